@@ -1,0 +1,19 @@
+# One Makefile builds everything.  Each directory lists its files in local.am.
+
+ACLOCAL_AMFLAGS = -I m4
+AM_CFLAGS = -std=gnu11 $(WARNINGS)
+
+bin_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+CLEANFILES =
+EXTRA_DIST =
+
+# Headers need no listing: the tarball takes every one.
+dist-hook:
+	cd $(srcdir) && find plugin runtime -name '*.h' \
+	  -exec cp --parents -u -t $(abs_top_builddir)/$(distdir) {} +
+
+include plugin/local.am
+include runtime/local.am
+include testsuite/local.am
