@@ -1,0 +1,131 @@
+/* From -fplugin-arg-ncx-KEY[=VALUE] to ncx_options.  Messages spell an option
+   as the driver does.  */
+
+#include "arguments.h"
+
+#include "../options.h"
+#include "spelling.h"
+
+struct ncx_options ncx_options;
+
+enum option_kind
+{
+  OPTION_TARGET,
+  OPTION_STRICT,
+  OPTION_QUIET,
+  OPTION_SCOP,
+  OPTION_AUTO,
+  OPTION_REPORT,
+  OPTION_DUMP,
+  OPTION_DISABLE
+};
+
+static const ncx_word options[] = {
+  { "--ncx-target", OPTION_TARGET },
+  { "--ncx-strict", OPTION_STRICT },
+  { "--ncx-quiet", OPTION_QUIET },
+  { "--ncx-scop", OPTION_SCOP },
+  { "--ncx-auto", OPTION_AUTO },
+  { "--ncx-report", OPTION_REPORT },
+  { "--ncx-dump", OPTION_DUMP },
+  { "--ncx-disable", OPTION_DISABLE },
+  {},
+};
+
+static const ncx_word targets[] = {
+  { "openmp", NCX_TARGET_OPENMP },
+  { "mpi", NCX_TARGET_MPI },
+  { "serial", NCX_TARGET_SERIAL },
+  {},
+};
+
+static const ncx_word features[] = {
+  { "scalarise", NCX_FEATURE_SCALARISE }, { "defer", NCX_FEATURE_DEFER },
+  { "overlap", NCX_FEATURE_OVERLAP },     { "fuse", NCX_FEATURE_FUSE },
+  { "tile", NCX_FEATURE_TILE },           {},
+};
+
+static bool
+has_value (const char *name, const char *value)
+{
+  if (value && *value)
+    return true;
+  error_at (UNKNOWN_LOCATION, "%qs needs a value after %<=%>", name);
+  return false;
+}
+
+static void
+read_flag (bool *flag, const char *name, const char *value)
+{
+  if (value)
+    error_at (UNKNOWN_LOCATION, "%qs takes no value", name);
+  *flag = true;
+}
+
+static void
+read_target (const char *name, const char *value)
+{
+  if (!has_value (name, value))
+    return;
+  if (const ncx_word *target
+      = ncx_word_find (targets, value, "NCX target", UNKNOWN_LOCATION))
+    ncx_options.target = static_cast<ncx_target> (target->value);
+}
+
+static void
+read_report (const char *name, const char *value)
+{
+  if (!value)
+    ncx_options.report = true;
+  else if (has_value (name, value))
+    ncx_options.report_path = value;
+}
+
+static void
+read_disable (const char *name, const char *value)
+{
+  if (!has_value (name, value))
+    return;
+  std::string list = value;
+  for (char *rest = &list[0]; rest;)
+    if (const ncx_word *feature = ncx_word_find (
+            features, strsep (&rest, ","), "NCX feature", UNKNOWN_LOCATION))
+      ncx_options.disabled |= feature->value;
+}
+
+static void
+read_option (const ncx_word *known, const char *value)
+{
+  const char *name = known->spelling;
+  switch (static_cast<option_kind> (known->value))
+    {
+    case OPTION_TARGET:
+      return read_target (name, value);
+    case OPTION_STRICT:
+      return read_flag (&ncx_options.strict, name, value);
+    case OPTION_QUIET:
+      return read_flag (&ncx_options.quiet, name, value);
+    case OPTION_SCOP:
+      return read_flag (&ncx_options.scop, name, value);
+    case OPTION_AUTO:
+      return read_flag (&ncx_options.automatic, name, value);
+    case OPTION_REPORT:
+      return read_report (name, value);
+    case OPTION_DUMP:
+      return read_flag (&ncx_options.dump, name, value);
+    case OPTION_DISABLE:
+      return read_disable (name, value);
+    }
+}
+
+void
+ncx_arguments_read (const plugin_name_args *plugin)
+{
+  for (int i = 0; i < plugin->argc; i++)
+    {
+      std::string name = std::string ("--ncx-") + plugin->argv[i].key;
+      if (const ncx_word *known
+          = ncx_word_find (options, name.c_str (), "option", UNKNOWN_LOCATION))
+        read_option (known, plugin->argv[i].value);
+    }
+}

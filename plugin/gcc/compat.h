@@ -1,0 +1,97 @@
+/* GCC's headers, in an order that works, and every test of its version.
+   Include isl and the standard library first: GCC poisons names they use.  */
+
+#ifndef NCX_GCC_COMPAT_H
+#define NCX_GCC_COMPAT_H
+
+#define INCLUDE_ALGORITHM
+#define INCLUDE_ARRAY
+#define INCLUDE_FUNCTIONAL
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_SET
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+
+/* clang-format off */
+#include "gcc-plugin.h"
+#include "bversion.h"
+#include "backend.h"
+#include "target.h"
+#include "tree.h"
+#include "stringpool.h"
+#include "attribs.h"
+/* The C front end's headers choose the format of diagnostics, so they come
+   before diagnostic.h.  Only c-front.cc may use their symbols.  */
+#include "c-family/c-common.h"
+#include "c-tree.h"
+#include "c-family/c-pragma.h"
+#include "diagnostic.h"
+#include "gcc-rich-location.h"
+#include "spellcheck.h"
+#include "opts.h"
+#include "flags.h"
+#include "toplev.h"
+#include "langhooks.h"
+#include "context.h"
+#include "tree-pass.h"
+#include "pass_manager.h"
+#include "dumpfile.h"
+#include "gimple.h"
+#include "cfghooks.h"
+#include "ssa.h"
+#include "cgraph.h"
+#include "fold-const.h"
+#include "stor-layout.h"
+#include "varasm.h"
+#include "output.h"
+#include "calls.h"
+#include "builtins.h"
+#include "internal-fn.h"
+#include "alias.h"
+#include "real.h"
+#include "cfganal.h"
+#include "cfgloop.h"
+#include "cfgloopmanip.h"
+#include "tree-iterator.h"
+#include "tree-nested.h"
+#include "tree-eh.h"
+#include "gimple-iterator.h"
+#include "gimple-fold.h"
+#include "gimple-walk.h"
+#include "gimplify.h"
+#include "gimplify-me.h"
+#include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
+#include "tree-dfa.h"
+#include "tree-inline.h"
+#include "tree-into-ssa.h"
+#include "tree-ssa.h"
+#include "tree-ssa-address.h"
+#include "tree-ssa-loop.h"
+#include "tree-ssa-loop-manip.h"
+#include "tree-ssa-loop-niter.h"
+#include "tree-ssa-loop-ivopts.h"
+#include "tree-ssa-propagate.h"
+#include "tree-chrec.h"
+#include "tree-scalar-evolution.h"
+#include "cfgexpand.h"
+#include "ipa-utils.h"
+#include "tree-pretty-print.h"
+#include "gimple-pretty-print.h"
+#include "asan.h"
+/* clang-format on */
+
+#if BUILDING_GCC_VERSION < 12000
+#error "NCX needs GCC 12 or later"
+#endif
+
+#if BUILDING_GCC_VERSION < 14000
+inline gimple *
+last_nondebug_stmt (basic_block block)
+{
+  return last_stmt (block);
+}
+#endif
+
+#endif

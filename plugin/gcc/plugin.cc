@@ -1,0 +1,46 @@
+/* The plugin's entry point.  Makefiles pass the same flags to every compiler
+   of GCC, so it loads in all of them and acts only in the one for C.  */
+
+#include "compat.h"
+
+#include "../options.h"
+#include "arguments.h"
+#include "runtime-decls.h"
+#include "version-check.h"
+
+__attribute__ ((visibility ("default"))) int plugin_is_GPL_compatible;
+
+/* As if the command line ended with -D__NCX__.  */
+
+static void
+define_macro ()
+{
+  lang_hooks.handle_option (OPT_D, "__NCX__", 1, 0, UNKNOWN_LOCATION, NULL);
+}
+
+/* Where GCC contracts depends on the shape of the code, so a kernel would
+   round differently from its loop.  */
+
+static void
+forbid_contraction ()
+{
+  if (!global_options_set.x_flag_fp_contract_mode
+      && !flag_unsafe_math_optimizations)
+    flag_fp_contract_mode = FP_CONTRACT_OFF;
+}
+
+__attribute__ ((visibility ("default"))) int
+plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
+{
+  if (!ncx_version_check (plugin, version))
+    return 1;
+  ncx_arguments_read (plugin);
+  if (!lang_GNU_C ())
+    return 0;
+
+  const char *name = plugin->base_name;
+  define_macro ();
+  forbid_contraction ();
+  ncx_runtime_decls_register (name);
+  return 0;
+}

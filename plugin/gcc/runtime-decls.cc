@@ -1,0 +1,164 @@
+/* Declarations of the runtime's symbols, made on first use, and the mark
+   that keeps objects of different targets out of one program.  */
+
+#include "runtime-decls.h"
+
+#include "ncx-abi.h"
+#include "../options.h"
+
+/* A signature is the type of the result, then a letter for each parameter in
+   parentheses; a variable has no parentheses.  See type_for.  */
+static const struct
+{
+  const char *name, *signature;
+} symbols[] = {
+  { "ncx_launch_floor", "l" },           { "ncx_nest_run", "b(pppppl)" },
+  { "ncx_terms_flush", "v(p)" },         { "ncx_address_probe", "p(pzb)" },
+  { "ncx_field_declare", "v(pzbippi)" }, { "ncx_region_enter", "v()" },
+  { "ncx_region_leave", "v()" },         { "ncx_touch", "v(ppzb)" },
+  { "ncx_touch_object", "v(ppi)" },      { "ncx_touch_all", "v(pi)" },
+  { "ncx_once_begin", "b(pi)" },         { "ncx_once_end", "v()" },
+  { "ncx_once_share", "v(pz)" },
+};
+static_assert (ARRAY_SIZE (symbols) == NCX_RT_COUNT,
+               "one entry for each enum ncx_runtime_symbol, in order");
+
+static tree decls[NCX_RT_COUNT];
+
+static const ggc_root_tab roots[]
+    = { { decls, NCX_RT_COUNT, sizeof (tree), gt_ggc_mx_tree_node,
+          gt_pch_nx_tree_node },
+        LAST_GGC_ROOT_TAB };
+
+static tree
+type_for (char letter)
+{
+  switch (letter)
+    {
+    case 'v':
+      return void_type_node;
+    case 'b':
+      return boolean_type_node;
+    case 'i':
+      return integer_type_node;
+    case 'l':
+      return lang_hooks.types.type_for_size (64, false);
+    case 'z':
+      return size_type_node;
+    case 'p':
+      return ptr_type_node;
+    default:
+      gcc_unreachable ();
+    }
+}
+
+/* Keep -fvisibility and its pragma from hiding DECL.  */
+
+static tree
+in_shared_library (tree decl)
+{
+  TREE_PUBLIC (decl) = true;
+  DECL_EXTERNAL (decl) = true;
+  DECL_ARTIFICIAL (decl) = true;
+  DECL_VISIBILITY (decl) = VISIBILITY_DEFAULT;
+  DECL_VISIBILITY_SPECIFIED (decl) = true;
+  return decl;
+}
+
+static tree
+declare_variable (const char *name, tree type)
+{
+  return in_shared_library (
+      build_decl (BUILTINS_LOCATION, VAR_DECL, get_identifier (name), type));
+}
+
+static tree
+declare (const char *name, const char *signature)
+{
+  tree result = type_for (signature[0]);
+  if (signature[1] != '(')
+    return declare_variable (name, result);
+
+  auto_vec<tree> parameters;
+  for (const char *letter = signature + 2; *letter != ')'; letter++)
+    parameters.safe_push (type_for (*letter));
+  tree decl = build_fn_decl (
+      name, build_function_type_array (result, parameters.length (),
+                                       parameters.address ()));
+  DECL_SOURCE_LOCATION (decl) = BUILTINS_LOCATION;
+  TREE_NOTHROW (decl) = true;
+  return in_shared_library (decl);
+}
+
+/* The symbol that only the runtime of the chosen target defines.  */
+
+static tree
+declare_target_symbol ()
+{
+  std::string name = ncx_options.target == NCX_TARGET_MPI
+                         ? "ncx_target_mpi_abi_"
+                         : "ncx_target_threads_abi_";
+  name += std::to_string (NCX_ABI_VERSION);
+  return declare_variable (name.c_str (), char_type_node);
+}
+
+/* Emit a pointer to the target's symbol, once.  Nothing reads it, so it is
+   preserved from the optimisers and retained from --gc-sections.  */
+
+static void
+emit_link_mark ()
+{
+  static bool emitted;
+  if (emitted)
+    return;
+  emitted = true;
+
+  tree mark = build_decl (BUILTINS_LOCATION, VAR_DECL,
+                          get_identifier ("ncx.link_mark"), ptr_type_node);
+  TREE_STATIC (mark) = TREE_READONLY (mark) = TREE_USED (mark) = true;
+  DECL_ARTIFICIAL (mark) = DECL_IGNORED_P (mark) = true;
+  DECL_PRESERVE_P (mark) = true;
+  DECL_ATTRIBUTES (mark)
+      = tree_cons (get_identifier ("retain"), NULL_TREE, NULL_TREE);
+  DECL_INITIAL (mark) = build_fold_addr_expr_with_type (
+      declare_target_symbol (), ptr_type_node);
+  varpool_node::add (mark);
+
+  /* Between parsing and SSA nobody else would record its reference.  */
+  varpool_node *node = varpool_node::get (mark);
+  if (symtab->state == IPA && !node->analyzed)
+    node->analyze ();
+}
+
+static void
+mark_every_object (void *, void *)
+{
+  emit_link_mark ();
+}
+
+void
+ncx_runtime_decls_register (const char *plugin_name)
+{
+  register_callback (plugin_name, PLUGIN_REGISTER_GGC_ROOTS, NULL,
+                     const_cast<ggc_root_tab *> (roots));
+  if (ncx_options.target == NCX_TARGET_MPI)
+    register_callback (plugin_name, PLUGIN_ALL_IPA_PASSES_START,
+                       mark_every_object, NULL);
+}
+
+tree
+ncx_runtime_decl (enum ncx_runtime_symbol symbol)
+{
+  emit_link_mark ();
+  if (!decls[symbol])
+    decls[symbol] = declare (symbols[symbol].name, symbols[symbol].signature);
+  return decls[symbol];
+}
+
+bool
+ncx_is_runtime_decl (tree decl)
+{
+  return decl
+         && std::find (decls, decls + NCX_RT_COUNT, decl)
+                != decls + NCX_RT_COUNT;
+}

@@ -1,0 +1,36 @@
+/* Declarations of what ncx-abi.h offers to generated code.  Every pointer in
+   them is a void *.  */
+
+#ifndef NCX_GCC_RUNTIME_DECLS_H
+#define NCX_GCC_RUNTIME_DECLS_H
+
+#include "compat.h"
+
+enum ncx_runtime_symbol
+{
+  NCX_RT_LAUNCH_FLOOR,
+  NCX_RT_NEST_RUN,
+  NCX_RT_TERMS_FLUSH,
+  NCX_RT_ADDRESS_PROBE,
+  NCX_RT_FIELD_DECLARE,
+  NCX_RT_REGION_ENTER,
+  NCX_RT_REGION_LEAVE,
+  NCX_RT_TOUCH,
+  NCX_RT_TOUCH_OBJECT,
+  NCX_RT_TOUCH_ALL,
+  NCX_RT_ONCE_BEGIN,
+  NCX_RT_ONCE_END,
+  NCX_RT_ONCE_SHARE,
+  NCX_RT_COUNT
+};
+
+void ncx_runtime_decls_register (const char *plugin_name);
+
+/* The declaration of SYMBOL.  Asking for one ties the object file to the
+   runtime of the chosen target.  */
+tree ncx_runtime_decl (enum ncx_runtime_symbol symbol);
+
+/* Did ncx_runtime_decl return DECL?  DECL may be NULL_TREE.  */
+bool ncx_is_runtime_decl (tree decl);
+
+#endif
