@@ -33,14 +33,36 @@ bool ncx_world_has_user_threads (void);
 
 /* Record that this rank has reached a collective step, described by a DIGEST
    that all ranks should share, so that divergence can be reported at FILE and
-   LINE.  Sends nothing.  FILE may be NULL.  */
+   LINE.  FILE may be NULL.  Once in many steps it exchanges a token with the
+   two neighbouring ranks.  */
 void ncx_world_step (uint64_t digest, const char *file, int line);
+
+/* Messages of one step may use this many consecutive tags.  */
+enum
+{
+  NCX_TAGS_PER_STEP = 16
+};
+
+/* The first of those tags.  It depends on every step so far, so ranks that
+   have diverged cannot receive each other's data.  */
+int ncx_world_tag (void);
+
+/* End the job with STATUS, whatever the other ranks are doing.  Any thread may
+   call it.  */
+_Noreturn void ncx_world_abort (int status);
+
+/* Likewise, with a message and status 1.  */
+_Noreturn void ncx_world_fail (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
 
 /* End the job unless ERROR, from an MPI call made while DOING, is success.  */
 void ncx_world_check (int error, const char *doing);
 
 /* Complete the requests, yielding the core meanwhile.  */
 void ncx_world_wait (int count, MPI_Request *requests);
+
+/* Likewise, for a wait that may be long and moves little data.  */
+void ncx_world_wait_idly (int count, MPI_Request *requests);
 
 /* Give all ranks ROOT's SIZE bytes, which may exceed 2^31.  Collective.  */
 void ncx_world_broadcast (void *data, size_t size, int root);
