@@ -4,16 +4,18 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CFLAGS = -std=gnu11 $(WARNINGS)
 
 bin_PROGRAMS =
+noinst_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 CLEANFILES =
 EXTRA_DIST =
 
-# Headers need no listing: the tarball takes every one.
+# Headers and lists of names need no mention: the tarball takes them all.
 dist-hook:
-	cd $(srcdir) && find plugin runtime -name '*.h' \
+	cd $(srcdir) && find plugin runtime \( -name '*.h' -o -name '*.txt' \) \
 	  -exec cp --parents -u -t $(abs_top_builddir)/$(distdir) {} +
 
 include plugin/local.am
+include plugin/driver/local.am
 include runtime/local.am
 include testsuite/local.am

@@ -1,0 +1,21 @@
+/* What a command line asks for.  */
+
+#ifndef NCX_DRIVER_REQUEST_H
+#define NCX_DRIVER_REQUEST_H
+
+#include "words.h"
+
+struct ncx_request
+{
+  struct ncx_words gcc_arguments; /* With --ncx-KEY respelt for gcc.  */
+  bool help, version, show;
+  bool mpi;
+  bool from_response_file;
+  bool has_linker_input; /* Or a source that becomes one.  */
+  bool stops_before_link;
+  bool links_statically;
+};
+
+struct ncx_request ncx_request_parse (int argc, char **argv);
+
+#endif
