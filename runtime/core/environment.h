@@ -1,0 +1,27 @@
+/* The NCX_* environment variables.  An empty value counts as unset, and a bad
+   one ends the program with a message that lists the good ones.  */
+
+#ifndef NCX_CORE_ENVIRONMENT_H
+#define NCX_CORE_ENVIRONMENT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct ncx_settings
+{
+  int64_t min_work; /* Less is not shared; 0 also means never back off.  */
+  bool strict;
+  const char *profile, *trace; /* Absolute file names, or NULL.  */
+};
+
+/* Set when the library is loaded, by a constructor of priority 101.  */
+extern struct ncx_settings ncx_settings;
+
+/* The position of NAME's value among CHOICES, which end with NULL, or UNSET.  */
+int ncx_environment_choice (const char *name, const char *const *choices,
+                            int unset);
+
+/* NAME's value, a whole number from 0 up, or UNSET.  */
+int64_t ncx_environment_count (const char *name, int64_t unset);
+
+#endif

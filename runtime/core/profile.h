@@ -1,0 +1,66 @@
+/* Counters per source line for NCX_PROFILE, and events for NCX_TRACE.  Any
+   thread may record.  docs/profile.md describes the files.  */
+
+#ifndef NCX_CORE_PROFILE_H
+#define NCX_CORE_PROFILE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum ncx_counter
+{
+  NCX_COUNT_CALLS,
+  NCX_COUNT_PARALLEL, /* Calls offered to several threads.  */
+  NCX_COUNT_IN_PLACE, /* Calls left to one thread, though not unsafe.  */
+  NCX_COUNT_SPREAD,   /* Calls divided among ranks.  */
+  NCX_COUNT_TIME,     /* Nanoseconds, like the next three.  */
+  NCX_COUNT_BUSY,     /* In kernels of parallel calls, over all threads.  */
+  NCX_COUNT_IDLE,     /* The rest of those threads' time in those calls.  */
+  NCX_COUNT_WAIT,     /* Waiting for messages.  */
+  NCX_COUNT_MESSAGES, /* Sent.  */
+  NCX_COUNT_BYTES,    /* Sent.  */
+  NCX_COUNT_GATHERS,  /* Whole fields brought to every rank.  */
+  NCX_COUNTERS
+};
+
+/* Why a call was left to the user's loop.  */
+enum ncx_fallback
+{
+  NCX_FALLBACK_NONE,
+  NCX_FALLBACK_OVERLAP,   /* Two accesses may touch the same bytes.  */
+  NCX_FALLBACK_GUARD,     /* An index may wrap or leave its range.  */
+  NCX_FALLBACK_UNBOUNDED, /* An access may be anywhere.  */
+  NCX_FALLBACK_COSTLY,    /* Finding out would cost more than it gains.  */
+  NCX_FALLBACK_MEMORY,    /* No room for the threads' own copies.  */
+  NCX_FALLBACKS
+};
+
+struct ncx_line;
+
+/* The record of a source line, or NULL when neither file is wanted.  The
+   functions below do nothing with NULL.  */
+struct ncx_line *ncx_profile_line (const char *file, int line);
+
+void ncx_profile_count (struct ncx_line *line, enum ncx_counter counter,
+                        int64_t amount);
+
+void ncx_profile_fallback (struct ncx_line *line, enum ncx_fallback why,
+                           const int lines[2]);
+
+/* Monotonic nanoseconds.  */
+int64_t ncx_clock (void);
+
+/* Put on the calling thread's timeline that it did WHAT, a string literal,
+   for LINE from START until now.  */
+void ncx_trace_event (struct ncx_line *line, const char *what, int64_t start);
+
+/* Given this rank's malloc'd TEXT, which it takes, return on one rank a
+   malloc'd array of all ranks' malloc'd texts and their COUNT, and NULL on the
+   others.  */
+typedef char **ncx_text_gatherer (char *text, int *count);
+
+/* Write the files that are wanted, once.  It happens by itself, for one
+   process, when the library is unloaded; MPI calls it earlier on all ranks.  */
+void ncx_profile_finish (ncx_text_gatherer *gather);
+
+#endif

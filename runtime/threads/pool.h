@@ -1,0 +1,37 @@
+/* The threads of this process.  */
+
+#ifndef NCX_THREADS_POOL_H
+#define NCX_THREADS_POOL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Use COUNT threads unless OMP_NUM_THREADS is set.  Call it before any work.  */
+void ncx_pool_set_default (int count);
+
+/* The number of threads, counting the caller.  */
+int ncx_pool_size (void);
+
+/* Take the pool.  False if there is one thread, if another caller has it, or
+   within a parallel body or an OpenMP team: then work alone.  */
+bool ncx_pool_acquire (void);
+void ncx_pool_release (void);
+
+/* Do the items from FIRST up to END.  WORKER is below ncx_pool_size (), and 0
+   for the caller; one worker's calls never overlap.  */
+typedef void ncx_pool_task (void *data, int worker, int64_t first,
+                            int64_t end);
+
+/* Run TASK over COUNT items, fewer than 2^31, on the pool, which the caller
+   holds.  Each thread starts on its own contiguous share, claiming several
+   items at a time unless SINGLY, and then helps the others.  Workers use the
+   caller's floating-point modes, and their exception flags come back.  */
+void ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task,
+                     void *data);
+
+/* Call FN for each index below COUNT, on the pool if it is free.  Any thread
+   may call it.  */
+void ncx_pool_for (int64_t count, void (*fn) (void *data, int64_t index),
+                   void *data);
+
+#endif

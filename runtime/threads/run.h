@@ -1,0 +1,60 @@
+/* Running the kernel of a safe nest on this process's threads.
+
+       run = ncx_run_begin (...);
+       ncx_run_boxes (run, interior, n);
+       ncx_run_boxes (run, boundary, m);
+       part = ncx_run_collect (run, &size);
+       <gather the ranks' parts, and fold them with ncx_run_merge>
+       ncx_run_finish (run, part, results);
+
+   None of it communicates, except through the binding's before_scan.  */
+
+#ifndef NCX_THREADS_RUN_H
+#define NCX_THREADS_RUN_H
+
+#include "core/binding.h"
+#include "core/site.h"
+#include "core/storage.h"
+
+struct ncx_run;
+
+/* Prepare to run KERNEL.  RESULTS has the initial values, and WORK is that of
+   the whole nest.  NULL means that a group is unbounded or too large: decline
+   the nest, whose fallback has been counted.  */
+struct ncx_run *ncx_run_begin (struct ncx_site *site,
+                               struct ncx_binding *binding, ncx_kernel *kernel,
+                               const struct ncx_result *results, int64_t work);
+
+/* Run COUNT disjoint boxes, and wait for them.  In an NCX_NEST_ORDERED nest
+   each is contiguous, and they come in order, also from call to call.  */
+void ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes,
+                    int64_t count);
+
+/* The bytes within which ncx_run_finish updates GROUP's array.  */
+struct ncx_extent ncx_run_group_extent (const struct ncx_run *run, int group);
+
+/* After the last box: all that this process adds to the results, the groups,
+   errno and the exception flags, as SIZE bytes that hold no addresses.  The
+   caller may change them.  SIZE is the same on all ranks.  */
+void *ncx_run_collect (struct ncx_run *run, size_t *size);
+
+/* Fold the part LATER into INTO; both are aligned as by malloc.  The order
+   matters only in an NCX_NEST_ORDERED nest.  */
+void ncx_run_merge (const struct ncx_run *run, void *into, const void *later);
+
+/* Apply PART, or this process's own if it is NULL, to RESULTS, to the groups'
+   arrays and to errno, which is otherwise as at ncx_run_begin.  Count the call
+   as parallel or in place, and free RUN.  */
+void ncx_run_finish (struct ncx_run *run, const void *part,
+                     struct ncx_result *results);
+
+/* Free a RUN that has run nothing.  */
+void ncx_run_cancel (struct ncx_run *run);
+
+/* All of ncx_nest_run within this process: the test, the run and the profile.
+   Any thread may call it.  */
+bool ncx_run_locally (void **state, const struct ncx_nest *nest,
+                      ncx_kernel *kernel, const int64_t *args,
+                      struct ncx_result *results, int64_t work);
+
+#endif
