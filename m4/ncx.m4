@@ -50,6 +50,6 @@ AS_IF([test "$with_mpi" != no],
       [AC_MSG_WARN([building for threads alone: for MPI, install the Debian
 packages libmpich-dev and mpich])])])])
 AS_IF([test $have_mpi = yes],
-  [AC_PATH_PROGS([MPIEXEC], [mpiexec.$mpi_module mpiexec], [mpiexec])])
-AC_SUBST([have_mpi])
+  [AC_PATH_PROGS([MPIEXEC], [mpiexec.$mpi_module mpiexec], [mpiexec])],
+  [MPIEXEC=])
 AM_CONDITIONAL([HAVE_MPI], [test $have_mpi = yes])])
