@@ -8,7 +8,9 @@ noinst_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = .ci .clang-format .clang-tidy COPYING.RUNTIME README.md docs \
+  examples scripts
+man_MANS = docs/ncxcc.1
 
 # Headers and lists of names need no mention: the tarball takes them all.
 dist-hook:
@@ -19,3 +21,4 @@ include plugin/local.am
 include plugin/driver/local.am
 include runtime/local.am
 include testsuite/local.am
+include bench/local.am

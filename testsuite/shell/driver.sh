@@ -41,8 +41,9 @@ no_link_flags() {
   ncxcc -show -MD -MF -c hello.c | grep -- -lncx
   echo 'int f (void);' >header.h
   ncxcc header.h
-  ncxcc -x c-header - -o piped.gch <header.h
-  [[ -s header.h.gch && -s piped.gch ]]
+  cp header.h header.txt
+  ncxcc -x c-header header.txt -o text.gch
+  [[ -s header.h.gch && -s text.gch ]]
 }
 
 from_standard_input() {
