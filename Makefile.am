@@ -15,7 +15,7 @@ man_MANS = docs/ncxcc.1
 # Headers and lists of names need no mention: the tarball takes them all.
 dist-hook:
 	cd $(srcdir) && find plugin runtime \( -name '*.h' -o -name '*.txt' \) \
-	  -exec cp --parents -u -t $(abs_top_builddir)/$(distdir) {} +
+	  -exec cp --parents -u -t '$(abspath $(distdir))' {} +
 
 include plugin/local.am
 include plugin/driver/local.am
