@@ -22,7 +22,7 @@
 #include "stringpool.h"
 #include "attribs.h"
 /* The C front end's headers choose the format of diagnostics, so they come
-   before diagnostic.h.  Only c-front.cc may use their symbols.  */
+   before diagnostic.h.  Their symbols must be used through c-front.h.  */
 #include "c-family/c-common.h"
 #include "c-tree.h"
 #include "c-family/c-pragma.h"
@@ -93,5 +93,17 @@ last_nondebug_stmt (basic_block block)
   return last_stmt (block);
 }
 #endif
+
+/* The C front end's OBJECT.NAME.  */
+
+inline tree
+ncx_c_member (location_t where, tree object, tree name)
+{
+#if BUILDING_GCC_VERSION < 13000
+  return build_component_ref (where, object, name, where);
+#else
+  return build_component_ref (where, object, name, where, UNKNOWN_LOCATION);
+#endif
+}
 
 #endif

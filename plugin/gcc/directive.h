@@ -33,7 +33,9 @@ struct ncx_clause_variable
      the clause's sake; otherwise -1.  */
   int uid;
   /* Otherwise, which argument of the begin marker is its address; the next
-     one is its size in bytes.  -1 if there is none.  */
+     one is its size in bytes.  -1 if there is none.  So that neither can
+     fault, each load through a pointer in them reads from what
+     ncx_address_probe returns for its address.  */
   int argument;
   bool is_section;
 };

@@ -5,6 +5,7 @@
 
 #include "../options.h"
 #include "arguments.h"
+#include "pragmas.h"
 #include "runtime-decls.h"
 #include "version-check.h"
 
@@ -42,5 +43,6 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
   define_macro ();
   forbid_contraction ();
   ncx_runtime_decls_register (name);
+  ncx_pragmas_register (name);
   return 0;
 }

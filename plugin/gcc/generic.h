@@ -1,0 +1,34 @@
+/* Small pieces of GENERIC that the lowering of directives shares.  */
+
+#ifndef NCX_GCC_GENERIC_H
+#define NCX_GCC_GENERIC_H
+
+#include "compat.h"
+
+/* The file of WHERE as a void *, and its line as an int.  */
+
+inline tree
+ncx_generic_file (location_t where)
+{
+  const char *file = LOCATION_FILE (where);
+  return fold_convert (ptr_type_node,
+                       build_string_literal (strlen (file) + 1, file));
+}
+
+inline tree
+ncx_generic_line (location_t where)
+{
+  return build_int_cst (integer_type_node, LOCATION_LINE (where));
+}
+
+/* A variable that the runtime is given the address of.  */
+
+inline tree
+ncx_generic_temporary (tree type, const char *name)
+{
+  tree variable = create_tmp_var_raw (type, name);
+  TREE_ADDRESSABLE (variable) = true;
+  return variable;
+}
+
+#endif
