@@ -28,8 +28,11 @@ struct ncx_binding
   struct ncx_forms *forms; /* Made when first needed.  */
 };
 
+/* End the program if NEST was compiled for another version of the runtime.  */
+void ncx_nest_check_version (const struct ncx_nest *nest);
+
 /* Fill BINDING, cheaply.  False if the box is empty or overflows: decline the
-   nest.  Objects of another ABI version end the program.  */
+   nest.  */
 bool ncx_binding_init (struct ncx_binding *binding,
                        const struct ncx_nest *nest, const int64_t *args);
 

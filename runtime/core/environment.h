@@ -17,7 +17,8 @@ struct ncx_settings
 /* Set when the library is loaded, by a constructor of priority 101.  */
 extern struct ncx_settings ncx_settings;
 
-/* The position of NAME's value among CHOICES, which end with NULL, or UNSET.  */
+/* The position of NAME's value among CHOICES, which end with NULL, or UNSET.
+ */
 int ncx_environment_choice (const char *name, const char *const *choices,
                             int unset);
 

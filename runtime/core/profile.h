@@ -59,8 +59,11 @@ void ncx_trace_event (struct ncx_line *line, const char *what, int64_t start);
    others.  */
 typedef char **ncx_text_gatherer (char *text, int *count);
 
+/* Called once, when the settings are known.  */
+void ncx_profile_start (void);
+
 /* Write the files that are wanted, once.  It happens by itself, for one
-   process, when the library is unloaded; MPI calls it earlier on all ranks.  */
+   process, when the library is unloaded; MPI calls it earlier on all ranks. */
 void ncx_profile_finish (ncx_text_gatherer *gather);
 
 #endif

@@ -1,4 +1,5 @@
-/* The registry of heap blocks, and the checking of fields.  Any thread may use it.
+/* The registry of heap blocks, and the checking of fields.  Any thread may use
+   it.
 
    The linker sends the user's calls of the functions in wrapped.txt here.  The
    runtime's own calls go straight to the C library.  */
@@ -19,6 +20,22 @@ struct ncx_extent
 {
   uintptr_t low, high;
 };
+
+static inline bool
+ncx_extent_overlaps (struct ncx_extent a, struct ncx_extent b)
+{
+  return (a.low > b.low ? a.low : b.low) < (a.high < b.high ? a.high : b.high);
+}
+
+/* The hull of A and B, either of which may be empty.  */
+static inline struct ncx_extent
+ncx_extent_join (struct ncx_extent a, struct ncx_extent b)
+{
+  if (a.low == a.high || b.low == b.high)
+    return a.low == a.high ? b : a;
+  return (struct ncx_extent){ a.low < b.low ? a.low : b.low,
+                              a.high > b.high ? a.high : b.high };
+}
 
 /* Find the recorded block that ADDRESS points into, or just past.  */
 bool ncx_storage_find (uintptr_t address, struct ncx_extent *block);
@@ -66,8 +83,8 @@ struct ncx_storage_hooks
 
 extern struct ncx_storage_hooks ncx_storage_hooks;
 
-/* Could SIZE bytes at ADDRESS be read, and written if WRITE?  It costs a system
-   call per page, and changes neither the memory nor errno.  */
+/* Could SIZE bytes at ADDRESS be read, and written if WRITE?  It costs a
+   system call per page, and changes neither the memory nor errno.  */
 bool ncx_storage_is_accessible (uintptr_t address, size_t size, bool write);
 
 #endif

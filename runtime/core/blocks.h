@@ -1,0 +1,30 @@
+/* The registry as the allocation wrappers see it.  */
+
+#ifndef NCX_CORE_BLOCKS_H
+#define NCX_CORE_BLOCKS_H
+
+#include "core/storage.h"
+
+struct ncx_block
+{
+  struct ncx_extent extent;
+  bool supplied; /* By the target's hook, not by malloc.  */
+};
+
+/* False if there is no memory to record it.  */
+bool ncx_block_add (struct ncx_block block);
+
+/* Find the block that starts at BASE.  */
+bool ncx_block_find (const void *base, struct ncx_block *block);
+
+/* What the linker's --wrap puts in place of the C library's functions.  */
+void *__wrap_malloc (size_t size);
+void *__wrap_calloc (size_t count, size_t size);
+void *__wrap_realloc (void *old, size_t size);
+void *__wrap_reallocarray (void *old, size_t count, size_t size);
+void __wrap_free (void *base);
+void *__wrap_aligned_alloc (size_t alignment, size_t size);
+void *__wrap_memalign (size_t alignment, size_t size);
+int __wrap_posix_memalign (void **result, size_t alignment, size_t size);
+
+#endif

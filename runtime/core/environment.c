@@ -1,0 +1,117 @@
+/* Reading the NCX_* environment variables.  */
+
+#include "core/environment.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/fatal.h"
+#include "core/profile.h"
+#include "ncx-abi.h"
+
+/* A few microseconds, which is what testing and launching a nest costs.  */
+enum
+{
+  DEFAULT_MIN_WORK = 8192
+};
+
+struct ncx_settings ncx_settings = { .min_work = DEFAULT_MIN_WORK };
+int64_t ncx_launch_floor = DEFAULT_MIN_WORK;
+
+static const char *
+value_of (const char *name)
+{
+  const char *value = secure_getenv (name);
+  return value && *value ? value : NULL;
+}
+
+int
+ncx_environment_choice (const char *name, const char *const *choices,
+                        int unset)
+{
+  const char *value = value_of (name);
+  if (!value)
+    return unset;
+
+  char valid[256] = "";
+  for (int k = 0; choices[k]; k++)
+    {
+      if (strcmp (value, choices[k]) == 0)
+        return k;
+      size_t used = strlen (valid);
+      snprintf (valid + used, sizeof valid - used, "%s%s", k ? ", " : "",
+                choices[k]);
+    }
+  ncx_fatal (NULL, 0, "%s is '%s'; valid values are: %s", name, value, valid);
+}
+
+int64_t
+ncx_environment_count (const char *name, int64_t unset)
+{
+  const char *value = value_of (name);
+  if (!value)
+    return unset;
+
+  int saved_errno = errno;
+  char *end;
+  errno = 0;
+  int64_t count = strtoll (value, &end, 10);
+  if (!isdigit ((unsigned char)*value) || *end || errno)
+    ncx_fatal (NULL, 0, "%s is '%s'; valid values are whole numbers from 0 up",
+               name, value);
+  errno = saved_errno;
+  return count;
+}
+
+static bool
+can_be_written (const char *path)
+{
+  if (access (path, W_OK) == 0)
+    return true;
+  return errno == ENOENT && access (dirname (strdupa (path)), W_OK) == 0;
+}
+
+/* The file that NAME asks for.  It is written at exit, when the directory may
+   have changed and a mistake would cost the whole run.  */
+
+static const char *
+output_file (const char *name)
+{
+  const char *value = value_of (name);
+  if (!value)
+    return NULL;
+
+  char *directory = *value == '/' ? NULL : get_current_dir_name ();
+  char *path;
+  if (asprintf (&path, "%s%s%s", directory ? directory : "",
+                directory ? "/" : "", value)
+          < 0
+      || !can_be_written (path))
+    ncx_fatal (NULL, 0, "%s is '%s', which cannot be written: %s", name, value,
+               strerror (errno));
+  free (directory);
+  return path;
+}
+
+static __attribute__ ((constructor (101))) void
+read_settings (void)
+{
+  static const char *const switches[] = { "0", "1", NULL };
+  int saved_errno = errno;
+  struct ncx_settings settings;
+  settings.min_work = ncx_environment_count ("NCX_MIN_WORK", DEFAULT_MIN_WORK);
+  settings.strict = ncx_environment_choice ("NCX_STRICT", switches, 0);
+  settings.profile = output_file ("NCX_PROFILE");
+  settings.trace = output_file ("NCX_TRACE");
+  ncx_settings = settings;
+
+  bool watched = settings.strict || settings.profile || settings.trace;
+  ncx_launch_floor = watched ? 0 : settings.min_work;
+  ncx_profile_start ();
+  errno = saved_errno;
+}

@@ -1,0 +1,129 @@
+/* Intervals of integers, wide enough for any form.  */
+
+#ifndef NCX_CORE_RANGE_H
+#define NCX_CORE_RANGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+__extension__ typedef __int128 ncx_wide;
+
+/* From LOW to HIGH inclusive.  A range that reaches NCX_HUGE may have been cut
+   short, and says only that the value need not fit in 64 bits.  */
+struct ncx_range
+{
+  ncx_wide low, high;
+};
+
+#define NCX_HUGE ((ncx_wide)1 << 100)
+
+/* The values of an axis, which always fit in 64 bits.  */
+struct ncx_interval
+{
+  int64_t low, high;
+};
+
+static inline ncx_wide
+ncx_min (ncx_wide a, ncx_wide b)
+{
+  return a < b ? a : b;
+}
+
+static inline ncx_wide
+ncx_max (ncx_wide a, ncx_wide b)
+{
+  return a > b ? a : b;
+}
+
+static inline bool
+ncx_fits (ncx_wide x)
+{
+  return x == (int64_t)x;
+}
+
+/* A / B as in C, for positive B.  Wide division is slow, and rarely needed. */
+static inline ncx_wide
+ncx_quotient (ncx_wide a, ncx_wide b)
+{
+  if (b == 1)
+    return a;
+  return ncx_fits (a) && ncx_fits (b) ? (int64_t)a / (int64_t)b : a / b;
+}
+
+static inline ncx_wide
+ncx_floor (ncx_wide a, ncx_wide b)
+{
+  return ncx_quotient (a < 0 ? a - b + 1 : a, b);
+}
+
+static inline ncx_wide
+ncx_ceiling (ncx_wide a, ncx_wide b)
+{
+  return -ncx_floor (-a, b);
+}
+
+static inline bool
+ncx_range_is_huge (struct ncx_range range)
+{
+  return range.low <= -NCX_HUGE || range.high >= NCX_HUGE;
+}
+
+static inline bool
+ncx_range_holds (struct ncx_range outer, struct ncx_range inner)
+{
+  return outer.low <= inner.low && inner.high <= outer.high;
+}
+
+static inline struct ncx_range
+ncx_range_meet (struct ncx_range a, struct ncx_range b)
+{
+  return (struct ncx_range){ ncx_max (a.low, b.low),
+                             ncx_min (a.high, b.high) };
+}
+
+/* Add COEFFICIENT times VALUES to SUM.  Once huge, a sum stays so.  */
+static inline void
+ncx_range_add (struct ncx_range *sum, int64_t coefficient,
+               struct ncx_interval values)
+{
+  ncx_wide a = (ncx_wide)coefficient * values.low;
+  ncx_wide b = (ncx_wide)coefficient * values.high;
+  sum->low += coefficient < 0 ? b : a;
+  sum->high += coefficient < 0 ? a : b;
+  if (ncx_range_is_huge (*sum))
+    *sum = (struct ncx_range){ -NCX_HUGE, NCX_HUGE };
+}
+
+static inline int64_t
+ncx_saturate (ncx_wide x)
+{
+  return ncx_fits (x) ? (int64_t)x : x < 0 ? INT64_MIN : INT64_MAX;
+}
+
+static inline struct ncx_interval
+ncx_range_narrow (struct ncx_range range)
+{
+  return (struct ncx_interval){ ncx_saturate (range.low),
+                                ncx_saturate (range.high) };
+}
+
+/* The values of A / DIVISOR, as in C.  DIVISOR is not zero.  */
+static inline struct ncx_range
+ncx_range_divide (struct ncx_range a, ncx_wide divisor)
+{
+  if (divisor < 0)
+    return (struct ncx_range){ -ncx_quotient (a.high, -divisor),
+                               -ncx_quotient (a.low, -divisor) };
+  return (struct ncx_range){ ncx_quotient (a.low, divisor),
+                             ncx_quotient (a.high, divisor) };
+}
+
+/* What the signs of A allow A % MODULUS to be.  MODULUS is positive.  */
+static inline struct ncx_range
+ncx_range_remainders (struct ncx_range a, ncx_wide modulus)
+{
+  return (struct ncx_range){ a.low < 0 ? 1 - modulus : 0,
+                             a.high > 0 ? modulus - 1 : 0 };
+}
+
+#endif

@@ -1,0 +1,124 @@
+/* The registry of blocks: a search tree of disjoint extents.  */
+
+#include "core/storage.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+#include "core/blocks.h"
+
+static void *tree;
+static pthread_mutex_t tree_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void
+lock (void)
+{
+  pthread_mutex_lock (&tree_lock);
+}
+
+static void
+unlock (void)
+{
+  pthread_mutex_unlock (&tree_lock);
+}
+
+static __attribute__ ((constructor (101))) void
+survive_fork (void)
+{
+  pthread_atfork (lock, unlock, unlock);
+}
+
+/* Extents that overlap compare equal.  */
+
+static int
+compare (const void *left, const void *right)
+{
+  const struct ncx_extent *a = left, *b = right;
+  return a->high <= b->low ? -1 : a->low >= b->high;
+}
+
+static struct ncx_block *
+overlapping (uintptr_t low, uintptr_t high)
+{
+  struct ncx_extent key = { low, high };
+  struct ncx_block **node = tfind (&key, &tree, compare);
+  return node ? *node : NULL;
+}
+
+static void
+erase (struct ncx_block *block)
+{
+  tdelete (block, &tree, compare);
+  free (block);
+}
+
+bool
+ncx_block_add (struct ncx_block block)
+{
+  struct ncx_block *copy = malloc (sizeof *copy), *stale;
+  if (!copy)
+    return false;
+  *copy = block;
+
+  lock ();
+  /* Code that was linked without the wrappers may have freed a block.  */
+  while ((stale = overlapping (block.extent.low, block.extent.high)))
+    erase (stale);
+  bool added = tsearch (copy, &tree, compare);
+  unlock ();
+  if (!added)
+    free (copy);
+  return added;
+}
+
+bool
+ncx_block_find (const void *base, struct ncx_block *block)
+{
+  lock ();
+  struct ncx_block *found = overlapping ((uintptr_t)base, (uintptr_t)base + 1);
+  bool starts_here = found && found->extent.low == (uintptr_t)base;
+  if (starts_here)
+    *block = *found;
+  unlock ();
+  return starts_here;
+}
+
+void
+ncx_storage_add (void *base, size_t size)
+{
+  struct ncx_extent extent = { (uintptr_t)base, (uintptr_t)base + size };
+  if (size > 0)
+    ncx_block_add ((struct ncx_block){ .extent = extent });
+}
+
+void
+ncx_storage_remove (void *base)
+{
+  lock ();
+  struct ncx_block *found = overlapping ((uintptr_t)base, (uintptr_t)base + 1);
+  if (found)
+    erase (found);
+  unlock ();
+}
+
+/* Mappings can adjoin.  An address between two may belong to either, so the
+   answer is then both.  */
+
+bool
+ncx_storage_find (uintptr_t address, struct ncx_extent *block)
+{
+  if (address == 0 || address == UINTPTR_MAX)
+    return false;
+
+  lock ();
+  const struct ncx_block *above = overlapping (address, address + 1);
+  const struct ncx_block *below = above && above->extent.low < address
+                                      ? above
+                                      : overlapping (address - 1, address);
+  if (above || below)
+    *block = (struct ncx_extent){ (below ? below : above)->extent.low,
+                                  (above ? above : below)->extent.high };
+  unlock ();
+  return above || below;
+}

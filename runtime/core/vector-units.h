@@ -1,0 +1,14 @@
+/* Marks a function that is compiled for each width of vector, the best being
+   chosen when the library is loaded.  */
+
+#ifndef NCX_CORE_VECTOR_UNITS_H
+#define NCX_CORE_VECTOR_UNITS_H
+
+#ifdef __x86_64__
+#define NCX_FOR_EACH_VECTOR_UNIT                                              \
+  __attribute__ ((target_clones ("avx512f", "avx2", "default")))
+#else
+#define NCX_FOR_EACH_VECTOR_UNIT
+#endif
+
+#endif

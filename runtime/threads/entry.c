@@ -1,0 +1,23 @@
+/* The entry points of the threads target.  libncx-mpi has its own.  */
+
+#include "core/storage.h"
+#include "threads/run.h"
+
+bool
+ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+              const int64_t *args, struct ncx_result *results, int64_t work)
+{
+  return ncx_run_locally (state, nest, kernel, args, results, work);
+}
+
+/* Threads share all storage, so a field has only to make sense.  */
+
+void
+ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
+                   int rank, const struct ncx_dimension *dimensions,
+                   const char *file, int line)
+{
+  struct ncx_field field;
+  ncx_field_check (&field, base, element_size, holds_addresses, rank,
+                   dimensions, file, line);
+}

@@ -1,0 +1,64 @@
+/* A nest from its test to its results, within one process.  */
+
+#include "core/environment.h"
+#include "core/safety.h"
+#include "threads/run.h"
+
+/* Generated code makes this test itself unless the run is being watched.  */
+
+static bool
+is_too_small (const struct ncx_nest *nest, int64_t work)
+{
+  return work < ncx_settings.min_work && !(nest->flags & NCX_NEST_REORDERS);
+}
+
+static bool
+is_safe (struct ncx_site *site, struct ncx_binding *binding, int64_t work)
+{
+  struct ncx_verdict verdict = ncx_safety_test (site, binding, work);
+  if (verdict.fallback)
+    ncx_safety_decline (site, binding->nest, &verdict);
+  return !verdict.fallback;
+}
+
+static bool
+test_and_run (struct ncx_site *site, struct ncx_binding *binding,
+              ncx_kernel *kernel, struct ncx_result *results, int64_t work)
+{
+  bool small = is_too_small (binding->nest, work);
+  if ((!small || ncx_settings.strict) && !is_safe (site, binding, work))
+    return false;
+  if (small)
+    {
+      ncx_profile_count (site->line, NCX_COUNT_IN_PLACE, 1);
+      return false;
+    }
+
+  struct ncx_run *run = ncx_run_begin (site, binding, kernel, results, work);
+  if (!run)
+    return false;
+  ncx_run_boxes (run, &binding->box, 1);
+  ncx_run_finish (run, NULL, results);
+  return true;
+}
+
+bool
+ncx_run_locally (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+                 const int64_t *args, struct ncx_result *results, int64_t work)
+{
+  struct ncx_site *site = ncx_site_get (state, nest);
+  struct ncx_binding binding;
+  if (!ncx_binding_init (&binding, nest, args))
+    return false;
+
+  int64_t start = site->line ? ncx_clock () : 0;
+  bool ran = test_and_run (site, &binding, kernel, results, work);
+  ncx_binding_release (&binding);
+  if (site->line)
+    {
+      ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
+      ncx_profile_count (site->line, NCX_COUNT_TIME, ncx_clock () - start);
+      ncx_trace_event (site->line, ran ? "nest" : "declined", start);
+    }
+  return ran;
+}

@@ -1,0 +1,230 @@
+/* Who holds the pool, and how its threads divide a count of items.  */
+
+#include "threads/pool.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "threads/team.h"
+
+/* The unclaimed items of one thread: the first in the low half, the end in the
+   high.  The owner takes from the front, and helpers from the back, so that
+   each thread tends to meet the same data in every call.  */
+struct share
+{
+  _Atomic uint64_t items;
+  char own_cache_line[56];
+};
+
+static struct
+{
+  _Alignas(64) ncx_pool_task *task;
+  void *data;
+  struct share *shares;
+  int size;
+  bool singly;
+  femode_t mode;
+  int callers_exceptions;
+  atomic_int new_exceptions;
+} job;
+
+static _Alignas(64) atomic_bool held;
+static atomic_int pool_size;
+
+/* The live threads that have used the pool.  */
+static atomic_int users;
+static pthread_key_t user_key;
+
+void
+ncx_pool_set_default (int count)
+{
+  const char *chosen = getenv ("OMP_NUM_THREADS");
+  if (!chosen || !*chosen)
+    pool_size = count > 1 ? count : 1;
+}
+
+int
+ncx_pool_size (void)
+{
+  if (!pool_size)
+    {
+      int wanted = omp_get_max_threads (), limit = omp_get_thread_limit ();
+      pool_size = wanted < limit ? wanted : limit;
+    }
+  return pool_size;
+}
+
+/* Idle workers would keep the process alive after its last pthread_exit.  */
+
+static void
+user_exits (void *unused)
+{
+  (void)unused;
+  if (--users == 0 && !atomic_exchange (&held, true))
+    {
+      ncx_team_stop ();
+      ncx_pool_release ();
+    }
+}
+
+static void
+after_fork (void)
+{
+  ncx_team_forget ();
+  users = pthread_getspecific (user_key) != NULL;
+  held = false;
+}
+
+static void
+prepare (void)
+{
+  job.size = ncx_pool_size ();
+  job.shares = ncx_allocate (job.size, sizeof *job.shares);
+  if (pthread_key_create (&user_key, user_exits) != 0)
+    ncx_fatal (NULL, 0, "no thread-specific key is left for the thread pool");
+  pthread_atfork (NULL, NULL, after_fork);
+}
+
+bool
+ncx_pool_acquire (void)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (ncx_pool_size () == 1 || held || omp_in_parallel ())
+    return false;
+  pthread_once (&once, prepare);
+  if (atomic_exchange (&held, true))
+    return false;
+
+  if (!pthread_getspecific (user_key))
+    {
+      pthread_setspecific (user_key, &users);
+      users++;
+    }
+  ncx_team_start (job.size);
+  return true;
+}
+
+void
+ncx_pool_release (void)
+{
+  atomic_store_explicit (&held, false, memory_order_release);
+}
+
+static uint64_t
+pack (uint64_t first, uint64_t end)
+{
+  return first | end << 32;
+}
+
+/* Do some of OWNER's items, if any are left.  Taking a fraction of the rest
+   needs few claims, and still ends with small ones.  */
+
+static bool
+work_on (int owner, int worker)
+{
+  _Atomic uint64_t *share = &job.shares[owner].items;
+  uint64_t items = *share, rest;
+  uint32_t first, end;
+  do
+    {
+      first = items;
+      end = items >> 32;
+      if (first == end)
+        return false;
+      uint32_t count = job.singly ? 1 : (end - first + 2) / 3;
+      rest = owner == worker ? pack (first + count, end)
+                             : pack (first, end - count);
+      first = owner == worker ? first : end - count;
+      end = first + count;
+    }
+  while (!atomic_compare_exchange_weak (share, &items, rest));
+
+  job.task (job.data, worker, first, end);
+  return true;
+}
+
+static void
+work (int worker)
+{
+  for (int k = 0; k < job.size; k++)
+    while (work_on ((worker + k) % job.size, worker))
+      continue;
+}
+
+/* Clearing and setting flags is slow, and those that the caller already has
+   need neither.  */
+
+static void
+help (int worker)
+{
+  int unknown = FE_ALL_EXCEPT & ~job.callers_exceptions;
+  if (fetestexcept (unknown))
+    feclearexcept (unknown);
+  fesetmode (&job.mode);
+  work (worker);
+
+  int raised = fetestexcept (unknown);
+  if (raised)
+    job.new_exceptions |= raised;
+}
+
+void
+ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
+{
+  job.task = task;
+  job.data = data;
+  job.singly = singly;
+  fegetmode (&job.mode);
+  job.callers_exceptions = fetestexcept (FE_ALL_EXCEPT);
+  atomic_store_explicit (&job.new_exceptions, 0, memory_order_relaxed);
+  for (int k = 0; k < job.size; k++)
+    atomic_store_explicit (&job.shares[k].items,
+                           pack ((count * k + job.size - 1) / job.size,
+                                 (count * (k + 1) + job.size - 1) / job.size),
+                           memory_order_relaxed);
+
+  int saved_errno = errno;
+  ncx_team_open (help);
+  work (0);
+  ncx_team_close ();
+  errno = saved_errno;
+  if (job.new_exceptions)
+    fesetexcept (job.new_exceptions);
+}
+
+struct loop
+{
+  void (*fn) (void *data, int64_t index);
+  void *data;
+  int64_t count, per_item;
+};
+
+static void
+run_indices (void *data, int worker, int64_t first, int64_t end)
+{
+  (void)worker;
+  const struct loop *loop = data;
+  for (int64_t index = first * loop->per_item;
+       index < end * loop->per_item && index < loop->count; index++)
+    loop->fn (loop->data, index);
+}
+
+void
+ncx_pool_for (int64_t count, void (*fn) (void *data, int64_t index),
+              void *data)
+{
+  struct loop loop = { fn, data, count, (count >> 30) + 1 };
+  int64_t items = count > 0 ? (count - 1) / loop.per_item + 1 : 0;
+  if (items > 1 && ncx_pool_acquire ())
+    {
+      ncx_pool_share (items, false, run_indices, &loop);
+      ncx_pool_release ();
+    }
+  else
+    run_indices (&loop, 0, 0, items);
+}

@@ -1,0 +1,336 @@
+/* Running boxes of a nest: alone, or in chunks on the pool.  */
+
+#include "threads/run.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <stdlib.h>
+
+#include "core/environment.h"
+#include "core/fatal.h"
+#include "core/merge.h"
+#include "threads/chunks.h"
+#include "threads/payoff.h"
+#include "threads/pool.h"
+#include "threads/worker.h"
+
+enum
+{
+  CACHE_LINE = 64,
+  CHUNK_WORK = 32768, /* Enough to hide the cost of claiming it.  */
+  EVEN_CHUNKS = 64,   /* At most, per thread.  */
+  UNEVEN_CHUNKS = 256
+};
+
+struct ncx_run
+{
+  struct ncx_site *site;
+  const struct ncx_binding *binding;
+  ncx_kernel *kernel;
+  int64_t work;
+  int users_errno;
+  bool shared, collected;
+  struct ncx_layout layout;
+
+  /* Of the present call of ncx_run_boxes.  */
+  struct ncx_chunks chunks;
+  struct ncx_result *ordered; /* Each chunk's results, if order matters.  */
+
+  /* A thread makes its worker when it first joins in.  */
+  char *memory;
+  size_t worker_size;
+  int threads;
+  struct ncx_worker *workers[];
+};
+
+static bool
+has_flag (const struct ncx_nest *nest, enum ncx_nest_flag flag)
+{
+  return nest->flags & flag;
+}
+
+/* Would clearing and merging THREADS copies of the groups outweigh WORK?  */
+
+static bool
+copies_cost_too_much (const struct ncx_layout *layout, int threads,
+                      int64_t work)
+{
+  return layout->nest->groups.count && ncx_settings.min_work
+         && layout->size / 4 * threads > (uint64_t)work;
+}
+
+/* Allocate a run and room for its workers, all together.  */
+
+static struct ncx_run *
+allocate_run (const struct ncx_layout *layout, int threads)
+{
+  size_t head
+      = sizeof (struct ncx_run) + threads * sizeof (struct ncx_worker *);
+  size_t worker_size = ncx_worker_size (layout);
+  struct ncx_run *run = malloc (head + CACHE_LINE + threads * worker_size);
+  if (!run)
+    return NULL;
+
+  char *tail = (char *)run + head;
+  *run = (struct ncx_run){ .layout = *layout,
+                           .memory = tail + -(uintptr_t)tail % CACHE_LINE,
+                           .worker_size = worker_size,
+                           .threads = threads };
+  for (int k = 0; k < threads; k++)
+    run->workers[k] = NULL;
+  return run;
+}
+
+static struct ncx_run *
+allocate_run_for (const struct ncx_layout *layout, int64_t work)
+{
+  int threads
+      = has_flag (layout->nest, NCX_NEST_SERIAL) ? 1 : ncx_pool_size ();
+  if (copies_cost_too_much (layout, threads, work))
+    threads = 1;
+  struct ncx_run *run = allocate_run (layout, threads);
+  if (!run)
+    run = allocate_run (layout, 1);
+
+  /* The user's loop would add in another order.  */
+  if (!run && has_flag (layout->nest, NCX_NEST_REORDERS))
+    ncx_fatal (ncx_nest_file (layout->nest), layout->nest->line,
+               "out of memory for the %zu bytes of partial sums",
+               layout->size);
+  return run;
+}
+
+struct ncx_run *
+ncx_run_begin (struct ncx_site *site, struct ncx_binding *binding,
+               ncx_kernel *kernel, const struct ncx_result *results,
+               int64_t work)
+{
+  (void)results;
+  const struct ncx_nest *nest = binding->nest;
+  int users_errno = errno;
+  struct ncx_layout layout;
+  enum ncx_fallback fallback = ncx_layout_init (&layout, binding);
+  if (!fallback && !has_flag (nest, NCX_NEST_REORDERS)
+      && copies_cost_too_much (&layout, 1, work))
+    fallback = NCX_FALLBACK_COSTLY;
+
+  struct ncx_run *run = fallback ? NULL : allocate_run_for (&layout, work);
+  errno = users_errno;
+  if (!run)
+    {
+      ncx_layout_release (&layout);
+      ncx_profile_fallback (site->line,
+                            fallback ? fallback : NCX_FALLBACK_MEMORY,
+                            (int[]){ nest->line, nest->line });
+      return NULL;
+    }
+  run->site = site;
+  run->binding = binding;
+  run->kernel = kernel;
+  run->work = work;
+  run->users_errno = users_errno;
+  return run;
+}
+
+static struct ncx_worker *
+worker_of (struct ncx_run *run, int thread)
+{
+  if (!run->workers[thread])
+    run->workers[thread] = ncx_worker_init (
+        run->memory + thread * run->worker_size, &run->layout);
+  return run->workers[thread];
+}
+
+static void
+run_points (const struct ncx_run *run, struct ncx_worker *worker,
+            int64_t first, int64_t end, struct ncx_result *results)
+{
+  const struct ncx_chunks *chunks = &run->chunks;
+  for (int64_t k = ncx_chunks_box (chunks, first); first < end; k++)
+    {
+      int64_t start = chunks->starts[k];
+      int64_t stop = start + ncx_box_points (&chunks->boxes[k]);
+      stop = stop < end ? stop : end;
+      ncx_worker_run (worker, run->binding, run->kernel, &chunks->boxes[k],
+                      first - start, stop - start, results);
+      first = stop;
+    }
+}
+
+static void
+run_chunks (void *data, int thread, int64_t first_chunk, int64_t end_chunk)
+{
+  struct ncx_run *run = data;
+  struct ncx_worker *worker = worker_of (run, thread);
+  struct ncx_result *results
+      = run->ordered
+            ? &run->ordered[first_chunk * run->layout.nest->results.count]
+            : worker->partial->results;
+  int64_t first = ncx_chunks_boundary (&run->chunks, first_chunk);
+  int64_t end = ncx_chunks_boundary (&run->chunks, end_chunk);
+
+  int64_t start = ncx_clock ();
+  run_points (run, worker, first, end, results);
+  worker->busy += ncx_clock () - start;
+  worker->points += end - first;
+  ncx_trace_event (run->site->line, "kernel", start);
+}
+
+static int64_t
+chunk_count (const struct ncx_run *run, int64_t work)
+{
+  bool uneven = has_flag (run->layout.nest, NCX_NEST_UNEVEN);
+  int64_t most = uneven ? UNEVEN_CHUNKS : EVEN_CHUNKS, least = uneven ? 16 : 2;
+  int64_t each = work / run->threads / CHUNK_WORK;
+  each = each < least ? least : each > most ? most : each;
+  int64_t count = each * run->threads;
+  return count < run->chunks.points ? count : run->chunks.points;
+}
+
+static void
+begin_ordered (struct ncx_run *run)
+{
+  const struct ncx_nest *nest = run->layout.nest;
+  run->ordered = ncx_allocate (run->chunks.count * nest->results.count,
+                               sizeof *run->ordered);
+  for (int64_t k = 0; k < run->chunks.count; k++)
+    ncx_results_clear (nest, &run->ordered[k * nest->results.count]);
+}
+
+static void
+end_ordered (struct ncx_run *run)
+{
+  const struct ncx_nest *nest = run->layout.nest;
+  for (int64_t k = 0; k < run->chunks.count; k++)
+    ncx_results_merge (nest, worker_of (run, 0)->partial->results,
+                       &run->ordered[k * nest->results.count]);
+  free (run->ordered);
+  run->ordered = NULL;
+}
+
+/* Judge a shared call that took ELAPSED.  A thread that lost its core seems
+   busy for long, so the time alone is reckoned at the fastest thread's pace,
+   unless the points differ in cost.  */
+
+static void
+account (struct ncx_run *run, int64_t work, int64_t elapsed)
+{
+  int64_t busy = 0, alone = INT64_MAX;
+  for (int k = 0; k < run->threads; k++)
+    {
+      struct ncx_worker *worker = run->workers[k];
+      if (!worker || !worker->points)
+        continue;
+      __int128 whole
+          = (__int128)worker->busy * run->chunks.points / worker->points;
+      alone = whole < alone ? whole : alone;
+      busy += worker->busy;
+      worker->busy = worker->points = 0;
+    }
+  if (has_flag (run->layout.nest, NCX_NEST_UNEVEN))
+    alone = busy;
+  ncx_payoff_record (&run->site->payoff, work, elapsed, alone);
+  ncx_profile_count (run->site->line, NCX_COUNT_BUSY, busy);
+  ncx_profile_count (run->site->line, NCX_COUNT_IDLE,
+                     elapsed * run->threads - busy);
+}
+
+static void
+share (struct ncx_run *run, int64_t work)
+{
+  const struct ncx_nest *nest = run->layout.nest;
+  int64_t start = ncx_clock ();
+  run->shared = true;
+  run->chunks.count = chunk_count (run, work);
+  if (has_flag (nest, NCX_NEST_ORDERED))
+    begin_ordered (run);
+  ncx_pool_share (run->chunks.count, has_flag (nest, NCX_NEST_UNEVEN),
+                  run_chunks, run);
+  if (run->ordered)
+    end_ordered (run);
+  account (run, work, ncx_clock () - start);
+}
+
+static bool
+is_worth_sharing (struct ncx_run *run, int64_t work)
+{
+  return run->threads > 1 && run->chunks.points > 1
+         && (work >= ncx_settings.min_work
+             || has_flag (run->layout.nest, NCX_NEST_UNEVEN))
+         && ncx_payoff_allows (&run->site->payoff, work);
+}
+
+void
+ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
+{
+  ncx_chunks_init (&run->chunks, boxes, count);
+  int64_t points = run->chunks.points, work = run->work;
+  if (points != run->binding->points)
+    work = (__int128)work * points / run->binding->points;
+
+  if (is_worth_sharing (run, work) && ncx_pool_acquire ())
+    {
+      share (run, work);
+      ncx_pool_release ();
+    }
+  else
+    {
+      struct ncx_worker *worker = worker_of (run, 0);
+      run_points (run, worker, 0, points, worker->partial->results);
+    }
+  ncx_chunks_release (&run->chunks);
+}
+
+struct ncx_extent
+ncx_run_group_extent (const struct ncx_run *run, int group)
+{
+  return run->layout.groups[group].extent;
+}
+
+static struct ncx_partial *
+merge_workers (struct ncx_run *run)
+{
+  struct ncx_partial *partial = worker_of (run, 0)->partial;
+  for (int k = 0; k < run->threads && !run->collected; k++)
+    if (run->workers[k])
+      {
+        ncx_worker_flush (run->workers[k]);
+        if (k > 0)
+          ncx_partial_merge (&run->layout, partial, run->workers[k]->partial);
+      }
+  run->collected = true;
+  return partial;
+}
+
+void *
+ncx_run_collect (struct ncx_run *run, size_t *size)
+{
+  struct ncx_partial *partial = merge_workers (run);
+  partial->exceptions = fetestexcept (FE_ALL_EXCEPT);
+  *size = run->layout.size;
+  return partial;
+}
+
+void
+ncx_run_merge (const struct ncx_run *run, void *into, const void *later)
+{
+  ncx_partial_merge (&run->layout, into, later);
+}
+
+void
+ncx_run_finish (struct ncx_run *run, const void *part,
+                struct ncx_result *results)
+{
+  ncx_profile_count (run->site->line,
+                     run->shared ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE, 1);
+  errno = run->users_errno;
+  ncx_partial_apply (&run->layout, part ? part : merge_workers (run), results);
+  ncx_run_cancel (run);
+}
+
+void
+ncx_run_cancel (struct ncx_run *run)
+{
+  ncx_layout_release (&run->layout);
+  free (run);
+}

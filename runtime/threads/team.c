@@ -1,0 +1,246 @@
+/* The workers are one long-lived libgomp team, so OMP_PLACES, OMP_PROC_BIND
+   and OMP_STACKSIZE apply to them.  A thread of our own hosts that team.  The
+   user's thread is not a member: it never meets libgomp's barriers, which wait
+   for every thread however late, and its own OpenMP regions are unaffected. */
+
+#include "threads/team.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/profile.h"
+
+/* In nanoseconds.  Sleeping and being woken costs about 50 us.  */
+enum
+{
+  WORKER_SPIN = 10000,
+  WORKER_YIELD = 300000,
+  CALLER_SPIN = 100000
+};
+
+/* The gate counts the workers inside the job, beside these flags.  */
+enum
+{
+  OPEN = 1 << 30,
+  CALLER_ASLEEP = 1 << 29
+};
+
+static struct
+{
+  _Alignas(64) _Atomic uint32_t epoch; /* Changes when there is news.  */
+  _Atomic uint32_t gate;
+  _Atomic uint32_t dismissed;
+  atomic_bool sleepers;
+  void (*job) (int worker);
+
+  _Alignas(64) bool started;
+  int size;
+  pthread_t host;
+} team;
+
+static void
+sleep_while (_Atomic uint32_t *word, uint32_t value)
+{
+  syscall (SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
+}
+
+static void
+wake_all (_Atomic uint32_t *word)
+{
+  syscall (SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+/* Watch WORD for a moment.  Does it still hold VALUE?  */
+
+static bool
+stays (_Atomic uint32_t *word, uint32_t value)
+{
+  for (int k = 0; k < 16; k++)
+    {
+      if (atomic_load_explicit (word, memory_order_acquire) != value)
+        return false;
+#ifdef __x86_64__
+      __builtin_ia32_pause ();
+#endif
+    }
+  return true;
+}
+
+/* Yielding leaves the core to whoever else wants it, the caller perhaps.  */
+
+static void
+await_news (uint32_t seen)
+{
+  int64_t start = ncx_clock ();
+  while (stays (&team.epoch, seen))
+    {
+      int64_t waited = ncx_clock () - start;
+      if (waited > WORKER_YIELD)
+        {
+          team.sleepers = true;
+          sleep_while (&team.epoch, seen);
+        }
+      else if (waited > WORKER_SPIN)
+        sched_yield ();
+    }
+}
+
+static void
+announce (void)
+{
+  team.epoch++;
+  if (team.sleepers && atomic_exchange (&team.sleepers, false))
+    wake_all (&team.epoch);
+}
+
+static void
+join_in (int worker)
+{
+  uint32_t gate = team.gate;
+  do
+    if (!(gate & OPEN))
+      return;
+  while (!atomic_compare_exchange_weak (&team.gate, &gate, gate + 1));
+
+  team.job (worker);
+  if (--team.gate == CALLER_ASLEEP)
+    wake_all (&team.gate);
+}
+
+static void
+serve (int worker)
+{
+  for (;;)
+    {
+      uint32_t seen = team.epoch;
+      if (team.dismissed)
+        return;
+      join_in (worker);
+      await_news (seen);
+    }
+}
+
+/* A body may use as much stack on a worker as on the main thread.  */
+
+static size_t
+stack_size (void)
+{
+  const rlim_t least = 16 << 20, most = 1 << 30;
+  struct rlimit limit = { least, least };
+  getrlimit (RLIMIT_STACK, &limit);
+  return limit.rlim_cur < least  ? least
+         : limit.rlim_cur > most ? most
+                                 : limit.rlim_cur;
+}
+
+/* Without OMP_STACKSIZE libgomp takes the process's default stack size.
+   Return the old one.  */
+
+static size_t
+exchange_default_stack (size_t size)
+{
+  pthread_attr_t attributes;
+  size_t old = size;
+  if (pthread_getattr_default_np (&attributes) != 0)
+    return old;
+  pthread_attr_getstacksize (&attributes, &old);
+  pthread_attr_setstacksize (&attributes, size);
+  pthread_setattr_default_np (&attributes);
+  pthread_attr_destroy (&attributes);
+  return old;
+}
+
+/* The host stands in for the user's thread as member 0, and only sleeps.  */
+
+static void *
+host (void *unused)
+{
+  size_t users_stack = exchange_default_stack (stack_size ());
+  omp_set_dynamic (false);
+#pragma omp parallel num_threads(team.size)
+  if (omp_get_thread_num () > 0)
+    serve (omp_get_thread_num ());
+  else
+    {
+      exchange_default_stack (users_stack);
+      while (!team.dismissed)
+        sleep_while (&team.dismissed, 0);
+    }
+  return unused;
+}
+
+/* Signals sent to the process are for the user's threads.  */
+
+static void
+block_signals (sigset_t *old)
+{
+  static const int faults[]
+      = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF };
+  sigset_t blocked;
+  sigfillset (&blocked);
+  for (size_t k = 0; k < sizeof faults / sizeof *faults; k++)
+    sigdelset (&blocked, faults[k]);
+  pthread_sigmask (SIG_BLOCK, &blocked, old);
+}
+
+void
+ncx_team_start (int size)
+{
+  if (team.started)
+    return;
+  sigset_t users_mask;
+  block_signals (&users_mask);
+  team.size = size;
+  team.dismissed = false;
+  team.started = pthread_create (&team.host, NULL, host, NULL) == 0;
+  pthread_sigmask (SIG_SETMASK, &users_mask, NULL);
+}
+
+void
+ncx_team_stop (void)
+{
+  if (!team.started)
+    return;
+  team.dismissed = true;
+  wake_all (&team.dismissed);
+  announce ();
+  pthread_join (team.host, NULL);
+  team.started = false;
+}
+
+void
+ncx_team_forget (void)
+{
+  team.started = false;
+  team.gate = 0;
+}
+
+void
+ncx_team_open (void (*job) (int worker))
+{
+  team.job = job;
+  atomic_store_explicit (&team.gate, OPEN, memory_order_release);
+  announce ();
+}
+
+void
+ncx_team_close (void)
+{
+  uint32_t gate = team.gate -= OPEN;
+  int64_t start = gate ? ncx_clock () : 0;
+  for (; gate & ~CALLER_ASLEEP; gate = team.gate)
+    if (stays (&team.gate, gate) && ncx_clock () - start > CALLER_SPIN
+        && atomic_compare_exchange_strong (&team.gate, &gate,
+                                           gate | CALLER_ASLEEP))
+      sleep_while (&team.gate, gate | CALLER_ASLEEP);
+}

@@ -1,0 +1,24 @@
+/* The worker threads, and how they wait.  Only the holder of the pool may call
+   these.  */
+
+#ifndef NCX_THREADS_TEAM_H
+#define NCX_THREADS_TEAM_H
+
+/* Start workers 1 to SIZE - 1 unless they are running.  They arrive in their
+   own time, and perhaps not all of them.  */
+void ncx_team_start (int size);
+
+/* End the workers.  */
+void ncx_team_stop (void);
+
+/* In the child of a fork, which has no workers.  */
+void ncx_team_forget (void);
+
+/* Let workers call JOB until the team is closed.  A worker may call it more
+   than once, or not at all.  */
+void ncx_team_open (void (*job) (int worker));
+
+/* Admit nobody else, and wait for those who have joined in.  */
+void ncx_team_close (void);
+
+#endif
