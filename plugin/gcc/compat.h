@@ -59,6 +59,7 @@
 #include "gimple-iterator.h"
 #include "gimple-fold.h"
 #include "gimple-walk.h"
+#include "gimple-predict.h"
 #include "gimplify.h"
 #include "gimplify-me.h"
 #include "tree-cfg.h"

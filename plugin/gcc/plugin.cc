@@ -5,6 +5,7 @@
 
 #include "../options.h"
 #include "arguments.h"
+#include "hook-pass.h"
 #include "pragmas.h"
 #include "runtime-decls.h"
 #include "version-check.h"
@@ -44,5 +45,6 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
   forbid_contraction ();
   ncx_runtime_decls_register (name);
   ncx_pragmas_register (name);
+  ncx_hook_pass_register (name, "build_ssa_passes");
   return 0;
 }

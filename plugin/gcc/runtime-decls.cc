@@ -12,12 +12,25 @@ static const struct
 {
   const char *name, *signature;
 } symbols[] = {
-  { "ncx_launch_floor", "l" },           { "ncx_nest_run", "b(pppppl)" },
-  { "ncx_terms_flush", "v(p)" },         { "ncx_address_probe", "p(pzb)" },
-  { "ncx_field_declare", "v(pzbippi)" }, { "ncx_region_enter", "v()" },
-  { "ncx_region_leave", "v()" },         { "ncx_touch", "v(ppzb)" },
-  { "ncx_touch_object", "v(ppi)" },      { "ncx_touch_all", "v(pi)" },
-  { "ncx_once_begin", "b(pi)" },         { "ncx_once_end", "v()" },
+  { "ncx_launch_floor", "l" },
+  { "ncx_nest_run", "b(pppppl)" },
+  { "ncx_terms_flush", "v(p)" },
+  { "ncx_address_probe", "p(pzb)" },
+  { "ncx_field_declare", "v(pzbippi)" },
+  { "ncx_region_enter", "v()" },
+  { "ncx_region_leave", "v()" },
+  { "ncx_touch", "v(ppzb)" },
+  { "ncx_touch_object", "v(ppi)" },
+  { "ncx_touch_all", "v(pi)" },
+  { "ncx_touch_format", "v(papi)" },
+  { "ncx_stream_copy", "z(ppzpi)" },
+  { "ncx_stream_fill", "z(pizpi)" },
+  { "ncx_call_note", "v(pi)" },
+  { "ncx_callee_register", "v(p)" },
+  { "ncx_foreign_enter", "v(pppi)" },
+  { "ncx_foreign_leave", "v(p)" },
+  { "ncx_once_begin", "b(pi)" },
+  { "ncx_once_end", "v()" },
   { "ncx_once_share", "v(pz)" },
 };
 static_assert (ARRAY_SIZE (symbols) == NCX_RT_COUNT,
@@ -47,6 +60,9 @@ type_for (char letter)
       return size_type_node;
     case 'p':
       return ptr_type_node;
+    case 'a':
+      return TREE_CODE (va_list_type_node) == ARRAY_TYPE ? ptr_type_node
+                                                         : va_list_type_node;
     default:
       gcc_unreachable ();
     }

@@ -15,6 +15,7 @@
 #ifndef NCX_ABI_H
 #define NCX_ABI_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -347,6 +348,31 @@ void ncx_touch_object (const void *address, const char *file, int line);
 
 /* Before a call that may read or write anything.  */
 void ncx_touch_all (const char *file, int line);
+
+/* Before vprintf and its like.  */
+void ncx_touch_format (const char *format, va_list arguments, const char *file,
+                       int line);
+
+/* Before memcpy, memmove or memset.  They return the size that the call
+   itself must then be given: zero if they have done its work.  */
+size_t ncx_stream_copy (void *to, const void *from, size_t size,
+                        const char *file, int line);
+size_t ncx_stream_fill (void *to, int byte, size_t size, const char *file,
+                        int line);
+
+/* Before a call of the C library in which ranks may communicate.  */
+void ncx_call_note (const char *file, int line);
+
+/* FUNCTION announces its own accesses.  Not collective.  */
+void ncx_callee_register (const void *function);
+
+/* Bracket a call of code that announces nothing, and may call back: all is
+   made whole, and stays so.  For a call through a pointer, nothing is done
+   if CALLEE was registered, except that it is stored in *KNOWN.  For other
+   calls both are NULL.  */
+void ncx_foreign_enter (const void **known, const void *callee,
+                        const char *file, int line);
+void ncx_foreign_leave (const void *callee);
 
 /* #pragma ncx once:
 
