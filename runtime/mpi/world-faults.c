@@ -3,6 +3,8 @@
 
 #include "mpi/world-private.h"
 
+#include "core/fatal.h"
+
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -86,20 +88,30 @@ ncx_world_abort (int status)
   _exit (status);
 }
 
+/* What the program has written so far is kept, as exit would keep it.  */
+
+static _Noreturn void
+end_with (const char *line)
+{
+  ncx_world_part ();
+  fflush (NULL);
+  ncx_faults_forget ();
+  ncx_faults_take_turn ();
+  dprintf (STDERR_FILENO, "%s\n", line);
+  ncx_world_abort (EXIT_FAILURE);
+}
+
 void
 ncx_world_fail (const char *format, ...)
 {
-  char message[MESSAGE_BYTES];
+  char line[MESSAGE_BYTES] = "ncx: error: ";
+  size_t start = strlen (line);
   va_list args;
 
   va_start (args, format);
-  vsnprintf (message, sizeof message, format, args);
+  vsnprintf (line + start, sizeof line - start, format, args);
   va_end (args);
-  fflush_unlocked (stdout);
-  ncx_faults_forget ();
-  ncx_faults_take_turn ();
-  dprintf (STDERR_FILENO, "ncx: %s\n", message);
-  ncx_world_abort (EXIT_FAILURE);
+  end_with (line);
 }
 
 void
@@ -113,6 +125,8 @@ ncx_world_check (int error, const char *doing)
 
   MPI_Error_string (error, text, &length);
   ncx_steps_describe (place);
+  for (char *at = text; (at = strchr (at, '\n'));)
+    *at = ' ';
   ncx_world_fail ("rank %d failed while %s, %s: %s", ncx_world.rank, doing,
                   place, text);
 }
@@ -145,6 +159,7 @@ ncx_faults_start (void)
       = { .sa_handler = ncx_world.size > 1 ? report_signal : SIG_DFL,
           .sa_flags = SA_ONSTACK | SA_RESETHAND };
 
+  ncx_fatal_hook = end_with;
   sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);
   for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
     sigaction (fatal[i], &action, NULL);

@@ -23,6 +23,9 @@ void ncx_world_count_user_threads (int change);
 /* Leave the job in good order.  Collective; afterwards nobody is in step.  */
 void ncx_world_stop (void);
 
+/* An ncx_text_gatherer, for when the ranks have taken their last step.  */
+char **ncx_world_gather_texts (char *text, int *count);
+
 void ncx_steps_start (void);
 
 /* Return once the neighbours have taken the same steps.  Collective.  */

@@ -89,6 +89,28 @@ ncx_world_wait_idly (int count, MPI_Request *requests)
   wait_for (count, requests, true);
 }
 
+void
+ncx_world_meet (void)
+{
+  int rank = ncx_world.rank, tag = ncx_world_tag ();
+  int bit = 1, count = 0;
+  MPI_Request requests[MAX_CHILDREN];
+
+  for (; bit < ncx_world.size && !(rank & bit); bit *= 2)
+    if (rank + bit < ncx_world.size)
+      ncx_world_check (MPI_Irecv (NULL, 0, MPI_BYTE, rank + bit, tag,
+                                  ncx_world.comm, &requests[count++]),
+                       "waiting for the other ranks");
+  wait_for (count, requests, true);
+  if (rank == 0)
+    return;
+
+  ncx_world_check (
+      MPI_Isend (NULL, 0, MPI_BYTE, rank - bit, tag, ncx_world.comm, requests),
+      "waiting for the other ranks");
+  wait_for (1, requests, true);
+}
+
 /* A binomial tree of tagged messages.  MPI's own broadcast has no tag, and so
    would pass data between ranks that have diverged.  */
 

@@ -2,6 +2,9 @@
 
 #include "mpi/world-private.h"
 
+#include "core/profile.h"
+#include "threads/pool.h"
+
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
@@ -92,7 +95,11 @@ share_cores (void)
   int share = cores / ncx_world.node_ranks;
   ncx_world_crowded = share == 0;
   if (!getenv ("OMP_NUM_THREADS"))
-    omp_set_num_threads (share == 0 ? 1 : share < own ? share : own);
+    {
+      share = share == 0 ? 1 : share < own ? share : own;
+      ncx_pool_set_default (share);
+      omp_set_num_threads (share); /* For the program's own teams.  */
+    }
 }
 
 /* A forked child is not a rank.  */
@@ -103,7 +110,7 @@ leave_in_child (void)
   on_main_thread = false;
 }
 
-__attribute__ ((constructor (101))) static void
+__attribute__ ((constructor (NCX_WORLD_PRIORITY))) static void
 start (void)
 {
   int provided;
@@ -127,13 +134,14 @@ start (void)
    before MPI's.  A rank that exits out of step leaves without a word to MPI,
    and the launcher ends the others.  */
 
-__attribute__ ((destructor (101))) void
+__attribute__ ((destructor (NCX_WORLD_PRIORITY))) void
 ncx_world_stop (void)
 {
   if (!ncx_world_in_step ())
     return;
 
   ncx_steps_finish ();
+  ncx_profile_finish (ncx_world_gather_texts);
   ncx_world_part ();
   ncx_world_check (MPI_Finalize (), "stopping");
 }

@@ -18,6 +18,10 @@ struct ncx_world
 
 extern struct ncx_world ncx_world;
 
+/* The priority of the constructor that starts MPI, and of the destructor that
+   stops it.  */
+#define NCX_WORLD_PRIORITY 102
+
 /* Is the caller the main thread, in code that every rank runs?  Only then may
    it communicate.  */
 bool ncx_world_in_step (void);
@@ -27,8 +31,9 @@ bool ncx_world_in_step (void);
 void ncx_world_part (void);
 void ncx_world_rejoin (void);
 
-/* Might a thread that the user started be running?  The same on all ranks.
-   Starting one makes everything whole; while it lasts nothing is spread.  */
+/* Might a thread that the user started be running, or a call of code without
+   hooks?  The same on all ranks.  Starting one makes everything whole; while
+   it lasts nothing is spread.  */
 bool ncx_world_has_user_threads (void);
 
 /* Record that this rank has reached a collective step, described by a DIGEST
@@ -63,6 +68,9 @@ void ncx_world_wait (int count, MPI_Request *requests);
 
 /* Likewise, for a wait that may be long and moves little data.  */
 void ncx_world_wait_idly (int count, MPI_Request *requests);
+
+/* Keep rank 0 until all ranks have come.  Collective, and a whole step.  */
+void ncx_world_meet (void);
 
 /* Give all ranks ROOT's SIZE bytes, which may exceed 2^31.  Collective.  */
 void ncx_world_broadcast (void *data, size_t size, int root);

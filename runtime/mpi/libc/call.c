@@ -1,0 +1,119 @@
+/* Passing the results of calls from rank 0 to the others.  */
+
+#include "mpi/libc/call.h"
+
+#include "core/fatal.h"
+#include "ncx-abi.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <string.h>
+
+/* Results up to this size travel in one message.  */
+enum
+{
+  INLINE_BYTES = 240
+};
+
+struct reply
+{
+  int64_t result, error;
+  char data[INLINE_BYTES];
+};
+
+/* Where the thread last called the C library.  */
+static _Thread_local struct
+{
+  const char *file;
+  int line;
+} site __attribute__ ((tls_model ("initial-exec")));
+
+void
+ncx_call_note (const char *file, int line)
+{
+  site.file = file;
+  site.line = line;
+}
+
+/* In the program's own OpenMP team, the main thread's share of the work may
+   differ between ranks.  */
+
+bool
+ncx_call_is_together (void)
+{
+  return ncx_world.size > 1 && ncx_world_in_step () && omp_get_level () == 0;
+}
+
+bool
+ncx_call_asks (void)
+{
+  return ncx_world.rank == 0 || !ncx_call_is_together ();
+}
+
+void
+ncx_call_step (const char *name, uint64_t detail)
+{
+  uint64_t digest = detail << 24 ^ (uint64_t)site.line;
+
+  for (; *name; name++)
+    digest = (digest ^ (unsigned char)*name) * 0x100000001b3U;
+  ncx_world_step (digest, site.file, site.line);
+}
+
+bool
+ncx_call_changes (const char *name)
+{
+  if (ncx_call_is_together ())
+    {
+      int error = errno;
+      ncx_call_step (name, 0);
+      ncx_world_meet ();
+      errno = error;
+    }
+  return ncx_world.rank == 0;
+}
+
+int64_t
+ncx_call_share (const char *name, int64_t result, void *data, size_t size)
+{
+  if (!ncx_call_is_together ())
+    return result;
+
+  struct reply reply;
+  size_t carried = data && size <= INLINE_BYTES ? size : 0;
+
+  reply.result = result;
+  reply.error = errno;
+  ncx_call_step (name, data ? size : 0);
+  if (carried)
+    memcpy (reply.data, data, carried);
+  ncx_world_broadcast (&reply, offsetof (struct reply, data) + carried, 0);
+  if (carried)
+    memcpy (data, reply.data, carried);
+  else if (data)
+    ncx_world_broadcast (data, size, 0);
+  errno = (int)reply.error;
+  return reply.result;
+}
+
+int64_t
+ncx_call_share_bytes (const char *name, int64_t result, void *data)
+{
+  result = ncx_call_share (name, result, NULL, 0);
+  if (result > 0 && ncx_call_is_together ())
+    {
+      int error = errno;
+      ncx_world_broadcast (data, (size_t)result, 0);
+      errno = error;
+    }
+  return result;
+}
+
+void
+ncx_call_refuse (const char *what)
+{
+  ncx_fatal (site.file, site.line,
+             "under MPI, only the main thread can %s, and only outside "
+             "parallel loops",
+             what);
+}

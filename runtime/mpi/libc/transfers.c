@@ -1,0 +1,316 @@
+/* Reading and writing blocks of memory.  Spread memory goes through in
+   strips, so that no rank ever holds all of it.  */
+
+#include "core/fatal.h"
+#include "mpi/coherence.h"
+#include "mpi/libc/descriptors.h"
+#include "mpi/libc/streams.h"
+#include "ncx-abi.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+/* The other end of a transfer: FILE, or if that is NULL the descriptor.  */
+struct channel
+{
+  FILE *file;
+  int fd;
+  off_t *offset; /* For pread and pwrite; it advances.  */
+};
+
+static size_t
+strip_size (size_t left)
+{
+  return left < NCX_STRIP_BYTES ? left : NCX_STRIP_BYTES;
+}
+
+/* Is the range spread?  If not, announce it and leave it to the caller.  */
+
+static bool
+needs_strips (const void *data, size_t size, bool write)
+{
+  if (size == 0 || !ncx_world_in_step ())
+    return false;
+
+  int error = errno;
+  bool spread = ncx_coherence_is_spread (data, size);
+  if (!spread)
+    ncx_touch (NULL, data, size, write);
+  errno = error;
+  return spread;
+}
+
+/* Where a strip waits while its destination is made ready.  */
+
+static char *
+bounce (void)
+{
+  static char *bytes;
+
+  if (!bytes)
+    bytes = ncx_allocate (NCX_STRIP_BYTES, 1);
+  return bytes;
+}
+
+static void
+store_bounced (char *to, size_t size)
+{
+  int error = errno;
+
+  ncx_coherence_overwrite (to, size);
+  memcpy (to, bounce (), size);
+  errno = error;
+}
+
+static ssize_t
+advance (const struct channel *channel, ssize_t count)
+{
+  if (channel->offset && count > 0)
+    *channel->offset += count;
+  return count;
+}
+
+static ssize_t
+take (const struct channel *channel, void *data, size_t size)
+{
+  if (channel->file)
+    return (ssize_t)ncx_stream_read (data, size, channel->file);
+  return advance (
+      channel, ncx_descriptor_read (channel->fd, data, size, channel->offset));
+}
+
+static ssize_t
+give (const struct channel *channel, const void *data, size_t size)
+{
+  int fd = channel->fd;
+  ssize_t result = (ssize_t)size;
+
+  if (channel->file)
+    return (ssize_t)fwrite (data, 1, size, channel->file);
+  if (ncx_descriptor_acts (fd))
+    result = channel->offset ? pwrite (fd, data, size, *channel->offset)
+                             : write (fd, data, size);
+  return advance (channel,
+                  ncx_descriptor_share ("write", fd, result, NULL, 0));
+}
+
+static ssize_t
+take_strip (const struct channel *channel, char *data, size_t size)
+{
+  ssize_t got = take (channel, bounce (), size);
+
+  if (got > 0)
+    store_bounced (data, (size_t)got);
+  return got;
+}
+
+/* Of a shared file's data, the other ranks need only the length.  */
+
+static ssize_t
+give_strip (const struct channel *channel, char *data, size_t size)
+{
+  int error = errno;
+  bool shared = ncx_descriptor_is_shared (
+      channel->file ? fileno (channel->file) : channel->fd);
+
+  if (shared)
+    ncx_coherence_fetch_to (0, data, size);
+  else
+    ncx_touch (NULL, data, size, false);
+  errno = error;
+  return give (channel, shared && ncx_world.rank != 0 ? bounce () : data,
+               size);
+}
+
+static ssize_t
+by_strips (ssize_t (*move) (const struct channel *, char *, size_t),
+           const struct channel *channel, char *data, size_t size)
+{
+  size_t done = 0;
+
+  while (done < size)
+    {
+      size_t strip = strip_size (size - done);
+      ssize_t moved = move (channel, data + done, strip);
+
+      if (moved < 0)
+        return done > 0 ? (ssize_t)done : moved;
+      done += (size_t)moved;
+      if ((size_t)moved < strip)
+        break;
+    }
+  return (ssize_t)done;
+}
+
+static ssize_t
+input (struct channel channel, void *data, size_t size)
+{
+  return needs_strips (data, size, true)
+             ? by_strips (take_strip, &channel, data, size)
+             : take (&channel, data, size);
+}
+
+static ssize_t
+output (struct channel channel, const void *data, size_t size)
+{
+  return needs_strips (data, size, false)
+             ? by_strips (give_strip, &channel, (char *)data, size)
+             : give (&channel, data, size);
+}
+
+NCX_WRAPPER (size_t, fread,
+             (void *data, size_t size, size_t count, FILE *file))
+{
+  if (size == 0)
+    return 0;
+  return (size_t)input ((struct channel){ .file = file }, data, size * count)
+         / size;
+}
+
+NCX_WRAPPER (size_t, fwrite,
+             (const void *data, size_t size, size_t count, FILE *file))
+{
+  if (size == 0)
+    return 0;
+  return (size_t)output ((struct channel){ .file = file }, data, size * count)
+         / size;
+}
+
+NCX_WRAPPER (ssize_t, read, (int fd, void *data, size_t size))
+{
+  return input ((struct channel){ .fd = fd }, data, size);
+}
+
+NCX_WRAPPER (ssize_t, write, (int fd, const void *data, size_t size))
+{
+  return output ((struct channel){ .fd = fd }, data, size);
+}
+
+NCX_WRAPPER (ssize_t, pread, (int fd, void *data, size_t size, off_t offset))
+{
+  return input ((struct channel){ .fd = fd, .offset = &offset }, data, size);
+}
+
+NCX_WRAPPER (ssize_t, pwrite,
+             (int fd, const void *data, size_t size, off_t offset))
+{
+  return output ((struct channel){ .fd = fd, .offset = &offset }, data, size);
+}
+
+/* The compiler takes these two for foreign, so nothing is spread.  */
+
+NCX_WRAPPER (ssize_t, writev, (int fd, const struct iovec *parts, int count))
+{
+  ssize_t result = 0;
+
+  if (ncx_descriptor_acts (fd))
+    result = writev (fd, parts, count);
+  else
+    for (int i = 0; i < count; i++)
+      result += (ssize_t)parts[i].iov_len;
+  return ncx_descriptor_share ("writev", fd, result, NULL, 0);
+}
+
+NCX_WRAPPER (ssize_t, readv, (int fd, const struct iovec *parts, int count))
+{
+  ssize_t result = 0;
+
+  if (ncx_descriptor_acts (fd))
+    result = readv (fd, parts, count);
+  else if (!ncx_call_is_together ())
+    ncx_call_refuse ("read standard input or a file that it opened");
+  result = ncx_descriptor_share ("readv", fd, result, NULL, 0);
+  for (size_t left = result > 0 ? (size_t)result : 0; left > 0; parts++)
+    {
+      size_t size = parts->iov_len < left ? parts->iov_len : left;
+      ncx_descriptor_share ("readv", fd, 0, parts->iov_base, size);
+      left -= size;
+    }
+  return result;
+}
+
+NCX_WRAPPER (size_t, __fread_chk,
+             (void *data, size_t room, size_t size, size_t count, FILE *file))
+{
+  if (size != 0 && count > room / size)
+    __chk_fail ();
+  return __wrap_fread (data, size, count, file);
+}
+
+NCX_WRAPPER (ssize_t, __read_chk,
+             (int fd, void *data, size_t size, size_t room))
+{
+  if (size > room)
+    __chk_fail ();
+  return __wrap_read (fd, data, size);
+}
+
+NCX_WRAPPER (ssize_t, __pread_chk,
+             (int fd, void *data, size_t size, off_t offset, size_t room))
+{
+  if (size > room)
+    __chk_fail ();
+  return __wrap_pread (fd, data, size, offset);
+}
+
+NCX_WRAPPER_ALIAS (fread_unlocked, fread);
+NCX_WRAPPER_ALIAS (fwrite_unlocked, fwrite);
+NCX_WRAPPER_ALIAS (__fread_unlocked_chk, __fread_chk);
+NCX_WRAPPER_ALIAS (pread64, pread);
+NCX_WRAPPER_ALIAS (pwrite64, pwrite);
+NCX_WRAPPER_ALIAS (__pread64_chk, __pread_chk);
+
+static void
+copy_strip (char *to, const char *from, size_t size)
+{
+  int error = errno;
+
+  ncx_touch (NULL, from, size, false);
+  memcpy (bounce (), from, size);
+  errno = error;
+  store_bounced (to, size);
+}
+
+/* The direction depends on addresses only where the two overlap, and then
+   they are one object, laid out alike on all ranks.  */
+
+size_t
+ncx_stream_copy (void *to, const void *from, size_t size, const char *file,
+                 int line)
+{
+  bool from_spread = needs_strips (from, size, false);
+
+  if (!needs_strips (to, size, true) && !from_spread)
+    return size;
+
+  bool backwards = (uintptr_t)to - (uintptr_t)from < size;
+  ncx_world_step (size, file, line);
+  for (size_t done = 0, strip; done < size; done += strip)
+    {
+      strip = strip_size (size - done);
+      size_t at = backwards ? size - done - strip : done;
+      copy_strip ((char *)to + at, (const char *)from + at, strip);
+    }
+  return 0;
+}
+
+size_t
+ncx_stream_fill (void *to, int byte, size_t size, const char *file, int line)
+{
+  if (!needs_strips (to, size, true))
+    return size;
+
+  int error = errno;
+  ncx_world_step (size, file, line);
+  for (size_t done = 0, strip; done < size; done += strip)
+    {
+      strip = strip_size (size - done);
+      ncx_coherence_overwrite ((char *)to + done, strip);
+      memset ((char *)to + done, byte, strip);
+    }
+  errno = error;
+  return 0;
+}
