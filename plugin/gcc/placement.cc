@@ -29,6 +29,7 @@ struct holder
 /* These are of the function being parsed and those nested in it.  */
 static std::map<tree, holder> holders;
 static statement_vec range_ends;
+static std::set<tree> regions;
 static std::vector<tree> functions;
 
 /* Were the DEBUG_BEGIN_STMTs switched on for our sake?  */
@@ -167,10 +168,10 @@ is_empty_statement (const statement_vec &list, size_t start)
   if (start + 1 == list.size ())
     return true;
   tree next = list[start + 1];
-  if (TREE_CODE (next) == DEBUG_BEGIN_STMT || precedes_region (next))
+  if (TREE_CODE (next) == DEBUG_BEGIN_STMT || precedes_region (next)
+      || regions.count (next))
     return true;
-  return TREE_CODE (next) == BIND_EXPR
-         && (!BIND_EXPR_BLOCK (next) || ncx_statement_core (next) == next)
+  return TREE_CODE (next) == BIND_EXPR && ncx_statement_core (next) == next
          && spelling_line (next) != spelling_line (list[start]);
 }
 
@@ -207,20 +208,20 @@ static bool
 find_statement (const ncx_request &request, const statement_vec &list,
                 size_t *first, size_t *end)
 {
-  size_t start = std::find_if_not (list.begin (), list.end (), precedes_region)
-                 - list.begin ();
-  if (start == list.size ())
+  *first = std::find_if_not (list.begin (), list.end (), precedes_region)
+           - list.begin ();
+  if (*first == list.size ())
     return misplaced (request, "a statement", UNKNOWN_LOCATION, NULL);
-  *first = start + is_at (list, start, DEBUG_BEGIN_STMT);
-  if (tree declaration = declaration_at (list, *first))
+  size_t code = *first + is_at (list, *first, DEBUG_BEGIN_STMT);
+  if (tree declaration = declaration_at (list, code))
     return misplaced (request, "a statement", EXPR_LOCATION (declaration),
                       "this is a declaration");
   /* An empty statement is a slip, unless a macro for logging left it.  */
-  if (*first > start && is_empty_statement (list, start))
+  if (code > *first && is_empty_statement (list, *first))
     return request.directive->kind != NCX_DIRECTIVE_SERIAL
-           && misplaced (request, "a statement", EXPR_LOCATION (list[start]),
+           && misplaced (request, "a statement", EXPR_LOCATION (list[*first]),
                          "there is nothing to run here");
-  *end = statement_end (list, *first);
+  *end = statement_end (list, code);
   return list[*end - 1] != error_mark_node
          && check_shape (request, list[*end - 1]);
 }
@@ -263,6 +264,7 @@ lower (ncx_request *request, statement_vec *list, size_t first, size_t end)
   tree region = build3_loc (where, BIND_EXPR, void_type_node, NULL_TREE, body,
                             NULL_TREE);
   TREE_SIDE_EFFECTS (region) = true;
+  regions.insert (region);
   list->insert (list->erase (list->begin () + first, list->begin () + end),
                 region);
 }
@@ -329,6 +331,7 @@ forget_function (void *function, void *)
     return;
   holders.clear ();
   range_ends.clear ();
+  regions.clear ();
   functions.clear ();
 }
 

@@ -32,8 +32,9 @@ ncx_version_check (const plugin_name_args *plugin,
 
   error_at (UNKNOWN_LOCATION, "%qs was built for GCC %s, but this is GCC %s",
             plugin->full_name, built.c_str (), found.c_str ());
-  inform (UNKNOWN_LOCATION,
-          "rebuild NCX with %<./configure CC=GCC CXX=G++ && make install%>, "
-          "where GCC and G++ are the commands of this compiler");
+  inform (
+      UNKNOWN_LOCATION,
+      "rebuild NCX with %<./configure --with-gcc=PROGRAM && make install%>, "
+      "where PROGRAM runs this compiler");
   return false;
 }
