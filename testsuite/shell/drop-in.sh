@@ -121,7 +121,7 @@ edited() {
   sed "$1" squares.c >'my code/the "squares".c'
   ncxcc -O2 -Wall -Werror main.c 'my code/the "squares".c' -o 'my code/a b'
   runs_on_threads 'my code/a b'
-  jq -e 'any(.. | strings; . == "my code/the \"squares\".c")' profile.json
+  jq -e 'any(.lines[]; .file == "my code/the \"squares\".c")' profile.json
 }
 
 targets_do_not_mix() {

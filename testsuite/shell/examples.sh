@@ -26,7 +26,7 @@ agrees() {
   [[ -d $reference.out ]] || outcome "$reference"
   outcome "$1.$2" "${@:4}"
   diff -r "$reference.out" "$1.$2.out"
-  jq -e --arg name "$3" 'any(.. | objects; .[$name] > 0)' "$1.$2.json"
+  jq -e --arg name "$3" 'any(.lines[]; .[$name] > 0)' "$1.$2.json"
 }
 
 for folder in examples/*/; do

@@ -18,7 +18,7 @@ prints_sum() {
   rm -f profile.json
   NCX_PROFILE=profile.json "$@" >answer
   [[ $(<answer) == $((10006 * 10007 * 20013 / 6)) ]]
-  jq -e --arg name "$counter" 'any(.. | objects; .[$name] > 0)' profile.json
+  jq -e --arg name "$counter" 'any(.lines[]; .[$name] > 0)' profile.json
 }
 
 runs_on_threads() {
