@@ -1,0 +1,189 @@
+/* The table of spread arrays.  */
+
+#include "mpi/array.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "mpi/watch.h"
+
+struct ncx_array *ncx_arrays;
+
+static struct ncx_array **by_address;
+static int64_t array_count, last_serial;
+
+struct ncx_array *
+ncx_array_new (struct ncx_interval addresses, const struct ncx_grid *grid)
+{
+  struct ncx_array *array = ncx_allocate (1, sizeof *array);
+  struct ncx_extent block;
+
+  array->base = addresses.low;
+  array->size = addresses.high - addresses.low;
+  array->in_block = ncx_storage_find (array->base, &block);
+  array->grid = *grid;
+  return array;
+}
+
+void
+ncx_array_free (struct ncx_array *array)
+{
+  for (int i = 0; i < array->peer_count; i++)
+    {
+      ncx_set_release (&array->peers[i].sent);
+      ncx_set_release (&array->peers[i].got);
+    }
+  free (array->peers);
+  ncx_set_release (&array->stale);
+  ncx_set_release (&array->young);
+  ncx_set_release (&array->old);
+  ncx_set_release (&array->litter);
+  free (array);
+}
+
+/* The position of the first array that ends after ADDRESS.  */
+
+static int64_t
+position (int64_t address)
+{
+  int64_t low = 0, high = array_count;
+
+  while (low < high)
+    {
+      int64_t middle = low + (high - low) / 2;
+      if (ncx_array_addresses (by_address[middle]).high > address)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+  return low;
+}
+
+/* The link in the list by serial that points to ARRAY.  */
+
+static struct ncx_array **
+link_to (const struct ncx_array *array)
+{
+  struct ncx_array **link = &ncx_arrays;
+
+  while (*link != array)
+    link = &(*link)->next;
+  return link;
+}
+
+void
+ncx_array_enter (struct ncx_array *array)
+{
+  int64_t at = position (array->base);
+
+  by_address
+      = ncx_reallocate (by_address, array_count + 1, sizeof *by_address);
+  memmove (by_address + at + 1, by_address + at,
+           (array_count++ - at) * sizeof *by_address);
+  by_address[at] = array;
+  array->serial = ++last_serial;
+  *link_to (NULL) = array;
+  ncx_watch_void_plans ();
+}
+
+void
+ncx_array_remove (struct ncx_array *array)
+{
+  int64_t at = position (array->base);
+
+  memmove (by_address + at, by_address + at + 1,
+           (--array_count - at) * sizeof *by_address);
+  *link_to (array) = array->next;
+  ncx_array_free (array);
+  ncx_watch_void_plans ();
+}
+
+struct ncx_array *
+ncx_array_find (struct ncx_interval addresses)
+{
+  int64_t at = position (addresses.low);
+
+  if (at == array_count || ncx_interval_is_empty (addresses)
+      || (int64_t)by_address[at]->base >= addresses.high)
+    return NULL;
+  return by_address[at];
+}
+
+struct ncx_array *
+ncx_array_find_next (const struct ncx_array *array,
+                     struct ncx_interval addresses)
+{
+  addresses.low = ncx_array_addresses (array).high;
+  return ncx_array_find (addresses);
+}
+
+struct ncx_interval
+ncx_array_gap (struct ncx_interval addresses)
+{
+  int64_t at = position (addresses.low);
+
+  return (struct ncx_interval){
+    at > 0 ? ncx_array_addresses (by_address[at - 1]).high : 0,
+    at < array_count ? (int64_t)by_address[at]->base : NCX_FAR
+  };
+}
+
+struct ncx_peer *
+ncx_array_peer (struct ncx_array *array, int rank)
+{
+  int low = 0, high = array->peer_count;
+
+  while (low < high)
+    {
+      int middle = low + (high - low) / 2;
+      if (array->peers[middle].rank == rank)
+        return &array->peers[middle];
+      if (array->peers[middle].rank > rank)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+  array->peers = ncx_reallocate (array->peers, array->peer_count + 1,
+                                 sizeof *array->peers);
+  memmove (array->peers + low + 1, array->peers + low,
+           (array->peer_count++ - low) * sizeof *array->peers);
+  array->peers[low] = (struct ncx_peer){ .rank = rank };
+  return &array->peers[low];
+}
+
+void
+ncx_array_invalidate (struct ncx_array *array, const struct ncx_set *written)
+{
+  ncx_set_unite (&array->stale, written);
+  for (int i = 0; i < array->peer_count; i++)
+    {
+      ncx_set_subtract (&array->peers[i].sent, written);
+      ncx_set_subtract (&array->peers[i].got, written);
+    }
+  array->history = (struct ncx_history){ 0 };
+}
+
+int64_t
+ncx_set_weight (const struct ncx_set *set)
+{
+  return ncx_set_size (set) + set->count * NCX_RUN_WEIGHT;
+}
+
+/* Linux maps the main thread's stack above everything else that a program
+   can write.  */
+
+bool
+ncx_address_is_on_stack (uintptr_t address)
+{
+  return address >= (uintptr_t)__builtin_frame_address (0);
+}
+
+bool
+ncx_address_is_static (uintptr_t address)
+{
+  struct dl_find_object found;
+
+  return _dl_find_object ((void *)address, &found) == 0;
+}

@@ -1,0 +1,131 @@
+/* The arrays that are spread over ranks, and who holds what of each.
+
+   A byte's home always holds its current value.  So does every rank, unless
+   the byte is STALE.  Of stale bytes, a rank holds those that it has GOT from
+   their home.  All ranks know the same stale set, and each two know what has
+   passed between them, without exchanging a message about either.  Memory
+   that is in no array is current everywhere.  */
+
+#ifndef NCX_MPI_ARRAY_H
+#define NCX_MPI_ARRAY_H
+
+#include "mpi/grid.h"
+
+enum
+{
+  /* What a run of bytes is taken to keep in memory beside itself.  Not the
+     real page size, which may differ from node to node.  */
+  NCX_RUN_WEIGHT = 4096,
+  /* The weight of foreign data that is kept in case it is wanted again.  */
+  NCX_SPARE_WEIGHT = 2 << 20,
+  NCX_STREAMS = 4
+};
+
+struct ncx_peer
+{
+  int rank;
+  struct ncx_set sent, got; /* Copies that are still current.  */
+};
+
+/* A series of misses of in-order code.  */
+struct ncx_stream
+{
+  struct ncx_interval last; /* What was fetched last.  */
+  int64_t step, count;      /* Of elements, if they are far apart.  */
+};
+
+struct ncx_history
+{
+  int64_t misses, last_miss;
+  struct ncx_stream streams[NCX_STREAMS];
+};
+
+struct ncx_array
+{
+  uintptr_t base;
+  int64_t size;
+  int64_t serial; /* Orders arrays alike on all ranks, as addresses do not.  */
+  bool is_field;
+  bool in_block; /* In a recorded heap block.  */
+  struct ncx_grid grid;
+
+  struct ncx_set stale;
+  struct ncx_peer *peers; /* By rank.  */
+  int peer_count;
+  struct ncx_history history; /* Since a nest last wrote the array.  */
+
+  /* Fields only: what was made current everywhere in this generation and in
+     the last; see share.h.  */
+  struct ncx_set young, old;
+  int64_t young_weight;
+  bool pinned;           /* Code without hooks may be using all of it.  */
+  struct ncx_set litter; /* Foreign bytes that may keep pages in memory.  */
+
+  struct ncx_array *next; /* By serial.  */
+};
+
+/* The table's first array by serial, or NULL.  */
+extern struct ncx_array *ncx_arrays;
+
+static inline struct ncx_interval
+ncx_array_addresses (const struct ncx_array *array)
+{
+  return (struct ncx_interval){ (int64_t)array->base,
+                                (int64_t)array->base + array->size };
+}
+
+/* The offsets in ARRAY of those of the ADDRESSES that it has.  */
+static inline struct ncx_interval
+ncx_array_offsets (const struct ncx_array *array,
+                   struct ncx_interval addresses)
+{
+  struct ncx_interval run
+      = ncx_interval_meet (addresses, ncx_array_addresses (array));
+
+  return (struct ncx_interval){ run.low - (int64_t)array->base,
+                                run.high - (int64_t)array->base };
+}
+
+static inline struct ncx_interval
+ncx_addresses (uintptr_t low, uintptr_t high)
+{
+  return (struct ncx_interval){ low < NCX_FAR ? (int64_t)low : NCX_FAR,
+                                high < NCX_FAR ? (int64_t)high : NCX_FAR };
+}
+
+/* An array at ADDRESSES that is current everywhere, and not in the table.  */
+struct ncx_array *ncx_array_new (struct ncx_interval addresses,
+                                 const struct ncx_grid *grid);
+void ncx_array_free (struct ncx_array *array);
+
+/* Enter ARRAY, which overlaps no other, in the table; or remove and free it.
+   Either voids all plans.  */
+void ncx_array_enter (struct ncx_array *array);
+void ncx_array_remove (struct ncx_array *array);
+
+/* The lowest array that meets ADDRESSES, or NULL.  */
+struct ncx_array *ncx_array_find (struct ncx_interval addresses);
+
+/* The one after ARRAY that meets them.  */
+struct ncx_array *ncx_array_find_next (const struct ncx_array *array,
+                                       struct ncx_interval addresses);
+
+/* The widest interval around ADDRESSES, which meet no array, that meets
+   none.  */
+struct ncx_interval ncx_array_gap (struct ncx_interval addresses);
+
+/* The record for RANK.  Making a new one moves the others.  */
+struct ncx_peer *ncx_array_peer (struct ncx_array *array, int rank);
+
+/* A nest has changed the bytes WRITTEN, and they are at their homes.  */
+void ncx_array_invalidate (struct ncx_array *array,
+                           const struct ncx_set *written);
+
+/* About how much memory the bytes of SET keep resident.  */
+int64_t ncx_set_weight (const struct ncx_set *set);
+
+/* The kinds of memory, which are alike on all ranks.  */
+bool ncx_address_is_on_stack (uintptr_t address);
+bool ncx_address_is_static (uintptr_t address);
+
+#endif

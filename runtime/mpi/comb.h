@@ -1,0 +1,35 @@
+/* Stepping through a span's runs in increasing order, from any offset.  */
+
+#ifndef NCX_MPI_COMB_H
+#define NCX_MPI_COMB_H
+
+#include "core/footprint.h"
+#include "mpi/set.h"
+
+/* A span in an array's offsets whose runs neither interleave nor overlap:
+   each stride is at least the width of the repeats inside it.  */
+struct ncx_comb
+{
+  int64_t start;
+  int rank;
+  int64_t width[NCX_SPAN_RANK + 1]; /* Of a run, and with each repeat.  */
+  struct ncx_repeat repeat[NCX_SPAN_RANK];
+};
+
+/* Make COMB cover SPAN, counting from the address BASE.  Repeats that
+   interleave become one, whose stride divides all of theirs; a member of an
+   array of structs therefore stays that member.  */
+void ncx_comb_init (struct ncx_comb *comb, const struct ncx_span *span,
+                    uintptr_t base);
+
+/* COMB's first run within RANGE, cut to fit; empty if there is none.  */
+struct ncx_interval ncx_comb_next (const struct ncx_comb *comb,
+                                   struct ncx_interval range);
+
+/* Add to SET the offsets from BASE that FOOTPRINT has within RANGE.  If FILL,
+   gaps that cannot hold an address are taken in too, which saves runs.  */
+void ncx_comb_append_footprint (const struct ncx_footprint *footprint,
+                                uintptr_t base, struct ncx_interval range,
+                                bool fill, struct ncx_set *set);
+
+#endif

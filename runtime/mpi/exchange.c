@@ -1,0 +1,227 @@
+/* Halos before a nest, and foreign writes after it.
+
+   A rank that may write foreign bytes fetches them first, and returns them
+   afterwards.  Their home keeps a twin of what it sent, and takes only the
+   bytes that differ from it.  So footprints may be too large, and may even
+   overlap between ranks, as long as the real writes do not.  */
+
+#include "mpi/exchange.h"
+
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "mpi/message.h"
+#include "mpi/pages.h"
+#include "mpi/share.h"
+#include "mpi/watch.h"
+
+/* The traffic of the links from FIRST up to END: one round with one peer.  */
+struct channel
+{
+  const struct ncx_link *first, *end;
+  struct ncx_parcel in, out;
+  char *twin; /* Followed by room for what comes back.  */
+};
+
+static struct channel *channels;
+static int channel_count, channel_capacity;
+
+static struct channel *
+new_channel (const struct ncx_link *first)
+{
+  if (channel_count == channel_capacity)
+    {
+      channels
+          = ncx_reallocate (channels, ++channel_capacity, sizeof *channels);
+      channels[channel_count] = (struct channel){ 0 };
+    }
+
+  struct channel *channel = &channels[channel_count++];
+  channel->first = first;
+  return channel;
+}
+
+static void
+open_channels (const struct ncx_plan *plan)
+{
+  struct channel *channel = NULL;
+
+  channel_count = 0;
+  for (int i = 0; i < plan->link_count; i++)
+    {
+      const struct ncx_link *link = &plan->links[i];
+      if (!channel || channel->first->peer != link->peer
+          || channel->first->round != link->round)
+        channel = new_channel (link);
+      channel->end = link + 1;
+    }
+}
+
+/* The part of DEMAND that must travel, given the copies HELD, which it joins.
+   Both ends of a link work this out from equal sets.  Bytes to be written
+   travel even if they are not stale, for uninitialised ones differ.  */
+
+static const struct ncx_set *
+choose (const struct ncx_array *array, const struct ncx_demand *demand,
+        struct ncx_set *held)
+{
+  static struct ncx_set due;
+
+  ncx_set_copy (&due, &demand->read);
+  ncx_set_intersect (&due, &array->stale);
+  ncx_set_unite (&due, &demand->written);
+  if (array->is_field && due.count > 0
+      && ncx_set_weight (held) > 2 * ncx_set_weight (&due) + NCX_SPARE_WEIGHT)
+    ncx_set_intersect (held, &due);
+  ncx_set_subtract (&due, held);
+  ncx_set_unite (held, &due);
+  return &due;
+}
+
+static void
+load_link (struct channel *channel, const struct ncx_link *link,
+           const struct ncx_role *role)
+{
+  struct ncx_array *array = role->array;
+  struct ncx_peer *peer = ncx_array_peer (array, link->peer);
+  const struct ncx_set *due = choose (array, &link->theirs, &peer->sent);
+
+  ncx_parcel_add_set (&channel->out, array->base, due);
+  due = choose (array, &link->ours, &peer->got);
+  ncx_parcel_add_set (&channel->in, array->base, due);
+  if (array->is_field)
+    ncx_set_unite (&array->litter, due);
+}
+
+static void
+start_channel (const struct ncx_plan *plan, struct channel *channel)
+{
+  ncx_parcel_clear (&channel->in);
+  ncx_parcel_clear (&channel->out);
+  for (const struct ncx_link *link = channel->first; link < channel->end;
+       link++)
+    {
+      const struct ncx_role *role = &plan->roles[link->role];
+      load_link (channel, link, role);
+      channel->out.changes |= plan->has_interior && role->written.count > 0;
+    }
+  ncx_message_receive (&channel->in, channel->first->peer);
+  ncx_message_send (&channel->out, channel->first->peer);
+}
+
+void
+ncx_exchange_begin (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    if (plan->roles[i].common.count > 0)
+      ncx_share_set (plan->roles[i].array, &plan->roles[i].common);
+
+  open_channels (plan);
+  for (int i = 0; i < channel_count; i++)
+    {
+      if (i > 0 && channels[i].first->round != channels[i - 1].first->round)
+        ncx_message_wait ();
+      start_channel (plan, &channels[i]);
+    }
+}
+
+/* From here on, IN is what the peer may write here, and OUT the reverse.  */
+
+static void
+turn_channel (const struct ncx_plan *plan, struct channel *channel)
+{
+  ncx_parcel_clear (&channel->in);
+  ncx_parcel_clear (&channel->out);
+  for (const struct ncx_link *link = channel->first; link < channel->end;
+       link++)
+    {
+      uintptr_t base = plan->roles[link->role].array->base;
+      ncx_parcel_add_set (&channel->in, base, &link->theirs.written);
+      ncx_parcel_add_set (&channel->out, base, &link->ours.written);
+    }
+  if (channel->in.bytes > 0)
+    {
+      channel->twin = ncx_reallocate (NULL, channel->in.bytes, 2);
+      ncx_parcel_pack (&channel->in, channel->twin);
+    }
+}
+
+void
+ncx_exchange_wait (const struct ncx_plan *plan)
+{
+  ncx_message_wait ();
+  for (int i = 0; i < channel_count; i++)
+    turn_channel (plan, &channels[i]);
+}
+
+static void
+take_changes (char *restrict home, const char *restrict twin,
+              const char *restrict returned, size_t size)
+{
+#pragma omp simd
+  for (size_t i = 0; i < size; i++)
+    {
+      char kept = home[i], new = returned[i];
+      home[i] = new == twin[i] ? kept : new;
+    }
+}
+
+static void
+merge_channel (struct channel *channel)
+{
+  const char *twin = channel->twin;
+
+  for (int64_t i = 0; i < channel->in.count; i++)
+    {
+      const struct iovec *part = &channel->in.parts[i];
+      take_changes (part->iov_base, twin, twin + channel->in.bytes,
+                    part->iov_len);
+      twin += part->iov_len;
+    }
+  free (channel->twin);
+  channel->twin = NULL;
+}
+
+static void
+send_writes_home (void)
+{
+  for (int i = 0; i < channel_count; i++)
+    {
+      const struct channel *channel = &channels[i];
+      if (channel->twin)
+        ncx_message_receive_bytes (channel->twin + channel->in.bytes,
+                                   channel->in.bytes, channel->first->peer);
+      ncx_message_send (&channel->out, channel->first->peer);
+    }
+  ncx_message_wait ();
+  for (int i = 0; i < channel_count; i++)
+    merge_channel (&channels[i]);
+}
+
+static void
+settle (const struct ncx_role *role)
+{
+  struct ncx_array *array = role->array;
+
+  if (array->is_field)
+    ncx_pages_sweep (array);
+  if (role->written.count == 0)
+    return;
+
+  ncx_array_invalidate (array, &role->written);
+  ncx_watch_write (ncx_array_addresses (array));
+  if (role->transient)
+    {
+      ncx_share_whole (array);
+      for (int i = 0; i < array->peer_count; i++)
+        array->peers[i].sent.count = array->peers[i].got.count = 0;
+    }
+}
+
+void
+ncx_exchange_end (const struct ncx_plan *plan)
+{
+  send_writes_home ();
+  for (int i = 0; i < plan->role_count; i++)
+    settle (&plan->roles[i]);
+}

@@ -1,0 +1,159 @@
+/* The life of a field, from its declaration to the end of its storage.  */
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+
+#include "mpi/message.h"
+#include "mpi/pages.h"
+#include "mpi/region.h"
+#include "mpi/share.h"
+#include "mpi/watch.h"
+#include "mpi/window.h"
+#include "mpi/world.h"
+
+/* Smaller blocks are left to malloc.  */
+static const size_t vast_block = (size_t)1 << 30;
+
+/* Stop tracking the arrays that meet ADDRESSES.  What they have outside, and
+   if KEEP inside, is first made current everywhere.  */
+
+static void
+end_arrays (struct ncx_interval addresses, bool keep)
+{
+  for (struct ncx_array *array; (array = ncx_array_find (addresses));)
+    if (keep || !ncx_interval_covers (addresses, ncx_array_addresses (array)))
+      ncx_share_retire (array);
+    else
+      ncx_array_remove (array);
+}
+
+/* The scope of the stack ends unseen, and a small block fits in one page.  */
+
+static bool
+is_worth_spreading (const struct ncx_field *field)
+{
+  return !field->holds_addresses && !ncx_address_is_on_stack (field->extent.low)
+         && field->extent.high - field->extent.low >= NCX_SMALL_BLOCK;
+}
+
+static bool
+is_declared_already (struct ncx_interval addresses, const struct ncx_grid *grid)
+{
+  const struct ncx_array *old = ncx_array_find (addresses);
+
+  return old && old->is_field && (int64_t)old->base == addresses.low
+         && old->size == addresses.high - addresses.low
+         && ncx_grid_equal (&old->grid, grid);
+}
+
+/* From now on only the homes count, whatever the other ranks held.  */
+
+static void
+start_field (struct ncx_interval addresses, const struct ncx_grid *grid)
+{
+  struct ncx_array *array = ncx_array_new (addresses, grid);
+
+  array->is_field = true;
+  ncx_array_enter (array);
+  ncx_pages_prepare (array);
+  ncx_window_shut_all ();
+  if (ncx_world_has_user_threads ())
+    ncx_share_pin (array);
+  else
+    {
+      ncx_set_add (&array->stale, (struct ncx_interval){ 0, array->size });
+      ncx_pages_give_back (array, &array->stale);
+    }
+}
+
+static void
+declare (const struct ncx_field *field)
+{
+  struct ncx_interval addresses
+      = ncx_addresses (field->extent.low, field->extent.high);
+  struct ncx_grid grid = { 0 };
+
+  if (is_worth_spreading (field))
+    ncx_grid_of_field (&grid, field, ncx_world.size);
+  if (is_declared_already (addresses, &grid))
+    return;
+  ncx_message_blame (field->file, field->line);
+  end_arrays (addresses, true);
+  if (grid.count > 0)
+    start_field (addresses, &grid);
+}
+
+void
+ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
+                   int rank, const struct ncx_dimension *dimensions,
+                   const char *file, int line)
+{
+  struct ncx_field field;
+  int error = errno;
+
+  ncx_field_check (&field, base, element_size, holds_addresses, rank,
+                   dimensions, file, line);
+  if (ncx_world.size > 1 && ncx_world_in_step ())
+    {
+      ncx_world_step (field.extent.high - field.extent.low, file, line);
+      ncx_region_lock ();
+      declare (&field);
+      ncx_region_unlock ();
+    }
+  errno = error;
+}
+
+/* A caller that is not in step finds everything whole, so sends nothing.  */
+
+static void
+release_block (void *base, size_t size, bool keep)
+{
+  struct ncx_interval addresses
+      = ncx_addresses ((uintptr_t)base, (uintptr_t)base + size);
+  bool alone = ncx_region_is_spreading ();
+  int error = errno;
+
+  if (ncx_world.size <= 1)
+    return;
+  if (!alone)
+    ncx_region_lock ();
+  ncx_watch_free (addresses);
+  if (keep && ncx_array_find (addresses))
+    ncx_message_blame (NULL, 0);
+  end_arrays (addresses, keep);
+  if (!alone)
+    ncx_region_unlock ();
+  errno = error;
+}
+
+/* Linux refuses a block larger than the node's memory, unless told that not
+   all of it will be used.  One that the whole job could not hold is left for
+   malloc to refuse.  */
+
+static void *
+supply_block (size_t size)
+{
+  struct sysinfo node;
+
+  if (size < vast_block || ncx_world.size <= 1 || sysinfo (&node) != 0
+      || size / ncx_world.size / node.mem_unit > node.totalram + node.totalswap)
+    return NULL;
+
+  void *base = mmap (NULL, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return base == MAP_FAILED ? NULL : base;
+}
+
+static void
+reclaim_block (void *base, size_t size)
+{
+  munmap (base, size);
+}
+
+__attribute__ ((constructor)) static void
+follow_the_heap (void)
+{
+  ncx_storage_hooks
+      = (struct ncx_storage_hooks){ release_block, supply_block, reclaim_block };
+}

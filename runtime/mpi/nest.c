@@ -1,0 +1,322 @@
+/* ncx_nest_run for ranks.  A safe nest is spread, or else repeated by every
+   rank on data that has been brought to all.  */
+
+#include <errno.h>
+
+#include "core/safety.h"
+#include "mpi/collective.h"
+#include "mpi/exchange.h"
+#include "mpi/plan-cache.h"
+#include "mpi/region.h"
+#include "mpi/share.h"
+#include "mpi/watch.h"
+#include "mpi/window.h"
+#include "mpi/world.h"
+#include "threads/run.h"
+
+enum
+{
+  BATCH_BOXES = 1024,
+  /* MPI moves data only when it is called, so the interior is run in slices
+     of this fraction until the halos are in.  */
+  INTERIOR_SLICES = 8
+};
+
+static const enum ncx_counter unspread_counters[] = {
+  [NCX_UNSPREAD_SMALL] = NCX_COUNT_UNSPREAD_SMALL,
+  [NCX_UNSPREAD_ADDRESSES] = NCX_COUNT_UNSPREAD_ADDRESSES,
+  [NCX_UNSPREAD_OPAQUE] = NCX_COUNT_UNSPREAD_OPAQUE,
+  [NCX_UNSPREAD_UNBOUNDED] = NCX_COUNT_UNSPREAD_UNBOUNDED,
+};
+
+struct call
+{
+  struct ncx_site *site;
+  struct ncx_binding binding;
+  ncx_kernel *kernel;
+  struct ncx_result *results;
+  int64_t work;
+  int error; /* The program's errno, which MPI's own calls may change.  */
+  struct ncx_run *run;
+};
+
+static void
+run_boxes (struct call *call, const struct ncx_box *boxes, int64_t count)
+{
+  if (count == 0)
+    return;
+  ncx_world_part ();
+  ncx_run_boxes (call->run, boxes, count);
+  ncx_world_rejoin ();
+}
+
+static void
+run_portion (struct call *call, const struct ncx_portion *portion)
+{
+  static struct ncx_box boxes[BATCH_BOXES];
+  int64_t count = ncx_portion_count (portion);
+
+  for (int64_t first = 0; first < count; first += BATCH_BOXES)
+    {
+      int64_t batch = ncx_least (BATCH_BOXES, count - first);
+      for (int64_t i = 0; i < batch; i++)
+        boxes[i] = ncx_portion_box (portion, first + i);
+      run_boxes (call, boxes, batch);
+    }
+}
+
+/* Run the first slices of INTERIOR while messages travel, and return what was
+   run.  */
+
+static struct ncx_box
+run_while_waiting (struct call *call, struct ncx_box interior)
+{
+  int64_t step = (interior.end[0] - interior.first[0]) / INTERIOR_SLICES + 1;
+  struct ncx_box slice = interior;
+
+  slice.end[0] = slice.first[0];
+  while (slice.end[0] < interior.end[0] && !ncx_message_poll ())
+    {
+      slice.first[0] = slice.end[0];
+      slice.end[0] = ncx_least (slice.first[0] + step, interior.end[0]);
+      run_boxes (call, &slice, 1);
+    }
+  interior.end[0] = slice.end[0];
+  return interior;
+}
+
+/* Run what is in WHOLE but not in DONE, which is nonempty.  */
+
+static void
+run_rest (struct call *call, struct ncx_box whole, const struct ncx_box *done)
+{
+  struct ncx_box boxes[2 * NCX_MAX_BOX_RANK];
+  int count = 0;
+
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    {
+      struct ncx_box below = whole, above = whole;
+      below.end[d] = whole.first[d] = done->first[d];
+      above.first[d] = whole.end[d] = done->end[d];
+      if (ncx_box_points (&below) > 0)
+        boxes[count++] = below;
+      if (ncx_box_points (&above) > 0)
+        boxes[count++] = above;
+    }
+  run_boxes (call, boxes, count);
+}
+
+static void
+run_own_points (struct call *call, const struct ncx_plan *plan)
+{
+  struct ncx_box done = { 0 };
+
+  if (plan->has_interior)
+    done = run_while_waiting (call, plan->interior);
+  ncx_exchange_wait (plan);
+  if (ncx_box_points (&done) > 0)
+    run_rest (call, ncx_portion_box (&plan->portion, 0), &done);
+  else
+    run_portion (call, &plan->portion);
+}
+
+static bool
+has_shared_totals (const struct ncx_nest *nest)
+{
+  const struct ncx_group *groups = NCX_TABLE (nest, struct ncx_group, groups);
+
+  for (int group = 0; group < nest->groups.count; group++)
+    if (groups[group].merge != NCX_MERGE_SCRATCH)
+      return true;
+  return nest->results.count > 0 || nest->flags & NCX_NEST_SETS_ERRNO;
+}
+
+static void
+fold_parts (const void *run, void *into, const void *later)
+{
+  ncx_run_merge (run, into, later);
+}
+
+/* All ranks' parts of the results, merged; NULL if the nest has none.  */
+
+static const void *
+merge_parts (struct call *call, const struct ncx_plan *plan)
+{
+  int sole = ncx_placement_sole_rank (&plan->placement);
+  size_t size;
+
+  if (!has_shared_totals (call->binding.nest))
+    return NULL;
+
+  void *part = ncx_run_collect (call->run, &size);
+  if (sole != NCX_NONE)
+    ncx_collective_broadcast_bytes (part, size, sole);
+  else
+    ncx_collective_reduce (part, size, fold_parts, call->run);
+  return part;
+}
+
+static const void *
+spread (struct call *call, const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->loose_count; i++)
+    ncx_reach_share (&call->binding, plan->loose[i]);
+  ncx_exchange_begin (plan);
+  run_own_points (call, plan);
+  ncx_exchange_end (plan);
+  ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
+  return merge_parts (call, plan);
+}
+
+/* A field that turns out to hold addresses can never be spread again.  */
+
+static void
+retire_written_fields (struct ncx_binding *binding, int access)
+{
+  struct ncx_reach reach = ncx_reach_find (binding, access);
+  struct ncx_array *array = ncx_reach_next (&reach, NULL);
+
+  while (reach.write && array)
+    {
+      struct ncx_array *next = ncx_reach_next (&reach, array);
+      if (array->is_field)
+        ncx_share_retire (array);
+      array = next;
+    }
+}
+
+static void
+repeat (struct call *call, enum ncx_unspread why)
+{
+  const struct ncx_nest *nest = call->binding.nest;
+
+  if (why == NCX_UNSPREAD_OPAQUE)
+    {
+      ncx_share_all (true);
+      ncx_watch_void_plans ();
+    }
+  for (int access = 0; access < nest->accesses.count; access++)
+    if (ncx_reach_matters (nest, access))
+      {
+        if (why == NCX_UNSPREAD_ADDRESSES)
+          retire_written_fields (&call->binding, access);
+        ncx_reach_share (&call->binding, access);
+      }
+  run_boxes (call, &call->binding.box, 1);
+  ncx_profile_count (call->site->line, unspread_counters[why], 1);
+}
+
+/* Every rank is about to merge the same totals into the groups' arrays.  */
+
+static void
+share_groups (const struct call *call)
+{
+  const struct ncx_nest *nest = call->binding.nest;
+  const struct ncx_group *groups = NCX_TABLE (nest, struct ncx_group, groups);
+
+  for (int group = 0; group < nest->groups.count; group++)
+    if (groups[group].merge != NCX_MERGE_SCRATCH)
+      {
+        struct ncx_extent extent = ncx_run_group_extent (call->run, group);
+        struct ncx_interval addresses
+            = ncx_addresses (extent.low, extent.high);
+        ncx_watch_write (addresses);
+        for (struct ncx_array *array = ncx_array_find (addresses); array;
+             array = ncx_array_find_next (array, addresses))
+          ncx_share_run (array, ncx_array_offsets (array, addresses));
+      }
+}
+
+/* Begin the run if the nest is safe, on all ranks or on none.  */
+
+static bool
+begin (struct call *call, bool doubtful)
+{
+  struct ncx_verdict verdict
+      = ncx_safety_test (call->site, &call->binding, call->work);
+
+  errno = call->error;
+  if (verdict.fallback != NCX_FALLBACK_NONE)
+    ncx_safety_decline (call->site, call->binding.nest, &verdict);
+  else
+    call->run = ncx_run_begin (call->site, &call->binding, call->kernel,
+                               call->results, call->work);
+  if (doubtful && !ncx_collective_all (call->run != NULL) && call->run)
+    {
+      ncx_run_cancel (call->run);
+      call->run = NULL;
+    }
+  return call->run != NULL;
+}
+
+static bool
+run_in_step (struct call *call)
+{
+  struct ncx_cached_plan *entry
+      = ncx_plan_cache_find (call->site, &call->binding, call->work);
+  const void *part = NULL;
+
+  ncx_share_unpin ();
+  ncx_share_age ();
+  ncx_reach_share_tables (&call->binding);
+  if (!begin (call, entry->doubtful))
+    return false;
+
+  const struct ncx_plan *plan = ncx_plan_cache_get (entry, &call->binding);
+  if (plan->unspread == NCX_UNSPREAD_NONE || plan->scanned)
+    ncx_window_shut_all ();
+  if (plan->unspread == NCX_UNSPREAD_NONE)
+    part = spread (call, plan);
+  else
+    repeat (call, plan->unspread);
+  share_groups (call);
+  ncx_run_finish (call->run, part, call->results);
+  call->error = errno;
+  return true;
+}
+
+static bool
+run_collectively (struct call *call)
+{
+  const struct ncx_nest *nest = call->binding.nest;
+  struct ncx_line *line = call->site->line;
+  int64_t start = line ? ncx_clock () : 0;
+
+  ncx_message_blame_line (line);
+  ncx_world_step (call->binding.points * 65599U + nest->line,
+                  ncx_nest_file (nest), nest->line);
+  ncx_profile_count (line, NCX_COUNT_CALLS, 1);
+  bool ran = run_in_step (call);
+  if (line && ran)
+    {
+      ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
+      ncx_trace_event (line, "nest", start);
+    }
+  return ran;
+}
+
+bool
+ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+              const int64_t *args, struct ncx_result *results, int64_t work)
+{
+  struct call call
+      = { .kernel = kernel, .results = results, .work = work, .error = errno };
+
+  if (!ncx_region_is_spreading ())
+    {
+      if (ncx_world.size > 1 && ncx_world_in_step ())
+        ncx_profile_count (ncx_site_get (state, nest)->line, NCX_COUNT_UNSPREAD_THREADS, 1);
+      ncx_world_part ();
+      bool ran = ncx_run_locally (state, nest, kernel, args, results, work);
+      ncx_world_rejoin ();
+      return ran;
+    }
+  if (!ncx_binding_init (&call.binding, nest, args))
+    return false;
+
+  call.site = ncx_site_get (state, nest);
+  bool ran = run_collectively (&call);
+  ncx_binding_release (&call.binding);
+  errno = call.error;
+  return ran;
+}

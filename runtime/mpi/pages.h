@@ -1,0 +1,18 @@
+/* Giving back the pages of a field that hold nothing current.  Local: which
+   pages go depends on addresses, but never changes a message.  */
+
+#ifndef NCX_MPI_PAGES_H
+#define NCX_MPI_PAGES_H
+
+#include "mpi/array.h"
+
+/* Keep huge pages out of FIELD: one would pin megabytes of foreign parts.  */
+void ncx_pages_prepare (const struct ncx_array *field);
+
+/* Give back the pages that meet NEAR, if this rank has no use for them.  */
+void ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near);
+
+/* Do so for FIELD's litter, once that far outweighs the current copies.  */
+void ncx_pages_sweep (struct ncx_array *field);
+
+#endif

@@ -1,0 +1,31 @@
+/* The plans that a nest has used lately.  Ranks may hit and miss at different
+   times, since keys hold addresses; nothing that is sent depends on it.  */
+
+#ifndef NCX_MPI_PLAN_CACHE_H
+#define NCX_MPI_PLAN_CACHE_H
+
+#include "core/site.h"
+#include "mpi/plan.h"
+
+struct ncx_cached_plan
+{
+  /* Whether the nest is safe may come out differently on another rank.  */
+  bool doubtful;
+  bool made;
+  struct ncx_plan plan;
+
+  int64_t epoch, work, last_use;
+  int64_t key[];
+};
+
+/* The entry for this call, whose plan may not be made yet.  */
+struct ncx_cached_plan *ncx_plan_cache_find (struct ncx_site *site,
+                                             struct ncx_binding *binding,
+                                             int64_t work);
+
+/* ENTRY's plan, made if need be, as for ncx_plan_make.  The caller must then
+   shut all windows if the nest has tables.  */
+const struct ncx_plan *ncx_plan_cache_get (struct ncx_cached_plan *entry,
+                                           struct ncx_binding *binding);
+
+#endif

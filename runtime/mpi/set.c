@@ -1,0 +1,265 @@
+/* Sets of integers as sorted runs.  */
+
+#include "mpi/set.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+
+/* So few runs are spliced in one by one, sparing a pass over a long set.  */
+enum
+{
+  FEW_RUNS = 4
+};
+
+static struct ncx_set scratch;
+
+static void
+reserve (struct ncx_set *set, int64_t count)
+{
+  if (count <= set->capacity)
+    return;
+  set->capacity = ncx_most (count, 2 * set->capacity + FEW_RUNS);
+  set->runs = ncx_reallocate (set->runs, set->capacity, sizeof *set->runs);
+}
+
+void
+ncx_set_release (struct ncx_set *set)
+{
+  free (set->runs);
+  *set = (struct ncx_set){ 0 };
+}
+
+/* The first run that ends after POINT, or the count.  */
+
+static int64_t
+first_after (const struct ncx_set *set, int64_t point)
+{
+  int64_t low = 0, high = set->count;
+
+  while (low < high)
+    {
+      int64_t middle = low + (high - low) / 2;
+      if (set->runs[middle].high > point)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+  return low;
+}
+
+/* Append RUN, which starts no earlier than the last run.  */
+
+static void
+push (struct ncx_set *set, struct ncx_interval run)
+{
+  if (ncx_interval_is_empty (run))
+    return;
+  if (set->count > 0 && run.low <= set->runs[set->count - 1].high)
+    {
+      struct ncx_interval *last = &set->runs[set->count - 1];
+      last->high = ncx_most (last->high, run.high);
+      return;
+    }
+  reserve (set, set->count + 1);
+  set->runs[set->count++] = run;
+}
+
+static int
+compare_runs (const void *a, const void *b)
+{
+  const struct ncx_interval *x = a, *y = b;
+
+  return (x->low > y->low) - (x->low < y->low);
+}
+
+static bool
+is_sorted (const struct ncx_set *set)
+{
+  for (int64_t i = 1; i < set->count; i++)
+    if (set->runs[i].low <= set->runs[i - 1].high)
+      return false;
+  return true;
+}
+
+void
+ncx_set_sort (struct ncx_set *set)
+{
+  int64_t count = set->count;
+
+  if (is_sorted (set))
+    return;
+  qsort (set->runs, count, sizeof *set->runs, compare_runs);
+  set->count = 0;
+  for (int64_t i = 0; i < count; i++)
+    push (set, set->runs[i]);
+}
+
+void
+ncx_set_append (struct ncx_set *set, struct ncx_interval run)
+{
+  if (set->count == 0 || run.low >= set->runs[set->count - 1].low)
+    {
+      push (set, run);
+      return;
+    }
+  if (ncx_interval_is_empty (run))
+    return;
+
+  /* Sorting before growing keeps repeats from piling up.  */
+  if (set->count == set->capacity)
+    {
+      ncx_set_sort (set);
+      reserve (set, 2 * set->count);
+    }
+  set->runs[set->count++] = run;
+}
+
+/* Put the COUNT runs at WITH in place of those from FIRST up to END.  */
+
+static void
+splice (struct ncx_set *set, int64_t first, int64_t end,
+        const struct ncx_interval *with, int64_t count)
+{
+  reserve (set, set->count + count);
+  memmove (set->runs + first + count, set->runs + end,
+           (set->count - end) * sizeof *with);
+  memcpy (set->runs + first, with, count * sizeof *with);
+  set->count += count - (end - first);
+}
+
+void
+ncx_set_add (struct ncx_set *set, struct ncx_interval run)
+{
+  if (ncx_interval_is_empty (run))
+    return;
+
+  int64_t first = first_after (set, run.low - 1), end = first;
+  for (; end < set->count && set->runs[end].low <= run.high; end++)
+    {
+      run.low = ncx_least (run.low, set->runs[end].low);
+      run.high = ncx_most (run.high, set->runs[end].high);
+    }
+  splice (set, first, end, &run, 1);
+}
+
+void
+ncx_set_remove (struct ncx_set *set, struct ncx_interval run)
+{
+  int64_t first = first_after (set, run.low), end = first, count = 0;
+  struct ncx_interval rest[2];
+
+  if (ncx_interval_is_empty (run))
+    return;
+  while (end < set->count && set->runs[end].low < run.high)
+    end++;
+  if (end == first)
+    return;
+  if (set->runs[first].low < run.low)
+    rest[count++] = (struct ncx_interval){ set->runs[first].low, run.low };
+  if (set->runs[end - 1].high > run.high)
+    rest[count++] = (struct ncx_interval){ run.high, set->runs[end - 1].high };
+  splice (set, first, end, rest, count);
+}
+
+void
+ncx_set_copy (struct ncx_set *set, const struct ncx_set *other)
+{
+  reserve (set, other->count);
+  set->count = other->count;
+  if (other->count > 0)
+    memcpy (set->runs, other->runs, other->count * sizeof *set->runs);
+}
+
+void
+ncx_set_unite (struct ncx_set *set, const struct ncx_set *other)
+{
+  if (other->count <= FEW_RUNS)
+    {
+      for (int64_t j = 0; j < other->count; j++)
+        ncx_set_add (set, other->runs[j]);
+      return;
+    }
+
+  scratch.count = 0;
+  for (int64_t i = 0, j = 0; i < set->count || j < other->count;)
+    if (j == other->count
+        || (i < set->count && set->runs[i].low < other->runs[j].low))
+      push (&scratch, set->runs[i++]);
+    else
+      push (&scratch, other->runs[j++]);
+  ncx_set_copy (set, &scratch);
+}
+
+void
+ncx_set_intersect (struct ncx_set *set, const struct ncx_set *other)
+{
+  scratch.count = 0;
+  for (int64_t i = 0; i < set->count; i++)
+    for (int64_t j = first_after (other, set->runs[i].low);
+         j < other->count && other->runs[j].low < set->runs[i].high; j++)
+      push (&scratch, ncx_interval_meet (set->runs[i], other->runs[j]));
+  ncx_set_copy (set, &scratch);
+}
+
+/* Append to OUT what OTHER leaves of RUN.  */
+
+static void
+push_rest (struct ncx_set *out, struct ncx_interval run,
+           const struct ncx_set *other)
+{
+  for (int64_t j = first_after (other, run.low);
+       j < other->count && other->runs[j].low < run.high; j++)
+    {
+      push (out, (struct ncx_interval){ run.low, other->runs[j].low });
+      run.low = other->runs[j].high;
+    }
+  push (out, run);
+}
+
+void
+ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other)
+{
+  if (other->count <= FEW_RUNS)
+    {
+      for (int64_t j = 0; j < other->count; j++)
+        ncx_set_remove (set, other->runs[j]);
+      return;
+    }
+
+  scratch.count = 0;
+  for (int64_t i = 0; i < set->count; i++)
+    push_rest (&scratch, set->runs[i], other);
+  ncx_set_copy (set, &scratch);
+}
+
+struct ncx_interval
+ncx_set_gap (const struct ncx_set *set, struct ncx_interval run)
+{
+  int64_t next = first_after (set, run.low);
+  struct ncx_interval gap = { next > 0 ? set->runs[next - 1].high : -NCX_FAR,
+                              next < set->count ? set->runs[next].low
+                                                : NCX_FAR };
+
+  return gap.high >= run.high ? gap : (struct ncx_interval){ 0, 0 };
+}
+
+bool
+ncx_set_meets (const struct ncx_set *set, struct ncx_interval run)
+{
+  int64_t next = first_after (set, run.low);
+
+  return !ncx_interval_is_empty (run) && next < set->count
+         && set->runs[next].low < run.high;
+}
+
+int64_t
+ncx_set_size (const struct ncx_set *set)
+{
+  int64_t size = 0;
+
+  for (int64_t i = 0; i < set->count; i++)
+    size += set->runs[i].high - set->runs[i].low;
+  return size;
+}

@@ -1,0 +1,226 @@
+/* Broadcasting stale bytes from their homes.  */
+
+#include "mpi/share.h"
+
+#include "core/fatal.h"
+#include "mpi/collective.h"
+#include "mpi/pages.h"
+#include "mpi/window.h"
+#include "mpi/world.h"
+
+enum
+{
+  BATCH_RUNS = 1 << 16,
+  /* More than the large accesses of one statement or call, which must all
+     stay current until it has run.  */
+  MIN_GENERATION_CALLS = 4
+};
+
+/* A batch of runs, sorted by home.  */
+static struct ncx_parcel *parcels;
+static int *homes, home_count;
+
+static struct ncx_set missing;
+static int64_t young_weight, generation_calls;
+static bool any_pinned;
+
+static void
+add_to_batch (int home, uintptr_t address, int64_t size)
+{
+  if (!parcels)
+    {
+      parcels = ncx_allocate (ncx_world.size, sizeof *parcels);
+      homes = ncx_allocate (ncx_world.size, sizeof *homes);
+    }
+  if (parcels[home].count == 0)
+    homes[home_count++] = home;
+  ncx_parcel_add (&parcels[home], address, size);
+}
+
+static void
+send_batch_to_all (void)
+{
+  if (home_count > 1 && 2 * home_count > ncx_world.size)
+    ncx_collective_gather (parcels);
+  else
+    for (int i = 0; i < home_count; i++)
+      ncx_collective_broadcast (&parcels[homes[i]], homes[i]);
+}
+
+static void
+send_batch_to (int rank)
+{
+  if (ncx_world.rank != rank)
+    ncx_message_send (&parcels[ncx_world.rank], rank);
+  else
+    for (int i = 0; i < home_count; i++)
+      if (homes[i] != rank)
+        ncx_message_receive (&parcels[homes[i]], homes[i]);
+  ncx_message_wait ();
+}
+
+static void
+send_batch (int to)
+{
+  if (to == NCX_NONE)
+    send_batch_to_all ();
+  else if (home_count > 0)
+    send_batch_to (to);
+  while (home_count > 0)
+    ncx_parcel_clear (&parcels[homes[--home_count]]);
+}
+
+/* Send the OFFSETS of ARRAY from their homes to rank TO, or to all.  */
+
+static void
+deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
+{
+  int64_t batched = 0, end;
+
+  ncx_world_step (offsets->runs[0].low + 31 * ncx_set_size (offsets), NULL, 0);
+  for (int64_t i = 0; i < offsets->count; i++)
+    for (int64_t at = offsets->runs[i].low; at < offsets->runs[i].high;
+         at = end)
+      {
+        int home = ncx_grid_owner (&array->grid, at, &end);
+        end = ncx_least (end, offsets->runs[i].high);
+        add_to_batch (home, array->base + at, end - at);
+        if (++batched % BATCH_RUNS == 0)
+          send_batch (to);
+      }
+  send_batch (to);
+}
+
+/* Set MISSING to those of the OFFSETS that are stale; are there any?  */
+
+static bool
+find_missing (const struct ncx_array *array, const struct ncx_set *offsets)
+{
+  ncx_set_copy (&missing, offsets);
+  ncx_set_intersect (&missing, &array->stale);
+  return missing.count > 0;
+}
+
+static void
+lend (struct ncx_array *array, const struct ncx_set *offsets)
+{
+  if (!array->is_field)
+    return;
+
+  ncx_set_unite (&array->young, offsets);
+  young_weight -= array->young_weight;
+  array->young_weight
+      = ncx_least (ncx_set_weight (&array->young), array->size);
+  young_weight += array->young_weight;
+}
+
+void
+ncx_share_set (struct ncx_array *array, const struct ncx_set *offsets)
+{
+  if (find_missing (array, offsets))
+    {
+      if (array->is_field && ncx_set_size (offsets) == array->size)
+        ncx_message_charge (NCX_COUNT_GATHERS, 1);
+      deliver (array, &missing, NCX_NONE);
+      ncx_set_subtract (&array->stale, &missing);
+    }
+  lend (array, offsets);
+}
+
+void
+ncx_share_run (struct ncx_array *array, struct ncx_interval offsets)
+{
+  struct ncx_set view = ncx_set_view (&offsets);
+
+  ncx_share_set (array, &view);
+}
+
+void
+ncx_share_whole (struct ncx_array *array)
+{
+  ncx_share_run (array, (struct ncx_interval){ 0, array->size });
+}
+
+void
+ncx_share_overwritten (struct ncx_array *array, struct ncx_interval offsets)
+{
+  struct ncx_set view = ncx_set_view (&offsets);
+
+  ncx_set_subtract (&array->stale, &view);
+  lend (array, &view);
+}
+
+void
+ncx_share_with (int rank, struct ncx_array *array, struct ncx_interval offsets)
+{
+  struct ncx_set view = ncx_set_view (&offsets);
+
+  if (!find_missing (array, &view))
+    return;
+  if (array->is_field && ncx_world.rank == rank)
+    {
+      ncx_pages_sweep (array);
+      ncx_set_unite (&array->litter, &missing);
+    }
+  deliver (array, &missing, rank);
+}
+
+void
+ncx_share_all (bool fields)
+{
+  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (array->is_field ? fields : array->stale.count > 0)
+      ncx_share_whole (array);
+}
+
+void
+ncx_share_retire (struct ncx_array *array)
+{
+  ncx_share_whole (array);
+  ncx_array_remove (array);
+}
+
+void
+ncx_share_pin (struct ncx_array *field)
+{
+  ncx_share_whole (field);
+  field->pinned = any_pinned = true;
+}
+
+void
+ncx_share_unpin (void)
+{
+  if (any_pinned)
+    for (struct ncx_array *array = ncx_arrays; array; array = array->next)
+      array->pinned = false;
+  any_pinned = false;
+}
+
+static void
+age_field (struct ncx_array *field)
+{
+  if (field->pinned)
+    ncx_set_unite (&field->old, &field->young);
+  else
+    {
+      ncx_set_subtract (&field->old, &field->young);
+      ncx_set_unite (&field->stale, &field->old);
+      ncx_pages_give_back (field, &field->old);
+      ncx_set_copy (&field->old, &field->young);
+    }
+  field->young.count = field->young_weight = 0;
+}
+
+void
+ncx_share_age (void)
+{
+  if (++generation_calls <= MIN_GENERATION_CALLS
+      || young_weight <= NCX_SPARE_WEIGHT)
+    return;
+
+  ncx_window_shut_all ();
+  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (array->is_field)
+      age_field (array);
+  young_weight = generation_calls = 0;
+}

@@ -1,0 +1,221 @@
+/* Keeping in-order code honest: the ncx_touch calls, and coherence.h.  */
+
+#include "mpi/coherence.h"
+
+#include <errno.h>
+
+#include "mpi/message.h"
+#include "mpi/readahead.h"
+#include "mpi/region.h"
+#include "mpi/share.h"
+#include "mpi/watch.h"
+#include "mpi/window.h"
+#include "mpi/world.h"
+
+static struct ncx_interval
+addresses_of (const void *address, size_t size)
+{
+  uintptr_t low = (uintptr_t)address;
+
+  return ncx_addresses (low, low + size < low ? UINTPTR_MAX : low + size);
+}
+
+static void
+fetch_with_readahead (struct ncx_array *array, struct ncx_interval offsets)
+{
+  static struct ncx_set wanted;
+
+  ncx_message_blame (NULL, 0);
+  ncx_readahead_choose (array, offsets, &wanted);
+  ncx_share_set (array, &wanted);
+}
+
+/* Make OFFSETS of ARRAY current, and return the addresses around them that
+   will stay so until windows are shut.  Of a field, that is what is lent.  */
+
+static struct ncx_interval
+touch_within (struct ncx_array *array, struct ncx_interval offsets)
+{
+  struct ncx_interval near = { offsets.low - NCX_MAX_READAHEAD,
+                               offsets.high + NCX_MAX_READAHEAD };
+  struct ncx_interval open = { 0, array->size };
+
+  if (array->is_field && offsets.high - offsets.low <= NCX_STRIP_BYTES)
+    ncx_share_age ();
+  if (ncx_set_meets (&array->stale, offsets))
+    fetch_with_readahead (array, offsets);
+  open = ncx_interval_meet (open, ncx_set_gap (&array->stale, offsets));
+  if (array->is_field && !array->pinned)
+    {
+      open = ncx_interval_meet (open, near);
+      ncx_share_run (array, open);
+    }
+  return (struct ncx_interval){ (int64_t)array->base + open.low,
+                                (int64_t)array->base + open.high };
+}
+
+/* An access may straddle the edge of an array; it then gets no window.  */
+
+static struct ncx_interval
+touch_arrays (struct ncx_array *array, struct ncx_interval addresses)
+{
+  if (ncx_interval_covers (ncx_array_addresses (array), addresses))
+    return touch_within (array, ncx_array_offsets (array, addresses));
+
+  ncx_message_blame (NULL, 0);
+  for (; array; array = ncx_array_find_next (array, addresses))
+    ncx_share_run (array, ncx_array_offsets (array, addresses));
+  return (struct ncx_interval){ 0, 0 };
+}
+
+static struct ncx_interval
+touch (struct ncx_interval addresses, bool write)
+{
+  struct ncx_array *array = ncx_array_find (addresses);
+
+  if (array)
+    {
+      int error = errno;
+      struct ncx_interval open = touch_arrays (array, addresses);
+      errno = error;
+      if (write)
+        ncx_watch_write (ncx_interval_is_empty (open) ? addresses : open);
+      return open;
+    }
+  if (!write)
+    return ncx_array_gap (addresses);
+  ncx_watch_write (addresses);
+  return ncx_interval_meet (ncx_array_gap (addresses),
+                            ncx_watch_gap (addresses));
+}
+
+void
+ncx_touch (struct ncx_window *window, const void *address, size_t size,
+           bool write)
+{
+  if (size == 0)
+    return;
+  if (ncx_region_is_spreading ())
+    ncx_window_open (window, touch (addresses_of (address, size), write), size);
+  else if (ncx_world_in_step ())
+    ncx_window_open (window, (struct ncx_interval){ 0, NCX_FAR }, size);
+}
+
+static void
+keep_whole (struct ncx_array *array)
+{
+  if (array->is_field)
+    ncx_share_pin (array);
+  else
+    ncx_share_whole (array);
+  ncx_watch_write (ncx_array_addresses (array));
+}
+
+/* Outside the heap an object's bounds are unknown.  A field is taken for all
+   of its object; any other static array may be a part of this one.  */
+
+static void
+touch_unknown_object (uintptr_t address)
+{
+  struct ncx_array *array
+      = ncx_array_find (ncx_addresses (address, address + 1));
+
+  ncx_watch_write_unknown ();
+  if (!array)
+    array = ncx_array_find (ncx_addresses (address - 1, address));
+  if (array)
+    keep_whole (array);
+  if (ncx_arrays && ncx_address_is_static (address))
+    for (array = ncx_arrays; array; array = array->next)
+      if (!array->is_field && !array->in_block)
+        keep_whole (array);
+}
+
+static void
+touch_block (struct ncx_extent block)
+{
+  struct ncx_interval addresses = ncx_addresses (block.low, block.high);
+
+  ncx_watch_write (addresses);
+  for (struct ncx_array *array = ncx_array_find (addresses); array;
+       array = ncx_array_find_next (array, addresses))
+    keep_whole (array);
+}
+
+void
+ncx_touch_object (const void *address, const char *file, int line)
+{
+  struct ncx_extent block;
+  int error = errno;
+
+  if (!ncx_region_is_spreading () || !address
+      || ncx_address_is_on_stack ((uintptr_t)address))
+    return;
+  ncx_message_blame (file, line);
+  if (ncx_storage_find ((uintptr_t)address, &block))
+    touch_block (block);
+  else
+    touch_unknown_object ((uintptr_t)address);
+  errno = error;
+}
+
+void
+ncx_touch_all (const char *file, int line)
+{
+  int error = errno;
+
+  if (!ncx_region_is_spreading ())
+    return;
+  ncx_message_blame (file, line);
+  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
+    keep_whole (array);
+  ncx_watch_write ((struct ncx_interval){ 0, NCX_FAR });
+  errno = error;
+}
+
+bool
+ncx_coherence_is_spread (const void *address, size_t size)
+{
+  struct ncx_interval addresses = addresses_of (address, size);
+
+  if (!ncx_region_is_spreading ())
+    return false;
+  for (const struct ncx_array *array = ncx_array_find (addresses); array;
+       array = ncx_array_find_next (array, addresses))
+    if (array->is_field
+        || ncx_set_meets (&array->stale, ncx_array_offsets (array, addresses)))
+      return true;
+  return false;
+}
+
+void
+ncx_coherence_fetch_to (int rank, const void *address, size_t size)
+{
+  struct ncx_interval addresses = addresses_of (address, size);
+  int error = errno;
+
+  if (!ncx_region_is_spreading ())
+    return;
+  ncx_message_blame (NULL, 0);
+  for (struct ncx_array *array = ncx_array_find (addresses); array;
+       array = ncx_array_find_next (array, addresses))
+    ncx_share_with (rank, array, ncx_array_offsets (array, addresses));
+  errno = error;
+}
+
+void
+ncx_coherence_overwrite (void *address, size_t size)
+{
+  struct ncx_interval addresses = addresses_of (address, size);
+  int error = errno;
+
+  if (!ncx_region_is_spreading ())
+    return;
+  ncx_watch_write (addresses);
+  if (ncx_array_find (addresses))
+    ncx_share_age ();
+  for (struct ncx_array *array = ncx_array_find (addresses); array;
+       array = ncx_array_find_next (array, addresses))
+    ncx_share_overwritten (array, ncx_array_offsets (array, addresses));
+  errno = error;
+}

@@ -1,0 +1,39 @@
+/* The list of open windows.  */
+
+#include "mpi/window.h"
+
+#include "core/fatal.h"
+
+static struct ncx_window **open_windows;
+static int64_t count, capacity;
+
+static void
+remember (struct ncx_window *window)
+{
+  if (count == capacity)
+    {
+      capacity = 2 * capacity + 64;
+      open_windows
+          = ncx_reallocate (open_windows, capacity, sizeof *open_windows);
+    }
+  open_windows[count++] = window;
+}
+
+void
+ncx_window_open (struct ncx_window *window, struct ncx_interval addresses,
+                 int64_t size)
+{
+  if (!window || addresses.high - addresses.low < size)
+    return;
+  if (window->length == 0)
+    remember (window);
+  window->start = addresses.low;
+  window->length = addresses.high - addresses.low - size + 1;
+}
+
+void
+ncx_window_shut_all (void)
+{
+  while (count > 0)
+    open_windows[--count]->length = 0;
+}

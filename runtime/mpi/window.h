@@ -1,0 +1,18 @@
+/* The open windows of in-order code.  For the main thread.
+
+   Whether an access to a spread array misses its window decides what is
+   fetched, so windows on those are opened and shut alike on all ranks.  */
+
+#ifndef NCX_MPI_WINDOW_H
+#define NCX_MPI_WINDOW_H
+
+#include "mpi/set.h"
+#include "ncx-abi.h"
+
+/* Let accesses of SIZE bytes through WINDOW go ahead within ADDRESSES.  */
+void ncx_window_open (struct ncx_window *window, struct ncx_interval addresses,
+                      int64_t size);
+
+void ncx_window_shut_all (void);
+
+#endif
