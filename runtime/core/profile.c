@@ -50,6 +50,12 @@ static const struct
   [NCX_COUNT_MESSAGES] = { "messages", false, true },
   [NCX_COUNT_BYTES] = { "bytes", false, true },
   [NCX_COUNT_GATHERS] = { "gathers", false, false },
+  [NCX_COUNT_PLANS] = { "plans", false, false },
+  [NCX_COUNT_UNSPREAD_SMALL] = { "unspread_small", false, false },
+  [NCX_COUNT_UNSPREAD_ADDRESSES] = { "unspread_addresses", false, false },
+  [NCX_COUNT_UNSPREAD_OPAQUE] = { "unspread_opaque", false, false },
+  [NCX_COUNT_UNSPREAD_UNBOUNDED] = { "unspread_unbounded", false, false },
+  [NCX_COUNT_UNSPREAD_THREADS] = { "unspread_threads", false, false },
 };
 
 static const char *const reasons[NCX_FALLBACKS] = {

@@ -20,6 +20,13 @@ enum ncx_counter
   NCX_COUNT_MESSAGES, /* Sent.  */
   NCX_COUNT_BYTES,    /* Sent.  */
   NCX_COUNT_GATHERS,  /* Whole fields brought to every rank.  */
+  NCX_COUNT_PLANS,    /* Times that communication was worked out.  */
+  /* Calls that every rank ran in full, by reason.  */
+  NCX_COUNT_UNSPREAD_SMALL,
+  NCX_COUNT_UNSPREAD_ADDRESSES,
+  NCX_COUNT_UNSPREAD_OPAQUE,
+  NCX_COUNT_UNSPREAD_UNBOUNDED,
+  NCX_COUNT_UNSPREAD_THREADS,
   NCX_COUNTERS
 };
 

@@ -15,7 +15,7 @@ static struct ncx_array **by_address;
 static int64_t array_count, last_serial;
 
 struct ncx_array *
-ncx_array_new (struct ncx_interval addresses, const struct ncx_grid *grid)
+ncx_array_new (struct ncx_segment addresses, const struct ncx_grid *grid)
 {
   struct ncx_array *array = ncx_allocate (1, sizeof *array);
   struct ncx_extent block;
@@ -101,11 +101,11 @@ ncx_array_remove (struct ncx_array *array)
 }
 
 struct ncx_array *
-ncx_array_find (struct ncx_interval addresses)
+ncx_array_find (struct ncx_segment addresses)
 {
   int64_t at = position (addresses.low);
 
-  if (at == array_count || ncx_interval_is_empty (addresses)
+  if (at == array_count || ncx_segment_is_empty (addresses)
       || (int64_t)by_address[at]->base >= addresses.high)
     return NULL;
   return by_address[at];
@@ -113,18 +113,18 @@ ncx_array_find (struct ncx_interval addresses)
 
 struct ncx_array *
 ncx_array_find_next (const struct ncx_array *array,
-                     struct ncx_interval addresses)
+                     struct ncx_segment addresses)
 {
   addresses.low = ncx_array_addresses (array).high;
   return ncx_array_find (addresses);
 }
 
-struct ncx_interval
-ncx_array_gap (struct ncx_interval addresses)
+struct ncx_segment
+ncx_array_gap (struct ncx_segment addresses)
 {
   int64_t at = position (addresses.low);
 
-  return (struct ncx_interval){
+  return (struct ncx_segment){
     at > 0 ? ncx_array_addresses (by_address[at - 1]).high : 0,
     at < array_count ? (int64_t)by_address[at]->base : NCX_FAR
   };

@@ -30,8 +30,8 @@ struct ncx_peer
 /* A series of misses of in-order code.  */
 struct ncx_stream
 {
-  struct ncx_interval last; /* What was fetched last.  */
-  int64_t step, count;      /* Of elements, if they are far apart.  */
+  struct ncx_segment last; /* What was fetched last.  */
+  int64_t step, count;     /* Of elements, if they are far apart.  */
 };
 
 struct ncx_history
@@ -67,34 +67,33 @@ struct ncx_array
 /* The table's first array by serial, or NULL.  */
 extern struct ncx_array *ncx_arrays;
 
-static inline struct ncx_interval
+static inline struct ncx_segment
 ncx_array_addresses (const struct ncx_array *array)
 {
-  return (struct ncx_interval){ (int64_t)array->base,
-                                (int64_t)array->base + array->size };
+  return (struct ncx_segment){ (int64_t)array->base,
+                               (int64_t)array->base + array->size };
 }
 
 /* The offsets in ARRAY of those of the ADDRESSES that it has.  */
-static inline struct ncx_interval
-ncx_array_offsets (const struct ncx_array *array,
-                   struct ncx_interval addresses)
+static inline struct ncx_segment
+ncx_array_offsets (const struct ncx_array *array, struct ncx_segment addresses)
 {
-  struct ncx_interval run
-      = ncx_interval_meet (addresses, ncx_array_addresses (array));
+  struct ncx_segment run
+      = ncx_segment_meet (addresses, ncx_array_addresses (array));
 
-  return (struct ncx_interval){ run.low - (int64_t)array->base,
-                                run.high - (int64_t)array->base };
+  return (struct ncx_segment){ run.low - (int64_t)array->base,
+                               run.high - (int64_t)array->base };
 }
 
-static inline struct ncx_interval
+static inline struct ncx_segment
 ncx_addresses (uintptr_t low, uintptr_t high)
 {
-  return (struct ncx_interval){ low < NCX_FAR ? (int64_t)low : NCX_FAR,
-                                high < NCX_FAR ? (int64_t)high : NCX_FAR };
+  return (struct ncx_segment){ low < NCX_FAR ? (int64_t)low : NCX_FAR,
+                               high < NCX_FAR ? (int64_t)high : NCX_FAR };
 }
 
 /* An array at ADDRESSES that is current everywhere, and not in the table.  */
-struct ncx_array *ncx_array_new (struct ncx_interval addresses,
+struct ncx_array *ncx_array_new (struct ncx_segment addresses,
                                  const struct ncx_grid *grid);
 void ncx_array_free (struct ncx_array *array);
 
@@ -104,15 +103,15 @@ void ncx_array_enter (struct ncx_array *array);
 void ncx_array_remove (struct ncx_array *array);
 
 /* The lowest array that meets ADDRESSES, or NULL.  */
-struct ncx_array *ncx_array_find (struct ncx_interval addresses);
+struct ncx_array *ncx_array_find (struct ncx_segment addresses);
 
 /* The one after ARRAY that meets them.  */
 struct ncx_array *ncx_array_find_next (const struct ncx_array *array,
-                                       struct ncx_interval addresses);
+                                       struct ncx_segment addresses);
 
-/* The widest interval around ADDRESSES, which meet no array, that meets
+/* The widest segment around ADDRESSES, which meet no array, that meets
    none.  */
-struct ncx_interval ncx_array_gap (struct ncx_interval addresses);
+struct ncx_segment ncx_array_gap (struct ncx_segment addresses);
 
 /* The record for RANK.  Making a new one moves the others.  */
 struct ncx_peer *ncx_array_peer (struct ncx_array *array, int rank);

@@ -81,9 +81,8 @@ ncx_collective_broadcast (const struct ncx_parcel *parcel, int root)
 static struct ncx_parcel
 parcel_of (struct iovec *part)
 {
-  return (struct ncx_parcel){ .parts = part,
-                              .count = 1,
-                              .bytes = part->iov_len };
+  return (
+      struct ncx_parcel){ .parts = part, .count = 1, .bytes = part->iov_len };
 }
 
 void

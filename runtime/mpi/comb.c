@@ -60,32 +60,32 @@ fill_gaps (struct ncx_comb *comb)
     wrap (comb, old.repeat[d]);
 }
 
-struct ncx_interval
-ncx_comb_next (const struct ncx_comb *comb, struct ncx_interval range)
+struct ncx_segment
+ncx_comb_next (const struct ncx_comb *comb, struct ncx_segment range)
 {
   int64_t start = comb->start;
 
   if (range.low >= start + comb->width[comb->rank])
-    return (struct ncx_interval){ range.high, range.high };
+    return (struct ncx_segment){ range.high, range.high };
 
   /* At each level, take the first copy that ends after RANGE starts.  */
   for (int d = comb->rank - 1; d >= 0; d--)
     {
       int64_t beyond = range.low - (start + comb->width[d]);
       if (beyond >= 0)
-        start += (beyond / comb->repeat[d].stride + 1)
-                 * comb->repeat[d].stride;
+        start
+            += (beyond / comb->repeat[d].stride + 1) * comb->repeat[d].stride;
     }
-  return ncx_interval_meet (
-      range, (struct ncx_interval){ start, start + comb->width[0] });
+  return ncx_segment_meet (
+      range, (struct ncx_segment){ start, start + comb->width[0] });
 }
 
 static void
-append_runs (const struct ncx_comb *comb, struct ncx_interval range,
-                 struct ncx_set *set)
+append_runs (const struct ncx_comb *comb, struct ncx_segment range,
+             struct ncx_set *set)
 {
-  for (struct ncx_interval run = ncx_comb_next (comb, range);
-       !ncx_interval_is_empty (run); run = ncx_comb_next (comb, range))
+  for (struct ncx_segment run = ncx_comb_next (comb, range);
+       !ncx_segment_is_empty (run); run = ncx_comb_next (comb, range))
     {
       ncx_set_append (set, run);
       range.low = run.high;
@@ -94,8 +94,8 @@ append_runs (const struct ncx_comb *comb, struct ncx_interval range,
 
 void
 ncx_comb_append_footprint (const struct ncx_footprint *footprint,
-                           uintptr_t base, struct ncx_interval range,
-                           bool fill, struct ncx_set *set)
+                           uintptr_t base, struct ncx_segment range, bool fill,
+                           struct ncx_set *set)
 {
   for (int i = 0; i < footprint->count; i++)
     {

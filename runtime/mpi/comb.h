@@ -23,13 +23,13 @@ void ncx_comb_init (struct ncx_comb *comb, const struct ncx_span *span,
                     uintptr_t base);
 
 /* COMB's first run within RANGE, cut to fit; empty if there is none.  */
-struct ncx_interval ncx_comb_next (const struct ncx_comb *comb,
-                                   struct ncx_interval range);
+struct ncx_segment ncx_comb_next (const struct ncx_comb *comb,
+                                  struct ncx_segment range);
 
 /* Add to SET the offsets from BASE that FOOTPRINT has within RANGE.  If FILL,
    gaps that cannot hold an address are taken in too, which saves runs.  */
 void ncx_comb_append_footprint (const struct ncx_footprint *footprint,
-                                uintptr_t base, struct ncx_interval range,
+                                uintptr_t base, struct ncx_segment range,
                                 bool fill, struct ncx_set *set);
 
 #endif

@@ -19,10 +19,10 @@ static const size_t vast_block = (size_t)1 << 30;
    if KEEP inside, is first made current everywhere.  */
 
 static void
-end_arrays (struct ncx_interval addresses, bool keep)
+end_arrays (struct ncx_segment addresses, bool keep)
 {
   for (struct ncx_array *array; (array = ncx_array_find (addresses));)
-    if (keep || !ncx_interval_covers (addresses, ncx_array_addresses (array)))
+    if (keep || !ncx_segment_covers (addresses, ncx_array_addresses (array)))
       ncx_share_retire (array);
     else
       ncx_array_remove (array);
@@ -33,12 +33,13 @@ end_arrays (struct ncx_interval addresses, bool keep)
 static bool
 is_worth_spreading (const struct ncx_field *field)
 {
-  return !field->holds_addresses && !ncx_address_is_on_stack (field->extent.low)
+  return !field->holds_addresses
+         && !ncx_address_is_on_stack (field->extent.low)
          && field->extent.high - field->extent.low >= NCX_SMALL_BLOCK;
 }
 
 static bool
-is_declared_already (struct ncx_interval addresses, const struct ncx_grid *grid)
+is_declared_already (struct ncx_segment addresses, const struct ncx_grid *grid)
 {
   const struct ncx_array *old = ncx_array_find (addresses);
 
@@ -50,7 +51,7 @@ is_declared_already (struct ncx_interval addresses, const struct ncx_grid *grid)
 /* From now on only the homes count, whatever the other ranks held.  */
 
 static void
-start_field (struct ncx_interval addresses, const struct ncx_grid *grid)
+start_field (struct ncx_segment addresses, const struct ncx_grid *grid)
 {
   struct ncx_array *array = ncx_array_new (addresses, grid);
 
@@ -62,7 +63,7 @@ start_field (struct ncx_interval addresses, const struct ncx_grid *grid)
     ncx_share_pin (array);
   else
     {
-      ncx_set_add (&array->stale, (struct ncx_interval){ 0, array->size });
+      ncx_set_add (&array->stale, (struct ncx_segment){ 0, array->size });
       ncx_pages_give_back (array, &array->stale);
     }
 }
@@ -70,7 +71,7 @@ start_field (struct ncx_interval addresses, const struct ncx_grid *grid)
 static void
 declare (const struct ncx_field *field)
 {
-  struct ncx_interval addresses
+  struct ncx_segment addresses
       = ncx_addresses (field->extent.low, field->extent.high);
   struct ncx_grid grid = { 0 };
 
@@ -109,7 +110,7 @@ ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
 static void
 release_block (void *base, size_t size, bool keep)
 {
-  struct ncx_interval addresses
+  struct ncx_segment addresses
       = ncx_addresses ((uintptr_t)base, (uintptr_t)base + size);
   bool alone = ncx_region_is_spreading ();
   int error = errno;
@@ -137,7 +138,8 @@ supply_block (size_t size)
   struct sysinfo node;
 
   if (size < vast_block || ncx_world.size <= 1 || sysinfo (&node) != 0
-      || size / ncx_world.size / node.mem_unit > node.totalram + node.totalswap)
+      || size / ncx_world.size / node.mem_unit
+             > node.totalram + node.totalswap)
     return NULL;
 
   void *base = mmap (NULL, size, PROT_READ | PROT_WRITE,
@@ -154,6 +156,6 @@ reclaim_block (void *base, size_t size)
 __attribute__ ((constructor)) static void
 follow_the_heap (void)
 {
-  ncx_storage_hooks
-      = (struct ncx_storage_hooks){ release_block, supply_block, reclaim_block };
+  ncx_storage_hooks = (struct ncx_storage_hooks){ release_block, supply_block,
+                                                  reclaim_block };
 }

@@ -2,7 +2,7 @@
 
 #include "mpi/grid.h"
 
-static const struct ncx_interval nowhere = { NCX_FAR, NCX_FAR };
+static const struct ncx_segment nowhere = { NCX_FAR, NCX_FAR };
 
 /* The first index of block PART.  The outer blocks take in all indices beyond
    the extent, and blocks that are left with nothing start at infinity.  */
@@ -47,25 +47,25 @@ ncx_cut_coordinate (const struct ncx_cut *cut, int64_t offset)
 
 /* The first run of indices dealt to PARTS that ends after INDEX.  */
 
-static struct ncx_interval
-next_indices (const struct ncx_cut *cut, struct ncx_interval parts,
+static struct ncx_segment
+next_indices (const struct ncx_cut *cut, struct ncx_segment parts,
               int64_t index)
 {
   if (!cut->cycle)
     {
-      struct ncx_interval run
+      struct ncx_segment run
           = { block_start (cut, parts.low), block_start (cut, parts.high) };
       return run.high > index ? run : nowhere;
     }
   if (parts.high - parts.low == cut->parts)
-    return (struct ncx_interval){ -NCX_FAR, NCX_FAR };
+    return (struct ncx_segment){ -NCX_FAR, NCX_FAR };
 
   int64_t round = cut->cycle * cut->parts;
   int64_t start = index - ncx_floor_modulo (index, round);
   if (start + parts.high * cut->cycle <= index)
     start += round;
-  return (struct ncx_interval){ start + parts.low * cut->cycle,
-                                start + parts.high * cut->cycle };
+  return (struct ncx_segment){ start + parts.low * cut->cycle,
+                               start + parts.high * cut->cycle };
 }
 
 static int64_t
@@ -82,26 +82,26 @@ offset_of (const struct ncx_cut *cut, int64_t index)
 
 /* ncx_cut_next as if there were no period.  */
 
-static struct ncx_interval
-next_offsets (const struct ncx_cut *cut, struct ncx_interval parts,
+static struct ncx_segment
+next_offsets (const struct ncx_cut *cut, struct ncx_segment parts,
               int64_t offset)
 {
-  struct ncx_interval run = next_indices (
+  struct ncx_segment run = next_indices (
       cut, parts, ncx_floor_divide (offset, cut->stride) + cut->shift);
 
-  return (struct ncx_interval){ ncx_most (offset, offset_of (cut, run.low)),
-                                offset_of (cut, run.high) };
+  return (struct ncx_segment){ ncx_most (offset, offset_of (cut, run.low)),
+                               offset_of (cut, run.high) };
 }
 
-struct ncx_interval
-ncx_cut_next (const struct ncx_cut *cut, struct ncx_interval parts,
+struct ncx_segment
+ncx_cut_next (const struct ncx_cut *cut, struct ncx_segment parts,
               int64_t offset)
 {
   if (!cut->period)
     return next_offsets (cut, parts, offset);
 
   int64_t start = offset - ncx_floor_modulo (offset, cut->period);
-  struct ncx_interval run = next_offsets (cut, parts, offset - start);
+  struct ncx_segment run = next_offsets (cut, parts, offset - start);
   if (run.low >= cut->period)
     {
       start += cut->period;
@@ -109,8 +109,8 @@ ncx_cut_next (const struct ncx_cut *cut, struct ncx_interval parts,
     }
   if (run.low >= cut->period)
     return nowhere;
-  return (struct ncx_interval){ start + run.low,
-                                start + ncx_least (run.high, cut->period) };
+  return (struct ncx_segment){ start + run.low,
+                               start + ncx_least (run.high, cut->period) };
 }
 
 static int
@@ -148,7 +148,7 @@ shape_grid (struct ncx_grid *grid, int size)
 
 void
 ncx_grid_of_field (struct ncx_grid *grid, const struct ncx_field *field,
-                     int size)
+                   int size)
 {
   int64_t period = field->extent.high - field->extent.low;
 
@@ -157,15 +157,15 @@ ncx_grid_of_field (struct ncx_grid *grid, const struct ncx_field *field,
     {
       const struct ncx_dimension *dimension = &field->dimensions[d];
       if (dimension->distribution != NCX_WHOLE)
-        grid->cuts[grid->count++] = (struct ncx_cut){
-          .stride = period / dimension->extent,
-          .period = d > 0 ? period : 0,
-          .extent = dimension->extent,
-          .cycle = dimension->distribution == NCX_CYCLIC
-                       ? ncx_least (dimension->cycle, dimension->extent)
-                       : 0,
-          .parts = 1
-        };
+        grid->cuts[grid->count++]
+            = (struct ncx_cut){ .stride = period / dimension->extent,
+                                .period = d > 0 ? period : 0,
+                                .extent = dimension->extent,
+                                .cycle = dimension->distribution == NCX_CYCLIC
+                                             ? ncx_least (dimension->cycle,
+                                                          dimension->extent)
+                                             : 0,
+                                .parts = 1 };
       period /= dimension->extent;
     }
   shape_grid (grid, size);
@@ -195,16 +195,15 @@ ncx_grid_locate (const struct ncx_grid *grid, int rank, int *coordinates)
     }
 }
 
-static struct ncx_interval
+static struct ncx_segment
 next_at (const struct ncx_cut *cut, int coordinate, int64_t offset)
 {
-  return ncx_cut_next (
-      cut, (struct ncx_interval){ coordinate, coordinate + 1 }, offset);
+  return ncx_cut_next (cut, (struct ncx_segment){ coordinate, coordinate + 1 },
+                       offset);
 }
 
 int
-ncx_grid_owner (const struct ncx_grid *grid, int64_t offset,
-                  int64_t *end)
+ncx_grid_owner (const struct ncx_grid *grid, int64_t offset, int64_t *end)
 {
   int rank = 0;
 
@@ -219,20 +218,20 @@ ncx_grid_owner (const struct ncx_grid *grid, int64_t offset,
   return rank;
 }
 
-struct ncx_interval
+struct ncx_segment
 ncx_grid_next (const struct ncx_grid *grid, const int *coordinates,
-                 struct ncx_interval range)
+               struct ncx_segment range)
 {
-  struct ncx_interval run = range;
+  struct ncx_segment run = range;
 
   /* Whenever a cut moves the start, the others must agree again.  */
   for (int k = 0; k < grid->count && run.low < range.high;)
     {
-      struct ncx_interval next
+      struct ncx_segment next
           = next_at (&grid->cuts[k], coordinates[k], run.low);
       if (next.low > run.low)
         {
-          run = (struct ncx_interval){ next.low, range.high };
+          run = (struct ncx_segment){ next.low, range.high };
           k = 0;
         }
       else

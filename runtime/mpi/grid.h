@@ -49,27 +49,25 @@ int ncx_cut_coordinate (const struct ncx_cut *cut, int64_t offset);
 
 /* The first run of offsets from OFFSET on whose coordinates lie in PARTS.  It
    starts at NCX_FAR if there is none.  */
-struct ncx_interval ncx_cut_next (const struct ncx_cut *cut,
-                                  struct ncx_interval parts, int64_t offset);
+struct ncx_segment ncx_cut_next (const struct ncx_cut *cut,
+                                 struct ncx_segment parts, int64_t offset);
 
 /* Lay a nonempty FIELD out over SIZE ranks.  It has no cuts if no dimension is
    distributed, or if SIZE is 1.  */
-void ncx_grid_of_field (struct ncx_grid *grid,
-                          const struct ncx_field *field, int size);
+void ncx_grid_of_field (struct ncx_grid *grid, const struct ncx_field *field,
+                        int size);
 
 bool ncx_grid_equal (const struct ncx_grid *a, const struct ncx_grid *b);
 
 /* Set COORDINATES to RANK's, one for each cut.  */
-void ncx_grid_locate (const struct ncx_grid *grid, int rank,
-                        int *coordinates);
+void ncx_grid_locate (const struct ncx_grid *grid, int rank, int *coordinates);
 
 /* The home of OFFSET, which is also that of all offsets up to *END.  */
-int ncx_grid_owner (const struct ncx_grid *grid, int64_t offset,
-                      int64_t *end);
+int ncx_grid_owner (const struct ncx_grid *grid, int64_t offset, int64_t *end);
 
 /* The first run within RANGE whose home is at COORDINATES; perhaps empty.  */
-struct ncx_interval ncx_grid_next (const struct ncx_grid *grid,
-                                     const int *coordinates,
-                                     struct ncx_interval range);
+struct ncx_segment ncx_grid_next (const struct ncx_grid *grid,
+                                  const int *coordinates,
+                                  struct ncx_segment range);
 
 #endif

@@ -97,8 +97,8 @@ void
 ncx_parcel_pack (const struct ncx_parcel *parcel, char *buffer)
 {
   for (int64_t i = 0; i < parcel->count; i++)
-    buffer
-        = mempcpy (buffer, parcel->parts[i].iov_base, parcel->parts[i].iov_len);
+    buffer = mempcpy (buffer, parcel->parts[i].iov_base,
+                      parcel->parts[i].iov_len);
 }
 
 static void
@@ -263,8 +263,7 @@ ncx_message_wait (void)
   ncx_world_wait (pending, requests);
   if (line)
     {
-      ncx_message_charge (NCX_COUNT_WAIT,
-                         ncx_clock () - start);
+      ncx_message_charge (NCX_COUNT_WAIT, ncx_clock () - start);
       ncx_trace_event (line, "wait", start);
     }
   for (int i = 0; i < pending; i++)

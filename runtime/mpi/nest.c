@@ -218,8 +218,7 @@ share_groups (const struct call *call)
     if (groups[group].merge != NCX_MERGE_SCRATCH)
       {
         struct ncx_extent extent = ncx_run_group_extent (call->run, group);
-        struct ncx_interval addresses
-            = ncx_addresses (extent.low, extent.high);
+        struct ncx_segment addresses = ncx_addresses (extent.low, extent.high);
         ncx_watch_write (addresses);
         for (struct ncx_array *array = ncx_array_find (addresses); array;
              array = ncx_array_find_next (array, addresses))
@@ -305,7 +304,8 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
   if (!ncx_region_is_spreading ())
     {
       if (ncx_world.size > 1 && ncx_world_in_step ())
-        ncx_profile_count (ncx_site_get (state, nest)->line, NCX_COUNT_UNSPREAD_THREADS, 1);
+        ncx_profile_count (ncx_site_get (state, nest)->line,
+                           NCX_COUNT_UNSPREAD_THREADS, 1);
       ncx_world_part ();
       bool ran = ncx_run_locally (state, nest, kernel, args, results, work);
       ncx_world_rejoin ();

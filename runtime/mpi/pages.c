@@ -23,7 +23,7 @@ page_above (const struct ncx_array *field, int64_t offset)
 /* Give ADVICE about the pages that lie wholly within RUN.  */
 
 static void
-advise (const struct ncx_array *field, struct ncx_interval run, int advice)
+advise (const struct ncx_array *field, struct ncx_segment run, int advice)
 {
   int64_t low = page_above (field, run.low);
   int64_t high = page_below (field, run.high);
@@ -35,23 +35,23 @@ advise (const struct ncx_array *field, struct ncx_interval run, int advice)
 void
 ncx_pages_prepare (const struct ncx_array *field)
 {
-  advise (field, (struct ncx_interval){ 0, field->size }, MADV_NOHUGEPAGE);
+  advise (field, (struct ncx_segment){ 0, field->size }, MADV_NOHUGEPAGE);
 }
 
 /* Drop the pages within RANGE that have nothing of this rank's own part.  */
 
 static void
-drop_foreign (const struct ncx_array *field, struct ncx_interval range)
+drop_foreign (const struct ncx_array *field, struct ncx_segment range)
 {
   int self[NCX_MAX_FIELD_RANK];
 
   ncx_grid_locate (&field->grid, ncx_world.rank, self);
   while (range.high - range.low >= getpagesize ())
     {
-      struct ncx_interval own = ncx_grid_next (&field->grid, self, range);
-      if (ncx_interval_is_empty (own))
+      struct ncx_segment own = ncx_grid_next (&field->grid, self, range);
+      if (ncx_segment_is_empty (own))
         own.low = own.high = range.high;
-      advise (field, (struct ncx_interval){ range.low, own.low },
+      advise (field, (struct ncx_segment){ range.low, own.low },
               MADV_DONTNEED);
       range.low = page_above (field, own.high);
     }
@@ -64,7 +64,7 @@ ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near)
 
   unused.count = 0;
   for (int64_t i = 0; i < near->count; i++)
-    ncx_set_append (&unused, (struct ncx_interval){
+    ncx_set_append (&unused, (struct ncx_segment){
                                  page_below (field, near->runs[i].low),
                                  page_above (field, near->runs[i].high) });
   ncx_set_intersect (&unused, &field->stale);

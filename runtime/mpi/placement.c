@@ -141,10 +141,10 @@ mean_slope (struct ncx_binding *binding, int access, int axis, unsigned bent)
                                                                      : slope;
 }
 
-static struct ncx_interval
+static struct ncx_segment
 counters_on (const struct ncx_box *box, int axis)
 {
-  return (struct ncx_interval){ 0, box->end[axis] };
+  return (struct ncx_segment){ 0, box->end[axis] };
 }
 
 /* Do all points of BOX have the same coordinate on LANE?  */
@@ -156,8 +156,7 @@ stands_still (const struct ncx_lane *lane, const struct ncx_box *box)
   int64_t low = ncx_least (lane->origin, last);
   int part = ncx_cut_coordinate (&lane->cut, low);
 
-  return ncx_cut_next (&lane->cut, (struct ncx_interval){ part, part + 1 },
-                       low)
+  return ncx_cut_next (&lane->cut, (struct ncx_segment){ part, part + 1 }, low)
              .high
          > ncx_most (lane->origin, last);
 }
@@ -415,15 +414,15 @@ mirror_lane (const struct ncx_lane *lane, struct ncx_binding *binding,
   *cut = lane->cut;
   cut->stride = llabs (slope);
   cut->period = outer_stride (binding, access, lane->axis, cut->stride);
-  cut->shift
-      += ncx_cut_index (&lane->cut, lane->origin) - ncx_cut_index (cut, origin);
+  cut->shift += ncx_cut_index (&lane->cut, lane->origin)
+                - ncx_cut_index (cut, origin);
   return true;
 }
 
 void
 ncx_placement_mirror (const struct ncx_placement *placement,
                       struct ncx_binding *binding, int access,
-                      struct ncx_interval addresses, int size,
+                      struct ncx_segment addresses, int size,
                       struct ncx_grid *grid)
 {
   int64_t bytes = addresses.high - addresses.low;
@@ -444,25 +443,25 @@ ncx_placement_mirror (const struct ncx_placement *placement,
       }
 }
 
-struct ncx_team
-ncx_team_of_rank (const struct ncx_placement *placement, int rank)
+struct ncx_crew
+ncx_crew_of_rank (const struct ncx_placement *placement, int rank)
 {
-  struct ncx_team team = { 0 };
+  struct ncx_crew crew = { 0 };
 
   for (int k = placement->count - 1; k >= 0; k--)
     {
       int parts = placement->lanes[k].cut.parts;
-      team.sides[k] = (struct ncx_interval){ rank % parts, rank % parts + 1 };
+      crew.sides[k] = (struct ncx_segment){ rank % parts, rank % parts + 1 };
       rank /= parts;
     }
-  return team;
+  return crew;
 }
 
 /* Set COUNTERS to those below COUNT whose coordinate on LANE is in PARTS.  A
    falling lane is walked from its far end.  */
 
 static void
-lane_counters (const struct ncx_lane *lane, struct ncx_interval parts,
+lane_counters (const struct ncx_lane *lane, struct ncx_segment parts,
                int64_t count, struct ncx_set *counters)
 {
   int64_t slope = llabs (lane->slope);
@@ -471,14 +470,14 @@ lane_counters (const struct ncx_lane *lane, struct ncx_interval parts,
   counters->count = 0;
   for (int64_t at = 0; at < count;)
     {
-      struct ncx_interval run
+      struct ncx_segment run
           = ncx_cut_next (&lane->cut, parts, low + slope * at);
       int64_t first = ncx_least (count, (run.low - low + slope - 1) / slope);
       at = ncx_least (count, (run.high - low + slope - 1) / slope);
       ncx_set_append (counters,
                       lane->slope > 0
-                          ? (struct ncx_interval){ first, at }
-                          : (struct ncx_interval){ count - at, count - first });
+                          ? (struct ncx_segment){ first, at }
+                          : (struct ncx_segment){ count - at, count - first });
     }
   ncx_set_sort (counters);
 }
@@ -486,7 +485,7 @@ lane_counters (const struct ncx_lane *lane, struct ncx_interval parts,
 void
 ncx_portion_find (struct ncx_portion *portion,
                   const struct ncx_placement *placement,
-                  const struct ncx_box *box, const struct ncx_team *team)
+                  const struct ncx_box *box, const struct ncx_crew *crew)
 {
   static struct ncx_set counters;
 
@@ -501,11 +500,11 @@ ncx_portion_find (struct ncx_portion *portion,
       int part = ncx_cut_coordinate (&lane->cut, lane->origin);
       if (lane->axis != NCX_NONE)
         {
-          lane_counters (lane, team->sides[k], box->end[lane->axis],
+          lane_counters (lane, crew->sides[k], box->end[lane->axis],
                          &counters);
           ncx_set_intersect (&portion->counters[lane->axis], &counters);
         }
-      else if (part < team->sides[k].low || part >= team->sides[k].high)
+      else if (part < crew->sides[k].low || part >= crew->sides[k].high)
         portion->counters[0].count = 0;
     }
 }

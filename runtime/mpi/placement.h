@@ -22,12 +22,12 @@ struct ncx_placement
 };
 
 /* A box of ranks: a range of coordinates for each lane.  */
-struct ncx_team
+struct ncx_crew
 {
-  struct ncx_interval sides[NCX_MAX_FIELD_RANK];
+  struct ncx_segment sides[NCX_MAX_FIELD_RANK];
 };
 
-/* A team's points: every combination of these counters.  */
+/* A crew's points: every combination of these counters.  */
 struct ncx_portion
 {
   struct ncx_set counters[NCX_MAX_BOX_RANK];
@@ -70,16 +70,16 @@ bool ncx_placement_is_at_home (const struct ncx_placement *placement,
    that can be done, and otherwise in blocks.  */
 void ncx_placement_mirror (const struct ncx_placement *placement,
                            struct ncx_binding *binding, int access,
-                           struct ncx_interval addresses, int size,
+                           struct ncx_segment addresses, int size,
                            struct ncx_grid *grid);
 
-struct ncx_team ncx_team_of_rank (const struct ncx_placement *placement,
+struct ncx_crew ncx_crew_of_rank (const struct ncx_placement *placement,
                                   int rank);
 
-/* Set PORTION to the points of BOX that TEAM runs.  */
+/* Set PORTION to the points of BOX that CREW runs.  */
 void ncx_portion_find (struct ncx_portion *portion,
                        const struct ncx_placement *placement,
-                       const struct ncx_box *box, const struct ncx_team *team);
+                       const struct ncx_box *box, const struct ncx_crew *crew);
 
 /* A portion as disjoint boxes, in row-major order.  */
 int64_t ncx_portion_count (const struct ncx_portion *portion);

@@ -1,8 +1,8 @@
 /* Who needs what from whom.
 
    A rank finds its own needs from its footprints.  To find who needs its
-   bytes, it takes the footprints of whole teams of other ranks, and looks no
-   closer at a team that stays clear of them.  Teams grow with their distance,
+   bytes, it takes the footprints of whole crews of other ranks, and looks no
+   closer at a crew that stays clear of them.  Crews grow with their distance,
    so a stencil costs the same whatever the number of ranks.  */
 
 #include "mpi/plan.h"
@@ -26,8 +26,8 @@ struct search
   const struct ncx_use *use;
   const struct ncx_array *array;
   int self[NCX_MAX_FIELD_RANK]; /* This rank in the array's grid.  */
-  struct ncx_interval range;    /* The use's offsets.  */
-  struct ncx_interval dull;     /* Offsets known to be of no interest.  */
+  struct ncx_segment range;     /* The use's offsets.  */
+  struct ncx_segment dull;      /* Offsets known to be of no interest.  */
   int last_link;
 };
 
@@ -55,15 +55,15 @@ link_to (struct search *search, int peer)
         return &plan->links[search->last_link];
       search->last_link = (search->last_link + 1) % plan->link_count;
     }
-  plan->links
-      = ncx_reallocate (plan->links, plan->link_count + 1, sizeof *plan->links);
+  plan->links = ncx_reallocate (plan->links, plan->link_count + 1,
+                                sizeof *plan->links);
   search->last_link = plan->link_count++;
   plan->links[search->last_link] = key;
   return &plan->links[search->last_link];
 }
 
 static void
-record (struct search *search, int peer, struct ncx_interval run)
+record (struct search *search, int peer, struct ncx_segment run)
 {
   search->found = true;
   if (search->probe)
@@ -80,14 +80,14 @@ pass_over (struct search *search, int64_t low, int64_t high)
 {
   if (high == search->dull.high)
     low = ncx_least (low, search->dull.low);
-  search->dull = (struct ncx_interval){ low, high };
+  search->dull = (struct ncx_segment){ low, high };
   return high;
 }
 
 /* These two deal with the start of RUN, and return where to go on.  */
 
 static int64_t
-step_ours (struct search *search, struct ncx_interval run)
+step_ours (struct search *search, struct ncx_segment run)
 {
   int64_t end;
   int home = ncx_grid_owner (&search->array->grid, run.low, &end);
@@ -100,11 +100,11 @@ step_ours (struct search *search, struct ncx_interval run)
 }
 
 static int64_t
-step_theirs (struct search *search, struct ncx_interval run)
+step_theirs (struct search *search, struct ncx_segment run)
 {
-  struct ncx_interval own
+  struct ncx_segment own
       = ncx_grid_next (&search->array->grid, search->self,
-                         (struct ncx_interval){ run.low, search->range.high });
+                       (struct ncx_segment){ run.low, search->range.high });
 
   if (own.low > run.low)
     return pass_over (search, run.low, own.low);
@@ -122,12 +122,12 @@ is_over (const struct search *search)
 static void
 search_comb (struct search *search, const struct ncx_comb *comb)
 {
-  struct ncx_interval range = search->range;
+  struct ncx_segment range = search->range;
 
   while (!is_over (search))
     {
-      struct ncx_interval run = ncx_comb_next (comb, range);
-      if (ncx_interval_is_empty (run))
+      struct ncx_segment run = ncx_comb_next (comb, range);
+      if (ncx_segment_is_empty (run))
         return;
       search->plan->effort++;
       range.low = search->theirs ? step_theirs (search, run)
@@ -139,12 +139,13 @@ static void
 search_extent (void *data, struct ncx_extent extent)
 {
   struct search *search = data;
-  struct ncx_interval run = { (int64_t)(extent.low - search->array->base),
-                              (int64_t)(extent.high - search->array->base) };
+  struct ncx_segment run = { (int64_t)(extent.low - search->array->base),
+                             (int64_t)(extent.high - search->array->base) };
 
-  if (!ncx_interval_covers (search->dull, run))
-    search_comb (search, &(struct ncx_comb){ .start = run.low,
-                                             .width = { run.high - run.low } });
+  if (!ncx_segment_covers (search->dull, run))
+    search_comb (search,
+                 &(struct ncx_comb){ .start = run.low,
+                                     .width = { run.high - run.low } });
 }
 
 static void
@@ -152,8 +153,9 @@ search_box (struct search *search, const struct ncx_box *box)
 {
   const struct ncx_reach *reach = &search->use->reach;
   struct ncx_footprint footprint;
-  struct ncx_comb comb = { search->range.low,
-                           .width = { search->range.high - search->range.low } };
+  struct ncx_comb comb
+      = { search->range.low,
+          .width = { search->range.high - search->range.low } };
 
   search->plan->effort++;
   if (reach->indirect)
@@ -177,7 +179,7 @@ turn_to (struct search *search, const struct ncx_use *use)
   search->use = use;
   search->array = search->plan->roles[use->role].array;
   search->range = ncx_array_offsets (search->array, use->reach.addresses);
-  search->dull = (struct ncx_interval){ 0, 0 };
+  search->dull = (struct ncx_segment){ 0, 0 };
   ncx_grid_locate (&search->array->grid, search->plan->rank, search->self);
 }
 
@@ -201,11 +203,11 @@ search_portion (struct search *search, const struct ncx_portion *portion,
       }
 }
 
-/* Does TEAM touch this rank's bytes?  If it is the single rank PEER, record
+/* Does CREW touch this rank's bytes?  If it is the single rank PEER, record
    which.  */
 
 static bool
-search_team (struct search *search, const struct ncx_team *team, int peer,
+search_crew (struct search *search, const struct ncx_crew *crew, int peer,
              bool indirect)
 {
   static struct ncx_portion portion;
@@ -214,7 +216,7 @@ search_team (struct search *search, const struct ncx_team *team, int peer,
   search->probe = peer == NCX_NONE;
   search->found = false;
   ncx_portion_find (&portion, &search->plan->placement, &search->binding->box,
-                    team);
+                    crew);
   search_portion (search, &portion, indirect);
   return search->found;
 }
@@ -223,7 +225,7 @@ search_team (struct search *search, const struct ncx_team *team, int peer,
    that the nearer part is no wider than it is far away.  */
 
 static int64_t
-split_point (struct ncx_interval side, int64_t self)
+split_point (struct ncx_segment side, int64_t self)
 {
   int64_t half = (side.high - side.low) / 2;
 
@@ -235,8 +237,8 @@ split_point (struct ncx_interval side, int64_t self)
 }
 
 static void
-find_peers (struct search *search, const struct ncx_team *team,
-            const struct ncx_team *self)
+find_peers (struct search *search, const struct ncx_crew *crew,
+            const struct ncx_crew *self)
 {
   const struct ncx_placement *placement = &search->plan->placement;
   int wide = NCX_NONE, rank = 0;
@@ -244,21 +246,21 @@ find_peers (struct search *search, const struct ncx_team *team,
 
   for (int k = placement->count - 1; k >= 0; k--)
     {
-      has_self &= ncx_interval_covers (team->sides[k], self->sides[k]);
-      if (team->sides[k].high - team->sides[k].low > 1)
+      has_self &= ncx_segment_covers (crew->sides[k], self->sides[k]);
+      if (crew->sides[k].high - crew->sides[k].low > 1)
         wide = k;
     }
   for (int k = 0; k < placement->count; k++)
-    rank = rank * placement->lanes[k].cut.parts + team->sides[k].low;
+    rank = rank * placement->lanes[k].cut.parts + crew->sides[k].low;
 
   if (wide == NCX_NONE && !has_self)
-    search_team (search, team, rank, false);
+    search_crew (search, crew, rank, false);
   else if (wide != NCX_NONE
-           && (has_self || search_team (search, team, NCX_NONE, false)))
+           && (has_self || search_crew (search, crew, NCX_NONE, false)))
     {
-      struct ncx_team below = *team, above = *team;
+      struct ncx_crew below = *crew, above = *crew;
       below.sides[wide].high = above.sides[wide].low
-          = split_point (team->sides[wide], self->sides[wide].low);
+          = split_point (crew->sides[wide], self->sides[wide].low);
       find_peers (search, &below, self);
       find_peers (search, &above, self);
     }
@@ -273,26 +275,26 @@ has_uses (const struct ncx_plan *plan, bool indirect)
   return false;
 }
 
-/* Scanning a team's tables costs as much as scanning its members', so for
+/* Scanning a crew's tables costs as much as scanning its members', so for
    indirect uses every rank is tried once.  */
 
 static void
 find_theirs (struct ncx_plan *plan, struct ncx_binding *binding)
 {
   struct search search = { .plan = plan, .binding = binding, .theirs = true };
-  struct ncx_team self = ncx_team_of_rank (&plan->placement, plan->rank);
-  struct ncx_team all = self;
+  struct ncx_crew self = ncx_crew_of_rank (&plan->placement, plan->rank);
+  struct ncx_crew all = self;
 
   for (int k = 0; k < plan->placement.count; k++)
     all.sides[k]
-        = (struct ncx_interval){ 0, plan->placement.lanes[k].cut.parts };
+        = (struct ncx_segment){ 0, plan->placement.lanes[k].cut.parts };
   if (has_uses (plan, false))
     find_peers (&search, &all, &self);
   for (int peer = 0; has_uses (plan, true) && peer < plan->size; peer++)
     if (peer != plan->rank)
       {
-        struct ncx_team team = ncx_team_of_rank (&plan->placement, peer);
-        search_team (&search, &team, peer, true);
+        struct ncx_crew crew = ncx_crew_of_rank (&plan->placement, peer);
+        search_crew (&search, &crew, peer, true);
       }
 }
 

@@ -55,8 +55,7 @@ lies_in_field (const struct ncx_reach *reach)
   const struct ncx_array *array = ncx_array_find (reach->addresses);
 
   return array && array->is_field
-         && ncx_interval_covers (ncx_array_addresses (array),
-                                 reach->addresses);
+         && ncx_segment_covers (ncx_array_addresses (array), reach->addresses);
 }
 
 /* Bytes that are only perhaps written travel too.  They must exist and, unless
@@ -69,7 +68,7 @@ writes_are_bounded (const struct planner *planner)
     {
       const struct ncx_reach *reach = &planner->reaches[i];
       if (reach->write
-          && (!reach->inside || (reach->indirect && !lies_in_field (reach))))
+          && (!reach->inside || (reach->blurred && !lies_in_field (reach))))
         return false;
     }
   return true;
@@ -167,7 +166,7 @@ first_write (const struct planner *planner)
 /* Memory can be tracked only if its end would be noticed.  */
 
 static bool
-can_track (struct ncx_interval addresses)
+can_track (struct ncx_segment addresses)
 {
   struct ncx_extent block;
 
@@ -212,15 +211,15 @@ role_of (struct ncx_plan *plan, struct ncx_array *array)
   for (int i = 0; i < plan->role_count; i++)
     if (plan->roles[i].array == array)
       return i;
-  plan->roles
-      = ncx_reallocate (plan->roles, plan->role_count + 1, sizeof *plan->roles);
+  plan->roles = ncx_reallocate (plan->roles, plan->role_count + 1,
+                                sizeof *plan->roles);
   plan->roles[plan->role_count] = (struct ncx_role){ .array = array };
   return plan->role_count++;
 }
 
 static struct ncx_array *
 new_array (const struct planner *planner, int access,
-           struct ncx_interval addresses)
+           struct ncx_segment addresses)
 {
   struct ncx_grid grid;
 
@@ -232,14 +231,14 @@ new_array (const struct planner *planner, int access,
 /* Widen ADDRESSES by the other writes that overlap them, such as those to
    other members of the same structs.  */
 
-static struct ncx_interval
-join_writes (const struct planner *planner, struct ncx_interval addresses)
+static struct ncx_segment
+join_writes (const struct planner *planner, struct ncx_segment addresses)
 {
   for (int i = 0; i < planner->reach_count; i++)
     {
-      struct ncx_interval other = planner->reaches[i].addresses;
-      if (planner->reaches[i].write && !ncx_interval_covers (addresses, other)
-          && !ncx_interval_is_empty (ncx_interval_meet (addresses, other)))
+      struct ncx_segment other = planner->reaches[i].addresses;
+      if (planner->reaches[i].write && !ncx_segment_covers (addresses, other)
+          && !ncx_segment_is_empty (ncx_segment_meet (addresses, other)))
         {
           addresses.low = ncx_least (addresses.low, other.low);
           addresses.high = ncx_most (addresses.high, other.high);
@@ -252,8 +251,8 @@ join_writes (const struct planner *planner, struct ncx_interval addresses)
 /* Set REST to ADDRESSES without the fields and, if ALL, the other arrays.  */
 
 static void
-find_rest (const struct ncx_plan *plan, struct ncx_interval addresses,
-           bool all, struct ncx_set *rest)
+find_rest (const struct ncx_plan *plan, struct ncx_segment addresses, bool all,
+           struct ncx_set *rest)
 {
   struct ncx_set whole = ncx_set_view (&addresses);
 
@@ -269,12 +268,11 @@ find_rest (const struct ncx_plan *plan, struct ncx_interval addresses,
 /* Have one array in the table for all of ADDRESSES, which meet no field.  */
 
 static void
-track (const struct planner *planner, int access,
-       struct ncx_interval addresses)
+track (const struct planner *planner, int access, struct ncx_segment addresses)
 {
   struct ncx_array *old = ncx_array_find (addresses);
 
-  if (old && ncx_interval_covers (ncx_array_addresses (old), addresses))
+  if (old && ncx_segment_covers (ncx_array_addresses (old), addresses))
     return;
   for (; old; old = ncx_array_find (addresses))
     {
@@ -294,7 +292,7 @@ adopt (const struct planner *planner, const struct ncx_reach *reach)
 {
   static struct ncx_set rest;
   struct ncx_plan *plan = planner->plan;
-  struct ncx_interval addresses = join_writes (planner, reach->addresses);
+  struct ncx_segment addresses = join_writes (planner, reach->addresses);
   bool lasting = ncx_placement_sole_rank (&plan->placement) == NCX_NONE
                  && can_track (addresses);
 
@@ -378,7 +376,7 @@ cast_all (const struct planner *planner, const struct ncx_reach *reach)
     cast (planner, reach, array);
   for (int i = 0; reach->write && i < plan->role_count; i++)
     if (plan->roles[i].transient
-        && !ncx_interval_is_empty (
+        && !ncx_segment_is_empty (
             ncx_array_offsets (plan->roles[i].array, reach->addresses)))
       cast (planner, reach, plan->roles[i].array);
 }
@@ -387,7 +385,7 @@ static void
 spread (const struct planner *planner)
 {
   struct ncx_plan *plan = planner->plan;
-  struct ncx_team self = ncx_team_of_rank (&plan->placement, plan->rank);
+  struct ncx_crew self = ncx_crew_of_rank (&plan->placement, plan->rank);
 
   for (int i = 0; i < planner->reach_count; i++)
     if (planner->reaches[i].write)

@@ -40,15 +40,33 @@ ncx_reach_has_tables (const struct ncx_nest *nest)
   return false;
 }
 
-bool
-ncx_reach_has_pointers (const struct ncx_nest *nest)
+static bool
+has_axis (const struct ncx_nest *nest, enum ncx_axis_kind kind)
 {
   const struct ncx_axis *axes = NCX_TABLE (nest, struct ncx_axis, axes);
 
   for (int axis = 0; axis < nest->axes.count; axis++)
-    if (axes[axis].kind == NCX_AXIS_LOAD_POINTER)
+    if (axes[axis].kind == (int32_t)kind)
       return true;
   return false;
+}
+
+bool
+ncx_reach_has_pointers (const struct ncx_nest *nest)
+{
+  return has_axis (nest, NCX_AXIS_LOAD_POINTER);
+}
+
+/* An index that may be anything gives all of the object, as one run.  */
+
+static bool
+is_blurred (const struct ncx_binding *binding, const struct ncx_reach *reach,
+            const struct ncx_footprint *footprint)
+{
+  return footprint->indirect
+         || (!footprint->exact && footprint->spans[0].rank == 0
+             && footprint->hull.low <= reach->anchor
+             && has_axis (binding->nest, NCX_AXIS_UNKNOWN));
 }
 
 /* A field's extents are taken on the user's word, so a write that is anchored
@@ -60,12 +78,11 @@ clip_to_field (struct ncx_reach *reach)
   const struct ncx_array *array
       = ncx_array_find (ncx_addresses (reach->anchor, reach->anchor + 1));
 
-  if (array && array->is_field
-      && ncx_array_find (reach->addresses) == array
+  if (array && array->is_field && ncx_array_find (reach->addresses) == array
       && !ncx_array_find_next (array, reach->addresses))
     {
       reach->addresses
-          = ncx_interval_meet (reach->addresses, ncx_array_addresses (array));
+          = ncx_segment_meet (reach->addresses, ncx_array_addresses (array));
       reach->inside = true;
     }
 }
@@ -89,6 +106,7 @@ ncx_reach_find (struct ncx_binding *binding, int access)
 
   reach.addresses = ncx_addresses (footprint.hull.low, footprint.hull.high);
   reach.anchor = ncx_binding_constant (binding, it->anchor);
+  reach.blurred = is_blurred (binding, &reach, &footprint);
   if (reach.write && !reach.inside)
     clip_to_field (&reach);
   return reach;
@@ -104,10 +122,10 @@ ncx_reach_follow_pointers (struct ncx_binding *binding,
       || !ncx_footprint_scan (binding, reach->access, &binding->box, &hull))
     return;
 
-  struct ncx_interval addresses = ncx_addresses (hull.low, hull.high);
+  struct ncx_segment addresses = ncx_addresses (hull.low, hull.high);
   const struct ncx_array *array = ncx_array_find (addresses);
   if (array && array->is_field
-      && ncx_interval_covers (ncx_array_addresses (array), addresses))
+      && ncx_segment_covers (ncx_array_addresses (array), addresses))
     {
       reach->anywhere = false;
       reach->indirect = reach->inside = true;

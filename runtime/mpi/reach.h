@@ -17,8 +17,9 @@ struct ncx_reach
   bool anywhere; /* Nothing below is known.  */
   bool indirect; /* Only ncx_footprint_walk tells what it touches.  */
   bool inside;   /* ADDRESSES lie within one object.  */
+  bool blurred;  /* The footprint may have lost the strides of the access.  */
   uintptr_t anchor;
-  struct ncx_interval addresses;
+  struct ncx_segment addresses;
 };
 
 static inline const struct ncx_access *

@@ -12,16 +12,16 @@ enum
 };
 
 static int64_t
-width (struct ncx_interval run)
+width (struct ncx_segment run)
 {
   return run.high - run.low;
 }
 
 static bool
-continue_sweep (struct ncx_stream *stream, struct ncx_interval missed,
+continue_sweep (struct ncx_stream *stream, struct ncx_segment missed,
                 struct ncx_set *wanted)
 {
-  struct ncx_interval last = stream->last;
+  struct ncx_segment last = stream->last;
   int64_t near = ncx_most (width (last), NEAR_BYTES);
   int64_t ahead = ncx_least (2 * near, NCX_MAX_READAHEAD);
 
@@ -38,7 +38,7 @@ continue_sweep (struct ncx_stream *stream, struct ncx_interval missed,
 }
 
 static bool
-continue_stride (struct ncx_stream *stream, struct ncx_interval missed,
+continue_stride (struct ncx_stream *stream, struct ncx_segment missed,
                  struct ncx_set *wanted)
 {
   if (stream->step == 0 || missed.low != stream->last.low + stream->step
@@ -48,15 +48,15 @@ continue_stride (struct ncx_stream *stream, struct ncx_interval missed,
   stream->count = ncx_least (2 * stream->count, MAX_STRIDED);
   for (int64_t i = 0; i < stream->count; i++)
     {
-      stream->last = (struct ncx_interval){ missed.low + i * stream->step,
-                                            missed.high + i * stream->step };
+      stream->last = (struct ncx_segment){ missed.low + i * stream->step,
+                                           missed.high + i * stream->step };
       ncx_set_append (wanted, stream->last);
     }
   return true;
 }
 
 static void
-start_stream (struct ncx_history *history, struct ncx_interval missed,
+start_stream (struct ncx_history *history, struct ncx_segment missed,
               struct ncx_set *wanted)
 {
   int64_t step = history->misses > 0 ? missed.low - history->last_miss : 0;
@@ -73,11 +73,11 @@ start_stream (struct ncx_history *history, struct ncx_interval missed,
 }
 
 void
-ncx_readahead_choose (struct ncx_array *array, struct ncx_interval missed,
+ncx_readahead_choose (struct ncx_array *array, struct ncx_segment missed,
                       struct ncx_set *wanted)
 {
   struct ncx_stream *streams = array->history.streams;
-  struct ncx_interval all = { 0, array->size };
+  struct ncx_segment all = { 0, array->size };
   struct ncx_set whole = ncx_set_view (&all);
   bool known = false;
 

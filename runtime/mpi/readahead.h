@@ -12,7 +12,7 @@ enum
 
 /* Record a miss on the offsets MISSED of ARRAY, and set WANTED to what should
    be fetched: those alone at first, and more as a pattern goes on.  */
-void ncx_readahead_choose (struct ncx_array *array, struct ncx_interval missed,
+void ncx_readahead_choose (struct ncx_array *array, struct ncx_segment missed,
                            struct ncx_set *wanted);
 
 #endif

@@ -52,13 +52,13 @@ first_after (const struct ncx_set *set, int64_t point)
 /* Append RUN, which starts no earlier than the last run.  */
 
 static void
-push (struct ncx_set *set, struct ncx_interval run)
+push (struct ncx_set *set, struct ncx_segment run)
 {
-  if (ncx_interval_is_empty (run))
+  if (ncx_segment_is_empty (run))
     return;
   if (set->count > 0 && run.low <= set->runs[set->count - 1].high)
     {
-      struct ncx_interval *last = &set->runs[set->count - 1];
+      struct ncx_segment *last = &set->runs[set->count - 1];
       last->high = ncx_most (last->high, run.high);
       return;
     }
@@ -69,7 +69,7 @@ push (struct ncx_set *set, struct ncx_interval run)
 static int
 compare_runs (const void *a, const void *b)
 {
-  const struct ncx_interval *x = a, *y = b;
+  const struct ncx_segment *x = a, *y = b;
 
   return (x->low > y->low) - (x->low < y->low);
 }
@@ -97,14 +97,14 @@ ncx_set_sort (struct ncx_set *set)
 }
 
 void
-ncx_set_append (struct ncx_set *set, struct ncx_interval run)
+ncx_set_append (struct ncx_set *set, struct ncx_segment run)
 {
   if (set->count == 0 || run.low >= set->runs[set->count - 1].low)
     {
       push (set, run);
       return;
     }
-  if (ncx_interval_is_empty (run))
+  if (ncx_segment_is_empty (run))
     return;
 
   /* Sorting before growing keeps repeats from piling up.  */
@@ -120,7 +120,7 @@ ncx_set_append (struct ncx_set *set, struct ncx_interval run)
 
 static void
 splice (struct ncx_set *set, int64_t first, int64_t end,
-        const struct ncx_interval *with, int64_t count)
+        const struct ncx_segment *with, int64_t count)
 {
   reserve (set, set->count + count);
   memmove (set->runs + first + count, set->runs + end,
@@ -130,9 +130,9 @@ splice (struct ncx_set *set, int64_t first, int64_t end,
 }
 
 void
-ncx_set_add (struct ncx_set *set, struct ncx_interval run)
+ncx_set_add (struct ncx_set *set, struct ncx_segment run)
 {
-  if (ncx_interval_is_empty (run))
+  if (ncx_segment_is_empty (run))
     return;
 
   int64_t first = first_after (set, run.low - 1), end = first;
@@ -145,21 +145,21 @@ ncx_set_add (struct ncx_set *set, struct ncx_interval run)
 }
 
 void
-ncx_set_remove (struct ncx_set *set, struct ncx_interval run)
+ncx_set_remove (struct ncx_set *set, struct ncx_segment run)
 {
   int64_t first = first_after (set, run.low), end = first, count = 0;
-  struct ncx_interval rest[2];
+  struct ncx_segment rest[2];
 
-  if (ncx_interval_is_empty (run))
+  if (ncx_segment_is_empty (run))
     return;
   while (end < set->count && set->runs[end].low < run.high)
     end++;
   if (end == first)
     return;
   if (set->runs[first].low < run.low)
-    rest[count++] = (struct ncx_interval){ set->runs[first].low, run.low };
+    rest[count++] = (struct ncx_segment){ set->runs[first].low, run.low };
   if (set->runs[end - 1].high > run.high)
-    rest[count++] = (struct ncx_interval){ run.high, set->runs[end - 1].high };
+    rest[count++] = (struct ncx_segment){ run.high, set->runs[end - 1].high };
   splice (set, first, end, rest, count);
 }
 
@@ -199,20 +199,20 @@ ncx_set_intersect (struct ncx_set *set, const struct ncx_set *other)
   for (int64_t i = 0; i < set->count; i++)
     for (int64_t j = first_after (other, set->runs[i].low);
          j < other->count && other->runs[j].low < set->runs[i].high; j++)
-      push (&scratch, ncx_interval_meet (set->runs[i], other->runs[j]));
+      push (&scratch, ncx_segment_meet (set->runs[i], other->runs[j]));
   ncx_set_copy (set, &scratch);
 }
 
 /* Append to OUT what OTHER leaves of RUN.  */
 
 static void
-push_rest (struct ncx_set *out, struct ncx_interval run,
+push_rest (struct ncx_set *out, struct ncx_segment run,
            const struct ncx_set *other)
 {
   for (int64_t j = first_after (other, run.low);
        j < other->count && other->runs[j].low < run.high; j++)
     {
-      push (out, (struct ncx_interval){ run.low, other->runs[j].low });
+      push (out, (struct ncx_segment){ run.low, other->runs[j].low });
       run.low = other->runs[j].high;
     }
   push (out, run);
@@ -234,23 +234,23 @@ ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other)
   ncx_set_copy (set, &scratch);
 }
 
-struct ncx_interval
-ncx_set_gap (const struct ncx_set *set, struct ncx_interval run)
+struct ncx_segment
+ncx_set_gap (const struct ncx_set *set, struct ncx_segment run)
 {
   int64_t next = first_after (set, run.low);
-  struct ncx_interval gap = { next > 0 ? set->runs[next - 1].high : -NCX_FAR,
-                              next < set->count ? set->runs[next].low
-                                                : NCX_FAR };
+  struct ncx_segment gap
+      = { next > 0 ? set->runs[next - 1].high : -NCX_FAR,
+          next < set->count ? set->runs[next].low : NCX_FAR };
 
-  return gap.high >= run.high ? gap : (struct ncx_interval){ 0, 0 };
+  return gap.high >= run.high ? gap : (struct ncx_segment){ 0, 0 };
 }
 
 bool
-ncx_set_meets (const struct ncx_set *set, struct ncx_interval run)
+ncx_set_meets (const struct ncx_set *set, struct ncx_segment run)
 {
   int64_t next = first_after (set, run.low);
 
-  return !ncx_interval_is_empty (run) && next < set->count
+  return !ncx_segment_is_empty (run) && next < set->count
          && set->runs[next].low < run.high;
 }
 

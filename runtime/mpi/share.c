@@ -128,7 +128,7 @@ ncx_share_set (struct ncx_array *array, const struct ncx_set *offsets)
 }
 
 void
-ncx_share_run (struct ncx_array *array, struct ncx_interval offsets)
+ncx_share_run (struct ncx_array *array, struct ncx_segment offsets)
 {
   struct ncx_set view = ncx_set_view (&offsets);
 
@@ -138,11 +138,11 @@ ncx_share_run (struct ncx_array *array, struct ncx_interval offsets)
 void
 ncx_share_whole (struct ncx_array *array)
 {
-  ncx_share_run (array, (struct ncx_interval){ 0, array->size });
+  ncx_share_run (array, (struct ncx_segment){ 0, array->size });
 }
 
 void
-ncx_share_overwritten (struct ncx_array *array, struct ncx_interval offsets)
+ncx_share_overwritten (struct ncx_array *array, struct ncx_segment offsets)
 {
   struct ncx_set view = ncx_set_view (&offsets);
 
@@ -151,7 +151,7 @@ ncx_share_overwritten (struct ncx_array *array, struct ncx_interval offsets)
 }
 
 void
-ncx_share_with (int rank, struct ncx_array *array, struct ncx_interval offsets)
+ncx_share_with (int rank, struct ncx_array *array, struct ncx_segment offsets)
 {
   struct ncx_set view = ncx_set_view (&offsets);
 

@@ -11,16 +11,16 @@
 
 /* Make the OFFSETS of ARRAY current everywhere.  */
 void ncx_share_set (struct ncx_array *array, const struct ncx_set *offsets);
-void ncx_share_run (struct ncx_array *array, struct ncx_interval offsets);
+void ncx_share_run (struct ncx_array *array, struct ncx_segment offsets);
 void ncx_share_whole (struct ncx_array *array);
 
 /* Likewise, for bytes that every rank is about to overwrite.  */
 void ncx_share_overwritten (struct ncx_array *array,
-                            struct ncx_interval offsets);
+                            struct ncx_segment offsets);
 
 /* Make them current on RANK only, until the next such call.  */
 void ncx_share_with (int rank, struct ncx_array *array,
-                     struct ncx_interval offsets);
+                     struct ncx_segment offsets);
 
 /* Make whole every array that is not a field and, if FIELDS, the others.  */
 void ncx_share_all (bool fields);

@@ -12,7 +12,7 @@
 #include "mpi/window.h"
 #include "mpi/world.h"
 
-static struct ncx_interval
+static struct ncx_segment
 addresses_of (const void *address, size_t size)
 {
   uintptr_t low = (uintptr_t)address;
@@ -21,7 +21,7 @@ addresses_of (const void *address, size_t size)
 }
 
 static void
-fetch_with_readahead (struct ncx_array *array, struct ncx_interval offsets)
+fetch_with_readahead (struct ncx_array *array, struct ncx_segment offsets)
 {
   static struct ncx_set wanted;
 
@@ -33,60 +33,60 @@ fetch_with_readahead (struct ncx_array *array, struct ncx_interval offsets)
 /* Make OFFSETS of ARRAY current, and return the addresses around them that
    will stay so until windows are shut.  Of a field, that is what is lent.  */
 
-static struct ncx_interval
-touch_within (struct ncx_array *array, struct ncx_interval offsets)
+static struct ncx_segment
+touch_within (struct ncx_array *array, struct ncx_segment offsets)
 {
-  struct ncx_interval near = { offsets.low - NCX_MAX_READAHEAD,
-                               offsets.high + NCX_MAX_READAHEAD };
-  struct ncx_interval open = { 0, array->size };
+  struct ncx_segment near
+      = { offsets.low - NCX_MAX_READAHEAD, offsets.high + NCX_MAX_READAHEAD };
+  struct ncx_segment open = { 0, array->size };
 
   if (array->is_field && offsets.high - offsets.low <= NCX_STRIP_BYTES)
     ncx_share_age ();
   if (ncx_set_meets (&array->stale, offsets))
     fetch_with_readahead (array, offsets);
-  open = ncx_interval_meet (open, ncx_set_gap (&array->stale, offsets));
+  open = ncx_segment_meet (open, ncx_set_gap (&array->stale, offsets));
   if (array->is_field && !array->pinned)
     {
-      open = ncx_interval_meet (open, near);
+      open = ncx_segment_meet (open, near);
       ncx_share_run (array, open);
     }
-  return (struct ncx_interval){ (int64_t)array->base + open.low,
-                                (int64_t)array->base + open.high };
+  return (struct ncx_segment){ (int64_t)array->base + open.low,
+                               (int64_t)array->base + open.high };
 }
 
 /* An access may straddle the edge of an array; it then gets no window.  */
 
-static struct ncx_interval
-touch_arrays (struct ncx_array *array, struct ncx_interval addresses)
+static struct ncx_segment
+touch_arrays (struct ncx_array *array, struct ncx_segment addresses)
 {
-  if (ncx_interval_covers (ncx_array_addresses (array), addresses))
+  if (ncx_segment_covers (ncx_array_addresses (array), addresses))
     return touch_within (array, ncx_array_offsets (array, addresses));
 
   ncx_message_blame (NULL, 0);
   for (; array; array = ncx_array_find_next (array, addresses))
     ncx_share_run (array, ncx_array_offsets (array, addresses));
-  return (struct ncx_interval){ 0, 0 };
+  return (struct ncx_segment){ 0, 0 };
 }
 
-static struct ncx_interval
-touch (struct ncx_interval addresses, bool write)
+static struct ncx_segment
+touch (struct ncx_segment addresses, bool write)
 {
   struct ncx_array *array = ncx_array_find (addresses);
 
   if (array)
     {
       int error = errno;
-      struct ncx_interval open = touch_arrays (array, addresses);
+      struct ncx_segment open = touch_arrays (array, addresses);
       errno = error;
       if (write)
-        ncx_watch_write (ncx_interval_is_empty (open) ? addresses : open);
+        ncx_watch_write (ncx_segment_is_empty (open) ? addresses : open);
       return open;
     }
   if (!write)
     return ncx_array_gap (addresses);
   ncx_watch_write (addresses);
-  return ncx_interval_meet (ncx_array_gap (addresses),
-                            ncx_watch_gap (addresses));
+  return ncx_segment_meet (ncx_array_gap (addresses),
+                           ncx_watch_gap (addresses));
 }
 
 void
@@ -96,9 +96,10 @@ ncx_touch (struct ncx_window *window, const void *address, size_t size,
   if (size == 0)
     return;
   if (ncx_region_is_spreading ())
-    ncx_window_open (window, touch (addresses_of (address, size), write), size);
+    ncx_window_open (window, touch (addresses_of (address, size), write),
+                     size);
   else if (ncx_world_in_step ())
-    ncx_window_open (window, (struct ncx_interval){ 0, NCX_FAR }, size);
+    ncx_window_open (window, (struct ncx_segment){ 0, NCX_FAR }, size);
 }
 
 static void
@@ -134,7 +135,7 @@ touch_unknown_object (uintptr_t address)
 static void
 touch_block (struct ncx_extent block)
 {
-  struct ncx_interval addresses = ncx_addresses (block.low, block.high);
+  struct ncx_segment addresses = ncx_addresses (block.low, block.high);
 
   ncx_watch_write (addresses);
   for (struct ncx_array *array = ncx_array_find (addresses); array;
@@ -169,14 +170,14 @@ ncx_touch_all (const char *file, int line)
   ncx_message_blame (file, line);
   for (struct ncx_array *array = ncx_arrays; array; array = array->next)
     keep_whole (array);
-  ncx_watch_write ((struct ncx_interval){ 0, NCX_FAR });
+  ncx_watch_write ((struct ncx_segment){ 0, NCX_FAR });
   errno = error;
 }
 
 bool
 ncx_coherence_is_spread (const void *address, size_t size)
 {
-  struct ncx_interval addresses = addresses_of (address, size);
+  struct ncx_segment addresses = addresses_of (address, size);
 
   if (!ncx_region_is_spreading ())
     return false;
@@ -191,7 +192,7 @@ ncx_coherence_is_spread (const void *address, size_t size)
 void
 ncx_coherence_fetch_to (int rank, const void *address, size_t size)
 {
-  struct ncx_interval addresses = addresses_of (address, size);
+  struct ncx_segment addresses = addresses_of (address, size);
   int error = errno;
 
   if (!ncx_region_is_spreading ())
@@ -206,7 +207,7 @@ ncx_coherence_fetch_to (int rank, const void *address, size_t size)
 void
 ncx_coherence_overwrite (void *address, size_t size)
 {
-  struct ncx_interval addresses = addresses_of (address, size);
+  struct ncx_segment addresses = addresses_of (address, size);
   int error = errno;
 
   if (!ncx_region_is_spreading ())

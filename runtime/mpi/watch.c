@@ -18,13 +18,13 @@ ncx_watch_void_plans (void)
 }
 
 void
-ncx_watch_storage (struct ncx_interval addresses)
+ncx_watch_storage (struct ncx_segment addresses)
 {
   ncx_set_add (&storage, addresses);
 }
 
 void
-ncx_watch_table (struct ncx_interval addresses)
+ncx_watch_table (struct ncx_segment addresses)
 {
   struct ncx_extent block;
 
@@ -35,14 +35,14 @@ ncx_watch_table (struct ncx_interval addresses)
 }
 
 void
-ncx_watch_free (struct ncx_interval addresses)
+ncx_watch_free (struct ncx_segment addresses)
 {
   if (ncx_set_meets (&storage, addresses))
     ncx_watch_void_plans ();
 }
 
 void
-ncx_watch_write (struct ncx_interval addresses)
+ncx_watch_write (struct ncx_segment addresses)
 {
   if (ncx_set_meets (&tables, addresses))
     ncx_watch_void_plans ();
@@ -55,8 +55,8 @@ ncx_watch_write_unknown (void)
     ncx_watch_void_plans ();
 }
 
-struct ncx_interval
-ncx_watch_gap (struct ncx_interval addresses)
+struct ncx_segment
+ncx_watch_gap (struct ncx_segment addresses)
 {
   return ncx_set_gap (&tables, addresses);
 }

@@ -14,20 +14,20 @@ extern int64_t ncx_watch_epoch;
 void ncx_watch_void_plans (void);
 
 /* A plan rests on ADDRESSES staying allocated.  */
-void ncx_watch_storage (struct ncx_interval addresses);
+void ncx_watch_storage (struct ncx_segment addresses);
 
 /* A plan rests on the index table at ADDRESSES.  The caller shuts windows.  */
-void ncx_watch_table (struct ncx_interval addresses);
+void ncx_watch_table (struct ncx_segment addresses);
 
 /* ADDRESSES are about to be freed, or written.  */
-void ncx_watch_free (struct ncx_interval addresses);
-void ncx_watch_write (struct ncx_interval addresses);
+void ncx_watch_free (struct ncx_segment addresses);
+void ncx_watch_write (struct ncx_segment addresses);
 
 /* Some object outside the recorded heap blocks may be about to be written.  */
 void ncx_watch_write_unknown (void);
 
-/* The widest interval around ADDRESSES that has no table; empty if they have
+/* The widest segment around ADDRESSES that has no table; empty if they have
    one.  */
-struct ncx_interval ncx_watch_gap (struct ncx_interval addresses);
+struct ncx_segment ncx_watch_gap (struct ncx_segment addresses);
 
 #endif

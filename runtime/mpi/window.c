@@ -20,7 +20,7 @@ remember (struct ncx_window *window)
 }
 
 void
-ncx_window_open (struct ncx_window *window, struct ncx_interval addresses,
+ncx_window_open (struct ncx_window *window, struct ncx_segment addresses,
                  int64_t size)
 {
   if (!window || addresses.high - addresses.low < size)

@@ -10,7 +10,7 @@
 #include "ncx-abi.h"
 
 /* Let accesses of SIZE bytes through WINDOW go ahead within ADDRESSES.  */
-void ncx_window_open (struct ncx_window *window, struct ncx_interval addresses,
+void ncx_window_open (struct ncx_window *window, struct ncx_segment addresses,
                       int64_t size);
 
 void ncx_window_shut_all (void);
