@@ -252,18 +252,28 @@ make_list (const statement_vec &list, size_t first, size_t end)
   return result;
 }
 
-/* Replace the trees in [FIRST, END) by one that does what REQUEST asks.  */
+static tree
+make_scope (location_t where, tree body)
+{
+  tree scope = build3_loc (where, BIND_EXPR, void_type_node, NULL_TREE, body,
+                           NULL_TREE);
+  TREE_SIDE_EFFECTS (scope) = true;
+  return scope;
+}
+
+/* Replace the trees in [FIRST, END) by one that does what HELD asks.  A range
+   gets no scope, whose end would free the arrays declared in it.  */
 
 static void
-lower (ncx_request *request, statement_vec *list, size_t first, size_t end)
+lower (holder *held, statement_vec *list, size_t first, size_t end)
 {
+  ncx_request *request = &held->request;
   location_t where = request->directive->location;
   tree body = make_list (*list, first, end);
-  body = request->is_once ? ncx_once_lower (*request, body)
-                          : ncx_markers_wrap (request, body);
-  tree region = build3_loc (where, BIND_EXPR, void_type_node, NULL_TREE, body,
-                            NULL_TREE);
-  TREE_SIDE_EFFECTS (region) = true;
+  tree region = request->is_once ? ncx_once_lower (*request, body)
+                                 : ncx_markers_wrap (request, body);
+  if (!held->is_range)
+    region = make_scope (where, region);
   regions.insert (region);
   list->insert (list->erase (list->begin () + first, list->begin () + end),
                 region);
@@ -287,7 +297,7 @@ expand (tree node)
   size_t first = 0, end = 0;
   if (held.is_range ? find_range (held.request, list, &end)
                     : find_statement (held.request, list, &first, &end))
-    lower (&held.request, &list, first, end);
+    lower (&held, &list, first, end);
   return list;
 }
 
