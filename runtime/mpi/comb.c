@@ -3,6 +3,7 @@
 #include "mpi/comb.h"
 
 #include <stdalign.h>
+#include <stdlib.h>
 
 static int64_t
 common_divisor (int64_t a, int64_t b)
@@ -41,9 +42,13 @@ ncx_comb_init (struct ncx_comb *comb, const struct ncx_span *span,
     wrap (comb, span->repeat[d]);
 }
 
-/* What lies between the elements written may be a pointer, which must never
-   travel to another rank; but not if the stride is too odd for a struct that
-   has one.  */
+/* Is STRIDE too odd for a struct that has a pointer?  */
+
+static bool
+is_odd (int64_t stride)
+{
+  return stride % (int64_t)alignof (void *) != 0;
+}
 
 static void
 fill_gaps (struct ncx_comb *comb)
@@ -52,7 +57,7 @@ fill_gaps (struct ncx_comb *comb)
   int filled = 0;
 
   for (int d = 0; d < old.rank; d++)
-    if (old.repeat[d].stride % (int64_t)alignof (void *) != 0)
+    if (is_odd (old.repeat[d].stride))
       filled = d + 1;
   comb->rank = 0;
   comb->width[0] = old.width[filled];
@@ -93,17 +98,67 @@ append_runs (const struct ncx_comb *comb, struct ncx_segment range,
 }
 
 void
-ncx_comb_append_footprint (const struct ncx_footprint *footprint,
-                           uintptr_t base, struct ncx_segment range, bool fill,
-                           struct ncx_set *set)
+ncx_comb_add_touched (struct ncx_binding *binding, int access, uintptr_t base,
+                      struct ncx_segment range, struct ncx_set *set)
 {
-  for (int i = 0; i < footprint->count; i++)
+  struct ncx_footprint footprint;
+  struct ncx_comb comb;
+
+  ncx_footprint_find (binding, access, &binding->box, &footprint);
+  for (int i = 0; i < footprint.count; i++)
     {
-      struct ncx_comb comb;
-      ncx_comb_init (&comb, &footprint->spans[i], base);
-      if (fill)
-        fill_gaps (&comb);
+      ncx_comb_init (&comb, &footprint.spans[i], base);
       append_runs (&comb, range, set);
+    }
+  ncx_set_sort (set);
+}
+
+/* A comb over RANGE that ACCESS cannot leave, whatever values its axes take.
+   It restores the gaps of a footprint that was made solid where clipped.  */
+
+static struct ncx_comb
+sieve_for (const struct ncx_binding *binding, int index, uintptr_t base,
+           struct ncx_segment range)
+{
+  const struct ncx_access *access
+      = &NCX_TABLE (binding->nest, struct ncx_access, accesses)[index];
+  struct ncx_comb solid = { range.low, .width = { range.high - range.low } };
+  int64_t stride = 0, size = ncx_binding_constant (binding, access->size);
+
+  for (int axis = 0; axis < binding->nest->axes.count; axis++)
+    {
+      int64_t slope = ncx_binding_slope (binding, access->address, axis);
+      if (ncx_binding_slope (binding, access->size, axis) != 0
+          || slope > NCX_FAR || slope < -NCX_FAR)
+        return solid;
+      stride = common_divisor (llabs (slope), stride);
+    }
+  if (stride <= size || is_odd (stride))
+    return solid;
+
+  int64_t first = ncx_binding_constant (binding, access->address) - base;
+  struct ncx_comb sieve = { first % stride - stride, .width = { size } };
+  wrap (&sieve, (struct ncx_repeat){ stride, range.high / stride + 3 });
+  return sieve;
+}
+
+void
+ncx_comb_add_written (struct ncx_binding *binding, int access, uintptr_t base,
+                      struct ncx_segment range, struct ncx_set *set)
+{
+  struct ncx_comb comb, sieve = sieve_for (binding, access, base, range);
+  struct ncx_footprint footprint;
+
+  ncx_footprint_find (binding, access, &binding->box, &footprint);
+  for (int i = 0; i < footprint.count; i++)
+    {
+      ncx_comb_init (&comb, &footprint.spans[i], base);
+      fill_gaps (&comb);
+      for (struct ncx_segment run = ncx_comb_next (&comb, range);
+           !ncx_segment_is_empty (run);
+           run = ncx_comb_next (&comb,
+                                (struct ncx_segment){ run.high, range.high }))
+        append_runs (&sieve, run, set);
     }
   ncx_set_sort (set);
 }

@@ -26,10 +26,17 @@ void ncx_comb_init (struct ncx_comb *comb, const struct ncx_span *span,
 struct ncx_segment ncx_comb_next (const struct ncx_comb *comb,
                                   struct ncx_segment range);
 
-/* Add to SET the offsets from BASE that FOOTPRINT has within RANGE.  If FILL,
-   gaps that cannot hold an address are taken in too, which saves runs.  */
-void ncx_comb_append_footprint (const struct ncx_footprint *footprint,
-                                uintptr_t base, struct ncx_segment range,
-                                bool fill, struct ncx_set *set);
+/* Add to SET the offsets from BASE, within RANGE, that ACCESS may touch in the
+   whole nest.  */
+void ncx_comb_add_touched (struct ncx_binding *binding, int access,
+                           uintptr_t base, struct ncx_segment range,
+                           struct ncx_set *set);
+
+/* Likewise for a write.  What lies between the elements written may be
+   pointers, which must never travel to another rank, so gaps are kept unless
+   they cannot hold one.  */
+void ncx_comb_add_written (struct ncx_binding *binding, int access,
+                           uintptr_t base, struct ncx_segment range,
+                           struct ncx_set *set);
 
 #endif

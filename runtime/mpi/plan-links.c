@@ -308,15 +308,24 @@ compare_links (const void *a, const void *b)
                               : x->role - y->role;
 }
 
+/* The role knows better than a box's footprint which gaps are not written.  */
+
+static void
+finish_demand (struct ncx_demand *demand, const struct ncx_role *role)
+{
+  ncx_set_sort (&demand->read);
+  ncx_set_sort (&demand->written);
+  ncx_set_intersect (&demand->written, &role->written);
+}
+
 static void
 sort_links (struct ncx_plan *plan)
 {
   for (int i = 0; i < plan->link_count; i++)
     {
-      ncx_set_sort (&plan->links[i].ours.read);
-      ncx_set_sort (&plan->links[i].ours.written);
-      ncx_set_sort (&plan->links[i].theirs.read);
-      ncx_set_sort (&plan->links[i].theirs.written);
+      struct ncx_link *link = &plan->links[i];
+      finish_demand (&link->ours, &plan->roles[link->role]);
+      finish_demand (&link->theirs, &plan->roles[link->role]);
     }
   if (plan->link_count > 1)
     qsort (plan->links, plan->link_count, sizeof *plan->links, compare_links);

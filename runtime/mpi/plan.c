@@ -309,19 +309,6 @@ adopt (const struct planner *planner, const struct ncx_reach *reach)
 }
 
 static void
-add_footprint (const struct planner *planner, const struct ncx_reach *reach,
-               const struct ncx_array *array, struct ncx_set *set)
-{
-  struct ncx_footprint footprint;
-
-  ncx_footprint_find (planner->binding, reach->access, &planner->binding->box,
-                      &footprint);
-  ncx_comb_append_footprint (&footprint, array->base,
-                             ncx_array_offsets (array, reach->addresses),
-                             reach->write, set);
-}
-
-static void
 add_use (const struct planner *planner, const struct ncx_reach *reach,
          int role)
 {
@@ -343,18 +330,21 @@ cast (const struct planner *planner, const struct ncx_reach *reach,
 {
   int index = role_of (planner->plan, array);
   struct ncx_role *role = &planner->plan->roles[index];
+  struct ncx_segment offsets = ncx_array_offsets (array, reach->addresses);
 
   if (!reach->write && !reach->indirect
       && ncx_placement_is_common (&planner->plan->placement,
                                   planner->binding->nest, reach->access))
     {
-      add_footprint (planner, reach, array, &role->common);
+      ncx_comb_add_touched (planner->binding, reach->access, array->base,
+                            offsets, &role->common);
       return;
     }
   if (reach->write && array->is_field)
-    ncx_set_add (&role->written, ncx_array_offsets (array, reach->addresses));
+    ncx_set_add (&role->written, offsets);
   else if (reach->write)
-    add_footprint (planner, reach, array, &role->written);
+    ncx_comb_add_written (planner->binding, reach->access, array->base,
+                          offsets, &role->written);
   add_use (planner, reach, index);
 }
 

@@ -189,13 +189,10 @@ share_found (struct ncx_binding *binding, const struct ncx_reach *reach,
              struct ncx_array *array)
 {
   static struct ncx_set offsets;
-  struct ncx_footprint footprint;
 
-  ncx_footprint_find (binding, reach->access, &binding->box, &footprint);
   offsets.count = 0;
-  ncx_comb_append_footprint (&footprint, array->base,
-                             ncx_array_offsets (array, reach->addresses),
-                             false, &offsets);
+  ncx_comb_add_touched (binding, reach->access, array->base,
+                        ncx_array_offsets (array, reach->addresses), &offsets);
   ncx_share_set (array, &offsets);
 }
 
