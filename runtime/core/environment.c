@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/fatal.h"
@@ -71,9 +72,11 @@ ncx_environment_count (const char *name, int64_t unset)
 static bool
 can_be_written (const char *path)
 {
-  if (access (path, W_OK) == 0)
-    return true;
-  return errno == ENOENT && access (dirname (strdupa (path)), W_OK) == 0;
+  struct stat status;
+  if (stat (path, &status) != 0)
+    return errno == ENOENT && access (dirname (strdupa (path)), W_OK) == 0;
+  errno = EISDIR;
+  return !S_ISDIR (status.st_mode) && access (path, W_OK) == 0;
 }
 
 /* The file that NAME asks for.  It is written at exit, when the directory may

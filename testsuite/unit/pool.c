@@ -1,0 +1,150 @@
+/* The pool uses all its threads, and gets on with forks, with the user's own
+   threads and with OpenMP.  */
+/* { dg-runs "threads=3" "threads=2 OMP_PROC_BIND=true" } */
+
+#include <fenv.h>
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/check.h"
+#include "threads/payoff.h"
+#include "threads/pool.h"
+#include "core/environment.h"
+
+static atomic_int arrived;
+
+static __attribute__ ((noinline)) void
+use_much_stack (void)
+{
+  volatile char frame[12 << 20];
+  for (size_t k = sizeof frame; k > 0; k -= 4096)
+    frame[k - 1] = 1;
+}
+
+/* No thread can go on to a second item, so each must take one.  */
+
+static void
+meet (void *data, int worker, int64_t first, int64_t end)
+{
+  (void)data;
+  CHECK (first == worker && end == first + 1);
+  CHECK (fegetround () == FE_DOWNWARD && !ncx_pool_acquire ());
+  if (worker > 0)
+    {
+      use_much_stack ();
+      feraiseexcept (FE_OVERFLOW);
+    }
+  for (arrived++; arrived < ncx_pool_size ();)
+    sched_yield ();
+}
+
+static void
+test_all_threads_join (void)
+{
+  arrived = 0;
+  fesetround (FE_DOWNWARD);
+  feclearexcept (FE_ALL_EXCEPT);
+  CHECK (ncx_pool_acquire ());
+  ncx_pool_share (ncx_pool_size (), true, meet, NULL);
+  ncx_pool_release ();
+  CHECK (fetestexcept (FE_OVERFLOW));
+  fesetround (FE_TONEAREST);
+}
+
+static void
+add_index (void *total, int64_t index)
+{
+  *(_Atomic int64_t *)total += index;
+}
+
+static void
+check_count (void *unused, int64_t count)
+{
+  (void)unused;
+  _Atomic int64_t total = 0;
+  ncx_pool_for (count, add_index, &total);
+  CHECK (total == count * (count - 1) / 2);
+}
+
+static void *
+count_often (void *unused)
+{
+  for (int count = 0; count < 20000; count++)
+    check_count (NULL, count % 50);
+  ncx_pool_for (200, check_count, NULL);
+  return unused;
+}
+
+static void
+test_user_threads (void)
+{
+  pthread_t threads[3];
+  for (int k = 0; k < 3; k++)
+    CHECK (pthread_create (&threads[k], NULL, count_often, NULL) == 0);
+  for (int k = 0; k < 3; k++)
+    pthread_join (threads[k], NULL);
+}
+
+static void
+test_openmp (void)
+{
+  int members = 0;
+#pragma omp parallel num_threads(4) reduction(+ : members)
+  {
+    CHECK (!ncx_pool_acquire ());
+    check_count (NULL, 100);
+    members++;
+  }
+  CHECK (members == 4);
+}
+
+/* The child ends only if the workers do.  */
+
+static void
+test_fork_and_pthread_exit (void)
+{
+  pid_t child = fork ();
+  if (child == 0)
+    {
+      test_all_threads_join ();
+      pthread_exit (NULL);
+    }
+  int status;
+  CHECK (waitpid (child, &status, 0) == child && status == 0);
+}
+
+static void
+test_payoff (void)
+{
+  struct ncx_payoff payoff = { 0 };
+  ncx_settings.min_work = 1;
+  ncx_payoff_record (&payoff, 1000, 600000, 1000000);
+  CHECK (ncx_payoff_allows (&payoff, 1000));
+  ncx_payoff_record (&payoff, 1000, 3000000, 1000000);
+
+  int rested = 0;
+  while (!ncx_payoff_allows (&payoff, 1000))
+    rested++;
+  CHECK (rested > 10 && rested < 100);
+
+  ncx_payoff_record (&payoff, 1000, 3000000, 1000000);
+  ncx_settings.min_work = 0;
+  CHECK (ncx_payoff_allows (&payoff, 1000));
+}
+
+int
+main (void)
+{
+  test_user_threads ();
+  test_all_threads_join ();
+  test_fork_and_pthread_exit ();
+  count_often (NULL);
+  test_openmp ();
+  test_all_threads_join ();
+  test_payoff ();
+  return 0;
+}
