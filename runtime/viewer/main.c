@@ -162,6 +162,39 @@ print_fallbacks (const json_t *line, double total)
     print_cause (line, cause);
 }
 
+static const struct
+{
+  const char *key, *meaning;
+} repeats[] = {
+  { "unspread_small", "too little work to pay for messages" },
+  { "unspread_addresses", "it stores or yields addresses" },
+  { "unspread_opaque", "it calls code that may touch anything" },
+  { "unspread_unbounded", "what it writes is not known; try a field" },
+  { "unspread_threads", "the program had threads of its own" },
+};
+
+static bool
+has_repeats (const json_t *line)
+{
+  for (size_t k = 0; k < sizeof repeats / sizeof *repeats; k++)
+    if (number (line, repeats[k].key) > 0)
+      return true;
+  return false;
+}
+
+static void
+print_repeats (const json_t *line, double total)
+{
+  (void)total;
+  for (size_t k = 0; k < sizeof repeats / sizeof *repeats; k++)
+    if (number (line, repeats[k].key) > 0)
+      {
+        print_place (line);
+        printf (": %.0f of %.0f calls: %s\n", number (line, repeats[k].key),
+                number (line, "calls"), repeats[k].meaning);
+      }
+}
+
 static const struct section
 {
   const char *heading;
@@ -174,6 +207,7 @@ static const struct section
   { "Communication\n"
     "  waiting    spread  messages          bytes   gathers  line",
     has_traffic, print_traffic },
+  { "Run in full by every rank", has_repeats, print_repeats },
   { "Fallbacks to sequential code", has_fallbacks, print_fallbacks },
 };
 
