@@ -6,21 +6,20 @@
 #include <stddef.h>
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
-  /* How far a function reaches from an argument: a number of bytes, or: */
-  enum
-  {
-    NCX_REACH_NONE = 0,
-    NCX_REACH_OBJECT = -1
-  };
+/* How far a function reaches from an argument: a number of bytes, or: */
+enum
+{
+  NCX_REACH_NONE = 0,
+  NCX_REACH_OBJECT = -1
+};
 
-  /* Narrow those of the COUNT entries of REACH that FORMAT says more about.
-     They start as NCX_REACH_OBJECT.  */
-  void ncx_format_reach_print (const char *format, int *reach, size_t count);
-  void ncx_format_reach_scan (const char *format, int *reach, size_t count);
+/* Narrow those of the COUNT entries of REACH that FORMAT says more about.
+   They start as NCX_REACH_OBJECT.  */
+void ncx_format_reach_print (const char *format, int *reach, size_t count);
+void ncx_format_reach_scan (const char *format, int *reach, size_t count);
 
 #ifdef __cplusplus
 }

@@ -21,8 +21,7 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 enum
@@ -36,7 +35,7 @@ enum
   NCX_TERM_CAPACITY = 512
 };
 
-/* Forms: integers that are affine in the axes once the arguments are known.  */
+/* Forms: integers that are affine in the axes once the arguments are known. */
 
 /* CONSTANT times the arguments named by FACTOR times the value of AXIS.
    Unused entries are NCX_NONE.  */
@@ -102,7 +101,7 @@ struct ncx_access
   struct ncx_form address, size; /* In bytes.  */
   struct ncx_form anchor;        /* No axes.  */
   int64_t object_size; /* If positive, the object is this much from ANCHOR.  */
-  int32_t loop; /* The innermost loop axis around it; NCX_NONE if hoisted.  */
+  int32_t loop;  /* The innermost loop axis around it; NCX_NONE if hoisted.  */
   int32_t group; /* The group that redirects it, or NCX_NONE.  */
   int32_t flags;
   int32_t line;
@@ -279,7 +278,7 @@ struct ncx_piece
 
 typedef void ncx_kernel (const int64_t *args, const struct ncx_piece *piece);
 
-/* Nests with less work than this are not worth a call, unless they reorder.  */
+/* Nests with less work than this are not worth a call, unless they reorder. */
 extern int64_t ncx_launch_floor;
 
 /* Run all of NEST and return true, or do nothing and return false.  *STATE
@@ -322,7 +321,7 @@ void ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
 /* The rest is for the mpi target.  All of it is collective on the main
    thread, and does nothing on other threads or inside a kernel.  */
 
-/* Bracket a region.  Leaving the outermost makes whole what is not a field.  */
+/* Bracket a region.  Leaving the outermost makes whole what is not a field. */
 void ncx_region_enter (void);
 void ncx_region_leave (void);
 

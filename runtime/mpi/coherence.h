@@ -15,7 +15,8 @@ enum
   NCX_STRIP_BYTES = 1 << 20
 };
 
-/* Does any of the range lie in a field, or is it current on only some ranks?  */
+/* Does any of the range lie in a field, or is it current on only some ranks?
+ */
 bool ncx_coherence_is_spread (const void *address, size_t size);
 
 /* Make a strip current on RANK alone, which is about to read it.  */

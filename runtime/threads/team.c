@@ -236,7 +236,7 @@ ncx_team_open (void (*job) (int worker))
 void
 ncx_team_close (void)
 {
-  uint32_t gate = team.gate -= OPEN;
+  uint32_t gate = atomic_fetch_sub (&team.gate, OPEN) - OPEN;
   int64_t start = gate ? ncx_clock () : 0;
   for (; gate & ~CALLER_ASLEEP; gate = team.gate)
     if (stays (&team.gate, gate) && ncx_clock () - start > CALLER_SPIN
