@@ -1,0 +1,5 @@
+int
+element (const int *values, int index)
+{
+  return values[index];
+}

@@ -1,0 +1,103 @@
+/* Goes wrong in the way that its argument names.  Only a test may look at
+   its rank.  */
+
+#include <assert.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+enum
+{
+  N = 100000
+};
+
+static int a[N];
+
+static void *
+read_input (void *unused)
+{
+  getchar (); /* thread-read */
+  return unused;
+}
+
+static void *
+leave (void *unused)
+{
+  printf ("leaving");
+  exit (6);
+  return unused;
+}
+
+static void
+in_thread (void *(*run) (void *))
+{
+  pthread_t thread;
+
+  pthread_create (&thread, NULL, run, NULL);
+  pthread_join (thread, NULL);
+}
+
+static int
+recurse (volatile char *outer)
+{
+  volatile char frame[4096] = { *outer };
+
+  return *outer ? 0 : recurse (frame) + frame[1];
+}
+
+static void
+fill (int bad)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++)
+    {
+      assert (i != bad);
+      a[i] = i;
+    }
+}
+
+static void
+exhaust_memory (void)
+{
+  setrlimit (RLIMIT_AS, &(struct rlimit){ 1 << 20, 1 << 20 });
+}
+
+int
+main (int argc, char **argv)
+{
+  const char *fault = argv[argc - 1];
+  int is_odd_one = atoi (getenv ("PMI_RANK")) == 1;
+#define WHEN(name) if (strcmp (fault, name) == 0)
+#define ALONE(name) if (is_odd_one && strcmp (fault, name) == 0)
+
+  for (int step = 0; step < 5000; step++)
+    time (NULL); /* clock */
+
+  ALONE ("crash") raise (SIGSEGV);
+  ALONE ("overflow") recurse (&(char){ 0 });
+  ALONE ("kill") raise (SIGKILL);
+  ALONE ("assert") assert (!"alone");
+  WHEN ("assert-all") assert (!"together");
+  WHEN ("kernel") fill (N - 1);
+  ALONE ("return") return 0;
+  ALONE ("branch") clock (); /* branch */
+  WHEN ("thread-read") in_thread (read_input);
+  WHEN ("thread-exit") in_thread (leave);
+  WHEN ("_exit") _exit (5);
+  WHEN ("slow") system ("sleep 2");
+  ALONE ("memory") exhaust_memory ();
+  WHEN ("memory")
+  for (int i = 0; i < 500; i++)
+    fopen ("/dev/null", "r");
+
+  /* Rank 0 needs no reply here, so it could run far ahead.  */
+  for (int step = 0; step < 20000; step++)
+    time (NULL); /* later */
+  fclose (fopen ("finished", "w"));
+  return 0;
+}
