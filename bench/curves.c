@@ -119,6 +119,8 @@ main (void)
 
   if (ncx_world.size < 2)
     ncx_fatal (NULL, 0, "the curves need at least two ranks");
+  if (ncx_world.rank != 0 && !freopen ("/dev/null", "w", stdout))
+    ncx_fatal (NULL, 0, "cannot open /dev/null");
   data = ncx_allocate (MOST_BYTES, 1);
   printf ("\nMicroseconds on %d ranks\n%8s%20s%20s%20s\n%8s", ncx_world.size,
           "", "ping-pong, one way", "sum to all", "broadcast", "bytes");

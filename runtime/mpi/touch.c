@@ -98,8 +98,8 @@ ncx_touch (struct ncx_window *window, const void *address, size_t size,
   if (ncx_region_is_spreading ())
     ncx_window_open (window, touch (addresses_of (address, size), write),
                      size);
-  else if (ncx_world_in_step ())
-    ncx_window_open (window, (struct ncx_segment){ 0, NCX_FAR }, size);
+  else if (ncx_world.size == 1 || ncx_world_has_user_threads ())
+    ncx_window_open_wide (window);
 }
 
 static void

@@ -2,8 +2,11 @@
 
 #include "mpi/window.h"
 
+#include <pthread.h>
+
 #include "core/fatal.h"
 
+static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct ncx_window **open_windows;
 static int64_t count, capacity;
 
@@ -32,8 +35,20 @@ ncx_window_open (struct ncx_window *window, struct ncx_segment addresses,
 }
 
 void
+ncx_window_open_wide (struct ncx_window *window)
+{
+  if (!window)
+    return;
+  pthread_mutex_lock (&list_lock);
+  ncx_window_open (window, (struct ncx_segment){ 0, NCX_FAR }, 1);
+  pthread_mutex_unlock (&list_lock);
+}
+
+void
 ncx_window_shut_all (void)
 {
+  pthread_mutex_lock (&list_lock);
   while (count > 0)
     open_windows[--count]->length = 0;
+  pthread_mutex_unlock (&list_lock);
 }

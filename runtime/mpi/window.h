@@ -13,6 +13,10 @@
 void ncx_window_open (struct ncx_window *window, struct ncx_segment addresses,
                       int64_t size);
 
+/* Let every access through WINDOW go ahead.  Any thread may call it while
+   nothing is spread.  */
+void ncx_window_open_wide (struct ncx_window *window);
+
 void ncx_window_shut_all (void);
 
 #endif

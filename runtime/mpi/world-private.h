@@ -17,7 +17,8 @@ extern bool ncx_world_crowded;
 /* Is the caller the thread that started the program?  */
 bool ncx_world_on_main_thread (void);
 
-/* Add CHANGE to the number of the user's threads.  For callers in step.  */
+/* Add CHANGE to the number of the user's threads, which includes calls of
+   code without hooks and `once' statements.  For callers in step.  */
 void ncx_world_count_user_threads (int change);
 
 /* Leave the job in good order.  Collective; afterwards nobody is in step.  */

@@ -3,6 +3,7 @@
 #include "mpi/world-private.h"
 
 #include "core/profile.h"
+#include "mpi/window.h"
 #include "threads/pool.h"
 
 #include <omp.h>
@@ -51,10 +52,13 @@ ncx_world_has_user_threads (void)
   return user_threads > 0;
 }
 
+/* Which windows were opened meanwhile may differ between ranks.  */
+
 void
 ncx_world_count_user_threads (int change)
 {
-  user_threads += change;
+  if ((user_threads += change) == 0 && ncx_world.size > 1)
+    ncx_window_shut_all ();
 }
 
 /* Replace MASK by the cores that any rank of this node may use, and count

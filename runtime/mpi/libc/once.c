@@ -31,6 +31,7 @@ ncx_once_begin (const char *file, int line)
     {
       ncx_touch_all (file, line);
       ncx_call_changes ("once");
+      ncx_world_count_user_threads (1);
       ncx_world_part ();
       depth = 1;
     }
@@ -44,6 +45,7 @@ rejoin (int64_t outcome)
 {
   depth = 0;
   ncx_world_rejoin ();
+  ncx_world_count_user_threads (-1);
   ncx_call_note (NULL, 0);
   outcome = ncx_call_share ("once", outcome, NULL, 0);
 
