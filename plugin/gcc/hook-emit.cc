@@ -38,6 +38,13 @@ ncx_hook_point_after (gimple *statement)
   return point;
 }
 
+void
+ncx_hook_repair_ssa ()
+{
+  mark_virtual_operands_for_renaming (cfun);
+  update_ssa (TODO_update_ssa);
+}
+
 tree
 ncx_hook_define (tree decl)
 {

@@ -43,21 +43,37 @@ may_shut_windows (gimple *statement)
   return !callee || !ncx_hook_is_inert (callee);
 }
 
-static bool
-body_is_simple (class loop *loop)
+static std::vector<gimple *>
+list_body (class loop *loop)
 {
-  basic_block *blocks = get_loop_body (loop);
-  unsigned size = 0;
-  bool simple = true;
+  basic_block *blocks = get_loop_body_in_dom_order (loop);
+  std::vector<gimple *> body;
 
   for (unsigned i = 0; i < loop->num_nodes; i++)
     for (auto at = gsi_start_bb (blocks[i]); !gsi_end_p (at); gsi_next (&at))
-      {
-        size += !is_gimple_debug (gsi_stmt (at));
-        simple &= !may_shut_windows (gsi_stmt (at));
-      }
+      if (!is_gimple_debug (gsi_stmt (at)))
+        body.push_back (gsi_stmt (at));
   free (blocks);
-  return simple && size <= max_statements && can_duplicate_loop_p (loop);
+  return body;
+}
+
+static bool
+is_simple (const std::vector<gimple *> &body)
+{
+  return body.size () <= max_statements
+         && std::none_of (body.begin (), body.end (), may_shut_windows);
+}
+
+static void
+hoist_invariants ()
+{
+  for (class loop *loop : loops_list (cfun, LI_ONLY_INNERMOST))
+    {
+      std::vector<gimple *> body = list_body (loop);
+      if (is_simple (body))
+        ncx_hook_hoist_invariants (loop, body);
+    }
+  ncx_hook_repair_ssa ();
 }
 
 static bool
@@ -66,7 +82,7 @@ analyse (candidate &found)
   class loop *loop = found.loop;
   edge exit = single_exit (loop);
 
-  if (!exit || !body_is_simple (loop)
+  if (!exit || !is_simple (list_body (loop)) || !can_duplicate_loop_p (loop)
       || !number_of_iterations_exit (loop, exit, &found.trips, false))
     return false;
   for (walk &each : found.walks)
@@ -206,14 +222,14 @@ ncx_hook_version_loops (ncx_hooks &hooks)
     return;
 
   loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+  hoist_invariants ();
   rewrite_into_loop_closed_ssa (NULL, TODO_update_ssa);
   scev_initialize ();
   std::vector<candidate> candidates = find_candidates (hooks);
   for (candidate &found : candidates)
     compute_test (hooks, found);
   scev_finalize ();
-  mark_virtual_operands_for_renaming (cfun);
-  update_ssa (TODO_update_ssa);
+  ncx_hook_repair_ssa ();
 
   for (const candidate &found : candidates)
     {

@@ -57,13 +57,6 @@ list_statements ()
 }
 
 static void
-repair_ssa ()
-{
-  mark_virtual_operands_for_renaming (cfun);
-  update_ssa (TODO_update_ssa);
-}
-
-static void
 hook_function ()
 {
   ncx_hooks hooks;
@@ -76,11 +69,11 @@ hook_function ()
       if (gcall *call = dyn_cast<gcall *> (statement))
         ncx_hook_call (hooks, call);
     }
-  repair_ssa ();
+  ncx_hook_repair_ssa ();
   ncx_hook_version_loops (hooks);
   free_dominance_info (CDI_DOMINATORS);
   ncx_hooks_emit (hooks);
-  repair_ssa ();
+  ncx_hook_repair_ssa ();
 }
 
 /* Calls of functions that are no longer pure need new virtual operands, also
@@ -93,7 +86,7 @@ visit_function (tree function)
   for (gimple *statement : list_statements ())
     if (is_gimple_call (statement))
       update_stmt (statement);
-  repair_ssa ();
+  ncx_hook_repair_ssa ();
   if (needs_hooks (function))
     hook_function ();
   free_dominance_info (CDI_DOMINATORS);

@@ -38,6 +38,8 @@ void ncx_hook_insert (gimple *statement, gimple *added);
 /* A new statement that does nothing, where STATEMENT completes normally; or
    NULL if it never does.  */
 gimple *ncx_hook_point_after (gimple *statement);
+/* Give new and moved statements their virtual operands.  */
+void ncx_hook_repair_ssa ();
 /* Define the variable DECL, with static storage.  */
 tree ncx_hook_define (tree decl);
 /* A new zeroed variable of TYPE, private to the file.  */
@@ -72,6 +74,12 @@ bool ncx_hook_is_local (tree decl);
 tree ncx_hook_mark (tree decl);
 /* Tell other files, and the runtime, which functions this one hooked.  */
 void ncx_hook_publish ();
+
+/* hook-invariants.cc.  */
+
+/* BODY is LOOP's statements, definitions first.  None may shut a window.  */
+void ncx_hook_hoist_invariants (class loop *loop,
+                                const std::vector<gimple *> &body);
 
 /* hook-loops.cc.  */
 

@@ -33,9 +33,20 @@ scale (double *to, const double *from, int n)
   for (int i = 0; i < n; i++)
     to[i] = 2 * from[i];
 }
+
+double *field;
+struct grid { int n; } *grid;
+
+void
+clear (void)
+{
+  for (int i = 0; i < grid->n; i++)
+    field[i] = 1;
+}
 END
   "${hooked[@]}" -O3 -S -fopt-info-vec-optimized=notes scale.c
   grep 'scale.c:4:.*loop vectorized' notes
+  grep 'scale.c:14:.*loop vectorized' notes
   grep ncx_touch scale.s
 }
 check "a hooked loop keeps a copy that vectorises" vectorises

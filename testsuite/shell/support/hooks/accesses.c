@@ -181,6 +181,20 @@ some (int count)
   return sum;
 }
 
+/* The first bound is invariant; the loop itself changes the second.  */
+
+static long
+bounds_in_memory (const int *bound)
+{
+  long sum = 0;
+
+  for (int i = 0; i < *bound; i++)
+    sum += a[i];
+  for (int i = 0; i < *bound; i++)
+    sum += a[i] /= 2;
+  return sum;
+}
+
 static void
 loops (void)
 {
@@ -193,6 +207,7 @@ loops (void)
   CASE (a, 404, twice (0, 20 * five, 3, 1));
   CASE (a, 204, test_last (10 * five));
   CASE (a, 200, some (20 * five));
+  CASE (a, 400, (a[10] = 100, bounds_in_memory (a + 10)));
 }
 
 int
