@@ -210,6 +210,9 @@ redirect (tree *node, int *walk_subtrees, void *data)
     }
   else if (TREE_CODE (*node) == RETURN_EXPR)
     {
+      /* The loop may have no other end, which GCC could no longer see.  */
+      if (around.in_loop)
+        suppress_warning (current_function_decl, OPT_Wreturn_type);
       redirect_operands (*node, around);
       *node = postpone_return (around.once, *node);
     }

@@ -4,8 +4,13 @@
 
 #include "c-front.h"
 
+/* pragma_lex cannot survive a pragma within the pragma, so _Pragma is a plain
+   name while we read.  */
+
 ncx_tokens::ncx_tokens ()
 {
+  cpp_hashnode *nested = C_CPP_HASHNODE (get_identifier ("_Pragma"));
+  nested->flags |= NODE_DISABLED;
   ncx_token token;
   do
     {
@@ -17,6 +22,7 @@ ncx_tokens::ncx_tokens ()
       tokens.push_back (token);
     }
   while (token.type != CPP_EOF);
+  nested->flags &= ~NODE_DISABLED;
 }
 
 const ncx_token &

@@ -17,6 +17,7 @@ f (double s, double *p, double **rows, const int fixed, volatile int shaky,
 #pragma ncx parallel unordered /* { dg-error "unknown clause 'unordered'" } */
 #pragma ncx parallel independent independent /* { dg-error "given twice" } */
 #pragma ncx parallel independent, /* { dg-error "expected a clause" } */
+#pragma ncx parallel _Pragma ("ncx serial") /* { dg-error "unknown clause '_Pragma'" } */
 #pragma ncx serial independent /* { dg-error "takes no clauses" } */
 #pragma ncx parallel reduction /* { dg-error {expected '\('} } */
 #pragma ncx parallel reduction(s) /* { dg-error "an operator and a colon" } */

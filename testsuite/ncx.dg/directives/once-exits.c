@@ -37,6 +37,15 @@ returns_a_constant (int n)
   return "late";
 }
 
+static long
+loops_until_it_returns (long n)
+{
+#pragma ncx once
+  for (;; n++)
+    if (n > mark ())
+      return n;
+}
+
 static void
 returns_nothing (long *values, int *count)
 {
@@ -90,8 +99,8 @@ main (void)
   int count;
   struct pair a = returns_a_value (0), b = returns_a_value (2);
   returns_nothing (values, &count);
-  long total = jumps ();
-  if (a.second != 5 || b.first != 5 || values[2] != 7 || total != 26)
+  long total = jumps () + loops_until_it_returns (4);
+  if (a.second != 5 || b.first != 5 || values[2] != 7 || total != 32)
     abort ();
   printf ("%s", returns_a_constant (1));
   printf (" %s %d\n", returns_a_constant (9), count);
