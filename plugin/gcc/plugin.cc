@@ -1,16 +1,13 @@
 /* The plugin's entry point.  Makefiles pass the same flags to every compiler
    of GCC, so it loads in all of them and acts only in the one for C.  */
 
-#include "compat.h"
+#include "passes-entry.h"
 
 #include "../options.h"
 #include "arguments.h"
 #include "hook-pass.h"
 #include "pragmas.h"
 #include "runtime-decls.h"
-#include "version-check.h"
-
-__attribute__ ((visibility ("default"))) int plugin_is_GPL_compatible;
 
 /* As if the command line ended with -D__NCX__.  */
 
@@ -31,11 +28,9 @@ forbid_contraction ()
     flag_fp_contract_mode = FP_CONTRACT_OFF;
 }
 
-__attribute__ ((visibility ("default"))) int
-plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
+int
+ncx_passes_init (const plugin_name_args *plugin)
 {
-  if (!ncx_version_check (plugin, version))
-    return 1;
   ncx_arguments_read (plugin);
   if (!lang_GNU_C ())
     return 0;

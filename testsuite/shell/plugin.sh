@@ -58,6 +58,18 @@ other_languages() {
   "$NCX_GCC" "$plugin" -flto plain.c
 }
 
+# The version in a copy of the plugin is changed, as if GCC had been upgraded.
+other_version() {
+  local version
+  version=$("$NCX_GCC" -dumpfullversion)
+  sed "s/${version//./\\.}/9${version:1}/g" "${plugin#*=}" >ncx.so
+  refuses "built for GCC 9${version:1}.*, but this is GCC $version" \
+    "$NCX_GCC" -fplugin=./ncx.so -c plain.c
+  nm -DCu ncx.so | grep ' U ' | lacks '^[^@]*$'
+  cp "${plugin#*=}" ncx.so
+  refuses 'ncx-passes.so: cannot open' "$NCX_GCC" -fplugin=./ncx.so -c plain.c
+}
+
 precompiled_header() {
   cp field.c header.h
   refuses 'precompiled header cannot hold' ncxcc header.h
@@ -78,6 +90,7 @@ check 'checks its arguments' arguments
 check 'leaves a file without directives alone' same_assembly
 check 'expands macros in directives' preprocessing
 check 'is idle in other compilers' other_languages
+check 'says when it was built for another GCC' other_version
 check 'refuses directives in a precompiled header' precompiled_header
 if [[ $(uname -m) == x86_64 ]]; then
   check 'turns contraction off unless asked' contraction

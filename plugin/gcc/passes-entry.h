@@ -1,0 +1,13 @@
+/* What ncx-passes.so offers to ncx.so.  */
+
+#ifndef NCX_GCC_PASSES_ENTRY_H
+#define NCX_GCC_PASSES_ENTRY_H
+
+#include "compat.h"
+
+/* Zero on success, as for plugin_init.  */
+typedef int ncx_passes_entry (const plugin_name_args *plugin);
+
+extern "C" ncx_passes_entry ncx_passes_init;
+
+#endif
