@@ -1,0 +1,70 @@
+/* A broadcast takes the route that NCX_BCAST names, and delivers parcels of
+   every shape.  Sends are watched through MPI's profiling interface.  */
+/* { dg-runs "ranks=5 NCX_BCAST=tree" "ranks=5 NCX_BCAST=ring" } */
+
+#include <string.h>
+
+#include "mpi/collective.h"
+#include "mpi/world.h"
+#include "support/check.h"
+
+enum
+{
+  ROOT = 2,
+  BYTES = 1 << 20
+};
+
+static unsigned char data[BYTES];
+static unsigned receivers;
+
+int
+MPI_Isend_c (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
+             int tag, MPI_Comm comm, MPI_Request *request)
+{
+  receivers |= 1U << dest;
+  return PMPI_Isend_c (buf, count, datatype, dest, tag, comm, request);
+}
+
+static unsigned char
+value (int rank, int offset)
+{
+  return rank * 37 + offset % 251;
+}
+
+/* Send the first half of each STRIDE bytes, up to END.  */
+
+static void
+test_parcel (int stride, int end, unsigned expected)
+{
+  struct ncx_parcel parcel = { 0 };
+  for (int k = 0; k < BYTES; k++)
+    data[k] = value (ncx_world.rank, k);
+  for (int k = 0; k < end; k += stride)
+    ncx_parcel_add (&parcel, (uintptr_t)&data[k], stride / 2);
+
+  receivers = 0;
+  ncx_collective_broadcast (&parcel, ROOT);
+  CHECK (receivers == expected);
+  for (int k = 0; k < BYTES; k++)
+    CHECK (data[k]
+           == value (
+               k < end && k % stride < stride / 2 ? ROOT : ncx_world.rank, k));
+  free (parcel.parts);
+}
+
+int
+main (void)
+{
+  static const unsigned tree[] = { 0, 0, 1 << 1 | 1 << 3 | 1 << 4, 0, 1 << 0 };
+  static const unsigned ring[] = { 1 << 1, 0, 1 << 3, 1 << 4, 1 << 0 };
+  const char *method = getenv ("NCX_BCAST");
+  CHECK (method && ncx_world.size == 5);
+
+  unsigned expected
+      = (strcmp (method, "ring") == 0 ? ring : tree)[ncx_world.rank];
+  test_parcel (BYTES, BYTES, expected);
+  test_parcel (16, 64, expected);
+  test_parcel (16, BYTES, expected);
+  test_parcel (BYTES / 8, BYTES, expected);
+  return 0;
+}
