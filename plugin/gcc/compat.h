@@ -78,6 +78,10 @@
 #include "tree-scalar-evolution.h"
 #include "cfgexpand.h"
 #include "ipa-utils.h"
+#include "alloc-pool.h"
+#include "symbol-summary.h"
+#include "sreal.h"
+#include "ipa-inline.h"
 #include "tree-pretty-print.h"
 #include "gimple-pretty-print.h"
 #include "asan.h"
@@ -85,6 +89,14 @@
 
 #if BUILDING_GCC_VERSION < 12000
 #error "NCX needs GCC 12 or later"
+#endif
+
+#if BUILDING_GCC_VERSION < 13000
+inline bool
+array_ref_flexible_size_p (tree reference)
+{
+  return array_at_struct_end_p (reference);
+}
 #endif
 
 #if BUILDING_GCC_VERSION < 14000

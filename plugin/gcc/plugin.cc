@@ -7,6 +7,7 @@
 #include "arguments.h"
 #include "hook-pass.h"
 #include "pragmas.h"
+#include "region-pass.h"
 #include "runtime-decls.h"
 
 /* As if the command line ended with -D__NCX__.  */
@@ -40,6 +41,7 @@ ncx_passes_init (const plugin_name_args *plugin)
   forbid_contraction ();
   ncx_runtime_decls_register (name);
   ncx_pragmas_register (name);
-  ncx_hook_pass_register (name, "build_ssa_passes");
+  ncx_region_pass_register (name);
+  ncx_hook_pass_register (name, "ncx");
   return 0;
 }

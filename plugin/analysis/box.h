@@ -1,0 +1,12 @@
+/* The loops that the runtime may cut up, and what the nest costs.  */
+
+#ifndef NCX_ANALYSIS_BOX_H
+#define NCX_ANALYSIS_BOX_H
+
+#include "analysis/plan.h"
+
+/* Fill in the box, mark the inner loops that may be vectorised without checks,
+   and estimate the work.  */
+void ncx_plan_find_box (struct ncx_plan *plan);
+
+#endif

@@ -1,0 +1,248 @@
+#include "analysis/conflicts.h"
+
+#include "analysis/dependence.h"
+#include "analysis/private-arrays.h"
+#include "analysis/references.h"
+#include "analysis/simplify.h"
+
+static bool
+is_cell (const struct ncx_reference *reference)
+{
+  return !reference->loop && reference->is_write;
+}
+
+static bool
+can_conflict (const struct ncx_plan *plan, const struct ncx_reference *a,
+              const struct ncx_reference *b)
+{
+  if ((!a->is_write && !b->is_write) || (a == b && is_cell (a))
+      || (a->private_array && a->private_array == b->private_array))
+    return false;
+  /* Members of one bit-field group that are both kept in registers.  */
+  if (!a->loop && !b->loop && a->effect->is_bit_field
+      && b->effect->is_bit_field && ncx_polys_equal (a->address, b->address)
+      && a->effect->bit_position != b->effect->bit_position)
+    return false;
+  return ncx_references_may_alias (plan, a, b);
+}
+
+/* What is moved out of the loop, read ahead by the runtime or redirected must
+   not meet a write even within one trip.  */
+
+static bool
+stands_apart (const struct ncx_reference *reference)
+{
+  return !reference->loop || reference->is_index || reference->private_array;
+}
+
+static bool
+is_bounded (const struct ncx_reference *reference)
+{
+  return reference->address || reference->home;
+}
+
+static enum ncx_dependence
+judge (struct ncx_plan *plan, struct ncx_test *test,
+       const struct ncx_loop *level)
+{
+  const struct ncx_reference *a = test->first, *b = test->second;
+  if (!is_bounded (a) || !is_bounded (b))
+    return NCX_DEPENDENT;
+  if (!ncx_references_related (a, b))
+    return NCX_MAYBE_DEPENDENT;
+  if (a->address && b->address)
+    return ncx_dependence_find (plan, test, level);
+  return (a->home_size || b->home_size) && !ncx_references_share_home (a, b)
+             ? NCX_MAYBE_DEPENDENT
+             : NCX_DEPENDENT;
+}
+
+static bool
+is_certain (const struct ncx_test *test)
+{
+  return ncx_poly_is_affine (test->first->address)
+         && ncx_poly_is_affine (test->second->address);
+}
+
+static const char *
+role (const struct ncx_reference *reference, const char *when)
+{
+  return ncx_arena_format ("%s is %s here%s",
+                           ncx_reference_describe (reference),
+                           reference->is_write ? "written" : "read", when);
+}
+
+static bool
+refuse (struct ncx_plan *plan, const struct ncx_test *test)
+{
+  const struct ncx_reference *write = test->first, *other = test->second;
+  if (!write->is_write)
+    {
+      write = test->second;
+      other = test->first;
+    }
+
+  const char *name = ncx_reference_describe (write);
+  const char *advice = ncx_private_array_advice (plan, write);
+  if (!advice)
+    advice = is_certain (test)
+                 ? "write to a second array, or mark the loop "
+                   "'#pragma ncx serial'"
+                 : "if iterations never meet, add the clause 'independent'";
+  ncx_plan_refuse (
+      plan,
+      ncx_arena_format (is_certain (test)
+                            ? "one iteration depends on another through %s"
+                            : "iterations may conflict through %s",
+                        name),
+      advice, write->op, role (write, ""));
+  plan->refusal.second = other->op->place;
+  plan->refusal.second_role = role (other, ", by another iteration");
+  plan->refusal.blames_hoisting = !write->loop || !other->loop;
+  return false;
+}
+
+static void
+record (struct ncx_plan *plan, struct ncx_test *test, struct ncx_loop *level,
+        enum ncx_dependence dependence)
+{
+  if (dependence == NCX_INDEPENDENT)
+    return;
+  if (level && test->levels.count == 0)
+    NCX_PUSH (plan->tests, test);
+  if (level)
+    NCX_PUSH (test->levels, level);
+  else
+    NCX_PUSH (plan->tests, test);
+  if (level && dependence == NCX_INDEPENDENT_IN_BOUNDS)
+    NCX_PUSH (test->proved, level);
+}
+
+static struct ncx_test *
+test_for (const struct ncx_plan *plan, struct ncx_reference *a,
+          struct ncx_reference *b)
+{
+  NCX_FOR_EACH (test, plan->tests)
+    if (test->first == a && test->second == b)
+      return test;
+  struct ncx_test *test = NCX_NEW (struct ncx_test);
+  test->first = a;
+  test->second = b;
+  return test;
+}
+
+static bool
+is_doubt (const struct ncx_test *test, enum ncx_dependence dependence)
+{
+  return dependence == NCX_DEPENDENT
+         || (dependence == NCX_MAYBE_DEPENDENT
+             && ncx_references_related (test->first, test->second));
+}
+
+/* Returns the first pair that conflicts, or NULL.  */
+
+static struct ncx_test *
+find_conflict (struct ncx_plan *plan)
+{
+  struct ncx_loop *root = plan->body->root;
+  plan->tests.count = 0;
+  plan->is_doubtful = false;
+  NCX_FOR_EACH (a, plan->references)
+    NCX_FOR_EACH (b, plan->references)
+      {
+        if (b_index < a_index || !can_conflict (plan, a, b))
+          continue;
+        struct ncx_test *test = NCX_NEW (struct ncx_test);
+        *test = (struct ncx_test){ .first = a, .second = b };
+        struct ncx_loop *level
+            = stands_apart (a) || stands_apart (b) ? NULL : root;
+        enum ncx_dependence dependence = judge (plan, test, level);
+        if (dependence == NCX_DEPENDENT
+            && (!root->is_independent || is_certain (test)))
+          return test;
+        if (root->is_independent)
+          continue;
+        plan->is_doubtful |= is_doubt (test, dependence);
+        record (plan, test, level, dependence);
+      }
+  return NULL;
+}
+
+bool
+ncx_plan_test_root (struct ncx_plan *plan)
+{
+  ncx_privatise_summands (plan);
+  for (;;)
+    {
+      const struct ncx_test *conflict = find_conflict (plan);
+      if (!conflict)
+        break;
+      if (conflict->first->private_array
+          || !ncx_references_share_home (conflict->first, conflict->second)
+          || !ncx_privatise (plan, conflict->first))
+        return refuse (plan, conflict);
+    }
+  plan->body->root->trips->is_independent = true;
+  return true;
+}
+
+static bool
+is_inside (const struct ncx_reference *reference, const struct ncx_loop *loop)
+{
+  return ncx_loop_contains (loop, reference->op->block->loop);
+}
+
+/* Is all that LOOP writes described by references that tests can cover?  */
+
+static bool
+writes_only_shared (const struct ncx_plan *plan, const struct ncx_loop *loop)
+{
+  NCX_FOR_EACH_OP (op, plan->body)
+    {
+      if (!ncx_loop_contains (loop, op->block->loop))
+        continue;
+      if (op->code == NCX_OP_CALL)
+        return false;
+      NCX_FOR_EACH (effect, op->effects)
+        if (effect->reference
+                ? (effect->is_write && effect->reference->private_array)
+                      || !(effect->reference->is_index
+                           || ncx_loop_contains (loop, effect->reference->loop))
+                : effect->is_write)
+          return false;
+    }
+  return true;
+}
+
+bool
+ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop)
+{
+  struct verdict
+  {
+    struct ncx_test *test;
+    enum ncx_dependence dependence;
+  };
+  NCX_VECTOR (struct verdict) verdicts = { 0 };
+  if (!writes_only_shared (plan, loop))
+    return false;
+
+  NCX_FOR_EACH (a, plan->references)
+    NCX_FOR_EACH (b, plan->references)
+      {
+        if (b_index < a_index || !is_inside (a, loop) || !is_inside (b, loop)
+            || stands_apart (a) || stands_apart (b)
+            || !can_conflict (plan, a, b))
+          continue;
+        struct ncx_test *test = test_for (plan, a, b);
+        enum ncx_dependence dependence = judge (plan, test, loop);
+        if (plan->body->root->is_independent ? dependence != NCX_INDEPENDENT
+                                             : is_doubt (test, dependence))
+          return false;
+        NCX_PUSH (verdicts, (struct verdict){ test, dependence });
+      }
+
+  for (int i = 0; i < verdicts.count; i++)
+    record (plan, verdicts.at[i].test, loop, verdicts.at[i].dependence);
+  loop->trips->is_independent = true;
+  return true;
+}

@@ -1,0 +1,355 @@
+#include "analysis/dependence.h"
+
+#include "analysis/domain.h"
+#include "analysis/subscripts.h"
+
+#include <inttypes.h>
+
+/* Trips from which on a loop is taken to be worth sharing.  */
+enum
+{
+  MANY_TRIPS = 4096
+};
+
+/* Two references, at addresses that may have been rewritten.  */
+struct question
+{
+  struct ncx_plan *plan;
+  const struct ncx_reference *reference[2];
+  const struct ncx_poly *address[2];
+  const struct ncx_subscripts *subscripts; /* NULL to compare flat.  */
+  const struct ncx_loop *level;
+};
+
+static __isl_give isl_set *
+both_run (struct ncx_problem *problem, const struct question *question)
+{
+  isl_set *set = ncx_problem_universe (problem);
+  for (int side = 0; side < 2; side++)
+    {
+      const struct ncx_reference *reference = question->reference[side];
+      set = isl_set_intersect (
+          set, ncx_problem_domain (problem, side, reference->op,
+                                   reference->loop, question->address[side]));
+    }
+  return set;
+}
+
+static __isl_give isl_set *
+bytes_overlap (struct ncx_problem *problem, const struct question *question,
+               const struct ncx_poly *first, const struct ncx_poly *second)
+{
+  const struct ncx_poly *start[] = { first, second };
+  isl_set *set = ncx_problem_universe (problem);
+  for (int side = 0; side < 2; side++)
+    {
+      const struct ncx_poly *last = ncx_poly_shift (
+          ncx_poly_add (start[side], question->reference[side]->size), -1);
+      set = isl_set_intersect (
+          set,
+          ncx_problem_at_most (problem, start[!side], !side, last, side));
+    }
+  return set;
+}
+
+static __isl_give isl_set *
+same_place (struct ncx_problem *problem, const struct question *question)
+{
+  const struct ncx_subscripts *subscripts = question->subscripts;
+  if (!subscripts)
+    return bytes_overlap (problem, question, question->address[0],
+                          question->address[1]);
+
+  isl_set *set = bytes_overlap (problem, question, subscripts->of[0].at[0],
+                                subscripts->of[1].at[0]);
+  for (int d = 1; d < subscripts->of[0].count; d++)
+    set = isl_set_intersect (set,
+                             ncx_problem_equal (problem, subscripts->of[0].at[d],
+                                                subscripts->of[1].at[d]));
+  return set;
+}
+
+static __isl_give isl_set *
+conflicts (struct ncx_problem *problem, const struct question *question)
+{
+  isl_set *set = same_place (problem, question);
+  set = isl_set_intersect (set, both_run (problem, question));
+  if (!question->level)
+    return set;
+
+  const struct ncx_poly *trip
+      = ncx_poly_index (question->level->trips->counter);
+  const struct ncx_poly *next = ncx_poly_shift (trip, 1);
+  isl_set *before = ncx_problem_at_most (problem, next, 0, trip, 1);
+  isl_set *after = ncx_problem_at_most (problem, next, 1, trip, 0);
+  set = isl_set_intersect (
+      set, ncx_problem_same_trip (problem, question->level->parent));
+  return isl_set_intersect (set, isl_set_union (before, after));
+}
+
+static bool
+never_conflict (const struct question *question)
+{
+  struct ncx_problem problem;
+  ncx_problem_begin (&problem, question->plan, false);
+  bool never = ncx_set_is_empty (conflicts (&problem, question));
+  ncx_problem_end (&problem);
+  return never;
+}
+
+/* Flat addresses always conflict once an inner loop overruns its row, so there
+   only the root is made long.  */
+
+static __isl_give isl_set *
+worth_sharing (struct ncx_problem *problem, const struct question *question)
+{
+  isl_set *set = both_run (problem, question);
+  for (int side = 0; side < 2; side++)
+    for (const struct ncx_loop *loop = question->reference[side]->loop; loop;
+         loop = loop->parent)
+      {
+        const struct ncx_index *counter = loop->trips->counter;
+        if (!counter || !ncx_poly_is_invariant (counter->b)
+            || (loop->parent && !question->subscripts))
+          continue;
+        isl_set *is_long = isl_set_intersect (
+            isl_set_copy (set),
+            ncx_problem_at_most (problem,
+                                 ncx_poly_scale (counter->c, MANY_TRIPS), 0,
+                                 counter->b, 0));
+        bool can_be_long = !ncx_set_is_empty (isl_set_copy (is_long));
+        isl_set_free (can_be_long ? set : is_long);
+        set = can_be_long ? is_long : set;
+      }
+  return set;
+}
+
+static bool
+always_conflict (const struct question *question)
+{
+  struct ncx_problem problem;
+  ncx_problem_begin (&problem, question->plan, true);
+  isl_set *bad = isl_set_params (conflicts (&problem, question));
+  isl_set *all = isl_set_params (worth_sharing (&problem, question));
+  bool always = !ncx_set_is_empty (isl_set_copy (bad))
+                && isl_set_is_subset (all, bad) == isl_bool_true;
+  isl_set_free (all);
+  isl_set_free (bad);
+  ncx_problem_end (&problem);
+  return always;
+}
+
+static bool
+is_linear (const struct question *question)
+{
+  for (int side = 0; side < 2; side++)
+    for (int i = 0; i < question->address[side]->count; i++)
+      if (question->address[side]->term[i].index
+          && question->address[side]->term[i].degree)
+        return false;
+  return true;
+}
+
+/* Does the loaded index in TERM choose a row, which a loop then walks, rather
+   than an element?  */
+
+static bool
+chooses_row (const struct ncx_poly *address, const struct ncx_product *term,
+             const struct ncx_loop *root)
+{
+  if (term->index->kind == NCX_AXIS_LOAD_POINTER
+      || !ncx_poly_depends_on (term->index->a, root->trips->counter))
+    return true;
+  for (int i = 0; i < address->count; i++)
+    {
+      const struct ncx_product *walk = &address->term[i];
+      if (walk->index && walk->index->kind == NCX_AXIS_LOOP
+          && !ncx_loop_contains (walk->index->loop, term->index->varies_in)
+          && (walk->degree < term->degree
+              || (walk->degree == term->degree
+                  && imaxabs (walk->constant) <= imaxabs (term->constant))))
+        return true;
+    }
+  return false;
+}
+
+/* Rows from different entries of a table are presumably different: put the
+   entry's address, times WIDE, in place of what it holds.  */
+
+static const struct ncx_poly *
+with_distinct_rows (const struct ncx_poly *address,
+                    const struct ncx_poly *wide, const struct ncx_loop *root)
+{
+  const struct ncx_poly *result = address;
+  for (int i = 0; address && i < address->count; i++)
+    {
+      struct ncx_index *index = address->term[i].index;
+      if (index && index->kind >= NCX_AXIS_LOAD_SIGNED
+          && chooses_row (address, &address->term[i], root))
+        result = ncx_poly_substitute (
+            result, index,
+            ncx_poly_multiply (with_distinct_rows (index->a, wide, root),
+                               wide));
+    }
+  return result;
+}
+
+static bool
+typically_conflict (struct question question)
+{
+  const struct ncx_poly *wide
+      = ncx_poly_invariant (ncx_value_new (NCX_VALUE_INPUT, ncx_type_long));
+  for (int side = 0; side < 2; side++)
+    question.address[side] = with_distinct_rows (
+        question.address[side], wide, question.plan->body->root);
+  if (!question.address[0] || !question.address[1])
+    return false;
+
+  question.subscripts = NULL;
+  if (is_linear (&question) && always_conflict (&question))
+    return true;
+  struct ncx_subscripts subscripts = ncx_subscripts_guess (question.address);
+  question.subscripts = &subscripts;
+  return always_conflict (&question);
+}
+
+enum ncx_dependence
+ncx_dependence_find (struct ncx_plan *plan, struct ncx_test *test,
+                     const struct ncx_loop *level)
+{
+  struct question question
+      = { .plan = plan,
+          .reference = { test->first, test->second },
+          .address = { test->first->address, test->second->address },
+          .level = level };
+  bool at_root = !level || !level->parent;
+  if (is_linear (&question))
+    {
+      if (never_conflict (&question))
+        return NCX_INDEPENDENT;
+      if (at_root && ncx_poly_is_affine (question.address[0])
+          && ncx_poly_is_affine (question.address[1])
+          && always_conflict (&question))
+        return NCX_DEPENDENT;
+    }
+
+  struct ncx_subscripts subscripts = ncx_subscripts_guess (question.address);
+  question.subscripts = &subscripts;
+  if (never_conflict (&question)
+      && (test->bounds.count || ncx_subscripts_require (&subscripts, test)))
+    return test->bounds.count ? NCX_INDEPENDENT_IN_BOUNDS : NCX_INDEPENDENT;
+  if (test->proved.count == 0)
+    test->bounds.count = 0;
+  return at_root && typically_conflict (question) ? NCX_DEPENDENT
+                                                  : NCX_MAYBE_DEPENDENT;
+}
+
+/* Where OP, or the loop around it that lies directly in LOOP, comes in a trip
+   of LOOP.  */
+
+static int64_t
+rank_within (const struct ncx_op *op, const struct ncx_loop *loop)
+{
+  const struct ncx_loop *inner = op->block->loop;
+  if (inner == loop)
+    return ((int64_t)op->block->order << 32) + ncx_op_position (op);
+  while (inner->parent != loop)
+    inner = inner->parent;
+  return (int64_t)inner->header->order << 32;
+}
+
+/* Where WRITE, on side 1, runs before OP on side 0 in one trip of the root.  */
+
+static __isl_give isl_set *
+runs_earlier (struct ncx_problem *problem, const struct ncx_op *write,
+              const struct ncx_op *op)
+{
+  const struct ncx_loop *shared
+      = ncx_loop_common (write->block->loop, op->block->loop);
+  isl_set *set = rank_within (write, shared) <= rank_within (op, shared)
+                     ? ncx_problem_same_trip (problem, shared)
+                     : isl_set_empty (isl_space_copy (problem->space));
+  for (; shared->parent; shared = shared->parent)
+    {
+      const struct ncx_poly *trip = ncx_poly_index (shared->trips->counter);
+      isl_set *before
+          = ncx_problem_at_most (problem, ncx_poly_shift (trip, 1), 1, trip, 0);
+      set = isl_set_union (
+          set, isl_set_intersect (
+                   before, ncx_problem_same_trip (problem, shared->parent)));
+    }
+  return set;
+}
+
+/* The covering side must be described exactly, or it would seem to write more
+   than it does.  */
+
+static bool
+is_described_exactly (struct ncx_problem *problem,
+                      const struct ncx_reference *write)
+{
+  for (const struct ncx_loop *loop = write->loop; loop; loop = loop->parent)
+    {
+      struct ncx_index *counter = loop->trips->counter;
+      if (!ncx_problem_admits (
+              problem, ncx_poly_multiply (ncx_poly_index (counter), counter->c))
+          || (loop->parent
+              && (!ncx_poly_is_affine (counter->b)
+                  || !ncx_problem_admits (problem, counter->b))))
+        return false;
+    }
+  return ncx_poly_is_affine (write->address) && ncx_poly_is_affine (write->size)
+         && ncx_problem_admits (problem, write->address)
+         && ncx_problem_admits (problem, write->size);
+}
+
+static __isl_give isl_set *
+covered_by (struct ncx_problem *problem, const struct ncx_reference *reference,
+            const struct ncx_reference *write)
+{
+  isl_set *set = ncx_problem_domain (problem, 1, write->op, write->loop,
+                                     write->address);
+  set = isl_set_intersect (set, ncx_problem_at_most (problem, write->address, 1,
+                                                     reference->address, 0));
+  set = isl_set_intersect (
+      set, ncx_problem_at_most (
+               problem, ncx_poly_add (reference->address, reference->size), 0,
+               ncx_poly_add (write->address, write->size), 1));
+  set = isl_set_intersect (set,
+                           runs_earlier (problem, write->op, reference->op));
+  return ncx_problem_forget_second (set);
+}
+
+bool
+ncx_dependence_is_covered (struct ncx_plan *plan,
+                           const struct ncx_reference *reference,
+                           struct ncx_reference *const *writes, int count)
+{
+  struct ncx_problem problem;
+  ncx_problem_begin (&problem, plan, false);
+  bool is_known = ncx_problem_admits (&problem, reference->address)
+                  && ncx_problem_admits (&problem, reference->size);
+  isl_set *exposed = ncx_problem_domain (&problem, 0, reference->op,
+                                         reference->loop, reference->address);
+  for (int i = 0; is_known && i < count; i++)
+    if (is_described_exactly (&problem, writes[i]))
+      exposed = isl_set_subtract (exposed,
+                                  covered_by (&problem, reference, writes[i]));
+  bool covered = ncx_set_is_empty (exposed);
+  ncx_problem_end (&problem);
+  return covered;
+}
+
+bool
+ncx_bound_low_is_implied (struct ncx_plan *plan, const struct ncx_bound *bound)
+{
+  struct ncx_problem problem;
+  ncx_problem_begin (&problem, plan, false);
+  isl_set *too_low = ncx_problem_at_most (
+      &problem, ncx_poly_shift (bound->value, 1), 0, bound->low, 0);
+  bool implied = ncx_set_is_empty (isl_set_intersect (
+      too_low,
+      ncx_problem_domain (&problem, 0, bound->op, bound->loop, bound->value)));
+  ncx_problem_end (&problem);
+  return implied;
+}

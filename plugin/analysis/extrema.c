@@ -1,0 +1,456 @@
+#include "analysis/extrema.h"
+
+#include "analysis/carried.h"
+#include "analysis/hoist.h"
+#include "analysis/simplify.h"
+
+static bool
+is_in_arm (const struct ncx_block *test, int way, const struct ncx_block *block)
+{
+  const struct ncx_block *arm = test->successors.at[way];
+  return arm->predecessors.count == 1 && ncx_block_dominates (arm, block);
+}
+
+/* The first block after TEST that both of its ways reach.  */
+
+static struct ncx_block *
+first_join (const struct ncx_body *body, const struct ncx_block *test)
+{
+  NCX_FOR_EACH (block, body->blocks)
+    if (block != test && !is_in_arm (test, 0, block)
+        && !is_in_arm (test, 1, block))
+      NCX_FOR_EACH (from, block->predecessors)
+        if (from == test || is_in_arm (test, 0, from)
+            || is_in_arm (test, 1, from))
+          return block;
+  return NULL;
+}
+
+bool
+ncx_branch_governs (const struct ncx_block *test, const struct ncx_block *join,
+                    const struct ncx_block *from)
+{
+  return from != join
+         && (from == test || is_in_arm (test, 0, from)
+             || is_in_arm (test, 1, from));
+}
+
+struct ncx_block *
+ncx_branch_quiet_join (const struct ncx_body *body,
+                       const struct ncx_block *test)
+{
+  struct ncx_block *join = first_join (body, test);
+  if (!join || join->loop != test->loop || join == join->loop->header)
+    return NULL;
+  NCX_FOR_EACH (block, body->blocks)
+    {
+      if (!ncx_branch_governs (test, join, block))
+        continue;
+      NCX_FOR_EACH (op, block->ops)
+        if (block != test && ncx_op_has_side_effect (op)
+            && op->code != NCX_OP_END_OF_LIFE && !op->sets_errno)
+          return NULL;
+      NCX_FOR_EACH (to, block->successors)
+        if (to != join && !ncx_branch_governs (test, join, to))
+          return NULL;
+    }
+  return join;
+}
+
+static struct ncx_op *
+sole_user (const struct ncx_body *body, const struct ncx_value *value)
+{
+  if (ncx_body_count_uses (body, value) == 1)
+    NCX_FOR_EACH_OP (op, body)
+      NCX_FOR_EACH (operand, op->operands)
+        if (operand == value)
+          return op;
+  return NULL;
+}
+
+/* One comparison of a candidate with the best so far.  */
+struct contest
+{
+  struct ncx_value *candidate;
+  int outcomes;      /* Of candidate against best that make it true.  */
+  bool is_conjoined; /* The branch also needs something else to be true.  */
+  struct ncx_block *test, *join;
+  int way; /* The successor that takes the candidate; -1 until known.  */
+};
+
+struct search
+{
+  struct ncx_plan *plan;
+  const struct ncx_web *key;
+  NCX_VECTOR (struct contest *) contests;
+  NCX_VECTOR (struct ncx_web *) followers;
+  int take;
+};
+
+static int
+outcomes_of (enum ncx_opcode code, bool candidate_is_left)
+{
+  bool is_less = (code <= NCX_OP_LESS_EQUAL) == candidate_is_left;
+  bool ties = code == NCX_OP_LESS_EQUAL || code == NCX_OP_GREATER_EQUAL;
+  return (is_less ? NCX_LESS : NCX_GREATER) | (ties ? NCX_EQUAL : 0);
+}
+
+static bool
+add_contest (struct search *search, const struct ncx_op *user)
+{
+  const struct ncx_body *body = search->plan->body;
+  while (user && user->code == NCX_OP_CONVERT
+         && ncx_type_includes (user->result->type, user->operands.at[0]->type))
+    user = sole_user (body, user->result);
+  if (!user || user->code < NCX_OP_LESS || user->code > NCX_OP_GREATER_EQUAL)
+    return false;
+
+  struct contest *contest = NCX_NEW (struct contest);
+  bool is_left
+      = !ncx_web_has (search->key, ncx_value_strip (user->operands.at[0]));
+  contest->candidate = user->operands.at[!is_left];
+  contest->outcomes = outcomes_of (user->code, is_left);
+  contest->way = -1;
+
+  const struct ncx_op *next = sole_user (body, user->result);
+  while (next && next->block == user->block
+         && (next->code == NCX_OP_AND
+             || (next->code == NCX_OP_NOT_EQUAL
+                 && ncx_value_is_constant (next->operands.at[1], 0))))
+    {
+      contest->is_conjoined |= next->code == NCX_OP_AND;
+      next = sole_user (body, next->result);
+    }
+  if (!next || next->code != NCX_OP_BRANCH || next->block != user->block)
+    return false;
+  contest->test = next->block;
+  contest->join = ncx_branch_quiet_join (body, next->block);
+  NCX_FOR_EACH (other, search->contests)
+    if (ncx_branch_governs (other->test, other->join, contest->test))
+      return false;
+  NCX_PUSH (search->contests, contest);
+  return contest->join != NULL;
+}
+
+static int
+way_of_edge (const struct contest *contest, const struct ncx_block *from)
+{
+  if (from == contest->test)
+    return contest->test->successors.at[1] == contest->join;
+  return is_in_arm (contest->test, 1, from);
+}
+
+/* Is UPDATE the candidate of a contest, taken on one way only?  */
+
+static bool
+is_won (struct search *search, const struct ncx_update *update)
+{
+  const struct ncx_block *join = update->node->block;
+  const struct ncx_block *from = join->predecessors.at[update->number];
+  NCX_FOR_EACH (contest, search->contests)
+    {
+      if (contest->join != join
+          || !ncx_branch_governs (contest->test, join, from))
+        continue;
+      int way = way_of_edge (contest, from);
+      int take = way ? ~contest->outcomes & (2 * NCX_UNORDERED - 1)
+                     : contest->outcomes;
+      if ((contest->way >= 0 && contest->way != way)
+          || (way && contest->is_conjoined)
+          || (search->take && search->take != take))
+        return false;
+      contest->way = way;
+      search->take = take;
+      return ncx_values_same (contest->candidate,
+                              update->node->operands.at[update->number], NULL,
+                              NULL);
+    }
+  return false;
+}
+
+static bool
+updated_together (const struct ncx_web *a, const struct ncx_web *b)
+{
+  int matched = 0;
+  NCX_FOR_EACH (first, a->updates)
+    NCX_FOR_EACH (second, b->updates)
+      matched += first->node->block == second->node->block
+                 && first->number == second->number;
+  return matched == a->updates.count && matched == b->updates.count;
+}
+
+static void
+find_followers (struct search *search)
+{
+  const struct ncx_body *body = search->plan->body;
+  NCX_FOR_EACH (phi, body->root->header->phis)
+    {
+      struct ncx_web *web = ncx_web_find (body, phi, NULL);
+      if (phi != search->key->phi && !web->users.count && !web->is_tangled
+          && phi->result->type.size <= 32 && updated_together (web, search->key)
+          && ncx_web_is_linear (body, web))
+        NCX_PUSH (search->followers, web);
+    }
+}
+
+/* A piece wins contests that the whole loop would lose, so nothing may depend
+   on a contest but the key and its followers.  */
+
+static bool
+is_unaffected (const struct search *search, const struct contest *contest,
+               const struct ncx_op *phi)
+{
+  NCX_FOR_EACH (follower, search->followers)
+    if (ncx_web_has (follower, phi->result))
+      return true;
+
+  const struct ncx_value *only = NULL;
+  NCX_FOR_EACH (from, contest->join->predecessors)
+    if (ncx_branch_governs (contest->test, contest->join, from))
+      {
+        if (only && !ncx_values_equal (only, phi->operands.at[from_index]))
+          return ncx_web_has (search->key, phi->result);
+        only = phi->operands.at[from_index];
+      }
+  return true;
+}
+
+static bool
+is_search (struct search *search)
+{
+  const struct ncx_web *key = search->key;
+  if (!key->updates.count || !ncx_web_is_linear (search->plan->body, key))
+    return false;
+  NCX_FOR_EACH (user, key->users)
+    if (!add_contest (search, user))
+      return false;
+  NCX_FOR_EACH (update, key->updates)
+    if (!is_won (search, update))
+      return false;
+
+  find_followers (search);
+  NCX_FOR_EACH (contest, search->contests)
+    NCX_FOR_EACH (phi, contest->join->phis)
+      if (!is_unaffected (search, contest, phi))
+        return false;
+  return true;
+}
+
+static struct ncx_value *
+insert (struct ncx_op *next, enum ncx_opcode code, struct ncx_type type,
+        struct ncx_value *first, struct ncx_value *second)
+{
+  struct ncx_op *op = ncx_op_new (code, first, second, NULL);
+  ncx_op_insert_before (next, op);
+  return ncx_op_give_result (op, type);
+}
+
+static struct ncx_value *
+not_a_number (struct ncx_body *body, struct ncx_type type)
+{
+  struct ncx_type bits = ncx_type_long;
+  bits.size = type.size;
+  bits.bits = 8 * type.size;
+  return ncx_body_compute (body, NCX_OP_BITCAST, type,
+                           ncx_constant_new (bits, -1), NULL);
+}
+
+/* In `m = m > x ? m : x' a NaN is taken, and so is whatever follows it.  What
+   came before is then forgotten, which a flag tells the merge.  A piece starts
+   from a NaN, so that it takes its first candidate.  */
+
+static void
+allow_restarts (struct search *search, struct ncx_carried *carried)
+{
+  const struct ncx_web *key = search->key;
+  NCX_VECTOR (struct ncx_value *) flags = { 0 };
+  NCX_FOR_EACH (update, key->updates)
+    NCX_FOR_EACH (contest, search->contests)
+      if (contest->join == update->node->block
+          && ncx_branch_governs (
+              contest->test, contest->join,
+              contest->join->predecessors.at[update->number]))
+        {
+          struct ncx_op *branch
+              = ncx_block_ending (contest->test, NCX_OP_BRANCH);
+          struct ncx_value *is_nan
+              = insert (branch, NCX_OP_NOT_EQUAL, ncx_type_truth,
+                        contest->candidate, contest->candidate);
+          NCX_PUSH (flags,
+                    insert (branch, NCX_OP_OR, ncx_type_truth, is_nan, is_nan));
+        }
+  carried->restarted
+      = ncx_web_shadow (key, ncx_constant_new (ncx_type_truth, 0), flags.at);
+
+  /* The flag stays set: join it with its value on reaching the contest.  */
+  ncx_web_is_linear (search->plan->body, key);
+  NCX_FOR_EACH (flag, flags)
+    flag->definition->operands.at[1] = flag->definition->block->current->shadow;
+  carried->start = not_a_number (search->plan->body, key->phi->result->type);
+  search->plan->flags |= NCX_NEST_ORDERED;
+}
+
+bool
+ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web)
+{
+  struct ncx_type type = web->phi->result->type;
+  struct search search = { .plan = plan, .key = web };
+  if (type.kind == NCX_TYPE_OTHER || type.size > (int)sizeof (double)
+      || !is_search (&search))
+    return false;
+
+  bool is_real = type.kind == NCX_TYPE_REAL;
+  struct ncx_carried *key
+      = ncx_carried_add (plan, web->phi,
+                         is_real          ? NCX_MERGE_BEST_REAL
+                         : type.is_signed ? NCX_MERGE_BEST_SIGNED
+                                          : NCX_MERGE_BEST_UNSIGNED);
+  key->take = is_real ? search.take : search.take & ~NCX_UNORDERED;
+  NCX_FOR_EACH (follower, search.followers)
+    ncx_carried_add (plan, follower->phi, NCX_MERGE_FOLLOW)->leader = key;
+  if (key->take & NCX_UNORDERED)
+    allow_restarts (&search, key);
+  key->stamp = ncx_web_stamp (web);
+  return true;
+}
+
+static bool
+passes_on (const struct ncx_op *op)
+{
+  return op->code == NCX_OP_CONVERT || op->code == NCX_OP_SELECT;
+}
+
+/* fmax ignores a NaN, and glibc's gives its second argument on a tie.  */
+
+static void
+spell_out (struct ncx_op *node, bool best_is_left, enum ncx_opcode beats)
+{
+  struct ncx_value *best = node->operands.at[!best_is_left];
+  struct ncx_value *candidate = node->operands.at[best_is_left];
+  struct ncx_value *wins
+      = insert (node, beats, ncx_type_truth, candidate, best);
+  struct ncx_value *is_nan
+      = insert (node, NCX_OP_NOT_EQUAL, ncx_type_truth, best, best);
+  node->code = NCX_OP_SELECT;
+  node->is_call = false;
+  node->operands.at[0] = insert (node, NCX_OP_OR, ncx_type_truth, wins, is_nan);
+  node->operands.at[1] = candidate;
+  NCX_PUSH (node->operands, best);
+}
+
+void
+ncx_settle_real_extremum (struct ncx_plan *plan, const struct ncx_web *web,
+                          const struct ncx_op *operation)
+{
+  bool is_minimum
+      = operation->code == NCX_OP_MIN || operation->code == NCX_OP_FMIN;
+  bool takes_ties = ncx_web_has (web, operation->operands.at[0]);
+  enum ncx_opcode beats
+      = (enum ncx_opcode)((is_minimum ? NCX_OP_LESS : NCX_OP_GREATER)
+                          + takes_ties);
+  NCX_FOR_EACH (node, web->nodes)
+    if (node->code >= NCX_OP_MIN && node->code <= NCX_OP_FMAX)
+      spell_out (node, ncx_web_has (web, node->operands.at[0]), beats);
+
+  struct ncx_carried *carried
+      = ncx_carried_add (plan, web->phi, NCX_MERGE_BEST_REAL);
+  carried->take = outcomes_of (beats, true);
+  carried->stamp = ncx_web_stamp (ncx_web_find (plan->body, web->phi, passes_on));
+}
+
+/* The one value of WEB that VALUE is a function of, given invariants.  */
+
+static bool
+find_argument (const struct ncx_body *body, const struct ncx_web *web,
+               struct ncx_value *value, struct ncx_value **argument, int depth)
+{
+  if (ncx_web_has (web, value))
+    {
+      bool agrees = !*argument || *argument == value;
+      *argument = value;
+      return agrees;
+    }
+  if (ncx_body_is_invariant (body, value))
+    return true;
+
+  const struct ncx_op *op = value->definition;
+  if (!op || depth == 0 || !(ncx_op_is_pure (op) || op->code == NCX_OP_LOAD)
+      || op->code == NCX_OP_DIVIDE || op->code == NCX_OP_REMAINDER)
+    return false;
+  NCX_FOR_EACH (operand, op->operands)
+    if (!find_argument (body, web, operand, argument, depth - 1))
+      return false;
+  return true;
+}
+
+/* VALUE before the loop, when WEB has its initial value.  */
+
+static struct ncx_value *
+initial_key (struct ncx_body *body, const struct ncx_web *web,
+             struct ncx_value *value)
+{
+  if (ncx_web_has (web, value))
+    return web->phi->operands.at[0];
+  if (ncx_body_is_invariant (body, value))
+    return value;
+
+  struct ncx_op *op = ncx_op_copy (value->definition);
+  NCX_FOR_EACH (operand, op->operands)
+    op->operands.at[operand_index] = initial_key (body, web, operand);
+  NCX_FOR_EACH (effect, op->effects)
+    effect->member = NULL;
+  op->safety = ncx_op_safety (body, value->definition);
+  return ncx_body_hoist (body, op);
+}
+
+static bool
+carry_key (struct ncx_body *body, const struct ncx_web *web,
+           struct ncx_op *test, int side)
+{
+  enum
+  {
+    MAX_KEY_DEPTH = 16
+  };
+  struct ncx_value *key = test->operands.at[side], *argument = NULL;
+  struct ncx_value *candidate = test->operands.at[!side];
+  if (!find_argument (body, web, key, &argument, MAX_KEY_DEPTH) || !argument
+      || ncx_value_strip (key) == argument)
+    return false;
+
+  NCX_VECTOR (struct ncx_value *) keys = { 0 };
+  NCX_FOR_EACH (update, web->updates)
+    {
+      const struct ncx_block *from
+          = update->node->block->predecessors.at[update->number];
+      if (!ncx_block_dominates (test->block, from)
+          || !ncx_values_same (candidate, key, argument,
+                               update->node->operands.at[update->number]))
+        return false;
+      NCX_PUSH (keys, candidate);
+    }
+  ncx_web_shadow (web, initial_key (body, web, key), keys.at);
+  test->operands.at[side] = argument->shadow;
+  return true;
+}
+
+void
+ncx_plan_carry_keys (struct ncx_plan *plan)
+{
+  struct ncx_body *body = plan->body;
+  NCX_FOR_EACH_OP (op, body)
+    if (ncx_op_writes (op))
+      return;
+
+  int count = body->root->header->phis.count;
+  for (int i = 0; i < count; i++)
+    {
+      struct ncx_web *web
+          = ncx_web_find (body, body->root->header->phis.at[i], NULL);
+      if (web->nodes.count == 1 || !web->updates.count || web->is_tangled)
+        continue;
+      NCX_FOR_EACH_OP (op, body)
+        if (ncx_op_is_comparison (op) && !carry_key (body, web, op, 0))
+          carry_key (body, web, op, 1);
+    }
+  ncx_body_sweep (body);
+}

@@ -1,0 +1,17 @@
+/* Moving what does not change out of the loop, and scalars out of memory.  */
+
+#ifndef NCX_ANALYSIS_HOIST_H
+#define NCX_ANALYSIS_HOIST_H
+
+#include "analysis/plan.h"
+
+/* Hoist invariants and promote cells until nothing more moves.  That the loop
+   leaves such memory alone is assumed here, and checked with the other
+   dependences.  If CAUTIOUS, leave elements of arrays that the loop walks.  */
+void ncx_plan_hoist (struct ncx_plan *plan, bool cautious);
+
+/* When OP, at an invariant address, could run in front of the loop.  */
+enum ncx_safety ncx_op_safety (const struct ncx_body *body,
+                               const struct ncx_op *op);
+
+#endif

@@ -1,0 +1,205 @@
+#include "analysis/plan.h"
+
+#include "analysis/box.h"
+#include "analysis/carried.h"
+#include "analysis/conflicts.h"
+#include "analysis/dependence.h"
+#include "analysis/extrema.h"
+#include "analysis/forms.h"
+#include "analysis/hoist.h"
+#include "analysis/references.h"
+#include "analysis/simplify.h"
+#include "analysis/trips.h"
+
+/* Analysis is quadratic in places, so this keeps a nest to seconds.  */
+enum
+{
+  MAX_OPERATIONS = 50000
+};
+
+bool
+ncx_plan_refuse (struct ncx_plan *plan, const char *reason, const char *advice,
+                 const struct ncx_op *op, const char *role)
+{
+  plan->refusal = (struct ncx_refusal){ .reason = reason, .advice = advice };
+  if (op && op->place.line)
+    {
+      plan->refusal.first = op->place;
+      plan->refusal.first_role = role;
+    }
+  return false;
+}
+
+struct ncx_induction *
+ncx_induction_of (const struct ncx_op *phi)
+{
+  NCX_FOR_EACH (induction, phi->block->loop->trips->inductions)
+    if (induction->phi == phi)
+      return induction;
+  return NULL;
+}
+
+struct ncx_cell *
+ncx_cell_of (const struct ncx_plan *plan, const struct ncx_op *phi)
+{
+  NCX_FOR_EACH (cell, plan->cells)
+    if (cell->phi == phi)
+      return cell;
+  return NULL;
+}
+
+const char *
+ncx_value_describe (const struct ncx_value *value)
+{
+  const char *name = value->object ? value->object->name : value->name;
+  return name ? ncx_arena_format ("'%s'", name) : "a temporary";
+}
+
+static bool
+admits_op (struct ncx_plan *plan, const struct ncx_op *op)
+{
+  if (op->code == NCX_OP_UNSUPPORTED)
+    return ncx_plan_refuse (plan, ncx_arena_format ("it contains %s", op->text),
+                            "move that out of the loop", op, "that is here");
+  bool is_unseen
+      = op->code == NCX_OP_CALL
+        || (op->code == NCX_OP_RELEASE
+            && !ncx_address_is_local (plan->body, op->operands.at[0]));
+  if (!is_unseen || plan->body->root->is_independent)
+    return true;
+  return ncx_plan_refuse (
+      plan, ncx_arena_format ("it calls %s, whose effects are unknown", op->text),
+      "define the function in this file, or add the clause 'independent' if "
+      "the calls cannot conflict",
+      op, "the call is here");
+}
+
+static bool
+admits_body (struct ncx_plan *plan)
+{
+  const struct ncx_body *body = plan->body;
+  int operations = 0;
+  NCX_FOR_EACH (block, body->blocks)
+    {
+      operations += block->ops.count;
+      if (block->has_abnormal_edge || !body->is_reducible)
+        return ncx_plan_refuse (plan, "a jump leads into the middle of a loop",
+                                "use structured loops", NULL, NULL);
+    }
+  if (operations > MAX_OPERATIONS)
+    return ncx_plan_refuse (
+        plan,
+        ncx_arena_format ("its body has more than %d operations",
+                          MAX_OPERATIONS),
+        "split it into several loops", NULL, NULL);
+  NCX_FOR_EACH_OP (op, body)
+    if (!admits_op (plan, op))
+      return false;
+  return true;
+}
+
+/* `independent' speaks of the iterations, but a scalar declared outside that
+   an unseen function fills in would be shared by all workers.  */
+
+static bool
+shares_no_scalar_with_calls (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH_OP (call, plan->body)
+    NCX_FOR_EACH (argument, call->operands)
+      NCX_FOR_EACH (reference, plan->references)
+        if (call->code == NCX_OP_CALL && argument->object
+            && argument->object->is_automatic && argument == reference->anchor
+            && argument->object->size == reference->effect->size)
+          return ncx_plan_refuse (
+              plan,
+              ncx_arena_format ("all iterations pass the address of %s to %s",
+                                ncx_value_describe (argument), call->text),
+              "declare the variable inside the loop", call, "the call is here");
+  return true;
+}
+
+static bool
+exposes_address (const struct ncx_body *body, const struct ncx_op *op)
+{
+  if (op->code == NCX_OP_CONVERT || op->code == NCX_OP_BITCAST)
+    return op->operands.at[0]->type.kind == NCX_TYPE_POINTER
+           && op->result->type.kind != NCX_TYPE_POINTER;
+  return op->stores_address
+         && !ncx_address_is_local (body, op->operands.at[0]);
+}
+
+static void
+find_flags (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH_OP (op, plan->body)
+    {
+      if (op->sets_errno)
+        plan->flags |= NCX_NEST_SETS_ERRNO;
+      if (op->code == NCX_OP_CALL)
+        plan->flags
+            |= NCX_NEST_OPAQUE | NCX_NEST_UNEVEN | NCX_NEST_SETS_ERRNO;
+      if (exposes_address (plan->body, op))
+        plan->flags |= NCX_NEST_ADDRESSES;
+    }
+  NCX_FOR_EACH (carried, plan->carried)
+    if (carried->phi->result->type.kind == NCX_TYPE_POINTER)
+      plan->flags |= NCX_NEST_ADDRESSES;
+  if (plan->body->root->is_independent)
+    plan->flags |= NCX_NEST_TRUSTED;
+}
+
+/* As in `if (i > 0) a[i - 1]' with an unsigned i.  */
+
+static void
+relax_guarded_bounds (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH (bound, plan->bounds)
+    if (bound->op->block && bound->loop == bound->op->block->loop
+        && !ncx_block_is_unconditional (bound->op->block)
+        && ncx_bound_low_is_implied (plan, bound))
+      bound->low = ncx_poly_constant (-NCX_HUGE);
+}
+
+static bool
+analyse (struct ncx_plan *plan, bool cautious)
+{
+  if (!admits_body (plan))
+    return false;
+  ncx_plan_hoist (plan, cautious);
+  ncx_plan_carry_keys (plan);
+  if (!ncx_plan_count_trips (plan))
+    return false;
+  ncx_plan_find_references (plan);
+  if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan)
+      || !ncx_plan_test_root (plan))
+    return false;
+
+  relax_guarded_bounds (plan);
+  ncx_body_sweep (plan->body);
+  find_flags (plan);
+  ncx_plan_find_box (plan);
+  return true;
+}
+
+static struct ncx_plan *
+attempt (const struct ncx_function *function, struct ncx_loop *loop,
+         bool cautious)
+{
+  struct ncx_plan *plan = NCX_NEW (struct ncx_plan);
+  plan->body = ncx_body_copy (function, loop);
+  analyse (plan, cautious);
+  return plan;
+}
+
+/* An element that was taken for a scalar may belong to a scratch array or a
+   histogram, so a refusal that involves one earns a second try.  */
+
+struct ncx_plan *
+ncx_plan_make (const struct ncx_function *function, struct ncx_loop *loop)
+{
+  struct ncx_plan *plan = attempt (function, loop, false);
+  if (!plan->refusal.blames_hoisting)
+    return plan;
+  struct ncx_plan *cautious = attempt (function, loop, true);
+  return cautious->refusal.reason ? plan : cautious;
+}

@@ -1,0 +1,161 @@
+/* What analysis finds out about one loop: how to run it in parallel, or why
+   not.  Making a plan changes nothing in the function.  */
+
+#ifndef NCX_ANALYSIS_PLAN_H
+#define NCX_ANALYSIS_PLAN_H
+
+#include "model/poly.h"
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+/* A header phi that grows by STEP on every trip.  */
+struct ncx_induction
+{
+  struct ncx_op *phi;
+  const struct ncx_poly *step;
+  const struct ncx_poly *start; /* Once its value has been asked for.  */
+  bool may_wrap;
+  struct ncx_value *stride; /* STEP as a value, in a box loop.  */
+};
+
+/* A loop goes on while counter * STEP < GAP.  */
+struct ncx_limit
+{
+  const struct ncx_poly *gap, *step;
+  struct ncx_block *exit;
+};
+
+struct ncx_trips
+{
+  NCX_VECTOR (struct ncx_induction *) inductions;
+  NCX_VECTOR (struct ncx_limit *) limits;
+  struct ncx_index *counter; /* From 0; NULL if the trips have no bound.  */
+  bool is_exact;             /* The first limit alone ends the loop.  */
+  bool is_independent;       /* Its iterations share no memory.  */
+  struct ncx_value *count;   /* Of a box loop.  */
+};
+
+/* A scalar in memory that the kernel keeps in a register.  */
+struct ncx_cell
+{
+  struct ncx_op *load; /* In the prologue.  */
+  struct ncx_op *phi;
+};
+
+/* Memory that every worker has its own copy of.  */
+struct ncx_private_array
+{
+  int number;
+  enum ncx_merge merge;
+  int element_size;
+  int buffer;
+  const char *name;
+};
+
+/* An access to shared memory.  */
+struct ncx_reference
+{
+  struct ncx_op *op;
+  struct ncx_effect *effect;
+  const struct ncx_poly *address, *size;
+  struct ncx_loop *loop; /* NULL if hoisted.  */
+  struct ncx_value *anchor; /* The pointer that the address derives from.  */
+  /* An invariant address in the same array, or NULL; and if HOME_SIZE is
+     positive, the array is that many bytes from there.  */
+  const struct ncx_poly *home;
+  int64_t home_size;
+  bool is_write, is_conditional;
+  bool is_index; /* An index stands for what it reads.  */
+  struct ncx_private_array *private_array;
+};
+
+/* LOW <= VALUE <= HIGH throughout LOOP.  */
+struct ncx_bound
+{
+  const struct ncx_poly *value, *low, *high;
+  struct ncx_loop *loop;
+  struct ncx_op *op; /* What it is about.  */
+};
+
+/* Two references that must be compared when the nest starts.  */
+struct ncx_test
+{
+  struct ncx_reference *first, *second;
+  NCX_VECTOR (struct ncx_loop *) levels; /* None: they must be disjoint.  */
+  NCX_VECTOR (struct ncx_loop *) proved; /* Given the bounds.  */
+  NCX_VECTOR (struct ncx_bound *) bounds;
+};
+
+/* A header phi of the root that is not an induction.  */
+struct ncx_carried
+{
+  int number;
+  struct ncx_op *phi;
+  enum ncx_merge merge;
+  int take; /* A set of enum ncx_outcome.  */
+  struct ncx_carried *leader;
+  int buffer;
+  struct ncx_value *start;             /* What each piece begins with.  */
+  struct ncx_value *stamp, *restarted; /* Header phis, or NULL.  */
+};
+
+struct ncx_refusal
+{
+  const char *reason; /* NULL if the loop can run in parallel.  */
+  const char *advice;
+  struct ncx_place first, second;
+  const char *first_role, *second_role; /* NULL if there is no such place.  */
+  bool blames_hoisting;
+};
+
+struct ncx_plan
+{
+  struct ncx_body *body;
+  struct ncx_refusal refusal;
+
+  NCX_VECTOR (struct ncx_cell *) cells;
+  NCX_VECTOR (struct ncx_index *) indices;
+  NCX_VECTOR (struct ncx_bound *) bounds;
+  NCX_VECTOR (struct ncx_reference *) references;
+  NCX_VECTOR (struct ncx_test *) tests;
+  NCX_VECTOR (struct ncx_carried *) carried;
+  NCX_VECTOR (struct ncx_private_array *) private_arrays;
+  NCX_VECTOR (struct ncx_loop *) box; /* The root, and loops just inside.  */
+
+  int flags; /* A set of enum ncx_nest_flag.  */
+  int buffer_count, terms_per_point;
+  struct ncx_value *work;
+  /* The user's loop runs the last trip, to leave its scratch arrays behind.  */
+  bool spares_last_trip;
+  /* A test compares an array with itself, and may well fail.  */
+  bool is_doubtful;
+  int generation; /* Of the readings that are still good.  */
+};
+
+/* Plan LOOP as the root of a nest.  Look at the plan's refusal first.  */
+struct ncx_plan *ncx_plan_make (const struct ncx_function *function,
+                                struct ncx_loop *loop);
+
+/* Record a refusal, and return false.  OP and ROLE may be NULL.  */
+bool ncx_plan_refuse (struct ncx_plan *plan, const char *reason,
+                      const char *advice, const struct ncx_op *op,
+                      const char *role);
+
+/* The induction that PHI is, or NULL.  */
+struct ncx_induction *ncx_induction_of (const struct ncx_op *phi);
+
+/* The cell that PHI is, or NULL.  */
+struct ncx_cell *ncx_cell_of (const struct ncx_plan *plan,
+                              const struct ncx_op *phi);
+
+/* What the user calls VALUE, quoted.  */
+const char *ncx_value_describe (const struct ncx_value *value);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,280 @@
+#include "analysis/private-arrays.h"
+
+#include "analysis/dependence.h"
+#include "analysis/references.h"
+#include "analysis/simplify.h"
+#include "analysis/sums.h"
+
+/* a[x] = a[x] OP term, perhaps computed in a wider type.  */
+struct update
+{
+  struct ncx_op *load, *operation, *store;
+  struct ncx_value *term;
+};
+
+struct updates
+{
+  NCX_VECTOR (struct update *) all;
+  enum ncx_merge merge;
+  struct ncx_type type;
+};
+
+static bool
+is_in (const struct ncx_effect *effect, const struct ncx_reference *sample)
+{
+  return effect->reference
+         && ncx_references_share_home (effect->reference, sample);
+}
+
+/* The operation behind VALUE, through conversions that keep all of TYPE's
+   bits.  NULL if anything on the way has another user.  */
+
+static struct ncx_op *
+sole_source (const struct ncx_body *body, const struct ncx_value *value,
+             struct ncx_type type)
+{
+  for (;;)
+    {
+      struct ncx_op *op = value->definition;
+      if (!op || value->type.kind != type.kind || value->type.bits < type.bits
+          || ncx_body_is_invariant (body, value)
+          || ncx_body_count_uses (body, value) != 1)
+        return NULL;
+      if (op->code != NCX_OP_CONVERT)
+        return op;
+      value = op->operands.at[0];
+    }
+}
+
+static struct update *
+match_update (const struct ncx_body *body, struct ncx_op *store,
+              struct ncx_op *load)
+{
+  struct ncx_type type = load->result->type;
+  struct ncx_op *operation = sole_source (body, store->operands.at[1], type);
+  if (!operation || operation->operands.count != 2
+      || store->block != load->block || store->effects.at[0]->is_bit_field
+      || !ncx_types_equal (store->operands.at[1]->type, type)
+      || !ncx_values_same (load->operands.at[0], store->operands.at[0], NULL,
+                           NULL))
+    return NULL;
+
+  for (int side = 0; side < (operation->code == NCX_OP_SUBTRACT ? 1 : 2); side++)
+    if (sole_source (body, operation->operands.at[side], type) == load)
+      {
+        struct update *update = NCX_NEW (struct update);
+        *update = (struct update){ load, operation, store,
+                                   operation->operands.at[!side] };
+        return update;
+      }
+  return NULL;
+}
+
+static bool
+add_update (struct updates *updates, struct update *update)
+{
+  if (!update)
+    return false;
+  struct ncx_type type = update->load->result->type;
+  int merge = ncx_merge_of (update->operation);
+  bool compares = merge >= NCX_MERGE_MIN_SIGNED && merge < NCX_MERGE_SUM;
+  if (merge < 0 || merge > NCX_MERGE_SUM || type.bits != 8 * type.size
+      || type.size > 8
+      || (compares && !ncx_types_equal (update->operation->result->type, type))
+      || (updates->all.count
+          && (merge != (int)updates->merge || type.size != updates->type.size)))
+    return false;
+  updates->merge = (enum ncx_merge)merge;
+  updates->type = type;
+  NCX_PUSH (updates->all, update);
+  return true;
+}
+
+/* Is the array of SAMPLE touched by nothing but updates of one kind?  */
+
+static bool
+find_updates (const struct ncx_body *body, const struct ncx_reference *sample,
+              struct updates *updates)
+{
+  struct ncx_op *load = NULL;
+  NCX_FOR_EACH_OP (op, body)
+    NCX_FOR_EACH (effect, op->effects)
+      {
+        if (!is_in (effect, sample))
+          continue;
+        if (op->code != (load ? NCX_OP_STORE : NCX_OP_LOAD)
+            || (load && !add_update (updates, match_update (body, op, load))))
+          return false;
+        load = load ? NULL : op;
+      }
+  return !load && updates->all.count;
+}
+
+/* In a time loop every array looks like scratch or like a sum.  The loops
+   inside it are the better choice.  */
+
+static bool
+iterations_differ (const struct ncx_plan *plan, bool by_writes)
+{
+  const struct ncx_index *counter = plan->body->root->trips->counter;
+  NCX_FOR_EACH (reference, plan->references)
+    if ((reference->is_write || !by_writes)
+        && ncx_poly_depends_on (reference->address, counter))
+      return true;
+  return false;
+}
+
+static struct ncx_private_array *
+make_private (struct ncx_plan *plan, const struct ncx_reference *sample,
+              enum ncx_merge merge, int element_size)
+{
+  struct ncx_private_array *array = NCX_NEW (struct ncx_private_array);
+  *array = (struct ncx_private_array){ plan->private_arrays.count, merge,
+                                       element_size, NCX_NONE,
+                                       ncx_reference_describe (sample) };
+  NCX_PUSH (plan->private_arrays, array);
+  NCX_FOR_EACH (reference, plan->references)
+    if (ncx_references_share_home (reference, sample))
+      reference->private_array = array;
+  return array;
+}
+
+static bool
+is_summand (const struct ncx_plan *plan, const struct updates *updates)
+{
+  NCX_FOR_EACH (update, updates->all)
+    if (!ncx_address_is_summand (plan, update->store))
+      return false;
+  return true;
+}
+
+static void
+make_sum (struct ncx_plan *plan, const struct ncx_reference *sample,
+          const struct updates *updates)
+{
+  struct ncx_private_array *array
+      = make_private (plan, sample, NCX_MERGE_SUM, updates->type.size);
+  array->buffer = ncx_plan_add_buffer (plan);
+  NCX_FOR_EACH (update, updates->all)
+    {
+      ncx_term_insert (update->store, update->operation, update->term,
+                       update->store->operands.at[0], array->buffer);
+      ncx_op_replace (update->store, NULL);
+    }
+}
+
+static bool
+privatise_updates (struct ncx_plan *plan, const struct ncx_reference *sample)
+{
+  struct updates updates = { 0 };
+  if (!find_updates (plan->body, sample, &updates))
+    return false;
+  if (updates.merge == NCX_MERGE_SUM)
+    {
+      if (!is_summand (plan, &updates))
+        return false;
+      make_sum (plan, sample, &updates);
+      return true;
+    }
+
+  if (!iterations_differ (plan, false) && ncx_poly_is_affine (sample->address)
+      && sample->loop->parent)
+    return false;
+  make_private (plan, sample, updates.merge, updates.type.size);
+  NCX_FOR_EACH (update, updates.all)
+    update->operation->must_wrap = true;
+  return true;
+}
+
+static bool
+is_dead_afterwards (const struct ncx_plan *plan,
+                    const struct ncx_reference *sample)
+{
+  const struct ncx_object *object = sample->anchor->object;
+  return object && object->is_automatic
+         && ncx_loop_contains (plan->body->source, object->home);
+}
+
+static bool
+is_same_in_every_trip (const struct ncx_plan *plan,
+                       const struct ncx_reference *write)
+{
+  const struct ncx_index *counter = plan->body->root->trips->counter;
+  return !ncx_poly_depends_on (write->address, counter)
+         && !ncx_poly_depends_on (write->size, counter);
+}
+
+static bool
+has_fixed_loops (const struct ncx_plan *plan,
+                 const struct ncx_reference *write)
+{
+  for (const struct ncx_loop *loop = write->loop; loop->parent;
+       loop = loop->parent)
+    if (ncx_poly_depends_on (loop->trips->counter->b,
+                             plan->body->root->trips->counter))
+      return false;
+  return true;
+}
+
+/* Scratch carries nothing between iterations.  If every iteration writes the
+   same elements, the last one alone leaves the right contents.  */
+
+static bool
+privatise_scratch (struct ncx_plan *plan, const struct ncx_reference *sample)
+{
+  bool is_dead = is_dead_afterwards (plan, sample);
+  NCX_VECTOR (struct ncx_reference *) writes = { 0 };
+  NCX_FOR_EACH (write, plan->references)
+    if (ncx_references_share_home (write, sample) && write->is_write
+        && !write->is_conditional && is_same_in_every_trip (plan, write)
+        && (is_dead || has_fixed_loops (plan, write)))
+      NCX_PUSH (writes, write);
+
+  bool is_read = false;
+  NCX_FOR_EACH (reference, plan->references)
+    {
+      if (!ncx_references_share_home (reference, sample)
+          || (is_dead && reference->is_write))
+        continue;
+      is_read |= !reference->is_write;
+      if (!reference->address
+          || !ncx_dependence_is_covered (plan, reference, writes.at,
+                                         writes.count))
+        return false;
+    }
+  if (!is_read
+      || !(iterations_differ (plan, true) || plan->carried.count))
+    return false;
+
+  make_private (plan, sample, NCX_MERGE_SCRATCH, 1);
+  plan->spares_last_trip |= !is_dead;
+  return true;
+}
+
+bool
+ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample)
+{
+  return privatise_updates (plan, sample) || privatise_scratch (plan, sample);
+}
+
+void
+ncx_privatise_summands (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH (reference, plan->references)
+    if (reference->loop && reference->is_write && !reference->private_array
+        && !ncx_poly_is_affine (reference->address)
+        && ncx_address_is_summand (plan, reference->op))
+      privatise_updates (plan, reference);
+}
+
+const char *
+ncx_private_array_advice (const struct ncx_plan *plan,
+                          const struct ncx_reference *sample)
+{
+  struct updates updates = { 0 };
+  if (sample->private_array || !find_updates (plan->body, sample, &updates)
+      || updates.merge != NCX_MERGE_SUM)
+    return NULL;
+  return "if the order of the additions may change, name the array in a "
+         "clause such as 'reduction(+: a[:n])'";
+}

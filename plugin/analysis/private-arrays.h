@@ -1,0 +1,20 @@
+/* Arrays that every iteration writes, and that each worker can have a copy of:
+   scratch space, histograms and the sections of a reduction clause.  */
+
+#ifndef NCX_ANALYSIS_PRIVATE_ARRAYS_H
+#define NCX_ANALYSIS_PRIVATE_ARRAYS_H
+
+#include "analysis/plan.h"
+
+/* Make private the array that SAMPLE is in, if that is right and useful.  */
+bool ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample);
+
+/* Make private the sections of reduction clauses that different iterations may
+   add to, even where a run-time test could have passed.  */
+void ncx_privatise_summands (struct ncx_plan *plan);
+
+/* What would let the array of SAMPLE be private, or NULL.  */
+const char *ncx_private_array_advice (const struct ncx_plan *plan,
+                                      const struct ncx_reference *sample);
+
+#endif

@@ -1,0 +1,28 @@
+/* The accesses of a nest to memory that its iterations share.  */
+
+#ifndef NCX_ANALYSIS_REFERENCES_H
+#define NCX_ANALYSIS_REFERENCES_H
+
+#include "analysis/plan.h"
+
+/* Fill in the plan's references, hoisted ones first.  */
+void ncx_plan_find_references (struct ncx_plan *plan);
+
+/* Could A and B be in one object, whatever their subscripts?  */
+bool ncx_references_may_alias (const struct ncx_plan *plan,
+                               const struct ncx_reference *a,
+                               const struct ncx_reference *b);
+
+/* Do A and B go through the same pointer, or through rows of the same table of
+   pointers?  Then their subscripts can be compared.  */
+bool ncx_references_related (const struct ncx_reference *a,
+                             const struct ncx_reference *b);
+
+/* Are both in one array at an invariant address?  */
+bool ncx_references_share_home (const struct ncx_reference *a,
+                                const struct ncx_reference *b);
+
+/* What the user calls the array, quoted.  */
+const char *ncx_reference_describe (const struct ncx_reference *reference);
+
+#endif

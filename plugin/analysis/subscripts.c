@@ -1,0 +1,168 @@
+#include "analysis/subscripts.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum
+{
+  MAX_STRIDES = 16
+};
+
+struct strides
+{
+  int count;
+  struct ncx_product at[MAX_STRIDES];
+};
+
+static int64_t
+gcd (int64_t a, int64_t b)
+{
+  return b ? gcd (b, a % b) : imaxabs (a);
+}
+
+/* Every constant is a stride of its own.  Terms with the same unknown factors,
+   as in a[(2 * i + k) * n], share one.  */
+
+static void
+note_stride (struct strides *strides, struct ncx_product term)
+{
+  term.index = NULL;
+  term.constant = imaxabs (term.constant);
+  for (int i = 0; i < strides->count; i++)
+    {
+      struct ncx_product *old = &strides->at[i];
+      if (ncx_products_share_factors (old, &term)
+          && (term.degree || old->constant == term.constant))
+        {
+          old->constant = gcd (old->constant, term.constant);
+          return;
+        }
+    }
+  if (strides->count < MAX_STRIDES)
+    strides->at[strides->count++] = term;
+}
+
+static int
+compare_strides (const void *left, const void *right)
+{
+  const struct ncx_product *a = left, *b = right;
+  if (a->degree != b->degree)
+    return a->degree - b->degree;
+  return (a->constant > b->constant) - (a->constant < b->constant);
+}
+
+/* The multiple of STRIDE that is in TERM.  A plain number is split at the
+   nearest multiple, so that a[i][j - 1] stays in row i.  */
+
+static const struct ncx_poly *
+quotient (const struct ncx_product *term, const struct ncx_product *stride,
+          bool is_finest)
+{
+  struct ncx_product rest = { .index = term->index };
+  int matched = 0;
+  for (int i = 0; i < term->degree; i++)
+    if (matched < stride->degree && term->factor[i] == stride->factor[matched])
+      matched++;
+    else
+      rest.factor[rest.degree++] = term->factor[i];
+
+  int64_t unit = stride->constant, remainder = term->constant % unit;
+  if (matched < stride->degree
+      || (remainder && (term->index || term->degree)))
+    return ncx_poly_constant (0);
+  rest.constant = term->constant / unit;
+  if (is_finest ? remainder < 0 : imaxabs (remainder) > unit / 2)
+    rest.constant += remainder < 0 ? -1 : 1;
+  return ncx_poly_term (rest);
+}
+
+static bool
+is_base (const struct ncx_product *term)
+{
+  return !term->index && term->degree == 1 && term->constant == 1
+         && term->factor[0]->type.kind == NCX_TYPE_POINTER;
+}
+
+/* ADDRESS less the base pointer, which is OTHER's.  */
+
+static const struct ncx_poly *
+without_base (const struct ncx_poly *address, const struct ncx_poly *other)
+{
+  for (int i = 0; i < other->count; i++)
+    if (is_base (&other->term[i]))
+      return ncx_poly_subtract (address, ncx_poly_term (other->term[i]));
+  return address;
+}
+
+struct ncx_subscripts
+ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
+{
+  struct strides strides = { 0 };
+  for (int side = 0; side < 2; side++)
+    for (int i = 0; i < addresses[side]->count; i++)
+      if (addresses[side]->term[i].index)
+        note_stride (&strides, addresses[side]->term[i]);
+  qsort (strides.at, (size_t)strides.count, sizeof *strides.at,
+         compare_strides);
+
+  struct ncx_subscripts subscripts = { 0 };
+  for (int d = 0; d < strides.count; d++)
+    NCX_PUSH (subscripts.strides, ncx_poly_term (strides.at[d]));
+  for (int side = 0; side < 2; side++)
+    {
+      const struct ncx_poly *rest
+          = without_base (addresses[side], addresses[0]);
+      for (int d = 0; d <= strides.count; d++)
+        NCX_PUSH (subscripts.of[side], ncx_poly_constant (0));
+      for (int d = strides.count; d > 0 && rest; d--)
+        {
+          const struct ncx_poly **subscript = &subscripts.of[side].at[d];
+          for (int i = 0; i < rest->count; i++)
+            *subscript = ncx_poly_add (
+                *subscript,
+                quotient (&rest->term[i], &strides.at[d - 1], d == 1));
+          rest = ncx_poly_subtract (
+              rest,
+              ncx_poly_multiply (*subscript, subscripts.strides.at[d - 1]));
+        }
+      subscripts.of[side].at[0] = rest;
+    }
+  return subscripts;
+}
+
+static bool
+plainly_holds (const struct ncx_bound *bound)
+{
+  int64_t value, room;
+  return ncx_poly_is_constant (bound->value, &value) && value >= 0
+         && ncx_poly_is_constant (bound->high, &room) && value <= room;
+}
+
+bool
+ncx_subscripts_require (const struct ncx_subscripts *subscripts,
+                        struct ncx_test *test)
+{
+  const struct ncx_reference *sides[] = { test->first, test->second };
+  for (int side = 0; side < (test->first == test->second ? 1 : 2); side++)
+    {
+      const struct ncx_poly *within_row = subscripts->of[side].at[0];
+      NCX_FOR_EACH (stride, subscripts->strides)
+        {
+          struct ncx_bound *bound = NCX_NEW (struct ncx_bound);
+          *bound = (struct ncx_bound){
+            within_row, ncx_poly_constant (0),
+            ncx_poly_subtract (stride, sides[side]->size), sides[side]->loop,
+            sides[side]->op
+          };
+          if (!bound->value || !bound->high)
+            return false;
+          if (!plainly_holds (bound))
+            NCX_PUSH (test->bounds, bound);
+          within_row = ncx_poly_add (
+              within_row,
+              ncx_poly_multiply (stride,
+                                 subscripts->of[side].at[stride_index + 1]));
+        }
+    }
+  return true;
+}

@@ -1,0 +1,26 @@
+/* Guessing the shape of an array from flat addresses, so that a[i * n + j]
+   can be treated as a[i][j].  The guess is right wherever each address stays
+   within its row, which the bounds say.  */
+
+#ifndef NCX_ANALYSIS_SUBSCRIPTS_H
+#define NCX_ANALYSIS_SUBSCRIPTS_H
+
+#include "analysis/plan.h"
+
+/* Subscript 0 counts bytes; each other counts the stride before it.  */
+struct ncx_subscripts
+{
+  NCX_VECTOR (const struct ncx_poly *) of[2];
+  NCX_VECTOR (const struct ncx_poly *) strides;
+};
+
+/* Split both ADDRESSES by the strides that their indices have.  */
+struct ncx_subscripts
+ncx_subscripts_guess (const struct ncx_poly *const addresses[2]);
+
+/* Add to TEST the bounds under which SUBSCRIPTS tell its references apart.
+   False if they cannot be written down.  */
+bool ncx_subscripts_require (const struct ncx_subscripts *subscripts,
+                             struct ncx_test *test);
+
+#endif

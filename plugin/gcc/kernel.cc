@@ -1,0 +1,447 @@
+#include "kernel.h"
+
+#include "outline.h"
+#include "reader.h"
+#include "runtime-decls.h"
+#include "translate.h"
+
+ncx_arguments::ncx_arguments (const ncx_description *description)
+{
+  NCX_FOR_EACH (key, description->keys)
+    offset_of (key);
+}
+
+size_t
+ncx_arguments::offset_of (ncx_value *value)
+{
+  for (const auto &[known, offset] : values)
+    if (known == value)
+      return offset;
+  values.emplace_back (value, size);
+  size += ROUND_UP (value->type.size, 8);
+  return values.back ().second;
+}
+
+namespace
+{
+
+tree
+long_sum (tree a, tree b)
+{
+  return build2 (PLUS_EXPR, long_integer_type_node, a, b);
+}
+
+tree
+long_constant (long value)
+{
+  return build_int_cst (long_integer_type_node, value);
+}
+
+class emitter
+{
+public:
+  emitter (const ncx_plan *plan, ncx_arguments &arguments);
+  tree build ();
+
+private:
+  struct box_loop
+  {
+    tree first, end, counter;
+  };
+
+  struct buffer
+  {
+    tree terms, count;
+  };
+
+  tree fetch (tree base, size_t offset, tree type);
+  tree piece_entry (size_t member, int number, tree type);
+  tree variable_for (const ncx_value *value);
+  tree value (ncx_value *value);
+  tree incoming (const ncx_op *phi);
+  tree label (const ncx_block *block);
+  const box_loop *box_of (const ncx_loop *loop) const;
+
+  tree entry_value (const ncx_op *phi, const box_loop &box);
+  void go (const ncx_block *from, const ncx_block *to);
+  tree position ();
+  void add_term (const ncx_op *op);
+  void add_op (const ncx_op *op);
+  void add_switch (const ncx_op *op);
+  void add_box_test (const ncx_block *header);
+  void add_ending (const ncx_block *block);
+  void add_block (const ncx_block *block);
+  void add_results ();
+
+  const ncx_plan *m_plan;
+  const ncx_body *m_body;
+  ncx_arguments &m_arguments;
+  ncx_outline m_out;
+  std::map<const ncx_value *, tree> m_values, m_incoming;
+  std::map<const ncx_block *, tree> m_labels;
+  std::set<std::string> m_names;
+  std::vector<box_loop> m_box;
+  std::vector<buffer> m_buffers;
+  std::vector<tree> m_shifts;
+};
+
+emitter::emitter (const ncx_plan *plan, ncx_arguments &arguments)
+    : m_plan (plan), m_body (plan->body), m_arguments (arguments),
+      m_out (plan->body->root->place.native, { "ncx_args", "ncx_piece" })
+{
+  tree piece = m_out.parameter (1), type = long_integer_type_node;
+  for (int d = 0; d < plan->box.count; d++)
+    m_box.push_back (
+        { fetch (piece, offsetof (ncx_piece, box.first) + 8 * d, type),
+          fetch (piece, offsetof (ncx_piece, box.end) + 8 * d, type),
+          m_out.variable (type) });
+  for (int i = 0; i < plan->private_arrays.count; i++)
+    m_shifts.push_back (piece_entry (offsetof (ncx_piece, shifts), i, sizetype));
+  for (int i = 0; i < plan->buffer_count; i++)
+    {
+      tree terms = piece_entry (offsetof (ncx_piece, terms), i, ptr_type_node);
+      m_buffers.push_back (
+          { terms, fetch (terms, offsetof (ncx_terms, count), type) });
+    }
+}
+
+/* Everything is read on entry, where no store can get in the way.  */
+
+tree
+emitter::fetch (tree base, size_t offset, tree type)
+{
+  tree variable = m_out.variable (type);
+  m_out.assign_first (variable, ncx_slot_tree (base, offset, type));
+  return variable;
+}
+
+tree
+emitter::piece_entry (size_t member, int number, tree type)
+{
+  return fetch (fetch (m_out.parameter (1), member, ptr_type_node), 8 * number,
+                type);
+}
+
+/* Of the values of one source variable, a debugger is shown the first.  */
+
+tree
+emitter::variable_for (const ncx_value *value)
+{
+  bool is_shown = value->variable && m_names.insert (value->name).second;
+  return m_out.variable (ncx_type_tree (value->type),
+                         is_shown ? value->name : nullptr);
+}
+
+tree
+emitter::value (ncx_value *value)
+{
+  if (tree constant = ncx_constant_tree (value))
+    return constant;
+  const ncx_object *object = value->object;
+  if (object && !object->is_automatic && !object->is_thread_local)
+    return ncx_take_address (static_cast<tree> (object->native));
+
+  bool is_local = object && ncx_body_owns (m_body, object);
+  tree &known = m_values[value];
+  if (!known && is_local)
+    {
+      tree original = static_cast<tree> (object->native);
+      known = m_out.variable (TREE_TYPE (original),
+                              object->is_temporary ? nullptr : object->name);
+      SET_DECL_ALIGN (known, DECL_ALIGN (original));
+      TREE_ADDRESSABLE (known) = 1;
+    }
+  else if (!known)
+    {
+      known = variable_for (value);
+      if (ncx_body_is_invariant (m_body, value))
+        m_out.assign_first (known, ncx_slot_tree (m_out.parameter (0),
+                                                  m_arguments.offset_of (value),
+                                                  ncx_argument_type (value)));
+    }
+  return is_local ? ncx_take_address (known) : known;
+}
+
+/* Phis take their values together, so each has a variable to wait in.  */
+
+tree
+emitter::incoming (const ncx_op *phi)
+{
+  tree &known = m_incoming[phi->result];
+  if (!known)
+    known = m_out.variable (ncx_type_tree (phi->result->type));
+  return known;
+}
+
+tree
+emitter::label (const ncx_block *block)
+{
+  tree &known = m_labels[block];
+  if (!known)
+    known = m_out.label ();
+  return known;
+}
+
+const emitter::box_loop *
+emitter::box_of (const ncx_loop *loop) const
+{
+  NCX_FOR_EACH (member, m_plan->box)
+    if (member == loop)
+      return &m_box[member_index];
+  return nullptr;
+}
+
+tree
+emitter::entry_value (const ncx_op *phi, const box_loop &box)
+{
+  NCX_FOR_EACH (carried, m_plan->carried)
+    if (carried->phi == phi)
+      return value (carried->start);
+  tree start = value (phi->operands.at[0]);
+  const ncx_induction *induction = ncx_induction_of (phi);
+  return induction
+             ? ncx_advance_tree (start, box.first, value (induction->stride))
+             : start;
+}
+
+void
+emitter::go (const ncx_block *from, const ncx_block *to)
+{
+  if (to == m_body->exit)
+    return m_out.jump (label (to));
+
+  int way = ncx_block_predecessor_index (to, from);
+  const box_loop *box = to == to->loop->header ? box_of (to->loop) : nullptr;
+  NCX_FOR_EACH (phi, to->phis)
+    m_out.assign (incoming (phi), box && way == 0
+                                      ? entry_value (phi, *box)
+                                      : value (phi->operands.at[way]));
+  if (box)
+    m_out.assign (box->counter, way ? long_sum (box->counter, long_constant (1))
+                                    : box->first);
+  m_out.jump (label (to));
+}
+
+tree
+emitter::position ()
+{
+  tree place = m_box[0].counter;
+  for (size_t d = 1; d < m_box.size (); d++)
+    place = long_sum (build2 (MULT_EXPR, long_integer_type_node, place,
+                              value (m_plan->box.at[d]->trips->count)),
+                      m_box[d].counter);
+  return long_sum (place, long_constant (1));
+}
+
+void
+emitter::add_term (const ncx_op *op)
+{
+  const buffer &to = m_buffers[op->buffer];
+  auto entry = [&to] (size_t array, tree type) {
+    tree bytes = build2 (MULT_EXPR, sizetype, fold_convert (sizetype, to.count),
+                         size_int (8));
+    return ncx_slot_tree (fold_build_pointer_plus (to.terms, bytes), array, type);
+  };
+  m_out.assign (entry (offsetof (ncx_terms, term), double_type_node),
+                value (op->operands.at[0]));
+  if (op->operands.count > 1)
+    m_out.assign (entry (offsetof (ncx_terms, place), ptr_type_node),
+                  value (op->operands.at[1]));
+  m_out.assign (to.count, long_sum (to.count, long_constant (1)));
+  if (m_plan->terms_per_point)
+    return;
+
+  tree has_room = m_out.skip_unless (build2 (
+      EQ_EXPR, boolean_type_node, to.count, long_constant (NCX_TERM_CAPACITY)));
+  m_out.assign (ncx_slot_tree (to.terms, offsetof (ncx_terms, count),
+                               long_integer_type_node),
+                to.count);
+  m_out.add (build_call_expr (ncx_runtime_decl (NCX_RT_TERMS_FLUSH), 1, to.terms));
+  m_out.assign (to.count, long_constant (0));
+  m_out.land (has_room);
+}
+
+void
+emitter::add_op (const ncx_op *op)
+{
+  if (op->code == NCX_OP_END_OF_LIFE || op->code >= NCX_OP_BRANCH)
+    return;
+  m_out.move_to (op->place.native);
+  if (op->code == NCX_OP_TERM)
+    return add_term (op);
+  if (op->code == NCX_OP_POSITION)
+    return m_out.assign (value (op->result), position ());
+
+  std::vector<tree> operands;
+  NCX_FOR_EACH (operand, op->operands)
+    operands.push_back (value (operand));
+  NCX_FOR_EACH (effect, op->effects)
+    if (effect->reference && effect->reference->private_array)
+      operands[effect->operand] = fold_build_pointer_plus (
+          operands[effect->operand],
+          m_shifts[effect->reference->private_array->number]);
+
+  tree expression = ncx_op_tree (op, operands);
+  if (op->result)
+    m_out.assign (value (op->result), expression);
+  else
+    m_out.add (expression);
+}
+
+void
+emitter::add_switch (const ncx_op *op)
+{
+  const gswitch *stmt = static_cast<const gswitch *> (op->native);
+  tree type = TREE_TYPE (gimple_switch_index (stmt)), cases = NULL_TREE;
+  std::vector<tree> arms;
+  for (int i = 0; i < op->block->successors.count; i++)
+    arms.push_back (m_out.label ());
+  for (int i = 0; i < op->targets.count; i++)
+    {
+      tree original = gimple_switch_label (stmt, i);
+      append_to_statement_list_force (build_case_label (CASE_LOW (original),
+                                                        CASE_HIGH (original),
+                                                        m_out.label ()),
+                                      &cases);
+      append_to_statement_list_force (
+          build1 (GOTO_EXPR, void_type_node, arms[op->targets.at[i]]), &cases);
+    }
+  m_out.add (build2 (SWITCH_EXPR, type,
+                     fold_convert (type, value (op->operands.at[0])), cases));
+  NCX_FOR_EACH (to, op->block->successors)
+    {
+      m_out.land (arms[to_index]);
+      go (op->block, to);
+    }
+}
+
+/* CONDITION, as the test in the header of LOOP.  The plan's run-time tests
+   stand in for those that the vectoriser would add.  */
+
+tree
+loop_test (const ncx_loop *loop, tree condition)
+{
+  if (!loop->trips->is_independent || loop->children.count)
+    return condition;
+  return build3 (ANNOTATE_EXPR, boolean_type_node, condition,
+                 build_int_cst (integer_type_node, annot_expr_ivdep_kind),
+                 integer_zero_node);
+}
+
+const ncx_block *
+successor (const ncx_block *block, bool in_loop)
+{
+  NCX_FOR_EACH (to, block->successors)
+    if (ncx_loop_contains (block->loop, to->loop) == in_loop)
+      return to;
+  gcc_unreachable ();
+}
+
+/* A box loop ends by its counter, in place of the user's test.  */
+
+void
+emitter::add_box_test (const ncx_block *header)
+{
+  const ncx_loop *loop = header->loop;
+  const box_loop *box = box_of (loop);
+  tree body = m_out.label ();
+  m_out.move_to (loop->place.native);
+  tree done = m_out.skip_unless (loop_test (
+      loop, build2 (LT_EXPR, boolean_type_node, box->counter, box->end)));
+  m_out.jump (body);
+  m_out.land (done);
+  go (header, loop->parent ? successor (header, false) : m_body->exit);
+  m_out.land (body);
+}
+
+/* GCC looks for an annotation only in the header's basic block.  */
+
+bool
+is_one_basic_block (const ncx_block *block)
+{
+  NCX_FOR_EACH (op, block->ops)
+    if (op->code == NCX_OP_SELECT)
+      return false;
+  return true;
+}
+
+void
+emitter::add_ending (const ncx_block *block)
+{
+  const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH);
+  const ncx_loop *loop = block->loop;
+  if (const ncx_op *choice = ncx_block_ending (block, NCX_OP_SWITCH))
+    return add_switch (choice);
+  if (block->successors.count == 0)
+    return;
+  if (!branch)
+    return go (block, block->successors.at[0]);
+  if (box_of (loop) && ncx_block_leaves (block, loop))
+    return go (block, successor (block, true));
+
+  tree truth = value (branch->operands.at[0]);
+  tree condition = build2 (NE_EXPR, boolean_type_node, truth,
+                           build_zero_cst (TREE_TYPE (truth)));
+  if (block == loop->header && !box_of (loop) && is_one_basic_block (block))
+    condition = loop_test (loop, condition);
+  m_out.move_to (branch->place.native);
+  tree otherwise = m_out.skip_unless (condition);
+  go (block, block->successors.at[0]);
+  m_out.land (otherwise);
+  go (block, block->successors.at[1]);
+}
+
+void
+emitter::add_block (const ncx_block *block)
+{
+  m_out.land (label (block));
+  NCX_FOR_EACH (phi, block->phis)
+    m_out.assign (value (phi->result), incoming (phi));
+  if (block == block->loop->header && box_of (block->loop))
+    add_box_test (block);
+  NCX_FOR_EACH (op, block->ops)
+    add_op (op);
+  add_ending (block);
+}
+
+void
+emitter::add_results ()
+{
+  tree type = long_integer_type_node;
+  for (const buffer &each : m_buffers)
+    m_out.assign (ncx_slot_tree (each.terms, offsetof (ncx_terms, count), type),
+                  each.count);
+  tree results
+      = fetch (m_out.parameter (1), offsetof (ncx_piece, results), ptr_type_node);
+  NCX_FOR_EACH (carried, m_plan->carried)
+    {
+      size_t start = carried->number * sizeof (ncx_result);
+      auto put = [&] (size_t member, tree as, ncx_value *part) {
+        m_out.assign (ncx_slot_tree (results, start + member, as),
+                      part ? value (part) : build_zero_cst (as));
+      };
+      put (0, ncx_result_type (carried), carried->phi->result);
+      put (offsetof (ncx_result, stamp), type, carried->stamp);
+      put (offsetof (ncx_result, restarted), type, carried->restarted);
+    }
+}
+
+tree
+emitter::build ()
+{
+  go (m_body->prologue, m_body->root->header);
+  NCX_FOR_EACH (block, m_body->blocks)
+    add_block (block);
+  m_out.move_to (m_body->root->place.native);
+  m_out.land (label (m_body->exit));
+  add_results ();
+  return m_out.finish ();
+}
+
+} // namespace
+
+tree
+ncx_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
+{
+  return emitter (plan, arguments).build ();
+}

@@ -1,0 +1,280 @@
+#include "launch.h"
+
+#include "kernel.h"
+#include "reader.h"
+#include "runtime-decls.h"
+#include "translate.h"
+
+namespace
+{
+
+tree
+static_variable (const char *prefix, tree type)
+{
+  tree decl = build_decl (
+      UNKNOWN_LOCATION, VAR_DECL,
+      clone_function_name_numbered (current_function_decl, prefix), type);
+  SET_DECL_ASSEMBLER_NAME (decl, DECL_NAME (decl));
+  TREE_STATIC (decl) = TREE_ADDRESSABLE (decl) = TREE_USED (decl) = 1;
+  DECL_ARTIFICIAL (decl) = DECL_IGNORED_P (decl) = 1;
+  return decl;
+}
+
+tree
+state_variable ()
+{
+  tree decl = static_variable ("ncx_state", ptr_type_node);
+  varpool_node::add (decl);
+  return decl;
+}
+
+tree
+description_variable (const ncx_description *description)
+{
+  tree type = build_array_type_nelts (char_type_node, description->size);
+  tree decl = static_variable ("ncx_nest", type);
+  DECL_INITIAL (decl) = build_string (
+      description->size, reinterpret_cast<const char *> (description->nest));
+  TREE_TYPE (DECL_INITIAL (decl)) = type;
+  TREE_READONLY (decl) = DECL_USER_ALIGN (decl) = 1;
+  SET_DECL_ALIGN (decl, 64);
+  varpool_node::add (decl);
+  return decl;
+}
+
+tree
+stack_slots (const char *name, size_t bytes)
+{
+  tree decl = create_tmp_var (
+      build_array_type_nelts (long_integer_type_node, MAX (bytes / 8, 1)), name);
+  TREE_ADDRESSABLE (decl) = 1;
+  return decl;
+}
+
+class launcher
+{
+public:
+  explicit launcher (const ncx_plan *plan);
+  void insert (ncx_description *description);
+
+private:
+  void add (gimple *stmt);
+  tree compute (tree expression);
+  void store (tree place, tree expression);
+  void require (tree_code code, tree left, tree right);
+  tree address_of (const ncx_op *load);
+  tree value (ncx_value *value);
+
+  tree result_slot (const ncx_carried *carried, size_t member, tree type) const;
+  tree call_runtime (ncx_description *description);
+  void resume_with (const ncx_op *phi, tree expression);
+
+  const ncx_plan *m_plan;
+  location_t m_location;
+  basic_block m_block, m_join;
+  ncx_safety m_safe_from = NCX_SAFE_ALWAYS;
+  std::map<const ncx_value *, tree> m_values;
+  std::map<const ncx_op *, tree> m_addresses;
+  tree m_results;
+};
+
+launcher::launcher (const ncx_plan *plan)
+    : m_plan (plan), m_location (plan->body->root->place.native)
+{
+  class loop *loop = static_cast<class loop *> (plan->body->root->native);
+  m_block = split_edge (loop_preheader_edge (loop));
+  m_join = split_edge (single_succ_edge (m_block));
+  m_results
+      = stack_slots ("ncx_results", plan->carried.count * sizeof (ncx_result));
+}
+
+void
+launcher::add (gimple *stmt)
+{
+  gimple_stmt_iterator end = gsi_last_bb (m_block);
+  gimple_set_location (stmt, m_location);
+  gsi_insert_after (&end, stmt, GSI_NEW_STMT);
+}
+
+tree
+launcher::compute (tree expression)
+{
+  gimple_seq statements = nullptr;
+  tree result = force_gimple_operand (expression, &statements, true, NULL_TREE);
+  gimple_seq_set_location (statements, m_location);
+  gimple_stmt_iterator end = gsi_last_bb (m_block);
+  gsi_insert_seq_after (&end, statements, GSI_NEW_STMT);
+  return result;
+}
+
+void
+launcher::store (tree place, tree expression)
+{
+  add (gimple_build_assign (
+      place, compute (fold_convert (TREE_TYPE (place), expression))));
+}
+
+/* Go on in a new block if LEFT CODE RIGHT, else leave the loop to itself.  */
+
+void
+launcher::require (tree_code code, tree left, tree right)
+{
+  basic_block test = m_block;
+  m_block = split_edge (single_succ_edge (test));
+  edge onward = single_succ_edge (test);
+  onward->flags = EDGE_TRUE_VALUE;
+  onward->probability = profile_probability::even ();
+  make_edge (test, m_join, EDGE_FALSE_VALUE)->probability
+      = profile_probability::even ();
+
+  gcond *stmt = gimple_build_cond (code, left, right, NULL_TREE, NULL_TREE);
+  gimple_set_location (stmt, m_location);
+  gimple_stmt_iterator end = gsi_last_bb (test);
+  gsi_insert_after (&end, stmt, GSI_NEW_STMT);
+}
+
+/* Where LOAD reads; a harmless place if the loop would not have, and there is
+   nothing there.  */
+
+tree
+launcher::address_of (const ncx_op *load)
+{
+  tree &known = m_addresses[load];
+  if (known)
+    return known;
+  known = value (load->operands.at[0]);
+  if (load->safety >= m_safe_from)
+    return known;
+
+  const ncx_effect *effect = load->effects.at[0];
+  tree probed = build_call_expr (
+      ncx_runtime_decl (NCX_RT_ADDRESS_PROBE), 3,
+      fold_build_pointer_plus_hwi (known, effect->offset),
+      build_int_cst (size_type_node, effect->size),
+      build_int_cst (boolean_type_node, effect->is_write));
+  return known
+         = compute (fold_build_pointer_plus_hwi (probed, -effect->offset));
+}
+
+tree
+launcher::value (ncx_value *value)
+{
+  tree type = ncx_type_tree (value->type);
+  if (tree constant = ncx_constant_tree (value))
+    return constant;
+  if (value->object)
+    return compute (
+        ncx_take_address (static_cast<tree> (value->object->native)));
+  if (value->native)
+    return compute (fold_convert (type, static_cast<tree> (value->native)));
+
+  tree &known = m_values[value];
+  if (known)
+    return known;
+  const ncx_op *op = value->definition;
+  std::vector<tree> operands;
+  NCX_FOR_EACH (operand, op->operands)
+    operands.push_back (op->code == NCX_OP_LOAD ? address_of (op)
+                                                : this->value (operand));
+  return known = compute (fold_convert (type, ncx_op_tree (op, operands)));
+}
+
+tree
+launcher::result_slot (const ncx_carried *carried, size_t member,
+                       tree type) const
+{
+  return ncx_slot_tree (ncx_take_address (m_results),
+                        carried->number * sizeof (ncx_result) + member, type);
+}
+
+tree
+launcher::call_runtime (ncx_description *description)
+{
+  ncx_arguments arguments (description);
+  tree kernel = ncx_kernel_build (m_plan, arguments);
+  description->nest->arg_count = arguments.size / 8;
+  tree slots = stack_slots ("ncx_args", arguments.size);
+  for (const auto &[argument, offset] : arguments.values)
+    store (ncx_slot_tree (ncx_take_address (slots), offset,
+                          ncx_argument_type (argument)),
+           value (argument));
+
+  tree type = long_integer_type_node;
+  NCX_FOR_EACH (carried, m_plan->carried)
+    {
+      store (result_slot (carried, 0, ncx_result_type (carried)),
+             value (carried->phi->operands.at[0]));
+      store (result_slot (carried, offsetof (ncx_result, stamp), type),
+             build_int_cst (type, carried->restarted ? -1 : 0));
+      store (result_slot (carried, offsetof (ncx_result, restarted), type),
+             integer_zero_node);
+    }
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_NEST_RUN), 6, ncx_take_address (state_variable ()),
+      ncx_take_address (description_variable (description)),
+      ncx_take_address (kernel), ncx_take_address (slots),
+      ncx_take_address (m_results), value (m_plan->work)));
+}
+
+/* Have the user's loop go on with EXPRESSION for PHI if the kernel ran.  */
+
+void
+launcher::resume_with (const ncx_op *phi, tree expression)
+{
+  if (const ncx_cell *cell = ncx_cell_of (m_plan, phi))
+    return store (
+        ncx_effect_tree (cell->load->effects.at[0], address_of (cell->load)),
+        expression);
+
+  gphi *original = static_cast<gphi *> (phi->native);
+  if (!original)
+    return;
+  tree name = gimple_phi_result (original);
+  tree final = compute (fold_convert (TREE_TYPE (name), expression));
+  edge entry = single_succ_edge (m_join);
+  gphi *joined = create_phi_node (copy_ssa_name (name), m_join);
+  for (edge e : m_join->preds)
+    add_phi_arg (joined,
+                 e->src == m_block
+                     ? final
+                     : unshare_expr (PHI_ARG_DEF_FROM_EDGE (original, entry)),
+                 e, UNKNOWN_LOCATION);
+  SET_PHI_ARG_DEF (original, entry->dest_idx, gimple_phi_result (joined));
+}
+
+void
+launcher::insert (ncx_description *description)
+{
+  const ncx_trips *trips = m_plan->body->root->trips;
+  tree count = value (trips->count);
+  require (GT_EXPR, count, build_zero_cst (TREE_TYPE (count)));
+  m_safe_from = NCX_SAFE_IF_ENTERED;
+  if (!(m_plan->flags & NCX_NEST_REORDERS))
+    require (GE_EXPR, value (m_plan->work),
+             compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
+
+  tree ran = call_runtime (description);
+  require (NE_EXPR, ran, build_zero_cst (TREE_TYPE (ran)));
+
+  /* Every load comes before the first store to a cell.  */
+  std::vector<std::pair<const ncx_op *, tree>> finals;
+  NCX_FOR_EACH (induction, trips->inductions)
+    if (induction->phi->block)
+      finals.emplace_back (
+          induction->phi,
+          ncx_advance_tree (value (induction->phi->operands.at[0]), count,
+                            value (induction->stride)));
+  NCX_FOR_EACH (carried, m_plan->carried)
+    finals.emplace_back (carried->phi,
+                         result_slot (carried, 0, ncx_result_type (carried)));
+  for (const auto &[phi, final] : finals)
+    resume_with (phi, final);
+}
+
+} // namespace
+
+void
+ncx_launch_insert (const ncx_plan *plan, ncx_description *description)
+{
+  launcher (plan).insert (description);
+}

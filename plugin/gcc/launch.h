@@ -1,0 +1,15 @@
+/* The code in front of a loop that offers it to the runtime, as shown in
+   ncx-abi.h.  It only changes the values with which the loop is entered.  */
+
+#ifndef NCX_GCC_LAUNCH_H
+#define NCX_GCC_LAUNCH_H
+
+#include "compat.h"
+
+#include "transform/describe.h"
+
+/* Needs: the function as it was read, launches aside.  Virtual operands must
+   be updated afterwards.  */
+void ncx_launch_insert (const ncx_plan *plan, ncx_description *description);
+
+#endif

@@ -1,0 +1,181 @@
+/* Turn the loops that directives cover into kernels and launches.
+
+   Needs: unoptimised SSA for every function, which looks the same at every -O
+          level.  Hence a simple IPA pass, right after SSA is built.
+   Keeps: the user's loops, which run whatever the runtime declines.
+   Dump:  -fplugin-arg-ncx-dump.   Tests: testsuite/ncx.dg/parallel.  */
+
+#include "compat.h"
+
+#include "../options.h"
+#include "callees.h"
+#include "launch.h"
+#include "notes.h"
+#include "reader.h"
+#include "region-pass.h"
+#include "regions.h"
+
+static void
+add_summands (ncx_reader &reader, const ncx_region &region, ncx_loop *loop)
+{
+  for (const ncx_clause_variable &variable : region.directive->variables)
+    {
+      if (variable.code != PLUS_EXPR)
+        continue;
+      ncx_summand *summand = NCX_NEW (ncx_summand);
+      summand->is_section = variable.is_section;
+      if (variable.argument < 0)
+        summand->variable = variable.uid;
+      else
+        summand->address = reader.value_aside (
+            gimple_call_arg (region.begin, variable.argument));
+      NCX_PUSH (loop->summands, summand);
+    }
+}
+
+static void
+mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
+{
+  ncx_loop *loop = reader.loop_for (native);
+  if (!region.is_parallel ())
+    {
+      loop->is_serial = true;
+      return;
+    }
+  loop->is_automatic = !region.directive && !loop->is_requested;
+  loop->is_requested = true;
+  if (!region.directive)
+    return;
+  add_summands (reader, region, loop);
+  loop->is_independent |= region.directive->independent
+                          && !region.blocks.count (loop_outer (native)->header);
+}
+
+static bool
+can_compile (const ncx_region &region)
+{
+  const ncx_directive *directive = region.directive;
+  if (!directive || !region.is_parallel ())
+    return true;
+  if (directive->kind == NCX_DIRECTIVE_LOCKSTEP || directive->unordered)
+    error_at (directive->location, "this release cannot compile %qs regions",
+              directive->unordered ? "graph unordered" : "lockstep");
+  else if (directive->kind != NCX_DIRECTIVE_PARALLEL)
+    warning_at (directive->location, 0,
+                "this release treats the directive as %<parallel%>");
+  if (!region.is_jumped_into ())
+    return true;
+  ncx_complain (directive->location, "region", "a jump leads into it");
+  return false;
+}
+
+static int
+nest_flags ()
+{
+  unsigned disabled = ncx_options.disabled;
+  return (ncx_options.target == NCX_TARGET_SERIAL ? NCX_NEST_SERIAL : 0)
+         | (disabled & NCX_FEATURE_DEFER ? NCX_NEST_NO_DEFER : 0)
+         | (disabled & NCX_FEATURE_OVERLAP ? NCX_NEST_NO_OVERLAP : 0)
+         | (disabled & NCX_FEATURE_FUSE ? NCX_NEST_NO_FUSE : 0)
+         | (disabled & NCX_FEATURE_TILE ? NCX_NEST_NO_TILE : 0);
+}
+
+static ncx_decisions
+decide ()
+{
+  ncx_reader reader;
+  calculate_dominance_info (CDI_DOMINATORS);
+  for (const ncx_region &region : ncx_regions_find ())
+    if (can_compile (region))
+      for (class loop *loop : loops_list (cfun, 0))
+        if (region.blocks.count (loop->header))
+          mark_loop (reader, region, loop);
+  free_dominance_info (CDI_DOMINATORS);
+  return ncx_function_decide (reader.function, nest_flags ());
+}
+
+static void
+compile_regions ()
+{
+  loop_optimizer_init (LOOPS_NORMAL);
+  ncx_decisions decisions = decide ();
+  NCX_FOR_EACH (decision, decisions.all)
+    {
+      ncx_decision_announce (decision);
+      if (decision->description)
+        ncx_launch_insert (decision->plan, decision->description);
+    }
+  ncx_arena_release ();
+  ncx_regions_close ();
+
+  loop_optimizer_finalize ();
+  mark_virtual_operands_for_renaming (cfun);
+  cleanup_tree_cfg (TODO_update_ssa);
+  free_dominance_info (CDI_DOMINATORS);
+  cgraph_edge::rebuild_edges ();
+}
+
+static void
+for_each (const std::vector<cgraph_node *> &nodes, void (*step) ())
+{
+  for (cgraph_node *node : nodes)
+    {
+      push_cfun (node->get_fun ());
+      step ();
+      pop_cfun ();
+    }
+}
+
+static std::vector<cgraph_node *>
+functions_with_regions ()
+{
+  std::vector<cgraph_node *> nodes;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    {
+      push_cfun (node->get_fun ());
+      if (gimple_in_ssa_p (cfun) && !ncx_regions_find ().empty ())
+        nodes.push_back (node);
+      pop_cfun ();
+    }
+  std::sort (nodes.begin (), nodes.end (),
+             [] (const cgraph_node *a, const cgraph_node *b) {
+               return a->order < b->order;
+             });
+  return nodes;
+}
+
+namespace
+{
+
+const pass_data region_pass_data
+    = { SIMPLE_IPA_PASS, "ncx", OPTGROUP_LOOP, TV_PLUGIN_RUN, 0, 0, 0, 0, 0 };
+
+struct region_pass : simple_ipa_opt_pass
+{
+  region_pass () : simple_ipa_opt_pass (region_pass_data, g) {}
+
+  /* All inlining comes first, so that no callee has been rewritten yet.  */
+  unsigned
+  execute (function *) override
+  {
+    if (!seen_error () && (ncx_directives_seen () || ncx_options.automatic))
+      {
+        std::vector<cgraph_node *> nodes = functions_with_regions ();
+        for_each (nodes, ncx_inline_callees);
+        for_each (nodes, compile_regions);
+      }
+    ncx_notes_finish ();
+    return 0;
+  }
+};
+
+} // namespace
+
+void
+ncx_region_pass_register (const char *plugin_name)
+{
+  register_pass_info where
+      = { new region_pass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER };
+  register_callback (plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &where);
+}

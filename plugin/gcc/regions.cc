@@ -1,0 +1,99 @@
+#include "regions.h"
+
+#include "../options.h"
+#include "runtime-decls.h"
+
+/* Add the statements from AT on to REGION.  True if it goes on past the
+   block.  */
+
+static bool
+scan (ncx_region &region, gimple_stmt_iterator at)
+{
+  for (; !gsi_end_p (at); gsi_next (&at))
+    {
+      if (region.directive
+          && ncx_directive_ended_by (gsi_stmt (at)) == region.directive)
+        return false;
+      if (gcall *call = dyn_cast<gcall *> (gsi_stmt (at)))
+        region.calls.push_back (call);
+    }
+  return true;
+}
+
+static ncx_region
+flood (const ncx_directive *directive, gcall *begin, basic_block first)
+{
+  ncx_region region = { directive, begin, {}, {} };
+  std::vector<basic_block> open;
+  if (!begin || scan (region, gsi_for_stmt (begin)))
+    open.push_back (first);
+  while (!open.empty ())
+    {
+      basic_block block = open.back ();
+      open.pop_back ();
+      for (edge e : block->succs)
+        if (e->dest->index != EXIT_BLOCK
+            && region.blocks.insert (e->dest).second
+            && scan (region, gsi_start_bb (e->dest)))
+          open.push_back (e->dest);
+    }
+  return region;
+}
+
+std::vector<ncx_region>
+ncx_regions_find ()
+{
+  std::vector<ncx_region> regions;
+  if (ncx_options.automatic)
+    regions.push_back (flood (nullptr, nullptr, ENTRY_BLOCK_PTR_FOR_FN (cfun)));
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
+         gsi_next (&at))
+      if (const ncx_directive *directive
+          = ncx_directive_begun_by (gsi_stmt (at)))
+        regions.push_back (
+            flood (directive, as_a<gcall *> (gsi_stmt (at)), block));
+  return regions;
+}
+
+bool
+ncx_region::is_jumped_into () const
+{
+  for (basic_block block : blocks)
+    if (begin && !dominated_by_p (CDI_DOMINATORS, block, gimple_bb (begin)))
+      return true;
+  return false;
+}
+
+static void
+close_marker (gimple_stmt_iterator *at, const ncx_directive *directive,
+              ncx_runtime_symbol replacement)
+{
+  gimple *marker = gsi_stmt (*at);
+  if (ncx_options.target == NCX_TARGET_MPI
+      && directive->kind != NCX_DIRECTIVE_SERIAL)
+    {
+      gcall *call = gimple_build_call (ncx_runtime_decl (replacement), 0);
+      gimple_set_location (call, gimple_location (marker));
+      gsi_insert_before (at, call, GSI_SAME_STMT);
+    }
+  unlink_stmt_vdef (marker);
+  gsi_remove (at, true);
+  release_defs (marker);
+}
+
+void
+ncx_regions_close ()
+{
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);)
+      if (const ncx_directive *begun = ncx_directive_begun_by (gsi_stmt (at)))
+        close_marker (&at, begun, NCX_RT_REGION_ENTER);
+      else if (const ncx_directive *ended
+               = ncx_directive_ended_by (gsi_stmt (at)))
+        close_marker (&at, ended, NCX_RT_REGION_LEAVE);
+      else
+        gsi_next (&at);
+}

@@ -1,0 +1,31 @@
+/* The parts of the current function that directives cover.  */
+
+#ifndef NCX_GCC_REGIONS_H
+#define NCX_GCC_REGIONS_H
+
+#include "directive.h"
+
+struct ncx_region
+{
+  /* Both NULL for the whole function, under --ncx-auto.  */
+  const ncx_directive *directive;
+  gcall *begin;
+  std::set<basic_block> blocks; /* Those that start inside it.  */
+  std::vector<gcall *> calls;
+
+  bool
+  is_parallel () const
+  {
+    return !directive || directive->kind != NCX_DIRECTIVE_SERIAL;
+  }
+
+  /* Can it be entered other than at the top?  Needs dominators.  */
+  bool is_jumped_into () const;
+};
+
+std::vector<ncx_region> ncx_regions_find ();
+
+/* Remove the markers, or under MPI tell the runtime of them.  */
+void ncx_regions_close ();
+
+#endif

@@ -1,0 +1,29 @@
+/* A plan as the struct ncx_nest that the runtime reads.  */
+
+#ifndef NCX_TRANSFORM_DESCRIBE_H
+#define NCX_TRANSFORM_DESCRIBE_H
+
+#include "analysis/plan.h"
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+struct ncx_description
+{
+  struct ncx_nest *nest; /* With its tables behind it.  */
+  size_t size;
+  /* The first arguments of the nest.  The caller may add more, and then sets
+     the nest's ARG_COUNT.  */
+  NCX_VECTOR (struct ncx_value *) keys;
+};
+
+/* NULL, with a refusal in PLAN, if it is beyond the runtime's limits.  */
+struct ncx_description *ncx_plan_describe (struct ncx_plan *plan);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

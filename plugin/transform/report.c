@@ -1,0 +1,276 @@
+#include "transform/report.h"
+
+#include "analysis/references.h"
+#include "model/dump.h"
+
+#include <jansson.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum
+{
+  REPORT_VERSION = 1
+};
+
+static const char *
+merge_name (enum ncx_merge merge, int take)
+{
+  switch (merge)
+    {
+    case NCX_MERGE_ADD:
+      return "a sum";
+    case NCX_MERGE_MULTIPLY:
+      return "a product";
+    case NCX_MERGE_AND:
+    case NCX_MERGE_OR:
+    case NCX_MERGE_XOR:
+      return "a bitwise reduction";
+    case NCX_MERGE_MIN_SIGNED:
+    case NCX_MERGE_MIN_UNSIGNED:
+      return "a minimum";
+    case NCX_MERGE_MAX_SIGNED:
+    case NCX_MERGE_MAX_UNSIGNED:
+      return "a maximum";
+    case NCX_MERGE_SUM:
+      return "a reordered sum";
+    case NCX_MERGE_LAST:
+      return "private, with its last value kept";
+    case NCX_MERGE_FOLLOW:
+      return "kept with an extremum";
+    case NCX_MERGE_SCRATCH:
+      return "private scratch";
+    default:
+      return take & NCX_LESS ? "a minimum" : "a maximum";
+    }
+}
+
+/* What the user may want to know of a parallel loop, a phrase at a time.  */
+struct details
+{
+  NCX_VECTOR (const char *) phrases;
+};
+
+static struct details
+details_of (const struct ncx_plan *plan)
+{
+  struct details details = { 0 };
+  if (plan->box.count > 1)
+    NCX_PUSH (details.phrases,
+              ncx_arena_format ("%d loops can be split", plan->box.count));
+  NCX_FOR_EACH (carried, plan->carried)
+    if (carried->phi->result->name)
+      NCX_PUSH (details.phrases,
+                ncx_arena_format ("'%s' is %s", carried->phi->result->name,
+                                  merge_name (carried->merge, carried->take)));
+  NCX_FOR_EACH (array, plan->private_arrays)
+    NCX_PUSH (details.phrases, ncx_arena_format ("%s is %s", array->name,
+                                                 merge_name (array->merge, 0)));
+  if (plan->flags & NCX_NEST_TRUSTED)
+    NCX_PUSH (details.phrases, "independence is taken on trust");
+  if (plan->tests.count)
+    NCX_PUSH (details.phrases, "overlap is tested at run time");
+  if (plan->bounds.count)
+    NCX_PUSH (details.phrases, "wrap-around is tested at run time");
+  return details;
+}
+
+static const char *
+reason_of (const struct ncx_decision *decision)
+{
+  return decision->plan ? decision->plan->refusal.reason
+                        : "it is marked serial";
+}
+
+const char *
+ncx_decision_summary (const struct ncx_decision *decision)
+{
+  if (!decision->description)
+    return ncx_arena_format ("loop stays in order: %s", reason_of (decision));
+
+  const char *text = decision->is_alternative
+                         ? "loop runs in parallel if the loop around it cannot"
+                         : "loop runs in parallel";
+  struct details details = details_of (decision->plan);
+  NCX_FOR_EACH (phrase, details.phrases)
+    text = ncx_arena_format ("%s%s %s", text, phrase_index ? ";" : ":", phrase);
+  return text;
+}
+
+/* JSON must be UTF-8 and file names need not be, so other bytes are taken as
+   Latin-1.  */
+
+static json_t *
+text_json (const char *text)
+{
+  json_t *json = text ? json_string (text) : json_null ();
+  if (json)
+    return json;
+  const char *recoded = "";
+  for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+    recoded = *c < 0x80 ? ncx_arena_format ("%s%c", recoded, *c)
+                        : ncx_arena_format ("%s%c%c", recoded, 0xc0 | *c >> 6,
+                                            0x80 | (*c & 0x3f));
+  return json_string (recoded);
+}
+
+static json_t *
+place_json (const struct ncx_place *place)
+{
+  return json_pack ("{s:o, s:i, s:i}", "file", text_json (place->file), "line",
+                    place->line, "column", place->column);
+}
+
+static void
+add_cause (json_t *causes, const struct ncx_place *place, const char *role)
+{
+  if (!role)
+    return;
+  json_t *cause = place_json (place);
+  json_object_set_new (cause, "text", text_json (role));
+  json_array_append_new (causes, cause);
+}
+
+static void
+add_refusal (json_t *loop, const struct ncx_decision *decision)
+{
+  struct ncx_refusal refusal = { 0 };
+  if (decision->plan)
+    refusal = decision->plan->refusal;
+  json_t *causes = json_array ();
+  add_cause (causes, &refusal.first, refusal.first_role);
+  add_cause (causes, &refusal.second, refusal.second_role);
+  json_object_update_new (
+      loop, json_pack ("{s:o, s:o, s:o}", "reason",
+                       text_json (reason_of (decision)), "advice",
+                       text_json (refusal.advice), "causes", causes));
+}
+
+static void
+add_details (json_t *loop, const struct ncx_plan *plan)
+{
+  json_t *phrases = json_array ();
+  struct details details = details_of (plan);
+  NCX_FOR_EACH (phrase, details.phrases)
+    json_array_append_new (phrases, text_json (phrase));
+  json_object_update_new (
+      loop, json_pack ("{s:i, s:i, s:o}", "split_loops", plan->box.count,
+                       "run_time_tests", plan->tests.count + plan->bounds.count,
+                       "details", phrases));
+}
+
+static json_t *
+loops (void)
+{
+  static json_t *array;
+  if (!array)
+    array = json_array ();
+  return array;
+}
+
+void
+ncx_report_add (const char *function, const struct ncx_decision *decision)
+{
+  const char *verdict = decision->description        ? "parallel"
+                        : !decision->plan            ? "serial"
+                        : decision->stays_sequential ? "sequential"
+                                                     : "in-order";
+  json_t *loop = place_json (&decision->loop->place);
+  json_object_update_new (loop, json_pack ("{s:o, s:s}", "function",
+                                           text_json (function), "verdict",
+                                           verdict));
+  if (decision->description)
+    add_details (loop, decision->plan);
+  else
+    add_refusal (loop, decision);
+  json_array_append_new (loops (), loop);
+}
+
+/* Sources of one name in different folders must not share a report.  */
+
+static const char *
+name_in_folder (const char *folder, const char *source)
+{
+  const char *name = ncx_arena_format ("%s/", folder);
+  for (const char *c = source; *c; c++)
+    name = ncx_arena_format (*c == '/' || *c == '%' ? "%s%%%02X" : "%s%c", name,
+                             *c);
+  return ncx_arena_format ("%s.json", name);
+}
+
+const char *
+ncx_report_write (const char *path, const char *source)
+{
+  struct stat status;
+  if (stat (path, &status) == 0 && S_ISDIR (status.st_mode))
+    path = name_in_folder (path, source);
+  json_t *report
+      = json_pack ("{s:s, s:i, s:o, s:O}", "format", "ncx-report", "version",
+                   REPORT_VERSION, "source", text_json (source), "loops",
+                   loops ());
+  int failed = json_dump_file (report, path, JSON_INDENT (2));
+  json_decref (report);
+  return failed ? path : NULL;
+}
+
+static void
+dump_labelled (FILE *out, const char *label, const struct ncx_poly *poly)
+{
+  fputs (label, out);
+  ncx_poly_dump (out, poly);
+}
+
+static void
+dump_footprints (FILE *out, const struct ncx_plan *plan)
+{
+  static const char *const kinds[]
+      = { "loop",   "range", "mod",  "div",  "min",  "max",
+          "choice", "fit",   "load", "load", "load", "unknown" };
+  NCX_FOR_EACH (index, plan->indices)
+    {
+      fprintf (out, "  index x%d %s", index->id, kinds[index->kind]);
+      const struct ncx_poly *forms[] = { index->a, index->b, index->c };
+      for (int i = 0; i < 3; i++)
+        if (forms[i])
+          dump_labelled (out, i ? ", " : " ", forms[i]);
+      fputc ('\n', out);
+    }
+  NCX_FOR_EACH (reference, plan->references)
+    {
+      fprintf (out, "  %s%s %s", reference->is_conditional ? "may " : "",
+               reference->is_write ? "write" : "read",
+               ncx_reference_describe (reference));
+      dump_labelled (out, " at ", reference->address);
+      fputc ('\n', out);
+    }
+}
+
+static void
+dump_tests (FILE *out, const struct ncx_plan *plan)
+{
+  NCX_FOR_EACH (bound, plan->bounds)
+    {
+      dump_labelled (out, "  require ", bound->low);
+      dump_labelled (out, " <= ", bound->value);
+      dump_labelled (out, " <= ", bound->high);
+      fputc ('\n', out);
+    }
+  NCX_FOR_EACH (test, plan->tests)
+    {
+      dump_labelled (out, "  test ", test->first->address);
+      dump_labelled (out, " against ", test->second->address);
+      fprintf (out, " at %d levels, %d proved\n", test->levels.count,
+               test->proved.count);
+    }
+}
+
+void
+ncx_decision_dump (FILE *out, const struct ncx_decision *decision)
+{
+  fprintf (out, "%s:%d: %s\n", decision->loop->place.file,
+           decision->loop->place.line, ncx_decision_summary (decision));
+  if (!decision->plan)
+    return;
+  ncx_body_dump (out, decision->plan->body);
+  dump_footprints (out, decision->plan);
+  dump_tests (out, decision->plan);
+}

@@ -1,0 +1,32 @@
+/* Decisions in words, as JSON, and in full.  */
+
+#ifndef NCX_TRANSFORM_REPORT_H
+#define NCX_TRANSFORM_REPORT_H
+
+#include "transform/select.h"
+
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+/* One line that starts "loop runs in parallel" or "loop stays in order".  */
+const char *ncx_decision_summary (const struct ncx_decision *decision);
+
+/* Add DECISION, about a loop of FUNCTION, to this file's JSON report.  */
+void ncx_report_add (const char *function, const struct ncx_decision *decision);
+
+/* Write the report on SOURCE to PATH, or into PATH if that is a folder.
+   Returns NULL, or with errno set the name that could not be written.  */
+const char *ncx_report_write (const char *path, const char *source);
+
+/* The body and everything known about it.  */
+void ncx_decision_dump (FILE *out, const struct ncx_decision *decision);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

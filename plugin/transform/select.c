@@ -1,0 +1,55 @@
+#include "transform/select.h"
+
+struct walk
+{
+  const struct ncx_function *function;
+  int flags;
+  struct ncx_decisions decisions;
+};
+
+static struct ncx_decision *
+decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
+{
+  struct ncx_decision *decision = NCX_NEW (struct ncx_decision);
+  decision->loop = loop;
+  decision->is_alternative = is_alternative;
+  NCX_PUSH (walk->decisions.all, decision);
+  if (loop->is_serial)
+    return decision;
+
+  decision->plan = ncx_plan_make (walk->function, loop);
+  decision->plan->flags |= walk->flags;
+  if (!decision->plan->refusal.reason)
+    decision->description = ncx_plan_describe (decision->plan);
+  return decision;
+}
+
+/* Returns whether the user got what they asked for somewhere in LOOP.  Of the
+   loops where they did not, only the outermost is blamed.  */
+
+static bool
+visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
+{
+  int first = walk->decisions.all.count;
+  struct ncx_decision *decision
+      = loop->is_requested ? decide (walk, loop, is_alternative) : NULL;
+  bool is_parallel = decision && decision->description;
+  if (is_parallel && !decision->plan->is_doubtful)
+    return true;
+
+  bool is_served = is_parallel || loop->is_serial;
+  NCX_FOR_EACH (child, loop->children)
+    is_served |= visit (walk, child, is_alternative || is_parallel);
+  if (decision && !is_served && !is_alternative)
+    for (int i = first; i < walk->decisions.all.count; i++)
+      walk->decisions.all.at[i]->stays_sequential = i == first;
+  return is_served;
+}
+
+struct ncx_decisions
+ncx_function_decide (const struct ncx_function *function, int flags)
+{
+  struct walk walk = { .function = function, .flags = flags };
+  visit (&walk, function->body, false);
+  return walk.decisions;
+}

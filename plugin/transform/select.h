@@ -1,0 +1,37 @@
+/* Which loops of a function become nests.  */
+
+#ifndef NCX_TRANSFORM_SELECT_H
+#define NCX_TRANSFORM_SELECT_H
+
+#include "transform/describe.h"
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+/* What became of one loop that a directive covers.  */
+struct ncx_decision
+{
+  const struct ncx_loop *loop;
+  struct ncx_plan *plan;               /* NULL if it is marked serial.  */
+  struct ncx_description *description; /* NULL if it stays in order.  */
+  bool is_alternative; /* Reached only if the test of a nest around it fails.  */
+  bool stays_sequential; /* It heads a nest in which nothing is parallel.  */
+};
+
+struct ncx_decisions
+{
+  NCX_VECTOR (struct ncx_decision *) all; /* Outer loops first.  */
+};
+
+/* Take the outermost loops that can run in parallel.  FLAGS, a set of enum
+   ncx_nest_flag, goes into every nest.  */
+struct ncx_decisions ncx_function_decide (const struct ncx_function *function,
+                                          int flags);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
