@@ -26,13 +26,12 @@ AC_LANG_POP([C++])
 AC_SUBST([NCX_GCC])
 AC_SUBST([GCC_PLUGIN_DIR])])
 
-# isl is linked statically and hidden, because cc1 may export another version.
+# Debian's cc1 shares the system's isl.  One that exports its own needs
+# ISL_LIBS to name a position-independent libisl.a, which the plugin hides.
 AC_DEFUN([NCX_CHECK_ISL],
-[AC_CHECK_HEADER([gmp.h], [], [NCX_MISSING([GMP], [libgmp-dev])])
+[AC_ARG_VAR([ISL_LIBS], [how to link isl @<:@default: -lisl@:>@])
 AC_CHECK_HEADER([isl/ctx.h], [], [NCX_MISSING([isl], [libisl-dev])])
-AC_CHECK_LIB([:libisl.a], [isl_ctx_alloc], [:],
-  [NCX_MISSING([libisl.a], [libisl-dev])], [-lgmp])
-AC_SUBST([ISL_LIBS], [-Wl,-l:libisl.a,-lgmp,--exclude-libs,ALL])])
+: "${ISL_LIBS=-lisl}"])
 
 # MPI is optional unless it is asked for.
 AC_DEFUN([NCX_CHECK_MPI],

@@ -104,9 +104,9 @@ add_to_box (struct ncx_plan *plan, struct ncx_loop *loop)
   NCX_PUSH (plan->box, loop);
   loop->trips->count = ncx_trips_evaluate (body, loop);
   if (!loop->parent && plan->spares_last_trip)
-    loop->trips->count
-        = ncx_body_compute (body, NCX_OP_ADD, ncx_type_long, loop->trips->count,
-                            ncx_constant_new (ncx_type_long, -1));
+    loop->trips->count = ncx_body_compute (
+        body, NCX_OP_ADD, ncx_type_long, loop->trips->count,
+        ncx_constant_new (ncx_type_long, -1));
   NCX_FOR_EACH (induction, loop->trips->inductions)
     induction->stride = ncx_poly_evaluate (body, induction->step);
 }
@@ -136,8 +136,9 @@ estimate_trips (struct ncx_plan *plan, const struct ncx_loop *loop)
 static int64_t
 cost_of (const struct ncx_op *op)
 {
-  if (op->code == NCX_OP_CALL || (op->code == NCX_OP_PURE && op->is_call
-                                  && !op->sets_errno && !op->text))
+  if (op->code == NCX_OP_CALL
+      || (op->code == NCX_OP_PURE && op->is_call && !op->sets_errno
+          && !op->text))
     return UNSEEN_COST;
   if (op->is_call || op->code == NCX_OP_BULK)
     return CALL_COST;

@@ -114,7 +114,8 @@ reduce_integers (struct ncx_plan *plan, const struct ncx_web *web,
 static void
 reduce_reals (struct ncx_plan *plan, const struct ncx_web *web)
 {
-  struct ncx_carried *carried = ncx_carried_add (plan, web->phi, NCX_MERGE_SUM);
+  struct ncx_carried *carried
+      = ncx_carried_add (plan, web->phi, NCX_MERGE_SUM);
   carried->buffer = ncx_plan_add_buffer (plan);
   NCX_FOR_EACH (node, web->nodes)
     if (is_operation (node))
@@ -173,7 +174,8 @@ refuse (struct ncx_plan *plan, const struct ncx_web *web)
 static bool
 classify (struct ncx_plan *plan, const struct ncx_web *plain)
 {
-  const struct ncx_web *web = ncx_web_find (plan->body, plain->phi, accumulates);
+  const struct ncx_web *web
+      = ncx_web_find (plan->body, plain->phi, accumulates);
   const struct ncx_op *operation = repeated_operation (web);
   int merge = operation ? ncx_merge_of (operation) : -1;
   if (merge >= 0 && merge < NCX_MERGE_SUM)

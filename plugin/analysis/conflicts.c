@@ -206,8 +206,9 @@ writes_only_shared (const struct ncx_plan *plan, const struct ncx_loop *loop)
       NCX_FOR_EACH (effect, op->effects)
         if (effect->reference
                 ? (effect->is_write && effect->reference->private_array)
-                      || !(effect->reference->is_index
-                           || ncx_loop_contains (loop, effect->reference->loop))
+                      || !(
+                          effect->reference->is_index
+                          || ncx_loop_contains (loop, effect->reference->loop))
                 : effect->is_write)
           return false;
     }

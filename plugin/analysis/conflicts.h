@@ -10,7 +10,7 @@
    removes a conflict; or refuse.  */
 bool ncx_plan_test_root (struct ncx_plan *plan);
 
-/* Extend the tests to the counted inner LOOP, if it is likely to pass them.  */
+/* Extend the tests to the counted inner LOOP, if it is likely to pass them. */
 bool ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop);
 
 #endif

@@ -46,8 +46,7 @@ bytes_overlap (struct ncx_problem *problem, const struct question *question,
       const struct ncx_poly *last = ncx_poly_shift (
           ncx_poly_add (start[side], question->reference[side]->size), -1);
       set = isl_set_intersect (
-          set,
-          ncx_problem_at_most (problem, start[!side], !side, last, side));
+          set, ncx_problem_at_most (problem, start[!side], !side, last, side));
     }
   return set;
 }
@@ -63,9 +62,9 @@ same_place (struct ncx_problem *problem, const struct question *question)
   isl_set *set = bytes_overlap (problem, question, subscripts->of[0].at[0],
                                 subscripts->of[1].at[0]);
   for (int d = 1; d < subscripts->of[0].count; d++)
-    set = isl_set_intersect (set,
-                             ncx_problem_equal (problem, subscripts->of[0].at[d],
-                                                subscripts->of[1].at[d]));
+    set = isl_set_intersect (set, ncx_problem_equal (problem,
+                                                     subscripts->of[0].at[d],
+                                                     subscripts->of[1].at[d]));
   return set;
 }
 
@@ -200,8 +199,8 @@ typically_conflict (struct question question)
   const struct ncx_poly *wide
       = ncx_poly_invariant (ncx_value_new (NCX_VALUE_INPUT, ncx_type_long));
   for (int side = 0; side < 2; side++)
-    question.address[side] = with_distinct_rows (
-        question.address[side], wide, question.plan->body->root);
+    question.address[side] = with_distinct_rows (question.address[side], wide,
+                                                 question.plan->body->root);
   if (!question.address[0] || !question.address[1])
     return false;
 
@@ -258,7 +257,7 @@ rank_within (const struct ncx_op *op, const struct ncx_loop *loop)
   return (int64_t)inner->header->order << 32;
 }
 
-/* Where WRITE, on side 1, runs before OP on side 0 in one trip of the root.  */
+/* Where WRITE, on side 1, runs before OP on side 0 in one trip of the root. */
 
 static __isl_give isl_set *
 runs_earlier (struct ncx_problem *problem, const struct ncx_op *write,
@@ -272,8 +271,8 @@ runs_earlier (struct ncx_problem *problem, const struct ncx_op *write,
   for (; shared->parent; shared = shared->parent)
     {
       const struct ncx_poly *trip = ncx_poly_index (shared->trips->counter);
-      isl_set *before
-          = ncx_problem_at_most (problem, ncx_poly_shift (trip, 1), 1, trip, 0);
+      isl_set *before = ncx_problem_at_most (problem, ncx_poly_shift (trip, 1),
+                                             1, trip, 0);
       set = isl_set_union (
           set, isl_set_intersect (
                    before, ncx_problem_same_trip (problem, shared->parent)));
@@ -292,13 +291,15 @@ is_described_exactly (struct ncx_problem *problem,
     {
       struct ncx_index *counter = loop->trips->counter;
       if (!ncx_problem_admits (
-              problem, ncx_poly_multiply (ncx_poly_index (counter), counter->c))
+              problem,
+              ncx_poly_multiply (ncx_poly_index (counter), counter->c))
           || (loop->parent
               && (!ncx_poly_is_affine (counter->b)
                   || !ncx_problem_admits (problem, counter->b))))
         return false;
     }
-  return ncx_poly_is_affine (write->address) && ncx_poly_is_affine (write->size)
+  return ncx_poly_is_affine (write->address)
+         && ncx_poly_is_affine (write->size)
          && ncx_problem_admits (problem, write->address)
          && ncx_problem_admits (problem, write->size);
 }
@@ -309,8 +310,9 @@ covered_by (struct ncx_problem *problem, const struct ncx_reference *reference,
 {
   isl_set *set = ncx_problem_domain (problem, 1, write->op, write->loop,
                                      write->address);
-  set = isl_set_intersect (set, ncx_problem_at_most (problem, write->address, 1,
-                                                     reference->address, 0));
+  set = isl_set_intersect (
+      set,
+      ncx_problem_at_most (problem, write->address, 1, reference->address, 0));
   set = isl_set_intersect (
       set, ncx_problem_at_most (
                problem, ncx_poly_add (reference->address, reference->size), 0,

@@ -83,7 +83,8 @@ static __isl_give isl_aff *
 affine (struct ncx_problem *problem, const struct ncx_poly *poly, int side)
 {
   isl_ctx *context = isl_space_get_ctx (problem->space);
-  isl_aff *aff = isl_aff_zero_on_domain_space (isl_space_copy (problem->space));
+  isl_aff *aff
+      = isl_aff_zero_on_domain_space (isl_space_copy (problem->space));
   for (int i = 0; i < poly->count; i++)
     {
       struct ncx_product *term = &poly->term[i];
@@ -202,8 +203,10 @@ division (struct side *side, struct ncx_index *index)
     return ncx_problem_universe (problem);
 
   mention (side, index->a);
-  isl_pw_aff *a = isl_pw_aff_from_aff (affine (problem, index->a, side->number));
-  isl_pw_aff *b = isl_pw_aff_from_aff (affine (problem, index->b, side->number));
+  isl_pw_aff *a
+      = isl_pw_aff_from_aff (affine (problem, index->a, side->number));
+  isl_pw_aff *b
+      = isl_pw_aff_from_aff (affine (problem, index->b, side->number));
   return isl_pw_aff_eq_set (
       isl_pw_aff_from_aff (affine (problem, x, side->number)),
       index->kind == NCX_AXIS_MOD ? isl_pw_aff_tdiv_r (a, b)
@@ -288,9 +291,9 @@ comparison (struct side *side, const struct ncx_op *test, bool truth)
   if (!a || !b || side->conditions++ >= MAX_CONDITIONS)
     return ncx_problem_universe (side->problem);
 
-  static const int outcomes[]
-      = { NCX_LESS,  NCX_LESS | NCX_EQUAL,  NCX_GREATER, NCX_GREATER | NCX_EQUAL,
-          NCX_EQUAL, NCX_LESS | NCX_GREATER };
+  static const int outcomes[] = { NCX_LESS,    NCX_LESS | NCX_EQUAL,
+                                  NCX_GREATER, NCX_GREATER | NCX_EQUAL,
+                                  NCX_EQUAL,   NCX_LESS | NCX_GREATER };
   int allowed = outcomes[test->code - NCX_OP_LESS] ^ (truth ? 0 : ~0);
   isl_set *set = isl_set_empty (isl_space_copy (side->problem->space));
   if (allowed & NCX_LESS)

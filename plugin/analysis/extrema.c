@@ -5,7 +5,8 @@
 #include "analysis/simplify.h"
 
 static bool
-is_in_arm (const struct ncx_block *test, int way, const struct ncx_block *block)
+is_in_arm (const struct ncx_block *test, int way,
+           const struct ncx_block *block)
 {
   const struct ncx_block *arm = test->successors.at[way];
   return arm->predecessors.count == 1 && ncx_block_dominates (arm, block);
@@ -187,7 +188,8 @@ find_followers (struct search *search)
     {
       struct ncx_web *web = ncx_web_find (body, phi, NULL);
       if (phi != search->key->phi && !web->users.count && !web->is_tangled
-          && phi->result->type.size <= 32 && updated_together (web, search->key)
+          && phi->result->type.size <= 32
+          && updated_together (web, search->key)
           && ncx_web_is_linear (body, web))
         NCX_PUSH (search->followers, web);
     }
@@ -276,8 +278,8 @@ allow_restarts (struct search *search, struct ncx_carried *carried)
           struct ncx_value *is_nan
               = insert (branch, NCX_OP_NOT_EQUAL, ncx_type_truth,
                         contest->candidate, contest->candidate);
-          NCX_PUSH (flags,
-                    insert (branch, NCX_OP_OR, ncx_type_truth, is_nan, is_nan));
+          NCX_PUSH (flags, insert (branch, NCX_OP_OR, ncx_type_truth, is_nan,
+                                   is_nan));
         }
   carried->restarted
       = ncx_web_shadow (key, ncx_constant_new (ncx_type_truth, 0), flags.at);
@@ -285,7 +287,8 @@ allow_restarts (struct search *search, struct ncx_carried *carried)
   /* The flag stays set: join it with its value on reaching the contest.  */
   ncx_web_is_linear (search->plan->body, key);
   NCX_FOR_EACH (flag, flags)
-    flag->definition->operands.at[1] = flag->definition->block->current->shadow;
+    flag->definition->operands.at[1]
+        = flag->definition->block->current->shadow;
   carried->start = not_a_number (search->plan->body, key->phi->result->type);
   search->plan->flags |= NCX_NEST_ORDERED;
 }
@@ -333,7 +336,8 @@ spell_out (struct ncx_op *node, bool best_is_left, enum ncx_opcode beats)
       = insert (node, NCX_OP_NOT_EQUAL, ncx_type_truth, best, best);
   node->code = NCX_OP_SELECT;
   node->is_call = false;
-  node->operands.at[0] = insert (node, NCX_OP_OR, ncx_type_truth, wins, is_nan);
+  node->operands.at[0]
+      = insert (node, NCX_OP_OR, ncx_type_truth, wins, is_nan);
   node->operands.at[1] = candidate;
   NCX_PUSH (node->operands, best);
 }
@@ -345,9 +349,8 @@ ncx_settle_real_extremum (struct ncx_plan *plan, const struct ncx_web *web,
   bool is_minimum
       = operation->code == NCX_OP_MIN || operation->code == NCX_OP_FMIN;
   bool takes_ties = ncx_web_has (web, operation->operands.at[0]);
-  enum ncx_opcode beats
-      = (enum ncx_opcode)((is_minimum ? NCX_OP_LESS : NCX_OP_GREATER)
-                          + takes_ties);
+  enum ncx_opcode beats = (enum ncx_opcode) (
+      (is_minimum ? NCX_OP_LESS : NCX_OP_GREATER) + takes_ties);
   NCX_FOR_EACH (node, web->nodes)
     if (node->code >= NCX_OP_MIN && node->code <= NCX_OP_FMAX)
       spell_out (node, ncx_web_has (web, node->operands.at[0]), beats);
@@ -355,7 +358,8 @@ ncx_settle_real_extremum (struct ncx_plan *plan, const struct ncx_web *web,
   struct ncx_carried *carried
       = ncx_carried_add (plan, web->phi, NCX_MERGE_BEST_REAL);
   carried->take = outcomes_of (beats, true);
-  carried->stamp = ncx_web_stamp (ncx_web_find (plan->body, web->phi, passes_on));
+  carried->stamp
+      = ncx_web_stamp (ncx_web_find (plan->body, web->phi, passes_on));
 }
 
 /* The one value of WEB that VALUE is a function of, given invariants.  */

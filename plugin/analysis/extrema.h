@@ -10,7 +10,7 @@
    f (best).  Must precede the counting of trips.  */
 void ncx_plan_carry_keys (struct ncx_plan *plan);
 
-/* Settle WEB, which has only phis, if it is `if (x > m) m = x' or the like.  */
+/* Settle WEB, which has only phis, if it is `if (x > m) m = x' or the like. */
 bool ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web);
 
 /* Settle WEB, which repeats the floating minimum or maximum OPERATION.  */
@@ -23,7 +23,8 @@ void ncx_settle_real_extremum (struct ncx_plan *plan,
 struct ncx_block *ncx_branch_quiet_join (const struct ncx_body *body,
                                          const struct ncx_block *test);
 
-/* Does TEST's branch decide whether the edge from FROM to its join is taken?  */
+/* Does TEST's branch decide whether the edge from FROM to its join is taken?
+ */
 bool ncx_branch_governs (const struct ncx_block *test,
                          const struct ncx_block *join,
                          const struct ncx_block *from);

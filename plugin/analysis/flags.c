@@ -180,7 +180,8 @@ stays_stuck (const struct supposition *given)
   NCX_FOR_EACH (update, given->web->updates)
     {
       struct ncx_value *value = update->node->operands.at[update->number];
-      if (!is_truth_value (value, 4) || truth_of (given, value) != given->stuck_at)
+      if (!is_truth_value (value, 4)
+          || truth_of (given, value) != given->stuck_at)
         return false;
     }
   return true;

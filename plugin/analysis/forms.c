@@ -195,8 +195,8 @@ ordered (struct ncx_plan *plan, struct ncx_op *op, struct ncx_value *value)
   const struct ncx_poly *poly
       = ncx_form_tolerant (plan, value, op->block->loop);
   if (!poly)
-    return value->definition && value->definition->block->loop
-                   == op->block->loop
+    return value->definition
+                   && value->definition->block->loop == op->block->loop
                ? any_value (plan, value)
                : NULL;
   if (value->type.bits == 64 && !value->type.is_signed
@@ -293,9 +293,9 @@ read_phi (struct ncx_plan *plan, struct ncx_op *phi)
       reading = ncx_form_congruent (plan, phi->operands.at[0], loop->parent);
       induction->start = reading.poly;
       reading.poly = ncx_poly_add (
-          reading.poly, ncx_poly_multiply (induction->step,
-                                           ncx_poly_index (
-                                               loop->trips->counter)));
+          reading.poly,
+          ncx_poly_multiply (induction->step,
+                             ncx_poly_index (loop->trips->counter)));
       reading.may_wrap |= induction->may_wrap;
     }
   else if (ncx_phi_is_choice (phi, choice))
@@ -361,9 +361,8 @@ ring_operand (struct ncx_plan *plan, const struct ncx_op *op, int number)
     return ncx_form_congruent (plan, value, op->block->loop);
   struct ncx_type type = value->type;
   type.is_signed = true;
-  return (struct ncx_reading){
-    .poly = ncx_poly_invariant (ncx_constant_new (type, value->constant))
-  };
+  return (struct ncx_reading){ .poly = ncx_poly_invariant (
+                                   ncx_constant_new (type, value->constant)) };
 }
 
 static const struct ncx_poly *
@@ -395,10 +394,9 @@ read_ring (struct ncx_plan *plan, const struct ncx_op *op)
 {
   struct ncx_reading a = ring_operand (plan, op, 0);
   struct ncx_reading b = ring_operand (plan, op, op->operands.count - 1);
-  return (struct ncx_reading){
-    .poly = combine (op, a.poly, b.poly),
-    .may_wrap = a.may_wrap || b.may_wrap || op->result->type.wraps
-  };
+  return (struct ncx_reading){ .poly = combine (op, a.poly, b.poly),
+                               .may_wrap = a.may_wrap || b.may_wrap
+                                           || op->result->type.wraps };
 }
 
 static struct ncx_reading

@@ -59,7 +59,8 @@ static bool
 admits_op (struct ncx_plan *plan, const struct ncx_op *op)
 {
   if (op->code == NCX_OP_UNSUPPORTED)
-    return ncx_plan_refuse (plan, ncx_arena_format ("it contains %s", op->text),
+    return ncx_plan_refuse (plan,
+                            ncx_arena_format ("it contains %s", op->text),
                             "move that out of the loop", op, "that is here");
   bool is_unseen
       = op->code == NCX_OP_CALL
@@ -68,7 +69,8 @@ admits_op (struct ncx_plan *plan, const struct ncx_op *op)
   if (!is_unseen || plan->body->root->is_independent)
     return true;
   return ncx_plan_refuse (
-      plan, ncx_arena_format ("it calls %s, whose effects are unknown", op->text),
+      plan,
+      ncx_arena_format ("it calls %s, whose effects are unknown", op->text),
       "define the function in this file, or add the clause 'independent' if "
       "the calls cannot conflict",
       op, "the call is here");
@@ -114,7 +116,8 @@ shares_no_scalar_with_calls (struct ncx_plan *plan)
               plan,
               ncx_arena_format ("all iterations pass the address of %s to %s",
                                 ncx_value_describe (argument), call->text),
-              "declare the variable inside the loop", call, "the call is here");
+              "declare the variable inside the loop", call,
+              "the call is here");
   return true;
 }
 
@@ -136,8 +139,7 @@ find_flags (struct ncx_plan *plan)
       if (op->sets_errno)
         plan->flags |= NCX_NEST_SETS_ERRNO;
       if (op->code == NCX_OP_CALL)
-        plan->flags
-            |= NCX_NEST_OPAQUE | NCX_NEST_UNEVEN | NCX_NEST_SETS_ERRNO;
+        plan->flags |= NCX_NEST_OPAQUE | NCX_NEST_UNEVEN | NCX_NEST_SETS_ERRNO;
       if (exposes_address (plan->body, op))
         plan->flags |= NCX_NEST_ADDRESSES;
     }

@@ -7,8 +7,7 @@
 #include "model/poly.h"
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 /* A header phi that grows by STEP on every trip.  */
@@ -61,7 +60,7 @@ struct ncx_reference
   struct ncx_op *op;
   struct ncx_effect *effect;
   const struct ncx_poly *address, *size;
-  struct ncx_loop *loop; /* NULL if hoisted.  */
+  struct ncx_loop *loop;    /* NULL if hoisted.  */
   struct ncx_value *anchor; /* The pointer that the address derives from.  */
   /* An invariant address in the same array, or NULL; and if HOME_SIZE is
      positive, the array is that many bytes from there.  */
@@ -128,7 +127,7 @@ struct ncx_plan
   int flags; /* A set of enum ncx_nest_flag.  */
   int buffer_count, terms_per_point;
   struct ncx_value *work;
-  /* The user's loop runs the last trip, to leave its scratch arrays behind.  */
+  /* The user's loop runs the last trip, to leave its scratch arrays behind. */
   bool spares_last_trip;
   /* A test compares an array with itself, and may well fail.  */
   bool is_doubtful;

@@ -59,7 +59,8 @@ match_update (const struct ncx_body *body, struct ncx_op *store,
                            NULL))
     return NULL;
 
-  for (int side = 0; side < (operation->code == NCX_OP_SUBTRACT ? 1 : 2); side++)
+  for (int side = 0; side < (operation->code == NCX_OP_SUBTRACT ? 1 : 2);
+       side++)
     if (sole_source (body, operation->operands.at[side], type) == load)
       {
         struct update *update = NCX_NEW (struct update);
@@ -82,7 +83,8 @@ add_update (struct updates *updates, struct update *update)
       || type.size > 8
       || (compares && !ncx_types_equal (update->operation->result->type, type))
       || (updates->all.count
-          && (merge != (int)updates->merge || type.size != updates->type.size)))
+          && (merge != (int)updates->merge
+              || type.size != updates->type.size)))
     return false;
   updates->merge = (enum ncx_merge)merge;
   updates->type = type;
@@ -242,8 +244,7 @@ privatise_scratch (struct ncx_plan *plan, const struct ncx_reference *sample)
                                          writes.count))
         return false;
     }
-  if (!is_read
-      || !(iterations_differ (plan, true) || plan->carried.count))
+  if (!is_read || !(iterations_differ (plan, true) || plan->carried.count))
     return false;
 
   make_private (plan, sample, NCX_MERGE_SCRATCH, 1);

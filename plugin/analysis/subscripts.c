@@ -67,8 +67,7 @@ quotient (const struct ncx_product *term, const struct ncx_product *stride,
       rest.factor[rest.degree++] = term->factor[i];
 
   int64_t unit = stride->constant, remainder = term->constant % unit;
-  if (matched < stride->degree
-      || (remainder && (term->index || term->degree)))
+  if (matched < stride->degree || (remainder && (term->index || term->degree)))
     return ncx_poly_constant (0);
   rest.constant = term->constant / unit;
   if (is_finest ? remainder < 0 : imaxabs (remainder) > unit / 2)
@@ -149,11 +148,10 @@ ncx_subscripts_require (const struct ncx_subscripts *subscripts,
       NCX_FOR_EACH (stride, subscripts->strides)
         {
           struct ncx_bound *bound = NCX_NEW (struct ncx_bound);
-          *bound = (struct ncx_bound){
-            within_row, ncx_poly_constant (0),
-            ncx_poly_subtract (stride, sides[side]->size), sides[side]->loop,
-            sides[side]->op
-          };
+          *bound = (struct ncx_bound){ within_row, ncx_poly_constant (0),
+                                       ncx_poly_subtract (stride,
+                                                          sides[side]->size),
+                                       sides[side]->loop, sides[side]->op };
           if (!bound->value || !bound->high)
             return false;
           if (!plainly_holds (bound))

@@ -5,8 +5,8 @@
 
 #include "analysis/plan.h"
 
-/* The enum ncx_merge of a reduction that repeats OP, or -1.  A floating minimum
-   or maximum gives NCX_MERGE_BEST_REAL.  */
+/* The enum ncx_merge of a reduction that repeats OP, or -1.  A floating
+   minimum or maximum gives NCX_MERGE_BEST_REAL.  */
 int ncx_merge_of (const struct ncx_op *op);
 
 /* Does a reduction(+) clause name what ACCESS loads or stores?  */
@@ -14,7 +14,8 @@ bool ncx_address_is_summand (const struct ncx_plan *plan,
                              const struct ncx_op *access);
 
 /* Does one name the variable that the root's PHI carries?  */
-bool ncx_phi_is_summand (const struct ncx_plan *plan, const struct ncx_op *phi);
+bool ncx_phi_is_summand (const struct ncx_plan *plan,
+                         const struct ncx_op *phi);
 
 /* The number of a new buffer of terms.  */
 int ncx_plan_add_buffer (struct ncx_plan *plan);

@@ -39,9 +39,8 @@ find_step (struct ncx_plan *plan, struct ncx_induction *induction,
       if (addend->kind == NCX_VALUE_CONSTANT)
         addend = ncx_constant_new (type, addend->constant);
       induction->step = ncx_poly_add (
-          induction->step,
-          ncx_poly_scale (ncx_form_exact (plan, addend, NULL),
-                          op->code == NCX_OP_ADD ? 1 : -1));
+          induction->step, ncx_poly_scale (ncx_form_exact (plan, addend, NULL),
+                                           op->code == NCX_OP_ADD ? 1 : -1));
     }
   return induction->step != NULL;
 }
@@ -101,11 +100,11 @@ distance_to_zero (struct ncx_plan *plan, struct ncx_op *test,
   difference = ncx_poly_scale (difference, slope < 0 ? 1 : -1);
   if (loop->parent)
     ncx_plan_require (
-        plan, (struct ncx_bound){ ncx_poly_substitute (difference, counter,
-                                                       ncx_poly_constant (0)),
-                                  ncx_poly_constant (0),
-                                  ncx_poly_constant (NCX_HUGE), loop->parent,
-                                  test });
+        plan,
+        (struct ncx_bound){
+            ncx_poly_substitute (difference, counter, ncx_poly_constant (0)),
+            ncx_poly_constant (0), ncx_poly_constant (NCX_HUGE), loop->parent,
+            test });
   return difference;
 }
 
@@ -334,7 +333,8 @@ ncx_trips_evaluate (struct ncx_body *body, const struct ncx_loop *loop)
 {
   struct ncx_value *count = evaluate_limit (body, loop->trips->limits.at[0]);
   for (int i = 1; !loop->parent && i < loop->trips->limits.count; i++)
-    count = ncx_body_compute (body, NCX_OP_MIN, ncx_type_long, count,
-                              evaluate_limit (body, loop->trips->limits.at[i]));
+    count
+        = ncx_body_compute (body, NCX_OP_MIN, ncx_type_long, count,
+                            evaluate_limit (body, loop->trips->limits.at[i]));
   return count;
 }

@@ -14,7 +14,7 @@ struct ncx_update
 
 struct ncx_web
 {
-  struct ncx_op *phi; /* In the root's header.  */
+  struct ncx_op *phi;                 /* In the root's header.  */
   NCX_VECTOR (struct ncx_op *) nodes; /* The phi first.  */
   NCX_VECTOR (struct ncx_op *) users; /* Operations that read a node.  */
   NCX_VECTOR (struct ncx_update *) updates;
@@ -30,7 +30,8 @@ bool ncx_web_has (const struct ncx_web *web, const struct ncx_value *value);
 
 /* Does every node and user see the variable's latest value, never one that was
    put aside?  */
-bool ncx_web_is_linear (const struct ncx_body *body, const struct ncx_web *web);
+bool ncx_web_is_linear (const struct ncx_body *body,
+                        const struct ncx_web *web);
 
 /* Add a second variable that flows as WEB's phis and selections do, and return
    its header phi.  It starts as INITIAL, and takes VALUES[i] where the first

@@ -89,8 +89,9 @@ inline_once (int &budget)
     for (gcall *stmt : region.calls)
       {
         cgraph_edge *call = node->get_edge (stmt);
-        if (region.is_parallel () && call && call->callee && !chosen.count (call)
-            && should_inline (call) && size_of (call->callee) <= budget)
+        if (region.is_parallel () && call && call->callee
+            && !chosen.count (call) && should_inline (call)
+            && size_of (call->callee) <= budget)
           {
             budget -= size_of (call->callee);
             chosen.insert (call);
@@ -120,8 +121,7 @@ ncx_inline_callees ()
   free_dominance_info (CDI_DOMINATORS);
 }
 
-static bool
-is_self_contained (tree callee, std::set<tree> &assumed);
+static bool is_self_contained (tree callee, std::set<tree> &assumed);
 
 static bool
 stays_within (gimple *stmt, std::set<tree> &assumed)
@@ -134,7 +134,8 @@ stays_within (gimple *stmt, std::set<tree> &assumed)
       || walk_stmt_load_store_ops (stmt, nullptr, is_outside, is_outside))
     return false;
   return !is_gimple_call (stmt)
-         || (gimple_call_builtin_p (stmt) && gimple_call_flags (stmt) & ECF_CONST)
+         || (gimple_call_builtin_p (stmt)
+             && gimple_call_flags (stmt) & ECF_CONST)
          || is_self_contained (gimple_call_fndecl (stmt), assumed);
 }
 

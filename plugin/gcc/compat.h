@@ -81,6 +81,11 @@
 #include "alloc-pool.h"
 #include "symbol-summary.h"
 #include "sreal.h"
+#if BUILDING_GCC_VERSION >= 14000
+#include "ipa-cp.h"
+#endif
+#include "ipa-prop.h"
+#include "ipa-fnsummary.h"
 #include "ipa-inline.h"
 #include "tree-pretty-print.h"
 #include "gimple-pretty-print.h"

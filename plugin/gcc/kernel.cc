@@ -96,7 +96,8 @@ emitter::emitter (const ncx_plan *plan, ncx_arguments &arguments)
           fetch (piece, offsetof (ncx_piece, box.end) + 8 * d, type),
           m_out.variable (type) });
   for (int i = 0; i < plan->private_arrays.count; i++)
-    m_shifts.push_back (piece_entry (offsetof (ncx_piece, shifts), i, sizetype));
+    m_shifts.push_back (
+        piece_entry (offsetof (ncx_piece, shifts), i, sizetype));
   for (int i = 0; i < plan->buffer_count; i++)
     {
       tree terms = piece_entry (offsetof (ncx_piece, terms), i, ptr_type_node);
@@ -155,9 +156,10 @@ emitter::value (ncx_value *value)
     {
       known = variable_for (value);
       if (ncx_body_is_invariant (m_body, value))
-        m_out.assign_first (known, ncx_slot_tree (m_out.parameter (0),
-                                                  m_arguments.offset_of (value),
-                                                  ncx_argument_type (value)));
+        m_out.assign_first (known,
+                            ncx_slot_tree (m_out.parameter (0),
+                                           m_arguments.offset_of (value),
+                                           ncx_argument_type (value)));
     }
   return is_local ? ncx_take_address (known) : known;
 }
@@ -217,8 +219,9 @@ emitter::go (const ncx_block *from, const ncx_block *to)
                                       ? entry_value (phi, *box)
                                       : value (phi->operands.at[way]));
   if (box)
-    m_out.assign (box->counter, way ? long_sum (box->counter, long_constant (1))
-                                    : box->first);
+    m_out.assign (box->counter,
+                  way ? long_sum (box->counter, long_constant (1))
+                      : box->first);
   m_out.jump (label (to));
 }
 
@@ -238,9 +241,10 @@ emitter::add_term (const ncx_op *op)
 {
   const buffer &to = m_buffers[op->buffer];
   auto entry = [&to] (size_t array, tree type) {
-    tree bytes = build2 (MULT_EXPR, sizetype, fold_convert (sizetype, to.count),
-                         size_int (8));
-    return ncx_slot_tree (fold_build_pointer_plus (to.terms, bytes), array, type);
+    tree bytes = build2 (MULT_EXPR, sizetype,
+                         fold_convert (sizetype, to.count), size_int (8));
+    return ncx_slot_tree (fold_build_pointer_plus (to.terms, bytes), array,
+                          type);
   };
   m_out.assign (entry (offsetof (ncx_terms, term), double_type_node),
                 value (op->operands.at[0]));
@@ -251,12 +255,14 @@ emitter::add_term (const ncx_op *op)
   if (m_plan->terms_per_point)
     return;
 
-  tree has_room = m_out.skip_unless (build2 (
-      EQ_EXPR, boolean_type_node, to.count, long_constant (NCX_TERM_CAPACITY)));
+  tree has_room
+      = m_out.skip_unless (build2 (EQ_EXPR, boolean_type_node, to.count,
+                                   long_constant (NCX_TERM_CAPACITY)));
   m_out.assign (ncx_slot_tree (to.terms, offsetof (ncx_terms, count),
                                long_integer_type_node),
                 to.count);
-  m_out.add (build_call_expr (ncx_runtime_decl (NCX_RT_TERMS_FLUSH), 1, to.terms));
+  m_out.add (
+      build_call_expr (ncx_runtime_decl (NCX_RT_TERMS_FLUSH), 1, to.terms));
   m_out.assign (to.count, long_constant (0));
   m_out.land (has_room);
 }
@@ -409,10 +415,11 @@ emitter::add_results ()
 {
   tree type = long_integer_type_node;
   for (const buffer &each : m_buffers)
-    m_out.assign (ncx_slot_tree (each.terms, offsetof (ncx_terms, count), type),
-                  each.count);
-  tree results
-      = fetch (m_out.parameter (1), offsetof (ncx_piece, results), ptr_type_node);
+    m_out.assign (
+        ncx_slot_tree (each.terms, offsetof (ncx_terms, count), type),
+        each.count);
+  tree results = fetch (m_out.parameter (1), offsetof (ncx_piece, results),
+                        ptr_type_node);
   NCX_FOR_EACH (carried, m_plan->carried)
     {
       size_t start = carried->number * sizeof (ncx_result);

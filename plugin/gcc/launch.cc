@@ -46,7 +46,8 @@ tree
 stack_slots (const char *name, size_t bytes)
 {
   tree decl = create_tmp_var (
-      build_array_type_nelts (long_integer_type_node, MAX (bytes / 8, 1)), name);
+      build_array_type_nelts (long_integer_type_node, MAX (bytes / 8, 1)),
+      name);
   TREE_ADDRESSABLE (decl) = 1;
   return decl;
 }
@@ -65,7 +66,8 @@ private:
   tree address_of (const ncx_op *load);
   tree value (ncx_value *value);
 
-  tree result_slot (const ncx_carried *carried, size_t member, tree type) const;
+  tree result_slot (const ncx_carried *carried, size_t member,
+                    tree type) const;
   tree call_runtime (ncx_description *description);
   void resume_with (const ncx_op *phi, tree expression);
 
@@ -100,7 +102,8 @@ tree
 launcher::compute (tree expression)
 {
   gimple_seq statements = nullptr;
-  tree result = force_gimple_operand (expression, &statements, true, NULL_TREE);
+  tree result
+      = force_gimple_operand (expression, &statements, true, NULL_TREE);
   gimple_seq_set_location (statements, m_location);
   gimple_stmt_iterator end = gsi_last_bb (m_block);
   gsi_insert_seq_after (&end, statements, GSI_NEW_STMT);
@@ -147,11 +150,11 @@ launcher::address_of (const ncx_op *load)
     return known;
 
   const ncx_effect *effect = load->effects.at[0];
-  tree probed = build_call_expr (
-      ncx_runtime_decl (NCX_RT_ADDRESS_PROBE), 3,
-      fold_build_pointer_plus_hwi (known, effect->offset),
-      build_int_cst (size_type_node, effect->size),
-      build_int_cst (boolean_type_node, effect->is_write));
+  tree probed
+      = build_call_expr (ncx_runtime_decl (NCX_RT_ADDRESS_PROBE), 3,
+                         fold_build_pointer_plus_hwi (known, effect->offset),
+                         build_int_cst (size_type_node, effect->size),
+                         build_int_cst (boolean_type_node, effect->is_write));
   return known
          = compute (fold_build_pointer_plus_hwi (probed, -effect->offset));
 }
@@ -209,11 +212,12 @@ launcher::call_runtime (ncx_description *description)
       store (result_slot (carried, offsetof (ncx_result, restarted), type),
              integer_zero_node);
     }
-  return compute (build_call_expr (
-      ncx_runtime_decl (NCX_RT_NEST_RUN), 6, ncx_take_address (state_variable ()),
-      ncx_take_address (description_variable (description)),
-      ncx_take_address (kernel), ncx_take_address (slots),
-      ncx_take_address (m_results), value (m_plan->work)));
+  return compute (
+      build_call_expr (ncx_runtime_decl (NCX_RT_NEST_RUN), 6,
+                       ncx_take_address (state_variable ()),
+                       ncx_take_address (description_variable (description)),
+                       ncx_take_address (kernel), ncx_take_address (slots),
+                       ncx_take_address (m_results), value (m_plan->work)));
 }
 
 /* Have the user's loop go on with EXPRESSION for PHI if the kernel ran.  */

@@ -19,7 +19,8 @@ ncx_complain (location_t location, const char *what, const char *reason)
     return false;
   if (!ncx_options.strict)
     return !ncx_options.quiet
-           && warning_at (location, 0, "%s stays sequential: %s", what, reason);
+           && warning_at (location, 0, "%s stays sequential: %s", what,
+                          reason);
   error_at (location, "%s stays sequential: %s", what, reason);
   return true;
 }

@@ -20,9 +20,10 @@ ncx_outline::ncx_outline (location_t location,
 {
   tree parent = current_function_decl;
   std::vector<tree> types (names.size (), ptr_type_node);
-  m_function = build_decl (
-      location, FUNCTION_DECL, clone_function_name_numbered (parent, "ncx"),
-      build_function_type_array (void_type_node, types.size (), types.data ()));
+  m_function = build_decl (location, FUNCTION_DECL,
+                           clone_function_name_numbered (parent, "ncx"),
+                           build_function_type_array (
+                               void_type_node, types.size (), types.data ()));
   TREE_STATIC (m_function) = TREE_USED (m_function) = 1;
   TREE_NOTHROW (m_function) = DECL_UNINLINABLE (m_function) = 1;
   DECL_ARTIFICIAL (m_function) = 1;

@@ -17,7 +17,7 @@ ncx_type_read (tree type)
                                               : TYPE_PRECISION (type);
   result.is_signed = !POINTER_TYPE_P (type) && !TYPE_UNSIGNED (type);
   result.wraps = INTEGRAL_TYPE_P (type) && TYPE_OVERFLOW_WRAPS (type);
-  /* A pointer to a variable-length array mentions its function's variables.  */
+  /* A pointer to a variable-length array mentions its function's variables. */
   result.native
       = POINTER_TYPE_P (type) ? ptr_type_node : TYPE_MAIN_VARIANT (type);
   return result;
@@ -150,7 +150,8 @@ ncx_reader::ncx_reader ()
       m_blocks (last_basic_block_for_fn (cfun))
 {
   std::vector<int> order (n_basic_blocks_for_fn (cfun));
-  order.resize (pre_and_rev_post_order_compute (nullptr, order.data (), false));
+  order.resize (
+      pre_and_rev_post_order_compute (nullptr, order.data (), false));
   for (int index : order)
     {
       m_blocks[index] = NCX_NEW (ncx_block);

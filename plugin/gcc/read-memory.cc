@@ -107,7 +107,8 @@ fixed_length (tree element)
 ncx_reader::path
 ncx_reader::follow_element (tree reference, bool is_access)
 {
-  tree array = TREE_OPERAND (reference, 0), index = TREE_OPERAND (reference, 1);
+  tree array = TREE_OPERAND (reference, 0),
+       index = TREE_OPERAND (reference, 1);
   tree size = TREE_OPERAND (reference, 3), type = TREE_TYPE (reference);
   path way = follow (array, is_access);
   int64_t length = is_access ? fixed_length (reference) : 0;
@@ -121,7 +122,8 @@ ncx_reader::follow_element (tree reference, bool is_access)
   int64_t unit = size ? TYPE_ALIGN_UNIT (type) : int_size_in_bytes (type);
   if (!size && TREE_CODE (index) == INTEGER_CST)
     {
-      way.address = offset_by (way.address, fold_convert (sizetype, index), unit);
+      way.address
+          = offset_by (way.address, fold_convert (sizetype, index), unit);
       return way;
     }
   ncx_value *count = value (index);
@@ -142,18 +144,20 @@ ncx_reader::follow_element (tree reference, bool is_access)
 ncx_reader::path
 ncx_reader::follow_member (tree reference, bool is_access)
 {
-  tree field = TREE_OPERAND (reference, 1), offset = TREE_OPERAND (reference, 2);
+  tree field = TREE_OPERAND (reference, 1),
+       offset = TREE_OPERAND (reference, 2);
   path way = follow (TREE_OPERAND (reference, 0), is_access);
   if (DECL_BIT_FIELD_TYPE (field))
     return way;
   if (!offset)
     way.address = offset_by (way.address, byte_position (field), 1);
   else
-    way.address = offset_by (
-        offset_by (way.address, offset,
-                   DECL_OFFSET_ALIGN (field) / BITS_PER_UNIT),
-        size_int (tree_to_uhwi (DECL_FIELD_BIT_OFFSET (field)) / BITS_PER_UNIT),
-        1);
+    way.address
+        = offset_by (offset_by (way.address, offset,
+                                DECL_OFFSET_ALIGN (field) / BITS_PER_UNIT),
+                     size_int (tree_to_uhwi (DECL_FIELD_BIT_OFFSET (field))
+                               / BITS_PER_UNIT),
+                     1);
   return way;
 }
 
@@ -201,7 +205,8 @@ ncx_reference_is_supported (tree reference)
 {
   tree type = TREE_TYPE (reference), base = get_base_address (reference);
   if (!base || TREE_CODE (reference) == WITH_SIZE_EXPR
-      || int_size_in_bytes (type) < 0 || reverse_storage_order_for_component_p (reference)
+      || int_size_in_bytes (type) < 0
+      || reverse_storage_order_for_component_p (reference)
       || !ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (base)))
       || (VAR_P (base) && DECL_HARD_REGISTER (base)))
     return false;
@@ -289,7 +294,8 @@ ncx_reader::access (ncx_op *op, tree reference, bool is_write)
   NCX_PUSH (op->operands, way.address);
   ncx_effect *effect = add_effect (op, op->operands.count - 1, is_write);
   effect->size = int_size_in_bytes (TREE_TYPE (reference));
-  effect->is_member = TREE_CODE (reference) == COMPONENT_REF && !way.is_indexed;
+  effect->is_member
+      = TREE_CODE (reference) == COMPONENT_REF && !way.is_indexed;
   effect->alias_set = get_alias_set (reference);
   effect->member = way.member;
   effect->member_size = way.member_size;
@@ -297,7 +303,8 @@ ncx_reader::access (ncx_op *op, tree reference, bool is_write)
   effect->native = reference;
   if (is_bit_field (reference))
     describe_bit_field (effect, TREE_OPERAND (reference, 1));
-  op->stores_address |= is_write && ncx_type_holds_address (TREE_TYPE (reference));
+  op->stores_address
+      |= is_write && ncx_type_holds_address (TREE_TYPE (reference));
   op->place = m_place;
 }
 
@@ -334,7 +341,7 @@ ncx_type_holds_address (tree type)
   return POINTER_TYPE_P (type);
 }
 
-/* Append the scalars of REFERENCE to PARTS.  False if it has no such split.  */
+/* Append the scalars of REFERENCE to PARTS.  False if it has no such split. */
 
 static bool
 split (tree reference, std::vector<tree> &parts)
@@ -352,8 +359,8 @@ split (tree reference, std::vector<tree> &parts)
           return false;
       }
   else if (TREE_CODE (type) == ARRAY_TYPE && int_size_in_bytes (type) > 0)
-    for (int64_t i = 0; i * int_size_in_bytes (TREE_TYPE (type))
-                        < int_size_in_bytes (type);
+    for (int64_t i = 0;
+         i * int_size_in_bytes (TREE_TYPE (type)) < int_size_in_bytes (type);
          i++)
       {
         if (!split (build4 (ARRAY_REF, TREE_TYPE (type), reference,

@@ -224,11 +224,9 @@ ncx_reader::read_builtin (gcall *stmt)
     case BUILT_IN_UNREACHABLE:
       emit_call (NCX_OP_ABORT, stmt);
       return true;
-    CASE_FLT_FN (BUILT_IN_FMIN):
-      emit_call (NCX_OP_FMIN, stmt);
+      CASE_FLT_FN (BUILT_IN_FMIN) : emit_call (NCX_OP_FMIN, stmt);
       return true;
-    CASE_FLT_FN (BUILT_IN_FMAX):
-      emit_call (NCX_OP_FMAX, stmt);
+      CASE_FLT_FN (BUILT_IN_FMAX) : emit_call (NCX_OP_FMAX, stmt);
       return true;
     case BUILT_IN_MALLOC:
     case BUILT_IN_CALLOC:
@@ -257,8 +255,9 @@ ncx_reader::read_builtin (gcall *stmt)
       if (builtin != BUILT_IN_MEMSET && builtin != BUILT_IN_MEMSET_CHK)
         {
           add_effect (op, 1, false)->size_operand = 2;
-          op->stores_address = points_to_addresses (gimple_call_arg (stmt, 0))
-                               || points_to_addresses (gimple_call_arg (stmt, 1));
+          op->stores_address
+              = points_to_addresses (gimple_call_arg (stmt, 0))
+                || points_to_addresses (gimple_call_arg (stmt, 1));
         }
       if (result)
         define (emit (NCX_OP_COPY, op->operands.at[0]), result);
@@ -272,20 +271,18 @@ ncx_reader::read_builtin (gcall *stmt)
         add_effect (op, i, false)->size_operand
             = builtin == BUILT_IN_MEMCMP ? 2 : 0;
       return true;
-    CASE_FLT_FN (BUILT_IN_SINCOS):
-    CASE_FLT_FN (BUILT_IN_FREXP):
-    CASE_FLT_FN (BUILT_IN_MODF):
-      op = emit_call (NCX_OP_BULK, stmt);
+      CASE_FLT_FN (BUILT_IN_SINCOS)
+          : CASE_FLT_FN (BUILT_IN_FREXP)
+          : CASE_FLT_FN (BUILT_IN_MODF) : op = emit_call (NCX_OP_BULK, stmt);
       op->sets_errno = flag_errno_math;
       for (int i = 1; i < op->operands.count; i++)
         add_effect (op, i, true)->size = int_size_in_bytes (
             TREE_TYPE (type_argument_type (gimple_call_fntype (stmt), i + 1)));
       return true;
 
-    /* These set signgam.  */
-    CASE_FLT_FN (BUILT_IN_LGAMMA):
-    CASE_FLT_FN (BUILT_IN_GAMMA):
-      return false;
+      /* These set signgam.  */
+      CASE_FLT_FN (BUILT_IN_LGAMMA)
+          : CASE_FLT_FN (BUILT_IN_GAMMA) : return false;
     default:
       if (!is_mathematical (stmt))
         return false;
@@ -324,7 +321,8 @@ ncx_reader::read_call (gcall *stmt)
   int flags = gimple_call_flags (stmt);
   if (has_unusual_operand (stmt) || flags & ECF_RETURNS_TWICE)
     unsupported (stmt, "a call of an unusual form");
-  else if (gimple_call_builtin_p (stmt, BUILT_IN_NORMAL) && read_builtin (stmt))
+  else if (gimple_call_builtin_p (stmt, BUILT_IN_NORMAL)
+           && read_builtin (stmt))
     return;
   else if (gimple_call_internal_p (stmt))
     {

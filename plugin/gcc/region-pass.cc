@@ -47,8 +47,9 @@ mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
   if (!region.directive)
     return;
   add_summands (reader, region, loop);
-  loop->is_independent |= region.directive->independent
-                          && !region.blocks.count (loop_outer (native)->header);
+  loop->is_independent
+      |= region.directive->independent
+         && !region.blocks.count (loop_outer (native)->header);
 }
 
 static bool

@@ -45,7 +45,8 @@ ncx_regions_find ()
 {
   std::vector<ncx_region> regions;
   if (ncx_options.automatic)
-    regions.push_back (flood (nullptr, nullptr, ENTRY_BLOCK_PTR_FOR_FN (cfun)));
+    regions.push_back (
+        flood (nullptr, nullptr, ENTRY_BLOCK_PTR_FOR_FN (cfun)));
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
     for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);

@@ -50,9 +50,11 @@ relocated (tree reference, tree address)
 {
   tree type = TREE_TYPE (reference);
   type = POINTER_TYPE_P (type) ? ptr_type_node : TYPE_MAIN_VARIANT (type);
-  bool is_typed = get_alias_set (reference) == get_alias_set (TREE_TYPE (reference));
+  bool is_typed
+      = get_alias_set (reference) == get_alias_set (TREE_TYPE (reference));
   return memory_at (address, type, get_object_alignment (reference),
-                    is_typed ? build_pointer_type (type) : any_alias_type (), 0);
+                    is_typed ? build_pointer_type (type) : any_alias_type (),
+                    0);
 }
 
 tree
@@ -82,7 +84,8 @@ ncx_argument_type (const ncx_value *value)
 tree
 ncx_result_type (const ncx_carried *carried)
 {
-  return carried->merge == NCX_MERGE_SUM || carried->merge == NCX_MERGE_BEST_REAL
+  return carried->merge == NCX_MERGE_SUM
+                 || carried->merge == NCX_MERGE_BEST_REAL
              ? double_type_node
              : ncx_argument_type (carried->phi->result);
 }
@@ -108,11 +111,11 @@ static tree_code
 tree_code_of (ncx_opcode code)
 {
   static const tree_code codes[]
-      = { PLUS_EXPR,      MINUS_EXPR,   MULT_EXPR,    NEGATE_EXPR,
-          TRUNC_DIV_EXPR, TRUNC_MOD_EXPR, LSHIFT_EXPR, RSHIFT_EXPR,
-          BIT_NOT_EXPR,   BIT_AND_EXPR, BIT_IOR_EXPR, BIT_XOR_EXPR,
-          MIN_EXPR,       MAX_EXPR,     ERROR_MARK,   ERROR_MARK,
-          LT_EXPR,        LE_EXPR,      GT_EXPR,      GE_EXPR,
+      = { PLUS_EXPR,      MINUS_EXPR,     MULT_EXPR,    NEGATE_EXPR,
+          TRUNC_DIV_EXPR, TRUNC_MOD_EXPR, LSHIFT_EXPR,  RSHIFT_EXPR,
+          BIT_NOT_EXPR,   BIT_AND_EXPR,   BIT_IOR_EXPR, BIT_XOR_EXPR,
+          MIN_EXPR,       MAX_EXPR,       ERROR_MARK,   ERROR_MARK,
+          LT_EXPR,        LE_EXPR,        GT_EXPR,      GE_EXPR,
           EQ_EXPR,        NE_EXPR };
   static_assert (ARRAY_SIZE (codes) == NCX_OP_NOT_EQUAL - NCX_OP_ADD + 1);
   return codes[code - NCX_OP_ADD];
@@ -156,7 +159,8 @@ native_operation (const gassign *stmt, std::vector<tree> operands, tree type)
     {
       tree copy = unshare_expr (gimple_assign_rhs1 (stmt));
       if (code != CONSTRUCTOR)
-        TREE_OPERAND (copy, 0) = in_place_of (TREE_OPERAND (copy, 0), operands[0]);
+        TREE_OPERAND (copy, 0)
+            = in_place_of (TREE_OPERAND (copy, 0), operands[0]);
       for (unsigned i = 0; code == CONSTRUCTOR && i < operands.size (); i++)
         CONSTRUCTOR_ELT (copy, i)->value
             = in_place_of (CONSTRUCTOR_ELT (copy, i)->value, operands[i]);
@@ -189,8 +193,9 @@ native_call (const gcall *stmt, std::vector<tree> operands)
   for (unsigned i = 0; i < count; i++)
     {
       tree argument = gimple_call_arg (stmt, i);
-      operands[i] = is_gimple_val (argument) ? in_place_of (argument, operands[i])
-                                             : relocated (argument, operands[i]);
+      operands[i] = is_gimple_val (argument)
+                        ? in_place_of (argument, operands[i])
+                        : relocated (argument, operands[i]);
     }
   tree result = gimple_call_lhs (stmt);
   if (gimple_call_internal_p (stmt))

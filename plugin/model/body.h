@@ -6,8 +6,7 @@
 #include "model/model.h"
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 struct ncx_body

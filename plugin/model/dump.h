@@ -8,8 +8,7 @@
 #include <stdio.h>
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 void ncx_body_dump (FILE *out, const struct ncx_body *body);

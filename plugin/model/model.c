@@ -3,10 +3,11 @@
 #include <assert.h>
 #include <string.h>
 
-const struct ncx_type ncx_type_long = {
-  .kind = NCX_TYPE_INTEGER, .bits = 64, .size = 8, .is_signed = true,
-  .wraps = true
-};
+const struct ncx_type ncx_type_long = { .kind = NCX_TYPE_INTEGER,
+                                        .bits = 64,
+                                        .size = 8,
+                                        .is_signed = true,
+                                        .wraps = true };
 const struct ncx_type ncx_type_truth
     = { .kind = NCX_TYPE_INTEGER, .bits = 1, .size = 1, .wraps = true };
 
@@ -213,7 +214,8 @@ ncx_op_has_side_effect (const struct ncx_op *op)
 {
   if (op->code == NCX_OP_BULK)
     return ncx_op_writes (op);
-  return op->sets_errno || (op->code >= NCX_OP_STORE && op->code <= NCX_OP_TERM);
+  return op->sets_errno
+         || (op->code >= NCX_OP_STORE && op->code <= NCX_OP_TERM);
 }
 
 /* The reader names a pure operation's function in its text.  */

@@ -9,8 +9,7 @@
 #include "ncx-abi.h"
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 /* An integer that varies within a nest: an axis of ncx-abi.h.  */
@@ -19,10 +18,10 @@ struct ncx_index
   int id;
   enum ncx_axis_kind kind;
   const struct ncx_poly *a, *b, *c;
-  struct ncx_loop *loop;       /* Where it is computed, or what it counts.  */
-  struct ncx_loop *varies_in;  /* The innermost loop that changes it.  */
-  struct ncx_op *definition;   /* NULL for a loop's counter.  */
-  int number;                  /* Scratch for one traversal.  */
+  struct ncx_loop *loop;      /* Where it is computed, or what it counts.  */
+  struct ncx_loop *varies_in; /* The innermost loop that changes it.  */
+  struct ncx_op *definition;  /* NULL for a loop's counter.  */
+  int number;                 /* Scratch for one traversal.  */
 };
 
 struct ncx_product

@@ -210,9 +210,10 @@ level_bit (struct tables *tables, const struct ncx_loop *loop)
 static void
 describe_test (struct tables *tables, const struct ncx_test *test)
 {
-  struct ncx_pair pair = { .first = access_number (tables->plan, test->first),
-                           .second = access_number (tables->plan, test->second),
-                           .first_guard = tables->guards.count };
+  struct ncx_pair pair
+      = { .first = access_number (tables->plan, test->first),
+          .second = access_number (tables->plan, test->second),
+          .first_guard = tables->guards.count };
   NCX_FOR_EACH (loop, test->levels)
     pair.levels |= level_bit (tables, loop);
   NCX_FOR_EACH (loop, test->proved)

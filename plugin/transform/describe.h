@@ -6,8 +6,7 @@
 #include "analysis/plan.h"
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 struct ncx_description

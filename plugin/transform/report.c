@@ -63,8 +63,9 @@ details_of (const struct ncx_plan *plan)
                 ncx_arena_format ("'%s' is %s", carried->phi->result->name,
                                   merge_name (carried->merge, carried->take)));
   NCX_FOR_EACH (array, plan->private_arrays)
-    NCX_PUSH (details.phrases, ncx_arena_format ("%s is %s", array->name,
-                                                 merge_name (array->merge, 0)));
+    NCX_PUSH (details.phrases,
+              ncx_arena_format ("%s is %s", array->name,
+                                merge_name (array->merge, 0)));
   if (plan->flags & NCX_NEST_TRUSTED)
     NCX_PUSH (details.phrases, "independence is taken on trust");
   if (plan->tests.count)
@@ -92,7 +93,8 @@ ncx_decision_summary (const struct ncx_decision *decision)
                          : "loop runs in parallel";
   struct details details = details_of (decision->plan);
   NCX_FOR_EACH (phrase, details.phrases)
-    text = ncx_arena_format ("%s%s %s", text, phrase_index ? ";" : ":", phrase);
+    text
+        = ncx_arena_format ("%s%s %s", text, phrase_index ? ";" : ":", phrase);
   return text;
 }
 
@@ -140,9 +142,9 @@ add_refusal (json_t *loop, const struct ncx_decision *decision)
   add_cause (causes, &refusal.first, refusal.first_role);
   add_cause (causes, &refusal.second, refusal.second_role);
   json_object_update_new (
-      loop, json_pack ("{s:o, s:o, s:o}", "reason",
-                       text_json (reason_of (decision)), "advice",
-                       text_json (refusal.advice), "causes", causes));
+      loop,
+      json_pack ("{s:o, s:o, s:o}", "reason", text_json (reason_of (decision)),
+                 "advice", text_json (refusal.advice), "causes", causes));
 }
 
 static void
@@ -152,10 +154,11 @@ add_details (json_t *loop, const struct ncx_plan *plan)
   struct details details = details_of (plan);
   NCX_FOR_EACH (phrase, details.phrases)
     json_array_append_new (phrases, text_json (phrase));
-  json_object_update_new (
-      loop, json_pack ("{s:i, s:i, s:o}", "split_loops", plan->box.count,
-                       "run_time_tests", plan->tests.count + plan->bounds.count,
-                       "details", phrases));
+  json_object_update_new (loop,
+                          json_pack ("{s:i, s:i, s:o}", "split_loops",
+                                     plan->box.count, "run_time_tests",
+                                     plan->tests.count + plan->bounds.count,
+                                     "details", phrases));
 }
 
 static json_t *
@@ -192,8 +195,8 @@ name_in_folder (const char *folder, const char *source)
 {
   const char *name = ncx_arena_format ("%s/", folder);
   for (const char *c = source; *c; c++)
-    name = ncx_arena_format (*c == '/' || *c == '%' ? "%s%%%02X" : "%s%c", name,
-                             *c);
+    name = ncx_arena_format (*c == '/' || *c == '%' ? "%s%%%02X" : "%s%c",
+                             name, *c);
   return ncx_arena_format ("%s.json", name);
 }
 
@@ -203,10 +206,9 @@ ncx_report_write (const char *path, const char *source)
   struct stat status;
   if (stat (path, &status) == 0 && S_ISDIR (status.st_mode))
     path = name_in_folder (path, source);
-  json_t *report
-      = json_pack ("{s:s, s:i, s:o, s:O}", "format", "ncx-report", "version",
-                   REPORT_VERSION, "source", text_json (source), "loops",
-                   loops ());
+  json_t *report = json_pack ("{s:s, s:i, s:o, s:O}", "format", "ncx-report",
+                              "version", REPORT_VERSION, "source",
+                              text_json (source), "loops", loops ());
   int failed = json_dump_file (report, path, JSON_INDENT (2));
   json_decref (report);
   return failed ? path : NULL;

@@ -8,15 +8,15 @@
 #include <stdio.h>
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 /* One line that starts "loop runs in parallel" or "loop stays in order".  */
 const char *ncx_decision_summary (const struct ncx_decision *decision);
 
 /* Add DECISION, about a loop of FUNCTION, to this file's JSON report.  */
-void ncx_report_add (const char *function, const struct ncx_decision *decision);
+void ncx_report_add (const char *function,
+                     const struct ncx_decision *decision);
 
 /* Write the report on SOURCE to PATH, or into PATH if that is a folder.
    Returns NULL, or with errno set the name that could not be written.  */

@@ -6,8 +6,7 @@
 #include "transform/describe.h"
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 /* What became of one loop that a directive covers.  */
@@ -16,7 +15,8 @@ struct ncx_decision
   const struct ncx_loop *loop;
   struct ncx_plan *plan;               /* NULL if it is marked serial.  */
   struct ncx_description *description; /* NULL if it stays in order.  */
-  bool is_alternative; /* Reached only if the test of a nest around it fails.  */
+  bool
+      is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */
 };
 
