@@ -147,18 +147,22 @@ is_exact (const struct side *side)
   return side->one->exact && side->sizes.low == side->sizes.high;
 }
 
+static enum ncx_answer
+solve_cases (struct problem *problem)
+{
+  struct ncx_range none = { 0, 0 };
+  problem->exact = is_exact (&problem->first) && is_exact (&problem->second);
+  return problem->level == NCX_NONE ? solve_with (problem, 0, none, 0, none)
+                                    : solve_at_level (problem);
+}
+
 static bool
 visit_second (void *data, const struct ncx_case *one)
 {
   struct problem *problem = data;
   if (!enter_case (&problem->second, one))
     return true;
-
-  struct ncx_range none = { 0, 0 };
-  problem->exact = is_exact (&problem->first) && is_exact (&problem->second);
-  problem->answer = problem->level == NCX_NONE
-                        ? solve_with (problem, 0, none, 0, none)
-                        : solve_at_level (problem);
+  problem->answer = solve_cases (problem);
   return problem->answer == NCX_NO;
 }
 
@@ -171,8 +175,55 @@ visit_first (void *data, const struct ncx_case *one)
                              visit_second, problem);
 }
 
+/* Make ONE the crudest case: the axes of the address, and the level, vary
+   independently over their SURVEY.  False if there are too many.  */
+
+static bool
+enter_survey (struct side *side, struct ncx_case *one,
+              const struct ncx_interval *survey, int level)
+{
+  const struct ncx_affine *address = &side->access->address;
+  if (address->count >= NCX_MAX_VARIABLES)
+    return false;
+  one->exact = false;
+  one->count = address->count;
+  for (int v = 0; v < address->count; v++)
+    {
+      one->axis[v] = (int8_t)address->slopes[v].axis;
+      side->address.coefficient[v] = address->slopes[v].coefficient;
+    }
+  if (level != NCX_NONE && !(address->axes & ncx_axis_bit (level)))
+    {
+      side->address.coefficient[one->count] = 0;
+      one->axis[one->count++] = (int8_t)level;
+    }
+  for (int v = 0; v < one->count; v++)
+    one->values[v] = survey[one->axis[v]];
+
+  side->one = one;
+  side->address.constant = address->constant;
+  side->sizes = ncx_affine_range (&side->access->size, survey);
+  return true;
+}
+
+/* This settles most pairs, at a fraction of the cost of finding the cases.  */
+
+static bool
+survey_settles (struct problem *problem, const struct ncx_interval *survey)
+{
+  struct ncx_case first, second;
+  bool settled
+      = enter_survey (&problem->first, &first, survey, problem->level)
+        && enter_survey (&problem->second, &second, survey, problem->level)
+        && solve_cases (problem) == NCX_NO;
+  problem->first.one = problem->second.one = NULL;
+  problem->budget = BUDGET;
+  return settled;
+}
+
 enum ncx_answer
-ncx_conflict_solve (const struct ncx_scope *scope, int first, int second,
+ncx_conflict_solve (const struct ncx_scope *scope,
+                    const struct ncx_interval *survey, int first, int second,
                     int level)
 {
   const struct ncx_forms *forms = ncx_binding_forms (scope->binding);
@@ -182,8 +233,9 @@ ncx_conflict_solve (const struct ncx_scope *scope, int first, int second,
                              .budget = BUDGET,
                              .first.access = &forms->accesses[first],
                              .second.access = &forms->accesses[second] };
-  if (ncx_cases_visit (scope, problem.first.access->domain, visit_first,
-                       &problem))
+  if (survey_settles (&problem, survey)
+      || ncx_cases_visit (scope, problem.first.access->domain, visit_first,
+                          &problem))
     return NCX_NO;
 
   int flags = ncx_binding_access (scope->binding, first)->flags

@@ -9,9 +9,10 @@
 #include "core/profile.h"
 
 /* Decide by arithmetic on the strides, in bounded time.  NCX_YES is given only
-   for a conflict that certainly happens.  */
-enum ncx_answer ncx_conflict_solve (const struct ncx_scope *scope, int first,
-                                    int second, int level);
+   for a conflict that certainly happens.  SURVEY is from ncx_walk_survey.  */
+enum ncx_answer ncx_conflict_solve (const struct ncx_scope *scope,
+                                    const struct ncx_interval *survey,
+                                    int first, int second, int level);
 
 struct ncx_listing;
 

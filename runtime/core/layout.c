@@ -11,6 +11,9 @@
 /* A bound this small is taken as it is; scanning could gain little.  */
 static const uintptr_t small_extent = 1 << 16;
 
+/* A larger one, in no known object, reflects only the type of an index.  */
+static const uintptr_t largest_guess = 1 << 30;
+
 /* No copy is larger, so that sizes cannot overflow.  */
 static const uintptr_t largest_extent = (uintptr_t)1 << 40;
 
@@ -46,10 +49,12 @@ measure_access (struct ncx_binding *binding, int access,
                             &footprint);
       footprint.indirect &= tables.scope.scanned != tables.tried;
     }
-  if (is_loose (&footprint))
-    return ncx_footprint_scan (binding, access, &binding->box, hull);
   *hull = footprint.hull;
-  return !footprint.unbounded;
+  if (is_loose (&footprint)
+      && !ncx_footprint_scan (binding, access, &binding->box, hull))
+    return false;
+  return footprint.exact || footprint.clipped
+         || hull->high - hull->low <= largest_guess;
 }
 
 static bool

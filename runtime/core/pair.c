@@ -68,13 +68,13 @@ solve (const struct ncx_trial *trial, struct claim *claim)
   const struct ncx_scope *scope = &trial->tables.scope;
   int first = claim->accesses[0], second = claim->accesses[1];
   if (claim->anywhere)
-    return ncx_conflict_solve (scope, first, second, NCX_NONE);
+    return ncx_conflict_solve (scope, trial->survey, first, second, NCX_NONE);
 
   for (uint64_t rest = claim->levels; rest; rest &= rest - 1)
     {
       int level = ncx_axis_first (rest);
       enum ncx_answer answer
-          = ncx_conflict_solve (scope, first, second, level);
+          = ncx_conflict_solve (scope, trial->survey, first, second, level);
       if (answer == NCX_YES)
         return NCX_YES;
       if (answer == NCX_NO)

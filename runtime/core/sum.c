@@ -7,7 +7,6 @@
 #include <fenv.h>
 #include <math.h>
 #include <stdbool.h>
-#include <string.h>
 
 #include "core/vector-units.h"
 
@@ -31,12 +30,16 @@ enum seen
 
 static const int64_t infinity_bits = INT64_C (0x7ff) << FRACTION_BITS;
 
+union word
+{
+  double real;
+  uint64_t bits;
+};
+
 static inline uint64_t
 bits_of (double x)
 {
-  uint64_t bits;
-  memcpy (&bits, &x, sizeof bits);
-  return bits;
+  return (union word){ .real = x }.bits;
 }
 
 static inline int64_t
@@ -52,9 +55,7 @@ static inline double
 rounder (int bin)
 {
   uint64_t bits = (uint64_t)(2 * (WIDTH * bin + 1) + 1) << (FRACTION_BITS - 1);
-  double x;
-  memcpy (&x, &bits, sizeof x);
-  return x;
+  return (union word){ .bits = bits }.real;
 }
 
 /* The least top for which a term is under half a unit of the next bin, so that
@@ -88,29 +89,15 @@ raise_top (struct ncx_sum *sum, int top)
   sum->top = top;
 }
 
-/* Add the digits of COUNT terms that fit under TOP.  Exact when rounding to
-   nearest.  A digit is at most 2^49, so 64 bits hold their sum.  */
+/* Take from *REST its digit in the bin that has ROUNDER, and return it plus
+   the bits of ROUNDER.  Exact when rounding to nearest.  */
 
-static inline __attribute__ ((always_inline)) void
-add_digits (struct ncx_sum *sum, int top, const double *terms, int count)
+static inline uint64_t
+take_digit (double *rest, double rounder)
 {
-  double high = rounder (top), middle = rounder (top - 1);
-  double low = rounder (top - 2);
-  uint64_t highs = 0, middles = 0, lows = 0;
-#pragma omp simd reduction(+ : highs, middles, lows)
-  for (int k = 0; k < count; k++)
-    {
-      double rest = terms[k], rounded = rest + high;
-      highs += bits_of (rounded);
-      rest -= rounded - high;
-      rounded = rest + middle;
-      middles += bits_of (rounded);
-      rest -= rounded - middle;
-      lows += bits_of (rest + low);
-    }
-  sum->bins[0] += (int64_t)(highs - count * bits_of (high));
-  sum->bins[1] += (int64_t)(middles - count * bits_of (middle));
-  sum->bins[2] += (int64_t)(lows - count * bits_of (low));
+  double rounded = *rest + rounder;
+  *rest -= rounded - rounder;
+  return bits_of (rounded);
 }
 
 static enum seen
@@ -123,7 +110,7 @@ classify (double x)
   return signbit (x) ? MINUS_ZERO : PLUS_ZERO;
 }
 
-static inline void
+static inline __attribute__ ((always_inline)) void
 add_term (struct ncx_sum *sum, double term)
 {
   int64_t magnitude = magnitude_bits (term);
@@ -142,7 +129,10 @@ add_term (struct ncx_sum *sum, double term)
       term *= 0x1p-50;
       top--;
     }
-  add_digits (sum, top, &term, 1);
+#pragma GCC unroll 3
+  for (int k = 0; k < NCX_SUM_BINS; k++)
+    sum->bins[k] += (int64_t)(take_digit (&term, rounder (top - k))
+                              - bits_of (rounder (top - k)));
 }
 
 /* Add the terms and return true if they all fit under the present top.  */
@@ -151,12 +141,25 @@ static NCX_FOR_EACH_VECTOR_UNIT bool
 add_block (struct ncx_sum *sum, const double *terms, int count)
 {
   int64_t limit = limit_for (sum->top), excess = 0;
-#pragma omp simd reduction(| : excess)
   for (int k = 0; k < count; k++)
     excess |= limit - magnitude_bits (terms[k]);
   if (excess < 0)
     return false;
-  add_digits (sum, sum->top, terms, count);
+
+  /* A digit is at most 2^49, so 64 bits hold the sum of a block's.  */
+  double high = rounder (sum->top), middle = rounder (sum->top - 1);
+  double low = rounder (sum->top - 2);
+  uint64_t highs = 0, middles = 0, lows = 0;
+  for (int k = 0; k < count; k++)
+    {
+      double rest = terms[k];
+      highs += take_digit (&rest, high);
+      middles += take_digit (&rest, middle);
+      lows += take_digit (&rest, low);
+    }
+  sum->bins[0] += (int64_t)(highs - count * bits_of (high));
+  sum->bins[1] += (int64_t)(middles - count * bits_of (middle));
+  sum->bins[2] += (int64_t)(lows - count * bits_of (low));
   return true;
 }
 
@@ -166,7 +169,6 @@ static NCX_FOR_EACH_VECTOR_UNIT void
 fit_block (struct ncx_sum *sum, const double *terms, int count)
 {
   int64_t largest = 0;
-#pragma omp simd reduction(max : largest)
   for (int k = 0; k < count; k++)
     {
       int64_t magnitude = magnitude_bits (terms[k]);

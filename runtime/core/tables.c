@@ -35,7 +35,6 @@ static NCX_FOR_EACH_VECTOR_UNIT void
 sweep_ints (const int32_t *table, int64_t count, struct ncx_interval *seen)
 {
   int32_t low = table[0], high = table[0];
-#pragma omp simd reduction(min : low) reduction(max : high)
   for (int64_t k = 0; k < count; k++)
     {
       low = table[k] < low ? table[k] : low;

@@ -40,6 +40,33 @@ static atomic_int pool_size;
 static atomic_int users;
 static pthread_key_t user_key;
 
+/* The threads that are running nests by themselves, and whether this is one.
+ */
+static _Alignas(64) atomic_int soloists;
+static _Thread_local int solo_depth;
+
+void
+ncx_pool_begin_solo (void)
+{
+  if (solo_depth++ == 0 && ncx_pool_size () > 1)
+    soloists++;
+}
+
+void
+ncx_pool_end_solo (void)
+{
+  if (--solo_depth == 0 && ncx_pool_size () > 1)
+    soloists--;
+}
+
+/* Do the user's other threads keep half of the cores busy already?  */
+
+static bool
+is_crowded (void)
+{
+  return 2 * (soloists - (solo_depth > 0)) >= ncx_pool_size ();
+}
+
 void
 ncx_pool_set_default (int count)
 {
@@ -77,6 +104,7 @@ after_fork (void)
 {
   ncx_team_forget ();
   users = pthread_getspecific (user_key) != NULL;
+  soloists = solo_depth > 0;
   held = false;
 }
 
@@ -94,7 +122,7 @@ bool
 ncx_pool_acquire (void)
 {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (ncx_pool_size () == 1 || held || omp_in_parallel ())
+  if (ncx_pool_size () == 1 || held || is_crowded () || omp_in_parallel ())
     return false;
   pthread_once (&once, prepare);
   if (atomic_exchange (&held, true))

@@ -13,10 +13,15 @@ void ncx_pool_set_default (int count);
 /* The number of threads, counting the caller.  */
 int ncx_pool_size (void);
 
-/* Take the pool.  False if there is one thread, if another caller has it, or
-   within a parallel body or an OpenMP team: then work alone.  */
+/* Take the pool.  False if there is one thread, if another caller has it, if
+   the user's threads already fill the cores, or within a parallel body or an
+   OpenMP team: then work alone.  */
 bool ncx_pool_acquire (void);
 void ncx_pool_release (void);
+
+/* Bracket working alone, so that other callers know of it.  Calls nest.  */
+void ncx_pool_begin_solo (void);
+void ncx_pool_end_solo (void);
 
 /* Do the items from FIRST up to END.  WORKER is below ncx_pool_size (), and 0
    for the caller; one worker's calls never overlap.  */

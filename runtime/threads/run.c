@@ -276,7 +276,9 @@ ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
   else
     {
       struct ncx_worker *worker = worker_of (run, 0);
+      ncx_pool_begin_solo ();
       run_points (run, worker, 0, points, worker->partial->results);
+      ncx_pool_end_solo ();
     }
   ncx_chunks_release (&run->chunks);
 }

@@ -89,6 +89,31 @@ test_user_threads (void)
     pthread_join (threads[k], NULL);
 }
 
+static void *
+work_alone (void *barrier)
+{
+  ncx_pool_begin_solo ();
+  pthread_barrier_wait (barrier);
+  pthread_barrier_wait (barrier);
+  ncx_pool_end_solo ();
+  return NULL;
+}
+
+static void
+test_crowding (void)
+{
+  pthread_t threads[2];
+  pthread_barrier_t barrier;
+  pthread_barrier_init (&barrier, NULL, 3);
+  for (int k = 0; k < 2; k++)
+    CHECK (pthread_create (&threads[k], NULL, work_alone, &barrier) == 0);
+  pthread_barrier_wait (&barrier);
+  CHECK (!ncx_pool_acquire ());
+  pthread_barrier_wait (&barrier);
+  for (int k = 0; k < 2; k++)
+    pthread_join (threads[k], NULL);
+}
+
 static void
 test_openmp (void)
 {
@@ -144,6 +169,7 @@ main (void)
   test_fork_and_pthread_exit ();
   count_often (NULL);
   test_openmp ();
+  test_crowding ();
   test_all_threads_join ();
   test_payoff ();
   return 0;
