@@ -11,19 +11,14 @@
 
 struct ncx_forms;
 
-/* It belongs to one thread at a time.  */
+/* It belongs to one thread at a time.  Tests and walks read the tables behind
+   its loads, so MPI makes those current first.  */
 struct ncx_binding
 {
   const struct ncx_nest *nest;
   const int64_t *args;
   struct ncx_box box; /* The whole nest; unused dimensions are 0 to 1.  */
   int64_t points;     /* In BOX.  */
-
-  /* If set, called before the memory that the read ACCESS covers over BOX is
-     scanned, so that MPI can make it current.  It may ask for footprints.
-     Tables that locate other tables come first.  */
-  void (*before_scan) (void *data, int access, const struct ncx_box *box);
-  void *scan_data;
 
   struct ncx_forms *forms; /* Made when first needed.  */
 };

@@ -3,6 +3,8 @@
 #ifndef NCX_CORE_BLOCKS_H
 #define NCX_CORE_BLOCKS_H
 
+#include <stdio.h>
+
 #include "core/storage.h"
 
 struct ncx_block
@@ -26,5 +28,10 @@ void __wrap_free (void *base);
 void *__wrap_aligned_alloc (size_t alignment, size_t size);
 void *__wrap_memalign (size_t alignment, size_t size);
 int __wrap_posix_memalign (void **result, size_t alignment, size_t size);
+ssize_t __wrap_getline (char **line, size_t *size, FILE *stream);
+ssize_t __wrap_getdelim (char **line, size_t *size, int delimiter,
+                         FILE *stream);
+ssize_t __wrap___getdelim (char **line, size_t *size, int delimiter,
+                           FILE *stream);
 
 #endif

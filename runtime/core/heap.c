@@ -190,3 +190,33 @@ __wrap_reallocarray (void *old, size_t count, size_t size)
   errno = ENOMEM;
   return NULL;
 }
+
+/* The C library reallocates this buffer itself, and the old record must not
+   outlive it.  */
+
+ssize_t
+__wrap_getdelim (char **line, size_t *size, int delimiter, FILE *stream)
+{
+  char *old = line && size ? *line : NULL;
+  size_t old_size = old ? *size : 0;
+  ssize_t length = getdelim (line, size, delimiter, stream);
+  struct ncx_block block;
+  if (old && *size != old_size && ncx_block_find (old, &block)
+      && !block.supplied)
+    ncx_storage_remove (old);
+  return length;
+}
+
+/* What getline becomes when it is inlined.  */
+
+ssize_t
+__wrap___getdelim (char **line, size_t *size, int delimiter, FILE *stream)
+{
+  return __wrap_getdelim (line, size, delimiter, stream);
+}
+
+ssize_t
+__wrap_getline (char **line, size_t *size, FILE *stream)
+{
+  return __wrap_getdelim (line, size, '\n', stream);
+}

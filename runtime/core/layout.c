@@ -30,8 +30,7 @@ is_loose (const struct ncx_footprint *footprint)
          && footprint->hull.high - footprint->hull.low > small_extent;
 }
 
-/* Sweeping the tables is quickest, but ranks must agree on the hull, and the
-   gaps in a table may differ between them.  */
+/* Sweep the tables behind a loose bound, and failing that walk the loops.  */
 
 static bool
 measure_access (struct ncx_binding *binding, int access,
@@ -39,7 +38,7 @@ measure_access (struct ncx_binding *binding, int access,
 {
   struct ncx_footprint footprint;
   ncx_footprint_find (binding, access, &binding->box, &footprint);
-  if (is_loose (&footprint) && !binding->before_scan)
+  if (is_loose (&footprint))
     {
       struct ncx_tables tables;
       ncx_tables_init (&tables, binding, NCX_WALK_LIMIT);

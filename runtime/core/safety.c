@@ -30,10 +30,7 @@ void
 ncx_trial_rely_on (struct ncx_trial *trial, uint64_t axes)
 {
   if (axes & trial->forms->loads)
-    {
-      trial->verdict.lasting = false;
-      trial->verdict.saw_pointers = true;
-    }
+    trial->verdict.lasting = false;
 }
 
 /* A nest that reorders gives other bits when it is declined, so its verdict
@@ -97,8 +94,7 @@ decide (struct ncx_binding *binding, int64_t work)
   trial.forms = ncx_binding_forms (binding);
   trial.verdict = (struct ncx_verdict){ .lasting = true };
   if (!trial.forms->valid)
-    return (
-        struct ncx_verdict){ NCX_FALLBACK_GUARD, { line, line }, true, false };
+    return (struct ncx_verdict){ NCX_FALLBACK_GUARD, { line, line }, true };
 
   trial.empty_loops = ncx_walk_survey (binding, trial.survey);
   set_budgets (&trial, work);

@@ -13,9 +13,6 @@ struct ncx_verdict
   /* It holds whenever the key arguments are the same.  Otherwise it rests on
      the registry or on the contents of memory.  */
   bool lasting;
-  /* It rests on loaded pointers, or on a scan that may have met stale data
-     between a table's entries: another rank may decide otherwise.  */
-  bool saw_pointers;
 };
 
 /* Test the guards and pairs, or recall the answer.  WORK limits how much is

@@ -162,16 +162,9 @@ scan_load (struct ncx_tables *tables, int index)
 void
 ncx_tables_scan (struct ncx_tables *tables, uint64_t axes)
 {
-  struct ncx_binding *binding = tables->scope.binding;
-  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  const struct ncx_forms *forms = ncx_binding_forms (tables->scope.binding);
   uint64_t loads = axes & forms->loads & ~tables->tried;
   tables->tried |= loads;
   for (; loads; loads &= loads - 1)
-    {
-      int index = ncx_axis_first (loads);
-      if (binding->before_scan)
-        binding->before_scan (binding->scan_data, forms->axes[index].access,
-                              &binding->box);
-      scan_load (tables, index);
-    }
+    scan_load (tables, ncx_axis_first (loads));
 }

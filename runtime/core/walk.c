@@ -200,9 +200,6 @@ prepare_load (struct walker *walker, int index)
 {
   struct ncx_binding *binding = walker->walk->binding;
   int access = walker->forms->axes[index].access;
-  if (binding->before_scan)
-    binding->before_scan (binding->scan_data, access, walker->walk->box);
-
   struct ncx_extent object = ncx_access_object (binding, access, true);
   bool trusted = !ncx_extent_is_everything (object)
                  && !(ncx_binding_access (binding, access)->flags

@@ -238,8 +238,8 @@ begin (struct call *call, bool doubtful)
   if (verdict.fallback != NCX_FALLBACK_NONE)
     ncx_safety_decline (call->site, call->binding.nest, &verdict);
   else
-    call->run = ncx_run_begin (call->site, &call->binding, call->kernel,
-                               call->results, call->work);
+    call->run
+        = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
   if (doubtful && !ncx_collective_all (call->run != NULL) && call->run)
     {
       ncx_run_cancel (call->run);

@@ -34,7 +34,7 @@ test_and_run (struct ncx_site *site, struct ncx_binding *binding,
       return false;
     }
 
-  struct ncx_run *run = ncx_run_begin (site, binding, kernel, results, work);
+  struct ncx_run *run = ncx_run_begin (site, binding, kernel, work);
   if (!run)
     return false;
   ncx_run_boxes (run, &binding->box, 1);

@@ -102,10 +102,8 @@ allocate_run_for (const struct ncx_layout *layout, int64_t work)
 
 struct ncx_run *
 ncx_run_begin (struct ncx_site *site, struct ncx_binding *binding,
-               ncx_kernel *kernel, const struct ncx_result *results,
-               int64_t work)
+               ncx_kernel *kernel, int64_t work)
 {
-  (void)results;
   const struct ncx_nest *nest = binding->nest;
   int users_errno = errno;
   struct ncx_layout layout;

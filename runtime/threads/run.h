@@ -7,7 +7,7 @@
        <gather the ranks' parts, and fold them with ncx_run_merge>
        ncx_run_finish (run, part, results);
 
-   None of it communicates, except through the binding's before_scan.  */
+   None of it communicates.  */
 
 #ifndef NCX_THREADS_RUN_H
 #define NCX_THREADS_RUN_H
@@ -18,12 +18,12 @@
 
 struct ncx_run;
 
-/* Prepare to run KERNEL.  RESULTS has the initial values, and WORK is that of
+/* Prepare to run KERNEL.  WORK is that of
    the whole nest.  NULL means that a group is unbounded or too large: decline
    the nest, whose fallback has been counted.  */
 struct ncx_run *ncx_run_begin (struct ncx_site *site,
                                struct ncx_binding *binding, ncx_kernel *kernel,
-                               const struct ncx_result *results, int64_t work);
+                               int64_t work);
 
 /* Run COUNT disjoint boxes, and wait for them.  In an NCX_NEST_ORDERED nest
    each is contiguous, and they come in order, also from call to call.  */
@@ -42,9 +42,9 @@ void *ncx_run_collect (struct ncx_run *run, size_t *size);
    matters only in an NCX_NEST_ORDERED nest.  */
 void ncx_run_merge (const struct ncx_run *run, void *into, const void *later);
 
-/* Apply PART, or this process's own if it is NULL, to RESULTS, to the groups'
-   arrays and to errno, which is otherwise as at ncx_run_begin.  Count the call
-   as parallel or in place, and free RUN.  */
+/* Apply PART, or this process's own if it is NULL, to the initial RESULTS, to
+   the groups' arrays and to errno, which is otherwise as at ncx_run_begin.
+   Count the call as parallel or in place, and free RUN.  */
 void ncx_run_finish (struct ncx_run *run, const void *part,
                      struct ncx_result *results);
 

@@ -46,7 +46,7 @@ run_in_halves (ncx_kernel *kernel, struct ncx_result *results)
       boxes[0].first[0] = count * rank / 2;
       boxes[0].end[0] = boxes[1].first[0] = count * (2 * rank + 1) / 4;
       boxes[1].end[0] = count * (rank + 1) / 2;
-      runs[rank] = ncx_run_begin (&site, &binding, kernel, results, WORK);
+      runs[rank] = ncx_run_begin (&site, &binding, kernel, WORK);
       ncx_run_boxes (runs[rank], boxes, 2);
       parts[rank] = ncx_run_collect (runs[rank], &size);
     }

@@ -44,6 +44,20 @@ test_registry (void)
   CHECK (!recorded_size (start));
 }
 
+static void
+test_getline (void)
+{
+  static char text[5000];
+  FILE *stream = fmemopen (memset (text, 'x', sizeof text), sizeof text, "r");
+  size_t size = 2000;
+  char *line = __wrap_malloc (size);
+  uintptr_t start = (uintptr_t)line;
+  CHECK (__wrap_getline (&line, &size, stream) == sizeof text);
+  CHECK (!recorded_size (start));
+  __wrap_free (line);
+  fclose (stream);
+}
+
 static int mappings, kept, dropped;
 
 static void
@@ -110,6 +124,7 @@ int
 main (void)
 {
   test_registry ();
+  test_getline ();
   test_hooks ();
   test_probe ();
   return 0;
