@@ -189,7 +189,7 @@ ncx_plan_test_root (struct ncx_plan *plan)
 static bool
 is_inside (const struct ncx_reference *reference, const struct ncx_loop *loop)
 {
-  return ncx_loop_contains (loop, reference->op->block->loop);
+  return ncx_loop_contains (loop, reference->block->loop);
 }
 
 /* Is all that LOOP writes described by references that tests can cover?  */

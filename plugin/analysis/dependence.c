@@ -29,7 +29,7 @@ both_run (struct ncx_problem *problem, const struct question *question)
     {
       const struct ncx_reference *reference = question->reference[side];
       set = isl_set_intersect (
-          set, ncx_problem_domain (problem, side, reference->op,
+          set, ncx_problem_domain (problem, side, reference->block,
                                    reference->loop, question->address[side]));
     }
   return set;
@@ -308,7 +308,7 @@ static __isl_give isl_set *
 covered_by (struct ncx_problem *problem, const struct ncx_reference *reference,
             const struct ncx_reference *write)
 {
-  isl_set *set = ncx_problem_domain (problem, 1, write->op, write->loop,
+  isl_set *set = ncx_problem_domain (problem, 1, write->block, write->loop,
                                      write->address);
   set = isl_set_intersect (
       set,
@@ -331,8 +331,7 @@ ncx_dependence_is_covered (struct ncx_plan *plan,
   ncx_problem_begin (&problem, plan, false);
   bool is_known = ncx_problem_admits (&problem, reference->address)
                   && ncx_problem_admits (&problem, reference->size);
-  isl_set *exposed = ncx_problem_domain (&problem, 0, reference->op,
-                                         reference->loop, reference->address);
+  isl_set *exposed = ncx_problem_domain (&problem, 0, reference->block, reference->loop, reference->address);
   for (int i = 0; is_known && i < count; i++)
     if (is_described_exactly (&problem, writes[i]))
       exposed = isl_set_subtract (exposed,
@@ -351,7 +350,7 @@ ncx_bound_low_is_implied (struct ncx_plan *plan, const struct ncx_bound *bound)
       &problem, ncx_poly_shift (bound->value, 1), 0, bound->low, 0);
   bool implied = ncx_set_is_empty (isl_set_intersect (
       too_low,
-      ncx_problem_domain (&problem, 0, bound->op, bound->loop, bound->value)));
+      ncx_problem_domain (&problem, 0, bound->op->block, bound->loop, bound->value)));
   ncx_problem_end (&problem);
   return implied;
 }

@@ -364,7 +364,7 @@ path_to (struct side *side, const struct ncx_block *block)
 
 isl_set *
 ncx_problem_domain (struct ncx_problem *problem, int number,
-                    const struct ncx_op *op, const struct ncx_loop *loop,
+                    const struct ncx_block *block, const struct ncx_loop *loop,
                     const struct ncx_poly *poly)
 {
   struct side side = { .problem = problem, .number = number };
@@ -373,7 +373,7 @@ ncx_problem_domain (struct ncx_problem *problem, int number,
       mention (&side, ncx_poly_index (loop->trips->counter));
   mention (&side, poly);
 
-  isl_set *set = path_to (&side, op->block);
+  isl_set *set = path_to (&side, block);
   NCX_FOR_EACH (index, side.mentioned)
     set = isl_set_intersect (set, index_range (&side, index));
   return set;

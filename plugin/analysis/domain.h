@@ -44,10 +44,9 @@ __isl_give isl_set *ncx_problem_equal (struct ncx_problem *problem,
                                        const struct ncx_poly *first,
                                        const struct ncx_poly *second);
 
-/* The points of SIDE at which OP, within LOOP, runs and computes POLY.  */
+/* The points of SIDE at which BLOCK, within LOOP, runs and computes POLY.  */
 __isl_give isl_set *ncx_problem_domain (struct ncx_problem *problem, int side,
-                                        const struct ncx_op *op,
-                                        const struct ncx_loop *loop,
+                                        const struct ncx_block *block, const struct ncx_loop *loop,
                                         const struct ncx_poly *poly);
 
 /* Where the two sides are in the same trip of LOOP and of all around it, as

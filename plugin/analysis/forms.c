@@ -105,7 +105,7 @@ is_required (const struct ncx_plan *plan, const struct ncx_bound *bound)
     if (old->loop == bound->loop && ncx_polys_equal (old->value, bound->value)
         && ncx_polys_equal (old->low, bound->low)
         && ncx_polys_equal (old->high, bound->high)
-        && ncx_block_dominates (old->op->block, bound->op->block))
+        && old->op->block && ncx_block_dominates (old->op->block, bound->op->block))
       return true;
   return false;
 }

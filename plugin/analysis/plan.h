@@ -58,6 +58,7 @@ struct ncx_private_array
 struct ncx_reference
 {
   struct ncx_op *op;
+  struct ncx_block *block; /* Where OP is, or was until it was replaced.  */
   struct ncx_effect *effect;
   const struct ncx_poly *address, *size;
   struct ncx_loop *loop;    /* NULL if hoisted.  */

@@ -57,6 +57,7 @@ describe (struct ncx_plan *plan, struct ncx_op *op, struct ncx_effect *effect)
   struct ncx_value *address = op->operands.at[effect->operand];
   const struct ncx_loop *loop = op->block->loop;
   reference->op = op;
+  reference->block = op->block;
   reference->effect = effect;
   reference->loop = ncx_op_loop (op);
   reference->anchor = ncx_address_anchor (address);
@@ -85,7 +86,7 @@ subsumes (const struct ncx_reference *old, const struct ncx_reference *fresh)
          && old->effect->alias_set == fresh->effect->alias_set
          && ncx_polys_equal (old->address, fresh->address)
          && ncx_polys_equal (old->size, fresh->size)
-         && ncx_block_dominates (old->op->block, fresh->op->block);
+         && ncx_block_dominates (old->block, fresh->block);
 }
 
 static void
