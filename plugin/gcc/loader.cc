@@ -9,7 +9,10 @@
 
 #include "passes-entry.h"
 
-/* Defines variables, so it cannot be in compat.h.  */
+/* Not compat.h: some of its headers emit code that refers to GCC.  */
+#define INCLUDE_MEMORY
+#define INCLUDE_STRING
+#include "gcc-plugin.h"
 #include "plugin-version.h"
 
 int plugin_is_GPL_compatible;

@@ -3,7 +3,7 @@
 #ifndef NCX_GCC_PASSES_ENTRY_H
 #define NCX_GCC_PASSES_ENTRY_H
 
-#include "compat.h"
+struct plugin_name_args;
 
 /* Zero on success, as for plugin_init.  */
 typedef int ncx_passes_entry (const plugin_name_args *plugin);

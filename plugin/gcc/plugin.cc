@@ -3,6 +3,8 @@
 
 #include "passes-entry.h"
 
+#include "compat.h"
+
 #include "../options.h"
 #include "arguments.h"
 #include "hook-pass.h"
