@@ -190,9 +190,12 @@ ncx_share_pin (struct ncx_array *field)
 void
 ncx_share_unpin (void)
 {
-  if (any_pinned)
-    for (struct ncx_array *array = ncx_arrays; array; array = array->next)
-      array->pinned = false;
+  if (!any_pinned)
+    return;
+
+  ncx_window_shut_all ();
+  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
+    array->pinned = false;
   any_pinned = false;
 }
 

@@ -40,7 +40,8 @@ touch_within (struct ncx_array *array, struct ncx_segment offsets)
       = { offsets.low - NCX_MAX_READAHEAD, offsets.high + NCX_MAX_READAHEAD };
   struct ncx_segment open = { 0, array->size };
 
-  if (array->is_field && offsets.high - offsets.low <= NCX_STRIP_BYTES)
+  if (array->is_field && !array->pinned
+      && offsets.high - offsets.low <= NCX_STRIP_BYTES)
     ncx_share_age ();
   if (ncx_set_meets (&array->stale, offsets))
     fetch_with_readahead (array, offsets);
