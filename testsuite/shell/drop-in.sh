@@ -60,6 +60,7 @@ END
 
 with_ccache() {
   new_project
+  unset CCACHE_DISABLE # runtest sets it.
   export CCACHE_DIR=$PWD/cache
   ccache ncxcc -O2 -c squares.c
   rm squares.o
