@@ -215,6 +215,19 @@ writes_only_shared (const struct ncx_plan *plan, const struct ncx_loop *loop)
   return true;
 }
 
+/* If an inner loop's test fails, the whole nest runs in order.  Where the
+   root's shape is in doubt, a guess at the rows is too.  */
+
+static bool
+is_good_risk (const struct ncx_plan *plan, const struct ncx_test *test,
+              enum ncx_dependence dependence)
+{
+  if (plan->body->root->is_independent)
+    return dependence == NCX_INDEPENDENT;
+  return !is_doubt (test, dependence)
+         && !(plan->is_doubtful && dependence == NCX_INDEPENDENT_IN_BOUNDS);
+}
+
 bool
 ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop)
 {
@@ -236,8 +249,7 @@ ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop)
           continue;
         struct ncx_test *test = test_for (plan, a, b);
         enum ncx_dependence dependence = judge (plan, test, loop);
-        if (plan->body->root->is_independent ? dependence != NCX_INDEPENDENT
-                                             : is_doubt (test, dependence))
+        if (!is_good_risk (plan, test, dependence))
           return false;
         NCX_PUSH (verdicts, (struct verdict){ test, dependence });
       }

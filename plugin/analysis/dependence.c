@@ -8,7 +8,8 @@
 /* Trips from which on a loop is taken to be worth sharing.  */
 enum
 {
-  MANY_TRIPS = 4096
+  MANY_TRIPS = 4096,
+  FEW_TRIPS = 4
 };
 
 /* Two references, at addresses that may have been rewritten.  */
@@ -96,8 +97,8 @@ never_conflict (const struct question *question)
   return never;
 }
 
-/* Flat addresses always conflict once an inner loop overruns its row, so there
-   only the root is made long.  */
+/* Flat addresses always conflict once a loop overruns its row, so there the
+   loops are left short.  */
 
 static __isl_give isl_set *
 worth_sharing (struct ncx_problem *problem, const struct question *question)
@@ -113,9 +114,11 @@ worth_sharing (struct ncx_problem *problem, const struct question *question)
           continue;
         isl_set *is_long = isl_set_intersect (
             isl_set_copy (set),
-            ncx_problem_at_most (problem,
-                                 ncx_poly_scale (counter->c, MANY_TRIPS), 0,
-                                 counter->b, 0));
+            ncx_problem_at_most (
+                problem,
+                ncx_poly_scale (counter->c,
+                                question->subscripts ? MANY_TRIPS : FEW_TRIPS),
+                0, counter->b, 0));
         bool can_be_long = !ncx_set_is_empty (isl_set_copy (is_long));
         isl_set_free (can_be_long ? set : is_long);
         set = can_be_long ? is_long : set;
@@ -130,12 +133,26 @@ always_conflict (const struct question *question)
   ncx_problem_begin (&problem, question->plan, true);
   isl_set *bad = isl_set_params (conflicts (&problem, question));
   isl_set *all = isl_set_params (worth_sharing (&problem, question));
-  bool always = !ncx_set_is_empty (isl_set_copy (bad))
+  bool always = !problem.is_vague && !ncx_set_is_empty (isl_set_copy (bad))
                 && isl_set_is_subset (all, bad) == isl_bool_true;
   isl_set_free (all);
   isl_set_free (bad);
   ncx_problem_end (&problem);
   return always;
+}
+
+/* A loop whose length is read from memory could overrun any row.  */
+
+static bool
+has_affine_loops (const struct question *question)
+{
+  for (int side = 0; side < 2; side++)
+    for (const struct ncx_loop *loop = question->reference[side]->loop; loop;
+         loop = loop->parent)
+      if (loop->trips->counter
+          && !ncx_poly_is_affine (loop->trips->counter->b))
+        return false;
+  return true;
 }
 
 static bool
@@ -205,7 +222,8 @@ typically_conflict (struct question question)
     return false;
 
   question.subscripts = NULL;
-  if (is_linear (&question) && always_conflict (&question))
+  if (is_linear (&question) && has_affine_loops (&question)
+      && always_conflict (&question))
     return true;
   struct ncx_subscripts subscripts = ncx_subscripts_guess (question.address);
   question.subscripts = &subscripts;
@@ -228,7 +246,7 @@ ncx_dependence_find (struct ncx_plan *plan, struct ncx_test *test,
         return NCX_INDEPENDENT;
       if (at_root && ncx_poly_is_affine (question.address[0])
           && ncx_poly_is_affine (question.address[1])
-          && always_conflict (&question))
+          && has_affine_loops (&question) && always_conflict (&question))
         return NCX_DEPENDENT;
     }
 
@@ -331,7 +349,8 @@ ncx_dependence_is_covered (struct ncx_plan *plan,
   ncx_problem_begin (&problem, plan, false);
   bool is_known = ncx_problem_admits (&problem, reference->address)
                   && ncx_problem_admits (&problem, reference->size);
-  isl_set *exposed = ncx_problem_domain (&problem, 0, reference->block, reference->loop, reference->address);
+  isl_set *exposed = ncx_problem_domain (&problem, 0, reference->block,
+                                         reference->loop, reference->address);
   for (int i = 0; is_known && i < count; i++)
     if (is_described_exactly (&problem, writes[i]))
       exposed = isl_set_subtract (exposed,
@@ -341,16 +360,36 @@ ncx_dependence_is_covered (struct ncx_plan *plan,
   return covered;
 }
 
-bool
-ncx_bound_low_is_implied (struct ncx_plan *plan, const struct ncx_bound *bound)
+static bool
+is_at_least (struct ncx_plan *plan, const struct ncx_bound *bound,
+             const struct ncx_poly *value, const struct ncx_poly *low)
 {
   struct ncx_problem problem;
   ncx_problem_begin (&problem, plan, false);
-  isl_set *too_low = ncx_problem_at_most (
-      &problem, ncx_poly_shift (bound->value, 1), 0, bound->low, 0);
+  isl_set *too_low
+      = ncx_problem_at_most (&problem, ncx_poly_shift (value, 1), 0, low, 0);
   bool implied = ncx_set_is_empty (isl_set_intersect (
       too_low,
-      ncx_problem_domain (&problem, 0, bound->op->block, bound->loop, bound->value)));
+      ncx_problem_domain (&problem, 0, bound->op->block, bound->loop, value)));
   ncx_problem_end (&problem);
   return implied;
+}
+
+/* (i - 1) * n + j is not negative if none of its parts is.  */
+
+bool
+ncx_bound_low_is_implied (struct ncx_plan *plan, const struct ncx_bound *bound)
+{
+  if (is_at_least (plan, bound, bound->value, bound->low))
+    return true;
+
+  const struct ncx_poly *const values[] = { bound->value, bound->value };
+  struct ncx_subscripts parts = ncx_subscripts_guess (values);
+  NCX_FOR_EACH (stride, parts.strides)
+    if (!ncx_poly_is_never_negative (stride))
+      return false;
+  for (int d = 0; d < parts.of[0].count; d++)
+    if (!is_at_least (plan, bound, parts.of[0].at[d], ncx_poly_constant (0)))
+      return false;
+  return true;
 }

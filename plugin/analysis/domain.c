@@ -182,6 +182,22 @@ either (struct side *side, const struct ncx_poly *x, const struct ncx_poly *a,
   return isl_set_union (first, between (side, b, x, b));
 }
 
+/* Is POLY made of counters, and of their quotients and remainders?  */
+
+static bool
+is_quasi_affine (const struct ncx_poly *poly)
+{
+  for (int i = 0; poly && i < poly->count; i++)
+    {
+      const struct ncx_index *index = poly->term[i].index;
+      if (index && index->kind != NCX_AXIS_LOOP
+          && !((index->kind == NCX_AXIS_MOD || index->kind == NCX_AXIS_DIV)
+               && is_quasi_affine (index->a)))
+        return false;
+    }
+  return poly != NULL;
+}
+
 static __isl_give isl_set *
 division (struct side *side, struct ncx_index *index)
 {
@@ -189,22 +205,35 @@ division (struct side *side, struct ncx_index *index)
   const struct ncx_poly *x = ncx_poly_index (index);
   const struct ncx_poly *zero = ncx_poly_constant (0);
   int64_t divisor;
-  if (problem->is_typical && index->kind == NCX_AXIS_MOD
-      && !(ncx_poly_is_constant (index->b, &divisor) && divisor < 64))
+  if (index->kind == NCX_AXIS_MOD && problem->is_typical
+      && !is_quasi_affine (index->a))
+    return between (side, zero, x, ncx_poly_shift (index->b, -1));
+  if (index->kind == NCX_AXIS_MOD && problem->is_typical
+      && !ncx_poly_is_constant (index->b, &divisor))
     {
       isl_set *range = between (side, zero, x, ncx_poly_shift (index->b, -1));
       return isl_set_intersect (
           range,
           either (side, x, index->a, ncx_poly_subtract (index->a, index->b)));
     }
-  if (!ncx_poly_is_constant (index->b, &divisor) || divisor <= 0
-      || !ncx_problem_admits (problem, index->a)
+  if (!is_quasi_affine (index->a) || !ncx_poly_is_constant (index->b, &divisor)
+      || divisor <= 0 || !ncx_problem_admits (problem, index->a)
       || !ncx_problem_admits (problem, x))
     return ncx_problem_universe (problem);
 
   mention (side, index->a);
-  isl_pw_aff *a
-      = isl_pw_aff_from_aff (affine (problem, index->a, side->number));
+  isl_aff *dividend = affine (problem, index->a, side->number);
+  if (ncx_poly_is_never_negative (index->a))
+    {
+      isl_val *by
+          = isl_val_int_from_si (isl_space_get_ctx (problem->space), divisor);
+      return isl_aff_eq_set (
+          affine (problem, x, side->number),
+          index->kind == NCX_AXIS_MOD
+              ? isl_aff_mod_val (dividend, by)
+              : isl_aff_floor (isl_aff_scale_down_val (dividend, by)));
+    }
+  isl_pw_aff *a = isl_pw_aff_from_aff (dividend);
   isl_pw_aff *b
       = isl_pw_aff_from_aff (affine (problem, index->b, side->number));
   return isl_pw_aff_eq_set (
@@ -218,6 +247,8 @@ extremum (struct side *side, struct ncx_index *index)
 {
   int sign = index->kind == NCX_AXIS_MIN ? 1 : -1;
   const struct ncx_poly *x = ncx_poly_index (index);
+  side->problem->is_vague |= !ncx_problem_admits (side->problem, index->a)
+                             || !ncx_problem_admits (side->problem, index->b);
   isl_set *set = either (side, x, index->a, index->b);
   x = ncx_poly_scale (x, sign);
   set = isl_set_intersect (set,
@@ -277,7 +308,7 @@ compared_value (struct ncx_plan *plan, const struct ncx_op *test, int number)
   const struct ncx_poly *poly
       = ncx_form_tolerant (plan, test->operands.at[number], test->block->loop);
   if (plan->bounds.count == old_bounds)
-    return ncx_poly_is_affine (poly) ? poly : NULL;
+    return is_quasi_affine (poly) ? poly : NULL;
   plan->bounds.count = old_bounds;
   plan->generation = ncx_mark_new ();
   return NULL;

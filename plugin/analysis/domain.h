@@ -19,6 +19,7 @@ struct ncx_problem
   /* Describe what the user probably means, such as a remainder that wraps at
      most once.  Such sets prove nothing.  */
   bool is_typical;
+  bool is_vague; /* The bound of a tile had to be left out.  */
   NCX_VECTOR (struct ncx_index *) indices;
   NCX_VECTOR (struct ncx_product *) parameters;
   isl_space *space;
@@ -46,7 +47,8 @@ __isl_give isl_set *ncx_problem_equal (struct ncx_problem *problem,
 
 /* The points of SIDE at which BLOCK, within LOOP, runs and computes POLY.  */
 __isl_give isl_set *ncx_problem_domain (struct ncx_problem *problem, int side,
-                                        const struct ncx_block *block, const struct ncx_loop *loop,
+                                        const struct ncx_block *block,
+                                        const struct ncx_loop *loop,
                                         const struct ncx_poly *poly);
 
 /* Where the two sides are in the same trip of LOOP and of all around it, as

@@ -12,37 +12,17 @@ is_in_arm (const struct ncx_block *test, int way,
   return arm->predecessors.count == 1 && ncx_block_dominates (arm, block);
 }
 
-/* The first block after TEST that both of its ways reach.  */
-
-static struct ncx_block *
-first_join (const struct ncx_body *body, const struct ncx_block *test)
-{
-  NCX_FOR_EACH (block, body->blocks)
-    if (block != test && !is_in_arm (test, 0, block)
-        && !is_in_arm (test, 1, block))
-      NCX_FOR_EACH (from, block->predecessors)
-        if (from == test || is_in_arm (test, 0, from)
-            || is_in_arm (test, 1, from))
-          return block;
-  return NULL;
-}
-
 bool
 ncx_branch_governs (const struct ncx_block *test, const struct ncx_block *join,
                     const struct ncx_block *from)
 {
-  return from != join
-         && (from == test || is_in_arm (test, 0, from)
-             || is_in_arm (test, 1, from));
+  return ncx_block_dominates (test, from) && !ncx_block_dominates (join, from);
 }
 
-struct ncx_block *
-ncx_branch_quiet_join (const struct ncx_body *body,
-                       const struct ncx_block *test)
+static bool
+is_quiet_until (const struct ncx_body *body, const struct ncx_block *test,
+                const struct ncx_block *join)
 {
-  struct ncx_block *join = first_join (body, test);
-  if (!join || join->loop != test->loop || join == join->loop->header)
-    return NULL;
   NCX_FOR_EACH (block, body->blocks)
     {
       if (!ncx_branch_governs (test, join, block))
@@ -50,12 +30,23 @@ ncx_branch_quiet_join (const struct ncx_body *body,
       NCX_FOR_EACH (op, block->ops)
         if (block != test && ncx_op_has_side_effect (op)
             && op->code != NCX_OP_END_OF_LIFE && !op->sets_errno)
-          return NULL;
+          return false;
       NCX_FOR_EACH (to, block->successors)
-        if (to != join && !ncx_branch_governs (test, join, to))
-          return NULL;
+        if (to != join && (to == test || !ncx_branch_governs (test, join, to)))
+          return false;
     }
-  return join;
+  return true;
+}
+
+struct ncx_block *
+ncx_branch_quiet_join (const struct ncx_body *body,
+                       const struct ncx_block *test)
+{
+  NCX_FOR_EACH (join, body->blocks)
+    if (join->order > test->order && join->loop == test->loop
+        && join->predecessors.count > 1 && is_quiet_until (body, test, join))
+      return join;
+  return NULL;
 }
 
 static struct ncx_op *
@@ -133,12 +124,16 @@ add_contest (struct search *search, const struct ncx_op *user)
   return contest->join != NULL;
 }
 
+/* -1 if both ways lead to FROM.  */
+
 static int
 way_of_edge (const struct contest *contest, const struct ncx_block *from)
 {
   if (from == contest->test)
     return contest->test->successors.at[1] == contest->join;
-  return is_in_arm (contest->test, 1, from);
+  return is_in_arm (contest->test, 1, from)   ? 1
+         : is_in_arm (contest->test, 0, from) ? 0
+                                              : -1;
 }
 
 /* Is UPDATE the candidate of a contest, taken on one way only?  */
@@ -156,7 +151,7 @@ is_won (struct search *search, const struct ncx_update *update)
       int way = way_of_edge (contest, from);
       int take = way ? ~contest->outcomes & (2 * NCX_UNORDERED - 1)
                      : contest->outcomes;
-      if ((contest->way >= 0 && contest->way != way)
+      if (way < 0 || (contest->way >= 0 && contest->way != way)
           || (way && contest->is_conjoined)
           || (search->take && search->take != take))
         return false;

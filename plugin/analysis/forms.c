@@ -104,8 +104,8 @@ is_required (const struct ncx_plan *plan, const struct ncx_bound *bound)
   NCX_FOR_EACH (old, plan->bounds)
     if (old->loop == bound->loop && ncx_polys_equal (old->value, bound->value)
         && ncx_polys_equal (old->low, bound->low)
-        && ncx_polys_equal (old->high, bound->high)
-        && old->op->block && ncx_block_dominates (old->op->block, bound->op->block))
+        && ncx_polys_equal (old->high, bound->high) && old->op->block
+        && ncx_block_dominates (old->op->block, bound->op->block))
       return true;
   return false;
 }
@@ -172,20 +172,6 @@ ncx_form_exact (struct ncx_plan *plan, struct ncx_value *value,
   return ncx_form_tolerant (plan, value, where);
 }
 
-static bool
-is_never_negative (const struct ncx_poly *poly)
-{
-  for (int i = 0; i < poly->count; i++)
-    {
-      if (poly->term[i].constant < 0)
-        return false;
-      for (int j = 0; j < poly->term[i].degree; j++)
-        if (poly->term[i].factor[j]->type.is_signed)
-          return false;
-    }
-  return ncx_poly_is_affine (poly);
-}
-
 /* VALUE as the operand of OP, to which its order matters.  Polynomials are
    signed, so a 64-bit unsigned value may pass for a negative one.  */
 
@@ -200,7 +186,7 @@ ordered (struct ncx_plan *plan, struct ncx_op *op, struct ncx_value *value)
                ? any_value (plan, value)
                : NULL;
   if (value->type.bits == 64 && !value->type.is_signed
-      && !is_never_negative (poly))
+      && !ncx_poly_is_never_negative (poly))
     return fit (plan, op, poly, value->type);
   return poly;
 }
@@ -239,9 +225,23 @@ read_right_shift (struct ncx_plan *plan, struct ncx_op *op)
                          -bias / divisor);
 }
 
+/* Keeping the low bits is a remainder, and wrapping does not change it.  */
+
 static const struct ncx_poly *
 read_mask (struct ncx_plan *plan, struct ncx_op *op)
 {
+  const struct ncx_value *low_bits = op->operands.at[1];
+  if (low_bits->kind == NCX_VALUE_CONSTANT && low_bits->constant > 0
+      && low_bits->constant < NCX_HUGE
+      && !(low_bits->constant & (low_bits->constant + 1)))
+    {
+      const struct ncx_poly *poly
+          = ncx_form_congruent (plan, op->operands.at[0], op->block->loop)
+                .poly;
+      if (looks_like_subscript (poly))
+        return derive (plan, NCX_AXIS_MOD, op, ncx_poly_shift (poly, NCX_HUGE),
+                       ncx_poly_constant (low_bits->constant + 1), NULL);
+    }
   NCX_FOR_EACH (mask, op->operands)
     if (mask->kind == NCX_VALUE_CONSTANT
             ? mask->constant >= 0

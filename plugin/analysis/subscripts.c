@@ -20,8 +20,8 @@ gcd (int64_t a, int64_t b)
   return b ? gcd (b, a % b) : imaxabs (a);
 }
 
-/* Every constant is a stride of its own.  Terms with the same unknown factors,
-   as in a[(2 * i + k) * n], share one.  */
+/* Terms with the same unknown factors share a stride, as in a[(2 * i + k) *
+   n]. So do constants that are too close for a row to lie between them.  */
 
 static void
 note_stride (struct strides *strides, struct ncx_product term)
@@ -32,7 +32,9 @@ note_stride (struct strides *strides, struct ncx_product term)
     {
       struct ncx_product *old = &strides->at[i];
       if (ncx_products_share_factors (old, &term)
-          && (term.degree || old->constant == term.constant))
+          && (term.degree
+              || (old->constant / 4 < term.constant
+                  && term.constant / 4 < old->constant)))
         {
           old->constant = gcd (old->constant, term.constant);
           return;

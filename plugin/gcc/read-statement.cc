@@ -1,7 +1,7 @@
 #include "reader.h"
 
 #include "callees.h"
-#include "directive.h"
+#include "regions.h"
 
 void
 ncx_reader::unsupported (gimple *stmt, const char *what)
@@ -321,6 +321,9 @@ ncx_reader::read_call (gcall *stmt)
   int flags = gimple_call_flags (stmt);
   if (has_unusual_operand (stmt) || flags & ECF_RETURNS_TWICE)
     unsupported (stmt, "a call of an unusual form");
+  else if (ncx_is_probe (stmt))
+    define (emit (NCX_OP_COPY, value (gimple_call_arg (stmt, 0))),
+            gimple_call_lhs (stmt));
   else if (gimple_call_builtin_p (stmt, BUILT_IN_NORMAL)
            && read_builtin (stmt))
     return;

@@ -67,6 +67,47 @@ ncx_region::is_jumped_into () const
   return false;
 }
 
+bool
+ncx_is_probe (const gimple *stmt)
+{
+  return is_gimple_call (stmt)
+         && ncx_is_runtime_decl (gimple_call_fndecl (stmt))
+         && gimple_call_fndecl (stmt)
+                == ncx_runtime_decl (NCX_RT_ADDRESS_PROBE);
+}
+
+static void remove_with_operands (gimple *stmt);
+
+/* Remove what computed the OPERAND of a marker, if nothing else needs it.  */
+
+static void
+remove_operand (tree operand)
+{
+  if (TREE_CODE (operand) != SSA_NAME || SSA_NAME_IN_FREE_LIST (operand)
+      || SSA_NAME_VAR (operand) || !has_zero_uses (operand))
+    return;
+  gimple *stmt = SSA_NAME_DEF_STMT (operand);
+  if (is_gimple_assign (stmt) ? !gimple_has_volatile_ops (stmt)
+                              : ncx_is_probe (stmt))
+    remove_with_operands (stmt);
+}
+
+static void
+remove_with_operands (gimple *stmt)
+{
+  std::vector<tree> operands;
+  tree operand;
+  ssa_op_iter each;
+  FOR_EACH_SSA_TREE_OPERAND (operand, stmt, each, SSA_OP_USE)
+    operands.push_back (operand);
+  gimple_stmt_iterator at = gsi_for_stmt (stmt);
+  unlink_stmt_vdef (stmt);
+  gsi_remove (&at, true);
+  release_defs (stmt);
+  for (tree used : operands)
+    remove_operand (used);
+}
+
 static void
 close_marker (gimple_stmt_iterator *at, const ncx_directive *directive,
               ncx_runtime_symbol replacement)
@@ -79,9 +120,8 @@ close_marker (gimple_stmt_iterator *at, const ncx_directive *directive,
       gimple_set_location (call, gimple_location (marker));
       gsi_insert_before (at, call, GSI_SAME_STMT);
     }
-  unlink_stmt_vdef (marker);
-  gsi_remove (at, true);
-  release_defs (marker);
+  gsi_next (at);
+  remove_with_operands (marker);
 }
 
 void

@@ -25,6 +25,9 @@ struct ncx_region
 
 std::vector<ncx_region> ncx_regions_find ();
 
+/* Is STMT the call that keeps an operand of a marker from faulting?  */
+bool ncx_is_probe (const gimple *stmt);
+
 /* Remove the markers, or under MPI tell the runtime of them.  */
 void ncx_regions_close ();
 

@@ -210,6 +210,20 @@ ncx_poly_is_affine (const struct ncx_poly *poly)
   return poly != NULL;
 }
 
+bool
+ncx_poly_is_never_negative (const struct ncx_poly *poly)
+{
+  for (int i = 0; i < poly->count; i++)
+    {
+      if (poly->term[i].constant < 0)
+        return false;
+      for (int j = 0; j < poly->term[i].degree; j++)
+        if (poly->term[i].factor[j]->type.is_signed)
+          return false;
+    }
+  return ncx_poly_is_affine (poly);
+}
+
 struct ncx_loop *
 ncx_poly_varies_in (const struct ncx_poly *poly)
 {

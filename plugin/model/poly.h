@@ -68,6 +68,8 @@ bool ncx_poly_is_constant (const struct ncx_poly *poly, int64_t *constant);
 bool ncx_poly_is_invariant (const struct ncx_poly *poly);
 /* Is it known, with no indices but loop counters?  */
 bool ncx_poly_is_affine (const struct ncx_poly *poly);
+/* Is that plain from the signs of its terms?  */
+bool ncx_poly_is_never_negative (const struct ncx_poly *poly);
 /* The innermost loop that changes POLY, or NULL.  */
 struct ncx_loop *ncx_poly_varies_in (const struct ncx_poly *poly);
 /* Is it unknown, or computed from INDEX, also through other indices?  */
