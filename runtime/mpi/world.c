@@ -57,7 +57,8 @@ ncx_world_has_user_threads (void)
 void
 ncx_world_count_user_threads (int change)
 {
-  if ((user_threads += change) == 0 && ncx_world.size > 1)
+  user_threads += change;
+  if (user_threads == 0 && ncx_world.size > 1)
     ncx_window_shut_all ();
 }
 
