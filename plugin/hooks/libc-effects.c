@@ -33,7 +33,7 @@ static const struct row local[] = {
           "lgammal_r" },
   { "--e", "remquo remquof remquol" },
   { "-ee", "sincos sincosf sincosl" },
-  { "ee", "localtime_r gmtime_r nanosleep" },
+  { "ee", "localtime_r gmtime_r nanosleep open_memstream" },
   { "eo", "ctime_r asctime_r" },
   { "o", "qsort realloc reallocarray" },
   { "oo", "bsearch strtok" },

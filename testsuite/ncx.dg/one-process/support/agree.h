@@ -9,6 +9,9 @@
 
 #ifdef __NCX__
 void ncx_world_step (uint64_t digest, const char *file, int line);
+
+/* The mark of a function with hooks, so that calling it gathers nothing.  */
+const char agree_mark __asm__ ("ncx.built.ncx_world_step") = 1;
 #else
 #define ncx_world_step(digest, file, line) ((void)(digest))
 #endif
