@@ -4,6 +4,15 @@
 
 #include "runtime-decls.h"
 
+/* Is DECL a local that carries a kernel's arguments or results?  */
+
+static bool
+is_own_temporary (tree decl)
+{
+  return DECL_ARTIFICIAL (decl) && !is_global_var (decl) && DECL_NAME (decl)
+         && startswith (IDENTIFIER_POINTER (DECL_NAME (decl)), "ncx_");
+}
+
 /* A kernel reaches a variable by its address, which another file may have
    taken if the variable is public.  */
 
@@ -15,7 +24,8 @@ ncx_hook_may_be_spread (tree base)
   if (!VAR_P (base) && TREE_CODE (base) != PARM_DECL
       && TREE_CODE (base) != RESULT_DECL)
     return false;
-  if (is_global_var (base) && TREE_READONLY (base))
+  if ((is_global_var (base) && TREE_READONLY (base))
+      || is_own_temporary (base))
     return false;
   return TREE_ADDRESSABLE (base)
          || (AGGREGATE_TYPE_P (TREE_TYPE (base)) && may_be_aliased (base));

@@ -67,3 +67,21 @@ END
   lacks ncx_touch private.s
 }
 check "what no kernel can reach has no hook" spares_registers
+
+spares_launches() {
+  cat >launch.c <<'END'
+long
+squares (long n)
+{
+  long sum = 0;
+#pragma ncx parallel
+  for (long i = 0; i < n; i++)
+    sum += i * i;
+  return sum;
+}
+END
+  "${hooked[@]}" -O2 -S launch.c
+  grep ncx_nest_run launch.s
+  lacks ncx_touch launch.s
+}
+check "nor have a kernel's arguments and results" spares_launches
