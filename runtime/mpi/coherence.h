@@ -26,4 +26,11 @@ void ncx_coherence_fetch_to (int rank, const void *address, size_t size);
    what it held need not be fetched.  */
 void ncx_coherence_overwrite (void *address, size_t size);
 
+struct ncx_window;
+
+/* While ranks run a comparator separately, this is told of what its hooks
+   announce, on any thread.  A null ADDRESS stands for all memory.  */
+extern void (*ncx_coherence_observer) (struct ncx_window *window,
+                                       const void *address, size_t size);
+
 #endif

@@ -12,6 +12,9 @@
 #include "mpi/window.h"
 #include "mpi/world.h"
 
+void (*ncx_coherence_observer) (struct ncx_window *window, const void *address,
+                                size_t size);
+
 static struct ncx_segment
 addresses_of (const void *address, size_t size)
 {
@@ -96,7 +99,9 @@ ncx_touch (struct ncx_window *window, const void *address, size_t size,
 {
   if (size == 0)
     return;
-  if (ncx_region_is_spreading ())
+  if (ncx_coherence_observer)
+    ncx_coherence_observer (window, address, size);
+  else if (ncx_region_is_spreading ())
     ncx_window_open (window, touch (addresses_of (address, size), write),
                      size);
   else if (ncx_world.size == 1 || ncx_world_has_user_threads ())
@@ -150,6 +155,8 @@ ncx_touch_object (const void *address, const char *file, int line)
   struct ncx_extent block;
   int error = errno;
 
+  if (ncx_coherence_observer && address)
+    ncx_coherence_observer (NULL, address, 1);
   if (!ncx_region_is_spreading () || !address
       || ncx_address_is_on_stack ((uintptr_t)address))
     return;
@@ -166,6 +173,8 @@ ncx_touch_all (const char *file, int line)
 {
   int error = errno;
 
+  if (ncx_coherence_observer)
+    ncx_coherence_observer (NULL, NULL, SIZE_MAX);
   if (!ncx_region_is_spreading ())
     return;
   ncx_message_blame (file, line);

@@ -21,6 +21,9 @@ bool ncx_world_on_main_thread (void);
    code without hooks and `once' statements.  For callers in step.  */
 void ncx_world_count_user_threads (int change);
 
+/* Does the function CALLEE, which may be NULL, lack hooks?  */
+bool ncx_callee_is_foreign (const void *callee);
+
 /* Leave the job in good order.  Collective; afterwards nobody is in step.  */
 void ncx_world_stop (void);
 

@@ -1,6 +1,7 @@
 /* Calls whose reach the compiler cannot tell.  */
 
 #include "core/fatal.h"
+#include "mpi/coherence.h"
 #include "mpi/world-private.h"
 #include "ncx-abi.h"
 
@@ -32,8 +33,8 @@ ncx_callee_register (const void *function)
     ncx_fatal (NULL, 0, "out of memory");
 }
 
-static bool
-is_foreign (const void *callee)
+bool
+ncx_callee_is_foreign (const void *callee)
 {
   return !callee || !tfind (callee, &registered, compare_addresses);
 }
@@ -45,10 +46,12 @@ void
 ncx_foreign_enter (const void **known, const void *callee, const char *file,
                    int line)
 {
+  if (ncx_coherence_observer && ncx_callee_is_foreign (callee))
+    ncx_touch_all (file, line);
   if (!ncx_world_in_step ())
     return;
 
-  if (is_foreign (callee))
+  if (ncx_callee_is_foreign (callee))
     {
       int error = errno;
       ncx_call_note (file, line);
@@ -63,7 +66,7 @@ ncx_foreign_enter (const void **known, const void *callee, const char *file,
 void
 ncx_foreign_leave (const void *callee)
 {
-  if (ncx_world_in_step () && is_foreign (callee))
+  if (ncx_world_in_step () && ncx_callee_is_foreign (callee))
     ncx_world_count_user_threads (-1);
 }
 

@@ -32,6 +32,8 @@ strip_size (size_t left)
 static bool
 needs_strips (const void *data, size_t size, bool write)
 {
+  if (ncx_coherence_observer)
+    ncx_touch (NULL, data, size, write);
   if (size == 0 || !ncx_world_in_step ())
     return false;
 
