@@ -1,0 +1,123 @@
+"""One case: a function with a region, which prints a hash of all it computed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+import random
+from typing import Sequence, TypeVar
+
+T = TypeVar("T")
+
+SIGNED = ["int", "int", "int", "long", "long long", "short", "signed char"]
+UNSIGNED = ["unsigned", "unsigned", "size_t", "unsigned short", "unsigned char"]
+REAL = ["double", "double", "float"]
+
+
+@dataclass(frozen=True)
+class Index:
+    """A C expression whose value lies in LOW..HIGH, and is never negative."""
+
+    text: str
+    low: int
+    high: int
+
+    def __str__(self) -> str:
+        return self.text
+
+    def plus(self, other: "Index") -> "Index":
+        if other.text == "0":
+            return self
+        return Index(f"({self} + {other})", self.low + other.low, self.high + other.high)
+
+    def times(self, other: "Index") -> "Index":
+        return Index(f"({other} * {self})", self.low * other.low, self.high * other.high)
+
+
+def literal(value: int) -> Index:
+    return Index(str(value), value, value)
+
+
+class Statement(str):
+    """A line that can be dropped without making the program undefined."""
+
+
+class Case:
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self.random = random.Random(seed)
+        self.names = 0
+        self.file_scope: list[str] = []
+        self.setup: list[str] = []
+        self.body: list[str] = []
+        self.finish: list[str] = []
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def pick(self, choices: Sequence[T]) -> T:
+        return self.random.choice(choices)
+
+    def between(self, low: int, high: int) -> int:
+        return self.random.randint(low, high)
+
+    def name(self, stem: str, is_global: bool = False) -> str:
+        self.names += 1
+        return f"{stem}{self.names}" + (f"_{self.seed}" if is_global else "")
+
+    def variable(self, stem: str, ctype: str, value: str, is_seen: bool = True) -> str:
+        """A new scalar: a local, a global, a member or the target of a pointer."""
+        home = self.pick(["local"] * 5 + ["global", "global", "member", "arrow", "star"])
+        name = place = self.name(stem, home == "global")
+        if home == "local":
+            self.setup.append(f"{ctype} {name} = {value};")
+        elif home == "global":
+            self.file_scope.append(f"{self.pick(['static ', ''])}{ctype} {name};")
+        elif home == "member":
+            self.setup.append(f"struct {{ char c; {ctype} v; }} {name};")
+            place = f"{name}.v"
+        elif home == "arrow":
+            self.setup.append(f"struct {{ long c; {ctype} v; }} *{name} = {self.allocate(name)};")
+            place = f"{name}->v"
+        else:
+            self.setup.append(f"{ctype} *{name} = {self.allocate(name)};")
+            place = f"(*{name})"
+        if home != "local":
+            self.setup.append(f"{place} = {value};")
+        if is_seen:
+            self.finish.insert(0, see(ctype, place))
+        return place
+
+    def allocate(self, pointer: str, count: int = 1) -> str:
+        self.finish.append(f"free ({pointer});")
+        call = f"malloc ({count} * sizeof *{pointer})"
+        return f"hide ({call})" if self.chance(0.5) else call
+
+    def invariant(self, value: int) -> Index:
+        """VALUE, which the compiler may or may not know."""
+        if self.chance(0.3):
+            return literal(value)
+        ctype = self.pick([t for t in SIGNED + UNSIGNED if value < 128 or "char" not in t])
+        return Index(self.variable("n", ctype, f"number ({value})", False), value, value)
+
+    def lines(self) -> list[str]:
+        return [
+            *self.file_scope,
+            f"OPAQUE void case_{self.seed} (void) {{",
+            *self.setup,
+            *self.body,
+            *self.finish,
+            f'printf ("{self.seed} %lx\\n", hash); fflush (stdout); hash = 0;',
+            "}",
+        ]
+
+
+def see(ctype: str, place: str) -> Statement:
+    return Statement(f"{'see_real' if ctype in REAL else 'see'} ({place});")
+
+
+def program(cases: Sequence[Case]) -> str:
+    """The source.  Case number K has the line numbers from 1000 * (K + 1)."""
+    lines = [Path(__file__).with_name("prelude.h").read_text()]
+    for number, case in enumerate(cases):
+        lines += [f"#line {1000 * (number + 1)}", *case.lines()]
+    calls = " ".join(f"case_{case.seed} ();" for case in cases)
+    return "\n".join([*lines, f"int main (void) {{ {calls} }}", ""])

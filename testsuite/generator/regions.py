@@ -1,0 +1,76 @@
+"""Whole cases: nests, the code between them, and the region around them."""
+
+from arrays import Array
+from case import REAL, SIGNED, UNSIGNED, Case, Index, Statement, literal, see
+from expressions import Scope, one_to_one
+from loops import loop
+from statements import statement
+
+ELEMENTS = REAL * 3 + SIGNED[2:] + UNSIGNED
+
+
+def nest(scope: Scope, sizes: list[Index]) -> list[str]:
+    case = scope.case
+    shape = loop(case, sizes[0], scope.indices)
+    known = len(scope.values)
+    scope.indices.append(shape.index)
+    scope.home.append(one_to_one(case, shape.index))
+
+    def statements(count: int) -> list[str]:
+        scope.may_continue = shape.may_continue
+        return [Statement(statement(scope)) for _ in range(count)]
+
+    if len(sizes) == 1:
+        body = statements(case.between(1, 3))
+    else:
+        body = statements(case.chance(0.2))
+        for _ in range(1 + case.chance(0.1)):
+            body += nest(scope, sizes[1:])
+        body += statements(case.chance(0.2))
+    del scope.indices[-1], scope.home[-1], scope.values[known:]
+    serial = [Statement("#pragma ncx serial")] * case.chance(0.02)
+    return [shape.before, *serial, shape.head, *body, shape.tail]
+
+
+def in_order(case: Case, array: Array) -> Statement:
+    element = array.at([literal(case.between(0, n - 1)) for n in array.extents])
+    return case.pick([see(array.ctype, element), Statement(f"{element} = {case.between(0, 9)};")])
+
+
+def make_arrays(case: Case, rank: int) -> list[Array]:
+    arrays = [Array(case, case.pick(ELEMENTS), rank)]
+    twin = arrays[0] if arrays[0].is_pointer() else None
+    arrays.append(Array(case, arrays[0].ctype, rank, twin))
+    return arrays + [Array(case, case.pick(ELEMENTS), case.between(1, rank))] * case.chance(0.5)
+
+
+def time_loop(case: Case, arrays: list[Array], body: list[str]) -> list[str]:
+    a, b = arrays[0].name, arrays[1].name
+    steps, swap = case.between(2, 4), []
+    if arrays[1].twin and case.chance(0.7):
+        steps += steps % 2  # So that each pointer is freed under its own name.
+        swap = [f"{{ void *old = {a}; {a} = {b}; {b} = old; }}"]
+    return [f"for (int t = 0; t < {case.invariant(steps)}; t++) {{", *body, *swap, "}"]
+
+
+def generate(seed: int) -> Case:
+    case = Case(seed)
+    rank = case.pick([1, 1, 1, 2, 2, 2, 2, 3])
+    largest = {1: case.pick([40, 100, 700]), 2: 24, 3: 8}[rank]
+    sizes = [case.invariant(case.between(0, 2) if case.chance(0.05) else case.between(5, largest)) for _ in range(rank)]
+    arrays, extras = make_arrays(case, rank), []
+    body: list[str] = []
+    clauses: list[str] = []
+    for _ in range(case.pick([1, 1, 2, 2, 3])):
+        target = case.pick(arrays)
+        scope = Scope(case, [a for a in arrays if a is not target], target, case.pick([0, 0, 0.1, 0.25]))
+        body += nest(scope, sizes + [case.invariant(3)] * case.chance(0.1))
+        body += [in_order(case, case.pick(arrays))] * case.chance(0.3)
+        clauses += scope.clauses
+        extras += scope.extras
+    if case.chance(0.3):
+        body = time_loop(case, arrays, body)
+    case.body = [" ".join(["#pragma ncx parallel", *clauses]), "{", *filter(None, body), "}"]
+    for array in arrays + extras:
+        array.declare()
+    return case

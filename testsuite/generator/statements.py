@@ -1,0 +1,176 @@
+"""The statements of a loop's body, each on one line."""
+
+from arrays import Array
+from case import REAL, SIGNED, UNSIGNED, Index, Statement, literal
+from expressions import Scope, any_subscript
+
+
+def carried(scope: Scope, ctype: str, start: str) -> str:
+    place = scope.case.variable("s", ctype, start, scope.case.chance(0.9))
+    scope.carried.append((ctype, place))
+    return place
+
+
+def store(scope: Scope) -> str:
+    ctype = scope.target.ctype
+    operator = scope.case.pick(["=", "=", "+=" if ctype in REAL + UNSIGNED else "^="])
+    return f"{scope.own_element()} {operator} {scope.value(ctype)};"
+
+
+def last_value(scope: Scope) -> str:
+    ctype = scope.case.pick(SIGNED + UNSIGNED + REAL)
+    value = scope.value(ctype)
+    place = carried(scope, ctype, "3")
+    scope.values.append((ctype, place))
+    return f"{place} = {value}; {store(scope)}"
+
+
+def integer_reduction(scope: Scope) -> str:
+    case = scope.case
+    ctype = case.pick(SIGNED + UNSIGNED)
+    x, small = scope.whole(), scope.small()
+    s = carried(scope, ctype, case.pick(["0", "5", "-1"]))
+    forms = [f"{s} += {small};", f"{s} -= {small};", f"{s}++;", f"{s} = {small} + {s} + 1;", f"{s} = {small} - {s};"]
+    if ctype in UNSIGNED or case.chance(0.3):
+        forms = [f"{s} += {x} % 99;", f"{s} ^= {x};", f"{s} |= {x} & 0x55;", f"{s} &= {x} | 0x3c;", f"{s} *= {x} | 1ul;"]
+    text = case.pick(forms)
+    return f"{text} {s} {case.pick(['+= 2u', '^= 9', '= 1', '/= 2'])};" if scope.is_risky() else text
+
+
+def real_sum(scope: Scope) -> str:
+    """The terms are whole numbers, so the order does not show."""
+    case, term = scope.case, scope.small()
+    s = carried(scope, case.pick(REAL), "2")
+    if not scope.is_risky():
+        scope.clauses.append(f"reduction(+: {s})")
+    return case.pick([f"{s} += {term};", f"{s} -= {term};", f"{s} = {term} + {s};"])
+
+
+def extremum(scope: Scope) -> str:
+    case = scope.case
+    ctype = case.pick(REAL * 3 + SIGNED + UNSIGNED)
+    xtype = case.pick(REAL if ctype in REAL else SIGNED + UNSIGNED) if case.chance(0.2) else ctype
+    x, op = case.name("x"), case.pick(["<", ">", "<=", ">="])
+    text = f"{xtype} {x} = {scope.value(xtype)};"
+    m = carried(scope, ctype, case.pick(["0", "4", "-1"] + ["NAN", "-0.0", "INFINITY"] * (ctype in REAL)))
+    at = carried(scope, "long", "-1")
+    record = f"{m} = {x}; {at} = {case.pick(scope.indices)};"
+    forms = [
+        f"if ({x} {op} {m}) {m} = {x};",
+        f"if ({x} {op} {m}) {{ {record} }}",
+        f"if ({m} {op} {x}) {{ {record} }}",
+        f"if (!({x} {op} {m})) {{ {record} }}",
+        f"if ({at} < 0 || {x} {op} {m}) {{ {record} }}",
+        f"if ({x} {op} {m} && {x} != 2) {{ {record} }}",
+        f"if ({x} {op} {m}) {m} = {x}; else {at} = {scope.indices[0]};",
+        f"{m} = {m} {op} {x} ? {m} : {x};",
+        f"{m} = {x} {op} {m} ? {x} : {m};",
+    ]
+    if ctype in REAL:  # Which zero fmin gives is unspecified.
+        forms.append(f"{m} = {case.pick(['fmin', 'fmax'])} ({m}, fabs ({x}) + 1);")
+    return f"{{ {text} {case.pick(forms)} }}"
+
+
+def flag(scope: Scope) -> str:
+    case, test = scope.case, scope.condition()
+    f = carried(scope, case.pick(["int", "_Bool", "char"]), case.pick("012"))
+    forms = [f"if ({test}) {f} = 1;", f"{f} = {f} && ({test});", f"{f} = ({test}) || {f};", f"{f} |= !({test});"]
+    forms += [f"if (!{f} && ({test})) {f} = 1;", f"if ({test}) {f} = {case.pick(scope.indices)};"]
+    return f"if ({test}) {f} = !{f};" if scope.is_risky() else case.pick(forms)
+
+
+def private_array(scope: Scope, ctype: str) -> Array:
+    array = Array(scope.case, ctype, 1)
+    scope.extras.append(array)
+    return array
+
+
+def histogram(scope: Scope) -> str:
+    case = scope.case
+    array, bins = private_array(scope, case.pick(UNSIGNED + ["int", "long"])), case.invariant(case.between(1, 9))
+    slot = array.at([Index(f"({scope.whole()} % {bins})", 0, bins.high - 1)])
+    if scope.is_risky():
+        scope.carried.append((array.ctype, array.at([literal(0)])))
+    return slot + case.pick(["++;", f" += {scope.small()};", f" |= {scope.whole()} & 255;", " = 1;"])
+
+
+def scratch(scope: Scope) -> str:
+    case, ctype = scope.case, scope.target.ctype
+    array, n, q = private_array(scope, ctype), case.invariant(case.between(1, 6)), case.name("q")
+    inner = Index(q, 0, n.high - 1)
+    guard = f"if ({scope.condition()}) " if scope.is_risky() else ""
+    fill = f"for (int {q} = 0; {q} < {n}; {q}++) {guard}{array.at([inner])} = {scope.value(ctype)} / ({q} + 1);"
+    if array.layout != "struct" and case.chance(0.3):
+        fill = f"memset (&{array.at([literal(0)])}, 0, {n} * sizeof ({ctype})); {array.at([literal(0)])} = {scope.value(ctype)};"
+    read = any_subscript(case, inner) if scope.is_risky() else inner
+    array.at([inner])
+    use = f"{scope.own_element()} {'+=' if ctype in REAL else '^='} {array.at([read])};"
+    return f"{fill} for (int {q} = 0; {q} < {n}; {q}++) {use}"
+
+
+def inner_while(scope: Scope) -> str:
+    v, c = scope.case.name("v"), scope.case.name("c")
+    loop = f"while ({v} > 1) {{ if (++{c} > 6) break; {v} = {v} & 1 ? 3 * {v} + 1 : {v} / 2; }}"
+    return f"{{ unsigned {v} = {scope.whole()}, {c} = 0; {loop} {scope.own_element()} = {c}; }}"
+
+
+def helper(scope: Scope) -> str:
+    case, ctype = scope.case, scope.target.ctype
+    f, t, value = case.name("f", True), case.name("t"), scope.value(ctype)
+    storage, kind = case.pick(["static", "static inline", ""]), case.between(0, 3)
+    if kind == 0:
+        case.file_scope.append(f"{storage} void {f} ({ctype} *out, {ctype} x) {{ if (x > 2) *out = x / 2; }}")
+        return f"{f} (&{scope.own_element()}, {value});"
+    if kind == 1:
+        case.file_scope.append(f"{storage} void {f} ({ctype} *out, {ctype} x) {{ *out = x / 3; }}")
+        place = carried(scope, ctype, "1")
+        return f"{f} (&{place}, {value}); {scope.own_element()} = {place};"
+    if kind == 2:
+        case.file_scope.append(f"struct {f} {{ {ctype} x; int k[2]; }};")
+        case.file_scope.append(f"{storage} struct {f} {f} (struct {f} v) {{ v.k[v.x > 1]++; v.x /= 2; return v; }}")
+        text = f"struct {f} {t} = {{ {value} }}; {t} = {f} ({t});"
+        return f"{{ {text} {scope.own_element()} = {t}.k[1] ? {t}.x : 7; }}"
+    total = case.name("total", True)
+    case.file_scope.append(f"unsigned {total}; {storage} void {f} (unsigned x) {{ {total} += x; }}")
+    case.finish.insert(0, Statement(f"see ({total});"))
+    return f"{f} ({scope.whole()});"
+
+
+def bulk(scope: Scope) -> str:
+    case, size = scope.case, f"sizeof ({scope.target.ctype})"
+    if case.chance(0.5):
+        return f"memset (&{scope.own_element()}, 0, {case.invariant(2 if scope.is_risky() else 1)} * {size});"
+    t = case.name("t")
+    return f"{{ {scope.target.ctype} {t} = {scope.value(scope.target.ctype)}; memcpy (&{scope.own_element()}, &{t}, {size}); }}"
+
+
+def branch(scope: Scope) -> str:
+    test = scope.condition()
+    otherwise = f" else {{ {guarded(scope)} }}" if scope.case.chance(0.4) else ""
+    return f"if ({test}) {{ {guarded(scope)} }}{otherwise}"
+
+
+def switch(scope: Scope) -> str:
+    first = f"case 0: {{ {guarded(scope)} }} {scope.case.pick(['break;', ''])}"
+    return f"switch ({scope.whole()} % 5) {{ {first} case 2 ... 3: {store(scope)} break; default:; }}"
+
+
+def jump(scope: Scope) -> str:
+    if scope.is_risky():
+        return f"if ({scope.condition()}) break;"
+    return f"if ({scope.condition()}) continue;" if scope.may_continue else store(scope)
+
+
+def guarded(scope: Scope) -> str:
+    """A statement whose results later ones do not count on."""
+    known = len(scope.values)
+    text = statement(scope)
+    if not scope.is_risky():
+        del scope.values[known:]
+    return text
+
+
+def statement(scope: Scope) -> str:
+    kinds = [store] * 4 + [last_value, integer_reduction, extremum, branch] * 2
+    kinds += [real_sum, flag, histogram, scratch, inner_while, helper, bulk, switch, jump]
+    return scope.case.pick(kinds)(scope)
