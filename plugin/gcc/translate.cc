@@ -39,8 +39,9 @@ memory_at (tree address, tree type, unsigned alignment, tree alias_type,
 {
   if (alignment < TYPE_ALIGN (type))
     type = build_aligned_type (type, alignment);
-  return build2 (MEM_REF, type, fold_convert (ptr_type_node, address),
-                 build_int_cst (alias_type, offset));
+  if (!POINTER_TYPE_P (TREE_TYPE (address)))
+    address = fold_convert (ptr_type_node, address);
+  return build2 (MEM_REF, type, address, build_int_cst (alias_type, offset));
 }
 
 /* Memory like REFERENCE, but at ADDRESS.  */
