@@ -106,6 +106,8 @@ inline_once (int &budget)
         call->inline_failed = CIF_OK;
         clone_inlined_nodes (call, true, false, nullptr);
       }
+  /* They would outlive the calls that make them, until the next round.  */
+  node->remove_all_references ();
   free_dominance_info (CDI_DOMINATORS);
   optimize_inline_calls (current_function_decl);
   cleanup_tree_cfg (TODO_update_ssa);

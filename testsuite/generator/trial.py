@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 import json
 import os
 from pathlib import Path
+import re
 import shlex
 import subprocess
 from typing import Sequence
@@ -57,7 +58,7 @@ def attempt(cases: list[Case], setting: Setting, folder: Path, gcc_flags: list[s
     compiler = [os.environ.get("NCXCC", "ncxcc"), *FLAGS, "-fchecking=2", *setting.flags]
     result = execute([*compiler, "case.c", "-o", "ncx", "-lm"], folder)
     if result.returncode:
-        named = [case for case in cases if f"case_{case.seed}" in result.stderr.replace("'", " ").replace(".", " ").split()]
+        named = [case for case in cases if re.search(rf"\bcase_{case.seed}\b", result.stderr)]
         return Outcome(complaint("the compiler", result), named or cases)
 
     outcome = Outcome()
