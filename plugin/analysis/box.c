@@ -107,8 +107,11 @@ add_to_box (struct ncx_plan *plan, struct ncx_loop *loop)
     loop->trips->count = ncx_body_compute (
         body, NCX_OP_ADD, ncx_type_long, loop->trips->count,
         ncx_constant_new (ncx_type_long, -1));
+  /* A count of the points is part of a sum, so no piece starts it ahead.  */
   NCX_FOR_EACH (induction, loop->trips->inductions)
-    induction->stride = ncx_poly_evaluate (body, induction->step);
+    induction->stride = relays_carried (induction->phi)
+                            ? ncx_constant_new (ncx_type_long, 0)
+                            : ncx_poly_evaluate (body, induction->step);
 }
 
 static struct ncx_value *

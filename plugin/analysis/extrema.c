@@ -19,6 +19,46 @@ ncx_branch_governs (const struct ncx_block *test, const struct ncx_block *join,
   return ncx_block_dominates (test, from) && !ncx_block_dominates (join, from);
 }
 
+/* Could OP be what a branch protects: a division, a call that may contain one,
+   or a load from an address that is read from memory?  */
+
+static bool
+may_trap (const struct ncx_body *body, const struct ncx_op *op)
+{
+  if (op->code == NCX_OP_DIVIDE || op->code == NCX_OP_REMAINDER)
+    return !ncx_body_is_invariant (body, op->operands.at[1]);
+  NCX_FOR_EACH (effect, op->effects)
+    if (effect->reference && !ncx_poly_is_affine (effect->reference->address)
+        && !ncx_body_is_invariant (body, op->operands.at[effect->operand]))
+      return true;
+  return op->code == NCX_OP_PURE && op->is_call && !op->text;
+}
+
+/* Was the like of OP computed on every way to the end of TEST?  */
+
+static bool
+is_repeated (const struct ncx_block *test, const struct ncx_op *op)
+{
+  for (; test && op->result; test = test->dominator)
+    NCX_FOR_EACH (earlier, test->ops)
+      if (earlier->result
+          && ncx_values_same (earlier->result, op->result, NULL, NULL))
+        return true;
+  return false;
+}
+
+/* A piece takes ways that the whole loop would not have taken.  */
+
+static bool
+is_quiet (const struct ncx_body *body, const struct ncx_block *test,
+          const struct ncx_op *op)
+{
+  if (ncx_op_has_side_effect (op) && op->code != NCX_OP_END_OF_LIFE
+      && !op->sets_errno)
+    return false;
+  return !may_trap (body, op) || is_repeated (test, op);
+}
+
 static bool
 is_quiet_until (const struct ncx_body *body, const struct ncx_block *test,
                 const struct ncx_block *join)
@@ -28,8 +68,7 @@ is_quiet_until (const struct ncx_body *body, const struct ncx_block *test,
       if (!ncx_branch_governs (test, join, block))
         continue;
       NCX_FOR_EACH (op, block->ops)
-        if (block != test && ncx_op_has_side_effect (op)
-            && op->code != NCX_OP_END_OF_LIFE && !op->sets_errno)
+        if (block != test && !is_quiet (body, test, op))
           return false;
       NCX_FOR_EACH (to, block->successors)
         if (to != join && (to == test || !ncx_branch_governs (test, join, to)))

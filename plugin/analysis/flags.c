@@ -109,22 +109,6 @@ is_logical (const struct ncx_op *op)
     }
 }
 
-/* A piece evaluates operands that the whole loop would have skipped.  They
-   must not be what the flag protects: no division, and no address that is read
-   from memory.  */
-
-static bool
-is_safe_to_evaluate (const struct ncx_body *body, const struct ncx_op *op)
-{
-  if (op->code == NCX_OP_DIVIDE || op->code == NCX_OP_REMAINDER)
-    return op->operands.at[1]->kind == NCX_VALUE_CONSTANT;
-  NCX_FOR_EACH (effect, op->effects)
-    if (effect->reference && !ncx_poly_is_affine (effect->reference->address)
-        && !ncx_body_is_invariant (body, op->operands.at[effect->operand]))
-      return false;
-  return !op->sets_errno;
-}
-
 static bool
 spread_branch (const struct supposition *given, const struct ncx_block *test)
 {
@@ -133,7 +117,7 @@ spread_branch (const struct supposition *given, const struct ncx_block *test)
     return false;
   NCX_FOR_EACH_OP (op, given->body)
     if (op->block != test && ncx_branch_governs (test, join, op->block)
-        && !is_safe_to_evaluate (given->body, op))
+        && op->sets_errno)
       return false;
   NCX_FOR_EACH (phi, join->phis)
     phi->result->mark = given->influenced;

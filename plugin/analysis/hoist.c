@@ -111,19 +111,35 @@ is_harmless (const struct ncx_op *op)
   return !op->is_call && ncx_type_is_discrete (op->result->type);
 }
 
-/* The loop may never reach a division, so a zero must not trap here.  */
+static struct ncx_value *
+equals (struct ncx_body *body, struct ncx_value *value, int64_t constant)
+{
+  return ncx_body_compute (body, NCX_OP_EQUAL, ncx_type_truth, value,
+                           ncx_constant_new (value->type, constant));
+}
+
+/* The loop may never reach a division, so neither a zero nor the least integer
+   over -1 may trap here.  */
 
 static void
 protect_divisor (struct ncx_body *body, struct ncx_op *op)
 {
   struct ncx_value *divisor = op->operands.at[1];
-  if (divisor->kind == NCX_VALUE_CONSTANT && divisor->constant)
+  struct ncx_type type = divisor->type;
+  if (divisor->kind == NCX_VALUE_CONSTANT && divisor->constant > 0)
     return;
-  struct ncx_value *is_zero
-      = ncx_body_compute (body, NCX_OP_EQUAL, ncx_type_truth, divisor,
-                          ncx_constant_new (divisor->type, 0));
-  op->operands.at[1] = ncx_body_select (
-      body, is_zero, ncx_constant_new (divisor->type, 1), divisor);
+  struct ncx_value *traps = equals (body, divisor, 0);
+  if (type.is_signed)
+    {
+      int64_t least = INT64_MIN >> (64 - type.bits);
+      struct ncx_value *overflows = ncx_body_compute (
+          body, NCX_OP_AND, ncx_type_truth, equals (body, divisor, -1),
+          equals (body, op->operands.at[0], least));
+      traps = ncx_body_compute (body, NCX_OP_OR, ncx_type_truth, traps,
+                                overflows);
+    }
+  op->operands.at[1]
+      = ncx_body_select (body, traps, ncx_constant_new (type, 1), divisor);
 }
 
 static bool
