@@ -62,6 +62,12 @@ bool ncx_footprint_walk (struct ncx_binding *binding, int access,
 bool ncx_footprint_scan (struct ncx_binding *binding, int access,
                          const struct ncx_box *box, struct ncx_extent *hull);
 
+/* A looser hull than that, from only the least and greatest entries of each
+   table, which is many times faster.  False if it would not be.  */
+bool ncx_footprint_estimate (struct ncx_binding *binding, int access,
+                             const struct ncx_box *box,
+                             struct ncx_extent *hull);
+
 struct ncx_extent ncx_span_hull (const struct ncx_span *span);
 
 #endif

@@ -7,7 +7,8 @@
 
 enum
 {
-  PAGE = 4096
+  PAGE = 4096,
+  ENTRIES_PER_POINT = 256 /* The most that an estimate reads of a table.  */
 };
 
 struct walker
@@ -291,4 +292,61 @@ ncx_footprint_scan (struct ncx_binding *binding, int access,
 {
   *hull = (struct ncx_extent){ 0, 0 };
   return ncx_footprint_walk (binding, access, box, widen, hull);
+}
+
+/* Find the range of what the load INDEX may read, from all the entries of its
+   object that its addresses span.  */
+
+static bool
+load_range (struct walker *walker, int index, struct ncx_range *range)
+{
+  struct ncx_binding *binding = walker->walk->binding;
+  const struct ncx_bound_axis *axis = &walker->forms->axes[index];
+  struct ncx_extent object = ncx_access_object (binding, axis->access, true);
+  struct ncx_extent entries = ncx_walk_extent (
+      &walker->forms->accesses[axis->access], walker->values, object);
+  if (ncx_extent_is_everything (object) || entries.low % axis->size != 0
+      || !ncx_access_is_aligned (binding, axis->access, axis->size)
+      || (int64_t)(entries.high - entries.low) / axis->size / ENTRIES_PER_POINT
+             > ncx_box_points (walker->walk->box))
+    return false;
+
+  int64_t least = INT64_MAX, greatest = INT64_MIN;
+  for (uintptr_t at = entries.low; at + axis->size <= entries.high;
+       at += axis->size)
+    {
+      int64_t value = ncx_integer_load ((void *)at, axis->size,
+                                        axis->kind == NCX_AXIS_LOAD_SIGNED);
+      least = value < least ? value : least;
+      greatest = value > greatest ? value : greatest;
+    }
+  *range = (struct ncx_range){ least, greatest };
+  return true;
+}
+
+bool
+ncx_footprint_estimate (struct ncx_binding *binding, int access,
+                        const struct ncx_box *box, struct ncx_extent *hull)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  struct ncx_walk walk = { .binding = binding, .box = box };
+  struct walker walker = { .walk = &walk, .forms = forms };
+  if (!forms->valid)
+    return false;
+
+  for (uint64_t axes = forms->accesses[access].domain; axes; axes &= axes - 1)
+    {
+      int index = ncx_axis_first (axes);
+      struct ncx_range range;
+      if (!(forms->loads & ncx_axis_bit (index)))
+        range = values_of (&walker, index);
+      else if (!load_range (&walker, index, &range))
+        return false;
+      if (range.low > range.high)
+        return false;
+      walker.values[index] = ncx_range_narrow (range);
+    }
+  *hull = ncx_walk_extent (&forms->accesses[access], walker.values,
+                           ncx_access_object (binding, access, true));
+  return !ncx_extent_is_everything (*hull);
 }

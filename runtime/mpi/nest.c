@@ -40,6 +40,16 @@ struct call
   struct ncx_run *run;
 };
 
+/* The user's loop would fetch a field's elements one by one, so even the
+   smallest nest is worth a call.  */
+
+__attribute__ ((constructor)) static void
+lower_launch_floor (void)
+{
+  if (ncx_world.size > 1)
+    ncx_launch_floor = 0;
+}
+
 static void
 run_boxes (struct call *call, const struct ncx_box *boxes, int64_t count)
 {

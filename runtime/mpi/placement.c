@@ -461,8 +461,8 @@ ncx_crew_of_rank (const struct ncx_placement *placement, int rank)
    falling lane is walked from its far end.  */
 
 static void
-lane_counters (const struct ncx_lane *lane, struct ncx_segment parts,
-               int64_t count, struct ncx_set *counters)
+walk_lane (const struct ncx_lane *lane, struct ncx_segment parts,
+           int64_t count, struct ncx_set *counters)
 {
   int64_t slope = llabs (lane->slope);
   int64_t low = lane->origin + ncx_least (0, lane->slope * (count - 1));
@@ -480,6 +480,53 @@ lane_counters (const struct ncx_lane *lane, struct ncx_segment parts,
                           : (struct ncx_segment){ count - at, count - first });
     }
   ncx_set_sort (counters);
+}
+
+/* After how many counters a cyclic LANE repeats, if that is plain.  */
+
+static int64_t
+lane_period (const struct ncx_lane *lane)
+{
+  const struct ncx_cut *cut = &lane->cut;
+
+  return cut->cycle && !cut->period && llabs (lane->slope) == cut->stride
+             ? cut->cycle * cut->parts
+             : NCX_FAR;
+}
+
+/* As walk_lane, but without a division for every run.  */
+
+static void
+lane_counters (const struct ncx_lane *lane, struct ncx_segment parts,
+               int64_t count, struct ncx_set *counters)
+{
+  static struct ncx_set first;
+  int64_t period = lane_period (lane);
+
+  if (period >= count)
+    {
+      walk_lane (lane, parts, count, counters);
+      return;
+    }
+  walk_lane (lane, parts, period, &first);
+  counters->count = 0;
+  for (int64_t start = 0; start < count; start += period)
+    for (int64_t i = 0; i < first.count; i++)
+      ncx_set_append (counters,
+                      (struct ncx_segment){
+                          start + first.runs[i].low,
+                          ncx_least (count, start + first.runs[i].high) });
+}
+
+/* Does a lane before the Kth follow the same axis?  */
+
+static bool
+shares_axis (const struct ncx_placement *placement, int k)
+{
+  for (int earlier = 0; earlier < k; earlier++)
+    if (placement->lanes[earlier].axis == placement->lanes[k].axis)
+      return true;
+  return false;
 }
 
 void
@@ -502,10 +549,15 @@ ncx_portion_find (struct ncx_portion *portion,
         {
           lane_counters (lane, crew->sides[k], box->end[lane->axis],
                          &counters);
-          ncx_set_intersect (&portion->counters[lane->axis], &counters);
+          if (shares_axis (placement, k))
+            ncx_set_intersect (&counters, &portion->counters[lane->axis]);
+          ncx_set_copy (&portion->counters[lane->axis], &counters);
         }
       else if (part < crew->sides[k].low || part >= crew->sides[k].high)
-        portion->counters[0].count = 0;
+        {
+          portion->counters[0].count = 0;
+          return;
+        }
     }
 }
 
@@ -527,9 +579,19 @@ ncx_portion_box (const struct ncx_portion *portion, int64_t index)
   for (int d = NCX_MAX_BOX_RANK - 1; d >= 0; d--)
     {
       const struct ncx_set *counters = &portion->counters[d];
-      box.first[d] = counters->runs[index % counters->count].low;
-      box.end[d] = counters->runs[index % counters->count].high;
-      index /= counters->count;
+      int64_t run = 0;
+      if (index < counters->count) /* Spare the usual cases a division.  */
+        {
+          run = index;
+          index = 0;
+        }
+      else if (counters->count > 1)
+        {
+          run = index % counters->count;
+          index /= counters->count;
+        }
+      box.first[d] = counters->runs[run].low;
+      box.end[d] = counters->runs[run].high;
     }
   return box;
 }

@@ -12,6 +12,11 @@
 #include "core/fatal.h"
 #include "mpi/comb.h"
 
+enum
+{
+  CHUNK_POINTS = 1024
+};
+
 /* A search for bytes that one use touches across ranks.  */
 struct search
 {
@@ -148,21 +153,57 @@ search_extent (void *data, struct ncx_extent extent)
                                      .width = { run.high - run.low } });
 }
 
+/* Scan the tables behind BOX entry by entry, unless a quick estimate shows
+   that there is nothing to find.  */
+
+static void
+search_tables (struct search *search, const struct ncx_box *box)
+{
+  int access = search->use->reach.access;
+  struct ncx_extent hull
+      = { search->array->base, search->array->base + search->array->size };
+  struct ncx_extent estimate;
+
+  if (ncx_footprint_estimate (search->binding, access, box, &estimate))
+    {
+      struct search trial = *search;
+      trial.probe = true;
+      trial.found = false;
+      hull = estimate;
+      search_extent (&trial, hull);
+      if (!trial.found)
+        return;
+    }
+  if (!ncx_footprint_walk (search->binding, access, box, search_extent,
+                           search))
+    search_extent (search, hull);
+}
+
+static void
+search_in_chunks (struct search *search, const struct ncx_box *box)
+{
+  int64_t count = box->end[0] - box->first[0];
+  int64_t step = ncx_most (1, CHUNK_POINTS / (ncx_box_points (box) / count));
+  struct ncx_box chunk = *box;
+
+  for (; chunk.first[0] < box->end[0]; chunk.first[0] += step)
+    {
+      chunk.end[0] = ncx_least (chunk.first[0] + step, box->end[0]);
+      search_tables (search, &chunk);
+    }
+}
+
 static void
 search_box (struct search *search, const struct ncx_box *box)
 {
   const struct ncx_reach *reach = &search->use->reach;
   struct ncx_footprint footprint;
-  struct ncx_comb comb
-      = { search->range.low,
-          .width = { search->range.high - search->range.low } };
+  struct ncx_comb comb;
 
   search->plan->effort++;
   if (reach->indirect)
     {
-      if (!ncx_footprint_walk (search->binding, reach->access, box,
-                               search_extent, search))
-        search_comb (search, &comb);
+      search_in_chunks (search, box);
       return;
     }
   ncx_footprint_find (search->binding, reach->access, box, &footprint);

@@ -246,6 +246,14 @@ ncx_set_gap (const struct ncx_set *set, struct ncx_segment run)
 }
 
 bool
+ncx_set_covers (const struct ncx_set *set, struct ncx_segment run)
+{
+  int64_t next = first_after (set, run.low);
+
+  return next < set->count && ncx_segment_covers (set->runs[next], run);
+}
+
+bool
 ncx_set_meets (const struct ncx_set *set, struct ncx_segment run)
 {
   int64_t next = first_after (set, run.low);

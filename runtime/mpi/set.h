@@ -82,6 +82,7 @@ void ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other);
 struct ncx_segment ncx_set_gap (const struct ncx_set *set,
                                 struct ncx_segment run);
 
+bool ncx_set_covers (const struct ncx_set *set, struct ncx_segment run);
 bool ncx_set_meets (const struct ncx_set *set, struct ncx_segment run);
 
 /* The number of members.  */

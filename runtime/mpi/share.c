@@ -104,7 +104,9 @@ find_missing (const struct ncx_array *array, const struct ncx_set *offsets)
 static void
 lend (struct ncx_array *array, const struct ncx_set *offsets)
 {
-  if (!array->is_field)
+  if (!array->is_field
+      || (offsets->count == 1
+          && ncx_set_covers (&array->young, offsets->runs[0])))
     return;
 
   ncx_set_unite (&array->young, offsets);
