@@ -1,0 +1,31 @@
+/* Arrays that are not fields exchange only halos within a region.  */
+/* { dg-same-as gcc } */
+/* { dg-runs ranks } */
+
+#include <stdlib.h>
+#include "support/hash.h"
+
+int
+main (void)
+{
+  int n = 90;
+  double (*u)[n] = calloc (n, sizeof *u), (*v)[n] = calloc (n, sizeof *v);
+
+  for (int j = 0; j < n; j++)
+    u[0][j] = v[0][j] = j;
+#pragma ncx parallel
+  for (int t = 0; t < 100; t++)
+    {
+      for (int i = 1; i < n - 1; i++)
+	for (int j = 1; j < n - 1; j++)
+	  v[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4;
+      /* Halos of 88 doubles, and at the end two arrays to everyone.  */
+      /* { dg-profile { here | .spread == 100 and .plans < 6 } .-4 } */
+      /* { dg-profile { here | .bytes == ($ranks - 1) * 704 * (2 * 99 + 2 * 88) } .-5 } */
+      double (*old)[n] = u;
+      u = v;
+      v = old;
+    }
+  print_hash ("u", u, n * sizeof *u);
+  return 0;
+}
