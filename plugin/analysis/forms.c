@@ -191,9 +191,35 @@ ordered (struct ncx_plan *plan, struct ncx_op *op, struct ncx_value *value)
   return poly;
 }
 
+/* Polynomials stop at NCX_HUGE.  That does not show in an address, but would
+   in a 64-bit hash that is divided down to a subscript.  */
+
+static bool
+may_be_huge (struct ncx_plan *plan, const struct ncx_op *op)
+{
+  struct ncx_value *value = op->operands.at[0];
+  return value->type.bits == 64
+         && !looks_like_subscript (
+             ncx_form_congruent (plan, value, op->block->loop).poly);
+}
+
+static const struct ncx_poly *
+any_quotient (struct ncx_plan *plan, struct ncx_op *op, int64_t divisor)
+{
+  if (divisor < 16)
+    return NULL;
+  bool is_signed = op->result->type.is_signed;
+  int64_t most = (int64_t)((UINT64_MAX >> is_signed) / (uint64_t)divisor);
+  return derive (plan, NCX_AXIS_RANGE, op,
+                 ncx_poly_constant (is_signed ? -most - 1 : 0),
+                 ncx_poly_constant (most), NULL);
+}
+
 static const struct ncx_poly *
 read_division (struct ncx_plan *plan, struct ncx_op *op)
 {
+  if (op->code == NCX_OP_DIVIDE && may_be_huge (plan, op))
+    return any_quotient (plan, op, op->operands.at[1]->constant);
   const struct ncx_poly *dividend = ordered (plan, op, op->operands.at[0]);
   const struct ncx_poly *divisor
       = ncx_form_tolerant (plan, op->operands.at[1], op->block->loop);
@@ -216,6 +242,8 @@ read_right_shift (struct ncx_plan *plan, struct ncx_op *op)
     return NULL;
 
   int64_t divisor = INT64_C (1) << amount->constant;
+  if (may_be_huge (plan, op))
+    return any_quotient (plan, op, divisor);
   int64_t bias = op->result->type.is_signed ? NCX_HUGE : 0;
   value = ncx_poly_shift (value, bias);
   if (!value)

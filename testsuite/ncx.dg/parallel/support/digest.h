@@ -7,6 +7,7 @@ show (const char *name, const void *object, size_t size)
 {
   const unsigned char *byte = object;
   unsigned long hash = 1;
+#pragma ncx serial
   while (size--)
     hash = (hash ^ *byte++) * 1099511628211UL;
   printf ("%s %lx\n", name, hash);
