@@ -13,6 +13,7 @@
 #include "placement.h"
 
 #include "c-front.h"
+#include "lockstep.h"
 #include "markers.h"
 #include "once.h"
 #include "runtime-decls.h"
@@ -110,7 +111,7 @@ check_nest (const ncx_request &request, tree core)
   tree innermost;
   int wanted = request.directive->lockstep_depth;
   if (ncx_statement_nest_depth (core, &innermost) >= wanted)
-    return true;
+    return ncx_lockstep_note (request.directive.get (), core);
   std::string what = std::to_string (wanted) + " perfectly nested loops";
   return misplaced (request, what.c_str (), EXPR_LOCATION (innermost),
                     "the body of this loop is not just another 'for' loop");

@@ -2,6 +2,7 @@
 
 #include "callees.h"
 #include "regions.h"
+#include "runtime-decls.h"
 
 void
 ncx_reader::unsupported (gimple *stmt, const char *what)
@@ -314,6 +315,13 @@ has_unusual_operand (const gcall *stmt)
              && !ncx_reference_is_supported (result));
 }
 
+static bool
+calls_runtime (const gcall *stmt, ncx_runtime_symbol symbol)
+{
+  tree callee = gimple_call_fndecl (stmt);
+  return ncx_is_runtime_decl (callee) && callee == ncx_runtime_decl (symbol);
+}
+
 void
 ncx_reader::read_call (gcall *stmt)
 {
@@ -324,6 +332,12 @@ ncx_reader::read_call (gcall *stmt)
   else if (ncx_is_probe (stmt))
     define (emit (NCX_OP_COPY, value (gimple_call_arg (stmt, 0))),
             gimple_call_lhs (stmt));
+  else if (calls_runtime (stmt, NCX_RT_VECTOR_TAKE))
+    emit_call (NCX_OP_ALLOCATE, stmt)->result->is_sole_pointer = true;
+  else if (calls_runtime (stmt, NCX_RT_VECTOR_GIVE))
+    emit_call (NCX_OP_RELEASE, stmt);
+  else if (calls_runtime (stmt, NCX_RT_BLOCKS_DIFFER))
+    emit_call (NCX_OP_PURE, stmt);
   else if (gimple_call_builtin_p (stmt, BUILT_IN_NORMAL)
            && read_builtin (stmt))
     return;

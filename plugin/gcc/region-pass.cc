@@ -10,6 +10,7 @@
 #include "../options.h"
 #include "callees.h"
 #include "launch.h"
+#include "lockstep.h"
 #include "notes.h"
 #include "reader.h"
 #include "region-pass.h"
@@ -58,9 +59,11 @@ can_compile (const ncx_region &region)
   const ncx_directive *directive = region.directive;
   if (!directive || !region.is_parallel ())
     return true;
-  if (directive->kind == NCX_DIRECTIVE_LOCKSTEP || directive->unordered)
+  if (directive->kind == NCX_DIRECTIVE_LOCKSTEP)
+    return !seen_error ();
+  if (directive->unordered)
     error_at (directive->location, "this release cannot compile %qs regions",
-              directive->unordered ? "graph unordered" : "lockstep");
+              "graph unordered");
   else if (directive->kind != NCX_DIRECTIVE_PARALLEL)
     warning_at (directive->location, 0,
                 "this release treats the directive as %<parallel%>");
@@ -91,6 +94,8 @@ decide ()
       for (class loop *loop : loops_list (cfun, 0))
         if (region.blocks.count (loop->header))
           mark_loop (reader, region, loop);
+  for (const ncx_region &region : ncx_regions_find ())
+    ncx_lockstep_mark (reader, region);
   free_dominance_info (CDI_DOMINATORS);
   return ncx_function_decide (reader.function, nest_flags ());
 }
@@ -99,6 +104,7 @@ static void
 compile_regions ()
 {
   loop_optimizer_init (LOOPS_NORMAL);
+  ncx_lockstep_lower ();
   ncx_decisions decisions = decide ();
   NCX_FOR_EACH (decision, decisions.all)
     {

@@ -188,6 +188,21 @@ ncx_report_add (const char *function, const struct ncx_decision *decision)
   json_array_append_new (loops (), loop);
 }
 
+static json_t *lockstep_remarks;
+
+void
+ncx_report_add_lockstep (const char *function, const struct ncx_place *place,
+                         const char *kind, const char *text)
+{
+  json_t *remark = place_json (place);
+  json_object_update_new (remark, json_pack ("{s:o, s:s, s:o}", "function",
+                                             text_json (function), "kind",
+                                             kind, "text", text_json (text)));
+  if (!lockstep_remarks)
+    lockstep_remarks = json_array ();
+  json_array_append_new (lockstep_remarks, remark);
+}
+
 /* Sources of one name in different folders must not share a report.  */
 
 static const char *
@@ -209,6 +224,8 @@ ncx_report_write (const char *path, const char *source)
   json_t *report = json_pack ("{s:s, s:i, s:o, s:O}", "format", "ncx-report",
                               "version", REPORT_VERSION, "source",
                               text_json (source), "loops", loops ());
+  if (lockstep_remarks)
+    json_object_set (report, "lockstep", lockstep_remarks);
   int failed = json_dump_file (report, path, JSON_INDENT (2));
   json_decref (report);
   return failed ? path : NULL;

@@ -18,6 +18,11 @@ const char *ncx_decision_summary (const struct ncx_decision *decision);
 void ncx_report_add (const char *function,
                      const struct ncx_decision *decision);
 
+/* Add a remark of the given KIND on a lockstep region.  */
+void ncx_report_add_lockstep (const char *function,
+                              const struct ncx_place *place, const char *kind,
+                              const char *text);
+
 /* Write the report on SOURCE to PATH, or into PATH if that is a folder.
    Returns NULL, or with errno set the name that could not be written.  */
 const char *ncx_report_write (const char *path, const char *source);

@@ -1,0 +1,176 @@
+/* What a schedule assumes, as tests on invariants.  Under MPI all ranks must
+   get the same answers, so none depends on how objects lie in memory.  */
+
+#include "lockstep/stages.h"
+
+static void
+require (struct ncx_lockstep_schedule *schedule, struct ncx_value *truth)
+{
+  NCX_FOR_EACH (old, schedule->guards)
+    if (old == truth)
+      return;
+  NCX_PUSH (schedule->guards, truth);
+}
+
+static struct ncx_value *
+is_not_negative (struct ncx_body *body, const struct ncx_poly *poly)
+{
+  return ncx_body_compute (body, NCX_OP_GREATER_EQUAL, ncx_type_truth,
+                           ncx_poly_evaluate (body, poly),
+                           ncx_constant_new (ncx_type_long, 0));
+}
+
+static bool
+require_not_negative (struct ncx_body *body,
+                      struct ncx_lockstep_schedule *schedule,
+                      const struct ncx_poly *poly)
+{
+  int64_t constant;
+  if (ncx_poly_is_constant (poly, &constant))
+    return constant >= 0;
+  if (!ncx_poly_is_invariant (poly))
+    return false;
+  require (schedule, is_not_negative (body, poly));
+  return true;
+}
+
+static const struct ncx_poly *least (struct ncx_body *body,
+                                     struct ncx_lockstep_schedule *schedule,
+                                     const struct ncx_poly *poly);
+
+static const struct ncx_poly *
+last_trip (struct ncx_body *body, const struct ncx_index *counter)
+{
+  int64_t step;
+  if (!ncx_poly_is_constant (counter->c, &step) || step < 1)
+    return NULL;
+  if (step == 1 || !ncx_poly_is_invariant (counter->b))
+    return counter->b;
+  return ncx_poly_invariant (ncx_body_compute (
+      body, NCX_OP_DIVIDE, ncx_type_long, ncx_poly_evaluate (body, counter->b),
+      ncx_constant_new (ncx_type_long, step)));
+}
+
+/* The high or the low end of INDEX, in terms of earlier indices.  */
+
+static const struct ncx_poly *
+end_of (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
+        const struct ncx_index *index, bool is_high)
+{
+  switch (index->kind)
+    {
+    case NCX_AXIS_LOOP:
+      return is_high ? last_trip (body, index) : index->a;
+    case NCX_AXIS_RANGE:
+      return is_high ? index->b : index->a;
+    case NCX_AXIS_MOD:
+      if (!require_not_negative (body, schedule,
+                                 least (body, schedule, index->a))
+          || !require_not_negative (body, schedule, index->b))
+        return NULL;
+      return is_high ? ncx_poly_shift (index->b, -1) : ncx_poly_constant (0);
+    default:
+      return NULL;
+    }
+}
+
+static struct ncx_index *
+latest_index (const struct ncx_poly *poly)
+{
+  struct ncx_index *latest = NULL;
+  for (int i = 0; poly && i < poly->count; i++)
+    {
+      struct ncx_index *index = poly->term[i].index;
+      if (index && (!latest || index->id > latest->id))
+        latest = index;
+    }
+  return latest;
+}
+
+/* An invariant that POLY is never below, or NULL.  The sign of a stride is
+   guessed, and tested with the rest.  */
+
+static const struct ncx_poly *
+least (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
+       const struct ncx_poly *poly)
+{
+  for (struct ncx_index *index; (index = latest_index (poly));)
+    {
+      const struct ncx_poly *slope = ncx_poly_slope (poly, index);
+      bool falls = slope->term[slope->count - 1].constant < 0;
+      if (!require_not_negative (body, schedule,
+                                 ncx_poly_scale (slope, falls ? -1 : 1)))
+        return NULL;
+      poly = ncx_poly_substitute (poly, index,
+                                  end_of (body, schedule, index, falls));
+    }
+  return poly;
+}
+
+static const struct ncx_poly *
+least_gap (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
+           const struct ncx_poly *low, const struct ncx_poly *high)
+{
+  return least (body, schedule, ncx_poly_subtract (high, low));
+}
+
+bool
+ncx_lockstep_guard_bound (struct ncx_lockstep *lockstep,
+                          struct ncx_lockstep_schedule *schedule,
+                          const struct ncx_bound *bound)
+{
+  struct ncx_body *body = lockstep->body;
+  return require_not_negative (
+             body, schedule,
+             least_gap (body, schedule, bound->low, bound->value))
+         && require_not_negative (
+             body, schedule,
+             least_gap (body, schedule, bound->value, bound->high));
+}
+
+/* Whether all that A touches lies below all that B does, or NULL.  */
+
+static struct ncx_value *
+lies_below (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
+            const struct ncx_reference *a, const struct ncx_reference *b)
+{
+  if (a->is_conditional || !ncx_poly_is_affine (a->address))
+    return NULL;
+  const struct ncx_poly *gap = ncx_poly_add (
+      least (body, schedule, b->address),
+      least (body, schedule,
+             ncx_poly_scale (ncx_poly_add (a->address, a->size), -1)));
+  return gap ? is_not_negative (body, gap) : NULL;
+}
+
+static bool
+require_different_blocks (struct ncx_body *body,
+                          struct ncx_lockstep_schedule *schedule,
+                          struct ncx_value *a, struct ncx_value *b)
+{
+  if (a->object || b->object || !ncx_body_is_invariant (body, a)
+      || !ncx_body_is_invariant (body, b))
+    return false;
+  for (int i = 0; i < schedule->anchors.count; i++)
+    if (schedule->anchors.at[i] == a && schedule->anchors.at[i ^ 1] == b)
+      return true;
+  NCX_PUSH (schedule->anchors, a);
+  NCX_PUSH (schedule->anchors, b);
+  return true;
+}
+
+bool
+ncx_lockstep_guard_apart (struct ncx_lockstep *lockstep,
+                          struct ncx_lockstep_schedule *schedule,
+                          const struct ncx_reference *a,
+                          const struct ncx_reference *b)
+{
+  struct ncx_body *body = lockstep->body;
+  struct ncx_value *below = lies_below (body, schedule, a, b);
+  struct ncx_value *above = lies_below (body, schedule, b, a);
+  if (!below || !above)
+    return require_different_blocks (body, schedule, a->anchor, b->anchor);
+  require (schedule,
+           ncx_body_compute (body, NCX_OP_OR, ncx_type_truth, below, above));
+  return true;
+}

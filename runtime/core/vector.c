@@ -1,0 +1,85 @@
+/* What the emulation loops of lockstep regions ask of the runtime.
+
+   A vector is an ordinary block of the heap, so under MPI its elements stay on
+   the ranks that computed them.  A region that runs again and again keeps its
+   blocks, since fresh pages cost more than the loops that fill them.  */
+
+#include <errno.h>
+
+#include "core/blocks.h"
+#include "core/fatal.h"
+#include "ncx-abi-lockstep.h"
+
+enum
+{
+  ALIGNMENT = 64
+};
+
+static void *
+allocate (size_t size, const char *file, int line)
+{
+  int error = errno;
+  void *block = __wrap_memalign (ALIGNMENT, size);
+  if (!block)
+    ncx_fatal (file, line, "no memory for a lockstep vector of %zu bytes",
+               size);
+  errno = error;
+  return block;
+}
+
+static void
+keep (struct ncx_vector_site *site, void *block)
+{
+  __wrap_free (__atomic_exchange_n (&site->block, block, __ATOMIC_RELAXED));
+}
+
+void *
+ncx_vector_take (struct ncx_vector_site *site, int64_t rows, int64_t row_size,
+                 const char *file, int line)
+{
+  size_t size;
+  if (__builtin_mul_overflow (rows, row_size, &size))
+    ncx_fatal (file, line, "a lockstep region has too many processors");
+  if (!site || __atomic_exchange_n (&site->is_taken, 1, __ATOMIC_ACQUIRE))
+    return allocate (size, file, line);
+
+  site->is_repeated = site->size == size;
+  site->size = size;
+  if (!site->block || !site->is_repeated)
+    {
+      keep (site, NULL);
+      keep (site, allocate (size, file, line));
+    }
+  return site->block;
+}
+
+void
+ncx_vector_give (void *vector, struct ncx_vector_site *site)
+{
+  if (!site || vector != __atomic_load_n (&site->block, __ATOMIC_RELAXED))
+    {
+      __wrap_free (vector);
+      return;
+    }
+  if (!site->is_repeated)
+    keep (site, NULL);
+  else if (ncx_storage_hooks.release)
+    ncx_storage_hooks.release (vector, site->size, false);
+  __atomic_store_n (&site->is_taken, 0, __ATOMIC_RELEASE);
+}
+
+bool
+ncx_blocks_differ (const void *a, const void *b)
+{
+  struct ncx_extent first, second;
+  return ncx_storage_find ((uintptr_t)a, &first)
+         && ncx_storage_find ((uintptr_t)b, &second)
+         && first.low != second.low;
+}
+
+void
+ncx_lockstep_endless (const char *file, int line)
+{
+  ncx_fatal (file, line,
+             "the step of this lockstep loop never takes it to its bound");
+}
