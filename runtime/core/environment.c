@@ -69,6 +69,30 @@ ncx_environment_count (const char *name, int64_t unset)
   return count;
 }
 
+int64_t
+ncx_environment_size (const char *name, int64_t unset)
+{
+  static const char units[] = "KMGT";
+  const char *value = value_of (name);
+  if (!value)
+    return unset;
+
+  int saved_errno = errno;
+  char *end;
+  int64_t count = strtoll (value, &end, 10);
+  const char *unit
+      = *end ? strchr (units, toupper ((unsigned char)*end)) : NULL;
+  int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+  if (!isdigit ((unsigned char)*value) || end[unit != NULL] || count == 0
+      || count >= INT64_MAX >> shift)
+    ncx_fatal (NULL, 0,
+               "%s is '%s'; valid values are positive numbers of bytes, "
+               "perhaps with K, M, G or T, such as 64M",
+               name, value);
+  errno = saved_errno;
+  return count << shift;
+}
+
 static bool
 can_be_written (const char *path)
 {

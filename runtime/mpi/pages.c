@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "map/ranks.h"
 #include "mpi/world.h"
 
 static int64_t
@@ -71,7 +72,11 @@ ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near)
   for (int i = 0; i < field->peer_count; i++)
     ncx_set_subtract (&unused, &field->peers[i].got);
   for (int64_t i = 0; i < unused.count; i++)
-    drop_foreign (field, unused.runs[i]);
+    {
+      drop_foreign (field, unused.runs[i]);
+      ncx_map_spill (ncx_addresses (field->base + unused.runs[i].low,
+                                    field->base + unused.runs[i].high));
+    }
 }
 
 void

@@ -9,6 +9,7 @@
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "core/merge.h"
+#include "map/pieces.h"
 #include "threads/chunks.h"
 #include "threads/payoff.h"
 #include "threads/pool.h"
@@ -25,7 +26,7 @@ enum
 struct ncx_run
 {
   struct ncx_site *site;
-  const struct ncx_binding *binding;
+  struct ncx_binding *binding;
   ncx_kernel *kernel;
   int64_t work;
   int users_errno;
@@ -258,9 +259,10 @@ is_worth_sharing (struct ncx_run *run, int64_t work)
          && ncx_payoff_allows (&run->site->payoff, work);
 }
 
-void
-ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
+static void
+run_piece (void *data, const struct ncx_box *boxes, int64_t count)
 {
+  struct ncx_run *run = data;
   ncx_chunks_init (&run->chunks, boxes, count);
   int64_t points = run->chunks.points, work = run->work;
   if (points != run->binding->points)
@@ -279,6 +281,12 @@ ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
       ncx_pool_end_solo ();
     }
   ncx_chunks_release (&run->chunks);
+}
+
+void
+ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
+{
+  ncx_pieces_run (run->binding, run->site->line, boxes, count, run_piece, run);
 }
 
 struct ncx_extent

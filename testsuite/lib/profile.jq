@@ -6,3 +6,5 @@ def here: .lines[] | select(.line == $line);
 # The entry of the sorts, which must all have used one method.
 def sorts: [.lines[] | select(.file | startswith("(ncx_sort"))]
   | if length == 1 then .[0] else error("not one sort entry") end;
+
+def mapped: .lines[] | select(.file == "(mapped files)");

@@ -1,0 +1,25 @@
+/* Private mappings, for several ranks.
+
+   What a rank receives or computes never reaches the file by itself.  A byte
+   is written by its home if it is in a field, and otherwise by rank 0.  So no
+   rank needs to see what another has written.  For the main thread.  */
+
+#ifndef NCX_MAP_RANKS_H
+#define NCX_MAP_RANKS_H
+
+#include "map/mapping.h"
+#include "mpi/set.h"
+
+extern const struct ncx_keeper ncx_map_keeper;
+
+/* Get ready to use the keeper.  Return 0 or an errno value.  */
+int ncx_map_keeper_start (void);
+
+/* Write what has changed of this rank's part.  Return 0 or an errno value.  */
+int ncx_map_write_own (const struct ncx_mapping *mapping);
+
+/* Nothing is using a field's ADDRESSES for now.  If they are mapped and memory
+   is short, evict them.  */
+void ncx_map_spill (struct ncx_segment addresses);
+
+#endif
