@@ -17,7 +17,6 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 FLAGS = ["-O3", "-march=native", "-ffp-contract=off"]
-CURVES = "mpi/curves"
 
 
 class RowError(Exception):
@@ -144,23 +143,6 @@ def measure(row: Row, repeats: int) -> str:
     return f"{figures} {'met' if met else 'MISSED':6} {against}"
 
 
-def curve(compiler: str, source: str, folder: str) -> list[list[str]]:
-    """Lines of a pattern, bytes and microseconds, from a program on two ranks."""
-    side = Side(compiler, [BENCH / "curves" / source], ranks=2)
-    build(side, Path(folder, compiler))
-    command = [*shlex.split(os.environ["MPIEXEC"]), "-n", "2", str(Path(folder, compiler))]
-    output = subprocess.check_output(command, env=os.environ | side.env, text=True)
-    return [line.split() for line in output.splitlines()]
-
-
-def print_curves() -> None:
-    print(f"\n{CURVES:12}{'bytes':>8} {'NCX':>12} {'raw MPI':>12}")
-    with tempfile.TemporaryDirectory() as folder:
-        points = zip(curve("ncxcc", "ncx.c", folder), curve("gcc", "mpi.c", folder))
-        for (pattern, size, ours), (_, _, theirs) in points:
-            print(f"{pattern:12}{size:>8} {ours:>9} us {theirs:>9} us")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help="the rows whose name contains one of these")
@@ -170,8 +152,7 @@ def main() -> int:
     lines = options.rows.read_text().splitlines()
     rows = [parse_row(line) for line in lines if line.strip() and not line.startswith("#")]
     rows = [row for row in rows if any(part in row.name for part in options.only or [""])]
-    curves = os.environ["MPIEXEC"] and any(part in CURVES for part in options.only or [""])
-    if not (rows or curves) or options.repeats < 1:
+    if not rows or options.repeats < 1:
         parser.error(f"nothing to measure; the rows are in {options.rows}")
 
     print(f"{'':18}{'NCX':>9} {'other':>9} {'ratio':>7} {'goal':>8} {'':6} the other")
@@ -185,8 +166,6 @@ def main() -> int:
             except RowError as error:
                 result, status = f"FAILED: {error}", 1
         print(f"{row.name:18}{result}", flush=True)
-    if curves:
-        print_curves()
     return status
 
 

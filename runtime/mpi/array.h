@@ -49,6 +49,8 @@ struct ncx_array
   bool in_block; /* In a recorded heap block.  */
   struct ncx_grid grid;
 
+  /* Its region has ended, so it is to be made whole when next looked at.  */
+  bool overdue;
   struct ncx_set stale;
   struct ncx_peer *peers; /* By rank.  */
   int peer_count;

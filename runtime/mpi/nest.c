@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "core/environment.h"
 #include "core/safety.h"
 #include "mpi/collective.h"
 #include "mpi/exchange.h"
@@ -304,6 +305,36 @@ run_collectively (struct call *call)
   return ran;
 }
 
+/* With nothing spread, the user's loop runs a tiny nest faster than it could
+   be planned.  */
+
+static bool
+is_best_left_alone (const struct ncx_nest *nest, int64_t work)
+{
+  if (work >= ncx_settings.min_work || ncx_settings.strict
+      || nest->flags & (NCX_NEST_REORDERS | NCX_NEST_UNEVEN))
+    return false;
+  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (array->is_field || array->stale.count > 0)
+      return false;
+  return true;
+}
+
+/* The nest is this rank's own affair.  */
+
+static bool
+run_alone (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+           const int64_t *args, struct ncx_result *results, int64_t work)
+{
+  if (ncx_world.size > 1 && ncx_world_in_step ())
+    ncx_profile_count (ncx_site_get (state, nest)->line,
+                       NCX_COUNT_UNSPREAD_THREADS, 1);
+  ncx_world_part ();
+  bool ran = ncx_run_locally (state, nest, kernel, args, results, work);
+  ncx_world_rejoin ();
+  return ran;
+}
+
 bool
 ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
               const int64_t *args, struct ncx_result *results, int64_t work)
@@ -312,19 +343,18 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
       = { .kernel = kernel, .results = results, .work = work, .error = errno };
 
   if (!ncx_region_is_spreading ())
+    return run_alone (state, nest, kernel, args, results, work);
+
+  call.site = ncx_site_get (state, nest);
+  if (is_best_left_alone (nest, work))
     {
-      if (ncx_world.size > 1 && ncx_world_in_step ())
-        ncx_profile_count (ncx_site_get (state, nest)->line,
-                           NCX_COUNT_UNSPREAD_THREADS, 1);
-      ncx_world_part ();
-      bool ran = ncx_run_locally (state, nest, kernel, args, results, work);
-      ncx_world_rejoin ();
-      return ran;
+      ncx_profile_count (call.site->line, NCX_COUNT_CALLS, 1);
+      ncx_profile_count (call.site->line, NCX_COUNT_UNSPREAD_SMALL, 1);
+      return false;
     }
   if (!ncx_binding_init (&call.binding, nest, args))
     return false;
 
-  call.site = ncx_site_get (state, nest);
   bool ran = run_collectively (&call);
   ncx_binding_release (&call.binding);
   errno = call.error;

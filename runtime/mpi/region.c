@@ -1,4 +1,4 @@
-/* Regions, at whose end only fields stay spread.  */
+/* Regions, after which only fields are meant to stay spread.  */
 
 #include "mpi/region.h"
 
@@ -37,12 +37,25 @@ ncx_region_enter (void)
     depth++;
 }
 
+/* A heap block waits until in-order code looks at it: it may well be dead, and
+   be freed or overwritten first.  */
+
+static void
+end_outermost (void)
+{
+  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (!array->is_field && array->in_block)
+      array->overdue = true;
+    else if (!array->is_field)
+      ncx_share_whole (array);
+}
+
 void
 ncx_region_leave (void)
 {
   int error = errno;
 
   if (ncx_world_in_step () && --depth == 0 && ncx_region_is_spreading ())
-    ncx_share_all (false);
+    end_outermost ();
   errno = error;
 }

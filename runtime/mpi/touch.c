@@ -24,13 +24,18 @@ addresses_of (const void *address, size_t size)
 }
 
 static void
-fetch_with_readahead (struct ncx_array *array, struct ncx_segment offsets)
+fetch (struct ncx_array *array, struct ncx_segment offsets)
 {
   static struct ncx_set wanted;
 
   ncx_message_blame (NULL, 0);
-  ncx_readahead_choose (array, offsets, &wanted);
-  ncx_share_set (array, &wanted);
+  if (array->overdue)
+    ncx_share_whole (array);
+  else
+    {
+      ncx_readahead_choose (array, offsets, &wanted);
+      ncx_share_set (array, &wanted);
+    }
 }
 
 /* Make OFFSETS of ARRAY current, and return the addresses around them that
@@ -47,7 +52,7 @@ touch_within (struct ncx_array *array, struct ncx_segment offsets)
       && offsets.high - offsets.low <= NCX_STRIP_BYTES)
     ncx_share_age ();
   if (ncx_set_meets (&array->stale, offsets))
-    fetch_with_readahead (array, offsets);
+    fetch (array, offsets);
   open = ncx_segment_meet (open, ncx_set_gap (&array->stale, offsets));
   if (array->is_field && !array->pinned)
     {

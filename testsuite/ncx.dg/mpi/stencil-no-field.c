@@ -19,13 +19,15 @@ main (void)
       for (int i = 1; i < n - 1; i++)
 	for (int j = 1; j < n - 1; j++)
 	  v[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4;
-      /* Halos of 88 doubles, and at the end two arrays to everyone.  */
+      /* Halos of 88 doubles, once the first step has written some.  */
       /* { dg-profile { here | .spread == 100 and .plans < 6 } .-4 } */
-      /* { dg-profile { here | .bytes == ($ranks - 1) * 704 * (2 * 99 + 2 * 88) } .-5 } */
+      /* { dg-profile { here | .bytes == ($ranks - 1) * 704 * 2 * 99 } .-5 } */
       double (*old)[n] = u;
       u = v;
       v = old;
     }
+  /* U is gathered for this, but V is dead.  */
+  /* { dg-profile { [.lines[].bytes] | add == ($ranks - 1) * 704 * (2 * 99 + 88) } } */
   print_hash ("u", u, n * sizeof *u);
   return 0;
 }
