@@ -154,6 +154,7 @@ describe_reference (struct reference reference, int flags)
     {
       x = add_load (NCX_AXIS_LOAD_UNSIGNED, 0,
                     line ((intptr_t)table, sizeof *table, 0), sizeof *table);
+      anchor (sketch.nest.accesses.count - 1, table, sizeof table);
       reference.row = (struct subscript){ .step = 1 };
     }
 
