@@ -407,6 +407,11 @@ ncx_problem_domain (struct ncx_problem *problem, int number,
   isl_set *set = path_to (&side, block);
   NCX_FOR_EACH (index, side.mentioned)
     set = isl_set_intersect (set, index_range (&side, index));
+  NCX_FOR_EACH (parameter, problem->parameters)
+    if (parameter->degree == 1 && !parameter->factor[0]->type.is_signed
+        && parameter->factor[0]->type.bits < 64)
+      set = isl_set_lower_bound_si (set, isl_dim_param,
+                                    (unsigned)parameter_index, 0);
   return set;
 }
 

@@ -1,7 +1,7 @@
 #include "analysis/extrema.h"
 
 #include "analysis/carried.h"
-#include "analysis/hoist.h"
+#include "analysis/magnitudes.h"
 #include "analysis/simplify.h"
 
 static bool
@@ -273,15 +273,6 @@ is_search (struct search *search)
 }
 
 static struct ncx_value *
-insert (struct ncx_op *next, enum ncx_opcode code, struct ncx_type type,
-        struct ncx_value *first, struct ncx_value *second)
-{
-  struct ncx_op *op = ncx_op_new (code, first, second, NULL);
-  ncx_op_insert_before (next, op);
-  return ncx_op_give_result (op, type);
-}
-
-static struct ncx_value *
 not_a_number (struct ncx_body *body, struct ncx_type type)
 {
   struct ncx_type bits = ncx_type_long;
@@ -289,6 +280,46 @@ not_a_number (struct ncx_body *body, struct ncx_type type)
   bits.bits = 8 * type.size;
   return ncx_body_compute (body, NCX_OP_BITCAST, type,
                            ncx_constant_new (bits, -1), NULL);
+}
+
+static const struct contest *
+contest_for (const struct search *search, const struct ncx_update *update)
+{
+  const struct ncx_block *join = update->node->block;
+  NCX_FOR_EACH (contest, search->contests)
+    if (contest->join == join
+        && ncx_branch_governs (contest->test, join,
+                               join->predecessors.at[update->number]))
+      return contest;
+  return NULL;
+}
+
+static bool
+is_unconditional (const struct ncx_body *body, const struct contest *contest)
+{
+  NCX_FOR_EACH (block, body->blocks)
+    if (block != contest->test && block->successors.count > 1
+        && ncx_branch_governs (contest->test, contest->join, block))
+      return false;
+  return !contest->is_conjoined;
+}
+
+static bool
+settle_as_magnitude (const struct search *search, struct ncx_carried *key)
+{
+  NCX_VECTOR (struct ncx_meeting) meetings = { 0 };
+  NCX_FOR_EACH (update, search->key->updates)
+    {
+      const struct contest *contest = contest_for (search, update);
+      if (!is_unconditional (search->plan->body, contest))
+        return false;
+      NCX_PUSH (meetings,
+                (struct ncx_meeting){
+                    contest->candidate,
+                    ncx_block_ending (contest->test, NCX_OP_BRANCH) });
+    }
+  return !search->followers.count
+         && ncx_settle_magnitude (search->plan, key, search->key, meetings.at);
 }
 
 /* In `m = m > x ? m : x' a NaN is taken, and so is whatever follows it.  What
@@ -301,20 +332,15 @@ allow_restarts (struct search *search, struct ncx_carried *carried)
   const struct ncx_web *key = search->key;
   NCX_VECTOR (struct ncx_value *) flags = { 0 };
   NCX_FOR_EACH (update, key->updates)
-    NCX_FOR_EACH (contest, search->contests)
-      if (contest->join == update->node->block
-          && ncx_branch_governs (
-              contest->test, contest->join,
-              contest->join->predecessors.at[update->number]))
-        {
-          struct ncx_op *branch
-              = ncx_block_ending (contest->test, NCX_OP_BRANCH);
-          struct ncx_value *is_nan
-              = insert (branch, NCX_OP_NOT_EQUAL, ncx_type_truth,
-                        contest->candidate, contest->candidate);
-          NCX_PUSH (flags, insert (branch, NCX_OP_OR, ncx_type_truth, is_nan,
-                                   is_nan));
-        }
+    {
+      const struct contest *contest = contest_for (search, update);
+      struct ncx_op *branch = ncx_block_ending (contest->test, NCX_OP_BRANCH);
+      struct ncx_value *is_nan
+          = ncx_value_insert (branch, NCX_OP_NOT_EQUAL, ncx_type_truth,
+                              contest->candidate, contest->candidate);
+      NCX_PUSH (flags, ncx_value_insert (branch, NCX_OP_OR, ncx_type_truth,
+                                         is_nan, is_nan));
+    }
   carried->restarted
       = ncx_web_shadow (key, ncx_constant_new (ncx_type_truth, 0), flags.at);
 
@@ -347,7 +373,8 @@ ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web)
     ncx_carried_add (plan, follower->phi, NCX_MERGE_FOLLOW)->leader = key;
   if (key->take & NCX_UNORDERED)
     allow_restarts (&search, key);
-  key->stamp = ncx_web_stamp (web);
+  if (!settle_as_magnitude (&search, key))
+    key->stamp = ncx_web_stamp (web);
   return true;
 }
 
@@ -365,13 +392,13 @@ spell_out (struct ncx_op *node, bool best_is_left, enum ncx_opcode beats)
   struct ncx_value *best = node->operands.at[!best_is_left];
   struct ncx_value *candidate = node->operands.at[best_is_left];
   struct ncx_value *wins
-      = insert (node, beats, ncx_type_truth, candidate, best);
+      = ncx_value_insert (node, beats, ncx_type_truth, candidate, best);
   struct ncx_value *is_nan
-      = insert (node, NCX_OP_NOT_EQUAL, ncx_type_truth, best, best);
+      = ncx_value_insert (node, NCX_OP_NOT_EQUAL, ncx_type_truth, best, best);
   node->code = NCX_OP_SELECT;
   node->is_call = false;
   node->operands.at[0]
-      = insert (node, NCX_OP_OR, ncx_type_truth, wins, is_nan);
+      = ncx_value_insert (node, NCX_OP_OR, ncx_type_truth, wins, is_nan);
   node->operands.at[1] = candidate;
   NCX_PUSH (node->operands, best);
 }
@@ -392,103 +419,11 @@ ncx_settle_real_extremum (struct ncx_plan *plan, const struct ncx_web *web,
   struct ncx_carried *carried
       = ncx_carried_add (plan, web->phi, NCX_MERGE_BEST_REAL);
   carried->take = outcomes_of (beats, true);
-  carried->stamp
-      = ncx_web_stamp (ncx_web_find (plan->body, web->phi, passes_on));
-}
-
-/* The one value of WEB that VALUE is a function of, given invariants.  */
-
-static bool
-find_argument (const struct ncx_body *body, const struct ncx_web *web,
-               struct ncx_value *value, struct ncx_value **argument, int depth)
-{
-  if (ncx_web_has (web, value))
-    {
-      bool agrees = !*argument || *argument == value;
-      *argument = value;
-      return agrees;
-    }
-  if (ncx_body_is_invariant (body, value))
-    return true;
-
-  const struct ncx_op *op = value->definition;
-  if (!op || depth == 0 || !(ncx_op_is_pure (op) || op->code == NCX_OP_LOAD)
-      || op->code == NCX_OP_DIVIDE || op->code == NCX_OP_REMAINDER)
-    return false;
-  NCX_FOR_EACH (operand, op->operands)
-    if (!find_argument (body, web, operand, argument, depth - 1))
-      return false;
-  return true;
-}
-
-/* VALUE before the loop, when WEB has its initial value.  */
-
-static struct ncx_value *
-initial_key (struct ncx_body *body, const struct ncx_web *web,
-             struct ncx_value *value)
-{
-  if (ncx_web_has (web, value))
-    return web->phi->operands.at[0];
-  if (ncx_body_is_invariant (body, value))
-    return value;
-
-  struct ncx_op *op = ncx_op_copy (value->definition);
-  NCX_FOR_EACH (operand, op->operands)
-    op->operands.at[operand_index] = initial_key (body, web, operand);
-  NCX_FOR_EACH (effect, op->effects)
-    effect->member = NULL;
-  op->safety = ncx_op_safety (body, value->definition);
-  return ncx_body_hoist (body, op);
-}
-
-static bool
-carry_key (struct ncx_body *body, const struct ncx_web *web,
-           struct ncx_op *test, int side)
-{
-  enum
-  {
-    MAX_KEY_DEPTH = 16
-  };
-  struct ncx_value *key = test->operands.at[side], *argument = NULL;
-  struct ncx_value *candidate = test->operands.at[!side];
-  if (!find_argument (body, web, key, &argument, MAX_KEY_DEPTH) || !argument
-      || ncx_value_strip (key) == argument)
-    return false;
-
-  NCX_VECTOR (struct ncx_value *) keys = { 0 };
+  web = ncx_web_find (plan->body, web->phi, passes_on);
+  NCX_VECTOR (struct ncx_meeting) meetings = { 0 };
   NCX_FOR_EACH (update, web->updates)
-    {
-      const struct ncx_block *from
-          = update->node->block->predecessors.at[update->number];
-      if (!ncx_block_dominates (test->block, from)
-          || !ncx_values_same (candidate, key, argument,
-                               update->node->operands.at[update->number]))
-        return false;
-      NCX_PUSH (keys, candidate);
-    }
-  ncx_web_shadow (web, initial_key (body, web, key), keys.at);
-  test->operands.at[side] = argument->shadow;
-  return true;
-}
-
-void
-ncx_plan_carry_keys (struct ncx_plan *plan)
-{
-  struct ncx_body *body = plan->body;
-  NCX_FOR_EACH_OP (op, body)
-    if (ncx_op_writes (op))
-      return;
-
-  int count = body->root->header->phis.count;
-  for (int i = 0; i < count; i++)
-    {
-      struct ncx_web *web
-          = ncx_web_find (body, body->root->header->phis.at[i], NULL);
-      if (web->nodes.count == 1 || !web->updates.count || web->is_tangled)
-        continue;
-      NCX_FOR_EACH_OP (op, body)
-        if (ncx_op_is_comparison (op) && !carry_key (body, web, op, 0))
-          carry_key (body, web, op, 1);
-    }
-  ncx_body_sweep (body);
+    NCX_PUSH (meetings, (struct ncx_meeting){ update->node->operands.at[1],
+                                              update->node });
+  if (!ncx_settle_magnitude (plan, carried, web, meetings.at))
+    carried->stamp = ncx_web_stamp (web);
 }

@@ -6,10 +6,6 @@
 
 #include "analysis/web.h"
 
-/* Turn `if (f (i) > f (best)) best = i' into a search that also carries
-   f (best).  Must precede the counting of trips.  */
-void ncx_plan_carry_keys (struct ncx_plan *plan);
-
 /* Settle WEB, which has only phis, if it is `if (x > m) m = x' or the like. */
 bool ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web);
 

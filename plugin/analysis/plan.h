@@ -100,6 +100,9 @@ struct ncx_carried
   int buffer;
   struct ncx_value *start;             /* What each piece begins with.  */
   struct ncx_value *stamp, *restarted; /* Header phis, or NULL.  */
+  /* If not NULL, a header phi with the bits of the part, or -1 for none; and
+     whether a part can replace the initial value at all.  */
+  struct ncx_value *magnitude, *can_change;
 };
 
 struct ncx_refusal

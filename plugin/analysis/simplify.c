@@ -195,7 +195,7 @@ compare (struct comparison *how, struct ncx_value *a, struct ncx_value *b)
   if (b == how->from)
     b = ncx_value_strip (how->to);
   if (ncx_values_equal (a, b)
-      || (a->kind == NCX_VALUE_LITERAL && a->native == b->native)
+
       || (how->by_spelling && a->variable && a->variable == b->variable))
     return true;
 

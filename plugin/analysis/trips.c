@@ -281,9 +281,10 @@ count_loop (struct ncx_plan *plan, struct ncx_loop *loop)
   return uncounted;
 }
 
-bool
-ncx_plan_count_trips (struct ncx_plan *plan)
+static bool
+count_all (struct ncx_plan *plan)
 {
+  plan->indices.count = plan->bounds.count = 0;
   struct ncx_loop *root = plan->body->root;
   NCX_FOR_EACH (loop, plan->body->loops)
     loop->trips = NCX_NEW (struct ncx_trips);
@@ -337,4 +338,71 @@ ncx_trips_evaluate (struct ncx_body *body, const struct ncx_loop *loop)
         = ncx_body_compute (body, NCX_OP_MIN, ncx_type_long, count,
                             evaluate_limit (body, loop->trips->limits.at[i]));
   return count;
+}
+
+/* The value of INDUCTION after its loop, computed from its value before.  */
+
+static struct ncx_value *
+exit_value (struct ncx_body *body, const struct ncx_induction *induction)
+{
+  const struct ncx_op *phi = induction->phi;
+  struct ncx_type type = phi->result->type;
+  struct ncx_value *distance
+      = ncx_body_compute (body, NCX_OP_MULTIPLY, ncx_type_long,
+                          ncx_trips_evaluate (body, phi->block->loop),
+                          ncx_poly_evaluate (body, induction->step));
+  if (type.kind != NCX_TYPE_POINTER)
+    distance = ncx_body_compute (body, NCX_OP_CONVERT, type, distance, NULL);
+
+  struct ncx_op *sum
+      = ncx_op_new (NCX_OP_ADD, phi->operands.at[0], distance, NULL);
+  struct ncx_block *before = phi->block->predecessors.at[0];
+  sum->place = phi->block->loop->place;
+  sum->must_wrap = true;
+  ncx_op_append (before, sum);
+  return ncx_op_give_result (sum, type);
+}
+
+static bool
+has_known_length (const struct ncx_loop *loop)
+{
+  const struct ncx_trips *trips = loop->trips;
+  int64_t step;
+  return loop->parent && trips->is_exact
+         && trips->limits.at[0]->exit == loop->header
+         && ncx_poly_is_invariant (trips->counter->b)
+         && ncx_poly_is_constant (trips->counter->c, &step);
+}
+
+/* In `for (i...) for (j...) a[k++]' the outer loop advances k too.  Say so in
+   the phis that take k from an inner loop, and return whether there were any.
+ */
+
+static bool
+skip_inner_loops (struct ncx_body *body)
+{
+  bool changed = false;
+  NCX_FOR_EACH (outer, body->loops)
+    NCX_FOR_EACH (phi, outer->header->phis)
+      {
+        const struct ncx_op *inner
+            = ncx_value_defined_by (phi->operands.at[1], NCX_OP_PHI);
+        if (!inner || !inner->block || inner->block->loop->parent != outer
+            || !ncx_induction_of (inner)
+            || !has_known_length (inner->block->loop)
+            || ncx_body_is_invariant (body, inner->operands.at[0]))
+          continue;
+        phi->operands.at[1] = exit_value (body, ncx_induction_of (inner));
+        changed = true;
+      }
+  return changed;
+}
+
+bool
+ncx_plan_count_trips (struct ncx_plan *plan)
+{
+  while (count_all (plan))
+    if (!skip_inner_loops (plan->body))
+      return true;
+  return false;
 }

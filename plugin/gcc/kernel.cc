@@ -71,6 +71,8 @@ private:
   void add_box_test (const ncx_block *header);
   void add_ending (const ncx_block *block);
   void add_block (const ncx_block *block);
+  tree part_of (const ncx_carried *carried);
+  tree stamp_of (const ncx_carried *carried);
   void add_results ();
 
   const ncx_plan *m_plan;
@@ -410,6 +412,27 @@ emitter::add_block (const ncx_block *block)
   add_ending (block);
 }
 
+tree
+emitter::part_of (const ncx_carried *carried)
+{
+  ncx_value *variable = carried->phi->result;
+  if (!carried->magnitude)
+    return value (variable);
+  return build1 (VIEW_CONVERT_EXPR, ncx_type_tree (variable->type),
+                 value (carried->magnitude));
+}
+
+tree
+emitter::stamp_of (const ncx_carried *carried)
+{
+  if (!carried->magnitude)
+    return carried->stamp ? value (carried->stamp) : long_constant (0);
+  tree bits = value (carried->magnitude);
+  return build2 (BIT_AND_EXPR, boolean_type_node, value (carried->can_change),
+                 build2 (GE_EXPR, boolean_type_node, bits,
+                         build_zero_cst (TREE_TYPE (bits))));
+}
+
 void
 emitter::add_results ()
 {
@@ -423,13 +446,14 @@ emitter::add_results ()
   NCX_FOR_EACH (carried, m_plan->carried)
     {
       size_t start = carried->number * sizeof (ncx_result);
-      auto put = [&] (size_t member, tree as, ncx_value *part) {
-        m_out.assign (ncx_slot_tree (results, start + member, as),
-                      part ? value (part) : build_zero_cst (as));
+      auto put = [&] (size_t member, tree as, tree what) {
+        m_out.assign (ncx_slot_tree (results, start + member, as), what);
       };
-      put (0, ncx_result_type (carried), carried->phi->result);
-      put (offsetof (ncx_result, stamp), type, carried->stamp);
-      put (offsetof (ncx_result, restarted), type, carried->restarted);
+      put (0, ncx_result_type (carried), part_of (carried));
+      put (offsetof (ncx_result, stamp), type, stamp_of (carried));
+      put (offsetof (ncx_result, restarted), type,
+           carried->restarted ? value (carried->restarted)
+                              : long_constant (0));
     }
 }
 

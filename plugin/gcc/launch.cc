@@ -208,7 +208,8 @@ launcher::call_runtime (ncx_description *description)
       store (result_slot (carried, 0, ncx_result_type (carried)),
              value (carried->phi->operands.at[0]));
       store (result_slot (carried, offsetof (ncx_result, stamp), type),
-             build_int_cst (type, carried->restarted ? -1 : 0));
+             build_int_cst (
+                 type, carried->restarted || carried->magnitude ? -1 : 0));
       store (result_slot (carried, offsetof (ncx_result, restarted), type),
              integer_zero_node);
     }

@@ -215,8 +215,14 @@ ncx_reader::value (tree operand)
   ncx_type type = ncx_type_read (TREE_TYPE (operand));
   if (TREE_CODE (operand) == INTEGER_CST && ncx_type_is_discrete (type))
     return ncx_constant_new (type, TREE_INT_CST_LOW (operand));
-  ncx_value *literal = ncx_value_new (NCX_VALUE_LITERAL, type);
-  literal->native = operand;
+  /* Equal literals are one value, so that expressions can be compared.  */
+  ncx_value *&literal = m_literals[iterative_hash_expr (operand, type.size)];
+  if (!literal || !ncx_types_equal (literal->type, type)
+      || !operand_equal_p (static_cast<tree> (literal->native), operand))
+    {
+      literal = ncx_value_new (NCX_VALUE_LITERAL, type);
+      literal->native = operand;
+    }
   return literal;
 }
 

@@ -75,6 +75,7 @@ private:
   std::map<const class loop *, ncx_loop *> m_loops;
   std::vector<ncx_block *> m_blocks;
   std::map<tree, ncx_value *> m_names;
+  std::map<hashval_t, ncx_value *> m_literals;
   std::map<tree, ncx_object *> m_objects;
   ncx_block *m_block = nullptr;
   ncx_place m_place = {};

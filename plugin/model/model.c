@@ -179,6 +179,16 @@ ncx_op_insert_before (struct ncx_op *next, struct ncx_op *op)
   op->place = next->place;
 }
 
+struct ncx_value *
+ncx_value_insert (struct ncx_op *next, enum ncx_opcode code,
+                  struct ncx_type type, struct ncx_value *first,
+                  struct ncx_value *second)
+{
+  struct ncx_op *op = ncx_op_new (code, first, second, NULL);
+  ncx_op_insert_before (next, op);
+  return ncx_op_give_result (op, type);
+}
+
 int
 ncx_op_position (const struct ncx_op *op)
 {

@@ -257,6 +257,11 @@ struct ncx_op *ncx_op_copy (const struct ncx_op *op);
 struct ncx_value *ncx_op_give_result (struct ncx_op *op, struct ncx_type type);
 void ncx_op_append (struct ncx_block *block, struct ncx_op *op);
 void ncx_op_insert_before (struct ncx_op *next, struct ncx_op *op);
+/* The result of a new operation just before NEXT.  */
+struct ncx_value *ncx_value_insert (struct ncx_op *next, enum ncx_opcode code,
+                                    struct ncx_type type,
+                                    struct ncx_value *first,
+                                    struct ncx_value *second);
 int ncx_op_position (const struct ncx_op *op);
 /* Is OP a function of its operands alone?  */
 bool ncx_op_is_pure (const struct ncx_op *op);

@@ -19,6 +19,12 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
 
   decision->plan = ncx_plan_make (walk->function, loop);
   decision->plan->flags |= walk->flags;
+  /* Whether the nest around it runs may depend on the target; bits must not.
+   */
+  if (is_alternative && decision->plan->flags & NCX_NEST_REORDERS)
+    ncx_plan_refuse (decision->plan,
+                     "its sum is ordered by the loop around it", NULL, NULL,
+                     NULL);
   if (!decision->plan->refusal.reason)
     decision->description = ncx_plan_describe (decision->plan);
   return decision;

@@ -247,7 +247,8 @@ struct ncx_result
     unsigned char bytes[32];
   } value;
   /* One more than the row-major position, in the whole nest's box, of the
-     point that set the value; 0 if none did.  */
+     point that set the value; 0 if none did.  An initial value has -1 if the
+     parts have yet to be compared with it.  */
   int64_t stamp;
   int64_t restarted; /* The piece met a NaN; see NCX_UNORDERED.  */
 };
@@ -283,7 +284,7 @@ extern int64_t ncx_launch_floor;
 
 /* Run all of NEST and return true, or do nothing and return false.  *STATE
    starts as NULL and is the runtime's, per nest.  RESULTS holds the initial
-   values, with zero stamps, and receives the final ones.  WORK estimates the
+   values, and receives the final ones.  WORK estimates the
    operations in the nest.  Any thread may call it, also from a kernel; under
    MPI it is collective on the main thread.  */
 bool ncx_nest_run (void **state, const struct ncx_nest *nest,

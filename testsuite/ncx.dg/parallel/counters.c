@@ -50,6 +50,11 @@ run (int n, unsigned none, long long wide, int step)
     for (int one = 0; one < 1; one++) /* { dg-optimized "2 loops can be split" } */
       for (int j = 0; j < n; j++)
         b[j][one + 1] = a[j];
+    p = a;
+    for (int row = 0; row < n / 8; row++) /* { dg-optimized "runs in parallel" } */
+      for (int j = 0; j < 8; j++)
+        *p++ += row + i--;
+    SHOW (i);
   }
 }
 

@@ -32,6 +32,18 @@ extrema (double start)
       library = fmax (library, x[i]);
     }
   printf ("%g %g %d %g\n", macro, plain, where, library);
+
+  double largest = start, widest = start;
+  float narrow = (float) start;
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-optimized "'largest' is a maximum" } */
+    {
+      if (fabs (x[i] - 2000) > largest)
+        largest = fabs (x[i] - 2000);
+      widest = fmax (widest, fabs (x[i]));
+      narrow = fmaxf (fabsf ((float) x[i] / 3), narrow);
+    }
+  printf ("%g %g %g\n", largest, widest, narrow);
 }
 
 static void
