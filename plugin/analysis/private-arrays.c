@@ -10,6 +10,7 @@ struct update
 {
   struct ncx_op *load, *operation, *store;
   struct ncx_value *term;
+  NCX_VECTOR (struct ncx_op *) steps; /* The last is OPERATION.  */
 };
 
 struct updates
@@ -46,29 +47,66 @@ sole_source (const struct ncx_body *body, const struct ncx_value *value,
     }
 }
 
+/* Follow OPERATION down to UPDATE's load.  Integers may take several steps of
+   one kind, as in `a[x] + p - q'.  */
+
+static bool
+find_steps (const struct ncx_body *body, struct update *update,
+            struct ncx_op *operation)
+{
+  struct ncx_type type = update->load->result->type;
+  int merge = ncx_merge_of (operation);
+  if (merge < 0 || merge != ncx_merge_of (update->operation))
+    return false;
+  for (int side = 0; side < (operation->code == NCX_OP_SUBTRACT ? 1 : 2);
+       side++)
+    {
+      struct ncx_op *source
+          = sole_source (body, operation->operands.at[side], type);
+      if (source == update->load
+          || (source && merge < NCX_MERGE_MIN_SIGNED
+              && find_steps (body, update, source)))
+        {
+          NCX_PUSH (update->steps, operation);
+          update->term = operation->operands.at[!side];
+          return true;
+        }
+    }
+  return false;
+}
+
+/* Is there no loop on the way from FIRST to LAST?  Then what runs between them
+   also comes between them in the order of blocks.  */
+
+static bool
+leads_straight_to (const struct ncx_body *body, const struct ncx_block *first,
+                   const struct ncx_block *last)
+{
+  NCX_FOR_EACH (block, body->blocks)
+    if (block->order > first->order && block->order <= last->order
+        && block->loop != first->loop)
+      return false;
+  return ncx_block_dominates (first, last);
+}
+
 static struct update *
 match_update (const struct ncx_body *body, struct ncx_op *store,
               struct ncx_op *load)
 {
   struct ncx_type type = load->result->type;
   struct ncx_op *operation = sole_source (body, store->operands.at[1], type);
-  if (!operation || operation->operands.count != 2
-      || store->block != load->block || store->effects.at[0]->is_bit_field
+  if (!operation || !leads_straight_to (body, load->block, store->block)
+      || store->effects.at[0]->is_bit_field
       || !ncx_types_equal (store->operands.at[1]->type, type)
       || !ncx_values_same (load->operands.at[0], store->operands.at[0], NULL,
                            NULL))
     return NULL;
 
-  for (int side = 0; side < (operation->code == NCX_OP_SUBTRACT ? 1 : 2);
-       side++)
-    if (sole_source (body, operation->operands.at[side], type) == load)
-      {
-        struct update *update = NCX_NEW (struct update);
-        *update = (struct update){ load, operation, store,
-                                   operation->operands.at[!side] };
-        return update;
-      }
-  return NULL;
+  struct update *update = NCX_NEW (struct update);
+  *update = (struct update){ .load = load,
+                             .operation = operation,
+                             .store = store };
+  return find_steps (body, update, operation) ? update : NULL;
 }
 
 static bool
@@ -184,7 +222,8 @@ privatise_updates (struct ncx_plan *plan, const struct ncx_reference *sample)
     return false;
   make_private (plan, sample, updates.merge, updates.type.size);
   NCX_FOR_EACH (update, updates.all)
-    update->operation->must_wrap = true;
+    NCX_FOR_EACH (step, update->steps)
+      step->must_wrap = true;
   return true;
 }
 
