@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "core/environment.h"
 #include "core/fatal.h"
 #include "threads/team.h"
 
@@ -201,6 +202,24 @@ help (int worker)
     job.new_exceptions |= raised;
 }
 
+/* A caller that finishes a small loop before anyone joins it would run it
+   almost in order, and hide a wrong decision from tests.  So under
+   NCX_MIN_WORK=0 it begins with the last share.  */
+
+static void
+deal (int64_t count)
+{
+  for (int k = 0; k < job.size; k++)
+    {
+      int owner = ncx_settings.min_work ? k : job.size - 1 - k;
+      atomic_store_explicit (
+          &job.shares[owner].items,
+          pack ((count * k + job.size - 1) / job.size,
+                (count * (k + 1) + job.size - 1) / job.size),
+          memory_order_relaxed);
+    }
+}
+
 void
 ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
 {
@@ -210,11 +229,7 @@ ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
   fegetmode (&job.mode);
   job.callers_exceptions = fetestexcept (FE_ALL_EXCEPT);
   atomic_store_explicit (&job.new_exceptions, 0, memory_order_relaxed);
-  for (int k = 0; k < job.size; k++)
-    atomic_store_explicit (&job.shares[k].items,
-                           pack ((count * k + job.size - 1) / job.size,
-                                 (count * (k + 1) + job.size - 1) / job.size),
-                           memory_order_relaxed);
+  deal (count);
 
   int saved_errno = errno;
   ncx_team_open (help);
