@@ -47,6 +47,7 @@ class Case:
         self.names = 0
         self.file_scope: list[str] = []
         self.setup: list[str] = []
+        self.late_setup: list[str] = []  # Once the arrays exist.
         self.body: list[str] = []
         self.finish: list[str] = []
 
@@ -103,6 +104,7 @@ class Case:
             *self.file_scope,
             f"OPAQUE void case_{self.seed} (void) {{",
             *self.setup,
+            *self.late_setup,
             *self.body,
             *self.finish,
             f'printf ("{self.seed} %lx\\n", hash); fflush (stdout); hash = 0;',

@@ -84,7 +84,9 @@ class Scope:
         subscripts = (self.home + [literal(self.case.between(0, 2))] * 2)[: self.target.rank]
         if self.is_risky():
             axis = self.case.between(0, len(subscripts) - 1)
-            subscripts[axis] = any_subscript(self.case, self.case.pick([subscripts[axis], *self.indices]))
+            own = subscripts[axis]
+            neighbour = own.plus(literal(self.case.between(1, 2)))
+            subscripts[axis] = neighbour if self.case.chance(0.5) else any_subscript(self.case, self.case.pick([own, *self.indices]))
         return self.target.at(subscripts)
 
     def operand(self) -> tuple[str, str]:

@@ -56,6 +56,18 @@ def downward(case: Case, low: Index, high: Index) -> Loop:
     return Loop("", f"for ({case.pick(heads)}) {{", "}", index)
 
 
+def shifted(case: Case, low: Index, high: Index) -> Loop:
+    """A counter that is negative, huge, or wraps round on the way."""
+    i = case.name("i")
+    ctype, origin = case.pick([("int", "-9"), ("long", "-4"), ("long", "5000000000"), ("unsigned", "4294967290u"), ("size_t", "-7ul")])
+    if ctype in UNSIGNED and low.high > high.low:
+        return upward(case, low, high)
+    shift = case.variable("o", ctype, f"number ({origin})", False) if case.chance(0.5) else origin
+    test = "!=" if ctype in UNSIGNED else "<"
+    head = f"for ({ctype} {i} = {shift} + ({ctype}) {low}; {i} {test} {shift} + ({ctype}) {high}; {i}++) {{"
+    return Loop("", head, "}", Index(f"({i} - {shift})", low.low, max(low.high, high.high - 1)))
+
+
 def two_counters(case: Case, low: Index, high: Index) -> Loop:
     _, i, first = counter(case, high.high)
     step, trips = case.between(1, 3), max(0, high.high - low.low)
@@ -91,5 +103,5 @@ def loop(case: Case, size: Index, outer: list[Index]) -> Loop:
         low, high = case.pick([(low, edge), (edge, high)])
     if low.high >= 120:
         low = literal(0)
-    shape = case.pick([upward] * 12 + [downward] * 4 + [two_counters, by_pointer, tiled])
+    shape = case.pick([upward] * 12 + [downward] * 4 + [shifted, shifted, two_counters, by_pointer, tiled])
     return shape(case, low, high)

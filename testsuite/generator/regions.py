@@ -4,7 +4,7 @@ from arrays import Array
 from case import REAL, SIGNED, UNSIGNED, Case, Index, Statement, literal, see
 from expressions import Scope, one_to_one
 from loops import loop
-from statements import statement
+from statements import recurrence, statement
 
 ELEMENTS = REAL * 3 + SIGNED[2:] + UNSIGNED
 
@@ -21,7 +21,9 @@ def nest(scope: Scope, sizes: list[Index]) -> list[str]:
         return [Statement(statement(scope)) for _ in range(count)]
 
     if len(sizes) == 1:
-        body = statements(case.between(1, 3))
+        is_recurrence = case.chance(0.2)
+        body = statements(case.between(1, 3) - is_recurrence)
+        body += [Statement(recurrence(scope))] * is_recurrence
     else:
         body = statements(case.chance(0.2))
         for _ in range(1 + case.chance(0.1)):
@@ -56,21 +58,21 @@ def time_loop(case: Case, arrays: list[Array], body: list[str]) -> list[str]:
 def generate(seed: int) -> Case:
     case = Case(seed)
     rank = case.pick([1, 1, 1, 2, 2, 2, 2, 3])
-    largest = {1: case.pick([40, 100, 700]), 2: 24, 3: 8}[rank]
+    largest = case.pick({1: [40, 100, 3000], 2: [12, 24, 90], 3: [8, 8, 16]}[rank])
     sizes = [case.invariant(case.between(0, 2) if case.chance(0.05) else case.between(5, largest)) for _ in range(rank)]
     arrays, extras = make_arrays(case, rank), []
     body: list[str] = []
     clauses: list[str] = []
     for _ in range(case.pick([1, 1, 2, 2, 3])):
         target = case.pick(arrays)
-        scope = Scope(case, [a for a in arrays if a is not target], target, case.pick([0, 0, 0.1, 0.25]))
+        scope = Scope(case, [a for a in arrays if a is not target], target, case.pick([0, 0, 0.15, 0.35]))
         body += nest(scope, sizes + [case.invariant(3)] * case.chance(0.1))
         body += [in_order(case, case.pick(arrays))] * case.chance(0.3)
         clauses += scope.clauses
         extras += scope.extras
     if case.chance(0.3):
         body = time_loop(case, arrays, body)
-    case.body = [" ".join(["#pragma ncx parallel", *clauses]), "{", *filter(None, body), "}"]
+    case.body = [" ".join(["#pragma ncx parallel", *clauses]), "{", *filter(None, body), "}", "done:;"]
     for array in arrays + extras:
         array.declare()
     return case

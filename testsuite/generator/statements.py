@@ -17,6 +17,14 @@ def store(scope: Scope) -> str:
     return f"{scope.own_element()} {operator} {scope.value(ctype)};"
 
 
+def recurrence(scope: Scope) -> str:
+    """One element from another a short way off, which a step may jump over."""
+    case, target = scope.case, scope.target
+    home = (scope.home + [literal(0)] * 2)[: target.rank]
+    to, source = (target.at([s.plus(literal(case.pick([0, 0, 1, 1, 2]))) for s in home]) for _ in range(2))
+    return f"{to} = {source} / 2 + ({target.ctype}) ({scope.whole(0)} % 64);"
+
+
 def last_value(scope: Scope) -> str:
     ctype = scope.case.pick(SIGNED + UNSIGNED + REAL)
     value = scope.value(ctype)
@@ -77,6 +85,38 @@ def flag(scope: Scope) -> str:
     forms = [f"if ({test}) {f} = 1;", f"{f} = {f} && ({test});", f"{f} = ({test}) || {f};", f"{f} |= !({test});"]
     forms += [f"if (!{f} && ({test})) {f} = 1;", f"if ({test}) {f} = {case.pick(scope.indices)};"]
     return f"if ({test}) {f} = !{f};" if scope.is_risky() else case.pick(forms)
+
+
+def array_sum(scope: Scope) -> str:
+    case, n = scope.case, scope.case.between(1, 6)
+    name, ctype = case.name("sums"), case.pick(REAL)
+    case.setup.append(f"{ctype} {name}[{n}] = {{ 1 }};")
+    case.finish.insert(0, Statement(f"DIGEST ({ctype}, {name}, {n});"))
+    scope.clauses.append(f"reduction(+: {name}[:{n}])")
+    slot = case.pick([f"{scope.whole(0)} % {n}", f"{scope.indices[-1]} % {n}", "0"])
+    scope.carried.append((ctype, f"{name}[0]"))
+    return f"{name}[{slot}] {case.pick('+-')}= {scope.small()};"
+
+
+def through_alias(scope: Scope) -> str:
+    """A scalar that is really an element of one of the arrays."""
+    case = scope.case
+    array, p = case.pick([scope.target, *scope.sources]), case.name("p")
+    element = array.at([literal(case.between(0, 9)) for _ in range(array.rank)])
+    case.late_setup.append(f"{array.ctype} *{p} = hide (&{element});")
+    if case.chance(0.5):
+        return f"{scope.own_element()} = *{p} > 1;"
+    return f"*{p} {case.pick(['=', '=' if array.ctype in REAL else '^='])} {scope.value(array.ctype)};"
+
+
+def compaction(scope: Scope) -> str:
+    """A subscript that counts the iterations so far, or only some of them."""
+    case = scope.case
+    name, k = case.name("out", True), carried(scope, case.pick(["int", "unsigned", "long"]), "0")
+    case.file_scope.append(f"static unsigned {name}[1 << 19];")
+    case.finish.insert(0, Statement(f"DIGEST (unsigned, {name}, 3000);"))
+    guard = f"if ({scope.condition()}) " if scope.is_risky() else ""
+    return f"{guard}{name}[{k}++] = {scope.whole()};"
 
 
 def private_array(scope: Scope, ctype: str) -> Array:
@@ -157,7 +197,7 @@ def switch(scope: Scope) -> str:
 
 def jump(scope: Scope) -> str:
     if scope.is_risky():
-        return f"if ({scope.condition()}) break;"
+        return f"if ({scope.condition()}) {scope.case.pick(['break', 'goto done'])};"
     return f"if ({scope.condition()}) continue;" if scope.may_continue else store(scope)
 
 
@@ -173,4 +213,5 @@ def guarded(scope: Scope) -> str:
 def statement(scope: Scope) -> str:
     kinds = [store] * 4 + [last_value, integer_reduction, extremum, branch] * 2
     kinds += [real_sum, flag, histogram, scratch, inner_while, helper, bulk, switch, jump]
+    kinds += [scope.case.pick([array_sum, through_alias, compaction])]
     return scope.case.pick(kinds)(scope)
