@@ -1,15 +1,17 @@
 """Whole cases: nests, the code between them, and the region around them."""
 
+from typing import Callable
+
 from arrays import Array
 from case import REAL, SIGNED, UNSIGNED, Case, Index, Statement, literal, see
 from expressions import Scope, one_to_one
 from loops import loop
-from statements import recurrence, statement
+from statements import recurrence, statement, stencil
 
 ELEMENTS = REAL * 3 + SIGNED[2:] + UNSIGNED
 
 
-def nest(scope: Scope, sizes: list[Index]) -> list[str]:
+def nest(scope: Scope, sizes: list[Index], last: Callable[[Scope], str]) -> list[str]:
     case = scope.case
     shape = loop(case, sizes[0], scope.indices)
     known = len(scope.values)
@@ -21,13 +23,12 @@ def nest(scope: Scope, sizes: list[Index]) -> list[str]:
         return [Statement(statement(scope)) for _ in range(count)]
 
     if len(sizes) == 1:
-        is_recurrence = case.chance(0.2)
-        body = statements(case.between(1, 3) - is_recurrence)
-        body += [Statement(recurrence(scope))] * is_recurrence
+        body = statements(case.between(0, 2) if last is statement else case.chance(0.3))
+        body.append(Statement(last(scope)))
     else:
         body = statements(case.chance(0.2))
         for _ in range(1 + case.chance(0.1)):
-            body += nest(scope, sizes[1:])
+            body += nest(scope, sizes[1:], last)
         body += statements(case.chance(0.2))
     del scope.indices[-1], scope.home[-1], scope.values[known:]
     serial = [Statement("#pragma ncx serial")] * case.chance(0.02)
@@ -63,10 +64,11 @@ def generate(seed: int) -> Case:
     arrays, extras = make_arrays(case, rank), []
     body: list[str] = []
     clauses: list[str] = []
-    for _ in range(case.pick([1, 1, 2, 2, 3])):
-        target = case.pick(arrays)
+    is_stencil = case.chance(0.25)
+    for target in arrays[:2] if is_stencil else case.random.choices(arrays, k=case.pick([1, 1, 2, 2, 3])):
+        last = stencil if is_stencil else case.pick([statement] * 3 + [recurrence])
         scope = Scope(case, [a for a in arrays if a is not target], target, case.pick([0, 0, 0.15, 0.35]))
-        body += nest(scope, sizes + [case.invariant(3)] * case.chance(0.1))
+        body += nest(scope, sizes + [case.invariant(3)] * case.chance(0.1), last)
         body += [in_order(case, case.pick(arrays))] * case.chance(0.3)
         clauses += scope.clauses
         extras += scope.extras

@@ -25,6 +25,18 @@ def recurrence(scope: Scope) -> str:
     return f"{to} = {source} / 2 + ({target.ctype}) ({scope.whole(0)} % 64);"
 
 
+def stencil(scope: Scope) -> str:
+    """Every bit of the neighbours matters, so a short halo shows."""
+    case, target, source = scope.case, scope.target, scope.sources[0]
+
+    def near(array: Array, offsets: list[int]) -> str:
+        indices = (scope.indices + [literal(0)] * 2)[: array.rank]
+        return array.at([i.plus(literal(case.pick(offsets))) for i in indices])
+
+    terms = " + ".join(f"{near(source, [0, 1, 2, 3])} / {k}" for k in (3, 4, 5))
+    return f"{near(target, [1])} = {terms} + 9;"
+
+
 def last_value(scope: Scope) -> str:
     ctype = scope.case.pick(SIGNED + UNSIGNED + REAL)
     value = scope.value(ctype)

@@ -25,13 +25,14 @@ use_much_stack (void)
     frame[k - 1] = 1;
 }
 
-/* No thread can go on to a second item, so each must take one.  */
+/* No thread can go on to a second item, so each must take one.  Tests run with
+   NCX_MIN_WORK=0, which deals the items backwards.  */
 
 static void
 meet (void *data, int worker, int64_t first, int64_t end)
 {
   (void)data;
-  CHECK (first == worker && end == first + 1);
+  CHECK (first == ncx_pool_size () - 1 - worker && end == first + 1);
   CHECK (fegetround () == FE_DOWNWARD && !ncx_pool_acquire ());
   if (worker > 0)
     {

@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+int a[2][1000];
+
 int
 main (void)
 {
@@ -12,6 +14,6 @@ main (void)
 #pragma ncx parallel
   for (int i = 0; i < 2; i++) /* { dg-optimized "2 loops can be split" } */
     for (int j = 0; j < 1000; j++)
-      count++;
+      count++, a[i][j] = j;
   printf ("%d\n", count);
 }
