@@ -109,9 +109,10 @@ add_to_box (struct ncx_plan *plan, struct ncx_loop *loop)
         ncx_constant_new (ncx_type_long, -1));
   /* A count of the points is part of a sum, so no piece starts it ahead.  */
   NCX_FOR_EACH (induction, loop->trips->inductions)
-    induction->stride = relays_carried (induction->phi)
-                            ? ncx_constant_new (ncx_type_long, 0)
-                            : ncx_poly_evaluate (body, induction->step);
+    induction->stride
+        = induction->phi->block && relays_carried (induction->phi)
+              ? ncx_constant_new (ncx_type_long, 0)
+              : ncx_poly_evaluate (body, induction->step);
 }
 
 static struct ncx_value *
