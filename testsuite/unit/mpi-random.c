@@ -3,6 +3,7 @@
 /* { dg-runs "ranks=2 threads=2" "ranks=3 threads=1 NCX_MIN_WORK=" } */
 /* { dg-runs "ranks=4 threads=1 NCX_BCAST=ring" "ranks=6 threads=1" } */
 
+#include "core/environment.h"
 #include "core/storage.h"
 #include "mpi/world.h"
 #include "support/sketch.h"
@@ -222,8 +223,10 @@ run_nest (struct nest *nest)
       = { { 0, 0, 0 }, { nest->counts[0], nest->counts[1], 1 } };
   struct ncx_result sum = { 0 };
   int64_t args[] = { (intptr_t)nest };
+  /* With less than the minimum it might be left to the caller.  */
+  int64_t work = ncx_settings.min_work + 100 * all.end[0] * all.end[1];
   CHECK (ncx_nest_run (&nest->state, &nest->sketch.nest, kernel, args, &sum,
-                       100 * ncx_world.size * all.end[0] * all.end[1]));
+                       work));
   CHECK (sum.value.integer == run_box (nest, true, all));
 }
 
