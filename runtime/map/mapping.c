@@ -138,7 +138,7 @@ ncx_mapping_finish (struct ncx_mapping *mapping)
 {
   int fd = mapping->fd;
 
-  for (size_t k = 0; k < mapping->granule_count && !mapping->keeper; k++)
+  for (size_t k = 0; k < mapping->granule_count; k++)
     if (mapping->granules[k].written)
       ncx_map_count (NCX_COUNT_FILE_WRITTEN, NCX_GRANULE);
   ncx_mapping_discard (mapping);

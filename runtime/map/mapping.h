@@ -2,7 +2,7 @@
 
    One process maps its file shared, so the kernel writes what changes, and any
    page can be dropped at any time.  Several ranks map it privately, and a
-   keeper writes each rank's part.  */
+   keeper sees to each rank's part.  */
 
 #ifndef NCX_MAP_MAPPING_H
 #define NCX_MAP_MAPPING_H

@@ -4,7 +4,6 @@
 #include "ncx.h"
 
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "map/local.h"
@@ -132,7 +131,6 @@ write_at_exit (void)
         int error = ncx_call_is_together () ? write_together (it)
                                             : ncx_map_write_own (it);
         if (error)
-          ncx_world_fail ("rank %d cannot write the mapped file '%s': %s",
-                          ncx_world.rank, it->path, strerror (error));
+          ncx_map_fail (it, error);
       }
 }

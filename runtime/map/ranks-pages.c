@@ -16,7 +16,11 @@
 
 enum
 {
-  BATCH_PAGES = 2048
+  BATCH_PAGES = 2048,
+  /* Each run that is mapped shared adds two to the kernel's count of mappings,
+     which is limited to 65530.  */
+  MAX_SHARED_RUNS = 16384,
+  MIN_SHARED_RUN = 64 << 10
 };
 
 /* See the kernel's Documentation/admin-guide/mm/pagemap.rst.  */
@@ -33,6 +37,7 @@ enum state
 };
 
 static int pagemap = -1;
+static struct ncx_set shared_runs; /* By address.  */
 
 int
 ncx_map_keeper_start (void)
@@ -84,8 +89,6 @@ next_own (struct ncx_segment addresses)
 static int
 write_own (const struct ncx_mapping *mapping, struct ncx_segment addresses)
 {
-  int64_t total = 0;
-
   for (struct ncx_segment run;
        !ncx_segment_is_empty (run = next_own (addresses));)
     {
@@ -95,9 +98,7 @@ write_own (const struct ncx_mapping *mapping, struct ncx_segment addresses)
       if (done < 0)
         return errno;
       addresses.low = run.low + done;
-      total += done;
     }
-  ncx_map_count (NCX_COUNT_FILE_WRITTEN, total);
   return 0;
 }
 
@@ -211,6 +212,13 @@ ncx_map_write_own (const struct ncx_mapping *mapping)
   return treat (mapping, addresses_of (mapping, 0, mapping->size), false);
 }
 
+void
+ncx_map_fail (const struct ncx_mapping *mapping, int error)
+{
+  ncx_world_fail ("rank %d cannot write the mapped file '%s': %s",
+                  ncx_world.rank, mapping->path, strerror (error));
+}
+
 /* Another thread could store to a page between its writing and dropping, or
    change the table of arrays.  */
 
@@ -228,8 +236,7 @@ evict (const struct ncx_mapping *mapping, size_t low, size_t high)
                   : 0;
 
   if (error)
-    ncx_world_fail ("rank %d cannot write the mapped file '%s': %s",
-                    ncx_world.rank, mapping->path, strerror (error));
+    ncx_map_fail (mapping, error);
 }
 
 static bool
@@ -256,4 +263,61 @@ ncx_map_spill (struct ncx_segment addresses)
       evict (mapping, low - low % getpagesize (),
              high == mapping->size ? high : high - high % getpagesize ());
     }
+}
+
+static void
+remap (const struct ncx_mapping *mapping, struct ncx_segment run, int flags)
+{
+  if (mmap ((void *)run.low, run.high - run.low, PROT_READ | PROT_WRITE,
+            flags | MAP_FIXED, mapping->fd, (char *)run.low - mapping->base)
+      == MAP_FAILED)
+    ncx_map_fail (mapping, errno);
+}
+
+static void
+share_run (const struct ncx_mapping *mapping, struct ncx_segment run)
+{
+  int64_t size = getpagesize ();
+  struct ncx_segment pages
+      = { (run.low + size - 1) / size * size, run.high / size * size };
+
+  if (pages.high - pages.low < MIN_SHARED_RUN)
+    return;
+
+  int error = treat (mapping, pages, false);
+  if (error)
+    ncx_map_fail (mapping, error);
+  remap (mapping, pages, MAP_SHARED);
+  ncx_set_add (&shared_runs, pages);
+}
+
+void
+ncx_map_field_starts (struct ncx_segment addresses)
+{
+  const struct ncx_mapping *mapping = ncx_mapping_at (addresses.low);
+
+  if (!mapping || !is_alone ())
+    return;
+  for (struct ncx_segment run;
+       shared_runs.count < MAX_SHARED_RUNS
+       && !ncx_segment_is_empty (run = next_own (addresses));
+       addresses.low = run.high)
+    share_run (mapping, run);
+}
+
+void
+ncx_map_field_ends (struct ncx_segment addresses)
+{
+  if (!ncx_set_meets (&shared_runs, addresses))
+    return;
+
+  const struct ncx_mapping *mapping = ncx_mapping_at (addresses.low);
+  for (int64_t k = 0; mapping && k < shared_runs.count; k++)
+    {
+      struct ncx_segment run
+          = ncx_segment_meet (shared_runs.runs[k], addresses);
+      if (!ncx_segment_is_empty (run))
+        remap (mapping, run, MAP_PRIVATE | MAP_NORESERVE);
+    }
+  ncx_set_remove (&shared_runs, addresses);
 }

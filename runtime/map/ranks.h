@@ -18,6 +18,15 @@ int ncx_map_keeper_start (void);
 /* Write what has changed of this rank's part.  Return 0 or an errno value.  */
 int ncx_map_write_own (const struct ncx_mapping *mapping);
 
+/* End the job, since writing has failed with ERROR and nobody can be told.  */
+_Noreturn void ncx_map_fail (const struct ncx_mapping *mapping, int error);
+
+/* The field at ADDRESSES has entered the table, or is leaving it.  Meanwhile
+   long runs of pages that are wholly this rank's are mapped shared, which
+   saves copying them in and out.  */
+void ncx_map_field_starts (struct ncx_segment addresses);
+void ncx_map_field_ends (struct ncx_segment addresses);
+
 /* Nothing is using a field's ADDRESSES for now.  If they are mapped and memory
    is short, evict them.  */
 void ncx_map_spill (struct ncx_segment addresses);

@@ -95,10 +95,8 @@ evict_run (const struct ncx_mapping *mapping, size_t first, size_t end)
   if (mapping->keeper)
     mapping->keeper->evict (mapping, low, high);
   else
-    {
-      madvise (mapping->base + low, high - low, MADV_DONTNEED);
-      ncx_map_count (NCX_COUNT_FILE_WRITTEN, written * NCX_GRANULE);
-    }
+    madvise (mapping->base + low, high - low, MADV_DONTNEED);
+  ncx_map_count (NCX_COUNT_FILE_WRITTEN, written * NCX_GRANULE);
   if (flush)
     sync_file_range (mapping->fd, low, high - low, SYNC_FILE_RANGE_WRITE);
 }

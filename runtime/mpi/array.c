@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "map/ranks.h"
 #include "mpi/watch.h"
 
 struct ncx_array *ncx_arrays;
@@ -96,6 +97,7 @@ ncx_array_remove (struct ncx_array *array)
   memmove (by_address + at, by_address + at + 1,
            (--array_count - at) * sizeof *by_address);
   *link_to (array) = array->next;
+  ncx_map_field_ends (ncx_array_addresses (array));
   ncx_array_free (array);
   ncx_watch_void_plans ();
 }

@@ -37,6 +37,7 @@ void
 ncx_pages_prepare (const struct ncx_array *field)
 {
   advise (field, (struct ncx_segment){ 0, field->size }, MADV_NOHUGEPAGE);
+  ncx_map_field_starts (ncx_array_addresses (field));
 }
 
 /* Drop the pages within RANGE that have nothing of this rank's own part.  */
