@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "mpi/array.h"
+#include "mpi/collective.h"
 #include "mpi/world-private.h"
 
 enum
@@ -296,7 +297,11 @@ ncx_map_field_starts (struct ncx_segment addresses)
 {
   const struct ncx_mapping *mapping = ncx_mapping_at (addresses.low);
 
-  if (!mapping || !is_alone ())
+  if (!mapping)
+    return;
+  /* A slower rank may still be reading from the file what is now ours.  */
+  ncx_collective_all (true);
+  if (!is_alone ())
     return;
   for (struct ncx_segment run;
        shared_runs.count < MAX_SHARED_RUNS

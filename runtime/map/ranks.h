@@ -23,7 +23,7 @@ _Noreturn void ncx_map_fail (const struct ncx_mapping *mapping, int error);
 
 /* The field at ADDRESSES has entered the table, or is leaving it.  Meanwhile
    long runs of pages that are wholly this rank's are mapped shared, which
-   saves copying them in and out.  */
+   saves copying them in and out.  The first is collective.  */
 void ncx_map_field_starts (struct ncx_segment addresses);
 void ncx_map_field_ends (struct ncx_segment addresses);
 
