@@ -3,7 +3,7 @@
    nothing.  */
 /* { dg-runs "threads=1" "threads=3" "threads=3 NCX_SORT=sample" } */
 /* { dg-runs "threads=5 NCX_SORT=split" "threads=3 NCX_SORT=replicate" } */
-/* { dg-runs "ranks=3 threads=2" } */
+/* { dg-runs "ranks=3 threads=2" "ranks=3 threads=1 NCX_SORT=replicate" } */
 
 #include <errno.h>
 #include <math.h>
