@@ -29,6 +29,7 @@ struct ncx_options
 {
   enum ncx_target target;
   bool strict, quiet, scop, automatic;
+  bool vector_math;
   bool report;             /* Notes on standard error.  */
   const char *report_path; /* JSON, or NULL.  */
   bool dump;               /* The model and the plans, as text.  */

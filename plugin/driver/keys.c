@@ -18,6 +18,8 @@ static const struct
   { "report", "[=FILE]", "say what was decided and why; as JSON in FILE" },
   { "scop", "", "treat #pragma scop as #pragma ncx parallel" },
   { "auto", "", "try every outermost loop as parallel" },
+  { "vector-math", "",
+    "let regions call vector exp, log, pow...; last bits vary" },
   { "disable", "=LIST", "switch off the optimisations in LIST" },
   { "dump", "", "print the compiler's model and plans" },
 };

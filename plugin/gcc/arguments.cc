@@ -17,6 +17,7 @@ enum option_kind
   OPTION_AUTO,
   OPTION_REPORT,
   OPTION_DUMP,
+  OPTION_VECTOR_MATH,
   OPTION_DISABLE
 };
 
@@ -27,6 +28,7 @@ static const ncx_word options[] = {
   { "--ncx-scop", OPTION_SCOP },
   { "--ncx-auto", OPTION_AUTO },
   { "--ncx-report", OPTION_REPORT },
+  { "--ncx-vector-math", OPTION_VECTOR_MATH },
   { "--ncx-dump", OPTION_DUMP },
   { "--ncx-disable", OPTION_DISABLE },
   {},
@@ -111,6 +113,8 @@ read_option (const ncx_word *known, const char *value)
       return read_flag (&ncx_options.automatic, name, value);
     case OPTION_REPORT:
       return read_report (name, value);
+    case OPTION_VECTOR_MATH:
+      return read_flag (&ncx_options.vector_math, name, value);
     case OPTION_DUMP:
       return read_flag (&ncx_options.dump, name, value);
     case OPTION_DISABLE:

@@ -119,7 +119,12 @@ parse_variable (ncx_tokens &tokens, tree_code code, ncx_request *request)
   bool is_section
       = !item.extents.empty () || TREE_CODE (item.element_type) == ARRAY_TYPE;
   ncx_clause_variable variable = { code, -1, -1, is_section };
-  if (!request->is_once && !is_section && DECL_P (item.designator)
+  if (code == ERROR_MARK && !request->is_once && !is_section
+      && POINTER_TYPE_P (item.element_type))
+    warning_at (item.where, 0,
+                "the state is the pointer itself; add extents, as in "
+                "%<p[:n]%>, for what it points to");
+  if (code != ERROR_MARK && !is_section && DECL_P (item.designator)
       && !AGGREGATE_TYPE_P (item.element_type))
     return add_by_name (item, variable, request);
   return add_by_address (item, variable, request);

@@ -2,6 +2,8 @@
 
 #include "markers.h"
 
+#include "step-marker.h"
+
 enum marker
 {
   BEGIN,
@@ -54,6 +56,8 @@ tree
 ncx_markers_wrap (ncx_request *request, tree statement)
 {
   location_t where = request->directive->location;
+  if (request->directive->unordered)
+    ncx_step_mark (statement, directives.size (), where);
   tree region = NULL_TREE;
   append_to_statement_list_force (
       call_marker (BEGIN, where, request->operands), &region);

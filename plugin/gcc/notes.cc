@@ -72,6 +72,19 @@ ncx_decision_announce (const ncx_decision *decision)
 }
 
 void
+ncx_note (location_t location, const char *text)
+{
+  if (!is_news (location, text))
+    return;
+  if (dump_enabled_p ())
+    dump_printf_loc (MSG_OPTIMIZED_LOCATIONS,
+                     dump_user_location_t::from_location_t (location), "%s\n",
+                     text);
+  if (ncx_options.report)
+    inform (location, "%s", text);
+}
+
+void
 ncx_notes_finish ()
 {
   if (!ncx_options.report_path)

@@ -14,6 +14,9 @@ void ncx_decision_announce (const ncx_decision *decision);
    REASON.  True if it was shown.  */
 bool ncx_complain (location_t location, const char *what, const char *reason);
 
+/* Report the decision TEXT as the options ask.  */
+void ncx_note (location_t location, const char *text);
+
 /* Write the JSON report, if one was asked for.  */
 void ncx_notes_finish ();
 

@@ -15,6 +15,7 @@
 #include "reader.h"
 #include "region-pass.h"
 #include "regions.h"
+#include "unordered.h"
 
 static void
 add_summands (ncx_reader &reader, const ncx_region &region, ncx_loop *loop)
@@ -62,9 +63,8 @@ can_compile (const ncx_region &region)
   if (directive->kind == NCX_DIRECTIVE_LOCKSTEP)
     return !seen_error ();
   if (directive->unordered)
-    error_at (directive->location, "this release cannot compile %qs regions",
-              "graph unordered");
-  else if (directive->kind != NCX_DIRECTIVE_PARALLEL)
+    return false;
+  if (directive->kind != NCX_DIRECTIVE_PARALLEL)
     warning_at (directive->location, 0,
                 "this release treats the directive as %<parallel%>");
   if (!region.is_jumped_into ())
@@ -170,6 +170,7 @@ struct region_pass : simple_ipa_opt_pass
       {
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         for_each (nodes, ncx_inline_callees);
+        for_each (nodes, ncx_steps_compile);
         for_each (nodes, compile_regions);
       }
     ncx_notes_finish ();

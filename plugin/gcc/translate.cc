@@ -1,5 +1,7 @@
 #include "translate.h"
 
+#include "vector-math.h"
+
 tree
 ncx_type_tree (ncx_type type)
 {
@@ -204,7 +206,8 @@ native_call (const gcall *stmt, std::vector<tree> operands)
         UNKNOWN_LOCATION, gimple_call_internal_fn (stmt), TREE_TYPE (result),
         count, operands.data ());
 
-  tree type = gimple_call_fntype (stmt), callee = gimple_call_fndecl (stmt);
+  tree type = gimple_call_fntype (stmt);
+  tree callee = ncx_vector_math_callee (gimple_call_fndecl (stmt));
   tree call = build_call_array_loc (
       UNKNOWN_LOCATION, TREE_TYPE (type),
       fold_convert (build_pointer_type (type),
