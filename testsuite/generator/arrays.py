@@ -8,14 +8,27 @@ from case import Case, Index, Statement
 
 LAYOUTS = {
     1: ["static", "local", "flat", "flat", "flat", "struct", "holder"],
-    2: ["static", "local", "flat", "flat", "vla", "vla", "rows", "struct", "holder", "member"],
+    2: [
+        "static",
+        "local",
+        "flat",
+        "flat",
+        "vla",
+        "vla",
+        "rows",
+        "struct",
+        "holder",
+        "member",
+    ],
     3: ["static", "flat", "vla"],
 }
 SLACK = 4  # Rows to spare, for a pointer that starts inside another array.
 
 
 class Array:
-    def __init__(self, case: Case, ctype: str, rank: int, twin: "Array | None" = None) -> None:
+    def __init__(
+        self, case: Case, ctype: str, rank: int, twin: "Array | None" = None
+    ) -> None:
         """A TWIN lends its layout and shape, and perhaps its storage."""
         self.case, self.ctype, self.rank, self.twin = case, ctype, rank, twin
         self.layout: str = twin.layout if twin else case.pick(LAYOUTS[rank])
@@ -55,7 +68,9 @@ class Array:
             case.setup.append(f"{ctype} {self.width} = {value};")
         if self.twin and case.chance(0.25):
             offset = case.between(0, SLACK)
-            case.setup.append(f"__typeof__ ({self.twin.name}) {self.name} = hide ({self.twin.name} + {offset});")
+            case.setup.append(
+                f"__typeof__ ({self.twin.name}) {self.name} = hide ({self.twin.name} + {offset});"
+            )
             return
         shape = [rows] + [width] * (self.rank - 1)
         start = self.define(shape)
@@ -67,18 +82,29 @@ class Array:
 
     def define(self, shape: list[int]) -> str:
         """Make the storage, and return its address."""
-        case, name, ctype, add = self.case, self.name, self.ctype, self.case.setup.append
+        case, name, ctype, add = (
+            self.case,
+            self.name,
+            self.ctype,
+            self.case.setup.append,
+        )
         fixed, count = "".join(f"[{n}]" for n in shape[1:]), math.prod(shape)
         if self.layout == "static":
             case.file_scope.append(f"static {ctype} {name}[{shape[0]}]{fixed};")
         elif self.layout == "local":
             add(f"{ctype} {name}[{case.pick(['', 'number '])}({shape[0]})]{fixed};")
         elif self.layout == "vla":
-            add(f"{ctype} (*{name}){f'[{self.width}]' * (self.rank - 1)} = {case.allocate(name, shape[0])};")
+            add(
+                f"{ctype} (*{name}){f'[{self.width}]' * (self.rank - 1)} = {case.allocate(name, shape[0])};"
+            )
         elif self.layout == "struct":
-            add(f"struct {{ {ctype} x, y; }} (*{name}){fixed} = {case.allocate(name, shape[0])};")
+            add(
+                f"struct {{ {ctype} x, y; }} (*{name}){fixed} = {case.allocate(name, shape[0])};"
+            )
         elif self.layout == "member":
-            add(f"struct {{ {ctype} v{fixed}; }} *{name} = {case.allocate(name, shape[0])};")
+            add(
+                f"struct {{ {ctype} v{fixed}; }} *{name} = {case.allocate(name, shape[0])};"
+            )
         elif self.layout == "flat":
             add(f"{ctype} *{name} = {case.allocate(name, count)};")
         else:
@@ -88,20 +114,30 @@ class Array:
         return name
 
     def define_handle(self, shape: list[int]) -> None:
-        case, name, ctype, add = self.case, self.name, self.ctype, self.case.setup.append
+        case, name, ctype, add = (
+            self.case,
+            self.name,
+            self.ctype,
+            self.case.setup.append,
+        )
         if self.layout == "holder":
             add(f"struct {{ int w; {ctype} *u; }} *{name} = {case.allocate(name)};")
             add(f"{name}->w = {shape[-1]}; {name}->u = {name}_all;")
         else:
             row = case.pick(["r", "r", "r", f"({shape[0]} - 1 - r)", "(r / 2)"])
             add(f"{ctype} **{name} = {case.allocate(name, shape[0])};")
-            add(f"for (int r = 0; r < {shape[0]}; r++) {name}[r] = {name}_all + {row} * {shape[1]};")
+            add(
+                f"for (int r = 0; r < {shape[0]}; r++) {name}[r] = {name}_all + {row} * {shape[1]};"
+            )
 
     def field(self, shape: list[int]) -> list[str]:
         name = self.name + ("_all" if self.layout in ("holder", "rows") else "")
         if self.layout == "member":
             shape = shape[:1]
-        kinds = [self.case.pick(["block", "block", "cyclic", "cyclic(3)", "*"]) for _ in shape]
+        kinds = [
+            self.case.pick(["block", "block", "cyclic", "cyclic(3)", "*"])
+            for _ in shape
+        ]
         clause = f" distribute({', '.join(kinds)})" if set(kinds) != {"*"} else ""
         extents = "".join(f"[:{n}]" for n in shape)
         return [Statement(f"#pragma ncx field({name}{extents}){clause}")]

@@ -26,10 +26,14 @@ class Index:
     def plus(self, other: "Index") -> "Index":
         if other.text == "0":
             return self
-        return Index(f"({self} + {other})", self.low + other.low, self.high + other.high)
+        return Index(
+            f"({self} + {other})", self.low + other.low, self.high + other.high
+        )
 
     def times(self, other: "Index") -> "Index":
-        return Index(f"({other} * {self})", self.low * other.low, self.high * other.high)
+        return Index(
+            f"({other} * {self})", self.low * other.low, self.high * other.high
+        )
 
 
 def literal(value: int) -> Index:
@@ -66,7 +70,9 @@ class Case:
 
     def variable(self, stem: str, ctype: str, value: str, is_seen: bool = True) -> str:
         """A new scalar: a local, a global, a member or the target of a pointer."""
-        home = self.pick(["local"] * 5 + ["global", "global", "member", "arrow", "star"])
+        home = self.pick(
+            ["local"] * 5 + ["global", "global", "member", "arrow", "star"]
+        )
         name = place = self.name(stem, home == "global")
         if home == "local":
             self.setup.append(f"{ctype} {name} = {value};")
@@ -76,7 +82,9 @@ class Case:
             self.setup.append(f"struct {{ char c; {ctype} v; }} {name};")
             place = f"{name}.v"
         elif home == "arrow":
-            self.setup.append(f"struct {{ long c; {ctype} v; }} *{name} = {self.allocate(name)};")
+            self.setup.append(
+                f"struct {{ long c; {ctype} v; }} *{name} = {self.allocate(name)};"
+            )
             place = f"{name}->v"
         else:
             self.setup.append(f"{ctype} *{name} = {self.allocate(name)};")
@@ -96,8 +104,12 @@ class Case:
         """VALUE, which the compiler may or may not know."""
         if self.chance(0.3):
             return literal(value)
-        ctype = self.pick([t for t in SIGNED + UNSIGNED if value < 128 or "char" not in t])
-        return Index(self.variable("n", ctype, f"number ({value})", False), value, value)
+        ctype = self.pick(
+            [t for t in SIGNED + UNSIGNED if value < 128 or "char" not in t]
+        )
+        return Index(
+            self.variable("n", ctype, f"number ({value})", False), value, value
+        )
 
     def lines(self) -> list[str]:
         return [

@@ -10,13 +10,17 @@ def one_to_one(case: Case, i: Index) -> Index:
     """A subscript that differs for each value of I."""
     kind = case.between(0, 11)
     if kind == 0:
-        return i.times(case.invariant(case.between(1, 3))).plus(literal(case.between(0, 1)))
+        return i.times(case.invariant(case.between(1, 3))).plus(
+            literal(case.between(0, 1))
+        )
     if kind == 1:
         return Index(f"({case.invariant(i.high)} - {i})", 0, i.high - i.low)
     if kind == 2:
         return i.plus(case.invariant(case.between(0, 3)))
     if kind == 3:
-        return Index(f"(({i} + {case.between(1, 3)}) % {case.invariant(i.high + 1)})", 0, i.high)
+        return Index(
+            f"(({i} + {case.between(1, 3)}) % {case.invariant(i.high + 1)})", 0, i.high
+        )
     return i.plus(literal(1)) if kind == 4 else i
 
 
@@ -45,8 +49,18 @@ def any_subscript(case: Case, i: Index) -> Index:
     if kind == 5 and top < 50:
         return Index(f"((unsigned char) ({i} + 250) / 8)", 0, 31)
     if kind < 10:
-        forms = [f"{i} >> 1", f"{i} & 7", f"{i} ^ 1", f"{i} > 0 ? {i} - 1 : {top}", f"MIN ({i} + 1, {top})"]
-        forms += [f"MAX ((int) {i} - 2, 0)", f"abs ((int) {i} - 1)", f"({i} + 4294967295u + 1) % 4294967296"]
+        forms = [
+            f"{i} >> 1",
+            f"{i} & 7",
+            f"{i} ^ 1",
+            f"{i} > 0 ? {i} - 1 : {top}",
+            f"MIN ({i} + 1, {top})",
+        ]
+        forms += [
+            f"MAX ((int) {i} - 2, 0)",
+            f"abs ((int) {i} - 1)",
+            f"({i} + 4294967295u + 1) % 4294967296",
+        ]
         return Index(f"({case.pick(forms)})", 0, top + 1)
     if kind < 12 and i.low:
         return Index(f"({i} - 1)", i.low - 1, top - 1)
@@ -81,12 +95,18 @@ class Scope:
 
     def own_element(self) -> str:
         """An element of the target that belongs to this iteration."""
-        subscripts = (self.home + [literal(self.case.between(0, 2))] * 2)[: self.target.rank]
+        subscripts = (self.home + [literal(self.case.between(0, 2))] * 2)[
+            : self.target.rank
+        ]
         if self.is_risky():
             axis = self.case.between(0, len(subscripts) - 1)
             own = subscripts[axis]
             neighbour = own.plus(literal(self.case.between(1, 2)))
-            subscripts[axis] = neighbour if self.case.chance(0.5) else any_subscript(self.case, self.case.pick([own, *self.indices]))
+            subscripts[axis] = (
+                neighbour
+                if self.case.chance(0.5)
+                else any_subscript(self.case, self.case.pick([own, *self.indices]))
+            )
         return self.target.at(subscripts)
 
     def operand(self) -> tuple[str, str]:
@@ -115,7 +135,14 @@ class Scope:
     def real(self, depth: int = 1) -> str:
         if depth and self.case.chance(0.5):
             a, b = self.real(depth - 1), self.real(depth - 1)
-            return self.case.pick([f"({a} + {b})", f"({a} - 0.3 * {b})", f"({a} * {b})", f"sqrt (fabs ({a}))"])
+            return self.case.pick(
+                [
+                    f"({a} + {b})",
+                    f"({a} - 0.3 * {b})",
+                    f"({a} * {b})",
+                    f"sqrt (fabs ({a}))",
+                ]
+            )
         ctype, place = self.operand()
         return place if ctype in REAL else f"(double) {place}"
 
@@ -133,4 +160,8 @@ class Scope:
             return f"{self.real(0)} > {case.pick([0, 2, 9])}"
         if kind == 3:
             return f"({self.condition()} {case.pick(['&&', '||'])} {self.whole(0)} % 3)"
-        return f"{self.whole(0)} & 2" if kind == 4 else f"{case.invariant(case.between(0, 1))}"
+        return (
+            f"{self.whole(0)} & 2"
+            if kind == 4
+            else f"{case.invariant(case.between(0, 1))}"
+        )

@@ -16,7 +16,9 @@ class Loop:
 
 def counter(case: Case, highest: int) -> tuple[str, str, str]:
     """Its type, its name, and what to write where it is first assigned."""
-    ctype = case.pick([t for t in SIGNED + UNSIGNED if highest < 120 or "char" not in t])
+    ctype = case.pick(
+        [t for t in SIGNED + UNSIGNED if highest < 120 or "char" not in t]
+    )
     if case.chance(0.6):
         name = case.name("i")
         return ctype, name, f"{ctype} {name}"
@@ -26,9 +28,15 @@ def counter(case: Case, highest: int) -> tuple[str, str, str]:
 
 def upward(case: Case, low: Index, high: Index) -> Loop:
     _, i, first = counter(case, high.high)
-    tests = [f"{i} < {high}"] * 4 + [f"{high} > {i}", f"{i} + 1 <= {high}", f"{i} + 1 < {high}"]
+    tests = [f"{i} < {high}"] * 4 + [
+        f"{high} > {i}",
+        f"{i} + 1 <= {high}",
+        f"{i} + 1 < {high}",
+    ]
     if case.chance(0.1):
-        tests = [f"{i} < {high} && {i} < {case.invariant(case.between(0, high.high + 2))}"]
+        tests = [
+            f"{i} < {high} && {i} < {case.invariant(case.between(0, high.high + 2))}"
+        ]
     step = case.pick([f"{i}++", f"++{i}", f"{i} = {i} + 1"])
     if case.chance(0.25):
         step = f"{i} += {case.invariant(case.between(1, 3))}"
@@ -49,7 +57,10 @@ def upward(case: Case, low: Index, high: Index) -> Loop:
 def downward(case: Case, low: Index, high: Index) -> Loop:
     ctype, i, first = counter(case, high.high)
     index = Index(i, low.low, max(low.high, high.high))
-    heads = [f"{first} = {high}; {i}-- > {low};", f"{first} = {high}; {i} > {low}; {i}--"]
+    heads = [
+        f"{first} = {high}; {i}-- > {low};",
+        f"{first} = {high}; {i} > {low}; {i}--",
+    ]
     if ctype in SIGNED:
         step = case.invariant(case.between(1, 3))
         heads += [f"{first} = (int) {high} - 1; {i} >= (int) {low}; {i} -= {step}"] * 2
@@ -59,13 +70,27 @@ def downward(case: Case, low: Index, high: Index) -> Loop:
 def shifted(case: Case, low: Index, high: Index) -> Loop:
     """A counter that is negative, huge, or wraps round on the way."""
     i = case.name("i")
-    ctype, origin = case.pick([("int", "-9"), ("long", "-4"), ("long", "5000000000"), ("unsigned", "4294967290u"), ("size_t", "-7ul")])
+    ctype, origin = case.pick(
+        [
+            ("int", "-9"),
+            ("long", "-4"),
+            ("long", "5000000000"),
+            ("unsigned", "4294967290u"),
+            ("size_t", "-7ul"),
+        ]
+    )
     if ctype in UNSIGNED and low.high > high.low:
         return upward(case, low, high)
-    shift = case.variable("o", ctype, f"number ({origin})", False) if case.chance(0.5) else origin
+    shift = (
+        case.variable("o", ctype, f"number ({origin})", False)
+        if case.chance(0.5)
+        else origin
+    )
     test = "!=" if ctype in UNSIGNED else "<"
     head = f"for ({ctype} {i} = {shift} + ({ctype}) {low}; {i} {test} {shift} + ({ctype}) {high}; {i}++) {{"
-    return Loop("", head, "}", Index(f"({i} - {shift})", low.low, max(low.high, high.high - 1)))
+    return Loop(
+        "", head, "}", Index(f"({i} - {shift})", low.low, max(low.high, high.high - 1))
+    )
 
 
 def two_counters(case: Case, low: Index, high: Index) -> Loop:
@@ -96,12 +121,20 @@ def tiled(case: Case, low: Index, high: Index) -> Loop:
 
 def loop(case: Case, size: Index, outer: list[Index]) -> Loop:
     """A loop up to about SIZE, or a triangular one."""
-    low = case.invariant(case.between(0, 3)) if case.chance(0.2) else literal(case.between(0, 1))
+    low = (
+        case.invariant(case.between(0, 3))
+        if case.chance(0.2)
+        else literal(case.between(0, 1))
+    )
     high = size
     if outer and case.chance(0.25):
         edge = case.pick(outer).plus(literal(case.between(0, 1)))
         low, high = case.pick([(low, edge), (edge, high)])
     if low.high >= 120:
         low = literal(0)
-    shape = case.pick([upward] * 12 + [downward] * 4 + [shifted, shifted, two_counters, by_pointer, tiled])
+    shape = case.pick(
+        [upward] * 12
+        + [downward] * 4
+        + [shifted, shifted, two_counters, by_pointer, tiled]
+    )
     return shape(case, low, high)

@@ -61,13 +61,30 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--programs", type=int, default=1)
-    parser.add_argument("--regions", type=int, default=20, choices=range(1, 101), metavar="1..100", help="per program")
+    parser.add_argument(
+        "--regions",
+        type=int,
+        default=20,
+        choices=range(1, 101),
+        metavar="1..100",
+        help="per program",
+    )
     parser.add_argument("--target", choices=["openmp", "mpi"], default="openmp")
     parser.add_argument("--flags", default="", help="more options for ncxcc")
     parser.add_argument("--gcc-flags", default="", help="more options for gcc")
-    parser.add_argument("--folder", type=Path, default=Path("."), help="for programs and reproducers")
-    parser.add_argument("--no-reduce", action="store_true", help="keep failing regions whole")
-    parser.add_argument("--least-parallel", type=int, default=0, metavar="PERCENT", help="fail if fewer regions run in parallel")
+    parser.add_argument(
+        "--folder", type=Path, default=Path("."), help="for programs and reproducers"
+    )
+    parser.add_argument(
+        "--no-reduce", action="store_true", help="keep failing regions whole"
+    )
+    parser.add_argument(
+        "--least-parallel",
+        type=int,
+        default=0,
+        metavar="PERCENT",
+        help="fail if fewer regions run in parallel",
+    )
     return parser.parse_args()
 
 
@@ -78,15 +95,22 @@ def main() -> int:
     for seed in range(options.seed, options.seed + options.programs):
         cases = [generate(100 * seed + k) for k in range(options.regions)]
         setting = setting_of(seed, options)
-        outcome = attempt(cases, setting, options.folder, shlex.split(options.gcc_flags))
+        outcome = attempt(
+            cases, setting, options.folder, shlex.split(options.gcc_flags)
+        )
         if outcome.failure:
             failures += 1
             report(outcome, setting, options)
         else:
             regions += len(cases)
             parallel += len(outcome.parallel)
-            print(f"program {seed}: {len(outcome.parallel)} of {len(cases)} regions in parallel", flush=True)
-    print(f"{failures} of {options.programs} programs failed; in the rest, {parallel} of {regions} regions ran in parallel")
+            print(
+                f"program {seed}: {len(outcome.parallel)} of {len(cases)} regions in parallel",
+                flush=True,
+            )
+    print(
+        f"{failures} of {options.programs} programs failed; in the rest, {parallel} of {regions} regions ran in parallel"
+    )
     return int(failures > 0 or 100 * parallel < options.least_parallel * regions)
 
 

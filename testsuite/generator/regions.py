@@ -37,14 +37,18 @@ def nest(scope: Scope, sizes: list[Index], last: Callable[[Scope], str]) -> list
 
 def in_order(case: Case, array: Array) -> Statement:
     element = array.at([literal(case.between(0, n - 1)) for n in array.extents])
-    return case.pick([see(array.ctype, element), Statement(f"{element} = {case.between(0, 9)};")])
+    return case.pick(
+        [see(array.ctype, element), Statement(f"{element} = {case.between(0, 9)};")]
+    )
 
 
 def make_arrays(case: Case, rank: int) -> list[Array]:
     arrays = [Array(case, case.pick(ELEMENTS), rank)]
     twin = arrays[0] if arrays[0].is_pointer() else None
     arrays.append(Array(case, arrays[0].ctype, rank, twin))
-    return arrays + [Array(case, case.pick(ELEMENTS), case.between(1, rank))] * case.chance(0.5)
+    return arrays + [
+        Array(case, case.pick(ELEMENTS), case.between(1, rank))
+    ] * case.chance(0.5)
 
 
 def time_loop(case: Case, arrays: list[Array], body: list[str]) -> list[str]:
@@ -60,21 +64,41 @@ def generate(seed: int) -> Case:
     case = Case(seed)
     rank = case.pick([1, 1, 1, 2, 2, 2, 2, 3])
     largest = case.pick({1: [40, 100, 3000], 2: [12, 24, 90], 3: [8, 8, 16]}[rank])
-    sizes = [case.invariant(case.between(0, 2) if case.chance(0.05) else case.between(5, largest)) for _ in range(rank)]
+    sizes = [
+        case.invariant(
+            case.between(0, 2) if case.chance(0.05) else case.between(5, largest)
+        )
+        for _ in range(rank)
+    ]
     arrays, extras = make_arrays(case, rank), []
     body: list[str] = []
     clauses: list[str] = []
     is_stencil = case.chance(0.25)
-    for target in arrays[:2] if is_stencil else case.random.choices(arrays, k=case.pick([1, 1, 2, 2, 3])):
+    for target in (
+        arrays[:2]
+        if is_stencil
+        else case.random.choices(arrays, k=case.pick([1, 1, 2, 2, 3]))
+    ):
         last = stencil if is_stencil else case.pick([statement] * 3 + [recurrence])
-        scope = Scope(case, [a for a in arrays if a is not target], target, case.pick([0, 0, 0.15, 0.35]))
+        scope = Scope(
+            case,
+            [a for a in arrays if a is not target],
+            target,
+            case.pick([0, 0, 0.15, 0.35]),
+        )
         body += nest(scope, sizes + [case.invariant(3)] * case.chance(0.1), last)
         body += [in_order(case, case.pick(arrays))] * case.chance(0.3)
         clauses += scope.clauses
         extras += scope.extras
     if case.chance(0.3):
         body = time_loop(case, arrays, body)
-    case.body = [" ".join(["#pragma ncx parallel", *clauses]), "{", *filter(None, body), "}", "done:;"]
+    case.body = [
+        " ".join(["#pragma ncx parallel", *clauses]),
+        "{",
+        *filter(None, body),
+        "}",
+        "done:;",
+    ]
     for array in arrays + extras:
         array.declare()
     return case

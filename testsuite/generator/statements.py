@@ -21,7 +21,10 @@ def recurrence(scope: Scope) -> str:
     """One element from another a short way off, which a step may jump over."""
     case, target = scope.case, scope.target
     home = (scope.home + [literal(0)] * 2)[: target.rank]
-    to, source = (target.at([s.plus(literal(case.pick([0, 0, 1, 1, 2]))) for s in home]) for _ in range(2))
+    to, source = (
+        target.at([s.plus(literal(case.pick([0, 0, 1, 1, 2]))) for s in home])
+        for _ in range(2)
+    )
     return f"{to} = {source} / 2 + ({target.ctype}) ({scope.whole(0)} % 64);"
 
 
@@ -50,11 +53,27 @@ def integer_reduction(scope: Scope) -> str:
     ctype = case.pick(SIGNED + UNSIGNED)
     x, small = scope.whole(), scope.small()
     s = carried(scope, ctype, case.pick(["0", "5", "-1"]))
-    forms = [f"{s} += {small};", f"{s} -= {small};", f"{s}++;", f"{s} = {small} + {s} + 1;", f"{s} = {small} - {s};"]
+    forms = [
+        f"{s} += {small};",
+        f"{s} -= {small};",
+        f"{s}++;",
+        f"{s} = {small} + {s} + 1;",
+        f"{s} = {small} - {s};",
+    ]
     if ctype in UNSIGNED or case.chance(0.3):
-        forms = [f"{s} += {x} % 99;", f"{s} ^= {x};", f"{s} |= {x} & 0x55;", f"{s} &= {x} | 0x3c;", f"{s} *= {x} | 1ul;"]
+        forms = [
+            f"{s} += {x} % 99;",
+            f"{s} ^= {x};",
+            f"{s} |= {x} & 0x55;",
+            f"{s} &= {x} | 0x3c;",
+            f"{s} *= {x} | 1ul;",
+        ]
     text = case.pick(forms)
-    return f"{text} {s} {case.pick(['+= 2u', '^= 9', '= 1', '/= 2'])};" if scope.is_risky() else text
+    return (
+        f"{text} {s} {case.pick(['+= 2u', '^= 9', '= 1', '/= 2'])};"
+        if scope.is_risky()
+        else text
+    )
 
 
 def real_sum(scope: Scope) -> str:
@@ -69,10 +88,18 @@ def real_sum(scope: Scope) -> str:
 def extremum(scope: Scope) -> str:
     case = scope.case
     ctype = case.pick(REAL * 3 + SIGNED + UNSIGNED)
-    xtype = case.pick(REAL if ctype in REAL else SIGNED + UNSIGNED) if case.chance(0.2) else ctype
+    xtype = (
+        case.pick(REAL if ctype in REAL else SIGNED + UNSIGNED)
+        if case.chance(0.2)
+        else ctype
+    )
     x, op = case.name("x"), case.pick(["<", ">", "<=", ">="])
     text = f"{xtype} {x} = {scope.value(xtype)};"
-    m = carried(scope, ctype, case.pick(["0", "4", "-1"] + ["NAN", "-0.0", "INFINITY"] * (ctype in REAL)))
+    m = carried(
+        scope,
+        ctype,
+        case.pick(["0", "4", "-1"] + ["NAN", "-0.0", "INFINITY"] * (ctype in REAL)),
+    )
     at = carried(scope, "long", "-1")
     record = f"{m} = {x}; {at} = {case.pick(scope.indices)};"
     forms = [
@@ -94,8 +121,16 @@ def extremum(scope: Scope) -> str:
 def flag(scope: Scope) -> str:
     case, test = scope.case, scope.condition()
     f = carried(scope, case.pick(["int", "_Bool", "char"]), case.pick("012"))
-    forms = [f"if ({test}) {f} = 1;", f"{f} = {f} && ({test});", f"{f} = ({test}) || {f};", f"{f} |= !({test});"]
-    forms += [f"if (!{f} && ({test})) {f} = 1;", f"if ({test}) {f} = {case.pick(scope.indices)};"]
+    forms = [
+        f"if ({test}) {f} = 1;",
+        f"{f} = {f} && ({test});",
+        f"{f} = ({test}) || {f};",
+        f"{f} |= !({test});",
+    ]
+    forms += [
+        f"if (!{f} && ({test})) {f} = 1;",
+        f"if ({test}) {f} = {case.pick(scope.indices)};",
+    ]
     return f"if ({test}) {f} = !{f};" if scope.is_risky() else case.pick(forms)
 
 
@@ -124,7 +159,9 @@ def through_alias(scope: Scope) -> str:
 def compaction(scope: Scope) -> str:
     """A subscript that counts the iterations so far, or only some of them."""
     case = scope.case
-    name, k = case.name("out", True), carried(scope, case.pick(["int", "unsigned", "long"]), "0")
+    name, k = case.name("out", True), carried(
+        scope, case.pick(["int", "unsigned", "long"]), "0"
+    )
     case.file_scope.append(f"static unsigned {name}[1 << 19];")
     case.finish.insert(0, Statement(f"DIGEST (unsigned, {name}, 3000);"))
     guard = f"if ({scope.condition()}) " if scope.is_risky() else ""
@@ -139,16 +176,24 @@ def private_array(scope: Scope, ctype: str) -> Array:
 
 def histogram(scope: Scope) -> str:
     case = scope.case
-    array, bins = private_array(scope, case.pick(UNSIGNED + ["int", "long"])), case.invariant(case.between(1, 9))
+    array, bins = private_array(
+        scope, case.pick(UNSIGNED + ["int", "long"])
+    ), case.invariant(case.between(1, 9))
     slot = array.at([Index(f"({scope.whole()} % {bins})", 0, bins.high - 1)])
     if scope.is_risky():
         scope.carried.append((array.ctype, array.at([literal(0)])))
-    return slot + case.pick(["++;", f" += {scope.small()};", f" |= {scope.whole()} & 255;", " = 1;"])
+    return slot + case.pick(
+        ["++;", f" += {scope.small()};", f" |= {scope.whole()} & 255;", " = 1;"]
+    )
 
 
 def scratch(scope: Scope) -> str:
     case, ctype = scope.case, scope.target.ctype
-    array, n, q = private_array(scope, ctype), case.invariant(case.between(1, 6)), case.name("q")
+    array, n, q = (
+        private_array(scope, ctype),
+        case.invariant(case.between(1, 6)),
+        case.name("q"),
+    )
     inner = Index(q, 0, n.high - 1)
     guard = f"if ({scope.condition()}) " if scope.is_risky() else ""
     fill = f"for (int {q} = 0; {q} < {n}; {q}++) {guard}{array.at([inner])} = {scope.value(ctype)} / ({q} + 1);"
@@ -171,19 +216,27 @@ def helper(scope: Scope) -> str:
     f, t, value = case.name("f", True), case.name("t"), scope.value(ctype)
     storage, kind = case.pick(["static", "static inline", ""]), case.between(0, 3)
     if kind == 0:
-        case.file_scope.append(f"{storage} void {f} ({ctype} *out, {ctype} x) {{ if (x > 2) *out = x / 2; }}")
+        case.file_scope.append(
+            f"{storage} void {f} ({ctype} *out, {ctype} x) {{ if (x > 2) *out = x / 2; }}"
+        )
         return f"{f} (&{scope.own_element()}, {value});"
     if kind == 1:
-        case.file_scope.append(f"{storage} void {f} ({ctype} *out, {ctype} x) {{ *out = x / 3; }}")
+        case.file_scope.append(
+            f"{storage} void {f} ({ctype} *out, {ctype} x) {{ *out = x / 3; }}"
+        )
         place = carried(scope, ctype, "1")
         return f"{f} (&{place}, {value}); {scope.own_element()} = {place};"
     if kind == 2:
         case.file_scope.append(f"struct {f} {{ {ctype} x; int k[2]; }};")
-        case.file_scope.append(f"{storage} struct {f} {f} (struct {f} v) {{ v.k[v.x > 1]++; v.x /= 2; return v; }}")
+        case.file_scope.append(
+            f"{storage} struct {f} {f} (struct {f} v) {{ v.k[v.x > 1]++; v.x /= 2; return v; }}"
+        )
         text = f"struct {f} {t} = {{ {value} }}; {t} = {f} ({t});"
         return f"{{ {text} {scope.own_element()} = {t}.k[1] ? {t}.x : 7; }}"
     total = case.name("total", True)
-    case.file_scope.append(f"unsigned {total}; {storage} void {f} (unsigned x) {{ {total} += x; }}")
+    case.file_scope.append(
+        f"unsigned {total}; {storage} void {f} (unsigned x) {{ {total} += x; }}"
+    )
     case.finish.insert(0, Statement(f"see ({total});"))
     return f"{f} ({scope.whole()});"
 
@@ -224,6 +277,16 @@ def guarded(scope: Scope) -> str:
 
 def statement(scope: Scope) -> str:
     kinds = [store] * 4 + [last_value, integer_reduction, extremum, branch] * 2
-    kinds += [real_sum, flag, histogram, scratch, inner_while, helper, bulk, switch, jump]
+    kinds += [
+        real_sum,
+        flag,
+        histogram,
+        scratch,
+        inner_while,
+        helper,
+        bulk,
+        switch,
+        jump,
+    ]
     kinds += [scope.case.pick([array_sum, through_alias, compaction])]
     return scope.case.pick(kinds)(scope)
