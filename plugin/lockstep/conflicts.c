@@ -102,6 +102,25 @@ row_distance (struct search *search, struct ncx_test test)
   return (int)imaxabs (distance / slope);
 }
 
+/* How far apart two rows that meet in TEST can be.  Subscripts that walk a row
+   differently, as in a[i][m - 1 - j], may still stay within it.  */
+
+static int
+rows_apart (struct search *search, struct ncx_test test)
+{
+  int rows = row_distance (search, test);
+  int old_guards = search->schedule->guards.count;
+  if (rows != NCX_LOCKSTEP_FAR || !search->hopeful
+      || ncx_poly_is_invariant (
+          ncx_poly_subtract (test.first->address, test.second->address)))
+    return rows;
+  if (ncx_lockstep_guard_own_rows (search->lockstep, search->schedule,
+                                   test.first, test.second))
+    return 0;
+  search->schedule->guards.count = old_guards;
+  return rows;
+}
+
 static void
 compare (struct search *search, struct ncx_test test, struct meeting *meeting)
 {
@@ -117,9 +136,37 @@ compare (struct search *search, struct ncx_test test, struct meeting *meeting)
         meeting->across_rows = true;
       if (level_index == 0)
         meeting->rows = is_known && lockstep->levels.count > 1
-                            ? row_distance (search, test)
+                            ? rows_apart (search, test)
                             : NCX_LOCKSTEP_FAR;
     }
+}
+
+static bool
+is_empty (struct meeting meeting)
+{
+  return !meeting.in_row && !meeting.across_rows;
+}
+
+/* Two arrays that are walked alike, or two rows of one, are as a rule either
+   apart or the same; and then each element is still one processor's.  */
+
+static bool
+stay_in_step (struct search *search, struct ncx_reference *a,
+              struct ncx_reference *b)
+{
+  const struct ncx_poly *gap = ncx_poly_subtract (a->address, b->address);
+  struct meeting with_itself = { 0 };
+  int64_t constant;
+  if (!search->hopeful || !search->trusts_forms || !ncx_poly_is_invariant (gap)
+      || ncx_poly_is_constant (gap, &constant)
+      || !ncx_polys_equal (a->size, b->size) || a->is_conditional
+      || b->is_conditional
+      || (ncx_references_related (a, b) && search->lockstep->levels.count > 1))
+    return false;
+  compare (search, (struct ncx_test){ .first = a, .second = a }, &with_itself);
+  return is_empty (with_itself)
+         && ncx_lockstep_guard_in_step (search->lockstep, search->schedule, a,
+                                        b);
 }
 
 static struct meeting
@@ -131,8 +178,10 @@ find_meeting (struct search *search, struct ncx_reference *a,
       return *old;
   struct meeting *meeting = NCX_NEW (struct meeting);
   *meeting = (struct meeting){ .a = a, .b = b };
-  if (!are_apart (search, a, b))
-    compare (search, (struct ncx_test){ .first = a, .second = b }, meeting);
+  compare (search, (struct ncx_test){ .first = a, .second = b }, meeting);
+  if (!is_empty (*meeting)
+      && (stay_in_step (search, a, b) || are_apart (search, a, b)))
+    *meeting = (struct meeting){ .a = a, .b = b };
   NCX_PUSH (search->known, meeting);
   return *meeting;
 }
@@ -184,7 +233,7 @@ consider (struct search *search, struct ncx_lockstep_conflict pair)
   struct meeting meeting = find_meeting (search, pair.effect[0]->reference,
                                          pair.effect[1]->reference);
   pair.rows = meeting.rows;
-  if (!meeting.in_row && !meeting.across_rows)
+  if (is_empty (meeting))
     return;
   if (pair.effect[0] == pair.effect[1]
       && !is_in_cycle (search->lockstep, pair.first))

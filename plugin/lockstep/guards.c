@@ -114,18 +114,68 @@ least_gap (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
   return least (body, schedule, ncx_poly_subtract (high, low));
 }
 
+/* A test that can never pass would leave only the fallback.  */
+
+static bool
+starts_too_low (const struct ncx_bound *bound)
+{
+  const struct ncx_poly *room = ncx_poly_subtract (bound->value, bound->low);
+  int64_t first;
+  for (struct ncx_index *index; (index = latest_index (room));)
+    room = ncx_poly_substitute (
+        room, index, index->kind == NCX_AXIS_LOOP ? index->a : NULL);
+  return ncx_poly_is_constant (room, &first) && first < 0;
+}
+
 bool
 ncx_lockstep_guard_bound (struct ncx_lockstep *lockstep,
                           struct ncx_lockstep_schedule *schedule,
                           const struct ncx_bound *bound)
 {
   struct ncx_body *body = lockstep->body;
-  return require_not_negative (
+  return !starts_too_low (bound) && require_not_negative (
              body, schedule,
              least_gap (body, schedule, bound->low, bound->value))
          && require_not_negative (
              body, schedule,
              least_gap (body, schedule, bound->value, bound->high));
+}
+
+/* A lower bound on how far B's start is above A's end, if each is first
+   measured from its own value of SHIFT.  */
+
+static const struct ncx_poly *
+least_distance (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
+                const struct ncx_reference *a, const struct ncx_reference *b,
+                const struct ncx_poly *shift)
+{
+  const struct ncx_poly *end = ncx_poly_add (a->address, a->size);
+  const struct ncx_poly *lowest
+      = least (body, schedule, ncx_poly_subtract (b->address, shift));
+  return ncx_poly_add (lowest, least_gap (body, schedule, end, shift));
+}
+
+bool
+ncx_lockstep_guard_own_rows (struct ncx_lockstep *lockstep,
+                             struct ncx_lockstep_schedule *schedule,
+                             const struct ncx_reference *a,
+                             const struct ncx_reference *b)
+{
+  struct ncx_body *body = lockstep->body;
+  struct ncx_index *counter = body->root->trips->counter;
+  const struct ncx_poly *pitch = ncx_poly_slope (a->address, counter);
+  const struct ncx_poly *row
+      = ncx_poly_multiply (pitch, ncx_poly_index (counter));
+  if (!row || !pitch->count
+      || !ncx_polys_equal (pitch, ncx_poly_slope (b->address, counter)))
+    return false;
+  pitch = ncx_poly_scale (pitch, pitch->term[0].constant < 0 ? -1 : 1);
+  return require_not_negative (
+             body, schedule,
+             ncx_poly_add (pitch, least_distance (body, schedule, a, b, row)))
+         && require_not_negative (
+             body, schedule,
+             ncx_poly_add (pitch, least_distance (body, schedule, b, a, row)));
 }
 
 /* Whether all that A touches lies below all that B does, or NULL.  */
@@ -136,10 +186,8 @@ lies_below (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
 {
   if (a->is_conditional || !ncx_poly_is_affine (a->address))
     return NULL;
-  const struct ncx_poly *gap = ncx_poly_add (
-      least (body, schedule, b->address),
-      least (body, schedule,
-             ncx_poly_scale (ncx_poly_add (a->address, a->size), -1)));
+  const struct ncx_poly *gap
+      = least_distance (body, schedule, a, b, ncx_poly_constant (0));
   return gap ? is_not_negative (body, gap) : NULL;
 }
 
@@ -159,6 +207,21 @@ require_different_blocks (struct ncx_body *body,
   return true;
 }
 
+static struct ncx_value *
+either (struct ncx_body *body, struct ncx_value *a, struct ncx_value *b)
+{
+  return a && b ? ncx_body_compute (body, NCX_OP_OR, ncx_type_truth, a, b)
+                : NULL;
+}
+
+static struct ncx_value *
+lie_apart (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
+           const struct ncx_reference *a, const struct ncx_reference *b)
+{
+  struct ncx_value *below = lies_below (body, schedule, a, b);
+  return either (body, below, lies_below (body, schedule, b, a));
+}
+
 bool
 ncx_lockstep_guard_apart (struct ncx_lockstep *lockstep,
                           struct ncx_lockstep_schedule *schedule,
@@ -166,11 +229,27 @@ ncx_lockstep_guard_apart (struct ncx_lockstep *lockstep,
                           const struct ncx_reference *b)
 {
   struct ncx_body *body = lockstep->body;
-  struct ncx_value *below = lies_below (body, schedule, a, b);
-  struct ncx_value *above = lies_below (body, schedule, b, a);
-  if (!below || !above)
+  struct ncx_value *apart = lie_apart (body, schedule, a, b);
+  if (!apart)
     return require_different_blocks (body, schedule, a->anchor, b->anchor);
-  require (schedule,
-           ncx_body_compute (body, NCX_OP_OR, ncx_type_truth, below, above));
+  require (schedule, apart);
+  return true;
+}
+
+bool
+ncx_lockstep_guard_in_step (struct ncx_lockstep *lockstep,
+                            struct ncx_lockstep_schedule *schedule,
+                            const struct ncx_reference *a,
+                            const struct ncx_reference *b)
+{
+  struct ncx_body *body = lockstep->body;
+  struct ncx_value *apart = lie_apart (body, schedule, a, b);
+  if (!apart)
+    return false;
+  struct ncx_value *same = ncx_body_compute (
+      body, NCX_OP_EQUAL, ncx_type_truth,
+      ncx_poly_evaluate (body, ncx_poly_subtract (a->address, b->address)),
+      ncx_constant_new (ncx_type_long, 0));
+  require (schedule, either (body, apart, same));
   return true;
 }

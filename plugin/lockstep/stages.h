@@ -44,6 +44,17 @@ bool ncx_lockstep_guard_apart (struct ncx_lockstep *lockstep,
                                const struct ncx_reference *a,
                                const struct ncx_reference *b);
 
+/* That they stay within what each trip of the outermost level advances by. */
+bool ncx_lockstep_guard_own_rows (struct ncx_lockstep *lockstep,
+                                  struct ncx_lockstep_schedule *schedule,
+                                  const struct ncx_reference *a,
+                                  const struct ncx_reference *b);
+/* That they are apart, but for being the same at each processor.  */
+bool ncx_lockstep_guard_in_step (struct ncx_lockstep *lockstep,
+                                 struct ncx_lockstep_schedule *schedule,
+                                 const struct ncx_reference *a,
+                                 const struct ncx_reference *b);
+
 /* segments.c and vectors.c.  */
 bool ncx_lockstep_cut (struct ncx_lockstep *lockstep,
                        struct ncx_lockstep_schedule *schedule);

@@ -1,0 +1,61 @@
+/* Vectors that live across a few rows are only those rows.  */
+/* { dg-runs "threads=3 NCX_STRICT=1" "ranks=3 threads=1 NCX_STRICT=1" } */
+
+#include "support/expect.h"
+
+static void
+fill (int n, int m, long (*u)[m])
+{
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      u[i][j] = i * i + 3 * j;
+}
+
+static void
+stencil (int n, int m, long (*u)[m])
+{
+  fill (n, m, u);
+#pragma ncx lockstep /* { dg-optimized "1 vector, rolling" } */
+  for (int i = 1; i < n - 1; i++) /* { dg-profile { [here | .parallel + .spread] | add > 0 } } */
+    for (int j = 1; j < m; j++)
+      {
+        long sum = u[i - 1][j] + u[i + 1][j - 1]; /* { dg-optimized "'sum' is a vector of 2 rows" } */
+        u[i][j] = sum;
+      }
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1; j < m; j++)
+      EXPECT (u[i][j] == 2 * i * i + 2 + 6 * j - 3);
+}
+
+static void
+within_rows (int n, int m, long (*u)[m])
+{
+  fill (n, m, u);
+#pragma ncx lockstep /* { dg-optimized "1 vector, row by row" } */
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      u[i][j] = u[i][m - 1 - j];
+  EXPECT (u[2][m - 1] == 4 && u[2][0] == 4 + 3 * (m - 1));
+
+  /* Each row reads its first element before it starts.  */
+  fill (n, m, u);
+#pragma ncx lockstep /* { dg-optimized "region has 1 emulation loop and 0" } */
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      if (i != 1)
+        u[i][j] -= u[i][0];
+  EXPECT (u[2][m - 1] == 3 * (m - 1) && u[1][0] == 1);
+}
+
+int
+main (void)
+{
+  int n = 203, m = 37;
+  long (*u)[m] = malloc (n * sizeof *u);
+#pragma ncx field(u[:n][:m])
+  for (int rows = n; rows > 2; rows -= 25)
+    stencil (rows, m, u);
+  within_rows (n, m, u);
+  free (u);
+  return 0;
+}
