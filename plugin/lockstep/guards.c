@@ -133,7 +133,8 @@ ncx_lockstep_guard_bound (struct ncx_lockstep *lockstep,
                           const struct ncx_bound *bound)
 {
   struct ncx_body *body = lockstep->body;
-  return !starts_too_low (bound) && require_not_negative (
+  return !starts_too_low (bound)
+         && require_not_negative (
              body, schedule,
              least_gap (body, schedule, bound->low, bound->value))
          && require_not_negative (

@@ -4,7 +4,7 @@
 # shellcheck source=testsuite/lib/shell.sh
 . "$NCX_SRCDIR/testsuite/lib/shell.sh"
 
-seed=${FUZZ_SEED:-1}
+seed=${FUZZ_SEED:-104}
 count=${FUZZ_COUNT:-16}
 
 # agrees NAME SEED COUNT FLAGS [LAUNCHER]...

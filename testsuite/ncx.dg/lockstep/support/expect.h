@@ -4,5 +4,4 @@
 #include <stdlib.h>
 
 #define EXPECT(condition)                                                     \
-  ((condition) ? (void)0                                                      \
-               : (fprintf (stderr, "line %d\n", __LINE__), exit (1)))
+  ((condition) ? (void)0 : (fprintf (stderr, "line %d\n", __LINE__), exit (1)))
