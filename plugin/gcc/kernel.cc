@@ -46,7 +46,7 @@ public:
 private:
   struct box_loop
   {
-    tree first, end, counter;
+    tree first, end, counter, step;
   };
 
   struct buffer
@@ -63,6 +63,7 @@ private:
   const box_loop *box_of (const ncx_loop *loop) const;
 
   tree entry_value (const ncx_op *phi, const box_loop &box);
+  tree next_value (const ncx_op *phi, const box_loop &box);
   void go (const ncx_block *from, const ncx_block *to);
   tree position ();
   void add_term (const ncx_op *op);
@@ -96,7 +97,9 @@ emitter::emitter (const ncx_plan *plan, ncx_arguments &arguments)
     m_box.push_back (
         { fetch (piece, offsetof (ncx_piece, box.first) + 8 * d, type),
           fetch (piece, offsetof (ncx_piece, box.end) + 8 * d, type),
-          m_out.variable (type) });
+          m_out.variable (type), long_constant (1) });
+  if (plan->flags & NCX_NEST_STRIDED)
+    m_box[0].step = fetch (piece, offsetof (ncx_piece, step), type);
   for (int i = 0; i < plan->private_arrays.count; i++)
     m_shifts.push_back (
         piece_entry (offsetof (ncx_piece, shifts), i, sizetype));
@@ -208,6 +211,17 @@ emitter::entry_value (const ncx_op *phi, const box_loop &box)
              : start;
 }
 
+tree
+emitter::next_value (const ncx_op *phi, const box_loop &box)
+{
+  tree next = value (phi->operands.at[1]);
+  const ncx_induction *induction = ncx_induction_of (phi);
+  if (!induction || integer_onep (box.step))
+    return next;
+  return ncx_advance_tree (next, long_sum (box.step, long_constant (-1)),
+                           value (induction->stride));
+}
+
 void
 emitter::go (const ncx_block *from, const ncx_block *to)
 {
@@ -217,13 +231,12 @@ emitter::go (const ncx_block *from, const ncx_block *to)
   int way = ncx_block_predecessor_index (to, from);
   const box_loop *box = to == to->loop->header ? box_of (to->loop) : nullptr;
   NCX_FOR_EACH (phi, to->phis)
-    m_out.assign (incoming (phi), box && way == 0
-                                      ? entry_value (phi, *box)
-                                      : value (phi->operands.at[way]));
+    m_out.assign (incoming (phi), !box  ? value (phi->operands.at[way])
+                                  : way ? next_value (phi, *box)
+                                        : entry_value (phi, *box));
   if (box)
     m_out.assign (box->counter,
-                  way ? long_sum (box->counter, long_constant (1))
-                      : box->first);
+                  way ? long_sum (box->counter, box->step) : box->first);
   m_out.jump (label (to));
 }
 

@@ -78,6 +78,7 @@ nest_flags ()
 {
   unsigned disabled = ncx_options.disabled;
   return (ncx_options.target == NCX_TARGET_SERIAL ? NCX_NEST_SERIAL : 0)
+         | (ncx_options.target == NCX_TARGET_MPI ? NCX_NEST_STRIDED : 0)
          | (disabled & NCX_FEATURE_DEFER ? NCX_NEST_NO_DEFER : 0)
          | (disabled & NCX_FEATURE_OVERLAP ? NCX_NEST_NO_OVERLAP : 0)
          | (disabled & NCX_FEATURE_FUSE ? NCX_NEST_NO_FUSE : 0)

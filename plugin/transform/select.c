@@ -1,11 +1,29 @@
 #include "transform/select.h"
 
+#include <inttypes.h>
+
 struct walk
 {
   const struct ncx_function *function;
   int flags;
   struct ncx_decisions decisions;
 };
+
+/* Such a loop may be vectorised, which an unknown step would prevent.  */
+
+static bool
+walks_along_memory (const struct ncx_plan *plan)
+{
+  int64_t slope;
+  NCX_FOR_EACH (reference, plan->references)
+    if (ncx_poly_is_constant (
+            ncx_poly_slope (reference->address,
+                            plan->body->root->trips->counter),
+            &slope)
+        && imaxabs (slope) == reference->effect->size)
+      return true;
+  return false;
+}
 
 static struct ncx_decision *
 decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
@@ -19,6 +37,8 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
 
   decision->plan = ncx_plan_make (walk->function, loop);
   decision->plan->flags |= walk->flags;
+  if (!loop->children.count && walks_along_memory (decision->plan))
+    decision->plan->flags &= ~NCX_NEST_STRIDED;
   /* Whether the nest around it runs may depend on the target; bits must not.
    */
   if (is_alternative && decision->plan->flags & NCX_NEST_REORDERS)

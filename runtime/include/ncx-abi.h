@@ -204,7 +204,9 @@ enum ncx_nest_flag
   NCX_NEST_NO_DEFER = 256,   /* --ncx-disable=defer.  */
   NCX_NEST_NO_OVERLAP = 512, /* --ncx-disable=overlap.  */
   NCX_NEST_NO_FUSE = 1024,   /* --ncx-disable=fuse.  */
-  NCX_NEST_NO_TILE = 2048    /* --ncx-disable=tile.  */
+  NCX_NEST_NO_TILE = 2048,   /* --ncx-disable=tile.  */
+  /* The kernel can take every Nth trip of its outermost loop.  */
+  NCX_NEST_STRIDED = 4096
 };
 
 /* COUNT entries, OFFSET bytes from the start of the struct ncx_nest.  */
@@ -275,6 +277,7 @@ struct ncx_piece
   struct ncx_result *results; /* Out: this box's parts, bar floating sums.  */
   const int64_t *shifts;      /* Per group: own copy minus array, in bytes.  */
   struct ncx_terms *const *terms;
+  int64_t step; /* Of the first counter; 1 unless NCX_NEST_STRIDED.  */
 };
 
 typedef void ncx_kernel (const int64_t *args, const struct ncx_piece *piece);

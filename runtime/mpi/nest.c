@@ -66,7 +66,17 @@ run_portion (struct call *call, const struct ncx_portion *portion)
 {
   static struct ncx_box boxes[BATCH_BOXES];
   int64_t count = ncx_portion_count (portion);
+  int64_t step = call->binding.nest->flags & NCX_NEST_STRIDED
+                     ? ncx_portion_step (portion, boxes)
+                     : 0;
 
+  if (step)
+    {
+      ncx_world_part ();
+      ncx_run_strided (call->run, boxes[0], step);
+      ncx_world_rejoin ();
+      return;
+    }
   for (int64_t first = 0; first < count; first += BATCH_BOXES)
     {
       int64_t batch = ncx_least (BATCH_BOXES, count - first);

@@ -596,6 +596,23 @@ ncx_portion_box (const struct ncx_portion *portion, int64_t index)
   return box;
 }
 
+int64_t
+ncx_portion_step (const struct ncx_portion *portion, struct ncx_box *box)
+{
+  const struct ncx_set *planes = &portion->counters[0];
+  if (planes->count < 2 || ncx_portion_count (portion) != planes->count)
+    return 0;
+
+  int64_t first = planes->runs[0].low, step = planes->runs[1].low - first;
+  for (int64_t i = 0; i < planes->count; i++)
+    if (planes->runs[i].low != first + i * step
+        || planes->runs[i].high != planes->runs[i].low + 1)
+      return 0;
+  *box = ncx_portion_box (portion, 0);
+  box->end[0] = planes->runs[planes->count - 1].high;
+  return step;
+}
+
 void
 ncx_portion_release (struct ncx_portion *portion)
 {

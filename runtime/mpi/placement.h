@@ -86,6 +86,10 @@ int64_t ncx_portion_count (const struct ncx_portion *portion);
 struct ncx_box ncx_portion_box (const struct ncx_portion *portion,
                                 int64_t index);
 
+/* If the portion is every Nth plane of one BOX, N; otherwise 0.  */
+int64_t ncx_portion_step (const struct ncx_portion *portion,
+                          struct ncx_box *box);
+
 void ncx_portion_release (struct ncx_portion *portion);
 
 #endif

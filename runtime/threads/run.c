@@ -35,6 +35,7 @@ struct ncx_run
 
   /* Of the present call of ncx_run_boxes.  */
   struct ncx_chunks chunks;
+  int64_t origin, step;
   struct ncx_result *ordered; /* Each chunk's results, if order matters.  */
 
   /* A thread makes its worker when it first joins in.  */
@@ -75,6 +76,7 @@ allocate_run (const struct ncx_layout *layout, int threads)
   char *tail = (char *)run + head;
   *run = (struct ncx_run){ .layout = *layout,
                            .memory = tail + -(uintptr_t)tail % CACHE_LINE,
+                           .step = 1,
                            .worker_size = worker_size,
                            .threads = threads };
   for (int k = 0; k < threads; k++)
@@ -145,6 +147,8 @@ run_points (const struct ncx_run *run, struct ncx_worker *worker,
             int64_t first, int64_t end, struct ncx_result *results)
 {
   const struct ncx_chunks *chunks = &run->chunks;
+  worker->origin = run->origin;
+  worker->piece.step = run->step;
   for (int64_t k = ncx_chunks_box (chunks, first); first < end; k++)
     {
       int64_t start = chunks->starts[k];
@@ -287,6 +291,18 @@ void
 ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
 {
   ncx_pieces_run (run->binding, run->site->line, boxes, count, run_piece, run);
+}
+
+void
+ncx_run_strided (struct ncx_run *run, struct ncx_box box, int64_t step)
+{
+  run->origin = box.first[0];
+  run->step = step;
+  box.end[0] = (box.end[0] - box.first[0] + step - 1) / step;
+  box.first[0] = 0;
+  ncx_run_boxes (run, &box, 1);
+  run->origin = 0;
+  run->step = 1;
 }
 
 struct ncx_extent

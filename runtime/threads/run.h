@@ -30,6 +30,9 @@ struct ncx_run *ncx_run_begin (struct ncx_site *site,
 void ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes,
                     int64_t count);
 
+/* Run every STEPth plane of BOX.  The nest must be NCX_NEST_STRIDED.  */
+void ncx_run_strided (struct ncx_run *run, struct ncx_box box, int64_t step);
+
 /* The bytes within which ncx_run_finish updates GROUP's array.  */
 struct ncx_extent ncx_run_group_extent (const struct ncx_run *run, int group);
 

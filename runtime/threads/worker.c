@@ -118,7 +118,7 @@ ncx_worker_init (void *memory, const struct ncx_layout *layout)
   const struct ncx_nest *nest = layout->nest;
   char *next = memory;
   struct ncx_worker *worker = carve (&next, sizeof *worker);
-  *worker = (struct ncx_worker){ .layout = layout };
+  *worker = (struct ncx_worker){ .layout = layout, .piece.step = 1 };
   worker->partial = carve (&next, layout->size);
   ncx_partial_clear (layout, worker->partial);
   worker->piece.results
@@ -204,6 +204,9 @@ ncx_worker_run (struct ncx_worker *worker, const struct ncx_binding *binding,
       if (per_point > 0)
         reserve_terms (worker, points * per_point);
 
+      piece->box.first[0] = worker->origin + piece->step * piece->box.first[0];
+      piece->box.end[0]
+          = worker->origin + piece->step * (piece->box.end[0] - 1) + 1;
       ncx_results_clear (nest, piece->results);
       errno = 0;
       kernel (binding->args, piece);

@@ -10,6 +10,7 @@ struct ncx_worker
   const struct ncx_layout *layout;
   struct ncx_partial *partial;
   struct ncx_piece piece;
+  int64_t origin; /* A box's first counter C means ORIGIN + PIECE.STEP * C.  */
   int64_t busy,
       points; /* Nanoseconds and points in the present shared call.  */
 };
