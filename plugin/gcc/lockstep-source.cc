@@ -116,6 +116,31 @@ leaves_indices_alone (const nest_notes &nest, const ncx_directive *directive,
   return false;
 }
 
+tree
+find_break (tree *node, int *descends, void *)
+{
+  if (ncx_statement_is_loop (*node) || TREE_CODE (*node) == SWITCH_STMT)
+    *descends = 0;
+  return TREE_CODE (*node) == BREAK_STMT ? *node : NULL_TREE;
+}
+
+/* In GIMPLE, a `break' can look like a part of the loop's condition.  */
+
+bool
+never_breaks (const ncx_directive *directive, tree body)
+{
+  tree culprit = walk_tree_1 (&body, find_break, nullptr, nullptr, nullptr);
+  if (!culprit)
+    return true;
+  auto_diagnostic_group group;
+  error_at (directive->location,
+            "cannot compile this %<lockstep%> region: a processor may leave "
+            "it by %<break%>");
+  inform (EXPR_LOC_OR_LOC (culprit, directive->location),
+          "to skip the rest of the body, use %<continue%>");
+  return false;
+}
+
 /* In `while (1) { ... if (c) { x; break; } }', GCC would join x to what comes
    after the loop.  A condition that it cannot see through keeps them apart. */
 
@@ -149,7 +174,8 @@ ncx_lockstep_note (const ncx_directive *directive, tree loop)
   tree body = note_indices (nest, loop);
   note_variables (nest, loop, body);
   for_each_node (body, keep_loop_end);
-  return leaves_indices_alone (nest, directive, body);
+  return leaves_indices_alone (nest, directive, body)
+         && never_breaks (directive, body);
 }
 
 void

@@ -192,6 +192,53 @@ find_outputs (ncx_lockstep *lockstep)
   return nest;
 }
 
+static void
+add_scopes (std::set<tree> &scopes, const gimple *stmt)
+{
+  tree scope = gimple_block (stmt);
+  while (scope && TREE_CODE (scope) == BLOCK && scopes.insert (scope).second)
+    scope = BLOCK_SUPERCONTEXT (scope);
+}
+
+/* What is declared within REGION, also by the callees in its NEST.  */
+
+static std::set<tree>
+declared_within (const ncx_region &region, const std::set<basic_block> &nest)
+{
+  std::set<tree> around, scopes, variables;
+  add_scopes (around, region.begin);
+  for (basic_block block : nest)
+    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
+         gsi_next (&at))
+      add_scopes (scopes, gsi_stmt (at));
+  for (tree scope : scopes)
+    for (tree decl = BLOCK_VARS (scope); decl && !around.count (scope);
+         decl = DECL_CHAIN (decl))
+      variables.insert (decl);
+  return variables;
+}
+
+/* The model tells private objects by the ends of their lives, but under
+   -fsanitize=address GCC marks none.  */
+
+static void
+claim_objects (ncx_lockstep *lockstep, const std::set<tree> &declared)
+{
+  ncx_body *body = lockstep->body;
+  auto claim = [&] (const ncx_op *op) {
+    NCX_FOR_EACH (operand, op->operands)
+      if (ncx_object *object = operand->object)
+        if (object->is_automatic && !ncx_body_owns (body, object)
+            && declared.count (static_cast<tree> (object->native))
+            && ncx_loop_contains (body->source, object->home))
+          NCX_PUSH (body->locals, object);
+  };
+  NCX_FOR_EACH_PHI (phi, body)
+    claim (phi);
+  NCX_FOR_EACH_OP (op, body)
+    claim (op);
+}
+
 static basic_block
 past_empty_blocks (basic_block block)
 {
@@ -300,6 +347,7 @@ lower (const ncx_region &region)
   class loop *native = static_cast<class loop *> (root->native);
   ncx_lockstep *lockstep = ncx_lockstep_new (reader.function, root);
   std::set<basic_block> nest = find_outputs (lockstep);
+  claim_objects (lockstep, declared_within (region, nest));
   describe_source (reader, region, &lockstep->source);
   lockstep->is_naive = ncx_options.disabled & NCX_FEATURE_SCALARISE;
   if (!ncx_lockstep_plan (lockstep))

@@ -38,10 +38,10 @@ may_overwrite (const struct ncx_lockstep *lockstep, const struct ncx_op *op,
                const struct ncx_op *load)
 {
   NCX_FOR_EACH (effect, op->effects)
-    if (effect->is_write
-        && ncx_lockstep_may_alias (lockstep, op, effect, load,
-                                   load->effects.at[0]))
-      return true;
+    NCX_FOR_EACH (read, load->effects)
+      if (effect->is_write
+          && ncx_lockstep_may_alias (lockstep, op, effect, load, read))
+        return true;
   return false;
 }
 
@@ -128,6 +128,9 @@ can_hoist (const struct ncx_lockstep *lockstep, struct ncx_op *op)
     return false;
   if (op->code == NCX_OP_LOAD)
     return can_hoist_load (lockstep, op);
+  if (op->code == NCX_OP_BULK)
+    return !ncx_lockstep_in_body (lockstep, op->block) && !ncx_op_writes (op)
+           && is_always_run (lockstep, op->block);
   return ncx_lockstep_is_harmless (op)
          || (ncx_op_is_pure (op) && !op->sets_errno
              && is_always_run (lockstep, op->block));
@@ -197,7 +200,8 @@ ncx_lockstep_find_early_loads (struct ncx_lockstep *lockstep)
                        && sees_first_value (lockstep, step->op)
                        && find_conditions (lockstep, step);
   NCX_FOR_EACH_OP (op, lockstep->body)
-    if (op->code == NCX_OP_LOAD && !ncx_lockstep_in_body (lockstep, op->block)
+    if (op->effects.count && op->result
+        && !ncx_lockstep_in_body (lockstep, op->block)
         && is_same_in_row (lockstep, op->result)
         && is_overwritten (lockstep, op))
       NCX_PUSH (lockstep->saved, op->result);

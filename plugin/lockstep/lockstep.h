@@ -70,7 +70,8 @@ struct ncx_lockstep_reduction
 {
   struct ncx_op *store;
   NCX_VECTOR (struct ncx_op *) loads;
-  int merge; /* As from ncx_merge_of.  */
+  int merge;       /* As from ncx_merge_of.  */
+  bool is_ordered; /* As a floating product is.  */
 };
 
 /* A loop inside the body, with the branches that leave it for good.  */

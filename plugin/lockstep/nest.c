@@ -84,7 +84,10 @@ find_level (struct ncx_lockstep *lockstep, const struct ncx_op *op)
       int own = ncx_lockstep_level_of (lockstep, operand);
       level = own > level ? own : level;
     }
-  return level;
+  /* What each processor would read for itself cannot be read ahead.  */
+  return op->effects.count && level == lockstep->levels.count
+             ? NCX_LOCKSTEP_FAR
+             : level;
 }
 
 int

@@ -138,6 +138,7 @@ take_chain (struct ncx_lockstep_reduction *reduction,
       }
   if (!operations)
     return;
+  reduction->is_ordered = reduction->merge < 0;
   NCX_PUSH (reduction->loads, chain->ops.at[0]);
   NCX_FOR_EACH (op, chain->ops)
     move_before (reduction->store, op);

@@ -206,9 +206,11 @@ can_roll (const struct ncx_lockstep *lockstep,
   NCX_FOR_EACH (level, lockstep->levels)
     if (level->is_ragged)
       return false;
+  NCX_FOR_EACH (reduction, lockstep->reductions)
+    if (reduction->is_ordered)
+      return false;
   return schedule->segments.count == 2 && !schedule->rounds.count
-         && !schedule->order_matters && !lockstep->reductions.count
-         && schedule->lag <= MAX_LAG;
+         && !schedule->order_matters && schedule->lag <= MAX_LAG;
 }
 
 static void

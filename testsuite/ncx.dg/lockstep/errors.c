@@ -26,7 +26,7 @@ exits (int *a, int n)
   for (int i = 0; i < n; i++)
     {
       if (a[i])
-        break;
+        return 1;
       a[i] = 1;
     }
 #pragma ncx lockstep /* { dg-error "cannot be counted" } */
@@ -38,7 +38,7 @@ exits (int *a, int n)
       return 1;
 #pragma ncx lockstep /* { dg-error "never goes round" } */
   for (int i = 0; i < n; i++)
-    break;
+    return 2;
   return 0;
 }
 

@@ -3,6 +3,8 @@
 
 #include "support/expect.h"
 
+#include <string.h>
+
 enum
 {
   N = 300
@@ -86,6 +88,13 @@ bounds_come_first (struct grid *g)
     for (int j = 0; j < length[i]; j++)
       length[(i + 1) % N] = 9, count += length[i] > 0;
   EXPECT (count == 2 * N);
+
+  static char words[3][9] = { "one", "three", "" };
+#pragma ncx lockstep
+  for (size_t i = 0; i < strlen (words[0]); i++)
+    for (size_t j = 0; j < strlen (words[i]); j++)
+      words[i][j] = words[i][j + 1], words[i][0] = 0, count++;
+  EXPECT (count == 2 * N + 8 && words[1][1] == 'r');
 }
 
 int

@@ -1,5 +1,5 @@
 /* Structures, private arrays, calls, assertions and regions inside others.  */
-/* { dg-runs "-O0 threads=3" "-O2 -g ranks=2 threads=1" } */
+/* { dg-runs "-O0 -fstack-reuse=none threads=3" "-O2 -g ranks=2 threads=1" } */
 /* { dg-additional-options "-lm" } */
 
 #include "support/expect.h"

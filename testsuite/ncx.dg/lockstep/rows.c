@@ -28,6 +28,26 @@ stencil (int n, int m, long (*u)[m])
 }
 
 static void
+with_residual (int n, int m, long (*u)[m])
+{
+  double total = 0;
+  long most = 0;
+  fill (n, m, u);
+#pragma ncx lockstep reduction(max : most) /* { dg-optimized "rolling" } */
+  for (int i = 1; i < n; i++)
+    for (int j = 0; j < m; j++)
+      {
+        long change = u[i][j] - u[i - 1][j];
+        total += change;
+        if (change > most)
+          most = change;
+        u[i][j] = change;
+      }
+  EXPECT (total == m * (n - 1) * (n - 1) && most == 2 * n - 3);
+  EXPECT (u[n - 1][0] == most && u[40][1] == 79);
+}
+
+static void
 within_rows (int n, int m, long (*u)[m])
 {
   fill (n, m, u);
@@ -55,6 +75,7 @@ main (void)
 #pragma ncx field(u[:n][:m])
   for (int rows = n; rows > 2; rows -= 25)
     stencil (rows, m, u);
+  with_residual (n, m, u);
   within_rows (n, m, u);
   free (u);
   return 0;
