@@ -72,6 +72,38 @@ ncx_op_is_shared (const struct ncx_body *body, const struct ncx_op *op)
   return false;
 }
 
+bool
+ncx_is_written_between (const struct ncx_body *body, const struct ncx_op *a,
+                        const struct ncx_op *b)
+{
+  bool is_between = false;
+  NCX_FOR_EACH_OP (op, body)
+    if (op == a || op == b)
+      is_between = !is_between;
+    else if (is_between && ncx_op_writes (op))
+      return true;
+  return a->block->loop != b->block->loop;
+}
+
+bool
+ncx_values_match (const struct ncx_body *body, const struct ncx_value *a,
+                  const struct ncx_value *b)
+{
+  const struct ncx_op *first = a->definition, *second = b->definition;
+  if (ncx_values_equal (a, b)
+      || (a->kind == NCX_VALUE_LITERAL && a->native == b->native))
+    return true;
+  if (!first || !second || !ncx_ops_alike (first, second))
+    return false;
+  if (first->code == NCX_OP_LOAD && !ncx_op_is_shared (body, first)
+      && ncx_is_written_between (body, first, second))
+    return false;
+  NCX_FOR_EACH (operand, first->operands)
+    if (!ncx_values_match (body, operand, second->operands.at[operand_index]))
+      return false;
+  return true;
+}
+
 static bool
 is_used_in_place (const struct ncx_op *op, int operand)
 {

@@ -50,6 +50,15 @@ bool ncx_slice_ends_at (const struct ncx_slice *slice,
 /* Does OP touch memory that does not belong to one trip of BODY?  */
 bool ncx_op_is_shared (const struct ncx_body *body, const struct ncx_op *op);
 
+/* May anything be stored between the distinct operations A and B?  */
+bool ncx_is_written_between (const struct ncx_body *body,
+                             const struct ncx_op *a, const struct ncx_op *b);
+
+/* Are A and B equal, provided that the shared memory they load is not stored
+   to?  */
+bool ncx_values_match (const struct ncx_body *body, const struct ncx_value *a,
+                       const struct ncx_value *b);
+
 /* An operation that lets the address of one of BODY's locals get away, so that
    no slice could tell what is stored there; or NULL.  */
 const struct ncx_op *ncx_body_find_escape (const struct ncx_body *body);

@@ -3,6 +3,7 @@
 #include "kernel.h"
 #include "reader.h"
 #include "runtime-decls.h"
+#include "sweep-kernels.h"
 #include "translate.h"
 
 namespace
@@ -29,12 +30,11 @@ state_variable ()
 }
 
 tree
-description_variable (const ncx_description *description)
+description_variable (const void *bytes, size_t size)
 {
-  tree type = build_array_type_nelts (char_type_node, description->size);
+  tree type = build_array_type_nelts (char_type_node, size);
   tree decl = static_variable ("ncx_nest", type);
-  DECL_INITIAL (decl) = build_string (
-      description->size, reinterpret_cast<const char *> (description->nest));
+  DECL_INITIAL (decl) = build_string (size, static_cast<const char *> (bytes));
   TREE_TYPE (DECL_INITIAL (decl)) = type;
   TREE_READONLY (decl) = DECL_USER_ALIGN (decl) = 1;
   SET_DECL_ALIGN (decl, 64);
@@ -56,7 +56,10 @@ class launcher
 {
 public:
   explicit launcher (const ncx_plan *plan);
-  void insert (ncx_description *description);
+  tree call_runtime (ncx_description *description);
+  tree call_runtime (const ncx_sweep_plan *sweep);
+  /* OFFER calls the runtime, and returns whether that ran the loop.  */
+  void insert (const std::function<tree ()> &offer);
 
 private:
   void add (gimple *stmt);
@@ -68,7 +71,7 @@ private:
 
   tree result_slot (const ncx_carried *carried, size_t member,
                     tree type) const;
-  tree call_runtime (ncx_description *description);
+  tree pass (const ncx_arguments &arguments);
   void resume_with (const ncx_op *phi, tree expression);
 
   const ncx_plan *m_plan;
@@ -191,16 +194,40 @@ launcher::result_slot (const ncx_carried *carried, size_t member,
 }
 
 tree
-launcher::call_runtime (ncx_description *description)
+launcher::pass (const ncx_arguments &arguments)
 {
-  ncx_arguments arguments (description);
-  tree kernel = ncx_kernel_build (m_plan, arguments);
-  description->nest->arg_count = arguments.size / 8;
   tree slots = stack_slots ("ncx_args", arguments.size);
   for (const auto &[argument, offset] : arguments.values)
     store (ncx_slot_tree (ncx_take_address (slots), offset,
                           ncx_argument_type (argument)),
            value (argument));
+  return slots;
+}
+
+tree
+launcher::call_runtime (const ncx_sweep_plan *sweep)
+{
+  ncx_arguments arguments (NCX_NEW (ncx_description));
+  tree inspector = ncx_inspector_build (sweep, arguments);
+  sweep->description->key_count = arguments.size / 8;
+  tree executor = ncx_executor_build (sweep, arguments);
+  tree description
+      = description_variable (sweep->description, sweep->description_size);
+  tree slots = pass (arguments);
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_SWEEP_RUN), 6,
+      ncx_take_address (state_variable ()), ncx_take_address (description),
+      ncx_take_address (inspector), ncx_take_address (executor),
+      ncx_take_address (slots), value (m_plan->body->root->trips->count)));
+}
+
+tree
+launcher::call_runtime (ncx_description *description)
+{
+  ncx_arguments arguments (description);
+  tree kernel = ncx_kernel_build (m_plan, arguments);
+  description->nest->arg_count = arguments.size / 8;
+  tree slots = pass (arguments);
 
   tree type = long_integer_type_node;
   NCX_FOR_EACH (carried, m_plan->carried)
@@ -216,7 +243,8 @@ launcher::call_runtime (ncx_description *description)
   return compute (
       build_call_expr (ncx_runtime_decl (NCX_RT_NEST_RUN), 6,
                        ncx_take_address (state_variable ()),
-                       ncx_take_address (description_variable (description)),
+                       ncx_take_address (description_variable (
+                           description->nest, description->size)),
                        ncx_take_address (kernel), ncx_take_address (slots),
                        ncx_take_address (m_results), value (m_plan->work)));
 }
@@ -248,7 +276,7 @@ launcher::resume_with (const ncx_op *phi, tree expression)
 }
 
 void
-launcher::insert (ncx_description *description)
+launcher::insert (const std::function<tree ()> &offer)
 {
   const ncx_trips *trips = m_plan->body->root->trips;
   tree count = value (trips->count);
@@ -258,7 +286,7 @@ launcher::insert (ncx_description *description)
     require (GE_EXPR, value (m_plan->work),
              compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
 
-  tree ran = call_runtime (description);
+  tree ran = offer ();
   require (NE_EXPR, ran, build_zero_cst (TREE_TYPE (ran)));
 
   /* Every load comes before the first store to a cell.  */
@@ -281,5 +309,13 @@ launcher::insert (ncx_description *description)
 void
 ncx_launch_insert (const ncx_plan *plan, ncx_description *description)
 {
-  launcher (plan).insert (description);
+  launcher launch (plan);
+  launch.insert ([&] { return launch.call_runtime (description); });
+}
+
+void
+ncx_launch_insert_sweep (const ncx_sweep_plan *sweep)
+{
+  launcher launch (sweep->plan);
+  launch.insert ([&] { return launch.call_runtime (sweep); });
 }

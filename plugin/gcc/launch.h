@@ -7,9 +7,11 @@
 #include "compat.h"
 
 #include "transform/describe.h"
+#include "transform/sweep.h"
 
 /* Needs: the function as it was read, launches aside.  Virtual operands must
    be updated afterwards.  */
 void ncx_launch_insert (const ncx_plan *plan, ncx_description *description);
+void ncx_launch_insert_sweep (const ncx_sweep_plan *sweep);
 
 #endif

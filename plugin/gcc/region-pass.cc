@@ -48,6 +48,8 @@ mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
   loop->is_requested = true;
   if (!region.directive)
     return;
+  loop->is_in_graph |= region.directive->kind == NCX_DIRECTIVE_GRAPH
+                       && ncx_options.target == NCX_TARGET_OPENMP;
   add_summands (reader, region, loop);
   loop->is_independent
       |= region.directive->independent
@@ -64,7 +66,8 @@ can_compile (const ncx_region &region)
     return !seen_error ();
   if (directive->unordered)
     return false;
-  if (directive->kind != NCX_DIRECTIVE_PARALLEL)
+  if (directive->kind != NCX_DIRECTIVE_PARALLEL
+      && directive->kind != NCX_DIRECTIVE_GRAPH)
     warning_at (directive->location, 0,
                 "this release treats the directive as %<parallel%>");
   if (!region.is_jumped_into ())
@@ -112,6 +115,8 @@ compile_regions ()
       ncx_decision_announce (decision);
       if (decision->description)
         ncx_launch_insert (decision->plan, decision->description);
+      else if (decision->sweep)
+        ncx_launch_insert_sweep (decision->sweep);
     }
   ncx_arena_release ();
   ncx_regions_close ();

@@ -16,8 +16,7 @@ ncx_slice_writer::ncx_slice_writer (
       if (!slice->speculates)
         continue;
       m_reached.push_back (m_out.variable (boolean_type_node));
-      m_out.assign_first (m_reached.back (),
-                          order ? boolean_false_node : boolean_true_node);
+      m_out.assign_first (m_reached.back (), boolean_false_node);
     }
 }
 
@@ -223,7 +222,9 @@ void
 ncx_slice_writer::add_trip ()
 {
   const ncx_block *first = m_slice->next_live[0];
-  if (!m_slice->speculates)
+  if (m_slice->speculates)
+    m_out.assign (m_reached[0], boolean_true_node);
+  else
     m_out.jump (first && first != m_body->exit ? m_labels[first->order]
                                                : m_end);
   add_loop (m_body->root);

@@ -65,27 +65,27 @@ admits_ops (struct ncx_system *system, const struct ncx_body *body)
    integer sums, so there it may lie deeper than one addition.  */
 
 static const struct ncx_op *
-find_sum (const struct ncx_op *store, const struct ncx_value *value,
-          bool has_added)
+find_sum (const struct ncx_body *body, const struct ncx_op *store,
+          const struct ncx_value *value, bool has_added)
 {
   const struct ncx_op *op = value->definition;
-  if (!op || op->block != store->block || value->variable)
+  if (!op || op->block->loop != store->block->loop || value->variable)
     return NULL;
   if (op->code == NCX_OP_LOAD)
     return has_added && op->effects.at[0]->size == store->effects.at[0]->size
-                   && ncx_values_spelt_alike (op->operands.at[0],
-                                              store->operands.at[0])
+                   && ncx_values_match (body, op->operands.at[0],
+                                        store->operands.at[0])
                ? op
                : NULL;
   if (op->code == NCX_OP_CONVERT)
-    return find_sum (store, op->operands.at[0], has_added);
+    return find_sum (body, store, op->operands.at[0], has_added);
   if ((op->code != NCX_OP_ADD && op->code != NCX_OP_SUBTRACT)
       || (has_added && value->type.kind == NCX_TYPE_REAL))
     return NULL;
-  const struct ncx_op *sum = find_sum (store, op->operands.at[0], true);
+  const struct ncx_op *sum = find_sum (body, store, op->operands.at[0], true);
   return sum || op->code == NCX_OP_SUBTRACT
              ? sum
-             : find_sum (store, op->operands.at[1], true);
+             : find_sum (body, store, op->operands.at[1], true);
 }
 
 static struct ncx_equation *
@@ -93,7 +93,7 @@ make_equation (const struct ncx_body *body, const struct ncx_op *store)
 {
   struct ncx_equation *equation = NCX_NEW (struct ncx_equation);
   equation->store = store;
-  equation->sum = find_sum (store, store->operands.at[1], false);
+  equation->sum = find_sum (body, store, store->operands.at[1], false);
   equation->slice = ncx_slice_new (body, store->block->loop, false);
   ncx_slice_add_block (equation->slice, store->block);
   ncx_slice_add_value (equation->slice, store->operands.at[1]);

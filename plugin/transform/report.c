@@ -85,6 +85,11 @@ reason_of (const struct ncx_decision *decision)
 const char *
 ncx_decision_summary (const struct ncx_decision *decision)
 {
+  if (decision->sweep)
+    return decision->sweep->scatters.count
+               ? "loop runs in phases found at run time, with its sums "
+                 "gathered in order"
+               : "loop runs in phases found at run time";
   if (!decision->description)
     return ncx_arena_format ("loop stays in order: %s", reason_of (decision));
 
@@ -174,6 +179,7 @@ void
 ncx_report_add (const char *function, const struct ncx_decision *decision)
 {
   const char *verdict = decision->description        ? "parallel"
+                        : decision->sweep            ? "phases"
                         : !decision->plan            ? "serial"
                         : decision->stays_sequential ? "sequential"
                                                      : "in-order";
@@ -183,7 +189,7 @@ ncx_report_add (const char *function, const struct ncx_decision *decision)
                                            verdict));
   if (decision->description)
     add_details (loop, decision->plan);
-  else
+  else if (!decision->sweep)
     add_refusal (loop, decision);
   json_array_append_new (loops (), loop);
 }

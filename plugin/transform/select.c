@@ -25,6 +25,16 @@ walks_along_memory (const struct ncx_plan *plan)
   return false;
 }
 
+/* A doubtful nest needs its trips to be independent; a sweep does not.  */
+
+static bool
+wants_sweep (const struct ncx_decision *decision)
+{
+  const struct ncx_plan *plan = decision->plan;
+  return decision->loop->is_in_graph
+         && (plan->refusal.reason || plan->is_doubtful);
+}
+
 static struct ncx_decision *
 decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
 {
@@ -45,7 +55,9 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
     ncx_plan_refuse (decision->plan,
                      "its sum is ordered by the loop around it", NULL, NULL,
                      NULL);
-  if (!decision->plan->refusal.reason)
+  if (wants_sweep (decision))
+    decision->sweep = ncx_sweep_plan_make (walk->function, loop);
+  if (!decision->sweep && !decision->plan->refusal.reason)
     decision->description = ncx_plan_describe (decision->plan);
   return decision;
 }
@@ -63,6 +75,7 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   if (is_parallel && !decision->plan->is_doubtful)
     return true;
 
+  is_parallel |= decision && decision->sweep;
   bool is_served = is_parallel || loop->is_serial;
   NCX_FOR_EACH (child, loop->children)
     is_served |= visit (walk, child, is_alternative || is_parallel);

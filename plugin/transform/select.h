@@ -4,6 +4,7 @@
 #define NCX_TRANSFORM_SELECT_H
 
 #include "transform/describe.h"
+#include "transform/sweep.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,6 +16,7 @@ struct ncx_decision
   const struct ncx_loop *loop;
   struct ncx_plan *plan;               /* NULL if it is marked serial.  */
   struct ncx_description *description; /* NULL if it stays in order.  */
+  struct ncx_sweep_plan *sweep;        /* Or else, if it runs in phases.  */
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */

@@ -3,13 +3,7 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
-#include "core/storage.h"
 #include "graph/step.h"
-
-enum
-{
-  PAGE = 4096
-};
 
 static void *
 grow (void *items, int64_t needed, int64_t *capacity, size_t size)
@@ -127,16 +121,6 @@ ncx_step_add (struct ncx_step *step, ncx_step_evaluator *evaluate,
   return EXTEND (step->slots, given_count);
 }
 
-static bool
-is_mapped (struct ncx_step *step, uintptr_t address)
-{
-  uintptr_t page = address / PAGE;
-  uintptr_t *known = &step->mapped[page % NCX_STEP_PAGES];
-  if (*known != page + 1 && ncx_storage_is_accessible (address, 1, false))
-    *known = page + 1;
-  return *known == page + 1;
-}
-
 /* The lister also visits equations that turn out not to apply, whose wiring
    may be anything.  */
 
@@ -145,8 +129,7 @@ ncx_step_wiring (struct ncx_step *step, const void *address, size_t size,
                  const char *file, int line)
 {
   static const struct ncx_slot zero;
-  if (!is_mapped (step, (uintptr_t)address)
-      || !is_mapped (step, (uintptr_t)address + size - 1))
+  if (!ncx_mapped_has (&step->mapped, (uintptr_t)address, size))
     return &zero;
   if (!ncx_step_is_state (step, address))
     *EXTEND (step->wires, 1)

@@ -3,6 +3,7 @@
 #ifndef NCX_GRAPH_STEP_H
 #define NCX_GRAPH_STEP_H
 
+#include "graph/mapped.h"
 #include "ncx-abi-graph.h"
 
 struct ncx_source
@@ -59,11 +60,6 @@ struct ncx_wire
     int64_t count, capacity;                                                  \
   }
 
-enum
-{
-  NCX_STEP_PAGES = 1024
-};
-
 struct ncx_step
 {
   const int64_t *args;
@@ -76,7 +72,7 @@ struct ncx_step
   NCX_LIST (struct ncx_wire) wires;
   int64_t *buckets; /* Open addressing: one more than a place's number.  */
   int bucket_bits;
-  uintptr_t mapped[NCX_STEP_PAGES]; /* Pages known to be readable, plus 1.  */
+  struct ncx_mapped mapped;
 
   struct ncx_step_place **open; /* Each waits for the next.  */
   int64_t open_count;

@@ -54,6 +54,63 @@ const void *ncx_step_read (struct ncx_step *step, const void *address,
 const void *ncx_step_sum (struct ncx_step *step);
 void *ncx_step_assign (struct ncx_step *step);
 
+/* A sweep is a loop whose trips are sorted into phases at run time.  It is
+   launched like a nest, and likewise may be declined.  */
+
+enum ncx_sweep_role
+{
+  NCX_SWEEP_FIXED,  /* Read once, before the loop.  */
+  NCX_SWEEP_WIRING, /* A read that the inspector itself makes.  */
+  NCX_SWEEP_READ,
+  NCX_SWEEP_WRITE,
+  /* The read and the write of a `+=' that happens once in every trip.  */
+  NCX_SWEEP_SUM,
+  NCX_SWEEP_TERM
+};
+
+struct ncx_sweep_access
+{
+  int32_t role, size, line;
+};
+
+/* Its accesses follow it in memory, and then the name of its file.  */
+struct ncx_sweep
+{
+  int32_t line;
+  int32_t cost; /* Operations in a trip, roughly.  */
+  /* The inspector uses only the first KEY_COUNT arguments.  */
+  int32_t key_count;
+  int32_t access_count;
+  /* Accesses that are NCX_SWEEP_TERM.  All have one size, 4 or 8.  */
+  int32_t term_count, terms_are_real;
+};
+
+/* TRIPS[FIRST] up to TRIPS[END], or without TRIPS those numbers themselves. */
+struct ncx_batch
+{
+  int64_t first, end;
+  const uint32_t *trips;
+  /* If there are TERMS, term J of trip K is not added to its place, but stored
+     in TERMS[SLOTS[K * term_count + J]].  */
+  void *terms;
+  const uint32_t *slots;
+  /* The thread's errno.  An executor stops after a trip that leaves it set,
+     with FIRST just past that trip.  */
+  const int *error;
+};
+
+typedef void ncx_sweep_kernel (const int64_t *args, struct ncx_batch *batch);
+
+/* Run COUNT trips of SWEEP and return true, or do nothing and return false.
+ *STATE starts as NULL.  */
+bool ncx_sweep_run (void **state, const struct ncx_sweep *sweep,
+                    ncx_sweep_kernel *inspect, ncx_sweep_kernel *execute,
+                    const int64_t *args, int64_t count);
+
+/* For inspectors: this trip may make ACCESS at ADDRESS or, for NCX_NONE, has
+   ended as counted.  On false the inspector must stop.  */
+bool ncx_sweep_note (struct ncx_batch *batch, int access, const void *address);
+
 #ifdef __cplusplus
 }
 #endif

@@ -36,7 +36,7 @@ run (int steps)
           double sum = 0, own;
           v[i] = v[i] * 0.5 + gain * flow[i];
           flow[peer[i]] += clipped[i];
-          flow[i] -= mean[i];
+          flow[i] -= i % 3 ? mean[i] : drive[i];
           for (int k = 0; k < 3; k++)
             sum += drive[(i + k) % N];
           mean[i] = sum / 3;
@@ -73,7 +73,7 @@ run (int steps)
           clipped[i] = drive[i] > 0 ? drive[i] : -0.125;
           kept[i] = mean[i] > 0.25 ? time : kept[i];
           flow[peer[i]] += clipped[i];
-          flow[i] -= mean[i];
+          flow[i] -= i % 3 ? mean[i] : drive[i];
         }
       for (int i = 0; i < N; i++)
         {
