@@ -1,0 +1,104 @@
+/* The part of the contract in ncx-abi.h that serves `speculate' and `tasks'.
+
+   A slice is a costly stretch of code with one way in and one way out.  The
+   ghost is a copy of the loop that changes nothing: threads run it ahead, and
+   record what slices compute.  The user's loop always runs, and skips a slice
+   only if a record was made from the very same inputs and memory:
+
+       state.is_open = 0, state.was_entered = 1;
+       for (...)
+         {
+           if (--state.countdown < 0)
+             ncx_guess_step (&state, shape, ghost, <variables>, file, line);
+           if (state.is_open && ncx_guess_take (&state, 0, <inputs>))
+             <take the outputs>;
+           else
+             <slice 0>;
+         }  */
+
+#ifndef NCX_GUESS_ABI_H
+#define NCX_GUESS_ABI_H
+
+#include "ncx-abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum
+{
+  NCX_MAX_SLICES = 8,
+  NCX_MAX_SLICE_VALUES = 32 /* Inputs, and likewise outputs.  */
+};
+
+struct ncx_slice_shape
+{
+  uint8_t input_count, output_count;
+  uint8_t is_floating; /* Depends on, and changes, the floating-point state. */
+  uint8_t needs;       /* A bit for each slice that its inputs come from.  */
+};
+
+struct ncx_guess_shape
+{
+  uint8_t is_block; /* Not a loop: threads share out slices, not trips.  */
+  uint8_t slice_count;
+  struct ncx_slice_shape slices[NCX_MAX_SLICES];
+};
+
+/* One for each region and thread, zero at first.  */
+struct ncx_guess_state
+{
+  int64_t countdown, is_open, was_entered;
+  struct ncx_window_of_guesses *window;
+};
+
+struct ncx_ghost;
+typedef void ncx_ghost_code (const void *args, struct ncx_ghost *ghost);
+
+/* An iteration begins.  Not collective, and any thread may call it.  */
+void ncx_guess_step (struct ncx_guess_state *state,
+                     const struct ncx_guess_shape *shape, ncx_ghost_code *code,
+                     const void *args, const char *file, int line);
+
+/* If SLICE was run on the inputs in VALUES, make its stores, put its outputs
+   in VALUES and return true.  */
+bool ncx_guess_take (struct ncx_guess_state *state, int slice,
+                     uint64_t *values);
+
+/* The rest is called by ghosts, and need not return.  */
+
+void ncx_ghost_step (struct ncx_ghost *ghost);
+
+/* Should the ghost run SLICE on the inputs in VALUES, and then pass its
+   outputs to ncx_ghost_end?  If not, VALUES receives a guess at them.  */
+bool ncx_ghost_begin (struct ncx_ghost *ghost, int slice, uint64_t *values);
+void ncx_ghost_end (struct ncx_ghost *ghost, int slice,
+                    const uint64_t *values);
+
+/* Memory as the ghost's own stores have left it.  SIZE is 1, 2, 4 or 8.  */
+uint64_t ncx_ghost_load (struct ncx_ghost *ghost, const void *address,
+                         size_t size);
+void ncx_ghost_store (struct ncx_ghost *ghost, void *address, size_t size,
+                      uint64_t bits);
+
+/* The functions of the C library that a ghost can imitate.  */
+enum ncx_imitation
+{
+  NCX_IMITATE_NOTHING,
+  NCX_IMITATE_MEMMOVE,
+  NCX_IMITATE_MEMSET,
+  NCX_IMITATE_STRLEN,
+  NCX_IMITATE_GETC,
+  NCX_IMITATE_GETCHAR,
+  NCX_IMITATE_FGETS,
+  NCX_IMITATE_FREAD
+};
+
+uint64_t ncx_ghost_imitate (struct ncx_ghost *ghost, int function,
+                            const uint64_t *arguments);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,172 @@
+/* A ghost's view of memory, and the log of what a slice does to it.  Words are
+   little-endian.  */
+
+#include <string.h>
+
+#include "speculate/ghost.h"
+#include "speculate/shield.h"
+
+_Static_assert (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+                "the first byte of a word must be its lowest");
+
+static inline uint64_t
+read_bits (const void *address, size_t size)
+{
+  uint64_t whole;
+  uint32_t half;
+  uint16_t quarter;
+  switch (size)
+    {
+    case 8:
+      memcpy (&whole, address, 8);
+      return whole;
+    case 4:
+      memcpy (&half, address, 4);
+      return half;
+    case 2:
+      memcpy (&quarter, address, 2);
+      return quarter;
+    default:
+      return *(const uint8_t *)address;
+    }
+}
+
+static inline void
+write_bits (void *address, size_t size, uint64_t bits)
+{
+  if (size == 8)
+    memcpy (address, &bits, 8);
+  else if (size == 4)
+    memcpy (address, &bits, 4);
+  else if (size == 2)
+    memcpy (address, &bits, 2);
+  else
+    memcpy (address, &bits, 1);
+}
+
+/* The shadow of the word at ADDRESS, or the free entry where it belongs.  */
+
+static inline struct ncx_shadow *
+find_shadow (struct ncx_ghost *ghost, const void *address)
+{
+  uint64_t index = (uintptr_t)address / 8;
+  uint64_t at = index * UINT64_C (0x9e3779b97f4a7c15) >> (64 - NCX_SHADOW_BITS);
+  while (ghost->shadows[at].run == ghost->run
+         && ghost->shadows[at].index != index)
+    at = (at + 1) % (1 << NCX_SHADOW_BITS);
+  return &ghost->shadows[at];
+}
+
+static inline void
+log_access (struct ncx_ghost *ghost, const void *address, uint64_t size,
+            bool is_store, uint64_t bits)
+{
+  if (!ghost->record)
+    return;
+  if ((uintptr_t)address >> NCX_LOG_SIZE_SHIFT)
+    ncx_shield_escape ();
+  uint64_t *entry = ncx_ghost_reserve (ghost, 2);
+  entry[0] = (uintptr_t)address | size << NCX_LOG_SIZE_SHIFT
+             | (uint64_t)is_store << NCX_LOG_STORE_SHIFT;
+  entry[1] = bits;
+  ghost->record->access_count++;
+}
+
+static uint64_t
+load_bytewise (struct ncx_ghost *ghost, const char *address, size_t size)
+{
+  uint64_t bits = 0;
+  for (size_t i = 0; i < size; i++)
+    bits |= ncx_ghost_load (ghost, address + i, 1) << 8 * i;
+  return bits;
+}
+
+/* What the slice has stored itself is not one of its inputs.  */
+
+uint64_t
+ncx_ghost_load (struct ncx_ghost *ghost, const void *address, size_t size)
+{
+  size_t offset = (uintptr_t)address % 8;
+  const struct ncx_shadow *shadow = find_shadow (ghost, address);
+  unsigned wanted = ((1u << size) - 1) << offset, stored = 0, own = 0;
+  if (shadow->run == ghost->run)
+    {
+      stored = shadow->stored & wanted;
+      own = shadow->slice == ghost->slice ? shadow->stored_in_slice & wanted
+                                          : 0;
+    }
+  if (offset + size > 8 || (stored && stored != wanted)
+      || (own && own != wanted))
+    return load_bytewise (ghost, address, size);
+
+  uint64_t bits = read_bits (
+      stored ? (const char *)&shadow->bits + offset : address, size);
+  if (!own)
+    log_access (ghost, address, size, false, bits);
+  return bits;
+}
+
+static inline struct ncx_shadow *
+make_shadow (struct ncx_ghost *ghost, const void *address)
+{
+  struct ncx_shadow *shadow = find_shadow (ghost, address);
+  if (shadow->run == ghost->run)
+    return shadow;
+  if (++ghost->shadow_count > 1 << (NCX_SHADOW_BITS - 1))
+    ncx_shield_escape ();
+  *shadow = (struct ncx_shadow){ .index = (uintptr_t)address / 8,
+                                 .run = ghost->run };
+  return shadow;
+}
+
+void
+ncx_ghost_store (struct ncx_ghost *ghost, void *address, size_t size,
+                 uint64_t bits)
+{
+  size_t offset = (uintptr_t)address % 8;
+  if (offset + size > 8)
+    {
+      for (size_t i = 0; i < size; i++)
+        ncx_ghost_store (ghost, (char *)address + i, 1, bits >> 8 * i);
+      return;
+    }
+
+  struct ncx_shadow *shadow = make_shadow (ghost, address);
+  unsigned bytes = ((1u << size) - 1) << offset;
+  if (shadow->slice != ghost->slice)
+    shadow->stored_in_slice = 0;
+  shadow->slice = ghost->slice;
+  shadow->stored |= bytes;
+  shadow->stored_in_slice |= bytes;
+  write_bits ((char *)&shadow->bits + offset, size, bits);
+  log_access (ghost, address, size, true, bits);
+}
+
+static void *
+address_in (uint64_t word)
+{
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+  return (void *)(word & ((UINT64_C (1) << NCX_LOG_SIZE_SHIFT) - 1));
+}
+
+static size_t
+size_in (uint64_t word)
+{
+  return word >> NCX_LOG_SIZE_SHIFT & 15;
+}
+
+/* Loads are checked in order, so each is one that the slice would make.  */
+
+bool
+ncx_accesses_replay (const uint64_t *accesses, int count)
+{
+  const uint64_t *end = accesses + 2 * (size_t)count;
+  for (const uint64_t *at = accesses; at < end; at += 2)
+    if (!(*at >> NCX_LOG_STORE_SHIFT)
+        && read_bits (address_in (*at), size_in (*at)) != at[1])
+      return false;
+  for (const uint64_t *at = accesses; at < end; at += 2)
+    if (*at >> NCX_LOG_STORE_SHIFT)
+      write_bits (address_in (*at), size_in (*at), at[1]);
+  return true;
+}

@@ -1,0 +1,75 @@
+#include "speculate/pace.h"
+
+#include "core/environment.h"
+
+enum
+{
+  LEAST_TRIP = 100,    /* Shorter iterations cannot pay for their records.  */
+  SAMPLE = 20000,      /* Enough of the plain loop to time it by.  */
+  NAP = 1000000,       /* Between looks at the clock while resting.  */
+  ALLOWANCE = 300000,  /* For waking the threads.  */
+  MOST_SAVED = 30000000, /* So that an old gain does not excuse new losses.  */
+  FIRST_PENALTY = 8,   /* Rest this many times the loss, doubling to 64.  */
+  DOUBLINGS = 3,
+  BLOCK_NAP = 16
+};
+
+void
+ncx_pace_settle (struct ncx_pace *pace, int64_t gain, int64_t now)
+{
+  pace->balance += gain;
+  if (pace->balance > MOST_SAVED)
+    {
+      pace->balance = MOST_SAVED;
+      pace->losses = 0;
+    }
+  if (pace->balance >= -ALLOWANCE || ncx_settings.min_work == 0)
+    return;
+  pace->resume_time = now - pace->balance * (FIRST_PENALTY << pace->losses);
+  pace->losses += pace->losses < DOUBLINGS;
+  pace->balance = 0;
+}
+
+void
+ncx_pace_postpone (struct ncx_pace *pace, int64_t now)
+{
+  pace->resume_time = now + NAP;
+}
+
+static int64_t
+run_plainly (struct ncx_pace *pace, int64_t trips, int64_t now)
+{
+  pace->plain_start = now;
+  return pace->plain_trips = trips;
+}
+
+/* A stretch in which the loop was entered anew includes other code, so it
+   tells nothing.  */
+
+int64_t
+ncx_pace_rest (struct ncx_pace *pace, bool was_entered, int64_t now)
+{
+  int64_t trips = pace->plain_trips, elapsed = now - pace->plain_start;
+  bool is_eager = ncx_settings.min_work == 0;
+  pace->plain_trips = 0;
+  if (trips && !was_entered)
+    {
+      bool is_first = !pace->trip_time;
+      pace->trip_time = elapsed / trips + 1;
+      if (is_first && elapsed < SAMPLE && !is_eager)
+        return run_plainly (pace, SAMPLE / pace->trip_time + 1, now);
+    }
+  if (!pace->trip_time)
+    return run_plainly (pace, 1, now);
+  if (pace->trip_time < LEAST_TRIP && !is_eager)
+    return run_plainly (pace, NAP / pace->trip_time, now);
+  if (now < pace->resume_time)
+    return run_plainly (pace, NAP / pace->trip_time + 1, now);
+  return 0;
+}
+
+int64_t
+ncx_pace_rest_block (const struct ncx_pace *pace, int64_t now)
+{
+  return now < pace->resume_time ? BLOCK_NAP : 0;
+}
