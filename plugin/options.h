@@ -32,6 +32,7 @@ struct ncx_options
   bool vector_math;
   bool report;             /* Notes on standard error.  */
   const char *report_path; /* JSON, or NULL.  */
+  const char *dot_path;    /* Graphs of tasks, or NULL.  */
   bool dump;               /* The model and the plans, as text.  */
   unsigned disabled;       /* A set of enum ncx_feature.  */
 };

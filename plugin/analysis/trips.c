@@ -308,6 +308,27 @@ count_all (struct ncx_plan *plan)
   return true;
 }
 
+const struct ncx_block *
+ncx_plan_count_possible_trips (struct ncx_plan *plan)
+{
+  struct ncx_loop *root = plan->body->root;
+  NCX_FOR_EACH (loop, plan->body->loops)
+    loop->trips = NCX_NEW (struct ncx_trips);
+
+  const struct ncx_block *exit = count_loop (plan, root);
+  if (!root->trips->counter)
+    {
+      root->trips->counter = ncx_index_new (plan, NCX_AXIS_LOOP, root);
+      root->trips->counter->a = ncx_poly_constant (0);
+      root->trips->counter->b = ncx_poly_constant (INT32_MAX);
+      root->trips->counter->c = ncx_poly_constant (1);
+    }
+  NCX_FOR_EACH (loop, plan->body->loops)
+    if (loop != root)
+      count_loop (plan, loop);
+  return exit;
+}
+
 static struct ncx_value *
 evaluate_limit (struct ncx_body *body, const struct ncx_limit *limit)
 {

@@ -20,6 +20,7 @@ static const struct
   { "auto", "", "try every outermost loop as parallel" },
   { "vector-math", "",
     "let regions call vector exp, log, pow...; last bits vary" },
+  { "dot", "=FILE", "draw the graphs of tasks blocks, for Graphviz" },
   { "disable", "=LIST", "switch off the optimisations in LIST" },
   { "dump", "", "print the compiler's model and plans" },
 };

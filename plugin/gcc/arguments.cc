@@ -16,6 +16,7 @@ enum option_kind
   OPTION_SCOP,
   OPTION_AUTO,
   OPTION_REPORT,
+  OPTION_DOT,
   OPTION_DUMP,
   OPTION_VECTOR_MATH,
   OPTION_DISABLE
@@ -29,6 +30,7 @@ static const ncx_word options[] = {
   { "--ncx-auto", OPTION_AUTO },
   { "--ncx-report", OPTION_REPORT },
   { "--ncx-vector-math", OPTION_VECTOR_MATH },
+  { "--ncx-dot", OPTION_DOT },
   { "--ncx-dump", OPTION_DUMP },
   { "--ncx-disable", OPTION_DISABLE },
   {},
@@ -115,6 +117,10 @@ read_option (const ncx_word *known, const char *value)
       return read_report (name, value);
     case OPTION_VECTOR_MATH:
       return read_flag (&ncx_options.vector_math, name, value);
+    case OPTION_DOT:
+      if (has_value (name, value))
+        ncx_options.dot_path = value;
+      return;
     case OPTION_DUMP:
       return read_flag (&ncx_options.dump, name, value);
     case OPTION_DISABLE:

@@ -4,13 +4,18 @@
 
 #include "runtime-decls.h"
 
-/* Is DECL a local that carries a kernel's arguments or results?  */
+/* Is DECL a local that carries a kernel's arguments or results, or a
+   thread's state of speculation?  */
 
 static bool
 is_own_temporary (tree decl)
 {
-  return DECL_ARTIFICIAL (decl) && !is_global_var (decl) && DECL_NAME (decl)
-         && startswith (IDENTIFIER_POINTER (DECL_NAME (decl)), "ncx_");
+  return DECL_ARTIFICIAL (decl) && DECL_NAME (decl)
+         && (is_global_var (decl)
+                 ? strstr (IDENTIFIER_POINTER (DECL_NAME (decl)),
+                           ".ncx_guesses.")
+                       != NULL
+                 : startswith (IDENTIFIER_POINTER (DECL_NAME (decl)), "ncx_"));
 }
 
 /* A kernel reaches a variable by its address, which another file may have

@@ -15,6 +15,7 @@
 #include "reader.h"
 #include "region-pass.h"
 #include "regions.h"
+#include "speculation.h"
 #include "unordered.h"
 
 static void
@@ -66,10 +67,6 @@ can_compile (const ncx_region &region)
     return !seen_error ();
   if (directive->unordered)
     return false;
-  if (directive->kind != NCX_DIRECTIVE_PARALLEL
-      && directive->kind != NCX_DIRECTIVE_GRAPH)
-    warning_at (directive->location, 0,
-                "this release treats the directive as %<parallel%>");
   if (!region.is_jumped_into ())
     return true;
   ncx_complain (directive->location, "region", "a jump leads into it");
@@ -101,7 +98,10 @@ decide ()
   for (const ncx_region &region : ncx_regions_find ())
     ncx_lockstep_mark (reader, region);
   free_dominance_info (CDI_DOMINATORS);
-  return ncx_function_decide (reader.function, nest_flags ());
+  ncx_decisions decisions
+      = ncx_function_decide (reader.function, nest_flags ());
+  ncx_speculation_run (reader, decisions);
+  return decisions;
 }
 
 static void
@@ -109,6 +109,7 @@ compile_regions ()
 {
   loop_optimizer_init (LOOPS_NORMAL);
   ncx_lockstep_lower ();
+  ncx_speculation_prepare ();
   ncx_decisions decisions = decide ();
   NCX_FOR_EACH (decision, decisions.all)
     {
@@ -179,6 +180,7 @@ struct region_pass : simple_ipa_opt_pass
         for_each (nodes, ncx_steps_compile);
         for_each (nodes, compile_regions);
       }
+    ncx_speculation_finish ();
     ncx_notes_finish ();
     return 0;
   }

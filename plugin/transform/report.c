@@ -2,6 +2,7 @@
 
 #include "analysis/references.h"
 #include "model/dump.h"
+#include "transform/report-json.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -90,6 +91,10 @@ ncx_decision_summary (const struct ncx_decision *decision)
                ? "loop runs in phases found at run time, with its sums "
                  "gathered in order"
                : "loop runs in phases found at run time";
+  if (!decision->description && decision->guessed_slices)
+    return ncx_arena_format (
+        "loop runs ahead on guesses, in %d %s", decision->guessed_slices,
+        decision->guessed_slices > 1 ? "slices" : "slice");
   if (!decision->description)
     return ncx_arena_format ("loop stays in order: %s", reason_of (decision));
 
@@ -106,8 +111,8 @@ ncx_decision_summary (const struct ncx_decision *decision)
 /* JSON must be UTF-8 and file names need not be, so other bytes are taken as
    Latin-1.  */
 
-static json_t *
-text_json (const char *text)
+json_t *
+ncx_text_json (const char *text)
 {
   json_t *json = text ? json_string (text) : json_null ();
   if (json)
@@ -120,11 +125,11 @@ text_json (const char *text)
   return json_string (recoded);
 }
 
-static json_t *
-place_json (const struct ncx_place *place)
+json_t *
+ncx_place_json (const struct ncx_place *place)
 {
-  return json_pack ("{s:o, s:i, s:i}", "file", text_json (place->file), "line",
-                    place->line, "column", place->column);
+  return json_pack ("{s:o, s:i, s:i}", "file", ncx_text_json (place->file),
+                    "line", place->line, "column", place->column);
 }
 
 static void
@@ -132,8 +137,8 @@ add_cause (json_t *causes, const struct ncx_place *place, const char *role)
 {
   if (!role)
     return;
-  json_t *cause = place_json (place);
-  json_object_set_new (cause, "text", text_json (role));
+  json_t *cause = ncx_place_json (place);
+  json_object_set_new (cause, "text", ncx_text_json (role));
   json_array_append_new (causes, cause);
 }
 
@@ -147,9 +152,9 @@ add_refusal (json_t *loop, const struct ncx_decision *decision)
   add_cause (causes, &refusal.first, refusal.first_role);
   add_cause (causes, &refusal.second, refusal.second_role);
   json_object_update_new (
-      loop,
-      json_pack ("{s:o, s:o, s:o}", "reason", text_json (reason_of (decision)),
-                 "advice", text_json (refusal.advice), "causes", causes));
+      loop, json_pack ("{s:o, s:o, s:o}", "reason",
+                       ncx_text_json (reason_of (decision)), "advice",
+                       ncx_text_json (refusal.advice), "causes", causes));
 }
 
 static void
@@ -158,7 +163,7 @@ add_details (json_t *loop, const struct ncx_plan *plan)
   json_t *phrases = json_array ();
   struct details details = details_of (plan);
   NCX_FOR_EACH (phrase, details.phrases)
-    json_array_append_new (phrases, text_json (phrase));
+    json_array_append_new (phrases, ncx_text_json (phrase));
   json_object_update_new (loop,
                           json_pack ("{s:i, s:i, s:o}", "split_loops",
                                      plan->box.count, "run_time_tests",
@@ -175,17 +180,30 @@ loops (void)
   return array;
 }
 
+static json_t *sections;
+
+json_t *
+ncx_report_section (const char *key, json_t *(*make) (void))
+{
+  if (!sections)
+    sections = json_object ();
+  if (!json_object_get (sections, key))
+    json_object_set_new (sections, key, make ());
+  return json_object_get (sections, key);
+}
+
 void
 ncx_report_add (const char *function, const struct ncx_decision *decision)
 {
   const char *verdict = decision->description        ? "parallel"
                         : decision->sweep            ? "phases"
+                        : decision->guessed_slices   ? "speculative"
                         : !decision->plan            ? "serial"
                         : decision->stays_sequential ? "sequential"
                                                      : "in-order";
-  json_t *loop = place_json (&decision->loop->place);
+  json_t *loop = ncx_place_json (&decision->loop->place);
   json_object_update_new (loop, json_pack ("{s:o, s:s}", "function",
-                                           text_json (function), "verdict",
+                                           ncx_text_json (function), "verdict",
                                            verdict));
   if (decision->description)
     add_details (loop, decision->plan);
@@ -200,10 +218,11 @@ void
 ncx_report_add_lockstep (const char *function, const struct ncx_place *place,
                          const char *kind, const char *text)
 {
-  json_t *remark = place_json (place);
-  json_object_update_new (remark, json_pack ("{s:o, s:s, s:o}", "function",
-                                             text_json (function), "kind",
-                                             kind, "text", text_json (text)));
+  json_t *remark = ncx_place_json (place);
+  json_object_update_new (remark,
+                          json_pack ("{s:o, s:s, s:o}", "function",
+                                     ncx_text_json (function), "kind", kind,
+                                     "text", ncx_text_json (text)));
   if (!lockstep_remarks)
     lockstep_remarks = json_array ();
   json_array_append_new (lockstep_remarks, remark);
@@ -229,9 +248,11 @@ ncx_report_write (const char *path, const char *source)
     path = name_in_folder (path, source);
   json_t *report = json_pack ("{s:s, s:i, s:o, s:O}", "format", "ncx-report",
                               "version", REPORT_VERSION, "source",
-                              text_json (source), "loops", loops ());
+                              ncx_text_json (source), "loops", loops ());
   if (lockstep_remarks)
     json_object_set (report, "lockstep", lockstep_remarks);
+  if (sections)
+    json_object_update (report, sections);
   int failed = json_dump_file (report, path, JSON_INDENT (2));
   json_decref (report);
   return failed ? path : NULL;

@@ -147,8 +147,9 @@ shorten_window (const struct ncx_ghost *ghost)
 {
   int end = ghost->trip < ghost->first ? ghost->first : ghost->trip + 1;
   int length = ghost->haunt->length;
-  while (end < length
-         && !atomic_compare_exchange_weak (&ghost->haunt->length, &length, end))
+  while (
+      end < length
+      && !atomic_compare_exchange_weak (&ghost->haunt->length, &length, end))
     continue;
 }
 

@@ -52,16 +52,18 @@ struct ncx_haunt
   int64_t timeout; /* Nanoseconds of one thread's processor time.  */
   struct ncx_habit habits[NCX_MAX_SLICES];
   const struct ncx_record **records; /* By iteration, then slice.  */
-  _Alignas(64) atomic_int claimed;   /* Iterations; in a block, slice bits.  */
+  char apart[64];     /* Claims must not disturb the readers of the rest.  */
+  atomic_int claimed; /* Iterations; in a block, slice bits.  */
   atomic_bool timed_out;
-  _Alignas(64) atomic_int length; /* Falls when a ghost cannot go on.  */
+  char also_apart[64];
+  atomic_int length; /* Falls when a ghost cannot go on.  */
 };
 
 /* Eight aligned bytes that the ghost has stored to.  */
 struct ncx_shadow
 {
   uint64_t index, bits;
-  uint32_t run, slice; /* When it was made, and last stored to.  */
+  uint32_t run, slice;             /* When it was made, and last stored to.  */
   uint8_t stored, stored_in_slice; /* A bit for each byte.  */
 };
 

@@ -6,8 +6,8 @@
 #include "speculate/ghost.h"
 #include "speculate/shield.h"
 
-_Static_assert (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-                "the first byte of a word must be its lowest");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the first byte of a word must be its lowest");
 
 static inline uint64_t
 read_bits (const void *address, size_t size)
@@ -50,7 +50,8 @@ static inline struct ncx_shadow *
 find_shadow (struct ncx_ghost *ghost, const void *address)
 {
   uint64_t index = (uintptr_t)address / 8;
-  uint64_t at = index * UINT64_C (0x9e3779b97f4a7c15) >> (64 - NCX_SHADOW_BITS);
+  uint64_t at
+      = index * UINT64_C (0x9e3779b97f4a7c15) >> (64 - NCX_SHADOW_BITS);
   while (ghost->shadows[at].run == ghost->run
          && ghost->shadows[at].index != index)
     at = (at + 1) % (1 << NCX_SHADOW_BITS);

@@ -4,12 +4,12 @@
 
 enum
 {
-  LEAST_TRIP = 100,    /* Shorter iterations cannot pay for their records.  */
-  SAMPLE = 20000,      /* Enough of the plain loop to time it by.  */
-  NAP = 1000000,       /* Between looks at the clock while resting.  */
-  ALLOWANCE = 300000,  /* For waking the threads.  */
+  LEAST_TRIP = 100,   /* Shorter iterations cannot pay for their records.  */
+  SAMPLE = 20000,     /* Enough of the plain loop to time it by.  */
+  NAP = 1000000,      /* Between looks at the clock while resting.  */
+  ALLOWANCE = 300000, /* For waking the threads.  */
   MOST_SAVED = 30000000, /* So that an old gain does not excuse new losses.  */
-  FIRST_PENALTY = 8,   /* Rest this many times the loss, doubling to 64.  */
+  FIRST_PENALTY = 8,     /* Rest this many times the loss, doubling to 64.  */
   DOUBLINGS = 3,
   BLOCK_NAP = 16
 };

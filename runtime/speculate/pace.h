@@ -11,7 +11,7 @@ struct ncx_pace
 {
   int64_t trip_time; /* Of the plain loop; 0 until it has been measured.  */
   int64_t balance;
-  int losses; /* In a row.  */
+  int losses;                       /* In a row.  */
   int64_t plain_start, plain_trips; /* Of the stretch without guesses.  */
   int64_t resume_time;
 };

@@ -148,7 +148,7 @@ attempt (void (*code) (void *), void *data)
 
 bool
 ncx_shield_run (void (*code) (void *), void *data, int64_t timeout,
- char stack[NCX_SHIELD_STACK_BYTES])
+                char stack[NCX_SHIELD_STACK_BYTES])
 {
   int error = errno;
   fenv_t environment;
@@ -158,8 +158,9 @@ ncx_shield_run (void (*code) (void *), void *data, int64_t timeout,
 
   fegetenv (&environment);
   admit_faults ();
-  if (sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = NCX_SHIELD_STACK_BYTES },
-                   &users_stack)
+  if (sigaltstack (
+          &(stack_t){ .ss_sp = stack, .ss_size = NCX_SHIELD_STACK_BYTES },
+          &users_stack)
       == 0)
     {
       if (start_timer (&timer, timeout))

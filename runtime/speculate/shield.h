@@ -25,7 +25,7 @@ void ncx_shield_admit_signals (const sigset_t *mask);
    faults or escapes.  False if it was stopped for using TIMEOUT nanoseconds.
    Keeps errno and the floating-point environment.  */
 bool ncx_shield_run (void (*code) (void *), void *data, int64_t timeout,
- char stack[NCX_SHIELD_STACK_BYTES]);
+                     char stack[NCX_SHIELD_STACK_BYTES]);
 
 /* Leave the CODE that this thread is running.  */
 _Noreturn void ncx_shield_escape (void);

@@ -76,7 +76,8 @@ window_new (struct ncx_guess_state *state, const struct ncx_guess_shape *shape,
 {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   size_t slots = (size_t)NCX_MAX_TRIPS * shape->slice_count;
-  window_t *window = ncx_allocate (1, sizeof *window + slots * sizeof (void *));
+  window_t *window
+      = ncx_allocate (1, sizeof *window + slots * sizeof (void *));
   window->state = state;
   window->haunt.shape = shape;
   window->haunt.records = window->records;
@@ -98,7 +99,8 @@ learn_habits (window_t *window)
   const struct ncx_guess_shape *shape = window->haunt.shape;
   if (shape->is_block)
     {
-      bool is_good = window->kept == __builtin_popcount (window->haunt.claimed);
+      bool is_good
+          = window->kept == __builtin_popcount (window->haunt.claimed);
       window->bad_windows = is_good ? 0 : window->bad_windows + 1;
     }
   for (int i = 0; i < shape->slice_count; i++)
@@ -139,7 +141,8 @@ settle (window_t *window, bool was_entered, int64_t now)
   window->next_length = 2 * (window->trip + 1) > window->next_length / 2
                             ? 2 * (window->trip + 1)
                             : window->next_length / 2;
-  if (window->haunt.timed_out && window->haunt.timeout < MOST_BLOCK_TIMEOUT / 2)
+  if (window->haunt.timed_out
+      && window->haunt.timeout < MOST_BLOCK_TIMEOUT / 2)
     window->haunt.timeout *= 2;
 }
 
@@ -286,8 +289,9 @@ static bool
 drop (window_t *window)
 {
   if (window->trip != window->last_bad_trip)
-    window->bad_trips
-        = window->trip == window->last_bad_trip + 1 ? window->bad_trips + 1 : 1;
+    window->bad_trips = window->trip == window->last_bad_trip + 1
+                            ? window->bad_trips + 1
+                            : 1;
   window->last_bad_trip = window->trip;
   window->dropped++;
   if (window->line)

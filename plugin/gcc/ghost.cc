@@ -1,0 +1,369 @@
+#include "ghost.h"
+
+#include "outline.h"
+#include "reader.h"
+#include "runtime-decls.h"
+#include "speculate/library.h"
+#include "translate.h"
+
+static tree
+unsigned_like (tree type)
+{
+  return build_nonstandard_integer_type (8 * int_size_in_bytes (type), true);
+}
+
+tree
+ncx_to_bits (tree value)
+{
+  tree type = TREE_TYPE (value);
+  tree_code code = SCALAR_FLOAT_TYPE_P (type) ? VIEW_CONVERT_EXPR : NOP_EXPR;
+  return fold_convert (uint64_type_node,
+                       fold_build1 (code, unsigned_like (type), value));
+}
+
+tree
+ncx_from_bits (tree type, tree bits)
+{
+  return fold_build1 (SCALAR_FLOAT_TYPE_P (type) ? VIEW_CONVERT_EXPR
+                                                 : NOP_EXPR,
+                      type, fold_convert (unsigned_like (type), bits));
+}
+
+tree
+ncx_word_tree (tree words, int number)
+{
+  return build4 (ARRAY_REF, TREE_TYPE (TREE_TYPE (words)), words,
+                 size_int (number), NULL_TREE, NULL_TREE);
+}
+
+namespace
+{
+
+class ghost_emitter
+{
+public:
+  ghost_emitter (const ncx_guesses *guesses, location_t location);
+  ncx_ghost_function build ();
+
+private:
+  tree argument (const ncx_value *value);
+  tree value (const ncx_value *value);
+  tree incoming (const ncx_op *phi);
+  tree label (const ncx_block *block);
+  template <typename... types> tree call (ncx_runtime_symbol, types...);
+
+  tree load (const ncx_op *op);
+  void store (const ncx_op *op);
+  tree imitate (const ncx_op *op);
+  tree plainly (const ncx_op *op);
+  tree outcome (const ncx_op *op);
+  void add_op (const ncx_op *op);
+
+  void begin_slice (int number);
+  void end_slice (int number);
+  void add_borders (const ncx_block *block, int op);
+  void go (const ncx_block *from, const ncx_block *to);
+  void add_switch (const ncx_op *op);
+  void add_ending (const ncx_block *block);
+  void add_block (const ncx_block *block);
+
+  const ncx_guesses *m_guesses;
+  ncx_outline m_out;
+  ncx_ghost_function m_result = {};
+  std::map<const ncx_value *, tree> m_values, m_incoming;
+  std::map<const ncx_block *, tree> m_labels;
+  std::map<int, tree> m_past_slice;
+  tree m_words, m_end;
+};
+
+ghost_emitter::ghost_emitter (const ncx_guesses *guesses, location_t location)
+    : m_guesses (guesses), m_out (location, { "ncx_args", "ncx_ghost" })
+{
+  m_words = m_out.variable (
+      build_array_type_nelts (uint64_type_node, NCX_MAX_SLICE_VALUES));
+  m_end = m_out.label ();
+}
+
+tree
+ghost_emitter::argument (const ncx_value *value)
+{
+  size_t offset = m_result.size;
+  m_result.arguments.emplace_back (value, offset);
+  m_result.size += ROUND_UP (value->type.size, 8);
+  return ncx_slot_tree (m_out.parameter (0), offset,
+                        ncx_type_tree (value->type));
+}
+
+/* The user's own variables are reached at their real addresses, since the
+   ghost's stores never get there.  */
+
+tree
+ghost_emitter::value (const ncx_value *value)
+{
+  if (tree constant = ncx_constant_tree (value))
+    return constant;
+  const ncx_object *object = value->object;
+  if (object && !object->is_automatic && !object->is_thread_local
+      && TREE_CODE (static_cast<tree> (object->native)) != LABEL_DECL)
+    return ncx_take_address (static_cast<tree> (object->native));
+
+  tree &known = m_values[value];
+  if (known)
+    return known;
+  known = m_out.variable (ncx_type_tree (value->type));
+  bool is_own = value->definition
+                && m_guesses->covers[value->definition->block->order];
+  m_out.assign_first (known, is_own ? build_zero_cst (TREE_TYPE (known))
+                                    : argument (value));
+  return known;
+}
+
+tree
+ghost_emitter::incoming (const ncx_op *phi)
+{
+  tree &known = m_incoming[phi->result];
+  if (!known)
+    known = m_out.variable (ncx_type_tree (phi->result->type));
+  return known;
+}
+
+tree
+ghost_emitter::label (const ncx_block *block)
+{
+  tree &known = m_labels[block];
+  if (!known)
+    known = m_out.label ();
+  return known;
+}
+
+template <typename... types>
+tree
+ghost_emitter::call (ncx_runtime_symbol symbol, types... arguments)
+{
+  return build_call_expr (ncx_runtime_decl (symbol), 1 + sizeof...(types),
+                          m_out.parameter (1), arguments...);
+}
+
+tree
+ghost_emitter::plainly (const ncx_op *op)
+{
+  std::vector<tree> operands;
+  NCX_FOR_EACH (operand, op->operands)
+    operands.push_back (value (operand));
+  return ncx_op_tree (op, operands);
+}
+
+tree
+ghost_emitter::load (const ncx_op *op)
+{
+  if (!ncx_access_is_word (op) || ncx_load_is_stable (m_guesses, op))
+    return plainly (op);
+  return ncx_from_bits (
+      ncx_type_tree (op->result->type),
+      call (NCX_RT_GHOST_LOAD,
+            fold_convert (ptr_type_node, value (op->operands.at[0])),
+            build_int_cst (size_type_node, op->effects.at[0]->size)));
+}
+
+void
+ghost_emitter::store (const ncx_op *op)
+{
+  if (ncx_access_is_word (op))
+    m_out.add (call (NCX_RT_GHOST_STORE,
+                     fold_convert (ptr_type_node, value (op->operands.at[0])),
+                     build_int_cst (size_type_node, op->effects.at[0]->size),
+                     ncx_to_bits (value (op->operands.at[1]))));
+}
+
+/* An assignment of a structure is a memmove or a memset.  */
+
+tree
+ghost_emitter::imitate (const ncx_op *op)
+{
+  NCX_FOR_EACH (operand, op->operands)
+    m_out.assign (ncx_word_tree (m_words, operand_index),
+                  ncx_to_bits (value (operand)));
+  if (!op->is_call && op->operands.count == 1)
+    m_out.assign (ncx_word_tree (m_words, 1), integer_zero_node);
+  if (!op->is_call)
+    m_out.assign (ncx_word_tree (m_words, 2),
+                  size_int (op->effects.at[0]->size));
+  return call (NCX_RT_GHOST_IMITATE,
+               build_int_cst (integer_type_node, ncx_op_imitation (op)),
+               ncx_take_address (m_words));
+}
+
+/* What cannot be done on a guess is taken to succeed: it yields zero, or some
+   address that is not null.  Slices have no such operations.  */
+
+tree
+ghost_emitter::outcome (const ncx_op *op)
+{
+  tree type = ncx_type_tree (op->result->type);
+  if (op->code == NCX_OP_LOAD)
+    return load (op);
+  if (ncx_op_is_pure (op)
+      && (!op->is_call || m_guesses->freedom_of (op) != NCX_CALL_NOWHERE))
+    return plainly (op);
+  if (ncx_op_imitation (op) != NCX_IMITATE_NOTHING)
+    return ncx_from_bits (type, imitate (op));
+  return POINTER_TYPE_P (type) ? m_out.parameter (0) : build_zero_cst (type);
+}
+
+void
+ghost_emitter::add_op (const ncx_op *op)
+{
+  m_out.move_to (op->place.native);
+  if (op->code == NCX_OP_ABORT)
+    m_out.jump (m_end);
+  else if (op->code == NCX_OP_STORE)
+    store (op);
+  else if (op->result)
+    m_out.assign (value (op->result), outcome (op));
+  else if (ncx_op_imitation (op) != NCX_IMITATE_NOTHING)
+    m_out.add (imitate (op));
+}
+
+void
+ghost_emitter::begin_slice (int number)
+{
+  NCX_FOR_EACH (input, m_guesses->slices.at[number]->inputs)
+    m_out.assign (ncx_word_tree (m_words, input_index),
+                  ncx_to_bits (value (input)));
+  m_out.add (build3 (COND_EXPR, void_type_node,
+                     call (NCX_RT_GHOST_BEGIN,
+                           build_int_cst (integer_type_node, number),
+                           ncx_take_address (m_words)),
+                     NULL_TREE,
+                     build1 (GOTO_EXPR, void_type_node,
+                             m_past_slice[number] = m_out.label ())));
+}
+
+void
+ghost_emitter::end_slice (int number)
+{
+  const ncx_slice *slice = m_guesses->slices.at[number];
+  NCX_FOR_EACH (output, slice->outputs)
+    m_out.assign (ncx_word_tree (m_words, output_index),
+                  ncx_to_bits (value (output)));
+  m_out.add (call (NCX_RT_GHOST_END, build_int_cst (integer_type_node, number),
+                   ncx_take_address (m_words)));
+  m_out.land (m_past_slice[number]);
+  NCX_FOR_EACH (output, slice->outputs)
+    m_out.assign (value (output),
+                  ncx_from_bits (ncx_type_tree (output->type),
+                                 ncx_word_tree (m_words, output_index)));
+}
+
+void
+ghost_emitter::add_borders (const ncx_block *block, int op)
+{
+  NCX_FOR_EACH (slice, m_guesses->slices)
+    if (slice->end.block == block && slice->end.op == op)
+      end_slice (slice_index);
+  NCX_FOR_EACH (slice, m_guesses->slices)
+    if (slice->start.block == block && slice->start.op == op)
+      begin_slice (slice_index);
+}
+
+void
+ghost_emitter::go (const ncx_block *from, const ncx_block *to)
+{
+  if (!m_guesses->covers[to->order])
+    return m_out.jump (m_end);
+  int way = ncx_block_predecessor_index (to, from);
+  NCX_FOR_EACH (phi, to->phis)
+    m_out.assign (incoming (phi), value (phi->operands.at[way]));
+  m_out.jump (label (to));
+}
+
+void
+ghost_emitter::add_switch (const ncx_op *op)
+{
+  const gswitch *stmt = static_cast<const gswitch *> (op->native);
+  tree type = TREE_TYPE (gimple_switch_index (stmt)), cases = NULL_TREE;
+  std::vector<tree> arms;
+  for (int i = 0; i < op->block->successors.count; i++)
+    arms.push_back (m_out.label ());
+  for (int i = 0; i < op->targets.count; i++)
+    {
+      tree original = gimple_switch_label (stmt, i);
+      append_to_statement_list_force (build_case_label (CASE_LOW (original),
+                                                        CASE_HIGH (original),
+                                                        m_out.label ()),
+                                      &cases);
+      append_to_statement_list_force (
+          build1 (GOTO_EXPR, void_type_node, arms[op->targets.at[i]]), &cases);
+    }
+  m_out.add (build2 (SWITCH_EXPR, type,
+                     fold_convert (type, value (op->operands.at[0])), cases));
+  NCX_FOR_EACH (to, op->block->successors)
+    {
+      m_out.land (arms[to_index]);
+      go (op->block, to);
+    }
+}
+
+void
+ghost_emitter::add_ending (const ncx_block *block)
+{
+  const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH);
+  if (const ncx_op *choice = ncx_block_ending (block, NCX_OP_SWITCH))
+    return add_switch (choice);
+  if (block->successors.count == 0)
+    return m_out.jump (m_end);
+  if (!branch)
+    return go (block, block->successors.at[0]);
+
+  tree truth = value (branch->operands.at[0]);
+  tree otherwise = m_out.skip_unless (build2 (
+      NE_EXPR, boolean_type_node, truth, build_zero_cst (TREE_TYPE (truth))));
+  go (block, block->successors.at[0]);
+  m_out.land (otherwise);
+  go (block, block->successors.at[1]);
+}
+
+void
+ghost_emitter::add_block (const ncx_block *block)
+{
+  m_out.land (label (block));
+  NCX_FOR_EACH (phi, block->phis)
+    m_out.assign (value (phi->result), incoming (phi));
+  if (block == m_guesses->entry && !m_guesses->is_block)
+    m_out.add (call (NCX_RT_GHOST_STEP));
+  NCX_FOR_EACH (op, block->ops)
+    {
+      add_borders (block, op_index);
+      add_op (op);
+    }
+  add_borders (block, block->ops.count);
+  add_ending (block);
+}
+
+/* The entry comes first, and its phis start from their present values.  */
+
+ncx_ghost_function
+ghost_emitter::build ()
+{
+  NCX_FOR_EACH (phi, m_guesses->entry->phis)
+    m_out.assign (incoming (phi), argument (phi->result));
+  NCX_FOR_EACH (block, m_guesses->function->blocks)
+    if (m_guesses->covers[block->order])
+      add_block (block);
+  m_out.land (m_end);
+  m_result.decl = m_out.finish ();
+
+  tree all = build_int_cst (unsigned_type_node, UINT_MAX);
+  DECL_ATTRIBUTES (m_result.decl) = tree_cons (
+      get_identifier ("no_sanitize"), all, DECL_ATTRIBUTES (m_result.decl));
+  DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT (m_result.decl) = true;
+  return m_result;
+}
+
+} // namespace
+
+ncx_ghost_function
+ncx_ghost_build (const ncx_guesses *guesses, location_t location)
+{
+  return ghost_emitter (guesses, location).build ();
+}

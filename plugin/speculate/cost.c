@@ -1,0 +1,69 @@
+#include "speculate/cost.h"
+
+enum
+{
+  DIVISION = 10,
+  LIBRARY_CALL = 50,
+  OTHER_CALL = 300,
+  UNKNOWN_TRIPS = 100,
+  MOST = 1000000000
+};
+
+/* The distance from a counter's constant start to its constant bound.  */
+
+static int64_t
+likely_trips (const struct ncx_loop *loop)
+{
+  const struct ncx_op *branch = ncx_block_ending (loop->header, NCX_OP_BRANCH);
+  const struct ncx_op *test = branch ? branch->operands.at[0]->definition : 0;
+  if (!test || !ncx_op_is_comparison (test))
+    return UNKNOWN_TRIPS;
+  for (int side = 0; side < 2; side++)
+    {
+      const struct ncx_value *bound
+          = ncx_value_strip (test->operands.at[side]);
+      const struct ncx_op *phi = ncx_value_defined_by (
+          ncx_value_strip (test->operands.at[1 - side]), NCX_OP_PHI);
+      if (!phi || phi->block != loop->header)
+        continue;
+      const struct ncx_value *start = ncx_value_strip (phi->operands.at[0]);
+      if (bound->kind != NCX_VALUE_CONSTANT
+          || start->kind != NCX_VALUE_CONSTANT)
+        continue;
+      uint64_t gap = (uint64_t)bound->constant - (uint64_t)start->constant;
+      gap = gap < -gap ? gap : -gap;
+      return gap < MOST ? (int64_t)gap + 1 : MOST;
+    }
+  return UNKNOWN_TRIPS;
+}
+
+static int64_t
+cost_of_one (const struct ncx_op *op)
+{
+  switch (op->code)
+    {
+    case NCX_OP_PHI:
+    case NCX_OP_COPY:
+    case NCX_OP_CONVERT:
+    case NCX_OP_SUBSCRIPT:
+    case NCX_OP_END_OF_LIFE:
+      return 0;
+    case NCX_OP_DIVIDE:
+    case NCX_OP_REMAINDER:
+      return DIVISION;
+    case NCX_OP_PURE:
+      return !op->is_call ? 1 : op->text ? LIBRARY_CALL : OTHER_CALL;
+    default:
+      return op->is_call ? LIBRARY_CALL : 1;
+    }
+}
+
+int64_t
+ncx_op_cost (const struct ncx_op *op, const struct ncx_loop *level)
+{
+  int64_t cost = cost_of_one (op);
+  for (const struct ncx_loop *loop = op->block->loop;
+       loop != level && cost < MOST; loop = loop->parent)
+    cost *= likely_trips (loop);
+  return cost < MOST ? cost : MOST;
+}
