@@ -6,13 +6,14 @@ MPIEXEC (empty without MPI) and MPI_FLAGS.
 
 import argparse
 import hashlib
+import json
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
@@ -112,6 +113,15 @@ def run(side: Side, program: Path, arguments: list[str]) -> Run:
     return Run(digests, seconds, usage.ru_maxrss / 1024)
 
 
+def count_guesses(side: Side, program: Path, arguments: list[str]) -> str:
+    """In a run of its own, because counting takes time."""
+    profile = program.with_suffix(".json")
+    run(replace(side, env=side.env | {"NCX_PROFILE": str(profile)}), program, arguments)
+    lines = json.loads(profile.read_text())["lines"]
+    kept, dropped = (sum(line[f"guesses_{key}"] for line in lines) for key in ("kept", "dropped"))
+    return f"; guesses: {kept} kept, {dropped} dropped"
+
+
 def run_both(row: Row, repeats: int) -> tuple[list[Run], list[Run]]:
     """The sides alternate, so that a slow spell of the machine hits both."""
     ours: list[Run] = []
@@ -140,6 +150,10 @@ def measure(row: Row, repeats: int) -> str:
         met = theirs / ours >= row.goal
     source = row.theirs.sources[0]
     against = source.name if source.parent.name == "baselines" else row.theirs.compiler
+    if row.name.startswith("speculate/"):
+        with tempfile.TemporaryDirectory() as folder:
+            build(row.ours, Path(folder, "ours"))
+            against += count_guesses(row.ours, Path(folder, "ours"), row.arguments)
     return f"{figures} {'met' if met else 'MISSED':6} {against}"
 
 

@@ -177,6 +177,7 @@ struct region_pass : simple_ipa_opt_pass
       {
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         for_each (nodes, ncx_inline_callees);
+        for_each (nodes, ncx_speculation_join_latches);
         for_each (nodes, ncx_steps_compile);
         for_each (nodes, compile_regions);
       }

@@ -20,6 +20,34 @@ guesses_in (const ncx_region &region)
          || is_kind (region, NCX_DIRECTIVE_TASKS);
 }
 
+static void
+join_latches (class loop *loop)
+{
+  static std::set<edge> back_edges;
+  back_edges.clear ();
+  for (edge e : loop->header->preds)
+    if (e->flags & EDGE_COMPLEX)
+      return;
+    else if (flow_bb_inside_loop_p (loop, e->src))
+      back_edges.insert (e);
+  if (back_edges.size () < 2)
+    return;
+  edge joined = make_forwarder_block (
+      loop->header, [] (edge e) { return back_edges.count (e) > 0; }, nullptr);
+  loop->header = joined->dest;
+  loop->latch = joined->src;
+}
+
+void
+ncx_speculation_join_latches ()
+{
+  for (const ncx_region &region : ncx_regions_find ())
+    if (!region.directive || guesses_in (region))
+      for (class loop *loop : loops_list (cfun, 0))
+        if (region.blocks.count (loop->header))
+          join_latches (loop);
+}
+
 /* Put each marker in a block of its own, so that regions are whole blocks.  */
 
 static void
@@ -108,6 +136,8 @@ warn_sequential (location_t location, const char *what, const char *reason)
     warning_at (location, 0, "%s stays sequential: %s", what, reason);
 }
 
+static location_t first_finding;
+
 static void
 report_finding (const ncx_finding &finding)
 {
@@ -115,6 +145,7 @@ report_finding (const ncx_finding &finding)
   location_t location = finding.loop->place.native;
   if (!reported.insert (location).second)
     return;
+  first_finding = first_finding ? first_finding : location;
   ncx_survey_add (current_function_name (), &finding);
   if (!ncx_options.report)
     return;
@@ -247,23 +278,30 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
   return guesses;
 }
 
-/* The loops in slices are served by them.  Under MPI they must not be nests,
-   which all ranks would have to start together.  */
+/* The region's loops are served.  Under MPI those in slices must not be
+   nests, which all ranks would have to start together.  */
 
 void
 speculator::adopt (const ncx_guesses *guesses, location_t location)
 {
   m_adopted.emplace_back (guesses, location);
+  NCX_FOR_EACH (decision, m_decisions.all)
+    {
+      int order = decision->loop->header->order;
+      if (guesses->covers[order] && !guesses->bars[order])
+        decision->stays_sequential = false;
+    }
   NCX_FOR_EACH (slice, guesses->slices)
     NCX_FOR_EACH (decision, m_decisions.all)
       {
         if (decision->loop == guesses->level || !decision->plan
             || !slice->blocks[decision->loop->header->order])
           continue;
-        decision->stays_sequential = false;
-        if (!decision->description || ncx_options.target != NCX_TARGET_MPI)
+        if (!(decision->description || decision->sweep)
+            || ncx_options.target != NCX_TARGET_MPI)
           continue;
         decision->description = nullptr;
+        decision->sweep = nullptr;
         ncx_plan_refuse (decision->plan, "it is computed ahead as a whole",
                          nullptr, nullptr, nullptr);
       }
@@ -273,7 +311,7 @@ const ncx_guesses *
 speculator::speculate (ncx_decision *decision, const ncx_class *found)
 {
   const ncx_loop *loop = decision->loop;
-  if (!decision->plan
+  if (!decision->plan || decision->sweep
       || (decision->description && !decision->plan->is_doubtful))
     return nullptr;
   bool was_blamed = decision->stays_sequential;
@@ -401,9 +439,8 @@ ncx_speculation_run (ncx_reader &reader, ncx_decisions &decisions)
 void
 ncx_speculation_finish ()
 {
-  if (ncx_options.automatic && ncx_options.report)
-    inform (UNKNOWN_LOCATION, "%s: %s", main_input_filename,
-            ncx_survey_summary ());
+  if (first_finding && ncx_options.automatic && ncx_options.report)
+    inform (first_finding, "%s", ncx_survey_summary ());
   if (ncx_options.dot_path && !ncx_tasks_draw (ncx_options.dot_path))
     error_at (UNKNOWN_LOCATION, "cannot write the graphs %qs: %m",
               ncx_options.dot_path);

@@ -6,6 +6,10 @@
 #include "reader.h"
 #include "transform/select.h"
 
+/* GCC would take `while (a) if (b) c;' for two nested loops, since it has two
+   back edges.  This must come before loops are first normalised.  */
+void ncx_speculation_join_latches ();
+
 /* Give the current function the blocks that slices start and end at.  It comes
    before the function is read.  */
 void ncx_speculation_prepare ();

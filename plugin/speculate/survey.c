@@ -129,7 +129,7 @@ ncx_survey_add (const char *function, const struct ncx_finding *finding)
 const char *
 ncx_survey_summary (void)
 {
-  const char *text = "loops by class";
+  const char *text = "this file's loops by class";
   for (int i = 0; i < 9; i++)
     text = ncx_arena_format ("%s%c %s %d", text, i ? ',' : ':',
                              class_name (i / 3 + 1, i % 3 + 1),
