@@ -242,7 +242,7 @@ ghost_emitter::begin_slice (int number)
 void
 ghost_emitter::end_slice (int number)
 {
-  const ncx_slice *slice = m_guesses->slices.at[number];
+  const ncx_guessed_slice *slice = m_guesses->slices.at[number];
   NCX_FOR_EACH (output, slice->outputs)
     m_out.assign (ncx_word_tree (m_words, output_index),
                   ncx_to_bits (value (output)));

@@ -78,9 +78,9 @@ private:
   tree state (size_t member) const;
 
   void add_step (const ncx_ghost_function &ghost);
-  edge edge_before (const ncx_slice *slice) const;
-  edge edge_after (const ncx_slice *slice) const;
-  void hide_from_debugger (const ncx_slice *slice) const;
+  edge edge_before (const ncx_guessed_slice *slice) const;
+  edge edge_after (const ncx_guessed_slice *slice) const;
+  void hide_from_debugger (const ncx_guessed_slice *slice) const;
   void add_bypass (int number);
 
   const ncx_guesses *m_guesses;
@@ -190,7 +190,7 @@ replayer::add_step (const ncx_ghost_function &ghost)
 }
 
 edge
-replayer::edge_before (const ncx_slice *slice) const
+replayer::edge_before (const ncx_guessed_slice *slice) const
 {
   const ncx_block *block = slice->start.block;
   if (slice->start.op == block->ops.count)
@@ -204,7 +204,7 @@ replayer::edge_before (const ncx_slice *slice) const
 }
 
 edge
-replayer::edge_after (const ncx_slice *slice) const
+replayer::edge_after (const ncx_guessed_slice *slice) const
 {
   if (slice->end.op == 0)
     return split_block_after_labels (m_blocks[slice->end.block->order]);
@@ -215,7 +215,7 @@ replayer::edge_after (const ncx_slice *slice) const
 /* What the slice computes for itself is no longer there after it.  */
 
 void
-replayer::hide_from_debugger (const ncx_slice *slice) const
+replayer::hide_from_debugger (const ncx_guessed_slice *slice) const
 {
   NCX_FOR_EACH (op, slice->ops)
     {
@@ -239,7 +239,7 @@ replayer::hide_from_debugger (const ncx_slice *slice) const
 void
 replayer::add_bypass (int number)
 {
-  const ncx_slice *slice = m_guesses->slices.at[number];
+  const ncx_guessed_slice *slice = m_guesses->slices.at[number];
   basic_block after = edge_after (slice)->dest;
   m_block = split_edge (edge_before (slice));
   basic_block plain = split_edge (single_succ_edge (m_block));

@@ -359,7 +359,8 @@ speculator::visit (ncx_loop *loop)
 /* A task that was inlined goes by the call that the block's author wrote.  */
 
 void
-place_at_call (ncx_slice *slice, const gimple *inside, const gimple *marker)
+place_at_call (ncx_guessed_slice *slice, const gimple *inside,
+               const gimple *marker)
 {
   std::set<tree> around;
   for (tree scope = gimple_block (marker); scope && TREE_CODE (scope) == BLOCK;

@@ -167,7 +167,7 @@ struct growth
 {
   const struct ncx_guesses *guesses;
   int late;
-  struct ncx_slice now, best;
+  struct ncx_guessed_slice now, best;
   bool is_due; /* Has taken in something costly since BEST.  */
 };
 
@@ -305,7 +305,7 @@ next_block (const struct growth *growth, bool *is_neck)
 
 /* The longest good slice from START; its end is null if there is none.  */
 
-static struct ncx_slice
+static struct ncx_guessed_slice
 grow (const struct ncx_guesses *guesses, int late, struct ncx_point start)
 {
   struct growth growth = { guesses, late, .now.start = start };
@@ -323,7 +323,7 @@ grow (const struct ncx_guesses *guesses, int late, struct ncx_point start)
 /* A value with no name in the source's SSA form is a constant address.  */
 
 static void
-find_inputs (struct ncx_slice *slice, int inside)
+find_inputs (struct ncx_guessed_slice *slice, int inside)
 {
   int seen = ncx_mark_new ();
   NCX_FOR_EACH (op, slice->ops)
@@ -337,8 +337,8 @@ find_inputs (struct ncx_slice *slice, int inside)
 }
 
 static bool
-slice_has (const struct ncx_slice *slice, const struct ncx_block *block,
-           int op)
+slice_has (const struct ncx_guessed_slice *slice,
+           const struct ncx_block *block, int op)
 {
   return slice->blocks[block->order]
          && (block != slice->start.block || op >= slice->start.op)
@@ -346,8 +346,8 @@ slice_has (const struct ncx_slice *slice, const struct ncx_block *block,
 }
 
 static void
-find_outputs (const struct ncx_guesses *guesses, struct ncx_slice *slice,
-              int inside)
+find_outputs (const struct ncx_guesses *guesses,
+              struct ncx_guessed_slice *slice, int inside)
 {
   NCX_FOR_EACH (block, guesses->function->blocks)
     for (int i = -block->phis.count; i < block->ops.count; i++)
@@ -372,7 +372,7 @@ are_words (struct ncx_value *const *values, int count)
 }
 
 static int
-mark_results (const struct ncx_slice *slice)
+mark_results (const struct ncx_guessed_slice *slice)
 {
   int mark = ncx_mark_new ();
   NCX_FOR_EACH (op, slice->ops)
@@ -382,7 +382,8 @@ mark_results (const struct ncx_slice *slice)
 }
 
 static void
-note_effects (const struct ncx_guesses *guesses, struct ncx_slice *slice)
+note_effects (const struct ncx_guesses *guesses,
+              struct ncx_guessed_slice *slice)
 {
   NCX_FOR_EACH (op, slice->ops)
     {
@@ -399,7 +400,7 @@ note_effects (const struct ncx_guesses *guesses, struct ncx_slice *slice)
 }
 
 static bool
-complete (const struct ncx_guesses *guesses, struct ncx_slice *slice)
+complete (const struct ncx_guesses *guesses, struct ncx_guessed_slice *slice)
 {
   int inside = mark_results (slice);
   struct ncx_point start = slice->start;
@@ -430,7 +431,7 @@ can_start (const struct ncx_guesses *guesses, struct ncx_point point)
 static void
 try_slice (struct ncx_guesses *guesses, struct ncx_point start)
 {
-  struct ncx_slice *slice = NCX_NEW (struct ncx_slice);
+  struct ncx_guessed_slice *slice = NCX_NEW (struct ncx_guessed_slice);
   *slice = grow (guesses, mark_late (guesses), start);
   if (slice->end.block && slice->cost >= LEAST_COST
       && complete (guesses, slice))

@@ -20,7 +20,7 @@ struct ncx_point
 
 /* It starts before a call or at the end of a loop's preheader, and ends after
    a call or at the start of a block.  */
-struct ncx_slice
+struct ncx_guessed_slice
 {
   struct ncx_point start, end;
   bool *blocks; /* By order: those that it has a part of.  */
@@ -53,7 +53,7 @@ struct ncx_guesses
   enum ncx_call_freedom (*freedom_of) (const struct ncx_op *call);
 
   /* Filled in by ncx_guesses_choose.  */
-  NCX_VECTOR (struct ncx_slice *) slices;
+  NCX_VECTOR (struct ncx_guessed_slice *) slices;
   NCX_VECTOR (struct ncx_op *) writers;
   bool has_unseen_effect;
 };

@@ -19,7 +19,7 @@ struct ncx_guard_of_task
 struct ncx_task
 {
   int number; /* From 1.  */
-  const struct ncx_slice *slice;
+  const struct ncx_guessed_slice *slice;
   NCX_VECTOR (struct ncx_guard_of_task *) guards;
 };
 
