@@ -166,10 +166,12 @@ ncx_step_mark (tree statement, int id, location_t where)
   SET_EXPR_LOCATION (step, where);
   FOR_COND (step) = build_call_expr_loc (
       where, marker, 1, build_int_cst (integer_type_node, id));
-  /* With several ways back, GCC might take it for nested loops.  */
   FOR_EXPR (step) = call_keeper (null_pointer_node);
   FOR_BODY (step) = *body;
-  *body = step;
+  /* The two calls give the loop a header and a latch of its own.  */
+  *body = NULL_TREE;
+  append_to_statement_list_force (call_keeper (null_pointer_node), body);
+  append_to_statement_list_force (step, body);
 }
 
 bool
