@@ -14,7 +14,7 @@ enum
 
 #define FOR_EACH_COVERED(block, guesses)                                      \
   NCX_FOR_EACH (block, (guesses)->function->blocks)                           \
-    if ((guesses)->covers[block->order])
+    if ((guesses)->covers[(block)->order])
 
 static bool
 is_word (struct ncx_type type)

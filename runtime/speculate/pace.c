@@ -11,6 +11,7 @@ enum
   MOST_SAVED = 30000000, /* So that an old gain does not excuse new losses.  */
   FIRST_PENALTY = 8,     /* Rest this many times the loss, doubling to 64.  */
   DOUBLINGS = 3,
+  MOST_WINDOWS_PER_SAMPLE = 16,
   BLOCK_NAP = 16
 };
 
@@ -43,6 +44,28 @@ run_plainly (struct ncx_pace *pace, int64_t trips, int64_t now)
   return pace->plain_trips = trips;
 }
 
+/* A page fault or a lost core only ever adds time, so a rise is believed
+   slowly.  */
+
+static void
+learn (struct ncx_pace *pace, int64_t trip_time)
+{
+  int64_t most = pace->trip_time ? 2 * pace->trip_time : INT64_MAX;
+  pace->trip_time = trip_time < most ? trip_time : most;
+}
+
+/* Often at first, and then once in many windows.  */
+
+static bool
+is_sample_due (struct ncx_pace *pace)
+{
+  if (pace->windows_to_sample-- > 0)
+    return false;
+  pace->samples += pace->samples < MOST_WINDOWS_PER_SAMPLE;
+  pace->windows_to_sample = pace->samples - 1;
+  return true;
+}
+
 /* A stretch in which the loop was entered anew includes other code, so it
    tells nothing.  */
 
@@ -53,14 +76,11 @@ ncx_pace_rest (struct ncx_pace *pace, bool was_entered, int64_t now)
   bool is_eager = ncx_settings.min_work == 0;
   pace->plain_trips = 0;
   if (trips && !was_entered)
-    {
-      bool is_first = !pace->trip_time;
-      pace->trip_time = elapsed / trips + 1;
-      if (is_first && elapsed < SAMPLE && !is_eager)
-        return run_plainly (pace, SAMPLE / pace->trip_time + 1, now);
-    }
+    learn (pace, elapsed / trips + 1);
   if (!pace->trip_time)
     return run_plainly (pace, 1, now);
+  if (!is_eager && is_sample_due (pace))
+    return run_plainly (pace, SAMPLE / pace->trip_time + 1, now);
   if (pace->trip_time < LEAST_TRIP && !is_eager)
     return run_plainly (pace, NAP / pace->trip_time, now);
   if (now < pace->resume_time)

@@ -14,6 +14,7 @@ struct ncx_pace
   int losses;                       /* In a row.  */
   int64_t plain_start, plain_trips; /* Of the stretch without guesses.  */
   int64_t resume_time;
+  int samples, windows_to_sample;
 };
 
 /* Enter a window that ended at NOW and gained GAIN, perhaps negative.  */
