@@ -53,10 +53,9 @@ static bool
 is_quiet (const struct ncx_body *body, const struct ncx_block *test,
           const struct ncx_op *op)
 {
-  if (ncx_op_has_side_effect (op) && op->code != NCX_OP_END_OF_LIFE
-      && !op->sets_errno)
-    return false;
-  return !may_trap (body, op) || is_repeated (test, op);
+  if (op->sets_errno || may_trap (body, op))
+    return is_repeated (test, op);
+  return !ncx_op_has_side_effect (op) || op->code == NCX_OP_END_OF_LIFE;
 }
 
 static bool
@@ -67,6 +66,8 @@ is_quiet_until (const struct ncx_body *body, const struct ncx_block *test,
     {
       if (!ncx_branch_governs (test, join, block))
         continue;
+      if (block->loop != test->loop)
+        return false;
       NCX_FOR_EACH (op, block->ops)
         if (block != test && !is_quiet (body, test, op))
           return false;

@@ -6,6 +6,7 @@
 
 #include "analysis/carried.h"
 #include "analysis/extrema.h"
+#include "analysis/forms.h"
 #include "analysis/simplify.h"
 
 enum
@@ -15,6 +16,7 @@ enum
 
 struct supposition
 {
+  struct ncx_plan *plan;
   const struct ncx_body *body;
   const struct ncx_web *web;
   int stuck_at;
@@ -109,6 +111,31 @@ is_logical (const struct ncx_op *op)
     }
 }
 
+/* A piece evaluates operands that the whole loop would have skipped, and the
+   flag may be what keeps those within their array.  A clause says that it is
+   not, as it does in OpenMP.  */
+
+static bool
+is_there_anyway (struct ncx_plan *plan, struct ncx_op *op)
+{
+  NCX_FOR_EACH (effect, op->effects)
+    {
+      const struct ncx_reference *read = effect->reference;
+      if (!read || !read->is_conditional
+          || plan->body->root->has_logical_clause)
+        continue;
+      if (!read->home_size || !read->address)
+        return false;
+      ncx_plan_require (plan,
+                        (struct ncx_bound){
+                            ncx_poly_subtract (read->address, read->home),
+                            ncx_poly_constant (0),
+                            ncx_poly_constant (read->home_size - effect->size),
+                            read->loop, op });
+    }
+  return true;
+}
+
 static bool
 spread_branch (const struct supposition *given, const struct ncx_block *test)
 {
@@ -117,7 +144,7 @@ spread_branch (const struct supposition *given, const struct ncx_block *test)
     return false;
   NCX_FOR_EACH_OP (op, given->body)
     if (op->block != test && ncx_branch_governs (test, join, op->block)
-        && op->sets_errno)
+        && !is_there_anyway (given->plan, op))
       return false;
   NCX_FOR_EACH (phi, join->phis)
     phi->result->mark = given->influenced;
@@ -174,7 +201,7 @@ stays_stuck (const struct supposition *given)
 bool
 ncx_settle_flag (struct ncx_plan *plan, const struct ncx_web *web)
 {
-  struct supposition given = { plan->body, web, 0, ncx_mark_new () };
+  struct supposition given = { plan, plan->body, web, 0, ncx_mark_new () };
   if (web->phi->result->type.kind != NCX_TYPE_INTEGER || !web->updates.count
       || !ncx_web_is_linear (plan->body, web) || !spread (&given))
     return false;

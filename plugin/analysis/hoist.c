@@ -55,7 +55,8 @@ ncx_op_safety (const struct ncx_body *body, const struct ncx_op *op)
   return safety;
 }
 
-/* Mark what addresses and loop exits are computed from.  */
+/* Mark what addresses and loop exits are computed from; and calls to libm,
+   which GCC may then fold in front of the loop as it would have in it.  */
 
 static int
 mark_needed (const struct ncx_body *body)
@@ -68,6 +69,8 @@ mark_needed (const struct ncx_body *body)
           NCX_PUSH (pending, op->operands.at[effect->operand]);
           NCX_PUSH (pending, op->operands.at[effect->size_operand]);
         }
+      if (op->code == NCX_OP_PURE && op->is_call && op->text && op->result)
+        NCX_PUSH (pending, op->result);
       if (op->code == NCX_OP_BRANCH
           && ncx_block_leaves (op->block, op->block->loop))
         NCX_PUSH (pending, op->operands.at[0]);

@@ -121,6 +121,23 @@ shares_no_scalar_with_calls (struct ncx_plan *plan)
   return true;
 }
 
+/* An unseen function would look for a cell or a private array where it was. */
+
+static bool
+hides_nothing_from_calls (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH_OP (call, plan->body)
+    NCX_FOR_EACH (moved, plan->references)
+      if (call->code == NCX_OP_CALL && moved->is_write
+          && (!moved->loop || moved->private_array))
+        return ncx_plan_refuse (
+            plan,
+            ncx_arena_format ("all iterations write %s, which %s may use",
+                              ncx_reference_describe (moved), call->text),
+            "use a variable of the loop's own", call, "the call is here");
+  return true;
+}
+
 static bool
 exposes_address (const struct ncx_body *body, const struct ncx_op *op)
 {
@@ -173,7 +190,7 @@ analyse (struct ncx_plan *plan, bool cautious)
     return false;
   ncx_plan_find_references (plan);
   if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan)
-      || !ncx_plan_test_root (plan))
+      || !ncx_plan_test_root (plan) || !hides_nothing_from_calls (plan))
     return false;
 
   relax_guarded_bounds (plan);

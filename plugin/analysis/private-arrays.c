@@ -227,11 +227,21 @@ privatise_updates (struct ncx_plan *plan, const struct ncx_reference *sample)
   return true;
 }
 
+/* Only the loop names the array, and it lets no pointer to it out.  */
+
 static bool
 is_dead_afterwards (const struct ncx_plan *plan,
                     const struct ncx_reference *sample)
 {
   const struct ncx_object *object = sample->anchor->object;
+  NCX_FOR_EACH_PHI (phi, plan->body)
+    NCX_FOR_EACH (operand, phi->operands)
+      if (ncx_address_anchor (operand) == sample->anchor)
+        return false;
+  NCX_FOR_EACH_OP (op, plan->body)
+    if (op->block && op->code == NCX_OP_STORE
+        && ncx_address_anchor (op->operands.at[1]) == sample->anchor)
+      return false;
   return object && object->is_automatic
          && ncx_loop_contains (plan->body->source, object->home);
 }

@@ -49,6 +49,14 @@ ncx_hook_bytes (ncx_hooks &hooks, gimple *statement, tree address, tree size,
     {
       tree window = ncx_hook_static (
           "ncx_window", build_array_type_nelts (pointer_sized_int_node, 2));
+      /* A name of its own, which copying a loop around another use of the
+         address leaves valid.  */
+      if (TREE_CODE (address) == SSA_NAME)
+        {
+          tree copy = make_ssa_name (ptr_type_node);
+          ncx_hook_insert (statement, gimple_build_assign (copy, address));
+          address = copy;
+        }
       hooks.accesses.push_back (
           { statement, address, size, window, write, NULL_TREE });
     }

@@ -204,9 +204,24 @@ ncx_reader::name_value (tree name)
   return known;
 }
 
+/* GCC computes libm's functions of constants itself, more exactly than libm
+   does, so a kernel must see the constants that its loop would.  */
+
+static tree
+known_constant (tree operand)
+{
+  tree value = operand;
+  while (optimize && TREE_CODE (value) == SSA_NAME
+         && SCALAR_FLOAT_TYPE_P (TREE_TYPE (value))
+         && gimple_assign_single_p (SSA_NAME_DEF_STMT (value)))
+    value = gimple_assign_rhs1 (SSA_NAME_DEF_STMT (value));
+  return TREE_CODE (value) == REAL_CST ? value : operand;
+}
+
 ncx_value *
 ncx_reader::value (tree operand)
 {
+  operand = known_constant (operand);
   if (TREE_CODE (operand) == SSA_NAME)
     return name_value (operand);
   if (TREE_CODE (operand) == ADDR_EXPR)

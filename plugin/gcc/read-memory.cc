@@ -93,15 +93,13 @@ ncx_reader::offset_by (ncx_value *address, tree count, int64_t unit)
              : compute (NCX_OP_ADD, ptr_type_node, address, bytes);
 }
 
-/* The length of the array that ELEMENT indexes, if C holds it to that.  A last
-   member of one element is the old way to write a flexible one.  */
+/* The length of the array that ELEMENT indexes, if C holds it to that.  */
 
 static int64_t
 fixed_length (tree element)
 {
   tree last = array_ref_up_bound (element);
-  if (!last || !tree_fits_shwi_p (last)
-      || (tree_to_shwi (last) < 1 && array_ref_flexible_size_p (element)))
+  if (!last || !tree_fits_shwi_p (last) || array_ref_flexible_size_p (element))
     return 0;
   return tree_to_shwi (last) + 1;
 }

@@ -199,9 +199,20 @@ is_mathematical (const gcall *stmt)
 }
 
 static bool
-points_to_addresses (tree pointer)
+is_untyped (tree type)
 {
-  return ncx_type_holds_address (TREE_TYPE (TREE_TYPE (pointer)));
+  return VOID_TYPE_P (type) || TYPE_MAIN_VARIANT (type) == char_type_node;
+}
+
+/* Generic code moves anything through pointers to void or char.  */
+
+static bool
+may_copy_addresses (const gcall *stmt)
+{
+  tree to = TREE_TYPE (TREE_TYPE (gimple_call_arg (stmt, 0)));
+  tree from = TREE_TYPE (TREE_TYPE (gimple_call_arg (stmt, 1)));
+  return ncx_type_holds_address (to) || ncx_type_holds_address (from)
+         || (is_untyped (to) && is_untyped (from));
 }
 
 bool
@@ -256,9 +267,7 @@ ncx_reader::read_builtin (gcall *stmt)
       if (builtin != BUILT_IN_MEMSET && builtin != BUILT_IN_MEMSET_CHK)
         {
           add_effect (op, 1, false)->size_operand = 2;
-          op->stores_address
-              = points_to_addresses (gimple_call_arg (stmt, 0))
-                || points_to_addresses (gimple_call_arg (stmt, 1));
+          op->stores_address = may_copy_addresses (stmt);
         }
       if (result)
         define (emit (NCX_OP_COPY, op->operands.at[0]), result);
@@ -393,8 +402,7 @@ means_nothing (const gimple *stmt)
   return code == GIMPLE_DEBUG || code == GIMPLE_LABEL || code == GIMPLE_NOP
          || code == GIMPLE_PREDICT || ncx_directive_begun_by (stmt)
          || ncx_directive_ended_by (stmt)
-         || (is_gimple_call (stmt) && gimple_call_internal_p (stmt)
-             && gimple_call_internal_fn (stmt) == IFN_ASAN_MARK);
+         || asan_mark_p (const_cast<gimple *> (stmt), ASAN_MARK_UNPOISON);
 }
 
 void
@@ -403,6 +411,12 @@ ncx_reader::read_statement (gimple *stmt)
   if (means_nothing (stmt))
     return;
   move_to (gimple_bb (stmt), gimple_location (stmt));
+  /* AddressSanitizer's mark takes the place of a clobber.  */
+  if (asan_mark_p (stmt, ASAN_MARK_POISON))
+    {
+      emit (NCX_OP_END_OF_LIFE, value (gimple_call_arg (stmt, 1)));
+      return;
+    }
   if (gimple_clobber_p (stmt))
     {
       if (DECL_P (gimple_assign_lhs (stmt)))

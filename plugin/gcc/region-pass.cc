@@ -23,6 +23,8 @@ add_summands (ncx_reader &reader, const ncx_region &region, ncx_loop *loop)
 {
   for (const ncx_clause_variable &variable : region.directive->variables)
     {
+      loop->has_logical_clause |= variable.code == TRUTH_ANDIF_EXPR
+                                  || variable.code == TRUTH_ORIF_EXPR;
       if (variable.code != PLUS_EXPR)
         continue;
       ncx_summand *summand = NCX_NEW (ncx_summand);

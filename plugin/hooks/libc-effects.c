@@ -58,7 +58,7 @@ static const struct row collective[] = {
         "fdatasync ftruncate posix_fallocate fchmod flock isatty dup dup2 "
         "arc4random arc4random_uniform "
         "clock getpid kill omp_get_wtime mmap closedir readdir rewinddir "
-        "ncx_sort ncx_unmap" },
+        "fetestexcept ncx_sort ncx_unmap" },
   { "o", "puts fputs perror fgets system remove unlink rmdir mkdir chdir "
          "chmod access truncate mkfifo open creat opendir mkstemp mkostemp "
          "mkstemps mkdtemp gethostname getrandom getentropy arc4random_buf "
