@@ -214,7 +214,7 @@ struct ncx_loop
 
   /* What the directives around it say.  */
   bool is_requested, is_serial, is_independent, is_automatic;
-  bool is_in_graph; /* Its trips may be sorted at run time.  */
+  bool is_in_graph;        /* Its trips may be sorted at run time.  */
   bool has_logical_clause; /* reduction(&&) or reduction(||).  */
   NCX_VECTOR (struct ncx_summand *) summands;
 
