@@ -141,17 +141,31 @@ never_breaks (const ncx_directive *directive, tree body)
   return false;
 }
 
+/* The place of the condition, if NODE is a loop whose own never fails.  */
+
+tree *
+idle_condition (tree node)
+{
+  tree *condition = TREE_CODE (node) == FOR_STMT     ? &FOR_COND (node)
+                    : TREE_CODE (node) == WHILE_STMT ? &WHILE_COND (node)
+                    : TREE_CODE (node) == DO_STMT    ? &DO_COND (node)
+                                                     : nullptr;
+  return condition && (!*condition || integer_nonzerop (*condition))
+             ? condition
+             : nullptr;
+}
+
+/* By DECL_UID, the functions that have such a loop.  */
+std::set<unsigned> open_ended;
+
 /* In `while (1) { ... if (c) { x; break; } }', GCC would join x to what comes
    after the loop.  A condition that it cannot see through keeps them apart. */
 
 void
 keep_loop_end (tree node)
 {
-  tree *condition = TREE_CODE (node) == FOR_STMT     ? &FOR_COND (node)
-                    : TREE_CODE (node) == WHILE_STMT ? &WHILE_COND (node)
-                    : TREE_CODE (node) == DO_STMT    ? &DO_COND (node)
-                                                     : nullptr;
-  if (!condition || (*condition && !integer_nonzerop (*condition)))
+  tree *condition = idle_condition (node);
+  if (!condition)
     return;
   tree one = build4 (TARGET_EXPR, integer_type_node,
                      create_tmp_var_raw (integer_type_node), integer_one_node,
@@ -188,4 +202,24 @@ ncx_lockstep_recall (const ncx_directive *directive,
     NCX_PUSH (source->outer, variable);
   for (int variable : nest.indices)
     NCX_PUSH (source->indices, variable);
+}
+
+void
+ncx_lockstep_note_function (tree function)
+{
+  for_each_node (DECL_SAVED_TREE (function), [function] (tree node) {
+    if (idle_condition (node))
+      open_ended.insert (DECL_UID (function));
+  });
+}
+
+bool
+ncx_lockstep_is_open_ended (const gimple *stmt)
+{
+  for (tree scope = gimple_block (stmt); scope && TREE_CODE (scope) == BLOCK;
+       scope = BLOCK_SUPERCONTEXT (scope))
+    if (inlined_function_outer_scope_p (scope) && DECL_P (BLOCK_ORIGIN (scope))
+        && open_ended.count (DECL_UID (BLOCK_ORIGIN (scope))))
+      return true;
+  return false;
 }

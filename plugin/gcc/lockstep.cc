@@ -334,6 +334,25 @@ has_plain_shape (const ncx_region &region)
   return false;
 }
 
+static bool
+stores_in_open_ended_callee (const ncx_region &region,
+                             const std::set<basic_block> &nest)
+{
+  for (basic_block block : nest)
+    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
+         gsi_next (&at))
+      {
+        gimple *stmt = gsi_stmt (at);
+        if (gimple_vdef (stmt) && !gimple_clobber_p (stmt)
+            && ncx_lockstep_is_open_ended (stmt)
+            && !ncx_lockstep_is_open_ended (region.begin)
+            && !(gimple_store_p (stmt)
+                 && auto_var_p (get_base_address (gimple_get_lhs (stmt)))))
+          return true;
+      }
+  return false;
+}
+
 static void
 lower (const ncx_region &region)
 {
@@ -347,6 +366,11 @@ lower (const ncx_region &region)
   class loop *native = static_cast<class loop *> (root->native);
   ncx_lockstep *lockstep = ncx_lockstep_new (reader.function, root);
   std::set<basic_block> nest = find_outputs (lockstep);
+  if (stores_in_open_ended_callee (region, nest))
+    return refuse (region,
+                   "it calls a function that writes shared memory and has a "
+                   "loop with no condition",
+                   "give that loop a condition");
   claim_objects (lockstep, declared_within (region, nest));
   describe_source (reader, region, &lockstep->source);
   lockstep->is_naive = ncx_options.disabled & NCX_FEATURE_SCALARISE;

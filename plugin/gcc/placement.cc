@@ -347,9 +347,10 @@ forget_function (void *function, void *)
 }
 
 static void
-finish_body (void *, void *)
+finish_body (void *function, void *)
 {
   lower_functions ();
+  ncx_lockstep_note_function (static_cast<tree> (function));
   if (borrowed_debug_markers)
     debug_nonbind_markers_p = false;
   borrowed_debug_markers = false;
