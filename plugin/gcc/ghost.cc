@@ -1,6 +1,6 @@
 #include "ghost.h"
 
-#include "outline.h"
+#include "emitter.h"
 #include "reader.h"
 #include "runtime-decls.h"
 #include "speculate/library.h"
@@ -39,7 +39,7 @@ ncx_word_tree (tree words, int number)
 namespace
 {
 
-class ghost_emitter
+class ghost_emitter : ncx_emitter
 {
 public:
   ghost_emitter (const ncx_guesses *guesses, location_t location);
@@ -47,37 +47,30 @@ public:
 
 private:
   tree argument (const ncx_value *value);
-  tree value (const ncx_value *value);
-  tree incoming (const ncx_op *phi);
-  tree label (const ncx_block *block);
+  tree declare (ncx_value *value) override;
   template <typename... types> tree call (ncx_runtime_symbol, types...);
 
   tree load (const ncx_op *op);
   void store (const ncx_op *op);
   tree imitate (const ncx_op *op);
-  tree plainly (const ncx_op *op);
   tree outcome (const ncx_op *op);
-  void add_op (const ncx_op *op);
+  void visit (const ncx_op *op);
 
   void begin_slice (int number);
   void end_slice (int number);
   void add_borders (const ncx_block *block, int op);
-  void go (const ncx_block *from, const ncx_block *to);
-  void add_switch (const ncx_op *op);
+  void go (const ncx_block *from, const ncx_block *to) override;
   void add_ending (const ncx_block *block);
   void add_block (const ncx_block *block);
 
   const ncx_guesses *m_guesses;
-  ncx_outline m_out;
   ncx_ghost_function m_result = {};
-  std::map<const ncx_value *, tree> m_values, m_incoming;
-  std::map<const ncx_block *, tree> m_labels;
   std::map<int, tree> m_past_slice;
   tree m_words, m_end;
 };
 
 ghost_emitter::ghost_emitter (const ncx_guesses *guesses, location_t location)
-    : m_guesses (guesses), m_out (location, { "ncx_args", "ncx_ghost" })
+    : ncx_emitter (location, { "ncx_args", "ncx_ghost" }), m_guesses (guesses)
 {
   m_words = m_out.variable (
       build_array_type_nelts (uint64_type_node, NCX_MAX_SLICE_VALUES));
@@ -98,41 +91,13 @@ ghost_emitter::argument (const ncx_value *value)
    ghost's stores never get there.  */
 
 tree
-ghost_emitter::value (const ncx_value *value)
+ghost_emitter::declare (ncx_value *value)
 {
-  if (tree constant = ncx_constant_tree (value))
-    return constant;
-  const ncx_object *object = value->object;
-  if (object && !object->is_automatic && !object->is_thread_local
-      && TREE_CODE (static_cast<tree> (object->native)) != LABEL_DECL)
-    return ncx_take_address (static_cast<tree> (object->native));
-
-  tree &known = m_values[value];
-  if (known)
-    return known;
-  known = m_out.variable (ncx_type_tree (value->type));
+  tree known = m_out.variable (ncx_type_tree (value->type));
   bool is_own = value->definition
                 && m_guesses->covers[value->definition->block->order];
   m_out.assign_first (known, is_own ? build_zero_cst (TREE_TYPE (known))
                                     : argument (value));
-  return known;
-}
-
-tree
-ghost_emitter::incoming (const ncx_op *phi)
-{
-  tree &known = m_incoming[phi->result];
-  if (!known)
-    known = m_out.variable (ncx_type_tree (phi->result->type));
-  return known;
-}
-
-tree
-ghost_emitter::label (const ncx_block *block)
-{
-  tree &known = m_labels[block];
-  if (!known)
-    known = m_out.label ();
   return known;
 }
 
@@ -145,19 +110,10 @@ ghost_emitter::call (ncx_runtime_symbol symbol, types... arguments)
 }
 
 tree
-ghost_emitter::plainly (const ncx_op *op)
-{
-  std::vector<tree> operands;
-  NCX_FOR_EACH (operand, op->operands)
-    operands.push_back (value (operand));
-  return ncx_op_tree (op, operands);
-}
-
-tree
 ghost_emitter::load (const ncx_op *op)
 {
   if (!ncx_access_is_word (op) || ncx_load_is_stable (m_guesses, op))
-    return plainly (op);
+    return ncx_op_tree (op, operands (op));
   return ncx_from_bits (
       ncx_type_tree (op->result->type),
       call (NCX_RT_GHOST_LOAD,
@@ -204,14 +160,14 @@ ghost_emitter::outcome (const ncx_op *op)
     return load (op);
   if (ncx_op_is_pure (op)
       && (!op->is_call || m_guesses->freedom_of (op) != NCX_CALL_NOWHERE))
-    return plainly (op);
+    return ncx_op_tree (op, operands (op));
   if (ncx_op_imitation (op) != NCX_IMITATE_NOTHING)
     return ncx_from_bits (type, imitate (op));
   return POINTER_TYPE_P (type) ? m_out.parameter (0) : build_zero_cst (type);
 }
 
 void
-ghost_emitter::add_op (const ncx_op *op)
+ghost_emitter::visit (const ncx_op *op)
 {
   m_out.move_to (op->place.native);
   if (op->code == NCX_OP_ABORT)
@@ -278,33 +234,6 @@ ghost_emitter::go (const ncx_block *from, const ncx_block *to)
 }
 
 void
-ghost_emitter::add_switch (const ncx_op *op)
-{
-  const gswitch *stmt = static_cast<const gswitch *> (op->native);
-  tree type = TREE_TYPE (gimple_switch_index (stmt)), cases = NULL_TREE;
-  std::vector<tree> arms;
-  for (int i = 0; i < op->block->successors.count; i++)
-    arms.push_back (m_out.label ());
-  for (int i = 0; i < op->targets.count; i++)
-    {
-      tree original = gimple_switch_label (stmt, i);
-      append_to_statement_list_force (build_case_label (CASE_LOW (original),
-                                                        CASE_HIGH (original),
-                                                        m_out.label ()),
-                                      &cases);
-      append_to_statement_list_force (
-          build1 (GOTO_EXPR, void_type_node, arms[op->targets.at[i]]), &cases);
-    }
-  m_out.add (build2 (SWITCH_EXPR, type,
-                     fold_convert (type, value (op->operands.at[0])), cases));
-  NCX_FOR_EACH (to, op->block->successors)
-    {
-      m_out.land (arms[to_index]);
-      go (op->block, to);
-    }
-}
-
-void
 ghost_emitter::add_ending (const ncx_block *block)
 {
   const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH);
@@ -315,12 +244,7 @@ ghost_emitter::add_ending (const ncx_block *block)
   if (!branch)
     return go (block, block->successors.at[0]);
 
-  tree truth = value (branch->operands.at[0]);
-  tree otherwise = m_out.skip_unless (build2 (
-      NE_EXPR, boolean_type_node, truth, build_zero_cst (TREE_TYPE (truth))));
-  go (block, block->successors.at[0]);
-  m_out.land (otherwise);
-  go (block, block->successors.at[1]);
+  add_branch (branch, condition (branch));
 }
 
 void
@@ -334,7 +258,7 @@ ghost_emitter::add_block (const ncx_block *block)
   NCX_FOR_EACH (op, block->ops)
     {
       add_borders (block, op_index);
-      add_op (op);
+      visit (op);
     }
   add_borders (block, block->ops.count);
   add_ending (block);

@@ -1,6 +1,6 @@
 #include "kernel.h"
 
-#include "outline.h"
+#include "body-emitter.h"
 #include "reader.h"
 #include "runtime-decls.h"
 #include "translate.h"
@@ -37,7 +37,7 @@ long_constant (long value)
   return build_int_cst (long_integer_type_node, value);
 }
 
-class emitter
+class emitter : ncx_body_emitter
 {
 public:
   emitter (const ncx_plan *plan, ncx_arguments &arguments);
@@ -54,21 +54,15 @@ private:
     tree terms, count;
   };
 
-  tree fetch (tree base, size_t offset, tree type);
   tree piece_entry (size_t member, int number, tree type);
-  tree variable_for (const ncx_value *value);
-  tree value (ncx_value *value);
-  tree incoming (const ncx_op *phi);
-  tree label (const ncx_block *block);
   const box_loop *box_of (const ncx_loop *loop) const;
 
   tree entry_value (const ncx_op *phi, const box_loop &box);
   tree next_value (const ncx_op *phi, const box_loop &box);
-  void go (const ncx_block *from, const ncx_block *to);
+  void go (const ncx_block *from, const ncx_block *to) override;
   tree position ();
   void add_term (const ncx_op *op);
-  void add_op (const ncx_op *op);
-  void add_switch (const ncx_op *op);
+  void visit (const ncx_op *op);
   void add_box_test (const ncx_block *header);
   void add_ending (const ncx_block *block);
   void add_block (const ncx_block *block);
@@ -77,20 +71,14 @@ private:
   void add_results ();
 
   const ncx_plan *m_plan;
-  const ncx_body *m_body;
-  ncx_arguments &m_arguments;
-  ncx_outline m_out;
-  std::map<const ncx_value *, tree> m_values, m_incoming;
-  std::map<const ncx_block *, tree> m_labels;
-  std::set<std::string> m_names;
   std::vector<box_loop> m_box;
   std::vector<buffer> m_buffers;
   std::vector<tree> m_shifts;
 };
 
 emitter::emitter (const ncx_plan *plan, ncx_arguments &arguments)
-    : m_plan (plan), m_body (plan->body), m_arguments (arguments),
-      m_out (plan->body->root->place.native, { "ncx_args", "ncx_piece" })
+    : ncx_body_emitter (plan->body, arguments, { "ncx_args", "ncx_piece" }),
+      m_plan (plan)
 {
   tree piece = m_out.parameter (1), type = long_integer_type_node;
   for (int d = 0; d < plan->box.count; d++)
@@ -111,82 +99,11 @@ emitter::emitter (const ncx_plan *plan, ncx_arguments &arguments)
     }
 }
 
-/* Everything is read on entry, where no store can get in the way.  */
-
-tree
-emitter::fetch (tree base, size_t offset, tree type)
-{
-  tree variable = m_out.variable (type);
-  m_out.assign_first (variable, ncx_slot_tree (base, offset, type));
-  return variable;
-}
-
 tree
 emitter::piece_entry (size_t member, int number, tree type)
 {
   return fetch (fetch (m_out.parameter (1), member, ptr_type_node), 8 * number,
                 type);
-}
-
-/* Of the values of one source variable, a debugger is shown the first.  */
-
-tree
-emitter::variable_for (const ncx_value *value)
-{
-  bool is_shown = value->variable && m_names.insert (value->name).second;
-  return m_out.variable (ncx_type_tree (value->type),
-                         is_shown ? value->name : nullptr);
-}
-
-tree
-emitter::value (ncx_value *value)
-{
-  if (tree constant = ncx_constant_tree (value))
-    return constant;
-  const ncx_object *object = value->object;
-  if (object && !object->is_automatic && !object->is_thread_local)
-    return ncx_take_address (static_cast<tree> (object->native));
-
-  bool is_local = object && ncx_body_owns (m_body, object);
-  tree &known = m_values[value];
-  if (!known && is_local)
-    {
-      tree original = static_cast<tree> (object->native);
-      known = m_out.variable (TREE_TYPE (original),
-                              object->is_temporary ? nullptr : object->name);
-      SET_DECL_ALIGN (known, DECL_ALIGN (original));
-      TREE_ADDRESSABLE (known) = 1;
-    }
-  else if (!known)
-    {
-      known = variable_for (value);
-      if (ncx_body_is_invariant (m_body, value))
-        m_out.assign_first (known,
-                            ncx_slot_tree (m_out.parameter (0),
-                                           m_arguments.offset_of (value),
-                                           ncx_argument_type (value)));
-    }
-  return is_local ? ncx_take_address (known) : known;
-}
-
-/* Phis take their values together, so each has a variable to wait in.  */
-
-tree
-emitter::incoming (const ncx_op *phi)
-{
-  tree &known = m_incoming[phi->result];
-  if (!known)
-    known = m_out.variable (ncx_type_tree (phi->result->type));
-  return known;
-}
-
-tree
-emitter::label (const ncx_block *block)
-{
-  tree &known = m_labels[block];
-  if (!known)
-    known = m_out.label ();
-  return known;
 }
 
 const emitter::box_loop *
@@ -283,7 +200,7 @@ emitter::add_term (const ncx_op *op)
 }
 
 void
-emitter::add_op (const ncx_op *op)
+emitter::visit (const ncx_op *op)
 {
   if (op->code == NCX_OP_END_OF_LIFE || op->code >= NCX_OP_BRANCH)
     return;
@@ -293,47 +210,13 @@ emitter::add_op (const ncx_op *op)
   if (op->code == NCX_OP_POSITION)
     return m_out.assign (value (op->result), position ());
 
-  std::vector<tree> operands;
-  NCX_FOR_EACH (operand, op->operands)
-    operands.push_back (value (operand));
+  std::vector<tree> trees = operands (op);
   NCX_FOR_EACH (effect, op->effects)
     if (effect->reference && effect->reference->private_array)
-      operands[effect->operand] = fold_build_pointer_plus (
-          operands[effect->operand],
+      trees[effect->operand] = fold_build_pointer_plus (
+          trees[effect->operand],
           m_shifts[effect->reference->private_array->number]);
-
-  tree expression = ncx_op_tree (op, operands);
-  if (op->result)
-    m_out.assign (value (op->result), expression);
-  else
-    m_out.add (expression);
-}
-
-void
-emitter::add_switch (const ncx_op *op)
-{
-  const gswitch *stmt = static_cast<const gswitch *> (op->native);
-  tree type = TREE_TYPE (gimple_switch_index (stmt)), cases = NULL_TREE;
-  std::vector<tree> arms;
-  for (int i = 0; i < op->block->successors.count; i++)
-    arms.push_back (m_out.label ());
-  for (int i = 0; i < op->targets.count; i++)
-    {
-      tree original = gimple_switch_label (stmt, i);
-      append_to_statement_list_force (build_case_label (CASE_LOW (original),
-                                                        CASE_HIGH (original),
-                                                        m_out.label ()),
-                                      &cases);
-      append_to_statement_list_force (
-          build1 (GOTO_EXPR, void_type_node, arms[op->targets.at[i]]), &cases);
-    }
-  m_out.add (build2 (SWITCH_EXPR, type,
-                     fold_convert (type, value (op->operands.at[0])), cases));
-  NCX_FOR_EACH (to, op->block->successors)
-    {
-      m_out.land (arms[to_index]);
-      go (op->block, to);
-    }
+  add_op (op, trees);
 }
 
 /* CONDITION, as the test in the header of LOOP.  The plan's run-time tests
@@ -400,16 +283,10 @@ emitter::add_ending (const ncx_block *block)
   if (box_of (loop) && ncx_block_leaves (block, loop))
     return go (block, successor (block, true));
 
-  tree truth = value (branch->operands.at[0]);
-  tree condition = build2 (NE_EXPR, boolean_type_node, truth,
-                           build_zero_cst (TREE_TYPE (truth)));
+  tree test = condition (branch);
   if (block == loop->header && !box_of (loop) && is_one_basic_block (block))
-    condition = loop_test (loop, condition);
-  m_out.move_to (branch->place.native);
-  tree otherwise = m_out.skip_unless (condition);
-  go (block, block->successors.at[0]);
-  m_out.land (otherwise);
-  go (block, block->successors.at[1]);
+    test = loop_test (loop, test);
+  add_branch (branch, test);
 }
 
 void
@@ -421,7 +298,7 @@ emitter::add_block (const ncx_block *block)
   if (block == block->loop->header && box_of (block->loop))
     add_box_test (block);
   NCX_FOR_EACH (op, block->ops)
-    add_op (op);
+    visit (op);
   add_ending (block);
 }
 

@@ -1,4 +1,4 @@
-/* The one emitter: a plan's body as a function that runs any box of it.
+/* A kernel: a plan's body as a function that runs any box of it.
 
        for (i = 0; i < n; i++)          f.ncx.0 (args, piece)
          a[i] = 2 * b[i];         =>      for (k = first; k < end; k++)

@@ -140,16 +140,7 @@ describe_source (ncx_reader &reader, const ncx_region &region,
 
   ncx_lockstep_recall (region.directive, source);
   for (const ncx_clause_variable &variable : region.directive->variables)
-    {
-      ncx_summand *item = NCX_NEW (ncx_summand);
-      item->is_section = variable.is_section;
-      if (variable.argument < 0)
-        item->variable = variable.uid;
-      else
-        item->address = reader.value_aside (
-            gimple_call_arg (region.begin, variable.argument));
-      NCX_PUSH (source->clause, item);
-    }
+    NCX_PUSH (source->clause, region.summand (reader, variable));
 }
 
 static void

@@ -25,16 +25,8 @@ add_summands (ncx_reader &reader, const ncx_region &region, ncx_loop *loop)
     {
       loop->has_logical_clause |= variable.code == TRUTH_ANDIF_EXPR
                                   || variable.code == TRUTH_ORIF_EXPR;
-      if (variable.code != PLUS_EXPR)
-        continue;
-      ncx_summand *summand = NCX_NEW (ncx_summand);
-      summand->is_section = variable.is_section;
-      if (variable.argument < 0)
-        summand->variable = variable.uid;
-      else
-        summand->address = reader.value_aside (
-            gimple_call_arg (region.begin, variable.argument));
-      NCX_PUSH (loop->summands, summand);
+      if (variable.code == PLUS_EXPR)
+        NCX_PUSH (loop->summands, region.summand (reader, variable));
     }
 }
 

@@ -58,6 +58,20 @@ ncx_regions_find ()
   return regions;
 }
 
+ncx_summand *
+ncx_region::summand (ncx_reader &reader,
+                     const ncx_clause_variable &variable) const
+{
+  ncx_summand *item = NCX_NEW (ncx_summand);
+  item->is_section = variable.is_section;
+  if (variable.argument < 0)
+    item->variable = variable.uid;
+  else
+    item->address
+        = reader.value_aside (gimple_call_arg (begin, variable.argument));
+  return item;
+}
+
 bool
 ncx_region::is_jumped_into () const
 {

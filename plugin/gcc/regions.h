@@ -4,6 +4,7 @@
 #define NCX_GCC_REGIONS_H
 
 #include "directive.h"
+#include "reader.h"
 
 struct ncx_region
 {
@@ -21,6 +22,9 @@ struct ncx_region
 
   /* Can it be entered other than at the top?  Needs dominators.  */
   bool is_jumped_into () const;
+  /* VARIABLE of the directive's clause, in READER's model.  */
+  ncx_summand *summand (ncx_reader &reader,
+                        const ncx_clause_variable &variable) const;
 };
 
 std::vector<ncx_region> ncx_regions_find ();
