@@ -15,7 +15,9 @@ int
 main (void)
 {
   for (int i = 0; i < N; i++)
-    x[i] = i % 3 == 0 ? 1e20 : i % 3 == 1 ? 1 : -1e20, key[i] = i * 7 % 10;
+    x[i] = i % 3 == 0 ? 1e20 : i % 3 == 1 ? 1
+                                          : -1e20,
+    key[i] = i * 7 % 10;
 
   double s = 0, *heap = calloc (2, sizeof *heap);
   int count = 0;
@@ -53,7 +55,8 @@ main (void)
   /* The bits do not depend on how a loop around the region runs.  */
   double sums[4];
   for (int i = 0; i < N; i++)
-    x[i] = i % 3 == 0 ? 1e20 : i % 3 == 1 ? 1 : -1e20;
+    x[i] = i % 3 == 0 ? 1e20 : i % 3 == 1 ? 1
+                                          : -1e20;
 #pragma ncx parallel
   for (int k = 0; k < 4; k++)
     {

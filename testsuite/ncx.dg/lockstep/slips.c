@@ -28,7 +28,7 @@ main (void)
 #pragma ncx lockstep
   for (int i = 0; i < N; i++)
     {
-      bin[a[i]] += i;  /* { dg-warning "'bin' is updated by several" } */
+      bin[a[i]] += i; /* { dg-warning "'bin' is updated by several" } */
       product *= a[i]; /* { dg-warning "'product' is updated by several" } */
     }
   EXPECT (bin[2] == N - 8 && product == 9);

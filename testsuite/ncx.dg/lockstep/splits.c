@@ -34,7 +34,7 @@ main (void)
 #pragma ncx lockstep /* { dg-optimized "2 emulation loops and 1 vector" } */
   for (int i = 1; i < N; i++) /* { dg-optimized "runs in parallel" } */
     {
-      int left = a[i - 1];  /* { dg-optimized "'left' is a scalar" } */
+      int left = a[i - 1]; /* { dg-optimized "'left' is a scalar" } */
       int twice = 2 * left; /* { dg-optimized "'twice' is a vector" } */
       a[i] = twice; /* { dg-optimized "loop 2: .* read 'a' .* writes 'a'" } */
     }

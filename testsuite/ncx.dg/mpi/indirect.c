@@ -18,13 +18,13 @@ main (void)
   for (int t = 0; t < 10; t++)
     {
       if (t == 5)
-	from[1] = n - 7;
+        from[1] = n - 7;
 #pragma ncx parallel
       for (int i = 0; i < n; i++)
-	x[i] += y[i] + i;
+        x[i] += y[i] + i;
 #pragma ncx parallel
       for (int i = 0; i < n; i++)
-	y[i] = x[from[i]] % 1000;
+        y[i] = x[from[i]] % 1000;
       /* { dg-profile { here | .spread == 10 and .plans == 2 } .-2 } */
       /* { dg-profile { here | .bytes == 8 * (10 * 10 + 5) } .-3 } */
     }

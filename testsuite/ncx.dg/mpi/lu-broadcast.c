@@ -6,7 +6,10 @@
 
 #include "support/hash.h"
 
-enum { N = 40 };
+enum
+{
+  N = 40
+};
 static double a[N][N];
 #pragma ncx field(a[:N][:N]) distribute(cyclic, *)
 
@@ -18,15 +21,15 @@ main (void)
     for (int i = 0; i < N; i++)
       a[j][i] = (i == j) * N + (i * 7 + j * 3) % 11 / 11.0;
 
-  /* LU by columns.  Column K is scaled at its home, and then goes to all.  */
+      /* LU by columns.  Column K is scaled at its home, and then goes to all.  */
 #pragma ncx parallel
   for (int k = 0; k < N - 2; k++)
     {
       for (int i = k + 1; i < N; i++) /* { dg-profile { here | .spread == 38 } } */
-	a[k][i] /= N;
+        a[k][i] /= N;
       for (int j = k + 1; j < N; j++)
-	for (int i = k + 1; i < N; i++)
-	  a[j][i] -= a[j][k] * a[k][i];
+        for (int i = k + 1; i < N; i++)
+          a[j][i] -= a[j][k] * a[k][i];
       /* { dg-profile { here | .messages == 38 * ($ranks - 1) } .-3 } */
       /* { dg-profile { here | .bytes == 8 * 779 * ($ranks - 1) } .-4 } */
     }

@@ -7,7 +7,12 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-enum { ROWS = 2048, COLUMNS = 8192, MEBIBYTES = 128 };
+enum
+{
+  ROWS = 2048,
+  COLUMNS = 8192,
+  MEBIBYTES = 128
+};
 
 static long
 peak_mebibytes (void)
@@ -32,7 +37,7 @@ main (void)
   for (int k = 0; k < ROWS - 4; k++)
     for (int i = k + 1; i < k + 5; i++) /* { dg-profile { here | .spread == 2044 } } */
       for (int j = 0; j < COLUMNS; j++)
-	a[i][j] ^= a[k][j];
+        a[i][j] ^= a[k][j];
 #pragma ncx parallel
   for (int i = 0; i < ROWS; i++)
     for (int j = 0; j < COLUMNS; j++)

@@ -6,7 +6,11 @@
 #include <stdlib.h>
 #include "support/hash.h"
 
-enum { LEVELS = 4, FINEST = 129 };
+enum
+{
+  LEVELS = 4,
+  FINEST = 129
+};
 static double *u[LEVELS], *spare[LEVELS];
 
 static int
@@ -21,8 +25,7 @@ smooth (int n, double to[n][n], double from[n][n])
 #pragma ncx parallel
   for (int i = 1; i < n - 1; i++) /* { dg-profile { here | .spread == 80 and .plans == 8 } } */
     for (int j = 1; j < n - 1; j++)
-      to[i][j] = 1 + (from[i - 1][j] + from[i + 1][j] + from[i][j - 1]
-		      + from[i][j + 1]) / 5;
+      to[i][j] = 1 + (from[i - 1][j] + from[i + 1][j] + from[i][j - 1] + from[i][j + 1]) / 5;
 }
 
 static void
@@ -32,7 +35,7 @@ coarsen (int n, int m, double fine[n][n], double coarse[m][m])
   for (int i = 1; i < m - 1; i++)
     for (int j = 1; j < m - 1; j++)
       coarse[i][j] = (fine[2 * i - 1][2 * j] + fine[2 * i + 1][2 * j]) / 4
-		     + fine[2 * i][2 * j] / 2;
+                     + fine[2 * i][2 * j] / 2;
   /* { dg-profile { here | .spread == 15 and .bytes < 15 * $ranks * 3000 } .-4 } */
 }
 
@@ -51,8 +54,8 @@ relax (int level)
 {
   int n = side (level);
 
-  smooth (n, (void *) spare[level], (void *) u[level]);
-  smooth (n, (void *) u[level], (void *) spare[level]);
+  smooth (n, (void *)spare[level], (void *)u[level]);
+  smooth (n, (void *)u[level], (void *)spare[level]);
 }
 
 static void
@@ -62,9 +65,9 @@ cycle (int level)
   if (level + 1 < LEVELS)
     {
       int n = side (level), m = side (level + 1);
-      coarsen (n, m, (void *) u[level], (void *) u[level + 1]);
+      coarsen (n, m, (void *)u[level], (void *)u[level + 1]);
       cycle (level + 1);
-      refine (n, m, (void *) u[level], (void *) u[level + 1]);
+      refine (n, m, (void *)u[level], (void *)u[level + 1]);
     }
   relax (level);
 }

@@ -7,7 +7,10 @@
 
 #include <stdio.h>
 
-enum { N = 1000000 };
+enum
+{
+  N = 1000000
+};
 static long a[N];
 #pragma ncx field(a[:N])
 

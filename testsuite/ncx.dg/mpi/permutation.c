@@ -5,7 +5,10 @@
 
 #include "support/hash.h"
 
-enum { N = 30011 };
+enum
+{
+  N = 30011
+};
 static int a[N], b[N], to[N];
 #pragma ncx field(a[:N], b[:N])
 

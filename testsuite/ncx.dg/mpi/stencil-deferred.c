@@ -5,7 +5,12 @@
 
 #include "support/hash.h"
 
-enum { N = 64, M = 100, STEPS = 10 };
+enum
+{
+  N = 64,
+  M = 100,
+  STEPS = 10
+};
 static double u[N][M], v[N][M], w[N][M], fixed[N][M];
 #pragma ncx field(u[:N][:M], v[:N][:M], w[:N][:M], fixed[:N][:M])
 
@@ -21,15 +26,15 @@ main (void)
   for (int t = 0; t < STEPS; t++)
     {
       for (int i = 1; i < N - 1; i++)
-	for (int j = 0; j < M; j++)
-	  w[i][j] = u[i - 1][j] + u[i + 1][j] + v[i - 1][j] + v[i + 1][j]
-		    + fixed[i - 1][j] + fixed[i + 1][j];
+        for (int j = 0; j < M; j++)
+          w[i][j] = u[i - 1][j] + u[i + 1][j] + v[i - 1][j] + v[i + 1][j]
+                    + fixed[i - 1][j] + fixed[i + 1][j];
       /* { dg-profile { here | .spread == 10 and .plans == 1 } .-4 } */
       /* { dg-profile { here | .messages == 10 * 2 * ($ranks - 1) } .-5 } */
       /* { dg-profile { here | .bytes == 21 * 800 * 2 * ($ranks - 1) } .-6 } */
       for (int i = 0; i < N; i++) /* { dg-profile { here | .messages == 0 } } */
-	for (int j = 0; j < M; j++)
-	  u[i][j] = w[i][j] / 8, v[i][j] += w[i][j] / 16;
+        for (int j = 0; j < M; j++)
+          u[i][j] = w[i][j] / 8, v[i][j] += w[i][j] / 16;
     }
   print_hash ("w", w, sizeof w);
   return 0;

@@ -17,8 +17,8 @@ main (void)
   for (int t = 0; t < 100; t++)
     {
       for (int i = 1; i < n - 1; i++)
-	for (int j = 1; j < n - 1; j++)
-	  v[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4;
+        for (int j = 1; j < n - 1; j++)
+          v[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4;
       /* Halos of 88 doubles, once the first step has written some.  */
       /* { dg-profile { here | .spread == 100 and .plans < 6 } .-4 } */
       /* { dg-profile { here | .bytes == ($ranks - 1) * 704 * 2 * 99 } .-5 } */

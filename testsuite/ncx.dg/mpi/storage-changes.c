@@ -9,7 +9,7 @@
 static int
 compare (const void *a, const void *b)
 {
-  return (*(const int *) a > *(const int *) b) - (*(const int *) a < *(const int *) b);
+  return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
 }
 
 int

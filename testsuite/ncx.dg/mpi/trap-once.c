@@ -5,23 +5,30 @@
 #include <stdio.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-enum { N = 50000 };
+enum
+{
+  N = 50000
+};
 static int a[N];
 #pragma ncx field(a[:N])
-int main(void) {
-    long written = -1;
-    #pragma ncx parallel
-    for (int i = 0; i < N; i++) a[i] = i * 31 % 1009; /* { dg-profile { here | .spread == 1 } { target mpi } } */
-    #pragma ncx once out(written) /* { dg-profile { here | .gathers == 1 } { target mpi } } */
-    {
-        long fd = syscall(SYS_openat, AT_FDCWD, "once.bin", O_WRONLY | O_CREAT | O_APPEND, 0644);
-        written = syscall(SYS_write, fd, a, sizeof a);
-        syscall(SYS_close, fd);
-    }
-    long sum = 0;
-    #pragma ncx parallel
-    for (int i = 0; i < N; i++) sum += a[i] * written; /* { dg-profile { here | .spread == 1 } { target mpi } } */
-    fprintf(stderr, "wrote %ld bytes\n", written);
-    printf("%ld\n", sum);
-    return 0;
+int
+main (void)
+{
+  long written = -1;
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 1 } { target mpi } } */
+    a[i] = i * 31 % 1009;
+#pragma ncx once out(written) /* { dg-profile { here | .gathers == 1 } { target mpi } } */
+  {
+    long fd = syscall (SYS_openat, AT_FDCWD, "once.bin", O_WRONLY | O_CREAT | O_APPEND, 0644);
+    written = syscall (SYS_write, fd, a, sizeof a);
+    syscall (SYS_close, fd);
+  }
+  long sum = 0;
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 1 } { target mpi } } */
+    sum += a[i] * written;
+  fprintf (stderr, "wrote %ld bytes\n", written);
+  printf ("%ld\n", sum);
+  return 0;
 }

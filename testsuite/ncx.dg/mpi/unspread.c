@@ -6,7 +6,11 @@
 #include <stdlib.h>
 #include "support/hash.h"
 
-struct item { long value; long *source; };
+struct item
+{
+  long value;
+  long *source;
+};
 
 int
 main (void)

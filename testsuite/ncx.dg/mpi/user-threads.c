@@ -7,7 +7,10 @@
 #include <pthread.h>
 #include "support/hash.h"
 
-enum { N = 1500000 };
+enum
+{
+  N = 1500000
+};
 static int a[N], b[N];
 #pragma ncx field(a[:N], b[:N])
 
@@ -23,7 +26,7 @@ static void *
 add_up (void *sum)
 {
   for (int i = 0; i < N; i++)
-    *(long *) sum += a[i];
+    *(long *)sum += a[i];
   return NULL;
 }
 

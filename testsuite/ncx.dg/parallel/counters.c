@@ -6,7 +6,10 @@
 
 #include "support/digest.h"
 
-enum { N = 1009 };
+enum
+{
+  N = 1009
+};
 static int a[N], b[N][8];
 int global;
 
@@ -30,7 +33,7 @@ run (int n, unsigned none, long long wide, int step)
       a[i] ^= 5;
     SHOW (i);
     for (long long k = wide; k < wide + n; k++) /* { dg-optimized "runs in parallel" } */
-      a[k - wide] += (int) (k % 7);
+      a[k - wide] += (int)(k % 7);
     for (i = 1; i <= n - 1; i += step) /* { dg-optimized "runs in parallel" } */
       a[i] *= 3;
     SHOW (i);
@@ -45,7 +48,7 @@ run (int n, unsigned none, long long wide, int step)
     do
       a[i] += 9;
     while (++i < n); /* { dg-optimized "runs in parallel" } */
-    for (u = 0; u < (unsigned) n; u++) /* { dg-optimized "runs in parallel" } */
+    for (u = 0; u < (unsigned)n; u++) /* { dg-optimized "runs in parallel" } */
       b[u][0] = u > 0 ? a[u - 1] : 0;
     for (int one = 0; one < 1; one++) /* { dg-optimized "2 loops can be split" } */
       for (int j = 0; j < n; j++)

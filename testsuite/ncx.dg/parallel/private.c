@@ -9,7 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 53 };
+enum
+{
+  N = 53
+};
 static double a[N][N], b[N][N], line[N], shared;
 static int i, j;
 

@@ -7,11 +7,18 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum { N = 3001 };
+enum
+{
+  N = 3001
+};
 #define MAX(x, y) ((x) > (y) ? (x) : (y))
 static double x[N];
 static int key[N];
-struct tally { long total; int bins[32]; };
+struct tally
+{
+  long total;
+  int bins[32];
+};
 
 static void
 extrema (double start)
@@ -34,14 +41,14 @@ extrema (double start)
   printf ("%g %g %d %g\n", macro, plain, where, library);
 
   double largest = start, widest = start;
-  float narrow = (float) start;
+  float narrow = (float)start;
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-optimized "'largest' is a maximum" } */
     {
       if (fabs (x[i] - 2000) > largest)
         largest = fabs (x[i] - 2000);
       widest = fmax (widest, fabs (x[i]));
-      narrow = fmaxf (fabsf ((float) x[i] / 3), narrow);
+      narrow = fmaxf (fabsf ((float)x[i] / 3), narrow);
     }
   printf ("%g %g %g\n", largest, widest, narrow);
 }
@@ -61,7 +68,7 @@ count (struct tally *tally)
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
     {
-      short small = (short) key[i];
+      short small = (short)key[i];
       any = any || key[i] == 1000;
       all = all && key[i] >= 0;
       never |= key[i] < 0;

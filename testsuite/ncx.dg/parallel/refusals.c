@@ -10,7 +10,7 @@ run (int n, double *a, double *b, const int *to, volatile int *port)
   for (int i = 1; i < n; i++) /* { dg-warning "depends on another through 'a'" } */
     {
       double before = a[i - 1]; /* { dg-note "'a' is read here" } */
-      a[i] += before;           /* { dg-note "'a' is written here" } */
+      a[i] += before; /* { dg-note "'a' is written here" } */
     }
 #pragma ncx parallel
   for (int i = 1; i < n; i++) /* { dg-optimized "runs in parallel" } */
@@ -20,13 +20,13 @@ run (int n, double *a, double *b, const int *to, volatile int *port)
     a[i] += a[i - 1];
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-warning "may conflict through 'a'" } */
-    a[to[i]] = b[i];          /* { dg-note "clause 'independent'" .-1 } */
+    a[to[i]] = b[i]; /* { dg-note "clause 'independent'" .-1 } */
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-warning "may conflict through 'a'" } */
-    a[to[i]] += b[i];         /* { dg-note "reduction" .-1 } */
+    a[to[i]] += b[i]; /* { dg-note "reduction" .-1 } */
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-warning "calls 'unseen'" } */
-    unseen (&a[i]);           /* { dg-note "the call is here" } */
+    unseen (&a[i]); /* { dg-note "the call is here" } */
 #pragma ncx parallel independent
   for (int i = 0; i < n; i++) /* { dg-optimized "on trust" } */
     unseen (&a[i]);

@@ -6,13 +6,24 @@
 #include "support/digest.h"
 #include <string.h>
 
-enum { N = 61 };
-#define AT(i, j) flat[(i) * n + (j)]
+enum
+{
+  N = 61
+};
+#define AT(i, j) flat[(i)*n + (j)]
 #define MIN(x, y) ((x) < (y) ? (x) : (y))
 
 static double flat[N * N], fixed[N][N], other[N][N], *rows[N];
-static struct { int used; double v[16]; } w[N];
-struct grid { int nx, ny; double *u, *v; };
+static struct
+{
+  int used;
+  double v[16];
+} w[N];
+struct grid
+{
+  int nx, ny;
+  double *u, *v;
+};
 
 static void
 smooth (struct grid g)

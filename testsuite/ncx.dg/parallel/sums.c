@@ -5,10 +5,19 @@
 
 #include <stdio.h>
 
-enum { N = 4001 };
+enum
+{
+  N = 4001
+};
 static double x[N];
-struct energy { double kinetic, potential, *by_kind; };
-struct model { struct energy *energy; };
+struct energy
+{
+  double kinetic, potential, *by_kind;
+};
+struct model
+{
+  struct energy *energy;
+};
 
 static void
 add (double *sum, double term)

@@ -6,7 +6,10 @@
 
 #include "support/digest.h"
 
-enum { N = 211 };
+enum
+{
+  N = 211
+};
 static _Thread_local int scale, table[N], total;
 static int rows[N][N];
 

@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N = 3000 };
+enum
+{
+  N = 3000
+};
 static double y[N];
 static const char *names[N], *copies[N];
 int counter;
@@ -22,7 +25,7 @@ copy (void *to, const void *from, int n, size_t size)
 {
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel" } */
-    memcpy ((char *) to + i * size, (const char *) from + i * size, size);
+    memcpy ((char *)to + i * size, (const char *)from + i * size, size);
 }
 
 int
@@ -32,10 +35,13 @@ main (void)
   for (counter = 0; counter < N; counter++) /* { dg-warning "'source' may use" } */
     y[counter] = source ();
 
-  struct { int n, bin[4]; } *longer = calloc (1, 400);
+  struct
+  {
+    int n, bin[4];
+  } *longer = calloc (1, 400);
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-optimized "is a sum" } */
-    longer->bin[(int) y[i]]++;
+    longer->bin[(int)y[i]]++;
 
   double scratch[3], *last = NULL;
 #pragma ncx parallel

@@ -7,7 +7,10 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { N = 3000 };
+enum
+{
+  N = 3000
+};
 static double x[N], y[N];
 
 int

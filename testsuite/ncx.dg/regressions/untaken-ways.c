@@ -8,7 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { N = 3000 };
+enum
+{
+  N = 3000
+};
 static double x[N];
 
 int

@@ -10,7 +10,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { N = 1500, ROWS = 40, COLUMNS = 48 };
+enum
+{
+  N = 1500,
+  ROWS = 40,
+  COLUMNS = 48
+};
 static u64 out[N], rows[ROWS][COLUMNS];
 static double x[N];
 
@@ -88,8 +93,11 @@ search (void)
             break;
           switch (v % 2)
             {
-            case 0: v /= 2; break;
-            default: v = 3 * v + 1;
+            case 0:
+              v /= 2;
+              break;
+            default:
+              v = 3 * v + 1;
             }
         }
       out[i] = steps;

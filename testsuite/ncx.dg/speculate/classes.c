@@ -5,10 +5,18 @@
 
 #include "support/work.h"
 
-enum { N = 3000, ROUNDS = 200 };
+enum
+{
+  N = 3000,
+  ROUNDS = 200
+};
 static u64 key[N], out[N];
 static int from[N], to[N];
-static struct node { struct node *next; u64 value; } nodes[N];
+static struct node
+{
+  struct node *next;
+  u64 value;
+} nodes[N];
 
 static void
 counted (void)

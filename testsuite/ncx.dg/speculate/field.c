@@ -4,7 +4,10 @@
 
 #include "support/work.h"
 
-enum { N = 4000 };
+enum
+{
+  N = 4000
+};
 static u64 a[N];
 #pragma ncx field(a[:N])
 

@@ -8,7 +8,10 @@
 #include <setjmp.h>
 #include <signal.h>
 
-enum { N = 2000 };
+enum
+{
+  N = 2000
+};
 static u64 out[N], one = 1;
 u64 *source[N];
 static sigjmp_buf back;

@@ -9,7 +9,10 @@
 
 #include <stdlib.h>
 
-enum { N = 1000 };
+enum
+{
+  N = 1000
+};
 
 static __attribute__ ((noipa)) u64
 scan (const u64 *a, u64 last)

@@ -7,7 +7,11 @@
 
 #include <stdio.h>
 
-struct unit { int class; unsigned busy; } units[100];
+struct unit
+{
+  int class;
+  unsigned busy;
+} units[100];
 int hash[4096], free_entries;
 double grid[100][100];
 

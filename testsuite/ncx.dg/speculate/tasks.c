@@ -7,7 +7,10 @@
 
 #include "support/work.h"
 
-enum { ROUNDS = 20000 };
+enum
+{
+  ROUNDS = 20000
+};
 
 static __attribute__ ((noipa)) u64
 frame (u64 input, u64 divisor)

@@ -5,10 +5,20 @@
 
 #include "support/work.h"
 
-enum { N = 1000 };
-static struct link { const struct link *next; u64 weight; }
-  good = { NULL, 7 }, ring = { &ring, 1 };
-static struct job { const struct link *chain; u64 divisor, depth; } jobs[N + 1];
+enum
+{
+  N = 1000
+};
+static struct link
+{
+  const struct link *next;
+  u64 weight;
+} good = { NULL, 7 }, ring = { &ring, 1 };
+static struct job
+{
+  const struct link *chain;
+  u64 divisor, depth;
+} jobs[N + 1];
 
 static void
 mend (int i)

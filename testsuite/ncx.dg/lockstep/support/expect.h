@@ -3,5 +3,5 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXPECT(condition)                                                     \
+#define EXPECT(condition) \
   ((condition) ? (void)0 : (fprintf (stderr, "line %d\n", __LINE__), exit (1)))

@@ -11,7 +11,7 @@
 void ncx_world_step (uint64_t digest, const char *file, int line);
 
 /* The mark of a function with hooks, so that calling it gathers nothing.  */
-const char agree_mark __asm__ ("ncx.built.ncx_world_step") = 1;
+const char agree_mark __asm__("ncx.built.ncx_world_step") = 1;
 #else
 #define ncx_world_step(digest, file, line) ((void)(digest))
 #endif
@@ -19,13 +19,13 @@ const char agree_mark __asm__ ("ncx.built.ncx_world_step") = 1;
 /* The job fails unless VALUE is the same on all ranks.  */
 #define AGREE(value) ncx_world_step ((uint64_t)(value), __FILE__, __LINE__)
 
-#define SHOW(expression)                                                      \
-  do                                                                          \
-    {                                                                         \
-      long long shown = (expression);                                         \
-      AGREE (shown);                                                          \
-      printf ("%d: %lld\n", __LINE__, shown);                                 \
-    }                                                                         \
+#define SHOW(expression)                      \
+  do                                          \
+    {                                         \
+      long long shown = (expression);         \
+      AGREE (shown);                          \
+      printf ("%d: %lld\n", __LINE__, shown); \
+    }                                         \
   while (0)
 
 static inline uint64_t
