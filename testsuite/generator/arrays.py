@@ -4,7 +4,7 @@ the subscripts that it was given, so no access is out of bounds."""
 import math
 from typing import Sequence
 
-from case import Case, Index, Statement
+from case import Case, Index, Statement, literal
 
 LAYOUTS = {
     1: ["static", "local", "flat", "flat", "flat", "struct", "holder"],
@@ -27,17 +27,34 @@ SLACK = 4  # Rows to spare, for a pointer that starts inside another array.
 
 class Array:
     def __init__(
-        self, case: Case, ctype: str, rank: int, twin: "Array | None" = None
+        self,
+        case: Case,
+        ctype: str,
+        rank: int,
+        twin: "Array | None" = None,
+        layouts: Sequence[str] = (),
     ) -> None:
-        """A TWIN lends its layout and shape, and perhaps its storage."""
+        """A TWIN lends its layout and shape, and perhaps its storage.  With
+        LAYOUTS to choose from, the array is tame: it has no NaNs, which would
+        spread and hide a fault, seldom overlaps, and lies as its twin does."""
         self.case, self.ctype, self.rank, self.twin = case, ctype, rank, twin
-        self.layout: str = twin.layout if twin else case.pick(LAYOUTS[rank])
+        self.is_tame: bool = twin.is_tame if twin else bool(layouts)
+        self.layout: str = twin.layout if twin else case.pick(layouts or LAYOUTS[rank])
+        self.kinds: list[str] = []  # Of its distribution.
         self.extents: list[int] = twin.extents if twin else [1] * rank
         self.name = case.name("a", self.layout == "static")
         self.width: str = twin.width if twin else case.name("w")
 
     def is_pointer(self) -> bool:
         return self.layout in ("flat", "vla")
+
+    def parameter(self) -> str:
+        """Of a function that is given a pointer to it, and before that its width."""
+        rows = f"[{self.width}]" * (self.rank - 1) * (self.layout == "vla")
+        return f"{self.ctype} (*{self.name}){rows}"
+
+    def somewhere(self) -> str:
+        return self.at([literal(self.case.between(0, n - 1)) for n in self.extents])
 
     def at(self, subscripts: Sequence[Index]) -> str:
         for axis, subscript in enumerate(subscripts):
@@ -60,13 +77,16 @@ class Array:
     def declare(self) -> None:
         case = self.case
         rows, width = self.extents[0] + SLACK, max(self.extents[1:], default=1)
+        risk = 0.04 if self.is_tame else 0.25
         if self.rank > 1 and not self.twin:
             # Rows of a flat array may run into each other.
-            stride = width - (self.layout == "flat" and width > 1 and case.chance(0.08))
+            stride = width - (
+                self.layout == "flat" and width > 1 and case.chance(risk / 3)
+            )
             ctype = case.pick(["int", "int", "long", "unsigned", "size_t"])
             value = case.pick([f"number ({stride})", str(stride)])
             case.setup.append(f"{ctype} {self.width} = {value};")
-        if self.twin and case.chance(0.25):
+        if self.twin and self.is_pointer() and case.chance(risk):
             offset = case.between(0, SLACK)
             case.setup.append(
                 f"__typeof__ ({self.twin.name}) {self.name} = hide ({self.twin.name} + {offset});"
@@ -75,8 +95,12 @@ class Array:
         shape = [rows] + [width] * (self.rank - 1)
         start = self.define(shape)
         count = math.prod(shape) * (2 if self.layout == "struct" else 1)
-        fill = f"FILL ({self.ctype}, {start}, {count}, {case.between(0, 999)});"
-        field = self.field(shape) if case.chance(0.4) else []
+        fill = f"FILL ({self.ctype}, {start}, {count}, {case.between(0, 999) | 2 * self.is_tame});"
+        is_field = case.chance(0.4)
+        if self.twin and self.is_tame and case.chance(0.9):
+            self.kinds = self.twin.kinds
+            is_field = bool(self.kinds)
+        field = self.field(shape) if is_field else []
         case.setup += case.pick([[fill, *field], [*field, fill]])
         case.finish.insert(0, Statement(f"DIGEST ({self.ctype}, {start}, {count});"))
 
@@ -134,10 +158,13 @@ class Array:
         name = self.name + ("_all" if self.layout in ("holder", "rows") else "")
         if self.layout == "member":
             shape = shape[:1]
-        kinds = [
-            self.case.pick(["block", "block", "cyclic", "cyclic(3)", "*"])
-            for _ in shape
-        ]
+        choices = ["block", "block", "cyclic", "cyclic(3)", "*"]
+        usual = ["block", self.case.pick(["*", "*", "block"]), "*"][: len(shape)]
+        kinds = self.kinds = self.kinds or (
+            usual
+            if self.is_tame and self.case.chance(0.7)
+            else [self.case.pick(choices) for _ in shape]
+        )
         clause = f" distribute({', '.join(kinds)})" if set(kinds) != {"*"} else ""
         extents = "".join(f"[:{n}]" for n in shape)
         return [Statement(f"#pragma ncx field({name}{extents}){clause}")]

@@ -1,4 +1,5 @@
-"""One case: a function with a region, which prints a hash of all it computed."""
+"""One program: a function with a region, which prints a hash of all it computed.
+Many share a source file, since starting compilers and ranks costs most."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,10 @@ class Index:
             f"({self} + {other})", self.low + other.low, self.high + other.high
         )
 
+    def shifted(self, offset: int) -> "Index":
+        text = f"({self} {'+-'[offset < 0]} {abs(offset)})" if offset else self.text
+        return Index(text, self.low + offset, self.high + offset)
+
     def times(self, other: "Index") -> "Index":
         return Index(
             f"({other} * {self})", self.low * other.low, self.high * other.high
@@ -45,11 +50,12 @@ class Statement(str):
 
 
 class Case:
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
+    def __init__(self, seed: int, kind: str) -> None:
+        self.seed, self.kind = seed, kind
         self.random = random.Random(seed)
         self.names = 0
         self.file_scope: list[str] = []
+        self.functions: list[str] = []
         self.setup: list[str] = []
         self.late_setup: list[str] = []  # Once the arrays exist.
         self.body: list[str] = []
@@ -111,9 +117,18 @@ class Case:
             self.variable("n", ctype, f"number ({value})", False), value, value
         )
 
+    def size(self, value: int) -> Index:
+        """VALUE, in a local int or as a constant."""
+        if self.chance(0.25):
+            return literal(value)
+        name = self.name("n")
+        self.setup.append(f"int {name} = number ({value});")
+        return Index(name, value, value)
+
     def lines(self) -> list[str]:
         return [
             *self.file_scope,
+            *self.functions,
             f"OPAQUE void case_{self.seed} (void) {{",
             *self.setup,
             *self.late_setup,

@@ -6,6 +6,16 @@ from arrays import Array
 from case import REAL, Case, Index, literal
 
 
+def blend(case: Case, ctype: str, terms: list[str]) -> str:
+    """A value in which every bit of the TERMS matters, and which stays finite."""
+    if ctype not in REAL:
+        return " + ".join(f"{2 * case.between(1, 9) + 1}u * {t}" for t in terms)
+    suffix, most = "f" * (ctype == "float"), 110 // len(terms)
+    return " + ".join(
+        f"{case.between(most // 2, most) / 100}{suffix} * {t}" for t in terms
+    )
+
+
 def one_to_one(case: Case, i: Index) -> Index:
     """A subscript that differs for each value of I."""
     kind = case.between(0, 11)

@@ -1,28 +1,63 @@
 """Compare ncxcc with gcc on random programs.  See docs/testing.md."""
 
 import argparse
+from collections import Counter
 from pathlib import Path
+import random
 import shlex
 import sys
 from typing import Callable
 
+import affine
 from case import Case, Statement, program
-from regions import generate
-from trial import Outcome, Setting, attempt
+import guesses
+import lockstep
+import nests
+import steps
+from trial import Outcome, Run, Setting, attempt
+import wiring
 
-LEVELS = ["-O2", "-O0", "-O1", "-O3", "-Os", "-Og"]
+LEVELS = "2,0,1,3,s,g"
+
+# Each kind of program, and its share.
+KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
+    "nests": (nests.generate, 5),
+    "independent": (nests.independent, 1),
+    "steps": (steps.generate, 6),
+    "affine": (affine.generate, 5),
+    "lockstep": (lockstep.generate, 1),
+    "graph": (wiring.generate, 3),
+    "unordered": (wiring.unordered, 1),
+    "speculate": (guesses.speculate, 1),
+    "tasks": (guesses.tasks, 2),
+}
+
+
+def generate(seed: int, kinds: list[str] | None) -> Case:
+    """A seed and a kind make a program, whatever it is compiled with."""
+    shares = [kind for kind, (_, share) in KINDS.items() for _ in range(share)]
+    choices = kinds or shares
+    case = Case(seed, choices[seed % len(choices)])
+    KINDS[case.kind][0](case)
+    return case
 
 
 def setting_of(seed: int, options: argparse.Namespace) -> Setting:
-    flags = [LEVELS[seed % len(LEVELS)], "--ncx-quiet", *shlex.split(options.flags)]
+    pick, levels = random.Random(seed).choice, options.levels.split(",")
+    flags = [f"-O{levels[seed // options.batch % len(levels)]}", "-fchecking=2"]
+    flags += ["--ncx-quiet", "--ncx-scop", f"--ncx-target={options.target}"]
+    flags += shlex.split(options.flags)
     if options.target == "mpi":
-        return Setting([*flags, "--ncx-target=mpi"], [(2, 2), (3 + seed % 2, 1)])
-    return Setting(flags, [(0, 2), (0, 3), (0, 7)])
+        broadcast = f"NCX_BCAST={pick(['tree', 'ring'])}"
+        runs = [Run(2, pick([1, 2])), Run(pick([3, 4]), 1, (broadcast,))]
+    else:
+        runs = [Run(0, 2), Run(0, pick([1, 3, 7])), Run(0, 3, ("NCX_MIN_WORK=",))]
+    return Setting(flags, shlex.split(options.gcc_flags), runs)
 
 
 def reduce(case: Case, fails: Callable[[list[Case]], bool]) -> None:
     """Drop every statement that the failure does not need."""
-    for lines in case.body, case.setup, case.finish:
+    for lines in case.body, case.functions, case.setup, case.finish:
         for number in reversed(range(len(lines))):
             if isinstance(lines[number], Statement):
                 line = lines.pop(number)
@@ -42,11 +77,11 @@ def isolate(cases: list[Case], fails: Callable[[list[Case]], bool]) -> list[Case
 
 def report(outcome: Outcome, setting: Setting, options: argparse.Namespace) -> None:
     def fails(cases: list[Case]) -> bool:
-        return bool(attempt(cases, setting, options.folder, []).failure)
+        return bool(attempt(cases, setting, options.folder).failure)
 
     print(f"FAILED with {' '.join(setting.flags)}: {outcome.failure}")
-    print("Suspects:", *(case.seed for case in outcome.suspects), flush=True)
     cases = outcome.suspects
+    print("Suspects:", *(f"{case.seed} ({case.kind})" for case in cases), flush=True)
     if not options.no_reduce:
         cases = isolate(cases, fails)
         if len(cases) == 1:
@@ -59,59 +94,57 @@ def report(outcome: Outcome, setting: Setting, options: argparse.Namespace) -> N
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0, help="of the first program")
-    parser.add_argument("--programs", type=int, default=1)
-    parser.add_argument(
-        "--regions",
-        type=int,
-        default=20,
-        choices=range(1, 101),
-        metavar="1..100",
-        help="per program",
-    )
-    parser.add_argument("--target", choices=["openmp", "mpi"], default="openmp")
-    parser.add_argument("--flags", default="", help="more options for ncxcc")
-    parser.add_argument("--gcc-flags", default="", help="more options for gcc")
-    parser.add_argument(
-        "--folder", type=Path, default=Path("."), help="for programs and reproducers"
-    )
-    parser.add_argument(
-        "--no-reduce", action="store_true", help="keep failing regions whole"
-    )
-    parser.add_argument(
+    add = parser.add_argument
+    add("--seed", type=int, default=0, help="of the first program")
+    add("--programs", type=int, default=25)
+    add("--kind", action="append", choices=KINDS, help="only these")
+    add("--batch", type=int, default=25, help="programs in one source file")
+    add("--levels", default=LEVELS, help="of -O, taken in turn by the batches")
+    add("--target", choices=["openmp", "mpi"], default="openmp")
+    add("--flags", default="", help="more options for ncxcc")
+    add("--gcc-flags", default="", help="more options for gcc")
+    add("--folder", type=Path, default=Path("."), help="for programs and reproducers")
+    add("--no-reduce", action="store_true", help="keep failing programs whole")
+    add("--print", action="store_true", help="only print the source")
+    add(
         "--least-parallel",
         type=int,
         default=0,
         metavar="PERCENT",
-        help="fail if fewer regions run in parallel",
+        help="fail if fewer programs run in parallel",
     )
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.batch < 1 or options.programs < 1 or options.seed < 0:
+        parser.error("--batch and --programs start from 1, and --seed from 0")
+    return options
 
 
 def main() -> int:
     options = parse_options()
+    seeds = range(options.seed, options.seed + options.programs)
+    if options.print:
+        print(program([generate(seed, options.kind) for seed in seeds]))
+        return 0
+
     options.folder.mkdir(parents=True, exist_ok=True)
-    failures = regions = parallel = 0
-    for seed in range(options.seed, options.seed + options.programs):
-        cases = [generate(100 * seed + k) for k in range(options.regions)]
-        setting = setting_of(seed, options)
-        outcome = attempt(
-            cases, setting, options.folder, shlex.split(options.gcc_flags)
-        )
-        if outcome.failure:
-            failures += 1
+    agreed: Counter[str] = Counter()
+    parallel: Counter[str] = Counter()
+    for first in seeds[:: options.batch]:
+        batch = range(first, min(first + options.batch, seeds.stop))
+        cases = [generate(seed, options.kind) for seed in batch]
+        setting = setting_of(first, options)
+        while cases and (outcome := attempt(cases, setting, options.folder)).failure:
             report(outcome, setting, options)
-        else:
-            regions += len(cases)
-            parallel += len(outcome.parallel)
-            print(
-                f"program {seed}: {len(outcome.parallel)} of {len(cases)} regions in parallel",
-                flush=True,
-            )
+            cases = [case for case in cases if case not in outcome.suspects]
+        agreed.update(case.kind for case in cases)
+        parallel.update(case.kind for case in cases if case.seed in outcome.parallel)
+    for kind in agreed:
+        print(f"{kind}: {parallel[kind]} of {agreed[kind]} in parallel")
     print(
-        f"{failures} of {options.programs} programs failed; in the rest, {parallel} of {regions} regions ran in parallel"
+        f"{agreed.total()} of {len(seeds)} programs agree; {parallel.total()} ran in parallel"
     )
-    return int(failures > 0 or 100 * parallel < options.least_parallel * regions)
+    is_lazy = 100 * parallel.total() < options.least_parallel * len(seeds)
+    return int(agreed.total() < len(seeds) or is_lazy)
 
 
 if __name__ == "__main__":

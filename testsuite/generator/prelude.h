@@ -14,6 +14,32 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 static unsigned long hash;
+static unsigned g;
+
+static inline void
+put (unsigned *place, unsigned value)
+{
+  *place = value ^ 5;
+}
+
+static inline unsigned
+scramble (unsigned x)
+{
+  x = (x ^ x >> 15) * 2654435761u;
+  return x ^ x >> 13;
+}
+
+OPAQUE void
+shuffle (int *order, int count, unsigned seed)
+{
+  for (int k = 0; k < count; k++)
+    {
+      int other = scramble (seed + k) % (k + 1);
+      order[k] = k;
+      order[k] = order[other];
+      order[other] = k;
+    }
+}
 
 OPAQUE long
 number (long value)

@@ -1,4 +1,4 @@
-"""Building one program with gcc and with ncxcc, and comparing the runs."""
+"""Building a batch of programs with gcc and with ncxcc, and comparing the runs."""
 
 from dataclasses import dataclass, field
 import json
@@ -16,9 +16,26 @@ FLAGS = ["-w", "-ffp-contract=off"]
 
 
 @dataclass
+class Run:
+    ranks: int  # 0 without MPI.
+    threads: int
+    variables: tuple[str, ...] = ()
+
+    def command(self) -> list[str]:
+        launcher = shlex.split(os.environ.get("MPIEXEC", "mpiexec"))
+        return [
+            *["env", f"OMP_NUM_THREADS={self.threads}", "OMP_WAIT_POLICY=passive"],
+            *["NCX_MIN_WORK=0", "NCX_PROFILE=profile.json", *self.variables],
+            *([*launcher, "-n", str(self.ranks)] if self.ranks else []),
+            "./ncx",
+        ]
+
+
+@dataclass
 class Setting:
     flags: list[str]
-    runs: list[tuple[int, int]]  # Ranks (0 without MPI) and threads.
+    gcc_flags: list[str]
+    runs: list[Run]
 
 
 @dataclass
@@ -28,14 +45,11 @@ class Outcome:
     parallel: set[int] = field(default_factory=set)  # Seeds of cases.
 
 
-def execute(
-    command: Sequence[str], folder: Path, **variables: str
-) -> subprocess.CompletedProcess[str]:
+def execute(command: Sequence[str], folder: Path) -> subprocess.CompletedProcess[str]:
     """timeout ends the command's children too, and then has the status 124."""
     return subprocess.run(
         ["timeout", str(SECONDS), *command],
         cwd=folder,
-        env={**os.environ, **variables},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -68,54 +82,33 @@ def reference(folder: Path, flags: list[str]) -> list[str]:
     return result.stdout.splitlines()
 
 
-def shared_out(cases: Sequence[Case], profile: Path, key: str) -> set[int]:
-    lines = json.loads(profile.read_text())["lines"]
-    return {cases[entry["line"] // 1000 - 1].seed for entry in lines if entry[key]}
+def shared_out(cases: Sequence[Case], profile: Path, run: Run) -> set[int]:
+    keys = ["spread"] if run.ranks else ["parallel", "guesses_kept"]
+    return {
+        cases[entry["line"] // 1000 - 1].seed
+        for entry in json.loads(profile.read_text())["lines"]
+        if entry["line"] >= 1000 and any(entry[key] for key in keys)
+    }
 
 
-def attempt(
-    cases: list[Case], setting: Setting, folder: Path, gcc_flags: list[str]
-) -> Outcome:
+def attempt(cases: list[Case], setting: Setting, folder: Path) -> Outcome:
     (folder / "case.c").write_text(program(cases))
-    expected = reference(folder, gcc_flags)
-    compiler = [
-        os.environ.get("NCXCC", "ncxcc"),
-        *FLAGS,
-        "-fchecking=2",
-        *setting.flags,
-    ]
+    expected = reference(folder, setting.gcc_flags)
+    compiler = [os.environ.get("NCXCC", "ncxcc"), *FLAGS, *setting.flags]
     result = execute([*compiler, "case.c", "-o", "ncx", "-lm"], folder)
     if result.returncode:
-        named = [
-            case for case in cases if re.search(rf"\bcase_{case.seed}\b", result.stderr)
-        ]
+        lines = re.findall(r"^case\.c:(\d+)\d{3}:", result.stderr, re.MULTILINE)
+        named = [cases[k - 1] for k in sorted(set(map(int, lines)))]
         return Outcome(complaint("the compiler", result), named or cases)
 
     outcome = Outcome()
-    for ranks, threads in setting.runs:
-        launcher = (
-            [*shlex.split(os.environ.get("MPIEXEC", "mpiexec")), "-n", str(ranks)]
-            if ranks
-            else []
-        )
-        result = execute(
-            [*launcher, "./ncx"],
-            folder,
-            OMP_NUM_THREADS=str(threads),
-            NCX_MIN_WORK="0",
-            OMP_WAIT_POLICY="passive",
-            NCX_PROFILE="profile.json",
-        )
-        what, lines = (
-            f"the run with ranks={ranks} threads={threads}",
-            result.stdout.splitlines(),
-        )
+    for run in setting.runs:
+        result = execute(run.command(), folder)
+        what, lines = shlex.join(run.command()), result.stdout.splitlines()
         wrong = [case for case, line in zip(cases, expected) if line not in lines]
         if result.returncode:
             return Outcome(complaint(what, result), wrong[:1] or cases)
         if lines != expected:
             return Outcome(f"{what} gives a wrong answer", wrong or cases)
-        outcome.parallel |= shared_out(
-            cases, folder / "profile.json", "spread" if ranks else "parallel"
-        )
+        outcome.parallel |= shared_out(cases, folder / "profile.json", run)
     return outcome

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Random programs, from fixed seeds, must print what gcc's builds print, and
-# most of their regions must really run in parallel.
+# most of them must really run in parallel.
 # shellcheck source=testsuite/lib/shell.sh
 . "$NCX_SRCDIR/testsuite/lib/shell.sh"
 
@@ -9,7 +9,7 @@ compare() {
     --least-parallel 50 "$@"
 }
 
-check threads compare --seed 0 --programs 2
+check threads compare --seed 0 --programs 50
 if have_mpi; then
-  check ranks compare --seed 7 --target mpi
+  check ranks compare --seed 50 --target mpi
 fi

@@ -1,10 +1,10 @@
-"""Whole cases: nests, the code between them, and the region around them."""
+"""Nests of every style, the code between them, and the region around them."""
 
 from typing import Callable
 
 from arrays import Array
-from case import REAL, SIGNED, UNSIGNED, Case, Index, Statement, literal, see
-from expressions import Scope, one_to_one
+from case import REAL, SIGNED, UNSIGNED, Case, Index, Statement, see
+from expressions import Scope, any_subscript, one_to_one
 from loops import loop
 from statements import recurrence, statement, stencil
 
@@ -36,9 +36,19 @@ def nest(scope: Scope, sizes: list[Index], last: Callable[[Scope], str]) -> list
 
 
 def in_order(case: Case, array: Array) -> Statement:
-    element = array.at([literal(case.between(0, n - 1)) for n in array.extents])
-    return case.pick(
-        [see(array.ctype, element), Statement(f"{element} = {case.between(0, 9)};")]
+    """A look at one element, or a change to it."""
+    element, value = array.somewhere(), case.between(0, 9)
+    seen = see(array.ctype, element)
+    return Statement(
+        case.pick(
+            [seen, f"{element} = {value};"] * 4
+            + [
+                f'_Pragma ("ncx once out(hash)") {seen}',
+                f'{{ {array.ctype} v; _Pragma ("ncx once out(v)") v = {element} / 2; {array.somewhere()} = v; }}',
+                f"DIGEST ({array.ctype}, &{element}, 1);",
+                f"FILL ({array.ctype}, &{element}, 1, {4 * value + 2});",
+            ]
+        )
     )
 
 
@@ -60,8 +70,22 @@ def time_loop(case: Case, arrays: list[Array], body: list[str]) -> list[str]:
     return [f"for (int t = 0; t < {case.invariant(steps)}; t++) {{", *body, *swap, "}"]
 
 
-def generate(seed: int) -> Case:
-    case = Case(seed)
+def enclose(
+    case: Case, body: list[str], clauses: list[str], others: list[str]
+) -> list[str]:
+    """BODY as a region: parallel, a scop, or under one of the OTHERS."""
+    directive = case.pick(["parallel"] * 4 + ["scop"] + others)
+    if clauses or directive == "parallel":
+        return [" ".join(["#pragma ncx parallel", *clauses]), "{", *body, "}"]
+    if directive == "scop":
+        return ["#pragma scop", *body, "#pragma endscop"]
+    return [
+        f"#pragma ncx {directive}",
+        *(["{", *body, "}"] if directive == "tasks" else body),
+    ]
+
+
+def generate(case: Case) -> None:
     rank = case.pick([1, 1, 1, 2, 2, 2, 2, 3])
     largest = case.pick({1: [40, 100, 3000], 2: [12, 24, 90], 3: [8, 8, 16]}[rank])
     sizes = [
@@ -90,15 +114,33 @@ def generate(seed: int) -> Case:
         body += [in_order(case, case.pick(arrays))] * case.chance(0.3)
         clauses += scope.clauses
         extras += scope.extras
+    others = ["tasks"]
     if case.chance(0.3):
         body = time_loop(case, arrays, body)
-    case.body = [
-        " ".join(["#pragma ncx parallel", *clauses]),
-        "{",
-        *filter(None, body),
-        "}",
-        "done:;",
-    ]
+        others += ["graph", "speculate"]
+    case.body = [*enclose(case, list(filter(None, body)), clauses, others), "done:;"]
     for array in arrays + extras:
         array.declare()
-    return case
+
+
+def independent(case: Case) -> None:
+    """Stores through a permutation, or by a function that cannot be seen."""
+    ctype, count = case.pick(ELEMENTS), case.between(5, 900)
+    target, source = Array(case, ctype, 1), Array(case, ctype, 1)
+    shape = loop(case, case.invariant(count), [])
+    i, order, put = shape.index, case.name("order"), case.name("put", True)
+    case.setup.append(f"int *{order} = {case.allocate(order, i.high + 1)};")
+    case.setup.append(f"shuffle ({order}, {i.high + 1}, {case.seed});")
+    place = target.at([Index(f"{order}[{i}]", 0, i.high)])
+    value = f"{source.at([any_subscript(case, i)])} / 2 + {place} / 4"
+    store = f"{place} = {value};"
+    if case.chance(0.4):
+        case.functions.append(
+            f"static void {put} ({ctype} *p, {ctype} x) {{ *p = x; }}"
+        )
+        case.setup.append(f"__typeof__ (&{put}) call = hide ({put});")
+        store = f"call (&{place}, {value});"
+    head = [shape.before, "#pragma ncx parallel independent", shape.head]
+    case.body = [*head, store, shape.tail, in_order(case, target)]
+    target.declare()
+    source.declare()

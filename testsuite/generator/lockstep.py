@@ -1,6 +1,4 @@
-"""Write random lockstep regions as C, and what they must print.
-
-Usage: lockstep-random.py SEED COUNT PROGRAM.c EXPECTED
+"""Lockstep regions, and what they must print.
 
 Each node is a piece of C with a function that interprets it.  A statement's
 function takes the processors that reach it and returns those that go on, so
@@ -8,10 +6,10 @@ the interpreter is lockstep's definition and knows nothing of loop splitting.
 """
 
 import random
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
+
+from case import Case
 
 MASK = 0xFFFFFFFF
 ROWS, WIDTH, MARGIN = 80, 9, 2
@@ -50,6 +48,7 @@ def sequence(parts: list[Statement]) -> Statement:
         for _, part in parts:
             group = part(state, group)
         return group
+
     return "{\n" + "\n".join(text for text, _ in parts) + "\n}", run
 
 
@@ -75,8 +74,10 @@ class Generator:
         down *= not self.is_by_row
         if self.chance.random() < 0.15:
             return f"(i + {down}) * w + 3", lambda s, p: (p["i"] + down) * WIDTH + 3
-        return (f"(i + {down}) * w + j + {right}",
-                lambda s, p: (p["i"] + down) * WIDTH + p["j"] + right)
+        return (
+            f"(i + {down}) * w + j + {right}",
+            lambda s, p: (p["i"] + down) * WIDTH + p["j"] + right,
+        )
 
     def leaf(self, depth: int) -> Expression:
         kind = self.chance.random()
@@ -94,11 +95,16 @@ class Generator:
 
     def expression(self, depth: int) -> Expression:
         if depth <= 1:
-            return self.leaf(0 if depth and not self.is_regular and self.chance.random() < 0.5
-                             else -1)
+            return self.leaf(
+                0
+                if depth and not self.is_regular and self.chance.random() < 0.5
+                else -1
+            )
         if depth == 2 or self.chance.random() < 0.3:
             return self.leaf(1)
-        (left, first), (right, second) = self.expression(depth - 1), self.expression(depth - 1)
+        (left, first), (right, second) = self.expression(depth - 1), self.expression(
+            depth - 1
+        )
         name, apply = self.chance.choice(list(OPERATORS.items()))
         return f"({left} {name} {right})", lambda s, p: apply(first(s, p), second(s, p))
 
@@ -108,7 +114,9 @@ class Generator:
             (left, first), (right, second) = self.condition(), self.condition()
             if kind < 0.12:
                 return f"({left} && {right})", lambda s, p: first(s, p) and second(s, p)
-            return f"!({left} || {right})", lambda s, p: not (first(s, p) or second(s, p))
+            return f"!({left} || {right})", lambda s, p: not (
+                first(s, p) or second(s, p)
+            )
         text, value = self.expression(2)
         return f"({text} % 7u < 4)", lambda s, p: value(s, p) % 7 < 4
 
@@ -120,6 +128,7 @@ class Generator:
             for at, new in [(index(state, p), value(state, p) ^ 5) for p in group]:
                 state.arrays[array][at] = new
             return group
+
         if self.chance.random() < 0.2:
             return f"put (&{array}[{place}], {text});", run
         return f"{array}[{place}] = {text} ^ 5;", run
@@ -132,6 +141,7 @@ class Generator:
             for p in group:
                 p[name] = value(state, p)
             return group
+
         return f"{name} = {text};", run
 
     def share(self) -> Statement:
@@ -142,6 +152,7 @@ class Generator:
             for new in [value(state, p) ^ 9 for p in group]:
                 state.shared[name] = (state.shared[name] * adds + new) & MASK
             return group
+
         return f"{name} {'+=' if adds else '='} {text} ^ 9;", run
 
     def jump(self, can_break: bool) -> Statement:
@@ -154,6 +165,7 @@ class Generator:
             leaving = prepare(state, [p for p, yes in zip(group, taken) if yes])
             (state.broken if breaks else state.skipping).extend(leaving)
             return [p for p, yes in zip(group, taken) if not yes]
+
         return f"if ({test}) {{ {before} {'break' if breaks else 'continue'}; }}", run
 
     def branch(self, depth: int, can_break: bool) -> Statement:
@@ -163,15 +175,20 @@ class Generator:
 
         def run(state: State, group: Group) -> Group:
             taken = [holds(state, p) for p in group]
-            return in_order(then(state, [p for p, yes in zip(group, taken) if yes])
-                            + otherwise(state, [p for p, yes in zip(group, taken) if not yes]))
+            return in_order(
+                then(state, [p for p, yes in zip(group, taken) if yes])
+                + otherwise(state, [p for p, yes in zip(group, taken) if not yes])
+            )
+
         return f"if ({test})\n{first}\nelse\n{second}", run
 
     def switch(self, depth: int) -> Statement:
         text, value = self.expression(2)
         labels = {"case 0": [0], "case 1 ... 2": [1, 2], "default": [3, 4]}
-        arms = [(label, self.block(depth, True, 1), self.chance.random() < 0.6)
-                for label in self.chance.sample(list(labels), 3)]
+        arms = [
+            (label, self.block(depth, True, 1), self.chance.random() < 0.6)
+            for label in self.chance.sample(list(labels), 3)
+        ]
 
         def run(state: State, group: Group) -> Group:
             chosen = [value(state, p) % 5 for p in group]
@@ -184,7 +201,10 @@ class Generator:
                     state.broken, running = state.broken + running, []
             running, state.broken = running + state.broken, outer
             return in_order(running)
-        body = "\n".join(f"{label}: {arm} {'break;' * breaks}" for label, (arm, _), breaks in arms)
+
+        body = "\n".join(
+            f"{label}: {arm} {'break;' * breaks}" for label, (arm, _), breaks in arms
+        )
         return f"switch ({text} % 5u)\n{{\n{body}\n}}", run
 
     def loop(self, depth: int) -> Statement:
@@ -207,6 +227,7 @@ class Generator:
             group = in_order(state.broken)
             state.broken, state.skipping = outer
             return group
+
         start = f"for (unsigned {counter} = {text} % 4u;"
         if self.chance.random() < 0.3:
             return f"{start};)\n{{ if (!{counter}--) break;\n{body} }}", run
@@ -215,34 +236,58 @@ class Generator:
     def statement(self, depth: int, can_break: bool) -> Statement:
         kind = self.chance.random() * (1 if depth else 0.7)
         choices: list[tuple[float, Callable[[], Statement]]] = [
-            (0.35, self.store), (0.52, self.assign), (0.6, self.share),
+            (0.35, self.store),
+            (0.52, self.assign),
+            (0.6, self.share),
             (0.7, lambda: self.jump(can_break)),
             (0.82, lambda: self.branch(depth - 1, can_break)),
-            (0.87, lambda: self.switch(depth - 1)), (1, lambda: self.loop(depth - 1))]
+            (0.87, lambda: self.switch(depth - 1)),
+            (1, lambda: self.loop(depth - 1)),
+        ]
         return next(make for limit, make in choices if kind < limit)()
 
     def block(self, depth: int, can_break: bool, least: int) -> Statement:
-        return sequence([self.statement(depth, can_break)
-                         for _ in range(self.chance.randint(least, 2))])
+        return sequence(
+            [
+                self.statement(depth, can_break)
+                for _ in range(self.chance.randint(least, 2))
+            ]
+        )
 
     def body(self) -> Statement:
         if self.is_stencil:
-            return sequence([self.assign(), self.jump(False), self.store()][self.chance.randrange(3):])
-        return sequence([self.block(self.chance.choice([0, 1, 2, 2]), False, 1), self.store()])
+            return sequence(
+                [self.assign(), self.jump(False), self.store()][
+                    self.chance.randrange(3) :
+                ]
+            )
+        return sequence(
+            [self.block(self.chance.choice([0, 1, 2, 2]), False, 1), self.store()]
+        )
 
     def nest(self) -> tuple[str, Group]:
         last = (SIZE if self.is_flat else ROWS) - MARGIN - 1
         step = self.chance.choice([1, 1, 1, -1, 2])
-        rows = range(MARGIN, last + 1, step) if step > 0 else range(last, MARGIN - 1, -1)
-        text = (f"for (int i = {MARGIN}; i <= n; i += {step})" if step > 0
-                else f"for (int i = n; i >= {MARGIN}; i--)")
-        text = text.replace(" n;", f" n * {WIDTH if self.is_flat else 1} - {MARGIN + 1};")
+        rows = (
+            range(MARGIN, last + 1, step) if step > 0 else range(last, MARGIN - 1, -1)
+        )
+        text = (
+            f"for (int i = {MARGIN}; i <= n; i += {step})"
+            if step > 0
+            else f"for (int i = n; i >= {MARGIN}; i--)"
+        )
+        text = text.replace(
+            " n;", f" n * {WIDTH if self.is_flat else 1} - {MARGIN + 1};"
+        )
         if self.is_flat:
             return text, [{"i": i, "j": 0} for i in rows]
         ragged = self.chance.random() < 0.2
         text += f"\nfor (int j = {MARGIN}; j < w - {MARGIN}{' - i % 6' * ragged}; j++)"
-        return text, [{"i": i, "j": j} for i in rows
-                      for j in range(MARGIN, WIDTH - MARGIN - i % 6 * ragged)]
+        return text, [
+            {"i": i, "j": j}
+            for i in rows
+            for j in range(MARGIN, WIDTH - MARGIN - i % 6 * ragged)
+        ]
 
 
 def checksum(state: State) -> int:
@@ -259,55 +304,48 @@ def region(chance: random.Random, number: int) -> tuple[str, list[int]]:
     body, run = generator.body()
     sums = []
     for is_aliased in (False, True):
-        a, b = ([(k * 2654435761 + seed & MASK) >> 3 for k in range(SIZE)] for seed in (1, 99))
+        a, b = (
+            [(k * 2654435761 + seed & MASK) >> 3 for k in range(SIZE)]
+            for seed in (1, 99)
+        )
         state = State({"a": a, "b": a if is_aliased else b}, {"s": 3, "g": 4})
-        run(state, [p | {"rank": rank, "x": p["i"], "y": 1, "own[0]": 6, "own[1]": p["i"]}
-                    for rank, p in enumerate(processors)])
+        run(
+            state,
+            [
+                p | {"rank": rank, "x": p["i"], "y": 1, "own[0]": 6, "own[1]": p["i"]}
+                for rank, p in enumerate(processors)
+            ],
+        )
         sums.append(checksum(state))
-    return (f"static unsigned\nregion{number} (unsigned *a, unsigned *b, int n, int w)\n{{\n"
-            f"unsigned s = 3;\n#pragma ncx lockstep\n{loops}\n"
-            f"{{\nunsigned x = i, y = 1, own[2] = {{ 6, i }};\n{body}\n}}\nreturn s;\n}}\n", sums)
+    return (
+        f"OPAQUE unsigned\nregion{number} (unsigned *a, unsigned *b, int n, int w)\n{{\n"
+        f"unsigned s = 3;\n#pragma ncx lockstep\n{loops}\n"
+        f"{{\nunsigned x = i, y = 1, own[2] = {{ 6, i }};\n{body}\n}}\nreturn s;\n}}\n",
+        sums,
+    )
 
 
-HEAD = """#include <stdio.h>
-#include <stdlib.h>
-static unsigned g;
-static void put (unsigned *place, unsigned value) { *place = value ^ 5; }
-"""
-
-MAIN = f"""static void
-check (int number, unsigned (*region) (unsigned *, unsigned *, int, int))
-{{
-  unsigned *a = malloc ({SIZE} * sizeof *a), *other = malloc ({SIZE} * sizeof *a);
-  for (int is_aliased = 0; is_aliased < 2; is_aliased++)
-    {{
-      unsigned *b = is_aliased ? a : other;
-      for (unsigned k = 0; k < {SIZE}; k++)
-        a[k] = (k * 2654435761u + 1) >> 3, other[k] = (k * 2654435761u + 99) >> 3;
-      g = 4;
-      unsigned total = region (a, b, {ROWS}, {WIDTH});
-      total ^= g * 7;
-      for (int k = 0; k < 2 * {SIZE}; k++)
-        total = total * 31 + (k < {SIZE} ? a[k] : b[k - {SIZE}]);
-      printf ("%d %u\\n", number, total);
-    }}
-  free (a), free (other);
+def generate(case: Case) -> None:
+    """Plain C would compute something else, so gcc's build is told the sums."""
+    text, sums = region(case.random, case.seed)
+    case.functions += ["#ifdef __NCX__", text, "#endif"]
+    kind = case.pick(["", "", "block", "block", "cyclic", "cyclic(3)"])
+    field = f"#pragma ncx field(a[:{ROWS}][:{WIDTH}], other[:{ROWS}][:{WIDTH}]) distribute({kind}, *)"
+    case.body = f"""#ifdef __NCX__
+unsigned *a = malloc ({SIZE} * sizeof *a), *other = malloc ({SIZE} * sizeof *a);
+{field if kind else ""}
+for (int is_aliased = 0; is_aliased < 2; is_aliased++) {{
+unsigned *b = is_aliased ? a : other;
+for (unsigned k = 0; k < {SIZE}; k++)
+a[k] = (k * 2654435761u + 1) >> 3, other[k] = (k * 2654435761u + 99) >> 3;
+g = 4;
+unsigned total = region{case.seed} (a, b, {ROWS}, {WIDTH});
+total ^= g * 7;
+for (int k = 0; k < 2 * {SIZE}; k++)
+total = total * 31 + (k < {SIZE} ? a[k] : b[k - {SIZE}]);
+see (total);
 }}
-int main (void)
-{{
-"""
-
-
-def main() -> None:
-    seed, count = map(int, sys.argv[1:3])
-    numbers = range(seed, seed + count)
-    regions = [region(random.Random(number), number) for number in numbers]
-    Path(sys.argv[3]).write_text(
-        HEAD + "".join(text for text, _ in regions) + MAIN
-        + "".join(f"check ({number}, region{number});\n" for number in numbers) + "}\n")
-    Path(sys.argv[4]).write_text("".join(
-        f"{number} {total}\n" for number, (_, sums) in zip(numbers, regions) for total in sums))
-
-
-if __name__ == "__main__":
-    main()
+free (a), free (other);
+#else
+see ({sums[0]}u), see ({sums[1]}u);
+#endif""".splitlines()
