@@ -19,6 +19,13 @@ bool ncx_block_add (struct ncx_block block);
 /* Find the block that starts at BASE.  */
 bool ncx_block_find (const void *base, struct ncx_block *block);
 
+/* Likewise, but quickly if there is none, and safely from within free.  */
+bool ncx_block_is_recorded (const void *base);
+
+/* Reaching other thread-local variables may call free.  */
+#define NCX_EARLY_THREAD_LOCAL                                                \
+  _Thread_local __attribute__ ((tls_model ("initial-exec")))
+
 /* What the linker's --wrap puts in place of the C library's functions.  */
 void *__wrap_malloc (size_t size);
 void *__wrap_calloc (size_t count, size_t size);

@@ -44,7 +44,8 @@ check_storage (const struct ncx_field *field)
     ncx_fatal (field->file, field->line,
                "the field is a null pointer; declare it after its allocation "
                "has succeeded");
-  if (ncx_storage_find (extent.low, &block) && extent.high > block.high)
+  if (ncx_storage_is_current () && ncx_storage_find (extent.low, &block)
+      && extent.high > block.high)
     ncx_fatal (field->file, field->line,
                "the extents of the field cover %" PRIuPTR
                " bytes, but only %" PRIuPTR " were allocated",

@@ -20,8 +20,10 @@ ncx_access_object (const struct ncx_binding *binding, int index, bool registry)
   struct ncx_extent block;
   if (access->object_size > 0)
     return (struct ncx_extent){ anchor, anchor + access->object_size };
-  return registry && ncx_storage_find (anchor, &block) ? block
-                                                       : NCX_ALL_MEMORY;
+  return registry && ncx_storage_is_current ()
+                 && ncx_storage_find (anchor, &block)
+             ? block
+             : NCX_ALL_MEMORY;
 }
 
 /* Addresses are computed modulo 2^64, so distant ones may come round.  */

@@ -192,7 +192,7 @@ __wrap_reallocarray (void *old, size_t count, size_t size)
 }
 
 /* The C library reallocates this buffer itself, and the old record must not
-   outlive it.  */
+   outlive it even if that goes unseen.  */
 
 ssize_t
 __wrap_getdelim (char **line, size_t *size, int delimiter, FILE *stream)
@@ -201,8 +201,8 @@ __wrap_getdelim (char **line, size_t *size, int delimiter, FILE *stream)
   size_t old_size = old ? *size : 0;
   ssize_t length = getdelim (line, size, delimiter, stream);
   struct ncx_block block;
-  if (old && *size != old_size && ncx_block_find (old, &block)
-      && !block.supplied)
+  if (old && *size != old_size && !ncx_storage_is_current ()
+      && ncx_block_find (old, &block) && !block.supplied)
     ncx_storage_remove (old);
   return length;
 }

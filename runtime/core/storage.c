@@ -10,16 +10,33 @@
 
 static void *tree;
 static pthread_mutex_t tree_lock = PTHREAD_MUTEX_INITIALIZER;
+static NCX_EARLY_THREAD_LOCAL volatile bool has_lock;
+
+enum
+{
+  HASH_BITS = 14
+};
+
+/* How many blocks start at the addresses with each hash.  */
+static _Atomic unsigned starts[1 << HASH_BITS];
+
+static _Atomic unsigned *
+starts_like (uintptr_t base)
+{
+  return &starts[base * UINT64_C (0x9e3779b97f4a7c15) >> (64 - HASH_BITS)];
+}
 
 static void
 lock (void)
 {
   pthread_mutex_lock (&tree_lock);
+  has_lock = true;
 }
 
 static void
 unlock (void)
 {
+  has_lock = false;
   pthread_mutex_unlock (&tree_lock);
 }
 
@@ -49,6 +66,7 @@ overlapping (uintptr_t low, uintptr_t high)
 static void
 erase (struct ncx_block *block)
 {
+  --*starts_like (block->extent.low);
   tdelete (block, &tree, compare);
   free (block);
 }
@@ -62,10 +80,11 @@ ncx_block_add (struct ncx_block block)
   *copy = block;
 
   lock ();
-  /* Code that was linked without the wrappers may have freed a block.  */
+  /* Unless the registry is current, a block may have been freed unseen.  */
   while ((stale = overlapping (block.extent.low, block.extent.high)))
     erase (stale);
   bool added = tsearch (copy, &tree, compare);
+  *starts_like (block.extent.low) += added;
   unlock ();
   if (!added)
     free (copy);
@@ -82,6 +101,16 @@ ncx_block_find (const void *base, struct ncx_block *block)
     *block = *found;
   unlock ();
   return starts_here;
+}
+
+/* What is freed under the lock is the tree's own.  */
+
+bool
+ncx_block_is_recorded (const void *base)
+{
+  struct ncx_block block;
+  return *starts_like ((uintptr_t)base) && !has_lock
+         && ncx_block_find (base, &block);
 }
 
 void

@@ -2,7 +2,7 @@
    it.
 
    The linker sends the user's calls of the functions in wrapped.txt here.  The
-   runtime's own calls go straight to the C library.  */
+   runtime's own allocations are not recorded.  */
 
 #ifndef NCX_CORE_STORAGE_H
 #define NCX_CORE_STORAGE_H
@@ -39,6 +39,10 @@ ncx_extent_join (struct ncx_extent a, struct ncx_extent b)
 
 /* Find the recorded block that ADDRESS points into, or just past.  */
 bool ncx_storage_find (uintptr_t address, struct ncx_extent *block);
+
+/* Does every free in the process reach the registry?  If not, as under a
+   preloaded allocator, a record may have outlived its block.  */
+bool ncx_storage_is_current (void);
 
 /* Record or forget a block that does not come from malloc, such as a mapped
    file.  */

@@ -72,7 +72,7 @@ bool
 ncx_blocks_differ (const void *a, const void *b)
 {
   struct ncx_extent first, second;
-  return ncx_storage_find ((uintptr_t)a, &first)
+  return ncx_storage_is_current () && ncx_storage_find ((uintptr_t)a, &first)
          && ncx_storage_find ((uintptr_t)b, &second)
          && first.low != second.low;
 }
