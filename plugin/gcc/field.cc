@@ -9,6 +9,7 @@
 #include "c-front.h"
 #include "generic.h"
 #include "ncx-abi.h"
+#include "reader.h"
 #include "runtime-decls.h"
 #include "storage-item.h"
 
@@ -158,19 +159,6 @@ parse_directive (ncx_tokens &tokens, field_directive *field)
          && tokens.expect (CPP_EOF, "the end of the directive");
 }
 
-static bool
-holds_addresses (tree type)
-{
-  if (TREE_CODE (type) == ARRAY_TYPE)
-    return holds_addresses (TREE_TYPE (type));
-  if (RECORD_OR_UNION_TYPE_P (type))
-    for (tree member = TYPE_FIELDS (type); member;
-         member = DECL_CHAIN (member))
-      if (holds_addresses (TREE_TYPE (member)))
-        return true;
-  return POINTER_TYPE_P (type);
-}
-
 static distribution
 kind_of (const field_directive &field, size_t dimension)
 {
@@ -211,7 +199,8 @@ build_declaration (const field_directive &field, const ncx_storage_item &array)
       field.where, ncx_runtime_decl (NCX_RT_FIELD_DECLARE), 7,
       ncx_item_address (array),
       fold_convert (size_type_node, unshare_expr (TYPE_SIZE_UNIT (element))),
-      constant_boolean_node (holds_addresses (element), boolean_type_node),
+      constant_boolean_node (ncx_type_holds_address (element),
+                             boolean_type_node),
       build_int_cst (integer_type_node, array.extents.size ()),
       build_dimensions (field, array), ncx_generic_file (field.where),
       ncx_generic_line (field.where));

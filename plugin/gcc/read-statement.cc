@@ -1,5 +1,6 @@
 #include "reader.h"
 
+#include "address-copies.h"
 #include "callees.h"
 #include "regions.h"
 #include "runtime-decls.h"
@@ -139,7 +140,11 @@ ncx_reader::read_assignment (gassign *stmt)
   else if (stores && TREE_CODE (source) == CONSTRUCTOR)
     store (target, value (build_zero_cst (TREE_TYPE (target))));
   else if (stores)
-    store (target, value (source));
+    {
+      store (target, value (source));
+      m_block->ops.at[m_block->ops.count - 1]->stores_address
+          |= ncx_may_copy_address (stmt);
+    }
   else if (loads)
     define (load (source), target);
   else if (gimple_assign_single_p (stmt)
@@ -198,23 +203,6 @@ is_mathematical (const gcall *stmt)
   return has_real;
 }
 
-static bool
-is_untyped (tree type)
-{
-  return VOID_TYPE_P (type) || TYPE_MAIN_VARIANT (type) == char_type_node;
-}
-
-/* Generic code moves anything through pointers to void or char.  */
-
-static bool
-may_copy_addresses (const gcall *stmt)
-{
-  tree to = TREE_TYPE (TREE_TYPE (gimple_call_arg (stmt, 0)));
-  tree from = TREE_TYPE (TREE_TYPE (gimple_call_arg (stmt, 1)));
-  return ncx_type_holds_address (to) || ncx_type_holds_address (from)
-         || (is_untyped (to) && is_untyped (from));
-}
-
 bool
 ncx_reader::read_builtin (gcall *stmt)
 {
@@ -267,7 +255,7 @@ ncx_reader::read_builtin (gcall *stmt)
       if (builtin != BUILT_IN_MEMSET && builtin != BUILT_IN_MEMSET_CHK)
         {
           add_effect (op, 1, false)->size_operand = 2;
-          op->stores_address = may_copy_addresses (stmt);
+          op->stores_address = ncx_may_copy_address (stmt);
         }
       if (result)
         define (emit (NCX_OP_COPY, op->operands.at[0]), result);

@@ -8,7 +8,9 @@
 #include "compat.h"
 
 #include "../options.h"
+#include "address-copies.h"
 #include "callees.h"
+#include "folded-math.h"
 #include "launch.h"
 #include "lockstep.h"
 #include "notes.h"
@@ -102,6 +104,7 @@ static void
 compile_regions ()
 {
   loop_optimizer_init (LOOPS_NORMAL);
+  ncx_folded_math_keep ();
   ncx_lockstep_lower ();
   ncx_speculation_prepare ();
   ncx_decisions decisions = decide ();
@@ -170,6 +173,7 @@ struct region_pass : simple_ipa_opt_pass
     if (!seen_error () && (ncx_directives_seen () || ncx_options.automatic))
       {
         std::vector<cgraph_node *> nodes = functions_with_regions ();
+        ncx_address_views_find ();
         for_each (nodes, ncx_inline_callees);
         for_each (nodes, ncx_speculation_join_latches);
         for_each (nodes, ncx_steps_compile);

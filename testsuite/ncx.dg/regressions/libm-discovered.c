@@ -1,0 +1,53 @@
+/* Constants that only GCC's optimiser finds, in branches and inner loops.
+   What is asked of GCC in front of a loop must leave no trace.  */
+/* { dg-same-as gcc } */
+/* { dg-runs "threads=3" } */
+
+#include <errno.h>
+#include <fenv.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { N = 3000 };
+static double x[N], y[N][4], z[N];
+static const double volumes[] = { 8, 27 };
+
+static __attribute__ ((noinline)) void
+fill (int side, double power, int m)
+{
+  struct { double mass, volume; } box = { 1, 27 };
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
+    {
+      if (i % 2)
+        x[i] = cbrt (3.0 * side) + i * cbrt (box.volume);
+      for (int j = 0; j < m; j++)
+        y[i][j] = exp (cbrt (volumes[1] * side / 9));
+      z[i] = pow (1 + i / 7.0, power);
+      if (side < 0)
+        x[i] = log (-side);
+    }
+}
+
+static __attribute__ ((noipa)) void
+guarded (const double *p, double zero, int none)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
+    if (none)
+      x[i] = log (zero) + sin (1 / zero) + cos (*p) + exp (N / none);
+}
+
+int
+main (int argc, char **argv)
+{
+  fill (9, -1, argc);
+  printf ("%a %a %a\n", x[1], x[3], y[5][0]);
+  for (int i = 0; i < N; i++)
+    printf ("%a\n", z[i]);
+  feclearexcept (FE_ALL_EXCEPT);
+  errno = 0;
+  guarded (NULL, 0, 0);
+  printf ("%d %d\n", errno, fetestexcept (FE_DIVBYZERO | FE_INVALID));
+  return 0;
+}
