@@ -6,6 +6,7 @@
 
 #include "mpi/message.h"
 #include "mpi/pages.h"
+#include "mpi/pending.h"
 #include "mpi/region.h"
 #include "mpi/share.h"
 #include "mpi/watch.h"
@@ -79,6 +80,7 @@ declare (const struct ncx_field *field)
     ncx_grid_of_field (&grid, field, ncx_world.size);
   if (is_declared_already (addresses, &grid))
     return;
+  ncx_pending_flush_for (addresses, true);
   ncx_message_blame (field->file, field->line);
   end_arrays (addresses, true);
   if (grid.count > 0)
@@ -117,7 +119,9 @@ release_block (void *base, size_t size, bool keep)
 
   if (ncx_world.size <= 1)
     return;
-  if (!alone)
+  if (alone)
+    ncx_pending_flush_for (addresses, true);
+  else
     ncx_region_lock ();
   ncx_watch_free (addresses);
   if (keep && ncx_array_find (addresses))

@@ -172,16 +172,19 @@ ncx_grid_of_field (struct ncx_grid *grid, const struct ncx_field *field,
 }
 
 bool
+ncx_cut_equal (const struct ncx_cut *a, const struct ncx_cut *b)
+{
+  return a->stride == b->stride && a->period == b->period
+         && a->shift == b->shift && a->extent == b->extent
+         && a->cycle == b->cycle && a->parts == b->parts;
+}
+
+bool
 ncx_grid_equal (const struct ncx_grid *a, const struct ncx_grid *b)
 {
   for (int k = 0; k < a->count && k < b->count; k++)
-    {
-      const struct ncx_cut *x = &a->cuts[k], *y = &b->cuts[k];
-      if (x->stride != y->stride || x->period != y->period
-          || x->shift != y->shift || x->extent != y->extent
-          || x->cycle != y->cycle || x->parts != y->parts)
-        return false;
-    }
+    if (!ncx_cut_equal (&a->cuts[k], &b->cuts[k]))
+      return false;
   return a->count == b->count;
 }
 

@@ -57,6 +57,7 @@ struct ncx_segment ncx_cut_next (const struct ncx_cut *cut,
 void ncx_grid_of_field (struct ncx_grid *grid, const struct ncx_field *field,
                         int size);
 
+bool ncx_cut_equal (const struct ncx_cut *a, const struct ncx_cut *b);
 bool ncx_grid_equal (const struct ncx_grid *a, const struct ncx_grid *b);
 
 /* Set COORDINATES to RANK's, one for each cut.  */

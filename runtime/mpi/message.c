@@ -27,9 +27,7 @@ struct transfer
   int64_t buffer_size;
 };
 
-static struct ncx_line *blamed;
-static const char *blamed_file; /* If set, BLAMED has yet to be looked up.  */
-static int blamed_number;
+struct ncx_blame ncx_message_blamed;
 
 static struct transfer *transfers;
 static MPI_Request *requests;
@@ -39,23 +37,24 @@ static int pending, capacity;
 void
 ncx_message_blame_line (struct ncx_line *line)
 {
-  blamed = line;
-  blamed_file = NULL;
+  ncx_message_blamed = (struct ncx_blame){ .line = line };
 }
 
 void
 ncx_message_blame (const char *file, int line)
 {
-  blamed_file = file ? file : "(in-order code)";
-  blamed_number = line;
+  ncx_message_blamed
+      = (struct ncx_blame){ NULL, file ? file : "(in-order code)", line };
 }
 
 static struct ncx_line *
 blamed_line (void)
 {
-  if (blamed_file)
-    ncx_message_blame_line (ncx_profile_line (blamed_file, blamed_number));
-  return blamed;
+  const struct ncx_blame *blamed = &ncx_message_blamed;
+
+  if (blamed->file)
+    ncx_message_blame_line (ncx_profile_line (blamed->file, blamed->number));
+  return blamed->line;
 }
 
 void

@@ -33,6 +33,17 @@ void ncx_parcel_pack (const struct ncx_parcel *parcel, char *buffer);
 void ncx_message_blame_line (struct ncx_line *line);
 void ncx_message_blame (const char *file, int line);
 
+/* Whom that is, for putting it back later.  If FILE is set, LINE has yet to be
+   looked up.  */
+struct ncx_blame
+{
+  struct ncx_line *line;
+  const char *file;
+  int number;
+};
+
+extern struct ncx_blame ncx_message_blamed;
+
 /* Add to a counter of that line.  */
 void ncx_message_charge (enum ncx_counter counter, int64_t amount);
 

@@ -6,39 +6,20 @@
 #include "core/environment.h"
 #include "core/safety.h"
 #include "mpi/collective.h"
-#include "mpi/exchange.h"
+#include "mpi/pending.h"
 #include "mpi/plan-cache.h"
 #include "mpi/region.h"
 #include "mpi/share.h"
+#include "mpi/spread.h"
 #include "mpi/watch.h"
 #include "mpi/window.h"
 #include "mpi/world.h"
-#include "threads/run.h"
-
-enum
-{
-  BATCH_BOXES = 1024,
-  /* MPI moves data only when it is called, so the interior is run in slices
-     of this fraction until the halos are in.  */
-  INTERIOR_SLICES = 8
-};
 
 static const enum ncx_counter unspread_counters[] = {
   [NCX_UNSPREAD_SMALL] = NCX_COUNT_UNSPREAD_SMALL,
   [NCX_UNSPREAD_ADDRESSES] = NCX_COUNT_UNSPREAD_ADDRESSES,
   [NCX_UNSPREAD_OPAQUE] = NCX_COUNT_UNSPREAD_OPAQUE,
   [NCX_UNSPREAD_UNBOUNDED] = NCX_COUNT_UNSPREAD_UNBOUNDED,
-};
-
-struct call
-{
-  struct ncx_site *site;
-  struct ncx_binding binding;
-  ncx_kernel *kernel;
-  struct ncx_result *results;
-  int64_t work;
-  int error; /* The program's errno, which MPI's own calls may change.  */
-  struct ncx_run *run;
 };
 
 /* The user's loop would fetch a field's elements one by one, so even the
@@ -49,96 +30,6 @@ lower_launch_floor (void)
 {
   if (ncx_world.size > 1)
     ncx_launch_floor = 0;
-}
-
-static void
-run_boxes (struct call *call, const struct ncx_box *boxes, int64_t count)
-{
-  if (count == 0)
-    return;
-  ncx_world_part ();
-  ncx_run_boxes (call->run, boxes, count);
-  ncx_world_rejoin ();
-}
-
-static void
-run_portion (struct call *call, const struct ncx_portion *portion)
-{
-  static struct ncx_box boxes[BATCH_BOXES];
-  int64_t count = ncx_portion_count (portion);
-  int64_t step = call->binding.nest->flags & NCX_NEST_STRIDED
-                     ? ncx_portion_step (portion, boxes)
-                     : 0;
-
-  if (step)
-    {
-      ncx_world_part ();
-      ncx_run_strided (call->run, boxes[0], step);
-      ncx_world_rejoin ();
-      return;
-    }
-  for (int64_t first = 0; first < count; first += BATCH_BOXES)
-    {
-      int64_t batch = ncx_least (BATCH_BOXES, count - first);
-      for (int64_t i = 0; i < batch; i++)
-        boxes[i] = ncx_portion_box (portion, first + i);
-      run_boxes (call, boxes, batch);
-    }
-}
-
-/* Run the first slices of INTERIOR while messages travel, and return what was
-   run.  */
-
-static struct ncx_box
-run_while_waiting (struct call *call, struct ncx_box interior)
-{
-  int64_t step = (interior.end[0] - interior.first[0]) / INTERIOR_SLICES + 1;
-  struct ncx_box slice = interior;
-
-  slice.end[0] = slice.first[0];
-  while (slice.end[0] < interior.end[0] && !ncx_message_poll ())
-    {
-      slice.first[0] = slice.end[0];
-      slice.end[0] = ncx_least (slice.first[0] + step, interior.end[0]);
-      run_boxes (call, &slice, 1);
-    }
-  interior.end[0] = slice.end[0];
-  return interior;
-}
-
-/* Run what is in WHOLE but not in DONE, which is nonempty.  */
-
-static void
-run_rest (struct call *call, struct ncx_box whole, const struct ncx_box *done)
-{
-  struct ncx_box boxes[2 * NCX_MAX_BOX_RANK];
-  int count = 0;
-
-  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
-    {
-      struct ncx_box below = whole, above = whole;
-      below.end[d] = whole.first[d] = done->first[d];
-      above.first[d] = whole.end[d] = done->end[d];
-      if (ncx_box_points (&below) > 0)
-        boxes[count++] = below;
-      if (ncx_box_points (&above) > 0)
-        boxes[count++] = above;
-    }
-  run_boxes (call, boxes, count);
-}
-
-static void
-run_own_points (struct call *call, const struct ncx_plan *plan)
-{
-  struct ncx_box done = { 0 };
-
-  if (plan->has_interior)
-    done = run_while_waiting (call, plan->interior);
-  ncx_exchange_wait (plan);
-  if (ncx_box_points (&done) > 0)
-    run_rest (call, ncx_portion_box (&plan->portion, 0), &done);
-  else
-    run_portion (call, &plan->portion);
 }
 
 static bool
@@ -161,7 +52,7 @@ fold_parts (const void *run, void *into, const void *later)
 /* All ranks' parts of the results, merged; NULL if the nest has none.  */
 
 static const void *
-merge_parts (struct call *call, const struct ncx_plan *plan)
+merge_parts (struct ncx_call *call, const struct ncx_plan *plan)
 {
   int sole = ncx_placement_sole_rank (&plan->placement);
   size_t size;
@@ -178,13 +69,9 @@ merge_parts (struct call *call, const struct ncx_plan *plan)
 }
 
 static const void *
-spread (struct call *call, const struct ncx_plan *plan)
+spread (struct ncx_call *call, const struct ncx_plan *plan)
 {
-  for (int i = 0; i < plan->loose_count; i++)
-    ncx_reach_share (&call->binding, plan->loose[i]);
-  ncx_exchange_begin (plan);
-  run_own_points (call, plan);
-  ncx_exchange_end (plan);
+  ncx_spread_run (call, plan);
   ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
   return merge_parts (call, plan);
 }
@@ -207,7 +94,7 @@ retire_written_fields (struct ncx_binding *binding, int access)
 }
 
 static void
-repeat (struct call *call, enum ncx_unspread why)
+repeat (struct ncx_call *call, enum ncx_unspread why)
 {
   const struct ncx_nest *nest = call->binding.nest;
 
@@ -223,14 +110,14 @@ repeat (struct call *call, enum ncx_unspread why)
           retire_written_fields (&call->binding, access);
         ncx_reach_share (&call->binding, access);
       }
-  run_boxes (call, &call->binding.box, 1);
+  ncx_spread_boxes (call, &call->binding.box, 1);
   ncx_profile_count (call->site->line, unspread_counters[why], 1);
 }
 
 /* Every rank is about to merge the same totals into the groups' arrays.  */
 
 static void
-share_groups (const struct call *call)
+share_groups (const struct ncx_call *call)
 {
   const struct ncx_nest *nest = call->binding.nest;
   const struct ncx_group *groups = NCX_TABLE (nest, struct ncx_group, groups);
@@ -250,7 +137,7 @@ share_groups (const struct call *call)
 /* Begin the run if the nest is safe, on all ranks or on none.  */
 
 static bool
-begin (struct call *call, bool doubtful)
+begin (struct ncx_call *call, bool doubtful)
 {
   struct ncx_verdict verdict
       = ncx_safety_test (call->site, &call->binding, call->work);
@@ -270,7 +157,7 @@ begin (struct call *call, bool doubtful)
 }
 
 static bool
-run_in_step (struct call *call)
+run_in_step (struct ncx_call *call)
 {
   struct ncx_cached_plan *entry
       = ncx_plan_cache_find (call->site, &call->binding, call->work);
@@ -285,6 +172,13 @@ run_in_step (struct call *call)
   const struct ncx_plan *plan = ncx_plan_cache_get (entry, &call->binding);
   if (plan->unspread == NCX_UNSPREAD_NONE || plan->scanned)
     ncx_window_shut_all ();
+  if (ncx_pending_add (call, entry))
+    {
+      ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
+      ncx_run_cancel (call->run);
+      return true;
+    }
+  ncx_pending_flush ();
   if (plan->unspread == NCX_UNSPREAD_NONE)
     part = spread (call, plan);
   else
@@ -296,12 +190,14 @@ run_in_step (struct call *call)
 }
 
 static bool
-run_collectively (struct call *call)
+run_collectively (struct ncx_call *call)
 {
   const struct ncx_nest *nest = call->binding.nest;
   struct ncx_line *line = call->site->line;
-  int64_t start = line ? ncx_clock () : 0;
 
+  ncx_pending_make_room (nest);
+
+  int64_t start = line ? ncx_clock () : 0;
   ncx_message_blame_line (line);
   ncx_world_step (call->binding.points * 65599U + nest->line,
                   ncx_nest_file (nest), nest->line);
@@ -349,7 +245,7 @@ bool
 ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
               const int64_t *args, struct ncx_result *results, int64_t work)
 {
-  struct call call
+  struct ncx_call call
       = { .kernel = kernel, .results = results, .work = work, .error = errno };
 
   if (!ncx_region_is_spreading ())

@@ -21,18 +21,6 @@ struct ncx_placement
   struct ncx_lane lanes[NCX_MAX_FIELD_RANK];
 };
 
-/* A box of ranks: a range of coordinates for each lane.  */
-struct ncx_crew
-{
-  struct ncx_segment sides[NCX_MAX_FIELD_RANK];
-};
-
-/* A crew's points: every combination of these counters.  */
-struct ncx_portion
-{
-  struct ncx_set counters[NCX_MAX_BOX_RANK];
-};
-
 /* Run each point at the home, in ARRAY, of what REACH touches first.  False
    if that does not move evenly with the counters.  */
 bool ncx_placement_follow (struct ncx_placement *placement,
@@ -45,6 +33,9 @@ bool ncx_placement_follow (struct ncx_placement *placement,
 void ncx_placement_deal (struct ncx_placement *placement,
                          const struct ncx_binding *binding, int guide,
                          int size);
+
+bool ncx_placement_equal (const struct ncx_placement *a,
+                          const struct ncx_placement *b);
 
 /* The rank that runs all points, or NCX_NONE if several share them.  */
 int ncx_placement_sole_rank (const struct ncx_placement *placement);
@@ -60,6 +51,11 @@ bool ncx_placement_keeps_order (const struct ncx_placement *placement);
 bool ncx_placement_is_common (const struct ncx_placement *placement,
                               const struct ncx_nest *nest, int access);
 
+/* Does ACCESS keep its shape, and only move by a fixed number of bytes, as the
+   counter on AXIS rises?  Then set *SLOPE to that.  */
+bool ncx_placement_slides (const struct ncx_binding *binding, int access,
+                           int axis, int64_t *slope);
+
 /* Is it plain, from the strides alone, that ACCESS touches only bytes of ARRAY
    whose home is the rank that runs it?  */
 bool ncx_placement_is_at_home (const struct ncx_placement *placement,
@@ -72,24 +68,5 @@ void ncx_placement_mirror (const struct ncx_placement *placement,
                            struct ncx_binding *binding, int access,
                            struct ncx_segment addresses, int size,
                            struct ncx_grid *grid);
-
-struct ncx_crew ncx_crew_of_rank (const struct ncx_placement *placement,
-                                  int rank);
-
-/* Set PORTION to the points of BOX that CREW runs.  */
-void ncx_portion_find (struct ncx_portion *portion,
-                       const struct ncx_placement *placement,
-                       const struct ncx_box *box, const struct ncx_crew *crew);
-
-/* A portion as disjoint boxes, in row-major order.  */
-int64_t ncx_portion_count (const struct ncx_portion *portion);
-struct ncx_box ncx_portion_box (const struct ncx_portion *portion,
-                                int64_t index);
-
-/* If the portion is every Nth plane of one BOX, N; otherwise 0.  */
-int64_t ncx_portion_step (const struct ncx_portion *portion,
-                          struct ncx_box *box);
-
-void ncx_portion_release (struct ncx_portion *portion);
 
 #endif

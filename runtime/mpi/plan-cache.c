@@ -6,6 +6,7 @@
 
 #include "mpi/plan-cache.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/fatal.h"
@@ -66,20 +67,37 @@ worth (const struct ncx_cached_plan *entry)
   return !entry ? 0 : entry->epoch != ncx_watch_epoch ? -1 : entry->last_use;
 }
 
+void
+ncx_plan_cache_hold (struct ncx_cached_plan *entry)
+{
+  entry->holds++;
+}
+
+void
+ncx_plan_cache_let_go (struct ncx_cached_plan *entry)
+{
+  if (--entry->holds > 0)
+    return;
+  ncx_plan_release (&entry->plan);
+  free (entry);
+}
+
 static struct ncx_cached_plan *
 replace (struct cache *cache, struct ncx_binding *binding, int64_t work)
 {
+  static int64_t last_serial;
   struct ncx_cached_plan **slot = &cache->entries[0];
 
   for (int i = 1; i < ENTRIES; i++)
     if (worth (cache->entries[i]) < worth (*slot))
       slot = &cache->entries[i];
-  if (!*slot)
-    *slot = ncx_allocate (1, sizeof **slot + key_size (binding));
+  if (*slot)
+    ncx_plan_cache_let_go (*slot);
 
-  struct ncx_cached_plan *entry = *slot;
-  ncx_plan_release (&entry->plan);
-  entry->made = false;
+  struct ncx_cached_plan *entry = *slot
+      = ncx_allocate (1, sizeof *entry + key_size (binding));
+  entry->holds = 1;
+  entry->serial = ++last_serial;
   entry->epoch = ncx_watch_epoch;
   entry->work = work;
   if (key_size (binding) > 0)

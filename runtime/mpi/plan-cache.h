@@ -14,6 +14,8 @@ struct ncx_cached_plan
   bool made;
   struct ncx_plan plan;
 
+  int holds;      /* The cache's, and one for each pending call.  */
+  int64_t serial; /* No other plan of this rank has had it.  */
   int64_t epoch, work, last_use;
   int64_t key[];
 };
@@ -27,5 +29,9 @@ struct ncx_cached_plan *ncx_plan_cache_find (struct ncx_site *site,
    shut all windows if the nest has tables.  */
 const struct ncx_plan *ncx_plan_cache_get (struct ncx_cached_plan *entry,
                                            struct ncx_binding *binding);
+
+/* Keep ENTRY as it is, even if the cache forgets it, until it is let go.  */
+void ncx_plan_cache_hold (struct ncx_cached_plan *entry);
+void ncx_plan_cache_let_go (struct ncx_cached_plan *entry);
 
 #endif

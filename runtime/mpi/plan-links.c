@@ -21,13 +21,17 @@ enum
 struct search
 {
   struct ncx_plan *plan;
-  struct ncx_binding *binding;
+  const struct ncx_stage *stages;
+  int stage_count;
+  ncx_stager *stager;
+  void *data;
   /* Look for this rank's bytes in another's points, and not the reverse.  */
   bool theirs;
   int peer;   /* That other rank.  */
   bool probe; /* Record nothing, and stop at the first.  */
   bool found;
 
+  struct ncx_binding *binding;
   const struct ncx_use *use;
   const struct ncx_array *array;
   int self[NCX_MAX_FIELD_RANK]; /* This rank in the array's grid.  */
@@ -224,24 +228,32 @@ turn_to (struct search *search, const struct ncx_use *use)
   ncx_grid_locate (&search->array->grid, search->plan->rank, search->self);
 }
 
-/* Search PORTION with the uses that are INDIRECT, or with the others.  */
+/* Search STAGE with the uses that are INDIRECT, or with the others.  */
 
 static void
-search_portion (struct search *search, const struct ncx_portion *portion,
-                bool indirect)
+search_stage (struct search *search, const struct ncx_stage *stage,
+              bool indirect)
 {
-  int64_t boxes = ncx_portion_count (portion);
+  int64_t boxes = ncx_portion_count (stage->portion);
 
-  for (int u = 0; u < search->plan->use_count; u++)
-    if (search->plan->uses[u].reach.indirect == indirect)
+  search->binding = stage->binding;
+  for (int u = 0; u < stage->use_count; u++)
+    if (stage->uses[u].reach.indirect == indirect)
       {
-        turn_to (search, &search->plan->uses[u]);
+        turn_to (search, &stage->uses[u]);
         for (int64_t i = 0; i < boxes && !is_over (search); i++)
           {
-            struct ncx_box box = ncx_portion_box (portion, i);
+            struct ncx_box box = ncx_portion_box (stage->portion, i);
             search_box (search, &box);
           }
       }
+}
+
+static void
+search_stages (struct search *search, bool indirect)
+{
+  for (int i = 0; i < search->stage_count; i++)
+    search_stage (search, &search->stages[i], indirect);
 }
 
 /* Does CREW touch this rank's bytes?  If it is the single rank PEER, record
@@ -251,14 +263,11 @@ static bool
 search_crew (struct search *search, const struct ncx_crew *crew, int peer,
              bool indirect)
 {
-  static struct ncx_portion portion;
-
   search->peer = peer;
   search->probe = peer == NCX_NONE;
   search->found = false;
-  ncx_portion_find (&portion, &search->plan->placement, &search->binding->box,
-                    crew);
-  search_portion (search, &portion, indirect);
+  search->stager (search->data, crew);
+  search_stages (search, indirect);
   return search->found;
 }
 
@@ -308,11 +317,12 @@ find_peers (struct search *search, const struct ncx_crew *crew,
 }
 
 static bool
-has_uses (const struct ncx_plan *plan, bool indirect)
+has_uses (const struct search *search, bool indirect)
 {
-  for (int u = 0; u < plan->use_count; u++)
-    if (plan->uses[u].reach.indirect == indirect)
-      return true;
+  for (int i = 0; i < search->stage_count; i++)
+    for (int u = 0; u < search->stages[i].use_count; u++)
+      if (search->stages[i].uses[u].reach.indirect == indirect)
+        return true;
   return false;
 }
 
@@ -320,18 +330,19 @@ has_uses (const struct ncx_plan *plan, bool indirect)
    indirect uses every rank is tried once.  */
 
 static void
-find_theirs (struct ncx_plan *plan, struct ncx_binding *binding)
+find_theirs (struct search search)
 {
-  struct search search = { .plan = plan, .binding = binding, .theirs = true };
+  const struct ncx_plan *plan = search.plan;
   struct ncx_crew self = ncx_crew_of_rank (&plan->placement, plan->rank);
   struct ncx_crew all = self;
 
+  search.theirs = true;
   for (int k = 0; k < plan->placement.count; k++)
     all.sides[k]
         = (struct ncx_segment){ 0, plan->placement.lanes[k].cut.parts };
-  if (has_uses (plan, false))
+  if (has_uses (&search, false))
     find_peers (&search, &all, &self);
-  for (int peer = 0; has_uses (plan, true) && peer < plan->size; peer++)
+  for (int peer = 0; has_uses (&search, true) && peer < plan->size; peer++)
     if (peer != plan->rank)
       {
         struct ncx_crew crew = ncx_crew_of_rank (&plan->placement, peer);
@@ -372,6 +383,33 @@ sort_links (struct ncx_plan *plan)
     qsort (plan->links, plan->link_count, sizeof *plan->links, compare_links);
 }
 
+void
+ncx_plan_link_stages (struct ncx_plan *plan, const struct ncx_stage *stages,
+                      int count, ncx_stager *stager, void *data)
+{
+  struct search search = { .plan = plan,
+                           .stages = stages,
+                           .stage_count = count,
+                           .stager = stager,
+                           .data = data };
+  struct ncx_crew self = ncx_crew_of_rank (&plan->placement, plan->rank);
+
+  find_theirs (search);
+  stager (data, &self);
+  search_stages (&search, false);
+  search_stages (&search, true);
+  sort_links (plan);
+}
+
+static bool
+has_indirect_use (const struct ncx_plan *plan)
+{
+  for (int u = 0; u < plan->use_count; u++)
+    if (plan->uses[u].reach.indirect)
+      return true;
+  return false;
+}
+
 /* Bytes that will be sent home must be copied before any point runs.  */
 
 static bool
@@ -382,7 +420,7 @@ may_overlap (const struct ncx_plan *plan, const struct ncx_nest *nest)
         || plan->links[i].theirs.written.count)
       return false;
   return plan->link_count > 0 && ncx_portion_count (&plan->portion) == 1
-         && !has_uses (plan, true)
+         && !has_indirect_use (plan)
          && !(nest->flags
               & (NCX_NEST_ORDERED | NCX_NEST_NO_OVERLAP | NCX_NEST_NO_DEFER));
 }
@@ -426,15 +464,30 @@ find_interior (struct ncx_plan *plan, struct ncx_binding *binding)
     }
 }
 
+/* A nest by itself runs the points that its placement gives.  */
+struct lone_nest
+{
+  struct ncx_plan *plan;
+  const struct ncx_box *box;
+};
+
+static void
+stage_alone (void *data, const struct ncx_crew *crew)
+{
+  const struct lone_nest *nest = data;
+
+  ncx_portion_find (&nest->plan->portion, &nest->plan->placement, nest->box,
+                    crew);
+}
+
 void
 ncx_plan_link (struct ncx_plan *plan, struct ncx_binding *binding)
 {
-  struct search ours = { .plan = plan, .binding = binding };
+  struct ncx_stage stage
+      = { binding, plan->uses, plan->use_count, &plan->portion };
 
-  search_portion (&ours, &plan->portion, false);
-  search_portion (&ours, &plan->portion, true);
-  find_theirs (plan, binding);
-  sort_links (plan);
+  ncx_plan_link_stages (plan, &stage, 1, stage_alone,
+                        &(struct lone_nest){ plan, &binding->box });
   if (may_overlap (plan, binding->nest))
     find_interior (plan, binding);
 }

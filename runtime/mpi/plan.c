@@ -24,8 +24,6 @@ struct planner
   struct ncx_plan *plan;
   struct ncx_binding *binding;
   int64_t work;
-  struct ncx_reach *reaches; /* Of the accesses that matter.  */
-  int reach_count;
 };
 
 typedef bool leader_test (const struct planner *planner,
@@ -37,25 +35,16 @@ survey (struct planner *planner)
 {
   const struct ncx_nest *nest = planner->binding->nest;
 
-  planner->reaches
-      = ncx_allocate (nest->accesses.count + 1, sizeof *planner->reaches);
+  planner->plan->reaches = ncx_allocate (nest->accesses.count + 1,
+                                         sizeof *planner->plan->reaches);
   for (int access = 0; access < nest->accesses.count; access++)
     if (ncx_reach_matters (nest, access))
       {
         struct ncx_reach reach = ncx_reach_find (planner->binding, access);
         planner->plan->scanned |= reach.anywhere;
         ncx_reach_follow_pointers (planner->binding, &reach);
-        planner->reaches[planner->reach_count++] = reach;
+        planner->plan->reaches[planner->plan->reach_count++] = reach;
       }
-}
-
-static bool
-lies_in_field (const struct ncx_reach *reach)
-{
-  const struct ncx_array *array = ncx_array_find (reach->addresses);
-
-  return array && array->is_field
-         && ncx_segment_covers (ncx_array_addresses (array), reach->addresses);
 }
 
 /* Bytes that are only perhaps written travel too.  They must exist and, unless
@@ -64,11 +53,12 @@ lies_in_field (const struct ncx_reach *reach)
 static bool
 writes_are_bounded (const struct planner *planner)
 {
-  for (int i = 0; i < planner->reach_count; i++)
+  for (int i = 0; i < planner->plan->reach_count; i++)
     {
-      const struct ncx_reach *reach = &planner->reaches[i];
+      const struct ncx_reach *reach = &planner->plan->reaches[i];
       if (reach->write
-          && (!reach->inside || (reach->blurred && !lies_in_field (reach))))
+          && (!reach->inside
+              || (reach->blurred && !ncx_reach_lies_in_field (reach))))
         return false;
     }
   return true;
@@ -141,9 +131,9 @@ follow (const struct planner *planner, leader_test *test)
   struct ncx_placement *placement = &planner->plan->placement;
   bool ordered = planner->binding->nest->flags & NCX_NEST_ORDERED;
 
-  for (int i = 0; i < planner->reach_count; i++)
+  for (int i = 0; i < planner->plan->reach_count; i++)
     {
-      const struct ncx_reach *reach = &planner->reaches[i];
+      const struct ncx_reach *reach = &planner->plan->reaches[i];
       for (const struct ncx_array *array = NULL;
            (array = ncx_reach_next (reach, array));)
         if (ncx_placement_follow (placement, planner->binding, reach, array)
@@ -157,9 +147,9 @@ follow (const struct planner *planner, leader_test *test)
 static int
 first_write (const struct planner *planner)
 {
-  for (int i = 0; i < planner->reach_count; i++)
-    if (planner->reaches[i].write)
-      return planner->reaches[i].access;
+  for (int i = 0; i < planner->plan->reach_count; i++)
+    if (planner->plan->reaches[i].write)
+      return planner->plan->reaches[i].access;
   return NCX_NONE;
 }
 
@@ -179,9 +169,9 @@ can_track (struct ncx_segment addresses)
 static bool
 is_cheaper_to_repeat (const struct planner *planner)
 {
-  for (int i = 0; i < planner->reach_count; i++)
+  for (int i = 0; i < planner->plan->reach_count; i++)
     {
-      const struct ncx_reach *reach = &planner->reaches[i];
+      const struct ncx_reach *reach = &planner->plan->reaches[i];
       if (reach->write && !can_track (reach->addresses)
           && planner->work / WORK_PER_BYTE < breadth (reach))
         return ncx_settings.min_work > 0;
@@ -205,8 +195,8 @@ place (const struct planner *planner)
   return NCX_UNSPREAD_NONE;
 }
 
-static int
-role_of (struct ncx_plan *plan, struct ncx_array *array)
+int
+ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array)
 {
   for (int i = 0; i < plan->role_count; i++)
     if (plan->roles[i].array == array)
@@ -234,10 +224,11 @@ new_array (const struct planner *planner, int access,
 static struct ncx_segment
 join_writes (const struct planner *planner, struct ncx_segment addresses)
 {
-  for (int i = 0; i < planner->reach_count; i++)
+  for (int i = 0; i < planner->plan->reach_count; i++)
     {
-      struct ncx_segment other = planner->reaches[i].addresses;
-      if (planner->reaches[i].write && !ncx_segment_covers (addresses, other)
+      struct ncx_segment other = planner->plan->reaches[i].addresses;
+      if (planner->plan->reaches[i].write
+          && !ncx_segment_covers (addresses, other)
           && !ncx_segment_is_empty (ncx_segment_meet (addresses, other)))
         {
           addresses.low = ncx_least (addresses.low, other.low);
@@ -302,10 +293,18 @@ adopt (const struct planner *planner, const struct ncx_reach *reach)
       track (planner, reach->access, rest.runs[i]);
     else
       {
-        int role
-            = role_of (plan, new_array (planner, reach->access, rest.runs[i]));
+        int role = ncx_plan_role (
+            plan, new_array (planner, reach->access, rest.runs[i]));
         plan->roles[role].transient = true;
       }
+}
+
+static struct ncx_use *
+append_use (struct ncx_use *uses, int *count, struct ncx_use use)
+{
+  uses = ncx_reallocate (uses, *count + 1, sizeof *uses);
+  uses[(*count)++] = use;
+  return uses;
 }
 
 static void
@@ -313,14 +312,14 @@ add_use (const struct planner *planner, const struct ncx_reach *reach,
          int role)
 {
   struct ncx_plan *plan = planner->plan;
+  struct ncx_use use = { *reach, role };
 
   if (!reach->indirect
       && ncx_placement_is_at_home (&plan->placement, planner->binding,
                                    reach->access, plan->roles[role].array))
-    return;
-  plan->uses
-      = ncx_reallocate (plan->uses, plan->use_count + 1, sizeof *plan->uses);
-  plan->uses[plan->use_count++] = (struct ncx_use){ *reach, role };
+    plan->locals = append_use (plan->locals, &plan->local_count, use);
+  else
+    plan->uses = append_use (plan->uses, &plan->use_count, use);
   plan->scanned |= reach->indirect;
 }
 
@@ -328,7 +327,7 @@ static void
 cast (const struct planner *planner, const struct ncx_reach *reach,
       struct ncx_array *array)
 {
-  int index = role_of (planner->plan, array);
+  int index = ncx_plan_role (planner->plan, array);
   struct ncx_role *role = &planner->plan->roles[index];
   struct ncx_segment offsets = ncx_array_offsets (array, reach->addresses);
 
@@ -375,15 +374,12 @@ static void
 spread (const struct planner *planner)
 {
   struct ncx_plan *plan = planner->plan;
-  struct ncx_crew self = ncx_crew_of_rank (&plan->placement, plan->rank);
 
-  for (int i = 0; i < planner->reach_count; i++)
-    if (planner->reaches[i].write)
-      adopt (planner, &planner->reaches[i]);
-  for (int i = 0; i < planner->reach_count; i++)
-    cast_all (planner, &planner->reaches[i]);
-  ncx_portion_find (&plan->portion, &plan->placement, &planner->binding->box,
-                    &self);
+  for (int i = 0; i < planner->plan->reach_count; i++)
+    if (planner->plan->reaches[i].write)
+      adopt (planner, &planner->plan->reaches[i]);
+  for (int i = 0; i < planner->plan->reach_count; i++)
+    cast_all (planner, &planner->plan->reaches[i]);
   ncx_plan_link (plan, planner->binding);
 }
 
@@ -406,7 +402,6 @@ ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
     }
   if (plan->unspread == NCX_UNSPREAD_NONE)
     spread (&planner);
-  free (planner.reaches);
 }
 
 static void
@@ -433,7 +428,9 @@ ncx_plan_release (struct ncx_plan *plan)
     }
   ncx_portion_release (&plan->portion);
   free (plan->roles);
+  free (plan->reaches);
   free (plan->uses);
+  free (plan->locals);
   free (plan->links);
   free (plan->loose);
   *plan = (struct ncx_plan){ 0 };

@@ -7,7 +7,7 @@
 #ifndef NCX_MPI_PLAN_H
 #define NCX_MPI_PLAN_H
 
-#include "mpi/placement.h"
+#include "mpi/portion.h"
 
 /* Why every rank runs all of a nest.  */
 enum ncx_unspread
@@ -61,10 +61,12 @@ struct ncx_plan
   struct ncx_portion portion;
 
   struct ncx_role *roles;
-  struct ncx_use *uses;
-  struct ncx_link *links; /* By round, peer and role.  */
-  int *loose;             /* Reads that have to be shared afresh each time.  */
-  int role_count, use_count, link_count, loose_count;
+  struct ncx_reach *reaches; /* Of the accesses that matter.  */
+  struct ncx_use *uses;      /* Those that may leave their rank.  */
+  struct ncx_use *locals;    /* Those that plainly do not.  */
+  struct ncx_link *links;    /* By round, peer and role.  */
+  int *loose; /* Reads that have to be shared afresh each time.  */
+  int role_count, reach_count, use_count, local_count, link_count, loose_count;
 
   /* The portion is one box, and this part of it needs nothing foreign.  */
   bool has_interior;
@@ -79,10 +81,32 @@ struct ncx_plan
 void ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
                     int64_t work, int rank, int size);
 
+/* The index of ARRAY's role, which is added if PLAN lacks it.  */
+int ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array);
+
 /* Free what PLAN owns, and zero it.  */
 void ncx_plan_release (struct ncx_plan *plan);
 
-/* The last step of planning: find the links and the interior.  */
+/* The last step of planning: find the portion, the links and the interior.  */
 void ncx_plan_link (struct ncx_plan *plan, struct ncx_binding *binding);
+
+/* One of the nests that a plan's exchange serves.  */
+struct ncx_stage
+{
+  struct ncx_binding *binding;
+  const struct ncx_use *uses;
+  int use_count;
+  const struct ncx_portion *portion;
+};
+
+/* Set the portions of some stages to the points that CREW runs.  A crew must
+   get all the points that any part of it would.  */
+typedef void ncx_stager (void *data, const struct ncx_crew *crew);
+
+/* Find PLAN's links for the COUNT STAGES together, and leave them with this
+   rank's portions.  Of PLAN's placement only the process grid is used.  */
+void ncx_plan_link_stages (struct ncx_plan *plan,
+                           const struct ncx_stage *stages, int count,
+                           ncx_stager *stager, void *data);
 
 #endif

@@ -133,6 +133,15 @@ ncx_reach_follow_pointers (struct ncx_binding *binding,
     }
 }
 
+bool
+ncx_reach_lies_in_field (const struct ncx_reach *reach)
+{
+  const struct ncx_array *array = ncx_array_find (reach->addresses);
+
+  return array && array->is_field
+         && ncx_segment_covers (ncx_array_addresses (array), reach->addresses);
+}
+
 /* An object of unknown size is no recorded block, and is of the same kind of
    memory as its anchor.  */
 

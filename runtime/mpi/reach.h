@@ -46,6 +46,8 @@ struct ncx_reach ncx_reach_find (struct ncx_binding *binding, int access);
 void ncx_reach_follow_pointers (struct ncx_binding *binding,
                                 struct ncx_reach *reach);
 
+bool ncx_reach_lies_in_field (const struct ncx_reach *reach);
+
 /* The array after AFTER, or the first, that a bounded REACH may touch.  */
 struct ncx_array *ncx_reach_next (const struct ncx_reach *reach,
                                   const struct ncx_array *after);

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <pthread.h>
 
+#include "mpi/pending.h"
 #include "mpi/share.h"
 #include "mpi/world.h"
 
@@ -43,6 +44,7 @@ ncx_region_enter (void)
 static void
 end_outermost (void)
 {
+  ncx_pending_flush_unless_fields ();
   for (struct ncx_array *array = ncx_arrays; array; array = array->next)
     if (!array->is_field && array->in_block)
       array->overdue = true;

@@ -5,6 +5,7 @@
 #include "core/fatal.h"
 #include "mpi/collective.h"
 #include "mpi/pages.h"
+#include "mpi/pending.h"
 #include "mpi/window.h"
 #include "mpi/world.h"
 
@@ -178,6 +179,7 @@ ncx_share_all (bool fields)
 void
 ncx_share_retire (struct ncx_array *array)
 {
+  ncx_pending_flush_for (ncx_array_addresses (array), true);
   ncx_share_whole (array);
   ncx_array_remove (array);
 }

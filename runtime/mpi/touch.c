@@ -5,6 +5,7 @@
 #include <errno.h>
 
 #include "mpi/message.h"
+#include "mpi/pending.h"
 #include "mpi/readahead.h"
 #include "mpi/region.h"
 #include "mpi/share.h"
@@ -78,7 +79,7 @@ touch_arrays (struct ncx_array *array, struct ncx_segment addresses)
 }
 
 static struct ncx_segment
-touch (struct ncx_segment addresses, bool write)
+touch_settled (struct ncx_segment addresses, bool write)
 {
   struct ncx_array *array = ncx_array_find (addresses);
 
@@ -96,6 +97,14 @@ touch (struct ncx_segment addresses, bool write)
   ncx_watch_write (addresses);
   return ncx_segment_meet (ncx_array_gap (addresses),
                            ncx_watch_gap (addresses));
+}
+
+static struct ncx_segment
+touch (struct ncx_segment addresses, bool write)
+{
+  ncx_pending_flush_for (addresses, write);
+  return ncx_segment_meet (touch_settled (addresses, write),
+                           ncx_pending_gap (addresses, write));
 }
 
 void
@@ -116,6 +125,7 @@ ncx_touch (struct ncx_window *window, const void *address, size_t size,
 static void
 keep_whole (struct ncx_array *array)
 {
+  ncx_pending_flush_for (ncx_array_addresses (array), true);
   if (array->is_field)
     ncx_share_pin (array);
   else
@@ -133,6 +143,7 @@ touch_unknown_object (uintptr_t address)
       = ncx_array_find (ncx_addresses (address, address + 1));
 
   ncx_watch_write_unknown ();
+  ncx_pending_flush_unless_fields ();
   if (!array)
     array = ncx_array_find (ncx_addresses (address - 1, address));
   if (array)
@@ -148,6 +159,7 @@ touch_block (struct ncx_extent block)
 {
   struct ncx_segment addresses = ncx_addresses (block.low, block.high);
 
+  ncx_pending_flush_for (addresses, true);
   ncx_watch_write (addresses);
   for (struct ncx_array *array = ncx_array_find (addresses); array;
        array = ncx_array_find_next (array, addresses))
@@ -182,6 +194,7 @@ ncx_touch_all (const char *file, int line)
     ncx_coherence_observer (NULL, NULL, SIZE_MAX);
   if (!ncx_region_is_spreading ())
     return;
+  ncx_pending_flush ();
   ncx_message_blame (file, line);
   for (struct ncx_array *array = ncx_arrays; array; array = array->next)
     keep_whole (array);
@@ -196,6 +209,7 @@ ncx_coherence_is_spread (const void *address, size_t size)
 
   if (!ncx_region_is_spreading ())
     return false;
+  ncx_pending_flush_for (addresses, false);
   for (const struct ncx_array *array = ncx_array_find (addresses); array;
        array = ncx_array_find_next (array, addresses))
     if (array->is_field
@@ -212,6 +226,7 @@ ncx_coherence_fetch_to (int rank, const void *address, size_t size)
 
   if (!ncx_region_is_spreading ())
     return;
+  ncx_pending_flush_for (addresses, false);
   ncx_message_blame (NULL, 0);
   for (struct ncx_array *array = ncx_array_find (addresses); array;
        array = ncx_array_find_next (array, addresses))
@@ -227,6 +242,7 @@ ncx_coherence_overwrite (void *address, size_t size)
 
   if (!ncx_region_is_spreading ())
     return;
+  ncx_pending_flush_for (addresses, true);
   ncx_watch_write (addresses);
   if (ncx_array_find (addresses))
     ncx_share_age ();

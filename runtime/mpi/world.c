@@ -4,6 +4,7 @@
 
 #include "core/profile.h"
 #include "mpi/window.h"
+#include "mpi/pending.h"
 #include "threads/pool.h"
 
 #include <omp.h>
@@ -145,6 +146,7 @@ ncx_world_stop (void)
   if (!ncx_world_in_step ())
     return;
 
+  ncx_pending_flush ();
   ncx_steps_finish ();
   ncx_profile_finish (ncx_world_gather_texts);
   ncx_world_part ();

@@ -8,6 +8,7 @@
 
 #include "mpi/coherence.h"
 #include "mpi/message.h"
+#include "mpi/pending.h"
 #include "mpi/region.h"
 #include "mpi/share.h"
 #include "mpi/watch.h"
@@ -163,6 +164,7 @@ sort_together (const struct ncx_sort_call *call)
       && !(field->is_field
            && ncx_segment_covers (ncx_array_addresses (field), addresses)))
     field = NULL;
+  ncx_pending_flush ();
   ncx_message_blame_line (call->line);
   ncx_world_step (call->count, NULL, 0);
   if (ncx_runs_are_worth_sharing (call->count, ncx_world.size))

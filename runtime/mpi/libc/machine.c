@@ -1,6 +1,7 @@
 /* Clocks, random numbers and names, which would differ between ranks.  */
 
 #include "mpi/libc/call.h"
+#include "mpi/pending.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -13,10 +14,12 @@
 #include <time.h>
 #include <unistd.h>
 
-/* A function that returns an integer, and fills SIZE bytes at DATA.  */
+/* A function that returns an integer, and fills SIZE bytes at DATA.  A clock
+   must not be read before the work that it is meant to time.  */
 #define QUESTION(type, name, parameters, arguments, data, size)               \
   NCX_WRAPPER (type, name, parameters)                                        \
   {                                                                           \
+    ncx_pending_flush ();                                                     \
     type result = ncx_call_asks () ? name arguments : 0;                      \
     return (type)ncx_call_share (#name, result, data, size);                  \
   }
@@ -51,8 +54,9 @@ NCX_WRAPPER (void, arc4random_buf, (void *out, size_t size))
 
 NCX_WRAPPER (double, omp_get_wtime, (void))
 {
-  double now = omp_get_wtime ();
+  ncx_pending_flush ();
 
+  double now = omp_get_wtime ();
   ncx_call_share ("omp_get_wtime", 0, &now, sizeof now);
   return now;
 }

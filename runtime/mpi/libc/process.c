@@ -1,13 +1,11 @@
 /* The process's identity, its threads and its end.  */
 
-#include "mpi/collective.h"
 #include "mpi/libc/process.h"
 
 #include "mpi/libc/call.h"
 #include "mpi/world-private.h"
 #include "ncx-abi.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -39,18 +37,6 @@ share_pid (void)
 {
   own_pid = getpid ();
   shared_pid = (pid_t)ncx_call_share ("getpid", own_pid, NULL, 0);
-}
-
-/* A rank has only the flags of the iterations that it ran.  */
-
-NCX_WRAPPER (int, fetestexcept, (int wanted))
-{
-  int flags = fetestexcept (wanted);
-  if (ncx_world_in_step ())
-    for (int flag = 1; flag <= FE_ALL_EXCEPT; flag <<= 1)
-      if (flag & wanted && !ncx_collective_all (!(flags & flag)))
-        flags |= flag;
-  return flags;
 }
 
 NCX_WRAPPER (pid_t, getpid, (void))

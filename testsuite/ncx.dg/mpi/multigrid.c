@@ -36,7 +36,7 @@ coarsen (int n, int m, double fine[n][n], double coarse[m][m])
     for (int j = 1; j < m - 1; j++)
       coarse[i][j] = (fine[2 * i - 1][2 * j] + fine[2 * i + 1][2 * j]) / 4
                      + fine[2 * i][2 * j] / 2;
-  /* { dg-profile { here | .spread == 15 and .bytes < 15 * $ranks * 3000 } .-4 } */
+  /* { dg-profile { here | .spread == 15 and .messages <= 15 * 2 * $ranks and .bytes < 15 * $ranks * 12000 } .-4 } */
 }
 
 static void

@@ -1,6 +1,7 @@
 /* A step sends one message to each neighbour, for all arrays together, and the
    halo of an array that does not change is sent once.  */
 /* { dg-same-as gcc } */
+/* { dg-additional-options "--ncx-disable=fuse" } */
 /* { dg-runs ranks "ranks=4 threads=1 --ncx-disable=overlap" } */
 
 #include "support/hash.h"

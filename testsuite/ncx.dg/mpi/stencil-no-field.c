@@ -1,5 +1,6 @@
 /* Arrays that are not fields exchange only halos within a region.  */
 /* { dg-same-as gcc } */
+/* { dg-additional-options "--ncx-disable=fuse" } */
 /* { dg-runs ranks } */
 
 #include <stdlib.h>

@@ -29,7 +29,7 @@ main (void)
       b[N / 4] = b[3 * N / 4];
       b[N / 3 - 1]++;
 #pragma ncx parallel
-      for (int i = 1; i < N - 1; i++) /* { dg-profile { here | .spread == 12 and .bytes <= 12 * 8 * ($ranks - 1) } { target mpi } } */
+      for (int i = 1; i < N - 1; i++) /* { dg-profile { here | .spread == 12 and .bytes <= 12 * 24 * ($ranks - 1) } { target mpi } } */
         a[i] = b[i - 1] ^ b[i + 1];
     }
   mix (a, N * sizeof *a);

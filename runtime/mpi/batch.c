@@ -1,0 +1,351 @@
+/* Cutting pending nests into batches, and planning and running those.
+
+   A batch grows backwards from its last nest for as long as the overlap stays
+   cheap.  Every rank judges that for the same few ranks, so all cut alike
+   without a message.  */
+
+#include "mpi/batch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "core/range.h"
+#include "mpi/exchange.h"
+#include "mpi/message.h"
+#include "mpi/overlap.h"
+#include "mpi/world.h"
+
+enum
+{
+  /* Repeated work may cost as much as a batch saves: about half a nest for one
+     pass through memory, and these operations for an exchange.  */
+  NEST_FRACTION = 2,
+  EXCHANGE_WORK = 1 << 15,
+  /* An overlap may add this fraction, and these bytes, to a rank's part.  */
+  PART_FRACTION = 8,
+  SPARE_BYTES = 16 << 10,
+  SAMPLES = 3, /* The first rank, a middle one and the last.  */
+  KEPT_BATCHES = 16
+};
+
+struct batch
+{
+  int count;
+  int64_t
+      *serials; /* Of the plan that could not join, or 0; and of its own. */
+  struct ncx_portion *portions; /* NULL until it is planned.  */
+  struct ncx_plan plan;
+};
+
+struct series
+{
+  struct ncx_pending_call *calls;
+  struct batch *batch;
+};
+
+static struct ncx_overlap overlap;
+
+static const struct ncx_plan *
+plan_of (const struct ncx_pending_call *call)
+{
+  return &call->entry->plan;
+}
+
+static struct ncx_crew
+sample_crew (const struct ncx_placement *placement, int sample)
+{
+  struct ncx_crew crew = { 0 };
+
+  for (int k = 0; k < placement->count; k++)
+    {
+      int part = (placement->lanes[k].cut.parts - 1) * sample / (SAMPLES - 1);
+      crew.sides[k] = (struct ncx_segment){ part, part + 1 };
+    }
+  return crew;
+}
+
+/* Go back over IT, and return the work that the overlap adds there.  */
+
+static int64_t
+step_back_at_cost (struct ncx_pending_call *it)
+{
+  static struct ncx_portion own, all;
+  struct ncx_binding *binding = &it->call.binding;
+
+  ncx_portion_find (&own, &plan_of (it)->placement, &binding->box,
+                    &overlap.crew);
+  ncx_overlap_step_back (&overlap, plan_of (it), binding, &all);
+  return (ncx_wide)it->call.work
+         * (ncx_portion_points (&all) - ncx_portion_points (&own))
+         / binding->points;
+}
+
+/* How many of the COUNT calls before END the rank CREW would have in a
+   batch.  */
+
+static int
+depth_for (struct ncx_pending_call *end, int count,
+           const struct ncx_crew *crew)
+{
+  ncx_wide repeated = 0, largest_part = 0;
+
+  ncx_overlap_begin (&overlap, crew);
+  for (int depth = 0; depth < count; depth++)
+    {
+      struct ncx_pending_call *it = end - 1 - depth;
+      repeated += step_back_at_cost (it);
+      largest_part = ncx_max (largest_part, it->call.work / ncx_world.size);
+      if (repeated > largest_part / NEST_FRACTION + EXCHANGE_WORK
+          || ncx_overlap_exceeds (
+              &overlap, (int64_t)ncx_world.size * PART_FRACTION, SPARE_BYTES))
+        return depth;
+    }
+  return count;
+}
+
+static int
+choose_depth (struct ncx_pending_call *calls, int end)
+{
+  int depth = end;
+
+  for (int sample = 0; sample < SAMPLES && depth > 1; sample++)
+    {
+      struct ncx_crew crew = sample_crew (&plan_of (calls)->placement, sample);
+      depth = depth_for (calls + end, depth, &crew);
+    }
+  return ncx_most (depth, 1);
+}
+
+static int64_t
+serial_at (const struct ncx_pending_call *calls, int index)
+{
+  return index < 0 ? 0 : calls[index].entry->serial;
+}
+
+static bool
+ends_at (const struct batch *batch, const struct ncx_pending_call *calls,
+         int end)
+{
+  if (batch->count == 0 || batch->count > end)
+    return false;
+  for (int i = 0; i <= batch->count; i++)
+    if (batch->serials[i] != serial_at (calls, end - batch->count - 1 + i))
+      return false;
+  return true;
+}
+
+static void
+release_batch (struct batch *batch)
+{
+  for (int i = 0; batch->portions && i < batch->count; i++)
+    ncx_portion_release (&batch->portions[i]);
+  free (batch->portions);
+  free (batch->serials);
+  ncx_plan_release (&batch->plan);
+  *batch = (struct batch){ 0 };
+}
+
+/* The batch that ends before CALLS[END].  It lasts until the next is found. */
+
+static struct batch *
+find_batch (struct ncx_pending_call *calls, int end)
+{
+  static struct batch kept[KEPT_BATCHES];
+  static int oldest;
+
+  for (int i = 0; i < KEPT_BATCHES; i++)
+    if (ends_at (&kept[i], calls, end))
+      return &kept[i];
+
+  struct batch *batch = &kept[oldest];
+  oldest = (oldest + 1) % KEPT_BATCHES;
+  release_batch (batch);
+  batch->count = choose_depth (calls, end);
+  batch->serials = ncx_allocate (batch->count + 1, sizeof *batch->serials);
+  for (int i = 0; i <= batch->count; i++)
+    batch->serials[i] = serial_at (calls, end - batch->count - 1 + i);
+  return batch;
+}
+
+static void
+stage_series (void *data, const struct ncx_crew *crew)
+{
+  const struct series *series = data;
+
+  ncx_overlap_begin (&overlap, crew);
+  for (int i = series->batch->count - 1; i >= 0; i--)
+    ncx_overlap_step_back (&overlap, plan_of (&series->calls[i]),
+                           &series->calls[i].call.binding,
+                           &series->batch->portions[i]);
+}
+
+/* Portions only shrink through a batch, so a call that repeats an earlier one
+   touches nothing new.  */
+
+static bool
+is_repeat (const struct ncx_pending_call *calls, int index)
+{
+  const struct ncx_binding *binding = &calls[index].call.binding;
+  size_t key_size = binding->nest->key_count * sizeof *binding->args;
+
+  for (int i = index - 1; i >= 0; i--)
+    if (calls[i].call.binding.nest == binding->nest
+        && memcmp (calls[i].call.binding.args, binding->args, key_size) == 0
+        && ncx_placement_equal (&plan_of (&calls[i])->placement,
+                                &plan_of (&calls[index])->placement))
+      return true;
+  return false;
+}
+
+static void
+add_roles (struct ncx_plan *whole, const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    {
+      int role = ncx_plan_role (whole, plan->roles[i].array);
+      ncx_set_unite (&whole->roles[role].common, &plan->roles[i].common);
+      ncx_set_unite (&whole->roles[role].written, &plan->roles[i].written);
+    }
+}
+
+/* Give WHOLE the reads among the COUNT USES of PLAN.  Nothing is sent home,
+   since each home makes its own writes.  */
+
+static void
+add_reads (struct ncx_plan *whole, const struct ncx_plan *plan,
+           const struct ncx_use *uses, int count)
+{
+  for (int u = 0; u < count; u++)
+    if (!uses[u].reach.write)
+      whole->uses[whole->use_count++] = (struct ncx_use){
+        uses[u].reach, ncx_plan_role (whole, plan->roles[uses[u].role].array)
+      };
+}
+
+/* List in STAGES the calls that may read foreign bytes, and count them.  None
+   after the last with a use that leaves its rank does.  */
+
+static int
+find_stages (const struct series *series, struct ncx_stage *stages)
+{
+  struct ncx_plan *whole = &series->batch->plan;
+  int end = series->batch->count, count = 0, uses = 0;
+
+  while (end > 0 && plan_of (&series->calls[end - 1])->use_count == 0)
+    end--;
+  for (int i = 0; i < end; i++)
+    uses += plan_of (&series->calls[i])->use_count
+            + plan_of (&series->calls[i])->local_count;
+  whole->uses = ncx_allocate (uses + 1, sizeof *whole->uses);
+  for (int i = 0; i < end; i++)
+    if (!is_repeat (series->calls, i))
+      {
+        const struct ncx_plan *plan = plan_of (&series->calls[i]);
+        int first = whole->use_count;
+        add_reads (whole, plan, plan->uses, plan->use_count);
+        add_reads (whole, plan, plan->locals, plan->local_count);
+        stages[count++] = (struct ncx_stage){ &series->calls[i].call.binding,
+                                              whole->uses + first,
+                                              whole->use_count - first,
+                                              &series->batch->portions[i] };
+      }
+  return count;
+}
+
+static void
+plan_batch (struct series *series)
+{
+  struct batch *batch = series->batch;
+  struct ncx_stage *stages = ncx_allocate (batch->count, sizeof *stages);
+
+  batch->portions = ncx_allocate (batch->count, sizeof *batch->portions);
+  batch->plan.rank = ncx_world.rank;
+  batch->plan.size = ncx_world.size;
+  batch->plan.placement = plan_of (series->calls)->placement;
+  for (int i = 0; i < batch->count; i++)
+    add_roles (&batch->plan, plan_of (&series->calls[i]));
+  ncx_plan_link_stages (&batch->plan, stages, find_stages (series, stages),
+                        stage_series, series);
+  free (stages);
+}
+
+static void
+run_alone (struct ncx_pending_call *it)
+{
+  struct ncx_call *call = &it->call;
+
+  call->run
+      = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
+  ncx_spread_run (call, plan_of (it));
+  ncx_run_finish (call->run, NULL, NULL);
+}
+
+static void
+run_portions (const struct series *series)
+{
+  for (int i = 0; i < series->batch->count; i++)
+    {
+      struct ncx_call *call = &series->calls[i].call;
+      const struct ncx_portion *portion = &series->batch->portions[i];
+      call->run = ncx_run_begin (call->site, &call->binding, call->kernel,
+                                 call->work);
+      for (int64_t k = 0; k < ncx_portion_count (portion); k++)
+        {
+          struct ncx_box box = ncx_portion_box (portion, k);
+          ncx_spread_boxes (call, &box, 1);
+        }
+      ncx_run_finish (call->run, NULL, NULL);
+    }
+}
+
+static void
+run_together (struct series *series)
+{
+  const struct ncx_plan *plan = &series->batch->plan;
+
+  if (!series->batch->portions)
+    plan_batch (series);
+  ncx_exchange_begin (plan);
+  ncx_exchange_wait (plan);
+  run_portions (series);
+  ncx_exchange_end (plan);
+}
+
+/* A batch's messages are put down to the first nest that calls for any.  */
+
+static const struct ncx_call *
+leader_of (const struct series *series)
+{
+  for (int i = 0; i < series->batch->count; i++)
+    if (plan_of (&series->calls[i])->use_count > 0)
+      return &series->calls[i].call;
+  return &series->calls->call;
+}
+
+static void
+run_batch (struct ncx_pending_call *calls, int end)
+{
+  struct batch *batch = find_batch (calls, end);
+  struct series series = { calls + end - batch->count, batch };
+  const struct ncx_call *leader = leader_of (&series);
+  const struct ncx_nest *nest = leader->binding.nest;
+
+  ncx_message_blame_line (leader->site->line);
+  ncx_world_step (batch->count, ncx_nest_file (nest), nest->line);
+  if (batch->count == 1)
+    run_alone (series.calls);
+  else
+    run_together (&series);
+}
+
+void
+ncx_batch_run_all (struct ncx_pending_call *calls, int count)
+{
+  int ends[count], batches = 0;
+
+  for (int end = count; end > 0; end -= find_batch (calls, end)->count)
+    ends[batches++] = end;
+  while (batches > 0)
+    run_batch (calls, ends[--batches]);
+}

@@ -1,0 +1,180 @@
+/* The list of pending nests.  */
+
+#include "mpi/pending.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "map/mapping.h"
+#include "mpi/message.h"
+#include "mpi/overlap.h"
+#include "mpi/world.h"
+
+enum
+{
+  MAX_PENDING = 1024
+};
+
+static struct ncx_pending_call calls[MAX_PENDING];
+static int count;
+static struct ncx_set touched, written; /* Addresses.  */
+static bool only_fields;
+static femode_t mode;
+static int rounding;
+
+static void
+forget (struct ncx_pending_call *it)
+{
+  free ((void *)it->call.binding.args);
+  ncx_binding_release (&it->call.binding);
+  ncx_plan_cache_let_go (it->entry);
+}
+
+void
+ncx_pending_flush (void)
+{
+  if (!ncx_world_in_step () || count == 0)
+    return;
+
+  int error = errno, taken = count;
+  struct ncx_blame blamed = ncx_message_blamed;
+  femode_t present;
+
+  count = touched.count = written.count = 0;
+  fegetmode (&present);
+  fesetmode (&mode);
+  ncx_batch_run_all (calls, taken);
+  fesetmode (&present);
+  for (int i = 0; i < taken; i++)
+    forget (&calls[i]);
+  ncx_message_blamed = blamed;
+  errno = error;
+}
+
+void
+ncx_pending_flush_for (struct ncx_segment addresses, bool write)
+{
+  if (ncx_set_meets (write ? &touched : &written, addresses))
+    ncx_pending_flush ();
+}
+
+struct ncx_segment
+ncx_pending_gap (struct ncx_segment addresses, bool write)
+{
+  return ncx_set_gap (write ? &touched : &written, addresses);
+}
+
+void
+ncx_pending_flush_unless_fields (void)
+{
+  if (!only_fields)
+    ncx_pending_flush ();
+}
+
+/* Mapped files are run through in pieces, one nest at a time.  */
+
+static bool
+may_wait (const struct ncx_nest *nest)
+{
+  return !(nest->flags
+           & (NCX_NEST_NO_FUSE | NCX_NEST_NO_DEFER | NCX_NEST_SETS_ERRNO
+              | NCX_NEST_ADDRESSES | NCX_NEST_OPAQUE | NCX_NEST_TRUSTED))
+         && nest->results.count == 0 && nest->groups.count == 0
+         && !ncx_reach_has_tables (nest) && !ncx_mappings;
+}
+
+void
+ncx_pending_make_room (const struct ncx_nest *nest)
+{
+  if (count > 0
+      && (count == MAX_PENDING || !may_wait (nest)
+          || fegetround () != rounding))
+    ncx_pending_flush ();
+}
+
+/* A frame of the stack ends unseen.  */
+
+static bool
+reaches_are_watched (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->reach_count; i++)
+    if (!plan->reaches[i].inside || plan->reaches[i].indirect
+        || ncx_address_is_on_stack (plan->reaches[i].addresses.low))
+      return false;
+  return true;
+}
+
+/* What all ranks read is broadcast before a batch, so must be final by then.
+ */
+
+static bool
+reads_pending_in_common (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    {
+      const struct ncx_set *common = &plan->roles[i].common;
+      int64_t base = plan->roles[i].array->base;
+      if (common->count > 0
+          && ncx_set_meets (&written,
+                            (struct ncx_segment){
+                                base + common->runs[0].low,
+                                base + common->runs[common->count - 1].high }))
+        return true;
+    }
+  return false;
+}
+
+static void
+note_reaches (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->reach_count; i++)
+    {
+      const struct ncx_reach *reach = &plan->reaches[i];
+      ncx_set_add (&touched, reach->addresses);
+      if (reach->write)
+        ncx_set_add (&written, reach->addresses);
+      only_fields &= ncx_reach_lies_in_field (reach);
+    }
+}
+
+static void
+append (const struct ncx_call *call, struct ncx_cached_plan *entry)
+{
+  const struct ncx_nest *nest = call->binding.nest;
+  int64_t *args = ncx_allocate (nest->arg_count + 1, sizeof *args);
+  struct ncx_pending_call *it = &calls[count++];
+
+  memcpy (args, call->binding.args, nest->arg_count * sizeof *args);
+  *it = (struct ncx_pending_call){
+    { .site = call->site, .kernel = call->kernel, .work = call->work }, entry
+  };
+  ncx_binding_init (&it->call.binding, nest, args);
+  ncx_plan_cache_hold (entry);
+}
+
+bool
+ncx_pending_add (const struct ncx_call *call, struct ncx_cached_plan *entry)
+{
+  const struct ncx_plan *plan = &entry->plan;
+
+  if (plan->unspread != NCX_UNSPREAD_NONE || !may_wait (call->binding.nest)
+      || !reaches_are_watched (plan)
+      || !ncx_overlap_admits (plan, &call->binding))
+    return false;
+  if (count > 0
+      && (!ncx_overlap_joins (&calls->entry->plan, plan)
+          || reads_pending_in_common (plan)))
+    ncx_pending_flush ();
+  if (count == 0)
+    {
+      only_fields = true;
+      rounding = fegetround ();
+      fegetmode (&mode);
+    }
+  note_reaches (plan);
+  append (call, entry);
+  return true;
+}

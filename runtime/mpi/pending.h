@@ -1,0 +1,35 @@
+/* Nests whose launch has returned, but which have yet to run.
+
+   They run when something needs what they write, changes what they touch, or
+   could tell in another way that they have not.  Until then the table of
+   arrays describes memory as it was before the first of them.  Whether to wait
+   and when to run depend only on offsets within objects, so all ranks agree.
+ */
+
+#ifndef NCX_MPI_PENDING_H
+#define NCX_MPI_PENDING_H
+
+#include "mpi/batch.h"
+
+/* Run all that is pending.  Collective.  It does nothing for a caller that is
+ * not in step.  */
+void ncx_pending_flush (void);
+
+/* Do so if that must come before reading ADDRESSES, or before writing them. */
+void ncx_pending_flush_for (struct ncx_segment addresses, bool write);
+
+/* After that, the widest segment around them for which it would not.  */
+struct ncx_segment ncx_pending_gap (struct ncx_segment addresses, bool write);
+
+/* Do so if code without hooks could notice, which reaches no field.  */
+void ncx_pending_flush_unless_fields (void);
+
+/* Do so before NEST is planned, unless it may come to wait too.  */
+void ncx_pending_make_room (const struct ncx_nest *nest);
+
+/* Let the safe CALL wait, with the plan in ENTRY, if it can.  The caller has
+   shut all windows.  */
+bool ncx_pending_add (const struct ncx_call *call,
+                      struct ncx_cached_plan *entry);
+
+#endif

@@ -1,0 +1,117 @@
+/* A rank's points of one nest, between the two halves of its exchange.  */
+
+#include "mpi/spread.h"
+
+#include "mpi/exchange.h"
+#include "mpi/message.h"
+#include "mpi/world.h"
+
+enum
+{
+  BATCH_BOXES = 1024,
+  /* MPI moves data only when it is called, so the interior is run in slices
+     of this fraction until the halos are in.  */
+  INTERIOR_SLICES = 8
+};
+
+void
+ncx_spread_boxes (struct ncx_call *call, const struct ncx_box *boxes,
+                  int64_t count)
+{
+  if (count == 0)
+    return;
+  ncx_world_part ();
+  ncx_run_boxes (call->run, boxes, count);
+  ncx_world_rejoin ();
+}
+
+static void
+run_portion (struct ncx_call *call, const struct ncx_portion *portion)
+{
+  static struct ncx_box boxes[BATCH_BOXES];
+  int64_t count = ncx_portion_count (portion);
+  int64_t step = call->binding.nest->flags & NCX_NEST_STRIDED
+                     ? ncx_portion_step (portion, boxes)
+                     : 0;
+
+  if (step)
+    {
+      ncx_world_part ();
+      ncx_run_strided (call->run, boxes[0], step);
+      ncx_world_rejoin ();
+      return;
+    }
+  for (int64_t first = 0; first < count; first += BATCH_BOXES)
+    {
+      int64_t batch = ncx_least (BATCH_BOXES, count - first);
+      for (int64_t i = 0; i < batch; i++)
+        boxes[i] = ncx_portion_box (portion, first + i);
+      ncx_spread_boxes (call, boxes, batch);
+    }
+}
+
+/* Run the first slices of INTERIOR while messages travel, and return what was
+   run.  */
+
+static struct ncx_box
+run_while_waiting (struct ncx_call *call, struct ncx_box interior)
+{
+  int64_t step = (interior.end[0] - interior.first[0]) / INTERIOR_SLICES + 1;
+  struct ncx_box slice = interior;
+
+  slice.end[0] = slice.first[0];
+  while (slice.end[0] < interior.end[0] && !ncx_message_poll ())
+    {
+      slice.first[0] = slice.end[0];
+      slice.end[0] = ncx_least (slice.first[0] + step, interior.end[0]);
+      ncx_spread_boxes (call, &slice, 1);
+    }
+  interior.end[0] = slice.end[0];
+  return interior;
+}
+
+/* Run what is in WHOLE but not in DONE, which is nonempty.  */
+
+static void
+run_rest (struct ncx_call *call, struct ncx_box whole,
+          const struct ncx_box *done)
+{
+  struct ncx_box boxes[2 * NCX_MAX_BOX_RANK];
+  int count = 0;
+
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    {
+      struct ncx_box below = whole, above = whole;
+      below.end[d] = whole.first[d] = done->first[d];
+      above.first[d] = whole.end[d] = done->end[d];
+      if (ncx_box_points (&below) > 0)
+        boxes[count++] = below;
+      if (ncx_box_points (&above) > 0)
+        boxes[count++] = above;
+    }
+  ncx_spread_boxes (call, boxes, count);
+}
+
+static void
+run_own_points (struct ncx_call *call, const struct ncx_plan *plan)
+{
+  struct ncx_box done = { 0 };
+
+  if (plan->has_interior)
+    done = run_while_waiting (call, plan->interior);
+  ncx_exchange_wait (plan);
+  if (ncx_box_points (&done) > 0)
+    run_rest (call, ncx_portion_box (&plan->portion, 0), &done);
+  else
+    run_portion (call, &plan->portion);
+}
+
+void
+ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->loose_count; i++)
+    ncx_reach_share (&call->binding, plan->loose[i]);
+  ncx_exchange_begin (plan);
+  run_own_points (call, plan);
+  ncx_exchange_end (plan);
+}

@@ -1,0 +1,28 @@
+/* Running one call of a nest on this rank.  */
+
+#ifndef NCX_MPI_SPREAD_H
+#define NCX_MPI_SPREAD_H
+
+#include "mpi/plan.h"
+#include "threads/run.h"
+
+struct ncx_call
+{
+  struct ncx_site *site;
+  struct ncx_binding binding;
+  ncx_kernel *kernel;
+  struct ncx_result *results;
+  int64_t work;
+  int error; /* The program's errno, which MPI's own calls may change.  */
+  struct ncx_run *run;
+};
+
+/* Run COUNT BOXES of CALL, whose run has begun.  Sends nothing.  */
+void ncx_spread_boxes (struct ncx_call *call, const struct ncx_box *boxes,
+                       int64_t count);
+
+/* Fetch what PLAN wants, run its portion, and settle what was written.
+   Collective.  */
+void ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan);
+
+#endif
