@@ -1,6 +1,7 @@
 #include "kernel.h"
 
-#include "body-emitter.h"
+#include "kernel-emitter.h"
+#include "lanes.h"
 #include "reader.h"
 #include "runtime-decls.h"
 #include "translate.h"
@@ -37,46 +38,9 @@ long_constant (long value)
   return build_int_cst (long_integer_type_node, value);
 }
 
-class emitter : ncx_body_emitter
-{
-public:
-  emitter (const ncx_plan *plan, ncx_arguments &arguments);
-  tree build ();
+} // namespace
 
-private:
-  struct box_loop
-  {
-    tree first, end, counter, step;
-  };
-
-  struct buffer
-  {
-    tree terms, count;
-  };
-
-  tree piece_entry (size_t member, int number, tree type);
-  const box_loop *box_of (const ncx_loop *loop) const;
-
-  tree entry_value (const ncx_op *phi, const box_loop &box);
-  tree next_value (const ncx_op *phi, const box_loop &box);
-  void go (const ncx_block *from, const ncx_block *to) override;
-  tree position ();
-  void add_term (const ncx_op *op);
-  void visit (const ncx_op *op);
-  void add_box_test (const ncx_block *header);
-  void add_ending (const ncx_block *block);
-  void add_block (const ncx_block *block);
-  tree part_of (const ncx_carried *carried);
-  tree stamp_of (const ncx_carried *carried);
-  void add_results ();
-
-  const ncx_plan *m_plan;
-  std::vector<box_loop> m_box;
-  std::vector<buffer> m_buffers;
-  std::vector<tree> m_shifts;
-};
-
-emitter::emitter (const ncx_plan *plan, ncx_arguments &arguments)
+ncx_kernel_emitter::ncx_kernel_emitter (const ncx_plan *plan, ncx_arguments &arguments)
     : ncx_body_emitter (plan->body, arguments, { "ncx_args", "ncx_piece" }),
       m_plan (plan)
 {
@@ -100,14 +64,14 @@ emitter::emitter (const ncx_plan *plan, ncx_arguments &arguments)
 }
 
 tree
-emitter::piece_entry (size_t member, int number, tree type)
+ncx_kernel_emitter::piece_entry (size_t member, int number, tree type)
 {
   return fetch (fetch (m_out.parameter (1), member, ptr_type_node), 8 * number,
                 type);
 }
 
-const emitter::box_loop *
-emitter::box_of (const ncx_loop *loop) const
+const ncx_kernel_emitter::box_loop *
+ncx_kernel_emitter::box_of (const ncx_loop *loop) const
 {
   NCX_FOR_EACH (member, m_plan->box)
     if (member == loop)
@@ -116,7 +80,7 @@ emitter::box_of (const ncx_loop *loop) const
 }
 
 tree
-emitter::entry_value (const ncx_op *phi, const box_loop &box)
+ncx_kernel_emitter::entry_value (const ncx_op *phi, const box_loop &box)
 {
   NCX_FOR_EACH (carried, m_plan->carried)
     if (carried->phi == phi)
@@ -129,7 +93,7 @@ emitter::entry_value (const ncx_op *phi, const box_loop &box)
 }
 
 tree
-emitter::next_value (const ncx_op *phi, const box_loop &box)
+ncx_kernel_emitter::next_value (const ncx_op *phi, const box_loop &box)
 {
   tree next = value (phi->operands.at[1]);
   const ncx_induction *induction = ncx_induction_of (phi);
@@ -140,7 +104,7 @@ emitter::next_value (const ncx_op *phi, const box_loop &box)
 }
 
 void
-emitter::go (const ncx_block *from, const ncx_block *to)
+ncx_kernel_emitter::go (const ncx_block *from, const ncx_block *to)
 {
   if (to == m_body->exit)
     return m_out.jump (label (to));
@@ -158,7 +122,7 @@ emitter::go (const ncx_block *from, const ncx_block *to)
 }
 
 tree
-emitter::position ()
+ncx_kernel_emitter::position ()
 {
   tree place = m_box[0].counter;
   for (size_t d = 1; d < m_box.size (); d++)
@@ -169,7 +133,7 @@ emitter::position ()
 }
 
 void
-emitter::add_term (const ncx_op *op)
+ncx_kernel_emitter::add_term (const ncx_op *op)
 {
   const buffer &to = m_buffers[op->buffer];
   auto entry = [&to] (size_t array, tree type) {
@@ -200,7 +164,7 @@ emitter::add_term (const ncx_op *op)
 }
 
 void
-emitter::visit (const ncx_op *op)
+ncx_kernel_emitter::visit (const ncx_op *op)
 {
   if (op->code == NCX_OP_END_OF_LIFE || op->code >= NCX_OP_BRANCH)
     return;
@@ -219,20 +183,26 @@ emitter::visit (const ncx_op *op)
   add_op (op, trees);
 }
 
-/* CONDITION, as the test in the header of LOOP.  The plan's run-time tests
-   stand in for those that the vectoriser would add.  */
-
 tree
-loop_test (const ncx_loop *loop, tree condition)
+ncx_independent_test (tree condition)
 {
-  if (!loop->trips->is_independent || loop->children.count)
-    return condition;
   return build3 (ANNOTATE_EXPR, boolean_type_node, condition,
                  build_int_cst (integer_type_node, annot_expr_ivdep_kind),
                  integer_zero_node);
 }
 
-const ncx_block *
+/* CONDITION, as the test in the header of LOOP.  The plan's run-time tests
+   stand in for those that the vectoriser would add.  */
+
+static tree
+loop_test (const ncx_loop *loop, tree condition)
+{
+  if (!loop->trips->is_independent || loop->children.count)
+    return condition;
+  return ncx_independent_test (condition);
+}
+
+static const ncx_block *
 successor (const ncx_block *block, bool in_loop)
 {
   NCX_FOR_EACH (to, block->successors)
@@ -244,7 +214,7 @@ successor (const ncx_block *block, bool in_loop)
 /* A box loop ends by its counter, in place of the user's test.  */
 
 void
-emitter::add_box_test (const ncx_block *header)
+ncx_kernel_emitter::add_box_test (const ncx_block *header)
 {
   const ncx_loop *loop = header->loop;
   const box_loop *box = box_of (loop);
@@ -260,7 +230,7 @@ emitter::add_box_test (const ncx_block *header)
 
 /* GCC looks for an annotation only in the header's basic block.  */
 
-bool
+static bool
 is_one_basic_block (const ncx_block *block)
 {
   NCX_FOR_EACH (op, block->ops)
@@ -270,7 +240,7 @@ is_one_basic_block (const ncx_block *block)
 }
 
 void
-emitter::add_ending (const ncx_block *block)
+ncx_kernel_emitter::add_ending (const ncx_block *block)
 {
   const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH);
   const ncx_loop *loop = block->loop;
@@ -290,7 +260,7 @@ emitter::add_ending (const ncx_block *block)
 }
 
 void
-emitter::add_block (const ncx_block *block)
+ncx_kernel_emitter::add_block (const ncx_block *block)
 {
   m_out.land (label (block));
   NCX_FOR_EACH (phi, block->phis)
@@ -303,7 +273,7 @@ emitter::add_block (const ncx_block *block)
 }
 
 tree
-emitter::part_of (const ncx_carried *carried)
+ncx_kernel_emitter::part_of (const ncx_carried *carried)
 {
   ncx_value *variable = carried->phi->result;
   if (!carried->magnitude)
@@ -313,7 +283,7 @@ emitter::part_of (const ncx_carried *carried)
 }
 
 tree
-emitter::stamp_of (const ncx_carried *carried)
+ncx_kernel_emitter::stamp_of (const ncx_carried *carried)
 {
   if (!carried->magnitude)
     return carried->stamp ? value (carried->stamp) : long_constant (0);
@@ -324,7 +294,7 @@ emitter::stamp_of (const ncx_carried *carried)
 }
 
 void
-emitter::add_results ()
+ncx_kernel_emitter::add_results ()
 {
   tree type = long_integer_type_node;
   for (const buffer &each : m_buffers)
@@ -348,7 +318,7 @@ emitter::add_results ()
 }
 
 tree
-emitter::build ()
+ncx_kernel_emitter::build ()
 {
   go (m_body->prologue, m_body->root->header);
   NCX_FOR_EACH (block, m_body->blocks)
@@ -359,10 +329,9 @@ emitter::build ()
   return m_out.finish ();
 }
 
-} // namespace
-
 tree
 ncx_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
 {
-  return emitter (plan, arguments).build ();
+  tree in_lanes = ncx_lanes_build (plan, arguments);
+  return in_lanes ? in_lanes : ncx_kernel_emitter (plan, arguments).build ();
 }

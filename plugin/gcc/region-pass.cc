@@ -19,6 +19,7 @@
 #include "regions.h"
 #include "speculation.h"
 #include "unordered.h"
+#include "vector-math.h"
 
 static void
 add_summands (ncx_reader &reader, const ncx_region &region, ncx_loop *loop)
@@ -117,6 +118,7 @@ compile_regions ()
         ncx_launch_insert_sweep (decision->sweep);
     }
   ncx_arena_release ();
+  ncx_vector_math_lower ();
   ncx_regions_close ();
 
   loop_optimizer_finalize ();

@@ -206,8 +206,10 @@ native_call (const gcall *stmt, std::vector<tree> operands)
         UNKNOWN_LOCATION, gimple_call_internal_fn (stmt), TREE_TYPE (result),
         count, operands.data ());
 
-  tree type = gimple_call_fntype (stmt);
-  tree callee = ncx_vector_math_callee (gimple_call_fndecl (stmt));
+  if (ncx_vector_math_replaces (stmt))
+    return ncx_vector_math_value (stmt, operands);
+
+  tree type = gimple_call_fntype (stmt), callee = gimple_call_fndecl (stmt);
   tree call = build_call_array_loc (
       UNKNOWN_LOCATION, TREE_TYPE (type),
       fold_convert (build_pointer_type (type),

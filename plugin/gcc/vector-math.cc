@@ -1,8 +1,7 @@
 #include "vector-math.h"
 
 #include "../options.h"
-
-static const char simd_attribute[] = "omp declare simd";
+#include "regions.h"
 
 /* Does libmvec have FUNCTION, for double and float?  */
 
@@ -50,38 +49,141 @@ has_vector_form (built_in_function function)
   return false;
 }
 
-/* As <math.h> declares it under -ffast-math.  It stays a builtin because only
-   those can be taken out of a conditional.  */
+/* The widest vectors that the current function may use, and their letter in
+   the vector function ABI.  */
+
+static std::pair<int, char>
+widest_vectors ()
+{
+#ifdef __x86_64__
+  if (TARGET_AVX512F)
+    return { 64, 'e' };
+  if (TARGET_AVX2)
+    return { 32, 'd' };
+#endif
+  return { 16, 'b' };
+}
 
 static tree
-declare_twin (tree callee)
+real_type_of (const gcall *stmt)
 {
-  tree name = DECL_ASSEMBLER_NAME (callee);
-  tree twin = build_fn_decl (IDENTIFIER_POINTER (name), TREE_TYPE (callee));
-  SET_DECL_ASSEMBLER_NAME (twin, name);
-  copy_decl_built_in_function (twin, callee);
-  set_call_expr_flags (twin, ECF_CONST | ECF_NOTHROW | ECF_LEAF);
-  DECL_VISIBILITY (twin) = VISIBILITY_DEFAULT;
-  DECL_VISIBILITY_SPECIFIED (twin) = true;
-  tree clause = build_omp_clause (UNKNOWN_LOCATION, OMP_CLAUSE_NOTINBRANCH);
-  DECL_ATTRIBUTES (twin) = tree_cons (get_identifier (simd_attribute),
-                                      build_tree_list (NULL_TREE, clause),
-                                      DECL_ATTRIBUTES (twin));
-  cgraph_node::get_create (twin);
-  return twin;
+  return TYPE_MAIN_VARIANT (gimple_call_return_type (stmt));
+}
+
+/* N if STMT is pow (x, N) for 2, 3 or 4, else 0.  Multiplying is then closer
+   to the true value than libmvec promises to be.  */
+
+static int
+small_exponent (const gcall *stmt)
+{
+  if (!gimple_call_builtin_p (stmt, BUILT_IN_POW)
+      && !gimple_call_builtin_p (stmt, BUILT_IN_POWF))
+    return 0;
+  tree exponent = gimple_call_arg (stmt, 1);
+  HOST_WIDE_INT whole;
+  return TREE_CODE (exponent) == REAL_CST
+                 && real_isinteger (TREE_REAL_CST_PTR (exponent), &whole)
+                 && IN_RANGE (whole, 2, 4)
+             ? whole
+             : 0;
+}
+
+bool
+ncx_vector_math_replaces (const gcall *stmt)
+{
+#ifdef __x86_64__
+  if (!TARGET_64BIT || !TARGET_SSE2)
+    return false;
+#endif
+  return ncx_options.vector_math && gimple_call_lhs (stmt)
+         && gimple_call_builtin_p (stmt, BUILT_IN_NORMAL)
+         && has_vector_form (DECL_FUNCTION_CODE (gimple_call_fndecl (stmt)));
+}
+
+bool
+ncx_vector_math_calls (const gcall *stmt)
+{
+  return ncx_vector_math_replaces (stmt) && !small_exponent (stmt);
 }
 
 tree
-ncx_vector_math_callee (tree callee)
+ncx_vector_math_type (const gcall *stmt)
 {
-  if (!ncx_options.vector_math || !callee
-      || !fndecl_built_in_p (callee, BUILT_IN_NORMAL)
-      || !has_vector_form (DECL_FUNCTION_CODE (callee)))
-    return callee;
-  for (symtab_node *node
-       = symtab_node::get_for_asmname (DECL_ASSEMBLER_NAME (callee));
-       node; node = node->next_sharing_asm_name)
-    if (lookup_attribute (simd_attribute, DECL_ATTRIBUTES (node->decl)))
-      return node->decl;
-  return declare_twin (callee);
+  tree real = real_type_of (stmt);
+  return build_vector_type (real,
+                            widest_vectors ().first / int_size_in_bytes (real));
+}
+
+tree
+ncx_vector_math_call (const gcall *stmt, std::vector<tree> vectors)
+{
+  tree type = ncx_vector_math_type (stmt);
+  std::string scalar = fndecl_name (builtin_decl_explicit (
+      DECL_FUNCTION_CODE (gimple_call_fndecl (stmt))));
+  std::string name = std::string ("_ZGV") + widest_vectors ().second + "N"
+                     + std::to_string (TYPE_VECTOR_SUBPARTS (type).to_constant ())
+                     + std::string (vectors.size (), 'v') + "_"
+                     + scalar.substr (strlen ("__builtin_"));
+  if (symtab_node *known
+      = symtab_node::get_for_asmname (get_identifier (name.c_str ())))
+    return build_call_expr_loc_array (UNKNOWN_LOCATION, known->decl,
+                                      vectors.size (), vectors.data ());
+
+  std::vector<tree> types (vectors.size (), type);
+  tree callee = build_fn_decl (
+      name.c_str (),
+      build_function_type_array (type, types.size (), types.data ()));
+  set_call_expr_flags (callee, ECF_CONST | ECF_NOTHROW | ECF_LEAF);
+  DECL_VISIBILITY (callee) = VISIBILITY_DEFAULT;
+  DECL_VISIBILITY_SPECIFIED (callee) = true;
+  cgraph_node::get_create (callee);
+  return build_call_expr_loc_array (UNKNOWN_LOCATION, callee, vectors.size (),
+                                    vectors.data ());
+}
+
+tree
+ncx_vector_math_value (const gcall *stmt, std::vector<tree> operands)
+{
+  tree real = real_type_of (stmt);
+  if (int exponent = small_exponent (stmt))
+    {
+      tree base = fold_convert (real, operands[0]);
+      tree square = build2 (MULT_EXPR, real, base, base);
+      return exponent == 2 ? square
+                           : build2 (MULT_EXPR, real, square,
+                                     exponent == 3 ? base : copy_node (square));
+    }
+  operands.resize (gimple_call_num_args (stmt));
+  for (tree &operand : operands)
+    operand = build_vector_from_val (ncx_vector_math_type (stmt),
+                                     fold_convert (real, operand));
+  return build3 (BIT_FIELD_REF, real, ncx_vector_math_call (stmt, operands),
+                 TYPE_SIZE (real), bitsize_zero_node);
+}
+
+static void
+lower (gcall *stmt)
+{
+  std::vector<tree> operands;
+  for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
+    operands.push_back (gimple_call_arg (stmt, i));
+  gimple_stmt_iterator at = gsi_for_stmt (stmt);
+  tree result
+      = force_gimple_operand_gsi (&at, ncx_vector_math_value (stmt, operands),
+                                  true, NULL_TREE, true, GSI_SAME_STMT);
+  replace_call_with_value (&at, result);
+}
+
+void
+ncx_vector_math_lower ()
+{
+  std::vector<gcall *> calls;
+  std::set<gcall *> seen;
+  for (const ncx_region &region : ncx_regions_find ())
+    for (gcall *call : region.calls)
+      if (region.is_parallel () && ncx_vector_math_replaces (call)
+          && seen.insert (call).second)
+        calls.push_back (call);
+  for (gcall *call : calls)
+    lower (call);
 }

@@ -13,5 +13,6 @@ both (double *restrict x, double *restrict y, int n)
     y[i] = log (y[i]) + exp (y[i]);
 }
 
-/* { dg-final { scan-assembler-times {call\s+_ZGV\w+_exp} 1 } } */
+/* { dg-final { scan-assembler {call\s+_ZGV\w+_exp} } } */
+/* { dg-final { scan-assembler {call\s+exp} } } */
 /* { dg-final { scan-assembler-not {_ZGV\w+_log} } } */
