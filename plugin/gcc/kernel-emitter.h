@@ -1,4 +1,5 @@
-/* The emitter of a nest's kernel, for those that write some of it otherwise. */
+/* The emitter of a nest's kernel, for those that write some of it otherwise.
+ */
 
 #ifndef NCX_GCC_KERNEL_EMITTER_H
 #define NCX_GCC_KERNEL_EMITTER_H

@@ -40,7 +40,8 @@ long_constant (long value)
 
 } // namespace
 
-ncx_kernel_emitter::ncx_kernel_emitter (const ncx_plan *plan, ncx_arguments &arguments)
+ncx_kernel_emitter::ncx_kernel_emitter (const ncx_plan *plan,
+                                        ncx_arguments &arguments)
     : ncx_body_emitter (plan->body, arguments, { "ncx_args", "ncx_piece" }),
       m_plan (plan)
 {

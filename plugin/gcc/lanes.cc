@@ -108,8 +108,8 @@ private:
   std::set<const ncx_value *> m_passed;
   std::map<const ncx_value *, tree> m_waiting;
   std::vector<tree> m_scratch;
-  tree m_first, m_count;  /* The strip's first counter, and its lanes.  */
-  tree m_index, m_lane;   /* In the stage's list, and in the strip.  */
+  tree m_first, m_count;   /* The strip's first counter, and its lanes.  */
+  tree m_index, m_lane;    /* In the stage's list, and in the strip.  */
   tree m_next = NULL_TREE; /* The label after this lane's stage.  */
 };
 
@@ -191,13 +191,15 @@ lane_emitter::is_header_phi (const ncx_value *value) const
    model would not fit in the instruction cache.  */
 
 void
-lane_emitter::repeat (tree index, tree first, tree end, tree step, bool is_free,
-                      const std::function<void ()> &body)
+lane_emitter::repeat (tree index, tree first, tree end, tree step,
+                      bool is_free, const std::function<void ()> &body)
 {
   tree again = m_out.label ();
-  tree test = build3 (ANNOTATE_EXPR, boolean_type_node,
-  build2 (LT_EXPR, boolean_type_node, index, end),
-  build_int_cst (integer_type_node, annot_expr_unroll_kind), integer_one_node);
+  tree test
+      = build3 (ANNOTATE_EXPR, boolean_type_node,
+                build2 (LT_EXPR, boolean_type_node, index, end),
+                build_int_cst (integer_type_node, annot_expr_unroll_kind),
+                integer_one_node);
   m_out.assign (index, first);
   m_out.land (again);
   tree done = m_out.skip_unless (is_free ? ncx_independent_test (test) : test);
@@ -378,10 +380,10 @@ lane_emitter::add_strip ()
 {
   const box_loop &box = m_box.back ();
   m_out.assign (m_first, box.counter);
-  tree left = ncx_long_tree (CEIL_DIV_EXPR,
-                             ncx_long_tree (MINUS_EXPR, box.end, m_first),
-                             box.step);
-  m_out.assign (m_count, ncx_long_tree (MIN_EXPR, left, ncx_long_tree (lanes)));
+  tree left = ncx_long_tree (
+      CEIL_DIV_EXPR, ncx_long_tree (MINUS_EXPR, box.end, m_first), box.step);
+  m_out.assign (m_count,
+                ncx_long_tree (MIN_EXPR, left, ncx_long_tree (lanes)));
   NCX_FOR_EACH (stage, m_stages->all)
     add_stage (stage);
   tree trips = keep (times (m_count, box.step));
@@ -416,10 +418,9 @@ ncx_lanes_build (const ncx_plan *plan, ncx_arguments &arguments)
   if (!stages)
     return NULL_TREE;
   ncx_note (stages->loop->place.native,
-            stages->obstacle
-                ? ncx_arena_format ("libmvec gets one iteration at a time: %s",
-                                    stages->obstacle)
-                : "libmvec gets several iterations at a time");
+            stages->obstacle ? ncx_arena_format (
+                "libmvec gets one iteration at a time: %s", stages->obstacle)
+                             : "libmvec gets several iterations at a time");
   return stages->obstacle ? NULL_TREE
                           : lane_emitter (plan, arguments, stages).build ();
 }

@@ -32,22 +32,39 @@ ncx_place_read (location_t location)
            where.column, location };
 }
 
+static int
+inlining_depth (const gimple *stmt)
+{
+  int depth = 0;
+  for (tree scope = gimple_block (stmt); scope && TREE_CODE (scope) == BLOCK;
+       scope = BLOCK_SUPERCONTEXT (scope))
+    depth += inlined_function_outer_scope_p (scope);
+  return depth;
+}
+
 /* The first test that can end LOOP stands on the line of its `for'.  */
 
 static location_t
 loop_location (class loop *loop)
 {
   location_t first = UNKNOWN_LOCATION;
+  int least_depth = INT_MAX;
   for (edge exit : get_loop_exit_edges (loop))
     {
       gimple *test = last_nondebug_stmt (exit->src);
       location_t here = test ? gimple_location (test) : UNKNOWN_LOCATION;
-      if (exit->src->loop_father == loop
-          && LOCATION_LOCUS (here) != UNKNOWN_LOCATION
-          && (!first
-              || linemap_location_before_p (line_table, LOCATION_LOCUS (here),
+      if (exit->src->loop_father != loop
+          || LOCATION_LOCUS (here) == UNKNOWN_LOCATION)
+        continue;
+      int depth = inlining_depth (test);
+      if (depth < least_depth
+          || (depth == least_depth
+              && linemap_location_before_p (line_table, LOCATION_LOCUS (here),
                                             first)))
-        first = LOCATION_LOCUS (here);
+        {
+          first = LOCATION_LOCUS (here);
+          least_depth = depth;
+        }
     }
   return first ? first : DECL_SOURCE_LOCATION (current_function_decl);
 }

@@ -110,20 +110,21 @@ tree
 ncx_vector_math_type (const gcall *stmt)
 {
   tree real = real_type_of (stmt);
-  return build_vector_type (real,
-                            widest_vectors ().first / int_size_in_bytes (real));
+  return build_vector_type (real, widest_vectors ().first
+                                      / int_size_in_bytes (real));
 }
 
 tree
 ncx_vector_math_call (const gcall *stmt, std::vector<tree> vectors)
 {
   tree type = ncx_vector_math_type (stmt);
-  std::string scalar = fndecl_name (builtin_decl_explicit (
-      DECL_FUNCTION_CODE (gimple_call_fndecl (stmt))));
-  std::string name = std::string ("_ZGV") + widest_vectors ().second + "N"
-                     + std::to_string (TYPE_VECTOR_SUBPARTS (type).to_constant ())
-                     + std::string (vectors.size (), 'v') + "_"
-                     + scalar.substr (strlen ("__builtin_"));
+  std::string scalar = fndecl_name (
+      builtin_decl_explicit (DECL_FUNCTION_CODE (gimple_call_fndecl (stmt))));
+  std::string name
+      = std::string ("_ZGV") + widest_vectors ().second + "N"
+        + std::to_string (TYPE_VECTOR_SUBPARTS (type).to_constant ())
+        + std::string (vectors.size (), 'v') + "_"
+        + scalar.substr (strlen ("__builtin_"));
   if (symtab_node *known
       = symtab_node::get_for_asmname (get_identifier (name.c_str ())))
     return build_call_expr_loc_array (UNKNOWN_LOCATION, known->decl,
@@ -149,9 +150,10 @@ ncx_vector_math_value (const gcall *stmt, std::vector<tree> operands)
     {
       tree base = fold_convert (real, operands[0]);
       tree square = build2 (MULT_EXPR, real, base, base);
-      return exponent == 2 ? square
-                           : build2 (MULT_EXPR, real, square,
-                                     exponent == 3 ? base : copy_node (square));
+      return exponent == 2
+                 ? square
+                 : build2 (MULT_EXPR, real, square,
+                           exponent == 3 ? base : copy_node (square));
     }
   operands.resize (gimple_call_num_args (stmt));
   for (tree &operand : operands)

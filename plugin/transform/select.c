@@ -1,5 +1,7 @@
 #include "transform/select.h"
 
+#include "speculate/library.h"
+
 #include <inttypes.h>
 
 struct walk
@@ -62,6 +64,32 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   return decision;
 }
 
+/* Logging, or a search such as that of a queue of stimuli.  */
+
+static bool
+is_meant_in_order (const struct ncx_plan *plan)
+{
+  bool is_search
+      = plan->body->root->trips && !plan->body->root->trips->is_exact;
+  NCX_FOR_EACH_OP (op, plan->body)
+    if (ncx_op_is_stream_call (op))
+      return true;
+    else if (op->is_call || ncx_op_writes (op))
+      is_search = false;
+  return is_search;
+}
+
+/* The time loop of a graph is expected to have such parts.  */
+
+static void
+excuse_in_order_parts (const struct walk *walk, int first)
+{
+  NCX_FOR_EACH (decision, walk->decisions.all)
+    if (decision_index >= first && decision->stays_sequential
+        && is_meant_in_order (decision->plan))
+      decision->stays_sequential = false;
+}
+
 /* Returns whether the user got what they asked for somewhere in LOOP.  Of the
    loops where they did not, only the outermost is blamed.  */
 
@@ -79,6 +107,8 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   bool is_served = is_parallel || loop->is_serial;
   NCX_FOR_EACH (child, loop->children)
     is_served |= visit (walk, child, is_alternative || is_parallel);
+  if (is_served && loop->is_in_graph)
+    excuse_in_order_parts (walk, first);
   if (decision && !is_served && !is_alternative)
     for (int i = first; i < walk->decisions.all.count; i++)
       walk->decisions.all.at[i]->stays_sequential = i == first;

@@ -73,7 +73,8 @@ find_sole_stage (const struct cutter *cutter, const struct ncx_block *block)
   NCX_FOR_EACH (from, block->predecessors)
     if (last_stage_of (cutter->stages, from) != stage)
       return NULL;
-  return stage->is_dense || !is_passed_once (cutter->stages, block) ? stage : NULL;
+  return stage->is_dense || !is_passed_once (cutter->stages, block) ? stage
+                                                                    : NULL;
 }
 
 static void
@@ -81,8 +82,8 @@ cut_block (const struct cutter *cutter, const struct ncx_block *block)
 {
   struct ncx_stages *stages = cutter->stages;
   struct ncx_stage *stage = find_sole_stage (cutter, block);
-  struct ncx_stretch *stretch = stages->entries[block->order]
-      = add_stretch (stage ? stage : add_stage (stages, block, NULL), block, 0);
+  struct ncx_stretch *stretch = stages->entries[block->order] = add_stretch (
+      stage ? stage : add_stage (stages, block, NULL), block, 0);
   NCX_FOR_EACH (op, block->ops)
     if (cutter->is_chosen (op))
       {
@@ -131,7 +132,8 @@ is_header_phi (const struct ncx_stages *stages, const struct ncx_op *op)
 
 bool
 ncx_stage_defines (const struct ncx_stages *stages,
-                   const struct ncx_stage *stage, const struct ncx_value *value)
+                   const struct ncx_stage *stage,
+                   const struct ncx_value *value)
 {
   return stage_of (stages, value->definition) == stage
          && !is_header_phi (stages, value->definition);
@@ -150,8 +152,8 @@ static void
 use (const struct ncx_stages *stages, struct ncx_stage *stage,
      struct ncx_value *value)
 {
-  if (stage_of (stages, value->definition) && !ncx_stage_defines (stages, stage, value)
-      && !takes (stage, value))
+  if (stage_of (stages, value->definition)
+      && !ncx_stage_defines (stages, stage, value) && !takes (stage, value))
     NCX_PUSH (stage->inputs, value);
 }
 
@@ -250,7 +252,8 @@ find_base (const struct ncx_reference *reference, int64_t range[2])
 {
   const struct ncx_poly *base = ncx_poly_constant (0);
   range[0] = 0;
-  if (!reference->address || !ncx_poly_is_constant (reference->size, range + 1))
+  if (!reference->address
+      || !ncx_poly_is_constant (reference->size, range + 1))
     return NULL;
   for (int i = 0; i < reference->address->count; i++)
     {

@@ -30,7 +30,8 @@ struct ncx_stage
   NCX_VECTOR (struct ncx_value *) inputs;      /* From other stages.  */
   /* Header phis that it passes from lane to lane.  */
   NCX_VECTOR (struct ncx_op *) carried;
-  /* The header stages of the inner loops that end with it, inner ones first. */
+  /* The header stages of the inner loops that end with it, inner ones first.
+   */
   NCX_VECTOR (struct ncx_stage *) repeats;
   bool is_dense; /* All lanes pass it, once.  */
 };

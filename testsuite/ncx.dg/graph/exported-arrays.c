@@ -11,8 +11,6 @@
 const size_t STATE_COUNT = 3;
 const size_t VARIABLE_COUNT = 12;
 
-typedef double (*ExternalVariable) (double voi, double *states, size_t index);
-
 double *
 createArray (size_t count)
 {

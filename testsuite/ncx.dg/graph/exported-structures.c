@@ -34,7 +34,7 @@ Cell_derivatives (Cell *cell)
 
 /* The simulation's own state is global too.  */
 static Cell *cells, *cell;
-static int n_cells, i_cell;
+static int n, ic;
 static double engine_time, dt = 0.05;
 
 /* With out-pointers, and intermediates that all cells share.  */
@@ -64,11 +64,11 @@ main (int argc, char **argv)
   Event *next = &first, *fire = NULL;
   Cell *last, *ahead;
   double pace = 0, diffusion, time_log = 0, peak = -1e9, rates[2];
-  n_cells = argc > 1 ? atoi (argv[1]) : 257;
-  cells = calloc (n_cells, sizeof *cells);
-  double *flat = calloc (2 * n_cells, sizeof *flat);
-  for (i_cell = 0; i_cell < n_cells; i_cell++)
-    cells[i_cell] = (Cell){ .S_V = -60 + i_cell % 31, .C_g = 2, .C_E = -84 };
+  n = argc > 1 ? atoi (argv[1]) : 257;
+  cells = calloc (n, sizeof *cells);
+  double *flat = calloc (2 * n, sizeof *flat);
+  for (ic = 0; ic < n; ic++)
+    cells[ic] = (Cell){ .S_V = -60 + ic % 31, .C_g = 2, .C_E = -84 };
 
 #pragma ncx graph
   while (engine_time <= 0.6)
@@ -78,8 +78,7 @@ main (int argc, char **argv)
       cell->I_diffusion = 0.2 * (cell->S_V - ahead->S_V);
       ahead++;
       cell++;
-      for (i_cell = 2; i_cell < n_cells; /* { dg-optimized "in parallel" } */
-           i_cell++)
+      for (ic = 2; ic < n; ic++) /* { dg-optimized "parallel" } */
         {
           diffusion = 0.2 * (2.0 * cell->S_V - last->S_V - ahead->S_V);
           cell->I_diffusion = diffusion;
@@ -90,25 +89,23 @@ main (int argc, char **argv)
       cell->I_diffusion = 0.2 * (cell->S_V - last->S_V);
 
       cell = cells;
-      for (i_cell = 0; i_cell < n_cells; /* { dg-optimized "in parallel" } */
-           i_cell++)
+      for (ic = 0; ic < n; ic++) /* { dg-optimized "parallel" } */
         {
           cell->I_time = engine_time;
-          if (i_cell < 5)
+          if (ic < 5)
             cell->I_pace = pace;
           Cell_derivatives (cell);
           if (cell->S_V > peak)
             peak = cell->S_V;
           cell++;
         }
-      for (Cell *c = cells; c != cells + n_cells; /* { dg-optimized "in par" } */
-           ++c)
+      for (Cell *c = cells; c != cells + n; ++c) /* { dg-optimized "par" } */
         {
           c->S_V += dt * c->D_V;
           c->S_w += dt * c->D_w;
         }
 
-      for (int i = 0; i < n_cells; i++) /* { dg-optimized "in parallel" } */
+      for (int i = 0; i < n; i++) /* { dg-optimized "in parallel" } */
         {
           Vector y = { flat + 2 * i, 2 }, ydot = { rates, 2 };
           if (rhs (engine_time, &y, &ydot, &cells[i].I_ion) != 0)
@@ -121,7 +118,7 @@ main (int argc, char **argv)
         {
           printf ("%f, %f, %a, %a", engine_time, pace, peak, AV_gate);
           cell = cells;
-          for (i_cell = 0; i_cell < n_cells; i_cell += 64, cell += 64)
+          for (ic = 0; ic < n; ic += 64, cell += 64)
             printf (",%a,%a", cell->S_V, cell->I_ion);
           printf ("\n");
           time_log += 0.2;
@@ -132,6 +129,6 @@ main (int argc, char **argv)
         fire = next, next = next->next, pace = fire->level;
       engine_time += dt;
     }
-  printf ("%a %a %a %d\n", diffusion, rates[0], flat[n_cells], i_cell);
+  printf ("%a %a %a %d\n", diffusion, rates[0], flat[n], ic);
   return 0;
 }

@@ -34,64 +34,64 @@ static double rates[3];
 static void
 branches (struct state *s, int i)
 {
-    struct cell *c = &s->cell[i];
-    switch (c->kind)
-      {
-      case 0:
-        c->w = c->v > 0 ? log (c->v) : exp (c->v) + pow (c->v, 3);
-        break;
-      case 1:
-        c->small = expf ((float)c->v) + powf (1.5f, (float)c->v);
-        return;
-      default:
-        c->w = c->v / 3;
-      }
-    assert (c->kind != 1);
-    c->out[0] = c->w * pow (2 + c->v * c->v, 0.3) + i;
-  }
+  struct cell *c = &s->cell[i];
+  switch (c->kind)
+    {
+    case 0:
+      c->w = c->v > 0 ? log (c->v) : exp (c->v) + pow (c->v, 3);
+      break;
+    case 1:
+      c->small = expf ((float)c->v) + powf (1.5f, (float)c->v);
+      return;
+    default:
+      c->w = c->v / 3;
+    }
+  assert (c->kind != 1);
+  c->out[0] = c->w * pow (2 + c->v * c->v, 0.3) + i;
+}
 
 static void
 inner_loops (struct state *s, int i)
 {
-    double sum = 1, other = 2, local[4];
-    for (int k = 0; k < 4; k++)
-      local[k] = sin (k + s->cell[i].v);
-    for (int k = 0; k < i % 5; k++)
-      for (double x = k; x < 3; x += 1 + exp (-x))
-        {
-          double old = sum;
-          sum = other + local[k], other = old;
-          if (sum > 4.3)
-            break;
-        }
-    s->cell[i].out[1] = sum + 2 * other;
-  }
+  double sum = 1, other = 2, local[4];
+  for (int k = 0; k < 4; k++)
+    local[k] = sin (k + s->cell[i].v);
+  for (int k = 0; k < i % 5; k++)
+    for (double x = k; x < 3; x += 1 + exp (-x))
+      {
+        double old = sum;
+        sum = other + local[k], other = old;
+        if (sum > 4.3)
+          break;
+      }
+  s->cell[i].out[1] = sum + 2 * other;
+}
 
 static void
 scratch (struct state *s, int i)
 {
-    rates[0] = s->cell[i].v;
-    for (int k = 1; k < 3; k++)
-      rates[k] = cos (k * s->cell[i].v);
-    for (int k = 0; k < 3; k++)
-      s->cell[i].out[2] += rates[k];
-  }
+  rates[0] = s->cell[i].v;
+  for (int k = 1; k < 3; k++)
+    rates[k] = cos (k * s->cell[i].v);
+  for (int k = 0; k < 3; k++)
+    s->cell[i].out[2] += rates[k];
+}
 
 static void
 results (struct state *s, int i)
 {
-    s->count += s->cell[i].kind;
-    double y = s->last = exp (-s->cell[i].v * s->cell[i].v);
-    if (y > s->peak)
-      s->peak = y, s->where = i;
-    s->cell[i].w += log (1 + y);
-  }
+  s->count += s->cell[i].kind;
+  double y = s->last = exp (-s->cell[i].v * s->cell[i].v);
+  if (y > s->peak)
+    s->peak = y, s->where = i;
+  s->cell[i].w += log (1 + y);
+}
 
 static void
 histogram (struct state *s, int i)
 {
-int bin = (int)(3.9 * sin (0.01 * i + 0.005) + 4);
- s->bins[bin] += i;
+  int bin = (int)(3.9 * sin (0.01 * i + 0.005) + 4);
+  s->bins[bin] += i;
 }
 
 static void
@@ -104,35 +104,36 @@ static void
 in_region (struct state *s, int first, int end)
 {
 #pragma ncx parallel
-{
-for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
- branches (s, i);
-for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
- inner_loops (s, i);
-for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
- scratch (s, i);
-for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
- results (s, i);
-for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
- histogram (s, i);
-for (int i = first; i < end; i++)
-for (int j = 0; j < M; j++) /* { dg-optimized "gets several" } */
- point (s, i, j);
-}
+  {
+    for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
+      branches (s, i);
+    for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
+      inner_loops (s, i);
+    for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
+      scratch (s, i);
+    for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
+      results (s, i);
+    for (int i = first; i < end; i++) /* { dg-optimized "gets several" } */
+      histogram (s, i);
+    for (int i = first; i < end; i++)
+      for (int j = 0; j < M; j++) /* { dg-optimized "gets several" } */
+        point (s, i, j);
+  }
 }
 
 static void
 outside (struct state *s, int first, int end)
 {
-for (int i = first; i < end; i++)
-{
-branches (s, i);
-inner_loops (s, i);
-scratch (s, i);
-results (s, i);
-histogram (s, i);
-for (int j = 0; j < M; j++) point (s, i, j);
-}
+  for (int i = first; i < end; i++)
+    {
+      branches (s, i);
+      inner_loops (s, i);
+      scratch (s, i);
+      results (s, i);
+      histogram (s, i);
+      for (int j = 0; j < M; j++)
+        point (s, i, j);
+    }
 }
 
 static int
