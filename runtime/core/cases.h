@@ -16,6 +16,13 @@ enum
   NCX_MAX_VARIABLES = 16
 };
 
+/* Only points at which VALUE is WITHIN count.  */
+struct ncx_fence
+{
+  struct ncx_affine value;
+  struct ncx_interval within;
+};
+
 /* Which points to consider.  */
 struct ncx_scope
 {
@@ -23,6 +30,8 @@ struct ncx_scope
   const struct ncx_box *box;
   uint64_t scanned; /* Loads that are known to lie in their LOADED.  */
   const struct ncx_interval *loaded;
+  const struct ncx_fence *fences;
+  int fence_count;
 };
 
 struct ncx_linear

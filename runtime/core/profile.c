@@ -61,6 +61,7 @@ static const struct
   [NCX_COUNT_UNSPREAD_OPAQUE] = { "unspread_opaque", false, false },
   [NCX_COUNT_UNSPREAD_UNBOUNDED] = { "unspread_unbounded", false, false },
   [NCX_COUNT_UNSPREAD_THREADS] = { "unspread_threads", false, false },
+  [NCX_COUNT_UNSPREAD_ORDERED] = { "unspread_ordered", false, false },
 };
 
 static const char *const reasons[NCX_FALLBACKS] = {

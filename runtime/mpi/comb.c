@@ -85,9 +85,9 @@ ncx_comb_next (const struct ncx_comb *comb, struct ncx_segment range)
       range, (struct ncx_segment){ start, start + comb->width[0] });
 }
 
-static void
-append_runs (const struct ncx_comb *comb, struct ncx_segment range,
-             struct ncx_set *set)
+void
+ncx_comb_append (const struct ncx_comb *comb, struct ncx_segment range,
+                 struct ncx_set *set)
 {
   for (struct ncx_segment run = ncx_comb_next (comb, range);
        !ncx_segment_is_empty (run); run = ncx_comb_next (comb, range))
@@ -108,7 +108,7 @@ ncx_comb_add_touched (struct ncx_binding *binding, int access, uintptr_t base,
   for (int i = 0; i < footprint.count; i++)
     {
       ncx_comb_init (&comb, &footprint.spans[i], base);
-      append_runs (&comb, range, set);
+      ncx_comb_append (&comb, range, set);
     }
   ncx_set_sort (set);
 }
@@ -158,7 +158,7 @@ ncx_comb_add_written (struct ncx_binding *binding, int access, uintptr_t base,
            !ncx_segment_is_empty (run);
            run = ncx_comb_next (&comb,
                                 (struct ncx_segment){ run.high, range.high }))
-        append_runs (&sieve, run, set);
+        ncx_comb_append (&sieve, run, set);
     }
   ncx_set_sort (set);
 }

@@ -26,6 +26,10 @@ void ncx_comb_init (struct ncx_comb *comb, const struct ncx_span *span,
 struct ncx_segment ncx_comb_next (const struct ncx_comb *comb,
                                   struct ncx_segment range);
 
+/* Append to SET, as ncx_set_append does, COMB's runs within RANGE.  */
+void ncx_comb_append (const struct ncx_comb *comb, struct ncx_segment range,
+                      struct ncx_set *set);
+
 /* Add to SET the offsets from BASE, within RANGE, that ACCESS may touch in the
    whole nest.  */
 void ncx_comb_add_touched (struct ncx_binding *binding, int access,

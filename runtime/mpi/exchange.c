@@ -219,9 +219,15 @@ settle (const struct ncx_role *role)
 }
 
 void
+ncx_exchange_settle (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    settle (&plan->roles[i]);
+}
+
+void
 ncx_exchange_end (const struct ncx_plan *plan)
 {
   send_writes_home ();
-  for (int i = 0; i < plan->role_count; i++)
-    settle (&plan->roles[i]);
+  ncx_exchange_settle (plan);
 }

@@ -16,4 +16,7 @@ void ncx_exchange_wait (const struct ncx_plan *plan);
 /* After the last point: send foreign writes home, and record what is stale. */
 void ncx_exchange_end (const struct ncx_plan *plan);
 
+/* Only the second of those, when all that was written is at home.  */
+void ncx_exchange_settle (const struct ncx_plan *plan);
+
 #endif

@@ -34,6 +34,13 @@ static MPI_Request *requests;
 static MPI_Status *statuses;
 static int pending, capacity;
 
+static struct post
+{
+  MPI_Request request;
+  char *copy;
+} * posts;
+static int post_count;
+
 void
 ncx_message_blame_line (struct ncx_line *line)
 {
@@ -182,6 +189,17 @@ prepare (const struct ncx_parcel *parcel)
   return transfer;
 }
 
+static void
+start_sending (const void *data, MPI_Count count, MPI_Datatype type,
+               int64_t bytes, int to, MPI_Request *request)
+{
+  ncx_world_check (MPI_Isend_c (data, count, type, to, ncx_world_tag (),
+                                ncx_world.comm, request),
+                   "sending data");
+  ncx_message_charge (NCX_COUNT_MESSAGES, 1);
+  ncx_message_charge (NCX_COUNT_BYTES, bytes);
+}
+
 void
 ncx_message_send (const struct ncx_parcel *parcel, int to)
 {
@@ -191,12 +209,8 @@ ncx_message_send (const struct ncx_parcel *parcel, int to)
   struct transfer *transfer = prepare (parcel);
   if (needs_buffer (parcel))
     ncx_parcel_pack (parcel, transfer->buffer);
-  ncx_world_check (MPI_Isend_c (transfer->data, transfer->count,
-                                transfer->type, to, ncx_world_tag (),
-                                ncx_world.comm, &requests[pending++]),
-                   "sending data");
-  ncx_message_charge (NCX_COUNT_MESSAGES, 1);
-  ncx_message_charge (NCX_COUNT_BYTES, parcel->bytes);
+  start_sending (transfer->data, transfer->count, transfer->type,
+                 parcel->bytes, to, &requests[pending++]);
 }
 
 void
@@ -251,21 +265,69 @@ finish (struct transfer *transfer)
     }
 }
 
+static void
+wait_for (int count, MPI_Request *awaited)
+{
+  struct ncx_line *line = blamed_line ();
+  int64_t start = line ? ncx_clock () : 0;
+
+  ncx_world_wait (count, awaited);
+  if (line)
+    {
+      ncx_message_charge (NCX_COUNT_WAIT, ncx_clock () - start);
+      ncx_trace_event (line, "wait", start);
+    }
+}
+
 void
 ncx_message_wait (void)
 {
   if (pending == 0)
     return;
 
-  struct ncx_line *line = blamed_line ();
-  int64_t start = line ? ncx_clock () : 0;
-  ncx_world_wait (pending, requests);
-  if (line)
-    {
-      ncx_message_charge (NCX_COUNT_WAIT, ncx_clock () - start);
-      ncx_trace_event (line, "wait", start);
-    }
+  wait_for (pending, requests);
   for (int i = 0; i < pending; i++)
     finish (&transfers[i]);
   pending = 0;
+}
+
+void
+ncx_message_post (const struct ncx_parcel *parcel, int to)
+{
+  if (parcel->bytes == 0)
+    return;
+
+  posts = ncx_reallocate (posts, post_count + 1, sizeof *posts);
+
+  struct post *post = &posts[post_count++];
+  post->copy = ncx_reallocate (NULL, parcel->bytes, 1);
+  ncx_parcel_pack (parcel, post->copy);
+  start_sending (post->copy, parcel->bytes, MPI_BYTE, parcel->bytes, to,
+                 &post->request);
+}
+
+void
+ncx_message_push (void)
+{
+  for (int i = post_count - 1; i >= 0; i--)
+    {
+      int done;
+      ncx_world_check (MPI_Test (&posts[i].request, &done, MPI_STATUS_IGNORE),
+                       "sending data");
+      if (done)
+        {
+          free (posts[i].copy);
+          posts[i] = posts[--post_count];
+        }
+    }
+}
+
+void
+ncx_message_drain (void)
+{
+  for (; post_count > 0; post_count--)
+    {
+      wait_for (1, &posts[post_count - 1].request);
+      free (posts[post_count - 1].copy);
+    }
 }

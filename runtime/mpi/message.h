@@ -59,4 +59,10 @@ bool ncx_message_poll (void);
 /* Finish all transfers.  */
 void ncx_message_wait (void);
 
+/* Send a copy of PARCEL, which the waits above ignore.  Push lets such copies
+   advance, and drain waits until all have gone.  */
+void ncx_message_post (const struct ncx_parcel *parcel, int to);
+void ncx_message_push (void);
+void ncx_message_drain (void);
+
 #endif

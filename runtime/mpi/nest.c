@@ -15,13 +15,6 @@
 #include "mpi/window.h"
 #include "mpi/world.h"
 
-static const enum ncx_counter unspread_counters[] = {
-  [NCX_UNSPREAD_SMALL] = NCX_COUNT_UNSPREAD_SMALL,
-  [NCX_UNSPREAD_ADDRESSES] = NCX_COUNT_UNSPREAD_ADDRESSES,
-  [NCX_UNSPREAD_OPAQUE] = NCX_COUNT_UNSPREAD_OPAQUE,
-  [NCX_UNSPREAD_UNBOUNDED] = NCX_COUNT_UNSPREAD_UNBOUNDED,
-};
-
 /* The user's loop would fetch a field's elements one by one, so even the
    smallest nest is worth a call.  */
 
@@ -74,44 +67,6 @@ spread (struct ncx_call *call, const struct ncx_plan *plan)
   ncx_spread_run (call, plan);
   ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
   return merge_parts (call, plan);
-}
-
-/* A field that turns out to hold addresses can never be spread again.  */
-
-static void
-retire_written_fields (struct ncx_binding *binding, int access)
-{
-  struct ncx_reach reach = ncx_reach_find (binding, access);
-  struct ncx_array *array = ncx_reach_next (&reach, NULL);
-
-  while (reach.write && array)
-    {
-      struct ncx_array *next = ncx_reach_next (&reach, array);
-      if (array->is_field)
-        ncx_share_retire (array);
-      array = next;
-    }
-}
-
-static void
-repeat (struct ncx_call *call, enum ncx_unspread why)
-{
-  const struct ncx_nest *nest = call->binding.nest;
-
-  if (why == NCX_UNSPREAD_OPAQUE)
-    {
-      ncx_share_all (true);
-      ncx_watch_void_plans ();
-    }
-  for (int access = 0; access < nest->accesses.count; access++)
-    if (ncx_reach_matters (nest, access))
-      {
-        if (why == NCX_UNSPREAD_ADDRESSES)
-          retire_written_fields (&call->binding, access);
-        ncx_reach_share (&call->binding, access);
-      }
-  ncx_spread_boxes (call, &call->binding.box, 1);
-  ncx_profile_count (call->site->line, unspread_counters[why], 1);
 }
 
 /* Every rank is about to merge the same totals into the groups' arrays.  */
@@ -169,7 +124,8 @@ run_in_step (struct ncx_call *call)
   if (!begin (call, entry->doubtful))
     return false;
 
-  const struct ncx_plan *plan = ncx_plan_cache_get (entry, &call->binding);
+  const struct ncx_plan *plan
+      = ncx_plan_cache_get (entry, &call->binding, ncx_plan_make);
   if (plan->unspread == NCX_UNSPREAD_NONE || plan->scanned)
     ncx_window_shut_all ();
   if (ncx_pending_add (call, entry))
@@ -182,7 +138,10 @@ run_in_step (struct ncx_call *call)
   if (plan->unspread == NCX_UNSPREAD_NONE)
     part = spread (call, plan);
   else
-    repeat (call, plan->unspread);
+    {
+      ncx_spread_prepare_repeat (call->site, &call->binding, plan->unspread);
+      ncx_spread_boxes (call, &call->binding.box, 1);
+    }
   share_groups (call);
   ncx_run_finish (call->run, part, call->results);
   call->error = errno;

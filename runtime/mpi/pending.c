@@ -115,13 +115,10 @@ reads_pending_in_common (const struct ncx_plan *plan)
 {
   for (int i = 0; i < plan->role_count; i++)
     {
-      const struct ncx_set *common = &plan->roles[i].common;
+      struct ncx_segment common = ncx_set_hull (&plan->roles[i].common);
       int64_t base = plan->roles[i].array->base;
-      if (common->count > 0
-          && ncx_set_meets (&written,
-                            (struct ncx_segment){
-                                base + common->runs[0].low,
-                                base + common->runs[common->count - 1].high }))
+      if (ncx_set_meets (&written, (struct ncx_segment){ base + common.low,
+                                                         base + common.high }))
         return true;
     }
   return false;

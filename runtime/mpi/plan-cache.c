@@ -78,6 +78,8 @@ ncx_plan_cache_let_go (struct ncx_cached_plan *entry)
 {
   if (--entry->holds > 0)
     return;
+  if (entry->extra)
+    entry->release_extra (entry->extra);
   ncx_plan_release (&entry->plan);
   free (entry);
 }
@@ -153,13 +155,13 @@ watch_tables (struct ncx_binding *binding)
 }
 
 const struct ncx_plan *
-ncx_plan_cache_get (struct ncx_cached_plan *entry, struct ncx_binding *binding)
+ncx_plan_cache_get (struct ncx_cached_plan *entry, struct ncx_binding *binding,
+                    ncx_planner *make)
 {
   if (entry->made)
     return &entry->plan;
 
-  ncx_plan_make (&entry->plan, binding, entry->work, ncx_world.rank,
-                 ncx_world.size);
+  make (&entry->plan, binding, entry->work, ncx_world.rank, ncx_world.size);
   ncx_message_charge (NCX_COUNT_PLANS, 1);
   entry->made = true;
   if (entry->plan.scanned && !watch_tables (binding))

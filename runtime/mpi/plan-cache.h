@@ -13,6 +13,8 @@ struct ncx_cached_plan
   bool doubtful;
   bool made;
   struct ncx_plan plan;
+  void *extra; /* What else the caller has worked out from it, or NULL.  */
+  void (*release_extra) (void *extra);
 
   int holds;      /* The cache's, and one for each pending call.  */
   int64_t serial; /* No other plan of this rank has had it.  */
@@ -25,10 +27,11 @@ struct ncx_cached_plan *ncx_plan_cache_find (struct ncx_site *site,
                                              struct ncx_binding *binding,
                                              int64_t work);
 
-/* ENTRY's plan, made if need be, as for ncx_plan_make.  The caller must then
+/* ENTRY's plan, from MAKE if need be.  The caller must then
    shut all windows if the nest has tables.  */
 const struct ncx_plan *ncx_plan_cache_get (struct ncx_cached_plan *entry,
-                                           struct ncx_binding *binding);
+                                           struct ncx_binding *binding,
+                                           ncx_planner *make);
 
 /* Keep ENTRY as it is, even if the cache forgets it, until it is let go.  */
 void ncx_plan_cache_hold (struct ncx_cached_plan *entry);

@@ -14,9 +14,7 @@ enum
   /* Fewer operations take less time than planning and one message.  */
   MIN_SPREAD_WORK = 1 << 17,
   /* How much an uneven nest's work is likely to be underrated.  */
-  UNEVEN_FACTOR = 16,
-  /* Operations that take as long as sending a byte.  */
-  WORK_PER_BYTE = 4
+  UNEVEN_FACTOR = 16
 };
 
 struct planner
@@ -120,7 +118,7 @@ is_lightly_used_field (const struct planner *planner,
 {
   return array->is_field
          && (is_small (planner)
-             || planner->work / WORK_PER_BYTE <= breadth (reach));
+             || planner->work / NCX_WORK_PER_BYTE <= breadth (reach));
 }
 
 /* Follow the first access that passes TEST, if there is one.  */
@@ -173,7 +171,7 @@ is_cheaper_to_repeat (const struct planner *planner)
     {
       const struct ncx_reach *reach = &planner->plan->reaches[i];
       if (reach->write && !can_track (reach->addresses)
-          && planner->work / WORK_PER_BYTE < breadth (reach))
+          && planner->work / NCX_WORK_PER_BYTE < breadth (reach))
         return ncx_settings.min_work > 0;
     }
   return false;
@@ -373,18 +371,15 @@ cast_all (const struct planner *planner, const struct ncx_reach *reach)
 static void
 spread (const struct planner *planner)
 {
-  struct ncx_plan *plan = planner->plan;
-
   for (int i = 0; i < planner->plan->reach_count; i++)
     if (planner->plan->reaches[i].write)
       adopt (planner, &planner->plan->reaches[i]);
   for (int i = 0; i < planner->plan->reach_count; i++)
     cast_all (planner, &planner->plan->reaches[i]);
-  ncx_plan_link (plan, planner->binding);
 }
 
 void
-ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
+ncx_plan_cast (struct ncx_plan *plan, struct ncx_binding *binding,
                int64_t work, int rank, int size)
 {
   struct planner planner = { .plan = plan, .binding = binding, .work = work };
@@ -402,6 +397,15 @@ ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
     }
   if (plan->unspread == NCX_UNSPREAD_NONE)
     spread (&planner);
+}
+
+void
+ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
+               int64_t work, int rank, int size)
+{
+  ncx_plan_cast (plan, binding, work, rank, size);
+  if (plan->unspread == NCX_UNSPREAD_NONE)
+    ncx_plan_link (plan, binding);
 }
 
 static void

@@ -9,6 +9,11 @@
 
 #include "mpi/portion.h"
 
+enum
+{
+  NCX_WORK_PER_BYTE = 4 /* Operations that take as long as sending a byte.  */
+};
+
 /* Why every rank runs all of a nest.  */
 enum ncx_unspread
 {
@@ -16,6 +21,7 @@ enum ncx_unspread
   NCX_UNSPREAD_SMALL,
   NCX_UNSPREAD_ADDRESSES,
   NCX_UNSPREAD_OPAQUE,
+  NCX_UNSPREAD_ORDERED,  /* Its tiles would mostly wait for each other.  */
   NCX_UNSPREAD_UNBOUNDED /* What it writes cannot be told well enough.  */
 };
 
@@ -78,8 +84,12 @@ struct ncx_plan
 /* Fill the zeroed PLAN for RANK of SIZE.  The nest must be safe, and its
    tables current.  Arrays that it writes enter the table, which is collective
    if they grow.  */
-void ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
-                    int64_t work, int rank, int size);
+typedef void ncx_planner (struct ncx_plan *plan, struct ncx_binding *binding,
+                          int64_t work, int rank, int size);
+ncx_planner ncx_plan_make;
+
+/* Likewise, but stop at the roles and the uses.  */
+ncx_planner ncx_plan_cast;
 
 /* The index of ARRAY's role, which is added if PLAN lacks it.  */
 int ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array);

@@ -63,6 +63,14 @@ ncx_set_view (struct ncx_segment *run)
   return (struct ncx_set){ run, !ncx_segment_is_empty (*run), 1 };
 }
 
+static inline struct ncx_segment
+ncx_set_hull (const struct ncx_set *set)
+{
+  return set->count ? (struct ncx_segment){ set->runs[0].low,
+                                            set->runs[set->count - 1].high }
+                    : (struct ncx_segment){ 0, 0 };
+}
+
 void ncx_set_release (struct ncx_set *set);
 
 /* Add RUN in any order.  Only ncx_set_sort may come next, or more of this.  */

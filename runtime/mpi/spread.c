@@ -4,6 +4,8 @@
 
 #include "mpi/exchange.h"
 #include "mpi/message.h"
+#include "mpi/share.h"
+#include "mpi/watch.h"
 #include "mpi/world.h"
 
 enum
@@ -12,6 +14,14 @@ enum
   /* MPI moves data only when it is called, so the interior is run in slices
      of this fraction until the halos are in.  */
   INTERIOR_SLICES = 8
+};
+
+static const enum ncx_counter unspread_counters[] = {
+  [NCX_UNSPREAD_SMALL] = NCX_COUNT_UNSPREAD_SMALL,
+  [NCX_UNSPREAD_ADDRESSES] = NCX_COUNT_UNSPREAD_ADDRESSES,
+  [NCX_UNSPREAD_OPAQUE] = NCX_COUNT_UNSPREAD_OPAQUE,
+  [NCX_UNSPREAD_ORDERED] = NCX_COUNT_UNSPREAD_ORDERED,
+  [NCX_UNSPREAD_UNBOUNDED] = NCX_COUNT_UNSPREAD_UNBOUNDED,
 };
 
 void
@@ -114,4 +124,42 @@ ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
   ncx_exchange_begin (plan);
   run_own_points (call, plan);
   ncx_exchange_end (plan);
+}
+
+/* A field that turns out to hold addresses can never be spread again.  */
+
+static void
+retire_written_fields (struct ncx_binding *binding, int access)
+{
+  struct ncx_reach reach = ncx_reach_find (binding, access);
+  struct ncx_array *array = ncx_reach_next (&reach, NULL);
+
+  while (reach.write && array)
+    {
+      struct ncx_array *next = ncx_reach_next (&reach, array);
+      if (array->is_field)
+        ncx_share_retire (array);
+      array = next;
+    }
+}
+
+void
+ncx_spread_prepare_repeat (struct ncx_site *site, struct ncx_binding *binding,
+                           enum ncx_unspread why)
+{
+  const struct ncx_nest *nest = binding->nest;
+
+  if (why == NCX_UNSPREAD_OPAQUE)
+    {
+      ncx_share_all (true);
+      ncx_watch_void_plans ();
+    }
+  for (int access = 0; access < nest->accesses.count; access++)
+    if (ncx_reach_matters (nest, access))
+      {
+        if (why == NCX_UNSPREAD_ADDRESSES)
+          retire_written_fields (binding, access);
+        ncx_reach_share (binding, access);
+      }
+  ncx_profile_count (site->line, unspread_counters[why], 1);
 }

@@ -25,4 +25,10 @@ void ncx_spread_boxes (struct ncx_call *call, const struct ncx_box *boxes,
    Collective.  */
 void ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan);
 
+/* Bring to every rank all that a nest touches, since each is going to run all
+   of it, and count WHY.  Collective.  */
+void ncx_spread_prepare_repeat (struct ncx_site *site,
+                                struct ncx_binding *binding,
+                                enum ncx_unspread why);
+
 #endif

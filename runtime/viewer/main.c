@@ -171,6 +171,7 @@ static const struct
   { "unspread_opaque", "it calls code that may touch anything" },
   { "unspread_unbounded", "what it writes is not known; try a field" },
   { "unspread_threads", "the program had threads of its own" },
+  { "unspread_ordered", "its tiles would mostly wait for each other" },
 };
 
 static bool
