@@ -43,12 +43,6 @@ ncx_lockstep_arrival (const struct ncx_lockstep *lockstep,
              : lockstep->steps.count;
 }
 
-struct ncx_loop *
-ncx_lockstep_innermost (const struct ncx_lockstep *lockstep)
-{
-  return lockstep->levels.at[lockstep->levels.count - 1]->loop;
-}
-
 bool
 ncx_lockstep_in_body (const struct ncx_lockstep *lockstep,
                       const struct ncx_block *block)

@@ -65,7 +65,6 @@ void ncx_lockstep_find_vectors (struct ncx_lockstep *lockstep,
 
 struct ncx_lockstep_fact *ncx_lockstep_fact (struct ncx_lockstep *lockstep,
                                              const struct ncx_value *value);
-struct ncx_loop *ncx_lockstep_innermost (const struct ncx_lockstep *lockstep);
 /* Is BLOCK run by the processors, as opposed to counting them?  */
 bool ncx_lockstep_in_body (const struct ncx_lockstep *lockstep,
                            const struct ncx_block *block);

@@ -39,11 +39,13 @@ void *ncx_arena_grow (void *items, int count, int *capacity, size_t size);
 
 /* Visit a vector of non-null pointers, which may grow meanwhile.  ITEM_index
    is the position.  */
+/* NOLINTBEGIN(bugprone-macro-parentheses): ITEM is a declarator.  */
 #define NCX_FOR_EACH(item, vector)                                            \
   for (int item##_index = 0, item##_once = 1; item##_once; item##_once = 0)   \
     for (__typeof__ ((vector).at[0]) item;                                    \
          item##_index < (vector).count                                        \
          && ((item) = (vector).at[item##_index], 1);                          \
          item##_index++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
