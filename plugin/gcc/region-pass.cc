@@ -17,6 +17,7 @@
 #include "reader.h"
 #include "region-pass.h"
 #include "regions.h"
+#include "sanitizer-checks.h"
 #include "speculation.h"
 #include "unordered.h"
 #include "vector-math.h"
@@ -177,6 +178,7 @@ struct region_pass : simple_ipa_opt_pass
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         ncx_address_views_find ();
         for_each (nodes, ncx_inline_callees);
+        for_each (nodes, ncx_sanitizer_checks_drop);
         for_each (nodes, ncx_speculation_join_latches);
         for_each (nodes, ncx_steps_compile);
         for_each (nodes, compile_regions);

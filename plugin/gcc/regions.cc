@@ -90,9 +90,8 @@ ncx_is_probe (const gimple *stmt)
                 == ncx_runtime_decl (NCX_RT_ADDRESS_PROBE);
 }
 
-static void remove_with_operands (gimple *stmt);
-
-/* Remove what computed the OPERAND of a marker, if nothing else needs it.  */
+/* Remove what computed the OPERAND of a removed call, if nothing else needs
+ * it.  */
 
 static void
 remove_operand (tree operand)
@@ -101,13 +100,15 @@ remove_operand (tree operand)
       || SSA_NAME_VAR (operand) || !has_zero_uses (operand))
     return;
   gimple *stmt = SSA_NAME_DEF_STMT (operand);
-  if (is_gimple_assign (stmt) ? !gimple_has_volatile_ops (stmt)
-                              : ncx_is_probe (stmt))
-    remove_with_operands (stmt);
+  if (is_gimple_assign (stmt)
+          ? !gimple_has_volatile_ops (stmt)
+          : ncx_is_probe (stmt)
+                || gimple_call_builtin_p (stmt, BUILT_IN_OBJECT_SIZE))
+    ncx_remove_with_operands (stmt);
 }
 
-static void
-remove_with_operands (gimple *stmt)
+void
+ncx_remove_with_operands (gimple *stmt)
 {
   std::vector<tree> operands;
   tree operand;
@@ -135,7 +136,7 @@ close_marker (gimple_stmt_iterator *at, const ncx_directive *directive,
       gsi_insert_before (at, call, GSI_SAME_STMT);
     }
   gsi_next (at);
-  remove_with_operands (marker);
+  ncx_remove_with_operands (marker);
 }
 
 void

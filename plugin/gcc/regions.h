@@ -32,6 +32,9 @@ std::vector<ncx_region> ncx_regions_find ();
 /* Is STMT the call that keeps an operand of a marker from faulting?  */
 bool ncx_is_probe (const gimple *stmt);
 
+/* Remove STMT, and what was computed only for it.  */
+void ncx_remove_with_operands (gimple *stmt);
+
 /* Remove the markers, or under MPI tell the runtime of them.  */
 void ncx_regions_close ();
 
