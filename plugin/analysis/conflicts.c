@@ -4,6 +4,43 @@
 #include "analysis/private-arrays.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
+#include "analysis/subscripts.h"
+#include "analysis/twins.h"
+
+/* Pairs grow with the square of the references, so these keep a loop to a few
+   seconds.  */
+enum
+{
+  MAX_PROOFS = 4000, /* Further pairs are left to the runtime.  */
+  MAX_TESTS = 200000
+};
+
+/* The comparison of all pairs of references for one loop.  */
+struct survey
+{
+  struct ncx_plan *plan;
+  struct ncx_twins twins;
+  int proofs;
+  /* For each first twin, and each later one: does their verdict speak for all
+     of their twins?  NULL until one does.  */
+  bool **speaks_for_all;
+};
+
+static struct survey
+begin_survey (struct ncx_plan *plan)
+{
+  size_t count = (size_t)plan->references.count;
+  return (struct survey){ plan, ncx_twins_find (plan), 0,
+                          ncx_arena_allocate (count * sizeof (bool *)) };
+}
+
+static bool
+is_spoken_for (const struct survey *survey, int a, int b)
+{
+  int first = survey->twins.first[a], second = survey->twins.first[b];
+  const bool *row = survey->speaks_for_all[first < second ? first : second];
+  return row && row[first < second ? second : first];
+}
 
 static bool
 is_cell (const struct ncx_reference *reference)
@@ -42,7 +79,7 @@ is_bounded (const struct ncx_reference *reference)
 }
 
 static enum ncx_dependence
-judge (struct ncx_plan *plan, struct ncx_test *test,
+judge (struct survey *survey, struct ncx_test *test,
        const struct ncx_loop *level)
 {
   const struct ncx_reference *a = test->first, *b = test->second;
@@ -51,7 +88,10 @@ judge (struct ncx_plan *plan, struct ncx_test *test,
   if (!ncx_references_related (a, b))
     return NCX_MAYBE_DEPENDENT;
   if (a->address && b->address)
-    return ncx_dependence_find (plan, test, level);
+    return ncx_references_interleave (a, b) ? NCX_INDEPENDENT
+           : survey->proofs++ < MAX_PROOFS
+               ? ncx_dependence_find (survey->plan, test, level)
+               : NCX_MAYBE_DEPENDENT;
   return (a->home_size || b->home_size) && !ncx_references_share_home (a, b)
              ? NCX_MAYBE_DEPENDENT
              : NCX_DEPENDENT;
@@ -102,33 +142,24 @@ refuse (struct ncx_plan *plan, const struct ncx_test *test)
   return false;
 }
 
+/* TEST is one of the plan's if it has levels, and is otherwise copied.  */
+
 static void
 record (struct ncx_plan *plan, struct ncx_test *test, struct ncx_loop *level,
         enum ncx_dependence dependence)
 {
   if (dependence == NCX_INDEPENDENT)
     return;
-  if (level && test->levels.count == 0)
-    NCX_PUSH (plan->tests, test);
+  if (test->levels.count == 0)
+    {
+      NCX_PUSH (plan->tests, NCX_NEW (struct ncx_test));
+      *plan->tests.at[plan->tests.count - 1] = *test;
+      test = plan->tests.at[plan->tests.count - 1];
+    }
   if (level)
     NCX_PUSH (test->levels, level);
-  else
-    NCX_PUSH (plan->tests, test);
   if (level && dependence == NCX_INDEPENDENT_IN_BOUNDS)
     NCX_PUSH (test->proved, level);
-}
-
-static struct ncx_test *
-test_for (const struct ncx_plan *plan, struct ncx_reference *a,
-          struct ncx_reference *b)
-{
-  NCX_FOR_EACH (test, plan->tests)
-    if (test->first == a && test->second == b)
-      return test;
-  struct ncx_test *test = NCX_NEW (struct ncx_test);
-  test->first = a;
-  test->second = b;
-  return test;
 }
 
 static bool
@@ -139,31 +170,70 @@ is_doubt (const struct ncx_test *test, enum ncx_dependence dependence)
              && ncx_references_related (test->first, test->second));
 }
 
+/* Judge TEST, of references number A and B.  If they are the first of their
+   twins, try to do without their branches.  */
+
+static enum ncx_dependence
+judge_pair (struct survey *survey, struct ncx_test *test, int a, int b,
+            const struct ncx_loop *level)
+{
+  const struct ncx_twins *twins = &survey->twins;
+  if (twins->first[a] != a || twins->first[b] != b
+      || !(twins->has_others[a] || twins->has_others[b]))
+    return judge (survey, test, level);
+
+  struct ncx_test wide = *test;
+  wide.first = ncx_reference_widen (test->first);
+  wide.second = a == b ? wide.first : ncx_reference_widen (test->second);
+  enum ncx_dependence dependence = judge (survey, &wide, level);
+  if (is_doubt (test, dependence))
+    return judge (survey, test, level);
+
+  test->bounds = wide.bounds;
+  if (!survey->speaks_for_all[a])
+    survey->speaks_for_all[a]
+        = ncx_arena_allocate ((size_t)survey->plan->references.count);
+  survey->speaks_for_all[a][b] = true;
+  return dependence;
+}
+
+static struct ncx_test *
+new_test (struct ncx_reference *a, struct ncx_reference *b)
+{
+  struct ncx_test *test = NCX_NEW (struct ncx_test);
+  *test = (struct ncx_test){ .first = a, .second = b };
+  return test;
+}
+
 /* Returns the first pair that conflicts, or NULL.  */
 
 static struct ncx_test *
 find_conflict (struct ncx_plan *plan)
 {
   struct ncx_loop *root = plan->body->root;
+  struct survey survey = begin_survey (plan);
   plan->tests.count = 0;
   plan->is_doubtful = false;
   NCX_FOR_EACH (a, plan->references)
     NCX_FOR_EACH (b, plan->references)
       {
-        if (b_index < a_index || !can_conflict (plan, a, b))
+        if (plan->tests.count > MAX_TESTS)
+          return NULL;
+        if (b_index < a_index || is_spoken_for (&survey, a_index, b_index)
+            || !can_conflict (plan, a, b))
           continue;
-        struct ncx_test *test = NCX_NEW (struct ncx_test);
-        *test = (struct ncx_test){ .first = a, .second = b };
+        struct ncx_test test = { .first = a, .second = b };
         struct ncx_loop *level
             = stands_apart (a) || stands_apart (b) ? NULL : root;
-        enum ncx_dependence dependence = judge (plan, test, level);
+        enum ncx_dependence dependence
+            = judge_pair (&survey, &test, a_index, b_index, level);
         if (dependence == NCX_DEPENDENT
-            && (!root->is_independent || is_certain (test)))
-          return test;
+            && (!root->is_independent || is_certain (&test)))
+          return new_test (a, b);
         if (root->is_independent)
           continue;
-        plan->is_doubtful |= is_doubt (test, dependence);
-        record (plan, test, level, dependence);
+        plan->is_doubtful |= is_doubt (&test, dependence);
+        record (plan, &test, level, dependence);
       }
   return NULL;
 }
@@ -182,6 +252,15 @@ ncx_plan_test_root (struct ncx_plan *plan)
           || !ncx_privatise (plan, conflict->first))
         return refuse (plan, conflict);
     }
+  if (plan->tests.count > MAX_TESTS)
+    return ncx_plan_refuse (
+        plan,
+        ncx_arena_format (
+            "more than %d pairs of its accesses would have to be "
+            "tested at run time",
+            MAX_TESTS),
+        "make its pointers 'restrict', or split it into several loops", NULL,
+        NULL);
   plan->body->root->trips->is_independent = true;
   return true;
 }
@@ -228,6 +307,21 @@ is_good_risk (const struct ncx_plan *plan, const struct ncx_test *test,
          && !(plan->is_doubtful && dependence == NCX_INDEPENDENT_IN_BOUNDS);
 }
 
+struct tests
+{
+  NCX_VECTOR (struct ncx_test *) all;
+};
+
+static struct ncx_test *
+test_for (const struct tests *known, struct ncx_reference *a,
+          struct ncx_reference *b)
+{
+  NCX_FOR_EACH (test, known->all)
+    if (test->second == b)
+      return test;
+  return new_test (a, b);
+}
+
 bool
 ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop)
 {
@@ -240,19 +334,29 @@ ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop)
   if (!writes_only_shared (plan, loop))
     return false;
 
+  struct survey survey = begin_survey (plan);
   NCX_FOR_EACH (a, plan->references)
-    NCX_FOR_EACH (b, plan->references)
-      {
-        if (b_index < a_index || !is_inside (a, loop) || !is_inside (b, loop)
-            || stands_apart (a) || stands_apart (b)
-            || !can_conflict (plan, a, b))
-          continue;
-        struct ncx_test *test = test_for (plan, a, b);
-        enum ncx_dependence dependence = judge (plan, test, loop);
-        if (!is_good_risk (plan, test, dependence))
-          return false;
-        NCX_PUSH (verdicts, (struct verdict){ test, dependence });
-      }
+    {
+      if (!is_inside (a, loop) || stands_apart (a))
+        continue;
+      struct tests known = { 0 };
+      NCX_FOR_EACH (test, plan->tests)
+        if (test->first == a)
+          NCX_PUSH (known.all, test);
+      NCX_FOR_EACH (b, plan->references)
+        {
+          if (b_index < a_index || !is_inside (b, loop) || stands_apart (b)
+              || is_spoken_for (&survey, a_index, b_index)
+              || !can_conflict (plan, a, b))
+            continue;
+          struct ncx_test *test = test_for (&known, a, b);
+          enum ncx_dependence dependence
+              = judge_pair (&survey, test, a_index, b_index, loop);
+          if (!is_good_risk (plan, test, dependence))
+            return false;
+          NCX_PUSH (verdicts, (struct verdict){ test, dependence });
+        }
+    }
 
   for (int i = 0; i < verdicts.count; i++)
     record (plan, verdicts.at[i].test, loop, verdicts.at[i].dependence);

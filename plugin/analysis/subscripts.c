@@ -166,3 +166,37 @@ ncx_subscripts_require (const struct ncx_subscripts *subscripts,
     }
   return true;
 }
+
+/* The greatest common divisor of PERIOD and the coefficients of POLY's terms
+   that have an index, or if not BY_INDEX, a run-time factor.  */
+
+static int64_t
+refine_period (int64_t period, const struct ncx_poly *poly, bool by_index)
+{
+  for (int i = 0; i < poly->count; i++)
+    if (by_index ? poly->term[i].index != NULL : poly->term[i].degree > 0)
+      period = gcd (period, poly->term[i].constant);
+  return period;
+}
+
+bool
+ncx_references_interleave (const struct ncx_reference *a,
+                           const struct ncx_reference *b)
+{
+  const struct ncx_poly *distance = ncx_poly_subtract (a->address, b->address);
+  int64_t a_size, b_size, offset = 0;
+  if (!distance || !ncx_poly_is_constant (a->size, &a_size)
+      || !ncx_poly_is_constant (b->size, &b_size))
+    return false;
+
+  int64_t period = refine_period (0, distance, false);
+  period = refine_period (refine_period (period, a->address, true), b->address,
+                          true);
+  if (period == 0)
+    return false;
+  for (int i = 0; i < distance->count; i++)
+    if (!distance->term[i].index && !distance->term[i].degree)
+      offset = distance->term[i].constant % period;
+  offset += offset < 0 ? period : 0;
+  return offset >= b_size && period - offset >= a_size;
+}

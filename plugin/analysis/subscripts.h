@@ -23,4 +23,9 @@ ncx_subscripts_guess (const struct ncx_poly *const addresses[2]);
 bool ncx_subscripts_require (const struct ncx_subscripts *subscripts,
                              struct ncx_test *test);
 
+/* Do A and B, whose addresses are known, keep to different bytes of a period,
+   as members of the structures in an array do?  */
+bool ncx_references_interleave (const struct ncx_reference *a,
+                                const struct ncx_reference *b);
+
 #endif

@@ -15,7 +15,10 @@ def region(directive: str, head: str, line: Callable[[int], str], size: int) -> 
 
 
 def deep(size: int) -> str:
-    loops = [f"for (int i{k} = 0; i{k} < {'n' if k == 0 else 1}; i{k}++)" for k in range(size)]
+    loops = [
+        f"for (int i{k} = 0; i{k} < {'n' if k == 0 else 1}; i{k}++)"
+        for k in range(size)
+    ]
     at = " + ".join(f"i{k}" for k in range(size))
     return f"#pragma ncx parallel\n{' '.join(loops)} a[{at}] += b[i0];"
 
@@ -30,6 +33,9 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "branches": lambda size: region(
         "parallel", EACH, lambda k: f"if (b[i] > {k}) a[i] += {k};", size
     ),
+    "planes": lambda size: region(
+        "parallel", EACH, lambda k: f"a[{k} * n + i] = b[{k} * n + i] + 1;", size
+    ),
     "nests": lambda size: region(
         "parallel",
         "for (int t = 0; t < 3; t++)",
@@ -37,7 +43,8 @@ SHAPES: dict[str, Callable[[int], str]] = {
         size,
     ),
     "regions": lambda size: "\n".join(
-        region("parallel", EACH, lambda _: f"a[i] += b[i] + {k};", 1) for k in range(size)
+        region("parallel", EACH, lambda _: f"a[i] += b[i] + {k};", 1)
+        for k in range(size)
     ),
     "depth": deep,
     "lockstep": lambda size: region(
@@ -66,7 +73,8 @@ SHAPES: dict[str, Callable[[int], str]] = {
 
 def main() -> None:
     shape, size = sys.argv[1], int(sys.argv[2])
-    print(f"""#include <stdio.h>
+    print(
+        f"""#include <stdio.h>
 enum {{ N = 40, ALL = N * {size + 2} }};
 static double x[ALL], y[ALL];
 static int to[ALL];
@@ -78,7 +86,8 @@ int main (void) {{
 for (int k = 0; k < ALL; k++) y[k] = k % 13, to[k] = k * 7 % N;
 run (x, y, N);
 for (int k = 0; k < ALL; k++) printf ("%a\\n", x[k]);
-}}""")
+}}"""
+    )
 
 
 if __name__ == "__main__":

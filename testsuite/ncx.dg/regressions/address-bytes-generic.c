@@ -5,7 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 2000 };
+enum
+{
+  N = 2000
+};
 static int cells[N], *from[N], *to[N];
 
 static __attribute__ ((noipa)) void

@@ -6,7 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { N = 600 };
+enum
+{
+  N = 600
+};
 static int cells[N], *from[N], *to[N], *again[N];
 static uintptr_t words[N], reversed[N];
 static unsigned char image[N];
@@ -32,9 +35,9 @@ int
 main (void)
 {
   for (int i = 0; i < N; i++)
-    cells[i] = i, from[i] = &cells[i], words[i] = (uintptr_t) &cells[i];
-  copy ((unsigned char *) to, (unsigned char *) from, sizeof from);
-  copy_items ((uint8_t *) again, (uint8_t *) to, sizeof *to);
+    cells[i] = i, from[i] = &cells[i], words[i] = (uintptr_t)&cells[i];
+  copy ((unsigned char *)to, (unsigned char *)from, sizeof from);
+  copy_items ((uint8_t *)again, (uint8_t *)to, sizeof *to);
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */
     reversed[i] = words[N - 1 - i];
@@ -43,7 +46,7 @@ main (void)
     image[i] = i, echo[i] = samples[i];
   long total = 0;
   for (int i = 0; i < N; i++)
-    total += *again[i] + *(int *) reversed[i] + image[i] + echo[i];
+    total += *again[i] + *(int *)reversed[i] + image[i] + echo[i];
   printf ("%ld\n", total);
   return 0;
 }

@@ -8,14 +8,20 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { N = 3000 };
+enum
+{
+  N = 3000
+};
 static double x[N], y[N][4], z[N];
 static const double volumes[] = { 8, 27 };
 
 static __attribute__ ((noinline)) void
 fill (int side, double power, int m)
 {
-  struct { double mass, volume; } box = { 1, 27 };
+  struct
+  {
+    double mass, volume;
+  } box = { 1, 27 };
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
     {
