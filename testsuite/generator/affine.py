@@ -68,6 +68,8 @@ class Kernel:
         place = target.at(home)
         if len(counters) < self.depth and case.chance(0.25):
             return self.dot_product(target, home, counters)
+        if len(counters) >= 3 and target.rank > 1 and case.chance(0.5):
+            return self.product(target, home, counters)
         terms = [self.read(target, home, counters) for _ in range(case.between(1, 3))]
         terms += [case.pick(counters).text] * case.chance(0.15)
         text = case.pick(
@@ -89,6 +91,23 @@ class Kernel:
             )
             text = f"if ({test}) {text}"
         return Statement(text)
+
+    def product(
+        self, target: Array, home: list[Index], counters: list[Index]
+    ) -> Statement:
+        """A step of a matrix product, as register tiles take it."""
+        case = self.case
+        k = case.pick([i for i in counters if i not in home] or counters)
+        matrices = [a for a in self.arrays if a.rank == 2]
+        others = [a for a in matrices if a is not target or case.chance(self.risk)]
+        factors = [
+            case.pick(others or matrices).at([i, k][:: case.pick([1, 1, -1])])
+            for i in home[-2:]
+        ]
+        scale = {"double": "0.003", "float": "0.003f"}.get(self.ctype, "3u")
+        return Statement(
+            f"{target.at(home)} {case.pick('+-')}= {scale} * {' * '.join(factors)};"
+        )
 
     def dot_product(
         self, target: Array, home: list[Index], counters: list[Index]

@@ -74,7 +74,7 @@ class Array:
             return f"{self.name}{brackets}.{self.case.pick('xxy')}"
         return self.name + brackets
 
-    def declare(self) -> None:
+    def declare(self, is_seen: bool = True) -> None:
         case = self.case
         rows, width = self.extents[0] + SLACK, max(self.extents[1:], default=1)
         risk = 0.04 if self.is_tame else 0.25
@@ -102,7 +102,8 @@ class Array:
             is_field = bool(self.kinds)
         field = self.field(shape) if is_field else []
         case.setup += case.pick([[fill, *field], [*field, fill]])
-        case.finish.insert(0, Statement(f"DIGEST ({self.ctype}, {start}, {count});"))
+        digest = Statement(f"DIGEST ({self.ctype}, {start}, {count});")
+        case.finish[:0] = [digest] * is_seen
 
     def define(self, shape: list[int]) -> str:
         """Make the storage, and return its address."""

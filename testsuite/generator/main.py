@@ -13,17 +13,24 @@ from case import Case, Statement, program
 import guesses
 import lockstep
 import nests
+import pipelines
 import steps
 from trial import Outcome, Run, Setting, attempt
 import wiring
 
 LEVELS = "2,0,1,3,s,g"
+LAYOUTS = ["source", "first-read", "p1", "p2", "p3", "p1+p2", "p2+p3", "p1+p2+p3"]
+
+# Counters of the profile that show which mechanisms a program reached.
+COUNTERS = """queued tiled contracted stages laid_out cut guesses_kept guesses_dropped
+tasks_in_place messages fallbacks""".split()
 
 # Each kind of program, and its share.
 KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "nests": (nests.generate, 5),
     "independent": (nests.independent, 1),
-    "steps": (steps.generate, 6),
+    "steps": (steps.generate, 5),
+    "pipelines": (pipelines.generate, 1),
     "affine": (affine.generate, 5),
     "lockstep": (lockstep.generate, 1),
     "graph": (wiring.generate, 3),
@@ -42,17 +49,32 @@ def generate(seed: int, kinds: list[str] | None) -> Case:
     return case
 
 
+def runs_of(seed: int, target: str) -> list[Run]:
+    """NCX_MIN_WORK=0 forces sharing and tiny tiles.  With other values the cost
+    models decide, and only a run without a profile skips small launches."""
+    pick = random.Random(seed).choice
+    layout = f"NCX_LAYOUT={pick(LAYOUTS)}"
+    small = "NCX_MIN_WORK=1", f"NCX_CACHE={pick([1, 4, 16])}K"
+    usual = f"NCX_MIN_WORK={pick(['', '', 500])}", "NCX_PROFILE=", small[1]
+    if target == "mpi":
+        broadcast = f"NCX_BCAST={pick(['tree', 'ring'])}"
+        others = pick([(layout,), (layout,), small, usual])
+        return [Run(2, pick([1, 2])), Run(pick([3, 4]), 1, (broadcast, *others))]
+    return [
+        Run(0, 2),
+        Run(0, pick([1, 3, 7]), (layout,)),
+        Run(0, pick([2, 3]), small),
+        Run(0, 3, usual),
+    ]
+
+
 def setting_of(seed: int, options: argparse.Namespace) -> Setting:
-    pick, levels = random.Random(seed).choice, options.levels.split(",")
+    levels = options.levels.split(",")
     flags = [f"-O{levels[seed // options.batch % len(levels)]}", "-fchecking=2"]
     flags += ["--ncx-quiet", "--ncx-scop", f"--ncx-target={options.target}"]
     flags += shlex.split(options.flags)
-    if options.target == "mpi":
-        broadcast = f"NCX_BCAST={pick(['tree', 'ring'])}"
-        runs = [Run(2, pick([1, 2])), Run(pick([3, 4]), 1, (broadcast,))]
-    else:
-        runs = [Run(0, 2), Run(0, pick([1, 3, 7])), Run(0, 3, ("NCX_MIN_WORK=",))]
-    return Setting(flags, shlex.split(options.gcc_flags), runs)
+    runs = runs_of(seed, options.target)
+    return Setting(flags, shlex.split(options.gcc_flags), runs, options.timeout)
 
 
 def reduce(case: Case, fails: Callable[[list[Case]], bool]) -> None:
@@ -104,6 +126,7 @@ def parse_options() -> argparse.Namespace:
     add("--flags", default="", help="more options for ncxcc")
     add("--gcc-flags", default="", help="more options for gcc")
     add("--folder", type=Path, default=Path("."), help="for programs and reproducers")
+    add("--timeout", type=int, default=300, help="seconds for each command")
     add("--no-reduce", action="store_true", help="keep failing programs whole")
     add("--print", action="store_true", help="only print the source")
     add(
@@ -129,6 +152,8 @@ def main() -> int:
     options.folder.mkdir(parents=True, exist_ok=True)
     agreed: Counter[str] = Counter()
     parallel: Counter[str] = Counter()
+    reached: Counter[str] = Counter()
+    sharing = {"spread"} if options.target == "mpi" else {"parallel", "guesses_kept"}
     for first in seeds[:: options.batch]:
         batch = range(first, min(first + options.batch, seeds.stop))
         cases = [generate(seed, options.kind) for seed in batch]
@@ -136,10 +161,13 @@ def main() -> int:
         while cases and (outcome := attempt(cases, setting, options.folder)).failure:
             report(outcome, setting, options)
             cases = [case for case in cases if case not in outcome.suspects]
-        agreed.update(case.kind for case in cases)
-        parallel.update(case.kind for case in cases if case.seed in outcome.parallel)
+        for case in cases:
+            agreed[case.kind] += 1
+            parallel[case.kind] += bool(outcome.counters[case.seed] & sharing)
+            reached.update(outcome.counters[case.seed])
     for kind in agreed:
         print(f"{kind}: {parallel[kind]} of {agreed[kind]} in parallel")
+    print("Programs with", ", ".join(f"{key}: {reached[key]}" for key in COUNTERS))
     print(
         f"{agreed.total()} of {len(seeds)} programs agree; {parallel.total()} ran in parallel"
     )

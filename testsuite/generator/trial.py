@@ -1,5 +1,6 @@
 """Building a batch of programs with gcc and with ncxcc, and comparing the runs."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 import json
 import os
@@ -11,7 +12,6 @@ from typing import Sequence
 
 from case import Case, program
 
-SECONDS = 300
 FLAGS = ["-w", "-ffp-contract=off"]
 
 
@@ -36,19 +36,23 @@ class Setting:
     flags: list[str]
     gcc_flags: list[str]
     runs: list[Run]
+    seconds: int
 
 
 @dataclass
 class Outcome:
     failure: str = ""
     suspects: list[Case] = field(default_factory=list)
-    parallel: set[int] = field(default_factory=set)  # Seeds of cases.
+    # For each seed, the counters of the profile that are not zero.
+    counters: dict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
 
 
-def execute(command: Sequence[str], folder: Path) -> subprocess.CompletedProcess[str]:
+def execute(
+    command: Sequence[str], folder: Path, setting: Setting
+) -> subprocess.CompletedProcess[str]:
     """timeout ends the command's children too, and then has the status 124."""
     return subprocess.run(
-        ["timeout", str(SECONDS), *command],
+        ["timeout", str(setting.seconds), *command],
         cwd=folder,
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -62,40 +66,28 @@ def complaint(what: str, result: subprocess.CompletedProcess[str]) -> str:
     return f"{what} has the status {result.returncode}\n{result.stderr[:1500]}"
 
 
-def reference(folder: Path, flags: list[str]) -> list[str]:
-    for command in [
-        os.environ.get("NCX_GCC", "gcc"),
-        *FLAGS,
-        *flags,
-        "case.c",
-        "-o",
-        "plain",
-        "-lm",
-    ], ["./plain"]:
-        result = execute(command, folder)
+def reference(folder: Path, setting: Setting) -> list[str]:
+    gcc = [os.environ.get("NCX_GCC", "gcc"), *FLAGS, *setting.gcc_flags]
+    for command in [*gcc, "case.c", "-o", "plain", "-lm"], ["./plain"]:
+        result = execute(command, folder, setting)
         if result.returncode:
-            raise SystemExit(
-                complaint(
-                    f"The generator is at fault: in {folder}, {command[0]}", result
-                )
-            )
+            what = f"The generator is at fault: in {folder}, {command[0]}"
+            raise SystemExit(complaint(what, result))
     return result.stdout.splitlines()
 
 
-def shared_out(cases: Sequence[Case], profile: Path, run: Run) -> set[int]:
-    keys = ["spread"] if run.ranks else ["parallel", "guesses_kept"]
-    return {
-        cases[entry["line"] // 1000 - 1].seed
-        for entry in json.loads(profile.read_text())["lines"]
-        if entry["line"] >= 1000 and any(entry[key] for key in keys)
-    }
+def note_counters(outcome: Outcome, cases: Sequence[Case], profile: Path) -> None:
+    for entry in json.loads(profile.read_text())["lines"]:
+        if entry["line"] >= 1000:
+            seed = cases[entry["line"] // 1000 - 1].seed
+            outcome.counters[seed].update(key for key in entry if entry[key])
 
 
 def attempt(cases: list[Case], setting: Setting, folder: Path) -> Outcome:
     (folder / "case.c").write_text(program(cases))
-    expected = reference(folder, setting.gcc_flags)
+    expected = reference(folder, setting)
     compiler = [os.environ.get("NCXCC", "ncxcc"), *FLAGS, *setting.flags]
-    result = execute([*compiler, "case.c", "-o", "ncx", "-lm"], folder)
+    result = execute([*compiler, "case.c", "-o", "ncx", "-lm"], folder, setting)
     if result.returncode:
         lines = re.findall(r"^case\.c:(\d+)\d{3}:", result.stderr, re.MULTILINE)
         named = [cases[k - 1] for k in sorted(set(map(int, lines)))]
@@ -103,12 +95,13 @@ def attempt(cases: list[Case], setting: Setting, folder: Path) -> Outcome:
 
     outcome = Outcome()
     for run in setting.runs:
-        result = execute(run.command(), folder)
+        result = execute(run.command(), folder, setting)
         what, lines = shlex.join(run.command()), result.stdout.splitlines()
         wrong = [case for case, line in zip(cases, expected) if line not in lines]
         if result.returncode:
             return Outcome(complaint(what, result), wrong[:1] or cases)
         if lines != expected:
             return Outcome(f"{what} gives a wrong answer", wrong or cases)
-        outcome.parallel |= shared_out(cases, folder / "profile.json", run)
+        if "NCX_PROFILE=" not in run.variables:
+            note_counters(outcome, cases, folder / "profile.json")
     return outcome

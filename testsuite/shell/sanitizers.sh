@@ -6,8 +6,8 @@
 
 each_kind() {
   python3 -B "$NCX_SRCDIR/testsuite/generator/main.py" --no-reduce --levels 0 \
-    --kind={nests,independent,steps,affine,lockstep,graph,unordered,speculate,tasks} \
-    --programs 9 "$@"
+    --kind={nests,independent,steps,pipelines,affine,lockstep,graph,unordered,speculate,tasks} \
+    --programs 10 "$@"
 }
 
 # isl complains if a context is freed before all of its objects.
