@@ -12,6 +12,7 @@ struct strides
 {
   int count;
   struct ncx_product at[MAX_STRIDES];
+  bool allows_diagonals;
 };
 
 static int64_t
@@ -58,7 +59,7 @@ compare_strides (const void *left, const void *right)
 
 static const struct ncx_poly *
 quotient (const struct ncx_product *term, const struct ncx_product *stride,
-          bool is_finest)
+          bool is_finest, bool allows_diagonals)
 {
   struct ncx_product rest = { .index = term->index };
   int matched = 0;
@@ -69,7 +70,10 @@ quotient (const struct ncx_product *term, const struct ncx_product *stride,
       rest.factor[rest.degree++] = term->factor[i];
 
   int64_t unit = stride->constant, remainder = term->constant % unit;
-  if (matched < stride->degree || (remainder && (term->index || term->degree)))
+  if (matched < stride->degree
+      || (remainder && (term->index || term->degree)
+          && (!allows_diagonals || stride->degree
+              || imaxabs (term->constant) < unit - unit / 4)))
     return ncx_poly_constant (0);
   rest.constant = term->constant / unit;
   if (is_finest ? remainder < 0 : imaxabs (remainder) > unit / 2)
@@ -95,14 +99,9 @@ without_base (const struct ncx_poly *address, const struct ncx_poly *other)
   return address;
 }
 
-struct ncx_subscripts
-ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
+static struct ncx_subscripts
+split (struct strides strides, const struct ncx_poly *const addresses[2])
 {
-  struct strides strides = { 0 };
-  for (int side = 0; side < 2; side++)
-    for (int i = 0; i < addresses[side]->count; i++)
-      if (addresses[side]->term[i].index)
-        note_stride (&strides, addresses[side]->term[i]);
   qsort (strides.at, (size_t)strides.count, sizeof *strides.at,
          compare_strides);
 
@@ -121,7 +120,7 @@ ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
           for (int i = 0; i < rest->count; i++)
             *subscript = ncx_poly_add (
                 *subscript,
-                quotient (&rest->term[i], &strides.at[d - 1], d == 1));
+                quotient (&rest->term[i], &strides.at[d - 1], d == 1, strides.allows_diagonals));
           rest = ncx_poly_subtract (
               rest,
               ncx_poly_multiply (*subscript, subscripts.strides.at[d - 1]));
@@ -129,6 +128,78 @@ ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
       subscripts.of[side].at[0] = rest;
     }
   return subscripts;
+}
+
+struct ncx_subscripts
+ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
+{
+  struct strides strides = { 0 };
+  for (int side = 0; side < 2; side++)
+    for (int i = 0; i < addresses[side]->count; i++)
+      if (addresses[side]->term[i].index)
+        note_stride (&strides, addresses[side]->term[i]);
+  return split (strides, addresses);
+}
+
+/* Is the constant STRIDE a few of the others and a few elements, like the
+   step along a diagonal?  */
+
+static bool
+is_diagonal (const struct strides *strides, int64_t stride, int64_t size)
+{
+  for (int i = 0; i < strides->count; i++)
+    {
+      int64_t row = strides->at[i].constant;
+      if (!strides->at[i].degree
+          && imaxabs (stride - (stride + row / 2) / row * row) <= 2 * size
+          && stride <= 4 * row + 2 * size && stride > row / 2)
+        return true;
+    }
+  return false;
+}
+
+static int
+count_counters (const struct ncx_poly *address)
+{
+  int count = 0;
+  for (int i = 0; i < address->count; i++)
+    count += address->term[i].index != NULL;
+  return count;
+}
+
+/* Addresses with more counters go first: they are less often diagonals.  */
+
+struct ncx_subscripts
+ncx_subscripts_guess_among (const struct ncx_poly *const *addresses, int count,
+                            int which, int64_t size)
+{
+  struct strides strides = { 1, { { .constant = size } }, true };
+  for (int counters = MAX_STRIDES; counters > 0; counters--)
+    for (int k = 0; k < count; k++)
+      for (int i = 0; i < addresses[k]->count; i++)
+        {
+          struct ncx_product term = addresses[k]->term[i];
+          if (term.index && count_counters (addresses[k]) == counters
+              && (term.degree
+                  || !is_diagonal (&strides, imaxabs (term.constant), size)))
+            note_stride (&strides, term);
+        }
+  return split (strides, (const struct ncx_poly *const[]){ addresses[0],
+                                                           addresses[which] });
+}
+
+void
+ncx_subscripts_borrow (struct ncx_subscripts *subscripts, int side, int d)
+{
+  const struct ncx_poly *unit = subscripts->strides.at[d - 1];
+  const struct ncx_poly *row = subscripts->strides.at[d];
+  const struct ncx_poly *length
+      = quotient (&row->term[0], &unit->term[0], true, false);
+  const struct ncx_poly **at = subscripts->of[side].at;
+  if (!ncx_polys_equal (ncx_poly_multiply (length, unit), row))
+    return;
+  at[d] = ncx_poly_add (at[d], length);
+  at[d + 1] = ncx_poly_shift (at[d + 1], -1);
 }
 
 static bool

@@ -18,6 +18,15 @@ struct ncx_subscripts
 struct ncx_subscripts
 ncx_subscripts_guess (const struct ncx_poly *const addresses[2]);
 
+/* Split the first of COUNT ADDRESSES of elements of SIZE bytes, and the one at
+   WHICH, by the strides that all of them have.  */
+struct ncx_subscripts
+ncx_subscripts_guess_among (const struct ncx_poly *const *addresses, int count,
+                            int which, int64_t size);
+
+/* Move a row from subscript D + 1 of SIDE to subscript D, if it can be.  */
+void ncx_subscripts_borrow (struct ncx_subscripts *subscripts, int side, int d);
+
 /* Add to TEST the bounds under which SUBSCRIPTS tell its references apart.
    False if they cannot be written down.  */
 bool ncx_subscripts_require (const struct ncx_subscripts *subscripts,

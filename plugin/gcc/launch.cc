@@ -4,6 +4,7 @@
 #include "reader.h"
 #include "runtime-decls.h"
 #include "sweep-kernels.h"
+#include "tile-kernels.h"
 #include "translate.h"
 
 namespace
@@ -58,8 +59,13 @@ public:
   explicit launcher (const ncx_plan *plan);
   tree call_runtime (ncx_description *description);
   tree call_runtime (const ncx_sweep_plan *sweep);
+  tree call_runtime (const ncx_tiling *tiling);
   /* OFFER calls the runtime, and returns whether that ran the loop.  */
   void insert (const std::function<tree ()> &offer);
+  /* Before that: make no offer if DONE, unless it is NULL_TREE, is true.  */
+  void skip_if (tree done);
+  /* After it: whether the loop was run.  */
+  tree outcome ();
 
 private:
   void add (gimple *stmt);
@@ -249,6 +255,59 @@ launcher::call_runtime (ncx_description *description)
                        ncx_take_address (m_results), value (m_plan->work)));
 }
 
+tree
+launcher::call_runtime (const ncx_tiling *tiling)
+{
+  ncx_description *description = tiling->description;
+  ncx_arguments arguments (description);
+  std::vector<tree> kernels, values;
+  NCX_FOR_EACH (stage, tiling->schedule.stages)
+    {
+      kernels.push_back (
+          ncx_take_address (ncx_tile_kernel_build (tiling, stage, arguments)));
+      NCX_FOR_EACH (core, stage->cores)
+        kernels.push_back (ncx_take_address (
+            ncx_core_kernel_build (tiling, stage, core, arguments)));
+    }
+  description->nest->arg_count = arguments.size / 8;
+  NCX_FOR_EACH (each, tiling->values)
+    values.push_back (value (each));
+
+  auto list = [this] (const std::vector<tree> &items, tree type) {
+    tree slots = stack_slots ("ncx_list", 8 * items.size ());
+    for (size_t i = 0; i < items.size (); i++)
+      store (ncx_slot_tree (ncx_take_address (slots), 8 * i, type), items[i]);
+    return ncx_take_address (slots);
+  };
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_BANDS_RUN), 7,
+      ncx_take_address (state_variable ()),
+      ncx_take_address (
+          description_variable (description->nest, description->size)),
+      ncx_take_address (
+          description_variable (tiling->tables, tiling->tables_size)),
+      list (kernels, ptr_type_node), ncx_take_address (pass (arguments)),
+      list (values, long_integer_type_node), value (m_plan->work)));
+}
+
+void
+launcher::skip_if (tree done)
+{
+  if (done)
+    require (EQ_EXPR, done, boolean_false_node);
+}
+
+tree
+launcher::outcome ()
+{
+  gphi *ran = create_phi_node (make_ssa_name (boolean_type_node), m_join);
+  for (edge e : m_join->preds)
+    add_phi_arg (ran,
+                 constant_boolean_node (e->src == m_block, boolean_type_node),
+                 e, UNKNOWN_LOCATION);
+  return gimple_phi_result (ran);
+}
+
 /* Have the user's loop go on with EXPRESSION for PHI if the kernel ran.  */
 
 void
@@ -307,9 +366,11 @@ launcher::insert (const std::function<tree ()> &offer)
 } // namespace
 
 void
-ncx_launch_insert (const ncx_plan *plan, ncx_description *description)
+ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
+                   tree done)
 {
   launcher launch (plan);
+  launch.skip_if (done);
   launch.insert ([&] { return launch.call_runtime (description); });
 }
 
@@ -318,4 +379,12 @@ ncx_launch_insert_sweep (const ncx_sweep_plan *sweep)
 {
   launcher launch (sweep->plan);
   launch.insert ([&] { return launch.call_runtime (sweep); });
+}
+
+tree
+ncx_launch_insert_tiling (const ncx_tiling *tiling)
+{
+  launcher launch (tiling->plan);
+  launch.insert ([&] { return launch.call_runtime (tiling); });
+  return launch.outcome ();
 }

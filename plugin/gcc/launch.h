@@ -11,7 +11,10 @@
 
 /* Needs: the function as it was read, launches aside.  Virtual operands must
    be updated afterwards.  */
-void ncx_launch_insert (const ncx_plan *plan, ncx_description *description);
+void ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
+                        tree done);
+/* Returns DONE, for a later launch of the same loop to stand back by.  */
+tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling);
 void ncx_launch_insert_sweep (const ncx_sweep_plan *sweep);
 
 #endif

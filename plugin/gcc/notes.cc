@@ -40,11 +40,12 @@ report (const ncx_decision *decision, const char *summary, bool is_explained)
 {
   location_t location = decision->loop->place.native;
   if (dump_enabled_p ())
-    dump_printf_loc (
-        decision->description || decision->sweep || decision->guessed_slices
-            ? MSG_OPTIMIZED_LOCATIONS
-            : MSG_MISSED_OPTIMIZATION,
-        dump_user_location_t::from_location_t (location), "%s\n", summary);
+    dump_printf_loc (decision->description || decision->sweep
+                             || decision->guessed_slices || decision->tiling
+                         ? MSG_OPTIMIZED_LOCATIONS
+                         : MSG_MISSED_OPTIMIZATION,
+                     dump_user_location_t::from_location_t (location), "%s\n",
+                     summary);
   if (ncx_options.report_path)
     ncx_report_add (current_function_name (), decision);
   if (!ncx_options.report || is_explained)
@@ -68,6 +69,11 @@ ncx_decision_announce (const ncx_decision *decision)
   const char *summary = ncx_decision_summary (decision);
   if (is_news (location, summary))
     report (decision, summary, complained);
+  if (decision->tiling)
+    ncx_note (location, ncx_decision_schedule (decision));
+  else if (decision->untiled && ncx_options.report
+           && is_news (location, decision->untiled))
+    inform (location, "nest is not tiled: %s", decision->untiled);
   if (ncx_options.dump)
     ncx_decision_dump (stderr, decision);
 }

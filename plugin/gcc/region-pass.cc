@@ -19,6 +19,7 @@
 #include "regions.h"
 #include "sanitizer-checks.h"
 #include "speculation.h"
+#include "tile-kernels.h"
 #include "unordered.h"
 #include "vector-math.h"
 
@@ -96,8 +97,8 @@ decide ()
   for (const ncx_region &region : ncx_regions_find ())
     ncx_lockstep_mark (reader, region);
   free_dominance_info (CDI_DOMINATORS);
-  ncx_decisions decisions
-      = ncx_function_decide (reader.function, nest_flags ());
+  ncx_decisions decisions = ncx_function_decide (
+      reader.function, nest_flags (), ncx_vector_size ());
   ncx_speculation_run (reader, decisions);
   return decisions;
 }
@@ -113,8 +114,11 @@ compile_regions ()
   NCX_FOR_EACH (decision, decisions.all)
     {
       ncx_decision_announce (decision);
+      tree done = decision->tiling
+                      ? ncx_launch_insert_tiling (decision->tiling)
+                      : NULL_TREE;
       if (decision->description)
-        ncx_launch_insert (decision->plan, decision->description);
+        ncx_launch_insert (decision->plan, decision->description, done);
       else if (decision->sweep)
         ncx_launch_insert_sweep (decision->sweep);
     }

@@ -14,6 +14,7 @@ static const struct
 } symbols[] = {
   { "ncx_launch_floor", "l" },
   { "ncx_nest_run", "b(pppppl)" },
+  { "ncx_bands_run", "b(ppppppl)" },
   { "ncx_terms_flush", "v(p)" },
   { "ncx_address_probe", "p(pzb)" },
   { "ncx_vector_take", "p(pllpi)" },

@@ -294,6 +294,9 @@ speculator::adopt (const ncx_guesses *guesses, location_t location)
   NCX_FOR_EACH (slice, guesses->slices)
     NCX_FOR_EACH (decision, m_decisions.all)
       {
+        if (decision->loop == guesses->level
+            || slice->blocks[decision->loop->header->order])
+          decision->tiling = nullptr;
         if (decision->loop == guesses->level || !decision->plan
             || !slice->blocks[decision->loop->header->order])
           continue;

@@ -110,8 +110,8 @@ ncx_advance_tree (tree start, tree trips, tree stride)
   return fold_convert (type, binary (PLUS_EXPR, sizetype, start, distance));
 }
 
-static tree_code
-tree_code_of (ncx_opcode code)
+tree_code
+ncx_tree_code_of (ncx_opcode code)
 {
   static const tree_code codes[]
       = { PLUS_EXPR,      MINUS_EXPR,     MULT_EXPR,    NEGATE_EXPR,
@@ -128,7 +128,7 @@ static tree
 arithmetic (const ncx_op *op, const std::vector<tree> &operands)
 {
   tree type = ncx_type_tree (op->result->type), working = type;
-  tree_code code = tree_code_of (op->code);
+  tree_code code = ncx_tree_code_of (op->code);
   tree left = operands.front (), right = operands.back ();
   if (ncx_op_is_comparison (op))
     return build2 (code, type, left, fold_convert (TREE_TYPE (left), right));

@@ -12,6 +12,9 @@ tree ncx_type_tree (ncx_type type);
 /* VALUE if it is a constant of any kind, else NULL_TREE.  */
 tree ncx_constant_tree (const ncx_value *value);
 
+/* For arithmetic and comparisons.  */
+tree_code ncx_tree_code_of (ncx_opcode code);
+
 /* What OP computes from OPERANDS; for one without a result, a statement.  */
 tree ncx_op_tree (const ncx_op *op, const std::vector<tree> &operands);
 

@@ -52,11 +52,11 @@ origin_of (const struct ncx_index *counter)
   return none;
 }
 
-/* POLY in terms of counters that start at their origins.  An origin mentions
-   only outer counters, so inner ones go first.  */
+/* An origin mentions only outer counters, so inner ones go first.  */
 
-static const struct ncx_poly *
-from_origins (const struct ncx_plan *plan, const struct ncx_poly *poly)
+const struct ncx_poly *
+ncx_poly_from_origins (const struct ncx_plan *plan,
+                       const struct ncx_poly *poly)
 {
   for (int i = plan->body->loops.count - 1; poly && i > 0; i--)
     {
@@ -65,6 +65,20 @@ from_origins (const struct ncx_plan *plan, const struct ncx_poly *poly)
         poly = ncx_poly_substitute (
             poly, counter,
             ncx_poly_subtract (ncx_poly_index (counter), origin_of (counter)));
+    }
+  return poly;
+}
+
+const struct ncx_poly *
+ncx_poly_to_origins (const struct ncx_plan *plan, const struct ncx_poly *poly)
+{
+  for (int i = 1; poly && i < plan->body->loops.count; i++)
+    {
+      struct ncx_index *counter = plan->body->loops.at[i]->trips->counter;
+      if (counter && ncx_poly_slope (poly, counter)->count)
+        poly = ncx_poly_substitute (
+            poly, counter,
+            ncx_poly_add (ncx_poly_index (counter), origin_of (counter)));
     }
   return poly;
 }
@@ -89,7 +103,7 @@ unknown_form (struct tables *tables)
 static struct ncx_form
 form_of (struct tables *tables, const struct ncx_poly *poly)
 {
-  poly = from_origins (tables->plan, poly);
+  poly = ncx_poly_from_origins (tables->plan, poly);
   if (!poly)
     return unknown_form (tables);
 

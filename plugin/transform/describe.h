@@ -21,6 +21,13 @@ struct ncx_description
 /* NULL, with a refusal in PLAN, if it is beyond the runtime's limits.  */
 struct ncx_description *ncx_plan_describe (struct ncx_plan *plan);
 
+/* POLY in counters that start at their origins rather than at 0, as j does in
+   `for (j = i; j < n; j++)'; and back.  */
+const struct ncx_poly *ncx_poly_from_origins (const struct ncx_plan *plan,
+                                              const struct ncx_poly *poly);
+const struct ncx_poly *ncx_poly_to_origins (const struct ncx_plan *plan,
+                                            const struct ncx_poly *poly);
+
 #ifdef __cplusplus
 }
 #endif

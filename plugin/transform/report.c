@@ -84,8 +84,23 @@ reason_of (const struct ncx_decision *decision)
 }
 
 const char *
+ncx_decision_schedule (const struct ncx_decision *decision)
+{
+  if (!decision->tiling)
+    return NULL;
+  const char *text = "nest runs in tiles";
+  struct ncx_phrases phrases = ncx_tiling_phrases (decision->tiling);
+  NCX_FOR_EACH (phrase, phrases.all)
+    text
+        = ncx_arena_format ("%s%s %s", text, phrase_index ? ";" : ":", phrase);
+  return text;
+}
+
+const char *
 ncx_decision_summary (const struct ncx_decision *decision)
 {
+  if (decision->tiling && !decision->description)
+    return ncx_decision_schedule (decision);
   if (decision->sweep)
     return decision->sweep->scatters.count
                ? "loop runs in phases found at run time, with its sums "
@@ -171,6 +186,20 @@ add_details (json_t *loop, const struct ncx_plan *plan)
                                      "details", phrases));
 }
 
+static void
+add_schedule (json_t *loop, const struct ncx_decision *decision)
+{
+  if (decision->untiled)
+    json_object_set_new (loop, "not_tiled", ncx_text_json (decision->untiled));
+  if (!decision->tiling)
+    return;
+  json_t *steps = json_array ();
+  struct ncx_phrases phrases = ncx_tiling_phrases (decision->tiling);
+  NCX_FOR_EACH (phrase, phrases.all)
+    json_array_append_new (steps, ncx_text_json (phrase));
+  json_object_set_new (loop, "schedule", steps);
+}
+
 static json_t *
 loops (void)
 {
@@ -197,6 +226,7 @@ ncx_report_add (const char *function, const struct ncx_decision *decision)
 {
   const char *verdict = decision->description        ? "parallel"
                         : decision->sweep            ? "phases"
+                        : decision->tiling           ? "tiled"
                         : decision->guessed_slices   ? "speculative"
                         : !decision->plan            ? "serial"
                         : decision->stays_sequential ? "sequential"
@@ -209,6 +239,7 @@ ncx_report_add (const char *function, const struct ncx_decision *decision)
     add_details (loop, decision->plan);
   else if (!decision->sweep)
     add_refusal (loop, decision);
+  add_schedule (loop, decision);
   json_array_append_new (loops (), loop);
 }
 

@@ -11,6 +11,9 @@
 extern "C" {
 #endif
 
+/* One line that starts "nest runs in tiles", or NULL.  */
+const char *ncx_decision_schedule (const struct ncx_decision *decision);
+
 /* One line that starts "loop runs in parallel" or "loop stays in order".  */
 const char *ncx_decision_summary (const struct ncx_decision *decision);
 

@@ -7,7 +7,8 @@
 struct walk
 {
   const struct ncx_function *function;
-  int flags;
+  int flags, vector_size;
+  int tiled; /* Loops around the present one that have a tiling.  */
   struct ncx_decisions decisions;
 };
 
@@ -37,6 +38,17 @@ wants_sweep (const struct ncx_decision *decision)
          && (plan->refusal.reason || plan->is_doubtful);
 }
 
+static void
+try_tiles (const struct walk *walk, struct ncx_decision *decision)
+{
+  struct ncx_tiling *tiling
+      = ncx_tiling_make (walk->function, (struct ncx_loop *)decision->loop,
+                         (struct ncx_tiling_options){
+                             walk->flags, walk->vector_size, decision->plan });
+  decision->tiling = tiling->refusal ? NULL : tiling;
+  decision->untiled = tiling->refusal;
+}
+
 static struct ncx_decision *
 decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
 {
@@ -61,6 +73,8 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
     decision->sweep = ncx_sweep_plan_make (walk->function, loop);
   if (!decision->sweep && !decision->plan->refusal.reason)
     decision->description = ncx_plan_describe (decision->plan);
+  if (loop->children.count && !walk->tiled && !decision->sweep)
+    try_tiles (walk, decision);
   return decision;
 }
 
@@ -100,15 +114,28 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   struct ncx_decision *decision
       = loop->is_requested ? decide (walk, loop, is_alternative) : NULL;
   bool is_parallel = decision && decision->description;
+  struct ncx_tiling *tiling = decision ? decision->tiling : NULL;
+  if (tiling && is_parallel)
+    tiling->tables->flags |= NCX_BANDS_HAS_ALTERNATIVE;
   if (is_parallel && !decision->plan->is_doubtful)
     return true;
 
   is_parallel |= decision && decision->sweep;
   bool is_served = is_parallel || loop->is_serial;
+  walk->tiled += tiling != NULL;
   NCX_FOR_EACH (child, loop->children)
     is_served |= visit (walk, child, is_alternative || is_parallel);
   if (is_served && loop->is_in_graph)
     excuse_in_order_parts (walk, first);
+  walk->tiled -= tiling != NULL;
+  if (tiling && is_served)
+    tiling->tables->flags |= NCX_BANDS_HAS_ALTERNATIVE;
+  if (tiling && ncx_tiling_is_parallel (tiling))
+    {
+      is_served = true;
+      for (int i = first; i < walk->decisions.all.count; i++)
+        walk->decisions.all.at[i]->stays_sequential = false;
+    }
   if (decision && !is_served && !is_alternative)
     for (int i = first; i < walk->decisions.all.count; i++)
       walk->decisions.all.at[i]->stays_sequential = i == first;
@@ -116,9 +143,11 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
 }
 
 struct ncx_decisions
-ncx_function_decide (const struct ncx_function *function, int flags)
+ncx_function_decide (const struct ncx_function *function, int flags,
+                     int vector_size)
 {
-  struct walk walk = { .function = function, .flags = flags };
+  struct walk walk
+      = { .function = function, .flags = flags, .vector_size = vector_size };
   visit (&walk, function->body, false);
   return walk.decisions;
 }

@@ -3,6 +3,7 @@
 #ifndef NCX_TRANSFORM_SELECT_H
 #define NCX_TRANSFORM_SELECT_H
 
+#include "affine/tiling.h"
 #include "transform/describe.h"
 #include "transform/sweep.h"
 
@@ -17,6 +18,8 @@ struct ncx_decision
   struct ncx_plan *plan;               /* NULL if it is marked serial.  */
   struct ncx_description *description; /* NULL if it stays in order.  */
   struct ncx_sweep_plan *sweep;        /* Or else, if it runs in phases.  */
+  struct ncx_tiling *tiling;           /* Offered before them, or NULL.  */
+  const char *untiled;                 /* Why not, if it was tried.  */
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */
@@ -29,9 +32,9 @@ struct ncx_decisions
 };
 
 /* Take the outermost loops that can run in parallel.  FLAGS, a set of enum
-   ncx_nest_flag, goes into every nest.  */
+   ncx_nest_flag, goes into every nest.  VECTOR_SIZE is in bytes.  */
 struct ncx_decisions ncx_function_decide (const struct ncx_function *function,
-                                          int flags);
+                                          int flags, int vector_size);
 
 #ifdef __cplusplus
 }

@@ -53,6 +53,7 @@ static const struct
   [NCX_COUNT_PLANS] = { "plans", false, false },
   [NCX_COUNT_KEPT] = { "guesses_kept", false, true },
   [NCX_COUNT_DROPPED] = { "guesses_dropped", false, true },
+  [NCX_COUNT_STAGES] = { "stages", false, false },
   [NCX_COUNT_PIECES] = { "pieces", false, false },
   [NCX_COUNT_FILE_READ] = { "file_bytes_read", false, true },
   [NCX_COUNT_FILE_WRITTEN] = { "file_bytes_written", false, true },

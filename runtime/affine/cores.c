@@ -1,0 +1,281 @@
+/* A tile is cut into blocks of the cores' shape.  In each block a core takes
+   the steps that fill it, and the stage's kernel those before and after.
+
+   An operand is packed when a core first wants it, for by then it is ready.  A
+   copy by row serves one row of blocks, and one by lane the whole tile.  */
+
+#include "affine/cores.h"
+
+#include <string.h>
+
+#include "affine/sizes.h"
+
+enum
+{
+  CACHE_LINE = 64
+};
+
+struct steps
+{
+  int64_t first, end;
+};
+
+struct job
+{
+  const struct ncx_bands_call *call;
+  const struct ncx_tile_stage *stage;
+  const struct ncx_tile *tile;
+  int row, lane, step; /* Dimensions.  */
+  char *copies[NCX_MAX_CORES][NCX_MAX_OPERANDS];
+  /* What has been packed by row, and by lane for each column.  */
+  struct steps by_row[NCX_MAX_CORES], by_lane[NCX_MAX_CORES][NCX_MAX_GRAINS];
+};
+
+static size_t
+copy_bytes (const struct ncx_tile_stage *stage,
+            const struct ncx_core_operand *operand)
+{
+  int across = ncx_band_find (stage, operand->is_by_lane ? NCX_TILE_LANES
+                                                         : NCX_TILE_ROWS);
+  size_t bytes = (operand->is_by_lane ? ncx_tile_size (stage, across)
+                                      : stage->dimensions[across].grain)
+                 * ncx_tile_size (stage, ncx_band_find (stage, NCX_TILE_STEPS))
+                 * stage->element_size;
+  return (bytes / CACHE_LINE + 1) * CACHE_LINE;
+}
+
+size_t
+ncx_cores_bytes (const struct ncx_tile_stage *stage)
+{
+  size_t bytes = 0;
+  for (int k = 0; k < stage->core_count; k++)
+    for (int i = 0; i < stage->cores[k].operand_count; i++)
+      bytes += copy_bytes (stage, &stage->cores[k].operands[i]);
+  return bytes;
+}
+
+static int64_t
+slope (const struct job *job, const struct ncx_tile_form *form, int d)
+{
+  return job->call->values[form->slope[d]];
+}
+
+static int64_t
+grain (const struct job *job, int d)
+{
+  return job->stage->dimensions[d].grain;
+}
+
+/* The steps of BLOCK that CORE fills.  */
+
+static struct steps
+filled_steps (const struct job *job, const struct ncx_tile_core *core,
+              const struct ncx_tile *block)
+{
+  int64_t start = block->first[job->step];
+  struct steps steps = { start, block->end[job->step] };
+  for (int k = 0; k < core->limit_count && steps.first < steps.end; k++)
+    {
+      const struct ncx_tile_form *limit = &core->limits[k];
+      int64_t least = ncx_tile_form_at (job->call, limit, block->first);
+      for (int d = 0; d < job->stage->rank; d++)
+        if (d != job->step && slope (job, limit, d) < 0)
+          least += slope (job, limit, d) * (grain (job, d) - 1);
+
+      int64_t rise = slope (job, limit, job->step);
+      int64_t first = start, end = steps.end;
+      if (least < 0)
+        first = rise > 0 ? start + (rise - 1 - least) / rise : end;
+      else if (rise < 0)
+        end = start + least / -rise + 1;
+      steps.first = first > steps.first ? first : steps.first;
+      steps.end = end < steps.end ? end : steps.end;
+    }
+  return steps;
+}
+
+/* COUNT groups of WIDTH elements; SIZE is a constant where this is inlined. */
+
+__attribute__ ((always_inline)) static inline void
+gather (char *to, const char *from, int64_t count, int64_t along,
+        int64_t width, int64_t across, int64_t size)
+{
+  enum
+  {
+    CHUNK = 16,
+    AHEAD = 8
+  };
+  int64_t bytes = width * size;
+  if (across == size && bytes % CHUNK == 0)
+    for (int64_t k = 0; k < count; k++, to += bytes, from += along)
+      {
+        __builtin_prefetch (from + AHEAD * along);
+        __builtin_prefetch (from + AHEAD * along + bytes - 1);
+        for (int64_t i = 0; i < bytes; i += CHUNK)
+          memcpy (to + i, from + i, CHUNK);
+      }
+  else
+    for (int64_t k = 0; k < count; k++, to += bytes, from += along)
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < width; i++)
+        memcpy (to + i * size, from + i * across, size);
+}
+
+/* Where the copy of an operand has BLOCK's group for STEP.  */
+
+static char *
+group_at (const struct job *job, int core, int number,
+          const struct ncx_tile *block, int64_t step)
+{
+  const struct ncx_tile *tile = job->tile;
+  int64_t depth = tile->end[job->step] - tile->first[job->step];
+  int64_t place = step - tile->first[job->step];
+  if (job->stage->cores[core].operands[number].is_by_lane)
+    place = place * grain (job, job->lane)
+            + (block->first[job->lane] - tile->first[job->lane]) * depth;
+  else
+    place *= grain (job, job->row);
+  return job->copies[core][number] + place * job->stage->element_size;
+}
+
+static void
+pack_steps (const struct job *job, int core, bool by_lane,
+            struct ncx_tile block, struct steps steps)
+{
+  const struct ncx_tile_core *table = &job->stage->cores[core];
+  int d = by_lane ? job->lane : job->row;
+  int64_t count = steps.end - steps.first;
+  block.first[job->step] = steps.first;
+  for (int i = 0; i < table->operand_count; i++)
+    {
+      const struct ncx_tile_form *address = &table->operands[i].address;
+      if (table->operands[i].is_by_lane != by_lane)
+        continue;
+      char *to = group_at (job, core, i, &block, steps.first);
+      const char *from
+          = (const char *)ncx_tile_form_at (job->call, address, block.first);
+      int64_t along = slope (job, address, job->step);
+      int64_t across = slope (job, address, d);
+      if (job->stage->element_size == 8)
+        gather (to, from, count, along, grain (job, d), across, 8);
+      else
+        gather (to, from, count, along, grain (job, d), across, 4);
+    }
+}
+
+/* Extend what is PACKED to hold the WANTED steps.  */
+
+static void
+pack (const struct job *job, int core, bool by_lane,
+      const struct ncx_tile *block, struct steps *packed, struct steps wanted)
+{
+  if (wanted.end < packed->first || wanted.first > packed->end)
+    *packed = (struct steps){ wanted.first, wanted.first };
+  if (wanted.first < packed->first)
+    {
+      pack_steps (job, core, by_lane, *block,
+                  (struct steps){ wanted.first, packed->first });
+      packed->first = wanted.first;
+    }
+  if (wanted.end > packed->end)
+    {
+      pack_steps (job, core, by_lane, *block,
+                  (struct steps){ packed->end, wanted.end });
+      packed->end = wanted.end;
+    }
+}
+
+static void
+run_core (struct job *job, int core, struct ncx_tile block, struct steps steps)
+{
+  const struct ncx_tile_core *table = &job->stage->cores[core];
+  int64_t column = (block.first[job->lane] - job->tile->first[job->lane])
+                   / grain (job, job->lane);
+  pack (job, core, false, &block, &job->by_row[core], steps);
+  pack (job, core, true, &block, &job->by_lane[core][column], steps);
+
+  struct ncx_core_call call
+      = { .first_row
+          = (char *)ncx_tile_form_at (job->call, &table->target, block.first),
+          .row_stride = slope (job, &table->target, job->row),
+          .count = steps.end - steps.first };
+  int64_t width = grain (job, job->lane) * job->stage->element_size;
+  for (int64_t row = 0; row < grain (job, job->row); row++)
+    for (int64_t next = width; next <= 2 * width; next += CACHE_LINE)
+      __builtin_prefetch (call.first_row + row * call.row_stride + next, 1, 2);
+  for (int i = 0; i < table->operand_count; i++)
+    call.operands[i] = group_at (job, core, i, &block, steps.first);
+  ((ncx_core_kernel *)job->call->kernels[table->kernel]) (job->call->args,
+                                                          &call);
+}
+
+static void
+run_plainly (const struct job *job, struct ncx_tile block, int64_t first,
+             int64_t end)
+{
+  block.first[job->step] = first;
+  block.end[job->step] = end;
+  if (first < end)
+    ((ncx_tile_kernel *)job->call->kernels[job->stage->kernel]) (
+        job->call->args, &block);
+}
+
+static void
+run_block (struct job *job, const struct ncx_tile *block)
+{
+  int64_t done = block->first[job->step];
+  bool is_whole
+      = block->end[job->row] - block->first[job->row] == grain (job, job->row)
+        && block->end[job->lane] - block->first[job->lane]
+               == grain (job, job->lane);
+  for (int k = 0; is_whole && k < job->stage->core_count; k++)
+    {
+      struct steps steps = filled_steps (job, &job->stage->cores[k], block);
+      if (steps.first >= steps.end || steps.first < done)
+        continue;
+      run_plainly (job, *block, done, steps.first);
+      run_core (job, k, *block, steps);
+      done = steps.end;
+    }
+  run_plainly (job, *block, done, block->end[job->step]);
+}
+
+/* Move BLOCK on in dimension D, or return false at the tile's end.  */
+
+static bool
+advance (const struct job *job, struct ncx_tile *block, int d)
+{
+  int64_t left = job->tile->end[d] - block->end[d];
+  block->first[d] = block->end[d];
+  block->end[d] += left < grain (job, d) ? left : grain (job, d);
+  return left > 0;
+}
+
+void
+ncx_cores_run (const struct ncx_bands_call *call,
+               const struct ncx_tile_stage *stage, const struct ncx_tile *tile,
+               char *room)
+{
+  struct job job = { .call = call,
+                     .stage = stage,
+                     .tile = tile,
+                     .row = ncx_band_find (stage, NCX_TILE_ROWS),
+                     .lane = ncx_band_find (stage, NCX_TILE_LANES),
+                     .step = ncx_band_find (stage, NCX_TILE_STEPS) };
+  for (int k = 0; k < stage->core_count; k++)
+    for (int i = 0; i < stage->cores[k].operand_count; i++)
+      {
+        job.copies[k][i] = room;
+        room += copy_bytes (stage, &stage->cores[k].operands[i]);
+      }
+
+  struct ncx_tile block = *tile;
+  for (block.end[job.row] = tile->first[job.row];
+       advance (&job, &block, job.row);)
+    {
+      memset (job.by_row, 0, sizeof job.by_row);
+      for (block.end[job.lane] = tile->first[job.lane];
+           advance (&job, &block, job.lane);)
+        run_block (&job, &block);
+    }
+}
