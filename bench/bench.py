@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,11 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 FLAGS = ["-O3", "-march=native", "-ffp-contract=off"]
+OPTIMISERS = {
+    "graphite": ["-floop-nest-optimize", "-floop-parallelize-all", "-ftree-parallelize-loops=2"],
+    "polly": ["-mllvm", "-polly", "-mllvm", "-polly-parallel", "-mllvm",
+              "-polly-vectorizer=stripmine", "-l:libgomp.so.1"],
+}
 
 
 class RowError(Exception):
@@ -55,6 +61,7 @@ class Run:
 def parse_side(text: str, example: str) -> Side:
     compiler, *words = text.split()
     side = Side(compiler, sorted((BENCH.parent / "examples" / example).glob("*.c")))
+    side.flags += OPTIMISERS.get(compiler, [])
     for word in words:
         name, _, value = word.partition("=")
         if word.startswith("-"):
@@ -78,11 +85,24 @@ def parse_row(line: str) -> Row:
         sys.exit(f"bench: bad row '{line}': {error}")
 
 
+def plain_compiler(side: Side) -> str:
+    return "clang" if side.compiler == "polly" else os.environ["NCX_GCC"]
+
+
+def is_available(side: Side) -> bool:
+    """Compilers may be built without their loop optimisers."""
+    if side.compiler not in OPTIMISERS:
+        return True
+    command = [plain_compiler(side), *FLAGS, *side.flags, *map(str, side.sources), "-o", os.devnull]
+    return (shutil.which(command[0]) is not None
+            and subprocess.run(command, capture_output=True, check=False).returncode == 0)
+
+
 def build(side: Side, program: Path) -> None:
     if side.compiler == "ncxcc":
         compiler, mpi_flags = os.environ["NCXCC"], "--ncx-target=mpi"
     else:
-        compiler, mpi_flags = os.environ["NCX_GCC"], os.environ["MPI_FLAGS"]
+        compiler, mpi_flags = plain_compiler(side), os.environ["MPI_FLAGS"]
     command = [compiler, *FLAGS, *side.flags, *map(str, side.sources), "-o", str(program),
                "-lm", *shlex.split(mpi_flags if side.ranks else "")]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -169,17 +189,19 @@ def main() -> int:
     if not rows or options.repeats < 1:
         parser.error(f"nothing to measure; the rows are in {options.rows}")
 
-    print(f"{'':18}{'NCX':>9} {'other':>9} {'ratio':>7} {'goal':>8} {'':6} the other")
+    print(f"{'':22}{'NCX':>9} {'other':>9} {'ratio':>7} {'goal':>8} {'':6} the other")
     status = 0
     for row in rows:
         if (row.ours.ranks or row.theirs.ranks) and not os.environ["MPIEXEC"]:
             result = "skipped: built without MPI"
+        elif not is_available(row.theirs):
+            result = f"skipped: no {row.theirs.compiler} here"
         else:
             try:
                 result = measure(row, options.repeats)
             except RowError as error:
                 result, status = f"FAILED: {error}", 1
-        print(f"{row.name:18}{result}", flush=True)
+        print(f"{row.name:22}{result}", flush=True)
     return status
 
 

@@ -13,6 +13,8 @@ arguments = $(CFLAGS) $(filter %.c,$^) $(LDLIBS) -o $@
 
 all: $(names:=.openmp)
 
+scop.openmp scop.mpi scop.serial: override NCXCC += --ncx-scop
+
 .SECONDEXPANSION:
 $(names:=.gcc): %.gcc: $$(sources)
 	$(GCC) -ffp-contract=off -Wno-unknown-pragmas $(arguments)
