@@ -2,6 +2,7 @@
 
 #include "hooks.h"
 
+#include "../options.h"
 #include "runtime-decls.h"
 
 /* Is DECL a local that carries a kernel's arguments or results, or a
@@ -29,11 +30,13 @@ ncx_hook_may_be_spread (tree base)
   if (!VAR_P (base) && TREE_CODE (base) != PARM_DECL
       && TREE_CODE (base) != RESULT_DECL)
     return false;
-  if ((is_global_var (base) && TREE_READONLY (base))
-      || is_own_temporary (base))
+  if ((is_global_var (base) && TREE_READONLY (base)) || is_own_temporary (base)
+      || ncx_is_runtime_decl (base))
     return false;
-  return TREE_ADDRESSABLE (base)
-         || (AGGREGATE_TYPE_P (TREE_TYPE (base)) && may_be_aliased (base));
+  /* A nest of one trip is never spread, but it may wait.  */
+  bool may_be_target = AGGREGATE_TYPE_P (TREE_TYPE (base))
+                       || ncx_options.target != NCX_TARGET_MPI;
+  return TREE_ADDRESSABLE (base) || (may_be_target && may_be_aliased (base));
 }
 
 void
@@ -47,8 +50,11 @@ ncx_hook_bytes (ncx_hooks &hooks, gimple *statement, tree address, tree size,
   size = ncx_hook_value (statement, fold_convert (size_type_node, size));
   if (TREE_CODE (size) == INTEGER_CST)
     {
-      tree window = ncx_hook_static (
-          "ncx_window", build_array_type_nelts (pointer_sized_int_node, 2));
+      tree window = ncx_options.target != NCX_TARGET_MPI
+                        ? NULL_TREE
+                        : ncx_hook_static ("ncx_window",
+                                           build_array_type_nelts (
+                                               pointer_sized_int_node, 2));
       /* A name of its own, which copying a loop around another use of the
          address leaves valid.  */
       if (TREE_CODE (address) == SSA_NAME)
@@ -88,8 +94,9 @@ operand_may_be_spread (tree operand)
 /* Of a bit-field, only the bytes that hold its bits matter: the store puts
    back whatever it found in the others.  */
 
-static void
-hook_operand (ncx_hooks &hooks, gimple *statement, tree operand, bool write)
+void
+ncx_hook_operand (ncx_hooks &hooks, gimple *statement, tree operand,
+                  bool write)
 {
   if (!operand_may_be_spread (operand))
     return;
@@ -128,8 +135,8 @@ hook_assignment (ncx_hooks &hooks, gimple *statement)
   if (!gimple_assign_single_p (statement) || gimple_clobber_p (statement))
     return;
 
-  hook_operand (hooks, statement, gimple_assign_rhs1 (statement), false);
-  hook_operand (hooks, statement, gimple_assign_lhs (statement), true);
+  ncx_hook_operand (hooks, statement, gimple_assign_rhs1 (statement), false);
+  ncx_hook_operand (hooks, statement, gimple_assign_lhs (statement), true);
 }
 
 /* The callee may spread the place that its result goes to, so the result is
@@ -147,7 +154,7 @@ hook_result (ncx_hooks &hooks, gcall *call)
       && tree_fits_uhwi_p (TYPE_SIZE_UNIT (TREE_TYPE (place))))
     after = ncx_hook_point_after (call);
   if (!after)
-    return hook_operand (hooks, call, place, true);
+    return ncx_hook_operand (hooks, call, place, true);
 
   tree type = TYPE_MAIN_VARIANT (TREE_TYPE (place));
   tree result = is_gimple_reg_type (type) ? make_ssa_name (type)
@@ -170,11 +177,11 @@ hook_asm (ncx_hooks &hooks, gasm *statement)
     {
       tree input = TREE_VALUE (gimple_asm_input_op (statement, i));
       has_pointer |= POINTER_TYPE_P (TREE_TYPE (input));
-      hook_operand (hooks, statement, input, false);
+      ncx_hook_operand (hooks, statement, input, false);
     }
   for (unsigned i = 0; i < gimple_asm_noutputs (statement); i++)
-    hook_operand (hooks, statement,
-                  TREE_VALUE (gimple_asm_output_op (statement, i)), true);
+    ncx_hook_operand (hooks, statement,
+                      TREE_VALUE (gimple_asm_output_op (statement, i)), true);
   if (has_pointer && gimple_asm_clobbers_memory_p (statement))
     ncx_hook_insert (statement,
                      gimple_build_call (ncx_runtime_decl (NCX_RT_TOUCH_ALL), 2,
@@ -189,11 +196,11 @@ ncx_hook_operands (ncx_hooks &hooks, gimple *statement)
   else if (gcall *call = dyn_cast<gcall *> (statement))
     {
       for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-        hook_operand (hooks, call, gimple_call_arg (call, i), false);
+        ncx_hook_operand (hooks, call, gimple_call_arg (call, i), false);
       hook_result (hooks, call);
     }
   else if (gasm *assembly = dyn_cast<gasm *> (statement))
     hook_asm (hooks, assembly);
   else if (greturn *exit = dyn_cast<greturn *> (statement))
-    hook_operand (hooks, exit, gimple_return_retval (exit), false);
+    ncx_hook_operand (hooks, exit, gimple_return_retval (exit), false);
 }

@@ -38,6 +38,16 @@ ncx_hook_point_after (gimple *statement)
   return point;
 }
 
+gimple *
+ncx_hook_point_before (class loop *loop, location_t location)
+{
+  gimple *point = gimple_build_nop ();
+
+  gimple_set_location (point, location);
+  gsi_insert_on_edge_immediate (loop_preheader_edge (loop), point);
+  return point;
+}
+
 void
 ncx_hook_repair_ssa ()
 {
@@ -84,6 +94,13 @@ ncx_hook_misses (tree window, tree address)
   return build2 (GE_EXPR, boolean_type_node, offset, window_word (window, 1));
 }
 
+tree
+ncx_hook_is_waiting ()
+{
+  return build2 (NE_EXPR, boolean_type_node,
+                 ncx_runtime_decl (NCX_RT_QUEUES_IN_USE), integer_zero_node);
+}
+
 static void
 emit_guarded_call (const ncx_guarded_call &guarded)
 {
@@ -107,9 +124,12 @@ emit_guarded_call (const ncx_guarded_call &guarded)
 static void
 emit_access (const ncx_hooked_access &access)
 {
-  tree misses = ncx_hook_misses (access.window, access.address);
+  tree window = access.window;
+  tree misses = window ? ncx_hook_misses (window, access.address)
+                       : ncx_hook_is_waiting ();
   gcall *touch = gimple_build_call (
-      ncx_runtime_decl (NCX_RT_TOUCH), 4, build_fold_addr_expr (access.window),
+      ncx_runtime_decl (NCX_RT_TOUCH), 4,
+      window ? build_fold_addr_expr (window) : null_pointer_node,
       unshare_expr (access.address), access.size,
       constant_boolean_node (access.write, boolean_type_node));
 

@@ -142,24 +142,12 @@ prime (ncx_hooks &hooks, const candidate &found, gimple *at, tree guard)
       }
 }
 
-/* A new statement that does nothing, at the end of LOOP's preheader.  */
-
-static gimple *
-point_before (class loop *loop, location_t location)
-{
-  gimple *point = gimple_build_nop ();
-
-  gimple_set_location (point, location);
-  gsi_insert_on_edge_immediate (loop_preheader_edge (loop), point);
-  return point;
-}
-
 static void
 compute_test (ncx_hooks &hooks, candidate &found)
 {
   location_t location = gimple_location (found.walks[0].access.statement);
-  gimple *priming = point_before (found.loop, location);
-  gimple *testing = point_before (found.loop, location);
+  gimple *priming = ncx_hook_point_before (found.loop, location);
+  gimple *testing = ncx_hook_point_before (found.loop, location);
   tree trips = word_value (priming, found.trips.niter);
   tree test = ncx_hook_value (
       priming,

@@ -9,7 +9,8 @@
 struct ncx_hooked_access
 {
   gimple *statement; /* The test goes before it.  */
-  tree address, size, window;
+  tree address, size;
+  tree window; /* NULL_TREE on threads, where the test is for waiting nests. */
   bool write;
   tree guard; /* If not NULL_TREE, the access happens only if it is true.  */
 };
@@ -38,6 +39,8 @@ void ncx_hook_insert (gimple *statement, gimple *added);
 /* A new statement that does nothing, where STATEMENT completes normally; or
    NULL if it never does.  */
 gimple *ncx_hook_point_after (gimple *statement);
+/* Likewise, at the end of LOOP's preheader.  */
+gimple *ncx_hook_point_before (class loop *loop, location_t location);
 /* Give new and moved statements their virtual operands.  */
 void ncx_hook_repair_ssa ();
 /* Define the variable DECL, with static storage.  */
@@ -46,6 +49,8 @@ tree ncx_hook_define (tree decl);
 tree ncx_hook_static (const char *prefix, tree type);
 /* An expression for whether ADDRESS lies outside WINDOW.  */
 tree ncx_hook_misses (tree window, tree address);
+/* An expression for whether nests may be waiting in the queue.  */
+tree ncx_hook_is_waiting ();
 void ncx_hooks_emit (ncx_hooks &hooks);
 
 /* hook-accesses.cc.  */
@@ -54,6 +59,8 @@ void ncx_hooks_emit (ncx_hooks &hooks);
 bool ncx_hook_may_be_spread (tree base);
 void ncx_hook_bytes (ncx_hooks &hooks, gimple *statement, tree address,
                      tree size, bool write);
+void ncx_hook_operand (ncx_hooks &hooks, gimple *statement, tree operand,
+                       bool write);
 /* Hook the operands of STATEMENT that are in memory.  */
 void ncx_hook_operands (ncx_hooks &hooks, gimple *statement);
 
@@ -65,6 +72,14 @@ void ncx_hook_call (ncx_hooks &hooks, gcall *call);
 bool ncx_hook_is_library (tree decl);
 /* Is it known to leave the program's memory and every window alone?  */
 bool ncx_hook_is_inert (tree decl);
+
+/* hook-dead.cc.  */
+
+/* Addresses with their sizes, or with zero for heap blocks.  */
+using ncx_dead_storage = std::vector<std::pair<tree, tree>>;
+
+/* What nothing reads from STATEMENT on.  Needs dominators.  */
+ncx_dead_storage ncx_hook_find_dead (gimple *statement);
 
 /* hook-marks.cc.  */
 

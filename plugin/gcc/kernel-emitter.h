@@ -38,6 +38,7 @@ private:
   };
 
   tree piece_entry (size_t member, int number, tree type);
+  tree shift_of (const ncx_reference *reference);
   const box_loop *box_of (const ncx_loop *loop) const;
   tree entry_value (const ncx_op *phi, const box_loop &box);
   tree next_value (const ncx_op *phi, const box_loop &box);
@@ -48,6 +49,7 @@ private:
   void add_results ();
 
   std::vector<buffer> m_buffers;
+  std::map<int, tree> m_moves;
 };
 
 #endif

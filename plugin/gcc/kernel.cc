@@ -71,6 +71,27 @@ ncx_kernel_emitter::piece_entry (size_t member, int number, tree type)
                 type);
 }
 
+/* How far the runtime has moved what REFERENCE touches, or NULL_TREE.  */
+
+tree
+ncx_kernel_emitter::shift_of (const ncx_reference *reference)
+{
+  if (reference && reference->private_array)
+    return m_shifts[reference->private_array->number];
+  if (!reference || !reference->home || !(m_plan->flags & NCX_NEST_MOVABLE))
+    return NULL_TREE;
+
+  int first = 0;
+  while (
+      !ncx_polys_equal (m_plan->references.at[first]->home, reference->home))
+    first++;
+  tree &known = m_moves[first];
+  if (!known)
+    known = piece_entry (offsetof (ncx_piece, shifts),
+                         m_plan->private_arrays.count + first, sizetype);
+  return known;
+}
+
 const ncx_kernel_emitter::box_loop *
 ncx_kernel_emitter::box_of (const ncx_loop *loop) const
 {
@@ -177,10 +198,9 @@ ncx_kernel_emitter::visit (const ncx_op *op)
 
   std::vector<tree> trees = operands (op);
   NCX_FOR_EACH (effect, op->effects)
-    if (effect->reference && effect->reference->private_array)
-      trees[effect->operand] = fold_build_pointer_plus (
-          trees[effect->operand],
-          m_shifts[effect->reference->private_array->number]);
+    if (tree shift = shift_of (effect->reference))
+      trees[effect->operand]
+          = fold_build_pointer_plus (trees[effect->operand], shift);
   add_op (op, trees);
 }
 

@@ -61,7 +61,7 @@ public:
   tree call_runtime (const ncx_sweep_plan *sweep);
   tree call_runtime (const ncx_tiling *tiling);
   /* OFFER calls the runtime, and returns whether that ran the loop.  */
-  void insert (const std::function<tree ()> &offer);
+  ncx_launch insert (const std::function<tree ()> &offer);
   /* Before that: make no offer if DONE, unless it is NULL_TREE, is true.  */
   void skip_if (tree done);
   /* After it: whether the loop was run.  */
@@ -71,7 +71,7 @@ private:
   void add (gimple *stmt);
   tree compute (tree expression);
   void store (tree place, tree expression);
-  void require (tree_code code, tree left, tree right);
+  gcond *require (tree_code code, tree left, tree right);
   tree address_of (const ncx_op *load);
   tree value (ncx_value *value);
 
@@ -128,7 +128,7 @@ launcher::store (tree place, tree expression)
 
 /* Go on in a new block if LEFT CODE RIGHT, else leave the loop to itself.  */
 
-void
+gcond *
 launcher::require (tree_code code, tree left, tree right)
 {
   basic_block test = m_block;
@@ -143,6 +143,7 @@ launcher::require (tree_code code, tree left, tree right)
   gimple_set_location (stmt, m_location);
   gimple_stmt_iterator end = gsi_last_bb (test);
   gsi_insert_after (&end, stmt, GSI_NEW_STMT);
+  return stmt;
 }
 
 /* Where LOAD reads; a harmless place if the loop would not have, and there is
@@ -334,18 +335,22 @@ launcher::resume_with (const ncx_op *phi, tree expression)
   SET_PHI_ARG_DEF (original, entry->dest_idx, gimple_phi_result (joined));
 }
 
-void
+ncx_launch
 launcher::insert (const std::function<tree ()> &offer)
 {
   const ncx_trips *trips = m_plan->body->root->trips;
   tree count = value (trips->count);
   require (GT_EXPR, count, build_zero_cst (TREE_TYPE (count)));
   m_safe_from = NCX_SAFE_IF_ENTERED;
+  ncx_launch launch = { static_cast<class loop *> (m_plan->body->root->native),
+                        nullptr, nullptr };
   if (!(m_plan->flags & NCX_NEST_REORDERS))
-    require (GE_EXPR, value (m_plan->work),
-             compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
+    launch.floor_test
+        = require (GE_EXPR, value (m_plan->work),
+                   compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
 
   tree ran = offer ();
+  launch.call = as_a<gcall *> (SSA_NAME_DEF_STMT (ran));
   require (NE_EXPR, ran, build_zero_cst (TREE_TYPE (ran)));
 
   /* Every load comes before the first store to a cell.  */
@@ -361,17 +366,18 @@ launcher::insert (const std::function<tree ()> &offer)
                          result_slot (carried, 0, ncx_result_type (carried)));
   for (const auto &[phi, final] : finals)
     resume_with (phi, final);
+  return launch;
 }
 
 } // namespace
 
-void
+ncx_launch
 ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
                    tree done)
 {
   launcher launch (plan);
   launch.skip_if (done);
-  launch.insert ([&] { return launch.call_runtime (description); });
+  return launch.insert ([&] { return launch.call_runtime (description); });
 }
 
 void

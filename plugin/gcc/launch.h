@@ -9,10 +9,17 @@
 #include "transform/describe.h"
 #include "transform/sweep.h"
 
+struct ncx_launch
+{
+  class loop *loop;
+  gcond *floor_test; /* Is there work enough?  NULL if that is not asked.  */
+  gcall *call;
+};
+
 /* Needs: the function as it was read, launches aside.  Virtual operands must
    be updated afterwards.  */
-void ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
-                        tree done);
+ncx_launch ncx_launch_insert (const ncx_plan *plan,
+                              ncx_description *description, tree done);
 /* Returns DONE, for a later launch of the same loop to stand back by.  */
 tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling);
 void ncx_launch_insert_sweep (const ncx_sweep_plan *sweep);

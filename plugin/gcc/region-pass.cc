@@ -11,7 +11,7 @@
 #include "address-copies.h"
 #include "callees.h"
 #include "folded-math.h"
-#include "launch.h"
+#include "hook-queue.h"
 #include "lockstep.h"
 #include "notes.h"
 #include "reader.h"
@@ -111,17 +111,23 @@ compile_regions ()
   ncx_lockstep_lower ();
   ncx_speculation_prepare ();
   ncx_decisions decisions = decide ();
+  ncx_hook_mark_movable (decisions);
+  ncx_launch_list launches;
   NCX_FOR_EACH (decision, decisions.all)
     {
-      ncx_decision_announce (decision);
       tree done = decision->tiling
                       ? ncx_launch_insert_tiling (decision->tiling)
                       : NULL_TREE;
       if (decision->description)
-        ncx_launch_insert (decision->plan, decision->description, done);
+        launches.emplace_back (
+            decision,
+            ncx_launch_insert (decision->plan, decision->description, done));
       else if (decision->sweep)
         ncx_launch_insert_sweep (decision->sweep);
     }
+  ncx_hook_queue (launches);
+  NCX_FOR_EACH (decision, decisions.all)
+    ncx_decision_announce (decision);
   ncx_arena_release ();
   ncx_vector_math_lower ();
   ncx_regions_close ();

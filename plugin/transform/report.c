@@ -52,8 +52,9 @@ struct details
 };
 
 static struct details
-details_of (const struct ncx_plan *plan)
+details_of (const struct ncx_decision *decision)
 {
+  const struct ncx_plan *plan = decision->plan;
   struct details details = { 0 };
   if (plan->box.count > 1)
     NCX_PUSH (details.phrases,
@@ -73,6 +74,10 @@ details_of (const struct ncx_plan *plan)
     NCX_PUSH (details.phrases, "overlap is tested at run time");
   if (plan->bounds.count)
     NCX_PUSH (details.phrases, "wrap-around is tested at run time");
+  if (decision->waits)
+    NCX_PUSH (details.phrases, "it may wait to be tiled with later nests");
+  if (decision->waits && plan->flags & NCX_NEST_MOVABLE)
+    NCX_PUSH (details.phrases, "dead temporaries may become line buffers");
   return details;
 }
 
@@ -116,7 +121,7 @@ ncx_decision_summary (const struct ncx_decision *decision)
   const char *text = decision->is_alternative
                          ? "loop runs in parallel if the loop around it cannot"
                          : "loop runs in parallel";
-  struct details details = details_of (decision->plan);
+  struct details details = details_of (decision);
   NCX_FOR_EACH (phrase, details.phrases)
     text
         = ncx_arena_format ("%s%s %s", text, phrase_index ? ";" : ":", phrase);
@@ -173,10 +178,11 @@ add_refusal (json_t *loop, const struct ncx_decision *decision)
 }
 
 static void
-add_details (json_t *loop, const struct ncx_plan *plan)
+add_details (json_t *loop, const struct ncx_decision *decision)
 {
+  const struct ncx_plan *plan = decision->plan;
   json_t *phrases = json_array ();
-  struct details details = details_of (plan);
+  struct details details = details_of (decision);
   NCX_FOR_EACH (phrase, details.phrases)
     json_array_append_new (phrases, ncx_text_json (phrase));
   json_object_update_new (loop,
@@ -236,7 +242,7 @@ ncx_report_add (const char *function, const struct ncx_decision *decision)
                                            ncx_text_json (function), "verdict",
                                            verdict));
   if (decision->description)
-    add_details (loop, decision->plan);
+    add_details (loop, decision);
   else if (!decision->sweep)
     add_refusal (loop, decision);
   add_schedule (loop, decision);

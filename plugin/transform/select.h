@@ -23,6 +23,7 @@ struct ncx_decision
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */
+  bool waits;            /* It may wait in the queue.  */
   int guessed_slices;    /* Parts of its body that are computed ahead.  */
 };
 

@@ -21,6 +21,11 @@ enum
   DEFAULT_MIN_WORK = 8192
 };
 
+enum
+{
+  SMALLEST_CACHE = 256 << 10
+};
+
 struct ncx_settings ncx_settings = { .min_work = DEFAULT_MIN_WORK };
 int64_t ncx_launch_floor = DEFAULT_MIN_WORK;
 
@@ -125,6 +130,15 @@ output_file (const char *name)
   return path;
 }
 
+/* The C library answers 0 where it does not know.  */
+
+static int64_t
+own_cache (void)
+{
+  long size = sysconf (_SC_LEVEL2_CACHE_SIZE);
+  return size > SMALLEST_CACHE ? size : SMALLEST_CACHE;
+}
+
 static __attribute__ ((constructor (101))) void
 read_settings (void)
 {
@@ -132,6 +146,7 @@ read_settings (void)
   int saved_errno = errno;
   struct ncx_settings settings;
   settings.min_work = ncx_environment_count ("NCX_MIN_WORK", DEFAULT_MIN_WORK);
+  settings.cache = ncx_environment_size ("NCX_CACHE", own_cache ());
   settings.strict = ncx_environment_choice ("NCX_STRICT", switches, 0);
   settings.profile = output_file ("NCX_PROFILE");
   settings.trace = output_file ("NCX_TRACE");

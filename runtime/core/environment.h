@@ -10,6 +10,7 @@
 struct ncx_settings
 {
   int64_t min_work; /* Less is not shared; 0 also means never back off.  */
+  int64_t cache;    /* Bytes of one core's own cache.  */
   bool strict;
   const char *profile, *trace; /* Absolute file names, or NULL.  */
 };

@@ -24,7 +24,8 @@ struct ncx_site
   atomic_flag cache_busy;
   struct ncx_verdict_cache *cache;
   struct ncx_payoff payoff;
-  void *target; /* For the MPI target's plans; NULL at first.  */
+  atomic_uint misses; /* Calls in a row that the queue did nothing for.  */
+  void *target;       /* For the MPI target's plans; NULL at first.  */
 };
 
 /* The site behind the STATE of ncx_nest_run.  Any thread may call it.  */

@@ -206,7 +206,10 @@ enum ncx_nest_flag
   NCX_NEST_NO_FUSE = 1024,   /* --ncx-disable=fuse.  */
   NCX_NEST_NO_TILE = 2048,   /* --ncx-disable=tile.  */
   /* The kernel can take every Nth trip of its outermost loop.  */
-  NCX_NEST_STRIDED = 4096
+  NCX_NEST_STRIDED = 4096,
+  /* The piece's shifts go on after the groups, with one for each access.  The
+     kernel adds to each anchored access that of any with the same anchor.  */
+  NCX_NEST_MOVABLE = 65536
 };
 
 /* COUNT entries, OFFSET bytes from the start of the struct ncx_nest.  */

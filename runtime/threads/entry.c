@@ -1,13 +1,20 @@
 /* The entry points of the threads target.  libncx-mpi has its own.  */
 
 #include "core/storage.h"
-#include "threads/run.h"
+#include "queue/queue.h"
 
 bool
 ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
               const int64_t *args, struct ncx_result *results, int64_t work)
 {
-  return ncx_run_locally (state, nest, kernel, args, results, work);
+  return ncx_queue_offer (state, nest, kernel, args, results, work, false);
+}
+
+bool
+ncx_nest_queue (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+                const int64_t *args, struct ncx_result *results, int64_t work)
+{
+  return ncx_queue_offer (state, nest, kernel, args, results, work, true);
 }
 
 /* Threads share all storage, so a field has only to make sense.  */

@@ -293,6 +293,36 @@ ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
   ncx_pieces_run (run->binding, run->site->line, boxes, count, run_piece, run);
 }
 
+/* Tiles can be short, so a nest that returns nothing is called directly.  */
+
+void
+ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_box *box,
+              const int64_t *shifts)
+{
+  const struct ncx_nest *nest = run->layout.nest;
+  if (!nest->results.count && !has_flag (nest, NCX_NEST_SETS_ERRNO)
+      && (shifts || !has_flag (nest, NCX_NEST_MOVABLE)))
+    {
+      run->kernel (
+          run->binding->args,
+          &(struct ncx_piece){ .box = *box, .shifts = shifts, .step = 1 });
+      return;
+    }
+
+  struct ncx_worker *worker = worker_of (run, thread);
+  const int64_t *own = worker->piece.shifts;
+  worker->piece.shifts = shifts ? shifts : own;
+  ncx_worker_run (worker, run->binding, run->kernel, box, 0,
+                  ncx_box_points (box), worker->partial->results);
+  worker->piece.shifts = own;
+}
+
+void
+ncx_run_note_shared (struct ncx_run *run)
+{
+  run->shared = true;
+}
+
 void
 ncx_run_strided (struct ncx_run *run, struct ncx_box box, int64_t step)
 {

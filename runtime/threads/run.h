@@ -30,6 +30,15 @@ struct ncx_run *ncx_run_begin (struct ncx_site *site,
 void ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes,
                     int64_t count);
 
+/* Run BOX on the caller, which is worker THREAD of the pool or else 0.  The
+   nest has no groups and is not NCX_NEST_ORDERED.  SHIFTS, unless NULL, are
+   those of an NCX_NEST_MOVABLE nest.  */
+void ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_box *box,
+                   const int64_t *shifts);
+
+/* Count the call as parallel: its tiles were offered to several threads.  */
+void ncx_run_note_shared (struct ncx_run *run);
+
 /* Run every STEPth plane of BOX.  The nest must be NCX_NEST_STRIDED.  */
 void ncx_run_strided (struct ncx_run *run, struct ncx_box box, int64_t step);
 

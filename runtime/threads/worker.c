@@ -3,6 +3,7 @@
 #include "threads/worker.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "core/merge.h"
 
@@ -54,6 +55,13 @@ carve (char **next, size_t size)
   return memory;
 }
 
+static size_t
+shift_count (const struct ncx_nest *nest)
+{
+  return nest->groups.count
+         + (nest->flags & NCX_NEST_MOVABLE ? nest->accesses.count : 0);
+}
+
 size_t
 ncx_worker_size (const struct ncx_layout *layout)
 {
@@ -61,7 +69,7 @@ ncx_worker_size (const struct ncx_layout *layout)
   size_t groups = nest->groups.count, buffers = nest->term_buffer_count;
   return whole_lines (sizeof (struct ncx_worker)) + whole_lines (layout->size)
          + whole_lines (nest->results.count * sizeof (struct ncx_result))
-         + whole_lines (groups * sizeof (int64_t))
+         + whole_lines (shift_count (nest) * sizeof (int64_t))
          + whole_lines (buffers * sizeof (struct ncx_terms *))
          + buffers * whole_lines (sizeof (struct buffer))
          + whole_lines (layout->scratch_size) + groups * 2 * CACHE_LINE;
@@ -125,7 +133,8 @@ ncx_worker_init (void *memory, const struct ncx_layout *layout)
       = carve (&next, nest->results.count * sizeof (struct ncx_result));
   make_buffers (worker, &next);
 
-  int64_t *shifts = carve (&next, nest->groups.count * sizeof *shifts);
+  int64_t *shifts = carve (&next, shift_count (nest) * sizeof *shifts);
+  memset (shifts, 0, shift_count (nest) * sizeof *shifts);
   for (int g = 0; g < nest->groups.count; g++)
     shifts[g] = redirect (worker, g, &next);
   worker->piece.shifts = shifts;

@@ -1,0 +1,44 @@
+/* The part of the contract in ncx-abi.h that lets nests wait, on the threads
+   target.  Each thread has its own queue.
+
+   From a call of ncx_nest_queue on, generated code makes these tests, until it
+   has called ncx_touch_all or ncx_nest_run.  It never leaves its function, or
+   calls another, with nests waiting.
+
+       if (ncx_queues_in_use)
+         ncx_touch (NULL, p, sizeof *p, false);
+       x = *p;
+       if (ncx_queues_in_use)
+         ncx_touch_all (NULL, 0);
+       f ();
+
+   A launch calls the runtime, however little work it has, if
+   ncx_queues_in_use. When that returns false, or is ncx_nest_run, nothing is
+   left waiting.  */
+
+#ifndef NCX_ABI_QUEUE_H
+#define NCX_ABI_QUEUE_H
+
+#include "ncx-abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* How many threads have nests waiting.  */
+extern int ncx_queues_in_use;
+
+/* As ncx_nest_run, but it may return true before the nest has run.  */
+bool ncx_nest_queue (void **state, const struct ncx_nest *nest,
+                     ncx_kernel *kernel, const int64_t *args,
+                     struct ncx_result *results, int64_t work);
+
+/* Before the waiting nests are run: nothing will read what they leave in the
+   SIZE bytes at ADDRESS or, if SIZE is 0, in the heap block there.  */
+void ncx_queue_forget (const void *address, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

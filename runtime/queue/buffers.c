@@ -1,0 +1,348 @@
+/* Finding temporaries, and sliding buffers along them.  */
+
+#include "queue/buffers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "core/reach.h"
+
+enum
+{
+  /* A buffer keeps its array's alignment up to this.  */
+  ALIGNMENT = 64,
+  /* It is this many times what one tile needs, so that it seldom slides.  */
+  SLACK = 2,
+  /* How many writes are searched for one that covers a read.  */
+  MOST_WRITES = 16
+};
+
+static struct ncx_span
+inner_part (struct ncx_span span)
+{
+  span.rank--;
+  return span;
+}
+
+/* Is every byte of PART in WHOLE?  Doubt means no.  */
+
+static bool
+covers (struct ncx_span whole, struct ncx_span part)
+{
+  struct ncx_extent outer = ncx_span_hull (&whole);
+  struct ncx_extent inner = ncx_span_hull (&part);
+  if (inner.low < outer.low || inner.high > outer.high)
+    return false;
+  if (whole.rank == 0)
+    return true;
+
+  int64_t stride = whole.repeat[whole.rank - 1].stride;
+  int64_t first = (int64_t)(part.start - whole.start) / stride, count = 1;
+  if (part.rank > 0 && part.repeat[part.rank - 1].stride == stride)
+    count = part.repeat[--part.rank].count;
+  whole.start += first * stride;
+  return first + count <= whole.repeat[whole.rank - 1].count
+         && covers (inner_part (whole), part);
+}
+
+/* The latest spans of an array that are certain to have been written.  */
+struct written
+{
+  struct ncx_span spans[MOST_WRITES];
+  int count;
+};
+
+static bool
+is_written (const struct written *written, const struct ncx_footprint *read)
+{
+  for (int s = 0; s < read->count; s++)
+    {
+      bool found = false;
+      for (int w = 0; w < written->count && w < MOST_WRITES && !found; w++)
+        found = covers (written->spans[w], read->spans[s]);
+      if (!found)
+        return false;
+    }
+  return !read->unbounded;
+}
+
+static bool
+is_in (const struct ncx_task *task, const struct ncx_patch *patch,
+       struct ncx_extent array)
+{
+  return ncx_extent_overlaps (ncx_patch_hull (patch, &task->box), array);
+}
+
+/* A kernel moves the accesses that have one anchor together.  */
+
+static bool
+can_move (const struct ncx_task *task, const struct ncx_patch *patch,
+          struct ncx_extent array)
+{
+  const struct ncx_binding *binding = &task->binding;
+  const struct ncx_access *own = ncx_binding_access (binding, patch->access);
+  if (!(binding->nest->flags & NCX_NEST_MOVABLE)
+      || binding->nest->flags & NCX_NEST_NO_FUSE
+      || !(own->flags & NCX_ACCESS_ANCHORED))
+    return false;
+  for (int k = 0; k < task->patch_count; k++)
+    {
+      const struct ncx_access *other
+          = ncx_binding_access (binding, task->patches[k].access);
+      if (ncx_binding_constant (binding, other->anchor)
+              == ncx_binding_constant (binding, own->anchor)
+          && !is_in (task, &task->patches[k], array))
+        return false;
+    }
+  return true;
+}
+
+/* Does TASK, after WRITTEN, let ARRAY be a temporary?  Add its own writes.  */
+
+static bool
+admits (struct ncx_task *task, struct ncx_extent array,
+        struct written *written)
+{
+  struct written before = *written;
+  for (int k = 0; k < task->patch_count; k++)
+    {
+      const struct ncx_patch *patch = &task->patches[k];
+      if (!is_in (task, patch, array))
+        continue;
+      struct ncx_footprint footprint;
+      ncx_footprint_find (&task->binding, patch->access, &task->box,
+                          &footprint);
+      if (!can_move (task, patch, array)
+          || (!patch->write && !is_written (&before, &footprint)))
+        return false;
+      for (int s = 0; patch->write && footprint.exact && s < footprint.count;
+           s++)
+        written->spans[written->count++ % MOST_WRITES] = footprint.spans[s];
+    }
+  return true;
+}
+
+static bool
+is_temporary (struct ncx_task *const *tasks, int count,
+              struct ncx_extent array, const struct ncx_areas *dead)
+{
+  int block = ncx_areas_find (dead, array);
+  if (block == NCX_NONE || array.low < dead->at[block].touched.low
+      || array.high > dead->at[block].touched.high)
+    return false;
+
+  struct written written = { .count = 0 };
+  for (int k = 0; k < count; k++)
+    if (!admits (tasks[k], array, &written))
+      return false;
+  return true;
+}
+
+void
+ncx_temporaries_find (struct ncx_areas *temporaries,
+                      struct ncx_task *const *tasks, int count,
+                      const struct ncx_areas *dead)
+{
+  struct ncx_areas all = { 0 };
+  *temporaries = (struct ncx_areas){ 0 };
+  for (int k = 0; k < count && dead && dead->count; k++)
+    ncx_areas_add_all (&all, &tasks[k]->areas);
+  for (int a = 0; a < all.count; a++)
+    if (is_temporary (tasks, count, all.at[a].touched, dead))
+      ncx_areas_add (temporaries, all.at[a]);
+  ncx_areas_release (&all);
+}
+
+void
+ncx_temporaries_count (const struct ncx_areas *temporaries,
+                       struct ncx_task *const *tasks, int count)
+{
+  for (int k = 0; k < count; k++)
+    {
+      bool writes = false;
+      for (int a = 0; a < temporaries->count; a++)
+        writes |= ncx_areas_conflict (&tasks[k]->areas,
+                                      temporaries->at[a].touched, false);
+      ncx_profile_count (tasks[k]->site->line, NCX_COUNT_CONTRACTED, writes);
+    }
+}
+
+/* MEMORY stands for the addresses from ORIGIN on.  */
+struct buffer
+{
+  bool is_used;
+  char *memory;
+  int64_t origin, capacity;
+  struct ncx_stretch held;
+};
+
+struct ncx_buffers
+{
+  const struct ncx_track *rows;
+  const struct ncx_zone *zone;
+  int64_t *shifts;
+  struct buffer of[]; /* Each array.  */
+};
+
+struct ncx_buffers *
+ncx_buffers_begin (const struct ncx_areas *temporaries,
+                   const struct ncx_track *rows, const struct ncx_zone *zone)
+{
+  if (temporaries->count == 0)
+    return NULL;
+
+  struct ncx_buffers *buffers = ncx_allocate (
+      1, sizeof *buffers + rows->areas.count * sizeof *buffers->of);
+  int accesses = 1;
+  for (int k = 0; k < rows->count; k++)
+    accesses
+        = ncx_max (accesses, rows->tasks[k]->binding.nest->accesses.count);
+  buffers->rows = rows;
+  buffers->zone = zone;
+  buffers->shifts = ncx_allocate (accesses, sizeof *buffers->shifts);
+  for (int a = 0; a < rows->areas.count; a++)
+    buffers->of[a].is_used
+        = ncx_areas_find (temporaries, rows->areas.at[a].touched) != NCX_NONE;
+  return buffers;
+}
+
+static char *
+place_of (const struct buffer *buffer, int64_t address)
+{
+  return buffer->memory + (address - buffer->origin);
+}
+
+static void
+store (const struct buffer *buffer, struct ncx_stretch bytes)
+{
+  if (ncx_stretch_length (bytes))
+    memcpy ((void *)bytes.first, place_of (buffer, bytes.first),
+            ncx_stretch_length (bytes));
+}
+
+/* Let go of what the buffer of ARRAY holds below END.  The bytes that no trip
+   wrote are stored too, but nothing reads them.  */
+
+static void
+drop (struct ncx_buffers *buffers, int array, int64_t end)
+{
+  struct buffer *buffer = &buffers->of[array];
+  struct ncx_stretch own = buffers->zone->bounds[array].untouched;
+  struct ncx_stretch gone = { buffer->held.first, end };
+  gone = ncx_stretch_meet (gone, buffer->held);
+  store (buffer,
+         ncx_stretch_meet (gone, (struct ncx_stretch){ 0, own.first }));
+  store (buffer,
+         ncx_stretch_meet (gone, (struct ncx_stretch){ own.end, INT64_MAX }));
+  buffer->held.first = ncx_max (buffer->held.first, end);
+}
+
+/* Make BUFFER stand for WANTED, which includes what it holds.  */
+
+static void
+slide (struct buffer *buffer, struct ncx_stretch wanted)
+{
+  struct buffer old = *buffer;
+  buffer->origin = wanted.first & -ALIGNMENT;
+  if ((wanted.end - buffer->origin) * 3 > old.capacity * 2)
+    {
+      buffer->capacity
+          = ((wanted.end - buffer->origin) * SLACK + ALIGNMENT) & -ALIGNMENT;
+      buffer->memory = aligned_alloc (ALIGNMENT, buffer->capacity);
+      if (!buffer->memory)
+        ncx_fatal (NULL, 0, "out of memory for the rows of a temporary");
+    }
+  if (ncx_stretch_length (old.held))
+    memmove (place_of (buffer, old.held.first),
+             place_of (&old, old.held.first), ncx_stretch_length (old.held));
+  if (buffer->memory != old.memory)
+    free (old.memory);
+}
+
+/* In ARRAY: from the least address that the zone has yet to touch, to the
+   greatest that FRONT's trips touch.  */
+
+static struct ncx_stretch
+needed (const struct ncx_front *front, int array)
+{
+  const struct ncx_track *rows = front->track;
+  struct ncx_stretch bytes = { INT64_MAX, 0 };
+  for (int k = 0; k < rows->count; k++)
+    for (int s = rows->lanes[k].first_strip; s < rows->lanes[k].end_strip; s++)
+      {
+        const struct ncx_strip *strip = &rows->strips[s];
+        struct ncx_stretch now
+            = ncx_stretch_meet (strip->trips, front->trips[k]);
+        struct ncx_stretch rest = ncx_stretch_meet (
+            strip->trips,
+            (struct ncx_stretch){ front->trips[k].first, front->goal[k].end });
+        if (strip->array == array && ncx_stretch_length (rest))
+          bytes.first
+              = ncx_min (bytes.first, ncx_strip_reach (strip, rest).first);
+        if (strip->array == array && ncx_stretch_length (now))
+          bytes.end = ncx_max (bytes.end, ncx_strip_reach (strip, now).end);
+      }
+  return ncx_stretch_meet (bytes, rows->arrays[array]);
+}
+
+void
+ncx_buffers_follow (struct ncx_buffers *buffers, const struct ncx_front *front)
+{
+  for (int a = 0; a < buffers->rows->areas.count; a++)
+    {
+      struct buffer *buffer = &buffers->of[a];
+      if (!buffer->is_used)
+        continue;
+      struct ncx_stretch wanted = needed (front, a);
+      if (!ncx_stretch_length (wanted))
+        continue;
+      drop (buffers, a, wanted.first);
+      wanted.end = ncx_max (wanted.end, buffer->held.end);
+      if (wanted.end > buffer->origin + buffer->capacity)
+        slide (buffer, wanted);
+      buffer->held = wanted;
+    }
+}
+
+const int64_t *
+ncx_buffers_shifts (struct ncx_buffers *buffers, int number)
+{
+  const struct ncx_task *task = buffers->rows->tasks[number];
+  const struct ncx_binding *binding = &task->binding;
+  int count = binding->nest->accesses.count;
+  memset (buffers->shifts, 0, count * sizeof *buffers->shifts);
+  for (int p = 0; p < task->patch_count; p++)
+    {
+      const struct ncx_patch *patch = &task->patches[p];
+      int a = ncx_areas_find (&buffers->rows->areas,
+                              ncx_patch_hull (patch, &task->box));
+      if (a == NCX_NONE || !buffers->of[a].is_used
+          || buffers->shifts[patch->access])
+        continue;
+
+      /* The kernel may look the shift up under any access with this anchor. */
+      int64_t anchor = ncx_binding_constant (
+          binding, ncx_binding_access (binding, patch->access)->anchor);
+      for (int k = 0; k < count; k++)
+        if (ncx_binding_constant (binding,
+                                  ncx_binding_access (binding, k)->anchor)
+            == anchor)
+          buffers->shifts[k]
+              = (int64_t)buffers->of[a].memory - buffers->of[a].origin;
+    }
+  return buffers->shifts;
+}
+
+void
+ncx_buffers_end (struct ncx_buffers *buffers)
+{
+  for (int a = 0; a < buffers->rows->areas.count; a++)
+    if (buffers->of[a].is_used)
+      {
+        drop (buffers, a, INT64_MAX);
+        free (buffers->of[a].memory);
+      }
+  free (buffers->shifts);
+  free (buffers);
+}

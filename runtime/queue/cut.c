@@ -1,0 +1,263 @@
+/* Zones and fronts.  All of it is in integers, which leaves the user's
+   exception flags alone.  */
+
+#include "queue/cut.h"
+
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "core/range.h"
+
+/* Beyond every position.  */
+#define FAR (INT64_C (1) << 61)
+
+/* A conditional access may seem to reach past the ends of its array, so the
+   first and last places are open.  */
+
+static int64_t
+position_of (struct ncx_stretch array, int64_t place)
+{
+  if (place <= 0 || place >= NCX_LAST_PLACE)
+    return place <= 0 ? -FAR : FAR;
+  return array.first
+         + (int64_t)((ncx_wide)ncx_stretch_length (array) * place
+                     / NCX_LAST_PLACE);
+}
+
+static void
+open_bounds (struct ncx_bounds *bounds, const struct ncx_track *track,
+             int64_t from, int64_t to)
+{
+  for (int a = 0; a < track->areas.count; a++)
+    bounds[a].unwritten = bounds[a].untouched
+        = (struct ncx_stretch){ position_of (track->arrays[a], from),
+                                position_of (track->arrays[a], to) };
+}
+
+static struct ncx_stretch
+room_for (const struct ncx_strip *strip, const struct ncx_bounds *bounds)
+{
+  return strip->write ? bounds[strip->array].untouched
+                      : bounds[strip->array].unwritten;
+}
+
+/* The trips that cover a positive DISTANCE.  Narrow division is several times
+   faster, and a front of many short tasks does little else.  */
+
+static int64_t
+trips_over (int64_t distance, int64_t slope)
+{
+  uint64_t rest = distance - 1, step = llabs (slope);
+  return 1
+         + (int64_t)((rest | step) >> 32 ? rest / step
+                                         : (uint32_t)rest / (uint32_t)step);
+}
+
+/* Those of TRIPS, which are some of its own, in which STRIP stays in ROOM.  */
+
+static inline struct ncx_stretch
+fitting (const struct ncx_strip *strip, struct ncx_stretch trips,
+         struct ncx_stretch room)
+{
+  struct ncx_stretch reach = ncx_strip_reach (strip, trips);
+  int64_t below = room.first - reach.first, above = reach.end - room.end;
+  int64_t early = strip->slope > 0 ? below : above;
+  int64_t late = strip->slope > 0 ? above : below;
+  if (strip->slope == 0 && (early > 0 || late > 0))
+    return (struct ncx_stretch){ trips.first, trips.first };
+  if (early > 0)
+    trips.first += trips_over (early, strip->slope);
+  if (late > 0)
+    trips.end -= trips_over (late, strip->slope);
+  return trips;
+}
+
+/* WHOLE without GAP: the side of it that has more in common with SCALE.  */
+
+static struct ncx_stretch
+without (struct ncx_stretch whole, struct ncx_stretch gap,
+         struct ncx_stretch scale)
+{
+  if (!ncx_stretch_length (ncx_stretch_meet (whole, gap)))
+    return whole;
+  struct ncx_stretch lower = { whole.first, gap.first };
+  struct ncx_stretch upper = { gap.end, whole.end };
+  return ncx_stretch_length (ncx_stretch_meet (lower, scale))
+                 >= ncx_stretch_length (ncx_stretch_meet (upper, scale))
+             ? lower
+             : upper;
+}
+
+/* A stretch of TRIPS in which all of LANE's strips are within BOUNDS.  */
+
+static struct ncx_stretch
+choose_trips (const struct ncx_track *track, const struct ncx_lane *lane,
+              struct ncx_stretch trips, const struct ncx_bounds *bounds)
+{
+  for (int s = lane->first_strip; s < lane->end_strip; s++)
+    {
+      const struct ncx_strip *strip = &track->strips[s];
+      struct ncx_stretch own = ncx_stretch_meet (trips, strip->trips);
+      if (!ncx_stretch_length (own))
+        continue;
+      struct ncx_stretch fit = fitting (strip, own, room_for (strip, bounds));
+      if (!ncx_stretch_length (fit))
+        fit.first = fit.end = own.end;
+      trips = without (trips, (struct ncx_stretch){ own.first, fit.first },
+                       trips);
+      trips = without (trips, (struct ncx_stretch){ fit.end, own.end }, trips);
+    }
+  return trips;
+}
+
+static void
+leave_behind (const struct ncx_track *track, const struct ncx_lane *lane,
+              struct ncx_stretch trips, struct ncx_bounds *bounds)
+{
+  for (int s = lane->first_strip; s < lane->end_strip; s++)
+    {
+      const struct ncx_strip *strip = &track->strips[s];
+      struct ncx_stretch own = ncx_stretch_meet (trips, strip->trips);
+      if (!ncx_stretch_length (own))
+        continue;
+      struct ncx_stretch reach = ncx_strip_reach (strip, own);
+      struct ncx_stretch array = track->arrays[strip->array];
+      struct ncx_bounds *bound = &bounds[strip->array];
+      bound->untouched = without (bound->untouched, reach, array);
+      if (strip->write)
+        bound->unwritten = without (bound->unwritten, reach, array);
+    }
+}
+
+void
+ncx_zone_cut (struct ncx_zone *zone, const struct ncx_track *track,
+              int64_t from, int64_t to, const struct ncx_zone *before)
+{
+  *zone = (struct ncx_zone){
+    from, to, ncx_allocate (track->count, sizeof *zone->trips),
+    ncx_allocate (track->areas.count + 1, sizeof *zone->bounds)
+  };
+  open_bounds (zone->bounds, track, from, to);
+  for (int k = 0; k < track->count; k++)
+    {
+      const struct ncx_lane *lane = &track->lanes[k];
+      struct ncx_stretch all = lane->trips;
+      int64_t first = before ? before->trips[k].end : all.first;
+      struct ncx_stretch trips = choose_trips (
+          track, lane, (struct ncx_stretch){ first, all.end }, zone->bounds);
+      if (!ncx_stretch_length (trips))
+        trips.first = trips.end = first;
+      zone->trips[k] = trips;
+      if (trips.first == trips.end)
+        trips.first = trips.end = all.first;
+      leave_behind (track, lane,
+                    (struct ncx_stretch){ all.first, trips.first },
+                    zone->bounds);
+      leave_behind (track, lane, (struct ncx_stretch){ trips.end, all.end },
+                    zone->bounds);
+    }
+}
+
+void
+ncx_zone_release (struct ncx_zone *zone)
+{
+  free (zone->trips);
+  free (zone->bounds);
+}
+
+void
+ncx_front_begin (struct ncx_front *front, const struct ncx_track *track,
+                 const struct ncx_zone *zone)
+{
+  *front = (struct ncx_front){
+    track, zone->trips, ncx_allocate (track->count, sizeof *front->trips),
+    ncx_allocate (track->areas.count + 1, sizeof *front->bounds)
+  };
+  for (int k = 0; k < track->count; k++)
+    front->trips[k].first = front->trips[k].end = zone->trips[k].first;
+}
+
+/* Where the first of TRIPS is that leaves the bounds, or their end.  */
+
+static int64_t
+first_misfit (const struct ncx_front *front, const struct ncx_lane *lane,
+              struct ncx_stretch trips)
+{
+  for (int s = lane->first_strip; s < lane->end_strip; s++)
+    {
+      const struct ncx_strip *strip = &front->track->strips[s];
+      struct ncx_stretch own = ncx_stretch_meet (trips, strip->trips);
+      if (!ncx_stretch_length (own))
+        continue;
+      struct ncx_stretch fit
+          = fitting (strip, own, room_for (strip, front->bounds));
+      if (fit.first > own.first || fit.end <= own.first)
+        trips.end = own.first;
+      else if (fit.end < own.end)
+        trips.end = fit.end;
+    }
+  return trips.end;
+}
+
+/* Keep later tasks below all that TRIPS will touch.  */
+
+static void
+hold_back (struct ncx_front *front, const struct ncx_lane *lane,
+           struct ncx_stretch trips)
+{
+  for (int s = lane->first_strip; s < lane->end_strip; s++)
+    {
+      const struct ncx_strip *strip = &front->track->strips[s];
+      struct ncx_stretch own = ncx_stretch_meet (trips, strip->trips);
+      if (!ncx_stretch_length (own))
+        continue;
+      int64_t low = ncx_strip_reach (strip, own).first;
+      struct ncx_bounds *bound = &front->bounds[strip->array];
+      if (low < bound->untouched.end)
+        bound->untouched.end = low;
+      if (strip->write && low < bound->unwritten.end)
+        bound->unwritten.end = low;
+    }
+}
+
+void
+ncx_front_advance (struct ncx_front *front, int64_t place)
+{
+  const struct ncx_track *track = front->track;
+  open_bounds (front->bounds, track, 0, place);
+  for (int k = 0; k < track->count; k++)
+    {
+      struct ncx_stretch rest = { front->trips[k].end, front->goal[k].end };
+      front->trips[k].first = rest.first;
+      rest.first = first_misfit (front, &track->lanes[k], rest);
+      front->trips[k].end = rest.first;
+      hold_back (front, &track->lanes[k], rest);
+    }
+}
+
+void
+ncx_front_release (struct ncx_front *front)
+{
+  free (front->trips);
+  free (front->bounds);
+}
+
+int64_t
+ncx_zone_lag (const struct ncx_zone *zone, const struct ncx_track *track)
+{
+  int64_t middle = (zone->from + zone->to) / 2;
+  ncx_wide behind = 0, all = 1;
+  struct ncx_front front;
+  ncx_front_begin (&front, track, zone);
+  ncx_front_advance (&front, middle);
+  for (int a = 0; a < track->areas.count; a++)
+    {
+      struct ncx_stretch array = track->arrays[a];
+      behind += ncx_stretch_length (ncx_stretch_meet (
+          array, (struct ncx_stretch){ front.bounds[a].untouched.end,
+                                       position_of (array, middle) }));
+      all += ncx_stretch_length (array);
+    }
+  ncx_front_release (&front);
+  return (int64_t)(behind * NCX_LAST_PLACE / all);
+}

@@ -1,0 +1,213 @@
+/* Copying a call, and describing its accesses as patches.  */
+
+#include "queue/task.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "core/reach.h"
+
+bool
+ncx_task_can_join (const struct ncx_nest *nest)
+{
+  int neither = NCX_NEST_NO_FUSE | NCX_NEST_NO_TILE;
+  return !(nest->flags
+           & (NCX_NEST_ORDERED | NCX_NEST_OPAQUE | NCX_NEST_SERIAL))
+         && (nest->flags & neither) != neither && nest->groups.count == 0;
+}
+
+bool
+ncx_task_can_wait (const struct ncx_nest *nest)
+{
+  return ncx_task_can_join (nest) && nest->results.count == 0;
+}
+
+struct ncx_extent
+ncx_patch_hull (const struct ncx_patch *patch, const struct ncx_box *box)
+{
+  struct ncx_range bytes = { patch->start, patch->start + patch->length - 1 };
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    {
+      struct ncx_interval trips
+          = { ncx_max (box->first[d], patch->box.first[d]),
+              ncx_min (box->end[d], patch->box.end[d]) - 1 };
+      if (trips.low > trips.high)
+        return (struct ncx_extent){ 0, 0 };
+      ncx_range_add (&bytes, patch->slope[d], trips);
+    }
+  return ncx_extent_clip (bytes, patch->object);
+}
+
+struct builder
+{
+  struct ncx_task *task;
+  struct ncx_patch blank; /* All of the object, at every point.  */
+};
+
+static void
+append (struct ncx_task *task, const struct ncx_patch *patch)
+{
+  task->patches
+      = ncx_reallocate (task->patches, task->patch_count + 1, sizeof *patch);
+  task->patches[task->patch_count++] = *patch;
+}
+
+/* Would sums of a few such values stay clear of overflow?  */
+
+static bool
+is_moderate (struct ncx_range range)
+{
+  ncx_wide far = (ncx_wide)1 << 58;
+  return range.low > -far && range.high < far;
+}
+
+static bool
+add_blank (const struct builder *builder)
+{
+  if (ncx_extent_is_everything (builder->blank.object))
+    return false;
+  append (builder->task, &builder->blank);
+  return true;
+}
+
+static bool
+add_case (void *data, const struct ncx_case *one)
+{
+  const struct builder *builder = data;
+  struct ncx_binding *binding = &builder->task->binding;
+  struct ncx_patch patch = builder->blank;
+  const struct ncx_bound_access *access
+      = &ncx_binding_forms (binding)->accesses[patch.access];
+  struct ncx_linear address = { 0 }, size = { 0 };
+  ncx_case_add (one, &address, 1, &access->address);
+  ncx_case_add (one, &size, 1, &access->size);
+  ncx_wide most = ncx_case_range (one, &size).high;
+  if (most <= 0)
+    return true;
+
+  struct ncx_range bytes = { address.constant, address.constant + most - 1 };
+  struct ncx_range travel = { 0, 0 };
+  for (int v = 0; v < one->count; v++)
+    {
+      int d = (uint8_t)one->axis[v];
+      struct ncx_interval values = one->values[v];
+      if (d >= binding->nest->box_rank)
+        {
+          ncx_range_add (&bytes, address.coefficient[v], values);
+          continue;
+        }
+      patch.slope[d] = address.coefficient[v];
+      patch.box.first[d] = values.low;
+      patch.box.end[d] = values.high + 1;
+      ncx_range_add (&travel, patch.slope[d],
+                     (struct ncx_interval){ 0, values.high + 1 });
+    }
+  if (!is_moderate (bytes) || !is_moderate (travel))
+    return add_blank (builder);
+
+  patch.start = (int64_t)bytes.low;
+  patch.length = (int64_t)(bytes.high - bytes.low + 1);
+  append (builder->task, &patch);
+  return true;
+}
+
+static bool
+add_access (struct ncx_task *task, int access)
+{
+  struct ncx_binding *binding = &task->binding;
+  int flags = ncx_binding_access (binding, access)->flags;
+  if (flags & NCX_ACCESS_HOISTED)
+    return true;
+
+  struct ncx_extent object = ncx_access_object (binding, access, true);
+  struct builder builder = { task,
+                             { .start = (int64_t)object.low,
+                               .length = (int64_t)(object.high - object.low),
+                               .box = task->box,
+                               .object = object,
+                               .access = access,
+                               .write = flags & NCX_ACCESS_WRITE } };
+  struct ncx_scope scope = { .binding = binding, .box = &task->box };
+  return ncx_cases_visit (&scope,
+                          ncx_binding_forms (binding)->accesses[access].domain,
+                          add_case, &builder)
+         || add_blank (&builder);
+}
+
+void
+ncx_task_narrow (struct ncx_task *task, const struct ncx_box *box)
+{
+  task->box = *box;
+  task->areas.count = 0;
+  for (int k = 0; k < task->patch_count; k++)
+    {
+      struct ncx_area area
+          = { .touched = ncx_patch_hull (&task->patches[k], box) };
+      if (task->patches[k].write)
+        area.written = area.touched;
+      ncx_areas_add (&task->areas, area);
+    }
+}
+
+static void
+release (struct ncx_task *task)
+{
+  ncx_binding_release (&task->binding);
+  ncx_areas_release (&task->areas);
+  free (task->patches);
+  free (task);
+}
+
+static bool
+describe (struct ncx_task *task)
+{
+  for (int k = 0; k < task->binding.nest->accesses.count; k++)
+    if (!add_access (task, k))
+      return false;
+  ncx_task_narrow (task, &task->box);
+  return true;
+}
+
+struct ncx_task *
+ncx_task_make (struct ncx_site *site, const struct ncx_binding *binding,
+               ncx_kernel *kernel, int64_t work, const struct ncx_box *box)
+{
+  size_t size = binding->nest->arg_count * sizeof *binding->args;
+  struct ncx_task *task = ncx_reallocate (NULL, 1, sizeof *task + size);
+  *task = (struct ncx_task){ .site = site,
+                             .binding = *binding,
+                             .kernel = kernel,
+                             .work = work,
+                             .box = *box };
+  task->binding.args = memcpy (task->args, binding->args, size);
+  task->binding.forms = NULL;
+  if (describe (task))
+    task->run = ncx_run_begin (site, &task->binding, kernel, work);
+  if (task->run)
+    return task;
+  release (task);
+  return NULL;
+}
+
+int64_t
+ncx_task_work (const struct ncx_task *task, const struct ncx_box *box)
+{
+  return (int64_t)ncx_quotient ((ncx_wide)task->work * ncx_box_points (box),
+                                task->binding.points);
+}
+
+void
+ncx_task_finish (struct ncx_task *task, struct ncx_result *results)
+{
+  ncx_profile_count (task->site->line, NCX_COUNT_TILED, task->was_tiled);
+  ncx_run_finish (task->run, NULL, results);
+  release (task);
+}
+
+void
+ncx_task_cancel (struct ncx_task *task)
+{
+  ncx_run_cancel (task->run);
+  release (task);
+}

@@ -1,0 +1,76 @@
+/* A call of a nest, kept so that it can run later and in pieces.
+
+       if (ncx_task_can_join (nest)
+           && (task = ncx_task_make (site, binding, kernel, work, box)))
+         ...
+       ncx_tiles_run (tasks, count, NULL);
+       ncx_task_finish (task, results);
+
+   None of it communicates.  The floating-point modes are those of the thread
+   that runs the tiles, so tasks must not wait across a change of mode.  */
+
+#ifndef NCX_QUEUE_TASK_H
+#define NCX_QUEUE_TASK_H
+
+#include "queue/areas.h"
+#include "threads/run.h"
+
+/* At each point X of BOX, an access stays within LENGTH bytes from START plus
+   the sum of SLOPE[d] * X[d].  An access has one patch, or a few if its
+   subscripts wrap round or are clamped.  */
+struct ncx_patch
+{
+  int64_t start, length;
+  int64_t slope[NCX_MAX_BOX_RANK];
+  struct ncx_box box;
+  struct ncx_extent object; /* It also stays within this.  */
+  int access;
+  bool write;
+};
+
+struct ncx_task
+{
+  struct ncx_site *site;
+  struct ncx_binding binding; /* Of ARGS.  */
+  ncx_kernel *kernel;
+  struct ncx_run *run;
+  int64_t work;       /* Of the whole nest.  */
+  struct ncx_box box; /* What is still to run.  */
+  bool was_tiled;
+
+  struct ncx_patch *patches;
+  int patch_count;
+  struct ncx_areas areas; /* What BOX touches.  */
+  int64_t args[];
+};
+
+/* Can NEST run in tiles with the nests before it?  */
+bool ncx_task_can_join (const struct ncx_nest *nest);
+
+/* Can its caller, besides, go on before it has run?  */
+bool ncx_task_can_wait (const struct ncx_nest *nest);
+
+/* Copy a call, of which BOX is to be run.  It reads none of the user's memory,
+   and makes no safety test.  NULL if an access is unbounded.  */
+struct ncx_task *ncx_task_make (struct ncx_site *site,
+                                const struct ncx_binding *binding,
+                                ncx_kernel *kernel, int64_t work,
+                                const struct ncx_box *box);
+
+/* The hull of PATCH over those of its points that are in BOX.  */
+struct ncx_extent ncx_patch_hull (const struct ncx_patch *patch,
+                                  const struct ncx_box *box);
+
+/* From now on only BOX, a part of its box, is still to run.  */
+void ncx_task_narrow (struct ncx_task *task, const struct ncx_box *box);
+
+/* The operations in BOX, a part of the nest.  */
+int64_t ncx_task_work (const struct ncx_task *task, const struct ncx_box *box);
+
+/* Do ncx_run_finish for a TASK that has run, and free it.  */
+void ncx_task_finish (struct ncx_task *task, struct ncx_result *results);
+
+/* Free a TASK of which nothing has run.  */
+void ncx_task_cancel (struct ncx_task *task);
+
+#endif

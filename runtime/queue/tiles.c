@@ -1,0 +1,334 @@
+/* Splitting tasks into batches, and running each batch's zones and seams.  */
+
+#include "queue/tiles.h"
+
+#include <stdlib.h>
+
+#include "core/environment.h"
+#include "core/fatal.h"
+#include "core/range.h"
+#include "queue/buffers.h"
+#include "queue/tiling.h"
+#include "threads/pool.h"
+
+enum
+{
+  /* A part reaches this many bytes past what was asked for, which the next
+     questions are likely to be about.  */
+  PART_MARGIN = 1 << 16,
+  LARGEST_PART = NCX_LAST_PLACE / 8
+};
+
+struct batch
+{
+  struct ncx_tiling tiling;
+  struct ncx_areas temporaries;
+  _Atomic int64_t busy;
+};
+
+/* Run what ROWS and COLUMNS, which may be NULL, took in their last advance. */
+
+static void
+run_tile (const struct ncx_front *rows, const struct ncx_front *columns,
+          struct ncx_buffers *buffers, int thread)
+{
+  const struct ncx_track *track = rows->track;
+  for (int k = 0; k < track->count; k++)
+    {
+      if (!ncx_stretch_length (rows->trips[k]))
+        continue;
+      struct ncx_box box = track->tasks[k]->box;
+      ncx_lane_restrict (&track->lanes[k], rows->trips[k], &box);
+      if (!columns
+          || ncx_lane_restrict (&columns->track->lanes[k], columns->trips[k],
+                                &box))
+        ncx_run_tile (track->tasks[k]->run, thread, &box,
+                      buffers ? ncx_buffers_shifts (buffers, k) : NULL);
+    }
+}
+
+static void
+sweep_rows (const struct batch *batch, const struct ncx_zone *zone,
+            const struct ncx_front *columns, int thread)
+{
+  const struct ncx_tiling *tiling = &batch->tiling;
+  struct ncx_buffers *buffers
+      = ncx_buffers_begin (&batch->temporaries, &tiling->rows, zone);
+  struct ncx_front rows;
+  ncx_front_begin (&rows, &tiling->rows, zone);
+  for (int64_t place = zone->from; place < zone->to;)
+    {
+      place += tiling->stride;
+      ncx_front_advance (&rows, place < zone->to ? place : NCX_LAST_PLACE);
+      if (buffers)
+        ncx_buffers_follow (buffers, &rows);
+      run_tile (&rows, columns, buffers, thread);
+    }
+  ncx_front_release (&rows);
+  if (buffers)
+    ncx_buffers_end (buffers);
+}
+
+static void
+sweep_blocks (const struct batch *batch, const struct ncx_zone *zone,
+              int thread)
+{
+  const struct ncx_tiling *tiling = &batch->tiling;
+  struct ncx_zone all;
+  struct ncx_front columns;
+  ncx_zone_cut (&all, &tiling->columns, 0, NCX_LAST_PLACE, NULL);
+  ncx_front_begin (&columns, &tiling->columns, &all);
+  for (int64_t block = 1; block <= tiling->block_count; block++)
+    {
+      ncx_front_advance (&columns,
+                         NCX_LAST_PLACE * block / tiling->block_count);
+      sweep_rows (batch, zone, &columns, thread);
+    }
+  ncx_front_release (&columns);
+  ncx_zone_release (&all);
+}
+
+static void
+run_zones (void *data, int thread, int64_t first, int64_t end)
+{
+  struct batch *batch = data;
+  const struct ncx_tiling *tiling = &batch->tiling;
+  int64_t start = ncx_clock ();
+  for (int64_t z = first; z < end; z++)
+    if (tiling->block_count > 1)
+      sweep_blocks (batch, &tiling->zones[z], thread);
+    else
+      sweep_rows (batch, &tiling->zones[z], NULL, thread);
+  batch->busy += ncx_clock () - start;
+  ncx_trace_event (tiling->rows.tasks[0]->site->line, "tiles", start);
+}
+
+/* Tasks are interleaved too finely to be timed, so each is charged a part of
+   AMOUNT by its work.  */
+
+static void
+charge (struct ncx_task *const *tasks, int count, enum ncx_counter counter,
+        int64_t amount)
+{
+  if (!tasks[0]->site->line)
+    return;
+  ncx_wide work = 1;
+  for (int k = 0; k < count; k++)
+    work += tasks[k]->work;
+  for (int k = 0; k < count; k++)
+    ncx_profile_count (tasks[k]->site->line, counter,
+                       (int64_t)((ncx_wide)amount * tasks[k]->work / work));
+}
+
+static void
+share_zones (struct batch *batch)
+{
+  const struct ncx_track *rows = &batch->tiling.rows;
+  int64_t start = ncx_clock ();
+  ncx_pool_share (batch->tiling.zone_count, true, run_zones, batch);
+  charge (rows->tasks, rows->count, NCX_COUNT_BUSY, batch->busy);
+  charge (rows->tasks, rows->count, NCX_COUNT_IDLE,
+          (ncx_clock () - start) * ncx_pool_size () - batch->busy);
+  for (int k = 0; k < rows->count; k++)
+    ncx_run_note_shared (rows->tasks[k]->run);
+}
+
+/* The seams are small, so they stay in the caches from task to task.  */
+
+static void
+run_seams (const struct ncx_tiling *tiling)
+{
+  const struct ncx_track *rows = &tiling->rows;
+  struct ncx_box *boxes = ncx_allocate (tiling->zone_count + 1, sizeof *boxes);
+  for (int k = 0; k < rows->count; k++)
+    {
+      const struct ncx_lane *lane = &rows->lanes[k];
+      int count = 0;
+      for (int z = 0; z <= tiling->zone_count; z++)
+        {
+          struct ncx_stretch seam = lane->trips;
+          if (z > 0)
+            seam.first = tiling->zones[z - 1].trips[k].end;
+          if (z < tiling->zone_count)
+            seam.end = tiling->zones[z].trips[k].first;
+          boxes[count] = rows->tasks[k]->box;
+          count += ncx_lane_restrict (lane, seam, &boxes[count]);
+        }
+      if (count)
+        ncx_run_boxes (rows->tasks[k]->run, boxes, count);
+      rows->tasks[k]->was_tiled = true;
+    }
+  free (boxes);
+}
+
+/* Run the tasks if tiles pay for them.  */
+
+static enum ncx_tiling_verdict
+try_batch (struct ncx_task *const *tasks, int count,
+           const struct ncx_areas *dead)
+{
+  int64_t start = ncx_clock ();
+  struct batch batch = { .busy = 0 };
+  ncx_temporaries_find (&batch.temporaries, tasks, count, dead);
+  bool has_pool = ncx_pool_acquire ();
+  enum ncx_tiling_verdict verdict = ncx_tiling_plan (
+      &batch.tiling, tasks, count, has_pool ? ncx_pool_size () : 1,
+      batch.temporaries.count > 0);
+  if (verdict == NCX_TILING_PAYS && has_pool)
+    share_zones (&batch);
+  else if (verdict == NCX_TILING_PAYS)
+    {
+      ncx_pool_begin_solo ();
+      run_zones (&batch, 0, 0, batch.tiling.zone_count);
+      ncx_pool_end_solo ();
+    }
+  if (has_pool)
+    ncx_pool_release ();
+
+  if (verdict == NCX_TILING_PAYS)
+    {
+      run_seams (&batch.tiling);
+      ncx_temporaries_count (&batch.temporaries, tasks, count);
+    }
+  ncx_tiling_release (&batch.tiling);
+  ncx_areas_release (&batch.temporaries);
+  charge (tasks, count, NCX_COUNT_TIME, ncx_clock () - start);
+  return verdict;
+}
+
+static void
+run_box (struct ncx_task *task, const struct ncx_box *box)
+{
+  int64_t start = task->site->line ? ncx_clock () : 0;
+  if (ncx_box_points (box) > 0)
+    ncx_run_boxes (task->run, box, 1);
+  if (task->site->line)
+    ncx_profile_count (task->site->line, NCX_COUNT_TIME, ncx_clock () - start);
+}
+
+/* Halving finds both the depth that suits the cache and a task that is in the
+   way of its neighbours.  */
+
+static void
+run_batch (struct ncx_task *const *tasks, int count,
+           const struct ncx_areas *dead)
+{
+  enum ncx_tiling_verdict verdict
+      = count > 1 ? try_batch (tasks, count, dead) : NCX_TILING_NEEDLESS;
+  if (verdict == NCX_TILING_TOO_DEEP)
+    {
+      run_batch (tasks, count / 2, NULL);
+      run_batch (tasks + count / 2, count - count / 2, dead);
+    }
+  else if (verdict == NCX_TILING_NEEDLESS)
+    for (int k = 0; k < count; k++)
+      run_box (tasks[k], &tasks[k]->box);
+}
+
+/* Do the options allow the task after the first COUNT into their batch?  */
+
+static bool
+may_follow (struct ncx_task *const *tasks, int count)
+{
+  const struct ncx_nest *nest = tasks[count]->binding.nest;
+  if (nest->flags & NCX_NEST_NO_FUSE)
+    return nest == tasks[0]->binding.nest;
+  for (int k = 0; k < count && nest->flags & NCX_NEST_NO_TILE; k++)
+    if (nest == tasks[k]->binding.nest)
+      return false;
+  return true;
+}
+
+void
+ncx_tiles_run (struct ncx_task *const *tasks, int count,
+               const struct ncx_areas *dead)
+{
+  while (count > 0)
+    {
+      int length = 1;
+      while (length < count && may_follow (tasks, length))
+        length++;
+      run_batch (tasks, length, length == count ? dead : NULL);
+      tasks += length;
+      count -= length;
+    }
+}
+
+/* Does ZONE take one end of each task, or nothing, and free BYTES of ARRAY? */
+
+static bool
+is_enough (const struct ncx_zone *zone, const struct ncx_track *rows,
+           int array, struct ncx_extent bytes, bool write)
+{
+  for (int k = 0; k < rows->count; k++)
+    if (ncx_stretch_length (zone->trips[k])
+        && zone->trips[k].first > rows->lanes[k].trips.first
+        && zone->trips[k].end < rows->lanes[k].trips.end)
+      return false;
+  struct ncx_stretch room
+      = write ? zone->bounds[array].untouched : zone->bounds[array].unwritten;
+  return room.first <= (int64_t)bytes.low && (int64_t)bytes.high <= room.end;
+}
+
+static void
+run_end (const struct ncx_zone *zone, const struct ncx_track *rows)
+{
+  for (int k = 0; k < rows->count; k++)
+    {
+      const struct ncx_lane *lane = &rows->lanes[k];
+      struct ncx_task *task = rows->tasks[k];
+      struct ncx_stretch taken = zone->trips[k], left = lane->trips;
+      struct ncx_box box = task->box, rest = task->box;
+      if (!ncx_lane_restrict (lane, taken, &box))
+        continue;
+      run_box (task, &box);
+      if (taken.first == left.first)
+        left.first = taken.end;
+      else
+        left.end = taken.first;
+      if (!ncx_lane_restrict (lane, left, &rest))
+        rest.end[0] = rest.first[0];
+      ncx_task_narrow (task, &rest);
+    }
+}
+
+/* Try ever wider zones at the end of ARRAY that BYTES are near.  */
+
+static bool
+run_near (const struct ncx_track *rows, int array, struct ncx_extent bytes,
+          bool write)
+{
+  struct ncx_stretch all = rows->arrays[array];
+  int64_t from_top = (int64_t)bytes.high - all.first;
+  int64_t from_bottom = all.end - (int64_t)bytes.low;
+  ncx_wide reach = ncx_min (from_top, from_bottom)
+                   + ncx_min (PART_MARGIN, ncx_stretch_length (all) / 64);
+  bool is_done = false;
+  for (ncx_wide width = reach * NCX_LAST_PLACE / ncx_stretch_length (all) + 1;
+       width <= LARGEST_PART && !is_done; width *= 2)
+    {
+      int64_t from = from_top < from_bottom ? 0 : NCX_LAST_PLACE - width;
+      struct ncx_zone zone;
+      ncx_zone_cut (&zone, rows, from, from + (int64_t)width, NULL);
+      is_done = is_enough (&zone, rows, array, bytes, write);
+      if (is_done)
+        run_end (&zone, rows);
+      ncx_zone_release (&zone);
+    }
+  return is_done;
+}
+
+bool
+ncx_tiles_run_part (struct ncx_task *const *tasks, int count,
+                    struct ncx_extent bytes, bool write)
+{
+  struct ncx_track rows;
+  ncx_track_rows (&rows, tasks, count);
+  int array = ncx_areas_find (&rows.areas, bytes);
+  bool is_done = array != NCX_NONE
+                 && rows.arrays[array].first <= (int64_t)bytes.low
+                 && (int64_t)bytes.high <= rows.arrays[array].end
+                 && run_near (&rows, array, bytes, write);
+  ncx_track_release (&rows);
+  return is_done;
+}

@@ -1,0 +1,19 @@
+/* Running tasks as if one after another, on this process's threads.  */
+
+#ifndef NCX_QUEUE_TILES_H
+#define NCX_QUEUE_TILES_H
+
+#include "queue/task.h"
+
+/* Run the boxes of COUNT safe TASKS, in tiles where that pays.  What they
+   leave in DEAD, which may be NULL, will never be read.  Changes errno.  */
+void ncx_tiles_run (struct ncx_task *const *tasks, int count,
+                    const struct ncx_areas *dead);
+
+/* Run enough of the tasks that BYTES can be read, and written if WRITE, and
+   narrow them to the rest.  False, with nothing run, unless that is a small
+   part at one end of the arrays.  Changes errno.  */
+bool ncx_tiles_run_part (struct ncx_task *const *tasks, int count,
+                         struct ncx_extent bytes, bool write);
+
+#endif

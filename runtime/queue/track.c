@@ -1,0 +1,308 @@
+/* From the patches of tasks to the strips of a track.  */
+
+#include "queue/track.h"
+
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "core/range.h"
+
+/* How an array's addresses become positions: modulo PITCH, as near as can be
+   to CENTRE.  With no pitch they stay as they are.  */
+struct view
+{
+  int64_t pitch, centre;
+  uintptr_t size; /* Of the patch that they were taken from.  */
+};
+
+static uintptr_t
+size_of (const struct ncx_task *task, const struct ncx_patch *patch)
+{
+  struct ncx_extent hull = ncx_patch_hull (patch, &task->box);
+  return hull.high - hull.low;
+}
+
+static int
+array_of (const struct ncx_track *track, const struct ncx_task *task,
+          const struct ncx_patch *patch)
+{
+  return ncx_areas_find (&track->areas, ncx_patch_hull (patch, &task->box));
+}
+
+/* The patch that says where TASK is: its largest write, or else read.  */
+
+static const struct ncx_patch *
+lead_of (const struct ncx_task *task)
+{
+  const struct ncx_patch *lead = NULL;
+  uintptr_t best = 0;
+  for (int k = 0; k < task->patch_count; k++)
+    {
+      const struct ncx_patch *patch = &task->patches[k];
+      uintptr_t size = size_of (task, patch);
+      if (size
+          && (!lead || patch->write > lead->write
+              || (patch->write == lead->write && size > best)))
+        {
+          lead = patch;
+          best = size;
+        }
+    }
+  return lead;
+}
+
+static int64_t
+slope_in (const struct view *view, const struct ncx_patch *patch, int d)
+{
+  return view->pitch && patch->slope[d] % view->pitch == 0 ? 0
+                                                           : patch->slope[d];
+}
+
+/* The dimension in which PATCH moves fastest, or NCX_NONE.  */
+
+static int
+steepest (const struct view *view, const struct ncx_task *task,
+          const struct ncx_patch *patch)
+{
+  int chosen = NCX_NONE;
+  int64_t most = 0;
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    if (task->box.end[d] - task->box.first[d] > 1
+        && llabs (slope_in (view, patch, d)) > most)
+      {
+        chosen = d;
+        most = llabs (slope_in (view, patch, d));
+      }
+  return chosen;
+}
+
+/* The last errno can be told only from pieces that are contiguous.  */
+
+static struct ncx_lane
+lane_for (const struct ncx_track *track, const struct view *views,
+          const struct ncx_task *task)
+{
+  struct ncx_lane lane = { .trips = { 0, ncx_box_points (&task->box) > 0 },
+                           .dimension = NCX_NONE };
+  const struct ncx_patch *lead = lead_of (task);
+  if (!lead)
+    return lane;
+
+  const struct view *view = &views[array_of (track, task, lead)];
+  int d = steepest (view, task, lead);
+  if (d == NCX_NONE
+      || (d > 0 && task->binding.nest->flags & NCX_NEST_SETS_ERRNO))
+    return lane;
+  lane.dimension = d;
+  lane.is_reversed = lead->slope[d] < 0;
+  lane.trips
+      = lane.is_reversed
+            ? (struct ncx_stretch){ -task->box.end[d], -task->box.first[d] }
+            : (struct ncx_stretch){ task->box.first[d], task->box.end[d] };
+  return lane;
+}
+
+/* PATCH along LANE, before it is moved to its array's centre.  */
+
+static struct ncx_strip
+project (const struct view *view, const struct ncx_task *task,
+         const struct ncx_lane *lane, const struct ncx_patch *patch)
+{
+  struct ncx_strip strip = { .start = patch->start,
+                             .length = patch->length,
+                             .trips = { 0, 1 },
+                             .write = patch->write };
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    {
+      int64_t slope = slope_in (view, patch, d);
+      struct ncx_stretch trips = ncx_stretch_meet (
+          (struct ncx_stretch){ task->box.first[d], task->box.end[d] },
+          (struct ncx_stretch){ patch->box.first[d], patch->box.end[d] });
+      if (d == lane->dimension)
+        {
+          strip.slope = slope;
+          strip.trips = trips;
+          continue;
+        }
+      strip.start += slope * (slope < 0 ? trips.end - 1 : trips.first);
+      strip.length += llabs (slope) * (trips.end - 1 - trips.first);
+    }
+  if (lane->is_reversed)
+    {
+      strip.start -= strip.slope;
+      strip.slope = -strip.slope;
+      strip.trips
+          = (struct ncx_stretch){ -strip.trips.end, -strip.trips.first };
+    }
+  return strip;
+}
+
+static int64_t
+centre_of (const struct ncx_strip *strip)
+{
+  struct ncx_stretch reach = ncx_strip_reach (strip, strip->trips);
+  return reach.first + ncx_stretch_length (reach) / 2;
+}
+
+/* The reads of a stencil become one strip.  */
+
+static void
+add_strip (struct ncx_track *track, int first, struct ncx_strip strip)
+{
+  for (int k = first; k < track->strip_count; k++)
+    {
+      struct ncx_strip *old = &track->strips[k];
+      if (old->array != strip.array || old->write != strip.write
+          || old->slope != strip.slope || old->trips.first != strip.trips.first
+          || old->trips.end != strip.trips.end)
+        continue;
+      ncx_wide end
+          = ncx_max (old->start + old->length, strip.start + strip.length);
+      old->start = (int64_t)ncx_min (old->start, strip.start);
+      old->length = (int64_t)end - old->start;
+      return;
+    }
+  if (track->strip_count == track->strip_capacity)
+    {
+      track->strip_capacity = 2 * track->strip_capacity + 16;
+      track->strips = ncx_reallocate (track->strips, track->strip_capacity,
+                                      sizeof strip);
+    }
+  track->strips[track->strip_count++] = strip;
+}
+
+static void
+add_lane (struct ncx_track *track, const struct view *views, int number)
+{
+  const struct ncx_task *task = track->tasks[number];
+  struct ncx_lane *lane = &track->lanes[number];
+  *lane = lane_for (track, views, task);
+  lane->first_strip = track->strip_count;
+  for (int k = 0; k < task->patch_count; k++)
+    {
+      int array = array_of (track, task, &task->patches[k]);
+      if (array == NCX_NONE || !ncx_stretch_length (track->arrays[array]))
+        continue;
+      const struct view *view = &views[array];
+      struct ncx_strip strip = project (view, task, lane, &task->patches[k]);
+      strip.array = array;
+      if (view->pitch)
+        strip.start -= view->pitch
+                       * (int64_t)ncx_floor (centre_of (&strip) - view->centre
+                                                 + view->pitch / 2,
+                                             view->pitch);
+      add_strip (track, lane->first_strip, strip);
+    }
+  lane->end_strip = track->strip_count;
+}
+
+static void
+add_positions (struct ncx_track *track, int array)
+{
+  struct ncx_extent bytes = track->areas.at[array].touched;
+  track->arrays[array]
+      = (struct ncx_stretch){ (int64_t)bytes.low, (int64_t)bytes.high };
+}
+
+/* A task that writes nothing is placed by what it reads.  */
+
+static void
+find_arrays (struct ncx_track *track, struct ncx_task *const *tasks, int count)
+{
+  *track = (struct ncx_track){ .tasks = tasks, .count = count };
+  track->lanes = ncx_allocate (count, sizeof *track->lanes);
+  for (int k = 0; k < count; k++)
+    ncx_areas_add_all (&track->areas, &tasks[k]->areas);
+  track->arrays = ncx_allocate (track->areas.count + 1, sizeof *track->arrays);
+  for (int a = 0; a < track->areas.count; a++)
+    if (track->areas.at[a].written.high)
+      add_positions (track, a);
+  for (int k = 0; k < count; k++)
+    {
+      const struct ncx_patch *lead = lead_of (tasks[k]);
+      if (lead && !lead->write)
+        add_positions (track, array_of (track, tasks[k], lead));
+    }
+}
+
+void
+ncx_track_rows (struct ncx_track *track, struct ncx_task *const *tasks,
+                int count)
+{
+  find_arrays (track, tasks, count);
+  struct view *views = ncx_allocate (track->areas.count + 1, sizeof *views);
+  for (int k = 0; k < count; k++)
+    add_lane (track, views, k);
+  free (views);
+}
+
+/* Any pitch would be valid.  That of the largest patch is likely to fit.  */
+
+static void
+offer_view (struct view *view, const struct ncx_task *task,
+            const struct ncx_patch *patch)
+{
+  uintptr_t size = size_of (task, patch);
+  int d = steepest (&(struct view){ 0 }, task, patch);
+  if (size <= view->size || d == NCX_NONE)
+    return;
+  *view = (struct view){ .pitch = llabs (patch->slope[d]), .size = size };
+  struct ncx_strip whole = project (
+      view, task, &(struct ncx_lane){ .dimension = NCX_NONE }, patch);
+  view->centre = centre_of (&whole);
+}
+
+/* Positions that lie a pitch apart would be the same column.  */
+
+static bool
+measure_columns (struct ncx_track *track, const struct view *views)
+{
+  for (int a = 0; a < track->areas.count; a++)
+    track->arrays[a] = (struct ncx_stretch){ 0, 0 };
+  for (int k = 0; k < track->strip_count; k++)
+    {
+      const struct ncx_strip *strip = &track->strips[k];
+      struct ncx_stretch reach = ncx_strip_reach (strip, strip->trips);
+      struct ncx_stretch *array = &track->arrays[strip->array];
+      if (ncx_stretch_length (*array))
+        reach = (struct ncx_stretch){ ncx_min (reach.first, array->first),
+                                      ncx_max (reach.end, array->end) };
+      *array = reach;
+      int64_t pitch = views[strip->array].pitch;
+      if (pitch && ncx_stretch_length (reach) > pitch)
+        return false;
+    }
+  return true;
+}
+
+bool
+ncx_track_columns (struct ncx_track *track, const struct ncx_track *rows)
+{
+  find_arrays (track, rows->tasks, rows->count);
+  struct view *views = ncx_allocate (track->areas.count + 1, sizeof *views);
+  for (int k = 0; k < track->count; k++)
+    {
+      const struct ncx_task *task = track->tasks[k];
+      for (int p = 0; p < task->patch_count; p++)
+        {
+          int array = array_of (track, task, &task->patches[p]);
+          if (array != NCX_NONE)
+            offer_view (&views[array], task, &task->patches[p]);
+        }
+    }
+  for (int k = 0; k < track->count; k++)
+    add_lane (track, views, k);
+  bool fits = measure_columns (track, views);
+  free (views);
+  return fits;
+}
+
+void
+ncx_track_release (struct ncx_track *track)
+{
+  ncx_areas_release (&track->areas);
+  free (track->arrays);
+  free (track->lanes);
+  free (track->strips);
+  *track = (struct ncx_track){ 0 };
+}
