@@ -25,6 +25,7 @@ NCX_CHECK_ISL
 PKG_CHECK_MODULES([JANSSON], [jansson], [],
   [NCX_MISSING([Jansson], [libjansson-dev])])
 NCX_CHECK_MPI
+NCX_CHECK_METIS
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -52,3 +52,19 @@ AS_IF([test $have_mpi = yes],
   [AC_PATH_PROGS([MPIEXEC], [mpiexec.$mpi_module mpiexec], [mpiexec])],
   [MPIEXEC=])
 AM_CONDITIONAL([HAVE_MPI], [test $have_mpi = yes])])
+
+# So is METIS, which only the runtime for MPI uses.
+AC_DEFUN([NCX_CHECK_METIS],
+[AC_ARG_WITH([metis],
+  [AS_HELP_STRING([--without-metis],
+    [divide graphs among ranks in contiguous parts only])])
+AS_IF([test "$with_metis" != no && test $have_mpi = yes],
+  [AC_CHECK_HEADER([metis.h],
+    [AC_CHECK_LIB([metis], [METIS_PartGraphRecursive],
+      [METIS_CPPFLAGS=-DHAVE_METIS METIS_LIBS=-lmetis])])
+  AS_IF([test -n "$METIS_LIBS"], [],
+    [test "$with_metis" = yes], [NCX_MISSING([METIS], [libmetis-dev])],
+    [AC_MSG_WARN([graphs will be divided among ranks in contiguous parts: for
+better ones, install the Debian package libmetis-dev])])])
+AC_SUBST([METIS_CPPFLAGS])
+AC_SUBST([METIS_LIBS])])

@@ -138,8 +138,8 @@ hides_nothing_from_calls (struct ncx_plan *plan)
   return true;
 }
 
-static bool
-exposes_address (const struct ncx_body *body, const struct ncx_op *op)
+bool
+ncx_op_exposes_address (const struct ncx_body *body, const struct ncx_op *op)
 {
   if (op->code == NCX_OP_CONVERT || op->code == NCX_OP_BITCAST)
     return op->operands.at[0]->type.kind == NCX_TYPE_POINTER
@@ -157,7 +157,7 @@ find_flags (struct ncx_plan *plan)
         plan->flags |= NCX_NEST_SETS_ERRNO;
       if (op->code == NCX_OP_CALL)
         plan->flags |= NCX_NEST_OPAQUE | NCX_NEST_UNEVEN | NCX_NEST_SETS_ERRNO;
-      if (exposes_address (plan->body, op))
+      if (ncx_op_exposes_address (plan->body, op))
         plan->flags |= NCX_NEST_ADDRESSES;
     }
   NCX_FOR_EACH (carried, plan->carried)

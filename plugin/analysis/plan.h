@@ -154,6 +154,10 @@ struct ncx_induction *ncx_induction_of (const struct ncx_op *phi);
 struct ncx_cell *ncx_cell_of (const struct ncx_plan *plan,
                               const struct ncx_op *phi);
 
+/* Does OP store an address, or make a number of one?  */
+bool ncx_op_exposes_address (const struct ncx_body *body,
+                             const struct ncx_op *op);
+
 /* What the user calls VALUE, quoted.  */
 const char *ncx_value_describe (const struct ncx_value *value);
 

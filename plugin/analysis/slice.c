@@ -222,7 +222,8 @@ static const struct ncx_block *
 common_target (struct ncx_slice *slice, const struct ncx_block *block)
 {
   const struct ncx_block *exit = slice->body->exit;
-  const struct ncx_block *common = block->successors.count ? NULL : exit;
+  const struct ncx_block *common
+      = block->successors.count || slice->ignores_failures ? NULL : exit;
   NCX_FOR_EACH (to, block->successors)
     {
       const struct ncx_block *target = ncx_slice_ends_at (slice, block, to)

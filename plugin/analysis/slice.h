@@ -18,6 +18,7 @@ struct ncx_slice
   /* Loads of shared memory and arithmetic that cannot trap do not need the
      branches around them.  */
   bool speculates;
+  bool ignores_failures; /* Assertions that are not in it hold.  */
 
   bool *has_value; /* By id, less FIRST_ID.  */
   int first_id;

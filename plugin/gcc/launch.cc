@@ -1,5 +1,6 @@
 #include "launch.h"
 
+#include "../options.h"
 #include "kernel.h"
 #include "reader.h"
 #include "runtime-decls.h"
@@ -64,7 +65,7 @@ public:
   ncx_launch insert (const std::function<tree ()> &offer);
   /* Before that: make no offer if DONE, unless it is NULL_TREE, is true.  */
   void skip_if (tree done);
-  /* After it: whether the loop was run.  */
+  /* After it: whether the loop was run, by this launch or before it.  */
   tree outcome ();
 
 private:
@@ -87,6 +88,7 @@ private:
   std::map<const ncx_value *, tree> m_values;
   std::map<const ncx_op *, tree> m_addresses;
   tree m_results;
+  tree m_done = boolean_false_node;
 };
 
 launcher::launcher (const ncx_plan *plan)
@@ -221,11 +223,14 @@ launcher::call_runtime (const ncx_sweep_plan *sweep)
   tree description
       = description_variable (sweep->description, sweep->description_size);
   tree slots = pass (arguments);
+  bool is_spread = ncx_options.target == NCX_TARGET_MPI;
   return compute (build_call_expr (
-      ncx_runtime_decl (NCX_RT_SWEEP_RUN), 6,
-      ncx_take_address (state_variable ()), ncx_take_address (description),
-      ncx_take_address (inspector), ncx_take_address (executor),
-      ncx_take_address (slots), value (m_plan->body->root->trips->count)));
+      ncx_runtime_decl (is_spread ? NCX_RT_SWEEP_SPREAD : NCX_RT_SWEEP_RUN),
+      6 + is_spread, ncx_take_address (state_variable ()),
+      ncx_take_address (description), ncx_take_address (inspector),
+      ncx_take_address (executor), ncx_take_address (slots),
+      value (m_plan->body->root->trips->count),
+      build_int_cst (integer_type_node, sweep->spread_flags)));
 }
 
 tree
@@ -294,8 +299,10 @@ launcher::call_runtime (const ncx_tiling *tiling)
 void
 launcher::skip_if (tree done)
 {
-  if (done)
-    require (EQ_EXPR, done, boolean_false_node);
+  if (!done)
+    return;
+  require (EQ_EXPR, done, boolean_false_node);
+  m_done = done;
 }
 
 tree
@@ -303,9 +310,8 @@ launcher::outcome ()
 {
   gphi *ran = create_phi_node (make_ssa_name (boolean_type_node), m_join);
   for (edge e : m_join->preds)
-    add_phi_arg (ran,
-                 constant_boolean_node (e->src == m_block, boolean_type_node),
-                 e, UNKNOWN_LOCATION);
+    add_phi_arg (ran, e->src == m_block ? boolean_true_node : m_done, e,
+                 UNKNOWN_LOCATION);
   return gimple_phi_result (ran);
 }
 
@@ -371,6 +377,12 @@ launcher::insert (const std::function<tree ()> &offer)
 
 } // namespace
 
+tree
+ncx_state_variable_new ()
+{
+  return state_variable ();
+}
+
 ncx_launch
 ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
                    tree done)
@@ -380,17 +392,19 @@ ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
   return launch.insert ([&] { return launch.call_runtime (description); });
 }
 
-void
+tree
 ncx_launch_insert_sweep (const ncx_sweep_plan *sweep)
 {
   launcher launch (sweep->plan);
   launch.insert ([&] { return launch.call_runtime (sweep); });
+  return launch.outcome ();
 }
 
 tree
-ncx_launch_insert_tiling (const ncx_tiling *tiling)
+ncx_launch_insert_tiling (const ncx_tiling *tiling, tree done)
 {
   launcher launch (tiling->plan);
+  launch.skip_if (done);
   launch.insert ([&] { return launch.call_runtime (tiling); });
   return launch.outcome ();
 }

@@ -20,8 +20,11 @@ struct ncx_launch
    be updated afterwards.  */
 ncx_launch ncx_launch_insert (const ncx_plan *plan,
                               ncx_description *description, tree done);
-/* Returns DONE, for a later launch of the same loop to stand back by.  */
-tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling);
-void ncx_launch_insert_sweep (const ncx_sweep_plan *sweep);
+/* These return DONE, for a later launch of the same loop to stand back by.  */
+tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling, tree done);
+tree ncx_launch_insert_sweep (const ncx_sweep_plan *sweep);
+
+/* A null pointer, for the runtime to keep its state in.  */
+tree ncx_state_variable_new ();
 
 #endif

@@ -20,6 +20,7 @@
 #include "sanitizer-checks.h"
 #include "speculation.h"
 #include "tile-kernels.h"
+#include "transform/spread.h"
 #include "unordered.h"
 #include "vector-math.h"
 
@@ -49,7 +50,7 @@ mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
   if (!region.directive)
     return;
   loop->is_in_graph |= region.directive->kind == NCX_DIRECTIVE_GRAPH
-                       && ncx_options.target == NCX_TARGET_OPENMP;
+                       && ncx_options.target != NCX_TARGET_SERIAL;
   add_summands (reader, region, loop);
   loop->is_independent
       |= region.directive->independent
@@ -99,6 +100,8 @@ decide ()
   free_dominance_info (CDI_DOMINATORS);
   ncx_decisions decisions = ncx_function_decide (
       reader.function, nest_flags (), ncx_vector_size ());
+  if (ncx_options.target == NCX_TARGET_MPI)
+    ncx_decisions_spread (reader.function, &decisions);
   ncx_speculation_run (reader, decisions);
   return decisions;
 }
@@ -115,9 +118,11 @@ compile_regions ()
   ncx_launch_list launches;
   NCX_FOR_EACH (decision, decisions.all)
     {
-      tree done = decision->tiling
-                      ? ncx_launch_insert_tiling (decision->tiling)
-                      : NULL_TREE;
+      tree done = NULL_TREE;
+      if (decision->follower)
+        done = ncx_launch_insert_sweep (decision->follower);
+      if (decision->tiling)
+        done = ncx_launch_insert_tiling (decision->tiling, done);
       if (decision->description)
         launches.emplace_back (
             decision,

@@ -74,6 +74,14 @@ ncx_slice_writer::go (const ncx_block *from, const ncx_block *to)
     m_out.jump (m_past);
 }
 
+static bool
+is_ignored_failure (const ncx_slice *slice, const ncx_block *from,
+                    const ncx_block *to)
+{
+  return slice->ignores_failures && !ncx_slice_ends_at (slice, from, to)
+         && !slice->next_live[to->order];
+}
+
 /* All ways out of a branch that is left out lead to the same live block.  */
 
 void
@@ -86,7 +94,7 @@ ncx_slice_writer::add_ending (const ncx_block *block)
   if (branch && ncx_slice_has (m_slice, branch))
     return add_branch (branch, condition (branch));
   NCX_FOR_EACH (to, block->successors)
-    if (to != m_body->exit)
+    if (to != m_body->exit && !is_ignored_failure (m_slice, block, to))
       reach (block, to);
   if (!m_slice->speculates)
     m_out.jump (m_end);

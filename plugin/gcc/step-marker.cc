@@ -144,6 +144,37 @@ keep_places_in_memory (tree *step)
                                           NULL_TREE, DECL_ATTRIBUTES (decl));
 }
 
+/* A `break' in BODY would leave only the step's own loop.  Returns code for
+   after that loop, to which such statements now jump; null if there are none.
+ */
+
+tree
+redirect_breaks (tree *body, location_t where)
+{
+  auto visit = [] (tree *node, int *descend, void *data) {
+    tree &label = *static_cast<tree *> (data);
+    *descend = !parts_of (*node).body && TREE_CODE (*node) != SWITCH_STMT;
+    if (TREE_CODE (*node) != BREAK_STMT)
+      return NULL_TREE;
+    if (!label)
+      label = create_artificial_label (EXPR_LOCATION (*node));
+    *node
+        = build1_loc (EXPR_LOCATION (*node), GOTO_EXPR, void_type_node, label);
+    return NULL_TREE;
+  };
+  tree label = NULL_TREE, code = NULL_TREE;
+  walk_tree (body, visit, &label, nullptr);
+  if (!label)
+    return NULL_TREE;
+  tree past = create_artificial_label (where), leave = make_node (BREAK_STMT);
+  TREE_TYPE (leave) = void_type_node;
+  for (tree statement : { build1 (GOTO_EXPR, void_type_node, past),
+                          build1 (LABEL_EXPR, void_type_node, label), leave,
+                          build1 (LABEL_EXPR, void_type_node, past) })
+    append_to_statement_list_force (statement, &code);
+  return code;
+}
+
 } // namespace
 
 void
@@ -158,6 +189,7 @@ ncx_step_mark (tree statement, int id, location_t where)
   if (!body)
     return;
   keep_places_in_memory (body);
+  tree breaking = redirect_breaks (body, where);
 
   tree marker
       = declare_marker (marker_name, boolean_type_node, integer_type_node);
@@ -172,6 +204,7 @@ ncx_step_mark (tree statement, int id, location_t where)
   *body = NULL_TREE;
   append_to_statement_list_force (call_keeper (null_pointer_node), body);
   append_to_statement_list_force (step, body);
+  append_to_statement_list_force (breaking, body);
 }
 
 bool

@@ -2,12 +2,14 @@
 
 #include "../options.h"
 #include "ncx-abi-graph.h"
+#include "launch.h"
 #include "notes.h"
 #include "reader.h"
 #include "regions.h"
 #include "runtime-decls.h"
 #include "slice-writer.h"
 #include "step-marker.h"
+#include "step-shape.h"
 #include "transform/equations.h"
 #include "translate.h"
 
@@ -107,9 +109,9 @@ private:
 class lister : ncx_slice_writer
 {
 public:
-  lister (const ncx_system *system, ncx_arguments &arguments)
-      : ncx_slice_writer (system->listing, arguments,
-                          { "ncx_args", "ncx_step" })
+  lister (const ncx_system *system, ncx_arguments &keys,
+          ncx_arguments &arguments)
+      : ncx_slice_writer (system->listing, keys, { "ncx_args", "ncx_step" })
   {
     NCX_FOR_EACH (equation, system->equations)
       m_equations[equation->store]
@@ -164,6 +166,52 @@ private:
   std::map<const ncx_op *, std::pair<const ncx_equation *, tree>> m_equations;
 };
 
+/* It records in OUTCOME how the step is left: see step-shape.h.  */
+
+class observer : ncx_slice_writer
+{
+public:
+  observer (const ncx_system *system, ncx_arguments &arguments,
+            ncx_value *outcome)
+      : ncx_slice_writer (system->observer, arguments, { "ncx_args" }),
+        m_outcome (value (outcome)),
+        m_exit (m_out.variable (long_integer_type_node))
+  {
+  }
+
+  tree
+  build ()
+  {
+    add_trip ();
+    return m_out.finish ();
+  }
+
+private:
+  void
+  visit (const ncx_op *op) override
+  {
+    if (!ncx_slice_has (m_slice, op))
+      return;
+    if (!ncx_step_is_exit (op))
+      return add_op (op);
+    m_out.assign (m_exit, value (op->operands.at[0]));
+    for (int i = 1; i < op->operands.count; i++)
+      m_out.assign (given_slot (m_outcome, i, op->operands.at[i]),
+                    value (op->operands.at[i]));
+  }
+
+  void
+  go (const ncx_block *from, const ncx_block *to) override
+  {
+    if (to == m_body->exit)
+      m_out.assign (ncx_slot_tree (m_outcome, 0, long_integer_type_node),
+                    m_exit);
+    ncx_slice_writer::go (from, to);
+  }
+
+  tree m_outcome, m_exit;
+};
+
 void
 append (gimple_seq *code, tree expression)
 {
@@ -181,6 +229,9 @@ pass_in_slots (gimple_seq *code,
   tree slots = create_tmp_var (
       build_array_type_nelts (long_integer_type_node, size / 8 + 1),
       "ncx_args");
+  /* Keys are compared with their padding.  */
+  append (code, build2 (MODIFY_EXPR, void_type_node, slots,
+                        build_constructor (TREE_TYPE (slots), nullptr)));
   for (const auto &[value, offset] : values)
     append (code, build2 (MODIFY_EXPR, void_type_node,
                           ncx_slot_tree (ncx_take_address (slots), offset,
@@ -217,25 +268,57 @@ pass_state (gimple_seq *code, const gcall *begin)
   return pass_in_slots (code, values, 8 * values.size ());
 }
 
+tree
+pass_call (gimple_seq *code, const ncx_region &region,
+           const ncx_system *system, tree outcome)
+{
+  ncx_arguments keys (NCX_NEW (ncx_description)), arguments (keys);
+  ncx_value *address
+      = ncx_value_new (NCX_VALUE_INPUT, { NCX_TYPE_POINTER, 64, 8, false, true,
+                                          ptr_type_node });
+  address->native = ncx_take_address (outcome);
+  tree list = lister (system, keys, arguments).build ();
+  tree observe
+      = system->observer
+            ? ncx_take_address (observer (system, arguments, address).build ())
+            : null_pointer_node;
+  ncx_place place = ncx_place_read (region.directive->location);
+#define AT(member) offsetof (ncx_step_call, member)
+  return pass_in_slots (
+      code,
+      { { ncx_take_address (list), AT (list) },
+        { observe, AT (observe) },
+        { pass_arguments (code, keys), AT (keys) },
+        { size_int (keys.size / 8), AT (key_count) },
+        { pass_arguments (code, arguments), AT (args) },
+        { pass_state (code, region.begin), AT (state) },
+        { size_int (region.directive->variables.length ()), AT (state_count) },
+        { file_of (place), AT (file) },
+        { size_int (place.line), AT (line) } },
+      sizeof (ncx_step_call));
+#undef AT
+}
+
 void
 insert_launch (const ncx_region &region, const ncx_system *system,
-               class loop *step)
+               class loop *step, const ncx_step_exits &exits)
 {
-  ncx_arguments arguments (NCX_NEW (ncx_description));
-  tree list = lister (system, arguments).build ();
   ncx_place place = ncx_place_read (region.directive->location);
   gimple_seq code = nullptr;
   if (ncx_options.target == NCX_TARGET_MPI)
     append (&code, build_call_expr (ncx_runtime_decl (NCX_RT_TOUCH_ALL), 2,
                                     file_of (place), integer (place.line)));
-  tree slots = pass_arguments (&code, arguments);
-  tree state = pass_state (&code, region.begin);
-  append (&code,
-          build_call_expr (ncx_runtime_decl (NCX_RT_STEP_RUN), 4,
-                           ncx_take_address (list), slots, state,
-                           integer (region.directive->variables.length ())));
+  append (&code, build2 (MODIFY_EXPR, void_type_node,
+                         ncx_slot_tree (ncx_take_address (exits.outcome), 0,
+                                        long_integer_type_node),
+                         build_zero_cst (long_integer_type_node)));
+  tree call = pass_call (&code, region, system, exits.outcome);
+  append (&code, build_call_expr (ncx_runtime_decl (NCX_RT_STEP_SOLVE), 2,
+                                  ncx_take_address (ncx_state_variable_new ()),
+                                  call));
   gimple_seq_set_location (code, region.directive->location);
   gsi_insert_seq_on_edge_immediate (loop_preheader_edge (step), code);
+  exits.dispatch ();
 }
 
 void
@@ -288,19 +371,24 @@ compile_step (const ncx_region &region, gcall *marker)
 {
   class loop *step = gimple_bb (marker)->loop_father;
   if (step->header != gimple_bb (marker))
-    return reject (region, "a jump leads into it or out of it",
+    return reject (region, "a jump leads into it, or always out of it",
                    UNKNOWN_LOCATION);
+  ncx_step_split_copies (step);
+  ncx_step_exits exits (step);
+  if (exits.unfit)
+    return reject (region,
+                   "it is left in several ways at once, or by a nonlocal jump",
+                   gimple_location (exits.unfit));
   ncx_reader reader;
   ncx_body *body = ncx_body_copy (reader.function, reader.loop_for (step));
   share_declared (body);
-  const ncx_system *system = ncx_system_make (body);
+  const ncx_system *system = ncx_system_make (body, ncx_step_is_exit);
   if (system->obstacle)
     return reject (region, system->obstacle, system->obstacle_place.native);
-  insert_launch (region, system, step);
+  insert_launch (region, system, step, exits);
   never_enter (step);
   ncx_note (region.directive->location,
-            ncx_arena_format ("the step's %d equations are sorted at run "
-                              "time, and evaluated on one thread",
+            ncx_arena_format ("the step's %d equations are sorted at run time",
                               system->equations.count));
 }
 

@@ -2,7 +2,7 @@
    with functions that list its equations and evaluate them.
 
        for (t = ...)                      for (t = ...)
-         for (i = ...)             =>       ncx_step_run (f.ncx.1, args, ...);
+         for (i = ...)             =>       ncx_step_solve (&plan, &call);
            x[i] = x[up[i]] + 1;
 
    Needs: callees inlined.   Tests: testsuite/ncx.dg/graph/unordered-*.c.  */

@@ -2,6 +2,7 @@
 
 #include "analysis/cells.h"
 #include "analysis/simplify.h"
+#include "speculate/library.h"
 
 static bool
 refuse (struct ncx_system *system, const struct ncx_op *op, const char *why)
@@ -12,6 +13,17 @@ refuse (struct ncx_system *system, const struct ncx_op *op, const char *why)
   return false;
 }
 
+/* Does OP only look at the step's values?  */
+
+static bool
+observes (const struct ncx_system *system, const struct ncx_op *op)
+{
+  return op->code == NCX_OP_ABORT
+         || (op->code == NCX_OP_CALL
+             && (system->is_exit (op)
+                 || (ncx_op_is_stream_call (op) && !ncx_op_is_input (op))));
+}
+
 /* Why OP cannot be part of an equation, or NULL.  */
 
 static const char *
@@ -19,10 +31,10 @@ objection (const struct ncx_body *body, const struct ncx_op *op)
 {
   if (op->code == NCX_OP_UNSUPPORTED)
     return ncx_arena_format ("it contains %s", op->text);
-  if (op->code == NCX_OP_CALL || op->code == NCX_OP_ABORT
-      || op->code == NCX_OP_ALLOCATE || op->code == NCX_OP_RELEASE)
-    return ncx_arena_format ("it calls %s, which is not an equation",
-                             op->text);
+  if (op->code == NCX_OP_CALL || op->code == NCX_OP_ALLOCATE
+      || op->code == NCX_OP_RELEASE)
+    return ncx_arena_format (
+        "it calls %s, which is neither an equation nor output", op->text);
   if (!ncx_op_is_shared (body, op))
     return NULL;
   if (op->code == NCX_OP_BULK || op->effects.at[0]->is_bit_field
@@ -39,10 +51,6 @@ admits_control (struct ncx_system *system, const struct ncx_body *body)
   NCX_FOR_EACH (block, body->blocks)
     if (block->has_abnormal_edge || !body->is_reducible)
       return refuse (system, NULL, "a jump leads into the middle of a loop");
-    else if (block != body->root->header
-             && ncx_block_leaves (block, body->root))
-      return refuse (system, block->ops.at[block->ops.count - 1],
-                     "a jump leaves the step");
   NCX_FOR_EACH (phi, body->root->header->phis)
     return refuse (system, NULL,
                    ncx_arena_format ("the counter %s is used outside its loop",
@@ -54,7 +62,8 @@ static bool
 admits_ops (struct ncx_system *system, const struct ncx_body *body)
 {
   NCX_FOR_EACH_OP (op, body)
-    if (op->block != body->root->header && objection (body, op))
+    if (op->block != body->root->header && !observes (system, op)
+        && objection (body, op))
       return refuse (system, op, objection (body, op));
   const struct ncx_op *escape = ncx_body_find_escape (body);
   return !escape
@@ -95,6 +104,7 @@ make_equation (const struct ncx_body *body, const struct ncx_op *store)
   equation->store = store;
   equation->sum = find_sum (body, store, store->operands.at[1], false);
   equation->slice = ncx_slice_new (body, store->block->loop, false);
+  equation->slice->ignores_failures = true;
   ncx_slice_add_block (equation->slice, store->block);
   ncx_slice_add_value (equation->slice, store->operands.at[1]);
   ncx_slice_close (equation->slice);
@@ -147,10 +157,41 @@ add_to_listing (struct ncx_slice *listing, const struct ncx_equation *equation)
     ncx_slice_add_block (listing, loop->header);
 }
 
+static void
+make_observer (struct ncx_system *system, const struct ncx_body *body)
+{
+  struct ncx_slice *slice = ncx_slice_new (body, body->root, false);
+  NCX_FOR_EACH_OP (op, body)
+    if (observes (system, op))
+      {
+        system->observer = slice;
+        ncx_slice_add_op (slice, op);
+        if (system->is_exit (op))
+          ncx_slice_add_op (slice,
+                            op->block->ops.at[op->block->ops.count - 1]);
+      }
+  ncx_slice_close (slice);
+}
+
+/* Output comes after all equations.  */
+
+static bool
+needs_no_output (struct ncx_system *system, const struct ncx_slice *slice)
+{
+  NCX_FOR_EACH_OP (op, slice->body)
+    if (observes (system, op) && ncx_slice_has (slice, op))
+      return refuse (
+          system, op,
+          ncx_arena_format ("an equation uses the result of %s", op->text));
+  return true;
+}
+
 struct ncx_system *
-ncx_system_make (struct ncx_body *body)
+ncx_system_make (struct ncx_body *body,
+                 bool (*is_exit) (const struct ncx_op *))
 {
   struct ncx_system *system = NCX_NEW (struct ncx_system);
+  system->is_exit = is_exit;
   if (!admits_control (system, body))
     return system;
   do
@@ -160,12 +201,16 @@ ncx_system_make (struct ncx_body *body)
     return system;
 
   system->listing = ncx_slice_new (body, body->root, true);
+  system->listing->ignores_failures = true;
   NCX_FOR_EACH_OP (op, body)
     if (op->code == NCX_OP_STORE && ncx_op_is_shared (body, op))
       NCX_PUSH (system->equations, make_equation (body, op));
   NCX_FOR_EACH (equation, system->equations)
-    if (admits_temporaries (system, equation->slice))
+    if (admits_temporaries (system, equation->slice)
+        && needs_no_output (system, equation->slice))
       add_to_listing (system->listing, equation);
   ncx_slice_close (system->listing);
+  if (needs_no_output (system, system->listing))
+    make_observer (system, body);
   return system;
 }

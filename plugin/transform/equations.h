@@ -19,15 +19,20 @@ struct ncx_equation
 
 struct ncx_system
 {
+  bool (*is_exit) (const struct ncx_op *);
   NCX_VECTOR (struct ncx_equation *) equations;
   /* Finds every instance that may apply, and the place that it assigns.  */
   struct ncx_slice *listing;
+  /* The output, the assertions and the ways out of the step; or NULL.  */
+  struct ncx_slice *observer;
   const char *obstacle; /* NULL if the step can be compiled.  */
   struct ncx_place obstacle_place;
 };
 
-/* One trip of BODY's root is the step.  Its header holds nothing else.  */
-struct ncx_system *ncx_system_make (struct ncx_body *body);
+/* One trip of BODY's root is the step.  Its header holds nothing else.  A
+   call that IS_EXIT stands before each jump out of it.  */
+struct ncx_system *ncx_system_make (struct ncx_body *body,
+                                    bool (*is_exit) (const struct ncx_op *));
 
 #ifdef __cplusplus
 }

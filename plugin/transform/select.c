@@ -42,7 +42,7 @@ static void
 try_tiles (const struct walk *walk, struct ncx_decision *decision)
 {
   struct ncx_tiling *tiling
-      = ncx_tiling_make (walk->function, (struct ncx_loop *)decision->loop,
+      = ncx_tiling_make (walk->function, decision->loop,
                          (struct ncx_tiling_options){
                              walk->flags, walk->vector_size, decision->plan });
   decision->tiling = tiling->refusal ? NULL : tiling;
@@ -70,7 +70,7 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
                      "its sum is ordered by the loop around it", NULL, NULL,
                      NULL);
   if (wants_sweep (decision))
-    decision->sweep = ncx_sweep_plan_make (walk->function, loop);
+    decision->sweep = ncx_sweep_plan_make (walk->function, loop, true);
   if (!decision->sweep && !decision->plan->refusal.reason)
     decision->description = ncx_plan_describe (decision->plan);
   if (loop->children.count && !walk->tiled && !decision->sweep)

@@ -14,12 +14,13 @@ extern "C" {
 /* What became of one loop that a directive covers.  */
 struct ncx_decision
 {
-  const struct ncx_loop *loop;
+  struct ncx_loop *loop;
   struct ncx_plan *plan;               /* NULL if it is marked serial.  */
   struct ncx_description *description; /* NULL if it stays in order.  */
   struct ncx_sweep_plan *sweep;        /* Or else, if it runs in phases.  */
   struct ncx_tiling *tiling;           /* Offered before them, or NULL.  */
   const char *untiled;                 /* Why not, if it was tried.  */
+  struct ncx_sweep_plan *follower;     /* On ranks, offered first of all.  */
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */

@@ -243,7 +243,7 @@ prepare_launch (struct ncx_sweep_plan *sweep)
 
 struct ncx_sweep_plan *
 ncx_sweep_plan_make (const struct ncx_function *function,
-                     struct ncx_loop *loop)
+                     struct ncx_loop *loop, bool needs_wiring)
 {
   struct ncx_sweep_plan *sweep = NCX_NEW (struct ncx_sweep_plan);
   struct ncx_plan *plan = sweep->plan = NCX_NEW (struct ncx_plan);
@@ -256,7 +256,8 @@ ncx_sweep_plan_make (const struct ncx_function *function,
       || !stores_move (sweep))
     return NULL;
   make_slices (sweep);
-  if (!has_wiring (sweep))
+  sweep->has_wiring = has_wiring (sweep);
+  if (needs_wiring && !sweep->has_wiring)
     return NULL;
   find_scatters (sweep);
   describe (sweep);

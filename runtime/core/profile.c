@@ -66,6 +66,9 @@ static const struct
   [NCX_COUNT_UNSPREAD_UNBOUNDED] = { "unspread_unbounded", false, false },
   [NCX_COUNT_UNSPREAD_THREADS] = { "unspread_threads", false, false },
   [NCX_COUNT_UNSPREAD_ORDERED] = { "unspread_ordered", false, false },
+  [NCX_COUNT_UNSPREAD_UNPARTITIONED]
+  = { "unspread_unpartitioned", false, false },
+  [NCX_COUNT_CUT] = { "cut", false, false },
 };
 
 static const char *const reasons[NCX_FALLBACKS] = {

@@ -37,6 +37,8 @@ enum ncx_counter
   NCX_COUNT_UNSPREAD_UNBOUNDED,
   NCX_COUNT_UNSPREAD_THREADS,
   NCX_COUNT_UNSPREAD_ORDERED,
+  NCX_COUNT_UNSPREAD_UNPARTITIONED,
+  NCX_COUNT_CUT, /* Trips of a sweep that touch several ranks' data.  */
   NCX_COUNTERS
 };
 

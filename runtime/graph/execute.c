@@ -124,10 +124,22 @@ add_terms (const struct ncx_gather *gather, bool are_real)
                   (void *)gather);
 }
 
-static int
-final_errno (const struct execution *run, int before)
+int
+ncx_sweep_errno (int64_t result, int before)
 {
-  return run->error ? (int)(run->error & ((1 << ERRNO_BITS) - 1)) : before;
+  return result ? (int)(result & ((1 << ERRNO_BITS) - 1)) : before;
+}
+
+int64_t
+ncx_sweep_run_trips (const struct ncx_sweep_call *call, const uint32_t *trips,
+                     int64_t count, bool is_shared)
+{
+  struct execution run = { .call = call, .phase.trips = trips };
+  if (is_shared)
+    ncx_pool_share (count, false, run_trips, &run);
+  else
+    run_trips (&run, 0, 0, count);
+  return run.error;
 }
 
 void
@@ -150,14 +162,13 @@ ncx_schedule_run (const struct ncx_schedule *schedule,
     }
   if (schedule->gather.terms)
     add_terms (&schedule->gather, call->sweep->terms_are_real);
-  errno = final_errno (&run, before);
+  errno = ncx_sweep_errno (run.error, before);
 }
 
 void
 ncx_sweep_run_in_order (const struct ncx_sweep_call *call)
 {
   int before = errno;
-  struct execution run = { .call = call };
-  run_trips (&run, 0, 0, call->count);
-  errno = final_errno (&run, before);
+  int64_t result = ncx_sweep_run_trips (call, NULL, call->count, false);
+  errno = ncx_sweep_errno (result, before);
 }

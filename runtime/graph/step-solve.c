@@ -1,8 +1,7 @@
-/* Evaluating the equations of a step, each when its value is first wanted.
+/* Evaluating the equations of a step: on demand, or in an order that is known.
    Memory keeps the last step's values until all are known.  */
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/fatal.h"
@@ -19,13 +18,13 @@ enum
 static struct ncx_step_place *
 innermost (const struct ncx_step *step)
 {
-  return step->open[step->open_count - 1];
+  return step->all->open[step->open_count - 1];
 }
 
 static struct ncx_source
 source_of (const struct ncx_step *step, const struct ncx_step_place *place)
 {
-  return step->instances.at[place->current].source;
+  return step->all->instances.at[place->current].source;
 }
 
 static bool
@@ -44,11 +43,11 @@ report_cycle (const struct ncx_step *step, const struct ncx_step_place *start)
   int count = 0;
   char text[1800] = "";
   int64_t at = 0;
-  while (step->open[at] != start)
+  while (step->all->open[at] != start)
     at++;
   for (; at < step->open_count && count < MAX_LINES_NAMED; at++)
     {
-      struct ncx_source source = source_of (step, step->open[at]);
+      struct ncx_source source = source_of (step, step->all->open[at]);
       if (is_among (source, named, count))
         continue;
       size_t used = strlen (text);
@@ -67,7 +66,16 @@ static void
 open_place (struct ncx_step *step, struct ncx_step_place *place)
 {
   place->progress = NCX_PLACE_OPEN;
-  step->open[step->open_count++] = place;
+  step->all->open[step->open_count++] = place;
+}
+
+static void
+evaluate (struct ncx_step *step, struct ncx_step_place *place)
+{
+  const struct ncx_instance *instance
+      = &step->all->instances.at[place->current];
+  step->place = place;
+  instance->evaluate (step->args, step, step->all->slots.at + instance->given);
 }
 
 /* An evaluator that gave up has left the place that it needs open.  */
@@ -76,11 +84,10 @@ static void
 advance (struct ncx_step *step)
 {
   struct ncx_step_place *place = innermost (step);
-  const struct ncx_instance *instance = &step->instances.at[place->current];
-  instance->evaluate (step->args, step, step->slots.at + instance->given);
+  evaluate (step, place);
   if (innermost (step) != place)
     return;
-  place->current = instance->next;
+  place->current = step->all->instances.at[place->current].next;
   if (place->current == NCX_NONE)
     {
       place->progress = NCX_PLACE_SOLVED;
@@ -91,11 +98,43 @@ advance (struct ncx_step *step)
 static void
 solve (struct ncx_step *step, struct ncx_step_place *place)
 {
+  struct ncx_step_place *reader = step->place;
   open_place (step, place);
   step->depth++;
   while (place->progress != NCX_PLACE_SOLVED)
     advance (step);
   step->depth--;
+  step->place = reader;
+}
+
+void
+ncx_equations_solve (struct ncx_equations *all, const int64_t *args)
+{
+  struct ncx_step step = { .all = all, .args = args };
+  for (int64_t i = 0; i < all->places.count; i++)
+    if (all->places.at[i].progress == NCX_PLACE_WAITING)
+      solve (&step, &all->places.at[i]);
+  all->has_levels = true;
+}
+
+bool
+ncx_step_try (struct ncx_step *step, struct ncx_step_place *place)
+{
+  step->is_put_off = false;
+  step->source = step->all->sources + place->sources;
+  step->last_source = step->source + place->source_count;
+  for (; place->current != NCX_NONE;
+       place->current = step->all->instances.at[place->current].next)
+    {
+      evaluate (step, place);
+      if (step->is_put_off)
+        {
+          ncx_step_place_reset (place);
+          return false;
+        }
+    }
+  place->progress = NCX_PLACE_SOLVED;
+  return true;
 }
 
 static const void *
@@ -104,13 +143,23 @@ value_of (const struct ncx_step_place *place)
   return place->assigner == NCX_NONE ? place->address : &place->value;
 }
 
-const void *
-ncx_step_read (struct ncx_step *step, const void *address, size_t size)
+/* The place whose value of this step a read at ADDRESS sees, or NULL.  */
+
+static struct ncx_step_place *
+find_read (const struct ncx_step *step, const void *address, size_t size)
 {
-  if (ncx_step_is_state (step, address))
-    return address;
-  struct ncx_step_place *place = ncx_step_find (
-      step, address, size, source_of (step, innermost (step)));
+  return ncx_equations_is_state (step->all, address)
+             ? NULL
+             : ncx_equations_find (step->all, address, size,
+                                   source_of (step, step->place));
+}
+
+static const void *
+read_on_demand (struct ncx_step *step, const void *address, size_t size)
+{
+  struct ncx_step_place *reader = step->place;
+  struct ncx_step_place *place = find_read (step, address, size);
+  reader->source_count += !step->all->has_levels;
   if (!place)
     return address;
   if (place->progress == NCX_PLACE_OPEN)
@@ -122,77 +171,72 @@ ncx_step_read (struct ncx_step *step, const void *address, size_t size)
     }
   if (place->progress == NCX_PLACE_WAITING)
     solve (step, place);
+  if (reader->level <= place->level)
+    reader->level = place->level + 1;
   return value_of (place);
+}
+
+/* A place mostly reads what it read in the last step, and in that order.  */
+
+static const struct ncx_step_place *
+recall_read (struct ncx_step *step, const void *address, size_t size)
+{
+  if (step->source == step->last_source)
+    return find_read (step, address, size);
+  struct ncx_step_source *source = step->source++;
+  if (source->address != address)
+    *source
+        = (struct ncx_step_source){ address, find_read (step, address, size) };
+  return source->place;
+}
+
+/* Other threads may be at work on any place of the reader's level.  */
+
+const void *
+ncx_step_read (struct ncx_step *step, const void *address, size_t size)
+{
+  if (!step->is_by_level)
+    return read_on_demand (step, address, size);
+  const struct ncx_step_place *place = recall_read (step, address, size);
+  if (!place)
+    return address;
+  if (place->level < step->place->level && place->progress == NCX_PLACE_SOLVED)
+    return value_of (place);
+  step->is_put_off = true;
+  return NULL;
 }
 
 const void *
 ncx_step_sum (struct ncx_step *step)
 {
-  return value_of (innermost (step));
+  return value_of (step->place);
 }
+
+static _Noreturn void
+report_double (const struct ncx_step *step)
+{
+  struct ncx_source first = source_of (step, step->place);
+  struct ncx_source second
+      = step->all->instances.at[step->place->assigner].source;
+  ncx_fatal (first.file, first.line,
+             "the equations at %s:%d and %s:%d assign the same place in one "
+             "step",
+             first.file, first.line, second.file, second.line);
+}
+
+/* An error is left for the calling thread to meet again, in a fixed order.  */
 
 void *
 ncx_step_assign (struct ncx_step *step)
 {
-  struct ncx_step_place *place = innermost (step);
-  const struct ncx_instance *instance = &step->instances.at[place->current];
-  if (!instance->is_term && place->assigner != NCX_NONE)
+  struct ncx_step_place *place = step->place;
+  if (place->assigner != NCX_NONE
+      && !step->all->instances.at[place->current].is_term)
     {
-      struct ncx_source first = instance->source;
-      struct ncx_source second = step->instances.at[place->assigner].source;
-      ncx_fatal (first.file, first.line,
-                 "the equations at %s:%d and %s:%d assign the same place in "
-                 "one step",
-                 first.file, first.line, second.file, second.line);
+      if (!step->is_by_level)
+        report_double (step);
+      step->is_put_off = true;
     }
   place->assigner = place->current;
   return &place->value;
-}
-
-static void
-check_wiring (const struct ncx_step *step)
-{
-  for (int64_t i = 0; i < step->wires.count; i++)
-    {
-      const struct ncx_wire *wire = &step->wires.at[i];
-      const struct ncx_step_place *place
-          = ncx_step_find (step, wire->address, wire->size, wire->source);
-      if (place)
-        ncx_fatal (wire->source.file, wire->source.line,
-                   "a loop's course or an assigned place depends on what the "
-                   "equation at %s:%d assigns in the same step; only 'state' "
-                   "variables may change the wiring",
-                   source_of (step, place).file, source_of (step, place).line);
-    }
-}
-
-static void
-release (struct ncx_step *step)
-{
-  free (step->instances.at);
-  free (step->places.at);
-  free (step->slots.at);
-  free (step->wires.at);
-  free (step->buckets);
-  free (step->open);
-}
-
-void
-ncx_step_run (ncx_step_lister *list, const int64_t *args,
-              const struct ncx_state_variable *state, int state_count)
-{
-  struct ncx_step step
-      = { .args = args, .state = state, .state_count = state_count };
-  list (args, &step);
-  check_wiring (&step);
-
-  struct ncx_step_place *places = step.places.at;
-  step.open = ncx_allocate ((size_t)step.places.count, sizeof (void *));
-  for (int64_t i = 0; i < step.places.count; i++)
-    if (places[i].progress == NCX_PLACE_WAITING)
-      solve (&step, &places[i]);
-  for (int64_t i = 0; i < step.places.count; i++)
-    if (places[i].assigner != NCX_NONE)
-      memcpy (places[i].address, &places[i].value, (size_t)places[i].size);
-  release (&step);
 }

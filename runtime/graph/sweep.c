@@ -33,12 +33,6 @@ struct variant
   int64_t keys[];
 };
 
-static const char *
-file_of (const struct ncx_sweep *sweep)
-{
-  return (const char *)(ncx_sweep_accesses (sweep) + sweep->access_count);
-}
-
 /* The list is kept most recent first, and the oldest makes room.  */
 
 static struct variant *
@@ -77,6 +71,19 @@ drop_schedule (struct variant *variant)
     variant->patience *= PATIENCE;
 }
 
+void
+ncx_sweep_decline (const struct ncx_sweep *sweep, struct ncx_line *line,
+                   enum ncx_fallback why, const int lines[2])
+{
+  ncx_profile_fallback (line, why, lines);
+  if (ncx_settings.strict && why != NCX_FALLBACK_COSTLY
+      && why != NCX_FALLBACK_MEMORY)
+    ncx_fatal (ncx_sweep_file (sweep), sweep->line,
+               "this loop cannot run in phases (NCX_STRICT): its wiring, on "
+               "line %d, is not known before it runs",
+               lines[1]);
+}
+
 static bool
 make_schedule (struct variant *variant, const struct ncx_sweep_call *call,
                struct ncx_line *line)
@@ -93,13 +100,7 @@ make_schedule (struct variant *variant, const struct ncx_sweep_call *call,
     return true;
   for (int i = 0; i < 2; i++)
     lines[i] = lines[i] ? lines[i] : call->sweep->line;
-  ncx_profile_fallback (line, why, lines);
-  if (ncx_settings.strict && why != NCX_FALLBACK_COSTLY
-      && why != NCX_FALLBACK_MEMORY)
-    ncx_fatal (file_of (call->sweep), call->sweep->line,
-               "this loop cannot run in phases (NCX_STRICT): its wiring, on "
-               "line %d, is not known before it runs",
-               lines[1]);
+  ncx_sweep_decline (call->sweep, line, why, lines);
   drop_schedule (variant);
   return false;
 }
@@ -157,7 +158,8 @@ ncx_sweep_run (void **state, const struct ncx_sweep *sweep,
     {
       const struct ncx_sweep_call call
           = { sweep, inspect, execute, args, count };
-      struct ncx_line *line = ncx_profile_line (file_of (sweep), sweep->line);
+      struct ncx_line *line
+          = ncx_profile_line (ncx_sweep_file (sweep), sweep->line);
       int64_t start = ncx_clock ();
       struct variant *variant = find_variant ((struct variant **)state, &call);
       ran = variant && run_variant (variant, &call, line, &error);

@@ -1,5 +1,5 @@
 /* The part of the contract in ncx-abi.h that `graph' regions use.  Any thread
-   may call these functions, and none of them communicates.  */
+   may call these functions, and only ncx_sweep_spread communicates.  */
 
 #ifndef NCX_ABI_GRAPH_H
 #define NCX_ABI_GRAPH_H
@@ -35,6 +35,28 @@ typedef void ncx_step_evaluator (const int64_t *args, struct ncx_step *step,
    ends the program.  */
 void ncx_step_run (ncx_step_lister *list, const int64_t *args,
                    const struct ncx_state_variable *state, int state_count);
+
+/* Does the step's output and finds how it is left, when all but the `state'
+   variables have their new values.  */
+typedef void ncx_step_observer (const int64_t *args);
+
+/* Every member takes eight bytes.  */
+struct ncx_step_call
+{
+  ncx_step_lister *list;
+  ncx_step_observer *observe; /* Or NULL.  */
+  const int64_t *keys;        /* The lister's arguments.  */
+  int64_t key_count;
+  const int64_t *args; /* Those of the evaluators and the observer.  */
+  const struct ncx_state_variable *state;
+  int64_t state_count;
+  const char *file;
+  int64_t line;
+};
+
+/* Like ncx_step_run, but keep the sorted equations in *PLAN, which starts as
+   NULL, for as long as the keys and the wiring stay the same.  */
+void ncx_step_solve (void **plan, const struct ncx_step_call *call);
 
 /* For listers.  Returns GIVEN_COUNT slots to fill in for EVALUATE.  */
 void *ncx_step_add (struct ncx_step *step, ncx_step_evaluator *evaluate,
@@ -106,6 +128,21 @@ typedef void ncx_sweep_kernel (const int64_t *args, struct ncx_batch *batch);
 bool ncx_sweep_run (void **state, const struct ncx_sweep *sweep,
                     ncx_sweep_kernel *inspect, ncx_sweep_kernel *execute,
                     const int64_t *args, int64_t count);
+
+enum ncx_spread_flag
+{
+  NCX_SPREAD_HAS_NEST = 1, /* If declined, the loop is launched as a nest.  */
+  NCX_SPREAD_SETS_ERRNO = 2,
+  /* Some store may be skipped, so its address may lie outside its object.  */
+  NCX_SPREAD_CONDITIONAL = 4,
+  NCX_SPREAD_ADDRESSES = 8 /* As NCX_NEST_ADDRESSES.  */
+};
+
+/* Likewise on the mpi target, where it is collective on the main thread.  The
+   sweep need not have any wiring.  */
+bool ncx_sweep_spread (void **state, const struct ncx_sweep *sweep,
+                       ncx_sweep_kernel *inspect, ncx_sweep_kernel *execute,
+                       const int64_t *args, int64_t count, int flags);
 
 /* For inspectors: this trip may make ACCESS at ADDRESS or, for NCX_NONE, has
    ended as counted.  On false the inspector must stop.  */

@@ -172,6 +172,7 @@ static const struct
   { "unspread_unbounded", "what it writes is not known; try a field" },
   { "unspread_threads", "the program had threads of its own" },
   { "unspread_ordered", "its tiles would mostly wait for each other" },
+  { "unspread_unpartitioned", "its graph had no partition that gains" },
 };
 
 static bool

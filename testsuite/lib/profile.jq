@@ -8,3 +8,6 @@ def sorts: [.lines[] | select(.file | startswith("(ncx_sort"))]
   | if length == 1 then .[0] else error("not one sort entry") end;
 
 def mapped: .lines[] | select(.file == "(mapped files)");
+
+# Graphs are then divided among ranks in contiguous parts.
+def no_metis: $ENV.METIS_LIBS == "";

@@ -1,22 +1,23 @@
 /* Plain C means something else, so what cannot be compiled is an error.  */
 
+#include <stdio.h>
+
 void unseen (void);
-struct pair
+union pair
 {
   double a[40], b;
 };
 
 int
-refused (double *x, struct pair *p, int n)
+refused (double *x, union pair *p, int n)
 {
   int i = 0;
 #pragma ncx graph unordered /* { dg-error "calls 'unseen'" } */
   for (int t = 0; t < n; t++)
     unseen (); /* { dg-note "here" } */
-#pragma ncx graph unordered /* { dg-error "a jump leaves the step" } */
+#pragma ncx graph unordered /* { dg-error "uses the result of 'printf'" } */
   for (int t = 0; t < n; t++)
-    if (x[t] > 0) /* { dg-note "here" } */
-      break;
+    x[0] = printf ("%d", t); /* { dg-note "here" } */
 #pragma ncx graph unordered /* { dg-error "one whole integer" } */
   for (int t = 0; t < n; t++)
     p[0] = p[1]; /* { dg-note "here" } */
