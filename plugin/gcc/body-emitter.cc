@@ -19,17 +19,6 @@ ncx_body_emitter::fetch (tree base, size_t offset, tree type)
   return variable;
 }
 
-tree
-ncx_body_emitter::own_copy (const ncx_object *object)
-{
-  tree original = static_cast<tree> (object->native);
-  tree copy = m_out.variable (TREE_TYPE (original),
-                              object->is_temporary ? nullptr : object->name);
-  SET_DECL_ALIGN (copy, DECL_ALIGN (original));
-  TREE_ADDRESSABLE (copy) = 1;
-  return copy;
-}
-
 /* Of the values of one source variable, a debugger is shown the first.  */
 
 tree

@@ -21,8 +21,6 @@ protected:
   const ncx_body *m_body;
 
 private:
-  tree own_copy (const ncx_object *object);
-
   ncx_arguments &m_arguments;
   std::set<std::string> m_names;
 };

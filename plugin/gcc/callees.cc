@@ -5,8 +5,8 @@
 /* Statements that may be added to one function.  */
 static const int inlining_budget = 30000;
 
-static cgraph_node *
-visible_body (tree callee)
+cgraph_node *
+ncx_visible_body (tree callee)
 {
   cgraph_node *node = callee ? cgraph_node::get (callee) : nullptr;
   if (!node || !node->has_gimple_body_p () || DECL_WEAK (callee)
@@ -54,7 +54,7 @@ static bool
 should_inline (cgraph_edge *call)
 {
   tree callee = call->callee->decl, caller = current_function_decl;
-  return visible_body (callee) && !is_recursive (call->callee)
+  return ncx_visible_body (callee) && !is_recursive (call->callee)
          && (!DECL_IN_SYSTEM_HEADER (callee)
              || DECL_DISREGARD_INLINE_LIMITS (callee))
          && !call->call_stmt_cannot_inline_p
@@ -144,7 +144,7 @@ stays_within (gimple *stmt, std::set<tree> &assumed)
 static bool
 is_self_contained (tree callee, std::set<tree> &assumed)
 {
-  cgraph_node *node = visible_body (callee);
+  cgraph_node *node = ncx_visible_body (callee);
   if (!node || !assumed.insert (callee).second)
     return node != nullptr;
   basic_block block;

@@ -13,4 +13,8 @@ void ncx_inline_callees ();
    and its only effect?  */
 bool ncx_callee_is_self_contained (tree callee);
 
+/* The node of CALLEE, which may be null, if its body here is the one that
+ * runs.  */
+cgraph_node *ncx_visible_body (tree callee);
+
 #endif

@@ -9,10 +9,8 @@ ncx_emitter::ncx_emitter (location_t location,
 {
 }
 
-/* OBJECT's declaration, if any function can take its address.  */
-
-static tree
-global_declaration (const ncx_object *object)
+tree
+ncx_global_declaration (const ncx_object *object)
 {
   if (!object || object->is_automatic || object->is_thread_local)
     return NULL_TREE;
@@ -25,7 +23,7 @@ ncx_emitter::value (ncx_value *value)
 {
   if (tree constant = ncx_constant_tree (value))
     return constant;
-  if (tree decl = global_declaration (value->object))
+  if (tree decl = ncx_global_declaration (value->object))
     return ncx_take_address (decl);
   tree &known = m_values[value];
   if (!known)
@@ -122,4 +120,43 @@ ncx_emitter::add_switch (const ncx_op *op)
       m_out.land (arms[to_index]);
       go (op->block, to);
     }
+}
+
+tree
+ncx_emitter::own_copy (const ncx_object *object)
+{
+  tree original = static_cast<tree> (object->native);
+  tree copy = m_out.variable (TREE_TYPE (original),
+                              object->is_temporary ? nullptr : object->name);
+  SET_DECL_ALIGN (copy, DECL_ALIGN (original));
+  TREE_ADDRESSABLE (copy) = 1;
+  return copy;
+}
+
+void
+ncx_emitter::pass_to_phis (const ncx_block *from, const ncx_block *to)
+{
+  int way = ncx_block_predecessor_index (to, from);
+  NCX_FOR_EACH (phi, to->phis)
+    m_out.assign (incoming (phi), value (phi->operands.at[way]));
+}
+
+void
+ncx_emitter::take_phis (const ncx_block *block)
+{
+  NCX_FOR_EACH (phi, block->phis)
+    m_out.assign (value (phi->result), incoming (phi));
+}
+
+void
+ncx_emitter::add_ending (const ncx_block *block, tree end)
+{
+  if (const ncx_op *choice = ncx_block_ending (block, NCX_OP_SWITCH))
+    add_switch (choice);
+  else if (const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH))
+    add_branch (branch, condition (branch));
+  else if (block->successors.count)
+    go (block, block->successors.at[0]);
+  else
+    m_out.jump (end);
 }

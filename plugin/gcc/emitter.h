@@ -9,6 +9,9 @@
 
 #include "model/body.h"
 
+/* OBJECT's declaration, if any function can take its address.  */
+tree ncx_global_declaration (const ncx_object *object);
+
 class ncx_emitter
 {
 public:
@@ -29,6 +32,8 @@ protected:
   tree label (const ncx_block *block);
   /* A variable that holds what EXPRESSION is now.  */
   tree keep (tree expression);
+  /* A variable of this function to stand for OBJECT.  */
+  tree own_copy (const ncx_object *object);
 
   std::vector<tree> operands (const ncx_op *op);
   void add_op (const ncx_op *op, const std::vector<tree> &operands);
@@ -37,6 +42,10 @@ protected:
   tree condition (const ncx_op *branch);
   void add_branch (const ncx_op *branch, tree condition);
   void add_switch (const ncx_op *op);
+  /* Whatever ends BLOCK.  If nothing follows it, jump to END.  */
+  void add_ending (const ncx_block *block, tree end);
+  void pass_to_phis (const ncx_block *from, const ncx_block *to);
+  void take_phis (const ncx_block *block);
 
   ncx_outline m_out;
 

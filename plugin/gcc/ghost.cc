@@ -3,6 +3,7 @@
 #include "emitter.h"
 #include "reader.h"
 #include "runtime-decls.h"
+#include "speculate/cost.h"
 #include "speculate/library.h"
 #include "translate.h"
 
@@ -60,7 +61,8 @@ private:
   void end_slice (int number);
   void add_borders (const ncx_block *block, int op);
   void go (const ncx_block *from, const ncx_block *to) override;
-  void add_ending (const ncx_block *block);
+  void end_block (const ncx_block *block);
+  bool is_too_long (const ncx_block *block) const;
   void add_block (const ncx_block *block);
 
   const ncx_guesses *m_guesses;
@@ -222,37 +224,46 @@ ghost_emitter::add_borders (const ncx_block *block, int op)
       begin_slice (slice_index);
 }
 
+/* A block is passed through many times, so a costly loop that is no slice ends
+   the pass.  */
+
+bool
+ghost_emitter::is_too_long (const ncx_block *block) const
+{
+  if (!m_guesses->is_block || block != block->loop->header)
+    return false;
+  NCX_FOR_EACH (slice, m_guesses->slices)
+    if (slice->blocks[block->order])
+      return false;
+  return ncx_loop_cost (m_guesses->function, block->loop) >= NCX_LEAST_COST;
+}
+
 void
 ghost_emitter::go (const ncx_block *from, const ncx_block *to)
 {
-  if (!m_guesses->covers[to->order])
+  if (!m_guesses->covers[to->order] || is_too_long (to))
     return m_out.jump (m_end);
-  int way = ncx_block_predecessor_index (to, from);
-  NCX_FOR_EACH (phi, to->phis)
-    m_out.assign (incoming (phi), value (phi->operands.at[way]));
+  pass_to_phis (from, to);
   m_out.jump (label (to));
 }
 
 void
-ghost_emitter::add_ending (const ncx_block *block)
+ghost_emitter::end_block (const ncx_block *block)
 {
-  const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH);
-  if (const ncx_op *choice = ncx_block_ending (block, NCX_OP_SWITCH))
-    return add_switch (choice);
-  if (block->successors.count == 0)
-    return m_out.jump (m_end);
-  if (!branch)
-    return go (block, block->successors.at[0]);
-
-  add_branch (branch, condition (branch));
+  NCX_FOR_EACH (branch, m_guesses->open_branches)
+    if (branch->block == block)
+      return add_branch (branch,
+                         call (NCX_RT_GHOST_BRANCH,
+                               build_int_cst (integer_type_node, branch_index),
+                               condition (branch)));
+  add_ending (block, m_end);
 }
 
 void
 ghost_emitter::add_block (const ncx_block *block)
 {
   m_out.land (label (block));
-  NCX_FOR_EACH (phi, block->phis)
-    m_out.assign (value (phi->result), incoming (phi));
+  take_phis (block);
   if (block == m_guesses->entry && !m_guesses->is_block)
     m_out.add (call (NCX_RT_GHOST_STEP));
   NCX_FOR_EACH (op, block->ops)
@@ -261,7 +272,7 @@ ghost_emitter::add_block (const ncx_block *block)
       visit (op);
     }
   add_borders (block, block->ops.count);
-  add_ending (block);
+  end_block (block);
 }
 
 /* The entry comes first, and its phis start from their present values.  */

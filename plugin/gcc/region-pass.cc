@@ -17,6 +17,7 @@
 #include "reader.h"
 #include "region-pass.h"
 #include "regions.h"
+#include "replay.h"
 #include "sanitizer-checks.h"
 #include "speculation.h"
 #include "tile-kernels.h"
@@ -137,6 +138,7 @@ compile_regions ()
   ncx_vector_math_lower ();
   ncx_regions_close ();
 
+  ncx_replay_unswitch ();
   loop_optimizer_finalize ();
   mark_virtual_operands_for_renaming (cfun);
   cleanup_tree_cfg (TODO_update_ssa);

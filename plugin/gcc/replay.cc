@@ -1,6 +1,7 @@
 #include "replay.h"
 
-#include "ncx-guess-abi.h"
+#include "generic.h"
+#include "inserter.h"
 #include "reader.h"
 #include "runtime-decls.h"
 #include "translate.h"
@@ -8,48 +9,8 @@
 namespace
 {
 
-tree
-word_array (size_t bytes)
-{
-  return build_array_type_nelts (long_integer_type_node, MAX (bytes / 8, 1));
-}
-
-tree
-stack_words (const char *name, size_t bytes)
-{
-  tree decl = create_tmp_var (word_array (bytes), name);
-  TREE_ADDRESSABLE (decl) = 1;
-  return decl;
-}
-
-tree
-state_variable ()
-{
-  tree decl = build_decl (
-      UNKNOWN_LOCATION, VAR_DECL,
-      clone_function_name_numbered (current_function_decl, "ncx_guesses"),
-      word_array (sizeof (ncx_guess_state)));
-  SET_DECL_ASSEMBLER_NAME (decl, DECL_NAME (decl));
-  TREE_STATIC (decl) = TREE_ADDRESSABLE (decl) = TREE_USED (decl) = 1;
-  DECL_ARTIFICIAL (decl) = DECL_IGNORED_P (decl) = 1;
-  set_decl_tls_model (decl, decl_default_tls_model (decl));
-  varpool_node::add (decl);
-  return decl;
-}
-
-tree
-shape_literal (const ncx_guesses *guesses)
-{
-  ncx_guess_shape shape = {};
-  shape.is_block = guesses->is_block;
-  shape.slice_count = guesses->slices.count;
-  NCX_FOR_EACH (slice, guesses->slices)
-    shape.slices[slice_index]
-        = { uint8_t (slice->inputs.count), uint8_t (slice->outputs.count),
-            slice->is_floating, uint8_t (slice->needs) };
-  std::string bytes (reinterpret_cast<const char *> (&shape), sizeof shape);
-  return build_string_literal (bytes.size () + 1, bytes.c_str ());
-}
+/* Loops that guess only if a value is zero.  */
+std::vector<std::pair<class loop *, tree>> light_loops;
 
 tree
 name_of (const ncx_value *value)
@@ -57,145 +18,70 @@ name_of (const ncx_value *value)
   return static_cast<tree> (value->native);
 }
 
-gimple *
-statement_at (const ncx_block *block, int op)
+tree
+source_of (const ncx_value *value)
 {
-  return static_cast<gimple *> (block->ops.at[op]->native);
+  return value->object
+             ? ncx_take_address (static_cast<tree> (value->object->native))
+             : name_of (value);
 }
 
-class replayer
+gimple *
+statement_at (const ncx_block *block, int number)
 {
-public:
-  replayer (const ncx_guesses *guesses, const std::vector<basic_block> &blocks,
-            location_t location);
-  void insert (const ncx_ghost_function &ghost);
+  const ncx_op *op = block->ops.at[number];
+  return op->result && op->result->native
+             ? SSA_NAME_DEF_STMT (name_of (op->result))
+             : static_cast<gimple *> (op->native);
+}
 
-private:
-  void add (gimple *stmt);
-  tree compute (tree expression);
-  void store (tree place, tree expression);
-  void require (tree_code code, tree left, basic_block otherwise);
-  tree state (size_t member) const;
+class bypasser : protected ncx_inserter
+{
+protected:
+  bypasser (std::vector<basic_block> &blocks, location_t location,
+            size_t state_size)
+      : ncx_inserter (nullptr, location, true),
+        m_state (ncx_static_words ("ncx_guesses", state_size, true)),
+        m_blocks (blocks)
+  {
+  }
 
-  void add_step (const ncx_ghost_function &ghost);
-  edge edge_before (const ncx_guessed_slice *slice) const;
-  edge edge_after (const ncx_guessed_slice *slice) const;
-  void hide_from_debugger (const ncx_guessed_slice *slice) const;
-  void add_bypass (int number);
+  void require_nonzero (tree expression, basic_block otherwise);
+  edge edge_into (const ncx_block *block);
+  edge edge_before (const ncx_guessed_slice *slice);
+  edge edge_after (const ncx_guessed_slice *slice);
+  /* Jump to AFTER, with the outputs of SLICE that TAKE gives.  */
+  void skip (const ncx_guessed_slice *slice, basic_block after,
+             const std::function<tree (const ncx_value *, int)> &take);
 
-  const ncx_guesses *m_guesses;
-  const std::vector<basic_block> &m_blocks;
-  location_t m_location;
-  basic_block m_block = nullptr;
-  tree m_state, m_words;
+  tree m_state;
+  std::vector<basic_block> &m_blocks;
 };
 
-replayer::replayer (const ncx_guesses *guesses,
-                    const std::vector<basic_block> &blocks,
-                    location_t location)
-    : m_guesses (guesses), m_blocks (blocks), m_location (location),
-      m_state (state_variable ()),
-      m_words (stack_words ("ncx_values", 8 * NCX_MAX_SLICE_VALUES))
-{
-}
-
-/* The user's own uses get the warnings about uninitialised variables.  */
-
 void
-replayer::add (gimple *stmt)
+bypasser::require_nonzero (tree expression, basic_block otherwise)
 {
-  gimple_stmt_iterator end = gsi_last_bb (m_block);
-  gimple_set_location (stmt, m_location);
-  suppress_warning (stmt);
-  gsi_insert_after (&end, stmt, GSI_NEW_STMT);
-}
-
-tree
-replayer::compute (tree expression)
-{
-  gimple_seq statements = nullptr;
-  tree result
-      = force_gimple_operand (expression, &statements, true, NULL_TREE);
-  while (gimple *stmt = gimple_seq_first_stmt (statements))
-    {
-      gimple_stmt_iterator first = gsi_start (statements);
-      gsi_remove (&first, false);
-      add (stmt);
-    }
-  return result;
-}
-
-void
-replayer::store (tree place, tree expression)
-{
-  add (gimple_build_assign (
-      place, compute (fold_convert (TREE_TYPE (place), expression))));
-}
-
-/* Go on in a new block if LEFT CODE 0, else to OTHERWISE.  */
-
-void
-replayer::require (tree_code code, tree left, basic_block otherwise)
-{
-  basic_block test = m_block, next = split_edge (single_succ_edge (test));
-  edge onward = single_succ_edge (test);
-  onward->flags = EDGE_TRUE_VALUE;
-  onward->probability = profile_probability::even ();
-  make_edge (test, otherwise, EDGE_FALSE_VALUE)->probability
-      = profile_probability::even ();
-  add (gimple_build_cond (code, left, build_zero_cst (TREE_TYPE (left)),
-                          NULL_TREE, NULL_TREE));
-  m_block = next;
-}
-
-tree
-replayer::state (size_t member) const
-{
-  return ncx_word_tree (m_state, member / 8);
-}
-
-void
-replayer::add_step (const ncx_ghost_function &ghost)
-{
-  basic_block entry = m_blocks[m_guesses->entry->order];
-  m_block = split_edge (m_guesses->is_block
-                            ? single_pred_edge (entry)
-                            : loop_preheader_edge (entry->loop_father));
-  store (state (offsetof (ncx_guess_state, is_open)), integer_zero_node);
-  store (state (offsetof (ncx_guess_state, was_entered)), integer_one_node);
-
-  edge start = split_block_after_labels (entry);
-  basic_block rest = start->dest;
-  m_block = split_edge (start);
-  tree left = compute (build2 (MINUS_EXPR, long_integer_type_node,
-                               state (offsetof (ncx_guess_state, countdown)),
-                               build_one_cst (long_integer_type_node)));
-  store (state (offsetof (ncx_guess_state, countdown)), left);
-  require (LT_EXPR, left, rest);
-
-  tree slots = stack_words ("ncx_args", ghost.size);
-  for (const auto &[value, offset] : ghost.arguments)
-    store (ncx_slot_tree (ncx_take_address (slots), offset,
-                          ncx_type_tree (value->type)),
-           value->object
-               ? ncx_take_address (static_cast<tree> (value->object->native))
-               : name_of (value));
-  ncx_place place = ncx_place_read (m_location);
-  add (gimple_build_call (
-      ncx_runtime_decl (NCX_RT_GUESS_STEP), 6,
-      compute (ncx_take_address (m_state)), shape_literal (m_guesses),
-      ncx_take_address (ghost.decl), ncx_take_address (slots),
-      build_string_literal (strlen (place.file) + 1, place.file),
-      build_int_cst (integer_type_node, place.line)));
+  tree value = compute (expression);
+  require (NE_EXPR, value, build_zero_cst (TREE_TYPE (value)), otherwise);
 }
 
 edge
-replayer::edge_before (const ncx_guessed_slice *slice) const
+bypasser::edge_into (const ncx_block *block)
+{
+  edge start = split_block_after_labels (m_blocks[block->order]);
+  m_blocks[block->order] = start->dest;
+  return start;
+}
+
+edge
+bypasser::edge_before (const ncx_guessed_slice *slice)
 {
   const ncx_block *block = slice->start.block;
   if (slice->start.op == block->ops.count)
     return loop_preheader_edge (
         static_cast<class loop *> (block->successors.at[0]->loop->native));
+  if (slice->start.op == 0)
+    return edge_into (block);
   gimple *call = statement_at (block, slice->start.op);
   gimple_stmt_iterator at = gsi_for_stmt (call);
   gsi_prev (&at);
@@ -204,18 +90,18 @@ replayer::edge_before (const ncx_guessed_slice *slice) const
 }
 
 edge
-replayer::edge_after (const ncx_guessed_slice *slice) const
+bypasser::edge_after (const ncx_guessed_slice *slice)
 {
   if (slice->end.op == 0)
-    return split_block_after_labels (m_blocks[slice->end.block->order]);
-  gimple *call = statement_at (slice->end.block, slice->end.op - 1);
-  return split_block (gimple_bb (call), call);
+    return edge_into (slice->end.block);
+  gimple *last = statement_at (slice->end.block, slice->end.op - 1);
+  return split_block (gimple_bb (last), last);
 }
 
 /* What the slice computes for itself is no longer there after it.  */
 
 void
-replayer::hide_from_debugger (const ncx_guessed_slice *slice) const
+hide_from_debugger (const ncx_guessed_slice *slice)
 {
   NCX_FOR_EACH (op, slice->ops)
     {
@@ -237,30 +123,15 @@ replayer::hide_from_debugger (const ncx_guessed_slice *slice) const
 }
 
 void
-replayer::add_bypass (int number)
+bypasser::skip (const ncx_guessed_slice *slice, basic_block after,
+                const std::function<tree (const ncx_value *, int)> &take)
 {
-  const ncx_guessed_slice *slice = m_guesses->slices.at[number];
-  basic_block after = edge_after (slice)->dest;
-  m_block = split_edge (edge_before (slice));
-  basic_block plain = split_edge (single_succ_edge (m_block));
-  require (NE_EXPR, compute (state (offsetof (ncx_guess_state, is_open))),
-           plain);
-
-  NCX_FOR_EACH (input, slice->inputs)
-    store (ncx_word_tree (m_words, input_index),
-           ncx_to_bits (name_of (input)));
-  require (NE_EXPR,
-           compute (build_call_expr (ncx_runtime_decl (NCX_RT_GUESS_TAKE), 3,
-                                     ncx_take_address (m_state),
-                                     build_int_cst (integer_type_node, number),
-                                     ncx_take_address (m_words))),
-           plain);
   redirect_edge_succ (single_succ_edge (m_block), after);
   NCX_FOR_EACH (output, slice->outputs)
     {
       tree name = name_of (output);
-      tree taken = compute (ncx_from_bits (
-          TREE_TYPE (name), ncx_word_tree (m_words, output_index)));
+      tree taken = compute (
+          fold_convert (TREE_TYPE (name), take (output, output_index)));
       gimple *copy = gimple_build_assign (NULL_TREE, taken);
       gimple_set_bb (copy, m_block);
       gimple_assign_set_lhs (copy, create_new_def_for (name, copy, nullptr));
@@ -269,19 +140,241 @@ replayer::add_bypass (int number)
   hide_from_debugger (slice);
 }
 
+class replayer : bypasser
+{
+public:
+  replayer (const ncx_guesses *guesses, std::vector<basic_block> &blocks,
+            location_t location)
+      : bypasser (blocks, location, sizeof (ncx_guess_state)),
+        m_guesses (guesses),
+        m_words (ncx_stack_words ("ncx_values", 8 * NCX_MAX_SLICE_VALUES))
+  {
+  }
+  void insert (const ncx_ghost_function &ghost);
+
+private:
+  tree state (size_t member) const;
+  void require_guessing (basic_block otherwise);
+  void add_entry ();
+  void add_step (const ncx_ghost_function &ghost);
+  void add_bypass (int number);
+
+  const ncx_guesses *m_guesses;
+  tree m_words, m_floor = NULL_TREE;
+};
+
+tree
+replayer::state (size_t member) const
+{
+  return ncx_word_tree (m_state, member / 8);
+}
+
+void
+replayer::require_guessing (basic_block otherwise)
+{
+  if (m_floor)
+    require (EQ_EXPR, m_floor, build_zero_cst (TREE_TYPE (m_floor)),
+             otherwise);
+}
+
+void
+replayer::add_entry ()
+{
+  auto *loop = static_cast<class loop *> (m_guesses->level->native);
+  m_block = split_edge (m_guesses->is_block ? edge_into (m_guesses->entry)
+                                            : loop_preheader_edge (loop));
+  if (m_guesses->is_light)
+    {
+      m_floor = compute (ncx_runtime_decl (NCX_RT_GUESS_FLOOR));
+      light_loops.emplace_back (loop, m_floor);
+      require_guessing (split_edge (single_succ_edge (m_block)));
+    }
+  store (state (offsetof (ncx_guess_state, is_open)), integer_zero_node);
+  store (state (offsetof (ncx_guess_state, was_entered)), integer_one_node);
+}
+
+void
+replayer::add_step (const ncx_ghost_function &ghost)
+{
+  edge start = edge_into (m_guesses->entry);
+  basic_block rest = start->dest;
+  m_block = split_edge (start);
+  require_guessing (rest);
+  tree left = compute (build2 (MINUS_EXPR, long_integer_type_node,
+                               state (offsetof (ncx_guess_state, countdown)),
+                               build_one_cst (long_integer_type_node)));
+  store (state (offsetof (ncx_guess_state, countdown)), left);
+  require (LT_EXPR, left, build_zero_cst (TREE_TYPE (left)), rest);
+
+  tree slots = ncx_stack_words ("ncx_args", ghost.size);
+  for (const auto &[value, offset] : ghost.arguments)
+    store (ncx_slot_tree (ncx_take_address (slots), offset,
+                          ncx_type_tree (value->type)),
+           source_of (value));
+  tree plan = ncx_static_bytes ("ncx_plan", &m_guesses->plan,
+                                sizeof m_guesses->plan);
+  add (gimple_build_call (
+      ncx_runtime_decl (NCX_RT_GUESS_ADVANCE), 6,
+      compute (ncx_take_address (m_state)), ncx_take_address (plan),
+      ncx_take_address (ghost.decl), ncx_take_address (slots),
+      ncx_generic_file (m_location), ncx_generic_line (m_location)));
+}
+
+void
+replayer::add_bypass (int number)
+{
+  const ncx_guessed_slice *slice = m_guesses->slices.at[number];
+  basic_block after = edge_after (slice)->dest;
+  m_block = split_edge (edge_before (slice));
+  basic_block plain = split_edge (single_succ_edge (m_block));
+  require_guessing (plain);
+  require_nonzero (state (offsetof (ncx_guess_state, is_open)), plain);
+
+  NCX_FOR_EACH (input, slice->inputs)
+    store (ncx_word_tree (m_words, input_index),
+           ncx_to_bits (name_of (input)));
+  require_nonzero (build_call_expr (ncx_runtime_decl (NCX_RT_GUESS_TAKE), 3,
+                                    ncx_take_address (m_state),
+                                    build_int_cst (integer_type_node, number),
+                                    ncx_take_address (m_words)),
+                   plain);
+  skip (slice, after, [this] (const ncx_value *output, int place) {
+    return ncx_from_bits (TREE_TYPE (name_of (output)),
+                          ncx_word_tree (m_words, place));
+  });
+}
+
 void
 replayer::insert (const ncx_ghost_function &ghost)
 {
+  add_entry ();
   add_step (ghost);
-  for (int i = 0; i < m_guesses->slices.count; i++)
-    add_bypass (i);
+  NCX_FOR_EACH (slice, m_guesses->slices)
+    if (!slice->why_left)
+      add_bypass (slice_index);
+}
+
+class dispatcher : bypasser
+{
+public:
+  dispatcher (const ncx_stretch_function &code,
+              std::vector<basic_block> &blocks, location_t location)
+      : bypasser (blocks, location, sizeof (ncx_stretch_state)), m_code (code),
+        m_frame (ncx_stack_words ("ncx_frame", code.frame_size))
+  {
+  }
+  void insert (const ncx_stretch_plan *stretch);
+
+private:
+  tree slot (const ncx_value *value) const;
+  tree describe (const ncx_stretch_plan *stretch) const;
+  void add_bypass (const ncx_unit *unit, int number, tree description);
+
+  const ncx_stretch_function &m_code;
+  tree m_frame;
+};
+
+tree
+dispatcher::slot (const ncx_value *value) const
+{
+  return ncx_slot_tree (ncx_take_address (m_frame), m_code.offsets.at (value),
+                        ncx_type_tree (value->type));
+}
+
+tree
+dispatcher::describe (const ncx_stretch_plan *stretch) const
+{
+  ncx_stretch head
+      = { stretch->units.count, ncx_place_read (m_location).line };
+  std::string bytes (reinterpret_cast<const char *> (&head), sizeof head);
+  NCX_FOR_EACH (unit, stretch->units)
+    {
+      ncx_macrotask shape = unit->shape;
+      shape.line = unit->code.place.line;
+      bytes.append (reinterpret_cast<const char *> (&shape), sizeof shape);
+    }
+  return ncx_static_bytes ("ncx_stretch", bytes.data (), bytes.size ());
+}
+
+void
+dispatcher::add_bypass (const ncx_unit *unit, int number, tree description)
+{
+  basic_block before = split_edge (edge_into (unit->code.start.block));
+  m_block = split_edge (edge_into (unit->code.end.block));
+  basic_block after = single_succ (m_block);
+  NCX_FOR_EACH (output, unit->code.outputs)
+    if (m_code.passed.count (output))
+      store (slot (output), name_of (output));
+  if (unit->shape.flags & NCX_MACROTASK_LEFT)
+    return;
+
+  m_block = before;
+  basic_block plain = split_edge (single_succ_edge (m_block));
+  require (NE_EXPR, compute (ncx_word_tree (m_frame, 0)),
+           build_int_cst (long_integer_type_node, NCX_STRETCH_RESTS), plain);
+  require_nonzero (build_call_expr (ncx_runtime_decl (NCX_RT_STRETCH_TAKE), 6,
+                                    ncx_take_address (m_state),
+                                    ncx_take_address (description),
+                                    ncx_take_address (m_code.decl),
+                                    ncx_take_address (m_frame),
+                                    build_int_cst (integer_type_node, number),
+                                    ncx_generic_file (m_location)),
+                   plain);
+  skip (&unit->code, after,
+        [this] (const ncx_value *output, int) { return slot (output); });
+}
+
+void
+dispatcher::insert (const ncx_stretch_plan *stretch)
+{
+  m_block = split_edge (edge_into (stretch->units.at[0]->code.start.block));
+  for (size_t word = 0; word < sizeof (ncx_frame) / 8; word++)
+    store (ncx_word_tree (m_frame, word), integer_zero_node);
+  for (const ncx_value *input : m_code.inputs)
+    store (slot (input), source_of (input));
+  tree description = describe (stretch);
+  NCX_FOR_EACH (unit, stretch->units)
+    add_bypass (unit, unit_index, description);
 }
 
 } // namespace
 
 void
 ncx_replay_insert (const ncx_guesses *guesses, const ncx_ghost_function &ghost,
-                   const std::vector<basic_block> &blocks, location_t location)
+                   std::vector<basic_block> &blocks, location_t location)
 {
   replayer (guesses, blocks, location).insert (ghost);
+}
+
+void
+ncx_replay_insert (const ncx_stretch_plan *stretch,
+                   const ncx_stretch_function &code,
+                   std::vector<basic_block> &blocks, location_t location)
+{
+  dispatcher (code, blocks, location).insert (stretch);
+}
+
+/* Both copies have the tests, and GCC then folds those of each.  */
+
+void
+ncx_replay_unswitch ()
+{
+  profile_probability rarely = profile_probability::very_unlikely ();
+  for (const auto &[loop, floor] : light_loops)
+    {
+      free_dominance_info (CDI_DOMINATORS);
+      calculate_dominance_info (CDI_DOMINATORS);
+      if (!optimize || !can_duplicate_loop_p (loop))
+        continue;
+      mark_virtual_operands_for_renaming (cfun);
+      update_ssa (TODO_update_ssa);
+      initialize_original_copy_tables ();
+      loop_version (loop,
+                    build2 (EQ_EXPR, boolean_type_node, floor,
+                            build_zero_cst (TREE_TYPE (floor))),
+                    nullptr, rarely, rarely.invert (), rarely,
+                    rarely.invert (), true);
+      free_original_copy_tables ();
+    }
+  light_loops.clear ();
 }

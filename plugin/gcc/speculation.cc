@@ -1,11 +1,14 @@
 #include "speculation.h"
 
 #include "../options.h"
+#include "callee-reach.h"
 #include "callees.h"
 #include "regions.h"
 #include "replay.h"
+#include "speculate/cost.h"
+#include "speculate/flow.h"
 #include "speculate/survey.h"
-#include "speculate/tasks.h"
+#include "task-blocks.h"
 
 static bool
 is_kind (const ncx_region &region, ncx_directive_kind kind)
@@ -42,10 +45,15 @@ void
 ncx_speculation_join_latches ()
 {
   for (const ncx_region &region : ncx_regions_find ())
-    if (!region.directive || guesses_in (region))
-      for (class loop *loop : loops_list (cfun, 0))
-        if (region.blocks.count (loop->header))
-          join_latches (loop);
+    {
+      if (is_kind (region, NCX_DIRECTIVE_TASKS))
+        std::for_each (region.calls.begin (), region.calls.end (),
+                       ncx_callee_study);
+      if (!region.directive || guesses_in (region))
+        for (class loop *loop : loops_list (cfun, 0))
+          if (region.blocks.count (loop->header))
+            join_latches (loop);
+    }
 }
 
 /* Put each marker in a block of its own, so that regions are whole blocks.  */
@@ -84,6 +92,9 @@ ncx_speculation_prepare ()
       if (!single_pred_p (exit->dest) && !(exit->flags & EDGE_COMPLEX))
         split_edge (exit);
   isolate_markers ();
+  for (const ncx_region &region : ncx_regions_find ())
+    if (is_kind (region, NCX_DIRECTIVE_TASKS))
+      ncx_tasks_separate (region);
 }
 
 /* On a wrong guess, a store with a subscript could land anywhere.  */
@@ -126,6 +137,16 @@ freedom_of (const ncx_op *op)
                : NCX_CALL_NOWHERE;
   return DECL_IN_SYSTEM_HEADER (callee) ? NCX_CALL_OUTSIDE_SLICES
                                         : NCX_CALL_NOWHERE;
+}
+
+/* Under MPI a function has hooks and regions, which all ranks must run.  */
+
+static ncx_call_reach
+reach_of (const ncx_op *op)
+{
+  return ncx_options.target == NCX_TARGET_MPI
+             ? NCX_REACH_UNKNOWN
+             : ncx_callee_reach (static_cast<const gcall *> (op->native));
 }
 
 static void
@@ -173,7 +194,8 @@ private:
   bool is_marked (const ncx_loop *loop) const;
   ncx_guesses *choose (ncx_block *entry, const ncx_region *tasks);
   void bar_nested_regions (ncx_guesses *guesses) const;
-  void adopt (const ncx_guesses *guesses, location_t location);
+  bool is_flattened (const ncx_region &region) const;
+  void serve (const ncx_guesses *guesses, const bool *blocks);
   const ncx_guesses *speculate (ncx_decision *decision,
                                 const ncx_class *found);
   void visit (ncx_loop *loop);
@@ -184,6 +206,7 @@ private:
   std::vector<ncx_region> m_regions = ncx_regions_find ();
   std::vector<basic_block> m_blocks; /* By their order in the model.  */
   std::vector<std::pair<const ncx_guesses *, location_t>> m_adopted;
+  std::vector<const ncx_tasks *> m_tasks;
 };
 
 speculator::speculator (ncx_reader &reader, ncx_decisions &decisions)
@@ -225,16 +248,33 @@ speculator::is_marked (const ncx_loop *loop) const
   return false;
 }
 
-/* They may mean something other than their text, or talk to other ranks.  */
+bool
+has_marker (basic_block block)
+{
+  gimple *last = last_nondebug_stmt (block);
+  return last
+         && (ncx_directive_begun_by (last) || ncx_directive_ended_by (last));
+}
+
+/* They may mean something other than their text, or talk to other ranks.  The
+   tasks of a block in a block are the outer one's too, but each marker must
+   run if its partner does.  */
 
 void
 speculator::bar_nested_regions (ncx_guesses *guesses) const
 {
   basic_block entry = m_blocks[guesses->entry->order];
   NCX_FOR_EACH (block, m_function->blocks)
-    guesses->bars[block_index] = block->loop->summands.count > 0;
+    {
+      guesses->bars[block_index]
+          = block->loop->summands.count > 0
+            || (guesses->is_distributed && guesses->heads_nest[block_index])
+            || (block->loop == guesses->level
+                && has_marker (m_blocks[block_index]));
+    }
   for (const ncx_region &region : m_regions)
-    if (region.directive && !region.blocks.count (entry))
+    if (region.directive && !region.blocks.count (entry)
+        && !(guesses->is_block && is_kind (region, NCX_DIRECTIVE_TASKS)))
       for (size_t i = 0; i < m_blocks.size (); i++)
         guesses->bars[i] |= region.blocks.count (m_blocks[i])
                             || m_blocks[i] == gimple_bb (region.begin);
@@ -247,8 +287,8 @@ ends (basic_block block, const ncx_region &region)
   return last && ncx_directive_ended_by (last) == region.directive;
 }
 
-/* Under MPI an access may fetch from another rank, so all ranks must make it.
-   A sanitizer must see every real one.  */
+/* The runtime can ask AddressSanitizer about an access, but not the others,
+   which must see every real one.  */
 
 ncx_guesses *
 speculator::choose (ncx_block *entry, const ncx_region *tasks)
@@ -259,12 +299,20 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
   guesses->level = entry->loop;
   guesses->is_block = tasks;
   guesses->freedom_of = freedom_of;
-  guesses->forbids_merging = tasks || flag_sanitize;
+  guesses->reach_of = reach_of;
+  guesses->is_distributed = ncx_options.target == NCX_TARGET_MPI;
+  guesses->is_sanitized = flag_sanitize != 0;
   guesses->forbids_memory
-      = ncx_options.target == NCX_TARGET_MPI || flag_sanitize;
-  guesses->covers
-      = static_cast<bool *> (ncx_arena_allocate (m_blocks.size ()));
-  guesses->bars = static_cast<bool *> (ncx_arena_allocate (m_blocks.size ()));
+      = flag_sanitize
+        & (SANITIZE_THREAD | SANITIZE_HWADDRESS | SANITIZE_KERNEL_ADDRESS);
+  for (bool **set : { &guesses->covers, &guesses->bars, &guesses->heads_nest })
+    *set = static_cast<bool *> (ncx_arena_allocate (m_blocks.size ()));
+  NCX_FOR_EACH (decision, m_decisions.all)
+    guesses->heads_nest[decision->loop->header->order]
+        = decision->description || decision->sweep || decision->follower
+          || (decision->tiling
+              && (guesses->is_distributed
+                  || ncx_tiling_is_parallel (decision->tiling)));
   NCX_FOR_EACH (block, m_function->blocks)
     {
       basic_block native = m_blocks[block_index];
@@ -278,37 +326,22 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
   return guesses;
 }
 
-/* The region's loops are served.  Under MPI those in slices must not be
-   nests, which all ranks would have to start together.  */
+/* Take the blame from the loops in BLOCKS, and from the cheap ones around.  */
 
 void
-speculator::adopt (const ncx_guesses *guesses, location_t location)
+speculator::serve (const ncx_guesses *guesses, const bool *blocks)
 {
-  m_adopted.emplace_back (guesses, location);
   NCX_FOR_EACH (decision, m_decisions.all)
     {
       int order = decision->loop->header->order;
-      if (guesses->covers[order] && !guesses->bars[order])
+      if (guesses->covers[order] && !guesses->bars[order]
+          && (blocks[order]
+              || ncx_loop_cost (m_function, decision->loop) < NCX_LEAST_COST))
         decision->stays_sequential = false;
     }
-  NCX_FOR_EACH (slice, guesses->slices)
-    NCX_FOR_EACH (decision, m_decisions.all)
-      {
-        if (decision->loop == guesses->level
-            || slice->blocks[decision->loop->header->order])
-          decision->tiling = nullptr;
-        if (decision->loop == guesses->level || !decision->plan
-            || !slice->blocks[decision->loop->header->order])
-          continue;
-        if (!(decision->description || decision->sweep)
-            || ncx_options.target != NCX_TARGET_MPI)
-          continue;
-        decision->description = nullptr;
-        decision->sweep = nullptr;
-        ncx_plan_refuse (decision->plan, "it is computed ahead as a whole",
-                         nullptr, nullptr, nullptr);
-      }
 }
+
+/* A loop that cannot gain still guesses under NCX_MIN_WORK=0.  */
 
 const ncx_guesses *
 speculator::speculate (ncx_decision *decision, const ncx_class *found)
@@ -319,13 +352,17 @@ speculator::speculate (ncx_decision *decision, const ncx_class *found)
     return nullptr;
   bool was_blamed = decision->stays_sequential;
   bool is_chain = 4 * found->fixed_delay > 3 * found->cost;
-  const ncx_guesses *guesses
-      = is_chain ? nullptr : choose (loop->header, nullptr);
+  ncx_guesses *guesses = choose (loop->header, nullptr);
   decision->stays_sequential = false;
-  if (guesses && guesses->slices.count)
+  guesses->is_light |= is_chain;
+  ncx_guesses_plan (guesses, found);
+  if (guesses->slices.count)
+    m_adopted.emplace_back (guesses, loop->place.native);
+  if (guesses->slices.count && !guesses->is_light)
     {
+      decision->tiling = nullptr;
       decision->guessed_slices = guesses->slices.count;
-      adopt (guesses, loop->place.native);
+      serve (guesses, guesses->covers);
       return guesses;
     }
   if (was_blamed)
@@ -359,21 +396,18 @@ speculator::visit (ncx_loop *loop)
     visit (child);
 }
 
-/* A task that was inlined goes by the call that the block's author wrote.  */
+/* Are the tasks of REGION those of a block around it?  */
 
-void
-place_at_call (ncx_guessed_slice *slice, const gimple *inside,
-               const gimple *marker)
+bool
+speculator::is_flattened (const ncx_region &region) const
 {
-  std::set<tree> around;
-  for (tree scope = gimple_block (marker); scope && TREE_CODE (scope) == BLOCK;
-       scope = BLOCK_SUPERCONTEXT (scope))
-    around.insert (scope);
-  for (tree scope = inside ? gimple_block (inside) : NULL_TREE;
-       scope && TREE_CODE (scope) == BLOCK && !around.count (scope);
-       scope = BLOCK_SUPERCONTEXT (scope))
-    if (inlined_function_outer_scope_p (scope))
-      slice->place = ncx_place_read (BLOCK_SOURCE_LOCATION (scope));
+  basic_block begin = gimple_bb (region.begin);
+  for (const ncx_region &outer : m_regions)
+    if (&outer != &region && is_kind (outer, NCX_DIRECTIVE_TASKS)
+        && outer.blocks.count (begin) && !outer.is_jumped_into ()
+        && gimple_bb (outer.begin)->loop_father == begin->loop_father)
+      return true;
+  return false;
 }
 
 void
@@ -383,33 +417,21 @@ speculator::split_into_tasks (const ncx_region &region)
   basic_block first = single_succ (gimple_bb (region.begin));
   auto at = std::find (m_blocks.begin (), m_blocks.end (), first);
   ncx_block *entry = m_function->blocks.at[at - m_blocks.begin ()];
-  if (is_in_nest (entry->loop))
+  if (is_in_nest (entry->loop) || is_flattened (region))
     return;
 
-  const ncx_guesses *guesses = choose (entry, &region);
-  NCX_FOR_EACH (slice, guesses->slices)
-    {
-      const auto &[block, op] = slice->start;
-      place_at_call (
-          slice,
-          op < block->ops.count
-              ? static_cast<gimple *> (block->ops.at[op]->native)
-              : last_nondebug_stmt (m_blocks[block->successors.at[0]->order]),
-          region.begin);
-    }
+  ncx_guesses *guesses = choose (entry, &region);
   ncx_tasks *tasks = ncx_tasks_derive (guesses, ncx_place_read (location));
-  ncx_tasks_record (current_function_name (), tasks);
-  if (ncx_options.report)
-    NCX_FOR_EACH (task, tasks->all)
-      inform (task->slice->place.native, "%s", ncx_task_summary (task));
-  if (tasks->obstacle && !ncx_options.quiet)
-    warning_at (location, 0, "the block%'s tasks run one after another: %s",
-                tasks->obstacle);
-  if (!tasks->obstacle)
-    adopt (guesses, location);
+  ncx_tasks_announce (tasks, region, m_blocks);
+  NCX_FOR_EACH (task, tasks->all)
+    if (!task->why_left && !tasks->obstacle)
+      serve (guesses, task->code->blocks);
+  if (tasks->uses_ghost)
+    m_adopted.emplace_back (guesses, location);
+  m_tasks.push_back (tasks);
 }
 
-/* Ghosts are made first, from statements that nothing has moved.  */
+/* New functions are made first, from statements that nothing has moved.  */
 
 void
 speculator::run ()
@@ -427,9 +449,19 @@ speculator::run ()
   std::vector<ncx_ghost_function> ghosts;
   for (const auto &[guesses, location] : m_adopted)
     ghosts.push_back (ncx_ghost_build (guesses, location));
+  std::vector<ncx_stretch_function> codes;
+  for (const ncx_tasks *tasks : m_tasks)
+    NCX_FOR_EACH (stretch, tasks->stretches.all)
+      codes.push_back (
+          ncx_stretch_build (tasks->guesses, stretch, tasks->place.native));
+
   for (size_t i = 0; i < ghosts.size (); i++)
     ncx_replay_insert (m_adopted[i].first, ghosts[i], m_blocks,
                        m_adopted[i].second);
+  auto code = codes.begin ();
+  for (const ncx_tasks *tasks : m_tasks)
+    NCX_FOR_EACH (stretch, tasks->stretches.all)
+      ncx_replay_insert (stretch, *code++, m_blocks, tasks->place.native);
 }
 
 } // namespace

@@ -7,7 +7,8 @@
 #include "transform/select.h"
 
 /* GCC would take `while (a) if (b) c;' for two nested loops, since it has two
-   back edges.  This must come before loops are first normalised.  */
+   back edges.  This must come before loops are first normalised, and before
+ any function is rewritten, since it also studies what tasks call.  */
 void ncx_speculation_join_latches ();
 
 /* Give the current function the blocks that slices start and end at.  It comes

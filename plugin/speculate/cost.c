@@ -67,3 +67,15 @@ ncx_op_cost (const struct ncx_op *op, const struct ncx_loop *level)
     cost *= likely_trips (loop);
   return cost < MOST ? cost : MOST;
 }
+
+int64_t
+ncx_loop_cost (const struct ncx_function *function,
+               const struct ncx_loop *loop)
+{
+  int64_t cost = 0;
+  NCX_FOR_EACH (block, function->blocks)
+    if (ncx_loop_contains (loop, block->loop))
+      NCX_FOR_EACH (op, block->ops)
+        cost += ncx_op_cost (op, loop->parent);
+  return cost;
+}

@@ -1,5 +1,7 @@
 #include "speculate/library.h"
 
+#include "analysis/simplify.h"
+
 #include <string.h>
 
 /* Is OP a call of one of NAMES, which has a space before and after each?  */
@@ -34,12 +36,47 @@ ncx_op_is_input (const struct ncx_op *op)
          || (op->code == NCX_OP_UNSUPPORTED && strstr (op->text, "volatile"));
 }
 
+static bool
+calls_output (const struct ncx_op *op)
+{
+  return calls (op, " putc fputc putchar puts fputs fwrite printf fprintf"
+                    " fflush ");
+}
+
 bool
 ncx_op_is_stream_call (const struct ncx_op *op)
 {
-  return calls_input (op)
-         || calls (op, " putc fputc putchar puts fputs fwrite printf fprintf"
-                       " fflush write ungetc ");
+  return calls_input (op) || calls_output (op) || calls (op, " write ungetc ");
+}
+
+static bool
+is_standard_stream (const struct ncx_value *pointer)
+{
+  const struct ncx_op *load = ncx_value_defined_by (pointer, NCX_OP_LOAD);
+  const struct ncx_object *object = load ? load->operands.at[0]->object : NULL;
+  return object && object->name
+         && (strcmp (object->name, "stdout") == 0
+             || strcmp (object->name, "stderr") == 0);
+}
+
+bool
+ncx_op_only_prints (const struct ncx_op *op)
+{
+  NCX_FOR_EACH (operand, op->operands)
+    {
+      const struct ncx_object *object = ncx_address_anchor (operand)->object;
+      if (operand->type.kind == NCX_TYPE_POINTER
+          && !(object && object->is_read_only)
+          && !is_standard_stream (operand))
+        return false;
+    }
+  return calls_output (op) && !op->effects.count;
+}
+
+bool
+ncx_value_is_word (const struct ncx_value *value)
+{
+  return value->type.kind != NCX_TYPE_OTHER && value->type.size <= 8;
 }
 
 enum ncx_imitation
@@ -48,7 +85,7 @@ ncx_op_imitation (const struct ncx_op *op)
   static const struct
   {
     const char *names;
-    int operands;
+    int operands; /* If negative, at least that many.  */
   } known[] = {
     [NCX_IMITATE_MEMMOVE] = { " memcpy memmove ", 3 },
     [NCX_IMITATE_MEMSET] = { " memset ", 3 },
@@ -57,16 +94,35 @@ ncx_op_imitation (const struct ncx_op *op)
     [NCX_IMITATE_GETCHAR] = { " getchar ", 0 },
     [NCX_IMITATE_FGETS] = { " fgets ", 3 },
     [NCX_IMITATE_FREAD] = { " fread ", 4 },
+    [NCX_IMITATE_GETLINE] = { " getline ", 3 },
+    [NCX_IMITATE_GETDELIM] = { " getdelim __getdelim ", 4 },
+    [NCX_IMITATE_READ] = { " read ", 3 },
+    [NCX_IMITATE_SCANF] = { " scanf ", -1 },
+    [NCX_IMITATE_FSCANF] = { " fscanf ", -2 },
+    [NCX_IMITATE_SSCANF] = { " sscanf ", -2 },
+    [NCX_IMITATE_STRTOL] = { " strtol strtoll ", 3 },
+    [NCX_IMITATE_STRTOUL] = { " strtoul strtoull ", 3 },
+    [NCX_IMITATE_STRTOD] = { " strtod ", 2 },
+    [NCX_IMITATE_ATOL] = { " atoi atol atoll ", 1 },
+    [NCX_IMITATE_ATOF] = { " atof ", 1 },
+    [NCX_IMITATE_STRCHR] = { " strchr ", 2 },
+    [NCX_IMITATE_STRCSPN] = { " strcspn ", 2 },
+    [NCX_IMITATE_STRCMP] = { " strcmp ", 2 },
+    [NCX_IMITATE_STRNCMP] = { " strncmp ", 3 },
+    [NCX_IMITATE_MEMCMP] = { " memcmp ", 3 },
   };
   if (op->code == NCX_OP_BULK && !op->is_call)
     return op->operands.count == 2 ? NCX_IMITATE_MEMMOVE : NCX_IMITATE_MEMSET;
   NCX_FOR_EACH (operand, op->operands)
-    if (!ncx_type_is_discrete (operand->type))
+    if (!ncx_value_is_word (operand) || operand_index == NCX_MAX_SLICE_VALUES)
       return NCX_IMITATE_NOTHING;
-  if (op->result && !ncx_type_is_discrete (op->result->type))
+  if (op->result && !ncx_value_is_word (op->result))
     return NCX_IMITATE_NOTHING;
-  for (int i = NCX_IMITATE_MEMMOVE; i <= NCX_IMITATE_FREAD; i++)
-    if (op->operands.count == known[i].operands && calls (op, known[i].names))
+  for (int i = NCX_IMITATE_MEMMOVE; i <= NCX_IMITATE_MEMCMP; i++)
+    if ((op->operands.count == known[i].operands
+         || (known[i].operands < 0
+             && op->operands.count >= -known[i].operands))
+        && calls (op, known[i].names))
       return i;
   return NCX_IMITATE_NOTHING;
 }

@@ -2,32 +2,22 @@
 
 #include "analysis/simplify.h"
 #include "speculate/cost.h"
+#include "speculate/flow.h"
 #include "speculate/library.h"
 
 #include <string.h>
 
 enum
 {
-  LEAST_COST = 200, /* About 100 ns.  */
   MAX_BLOCKS = 4000
 };
-
-#define FOR_EACH_COVERED(block, guesses)                                      \
-  NCX_FOR_EACH (block, (guesses)->function->blocks)                           \
-    if ((guesses)->covers[(block)->order])
-
-static bool
-is_word (struct ncx_type type)
-{
-  return type.kind != NCX_TYPE_OTHER && type.size <= 8;
-}
 
 bool
 ncx_access_is_word (const struct ncx_op *op)
 {
   const struct ncx_value *value
       = op->code == NCX_OP_LOAD ? op->result : op->operands.at[1];
-  return is_word (value->type) && !op->effects.at[0]->is_bit_field
+  return ncx_value_is_word (value) && !op->effects.at[0]->is_bit_field
          && value->type.size == op->effects.at[0]->size;
 }
 
@@ -45,21 +35,25 @@ is_out_of_reach (const struct ncx_object *object,
          && (!anchor->definition || anchor->definition->code >= NCX_OP_LOAD);
 }
 
-static bool
-may_overwrite (const struct ncx_guesses *guesses, const struct ncx_op *writer,
-               const struct ncx_op *load)
+bool
+ncx_op_may_overwrite (const struct ncx_guesses *guesses,
+                      const struct ncx_op *first, const struct ncx_op *second)
 {
-  const struct ncx_value *read = ncx_address_anchor (load->operands.at[0]);
-  NCX_FOR_EACH (effect, writer->effects)
-    {
-      const struct ncx_value *written
-          = ncx_address_anchor (writer->operands.at[effect->operand]);
-      if (effect->is_write && !is_out_of_reach (read->object, written)
-          && !is_out_of_reach (written->object, read)
-          && guesses->function->alias_sets_conflict (
-              effect->alias_set, load->effects.at[0]->alias_set))
-        return true;
-    }
+  NCX_FOR_EACH (write, first->effects)
+    NCX_FOR_EACH (other, second->effects)
+      {
+        if (!write->is_write)
+          break;
+        const struct ncx_value *a
+            = ncx_address_anchor (first->operands.at[write->operand]);
+        const struct ncx_value *b
+            = ncx_address_anchor (second->operands.at[other->operand]);
+        if (!is_out_of_reach (a->object, b) && !is_out_of_reach (b->object, a)
+            && !(b->object && b->object->is_read_only)
+            && guesses->function->alias_sets_conflict (write->alias_set,
+                                                       other->alias_set))
+          return true;
+      }
   return false;
 }
 
@@ -69,28 +63,48 @@ ncx_load_is_stable (const struct ncx_guesses *guesses,
 {
   const struct ncx_object *object
       = ncx_address_anchor (load->operands.at[0])->object;
+  if (guesses->is_sanitized)
+    return false;
   if (object && object->is_read_only)
     return true;
   if (guesses->has_unseen_effect)
     return false;
   NCX_FOR_EACH (writer, guesses->writers)
-    if (may_overwrite (guesses, writer, load))
+    if (ncx_op_may_overwrite (guesses, writer, load))
       return false;
   return true;
+}
+
+bool
+ncx_block_reaches (const struct ncx_guesses *guesses,
+                   const struct ncx_block *from, const struct ncx_block *goal)
+{
+  bool *seen = ncx_arena_allocate ((size_t)guesses->function->blocks.count);
+  NCX_VECTOR (const struct ncx_block *) open = { 0 };
+  NCX_PUSH (open, from);
+  NCX_FOR_EACH (block, open)
+    if (guesses->covers[block->order] && !seen[block->order])
+      {
+        seen[block->order] = true;
+        NCX_FOR_EACH (to, block->successors)
+          NCX_PUSH (open, to);
+      }
+  return seen[goal->order];
 }
 
 static void
 find_writers (struct ncx_guesses *guesses)
 {
-  FOR_EACH_COVERED (block, guesses)
-  NCX_FOR_EACH (op, block->ops)
-    {
-      guesses->has_unseen_effect
-          |= op->code == NCX_OP_CALL || op->code == NCX_OP_UNSUPPORTED
-             || op->code == NCX_OP_ALLOCATE || op->code == NCX_OP_RELEASE;
-      if (ncx_op_writes (op))
-        NCX_PUSH (guesses->writers, op);
-    }
+  NCX_FOR_EACH_COVERED (block, guesses)
+    NCX_FOR_EACH (op, block->ops)
+      {
+        guesses->has_unseen_effect
+            |= (op->code == NCX_OP_CALL && !ncx_op_only_prints (op))
+               || op->code == NCX_OP_UNSUPPORTED || op->code == NCX_OP_ALLOCATE
+               || op->code == NCX_OP_RELEASE;
+        if (ncx_op_writes (op))
+          NCX_PUSH (guesses->writers, op);
+      }
 }
 
 static bool
@@ -113,31 +127,6 @@ may_be_in_slice (const struct ncx_guesses *guesses, const struct ncx_op *op)
     }
 }
 
-/* Give MARK to all that is computed from a value that has it.  */
-
-static void
-spread_mark (const struct ncx_guesses *guesses, int mark)
-{
-  for (bool grew = true; grew;)
-    {
-      grew = false;
-      FOR_EACH_COVERED (block, guesses)
-      for (int i = block == guesses->entry ? 0 : -block->phis.count;
-           i < block->ops.count; i++)
-        {
-          struct ncx_op *op
-              = i < 0 ? block->phis.at[-i - 1] : block->ops.at[i];
-          NCX_FOR_EACH (operand, op->operands)
-            if (op->result && op->result->mark != mark
-                && operand->mark == mark)
-              {
-                op->result->mark = mark;
-                grew = true;
-              }
-        }
-    }
-}
-
 static bool
 is_costly_call (const struct ncx_op *op)
 {
@@ -150,15 +139,15 @@ static int
 mark_late (const struct ncx_guesses *guesses)
 {
   int costly = ncx_mark_new (), late = ncx_mark_new ();
-  FOR_EACH_COVERED (block, guesses)
-  NCX_FOR_EACH (op, block->ops)
-    if (op->result && (block->loop != guesses->level || is_costly_call (op)))
-      op->result->mark = costly;
-  spread_mark (guesses, costly);
+  NCX_FOR_EACH_COVERED (block, guesses)
+    NCX_FOR_EACH (op, block->ops)
+      if (op->result && (block->loop != guesses->level || is_costly_call (op)))
+        op->result->mark = costly;
+  ncx_mark_spread (guesses, costly, NCX_FLOW_VALUES);
   NCX_FOR_EACH (phi, guesses->entry->phis)
     if (phi->operands.at[phi->operands.count - 1]->mark == costly)
       phi->result->mark = late;
-  spread_mark (guesses, late);
+  ncx_mark_spread (guesses, late, NCX_FLOW_VALUES);
   return late;
 }
 
@@ -167,6 +156,7 @@ struct growth
 {
   const struct ncx_guesses *guesses;
   int late;
+  const struct ncx_point *limit; /* When fusing tasks, what is left out.  */
   struct ncx_guessed_slice now, best;
   bool is_due; /* Has taken in something costly since BEST.  */
 };
@@ -209,12 +199,31 @@ is_risky (const struct growth *growth, const struct ncx_op *op)
   return false;
 }
 
+/* A sanitizer's marks of scope are not operations, and must not be skipped. */
+
+static bool
+may_extend (const struct growth *growth, const struct ncx_op *op)
+{
+  const struct ncx_guesses *guesses = growth->guesses;
+  if (!growth->best.end.block)
+    return true;
+  return !guesses->is_sanitized && !guesses->forbids_memory
+         && (guesses->is_block ? growth->limit != NULL
+                               : !is_risky (growth, op));
+}
+
+static bool
+is_at_limit (const struct growth *growth, const struct ncx_block *block,
+             int op)
+{
+  return growth->limit && growth->limit->block == block
+         && growth->limit->op == op;
+}
+
 static bool
 take_op (struct growth *growth, struct ncx_op *op)
 {
-  if (!may_be_in_slice (growth->guesses, op)
-      || (growth->best.end.block
-          && (growth->guesses->forbids_merging || is_risky (growth, op))))
+  if (!may_be_in_slice (growth->guesses, op) || !may_extend (growth, op))
     return false;
   NCX_PUSH (growth->now.ops, op);
   growth->now.cost += ncx_op_cost (op, growth->guesses->level);
@@ -251,20 +260,21 @@ take_block (struct growth *growth, struct ncx_block *block, int first,
     keep_as_best (growth, block, 0);
   for (int i = first; i < block->ops.count; i++)
     {
-      if (!take_op (growth, block->ops.at[i]))
+      if (is_at_limit (growth, block, i)
+          || !take_op (growth, block->ops.at[i]))
         return false;
       growth->is_due |= is_costly_call (block->ops.at[i]);
       if (is_neck && growth->is_due)
         keep_as_best (growth, block, i + 1);
     }
-  return true;
+  return !is_at_limit (growth, block, block->ops.count);
 }
 
 static bool
 take_loop (struct growth *growth, const struct ncx_loop *loop)
 {
   NCX_FOR_EACH (phi, loop->header->phis)
-    if (growth->best.end.block && is_risky (growth, phi))
+    if (!may_extend (growth, phi))
       return false;
   NCX_FOR_EACH (block, growth->guesses->function->blocks)
     if (ncx_loop_contains (loop, block->loop)
@@ -306,9 +316,11 @@ next_block (const struct growth *growth, bool *is_neck)
 /* The longest good slice from START; its end is null if there is none.  */
 
 static struct ncx_guessed_slice
-grow (const struct ncx_guesses *guesses, int late, struct ncx_point start)
+grow (const struct ncx_guesses *guesses, struct ncx_point start,
+      const struct ncx_point *limit)
 {
-  struct growth growth = { guesses, late, .now.start = start };
+  struct growth growth
+      = { guesses, mark_late (guesses), limit, .now.start = start };
   growth.now.blocks = ncx_arena_allocate (block_count (guesses));
   bool is_neck, goes_on = take_block (&growth, start.block, start.op, true);
   for (struct ncx_block *next;
@@ -336,9 +348,9 @@ find_inputs (struct ncx_guessed_slice *slice, int inside)
         }
 }
 
-static bool
-slice_has (const struct ncx_guessed_slice *slice,
-           const struct ncx_block *block, int op)
+bool
+ncx_slice_includes (const struct ncx_guessed_slice *slice,
+                    const struct ncx_block *block, int op)
 {
   return slice->blocks[block->order]
          && (block != slice->start.block || op >= slice->start.op)
@@ -351,10 +363,8 @@ find_outputs (const struct ncx_guesses *guesses,
 {
   NCX_FOR_EACH (block, guesses->function->blocks)
     for (int i = -block->phis.count; i < block->ops.count; i++)
-      if (!slice_has (slice, block, i))
-        NCX_FOR_EACH (
-            operand,
-            (i < 0 ? block->phis.at[-i - 1] : block->ops.at[i])->operands)
+      if (!ncx_slice_includes (slice, block, i))
+        NCX_FOR_EACH (operand, ncx_block_op (block, i)->operands)
           if (operand->mark == inside && operand->native)
             {
               operand->mark = 0;
@@ -366,19 +376,18 @@ static bool
 are_words (struct ncx_value *const *values, int count)
 {
   for (int i = 0; i < count; i++)
-    if (!is_word (values[i]->type))
+    if (!ncx_value_is_word (values[i]))
       return false;
   return count <= NCX_MAX_SLICE_VALUES;
 }
 
-static int
-mark_results (const struct ncx_guessed_slice *slice)
+void
+ncx_slice_connect (const struct ncx_guesses *guesses,
+                   struct ncx_guessed_slice *slice)
 {
-  int mark = ncx_mark_new ();
-  NCX_FOR_EACH (op, slice->ops)
-    if (op->result)
-      op->result->mark = mark;
-  return mark;
+  int inside = ncx_slice_mark_results (slice);
+  find_inputs (slice, inside);
+  find_outputs (guesses, slice, inside);
 }
 
 static void
@@ -392,23 +401,21 @@ note_effects (const struct ncx_guesses *guesses,
       slice->is_floating
           |= op->is_call
              || (op->result && !ncx_type_is_discrete (op->result->type));
-      slice->stores |= ncx_op_writes (op);
-      slice->logs_loads
-          |= op->code == NCX_OP_BULK
-             || (op->code == NCX_OP_LOAD && !ncx_load_is_stable (guesses, op));
+      slice->touches_memory |= op->effects.count > 0;
+      if (op->effects.count
+          && !(op->code == NCX_OP_LOAD && ncx_load_is_stable (guesses, op)))
+        slice->logging += ncx_op_cost (op, guesses->level);
     }
 }
 
 static bool
 complete (const struct ncx_guesses *guesses, struct ncx_guessed_slice *slice)
 {
-  int inside = mark_results (slice);
   struct ncx_point start = slice->start;
   slice->place = start.op < start.block->ops.count
                      ? start.block->ops.at[start.op]->place
                      : start.block->successors.at[0]->loop->place;
-  find_inputs (slice, inside);
-  find_outputs (guesses, slice, inside);
+  ncx_slice_connect (guesses, slice);
   note_effects (guesses, slice);
   return are_words (slice->inputs.at, slice->inputs.count)
          && are_words (slice->outputs.at, slice->outputs.count);
@@ -419,7 +426,7 @@ can_start (const struct ncx_guesses *guesses, struct ncx_point point)
 {
   const struct ncx_block *block = point.block;
   NCX_FOR_EACH (slice, guesses->slices)
-    if (slice_has (slice, block, point.op))
+    if (ncx_slice_includes (slice, block, point.op))
       return false;
   if (point.op < block->ops.count)
     return is_costly_call (block->ops.at[point.op]);
@@ -429,44 +436,151 @@ can_start (const struct ncx_guesses *guesses, struct ncx_point point)
 }
 
 static void
-try_slice (struct ncx_guesses *guesses, struct ncx_point start)
+choose_loops_and_calls (struct ncx_guesses *guesses, int64_t least_cost)
 {
-  struct ncx_guessed_slice *slice = NCX_NEW (struct ncx_guessed_slice);
-  *slice = grow (guesses, mark_late (guesses), start);
-  if (slice->end.block && slice->cost >= LEAST_COST
-      && complete (guesses, slice))
-    NCX_PUSH (guesses->slices, slice);
+  NCX_FOR_EACH_COVERED (block, guesses)
+    for (int i = 0; block->loop == guesses->level && i <= block->ops.count;
+         i++)
+      {
+        struct ncx_point start = { block, i };
+        if (guesses->slices.count == NCX_MAX_SLICES
+            || !can_start (guesses, start))
+          continue;
+        struct ncx_guessed_slice *slice = NCX_NEW (struct ncx_guessed_slice);
+        *slice = grow (guesses, start, NULL);
+        if (slice->end.block && slice->cost >= least_cost
+            && complete (guesses, slice))
+          NCX_PUSH (guesses->slices, slice);
+      }
+}
+
+/* The assignments that BLOCK starts with.  A statement is over when it has
+   defined one of the source's values.  */
+
+static struct ncx_guessed_slice
+grow_assignments (const struct ncx_guesses *guesses, struct ncx_block *block)
+{
+  struct growth growth = { guesses, .now.start = { block, 0 } };
+  growth.now.blocks = ncx_arena_allocate (block_count (guesses));
+  if (take_phis (&growth, block))
+    NCX_FOR_EACH (op, block->ops)
+      {
+        if (!may_be_in_slice (guesses, op))
+          break;
+        NCX_PUSH (growth.now.ops, op);
+        growth.now.cost += ncx_op_cost (op, guesses->level);
+        if (op->result && op->result->native)
+          keep_as_best (&growth, block, op_index + 1);
+      }
+  return growth.best;
 }
 
 static void
-find_needs (const struct ncx_guesses *guesses)
+choose_assignments (struct ncx_guesses *guesses, int64_t least_cost)
 {
-  NCX_FOR_EACH (earlier, guesses->slices)
+  struct ncx_guessed_slice *best = NCX_NEW (struct ncx_guessed_slice);
+  if (guesses->slices.count || guesses->is_sanitized
+      || guesses->forbids_memory)
+    return;
+  NCX_FOR_EACH_COVERED (block, guesses)
+    if (block->loop == guesses->level)
+      {
+        struct ncx_guessed_slice slice = grow_assignments (guesses, block);
+        if (slice.cost > best->cost && complete (guesses, &slice))
+          *best = slice;
+      }
+  if (best->cost >= least_cost)
+    NCX_PUSH (guesses->slices, best);
+}
+
+/* Does each slice from FROM up to END that needs one of SET need all of SET
+   that comes before it?  If ALWAYS, each must need one.  */
+
+static bool
+all_wait_for (const struct ncx_guesses *guesses, unsigned set, int from,
+              int end, bool always)
+{
+  for (int i = from; i < end; i++)
     {
-      int mark = mark_results (earlier);
-      spread_mark (guesses, mark);
-      NCX_FOR_EACH (later, guesses->slices)
-        {
-          bool needs = earlier->stores && later->logs_loads;
-          NCX_FOR_EACH (input, later->inputs)
-            needs |= input->mark == mark;
-          if (needs && later_index > earlier_index)
-            later->needs |= 1u << earlier_index;
-        }
+      const struct ncx_guessed_slice *slice = guesses->slices.at[i];
+      NCX_FOR_EACH (member, guesses->slices)
+        if (member_index < i && set >> member_index & 1
+            && (always || slice->needs & set)
+            && !(slice->needs >> member_index & 1)
+            && ncx_block_reaches (guesses, member->end.block,
+                                  slice->start.block))
+          return false;
     }
+  return true;
+}
+
+/* The slices from FIRST up to END as one, or NULL.  Neither guessing nor more
+   threads help a task that needs the data of the one before, so they are
+   fused if that delays no other.  */
+
+static struct ncx_guessed_slice *
+fuse (const struct ncx_guesses *guesses, int first, int end)
+{
+  struct ncx_guessed_slice **all = guesses->slices.at;
+  unsigned set = (1u << end) - (1u << first);
+  for (int i = first; i < end; i++)
+    if (all[i]->needs & ~(set | all[first]->needs)
+        || ncx_slice_has_nest (guesses, all[i]))
+      return NULL;
+  if (!all_wait_for (guesses, set, first + 1, end, true)
+      || !all_wait_for (guesses, set, end, guesses->slices.count, false))
+    return NULL;
+
+  struct ncx_guessed_slice *fused = NCX_NEW (struct ncx_guessed_slice);
+  *fused = grow (guesses, all[first]->start,
+                 end < guesses->slices.count ? &all[end]->start
+                                             : &(struct ncx_point){ NULL, 0 });
+  NCX_FOR_EACH (slice, guesses->slices)
+    if (!fused->end.block
+        || ncx_slice_includes (fused, slice->start.block, slice->start.op)
+               != (set >> slice_index & 1))
+      return NULL;
+  fused->fused = end - first - 1;
+  return complete (guesses, fused) ? fused : NULL;
+}
+
+static void
+fuse_tasks (struct ncx_guesses *guesses)
+{
+  for (int first = 0; first < guesses->slices.count; first++)
+    for (int end = guesses->slices.count; end > first + 1; end--)
+      {
+        struct ncx_guessed_slice *fused = fuse (guesses, first, end);
+        if (!fused)
+          continue;
+        struct ncx_guessed_slice **all = guesses->slices.at;
+        all[first] = fused;
+        memmove (all + first + 1, all + end,
+                 (guesses->slices.count - end) * sizeof *all);
+        guesses->slices.count -= fused->fused;
+        ncx_guesses_find_needs (guesses);
+        break;
+      }
 }
 
 void
 ncx_guesses_choose (struct ncx_guesses *guesses)
 {
   NCX_FOR_EACH (block, guesses->function->blocks)
-    if (block->has_abnormal_edge || block_index > MAX_BLOCKS)
-      return;
+    guesses->is_unfit |= block->has_abnormal_edge || block_index > MAX_BLOCKS;
+  if (guesses->is_unfit)
+    return;
   find_writers (guesses);
-  FOR_EACH_COVERED (block, guesses)
-  for (int i = 0; block->loop == guesses->level && i <= block->ops.count; i++)
-    if (guesses->slices.count < NCX_MAX_SLICES
-        && can_start (guesses, (struct ncx_point){ block, i }))
-      try_slice (guesses, (struct ncx_point){ block, i });
-  find_needs (guesses);
+  choose_loops_and_calls (guesses, NCX_LEAST_COST);
+  if (!guesses->is_block)
+    choose_assignments (guesses, NCX_LEAST_COST);
+  if (!guesses->is_block && !guesses->slices.count)
+    {
+      guesses->is_light = true;
+      choose_loops_and_calls (guesses, 1);
+      choose_assignments (guesses, 1);
+    }
+  ncx_guesses_find_needs (guesses);
+  if (guesses->is_block)
+    fuse_tasks (guesses);
 }

@@ -6,10 +6,16 @@
 #define NCX_SPECULATE_SLICES_H
 
 #include "model/model.h"
+#include "ncx-guess-abi.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+enum
+{
+  NCX_LEAST_COST = 200 /* Operations, or about 100 ns.  */
+};
 
 /* Just before operation number OP of BLOCK, and after its phis.  */
 struct ncx_point
@@ -18,8 +24,8 @@ struct ncx_point
   int op;
 };
 
-/* It starts before a call or at the end of a loop's preheader, and ends after
-   a call or at the start of a block.  */
+/* It starts before a call, at the start of a block or at the end of a loop's
+   preheader, and ends after a statement or at the start of a block.  */
 struct ncx_guessed_slice
 {
   struct ncx_point start, end;
@@ -29,8 +35,13 @@ struct ncx_guessed_slice
   NCX_VECTOR (struct ncx_value *) outputs;
   struct ncx_place place;
   int64_t cost;
-  bool is_floating, stores, logs_loads;
+  int64_t logging; /* How many accesses it logs.  */
+  bool is_floating, touches_memory;
   unsigned needs; /* A bit for each earlier slice whose results it uses.  */
+  int fused;      /* How many others were merged into it.  */
+  /* In a block, why only the user's code runs it, or NULL.  */
+  const char *why_left;
+  bool is_in_stretch;
 };
 
 /* Where a ghost may make a call that is a function of its operands.  */
@@ -41,24 +52,71 @@ enum ncx_call_freedom
   NCX_CALL_ANYWHERE
 };
 
+/* What a function of the same file does to memory beside its own.  */
+enum ncx_call_reach
+{
+  NCX_REACH_NOTHING,
+  NCX_REACH_READS_ARGUMENTS,  /* The objects that they point into.  */
+  NCX_REACH_WRITES_ARGUMENTS, /* And reads them.  */
+  NCX_REACH_READS_ALL = 4,    /* May be added to those.  */
+  NCX_REACH_UNKNOWN = 8
+};
+
 struct ncx_guesses
 {
   const struct ncx_function *function;
   struct ncx_loop *level;  /* The loop, or the one around the block.  */
   struct ncx_block *entry; /* Its header, or the block's first.  */
   bool is_block;
-  bool *covers, *bars;  /* By order: in the region; unfit for a slice.  */
-  bool forbids_memory;  /* Slices may neither load nor store.  */
-  bool forbids_merging; /* A slice is one loop or one call.  */
+  /* By order: in the region; unfit for a slice; the header of a nest.  */
+  bool *covers, *bars, *heads_nest;
+  bool forbids_memory; /* Slices may neither load nor store.  */
+  bool is_sanitized;   /* Every access is logged, so as to be checked.  */
+  bool is_distributed; /* All ranks must start a nest together.  */
   enum ncx_call_freedom (*freedom_of) (const struct ncx_op *call);
+  enum ncx_call_reach (*reach_of) (const struct ncx_op *call);
 
   /* Filled in by ncx_guesses_choose.  */
   NCX_VECTOR (struct ncx_guessed_slice *) slices;
   NCX_VECTOR (struct ncx_op *) writers;
   bool has_unseen_effect;
+  bool is_unfit; /* The function is too large, or has abnormal edges.  */
+  bool is_light; /* It cannot gain, and guesses only for tests.  */
+
+  /* Filled in by flow.h.  */
+  struct ncx_guess_plan plan;
+  NCX_VECTOR (struct ncx_op *) open_branches; /* Those that slices decide.  */
 };
 
+#define NCX_FOR_EACH_COVERED(block, guesses)                                  \
+  NCX_FOR_EACH (block, (guesses)->function->blocks)                           \
+    if ((guesses)->covers[(block)->order])
+
+/* The phis of BLOCK have the negative numbers.  */
+static inline struct ncx_op *
+ncx_block_op (const struct ncx_block *block, int number)
+{
+  return number < 0 ? block->phis.at[-number - 1] : block->ops.at[number];
+}
+
 void ncx_guesses_choose (struct ncx_guesses *guesses);
+
+bool ncx_slice_includes (const struct ncx_guessed_slice *slice,
+                         const struct ncx_block *block, int op);
+
+/* Find the inputs and outputs of SLICE, from its operations and borders.  */
+void ncx_slice_connect (const struct ncx_guesses *guesses,
+                        struct ncx_guessed_slice *slice);
+
+/* Is there a way from FROM to GOAL within the region?  */
+bool ncx_block_reaches (const struct ncx_guesses *guesses,
+                        const struct ncx_block *from,
+                        const struct ncx_block *goal);
+
+/* Might FIRST write memory that SECOND accesses?  */
+bool ncx_op_may_overwrite (const struct ncx_guesses *guesses,
+                           const struct ncx_op *first,
+                           const struct ncx_op *second);
 
 /* Is it sure that nothing in the region changes what LOAD reads?  */
 bool ncx_load_is_stable (const struct ncx_guesses *guesses,

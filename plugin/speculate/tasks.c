@@ -1,199 +1,255 @@
 #include "speculate/tasks.h"
 
-#include "transform/report-json.h"
+#include "speculate/flow.h"
+
+enum
+{
+  LOGGING_COST = 30 /* Operations that pay for one logged access.  */
+};
 
 static bool
-reaches (const struct ncx_guesses *guesses, const struct ncx_block *from,
-         const struct ncx_block *goal)
+overlap (const struct ncx_guessed_slice *a, const struct ncx_guessed_slice *b)
 {
-  bool *seen = ncx_arena_allocate ((size_t)guesses->function->blocks.count);
-  NCX_VECTOR (const struct ncx_block *) open = { 0 };
-  NCX_PUSH (open, from);
-  NCX_FOR_EACH (block, open)
-    if (guesses->covers[block->order] && !seen[block->order])
-      {
-        seen[block->order] = true;
-        NCX_FOR_EACH (to, block->successors)
-          NCX_PUSH (open, to);
-      }
-  return seen[goal->order];
+  NCX_FOR_EACH (op, a->ops)
+    if (op->code != NCX_OP_PHI
+        && ncx_slice_includes (b, op->block, ncx_op_position (op)))
+      return true;
+  return false;
+}
+
+static bool
+is_in_stretch (const struct ncx_stretch_plan *stretch,
+               const struct ncx_guessed_slice *slice)
+{
+  NCX_FOR_EACH (unit, stretch->units)
+    if (overlap (slice, &unit->code))
+      return true;
+  return false;
+}
+
+/* Ghosts can overlap a stretch with the tasks around it, and log nothing if
+   its tasks only compute.  */
+
+static bool
+is_better_guessed (const struct ncx_guesses *guesses,
+                   const struct ncx_stretch_plan *stretch)
+{
+  bool has_others = false;
+  NCX_FOR_EACH (slice, guesses->slices)
+    has_others |= !is_in_stretch (stretch, slice) && !slice->why_left;
+  NCX_FOR_EACH (unit, stretch->units)
+    {
+      bool is_served = !(unit->shape.flags & NCX_MACROTASK_COSTLY);
+      NCX_FOR_EACH (slice, guesses->slices)
+        is_served |= !slice->logging && overlap (slice, &unit->code);
+      if (!is_served)
+        return false;
+    }
+  return has_others;
+}
+
+static const char *
+why_not_guessed (const struct ncx_guesses *guesses,
+                 const struct ncx_guessed_slice *slice)
+{
+  if (ncx_slice_has_nest (guesses, slice))
+    return "its own loops run in parallel";
+  return slice->cost < LOGGING_COST * slice->logging
+             ? "logging its accesses would cost more than it gains"
+             : NULL;
 }
 
 static void
-find_guards (const struct ncx_guesses *guesses, struct ncx_task *task)
+choose_stretches (struct ncx_tasks *tasks, struct ncx_guesses *guesses)
 {
-  const struct ncx_block *goal = task->slice->start.block;
-  NCX_FOR_EACH (block, guesses->function->blocks)
+  struct ncx_stretches found = ncx_stretches_find (guesses);
+  NCX_FOR_EACH (slice, guesses->slices)
+    slice->why_left = why_not_guessed (guesses, slice);
+  NCX_FOR_EACH (stretch, found.all)
+    if (!is_better_guessed (guesses, stretch))
+      NCX_PUSH (tasks->stretches.all, stretch);
+  NCX_FOR_EACH (stretch, tasks->stretches.all)
+    NCX_FOR_EACH (slice, guesses->slices)
+      if (is_in_stretch (stretch, slice))
+        {
+          slice->why_left = "it runs in place";
+          slice->is_in_stretch = true;
+        }
+}
+
+static bool
+has_guessed_pair (const struct ncx_guesses *guesses)
+{
+  NCX_FOR_EACH (earlier, guesses->slices)
+    NCX_FOR_EACH (later, guesses->slices)
+      if (later_index > earlier_index && !earlier->why_left && !later->why_left
+          && !(later->needs & 1u << earlier_index)
+          && ncx_block_reaches (guesses, earlier->end.block,
+                                later->start.block))
+        return true;
+  return false;
+}
+
+static struct ncx_task *
+add_task (struct ncx_tasks *tasks, struct ncx_task task)
+{
+  struct ncx_task *added = NCX_NEW (struct ncx_task);
+  *added = task;
+  NCX_PUSH (tasks->all, added);
+  added->number = tasks->all.count;
+  return added;
+}
+
+static void
+add_units_at (struct ncx_tasks *tasks, const struct ncx_block *block)
+{
+  NCX_FOR_EACH (stretch, tasks->stretches.all)
+    NCX_FOR_EACH (unit, stretch->units)
+      if (unit->code.start.block == block
+          && unit->shape.flags & NCX_MACROTASK_COSTLY)
+        add_task (
+            tasks,
+            (struct ncx_task){
+                .code = &unit->code,
+                .stretch = stretch,
+                .unit = unit_index,
+                .why_left = !(unit->shape.flags & NCX_MACROTASK_LEFT) ? NULL
+                            : ncx_slice_has_nest (tasks->guesses, &unit->code)
+                                ? "its own loops run in parallel"
+                                : "it prints, or has a directive" });
+}
+
+static void
+list_tasks (struct ncx_tasks *tasks)
+{
+  NCX_FOR_EACH_COVERED (block, tasks->guesses)
     {
-      const struct ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH);
-      if (!branch || !guesses->covers[block->order]
-          || block->loop != guesses->level)
+      add_units_at (tasks, block);
+      NCX_FOR_EACH (slice, tasks->guesses->slices)
+        if (slice->start.block == block && !slice->is_in_stretch)
+          add_task (tasks,
+                    (struct ncx_task){ .code = slice,
+                                       .why_left
+                                       = slice->why_left || tasks->uses_ghost
+                                             ? slice->why_left
+                                             : "no other can run beside it" });
+    }
+}
+
+static bool
+needs_through_slices (const struct ncx_guesses *guesses,
+                      const struct ncx_task *task,
+                      const struct ncx_task *other)
+{
+  NCX_FOR_EACH (later, guesses->slices)
+    NCX_FOR_EACH (earlier, guesses->slices)
+      if (later->needs >> earlier_index & 1 && overlap (later, task->code)
+          && overlap (earlier, other->code))
+        return true;
+  return false;
+}
+
+/* A stretch starts only when the user's code has come to it.  */
+
+static void
+find_needs (const struct ncx_tasks *tasks, struct ncx_task *task)
+{
+  const struct ncx_guesses *guesses = tasks->guesses;
+  for (int i = 0; i < task->number - 1; i++)
+    {
+      const struct ncx_task *other = tasks->all.at[i];
+      if (!task->stretch || task->stretch != other->stretch)
+        {
+          if (task->stretch ? ncx_block_reaches (
+                  guesses, other->code->end.block, task->code->start.block)
+                            : needs_through_slices (guesses, task, other))
+            NCX_PUSH (task->needs, other);
+        }
+      else if (ncx_unit_waits_for (task->stretch, task->unit, NCX_WAITS_SURELY)
+                   >> other->unit
+               & 1)
+        NCX_PUSH (task->needs, other);
+      else if (ncx_unit_waits_for (task->stretch, task->unit,
+                                   NCX_WAITS_POSSIBLY)
+                   >> other->unit
+               & 1)
+        NCX_PUSH (task->may_need, other);
+    }
+}
+
+static bool
+is_open_join (const struct ncx_guesses *guesses, const struct ncx_block *join)
+{
+  NCX_FOR_EACH (branch, guesses->open_branches)
+    NCX_FOR_EACH (from, join->predecessors)
+      if (ncx_block_reaches (guesses, branch->block->successors.at[0], from)
+          != ncx_block_reaches (guesses, branch->block->successors.at[1],
+                                from))
+        return true;
+  return false;
+}
+
+/* The ghost passes through each way to the join, and has a job for each.  */
+
+static void
+find_copies (const struct ncx_guesses *guesses, struct ncx_task *task)
+{
+  NCX_FOR_EACH_COVERED (join, guesses)
+    {
+      if (join->loop != guesses->level || !join->phis.count
+          || join->predecessors.count < 2 || !is_open_join (guesses, join))
         continue;
-      bool truth = reaches (guesses, block->successors.at[0], goal);
-      if (truth == reaches (guesses, block->successors.at[1], goal))
-        continue;
-      struct ncx_guard_of_task *guard = NCX_NEW (struct ncx_guard_of_task);
-      *guard = (struct ncx_guard_of_task){ branch, truth };
-      NCX_PUSH (task->guards, guard);
+      int mark = ncx_mark_new ();
+      NCX_FOR_EACH (phi, join->phis)
+        phi->result->mark = mark;
+      ncx_mark_spread (guesses, mark, NCX_FLOW_VALUES);
+      NCX_FOR_EACH (input, task->code->inputs)
+        if (input->mark == mark)
+          {
+            task->join = join;
+            task->copies = join->predecessors.count;
+          }
     }
 }
 
 static const char *
-obstacle_in (const struct ncx_guesses *guesses)
+obstacle_in (const struct ncx_tasks *tasks)
 {
-  if (guesses->slices.count < 2)
-    return "fewer than two of its loops and calls are costly, and safe to run "
-           "ahead";
-  NCX_FOR_EACH (earlier, guesses->slices)
-    NCX_FOR_EACH (later, guesses->slices)
-      if (later_index > earlier_index && !(later->needs & 1u << earlier_index)
-          && reaches (guesses, earlier->end.block, later->start.block))
-        return NULL;
+  int unserved = 0;
+  NCX_FOR_EACH (stretch, tasks->stretches.all)
+    if (ncx_stretch_has_pair (stretch, NCX_WAITS_LIKELY))
+      return NULL;
+  if (tasks->uses_ghost)
+    return NULL;
+  NCX_FOR_EACH (task, tasks->all)
+    if (!ncx_slice_has_nest (tasks->guesses, task->code))
+      unserved += 1 + task->code->fused;
+  if (unserved < 2)
+    return "fewer than two of its sequential loops and calls are costly, and "
+           "safe to run ahead";
+  NCX_FOR_EACH (task, tasks->all)
+    if (task->number > 1 && !task->stretch && !task->needs.count)
+      return "a branch or a call separates them, and they move too much "
+             "memory to run on a guess";
   return "each may need the results of those before it";
 }
 
 struct ncx_tasks *
-ncx_tasks_derive (const struct ncx_guesses *guesses, struct ncx_place place)
+ncx_tasks_derive (struct ncx_guesses *guesses, struct ncx_place place)
 {
   struct ncx_tasks *tasks = NCX_NEW (struct ncx_tasks);
+  tasks->guesses = guesses;
   tasks->place = place;
-  tasks->obstacle = obstacle_in (guesses);
-  NCX_FOR_EACH (slice, guesses->slices)
-    {
-      struct ncx_task *task = NCX_NEW (struct ncx_task);
-      *task = (struct ncx_task){ .number = slice_index + 1, .slice = slice };
-      find_guards (guesses, task);
-      NCX_PUSH (tasks->all, task);
-    }
-  return tasks;
-}
-
-static const char *
-join (const char *text, const char *word, const char *term)
-{
-  return text ? ncx_arena_format ("%s %s %s", text, word, term) : term;
-}
-
-static const char *
-start_condition (const struct ncx_task *task)
-{
-  const char *text = NULL;
-  for (int i = 0; i < task->number; i++)
-    if (task->slice->needs & 1u << i)
-      text = join (text, "and", ncx_arena_format ("task %d has ended", i + 1));
-  return text ? text : "true";
-}
-
-/* The confirm condition if CONFIRMS, else its negation: the stop condition. */
-
-static const char *
-control_condition (const struct ncx_task *task, bool confirms)
-{
-  const char *text = NULL;
-  NCX_FOR_EACH (guard, task->guards)
-    text = join (
-        text, confirms ? "and" : "or",
-        ncx_arena_format ("the test at %d:%d is %s", guard->branch->place.line,
-                          guard->branch->place.column,
-                          guard->truth == confirms ? "true" : "false"));
-  return text ? text : confirms ? "true" : "false";
-}
-
-const char *
-ncx_task_summary (const struct ncx_task *task)
-{
-  return ncx_arena_format ("task %d: start: %s; confirm: %s; stop: %s",
-                           task->number, start_condition (task),
-                           control_condition (task, true),
-                           control_condition (task, false));
-}
-
-static json_t *
-task_json (const struct ncx_task *task)
-{
-  json_t *needs = json_array (), *guards = json_array ();
-  for (int i = 0; i < task->number; i++)
-    if (task->slice->needs & 1u << i)
-      json_array_append_new (needs, json_integer (i + 1));
-  NCX_FOR_EACH (guard, task->guards)
-    {
-      json_t *test = ncx_place_json (&guard->branch->place);
-      json_object_set_new (test, "truth", json_boolean (guard->truth));
-      json_array_append_new (guards, test);
-    }
-  json_t *json = ncx_place_json (&task->slice->place);
-  json_object_update_new (
-      json, json_pack ("{s:i, s:o, s:o, s:s, s:s, s:s}", "number",
-                       task->number, "needs", needs, "guards", guards, "start",
-                       start_condition (task), "confirm",
-                       control_condition (task, true), "stop",
-                       control_condition (task, false)));
-  return json;
-}
-
-void
-ncx_tasks_record (const char *function, const struct ncx_tasks *tasks)
-{
-  json_t *block = ncx_place_json (&tasks->place), *list = json_array ();
+  choose_stretches (tasks, guesses);
+  tasks->uses_ghost = has_guessed_pair (guesses);
+  ncx_guesses_plan (guesses, NULL);
+  list_tasks (tasks);
   NCX_FOR_EACH (task, tasks->all)
-    json_array_append_new (list, task_json (task));
-  json_object_update_new (block,
-                          json_pack ("{s:o, s:s?, s:o}", "function",
-                                     ncx_text_json (function), "obstacle",
-                                     tasks->obstacle, "tasks", list));
-  json_array_append_new (ncx_report_section ("blocks", json_array), block);
-}
-
-static int
-number_in (const json_t *object, const char *key)
-{
-  return (int)json_integer_value (json_object_get (object, key));
-}
-
-/* Data edges are solid, and control edges dashed.  */
-
-static void
-draw_task (FILE *out, size_t block, const json_t *task)
-{
-  size_t i;
-  const json_t *each;
-  int number = number_in (task, "number");
-  fprintf (out, "    t%zu_%d [shape=box, label=\"task %d\\nline %d\"];\n",
-           block, number, number, number_in (task, "line"));
-  json_array_foreach (json_object_get (task, "needs"), i, each)
-    fprintf (out, "    t%zu_%d -> t%zu_%d;\n", block,
-             (int)json_integer_value (each), block, number);
-  json_array_foreach (json_object_get (task, "guards"), i, each)
     {
-      int line = number_in (each, "line"), column = number_in (each, "column");
-      fprintf (out,
-               "    b%zu_%d_%d [shape=diamond, label=\"line %d\"];\n"
-               "    b%zu_%d_%d -> t%zu_%d [style=dashed, label=\"%s\"];\n",
-               block, line, column, line, block, line, column, block, number,
-               json_is_true (json_object_get (each, "truth")) ? "true"
-                                                              : "false");
+      find_needs (tasks, task);
+      if (!task->stretch && !task->why_left)
+        find_copies (guesses, task);
     }
-}
-
-bool
-ncx_tasks_draw (const char *path)
-{
-  FILE *out = fopen (path, "w");
-  if (!out)
-    return false;
-  size_t i, j;
-  const json_t *block, *task;
-  fputs ("digraph tasks {\n", out);
-  json_array_foreach (ncx_report_section ("blocks", json_array), i, block)
-    {
-      fprintf (out, "  subgraph cluster_%zu {\n    label=\"%s, line %d\";\n",
-               i, json_string_value (json_object_get (block, "function")),
-               number_in (block, "line"));
-      json_array_foreach (json_object_get (block, "tasks"), j, task)
-        draw_task (out, i, task);
-      fputs ("  }\n", out);
-    }
-  fputs ("}\n", out);
-  bool is_good = !ferror (out);
-  return fclose (out) == 0 && is_good;
+  tasks->obstacle = obstacle_in (tasks);
+  return tasks;
 }

@@ -1,40 +1,49 @@
-/* The slices of a `tasks' block as macrotasks, with their conditions.  */
+/* The costly macrotasks of a `tasks' block: how each runs, and its conditions.
+ */
 
 #ifndef NCX_SPECULATE_TASKS_H
 #define NCX_SPECULATE_TASKS_H
 
-#include "speculate/slices.h"
+#include "speculate/stretch.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* A task is reached only if BRANCH goes one way.  */
-struct ncx_guard_of_task
-{
-  const struct ncx_op *branch;
-  bool truth;
-};
-
 struct ncx_task
 {
   int number; /* From 1.  */
-  const struct ncx_guessed_slice *slice;
-  NCX_VECTOR (struct ncx_guard_of_task *) guards;
+  struct ncx_guessed_slice *code;
+  /* If it is one of a stretch: that, and which of its units.  */
+  const struct ncx_stretch_plan *stretch;
+  int unit;
+  const char *why_left; /* NULL if it may run beside others.  */
+  /* The tasks that it needs, and those that it waits for if they touch the
+     same memory.  */
+  NCX_VECTOR (const struct ncx_task *) needs, may_need;
+  /* If its inputs depend on a branch, it has a copy for each way to JOIN.  */
+  const struct ncx_block *join;
+  int copies;
 };
 
 struct ncx_tasks
 {
+  const struct ncx_guesses *guesses;
   struct ncx_place place;
+  struct ncx_stretches stretches;
   NCX_VECTOR (struct ncx_task *) all;
+  bool uses_ghost;
   const char *obstacle; /* NULL if two tasks can run at once.  */
 };
 
-struct ncx_tasks *ncx_tasks_derive (const struct ncx_guesses *guesses,
+/* Decide which tasks run in place and which on guesses, and finish the plan of
+   GUESSES.  */
+struct ncx_tasks *ncx_tasks_derive (struct ncx_guesses *guesses,
                                     struct ncx_place place);
 
-/* One line with its start, confirm and stop conditions.  */
-const char *ncx_task_summary (const struct ncx_task *task);
+/* One line with the conditions of TASK, or if COPY is not 0 of that copy.  */
+const char *ncx_task_summary (const struct ncx_tasks *tasks,
+                              const struct ncx_task *task, int copy);
 
 /* Keep TASKS, of FUNCTION, for the JSON report and the drawing.  */
 void ncx_tasks_record (const char *function, const struct ncx_tasks *tasks);

@@ -26,6 +26,9 @@ enum ncx_counter
   NCX_COUNT_PLANS,      /* Times that communication was worked out.  */
   NCX_COUNT_KEPT,       /* Slices that were taken from a guess.  */
   NCX_COUNT_DROPPED,    /* Slices whose guess was wrong or missing.  */
+  NCX_COUNT_SECOND,     /* Those kept from the next likeliest guess.  */
+  NCX_COUNT_STOPPED,    /* Tasks stopped, as a branch went the other way.  */
+  NCX_COUNT_TASKS,      /* Costly tasks that ran in place on the pool.  */
   NCX_COUNT_STAGES,     /* Of affine nests, run in tiles.  */
   NCX_COUNT_PIECES,     /* That calls were cut into, to fit NCX_MEMORY.  */
   NCX_COUNT_FILE_READ,  /* Bytes of mapped files let into memory.  */

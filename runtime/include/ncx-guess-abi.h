@@ -28,6 +28,7 @@ extern "C" {
 enum
 {
   NCX_MAX_SLICES = 8,
+  NCX_MAX_BRANCHES = 16,
   NCX_MAX_SLICE_VALUES = 32 /* Inputs, and likewise outputs.  */
 };
 
@@ -45,12 +46,35 @@ struct ncx_guess_shape
   struct ncx_slice_shape slices[NCX_MAX_SLICES];
 };
 
+/* A shape, and what tells the runtime which guesses are worth making.  Sets
+   of slices have a bit for each.  */
+struct ncx_guess_plan
+{
+  struct ncx_guess_shape shape;
+  uint8_t touching; /* The slices that access memory.  */
+
+  /* In a loop.  */
+  uint8_t carried; /* The slices that later trips of their own wait for.  */
+  uint8_t delay;   /* d0 if trips do wait, in 255ths of a trip.  */
+  /* Of the fixed distances between slices: the greatest common divisor, and
+     the least.  Below 2 if they do not help.  */
+  uint8_t lanes, reach;
+
+  /* In a block.  */
+  uint8_t left;    /* The slices that only the user's code runs.  */
+  uint8_t certain; /* Those that no unseen effect can come before.  */
+  uint8_t branch_needs[NCX_MAX_BRANCHES]; /* The slices that decide each.  */
+};
+
 /* One for each region and thread, zero at first.  */
 struct ncx_guess_state
 {
   int64_t countdown, is_open, was_entered;
   struct ncx_window_of_guesses *window;
 };
+
+/* NCX_MIN_WORK.  A loop that cannot gain guesses only if this is 0.  */
+extern int64_t ncx_guess_floor;
 
 struct ncx_ghost;
 typedef void ncx_ghost_code (const void *args, struct ncx_ghost *ghost);
@@ -59,6 +83,12 @@ typedef void ncx_ghost_code (const void *args, struct ncx_ghost *ghost);
 void ncx_guess_step (struct ncx_guess_state *state,
                      const struct ncx_guess_shape *shape, ncx_ghost_code *code,
                      const void *args, const char *file, int line);
+
+/* The same with a plan.  */
+void ncx_guess_advance (struct ncx_guess_state *state,
+                        const struct ncx_guess_plan *plan,
+                        ncx_ghost_code *code, const void *args,
+                        const char *file, int line);
 
 /* If SLICE was run on the inputs in VALUES, make its stores, put its outputs
    in VALUES and return true.  */
@@ -74,6 +104,10 @@ void ncx_ghost_step (struct ncx_ghost *ghost);
 bool ncx_ghost_begin (struct ncx_ghost *ghost, int slice, uint64_t *values);
 void ncx_ghost_end (struct ncx_ghost *ghost, int slice,
                     const uint64_t *values);
+
+/* Which way to go at BRANCH of a block, whose test gave TRUTH.  Branches are
+   numbered in the order of the code.  */
+bool ncx_ghost_branch (struct ncx_ghost *ghost, int branch, bool truth);
 
 /* Memory as the ghost's own stores have left it.  SIZE is 1, 2, 4 or 8.  */
 uint64_t ncx_ghost_load (struct ncx_ghost *ghost, const void *address,
@@ -91,7 +125,23 @@ enum ncx_imitation
   NCX_IMITATE_GETC,
   NCX_IMITATE_GETCHAR,
   NCX_IMITATE_FGETS,
-  NCX_IMITATE_FREAD
+  NCX_IMITATE_FREAD,
+  NCX_IMITATE_GETLINE,
+  NCX_IMITATE_GETDELIM,
+  NCX_IMITATE_READ,
+  NCX_IMITATE_SCANF,
+  NCX_IMITATE_FSCANF,
+  NCX_IMITATE_SSCANF,
+  NCX_IMITATE_STRTOL,
+  NCX_IMITATE_STRTOUL,
+  NCX_IMITATE_STRTOD,
+  NCX_IMITATE_ATOL,
+  NCX_IMITATE_ATOF,
+  NCX_IMITATE_STRCHR,
+  NCX_IMITATE_STRCSPN,
+  NCX_IMITATE_STRCMP,
+  NCX_IMITATE_STRNCMP,
+  NCX_IMITATE_MEMCMP
 };
 
 uint64_t ncx_ghost_imitate (struct ncx_ghost *ghost, int function,

@@ -33,6 +33,12 @@ forget (struct ncx_pending_call *it)
   ncx_plan_cache_let_go (it->entry);
 }
 
+bool
+ncx_pending_has_nests (void)
+{
+  return count > 0;
+}
+
 void
 ncx_pending_flush (void)
 {

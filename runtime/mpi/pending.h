@@ -11,6 +11,9 @@
 
 #include "mpi/batch.h"
 
+/* Not collective.  */
+bool ncx_pending_has_nests (void);
+
 /* Run all that is pending.  Collective.  It does nothing for a caller that is
  * not in step.  */
 void ncx_pending_flush (void);

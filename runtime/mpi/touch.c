@@ -12,6 +12,7 @@
 #include "mpi/watch.h"
 #include "mpi/window.h"
 #include "mpi/world.h"
+#include "speculate/target.h"
 
 void (*ncx_coherence_observer) (struct ncx_window *window, const void *address,
                                 size_t size);
@@ -250,4 +251,29 @@ ncx_coherence_overwrite (void *address, size_t size)
        array = ncx_array_find_next (array, addresses))
     ncx_share_overwritten (array, ncx_array_offsets (array, addresses));
   errno = error;
+}
+
+/* Hooks then send nothing and change nothing that ranks agree on, so one rank
+   may skip those that another makes.  */
+
+bool
+ncx_memory_is_at_hand (void)
+{
+  if (ncx_coherence_observer || !ncx_region_is_spreading ())
+    return !ncx_coherence_observer;
+  if (ncx_pending_has_nests ())
+    return false;
+  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if ((array->is_field && !array->pinned)
+        || ncx_set_meets (&array->stale,
+                          (struct ncx_segment){ 0, array->size }))
+      return false;
+  return true;
+}
+
+void
+ncx_memory_note_write (struct ncx_extent bytes)
+{
+  if (ncx_region_is_spreading ())
+    ncx_watch_write (ncx_addresses (bytes.low, bytes.high));
 }

@@ -1,143 +1,128 @@
+/* Which trips of a loop a ghost computes, and how it gets past the others.  */
+
 #include "speculate/ghost.h"
 
-#include <errno.h>
-#include <fenv.h>
+#include <sched.h>
 #include <string.h>
 
-#include "core/profile.h"
-#include "speculate/shield.h"
+#include "core/environment.h"
+#include "speculate/fork.h"
 
-static void
-copy_words (uint64_t *to, const uint64_t *from, int count)
+enum
 {
-  for (int i = 0; i < count; i++)
-    to[i] = from[i];
-}
+  SPINS = 2000 /* Before a waiting ghost offers its core.  */
+};
 
-uint64_t *
-ncx_ghost_reserve (struct ncx_ghost *ghost, int count)
+static bool
+claim (struct ncx_ghost *ghost)
 {
-  if (ghost->words + NCX_RECORD_WORDS - ghost->free < count)
-    ncx_shield_escape ();
-  ghost->free += count;
-  return ghost->free - count;
+  struct ncx_haunt *haunt = ghost->haunt;
+  ghost->first
+      = ghost->stride
+            ? ghost->first + ghost->stride
+            : atomic_fetch_add (&haunt->claimed[ghost->variant], haunt->chunk);
+  ghost->end = ghost->first + haunt->chunk;
+  return ghost->first < haunt->length
+         && (!haunt->lanes || ghost->first < haunt->lanes);
 }
 
 static bool
-claim_trips (struct ncx_ghost *ghost)
+owns_trip (const struct ncx_ghost *ghost)
 {
-  struct ncx_haunt *haunt = ghost->haunt;
-  ghost->first = atomic_fetch_add (&haunt->claimed, haunt->chunk);
-  ghost->end = ghost->first + haunt->chunk;
-  return ghost->first < haunt->length;
+  int lanes = ghost->haunt->lanes;
+  int place = lanes ? ghost->trip % lanes : ghost->trip;
+  return place >= ghost->first && place < ghost->end;
+}
+
+const struct ncx_record ncx_no_record;
+
+static void
+release_waiters (const struct ncx_ghost *ghost)
+{
+  const struct ncx_haunt *haunt = ghost->haunt;
+  for (unsigned rest = haunt->waits; rest; rest &= rest - 1)
+    {
+      const struct ncx_record *_Atomic *slot
+          = ncx_record_slot (haunt, ghost->trip, __builtin_ctz (rest), 0);
+      if (!*slot)
+        *slot = &ncx_no_record;
+    }
 }
 
 void
 ncx_ghost_step (struct ncx_ghost *ghost)
 {
+  const struct ncx_haunt *haunt = ghost->haunt;
+  if (haunt->waits && owns_trip (ghost))
+    release_waiters (ghost);
   ghost->trip++;
-  if (ghost->trip >= ghost->haunt->length
-      || (ghost->trip == ghost->end && !claim_trips (ghost)))
+  if (ghost->trip >= haunt->length
+      || (!haunt->lanes && ghost->trip == ghost->end && !claim (ghost)))
     ncx_shield_escape ();
 }
 
-/* A task whose data comes from one that was passed over is left to the ghost
-   that has the data.  */
+/* The trip has been claimed, so its owner is at work, and ends the window if
+   it cannot finish.  */
 
-static bool
-claim_slice (struct ncx_ghost *ghost, int slice)
+static const struct ncx_record *
+await_record (const struct ncx_ghost *ghost, int slice)
 {
-  struct ncx_haunt *haunt = ghost->haunt;
-  if (!haunt->shape->is_block)
-    return ghost->trip >= ghost->first || !ghost->habits[slice].is_known;
-  return !(haunt->shape->slices[slice].needs & ghost->passed)
-         && !(atomic_fetch_or (&haunt->claimed, 1 << slice) & 1 << slice);
+  const struct ncx_haunt *haunt = ghost->haunt;
+  const struct ncx_record *record;
+  for (int spins = 0;
+       !(record = *ncx_record_slot (haunt, ghost->trip, slice, 0)); spins++)
+    if (ghost->first >= haunt->length)
+      ncx_shield_escape ();
+    else if (spins > SPINS)
+      sched_yield ();
+  return record;
 }
 
-/* Clear the flags that the user's thread lacks, and say if any were up.  */
-
 static bool
-raised_new_exception (const struct ncx_haunt *haunt)
+pass_over (struct ncx_ghost *ghost, int slice, uint64_t *values)
 {
-  int raised = fetestexcept (FE_ALL_EXCEPT & ~haunt->exceptions);
-  if (raised)
-    feclearexcept (raised);
-  return raised;
+  const struct ncx_haunt *haunt = ghost->haunt;
+  const struct ncx_record *record = haunt->waits & 1u << slice
+                                        ? await_record (ghost, slice)
+                                        : &ncx_no_record;
+  if (record != &ncx_no_record)
+    ncx_record_adopt (ghost, slice, record, values);
+  else if (ghost->habits[slice].is_known)
+    ncx_words_copy (values, ghost->habits[slice].outputs,
+                    haunt->plan.shape.slices[slice].output_count);
+  else
+    return false;
+  return true;
 }
 
 bool
 ncx_ghost_begin (struct ncx_ghost *ghost, int slice, uint64_t *values)
 {
-  const struct ncx_guess_shape *whole = ghost->haunt->shape;
-  const struct ncx_slice_shape *shape = &whole->slices[slice];
-  if (!claim_slice (ghost, slice))
-    {
-      ghost->passed |= 1u << slice;
-      copy_words (values, ghost->habits[slice].outputs, shape->output_count);
-      return false;
-    }
-
-  ghost->slice++;
-  ghost->record = (struct ncx_record *)ncx_ghost_reserve (
-      ghost, (int)(sizeof *ghost->record / 8) + shape->input_count
-                 + shape->output_count);
-  ghost->record->access_count = 0;
-  ghost->record->nanoseconds = whole->is_block ? ncx_clock () : 0;
-  copy_words (ghost->record->words, values, shape->input_count);
-  if (shape->is_floating)
-    raised_new_exception (ghost->haunt);
-  errno = 0;
+  if (ghost->haunt->fork)
+    return ncx_fork_begin (ghost, slice, values);
+  if (!owns_trip (ghost) && pass_over (ghost, slice, values))
+    return false;
+  ncx_record_open (ghost, slice, values);
   return true;
 }
 
-/* A slice that raises a new flag is left for the user's thread to run.  */
+/* Two guesses must stay apart, so neither follows the latest outputs.  */
 
 void
 ncx_ghost_end (struct ncx_ghost *ghost, int slice, const uint64_t *values)
 {
   struct ncx_haunt *haunt = ghost->haunt;
-  const struct ncx_slice_shape *shape = &haunt->shape->slices[slice];
-  struct ncx_record *record = ghost->record;
-  ghost->record = NULL;
-  record->error = errno;
-  if (haunt->shape->is_block)
-    record->nanoseconds = ncx_clock () - record->nanoseconds;
-  copy_words (record->words + shape->input_count, values, shape->output_count);
-  copy_words (ghost->habits[slice].outputs, values, shape->output_count);
+  const struct ncx_record *record = ncx_record_close (ghost, slice, values);
+  if (haunt->fork)
+    ncx_fork_end (ghost, record);
+  if (haunt->variants == 1 || !ghost->habits[slice].is_known)
+    ncx_words_copy (ghost->habits[slice].outputs, values,
+                    haunt->plan.shape.slices[slice].output_count);
   ghost->habits[slice].is_known = true;
-  if (ghost->trip < ghost->first
-      || (shape->is_floating && raised_new_exception (haunt)))
-    return;
-  atomic_signal_fence (memory_order_release);
-  haunt->records[ghost->trip * haunt->shape->slice_count + slice] = record;
-}
-
-void
-ncx_ghost_clear (struct ncx_ghost *ghost)
-{
-  ghost->free = ghost->words;
-}
-
-/* The stamps start afresh long before they could wrap.  */
-
-static void
-forget_stores (struct ncx_ghost *ghost)
-{
-  if ((ghost->run | ghost->slice) >> 31)
-    {
-      memset (ghost->shadows, 0, sizeof ghost->shadows);
-      ghost->run = ghost->slice = 0;
-    }
-  ghost->run++;
-  ghost->shadow_count = 0;
-  memset (ghost->streams, 0, sizeof ghost->streams);
-}
-
-static void
-run_code (void *data)
-{
-  struct ncx_ghost *ghost = data;
-  ghost->haunt->code (ghost->haunt->args, ghost);
+  if (owns_trip (ghost))
+    atomic_store_explicit (
+        ncx_record_slot (haunt, ghost->trip, slice, ghost->variant), record,
+        memory_order_release);
 }
 
 /* The window ends with the first iteration that GHOST owed and left.  */
@@ -153,23 +138,28 @@ shorten_window (const struct ncx_ghost *ghost)
     continue;
 }
 
-void
-ncx_ghost_run (struct ncx_ghost *ghost, struct ncx_haunt *haunt)
-{
-  bool is_block = haunt->shape->is_block;
-  ghost->haunt = haunt;
-  ghost->trip = is_block ? 0 : -1;
-  ghost->first = 0;
-  if (!is_block && !claim_trips (ghost))
-    return;
+/* A ghost that claimed all trips before another thread got a core would never
+   guess, which hides faults from tests.  So under NCX_MIN_WORK=0 the chunks
+   are dealt out, unless one waits for another.  */
 
-  ghost->passed = 0;
-  ghost->record = NULL;
-  memcpy (ghost->habits, haunt->habits,
-          haunt->shape->slice_count * sizeof *haunt->habits);
-  forget_stores (ghost);
-  if (!ncx_shield_run (run_code, ghost, haunt->timeout, ghost->signal_stack))
-    haunt->timed_out = true;
-  if (!is_block)
-    shorten_window (ghost);
+void
+ncx_ghost_run (struct ncx_ghost *ghost, int number, int count)
+{
+  struct ncx_haunt *haunt = ghost->haunt;
+  int variant = ghost->variant = number % haunt->variants;
+  int peers = (count - variant - 1) / haunt->variants + 1;
+  ghost->stride
+      = ncx_settings.min_work || haunt->waits ? 0 : peers * haunt->chunk;
+  ghost->first = number / haunt->variants * haunt->chunk - ghost->stride;
+  while (claim (ghost))
+    {
+      ghost->trip = -1;
+      memcpy (ghost->habits, haunt->habits[variant],
+              haunt->plan.shape.slice_count * sizeof *ghost->habits);
+      ncx_shelter_allow (&ghost->shelter, haunt->timeout);
+      ncx_ghost_walk (ghost);
+      if (variant > 0)
+        return;
+      shorten_window (ghost);
+    }
 }

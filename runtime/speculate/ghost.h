@@ -6,17 +6,15 @@
 #define NCX_SPECULATE_GHOST_H
 
 #include <stdatomic.h>
-#include <stdio.h>
 
 #include "ncx-guess-abi.h"
+#include "speculate/input.h"
 #include "speculate/shield.h"
 
 enum
 {
-  NCX_SHADOW_BITS = 13,
-  NCX_RECORD_WORDS = 1 << 17,
   NCX_MAX_TRIPS = 2048,
-  NCX_PEEKED_STREAMS = 4
+  NCX_VARIANTS = 2 /* The likeliest guess, and the next.  */
 };
 
 /* A logged access is two words: its address with these above, and its bits. */
@@ -29,10 +27,14 @@ enum
 /* What one run of a slice did.  */
 struct ncx_record
 {
-  int32_t access_count, error;
-  int64_t nanoseconds; /* In a block only.  */
-  uint64_t words[];    /* Inputs, outputs, accesses.  */
+  int32_t access_count;
+  int16_t error, exceptions; /* What it leaves in errno, and newly raises.  */
+  int64_t nanoseconds;       /* In a block only.  */
+  uint64_t words[];          /* Inputs, outputs, accesses.  */
 };
+
+/* Tells those who await a slice that its trip did not reach it.  */
+extern const struct ncx_record ncx_no_record;
 
 /* The outputs that a slice is taken to have when it is passed over.  */
 struct ncx_habit
@@ -44,20 +46,34 @@ struct ncx_habit
 /* What the ghosts of one window share.  */
 struct ncx_haunt
 {
-  const struct ncx_guess_shape *shape;
+  struct ncx_guess_plan plan;
   ncx_ghost_code *code;
   const void *args;
-  int chunk;       /* Iterations in one claim.  */
+  struct ncx_fork *fork; /* Of a block only.  */
   int exceptions;  /* The floating-point flags that are raised already.  */
   int64_t timeout; /* Nanoseconds of one thread's processor time.  */
-  struct ncx_habit habits[NCX_MAX_SLICES];
-  const struct ncx_record **records; /* By iteration, then slice.  */
-  char apart[64];     /* Claims must not disturb the readers of the rest.  */
-  atomic_int claimed; /* Iterations; in a block, slice bits.  */
+
+  int chunk;      /* Iterations, or lanes, in one claim.  */
+  int lanes;      /* If not 0, a claim is of remainders modulo this.  */
+  int variants;   /* How many guesses are tried.  */
+  unsigned waits; /* The slices whose outputs are awaited, not guessed.  */
+  struct ncx_habit habits[NCX_VARIANTS][NCX_MAX_SLICES];
+  const struct ncx_record *_Atomic *records; /* See ncx_record_slot.  */
+
+  char apart[64]; /* Claims must not disturb the readers of the rest.  */
+  atomic_int claimed[NCX_VARIANTS];
   atomic_bool timed_out;
   char also_apart[64];
   atomic_int length; /* Falls when a ghost cannot go on.  */
 };
+
+static inline const struct ncx_record *_Atomic *
+ncx_record_slot (const struct ncx_haunt *haunt, int trip, int slice,
+                 int variant)
+{
+  int place = trip * haunt->plan.shape.slice_count + slice;
+  return &haunt->records[place * haunt->variants + variant];
+}
 
 /* Eight aligned bytes that the ghost has stored to.  */
 struct ncx_shadow
@@ -67,33 +83,77 @@ struct ncx_shadow
   uint8_t stored, stored_in_slice; /* A bit for each byte.  */
 };
 
+/* A pass through a block; see fork.c.  */
+struct ncx_pass
+{
+  struct ncx_job *job; /* To be run on the way, or NULL.  */
+  unsigned flips;      /* The branches to take the less likely way.  */
+  unsigned open;       /* Those met whose tests await a task.  */
+  unsigned waiting;    /* The slices met that have no result yet.  */
+  double chance;       /* Of having come this way.  */
+};
+
 struct ncx_ghost
 {
   struct ncx_haunt *haunt;
-  int trip, first, end;
-  unsigned passed; /* A bit for each slice that it has passed over.  */
+  int trip, first, end, variant;
+  int stride; /* From one of its chunks to the next, or 0 to claim them.  */
   struct ncx_habit habits[NCX_MAX_SLICES];
+  struct ncx_pass pass;
 
   struct ncx_record *record; /* Of the slice that it is in, or NULL.  */
-  uint64_t *free;            /* In WORDS.  */
+  uint64_t *words, *free, *words_end;
+  struct ncx_shadow *shadows;
+  int shadow_bits, shadow_count;
+  bool is_full; /* It ended for lack of words or shadows.  */
   uint32_t run, slice;
-  int shadow_count;
-  struct
-  {
-    FILE *file;
-    const char *next;
-  } streams[NCX_PEEKED_STREAMS];
 
-  struct ncx_shadow shadows[1 << NCX_SHADOW_BITS];
-  uint64_t words[NCX_RECORD_WORDS];
-  char signal_stack[NCX_SHIELD_STACK_BYTES];
+  struct ncx_inputs inputs;
+  struct ncx_shelter shelter;
 };
 
-/* Forget the records that GHOST holds.  */
-void ncx_ghost_clear (struct ncx_ghost *ghost);
+/* Give GHOST its memory, which for a block is ample, or take it back.  */
+void ncx_ghost_init (struct ncx_ghost *ghost, struct ncx_haunt *haunt);
+void ncx_ghost_release (struct ncx_ghost *ghost);
 
-/* Do what is left of HAUNT, under a raised shield.  */
-void ncx_ghost_run (struct ncx_ghost *ghost, struct ncx_haunt *haunt);
+/* Run the code once from its start, in the ghost's shelter.  */
+void ncx_ghost_walk (struct ncx_ghost *ghost);
+
+/* Do what is left of a loop's window, as ghost NUMBER of COUNT.  */
+void ncx_ghost_run (struct ncx_ghost *ghost, int number, int count);
+
+/* Start the record of SLICE, and finish it.  */
+void ncx_record_open (struct ncx_ghost *ghost, int slice,
+                      const uint64_t *inputs);
+const struct ncx_record *ncx_record_close (struct ncx_ghost *ghost, int slice,
+                                           const uint64_t *outputs);
+
+/* Go on as if GHOST had made RECORD, of SLICE.  */
+void ncx_record_adopt (struct ncx_ghost *ghost, int slice,
+                       const struct ncx_record *record, uint64_t *outputs);
+
+static inline const uint64_t *
+ncx_record_accesses (const struct ncx_record *record,
+                     const struct ncx_slice_shape *shape)
+{
+  return record->words + shape->input_count + shape->output_count;
+}
+
+static inline void
+ncx_words_copy (uint64_t *to, const uint64_t *from, int count)
+{
+  for (int i = 0; i < count; i++)
+    to[i] = from[i];
+}
+
+static inline bool
+ncx_words_equal (const uint64_t *a, const uint64_t *b, int count)
+{
+  for (int i = 0; i < count; i++)
+    if (a[i] != b[i])
+      return false;
+  return true;
+}
 
 /* The next COUNT words for records.  The ghost ends if there are none.  */
 uint64_t *ncx_ghost_reserve (struct ncx_ghost *ghost, int count);
@@ -101,5 +161,11 @@ uint64_t *ncx_ghost_reserve (struct ncx_ghost *ghost, int count);
 /* If memory still holds what the COUNT ACCESSES read, make their stores and
    return true.  */
 bool ncx_accesses_replay (const uint64_t *accesses, int count);
+
+/* The two halves of that, in the memory that GHOST sees.  */
+bool ncx_accesses_hold (struct ncx_ghost *ghost, const uint64_t *accesses,
+                        int count);
+void ncx_accesses_adopt (struct ncx_ghost *ghost, const uint64_t *accesses,
+                         int count);
 
 #endif

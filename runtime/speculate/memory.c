@@ -4,10 +4,15 @@
 #include <string.h>
 
 #include "speculate/ghost.h"
-#include "speculate/shield.h"
+#include "speculate/target.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the first byte of a word must be its lowest");
+
+/* Null unless the program has AddressSanitizer.  */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+extern void *__asan_region_is_poisoned (void *start, size_t size)
+    __attribute__ ((weak, visibility ("default")));
 
 static inline uint64_t
 read_bits (const void *address, size_t size)
@@ -50,11 +55,12 @@ static inline struct ncx_shadow *
 find_shadow (struct ncx_ghost *ghost, const void *address)
 {
   uint64_t index = (uintptr_t)address / 8;
-  uint64_t at
-      = index * UINT64_C (0x9e3779b97f4a7c15) >> (64 - NCX_SHADOW_BITS);
+  uint64_t mask = (UINT64_C (1) << ghost->shadow_bits) - 1;
+  uint64_t line = index / 8 * UINT64_C (0x9e3779b97f4a7c15);
+  uint64_t at = ((line >> (64 - ghost->shadow_bits)) + index % 8) & mask;
   while (ghost->shadows[at].run == ghost->run
          && ghost->shadows[at].index != index)
-    at = (at + 1) % (1 << NCX_SHADOW_BITS);
+    at = (at + 9) & mask;
   return &ghost->shadows[at];
 }
 
@@ -113,7 +119,8 @@ make_shadow (struct ncx_ghost *ghost, const void *address)
   struct ncx_shadow *shadow = find_shadow (ghost, address);
   if (shadow->run == ghost->run)
     return shadow;
-  if (++ghost->shadow_count > 1 << (NCX_SHADOW_BITS - 1))
+  ghost->is_full = ++ghost->shadow_count > 1 << (ghost->shadow_bits - 1);
+  if (ghost->is_full)
     ncx_shield_escape ();
   *shadow = (struct ncx_shadow){ .index = (uintptr_t)address / 8,
                                  .run = ghost->run };
@@ -156,18 +163,56 @@ size_in (uint64_t word)
   return word >> NCX_LOG_SIZE_SHIFT & 15;
 }
 
-/* Loads are checked in order, so each is one that the slice would make.  */
+static bool
+is_store (uint64_t word)
+{
+  return word >> NCX_LOG_STORE_SHIFT;
+}
+
+/* Loads are checked in order, so each is one that the slice would make.  An
+   access that AddressSanitizer objects to is left for the user's code to
+   make, where it is reported.  */
 
 bool
 ncx_accesses_replay (const uint64_t *accesses, int count)
 {
   const uint64_t *end = accesses + 2 * (size_t)count;
+  struct ncx_extent written = { 0, 0 };
   for (const uint64_t *at = accesses; at < end; at += 2)
-    if (!(*at >> NCX_LOG_STORE_SHIFT)
-        && read_bits (address_in (*at), size_in (*at)) != at[1])
+    if ((__asan_region_is_poisoned
+         && __asan_region_is_poisoned (address_in (*at), size_in (*at)))
+        || (!is_store (*at)
+            && read_bits (address_in (*at), size_in (*at)) != at[1]))
       return false;
   for (const uint64_t *at = accesses; at < end; at += 2)
-    if (*at >> NCX_LOG_STORE_SHIFT)
-      write_bits (address_in (*at), size_in (*at), at[1]);
+    if (is_store (*at))
+      {
+        uintptr_t low = (uintptr_t)address_in (*at);
+        write_bits (address_in (*at), size_in (*at), at[1]);
+        written = ncx_extent_join (
+            written, (struct ncx_extent){ low, low + size_in (*at) });
+      }
+  if (written.high)
+    ncx_memory_note_write (written);
   return true;
+}
+
+bool
+ncx_accesses_hold (struct ncx_ghost *ghost, const uint64_t *accesses,
+                   int count)
+{
+  for (const uint64_t *at = accesses; count-- > 0; at += 2)
+    if (!is_store (*at)
+        && ncx_ghost_load (ghost, address_in (*at), size_in (*at)) != at[1])
+      return false;
+  return true;
+}
+
+void
+ncx_accesses_adopt (struct ncx_ghost *ghost, const uint64_t *accesses,
+                    int count)
+{
+  for (const uint64_t *at = accesses; count-- > 0; at += 2)
+    if (is_store (*at))
+      ncx_ghost_store (ghost, address_in (*at), size_in (*at), at[1]);
 }

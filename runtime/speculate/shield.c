@@ -4,12 +4,7 @@
 #include "speculate/shield.h"
 
 #include <errno.h>
-#include <fenv.h>
-#include <pthread.h>
-#include <setjmp.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <time.h>
+#include <sched.h>
 #include <unistd.h>
 
 enum
@@ -23,18 +18,20 @@ static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE };
 #define FAULT_COUNT (sizeof faults / sizeof *faults)
 
 static struct sigaction users_actions[FAULT_COUNT];
+static void (*first_handlers[FAULT_COUNT]) (int);
+static sigset_t users_blocked;
 static atomic_bool is_raised;
 static atomic_uint postponed; /* A bit for each signal that somebody sent.  */
 
 /* Reaching it must not allocate, since a handler does.  */
-static _Thread_local sigjmp_buf *volatile way_out
+static _Thread_local struct ncx_shelter *own
     __attribute__ ((tls_model ("initial-exec")));
 
 static _Noreturn void
 leave (int why)
 {
-  sigjmp_buf *target = way_out;
-  way_out = NULL;
+  sigjmp_buf *target = own->way_out;
+  own->way_out = NULL;
   siglongjmp (*target, why);
 }
 
@@ -44,6 +41,18 @@ ncx_shield_escape (void)
   leave (ESCAPED);
 }
 
+static bool
+is_signal_waiting (void)
+{
+  sigset_t waiting;
+  sigpending (&waiting);
+  for (int number = 1; number < NSIG; number++)
+    if (sigismember (&waiting, number) == 1
+        && sigismember (&users_blocked, number) == 0)
+      return true;
+  return postponed != 0;
+}
+
 /* A fault of one of the user's own threads waits, and happens again when the
    user's handlers are back.  */
 
@@ -51,14 +60,21 @@ static void
 handle (int number, siginfo_t *info, void *context)
 {
   (void)context;
+  bool is_in_attempt = own && own->way_out;
   if (info->si_code == SI_TIMER && info->si_value.sival_ptr == &is_raised)
     {
-      if (way_out)
+      if (is_in_attempt && (!own->is_patient || is_signal_waiting ()))
         leave (TIMED_OUT);
+    }
+  else if (info->si_code == SI_QUEUE && own && info->si_value.sival_ptr == own)
+    {
+      own->was_stopped = true;
+      if (is_in_attempt)
+        leave (ESCAPED);
     }
   else if (info->si_code <= 0)
     postponed |= 1u << number;
-  else if (way_out)
+  else if (is_in_attempt)
     leave (ESCAPED);
   else
     while (is_raised)
@@ -78,6 +94,7 @@ ncx_shield_raise (sigset_t *users_mask)
 
   is_raised = true;
   pthread_sigmask (SIG_SETMASK, &others, users_mask);
+  users_blocked = *users_mask;
   for (size_t i = 0; i < FAULT_COUNT; i++)
     sigaction (faults[i], &action, &users_actions[i]);
 }
@@ -112,65 +129,115 @@ admit_faults (void)
   pthread_sigmask (SIG_UNBLOCK, &set, NULL);
 }
 
-static bool
-start_timer (timer_t *timer, int64_t timeout)
+/* The handler's stack is not part of the thread's own, which may be small.  */
+
+bool
+ncx_shelter_enter (struct ncx_shelter *shelter)
 {
   struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
                             .sigev_signo = SIGBUS,
                             .sigev_value.sival_ptr = &is_raised };
-  struct timespec period = { timeout / BILLION, timeout % BILLION };
+  stack_t stack
+      = { .ss_sp = shelter->stack, .ss_size = sizeof shelter->stack };
   event._sigev_un._tid = gettid ();
-  if (timer_create (CLOCK_THREAD_CPUTIME_ID, &event, timer) != 0)
+  shelter->error = errno;
+  if (sigaltstack (&stack, &shelter->users_stack) != 0)
     return false;
-  timer_settime (*timer, 0, &(struct itimerspec){ period, period }, NULL);
+  if (timer_create (CLOCK_THREAD_CPUTIME_ID, &event, &shelter->timer) != 0)
+    {
+      sigaltstack (&shelter->users_stack, NULL);
+      return false;
+    }
+  fegetenv (&shelter->environment);
+  admit_faults ();
+  shelter->thread = pthread_self ();
+  shelter->is_patient = false;
+  own = shelter;
   return true;
 }
 
-static bool
-attempt (void (*code) (void *), void *data)
+void
+ncx_shelter_leave (struct ncx_shelter *shelter)
+{
+  timer_delete (shelter->timer);
+  own = NULL;
+  sigaltstack (&shelter->users_stack, NULL);
+  fesetenv (&shelter->environment);
+  errno = shelter->error;
+}
+
+void
+ncx_shelter_allow (struct ncx_shelter *shelter, int64_t timeout)
+{
+  struct timespec period = { timeout / BILLION, timeout % BILLION };
+  timer_settime (shelter->timer, 0, &(struct itimerspec){ period, period },
+                 NULL);
+}
+
+/* A handler starts with the default floating-point modes, and a jump out of
+   it keeps them.  */
+
+bool
+ncx_shelter_attempt (struct ncx_shelter *shelter, void (*code) (void *),
+                     void *data)
 {
   sigjmp_buf here;
   switch (sigsetjmp (here, false))
     {
     case 0:
-      way_out = &here;
-      code (data);
-      way_out = NULL;
+      shelter->way_out = &here;
+      if (!shelter->was_stopped)
+        code (data);
+      shelter->way_out = NULL;
       return true;
     case ESCAPED:
+      fesetenv (&shelter->environment);
       return true;
     default:
+      fesetenv (&shelter->environment);
       return false;
     }
 }
 
-/* The handler's stack is not part of the thread's own, which may be small.  */
+/* Not the timer's signal, since two of a kind would be delivered as one.  */
+
+void
+ncx_shelter_stop (struct ncx_shelter *shelter)
+{
+  pthread_sigqueue (shelter->thread, SIGFPE,
+                    (union sigval){ .sival_ptr = shelter });
+}
+
+void
+ncx_shelter_await_stop (struct ncx_shelter *shelter)
+{
+  while (!shelter->was_stopped)
+    sched_yield ();
+  shelter->was_stopped = false;
+}
+
+static void (*handler_of (int number)) (int)
+{
+  struct sigaction action;
+  sigaction (number, NULL, &action);
+  return action.sa_handler;
+}
+
+__attribute__ ((constructor)) static void
+note_first_handlers (void)
+{
+  for (size_t i = 0; i < FAULT_COUNT; i++)
+    first_handlers[i] = handler_of (faults[i]);
+}
 
 bool
-ncx_shield_run (void (*code) (void *), void *data, int64_t timeout,
-                char stack[NCX_SHIELD_STACK_BYTES])
+ncx_faults_are_handled (void)
 {
-  int error = errno;
-  fenv_t environment;
-  stack_t users_stack;
-  timer_t timer;
-  bool is_in_time = true;
-
-  fegetenv (&environment);
-  admit_faults ();
-  if (sigaltstack (
-          &(stack_t){ .ss_sp = stack, .ss_size = NCX_SHIELD_STACK_BYTES },
-          &users_stack)
-      == 0)
+  for (size_t i = 0; i < FAULT_COUNT; i++)
     {
-      if (start_timer (&timer, timeout))
-        {
-          is_in_time = attempt (code, data);
-          timer_delete (timer);
-        }
-      sigaltstack (&users_stack, NULL);
+      void (*handler) (int) = handler_of (faults[i]);
+      if (handler != first_handlers[i] && handler != SIG_DFL)
+        return true;
     }
-  fesetenv (&environment);
-  errno = error;
-  return is_in_time;
+  return false;
 }

@@ -3,9 +3,14 @@
 #ifndef NCX_SPECULATE_SHIELD_H
 #define NCX_SPECULATE_SHIELD_H
 
+#include <fenv.h>
+#include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 enum
 {
@@ -21,11 +26,42 @@ void ncx_shield_lower (void);
  */
 void ncx_shield_admit_signals (const sigset_t *mask);
 
+/* One thread's place under the shield.  */
+struct ncx_shelter
+{
+  /* While set, the timer stops code only for a signal that is waiting.  */
+  atomic_bool is_patient;
+  atomic_bool was_stopped;
+  sigjmp_buf *volatile way_out;
+  pthread_t thread;
+  timer_t timer;
+  int error;
+  fenv_t environment;
+  stack_t users_stack;
+  char stack[NCX_SHIELD_STACK_BYTES];
+};
+
+/* Bracket a thread's attempts, and keep its errno and floating-point
+   environment.  False if the system has no room for it.  */
+bool ncx_shelter_enter (struct ncx_shelter *shelter);
+void ncx_shelter_leave (struct ncx_shelter *shelter);
+
+/* Stop attempts after every TIMEOUT nanoseconds of the thread's time.  */
+void ncx_shelter_allow (struct ncx_shelter *shelter, int64_t timeout);
+
 /* Call CODE, which must take no lock and allocate nothing, until it returns,
-   faults or escapes.  False if it was stopped for using TIMEOUT nanoseconds.
-   Keeps errno and the floating-point environment.  */
-bool ncx_shield_run (void (*code) (void *), void *data, int64_t timeout,
-                     char stack[NCX_SHIELD_STACK_BYTES]);
+   faults, escapes or is stopped.  False if its time ran out.  */
+bool ncx_shelter_attempt (struct ncx_shelter *shelter, void (*code) (void *),
+                          void *data);
+
+/* Stop the attempt of another thread, which must await that before it makes
+   another or leaves.  */
+void ncx_shelter_stop (struct ncx_shelter *shelter);
+void ncx_shelter_await_stop (struct ncx_shelter *shelter);
+
+/* Has the program set a handler for faults?  One that a sanitizer or MPI set
+   before the program started does not count.  */
+bool ncx_faults_are_handled (void);
 
 /* Leave the CODE that this thread is running.  */
 _Noreturn void ncx_shield_escape (void);

@@ -2,6 +2,7 @@
 
 #include "core/storage.h"
 #include "queue/queue.h"
+#include "speculate/target.h"
 
 bool
 ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
@@ -27,4 +28,16 @@ ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
   struct ncx_field field;
   ncx_field_check (&field, base, element_size, holds_addresses, rank,
                    dimensions, file, line);
+}
+
+bool
+ncx_memory_is_at_hand (void)
+{
+  return true;
+}
+
+void
+ncx_memory_note_write (struct ncx_extent bytes)
+{
+  (void)bytes;
 }

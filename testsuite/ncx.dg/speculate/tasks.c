@@ -39,6 +39,7 @@ chain (u64 v)
 #pragma ncx tasks /* { dg-warning "tasks run one after another" } */
   {
     v = stretch (v, ROUNDS); /* { dg-warning "stays sequential" 0 } */
+    puts ("between");
     v = stretch (v + 1, ROUNDS); /* { dg-note "start: task 1 has ended" } */
   }
   return v;

@@ -1,0 +1,301 @@
+/* The start, confirm and stop conditions are found by passing through the
+   block's ghost without running any task.  A task that has ended gives its
+   results; a branch that awaits one is tried both ways.  What such passes meet
+   can start, and a running job that they no longer meet is stopped.  */
+
+#include "speculate/fork.h"
+
+#include <stdlib.h>
+
+#include "core/fatal.h"
+
+enum
+{
+  MAX_PASSES = 16,
+  HISTORY = 32 /* Outcomes of a branch after which old ones fade.  */
+};
+
+enum job_state
+{
+  READY,
+  RUNNING,
+  STOPPING,
+  ENDED /* With a record, or failed.  */
+};
+
+struct ncx_job
+{
+  int slice;
+  uint64_t inputs[NCX_MAX_SLICE_VALUES];
+  enum job_state state;
+  struct ncx_ghost *runner;
+  const struct ncx_record *_Atomic record;
+  /* Of the likeliest pass that meets it; CHANCE is 0 if none does.  */
+  double chance;
+  unsigned flips;
+  bool is_confirmed;
+};
+
+struct ncx_fork
+{
+  pthread_mutex_t lock;
+  pthread_cond_t news;
+  struct ncx_job jobs[NCX_MAX_JOBS];
+  atomic_int job_count;
+  bool is_surveyed;
+  int running, stopped, overflowed;
+
+  unsigned decided, truths; /* Of the branches, so far.  */
+  float counts[NCX_MAX_BRANCHES][2];
+};
+
+struct ncx_fork *
+ncx_fork_new (void)
+{
+  struct ncx_fork *fork = ncx_allocate (1, sizeof *fork);
+  pthread_mutex_init (&fork->lock, NULL);
+  pthread_cond_init (&fork->news, NULL);
+  return fork;
+}
+
+void
+ncx_fork_free (struct ncx_fork *fork)
+{
+  free (fork);
+}
+
+void
+ncx_fork_reset (struct ncx_fork *fork)
+{
+  fork->job_count = fork->stopped = fork->overflowed = 0;
+  fork->decided = fork->truths = 0;
+  fork->is_surveyed = false;
+}
+
+void
+ncx_fork_conclude (struct ncx_fork *fork, struct ncx_line *line)
+{
+  for (int i = 0; i < NCX_MAX_BRANCHES; i++)
+    if (fork->decided >> i & 1)
+      {
+        fork->counts[i][0] -= fork->counts[i][0] / HISTORY;
+        fork->counts[i][1] -= fork->counts[i][1] / HISTORY;
+        fork->counts[i][fork->truths >> i & 1]++;
+      }
+  ncx_profile_count (line, NCX_COUNT_STOPPED, fork->stopped);
+  if (fork->overflowed)
+    ncx_profile_fallback (line, NCX_FALLBACK_MEMORY, (int[]){ 0, 0 });
+}
+
+const struct ncx_record *
+ncx_fork_record (const struct ncx_fork *fork, int number, int slice)
+{
+  const struct ncx_job *job = &fork->jobs[number];
+  return number < fork->job_count && job->slice == slice ? job->record : NULL;
+}
+
+bool
+ncx_ghost_branch (struct ncx_ghost *ghost, int branch, bool truth)
+{
+  struct ncx_fork *fork = ghost->haunt->fork;
+  struct ncx_pass *pass = &ghost->pass;
+  unsigned bit = 1u << branch;
+  if (!(ghost->haunt->plan.branch_needs[branch] & pass->waiting))
+    {
+      if (!pass->job && !pass->open)
+        {
+          fork->decided |= bit;
+          fork->truths |= truth ? bit : 0;
+        }
+      return truth;
+    }
+  const float *counts = fork->counts[branch];
+  bool way = (counts[1] >= counts[0]) != (pass->flips >> branch & 1);
+  pass->open |= bit;
+  pass->chance *= (counts[way] + 0.5) / (counts[0] + counts[1] + 1);
+  return way;
+}
+
+/* The job for SLICE with these INPUTS and the memory that GHOST sees.  */
+
+static struct ncx_job *
+find_job (struct ncx_ghost *ghost, int slice, const uint64_t *inputs)
+{
+  struct ncx_fork *fork = ghost->haunt->fork;
+  const struct ncx_slice_shape *shape
+      = &ghost->haunt->plan.shape.slices[slice];
+  for (int i = 0; i < fork->job_count; i++)
+    {
+      struct ncx_job *job = &fork->jobs[i];
+      const struct ncx_record *record = job->record;
+      if (job->slice == slice
+          && ncx_words_equal (job->inputs, inputs, shape->input_count)
+          && (!record
+              || ncx_accesses_hold (ghost, ncx_record_accesses (record, shape),
+                                    record->access_count)))
+        return job;
+    }
+  return NULL;
+}
+
+/* A survey has met SLICE with known INPUTS, and no result.  JOB may be NULL.
+ */
+
+static void
+meet (struct ncx_ghost *ghost, struct ncx_job *job, int slice,
+      const uint64_t *inputs)
+{
+  struct ncx_fork *fork = ghost->haunt->fork;
+  const struct ncx_guess_plan *plan = &ghost->haunt->plan;
+  if (!job && fork->job_count < NCX_MAX_JOBS && !(plan->left >> slice & 1))
+    {
+      job = &fork->jobs[fork->job_count];
+      *job = (struct ncx_job){ .slice = slice };
+      ncx_words_copy (job->inputs, inputs,
+                      plan->shape.slices[slice].input_count);
+      fork->job_count++;
+    }
+  if (job && ghost->pass.chance > job->chance)
+    {
+      job->chance = ghost->pass.chance;
+      job->flips = ghost->pass.flips;
+      job->is_confirmed = !ghost->pass.open && plan->certain >> slice & 1;
+    }
+}
+
+bool
+ncx_fork_begin (struct ncx_ghost *ghost, int slice, uint64_t *values)
+{
+  const struct ncx_haunt *haunt = ghost->haunt;
+  const struct ncx_slice_shape *shape = &haunt->plan.shape.slices[slice];
+  struct ncx_pass *pass = &ghost->pass;
+  if (!(shape->needs & pass->waiting))
+    {
+      struct ncx_job *job = find_job (ghost, slice, values);
+      if (job && job == pass->job)
+        {
+          ncx_record_open (ghost, slice, values);
+          return true;
+        }
+      if (job && job->record)
+        {
+          ncx_record_adopt (ghost, slice, job->record, values);
+          return false;
+        }
+      if (!pass->job)
+        meet (ghost, job, slice, values);
+    }
+  pass->waiting |= 1u << slice;
+  ncx_words_copy (values, haunt->habits[0][slice].outputs,
+                  shape->output_count);
+  return false;
+}
+
+void
+ncx_fork_end (struct ncx_ghost *ghost, const struct ncx_record *record)
+{
+  ghost->pass.job->record = record;
+  ncx_shield_escape ();
+}
+
+static void
+make_pass (struct ncx_ghost *ghost, struct ncx_job *job, unsigned flips)
+{
+  ghost->pass = (struct ncx_pass){ .job = job, .flips = flips, .chance = 1 };
+  ncx_ghost_walk (ghost);
+}
+
+/* Ways with fewer unlikely turns come first.  */
+
+static void
+survey (struct ncx_ghost *ghost)
+{
+  struct ncx_fork *fork = ghost->haunt->fork;
+  unsigned ways[MAX_PASSES] = { 0 };
+  for (int i = 0; i < fork->job_count; i++)
+    fork->jobs[i].chance = 0;
+  ghost->shelter.is_patient = false;
+  ncx_shelter_allow (&ghost->shelter, ghost->haunt->timeout);
+  for (int next = 0, count = 1; next < count; next++)
+    {
+      make_pass (ghost, NULL, ways[next]);
+      for (int i = 0; i < NCX_MAX_BRANCHES && count < MAX_PASSES; i++)
+        if (ghost->pass.open >> i & 1 && ways[next] >> i == 0)
+          ways[count++] = ways[next] | 1u << i;
+    }
+  fork->is_surveyed = true;
+}
+
+/* A confirmed job takes as long as it would in the user's code, and guesses
+   may take as long as it does.  */
+
+static void
+supervise (struct ncx_fork *fork)
+{
+  bool is_patient = false;
+  for (int i = 0; i < fork->job_count; i++)
+    {
+      struct ncx_job *job = &fork->jobs[i];
+      if (job->state == RUNNING && job->chance == 0 && !job->record)
+        {
+          job->state = STOPPING;
+          fork->stopped++;
+          ncx_shelter_stop (&job->runner->shelter);
+        }
+      is_patient |= job->state == RUNNING && job->is_confirmed;
+    }
+  for (int i = 0; i < fork->job_count; i++)
+    if (fork->jobs[i].state == RUNNING)
+      fork->jobs[i].runner->shelter.is_patient = is_patient;
+}
+
+static struct ncx_job *
+likeliest_job (struct ncx_fork *fork)
+{
+  struct ncx_job *best = NULL;
+  for (int i = 0; i < fork->job_count; i++)
+    if (fork->jobs[i].state == READY
+        && fork->jobs[i].chance > (best ? best->chance : 0))
+      best = &fork->jobs[i];
+  return best;
+}
+
+static void
+run_job (struct ncx_ghost *ghost, struct ncx_job *job)
+{
+  struct ncx_fork *fork = ghost->haunt->fork;
+  unsigned flips = job->flips;
+  job->state = RUNNING;
+  job->runner = ghost;
+  fork->running++;
+  supervise (fork);
+  pthread_mutex_unlock (&fork->lock);
+
+  ncx_shelter_allow (&ghost->shelter, ghost->haunt->timeout);
+  make_pass (ghost, job, flips);
+
+  pthread_mutex_lock (&fork->lock);
+  if (job->state == STOPPING)
+    ncx_shelter_await_stop (&ghost->shelter);
+  job->state = ENDED;
+  fork->running--;
+  fork->overflowed += ghost->is_full;
+  survey (ghost);
+  supervise (fork);
+  pthread_cond_broadcast (&fork->news);
+}
+
+void
+ncx_fork_serve (struct ncx_ghost *ghost)
+{
+  struct ncx_fork *fork = ghost->haunt->fork;
+  pthread_mutex_lock (&fork->lock);
+  if (!fork->is_surveyed)
+    survey (ghost);
+  for (struct ncx_job *job; (job = likeliest_job (fork)) || fork->running;)
+    if (job)
+      run_job (ghost, job);
+    else
+      pthread_cond_wait (&fork->news, &fork->lock);
+  pthread_mutex_unlock (&fork->lock);
+}

@@ -1,0 +1,339 @@
+/* Running the tasks of a stretch in place, each as soon as the earlier ones
+   that it needs or meets have ended.  A stretch that is reached from a task
+   offers its own tasks to the same threads.  */
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "core/environment.h"
+#include "core/fatal.h"
+#include "core/profile.h"
+#include "speculate/claims.h"
+#include "speculate/pace.h"
+#include "speculate/shield.h"
+#include "speculate/target.h"
+#include "threads/pool.h"
+
+/* Nesting gives each thread about 2 to this many tasks to balance with.  */
+enum
+{
+  SPARE_DEPTH = 4
+};
+
+struct state
+{
+  int64_t countdown;
+  struct ncx_pace pace;
+} __attribute__ ((may_alias));
+
+_Static_assert(sizeof (struct state) <= sizeof (struct ncx_stretch_state),
+               "generated code reserves the state");
+
+struct round
+{
+  const struct ncx_stretch *stretch;
+  ncx_stretch_code *code;
+  struct ncx_frame *frame;
+  struct ncx_line *line;
+  int depth;
+  /* Sets of tasks.  ENDED includes those that the user's code ran.  */
+  uint64_t ended, started, claimed, barred;
+  uint64_t *conflicts; /* For each task, the earlier ones that it meets.  */
+  struct ncx_claims *claims;
+  int overlap[2]; /* The lines of two costly tasks that met.  */
+  int64_t busy_time;
+  struct round *next;
+};
+
+/* Only the holder of the pool and its workers use these.  */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t news = PTHREAD_COND_INITIALIZER;
+static struct round *open_rounds;
+
+/* How many shared tasks this thread is inside.  */
+static _Thread_local int depth;
+
+static uint64_t
+bit (int task)
+{
+  return UINT64_C (1) << task;
+}
+
+#define FOR_EACH_TASK(task, set)                                              \
+  for (uint64_t task##_rest = (set), task = 0;                                \
+       task##_rest && (task = __builtin_ctzll (task##_rest), true);           \
+       task##_rest &= task##_rest - 1)
+
+static uint64_t
+flagged (const struct ncx_stretch *stretch, int flag)
+{
+  uint64_t set = 0;
+  for (int task = 0; task < stretch->task_count; task++)
+    set |= stretch->tasks[task].flags & flag ? bit (task) : 0;
+  return set;
+}
+
+/* Claims that rest on memory which an earlier task has yet to write are
+   thrown away, and found again later.  */
+
+static void
+find_claims (struct round *round, int task)
+{
+  const struct ncx_macrotask *tasks = round->stretch->tasks;
+  struct ncx_claims *claims = &round->claims[task];
+  uint64_t rivals = tasks[task].may_meet & ~round->ended;
+  if (tasks[task].claims_need & ~round->ended || rivals & ~round->claimed)
+    return;
+  ncx_claims_find (claims, round->code, round->frame, task);
+  round->conflicts[task] = tasks[task].needs;
+  FOR_EACH_TASK (rival, rivals)
+    if (ncx_claims_overwrite (&round->claims[rival], claims, NCX_CLAIM_BASIS))
+      return;
+    else if (ncx_claims_conflict (&round->claims[rival], claims))
+      {
+        round->conflicts[task] |= bit ((int)rival);
+        if (tasks[task].flags & tasks[rival].flags & NCX_MACROTASK_COSTLY)
+          {
+            round->overlap[0] = tasks[rival].line;
+            round->overlap[1] = tasks[task].line;
+          }
+      }
+  round->claimed |= bit (task);
+}
+
+static uint64_t
+ready_tasks (struct round *round)
+{
+  uint64_t ready = 0;
+  for (int task = 0; task < round->stretch->task_count; task++)
+    {
+      if (!((round->claimed | round->ended) & bit (task)))
+        find_claims (round, task);
+      if (round->claimed & bit (task)
+          && !(round->conflicts[task] & ~round->ended))
+        ready |= bit (task);
+    }
+  return ready & ~(round->started | round->barred);
+}
+
+/* Returns what it leaves in errno.  */
+
+static int
+run (const struct round *round, int task)
+{
+  errno = 0;
+  round->code (round->frame, task, NULL);
+  return errno;
+}
+
+static void
+finish (struct round *round, int task, int error)
+{
+  struct ncx_frame *frame = round->frame;
+  round->started |= bit (task);
+  round->ended |= bit (task);
+  frame->done |= (int64_t)bit (task);
+  if (error && (!frame->error || task > frame->blamed))
+    {
+      frame->error = error;
+      frame->blamed = task;
+    }
+}
+
+static void
+run_shared (struct round *round, int task)
+{
+  int old_depth = depth;
+  int64_t start = ncx_clock ();
+  round->started |= bit (task);
+  pthread_mutex_unlock (&lock);
+  depth = round->depth + 1;
+  int error = run (round, task);
+  depth = old_depth;
+  if (round->stretch->tasks[task].flags & NCX_MACROTASK_COSTLY)
+    {
+      ncx_profile_count (round->line, NCX_COUNT_TASKS, 1);
+      ncx_trace_event (round->line, "task", start);
+    }
+  pthread_mutex_lock (&lock);
+  round->busy_time += ncx_clock () - start;
+  finish (round, task, error);
+  pthread_cond_broadcast (&news);
+}
+
+/* Run one task of OWN, or else of a round that is nested at least as deeply,
+   which bounds the stack.  False if none is ready.  */
+
+static bool
+run_any (struct round *own)
+{
+  struct round *round = own;
+  for (struct round *next = open_rounds; round;
+       next = next ? next->next : NULL)
+    {
+      uint64_t ready = round->depth >= own->depth ? ready_tasks (round) : 0;
+      if (ready)
+        {
+          run_shared (round, __builtin_ctzll (ready));
+          return true;
+        }
+      round = next;
+    }
+  return false;
+}
+
+static void
+serve (struct round *round)
+{
+  while (round->started & ~round->ended || ready_tasks (round))
+    if (!run_any (round))
+      pthread_cond_wait (&news, &lock);
+}
+
+static void
+serve_as_worker (void *data, int worker, int64_t first, int64_t end)
+{
+  (void)worker;
+  (void)first;
+  (void)end;
+  pthread_mutex_lock (&lock);
+  serve (data);
+  pthread_mutex_unlock (&lock);
+}
+
+static void
+serve_nested (struct round *round)
+{
+  pthread_mutex_lock (&lock);
+  round->next = open_rounds;
+  open_rounds = round;
+  pthread_cond_broadcast (&news);
+  serve (round);
+  struct round **link = &open_rounds;
+  while (*link != round)
+    link = &(*link)->next;
+  *link = round->next;
+  pthread_mutex_unlock (&lock);
+}
+
+/* Run the cheap tasks that are in the way, and return the ready rest.  */
+
+static uint64_t
+clear_the_way (struct round *round)
+{
+  uint64_t costly = flagged (round->stretch, NCX_MACROTASK_COSTLY), ready;
+  while ((ready = ready_tasks (round)) & ~costly)
+    FOR_EACH_TASK (task, ready & ~costly)
+      finish (round, (int)task, run (round, (int)task));
+  return ready;
+}
+
+/* A task with nests gives up the pool only if there are tasks for all threads.
+   Returns whether any ran at once.  */
+
+static bool
+play (struct round *round)
+{
+  uint64_t ready = clear_the_way (round);
+  if (__builtin_popcountll (ready) < ncx_pool_size () && !depth)
+    round->barred |= flagged (round->stretch, NCX_MACROTASK_HAS_NESTS);
+  if (__builtin_popcountll (ready & ~round->barred) < 2)
+    {
+      if (round->overlap[0])
+        ncx_profile_fallback (round->line, NCX_FALLBACK_OVERLAP,
+                              round->overlap);
+      return false;
+    }
+  if (depth)
+    serve_nested (round);
+  else if (ncx_pool_acquire ())
+    {
+      ncx_pool_share (ncx_pool_size (), true, serve_as_worker, round);
+      ncx_pool_release ();
+    }
+  else
+    return false;
+  return true;
+}
+
+static void
+note_writes (const struct round *round)
+{
+  FOR_EACH_TASK (task, round->started & round->claimed)
+    for (int i = 0; i < round->claims[task].counts[NCX_CLAIM_WRITE]; i++)
+      ncx_memory_note_write (round->claims[task].extents[NCX_CLAIM_WRITE][i]);
+}
+
+static void
+hold_round (struct state *state, struct round *round, int64_t start)
+{
+  int count = round->stretch->task_count;
+  round->started = round->ended;
+  round->barred = flagged (round->stretch, NCX_MACROTASK_LEFT);
+  round->conflicts = ncx_allocate (count, sizeof *round->conflicts);
+  round->claims = ncx_reallocate (NULL, count, sizeof *round->claims);
+  bool was_shared = play (round);
+  note_writes (round);
+  free (round->conflicts);
+  free (round->claims);
+
+  int64_t now = ncx_clock ();
+  if (!depth)
+    ncx_pace_settle (&state->pace, round->busy_time - (now - start), now);
+  ncx_profile_count (round->line, NCX_COUNT_CALLS, 1);
+  ncx_profile_count (round->line,
+                     was_shared ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE, 1);
+  ncx_profile_count (round->line, NCX_COUNT_TIME, now - start);
+}
+
+/* A handler must find the state that the sequential program would leave it,
+   and run on the user's thread.  */
+
+static bool
+must_rest (struct state *state)
+{
+  int threads = ncx_pool_size ();
+  if (depth)
+    return depth >= SPARE_DEPTH + 31 - __builtin_clz (threads);
+  if (threads == 1 || state->countdown-- > 0)
+    return true;
+  state->countdown = ncx_pace_rest_block (&state->pace, ncx_clock ());
+  if (state->countdown)
+    return true;
+  return !ncx_memory_is_at_hand () || ncx_faults_are_handled ();
+}
+
+bool
+ncx_stretch_take (struct ncx_stretch_state *words,
+                  const struct ncx_stretch *stretch, ncx_stretch_code *code,
+                  struct ncx_frame *frame, int task, const char *file)
+{
+  struct state *state = (struct state *)words;
+  uint64_t ended = (uint64_t)frame->done | (bit (task) - 1);
+  if (!(ended & bit (task))
+      && stretch->tasks[task].flags & NCX_MACROTASK_COSTLY
+      && flagged (stretch, NCX_MACROTASK_COSTLY) & ~(ended | bit (task)))
+    {
+      int error = errno;
+      if (!must_rest (state))
+        hold_round (
+            state,
+            &(struct round){ .stretch = stretch,
+                             .code = code,
+                             .frame = frame,
+                             .line = ncx_profile_line (file, stretch->line),
+                             .depth = depth,
+                             .ended = ended },
+            ncx_clock ());
+      else if (!((uint64_t)frame->done >> task))
+        frame->done = NCX_STRETCH_RESTS;
+      errno = error;
+    }
+  if (frame->done == NCX_STRETCH_RESTS
+      || !((uint64_t)frame->done & bit (task)))
+    return false;
+  if (frame->error && frame->blamed == task)
+    errno = frame->error;
+  return true;
+}

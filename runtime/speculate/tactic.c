@@ -1,0 +1,103 @@
+#include "speculate/tactic.h"
+
+enum
+{
+  CHUNKS_PER_THREAD = 16,
+  HANDOVER = 150, /* Nanoseconds for a record to reach another core.  */
+  WINDOW_COST = 15000,
+  MEMORY = 100 /* Windows after which a failure is mostly forgiven.  */
+};
+
+static int
+divide_up (int a, int b)
+{
+  return (a + b - 1) / b;
+}
+
+static double
+larger (double a, double b)
+{
+  return a > b ? a : b;
+}
+
+/* The time between trips under TACTIC if it is right, as a share of a trip. */
+
+static double
+delay_of (enum ncx_tactic tactic, const struct ncx_guess_plan *plan,
+          int threads, double trip_time)
+{
+  double least = 1.0 / threads;
+  switch (tactic)
+    {
+    case NCX_TACTIC_LANES:
+      return plan->lanes < 2
+                 ? 1
+                 : (double)divide_up (plan->lanes, threads) / plan->lanes;
+    case NCX_TACTIC_WAIT:
+      return !plan->carried
+                 ? 1
+                 : larger (least, plan->delay / 255.0) + HANDOVER / trip_time;
+    case NCX_TACTIC_SHORT:
+      return plan->reach < 2
+                 ? 1
+                 : (divide_up (plan->reach, threads) + WINDOW_COST / trip_time)
+                       / plan->reach;
+    case NCX_TACTIC_TWO:
+      return threads < 4 ? 1 : 2 * least;
+    default:
+      return least;
+    }
+}
+
+/* A miss is made good in the user's loop, at the cost of a whole trip.  */
+
+static enum ncx_tactic
+choose (const struct ncx_tactics *tactics, const struct ncx_guess_plan *plan,
+        int threads, int64_t trip_time)
+{
+  enum ncx_tactic best = NCX_TACTIC_GUESS;
+  double least = 0;
+  for (enum ncx_tactic each = 0; each < NCX_TACTICS; each++)
+    {
+      double delay = delay_of (each, plan, threads, (double)trip_time);
+      double time = delay + tactics->miss_rates[each];
+      if (each == NCX_TACTIC_GUESS || (delay < 1 && time < least))
+        {
+          best = each;
+          least = time;
+        }
+    }
+  return best;
+}
+
+void
+ncx_tactics_apply (struct ncx_tactics *tactics, struct ncx_haunt *haunt,
+                   int threads, int64_t trip_time)
+{
+  const struct ncx_guess_plan *plan = &haunt->plan;
+  enum ncx_tactic tactic = choose (tactics, plan, threads, trip_time);
+  tactics->chosen = tactic;
+  if (tactic == NCX_TACTIC_SHORT && haunt->length > plan->reach)
+    haunt->length = plan->reach;
+  haunt->lanes = tactic == NCX_TACTIC_LANES ? plan->lanes : 0;
+  haunt->waits = tactic == NCX_TACTIC_WAIT ? plan->carried : 0;
+  haunt->variants = tactic == NCX_TACTIC_TWO ? NCX_VARIANTS : 1;
+  haunt->chunk = haunt->lanes ? divide_up (haunt->lanes, threads)
+                 : haunt->waits
+                     ? 1
+                     : haunt->length / (threads * CHUNKS_PER_THREAD) + 1;
+  /* The first trips need no guess.  */
+  haunt->claimed[0] = 0;
+  haunt->claimed[1] = haunt->chunk;
+}
+
+void
+ncx_tactics_learn (struct ncx_tactics *tactics, double hit_rate)
+{
+  for (enum ncx_tactic each = 0; each < NCX_TACTICS; each++)
+    {
+      double *rate = &tactics->miss_rates[each];
+      *rate = each == tactics->chosen ? (*rate + 1 - hit_rate) / 2
+                                      : *rate - *rate / MEMORY;
+    }
+}

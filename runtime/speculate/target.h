@@ -1,0 +1,15 @@
+/* What guesses and tasks ask of the target.  They stand in for the user's
+   code, but make none of its hooks.  Not collective.  */
+
+#ifndef NCX_SPECULATE_TARGET_H
+#define NCX_SPECULATE_TARGET_H
+
+#include "core/storage.h"
+
+/* May all memory be read and written as it stands, without hooks?  */
+bool ncx_memory_is_at_hand (void);
+
+/* Some of BYTES are written in that way.  */
+void ncx_memory_note_write (struct ncx_extent bytes);
+
+#endif
