@@ -1,6 +1,7 @@
 #include "callees.h"
 
 #include "regions.h"
+#include "time-steps.h"
 
 /* Statements that may be added to one function.  */
 static const int inlining_budget = 30000;
@@ -80,23 +81,29 @@ size_of (const cgraph_node *node)
 /* Inline one level of calls, and say whether there were any.  */
 
 static bool
-inline_once (int &budget)
+inline_once (int &budget, ncx_step_finder &steps)
 {
   cgraph_node *node = cgraph_node::get (current_function_decl);
   cgraph_edge::rebuild_edges ();
-  std::set<cgraph_edge *> chosen;
+  std::vector<gcall *> wanted;
   for (const ncx_region &region : ncx_regions_find ())
-    for (gcall *stmt : region.calls)
-      {
-        cgraph_edge *call = node->get_edge (stmt);
-        if (region.is_parallel () && call && call->callee
-            && !chosen.count (call) && should_inline (call)
-            && size_of (call->callee) <= budget)
-          {
-            budget -= size_of (call->callee);
-            chosen.insert (call);
-          }
-      }
+    if (region.is_parallel ())
+      wanted.insert (wanted.end (), region.calls.begin (),
+                     region.calls.end ());
+  for (gcall *stmt : steps.take_calls ())
+    wanted.push_back (stmt);
+
+  std::set<cgraph_edge *> chosen;
+  for (gcall *stmt : wanted)
+    {
+      cgraph_edge *call = node->get_edge (stmt);
+      if (call && call->callee && !chosen.count (call) && should_inline (call)
+          && size_of (call->callee) <= budget)
+        {
+          budget -= size_of (call->callee);
+          chosen.insert (call);
+        }
+    }
   if (chosen.empty ())
     return false;
 
@@ -118,7 +125,8 @@ void
 ncx_inline_callees ()
 {
   int budget = inlining_budget;
-  while (inline_once (budget))
+  ncx_step_finder steps;
+  while (inline_once (budget, steps))
     continue;
   free_dominance_info (CDI_DOMINATORS);
 }

@@ -5,8 +5,8 @@
 
 #include "compat.h"
 
-/* Inline into the current function the calls in its regions, and the calls in
-   those, as far as they are to functions of this file.  */
+/* Inline into the current function the calls in its regions and time loops,
+   and the calls in those, as far as they are to functions of this file.  */
 void ncx_inline_callees ();
 
 /* Is the result of CALLEE, which may be recursive, a function of its arguments

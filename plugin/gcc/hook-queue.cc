@@ -10,8 +10,8 @@
                                        if (ncx_queues_in_use)
                                          ncx_touch_all (NULL, 0);
 
-   Nests never wait beyond their region, or through a call that could tell.  So
-   no other function needs hooks, nor does any entry point of the runtime.
+   Nests never wait beyond their function, or through a call that could tell.
+   So no other function needs hooks, nor does any entry point of the runtime.
    Nor do they wait through a loop that has no launch in it, which therefore
    runs as written.
 
@@ -21,77 +21,13 @@
 #include "hook-queue.h"
 
 #include "../options.h"
-#include "hooks.h"
+#include "hook-idle.h"
+#include "hook-needs.h"
 #include "regions.h"
 #include "runtime-decls.h"
 
 namespace
 {
-
-/* What a statement asks of the queue.  */
-enum need
-{
-  NOTHING,
-  OPERANDS, /* A test for each operand in memory.  */
-  CLOBBER,  /* A test for the variable whose life ends.  */
-  BLOCK,    /* What memcpy and its like get.  */
-  EMPTY     /* That all has run.  */
-};
-
-bool
-is_queueing ()
-{
-  unsigned neither = NCX_FEATURE_FUSE | NCX_FEATURE_TILE;
-  return ncx_options.target == NCX_TARGET_OPENMP
-         && (ncx_options.disabled & neither) != neither && !cfun->calls_setjmp
-         && !cfun->has_nonlocal_label;
-}
-
-bool
-is_shared (tree operand)
-{
-  tree base = operand ? get_base_address (operand) : NULL_TREE;
-  return base && ncx_hook_may_be_spread (base);
-}
-
-need
-need_of_assignment (gimple *statement)
-{
-  tree place = gimple_assign_lhs (statement);
-  if (gimple_clobber_p (statement))
-    return !is_shared (place)                            ? NOTHING
-           : TREE_CODE (TREE_TYPE (place)) == ARRAY_TYPE ? EMPTY
-                                                         : CLOBBER;
-  if (gimple_has_volatile_ops (statement)
-      || int_size_in_bytes (TREE_TYPE (place)) < 0)
-    return EMPTY;
-  return gimple_assign_single_p (statement)
-                 && (is_shared (place)
-                     || is_shared (gimple_assign_rhs1 (statement)))
-             ? OPERANDS
-             : NOTHING;
-}
-
-/* The queue keeps errno in order, which is all that libm's functions of
-   numbers can touch.  */
-
-bool
-is_arithmetic (gcall *call)
-{
-  if (gimple_call_flags (call) & ECF_CONST)
-    return !(gimple_call_flags (call) & ECF_LOOPING_CONST_OR_PURE);
-  return gimple_call_builtin_p (call, BUILT_IN_NORMAL)
-         && FLOAT_TYPE_P (gimple_call_return_type (call))
-         && ncx_hook_is_inert (gimple_call_fndecl (call));
-}
-
-bool
-moves_block (gcall *call)
-{
-  return gimple_call_builtin_p (call, BUILT_IN_MEMCPY)
-         || gimple_call_builtin_p (call, BUILT_IN_MEMMOVE)
-         || gimple_call_builtin_p (call, BUILT_IN_MEMSET);
-}
 
 /* Where nests may be waiting.  */
 struct reach
@@ -100,6 +36,7 @@ struct reach
   std::set<gimple *> seen;
   std::vector<gimple *> statements; /* Those that need something.  */
   std::vector<class loop *> loops;  /* They must start with an empty queue.  */
+  std::vector<class loop *> idle_loops;
   std::vector<const ncx_launch *> launches;
   bool meets_call = false; /* Of a launch.  */
 };
@@ -119,126 +56,68 @@ public:
   void run ();
 
 private:
-  need need_of_call (gcall *call) const;
-  need need_of (gimple *statement) const;
+  ncx_need need_of (gimple *statement) const;
   bool needs_hooks (class loop *loop) const;
   bool scan (gimple_stmt_iterator at, reach &found) const;
   basic_block follow (edge e, reach &found) const;
-  void flood (const ncx_launch &launch, reach &found) const;
-  void empty_before (gimple *statement);
-  void hook (gimple *statement);
+  void flood (gimple *start, reach &found) const;
+  void find_barriers ();
   void hook (const reach &found);
 
   const ncx_launch_list &m_launches;
   std::map<const gimple *, const ncx_launch *> m_calls;
-  std::set<const gimple *> m_enclosed; /* Calls within a parallel region.  */
-  std::map<class loop *, const ncx_launch *> m_idle; /* See is_idle.  */
-  std::set<class loop *> m_launching; /* Loops with a launch in them.  */
+  std::set<const gimple *> m_barriers; /* Markers that empty the queue.  */
+  std::map<class loop *, edge> m_idle; /* See hook-idle.h.  */
+  std::set<class loop *> m_launching;  /* Loops with a launch in them.  */
   ncx_hooks m_hooks;
 };
 
-bool
-is_used_only_in (tree name, class loop *loop)
-{
-  imm_use_iterator each;
-  use_operand_p use;
-  FOR_EACH_IMM_USE_FAST (use, each, name)
-    if (!is_gimple_debug (USE_STMT (use))
-        && !flow_bb_inside_loop_p (loop, gimple_bb (USE_STMT (use))))
-      return false;
-  return true;
-}
-
-/* The edge by which LOOP's header leaves it, or NULL.  */
-
-edge
-first_exit (class loop *loop)
-{
-  for (edge e : loop->header->succs)
-    if (loop_exit_edge_p (loop, e))
-      return e;
-  return nullptr;
-}
-
-/* Does the user's loop, once it has no trips left, only find that out?  Its
-   test loads just what the launch has loaded, with hooks, to count them.  */
-
-bool
-is_idle (const ncx_plan *plan, class loop *loop)
-{
-  if (plan->spares_last_trip || !first_exit (loop))
-    return false;
-  NCX_FOR_EACH (reference, plan->references)
-    if (reference->loop && reference->block == plan->body->root->header)
-      return false;
-  for (auto at = gsi_start_bb (loop->header); !gsi_end_p (at); gsi_next (&at))
-    {
-      tree name = gimple_get_lhs (gsi_stmt (at));
-      if (gimple_vdef (gsi_stmt (at))
-          || (name
-              && (TREE_CODE (name) != SSA_NAME
-                  || !is_used_only_in (name, loop))))
-        return false;
-    }
-  return true;
-}
-
 hooker::hooker (const ncx_launch_list &launches) : m_launches (launches)
 {
-  for (const ncx_region &region : ncx_regions_find ())
-    if (region.is_parallel ())
-      m_enclosed.insert (region.calls.begin (), region.calls.end ());
   for (const auto &[decision, launch] : launches)
     {
       m_calls[launch.call] = &launch;
-      if (is_idle (decision->plan, launch.loop))
-        m_idle[launch.loop] = &launch;
+      edge exit = ncx_hook_idle_exit (launch.loop);
+      if (exit && !decision->plan->spares_last_trip)
+        m_idle[launch.loop] = exit;
       for (class loop *loop = loop_outer (launch.loop); loop;
            loop = loop_outer (loop))
         m_launching.insert (loop);
     }
+  find_barriers ();
 }
 
-need
-hooker::need_of_call (gcall *call) const
+/* Other directives have their own ideas of where data are.  And behind the
+   last region, hooks would gain nothing.  */
+
+void
+hooker::find_barriers ()
 {
-  if (ncx_directive_ended_by (call))
-    return m_enclosed.count (call) ? NOTHING : EMPTY;
-  if (ncx_directive_begun_by (call) || ncx_is_probe (call)
-      || m_calls.count (call)
-      || gimple_call_builtin_p (call, BUILT_IN_STACK_SAVE))
-    return NOTHING;
-  if (stmt_ends_bb_p (call) || gimple_has_volatile_ops (call))
-    return EMPTY;
-  if (moves_block (call))
-    return BLOCK;
-  if (!is_arithmetic (call))
-    return EMPTY;
-  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-    if (is_shared (gimple_call_arg (call, i)))
-      return OPERANDS;
-  return is_shared (gimple_call_lhs (call)) ? OPERANDS : NOTHING;
+  std::vector<gcall *> ends;
+  for (const ncx_region &region : ncx_regions_find ())
+    {
+      const ncx_directive *directive = region.directive;
+      if (directive && directive->kind != NCX_DIRECTIVE_PARALLEL
+          && directive->kind != NCX_DIRECTIVE_SERIAL)
+        m_barriers.insert (region.begin);
+      ends.insert (ends.end (), region.ends.begin (), region.ends.end ());
+    }
+  for (gcall *end : ends)
+    {
+      reach beyond;
+      flood (end, beyond);
+      if (!beyond.meets_call)
+        m_barriers.insert (end);
+    }
 }
 
-need
+ncx_need
 hooker::need_of (gimple *statement) const
 {
-  switch (gimple_code (statement))
-    {
-    case GIMPLE_ASSIGN:
-      return need_of_assignment (statement);
-    case GIMPLE_CALL:
-      return need_of_call (as_a<gcall *> (statement));
-    case GIMPLE_COND:
-    case GIMPLE_SWITCH:
-    case GIMPLE_LABEL:
-    case GIMPLE_DEBUG:
-    case GIMPLE_PREDICT:
-    case GIMPLE_NOP:
-      return NOTHING;
-    default:
-      return EMPTY;
-    }
+  if (m_barriers.count (statement))
+    return NCX_NEED_EMPTY;
+  return m_calls.count (statement) ? NCX_NEED_NOTHING
+                                   : ncx_hook_need (statement);
 }
 
 bool
@@ -248,7 +127,7 @@ hooker::needs_hooks (class loop *loop) const
   bool needs = false;
   for (unsigned i = 0; i < loop->num_nodes; i++)
     for (auto at = gsi_start_bb (blocks[i]); !gsi_end_p (at); gsi_next (&at))
-      needs |= need_of (gsi_stmt (at)) != NOTHING;
+      needs |= need_of (gsi_stmt (at)) != NCX_NEED_NOTHING;
   free (blocks);
   return needs;
 }
@@ -270,17 +149,16 @@ hooker::scan (gimple_stmt_iterator at, reach &found) const
           found.meets_call = true;
           return false;
         }
-      need what = need_of (statement);
-      if (what != NOTHING)
+      ncx_need what = need_of (statement);
+      if (what != NCX_NEED_NOTHING)
         found.statements.push_back (statement);
-      if (what == EMPTY)
+      if (what == NCX_NEED_EMPTY)
         return false;
     }
   return true;
 }
 
-/* The block that waiting nests reach by E, or NULL.  A launch that leaves
-   trips to the user's loop leaves the queue empty.  */
+/* The block that waiting nests reach by E, or NULL.  */
 
 basic_block
 hooker::follow (edge e, reach &found) const
@@ -292,8 +170,8 @@ hooker::follow (edge e, reach &found) const
     return e->dest;
   if (m_idle.count (loop))
     {
-      add_once (found.launches, m_idle.at (loop));
-      return follow (first_exit (loop), found);
+      add_once (found.idle_loops, loop);
+      return follow (m_idle.at (loop), found);
     }
   if (m_launching.count (loop) || !needs_hooks (loop))
     return e->dest;
@@ -302,13 +180,13 @@ hooker::follow (edge e, reach &found) const
 }
 
 void
-hooker::flood (const ncx_launch &launch, reach &found) const
+hooker::flood (gimple *start, reach &found) const
 {
   std::vector<basic_block> open;
-  gimple_stmt_iterator after = gsi_for_stmt (launch.call);
+  gimple_stmt_iterator after = gsi_for_stmt (start);
   gsi_next (&after);
   if (scan (after, found))
-    open.push_back (gimple_bb (launch.call));
+    open.push_back (gimple_bb (start));
   while (!open.empty ())
     {
       basic_block block = open.back ();
@@ -318,40 +196,6 @@ hooker::flood (const ncx_launch &launch, reach &found) const
           if (found.blocks.insert (next).second
               && scan (gsi_start_bb (next), found))
             open.push_back (next);
-    }
-}
-
-void
-hooker::empty_before (gimple *statement)
-{
-  auto call_if_waiting = [&] (gcall *call) {
-    m_hooks.calls.push_back (
-        { statement, ncx_hook_value (statement, ncx_hook_is_waiting ()),
-          call });
-  };
-  for (const auto &[address, size] : ncx_hook_find_dead (statement))
-    call_if_waiting (gimple_build_call (ncx_runtime_decl (NCX_RT_QUEUE_FORGET),
-                                        2, unshare_expr (address),
-                                        unshare_expr (size)));
-  call_if_waiting (gimple_build_call (ncx_runtime_decl (NCX_RT_TOUCH_ALL), 2,
-                                      null_pointer_node, integer_zero_node));
-}
-
-void
-hooker::hook (gimple *statement)
-{
-  switch (need_of (statement))
-    {
-    case EMPTY:
-      return empty_before (statement);
-    case CLOBBER:
-      return ncx_hook_operand (m_hooks, statement,
-                               gimple_assign_lhs (statement), true);
-    case BLOCK:
-      ncx_hook_call (m_hooks, as_a<gcall *> (statement));
-      gcc_fallthrough ();
-    default:
-      return ncx_hook_operands (m_hooks, statement);
     }
 }
 
@@ -383,13 +227,16 @@ hooker::hook (const reach &found)
   /* Looking ahead for what dies comes first, while no test is in the way.  */
   calculate_dominance_info (CDI_DOMINATORS);
   for (gimple *entry : entries)
-    empty_before (entry);
+    ncx_hook_meet (m_hooks, entry, NCX_NEED_EMPTY);
   std::vector<gimple *> statements = found.statements;
-  std::stable_partition (statements.begin (), statements.end (),
-                         [this] (gimple *s) { return need_of (s) == EMPTY; });
+  std::stable_partition (
+      statements.begin (), statements.end (),
+      [this] (gimple *s) { return need_of (s) == NCX_NEED_EMPTY; });
   for (gimple *statement : statements)
-    hook (statement);
+    ncx_hook_meet (m_hooks, statement, need_of (statement));
   free_dominance_info (CDI_DOMINATORS);
+  for (class loop *loop : found.idle_loops)
+    ncx_hook_guard_idle (m_hooks, loop);
   for (const ncx_launch *launch : found.launches)
     lower_floor (*launch);
   ncx_hooks_emit (m_hooks);
@@ -413,13 +260,13 @@ hooker::run ()
       if (!can_wait (decision->plan) || !m_idle.count (launch.loop))
         continue;
       reach own;
-      flood (launch, own);
+      flood (launch.call, own);
       if (!own.meets_call && !(decision->plan->flags & NCX_NEST_MOVABLE))
         continue;
       decision->waits = true;
       gimple_call_set_fndecl (launch.call,
                               ncx_runtime_decl (NCX_RT_NEST_QUEUE));
-      flood (launch, all);
+      flood (launch.call, all);
     }
   hook (all);
 }
@@ -452,17 +299,40 @@ is_followed_by_death (const ncx_region &region, class loop *loop)
   return false;
 }
 
+bool
+is_next_to_region (const ncx_region &region)
+{
+  if (!region.begin)
+    return false;
+  gimple_stmt_iterator at = gsi_for_stmt (region.begin);
+  do
+    gsi_prev (&at);
+  while (!gsi_end_p (at) && !is_gimple_call (gsi_stmt (at)));
+  return !gsi_end_p (at) && ncx_directive_ended_by (gsi_stmt (at));
+}
+
 } // namespace
+
+bool
+ncx_hook_is_queueing ()
+{
+  unsigned neither = NCX_FEATURE_FUSE | NCX_FEATURE_TILE;
+  return ncx_options.target == NCX_TARGET_OPENMP
+         && (ncx_options.disabled & neither) != neither && !cfun->calls_setjmp
+         && !cfun->has_nonlocal_label;
+}
 
 void
 ncx_hook_mark_movable (const ncx_decisions &decisions)
 {
-  if (!is_queueing () || ncx_options.disabled & NCX_FEATURE_FUSE)
+  if (!ncx_hook_is_queueing () || ncx_options.disabled & NCX_FEATURE_FUSE)
     return;
   calculate_dominance_info (CDI_DOMINATORS);
+  std::vector<ncx_decision *> nests;
   for (const ncx_region &region : ncx_regions_find ())
     {
-      std::vector<ncx_decision *> nests;
+      if (!is_next_to_region (region))
+        nests.clear ();
       NCX_FOR_EACH (decision, decisions.all)
         if (decision->description
             && region.blocks.count (
@@ -483,13 +353,9 @@ ncx_hook_mark_movable (const ncx_decisions &decisions)
 void
 ncx_hook_queue (const ncx_launch_list &launches)
 {
-  if (!is_queueing () || launches.empty ())
+  if (!ncx_hook_is_queueing () || launches.empty ())
     return;
 
-  /* A variable that only seems to be in memory must not be kept there.  */
-  free_dominance_info (CDI_DOMINATORS);
-  ncx_hook_repair_ssa ();
-  if (optimize)
-    execute_update_addresses_taken ();
+  ncx_hook_prepare ();
   hooker (launches).run ();
 }

@@ -1,4 +1,4 @@
-/* Letting the nests of a region wait in the queue, on the threads target.  */
+/* Letting the nests of a function wait in the queue, on the threads target. */
 
 #ifndef NCX_GCC_HOOK_QUEUE_H
 #define NCX_GCC_HOOK_QUEUE_H
@@ -7,6 +7,9 @@
 #include "transform/select.h"
 
 using ncx_launch_list = std::vector<std::pair<ncx_decision *, ncx_launch>>;
+
+/* May nests wait in the current function?  */
+bool ncx_hook_is_queueing ();
 
 /* Before any launch is inserted: flag the nests that temporaries may outlive
    by a little, so that their kernels can be pointed at buffers.  */

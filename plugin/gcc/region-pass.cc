@@ -21,6 +21,7 @@
 #include "sanitizer-checks.h"
 #include "speculation.h"
 #include "tile-kernels.h"
+#include "time-steps.h"
 #include "transform/spread.h"
 #include "unordered.h"
 #include "vector-math.h"
@@ -165,7 +166,9 @@ functions_with_regions ()
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     {
       push_cfun (node->get_fun ());
-      if (gimple_in_ssa_p (cfun) && !ncx_regions_find ().empty ())
+      if (gimple_in_ssa_p (cfun)
+          && (!ncx_regions_find ().empty ()
+              || !ncx_step_finder ().take_calls ().empty ()))
         nodes.push_back (node);
       pop_cfun ();
     }

@@ -13,7 +13,10 @@ scan (ncx_region &region, gimple_stmt_iterator at)
     {
       if (region.directive
           && ncx_directive_ended_by (gsi_stmt (at)) == region.directive)
-        return false;
+        {
+          region.ends.push_back (as_a<gcall *> (gsi_stmt (at)));
+          return false;
+        }
       if (gcall *call = dyn_cast<gcall *> (gsi_stmt (at)))
         region.calls.push_back (call);
     }
@@ -23,7 +26,7 @@ scan (ncx_region &region, gimple_stmt_iterator at)
 static ncx_region
 flood (const ncx_directive *directive, gcall *begin, basic_block first)
 {
-  ncx_region region = { directive, begin, {}, {} };
+  ncx_region region = { directive, begin, {}, {}, {} };
   std::vector<basic_block> open;
   if (!begin || scan (region, gsi_for_stmt (begin)))
     open.push_back (first);

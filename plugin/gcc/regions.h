@@ -13,6 +13,7 @@ struct ncx_region
   gcall *begin;
   std::set<basic_block> blocks; /* Those that start inside it.  */
   std::vector<gcall *> calls;
+  std::vector<gcall *> ends; /* Its end marker, on each way out.  */
 
   bool
   is_parallel () const

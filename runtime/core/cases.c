@@ -379,6 +379,31 @@ as_unknown (struct ncx_case *one, uint64_t axes,
                          (struct ncx_range){ values.low, values.high });
 }
 
+static bool
+as_pointer (struct ncx_case *one, uint64_t axes,
+            const struct ncx_bound_axis *axis)
+{
+  const struct ncx_scope *scope = one->splitter->scope;
+  int index = ncx_axis_first (axes);
+  if (!(scope->even & ncx_axis_bit (index)))
+    return as_unknown (one, axes, axis);
+
+  const struct ncx_progression *progression = &scope->progressions[index];
+  struct ncx_linear entry = linear_of (one, &axis->a);
+  entry.constant -= progression->table;
+  bool is_whole = entry.constant % axis->size == 0;
+  entry.constant /= axis->size;
+  for (int v = 0; v < one->count; v++)
+    {
+      is_whole &= entry.coefficient[v] % axis->size == 0;
+      entry.coefficient[v] /= axis->size;
+    }
+  struct ncx_linear value = { .constant = progression->first };
+  if (is_whole && add_multiple (&value, progression->step, &entry, one->count))
+    return as_linear (one, axes, &value);
+  return as_unknown (one, axes, axis);
+}
+
 /* Narrow ONE by the linear bounds of its variable V.  */
 
 static bool
@@ -451,6 +476,8 @@ descend (struct ncx_case *one, uint64_t axes)
       return as_choice (one, axes, axis);
     case NCX_AXIS_FIT:
       return as_fitted (one, axes, axis);
+    case NCX_AXIS_LOAD_POINTER:
+      return as_pointer (one, axes, axis);
     default:
       return as_unknown (one, axes, axis);
     }

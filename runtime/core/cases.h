@@ -23,6 +23,13 @@ struct ncx_fence
   struct ncx_interval within;
 };
 
+/* The pointer K places after TABLE is FIRST + K * STEP.  */
+struct ncx_progression
+{
+  uintptr_t table;
+  int64_t first, step;
+};
+
 /* Which points to consider.  */
 struct ncx_scope
 {
@@ -30,6 +37,8 @@ struct ncx_scope
   const struct ncx_box *box;
   uint64_t scanned; /* Loads that are known to lie in their LOADED.  */
   const struct ncx_interval *loaded;
+  uint64_t even; /* Loads of pointers that follow their PROGRESSIONS.  */
+  const struct ncx_progression *progressions;
   const struct ncx_fence *fences;
   int fence_count;
 };

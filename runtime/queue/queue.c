@@ -11,6 +11,7 @@
 #include "core/forms.h"
 #include "core/safety.h"
 #include "map/mapping.h"
+#include "queue/handlers.h"
 #include "queue/tiles.h"
 #include "queue/tiling.h"
 
@@ -164,7 +165,7 @@ ncx_queue_forget (const void *address, size_t size)
   struct ncx_extent bytes = extent_of (address, size);
   if (queue
       && (size
-          || (ncx_storage_find (bytes.low, &bytes)
+          || (ncx_storage_is_current () && ncx_storage_find (bytes.low, &bytes)
               && bytes.low == (uintptr_t)address)))
     ncx_areas_add (&queue->dead, (struct ncx_area){ .touched = bytes });
 }
@@ -199,8 +200,8 @@ is_worth_a_look (struct ncx_site *site, int64_t work)
   return false;
 }
 
-/* The safety test reads the tables behind the nest's subscripts, so those must
-   not be waiting to be written.  */
+/* The task and the safety test rest on the tables behind the nest's
+   subscripts, so those must not be waiting to be written.  */
 
 static bool
 has_current_tables (struct ncx_task *task)
@@ -220,7 +221,9 @@ static bool
 is_welcome (struct ncx_task *task)
 {
   return !ncx_tiling_is_futile (task)
-         && (queue || ncx_tiling_is_promising (task))
+         && (queue
+             || (ncx_tiling_is_promising (task)
+                 && !ncx_handlers_are_near (task->kernel)))
          && has_current_tables (task)
          && !ncx_safety_test (task->site, &task->binding, task->work).fallback;
 }
@@ -237,8 +240,7 @@ enqueue (struct ncx_site *site, const struct ncx_nest *nest,
     return false;
 
   int error = errno;
-  struct ncx_task *task
-      = ncx_task_make (site, &binding, kernel, work, &binding.box);
+  struct ncx_task *task = ncx_task_make_whole (site, &binding, kernel, work);
   bool is_taken = task && is_welcome (task);
   if (is_taken)
     push (task);

@@ -7,6 +7,7 @@
 
 #include "core/fatal.h"
 #include "core/reach.h"
+#include "queue/rows.h"
 
 bool
 ncx_task_can_join (const struct ncx_nest *nest)
@@ -113,7 +114,7 @@ add_case (void *data, const struct ncx_case *one)
 }
 
 static bool
-add_access (struct ncx_task *task, int access)
+add_access (struct ncx_task *task, const struct ncx_scope *scope, int access)
 {
   struct ncx_binding *binding = &task->binding;
   int flags = ncx_binding_access (binding, access)->flags;
@@ -128,8 +129,7 @@ add_access (struct ncx_task *task, int access)
                                .object = object,
                                .access = access,
                                .write = flags & NCX_ACCESS_WRITE } };
-  struct ncx_scope scope = { .binding = binding, .box = &task->box };
-  return ncx_cases_visit (&scope,
+  return ncx_cases_visit (scope,
                           ncx_binding_forms (binding)->accesses[access].domain,
                           add_case, &builder)
          || add_blank (&builder);
@@ -160,18 +160,23 @@ release (struct ncx_task *task)
 }
 
 static bool
-describe (struct ncx_task *task)
+describe (struct ncx_task *task, bool may_read)
 {
+  struct ncx_scope scope = { .binding = &task->binding, .box = &task->box };
+  struct ncx_progression progressions[NCX_MAX_AXES];
+  if (may_read)
+    ncx_rows_find (&scope, progressions, task->work);
   for (int k = 0; k < task->binding.nest->accesses.count; k++)
-    if (!add_access (task, k))
+    if (!add_access (task, &scope, k))
       return false;
   ncx_task_narrow (task, &task->box);
   return true;
 }
 
-struct ncx_task *
-ncx_task_make (struct ncx_site *site, const struct ncx_binding *binding,
-               ncx_kernel *kernel, int64_t work, const struct ncx_box *box)
+static struct ncx_task *
+make (struct ncx_site *site, const struct ncx_binding *binding,
+      ncx_kernel *kernel, int64_t work, const struct ncx_box *box,
+      bool may_read)
 {
   size_t size = binding->nest->arg_count * sizeof *binding->args;
   struct ncx_task *task = ncx_reallocate (NULL, 1, sizeof *task + size);
@@ -182,12 +187,26 @@ ncx_task_make (struct ncx_site *site, const struct ncx_binding *binding,
                              .box = *box };
   task->binding.args = memcpy (task->args, binding->args, size);
   task->binding.forms = NULL;
-  if (describe (task))
+  if (describe (task, may_read))
     task->run = ncx_run_begin (site, &task->binding, kernel, work);
   if (task->run)
     return task;
   release (task);
   return NULL;
+}
+
+struct ncx_task *
+ncx_task_make (struct ncx_site *site, const struct ncx_binding *binding,
+               ncx_kernel *kernel, int64_t work, const struct ncx_box *box)
+{
+  return make (site, binding, kernel, work, box, false);
+}
+
+struct ncx_task *
+ncx_task_make_whole (struct ncx_site *site, const struct ncx_binding *binding,
+                     ncx_kernel *kernel, int64_t work)
+{
+  return make (site, binding, kernel, work, &binding->box, true);
 }
 
 int64_t

@@ -57,6 +57,12 @@ struct ncx_task *ncx_task_make (struct ncx_site *site,
                                 ncx_kernel *kernel, int64_t work,
                                 const struct ncx_box *box);
 
+/* Likewise for all of a call, whose tables of row pointers it does read.  The
+   task is good only if nothing is still to be written to those.  */
+struct ncx_task *ncx_task_make_whole (struct ncx_site *site,
+                                      const struct ncx_binding *binding,
+                                      ncx_kernel *kernel, int64_t work);
+
 /* The hull of PATCH over those of its points that are in BOX.  */
 struct ncx_extent ncx_patch_hull (const struct ncx_patch *patch,
                                   const struct ncx_box *box);

@@ -110,6 +110,23 @@ print_time (const json_t *line, double total)
 }
 
 static bool
+has_waited (const json_t *line)
+{
+  return number (line, "queued") > 0 || number (line, "tiled") > 0;
+}
+
+static void
+print_waits (const json_t *line, double total)
+{
+  (void)total;
+  printf ("%9.0f %9.0f %9.0f %11.0f  ", number (line, "calls"),
+          number (line, "queued"), number (line, "tiled"),
+          number (line, "contracted"));
+  print_place (line);
+  putchar ('\n');
+}
+
+static bool
 has_traffic (const json_t *line)
 {
   return number (line, "messages") > 0 || number (line, "gathers") > 0
@@ -206,6 +223,9 @@ static const struct section
   { "Loops\n"
     "  seconds  share     calls  parallel  in place fallbacks imbalance  line",
     has_calls, print_time },
+  { "Run together with other nests\n"
+    "    calls    queued     tiled  contracted  line",
+    has_waited, print_waits },
   { "Communication\n"
     "  waiting    spread  messages          bytes   gathers  line",
     has_traffic, print_traffic },
