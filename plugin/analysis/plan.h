@@ -131,6 +131,7 @@ struct ncx_plan
   int flags; /* A set of enum ncx_nest_flag.  */
   int buffer_count, terms_per_point;
   struct ncx_value *work;
+  int few_trips; /* With no more than these, it is not launched.  */
   /* The user's loop runs the last trip, to leave its scratch arrays behind. */
   bool spares_last_trip;
   /* A test compares an array with itself, and may well fail.  */

@@ -1,7 +1,9 @@
 #include "launch.h"
 
 #include "../options.h"
+#include "block-writer.h"
 #include "kernel.h"
+#include "member-kernels.h"
 #include "reader.h"
 #include "runtime-decls.h"
 #include "sweep-kernels.h"
@@ -67,6 +69,8 @@ public:
   void skip_if (tree done);
   /* After it: whether the loop was run, by this launch or before it.  */
   tree outcome ();
+  ncx_member_launch insert (const ncx_member_plan *member, tree state,
+                            tree is_offered);
 
 private:
   void add (gimple *stmt);
@@ -79,7 +83,10 @@ private:
   tree result_slot (const ncx_carried *carried, size_t member,
                     tree type) const;
   tree pass (const ncx_arguments &arguments);
+  tree call_runtime (const ncx_member_plan *member, tree state);
+  void require_trips ();
   void resume_with (const ncx_op *phi, tree expression);
+  void resume_if (tree ran);
 
   const ncx_plan *m_plan;
   location_t m_location;
@@ -234,6 +241,29 @@ launcher::call_runtime (const ncx_sweep_plan *sweep)
 }
 
 tree
+launcher::call_runtime (const ncx_member_plan *member, tree state)
+{
+  ncx_arguments arguments (NCX_NEW (ncx_description));
+  std::vector<tree> kernels = ncx_member_kernels_build (member, arguments);
+  tree table = stack_slots ("ncx_kernels", kernels.size () * 8);
+  for (size_t k = 0; k < kernels.size (); k++)
+    store (ncx_slot_tree (ncx_take_address (table), k * 8, ptr_type_node),
+           ncx_take_address (kernels[k]));
+  tree description
+      = description_variable (member->description, member->description_size);
+  tree slots = pass (arguments), ahead = size_zero_node;
+  if (member->step)
+    ahead = size_binop (MINUS_EXPR,
+                        fold_convert (sizetype, value (member->last_step)),
+                        fold_convert (sizetype, value (member->step)));
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_MEMBER_RUN), 6, ncx_take_address (state),
+      ncx_take_address (description), ncx_take_address (table),
+      ncx_take_address (slots), value (m_plan->body->root->trips->count),
+      fold_convert (long_integer_type_node, ahead)));
+}
+
+tree
 launcher::call_runtime (ncx_description *description)
 {
   ncx_arguments arguments (description);
@@ -341,22 +371,20 @@ launcher::resume_with (const ncx_op *phi, tree expression)
   SET_PHI_ARG_DEF (original, entry->dest_idx, gimple_phi_result (joined));
 }
 
-ncx_launch
-launcher::insert (const std::function<tree ()> &offer)
+void
+launcher::require_trips ()
+{
+  tree count = value (m_plan->body->root->trips->count);
+  require (GT_EXPR, count,
+           build_int_cst (TREE_TYPE (count), m_plan->few_trips));
+  m_safe_from = NCX_SAFE_IF_ENTERED;
+}
+
+void
+launcher::resume_if (tree ran)
 {
   const ncx_trips *trips = m_plan->body->root->trips;
   tree count = value (trips->count);
-  require (GT_EXPR, count, build_zero_cst (TREE_TYPE (count)));
-  m_safe_from = NCX_SAFE_IF_ENTERED;
-  ncx_launch launch = { static_cast<class loop *> (m_plan->body->root->native),
-                        nullptr, nullptr };
-  if (!(m_plan->flags & NCX_NEST_REORDERS))
-    launch.floor_test
-        = require (GE_EXPR, value (m_plan->work),
-                   compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
-
-  tree ran = offer ();
-  launch.call = as_a<gcall *> (SSA_NAME_DEF_STMT (ran));
   require (NE_EXPR, ran, build_zero_cst (TREE_TYPE (ran)));
 
   /* Every load comes before the first store to a cell.  */
@@ -372,7 +400,47 @@ launcher::insert (const std::function<tree ()> &offer)
                          result_slot (carried, 0, ncx_result_type (carried)));
   for (const auto &[phi, final] : finals)
     resume_with (phi, final);
+}
+
+ncx_launch
+launcher::insert (const std::function<tree ()> &offer)
+{
+  require_trips ();
+  ncx_launch launch = { static_cast<class loop *> (m_plan->body->root->native),
+                        nullptr, nullptr };
+  if (!(m_plan->flags & NCX_NEST_REORDERS))
+    launch.floor_test
+        = require (GE_EXPR, value (m_plan->work),
+                   compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
+
+  tree ran = offer ();
+  launch.call = as_a<gcall *> (SSA_NAME_DEF_STMT (ran));
+  resume_if (ran);
   return launch;
+}
+
+ncx_member_launch
+launcher::insert (const ncx_member_plan *member, tree state, tree is_offered)
+{
+  tree count = value (m_plan->body->root->trips->count);
+  tree is_few
+      = ncx_test_tree (LE_EXPR, count, ncx_long_tree (m_plan->few_trips));
+  tree offers_inner = compute (
+      fold_build2 (BIT_AND_EXPR, boolean_type_node, is_offered, is_few));
+  require (NE_EXPR, is_offered, boolean_false_node);
+  require_trips ();
+  tree is_large
+      = ncx_test_tree (GE_EXPR, value (m_plan->work),
+                       compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
+  tree is_watched = build2 (NE_EXPR, boolean_type_node, compute (state),
+                            null_pointer_node);
+  require (
+      NE_EXPR,
+      compute (build2 (BIT_IOR_EXPR, boolean_type_node, is_large, is_watched)),
+      boolean_false_node);
+  tree ran = call_runtime (member, state);
+  resume_if (ran);
+  return { as_a<gcall *> (SSA_NAME_DEF_STMT (ran)), outcome (), offers_inner };
 }
 
 } // namespace
@@ -393,9 +461,10 @@ ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
 }
 
 tree
-ncx_launch_insert_sweep (const ncx_sweep_plan *sweep)
+ncx_launch_insert_sweep (const ncx_sweep_plan *sweep, tree done)
 {
   launcher launch (sweep->plan);
+  launch.skip_if (done);
   launch.insert ([&] { return launch.call_runtime (sweep); });
   return launch.outcome ();
 }
@@ -407,4 +476,11 @@ ncx_launch_insert_tiling (const ncx_tiling *tiling, tree done)
   launch.skip_if (done);
   launch.insert ([&] { return launch.call_runtime (tiling); });
   return launch.outcome ();
+}
+
+ncx_member_launch
+ncx_launch_insert_member (const ncx_member_plan *member, tree state,
+                          tree is_offered)
+{
+  return launcher (member->sweep->plan).insert (member, state, is_offered);
 }

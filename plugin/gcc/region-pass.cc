@@ -11,6 +11,7 @@
 #include "address-copies.h"
 #include "callees.h"
 #include "folded-math.h"
+#include "hook-members.h"
 #include "hook-queue.h"
 #include "lockstep.h"
 #include "notes.h"
@@ -117,12 +118,13 @@ compile_regions ()
   ncx_speculation_prepare ();
   ncx_decisions decisions = decide ();
   ncx_hook_mark_movable (decisions);
+  ncx_time_loops time_loops (decisions);
   ncx_launch_list launches;
   NCX_FOR_EACH (decision, decisions.all)
     {
-      tree done = NULL_TREE;
+      tree done = time_loops.launch (decision);
       if (decision->follower)
-        done = ncx_launch_insert_sweep (decision->follower);
+        done = ncx_launch_insert_sweep (decision->follower, done);
       if (decision->tiling)
         done = ncx_launch_insert_tiling (decision->tiling, done);
       if (decision->description)
@@ -130,9 +132,10 @@ compile_regions ()
             decision,
             ncx_launch_insert (decision->plan, decision->description, done));
       else if (decision->sweep)
-        ncx_launch_insert_sweep (decision->sweep);
+        ncx_launch_insert_sweep (decision->sweep, done);
     }
-  ncx_hook_queue (launches);
+  ncx_hook_queue (time_loops.outside (launches));
+  time_loops.hook ();
   NCX_FOR_EACH (decision, decisions.all)
     ncx_decision_announce (decision);
   ncx_arena_release ();

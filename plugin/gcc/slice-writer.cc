@@ -109,6 +109,7 @@ ncx_slice_writer::add_block (const ncx_block *block)
       m_past = m_out.skip_unless (m_reached[block->order]);
       m_out.assign (m_reached[block->order], boolean_false_node);
     }
+  enter (block);
   if (!is_pinned_header (m_slice, block))
     NCX_FOR_EACH (phi, block->phis)
       if (ncx_slice_has (m_slice, phi))

@@ -19,8 +19,14 @@ protected:
   void add_trip ();
   /* Called for every operation that is reached, in the slice or not.  */
   virtual void visit (const ncx_op *op) = 0;
-
+  /* Called at the top of every block that is reached.  */
+  virtual void
+  enter (const ncx_block *)
+  {
+  }
+  virtual void add_ending (const ncx_block *block);
   void go (const ncx_block *from, const ncx_block *to) override;
+
   /* Write OP, with ADDRESS for its first operand if that is not null.  */
   void add_op (const ncx_op *op, tree address = NULL_TREE);
 
@@ -30,8 +36,6 @@ protected:
 private:
   bool repeats (const ncx_loop *loop) const;
   void reach (const ncx_block *from, const ncx_block *to);
-
-  void add_ending (const ncx_block *block);
   void add_block (const ncx_block *block);
   void add_loop (const ncx_loop *loop);
 

@@ -1,103 +1,18 @@
 #include "sweep-kernels.h"
 
+#include "block-writer.h"
 #include "runtime-decls.h"
-#include "slice-writer.h"
+#include "sweep-writer.h"
 #include "translate.h"
 
 namespace
 {
 
-tree
-plus (tree number, long amount)
-{
-  return fold_build2 (PLUS_EXPR, long_integer_type_node, number,
-                      build_int_cst (long_integer_type_node, amount));
-}
-
-tree
-compare (tree_code code, tree left, tree right)
-{
-  return build2 (code, boolean_type_node, left,
-                 fold_convert (TREE_TYPE (left), right));
-}
-
-tree
-element (tree array, tree index, tree type)
-{
-  tree bytes
-      = fold_build2 (MULT_EXPR, sizetype, fold_convert (sizetype, index),
-                     TYPE_SIZE_UNIT (type));
-  return build2 (MEM_REF, type, fold_build_pointer_plus (array, bytes),
-                 build_zero_cst (build_pointer_type (type)));
-}
-
-class sweep_writer : protected ncx_slice_writer
-{
-protected:
-  sweep_writer (const ncx_sweep_plan *sweep, const ncx_slice *slice,
-                ncx_arguments &arguments)
-      : ncx_slice_writer (slice, arguments, { "ncx_args", "ncx_batch" }),
-        m_sweep (sweep), m_trip (m_out.variable (long_integer_type_node)),
-        m_done (m_out.label ())
-  {
-  }
-
-  tree
-  member (size_t offset, tree type)
-  {
-    return ncx_slot_tree (m_out.parameter (1), offset, type);
-  }
-
-  tree
-  counter_at (const ncx_op *phi, tree trip)
-  {
-    return ncx_advance_tree (value (phi->operands.at[0]), trip,
-                             value (ncx_induction_of (phi)->stride));
-  }
-
-  void
-  stop_if (tree condition)
-  {
-    tree onward = m_out.skip_unless (condition);
-    m_out.jump (m_done);
-    m_out.land (onward);
-  }
-
-  /* Run the batch's trips, each followed by AFTER_TRIP.  */
-  tree
-  add_batch (std::function<void ()> after_trip)
-  {
-    tree type = long_integer_type_node, again = m_out.label ();
-    tree first = member (offsetof (ncx_batch, first), type), at = keep (first);
-    tree end = keep (member (offsetof (ncx_batch, end), type));
-    tree trips = keep (member (offsetof (ncx_batch, trips), ptr_type_node));
-    m_out.land (again);
-    stop_if (compare (GE_EXPR, at, end));
-    m_out.assign (m_trip, at);
-    tree is_set
-        = m_out.skip_unless (compare (NE_EXPR, trips, integer_zero_node));
-    m_out.assign (m_trip, element (trips, at, uint32_type_node));
-    m_out.land (is_set);
-    NCX_FOR_EACH (phi, m_body->root->header->phis)
-      m_out.assign (value (phi->result), counter_at (phi, m_trip));
-    add_trip ();
-    m_out.assign (at, plus (at, 1));
-    after_trip ();
-    m_out.jump (again);
-    m_out.land (m_done);
-    m_out.assign (unshare_expr (first), at);
-    return m_out.finish ();
-  }
-
-  const ncx_sweep_plan *m_sweep;
-  tree m_trip, m_done;
-};
-
-class inspector : sweep_writer
+class inspector : ncx_sweep_writer
 {
 public:
   inspector (const ncx_sweep_plan *sweep, ncx_arguments &arguments)
-      : sweep_writer (sweep, sweep->inspector, arguments)
+      : ncx_sweep_writer (sweep, sweep->inspector, arguments)
   {
     NCX_FOR_EACH (op, sweep->accesses)
       m_numbers[op] = op_index;
@@ -123,11 +38,9 @@ private:
   }
 
   void
-  end_trip (const ncx_op *end)
+  end_trip ()
   {
-    NCX_FOR_EACH (phi, m_body->root->header->phis)
-      stop_if (compare (NE_EXPR, keep (counter_at (phi, plus (m_trip, 1))),
-                        value (end->operands.at[phi_index])));
+    confirm_count ();
     m_out.add (note (NCX_NONE, null_pointer_node));
   }
 
@@ -136,9 +49,9 @@ private:
   {
     auto found = m_numbers.find (op);
     if (op == m_sweep->trip_end)
-      return end_trip (op);
+      return end_trip ();
     if (found != m_numbers.end ())
-      stop_if (compare (
+      stop_if (ncx_test_tree (
           EQ_EXPR, keep (note (found->second, value (op->operands.at[0]))),
           boolean_false_node));
     if (ncx_slice_has (m_slice, op))
@@ -148,11 +61,11 @@ private:
   std::map<const ncx_op *, int> m_numbers;
 };
 
-class executor : sweep_writer
+class executor : ncx_sweep_writer
 {
 public:
   executor (const ncx_sweep_plan *sweep, ncx_arguments &arguments)
-      : sweep_writer (sweep, sweep->executor, arguments),
+      : ncx_sweep_writer (sweep, sweep->executor, arguments),
         m_terms (keep (member (offsetof (ncx_batch, terms), ptr_type_node))),
         m_slots (keep (member (offsetof (ncx_batch, slots), ptr_type_node)))
   {
@@ -164,7 +77,7 @@ public:
     tree error = keep (member (offsetof (ncx_batch, error), ptr_type_node));
     return add_batch ([&] {
       if (m_sets_errno)
-        stop_if (compare (
+        stop_if (ncx_test_tree (
             NE_EXPR, element (error, integer_zero_node, integer_type_node),
             integer_zero_node));
     });
@@ -184,7 +97,9 @@ private:
     tree first = fold_build2 (
         MULT_EXPR, long_integer_type_node, m_trip,
         build_int_cst (long_integer_type_node, m_sweep->scatters.count));
-    tree slot = element (m_slots, plus (first, number), uint32_type_node);
+    tree slot = element (
+        m_slots, ncx_long_tree (PLUS_EXPR, first, ncx_long_tree (number)),
+        uint32_type_node);
     m_out.assign (element (m_terms, slot, type), term);
   }
 
@@ -193,8 +108,8 @@ private:
   add_part (const ncx_op *op, const ncx_scatter *scatter, int number)
   {
     tree past = m_out.label ();
-    tree in_place
-        = m_out.skip_unless (compare (NE_EXPR, m_terms, integer_zero_node));
+    tree in_place = m_out.skip_unless (
+        ncx_test_tree (NE_EXPR, m_terms, integer_zero_node));
     if (op == scatter->store)
       set_aside (scatter, number);
     m_out.jump (past);

@@ -45,6 +45,8 @@ merge_name (enum ncx_merge merge, int take)
     }
 }
 
+static const char member_phrase[] = "it may share the layout of its graph";
+
 /* What the user may want to know of a parallel loop, a phrase at a time.  */
 struct details
 {
@@ -74,6 +76,8 @@ details_of (const struct ncx_decision *decision)
     NCX_PUSH (details.phrases, "overlap is tested at run time");
   if (plan->bounds.count)
     NCX_PUSH (details.phrases, "wrap-around is tested at run time");
+  if (decision->is_member)
+    NCX_PUSH (details.phrases, member_phrase);
   if (decision->waits)
     NCX_PUSH (details.phrases, "it may wait to be tiled with later nests");
   if (decision->waits && plan->flags & NCX_NEST_MOVABLE)
@@ -107,10 +111,12 @@ ncx_decision_summary (const struct ncx_decision *decision)
   if (decision->tiling && !decision->description)
     return ncx_decision_schedule (decision);
   if (decision->sweep)
-    return decision->sweep->scatters.count
-               ? "loop runs in phases found at run time, with its sums "
-                 "gathered in order"
-               : "loop runs in phases found at run time";
+    return ncx_arena_format ("loop runs in phases found at run time%s%s%s",
+                             decision->sweep->scatters.count
+                                 ? ", with its sums gathered in order"
+                                 : "",
+                             decision->is_member ? "; " : "",
+                             decision->is_member ? member_phrase : "");
   if (!decision->description && decision->guessed_slices)
     return ncx_arena_format (
         "loop runs ahead on guesses, in %d %s", decision->guessed_slices,

@@ -8,7 +8,7 @@
 
 enum
 {
-  MAX_OPERATIONS = 5000,
+  MAX_OPERATIONS = 50000, /* As for nests, whose refusal names it.  */
   CALL_COST = 20,
   INNER_TRIPS = 8
 };
@@ -79,8 +79,8 @@ stores_move (const struct ncx_sweep_plan *sweep)
 /* The count of trips and the inductions' steps assume that nothing wraps, so
    the inspector runs the loop's own tests and increments to confirm them.  */
 
-static void
-add_trip_end (struct ncx_sweep_plan *sweep)
+void
+ncx_sweep_add_trip_end (struct ncx_sweep_plan *sweep)
 {
   const struct ncx_body *body = sweep->plan->body;
   struct ncx_op *end = ncx_op_new (NCX_OP_POSITION, NULL, NULL, NULL);
@@ -110,7 +110,7 @@ make_slices (struct ncx_sweep_plan *sweep)
       ncx_slice_add_value (sweep->inspector, op->operands.at[0]);
       ncx_slice_add_block (sweep->inspector, op->block->loop->header);
     }
-  add_trip_end (sweep);
+  ncx_sweep_add_trip_end (sweep);
   ncx_slice_close (sweep->inspector);
   ncx_slice_close (sweep->executor);
 }
@@ -120,15 +120,15 @@ is_own_load (const struct ncx_body *body, const struct ncx_op *store,
              const struct ncx_value *value)
 {
   const struct ncx_op *load = ncx_value_defined_by (value, NCX_OP_LOAD);
-  return load && load->block->loop == body->root
+  return load && load->block->loop == store->block->loop
          && !ncx_is_written_between (body, load, store)
          && ncx_body_count_uses (body, value) == 1
          && ncx_values_match (body, load->operands.at[0],
                               store->operands.at[0]);
 }
 
-static struct ncx_scatter *
-as_scatter (const struct ncx_body *body, const struct ncx_op *store)
+struct ncx_scatter *
+ncx_sweep_scatter_at (const struct ncx_body *body, const struct ncx_op *store)
 {
   const struct ncx_value *sum = store->operands.at[1];
   const struct ncx_op *op = sum->definition;
@@ -136,9 +136,7 @@ as_scatter (const struct ncx_body *body, const struct ncx_op *store)
       || (sum->type.kind != NCX_TYPE_REAL
           && sum->type.kind != NCX_TYPE_INTEGER)
       || (sum->type.bits != 32 && sum->type.bits != 64)
-      || op->block != store->block || store->block->loop != body->root
-      || !ncx_block_is_unconditional (store->block)
-      || ncx_body_count_uses (body, sum) != 1)
+      || op->block != store->block || ncx_body_count_uses (body, sum) != 1)
     return NULL;
   for (int side = 0; side < (op->code == NCX_OP_ADD ? 2 : 1); side++)
     if (is_own_load (body, store, op->operands.at[side]))
@@ -157,9 +155,12 @@ find_scatters (struct ncx_sweep_plan *sweep)
 {
   NCX_FOR_EACH (op, sweep->accesses)
     {
-      struct ncx_scatter *scatter = op->code == NCX_OP_STORE
-                                        ? as_scatter (sweep->plan->body, op)
-                                        : NULL;
+      struct ncx_scatter *scatter
+          = op->code == NCX_OP_STORE
+                    && op->block->loop == sweep->plan->body->root
+                    && ncx_block_is_unconditional (op->block)
+                ? ncx_sweep_scatter_at (sweep->plan->body, op)
+                : NULL;
       if (scatter
           && (!sweep->scatters.count
               || ncx_types_equal (scatter->term->type,
@@ -181,8 +182,8 @@ role_of (const struct ncx_sweep_plan *sweep, const struct ncx_op *op)
   return op->code == NCX_OP_LOAD ? NCX_SWEEP_READ : NCX_SWEEP_WRITE;
 }
 
-static int
-trip_cost (const struct ncx_body *body)
+int
+ncx_sweep_trip_cost (const struct ncx_body *body)
 {
   int cost = 1;
   NCX_FOR_EACH_OP (op, body)
@@ -205,7 +206,7 @@ describe (struct ncx_sweep_plan *sweep)
   struct ncx_sweep *out = ncx_arena_allocate (sweep->description_size);
   memcpy ((char *)out + file, place->file, strlen (place->file) + 1);
   out->line = place->line;
-  out->cost = trip_cost (sweep->plan->body);
+  out->cost = ncx_sweep_trip_cost (sweep->plan->body);
   out->access_count = sweep->accesses.count;
   out->term_count = sweep->scatters.count;
   out->terms_are_real
@@ -228,22 +229,22 @@ has_wiring (const struct ncx_sweep_plan *sweep)
   return false;
 }
 
-static void
-prepare_launch (struct ncx_sweep_plan *sweep)
+void
+ncx_sweep_prepare_launch (struct ncx_sweep_plan *sweep, int cost)
 {
   struct ncx_body *body = sweep->plan->body;
   struct ncx_trips *trips = body->root->trips;
   trips->count = ncx_trips_evaluate (body, body->root);
   NCX_FOR_EACH (induction, trips->inductions)
     induction->stride = ncx_poly_evaluate (body, induction->step);
-  sweep->plan->work = ncx_body_compute (
-      body, NCX_OP_MULTIPLY, ncx_type_long, trips->count,
-      ncx_constant_new (ncx_type_long, sweep->description->cost));
+  sweep->plan->work
+      = ncx_body_compute (body, NCX_OP_MULTIPLY, ncx_type_long, trips->count,
+                          ncx_constant_new (ncx_type_long, cost));
 }
 
 struct ncx_sweep_plan *
-ncx_sweep_plan_make (const struct ncx_function *function,
-                     struct ncx_loop *loop, bool needs_wiring)
+ncx_sweep_plan_begin (const struct ncx_function *function,
+                      struct ncx_loop *loop)
 {
   struct ncx_sweep_plan *sweep = NCX_NEW (struct ncx_sweep_plan);
   struct ncx_plan *plan = sweep->plan = NCX_NEW (struct ncx_plan);
@@ -255,12 +256,22 @@ ncx_sweep_plan_make (const struct ncx_function *function,
       || ncx_body_find_escape (plan->body) || !find_accesses (sweep)
       || !stores_move (sweep))
     return NULL;
+  return sweep;
+}
+
+struct ncx_sweep_plan *
+ncx_sweep_plan_make (const struct ncx_function *function,
+                     struct ncx_loop *loop, bool needs_wiring)
+{
+  struct ncx_sweep_plan *sweep = ncx_sweep_plan_begin (function, loop);
+  if (!sweep)
+    return NULL;
   make_slices (sweep);
   sweep->has_wiring = has_wiring (sweep);
   if (needs_wiring && !sweep->has_wiring)
     return NULL;
   find_scatters (sweep);
   describe (sweep);
-  prepare_launch (sweep);
+  ncx_sweep_prepare_launch (sweep, sweep->description->cost);
   return sweep;
 }

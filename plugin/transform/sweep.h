@@ -41,6 +41,19 @@ struct ncx_sweep_plan *
 ncx_sweep_plan_make (const struct ncx_function *function,
                      struct ncx_loop *loop, bool needs_wiring);
 
+/* The steps of that which members take too.  */
+
+/* A sweep with only its plan and its accesses, or NULL.  */
+struct ncx_sweep_plan *
+ncx_sweep_plan_begin (const struct ncx_function *function,
+                      struct ncx_loop *loop);
+void ncx_sweep_add_trip_end (struct ncx_sweep_plan *sweep);
+/* The `+=' that ends in STORE, or NULL.  */
+struct ncx_scatter *ncx_sweep_scatter_at (const struct ncx_body *body,
+                                          const struct ncx_op *store);
+int ncx_sweep_trip_cost (const struct ncx_body *body);
+void ncx_sweep_prepare_launch (struct ncx_sweep_plan *sweep, int cost);
+
 #ifdef __cplusplus
 }
 #endif

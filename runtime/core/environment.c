@@ -143,6 +143,9 @@ static __attribute__ ((constructor (101))) void
 read_settings (void)
 {
   static const char *const switches[] = { "0", "1", NULL };
+  static const char *const layouts[]
+      = { "auto",  "source", "first-read", "p1",       "p2", "p3",
+          "p1+p2", "p1+p3",  "p2+p3",      "p1+p2+p3", NULL };
   int saved_errno = errno;
   struct ncx_settings settings;
   settings.min_work = ncx_environment_count ("NCX_MIN_WORK", DEFAULT_MIN_WORK);
@@ -150,9 +153,14 @@ read_settings (void)
   settings.strict = ncx_environment_choice ("NCX_STRICT", switches, 0);
   settings.profile = output_file ("NCX_PROFILE");
   settings.trace = output_file ("NCX_TRACE");
+  settings.plot = output_file ("NCX_PLOT");
+  int layout = ncx_environment_choice ("NCX_LAYOUT", layouts, -1);
+  settings.layout = layout > 0 ? layouts[layout] : NULL;
+  settings.wants_layout = layout >= 0 || settings.plot;
   ncx_settings = settings;
 
-  bool watched = settings.strict || settings.profile || settings.trace;
+  bool watched = settings.strict || settings.profile || settings.trace
+                 || settings.wants_layout;
   ncx_launch_floor = watched ? 0 : settings.min_work;
   ncx_profile_start ();
   errno = saved_errno;

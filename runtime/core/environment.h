@@ -12,7 +12,9 @@ struct ncx_settings
   int64_t min_work; /* Less is not shared; 0 also means never back off.  */
   int64_t cache;    /* Bytes of one core's own cache.  */
   bool strict;
-  const char *profile, *trace; /* Absolute file names, or NULL.  */
+  const char *profile, *trace, *plot; /* Absolute file names, or NULL.  */
+  const char *layout;                 /* Of graphs; NULL for the default.  */
+  bool wants_layout; /* Even where it does not pay.  */
 };
 
 /* Set when the library is loaded, by a constructor of priority 101.  */

@@ -30,6 +30,7 @@ struct ncx_line
   int line;
   _Atomic int64_t counters[NCX_COUNTERS];
   struct cause *causes;
+  json_t *details; /* Further keys, or NULL.  */
   struct ncx_line *next;
 };
 
@@ -54,6 +55,8 @@ static const struct
   [NCX_COUNT_BYTES] = { "bytes", false, true },
   [NCX_COUNT_GATHERS] = { "gathers", false, false },
   [NCX_COUNT_PLANS] = { "plans", false, false },
+  [NCX_COUNT_LAID_OUT] = { "laid_out", false, false },
+  [NCX_COUNT_COPY_OUTS] = { "copy_outs", false, false },
   [NCX_COUNT_KEPT] = { "guesses_kept", false, true },
   [NCX_COUNT_DROPPED] = { "guesses_dropped", false, true },
   [NCX_COUNT_SECOND] = { "second_guesses_kept", false, true },
@@ -180,6 +183,16 @@ ncx_profile_fallback (struct ncx_line *line, enum ncx_fallback why,
   unlock ();
 }
 
+void
+ncx_profile_describe (struct ncx_line *line, const char *key, json_t *value)
+{
+  lock ();
+  if (!line->details)
+    line->details = json_object ();
+  json_object_set_new (line->details, key, value);
+  unlock ();
+}
+
 static json_t *
 export_line (const struct ncx_line *line)
 {
@@ -202,6 +215,8 @@ export_line (const struct ncx_line *line)
     }
   json_object_set_new (entry, "fallbacks", json_integer (total));
   json_object_set_new (entry, "causes", causes);
+  if (line->details)
+    json_object_update (entry, line->details);
   return entry;
 }
 

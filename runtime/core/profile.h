@@ -24,6 +24,8 @@ enum ncx_counter
   NCX_COUNT_BYTES,      /* Sent.  */
   NCX_COUNT_GATHERS,    /* Whole fields brought to every rank.  */
   NCX_COUNT_PLANS,      /* Times that communication was worked out.  */
+  NCX_COUNT_LAID_OUT,   /* Calls run on the layout of their graph.  */
+  NCX_COUNT_COPY_OUTS,  /* Times that all its values were put back.  */
   NCX_COUNT_KEPT,       /* Slices that were taken from a guess.  */
   NCX_COUNT_DROPPED,    /* Slices whose guess was wrong or missing.  */
   NCX_COUNT_SECOND,     /* Those kept from the next likeliest guess.  */

@@ -10,6 +10,10 @@
 /* LINE as "FILE:LINE", in valid UTF-8.  */
 const char *ncx_line_name (const struct ncx_line *line);
 
+/* Give LINE's entry a KEY with VALUE, which is taken.  */
+void ncx_profile_describe (struct ncx_line *line, const char *key,
+                           json_t *value);
+
 /* Each takes an array of what its ..._export gave on every rank, and returns
    the contents of the file.  */
 json_t *ncx_profile_export (void);

@@ -4,13 +4,13 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "graph/errors.h"
 #include "graph/schedule.h"
 #include "threads/pool.h"
 
 enum
 {
-  COMPARED_AT_ONCE = 1 << 16,
-  ERRNO_BITS = 16
+  COMPARED_AT_ONCE = 1 << 16
 };
 
 struct comparison
@@ -67,18 +67,8 @@ struct execution
 {
   const struct ncx_sweep_call *call;
   struct ncx_batch phase;
-  /* The last trip that set errno, and in the low bits to what; or 0.  */
   _Atomic int64_t error;
 };
-
-static void
-note_errno (struct execution *run, int64_t trip)
-{
-  int64_t error = trip << ERRNO_BITS | errno, known = run->error;
-  while (error > known
-         && !atomic_compare_exchange_weak (&run->error, &known, error))
-    continue;
-}
 
 static void
 run_trips (void *data, int worker, int64_t first, int64_t end)
@@ -88,15 +78,7 @@ run_trips (void *data, int worker, int64_t first, int64_t end)
   struct ncx_batch batch = run->phase;
   batch.first += first;
   batch.end = run->phase.first + end;
-  batch.error = &errno;
-  while (batch.first < batch.end)
-    {
-      errno = 0;
-      run->call->execute (run->call->args, &batch);
-      if (errno)
-        note_errno (run, batch.trips ? batch.trips[batch.first - 1]
-                                     : batch.first - 1);
-    }
+  ncx_batch_run (run->call->execute, run->call->args, &batch, &run->error);
 }
 
 #define DEFINE_GATHER(name, type)                                             \
@@ -122,12 +104,6 @@ add_terms (const struct ncx_gather *gather, bool are_real)
       = { { gather_ints, gather_longs }, { gather_floats, gather_doubles } };
   ncx_pool_share (NCX_GATHER_PARTS, false, tasks[are_real][gather->size == 8],
                   (void *)gather);
-}
-
-int
-ncx_sweep_errno (int64_t result, int before)
-{
-  return result ? (int)(result & ((1 << ERRNO_BITS) - 1)) : before;
 }
 
 int64_t
@@ -162,7 +138,7 @@ ncx_schedule_run (const struct ncx_schedule *schedule,
     }
   if (schedule->gather.terms)
     add_terms (&schedule->gather, call->sweep->terms_are_real);
-  errno = ncx_sweep_errno (run.error, before);
+  errno = ncx_error_value (run.error, before);
 }
 
 void
@@ -170,5 +146,5 @@ ncx_sweep_run_in_order (const struct ncx_sweep_call *call)
 {
   int before = errno;
   int64_t result = ncx_sweep_run_trips (call, NULL, call->count, false);
-  errno = ncx_sweep_errno (result, before);
+  errno = ncx_error_value (result, before);
 }

@@ -10,6 +10,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "graph/errors.h"
 #include "graph/ranks-system.h"
 #include "graph/schedule.h"
 #include "mpi/collective.h"
@@ -431,7 +432,7 @@ run_part (struct call *call, const struct ncx_rank_sweep *member)
                                           part->is_independent));
     }
   if (call->flags & NCX_SPREAD_SETS_ERRNO)
-    call->error = ncx_sweep_errno (range_of (error).high, call->error);
+    call->error = ncx_error_value (range_of (error).high, call->error);
 
   NCX_FOR_EACH_TRACK (track, &member->trace)
   if (ncx_track_writes (track))

@@ -108,12 +108,10 @@ enum ncx_fallback ncx_schedule_make (struct ncx_schedule *schedule,
 void ncx_schedule_release (struct ncx_schedule *schedule);
 
 /* Run COUNT of CALL's TRIPS, in order or, if IS_SHARED, on the pool, which the
-   caller holds.  Of several results the greatest counts.  */
+   caller holds.  Returns an error, as in errors.h.  */
 int64_t ncx_sweep_run_trips (const struct ncx_sweep_call *call,
                              const uint32_t *trips, int64_t count,
                              bool is_shared);
-/* The errno that such a RESULT leaves, after BEFORE.  */
-int ncx_sweep_errno (int64_t result, int before);
 
 /* These need the pool.  */
 

@@ -12,6 +12,7 @@
 #include "core/safety.h"
 #include "map/mapping.h"
 #include "queue/handlers.h"
+#include "queue/holder.h"
 #include "queue/tiles.h"
 #include "queue/tiling.h"
 
@@ -115,6 +116,7 @@ run_part (struct ncx_extent bytes, bool write)
 static void
 touch (struct ncx_extent bytes, bool write)
 {
+  ncx_holder_touch (bytes, write);
   if (queue
       && (ncx_extent_overlaps (bytes, extent_of (&errno, sizeof errno))
           || (ncx_areas_conflict (&queue->areas, bytes, write)
@@ -135,6 +137,7 @@ ncx_touch_all (const char *file, int line)
 {
   (void)file;
   (void)line;
+  ncx_holder_release ();
   flush (NULL);
 }
 

@@ -1,0 +1,275 @@
+/* Running a routine.  A column whose slots are consecutive is passed to the
+   kernel where it is; any other is gathered before, and scattered after.  */
+
+#include <errno.h>
+#include <fenv.h>
+#include <sched.h>
+#include <string.h>
+
+#include "graph/errors.h"
+#include "graph/plan.h"
+#include "threads/pool.h"
+
+enum
+{
+  SPINS = 200,
+  AHEAD = 512 /* Entries of a table.  */
+};
+
+struct execution
+{
+  const struct ncx_graph_plan *plan;
+  struct ncx_routine *routine;
+  const int64_t *args;
+  bool rounds_down;
+  _Atomic int64_t error;
+  _Alignas(64) _Atomic uint32_t next_task;
+};
+
+/* A table and constants are read once a step, in pieces too short for the
+   processor to see them coming, so they are asked for between other work.  */
+
+#define PREFETCH(address) __builtin_prefetch (address, 0, 2)
+#define UNROLLED _Pragma ("GCC unroll 8")
+
+#define DEFINE_MOVES(name, type) \
+  static void gather_##name (void *column, const void *store, const uint32_t *slots, size_t count, const char **coming) \
+  { \
+    typedef __typeof__ (type) __attribute__ ((may_alias)) element; \
+    const element *restrict all = store; \
+    element *restrict near = column; \
+    size_t i = 0; \
+    for (; i + 8 <= count; i += 8) \
+      { \
+        PREFETCH (slots + i + AHEAD); \
+        PREFETCH (*coming += 64); \
+        UNROLLED for (size_t k = 0; k < 8; k++) near[i + k] = all[slots[i + k]]; \
+      } \
+    for (; i < count; i++) \
+      near[i] = all[slots[i]]; \
+  } \
+ \
+  static void scatter_##name (void *store, const void *column, const uint32_t *slots, size_t count) \
+  { \
+    typedef __typeof__ (type) __attribute__ ((may_alias)) element; \
+    element *restrict all = store; \
+    for (size_t i = 0; i < count; i++) \
+      all[slots[i]] = ((const element *)column)[i]; \
+  }
+
+DEFINE_MOVES (bytes, uint8_t)
+DEFINE_MOVES (shorts, uint16_t)
+DEFINE_MOVES (ints, uint32_t)
+DEFINE_MOVES (longs, uint64_t)
+
+static __typeof__ (gather_bytes) *const gathers[NCX_SCALES]
+    = { gather_bytes, gather_shorts, gather_ints, gather_longs };
+static __typeof__ (scatter_bytes) *const scatters[NCX_SCALES]
+    = { scatter_bytes, scatter_shorts, scatter_ints, scatter_longs };
+
+/* The sums of a block of a tile.  The kernel adds each term to nothing, and
+   they are then added to their slots in the order of the source.  */
+struct sums
+{
+  int count, scale;
+  bool are_real;
+  void *terms[NCX_MAX_WIDTH];
+  const uint32_t *slots[NCX_MAX_WIDTH];
+};
+
+#define DEFINE_SUMS(name, type)                                               \
+  static void name (void *store, const struct sums *sums, uint32_t count)     \
+  {                                                                           \
+    typedef __typeof__ (type) element;                                        \
+    element *restrict all = store;                                            \
+    const uint32_t *const *slots = sums->slots;                               \
+    const element *first = sums->terms[0],                                    \
+                  *last = sums->terms[sums->count - 1];                       \
+    if (sums->count == 2)                                                     \
+      for (size_t i = 0; i < count; i++)                                      \
+        {                                                                     \
+          PREFETCH (slots[1] + count + 2 * i);                                \
+          all[slots[0][i]] += first[i];                                       \
+          all[slots[1][i]] += last[i];                                        \
+        }                                                                     \
+    else                                                                      \
+      for (uint32_t i = 0; i < count; i++)                                    \
+        for (int k = 0; k < sums->count; k++)                                 \
+          all[sums->slots[k][i]] += ((const element *)sums->terms[k])[i];     \
+  }
+
+DEFINE_SUMS (add_ints, uint32_t)
+DEFINE_SUMS (add_longs, uint64_t)
+DEFINE_SUMS (add_floats, float)
+DEFINE_SUMS (add_doubles, double)
+
+static __typeof__ (add_ints) *const adders[2][2]
+    = { { add_ints, add_longs }, { add_floats, add_doubles } };
+
+/* Adding to -0 changes nothing, except when rounding down, where it is +0.  */
+
+static const void *
+nothing (const struct execution *run, const struct sums *sums)
+{
+  static const uint64_t zeros[NCX_MAX_BLOCK];
+  static const float floats[] = { [0 ... NCX_MAX_BLOCK - 1] = -0.0F };
+  static const double doubles[] = { [0 ... NCX_MAX_BLOCK - 1] = -0.0 };
+  if (!sums->are_real || run->rounds_down)
+    return zeros;
+  return sums->scale == 3 ? (const void *)doubles : floats;
+}
+
+static void
+add_sum (const struct ncx_routine *routine, struct sums *sums,
+         const struct ncx_part *part, void *terms, const uint32_t *slots)
+{
+  sums->scale = part->scale;
+  sums->are_real
+      = ncx_member_operands (routine->call->member)[part->operand].is_real;
+  sums->terms[sums->count] = terms;
+  sums->slots[sums->count++] = slots;
+}
+
+static void
+call_kernel (struct execution *run, const struct ncx_trip_block *block,
+             void *const *columns)
+{
+  const struct ncx_routine *routine = run->routine;
+  const struct ncx_member_call *call = routine->call;
+  struct ncx_columns in
+      = { { .end = block->count,
+            .trips = routine->trips ? routine->trips + block->first : NULL },
+          columns };
+  ncx_batch_run (call->kernels[1 + call->shapes[block->shape].formula],
+                 run->args, &in.batch, &run->error);
+}
+
+static bool
+is_tiled_sum (const struct ncx_routine *routine, const struct ncx_part *part)
+{
+  return routine->tiling.count && part->uses & NCX_OPERAND_SUM;
+}
+
+static void
+scatter (const struct execution *run, const struct ncx_trip_block *block,
+         void *const *columns)
+{
+  const struct ncx_routine *routine = run->routine;
+  const struct ncx_shape *shape = &routine->call->shapes[block->shape];
+  for (int k = 0; k < shape->width; k++)
+    {
+      const struct ncx_part *part = &shape->parts[k];
+      if (part->uses & NCX_OPERAND_WRITE && part->same == k
+          && !routine->columns[block->columns + k]
+          && !is_tiled_sum (routine, part))
+        scatters[part->scale](
+            run->plan->stores[part->scale], columns[part->column],
+            ncx_block_table (routine, block, k), block->count);
+    }
+}
+
+static void
+run_block (struct execution *run, const struct ncx_trip_block *block)
+{
+  const struct ncx_routine *routine = run->routine;
+  const struct ncx_shape *shape = &routine->call->shapes[block->shape];
+  _Alignas(64) uint64_t buffer[NCX_BLOCK_CELLS];
+  uint64_t *spare = buffer, *constants = routine->constants + block->constants;
+  void *columns[routine->call->column_count];
+  const char *coming = (const char *)constants;
+  struct sums sums;
+  sums.count = 0;
+  for (int k = 0; k < shape->width; k++)
+    {
+      const struct ncx_part *part = &shape->parts[k];
+      const uint32_t *slots = ncx_block_table (routine, block, k);
+      char *store = run->plan->stores[part->scale];
+      size_t first = routine->columns[block->columns + k];
+      size_t words = ((block->count << part->scale) + 7) / 8;
+      void **column = &columns[part->column];
+      *column = spare;
+      if (part->is_constant)
+        *column = (constants += words) - words;
+      else if (is_tiled_sum (routine, part))
+        {
+ add_sum (routine, &sums, part, spare, slots);
+ memcpy (spare, nothing (run, &sums), block->count << part->scale);
+}
+      else if (part->same != k)
+        *column = columns[shape->parts[part->same].column];
+      else if (first)
+        *column = store + (first << part->scale);
+      else if (part->uses & NCX_OPERAND_READ)
+        gathers[part->scale](spare, store, slots, block->count, &coming);
+      spare += *column == spare ? words : 0;
+    }
+  call_kernel (run, block, columns);
+  scatter (run, block, columns);
+  if (sums.count)
+    adders[sums.are_real][sums.scale == 3](run->plan->stores[sums.scale],
+                                           &sums, block->count);
+}
+
+static void
+run_tasks (void *data, int worker, int64_t first, int64_t end)
+{
+  (void)worker;
+  struct execution *run = data;
+  const struct ncx_routine *routine = run->routine;
+  for (uint32_t i = first ? routine->tasks[first - 1].end : 0;
+       i < routine->tasks[end - 1].end; i++)
+    run_block (run, &routine->blocks[i]);
+}
+
+static void
+wait_for (const struct ncx_block_task *task, uint32_t run_count)
+{
+  for (int spins = 0;
+       atomic_load_explicit (&task->done, memory_order_acquire) != run_count;
+       spins += spins < SPINS)
+    if (spins == SPINS)
+      sched_yield ();
+}
+
+/* Tasks are claimed in order, so whoever is waited for is at work.  */
+
+static void
+run_in_turn (void *data, int worker, int64_t first, int64_t end)
+{
+  (void)first, (void)end;
+  struct execution *run = data;
+  struct ncx_routine *routine = run->routine;
+  uint32_t finished = 0;
+  for (uint32_t number; (number = run->next_task++) < routine->task_count;)
+    {
+      struct ncx_block_task *task = &routine->tasks[number];
+      for (; finished < task->after; finished++)
+        wait_for (&routine->tasks[finished], routine->run_count);
+      run_tasks (run, worker, number, number + 1);
+      atomic_store_explicit (&task->done, routine->run_count,
+                             memory_order_release);
+    }
+}
+
+bool
+ncx_routine_run (const struct ncx_graph_plan *plan,
+                 struct ncx_routine *routine, const int64_t *args)
+{
+  struct execution run = { .plan = plan,
+                           .routine = routine,
+                           .args = args,
+                           .rounds_down = fegetround () == FE_DOWNWARD };
+  int before = errno;
+  bool is_shared = routine->task_count > 1 && ncx_pool_acquire ();
+  routine->run_count += is_shared;
+  if (!is_shared)
+    run_tasks (&run, 0, 0, routine->task_count);
+  else if (routine->call->kind == NCX_CALL_LEVELS)
+    ncx_pool_share (ncx_pool_size (), true, run_in_turn, &run);
+  else
+    ncx_pool_share (routine->task_count, true, run_tasks, &run);
+  if (is_shared)
+    ncx_pool_release ();
+  errno = ncx_error_value (run.error, before);
+  return is_shared;
+}

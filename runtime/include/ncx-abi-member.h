@@ -1,0 +1,101 @@
+/* The part of the contract in ncx-abi.h by which the loops of one `graph'
+   region, its members, share a layout.  A member is offered before its nest
+   or sweep is:
+
+       if (count > 0 && (state || work >= ncx_launch_floor)
+           && ncx_member_run (&state, &member, kernels, args, count, ahead))
+         <advance the loop's variables by count trips>;
+       else
+         <the loop's other launch>
+
+   Its kernels compute no addresses.  Each place that a trip touches is a
+   column: an array with one element for every trip of a block.
+
+   After a member has run, values may be away from their places.  In-order code
+   then makes the tests of ncx-abi-queue.h, as if nests were waiting.  */
+
+#ifndef NCX_ABI_MEMBER_H
+#define NCX_ABI_MEMBER_H
+
+#include "ncx-abi-graph.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum
+{
+  NCX_MAX_FORMULAS = 16
+};
+
+enum ncx_operand_use
+{
+  NCX_OPERAND_FIXED = 1,  /* Read once, before the loop.  */
+  NCX_OPERAND_WIRING = 2, /* Read by the inspector itself.  */
+  NCX_OPERAND_READ = 4,   /* By a kernel; or written by it only sometimes.  */
+  NCX_OPERAND_WRITE = 8,
+  NCX_OPERAND_SUM = 16 /* Read and written by one `+=', and by nothing else. */
+};
+
+/* A place that a trip touches, however often.  */
+struct ncx_operand
+{
+  int32_t uses; /* A set of enum ncx_operand_use.  */
+  int32_t size; /* 1, 2, 4 or 8, unless it is fixed.  */
+  int32_t is_real, line;
+};
+
+/* Its operands follow it in memory, and then the name of its file.  */
+struct ncx_member
+{
+  int32_t line, region_line;
+  int32_t cost;      /* Operations in a trip, roughly.  */
+  int32_t key_count; /* The inspector uses only so many arguments.  */
+  int32_t operand_count;
+  int32_t needs_trips; /* Kernels use their counters, or set errno.  */
+  /* A formula is the body with one way through the branches that only the
+     wiring decides, or one count for its inner loop.  The inspector calls it
+     by its code.  */
+  int64_t formula_count, codes[NCX_MAX_FORMULAS];
+};
+
+/* One call of a formula's kernel: elements BATCH.FIRST up to BATCH.END of the
+   columns, which are the trips BATCH.TRIPS[...].  An operand in an inner loop
+   has a column for each round of it: COLUMNS[round * operand_count + operand].
+   Columns may be the same, but never overlap otherwise.  */
+struct ncx_columns
+{
+  struct ncx_batch batch;
+  void *const *columns;
+};
+
+/* Run COUNT trips of MEMBER and return true, or put all values in their places
+   and return false. The pointer at STATE starts as NULL, and is shared by the
+   members of one time loop, which has about AHEAD or -AHEAD trips left; 0 if
+   that is unknown.  KERNELS are the inspector and then the formulas'.  */
+bool ncx_member_run (void **state, const struct ncx_member *member,
+                     ncx_sweep_kernel *const *kernels, const int64_t *args,
+                     int64_t count, int64_t ahead);
+
+/* In place of ncx_touch_all, before numbers or constant text are printed on
+   STREAM; NULL is standard output.  */
+void ncx_member_print (void *stream);
+
+/* For inspectors.  When a plan is given up, these do not return.  */
+
+/* This trip may use ADDRESS as COLUMN, which is of OPERAND.  */
+void ncx_member_note (struct ncx_batch *batch, int operand, int64_t column,
+                      const void *address);
+/* The inspector is about to read ADDRESS.  */
+void ncx_member_note_wiring (struct ncx_batch *batch, int operand,
+                             const void *address);
+void ncx_member_note_fixed (struct ncx_batch *batch, int operand,
+                            const void *address);
+/* This trip has ended as counted, and its formula has CODE.  */
+void ncx_member_end_trip (struct ncx_batch *batch, int64_t code);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
