@@ -26,6 +26,7 @@ namespace
 /* Two of the widest vectors of floats.  */
 const int lanes = 16;
 const int vector_alignment = 64;
+const int cache_line = 64, into_second_level = 2;
 
 const gcall *
 statement_of (const ncx_op *call)
@@ -99,6 +100,7 @@ private:
   void add_call (const ncx_stage *stage, tree count);
   void enter_lane (const ncx_stage *stage);
   void add_stage (const ncx_stage *stage);
+  void prefetch (int part, int parts);
   void add_strip ();
   void add_block (const ncx_block *block) override;
 
@@ -375,6 +377,28 @@ lane_emitter::add_stage (const ncx_stage *stage)
   m_stage = nullptr;
 }
 
+/* Ask for one PART of what the next strip touches.  */
+
+void
+lane_emitter::prefetch (int part, int parts)
+{
+  NCX_FOR_EACH (stream, m_stages->streams)
+    {
+      int64_t size = lanes * stream->stride, lines = CEIL (size, cache_line);
+      tree next
+          = keep (plus (plus (value (stream->first), ncx_long_tree (size)),
+                        times (m_first, ncx_long_tree (stream->stride))));
+      for (int64_t line = lines * part / parts;
+           line < lines * (part + 1) / parts; line++)
+        m_out.add (build_call_expr (
+            builtin_decl_explicit (BUILT_IN_PREFETCH), 3,
+            fold_convert (ptr_type_node,
+                          plus (next, ncx_long_tree (line * cache_line))),
+            integer_zero_node,
+            build_int_cst (integer_type_node, into_second_level)));
+    }
+}
+
 void
 lane_emitter::add_strip ()
 {
@@ -385,7 +409,10 @@ lane_emitter::add_strip ()
   m_out.assign (m_count,
                 ncx_long_tree (MIN_EXPR, left, ncx_long_tree (lanes)));
   NCX_FOR_EACH (stage, m_stages->all)
-    add_stage (stage);
+    {
+      add_stage (stage);
+      prefetch (stage_index, m_stages->all.count);
+    }
   tree trips = keep (times (m_count, box.step));
   m_out.assign (box.counter, plus (m_first, trips));
   NCX_FOR_EACH (phi, m_stages->inductions)
@@ -421,6 +448,9 @@ ncx_lanes_build (const ncx_plan *plan, ncx_arguments &arguments)
             stages->obstacle ? ncx_arena_format (
                 "libmvec gets one iteration at a time: %s", stages->obstacle)
                              : "libmvec gets several iterations at a time");
-  return stages->obstacle ? NULL_TREE
-                          : lane_emitter (plan, arguments, stages).build ();
+  if (stages->obstacle)
+    return NULL_TREE;
+  tree kernel = lane_emitter (plan, arguments, stages).build ();
+  ncx_vector_math_widen (kernel);
+  return kernel;
 }

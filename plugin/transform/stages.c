@@ -4,10 +4,12 @@
 
 #include <stdlib.h>
 
-/* Of arrays that each lane has to itself, on the stack.  */
 enum
 {
-  MAX_LANE_BYTES = 16384
+  /* Of arrays that each lane has to itself, on the stack.  */
+  MAX_LANE_BYTES = 16384,
+  MIN_STREAM_STRIDE = 64,
+  MAX_STREAM_STRIDE = 4096
 };
 
 struct cutter
@@ -345,6 +347,51 @@ find_unfit_op (const struct ncx_body *body)
   return NULL;
 }
 
+/* The bytes that a trip touches from REFERENCE's address up to STRIDE further;
+   or 0 if another reference should stand for them, being lower or earlier.  */
+
+static int64_t
+bytes_led_by (const struct ncx_plan *plan,
+              const struct ncx_reference *reference, int64_t stride)
+{
+  int64_t bytes = 0, ahead;
+  bool is_past = false;
+  NCX_FOR_EACH (other, plan->references)
+    if (ncx_poly_is_constant (
+            ncx_poly_subtract (other->address, reference->address), &ahead)
+        && ahead > -stride && ahead < stride)
+      {
+        if (ahead < 0 || (ahead == 0 && other != reference && !is_past))
+          return 0;
+        is_past |= other == reference;
+        bytes += ahead > 0 || other == reference ? other->effect->size : 0;
+      }
+  return bytes;
+}
+
+static void
+find_streams (const struct ncx_plan *plan, struct ncx_stages *stages)
+{
+  struct ncx_index *counter = stages->loop->trips->counter;
+  int64_t stride;
+  NCX_FOR_EACH (reference, plan->references)
+    {
+      const struct ncx_poly *first = ncx_poly_substitute (
+          reference->address, counter, ncx_poly_constant (0));
+      if (reference->private_array || !ncx_poly_is_invariant (first)
+          || !ncx_poly_is_constant (
+              ncx_poly_slope (reference->address, counter), &stride)
+          || stride < MIN_STREAM_STRIDE || stride > MAX_STREAM_STRIDE
+          || 2 * bytes_led_by (plan, reference, stride) < stride)
+        continue;
+      struct ncx_lane_stream *stream = NCX_NEW (struct ncx_lane_stream);
+      *stream
+          = (struct ncx_lane_stream){ ncx_poly_evaluate (plan->body, first),
+                                      stride };
+      NCX_PUSH (stages->streams, stream);
+    }
+}
+
 struct ncx_stages *
 ncx_stages_make (const struct ncx_plan *plan,
                  bool (*is_chosen) (const struct ncx_op *))
@@ -364,5 +411,6 @@ ncx_stages_make (const struct ncx_plan *plan,
   if (!(stages->obstacle = find_unfit_op (plan->body))
       && !(stages->obstacle = place_phis (plan, stages)))
     stages->obstacle = copy_arrays (plan, stages);
+  find_streams (plan, stages);
   return stages;
 }

@@ -44,6 +44,14 @@ struct ncx_lane_scratch
   int64_t size;
 };
 
+/* An array of large structures, one for each trip, from FIRST.  Stages visit
+   it in an order that the processor does not foresee.  */
+struct ncx_lane_stream
+{
+  struct ncx_value *first;
+  int64_t stride;
+};
+
 struct ncx_stages
 {
   const struct ncx_loop *loop; /* The innermost of the box.  */
@@ -51,6 +59,7 @@ struct ncx_stages
   struct ncx_stretch **entries; /* Of each block of LOOP, by order.  */
   NCX_VECTOR (struct ncx_op *) inductions;
   NCX_VECTOR (struct ncx_lane_scratch *) scratch;
+  NCX_VECTOR (struct ncx_lane_stream *) streams;
   const char *obstacle; /* If not NULL, why trips cannot go together.  */
 };
 
