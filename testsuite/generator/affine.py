@@ -8,7 +8,7 @@ from nests import enclose
 
 
 class Kernel:
-    """Every counter lies in 1..N, and every subscript at most one further."""
+    """Every counter lies in 1..N."""
 
     def __init__(self, case: Case) -> None:
         self.case = case
@@ -38,6 +38,8 @@ class Kernel:
             return Index(f"({self.sizes[0]} + 1 - {i})", 1, self.top)
         if kind == 1:
             return literal(case.between(0, 2))
+        if kind == 2 and self.top < 40:
+            return case.pick([i.times(literal(2)), i.plus(Index("i", 1, self.top))])
         return i.shifted(case.pick([-1, 1])) if kind < 9 else i
 
     def choose(self, array: Array, counters: list[Index]) -> list[Index]:
@@ -72,6 +74,8 @@ class Kernel:
             return self.product(target, home, counters)
         terms = [self.read(target, home, counters) for _ in range(case.between(1, 3))]
         terms += [case.pick(counters).text] * case.chance(0.15)
+        if self.ctype in REAL and case.chance(0.08):
+            terms[0] = f"(sqrt ({terms[0]}) > 1)"
         text = case.pick(
             [f"{place} = {self.value(terms + [place])};"] * 4
             + [f"{place} = {self.value(terms)};"] * 2
@@ -180,6 +184,7 @@ def generate(case: Case) -> None:
         f"int i = 0, j = 0, k = 0, l = 0; {kernel.ctype} sum = 0;",
         *enclose(case, body, [], []),
     ]
+    body.append(Statement("see (errno == EDOM);"))
     if case.chance(0.25):
         body.append(Statement("see (i), see (j), see (k), see (l), see_real (sum);"))
     case.body = kernel.call(body) if case.chance(0.5) else body

@@ -129,7 +129,7 @@ class Case:
         return [
             *self.file_scope,
             *self.functions,
-            f"OPAQUE void case_{self.seed} (void) {{",
+            f"OPAQUE void case_{self.seed} (void) {{ errno = 0;",
             *self.setup,
             *self.late_setup,
             *self.body,

@@ -1,5 +1,6 @@
 /* The start of every generated program.  */
 
+#include <errno.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdio.h>

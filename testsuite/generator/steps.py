@@ -3,7 +3,7 @@ looks at the grids or changes them."""
 
 from arrays import Array
 from case import REAL, Case, Index, Statement, literal
-from expressions import blend
+from expressions import blend, table
 from nests import enclose, in_order
 
 LAYOUTS = {
@@ -29,6 +29,7 @@ class Simulation:
             Array(case, ctype, rank, first) for _ in range(case.between(1, 3))
         ]
         self.clauses: list[str] = []
+        self.gain = case.variable("s", ctype, "1")  # Nests read it, others write.
 
     def is_odd(self, probability: float) -> bool:
         return self.is_wild and self.case.chance(probability)
@@ -62,6 +63,18 @@ class Simulation:
                 moved.append(i.shifted(by))
         return grid.at(moved)
 
+    def oddity(self, sources: list[Array], point: list[Index]) -> str:
+        """A term that a launch must load, look up or keep errno for."""
+        case, grid = self.case, self.case.pick(sources)
+        kind = case.between(0, 4)
+        if kind == 0:
+            return grid.somewhere()
+        if kind == 1:
+            return grid.at([table(case, point[0]), *point[1:]])
+        if kind == 2 and self.ctype in REAL:
+            return f"(sqrt ({grid.at(point)}) > 1)"
+        return self.gain
+
     def measure(self, place: str) -> tuple[str, str, str]:
         """What goes before, in and after a nest that yields a scalar."""
         case = self.case
@@ -84,6 +97,7 @@ class Simulation:
             self.neighbour(case.pick(sources), point) for _ in range(case.between(1, 5))
         ]
         terms += [place] * case.chance(0.4) + ["(t + i)"] * case.chance(0.2)
+        terms += [self.oddity(sources, point)] if case.chance(0.25) else []
         body = f"{place} = {blend(case, self.ctype, terms)};"
         if self.is_odd(0.15):
             body = f"if ({case.pick(['(i + t) % 3', f'{terms[0]} > 3'])}) {body}"
@@ -99,7 +113,8 @@ class Simulation:
 
     def perhaps_called(self, nest: str) -> str:
         case, first = self.case, self.grids[0]
-        if not first.is_pointer() or case.chance(0.7):
+        needs_locals = self.gain in nest or "ix" in nest
+        if not first.is_pointer() or needs_locals or case.chance(0.7):
             return nest
         whole = ["t", *(n.text for n in self.sizes if not n.text.isdigit())]
         whole += [first.width] * (self.rank > 1)
@@ -140,10 +155,17 @@ class Simulation:
                 f"if (t == {case.between(0, 9)}) ",
             ]
         )
-        kind = case.between(0, 6)
-        if kind == 0:
-            s = case.variable("s", self.ctype, "1")
-            return Statement(f"{when}{s} = {s} / 2 + {grid.somewhere()};")
+        kind, s = case.between(0, 9), self.gain
+        if kind in (0, 3):
+            return Statement(f"{when}{s} = {s} / 2 + {grid.somewhere()} / 4;")
+        if kind == 4:
+            return Statement(f"{when}{s} += errno == EDOM, errno = 0;")
+        if kind == 5:
+            to, source = (
+                g.at([literal(case.between(0, 1)) for _ in self.sizes])
+                for g in (grid, case.pick(self.grids))
+            )
+            return Statement(f"{when}memmove (&{to}, &{source}, 5 * sizeof {to});")
         if kind == 1:
             return Statement(
                 f"if (t > 2 && {grid.somewhere()} > 3) {case.pick(['break', 'goto done'])};"

@@ -7,10 +7,10 @@ from nests import in_order
 
 
 class Network:
-    def __init__(self, case: Case, layouts: list[str], arrays: int) -> None:
+    def __init__(self, case: Case, layouts: list[str], arrays: int, most: int) -> None:
         self.case = case
         self.ctype = case.pick(REAL + ["unsigned"])
-        self.cells = case.size(case.between(3, case.pick([40, 700, 1500])))
+        self.cells = case.size(case.between(3, case.pick([40, most // 2, most])))
         self.edges = case.size(case.between(1, 3 * self.cells.high))
         self.arrays = [Array(case, self.ctype, 1, layouts=layouts)]
         self.arrays += [
@@ -131,9 +131,8 @@ def rewiring(net: Network) -> str:
 
 
 def generate(case: Case) -> None:
-    net = Network(
-        case, ["static", "flat", "flat", "flat", "struct", "holder"], case.between(2, 4)
-    )
+    layouts = ["static", "flat", "flat", "flat", "struct", "holder"]
+    net = Network(case, layouts, case.between(2, 4), 1500)
     body: list[str] = []
     for _ in range(case.between(1, 3)):
         target = case.pick(net.arrays)
@@ -210,7 +209,7 @@ def equations(
 
 def unordered(case: Case) -> None:
     """gcc's build has the equations sorted, and a copy of the last state."""
-    net = Network(case, ["static", "flat", "flat"], case.between(2, 5))
+    net = Network(case, ["static", "flat", "flat"], case.between(2, 5), 6000)
     state, n = net.arrays[0], net.cells
     system = []
     for k in range(1, len(net.arrays)):
