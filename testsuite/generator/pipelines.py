@@ -39,9 +39,14 @@ def filters(case: Case) -> None:
         arrays.append(Array(case, ctype, rank, arrays[0]))
         body.append(Statement(stage(case, sizes, margin, arrays)))
     case.body = enclose(case, body, [], [])
-    case.body += [in_order(case, case.pick(arrays))] * case.chance(0.2)
+    case.body += [in_order(case, case.pick(arrays))] * case.chance(0.3)
     for array in arrays:
-        array.declare(is_seen=array in (arrays[0], arrays[-1]) or case.chance(0.1))
+        is_seen = array in (arrays[0], arrays[-1]) or case.chance(0.1)
+        array.declare(is_seen)
+        release = f"free ({array.name});"
+        if not is_seen and release in case.finish:  # Before any other call.
+            case.finish.remove(release)
+            case.body.append(release)
 
 
 def strides(case: Case) -> None:
