@@ -46,9 +46,52 @@ struct builder
   struct ncx_patch blank; /* All of the object, at every point.  */
 };
 
+/* Buffers move each access, and tables are looked up by theirs.  */
+
+static bool
+needs_own_patch (struct ncx_task *task, int access)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (&task->binding);
+  for (uint64_t loads = forms->loads; loads; loads &= loads - 1)
+    if (forms->axes[ncx_axis_first (loads)].access == access)
+      return true;
+  return task->binding.nest->flags & NCX_NEST_MOVABLE;
+}
+
+/* Widen OLD by PATCH if they move together, at most one step apart: the
+   members of a structure, or neighbours in a row.  */
+
+static bool
+absorb (struct ncx_patch *old, const struct ncx_patch *patch)
+{
+  if (old->write != patch->write || old->object.low != patch->object.low
+      || old->object.high != patch->object.high
+      || memcmp (old->slope, patch->slope, sizeof old->slope) != 0
+      || memcmp (&old->box, &patch->box, sizeof old->box) != 0)
+    return false;
+
+  int64_t step = 0;
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    if (old->slope[d] && (!step || llabs (old->slope[d]) < step))
+      step = llabs (old->slope[d]);
+  int64_t start = ncx_min (old->start, patch->start);
+  int64_t length
+      = ncx_max (old->start + old->length, patch->start + patch->length)
+        - start;
+  if (length - old->length - patch->length > step)
+    return false;
+  old->start = start;
+  old->length = length;
+  return true;
+}
+
 static void
 append (struct ncx_task *task, const struct ncx_patch *patch)
 {
+  if (!needs_own_patch (task, patch->access))
+    for (int k = task->patch_count - 1; k >= 0; k--)
+      if (absorb (&task->patches[k], patch))
+        return;
   task->patches
       = ncx_reallocate (task->patches, task->patch_count + 1, sizeof *patch);
   task->patches[task->patch_count++] = *patch;

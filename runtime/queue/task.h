@@ -17,7 +17,8 @@
 
 /* At each point X of BOX, an access stays within LENGTH bytes from START plus
    the sum of SLOPE[d] * X[d].  An access has one patch, or a few if its
-   subscripts wrap round or are clamped.  */
+   subscripts wrap round or are clamped.  Unless it loads from a table or its
+   nest is movable, it may share that of a neighbour.  */
 struct ncx_patch
 {
   int64_t start, length;
