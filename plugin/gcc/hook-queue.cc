@@ -249,6 +249,23 @@ can_wait (const ncx_plan *plan)
          && !(plan->flags & NCX_NEST_OPAQUE);
 }
 
+/* GCC prefers half of AVX-512's width, which suits code that is limited by
+   memory or is mostly scalar.  Tiles are neither.  */
+
+void
+widen_vectors ([[maybe_unused]] tree kernel)
+{
+#ifdef TARGET_AVX512F
+  prefer_vector_width old_width = prefer_vector_width_type;
+  if (!TARGET_AVX512F || global_options_set.x_prefer_vector_width_type)
+    return;
+  prefer_vector_width_type = PVW_AVX512;
+  DECL_FUNCTION_SPECIFIC_TARGET (kernel)
+      = build_target_option_node (&global_options, &global_options_set);
+  prefer_vector_width_type = old_width;
+#endif
+}
+
 /* A nest waits if another may join it, or to learn which arrays are dead.  */
 
 void
@@ -266,6 +283,8 @@ hooker::run ()
       decision->waits = true;
       gimple_call_set_fndecl (launch.call,
                               ncx_runtime_decl (NCX_RT_NEST_QUEUE));
+      widen_vectors (
+          gimple_call_addr_fndecl (gimple_call_arg (launch.call, 2)));
       flood (launch.call, all);
     }
   hook (all);

@@ -181,9 +181,36 @@ struct ncx_buffers
 {
   const struct ncx_track *rows;
   const struct ncx_zone *zone;
+  int accesses;          /* The most that a task has.  */
+  struct buffer **homes; /* Of each access of each task, or NULL.  */
   int64_t *shifts;
   struct buffer of[]; /* Each array.  */
 };
+
+static void
+find_homes (struct ncx_buffers *buffers, int number)
+{
+  const struct ncx_task *task = buffers->rows->tasks[number];
+  const struct ncx_binding *binding = &task->binding;
+  struct buffer **homes = &buffers->homes[number * buffers->accesses];
+  for (int p = 0; p < task->patch_count; p++)
+    {
+      const struct ncx_patch *patch = &task->patches[p];
+      int a = ncx_areas_find (&buffers->rows->areas,
+                              ncx_patch_hull (patch, &task->box));
+      if (a == NCX_NONE || !buffers->of[a].is_used || homes[patch->access])
+        continue;
+
+      /* The kernel may look the shift up under any access with this anchor. */
+      int64_t anchor = ncx_binding_constant (
+          binding, ncx_binding_access (binding, patch->access)->anchor);
+      for (int k = 0; k < binding->nest->accesses.count; k++)
+        if (ncx_binding_constant (binding,
+                                  ncx_binding_access (binding, k)->anchor)
+            == anchor)
+          homes[k] = &buffers->of[a];
+    }
+}
 
 struct ncx_buffers *
 ncx_buffers_begin (const struct ncx_areas *temporaries,
@@ -200,10 +227,15 @@ ncx_buffers_begin (const struct ncx_areas *temporaries,
         = ncx_max (accesses, rows->tasks[k]->binding.nest->accesses.count);
   buffers->rows = rows;
   buffers->zone = zone;
+  buffers->accesses = accesses;
+  buffers->homes = ncx_allocate ((size_t)rows->count * accesses,
+                                 sizeof (struct buffer *));
   buffers->shifts = ncx_allocate (accesses, sizeof *buffers->shifts);
   for (int a = 0; a < rows->areas.count; a++)
     buffers->of[a].is_used
         = ncx_areas_find (temporaries, rows->areas.at[a].touched) != NCX_NONE;
+  for (int k = 0; k < rows->count; k++)
+    find_homes (buffers, k);
   return buffers;
 }
 
@@ -308,28 +340,12 @@ ncx_buffers_follow (struct ncx_buffers *buffers, const struct ncx_front *front)
 const int64_t *
 ncx_buffers_shifts (struct ncx_buffers *buffers, int number)
 {
-  const struct ncx_task *task = buffers->rows->tasks[number];
-  const struct ncx_binding *binding = &task->binding;
-  int count = binding->nest->accesses.count;
-  memset (buffers->shifts, 0, count * sizeof *buffers->shifts);
-  for (int p = 0; p < task->patch_count; p++)
+  for (int k = 0; k < buffers->accesses; k++)
     {
-      const struct ncx_patch *patch = &task->patches[p];
-      int a = ncx_areas_find (&buffers->rows->areas,
-                              ncx_patch_hull (patch, &task->box));
-      if (a == NCX_NONE || !buffers->of[a].is_used
-          || buffers->shifts[patch->access])
-        continue;
-
-      /* The kernel may look the shift up under any access with this anchor. */
-      int64_t anchor = ncx_binding_constant (
-          binding, ncx_binding_access (binding, patch->access)->anchor);
-      for (int k = 0; k < count; k++)
-        if (ncx_binding_constant (binding,
-                                  ncx_binding_access (binding, k)->anchor)
-            == anchor)
-          buffers->shifts[k]
-              = (int64_t)buffers->of[a].memory - buffers->of[a].origin;
+      const struct buffer *buffer
+          = buffers->homes[number * buffers->accesses + k];
+      buffers->shifts[k]
+          = buffer ? (int64_t)buffer->memory - buffer->origin : 0;
     }
   return buffers->shifts;
 }
@@ -343,6 +359,7 @@ ncx_buffers_end (struct ncx_buffers *buffers)
         drop (buffers, a, INT64_MAX);
         free (buffers->of[a].memory);
       }
+  free (buffers->homes);
   free (buffers->shifts);
   free (buffers);
 }

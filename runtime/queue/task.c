@@ -9,6 +9,13 @@
 #include "core/reach.h"
 #include "queue/rows.h"
 
+enum
+{
+  CACHE_LINE = 64,
+  /* A row of fewer cache lines does not repay being run in two parts.  */
+  LEAST_LINES = 24
+};
+
 bool
 ncx_task_can_join (const struct ncx_nest *nest)
 {
@@ -202,6 +209,27 @@ release (struct ncx_task *task)
   free (task);
 }
 
+/* Go by the first store that walks along rows which are all aligned alike.  */
+
+static void
+find_grain (struct ncx_task *task)
+{
+  int inner = task->binding.nest->box_rank - 1;
+  for (int k = 0; k < task->patch_count && !task->grain; k++)
+    {
+      const struct ncx_patch *patch = &task->patches[k];
+      int64_t step = patch->slope[inner];
+      bool fits = patch->write && step > 0 && CACHE_LINE % step == 0;
+      for (int d = 0; d < inner; d++)
+        fits &= patch->slope[d] % CACHE_LINE == 0;
+      if (fits)
+        {
+          task->grain = CACHE_LINE / (int)step;
+          task->phase = (int)((uint64_t)patch->start % CACHE_LINE / step);
+        }
+    }
+}
+
 static bool
 describe (struct ncx_task *task, bool may_read)
 {
@@ -213,6 +241,9 @@ describe (struct ncx_task *task, bool may_read)
     if (!add_access (task, &scope, k))
       return false;
   ncx_task_narrow (task, &task->box);
+  /* The last errno can be told only from pieces that are contiguous.  */
+  if (!(task->binding.nest->flags & NCX_NEST_SETS_ERRNO))
+    find_grain (task);
   return true;
 }
 
@@ -250,6 +281,22 @@ ncx_task_make_whole (struct ncx_site *site, const struct ncx_binding *binding,
                      ncx_kernel *kernel, int64_t work)
 {
   return make (site, binding, kernel, work, &binding->box, true);
+}
+
+/* Within the cache, vectors that straddle its lines cost a third more.  */
+
+void
+ncx_task_run_tile (const struct ncx_task *task, int thread,
+                   const struct ncx_box *box, const int64_t *shifts)
+{
+  int d = task->binding.nest->box_rank - 1;
+  struct ncx_box head = *box, body = *box;
+  if (task->grain && box->end[d] - box->first[d] >= LEAST_LINES * task->grain)
+    body.first[d] += -(box->first[d] + task->phase) & (task->grain - 1);
+  head.end[d] = body.first[d];
+  ncx_run_tile (task->run, thread, &body, shifts);
+  if (head.first[d] < head.end[d])
+    ncx_run_tile (task->run, thread, &head, shifts);
 }
 
 int64_t

@@ -38,6 +38,9 @@ struct ncx_task
   int64_t work;       /* Of the whole nest.  */
   struct ncx_box box; /* What is still to run.  */
   bool was_tiled;
+  /* Its stores start a cache line at each trip X of its innermost loop with
+     (X + PHASE) % GRAIN == 0.  GRAIN is 0 if there is no such rule.  */
+  int grain, phase;
 
   struct ncx_patch *patches;
   int patch_count;
@@ -70,6 +73,10 @@ struct ncx_extent ncx_patch_hull (const struct ncx_patch *patch,
 
 /* From now on only BOX, a part of its box, is still to run.  */
 void ncx_task_narrow (struct ncx_task *task, const struct ncx_box *box);
+
+/* Run BOX, a part of a tile, with SHIFTS as in ncx_run_tile.  */
+void ncx_task_run_tile (const struct ncx_task *task, int thread,
+                        const struct ncx_box *box, const int64_t *shifts);
 
 /* The operations in BOX, a part of the nest.  */
 int64_t ncx_task_work (const struct ncx_task *task, const struct ncx_box *box);

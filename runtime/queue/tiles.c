@@ -42,8 +42,8 @@ run_tile (const struct ncx_front *rows, const struct ncx_front *columns,
       if (!columns
           || ncx_lane_restrict (&columns->track->lanes[k], columns->trips[k],
                                 &box))
-        ncx_run_tile (track->tasks[k]->run, thread, &box,
-                      buffers ? ncx_buffers_shifts (buffers, k) : NULL);
+        ncx_task_run_tile (track->tasks[k], thread, &box,
+                           buffers ? ncx_buffers_shifts (buffers, k) : NULL);
     }
 }
 
