@@ -13,7 +13,7 @@ enum
   /* A buffer keeps its array's alignment up to this.  */
   ALIGNMENT = 64,
   /* It is this many times what one tile needs, so that it seldom slides.  */
-  SLACK = 2,
+  SLACK = 3,
   /* How many writes are searched for one that covers a read.  */
   MOST_WRITES = 16
 };

@@ -25,6 +25,8 @@ enum
   NARROWEST_BLOCK = 4096,
   /* Zones per thread, for when one thread is slower than another.  */
   MOST_ZONES = 8,
+  /* With buffers, each seam costs fresh pages of the temporaries.  */
+  MOST_BUFFERED_ZONES = 2,
   /* The parts of the work, in thousandths, that seams may take: at all, and
      for the sake of more zones.  */
   MOST_SEAMS = 200,
@@ -136,12 +138,13 @@ waste (const struct ncx_tiling *tiling, const struct sizes *sizes, int threads)
 
 static int64_t
 choose_zones (struct ncx_tiling *tiling, const struct sizes *sizes,
-              int threads)
+              int threads, bool has_buffers)
 {
   int64_t each = threads == 1 || is_test ()
                      ? 1
                      : sizes->bytes / (2 * ncx_settings.cache * threads);
-  each = ncx_max (1, ncx_min (each, MOST_ZONES));
+  each = ncx_max (
+      1, ncx_min (each, has_buffers ? MOST_BUFFERED_ZONES : MOST_ZONES));
   for (;; each /= 2)
     {
       cut_zones (tiling, threads * (int)each);
@@ -201,13 +204,13 @@ choose_stride (const struct ncx_tiling *tiling, const struct sizes *sizes)
 
 static enum ncx_tiling_verdict
 fit_to_cache (struct ncx_tiling *tiling, const struct sizes *sizes,
-              bool whole_rows)
+              bool has_buffers)
 {
   int64_t room = ncx_settings.cache / 2 + 1;
   int64_t live
       = bytes_in (sizes, ncx_zone_lag (&tiling->zones[tiling->zone_count / 2],
                                        &tiling->rows));
-  if (live > room && !whole_rows)
+  if (live > room && !has_buffers)
     tiling->block_count = (int)ncx_min (live / room + 1, most_blocks (tiling));
   tiling->stride = choose_stride (tiling, sizes);
 
@@ -219,31 +222,31 @@ fit_to_cache (struct ncx_tiling *tiling, const struct sizes *sizes,
 
 static enum ncx_tiling_verdict
 plan_for_test (struct ncx_tiling *tiling, const struct sizes *sizes,
-               int threads, bool whole_rows)
+               int threads, bool has_buffers)
 {
-  if (choose_zones (tiling, sizes, threads) > TEST_SEAMS)
+  if (choose_zones (tiling, sizes, threads, has_buffers) > TEST_SEAMS)
     return NCX_TILING_TOO_DEEP;
-  tiling->block_count = whole_rows ? 1 : (int)most_blocks (tiling);
+  tiling->block_count = has_buffers ? 1 : (int)most_blocks (tiling);
   tiling->stride = NCX_LAST_PLACE / TEST_FRONTS;
   return NCX_TILING_PAYS;
 }
 
 enum ncx_tiling_verdict
 ncx_tiling_plan (struct ncx_tiling *tiling, struct ncx_task *const *tasks,
-                 int count, int threads, bool whole_rows)
+                 int count, int threads, bool has_buffers)
 {
   *tiling = (struct ncx_tiling){ .block_count = 1 };
   ncx_track_rows (&tiling->rows, tasks, count);
   struct sizes sizes = measure (&tiling->rows);
   if (is_test ())
-    return plan_for_test (tiling, &sizes, threads, whole_rows);
+    return plan_for_test (tiling, &sizes, threads, has_buffers);
 
   if (sizes.bytes <= ncx_settings.cache * threads
       || sizes.traffic < sizes.bytes + sizes.bytes / 8)
     return NCX_TILING_NEEDLESS;
-  if (choose_zones (tiling, &sizes, threads) > MOST_SEAMS)
+  if (choose_zones (tiling, &sizes, threads, has_buffers) > MOST_SEAMS)
     return NCX_TILING_TOO_DEEP;
-  return fit_to_cache (tiling, &sizes, whole_rows);
+  return fit_to_cache (tiling, &sizes, has_buffers);
 }
 
 void

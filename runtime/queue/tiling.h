@@ -24,12 +24,12 @@ enum ncx_tiling_verdict
   NCX_TILING_NEEDLESS  /* The data stay in the caches anyway.  */
 };
 
-/* Plan for THREADS threads, with no blocks of columns if WHOLE_ROWS.  Release
+/* Plan for THREADS threads, with no blocks of columns if HAS_BUFFERS.  Release
    TILING whatever the verdict.  */
 enum ncx_tiling_verdict ncx_tiling_plan (struct ncx_tiling *tiling,
                                          struct ncx_task *const *tasks,
                                          int count, int threads,
-                                         bool whole_rows);
+                                         bool has_buffers);
 void ncx_tiling_release (struct ncx_tiling *tiling);
 
 /* Is TASK limited by arithmetic or uneven, so that tiles would only cost it
