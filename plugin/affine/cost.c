@@ -262,6 +262,16 @@ ncx_cost_may_fall (struct ncx_polyhedra *polyhedra)
   return false;
 }
 
+static bool
+is_innermost_tiled (const struct ncx_band *stage,
+                    const struct ncx_placed *member)
+{
+  for (int d = 0; d < stage->rank && member->innermost != NCX_NONE; d++)
+    if (member->order.all.at[member->innermost] == member->band[d])
+      return true;
+  return false;
+}
+
 double
 ncx_cost_of_stage (struct ncx_polyhedra *polyhedra, struct ncx_band *stage)
 {
@@ -274,7 +284,7 @@ ncx_cost_of_stage (struct ncx_polyhedra *polyhedra, struct ncx_band *stage)
           = ncx_move_innermost (statement, &member->order, &move);
       member->is_carried = is_carried_by (polyhedra, statement, &member->order,
                                           member->innermost);
-      double each = point_cost (statement, &move, member->is_carried, true);
+      double each = point_cost (statement, &move, member->is_carried, is_innermost_tiled (stage, member));
       if (member->has_core)
         each = 0.25 * statement->ops.count / stage->lanes;
       cost += points_of (polyhedra->tiling, statement) * each;

@@ -7,6 +7,7 @@
 enum
 {
   STRIP_WIDTH = 8,
+  WIDE_STRIP = 32, /* Along memory, through whole loops.  */
   VECTOR_GRAIN = 16
 };
 
@@ -14,6 +15,7 @@ struct choice
 {
   int inner;
   int along; /* If not NCX_NONE, INNER is added to this coordinate.  */
+  bool sinks; /* INNER goes inside the loops that are not tiled, too.  */
 };
 
 static bool
@@ -70,11 +72,67 @@ has_inner_loops (const struct ncx_band *stage, const struct ncx_placed *member)
   return independent < member->statement->depth;
 }
 
+/* The counters of MEMBER that the coordinates of STAGE leave open.  */
+
+static void
+add_open_loops (const struct ncx_band *stage, struct ncx_placed *member)
+{
+  const struct ncx_statement *statement = member->statement;
+  struct ncx_rows known = { 0 };
+  struct ncx_move move;
+  for (int d = 0; d < stage->rank; d++)
+    NCX_PUSH (known.all, member->band[d]);
+  for (int level = 0; level < statement->depth; level++)
+    {
+      const struct ncx_poly *counter
+          = ncx_poly_index (ncx_counter_at (statement, level));
+      NCX_PUSH (known.all, counter);
+      if (ncx_move_find (statement, known.all.at, known.all.count,
+                         known.all.count - 1, &move))
+        NCX_PUSH (member->order.all, counter);
+    }
+}
+
+static bool
+keeps_own_order (struct ncx_polyhedra *polyhedra,
+                 const struct ncx_placed *member)
+{
+  const struct ncx_rows *order = &member->order;
+  return ncx_rows_follow_dependences (polyhedra, member->statement,
+                                      order->all.at, member->statement,
+                                      order->all.at, order->all.count);
+}
+
+/* MEMBER is alone from here on.  Put the loops that are not tiled outside the
+   coordinate INNER, if that is allowed.  */
+
+static void
+sink (struct ncx_polyhedra *polyhedra, const struct ncx_band *stage,
+      struct ncx_placed *member, int inner)
+{
+  int count = member->order.all.count;
+  add_open_loops (stage, member);
+  NCX_PUSH (member->order.all, member->band[inner]);
+  bool is_allowed = keeps_own_order (polyhedra, member);
+  member->order.all.count = is_allowed ? member->order.all.count - 1 : count;
+}
+
+static void
+pad_orders (struct ncx_band *stage)
+{
+  int longest = 0;
+  NCX_FOR_EACH (member, stage->members)
+    if (member->order.all.count > longest)
+      longest = member->order.all.count;
+  NCX_FOR_EACH (member, stage->members)
+    while (member->order.all.count < longest)
+      NCX_PUSH (member->order.all, ncx_poly_constant (0));
+}
+
 static void
 apply (struct ncx_polyhedra *polyhedra, struct ncx_band *stage,
        struct choice choice)
 {
-  bool is_open = false;
   NCX_FOR_EACH (member, stage->members)
     {
       member->order = (struct ncx_rows){ 0 };
@@ -84,9 +142,17 @@ apply (struct ncx_polyhedra *polyhedra, struct ncx_band *stage,
                     d == choice.along ? ncx_poly_add (
                         member->band[d], member->band[choice.inner])
                                       : member->band[d]);
-      is_open |= has_inner_loops (stage, member);
     }
-  is_open |= !distribute (polyhedra, stage);
+  bool is_distributed = distribute (polyhedra, stage);
+  bool is_open = !is_distributed;
+  NCX_FOR_EACH (member, stage->members)
+    if (has_inner_loops (stage, member))
+      {
+        is_open = true;
+        if (is_distributed && choice.sinks)
+          sink (polyhedra, stage, member, choice.inner);
+      }
+  pad_orders (stage);
   NCX_FOR_EACH (member, stage->members)
     {
       if (choice.inner != NCX_NONE)
@@ -114,13 +180,15 @@ give_roles (struct ncx_band *stage, struct choice choice)
                  || ncx_placed_is_contiguous (member);
   for (int d = 0; d < stage->rank; d++)
     give_role (stage, d, NCX_TILE_OUTER, 1);
-  if (is_vector || stage->rank == 1)
+  if ((is_vector || stage->rank == 1) && !choice.sinks)
     give_role (stage, choice.inner, NCX_TILE_VECTOR, VECTOR_GRAIN);
   else
     {
-      give_role (stage, choice.inner, NCX_TILE_STRIP, STRIP_WIDTH);
-      give_role (stage, stage->rank - 1 - (choice.inner == stage->rank - 1),
-                 NCX_TILE_ALONG, 1);
+      int along = stage->rank - 1 - (choice.inner == stage->rank - 1);
+      give_role (stage, choice.inner, NCX_TILE_STRIP,
+                 is_vector ? WIDE_STRIP : STRIP_WIDTH);
+      if (along >= 0)
+        give_role (stage, along, NCX_TILE_ALONG, 1);
     }
 }
 
@@ -129,12 +197,22 @@ choose (struct ncx_polyhedra *polyhedra, struct ncx_band *stage)
 {
   NCX_VECTOR (struct choice) choices = { 0 };
   for (int d = stage->rank - 1; d >= 0; d--)
-    NCX_PUSH (choices, (struct choice){ d, NCX_NONE });
+    NCX_PUSH (choices, (struct choice){ d, NCX_NONE, false });
   if (stage->rank >= 2 && !stage->is_parallel[stage->rank - 1]
       && !stage->is_parallel[stage->rank - 2])
-    NCX_PUSH (choices, (struct choice){ stage->rank - 2, stage->rank - 1 });
+    NCX_PUSH (choices, (struct choice){ stage->rank - 2, stage->rank - 1, false });
 
-  struct choice best = { NCX_NONE, NCX_NONE };
+  bool is_open = false;
+  NCX_FOR_EACH (member, stage->members)
+    is_open |= has_inner_loops (stage, member);
+  for (int i = 0, count = choices.count; is_open && i < count; i++)
+    {
+      struct choice sunk = choices.at[i];
+      sunk.sinks = true;
+      NCX_PUSH (choices, sunk);
+    }
+
+  struct choice best = { NCX_NONE, NCX_NONE, false };
   double least = 0;
   for (int i = 0; i < choices.count; i++)
     {

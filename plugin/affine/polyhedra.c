@@ -313,6 +313,20 @@ ncx_dependences_within (struct ncx_polyhedra *polyhedra,
 }
 
 bool
+ncx_rows_follow_dependences (struct ncx_polyhedra *polyhedra,
+                             const struct ncx_statement *from,
+                             const struct ncx_poly *const *from_rows,
+                             const struct ncx_statement *to,
+                             const struct ncx_poly *const *to_rows, int count)
+{
+  isl_map *backwards
+      = isl_map_lex_gt_map (ncx_map_of (polyhedra, from, from_rows, count),
+                            ncx_map_of (polyhedra, to, to_rows, count));
+  return ncx_map_is_empty (isl_map_intersect (
+      backwards, ncx_dependences_within (polyhedra, from, NULL, to, NULL, 0)));
+}
+
+bool
 ncx_source_is_parallel (struct ncx_polyhedra *polyhedra,
                         const struct ncx_statement *statement, int level)
 {

@@ -67,6 +67,14 @@ __isl_give isl_map *ncx_dependences_within (
     const struct ncx_poly *const *from_rows, const struct ncx_statement *to,
     const struct ncx_poly *const *to_rows, int count);
 
+/* Does none of them go backwards in the order of those rows?  */
+bool ncx_rows_follow_dependences (struct ncx_polyhedra *polyhedra,
+                                  const struct ncx_statement *from,
+                                  const struct ncx_poly *const *from_rows,
+                                  const struct ncx_statement *to,
+                                  const struct ncx_poly *const *to_rows,
+                                  int count);
+
 /* Does the source's loop at LEVEL around STATEMENT carry no dependence?  */
 bool ncx_source_is_parallel (struct ncx_polyhedra *polyhedra,
                              const struct ncx_statement *statement, int level);

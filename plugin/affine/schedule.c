@@ -116,16 +116,10 @@ is_permutable (struct ncx_polyhedra *polyhedra, const struct ncx_band *stage)
   NCX_FOR_EACH (from, stage->members)
     NCX_FOR_EACH (to, stage->members)
       for (int d = 0; d < stage->rank; d++)
-        {
-          isl_map *backwards = isl_map_lex_gt_map (
-              ncx_map_of (polyhedra, from->statement, &from->band[d], 1),
-              ncx_map_of (polyhedra, to->statement, &to->band[d], 1));
-          if (!ncx_map_is_empty (isl_map_intersect (
-                  backwards,
-                  ncx_dependences_within (polyhedra, from->statement, NULL,
-                                          to->statement, NULL, 0))))
-            return false;
-        }
+        if (!ncx_rows_follow_dependences (polyhedra, from->statement,
+                                          &from->band[d], to->statement,
+                                          &to->band[d], 1))
+          return false;
   return true;
 }
 

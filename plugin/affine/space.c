@@ -5,7 +5,7 @@
 enum
 {
   REACH = 2, /* Of a move, in each counter.  */
-  MAX_ROWS = 2 * NCX_MAX_BAND + 2 * NCX_MAX_DEPTH + 2
+  MAX_ROWS = NCX_MAX_BAND + 3 * NCX_MAX_DEPTH + 2
 };
 
 struct ncx_index *

@@ -6,6 +6,9 @@
 
 #include "affine/polyhedra.h"
 
+/* errors.c: would errno end the same, whichever call failed last?  */
+bool ncx_tiling_keeps_errno (struct ncx_tiling *tiling);
+
 /* statements.c: cut the body into statements.  A scalar that passes from one
    to another becomes an array.  */
 bool ncx_tiling_find_statements (struct ncx_tiling *tiling);

@@ -52,7 +52,7 @@ admits_body (struct ncx_tiling *tiling)
       return ncx_tiling_refuse (tiling,
                                 "it does more than arithmetic on arrays");
   return operations <= MAX_OPERATIONS
-         || ncx_tiling_refuse (tiling, "its body is too long");
+         || ncx_tiling_refuse (tiling, ncx_arena_format ("it has more than %d operations", MAX_OPERATIONS));
 }
 
 static bool
@@ -253,7 +253,7 @@ ncx_tiling_make (const struct ncx_function *function, struct ncx_loop *loop,
   tiling->plan->body = ncx_body_copy (function, loop);
   tiling->plan->flags = options.flags & ~NCX_NEST_STRIDED;
   make_variables (tiling);
-  if (!admits_body (tiling))
+  if (!admits_body (tiling) || !ncx_tiling_keeps_errno (tiling))
     return tiling;
   ncx_plan_hoist (tiling->plan, true);
   if (admits_loops (tiling) && ncx_tiling_find_statements (tiling)

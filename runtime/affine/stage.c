@@ -14,7 +14,6 @@
 enum
 {
   TASKS_PER_THREAD = 16, /* At most, in each of the two dimensions.  */
-  PIPELINE_ROWS = 6,     /* At least, for each thread.  */
   ROWS_IN_FLIGHT = 64,   /* Rows whose progress is kept.  */
   SPINS = 2000
 };
@@ -104,6 +103,15 @@ group (struct job *job, int n, int64_t most)
   return divide_up (extent (job, d), job->task_sizes[n]);
 }
 
+/* The least tiles for each thread in dimension D of a pipeline.  Short vector
+   loops cost more than a late start does.  */
+
+static int64_t
+pipeline_depth (const struct job *job, int d)
+{
+  return job->stage->dimensions[d].role == NCX_TILE_VECTOR ? 2 : 6;
+}
+
 static void
 make_tasks (struct job *job, int threads)
 {
@@ -113,7 +121,7 @@ make_tasks (struct job *job, int threads)
   int64_t least
       = waits && job->stage->core_count ? PIPELINE_ROWS * threads : 1;
   for (int d = 0; d < NCX_MAX_BAND; d++)
-    cut (job, d, d == outer || d == inner ? least : 1,
+    cut (job, d, waits && (d == outer || d == inner) ? pipeline_depth (job, d) * threads : 1,
          d == outer ? threads : 1);
   job->rows = group (job, 0, most);
   bool has_rows_enough
