@@ -49,6 +49,12 @@ ncx_emitter::label (const ncx_block *block)
   return known;
 }
 
+void
+ncx_emitter::forget_labels ()
+{
+  m_labels.clear ();
+}
+
 tree
 ncx_emitter::keep (tree expression)
 {
@@ -60,10 +66,8 @@ ncx_emitter::keep (tree expression)
 std::vector<tree>
 ncx_emitter::operands (const ncx_op *op)
 {
-  std::vector<tree> trees;
-  NCX_FOR_EACH (operand, op->operands)
-    trees.push_back (value (operand));
-  return trees;
+  return ncx_operand_trees (op,
+                            [this] (ncx_value *each) { return value (each); });
 }
 
 void

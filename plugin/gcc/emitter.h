@@ -26,10 +26,12 @@ protected:
   /* Take an edge.  */
   virtual void go (const ncx_block *from, const ncx_block *to) = 0;
 
-  tree value (ncx_value *value);
+  virtual tree value (ncx_value *value);
   /* Phis take their values together, so each has a variable to wait in.  */
   tree incoming (const ncx_op *phi);
   tree label (const ncx_block *block);
+  /* Blocks may be written once more.  */
+  void forget_labels ();
   /* A variable that holds what EXPRESSION is now.  */
   tree keep (tree expression);
   /* A variable of this function to stand for OBJECT.  */

@@ -1,8 +1,6 @@
-#include "ghost.h"
+#include "ghost-emitter.h"
 
-#include "emitter.h"
 #include "reader.h"
-#include "runtime-decls.h"
 #include "speculate/cost.h"
 #include "speculate/library.h"
 #include "translate.h"
@@ -37,41 +35,8 @@ ncx_word_tree (tree words, int number)
                  size_int (number), NULL_TREE, NULL_TREE);
 }
 
-namespace
-{
-
-class ghost_emitter : ncx_emitter
-{
-public:
-  ghost_emitter (const ncx_guesses *guesses, location_t location);
-  ncx_ghost_function build ();
-
-private:
-  tree argument (const ncx_value *value);
-  tree declare (ncx_value *value) override;
-  template <typename... types> tree call (ncx_runtime_symbol, types...);
-
-  tree load (const ncx_op *op);
-  void store (const ncx_op *op);
-  tree imitate (const ncx_op *op);
-  tree outcome (const ncx_op *op);
-  void visit (const ncx_op *op);
-
-  void begin_slice (int number);
-  void end_slice (int number);
-  void add_borders (const ncx_block *block, int op);
-  void go (const ncx_block *from, const ncx_block *to) override;
-  void end_block (const ncx_block *block);
-  bool is_too_long (const ncx_block *block) const;
-  void add_block (const ncx_block *block);
-
-  const ncx_guesses *m_guesses;
-  ncx_ghost_function m_result = {};
-  std::map<int, tree> m_past_slice;
-  tree m_words, m_end;
-};
-
-ghost_emitter::ghost_emitter (const ncx_guesses *guesses, location_t location)
+ncx_ghost_emitter::ncx_ghost_emitter (const ncx_guesses *guesses,
+                                      location_t location)
     : ncx_emitter (location, { "ncx_args", "ncx_ghost" }), m_guesses (guesses)
 {
   m_words = m_out.variable (
@@ -80,7 +45,7 @@ ghost_emitter::ghost_emitter (const ncx_guesses *guesses, location_t location)
 }
 
 tree
-ghost_emitter::argument (const ncx_value *value)
+ncx_ghost_emitter::argument (const ncx_value *value)
 {
   size_t offset = m_result.size;
   m_result.arguments.emplace_back (value, offset);
@@ -93,7 +58,7 @@ ghost_emitter::argument (const ncx_value *value)
    ghost's stores never get there.  */
 
 tree
-ghost_emitter::declare (ncx_value *value)
+ncx_ghost_emitter::declare (ncx_value *value)
 {
   tree known = m_out.variable (ncx_type_tree (value->type));
   bool is_own = value->definition
@@ -103,87 +68,43 @@ ghost_emitter::declare (ncx_value *value)
   return known;
 }
 
-template <typename... types>
-tree
-ghost_emitter::call (ncx_runtime_symbol symbol, types... arguments)
-{
-  return build_call_expr (ncx_runtime_decl (symbol), 1 + sizeof...(types),
-                          m_out.parameter (1), arguments...);
-}
-
-tree
-ghost_emitter::load (const ncx_op *op)
-{
-  if (!ncx_access_is_word (op) || ncx_load_is_stable (m_guesses, op))
-    return ncx_op_tree (op, operands (op));
-  return ncx_from_bits (
-      ncx_type_tree (op->result->type),
-      call (NCX_RT_GHOST_LOAD,
-            fold_convert (ptr_type_node, value (op->operands.at[0])),
-            build_int_cst (size_type_node, op->effects.at[0]->size)));
-}
-
-void
-ghost_emitter::store (const ncx_op *op)
-{
-  if (ncx_access_is_word (op))
-    m_out.add (call (NCX_RT_GHOST_STORE,
-                     fold_convert (ptr_type_node, value (op->operands.at[0])),
-                     build_int_cst (size_type_node, op->effects.at[0]->size),
-                     ncx_to_bits (value (op->operands.at[1]))));
-}
-
-/* An assignment of a structure is a memmove or a memset.  */
-
-tree
-ghost_emitter::imitate (const ncx_op *op)
-{
-  NCX_FOR_EACH (operand, op->operands)
-    m_out.assign (ncx_word_tree (m_words, operand_index),
-                  ncx_to_bits (value (operand)));
-  if (!op->is_call && op->operands.count == 1)
-    m_out.assign (ncx_word_tree (m_words, 1), integer_zero_node);
-  if (!op->is_call)
-    m_out.assign (ncx_word_tree (m_words, 2),
-                  size_int (op->effects.at[0]->size));
-  return call (NCX_RT_GHOST_IMITATE,
-               build_int_cst (integer_type_node, ncx_op_imitation (op)),
-               ncx_take_address (m_words));
-}
-
 /* What cannot be done on a guess is taken to succeed: it yields zero, or some
    address that is not null.  Slices have no such operations.  */
 
 tree
-ghost_emitter::outcome (const ncx_op *op)
+ncx_ghost_emitter::outcome (const ncx_op *op)
 {
   tree type = ncx_type_tree (op->result->type);
-  if (op->code == NCX_OP_LOAD)
-    return load (op);
   if (ncx_op_is_pure (op)
       && (!op->is_call || m_guesses->freedom_of (op) != NCX_CALL_NOWHERE))
     return ncx_op_tree (op, operands (op));
+  if (op->code == NCX_OP_LOAD)
+    return load (op);
   if (ncx_op_imitation (op) != NCX_IMITATE_NOTHING)
     return ncx_from_bits (type, imitate (op));
   return POINTER_TYPE_P (type) ? m_out.parameter (0) : build_zero_cst (type);
 }
 
 void
-ghost_emitter::visit (const ncx_op *op)
+ncx_ghost_emitter::visit (const ncx_op *op)
 {
   m_out.move_to (op->place.native);
   if (op->code == NCX_OP_ABORT)
     m_out.jump (m_end);
+  else if (is_direct (op))
+    access_directly (op);
   else if (op->code == NCX_OP_STORE)
     store (op);
   else if (op->result)
     m_out.assign (value (op->result), outcome (op));
   else if (ncx_op_imitation (op) != NCX_IMITATE_NOTHING)
     m_out.add (imitate (op));
+  if (op->result)
+    guard (op->result);
 }
 
 void
-ghost_emitter::begin_slice (int number)
+ncx_ghost_emitter::begin_slice (int number)
 {
   NCX_FOR_EACH (input, m_guesses->slices.at[number]->inputs)
     m_out.assign (ncx_word_tree (m_words, input_index),
@@ -195,12 +116,14 @@ ghost_emitter::begin_slice (int number)
                      NULL_TREE,
                      build1 (GOTO_EXPR, void_type_node,
                              m_past_slice[number] = m_out.label ())));
+  enter (m_guesses->slices.at[number]);
 }
 
 void
-ghost_emitter::end_slice (int number)
+ncx_ghost_emitter::end_slice (int number)
 {
   const ncx_guessed_slice *slice = m_guesses->slices.at[number];
+  leave (slice);
   NCX_FOR_EACH (output, slice->outputs)
     m_out.assign (ncx_word_tree (m_words, output_index),
                   ncx_to_bits (value (output)));
@@ -214,7 +137,7 @@ ghost_emitter::end_slice (int number)
 }
 
 void
-ghost_emitter::add_borders (const ncx_block *block, int op)
+ncx_ghost_emitter::add_borders (const ncx_block *block, int op)
 {
   NCX_FOR_EACH (slice, m_guesses->slices)
     if (slice->end.block == block && slice->end.op == op)
@@ -222,13 +145,17 @@ ghost_emitter::add_borders (const ncx_block *block, int op)
   NCX_FOR_EACH (slice, m_guesses->slices)
     if (slice->start.block == block && slice->start.op == op)
       begin_slice (slice_index);
+  m_slice = nullptr;
+  NCX_FOR_EACH (slice, m_guesses->slices)
+    if (ncx_slice_includes (slice, block, op))
+      m_slice = slice;
 }
 
 /* A block is passed through many times, so a costly loop that is no slice ends
    the pass.  */
 
 bool
-ghost_emitter::is_too_long (const ncx_block *block) const
+ncx_ghost_emitter::is_too_long (const ncx_block *block) const
 {
   if (!m_guesses->is_block || block != block->loop->header)
     return false;
@@ -239,7 +166,7 @@ ghost_emitter::is_too_long (const ncx_block *block) const
 }
 
 void
-ghost_emitter::go (const ncx_block *from, const ncx_block *to)
+ncx_ghost_emitter::go (const ncx_block *from, const ncx_block *to)
 {
   if (!m_guesses->covers[to->order] || is_too_long (to))
     return m_out.jump (m_end);
@@ -248,7 +175,7 @@ ghost_emitter::go (const ncx_block *from, const ncx_block *to)
 }
 
 void
-ghost_emitter::end_block (const ncx_block *block)
+ncx_ghost_emitter::end_block (const ncx_block *block)
 {
   NCX_FOR_EACH (branch, m_guesses->open_branches)
     if (branch->block == block)
@@ -260,7 +187,7 @@ ghost_emitter::end_block (const ncx_block *block)
 }
 
 void
-ghost_emitter::add_block (const ncx_block *block)
+ncx_ghost_emitter::add_block (const ncx_block *block)
 {
   m_out.land (label (block));
   take_phis (block);
@@ -275,16 +202,33 @@ ghost_emitter::add_block (const ncx_block *block)
   end_block (block);
 }
 
-/* The entry comes first, and its phis start from their present values.  */
+void
+ncx_ghost_emitter::add_blocks ()
+{
+  NCX_FOR_EACH_COVERED (block, m_guesses)
+    add_block (block);
+  forget_labels ();
+}
+
+/* The entry comes first, and its phis start from their present values.  The
+   code is written again, with more logging, for when a presumption fails.  */
 
 ncx_ghost_function
-ghost_emitter::build ()
+ncx_ghost_emitter::build ()
 {
   NCX_FOR_EACH (phi, m_guesses->entry->phis)
     m_out.assign (incoming (phi), argument (phi->result));
-  NCX_FOR_EACH (block, m_guesses->function->blocks)
-    if (m_guesses->covers[block->order])
-      add_block (block);
+  if (m_guesses->presumptions.count)
+    {
+      tree otherwise = presume ();
+      add_blocks ();
+      m_out.land (m_doubt);
+      m_out.add (call (NCX_RT_GHOST_DOUBT));
+      m_out.jump (m_end);
+      m_out.land (otherwise);
+      m_doubt = NULL_TREE;
+    }
+  add_blocks ();
   m_out.land (m_end);
   m_result.decl = m_out.finish ();
 
@@ -295,10 +239,8 @@ ghost_emitter::build ()
   return m_result;
 }
 
-} // namespace
-
 ncx_ghost_function
 ncx_ghost_build (const ncx_guesses *guesses, location_t location)
 {
-  return ghost_emitter (guesses, location).build ();
+  return ncx_ghost_emitter (guesses, location).build ();
 }

@@ -56,10 +56,9 @@ ncx_lockstep_emitter::address_of (ncx_object *object)
 tree
 ncx_lockstep_emitter::operation (const ncx_op *op)
 {
-  std::vector<tree> operands;
-  NCX_FOR_EACH (operand, op->operands)
-    operands.push_back (value (operand));
-  return ncx_op_tree (op, operands);
+  return ncx_op_tree (op, ncx_operand_trees (op, [this] (ncx_value *each) {
+                        return value (each);
+                      }));
 }
 
 tree
@@ -305,14 +304,8 @@ ncx_lockstep_emitter::hoist ()
   NCX_FOR_EACH (op, m_lockstep->body->prologue->ops)
     if (op->code == NCX_OP_LOAD && op->safety == NCX_SAFE_AFTER_PROBE)
       {
-        const ncx_effect *effect = op->effects.at[0];
-        tree probed = build_call_expr (
-            ncx_runtime_decl (NCX_RT_ADDRESS_PROBE), 3,
-            fold_build_pointer_plus_hwi (value (op->operands.at[0]),
-                                         effect->offset),
-            build_int_cst (size_type_node, effect->size), boolean_false_node);
-        tree address = m_out.compute (
-            fold_build_pointer_plus_hwi (probed, -effect->offset));
+        tree address = m_out.compute (ncx_probe_tree (
+            op->effects.at[0], value (op->operands.at[0]), false));
         m_known[op->result] = m_out.compute (ncx_op_tree (op, { address }));
       }
     else

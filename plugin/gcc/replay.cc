@@ -35,6 +35,13 @@ statement_at (const ncx_block *block, int number)
              : static_cast<gimple *> (op->native);
 }
 
+edge
+edge_past (const ncx_block *block, int number)
+{
+  gimple *last = statement_at (block, number);
+  return split_block (gimple_bb (last), last);
+}
+
 class bypasser : protected ncx_inserter
 {
 protected:
@@ -82,6 +89,9 @@ bypasser::edge_before (const ncx_guessed_slice *slice)
         static_cast<class loop *> (block->successors.at[0]->loop->native));
   if (slice->start.op == 0)
     return edge_into (block);
+  if (block->ops.at[slice->start.op]->code != NCX_OP_PURE
+      || !block->ops.at[slice->start.op]->is_call)
+    return edge_past (block, slice->start.op - 1);
   gimple *call = statement_at (block, slice->start.op);
   gimple_stmt_iterator at = gsi_for_stmt (call);
   gsi_prev (&at);
@@ -94,8 +104,7 @@ bypasser::edge_after (const ncx_guessed_slice *slice)
 {
   if (slice->end.op == 0)
     return edge_into (slice->end.block);
-  gimple *last = statement_at (slice->end.block, slice->end.op - 1);
-  return split_block (gimple_bb (last), last);
+  return edge_past (slice->end.block, slice->end.op - 1);
 }
 
 /* What the slice computes for itself is no longer there after it.  */

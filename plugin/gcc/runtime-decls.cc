@@ -69,6 +69,9 @@ static const struct
   { "ncx_once_begin", "b(pi)" },
   { "ncx_once_end", "v()" },
   { "ncx_once_share", "v(pz)" },
+  { "ncx_ghost_may_presume", "b(p)" },
+  { "ncx_ghost_doubt", "v(p)" },
+  { "ncx_ghost_find_block", "v(ppp)" },
 };
 static_assert (ARRAY_SIZE (symbols) == NCX_RT_COUNT,
                "one entry for each enum ncx_runtime_symbol, in order");

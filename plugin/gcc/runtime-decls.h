@@ -65,6 +65,12 @@ enum ncx_runtime_symbol
   NCX_RT_ONCE_BEGIN,
   NCX_RT_ONCE_END,
   NCX_RT_ONCE_SHARE,
+
+  /* Reading without a log, in a ghost.  */
+  NCX_RT_GHOST_MAY_PRESUME,
+  NCX_RT_GHOST_DOUBT,
+  NCX_RT_GHOST_FIND_BLOCK,
+
   NCX_RT_COUNT
 };
 

@@ -149,6 +149,15 @@ reach_of (const ncx_op *op)
              : ncx_callee_reach (static_cast<const gcall *> (op->native));
 }
 
+static const char *
+text_of (const ncx_object *object)
+{
+  tree native = static_cast<tree> (object->native);
+  return native && TREE_CODE (native) == STRING_CST
+             ? TREE_STRING_POINTER (native)
+             : nullptr;
+}
+
 static void
 warn_sequential (location_t location, const char *what, const char *reason)
 {
@@ -177,6 +186,9 @@ report_finding (const ncx_finding &finding)
     inform (finding.loop_class->exit.native, "%s", text);
   NCX_FOR_EACH (carry, finding.loop_class->carries)
     inform (carry->source.native, "%s", ncx_carry_text (carry));
+  if (finding.guesses)
+    NCX_FOR_EACH (slice, finding.guesses->slices)
+      inform (slice->place.native, "%s", ncx_slice_text (slice));
 }
 
 namespace
@@ -300,6 +312,7 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
   guesses->is_block = tasks;
   guesses->freedom_of = freedom_of;
   guesses->reach_of = reach_of;
+  guesses->text_of = text_of;
   guesses->is_distributed = ncx_options.target == NCX_TARGET_MPI;
   guesses->is_sanitized = flag_sanitize != 0;
   guesses->forbids_memory

@@ -151,9 +151,8 @@ stretch_emitter::foresee (ncx_value *value)
 
   const ncx_op *op = value->definition;
   tree type = ncx_type_tree (value->type);
-  std::vector<tree> trees;
-  NCX_FOR_EACH (operand, op->operands)
-    trees.push_back (keep (foresee (operand)));
+  std::vector<tree> trees = ncx_operand_trees (
+      op, [this] (ncx_value *each) { return keep (foresee (each)); });
   if (op->code != NCX_OP_LOAD)
     return m_foreseen[value]
            = keep (fold_convert (type, ncx_op_tree (op, trees)));

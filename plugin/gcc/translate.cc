@@ -1,5 +1,6 @@
 #include "translate.h"
 
+#include "runtime-decls.h"
 #include "vector-math.h"
 
 tree
@@ -69,6 +70,27 @@ ncx_effect_tree (const ncx_effect *effect, tree address)
   return build3 (COMPONENT_REF, TREE_TYPE (reference),
                  relocated (TREE_OPERAND (reference, 0), address),
                  TREE_OPERAND (reference, 1), NULL_TREE);
+}
+
+tree
+ncx_probe_tree (const ncx_effect *effect, tree address, bool is_write)
+{
+  tree probed
+      = build_call_expr (ncx_runtime_decl (NCX_RT_ADDRESS_PROBE), 3,
+                         fold_build_pointer_plus_hwi (address, effect->offset),
+                         build_int_cst (size_type_node, effect->size),
+                         constant_boolean_node (is_write, boolean_type_node));
+  return fold_build_pointer_plus_hwi (probed, -effect->offset);
+}
+
+std::vector<tree>
+ncx_operand_trees (const ncx_op *op,
+                   const std::function<tree (ncx_value *)> &value)
+{
+  std::vector<tree> trees;
+  NCX_FOR_EACH (operand, op->operands)
+    trees.push_back (value (operand));
+  return trees;
 }
 
 tree

@@ -15,6 +15,15 @@ tree ncx_constant_tree (const ncx_value *value);
 /* For arithmetic and comparisons.  */
 tree_code ncx_tree_code_of (ncx_opcode code);
 
+/* OP's operands, as VALUE gives each.  */
+std::vector<tree>
+ncx_operand_trees (const ncx_op *op,
+                   const std::function<tree (ncx_value *)> &value);
+
+/* ADDRESS if EFFECT can be had there, or only read unless IS_WRITE; else a
+   harmless place.  It calls the runtime.  */
+tree ncx_probe_tree (const ncx_effect *effect, tree address, bool is_write);
+
 /* What OP computes from OPERANDS; for one without a result, a statement.  */
 tree ncx_op_tree (const ncx_op *op, const std::vector<tree> &operands);
 

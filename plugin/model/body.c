@@ -105,18 +105,23 @@ find_dominators (struct ncx_body *body)
 /* Scopes nest, so an object whose life ends in the loop, and that nothing
    outside mentions, also begins there.  */
 
+bool
+ncx_op_shows_local (const struct ncx_op *op, const struct ncx_object *object,
+                    const struct ncx_loop *loop)
+{
+  return object && object->is_automatic
+         && (object->is_temporary || op->code == NCX_OP_END_OF_LIFE)
+         && ncx_loop_contains (loop, object->home);
+}
+
 static void
 find_locals (struct ncx_body *body)
 {
   NCX_FOR_EACH_OP (op, body)
     NCX_FOR_EACH (operand, op->operands)
-      {
-        struct ncx_object *object = operand->object;
-        if (object && object->is_automatic && !ncx_body_owns (body, object)
-            && (object->is_temporary || op->code == NCX_OP_END_OF_LIFE)
-            && ncx_loop_contains (body->source, object->home))
-          NCX_PUSH (body->locals, object);
-      }
+      if (ncx_op_shows_local (op, operand->object, body->source)
+          && !ncx_body_owns (body, operand->object))
+        NCX_PUSH (body->locals, operand->object);
 }
 
 struct ncx_body *

@@ -72,6 +72,12 @@ bool ncx_block_leaves (const struct ncx_block *block,
    for true and for false in CHOICE, and return true.  */
 bool ncx_phi_is_choice (const struct ncx_op *phi, struct ncx_value *choice[3]);
 
+/* Does OP, which is in LOOP and mentions OBJECT, show that it lives within one
+   trip?  OBJECT may be NULL.  */
+bool ncx_op_shows_local (const struct ncx_op *op,
+                         const struct ncx_object *object,
+                         const struct ncx_loop *loop);
+
 #ifdef __cplusplus
 }
 #endif

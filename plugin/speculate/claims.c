@@ -31,8 +31,7 @@ ncx_unit_defines (const struct ncx_unit *unit, const struct ncx_value *value)
   const struct ncx_op *op = value->definition;
   if (!op || !op->block || op->block->order < 0)
     return op != NULL;
-  return ncx_slice_includes (&unit->code, op->block,
-                             op->code == NCX_OP_PHI ? -1 : 0);
+  return ncx_slice_defines (&unit->code, value);
 }
 
 bool

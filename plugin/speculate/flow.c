@@ -2,6 +2,7 @@
 
 #include "analysis/simplify.h"
 #include "speculate/library.h"
+#include "speculate/stability.h"
 
 #include <string.h>
 
@@ -105,6 +106,32 @@ ncx_mark_spread (const struct ncx_guesses *guesses, int mark,
                  enum ncx_flow flow)
 {
   run_spread (&(struct spread){ .guesses = guesses, mark, flow });
+}
+
+static void
+add_recurrence (struct ncx_guesses *guesses, const struct ncx_op *phi)
+{
+  int mark = phi->result->mark = ncx_mark_new ();
+  struct ncx_values open = { 0 };
+  ncx_mark_spread (guesses, mark, NCX_FLOW_VALUES);
+  phi->result->mark = 0;
+  NCX_PUSH (open.all, phi->operands.at[1]);
+  NCX_FOR_EACH (value, open.all)
+    if (value->mark == mark)
+      {
+        value->mark = 0;
+        NCX_PUSH (guesses->recurrences.all, value);
+        NCX_FOR_EACH (operand, value->definition->operands)
+          NCX_PUSH (open.all, operand);
+      }
+}
+
+void
+ncx_guesses_find_recurrences (struct ncx_guesses *guesses)
+{
+  if (!guesses->is_block)
+    NCX_FOR_EACH (phi, guesses->entry->phis)
+      add_recurrence (guesses, phi);
 }
 
 int

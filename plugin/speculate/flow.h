@@ -23,6 +23,10 @@ enum ncx_flow
 void ncx_mark_spread (const struct ncx_guesses *guesses, int mark,
                       enum ncx_flow flow);
 
+/* List the values that both come from a variable of the loop and make its next
+   one.  */
+void ncx_guesses_find_recurrences (struct ncx_guesses *guesses);
+
 /* A new mark, on all that SLICE computes.  */
 int ncx_slice_mark_results (const struct ncx_guessed_slice *slice);
 

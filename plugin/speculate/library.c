@@ -126,3 +126,75 @@ ncx_op_imitation (const struct ncx_op *op)
       return i;
   return NCX_IMITATE_NOTHING;
 }
+
+static bool
+stores_count (const char *format)
+{
+  while ((format = strchr (format, '%')))
+    {
+      format += 1 + strspn (format + 1, "#0123456789$-+ 'I.*hlqLjzZt");
+      if (*format == 'n')
+        return true;
+      format += *format != 0;
+    }
+  return false;
+}
+
+/* The operands from FORMAT on that printf may write through.  */
+
+static uint64_t
+counts_stored (const struct ncx_op *call, int format, ncx_text_finder *text_of)
+{
+  const struct ncx_object *object
+      = ncx_address_anchor (call->operands.at[format])->object;
+  const char *text = object ? text_of (object) : NULL;
+  return text && !stores_count (text) ? 0 : UINT64_MAX << format << 1;
+}
+
+struct ncx_library_call
+ncx_library_call (const struct ncx_op *call, ncx_text_finder *text_of)
+{
+  static const struct
+  {
+    const char *names;
+    int64_t written;
+    int operands; /* The last is a format, if it is negative.  */
+    int streams;
+  } known[] = {
+    { " getchar ", 0, 0, 0 },
+    { " getc fgetc feof ferror fflush ", 0, 1, 1 },
+    { " putchar puts atoi atol atoll atof ", 0, 1, 0 },
+    { " putc fputc fputs ungetc ", 0, 2, 2 },
+    { " strchr strrchr strstr strspn strcspn ", 0, 2, 0 },
+    { " fgets ", 1, 3, 4 },
+    { " fread ", 1, 4, 8 },
+    { " fwrite ", 0, 4, 8 },
+    { " getline ", 3, 3, 4 },
+    { " getdelim __getdelim ", 3, 4, 8 },
+    { " read strtol strtoll strtoul strtoull ", 2, 3, 0 },
+    { " write ", 0, 3, 0 },
+    { " strtod ", 2, 2, 0 },
+    { " strcpy ", 1, 2, 0 },
+    { " scanf ", ~1, -1, 0 },
+    { " fscanf ", ~3, -2, 1 },
+    { " sscanf ", ~3, -2, 0 },
+    { " printf ", 0, -1, 0 },
+    { " fprintf ", 0, -2, 1 },
+    { " sprintf ", 1, -2, 0 },
+    { " snprintf ", 1, -3, 0 },
+  };
+  int count = call->operands.count;
+  for (size_t i = 0; count <= 64 && i < sizeof known / sizeof *known; i++)
+    {
+      int format = -known[i].operands - 1;
+      if ((format < 0 ? count == known[i].operands : count > format)
+          && calls (call, known[i].names))
+        return (struct ncx_library_call){
+          true, calls (call, " getline getdelim __getdelim "),
+          (uint64_t)known[i].written
+              | (format < 0 ? 0 : counts_stored (call, format, text_of)),
+          (uint64_t)known[i].streams
+        };
+    }
+  return (struct ncx_library_call){ .is_known = false };
+}

@@ -19,6 +19,20 @@ bool ncx_op_is_stream_call (const struct ncx_op *op);
 /* Does OP print on a standard stream, and touch none of the user's memory?  */
 bool ncx_op_only_prints (const struct ncx_op *op);
 
+/* The characters of OBJECT if it is a string literal, else NULL.  */
+typedef const char *ncx_text_finder (const struct ncx_object *object);
+
+/* What a call does to the user's memory.  Sets have a bit for each operand. */
+struct ncx_library_call
+{
+  bool is_known;
+  bool reads_line; /* Into a buffer that it may allocate.  */
+  uint64_t written, streams;
+};
+
+struct ncx_library_call ncx_library_call (const struct ncx_op *call,
+                                          ncx_text_finder *text_of);
+
 /* Can VALUE be passed to the runtime as a uint64_t?  */
 bool ncx_value_is_word (const struct ncx_value *value);
 

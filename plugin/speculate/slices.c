@@ -1,9 +1,10 @@
 #include "speculate/slices.h"
 
-#include "analysis/simplify.h"
+#include "speculate/copies.h"
 #include "speculate/cost.h"
 #include "speculate/flow.h"
-#include "speculate/library.h"
+#include "speculate/growth.h"
+#include "speculate/stability.h"
 
 #include <string.h>
 
@@ -21,58 +22,21 @@ ncx_access_is_word (const struct ncx_op *op)
          && value->type.size == op->effects.at[0]->size;
 }
 
-/* Is OBJECT out of the reach of whatever derives from ANCHOR?  */
-
-static bool
-is_out_of_reach (const struct ncx_object *object,
-                 const struct ncx_value *anchor)
-{
-  if (!object || object->is_alias)
-    return false;
-  if (anchor->object)
-    return anchor->object != object && !anchor->object->is_alias;
-  return !object->is_pointed_at
-         && (!anchor->definition || anchor->definition->code >= NCX_OP_LOAD);
-}
-
 bool
-ncx_op_may_overwrite (const struct ncx_guesses *guesses,
-                      const struct ncx_op *first, const struct ncx_op *second)
+ncx_values_include (const struct ncx_values *values,
+                    const struct ncx_value *value)
 {
-  NCX_FOR_EACH (write, first->effects)
-    NCX_FOR_EACH (other, second->effects)
-      {
-        if (!write->is_write)
-          break;
-        const struct ncx_value *a
-            = ncx_address_anchor (first->operands.at[write->operand]);
-        const struct ncx_value *b
-            = ncx_address_anchor (second->operands.at[other->operand]);
-        if (!is_out_of_reach (a->object, b) && !is_out_of_reach (b->object, a)
-            && !(b->object && b->object->is_read_only)
-            && guesses->function->alias_sets_conflict (write->alias_set,
-                                                       other->alias_set))
-          return true;
-      }
+  NCX_FOR_EACH (each, values->all)
+    if (each == value)
+      return true;
   return false;
 }
 
-bool
-ncx_load_is_stable (const struct ncx_guesses *guesses,
-                    const struct ncx_op *load)
+void
+ncx_values_add (struct ncx_values *values, struct ncx_value *value)
 {
-  const struct ncx_object *object
-      = ncx_address_anchor (load->operands.at[0])->object;
-  if (guesses->is_sanitized)
-    return false;
-  if (object && object->is_read_only)
-    return true;
-  if (guesses->has_unseen_effect)
-    return false;
-  NCX_FOR_EACH (writer, guesses->writers)
-    if (ncx_op_may_overwrite (guesses, writer, load))
-      return false;
-  return true;
+  if (!ncx_values_include (values, value))
+    NCX_PUSH (values->all, value);
 }
 
 bool
@@ -90,246 +54,6 @@ ncx_block_reaches (const struct ncx_guesses *guesses,
           NCX_PUSH (open, to);
       }
   return seen[goal->order];
-}
-
-static void
-find_writers (struct ncx_guesses *guesses)
-{
-  NCX_FOR_EACH_COVERED (block, guesses)
-    NCX_FOR_EACH (op, block->ops)
-      {
-        guesses->has_unseen_effect
-            |= (op->code == NCX_OP_CALL && !ncx_op_only_prints (op))
-               || op->code == NCX_OP_UNSUPPORTED || op->code == NCX_OP_ALLOCATE
-               || op->code == NCX_OP_RELEASE;
-        if (ncx_op_writes (op))
-          NCX_PUSH (guesses->writers, op);
-      }
-}
-
-static bool
-may_be_in_slice (const struct ncx_guesses *guesses, const struct ncx_op *op)
-{
-  if (ncx_op_is_pure (op))
-    return !op->is_call || guesses->freedom_of (op) == NCX_CALL_ANYWHERE;
-  if (op->effects.count && guesses->forbids_memory)
-    return false;
-  switch (op->code)
-    {
-    case NCX_OP_LOAD:
-      return ncx_access_is_word (op) || ncx_load_is_stable (guesses, op);
-    case NCX_OP_STORE:
-      return ncx_access_is_word (op);
-    case NCX_OP_BULK:
-      return ncx_op_imitation (op) != NCX_IMITATE_NOTHING;
-    default:
-      return op->code == NCX_OP_END_OF_LIFE || op->code >= NCX_OP_BRANCH;
-    }
-}
-
-static bool
-is_costly_call (const struct ncx_op *op)
-{
-  return op->code == NCX_OP_PURE && op->is_call && op->result;
-}
-
-/* Mark what has to wait for a costly result of the iteration before.  */
-
-static int
-mark_late (const struct ncx_guesses *guesses)
-{
-  int costly = ncx_mark_new (), late = ncx_mark_new ();
-  NCX_FOR_EACH_COVERED (block, guesses)
-    NCX_FOR_EACH (op, block->ops)
-      if (op->result && (block->loop != guesses->level || is_costly_call (op)))
-        op->result->mark = costly;
-  ncx_mark_spread (guesses, costly, NCX_FLOW_VALUES);
-  NCX_FOR_EACH (phi, guesses->entry->phis)
-    if (phi->operands.at[phi->operands.count - 1]->mark == costly)
-      phi->result->mark = late;
-  ncx_mark_spread (guesses, late, NCX_FLOW_VALUES);
-  return late;
-}
-
-/* A slice while it grows.  It is cut back to BEST in the end.  */
-struct growth
-{
-  const struct ncx_guesses *guesses;
-  int late;
-  const struct ncx_point *limit; /* When fusing tasks, what is left out.  */
-  struct ncx_guessed_slice now, best;
-  bool is_due; /* Has taken in something costly since BEST.  */
-};
-
-static size_t
-block_count (const struct ncx_guesses *guesses)
-{
-  return (size_t)guesses->function->blocks.count;
-}
-
-static void
-keep_as_best (struct growth *growth, struct ncx_block *block, int op)
-{
-  size_t size = block_count (growth->guesses);
-  growth->best = growth->now;
-  growth->best.end = (struct ncx_point){ block, op };
-  growth->best.blocks
-      = memcpy (ncx_arena_allocate (size), growth->now.blocks, size);
-  growth->is_due = false;
-}
-
-/* Would OP spoil the guesses at a slice that is good without it?  Storage of
-   the function's own is mostly scratch.  */
-
-static bool
-is_risky (const struct growth *growth, const struct ncx_op *op)
-{
-  NCX_FOR_EACH (operand, op->operands)
-    if (operand->mark == growth->late)
-      return true;
-  NCX_FOR_EACH (effect, op->effects)
-    {
-      const struct ncx_object *object
-          = ncx_address_anchor (op->operands.at[effect->operand])->object;
-      if (!(object && object->is_automatic)
-          && !(op->code == NCX_OP_LOAD
-               && ncx_load_is_stable (growth->guesses, op)))
-        return true;
-    }
-  return false;
-}
-
-/* A sanitizer's marks of scope are not operations, and must not be skipped. */
-
-static bool
-may_extend (const struct growth *growth, const struct ncx_op *op)
-{
-  const struct ncx_guesses *guesses = growth->guesses;
-  if (!growth->best.end.block)
-    return true;
-  return !guesses->is_sanitized && !guesses->forbids_memory
-         && (guesses->is_block ? growth->limit != NULL
-                               : !is_risky (growth, op));
-}
-
-static bool
-is_at_limit (const struct growth *growth, const struct ncx_block *block,
-             int op)
-{
-  return growth->limit && growth->limit->block == block
-         && growth->limit->op == op;
-}
-
-static bool
-take_op (struct growth *growth, struct ncx_op *op)
-{
-  if (!may_be_in_slice (growth->guesses, op) || !may_extend (growth, op))
-    return false;
-  NCX_PUSH (growth->now.ops, op);
-  growth->now.cost += ncx_op_cost (op, growth->guesses->level);
-  return true;
-}
-
-/* A block that forks without a branch has a call that may throw.  */
-
-static bool
-take_phis (struct growth *growth, struct ncx_block *block)
-{
-  if (growth->guesses->bars[block->order]
-      || (block->successors.count > 1
-          && !ncx_block_ending (block, NCX_OP_BRANCH)
-          && !ncx_block_ending (block, NCX_OP_SWITCH)))
-    return false;
-  growth->now.blocks[block->order] = true;
-  if (block != growth->now.start.block)
-    NCX_FOR_EACH (phi, block->phis)
-      NCX_PUSH (growth->now.ops, phi);
-  return true;
-}
-
-/* Take BLOCK from operation FIRST on.  If IS_NECK, all ways lead through it,
-   so the slice may end there.  */
-
-static bool
-take_block (struct growth *growth, struct ncx_block *block, int first,
-            bool is_neck)
-{
-  if (!take_phis (growth, block))
-    return false;
-  if (is_neck && growth->is_due)
-    keep_as_best (growth, block, 0);
-  for (int i = first; i < block->ops.count; i++)
-    {
-      if (is_at_limit (growth, block, i)
-          || !take_op (growth, block->ops.at[i]))
-        return false;
-      growth->is_due |= is_costly_call (block->ops.at[i]);
-      if (is_neck && growth->is_due)
-        keep_as_best (growth, block, i + 1);
-    }
-  return !is_at_limit (growth, block, block->ops.count);
-}
-
-static bool
-take_loop (struct growth *growth, const struct ncx_loop *loop)
-{
-  NCX_FOR_EACH (phi, loop->header->phis)
-    if (!may_extend (growth, phi))
-      return false;
-  NCX_FOR_EACH (block, growth->guesses->function->blocks)
-    if (ncx_loop_contains (loop, block->loop)
-        && (!growth->guesses->covers[block->order]
-            || !take_block (growth, block, 0, false)))
-      return false;
-  growth->is_due = true;
-  return true;
-}
-
-/* The first block that the slice leads to, or NULL if it must not go on.  A
-   way out of the region does not count: a ghost that takes it just ends.  */
-
-static struct ncx_block *
-next_block (const struct growth *growth, bool *is_neck)
-{
-  const bool *taken = growth->now.blocks;
-  struct ncx_block *next = NULL;
-  *is_neck = true;
-  NCX_FOR_EACH (block, growth->guesses->function->blocks)
-    if (taken[block->order])
-      NCX_FOR_EACH (to, block->successors)
-        {
-          if (to == growth->guesses->entry || to == growth->now.start.block)
-            return NULL;
-          if (taken[to->order] || !growth->guesses->covers[to->order])
-            continue;
-          *is_neck &= !next || next == to;
-          next = next && next->order < to->order ? next : to;
-        }
-  if (next)
-    NCX_FOR_EACH (from, next->predecessors)
-      if (!taken[from->order]
-          && (next->loop == growth->guesses->level || from_index == 0))
-        return NULL;
-  return next;
-}
-
-/* The longest good slice from START; its end is null if there is none.  */
-
-static struct ncx_guessed_slice
-grow (const struct ncx_guesses *guesses, struct ncx_point start,
-      const struct ncx_point *limit)
-{
-  struct growth growth
-      = { guesses, mark_late (guesses), limit, .now.start = start };
-  growth.now.blocks = ncx_arena_allocate (block_count (guesses));
-  bool is_neck, goes_on = take_block (&growth, start.block, start.op, true);
-  for (struct ncx_block *next;
-       goes_on && (next = next_block (&growth, &is_neck));)
-    if (next->loop == guesses->level)
-      goes_on = take_block (&growth, next, 0, is_neck);
-    else
-      goes_on = next == next->loop->header && take_loop (&growth, next->loop);
-  return growth.best;
 }
 
 /* A value with no name in the source's SSA form is a constant address.  */
@@ -355,6 +79,17 @@ ncx_slice_includes (const struct ncx_guessed_slice *slice,
   return slice->blocks[block->order]
          && (block != slice->start.block || op >= slice->start.op)
          && (block != slice->end.block || op < slice->end.op);
+}
+
+bool
+ncx_slice_defines (const struct ncx_guessed_slice *slice,
+                   const struct ncx_value *value)
+{
+  const struct ncx_op *op = value->definition;
+  return op && slice->blocks[op->block->order]
+         && ncx_slice_includes (slice, op->block,
+                                op->code == NCX_OP_PHI ? -1
+                                                       : ncx_op_position (op));
 }
 
 static void
@@ -390,6 +125,17 @@ ncx_slice_connect (const struct ncx_guesses *guesses,
   find_outputs (guesses, slice, inside);
 }
 
+static bool
+is_logged (const struct ncx_guesses *guesses,
+           const struct ncx_guessed_slice *slice, const struct ncx_op *op)
+{
+  NCX_FOR_EACH (effect, op->effects)
+    if (ncx_effect_stability (guesses, op, effect) == NCX_UNSTABLE
+        && !ncx_effect_is_in_copy (slice, op, effect))
+      return true;
+  return false;
+}
+
 static void
 note_effects (const struct ncx_guesses *guesses,
               struct ncx_guessed_slice *slice)
@@ -402,10 +148,16 @@ note_effects (const struct ncx_guesses *guesses,
           |= op->is_call
              || (op->result && !ncx_type_is_discrete (op->result->type));
       slice->touches_memory |= op->effects.count > 0;
-      if (op->effects.count
-          && !(op->code == NCX_OP_LOAD && ncx_load_is_stable (guesses, op)))
-        slice->logging += ncx_op_cost (op, guesses->level);
+      if (!is_logged (guesses, slice, op))
+        continue;
+      int64_t cost = ncx_op_cost (op, guesses->level);
+      slice->logging += cost;
+      if (!slice->most_logged
+          || cost > ncx_op_cost (slice->most_logged, guesses->level))
+        slice->most_logged = op;
     }
+  NCX_FOR_EACH (copy, slice->copies)
+    slice->logging += ncx_copy_traffic (copy);
 }
 
 static bool
@@ -416,23 +168,10 @@ complete (const struct ncx_guesses *guesses, struct ncx_guessed_slice *slice)
                      ? start.block->ops.at[start.op]->place
                      : start.block->successors.at[0]->loop->place;
   ncx_slice_connect (guesses, slice);
+  ncx_slice_choose_copies (guesses, slice);
   note_effects (guesses, slice);
   return are_words (slice->inputs.at, slice->inputs.count)
          && are_words (slice->outputs.at, slice->outputs.count);
-}
-
-static bool
-can_start (const struct ncx_guesses *guesses, struct ncx_point point)
-{
-  const struct ncx_block *block = point.block;
-  NCX_FOR_EACH (slice, guesses->slices)
-    if (ncx_slice_includes (slice, block, point.op))
-      return false;
-  if (point.op < block->ops.count)
-    return is_costly_call (block->ops.at[point.op]);
-  return block->successors.count == 1
-         && block->successors.at[0]->loop->parent == guesses->level
-         && guesses->covers[block->successors.at[0]->order];
 }
 
 static void
@@ -444,35 +183,14 @@ choose_loops_and_calls (struct ncx_guesses *guesses, int64_t least_cost)
       {
         struct ncx_point start = { block, i };
         if (guesses->slices.count == NCX_MAX_SLICES
-            || !can_start (guesses, start))
+            || !ncx_slice_can_start (guesses, start))
           continue;
         struct ncx_guessed_slice *slice = NCX_NEW (struct ncx_guessed_slice);
-        *slice = grow (guesses, start, NULL);
+        *slice = ncx_slice_grow (guesses, start, NULL);
         if (slice->end.block && slice->cost >= least_cost
             && complete (guesses, slice))
           NCX_PUSH (guesses->slices, slice);
       }
-}
-
-/* The assignments that BLOCK starts with.  A statement is over when it has
-   defined one of the source's values.  */
-
-static struct ncx_guessed_slice
-grow_assignments (const struct ncx_guesses *guesses, struct ncx_block *block)
-{
-  struct growth growth = { guesses, .now.start = { block, 0 } };
-  growth.now.blocks = ncx_arena_allocate (block_count (guesses));
-  if (take_phis (&growth, block))
-    NCX_FOR_EACH (op, block->ops)
-      {
-        if (!may_be_in_slice (guesses, op))
-          break;
-        NCX_PUSH (growth.now.ops, op);
-        growth.now.cost += ncx_op_cost (op, guesses->level);
-        if (op->result && op->result->native)
-          keep_as_best (&growth, block, op_index + 1);
-      }
-  return growth.best;
 }
 
 static void
@@ -485,7 +203,8 @@ choose_assignments (struct ncx_guesses *guesses, int64_t least_cost)
   NCX_FOR_EACH_COVERED (block, guesses)
     if (block->loop == guesses->level)
       {
-        struct ncx_guessed_slice slice = grow_assignments (guesses, block);
+        struct ncx_guessed_slice slice
+            = ncx_slice_grow_assignments (guesses, block);
         if (slice.cost > best->cost && complete (guesses, &slice))
           *best = slice;
       }
@@ -532,9 +251,10 @@ fuse (const struct ncx_guesses *guesses, int first, int end)
     return NULL;
 
   struct ncx_guessed_slice *fused = NCX_NEW (struct ncx_guessed_slice);
-  *fused = grow (guesses, all[first]->start,
-                 end < guesses->slices.count ? &all[end]->start
-                                             : &(struct ncx_point){ NULL, 0 });
+  *fused = ncx_slice_grow (guesses, all[first]->start,
+                           end < guesses->slices.count
+                               ? &all[end]->start
+                               : &(struct ncx_point){ NULL, 0 });
   NCX_FOR_EACH (slice, guesses->slices)
     if (!fused->end.block
         || ncx_slice_includes (fused, slice->start.block, slice->start.op)
@@ -570,7 +290,9 @@ ncx_guesses_choose (struct ncx_guesses *guesses)
     guesses->is_unfit |= block->has_abnormal_edge || block_index > MAX_BLOCKS;
   if (guesses->is_unfit)
     return;
-  find_writers (guesses);
+  ncx_guesses_find_writers (guesses);
+  ncx_guesses_find_scratch (guesses);
+  ncx_guesses_find_recurrences (guesses);
   choose_loops_and_calls (guesses, NCX_LEAST_COST);
   if (!guesses->is_block)
     choose_assignments (guesses, NCX_LEAST_COST);
@@ -583,4 +305,5 @@ ncx_guesses_choose (struct ncx_guesses *guesses)
   ncx_guesses_find_needs (guesses);
   if (guesses->is_block)
     fuse_tasks (guesses);
+  ncx_guesses_presume (guesses);
 }

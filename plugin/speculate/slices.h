@@ -7,6 +7,7 @@
 
 #include "model/model.h"
 #include "ncx-guess-abi.h"
+#include "speculate/library.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,8 +15,19 @@ extern "C" {
 
 enum
 {
-  NCX_LEAST_COST = 200 /* Operations, or about 100 ns.  */
+  NCX_LEAST_COST = 200, /* Operations, or about 100 ns.  */
+  NCX_LOGGING_COST = 30 /* Operations that pay for one logged access.  */
 };
+
+struct ncx_values
+{
+  NCX_VECTOR (struct ncx_value *) all;
+};
+
+bool ncx_values_include (const struct ncx_values *values,
+                         const struct ncx_value *value);
+/* Unless it is there already.  */
+void ncx_values_add (struct ncx_values *values, struct ncx_value *value);
 
 /* Just before operation number OP of BLOCK, and after its phis.  */
 struct ncx_point
@@ -24,8 +36,7 @@ struct ncx_point
   int op;
 };
 
-/* It starts before a call, at the start of a block or at the end of a loop's
-   preheader, and ends after a statement or at the start of a block.  */
+/* It starts and ends between statements.  */
 struct ncx_guessed_slice
 {
   struct ncx_point start, end;
@@ -33,9 +44,11 @@ struct ncx_guessed_slice
   NCX_VECTOR (struct ncx_op *) ops; /* With the phis.  */
   NCX_VECTOR (struct ncx_value *) inputs;
   NCX_VECTOR (struct ncx_value *) outputs;
+  NCX_VECTOR (struct ncx_copy *) copies;
   struct ncx_place place;
   int64_t cost;
   int64_t logging; /* How many accesses it logs.  */
+  const struct ncx_op *most_logged;
   bool is_floating, touches_memory;
   unsigned needs; /* A bit for each earlier slice whose results it uses.  */
   int fused;      /* How many others were merged into it.  */
@@ -75,15 +88,22 @@ struct ncx_guesses
   bool is_distributed; /* All ranks must start a nest together.  */
   enum ncx_call_freedom (*freedom_of) (const struct ncx_op *call);
   enum ncx_call_reach (*reach_of) (const struct ncx_op *call);
+  ncx_text_finder *text_of;
 
   /* Filled in by ncx_guesses_choose.  */
   NCX_VECTOR (struct ncx_guessed_slice *) slices;
-  NCX_VECTOR (struct ncx_op *) writers;
-  bool has_unseen_effect;
   bool is_unfit; /* The function is too large, or has abnormal edges.  */
   bool is_light; /* It cannot gain, and guesses only for tests.  */
 
+  /* Filled in by stability.h and copies.h.  */
+  NCX_VECTOR (struct ncx_writer *) writers;
+  NCX_VECTOR (struct ncx_presumption *) presumptions;
+  struct ncx_values escapes, scratch; /* The addresses of objects.  */
+  bool has_unseen_effect, has_unread_statement;
+  bool recycles, reads_lines; /* It allocates or frees; it calls getline.  */
+
   /* Filled in by flow.h.  */
+  struct ncx_values recurrences;
   struct ncx_guess_plan plan;
   NCX_VECTOR (struct ncx_op *) open_branches; /* Those that slices decide.  */
 };
@@ -104,6 +124,9 @@ void ncx_guesses_choose (struct ncx_guesses *guesses);
 bool ncx_slice_includes (const struct ncx_guessed_slice *slice,
                          const struct ncx_block *block, int op);
 
+bool ncx_slice_defines (const struct ncx_guessed_slice *slice,
+                        const struct ncx_value *value);
+
 /* Find the inputs and outputs of SLICE, from its operations and borders.  */
 void ncx_slice_connect (const struct ncx_guesses *guesses,
                         struct ncx_guessed_slice *slice);
@@ -112,15 +135,6 @@ void ncx_slice_connect (const struct ncx_guesses *guesses,
 bool ncx_block_reaches (const struct ncx_guesses *guesses,
                         const struct ncx_block *from,
                         const struct ncx_block *goal);
-
-/* Might FIRST write memory that SECOND accesses?  */
-bool ncx_op_may_overwrite (const struct ncx_guesses *guesses,
-                           const struct ncx_op *first,
-                           const struct ncx_op *second);
-
-/* Is it sure that nothing in the region changes what LOAD reads?  */
-bool ncx_load_is_stable (const struct ncx_guesses *guesses,
-                         const struct ncx_op *load);
 
 /* Can the runtime make the load or store OP for a ghost?  */
 bool ncx_access_is_word (const struct ncx_op *op);

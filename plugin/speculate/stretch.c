@@ -3,6 +3,7 @@
 #include "speculate/cost.h"
 #include "speculate/flow.h"
 #include "speculate/library.h"
+#include "speculate/stability.h"
 
 static uint64_t
 bit (int number)
@@ -220,8 +221,7 @@ static bool
 is_arithmetic (const struct ncx_guesses *guesses, const struct ncx_unit *unit)
 {
   NCX_FOR_EACH (op, unit->code.ops)
-    if (op->effects.count
-        && !(op->code == NCX_OP_LOAD && ncx_load_is_stable (guesses, op)))
+    if (op->effects.count && !ncx_op_is_stable_load (guesses, op))
       return false;
   return !unit->shape.flags && !unit->has_call;
 }

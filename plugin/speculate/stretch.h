@@ -67,11 +67,6 @@ uint64_t ncx_unit_waits_for (const struct ncx_stretch_plan *stretch,
 bool ncx_stretch_has_pair (const struct ncx_stretch_plan *stretch,
                            enum ncx_waiting waiting);
 
-struct ncx_values
-{
-  NCX_VECTOR (struct ncx_value *) all;
-};
-
 /* Fill in what UNIT may touch, and return the values from outside it that this
    is computed from.  */
 struct ncx_values ncx_unit_claim (const struct ncx_guesses *guesses,

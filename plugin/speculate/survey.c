@@ -78,6 +78,25 @@ ncx_carry_text (const struct ncx_carry *carry)
                                            : "an unknown distance");
 }
 
+const char *
+ncx_slice_text (const struct ncx_guessed_slice *slice)
+{
+  const char *text
+      = ncx_arena_format ("from here about %lld operations are computed ahead",
+                          (long long)slice->cost);
+  if (!slice->logging)
+    return ncx_arena_format ("%s, with no log", text);
+  text = ncx_arena_format ("%s, logging %lld accesses", text,
+                           (long long)slice->logging);
+  const char *name
+      = slice->most_logged ? slice->most_logged->effects.at[0]->text : NULL;
+  if (!name || slice->cost >= NCX_LOGGING_COST * slice->logging)
+    return text;
+  return ncx_arena_format ("%s, too many to gain; if '%s' is scratch, declare "
+                           "it inside the loop",
+                           text, name);
+}
+
 static json_t *
 carries_json (const struct ncx_class *class)
 {

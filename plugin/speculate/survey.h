@@ -28,6 +28,9 @@ const char *ncx_class_exit_text (const struct ncx_class *loop_class);
 /* What to say at the source of CARRY.  */
 const char *ncx_carry_text (const struct ncx_carry *carry);
 
+/* What to say at the start of SLICE.  */
+const char *ncx_slice_text (const struct ncx_guessed_slice *slice);
+
 /* Count FINDING, about a loop of FUNCTION, and add it to the JSON report.  */
 void ncx_survey_add (const char *function, const struct ncx_finding *finding);
 

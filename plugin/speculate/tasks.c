@@ -2,11 +2,6 @@
 
 #include "speculate/flow.h"
 
-enum
-{
-  LOGGING_COST = 30 /* Operations that pay for one logged access.  */
-};
-
 static bool
 overlap (const struct ncx_guessed_slice *a, const struct ncx_guessed_slice *b)
 {
@@ -54,7 +49,7 @@ why_not_guessed (const struct ncx_guesses *guesses,
 {
   if (ncx_slice_has_nest (guesses, slice))
     return "its own loops run in parallel";
-  return slice->cost < LOGGING_COST * slice->logging
+  return slice->cost < NCX_LOGGING_COST * slice->logging
              ? "logging its accesses would cost more than it gains"
              : NULL;
 }

@@ -60,6 +60,7 @@ static const struct
   [NCX_COUNT_KEPT] = { "guesses_kept", false, true },
   [NCX_COUNT_DROPPED] = { "guesses_dropped", false, true },
   [NCX_COUNT_SECOND] = { "second_guesses_kept", false, true },
+  [NCX_COUNT_LOGGED] = { "logged_accesses", false, true },
   [NCX_COUNT_STOPPED] = { "tasks_stopped", false, true },
   [NCX_COUNT_TASKS] = { "tasks_in_place", false, true },
   [NCX_COUNT_STAGES] = { "stages", false, false },

@@ -29,6 +29,7 @@ enum ncx_counter
   NCX_COUNT_KEPT,       /* Slices that were taken from a guess.  */
   NCX_COUNT_DROPPED,    /* Slices whose guess was wrong or missing.  */
   NCX_COUNT_SECOND,     /* Those kept from the next likeliest guess.  */
+  NCX_COUNT_LOGGED,     /* The logged accesses of the slices kept.  */
   NCX_COUNT_STOPPED,    /* Tasks stopped, as a branch went the other way.  */
   NCX_COUNT_TASKS,      /* Costly tasks that ran in place on the pool.  */
   NCX_COUNT_STAGES,     /* Of affine nests, run in tiles.  */

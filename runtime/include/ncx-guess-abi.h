@@ -115,7 +115,18 @@ uint64_t ncx_ghost_load (struct ncx_ghost *ghost, const void *address,
 void ncx_ghost_store (struct ncx_ghost *ghost, void *address, size_t size,
                       uint64_t bits);
 
-/* The functions of the C library that a ghost can imitate.  */
+/* A ghost may read without a log what it finds apart from all that the region
+   writes, until it has once doubted that.  Doubting ends it.  */
+bool ncx_ghost_may_presume (struct ncx_ghost *ghost);
+void ncx_ghost_doubt (struct ncx_ghost *ghost);
+
+/* Put in BOUNDS the start and the size of the heap block around ADDRESS, or of
+   all memory.  */
+void ncx_ghost_find_block (struct ncx_ghost *ghost, const void *address,
+                           uint64_t *bounds);
+
+/* The functions of the C library that a ghost can imitate.  They may read its
+   own variables.  */
 enum ncx_imitation
 {
   NCX_IMITATE_NOTHING,
@@ -141,7 +152,8 @@ enum ncx_imitation
   NCX_IMITATE_STRCSPN,
   NCX_IMITATE_STRCMP,
   NCX_IMITATE_STRNCMP,
-  NCX_IMITATE_MEMCMP
+  NCX_IMITATE_MEMCMP,
+  NCX_IMITATE_FETCH /* memmove, into a variable of the ghost's own.  */
 };
 
 uint64_t ncx_ghost_imitate (struct ncx_ghost *ghost, int function,

@@ -50,6 +50,7 @@ struct ncx_haunt
   ncx_ghost_code *code;
   const void *args;
   struct ncx_fork *fork; /* Of a block only.  */
+  bool is_doubtful;      /* Changes only between windows.  */
   int exceptions;  /* The floating-point flags that are raised already.  */
   int64_t timeout; /* Nanoseconds of one thread's processor time.  */
 
@@ -62,7 +63,7 @@ struct ncx_haunt
 
   char apart[64]; /* Claims must not disturb the readers of the rest.  */
   atomic_int claimed[NCX_VARIANTS];
-  atomic_bool timed_out;
+  atomic_bool timed_out, was_doubted;
   char also_apart[64];
   atomic_int length; /* Falls when a ghost cannot go on.  */
 };

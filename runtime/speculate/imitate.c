@@ -17,32 +17,61 @@ pointer (uint64_t argument)
   return (void *)argument; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+static uint64_t
+load (struct ncx_ghost *ghost, const void *address, size_t size)
+{
+  uint64_t bits = 0;
+  if (!ncx_shelter_holds (&ghost->shelter, address))
+    return ncx_ghost_load (ghost, address, size);
+  memcpy (&bits, address, size);
+  return bits;
+}
+
+/* The most bytes that can go at once, given all addresses and sizes ORed.  */
+
+static size_t
+unit_for (uintptr_t all)
+{
+  return (size_t)1 << __builtin_ctzll (all | 8);
+}
+
+static void
+copy_in (struct ncx_ghost *ghost, char *to, const char *from, size_t size)
+{
+  for (size_t at = 0, unit; at < size; at += unit)
+    {
+      unit = size - at < 8 ? 1 : unit_for ((uintptr_t)from + at);
+      uint64_t bits = load (ghost, from + at, unit);
+      memcpy (to + at, &bits, unit);
+    }
+}
+
 static void
 move (struct ncx_ghost *ghost, char *to, const char *from, size_t size)
 {
-  size_t unit = ((uintptr_t)to | (uintptr_t)from | size) % 8 ? 1 : 8;
+  size_t unit = unit_for ((uintptr_t)to | (uintptr_t)from | size);
   bool goes_down = (uintptr_t)to > (uintptr_t)from;
   for (size_t done = 0; done < size; done += unit)
     {
       size_t at = goes_down ? size - unit - done : done;
-      ncx_ghost_store (ghost, to + at, unit,
-                       ncx_ghost_load (ghost, from + at, unit));
+      ncx_ghost_store (ghost, to + at, unit, load (ghost, from + at, unit));
     }
 }
 
 static void
 fill (struct ncx_ghost *ghost, char *to, uint8_t byte, size_t size)
 {
-  size_t unit = ((uintptr_t)to | size) % 8 ? 1 : 8;
+  size_t unit = unit_for ((uintptr_t)to | size);
   for (size_t at = 0; at < size; at += unit)
-    ncx_ghost_store (ghost, to + at, unit, UINT64_MAX / 255 * byte);
+    ncx_ghost_store (ghost, to + at, unit,
+                     UINT64_MAX / 255 * byte >> (64 - 8 * unit));
 }
 
 static size_t
 measure (struct ncx_ghost *ghost, const char *text)
 {
   size_t length = 0;
-  while (ncx_ghost_load (ghost, text + length, 1))
+  while (load (ghost, text + length, 1))
     length++;
   return length;
 }
@@ -55,8 +84,8 @@ compare (struct ncx_ghost *ghost, const char *a, const char *b, size_t size,
 {
   for (size_t at = 0; at < size; at++)
     {
-      int left = (int)ncx_ghost_load (ghost, a + at, 1);
-      int right = (int)ncx_ghost_load (ghost, b + at, 1);
+      int left = (int)load (ghost, a + at, 1);
+      int right = (int)load (ghost, b + at, 1);
       if (left != right || (is_text && !left))
         return left - right;
     }
@@ -70,8 +99,7 @@ fetch (struct ncx_ghost *ghost, char text[MAX_TEXT], uint64_t from)
 {
   int length = 0;
   while (length < MAX_TEXT - 1
-         && (text[length]
-             = (char)ncx_ghost_load (ghost, pointer (from + length), 1)))
+         && (text[length] = (char)load (ghost, pointer (from + length), 1)))
     length++;
   text[length] = 0;
   return text;
@@ -143,7 +171,7 @@ static size_t
 read_into_buffer (struct ncx_ghost *ghost, const FILE *file, uint64_t buffer,
                   int delimiter)
 {
-  char *line = pointer (ncx_ghost_load (ghost, pointer (buffer), 8));
+  char *line = pointer (load (ghost, pointer (buffer), 8));
   return read_line (ghost, file, line, SIZE_MAX, delimiter);
 }
 
@@ -274,7 +302,7 @@ parse_number (struct ncx_ghost *ghost, int function, uint64_t from,
 static uint64_t
 find_any (struct ncx_ghost *ghost, uint64_t from, const char *set)
 {
-  while (!strchr (set, (char)ncx_ghost_load (ghost, pointer (from), 1)))
+  while (!strchr (set, (char)load (ghost, pointer (from), 1)))
     from++;
   return from;
 }
@@ -283,7 +311,7 @@ static uint64_t
 find_byte (struct ncx_ghost *ghost, uint64_t from, char byte)
 {
   uint64_t at = find_any (ghost, from, (char[]){ byte, 0 });
-  return (char)ncx_ghost_load (ghost, pointer (at), 1) == byte ? at : 0;
+  return (char)load (ghost, pointer (at), 1) == byte ? at : 0;
 }
 
 static uint64_t
@@ -329,6 +357,9 @@ ncx_ghost_imitate (struct ncx_ghost *ghost, int function,
     {
     case NCX_IMITATE_MEMMOVE:
       move (ghost, pointer (a[0]), pointer (a[1]), a[2]);
+      return a[0];
+    case NCX_IMITATE_FETCH:
+      copy_in (ghost, pointer (a[0]), pointer (a[1]), a[2]);
       return a[0];
     case NCX_IMITATE_MEMSET:
       fill (ghost, pointer (a[0]), a[1], a[2]);

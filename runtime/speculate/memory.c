@@ -216,3 +216,31 @@ ncx_accesses_adopt (struct ncx_ghost *ghost, const uint64_t *accesses,
     if (is_store (*at))
       ncx_ghost_store (ghost, address_in (*at), size_in (*at), at[1]);
 }
+
+bool
+ncx_ghost_may_presume (struct ncx_ghost *ghost)
+{
+  return !ghost->haunt->is_doubtful;
+}
+
+void
+ncx_ghost_doubt (struct ncx_ghost *ghost)
+{
+  ghost->haunt->was_doubted = true;
+  ncx_shield_escape ();
+}
+
+/* The registry has a lock.  */
+
+void
+ncx_ghost_find_block (struct ncx_ghost *ghost, const void *address,
+                      uint64_t *bounds)
+{
+  struct ncx_extent block = { 0, UINTPTR_MAX };
+  sigjmp_buf *way_out = ncx_shelter_pause (&ghost->shelter);
+  if (ncx_storage_is_current ())
+    ncx_storage_find ((uintptr_t)address, &block);
+  ncx_shelter_resume (&ghost->shelter, way_out);
+  bounds[0] = block.low;
+  bounds[1] = block.high - block.low;
+}

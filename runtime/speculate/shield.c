@@ -199,6 +199,22 @@ ncx_shelter_attempt (struct ncx_shelter *shelter, void (*code) (void *),
     }
 }
 
+sigjmp_buf *
+ncx_shelter_pause (struct ncx_shelter *shelter)
+{
+  sigjmp_buf *way_out = shelter->way_out;
+  shelter->way_out = NULL;
+  return way_out;
+}
+
+void
+ncx_shelter_resume (struct ncx_shelter *shelter, sigjmp_buf *way_out)
+{
+  shelter->way_out = way_out;
+  if (shelter->was_stopped)
+    leave (ESCAPED);
+}
+
 /* Not the timer's signal, since two of a kind would be delivered as one.  */
 
 void

@@ -54,6 +54,18 @@ void ncx_shelter_allow (struct ncx_shelter *shelter, int64_t timeout);
 bool ncx_shelter_attempt (struct ncx_shelter *shelter, void (*code) (void *),
                           void *data);
 
+/* Bracket a part of an attempt that cannot fault, and must not be stopped.  */
+sigjmp_buf *ncx_shelter_pause (struct ncx_shelter *shelter);
+void ncx_shelter_resume (struct ncx_shelter *shelter, sigjmp_buf *way_out);
+
+/* Does ADDRESS lie in a caller's frame within the present attempt?  */
+static inline bool
+ncx_shelter_holds (const struct ncx_shelter *shelter, const void *address)
+{
+  return (uintptr_t)address >= (uintptr_t)__builtin_frame_address (0)
+         && (uintptr_t)address < (uintptr_t)shelter->way_out;
+}
+
 /* Stop the attempt of another thread, which must await that before it makes
    another or leaves.  */
 void ncx_shelter_stop (struct ncx_shelter *shelter);

@@ -217,6 +217,7 @@ reset (window_t *window)
   else
     size_window (window);
   haunt->timed_out = false;
+  haunt->is_doubtful = haunt->was_doubted;
   haunt->exceptions = fetestexcept (FE_ALL_EXCEPT);
   memset (window->last_kept, 0, sizeof window->last_kept);
   window->rounding = fegetround ();
@@ -410,6 +411,9 @@ ncx_guess_take (struct ncx_guess_state *state, int slice, uint64_t *values)
   window->bad_trips = 0;
   window->kept++;
   if (window->line)
-    ncx_profile_count (window->line, NCX_COUNT_KEPT, 1);
+    {
+      ncx_profile_count (window->line, NCX_COUNT_KEPT, 1);
+      ncx_profile_count (window->line, NCX_COUNT_LOGGED, record->access_count);
+    }
   return true;
 }

@@ -1,0 +1,395 @@
+/* A pointer stays in the object that it was derived from, so two accesses are
+   apart if their origins lie in different objects.  Where types and names do
+   not prove that, the ghost tests it.  */
+
+#include "speculate/stability.h"
+
+#include "analysis/simplify.h"
+#include "speculate/copies.h"
+#include "speculate/library.h"
+
+enum
+{
+  MAX_DEPTH = 8 /* Of an expression that the ghost computes at its start.  */
+};
+
+struct ncx_writer
+{
+  struct ncx_value *origin;
+  int alias_set;
+  bool is_stream; /* Whose state only the same pointer is taken to reach.  */
+  bool is_foreseen;
+};
+
+bool
+ncx_op_derives_pointer (const struct ncx_op *op, int number)
+{
+  return op->result && op->result->type.kind == NCX_TYPE_POINTER
+         && op->operands.at[number]->type.kind == NCX_TYPE_POINTER
+         && (op->code == NCX_OP_PHI || op->code == NCX_OP_COPY
+             || op->code == NCX_OP_CONVERT
+             || (op->code == NCX_OP_ADD && number == 0));
+}
+
+bool
+ncx_op_goes_through (const struct ncx_op *op, int number)
+{
+  NCX_FOR_EACH (effect, op->effects)
+    if (effect->operand == number)
+      return op->code <= NCX_OP_BULK;
+  return op->code == NCX_OP_END_OF_LIFE;
+}
+
+struct ncx_values
+ncx_address_origins (struct ncx_value *address,
+                     const struct ncx_guessed_slice *within)
+{
+  struct ncx_values seen = { 0 }, origins = { 0 };
+  NCX_PUSH (seen.all, address);
+  NCX_FOR_EACH (value, seen.all)
+    {
+      const struct ncx_op *op = value->definition;
+      if (!op || !op->operands.count || !ncx_op_derives_pointer (op, 0)
+          || (within && !ncx_slice_defines (within, value)))
+        {
+          if (value->kind != NCX_VALUE_UNDEFINED)
+            NCX_PUSH (origins.all, value);
+          continue;
+        }
+      NCX_FOR_EACH (operand, op->operands)
+        if (operand_index == 0 || op->code == NCX_OP_PHI)
+          ncx_values_add (&seen, operand);
+    }
+  return origins;
+}
+
+/* The objects whose addresses get into memory, a call or an integer.  */
+
+static void
+find_escapes (struct ncx_guesses *guesses)
+{
+  NCX_FOR_EACH (block, guesses->function->blocks)
+    NCX_FOR_EACH (op, block->ops)
+      {
+        guesses->has_unread_statement |= op->code == NCX_OP_UNSUPPORTED;
+        NCX_FOR_EACH (operand, op->operands)
+          if (operand->type.kind == NCX_TYPE_POINTER
+              && !ncx_op_derives_pointer (op, operand_index)
+              && !ncx_op_goes_through (op, operand_index)
+              && !ncx_op_is_comparison (op) && op->code != NCX_OP_SUBTRACT)
+            {
+              struct ncx_values origins = ncx_address_origins (operand, NULL);
+              NCX_FOR_EACH (origin, origins.all)
+                if (origin->object)
+                  ncx_values_add (&guesses->escapes, origin);
+            }
+      }
+}
+
+bool
+ncx_object_is_confined (const struct ncx_guesses *guesses,
+                        const struct ncx_object *object)
+{
+  return object->is_automatic && !guesses->has_unread_statement
+         && !ncx_values_include (&guesses->escapes, object->address);
+}
+
+bool
+ncx_object_is_out_of_reach (const struct ncx_guesses *guesses,
+                            const struct ncx_object *object,
+                            const struct ncx_value *origin)
+{
+  if (!object || object->is_alias)
+    return false;
+  if (origin->object)
+    return origin->object != object && !origin->object->is_alias;
+  return (!object->is_pointed_at || ncx_object_is_confined (guesses, object))
+         && (!origin->definition || origin->definition->code >= NCX_OP_LOAD);
+}
+
+static bool
+may_meet (const struct ncx_guesses *guesses, const struct ncx_value *written,
+          int written_set, const struct ncx_value *other, int other_set)
+{
+  return !ncx_object_is_out_of_reach (guesses, written->object, other)
+         && !ncx_object_is_out_of_reach (guesses, other->object, written)
+         && !(other->object && other->object->is_read_only)
+         && guesses->function->alias_sets_conflict (written_set, other_set);
+}
+
+bool
+ncx_op_may_overwrite (const struct ncx_guesses *guesses,
+                      const struct ncx_op *first, const struct ncx_op *second)
+{
+  NCX_FOR_EACH (write, first->effects)
+    NCX_FOR_EACH (other, second->effects)
+      if (write->is_write
+          && may_meet (
+              guesses, ncx_address_anchor (first->operands.at[write->operand]),
+              write->alias_set,
+              ncx_address_anchor (second->operands.at[other->operand]),
+              other->alias_set))
+        return true;
+  return false;
+}
+
+static bool
+is_computed_inside (const struct ncx_guesses *guesses,
+                    const struct ncx_value *value)
+{
+  return value->definition && guesses->covers[value->definition->block->order];
+}
+
+static enum ncx_stability
+lesser (enum ncx_stability a, enum ncx_stability b)
+{
+  return a < b ? a : b;
+}
+
+/* Does VALUE stay the same throughout the region, so that it can be computed
+   at the start?  */
+
+static enum ncx_stability
+foresight (const struct ncx_guesses *guesses, const struct ncx_value *value,
+           int depth)
+{
+  const struct ncx_op *op = value->definition;
+  enum ncx_stability least = NCX_STABLE;
+  if (!is_computed_inside (guesses, value))
+    return NCX_STABLE;
+  if (depth == MAX_DEPTH || op->is_call || !ncx_type_is_discrete (value->type)
+      || op->code == NCX_OP_DIVIDE || op->code == NCX_OP_REMAINDER
+      || !(op->code == NCX_OP_LOAD || ncx_op_is_pure (op)))
+    return NCX_UNSTABLE;
+  NCX_FOR_EACH (operand, op->operands)
+    least = lesser (least, foresight (guesses, operand, depth + 1));
+  return least == NCX_UNSTABLE || op->code != NCX_OP_LOAD
+             ? least
+             : lesser (least,
+                       ncx_effect_stability (guesses, op, op->effects.at[0]));
+}
+
+static bool
+is_foreseen (const struct ncx_guesses *guesses, const struct ncx_value *value)
+{
+  return foresight (guesses, value, 0) != NCX_UNSTABLE;
+}
+
+static bool
+is_rival (const struct ncx_guesses *guesses, const struct ncx_writer *writer,
+          struct ncx_value *origin, int alias_set)
+{
+  if (writer->is_stream)
+    return ncx_values_spelt_alike (writer->origin, origin);
+  return may_meet (guesses, writer->origin, writer->alias_set, origin,
+                   alias_set)
+         && !(ncx_value_defined_by (writer->origin, NCX_OP_ALLOCATE)
+              && is_computed_inside (guesses, writer->origin)
+              && is_foreseen (guesses, origin));
+}
+
+/* A pointer that the region has yet to compute may be to a block that it frees
+   and gets back.  */
+
+static enum ncx_stability
+origin_stability (const struct ncx_guesses *guesses, struct ncx_value *origin,
+                  int alias_set)
+{
+  if (origin->object && origin->object->is_read_only)
+    return NCX_STABLE;
+  if (guesses->has_unseen_effect
+      || (guesses->reads_lines && !origin->object && alias_set == 0))
+    return NCX_UNSTABLE;
+  enum ncx_stability stability
+      = guesses->recycles ? foresight (guesses, origin, 0) : NCX_STABLE;
+  NCX_FOR_EACH (writer, guesses->writers)
+    if (is_rival (guesses, writer, origin, alias_set))
+      {
+        if (!writer->is_foreseen
+            || ncx_values_spelt_alike (writer->origin, origin))
+          return NCX_UNSTABLE;
+        stability = lesser (stability, NCX_STABLE_IF_APART);
+      }
+  return stability;
+}
+
+enum ncx_stability
+ncx_effect_stability (const struct ncx_guesses *guesses,
+                      const struct ncx_op *op, const struct ncx_effect *effect)
+{
+  if (effect->is_write || guesses->is_sanitized)
+    return NCX_UNSTABLE;
+  enum ncx_stability least = NCX_STABLE;
+  struct ncx_values origins
+      = ncx_address_origins (op->operands.at[effect->operand], NULL);
+  NCX_FOR_EACH (origin, origins.all)
+    least = lesser (least,
+                    origin_stability (guesses, origin, effect->alias_set));
+  return least;
+}
+
+bool
+ncx_op_is_stable_load (const struct ncx_guesses *guesses,
+                       const struct ncx_op *op)
+{
+  return op->code == NCX_OP_LOAD
+         && ncx_effect_stability (guesses, op, op->effects.at[0])
+                == NCX_STABLE;
+}
+
+static void
+add_writer (struct ncx_guesses *guesses, struct ncx_writer writer)
+{
+  NCX_FOR_EACH (old, guesses->writers)
+    if (old->origin == writer.origin && old->alias_set == writer.alias_set
+        && old->is_stream == writer.is_stream)
+      return;
+  struct ncx_writer *added = NCX_NEW (struct ncx_writer);
+  *added = writer;
+  NCX_PUSH (guesses->writers, added);
+}
+
+static void
+add_writers (struct ncx_guesses *guesses, struct ncx_value *address,
+             int alias_set, bool is_stream)
+{
+  struct ncx_values origins = ncx_address_origins (address, NULL);
+  NCX_FOR_EACH (origin, origins.all)
+    if (!ncx_value_is_constant (origin, 0))
+      add_writer (guesses, (struct ncx_writer){ origin, alias_set, is_stream,
+                                                !is_stream });
+}
+
+static void
+read_call (struct ncx_guesses *guesses, const struct ncx_op *call)
+{
+  struct ncx_library_call known = ncx_library_call (call, guesses->text_of);
+  guesses->has_unseen_effect |= !known.is_known;
+  guesses->reads_lines |= known.reads_line;
+  guesses->recycles |= known.reads_line;
+  NCX_FOR_EACH (operand, call->operands)
+    if (known.is_known && operand->type.kind == NCX_TYPE_POINTER
+        && (known.streams | known.written) >> operand_index & 1)
+      add_writers (guesses, operand, 0, known.streams >> operand_index & 1);
+}
+
+/* A writer's pointer may be loaded from memory that only writers with foreseen
+   pointers could change, so all are taken to be foreseen until one is not.  */
+
+void
+ncx_guesses_find_writers (struct ncx_guesses *guesses)
+{
+  find_escapes (guesses);
+  NCX_FOR_EACH_COVERED (block, guesses)
+    NCX_FOR_EACH (op, block->ops)
+      {
+        guesses->has_unseen_effect |= op->code == NCX_OP_UNSUPPORTED;
+        guesses->recycles
+            |= op->code == NCX_OP_ALLOCATE || op->code == NCX_OP_RELEASE;
+        if (op->code == NCX_OP_CALL)
+          read_call (guesses, op);
+        NCX_FOR_EACH (effect, op->effects)
+          if (effect->is_write)
+            add_writers (guesses, op->operands.at[effect->operand],
+                         effect->alias_set, false);
+      }
+  for (bool has_changed = true; has_changed;)
+    {
+      has_changed = false;
+      NCX_FOR_EACH (writer, guesses->writers)
+        if (writer->is_foreseen && !is_foreseen (guesses, writer->origin))
+          {
+            writer->is_foreseen = false;
+            has_changed = true;
+          }
+    }
+}
+
+static bool
+are_same (const struct ncx_guesses *guesses, const struct ncx_value *a,
+          const struct ncx_value *b)
+{
+  if (ncx_values_equal (a, b))
+    return true;
+  if (!is_computed_inside (guesses, a) || !is_computed_inside (guesses, b)
+      || !ncx_ops_alike (a->definition, b->definition))
+    return false;
+  NCX_FOR_EACH (operand, a->definition->operands)
+    if (!are_same (guesses, operand,
+                   b->definition->operands.at[operand_index]))
+      return false;
+  return true;
+}
+
+static void presume_of_read (struct ncx_guesses *guesses,
+                             const struct ncx_guessed_slice *slice,
+                             const struct ncx_op *op,
+                             const struct ncx_effect *effect);
+
+/* A foreseen value is constant only under the presumptions of its loads.  */
+
+static void
+presume_of_value (struct ncx_guesses *guesses, const struct ncx_value *value)
+{
+  const struct ncx_op *op = value->definition;
+  if (!is_computed_inside (guesses, value))
+    return;
+  if (op->code == NCX_OP_LOAD)
+    presume_of_read (guesses, NULL, op, op->effects.at[0]);
+  NCX_FOR_EACH (operand, op->operands)
+    presume_of_value (guesses, operand);
+}
+
+static void
+presume (struct ncx_guesses *guesses, struct ncx_presumption presumption)
+{
+  NCX_FOR_EACH (old, guesses->presumptions)
+    if (old->slice == presumption.slice
+        && (old->slice ? old->read == presumption.read
+                       : are_same (guesses, old->read, presumption.read))
+        && are_same (guesses, old->written, presumption.written))
+      return;
+  struct ncx_presumption *added = NCX_NEW (struct ncx_presumption);
+  *added = presumption;
+  NCX_PUSH (guesses->presumptions, added);
+  presume_of_value (guesses, added->written);
+  if (!added->slice)
+    presume_of_value (guesses, added->read);
+}
+
+static void
+presume_of_read (struct ncx_guesses *guesses,
+                 const struct ncx_guessed_slice *slice,
+                 const struct ncx_op *op, const struct ncx_effect *effect)
+{
+  struct ncx_value *address = op->operands.at[effect->operand];
+  struct ncx_values origins = ncx_address_origins (address, NULL);
+  NCX_FOR_EACH (origin, origins.all)
+    {
+      bool is_early = is_foreseen (guesses, origin);
+      struct ncx_values late = ncx_address_origins (address, slice);
+      if (is_early && guesses->recycles)
+        presume_of_value (guesses, origin);
+      NCX_FOR_EACH (writer, guesses->writers)
+        if (!is_rival (guesses, writer, origin, effect->alias_set))
+          continue;
+        else if (is_early)
+          presume (guesses,
+                   (struct ncx_presumption){ origin, writer->origin, NULL });
+        else
+          NCX_FOR_EACH (pointer, late.all)
+            presume (guesses, (struct ncx_presumption){
+                                  pointer, writer->origin, slice });
+    }
+}
+
+void
+ncx_guesses_presume (struct ncx_guesses *guesses)
+{
+  NCX_FOR_EACH (slice, guesses->slices)
+    NCX_FOR_EACH (op, slice->ops)
+      NCX_FOR_EACH (effect, op->effects)
+        if (ncx_effect_stability (guesses, op, effect) != NCX_UNSTABLE
+            && !ncx_effect_is_in_copy (slice, op, effect))
+          presume_of_read (guesses, slice, op, effect);
+}

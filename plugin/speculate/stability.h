@@ -1,0 +1,75 @@
+/* Which reads of a region its own writes cannot change.  A ghost makes those
+   directly, and logs nothing.  */
+
+#ifndef NCX_SPECULATE_STABILITY_H
+#define NCX_SPECULATE_STABILITY_H
+
+#include "speculate/slices.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum ncx_stability
+{
+  NCX_UNSTABLE,
+  NCX_STABLE_IF_APART, /* From objects that the ghost can find at its start. */
+  NCX_STABLE
+};
+
+/* A pointer that is read through, and one into an object that the region
+   writes.  The ghost can compute WRITTEN at its start.  */
+struct ncx_presumption
+{
+  struct ncx_value *read, *written;
+  /* The slice that READ is computed in or given to, or NULL if it is known at
+     the start too.  */
+  const struct ncx_guessed_slice *slice;
+};
+
+/* The pointers that ADDRESS may have been derived from.  Unless WITHIN is
+   NULL, the search stops at that slice's inputs.  */
+struct ncx_values ncx_address_origins (struct ncx_value *address,
+                                       const struct ncx_guessed_slice *within);
+
+/* Is OP's result the pointer that is its operand NUMBER, perhaps moved?  */
+bool ncx_op_derives_pointer (const struct ncx_op *op, int number);
+
+/* Does OP use its operand NUMBER only to reach memory?  */
+bool ncx_op_goes_through (const struct ncx_op *op, int number);
+
+/* It comes before the rest.  */
+void ncx_guesses_find_writers (struct ncx_guesses *guesses);
+
+/* Is OBJECT reached only by pointers that have its address as an origin?  */
+bool ncx_object_is_confined (const struct ncx_guesses *guesses,
+                             const struct ncx_object *object);
+
+/* Is OBJECT, which may be NULL, out of the reach of whatever derives from
+   ORIGIN?  */
+bool ncx_object_is_out_of_reach (const struct ncx_guesses *guesses,
+                                 const struct ncx_object *object,
+                                 const struct ncx_value *origin);
+
+/* Might FIRST write memory that SECOND accesses?  */
+bool ncx_op_may_overwrite (const struct ncx_guesses *guesses,
+                           const struct ncx_op *first,
+                           const struct ncx_op *second);
+
+/* Of EFFECT, one of OP's.  A write is unstable.  */
+enum ncx_stability ncx_effect_stability (const struct ncx_guesses *guesses,
+                                         const struct ncx_op *op,
+                                         const struct ncx_effect *effect);
+
+/* Is OP a load that is stable whatever the pointers are?  */
+bool ncx_op_is_stable_load (const struct ncx_guesses *guesses,
+                            const struct ncx_op *op);
+
+/* List what the reads of the slices are stable under.  */
+void ncx_guesses_presume (struct ncx_guesses *guesses);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
