@@ -15,6 +15,7 @@
 #include "mpi/message.h"
 #include "mpi/overlap.h"
 #include "mpi/world.h"
+#include "queue/tiles.h"
 
 enum
 {
@@ -281,22 +282,41 @@ run_alone (struct ncx_pending_call *it)
   ncx_run_finish (call->run, NULL, NULL);
 }
 
+/* What waits lies within known objects, so every box makes a task.  */
+
+static struct ncx_task *
+make_task (const struct ncx_call *call, struct ncx_box box)
+{
+  struct ncx_task *task = ncx_task_make (call->site, &call->binding,
+                                         call->kernel, call->work, &box);
+
+  if (!task)
+    ncx_fatal (ncx_nest_file (call->binding.nest), call->binding.nest->line,
+               "out of memory");
+  return task;
+}
+
 static void
 run_portions (const struct series *series)
 {
+  const struct ncx_portion *portions = series->batch->portions;
+  int count = 0;
+
   for (int i = 0; i < series->batch->count; i++)
-    {
-      struct ncx_call *call = &series->calls[i].call;
-      const struct ncx_portion *portion = &series->batch->portions[i];
-      call->run = ncx_run_begin (call->site, &call->binding, call->kernel,
-                                 call->work);
-      for (int64_t k = 0; k < ncx_portion_count (portion); k++)
-        {
-          struct ncx_box box = ncx_portion_box (portion, k);
-          ncx_spread_boxes (call, &box, 1);
-        }
-      ncx_run_finish (call->run, NULL, NULL);
-    }
+    count += ncx_portion_count (&portions[i]);
+
+  struct ncx_task **tasks
+      = ncx_allocate (count + 1, sizeof (struct ncx_task *));
+  for (int i = 0, made = 0; i < series->batch->count; i++)
+    for (int64_t k = 0; k < ncx_portion_count (&portions[i]); k++)
+      tasks[made++] = make_task (&series->calls[i].call,
+                                 ncx_portion_box (&portions[i], k));
+  ncx_world_part ();
+  ncx_tiles_run (tasks, count, NULL);
+  ncx_world_rejoin ();
+  for (int i = 0; i < count; i++)
+    ncx_task_finish (tasks[i], NULL);
+  free (tasks);
 }
 
 static void

@@ -132,6 +132,7 @@ run_in_step (struct ncx_call *call)
   if (ncx_pending_add (call, entry))
     {
       ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
+      ncx_profile_count (call->site->line, NCX_COUNT_QUEUED, 1);
       ncx_run_cancel (call->run);
       return true;
     }

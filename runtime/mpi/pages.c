@@ -9,6 +9,11 @@
 #include "map/ranks.h"
 #include "mpi/world.h"
 
+enum
+{
+  MIN_HUGE_RUN = 4 << 20
+};
+
 static int64_t
 page_below (const struct ncx_array *field, int64_t offset)
 {
@@ -36,7 +41,14 @@ advise (const struct ncx_array *field, struct ncx_segment run, int advice)
 void
 ncx_pages_prepare (const struct ncx_array *field)
 {
-  advise (field, (struct ncx_segment){ 0, field->size }, MADV_NOHUGEPAGE);
+  struct ncx_segment all = { 0, field->size };
+  int self[NCX_MAX_FIELD_RANK];
+
+  ncx_grid_locate (&field->grid, ncx_world.rank, self);
+  struct ncx_segment own = ncx_grid_next (&field->grid, self, all);
+  advise (field, all, MADV_NOHUGEPAGE);
+  if (own.high - own.low >= MIN_HUGE_RUN)
+    advise (field, own, MADV_HUGEPAGE);
   ncx_map_field_starts (ncx_array_addresses (field));
 }
 

@@ -6,7 +6,8 @@
 
 #include "mpi/array.h"
 
-/* Keep huge pages out of FIELD: one would pin megabytes of foreign parts.  */
+/* Ask for huge pages in the first run of this rank's part of FIELD, if that is
+   long.  Elsewhere one would pin megabytes of foreign parts.  */
 void ncx_pages_prepare (const struct ncx_array *field);
 
 /* Give back the pages that meet NEAR, if this rank has no use for them.  */

@@ -12,6 +12,7 @@
 #include "mpi/message.h"
 #include "mpi/overlap.h"
 #include "mpi/world.h"
+#include "queue/task.h"
 
 enum
 {
@@ -87,9 +88,9 @@ may_wait (const struct ncx_nest *nest)
 {
   return !(nest->flags
            & (NCX_NEST_NO_FUSE | NCX_NEST_NO_DEFER | NCX_NEST_SETS_ERRNO
-              | NCX_NEST_ADDRESSES | NCX_NEST_OPAQUE | NCX_NEST_TRUSTED))
-         && nest->results.count == 0 && nest->groups.count == 0
-         && !ncx_reach_has_tables (nest) && !ncx_mappings;
+              | NCX_NEST_ADDRESSES | NCX_NEST_TRUSTED))
+         && ncx_task_can_wait (nest) && !ncx_reach_has_tables (nest)
+         && !ncx_mappings;
 }
 
 void

@@ -20,7 +20,9 @@ enum
   CACHE_LINE = 64,
   CHUNK_WORK = 32768, /* Enough to hide the cost of claiming it.  */
   EVEN_CHUNKS = 64,   /* At most, per thread.  */
-  UNEVEN_CHUNKS = 256
+  UNEVEN_CHUNKS = 256,
+  TURNING_CHUNKS = 128,
+  MIN_TURNING_WORK = 1 << 20
 };
 
 struct ncx_run
@@ -263,6 +265,27 @@ is_worth_sharing (struct ncx_run *run, int64_t work)
          && ncx_payoff_allows (&run->site->payoff, work);
 }
 
+/* Every other long run goes from its last chunk to its first, so that each
+   starts with the data that the one before has left in the caches.  */
+
+static void
+run_solo (struct ncx_run *run, int64_t work)
+{
+  static _Thread_local bool backwards;
+  struct ncx_worker *worker = worker_of (run, 0);
+  struct ncx_chunks *chunks = &run->chunks;
+  bool turns = work >= MIN_TURNING_WORK && chunks->points >= TURNING_CHUNKS
+               && !has_flag (run->layout.nest, NCX_NEST_ORDERED);
+
+  chunks->count = turns && backwards ? TURNING_CHUNKS : 1;
+  backwards ^= turns;
+  ncx_pool_begin_solo ();
+  for (int64_t k = chunks->count; k > 0; k--)
+    run_points (run, worker, ncx_chunks_boundary (chunks, k - 1),
+                ncx_chunks_boundary (chunks, k), worker->partial->results);
+  ncx_pool_end_solo ();
+}
+
 static void
 run_piece (void *data, const struct ncx_box *boxes, int64_t count)
 {
@@ -278,12 +301,7 @@ run_piece (void *data, const struct ncx_box *boxes, int64_t count)
       ncx_pool_release ();
     }
   else
-    {
-      struct ncx_worker *worker = worker_of (run, 0);
-      ncx_pool_begin_solo ();
-      run_points (run, worker, 0, points, worker->partial->results);
-      ncx_pool_end_solo ();
-    }
+    run_solo (run, work);
   ncx_chunks_release (&run->chunks);
 }
 
