@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "map/mapping.h"
 #include "mpi/coherence.h"
 #include "mpi/message.h"
 #include "mpi/pending.h"
@@ -26,6 +27,18 @@ addresses_of (const struct ncx_sort_call *call)
                             + call->count * call->order.size);
 }
 
+/* Parts can lodge in a FIELD that is all being sorted if there will be one try
+   and one exchange.  What they leave in foreign pages must reach no file.  */
+
+static bool
+can_lodge (const struct ncx_sort_call *call, const struct ncx_array *field)
+{
+  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (array != field && array->stale.count > 0)
+      return false;
+  return call->method == ncx_sort_by_sample && !ncx_mappings;
+}
+
 static bool
 try_elements (const struct ncx_sort_call *call, struct ncx_array *field,
               const struct ncx_array *unread)
@@ -33,6 +46,8 @@ try_elements (const struct ncx_sort_call *call, struct ncx_array *field,
   struct ncx_sorters sorters = { .order = call->order, .total = call->count };
   int64_t offset = (uintptr_t)call->base - field->base;
 
+  if (unread && can_lodge (call, field))
+    sorters.lodging = call->base;
   ncx_ranks_start (&sorters);
   ncx_ranks_load (&sorters, field, offset);
 

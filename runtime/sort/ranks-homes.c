@@ -46,10 +46,9 @@ list_part (const struct move *move, struct ncx_segment strip)
       end = ncx_least (end, strip.high);
       if (home != ncx_world.rank)
         ncx_parcel_add (&move->in_part[home], (uintptr_t)in_part, end - at);
-      else if (move->homewards)
-        memcpy (at_home, in_part, end - at);
-      else
-        memcpy (in_part, at_home, end - at);
+      else if (in_part != at_home)
+        memcpy (move->homewards ? at_home : in_part,
+                move->homewards ? in_part : at_home, end - at);
     }
 }
 

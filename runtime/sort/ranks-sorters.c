@@ -58,6 +58,16 @@ observe (struct ncx_window *window, const void *address, size_t size)
              first ? ncx_array_addresses (first) : ncx_array_gap (read), size);
 }
 
+/* Nothing is spread but the sequence, which a comparator reads only where its
+   arguments point.  */
+
+static void
+allow_all (struct ncx_window *window, const void *address, size_t size)
+{
+  (void)address;
+  open_once (window, (struct ncx_segment){ 0, NCX_FAR }, size);
+}
+
 static void
 fold_greatest (const void *context, void *into, const void *later)
 {
@@ -71,7 +81,7 @@ compute (struct ncx_sorters *sorters, void (*fn) (void *data, int64_t part),
 {
   ncx_window_shut_all ();
   ncx_world_part ();
-  ncx_coherence_observer = observe;
+  ncx_coherence_observer = sorters->lodging ? allow_all : observe;
   ncx_tasks_run (&sorters->order, 1, fn, data);
   ncx_coherence_observer = NULL;
   ncx_world_rejoin ();
@@ -168,6 +178,12 @@ exchange (struct ncx_sorters *sorters)
     }
   ncx_message_wait ();
   ncx_part_accept (sorters, part, room);
+  if (sorters->lodging)
+    {
+      int64_t *starts = ncx_ranks_starts (sorters);
+      part->spare = sorters->lodging + starts[ncx_world.rank] * size;
+      free (starts);
+    }
 }
 
 void

@@ -14,15 +14,9 @@
 static void
 adopt_block (struct ncx_part *part, char *block, int64_t capacity, size_t size)
 {
-  part->data = block;
+  part->data = part->block = block;
   part->spare = block + capacity * size;
   part->capacity = capacity;
-}
-
-static void
-free_block (const struct ncx_part *part)
-{
-  free (part->data < part->spare ? part->data : part->spare);
 }
 
 /* The room to grow is enough for any part of a sample sort.  */
@@ -31,12 +25,20 @@ static void
 start_part (const struct ncx_sorters *sorters, struct ncx_part *part, int id)
 {
   size_t size = sorters->order.size;
+  int64_t first = ncx_even_start (sorters->total, sorters->count, id);
 
   part->id = id;
-  part->count = ncx_even_start (sorters->total, sorters->count, id + 1)
-                - ncx_even_start (sorters->total, sorters->count, id);
-  adopt_block (part, ncx_runs_allocate (4 * part->count, size),
-               2 * part->count, size);
+  part->count
+      = ncx_even_start (sorters->total, sorters->count, id + 1) - first;
+  if (sorters->lodging)
+    {
+      part->capacity = 2 * part->count;
+      part->spare = part->block = ncx_runs_allocate (part->capacity, size);
+      part->data = sorters->lodging + first * size;
+    }
+  else
+    adopt_block (part, ncx_runs_allocate (4 * part->count, size),
+                 2 * part->count, size);
   part->slices = ncx_allocate (sorters->count, sizeof *part->slices);
   part->starts = ncx_allocate (sorters->count + 1, sizeof *part->starts);
 }
@@ -55,7 +57,7 @@ ncx_sorters_finish (struct ncx_sorters *sorters)
 {
   for (int k = 0; k < sorters->part_count; k++)
     {
-      free_block (&sorters->parts[k]);
+      free (sorters->parts[k].block);
       free (sorters->parts[k].slices);
       free (sorters->parts[k].starts);
     }
@@ -102,7 +104,7 @@ ncx_part_accept (const struct ncx_sorters *sorters, struct ncx_part *part,
     keep_result (part, room);
   else
     {
-      free_block (part);
+      free (part->block);
       adopt_block (part, room, part->count, sorters->order.size);
     }
 }

@@ -17,7 +17,8 @@ struct ncx_part
 {
   int id;
   int64_t count, capacity;
-  char *data, *spare;       /* The halves of one block, in either order.  */
+  char *block;
+  char *data, *spare; /* Its halves, or it and a lodging, in either order. */
   struct ncx_slice *slices; /* What the next exchange sends, by receiver.  */
   int64_t *starts; /* Where the last put each sender's, and then the end.  */
 };
@@ -51,6 +52,9 @@ struct ncx_sorters
   struct ncx_order order;
   int64_t total; /* Elements; at least COUNT.  */
   int count;
+  /* If not NULL, the sequence itself, in which each part lodges at its own
+     position.  That spares a copy, but a sort there cannot start again.  */
+  char *lodging;
   int part_count; /* In this process.  */
   struct ncx_part *parts;
 
