@@ -67,4 +67,12 @@ struct ncx_code *ncx_band_generate (struct ncx_polyhedra *polyhedra,
 /* tables.c: all that the launch passes.  */
 bool ncx_tiling_describe (struct ncx_tiling *tiling);
 
+/* Have it pass the invariant POLY, and return its position among the values.
+ */
+int32_t ncx_tiling_pass (struct ncx_tiling *tiling,
+                         const struct ncx_poly *poly);
+
+/* points.c: append the members and the elements to the tables.  */
+void ncx_tiling_describe_points (struct ncx_tiling *tiling);
+
 #endif

@@ -40,6 +40,12 @@ evaluate (struct ncx_tiling *tiling, const struct ncx_poly *poly)
   return ncx_poly_evaluate (tiling->plan->body, poly);
 }
 
+int32_t
+ncx_tiling_pass (struct ncx_tiling *tiling, const struct ncx_poly *poly)
+{
+  return position (tiling, evaluate (tiling, poly));
+}
+
 /* The operations of STATEMENT; or 0 if one of its loops is short.  */
 
 static struct ncx_value *
@@ -95,11 +101,11 @@ form_of (struct ncx_tiling *tiling, const struct ncx_poly *poly, int scratch)
   for (int d = 0; d < NCX_MAX_BAND; d++)
     {
       struct ncx_index *coordinate = tiling->coordinates[d];
-      form.slope[d] = position (
-          tiling, evaluate (tiling, ncx_poly_slope (poly, coordinate)));
+      form.slope[d]
+          = ncx_tiling_pass (tiling, ncx_poly_slope (poly, coordinate));
       poly = ncx_poly_substitute (poly, coordinate, ncx_poly_constant (0));
     }
-  form.constant = position (tiling, evaluate (tiling, poly));
+  form.constant = ncx_tiling_pass (tiling, poly);
   return form;
 }
 
@@ -124,30 +130,11 @@ describe_core (struct ncx_tiling *tiling, const struct ncx_core *core,
                                      operand->is_by_lane };
 }
 
-/* The dimension of STAGE that is the root's trip, or NCX_NONE.  */
-
-static int
-root_dimension (const struct ncx_band *stage)
-{
-  for (int d = 0; d < stage->rank; d++)
-    {
-      bool is_root = true;
-      NCX_FOR_EACH (member, stage->members)
-        is_root &= ncx_polys_equal (
-            member->band[d],
-            ncx_poly_index (ncx_counter_at (member->statement, 0)));
-      if (is_root)
-        return d;
-    }
-  return NCX_NONE;
-}
-
 static void
 describe_stage (struct ncx_tiling *tiling, const struct ncx_band *stage,
                 struct ncx_tile_stage *table)
 {
   table->rank = stage->rank;
-  table->root = root_dimension (stage);
   table->core_count = stage->cores.count;
   table->work = position (tiling, stage_work (tiling, stage, 0));
   for (int d = 0; d < stage->rank; d++)
@@ -193,9 +180,6 @@ ncx_tiling_describe (struct ncx_tiling *tiling)
                         + (size_t)count * sizeof (struct ncx_tile_stage);
   struct ncx_bands *tables = ncx_arena_allocate (tiling->tables_size);
   struct ncx_tile_stage *stages = (struct ncx_tile_stage *)(tables + 1);
-  tables->flags = tiling->root_is_parallel && !tiling->plan->spares_last_trip
-                      ? NCX_BANDS_SPLITS_ROOT
-                      : 0;
   tables->stage_count = count;
   tables->scratch_count = tiling->scratch.count;
   NCX_FOR_EACH (array, tiling->scratch)
@@ -204,11 +188,10 @@ ncx_tiling_describe (struct ncx_tiling *tiling)
     {
       stages[stage_index].kernel = kernels;
       describe_stage (tiling, stage, &stages[stage_index]);
-      if (stages[stage_index].root == NCX_NONE)
-        tables->flags &= ~NCX_BANDS_SPLITS_ROOT;
       kernels += 1 + stage->cores.count;
     }
   tiling->tables = tables;
+  ncx_tiling_describe_points (tiling);
 
   prepare_launch (tiling);
   tiling->description = ncx_plan_describe (tiling->plan);

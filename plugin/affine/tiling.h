@@ -14,11 +14,6 @@
 extern "C" {
 #endif
 
-enum
-{
-  NCX_MAX_DEPTH = 6
-};
-
 /* What one pointer leads to, or an array that stands for a scalar.  */
 struct ncx_array
 {

@@ -133,9 +133,9 @@ loop_axis (struct tables *tables, const struct ncx_loop *loop)
   return loop ? axis_number (tables, loop->trips->counter) : NCX_NONE;
 }
 
-static int
-access_number (const struct ncx_plan *plan,
-               const struct ncx_reference *reference)
+int
+ncx_plan_access_number (const struct ncx_plan *plan,
+                        const struct ncx_reference *reference)
 {
   NCX_FOR_EACH (other, plan->references)
     if (other == reference)
@@ -175,7 +175,7 @@ axis_number (struct tables *tables, struct ncx_index *index)
       if (index->kind == NCX_AXIS_FIT)
         axis.c = form_of (tables, index->c);
       if (index->kind >= NCX_AXIS_LOAD_SIGNED)
-        axis.access = access_number (
+        axis.access = ncx_plan_access_number (
             tables->plan, index->definition->effects.at[0]->reference);
     }
   index->number = tables->axes.count;
@@ -225,8 +225,8 @@ static void
 describe_test (struct tables *tables, const struct ncx_test *test)
 {
   struct ncx_pair pair
-      = { .first = access_number (tables->plan, test->first),
-          .second = access_number (tables->plan, test->second),
+      = { .first = ncx_plan_access_number (tables->plan, test->first),
+          .second = ncx_plan_access_number (tables->plan, test->second),
           .first_guard = tables->guards.count };
   NCX_FOR_EACH (loop, test->levels)
     pair.levels |= level_bit (tables, loop);

@@ -28,6 +28,10 @@ const struct ncx_poly *ncx_poly_from_origins (const struct ncx_plan *plan,
 const struct ncx_poly *ncx_poly_to_origins (const struct ncx_plan *plan,
                                             const struct ncx_poly *poly);
 
+/* Where REFERENCE is among the accesses of PLAN's description.  */
+int ncx_plan_access_number (const struct ncx_plan *plan,
+                            const struct ncx_reference *reference);
+
 #ifdef __cplusplus
 }
 #endif

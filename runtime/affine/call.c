@@ -71,7 +71,7 @@ ncx_bands_end (struct ncx_bands_call *call, bool ran)
     free (call->scratch[k]);
   free (call->packs);
   ncx_binding_release (&call->binding);
-  if (line && ran && !call->was_counted)
+  if (line && ran)
     {
       ncx_profile_count (line, NCX_COUNT_CALLS, 1);
       ncx_profile_count (
@@ -98,17 +98,12 @@ ncx_band_box (const struct ncx_bands_call *call,
 }
 
 void
-ncx_bands_run_trips (struct ncx_bands_call *call, int64_t first, int64_t end)
+ncx_bands_run_all (struct ncx_bands_call *call)
 {
   for (int k = 0; k < call->bands->stage_count; k++)
     {
       const struct ncx_tile_stage *stage = ncx_bands_stage (call->bands, k);
       struct ncx_tile box = ncx_band_box (call, stage);
-      if (call->bands->flags & NCX_BANDS_SPLITS_ROOT)
-        {
-          box.first[stage->root] = first;
-          box.end[stage->root] = end;
-        }
       ncx_band_run (call, stage, &box);
     }
 }
@@ -118,7 +113,7 @@ ncx_bands_run_locally (struct ncx_bands_call *call, void **state)
 {
   bool runs = ncx_bands_admit (call, state) && ncx_bands_begin (call);
   if (runs)
-    ncx_bands_run_trips (call, 0, call->binding.box.end[0]);
+    ncx_bands_run_all (call);
   return ncx_bands_end (call, runs);
 }
 

@@ -28,7 +28,7 @@ struct ncx_bands_call
   int threads;
   char *packs; /* PACK_BYTES for each thread.  */
   size_t pack_bytes;
-  bool was_shared, was_counted;
+  bool was_shared;
   _Atomic int error; /* For errno.  */
 };
 
@@ -51,10 +51,8 @@ bool ncx_bands_end (struct ncx_bands_call *call, bool ran);
 /* All of the above, with all stages in between.  Any thread may call it.  */
 bool ncx_bands_run_locally (struct ncx_bands_call *call, void **state);
 
-/* Run every stage for the trips of the outermost loop from FIRST up to END.
-   Unless those are all, the nest must be NCX_BANDS_SPLITS_ROOT.  */
-void ncx_bands_run_trips (struct ncx_bands_call *call, int64_t first,
-                          int64_t end);
+/* Run all points of every stage.  */
+void ncx_bands_run_all (struct ncx_bands_call *call);
 
 /* A box around all points of STAGE.  */
 struct ncx_tile ncx_band_box (const struct ncx_bands_call *call,

@@ -1,98 +1,83 @@
-/* ncx_bands_run for ranks.  */
+/* ncx_bands_run for ranks.  A nest is spread, or repeated by every rank, or
+   left to the plain plan, which follows the homes of fields.  */
 
-#include "affine/call.h"
-#include "core/environment.h"
-#include "core/fatal.h"
+#include "affine/ranks-pipeline.h"
 #include "mpi/collective.h"
 #include "mpi/pending.h"
-#include "mpi/reach.h"
 #include "mpi/region.h"
 #include "mpi/share.h"
+#include "mpi/spread.h"
+#include "mpi/window.h"
 #include "mpi/world.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+enum
+{
+  LEAST_GAIN = 8 /* Spreading must save this fraction of the time.  */
+};
 
-/* The call that the main thread is spreading.  */
-static struct ncx_bands_call *spreading;
+static bool
+repeat (struct ncx_bands_call *call, enum ncx_unspread why)
+{
+  ncx_spread_prepare_repeat (call->site, &call->binding, why);
+  ncx_world_part ();
+  ncx_bands_run_all (call);
+  ncx_world_rejoin ();
+  return true;
+}
 
 static void
-run_trips (const int64_t *args, const struct ncx_piece *piece)
+fold_errors (const void *context, void *into, const void *later)
 {
-  (void)args;
-  int error = spreading->error;
-  spreading->error = 0;
-  ncx_bands_run_trips (spreading, piece->box.first[0], piece->box.end[0]);
-  errno = spreading->error;
-  spreading->error = error;
+  (void)context;
+  if (*(const int *)later)
+    *(int *)into = *(const int *)later;
 }
 
-/* The nest as ncx_nest_run should see it: its pieces go to the pool whole, and
-   at once.  Its last table, the groups, is empty.  */
-
-static const struct ncx_nest *
-as_whole_pieces (const struct ncx_nest *nest)
+static void
+spread (struct ncx_bands_call *call, const struct ncx_pipeline *pipeline)
 {
-  size_t size = nest->groups.offset;
-  struct ncx_nest *copy = memcpy (ncx_allocate (1, size), nest, size);
-  copy->flags |= NCX_NEST_SERIAL | NCX_NEST_NO_FUSE | NCX_NEST_NO_OVERLAP;
-  return copy;
-}
+  int before = atomic_exchange (&call->error, 0);
 
-/* To the ranks, a nest with a parallel outermost loop is like any other.  */
+  ncx_pipeline_run (pipeline, call);
 
-static bool
-spread (struct ncx_bands_call *call)
-{
-  struct ncx_site *site = call->site;
-  struct plain
-  {
-    void *state;
-    const struct ncx_nest *nest;
-  } *plain = site->target;
-  if (!plain)
-    {
-      site->target = plain = ncx_allocate (1, sizeof *plain);
-      plain->nest = as_whole_pieces (call->nest);
-    }
-  spreading = call;
-  errno = call->error;
-  bool ran = ncx_nest_run (&plain->state, plain->nest, run_trips, call->args,
-                           NULL, call->work);
-  call->error = errno;
-  call->was_counted = true;
-  return ran;
+  int error = call->error;
+  if (call->nest->flags & NCX_NEST_SETS_ERRNO)
+    ncx_collective_reduce (&error, sizeof error, fold_errors, NULL);
+  call->error = error ? error : before;
+  ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
+  ncx_profile_count (call->site->line, NCX_COUNT_PIPELINED,
+                     pipeline->has_wavefront);
 }
 
 static bool
-touches_field (struct ncx_bands_call *call)
+has_field (const struct ncx_plan *plan)
 {
-  for (int access = 0; access < call->nest->accesses.count; access++)
-    {
-      struct ncx_reach reach = ncx_reach_find (&call->binding, access);
-      if (reach.anywhere)
-        return true;
-      for (const struct ncx_array *array = NULL;
-           (array = ncx_reach_next (&reach, array));)
-        if (array->is_field)
-          return true;
-    }
+  for (int i = 0; i < plan->role_count; i++)
+    if (plan->roles[i].array->is_field)
+      return true;
   return false;
 }
 
-/* Every rank runs all of it, on data that has been brought to all.  */
-
 static bool
-repeat (struct ncx_bands_call *call)
+run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
 {
-  ncx_share_unpin ();
-  for (int access = 0; access < call->nest->accesses.count; access++)
-    if (ncx_reach_matters (call->nest, access))
-      ncx_reach_share (&call->binding, access);
-  ncx_world_part ();
-  ncx_bands_run_trips (call, 0, call->binding.box.end[0]);
-  ncx_world_rejoin ();
+  const struct ncx_plan *plan
+      = ncx_plan_cache_get (entry, &call->binding, ncx_plan_cast);
+
+  ncx_window_shut_all ();
+  if (plan->unspread != NCX_UNSPREAD_NONE)
+    return repeat (call, plan->unspread);
+  if (plan->loose_count > 0)
+    return repeat (call, NCX_UNSPREAD_UNBOUNDED);
+
+  const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
+  int64_t time = pipeline->time + pipeline->time / (LEAST_GAIN - 1);
+  if (call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE && has_field (plan)
+      && ncx_most (time, pipeline->ledger.now.traffic) > pipeline->work)
+    return false;
+  if (time > pipeline->work + ncx_ledger_gather_time (&pipeline->ledger))
+    return repeat (call, NCX_UNSPREAD_ORDERED);
+  spread (call, pipeline);
   return true;
 }
 
@@ -100,17 +85,16 @@ static bool
 run_in_step (struct ncx_bands_call *call)
 {
   const struct ncx_nest *nest = call->nest;
-  bool splits = call->bands->flags & NCX_BANDS_SPLITS_ROOT;
-  if (!splits && touches_field (call))
-    return false;
 
   ncx_pending_flush ();
   ncx_message_blame_line (call->site->line);
   ncx_world_step (call->binding.points * 65599U + nest->line,
                   ncx_nest_file (nest), nest->line);
-  if (!ncx_collective_all (ncx_bands_begin (call)))
-    return false;
-  return splits ? spread (call) : repeat (call);
+  ncx_share_unpin ();
+  ncx_share_age ();
+  return ncx_collective_all (ncx_bands_begin (call))
+         && run_planned (call, ncx_plan_cache_find (call->site, &call->binding,
+                                                    call->work));
 }
 
 bool

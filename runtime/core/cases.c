@@ -20,10 +20,10 @@ struct ncx_splitter
   struct bounds bounds[NCX_MAX_VARIABLES];
 };
 
+/* A remainder is split at no more than this many wraps.  */
 enum
 {
-  MOST_QUOTIENTS = 3, /* The wraps at which a remainder is split.  */
-  FENCE_ROUNDS = 3
+  MOST_QUOTIENTS = 3
 };
 
 static const struct ncx_range anything = { -NCX_HUGE, NCX_HUGE };
@@ -404,45 +404,6 @@ as_pointer (struct ncx_case *one, uint64_t axes,
   return as_unknown (one, axes, axis);
 }
 
-/* Narrow ONE by the linear bounds of its variable V.  */
-
-static bool
-constrain_by_bounds (struct ncx_case *one, int v)
-{
-  const struct bounds *bounds = &one->splitter->bounds[v];
-  struct ncx_linear excess = bounds->lower, slack = bounds->upper;
-  excess.coefficient[v] = -1;
-  slack.coefficient[v] = -bounds->step;
-  return constrain (one, &excess, (struct ncx_range){ -NCX_HUGE, 0 })
-         && constrain (one, &slack, (struct ncx_range){ 0, NCX_HUGE });
-}
-
-/* Narrow ONE by the scope's fences.  False if nothing is left.  What one
-   constraint takes from a variable may let another take more.  */
-
-static bool
-fence_in (struct ncx_case *one)
-{
-  const struct ncx_scope *scope = one->splitter->scope;
-  one->exact = false;
-  for (int round = 0; round < FENCE_ROUNDS; round++)
-    {
-      for (int k = 0; k < scope->fence_count; k++)
-        {
-          const struct ncx_fence *fence = &scope->fences[k];
-          struct ncx_linear value = linear_of (one, &fence->value);
-          if (!constrain (
-                  one, &value,
-                  (struct ncx_range){ fence->within.low, fence->within.high }))
-            return false;
-        }
-      for (int v = 0; v < one->count; v++)
-        if (one->bounded & ncx_axis_bit (v) && !constrain_by_bounds (one, v))
-          return false;
-    }
-  return true;
-}
-
 static bool
 descend (struct ncx_case *one, uint64_t axes)
 {
@@ -450,8 +411,7 @@ descend (struct ncx_case *one, uint64_t axes)
   if (splitter->overflow)
     return false;
   if (!axes)
-    return (splitter->scope->fence_count > 0 && !fence_in (one))
-           || splitter->visit (splitter->data, one);
+    return splitter->visit (splitter->data, one);
 
   const struct ncx_bound_axis *axis
       = &splitter->forms->axes[ncx_axis_first (axes)];
@@ -494,9 +454,6 @@ ncx_cases_visit (const struct ncx_scope *scope, uint64_t axes,
   splitter.visit = visit;
   splitter.data = data;
   splitter.overflow = !splitter.forms->valid;
-
-  for (int k = 0; k < scope->fence_count; k++)
-    axes |= ncx_forms_closure (splitter.forms, scope->fences[k].value.axes);
 
   struct ncx_case whole
       = { .splitter = &splitter, .exact = true, .ways = NCX_MAX_CASES };

@@ -16,13 +16,6 @@ enum
   NCX_MAX_VARIABLES = 16
 };
 
-/* Only points at which VALUE is WITHIN count.  */
-struct ncx_fence
-{
-  struct ncx_affine value;
-  struct ncx_interval within;
-};
-
 /* The pointer K places after TABLE is FIRST + K * STEP.  */
 struct ncx_progression
 {
@@ -39,8 +32,6 @@ struct ncx_scope
   const struct ncx_interval *loaded;
   uint64_t even; /* Loads of pointers that follow their PROGRESSIONS.  */
   const struct ncx_progression *progressions;
-  const struct ncx_fence *fences;
-  int fence_count;
 };
 
 struct ncx_linear

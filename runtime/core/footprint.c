@@ -166,27 +166,24 @@ add_repeats (struct ncx_span *span, const struct ncx_repeat *repeats,
   return true;
 }
 
-/* List by stride how ADDRESS repeats, and return how many ways it does.  */
-
-static int
-find_repeats (const struct ncx_case *one, const struct ncx_linear *address,
-              struct ncx_repeat *repeats)
+bool
+ncx_span_repeat (struct ncx_span *span, const int64_t *slopes,
+                 const struct ncx_interval *values, int variables)
 {
+  struct ncx_repeat repeats[NCX_MAX_VARIABLES];
   int count = 0;
-  for (int v = 0; v < one->count; v++)
+  for (int v = 0; v < variables; v++)
     {
-      int64_t slope = address->coefficient[v];
-      if (slope == 0 || one->values[v].low == one->values[v].high)
+      if (slopes[v] == 0 || values[v].low == values[v].high)
         continue;
-      struct ncx_repeat repeat
-          = { slope < 0 ? -slope : slope,
-              one->values[v].high - one->values[v].low + 1 };
+      struct ncx_repeat repeat = { slopes[v] < 0 ? -slopes[v] : slopes[v],
+                                   values[v].high - values[v].low + 1 };
       int k = count++;
       for (; k > 0 && repeats[k - 1].stride > repeat.stride; k--)
         repeats[k] = repeats[k - 1];
       repeats[k] = repeat;
     }
-  return count;
+  return add_repeats (span, repeats, count);
 }
 
 static void
@@ -204,10 +201,9 @@ add_span (struct ncx_footprint *footprint, const struct ncx_case *one,
       return;
     }
 
-  struct ncx_repeat repeats[NCX_MAX_VARIABLES];
   struct ncx_span span = { .start = bytes.low, .size = size };
-  footprint->exact
-      &= add_repeats (&span, repeats, find_repeats (one, address, repeats));
+  footprint->exact &= ncx_span_repeat (&span, address->coefficient,
+                                       one->values, one->count);
   append_clipped (footprint, span, limit.low, limit.high);
 }
 

@@ -64,6 +64,7 @@ static const struct
   [NCX_COUNT_STOPPED] = { "tasks_stopped", false, true },
   [NCX_COUNT_TASKS] = { "tasks_in_place", false, true },
   [NCX_COUNT_STAGES] = { "stages", false, false },
+  [NCX_COUNT_PIPELINED] = { "pipelined", false, false },
   [NCX_COUNT_PIECES] = { "pieces", false, false },
   [NCX_COUNT_FILE_READ] = { "file_bytes_read", false, true },
   [NCX_COUNT_FILE_WRITTEN] = { "file_bytes_written", false, true },

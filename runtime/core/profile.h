@@ -33,6 +33,7 @@ enum ncx_counter
   NCX_COUNT_STOPPED,    /* Tasks stopped, as a branch went the other way.  */
   NCX_COUNT_TASKS,      /* Costly tasks that ran in place on the pool.  */
   NCX_COUNT_STAGES,     /* Of affine nests, run in tiles.  */
+  NCX_COUNT_PIPELINED,  /* Calls whose wavefront went from rank to rank.  */
   NCX_COUNT_PIECES,     /* That calls were cut into, to fit NCX_MEMORY.  */
   NCX_COUNT_FILE_READ,  /* Bytes of mapped files let into memory.  */
   NCX_COUNT_FILE_WRITTEN, /* And handed back changed.  */

@@ -28,6 +28,11 @@ struct ncx_extent ncx_extent_clip (struct ncx_range bytes,
    loads are?  */
 bool ncx_access_is_aligned (struct ncx_binding *binding, int access, int size);
 
+/* Repeat SPAN, which is one run at the lowest address, for all VALUES of some
+   VARIABLES that move it by SLOPES.  False if gaps had to be filled in.  */
+bool ncx_span_repeat (struct ncx_span *span, const int64_t *slopes,
+                      const struct ncx_interval *values, int variables);
+
 /* As ncx_footprint_find, within SCOPE and OBJECT.  */
 void ncx_footprint_within (const struct ncx_scope *scope, int access,
                            struct ncx_extent object,

@@ -20,7 +20,8 @@ extern "C" {
 
 enum
 {
-  NCX_MAX_BAND = 4, /* Coordinates of a stage.  */
+  NCX_MAX_BAND = 4,  /* Coordinates of a stage.  */
+  NCX_MAX_DEPTH = 6, /* Loops around a statement.  */
   NCX_MAX_CORES = 3,
   NCX_MAX_OPERANDS = 6,
   NCX_MAX_LIMITS = 8,
@@ -101,27 +102,50 @@ struct ncx_tile_stage
 {
   int32_t kernel; /* A position in the launch's KERNELS.  */
   int32_t rank, core_count;
-  int32_t root;         /* A dimension; see NCX_BANDS_SPLITS_ROOT.  */
   int32_t element_size; /* Of all that the cores touch.  */
   int32_t work;         /* A value.  */
   struct ncx_tile_dimension dimensions[NCX_MAX_BAND];
   struct ncx_tile_core cores[NCX_MAX_CORES];
 };
 
-enum ncx_bands_flag
+/* Affine in a statement's counters, with values for coefficients.  */
+struct ncx_point_form
 {
-  /* The outermost loop is parallel, and its trip is every stage's ROOT.  */
-  NCX_BANDS_SPLITS_ROOT = 1,
-  /* If the nest is declined, some of it is offered to ncx_nest_run.  */
-  NCX_BANDS_HAS_ALTERNATIVE = 2
+  int32_t constant, slope[NCX_MAX_DEPTH];
 };
 
-/* Its stages follow it in memory.  */
+/* SIZE bytes that a statement may touch at each of its points: in the array
+   SCRATCH, or else by the nest's ACCESS.  */
+struct ncx_tile_element
+{
+  struct ncx_point_form address;
+  int32_t scratch, access;
+  int32_t size, is_write;
+};
+
+/* A statement in a STAGE.  Its points are those at which no limit is negative.
+   The two LIMITS of a level bound its counter by the outer ones.  */
+struct ncx_tile_member
+{
+  int32_t stage, depth;
+  int32_t operations, has_core;
+  int32_t first_element, end_element;
+  struct ncx_point_form limits[NCX_MAX_DEPTH][2], coordinates[NCX_MAX_BAND];
+};
+
+enum ncx_bands_flag
+{
+  /* If the nest is declined, some of it is offered to ncx_nest_run.  */
+  NCX_BANDS_HAS_ALTERNATIVE = 1
+};
+
+/* Its stages follow it in memory, and then its tables.  */
 struct ncx_bands
 {
   int32_t flags;
   int32_t stage_count, scratch_count;
   int32_t scratch_size[NCX_MAX_SCRATCH]; /* Values, in bytes.  */
+  struct ncx_table members, elements;
 };
 
 /* Run all of NEST and return true, or do nothing and return false, like

@@ -97,6 +97,17 @@ ncx_comb_append (const struct ncx_comb *comb, struct ncx_segment range,
     }
 }
 
+/* One comb's runs are in order, so merging them into a set needs no sort.  */
+
+static struct ncx_set runs;
+
+static void
+move_runs (struct ncx_set *set)
+{
+  ncx_set_unite (set, &runs);
+  runs.count = 0;
+}
+
 void
 ncx_comb_add_touched (struct ncx_binding *binding, int access, uintptr_t base,
                       struct ncx_segment range, struct ncx_set *set)
@@ -108,9 +119,9 @@ ncx_comb_add_touched (struct ncx_binding *binding, int access, uintptr_t base,
   for (int i = 0; i < footprint.count; i++)
     {
       ncx_comb_init (&comb, &footprint.spans[i], base);
-      ncx_comb_append (&comb, range, set);
+      ncx_comb_append (&comb, range, &runs);
+      move_runs (set);
     }
-  ncx_set_sort (set);
 }
 
 /* A comb over RANGE that ACCESS cannot leave, whatever values its axes take.
@@ -158,7 +169,7 @@ ncx_comb_add_written (struct ncx_binding *binding, int access, uintptr_t base,
            !ncx_segment_is_empty (run);
            run = ncx_comb_next (&comb,
                                 (struct ncx_segment){ run.high, range.high }))
-        ncx_comb_append (&sieve, run, set);
+        ncx_comb_append (&sieve, run, &runs);
+      move_runs (set);
     }
-  ncx_set_sort (set);
 }

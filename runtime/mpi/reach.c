@@ -145,8 +145,9 @@ ncx_reach_lies_in_field (const struct ncx_reach *reach)
 /* An object of unknown size is no recorded block, and is of the same kind of
    memory as its anchor.  */
 
-static bool
-may_be_in (const struct ncx_reach *reach, const struct ncx_array *array)
+bool
+ncx_reach_may_be_in (const struct ncx_reach *reach,
+                     const struct ncx_array *array)
 {
   return reach->inside
          || (!array->in_block && !ncx_address_is_on_stack (reach->anchor)
@@ -161,7 +162,7 @@ ncx_reach_next (const struct ncx_reach *reach, const struct ncx_array *after)
                                 ? ncx_array_find_next (after, reach->addresses)
                                 : ncx_array_find (reach->addresses);
 
-  while (array && !may_be_in (reach, array))
+  while (array && !ncx_reach_may_be_in (reach, array))
     array = ncx_array_find_next (array, reach->addresses);
   return array;
 }

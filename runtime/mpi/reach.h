@@ -48,6 +48,10 @@ void ncx_reach_follow_pointers (struct ncx_binding *binding,
 
 bool ncx_reach_lies_in_field (const struct ncx_reach *reach);
 
+/* Can a bounded REACH touch ARRAY, given that their addresses meet?  */
+bool ncx_reach_may_be_in (const struct ncx_reach *reach,
+                          const struct ncx_array *array);
+
 /* The array after AFTER, or the first, that a bounded REACH may touch.  */
 struct ncx_array *ncx_reach_next (const struct ncx_reach *reach,
                                   const struct ncx_array *after);

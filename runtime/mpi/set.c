@@ -172,6 +172,18 @@ ncx_set_copy (struct ncx_set *set, const struct ncx_set *other)
     memcpy (set->runs, other->runs, other->count * sizeof *set->runs);
 }
 
+/* The runs of SET that touch the hull of OTHER.  Only they can change.  */
+
+static struct ncx_segment
+window (const struct ncx_set *set, const struct ncx_set *other)
+{
+  struct ncx_segment hull = ncx_set_hull (other);
+
+  return (struct ncx_segment){ first_after (set, hull.low - 1),
+                               ncx_least (first_after (set, hull.high) + 1,
+                                          set->count) };
+}
+
 void
 ncx_set_unite (struct ncx_set *set, const struct ncx_set *other)
 {
@@ -182,14 +194,15 @@ ncx_set_unite (struct ncx_set *set, const struct ncx_set *other)
       return;
     }
 
+  struct ncx_segment runs = window (set, other);
   scratch.count = 0;
-  for (int64_t i = 0, j = 0; i < set->count || j < other->count;)
+  for (int64_t i = runs.low, j = 0; i < runs.high || j < other->count;)
     if (j == other->count
-        || (i < set->count && set->runs[i].low < other->runs[j].low))
+        || (i < runs.high && set->runs[i].low < other->runs[j].low))
       push (&scratch, set->runs[i++]);
     else
       push (&scratch, other->runs[j++]);
-  ncx_set_copy (set, &scratch);
+  splice (set, runs.low, runs.high, scratch.runs, scratch.count);
 }
 
 void
@@ -228,10 +241,14 @@ ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other)
       return;
     }
 
+  struct ncx_segment runs = window (set, other);
+  if (ncx_segment_is_empty (runs))
+    return;
   scratch.count = 0;
-  for (int64_t i = 0; i < set->count; i++)
+  reserve (&scratch, 1);
+  for (int64_t i = runs.low; i < runs.high; i++)
     push_rest (&scratch, set->runs[i], other);
-  ncx_set_copy (set, &scratch);
+  splice (set, runs.low, runs.high, scratch.runs, scratch.count);
 }
 
 struct ncx_segment

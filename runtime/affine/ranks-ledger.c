@@ -1,0 +1,273 @@
+/* Who holds what, job by job.  */
+
+#include "affine/ranks-ledger.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "affine/ranks-points.h"
+#include "core/environment.h"
+#include "core/fatal.h"
+#include "mpi/world.h"
+
+/* In operations.  */
+enum
+{
+  MESSAGE_TIME = 1 << 14,
+  RUN_TIME = 64, /* To plan for, or to copy, a run of bytes.  */
+  JOB_TIME = 1 << 14
+};
+
+/* Under NCX_MIN_WORK=0 messages are free, so that small nests are spread.  */
+
+static int64_t
+sending_time (const struct ncx_set *places)
+{
+  return ncx_settings.min_work > 0 && places->count > 0
+             ? MESSAGE_TIME + RUN_TIME * places->count
+                   + NCX_WORK_PER_BYTE * ncx_set_size (places)
+             : 0;
+}
+
+static struct ncx_account *
+new_accounts (void)
+{
+  struct ncx_account *all = ncx_allocate (ncx_world.size, sizeof *all);
+
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      all[rank].last_sent = ncx_allocate (ncx_world.size, sizeof (int));
+      for (int to = 0; to < ncx_world.size; to++)
+        all[rank].last_sent[to] = NCX_NONE;
+    }
+  return all;
+}
+
+void
+ncx_ledger_open (struct ncx_ledger *ledger, const struct ncx_bands_call *call,
+                 const struct ncx_plan *plan)
+{
+  static struct ncx_set tracked;
+
+  *ledger = (struct ncx_ledger){ .homes = ncx_allocate (ncx_world.size,
+                                                        sizeof *ledger->homes),
+                                 .now.accounts = new_accounts (),
+                                 .saved.accounts = new_accounts () };
+  ncx_atlas_init (&ledger->atlas, call, plan);
+  ncx_atlas_find_stale (&ledger->atlas, &ledger->stale);
+  ncx_set_copy (&tracked, &ledger->stale);
+  ncx_set_unite (&tracked, &ledger->atlas.written);
+  ncx_atlas_sort_by_home (&ledger->atlas, &tracked, ledger->homes);
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      struct ncx_account *account = &ledger->now.accounts[rank];
+      ncx_set_copy (&account->lacks, &ledger->stale);
+      ncx_set_subtract (&account->lacks, &ledger->homes[rank]);
+      ncx_set_copy (&account->owns, &ledger->homes[rank]);
+    }
+}
+
+static void
+drop_jobs (struct ncx_ledger *ledger, int kept)
+{
+  while (ledger->now.job_count > kept)
+    {
+      struct ncx_job *job = &ledger->jobs[--ledger->now.job_count];
+      for (int k = 0; k < job->fetch_count; k++)
+        ncx_set_release (&job->fetches[k].places);
+      free (job->fetches);
+      ncx_set_release (&job->written);
+    }
+}
+
+static void
+free_accounts (struct ncx_account *all)
+{
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      ncx_set_release (&all[rank].lacks);
+      ncx_set_release (&all[rank].owns);
+      free (all[rank].last_sent);
+    }
+  free (all);
+}
+
+void
+ncx_ledger_release (struct ncx_ledger *ledger)
+{
+  drop_jobs (ledger, 0);
+  free (ledger->jobs);
+  free_accounts (ledger->now.accounts);
+  free_accounts (ledger->saved.accounts);
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    ncx_set_release (&ledger->homes[rank]);
+  free (ledger->homes);
+  ncx_set_release (&ledger->stale);
+  ncx_atlas_release (&ledger->atlas);
+}
+
+static bool
+sets_meet (const struct ncx_set *a, const struct ncx_set *b)
+{
+  if (ncx_set_meets (b, ncx_set_hull (a)))
+    for (int64_t i = 0; i < a->count; i++)
+      if (ncx_set_meets (b, a->runs[i]))
+        return true;
+  return false;
+}
+
+/* The last job of the rank FROM that wrote any of PLACES, unless LEAST is
+   later.  */
+
+static int
+last_writer (const struct ncx_ledger *ledger, int from,
+             const struct ncx_set *places, int least)
+{
+  for (int k = ledger->now.job_count - 1; k > least; k--)
+    if (ledger->jobs[k].rank == from
+        && sets_meet (&ledger->jobs[k].written, places))
+      return k;
+  return least;
+}
+
+static void
+add_fetch (struct ncx_ledger *ledger, struct ncx_job *job, int from,
+           const struct ncx_set *places)
+{
+  struct ncx_account *sender = &ledger->now.accounts[from];
+  int after = last_writer (ledger, from, places, sender->last_sent[job->rank]);
+  int64_t time = sending_time (places);
+
+  sender->last_sent[job->rank] = after;
+  sender->clock += time / 2;
+  job->end = ncx_most (job->end, after < 0 ? 0 : ledger->jobs[after].end)
+             + time / 2;
+  ledger->now.traffic += time;
+  if (from != ncx_world.rank && job->rank != ncx_world.rank)
+    return;
+
+  job->fetches = ncx_reallocate (job->fetches, job->fetch_count + 1,
+                                 sizeof *job->fetches);
+  struct ncx_fetch *fetch = &job->fetches[job->fetch_count++];
+  *fetch = (struct ncx_fetch){ .from = from, .after = after };
+  ncx_set_copy (&fetch->places, places);
+}
+
+static void
+fetch_all (struct ncx_ledger *ledger, struct ncx_job *job,
+           const struct ncx_set *touched)
+{
+  static struct ncx_set due, part;
+  struct ncx_account *accounts = ledger->now.accounts;
+
+  ncx_set_copy (&due, touched);
+  ncx_set_intersect (&due, &accounts[job->rank].lacks);
+  ncx_set_subtract (&accounts[job->rank].lacks, &due);
+  for (int from = 0; from < ncx_world.size; from++)
+    if (ncx_set_meets (&accounts[from].owns, ncx_set_hull (&due)))
+      {
+        ncx_set_copy (&part, &due);
+        ncx_set_intersect (&part, &accounts[from].owns);
+        if (part.count > 0)
+          add_fetch (ledger, job, from, &part);
+      }
+}
+
+static void
+enter (struct ncx_ledger *ledger, struct ncx_job job,
+       const struct ncx_set *touched, int64_t work)
+{
+  struct ncx_account *accounts = ledger->now.accounts;
+
+  job.end = accounts[job.rank].clock;
+  fetch_all (ledger, &job, touched);
+  accounts[job.rank].clock = job.end += work;
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    if (rank == job.rank)
+      ncx_set_unite (&accounts[rank].owns, &job.written);
+    else
+      {
+        ncx_set_unite (&accounts[rank].lacks, &job.written);
+        ncx_set_subtract (&accounts[rank].owns, &job.written);
+      }
+  ledger->effort
+      += JOB_TIME
+         + RUN_TIME
+               * (2 * touched->count + ncx_world.size * job.written.count);
+  ledger->jobs = ncx_reallocate (ledger->jobs, ledger->now.job_count + 1,
+                                 sizeof *ledger->jobs);
+  ledger->jobs[ledger->now.job_count++] = job;
+}
+
+void
+ncx_ledger_add (struct ncx_ledger *ledger, int rank, int stage,
+                const struct ncx_tile *tile, int64_t work)
+{
+  static struct ncx_set touched;
+  struct ncx_job job = { .rank = rank, .stage = stage, .tile = *tile };
+
+  if (ncx_points_touch (&ledger->atlas, stage, tile, &touched, &job.written))
+    enter (ledger, job, &touched, work);
+  else
+    ncx_set_release (&job.written);
+}
+
+void
+ncx_ledger_close (struct ncx_ledger *ledger)
+{
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    enter (ledger, (struct ncx_job){ .rank = rank, .stage = NCX_NONE },
+           &ledger->homes[rank], 0);
+}
+
+int64_t
+ncx_ledger_estimate (const struct ncx_ledger *ledger)
+{
+  static struct ncx_set away;
+  int64_t end = 0;
+
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      const struct ncx_account *account = &ledger->now.accounts[rank];
+      ncx_set_copy (&away, &ledger->homes[rank]);
+      ncx_set_intersect (&away, &account->lacks);
+      end = ncx_most (end, account->clock + sending_time (&away));
+    }
+  return end;
+}
+
+int64_t
+ncx_ledger_gather_time (const struct ncx_ledger *ledger)
+{
+  return sending_time (&ledger->stale);
+}
+
+static void
+copy_balance (struct ncx_balance *to, const struct ncx_balance *from)
+{
+  to->job_count = from->job_count;
+  to->traffic = from->traffic;
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      struct ncx_account *copy = &to->accounts[rank];
+      const struct ncx_account *account = &from->accounts[rank];
+      ncx_set_copy (&copy->lacks, &account->lacks);
+      ncx_set_copy (&copy->owns, &account->owns);
+      copy->clock = account->clock;
+      memcpy (copy->last_sent, account->last_sent,
+              ncx_world.size * sizeof *copy->last_sent);
+    }
+}
+
+void
+ncx_ledger_save (struct ncx_ledger *ledger)
+{
+  copy_balance (&ledger->saved, &ledger->now);
+}
+
+void
+ncx_ledger_restore (struct ncx_ledger *ledger)
+{
+  drop_jobs (ledger, ledger->saved.job_count);
+  copy_balance (&ledger->now, &ledger->saved);
+}

@@ -1,0 +1,130 @@
+/* Each rank takes its jobs in order.  A job waits only for data from earlier
+   ones, and senders never wait, so the earliest that is left can always run.
+ */
+
+#include "affine/ranks-pipeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "affine/ranks-deal.h"
+#include "core/fatal.h"
+#include "mpi/exchange.h"
+#include "mpi/world.h"
+
+static void
+release (void *data)
+{
+  struct ncx_pipeline *pipeline = data;
+
+  ncx_ledger_release (&pipeline->ledger);
+  free (pipeline);
+}
+
+static struct ncx_pipeline *
+make (const struct ncx_bands_call *call, const struct ncx_plan *plan)
+{
+  struct ncx_pipeline *pipeline = ncx_allocate (1, sizeof *pipeline);
+
+  ncx_ledger_open (&pipeline->ledger, call, plan);
+  for (int stage = 0; stage < call->bands->stage_count; stage++)
+    {
+      struct ncx_dealt dealt = ncx_deal_stage (&pipeline->ledger, stage);
+      pipeline->work += dealt.work;
+      pipeline->has_wavefront |= dealt.is_pipeline;
+    }
+  ncx_ledger_close (&pipeline->ledger);
+  pipeline->time = ncx_ledger_estimate (&pipeline->ledger);
+  return pipeline;
+}
+
+static bool
+still_holds (const struct ncx_ledger *ledger)
+{
+  static struct ncx_set stale;
+
+  ncx_atlas_find_stale (&ledger->atlas, &stale);
+  return stale.count == ledger->stale.count
+         && (stale.count == 0
+             || memcmp (stale.runs, ledger->stale.runs,
+                        stale.count * sizeof *stale.runs)
+                    == 0);
+}
+
+const struct ncx_pipeline *
+ncx_pipeline_get (struct ncx_cached_plan *entry,
+                  const struct ncx_bands_call *call)
+{
+  struct ncx_pipeline *old = entry->extra;
+
+  if (old)
+    {
+      old->ledger.atlas.call = call;
+      if (still_holds (&old->ledger))
+        return old;
+      release (old);
+      ncx_message_charge (NCX_COUNT_PLANS, 1);
+    }
+  entry->release_extra = release;
+  return entry->extra = make (call, &entry->plan);
+}
+
+/* Send what others have been waiting for since the job AFTER.  */
+
+static void
+serve (const struct ncx_ledger *ledger, int after)
+{
+  static struct ncx_parcel parcel;
+
+  for (int k = after + 1; k < ledger->now.job_count; k++)
+    for (int i = 0; i < ledger->jobs[k].fetch_count; i++)
+      {
+        const struct ncx_fetch *fetch = &ledger->jobs[k].fetches[i];
+        if (fetch->from != ncx_world.rank || fetch->after != after)
+          continue;
+        ncx_atlas_list (&ledger->atlas, &fetch->places, &parcel);
+        ncx_message_post (&parcel, ledger->jobs[k].rank);
+      }
+  ncx_message_push ();
+}
+
+static void
+receive (const struct ncx_atlas *atlas, const struct ncx_job *job)
+{
+  static struct ncx_parcel parcel;
+
+  for (int i = 0; i < job->fetch_count; i++)
+    {
+      ncx_atlas_list (atlas, &job->fetches[i].places, &parcel);
+      ncx_message_receive (&parcel, job->fetches[i].from);
+      ncx_message_wait ();
+      ncx_atlas_litter (atlas, &job->fetches[i].places);
+    }
+}
+
+void
+ncx_pipeline_run (const struct ncx_pipeline *pipeline,
+                  struct ncx_bands_call *call)
+{
+  const struct ncx_ledger *ledger = &pipeline->ledger;
+
+  ncx_world_step (ledger->now.job_count, NULL, 0);
+  serve (ledger, NCX_NONE);
+  for (int k = 0; k < ledger->now.job_count; k++)
+    {
+      const struct ncx_job *job = &ledger->jobs[k];
+      if (job->rank != ncx_world.rank)
+        continue;
+      receive (&ledger->atlas, job);
+      if (job->stage == NCX_NONE)
+        continue;
+      ncx_world_part ();
+      ncx_band_run (call, ncx_bands_stage (call->bands, job->stage),
+                    &job->tile);
+      ncx_world_rejoin ();
+      ncx_atlas_litter (&ledger->atlas, &job->written);
+      serve (ledger, k);
+    }
+  ncx_message_drain ();
+  ncx_exchange_settle (ledger->atlas.plan);
+}
