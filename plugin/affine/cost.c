@@ -284,7 +284,8 @@ ncx_cost_of_stage (struct ncx_polyhedra *polyhedra, struct ncx_band *stage)
           = ncx_move_innermost (statement, &member->order, &move);
       member->is_carried = is_carried_by (polyhedra, statement, &member->order,
                                           member->innermost);
-      double each = point_cost (statement, &move, member->is_carried, is_innermost_tiled (stage, member));
+      double each = point_cost (statement, &move, member->is_carried,
+                                is_innermost_tiled (stage, member));
       if (member->has_core)
         each = 0.25 * statement->ops.count / stage->lanes;
       cost += points_of (polyhedra->tiling, statement) * each;

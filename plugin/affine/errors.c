@@ -10,11 +10,11 @@ static const struct
   const char *name;
   int error;
 } only_errors[] = {
-  { "acos", EDOM },    { "acosh", EDOM },  { "asin", EDOM },
-  { "cos", EDOM },     { "fmod", EDOM },   { "sin", EDOM },
-  { "sqrt", EDOM },    { "tan", EDOM },    { "atan2", ERANGE },
-  { "cosh", ERANGE },  { "erfc", ERANGE }, { "exp", ERANGE },
-  { "exp2", ERANGE },  { "expm1", ERANGE }, { "hypot", ERANGE },
+  { "acos", EDOM },   { "acosh", EDOM },   { "asin", EDOM },
+  { "cos", EDOM },    { "fmod", EDOM },    { "sin", EDOM },
+  { "sqrt", EDOM },   { "tan", EDOM },     { "atan2", ERANGE },
+  { "cosh", ERANGE }, { "erfc", ERANGE },  { "exp", ERANGE },
+  { "exp2", ERANGE }, { "expm1", ERANGE }, { "hypot", ERANGE },
   { "sinh", ERANGE },
 };
 
@@ -26,8 +26,8 @@ only_error_of (const struct ncx_op *call)
   static const char *const suffixes[] = { "", "f", "l" };
   for (size_t i = 0; i < sizeof only_errors / sizeof *only_errors; i++)
     for (size_t k = 0; k < sizeof suffixes / sizeof *suffixes; k++)
-      if (strcmp (call->text,
-                  ncx_arena_format ("'%s%s'", only_errors[i].name, suffixes[k]))
+      if (strcmp (call->text, ncx_arena_format ("'%s%s'", only_errors[i].name,
+                                                suffixes[k]))
           == 0)
         return only_errors[i].error;
   return 0;
@@ -42,9 +42,9 @@ ncx_tiling_keeps_errno (struct ncx_tiling *tiling)
       {
         int error = op->text ? only_error_of (op) : 0;
         if (!error || (common && error != common))
-          return ncx_tiling_refuse (
-              tiling, "errno would tell the order of its calls, "
-                      "unless -fno-math-errno is given");
+          return ncx_tiling_refuse (tiling,
+                                    "errno would tell the order of its calls, "
+                                    "unless -fno-math-errno is given");
         common = error;
       }
   return true;

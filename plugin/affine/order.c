@@ -14,7 +14,7 @@ enum
 struct choice
 {
   int inner;
-  int along; /* If not NCX_NONE, INNER is added to this coordinate.  */
+  int along;  /* If not NCX_NONE, INNER is added to this coordinate.  */
   bool sinks; /* INNER goes inside the loops that are not tiled, too.  */
 };
 
@@ -200,7 +200,8 @@ choose (struct ncx_polyhedra *polyhedra, struct ncx_band *stage)
     NCX_PUSH (choices, (struct choice){ d, NCX_NONE, false });
   if (stage->rank >= 2 && !stage->is_parallel[stage->rank - 1]
       && !stage->is_parallel[stage->rank - 2])
-    NCX_PUSH (choices, (struct choice){ stage->rank - 2, stage->rank - 1, false });
+    NCX_PUSH (choices,
+              (struct choice){ stage->rank - 2, stage->rank - 1, false });
 
   bool is_open = false;
   NCX_FOR_EACH (member, stage->members)

@@ -52,7 +52,9 @@ admits_body (struct ncx_tiling *tiling)
       return ncx_tiling_refuse (tiling,
                                 "it does more than arithmetic on arrays");
   return operations <= MAX_OPERATIONS
-         || ncx_tiling_refuse (tiling, ncx_arena_format ("it has more than %d operations", MAX_OPERATIONS));
+         || ncx_tiling_refuse (
+             tiling, ncx_arena_format ("it has more than %d operations",
+                                       MAX_OPERATIONS));
 }
 
 static bool

@@ -289,8 +289,8 @@ make_member (struct ncx_decision *decision, const struct ncx_loop *time_loop)
   member->time_loop = time_loop;
   member->sweep = ncx_sweep_plan_begin (decision->plan->body->function,
                                         (struct ncx_loop *)decision->loop);
-  if (!member->sweep || member->sweep->accesses.count > MAX_ACCESSES || !ends_at_once (member->sweep)
-      || !find_operands (member))
+  if (!member->sweep || member->sweep->accesses.count > MAX_ACCESSES
+      || !ends_at_once (member->sweep) || !find_operands (member))
     return NULL;
   make_inspector (member);
   ncx_member_find_formulas (member);

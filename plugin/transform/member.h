@@ -15,7 +15,7 @@ extern "C" {
 struct ncx_member_operand
 {
   int number;
-  int uses;   /* A set of enum ncx_operand_use.  */
+  int uses; /* A set of enum ncx_operand_use.  */
   NCX_VECTOR (const struct ncx_op *) ops;
 };
 

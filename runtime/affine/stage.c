@@ -118,11 +118,12 @@ make_tasks (struct job *job, int threads)
   int outer = job->order[0], inner = job->order[1];
   bool waits = threads > 1 && !is_parallel (job, outer);
   int64_t most = threads > 1 ? (int64_t)TASKS_PER_THREAD * threads : 1;
-  int64_t least
-      = waits && job->stage->core_count ? PIPELINE_ROWS * threads : 1;
   for (int d = 0; d < NCX_MAX_BAND; d++)
-    cut (job, d, waits && (d == outer || d == inner) ? pipeline_depth (job, d) * threads : 1,
-         d == outer ? threads : 1);
+    {
+      bool is_pipelined = waits && (d == outer || d == inner);
+      cut (job, d, is_pipelined ? pipeline_depth (job, d) * threads : 1,
+           d == outer ? threads : 1);
+    }
   job->rows = group (job, 0, most);
   bool has_rows_enough
       = !waits && (!is_parallel (job, inner) || job->rows >= most / 2);

@@ -14,7 +14,7 @@ struct ncx_settings
   bool strict;
   const char *profile, *trace, *plot; /* Absolute file names, or NULL.  */
   const char *layout;                 /* Of graphs; NULL for the default.  */
-  bool wants_layout; /* Even where it does not pay.  */
+  bool wants_layout;                  /* Even where it does not pay.  */
 };
 
 /* Set when the library is loaded, by a constructor of priority 101.  */

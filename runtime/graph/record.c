@@ -310,13 +310,12 @@ fill_part (const struct recorder *in, struct ncx_shape *shape, int k)
                       + in->call->member->operand_count;
   if (round_end > MAX_COLUMNS)
     fail (in, NCX_FALLBACK_COSTLY, cursor->line);
-  *part = (struct ncx_part){
-    .column = (uint16_t)in->columns[k],
-    .operand = (uint16_t)operand_of (in, k),
-    .same = in->has_repeats ? in->same[k] : (uint16_t)k,
-    .uses = (uint8_t)cursor->uses,
-    .scale = (uint8_t)cursor->scale
-  };
+  *part
+      = (struct ncx_part){ .column = (uint16_t)in->columns[k],
+                           .operand = (uint16_t)operand_of (in, k),
+                           .same = in->has_repeats ? in->same[k] : (uint16_t)k,
+                           .uses = (uint8_t)cursor->uses,
+                           .scale = (uint8_t)cursor->scale };
   struct ncx_part *first = &shape->parts[part->same];
   first->uses = ((first->uses | part->uses) & ~NCX_OPERAND_SUM)
                 | (first->uses & part->uses);

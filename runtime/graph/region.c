@@ -273,8 +273,9 @@ find_region (void **state, const struct ncx_member *member, int64_t count)
 static bool
 acquire (struct region *region)
 {
-  return !ncx_sightings_rest (&region->sightings) && (ncx_holder_is (&region->holder)
-         || !atomic_exchange (&region->is_busy, true));
+  return !ncx_sightings_rest (&region->sightings)
+         && (ncx_holder_is (&region->holder)
+             || !atomic_exchange (&region->is_busy, true));
 }
 
 bool

@@ -32,29 +32,33 @@ struct execution
 #define PREFETCH(address) __builtin_prefetch (address, 0, 2)
 #define UNROLLED _Pragma ("GCC unroll 8")
 
-#define DEFINE_MOVES(name, type) \
-  static void gather_##name (void *column, const void *store, const uint32_t *slots, size_t count, const char **coming) \
-  { \
-    typedef __typeof__ (type) __attribute__ ((may_alias)) element; \
-    const element *restrict all = store; \
-    element *restrict near = column; \
-    size_t i = 0; \
-    for (; i + 8 <= count; i += 8) \
-      { \
-        PREFETCH (slots + i + AHEAD); \
-        PREFETCH (*coming += 64); \
-        UNROLLED for (size_t k = 0; k < 8; k++) near[i + k] = all[slots[i + k]]; \
-      } \
-    for (; i < count; i++) \
-      near[i] = all[slots[i]]; \
-  } \
- \
-  static void scatter_##name (void *store, const void *column, const uint32_t *slots, size_t count) \
-  { \
-    typedef __typeof__ (type) __attribute__ ((may_alias)) element; \
-    element *restrict all = store; \
-    for (size_t i = 0; i < count; i++) \
-      all[slots[i]] = ((const element *)column)[i]; \
+#define DEFINE_MOVES(name, type)                                              \
+  static void gather_##name (void *column, const void *store,                 \
+                             const uint32_t *slots, size_t count,             \
+                             const char **coming)                             \
+  {                                                                           \
+    typedef __typeof__ (type) __attribute__ ((may_alias)) element;            \
+    const element *restrict all = store;                                      \
+    element *restrict near = column;                                          \
+    size_t i = 0;                                                             \
+    for (; i + 8 <= count; i += 8)                                            \
+      {                                                                       \
+        PREFETCH (slots + i + AHEAD);                                         \
+        PREFETCH (*coming += 64);                                             \
+        UNROLLED for (size_t k = 0; k < 8; k++) near[i + k]                   \
+            = all[slots[i + k]];                                              \
+      }                                                                       \
+    for (; i < count; i++)                                                    \
+      near[i] = all[slots[i]];                                                \
+  }                                                                           \
+                                                                              \
+  static void scatter_##name (void *store, const void *column,                \
+                              const uint32_t *slots, size_t count)            \
+  {                                                                           \
+    typedef __typeof__ (type) __attribute__ ((may_alias)) element;            \
+    element *restrict all = store;                                            \
+    for (size_t i = 0; i < count; i++)                                        \
+      all[slots[i]] = ((const element *)column)[i];                           \
   }
 
 DEFINE_MOVES (bytes, uint8_t)
@@ -192,9 +196,9 @@ run_block (struct execution *run, const struct ncx_trip_block *block)
         *column = (constants += words) - words;
       else if (is_tiled_sum (routine, part))
         {
- add_sum (routine, &sums, part, spare, slots);
- memcpy (spare, nothing (run, &sums), block->count << part->scale);
-}
+          add_sum (routine, &sums, part, spare, slots);
+          memcpy (spare, nothing (run, &sums), block->count << part->scale);
+        }
       else if (part->same != k)
         *column = columns[shape->parts[part->same].column];
       else if (first)

@@ -8,8 +8,9 @@
 #include <string.h>
 
 #define OPAQUE static __attribute__ ((noipa, unused))
-#define IS_REAL(x) _Generic ((x), float: 1, double: 1, default: 0)
-#define FILL(T, p, count, seed) fill (p, count, sizeof (T), IS_REAL ((T)0), seed)
+#define IS_REAL(x) _Generic((x), float : 1, double : 1, default : 0)
+#define FILL(T, p, count, seed)                                               \
+  fill (p, count, sizeof (T), IS_REAL ((T)0), seed)
 #define DIGEST(T, p, count) digest (p, count, sizeof (T), IS_REAL ((T)0))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -84,7 +85,10 @@ fill (void *array, long count, int size, int is_real, unsigned seed)
                     : seed % 4 == 1                 ? whole * 0.0
                                                     : whole / 3.0;
       float single = real;
-      memcpy (p, !is_real ? (void *)&whole : size == 4 ? (void *)&single : &real,
+      memcpy (p,
+              !is_real    ? (void *)&whole
+              : size == 4 ? (void *)&single
+                          : &real,
               size);
     }
 }
