@@ -75,7 +75,7 @@ ncx_ghost_emitter::imitate (const ncx_op *op)
       arguments.resize (2, integer_zero_node);
       arguments.push_back (size_int (op->effects.at[0]->size));
     }
-  if (!ncx_op_writes (op)
+  if (!op->effects.count || !ncx_op_writes (op)
       || !ncx_effect_is_in_copy (m_slice, op, op->effects.at[0]))
     return imitate (ncx_op_imitation (op), arguments);
   check_bounds (op, op->effects.at[0]);

@@ -196,8 +196,8 @@ ncx_time_loops::ncx_time_loops (const ncx_decisions &decisions)
   ncx_members members = ncx_members_find (&decisions);
   if (!members.all.count)
     return;
-  find_roles (decisions, members);
   calculate_dominance_info (CDI_DOMINATORS);
+  find_roles (decisions, members);
   NCX_FOR_EACH (member, members.all)
     if (m_states.emplace (member->time_loop, NULL_TREE).second)
       {
@@ -312,6 +312,7 @@ ncx_time_loops::hook ()
   if (m_loops.empty ())
     return;
   ncx_hook_prepare ();
+  calculate_dominance_info (CDI_DOMINATORS);
   std::set<basic_block> hooked;
   for (class loop *time_loop : m_loops)
     {
@@ -327,7 +328,6 @@ ncx_time_loops::hook ()
     for (gimple *statement : statements_of (block))
       if (hooked.count (block) || m_exits.count (statement))
         statements.push_back (statement);
-  calculate_dominance_info (CDI_DOMINATORS);
   for (gimple *statement : statements)
     hook (statement);
   free_dominance_info (CDI_DOMINATORS);

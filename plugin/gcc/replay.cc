@@ -226,7 +226,7 @@ replayer::add_step (const ncx_ghost_function &ghost)
       ncx_runtime_decl (NCX_RT_GUESS_ADVANCE), 6,
       compute (ncx_take_address (m_state)), ncx_take_address (plan),
       ncx_take_address (ghost.decl), ncx_take_address (slots),
-      ncx_generic_file (m_location), ncx_generic_line (m_location)));
+      compute (ncx_generic_file (m_location)), ncx_generic_line (m_location)));
 }
 
 void
