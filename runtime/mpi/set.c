@@ -66,34 +66,54 @@ push (struct ncx_set *set, struct ncx_segment run)
   set->runs[set->count++] = run;
 }
 
-static int
-compare_runs (const void *a, const void *b)
-{
-  const struct ncx_segment *x = a, *y = b;
+/* Where the runs that are in order from START end.  */
 
-  return (x->low > y->low) - (x->low < y->low);
+static int64_t
+sorted_until (const struct ncx_set *set, int64_t start)
+{
+  int64_t end = ncx_least (start + 1, set->count);
+
+  while (end < set->count && set->runs[end].low > set->runs[end - 1].high)
+    end++;
+  return end;
 }
 
-static bool
-is_sorted (const struct ncx_set *set)
+/* Make OUT the union of the sorted runs I of A and J of B.  */
+
+static void
+merge (struct ncx_set *out, const struct ncx_set *a, struct ncx_segment i,
+       const struct ncx_set *b, struct ncx_segment j)
 {
-  for (int64_t i = 1; i < set->count; i++)
-    if (set->runs[i].low <= set->runs[i - 1].high)
-      return false;
-  return true;
+  out->count = 0;
+  while (i.low < i.high || j.low < j.high)
+    if (j.low == j.high
+        || (i.low < i.high && a->runs[i.low].low < b->runs[j.low].low))
+      push (out, a->runs[i.low++]);
+    else
+      push (out, b->runs[j.low++]);
 }
+
+/* Each access appends its runs in order, so there are few sorted stretches,
+   and each pass halves their number.  */
 
 void
 ncx_set_sort (struct ncx_set *set)
 {
-  int64_t count = set->count;
-
-  if (is_sorted (set))
-    return;
-  qsort (set->runs, count, sizeof *set->runs, compare_runs);
-  set->count = 0;
-  for (int64_t i = 0; i < count; i++)
-    push (set, set->runs[i]);
+  while (sorted_until (set, 0) < set->count)
+    {
+      int64_t kept = 0;
+      for (int64_t start = 0, end; start < set->count; start = end)
+        {
+          int64_t middle = sorted_until (set, start);
+          end = sorted_until (set, middle);
+          merge (&scratch, set, (struct ncx_segment){ start, middle }, set,
+                 (struct ncx_segment){ middle, end });
+          memcpy (set->runs + kept, scratch.runs,
+                  scratch.count * sizeof *set->runs);
+          kept += scratch.count;
+        }
+      set->count = kept;
+    }
 }
 
 void
@@ -195,13 +215,7 @@ ncx_set_unite (struct ncx_set *set, const struct ncx_set *other)
     }
 
   struct ncx_segment runs = window (set, other);
-  scratch.count = 0;
-  for (int64_t i = runs.low, j = 0; i < runs.high || j < other->count;)
-    if (j == other->count
-        || (i < runs.high && set->runs[i].low < other->runs[j].low))
-      push (&scratch, set->runs[i++]);
-    else
-      push (&scratch, other->runs[j++]);
+  merge (&scratch, set, runs, other, (struct ncx_segment){ 0, other->count });
   splice (set, runs.low, runs.high, scratch.runs, scratch.count);
 }
 
