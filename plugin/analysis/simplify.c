@@ -248,6 +248,8 @@ struct ncx_value *
 ncx_address_anchor (struct ncx_value *address)
 {
   struct ncx_value *start = skip_arithmetic (address), *anchor = NULL;
+  if (!ncx_value_defined_by (start, NCX_OP_PHI))
+    return start;
   NCX_VECTOR (struct ncx_value *) seen = { 0 };
   NCX_PUSH (seen, start);
   NCX_FOR_EACH (value, seen)

@@ -380,9 +380,10 @@ speculator::speculate (ncx_decision *decision, const ncx_class *found)
     }
   if (was_blamed)
     warn_sequential (loop->place.native, "loop",
-                     is_chain ? "most of each iteration needs the one before"
-                              : "no inner loop or call in it is both costly "
-                                "and safe to run on a guess");
+                     guesses->why_unfit ? guesses->why_unfit
+                     : is_chain ? "most of each iteration needs the one before"
+                                : "no inner loop or call in it is both costly "
+                                  "and safe to run on a guess");
   return nullptr;
 }
 

@@ -45,10 +45,22 @@ ncx_arena_format (const char *format, ...)
   return text;
 }
 
+const void *
+ncx_arena_mark (void)
+{
+  return allocations;
+}
+
 void
 ncx_arena_release (void)
 {
-  while (allocations)
+  ncx_arena_rewind (NULL);
+}
+
+void
+ncx_arena_rewind (const void *mark)
+{
+  while (allocations != mark)
     {
       struct allocation *next = allocations->next;
       free (allocations);

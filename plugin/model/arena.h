@@ -15,6 +15,11 @@ const char *ncx_arena_format (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 void ncx_arena_release (void);
 
+/* For a search that runs often and keeps nothing: give back all that was
+   allocated since the mark.  */
+const void *ncx_arena_mark (void);
+void ncx_arena_rewind (const void *mark);
+
 /* ITEMS, or a larger copy if COUNT has reached *CAPACITY.  */
 void *ncx_arena_grow (void *items, int count, int *capacity, size_t size);
 

@@ -43,17 +43,21 @@ bool
 ncx_block_reaches (const struct ncx_guesses *guesses,
                    const struct ncx_block *from, const struct ncx_block *goal)
 {
+  const void *mark = ncx_arena_mark ();
   bool *seen = ncx_arena_allocate ((size_t)guesses->function->blocks.count);
   NCX_VECTOR (const struct ncx_block *) open = { 0 };
   NCX_PUSH (open, from);
   NCX_FOR_EACH (block, open)
-    if (guesses->covers[block->order] && !seen[block->order])
+    if (guesses->covers[block->order] && !seen[block->order]
+        && !seen[goal->order])
       {
         seen[block->order] = true;
         NCX_FOR_EACH (to, block->successors)
           NCX_PUSH (open, to);
       }
-  return seen[goal->order];
+  bool reaches = seen[goal->order];
+  ncx_arena_rewind (mark);
+  return reaches;
 }
 
 /* A value with no name in the source's SSA form is a constant address.  */
@@ -283,12 +287,22 @@ fuse_tasks (struct ncx_guesses *guesses)
       }
 }
 
+static const char *
+why_unfit (const struct ncx_function *function)
+{
+  NCX_FOR_EACH (block, function->blocks)
+    if (block->has_abnormal_edge)
+      return "its function uses setjmp or a computed goto";
+  return function->blocks.count > MAX_BLOCKS ? ncx_arena_format (
+             "its function has more than %d basic blocks", MAX_BLOCKS)
+                                             : NULL;
+}
+
 void
 ncx_guesses_choose (struct ncx_guesses *guesses)
 {
-  NCX_FOR_EACH (block, guesses->function->blocks)
-    guesses->is_unfit |= block->has_abnormal_edge || block_index > MAX_BLOCKS;
-  if (guesses->is_unfit)
+  guesses->why_unfit = why_unfit (guesses->function);
+  if (guesses->why_unfit)
     return;
   ncx_guesses_find_writers (guesses);
   ncx_guesses_find_scratch (guesses);

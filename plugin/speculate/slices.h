@@ -92,8 +92,8 @@ struct ncx_guesses
 
   /* Filled in by ncx_guesses_choose.  */
   NCX_VECTOR (struct ncx_guessed_slice *) slices;
-  bool is_unfit; /* The function is too large, or has abnormal edges.  */
-  bool is_light; /* It cannot gain, and guesses only for tests.  */
+  const char *why_unfit; /* NULL, unless nothing may run ahead.  */
+  bool is_light;         /* It cannot gain, and guesses only for tests.  */
 
   /* Filled in by stability.h and copies.h.  */
   NCX_VECTOR (struct ncx_writer *) writers;

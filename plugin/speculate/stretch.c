@@ -372,7 +372,7 @@ ncx_stretches_find (const struct ncx_guesses *guesses)
 {
   struct ncx_stretches stretches = { 0 };
   bool *used = ncx_arena_allocate ((size_t)guesses->function->blocks.count);
-  if (guesses->is_unfit || has_marked_scope (guesses))
+  if (guesses->why_unfit || has_marked_scope (guesses))
     return stretches;
   NCX_FOR_EACH_COVERED (block, guesses)
     {

@@ -211,6 +211,8 @@ static const char *
 obstacle_in (const struct ncx_tasks *tasks)
 {
   int unserved = 0;
+  if (tasks->guesses->why_unfit)
+    return tasks->guesses->why_unfit;
   NCX_FOR_EACH (stretch, tasks->stretches.all)
     if (ncx_stretch_has_pair (stretch, NCX_WAITS_LIKELY))
       return NULL;
