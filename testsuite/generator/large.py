@@ -20,7 +20,7 @@ def deep(size: int) -> str:
         for k in range(size)
     ]
     at = " + ".join(f"i{k}" for k in range(size))
-    return f"#pragma ncx parallel\n{' '.join(loops)} a[{at}] += b[i0];"
+    return f"#pragma ncx parallel\n{' '.join(loops)} a[i0] += b[{at}];"
 
 
 SHAPES: dict[str, Callable[[int], str]] = {

@@ -11,10 +11,12 @@ from typing import Callable
 import affine
 from case import Case, Statement, program
 import guesses
+import hazards
 import lockstep
 import nests
 import pipelines
 import steps
+import tissue
 from trial import Outcome, Run, Setting, attempt
 import wiring
 
@@ -23,7 +25,7 @@ LAYOUTS = ["source", "first-read", "p1", "p2", "p3", "p1+p2", "p2+p3", "p1+p2+p3
 
 # Counters of the profile that show which mechanisms a program reached.
 COUNTERS = """queued tiled contracted stages laid_out cut guesses_kept guesses_dropped
-tasks_in_place messages fallbacks""".split()
+tasks_in_place pipelined messages fallbacks""".split()
 
 # Each kind of program, and its share.
 KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
@@ -34,9 +36,11 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "affine": (affine.generate, 5),
     "lockstep": (lockstep.generate, 1),
     "graph": (wiring.generate, 3),
+    "tissue": (tissue.generate, 3),
     "unordered": (wiring.unordered, 1),
     "speculate": (guesses.speculate, 1),
-    "tasks": (guesses.tasks, 2),
+    "tasks": (guesses.tasks, 1),
+    "hazards": (hazards.generate, 3),
 }
 
 

@@ -76,6 +76,10 @@ def reference(folder: Path, setting: Setting) -> list[str]:
     return result.stdout.splitlines()
 
 
+def lines_of(case: Case, lines: list[str]) -> list[str]:
+    return [line for line in lines if line.startswith(f"{case.seed} ")]
+
+
 def note_counters(outcome: Outcome, cases: Sequence[Case], profile: Path) -> None:
     for entry in json.loads(profile.read_text())["lines"]:
         if entry["line"] >= 1000:
@@ -97,7 +101,7 @@ def attempt(cases: list[Case], setting: Setting, folder: Path) -> Outcome:
     for run in setting.runs:
         result = execute(run.command(), folder, setting)
         what, lines = shlex.join(run.command()), result.stdout.splitlines()
-        wrong = [case for case, line in zip(cases, expected) if line not in lines]
+        wrong = [c for c in cases if lines_of(c, lines) != lines_of(c, expected)]
         if result.returncode:
             return Outcome(complaint(what, result), wrong[:1] or cases)
         if lines != expected:

@@ -6,8 +6,8 @@
 
 each_kind() {
   python3 -B "$NCX_SRCDIR/testsuite/generator/main.py" --no-reduce --levels 0 \
-    --kind={nests,independent,steps,pipelines,affine,lockstep,graph,unordered,speculate,tasks} \
-    --programs 10 "$@"
+    --kind={nests,independent,steps,pipelines,affine,lockstep,graph,tissue,unordered,speculate,tasks,hazards} \
+    --programs 12 "$@"
 }
 
 # isl complains if a context is freed before all of its objects.
