@@ -99,7 +99,7 @@ expand_scalar (struct ncx_tiling *tiling, struct ncx_array *array)
   NCX_FOR_EACH (use, uses.all)
     fits &= use->element->address != NULL;
   return fits
-         || ncx_tiling_refuse (
+         || ncx_tiling_hinder (
              tiling, ncx_arena_format ("%s would need too much memory",
                                        ncx_value_describe (array->anchor)));
 }

@@ -42,7 +42,7 @@ ncx_tiling_keeps_errno (struct ncx_tiling *tiling)
       {
         int error = op->text ? only_error_of (op) : 0;
         if (!error || (common && error != common))
-          return ncx_tiling_refuse (tiling,
+          return ncx_tiling_hinder (tiling,
                                     "errno would tell the order of its calls, "
                                     "unless -fno-math-errno is given");
         common = error;

@@ -177,7 +177,7 @@ cut_loop (struct cutter *cutter, struct ncx_loop *loop)
 {
   struct ncx_statement *open = &cutter->open;
   if (open->depth == NCX_MAX_DEPTH)
-    return ncx_tiling_refuse (
+    return ncx_tiling_hinder (
         cutter->tiling,
         ncx_arena_format ("it is more than %d loops deep", NCX_MAX_DEPTH));
   open->loops[open->depth] = loop;
@@ -442,7 +442,7 @@ drop_idle (struct ncx_tiling *tiling)
   if (kept == 0)
     return ncx_tiling_refuse (tiling, "it stores nothing");
   return (kept <= MAX_STATEMENTS && tiling->scratch.count <= NCX_MAX_SCRATCH)
-         || ncx_tiling_refuse (
+         || ncx_tiling_hinder (
              tiling, ncx_arena_format (
                          "it has more than %d statements or %d temporaries",
                          MAX_STATEMENTS, NCX_MAX_SCRATCH));

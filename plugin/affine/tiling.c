@@ -23,6 +23,13 @@ ncx_tiling_refuse (struct ncx_tiling *tiling, const char *reason)
   return false;
 }
 
+bool
+ncx_tiling_hinder (struct ncx_tiling *tiling, const char *reason)
+{
+  tiling->is_hindered = true;
+  return ncx_tiling_refuse (tiling, reason);
+}
+
 static bool
 admits_op (const struct ncx_op *op)
 {
@@ -52,7 +59,7 @@ admits_body (struct ncx_tiling *tiling)
       return ncx_tiling_refuse (tiling,
                                 "it does more than arithmetic on arrays");
   return operations <= MAX_OPERATIONS
-         || ncx_tiling_refuse (
+         || ncx_tiling_hinder (
              tiling, ncx_arena_format ("it has more than %d operations",
                                        MAX_OPERATIONS));
 }
@@ -93,8 +100,9 @@ admits_loops (struct ncx_tiling *tiling)
   NCX_FOR_EACH (phi, plan->body->root->header->phis)
     if (!ncx_induction_of (phi))
       return ncx_tiling_refuse (
-          tiling, ncx_arena_format ("%s outlives an iteration",
-                                    ncx_value_describe (phi->result)));
+          tiling,
+          ncx_arena_format ("each iteration needs %s from the one before",
+                            ncx_value_describe (phi->result)));
   NCX_FOR_EACH_OP (op, plan->body)
     {
       plan->flags |= op->sets_errno ? NCX_NEST_SETS_ERRNO : 0;
@@ -118,7 +126,8 @@ deepest (const struct ncx_tiling *tiling)
   return depth;
 }
 
-/* GCC unrolls a short loop, after which the nest is not what it seemed.  */
+/* GCC unrolls a short loop, after which the nest is not what it seemed.  And a
+   wavefront over just two loops needs both to be long.  */
 
 static bool
 has_long_loops (struct ncx_tiling *tiling)
@@ -126,7 +135,9 @@ has_long_loops (struct ncx_tiling *tiling)
   NCX_FOR_EACH (statement, tiling->statements)
     {
       bool is_long = statement->depth == deepest (tiling);
-      for (int level = 1; level < statement->depth; level++)
+      bool needs_root
+          = statement->depth == 2 && tiling->options.plain->refusal.reason;
+      for (int level = !needs_root; level < statement->depth; level++)
         {
           int64_t trips;
           is_long
@@ -140,7 +151,7 @@ has_long_loops (struct ncx_tiling *tiling)
       if (is_long && statement->depth > 1)
         return true;
     }
-  return ncx_tiling_refuse (tiling, "its inner loops are short");
+  return ncx_tiling_refuse (tiling, "its loops are short");
 }
 
 /* Such a loop repeats parallel nests on the same data.  They are scheduled one
@@ -196,7 +207,7 @@ choose_schedule (struct ncx_polyhedra *polyhedra)
   if (may_gain)
     tiling->schedule.cost = ncx_cost_of_source (polyhedra) / least_gain;
   if (ncx_polyhedra_is_spent (polyhedra))
-    return ncx_tiling_refuse (tiling, spent);
+    return ncx_tiling_hinder (tiling, spent);
   if (repeats)
     return ncx_tiling_refuse (tiling, "it repeats parallel nests");
 
@@ -209,10 +220,11 @@ choose_schedule (struct ncx_polyhedra *polyhedra)
           && !(tiling->options.flags & NCX_NEST_NO_FUSE))
         is_whole = consider (polyhedra, ncx_schedule_find (polyhedra, true));
     }
-  return tiling->schedule.stages.count
-         || ncx_tiling_refuse (tiling, is_whole ? "no other order promises "
-                                                  "to be much faster"
-                                                : spent);
+  if (tiling->schedule.stages.count)
+    return true;
+  return is_whole ? ncx_tiling_refuse (
+             tiling, "no other order promises to be much faster")
+                  : ncx_tiling_hinder (tiling, spent);
 }
 
 static bool
@@ -223,7 +235,7 @@ schedule (struct ncx_tiling *tiling)
   bool is_done = choose_schedule (&polyhedra);
   NCX_FOR_EACH (stage, tiling->schedule.stages)
     if (is_done && !(stage->code = ncx_band_generate (&polyhedra, stage)))
-      is_done = ncx_tiling_refuse (tiling, spent);
+      is_done = ncx_tiling_hinder (tiling, spent);
   ncx_polyhedra_end (&polyhedra);
   return is_done;
 }

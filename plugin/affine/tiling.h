@@ -151,6 +151,7 @@ struct ncx_tiling
   struct ncx_tiling_options options;
   struct ncx_plan *plan;
   const char *refusal; /* Why the nest keeps its order, or NULL.  */
+  bool is_hindered;    /* That is a limit of ours, or the user can lift it.  */
 
   NCX_VECTOR (struct ncx_statement *) statements;
   NCX_VECTOR (struct ncx_array *) arrays;
@@ -178,6 +179,9 @@ struct ncx_tiling *ncx_tiling_make (const struct ncx_function *function,
 
 /* Record REASON, and return false.  */
 bool ncx_tiling_refuse (struct ncx_tiling *tiling, const char *reason);
+
+/* Likewise, where tiles might have paid.  */
+bool ncx_tiling_hinder (struct ncx_tiling *tiling, const char *reason);
 
 /* Can threads share the stage that has the most to do?  */
 bool ncx_tiling_is_parallel (const struct ncx_tiling *tiling);

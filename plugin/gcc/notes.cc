@@ -71,7 +71,7 @@ ncx_decision_announce (const ncx_decision *decision)
     report (decision, summary, complained);
   if (decision->tiling)
     ncx_note (location, ncx_decision_schedule (decision));
-  else if (decision->untiled && ncx_options.report
+  else if (decision->misses_tiles && ncx_options.report
            && is_news (location, decision->untiled))
     inform (location, "nest is not tiled: %s", decision->untiled);
   if (ncx_options.dump)

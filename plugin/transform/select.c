@@ -47,6 +47,10 @@ try_tiles (const struct walk *walk, struct ncx_decision *decision)
                              walk->flags, walk->vector_size, decision->plan });
   decision->tiling = tiling->refusal ? NULL : tiling;
   decision->untiled = tiling->refusal;
+  /* Short of its statements, nothing says that it is not a time loop.  */
+  decision->misses_tiles
+      = tiling->is_hindered
+        && (decision->description || tiling->statements.count);
 }
 
 static struct ncx_decision *

@@ -24,6 +24,7 @@ struct ncx_decision
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */
+  bool misses_tiles;     /* UNTILED is worth a note.  */
   bool waits;            /* It may wait in the queue.  */
   bool is_member;        /* It may share the layout of its graph.  */
   int guessed_slices;    /* Parts of its body that are computed ahead.  */

@@ -201,22 +201,42 @@ ncx_atlas_list (const struct ncx_atlas *atlas, const struct ncx_set *places,
     }
 }
 
+/* The offsets of PLACES in the array with that ROLE, if it is a field; good
+   until the next call.  */
+
+static const struct ncx_set *
+in_field (const struct ncx_atlas *atlas, const struct ncx_set *places,
+          int role)
+{
+  static struct ncx_set part, offsets;
+  struct ncx_segment all = { atlas->starts[role], atlas->starts[role + 1] };
+  struct ncx_set view = ncx_set_view (&all);
+
+  offsets.count = 0;
+  if (atlas->plan->roles[role].array->is_field)
+    {
+      ncx_set_copy (&part, &view);
+      ncx_set_intersect (&part, places);
+      append_moved (&offsets, &part, -all.low);
+    }
+  return &offsets;
+}
+
+int64_t
+ncx_atlas_field_weight (const struct ncx_atlas *atlas,
+                        const struct ncx_set *places)
+{
+  int64_t weight = 0;
+
+  for (int i = 0; i < atlas->plan->role_count; i++)
+    weight += ncx_set_weight (in_field (atlas, places, i));
+  return weight;
+}
+
 void
 ncx_atlas_litter (const struct ncx_atlas *atlas, const struct ncx_set *places)
 {
-  static struct ncx_set part, offsets;
-
   for (int i = 0; i < atlas->plan->role_count; i++)
-    {
-      struct ncx_array *array = atlas->plan->roles[i].array;
-      struct ncx_segment all = { atlas->starts[i], atlas->starts[i + 1] };
-      struct ncx_set view = ncx_set_view (&all);
-      if (!array->is_field)
-        continue;
-      ncx_set_copy (&part, &view);
-      ncx_set_intersect (&part, places);
-      offsets.count = 0;
-      append_moved (&offsets, &part, -all.low);
-      ncx_set_unite (&array->litter, &offsets);
-    }
+    ncx_set_unite (&atlas->plan->roles[i].array->litter,
+                   in_field (atlas, places, i));
 }

@@ -41,6 +41,10 @@ void ncx_atlas_sort_by_home (const struct ncx_atlas *atlas,
 void ncx_atlas_list (const struct ncx_atlas *atlas,
                      const struct ncx_set *places, struct ncx_parcel *parcel);
 
+/* About how much memory those of PLACES that are in fields keep resident.  */
+int64_t ncx_atlas_field_weight (const struct ncx_atlas *atlas,
+                                const struct ncx_set *places);
+
 /* This rank has touched PLACES, so foreign pages there are to go in time.  */
 void ncx_atlas_litter (const struct ncx_atlas *atlas,
                        const struct ncx_set *places);

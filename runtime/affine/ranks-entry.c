@@ -12,7 +12,11 @@
 
 enum
 {
-  LEAST_GAIN = 8 /* Spreading must save this fraction of the time.  */
+  LEAST_GAIN = 8, /* Spreading must save this fraction of the time.  */
+  /* What a wavefront may borrow of fields: a fraction of the rank's own part,
+     and some bytes more.  */
+  LOAN_FRACTION = 4,
+  SMALL_LOAN = 8 << 20
 };
 
 static bool
@@ -49,11 +53,43 @@ spread (struct ncx_bands_call *call, const struct ncx_pipeline *pipeline)
                      pipeline->has_wavefront);
 }
 
-static bool
-has_field (const struct ncx_plan *plan)
+static int64_t
+field_bytes (const struct ncx_plan *plan)
 {
+  int64_t bytes = 0;
+
   for (int i = 0; i < plan->role_count; i++)
     if (plan->roles[i].array->is_field)
+      bytes += plan->roles[i].array->size;
+  return bytes;
+}
+
+/* Strips would take nearly all of such a field away from its homes.  */
+
+static bool
+writes_cyclic_field (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    {
+      const struct ncx_role *role = &plan->roles[i];
+      for (int k = 0; k < role->array->grid.count; k++)
+        if (role->array->is_field && role->written.count
+            && role->array->grid.cuts[k].cycle)
+          return true;
+    }
+  return false;
+}
+
+/* The plain plan holds only what one step of a wavefront reads, where tiles
+   keep what all steps do.  */
+
+static bool
+borrows_too_much (const struct ncx_pipeline *pipeline, int64_t fields)
+{
+  int64_t most = fields / ncx_world.size / LOAN_FRACTION + SMALL_LOAN;
+
+  for (int rank = 0; rank < ncx_world.size && pipeline->has_wavefront; rank++)
+    if (pipeline->ledger.now.accounts[rank].borrowed > most)
       return true;
   return false;
 }
@@ -70,10 +106,16 @@ run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
   if (plan->loose_count > 0)
     return repeat (call, NCX_UNSPREAD_UNBOUNDED);
 
+  bool has_choice = call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE
+                    && field_bytes (plan) > 0;
+  if (has_choice && writes_cyclic_field (plan))
+    return false;
+
   const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
   int64_t time = pipeline->time + pipeline->time / (LEAST_GAIN - 1);
-  if (call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE && has_field (plan)
-      && ncx_most (time, pipeline->ledger.now.traffic) > pipeline->work)
+  if (has_choice
+      && (ncx_most (time, pipeline->ledger.now.traffic) > pipeline->work
+          || borrows_too_much (pipeline, field_bytes (plan))))
     return false;
   if (time > pipeline->work + ncx_ledger_gather_time (&pipeline->ledger))
     return repeat (call, NCX_UNSPREAD_ORDERED);

@@ -18,7 +18,8 @@ enum
   JOB_TIME = 1 << 14
 };
 
-/* Under NCX_MIN_WORK=0 messages are free, so that small nests are spread.  */
+/* Under NCX_MIN_WORK=0 messages take no time, so that small nests are spread.
+   Their bytes still count as traffic.  */
 
 static int64_t
 sending_time (const struct ncx_set *places)
@@ -142,7 +143,8 @@ add_fetch (struct ncx_ledger *ledger, struct ncx_job *job, int from,
   sender->clock += time / 2;
   job->end = ncx_most (job->end, after < 0 ? 0 : ledger->jobs[after].end)
              + time / 2;
-  ledger->now.traffic += time;
+  ledger->now.traffic
+      += ncx_most (time, NCX_WORK_PER_BYTE * ncx_set_size (places));
   if (from != ncx_world.rank && job->rank != ncx_world.rank)
     return;
 
@@ -163,6 +165,9 @@ fetch_all (struct ncx_ledger *ledger, struct ncx_job *job,
   ncx_set_copy (&due, touched);
   ncx_set_intersect (&due, &accounts[job->rank].lacks);
   ncx_set_subtract (&accounts[job->rank].lacks, &due);
+  if (job->stage != NCX_NONE)
+    accounts[job->rank].borrowed
+        += ncx_atlas_field_weight (&ledger->atlas, &due);
   for (int from = 0; from < ncx_world.size; from++)
     if (ncx_set_meets (&accounts[from].owns, ncx_set_hull (&due)))
       {
@@ -254,6 +259,7 @@ copy_balance (struct ncx_balance *to, const struct ncx_balance *from)
       ncx_set_copy (&copy->lacks, &account->lacks);
       ncx_set_copy (&copy->owns, &account->owns);
       copy->clock = account->clock;
+      copy->borrowed = account->borrowed;
       memcpy (copy->last_sent, account->last_sent,
               ncx_world.size * sizeof *copy->last_sent);
     }

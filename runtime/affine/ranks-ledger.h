@@ -34,7 +34,8 @@ struct ncx_account
   struct ncx_set lacks; /* The places of which it has no current copy.  */
   struct ncx_set owns;  /* Those that others would fetch from it.  */
   int64_t clock;
-  int *last_sent; /* For each receiver, AFTER of the latest fetch.  */
+  int64_t borrowed; /* The weight of fields that its tiles have fetched.  */
+  int *last_sent;   /* For each receiver, AFTER of the latest fetch.  */
 };
 
 /* What a trial changes.  */

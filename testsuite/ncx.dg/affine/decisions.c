@@ -1,6 +1,13 @@
-/* What keeps its order says why, beside a similar nest that does not.  */
-/* { dg-options "-O0 --ncx-report" } */
+/* What keeps its order says why, beside a similar nest that does not.
+   Only what stands in the way of a gain is worth a note.  */
+/* { dg-options "-O0 --ncx-report --ncx-report=nests.json" } */
+/* { dg-final { scan-file nests.json {"not_tiled": "no other order promises} } } */
+/* { dg-final { scan-file nests.json {"not_tiled": "a subscript of 'a' is not affine} } } */
+/* { dg-final { scan-file nests.json {"not_tiled": "its loops are short} } } */
+/* { dg-final { scan-file nests.json {"not_tiled": "it repeats parallel nests} } } */
 /* { dg-prune-output "loop (runs in parallel|stays in order)" } */
+
+double log (double);
 
 void
 columns (int n, double a[n][n], double *sums, const int *which)
@@ -12,31 +19,31 @@ columns (int n, double a[n][n], double *sums, const int *which)
       for (int i = 0; i < n; i++)
         sums[j] += a[i][j];
 
-    /* { dg-note "not tiled: no other order promises" .+1 } */
     for (int i = 0; i < n; i++)
       for (int j = 0; j < n; j++)
         a[i][j] -= sums[j];
 
-    /* { dg-note "not tiled: a subscript of 'a' is not affine" .+1 } */
     for (int j = 0; j < n; j++)
       for (int i = 0; i < n; i++)
         sums[j] += a[which[i]][j];
 
-    /* { dg-note "not tiled: its inner loops are short" .+1 } */
     for (int j = 0; j < n; j++)
       for (int i = 0; i < 3; i++)
         sums[j] += a[i][j];
+
+    /* { dg-note "not tiled: errno would tell" .+1 } */
+    for (int j = 0; j < n; j++)
+      for (int i = 0; i < n; i++)
+        sums[j] += log (a[i][j]);
   }
 }
 
 void
 steps (int n, double a[n][n], double b[n][n])
 {
-  /* { dg-note "not tiled: it repeats parallel nests" .+2 } */
 #pragma ncx parallel
   for (int t = 0; t < n; t++)
     {
-      /* { dg-note "not tiled: no other order promises" .+1 } */
       for (int i = 1; i < n; i++)
         for (int j = 1; j < n; j++)
           b[i][j] = a[i - 1][j] + a[i][j - 1];
