@@ -160,6 +160,19 @@ exchange_default_stack (size_t size)
   return old;
 }
 
+/* While it waits for its team to start, the host spins for milliseconds, on
+   the one core that the last worker could have.  libgomp does not spin once it
+   has more threads than cores, so ask for one to spare.  Bound workers have
+   their places.  */
+
+static int
+members_to_start (void)
+{
+  return team.size
+         + (team.size == omp_get_num_procs ()
+            && omp_get_proc_bind () == omp_proc_bind_false);
+}
+
 /* The host stands in for the user's thread as member 0, and only sleeps.  */
 
 static void *
@@ -167,12 +180,13 @@ host (void *unused)
 {
   size_t users_stack = exchange_default_stack (stack_size ());
   omp_set_dynamic (false);
-#pragma omp parallel num_threads(team.size)
-  if (omp_get_thread_num () > 0)
+#pragma omp parallel num_threads(members_to_start())
+  if (omp_get_thread_num () > 0 && omp_get_thread_num () < team.size)
     serve (omp_get_thread_num ());
   else
     {
-      exchange_default_stack (users_stack);
+      if (omp_get_thread_num () == 0)
+        exchange_default_stack (users_stack);
       while (!team.dismissed)
         sleep_while (&team.dismissed, 0);
     }
