@@ -27,8 +27,8 @@ ncx_bands_admit (struct ncx_bands_call *call, void **state)
   return call->work >= ncx_settings.min_work && !ncx_map_is_over_budget;
 }
 
-static bool
-allocate (struct ncx_bands_call *call)
+bool
+ncx_bands_allocate (struct ncx_bands_call *call)
 {
   const struct ncx_bands *bands = call->bands;
   for (int k = 0; k < bands->scratch_count; k++)
@@ -52,15 +52,13 @@ allocate (struct ncx_bands_call *call)
 /* An alternative has tests of its own, and speaks for itself.  */
 
 bool
-ncx_bands_begin (struct ncx_bands_call *call)
+ncx_bands_test (struct ncx_bands_call *call)
 {
   struct ncx_verdict verdict
       = ncx_safety_test (call->site, &call->binding, call->work);
-  if (!verdict.fallback)
-    return allocate (call);
-  if (!(call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE))
+  if (verdict.fallback && !(call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE))
     ncx_safety_decline (call->site, call->nest, &verdict);
-  return false;
+  return !verdict.fallback;
 }
 
 bool
@@ -111,7 +109,8 @@ ncx_bands_run_all (struct ncx_bands_call *call)
 bool
 ncx_bands_run_locally (struct ncx_bands_call *call, void **state)
 {
-  bool runs = ncx_bands_admit (call, state) && ncx_bands_begin (call);
+  bool runs = ncx_bands_admit (call, state) && ncx_bands_test (call)
+              && ncx_bands_allocate (call);
   if (runs)
     ncx_bands_run_all (call);
   return ncx_bands_end (call, runs);

@@ -1,10 +1,11 @@
 /* One call of a tiled nest, within this process.  None of it communicates.
 
-       if (ncx_bands_admit (&call, state, work) && ncx_bands_begin (&call))
+       if (ncx_bands_admit (&call, state) && ncx_bands_test (&call)
+           && ncx_bands_allocate (&call))
          for each stage:
            box = ncx_band_box (&call, stage);
            ncx_band_run (&call, stage, &box);   <or parts of it, in order>
-       ncx_bands_end (&call);  */
+       ncx_bands_end (&call, ran);  */
 
 #ifndef NCX_AFFINE_CALL_H
 #define NCX_AFFINE_CALL_H
@@ -42,8 +43,11 @@ ncx_bands_stage (const struct ncx_bands *bands, int number)
    The answer is the same on all ranks.  */
 bool ncx_bands_admit (struct ncx_bands_call *call, void **state);
 
-/* Test that it is safe, and find its memory.  */
-bool ncx_bands_begin (struct ncx_bands_call *call);
+/* Is it safe?  */
+bool ncx_bands_test (struct ncx_bands_call *call);
+
+/* Find its memory.  */
+bool ncx_bands_allocate (struct ncx_bands_call *call);
 
 /* Free it, and count it if it RAN.  Return RAN.  */
 bool ncx_bands_end (struct ncx_bands_call *call, bool ran);

@@ -54,6 +54,12 @@ spread (struct ncx_bands_call *call, const struct ncx_pipeline *pipeline)
 }
 
 static int64_t
+charged_time (const struct ncx_pipeline *pipeline)
+{
+  return pipeline->time + pipeline->time / (LEAST_GAIN - 1);
+}
+
+static int64_t
 field_bytes (const struct ncx_plan *plan)
 {
   int64_t bytes = 0;
@@ -94,30 +100,43 @@ borrows_too_much (const struct ncx_pipeline *pipeline, int64_t fields)
   return false;
 }
 
+/* Would the plain plan, which follows the homes of fields, do better?  */
+
+static bool
+strains_fields (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
+{
+  const struct ncx_plan *plan = &entry->plan;
+  if (!(call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE) || !field_bytes (plan))
+    return false;
+  if (writes_cyclic_field (plan))
+    return true;
+
+  const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
+  return ncx_most (charged_time (pipeline), pipeline->ledger.now.traffic)
+             > pipeline->work
+         || borrows_too_much (pipeline, field_bytes (plan));
+}
+
 static bool
 run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
 {
   const struct ncx_plan *plan
       = ncx_plan_cache_get (entry, &call->binding, ncx_plan_cast);
+  enum ncx_unspread why
+      = plan->unspread == NCX_UNSPREAD_NONE && plan->loose_count > 0
+            ? NCX_UNSPREAD_UNBOUNDED
+            : plan->unspread;
 
   ncx_window_shut_all ();
-  if (plan->unspread != NCX_UNSPREAD_NONE)
-    return repeat (call, plan->unspread);
-  if (plan->loose_count > 0)
-    return repeat (call, NCX_UNSPREAD_UNBOUNDED);
-
-  bool has_choice = call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE
-                    && field_bytes (plan) > 0;
-  if (has_choice && writes_cyclic_field (plan))
+  if ((why == NCX_UNSPREAD_NONE && strains_fields (call, entry))
+      || !ncx_collective_all (ncx_bands_allocate (call)))
     return false;
+  if (why != NCX_UNSPREAD_NONE)
+    return repeat (call, why);
 
   const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
-  int64_t time = pipeline->time + pipeline->time / (LEAST_GAIN - 1);
-  if (has_choice
-      && (ncx_most (time, pipeline->ledger.now.traffic) > pipeline->work
-          || borrows_too_much (pipeline, field_bytes (plan))))
-    return false;
-  if (time > pipeline->work + ncx_ledger_gather_time (&pipeline->ledger))
+  if (charged_time (pipeline)
+      > pipeline->work + ncx_ledger_gather_time (&pipeline->ledger))
     return repeat (call, NCX_UNSPREAD_ORDERED);
   spread (call, pipeline);
   return true;
@@ -134,9 +153,12 @@ run_in_step (struct ncx_bands_call *call)
                   ncx_nest_file (nest), nest->line);
   ncx_share_unpin ();
   ncx_share_age ();
-  return ncx_collective_all (ncx_bands_begin (call))
-         && run_planned (call, ncx_plan_cache_find (call->site, &call->binding,
-                                                    call->work));
+
+  struct ncx_cached_plan *entry
+      = ncx_plan_cache_find (call->site, &call->binding, call->work);
+  bool is_safe = ncx_bands_test (call);
+  return (entry->doubtful ? ncx_collective_all (is_safe) : is_safe)
+         && run_planned (call, entry);
 }
 
 bool
