@@ -63,7 +63,8 @@ ncx_address_origins (struct ncx_value *address,
   return origins;
 }
 
-/* The objects whose addresses get into memory, a call or an integer.  */
+/* The objects whose addresses get into memory, a call or an integer.  The
+   model does not read a `return', but that leads to no region.  */
 
 static void
 find_escapes (struct ncx_guesses *guesses)
@@ -71,7 +72,8 @@ find_escapes (struct ncx_guesses *guesses)
   NCX_FOR_EACH (block, guesses->function->blocks)
     NCX_FOR_EACH (op, block->ops)
       {
-        guesses->has_unread_statement |= op->code == NCX_OP_UNSUPPORTED;
+        guesses->has_unread_statement
+            |= op->code == NCX_OP_UNSUPPORTED && block->successors.count;
         NCX_FOR_EACH (operand, op->operands)
           if (operand->type.kind == NCX_TYPE_POINTER
               && !ncx_op_derives_pointer (op, operand_index)

@@ -82,6 +82,9 @@ ncx_fork_conclude (struct ncx_fork *fork, struct ncx_line *line)
         fork->counts[i][1] -= fork->counts[i][1] / HISTORY;
         fork->counts[i][fork->truths >> i & 1]++;
       }
+  /* Whether a thread had got to an unwanted job is a matter of timing.  */
+  for (int i = 0; i < fork->job_count; i++)
+    fork->stopped += fork->jobs[i].state == READY;
   ncx_profile_count (line, NCX_COUNT_STOPPED, fork->stopped);
   if (fork->overflowed)
     ncx_profile_fallback (line, NCX_FALLBACK_MEMORY, (int[]){ 0, 0 });

@@ -158,10 +158,10 @@ void
 l2b3_poison (void)
 {
 #pragma ncx speculate
-  for (at = 0;; at++) /* { dg-note {loop is \(L2,B3\)} } */
+  for (at = 0;; at++)
     {
       total = total * 31 + work (&jobs[at], (u64)at);
-      if (at == n)
+      if (at == n) /* { dg-note {loop is \(L2,B3\)} } */
         break;
       if (at % 1000 == 998)
         jobs[at + 1] = (struct job){ &good, 3, 2 };

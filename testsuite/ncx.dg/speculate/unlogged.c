@@ -103,9 +103,9 @@ lasting (void)
 {
   u64 cells[WIDE] = { 0 };
 #pragma ncx speculate
-  for (int i = 0; i < N; i++) /* { dg-note "is carried" } */
+  for (int i = 0; i < N; i++)
     for (int k = i % 7 == 0; k < WIDE; k++) /* { dg-note "if 'cells' is scratch" } */
-      cells[k] = cells[k ? k - 1 : WIDE - 1] * 3 + i;
+      cells[k] = cells[k ? k - 1 : WIDE - 1] * 3 + i; /* { dg-note "is carried" } */
   show (cells, WIDE);
 }
 
