@@ -78,6 +78,19 @@ size_of (const cgraph_node *node)
   return size;
 }
 
+/* At -O0, GCC's inliner leaves the callee's type on the name of an unused
+   parameter of variably modified type, which its own checks then reject.  */
+
+static void
+retype_names ()
+{
+  unsigned i;
+  tree name;
+  FOR_EACH_SSA_NAME (i, name, cfun)
+    if (SSA_NAME_VAR (name))
+      TREE_TYPE (name) = TREE_TYPE (SSA_NAME_VAR (name));
+}
+
 /* Inline one level of calls, and say whether there were any.  */
 
 static bool
@@ -117,6 +130,7 @@ inline_once (int &budget, ncx_step_finder &steps)
   node->remove_all_references ();
   free_dominance_info (CDI_DOMINATORS);
   optimize_inline_calls (current_function_decl);
+  retype_names ();
   cleanup_tree_cfg (TODO_update_ssa);
   return true;
 }
