@@ -140,6 +140,13 @@ def parse_options() -> argparse.Namespace:
         metavar="PERCENT",
         help="fail if fewer programs run in parallel",
     )
+    add(
+        "--reach",
+        action="append",
+        default=[],
+        choices=COUNTERS,
+        help="fail if no program's profile has this counter",
+    )
     options = parser.parse_args()
     if options.batch < 1 or options.programs < 1 or options.seed < 0:
         parser.error("--batch and --programs start from 1, and --seed from 0")
@@ -176,6 +183,7 @@ def main() -> int:
         f"{agreed.total()} of {len(seeds)} programs agree; {parallel.total()} ran in parallel"
     )
     is_lazy = 100 * parallel.total() < options.least_parallel * len(seeds)
+    is_lazy |= not all(reached[key] for key in options.reach)
     return int(agreed.total() < len(seeds) or is_lazy)
 
 

@@ -93,8 +93,8 @@ def attempt(cases: list[Case], setting: Setting, folder: Path) -> Outcome:
     compiler = [os.environ.get("NCXCC", "ncxcc"), *FLAGS, *setting.flags]
     result = execute([*compiler, "case.c", "-o", "ncx", "-lm"], folder, setting)
     if result.returncode:
-        lines = re.findall(r"^case\.c:(\d+)\d{3}:", result.stderr, re.MULTILINE)
-        named = [cases[k - 1] for k in sorted(set(map(int, lines)))]
+        seeds = re.findall(r"In function \W\w+_(\d+)", result.stderr)
+        named = [case for case in cases if str(case.seed) in seeds]
         return Outcome(complaint("the compiler", result), named or cases)
 
     outcome = Outcome()
