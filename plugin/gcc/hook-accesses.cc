@@ -23,7 +23,7 @@ is_own_temporary (tree decl)
    taken if the variable is public.  */
 
 bool
-ncx_hook_may_be_spread (tree base)
+ncx_hook_is_shared (tree base)
 {
   if (TREE_CODE (base) == MEM_REF || TREE_CODE (base) == TARGET_MEM_REF)
     return ADDR_SPACE_GENERIC_P (TYPE_ADDR_SPACE (TREE_TYPE (base)));
@@ -33,10 +33,18 @@ ncx_hook_may_be_spread (tree base)
   if ((is_global_var (base) && TREE_READONLY (base)) || is_own_temporary (base)
       || ncx_is_runtime_decl (base))
     return false;
-  /* A nest of one trip is never spread, but it may wait.  */
-  bool may_be_target = AGGREGATE_TYPE_P (TREE_TYPE (base))
-                       || ncx_options.target != NCX_TARGET_MPI;
-  return TREE_ADDRESSABLE (base) || (may_be_target && may_be_aliased (base));
+  return TREE_ADDRESSABLE (base) || may_be_aliased (base);
+}
+
+/* A nest of one trip is never spread, but it may wait.  */
+
+bool
+ncx_hook_may_be_spread (tree base)
+{
+  return ncx_hook_is_shared (base)
+         && (ncx_options.target != NCX_TARGET_MPI || !DECL_P (base)
+             || TREE_ADDRESSABLE (base)
+             || AGGREGATE_TYPE_P (TREE_TYPE (base)));
 }
 
 void
@@ -48,7 +56,13 @@ ncx_hook_bytes (ncx_hooks &hooks, gimple *statement, tree address, tree size,
 
   address = ncx_hook_value (statement, fold_convert (ptr_type_node, address));
   size = ncx_hook_value (statement, fold_convert (size_type_node, size));
-  if (TREE_CODE (size) == INTEGER_CST)
+  if (hooks.are_for_layout)
+    hooks.calls.push_back (
+        { statement, ncx_hook_value (statement, ncx_hook_is_waiting ()),
+          gimple_build_call (
+              ncx_runtime_decl (NCX_RT_MEMBER_TOUCH), 3, address, size,
+              constant_boolean_node (write, boolean_type_node)) });
+  else if (TREE_CODE (size) == INTEGER_CST)
     {
       tree window = ncx_options.target != NCX_TARGET_MPI
                         ? NULL_TREE
@@ -82,13 +96,15 @@ without_size (tree operand)
 }
 
 static bool
-operand_may_be_spread (tree operand)
+needs_hook (const ncx_hooks &hooks, tree operand)
 {
   if (!operand)
     return false;
 
   tree base = get_base_address (without_size (operand));
-  return base && ncx_hook_may_be_spread (base);
+  return base
+         && (hooks.are_for_layout ? ncx_hook_is_shared (base)
+                                  : ncx_hook_may_be_spread (base));
 }
 
 /* Of a bit-field, only the bytes that hold its bits matter: the store puts
@@ -98,7 +114,7 @@ void
 ncx_hook_operand (ncx_hooks &hooks, gimple *statement, tree operand,
                   bool write)
 {
-  if (!operand_may_be_spread (operand))
+  if (!needs_hook (hooks, operand))
     return;
 
   poly_int64 bits, position;
@@ -146,7 +162,7 @@ static void
 hook_result (ncx_hooks &hooks, gcall *call)
 {
   tree place = gimple_call_lhs (call);
-  if (!operand_may_be_spread (place))
+  if (!needs_hook (hooks, place))
     return;
 
   gimple *after = NULL;

@@ -5,11 +5,11 @@
          {                               {
            <sweep>;                        ncx_member_run (...);
            x = v[k];          =>           if (ncx_queues_in_use)
-         }                                   ncx_touch (NULL, &v[k], 8, false);
-                                           x = v[k];
+         }                                   ncx_member_touch (&v[k], 8,
+   false); x = v[k];
                                          }
                                        if (ncx_queues_in_use)
-                                         ncx_touch_all (NULL, 0);
+                                         ncx_member_touch (NULL, -1, true);
 
    Values are in their places outside the time loop, in calls that could tell,
    and in the trips of launched loops, which therefore run as written.
@@ -72,6 +72,8 @@ const blind_function blind_functions[] = { { "printf", STANDARD_OUTPUT },
                                            { "putc", 1 },
                                            { "fwrite", 3 },
                                            { "fflush", 0 },
+                                           { "__printf_chk", STANDARD_OUTPUT },
+                                           { "__fprintf_chk", 0 },
                                            { "rand", NO_STREAM },
                                            { "random", NO_STREAM },
                                            { "drand48", NO_STREAM },
@@ -102,11 +104,15 @@ blind_callee (gimple *statement)
 {
   gcall *call = dyn_cast<gcall *> (statement);
   tree callee = call ? gimple_call_fndecl (call) : NULL_TREE;
-  if (!callee || !DECL_EXTERNAL (callee) || !DECL_IN_SYSTEM_HEADER (callee)
+  if (!callee || !DECL_EXTERNAL (callee)
+      || !(DECL_IN_SYSTEM_HEADER (callee) || fndecl_built_in_p (callee))
       || stmt_ends_bb_p (call))
     return nullptr;
+  const char *name = IDENTIFIER_POINTER (DECL_NAME (callee));
+  if (startswith (name, "__builtin_"))
+    name += strlen ("__builtin_");
   for (const blind_function &known : blind_functions)
-    if (id_equal (DECL_NAME (callee), known.name)
+    if (!strcmp (name, known.name)
         && known.stream < static_cast<int> (gimple_call_num_args (call))
         && !passes_pointer (call, known.stream))
       return &known;
@@ -131,7 +137,7 @@ only_reads (class loop *loop)
     for (gimple *statement : statements_of (block))
       if (ncx_hook_need (statement) > NCX_NEED_OPERANDS
           || (gimple_store_p (statement)
-              && ncx_hook_may_be_spread (
+              && ncx_hook_is_shared (
                   get_base_address (gimple_get_lhs (statement)))))
         return false;
   return true;
@@ -190,9 +196,10 @@ ncx_time_loops::find_obstacle (class loop *time_loop) const
 
 ncx_time_loops::ncx_time_loops (const ncx_decisions &decisions)
 {
-  if (ncx_options.target != NCX_TARGET_OPENMP || cfun->calls_setjmp
+  if (ncx_options.target == NCX_TARGET_SERIAL || cfun->calls_setjmp
       || cfun->has_nonlocal_label)
     return;
+  m_hooks.are_for_layout = true;
   ncx_members members = ncx_members_find (&decisions);
   if (!members.all.count)
     return;
@@ -254,13 +261,19 @@ ncx_time_loops::outside (const ncx_launch_list &launches)
 }
 
 void
-ncx_time_loops::read_all_before (gimple *statement)
+ncx_time_loops::touch_all_before (gimple *statement, bool write)
 {
-  ncx_hook_call_if_waiting (
-      m_hooks, statement,
-      gimple_build_call (ncx_runtime_decl (NCX_RT_TOUCH), 4, null_pointer_node,
-                         null_pointer_node, TYPE_MAX_VALUE (size_type_node),
-                         boolean_false_node));
+  ncx_hook_bytes (m_hooks, statement, null_pointer_node,
+                  TYPE_MAX_VALUE (size_type_node), write);
+}
+
+void
+ncx_time_loops::hook_block_move (gcall *call)
+{
+  tree size = gimple_call_arg (call, 2);
+  if (!gimple_call_builtin_p (call, BUILT_IN_MEMSET))
+    ncx_hook_bytes (m_hooks, call, gimple_call_arg (call, 1), size, false);
+  ncx_hook_bytes (m_hooks, call, gimple_call_arg (call, 0), size, true);
 }
 
 void
@@ -270,9 +283,7 @@ ncx_time_loops::hook (gimple *statement)
   if (launch != m_calls.end () && launch->second == MEMBER)
     return;
   if (launch != m_calls.end ())
-    return launch->second == READER
-               ? read_all_before (statement)
-               : ncx_hook_meet (m_hooks, statement, NCX_NEED_EMPTY);
+    return touch_all_before (statement, launch->second == WRITER);
 
   const blind_function *callee = blind_callee (statement);
   if (callee && callee->stream != NO_STREAM)
@@ -282,7 +293,13 @@ ncx_time_loops::hook (gimple *statement)
                            callee->stream == STANDARD_OUTPUT
                                ? null_pointer_node
                                : gimple_call_arg (statement, callee->stream)));
-  ncx_hook_meet (m_hooks, statement, need_of (statement));
+  ncx_need need = need_of (statement);
+  if (need == NCX_NEED_EMPTY)
+    return touch_all_before (statement, true);
+  if (need == NCX_NEED_BLOCK)
+    hook_block_move (as_a<gcall *> (statement));
+  ncx_hook_meet (m_hooks, statement,
+                 need == NCX_NEED_BLOCK ? NCX_NEED_OPERANDS : need);
 }
 
 /* Have the ways out of TIME_LOOP, and into its launched loops, hooked like

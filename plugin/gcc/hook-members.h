@@ -31,7 +31,8 @@ private:
   class loop *launched_around (basic_block block) const;
   const char *find_obstacle (class loop *time_loop) const;
   void find_roles (const ncx_decisions &decisions, const ncx_members &members);
-  void read_all_before (gimple *statement);
+  void touch_all_before (gimple *statement, bool write);
+  void hook_block_move (gcall *call);
   void hook (gimple *statement);
   void add_points (class loop *time_loop);
 

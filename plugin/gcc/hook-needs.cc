@@ -10,7 +10,7 @@ bool
 is_shared (tree operand)
 {
   tree base = operand ? get_base_address (operand) : NULL_TREE;
-  return base && ncx_hook_may_be_spread (base);
+  return base && ncx_hook_is_shared (base);
 }
 
 ncx_need

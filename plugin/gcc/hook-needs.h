@@ -1,4 +1,4 @@
-/* What in-order code on threads must announce, while nests wait or a graph's
+/* What in-order code must announce, while nests wait or a graph's
    values are away from their places.  */
 
 #ifndef NCX_GCC_HOOK_NEEDS_H

@@ -29,6 +29,7 @@ struct ncx_hooks
 {
   std::vector<ncx_hooked_access> accesses;
   std::vector<ncx_guarded_call> calls;
+  bool are_for_layout = false; /* Rather than for ranks or waiting nests.  */
 };
 
 /* hook-emit.cc.  */
@@ -55,7 +56,9 @@ void ncx_hooks_emit (ncx_hooks &hooks);
 
 /* hook-accesses.cc.  */
 
-/* Might the object BASE, a declaration, constant or MEM_REF, be spread?  */
+/* Might a kernel reach the object BASE, a declaration, constant or MEM_REF?
+   And might it be spread?  */
+bool ncx_hook_is_shared (tree base);
 bool ncx_hook_may_be_spread (tree base);
 void ncx_hook_bytes (ncx_hooks &hooks, gimple *statement, tree address,
                      tree size, bool write);

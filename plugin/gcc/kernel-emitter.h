@@ -26,6 +26,12 @@ protected:
   void add_box_test (const ncx_block *header);
   void add_ending (const ncx_block *block);
   virtual void add_block (const ncx_block *block);
+  /* Is this inner loop written as a loop?  */
+  virtual bool
+  stays_whole (const ncx_loop *) const
+  {
+    return true;
+  }
 
   const ncx_plan *m_plan;
   std::vector<box_loop> m_box;

@@ -275,7 +275,8 @@ ncx_kernel_emitter::add_ending (const ncx_block *block)
     return go (block, successor (block, true));
 
   tree test = condition (branch);
-  if (block == loop->header && !box_of (loop) && is_one_basic_block (block))
+  if (block == loop->header && !box_of (loop) && is_one_basic_block (block)
+      && stays_whole (loop))
     test = loop_test (loop, test);
   add_branch (branch, test);
 }

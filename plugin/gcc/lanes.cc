@@ -103,6 +103,7 @@ private:
   void prefetch (int part, int parts);
   void add_strip ();
   void add_block (const ncx_block *block) override;
+  bool stays_whole (const ncx_loop *loop) const override;
 
   const ncx_stages *m_stages;
   const ncx_stage *m_stage = nullptr; /* That is being written.  */
@@ -434,6 +435,12 @@ lane_emitter::add_block (const ncx_block *block)
   add_box_test (block);
   add_strip ();
   m_out.jump (label (block));
+}
+
+bool
+lane_emitter::stays_whole (const ncx_loop *loop) const
+{
+  return !m_stage || m_stage->stretches.at[0]->block != loop->header;
 }
 
 } // namespace

@@ -230,14 +230,11 @@ launcher::call_runtime (const ncx_sweep_plan *sweep)
   tree description
       = description_variable (sweep->description, sweep->description_size);
   tree slots = pass (arguments);
-  bool is_spread = ncx_options.target == NCX_TARGET_MPI;
   return compute (build_call_expr (
-      ncx_runtime_decl (is_spread ? NCX_RT_SWEEP_SPREAD : NCX_RT_SWEEP_RUN),
-      6 + is_spread, ncx_take_address (state_variable ()),
-      ncx_take_address (description), ncx_take_address (inspector),
-      ncx_take_address (executor), ncx_take_address (slots),
-      value (m_plan->body->root->trips->count),
-      build_int_cst (integer_type_node, sweep->spread_flags)));
+      ncx_runtime_decl (NCX_RT_SWEEP_RUN), 6,
+      ncx_take_address (state_variable ()), ncx_take_address (description),
+      ncx_take_address (inspector), ncx_take_address (executor),
+      ncx_take_address (slots), value (m_plan->body->root->trips->count)));
 }
 
 tree

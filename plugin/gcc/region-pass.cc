@@ -23,7 +23,6 @@
 #include "speculation.h"
 #include "tile-kernels.h"
 #include "time-steps.h"
-#include "transform/spread.h"
 #include "unordered.h"
 #include "vector-math.h"
 
@@ -103,8 +102,6 @@ decide ()
   free_dominance_info (CDI_DOMINATORS);
   ncx_decisions decisions = ncx_function_decide (
       reader.function, nest_flags (), ncx_vector_size ());
-  if (ncx_options.target == NCX_TARGET_MPI)
-    ncx_decisions_spread (reader.function, &decisions);
   ncx_speculation_run (reader, decisions);
   return decisions;
 }
@@ -123,8 +120,6 @@ compile_regions ()
   NCX_FOR_EACH (decision, decisions.all)
     {
       tree done = time_loops.launch (decision);
-      if (decision->follower)
-        done = ncx_launch_insert_sweep (decision->follower, done);
       if (decision->tiling)
         done = ncx_launch_insert_tiling (decision->tiling, done);
       if (decision->description)

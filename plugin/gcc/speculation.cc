@@ -322,7 +322,7 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
     *set = static_cast<bool *> (ncx_arena_allocate (m_blocks.size ()));
   NCX_FOR_EACH (decision, m_decisions.all)
     guesses->heads_nest[decision->loop->header->order]
-        = decision->description || decision->sweep || decision->follower
+        = decision->description || decision->sweep
           || (decision->tiling
               && (guesses->is_distributed
                   || ncx_tiling_is_parallel (decision->tiling)));

@@ -165,13 +165,18 @@ uses_of (const struct ncx_member_plan *member,
   return uses;
 }
 
-static bool
-needs_trips (const struct ncx_sweep_plan *sweep)
+static int
+find_flags (const struct ncx_sweep_plan *sweep)
 {
+  int flags = sweep->executor->given.count ? NCX_MEMBER_NEEDS_TRIPS : 0;
   NCX_FOR_EACH_OP (op, sweep->plan->body)
-    if (op->sets_errno)
-      return true;
-  return sweep->executor->given.count > 0;
+    {
+      if (op->sets_errno)
+        flags |= NCX_MEMBER_NEEDS_TRIPS | NCX_MEMBER_SETS_ERRNO;
+      if (ncx_op_exposes_address (sweep->plan->body, op))
+        flags |= NCX_MEMBER_ADDRESSES;
+    }
+  return flags;
 }
 
 /* False if the loop stores to its own wiring.  */
@@ -214,7 +219,7 @@ describe (struct ncx_member_plan *member)
   out->region_line = member->time_loop->place.line;
   out->cost = ncx_sweep_trip_cost (body);
   out->operand_count = member->operands.count;
-  out->needs_trips = needs_trips (member->sweep);
+  out->flags = find_flags (member->sweep);
   out->formula_count = member->formulas.count;
   NCX_FOR_EACH (formula, member->formulas)
     out->codes[formula_index] = formula->code;

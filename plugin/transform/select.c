@@ -74,7 +74,7 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
                      "its sum is ordered by the loop around it", NULL, NULL,
                      NULL);
   if (wants_sweep (decision))
-    decision->sweep = ncx_sweep_plan_make (walk->function, loop, true);
+    decision->sweep = ncx_sweep_plan_make (walk->function, loop);
   if (!decision->sweep && !decision->plan->refusal.reason)
     decision->description = ncx_plan_describe (decision->plan);
   if (loop->children.count && !walk->tiled && !decision->sweep)

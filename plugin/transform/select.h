@@ -20,7 +20,6 @@ struct ncx_decision
   struct ncx_sweep_plan *sweep;        /* Or else, if it runs in phases.  */
   struct ncx_tiling *tiling;           /* Offered before them, or NULL.  */
   const char *untiled;                 /* Why not, if it was tried.  */
-  struct ncx_sweep_plan *follower;     /* On ranks, offered first of all.  */
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */

@@ -261,14 +261,13 @@ ncx_sweep_plan_begin (const struct ncx_function *function,
 
 struct ncx_sweep_plan *
 ncx_sweep_plan_make (const struct ncx_function *function,
-                     struct ncx_loop *loop, bool needs_wiring)
+                     struct ncx_loop *loop)
 {
   struct ncx_sweep_plan *sweep = ncx_sweep_plan_begin (function, loop);
   if (!sweep)
     return NULL;
   make_slices (sweep);
-  sweep->has_wiring = has_wiring (sweep);
-  if (needs_wiring && !sweep->has_wiring)
+  if (!has_wiring (sweep))
     return NULL;
   find_scatters (sweep);
   describe (sweep);

@@ -31,15 +31,13 @@ struct ncx_sweep_plan
   NCX_VECTOR (struct ncx_scatter *) scatters;  /* All of one type.  */
   struct ncx_sweep *description;
   size_t description_size;
-  bool has_wiring;
-  int spread_flags; /* On ranks: a set of enum ncx_spread_flag.  */
 };
 
 /* NULL unless LOOP is counted, carries nothing but its counters, and has an
    indirect subscript.  */
 struct ncx_sweep_plan *
 ncx_sweep_plan_make (const struct ncx_function *function,
-                     struct ncx_loop *loop, bool needs_wiring);
+                     struct ncx_loop *loop);
 
 /* The steps of that which members take too.  */
 

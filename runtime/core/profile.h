@@ -45,7 +45,7 @@ enum ncx_counter
   NCX_COUNT_UNSPREAD_THREADS,
   NCX_COUNT_UNSPREAD_ORDERED,
   NCX_COUNT_UNSPREAD_UNPARTITIONED,
-  NCX_COUNT_CUT, /* Trips of a sweep that touch several ranks' data.  */
+  NCX_COUNT_CUT, /* Values that one run of a divided graph's loop sends.  */
   NCX_COUNTERS
 };
 

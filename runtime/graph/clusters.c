@@ -12,31 +12,27 @@ enum
   HUB_LINKS = 2048
 };
 
-struct link
-{
-  uint32_t ends[2];
-};
-
 struct clustering
 {
   struct ncx_graph *graph;
   bool wants_links, sums_only;
   uint8_t *sizes; /* By cluster: the trips that brought cells.  */
-  struct link *links;
-  size_t link_count, link_room;
+  size_t link_room;
 };
 
 static void
 add_link (struct clustering *in, uint32_t from, uint32_t to)
 {
+  struct ncx_graph *graph = in->graph;
   if (!in->wants_links)
     return;
-  if (in->link_count == in->link_room)
+  if (graph->link_count == in->link_room)
     {
-      NCX_RESERVE (in->graph->shop, in->links, in->link_count + 1);
-      in->link_room = 2 * (in->link_count + 1);
+      NCX_RESERVE (graph->shop, graph->links, graph->link_count + 1);
+      in->link_room = 2 * (graph->link_count + 1);
     }
-  in->links[in->link_count++] = (struct link){ { from, to } };
+  graph->links[graph->link_count++]
+      = (struct ncx_cluster_link){ { from, to } };
 }
 
 /* The cells of a sum are enough to place it.  */
@@ -100,27 +96,22 @@ add_call (struct clustering *in, struct ncx_member_call *call)
     }
 }
 
-/* The neighbours of cluster C are from STARTS[C] up to STARTS[C + 1].  */
-struct adjacency
+struct ncx_adjacency
+ncx_links_sort (struct ncx_workshop *shop,
+                const struct ncx_cluster_link *links, size_t link_count,
+                uint32_t vertex_count)
 {
-  uint32_t *starts, *neighbours;
-};
-
-static struct adjacency
-sort_links (const struct clustering *in)
-{
-  struct ncx_workshop *shop = in->graph->shop;
-  struct adjacency all;
-  const uint32_t *ends = (const uint32_t *)in->links;
-  size_t count = 2 * in->link_count;
+  struct ncx_adjacency all;
+  const uint32_t *ends = (const uint32_t *)links;
+  size_t count = 2 * link_count;
   if (count > UINT32_MAX)
     ncx_workshop_fail (shop, NCX_FALLBACK_MEMORY, 0, 0);
-  NCX_TAKE (shop, all.starts, in->graph->cluster_count + (size_t)2);
+  NCX_TAKE (shop, all.starts, vertex_count + (size_t)1);
   NCX_TAKE (shop, all.neighbours, count);
   for (size_t i = 0; i < count; i++)
     all.starts[ends[i]]++;
-  for (uint32_t cluster = 0; cluster <= in->graph->cluster_count; cluster++)
-    all.starts[cluster + 1] += all.starts[cluster];
+  for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
+    all.starts[vertex + 1] += all.starts[vertex];
   for (size_t i = 0; i < count; i++)
     {
       __builtin_prefetch (&all.neighbours[all.starts[ends[i + 16]]]);
@@ -132,7 +123,7 @@ sort_links (const struct clustering *in)
 /* By cluster, when the search reaches it.  */
 
 static uint32_t *
-search (const struct ncx_graph *graph, struct adjacency all)
+search (const struct ncx_graph *graph, struct ncx_adjacency all)
 {
   uint32_t *ranks, *queue, reached = 0, root = 0;
   NCX_TAKE (graph->shop, ranks, graph->cluster_count + (size_t)1);
@@ -168,14 +159,19 @@ renumber (uint32_t *clusters, size_t count, const uint32_t *ranks)
 }
 
 static void
-line_up (const struct clustering *in)
+line_up (struct ncx_graph *graph, bool keeps_links)
 {
-  struct ncx_graph *graph = in->graph;
-  struct adjacency all = sort_links (in);
-  ncx_workshop_give (graph->shop, in->links);
+  struct ncx_adjacency all = ncx_links_sort (
+      graph->shop, graph->links, graph->link_count, graph->cluster_count + 1);
+  if (!keeps_links)
+    {
+      ncx_workshop_give (graph->shop, graph->links);
+      graph->links = NULL;
+    }
   uint32_t *ranks = search (graph, all);
   ncx_workshop_give (graph->shop, all.starts);
   ncx_workshop_give (graph->shop, all.neighbours);
+  renumber ((uint32_t *)graph->links, 2 * graph->link_count, ranks);
   renumber (graph->positions, graph->cell_count, ranks);
   for (int i = 0; i < graph->call_count; i++)
     renumber (graph->calls[i].positions, graph->calls[i].count, ranks);
@@ -185,7 +181,8 @@ line_up (const struct clustering *in)
 /* Sums come last, since they link cells rather than own them.  */
 
 void
-ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours)
+ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
+                         bool keeps_links)
 {
   struct clustering in = { .graph = graph, .wants_links = by_neighbours };
   size_t trips = 0;
@@ -199,5 +196,5 @@ ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours)
         add_call (&in, &graph->calls[i]);
   ncx_workshop_give (graph->shop, in.sizes);
   if (by_neighbours)
-    line_up (&in);
+    line_up (graph, keeps_links);
 }

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#include "graph/plan.h"
+#include "graph/target.h"
+#include "speculate/target.h"
 #include "threads/pool.h"
 
 enum
@@ -27,17 +28,6 @@ struct transfer
   int first_sheet;
 };
 
-static inline void
-copy_cell (void *to, const void *from, int scale)
-{
-  if (scale == 3)
-    memcpy (to, from, 8);
-  else if (scale == 2)
-    memcpy (to, from, 4);
-  else
-    memcpy (to, from, 1U << scale);
-}
-
 static void
 transfer_sheet (void *data, int64_t index)
 {
@@ -56,11 +46,11 @@ transfer_sheet (void *data, int64_t index)
       if (!slots[k])
         continue;
       if (!job->goes_home)
-        copy_cell (away, home, scale);
+        ncx_cell_copy (away, home, scale);
       else if (job->only
                    ? ncx_bits_have (job->only[scale], slots[k])
                    : ncx_bits_have (plan->graph.written, sheet->first + k))
-        copy_cell (home, away, scale);
+        ncx_cell_copy (home, away, scale);
     }
 }
 
@@ -69,6 +59,10 @@ transfer (struct transfer job)
 {
   if (job.bytes.low >= job.bytes.high)
     return;
+  if (job.goes_home)
+    ncx_memory_note_write (job.bytes);
+  if (job.goes_home && job.plan->graph.border)
+    return ncx_graph_plan_gather (job.plan, job.bytes);
   int end
       = ncx_graph_find_sheets (&job.plan->graph, job.bytes, &job.first_sheet);
   if (job.bytes.high - job.bytes.low > SMALL_READ)
@@ -137,12 +131,13 @@ mark_stored (const struct ncx_graph_plan *plan,
 }
 
 /* The memory of a call that has not run since the area came in may have been
-   freed, so only what the others stored goes back.  */
+   freed, so only what the others stored goes back.  A divided graph's area is
+   freed as a whole.  */
 
 static void
 send_area_home (struct ncx_graph_plan *plan, int area)
 {
-  bool is_partial = has_idle_writer (plan, area);
+  bool is_partial = !plan->graph.border && has_idle_writer (plan, area);
   for (int scale = 0; is_partial && scale < NCX_SCALES; scale++)
     memset (plan->stored[scale], 0, plan->slot_counts[scale] / 8 + 1);
   for (int i = 0; is_partial && i < plan->graph.call_count; i++)
@@ -152,17 +147,12 @@ send_area_home (struct ncx_graph_plan *plan, int area)
   plan->custodies[area].is_home = true;
 }
 
-/* Remove the patches within AREA; if TAKEN, into the store.  False if one has
-   changed the wiring.  */
+/* Remove the patches within AREA; if TAKEN, into the store.  */
 
-static bool
+static void
 clear_patches (struct ncx_graph_plan *plan, int area, bool taken)
 {
   struct ncx_extent extent = plan->graph.areas[area].extent;
-  for (int i = 0; taken && i < plan->patch_count; i++)
-    if (ncx_extent_overlaps (plan->patches[i], extent)
-        && !ncx_graph_holds (&plan->graph, plan->patches[i]))
-      return false;
   int kept = 0;
   for (int i = 0; i < plan->patch_count; i++)
     if (!ncx_extent_overlaps (plan->patches[i], extent))
@@ -170,7 +160,6 @@ clear_patches (struct ncx_graph_plan *plan, int area, bool taken)
     else if (taken)
       transfer ((struct transfer){ .plan = plan, .bytes = plan->patches[i] });
   plan->patch_count = kept;
-  return true;
 }
 
 static void
@@ -246,7 +235,53 @@ ncx_graph_plan_touch (struct ncx_graph_plan *plan, struct ncx_extent bytes,
     touch_area (plan, area, bytes, write);
 }
 
+/* The order of areas by address is not the same on all ranks.  */
+
+void
+ncx_graph_plan_touch_all (struct ncx_graph_plan *plan, bool write)
+{
+  for (const struct ncx_member_call *call = plan->graph.calls;
+       call != plan->graph.calls + plan->graph.call_count; call++)
+    for (int i = 0; i < call->member->operand_count; i++)
+      if (call->spans[i].area != NCX_NONE)
+        touch_area (plan, call->spans[i].area,
+                    (struct ncx_extent){ 0, UINTPTR_MAX }, write);
+}
+
 static bool
+area_holds (const struct ncx_graph_plan *plan, int area)
+{
+  struct ncx_extent extent = plan->graph.areas[area].extent;
+  if (!plan->custodies[area].is_in)
+    return ncx_graph_holds (&plan->graph, extent);
+  for (int i = 0; i < plan->patch_count; i++)
+    if (ncx_extent_overlaps (plan->patches[i], extent)
+        && !ncx_graph_holds (&plan->graph, plan->patches[i]))
+      return false;
+  return true;
+}
+
+static bool
+is_first_in_area (const struct ncx_member_call *call, int operand)
+{
+  for (int i = operand; i-- > 0;)
+    if (call->spans[i].area == call->spans[operand].area)
+      return false;
+  return call->spans[operand].area != NCX_NONE;
+}
+
+bool
+ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
+                      const struct ncx_routine *routine)
+{
+  const struct ncx_member_call *call = routine->call;
+  for (int i = 0; i < call->member->operand_count; i++)
+    if (is_first_in_area (call, i) && !area_holds (plan, call->spans[i].area))
+      return false;
+  return true;
+}
+
+static void
 take_area_in (struct ncx_graph_plan *plan, int area)
 {
   struct ncx_custody *custody = &plan->custodies[area];
@@ -254,12 +289,10 @@ take_area_in (struct ncx_graph_plan *plan, int area)
   custody->looks = 0;
   if (custody->is_in)
     return clear_patches (plan, area, true);
-  if (!ncx_graph_holds (&plan->graph, extent))
-    return false;
   if (plan->graph.areas[area].is_written)
     transfer ((struct transfer){ .plan = plan, .bytes = extent });
   custody->version++;
-  return custody->is_in = true;
+  custody->is_in = true;
 }
 
 struct refill
@@ -293,14 +326,14 @@ refill_block (void *data, int64_t number)
         continue;
       if (is_stale (job->plan, job->routine, part->operand))
         for (uint32_t i = 0; i < block->count; i++)
-          copy_cell ((char *)column + (i << part->scale),
-                     (const void *)ncx_cell_address (graph, cells[i]),
-                     part->scale);
+          ncx_cell_copy ((char *)column + (i << part->scale),
+                         (const void *)ncx_cell_address (graph, cells[i]),
+                         part->scale);
       column += ((block->count << part->scale) + 7) / 8;
     }
 }
 
-bool
+void
 ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
                         struct ncx_routine *routine)
 {
@@ -309,8 +342,8 @@ ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
   for (int i = 0; i < call->member->operand_count; i++)
     {
       int area = call->spans[i].area;
-      if (area != NCX_NONE && !take_area_in (plan, area))
-        return false;
+      if (area != NCX_NONE)
+        take_area_in (plan, area);
       needs_refill |= is_stale (plan, routine, i);
     }
   if (needs_refill)
@@ -324,5 +357,4 @@ ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
       routine->versions[i] = plan->custodies[area].version;
       plan->custodies[area].is_home &= !writes_in (call, i, area);
     }
-  return true;
 }

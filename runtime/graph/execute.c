@@ -106,18 +106,6 @@ add_terms (const struct ncx_gather *gather, bool are_real)
                   (void *)gather);
 }
 
-int64_t
-ncx_sweep_run_trips (const struct ncx_sweep_call *call, const uint32_t *trips,
-                     int64_t count, bool is_shared)
-{
-  struct execution run = { .call = call, .phase.trips = trips };
-  if (is_shared)
-    ncx_pool_share (count, false, run_trips, &run);
-  else
-    run_trips (&run, 0, 0, count);
-  return run.error;
-}
-
 void
 ncx_schedule_run (const struct ncx_schedule *schedule,
                   const struct ncx_sweep_call *call)
@@ -145,6 +133,7 @@ void
 ncx_sweep_run_in_order (const struct ncx_sweep_call *call)
 {
   int before = errno;
-  int64_t result = ncx_sweep_run_trips (call, NULL, call->count, false);
-  errno = ncx_error_value (result, before);
+  struct execution run = { .call = call };
+  run_trips (&run, 0, 0, call->count);
+  errno = ncx_error_value (run.error, before);
 }

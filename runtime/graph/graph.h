@@ -5,6 +5,8 @@
 #ifndef NCX_GRAPH_GRAPH_H
 #define NCX_GRAPH_GRAPH_H
 
+#include <string.h>
+
 #include "core/storage.h"
 #include "graph/workshop.h"
 #include "ncx-abi-member.h"
@@ -97,6 +99,14 @@ struct ncx_member_call
   uint32_t *levels;
   uint32_t level_count;
   uint32_t *positions; /* By trip: that of its cluster, or NULL.  */
+  uint64_t *own;       /* The trips that this rank runs; NULL for all.  */
+  int64_t cut;         /* Values that all ranks send in one run.  */
+};
+
+/* Between two clusters, by position.  */
+struct ncx_cluster_link
+{
+  uint32_t ends[2];
 };
 
 struct ncx_graph
@@ -118,6 +128,13 @@ struct ncx_graph
      Neighbours have near positions, from 1; no address affects them.  */
   uint32_t cluster_count;
   uint32_t *positions; /* By cell, or NULL; 0 if it is not written.  */
+  struct ncx_cluster_link *links; /* Kept only for dividing.  */
+  size_t link_count;
+
+  /* NULL unless it is divided among ranks.  */
+  uint16_t *owners; /* By position.  */
+  struct ncx_border *border;
+  int rank;
 };
 
 static inline const struct ncx_operand *
@@ -188,6 +205,23 @@ ncx_bits_add (uint64_t *bits, size_t number)
   bits[number / 64] |= UINT64_C (1) << number % 64;
 }
 
+static inline bool
+ncx_trip_is_own (const struct ncx_member_call *call, uint32_t trip)
+{
+  return !call->own || ncx_bits_have (call->own, trip);
+}
+
+static inline void
+ncx_cell_copy (void *to, const void *from, int scale)
+{
+  if (scale == 3)
+    memcpy (to, from, 8);
+  else if (scale == 2)
+    memcpy (to, from, 4);
+  else
+    memcpy (to, from, 1U << scale);
+}
+
 /* The steps that make a graph, in order.  It starts with its workshop and its
    calls, and they with their first four members.  */
 
@@ -203,7 +237,18 @@ void ncx_graph_find_levels (struct ncx_graph *graph);
 
 /* clusters.c: fill in the positions; in the order of the source unless
    BY_NEIGHBOURS.  */
-void ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours);
+void ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
+                              bool keeps_links);
+
+/* The neighbours of vertex V are from STARTS[V] up to STARTS[V + 1].  */
+struct ncx_adjacency
+{
+  uint32_t *starts, *neighbours;
+};
+
+struct ncx_adjacency ncx_links_sort (struct ncx_workshop *shop,
+                                     const struct ncx_cluster_link *links,
+                                     size_t link_count, uint32_t vertex_count);
 
 /* areas.c.  */
 

@@ -27,7 +27,7 @@ struct touch
 
 struct inspector
 {
-  struct ncx_listener listener; /* First, for ncx_sweep_note.  */
+  struct ncx_batch batch; /* First, for ncx_sweep_note.  */
   const struct ncx_sweep_access *accesses;
   int access_count;
   struct ncx_inspection *found;
@@ -170,14 +170,7 @@ settle_trip (struct inspector *in)
 bool
 ncx_sweep_note (struct ncx_batch *batch, int access, const void *address)
 {
-  struct ncx_listener *listener = (struct ncx_listener *)batch;
-  return listener->note (listener, access, (uintptr_t)address);
-}
-
-static bool
-note (struct ncx_listener *listener, int access, uintptr_t address)
-{
-  struct inspector *in = (struct inspector *)listener;
+  struct inspector *in = (struct inspector *)batch;
   if (access == NCX_NONE)
     {
       if (in->shadows)
@@ -185,7 +178,8 @@ note (struct ncx_listener *listener, int access, uintptr_t address)
       in->trip++;
       return true;
     }
-  struct ncx_extent bytes = { address, address + in->accesses[access].size };
+  struct ncx_extent bytes
+      = { (uintptr_t)address, (uintptr_t)address + in->accesses[access].size };
   return in->shadows ? order (in, in->accesses[access].role, bytes)
                      : bound (in, access, bytes);
 }
@@ -193,10 +187,9 @@ note (struct ncx_listener *listener, int access, uintptr_t address)
 static bool
 run_inspector (struct inspector *in, const struct ncx_sweep_call *call)
 {
-  in->listener
-      = (struct ncx_listener){ .batch.end = call->count, .note = note };
+  in->batch = (struct ncx_batch){ .end = call->count };
   in->trip = 0;
-  call->inspect (call->args, &in->listener.batch);
+  call->inspect (call->args, &in->batch);
   return !in->failure
          && (in->trip == call->count || fail (in, NCX_FALLBACK_GUARD));
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/environment.h"
-#include "graph/plan.h"
+#include "graph/target.h"
 #include "threads/pool.h"
 
 enum
@@ -70,22 +70,28 @@ sort_trips (struct ncx_workshop *shop, struct ncx_routine *routine,
 {
   const struct ncx_member_call *call = routine->call;
   uint32_t *trips = NCX_TAKE (shop, routine->trips, call->count), *sorted_by;
-  routine->trip_count = call->count;
+  uint32_t count = 0;
   for (uint32_t trip = 0; trip < call->count; trip++)
-    trips[trip] = trip;
+    {
+      trips[count] = trip;
+      if (keys)
+        keys[count] = keys[trip];
+      count += ncx_trip_is_own (call, trip);
+    }
+  routine->trip_count = count;
   if (keys)
-    ncx_items_sort (shop, trips, keys, call->count);
+    ncx_items_sort (shop, trips, keys, count);
   if (!call->shape_of && !call->levels)
     return;
 
   if ((uint64_t)call->level_count * call->shape_count > UINT32_MAX)
     ncx_workshop_fail (shop, NCX_FALLBACK_COSTLY, call->member->line, 0);
-  NCX_TAKE (shop, sorted_by, call->count);
-  for (uint32_t i = 0; i < call->count; i++)
+  NCX_TAKE (shop, sorted_by, count);
+  for (uint32_t i = 0; i < count; i++)
     sorted_by[i]
         = (call->levels ? call->levels[trips[i]] * call->shape_count : 0)
           + (call->shape_of ? call->shape_of[trips[i]] : 0);
-  ncx_items_sort (shop, trips, sorted_by, call->count);
+  ncx_items_sort (shop, trips, sorted_by, count);
   ncx_workshop_give (shop, sorted_by);
 }
 
@@ -93,7 +99,8 @@ static uint32_t
 count_tiles (const struct ncx_graph *graph)
 {
   uint32_t threads = (uint32_t)ncx_pool_size ();
-  uint32_t each = graph->cluster_count / threads / TILE_CLUSTERS + 1;
+  uint32_t ranks = graph->owners ? ncx_graph_rank_count () : 1;
+  uint32_t each = graph->cluster_count / ranks / threads / TILE_CLUSTERS + 1;
   if (!ncx_settings.min_work)
     return FORCED_TILES;
   return each * threads < 1 << BUCKET_BITS ? each * threads : 1 << BUCKET_BITS;
@@ -114,7 +121,8 @@ cut_tiles (const struct ncx_graph *graph, const struct ncx_member_call *call)
   for (uint32_t trip = 0; trip < call->count;
        trip += call->count / SAMPLES + 1)
     NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-      if (part->uses & NCX_OPERAND_SUM)
+      if (part->uses & NCX_OPERAND_SUM
+          && ncx_tile_of (graph, &tiling, *cell) != NCX_NO_TILE)
         {
           terms[graph->positions[*cell] >> tiling.shift]++;
           total++;
@@ -152,12 +160,12 @@ static struct visits
 list_visits (const struct ncx_graph *graph, const struct ncx_routine *routine)
 {
   const struct ncx_member_call *call = routine->call;
-  struct visits visits = { .room = call->count + (size_t)call->count / 2 };
+  struct visits visits = { .room = (size_t)routine->trip_count * 3 / 2 };
   uint32_t *latest; /* By tile: one more than the last index that it got.  */
   NCX_TAKE (graph->shop, latest, routine->tiling.count);
   NCX_TAKE (graph->shop, visits.list.items, visits.room);
   NCX_TAKE (graph->shop, visits.list.keys, visits.room);
-  for (uint32_t i = 0; i < call->count; i++)
+  for (uint32_t i = 0; i < routine->trip_count; i++)
     {
       uint32_t trip = routine->trips[i];
       if (!ncx_trip_shape (call, trip)->sum_count)
@@ -169,8 +177,9 @@ list_visits (const struct ncx_graph *graph, const struct ncx_routine *routine)
             uint32_t tile = ncx_tile_of (graph, &routine->tiling, *cell);
             __builtin_prefetch (
                 &graph->positions[cell[ncx_call_look_ahead (call)]]);
-            if (latest[tile] != i + 1)
-              add_visit (graph->shop, &visits, trip, tile);
+            if (tile == NCX_NO_TILE || latest[tile] == i + 1)
+              continue;
+            add_visit (graph->shop, &visits, trip, tile);
             latest[tile] = i + 1;
           }
     }

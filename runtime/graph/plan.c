@@ -5,6 +5,7 @@
 
 #include "core/environment.h"
 #include "graph/survey.h"
+#include "graph/target.h"
 
 enum
 {
@@ -91,6 +92,8 @@ order_for_locality (struct ncx_graph_plan *plan, struct ncx_routine *routine,
         NCX_TAKE (&plan->shop, keys, call->count);
       for (uint32_t trip = 0; trip < call->count; trip++)
         {
+          if (!ncx_trip_is_own (call, trip))
+            continue;
           uint32_t slot = leading_slot (plan, call, trip);
           keys[trip] = slot ? slot : placed + keys[trip];
         }
@@ -108,9 +111,10 @@ forget_trips (struct ncx_workshop *shop, struct ncx_routine *routine,
   ncx_workshop_give (shop, call->shape_of);
   ncx_workshop_give (shop, call->starts);
   ncx_workshop_give (shop, call->levels);
-  call->cells = call->starts = call->levels = NULL;
+  ncx_workshop_give (shop, call->positions);
+  call->cells = call->starts = call->levels = call->positions = NULL;
   call->shape_of = NULL;
-  if (call->member->needs_trips)
+  if (call->member->flags & NCX_MEMBER_NEEDS_TRIPS)
     return;
   ncx_workshop_give (shop, routine->trips);
   routine->trips = NULL;
@@ -140,7 +144,6 @@ build_routines (struct ncx_graph_plan *plan)
           order_for_locality (plan, routine, call);
         ncx_routine_build (plan, routine);
         forget_trips (&plan->shop, routine, call);
-        ncx_routine_divide (plan, routine);
       }
 }
 
@@ -184,18 +187,24 @@ is_poorly_numbered (const struct ncx_graph *graph)
   return jumps * JUMPS > references;
 }
 
-/* Tiles need positions even if the source's order is kept.  */
+/* Tiles need positions even if the source's order is kept.  Ranks must not
+   go by addresses.  */
 
 static void
 find_positions (struct ncx_graph *graph)
 {
-  bool has_sums = false;
-  bool reorders = !ncx_settings.layout
-                  && (is_poorly_numbered (graph) || !ncx_settings.min_work);
+  bool has_sums = false, has_ranks = ncx_graph_rank_count () > 1;
+  bool reorders
+      = has_ranks
+        || (!ncx_settings.layout
+            && (is_poorly_numbered (graph) || !ncx_settings.min_work));
   for (int i = 0; i < graph->call_count; i++)
     has_sums |= graph->calls[i].kind == NCX_CALL_SUMS;
   if (reorders || has_sums)
-    ncx_graph_find_clusters (graph, reorders);
+    ncx_graph_find_clusters (graph, reorders, has_ranks);
+  if (has_ranks)
+    ncx_graph_divide (graph);
+  ncx_workshop_give (graph->shop, graph->links);
   if (!has_sums)
     drop_positions (graph);
 }
@@ -226,6 +235,10 @@ lay_out (struct ncx_graph_plan *plan)
   NCX_TAKE (&plan->shop, plan->custodies, graph->area_count);
   for (int i = 0; i < graph->area_count; i++)
     plan->custodies[i].is_home = true;
+  if (graph->border)
+    ncx_graph_plan_connect (plan);
+  for (int i = 0; i < graph->call_count; i++)
+    ncx_routine_divide (plan, &plan->routines[i]);
 }
 
 bool

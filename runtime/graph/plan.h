@@ -12,7 +12,8 @@ enum
 {
   NCX_BLOCK_CELLS = 4096, /* So that a block's columns stay in the cache.  */
   NCX_MAX_BLOCK = 256,    /* Trips.  */
-  NCX_MAX_PATCHES = 256
+  NCX_MAX_PATCHES = 256,
+  NCX_NO_TILE = UINT16_MAX
 };
 
 /* Trips of one shape that do not depend on each other, sums aside.  */
@@ -43,6 +44,13 @@ struct ncx_sum_tiling
   uint16_t *tiles; /* By position >> SHIFT.  */
 };
 
+/* Where this rank stops to trade values with others.  */
+struct ncx_pause
+{
+  uint32_t level; /* It comes after this one; UINT32_MAX for after all.  */
+  uint32_t end;   /* Of its crossings.  */
+};
+
 /* How one call runs.  */
 struct ncx_routine
 {
@@ -60,6 +68,9 @@ struct ncx_routine
   uint32_t *columns;
   uint64_t *constants;
   uint32_t *versions; /* By operand: of its area, when it last ran.  */
+  struct ncx_pause *pauses;
+  uint32_t pause_count;
+  struct ncx_crossing *crossings;
 };
 
 /* Where an area's values are current.  */
@@ -128,11 +139,15 @@ void ncx_items_sort (struct ncx_workshop *shop, uint32_t *items,
 void ncx_routine_order (struct ncx_graph_plan *plan,
                         struct ncx_routine *routine, uint32_t *keys);
 
+/* NCX_NO_TILE if the sum in CELL is another rank's.  */
 static inline uint32_t
 ncx_tile_of (const struct ncx_graph *graph,
              const struct ncx_sum_tiling *tiling, uint32_t cell)
 {
-  return tiling->tiles[graph->positions[cell] >> tiling->shift];
+  uint32_t position = graph->positions[cell];
+  if (graph->owners && graph->owners[position] != graph->rank)
+    return NCX_NO_TILE;
+  return tiling->tiles[position >> tiling->shift];
 }
 
 /* tasks.c: cut a built ROUTINE into tasks.  */
@@ -156,13 +171,17 @@ bool ncx_routine_run (const struct ncx_graph_plan *plan,
 
 /* custody.c.  */
 
-/* Bring in what ROUTINE is about to use.  False if its wiring has changed or
-   its memory is gone.  */
-bool ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
+/* Is ROUTINE's memory still there, with the same wiring?  */
+bool ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
+                           const struct ncx_routine *routine);
+
+/* If so, bring in what it is about to use.  */
+void ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
                              struct ncx_routine *routine);
 
 /* Other code is about to read or WRITE BYTES.  */
 void ncx_graph_plan_touch (struct ncx_graph_plan *plan,
                            struct ncx_extent bytes, bool write);
+void ncx_graph_plan_touch_all (struct ncx_graph_plan *plan, bool write);
 
 #endif

@@ -10,6 +10,7 @@
 
 #include "core/environment.h"
 #include "graph/survey.h"
+#include "graph/target.h"
 
 /* In pixels.  */
 enum
@@ -228,7 +229,8 @@ void
 ncx_survey_plot (const struct ncx_graph_plan *plan)
 {
   pthread_mutex_lock (&lock);
-  if (plan->survey->source.references > drawn_references)
+  if (plan->survey->source.references > drawn_references
+      && ncx_graph_is_first_rank ())
     {
       drawn_references = plan->survey->source.references;
       write_file (plan);
@@ -247,7 +249,8 @@ note_process (void)
 static __attribute__ ((destructor)) void
 explain_absence (void)
 {
-  if (!ncx_settings.plot || drawn_references || getpid () != first_process)
+  if (!ncx_settings.plot || drawn_references || getpid () != first_process
+      || !ncx_graph_is_first_rank ())
     return;
   fputs ("ncx: NCX_PLOT is empty: no graph was laid out\n", stderr);
   write_file (NULL);

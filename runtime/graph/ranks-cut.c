@@ -1,235 +1,176 @@
-/* Contiguous parts, or those of METIS where they cut fewer edges.  METIS takes
-   as long as hundreds of sweeps on a large graph, so it is given clusters.  */
+/* Contiguous parts, or those of METIS where they cut fewer links.  METIS takes
+   as long as hundreds of steps on a large graph, so it is given groups of
+   vertices.  */
 
 #include "graph/ranks-cut.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
-
-#ifdef HAVE_METIS
-#include <metis.h>
-#endif
-
-#include "core/fatal.h"
-
-struct ncx_cut_graph
-ncx_cut_graph_new (int32_t vertex_count)
-{
-  size_t count = (size_t)vertex_count;
-  struct ncx_cut_graph graph
-      = { .vertex_count = vertex_count,
-          .parents = ncx_allocate (count, sizeof (int32_t)),
-          .sizes = ncx_allocate (count, sizeof (int32_t)),
-          .weights = ncx_allocate (count, sizeof (int64_t)) };
-  for (int32_t vertex = 0; vertex < vertex_count; vertex++)
-    {
-      graph.parents[vertex] = vertex;
-      graph.sizes[vertex] = 1;
-    }
-  return graph;
-}
-
-void
-ncx_cut_graph_release (struct ncx_cut_graph *graph)
-{
-  free (graph->parents);
-  free (graph->sizes);
-  free (graph->weights);
-  free (graph->edges);
-}
-
-static int32_t
-cluster_of (struct ncx_cut_graph *graph, int32_t vertex)
-{
-  int32_t *parents = graph->parents;
-  while (parents[vertex] != vertex)
-    vertex = parents[vertex] = parents[parents[vertex]];
-  return vertex;
-}
-
-void
-ncx_cut_graph_unite (struct ncx_cut_graph *graph, int32_t a, int32_t b,
-                     int32_t limit)
-{
-  a = cluster_of (graph, a);
-  b = cluster_of (graph, b);
-  if (a == b || graph->sizes[a] > limit - graph->sizes[b])
-    return;
-  int32_t low = a < b ? a : b, high = a < b ? b : a;
-  graph->parents[high] = low;
-  graph->sizes[low] += graph->sizes[high];
-}
-
-/* A trip's accesses often name the same two clusters.  */
-
-void
-ncx_cut_graph_connect (struct ncx_cut_graph *graph, int32_t a, int32_t b)
-{
-  struct ncx_edge edge = { cluster_of (graph, a), cluster_of (graph, b) };
-  if (edge.from == edge.to
-      || (graph->edge_count
-          && !memcmp (&graph->edges[graph->edge_count - 1], &edge,
-                      sizeof edge)))
-    return;
-  if (graph->edge_count == graph->edge_capacity)
-    {
-      graph->edge_capacity = 2 * graph->edge_capacity + 1024;
-      graph->edges = ncx_reallocate (
-          graph->edges, (size_t)graph->edge_capacity, sizeof edge);
-    }
-  graph->edges[graph->edge_count++] = edge;
-}
-
-/* Move all weight to the clusters' names, and return its sum.  */
 
 static int64_t
-gather_weights (struct ncx_cut_graph *graph)
+total_weight (const struct ncx_cut_graph *graph)
 {
   int64_t total = 0;
-  for (int32_t vertex = 0; vertex < graph->vertex_count; vertex++)
-    {
-      int64_t weight = graph->weights[vertex];
-      graph->weights[vertex] = 0;
-      graph->weights[cluster_of (graph, vertex)] += weight;
-      total += weight;
-    }
+  for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+    total += graph->weights[vertex];
   return total;
 }
 
 static void
-cut_contiguously (struct ncx_cut_graph *graph, int part_count, int32_t *parts)
+cut_contiguously (const struct ncx_cut_graph *graph, int part_count,
+                  uint16_t *parts)
 {
-  int64_t share = gather_weights (graph) / part_count + 1, before = 0;
-  for (int32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+  int64_t share = total_weight (graph) / part_count + 1, before = 0;
+  for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
     {
-      int32_t cluster = cluster_of (graph, vertex);
-      parts[vertex]
-          = cluster == vertex ? (int32_t)(before / share) : parts[cluster];
+      parts[vertex] = (uint16_t)(before / share);
       before += graph->weights[vertex];
     }
 }
 
 #ifdef HAVE_METIS
 
+#include <metis.h>
+
 enum
 {
-  CLUSTERS_PER_PART = 2048,
+  GROUPS_PER_PART = 2048,
   /* With fewer, METIS may leave a part empty and say so on standard output. */
-  MIN_CLUSTERS_PER_PART = 16,
-  /* A cut through one in so many edges is not worth improving.  */
-  GOOD_CUT = 50,
+  MIN_GROUPS_PER_PART = 16,
+  /* A cut through one in so many links is not worth improving.  */
+  GOOD_CUT = 40,
   MAX_TOTAL_WEIGHT = 1 << 28
 };
 
-/* The clusters, numbered from 0, in the form that METIS takes.  */
+/* A group is named by its lowest vertex.  */
+struct groups
+{
+  uint32_t *parents, *sizes;
+};
+
+/* The groups, numbered from 0, in the form that METIS takes.  */
 struct coarse
 {
   idx_t count;
   idx_t *starts, *neighbours, *strengths, *weights, *parts;
 };
 
-static int64_t
-count_cut (const struct ncx_cut_graph *graph, const int32_t *parts)
+static size_t
+count_cut (const struct ncx_cut_graph *graph, const uint16_t *parts)
 {
-  int64_t cut = 0;
-  for (int64_t i = 0; i < graph->edge_count; i++)
-    cut += parts[graph->edges[i].from] != parts[graph->edges[i].to];
+  size_t cut = 0;
+  for (size_t i = 0; i < graph->link_count; i++)
+    cut += parts[graph->links[i].ends[0]] != parts[graph->links[i].ends[1]];
   return cut;
 }
 
-/* Unite neighbours up to LIMIT, and drop the edges within clusters.  */
-
-static void
-coarsen (struct ncx_cut_graph *graph, int32_t limit)
+static uint32_t
+group_of (struct groups all, uint32_t vertex)
 {
-  int64_t kept = 0;
-  for (int64_t i = 0; i < graph->edge_count; i++)
-    {
-      struct ncx_edge edge = graph->edges[i];
-      ncx_cut_graph_unite (graph, edge.from, edge.to, limit);
-      edge = (struct ncx_edge){ cluster_of (graph, edge.from),
-                                cluster_of (graph, edge.to) };
-      if (edge.from != edge.to)
-        graph->edges[kept++] = edge;
-    }
-  graph->edge_count = kept;
+  while (all.parents[vertex] != vertex)
+    vertex = all.parents[vertex] = all.parents[all.parents[vertex]];
+  return vertex;
 }
 
-/* Store in NUMBERS each vertex's cluster, or -1 if that has no weight.  */
+/* Unite neighbours up to LIMIT, and drop the links that that closes.  */
 
 static void
-number_clusters (struct ncx_cut_graph *graph, struct coarse *coarse,
-                 int32_t *numbers)
+coarsen (struct ncx_cut_graph *graph, struct groups all, uint32_t limit)
 {
-  int64_t scale = gather_weights (graph) / MAX_TOTAL_WEIGHT + 1;
-  coarse->weights = ncx_allocate ((size_t)graph->vertex_count, sizeof (idx_t));
-  for (int32_t vertex = 0; vertex < graph->vertex_count; vertex++)
-    if (graph->weights[vertex])
-      {
-        coarse->weights[coarse->count]
-            = (idx_t)(graph->weights[vertex] / scale + 1);
-        numbers[vertex] = (int32_t)coarse->count++;
-      }
-    else
-      {
-        int32_t cluster = cluster_of (graph, vertex);
-        numbers[vertex] = cluster == vertex ? -1 : numbers[cluster];
-      }
-}
-
-static void
-list_neighbours (struct ncx_cut_graph *graph, struct coarse *coarse,
-                 const int32_t *numbers)
-{
-  idx_t *starts = coarse->starts
-      = ncx_allocate ((size_t)coarse->count + 2, sizeof (idx_t));
-  int64_t count = 0;
-  for (int64_t i = 0; i < graph->edge_count; i++)
+  size_t kept = 0;
+  for (size_t i = 0; i < graph->link_count; i++)
     {
-      struct ncx_edge edge
-          = { numbers[graph->edges[i].from], numbers[graph->edges[i].to] };
-      if (edge.from == edge.to || edge.from < 0 || edge.to < 0)
-        continue;
-      graph->edges[count++] = edge;
-      starts[edge.from + 2]++;
-      starts[edge.to + 2]++;
-    }
-  for (idx_t cluster = 0; cluster < coarse->count; cluster++)
-    starts[cluster + 2] += starts[cluster + 1];
-  coarse->neighbours = ncx_allocate (2 * (size_t)count + 1, sizeof (idx_t));
-  coarse->strengths = ncx_allocate (2 * (size_t)count + 1, sizeof (idx_t));
-  for (const struct ncx_edge *edge = graph->edges;
-       edge != graph->edges + count; edge++)
-    {
-      coarse->neighbours[starts[edge->from + 1]++] = edge->to;
-      coarse->neighbours[starts[edge->to + 1]++] = edge->from;
-    }
-}
-
-/* METIS wants each edge once, with a weight.  */
-
-static void
-merge_repeats (struct coarse *coarse)
-{
-  idx_t *after = ncx_allocate ((size_t)coarse->count + 1, sizeof *after);
-  idx_t kept = 0, at = 0;
-  for (idx_t cluster = 0; cluster < coarse->count; cluster++)
-    {
-      idx_t first = coarse->starts[cluster] = kept;
-      for (; at < coarse->starts[cluster + 1]; at++)
+      uint32_t a = group_of (all, graph->links[i].ends[0]);
+      uint32_t b = group_of (all, graph->links[i].ends[1]);
+      uint32_t low = a < b ? a : b, high = a < b ? b : a;
+      if (a != b && all.sizes[a] + all.sizes[b] > limit)
+        graph->links[kept++] = (struct ncx_cluster_link){ { a, b } };
+      else if (a != b)
         {
-          idx_t neighbour = coarse->neighbours[at];
-          if (after[neighbour] <= first)
+          all.parents[high] = low;
+          all.sizes[low] += all.sizes[high];
+        }
+    }
+  graph->link_count = kept;
+}
+
+/* By vertex, the number of its group.  */
+
+static uint32_t *
+find_groups (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
+             uint32_t largest, struct coarse *coarse)
+{
+  struct groups all;
+  NCX_TAKE (shop, all.parents, graph->vertex_count);
+  NCX_TAKE (shop, all.sizes, graph->vertex_count);
+  for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+    {
+      all.parents[vertex] = vertex;
+      all.sizes[vertex] = 1;
+    }
+  for (uint32_t limit = 4; limit < 2 * largest; limit *= 4)
+    coarsen (graph, all, limit);
+  uint32_t *numbers = all.sizes;
+  for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+    numbers[vertex] = all.parents[vertex] == vertex
+                          ? (uint32_t)coarse->count++
+                          : numbers[all.parents[vertex]];
+  ncx_workshop_give (shop, all.parents);
+  return numbers;
+}
+
+static void
+weigh_groups (struct ncx_workshop *shop, const struct ncx_cut_graph *graph,
+              const uint32_t *numbers, struct coarse *coarse)
+{
+  int64_t scale = total_weight (graph) / MAX_TOTAL_WEIGHT + 1, *exact;
+  NCX_TAKE (shop, exact, coarse->count);
+  NCX_TAKE (shop, coarse->weights, coarse->count);
+  for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+    exact[numbers[vertex]] += graph->weights[vertex];
+  for (idx_t group = 0; group < coarse->count; group++)
+    coarse->weights[group] = (idx_t)(exact[group] / scale + 1);
+  ncx_workshop_give (shop, exact);
+}
+
+static void
+list_neighbours (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
+                 const uint32_t *numbers, struct coarse *coarse)
+{
+  size_t count = 0;
+  for (size_t i = 0; i < graph->link_count; i++)
+    {
+      const uint32_t *ends = graph->links[i].ends;
+      if (numbers[ends[0]] != numbers[ends[1]])
+        graph->links[count++]
+            = (struct ncx_cluster_link){ { numbers[ends[0]],
+                                           numbers[ends[1]] } };
+    }
+  struct ncx_adjacency all
+      = ncx_links_sort (shop, graph->links, count, (uint32_t)coarse->count);
+  NCX_TAKE (shop, coarse->starts, coarse->count + 1);
+  NCX_TAKE (shop, coarse->neighbours, 2 * count);
+  NCX_TAKE (shop, coarse->strengths, 2 * count);
+
+  /* METIS wants each link once, with a weight.  */
+  idx_t *after, kept = 0;
+  NCX_TAKE (shop, after, coarse->count);
+  for (idx_t group = 0; group < coarse->count; group++)
+    {
+      for (uint32_t at = all.starts[group]; at < all.starts[group + 1]; at++)
+        {
+          uint32_t neighbour = all.neighbours[at];
+          if (after[neighbour] <= coarse->starts[group])
             {
-              coarse->neighbours[kept++] = neighbour;
+              coarse->neighbours[kept++] = (idx_t)neighbour;
               after[neighbour] = kept;
             }
           coarse->strengths[after[neighbour] - 1]++;
         }
+      coarse->starts[group + 1] = kept;
     }
-  coarse->starts[coarse->count] = kept;
-  free (after);
+  ncx_workshop_give (shop, after);
+  ncx_workshop_give (shop, all.starts);
+  ncx_workshop_give (shop, all.neighbours);
 }
 
 /* METIS seeds and draws from rand, whose sequence is the program's.  */
@@ -240,7 +181,6 @@ call_metis (struct coarse *coarse, idx_t part_count, idx_t *cut)
   char own_state[128],
       *users_state = initstate (1, own_state, sizeof own_state);
   idx_t constraints = 1;
-  coarse->parts = ncx_allocate ((size_t)coarse->count, sizeof (idx_t));
   int status = METIS_PartGraphRecursive (
       &coarse->count, &constraints, coarse->starts, coarse->neighbours,
       coarse->weights, NULL, coarse->strengths, &part_count, NULL, NULL, NULL,
@@ -250,45 +190,43 @@ call_metis (struct coarse *coarse, idx_t part_count, idx_t *cut)
 }
 
 static void
-improve (struct ncx_cut_graph *graph, int part_count, int32_t *parts)
+improve (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
+         int part_count, uint16_t *parts)
 {
-  int64_t old_cut = count_cut (graph, parts);
-  if (old_cut <= graph->edge_count / GOOD_CUT)
-    return;
-  int32_t largest = graph->vertex_count / CLUSTERS_PER_PART / part_count;
-  for (int32_t limit = 8; limit < 2 * largest; limit *= 4)
-    coarsen (graph, limit);
-  if (graph->edge_count > INT32_MAX / 2)
+  size_t old_cut = count_cut (graph, parts);
+  if (old_cut <= graph->link_count / GOOD_CUT
+      || graph->link_count > INT32_MAX / 2)
     return;
 
   struct coarse coarse = { 0 };
-  int32_t *numbers
-      = ncx_allocate ((size_t)graph->vertex_count, sizeof *numbers);
+  uint32_t *numbers = find_groups (
+      shop, graph, graph->vertex_count / GROUPS_PER_PART / part_count,
+      &coarse);
   idx_t cut;
-  number_clusters (graph, &coarse, numbers);
-  list_neighbours (graph, &coarse, numbers);
-  merge_repeats (&coarse);
-  if (coarse.count / MIN_CLUSTERS_PER_PART >= part_count
-      && call_metis (&coarse, part_count, &cut) && cut < old_cut)
-    for (int32_t vertex = 0; vertex < graph->vertex_count; vertex++)
-      if (numbers[vertex] >= 0)
-        parts[vertex] = (int32_t)coarse.parts[numbers[vertex]];
-  free (numbers);
-  free (coarse.starts);
-  free (coarse.neighbours);
-  free (coarse.strengths);
-  free (coarse.weights);
-  free (coarse.parts);
+  weigh_groups (shop, graph, numbers, &coarse);
+  list_neighbours (shop, graph, numbers, &coarse);
+  NCX_TAKE (shop, coarse.parts, coarse.count);
+  if (coarse.count / MIN_GROUPS_PER_PART >= part_count
+      && call_metis (&coarse, part_count, &cut) && (size_t)cut < old_cut)
+    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+      parts[vertex] = (uint16_t)coarse.parts[numbers[vertex]];
+  ncx_workshop_give (shop, numbers);
+  ncx_workshop_give (shop, coarse.starts);
+  ncx_workshop_give (shop, coarse.neighbours);
+  ncx_workshop_give (shop, coarse.strengths);
+  ncx_workshop_give (shop, coarse.weights);
+  ncx_workshop_give (shop, coarse.parts);
 }
 
 #endif
 
 void
-ncx_cut_graph_divide (struct ncx_cut_graph *graph, int part_count,
-                      int32_t *parts)
+ncx_cut_graph_divide (struct ncx_workshop *shop __attribute__ ((unused)),
+                      struct ncx_cut_graph *graph, int part_count,
+                      uint16_t *parts)
 {
   cut_contiguously (graph, part_count, parts);
 #ifdef HAVE_METIS
-  improve (graph, part_count, parts);
+  improve (shop, graph, part_count, parts);
 #endif
 }

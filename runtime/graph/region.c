@@ -1,5 +1,9 @@
 /* When a time loop gets a plan, and whether that is used.  While a plan holds
-   values, its thread's in-order code is hooked and no other thread uses it. */
+   values, its thread's in-order code is hooked and no other thread uses it.
+
+   Ranks must take the same course here, though one may be given an address
+   again where another is not.  So they compare what they make of each call,
+   unless they have done so in the same hold, during which nothing is freed. */
 
 #include <errno.h>
 #include <fenv.h>
@@ -9,8 +13,9 @@
 #include "core/environment.h"
 #include "graph/sightings.h"
 #include "graph/survey.h"
+#include "graph/target.h"
 #include "map/mapping.h"
-#include "queue/holder.h"
+#include "ncx-abi-queue.h"
 
 enum
 {
@@ -20,10 +25,10 @@ enum
   STEPS_AHEAD = 32,
   PATIENCE = 4,
   MOST_WASTED = 12,
-  LEAST_TIME = 4000000, /* Nanoseconds that those steps must take.  */
+  LEAST_WORK = 1 << 23, /* Operations that those steps must make.  */
   TRIAL_STEPS = 8,
   FREE_TOUCHES = 1000,
-  VARIABLES_PER_TOUCH = 4
+  REFERENCES_PER_TOUCH = 12
 };
 
 /* The steps of a plan are timed against those before it.  */
@@ -32,38 +37,31 @@ struct trial
   const struct ncx_sighting *leader; /* Its calls start the steps.  */
   int64_t before;                    /* Nanoseconds for a step.  */
   int64_t start, spent;              /* SPENT is in the plan's code.  */
+  int64_t step_start, fastest;
   int steps;
 };
 
 struct region
 {
-  struct ncx_holder holder; /* First, for its callbacks.  */
   atomic_bool is_busy;
   struct ncx_sightings sightings;
   struct ncx_graph_plan *plan;
   struct trial trial;
+  int64_t hold;    /* From 1; one more each time that all values go home.  */
   int64_t touches; /* Since a call last ran.  */
   int wasted;      /* Plans, since one last paid.  */
   struct ncx_line *line;
 };
 
+int ncx_queues_in_use;
+
+/* Whose plan holds values for this thread.  */
+static _Thread_local struct region *holder;
+
 static bool
 is_forced (void)
 {
   return !ncx_settings.min_work || ncx_settings.wants_layout;
-}
-
-/* Code that keeps looking is better off without hooks.  */
-
-static void
-touch (struct ncx_holder *holder, struct ncx_extent bytes, bool write)
-{
-  struct region *region = (struct region *)holder;
-  if (++region->touches
-      > FREE_TOUCHES + region->plan->variable_count / VARIABLES_PER_TOUCH)
-    ncx_holder_release ();
-  else
-    ncx_graph_plan_touch (region->plan, bytes, write);
 }
 
 static void
@@ -72,15 +70,19 @@ send_all_home (struct region *region)
   if (!region->plan || !region->plan->custodies)
     return;
   int64_t start = ncx_clock ();
-  ncx_graph_plan_touch (region->plan, (struct ncx_extent){ 0, UINTPTR_MAX },
-                        true);
+  ncx_graph_plan_touch_all (region->plan, true);
   region->trial.spent += ncx_clock () - start;
 }
 
 static void
-release (struct ncx_holder *holder)
+release (void)
 {
-  struct region *region = (struct region *)holder;
+  struct region *region = holder;
+  if (!region)
+    return;
+  holder = NULL;
+  __atomic_fetch_sub (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
+  region->hold++;
   send_all_home (region);
   ncx_profile_count (region->line, NCX_COUNT_COPY_OUTS, 1);
   region->is_busy = false;
@@ -100,17 +102,12 @@ drop_plan (struct region *region)
   ncx_sightings_restart (&region->sightings);
 }
 
-static int64_t
-step_time (const struct ncx_sighting *sighting)
-{
-  return (ncx_clock () - sighting->first_time) / (sighting->count - 1);
-}
-
 static bool
 is_due (const struct region *region, const struct ncx_sighting *sighting,
         int64_t ahead)
 {
   int64_t patience = 1, seen = sighting->count - 1;
+  int64_t work = region->sightings.work - sighting->first_work;
   for (int i = 0; i < region->wasted; i++)
     patience *= PATIENCE;
   if (seen < patience)
@@ -118,9 +115,19 @@ is_due (const struct region *region, const struct ncx_sighting *sighting,
   if (is_forced ())
     return true;
   if (region->plan || region->wasted || ahead < STEPS_AHEAD)
-    return seen >= STEPS_SEEN * patience
-           && step_time (sighting) >= LEAST_TIME * patience / seen;
-  return step_time (sighting) >= LEAST_TIME / (seen + ahead);
+    return seen >= STEPS_SEEN * patience && work >= LEAST_WORK * patience;
+  return work / seen >= LEAST_WORK / (seen + ahead);
+}
+
+static void
+count_cuts (const struct ncx_graph *graph)
+{
+  for (const struct ncx_member_call *call = graph->calls;
+       call != graph->calls + graph->call_count; call++)
+    if (call->cut && ncx_graph_is_first_rank ())
+      ncx_profile_count (ncx_profile_line (ncx_member_file (call->member),
+                                           call->member->line),
+                         NCX_COUNT_CUT, call->cut);
 }
 
 /* The survey does arithmetic, of which the program must see no trace.  */
@@ -130,6 +137,7 @@ report (const struct region *region, int64_t start)
 {
   fenv_t saved;
   feholdexcept (&saved);
+  count_cuts (&region->plan->graph);
   if (ncx_settings.profile)
     ncx_survey_report (region->plan, region->line, ncx_clock () - start);
   if (ncx_settings.plot)
@@ -158,15 +166,30 @@ build_plan (struct region *region, struct ncx_sighting *const *step, int count)
   return false;
 }
 
+/* Ranks that run the whole graph need not have the same plan.  */
+
+static uint64_t
+digest_plan (const struct ncx_graph *graph)
+{
+  uint64_t digest = 1;
+  for (int i = 0; graph->border && i < graph->call_count; i++)
+    digest = (digest * 31 + graph->calls[i].cut) * 31 + graph->cluster_count;
+  return digest;
+}
+
 static void
 make_plan (struct region *region, struct ncx_sighting *leader)
 {
   struct ncx_sighting *step[NCX_MAX_SIGHTINGS];
   int count = ncx_sightings_list (&region->sightings, leader, step);
-  int64_t before = step_time (leader), start = ncx_clock ();
+  int64_t start = ncx_clock ();
+  int64_t before = (start - leader->first_time) / (leader->count - 1);
   drop_plan (region);
   ncx_profile_count (region->line, NCX_COUNT_PLANS, 1);
-  if (!build_plan (region, step, count))
+  uint64_t digest = build_plan (region, step, count)
+                        ? digest_plan (&region->plan->graph)
+                        : 0;
+  if (!ncx_graph_agree (leader->call.member, digest) || !digest)
     drop_plan (region);
   else if (region->plan->survey)
     report (region, start);
@@ -177,37 +200,49 @@ make_plan (struct region *region, struct ncx_sighting *leader)
 }
 
 /* The first step, which brings everything in, is not counted.  Nor is a loss
-   that is mostly outside the plan's code.  */
+   that is mostly outside the plan's code, or one that a few slow steps on a
+   busy machine could explain.  */
 
 static bool
-is_losing (struct region *region)
+is_losing (struct region *region, const struct ncx_member *member)
 {
   struct trial *trial = &region->trial;
+  int64_t now = ncx_clock (), elapsed = now - trial->start;
   int steps = trial->steps++;
+  if (now - trial->step_start < trial->fastest)
+    trial->fastest = now - trial->step_start;
+  trial->step_start = now;
   if (is_forced () || steps < 0 || steps % TRIAL_STEPS)
     return false;
-  int64_t now = ncx_clock (), elapsed = now - trial->start;
-  bool loses = steps && elapsed / TRIAL_STEPS > trial->before
-               && 2 * trial->spent > elapsed;
+  bool loses = steps && 2 * trial->spent > elapsed
+               && (trial->fastest > trial->before
+                   || elapsed / TRIAL_STEPS > 2 * trial->before);
+  loses &= ncx_graph_agree (member, loses);
   if (steps == STEPS_AHEAD && !loses)
     region->wasted = 0;
   trial->steps = steps > STEPS_AHEAD ? STEPS_AHEAD + 1 : trial->steps;
   trial->start = now;
   trial->spent = 0;
+  trial->fastest = INT64_MAX;
   return loses;
 }
 
-static bool
+static void
+give_up (struct region *region, const struct ncx_member *member,
+         enum ncx_fallback why)
+{
+  const int line = member->region_line;
+  ncx_profile_fallback (region->line, why, (const int[]){ line, line });
+  drop_plan (region);
+}
+
+static void
 run_routine (struct region *region, struct ncx_routine *routine,
              const int64_t *args, int *error)
 {
   const struct ncx_member *member = routine->call->member;
   int64_t start = ncx_clock ();
-  if (!ncx_graph_plan_take_in (region->plan, routine))
-    {
-      drop_plan (region);
-      return false;
-    }
+  ncx_graph_plan_take_in (region->plan, routine);
   region->touches = 0;
   errno = *error;
   bool is_shared = ncx_routine_run (region->plan, routine, args);
@@ -221,9 +256,54 @@ run_routine (struct region *region, struct ncx_routine *routine,
   ncx_profile_count (line, NCX_COUNT_LAID_OUT, 1);
   ncx_profile_count (line, is_shared ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE,
                      1);
+  if (ncx_graph_rank_count () > 1)
+    ncx_profile_count (line,
+                       region->plan->graph.border
+                           ? NCX_COUNT_SPREAD
+                           : NCX_COUNT_UNSPREAD_UNPARTITIONED,
+                       1);
   ncx_profile_count (line, NCX_COUNT_TIME, elapsed);
   ncx_trace_event (line, "nest", start);
-  return true;
+}
+
+/* Have all ranks found the same SIGHTING of MEMBER, which may be NULL?  */
+
+static bool
+is_found_alike (struct region *region, const struct ncx_member *member,
+                const struct ncx_sighting *sighting)
+{
+  uint64_t digest = (uint64_t)region->sightings.count << 48
+                    ^ (sighting ? sighting->tick_before + 1 : 0);
+  if (ncx_graph_agree (member, digest))
+    return sighting;
+  drop_plan (region);
+  ncx_sightings_clear (&region->sightings);
+  return false;
+}
+
+/* Give SIGHTING a routine that all ranks may run, if it is time.  */
+
+static bool
+prepare (struct region *region, struct ncx_sighting *sighting, int64_t ahead)
+{
+  const struct ncx_member *member = sighting->call.member;
+  if (!sighting->routine && !is_due (region, sighting, ahead))
+    return false;
+  ncx_graph_fetch_all ();
+  if (!sighting->routine)
+    make_plan (region, sighting);
+  if (!sighting->routine)
+    return false;
+  bool meets_field = ncx_graph_meets_field (&region->plan->graph);
+  bool holds
+      = !meets_field && ncx_graph_plan_holds (region->plan, sighting->routine);
+  if (ncx_graph_agree (member, holds) && holds)
+    sighting->agreed = region->hold;
+  else if (meets_field)
+    give_up (region, member, NCX_FALLBACK_UNBOUNDED);
+  else
+    drop_plan (region);
+  return sighting->routine;
 }
 
 static bool
@@ -231,22 +311,20 @@ run_call (struct region *region, const struct ncx_member_call *call,
           int64_t ahead, int *error)
 {
   struct ncx_sighting *sighting = ncx_sightings_add (&region->sightings, call);
-  if (!sighting)
-    return false;
-  if (!sighting->routine && !is_due (region, sighting, ahead))
-    return false;
-  if (!sighting->routine)
-    make_plan (region, sighting);
-  if (sighting->routine && sighting == region->trial.leader
-      && is_losing (region))
+  if (!sighting || sighting->agreed != region->hold)
     {
-      const int line = call->member->region_line;
-      ncx_profile_fallback (region->line, NCX_FALLBACK_COSTLY,
-                            (const int[]){ line, line });
-      drop_plan (region);
+      if (!is_found_alike (region, call->member, sighting)
+          || !prepare (region, sighting, ahead))
+        return false;
     }
-  return sighting->routine
-         && run_routine (region, sighting->routine, call->keys, error);
+  else if (!ncx_graph_plan_holds (region->plan, sighting->routine))
+    drop_plan (region);
+  if (sighting->routine && sighting == region->trial.leader
+      && is_losing (region, call->member))
+    give_up (region, call->member, NCX_FALLBACK_COSTLY);
+  if (sighting->routine)
+    run_routine (region, sighting->routine, call->keys, error);
+  return sighting->routine;
 }
 
 /* A time loop is watched from its first large call on.  */
@@ -260,7 +338,7 @@ find_region (void **state, const struct ncx_member *member, int64_t count)
   struct region *region = calloc (1, sizeof *region);
   if (!region)
     return NULL;
-  region->holder = (struct ncx_holder){ touch, release };
+  region->hold = 1;
   region->line
       = ncx_profile_line (ncx_member_file (member), member->region_line);
   if (__atomic_compare_exchange_n (state, &known, region, false,
@@ -274,8 +352,7 @@ static bool
 acquire (struct region *region)
 {
   return !ncx_sightings_rest (&region->sightings)
-         && (ncx_holder_is (&region->holder)
-             || !atomic_exchange (&region->is_busy, true));
+         && (region == holder || !atomic_exchange (&region->is_busy, true));
 }
 
 bool
@@ -288,22 +365,50 @@ ncx_member_run (void **state, const struct ncx_member *member,
                                         .kernels = kernels,
                                         .keys = args,
                                         .count = (uint32_t)count };
-  struct region *region = count < INT32_MAX && !ncx_map_is_over_budget
-                              ? find_region (state, member, count)
-                              : NULL;
+  struct region *region
+      = count < INT32_MAX && !ncx_map_is_over_budget && ncx_graph_rank_count ()
+            ? find_region (state, member, count)
+            : NULL;
   bool is_ours = region && acquire (region);
   bool ran = is_ours
              && run_call (region, &call,
                           ahead == (int32_t)ahead ? labs (ahead) : INT32_MAX,
                           &error);
-  if (is_ours && !ran && !ncx_holder_is (&region->holder))
+  if (is_ours && !ran && region != holder)
     region->is_busy = false;
   if (!ran)
-    ncx_holder_release ();
-  else if (!ncx_holder_is (&region->holder))
-    ncx_holder_set (&region->holder);
+    release ();
+  else if (region != holder)
+    {
+      holder = region;
+      __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
+    }
   errno = error;
   return ran;
+}
+
+/* Code that keeps looking is better off without hooks.  */
+
+void
+ncx_member_touch (const void *address, size_t size, bool write)
+{
+  if (!holder || !size)
+    return;
+  int error = errno;
+  struct ncx_graph_plan *plan = holder->plan;
+  if ((size == SIZE_MAX && write)
+      || ++holder->touches
+             > FREE_TOUCHES
+                   + plan->graph.reference_count / REFERENCES_PER_TOUCH)
+    release ();
+  else if (size == SIZE_MAX)
+    ncx_graph_plan_touch_all (plan, false);
+  else
+    ncx_graph_plan_touch (
+        plan,
+        (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size },
+        write);
+  errno = error;
 }
 
 /* A stream without a descriptor may be the program's own memory or code.  */
@@ -313,6 +418,6 @@ ncx_member_print (void *stream)
 {
   int error = errno;
   if (fileno (stream ? stream : stdout) < 0)
-    ncx_holder_release ();
+    release ();
   errno = error;
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "graph/errors.h"
-#include "graph/plan.h"
+#include "graph/target.h"
 #include "threads/pool.h"
 
 enum
@@ -23,6 +23,7 @@ struct execution
   const int64_t *args;
   bool rounds_down;
   _Atomic int64_t error;
+  uint32_t first_task, end_task; /* Between two pauses.  */
   _Alignas(64) _Atomic uint32_t next_task;
 };
 
@@ -220,6 +221,7 @@ run_tasks (void *data, int worker, int64_t first, int64_t end)
   (void)worker;
   struct execution *run = data;
   const struct ncx_routine *routine = run->routine;
+  first += run->first_task, end += run->first_task;
   for (uint32_t i = first ? routine->tasks[first - 1].end : 0;
        i < routine->tasks[end - 1].end; i++)
     run_block (run, &routine->blocks[i]);
@@ -243,16 +245,43 @@ run_in_turn (void *data, int worker, int64_t first, int64_t end)
   (void)first, (void)end;
   struct execution *run = data;
   struct ncx_routine *routine = run->routine;
-  uint32_t finished = 0;
-  for (uint32_t number; (number = run->next_task++) < routine->task_count;)
+  uint32_t finished = run->first_task;
+  for (uint32_t number; (number = run->next_task++) < run->end_task;)
     {
       struct ncx_block_task *task = &routine->tasks[number];
       for (; finished < task->after; finished++)
         wait_for (&routine->tasks[finished], routine->run_count);
-      run_tasks (run, worker, number, number + 1);
+      run_tasks (run, worker, number - run->first_task,
+                 number - run->first_task + 1);
       atomic_store_explicit (&task->done, routine->run_count,
                              memory_order_release);
     }
+}
+
+/* Run the tasks that have yet to, up to those of LEVEL.  */
+
+static bool
+run_through (struct execution *run, uint32_t level)
+{
+  const struct ncx_routine *routine = run->routine;
+  run->next_task = run->first_task = run->end_task;
+  while (run->end_task < routine->task_count
+         && routine->blocks[routine->tasks[run->end_task].end - 1].stage
+                <= level)
+    run->end_task++;
+  uint32_t count = run->end_task - run->first_task;
+  if (count < 2 || !ncx_pool_acquire ())
+    {
+      if (count)
+        run_tasks (run, 0, 0, count);
+      return false;
+    }
+  if (routine->call->kind == NCX_CALL_LEVELS)
+    ncx_pool_share (ncx_pool_size (), true, run_in_turn, run);
+  else
+    ncx_pool_share (count, true, run_tasks, run);
+  ncx_pool_release ();
+  return true;
 }
 
 bool
@@ -264,16 +293,17 @@ ncx_routine_run (const struct ncx_graph_plan *plan,
                            .args = args,
                            .rounds_down = fegetround () == FE_DOWNWARD };
   int before = errno;
-  bool is_shared = routine->task_count > 1 && ncx_pool_acquire ();
-  routine->run_count += is_shared;
-  if (!is_shared)
-    run_tasks (&run, 0, 0, routine->task_count);
-  else if (routine->call->kind == NCX_CALL_LEVELS)
-    ncx_pool_share (ncx_pool_size (), true, run_in_turn, &run);
-  else
-    ncx_pool_share (routine->task_count, true, run_tasks, &run);
-  if (is_shared)
-    ncx_pool_release ();
+  bool is_shared = false;
+  routine->run_count++;
+  for (uint32_t pause = 0; pause < routine->pause_count; pause++)
+    {
+      is_shared |= run_through (&run, routine->pauses[pause].level);
+      ncx_routine_exchange (routine, pause);
+    }
+  is_shared |= run_through (&run, UINT32_MAX);
+  if (plan->graph.border
+      && routine->call->member->flags & NCX_MEMBER_SETS_ERRNO)
+    run.error = ncx_graph_merge_errors (run.error);
   errno = ncx_error_value (run.error, before);
   return is_shared;
 }

@@ -23,23 +23,6 @@ ncx_sweep_accesses (const struct ncx_sweep *sweep)
   return (const struct ncx_sweep_access *)(sweep + 1);
 }
 
-static inline const char *
-ncx_sweep_file (const struct ncx_sweep *sweep)
-{
-  return (const char *)(ncx_sweep_accesses (sweep) + sweep->access_count);
-}
-
-/* Count a fallback, which may end the program under NCX_STRICT.  */
-void ncx_sweep_decline (const struct ncx_sweep *sweep, struct ncx_line *line,
-                        enum ncx_fallback why, const int lines[2]);
-
-/* What an inspector is given as its batch: NOTE does ncx_sweep_note.  */
-struct ncx_listener
-{
-  struct ncx_batch batch;
-  bool (*note) (struct ncx_listener *listener, int access, uintptr_t address);
-};
-
 /* What the inspector found.  The arrays are malloc'd.  */
 struct ncx_inspection
 {
@@ -106,12 +89,6 @@ enum ncx_fallback ncx_schedule_make (struct ncx_schedule *schedule,
                                      int lines[2]);
 /* Leaves zeros.  */
 void ncx_schedule_release (struct ncx_schedule *schedule);
-
-/* Run COUNT of CALL's TRIPS, in order or, if IS_SHARED, on the pool, which the
-   caller holds.  Returns an error, as in errors.h.  */
-int64_t ncx_sweep_run_trips (const struct ncx_sweep_call *call,
-                             const uint32_t *trips, int64_t count,
-                             bool is_shared);
 
 /* These need the pool.  */
 

@@ -18,11 +18,8 @@ bucket_of (const struct ncx_member_call *call)
 }
 
 static void
-make_room (struct ncx_sightings *all)
+forget_unplanned (struct ncx_sightings *all)
 {
-  if (all->tick - all->last_full < (int64_t)2 * NCX_MAX_SIGHTINGS)
-    atomic_store_explicit (&all->rest, REST, memory_order_relaxed);
-  all->last_full = all->tick;
   for (int i = 0; i < NCX_SIGHTING_BUCKETS; i++)
     for (struct ncx_sighting **link = &all->buckets[i], *old; (old = *link);)
       if (old->routine)
@@ -33,6 +30,15 @@ make_room (struct ncx_sightings *all)
           free (old);
           all->count--;
         }
+}
+
+static void
+make_room (struct ncx_sightings *all)
+{
+  if (all->tick - all->last_full < (int64_t)2 * NCX_MAX_SIGHTINGS)
+    atomic_store_explicit (&all->rest, REST, memory_order_relaxed);
+  all->last_full = all->tick;
+  forget_unplanned (all);
 }
 
 static struct ncx_sighting *
@@ -73,7 +79,11 @@ ncx_sightings_add (struct ncx_sightings *all,
   if (!found && !(found = add_new (all, call, bucket)))
     return NULL;
   if (!found->count++)
-    found->first_time = ncx_clock ();
+    {
+      found->first_time = ncx_clock ();
+      found->first_work = all->work;
+    }
+  all->work += (int64_t)call->count * call->member->cost;
   found->tick_before = found->tick;
   found->tick = ++all->tick;
   return found;
@@ -113,5 +123,13 @@ ncx_sightings_restart (struct ncx_sightings *all)
       {
         each->count = 0;
         each->routine = NULL;
+        each->agreed = 0;
       }
+}
+
+void
+ncx_sightings_clear (struct ncx_sightings *all)
+{
+  forget_unplanned (all);
+  all->tick = all->last_full = all->work = all->rest = 0;
 }

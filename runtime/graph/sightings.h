@@ -18,7 +18,8 @@ struct ncx_sighting
   struct ncx_member_call call; /* Its first four members.  */
   struct ncx_routine *routine; /* In the present plan, or NULL.  */
   /* Since the last plan was made or dropped.  */
-  int64_t count, first_time;
+  int64_t count, first_time, first_work;
+  int64_t agreed; /* The last hold in which all ranks found it alike.  */
   int64_t tick, tick_before; /* Of its last two calls.  */
   ncx_sweep_kernel *kernels[NCX_MAX_FORMULAS + 1];
   int64_t keys[];
@@ -30,6 +31,7 @@ struct ncx_sightings
   struct ncx_sighting *buckets[NCX_SIGHTING_BUCKETS];
   int count;
   int64_t tick, last_full;
+  int64_t work; /* Operations in all calls.  */
   _Atomic int rest;
 };
 
@@ -56,5 +58,8 @@ int ncx_sightings_list (const struct ncx_sightings *all,
 
 /* Clear all counts and routines.  */
 void ncx_sightings_restart (struct ncx_sightings *all);
+
+/* After that, forget all calls.  */
+void ncx_sightings_clear (struct ncx_sightings *all);
 
 #endif

@@ -41,13 +41,13 @@ begin_plot (struct ncx_graph_plan *plan, struct ncx_distribution_plot *plot)
 {
   const uint64_t one = UINT64_C (1) << 48;
   int64_t side = plan->survey->side;
-  struct pen pen
-      = { .plot = plot,
-          .side = side,
-          .rows = (plot->bytes - 1) / (side * WORD) + 1,
-          .columns_per_reference = one * NCX_PLOT_COLUMNS / plot->references,
-          .rows_per_byte = one * NCX_PLOT_ROWS / plot->bytes,
-          .squares_per_byte = one / (side * WORD) };
+  struct pen pen = { .plot = plot,
+                     .side = side,
+                     .rows = (plot->bytes - 1) / (side * WORD) + 1,
+                     .columns_per_reference
+                     = one * NCX_PLOT_COLUMNS / (plot->references + 1),
+                     .rows_per_byte = one * NCX_PLOT_ROWS / plot->bytes,
+                     .squares_per_byte = one / (side * WORD) };
   NCX_TAKE (&plan->shop, plot->phases, plan->graph.phase_count);
   NCX_TAKE (&plan->shop, pen.visits, pen.rows);
   return pen;

@@ -9,6 +9,7 @@
 #include "core/fatal.h"
 #include "graph/schedule.h"
 #include "threads/payoff.h"
+#include "speculate/target.h"
 #include "threads/pool.h"
 
 enum
@@ -32,6 +33,12 @@ struct variant
   struct ncx_payoff payoff;
   int64_t keys[];
 };
+
+static const char *
+file_of (const struct ncx_sweep *sweep)
+{
+  return (const char *)(ncx_sweep_accesses (sweep) + sweep->access_count);
+}
 
 /* The list is kept most recent first, and the oldest makes room.  */
 
@@ -71,19 +78,6 @@ drop_schedule (struct variant *variant)
     variant->patience *= PATIENCE;
 }
 
-void
-ncx_sweep_decline (const struct ncx_sweep *sweep, struct ncx_line *line,
-                   enum ncx_fallback why, const int lines[2])
-{
-  ncx_profile_fallback (line, why, lines);
-  if (ncx_settings.strict && why != NCX_FALLBACK_COSTLY
-      && why != NCX_FALLBACK_MEMORY)
-    ncx_fatal (ncx_sweep_file (sweep), sweep->line,
-               "this loop cannot run in phases (NCX_STRICT): its wiring, on "
-               "line %d, is not known before it runs",
-               lines[1]);
-}
-
 static bool
 make_schedule (struct variant *variant, const struct ncx_sweep_call *call,
                struct ncx_line *line)
@@ -100,7 +94,13 @@ make_schedule (struct variant *variant, const struct ncx_sweep_call *call,
     return true;
   for (int i = 0; i < 2; i++)
     lines[i] = lines[i] ? lines[i] : call->sweep->line;
-  ncx_sweep_decline (call->sweep, line, why, lines);
+  ncx_profile_fallback (line, why, lines);
+  if (ncx_settings.strict && why != NCX_FALLBACK_COSTLY
+      && why != NCX_FALLBACK_MEMORY)
+    ncx_fatal (file_of (call->sweep), call->sweep->line,
+               "this loop cannot run in phases (NCX_STRICT): its wiring, on "
+               "line %d, is not known before it runs",
+               lines[1]);
   drop_schedule (variant);
   return false;
 }
@@ -154,12 +154,11 @@ ncx_sweep_run (void **state, const struct ncx_sweep *sweep,
   int error = errno;
   bool ran = false;
   if (count >= (ncx_settings.min_work ? MIN_TRIPS : 2) && count < INT32_MAX
-      && ncx_pool_acquire ())
+      && ncx_memory_is_at_hand () && ncx_pool_acquire ())
     {
       const struct ncx_sweep_call call
           = { sweep, inspect, execute, args, count };
-      struct ncx_line *line
-          = ncx_profile_line (ncx_sweep_file (sweep), sweep->line);
+      struct ncx_line *line = ncx_profile_line (file_of (sweep), sweep->line);
       int64_t start = ncx_clock ();
       struct variant *variant = find_variant ((struct variant **)state, &call);
       ran = variant && run_variant (variant, &call, line, &error);
@@ -167,6 +166,8 @@ ncx_sweep_run (void **state, const struct ncx_sweep *sweep,
       ncx_profile_count (line, NCX_COUNT_CALLS, 1);
       ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
     }
+  if (ran)
+    ncx_memory_note_write ((struct ncx_extent){ 0, INTPTR_MAX });
   errno = error;
   return ran;
 }

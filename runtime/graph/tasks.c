@@ -37,6 +37,7 @@ cut_tasks (struct ncx_workshop *shop, struct ncx_routine *routine)
 {
   bool has_tiles = routine->call->kind == NCX_CALL_SUMS, thin = false;
   int64_t work = 0;
+  uint32_t pause = 0;
   NCX_TAKE (shop, routine->tasks, routine->block_count);
   for (uint32_t i = 0; i < routine->block_count; i++)
     {
@@ -49,6 +50,10 @@ cut_tasks (struct ncx_workshop *shop, struct ncx_routine *routine)
           thin = !has_tiles && is_thin (routine, i);
           ends = !thin || !was_thin;
         }
+      for (; pause < routine->pause_count
+             && routine->pauses[pause].level < block->stage;
+           pause++)
+        ends = true;
       if (ends)
         {
           routine->task_count++;

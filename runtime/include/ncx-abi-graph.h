@@ -1,5 +1,5 @@
 /* The part of the contract in ncx-abi.h that `graph' regions use.  Any thread
-   may call these functions, and only ncx_sweep_spread communicates.  */
+   may call these functions, and none communicates.  */
 
 #ifndef NCX_ABI_GRAPH_H
 #define NCX_ABI_GRAPH_H
@@ -128,21 +128,6 @@ typedef void ncx_sweep_kernel (const int64_t *args, struct ncx_batch *batch);
 bool ncx_sweep_run (void **state, const struct ncx_sweep *sweep,
                     ncx_sweep_kernel *inspect, ncx_sweep_kernel *execute,
                     const int64_t *args, int64_t count);
-
-enum ncx_spread_flag
-{
-  NCX_SPREAD_HAS_NEST = 1, /* If declined, the loop is launched as a nest.  */
-  NCX_SPREAD_SETS_ERRNO = 2,
-  /* Some store may be skipped, so its address may lie outside its object.  */
-  NCX_SPREAD_CONDITIONAL = 4,
-  NCX_SPREAD_ADDRESSES = 8 /* As NCX_NEST_ADDRESSES.  */
-};
-
-/* Likewise on the mpi target, where it is collective on the main thread.  The
-   sweep need not have any wiring.  */
-bool ncx_sweep_spread (void **state, const struct ncx_sweep *sweep,
-                       ncx_sweep_kernel *inspect, ncx_sweep_kernel *execute,
-                       const int64_t *args, int64_t count, int flags);
 
 /* For inspectors: this trip may make ACCESS at ADDRESS or, for NCX_NONE, has
    ended as counted.  On false the inspector must stop.  */

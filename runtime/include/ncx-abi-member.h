@@ -12,7 +12,8 @@
    column: an array with one element for every trip of a block.
 
    After a member has run, values may be away from their places.  In-order code
-   then makes the tests of ncx-abi-queue.h, as if nests were waiting.  */
+   then makes the tests of ncx-abi-queue.h, as if nests were waiting, but calls
+   ncx_member_touch.  On ranks the main thread's calls are collective.  */
 
 #ifndef NCX_ABI_MEMBER_H
 #define NCX_ABI_MEMBER_H
@@ -45,6 +46,13 @@ struct ncx_operand
   int32_t is_real, line;
 };
 
+enum ncx_member_flag
+{
+  NCX_MEMBER_NEEDS_TRIPS = 1, /* Kernels use their counters, or set errno.  */
+  NCX_MEMBER_SETS_ERRNO = 2,
+  NCX_MEMBER_ADDRESSES = 4 /* As NCX_NEST_ADDRESSES.  */
+};
+
 /* Its operands follow it in memory, and then the name of its file.  */
 struct ncx_member
 {
@@ -52,7 +60,7 @@ struct ncx_member
   int32_t cost;      /* Operations in a trip, roughly.  */
   int32_t key_count; /* The inspector uses only so many arguments.  */
   int32_t operand_count;
-  int32_t needs_trips; /* Kernels use their counters, or set errno.  */
+  int32_t flags; /* A set of enum ncx_member_flag.  */
   /* A formula is the body with one way through the branches that only the
      wiring decides, or one count for its inner loop.  The inspector calls it
      by its code.  */
@@ -77,7 +85,11 @@ bool ncx_member_run (void **state, const struct ncx_member *member,
                      ncx_sweep_kernel *const *kernels, const int64_t *args,
                      int64_t count, int64_t ahead);
 
-/* In place of ncx_touch_all, before numbers or constant text are printed on
+/* The program is about to read or WRITE SIZE bytes at ADDRESS; or anything at
+   all, if SIZE is SIZE_MAX.  */
+void ncx_member_touch (const void *address, size_t size, bool write);
+
+/* In its place, before numbers or constant text are printed on
    STREAM; NULL is standard output.  */
 void ncx_member_print (void *stream);
 

@@ -25,7 +25,7 @@
 extern "C" {
 #endif
 
-/* How many threads have nests waiting.  */
+/* How many threads have nests waiting, or a graph's values away.  */
 extern int ncx_queues_in_use;
 
 /* As ncx_nest_run, but it may return true before the nest has run.  */

@@ -48,7 +48,6 @@ struct ncx_array
   bool is_field;
   bool in_block; /* In a recorded heap block.  */
   struct ncx_grid grid;
-  const struct ncx_homes *homes; /* If not NULL, in place of the grid.  */
 
   /* Its region has ended, so it is to be made whole when next looked at.  */
   bool overdue;

@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 
-#include "graph/ranks-homes.h"
 #include "mpi/message.h"
 #include "mpi/pages.h"
 #include "mpi/pending.h"
@@ -125,8 +124,6 @@ release_block (void *base, size_t size, bool keep)
   else
     ncx_region_lock ();
   ncx_watch_free (addresses);
-  ncx_spread_forget (
-      (struct ncx_extent){ (uintptr_t)base, (uintptr_t)base + size });
   if (keep && ncx_array_find (addresses))
     ncx_message_blame (NULL, 0);
   end_arrays (addresses, keep);

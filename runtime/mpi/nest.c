@@ -5,7 +5,6 @@
 
 #include "core/environment.h"
 #include "core/safety.h"
-#include "graph/ranks-homes.h"
 #include "mpi/collective.h"
 #include "mpi/pending.h"
 #include "mpi/plan-cache.h"
@@ -187,21 +186,6 @@ is_best_left_alone (const struct ncx_nest *nest, int64_t work)
   return true;
 }
 
-/* A small nest would have a graph's arrays gathered, where the user's loop
-   fetches a few elements.  */
-
-static bool
-spares_graph (struct ncx_call *call)
-{
-  if (call->work >= ncx_settings.min_work
-      || call->binding.nest->flags & (NCX_NEST_REORDERS | NCX_NEST_UNEVEN)
-      || !ncx_homes_retire (&call->binding, true))
-    return false;
-  ncx_profile_count (call->site->line, NCX_COUNT_CALLS, 1);
-  ncx_profile_count (call->site->line, NCX_COUNT_UNSPREAD_SMALL, 1);
-  return true;
-}
-
 /* The nest is this rank's own affair.  */
 
 static bool
@@ -237,7 +221,7 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
   if (!ncx_binding_init (&call.binding, nest, args))
     return false;
 
-  bool ran = !spares_graph (&call) && run_collectively (&call);
+  bool ran = run_collectively (&call);
   ncx_binding_release (&call.binding);
   errno = call.error;
   return ran;

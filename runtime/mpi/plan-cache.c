@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "core/fatal.h"
-#include "graph/ranks-homes.h"
 #include "mpi/message.h"
 #include "mpi/watch.h"
 #include "mpi/world.h"
@@ -122,7 +121,6 @@ struct ncx_cached_plan *
 ncx_plan_cache_find (struct ncx_site *site, struct ncx_binding *binding,
                      int64_t work)
 {
-  ncx_homes_retire (binding, false);
   if (!site->target)
     site->target = ncx_allocate (1, sizeof (struct cache));
 

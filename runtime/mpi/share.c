@@ -3,7 +3,6 @@
 #include "mpi/share.h"
 
 #include "core/fatal.h"
-#include "graph/ranks-homes.h"
 #include "mpi/collective.h"
 #include "mpi/pages.h"
 #include "mpi/pending.h"
@@ -84,11 +83,8 @@ deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
     for (int64_t at = offsets->runs[i].low; at < offsets->runs[i].high;
          at = end)
       {
-        int home = array->homes ? ncx_homes_find (array->homes, at, &end)
-                                : ncx_grid_owner (&array->grid, at, &end);
+        int home = ncx_grid_owner (&array->grid, at, &end);
         end = ncx_least (end, offsets->runs[i].high);
-        if (home == NCX_NONE)
-          continue;
         add_to_batch (home, array->base + at, end - at);
         if (++batched % BATCH_RUNS == 0)
           send_batch (to);

@@ -12,7 +12,6 @@
 #include "core/safety.h"
 #include "map/mapping.h"
 #include "queue/handlers.h"
-#include "queue/holder.h"
 #include "queue/tiles.h"
 #include "queue/tiling.h"
 
@@ -37,8 +36,6 @@ struct queue
   struct ncx_areas areas, dead;
   struct ncx_task *tasks[CAPACITY];
 };
-
-int ncx_queues_in_use;
 
 /* NULL while nothing waits.  */
 static _Thread_local struct queue *queue;
@@ -116,7 +113,6 @@ run_part (struct ncx_extent bytes, bool write)
 static void
 touch (struct ncx_extent bytes, bool write)
 {
-  ncx_holder_touch (bytes, write);
   if (queue
       && (ncx_extent_overlaps (bytes, extent_of (&errno, sizeof errno))
           || (ncx_areas_conflict (&queue->areas, bytes, write)
@@ -137,7 +133,6 @@ ncx_touch_all (const char *file, int line)
 {
   (void)file;
   (void)line;
-  ncx_holder_release ();
   flush (NULL);
 }
 

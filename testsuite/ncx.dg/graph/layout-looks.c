@@ -1,7 +1,7 @@
 /* Other code finds the variables where it expects them, and its changes count.
  */
 /* { dg-same-as gcc } */
-/* { dg-runs "-O0 -fchecking=2 threads=3" "-O2 -g -fchecking=2 threads=2" } */
+/* { dg-runs "-O0 -fchecking=2 threads=3" "-O2 -g -fchecking=2 threads=2" "ranks=2" } */
 
 #define _GNU_SOURCE
 #include <stdio.h>
@@ -67,7 +67,7 @@ calls_and_exits (int last)
 {
   void (*callee) (void) = look;
 #pragma ncx graph
-  for (int t = 0;; t++) /* { dg-profile { here | .plans == 1 and .copy_outs == 5 } } */
+  for (int t = 0; t < 99; t++) /* { dg-profile { here | .plans == 1 and .copy_outs == 5 } } */
     {
       step (w);
       if (t == last)

@@ -1,6 +1,6 @@
 /* Each kind of loop that can share a layout.  */
 /* { dg-same-as gcc } */
-/* { dg-runs "-O0 -g -fchecking=2 threads=3" "-O3 -fchecking=2 threads=2" } */
+/* { dg-runs "-O0 -g -fchecking=2 threads=3" "-O3 -fchecking=2 threads=2" "ranks=3 threads=2" } */
 
 #include <errno.h>
 #include <fenv.h>

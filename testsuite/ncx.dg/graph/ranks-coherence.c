@@ -1,6 +1,6 @@
-/* Spread sweeps beside code that looks, writes, rewires and reallocates.  */
+/* A divided graph beside code that looks, writes, rewires and reallocates.  */
 /* { dg-same-as gcc } */
-/* { dg-runs "-fchecking=2 ranks=3 threads=1" "ranks=2 NCX_MIN_WORK=" } */
+/* { dg-runs "-fchecking=2 ranks=3 threads=1" "ranks=2 NCX_MIN_WORK= NCX_LAYOUT=auto" } */
 
 #include <errno.h>
 #include <math.h>
@@ -53,16 +53,15 @@ main (void)
   for (int t = 0; t < 40; t++)
     {
       x[t * 91] += 0.5;
-      /* Unless it is forced, a loop that needs many phases is not spread.  */
-      /* { dg-profile { here | (.spread > 5) == ($ranks == 3) } .+1 } */
+      /* { dg-profile { here | .laid_out > 5 and .spread > 5 } .+1 } */
       for (int e = 0; e < E; e++)
         {
           double f = 0.1 * (x[from[e]] - x[to[e]]);
           if (f > 0)
             flow[to[e]] += f;
-          flow[from[e]] = 0.99 * flow[from[e]] - f;
+          flow[from[e]] -= f;
         }
-      for (int i = 0; i < N; i++) /* { dg-profile { here | .spread > 5 } } */
+      for (int i = 0; i < N; i++) /* { dg-profile { here | .laid_out > 5 } } */
         {
           double sum = flow[i];
           for (int k = row[i]; k < row[i + 1]; k++)

@@ -1,7 +1,7 @@
 /* A shuffled mesh is divided among ranks, and only the cut travels: one
-   message each way in a step, and none for the cells.  */
+   message each way in a step, after the loop that writes it.  */
 /* { dg-same-as gcc } */
-/* { dg-runs "ranks=2 threads=2" "-O0 ranks=3 threads=1" } */
+/* { dg-runs "ranks=2 threads=2" "-O0 ranks=5 threads=1" } */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,23 +43,23 @@ main (void)
 #pragma ncx graph
   for (int t = 0; t < STEPS; t++)
     {
-      /* { dg-profile { here | .spread >= 18 and .plans <= 2 } .+3 } */
-      /* { dg-profile { here | .cut > 0 and (.cut < 250 or no_metis) } .+2 } */
-      /* { dg-profile { here | .bytes < .spread * .cut * 16 + 9000 } .+1 } */
+      /* { dg-profile { here | .spread == 19 and .messages == 0 } .+1 } */
       for (int e = 0; e < edges; e++)
         {
           double f = 0.1 * (cell[from[e]].v - cell[to[e]].v);
           flow[to[e]] += f;
           flow[from[e]] -= f;
         }
-      /* { dg-profile { here | .spread >= 18 and .messages < 20 } .+1 } */
+      /* { dg-profile { here | .laid_out == 19 and .spread == 20 } .+3 } */
+      /* { dg-profile { here | .cut > 0 and (.cut < 100 * $ranks or no_metis) } .+2 } */
+      /* { dg-profile { here | .bytes == 19 * 8 * .cut and ($ranks > 2 or .messages == 38) } .+1 } */
       for (int i = 0; i < N; i++)
         {
           cell[i].v += flow[i] - 0.01 * cell[i].w;
           cell[i].w += 0.01 * cell[i].v;
           flow[i] = 0;
         }
-      /* { dg-profile { here | .messages <= 21 * $ranks * ($ranks - 1) } .+1 } */
+      /* { dg-profile { here | .laid_out == 19 and .cut == 0 } .+1 } */
       for (int i = 0; i < N; i++)
         mean[i] += cell[cell[i].partner].w;
     }
