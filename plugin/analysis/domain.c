@@ -198,6 +198,27 @@ is_quasi_affine (const struct ncx_poly *poly)
   return poly != NULL;
 }
 
+/* Where INDEX is the result of C's division of a dividend with that SIGN.
+   isl's own truncating division needs parameters with names.  */
+
+static __isl_give isl_set *
+divided (struct side *side, struct ncx_index *index, int64_t divisor, int sign)
+{
+  struct ncx_problem *problem = side->problem;
+  const struct ncx_poly *size = ncx_poly_scale (index->a, sign);
+  if (!size)
+    return NULL;
+  isl_val *by
+      = isl_val_int_from_si (isl_space_get_ctx (problem->space), divisor);
+  isl_aff *dividend = affine (problem, size, side->number);
+  return isl_aff_eq_set (
+      affine (problem, ncx_poly_scale (ncx_poly_index (index), sign),
+              side->number),
+      index->kind == NCX_AXIS_MOD
+          ? isl_aff_mod_val (dividend, by)
+          : isl_aff_floor (isl_aff_scale_down_val (dividend, by)));
+}
+
 static __isl_give isl_set *
 division (struct side *side, struct ncx_index *index)
 {
@@ -222,24 +243,13 @@ division (struct side *side, struct ncx_index *index)
     return ncx_problem_universe (problem);
 
   mention (side, index->a);
-  isl_aff *dividend = affine (problem, index->a, side->number);
+  isl_set *set = divided (side, index, divisor, 1);
   if (ncx_poly_is_never_negative (index->a))
-    {
-      isl_val *by
-          = isl_val_int_from_si (isl_space_get_ctx (problem->space), divisor);
-      return isl_aff_eq_set (
-          affine (problem, x, side->number),
-          index->kind == NCX_AXIS_MOD
-              ? isl_aff_mod_val (dividend, by)
-              : isl_aff_floor (isl_aff_scale_down_val (dividend, by)));
-    }
-  isl_pw_aff *a = isl_pw_aff_from_aff (dividend);
-  isl_pw_aff *b
-      = isl_pw_aff_from_aff (affine (problem, index->b, side->number));
-  return isl_pw_aff_eq_set (
-      isl_pw_aff_from_aff (affine (problem, x, side->number)),
-      index->kind == NCX_AXIS_MOD ? isl_pw_aff_tdiv_r (a, b)
-                                  : isl_pw_aff_tdiv_q (a, b));
+    return set;
+  return isl_set_union (
+      isl_set_intersect (set, at_most (side, zero, index->a)),
+      isl_set_intersect (divided (side, index, divisor, -1),
+                         below (side, index->a, zero)));
 }
 
 static __isl_give isl_set *
