@@ -181,6 +181,8 @@ classify (struct ncx_plan *plan, const struct ncx_web *plain)
   if (merge >= 0 && merge < NCX_MERGE_SUM)
     {
       reduce_integers (plan, web, (enum ncx_merge)merge);
+      if (operation->code == NCX_OP_MIN || operation->code == NCX_OP_MAX)
+        ncx_web_defer_extremum (web, operation->code);
       return true;
     }
   if (merge < 0)

@@ -354,6 +354,21 @@ allow_restarts (struct search *search, struct ncx_carried *carried)
   search->plan->flags |= NCX_NEST_ORDERED;
 }
 
+/* Equal integers are the same, so it does not matter which iteration won.  */
+
+static void
+settle_integer (const struct search *search)
+{
+  bool is_signed = search->key->phi->result->type.is_signed;
+  bool is_maximum = search->take & NCX_GREATER;
+  enum ncx_merge least
+      = is_signed ? NCX_MERGE_MIN_SIGNED : NCX_MERGE_MIN_UNSIGNED;
+  enum ncx_merge most
+      = is_signed ? NCX_MERGE_MAX_SIGNED : NCX_MERGE_MAX_UNSIGNED;
+  ncx_carried_add (search->plan, search->key->phi, is_maximum ? most : least);
+  ncx_web_defer_extremum (search->key, is_maximum ? NCX_OP_MAX : NCX_OP_MIN);
+}
+
 bool
 ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web)
 {
@@ -362,6 +377,12 @@ ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web)
   if (type.kind == NCX_TYPE_OTHER || type.size > (int)sizeof (double)
       || !is_search (&search))
     return false;
+  if (type.kind == NCX_TYPE_INTEGER && type.bits == 8 * type.size
+      && !search.followers.count)
+    {
+      settle_integer (&search);
+      return true;
+    }
 
   bool is_real = type.kind == NCX_TYPE_REAL;
   struct ncx_carried *key

@@ -195,3 +195,62 @@ ncx_web_stamp (const struct ncx_web *web)
   return ncx_web_shadow (web, ncx_constant_new (ncx_type_long, 0),
                          positions.at);
 }
+
+/* Does a value that the loop of HEAD computes leave it other than as HEAD?  */
+
+static bool
+leaks (const struct ncx_web *web, const struct ncx_op *head,
+       const struct ncx_op *op)
+{
+  const struct ncx_loop *loop = head->block->loop;
+  NCX_FOR_EACH (operand, op->operands)
+    if (op->block->loop != loop && operand != head->result
+        && ncx_web_has (web, operand)
+        && operand->definition->block->loop == loop)
+      return true;
+  return false;
+}
+
+static void
+defer_to_latch (const struct ncx_web *web, struct ncx_op *head,
+                enum ncx_opcode code)
+{
+  NCX_VECTOR (struct ncx_op *) readers = { 0 };
+  NCX_FOR_EACH (node, web->nodes)
+    NCX_PUSH (readers, node);
+  NCX_FOR_EACH (user, web->users)
+    NCX_PUSH (readers, user);
+  NCX_FOR_EACH (op, readers)
+    if (leaks (web, head, op))
+      return;
+
+  struct ncx_loop *loop = head->block->loop;
+  NCX_FOR_EACH (op, readers)
+    NCX_FOR_EACH (operand, op->operands)
+      if (op != head && op->block->loop == loop && operand == head->result)
+        op->operands.at[operand_index] = web->phi->operands.at[0];
+
+  struct ncx_op *join
+      = ncx_op_new (code, head->result, head->operands.at[1], NULL);
+  struct ncx_op *branch
+      = ncx_block_ending (ncx_loop_latch (loop), NCX_OP_BRANCH);
+  if (branch)
+    ncx_op_insert_before (branch, join);
+  else
+    ncx_op_append (ncx_loop_latch (loop), join);
+  head->operands.at[1] = ncx_op_give_result (join, head->result->type);
+}
+
+void
+ncx_web_defer_extremum (const struct ncx_web *web, enum ncx_opcode code)
+{
+  struct ncx_type type = web->phi->result->type;
+  if (type.kind != NCX_TYPE_INTEGER || type.bits != 8 * type.size)
+    return;
+  NCX_FOR_EACH (node, web->nodes)
+    if (node->code == NCX_OP_PHI && node->block == node->block->loop->header
+        && ncx_types_equal (node->result->type, type)
+        && !node->block->loop->children.count
+        && ncx_value_defined_by (node->operands.at[1], NCX_OP_PHI))
+      defer_to_latch (web, node, code);
+}

@@ -40,6 +40,12 @@ struct ncx_value *ncx_web_shadow (const struct ncx_web *web,
                                   struct ncx_value *initial,
                                   struct ncx_value *const *values);
 
+/* WEB is an integer that only ever moves one way, as CODE (NCX_OP_MIN or
+   NCX_OP_MAX) would move it.  Let each trip of an innermost loop start from
+   the initial value, and apply CODE once at its end: GCC vectorises no
+   extremum that is under a condition.  */
+void ncx_web_defer_extremum (const struct ncx_web *web, enum ncx_opcode code);
+
 /* A shadow that holds the position of WEB's latest update.  */
 struct ncx_value *ncx_web_stamp (const struct ncx_web *web);
 

@@ -10,3 +10,14 @@ run (int n, double (*u)[n], double (*v)[n])
       v[i][j] = 0.25 * (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]);
   /* { dg-bogus "versioned for vectorization" .-2 } */
 }
+
+int
+largest_marked (int n, const int *marks)
+{
+  int largest = -1;
+#pragma ncx parallel
+  for (int i = 0; i < n; i++) /* { dg-optimized "'largest' is a maximum" } */
+    if (marks[i] && i > largest) /* { dg-optimized "loop vectorized" .-1 } */
+      largest = i;
+  return largest;
+}
