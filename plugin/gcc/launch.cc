@@ -405,10 +405,13 @@ launcher::insert (const std::function<tree ()> &offer)
   require_trips ();
   ncx_launch launch = { static_cast<class loop *> (m_plan->body->root->native),
                         nullptr, nullptr };
+  tree factor
+      = ncx_long_tree (m_plan->flags & NCX_NEST_LIGHT ? NCX_LIGHT_FACTOR : 1);
   if (!(m_plan->flags & NCX_NEST_REORDERS))
-    launch.floor_test
-        = require (GE_EXPR, value (m_plan->work),
-                   compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
+    launch.floor_test = require (
+        GE_EXPR,
+        compute (ncx_long_tree (TRUNC_DIV_EXPR, value (m_plan->work), factor)),
+        compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
 
   tree ran = offer ();
   launch.call = as_a<gcall *> (SSA_NAME_DEF_STMT (ran));

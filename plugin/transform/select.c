@@ -28,6 +28,27 @@ walks_along_memory (const struct ncx_plan *plan)
   return false;
 }
 
+static bool
+is_plain_arithmetic (const struct ncx_body *body)
+{
+  NCX_FOR_EACH_OP (op, body)
+    if (op->is_call || op->code == NCX_OP_DIVIDE
+        || op->code == NCX_OP_REMAINDER
+        || (op->code == NCX_OP_BRANCH && op->block != body->root->header))
+      return false;
+  return true;
+}
+
+static void
+note_vectors (struct ncx_plan *plan)
+{
+  if (plan->body->root->children.count || !walks_along_memory (plan))
+    return;
+  plan->flags &= ~NCX_NEST_STRIDED;
+  if (is_plain_arithmetic (plan->body))
+    plan->flags |= NCX_NEST_LIGHT;
+}
+
 /* A doubtful nest needs its trips to be independent; a sweep does not.  */
 
 static bool
@@ -65,8 +86,7 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
 
   decision->plan = ncx_plan_make (walk->function, loop);
   decision->plan->flags |= walk->flags;
-  if (!loop->children.count && walks_along_memory (decision->plan))
-    decision->plan->flags &= ~NCX_NEST_STRIDED;
+  note_vectors (decision->plan);
   /* Whether the nest around it runs may depend on the target; bits must not.
    */
   if (is_alternative && decision->plan->flags & NCX_NEST_REORDERS)

@@ -209,7 +209,15 @@ enum ncx_nest_flag
   NCX_NEST_STRIDED = 4096,
   /* The piece's shifts go on after the groups, with one for each access.  The
      kernel adds to each anchored access that of any with the same anchor.  */
-  NCX_NEST_MOVABLE = 65536
+  NCX_NEST_MOVABLE = 65536,
+  /* One loop that runs in vectors, so NCX_LIGHT_FACTOR times the least work
+     still is too little to share among threads.  */
+  NCX_NEST_LIGHT = 1 << 20
+};
+
+enum
+{
+  NCX_LIGHT_FACTOR = 4
 };
 
 /* COUNT entries, OFFSET bytes from the start of the struct ncx_nest.  */

@@ -9,6 +9,8 @@
 static bool
 is_too_small (const struct ncx_nest *nest, int64_t work)
 {
+  if (nest->flags & NCX_NEST_LIGHT)
+    work /= NCX_LIGHT_FACTOR;
   return work < ncx_settings.min_work && !(nest->flags & NCX_NEST_REORDERS);
 }
 
