@@ -199,7 +199,7 @@ ncx_plan_find_box (struct ncx_plan *plan)
   struct ncx_loop *loop = plan->body->root;
   add_to_box (plan, loop);
   while (loop->children.count && can_join_box (plan, loop->children.at[0])
-         && ncx_plan_test_inner (plan, loop->children.at[0]))
+         && ncx_plan_test_inner (plan, loop->children.at[0], true))
     {
       loop = loop->children.at[0];
       add_to_box (plan, loop);
@@ -208,7 +208,7 @@ ncx_plan_find_box (struct ncx_plan *plan)
   NCX_FOR_EACH (inner, plan->body->loops)
     if (!inner->children.count && inner->trips->is_exact
         && !inner->trips->is_independent)
-      ncx_plan_test_inner (plan, inner);
+      ncx_plan_test_inner (plan, inner, false);
   plan->terms_per_point = terms_per_point (plan);
   plan->work = estimate_work (plan, plan->body->root);
 }

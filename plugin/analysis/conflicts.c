@@ -322,12 +322,25 @@ test_for (const struct tests *known, struct ncx_reference *a,
   return new_test (a, b);
 }
 
+/* Every piece of a split loop repeats the loads in front of it, perhaps after
+   another piece has run.  So those must not meet its writes at all.  */
+
+static bool
+takes_part (const struct ncx_reference *reference, const struct ncx_loop *loop,
+            bool is_split)
+{
+  return !stands_apart (reference)
+         && is_inside (reference, is_split ? loop->parent : loop);
+}
+
 bool
-ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop)
+ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop,
+                     bool is_split)
 {
   struct verdict
   {
     struct ncx_test *test;
+    struct ncx_loop *level;
     enum ncx_dependence dependence;
   };
   NCX_VECTOR (struct verdict) verdicts = { 0 };
@@ -337,7 +350,7 @@ ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop)
   struct survey survey = begin_survey (plan);
   NCX_FOR_EACH (a, plan->references)
     {
-      if (!is_inside (a, loop) || stands_apart (a))
+      if (!takes_part (a, loop, is_split))
         continue;
       struct tests known = { 0 };
       NCX_FOR_EACH (test, plan->tests)
@@ -345,21 +358,25 @@ ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop)
           NCX_PUSH (known.all, test);
       NCX_FOR_EACH (b, plan->references)
         {
-          if (b_index < a_index || !is_inside (b, loop) || stands_apart (b)
+          if (b_index < a_index || !takes_part (b, loop, is_split)
               || is_spoken_for (&survey, a_index, b_index)
               || !can_conflict (plan, a, b))
             continue;
-          struct ncx_test *test = test_for (&known, a, b);
+          struct ncx_loop *level
+              = is_inside (a, loop) && is_inside (b, loop) ? loop : NULL;
+          struct ncx_test *test
+              = level ? test_for (&known, a, b) : new_test (a, b);
           enum ncx_dependence dependence
-              = judge_pair (&survey, test, a_index, b_index, loop);
+              = judge_pair (&survey, test, a_index, b_index, level);
           if (!is_good_risk (plan, test, dependence))
             return false;
-          NCX_PUSH (verdicts, (struct verdict){ test, dependence });
+          NCX_PUSH (verdicts, (struct verdict){ test, level, dependence });
         }
     }
 
   for (int i = 0; i < verdicts.count; i++)
-    record (plan, verdicts.at[i].test, loop, verdicts.at[i].dependence);
+    record (plan, verdicts.at[i].test, verdicts.at[i].level,
+            verdicts.at[i].dependence);
   loop->trips->is_independent = true;
   return true;
 }

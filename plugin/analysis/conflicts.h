@@ -10,7 +10,9 @@
    removes a conflict; or refuse.  */
 bool ncx_plan_test_root (struct ncx_plan *plan);
 
-/* Extend the tests to the counted inner LOOP, if it is likely to pass them. */
-bool ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop);
+/* Extend the tests to the counted inner LOOP, if it is likely to pass them.
+   IS_SPLIT says that it would be cut into pieces, not just vectorised.  */
+bool ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop,
+                          bool is_split);
 
 #endif

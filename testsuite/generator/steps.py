@@ -106,10 +106,21 @@ class Simulation:
             if self.is_odd(0.1) and "(i + t)" not in "".join(heads)
             else heads
         )
+        if self.rank > 1 and case.chance(0.15):
+            return [self.with_pivot(case.pick([target, *sources]), heads, point, body)]
         if case.chance(0.12):
             before, inside, after = self.measure(place)
             return [Statement(f"{before} {loops} {{ {body} {inside} }} {after}")]
         return [Statement(self.perhaps_called(f"{loops} {body}"))]
+
+    def with_pivot(
+        self, grid: Array, heads: tuple[str, ...], point: list[Index], body: str
+    ) -> Statement:
+        """A nest that reads one element of each row before it runs along it."""
+        column = literal(self.case.between(0, 4))
+        pivot = f"{self.ctype} pivot = {grid.at([*point[:-1], column])};"
+        body = body.replace(" = ", " = pivot / 4 + ", 1)
+        return Statement(f"{' '.join(heads[:-1])} {{ {pivot} {heads[-1]} {body} }}")
 
     def perhaps_called(self, nest: str) -> str:
         case, first = self.case, self.grids[0]
