@@ -9,6 +9,15 @@ struct builder
   struct ncx_footprint *footprint;
 };
 
+/* Ranks track their arrays by the records, current or not, and without them
+   would each decide by their own addresses.  */
+
+static bool
+trusts_registry (void)
+{
+  return ncx_storage_is_current () || ncx_storage_hooks.release;
+}
+
 struct ncx_extent
 ncx_access_object (const struct ncx_binding *binding, int index, bool registry)
 {
@@ -20,8 +29,7 @@ ncx_access_object (const struct ncx_binding *binding, int index, bool registry)
   struct ncx_extent block;
   if (access->object_size > 0)
     return (struct ncx_extent){ anchor, anchor + access->object_size };
-  return registry && ncx_storage_is_current ()
-                 && ncx_storage_find (anchor, &block)
+  return registry && trusts_registry () && ncx_storage_find (anchor, &block)
              ? block
              : NCX_ALL_MEMORY;
 }

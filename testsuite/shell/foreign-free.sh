@@ -62,8 +62,19 @@ in_library() {
   ./plain | diff expected -
 }
 
+# As under jemalloc or AddressSanitizer.  The subscript could reach past X.
+behind_another_free() {
+  echo 'void __libc_free (void *); void free (void *p) { __libc_free (p); }' >free.c
+  "$NCX_GCC" -shared -fPIC free.c -o free.so
+  local source=$NCX_SRCDIR/testsuite/ncx.dg/mpi/indirect.c
+  "$NCX_GCC" "$source" -o alone
+  ncxcc --ncx-target=mpi "$source" -o spread
+  NCX_MIN_WORK=0 on_ranks 2 env LD_PRELOAD=./free.so ./spread | diff <(./alone) -
+}
+
 check 'in a program' in_program openmp
 check 'in a library of a plain program' in_library
 if have_mpi; then
   check 'on ranks' in_program mpi on_ranks 2
+  check 'on ranks, behind another free' behind_another_free
 fi

@@ -30,6 +30,10 @@ END
 
 check 'the address sanitizer and coverage' each_kind --least-parallel 50 \
   --flags='-fsanitize=address --coverage'
+if have_mpi; then
+  check 'the address sanitizer on ranks' each_kind --seed 12 --target mpi \
+    --flags=-fsanitize=address
+fi
 check 'the undefined-behaviour sanitizer' each_kind \
   --flags='-fsanitize=address,undefined -fno-sanitize-recover=all'
 check 'forced garbage collection' each_kind \
