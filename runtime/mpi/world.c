@@ -116,14 +116,32 @@ leave_in_child (void)
   on_main_thread = false;
 }
 
-__attribute__ ((constructor (NCX_WORLD_PRIORITY))) static void
-start (void)
+/* Null unless the program has LeakSanitizer.  */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+void __lsan_disable (void) __attribute__ ((weak, visibility ("default")));
+void __lsan_enable (void) __attribute__ ((weak, visibility ("default")));
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+/* What MPI leaks as it starts is not the program's fault.  */
+
+static void
+start_mpi (void)
 {
   int provided;
 
+  if (__lsan_disable)
+    __lsan_disable ();
   ncx_world_check (
       MPI_Init_thread (NULL, NULL, MPI_THREAD_FUNNELED, &provided),
       "starting");
+  if (__lsan_enable)
+    __lsan_enable ();
+}
+
+__attribute__ ((constructor (NCX_WORLD_PRIORITY))) static void
+start (void)
+{
+  start_mpi ();
   ncx_world.comm = MPI_COMM_WORLD;
   MPI_Comm_set_errhandler (ncx_world.comm, MPI_ERRORS_RETURN);
   MPI_Comm_rank (ncx_world.comm, &ncx_world.rank);

@@ -50,7 +50,7 @@ survives() {
   done
 }
 
-for name in MIN_WORK STRICT SORT MEMORY LAYOUT; do
+for name in MIN_WORK STRICT SORT MEMORY CACHE LAYOUT; do
   check "NCX_$name" survives "NCX_$name" ''
 done
 mkdir output
