@@ -7,13 +7,13 @@
 #include <string.h>
 
 #include "graph/errors.h"
+#include "graph/moves.h"
 #include "graph/target.h"
 #include "threads/pool.h"
 
 enum
 {
-  SPINS = 200,
-  AHEAD = 512 /* Entries of a table.  */
+  SPINS = 200
 };
 
 struct execution
@@ -27,94 +27,11 @@ struct execution
   _Alignas(64) _Atomic uint32_t next_task;
 };
 
-/* A table and constants are read once a step, in pieces too short for the
-   processor to see them coming, so they are asked for between other work.  */
-
-#define PREFETCH(address) __builtin_prefetch (address, 0, 2)
-#define UNROLLED _Pragma ("GCC unroll 8")
-
-#define DEFINE_MOVES(name, type)                                              \
-  static void gather_##name (void *column, const void *store,                 \
-                             const uint32_t *slots, size_t count,             \
-                             const char **coming)                             \
-  {                                                                           \
-    typedef __typeof__ (type) __attribute__ ((may_alias)) element;            \
-    const element *restrict all = store;                                      \
-    element *restrict near = column;                                          \
-    size_t i = 0;                                                             \
-    for (; i + 8 <= count; i += 8)                                            \
-      {                                                                       \
-        PREFETCH (slots + i + AHEAD);                                         \
-        PREFETCH (*coming += 64);                                             \
-        UNROLLED for (size_t k = 0; k < 8; k++) near[i + k]                   \
-            = all[slots[i + k]];                                              \
-      }                                                                       \
-    for (; i < count; i++)                                                    \
-      near[i] = all[slots[i]];                                                \
-  }                                                                           \
-                                                                              \
-  static void scatter_##name (void *store, const void *column,                \
-                              const uint32_t *slots, size_t count)            \
-  {                                                                           \
-    typedef __typeof__ (type) __attribute__ ((may_alias)) element;            \
-    element *restrict all = store;                                            \
-    for (size_t i = 0; i < count; i++)                                        \
-      all[slots[i]] = ((const element *)column)[i];                           \
-  }
-
-DEFINE_MOVES (bytes, uint8_t)
-DEFINE_MOVES (shorts, uint16_t)
-DEFINE_MOVES (ints, uint32_t)
-DEFINE_MOVES (longs, uint64_t)
-
-static __typeof__ (gather_bytes) *const gathers[NCX_SCALES]
-    = { gather_bytes, gather_shorts, gather_ints, gather_longs };
-static __typeof__ (scatter_bytes) *const scatters[NCX_SCALES]
-    = { scatter_bytes, scatter_shorts, scatter_ints, scatter_longs };
-
-/* The sums of a block of a tile.  The kernel adds each term to nothing, and
-   they are then added to their slots in the order of the source.  */
-struct sums
-{
-  int count, scale;
-  bool are_real;
-  void *terms[NCX_MAX_WIDTH];
-  const uint32_t *slots[NCX_MAX_WIDTH];
-};
-
-#define DEFINE_SUMS(name, type)                                               \
-  static void name (void *store, const struct sums *sums, uint32_t count)     \
-  {                                                                           \
-    typedef __typeof__ (type) element;                                        \
-    element *restrict all = store;                                            \
-    const uint32_t *const *slots = sums->slots;                               \
-    const element *first = sums->terms[0],                                    \
-                  *last = sums->terms[sums->count - 1];                       \
-    if (sums->count == 2)                                                     \
-      for (size_t i = 0; i < count; i++)                                      \
-        {                                                                     \
-          PREFETCH (slots[1] + count + 2 * i);                                \
-          all[slots[0][i]] += first[i];                                       \
-          all[slots[1][i]] += last[i];                                        \
-        }                                                                     \
-    else                                                                      \
-      for (uint32_t i = 0; i < count; i++)                                    \
-        for (int k = 0; k < sums->count; k++)                                 \
-          all[sums->slots[k][i]] += ((const element *)sums->terms[k])[i];     \
-  }
-
-DEFINE_SUMS (add_ints, uint32_t)
-DEFINE_SUMS (add_longs, uint64_t)
-DEFINE_SUMS (add_floats, float)
-DEFINE_SUMS (add_doubles, double)
-
-static __typeof__ (add_ints) *const adders[2][2]
-    = { { add_ints, add_longs }, { add_floats, add_doubles } };
-
-/* Adding to -0 changes nothing, except when rounding down, where it is +0.  */
+/* A tile's kernel adds each term to nothing, and the terms then go to their
+   slots.  Nothing is -0, except when rounding down, where it is +0.  */
 
 static const void *
-nothing (const struct execution *run, const struct sums *sums)
+nothing (const struct execution *run, const struct ncx_block_sums *sums)
 {
   static const uint64_t zeros[NCX_MAX_BLOCK];
   static const float floats[] = { [0 ... NCX_MAX_BLOCK - 1] = -0.0F };
@@ -125,7 +42,7 @@ nothing (const struct execution *run, const struct sums *sums)
 }
 
 static void
-add_sum (const struct ncx_routine *routine, struct sums *sums,
+add_sum (const struct ncx_routine *routine, struct ncx_block_sums *sums,
          const struct ncx_part *part, void *terms, const uint32_t *slots)
 {
   sums->scale = part->scale;
@@ -167,7 +84,7 @@ scatter (const struct execution *run, const struct ncx_trip_block *block,
       if (part->uses & NCX_OPERAND_WRITE && part->same == k
           && !routine->columns[block->columns + k]
           && !is_tiled_sum (routine, part))
-        scatters[part->scale](
+        ncx_scatterers[part->scale](
             run->plan->stores[part->scale], columns[part->column],
             ncx_block_table (routine, block, k), block->count);
     }
@@ -182,7 +99,7 @@ run_block (struct execution *run, const struct ncx_trip_block *block)
   uint64_t *spare = buffer, *constants = routine->constants + block->constants;
   void *columns[routine->call->column_count];
   const char *coming = (const char *)constants;
-  struct sums sums;
+  struct ncx_block_sums sums;
   sums.count = 0;
   for (int k = 0; k < shape->width; k++)
     {
@@ -205,14 +122,13 @@ run_block (struct execution *run, const struct ncx_trip_block *block)
       else if (first)
         *column = store + (first << part->scale);
       else if (part->uses & NCX_OPERAND_READ)
-        gathers[part->scale](spare, store, slots, block->count, &coming);
+        ncx_gatherers[part->scale](spare, store, slots, block->count, &coming);
       spare += *column == spare ? words : 0;
     }
   call_kernel (run, block, columns);
   scatter (run, block, columns);
   if (sums.count)
-    adders[sums.are_real][sums.scale == 3](run->plan->stores[sums.scale],
-                                           &sums, block->count);
+    ncx_block_sums_add (run->plan->stores[sums.scale], &sums, block->count);
 }
 
 static void
