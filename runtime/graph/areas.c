@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "graph/graph.h"
+#include "threads/pool.h"
 
 enum
 {
-  LARGEST_SHEET = NCX_SHEET_CELLS << (NCX_SCALES - 1)
+  LARGEST_SHEET = NCX_SHEET_CELLS << (NCX_SCALES - 1),
+  RENUMBERED_AT_ONCE = 1 << 16
 };
 
 static int
@@ -43,6 +45,21 @@ ncx_graph_find_sheets (const struct ncx_graph *graph, struct ncx_extent bytes,
   return count_below (graph, bytes.high);
 }
 
+int
+ncx_graph_find_area (const struct ncx_graph *graph, uintptr_t address)
+{
+  int area = 0;
+  for (int end = graph->area_count; area < end;)
+    {
+      int middle = (area + end) / 2;
+      if (graph->areas[middle].extent.high <= address)
+        area = middle + 1;
+      else
+        end = middle;
+    }
+  return area;
+}
+
 struct ncx_cell_range
 ncx_sheet_range (const struct ncx_sheet *sheet, struct ncx_extent bytes)
 {
@@ -66,7 +83,7 @@ ncx_graph_overlaps (const struct ncx_graph *graph, struct ncx_extent bytes,
     {
       const struct ncx_sheet *sheet = graph->sheets[at];
       struct ncx_cell_range range = ncx_sheet_range (sheet, bytes);
-      if (!sheet->wired && sheet->scale != but_scale)
+      if (ncx_sheet_has_variables (graph, sheet) && sheet->scale != but_scale)
         for (uint32_t cell = range.first; cell < range.end; cell++)
           if (ncx_bits_have (cells, sheet->first + cell))
             return true;
@@ -209,6 +226,65 @@ find_variables (const struct ncx_graph *graph,
     }
 }
 
+static bool
+meets_written_area (const struct ncx_graph *graph,
+                    const struct ncx_sheet *sheet)
+{
+  struct ncx_extent bytes
+      = { sheet->base, sheet->base + (NCX_SHEET_CELLS << sheet->scale) };
+  for (int area = ncx_graph_find_area (graph, bytes.low);
+       area < graph->area_count && graph->areas[area].extent.low < bytes.high;
+       area++)
+    if (graph->areas[area].is_written)
+      return true;
+  return false;
+}
+
+struct renumbering
+{
+  const struct ncx_member_call *call;
+  uint32_t *shifts; /* By a sheet's old number: what to add to its cells.  */
+};
+
+static void
+renumber_cells (void *data, int64_t piece)
+{
+  const struct renumbering *job = data;
+  uint32_t *cell = job->call->cells + piece * RENUMBERED_AT_ONCE;
+  size_t left = job->call->cell_count - piece * RENUMBERED_AT_ONCE;
+  for (size_t i = 0; i < left && i < RENUMBERED_AT_ONCE; i++)
+    cell[i] += job->shifts[cell[i] >> NCX_SHEET_BITS];
+}
+
+/* Tables by cell then need no room for a matrix's coefficients, say.  */
+
+static void
+number_constants_last (struct ncx_graph *graph)
+{
+  struct renumbering job;
+  uint32_t next = 0;
+  NCX_TAKE (graph->shop, job.shifts, graph->cell_count >> NCX_SHEET_BITS);
+  for (int constants = 0; constants < 2; constants++)
+    {
+      graph->cell_count = next;
+      for (int i = 0; i < graph->sheet_count; i++)
+        {
+          struct ncx_sheet *sheet = graph->sheets[i];
+          if (sheet->wired || meets_written_area (graph, sheet) == constants)
+            continue;
+          job.shifts[sheet->first >> NCX_SHEET_BITS] = next - sheet->first;
+          graph->numbered[next >> NCX_SHEET_BITS] = sheet;
+          sheet->first = next;
+          next += NCX_SHEET_CELLS;
+        }
+    }
+  for (job.call = graph->calls; job.call != graph->calls + graph->call_count;
+       job.call++)
+    ncx_pool_for ((int64_t)job.call->cell_count / RENUMBERED_AT_ONCE + 1,
+                  renumber_cells, &job);
+  ncx_workshop_give (graph->shop, job.shifts);
+}
+
 void
 ncx_graph_find_areas (struct ncx_graph *graph)
 {
@@ -220,6 +296,7 @@ ncx_graph_find_areas (struct ncx_graph *graph)
     if (graph->sheets[i]->wired)
       copy_wiring (graph, graph->sheets[i]);
   merge_hulls (graph);
+  number_constants_last (graph);
   for (int i = 0; i < graph->call_count; i++)
     for (int k = 0; k < graph->calls[i].shape_count; k++)
       find_variables (graph, &graph->calls[i], &graph->calls[i].shapes[k]);

@@ -44,7 +44,7 @@ measure_blocks (struct ncx_workshop *shop, struct ncx_routine *routine)
     }
   NCX_TAKE (shop, routine->table, table);
   NCX_TAKE (shop, routine->columns, columns);
-  NCX_TAKE (shop, routine->constants, constants);
+  NCX_TAKE_ROOM (shop, routine->constants, constants, 0);
 }
 
 static void

@@ -35,9 +35,11 @@ transfer_sheet (void *data, int64_t index)
   const struct ncx_graph_plan *plan = job->plan;
   const struct ncx_sheet *sheet = plan->graph.sheets[job->first_sheet + index];
   struct ncx_cell_range range = ncx_sheet_range (sheet, job->bytes);
+  if (!ncx_sheet_has_variables (&plan->graph, sheet))
+    return;
   const uint32_t *slots = plan->slots + sheet->first;
   int scale = sheet->scale;
-  for (uint32_t k = range.first; !sheet->wired && k < range.end; k++)
+  for (uint32_t k = range.first; k < range.end; k++)
     {
       char *home = (char *)sheet->base + (k << scale);
       char *away = plan->stores[scale] + ((size_t)slots[k] << scale);
@@ -220,16 +222,7 @@ ncx_graph_plan_touch (struct ncx_graph_plan *plan, struct ncx_extent bytes,
                       bool write)
 {
   const struct ncx_graph *graph = &plan->graph;
-  int area = 0;
-  for (int end = graph->area_count; area < end;)
-    {
-      int middle = (area + end) / 2;
-      if (graph->areas[middle].extent.high <= bytes.low)
-        area = middle + 1;
-      else
-        end = middle;
-    }
-  for (;
+  for (int area = ncx_graph_find_area (graph, bytes.low);
        area < graph->area_count && graph->areas[area].extent.low < bytes.high;
        area++)
     touch_area (plan, area, bytes, write);

@@ -118,6 +118,8 @@ struct ncx_graph
   struct ncx_sheet **sheets; /* By address.  */
   int sheet_count;
   struct ncx_sheet **numbered; /* By cell number >> NCX_SHEET_BITS.  */
+  /* Once the areas are known, this leaves out the sheets that hold only
+     constants, which are numbered last.  */
   uint32_t cell_count;
   struct ncx_graph_area *areas; /* By address.  */
   int area_count;
@@ -184,6 +186,13 @@ static inline const struct ncx_sheet *
 ncx_cell_sheet (const struct ncx_graph *graph, uint32_t cell)
 {
   return graph->numbered[cell >> NCX_SHEET_BITS];
+}
+
+static inline bool
+ncx_sheet_has_variables (const struct ncx_graph *graph,
+                         const struct ncx_sheet *sheet)
+{
+  return !sheet->wired && sheet->first < graph->cell_count;
 }
 
 static inline uintptr_t
@@ -262,6 +271,9 @@ struct ncx_cell_range
 /* The sheets from *FIRST up to the result include all that BYTES overlap.  */
 int ncx_graph_find_sheets (const struct ncx_graph *graph,
                            struct ncx_extent bytes, int *first);
+
+/* The first area that ends after ADDRESS, or their number.  */
+int ncx_graph_find_area (const struct ncx_graph *graph, uintptr_t address);
 
 /* The cells of SHEET that BYTES overlap; perhaps none.  */
 struct ncx_cell_range ncx_sheet_range (const struct ncx_sheet *sheet,

@@ -194,7 +194,8 @@ check_sheet (const struct ncx_graph *graph, const struct ncx_sheet *sheet,
   for (; at < end; at++)
     {
       const struct ncx_sheet *other = graph->sheets[at];
-      if (other != sheet)
+      if (other != sheet
+          && (other->wired || ncx_sheet_has_variables (graph, other)))
         check_pair (graph, sheet, other,
                     other->wired ? other->wired : touched + other->first / 64);
     }
@@ -224,7 +225,7 @@ ncx_graph_find_levels (struct ncx_graph *graph)
     }
   check_chains (graph);
   for (int i = 0; i < graph->sheet_count; i++)
-    if (!graph->sheets[i]->wired)
+    if (ncx_sheet_has_variables (graph, graph->sheets[i]))
       check_sheet (graph, graph->sheets[i], sets.touched);
   ncx_workshop_give (graph->shop, all);
 }

@@ -187,7 +187,8 @@ place_by_address (struct ncx_graph_plan *plan)
   for (int i = 0; i < graph->sheet_count; i++)
     {
       const struct ncx_sheet *sheet = graph->sheets[i];
-      for (uint32_t k = 0; !sheet->wired && k < NCX_SHEET_CELLS; k++)
+      for (uint32_t k = 0;
+           ncx_sheet_has_variables (graph, sheet) && k < NCX_SHEET_CELLS; k++)
         if (ncx_bits_have (variables, sheet->first + k))
           ncx_graph_plan_place (plan, sheet->first + k, sheet->scale);
     }

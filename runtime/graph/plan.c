@@ -52,9 +52,9 @@ run_pilot (struct ncx_graph_plan *plan, const struct ncx_member_call *calls,
   /* Asking for that much tests the limits of the process too.  */
   ncx_workshop_give (
       &plan->shop,
-      ncx_workshop_take (&plan->shop,
-                         plan->graph.reference_count * PILOT_FRACTION,
-                         BYTES_PER_REFERENCE));
+      ncx_workshop_take_room (&plan->shop,
+                              plan->graph.reference_count * PILOT_FRACTION, 0,
+                              BYTES_PER_REFERENCE));
   plan->shop.peak = 0;
 }
 

@@ -65,7 +65,8 @@ visit (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
     for (int at = first; at < end; at++)
       {
         const struct ncx_sheet *sheet = plan->graph.sheets[at];
-        if (sheet->scale == scale && !sheet->wired)
+        if (sheet->scale == scale
+            && ncx_sheet_has_variables (&plan->graph, sheet))
           visit_range (plan, ncx_sheet_range (sheet, bytes), pass, parts);
       }
 }

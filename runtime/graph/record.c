@@ -383,13 +383,12 @@ make_room (struct recorder *in)
   size_t used = call->cell_count;
   size_t expected
       = in->trip < SAMPLE ? 2 * used : used * call->count / in->trip;
-  if (call->shape_of)
-    expected += expected / 4;
-  in->room = expected + (size_t)2 * NCX_MAX_WIDTH;
+  in->room = expected + (call->shape_of ? expected / 2 : 0)
+             + (size_t)2 * NCX_MAX_WIDTH;
   if (in->room > UINT32_MAX)
     fail (in, NCX_FALLBACK_MEMORY, 0);
   uint32_t *old = call->cells;
-  NCX_TAKE (in->graph->shop, call->cells, in->room);
+  NCX_TAKE_ROOM (in->graph->shop, call->cells, in->room, expected);
   if (old)
     memcpy (call->cells, old, used * sizeof *old);
   ncx_workshop_give (in->graph->shop, old);

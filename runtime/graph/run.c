@@ -13,7 +13,9 @@
 
 enum
 {
-  SPINS = 200
+  SPINS = 200,
+  CACHE_LINE = 64,
+  FEW_THREADS = 4
 };
 
 struct execution
@@ -153,6 +155,31 @@ wait_for (const struct ncx_block_task *task, uint32_t run_count)
       sched_yield ();
 }
 
+/* Among few threads, each reads much of what the others write.  Asked for in
+   order, those lines cross together; gathered, they would come one by one.  */
+
+static void
+prefetch_results (const struct execution *run, uint32_t task)
+{
+  const struct ncx_routine *routine = run->routine;
+  for (const struct ncx_trip_block *block
+       = routine->blocks + (task ? routine->tasks[task - 1].end : 0);
+       block != routine->blocks + routine->tasks[task].end; block++)
+    for (const struct ncx_part *part
+         = routine->call->shapes[block->shape].variables;
+         part->uses; part++)
+      {
+        if (!(part->uses & NCX_OPERAND_WRITE))
+          continue;
+        size_t first = routine->columns[block->columns + part->same];
+        const char *values
+            = run->plan->stores[part->scale] + (first << part->scale);
+        for (size_t at = 0; first && at < block->count << part->scale;
+             at += CACHE_LINE)
+          __builtin_prefetch (values + at, 0, 2);
+      }
+}
+
 /* Tasks are claimed in order, so whoever is waited for is at work.  */
 
 static void
@@ -162,11 +189,16 @@ run_in_turn (void *data, int worker, int64_t first, int64_t end)
   struct execution *run = data;
   struct ncx_routine *routine = run->routine;
   uint32_t finished = run->first_task;
+  bool prefetches = ncx_pool_size () <= FEW_THREADS;
   for (uint32_t number; (number = run->next_task++) < run->end_task;)
     {
       struct ncx_block_task *task = &routine->tasks[number];
       for (; finished < task->after; finished++)
-        wait_for (&routine->tasks[finished], routine->run_count);
+        {
+          wait_for (&routine->tasks[finished], routine->run_count);
+          if (prefetches)
+            prefetch_results (run, finished);
+        }
       run_tasks (run, worker, number - run->first_task,
                  number - run->first_task + 1);
       atomic_store_explicit (&task->done, routine->run_count,

@@ -7,7 +7,7 @@
 
 enum
 {
-  TASK_SIZE = 2 /* In units of NCX_MIN_WORK.  */
+  TASK_SIZE = 1 /* In units of NCX_MIN_WORK.  */
 };
 
 static int64_t

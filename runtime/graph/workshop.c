@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "threads/pool.h"
+
 enum
 {
   /* Large arrays are read at random, so they get huge pages.  */
@@ -76,8 +78,18 @@ allocate (size_t bytes)
   return (struct ncx_loan *)(wide + before);
 }
 
+static void
+touch_page (void *loan, int64_t page)
+{
+  ((volatile char *)loan)[page * HUGE_PAGE] = 0;
+}
+
+/* Fresh pages can cost more than all that is done with them, so every thread
+   helps to get them.  */
+
 void *
-ncx_workshop_take (struct ncx_workshop *shop, size_t count, size_t size)
+ncx_workshop_take_room (struct ncx_workshop *shop, size_t count, size_t used,
+                        size_t size)
 {
   size_t bytes = HEADER + count * size + TRAILER;
   size_t unit = bytes < HUGE_PAGE / 2 ? HEADER : HUGE_PAGE;
@@ -86,6 +98,7 @@ ncx_workshop_take (struct ncx_workshop *shop, size_t count, size_t size)
       = shop->held + bytes <= shop->budget ? allocate (bytes) : NULL;
   if (!loan)
     ncx_workshop_fail (shop, NCX_FALLBACK_MEMORY, 0, 0);
+  ncx_pool_for ((int64_t)(used * size / HUGE_PAGE), touch_page, loan);
   *loan = (struct ncx_loan){ shop->loans, &shop->loans, count * size, bytes };
   if (loan->next)
     loan->next->link = &loan->next;
@@ -94,6 +107,12 @@ ncx_workshop_take (struct ncx_workshop *shop, size_t count, size_t size)
   if (shop->held > shop->peak)
     shop->peak = shop->held;
   return (char *)loan + HEADER;
+}
+
+void *
+ncx_workshop_take (struct ncx_workshop *shop, size_t count, size_t size)
+{
+  return ncx_workshop_take_room (shop, count, count, size);
 }
 
 void
@@ -119,7 +138,7 @@ ncx_workshop_reserve (struct ncx_workshop *shop, void *items, size_t count,
   size_t old_size = items ? loan_of (items)->size : 0;
   if (items && count * size <= old_size)
     return items;
-  void *larger = ncx_workshop_take (shop, 2 * count, size);
+  void *larger = ncx_workshop_take_room (shop, 2 * count, count, size);
   if (items)
     memcpy (larger, items, old_size);
   ncx_workshop_give (shop, items);

@@ -31,6 +31,10 @@ _Noreturn void ncx_workshop_fail (struct ncx_workshop *shop,
 /* Zeroed memory, with zeros after it for prefetching to look at.  */
 void *ncx_workshop_take (struct ncx_workshop *shop, size_t count, size_t size);
 
+/* Likewise, for an array of which only the first USED are soon touched.  */
+void *ncx_workshop_take_room (struct ncx_workshop *shop, size_t count,
+                              size_t used, size_t size);
+
 /* ITEMS, which may be NULL, or else a copy with room for twice COUNT.  */
 void *ncx_workshop_reserve (struct ncx_workshop *shop, void *items,
                             size_t count, size_t size);
@@ -44,6 +48,10 @@ enum
 
 #define NCX_TAKE(shop, array, count)                                          \
   ((array) = ncx_workshop_take (shop, count, sizeof (__typeof__ (*(array)))))
+
+#define NCX_TAKE_ROOM(shop, array, count, used)                               \
+  ((array) = ncx_workshop_take_room (shop, count, used,                       \
+                                     sizeof (__typeof__ (*(array)))))
 
 #define NCX_RESERVE(shop, array, count)                                       \
   ((array) = ncx_workshop_reserve (shop, array, count,                        \
