@@ -154,6 +154,14 @@ ncx_reader::read_assignment (gassign *stmt)
     read_operation (stmt);
 }
 
+/* To GCC, a variable that holds a structure is a value too.  */
+
+bool
+ncx_argument_is_value (tree argument)
+{
+  return is_gimple_reg_type (TREE_TYPE (argument)) && is_gimple_val (argument);
+}
+
 /* A structure passed or returned by value appears as its address.  */
 
 ncx_op *
@@ -162,7 +170,7 @@ ncx_reader::emit_call (ncx_opcode code, gcall *stmt)
   ncx_op *op = ncx_op_new (code, nullptr, nullptr, nullptr);
   tree result = gimple_call_lhs (stmt), callee = gimple_call_fndecl (stmt);
   for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
-    if (is_gimple_val (gimple_call_arg (stmt, i)))
+    if (ncx_argument_is_value (gimple_call_arg (stmt, i)))
       NCX_PUSH (op->operands, value (gimple_call_arg (stmt, i)));
     else
       access (op, gimple_call_arg (stmt, i), false);
@@ -303,7 +311,7 @@ static bool
 has_unusual_operand (const gcall *stmt)
 {
   for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
-    if (!is_gimple_val (gimple_call_arg (stmt, i))
+    if (!ncx_argument_is_value (gimple_call_arg (stmt, i))
         && !ncx_reference_is_supported (gimple_call_arg (stmt, i)))
       return true;
   tree result = gimple_call_lhs (stmt);

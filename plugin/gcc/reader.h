@@ -87,6 +87,9 @@ ncx_place ncx_place_read (location_t location);
 /* Can every access through REFERENCE be modelled?  */
 bool ncx_reference_is_supported (tree reference);
 
+/* Does a call's ARGUMENT appear as itself, and not as its address?  */
+bool ncx_argument_is_value (tree argument);
+
 bool ncx_type_holds_address (tree type);
 
 /* The address of DECL, which does not count as one that the source holds.  */

@@ -1,5 +1,6 @@
 #include "translate.h"
 
+#include "reader.h"
 #include "runtime-decls.h"
 #include "vector-math.h"
 
@@ -218,7 +219,7 @@ native_call (const gcall *stmt, std::vector<tree> operands)
   for (unsigned i = 0; i < count; i++)
     {
       tree argument = gimple_call_arg (stmt, i);
-      operands[i] = is_gimple_val (argument)
+      operands[i] = ncx_argument_is_value (argument)
                         ? in_place_of (argument, operands[i])
                         : relocated (argument, operands[i]);
     }
