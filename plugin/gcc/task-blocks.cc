@@ -65,7 +65,7 @@ ncx_tasks_announce (const ncx_tasks *tasks, const ncx_region &region,
         inform (task->code->place.native, "%s",
                 ncx_task_summary (tasks, task, copy));
     }
-  if (ncx_options.report_path)
+  if (ncx_options.report_path || ncx_options.dot_path)
     ncx_tasks_record (current_function_name (), tasks);
   if (tasks->obstacle && !ncx_options.quiet)
     warning_at (region.directive->location, 0,
