@@ -1,5 +1,6 @@
 #include "callee-reach.h"
 
+#include "../options.h"
 #include "callees.h"
 #include "directive.h"
 
@@ -18,9 +19,14 @@ enum origin
 class study
 {
 public:
-  ncx_call_reach reach_of (tree callee);
+  explicit study (tree callee) { read_function (callee); }
+  ncx_call_reach reach () const;
+  bool may_run_on_guess () const;
+
+  std::vector<ncx_call_read> reads;
 
 private:
+  void note_reference (gimple *stmt, tree base, tree reference);
   origin origin_of_base (tree base, std::set<tree> &seen);
   origin origin_of (tree pointer, std::set<tree> &seen);
   void access (origin where, bool is_write);
@@ -32,6 +38,7 @@ private:
   std::set<tree> m_functions;
   bool m_reads = false, m_writes = false, m_reads_all = false;
   bool m_passes_any = false, m_is_unknown = false;
+  bool m_may_harm = false; /* If it is given wrong arguments.  */
 };
 
 bool
@@ -96,6 +103,11 @@ void
 study::read_builtin (const gcall *call)
 {
   std::set<tree> seen;
+  if (gimple_call_flags (call) & ECF_PURE)
+    reads.push_back ({ 0, true, 0 });
+  else
+    m_may_harm
+        |= associated_internal_fn (gimple_call_fndecl (call)) == IFN_LAST;
   switch (DECL_FUNCTION_CODE (gimple_call_fndecl (call)))
     {
     case BUILT_IN_MEMCPY:
@@ -123,7 +135,10 @@ study::read_call (const gcall *call)
 {
   tree callee = gimple_call_fndecl (call);
   if (ncx_directive_begun_by (call) || ncx_directive_ended_by (call))
-    return;
+    {
+      m_may_harm = true;
+      return;
+    }
   if (gimple_call_builtin_p (call, BUILT_IN_NORMAL))
     {
       if (!(gimple_call_flags (call) & ECF_CONST))
@@ -142,17 +157,40 @@ study::read_call (const gcall *call)
     read_function (callee);
 }
 
-/* A variable of each thread would be another one on a worker.  */
+bool
+has_fixed_place (tree reference)
+{
+  while (TREE_CODE (reference) == COMPONENT_REF
+         && !TREE_OPERAND (reference, 2))
+    reference = TREE_OPERAND (reference, 0);
+  return DECL_P (reference);
+}
+
+/* On a wrong guess, a store with a subscript could land anywhere.  A variable
+   of each thread would be another one on a worker.  */
+
+void
+study::note_reference (gimple *stmt, tree base, tree reference)
+{
+  std::set<tree> seen;
+  bool is_write = reference == gimple_get_lhs (stmt);
+  origin where = origin_of_base (base, seen);
+  m_is_unknown |= VAR_P (base) && DECL_THREAD_LOCAL_P (base);
+  access (where, is_write);
+  if (is_write)
+    m_may_harm |= !has_fixed_place (reference) || is_global_var (base);
+  else if (where != OWN && DECL_P (base))
+    reads.push_back ({ int (DECL_UID (base)), may_be_aliased (base),
+                       get_alias_set (reference) });
+  else if (where != OWN)
+    reads.push_back ({ 0, true, get_alias_set (reference) });
+}
 
 void
 study::read_function (tree callee)
 {
   auto visit = [] (gimple *stmt, tree base, tree reference, void *data) {
-    std::set<tree> seen;
-    study *self = static_cast<study *> (data);
-    self->m_is_unknown |= VAR_P (base) && DECL_THREAD_LOCAL_P (base);
-    self->access (self->origin_of_base (base, seen),
-                  reference == gimple_get_lhs (stmt));
+    static_cast<study *> (data)->note_reference (stmt, base, reference);
     return false;
   };
   auto visit_address = [] (gimple *, tree base, tree, void *data) {
@@ -182,9 +220,8 @@ study::read_function (tree callee)
 }
 
 ncx_call_reach
-study::reach_of (tree callee)
+study::reach () const
 {
-  read_function (callee);
   if (m_is_unknown || (m_passes_any && m_writes))
     return NCX_REACH_UNKNOWN;
   int reach = m_writes  ? NCX_REACH_WRITES_ARGUMENTS
@@ -195,22 +232,73 @@ study::reach_of (tree callee)
   return ncx_call_reach (reach);
 }
 
-std::map<unsigned, ncx_call_reach> known; /* By DECL_UID.  */
+/* A sanitizer or a profiler would see a wrong guess in the user's function,
+   and --ncx-auto may yet give it a nest.  */
+
+bool
+study::may_run_on_guess () const
+{
+  return !m_is_unknown && !m_may_harm && !flag_sanitize && !profile_arc_flag
+         && !ncx_options.automatic;
+}
+
+std::map<unsigned, study> studies; /* By DECL_UID.  */
+
+const study *
+study_of (const ncx_op *op)
+{
+  tree callee = gimple_call_fndecl (static_cast<const gimple *> (op->native));
+  auto at = callee ? studies.find (DECL_UID (callee)) : studies.end ();
+  return at == studies.end () ? nullptr : &at->second;
+}
+
+/* Under MPI, a function that accesses memory has hooks, which all ranks must
+   run.  */
+
+const study *
+study_unless_hooked (const ncx_op *op)
+{
+  return ncx_options.target == NCX_TARGET_MPI ? nullptr : study_of (op);
+}
 
 } // namespace
 
 void
 ncx_callee_study (const gcall *call)
 {
+  if (tree callee = gimple_call_fndecl (call))
+    studies.try_emplace (DECL_UID (callee), callee);
+}
+
+ncx_call_freedom
+ncx_call_freedom_of (const ncx_op *op)
+{
+  const gimple *call = static_cast<const gimple *> (op->native);
   tree callee = gimple_call_fndecl (call);
-  if (callee && !known.count (DECL_UID (callee)))
-    known[DECL_UID (callee)] = study ().reach_of (callee);
+  if (gimple_call_internal_p (call) || gimple_call_builtin_p (call))
+    return NCX_CALL_ANYWHERE;
+  if (ncx_callee_is_self_contained (callee))
+    return study_of (op) && study_of (op)->may_run_on_guess ()
+               ? NCX_CALL_ANYWHERE
+               : NCX_CALL_NOWHERE;
+  return DECL_IN_SYSTEM_HEADER (callee) ? NCX_CALL_OUTSIDE_SLICES
+                                        : NCX_CALL_NOWHERE;
 }
 
 ncx_call_reach
-ncx_callee_reach (const gcall *call)
+ncx_call_reach_of (const ncx_op *call)
 {
-  tree callee = gimple_call_fndecl (call);
-  return callee && known.count (DECL_UID (callee)) ? known[DECL_UID (callee)]
-                                                   : NCX_REACH_UNKNOWN;
+  const study *found = study_unless_hooked (call);
+  return found ? found->reach () : NCX_REACH_UNKNOWN;
+}
+
+bool
+ncx_call_find_reads (const ncx_op *call, ncx_call_reads *reads)
+{
+  const study *found = study_unless_hooked (call);
+  if (!found || !found->may_run_on_guess ())
+    return false;
+  for (const ncx_call_read &read : found->reads)
+    NCX_PUSH (reads->all, read);
+  return true;
 }

@@ -1,5 +1,6 @@
-/* Writing a ghost: its control flow in ghost.cc, and its accesses in
-   ghost-memory.cc.  */
+/* Writing a ghost: its control flow in ghost.cc, its accesses in
+   ghost-memory.cc and ghost-spans.cc, and the tests that let it read without a
+   log in ghost-presumptions.cc.  */
 
 #ifndef NCX_GCC_GHOST_EMITTER_H
 #define NCX_GCC_GHOST_EMITTER_H
@@ -7,6 +8,11 @@
 #include "emitter.h"
 #include "ghost.h"
 #include "runtime-decls.h"
+#include "speculate/spans.h"
+
+/* TO less FROM, and LEFT <= RIGHT, as sizetype.  */
+tree ncx_distance_tree (tree from, tree to);
+tree ncx_at_most_tree (tree left, tree right);
 
 class ncx_ghost_emitter : ncx_emitter
 {
@@ -17,6 +23,12 @@ public:
 private:
   /* The start and the size of an object, as sizetype.  */
   using bounds = std::pair<tree, tree>;
+
+  /* The variable for a span, and whether it is filled and changed.  */
+  struct buffer
+  {
+    tree bytes, is_filled, is_changed;
+  };
 
   tree argument (const ncx_value *value);
   tree declare (ncx_value *value) override;
@@ -39,6 +51,7 @@ private:
   void add_block (const ncx_block *block);
   void add_blocks ();
 
+  const ncx_guessed_slice *part () const;
   tree value (ncx_value *value) override;
   tree copy_address (const ncx_object *object);
   void jump_if (tree condition, tree label);
@@ -49,8 +62,16 @@ private:
   bool is_direct (const ncx_op *op) const;
   void check_bounds (const ncx_op *op, const ncx_effect *effect);
   void access_directly (const ncx_op *op);
+  void fetch_copies (const ncx_guessed_slice *slice);
   void enter (const ncx_guessed_slice *slice);
   void leave (const ncx_guessed_slice *slice);
+
+  tree span_address (const ncx_span *span);
+  tree staged (const ncx_span *span);
+  void open_span (const ncx_span *span);
+  void fill_span (const ncx_span *span);
+  void close_span (const ncx_span *span);
+  std::vector<tree> operands_in_spans (const ncx_op *op);
 
   tree foresee (ncx_value *value);
   bounds bounds_around (ncx_value *pointer);
@@ -65,6 +86,8 @@ private:
   const ncx_guessed_slice *m_slice = nullptr; /* The one being written.  */
   std::map<const ncx_object *, tree> m_copies;
   std::map<const ncx_value *, tree> m_unmoved; /* Inputs moved into copies.  */
+  std::map<const ncx_span *, buffer> m_buffers;
+  tree m_stage = NULL_TREE; /* Between a buffer and the runtime.  */
   std::map<const ncx_value *, bounds> m_bounds;
   tree m_doubt = NULL_TREE; /* A label, while presumptions are in force.  */
 };

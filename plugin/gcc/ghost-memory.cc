@@ -8,25 +8,19 @@
 #include "speculate/stability.h"
 #include "translate.h"
 
-static tree
-distance (tree from, tree to)
+tree
+ncx_distance_tree (tree from, tree to)
 {
   return fold_build2 (MINUS_EXPR, sizetype, fold_convert (sizetype, to),
                       fold_convert (sizetype, from));
 }
 
-static tree
-is_at_most (tree left, tree right)
+tree
+ncx_at_most_tree (tree left, tree right)
 {
   return fold_build2 (LE_EXPR, boolean_type_node,
                       fold_convert (sizetype, left),
                       fold_convert (sizetype, right));
-}
-
-static tree
-both (tree first, tree second)
-{
-  return fold_build2 (TRUTH_AND_EXPR, boolean_type_node, first, second);
 }
 
 void
@@ -45,10 +39,18 @@ ncx_ghost_emitter::copy_address (const ncx_object *object)
   return ncx_take_address (known);
 }
 
+/* The part of the region that is being written, for its copies.  */
+
+const ncx_guessed_slice *
+ncx_ghost_emitter::part () const
+{
+  return m_slice ? m_slice : &m_guesses->between;
+}
+
 tree
 ncx_ghost_emitter::value (ncx_value *value)
 {
-  return value->object && ncx_pointer_is_in_copy (m_slice, value)
+  return value->object && ncx_pointer_is_in_copy (part (), value)
              ? copy_address (value->object)
              : ncx_emitter::value (value);
 }
@@ -69,14 +71,14 @@ ncx_ghost_emitter::imitate (ncx_imitation function,
 tree
 ncx_ghost_emitter::imitate (const ncx_op *op)
 {
-  std::vector<tree> arguments = operands (op);
+  std::vector<tree> arguments = operands_in_spans (op);
   if (!op->is_call)
     {
       arguments.resize (2, integer_zero_node);
       arguments.push_back (size_int (op->effects.at[0]->size));
     }
   if (!op->effects.count || !ncx_op_writes (op)
-      || !ncx_effect_is_in_copy (m_slice, op, op->effects.at[0]))
+      || !ncx_effect_is_in_copy (part (), op, op->effects.at[0]))
     return imitate (ncx_op_imitation (op), arguments);
   check_bounds (op, op->effects.at[0]);
   return imitate (NCX_IMITATE_FETCH, arguments);
@@ -110,10 +112,11 @@ bool
 ncx_ghost_emitter::is_direct (const ncx_op *op) const
 {
   ncx_stability least = m_slice && m_doubt ? NCX_STABLE_IF_APART : NCX_STABLE;
-  if (op->code != NCX_OP_LOAD && !(m_slice && op->effects.count))
+  if (!op->effects.count || op->code > NCX_OP_BULK
+      || (!m_slice && op->is_call))
     return false;
   NCX_FOR_EACH (effect, op->effects)
-    if (!ncx_effect_is_in_copy (m_slice, op, effect)
+    if (!ncx_effect_is_in_copy (part (), op, effect)
         && ncx_effect_stability (m_guesses, op, effect) < least)
       return false;
   return true;
@@ -124,6 +127,8 @@ ncx_ghost_emitter::is_direct (const ncx_op *op) const
 void
 ncx_ghost_emitter::check_bounds (const ncx_op *op, const ncx_effect *effect)
 {
+  if (ncx_effect_span (m_slice, effect, nullptr))
+    return;
   ncx_value *address = op->operands.at[effect->operand];
   ncx_values origins = ncx_address_origins (address, nullptr);
   tree inside = m_out.label ();
@@ -133,10 +138,13 @@ ncx_ghost_emitter::check_bounds (const ncx_op *op, const ncx_effect *effect)
       tree size = effect->size_operand
                       ? value (op->operands.at[effect->size_operand])
                       : size_int (effect->size);
-      jump_if (both (is_at_most (size, room),
-                     is_at_most (distance (value (origin), value (address)),
-                                 distance (size, room))),
-               inside);
+      jump_if (
+          fold_build2 (TRUTH_AND_EXPR, boolean_type_node,
+                       ncx_at_most_tree (size, room),
+                       ncx_at_most_tree (
+                           ncx_distance_tree (value (origin), value (address)),
+                           ncx_distance_tree (size, room))),
+          inside);
     }
   m_out.jump (m_end);
   m_out.land (inside);
@@ -148,27 +156,36 @@ ncx_ghost_emitter::access_directly (const ncx_op *op)
   NCX_FOR_EACH (effect, op->effects)
     if (effect->is_write)
       check_bounds (op, effect);
-  add_op (op, operands (op));
+  add_op (op, operands_in_spans (op));
+}
+
+void
+ncx_ghost_emitter::fetch_copies (const ncx_guessed_slice *slice)
+{
+  NCX_FOR_EACH (copy, slice->copies)
+    if (copy->is_fetched)
+      m_out.add (imitate (NCX_IMITATE_FETCH,
+                          { copy_address (copy->object),
+                            ncx_emitter::value (copy->object->address),
+                            size_int (copy->object->size) }));
 }
 
 void
 ncx_ghost_emitter::enter (const ncx_guessed_slice *slice)
 {
   m_slice = slice;
-  NCX_FOR_EACH (copy, slice->copies)
-    if (copy->is_fetched)
-      m_out.add (imitate (NCX_IMITATE_FETCH,
-                          { value (copy->object->address),
-                            ncx_emitter::value (copy->object->address),
-                            size_int (copy->object->size) }));
+  fetch_copies (slice);
+  NCX_FOR_EACH (span, slice->spans)
+    open_span (span);
   NCX_FOR_EACH (input, slice->inputs)
     if (ncx_pointer_is_in_copy (slice, input))
       {
         ncx_value *origin = ncx_address_origins (input, nullptr).all.at[0];
         m_unmoved[input] = keep (value (input));
-        m_out.assign (value (input), fold_build_pointer_plus (
-                                         value (origin),
-                                         distance (ncx_emitter::value (origin),
+        m_out.assign (
+            value (input),
+            fold_build_pointer_plus (
+                value (origin), ncx_distance_tree (ncx_emitter::value (origin),
                                                    value (input))));
       }
   NCX_FOR_EACH (presumption, m_guesses->presumptions)
@@ -183,83 +200,12 @@ ncx_ghost_emitter::leave (const ncx_guessed_slice *slice)
   NCX_FOR_EACH (input, slice->inputs)
     if (ncx_pointer_is_in_copy (slice, input))
       m_out.assign (value (input), m_unmoved.at (input));
+  NCX_FOR_EACH (span, slice->spans)
+    close_span (span);
   NCX_FOR_EACH (copy, slice->copies)
     if (copy->is_returned)
       m_out.add (imitate (NCX_IMITATE_MEMMOVE,
                           { ncx_emitter::value (copy->object->address),
                             copy_address (copy->object),
                             size_int (copy->object->size) }));
-}
-
-/* VALUE, which stays the same in the region, before that has begun.  */
-
-tree
-ncx_ghost_emitter::foresee (ncx_value *value)
-{
-  const ncx_op *op = value->definition;
-  if (!op || !m_guesses->covers[op->block->order])
-    return ncx_emitter::value (value);
-  std::vector<tree> trees = ncx_operand_trees (
-      op, [this] (ncx_value *operand) { return foresee (operand); });
-  return keep (
-      fold_convert (ncx_type_tree (value->type), ncx_op_tree (op, trees)));
-}
-
-ncx_ghost_emitter::bounds
-ncx_ghost_emitter::bounds_around (ncx_value *pointer)
-{
-  bounds &known = m_bounds[pointer];
-  if (known.first)
-    return known;
-  if (pointer->object && pointer->object->size)
-    return known = { keep (fold_convert (sizetype, foresee (pointer))),
-                     size_int (pointer->object->size) };
-  m_out.add (call (NCX_RT_GHOST_FIND_BLOCK,
-                   fold_convert (ptr_type_node, foresee (pointer)),
-                   ncx_take_address (m_words)));
-  return known = { keep (ncx_word_tree (m_words, 0)),
-                   keep (ncx_word_tree (m_words, 1)) };
-}
-
-/* Does POINTER point into the object, or just past it?  */
-
-static tree
-points_into (tree pointer, const std::pair<tree, tree> &object)
-{
-  return is_at_most (distance (object.first, pointer), object.second);
-}
-
-/* Test what can be at the start, and return the label for when it fails.  It
-   is enough to know one of two objects.  */
-
-tree
-ncx_ghost_emitter::presume ()
-{
-  tree otherwise = m_out.skip_unless (call (NCX_RT_GHOST_MAY_PRESUME));
-  m_doubt = m_out.label ();
-  NCX_FOR_EACH (presumption, m_guesses->presumptions)
-    {
-      ncx_value *read = presumption->read, *written = presumption->written;
-      bounds target = bounds_around (written);
-      if (presumption->slice)
-        continue;
-      bounds source = bounds_around (read);
-      jump_if (both (points_into (foresee (read), target),
-                     points_into (foresee (written), source)),
-               otherwise);
-    }
-  return otherwise;
-}
-
-/* POINTER has just got its value.  */
-
-void
-ncx_ghost_emitter::guard (ncx_value *pointer)
-{
-  NCX_FOR_EACH (presumption, m_guesses->presumptions)
-    if (m_doubt && m_slice && presumption->slice == m_slice
-        && presumption->read == pointer)
-      jump_if (
-          points_into (value (pointer), m_bounds.at (presumption->written)),
-          m_doubt);
 }

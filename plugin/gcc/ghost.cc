@@ -75,8 +75,11 @@ tree
 ncx_ghost_emitter::outcome (const ncx_op *op)
 {
   tree type = ncx_type_tree (op->result->type);
+  if (ncx_op_finds_locale (op))
+    return argument (op->result);
   if (ncx_op_is_pure (op)
-      && (!op->is_call || m_guesses->freedom_of (op) != NCX_CALL_NOWHERE))
+          ? !op->is_call || m_guesses->freedom_of (op) != NCX_CALL_NOWHERE
+          : m_slice && op->code == NCX_OP_CALL)
     return ncx_op_tree (op, operands (op));
   if (op->code == NCX_OP_LOAD)
     return load (op);
@@ -218,6 +221,7 @@ ncx_ghost_emitter::build ()
 {
   NCX_FOR_EACH (phi, m_guesses->entry->phis)
     m_out.assign (incoming (phi), argument (phi->result));
+  fetch_copies (&m_guesses->between);
   if (m_guesses->presumptions.count)
     {
       tree otherwise = presume ();

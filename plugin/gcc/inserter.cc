@@ -50,6 +50,13 @@ ncx_inserter::require (tree_code code, tree left, tree right,
   return test;
 }
 
+void
+ncx_inserter::require_nonzero (tree expression, basic_block otherwise)
+{
+  tree value = compute (expression);
+  require (NE_EXPR, value, build_zero_cst (TREE_TYPE (value)), otherwise);
+}
+
 static tree
 word_array (size_t bytes)
 {

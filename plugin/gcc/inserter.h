@@ -24,6 +24,7 @@ protected:
      LEFT CODE RIGHT, and else to OTHERWISE.  */
   gcond *require (tree_code code, tree left, tree right,
                   basic_block otherwise);
+  void require_nonzero (tree expression, basic_block otherwise);
 
   basic_block m_block;
   location_t m_location;

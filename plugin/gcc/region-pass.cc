@@ -197,7 +197,7 @@ struct region_pass : simple_ipa_opt_pass
         ncx_address_views_find ();
         for_each (nodes, ncx_inline_callees);
         for_each (nodes, ncx_sanitizer_checks_drop);
-        for_each (nodes, ncx_speculation_join_latches);
+        for_each (nodes, ncx_speculation_begin);
         for_each (nodes, ncx_steps_compile);
         for_each (nodes, compile_regions);
       }

@@ -16,6 +16,12 @@ struct ncx_region
   std::vector<gcall *> ends; /* Its end marker, on each way out.  */
 
   bool
+  is (ncx_directive_kind kind) const
+  {
+    return directive && directive->kind == kind;
+  }
+
+  bool
   is_parallel () const
   {
     return !directive || directive->kind != NCX_DIRECTIVE_SERIAL;

@@ -18,9 +18,15 @@ name_of (const ncx_value *value)
   return static_cast<tree> (value->native);
 }
 
+/* A ghost is given the tables of the user's thread, wherever it looks for
+   them.  */
+
 tree
 source_of (const ncx_value *value)
 {
+  if (const ncx_op *op = value->definition; op && ncx_op_finds_locale (op))
+    return build_call_expr (
+        gimple_call_fndecl (static_cast<gimple *> (op->native)), 0);
   return value->object
              ? ncx_take_address (static_cast<tree> (value->object->native))
              : name_of (value);
@@ -53,7 +59,6 @@ protected:
   {
   }
 
-  void require_nonzero (tree expression, basic_block otherwise);
   edge edge_into (const ncx_block *block);
   edge edge_before (const ncx_guessed_slice *slice);
   edge edge_after (const ncx_guessed_slice *slice);
@@ -64,13 +69,6 @@ protected:
   tree m_state;
   std::vector<basic_block> &m_blocks;
 };
-
-void
-bypasser::require_nonzero (tree expression, basic_block otherwise)
-{
-  tree value = compute (expression);
-  require (NE_EXPR, value, build_zero_cst (TREE_TYPE (value)), otherwise);
-}
 
 edge
 bypasser::edge_into (const ncx_block *block)
@@ -89,8 +87,9 @@ bypasser::edge_before (const ncx_guessed_slice *slice)
         static_cast<class loop *> (block->successors.at[0]->loop->native));
   if (slice->start.op == 0)
     return edge_into (block);
-  if (block->ops.at[slice->start.op]->code != NCX_OP_PURE
-      || !block->ops.at[slice->start.op]->is_call)
+  const ncx_op *first = block->ops.at[slice->start.op];
+  if (first->code != NCX_OP_CALL
+      && !(first->code == NCX_OP_PURE && first->is_call))
     return edge_past (block, slice->start.op - 1);
   gimple *call = statement_at (block, slice->start.op);
   gimple_stmt_iterator at = gsi_for_stmt (call);
@@ -272,7 +271,7 @@ public:
         m_frame (ncx_stack_words ("ncx_frame", code.frame_size))
   {
   }
-  void insert (const ncx_stretch_plan *stretch);
+  tree insert (const ncx_stretch_plan *stretch);
 
 private:
   tree slot (const ncx_value *value) const;
@@ -333,7 +332,7 @@ dispatcher::add_bypass (const ncx_unit *unit, int number, tree description)
         [this] (const ncx_value *output, int) { return slot (output); });
 }
 
-void
+tree
 dispatcher::insert (const ncx_stretch_plan *stretch)
 {
   m_block = split_edge (edge_into (stretch->units.at[0]->code.start.block));
@@ -344,6 +343,7 @@ dispatcher::insert (const ncx_stretch_plan *stretch)
   tree description = describe (stretch);
   NCX_FOR_EACH (unit, stretch->units)
     add_bypass (unit, unit_index, description);
+  return m_state;
 }
 
 } // namespace
@@ -355,12 +355,12 @@ ncx_replay_insert (const ncx_guesses *guesses, const ncx_ghost_function &ghost,
   replayer (guesses, blocks, location).insert (ghost);
 }
 
-void
+tree
 ncx_replay_insert (const ncx_stretch_plan *stretch,
                    const ncx_stretch_function &code,
                    std::vector<basic_block> &blocks, location_t location)
 {
-  dispatcher (code, blocks, location).insert (stretch);
+  return dispatcher (code, blocks, location).insert (stretch);
 }
 
 /* Both copies have the tests, and GCC then folds those of each.  */

@@ -12,7 +12,8 @@
 void ncx_replay_insert (const ncx_guesses *guesses,
                         const ncx_ghost_function &ghost,
                         std::vector<basic_block> &blocks, location_t location);
-void ncx_replay_insert (const ncx_stretch_plan *stretch,
+/* Returns the variable that holds the stretch's state.  */
+tree ncx_replay_insert (const ncx_stretch_plan *stretch,
                         const ncx_stretch_function &code,
                         std::vector<basic_block> &blocks, location_t location);
 

@@ -52,6 +52,7 @@ static const struct
   { "ncx_ghost_store", "v(ppzz)" },
   { "ncx_ghost_imitate", "z(pip)" },
   { "ncx_ghost_branch", "b(pib)" },
+  { "ncx_stretch_rests", "b(p)" },
   { "ncx_stretch_take", "b(ppppip)" },
   { "ncx_claim_bytes", "v(ppzb)" },
   { "ncx_claim_basis", "z(ppz)" },

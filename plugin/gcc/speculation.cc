@@ -2,152 +2,13 @@
 
 #include "../options.h"
 #include "callee-reach.h"
-#include "callees.h"
 #include "regions.h"
 #include "replay.h"
 #include "speculate/cost.h"
 #include "speculate/flow.h"
 #include "speculate/survey.h"
 #include "task-blocks.h"
-
-static bool
-is_kind (const ncx_region &region, ncx_directive_kind kind)
-{
-  return region.directive && region.directive->kind == kind;
-}
-
-static bool
-guesses_in (const ncx_region &region)
-{
-  return is_kind (region, NCX_DIRECTIVE_SPECULATE)
-         || is_kind (region, NCX_DIRECTIVE_TASKS);
-}
-
-static void
-join_latches (class loop *loop)
-{
-  static std::set<edge> back_edges;
-  back_edges.clear ();
-  for (edge e : loop->header->preds)
-    if (e->flags & EDGE_COMPLEX)
-      return;
-    else if (flow_bb_inside_loop_p (loop, e->src))
-      back_edges.insert (e);
-  if (back_edges.size () < 2)
-    return;
-  edge joined = make_forwarder_block (
-      loop->header, [] (edge e) { return back_edges.count (e) > 0; }, nullptr);
-  loop->header = joined->dest;
-  loop->latch = joined->src;
-}
-
-void
-ncx_speculation_join_latches ()
-{
-  for (const ncx_region &region : ncx_regions_find ())
-    {
-      if (is_kind (region, NCX_DIRECTIVE_TASKS))
-        std::for_each (region.calls.begin (), region.calls.end (),
-                       ncx_callee_study);
-      if (!region.directive || guesses_in (region))
-        for (class loop *loop : loops_list (cfun, 0))
-          if (region.blocks.count (loop->header))
-            join_latches (loop);
-    }
-}
-
-/* Put each marker in a block of its own, so that regions are whole blocks.  */
-
-static void
-isolate_markers ()
-{
-  std::vector<gimple *> markers;
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      if (ncx_directive_begun_by (gsi_stmt (at))
-          || ncx_directive_ended_by (gsi_stmt (at)))
-        markers.push_back (gsi_stmt (at));
-  for (gimple *marker : markers)
-    {
-      gimple_stmt_iterator before = gsi_for_stmt (marker);
-      gsi_prev (&before);
-      if (gsi_end_p (before))
-        split_block_after_labels (gimple_bb (marker));
-      else
-        split_block (gimple_bb (marker), gsi_stmt (before));
-      if (!stmt_ends_bb_p (marker))
-        split_block (gimple_bb (marker), marker);
-    }
-}
-
-void
-ncx_speculation_prepare ()
-{
-  std::vector<ncx_region> regions = ncx_regions_find ();
-  if (std::none_of (regions.begin (), regions.end (), guesses_in))
-    return;
-  for (class loop *loop : loops_list (cfun, 0))
-    for (edge exit : get_loop_exit_edges (loop))
-      if (!single_pred_p (exit->dest) && !(exit->flags & EDGE_COMPLEX))
-        split_edge (exit);
-  isolate_markers ();
-  for (const ncx_region &region : ncx_regions_find ())
-    if (is_kind (region, NCX_DIRECTIVE_TASKS))
-      ncx_tasks_separate (region);
-}
-
-/* On a wrong guess, a store with a subscript could land anywhere.  */
-
-static bool
-stores_only_variables (tree callee, std::set<tree> &seen)
-{
-  cgraph_node *node = cgraph_node::get (callee);
-  if (fndecl_built_in_p (callee) || !seen.insert (callee).second)
-    return true;
-  basic_block block;
-  FOR_EACH_BB_FN (block, node->get_fun ())
-    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      {
-        gimple *stmt = gsi_stmt (at);
-        if (gimple_store_p (stmt) && !DECL_P (gimple_get_lhs (stmt)))
-          return false;
-        if (is_gimple_call (stmt)
-            && !stores_only_variables (gimple_call_fndecl (stmt), seen))
-          return false;
-      }
-  return true;
-}
-
-/* A sanitizer or a profiler would see a wrong guess in the user's function,
-   and --ncx-auto may yet give it a nest.  */
-
-static ncx_call_freedom
-freedom_of (const ncx_op *op)
-{
-  const gimple *call = static_cast<const gimple *> (op->native);
-  tree callee = gimple_call_fndecl (call);
-  std::set<tree> seen;
-  if (gimple_call_internal_p (call) || gimple_call_builtin_p (call))
-    return NCX_CALL_ANYWHERE;
-  if (ncx_callee_is_self_contained (callee))
-    return !flag_sanitize && !profile_arc_flag && !ncx_options.automatic
-                   && stores_only_variables (callee, seen)
-               ? NCX_CALL_ANYWHERE
-               : NCX_CALL_NOWHERE;
-  return DECL_IN_SYSTEM_HEADER (callee) ? NCX_CALL_OUTSIDE_SLICES
-                                        : NCX_CALL_NOWHERE;
-}
-
-/* Under MPI a function has hooks and regions, which all ranks must run.  */
-
-static ncx_call_reach
-reach_of (const ncx_op *op)
-{
-  return ncx_options.target == NCX_TARGET_MPI
-             ? NCX_REACH_UNKNOWN
-             : ncx_callee_reach (static_cast<const gcall *> (op->native));
-}
+#include "task-recursion.h"
 
 static const char *
 text_of (const ncx_object *object)
@@ -203,6 +64,7 @@ public:
 private:
   ncx_decision *decision_on (const ncx_loop *loop) const;
   bool is_in_nest (const ncx_loop *loop) const;
+  bool launches_nests () const;
   bool is_marked (const ncx_loop *loop) const;
   ncx_guesses *choose (ncx_block *entry, const ncx_region *tasks);
   void bar_nested_regions (ncx_guesses *guesses) const;
@@ -249,11 +111,27 @@ speculator::is_in_nest (const ncx_loop *loop) const
 }
 
 bool
+is_launched (const ncx_decision *decision)
+{
+  return decision->description || decision->sweep
+         || (decision->tiling
+             && (ncx_options.target == NCX_TARGET_MPI
+                 || ncx_tiling_is_parallel (decision->tiling)));
+}
+
+bool
+speculator::launches_nests () const
+{
+  return std::any_of (m_decisions.all.at,
+                      m_decisions.all.at + m_decisions.all.count, is_launched);
+}
+
+bool
 speculator::is_marked (const ncx_loop *loop) const
 {
   class loop *native = static_cast<class loop *> (loop->native);
   for (const ncx_region &region : m_regions)
-    if (is_kind (region, NCX_DIRECTIVE_SPECULATE)
+    if (region.is (NCX_DIRECTIVE_SPECULATE)
         && region.blocks.count (native->header)
         && !region.blocks.count (loop_outer (native)->header))
       return true;
@@ -286,7 +164,7 @@ speculator::bar_nested_regions (ncx_guesses *guesses) const
     }
   for (const ncx_region &region : m_regions)
     if (region.directive && !region.blocks.count (entry)
-        && !(guesses->is_block && is_kind (region, NCX_DIRECTIVE_TASKS)))
+        && !(guesses->is_block && region.is (NCX_DIRECTIVE_TASKS)))
       for (size_t i = 0; i < m_blocks.size (); i++)
         guesses->bars[i] |= region.blocks.count (m_blocks[i])
                             || m_blocks[i] == gimple_bb (region.begin);
@@ -310,8 +188,9 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
   guesses->entry = entry;
   guesses->level = entry->loop;
   guesses->is_block = tasks;
-  guesses->freedom_of = freedom_of;
-  guesses->reach_of = reach_of;
+  guesses->freedom_of = ncx_call_freedom_of;
+  guesses->reach_of = ncx_call_reach_of;
+  guesses->find_reads = ncx_call_find_reads;
   guesses->text_of = text_of;
   guesses->is_distributed = ncx_options.target == NCX_TARGET_MPI;
   guesses->is_sanitized = flag_sanitize != 0;
@@ -322,10 +201,7 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
     *set = static_cast<bool *> (ncx_arena_allocate (m_blocks.size ()));
   NCX_FOR_EACH (decision, m_decisions.all)
     guesses->heads_nest[decision->loop->header->order]
-        = decision->description || decision->sweep
-          || (decision->tiling
-              && (guesses->is_distributed
-                  || ncx_tiling_is_parallel (decision->tiling)));
+        = is_launched (decision);
   NCX_FOR_EACH (block, m_function->blocks)
     {
       basic_block native = m_blocks[block_index];
@@ -417,7 +293,7 @@ speculator::is_flattened (const ncx_region &region) const
 {
   basic_block begin = gimple_bb (region.begin);
   for (const ncx_region &outer : m_regions)
-    if (&outer != &region && is_kind (outer, NCX_DIRECTIVE_TASKS)
+    if (&outer != &region && outer.is (NCX_DIRECTIVE_TASKS)
         && outer.blocks.count (begin) && !outer.is_jumped_into ()
         && gimple_bb (outer.begin)->loop_father == begin->loop_father)
       return true;
@@ -453,7 +329,7 @@ speculator::run ()
   visit (m_function->body);
   calculate_dominance_info (CDI_DOMINATORS);
   for (const ncx_region &region : m_regions)
-    if (is_kind (region, NCX_DIRECTIVE_TASKS) && !region.is_jumped_into ()
+    if (region.is (NCX_DIRECTIVE_TASKS) && !region.is_jumped_into ()
         && single_succ_p (gimple_bb (region.begin)))
       split_into_tasks (region);
   free_dominance_info (CDI_DOMINATORS);
@@ -473,9 +349,13 @@ speculator::run ()
     ncx_replay_insert (m_adopted[i].first, ghosts[i], m_blocks,
                        m_adopted[i].second);
   auto code = codes.begin ();
+  tree state = NULL_TREE;
   for (const ncx_tasks *tasks : m_tasks)
     NCX_FOR_EACH (stretch, tasks->stretches.all)
-      ncx_replay_insert (stretch, *code++, m_blocks, tasks->place.native);
+      state = ncx_replay_insert (stretch, *code++, m_blocks,
+                                 tasks->place.native);
+  if (codes.size () == 1 && ghosts.empty () && !launches_nests ())
+    ncx_recursion_bypass (state);
 }
 
 } // namespace

@@ -6,10 +6,9 @@
 #include "reader.h"
 #include "transform/select.h"
 
-/* GCC would take `while (a) if (b) c;' for two nested loops, since it has two
-   back edges.  This must come before loops are first normalised, and before
- any function is rewritten, since it also studies what tasks call.  */
-void ncx_speculation_join_latches ();
+/* What must be done before loops are first normalised, and before any function
+   is rewritten: joining back edges, and studying and copying callees.  */
+void ncx_speculation_begin ();
 
 /* Give the current function the blocks that slices start and end at.  It comes
    before the function is read.  */

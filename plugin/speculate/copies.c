@@ -1,13 +1,17 @@
 #include "speculate/copies.h"
 
+#include "analysis/simplify.h"
 #include "model/body.h"
 #include "speculate/cost.h"
+#include "speculate/spans.h"
 #include "speculate/stability.h"
 
 enum
 {
   MOST_BYTES = 1 << 18, /* Of one slice's copies, which are on the stack.  */
-  SMALL = 64            /* Bytes that are always worth copying.  */
+  MOST_STATE
+  = 4096,    /* Bytes of a variable that each walk of a ghost fetches.  */
+  SMALL = 64 /* Bytes that are always worth copying.  */
 };
 
 /* Otherwise the order of blocks says nothing about which runs first.  */
@@ -83,7 +87,8 @@ ncx_effect_is_in_copy (const struct ncx_guessed_slice *slice,
                        const struct ncx_op *op,
                        const struct ncx_effect *effect)
 {
-  return ncx_pointer_is_in_copy (slice, op->operands.at[effect->operand]);
+  return ncx_pointer_is_in_copy (slice, op->operands.at[effect->operand])
+         || ncx_effect_span (slice, effect, NULL);
 }
 
 static void
@@ -245,12 +250,16 @@ drop_exposed (struct ncx_guessed_slice *slice)
       drop_origins (slice, input);
   NCX_FOR_EACH (output, slice->outputs)
     drop_origins (slice, output);
-  NCX_FOR_EACH (op, slice->ops)
-    NCX_FOR_EACH (operand, op->operands)
-      if (operand->type.kind == NCX_TYPE_POINTER
-          && !(ncx_pointer_is_in_copy (slice, operand)
-               && ignores_place (slice, op, operand_index)))
-        drop_origins (slice, operand);
+  for (int count = 0; count != slice->copies.count;)
+    {
+      count = slice->copies.count;
+      NCX_FOR_EACH (op, slice->ops)
+        NCX_FOR_EACH (operand, op->operands)
+          if (operand->type.kind == NCX_TYPE_POINTER
+              && !(ncx_pointer_is_in_copy (slice, operand)
+                   && ignores_place (slice, op, operand_index)))
+            drop_origins (slice, operand);
+    }
 }
 
 void
@@ -270,9 +279,72 @@ ncx_slice_choose_copies (const struct ncx_guesses *guesses,
       else
         drop (slice, copy);
     }
-  for (int count = 0; count != slice->copies.count;)
-    {
-      count = slice->copies.count;
-      drop_exposed (slice);
-    }
+  drop_exposed (slice);
+}
+
+static bool
+is_in_a_slice (const struct ncx_guesses *guesses,
+               const struct ncx_block *block, int op)
+{
+  NCX_FOR_EACH (slice, guesses->slices)
+    if (ncx_slice_includes (slice, block, op))
+      return true;
+  return false;
+}
+
+/* The pointers that must stay true, as those of slices and those that the
+   ghost starts from, count as outputs.  */
+
+static void
+gather_between (struct ncx_guesses *guesses)
+{
+  struct ncx_guessed_slice *between = &guesses->between;
+  NCX_FOR_EACH_COVERED (block, guesses)
+    for (int i = -block->phis.count; i < block->ops.count; i++)
+      {
+        struct ncx_op *op = ncx_block_op (block, i);
+        bool is_between = !is_in_a_slice (guesses, block, i)
+                          && !(block == guesses->entry && i < 0);
+        if (is_between)
+          NCX_PUSH (between->ops, op);
+        NCX_FOR_EACH (operand, op->operands)
+          if (operand->type.kind == NCX_TYPE_POINTER
+              && (!is_between
+                  || (operand->definition
+                      && !guesses->covers[operand->definition->block->order])))
+            NCX_PUSH (between->outputs, operand);
+      }
+}
+
+/* Might the loop reach what EFFECT of OP does through another pointer?  */
+
+static bool
+is_aliased (const struct ncx_guesses *guesses, const struct ncx_op *op,
+            const struct ncx_effect *effect)
+{
+  NCX_FOR_EACH_COVERED (block, guesses)
+    NCX_FOR_EACH (other, block->ops)
+      NCX_FOR_EACH (access, other->effects)
+        if (!ncx_address_anchor (other->operands.at[access->operand])->object
+            && ncx_effects_may_meet (guesses, op, effect, other, access))
+          return true;
+  return false;
+}
+
+void
+ncx_guesses_copy_state (struct ncx_guesses *guesses)
+{
+  struct ncx_guessed_slice *between = &guesses->between;
+  if (guesses->is_sanitized || guesses->is_light)
+    return;
+  gather_between (guesses);
+  NCX_FOR_EACH (op, between->ops)
+    NCX_FOR_EACH (effect, op->effects)
+      if (effect->is_write && !ncx_effect_is_in_copy (between, op, effect)
+          && !is_aliased (guesses, op, effect))
+        note_access (guesses, between, op, effect);
+  for (int i = between->copies.count - 1; i >= 0; i--)
+    if (between->copies.at[i]->object->size > MOST_STATE)
+      drop (between, between->copies.at[i]);
+  drop_exposed (between);
 }

@@ -30,12 +30,17 @@ bool ncx_op_uses_scratch (const struct ncx_guesses *guesses,
 void ncx_slice_choose_copies (const struct ncx_guesses *guesses,
                               struct ncx_guessed_slice *slice);
 
+/* Give copies to the small variables that a loop writes and no slice uses,
+   such as a random generator's state.  They are never stored back.  */
+void ncx_guesses_copy_state (struct ncx_guesses *guesses);
+
 /* The words that COPY logs.  */
 int64_t ncx_copy_traffic (const struct ncx_copy *copy);
 
 /* Within SLICE, which may be NULL, does POINTER point into a copy?  */
 bool ncx_pointer_is_in_copy (const struct ncx_guessed_slice *slice,
                              struct ncx_value *pointer);
+/* Likewise; here a span counts as a copy.  */
 bool ncx_effect_is_in_copy (const struct ncx_guessed_slice *slice,
                             const struct ncx_op *op,
                             const struct ncx_effect *effect);

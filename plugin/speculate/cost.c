@@ -1,5 +1,7 @@
 #include "speculate/cost.h"
 
+#include "speculate/library.h"
+
 enum
 {
   DIVISION = 10,
@@ -52,7 +54,12 @@ cost_of_one (const struct ncx_op *op)
     case NCX_OP_REMAINDER:
       return DIVISION;
     case NCX_OP_PURE:
-      return !op->is_call ? 1 : op->text ? LIBRARY_CALL : OTHER_CALL;
+      return !op->is_call || ncx_op_finds_locale (op) ? 1
+             : op->text                               ? LIBRARY_CALL
+                                                      : OTHER_CALL;
+    case NCX_OP_CALL:
+      return ncx_op_is_stream_call (op) || ncx_op_imitation (op) ? LIBRARY_CALL
+                                                                 : OTHER_CALL;
     default:
       return op->is_call ? LIBRARY_CALL : 1;
     }

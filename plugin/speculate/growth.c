@@ -17,7 +17,8 @@ static bool
 may_be_in_slice (const struct ncx_guesses *guesses, const struct ncx_op *op)
 {
   if (ncx_op_is_pure (op))
-    return !op->is_call || guesses->freedom_of (op) == NCX_CALL_ANYWHERE;
+    return !op->is_call || guesses->freedom_of (op) == NCX_CALL_ANYWHERE
+           || ncx_op_finds_locale (op);
   if (op->effects.count && guesses->forbids_memory)
     return false;
   switch (op->code)
@@ -28,15 +29,20 @@ may_be_in_slice (const struct ncx_guesses *guesses, const struct ncx_op *op)
       return ncx_access_is_word (op);
     case NCX_OP_BULK:
       return ncx_op_imitation (op) != NCX_IMITATE_NOTHING;
+    case NCX_OP_CALL:
+      return ncx_op_is_stable_call (guesses, op);
     default:
       return op->code == NCX_OP_END_OF_LIFE || op->code >= NCX_OP_BRANCH;
     }
 }
 
 static bool
-is_costly_call (const struct ncx_op *op)
+is_costly_call (const struct ncx_guesses *guesses, const struct ncx_op *op)
 {
-  return op->code == NCX_OP_PURE && op->is_call && op->result;
+  if (op->code == NCX_OP_CALL)
+    return ncx_op_is_stable_call (guesses, op);
+  return op->code == NCX_OP_PURE && op->is_call && op->result
+         && !ncx_op_finds_locale (op);
 }
 
 /* Mark what has to wait for a costly result of the iteration before.  */
@@ -47,7 +53,8 @@ mark_late (const struct ncx_guesses *guesses)
   int costly = ncx_mark_new (), late = ncx_mark_new ();
   NCX_FOR_EACH_COVERED (block, guesses)
     NCX_FOR_EACH (op, block->ops)
-      if (op->result && (block->loop != guesses->level || is_costly_call (op)))
+      if (op->result
+          && (block->loop != guesses->level || is_costly_call (guesses, op)))
         op->result->mark = costly;
   ncx_mark_spread (guesses, costly, NCX_FLOW_VALUES);
   NCX_FOR_EACH (phi, guesses->entry->phis)
@@ -133,7 +140,7 @@ may_extend (struct growth *growth, const struct ncx_op *op)
   const struct ncx_guesses *guesses = growth->guesses;
   if (!growth->best.end.block
       && (growth->is_due || op->block->loop != guesses->level
-          || is_costly_call (op)))
+          || is_costly_call (guesses, op)))
     {
       growth->is_closed |= is_awaited (guesses, op);
       return true;
@@ -196,7 +203,7 @@ take_block (struct growth *growth, struct ncx_block *block, int first,
       if (is_at_limit (growth, block, i) || !take_op (growth, op))
         return false;
       growth->is_due
-          |= is_costly_call (op)
+          |= is_costly_call (growth->guesses, op)
              || (growth->best.end.block && !growth->limit
                  && ncx_op_uses_scratch (growth->guesses, op, false));
       if (is_neck && growth->is_due && op->result && op->result->native)
@@ -320,7 +327,7 @@ ncx_slice_can_start (const struct ncx_guesses *guesses, struct ncx_point point)
       adjoins |= slice->end.block == block && slice->end.op == point.op;
     }
   if (point.op < block->ops.count)
-    return is_costly_call (block->ops.at[point.op])
+    return is_costly_call (guesses, block->ops.at[point.op])
            || (!guesses->is_block && !(adjoins && point.op > 0)
                && fills_scratch (guesses, point));
   return block->successors.count == 1

@@ -49,6 +49,31 @@ ncx_op_is_stream_call (const struct ncx_op *op)
   return calls_input (op) || calls_output (op) || calls (op, " write ungetc ");
 }
 
+bool
+ncx_op_forgets_pointers (const struct ncx_op *op)
+{
+  return calls_output (op)
+         || calls (op, " fgets fread read write scanf fscanf sscanf atoi atol"
+                       " atoll atof sprintf snprintf ");
+}
+
+bool
+ncx_op_finds_locale (const struct ncx_op *op)
+{
+  return op->code == NCX_OP_PURE && !op->operands.count
+         && calls (op, " __ctype_b_loc __ctype_tolower_loc"
+                       " __ctype_toupper_loc ");
+}
+
+bool
+ncx_value_is_in_locale (const struct ncx_value *value)
+{
+  const struct ncx_op *op = value->definition;
+  if (op && op->code == NCX_OP_LOAD)
+    op = op->operands.at[0]->definition;
+  return op && ncx_op_finds_locale (op);
+}
+
 static bool
 is_standard_stream (const struct ncx_value *pointer)
 {
@@ -110,6 +135,15 @@ ncx_op_imitation (const struct ncx_op *op)
     [NCX_IMITATE_STRCMP] = { " strcmp ", 2 },
     [NCX_IMITATE_STRNCMP] = { " strncmp ", 3 },
     [NCX_IMITATE_MEMCMP] = { " memcmp ", 3 },
+    [NCX_IMITATE_STRCPY] = { " strcpy ", 2 },
+    [NCX_IMITATE_STRTOK] = { " strtok ", 2 },
+    [NCX_IMITATE_STRTOK_R] = { " strtok_r ", 3 },
+    [NCX_IMITATE_TOLOWER] = { " tolower ", 1 },
+    [NCX_IMITATE_TOUPPER] = { " toupper ", 1 },
+    [NCX_IMITATE_RANDOM] = { " rand random ", 0 },
+    [NCX_IMITATE_RAND_R] = { " rand_r ", 1 },
+    [NCX_IMITATE_DRAND48] = { " drand48 ", 0 },
+    [NCX_IMITATE_LRAND48] = { " lrand48 ", 0 },
   };
   if (op->code == NCX_OP_BULK && !op->is_call)
     return op->operands.count == 2 ? NCX_IMITATE_MEMMOVE : NCX_IMITATE_MEMSET;
@@ -118,10 +152,11 @@ ncx_op_imitation (const struct ncx_op *op)
       return NCX_IMITATE_NOTHING;
   if (op->result && !ncx_value_is_word (op->result))
     return NCX_IMITATE_NOTHING;
-  for (int i = NCX_IMITATE_MEMMOVE; i <= NCX_IMITATE_MEMCMP; i++)
-    if ((op->operands.count == known[i].operands
-         || (known[i].operands < 0
-             && op->operands.count >= -known[i].operands))
+  for (int i = 0; i < (int)(sizeof known / sizeof *known); i++)
+    if (known[i].names
+        && (op->operands.count == known[i].operands
+            || (known[i].operands < 0
+                && op->operands.count >= -known[i].operands))
         && calls (op, known[i].names))
       return i;
   return NCX_IMITATE_NOTHING;
@@ -161,9 +196,10 @@ ncx_library_call (const struct ncx_op *call, ncx_text_finder *text_of)
     int operands; /* The last is a format, if it is negative.  */
     int streams;
   } known[] = {
-    { " getchar ", 0, 0, 0 },
+    { " getchar rand random drand48 lrand48 ", 0, 0, 0 },
+    { " rand_r ", 1, 1, 0 },
     { " getc fgetc feof ferror fflush ", 0, 1, 1 },
-    { " putchar puts atoi atol atoll atof ", 0, 1, 0 },
+    { " putchar puts atoi atol atoll atof tolower toupper ", 0, 1, 0 },
     { " putc fputc fputs ungetc ", 0, 2, 2 },
     { " strchr strrchr strstr strspn strcspn ", 0, 2, 0 },
     { " fgets ", 1, 3, 4 },

@@ -19,6 +19,15 @@ bool ncx_op_is_stream_call (const struct ncx_op *op);
 /* Does OP print on a standard stream, and touch none of the user's memory?  */
 bool ncx_op_only_prints (const struct ncx_op *op);
 
+/* Is OP a call that keeps none of its pointers, but for its result?  */
+bool ncx_op_forgets_pointers (const struct ncx_op *op);
+
+/* Does OP find one of the thread's tables for <ctype.h>?  */
+bool ncx_op_finds_locale (const struct ncx_op *op);
+
+/* Is VALUE the result of that, or the table?  */
+bool ncx_value_is_in_locale (const struct ncx_value *value);
+
 /* The characters of OBJECT if it is a string literal, else NULL.  */
 typedef const char *ncx_text_finder (const struct ncx_object *object);
 

@@ -4,6 +4,7 @@
 #include "speculate/cost.h"
 #include "speculate/flow.h"
 #include "speculate/growth.h"
+#include "speculate/spans.h"
 #include "speculate/stability.h"
 
 #include <string.h>
@@ -151,7 +152,7 @@ note_effects (const struct ncx_guesses *guesses,
       slice->is_floating
           |= op->is_call
              || (op->result && !ncx_type_is_discrete (op->result->type));
-      slice->touches_memory |= op->effects.count > 0;
+      slice->touches_memory |= op->effects.count || op->code == NCX_OP_CALL;
       if (!is_logged (guesses, slice, op))
         continue;
       int64_t cost = ncx_op_cost (op, guesses->level);
@@ -162,6 +163,8 @@ note_effects (const struct ncx_guesses *guesses,
     }
   NCX_FOR_EACH (copy, slice->copies)
     slice->logging += ncx_copy_traffic (copy);
+  NCX_FOR_EACH (span, slice->spans)
+    slice->logging += ncx_span_traffic (span);
 }
 
 static bool
@@ -173,6 +176,7 @@ complete (const struct ncx_guesses *guesses, struct ncx_guessed_slice *slice)
                      : start.block->successors.at[0]->loop->place;
   ncx_slice_connect (guesses, slice);
   ncx_slice_choose_copies (guesses, slice);
+  ncx_slice_choose_spans (guesses, slice);
   note_effects (guesses, slice);
   return are_words (slice->inputs.at, slice->inputs.count)
          && are_words (slice->outputs.at, slice->outputs.count);
@@ -319,5 +323,7 @@ ncx_guesses_choose (struct ncx_guesses *guesses)
   ncx_guesses_find_needs (guesses);
   if (guesses->is_block)
     fuse_tasks (guesses);
+  else
+    ncx_guesses_copy_state (guesses);
   ncx_guesses_presume (guesses);
 }

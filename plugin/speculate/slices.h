@@ -45,6 +45,7 @@ struct ncx_guessed_slice
   NCX_VECTOR (struct ncx_value *) inputs;
   NCX_VECTOR (struct ncx_value *) outputs;
   NCX_VECTOR (struct ncx_copy *) copies;
+  NCX_VECTOR (struct ncx_span *) spans;
   struct ncx_place place;
   int64_t cost;
   int64_t logging; /* How many accesses it logs.  */
@@ -75,6 +76,19 @@ enum ncx_call_reach
   NCX_REACH_UNKNOWN = 8
 };
 
+/* What a function reads, if it writes nothing but variables of its own.  */
+struct ncx_call_read
+{
+  int variable; /* As in struct ncx_object; 0 if through a pointer.  */
+  bool is_pointed_at;
+  int alias_set;
+};
+
+struct ncx_call_reads
+{
+  NCX_VECTOR (struct ncx_call_read) all;
+};
+
 struct ncx_guesses
 {
   const struct ncx_function *function;
@@ -88,6 +102,8 @@ struct ncx_guesses
   bool is_distributed; /* All ranks must start a nest together.  */
   enum ncx_call_freedom (*freedom_of) (const struct ncx_op *call);
   enum ncx_call_reach (*reach_of) (const struct ncx_op *call);
+  /* False if CALL cannot be made on a guess.  */
+  bool (*find_reads) (const struct ncx_op *call, struct ncx_call_reads *reads);
   ncx_text_finder *text_of;
 
   /* Filled in by ncx_guesses_choose.  */
@@ -98,7 +114,10 @@ struct ncx_guesses
   /* Filled in by stability.h and copies.h.  */
   NCX_VECTOR (struct ncx_writer *) writers;
   NCX_VECTOR (struct ncx_presumption *) presumptions;
-  struct ncx_values escapes, scratch; /* The addresses of objects.  */
+  /* The addresses of objects.  CAPTURES leaves out of ESCAPES those that only
+     the C library sees, and forgets.  */
+  struct ncx_values escapes, captures, scratch;
+  struct ncx_guessed_slice between; /* The rest of a loop, for its copies.  */
   bool has_unseen_effect, has_unread_statement;
   bool recycles, reads_lines; /* It allocates or frees; it calls getline.  */
 

@@ -63,6 +63,43 @@ ncx_address_origins (struct ncx_value *address,
   return origins;
 }
 
+static bool
+is_only_compared (const struct ncx_guesses *guesses,
+                  const struct ncx_value *value)
+{
+  NCX_FOR_EACH (block, guesses->function->blocks)
+    for (int i = -block->phis.count; i < block->ops.count; i++)
+      NCX_FOR_EACH (operand, ncx_block_op (block, i)->operands)
+        if (operand == value
+            && !ncx_op_is_comparison (ncx_block_op (block, i)))
+          return false;
+  return true;
+}
+
+/* Might the program get one of OP's pointers back from it?  */
+
+static bool
+may_capture (const struct ncx_guesses *guesses, const struct ncx_op *op)
+{
+  return !ncx_op_forgets_pointers (op)
+         || (op->result && op->result->type.kind == NCX_TYPE_POINTER
+             && !is_only_compared (guesses, op->result));
+}
+
+static void
+note_escape (struct ncx_guesses *guesses, const struct ncx_op *op,
+             struct ncx_value *pointer)
+{
+  struct ncx_values origins = ncx_address_origins (pointer, NULL);
+  NCX_FOR_EACH (origin, origins.all)
+    if (origin->object && origin->object->is_automatic)
+      {
+        ncx_values_add (&guesses->escapes, origin);
+        if (may_capture (guesses, op))
+          ncx_values_add (&guesses->captures, origin);
+      }
+}
+
 /* The objects whose addresses get into memory, a call or an integer.  The
    model does not read a `return', but that leads to no region.  */
 
@@ -79,12 +116,7 @@ find_escapes (struct ncx_guesses *guesses)
               && !ncx_op_derives_pointer (op, operand_index)
               && !ncx_op_goes_through (op, operand_index)
               && !ncx_op_is_comparison (op) && op->code != NCX_OP_SUBTRACT)
-            {
-              struct ncx_values origins = ncx_address_origins (operand, NULL);
-              NCX_FOR_EACH (origin, origins.all)
-                if (origin->object)
-                  ncx_values_add (&guesses->escapes, origin);
-            }
+            note_escape (guesses, op, operand);
       }
 }
 
@@ -120,17 +152,26 @@ may_meet (const struct ncx_guesses *guesses, const struct ncx_value *written,
 }
 
 bool
+ncx_effects_may_meet (const struct ncx_guesses *guesses,
+                      const struct ncx_op *op, const struct ncx_effect *effect,
+                      const struct ncx_op *other_op,
+                      const struct ncx_effect *other)
+{
+  return may_meet (guesses,
+                   ncx_address_anchor (op->operands.at[effect->operand]),
+                   effect->alias_set,
+                   ncx_address_anchor (other_op->operands.at[other->operand]),
+                   other->alias_set);
+}
+
+bool
 ncx_op_may_overwrite (const struct ncx_guesses *guesses,
                       const struct ncx_op *first, const struct ncx_op *second)
 {
   NCX_FOR_EACH (write, first->effects)
     NCX_FOR_EACH (other, second->effects)
       if (write->is_write
-          && may_meet (
-              guesses, ncx_address_anchor (first->operands.at[write->operand]),
-              write->alias_set,
-              ncx_address_anchor (second->operands.at[other->operand]),
-              other->alias_set))
+          && ncx_effects_may_meet (guesses, first, write, second, other))
         return true;
   return false;
 }
@@ -185,6 +226,7 @@ is_rival (const struct ncx_guesses *guesses, const struct ncx_writer *writer,
     return ncx_values_spelt_alike (writer->origin, origin);
   return may_meet (guesses, writer->origin, writer->alias_set, origin,
                    alias_set)
+         && !ncx_value_is_in_locale (origin)
          && !(ncx_value_defined_by (writer->origin, NCX_OP_ALLOCATE)
               && is_computed_inside (guesses, writer->origin)
               && is_foreseen (guesses, origin));
@@ -198,6 +240,8 @@ origin_stability (const struct ncx_guesses *guesses, struct ncx_value *origin,
                   int alias_set)
 {
   if (origin->object && origin->object->is_read_only)
+    return NCX_STABLE;
+  if (!guesses->has_unseen_effect && ncx_value_is_in_locale (origin))
     return NCX_STABLE;
   if (guesses->has_unseen_effect
       || (guesses->reads_lines && !origin->object && alias_set == 0))
@@ -239,6 +283,40 @@ ncx_op_is_stable_load (const struct ncx_guesses *guesses,
                 == NCX_STABLE;
 }
 
+static bool
+may_change (const struct ncx_guesses *guesses, const struct ncx_writer *writer,
+            struct ncx_call_read read)
+{
+  const struct ncx_object *object = writer->origin->object;
+  if (writer->is_stream
+      || !guesses->function->alias_sets_conflict (writer->alias_set,
+                                                  read.alias_set))
+    return false;
+  if (!object || object->is_alias)
+    return read.is_pointed_at;
+  if (read.variable)
+    return read.variable == object->variable;
+  return object->is_pointed_at
+         && (!object->is_automatic || guesses->has_unread_statement
+             || ncx_values_include (&guesses->captures, object->address));
+}
+
+bool
+ncx_op_is_stable_call (const struct ncx_guesses *guesses,
+                       const struct ncx_op *op)
+{
+  struct ncx_call_reads reads = { 0 };
+  if (op->code != NCX_OP_CALL || !op->result || op->effects.count
+      || guesses->is_block || guesses->has_unseen_effect || guesses->recycles
+      || !guesses->find_reads (op, &reads))
+    return false;
+  NCX_FOR_EACH (writer, guesses->writers)
+    NCX_FOR_EACH (read, reads.all)
+      if (may_change (guesses, writer, read))
+        return false;
+  return true;
+}
+
 static void
 add_writer (struct ncx_guesses *guesses, struct ncx_writer writer)
 {
@@ -266,7 +344,9 @@ static void
 read_call (struct ncx_guesses *guesses, const struct ncx_op *call)
 {
   struct ncx_library_call known = ncx_library_call (call, guesses->text_of);
-  guesses->has_unseen_effect |= !known.is_known;
+  guesses->has_unseen_effect
+      |= !known.is_known
+         && !guesses->find_reads (call, &(struct ncx_call_reads){ 0 });
   guesses->reads_lines |= known.reads_line;
   guesses->recycles |= known.reads_line;
   NCX_FOR_EACH (operand, call->operands)

@@ -51,6 +51,13 @@ bool ncx_object_is_out_of_reach (const struct ncx_guesses *guesses,
                                  const struct ncx_object *object,
                                  const struct ncx_value *origin);
 
+/* Might EFFECT of OP and OTHER of OTHER_OP be on the same variable bytes?  */
+bool ncx_effects_may_meet (const struct ncx_guesses *guesses,
+                           const struct ncx_op *op,
+                           const struct ncx_effect *effect,
+                           const struct ncx_op *other_op,
+                           const struct ncx_effect *other);
+
 /* Might FIRST write memory that SECOND accesses?  */
 bool ncx_op_may_overwrite (const struct ncx_guesses *guesses,
                            const struct ncx_op *first,
@@ -63,6 +70,10 @@ enum ncx_stability ncx_effect_stability (const struct ncx_guesses *guesses,
 
 /* Is OP a load that is stable whatever the pointers are?  */
 bool ncx_op_is_stable_load (const struct ncx_guesses *guesses,
+                            const struct ncx_op *op);
+
+/* Is OP a call in a loop that only reads, and nothing that the loop writes? */
+bool ncx_op_is_stable_call (const struct ncx_guesses *guesses,
                             const struct ncx_op *op);
 
 /* List what the reads of the slices are stable under.  */

@@ -68,6 +68,9 @@ struct ncx_claims;
 typedef void ncx_stretch_code (struct ncx_frame *frame, intptr_t task,
                                struct ncx_claims *claims);
 
+/* Would all of its tasks be left to the user's code for now?  */
+bool ncx_stretch_rests (struct ncx_stretch_state *state);
+
 /* Has TASK run?  Not collective, and any thread may call it.  */
 bool ncx_stretch_take (struct ncx_stretch_state *state,
                        const struct ncx_stretch *stretch,

@@ -153,7 +153,16 @@ enum ncx_imitation
   NCX_IMITATE_STRCMP,
   NCX_IMITATE_STRNCMP,
   NCX_IMITATE_MEMCMP,
-  NCX_IMITATE_FETCH /* memmove, into a variable of the ghost's own.  */
+  NCX_IMITATE_FETCH, /* memmove, into a variable of the ghost's own.  */
+  NCX_IMITATE_STRCPY,
+  NCX_IMITATE_STRTOK,
+  NCX_IMITATE_STRTOK_R,
+  NCX_IMITATE_TOLOWER,
+  NCX_IMITATE_TOUPPER,
+  NCX_IMITATE_RANDOM,
+  NCX_IMITATE_RAND_R,
+  NCX_IMITATE_DRAND48,
+  NCX_IMITATE_LRAND48
 };
 
 uint64_t ncx_ghost_imitate (struct ncx_ghost *ghost, int function,

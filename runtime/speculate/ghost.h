@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #include "ncx-guess-abi.h"
+#include "speculate/generators.h"
 #include "speculate/input.h"
 #include "speculate/shield.h"
 
@@ -53,6 +54,7 @@ struct ncx_haunt
   bool is_doubtful;      /* Changes only between windows.  */
   int exceptions;  /* The floating-point flags that are raised already.  */
   int64_t timeout; /* Nanoseconds of one thread's processor time.  */
+  struct ncx_seeds seeds;
 
   int chunk;      /* Iterations, or lanes, in one claim.  */
   int lanes;      /* If not 0, a claim is of remainders modulo this.  */
@@ -64,6 +66,7 @@ struct ncx_haunt
   char apart[64]; /* Claims must not disturb the readers of the rest.  */
   atomic_int claimed[NCX_VARIANTS];
   atomic_bool timed_out, was_doubted;
+  atomic_uint generators; /* Those that a ghost has ever wanted.  */
   char also_apart[64];
   atomic_int length; /* Falls when a ghost cannot go on.  */
 };
@@ -109,6 +112,8 @@ struct ncx_ghost
   bool is_full; /* It ended for lack of words or shadows.  */
   uint32_t run, slice;
 
+  uint64_t after_token; /* As strtok keeps it.  */
+  struct ncx_generators generators;
   struct ncx_inputs inputs;
   struct ncx_shelter shelter;
 };
@@ -138,6 +143,12 @@ ncx_record_accesses (const struct ncx_record *record,
                      const struct ncx_slice_shape *shape)
 {
   return record->words + shape->input_count + shape->output_count;
+}
+
+static inline void *
+ncx_word_pointer (uint64_t word)
+{
+  return (void *)word; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static inline void

@@ -153,8 +153,7 @@ ncx_ghost_store (struct ncx_ghost *ghost, void *address, size_t size,
 static void *
 address_in (uint64_t word)
 {
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-  return (void *)(word & ((UINT64_C (1) << NCX_LOG_SIZE_SHIFT) - 1));
+  return ncx_word_pointer (word & ((UINT64_C (1) << NCX_LOG_SIZE_SHIFT) - 1));
 }
 
 static size_t

@@ -68,6 +68,8 @@ ncx_ghost_walk (struct ncx_ghost *ghost)
     }
   ghost->run++;
   ghost->shadow_count = ghost->inputs.count = 0;
+  ghost->generators.started = 0;
+  ghost->after_token = 0;
   ghost->is_full = false;
   ghost->record = NULL;
   if (!ncx_shelter_attempt (&ghost->shelter, run_code, ghost))

@@ -15,15 +15,19 @@
 #include "speculate/target.h"
 #include "threads/pool.h"
 
-/* Nesting gives each thread about 2 to this many tasks to balance with.  */
+/* Each level of nesting about doubles the tasks to balance with, and their
+   cost.  */
 enum
 {
-  SPARE_DEPTH = 4
+  FIRST_SPARE_LEVELS = 8,
+  MOST_SPARE_LEVELS = 10,
+  LEAST_TASK = 100000 /* Nanoseconds.  */
 };
 
 struct state
 {
   int64_t countdown;
+  int64_t busy_time; /* Of the last outermost round that was shared.  */
   struct ncx_pace pace;
 } __attribute__ ((may_alias));
 
@@ -37,6 +41,7 @@ struct round
   struct ncx_frame *frame;
   struct ncx_line *line;
   int depth;
+  int levels; /* How many more rounds may nest in its tasks.  */
   /* Sets of tasks.  ENDED includes those that the user's code ran.  */
   uint64_t ended, started, claimed, barred;
   uint64_t *conflicts; /* For each task, the earlier ones that it meets.  */
@@ -51,8 +56,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t news = PTHREAD_COND_INITIALIZER;
 static struct round *open_rounds;
 
-/* How many shared tasks this thread is inside.  */
-static _Thread_local int depth;
+/* The round of the innermost shared task that this thread is inside.  */
+static _Thread_local const struct round *enclosing;
 
 static uint64_t
 bit (int task)
@@ -144,13 +149,13 @@ finish (struct round *round, int task, int error)
 static void
 run_shared (struct round *round, int task)
 {
-  int old_depth = depth;
+  const struct round *outer = enclosing;
   int64_t start = ncx_clock ();
   round->started |= bit (task);
   pthread_mutex_unlock (&lock);
-  depth = round->depth + 1;
+  enclosing = round;
   int error = run (round, task);
-  depth = old_depth;
+  enclosing = outer;
   if (round->stretch->tasks[task].flags & NCX_MACROTASK_COSTLY)
     {
       ncx_profile_count (round->line, NCX_COUNT_TASKS, 1);
@@ -236,7 +241,7 @@ static bool
 play (struct round *round)
 {
   uint64_t ready = clear_the_way (round);
-  if (__builtin_popcountll (ready) < ncx_pool_size () && !depth)
+  if (__builtin_popcountll (ready) < ncx_pool_size () && !enclosing)
     round->barred |= flagged (round->stretch, NCX_MACROTASK_HAS_NESTS);
   if (__builtin_popcountll (ready & ~round->barred) < 2)
     {
@@ -245,7 +250,7 @@ play (struct round *round)
                               round->overlap);
       return false;
     }
-  if (depth)
+  if (enclosing)
     serve_nested (round);
   else if (ncx_pool_acquire ())
     {
@@ -265,10 +270,29 @@ note_writes (const struct round *round)
       ncx_memory_note_write (round->claims[task].extents[NCX_CLAIM_WRITE][i]);
 }
 
+static int
+log2_of (int64_t number)
+{
+  return 63 - __builtin_clzll ((uint64_t)number | 1);
+}
+
+static int
+levels_for (const struct state *state)
+{
+  int for_threads = log2_of (ncx_pool_size ());
+  if (!state->busy_time || ncx_settings.min_work == 0)
+    return for_threads + FIRST_SPARE_LEVELS;
+  int affordable = log2_of (state->busy_time / LEAST_TASK);
+  int most = for_threads + MOST_SPARE_LEVELS;
+  return affordable < most ? affordable : most;
+}
+
 static void
 hold_round (struct state *state, struct round *round, int64_t start)
 {
   int count = round->stretch->task_count;
+  round->depth = enclosing ? enclosing->depth + 1 : 0;
+  round->levels = enclosing ? enclosing->levels - 1 : levels_for (state);
   round->started = round->ended;
   round->barred = flagged (round->stretch, NCX_MACROTASK_LEFT);
   round->conflicts = ncx_allocate (count, sizeof *round->conflicts);
@@ -279,7 +303,9 @@ hold_round (struct state *state, struct round *round, int64_t start)
   free (round->claims);
 
   int64_t now = ncx_clock ();
-  if (!depth)
+  if (!enclosing && was_shared)
+    state->busy_time = round->busy_time;
+  if (!enclosing)
     ncx_pace_settle (&state->pace, round->busy_time - (now - start), now);
   ncx_profile_count (round->line, NCX_COUNT_CALLS, 1);
   ncx_profile_count (round->line,
@@ -290,18 +316,24 @@ hold_round (struct state *state, struct round *round, int64_t start)
 /* A handler must find the state that the sequential program would leave it,
    and run on the user's thread.  */
 
-static bool
-must_rest (struct state *state)
+bool
+ncx_stretch_rests (struct ncx_stretch_state *words)
 {
-  int threads = ncx_pool_size ();
-  if (depth)
-    return depth >= SPARE_DEPTH + 31 - __builtin_clz (threads);
-  if (threads == 1 || state->countdown-- > 0)
+  struct state *state = (struct state *)words;
+  if (enclosing)
+    return enclosing->levels == 0;
+  if (state->countdown-- > 0)
     return true;
-  state->countdown = ncx_pace_rest_block (&state->pace, ncx_clock ());
-  if (state->countdown)
+  int64_t now = ncx_clock ();
+  state->countdown = ncx_pool_size () == 1
+                         ? INT64_MAX
+                         : ncx_pace_rest_block (&state->pace, now);
+  if (state->countdown || !ncx_memory_is_at_hand ())
     return true;
-  return !ncx_memory_is_at_hand () || ncx_faults_are_handled ();
+  if (!ncx_faults_are_handled ())
+    return false;
+  ncx_pace_postpone (&state->pace, now);
+  return true;
 }
 
 bool
@@ -316,14 +348,13 @@ ncx_stretch_take (struct ncx_stretch_state *words,
       && flagged (stretch, NCX_MACROTASK_COSTLY) & ~(ended | bit (task)))
     {
       int error = errno;
-      if (!must_rest (state))
+      if (!ncx_stretch_rests (words))
         hold_round (
             state,
             &(struct round){ .stretch = stretch,
                              .code = code,
                              .frame = frame,
                              .line = ncx_profile_line (file, stretch->line),
-                             .depth = depth,
                              .ended = ended },
             ncx_clock ());
       else if (!((uint64_t)frame->done >> task))

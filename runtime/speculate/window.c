@@ -218,6 +218,7 @@ reset (window_t *window)
     size_window (window);
   haunt->timed_out = false;
   haunt->is_doubtful = haunt->was_doubted;
+  ncx_seeds_read (&haunt->seeds, haunt->generators);
   haunt->exceptions = fetestexcept (FE_ALL_EXCEPT);
   memset (window->last_kept, 0, sizeof window->last_kept);
   window->rounding = fegetround ();

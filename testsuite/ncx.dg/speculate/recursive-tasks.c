@@ -27,12 +27,35 @@ fold (const struct tree *t)
   u64 left, right;
   if (!t)
     return 1;
-#pragma ncx tasks /* { dg-profile { here | .parallel > 7 and .parallel < 200 } } */
+#pragma ncx tasks /* { dg-profile { here | .parallel > 7 and .parallel <= 2047 } } */
   {
     left = fold (t->left);
     right = fold (t->right);
   }
   return stretch (left * 3 + right + t->key, 20);
+}
+
+struct range
+{
+  int low, high;
+};
+
+/* Deep calls go to a plain copy, with every kind of argument and result.  */
+
+static struct range
+cover (struct range r, short bias)
+{
+  struct range left, right;
+  const short *place = &bias;
+  if (r.high - r.low < 2)
+    return (struct range){ r.low ^ *place, r.high };
+#pragma ncx tasks /* { dg-profile { here | .parallel > 7 and .calls <= 2047 } } */
+  {
+    int middle = (r.low + r.high) / 2;
+    left = cover ((struct range){ r.low, middle }, 1);
+    right = cover ((struct range){ middle, r.high }, 2);
+  }
+  return (struct range){ left.low ^ right.high, (left.high + right.low) / 2 };
 }
 
 static void
@@ -83,11 +106,12 @@ divide (u64 *a, u64 *b)
 int
 main (void)
 {
-  static struct tree nodes[4096];
-  for (int i = 1; i < 2048; i++)
+  static struct tree nodes[16384];
+  for (int i = 1; i < 8192; i++)
     nodes[i] = (struct tree){ &nodes[2 * i], &nodes[2 * i + 1], i };
   u64 total = fold (&nodes[1]);
-  show (&total, 1);
+  struct range r = cover ((struct range){ 0, N }, 0);
+  show ((u64[]){ total, r.low, r.high }, 3);
 
   u64 *a = malloc (N * sizeof *a), *b = malloc (N * sizeof *b);
   for (int i = 0; i < N; i++)

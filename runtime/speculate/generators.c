@@ -1,0 +1,65 @@
+#include "speculate/generators.h"
+
+#include <string.h>
+
+/* setstate gives away the table that was in use, after writing its kind and
+   position to the first word.  A table of zeros is one of the simplest kind.
+ */
+
+static void
+read_random (int32_t *table)
+{
+  static const size_t words_by_kind[] = { 2, 8, 16, 32, NCX_RANDOM_WORDS };
+  int32_t spare[2] = { 0 };
+  char *live = setstate ((char *)spare);
+  memcpy (table, live, sizeof *table);
+  memcpy (table, live, words_by_kind[(uint32_t)*table % 5] * sizeof *table);
+  setstate (live);
+}
+
+/* seed48 gives away the last number, but resets the multiplier and the addend.
+   So those are first found from the successors of 0 and 1.  */
+
+static void
+read_rand48 (unsigned short *parameters)
+{
+  unsigned short from_zero[3] = { 0 }, from_one[3] = { 1 };
+  jrand48 (from_zero);
+  jrand48 (from_one);
+  uint64_t multiplier = 0;
+  memcpy (&multiplier, from_one, sizeof from_one);
+  multiplier -= from_zero[0];
+  memcpy (parameters, seed48 (from_one), sizeof from_one);
+  memcpy (parameters + 3, &multiplier, sizeof from_one);
+  parameters[6] = from_zero[0];
+  lcong48 (parameters);
+}
+
+void
+ncx_seeds_read (struct ncx_seeds *seeds, unsigned wanted)
+{
+  seeds->known = wanted;
+  if (wanted & NCX_GENERATOR_RANDOM)
+    read_random (seeds->table);
+  if (wanted & NCX_GENERATOR_RAND48)
+    read_rand48 (seeds->parameters);
+}
+
+bool
+ncx_generator_start (struct ncx_generators *generators,
+                     enum ncx_generator generator,
+                     const struct ncx_seeds *seeds)
+{
+  unsigned fresh = seeds->known & generator & ~generators->started;
+  generators->started |= fresh;
+  if (fresh == NCX_GENERATOR_RANDOM)
+    {
+      int32_t spare[2] = { 0 };
+      memcpy (generators->table, seeds->table, sizeof seeds->table);
+      generators->random = (struct random_data){ .state = spare + 1 };
+      setstate_r ((char *)generators->table, &generators->random);
+    }
+  else if (fresh)
+    lcong48_r ((unsigned short *)seeds->parameters, &generators->rand48);
+  return generators->started & generator;
+}

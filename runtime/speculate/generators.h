@@ -1,0 +1,46 @@
+/* Copies of the C library's random generators, for ghosts to draw from.  */
+
+#ifndef NCX_SPECULATE_GENERATORS_H
+#define NCX_SPECULATE_GENERATORS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+enum ncx_generator
+{
+  NCX_GENERATOR_RANDOM = 1, /* Of rand and random.  */
+  NCX_GENERATOR_RAND48 = 2
+};
+
+enum
+{
+  NCX_RANDOM_WORDS = 64 /* The most that initstate uses.  */
+};
+
+/* The library's state at the start of a window.  */
+struct ncx_seeds
+{
+  unsigned known; /* A set of generators.  */
+  int32_t table[NCX_RANDOM_WORDS];
+  unsigned short parameters[7]; /* As for lcong48.  */
+};
+
+struct ncx_generators
+{
+  unsigned started;
+  int32_t table[NCX_RANDOM_WORDS];
+  struct random_data random;
+  struct drand48_data rand48;
+};
+
+/* Read the state of the WANTED generators, and leave it as it was.  */
+void ncx_seeds_read (struct ncx_seeds *seeds, unsigned wanted);
+
+/* Make sure that GENERATOR has been started from SEEDS.  False if they lack
+   it.  */
+bool ncx_generator_start (struct ncx_generators *generators,
+                          enum ncx_generator generator,
+                          const struct ncx_seeds *seeds);
+
+#endif
