@@ -2,6 +2,7 @@
 
 #include "../options.h"
 #include "block-writer.h"
+#include "inserter.h"
 #include "kernel.h"
 #include "member-kernels.h"
 #include "reader.h"
@@ -13,50 +14,7 @@
 namespace
 {
 
-tree
-static_variable (const char *prefix, tree type)
-{
-  tree decl = build_decl (
-      UNKNOWN_LOCATION, VAR_DECL,
-      clone_function_name_numbered (current_function_decl, prefix), type);
-  SET_DECL_ASSEMBLER_NAME (decl, DECL_NAME (decl));
-  TREE_STATIC (decl) = TREE_ADDRESSABLE (decl) = TREE_USED (decl) = 1;
-  DECL_ARTIFICIAL (decl) = DECL_IGNORED_P (decl) = 1;
-  return decl;
-}
-
-tree
-state_variable ()
-{
-  tree decl = static_variable ("ncx_state", ptr_type_node);
-  varpool_node::add (decl);
-  return decl;
-}
-
-tree
-description_variable (const void *bytes, size_t size)
-{
-  tree type = build_array_type_nelts (char_type_node, size);
-  tree decl = static_variable ("ncx_nest", type);
-  DECL_INITIAL (decl) = build_string (size, static_cast<const char *> (bytes));
-  TREE_TYPE (DECL_INITIAL (decl)) = type;
-  TREE_READONLY (decl) = DECL_USER_ALIGN (decl) = 1;
-  SET_DECL_ALIGN (decl, 64);
-  varpool_node::add (decl);
-  return decl;
-}
-
-tree
-stack_slots (const char *name, size_t bytes)
-{
-  tree decl = create_tmp_var (
-      build_array_type_nelts (long_integer_type_node, MAX (bytes / 8, 1)),
-      name);
-  TREE_ADDRESSABLE (decl) = 1;
-  return decl;
-}
-
-class launcher
+class launcher : ncx_inserter
 {
 public:
   explicit launcher (const ncx_plan *plan);
@@ -73,9 +31,6 @@ public:
                             tree is_offered);
 
 private:
-  void add (gimple *stmt);
-  tree compute (tree expression);
-  void store (tree place, tree expression);
   gcond *require (tree_code code, tree left, tree right);
   tree address_of (const ncx_op *load);
   tree value (ncx_value *value);
@@ -89,8 +44,7 @@ private:
   void resume_if (tree ran);
 
   const ncx_plan *m_plan;
-  location_t m_location;
-  basic_block m_block, m_join;
+  basic_block m_join;
   ncx_safety m_safe_from = NCX_SAFE_ALWAYS;
   std::map<const ncx_value *, tree> m_values;
   std::map<const ncx_op *, tree> m_addresses;
@@ -99,40 +53,14 @@ private:
 };
 
 launcher::launcher (const ncx_plan *plan)
-    : m_plan (plan), m_location (plan->body->root->place.native)
+    : ncx_inserter (split_edge (loop_preheader_edge (
+                        static_cast<class loop *> (plan->body->root->native))),
+                    plan->body->root->place.native),
+      m_plan (plan)
 {
-  class loop *loop = static_cast<class loop *> (plan->body->root->native);
-  m_block = split_edge (loop_preheader_edge (loop));
   m_join = split_edge (single_succ_edge (m_block));
-  m_results
-      = stack_slots ("ncx_results", plan->carried.count * sizeof (ncx_result));
-}
-
-void
-launcher::add (gimple *stmt)
-{
-  gimple_stmt_iterator end = gsi_last_bb (m_block);
-  gimple_set_location (stmt, m_location);
-  gsi_insert_after (&end, stmt, GSI_NEW_STMT);
-}
-
-tree
-launcher::compute (tree expression)
-{
-  gimple_seq statements = nullptr;
-  tree result
-      = force_gimple_operand (expression, &statements, true, NULL_TREE);
-  gimple_seq_set_location (statements, m_location);
-  gimple_stmt_iterator end = gsi_last_bb (m_block);
-  gsi_insert_seq_after (&end, statements, GSI_NEW_STMT);
-  return result;
-}
-
-void
-launcher::store (tree place, tree expression)
-{
-  add (gimple_build_assign (
-      place, compute (fold_convert (TREE_TYPE (place), expression))));
+  m_results = ncx_stack_words ("ncx_results",
+                               plan->carried.count * sizeof (ncx_result));
 }
 
 /* Go on in a new block if LEFT CODE RIGHT, else leave the loop to itself.  */
@@ -140,19 +68,7 @@ launcher::store (tree place, tree expression)
 gcond *
 launcher::require (tree_code code, tree left, tree right)
 {
-  basic_block test = m_block;
-  m_block = split_edge (single_succ_edge (test));
-  edge onward = single_succ_edge (test);
-  onward->flags = EDGE_TRUE_VALUE;
-  onward->probability = profile_probability::even ();
-  make_edge (test, m_join, EDGE_FALSE_VALUE)->probability
-      = profile_probability::even ();
-
-  gcond *stmt = gimple_build_cond (code, left, right, NULL_TREE, NULL_TREE);
-  gimple_set_location (stmt, m_location);
-  gimple_stmt_iterator end = gsi_last_bb (test);
-  gsi_insert_after (&end, stmt, GSI_NEW_STMT);
-  return stmt;
+  return ncx_inserter::require (code, left, right, m_join);
 }
 
 /* Where LOAD reads; a harmless place if the loop would not have, and there is
@@ -169,13 +85,7 @@ launcher::address_of (const ncx_op *load)
     return known;
 
   const ncx_effect *effect = load->effects.at[0];
-  tree probed
-      = build_call_expr (ncx_runtime_decl (NCX_RT_ADDRESS_PROBE), 3,
-                         fold_build_pointer_plus_hwi (known, effect->offset),
-                         build_int_cst (size_type_node, effect->size),
-                         build_int_cst (boolean_type_node, effect->is_write));
-  return known
-         = compute (fold_build_pointer_plus_hwi (probed, -effect->offset));
+  return known = compute (ncx_probe_tree (effect, known, effect->is_write));
 }
 
 tree
@@ -212,7 +122,7 @@ launcher::result_slot (const ncx_carried *carried, size_t member,
 tree
 launcher::pass (const ncx_arguments &arguments)
 {
-  tree slots = stack_slots ("ncx_args", arguments.size);
+  tree slots = ncx_stack_words ("ncx_args", arguments.size);
   for (const auto &[argument, offset] : arguments.values)
     store (ncx_slot_tree (ncx_take_address (slots), offset,
                           ncx_argument_type (argument)),
@@ -227,14 +137,15 @@ launcher::call_runtime (const ncx_sweep_plan *sweep)
   tree inspector = ncx_inspector_build (sweep, arguments);
   sweep->description->key_count = arguments.size / 8;
   tree executor = ncx_executor_build (sweep, arguments);
-  tree description
-      = description_variable (sweep->description, sweep->description_size);
+  tree description = ncx_static_bytes ("ncx_nest", sweep->description,
+                                       sweep->description_size);
   tree slots = pass (arguments);
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_SWEEP_RUN), 6,
-      ncx_take_address (state_variable ()), ncx_take_address (description),
-      ncx_take_address (inspector), ncx_take_address (executor),
-      ncx_take_address (slots), value (m_plan->body->root->trips->count)));
+      ncx_take_address (ncx_state_variable_new ()),
+      ncx_take_address (description), ncx_take_address (inspector),
+      ncx_take_address (executor), ncx_take_address (slots),
+      value (m_plan->body->root->trips->count)));
 }
 
 tree
@@ -242,12 +153,12 @@ launcher::call_runtime (const ncx_member_plan *member, tree state)
 {
   ncx_arguments arguments (NCX_NEW (ncx_description));
   std::vector<tree> kernels = ncx_member_kernels_build (member, arguments);
-  tree table = stack_slots ("ncx_kernels", kernels.size () * 8);
+  tree table = ncx_stack_words ("ncx_kernels", kernels.size () * 8);
   for (size_t k = 0; k < kernels.size (); k++)
     store (ncx_slot_tree (ncx_take_address (table), k * 8, ptr_type_node),
            ncx_take_address (kernels[k]));
-  tree description
-      = description_variable (member->description, member->description_size);
+  tree description = ncx_static_bytes ("ncx_nest", member->description,
+                                       member->description_size);
   tree slots = pass (arguments), ahead = size_zero_node;
   if (member->step)
     ahead = size_binop (MINUS_EXPR,
@@ -281,9 +192,9 @@ launcher::call_runtime (ncx_description *description)
     }
   return compute (
       build_call_expr (ncx_runtime_decl (NCX_RT_NEST_RUN), 6,
-                       ncx_take_address (state_variable ()),
-                       ncx_take_address (description_variable (
-                           description->nest, description->size)),
+                       ncx_take_address (ncx_state_variable_new ()),
+                       ncx_take_address (ncx_static_bytes (
+                           "ncx_nest", description->nest, description->size)),
                        ncx_take_address (kernel), ncx_take_address (slots),
                        ncx_take_address (m_results), value (m_plan->work)));
 }
@@ -307,18 +218,18 @@ launcher::call_runtime (const ncx_tiling *tiling)
     values.push_back (value (each));
 
   auto list = [this] (const std::vector<tree> &items, tree type) {
-    tree slots = stack_slots ("ncx_list", 8 * items.size ());
+    tree slots = ncx_stack_words ("ncx_list", 8 * items.size ());
     for (size_t i = 0; i < items.size (); i++)
       store (ncx_slot_tree (ncx_take_address (slots), 8 * i, type), items[i]);
     return ncx_take_address (slots);
   };
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_BANDS_RUN), 7,
-      ncx_take_address (state_variable ()),
+      ncx_take_address (ncx_state_variable_new ()),
       ncx_take_address (
-          description_variable (description->nest, description->size)),
+          ncx_static_bytes ("ncx_nest", description->nest, description->size)),
       ncx_take_address (
-          description_variable (tiling->tables, tiling->tables_size)),
+          ncx_static_bytes ("ncx_nest", tiling->tables, tiling->tables_size)),
       list (kernels, ptr_type_node), ncx_take_address (pass (arguments)),
       list (values, long_integer_type_node), value (m_plan->work)));
 }
@@ -448,7 +359,7 @@ launcher::insert (const ncx_member_plan *member, tree state, tree is_offered)
 tree
 ncx_state_variable_new ()
 {
-  return state_variable ();
+  return ncx_static_pointer ("ncx_state");
 }
 
 ncx_launch
