@@ -7,6 +7,7 @@
 #include "analysis/trips.h"
 #include "speculate/cost.h"
 #include "speculate/library.h"
+#include "speculate/stability.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,17 +19,12 @@ enum
   MAX_ROW_DISTANCE = 16
 };
 
-struct values
-{
-  NCX_VECTOR (struct ncx_value *) all;
-};
-
 /* VALUE and what it is computed from within one trip of LOOP, all marked.  */
 
-static struct values
+static struct ncx_values
 sources_of (struct ncx_value *value, const struct ncx_loop *loop)
 {
-  struct values sources = { 0 };
+  struct ncx_values sources = { 0 };
   int mark = value->mark = ncx_mark_new ();
   NCX_PUSH (sources.all, value);
   NCX_FOR_EACH (source, sources.all)
@@ -71,7 +67,7 @@ static bool
 tests_input (const struct ncx_function *function, const struct ncx_loop *loop,
              const struct ncx_op *test)
 {
-  struct values sources = sources_of (test->operands.at[0], loop);
+  struct ncx_values sources = sources_of (test->operands.at[0], loop);
   NCX_FOR_EACH (source, sources.all)
     {
       const struct ncx_op *op = source->definition;
@@ -131,7 +127,7 @@ static int64_t
 path_cost (const struct ncx_body *body, struct ncx_value *start,
            struct ncx_value *end)
 {
-  struct values sources = sources_of (end, body->root);
+  struct ncx_values sources = sources_of (end, body->root);
   int mark = start->mark = ncx_mark_new ();
   int64_t cost = 0;
   for (bool grew = true; grew;)
@@ -183,10 +179,10 @@ add_carry (struct ncx_class *class, struct ncx_carry carry, int64_t cost)
 
 /* VALUE and the values that phis may pass on as it, all marked.  */
 
-static struct values
+static struct ncx_values
 choices_of (struct ncx_value *value, const struct ncx_loop *root)
 {
-  struct values choices = { 0 };
+  struct ncx_values choices = { 0 };
   int mark = value->mark = ncx_mark_new ();
   NCX_PUSH (choices.all, value);
   NCX_FOR_EACH (choice, choices.all)
@@ -209,7 +205,7 @@ choices_of (struct ncx_value *value, const struct ncx_loop *root)
 static bool
 is_sometimes_kept (const struct ncx_op *phi, const struct ncx_loop *root)
 {
-  struct values choices = choices_of (phi->operands.at[1], root);
+  struct ncx_values choices = choices_of (phi->operands.at[1], root);
   NCX_FOR_EACH (choice, choices.all)
     {
       const struct ncx_op *join = ncx_value_defined_by (choice, NCX_OP_PHI);
@@ -242,7 +238,8 @@ first_reader (const struct ncx_body *body, const struct ncx_op *phi)
 static struct ncx_place
 place_of_update (const struct ncx_op *phi, const struct ncx_op *reader)
 {
-  struct values choices = choices_of (phi->operands.at[1], phi->block->loop);
+  struct ncx_values choices
+      = choices_of (phi->operands.at[1], phi->block->loop);
   NCX_FOR_EACH (choice, choices.all)
     if (choice->definition && choice->definition->place.line)
       return choice->definition->place;
@@ -367,12 +364,26 @@ add_memory_carry (struct ncx_class *class, const struct ncx_body *body,
       is_flow ? path_cost (body, load->result, store->operands.at[1]) : 0);
 }
 
+/* Does REFERENCE stay in variables that live within a trip?  */
+
+static bool
+is_in_scratch (const struct ncx_body *body,
+               const struct ncx_reference *reference)
+{
+  struct ncx_values origins = ncx_address_origins (
+      reference->op->operands.at[reference->effect->operand], NULL);
+  NCX_FOR_EACH (origin, origins.all)
+    if (!origin->object || !ncx_body_owns (body, origin->object))
+      return false;
+  return true;
+}
+
 static void
 find_memory_carries (struct ncx_class *class, struct ncx_plan *plan)
 {
   ncx_plan_find_references (plan);
   NCX_FOR_EACH (write, plan->references)
-    if (write->is_write && write->loop)
+    if (write->is_write && write->loop && !is_in_scratch (plan->body, write))
       NCX_FOR_EACH (other, plan->references)
         if (class->carries.count < MAX_CARRIES
             && may_meet (plan, write, other))

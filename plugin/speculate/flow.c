@@ -249,6 +249,32 @@ is_carried (const struct ncx_guesses *guesses, int number)
   return false;
 }
 
+static bool
+feeds_another (const struct ncx_guesses *guesses,
+               const struct ncx_guessed_slice *slice)
+{
+  struct spread spread = spread_from (guesses, slice, NCX_FLOW_TRIPS);
+  NCX_FOR_EACH (other, guesses->slices)
+    if (other != slice && feeds (&spread, other))
+      return true;
+  return false;
+}
+
+/* A lesser part that mostly moves memory, such as the update of a table with
+   a costly result, is best passed over by all ghosts.  */
+
+static void
+leave_logging (const struct ncx_guesses *guesses)
+{
+  int64_t gain = 0;
+  NCX_FOR_EACH (slice, guesses->slices)
+    gain += ncx_slice_logs_too_much (slice) ? 0 : slice->cost;
+  NCX_FOR_EACH (slice, guesses->slices)
+    if (ncx_slice_logs_too_much (slice) && slice->cost < gain
+        && !feeds_another (guesses, slice))
+      slice->why_left = "logging their accesses would cost more than it gains";
+}
+
 static int64_t
 common_divisor (int64_t a, int64_t b)
 {
@@ -289,7 +315,7 @@ plan_loop (struct ncx_guesses *guesses, const struct ncx_class *class)
   struct ncx_guess_plan *plan = &guesses->plan;
   int64_t least_cost = INT64_MAX, carried_cost = 0;
   NCX_FOR_EACH (slice, guesses->slices)
-    if (is_carried (guesses, slice_index))
+    if (!slice->why_left && is_carried (guesses, slice_index))
       {
         plan->carried |= 1u << slice_index;
         least_cost = slice->cost < least_cost ? slice->cost : least_cost;
@@ -319,6 +345,8 @@ void
 ncx_guesses_plan (struct ncx_guesses *guesses, const struct ncx_class *class)
 {
   struct ncx_guess_plan *plan = &guesses->plan;
+  if (class)
+    leave_logging (guesses);
   plan->shape.is_block = guesses->is_block;
   plan->shape.slice_count = (uint8_t)guesses->slices.count;
   NCX_FOR_EACH (slice, guesses->slices)

@@ -53,7 +53,7 @@ struct ncx_guessed_slice
   bool is_floating, touches_memory;
   unsigned needs; /* A bit for each earlier slice whose results it uses.  */
   int fused;      /* How many others were merged into it.  */
-  /* In a block, why only the user's code runs it, or NULL.  */
+  /* Why only the user's code runs it, or NULL.  */
   const char *why_left;
   bool is_in_stretch;
 };
@@ -139,6 +139,13 @@ ncx_block_op (const struct ncx_block *block, int number)
 }
 
 void ncx_guesses_choose (struct ncx_guesses *guesses);
+
+/* Would logging its accesses cost more than it gains?  */
+static inline bool
+ncx_slice_logs_too_much (const struct ncx_guessed_slice *slice)
+{
+  return slice->cost < NCX_LOGGING_COST * slice->logging;
+}
 
 bool ncx_slice_includes (const struct ncx_guessed_slice *slice,
                          const struct ncx_block *block, int op);

@@ -81,6 +81,10 @@ ncx_carry_text (const struct ncx_carry *carry)
 const char *
 ncx_slice_text (const struct ncx_guessed_slice *slice)
 {
+  if (slice->why_left)
+    return ncx_arena_format (
+        "from here about %lld operations run in turn, since %s",
+        (long long)slice->cost, slice->why_left);
   const char *text
       = ncx_arena_format ("from here about %lld operations are computed ahead",
                           (long long)slice->cost);
@@ -90,7 +94,7 @@ ncx_slice_text (const struct ncx_guessed_slice *slice)
                            (long long)slice->logging);
   const char *name
       = slice->most_logged ? slice->most_logged->effects.at[0]->text : NULL;
-  if (!name || slice->cost >= NCX_LOGGING_COST * slice->logging)
+  if (!name || !ncx_slice_logs_too_much (slice))
     return text;
   return ncx_arena_format ("%s, too many to gain; if '%s' is scratch, declare "
                            "it inside the loop",

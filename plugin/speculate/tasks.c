@@ -49,7 +49,7 @@ why_not_guessed (const struct ncx_guesses *guesses,
 {
   if (ncx_slice_has_nest (guesses, slice))
     return "its own loops run in parallel";
-  return slice->cost < NCX_LOGGING_COST * slice->logging
+  return ncx_slice_logs_too_much (slice)
              ? "logging its accesses would cost more than it gains"
              : NULL;
 }

@@ -60,9 +60,10 @@ struct ncx_guess_plan
      the least.  Below 2 if they do not help.  */
   uint8_t lanes, reach;
 
+  uint8_t left; /* The slices that the user's code never skips.  */
+
   /* In a block.  */
-  uint8_t left;    /* The slices that only the user's code runs.  */
-  uint8_t certain; /* Those that no unseen effect can come before.  */
+  uint8_t certain; /* The slices that no unseen effect can come before.  */
   uint8_t branch_needs[NCX_MAX_BRANCHES]; /* The slices that decide each.  */
 };
 

@@ -100,7 +100,8 @@ ncx_ghost_begin (struct ncx_ghost *ghost, int slice, uint64_t *values)
 {
   if (ghost->haunt->fork)
     return ncx_fork_begin (ghost, slice, values);
-  if (!owns_trip (ghost) && pass_over (ghost, slice, values))
+  bool is_left = ghost->haunt->plan.left >> slice & 1;
+  if ((is_left || !owns_trip (ghost)) && pass_over (ghost, slice, values))
     return false;
   ncx_record_open (ghost, slice, values);
   return true;

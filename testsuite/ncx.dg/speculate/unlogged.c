@@ -52,6 +52,7 @@ lines (void)
   rewind (in);
 #pragma ncx speculate
   while (fgets (line, sizeof line, in)) /* { dg-profile { here | .guesses_kept > 300 and .logged_accesses < 40 * .guesses_kept } } */
+    /* { dg-note {loop is \(L3,B2\)} .-1 } */
     total = total * 31 + distance (line, "0123456789abcdef");
 }
 
@@ -109,6 +110,23 @@ lasting (void)
   show (cells, WIDE);
 }
 
+/* The probes are left to the real loop, and the hashing still gains.  */
+
+static void
+table (void)
+{
+  static u64 keys[2 * N];
+#pragma ncx speculate
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .guesses_kept > 300 and .logged_accesses == 0 } } */
+    {
+      u64 key = stretch (i, 1000) | 1, at = key % (2UL * N);
+      while (keys[at]) /* { dg-note "run in turn, since logging" } */
+        at = at ? at - 1 : 2 * N - 1;
+      keys[at] = key;
+    }
+  show (keys, 2 * N);
+}
+
 static u64
 weigh (const u64 *row, u64 v)
 {
@@ -147,6 +165,7 @@ main (void)
   wild ();
   shared_scratch ();
   lasting ();
+  table ();
   u64 *a = calloc (N + WIDE, sizeof *a), *b = calloc (N + WIDE, sizeof *b);
   for (int i = 0; i < N + WIDE; i++)
     b[i] = i;
