@@ -53,7 +53,8 @@ ncx_environment_choice (const char *name, const char *const *choices,
       snprintf (valid + used, sizeof valid - used, "%s%s", k ? ", " : "",
                 choices[k]);
     }
-  ncx_fatal (NULL, 0, "%s is '%s'; valid values are: %s", name, value, valid);
+  ncx_fatal (NULL, 0, "%s is '%.200s'; valid values are: %s", name, value,
+             valid);
 }
 
 int64_t
@@ -68,7 +69,8 @@ ncx_environment_count (const char *name, int64_t unset)
   errno = 0;
   int64_t count = strtoll (value, &end, 10);
   if (!isdigit ((unsigned char)*value) || *end || errno)
-    ncx_fatal (NULL, 0, "%s is '%s'; valid values are whole numbers from 0 up",
+    ncx_fatal (NULL, 0,
+               "%s is '%.200s'; valid values are whole numbers from 0 up",
                name, value);
   errno = saved_errno;
   return count;
@@ -91,7 +93,7 @@ ncx_environment_size (const char *name, int64_t unset)
   if (!isdigit ((unsigned char)*value) || end[unit != NULL] || count == 0
       || count >= INT64_MAX >> shift)
     ncx_fatal (NULL, 0,
-               "%s is '%s'; valid values are positive numbers of bytes, "
+               "%s is '%.200s'; valid values are positive numbers of bytes, "
                "perhaps with K, M, G or T, such as 64M",
                name, value);
   errno = saved_errno;
@@ -124,8 +126,8 @@ output_file (const char *name)
                 directory ? "/" : "", value)
           < 0
       || !can_be_written (path))
-    ncx_fatal (NULL, 0, "%s is '%s', which cannot be written: %s", name, value,
-               strerror (errno));
+    ncx_fatal (NULL, 0, "%s is '%.200s', which cannot be written: %s", name,
+               value, strerror (errno));
   free (directory);
   return path;
 }

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Whatever an NCX_* variable holds, a program gives its answer, or stops with
-# status 1 and a message that names the variable.  FUZZ_SEED and FUZZ_COUNT
-# choose other values, or more.
+# status 1 and a message that names the variable and its valid values.
+# FUZZ_SEED and FUZZ_COUNT choose other values, or more.
 # shellcheck source=testsuite/lib/shell.sh
 . "$NCX_SRCDIR/testsuite/lib/shell.sh"
 
@@ -46,6 +46,7 @@ survives() {
     else
       ((status == 1))
       grep -aq "$1" message
+      grep -aqE 'valid values are|cannot be written' message
     fi
   done
 }
@@ -53,6 +54,17 @@ survives() {
 for name in MIN_WORK STRICT SORT MEMORY CACHE LAYOUT; do
   check "NCX_$name" survives "NCX_$name" ''
 done
+
+# Only ranks read it, and they are slow to start.
+names_broadcasts() {
+  ncxcc --ncx-quiet --ncx-target=mpi user.c -o ranks
+  NCX_BCAST=star on_ranks 2 ./ranks 2>message && return 1
+  grep "NCX_BCAST is 'star'; valid values are: tree, ring" message
+}
+
+if have_mpi; then
+  check NCX_BCAST names_broadcasts
+fi
 mkdir output
 for name in PROFILE TRACE PLOT; do
   check "NCX_$name" survives "NCX_$name" output/
