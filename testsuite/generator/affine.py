@@ -70,6 +70,8 @@ class Kernel:
         place = target.at(home)
         if len(counters) < self.depth and case.chance(0.25):
             return self.dot_product(target, home, counters)
+        if len(counters) < self.depth and case.chance(0.3):
+            return self.elimination(target, counters)
         if len(counters) >= 3 and target.rank > 1 and case.chance(0.5):
             return self.product(target, home, counters)
         terms = [self.read(target, home, counters) for _ in range(case.between(1, 3))]
@@ -123,6 +125,21 @@ class Kernel:
         return Statement(
             f"{{ {start} = {place}; {head} {s} += ({self.value(terms)}) / 64; {place} = {s} / 3; }}"
         )
+
+    def elimination(self, target: Array, counters: list[Index]) -> Statement:
+        """A loop that uses a scalar, or a scratch row, made in front of it."""
+        case, (head, k) = self.case, self.loop(counters)
+        home, inner = self.choose(target, counters), counters + [k]
+        place = target.at(self.choose(target, inner))
+        source = case.pick([target, *self.arrays])
+        pivot = source.at([self.subscript(i) for i in self.choose(source, counters)])
+        start, own = f"{self.ctype} own = {pivot};", "own"
+        if case.chance(0.3):
+            own = f"row[{k}]"
+            fill = f"{head} {own} = {self.read(target, home, inner)};"
+            start = f"{self.ctype} row[{self.top + 1}]; {fill}"
+        terms = [own, place, self.read(target, home, inner)][: case.between(2, 3)]
+        return Statement(f"{{ {start} {head} {place} = {self.value(terms)}; }}")
 
     def loop(self, counters: list[Index]) -> tuple[str, Index]:
         case, i = self.case, "ijkl"[len(counters)]

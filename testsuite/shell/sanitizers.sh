@@ -24,7 +24,8 @@ void isl_ctx_free (isl_ctx *context)
 }
 END
   "$NCX_GCC" -D_GNU_SOURCE -shared -fPIC strict.c -o strict.so -lisl
-  each_kind --flags="-wrapper env,LD_PRELOAD=$PWD/strict.so"
+  each_kind --flags="-wrapper env,LD_PRELOAD=$PWD/strict.so" --programs 20 \
+    --kind={affine,affine,affine,affine,affine,affine,affine,affine} --reach stages
   test -e freed
 }
 
