@@ -49,7 +49,8 @@ static uint64_t tag_blocks; /* Of NCX_TAGS_PER_STEP tags; the first is ours. */
 static MPI_Request tokens[4];
 static int token_count;
 
-static struct history question;
+static struct history question; /* MPI may read it until it is received.  */
+static uint64_t asked_until;
 static MPI_Request question_request = MPI_REQUEST_NULL;
 
 static int
@@ -150,10 +151,11 @@ ncx_steps_ask (void)
 
   ncx_world_check (MPI_Test (&question_request, &sent, MPI_STATUS_IGNORE),
                    "comparing ranks");
-  if (!sent || question.count == own.count)
+  if (!sent || asked_until == own.count)
     return;
 
   question = own;
+  asked_until = own.count;
   ncx_world_check (MPI_Issend (&question, sizeof question, MPI_BYTE,
                                neighbour (1), TAG_QUESTION, ncx_world.comm,
                                &question_request),
@@ -231,7 +233,8 @@ drain_questions (void)
 {
   MPI_Request barrier;
 
-  question.count = own.count;
+  asked_until = own.count;
+  ncx_steps_answer ();
   ncx_world_wait_idly (1, &question_request);
   ncx_world_check (MPI_Ibarrier (ncx_world.comm, &barrier), "stopping");
   ncx_world_wait_idly (1, &barrier);

@@ -51,6 +51,7 @@ waits() {
   on_ranks 3 ./faults slow </dev/null >log 2>&1
   [[ -e finished ]]
   lacks diverged log
+  lacks WARN log
 }
 check 'a long wait is not divergence' waits
 
