@@ -2,6 +2,8 @@
    left to the plain plan, which follows the homes of fields.  */
 
 #include "affine/ranks-pipeline.h"
+#include "core/environment.h"
+#include "core/fatal.h"
 #include "mpi/collective.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
@@ -100,21 +102,51 @@ borrows_too_much (const struct ncx_pipeline *pipeline, int64_t fields)
   return false;
 }
 
+/* Does it compute its output in less time than sending that would take?  Then
+   planning tiles would cost more than they could save.  */
+
+static bool
+is_light (const struct ncx_bands_call *call, const struct ncx_plan *plan)
+{
+  int64_t written = 0;
+
+  for (int i = 0; i < plan->role_count; i++)
+    written += ncx_set_size (&plan->roles[i].written);
+  return ncx_settings.min_work > 0 && call->work / NCX_WORK_PER_BYTE < written;
+}
+
 /* Would the plain plan, which follows the homes of fields, do better?  */
 
 static bool
-strains_fields (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
+prefers_plain_plan (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
 {
   const struct ncx_plan *plan = &entry->plan;
-  if (!(call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE) || !field_bytes (plan))
+  if (!(call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE))
     return false;
-  if (writes_cyclic_field (plan))
+  if (is_light (call, plan) || writes_cyclic_field (plan))
     return true;
+  if (!field_bytes (plan))
+    return false;
 
   const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
   return ncx_most (charged_time (pipeline), pipeline->ledger.now.traffic)
              > pipeline->work
          || borrows_too_much (pipeline, field_bytes (plan));
+}
+
+/* Only scratch can be large enough to be worth asking the others about.  */
+
+static bool
+allocate_on_all (struct ncx_bands_call *call)
+{
+  bool has_memory = ncx_bands_allocate (call);
+
+  if (call->bands->scratch_count > 0)
+    return ncx_collective_all (has_memory);
+  if (!has_memory)
+    ncx_fatal (ncx_nest_file (call->nest), call->nest->line,
+               "no memory is left for packing tiles");
+  return true;
 }
 
 static bool
@@ -128,11 +160,13 @@ run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
             : plan->unspread;
 
   ncx_window_shut_all ();
-  if ((why == NCX_UNSPREAD_NONE && strains_fields (call, entry))
-      || !ncx_collective_all (ncx_bands_allocate (call)))
+  if ((why == NCX_UNSPREAD_NONE && prefers_plain_plan (call, entry))
+      || !allocate_on_all (call))
     return false;
   if (why != NCX_UNSPREAD_NONE)
     return repeat (call, why);
+  if (is_light (call, plan) && !field_bytes (plan))
+    return repeat (call, NCX_UNSPREAD_ORDERED);
 
   const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
   if (charged_time (pipeline)

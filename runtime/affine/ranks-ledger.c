@@ -14,7 +14,8 @@
 enum
 {
   MESSAGE_TIME = 1 << 14,
-  RUN_TIME = 64, /* To plan for, or to copy, a run of bytes.  */
+  RUN_TIME = 64,       /* To copy a run of bytes.  */
+  PLANNING_TIME = 256, /* To enter one in the sets.  */
   JOB_TIME = 1 << 14
 };
 
@@ -186,7 +187,8 @@ enter (struct ncx_ledger *ledger, struct ncx_job job,
 
   job.end = accounts[job.rank].clock;
   fetch_all (ledger, &job, touched);
-  accounts[job.rank].clock = job.end += work;
+  accounts[job.rank].clock = job.end
+      += work + (ncx_settings.min_work > 0 ? JOB_TIME : 0);
   for (int rank = 0; rank < ncx_world.size; rank++)
     if (rank == job.rank)
       ncx_set_unite (&accounts[rank].owns, &job.written);
@@ -197,7 +199,7 @@ enter (struct ncx_ledger *ledger, struct ncx_job job,
       }
   ledger->effort
       += JOB_TIME
-         + RUN_TIME
+         + PLANNING_TIME
                * (2 * touched->count + ncx_world.size * job.written.count);
   ledger->jobs = ncx_reallocate (ledger->jobs, ledger->now.job_count + 1,
                                  sizeof *ledger->jobs);

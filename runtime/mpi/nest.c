@@ -177,8 +177,8 @@ run_collectively (struct ncx_call *call)
 static bool
 is_best_left_alone (const struct ncx_nest *nest, int64_t work)
 {
-  if (work >= ncx_settings.min_work || ncx_settings.strict
-      || nest->flags & (NCX_NEST_REORDERS | NCX_NEST_UNEVEN))
+  if (!ncx_run_is_too_small (nest, work) || ncx_settings.strict
+      || nest->flags & NCX_NEST_UNEVEN)
     return false;
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
     if (array->is_field || array->stale.count > 0)

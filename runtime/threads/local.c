@@ -4,10 +4,8 @@
 #include "core/safety.h"
 #include "threads/run.h"
 
-/* Generated code makes this test itself unless the run is being watched.  */
-
-static bool
-is_too_small (const struct ncx_nest *nest, int64_t work)
+bool
+ncx_run_is_too_small (const struct ncx_nest *nest, int64_t work)
 {
   if (nest->flags & NCX_NEST_LIGHT)
     work /= NCX_LIGHT_FACTOR;
@@ -27,7 +25,7 @@ static bool
 test_and_run (struct ncx_site *site, struct ncx_binding *binding,
               ncx_kernel *kernel, struct ncx_result *results, int64_t work)
 {
-  bool small = is_too_small (binding->nest, work);
+  bool small = ncx_run_is_too_small (binding->nest, work);
   if ((!small || ncx_settings.strict) && !is_safe (site, binding, work))
     return false;
   if (small)

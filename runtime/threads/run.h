@@ -69,4 +69,8 @@ bool ncx_run_locally (void **state, const struct ncx_nest *nest,
                       ncx_kernel *kernel, const int64_t *args,
                       struct ncx_result *results, int64_t work);
 
+/* Is the user's loop faster than a launch?  Generated code makes this test
+   itself unless the run is being watched.  */
+bool ncx_run_is_too_small (const struct ncx_nest *nest, int64_t work);
+
 #endif
