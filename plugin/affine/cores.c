@@ -198,6 +198,20 @@ within_core (const struct search *search, const struct ncx_core *core,
   return isl_map_intersect_range (pairs, points);
 }
 
+/* Is each of PAIRS of the member's points in one row and one lane?  */
+
+static bool
+stay_in_place (const struct search *search, __isl_take isl_map *pairs)
+{
+  const struct ncx_statement *self = search->member->statement;
+  const struct ncx_poly *const place[]
+      = { search->member->band[search->shape.row],
+          search->member->band[search->shape.lane] };
+  return ncx_map_is_within (
+      pairs,
+      ncx_dependences_within (search->polyhedra, self, place, self, place, 2));
+}
+
 /* Is CORE alone where it runs, with nothing between its points but each
    target's own steps?  */
 
@@ -220,13 +234,25 @@ is_undisturbed (const struct search *search, const struct ncx_core *core)
                                            operand->element))))
       return false;
 
-  const struct ncx_poly *const place[]
-      = { core->member->band[search->shape.row],
-          core->member->band[search->shape.lane] };
-  return ncx_map_is_within (
+  return stay_in_place (
+      search,
       within_core (search, core,
-                   ncx_conflicts_of (polyhedra, self, target, self, target)),
-      ncx_dependences_within (polyhedra, self, place, self, place, 2));
+                   ncx_conflicts_of (polyhedra, self, target, self, target)));
+}
+
+/* Likewise at all of its points, whether it fills a register tile or not.  */
+
+static bool
+is_never_disturbed (const struct search *search, const struct ncx_core *core)
+{
+  const struct ncx_statement *self = core->member->statement;
+  const struct ncx_element *target = core->target.element;
+  NCX_FOR_EACH (operand, core->operands)
+    if (operand->element->array == target->array)
+      return false;
+  return search->stage->members.count == 1
+         && stay_in_place (search, ncx_conflicts_of (search->polyhedra, self,
+                                                     target, self, target));
 }
 
 static void
@@ -282,7 +308,10 @@ find_core (struct search *search)
       NCX_PUSH (core->limits, in_coordinates (search, limits[1]));
     }
   measure (search, core->target.element->size);
-  return core->previous.count && is_undisturbed (search, core) ? core : NULL;
+  if (!core->previous.count)
+    return NULL;
+  core->takes_edges = is_never_disturbed (search, core);
+  return core->takes_edges || is_undisturbed (search, core) ? core : NULL;
 }
 
 void

@@ -119,6 +119,7 @@ static void
 describe_core (struct ncx_tiling *tiling, const struct ncx_core *core,
                struct ncx_tile_core *table)
 {
+  table->takes_edges = core->takes_edges;
   table->limit_count = core->limits.count;
   table->operand_count = core->operands.count;
   table->target = address_of (tiling, &core->target);

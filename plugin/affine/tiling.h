@@ -93,6 +93,7 @@ struct ncx_core
   NCX_VECTOR (struct ncx_element *) previous; /* Reads of the target.  */
   NCX_VECTOR (struct ncx_stream *) operands;
   NCX_VECTOR (const struct ncx_poly *) limits;
+  bool takes_edges; /* See struct ncx_tile_core.  */
 };
 
 enum ncx_code_kind

@@ -2,17 +2,23 @@
    the steps that fill it, and the stage's kernel those before and after.
 
    An operand is packed when a core first wants it, for by then it is ready.  A
-   copy by row serves one row of blocks, and one by lane the whole tile.  */
+   copy by row serves one row of blocks, and one by lane the whole tile.
+
+   A block at an edge is filled up with copies of its last row and lane, which
+   raise no exception that those do not.  */
 
 #include "affine/cores.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "affine/sizes.h"
 
 enum
 {
-  CACHE_LINE = 64
+  CACHE_LINE = 64,
+  MOST_ROWS = 8,
+  MOST_ROW_BYTES = 128
 };
 
 struct steps
@@ -66,6 +72,19 @@ grain (const struct job *job, int d)
   return job->stage->dimensions[d].grain;
 }
 
+static int64_t
+extent (const struct ncx_tile *block, int d)
+{
+  return block->end[d] - block->first[d];
+}
+
+static bool
+is_whole (const struct job *job, const struct ncx_tile *block)
+{
+  return extent (block, job->row) == grain (job, job->row)
+         && extent (block, job->lane) == grain (job, job->lane);
+}
+
 /* The steps of BLOCK that CORE fills.  */
 
 static struct steps
@@ -80,7 +99,7 @@ filled_steps (const struct job *job, const struct ncx_tile_core *core,
       int64_t least = ncx_tile_form_at (job->call, limit, block->first);
       for (int d = 0; d < job->stage->rank; d++)
         if (d != job->step && slope (job, limit, d) < 0)
-          least += slope (job, limit, d) * (grain (job, d) - 1);
+          least += slope (job, limit, d) * (extent (block, d) - 1);
 
       int64_t rise = slope (job, limit, job->step);
       int64_t first = start, end = steps.end;
@@ -94,11 +113,12 @@ filled_steps (const struct job *job, const struct ncx_tile_core *core,
   return steps;
 }
 
-/* COUNT groups of WIDTH elements; SIZE is a constant where this is inlined. */
+/* COUNT groups of WIDTH elements, those from PRESENT on being repeats.  SIZE
+   is a constant where this is inlined.  */
 
 __attribute__ ((always_inline)) static inline void
 gather (char *to, const char *from, int64_t count, int64_t along,
-        int64_t width, int64_t across, int64_t size)
+        int64_t width, int64_t present, int64_t across, int64_t size)
 {
   enum
   {
@@ -106,7 +126,12 @@ gather (char *to, const char *from, int64_t count, int64_t along,
     AHEAD = 8
   };
   int64_t bytes = width * size;
-  if (across == size && bytes % CHUNK == 0)
+  if (present < width)
+    for (int64_t k = 0; k < count; k++, to += bytes, from += along)
+      for (int64_t i = 0; i < width; i++)
+        memcpy (to + i * size, from + (i < present ? i : present - 1) * across,
+                size);
+  else if (across == size && bytes % CHUNK == 0)
     for (int64_t k = 0; k < count; k++, to += bytes, from += along)
       {
         __builtin_prefetch (from + AHEAD * along);
@@ -119,6 +144,22 @@ gather (char *to, const char *from, int64_t count, int64_t along,
 #pragma GCC unroll 4
       for (int64_t i = 0; i < width; i++)
         memcpy (to + i * size, from + i * across, size);
+}
+
+/* Copy COUNT groups that are ALONG bytes apart, each of BLOCK's elements in
+   dimension D, which are ACROSS bytes apart.  */
+
+static void
+gather_groups (const struct job *job, const struct ncx_tile *block, int d,
+               char *to, const char *from, int64_t count, int64_t along,
+               int64_t across)
+{
+  if (job->stage->element_size == 8)
+    gather (to, from, count, along, grain (job, d), extent (block, d), across,
+            8);
+  else
+    gather (to, from, count, along, grain (job, d), extent (block, d), across,
+            4);
 }
 
 /* Where the copy of an operand has BLOCK's group for STEP.  */
@@ -154,12 +195,8 @@ pack_steps (const struct job *job, int core, bool by_lane,
       char *to = group_at (job, core, i, &block, steps.first);
       const char *from
           = (const char *)ncx_tile_form_at (job->call, address, block.first);
-      int64_t along = slope (job, address, job->step);
-      int64_t across = slope (job, address, d);
-      if (job->stage->element_size == 8)
-        gather (to, from, count, along, grain (job, d), across, 8);
-      else
-        gather (to, from, count, along, grain (job, d), across, 4);
+      gather_groups (job, &block, d, to, from, count,
+                     slope (job, address, job->step), slope (job, address, d));
     }
 }
 
@@ -186,6 +223,28 @@ pack (const struct job *job, int core, bool by_lane,
 }
 
 static void
+call_at_edge (const struct job *job, const struct ncx_tile *block,
+              ncx_core_kernel *kernel, struct ncx_core_call call)
+{
+  _Alignas(CACHE_LINE) char sums[MOST_ROWS * MOST_ROW_BYTES];
+  char *home = call.first_row;
+  int64_t stride = call.row_stride, size = job->stage->element_size;
+  int64_t rows = extent (block, job->row),
+          width = grain (job, job->lane) * size;
+
+  assert (grain (job, job->row) * width <= (int64_t)sizeof sums);
+  gather_groups (job, block, job->lane, sums, home, rows, stride, size);
+  for (int64_t row = rows; row < grain (job, job->row); row++)
+    memcpy (sums + row * width, sums + (rows - 1) * width, width);
+  call.first_row = sums;
+  call.row_stride = width;
+  kernel (job->call->args, &call);
+  for (int64_t row = 0; row < rows; row++)
+    memcpy (home + row * stride, sums + row * width,
+            extent (block, job->lane) * size);
+}
+
+static void
 run_core (struct job *job, int core, struct ncx_tile block, struct steps steps)
 {
   const struct ncx_tile_core *table = &job->stage->cores[core];
@@ -205,8 +264,13 @@ run_core (struct job *job, int core, struct ncx_tile block, struct steps steps)
       __builtin_prefetch (call.first_row + row * call.row_stride + next, 1, 2);
   for (int i = 0; i < table->operand_count; i++)
     call.operands[i] = group_at (job, core, i, &block, steps.first);
-  ((ncx_core_kernel *)job->call->kernels[table->kernel]) (job->call->args,
-                                                          &call);
+
+  ncx_core_kernel *kernel
+      = (ncx_core_kernel *)job->call->kernels[table->kernel];
+  if (is_whole (job, &block))
+    kernel (job->call->args, &call);
+  else
+    call_at_edge (job, &block, kernel, call);
 }
 
 static void
@@ -224,11 +288,8 @@ static void
 run_block (struct job *job, const struct ncx_tile *block)
 {
   int64_t done = block->first[job->step];
-  bool is_whole
-      = block->end[job->row] - block->first[job->row] == grain (job, job->row)
-        && block->end[job->lane] - block->first[job->lane]
-               == grain (job, job->lane);
-  for (int k = 0; is_whole && k < job->stage->core_count; k++)
+  bool may_fill = is_whole (job, block) || job->stage->cores[0].takes_edges;
+  for (int k = 0; may_fill && k < job->stage->core_count; k++)
     {
       struct steps steps = filled_steps (job, &job->stage->cores[k], block);
       if (steps.first >= steps.end || steps.first < done)

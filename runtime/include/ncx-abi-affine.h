@@ -93,6 +93,7 @@ struct ncx_core_operand
 struct ncx_tile_core
 {
   int32_t kernel;
+  int32_t takes_edges; /* That holds for any part of its rows and lanes.  */
   int32_t limit_count, operand_count;
   struct ncx_tile_form target, limits[NCX_MAX_LIMITS];
   struct ncx_core_operand operands[NCX_MAX_OPERANDS];
