@@ -7,7 +7,10 @@
 enum
 {
   /* A loop with fewer trips gains nothing from tiles.  */
-  MIN_TRIPS = 24
+  MIN_TRIPS = 24,
+  /* Two of these count as one if a vector loop has moved inside both, as in a
+     convolution.  */
+  MIN_TAPS = 5
 };
 
 static struct ncx_value *
@@ -46,11 +49,28 @@ ncx_tiling_pass (struct ncx_tiling *tiling, const struct ncx_poly *poly)
   return position (tiling, evaluate (tiling, poly));
 }
 
-/* The operations of STATEMENT; or 0 if one of its loops is short.  */
+static int
+least_trips (const struct ncx_placed *member, int level)
+{
+  int taps = member->statement->depth - 2;
+  struct ncx_move move;
+  ncx_move_innermost (member->statement, &member->order, &move);
+  if (level == 0)
+    return 2;
+  bool is_tap
+      = taps > 0 && level >= taps && !move.by[taps] && !move.by[taps + 1];
+  return is_tap && !member->has_core && !member->is_carried
+                 && ncx_placed_is_contiguous (member)
+             ? MIN_TAPS
+             : MIN_TRIPS;
+}
+
+/* The operations of MEMBER; or 0 if one of its loops is short.  */
 
 static struct ncx_value *
-work_of (struct ncx_tiling *tiling, const struct ncx_statement *statement)
+work_of (struct ncx_tiling *tiling, const struct ncx_placed *member)
 {
+  const struct ncx_statement *statement = member->statement;
   struct ncx_body *body = tiling->plan->body;
   struct ncx_value *work = number (statement->ops.count + 1);
   for (int level = 0; level < statement->depth; level++)
@@ -62,7 +82,7 @@ work_of (struct ncx_tiling *tiling, const struct ncx_statement *statement)
       trips = ncx_body_select (
           body,
           ncx_body_compute (body, NCX_OP_LESS, ncx_type_truth, trips,
-                            number (level ? MIN_TRIPS : 2)),
+                            number (least_trips (member, level))),
           number (0), compute (tiling, NCX_OP_MIN, trips, number (1 << 24)));
       work = compute (tiling, NCX_OP_MULTIPLY, trips,
                       compute (tiling, NCX_OP_MIN, work, number (INT32_MAX)));
@@ -76,8 +96,7 @@ stage_work (struct ncx_tiling *tiling, const struct ncx_band *stage, int depth)
   struct ncx_value *work = number (0);
   NCX_FOR_EACH (member, stage->members)
     if (member->statement->depth >= depth)
-      work = compute (tiling, NCX_OP_ADD, work,
-                      work_of (tiling, member->statement));
+      work = compute (tiling, NCX_OP_ADD, work, work_of (tiling, member));
   return work;
 }
 
