@@ -187,6 +187,15 @@ is_glance (struct ncx_graph_plan *plan, int area, struct ncx_extent bytes,
                       + (all->extent.high - all->extent.low) / BYTES_PER_LOOK;
 }
 
+/* Only a bit-field's store keeps some of what it is said to write.  */
+
+static bool
+is_overwritten (struct ncx_extent area, struct ncx_extent bytes)
+{
+  return bytes.low <= area.low && area.high <= bytes.high
+         && bytes.high - bytes.low > SMALL_READ && bytes.high != UINTPTR_MAX;
+}
+
 /* A patch is widened to whole cells, since a cell goes home as a whole.  */
 
 static void
@@ -208,10 +217,11 @@ touch_area (struct ncx_graph_plan *plan, int area, struct ncx_extent bytes,
         add_patch (plan, bytes);
       return;
     }
-  if (!custody->is_home)
+  if (!custody->is_home && !(write && is_overwritten (all, bytes)))
     send_area_home (plan, area);
   if (write)
     {
+      custody->is_home = true;
       custody->is_in = false;
       clear_patches (plan, area, false);
     }

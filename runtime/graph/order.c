@@ -13,6 +13,9 @@ enum
   SAMPLES = 1 << 16, /* Trips that tiles are balanced by.  */
   /* Clusters in a tile, so that their values fit a core's own cache.  */
   TILE_CLUSTERS = 1 << 15,
+  /* Trips that are grouped by shape at once, so that all shapes visit a
+     neighbourhood while it is in the cache.  */
+  NEIGHBOURHOOD = 1 << 13,
   FORCED_TILES = 5 /* Under NCX_MIN_WORK=0.  */
 };
 
@@ -25,7 +28,8 @@ static void
 sort_by_digit (struct list to, struct list from, size_t count, int shift,
                int bits)
 {
-  uint32_t next[(1 << DIGIT_BITS) + 1] = { 0 }, mask = (1U << bits) - 1;
+  uint32_t next[(1 << DIGIT_BITS) + 1], mask = (1U << bits) - 1;
+  memset (next, 0, (mask + 2) * sizeof *next);
   for (size_t i = 0; i < count; i++)
     next[(from.keys[i] >> shift & mask) + 1]++;
   for (uint32_t digit = 0; digit < mask; digit++)
@@ -65,11 +69,41 @@ ncx_items_sort (struct ncx_workshop *shop, uint32_t *items, uint32_t *keys,
 }
 
 static void
+group_by_shape (struct ncx_workshop *shop, const struct ncx_member_call *call,
+                uint32_t *trips, uint32_t count)
+{
+  uint32_t *keys;
+  NCX_TAKE (shop, keys, NEIGHBOURHOOD);
+  for (uint32_t first = 0, end = 0; first < count; first = end)
+    {
+      for (; end < count && end - first < NEIGHBOURHOOD
+             && (!call->levels
+                 || call->levels[trips[end]] == call->levels[trips[first]]);
+           end++)
+        keys[end - first] = call->shape_of[trips[end]];
+      ncx_items_sort (shop, trips + first, keys, end - first);
+    }
+  ncx_workshop_give (shop, keys);
+}
+
+static void
+sort_by_level (struct ncx_workshop *shop, const struct ncx_member_call *call,
+               uint32_t *trips, uint32_t count)
+{
+  uint32_t *keys;
+  NCX_TAKE (shop, keys, count);
+  for (uint32_t i = 0; i < count; i++)
+    keys[i] = call->levels[trips[i]];
+  ncx_items_sort (shop, trips, keys, count);
+  ncx_workshop_give (shop, keys);
+}
+
+static void
 sort_trips (struct ncx_workshop *shop, struct ncx_routine *routine,
             uint32_t *keys)
 {
   const struct ncx_member_call *call = routine->call;
-  uint32_t *trips = NCX_TAKE (shop, routine->trips, call->count), *sorted_by;
+  uint32_t *trips = NCX_TAKE (shop, routine->trips, call->count);
   uint32_t count = 0;
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
@@ -81,18 +115,10 @@ sort_trips (struct ncx_workshop *shop, struct ncx_routine *routine,
   routine->trip_count = count;
   if (keys)
     ncx_items_sort (shop, trips, keys, count);
-  if (!call->shape_of && !call->levels)
-    return;
-
-  if ((uint64_t)call->level_count * call->shape_count > UINT32_MAX)
-    ncx_workshop_fail (shop, NCX_FALLBACK_COSTLY, call->member->line, 0);
-  NCX_TAKE (shop, sorted_by, count);
-  for (uint32_t i = 0; i < count; i++)
-    sorted_by[i]
-        = (call->levels ? call->levels[trips[i]] * call->shape_count : 0)
-          + (call->shape_of ? call->shape_of[trips[i]] : 0);
-  ncx_items_sort (shop, trips, sorted_by, count);
-  ncx_workshop_give (shop, sorted_by);
+  if (call->levels)
+    sort_by_level (shop, call, trips, count);
+  if (call->shape_of)
+    group_by_shape (shop, call, trips, count);
 }
 
 static uint32_t
