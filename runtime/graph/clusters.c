@@ -15,8 +15,9 @@ enum
 struct clustering
 {
   struct ncx_graph *graph;
-  bool wants_links, sums_only;
-  uint8_t *sizes; /* By cluster: the trips that brought cells.  */
+  bool wants_links;
+  bool has_tiles, sums_only; /* Of the present call.  */
+  uint8_t *sizes;            /* By cluster: the trips that brought cells.  */
   size_t link_room;
 };
 
@@ -35,14 +36,27 @@ add_link (struct clustering *in, uint32_t from, uint32_t to)
       = (struct ncx_cluster_link){ { from, to } };
 }
 
-/* The cells of a sum are enough to place it.  */
+/* The two ends of an edge are enough to place it.  */
+
+static bool
+has_sums_at_both_ends (const struct ncx_member_call *call)
+{
+  for (int i = 0; i < call->shape_count; i++)
+    if (call->shapes[i].sum_count < 2)
+      return false;
+  return true;
+}
+
+/* A trip of a tile runs where its sums are, so it places nothing else.  */
 
 static bool
 counts (const struct clustering *in, const struct ncx_part *part,
         uint32_t cell)
 {
-  return in->sums_only ? part->uses & NCX_OPERAND_SUM
-                       : ncx_bits_have (in->graph->written, cell);
+  if (!in->has_tiles)
+    return ncx_bits_have (in->graph->written, cell);
+  return part->uses & NCX_OPERAND_SUM
+         || (!in->sums_only && in->graph->positions[cell]);
 }
 
 /* The cluster of the first cell that has one, unless that is full.  */
@@ -75,8 +89,9 @@ static void
 add_call (struct clustering *in, struct ncx_member_call *call)
 {
   struct ncx_graph *graph = in->graph;
-  in->sums_only = call->kind == NCX_CALL_SUMS;
-  if (in->wants_links && !in->sums_only)
+  in->has_tiles = call->kind == NCX_CALL_SUMS;
+  in->sums_only = !in->wants_links || has_sums_at_both_ends (call);
+  if (in->wants_links && !in->has_tiles)
     NCX_TAKE (graph->shop, call->positions, call->count);
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
