@@ -11,6 +11,10 @@ enum
   VECTOR_GRAIN = 16
 };
 
+/* A sum of columns is as fast with both of its loops tiled, and ranks can then
+   leave its rows at home.  So that order should win the tie.  */
+static const double rigid_columns = 1.05;
+
 struct choice
 {
   int inner;
@@ -264,5 +268,7 @@ ncx_schedule_jam (struct ncx_polyhedra *polyhedra)
              is_vector ? VECTOR_GRAIN : STRIP_WIDTH);
   NCX_PUSH (schedule.stages, stage);
   schedule.cost = ncx_cost_of_stage (polyhedra, stage);
+  if (is_vector && stage->members.count == 1)
+    schedule.cost *= rigid_columns;
   return schedule;
 }
