@@ -6,6 +6,7 @@
 #include "regions.h"
 #include "task-blocks.h"
 #include "task-recursion.h"
+#include "task-switches.h"
 
 static bool
 guesses_in (const ncx_region &region)
@@ -49,6 +50,11 @@ ncx_speculation_begin ()
             join_latches (loop);
     }
   ncx_recursion_copy ();
+  for (const ncx_region &region : ncx_regions_find ())
+    if (region.is (NCX_DIRECTIVE_TASKS))
+      ncx_tasks_lower_switches (region);
+  if (loops_state_satisfies_p (LOOPS_NEED_FIXUP))
+    cleanup_tree_cfg ();
 }
 
 /* Put each marker in a block of its own, so that regions are whole blocks.  */

@@ -56,10 +56,34 @@ fused (u64 a, u64 b)
   return a + b;
 }
 
+static __attribute__ ((noipa)) u64
+cases (u64 v)
+{
+  for (int i = 0; i < 12; i++)
+#pragma ncx tasks /* { dg-profile { here | .guesses_kept > 12 } } */
+    {
+      switch (stretch (v + i, ROUNDS / 100) % 64)
+        {
+        case 0:
+        case 20 ... 40:
+          v = stretch (v, ROUNDS / 100); /* { dg-note "start: true; confirm: the test [^;]* is true; .*runs ahead" } */
+          break;
+        case 1 ... 19:
+          v = stretch (v + 5, ROUNDS / 100); /* { dg-note "start: true; confirm: the test .* is false and the test .* is true; .*runs ahead" } */
+          break;
+        case 41 ... 62:
+          continue;
+        default:
+          return v;
+        }
+    }
+  return v;
+}
+
 int
 main (void)
 {
-  u64 total = fused (3, 5);
+  u64 total = fused (3, 5) + cases (1);
   for (int i = 0; i < 4; i++)
     total += endless (total, 0) + duplicated (total);
   show (&total, 1);
