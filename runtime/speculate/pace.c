@@ -9,11 +9,13 @@ enum
   NAP = 1000000,      /* Between looks at the clock while resting.  */
   ALLOWANCE = 300000, /* For waking the threads.  */
   MOST_SAVED = 30000000, /* So that an old gain does not excuse new losses.  */
-  FIRST_PENALTY = 8,     /* Rest this many times the loss, doubling to 64.  */
-  DOUBLINGS = 3,
+  MOST_LOSSES = 3,
   MOST_WINDOWS_PER_SAMPLE = 16,
   BLOCK_NAP = 16
 };
+
+/* Rest as long as the loss, and four times as long for each one in a row.  The
+   first is often only the start of the threads, or a core that was away.  */
 
 void
 ncx_pace_settle (struct ncx_pace *pace, int64_t gain, int64_t now)
@@ -26,8 +28,8 @@ ncx_pace_settle (struct ncx_pace *pace, int64_t gain, int64_t now)
     }
   if (pace->balance >= -ALLOWANCE || ncx_settings.min_work == 0)
     return;
-  pace->resume_time = now - pace->balance * (FIRST_PENALTY << pace->losses);
-  pace->losses += pace->losses < DOUBLINGS;
+  pace->resume_time = now - pace->balance * (1 << 2 * pace->losses);
+  pace->losses += pace->losses < MOST_LOSSES;
   pace->balance = 0;
 }
 
