@@ -65,10 +65,12 @@ bit (int task)
   return UINT64_C (1) << task;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): TASK is declared.  */
 #define FOR_EACH_TASK(task, set)                                              \
   for (uint64_t task##_rest = (set), task = 0;                                \
        task##_rest && (task = __builtin_ctzll (task##_rest), true);           \
        task##_rest &= task##_rest - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static uint64_t
 flagged (const struct ncx_stretch *stretch, int flag)

@@ -57,7 +57,7 @@ tokens (void)
     {
       char *rest;
       strcpy (word, strtok (line, ","));
-      u64 v = *strtok_r (strtok (NULL, ","), ";", &rest);
+      u64 v = (unsigned char)*strtok_r (strtok (NULL, ","), ";", &rest);
       v += tolower (*strtok_r (NULL, ";", &rest));
       for (int k = 0; k < 300; k++)
         v = v * 31 + (isdigit (word[k % 4]) ? word[3] : k);
