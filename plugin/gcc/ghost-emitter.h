@@ -48,6 +48,7 @@ private:
   void go (const ncx_block *from, const ncx_block *to) override;
   void end_block (const ncx_block *block);
   bool is_too_long (const ncx_block *block) const;
+  void prefetch_next_node (const ncx_op *phi);
   void add_block (const ncx_block *block);
   void add_blocks ();
 

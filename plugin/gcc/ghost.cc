@@ -1,6 +1,7 @@
 #include "ghost-emitter.h"
 
 #include "reader.h"
+#include "speculate/classify.h"
 #include "speculate/cost.h"
 #include "speculate/library.h"
 #include "translate.h"
@@ -189,13 +190,35 @@ ncx_ghost_emitter::end_block (const ncx_block *block)
   add_ending (block, m_end);
 }
 
+/* Every ghost visits every node, so a list's cache misses would not be shared
+   out.  This hides some of them behind slices.  */
+
+void
+ncx_ghost_emitter::prefetch_next_node (const ncx_op *phi)
+{
+  int64_t offset;
+  if (phi->result->type.kind != NCX_TYPE_POINTER
+      || !ncx_phi_walks_list (phi, &offset))
+    return;
+  tree at_end = m_out.skip_unless (build2 (
+      NE_EXPR, boolean_type_node, value (phi->result), null_pointer_node));
+  m_out.add (build_call_expr (
+      builtin_decl_explicit (BUILT_IN_PREFETCH), 1,
+      ncx_slot_tree (value (phi->result), offset, ptr_type_node)));
+  m_out.land (at_end);
+}
+
 void
 ncx_ghost_emitter::add_block (const ncx_block *block)
 {
   m_out.land (label (block));
   take_phis (block);
   if (block == m_guesses->entry && !m_guesses->is_block)
-    m_out.add (call (NCX_RT_GHOST_STEP));
+    {
+      m_out.add (call (NCX_RT_GHOST_STEP));
+      NCX_FOR_EACH (phi, block->phis)
+        prefetch_next_node (phi);
+    }
   NCX_FOR_EACH (op, block->ops)
     {
       add_borders (block, op_index);

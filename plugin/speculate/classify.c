@@ -264,6 +264,15 @@ find_scalar_carries (struct ncx_class *class, const struct ncx_body *body)
     }
 }
 
+bool
+ncx_phi_walks_list (const struct ncx_op *phi, int64_t *offset)
+{
+  const struct ncx_op *link = ncx_value_defined_by (
+      ncx_value_strip (phi->operands.at[1]), NCX_OP_LOAD);
+  return link
+         && ncx_address_split (link->operands.at[0], offset) == phi->result;
+}
+
 /* Is REFERENCE to a member of the node that a list walk has come to?  */
 
 static bool
@@ -276,9 +285,7 @@ is_in_present_node (const struct ncx_body *body,
   const struct ncx_op *phi = ncx_value_defined_by (node, NCX_OP_PHI);
   if (!phi || phi->block != body->root->header)
     return false;
-  const struct ncx_op *link
-      = ncx_value_defined_by (phi->operands.at[1], NCX_OP_LOAD);
-  return link && ncx_address_split (link->operands.at[0], &offset) == node;
+  return ncx_phi_walks_list (phi, &offset);
 }
 
 static const struct ncx_poly *

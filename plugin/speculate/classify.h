@@ -35,6 +35,9 @@ struct ncx_class *ncx_loop_classify (const struct ncx_function *function,
                                      struct ncx_loop *loop,
                                      const struct ncx_plan *plan);
 
+/* Is the next value of PHI, in a loop's header, read at *OFFSET from it?  */
+bool ncx_phi_walks_list (const struct ncx_op *phi, int64_t *offset);
+
 #ifdef __cplusplus
 }
 #endif

@@ -26,6 +26,7 @@ enum
   MOST_BLOCK_TIMEOUT = 2000000000,
   ACCESS_TIME = 10, /* What logging adds to a slice.  */
   FIRST_LENGTH = 32,
+  PREFETCH_TRIPS = 6,
   PATIENCE = 6 /* Iterations in a row with only wrong guesses.  */
 };
 
@@ -295,6 +296,18 @@ turn (struct ncx_guess_state *state)
   state->is_open = true;
 }
 
+/* Half of the records are in the caches of other cores.  */
+
+static void
+prefetch_records (const window_t *window)
+{
+  const struct ncx_haunt *haunt = &window->haunt;
+  int trip = window->trip + PREFETCH_TRIPS;
+  for (int i = 0; trip < haunt->length && i < haunt->plan.shape.slice_count;
+       i++)
+    __builtin_prefetch (*ncx_record_slot (haunt, trip, i, 0));
+}
+
 void
 ncx_guess_advance (struct ncx_guess_state *state,
                    const struct ncx_guess_plan *plan, ncx_ghost_code *code,
@@ -306,6 +319,7 @@ ncx_guess_advance (struct ncx_guess_state *state,
       && window->bad_trips < PATIENCE)
     {
       window->trip++;
+      prefetch_records (window);
       return;
     }
 
