@@ -3,12 +3,15 @@
 
 #include "affine/steps.h"
 
+#include <isl/mat.h>
 #include <isl/schedule.h>
 #include <isl/schedule_node.h>
+#include <isl/val.h>
 
 enum
 {
-  MAX_COEFFICIENT = 2
+  MAX_COEFFICIENT = 2,
+  MAX_STEEP = 24
 };
 
 static isl_stat
@@ -170,6 +173,46 @@ add_stages (struct ncx_polyhedra *polyhedra, struct ncx_schedule *schedule,
     for (int i = 0; i < isl_schedule_node_n_children (node); i++)
       add_stages (polyhedra, schedule, isl_schedule_node_get_child (node, i));
   isl_schedule_node_free (node);
+}
+
+static isl_stat
+count_if_steep (__isl_take isl_basic_map *piece, void *count)
+{
+  isl_mat *equalities = isl_basic_map_equalities_matrix (
+      piece, isl_dim_cst, isl_dim_param, isl_dim_in, isl_dim_out, isl_dim_div);
+  bool is_steep = false;
+  for (int row = 0; row < isl_mat_rows (equalities); row++)
+    for (int column = 1; column < isl_mat_cols (equalities); column++)
+      {
+        isl_val *size
+            = isl_val_abs (isl_mat_get_element_val (equalities, row, column));
+        is_steep |= isl_val_gt_si (size, MAX_COEFFICIENT) == isl_bool_true;
+        isl_val_free (size);
+      }
+  *(int *)count += is_steep;
+  isl_mat_free (equalities);
+  isl_basic_map_free (piece);
+  return isl_stat_ok;
+}
+
+static isl_stat
+count_steep (__isl_take isl_map *map, void *count)
+{
+  isl_stat status = isl_map_foreach_basic_map (map, count_if_steep, count);
+  isl_map_free (map);
+  return status;
+}
+
+/* The budget counts pivots, whatever their size.  Dependences with large
+   factors, as when subscripts may run from one short row into the next, make
+   the numbers so long that a search takes many seconds within it.  */
+
+bool
+ncx_schedule_is_affordable (struct ncx_polyhedra *polyhedra)
+{
+  int count = 0;
+  isl_union_map_foreach_map (polyhedra->dependences, count_steep, &count);
+  return count <= MAX_STEEP;
 }
 
 static __isl_give isl_schedule *

@@ -34,6 +34,9 @@ void ncx_tiling_expand_privates (struct ncx_polyhedra *polyhedra);
 struct ncx_schedule ncx_schedule_find (struct ncx_polyhedra *polyhedra,
                                        bool fuses);
 
+/* Would that search end soon?  */
+bool ncx_schedule_is_affordable (struct ncx_polyhedra *polyhedra);
+
 /* order.c: choose the order within the tiles of STAGE, and return its cost. */
 double ncx_band_order (struct ncx_polyhedra *polyhedra,
                        struct ncx_band *stage);

@@ -211,10 +211,11 @@ choose_schedule (struct ncx_polyhedra *polyhedra)
   if (repeats)
     return ncx_tiling_refuse (tiling, "it repeats parallel nests");
 
-  bool is_whole = true;
+  bool is_whole = true, is_affordable = ncx_schedule_is_affordable (polyhedra);
   if (may_gain)
     {
       is_whole = consider (polyhedra, ncx_schedule_jam (polyhedra))
+                 && is_affordable
                  && consider (polyhedra, ncx_schedule_find (polyhedra, false));
       if (is_whole && tiling->statements.count > 1
           && !(tiling->options.flags & NCX_NEST_NO_FUSE))
@@ -222,6 +223,8 @@ choose_schedule (struct ncx_polyhedra *polyhedra)
     }
   if (tiling->schedule.stages.count)
     return true;
+  if (may_gain && !is_affordable)
+    return ncx_tiling_hinder (tiling, "too many of its dependences are steep");
   return is_whole ? ncx_tiling_refuse (
              tiling, "no other order promises to be much faster")
                   : ncx_tiling_hinder (tiling, spent);
