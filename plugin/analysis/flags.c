@@ -4,8 +4,8 @@
 
 #include "analysis/flags.h"
 
+#include "analysis/branches.h"
 #include "analysis/carried.h"
-#include "analysis/extrema.h"
 #include "analysis/forms.h"
 #include "analysis/simplify.h"
 

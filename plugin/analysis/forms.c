@@ -10,132 +10,6 @@ enum
   NARROW_BITS = 16
 };
 
-static const struct ncx_poly *
-type_minimum (struct ncx_type type)
-{
-  if (!type.is_signed)
-    return ncx_poly_constant (0);
-  return ncx_poly_constant (
-      type.bits == 64 ? -NCX_HUGE : -(INT64_C (1) << (type.bits - 1)));
-}
-
-static const struct ncx_poly *
-type_maximum (struct ncx_type type)
-{
-  return ncx_poly_constant (
-      type.bits > 61 ? NCX_HUGE
-                     : (INT64_C (1) << (type.bits - type.is_signed)) - 1);
-}
-
-struct ncx_index *
-ncx_index_new (struct ncx_plan *plan, enum ncx_axis_kind kind,
-               struct ncx_loop *loop)
-{
-  struct ncx_index *index = NCX_NEW (struct ncx_index);
-  index->id = plan->indices.count;
-  index->kind = kind;
-  index->loop = index->varies_in = loop;
-  NCX_PUSH (plan->indices, index);
-  return index;
-}
-
-struct ncx_loop *
-ncx_op_loop (const struct ncx_op *op)
-{
-  struct ncx_loop *loop = op->block->loop;
-  const struct ncx_trips *trips = loop ? loop->trips : NULL;
-  if (trips && loop->parent && trips->limits.count
-      && ncx_block_dominates (op->block, trips->limits.at[0]->exit))
-    return loop->parent;
-  return loop;
-}
-
-static bool
-same_operand (const struct ncx_poly *a, const struct ncx_poly *b)
-{
-  return a == b || ncx_polys_equal (a, b);
-}
-
-static bool
-is_function (enum ncx_axis_kind kind)
-{
-  return kind != NCX_AXIS_RANGE && kind != NCX_AXIS_CHOICE;
-}
-
-/* The index of the given KIND that OP computes from A, B and C.  */
-
-static const struct ncx_poly *
-derive (struct ncx_plan *plan, enum ncx_axis_kind kind, struct ncx_op *op,
-        const struct ncx_poly *a, const struct ncx_poly *b,
-        const struct ncx_poly *c)
-{
-  struct ncx_loop *first = ncx_poly_varies_in (a);
-  struct ncx_loop *second = ncx_poly_varies_in (b);
-  struct ncx_loop *varies_in = op->block->loop;
-  if (is_function (kind))
-    varies_in = !first || ncx_loop_contains (first, second) ? second : first;
-  struct ncx_loop *loop
-      = varies_in == op->block->loop ? varies_in : ncx_op_loop (op);
-  NCX_FOR_EACH (old, plan->indices)
-    if (old->kind == kind && old->loop == loop && same_operand (old->a, a)
-        && same_operand (old->b, b) && same_operand (old->c, c)
-        && (is_function (kind) || old->definition == op))
-      return ncx_poly_index (old);
-
-  struct ncx_index *index = ncx_index_new (plan, kind, loop);
-  index->a = a;
-  index->b = b;
-  index->c = c;
-  index->definition = op;
-  index->varies_in = varies_in;
-  return ncx_poly_index (index);
-}
-
-static const struct ncx_poly *
-any_value (struct ncx_plan *plan, struct ncx_value *value)
-{
-  return derive (plan, NCX_AXIS_RANGE, value->definition,
-                 type_minimum (value->type), type_maximum (value->type), NULL);
-}
-
-static bool
-is_required (const struct ncx_plan *plan, const struct ncx_bound *bound)
-{
-  NCX_FOR_EACH (old, plan->bounds)
-    if (old->loop == bound->loop && ncx_polys_equal (old->value, bound->value)
-        && ncx_polys_equal (old->low, bound->low)
-        && ncx_polys_equal (old->high, bound->high) && old->op->block
-        && ncx_block_dominates (old->op->block, bound->op->block))
-      return true;
-  return false;
-}
-
-void
-ncx_plan_require (struct ncx_plan *plan, struct ncx_bound bound)
-{
-  if (is_required (plan, &bound))
-    return;
-  NCX_PUSH (plan->bounds, NCX_NEW (struct ncx_bound));
-  *plan->bounds.at[plan->bounds.count - 1] = bound;
-}
-
-static struct ncx_bound
-fits_type (struct ncx_value *value, const struct ncx_poly *poly)
-{
-  return (struct ncx_bound){ poly, type_minimum (value->type),
-                             type_maximum (value->type),
-                             value->definition->block->loop,
-                             value->definition };
-}
-
-static const struct ncx_poly *
-fit (struct ncx_plan *plan, struct ncx_op *op, const struct ncx_poly *poly,
-     struct ncx_type type)
-{
-  return derive (plan, NCX_AXIS_FIT, op, poly, type_minimum (type),
-                 type_maximum (type));
-}
-
 const struct ncx_poly *
 ncx_form_tolerant (struct ncx_plan *plan, struct ncx_value *value,
                    const struct ncx_loop *where)
@@ -143,10 +17,11 @@ ncx_form_tolerant (struct ncx_plan *plan, struct ncx_value *value,
   struct ncx_reading reading = ncx_form_congruent (plan, value, where);
   if (!reading.poly || !reading.may_wrap)
     return reading.poly;
-  struct ncx_bound bound = fits_type (value, reading.poly);
-  return is_required (plan, &bound)
+  struct ncx_bound bound = ncx_bound_of_type (value, reading.poly);
+  return ncx_plan_requires (plan, &bound)
              ? reading.poly
-             : fit (plan, value->definition, reading.poly, value->type);
+             : ncx_index_fit (plan, value->definition, reading.poly,
+                              value->type);
 }
 
 /* A hash is meant to wrap, and gives itself away by its multiplier.  */
@@ -168,7 +43,7 @@ ncx_form_exact (struct ncx_plan *plan, struct ncx_value *value,
   if (reading.may_wrap && looks_like_subscript (reading.poly)
       && (value->type.bits > NARROW_BITS
           || ncx_value_defined_by (value, NCX_OP_PHI)))
-    ncx_plan_require (plan, fits_type (value, reading.poly));
+    ncx_plan_require (plan, ncx_bound_of_type (value, reading.poly));
   return ncx_form_tolerant (plan, value, where);
 }
 
@@ -183,11 +58,11 @@ ordered (struct ncx_plan *plan, struct ncx_op *op, struct ncx_value *value)
   if (!poly)
     return value->definition
                    && value->definition->block->loop == op->block->loop
-               ? any_value (plan, value)
+               ? ncx_index_for_any (plan, value)
                : NULL;
   if (value->type.bits == 64 && !value->type.is_signed
       && !ncx_poly_is_never_negative (poly))
-    return fit (plan, op, poly, value->type);
+    return ncx_index_fit (plan, op, poly, value->type);
   return poly;
 }
 
@@ -210,9 +85,9 @@ any_quotient (struct ncx_plan *plan, struct ncx_op *op, int64_t divisor)
     return NULL;
   bool is_signed = op->result->type.is_signed;
   int64_t most = (int64_t)((UINT64_MAX >> is_signed) / (uint64_t)divisor);
-  return derive (plan, NCX_AXIS_RANGE, op,
-                 ncx_poly_constant (is_signed ? -most - 1 : 0),
-                 ncx_poly_constant (most), NULL);
+  return ncx_index_derive (plan, NCX_AXIS_RANGE, op,
+                           ncx_poly_constant (is_signed ? -most - 1 : 0),
+                           ncx_poly_constant (most), NULL);
 }
 
 static const struct ncx_poly *
@@ -225,8 +100,9 @@ read_division (struct ncx_plan *plan, struct ncx_op *op)
       = ncx_form_tolerant (plan, op->operands.at[1], op->block->loop);
   if (!dividend || !ncx_poly_is_invariant (divisor))
     return NULL;
-  return derive (plan, op->code == NCX_OP_DIVIDE ? NCX_AXIS_DIV : NCX_AXIS_MOD,
-                 op, dividend, divisor, NULL);
+  return ncx_index_derive (
+      plan, op->code == NCX_OP_DIVIDE ? NCX_AXIS_DIV : NCX_AXIS_MOD, op,
+      dividend, divisor, NULL);
 }
 
 /* A shift rounds down and a division towards zero, so a signed operand is
@@ -248,8 +124,8 @@ read_right_shift (struct ncx_plan *plan, struct ncx_op *op)
   value = ncx_poly_shift (value, bias);
   if (!value)
     return NULL;
-  return ncx_poly_shift (derive (plan, NCX_AXIS_DIV, op, value,
-                                 ncx_poly_constant (divisor), NULL),
+  return ncx_poly_shift (ncx_index_derive (plan, NCX_AXIS_DIV, op, value,
+                                           ncx_poly_constant (divisor), NULL),
                          -bias / divisor);
 }
 
@@ -267,16 +143,17 @@ read_mask (struct ncx_plan *plan, struct ncx_op *op)
           = ncx_form_congruent (plan, op->operands.at[0], op->block->loop)
                 .poly;
       if (looks_like_subscript (poly))
-        return derive (plan, NCX_AXIS_MOD, op, ncx_poly_shift (poly, NCX_HUGE),
-                       ncx_poly_constant (low_bits->constant + 1), NULL);
+        return ncx_index_derive (
+            plan, NCX_AXIS_MOD, op, ncx_poly_shift (poly, NCX_HUGE),
+            ncx_poly_constant (low_bits->constant + 1), NULL);
     }
   NCX_FOR_EACH (mask, op->operands)
     if (mask->kind == NCX_VALUE_CONSTANT
             ? mask->constant >= 0
             : !mask->type.is_signed && mask->type.bits < 64
                   && ncx_body_is_invariant (plan->body, mask))
-      return derive (plan, NCX_AXIS_RANGE, op, ncx_poly_constant (0),
-                     ncx_poly_invariant (mask), NULL);
+      return ncx_index_derive (plan, NCX_AXIS_RANGE, op, ncx_poly_constant (0),
+                               ncx_poly_invariant (mask), NULL);
   return NULL;
 }
 
@@ -289,7 +166,7 @@ read_pair (struct ncx_plan *plan, enum ncx_axis_kind kind, struct ncx_op *op,
     return NULL;
   const struct ncx_poly *a = ordered (plan, op, first);
   const struct ncx_poly *b = ordered (plan, op, second);
-  return a && b ? derive (plan, kind, op, a, b, NULL) : NULL;
+  return a && b ? ncx_index_derive (plan, kind, op, a, b, NULL) : NULL;
 }
 
 /* Whether `c ? a : b' is a minimum, a maximum or neither.  */
@@ -364,8 +241,8 @@ read_load (struct ncx_plan *plan, struct ncx_op *load)
                                 ? NCX_AXIS_LOAD_POINTER
                             : type.is_signed ? NCX_AXIS_LOAD_SIGNED
                                              : NCX_AXIS_LOAD_UNSIGNED;
-  return derive (plan, kind, load, address, NULL,
-                 ncx_poly_constant (type.size));
+  return ncx_index_derive (plan, kind, load, address, NULL,
+                           ncx_poly_constant (type.size));
 }
 
 static const struct ncx_poly *
@@ -375,8 +252,9 @@ read_subscript (struct ncx_plan *plan, struct ncx_op *op)
       = ncx_form_exact (plan, op->operands.at[0], op->block->loop);
   if (poly)
     return poly;
-  return derive (plan, NCX_AXIS_RANGE, op, ncx_poly_constant (0),
-                 ncx_poly_constant (op->operands.at[1]->constant - 1), NULL);
+  return ncx_index_derive (
+      plan, NCX_AXIS_RANGE, op, ncx_poly_constant (0),
+      ncx_poly_constant (op->operands.at[1]->constant - 1), NULL);
 }
 
 /* An operand of an addition or a product.  There 2^32 - 1 means -1.  */
@@ -520,7 +398,7 @@ read_value (struct ncx_plan *plan, struct ncx_value *value)
   if (is_invariant && (!reading.poly || reading.may_wrap))
     return (struct ncx_reading){ .poly = ncx_poly_invariant (value) };
   if (!reading.poly && value->type.bits <= NARROW_BITS)
-    return (struct ncx_reading){ .poly = any_value (plan, value) };
+    return (struct ncx_reading){ .poly = ncx_index_for_any (plan, value) };
   return reading;
 }
 

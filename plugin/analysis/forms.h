@@ -5,7 +5,7 @@
 #ifndef NCX_ANALYSIS_FORMS_H
 #define NCX_ANALYSIS_FORMS_H
 
-#include "analysis/plan.h"
+#include "analysis/indices.h"
 
 struct ncx_reading
 {
@@ -29,20 +29,5 @@ const struct ncx_poly *ncx_form_exact (struct ncx_plan *plan,
 const struct ncx_poly *ncx_form_tolerant (struct ncx_plan *plan,
                                           struct ncx_value *value,
                                           const struct ncx_loop *where);
-
-/* Make the run of PLAN conditional on LOW <= VALUE <= HIGH.  */
-void ncx_plan_require (struct ncx_plan *plan, struct ncx_bound bound);
-
-/* A new index, with no forms yet.  */
-struct ncx_index *ncx_index_new (struct ncx_plan *plan,
-                                 enum ncx_axis_kind kind,
-                                 struct ncx_loop *loop);
-
-/* The loop whose trips OP follows.  What precedes an inner loop's exit test
-   runs even when that loop has no trips, so it counts as outside.  */
-struct ncx_loop *ncx_op_loop (const struct ncx_op *op);
-
-/* Beyond any real address or count, yet safe to add to.  */
-#define NCX_HUGE (INT64_C (1) << 61)
 
 #endif

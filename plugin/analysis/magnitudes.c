@@ -1,6 +1,6 @@
 #include "analysis/magnitudes.h"
 
-#include "analysis/extrema.h"
+#include "analysis/branches.h"
 
 #include <string.h>
 

@@ -119,8 +119,8 @@ split (struct strides strides, const struct ncx_poly *const addresses[2])
           const struct ncx_poly **subscript = &subscripts.of[side].at[d];
           for (int i = 0; i < rest->count; i++)
             *subscript = ncx_poly_add (
-                *subscript,
-                quotient (&rest->term[i], &strides.at[d - 1], d == 1, strides.allows_diagonals));
+                *subscript, quotient (&rest->term[i], &strides.at[d - 1],
+                                      d == 1, strides.allows_diagonals));
           rest = ncx_poly_subtract (
               rest,
               ncx_poly_multiply (*subscript, subscripts.strides.at[d - 1]));
@@ -158,15 +158,6 @@ is_diagonal (const struct strides *strides, int64_t stride, int64_t size)
   return false;
 }
 
-static int
-count_counters (const struct ncx_poly *address)
-{
-  int count = 0;
-  for (int i = 0; i < address->count; i++)
-    count += address->term[i].index != NULL;
-  return count;
-}
-
 /* Addresses with more counters go first: they are less often diagonals.  */
 
 struct ncx_subscripts
@@ -179,7 +170,7 @@ ncx_subscripts_guess_among (const struct ncx_poly *const *addresses, int count,
       for (int i = 0; i < addresses[k]->count; i++)
         {
           struct ncx_product term = addresses[k]->term[i];
-          if (term.index && count_counters (addresses[k]) == counters
+          if (term.index && ncx_poly_count_varying (addresses[k]) == counters
               && (term.degree
                   || !is_diagonal (&strides, imaxabs (term.constant), size)))
             note_stride (&strides, term);

@@ -5,6 +5,7 @@
 #include "address-copies.h"
 
 #include "reader.h"
+#include "traversal.h"
 
 /* The sizes of the integers that may hold addresses or parts of them.  */
 static std::set<HOST_WIDE_INT> views;
@@ -65,15 +66,12 @@ void
 ncx_address_views_find ()
 {
   cgraph_node *node;
-  basic_block block;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    FOR_EACH_BB_FN (block, node->get_fun ())
-      for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
-           gsi_next (&at))
-        if (gassign *assignment = dyn_cast<gassign *> (gsi_stmt (at)))
-          survey_assignment (assignment);
-        else if (gcall *call = dyn_cast<gcall *> (gsi_stmt (at)))
-          survey_call (call);
+    for (gimple *statement : ncx_function_statements (node->get_fun ()))
+      if (gassign *assignment = dyn_cast<gassign *> (statement))
+        survey_assignment (assignment);
+      else if (gcall *call = dyn_cast<gcall *> (statement))
+        survey_call (call);
 }
 
 /* The parameters and loads that VALUE is a copy of or, if it is a pointer,

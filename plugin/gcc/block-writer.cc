@@ -22,7 +22,7 @@ ncx_test_tree (tree_code code, tree left, tree right)
 }
 
 ncx_block_writer::ncx_block_writer (basic_block block)
-    : m_block (block), m_last (block)
+    : ncx_inserter (block, UNKNOWN_LOCATION), m_last (block)
 {
 }
 
@@ -31,24 +31,6 @@ ncx_block_writer::move_to (location_t location)
 {
   if (location != UNKNOWN_LOCATION)
     m_location = location;
-}
-
-void
-ncx_block_writer::add (gimple_seq statements)
-{
-  gimple_stmt_iterator end = gsi_last_bb (m_block);
-  gimple_seq_set_location (statements, m_location);
-  gsi_insert_seq_after (&end, statements, GSI_NEW_STMT);
-}
-
-tree
-ncx_block_writer::compute (tree expression)
-{
-  gimple_seq statements = nullptr;
-  tree result = force_gimple_operand (unshare_expr (expression), &statements,
-                                      true, NULL_TREE);
-  add (statements);
-  return result;
 }
 
 void

@@ -4,9 +4,9 @@
 #ifndef NCX_GCC_BLOCK_WRITER_H
 #define NCX_GCC_BLOCK_WRITER_H
 
-#include "compat.h"
+#include "inserter.h"
 
-class ncx_block_writer
+class ncx_block_writer : public ncx_inserter
 {
 public:
   /* Go on from the end of BLOCK, which has no successor.  */
@@ -15,8 +15,6 @@ public:
   /* Statements from now on are at LOCATION.  */
   void move_to (location_t location);
 
-  /* EXPRESSION as an SSA name or a constant.  It may mention no variable.  */
-  tree compute (tree expression);
   void run (tree statement);
   /* The same for a call that does not return.  */
   void run_last (tree call);
@@ -38,10 +36,7 @@ public:
                const std::function<void (tree)> &body);
 
 private:
-  void add (gimple_seq statements);
-
-  basic_block m_block, m_last;
-  location_t m_location = UNKNOWN_LOCATION;
+  basic_block m_last;
 };
 
 /* LEFT CODE RIGHT in long.  */

@@ -16,6 +16,7 @@
 
 #include "../options.h"
 #include "hooks.h"
+#include "traversal.h"
 
 /* The inline bodies in the C library's headers are covered at their calls,
    where the arguments say more.  */
@@ -43,19 +44,6 @@ forget_purity ()
       }
 }
 
-static std::vector<gimple *>
-list_statements ()
-{
-  std::vector<gimple *> statements;
-  basic_block block;
-
-  FOR_EACH_BB_FN (block, cfun)
-    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      if (!is_gimple_debug (gsi_stmt (at)))
-        statements.push_back (gsi_stmt (at));
-  return statements;
-}
-
 static void
 hook_function ()
 {
@@ -63,7 +51,7 @@ hook_function ()
 
   if (optimize)
     execute_update_addresses_taken ();
-  for (gimple *statement : list_statements ())
+  for (gimple *statement : ncx_function_statements (cfun))
     {
       ncx_hook_operands (hooks, statement);
       if (gcall *call = dyn_cast<gcall *> (statement))
@@ -83,7 +71,7 @@ static void
 visit_function (tree function)
 {
   push_cfun (DECL_STRUCT_FUNCTION (function));
-  for (gimple *statement : list_statements ())
+  for (gimple *statement : ncx_function_statements (cfun))
     if (is_gimple_call (statement))
       update_stmt (statement);
   ncx_hook_repair_ssa ();

@@ -23,8 +23,10 @@
 #include "../options.h"
 #include "hook-idle.h"
 #include "hook-needs.h"
+#include "outline.h"
 #include "regions.h"
 #include "runtime-decls.h"
+#include "traversal.h"
 
 namespace
 {
@@ -123,12 +125,10 @@ hooker::need_of (gimple *statement) const
 bool
 hooker::needs_hooks (class loop *loop) const
 {
-  basic_block *blocks = get_loop_body (loop);
   bool needs = false;
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    for (auto at = gsi_start_bb (blocks[i]); !gsi_end_p (at); gsi_next (&at))
+  for (basic_block block : ncx_loop_blocks (loop))
+    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
       needs |= need_of (gsi_stmt (at)) != NCX_NEED_NOTHING;
-  free (blocks);
   return needs;
 }
 
@@ -249,23 +249,6 @@ can_wait (const ncx_plan *plan)
          && !(plan->flags & NCX_NEST_OPAQUE);
 }
 
-/* GCC prefers half of AVX-512's width, which suits code that is limited by
-   memory or is mostly scalar.  Tiles are neither.  */
-
-void
-widen_vectors ([[maybe_unused]] tree kernel)
-{
-#ifdef TARGET_AVX512F
-  prefer_vector_width old_width = prefer_vector_width_type;
-  if (!TARGET_AVX512F || global_options_set.x_prefer_vector_width_type)
-    return;
-  prefer_vector_width_type = PVW_AVX512;
-  DECL_FUNCTION_SPECIFIC_TARGET (kernel)
-      = build_target_option_node (&global_options, &global_options_set);
-  prefer_vector_width_type = old_width;
-#endif
-}
-
 /* A nest waits if another may join it, or to learn which arrays are dead.  */
 
 void
@@ -283,51 +266,12 @@ hooker::run ()
       decision->waits = true;
       gimple_call_set_fndecl (launch.call,
                               ncx_runtime_decl (NCX_RT_NEST_QUEUE));
-      widen_vectors (
+      /* Tiles are neither limited by memory nor mostly scalar.  */
+      ncx_prefer_wide_vectors (
           gimple_call_addr_fndecl (gimple_call_arg (launch.call, 2)));
       flood (launch.call, all);
     }
   hook (all);
-}
-
-bool
-has_death (const ncx_region &region, basic_block block)
-{
-  for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-    {
-      gimple *statement = gsi_stmt (at);
-      if ((gimple_clobber_p (statement) || is_gimple_call (statement))
-          && !ncx_hook_find_dead (statement).empty ())
-        return true;
-      if (region.directive
-          && ncx_directive_ended_by (statement) == region.directive)
-        break;
-    }
-  return false;
-}
-
-/* Does an array's life end outside LOOP, in REGION or just behind it?  */
-
-bool
-is_followed_by_death (const ncx_region &region, class loop *loop)
-{
-  for (basic_block block : region.blocks)
-    if (flow_loop_nested_p (block->loop_father, loop)
-        && has_death (region, block))
-      return true;
-  return false;
-}
-
-bool
-is_next_to_region (const ncx_region &region)
-{
-  if (!region.begin)
-    return false;
-  gimple_stmt_iterator at = gsi_for_stmt (region.begin);
-  do
-    gsi_prev (&at);
-  while (!gsi_end_p (at) && !is_gimple_call (gsi_stmt (at)));
-  return !gsi_end_p (at) && ncx_directive_ended_by (gsi_stmt (at));
 }
 
 } // namespace
@@ -339,34 +283,6 @@ ncx_hook_is_queueing ()
   return ncx_options.target == NCX_TARGET_OPENMP
          && (ncx_options.disabled & neither) != neither && !cfun->calls_setjmp
          && !cfun->has_nonlocal_label;
-}
-
-void
-ncx_hook_mark_movable (const ncx_decisions &decisions)
-{
-  if (!ncx_hook_is_queueing () || ncx_options.disabled & NCX_FEATURE_FUSE)
-    return;
-  calculate_dominance_info (CDI_DOMINATORS);
-  std::vector<ncx_decision *> nests;
-  for (const ncx_region &region : ncx_regions_find ())
-    {
-      if (!is_next_to_region (region))
-        nests.clear ();
-      NCX_FOR_EACH (decision, decisions.all)
-        if (decision->description
-            && region.blocks.count (
-                static_cast<class loop *> (decision->loop->native)->header))
-          nests.push_back (decision);
-      for (ncx_decision *nest : nests)
-        if (nests.size () > 1
-            && is_followed_by_death (
-                region, static_cast<class loop *> (nest->loop->native)))
-          {
-            nest->plan->flags |= NCX_NEST_MOVABLE;
-            nest->description->nest->flags |= NCX_NEST_MOVABLE;
-          }
-    }
-  free_dominance_info (CDI_DOMINATORS);
 }
 
 void

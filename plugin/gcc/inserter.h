@@ -10,7 +10,8 @@
 class ncx_inserter
 {
 public:
-  /* EXPRESSION as an SSA name or a constant.  */
+  /* EXPRESSION as an SSA name or a constant.  It may mention no register
+     that is not in SSA form.  */
   tree compute (tree expression);
 
 protected:

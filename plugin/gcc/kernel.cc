@@ -1,5 +1,6 @@
 #include "kernel.h"
 
+#include "block-writer.h"
 #include "kernel-emitter.h"
 #include "lanes.h"
 #include "reader.h"
@@ -32,12 +33,6 @@ long_sum (tree a, tree b)
   return build2 (PLUS_EXPR, long_integer_type_node, a, b);
 }
 
-tree
-long_constant (long value)
-{
-  return build_int_cst (long_integer_type_node, value);
-}
-
 } // namespace
 
 ncx_kernel_emitter::ncx_kernel_emitter (const ncx_plan *plan,
@@ -50,7 +45,7 @@ ncx_kernel_emitter::ncx_kernel_emitter (const ncx_plan *plan,
     m_box.push_back (
         { fetch (piece, offsetof (ncx_piece, box.first) + 8 * d, type),
           fetch (piece, offsetof (ncx_piece, box.end) + 8 * d, type),
-          m_out.variable (type), long_constant (1) });
+          m_out.variable (type), ncx_long_tree (1) });
   if (plan->flags & NCX_NEST_STRIDED)
     m_box[0].step = fetch (piece, offsetof (ncx_piece, step), type);
   for (int i = 0; i < plan->private_arrays.count; i++)
@@ -121,7 +116,7 @@ ncx_kernel_emitter::next_value (const ncx_op *phi, const box_loop &box)
   const ncx_induction *induction = ncx_induction_of (phi);
   if (!induction || integer_onep (box.step))
     return next;
-  return ncx_advance_tree (next, long_sum (box.step, long_constant (-1)),
+  return ncx_advance_tree (next, long_sum (box.step, ncx_long_tree (-1)),
                            value (induction->stride));
 }
 
@@ -151,7 +146,7 @@ ncx_kernel_emitter::position ()
     place = long_sum (build2 (MULT_EXPR, long_integer_type_node, place,
                               value (m_plan->box.at[d]->trips->count)),
                       m_box[d].counter);
-  return long_sum (place, long_constant (1));
+  return long_sum (place, ncx_long_tree (1));
 }
 
 void
@@ -169,19 +164,19 @@ ncx_kernel_emitter::add_term (const ncx_op *op)
   if (op->operands.count > 1)
     m_out.assign (entry (offsetof (ncx_terms, place), ptr_type_node),
                   value (op->operands.at[1]));
-  m_out.assign (to.count, long_sum (to.count, long_constant (1)));
+  m_out.assign (to.count, long_sum (to.count, ncx_long_tree (1)));
   if (m_plan->terms_per_point)
     return;
 
   tree has_room
       = m_out.skip_unless (build2 (EQ_EXPR, boolean_type_node, to.count,
-                                   long_constant (NCX_TERM_CAPACITY)));
+                                   ncx_long_tree (NCX_TERM_CAPACITY)));
   m_out.assign (ncx_slot_tree (to.terms, offsetof (ncx_terms, count),
                                long_integer_type_node),
                 to.count);
   m_out.add (
       build_call_expr (ncx_runtime_decl (NCX_RT_TERMS_FLUSH), 1, to.terms));
-  m_out.assign (to.count, long_constant (0));
+  m_out.assign (to.count, ncx_long_tree (0));
   m_out.land (has_room);
 }
 
@@ -308,7 +303,7 @@ tree
 ncx_kernel_emitter::stamp_of (const ncx_carried *carried)
 {
   if (!carried->magnitude)
-    return carried->stamp ? value (carried->stamp) : long_constant (0);
+    return carried->stamp ? value (carried->stamp) : ncx_long_tree (0);
   tree bits = value (carried->magnitude);
   return build2 (BIT_AND_EXPR, boolean_type_node, value (carried->can_change),
                  build2 (GE_EXPR, boolean_type_node, bits,
@@ -335,7 +330,7 @@ ncx_kernel_emitter::add_results ()
       put (offsetof (ncx_result, stamp), type, stamp_of (carried));
       put (offsetof (ncx_result, restarted), type,
            carried->restarted ? value (carried->restarted)
-                              : long_constant (0));
+                              : ncx_long_tree (0));
     }
 }
 

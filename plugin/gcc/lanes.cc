@@ -458,6 +458,7 @@ ncx_lanes_build (const ncx_plan *plan, ncx_arguments &arguments)
   if (stages->obstacle)
     return NULL_TREE;
   tree kernel = lane_emitter (plan, arguments, stages).build ();
-  ncx_vector_math_widen (kernel);
+  /* libmvec would stall on loading one vector from two stores.  */
+  ncx_prefer_wide_vectors (kernel);
   return kernel;
 }

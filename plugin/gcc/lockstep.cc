@@ -15,27 +15,20 @@
 #include "../options.h"
 #include "lockstep-emitter.h"
 #include "lockstep/remarks.h"
+#include "notes.h"
 #include "reader.h"
 #include "transform/report.h"
+#include "traversal.h"
 
 /* By begin marker, the summands of the regions that have been dealt with.  */
 static std::map<const gcall *, std::vector<tree>> lowered;
-
-/* An inlined region is lowered once in every place that it lands.  */
-
-static bool
-is_news (location_t location, const char *text)
-{
-  static std::set<std::pair<location_t, std::string>> said;
-  return said.emplace (location, text).second;
-}
 
 static void
 refuse (const ncx_region &region, const ncx_refusal &refusal)
 {
   auto_diagnostic_group group;
   location_t location = region.directive->location;
-  if (!is_news (location, refusal.reason))
+  if (!ncx_is_news (location, refusal.reason))
     return;
   error_at (location, "cannot compile this %<lockstep%> region: %s",
             refusal.reason);
@@ -59,7 +52,7 @@ warn_of_slips (const ncx_lockstep *lockstep)
   NCX_FOR_EACH (slip, lockstep->slips)
     {
       auto_diagnostic_group group;
-      if (!ncx_options.quiet && is_news (slip->place.native, slip->text)
+      if (!ncx_options.quiet && ncx_is_news (slip->place.native, slip->text)
           && warning_at (slip->place.native, 0, "%s", slip->text))
         inform (slip->place.native, "%s", slip->advice);
     }
@@ -71,20 +64,10 @@ report (const ncx_region &region, ncx_lockstep *lockstep)
   ncx_remarks remarks = ncx_lockstep_remarks (
       lockstep, ncx_place_read (region.directive->location));
   NCX_FOR_EACH (remark, remarks.all)
-    {
-      location_t location = remark->place.native;
-      if (!is_news (location, remark->text))
-        continue;
-      if (dump_enabled_p ())
-        dump_printf_loc (MSG_OPTIMIZED_LOCATIONS,
-                         dump_user_location_t::from_location_t (location),
-                         "%s\n", remark->text);
-      if (ncx_options.report_path)
-        ncx_report_add_lockstep (current_function_name (), &remark->place,
-                                 remark->kind, remark->text);
-      if (ncx_options.report)
-        inform (location, "%s", remark->text);
-    }
+    if (ncx_note (remark->place.native, remark->text)
+        && ncx_options.report_path)
+      ncx_report_add_lockstep (current_function_name (), &remark->place,
+                               remark->kind, remark->text);
 }
 
 static bool
@@ -110,20 +93,6 @@ find_nest (ncx_reader &reader, const ncx_region &region)
   return nest;
 }
 
-/* The blocks in the reader's order.  */
-
-static std::vector<basic_block>
-native_blocks ()
-{
-  std::vector<int> order (n_basic_blocks_for_fn (cfun));
-  order.resize (
-      pre_and_rev_post_order_compute (nullptr, order.data (), false));
-  std::vector<basic_block> blocks;
-  for (int index : order)
-    blocks.push_back (BASIC_BLOCK_FOR_FN (cfun, index));
-  return blocks;
-}
-
 /* Nothing has moved a block yet, so their chain is in the text's order.  */
 
 static void
@@ -135,7 +104,7 @@ describe_source (ncx_reader &reader, const ncx_region &region,
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
     ranks[block->index] = ++rank;
-  for (basic_block each : native_blocks ())
+  for (basic_block each : ncx_ordered_blocks ())
     NCX_PUSH (source->layout, ranks[each->index]);
 
   ncx_lockstep_recall (region.directive, source);
@@ -169,7 +138,7 @@ static std::set<basic_block>
 find_outputs (ncx_lockstep *lockstep)
 {
   const ncx_function *function = lockstep->body->function;
-  std::vector<basic_block> blocks = native_blocks ();
+  std::vector<basic_block> blocks = ncx_ordered_blocks ();
   std::set<basic_block> nest;
   NCX_FOR_EACH (block, function->blocks)
     if (block->copy)

@@ -3,10 +3,8 @@
 #include "../options.h"
 #include "transform/report.h"
 
-/* An inlined loop is decided once in every place that it lands.  */
-
-static bool
-is_news (location_t location, const std::string &text)
+bool
+ncx_is_news (location_t location, const char *text)
 {
   static std::set<std::pair<location_t, std::string>> said;
   return said.emplace (location, text).second;
@@ -15,7 +13,7 @@ is_news (location_t location, const std::string &text)
 bool
 ncx_complain (location_t location, const char *what, const char *reason)
 {
-  if (!is_news (location, reason))
+  if (!ncx_is_news (location, reason))
     return false;
   if (!ncx_options.strict)
     return !ncx_options.quiet
@@ -67,28 +65,29 @@ ncx_decision_announce (const ncx_decision *decision)
     explain (location, decision->plan->refusal);
 
   const char *summary = ncx_decision_summary (decision);
-  if (is_news (location, summary))
+  if (ncx_is_news (location, summary))
     report (decision, summary, complained);
   if (decision->tiling)
     ncx_note (location, ncx_decision_schedule (decision));
   else if (decision->misses_tiles && ncx_options.report
-           && is_news (location, decision->untiled))
+           && ncx_is_news (location, decision->untiled))
     inform (location, "nest is not tiled: %s", decision->untiled);
   if (ncx_options.dump)
     ncx_decision_dump (stderr, decision);
 }
 
-void
+bool
 ncx_note (location_t location, const char *text)
 {
-  if (!is_news (location, text))
-    return;
+  if (!ncx_is_news (location, text))
+    return false;
   if (dump_enabled_p ())
     dump_printf_loc (MSG_OPTIMIZED_LOCATIONS,
                      dump_user_location_t::from_location_t (location), "%s\n",
                      text);
   if (ncx_options.report)
     inform (location, "%s", text);
+  return true;
 }
 
 void

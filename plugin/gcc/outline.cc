@@ -162,3 +162,17 @@ ncx_outline::finish ()
   cgraph_node::get (m_function)->force_output = false;
   return m_function;
 }
+
+void
+ncx_prefer_wide_vectors (tree function ATTRIBUTE_UNUSED)
+{
+#ifdef __x86_64__
+  if (!TARGET_AVX512F || global_options_set.x_prefer_vector_width_type)
+    return;
+  prefer_vector_width usual = prefer_vector_width_type;
+  prefer_vector_width_type = PVW_AVX512;
+  DECL_FUNCTION_SPECIFIC_TARGET (function)
+      = build_target_option_node (&global_options, &global_options_set);
+  prefer_vector_width_type = usual;
+#endif
+}

@@ -37,4 +37,9 @@ private:
   location_t m_location;
 };
 
+/* Unless the user chose a width, let FUNCTION's loops use all of AVX-512's.
+   GCC prefers half, which suits code that is limited by memory or is mostly
+   scalar.  */
+void ncx_prefer_wide_vectors (tree function);
+
 #endif

@@ -1,5 +1,7 @@
 #include "reader.h"
 
+#include "traversal.h"
+
 ncx_type
 ncx_type_read (tree type)
 {
@@ -166,32 +168,29 @@ ncx_reader::ncx_reader ()
     : function (NCX_NEW (ncx_function)),
       m_blocks (last_basic_block_for_fn (cfun))
 {
-  std::vector<int> order (n_basic_blocks_for_fn (cfun));
-  order.resize (
-      pre_and_rev_post_order_compute (nullptr, order.data (), false));
-  for (int index : order)
+  std::vector<basic_block> order = ncx_ordered_blocks ();
+  for (basic_block native : order)
     {
-      m_blocks[index] = NCX_NEW (ncx_block);
-      m_blocks[index]->order = function->blocks.count;
-      NCX_PUSH (function->blocks, m_blocks[index]);
+      ncx_block *block = m_blocks[native->index] = NCX_NEW (ncx_block);
+      block->order = function->blocks.count;
+      NCX_PUSH (function->blocks, block);
     }
   function->body = read_loop (current_loops->tree_root, nullptr);
   function->alias_sets_conflict
       = [] (int a, int b) -> bool { return alias_sets_conflict_p (a, b); };
 
-  for (int index : order)
-    read_edges (BASIC_BLOCK_FOR_FN (cfun, index));
-  for (int index : order)
-    for (gimple_stmt_iterator at
-         = gsi_start_bb (BASIC_BLOCK_FOR_FN (cfun, index));
-         !gsi_end_p (at); gsi_next (&at))
+  for (basic_block native : order)
+    read_edges (native);
+  for (basic_block native : order)
+    for (gimple_stmt_iterator at = gsi_start_bb (native); !gsi_end_p (at);
+         gsi_next (&at))
       if (!ends_block (gsi_stmt (at)))
         read_statement (gsi_stmt (at));
-  for (int index : order)
-    read_phis (BASIC_BLOCK_FOR_FN (cfun, index));
-  for (int index : order)
+  for (basic_block native : order)
+    read_phis (native);
+  for (basic_block native : order)
     {
-      gimple *last = last_nondebug_stmt (BASIC_BLOCK_FOR_FN (cfun, index));
+      gimple *last = last_nondebug_stmt (native);
       if (last && ends_block (last))
         read_statement (last);
     }

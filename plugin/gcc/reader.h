@@ -1,5 +1,6 @@
 /* From GIMPLE to the model.  read-function.cc has the control flow,
-   read-memory.cc the references and read-statement.cc the rest.  */
+   read-memory.cc the references, read-call.cc the calls and read-statement.cc
+   the rest.  */
 
 #ifndef NCX_GCC_READER_H
 #define NCX_GCC_READER_H
@@ -67,6 +68,8 @@ private:
   void read_operation (gassign *stmt);
   void read_call (gcall *stmt);
   bool read_builtin (gcall *stmt);
+  bool read_bulk_builtin (gcall *stmt, built_in_function builtin);
+  bool read_math_builtin (gcall *stmt, built_in_function builtin);
   ncx_op *emit_call (ncx_opcode code, gcall *stmt);
   void read_condition (gcond *stmt);
   void read_switch (gswitch *stmt);

@@ -3,6 +3,7 @@
 #include "ncx-abi-graph.h"
 #include "reader.h"
 #include "translate.h"
+#include "traversal.h"
 
 static const char exit_marker[] = "ncx_marker_exit";
 
@@ -95,19 +96,10 @@ split_copy (gimple *copy)
   mark_virtual_operands_for_renaming (cfun);
 }
 
-static std::vector<basic_block>
-blocks_of (class loop *step)
-{
-  basic_block *blocks = get_loop_body (step);
-  std::vector<basic_block> all (blocks, blocks + step->num_nodes);
-  free (blocks);
-  return all;
-}
-
 void
 ncx_step_split_copies (class loop *step)
 {
-  for (basic_block block : blocks_of (step))
+  for (basic_block block : ncx_loop_blocks (step))
     for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);)
       {
         gimple *stmt = gsi_stmt (at);

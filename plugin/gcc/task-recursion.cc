@@ -5,6 +5,7 @@
 #include "reader.h"
 #include "regions.h"
 #include "runtime-decls.h"
+#include "traversal.h"
 
 namespace
 {
@@ -45,12 +46,9 @@ void
 make_plain (tree original)
 {
   ncx_regions_close ();
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      if (is_gimple_call (gsi_stmt (at))
-          && gimple_call_fndecl (gsi_stmt (at)) == original)
-        gimple_call_set_fndecl (gsi_stmt (at), current_function_decl);
+  for (gcall *call : ncx_function_calls (cfun))
+    if (gimple_call_fndecl (call) == original)
+      gimple_call_set_fndecl (call, current_function_decl);
   cleanup_tree_cfg (TODO_update_ssa);
   free_dominance_info (CDI_DOMINATORS);
   cgraph_edge::rebuild_edges ();

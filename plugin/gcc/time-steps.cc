@@ -3,21 +3,10 @@
 #include "hook-needs.h"
 #include "hook-queue.h"
 #include "regions.h"
+#include "traversal.h"
 
 /* Each copy of a region is analysed and compiled again.  */
 static const int most_copies = 3;
-
-static std::vector<gcall *>
-calls_in (function *body)
-{
-  std::vector<gcall *> calls;
-  basic_block block;
-  FOR_EACH_BB_FN (block, body)
-    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      if (gcall *call = dyn_cast<gcall *> (gsi_stmt (at)))
-        calls.push_back (call);
-  return calls;
-}
 
 ncx_step_finder::kind
 ncx_step_finder::kind_of (tree callee)
@@ -30,7 +19,7 @@ ncx_step_finder::kind_of (tree callee)
     return known->second;
 
   kind found = QUIET;
-  for (gcall *call : calls_in (node->get_fun ()))
+  for (gcall *call : ncx_function_calls (node->get_fun ()))
     {
       kind own = kind_of (call);
       if (own == LOUD)
@@ -58,7 +47,7 @@ ncx_step_finder::take_calls ()
   if (!ncx_hook_is_queueing () || flag_no_inline)
     return {};
 
-  std::vector<gcall *> calls = calls_in (cfun), taken;
+  std::vector<gcall *> calls = ncx_function_calls (cfun), taken;
   /* Inlined there, a step's loops would count as serial.  */
   for (const ncx_region &region : ncx_regions_find ())
     if (!region.is_parallel ())

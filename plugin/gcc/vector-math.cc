@@ -64,20 +64,6 @@ widest_vectors ()
   return { 16, 'b' };
 }
 
-void
-ncx_vector_math_widen (tree function ATTRIBUTE_UNUSED)
-{
-#ifdef __x86_64__
-  if (!TARGET_AVX512F || global_options_set.x_prefer_vector_width_type)
-    return;
-  prefer_vector_width usual = prefer_vector_width_type;
-  prefer_vector_width_type = PVW_AVX512;
-  DECL_FUNCTION_SPECIFIC_TARGET (function)
-      = build_target_option_node (&global_options, &global_options_set);
-  prefer_vector_width_type = usual;
-#endif
-}
-
 static tree
 real_type_of (const gcall *stmt)
 {

@@ -23,8 +23,4 @@ tree ncx_vector_math_value (const gcall *stmt, std::vector<tree> operands);
 /* Replace the calls in the current function's regions.  */
 void ncx_vector_math_lower ();
 
-/* Unless the user chose a width, let FUNCTION's own loops use vectors as wide
-   as libmvec's, which would otherwise stall on loading two stores.  */
-void ncx_vector_math_widen (tree function);
-
 #endif

@@ -297,6 +297,14 @@ ncx_block_leaves (const struct ncx_block *block, const struct ncx_loop *loop)
   return false;
 }
 
+bool
+ncx_block_is_in_arm (const struct ncx_block *test, int way,
+                     const struct ncx_block *block)
+{
+  const struct ncx_block *arm = test->successors.at[way];
+  return arm->predecessors.count == 1 && ncx_block_dominates (arm, block);
+}
+
 /* Is the edge from FROM to JOIN taken only after TEST's branch went to its
    successor number WAY?  */
 
@@ -304,10 +312,8 @@ static bool
 comes_by (const struct ncx_block *test, int way, const struct ncx_block *from,
           const struct ncx_block *join)
 {
-  const struct ncx_block *arm = test->successors.at[way];
-  if (from == test)
-    return arm == join;
-  return arm->predecessors.count == 1 && ncx_block_dominates (arm, from);
+  return from == test ? test->successors.at[way] == join
+                      : ncx_block_is_in_arm (test, way, from);
 }
 
 bool

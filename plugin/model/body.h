@@ -60,6 +60,9 @@ struct ncx_value *ncx_body_select (struct ncx_body *body,
 
 bool ncx_block_dominates (const struct ncx_block *a,
                           const struct ncx_block *b);
+/* Is BLOCK reached only through TEST's successor number WAY?  */
+bool ncx_block_is_in_arm (const struct ncx_block *test, int way,
+                          const struct ncx_block *block);
 
 /* Does BLOCK run in every full trip of its own loop?  */
 bool ncx_block_is_unconditional (const struct ncx_block *block);

@@ -201,6 +201,15 @@ ncx_poly_is_invariant (const struct ncx_poly *poly)
   return poly && (poly->count == 0 || !poly->term[poly->count - 1].index);
 }
 
+int
+ncx_poly_count_varying (const struct ncx_poly *poly)
+{
+  int count = 0;
+  for (int i = 0; i < poly->count; i++)
+    count += poly->term[i].index != NULL;
+  return count;
+}
+
 bool
 ncx_poly_is_affine (const struct ncx_poly *poly)
 {

@@ -66,6 +66,8 @@ const struct ncx_poly *ncx_poly_substitute (const struct ncx_poly *poly,
 bool ncx_polys_equal (const struct ncx_poly *a, const struct ncx_poly *b);
 bool ncx_poly_is_constant (const struct ncx_poly *poly, int64_t *constant);
 bool ncx_poly_is_invariant (const struct ncx_poly *poly);
+/* How many terms of POLY, which is known, have an index.  */
+int ncx_poly_count_varying (const struct ncx_poly *poly);
 /* Is it known, with no indices but loop counters?  */
 bool ncx_poly_is_affine (const struct ncx_poly *poly);
 /* Is that plain from the signs of its terms?  */

@@ -57,8 +57,10 @@ ncx_environment_choice (const char *name, const char *const *choices,
              valid);
 }
 
-int64_t
-ncx_environment_count (const char *name, int64_t unset)
+/* NAME's value, a whole number from 0 up, or UNSET.  */
+
+static int64_t
+read_count (const char *name, int64_t unset)
 {
   const char *value = value_of (name);
   if (!value)
@@ -150,7 +152,7 @@ read_settings (void)
           "p1+p2", "p1+p3",  "p2+p3",      "p1+p2+p3", NULL };
   int saved_errno = errno;
   struct ncx_settings settings;
-  settings.min_work = ncx_environment_count ("NCX_MIN_WORK", DEFAULT_MIN_WORK);
+  settings.min_work = read_count ("NCX_MIN_WORK", DEFAULT_MIN_WORK);
   settings.cache = ncx_environment_size ("NCX_CACHE", own_cache ());
   settings.strict = ncx_environment_choice ("NCX_STRICT", switches, 0);
   settings.profile = output_file ("NCX_PROFILE");

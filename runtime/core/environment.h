@@ -25,9 +25,6 @@ extern struct ncx_settings ncx_settings;
 int ncx_environment_choice (const char *name, const char *const *choices,
                             int unset);
 
-/* NAME's value, a whole number from 0 up, or UNSET.  */
-int64_t ncx_environment_count (const char *name, int64_t unset);
-
 /* NAME's value, a positive number of bytes such as 64M, or UNSET.  */
 int64_t ncx_environment_size (const char *name, int64_t unset);
 

@@ -73,8 +73,7 @@ ncx_field_check (struct ncx_field *field, void *base, size_t element_size,
     }
 
   int64_t size = size_in_bytes (field);
-  field->extent
-      = (struct ncx_extent){ (uintptr_t)base, (uintptr_t)base + size };
+  field->extent = ncx_extent_at (base, size);
   if (size > 0)
     check_storage (field);
 }

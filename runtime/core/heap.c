@@ -16,12 +16,6 @@ enum
 
 struct ncx_storage_hooks ncx_storage_hooks;
 
-static struct ncx_extent
-extent_of (void *base, size_t size)
-{
-  return (struct ncx_extent){ (uintptr_t)base, (uintptr_t)base + size };
-}
-
 static void *
 record (void *base, size_t size)
 {
@@ -42,7 +36,8 @@ supply (size_t alignment, size_t size)
 
   void *base = ncx_storage_hooks.supply (size);
   if (!base
-      || ncx_block_add ((struct ncx_block){ extent_of (base, size), true }))
+      || ncx_block_add (
+          (struct ncx_block){ ncx_extent_at (base, size), true }))
     return base;
   ncx_storage_hooks.reclaim (base, size);
   return NULL;

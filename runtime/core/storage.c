@@ -116,7 +116,7 @@ ncx_block_is_recorded (const void *base)
 void
 ncx_storage_add (void *base, size_t size)
 {
-  struct ncx_extent extent = { (uintptr_t)base, (uintptr_t)base + size };
+  struct ncx_extent extent = ncx_extent_at (base, size);
   if (size > 0)
     ncx_block_add ((struct ncx_block){ .extent = extent });
 }

@@ -21,6 +21,12 @@ struct ncx_extent
   uintptr_t low, high;
 };
 
+static inline struct ncx_extent
+ncx_extent_at (const void *address, size_t size)
+{
+  return (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size };
+}
+
 static inline bool
 ncx_extent_overlaps (struct ncx_extent a, struct ncx_extent b)
 {

@@ -32,7 +32,7 @@ typedef void ncx_step_evaluator (const int64_t *args, struct ncx_step *step,
                                  const void *given);
 
 /* Solve the equations and store their values.  A cycle or a double assignment
-   ends the program.  */
+   ends the program.  Only objects compiled by version 0.1 call this.  */
 void ncx_step_run (ncx_step_lister *list, const int64_t *args,
                    const struct ncx_state_variable *state, int state_count);
 
