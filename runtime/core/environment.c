@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "core/fatal.h"
+#include "ncx-abi-queue.h"
 #include "core/profile.h"
 #include "ncx-abi.h"
 
@@ -28,6 +29,7 @@ enum
 
 struct ncx_settings ncx_settings = { .min_work = DEFAULT_MIN_WORK };
 int64_t ncx_launch_floor = DEFAULT_MIN_WORK;
+int ncx_queues_in_use;
 
 static const char *
 value_of (const char *name)

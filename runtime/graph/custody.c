@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "graph/target.h"
-#include "speculate/target.h"
+#include "core/unhooked.h"
 #include "threads/pool.h"
 
 enum

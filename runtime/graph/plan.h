@@ -165,9 +165,10 @@ void ncx_graph_plan_follow_method (struct ncx_graph_plan *plan,
                                    const char *name);
 
 /* run.c: run ROUTINE, whose areas are in, with the ARGS of the present call.
-   Returns whether threads shared it.  */
+   Returns whether threads shared it, which IS_SOLITARY forbids.  */
 bool ncx_routine_run (const struct ncx_graph_plan *plan,
-                      struct ncx_routine *routine, const int64_t *args);
+                      struct ncx_routine *routine, const int64_t *args,
+                      bool is_solitary);
 
 /* custody.c.  */
 

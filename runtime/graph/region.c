@@ -14,6 +14,7 @@
 #include "graph/sightings.h"
 #include "graph/survey.h"
 #include "graph/target.h"
+#include "graph/trial.h"
 #include "map/mapping.h"
 #include "ncx-abi-queue.h"
 
@@ -26,19 +27,10 @@ enum
   PATIENCE = 4,
   MOST_WASTED = 12,
   LEAST_WORK = 1 << 23, /* Operations that those steps must make.  */
-  TRIAL_STEPS = 8,
+  /* Operations before a plan, so that there is a warm step to beat.  */
+  LEAST_SEEN = 1 << 20,
   FREE_TOUCHES = 1000,
   REFERENCES_PER_TOUCH = 12
-};
-
-/* The steps of a plan are timed against those before it.  */
-struct trial
-{
-  const struct ncx_sighting *leader; /* Its calls start the steps.  */
-  int64_t before;                    /* Nanoseconds for a step.  */
-  int64_t start, spent;              /* SPENT is in the plan's code.  */
-  int64_t step_start, fastest;
-  int steps;
 };
 
 struct region
@@ -46,14 +38,12 @@ struct region
   atomic_bool is_busy;
   struct ncx_sightings sightings;
   struct ncx_graph_plan *plan;
-  struct trial trial;
+  struct ncx_trial trial;
   int64_t hold;    /* From 1; one more each time that all values go home.  */
   int64_t touches; /* Since a call last ran.  */
   int wasted;      /* Plans, since one last paid.  */
   struct ncx_line *line;
 };
-
-int ncx_queues_in_use;
 
 /* Whose plan holds values for this thread.  */
 static _Thread_local struct region *holder;
@@ -116,7 +106,7 @@ is_due (const struct region *region, const struct ncx_sighting *sighting,
     return true;
   if (region->plan || region->wasted || ahead < STEPS_AHEAD)
     return seen >= STEPS_SEEN * patience && work >= LEAST_WORK * patience;
-  return work / seen >= LEAST_WORK / (seen + ahead);
+  return work >= LEAST_SEEN && work / seen >= LEAST_WORK / (seen + ahead);
 }
 
 static void
@@ -183,7 +173,7 @@ make_plan (struct region *region, struct ncx_sighting *leader)
   struct ncx_sighting *step[NCX_MAX_SIGHTINGS];
   int count = ncx_sightings_list (&region->sightings, leader, step);
   int64_t start = ncx_clock ();
-  int64_t before = (start - leader->first_time) / (leader->count - 1);
+  struct ncx_trial trial = ncx_trial_start (leader);
   drop_plan (region);
   ncx_profile_count (region->line, NCX_COUNT_PLANS, 1);
   uint64_t digest = build_plan (region, step, count)
@@ -193,38 +183,9 @@ make_plan (struct region *region, struct ncx_sighting *leader)
     drop_plan (region);
   else if (region->plan->survey)
     report (region, start);
-  region->trial
-      = (struct trial){ .leader = leader, .before = before, .steps = -1 };
+  region->trial = trial;
   ncx_profile_count (region->line, NCX_COUNT_TIME, ncx_clock () - start);
   ncx_trace_event (region->line, "plan", start);
-}
-
-/* The first step, which brings everything in, is not counted.  Nor is a loss
-   that is mostly outside the plan's code, or one that a few slow steps on a
-   busy machine could explain.  */
-
-static bool
-is_losing (struct region *region, const struct ncx_member *member)
-{
-  struct trial *trial = &region->trial;
-  int64_t now = ncx_clock (), elapsed = now - trial->start;
-  int steps = trial->steps++;
-  if (now - trial->step_start < trial->fastest)
-    trial->fastest = now - trial->step_start;
-  trial->step_start = now;
-  if (is_forced () || steps < 0 || steps % TRIAL_STEPS)
-    return false;
-  bool loses = steps && 2 * trial->spent > elapsed
-               && (trial->fastest > trial->before
-                   || elapsed / TRIAL_STEPS > 2 * trial->before);
-  loses &= ncx_graph_agree (member, loses);
-  if (steps == STEPS_AHEAD && !loses)
-    region->wasted = 0;
-  trial->steps = steps > STEPS_AHEAD ? STEPS_AHEAD + 1 : trial->steps;
-  trial->start = now;
-  trial->spent = 0;
-  trial->fastest = INT64_MAX;
-  return loses;
 }
 
 static void
@@ -237,6 +198,16 @@ give_up (struct region *region, const struct ncx_member *member,
 }
 
 static void
+judge_plan (struct region *region, const struct ncx_member *member)
+{
+  enum ncx_verdict verdict = ncx_trial_step (&region->trial);
+  if (verdict == NCX_VERDICT_PAID)
+    region->wasted = 0;
+  else if (verdict == NCX_VERDICT_LOSING)
+    give_up (region, member, NCX_FALLBACK_COSTLY);
+}
+
+static void
 run_routine (struct region *region, struct ncx_routine *routine,
              const int64_t *args, int *error)
 {
@@ -245,7 +216,8 @@ run_routine (struct region *region, struct ncx_routine *routine,
   ncx_graph_plan_take_in (region->plan, routine);
   region->touches = 0;
   errno = *error;
-  bool is_shared = ncx_routine_run (region->plan, routine, args);
+  bool is_shared = ncx_routine_run (region->plan, routine, args,
+                                    region->trial.is_solitary);
   *error = errno;
 
   struct ncx_line *line
@@ -319,9 +291,8 @@ run_call (struct region *region, const struct ncx_member_call *call,
     }
   else if (!ncx_graph_plan_holds (region->plan, sighting->routine))
     drop_plan (region);
-  if (sighting->routine && sighting == region->trial.leader
-      && is_losing (region, call->member))
-    give_up (region, call->member, NCX_FALLBACK_COSTLY);
+  if (sighting->routine && sighting == region->trial.leader && !is_forced ())
+    judge_plan (region, call->member);
   if (sighting->routine)
     run_routine (region, sighting->routine, call->keys, error);
   return sighting->routine;

@@ -23,7 +23,7 @@ struct execution
   const struct ncx_graph_plan *plan;
   struct ncx_routine *routine;
   const int64_t *args;
-  bool rounds_down;
+  bool rounds_down, is_solitary;
   _Atomic int64_t error;
   uint32_t first_task, end_task; /* Between two pauses.  */
   _Alignas(64) _Atomic uint32_t next_task;
@@ -218,7 +218,7 @@ run_through (struct execution *run, uint32_t level)
                 <= level)
     run->end_task++;
   uint32_t count = run->end_task - run->first_task;
-  if (count < 2 || !ncx_pool_acquire ())
+  if (count < 2 || run->is_solitary || !ncx_pool_acquire ())
     {
       if (count)
         run_tasks (run, 0, 0, count);
@@ -234,11 +234,13 @@ run_through (struct execution *run, uint32_t level)
 
 bool
 ncx_routine_run (const struct ncx_graph_plan *plan,
-                 struct ncx_routine *routine, const int64_t *args)
+                 struct ncx_routine *routine, const int64_t *args,
+                 bool is_solitary)
 {
   struct execution run = { .plan = plan,
                            .routine = routine,
                            .args = args,
+                           .is_solitary = is_solitary,
                            .rounds_down = fegetround () == FE_DOWNWARD };
   int before = errno;
   bool is_shared = false;

@@ -9,7 +9,9 @@
 enum
 {
   /* Bytes of wiring that are worth comparing, per operation of the sweep.  */
-  WIRING_PER_OPERATION = 16
+  WIRING_PER_OPERATION = 16,
+  PILOT_SHARE = 256,
+  LEAST_PILOT = 64
 };
 
 /* Returns where each level ends in TRIPS.  */
@@ -165,6 +167,19 @@ ncx_schedule_make (struct ncx_schedule *schedule,
   memcpy (lines, found.lines, sizeof found.lines);
   ncx_inspection_release (&found);
   return why;
+}
+
+bool
+ncx_sweep_starts_as_chain (const struct ncx_sweep_call *call)
+{
+  struct ncx_sweep_call pilot = *call;
+  struct ncx_inspection found = { 0 };
+  pilot.count = call->count / PILOT_SHARE + LEAST_PILOT;
+  bool is_chain = pilot.count < call->count
+                  && !ncx_sweep_inspect (&pilot, &found)
+                  && found.level_count > pilot.count - pilot.count / 8;
+  ncx_inspection_release (&found);
+  return is_chain;
 }
 
 void

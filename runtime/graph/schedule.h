@@ -87,6 +87,8 @@ struct ncx_schedule
 enum ncx_fallback ncx_schedule_make (struct ncx_schedule *schedule,
                                      const struct ncx_sweep_call *call,
                                      int lines[2]);
+/* Does nearly each of the first few trips need the one before?  */
+bool ncx_sweep_starts_as_chain (const struct ncx_sweep_call *call);
 /* Leaves zeros.  */
 void ncx_schedule_release (struct ncx_schedule *schedule);
 

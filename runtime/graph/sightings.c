@@ -5,7 +5,8 @@
 
 enum
 {
-  REST = 1 << 22 /* Calls.  */
+  REST = 1 << 22, /* Calls.  */
+  TIMED_CALLS = 64
 };
 
 static size_t
@@ -63,6 +64,21 @@ add_new (struct ncx_sightings *all, const struct ncx_member_call *call,
   return *bucket = new;
 }
 
+static void
+time_call (const struct ncx_sightings *all, struct ncx_sighting *sighting)
+{
+  int64_t now = ncx_clock ();
+  if (sighting->count == 1)
+    {
+      sighting->first_time = now;
+      sighting->first_work = all->work;
+      sighting->fastest = INT64_MAX;
+    }
+  else if (now - sighting->last_time < sighting->fastest)
+    sighting->fastest = now - sighting->last_time;
+  sighting->last_time = now;
+}
+
 struct ncx_sighting *
 ncx_sightings_add (struct ncx_sightings *all,
                    const struct ncx_member_call *call)
@@ -78,11 +94,8 @@ ncx_sightings_add (struct ncx_sightings *all,
     found = found->next;
   if (!found && !(found = add_new (all, call, bucket)))
     return NULL;
-  if (!found->count++)
-    {
-      found->first_time = ncx_clock ();
-      found->first_work = all->work;
-    }
+  if (found->count++ < TIMED_CALLS)
+    time_call (all, found);
   all->work += (int64_t)call->count * call->member->cost;
   found->tick_before = found->tick;
   found->tick = ++all->tick;

@@ -19,6 +19,7 @@ struct ncx_sighting
   struct ncx_routine *routine; /* In the present plan, or NULL.  */
   /* Since the last plan was made or dropped.  */
   int64_t count, first_time, first_work;
+  int64_t last_time, fastest; /* Between two of the first calls.  */
   int64_t agreed; /* The last hold in which all ranks found it alike.  */
   int64_t tick, tick_before; /* Of its last two calls.  */
   ncx_sweep_kernel *kernels[NCX_MAX_FORMULAS + 1];

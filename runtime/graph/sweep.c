@@ -9,7 +9,7 @@
 #include "core/fatal.h"
 #include "graph/schedule.h"
 #include "threads/payoff.h"
-#include "speculate/target.h"
+#include "core/unhooked.h"
 #include "threads/pool.h"
 
 enum
@@ -19,6 +19,8 @@ enum
   /* An inspection costs several runs, so the same call must come this often
      first, and after each wasted inspection so many times more often.  */
   PATIENCE = 4,
+  /* After this many calls, an inspection is cheap even beside a light loop. */
+  LONG_PATIENCE = 1024,
   MAX_PATIENCE = 1 << 20
 };
 
@@ -87,8 +89,12 @@ make_schedule (struct variant *variant, const struct ncx_sweep_call *call,
       ncx_profile_count (line, NCX_COUNT_IN_PLACE, 1);
       return false;
     }
-  int lines[2];
-  enum ncx_fallback why = ncx_schedule_make (&variant->schedule, call, lines);
+  int lines[2] = { 0, 0 };
+  enum ncx_fallback why
+      = ncx_settings.min_work && variant->patience < LONG_PATIENCE
+                && ncx_sweep_starts_as_chain (call)
+            ? NCX_FALLBACK_COSTLY
+            : ncx_schedule_make (&variant->schedule, call, lines);
   ncx_profile_count (line, NCX_COUNT_PLANS, 1);
   if (!why)
     return true;
@@ -102,6 +108,8 @@ make_schedule (struct variant *variant, const struct ncx_sweep_call *call,
                "line %d, is not known before it runs",
                lines[1]);
   drop_schedule (variant);
+  if (why == NCX_FALLBACK_COSTLY && variant->patience < LONG_PATIENCE)
+    variant->patience = LONG_PATIENCE;
   return false;
 }
 

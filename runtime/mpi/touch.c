@@ -12,7 +12,7 @@
 #include "mpi/watch.h"
 #include "mpi/window.h"
 #include "mpi/world.h"
-#include "speculate/target.h"
+#include "core/unhooked.h"
 
 void (*ncx_coherence_observer) (struct ncx_window *window, const void *address,
                                 size_t size);

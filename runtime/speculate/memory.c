@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "speculate/ghost.h"
-#include "speculate/target.h"
+#include "core/unhooked.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the first byte of a word must be its lowest");

@@ -12,7 +12,7 @@
 #include "speculate/claims.h"
 #include "speculate/pace.h"
 #include "speculate/shield.h"
-#include "speculate/target.h"
+#include "core/unhooked.h"
 #include "threads/pool.h"
 
 /* Each level of nesting about doubles the tasks to balance with, and their

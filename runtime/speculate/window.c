@@ -14,7 +14,7 @@
 #include "speculate/fork.h"
 #include "speculate/pace.h"
 #include "speculate/tactic.h"
-#include "speculate/target.h"
+#include "core/unhooked.h"
 #include "threads/pool.h"
 
 /* Times are nanoseconds.  */

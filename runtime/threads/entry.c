@@ -2,7 +2,7 @@
 
 #include "core/storage.h"
 #include "queue/queue.h"
-#include "speculate/target.h"
+#include "core/unhooked.h"
 
 bool
 ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,

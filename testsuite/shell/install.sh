@@ -95,7 +95,7 @@ END
 
 exports() {
   nm -DA --defined-only "$prefix"/lib/libncx*.so |
-    sed -E '/ (ncx|__wrap)_/d' | lacks .
+    sed -E '/ (ncx|__wrap)_/d; / (free|realloc)$/d' | lacks .
   nm -D --defined-only "$prefix/lib/ncx.so" | sed '/ plugin_/d' | lacks .
 }
 

@@ -1,8 +1,8 @@
-/* What guesses and tasks ask of the target.  They stand in for the user's
-   code, but make none of its hooks.  Not collective.  */
+/* What guesses, tasks and graphs ask of the target.  They stand in for the
+   user's code, but make none of its hooks.  Not collective.  */
 
-#ifndef NCX_SPECULATE_TARGET_H
-#define NCX_SPECULATE_TARGET_H
+#ifndef NCX_CORE_UNHOOKED_H
+#define NCX_CORE_UNHOOKED_H
 
 #include "core/storage.h"
 
