@@ -17,6 +17,7 @@
 #include "graph/trial.h"
 #include "map/mapping.h"
 #include "ncx-abi-queue.h"
+#include "threads/pool.h"
 
 enum
 {
@@ -29,6 +30,7 @@ enum
   LEAST_WORK = 1 << 23, /* Operations that those steps must make.  */
   /* Operations before a plan, so that there is a warm step to beat.  */
   LEAST_SEEN = 1 << 20,
+  TINY_STEP = 200000, /* Nanoseconds.  */
   FREE_TOUCHES = 1000,
   REFERENCES_PER_TOUCH = 12
 };
@@ -42,6 +44,7 @@ struct region
   int64_t hold;    /* From 1; one more each time that all values go home.  */
   int64_t touches; /* Since a call last ran.  */
   int wasted;      /* Plans, since one last paid.  */
+  bool is_unplannable; /* The last plan could not be made.  */
   struct ncx_line *line;
 };
 
@@ -179,6 +182,7 @@ make_plan (struct region *region, struct ncx_sighting *leader)
   uint64_t digest = build_plan (region, step, count)
                         ? digest_plan (&region->plan->graph)
                         : 0;
+  region->is_unplannable = !digest;
   if (!ncx_graph_agree (leader->call.member, digest) || !digest)
     drop_plan (region);
   else if (region->plan->survey)
@@ -253,6 +257,18 @@ is_found_alike (struct region *region, const struct ncx_member *member,
   return false;
 }
 
+/* In a tiny step, one loop that gains from threads makes the next fetch its
+   values from other cores.  Only a plan, which is timed as a whole, shares
+   such a step.  */
+
+static bool
+is_better_unshared (const struct region *region,
+                    const struct ncx_sighting *sighting)
+{
+  return sighting->fastest < TINY_STEP && !region->is_unplannable
+         && !is_forced ();
+}
+
 /* Give SIGHTING a routine that all ranks may run, if it is time.  */
 
 static bool
@@ -283,11 +299,16 @@ run_call (struct region *region, const struct ncx_member_call *call,
           int64_t ahead, int *error)
 {
   struct ncx_sighting *sighting = ncx_sightings_add (&region->sightings, call);
+  ncx_pool_refuse_next (false);
   if (!sighting || sighting->agreed != region->hold)
     {
-      if (!is_found_alike (region, call->member, sighting)
-          || !prepare (region, sighting, ahead))
+      if (!is_found_alike (region, call->member, sighting))
         return false;
+      if (!prepare (region, sighting, ahead))
+        {
+          ncx_pool_refuse_next (is_better_unshared (region, sighting));
+          return false;
+        }
     }
   else if (!ncx_graph_plan_holds (region->plan, sighting->routine))
     drop_plan (region);

@@ -119,11 +119,22 @@ prepare (void)
   pthread_atfork (NULL, NULL, after_fork);
 }
 
+static _Thread_local bool refuses_next;
+
+void
+ncx_pool_refuse_next (bool refuses)
+{
+  refuses_next = refuses;
+}
+
 bool
 ncx_pool_acquire (void)
 {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (ncx_pool_size () == 1 || held || is_crowded () || omp_in_parallel ())
+  bool refuses = refuses_next;
+  refuses_next = false;
+  if (refuses || ncx_pool_size () == 1 || held || is_crowded ()
+      || omp_in_parallel ())
     return false;
   pthread_once (&once, prepare);
   if (atomic_exchange (&held, true))
