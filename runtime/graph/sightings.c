@@ -144,5 +144,6 @@ void
 ncx_sightings_clear (struct ncx_sightings *all)
 {
   forget_unplanned (all);
-  all->tick = all->last_full = all->work = all->rest = 0;
+  all->tick = all->last_full = all->work = 0;
+  all->rest = 0;
 }
