@@ -25,7 +25,8 @@ ncx_subscripts_guess_among (const struct ncx_poly *const *addresses, int count,
                             int which, int64_t size);
 
 /* Move a row from subscript D + 1 of SIDE to subscript D, if it can be.  */
-void ncx_subscripts_borrow (struct ncx_subscripts *subscripts, int side, int d);
+void ncx_subscripts_borrow (struct ncx_subscripts *subscripts, int side,
+                            int d);
 
 /* Add to TEST the bounds under which SUBSCRIPTS tell its references apart.
    False if they cannot be written down.  */

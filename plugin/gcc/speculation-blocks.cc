@@ -97,4 +97,3 @@ ncx_speculation_prepare ()
     if (region.is (NCX_DIRECTIVE_TASKS))
       ncx_tasks_separate (region);
 }
-

@@ -154,7 +154,7 @@ main (void)
     in_region (&single, i, i + 1);
   outside (&exact, 0, N);
 
-  int wrong = memcmp (&whole, &single, sizeof whole) != 0;
+  int wrong = memcmp ((const char *)&whole, (const char *)&single, sizeof whole) != 0;
   for (int i = 0; i < N; i++)
     {
       const struct cell *a = &whole.cell[i], *b = &exact.cell[i];
