@@ -4,12 +4,33 @@
 #include <isl/options.h>
 #include <isl/space.h>
 #include <isl/val.h>
+#include <signal.h>
+#include <sys/time.h>
 
-/* For each of a few searches; a fraction of a second.  */
 enum
 {
-  OPERATION_BUDGET = 600000
+  /* For each of a few searches; a fraction of a second.  */
+  OPERATION_BUDGET = 600000,
+  /* That counts a pivot as one, however large its tableau has grown.  So a
+     search also ends after this much processor time.  */
+  SECONDS_BUDGET = 2
 };
+
+static isl_ctx *volatile timed_context;
+
+static void
+abort_search (int signal_number)
+{
+  (void)signal_number;
+  isl_ctx_abort (timed_context);
+}
+
+static void
+set_timer (int seconds)
+{
+  setitimer (ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = seconds },
+             NULL);
+}
 
 void
 ncx_polyhedra_begin (struct ncx_polyhedra *polyhedra,
@@ -19,11 +40,18 @@ ncx_polyhedra_begin (struct ncx_polyhedra *polyhedra,
                                        .context = isl_ctx_alloc () };
   isl_options_set_on_error (polyhedra->context, ISL_ON_ERROR_CONTINUE);
   isl_ctx_set_max_operations (polyhedra->context, OPERATION_BUDGET);
+  timed_context = polyhedra->context;
+  sigaction (SIGVTALRM,
+             &(struct sigaction){ .sa_handler = abort_search,
+                                  .sa_flags = SA_RESTART },
+             NULL);
+  set_timer (SECONDS_BUDGET);
 }
 
 void
 ncx_polyhedra_end (struct ncx_polyhedra *polyhedra)
 {
+  set_timer (0);
   isl_union_map_free (polyhedra->dependences);
   isl_ctx_free (polyhedra->context);
 }
@@ -31,6 +59,8 @@ ncx_polyhedra_end (struct ncx_polyhedra *polyhedra)
 void
 ncx_polyhedra_renew_budget (struct ncx_polyhedra *polyhedra)
 {
+  set_timer (SECONDS_BUDGET);
+  isl_ctx_resume (polyhedra->context);
   isl_ctx_reset_operations (polyhedra->context);
   isl_ctx_reset_error (polyhedra->context);
 }
