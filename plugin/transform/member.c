@@ -147,6 +147,23 @@ is_always_stored (const struct ncx_member_plan *member,
          && store->block->loop == member->sweep->plan->body->root;
 }
 
+/* Does the program reach BLOCK whenever the inspector does?  */
+
+static bool
+is_decided (const struct ncx_sweep_plan *sweep, const struct ncx_block *block)
+{
+  const struct ncx_body *body = sweep->plan->body;
+  if (ncx_block_is_unconditional (block) && block->loop == body->root)
+    return true;
+  struct ncx_slice *way = ncx_slice_new (body, body->root, true);
+  ncx_slice_add_block (way, block);
+  ncx_slice_close (way);
+  NCX_FOR_EACH (op, way->ops)
+    if (!ncx_slice_has (sweep->inspector, op))
+      return false;
+  return true;
+}
+
 static int
 uses_of (const struct ncx_member_plan *member,
          const struct ncx_member_operand *operand)
@@ -162,6 +179,9 @@ uses_of (const struct ncx_member_plan *member,
     else
       uses |= (ncx_slice_has (sweep->inspector, op) ? NCX_OPERAND_WIRING : 0)
               | (ncx_slice_has (sweep->executor, op) ? NCX_OPERAND_READ : 0);
+  if (uses & NCX_OPERAND_WRITE
+      && !is_decided (sweep, operand->ops.at[0]->block))
+    uses |= NCX_OPERAND_UNSURE;
   return uses;
 }
 

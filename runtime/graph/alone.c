@@ -59,7 +59,14 @@ ncx_graph_merge_errors (int64_t error)
 
 void
 ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
-                       struct ncx_extent bytes)
+                       struct ncx_extent bytes, bool is_unsure)
 {
-  (void)plan, (void)bytes;
+  (void)plan, (void)bytes, (void)is_unsure;
+}
+
+uint64_t
+ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
+{
+  (void)graph, (void)bytes;
+  return 0;
 }

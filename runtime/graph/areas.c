@@ -163,7 +163,7 @@ ncx_graph_holds (const struct ncx_graph *graph, struct ncx_extent bytes)
 struct claim
 {
   struct ncx_operand_span *span;
-  bool writes;
+  int uses;
 };
 
 static int
@@ -186,8 +186,7 @@ list_claims (struct ncx_graph *graph, size_t *count)
         call->spans[i].area = NCX_NONE;
         NCX_RESERVE (graph->shop, claims, *count + 1);
         if (uses & ~NCX_OPERAND_FIXED && call->spans[i].hull.high)
-          claims[(*count)++]
-              = (struct claim){ &call->spans[i], uses & NCX_OPERAND_WRITE };
+          claims[(*count)++] = (struct claim){ &call->spans[i], uses };
       }
   qsort (claims, *count, sizeof *claims, compare_claims);
   return claims;
@@ -205,7 +204,8 @@ merge_hulls (struct ncx_graph *graph)
       if (!ncx_extent_overlaps (area->extent, span->hull))
         area = &graph->areas[graph->area_count++];
       area->extent = ncx_extent_join (area->extent, span->hull);
-      area->is_written |= claims[i].writes;
+      area->is_written |= !!(claims[i].uses & NCX_OPERAND_WRITE);
+      area->is_unsure |= !!(claims[i].uses & NCX_OPERAND_UNSURE);
       span->area = graph->area_count - 1;
     }
   ncx_workshop_give (graph->shop, claims);

@@ -26,6 +26,7 @@ struct transfer
   bool goes_home;
   uint64_t *const *only; /* If not NULL, by scale: the slots to send.  */
   int first_sheet;
+  bool is_unsure;
 };
 
 static void
@@ -50,8 +51,12 @@ transfer_sheet (void *data, int64_t index)
       if (!job->goes_home)
         ncx_cell_copy (away, home, scale);
       else if (job->only
-                   ? ncx_bits_have (job->only[scale], slots[k])
-                   : ncx_bits_have (plan->graph.written, sheet->first + k))
+                   ? !ncx_bits_have (job->only[scale], slots[k])
+                   : !ncx_bits_have (plan->graph.written, sheet->first + k))
+        continue;
+      bool has_changed
+          = !job->is_unsure || ncx_slot_take_change (plan, slots[k], scale);
+      if (job->goes_home && has_changed)
         ncx_cell_copy (home, away, scale);
     }
 }
@@ -61,12 +66,14 @@ transfer (struct transfer job)
 {
   if (job.bytes.low >= job.bytes.high)
     return;
+  const struct ncx_graph *graph = &job.plan->graph;
+  job.is_unsure
+      = graph->areas[ncx_graph_find_area (graph, job.bytes.low)].is_unsure;
   if (job.goes_home)
     ncx_memory_note_write (job.bytes);
-  if (job.goes_home && job.plan->graph.border)
-    return ncx_graph_plan_gather (job.plan, job.bytes);
-  int end
-      = ncx_graph_find_sheets (&job.plan->graph, job.bytes, &job.first_sheet);
+  if (job.goes_home && graph->border)
+    return ncx_graph_plan_gather (job.plan, job.bytes, job.is_unsure);
+  int end = ncx_graph_find_sheets (graph, job.bytes, &job.first_sheet);
   if (job.bytes.high - job.bytes.low > SMALL_READ)
     ncx_pool_for (end - job.first_sheet, transfer_sheet, &job);
   else
@@ -80,7 +87,8 @@ static void
 send_home (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
            uint64_t *const *only)
 {
-  struct transfer job = { plan, bytes, true, only, 0 };
+  struct transfer job
+      = { .plan = plan, .bytes = bytes, .goes_home = true, .only = only };
   for (int i = 0; i < plan->patch_count; i++)
     if (ncx_extent_overlaps (plan->patches[i], bytes))
       {
@@ -282,6 +290,23 @@ ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
     if (is_first_in_area (call, i) && !area_holds (plan, call->spans[i].area))
       return false;
   return true;
+}
+
+uint64_t
+ncx_graph_plan_digest (const struct ncx_graph_plan *plan,
+                       const struct ncx_routine *routine)
+{
+  const struct ncx_member_call *call = routine->call;
+  uint64_t digest = 0;
+  for (int i = 0; plan->graph.border && i < call->member->operand_count; i++)
+    {
+      int area = call->spans[i].area;
+      if (is_first_in_area (call, i) && plan->graph.areas[area].is_unsure
+          && !plan->custodies[area].is_in)
+        digest += ncx_graph_digest_home (&plan->graph,
+                                         plan->graph.areas[area].extent);
+    }
+  return digest;
 }
 
 static void

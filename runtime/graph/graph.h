@@ -36,6 +36,7 @@ struct ncx_graph_area
 {
   struct ncx_extent extent;
   bool is_written; /* Otherwise it holds constants and wiring.  */
+  bool is_unsure;  /* An operand in it is NCX_OPERAND_UNSURE.  */
 };
 
 /* One of the cells that a trip touches.  */

@@ -226,9 +226,14 @@ lay_out (struct ncx_graph_plan *plan)
   build_routines (plan);
   drop_positions (graph);
 
+  bool is_unsure = false;
+  for (int i = 0; i < graph->area_count; i++)
+    is_unsure |= graph->areas[i].is_unsure;
   for (int scale = 0; scale < NCX_SCALES; scale++)
     {
       size_t count = plan->slot_counts[scale];
+      if (is_unsure)
+        NCX_TAKE (&plan->shop, plan->originals[scale], count << scale);
       NCX_TAKE (&plan->shop, plan->stores[scale], count << scale);
       NCX_TAKE (&plan->shop, plan->stored[scale], count / 64 + 1);
     }

@@ -90,6 +90,8 @@ struct ncx_graph_plan
   uint32_t *slots;              /* By cell; 0 if it has none.  */
   uint32_t slot_counts[NCX_SCALES];
   char *stores[NCX_SCALES];
+  /* By slot, for unsure areas: the value when it was last at home.  */
+  char *originals[NCX_SCALES];
   int64_t variable_count;
   int focus; /* The phase that the others follow, or NCX_NONE.  */
   struct ncx_survey *survey;
@@ -100,6 +102,21 @@ struct ncx_graph_plan
   struct ncx_extent patches[NCX_MAX_PATCHES];
   int patch_count;
 };
+
+/* Has SLOT, of an unsure area, changed since it was last at home?  If not, it
+   may stand for memory that is not the graph's.  It is now taken to be home.
+ */
+static inline bool
+ncx_slot_take_change (const struct ncx_graph_plan *plan, size_t slot,
+                      int scale)
+{
+  uint64_t then = 0, now = 0;
+  char *original = plan->originals[scale] + (slot << scale);
+  ncx_cell_copy (&then, original, scale);
+  ncx_cell_copy (&now, plan->stores[scale] + (slot << scale), scale);
+  ncx_cell_copy (original, &now, scale);
+  return then != now;
+}
 
 /* BLOCK's entries for its part PART.  */
 static inline uint32_t *
@@ -176,7 +193,13 @@ bool ncx_routine_run (const struct ncx_graph_plan *plan,
 bool ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
                            const struct ncx_routine *routine);
 
-/* If so, bring in what it is about to use.  */
+/* If so, a number that all ranks must share.  A rank sends a value of an
+   unsure area only if it has changed, so the others must start with the same
+   one, which is not so in fresh memory.  */
+uint64_t ncx_graph_plan_digest (const struct ncx_graph_plan *plan,
+                                const struct ncx_routine *routine);
+
+/* Then bring in what it is about to use.  */
 void ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
                              struct ncx_routine *routine);
 

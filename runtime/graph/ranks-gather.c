@@ -1,9 +1,10 @@
 /* Bringing a divided graph's variables back to every rank's memory.  Each
-   travels behind a byte that says whether it has changed: a store that was
-   never made may have the address of something that differs between ranks.  */
+   travels behind a byte that says whether to store it: a store that was never
+   made may have the address of something that differs between ranks.  */
 
 #include <string.h>
 
+#include "core/scramble.h"
 #include "graph/ranks.h"
 #include "mpi/collective.h"
 #include "mpi/world.h"
@@ -17,6 +18,7 @@ enum pass
 {
   MEASURE,
   PACK,
+  PACK_CHANGES,
   UNPACK
 };
 
@@ -40,14 +42,14 @@ visit_range (const struct ncx_graph_plan *plan, struct ncx_cell_range range,
       part->iov_len += 1 + (1U << scale);
       if (pass == UNPACK && buffer[at])
         ncx_cell_copy (home, buffer + at + 1, scale);
-      else if (pass == PACK && homes[k] == ncx_world.rank + 1)
+      else if (pass != MEASURE && pass != UNPACK
+               && homes[k] == ncx_world.rank + 1)
         {
           size_t slot = plan->slots[sheet->first + k];
-          uint64_t old = 0, new = 0;
-          ncx_cell_copy (&old, home, scale);
-          ncx_cell_copy (&new, plan->stores[scale] + (slot << scale), scale);
-          ncx_cell_copy (buffer + at + 1, &new, scale);
-          buffer[at] = (char)(old != new);
+          ncx_cell_copy (buffer + at + 1,
+                         plan->stores[scale] + (slot << scale), scale);
+          buffer[at] = (char)(pass == PACK
+                              || ncx_slot_take_change (plan, slot, scale));
         }
     }
 }
@@ -73,7 +75,7 @@ visit (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
 
 static void
 gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
-              char *buffer)
+              enum pass packing, char *buffer)
 {
   struct iovec parts[ncx_world.size];
   struct ncx_parcel parcels[ncx_world.size];
@@ -88,14 +90,14 @@ gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
                                  .count = parts[rank].iov_len > 0,
                                  .bytes = (int64_t)parts[rank].iov_len };
     }
-  visit (plan, bytes, PACK, parts);
+  visit (plan, bytes, packing, parts);
   ncx_collective_gather (parcels);
   visit (plan, bytes, UNPACK, parts);
 }
 
 void
 ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
-                       struct ncx_extent bytes)
+                       struct ncx_extent bytes, bool is_unsure)
 {
   static char buffer[2 * (PIECE + 16)];
   const struct ncx_member *member = plan->graph.calls->member;
@@ -105,5 +107,30 @@ ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
                   (struct ncx_extent){ low, bytes.high - low < PIECE
                                                 ? bytes.high
                                                 : low + PIECE },
-                  buffer);
+                  is_unsure ? PACK_CHANGES : PACK, buffer);
+}
+
+/* A sum, since the sheets of ranks begin at different cells.  */
+
+uint64_t
+ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
+{
+  uint64_t digest = 0;
+  int at, end = ncx_graph_find_sheets (graph, bytes, &at);
+  for (; at < end; at++)
+    {
+      const struct ncx_sheet *sheet = graph->sheets[at];
+      struct ncx_cell_range range = ncx_sheet_range (sheet, bytes);
+      if (!ncx_sheet_has_variables (graph, sheet))
+        continue;
+      for (uint32_t k = range.first; k < range.end; k++)
+        if (graph->border->homes[sheet->first + k])
+          {
+            uintptr_t home = sheet->base + (k << sheet->scale);
+            uint64_t value = 0;
+            ncx_cell_copy (&value, (const void *)home, sheet->scale);
+            digest += ncx_scramble (value + ncx_scramble (home - bytes.low));
+          }
+    }
+  return digest;
 }

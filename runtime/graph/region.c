@@ -285,7 +285,10 @@ prepare (struct region *region, struct ncx_sighting *sighting, int64_t ahead)
   bool meets_field = ncx_graph_meets_field (&region->plan->graph);
   bool holds
       = !meets_field && ncx_graph_plan_holds (region->plan, sighting->routine);
-  if (ncx_graph_agree (member, holds) && holds)
+  uint64_t digest
+      = holds ? ncx_graph_plan_digest (region->plan, sighting->routine) | 1
+              : 0;
+  if (ncx_graph_agree (member, digest) && holds)
     sighting->agreed = region->hold;
   else if (meets_field)
     give_up (region, member, NCX_FALLBACK_UNBOUNDED);

@@ -34,6 +34,11 @@ int64_t ncx_graph_merge_errors (int64_t error);
 
 /* Bring BYTES, which lie in one area, up to date from the ranks' stores.  */
 void ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
-                            struct ncx_extent bytes);
+                            struct ncx_extent bytes, bool is_unsure);
+
+/* A hash of the variables within BYTES, as they are at home.  Not collective.
+ */
+uint64_t ncx_graph_digest_home (const struct ncx_graph *graph,
+                                struct ncx_extent bytes);
 
 #endif

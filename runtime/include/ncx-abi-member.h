@@ -35,7 +35,11 @@ enum ncx_operand_use
   NCX_OPERAND_WIRING = 2, /* Read by the inspector itself.  */
   NCX_OPERAND_READ = 4,   /* By a kernel; or written by it only sometimes.  */
   NCX_OPERAND_WRITE = 8,
-  NCX_OPERAND_SUM = 16 /* Read and written by one `+=', and by nothing else. */
+  /* Read and written by one `+=', and by nothing else.  */
+  NCX_OPERAND_SUM = 16,
+  /* Written under a branch that the inspector does not decide, so its address
+     may be that of anything.  */
+  NCX_OPERAND_UNSURE = 32
 };
 
 /* A place that a trip touches, however often.  */

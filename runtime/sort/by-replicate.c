@@ -4,6 +4,7 @@
    Sorters agree on the ranges only if the comparator gives them the same
    answers.  A checksum of the positions chosen shows whether it did.  */
 
+#include "core/scramble.h"
 #include "sort/pivot.h"
 #include "sort/sorters.h"
 
@@ -21,16 +22,12 @@ struct choice
   int id, group_size;
 };
 
-/* The last step of SplitMix64, which is one to one and zero only for -1.  */
+/* One to one, and zero only for -1.  */
 
 static uint64_t
 scramble (int64_t position)
 {
-  uint64_t z = position + 1;
-
-  z = (z ^ z >> 30) * UINT64_C (0xbf58476d1ce4e5b9);
-  z = (z ^ z >> 27) * UINT64_C (0x94d049bb133111eb);
-  return z ^ z >> 31;
+  return ncx_scramble (position + 1);
 }
 
 static struct ncx_pivot
