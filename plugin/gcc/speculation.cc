@@ -19,6 +19,17 @@ text_of (const ncx_object *object)
              : nullptr;
 }
 
+static bool
+has_cookies ()
+{
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    if (DECL_NAME (node->decl)
+        && id_equal (DECL_NAME (node->decl), "fopencookie"))
+      return true;
+  return false;
+}
+
 static void
 warn_sequential (location_t location, const char *what, const char *reason)
 {
@@ -193,6 +204,7 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
   guesses->find_reads = ncx_call_find_reads;
   guesses->text_of = text_of;
   guesses->is_distributed = ncx_options.target == NCX_TARGET_MPI;
+  guesses->has_cookies = has_cookies ();
   guesses->is_sanitized = flag_sanitize != 0;
   guesses->forbids_memory
       = flag_sanitize

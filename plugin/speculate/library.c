@@ -186,6 +186,16 @@ counts_stored (const struct ncx_op *call, int format, ncx_text_finder *text_of)
   return text && !stores_count (text) ? 0 : UINT64_MAX << format << 1;
 }
 
+static bool
+writes_file (const struct ncx_op *call, int streams)
+{
+  if (calls (call, " write "))
+    return !ncx_value_is_constant (call->operands.at[0], 1)
+           && !ncx_value_is_constant (call->operands.at[0], 2);
+  return calls_output (call) && streams
+         && !is_standard_stream (call->operands.at[__builtin_ctz (streams)]);
+}
+
 struct ncx_library_call
 ncx_library_call (const struct ncx_op *call, ncx_text_finder *text_of)
 {
@@ -227,6 +237,7 @@ ncx_library_call (const struct ncx_op *call, ncx_text_finder *text_of)
           && calls (call, known[i].names))
         return (struct ncx_library_call){
           true, calls (call, " getline getdelim __getdelim "),
+          writes_file (call, known[i].streams),
           (uint64_t)known[i].written
               | (format < 0 ? 0 : counts_stored (call, format, text_of)),
           (uint64_t)known[i].streams

@@ -35,7 +35,8 @@ typedef const char *ncx_text_finder (const struct ncx_object *object);
 struct ncx_library_call
 {
   bool is_known;
-  bool reads_line; /* Into a buffer that it may allocate.  */
+  bool reads_line;  /* Into a buffer that it may allocate.  */
+  bool writes_file; /* Not a standard one, so it may lie in memory.  */
   uint64_t written, streams;
 };
 

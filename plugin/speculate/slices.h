@@ -100,6 +100,7 @@ struct ncx_guesses
   bool forbids_memory; /* Slices may neither load nor store.  */
   bool is_sanitized;   /* Every access is logged, so as to be checked.  */
   bool is_distributed; /* All ranks must start a nest together.  */
+  bool has_cookies;    /* A stream may call the functions of this file.  */
   enum ncx_call_freedom (*freedom_of) (const struct ncx_op *call);
   enum ncx_call_reach (*reach_of) (const struct ncx_op *call);
   /* False if CALL cannot be made on a guess.  */
@@ -120,6 +121,7 @@ struct ncx_guesses
   struct ncx_guessed_slice between; /* The rest of a loop, for its copies.  */
   bool has_unseen_effect, has_unread_statement;
   bool recycles, reads_lines; /* It allocates or frees; it calls getline.  */
+  bool writes_file;           /* As in struct ncx_library_call.  */
 
   /* Filled in by flow.h.  */
   struct ncx_values recurrences;

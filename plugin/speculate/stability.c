@@ -232,6 +232,27 @@ is_rival (const struct ncx_guesses *guesses, const struct ncx_writer *writer,
               && is_foreseen (guesses, origin));
 }
 
+/* Could a pointer from anywhere in the program lead to OBJECT?  */
+
+static bool
+is_exposed (const struct ncx_guesses *guesses, const struct ncx_object *object)
+{
+  return object->is_pointed_at
+         && (!object->is_automatic || guesses->has_unread_statement
+             || ncx_values_include (&guesses->captures, object->address));
+}
+
+/* Output changes a mapped file, the buffer of fmemopen, and the variables that
+   open_memstream was given.  */
+
+static bool
+may_be_file (const struct ncx_guesses *guesses, const struct ncx_value *origin)
+{
+  const struct ncx_object *object = origin->object;
+  return guesses->writes_file
+         && (!object || object->is_alias || is_exposed (guesses, object));
+}
+
 /* A pointer that the region has yet to compute may be to a block that it frees
    and gets back.  */
 
@@ -243,7 +264,7 @@ origin_stability (const struct ncx_guesses *guesses, struct ncx_value *origin,
     return NCX_STABLE;
   if (!guesses->has_unseen_effect && ncx_value_is_in_locale (origin))
     return NCX_STABLE;
-  if (guesses->has_unseen_effect
+  if (guesses->has_unseen_effect || may_be_file (guesses, origin)
       || (guesses->reads_lines && !origin->object && alias_set == 0))
     return NCX_UNSTABLE;
   enum ncx_stability stability
@@ -296,9 +317,7 @@ may_change (const struct ncx_guesses *guesses, const struct ncx_writer *writer,
     return read.is_pointed_at;
   if (read.variable)
     return read.variable == object->variable;
-  return object->is_pointed_at
-         && (!object->is_automatic || guesses->has_unread_statement
-             || ncx_values_include (&guesses->captures, object->address));
+  return is_exposed (guesses, object);
 }
 
 bool
@@ -310,6 +329,9 @@ ncx_op_is_stable_call (const struct ncx_guesses *guesses,
       || guesses->is_block || guesses->has_unseen_effect || guesses->recycles
       || !guesses->find_reads (op, &reads))
     return false;
+  NCX_FOR_EACH (read, reads.all)
+    if (guesses->writes_file && read.is_pointed_at)
+      return false;
   NCX_FOR_EACH (writer, guesses->writers)
     NCX_FOR_EACH (read, reads.all)
       if (may_change (guesses, writer, read))
@@ -347,6 +369,8 @@ read_call (struct ncx_guesses *guesses, const struct ncx_op *call)
   guesses->has_unseen_effect
       |= !known.is_known
          && !guesses->find_reads (call, &(struct ncx_call_reads){ 0 });
+  guesses->has_unseen_effect |= guesses->has_cookies && known.streams;
+  guesses->writes_file |= known.writes_file;
   guesses->reads_lines |= known.reads_line;
   guesses->recycles |= known.reads_line;
   NCX_FOR_EACH (operand, call->operands)

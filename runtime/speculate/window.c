@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fenv.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +62,16 @@ __attribute__ ((constructor (102))) static void
 publish_floor (void)
 {
   ncx_guess_floor = ncx_settings.min_work;
+}
+
+/* The compiler takes output to these to change none of the user's memory.  */
+static const FILE *first_stdout, *first_stderr;
+
+__attribute__ ((constructor (102))) static void
+note_streams (void)
+{
+  first_stdout = stdout;
+  first_stderr = stderr;
 }
 
 static pthread_key_t windows_key;
@@ -288,7 +299,8 @@ turn (struct ncx_guess_state *state)
     return;
   const struct ncx_guess_plan *plan = &window->haunt.plan;
   bool all_touch = plan->touching == (1 << plan->shape.slice_count) - 1;
-  window->had_memory = ncx_memory_is_at_hand ();
+  window->had_memory = ncx_memory_is_at_hand () && stdout == first_stdout
+                       && stderr == first_stderr;
   if ((!window->had_memory && all_touch) || !ncx_pool_acquire ())
     return ncx_pace_postpone (&window->pace, now);
   window->start = now;
