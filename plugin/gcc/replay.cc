@@ -336,7 +336,7 @@ tree
 dispatcher::insert (const ncx_stretch_plan *stretch)
 {
   m_block = split_edge (edge_into (stretch->units.at[0]->code.start.block));
-  for (size_t word = 0; word < sizeof (ncx_frame) / 8; word++)
+  for (size_t word = 0; word < offsetof (ncx_frame, errors) / 8; word++)
     store (ncx_word_tree (m_frame, word), integer_zero_node);
   for (const ncx_value *input : m_code.inputs)
     store (slot (input), source_of (input));

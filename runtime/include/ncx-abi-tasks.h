@@ -53,8 +53,9 @@ struct ncx_stretch
 /* The values follow.  */
 struct ncx_frame
 {
-  int64_t done;          /* The tasks that have run ahead.  */
-  int32_t error, blamed; /* The last errno that they set, and which did.  */
+  int64_t done; /* The tasks that have run ahead.  */
+  /* What each of those left in errno.  It needs no first value.  */
+  uint8_t errors[64];
 };
 
 /* One for each stretch and thread, zero at first.  */

@@ -141,11 +141,7 @@ finish (struct round *round, int task, int error)
   round->started |= bit (task);
   round->ended |= bit (task);
   frame->done |= (int64_t)bit (task);
-  if (error && (!frame->error || task > frame->blamed))
-    {
-      frame->error = error;
-      frame->blamed = task;
-    }
+  frame->errors[task] = (uint8_t)error;
 }
 
 static void
@@ -366,7 +362,7 @@ ncx_stretch_take (struct ncx_stretch_state *words,
   if (frame->done == NCX_STRETCH_RESTS
       || !((uint64_t)frame->done & bit (task)))
     return false;
-  if (frame->error && frame->blamed == task)
-    errno = frame->error;
+  if (frame->errors[task])
+    errno = frame->errors[task];
   return true;
 }
