@@ -210,6 +210,15 @@ guards_read_memory (const struct ncx_plan *plan)
   return false;
 }
 
+static bool
+is_bounded (const struct ncx_loop *loop)
+{
+  NCX_FOR_EACH (child, loop->children)
+    if (!is_bounded (child))
+      return false;
+  return loop->trips && loop->trips->limits.count;
+}
+
 /* A hoisted load is an invariant only if the loop leaves it alone, which the
    runtime checks of every load that a key is computed from.  */
 
@@ -222,10 +231,14 @@ claim_loop (struct claimer *claimer, struct ncx_loop *loop)
     NCX_PUSH (claimer->unit->locals, local);
   if (!plan->body->is_reducible
       || claimer->unit->code.ops.count > MAX_OPERATIONS)
-    return false;
+    {
+      claimer->unit->has_open_loop = true;
+      return false;
+    }
   pin_loads (plan->body);
   ncx_plan_hoist (plan, true);
   ncx_plan_count_possible_trips (plan);
+  claimer->unit->has_open_loop |= !is_bounded (plan->body->root);
   ncx_plan_find_references (plan);
   widen_root (plan);
   NCX_PUSH (plan->box, plan->body->root);

@@ -1,7 +1,6 @@
 #include "speculate/flow.h"
 
 #include "analysis/simplify.h"
-#include "speculate/library.h"
 #include "speculate/stability.h"
 
 #include <string.h>
@@ -328,6 +327,8 @@ plan_loop (struct ncx_guesses *guesses, const struct ncx_class *class)
                       : UINT8_MAX;
 }
 
+/* Output counts, since a slice that never ends must not hold it back.  */
+
 static bool
 follows_unseen_effect (const struct ncx_guesses *guesses,
                        const struct ncx_guessed_slice *slice)
@@ -335,7 +336,7 @@ follows_unseen_effect (const struct ncx_guesses *guesses,
   NCX_FOR_EACH_COVERED (block, guesses)
     NCX_FOR_EACH (op, block->ops)
       if (op->code >= NCX_OP_ALLOCATE && op->code <= NCX_OP_UNSUPPORTED
-          && op->code != NCX_OP_END_OF_LIFE && !ncx_op_only_prints (op)
+          && op->code != NCX_OP_END_OF_LIFE
           && ncx_block_reaches (guesses, block, slice->start.block))
         return true;
   return false;

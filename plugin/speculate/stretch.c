@@ -86,7 +86,7 @@ admit (const struct ncx_guesses *guesses, struct ncx_unit *unit,
        const struct ncx_op *op)
 {
   if (op->code == NCX_OP_CALL && ncx_op_only_prints (op))
-    unit->shape.flags |= NCX_MACROTASK_LEFT;
+    unit->shape.flags |= NCX_MACROTASK_LEFT | NCX_MACROTASK_PRINTS;
   else if (op->code == NCX_OP_CALL)
     {
       unit->has_call = true;
@@ -303,9 +303,23 @@ may_meet (const struct ncx_guesses *guesses, const struct ncx_unit *a,
   return false;
 }
 
+/* The runtime holds a fault back until earlier output is made.  It cannot do
+   that for a sanitizer's report, or stop a task that never ends.  */
+
+static bool
+may_pass_output (const struct ncx_guesses *guesses,
+                 const struct ncx_unit *unit)
+{
+  NCX_FOR_EACH (op, unit->code.ops)
+    if (is_costly_call (op))
+      return false;
+  return !unit->has_open_loop && !guesses->is_sanitized;
+}
+
 static void
 relate (const struct ncx_guesses *guesses, struct ncx_stretch_plan *stretch)
 {
+  uint64_t printers = 0;
   NCX_FOR_EACH (unit, stretch->units)
     {
       ncx_slice_connect (guesses, &unit->code);
@@ -313,6 +327,10 @@ relate (const struct ncx_guesses *guesses, struct ncx_stretch_plan *stretch)
       unit->shape.claims_need
           = definers_of (stretch, needed.all.at, needed.all.count);
       unit->shape.line = unit->code.place.line;
+      if (printers && !may_pass_output (guesses, unit))
+        unit->shape.needs |= printers;
+      if (unit->shape.flags & NCX_MACROTASK_PRINTS)
+        printers |= bit (unit_index);
       for (int i = 0; i < unit_index; i++)
         if (may_meet (guesses, stretch->units.at[i], unit))
           {
@@ -386,7 +404,8 @@ ncx_stretches_find (const struct ncx_guesses *guesses)
       if (!ncx_stretch_has_pair (stretch, NCX_WAITS_SURELY))
         continue;
       relate (guesses, stretch);
-      NCX_PUSH (stretches.all, stretch);
+      if (ncx_stretch_has_pair (stretch, NCX_WAITS_SURELY))
+        NCX_PUSH (stretches.all, stretch);
     }
   return stretches;
 }

@@ -28,7 +28,8 @@ struct ncx_unit
 {
   struct ncx_guessed_slice code; /* Whole blocks.  */
   struct ncx_macrotask shape;
-  bool has_call; /* One that reaches memory.  */
+  bool has_call;      /* One that reaches memory.  */
+  bool has_open_loop; /* One with no known bound.  Found with the claims.  */
 
   NCX_VECTOR (struct ncx_claim *) claims;
   NCX_VECTOR (struct ncx_description *) nests;

@@ -31,8 +31,9 @@ enum
 enum ncx_macrotask_flag
 {
   NCX_MACROTASK_COSTLY = 1,
-  NCX_MACROTASK_LEFT = 2,     /* Only the user's code runs it.  */
-  NCX_MACROTASK_HAS_NESTS = 4 /* There it would use all threads.  */
+  NCX_MACROTASK_LEFT = 2,      /* Only the user's code runs it.  */
+  NCX_MACROTASK_HAS_NESTS = 4, /* There it would use all threads.  */
+  NCX_MACROTASK_PRINTS = 8     /* It is also left.  */
 };
 
 /* Sets of tasks have a bit for each.  */
@@ -53,8 +54,9 @@ struct ncx_stretch
 /* The values follow.  */
 struct ncx_frame
 {
-  int64_t done; /* The tasks that have run ahead.  */
-  /* What each of those left in errno.  It needs no first value.  */
+  int64_t done;           /* The tasks that have run ahead.  */
+  int32_t signal, faulty; /* The first of them that faulted, if SIGNAL.  */
+  /* What each of them left in errno.  It needs no first value.  */
   uint8_t errors[64];
 };
 

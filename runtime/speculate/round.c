@@ -44,6 +44,7 @@ struct round
   int levels; /* How many more rounds may nest in its tasks.  */
   /* Sets of tasks.  ENDED includes those that the user's code ran.  */
   uint64_t ended, started, claimed, barred;
+  uint64_t early;      /* Those behind output that is yet to be made.  */
   uint64_t *conflicts; /* For each task, the earlier ones that it meets.  */
   struct ncx_claims *claims;
   int overlap[2]; /* The lines of two costly tasks that met.  */
@@ -115,6 +116,8 @@ ready_tasks (struct round *round)
   uint64_t ready = 0;
   for (int task = 0; task < round->stretch->task_count; task++)
     {
+      if (round->frame->signal && task > round->frame->faulty)
+        break;
       if (!((round->claimed | round->ended) & bit (task)))
         find_claims (round, task);
       if (round->claimed & bit (task)
@@ -124,24 +127,49 @@ ready_tasks (struct round *round)
   return ready & ~(round->started | round->barred);
 }
 
-/* Returns what it leaves in errno.  */
-
-static int
-run (const struct round *round, int task)
+struct attempt
 {
-  errno = 0;
-  round->code (round->frame, task, NULL);
-  return errno;
-}
+  const struct round *round;
+  int task, error, signal;
+};
 
 static void
-finish (struct round *round, int task, int error)
+make_attempt (void *data)
+{
+  struct attempt *attempt = data;
+  errno = 0;
+  attempt->round->code (attempt->round->frame, attempt->task, NULL);
+  attempt->error = errno;
+}
+
+static struct attempt
+run (const struct round *round, int task)
+{
+  struct attempt attempt = { .round = round, .task = task };
+  if (round->early & bit (task))
+    attempt.signal = ncx_net_run (make_attempt, &attempt);
+  else
+    make_attempt (&attempt);
+  return attempt;
+}
+
+/* A fault waits in the frame for the user's code to come to its task.  */
+
+static void
+finish (struct round *round, struct attempt attempt)
 {
   struct ncx_frame *frame = round->frame;
+  int task = attempt.task;
   round->started |= bit (task);
   round->ended |= bit (task);
   frame->done |= (int64_t)bit (task);
-  frame->errors[task] = (uint8_t)error;
+  frame->errors[task] = (uint8_t)attempt.error;
+  if (attempt.signal && (!frame->signal || task < frame->faulty))
+    {
+      frame->signal = attempt.signal;
+      frame->faulty = task;
+      round->barred |= ~(bit (task) - 1);
+    }
 }
 
 static void
@@ -152,7 +180,7 @@ run_shared (struct round *round, int task)
   round->started |= bit (task);
   pthread_mutex_unlock (&lock);
   enclosing = round;
-  int error = run (round, task);
+  struct attempt attempt = run (round, task);
   enclosing = outer;
   if (round->stretch->tasks[task].flags & NCX_MACROTASK_COSTLY)
     {
@@ -161,7 +189,7 @@ run_shared (struct round *round, int task)
     }
   pthread_mutex_lock (&lock);
   round->busy_time += ncx_clock () - start;
-  finish (round, task, error);
+  finish (round, attempt);
   pthread_cond_broadcast (&news);
 }
 
@@ -228,7 +256,8 @@ clear_the_way (struct round *round)
   uint64_t costly = flagged (round->stretch, NCX_MACROTASK_COSTLY), ready;
   while ((ready = ready_tasks (round)) & ~costly)
     FOR_EACH_TASK (task, ready & ~costly)
-      finish (round, (int)task, run (round, (int)task));
+      if (!(round->barred & bit ((int)task)))
+        finish (round, run (round, (int)task));
   return ready;
 }
 
@@ -250,14 +279,39 @@ play (struct round *round)
     }
   if (enclosing)
     serve_nested (round);
-  else if (ncx_pool_acquire ())
+  else if (round->early || ncx_pool_acquire ())
     {
       ncx_pool_share (ncx_pool_size (), true, serve_as_worker, round);
-      ncx_pool_release ();
+      if (!round->early)
+        ncx_pool_release ();
     }
   else
     return false;
   return true;
+}
+
+/* Tasks may pass output only over the net, for which the pool is held
+   throughout.  */
+
+static bool
+play_past_output (struct round *round)
+{
+  uint64_t prints
+      = flagged (round->stretch, NCX_MACROTASK_PRINTS) & ~round->ended;
+  uint64_t early = prints ? ~(bit (__builtin_ctzll (prints)) - 1) : 0;
+  if (!(early & ~round->barred
+        & flagged (round->stretch, NCX_MACROTASK_COSTLY))
+      || enclosing || !ncx_pool_acquire ())
+    {
+      round->barred |= early;
+      return play (round);
+    }
+  round->early = early;
+  ncx_net_spread ();
+  bool was_shared = play (round);
+  ncx_net_fold ();
+  ncx_pool_release ();
+  return was_shared;
 }
 
 static void
@@ -295,7 +349,7 @@ hold_round (struct state *state, struct round *round, int64_t start)
   round->barred = flagged (round->stretch, NCX_MACROTASK_LEFT);
   round->conflicts = ncx_allocate (count, sizeof *round->conflicts);
   round->claims = ncx_reallocate (NULL, count, sizeof *round->claims);
-  bool was_shared = play (round);
+  bool was_shared = play_past_output (round);
   note_writes (round);
   free (round->conflicts);
   free (round->claims);
@@ -341,7 +395,7 @@ ncx_stretch_take (struct ncx_stretch_state *words,
 {
   struct state *state = (struct state *)words;
   uint64_t ended = (uint64_t)frame->done | (bit (task) - 1);
-  if (!(ended & bit (task))
+  if (!(ended & bit (task)) && !frame->signal
       && stretch->tasks[task].flags & NCX_MACROTASK_COSTLY
       && flagged (stretch, NCX_MACROTASK_COSTLY) & ~(ended | bit (task)))
     {
@@ -362,6 +416,8 @@ ncx_stretch_take (struct ncx_stretch_state *words,
   if (frame->done == NCX_STRETCH_RESTS
       || !((uint64_t)frame->done & bit (task)))
     return false;
+  if (frame->signal && frame->faulty == task)
+    ncx_fault_deliver (frame->signal);
   if (frame->errors[task])
     errno = frame->errors[task];
   return true;

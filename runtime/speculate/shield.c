@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum
@@ -256,4 +257,71 @@ ncx_faults_are_handled (void)
         return true;
     }
   return false;
+}
+
+static _Thread_local sigjmp_buf *volatile net
+    __attribute__ ((tls_model ("initial-exec")));
+
+void
+ncx_net_fold (void)
+{
+  for (size_t i = 0; i < FAULT_COUNT; i++)
+    sigaction (faults[i], &users_actions[i], NULL);
+}
+
+/* Any other fault happens again, and ends the program.  */
+
+static void
+catch_fault (int number, siginfo_t *info, void *context)
+{
+  (void)context;
+  if (net && info->si_code > 0)
+    siglongjmp (*net, number);
+  ncx_net_fold ();
+  if (info->si_code <= 0)
+    raise (number);
+}
+
+void
+ncx_net_spread (void)
+{
+  struct sigaction action
+      = { .sa_sigaction = catch_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK };
+  for (size_t i = 0; i < FAULT_COUNT; i++)
+    sigaction (faults[i], &action, &users_actions[i]);
+}
+
+static int
+attempt_over_net (void (*code) (void *), void *data)
+{
+  sigjmp_buf here;
+  int number = sigsetjmp (here, false);
+  if (number == 0)
+    {
+      net = &here;
+      code (data);
+    }
+  net = NULL;
+  return number;
+}
+
+int
+ncx_net_run (void (*code) (void *), void *data)
+{
+  sigset_t mask;
+  pthread_sigmask (SIG_SETMASK, NULL, &mask);
+  admit_faults ();
+  int number = attempt_over_net (code, data);
+  pthread_sigmask (SIG_SETMASK, &mask, NULL);
+  return number;
+}
+
+void
+ncx_fault_deliver (int number)
+{
+  admit_faults ();
+  raise (number);
+  signal (number, SIG_DFL);
+  raise (number);
+  abort ();
 }

@@ -75,6 +75,18 @@ void ncx_shelter_await_stop (struct ncx_shelter *shelter);
    before the program started does not count.  */
 bool ncx_faults_are_handled (void);
 
+/* Bracket calls of ncx_net_run.  Only the holder of the pool may.  Unlike the
+   shield, the net leaves all other code and signals as they are.  */
+void ncx_net_spread (void);
+void ncx_net_fold (void);
+
+/* Call CODE, which must take no lock.  Returns 0, or the signal of a fault
+   that ended it.  */
+int ncx_net_run (void (*code) (void *), void *data);
+
+/* End the program as that fault would have.  */
+_Noreturn void ncx_fault_deliver (int number);
+
 /* Leave the CODE that this thread is running.  */
 _Noreturn void ncx_shield_escape (void);
 
