@@ -13,7 +13,16 @@ last_statement (tree body)
   return last;
 }
 
-/* A statement's own scope has its location; a block has that of its brace.  */
+static bool
+has_own_scope (tree statement)
+{
+  return ncx_statement_is_loop (statement)
+         || TREE_CODE (statement) == COND_EXPR
+         || TREE_CODE (statement) == SWITCH_STMT;
+}
+
+/* A statement's own scope has its location; a block has that of its brace.  So
+   may an expression in it, which can get that of its line's first token.  */
 
 tree
 ncx_statement_core (tree statement)
@@ -25,7 +34,10 @@ ncx_statement_core (tree statement)
     return statement;
   if (!BIND_EXPR_BLOCK (statement))
     return ncx_statement_core (last);
-  return EXPR_LOCATION (last) == EXPR_LOCATION (statement) ? last : statement;
+  return has_own_scope (last)
+                 && EXPR_LOCATION (last) == EXPR_LOCATION (statement)
+             ? last
+             : statement;
 }
 
 bool
