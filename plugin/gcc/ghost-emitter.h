@@ -78,6 +78,9 @@ private:
   bounds bounds_around (ncx_value *pointer);
   tree presume ();
   void guard (ncx_value *pointer);
+  void sample (const ncx_op *op);
+  tree last_read (const ncx_presumption *presumption);
+  void test_samples (const ncx_guessed_slice *slice);
 
   const ncx_guesses *m_guesses;
   ncx_ghost_function m_result = {};
@@ -90,6 +93,7 @@ private:
   std::map<const ncx_span *, buffer> m_buffers;
   tree m_stage = NULL_TREE; /* Between a buffer and the runtime.  */
   std::map<const ncx_value *, bounds> m_bounds;
+  std::map<const ncx_presumption *, tree> m_last_reads;
   tree m_doubt = NULL_TREE; /* A label, while presumptions are in force.  */
 };
 

@@ -46,6 +46,29 @@ points_into (tree pointer, const std::pair<tree, tree> &object)
                            object.second);
 }
 
+/* Or just below it?  */
+
+static tree
+points_near (tree pointer, const std::pair<tree, tree> &object)
+{
+  return fold_build2 (
+      TRUTH_OR_EXPR, boolean_type_node, points_into (pointer, object),
+      ncx_at_most_tree (ncx_distance_tree (pointer, object.first),
+                        size_int (NCX_POINTER_SLACK)));
+}
+
+/* Is the object known, and ADDRESS one of its bytes?  */
+
+static tree
+lies_in (tree address, const std::pair<tree, tree> &object)
+{
+  return fold_build2 (
+      TRUTH_AND_EXPR, boolean_type_node,
+      fold_build2 (NE_EXPR, boolean_type_node, object.first, size_zero_node),
+      fold_build2 (LT_EXPR, boolean_type_node,
+                   ncx_distance_tree (object.first, address), object.second));
+}
+
 /* Test what can be at the start, and return the label for when it fails.  It
    is enough to know one of two objects.  */
 
@@ -62,8 +85,8 @@ ncx_ghost_emitter::presume ()
         continue;
       bounds source = bounds_around (read);
       jump_if (fold_build2 (TRUTH_AND_EXPR, boolean_type_node,
-                            points_into (foresee (read), target),
-                            points_into (foresee (written), source)),
+                            points_near (foresee (read), target),
+                            points_near (foresee (written), source)),
                otherwise);
     }
   return otherwise;
@@ -80,4 +103,50 @@ ncx_ghost_emitter::guard (ncx_value *pointer)
       jump_if (
           points_into (value (pointer), m_bounds.at (presumption->written)),
           m_doubt);
+}
+
+/* A pointer such as `a - 1900' does not tell its array, but the addresses that
+   it leads to do.  Each write is tested at once.  Of reads, which are many,
+   only the last of a slice is.  */
+
+void
+ncx_ghost_emitter::sample (const ncx_op *op)
+{
+  NCX_FOR_EACH (effect, op->effects)
+    NCX_FOR_EACH (presumption, m_guesses->presumptions)
+      {
+        if (!m_doubt || !(effect->is_write || (m_slice && is_direct (op)))
+            || !ncx_presumption_concerns (m_guesses, presumption, op, effect))
+          continue;
+        tree address = fold_build2 (
+            PLUS_EXPR, sizetype,
+            fold_convert (sizetype, value (op->operands.at[effect->operand])),
+            size_int (effect->offset));
+        if (effect->is_write)
+          jump_if (lies_in (address, m_bounds.at (presumption->read)),
+                   m_doubt);
+        else
+          m_out.assign (last_read (presumption), address);
+      }
+}
+
+tree
+ncx_ghost_emitter::last_read (const ncx_presumption *presumption)
+{
+  tree &known = m_last_reads[presumption];
+  if (!known)
+    m_out.assign_first (known = m_out.variable (sizetype), size_zero_node);
+  return known;
+}
+
+/* SLICE is about to end.  */
+
+void
+ncx_ghost_emitter::test_samples (const ncx_guessed_slice *slice)
+{
+  NCX_FOR_EACH (presumption, m_guesses->presumptions)
+    if (m_doubt && (!presumption->slice || presumption->slice == slice))
+      jump_if (lies_in (last_read (presumption),
+                        m_bounds.at (presumption->written)),
+               m_doubt);
 }

@@ -93,6 +93,7 @@ void
 ncx_ghost_emitter::visit (const ncx_op *op)
 {
   m_out.move_to (op->place.native);
+  sample (op);
   if (op->code == NCX_OP_ABORT)
     m_out.jump (m_end);
   else if (is_direct (op))
@@ -127,6 +128,7 @@ void
 ncx_ghost_emitter::end_slice (int number)
 {
   const ncx_guessed_slice *slice = m_guesses->slices.at[number];
+  test_samples (slice);
   leave (slice);
   NCX_FOR_EACH (output, slice->outputs)
     m_out.assign (ncx_word_tree (m_words, output_index),

@@ -427,6 +427,25 @@ are_same (const struct ncx_guesses *guesses, const struct ncx_value *a,
   return true;
 }
 
+bool
+ncx_presumption_concerns (const struct ncx_guesses *guesses,
+                          const struct ncx_presumption *presumption,
+                          const struct ncx_op *op,
+                          const struct ncx_effect *effect)
+{
+  if (effect->is_write && presumption->slice)
+    return false;
+  struct ncx_values origins = ncx_address_origins (
+      op->operands.at[effect->operand], presumption->slice);
+  NCX_FOR_EACH (origin, origins.all)
+    if (presumption->slice ? origin == presumption->read
+                           : are_same (guesses, origin,
+                                       effect->is_write ? presumption->written
+                                                        : presumption->read))
+      return true;
+  return false;
+}
+
 static void presume_of_read (struct ncx_guesses *guesses,
                              const struct ncx_guessed_slice *slice,
                              const struct ncx_op *op,

@@ -76,6 +76,13 @@ bool ncx_op_is_stable_load (const struct ncx_guesses *guesses,
 bool ncx_op_is_stable_call (const struct ncx_guesses *guesses,
                             const struct ncx_op *op);
 
+/* Is EFFECT of OP one of the reads, or of the writes, that PRESUMPTION takes
+   to be apart?  */
+bool ncx_presumption_concerns (const struct ncx_guesses *guesses,
+                               const struct ncx_presumption *presumption,
+                               const struct ncx_op *op,
+                               const struct ncx_effect *effect);
+
 /* List what the reads of the slices are stable under.  */
 void ncx_guesses_presume (struct ncx_guesses *guesses);
 

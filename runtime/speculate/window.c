@@ -359,7 +359,7 @@ ncx_guess_step (struct ncx_guess_state *state,
 }
 
 /* Make RECORD's stores if it is right.  The loop may have called something
-   that changed the floating-point state.  */
+   that changed the floating-point state.  One ghost's doubt holds for all.  */
 
 static bool
 replay (const window_t *window, int slice, const struct ncx_record *record,
@@ -370,6 +370,8 @@ replay (const window_t *window, int slice, const struct ncx_record *record,
   int exceptions = window->haunt.exceptions;
   if (!record || record == &ncx_no_record
       || !ncx_words_equal (record->words, inputs, shape->input_count))
+    return false;
+  if (window->haunt.was_doubted && !window->haunt.is_doubtful)
     return false;
   if (shape->is_floating
       && (fegetround () != window->rounding
