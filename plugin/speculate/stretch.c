@@ -263,16 +263,21 @@ join_run (const struct ncx_guesses *guesses, struct ncx_stretch_plan *stretch,
   return true;
 }
 
-/* The stretch that starts at *AT, which moves to where it ends.  */
+/* The stretch that starts at AT.  All its blocks join USED, since an empty one
+   would otherwise start a second stretch with the same tasks.  */
 
 static struct ncx_stretch_plan *
-cut_stretch (const struct ncx_guesses *guesses, struct ncx_block **at)
+cut_stretch (const struct ncx_guesses *guesses, struct ncx_block *at,
+             bool *used)
 {
   struct ncx_stretch_plan *stretch = NCX_NEW (struct ncx_stretch_plan);
   for (struct ncx_unit *unit; stretch->units.count < NCX_MAX_MACROTASKS
-                              && (unit = cut_unit (guesses, *at));
-       *at = unit->code.end.block)
+                              && (unit = cut_unit (guesses, at));
+       at = unit->code.end.block)
     {
+      NCX_FOR_EACH (block, guesses->function->blocks)
+        used[block_index]
+            |= unit->code.blocks[block_index] && block != unit->code.end.block;
       unit->shape.needs = needs_of (stretch, unit);
       if (unit->code.ops.count && !join_run (guesses, stretch, unit))
         NCX_PUSH (stretch->units, unit);
@@ -394,13 +399,9 @@ ncx_stretches_find (const struct ncx_guesses *guesses)
     return stretches;
   NCX_FOR_EACH_COVERED (block, guesses)
     {
-      struct ncx_block *end = block;
       if (block->loop != guesses->level || used[block->order])
         continue;
-      struct ncx_stretch_plan *stretch = cut_stretch (guesses, &end);
-      NCX_FOR_EACH (unit, stretch->units)
-        NCX_FOR_EACH (part, guesses->function->blocks)
-          used[part_index] |= unit->code.blocks[part_index] && part != end;
+      struct ncx_stretch_plan *stretch = cut_stretch (guesses, block, used);
       if (!ncx_stretch_has_pair (stretch, NCX_WAITS_SURELY))
         continue;
       relate (guesses, stretch);
