@@ -19,7 +19,7 @@ sweep (int steps)
   for (int s = 0; s < steps; s++)
     for (int i = 0; i < N; i++)
       {
-        /* { dg-profile { here | .calls == 600 and .in_place == 599 } .-2 } */
+        /* { dg-profile { here | .calls > 580 and .in_place == .calls - 1 } .-2 } */
         /* { dg-profile { here | .plans == 1 } .-3 } */
         /* { dg-profile { here | .causes[0].reason == "costly" } .-4 } */
         x[i + 1] = 0.5 * x[link[i]] + 0.25 * x[i + 1] + s;

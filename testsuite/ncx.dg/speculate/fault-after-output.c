@@ -34,10 +34,10 @@ endless (u64 step)
 {
 #pragma ncx tasks /* { dg-warning "one after another" } */
   {
-    for (int i = 1; i < N; i++)
+    for (int i = 1; i < N; i++) /* { dg-warning "stays sequential" } */
       a[i] = a[i - 1] * 31 + i;
     fprintf (stderr, "%d\n", (int)(a[N - 1] % 1000));
-    for (u64 at = 0; at != 1; at = (at + step) % N)
+    for (u64 at = 0; at != 1; at = (at + step) % N) /* { dg-warning "stays sequential" } */
       b[at] += b[at / 2] + 1;
   }
 }
