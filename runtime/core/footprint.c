@@ -29,7 +29,8 @@ ncx_access_object (const struct ncx_binding *binding, int index, bool registry)
   struct ncx_extent block;
   if (access->object_size > 0)
     return (struct ncx_extent){ anchor, anchor + access->object_size };
-  return registry && trusts_registry () && ncx_storage_find (anchor, &block)
+  return registry && trusts_registry ()
+                 && ncx_storage_find_meant (anchor, &block)
              ? block
              : NCX_ALL_MEMORY;
 }

@@ -151,3 +151,21 @@ ncx_storage_find (uintptr_t address, struct ncx_extent *block)
   unlock ();
   return above || below;
 }
+
+/* Ranks must decide alike, and so not by what happens to lie next.  */
+
+bool
+ncx_storage_find_meant (uintptr_t pointer, struct ncx_extent *blocks)
+{
+  struct ncx_extent block, next = { 0, 0 };
+  if (!ncx_storage_find (pointer, &block))
+    return false;
+  if (block.high - pointer < NCX_POINTER_SLACK)
+    {
+      if (ncx_storage_hooks.supply)
+        return false;
+      ncx_storage_find (pointer + NCX_POINTER_SLACK, &next);
+    }
+  *blocks = ncx_extent_join (block, next);
+  return true;
+}

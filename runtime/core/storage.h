@@ -46,6 +46,11 @@ ncx_extent_join (struct ncx_extent a, struct ncx_extent b)
 /* Find the recorded block that ADDRESS points into, or just past.  */
 bool ncx_storage_find (uintptr_t address, struct ncx_extent *block);
 
+/* Likewise, for a pointer that subscripts are added to.  Near the end of a
+   block it may be meant for the next: the answer is then both, or on ranks
+   none.  */
+bool ncx_storage_find_meant (uintptr_t pointer, struct ncx_extent *blocks);
+
 /* Does every free in the process reach the registry?  If not, as under a
    preloaded allocator, a record may have outlived its block.  */
 bool ncx_storage_is_current (void);

@@ -32,7 +32,10 @@ enum
   NCX_MAX_AXES = 64,
   NCX_MAX_FACTORS = 4,
   NCX_MAX_FIELD_RANK = 8,
-  NCX_TERM_CAPACITY = 512
+  NCX_TERM_CAPACITY = 512,
+  /* A pointer this far below an array may be meant for it, as `a - 1' is when
+     subscripts start at 1.  */
+  NCX_POINTER_SLACK = 128
 };
 
 /* Forms: integers that are affine in the axes once the arguments are known. */

@@ -119,13 +119,6 @@ void ncx_ghost_store (struct ncx_ghost *ghost, void *address, size_t size,
 /* A ghost may read without a log what it finds apart from all that the region
    writes, until it has once doubted that.  Doubting ends it.  */
 bool ncx_ghost_may_presume (struct ncx_ghost *ghost);
-
-/* A pointer this far below an array may be meant for it, as `a - 1' is when
-   subscripts start at 1.  */
-enum
-{
-  NCX_POINTER_SLACK = 128
-};
 void ncx_ghost_doubt (struct ncx_ghost *ghost);
 
 /* Put in BOUNDS the start and the size of the heap block around ADDRESS, or of

@@ -5,7 +5,6 @@
 #include "core/footprint.h"
 #include "core/reach.h"
 #include "core/safety.h"
-#include "ncx-guess-abi.h"
 
 static uintptr_t
 gap_between (struct ncx_extent a, struct ncx_extent b)
@@ -31,24 +30,13 @@ add (struct ncx_claims *claims, int kind, struct ncx_extent bytes)
     all[claims->counts[kind]++] = bytes;
 }
 
-bool
-ncx_blocks_find (uintptr_t pointer, struct ncx_extent *blocks)
-{
-  struct ncx_extent next;
-  if (!ncx_storage_find (pointer, blocks))
-    return false;
-  if (blocks->high - pointer < NCX_POINTER_SLACK
-      && ncx_storage_find (pointer + NCX_POINTER_SLACK, &next))
-    *blocks = ncx_extent_join (*blocks, next);
-  return true;
-}
-
 void
 ncx_claim_bytes (struct ncx_claims *claims, const void *address, size_t size,
                  bool write)
 {
   struct ncx_extent bytes = { (uintptr_t)address, (uintptr_t)address + size };
-  if (size ? bytes.high < bytes.low : !ncx_blocks_find (bytes.low, &bytes))
+  if (size ? bytes.high < bytes.low
+           : !ncx_storage_find_meant (bytes.low, &bytes))
     bytes = NCX_ALL_MEMORY;
   add (claims, write ? NCX_CLAIM_WRITE : NCX_CLAIM_READ, bytes);
 }
@@ -79,18 +67,6 @@ guards_hold (struct ncx_binding *binding)
   return !verdict.fallback && verdict.lasting;
 }
 
-/* The object that access number INDEX is anchored in, or those it may be.  */
-
-static struct ncx_extent
-objects_of (const struct ncx_binding *binding, int index)
-{
-  const struct ncx_access *access = ncx_binding_access (binding, index);
-  struct ncx_extent objects = ncx_access_object (binding, index, true);
-  if (access->object_size <= 0 && !ncx_extent_is_everything (objects))
-    ncx_blocks_find (ncx_binding_constant (binding, access->anchor), &objects);
-  return objects;
-}
-
 /* Addresses that all miss the anchor's block show an offset pointer, which has
    landed in a block that is not its own.  */
 
@@ -99,8 +75,8 @@ hull_of (struct ncx_binding *binding, int index)
 {
   struct ncx_scope scope = { .binding = binding, .box = &binding->box };
   struct ncx_footprint footprint;
-  ncx_footprint_within (&scope, index, objects_of (binding, index),
-                        &footprint);
+  ncx_footprint_within (&scope, index,
+                        ncx_access_object (binding, index, true), &footprint);
   if (footprint.clipped && footprint.hull.low == footprint.hull.high)
     ncx_footprint_within (&scope, index, NCX_ALL_MEMORY, &footprint);
   return footprint.hull;
@@ -118,7 +94,8 @@ ncx_claim_loop (struct ncx_claims *claims, const struct ncx_nest *nest,
   for (int i = 0; i < nest->accesses.count; i++)
     add (claims,
          all[i].flags & NCX_ACCESS_WRITE ? NCX_CLAIM_WRITE : NCX_CLAIM_READ,
-         is_exact ? hull_of (&binding, i) : objects_of (&binding, i));
+         is_exact ? hull_of (&binding, i)
+                  : ncx_access_object (&binding, i, true));
   ncx_binding_release (&binding);
 }
 

@@ -25,10 +25,6 @@ struct ncx_claims
   struct ncx_extent extents[NCX_CLAIM_KINDS][NCX_MAX_EXTENTS];
 };
 
-/* Like ncx_storage_find, but with the next block if POINTER may be meant for
-   that.  */
-bool ncx_blocks_find (uintptr_t pointer, struct ncx_extent *blocks);
-
 /* Ask CODE for the claims of TASK.  */
 void ncx_claims_find (struct ncx_claims *claims, ncx_stretch_code *code,
                       struct ncx_frame *frame, int task);

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "speculate/claims.h"
 #include "speculate/ghost.h"
 #include "core/unhooked.h"
 
@@ -239,7 +238,7 @@ ncx_ghost_find_block (struct ncx_ghost *ghost, const void *address,
   struct ncx_extent block = { 0, UINTPTR_MAX };
   sigjmp_buf *way_out = ncx_shelter_pause (&ghost->shelter);
   if (ncx_storage_is_current ())
-    ncx_blocks_find ((uintptr_t)address, &block);
+    ncx_storage_find_meant ((uintptr_t)address, &block);
   ncx_shelter_resume (&ghost->shelter, way_out);
   bounds[0] = block.low;
   bounds[1] = block.high - block.low;
