@@ -232,13 +232,17 @@ source_point_cost (struct ncx_polyhedra *polyhedra,
                      false);
 }
 
+/* The plain plan may be parallel where isl sees dependences, as under a
+   condition that keeps trips apart.  */
+
 double
 ncx_cost_of_source (struct ncx_polyhedra *polyhedra)
 {
+  const struct ncx_plan *plain = polyhedra->tiling->options.plain;
   double cost = 0;
   NCX_FOR_EACH (statement, polyhedra->tiling->statements)
     {
-      bool is_shared = false;
+      bool is_shared = !plain->refusal.reason && !plain->is_doubtful;
       for (int level = 0; level < statement->depth && !is_shared; level++)
         is_shared = (level == 0 || level < statement->depth - 1)
                     && ncx_source_is_parallel (polyhedra, statement, level);

@@ -115,14 +115,27 @@ is_light (const struct ncx_bands_call *call, const struct ncx_plan *plan)
   return ncx_settings.min_work > 0 && call->work / NCX_WORK_PER_BYTE < written;
 }
 
-/* Would the plain plan, which follows the homes of fields, do better?  */
+static bool
+touches_field (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->reach_count; i++)
+    if (ncx_reach_lies_in_field (&plan->reaches[i]))
+      return true;
+  return false;
+}
+
+/* Would the plain plan, which follows the homes of fields, do better?  Tiles
+   that cannot be spread would bring the fields to every rank.  */
 
 static bool
-prefers_plain_plan (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
+prefers_plain_plan (struct ncx_bands_call *call, struct ncx_cached_plan *entry,
+                    bool can_spread)
 {
   const struct ncx_plan *plan = &entry->plan;
   if (!(call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE))
     return false;
+  if (!can_spread)
+    return touches_field (plan);
   if (is_light (call, plan) || writes_cyclic_field (plan))
     return true;
   if (!field_bytes (plan))
@@ -160,7 +173,7 @@ run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
             : plan->unspread;
 
   ncx_window_shut_all ();
-  if ((why == NCX_UNSPREAD_NONE && prefers_plain_plan (call, entry))
+  if (prefers_plain_plan (call, entry, why == NCX_UNSPREAD_NONE)
       || !allocate_on_all (call))
     return false;
   if (why != NCX_UNSPREAD_NONE)

@@ -5,7 +5,7 @@
 /* { dg-final { scan-file nests.json {"not_tiled": "a subscript of 'a' is not affine} } } */
 /* { dg-final { scan-file nests.json {"not_tiled": "its loops are short} } } */
 /* { dg-final { scan-file nests.json {"not_tiled": "it repeats parallel nests} } } */
-/* { dg-prune-output "loop (runs in parallel|stays in order)" } */
+/* { dg-prune-output "loop (runs in parallel|stays in order)|emulation loop" } */
 
 double log (double);
 
@@ -52,4 +52,16 @@ steps (int n, double a[n][n], double b[n][n])
         for (int j = 1; j < n; j++)
           a[i][j] = b[i][j] / a[i][j - 1];
     }
+}
+
+/* The condition makes the rows independent, so tiles would add no threads.  */
+
+void
+eliminate (int n, int k, double a[n][n])
+{
+#pragma ncx lockstep
+  for (int i = 0; i < n; i++) /* { dg-bogus "in tiles" } */
+    for (int j = 0; j < n; j++)
+      if (i != k)
+        a[i][j] = (j == k ? 0.0 : a[i][j]) - a[i][k] * a[k][j];
 }
