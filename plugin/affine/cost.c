@@ -242,7 +242,7 @@ ncx_cost_of_source (struct ncx_polyhedra *polyhedra)
   double cost = 0;
   NCX_FOR_EACH (statement, polyhedra->tiling->statements)
     {
-      bool is_shared = !plain->refusal.reason && !plain->is_doubtful;
+      bool is_shared = ncx_plan_is_surely_parallel (plain);
       for (int level = 0; level < statement->depth && !is_shared; level++)
         is_shared = (level == 0 || level < statement->depth - 1)
                     && ncx_source_is_parallel (polyhedra, statement, level);

@@ -139,6 +139,12 @@ struct ncx_plan
   int generation; /* Of the readings that are still good.  */
 };
 
+static inline bool
+ncx_plan_is_surely_parallel (const struct ncx_plan *plan)
+{
+  return !plan->refusal.reason && !plan->is_doubtful;
+}
+
 /* Plan LOOP as the root of a nest.  Look at the plan's refusal first.  */
 struct ncx_plan *ncx_plan_make (const struct ncx_function *function,
                                 struct ncx_loop *loop);

@@ -474,7 +474,7 @@ ncx_loop_classify (const struct ncx_function *function, struct ncx_loop *loop,
   NCX_FOR_EACH_OP (op, own->body)
     class->cost += ncx_op_cost (op, own->body->root);
 
-  if (!plan->refusal.reason && !plan->is_doubtful)
+  if (ncx_plan_is_surely_parallel (plan))
     class->control = class->body = 1;
   else if (can_be_analysed (own->body))
     analyse (class, own);

@@ -55,8 +55,7 @@ static bool
 wants_sweep (const struct ncx_decision *decision)
 {
   const struct ncx_plan *plan = decision->plan;
-  return decision->loop->is_in_graph
-         && (plan->refusal.reason || plan->is_doubtful);
+  return decision->loop->is_in_graph && !ncx_plan_is_surely_parallel (plan);
 }
 
 static void
