@@ -2,8 +2,8 @@
    the runtime and through MPI itself.  Run it on two or more ranks.  */
 
 #include "core/fatal.h"
-#include "mpi/collective.h"
-#include "mpi/world.h"
+#include "mpi/world/collective.h"
+#include "mpi/world/world.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -8,7 +8,7 @@
 #define NCX_AFFINE_TILING_H
 
 #include "ncx-abi-affine.h"
-#include "transform/describe.h"
+#include "describe/describe.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -3,7 +3,7 @@
 #include "analysis/dependence.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
-#include "analysis/sums.h"
+#include "analysis/carried/sums.h"
 
 /* a[x] = a[x] OP term, perhaps computed in a wider type.  */
 struct update

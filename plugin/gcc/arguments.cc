@@ -1,10 +1,10 @@
 /* From -fplugin-arg-ncx-KEY[=VALUE] to ncx_options.  Messages spell an option
    as the driver does.  */
 
-#include "arguments.h"
+#include "gcc/arguments.h"
 
-#include "../options.h"
-#include "spelling.h"
+#include "options.h"
+#include "gcc/spelling.h"
 
 struct ncx_options ncx_options;
 

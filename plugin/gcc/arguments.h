@@ -3,7 +3,7 @@
 #ifndef NCX_GCC_ARGUMENTS_H
 #define NCX_GCC_ARGUMENTS_H
 
-#include "compat.h"
+#include "gcc/compat.h"
 
 /* Fill ncx_options, reporting each argument that makes no sense.  */
 void ncx_arguments_read (const plugin_name_args *plugin);

@@ -5,7 +5,7 @@
 #ifndef NCX_GCC_C_FRONT_H
 #define NCX_GCC_C_FRONT_H
 
-#include "compat.h"
+#include "gcc/compat.h"
 
 /* A function's type without its default arguments, which a second declaration
    may not repeat.  */

@@ -3,7 +3,7 @@
 #ifndef NCX_GCC_GENERIC_H
 #define NCX_GCC_GENERIC_H
 
-#include "compat.h"
+#include "gcc/compat.h"
 
 /* The file of WHERE as a void *, and its line as an int.  */
 

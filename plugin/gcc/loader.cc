@@ -7,7 +7,7 @@
 
 #include <dlfcn.h>
 
-#include "passes-entry.h"
+#include "gcc/passes-entry.h"
 
 /* Not compat.h: some of its headers emit code that refers to GCC.  */
 #define INCLUDE_MEMORY

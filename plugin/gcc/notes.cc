@@ -1,7 +1,7 @@
-#include "notes.h"
+#include "gcc/notes.h"
 
-#include "../options.h"
-#include "transform/report.h"
+#include "options.h"
+#include "select/report.h"
 
 bool
 ncx_is_news (location_t location, const char *text)

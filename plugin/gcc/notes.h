@@ -3,9 +3,9 @@
 #ifndef NCX_GCC_NOTES_H
 #define NCX_GCC_NOTES_H
 
-#include "compat.h"
+#include "gcc/compat.h"
 
-#include "transform/select.h"
+#include "select/select.h"
 
 /* Is this the first time that TEXT is said at LOCATION?  An inlined loop is
    decided once in every place that it lands.  */

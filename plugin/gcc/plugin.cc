@@ -1,16 +1,16 @@
 /* The plugin's entry point.  Makefiles pass the same flags to every compiler
    of GCC, so it loads in all of them and acts only in the one for C.  */
 
-#include "passes-entry.h"
+#include "gcc/passes-entry.h"
 
-#include "compat.h"
+#include "gcc/compat.h"
 
-#include "../options.h"
-#include "arguments.h"
-#include "hook-pass.h"
-#include "pragmas.h"
-#include "region-pass.h"
-#include "runtime-decls.h"
+#include "options.h"
+#include "gcc/arguments.h"
+#include "gcc/hooks/pass.h"
+#include "gcc/directives/pragmas.h"
+#include "gcc/region-pass.h"
+#include "gcc/runtime-decls.h"
 
 /* As if the command line ended with -D__NCX__.  */
 

@@ -1,7 +1,7 @@
-#include "regions.h"
+#include "gcc/regions.h"
 
-#include "../options.h"
-#include "runtime-decls.h"
+#include "options.h"
+#include "gcc/runtime-decls.h"
 
 /* Add the statements from AT on to REGION.  True if it goes on past the
    block.  */

@@ -3,8 +3,8 @@
 #ifndef NCX_GCC_REGIONS_H
 #define NCX_GCC_REGIONS_H
 
-#include "directive.h"
-#include "reader.h"
+#include "gcc/directives/directive.h"
+#include "gcc/reading/reader.h"
 
 struct ncx_region
 {

@@ -1,10 +1,10 @@
 /* Declarations of the runtime's symbols, made on first use, and the mark
    that keeps objects of different targets out of one program.  */
 
-#include "runtime-decls.h"
+#include "gcc/runtime-decls.h"
 
 #include "ncx-abi.h"
-#include "../options.h"
+#include "options.h"
 
 /* A signature is the type of the result, then a letter for each parameter in
    parentheses; a variable has no parentheses.  See type_for.  */

@@ -4,7 +4,7 @@
 #ifndef NCX_GCC_RUNTIME_DECLS_H
 #define NCX_GCC_RUNTIME_DECLS_H
 
-#include "compat.h"
+#include "gcc/compat.h"
 
 enum ncx_runtime_symbol
 {

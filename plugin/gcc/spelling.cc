@@ -1,6 +1,6 @@
 /* Looking a word up in a table, with a hint when it is not there.  */
 
-#include "spelling.h"
+#include "gcc/spelling.h"
 
 static void
 report_unknown (const auto_vec<const char *> &known, const char *word,

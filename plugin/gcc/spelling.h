@@ -3,7 +3,7 @@
 #ifndef NCX_GCC_SPELLING_H
 #define NCX_GCC_SPELLING_H
 
-#include "compat.h"
+#include "gcc/compat.h"
 
 struct ncx_word
 {

@@ -1,4 +1,4 @@
-#include "traversal.h"
+#include "gcc/traversal.h"
 
 std::vector<basic_block>
 ncx_ordered_blocks ()

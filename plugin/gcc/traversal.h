@@ -3,7 +3,7 @@
 #ifndef NCX_GCC_TRAVERSAL_H
 #define NCX_GCC_TRAVERSAL_H
 
-#include "compat.h"
+#include "gcc/compat.h"
 
 /* The current function's, in reverse postorder: that of the model.  */
 std::vector<basic_block> ncx_ordered_blocks ();

@@ -4,7 +4,7 @@
 #include "lockstep/stages.h"
 
 #include "analysis/simplify.h"
-#include "analysis/sums.h"
+#include "analysis/carried/sums.h"
 
 #include <string.h>
 

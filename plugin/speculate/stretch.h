@@ -7,7 +7,7 @@
 
 #include "ncx-abi-tasks.h"
 #include "speculate/slices.h"
-#include "transform/describe.h"
+#include "describe/describe.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,6 +1,6 @@
 #include "speculate/survey.h"
 
-#include "transform/report-json.h"
+#include "describe/report-json.h"
 
 static int counts[3][3];
 

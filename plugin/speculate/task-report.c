@@ -4,7 +4,7 @@
 
 #include "speculate/conditions.h"
 #include "speculate/tasks.h"
-#include "transform/report-json.h"
+#include "describe/report-json.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "core/environment.h"
-#include "core/safety.h"
+#include "footprint/safety.h"
 #include "map/mapping.h"
 #include "threads/pool.h"
 #include "affine/cores.h"

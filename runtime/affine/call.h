@@ -10,7 +10,7 @@
 #ifndef NCX_AFFINE_CALL_H
 #define NCX_AFFINE_CALL_H
 
-#include "core/binding.h"
+#include "footprint/binding.h"
 #include "core/site.h"
 #include "ncx-abi-affine.h"
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
-#include "mpi/comb.h"
+#include "mpi/plan/comb.h"
 
 static int64_t
 size_of (const struct ncx_atlas *atlas, int index)

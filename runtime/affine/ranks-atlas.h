@@ -5,8 +5,8 @@
 #define NCX_AFFINE_RANKS_ATLAS_H
 
 #include "affine/call.h"
-#include "mpi/message.h"
-#include "mpi/plan.h"
+#include "mpi/world/message.h"
+#include "mpi/plan/plan.h"
 
 struct ncx_atlas
 {

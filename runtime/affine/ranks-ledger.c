@@ -8,7 +8,7 @@
 #include "affine/ranks-points.h"
 #include "core/environment.h"
 #include "core/fatal.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 
 /* In operations.  */
 enum

@@ -10,7 +10,7 @@
 #include "affine/ranks-deal.h"
 #include "core/fatal.h"
 #include "mpi/exchange.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 
 static void
 release (void *data)

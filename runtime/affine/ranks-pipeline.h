@@ -4,7 +4,7 @@
 #define NCX_AFFINE_RANKS_PIPELINE_H
 
 #include "affine/ranks-ledger.h"
-#include "mpi/plan-cache.h"
+#include "mpi/plan/cache.h"
 
 struct ncx_pipeline
 {

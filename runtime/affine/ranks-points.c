@@ -5,7 +5,7 @@
 
 #include "core/fatal.h"
 #include "core/range.h"
-#include "core/reach.h"
+#include "footprint/reach.h"
 
 enum
 {

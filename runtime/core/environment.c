@@ -13,7 +13,7 @@
 
 #include "core/fatal.h"
 #include "ncx-abi-queue.h"
-#include "core/profile.h"
+#include "profile/profile.h"
 #include "ncx-abi.h"
 
 /* A few microseconds, which is what testing and launching a nest costs.  */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "core/binding.h"
+#include "footprint/binding.h"
 #include "core/fatal.h"
 
 struct ncx_site *

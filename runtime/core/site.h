@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "core/profile.h"
+#include "profile/profile.h"
 #include "ncx-abi.h"
 
 struct ncx_verdict_cache;

@@ -4,7 +4,7 @@
 #ifndef NCX_CORE_UNHOOKED_H
 #define NCX_CORE_UNHOOKED_H
 
-#include "core/storage.h"
+#include "storage/storage.h"
 
 /* May all memory be read and written as it stands, without hooks?  */
 bool ncx_memory_is_at_hand (void);

@@ -6,7 +6,7 @@
 
 #include <errno.h>
 
-#include "core/blocks.h"
+#include "storage/blocks.h"
 #include "core/fatal.h"
 #include "ncx-abi-lockstep.h"
 

@@ -3,7 +3,7 @@
 #ifndef NCX_GRAPH_MAPPED_H
 #define NCX_GRAPH_MAPPED_H
 
-#include "core/storage.h"
+#include "storage/storage.h"
 
 enum
 {

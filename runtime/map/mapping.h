@@ -9,8 +9,8 @@
 
 #include <stdatomic.h>
 
-#include "core/profile.h"
-#include "core/storage.h"
+#include "profile/profile.h"
+#include "storage/storage.h"
 #include "map/file.h"
 
 /* The unit in which memory is accounted for: what Linux maps at one fault.  */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
-#include "core/footprint.h"
+#include "footprint/footprint.h"
 #include "map/resident.h"
 
 /* A light box adds at most this fraction of the budget to what one of its

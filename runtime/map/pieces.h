@@ -4,8 +4,8 @@
 #ifndef NCX_MAP_PIECES_H
 #define NCX_MAP_PIECES_H
 
-#include "core/binding.h"
-#include "core/profile.h"
+#include "footprint/binding.h"
+#include "profile/profile.h"
 
 typedef void ncx_piece_runner (void *data, const struct ncx_box *boxes,
                                int64_t count);

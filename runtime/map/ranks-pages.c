@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "mpi/array.h"
-#include "mpi/collective.h"
-#include "mpi/world-private.h"
+#include "mpi/world/collective.h"
+#include "mpi/world/private.h"
 
 enum
 {

@@ -8,7 +8,7 @@
 #define NCX_MAP_RANKS_H
 
 #include "map/mapping.h"
-#include "mpi/set.h"
+#include "mpi/plan/set.h"
 
 extern const struct ncx_keeper ncx_map_keeper;
 

@@ -8,7 +8,7 @@
 
 #include "core/fatal.h"
 #include "map/ranks.h"
-#include "mpi/watch.h"
+#include "mpi/plan/watch.h"
 
 struct ncx_array *ncx_arrays;
 

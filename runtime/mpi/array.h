@@ -9,7 +9,7 @@
 #ifndef NCX_MPI_ARRAY_H
 #define NCX_MPI_ARRAY_H
 
-#include "mpi/grid.h"
+#include "mpi/plan/grid.h"
 
 enum
 {

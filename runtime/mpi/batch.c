@@ -12,9 +12,9 @@
 #include "core/fatal.h"
 #include "core/range.h"
 #include "mpi/exchange.h"
-#include "mpi/message.h"
-#include "mpi/overlap.h"
-#include "mpi/world.h"
+#include "mpi/world/message.h"
+#include "mpi/plan/overlap.h"
+#include "mpi/world/world.h"
 #include "queue/tiles.h"
 
 enum

@@ -3,7 +3,7 @@
 #ifndef NCX_MPI_BATCH_H
 #define NCX_MPI_BATCH_H
 
-#include "mpi/plan-cache.h"
+#include "mpi/plan/cache.h"
 #include "mpi/spread.h"
 
 /* A call that has yet to run, with its own copy of the arguments.  */

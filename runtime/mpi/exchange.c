@@ -10,10 +10,10 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
-#include "mpi/message.h"
+#include "mpi/world/message.h"
 #include "mpi/pages.h"
 #include "mpi/share.h"
-#include "mpi/watch.h"
+#include "mpi/plan/watch.h"
 
 /* The traffic of the links from FIRST up to END: one round with one peer.  */
 struct channel

@@ -4,7 +4,7 @@
 #ifndef NCX_MPI_EXCHANGE_H
 #define NCX_MPI_EXCHANGE_H
 
-#include "mpi/plan.h"
+#include "mpi/plan/plan.h"
 
 /* Start fetching what this rank's points touch and it does not hold: one
    message from each peer, for all arrays.  The interior may run meanwhile.  */

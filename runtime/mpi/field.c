@@ -4,14 +4,14 @@
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 
-#include "mpi/message.h"
+#include "mpi/world/message.h"
 #include "mpi/pages.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
 #include "mpi/share.h"
-#include "mpi/watch.h"
+#include "mpi/plan/watch.h"
 #include "mpi/window.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 
 /* Smaller blocks are left to malloc.  */
 static const size_t vast_block = (size_t)1 << 30;

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "map/ranks.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 
 enum
 {

@@ -9,9 +9,9 @@
 
 #include "core/fatal.h"
 #include "map/mapping.h"
-#include "mpi/message.h"
-#include "mpi/overlap.h"
-#include "mpi/world.h"
+#include "mpi/world/message.h"
+#include "mpi/plan/overlap.h"
+#include "mpi/world/world.h"
 #include "queue/task.h"
 
 enum

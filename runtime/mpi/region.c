@@ -7,7 +7,7 @@
 
 #include "mpi/pending.h"
 #include "mpi/share.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 static int depth;

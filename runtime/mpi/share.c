@@ -3,11 +3,11 @@
 #include "mpi/share.h"
 
 #include "core/fatal.h"
-#include "mpi/collective.h"
+#include "mpi/world/collective.h"
 #include "mpi/pages.h"
 #include "mpi/pending.h"
 #include "mpi/window.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 
 enum
 {

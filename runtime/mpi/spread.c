@@ -3,10 +3,10 @@
 #include "mpi/spread.h"
 
 #include "mpi/exchange.h"
-#include "mpi/message.h"
+#include "mpi/world/message.h"
 #include "mpi/share.h"
-#include "mpi/watch.h"
-#include "mpi/world.h"
+#include "mpi/plan/watch.h"
+#include "mpi/world/world.h"
 
 enum
 {

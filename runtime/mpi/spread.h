@@ -3,7 +3,7 @@
 #ifndef NCX_MPI_SPREAD_H
 #define NCX_MPI_SPREAD_H
 
-#include "mpi/plan.h"
+#include "mpi/plan/plan.h"
 #include "threads/run.h"
 
 struct ncx_call

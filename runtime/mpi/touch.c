@@ -4,14 +4,14 @@
 
 #include <errno.h>
 
-#include "mpi/message.h"
+#include "mpi/world/message.h"
 #include "mpi/pending.h"
 #include "mpi/readahead.h"
 #include "mpi/region.h"
 #include "mpi/share.h"
-#include "mpi/watch.h"
+#include "mpi/plan/watch.h"
 #include "mpi/window.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 #include "core/unhooked.h"
 
 void (*ncx_coherence_observer) (struct ncx_window *window, const void *address,

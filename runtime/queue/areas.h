@@ -3,7 +3,7 @@
 #ifndef NCX_QUEUE_AREAS_H
 #define NCX_QUEUE_AREAS_H
 
-#include "core/storage.h"
+#include "storage/storage.h"
 
 struct ncx_area
 {

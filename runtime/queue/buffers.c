@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
-#include "core/reach.h"
+#include "footprint/reach.h"
 
 enum
 {

@@ -8,8 +8,8 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
-#include "core/forms.h"
-#include "core/safety.h"
+#include "footprint/forms.h"
+#include "footprint/safety.h"
 #include "map/mapping.h"
 #include "queue/handlers.h"
 #include "queue/tiles.h"

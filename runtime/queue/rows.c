@@ -1,7 +1,7 @@
 #include "queue/rows.h"
 
 #include "core/environment.h"
-#include "core/reach.h"
+#include "footprint/reach.h"
 
 enum
 {

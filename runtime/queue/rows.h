@@ -4,7 +4,7 @@
 #ifndef NCX_QUEUE_ROWS_H
 #define NCX_QUEUE_ROWS_H
 
-#include "core/cases.h"
+#include "footprint/cases.h"
 
 /* Read the tables of pointers that SCOPE's nest loads from, as far as its WORK
    pays for that, and make the even ones known to SCOPE.  PROGRESSIONS has room

@@ -4,7 +4,7 @@
 #ifndef NCX_SORT_LOCAL_H
 #define NCX_SORT_LOCAL_H
 
-#include "core/profile.h"
+#include "profile/profile.h"
 #include "sort/sorters.h"
 
 /* One call of ncx_sort.  */

@@ -9,10 +9,10 @@
 
 #include "core/fatal.h"
 #include "mpi/coherence.h"
-#include "mpi/message.h"
+#include "mpi/world/message.h"
 #include "mpi/pages.h"
-#include "mpi/watch.h"
-#include "mpi/world.h"
+#include "mpi/plan/watch.h"
+#include "mpi/world/world.h"
 
 struct move
 {

@@ -13,10 +13,10 @@
 
 #include "core/fatal.h"
 #include "mpi/coherence.h"
-#include "mpi/collective.h"
+#include "mpi/world/collective.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 #include "sort/tasks.h"
 
 static jmp_buf give_up;

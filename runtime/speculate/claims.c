@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "core/footprint.h"
-#include "core/reach.h"
-#include "core/safety.h"
+#include "footprint/footprint.h"
+#include "footprint/reach.h"
+#include "footprint/safety.h"
 
 static uintptr_t
 gap_between (struct ncx_extent a, struct ncx_extent b)

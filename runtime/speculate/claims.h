@@ -3,7 +3,7 @@
 #ifndef NCX_SPECULATE_CLAIMS_H
 #define NCX_SPECULATE_CLAIMS_H
 
-#include "core/storage.h"
+#include "storage/storage.h"
 #include "ncx-abi-tasks.h"
 
 enum ncx_claim_kind

@@ -6,7 +6,7 @@
 #ifndef NCX_SPECULATE_FORK_H
 #define NCX_SPECULATE_FORK_H
 
-#include "core/profile.h"
+#include "profile/profile.h"
 #include "speculate/ghost.h"
 
 enum

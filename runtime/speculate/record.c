@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
-#include "core/profile.h"
+#include "profile/profile.h"
 #include "speculate/ghost.h"
 
 /* A window of a loop just ends when it is full, whereas a task is lost.  Only

@@ -8,7 +8,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
-#include "core/profile.h"
+#include "profile/profile.h"
 #include "speculate/claims.h"
 #include "speculate/pace.h"
 #include "speculate/shield.h"

@@ -11,7 +11,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
-#include "core/profile.h"
+#include "profile/profile.h"
 #include "speculate/fork.h"
 #include "speculate/pace.h"
 #include "speculate/tactic.h"

@@ -1,7 +1,7 @@
 /* A nest from its test to its results, within one process.  */
 
 #include "core/environment.h"
-#include "core/safety.h"
+#include "footprint/safety.h"
 #include "threads/run.h"
 
 bool

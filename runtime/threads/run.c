@@ -8,7 +8,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
-#include "core/merge.h"
+#include "reduce/merge.h"
 #include "map/pieces.h"
 #include "threads/chunks.h"
 #include "threads/payoff.h"

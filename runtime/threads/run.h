@@ -12,9 +12,9 @@
 #ifndef NCX_THREADS_RUN_H
 #define NCX_THREADS_RUN_H
 
-#include "core/binding.h"
+#include "footprint/binding.h"
 #include "core/site.h"
-#include "core/storage.h"
+#include "storage/storage.h"
 
 struct ncx_run;
 

@@ -18,7 +18,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/profile.h"
+#include "profile/profile.h"
 
 /* In nanoseconds.  Sleeping and being woken costs about 50 us.  */
 enum

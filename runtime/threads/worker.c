@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "core/merge.h"
+#include "reduce/merge.h"
 
 enum
 {

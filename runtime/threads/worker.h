@@ -3,7 +3,7 @@
 #ifndef NCX_THREADS_WORKER_H
 #define NCX_THREADS_WORKER_H
 
-#include "core/partial.h"
+#include "reduce/partial.h"
 
 struct ncx_worker
 {

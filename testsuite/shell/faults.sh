@@ -75,6 +75,6 @@ check 'ranks share the cores, and one needs no launcher' shares_cores
 lists_wrappers() {
   nm -D --defined-only "$NCX_BUILDDIR/runtime/.libs/libncx-mpi.so" |
     sed -n 's/.* __wrap_//p' | sort >defined
-  sort "$NCX_SRCDIR"/runtime/{core,mpi/libc}/wrapped.txt | diff - defined
+  sort "$NCX_SRCDIR"/runtime/{storage,mpi/libc}/wrapped.txt | diff - defined
 }
 check 'wrapped.txt names every wrapper' lists_wrappers

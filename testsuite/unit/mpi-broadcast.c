@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#include "mpi/collective.h"
-#include "mpi/world.h"
+#include "mpi/world/collective.h"
+#include "mpi/world/world.h"
 #include "support/check.h"
 
 enum

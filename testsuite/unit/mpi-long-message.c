@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "mpi/collective.h"
-#include "mpi/world.h"
+#include "mpi/world/collective.h"
+#include "mpi/world/world.h"
 #include "support/check.h"
 
 enum

@@ -4,8 +4,8 @@
 /* { dg-runs "ranks=4 threads=1 NCX_BCAST=ring" "ranks=6 threads=1" } */
 
 #include "core/environment.h"
-#include "core/storage.h"
-#include "mpi/world.h"
+#include "storage/storage.h"
+#include "mpi/world/world.h"
 #include "support/sketch.h"
 
 enum

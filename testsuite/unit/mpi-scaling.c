@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-#include "mpi/plan.h"
+#include "mpi/plan/plan.h"
 #include "support/sketch.h"
 
 enum

@@ -6,7 +6,7 @@
 #include <fenv.h>
 #include <math.h>
 
-#include "core/sum.h"
+#include "reduce/sum.h"
 #include "support/sketch.h"
 #include "threads/run.h"
 

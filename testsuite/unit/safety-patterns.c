@@ -4,9 +4,9 @@
 
 #include <sys/mman.h>
 
-#include "core/blocks.h"
-#include "core/footprint.h"
-#include "core/safety.h"
+#include "storage/blocks.h"
+#include "footprint/footprint.h"
+#include "footprint/safety.h"
 #include "support/sketch.h"
 
 enum

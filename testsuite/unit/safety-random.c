@@ -1,8 +1,8 @@
 /* Random nests are run point by point, and what really happens is compared
    with the footprints and the verdicts.  */
 
-#include "core/footprint.h"
-#include "core/safety.h"
+#include "footprint/footprint.h"
+#include "footprint/safety.h"
 #include "support/sketch.h"
 
 enum

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "core/blocks.h"
+#include "storage/blocks.h"
 #include "support/check.h"
 
 enum

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/sum.h"
+#include "reduce/sum.h"
 #include "support/check.h"
 
 enum

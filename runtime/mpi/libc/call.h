@@ -9,7 +9,7 @@
 #ifndef NCX_MPI_LIBC_CALL_H
 #define NCX_MPI_LIBC_CALL_H
 
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 
 #include <sys/types.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/fatal.h"
 #include "mpi/coherence.h"
-#include "mpi/world-private.h"
+#include "mpi/world/private.h"
 #include "ncx-abi.h"
 
 #include <errno.h>

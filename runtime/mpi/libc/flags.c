@@ -3,7 +3,7 @@
 
 #include <fenv.h>
 
-#include "mpi/collective.h"
+#include "mpi/world/collective.h"
 #include "mpi/libc/call.h"
 #include "mpi/pending.h"
 

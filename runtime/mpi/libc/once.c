@@ -4,7 +4,7 @@
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
 #include "mpi/libc/streams.h"
-#include "mpi/world-private.h"
+#include "mpi/world/private.h"
 #include "ncx-abi.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "mpi/libc/process.h"
 
 #include "mpi/libc/call.h"
-#include "mpi/world-private.h"
+#include "mpi/world/private.h"
 #include "ncx-abi.h"
 
 #include <pthread.h>

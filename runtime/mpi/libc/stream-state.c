@@ -3,7 +3,7 @@
 #include "mpi/libc/stream-state.h"
 
 #include "core/fatal.h"
-#include "mpi/world.h"
+#include "mpi/world/world.h"
 
 #include <stdio_ext.h>
 #include <string.h>

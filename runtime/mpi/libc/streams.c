@@ -7,7 +7,7 @@
 #include "mpi/libc/descriptors.h"
 #include "mpi/libc/process.h"
 #include "mpi/libc/stream-state.h"
-#include "mpi/world-private.h"
+#include "mpi/world/private.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,0 +1,104 @@
+#include "analysis/carried/sums.h"
+
+#include "analysis/simplify.h"
+
+static int
+real_merge_of (enum ncx_opcode code)
+{
+  if (code == NCX_OP_ADD || code == NCX_OP_SUBTRACT)
+    return NCX_MERGE_SUM;
+  return code >= NCX_OP_MIN && code <= NCX_OP_FMAX ? NCX_MERGE_BEST_REAL : -1;
+}
+
+int
+ncx_merge_of (const struct ncx_op *op)
+{
+  if (!op->result)
+    return -1;
+  struct ncx_type type = op->result->type;
+  if (type.kind != NCX_TYPE_INTEGER)
+    return type.kind == NCX_TYPE_REAL ? real_merge_of (op->code) : -1;
+
+  switch (op->code)
+    {
+    case NCX_OP_ADD:
+    case NCX_OP_SUBTRACT:
+      return NCX_MERGE_ADD;
+    case NCX_OP_MULTIPLY:
+      return NCX_MERGE_MULTIPLY;
+    case NCX_OP_AND:
+      return NCX_MERGE_AND;
+    case NCX_OP_OR:
+      return NCX_MERGE_OR;
+    case NCX_OP_XOR:
+      return NCX_MERGE_XOR;
+    case NCX_OP_MIN:
+      return type.is_signed ? NCX_MERGE_MIN_SIGNED : NCX_MERGE_MIN_UNSIGNED;
+    case NCX_OP_MAX:
+      return type.is_signed ? NCX_MERGE_MAX_SIGNED : NCX_MERGE_MAX_UNSIGNED;
+    default:
+      return -1;
+    }
+}
+
+static bool
+is_in_section (const struct ncx_op *access, struct ncx_value *section)
+{
+  struct ncx_value *member = access->effects.at[0]->member;
+  int64_t offset;
+  if (member)
+    return ncx_values_spelt_alike (member, section);
+  return ncx_values_spelt_alike (ncx_address_anchor (access->operands.at[0]),
+                                 ncx_address_anchor (section))
+         && !(access->effects.at[0]->is_member
+              && ncx_address_split (section, &offset) != section);
+}
+
+bool
+ncx_address_is_summand (const struct ncx_plan *plan,
+                        const struct ncx_op *access)
+{
+  struct ncx_value *address = access->operands.at[0];
+  const struct ncx_object *object = ncx_value_strip (address)->object;
+  NCX_FOR_EACH (summand, plan->body->root->summands)
+    if (summand->variable ? object && object->variable == summand->variable
+        : summand->is_section
+            ? is_in_section (access, summand->address)
+            : ncx_values_spelt_alike (address, summand->address))
+      return true;
+  return false;
+}
+
+bool
+ncx_phi_is_summand (const struct ncx_plan *plan, const struct ncx_op *phi)
+{
+  const struct ncx_cell *cell = ncx_cell_of (plan, phi);
+  if (cell)
+    return ncx_address_is_summand (plan, cell->load);
+  NCX_FOR_EACH (summand, plan->body->root->summands)
+    if (summand->variable && summand->variable == phi->result->variable)
+      return true;
+  return false;
+}
+
+int
+ncx_plan_add_buffer (struct ncx_plan *plan)
+{
+  plan->flags |= NCX_NEST_REORDERS;
+  return plan->buffer_count++;
+}
+
+void
+ncx_term_insert (struct ncx_op *next, const struct ncx_op *operation,
+                 struct ncx_value *term, struct ncx_value *place, int buffer)
+{
+  if (operation->code == NCX_OP_SUBTRACT)
+    {
+      struct ncx_op *negation = ncx_op_new (NCX_OP_NEGATE, term, NULL, NULL);
+      ncx_op_insert_before (next, negation);
+      term = ncx_op_give_result (negation, term->type);
+    }
+  struct ncx_op *op = ncx_op_new (NCX_OP_TERM, term, place, NULL);
+  op->buffer = buffer;
+  ncx_op_insert_before (next, op);
+}

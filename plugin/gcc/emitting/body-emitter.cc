@@ -1,0 +1,38 @@
+#include "gcc/emitting/body-emitter.h"
+
+#include "gcc/reading/reader.h"
+#include "gcc/emitting/translate.h"
+
+ncx_body_emitter::ncx_body_emitter (
+    const ncx_body *body, ncx_arguments &arguments,
+    std::initializer_list<const char *> parameters)
+    : ncx_emitter (body->root->place.native, parameters), m_body (body),
+      m_arguments (arguments)
+{
+}
+
+tree
+ncx_body_emitter::fetch (tree base, size_t offset, tree type)
+{
+  tree variable = m_out.variable (type);
+  m_out.assign_first (variable, ncx_slot_tree (base, offset, type));
+  return variable;
+}
+
+/* Of the values of one source variable, a debugger is shown the first.  */
+
+tree
+ncx_body_emitter::declare (ncx_value *value)
+{
+  if (value->object && ncx_body_owns (m_body, value->object))
+    return ncx_take_address (own_copy (value->object));
+
+  bool is_shown = value->variable && m_names.insert (value->name).second;
+  tree variable = m_out.variable (ncx_type_tree (value->type),
+                                  is_shown ? value->name : nullptr);
+  if (ncx_body_is_invariant (m_body, value))
+    m_out.assign_first (variable, ncx_slot_tree (m_out.parameter (0),
+                                                 m_arguments.offset_of (value),
+                                                 ncx_argument_type (value)));
+  return variable;
+}

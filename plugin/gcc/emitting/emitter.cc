@@ -1,0 +1,166 @@
+#include "gcc/emitting/emitter.h"
+
+#include "gcc/reading/reader.h"
+#include "gcc/emitting/translate.h"
+
+ncx_emitter::ncx_emitter (location_t location,
+                          std::initializer_list<const char *> parameters)
+    : m_out (location, parameters)
+{
+}
+
+tree
+ncx_global_declaration (const ncx_object *object)
+{
+  if (!object || object->is_automatic || object->is_thread_local)
+    return NULL_TREE;
+  tree decl = static_cast<tree> (object->native);
+  return TREE_CODE (decl) == LABEL_DECL ? NULL_TREE : decl;
+}
+
+tree
+ncx_emitter::value (ncx_value *value)
+{
+  if (tree constant = ncx_constant_tree (value))
+    return constant;
+  if (tree decl = ncx_global_declaration (value->object))
+    return ncx_take_address (decl);
+  tree &known = m_values[value];
+  if (!known)
+    known = declare (value);
+  return unshare_expr (known);
+}
+
+tree
+ncx_emitter::incoming (const ncx_op *phi)
+{
+  tree &known = m_incoming[phi->result];
+  if (!known)
+    known = m_out.variable (ncx_type_tree (phi->result->type));
+  return known;
+}
+
+tree
+ncx_emitter::label (const ncx_block *block)
+{
+  tree &known = m_labels[block];
+  if (!known)
+    known = m_out.label ();
+  return known;
+}
+
+void
+ncx_emitter::forget_labels ()
+{
+  m_labels.clear ();
+}
+
+tree
+ncx_emitter::keep (tree expression)
+{
+  tree variable = m_out.variable (TREE_TYPE (expression));
+  m_out.assign (variable, expression);
+  return variable;
+}
+
+std::vector<tree>
+ncx_emitter::operands (const ncx_op *op)
+{
+  return ncx_operand_trees (op,
+                            [this] (ncx_value *each) { return value (each); });
+}
+
+void
+ncx_emitter::add_op (const ncx_op *op, const std::vector<tree> &operands)
+{
+  tree expression = ncx_op_tree (op, operands);
+  if (op->result)
+    m_out.assign (value (op->result), expression);
+  else
+    m_out.add (expression);
+}
+
+tree
+ncx_emitter::condition (const ncx_op *branch)
+{
+  tree truth = value (branch->operands.at[0]);
+  return build2 (NE_EXPR, boolean_type_node, truth,
+                 build_zero_cst (TREE_TYPE (truth)));
+}
+
+void
+ncx_emitter::add_branch (const ncx_op *branch, tree condition)
+{
+  const ncx_block *block = branch->block;
+  m_out.move_to (branch->place.native);
+  tree otherwise = m_out.skip_unless (condition);
+  go (block, block->successors.at[0]);
+  m_out.land (otherwise);
+  go (block, block->successors.at[1]);
+}
+
+void
+ncx_emitter::add_switch (const ncx_op *op)
+{
+  const gswitch *stmt = static_cast<const gswitch *> (op->native);
+  tree type = TREE_TYPE (gimple_switch_index (stmt)), cases = NULL_TREE;
+  std::vector<tree> arms;
+  for (int i = 0; i < op->block->successors.count; i++)
+    arms.push_back (m_out.label ());
+  for (int i = 0; i < op->targets.count; i++)
+    {
+      tree original = gimple_switch_label (stmt, i);
+      append_to_statement_list_force (build_case_label (CASE_LOW (original),
+                                                        CASE_HIGH (original),
+                                                        m_out.label ()),
+                                      &cases);
+      append_to_statement_list_force (
+          build1 (GOTO_EXPR, void_type_node, arms[op->targets.at[i]]), &cases);
+    }
+  m_out.add (build2 (SWITCH_EXPR, type,
+                     fold_convert (type, value (op->operands.at[0])), cases));
+  NCX_FOR_EACH (to, op->block->successors)
+    {
+      m_out.land (arms[to_index]);
+      go (op->block, to);
+    }
+}
+
+tree
+ncx_emitter::own_copy (const ncx_object *object)
+{
+  tree original = static_cast<tree> (object->native);
+  tree copy = m_out.variable (TREE_TYPE (original),
+                              object->is_temporary ? nullptr : object->name);
+  SET_DECL_ALIGN (copy, DECL_ALIGN (original));
+  TREE_ADDRESSABLE (copy) = 1;
+  return copy;
+}
+
+void
+ncx_emitter::pass_to_phis (const ncx_block *from, const ncx_block *to)
+{
+  int way = ncx_block_predecessor_index (to, from);
+  NCX_FOR_EACH (phi, to->phis)
+    m_out.assign (incoming (phi), value (phi->operands.at[way]));
+}
+
+void
+ncx_emitter::take_phis (const ncx_block *block)
+{
+  NCX_FOR_EACH (phi, block->phis)
+    m_out.assign (value (phi->result), incoming (phi));
+}
+
+void
+ncx_emitter::add_ending (const ncx_block *block, tree end)
+{
+  if (const ncx_op *choice = ncx_block_ending (block, NCX_OP_SWITCH))
+    add_switch (choice);
+  else if (const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH))
+    add_branch (branch, condition (branch));
+  else if (block->successors.count)
+    go (block, block->successors.at[0]);
+  else
+    m_out.jump (end);
+}

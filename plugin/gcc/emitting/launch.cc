@@ -1,0 +1,397 @@
+#include "gcc/emitting/launch.h"
+
+#include "options.h"
+#include "gcc/emitting/block-writer.h"
+#include "gcc/emitting/inserter.h"
+#include "gcc/emitting/kernel.h"
+#include "gcc/graph/member-kernels.h"
+#include "gcc/reading/reader.h"
+#include "gcc/runtime-decls.h"
+#include "gcc/graph/sweep-kernels.h"
+#include "gcc/affine/tile-kernels.h"
+#include "gcc/emitting/translate.h"
+
+namespace
+{
+
+class launcher : ncx_inserter
+{
+public:
+  explicit launcher (const ncx_plan *plan);
+  tree call_runtime (ncx_description *description);
+  tree call_runtime (const ncx_sweep_plan *sweep);
+  tree call_runtime (const ncx_tiling *tiling);
+  /* OFFER calls the runtime, and returns whether that ran the loop.  */
+  ncx_launch insert (const std::function<tree ()> &offer);
+  /* Before that: make no offer if DONE, unless it is NULL_TREE, is true.  */
+  void skip_if (tree done);
+  /* After it: whether the loop was run, by this launch or before it.  */
+  tree outcome ();
+  ncx_member_launch insert (const ncx_member_plan *member, tree state,
+                            tree is_offered);
+
+private:
+  gcond *require (tree_code code, tree left, tree right);
+  tree address_of (const ncx_op *load);
+  tree value (ncx_value *value);
+
+  tree result_slot (const ncx_carried *carried, size_t member,
+                    tree type) const;
+  tree pass (const ncx_arguments &arguments);
+  tree call_runtime (const ncx_member_plan *member, tree state);
+  void require_trips ();
+  void resume_with (const ncx_op *phi, tree expression);
+  void resume_if (tree ran);
+
+  const ncx_plan *m_plan;
+  basic_block m_join;
+  ncx_safety m_safe_from = NCX_SAFE_ALWAYS;
+  std::map<const ncx_value *, tree> m_values;
+  std::map<const ncx_op *, tree> m_addresses;
+  tree m_results;
+  tree m_done = boolean_false_node;
+};
+
+launcher::launcher (const ncx_plan *plan)
+    : ncx_inserter (split_edge (loop_preheader_edge (
+                        static_cast<class loop *> (plan->body->root->native))),
+                    plan->body->root->place.native),
+      m_plan (plan)
+{
+  m_join = split_edge (single_succ_edge (m_block));
+  m_results = ncx_stack_words ("ncx_results",
+                               plan->carried.count * sizeof (ncx_result));
+}
+
+/* Go on in a new block if LEFT CODE RIGHT, else leave the loop to itself.  */
+
+gcond *
+launcher::require (tree_code code, tree left, tree right)
+{
+  return ncx_inserter::require (code, left, right, m_join);
+}
+
+/* Where LOAD reads; a harmless place if the loop would not have, and there is
+   nothing there.  */
+
+tree
+launcher::address_of (const ncx_op *load)
+{
+  tree &known = m_addresses[load];
+  if (known)
+    return known;
+  known = value (load->operands.at[0]);
+  if (load->safety >= m_safe_from)
+    return known;
+
+  const ncx_effect *effect = load->effects.at[0];
+  return known = compute (ncx_probe_tree (effect, known, effect->is_write));
+}
+
+tree
+launcher::value (ncx_value *value)
+{
+  tree type = ncx_type_tree (value->type);
+  if (tree constant = ncx_constant_tree (value))
+    return constant;
+  if (value->object)
+    return compute (
+        ncx_take_address (static_cast<tree> (value->object->native)));
+  if (value->native)
+    return compute (fold_convert (type, static_cast<tree> (value->native)));
+
+  tree &known = m_values[value];
+  if (known)
+    return known;
+  const ncx_op *op = value->definition;
+  std::vector<tree> operands;
+  NCX_FOR_EACH (operand, op->operands)
+    operands.push_back (op->code == NCX_OP_LOAD ? address_of (op)
+                                                : this->value (operand));
+  return known = compute (fold_convert (type, ncx_op_tree (op, operands)));
+}
+
+tree
+launcher::result_slot (const ncx_carried *carried, size_t member,
+                       tree type) const
+{
+  return ncx_slot_tree (ncx_take_address (m_results),
+                        carried->number * sizeof (ncx_result) + member, type);
+}
+
+tree
+launcher::pass (const ncx_arguments &arguments)
+{
+  tree slots = ncx_stack_words ("ncx_args", arguments.size);
+  for (const auto &[argument, offset] : arguments.values)
+    store (ncx_slot_tree (ncx_take_address (slots), offset,
+                          ncx_argument_type (argument)),
+           value (argument));
+  return slots;
+}
+
+tree
+launcher::call_runtime (const ncx_sweep_plan *sweep)
+{
+  ncx_arguments arguments (NCX_NEW (ncx_description));
+  tree inspector = ncx_inspector_build (sweep, arguments);
+  sweep->description->key_count = arguments.size / 8;
+  tree executor = ncx_executor_build (sweep, arguments);
+  tree description = ncx_static_bytes ("ncx_nest", sweep->description,
+                                       sweep->description_size);
+  tree slots = pass (arguments);
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_SWEEP_RUN), 6,
+      ncx_take_address (ncx_state_variable_new ()),
+      ncx_take_address (description), ncx_take_address (inspector),
+      ncx_take_address (executor), ncx_take_address (slots),
+      value (m_plan->body->root->trips->count)));
+}
+
+tree
+launcher::call_runtime (const ncx_member_plan *member, tree state)
+{
+  ncx_arguments arguments (NCX_NEW (ncx_description));
+  std::vector<tree> kernels = ncx_member_kernels_build (member, arguments);
+  tree table = ncx_stack_words ("ncx_kernels", kernels.size () * 8);
+  for (size_t k = 0; k < kernels.size (); k++)
+    store (ncx_slot_tree (ncx_take_address (table), k * 8, ptr_type_node),
+           ncx_take_address (kernels[k]));
+  tree description = ncx_static_bytes ("ncx_nest", member->description,
+                                       member->description_size);
+  tree slots = pass (arguments), ahead = size_zero_node;
+  if (member->step)
+    ahead = size_binop (MINUS_EXPR,
+                        fold_convert (sizetype, value (member->last_step)),
+                        fold_convert (sizetype, value (member->step)));
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_MEMBER_RUN), 6, ncx_take_address (state),
+      ncx_take_address (description), ncx_take_address (table),
+      ncx_take_address (slots), value (m_plan->body->root->trips->count),
+      fold_convert (long_integer_type_node, ahead)));
+}
+
+tree
+launcher::call_runtime (ncx_description *description)
+{
+  ncx_arguments arguments (description);
+  tree kernel = ncx_kernel_build (m_plan, arguments);
+  description->nest->arg_count = arguments.size / 8;
+  tree slots = pass (arguments);
+
+  tree type = long_integer_type_node;
+  NCX_FOR_EACH (carried, m_plan->carried)
+    {
+      store (result_slot (carried, 0, ncx_result_type (carried)),
+             value (carried->phi->operands.at[0]));
+      store (result_slot (carried, offsetof (ncx_result, stamp), type),
+             build_int_cst (
+                 type, carried->restarted || carried->magnitude ? -1 : 0));
+      store (result_slot (carried, offsetof (ncx_result, restarted), type),
+             integer_zero_node);
+    }
+  return compute (
+      build_call_expr (ncx_runtime_decl (NCX_RT_NEST_RUN), 6,
+                       ncx_take_address (ncx_state_variable_new ()),
+                       ncx_take_address (ncx_static_bytes (
+                           "ncx_nest", description->nest, description->size)),
+                       ncx_take_address (kernel), ncx_take_address (slots),
+                       ncx_take_address (m_results), value (m_plan->work)));
+}
+
+tree
+launcher::call_runtime (const ncx_tiling *tiling)
+{
+  ncx_description *description = tiling->description;
+  ncx_arguments arguments (description);
+  std::vector<tree> kernels, values;
+  NCX_FOR_EACH (stage, tiling->schedule.stages)
+    {
+      kernels.push_back (
+          ncx_take_address (ncx_tile_kernel_build (tiling, stage, arguments)));
+      NCX_FOR_EACH (core, stage->cores)
+        kernels.push_back (ncx_take_address (
+            ncx_core_kernel_build (tiling, stage, core, arguments)));
+    }
+  description->nest->arg_count = arguments.size / 8;
+  NCX_FOR_EACH (each, tiling->values)
+    values.push_back (value (each));
+
+  auto list = [this] (const std::vector<tree> &items, tree type) {
+    tree slots = ncx_stack_words ("ncx_list", 8 * items.size ());
+    for (size_t i = 0; i < items.size (); i++)
+      store (ncx_slot_tree (ncx_take_address (slots), 8 * i, type), items[i]);
+    return ncx_take_address (slots);
+  };
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_BANDS_RUN), 7,
+      ncx_take_address (ncx_state_variable_new ()),
+      ncx_take_address (
+          ncx_static_bytes ("ncx_nest", description->nest, description->size)),
+      ncx_take_address (
+          ncx_static_bytes ("ncx_nest", tiling->tables, tiling->tables_size)),
+      list (kernels, ptr_type_node), ncx_take_address (pass (arguments)),
+      list (values, long_integer_type_node), value (m_plan->work)));
+}
+
+void
+launcher::skip_if (tree done)
+{
+  if (!done)
+    return;
+  require (EQ_EXPR, done, boolean_false_node);
+  m_done = done;
+}
+
+tree
+launcher::outcome ()
+{
+  gphi *ran = create_phi_node (make_ssa_name (boolean_type_node), m_join);
+  for (edge e : m_join->preds)
+    add_phi_arg (ran, e->src == m_block ? boolean_true_node : m_done, e,
+                 UNKNOWN_LOCATION);
+  return gimple_phi_result (ran);
+}
+
+/* Have the user's loop go on with EXPRESSION for PHI if the kernel ran.  */
+
+void
+launcher::resume_with (const ncx_op *phi, tree expression)
+{
+  if (const ncx_cell *cell = ncx_cell_of (m_plan, phi))
+    return store (
+        ncx_effect_tree (cell->load->effects.at[0], address_of (cell->load)),
+        expression);
+
+  gphi *original = static_cast<gphi *> (phi->native);
+  if (!original)
+    return;
+  tree name = gimple_phi_result (original);
+  tree final = compute (fold_convert (TREE_TYPE (name), expression));
+  edge entry = single_succ_edge (m_join);
+  gphi *joined = create_phi_node (copy_ssa_name (name), m_join);
+  for (edge e : m_join->preds)
+    add_phi_arg (joined,
+                 e->src == m_block
+                     ? final
+                     : unshare_expr (PHI_ARG_DEF_FROM_EDGE (original, entry)),
+                 e, UNKNOWN_LOCATION);
+  SET_PHI_ARG_DEF (original, entry->dest_idx, gimple_phi_result (joined));
+}
+
+void
+launcher::require_trips ()
+{
+  tree count = value (m_plan->body->root->trips->count);
+  require (GT_EXPR, count,
+           build_int_cst (TREE_TYPE (count), m_plan->few_trips));
+  m_safe_from = NCX_SAFE_IF_ENTERED;
+}
+
+void
+launcher::resume_if (tree ran)
+{
+  const ncx_trips *trips = m_plan->body->root->trips;
+  tree count = value (trips->count);
+  require (NE_EXPR, ran, build_zero_cst (TREE_TYPE (ran)));
+
+  /* Every load comes before the first store to a cell.  */
+  std::vector<std::pair<const ncx_op *, tree>> finals;
+  NCX_FOR_EACH (induction, trips->inductions)
+    if (induction->phi->block)
+      finals.emplace_back (
+          induction->phi,
+          ncx_advance_tree (value (induction->phi->operands.at[0]), count,
+                            value (induction->stride)));
+  NCX_FOR_EACH (carried, m_plan->carried)
+    finals.emplace_back (carried->phi,
+                         result_slot (carried, 0, ncx_result_type (carried)));
+  for (const auto &[phi, final] : finals)
+    resume_with (phi, final);
+}
+
+ncx_launch
+launcher::insert (const std::function<tree ()> &offer)
+{
+  require_trips ();
+  ncx_launch launch = { static_cast<class loop *> (m_plan->body->root->native),
+                        nullptr, nullptr };
+  tree factor
+      = ncx_long_tree (m_plan->flags & NCX_NEST_LIGHT ? NCX_LIGHT_FACTOR : 1);
+  if (!(m_plan->flags & NCX_NEST_REORDERS))
+    launch.floor_test = require (
+        GE_EXPR,
+        compute (ncx_long_tree (TRUNC_DIV_EXPR, value (m_plan->work), factor)),
+        compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
+
+  tree ran = offer ();
+  launch.call = as_a<gcall *> (SSA_NAME_DEF_STMT (ran));
+  resume_if (ran);
+  return launch;
+}
+
+ncx_member_launch
+launcher::insert (const ncx_member_plan *member, tree state, tree is_offered)
+{
+  tree count = value (m_plan->body->root->trips->count);
+  tree is_few
+      = ncx_test_tree (LE_EXPR, count, ncx_long_tree (m_plan->few_trips));
+  tree offers_inner = compute (
+      fold_build2 (BIT_AND_EXPR, boolean_type_node, is_offered, is_few));
+  require (NE_EXPR, is_offered, boolean_false_node);
+  require_trips ();
+  tree is_large
+      = ncx_test_tree (GE_EXPR, value (m_plan->work),
+                       compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
+  tree is_watched = build2 (NE_EXPR, boolean_type_node, compute (state),
+                            null_pointer_node);
+  require (
+      NE_EXPR,
+      compute (build2 (BIT_IOR_EXPR, boolean_type_node, is_large, is_watched)),
+      boolean_false_node);
+  tree ran = call_runtime (member, state);
+  resume_if (ran);
+  return { as_a<gcall *> (SSA_NAME_DEF_STMT (ran)), outcome (), offers_inner };
+}
+
+} // namespace
+
+tree
+ncx_state_variable_new ()
+{
+  return ncx_static_pointer ("ncx_state");
+}
+
+ncx_launch
+ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
+                   tree done)
+{
+  launcher launch (plan);
+  launch.skip_if (done);
+  return launch.insert ([&] { return launch.call_runtime (description); });
+}
+
+tree
+ncx_launch_insert_sweep (const ncx_sweep_plan *sweep, tree done)
+{
+  launcher launch (sweep->plan);
+  launch.skip_if (done);
+  launch.insert ([&] { return launch.call_runtime (sweep); });
+  return launch.outcome ();
+}
+
+tree
+ncx_launch_insert_tiling (const ncx_tiling *tiling, tree done)
+{
+  launcher launch (tiling->plan);
+  launch.skip_if (done);
+  launch.insert ([&] { return launch.call_runtime (tiling); });
+  return launch.outcome ();
+}
+
+ncx_member_launch
+ncx_launch_insert_member (const ncx_member_plan *member, tree state,
+                          tree is_offered)
+{
+  return launcher (member->sweep->plan).insert (member, state, is_offered);
+}

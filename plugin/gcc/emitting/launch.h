@@ -1,0 +1,41 @@
+/* The code in front of a loop that offers it to the runtime, as shown in
+   ncx-abi.h.  It only changes the values with which the loop is entered.  */
+
+#ifndef NCX_GCC_EMITTING_LAUNCH_H
+#define NCX_GCC_EMITTING_LAUNCH_H
+
+#include "gcc/compat.h"
+
+#include "describe/describe.h"
+#include "graph/member.h"
+
+struct ncx_launch
+{
+  class loop *loop;
+  gcond *floor_test; /* Is there work enough?  NULL if that is not asked.  */
+  gcall *call;
+};
+
+/* Needs: the function as it was read, launches aside.  Virtual operands must
+   be updated afterwards.  */
+ncx_launch ncx_launch_insert (const ncx_plan *plan,
+                              ncx_description *description, tree done);
+/* These return DONE, for a later launch of the same loop to stand back by.  */
+tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling, tree done);
+tree ncx_launch_insert_sweep (const ncx_sweep_plan *sweep, tree done);
+
+/* A null pointer, for the runtime to keep its state in.  */
+tree ncx_state_variable_new ();
+
+struct ncx_member_launch
+{
+  gcall *call;
+  tree done;
+  tree offers_inner; /* The IS_OFFERED of the members just inside.  */
+};
+
+/* Offer MEMBER if IS_OFFERED holds.  STATE is its time loop's.  */
+ncx_member_launch ncx_launch_insert_member (const ncx_member_plan *member,
+                                            tree state, tree is_offered);
+
+#endif

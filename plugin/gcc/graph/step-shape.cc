@@ -1,0 +1,220 @@
+#include "gcc/graph/step-shape.h"
+
+#include "ncx-abi-graph.h"
+#include "gcc/reading/reader.h"
+#include "gcc/emitting/translate.h"
+#include "gcc/traversal.h"
+
+static const char exit_marker[] = "ncx_marker_exit";
+
+/* Each becomes an equation, with a function of its own.  */
+static const int max_members = 256;
+
+typedef std::vector<std::pair<tree, tree>> assignments;
+
+static bool list_members (tree to, tree from, assignments &found);
+
+static bool
+list_fields (tree to, tree from, assignments &found)
+{
+  for (tree field = TYPE_FIELDS (TREE_TYPE (to)); field;
+       field = DECL_CHAIN (field))
+    {
+      auto member = [field] (tree whole) {
+        return whole ? build3 (COMPONENT_REF, TREE_TYPE (field),
+                               unshare_expr (whole), field, NULL_TREE)
+                     : NULL_TREE;
+      };
+      if (TREE_CODE (field) == FIELD_DECL
+          && (DECL_BIT_FIELD_TYPE (field)
+              || !list_members (member (to), member (from), found)))
+        return false;
+    }
+  return true;
+}
+
+static bool
+list_elements (tree to, tree from, assignments &found)
+{
+  tree type = TREE_TYPE (TREE_TYPE (to));
+  HOST_WIDE_INT whole = int_size_in_bytes (TREE_TYPE (to));
+  HOST_WIDE_INT each = int_size_in_bytes (type);
+  for (HOST_WIDE_INT i = 0; each > 0 && i < whole / each; i++)
+    {
+      auto element = [&] (tree array) {
+        return array ? build4 (ARRAY_REF, type, unshare_expr (array),
+                               size_int (i), NULL_TREE, NULL_TREE)
+                     : NULL_TREE;
+      };
+      if (!list_members (element (to), element (from), found))
+        return false;
+    }
+  return whole >= 0;
+}
+
+/* Add the scalars of TO, each with that of FROM, which is null for zeros.  */
+
+static bool
+list_members (tree to, tree from, assignments &found)
+{
+  tree type = TREE_TYPE (to);
+  if (TREE_CODE (type) == RECORD_TYPE)
+    return list_fields (to, from, found);
+  if (TREE_CODE (type) == ARRAY_TYPE)
+    return list_elements (to, from, found);
+  found.emplace_back (to, from);
+  return is_gimple_reg_type (type) && found.size () <= max_members;
+}
+
+static void
+split_copy (gimple *copy)
+{
+  tree from = gimple_assign_rhs1 (copy);
+  assignments members;
+  if (TREE_CODE (from) == STRING_CST
+      || !list_members (gimple_assign_lhs (copy),
+                        TREE_CODE (from) == CONSTRUCTOR ? NULL_TREE : from,
+                        members))
+    return;
+  gimple_seq code = nullptr;
+  for (auto [place, source] : members)
+    {
+      tree type = TYPE_MAIN_VARIANT (TREE_TYPE (place));
+      tree value = source ? make_ssa_name (type) : build_zero_cst (type);
+      if (source)
+        gimple_seq_add_stmt (&code, gimple_build_assign (value, source));
+      gimple_seq_add_stmt (&code, gimple_build_assign (place, value));
+    }
+  gimple_seq_set_location (code, gimple_location (copy));
+  if (!code)
+    return;
+  gimple_stmt_iterator at = gsi_for_stmt (copy);
+  gsi_insert_seq_before (&at, code, GSI_SAME_STMT);
+  unlink_stmt_vdef (copy);
+  gsi_remove (&at, true);
+  release_defs (copy);
+  mark_virtual_operands_for_renaming (cfun);
+}
+
+void
+ncx_step_split_copies (class loop *step)
+{
+  for (basic_block block : ncx_loop_blocks (step))
+    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);)
+      {
+        gimple *stmt = gsi_stmt (at);
+        gsi_next (&at);
+        if (gimple_assign_single_p (stmt) && !gimple_clobber_p (stmt)
+            && !gimple_has_volatile_ops (stmt)
+            && AGGREGATE_TYPE_P (TREE_TYPE (gimple_assign_lhs (stmt))))
+          split_copy (stmt);
+      }
+}
+
+bool
+ncx_step_is_exit (const ncx_op *op)
+{
+  tree callee = op->is_call && op->native
+                    ? gimple_call_fndecl (static_cast<gimple *> (op->native))
+                    : NULL_TREE;
+  return callee && DECL_ARTIFICIAL (callee)
+         && id_equal (DECL_NAME (callee), exit_marker);
+}
+
+/* The phis at the end of EXIT that are not for memory.  */
+
+static std::vector<gphi *>
+phis_after (edge exit)
+{
+  std::vector<gphi *> phis;
+  for (gphi_iterator at = gsi_start_nonvirtual_phis (exit->dest);
+       !gsi_end_p (at); gsi_next_nonvirtual_phi (&at))
+    phis.push_back (at.phi ());
+  return phis;
+}
+
+static gcall *
+build_marker (edge exit, int number)
+{
+  auto_vec<tree> arguments;
+  arguments.safe_push (build_int_cst (long_integer_type_node, number));
+  for (gphi *phi : phis_after (exit))
+    arguments.safe_push (unshare_expr (PHI_ARG_DEF_FROM_EDGE (phi, exit)));
+  tree marker = build_fn_decl (
+      exit_marker, build_varargs_function_type_list (
+                       void_type_node, long_integer_type_node, NULL_TREE));
+  set_call_expr_flags (marker, ECF_NOTHROW | ECF_LEAF | ECF_NOVOPS);
+  return gimple_build_call_vec (marker, arguments);
+}
+
+/* In loop-closed form, all that leaves the step passes through a phi.  */
+
+ncx_step_exits::ncx_step_exits (class loop *step) : m_step (step)
+{
+  rewrite_into_loop_closed_ssa (nullptr, TODO_update_ssa);
+  std::set<basic_block> sources;
+  unsigned slots = 1;
+  for (edge exit : get_loop_exit_edges (step))
+    {
+      if (exit->src == step->header)
+        continue;
+      gimple_stmt_iterator at = gsi_last_bb (exit->src);
+      if (exit->flags & EDGE_COMPLEX || !sources.insert (exit->src).second)
+        unfit = gsi_stmt (at);
+      m_exits.push_back (exit);
+      gcall *marker = build_marker (exit, m_exits.size ());
+      gimple_set_location (marker, gimple_location (gsi_stmt (at)));
+      gsi_insert_before (&at, marker, GSI_SAME_STMT);
+      slots = MAX (slots, gimple_call_num_args (marker));
+    }
+  outcome = create_tmp_var (build_array_type_nelts (long_integer_type_node,
+                                                    slots * NCX_STEP_SLOT / 8),
+                            "ncx_outcome");
+  TREE_ADDRESSABLE (outcome) = 1;
+}
+
+void
+ncx_step_exits::add_jump (edge exit, int number) const
+{
+  basic_block test = split_edge (loop_preheader_edge (m_step));
+  split_edge (single_succ_edge (test));
+  gimple_stmt_iterator end = gsi_last_bb (test);
+  auto load = [&] (int slot, tree type) {
+    tree value = make_ssa_name (type);
+    gsi_insert_after (&end,
+                      gimple_build_assign (
+                          value, ncx_slot_tree (ncx_take_address (outcome),
+                                                slot * NCX_STEP_SLOT, type)),
+                      GSI_NEW_STMT);
+    return value;
+  };
+  edge onward = single_succ_edge (test);
+  edge jump = make_edge (test, exit->dest, EDGE_TRUE_VALUE);
+  onward->flags = EDGE_FALSE_VALUE;
+  onward->probability = jump->probability = profile_probability::even ();
+  int slot = 0;
+  for (gphi *phi : phis_after (exit))
+    add_phi_arg (phi, load (++slot, TREE_TYPE (gimple_phi_result (phi))), jump,
+                 UNKNOWN_LOCATION);
+  if (gphi *memory = get_virtual_phi (exit->dest))
+    add_phi_arg (memory, gimple_vop (cfun), jump, UNKNOWN_LOCATION);
+  tree taken = load (0, long_integer_type_node);
+  gsi_insert_after (
+      &end,
+      gimple_build_cond (EQ_EXPR, taken,
+                         build_int_cst (TREE_TYPE (taken), number), NULL_TREE,
+                         NULL_TREE),
+      GSI_NEW_STMT);
+}
+
+void
+ncx_step_exits::dispatch () const
+{
+  free_dominance_info (CDI_DOMINATORS);
+  for (size_t i = 0; i < m_exits.size (); i++)
+    add_jump (m_exits[i], i + 1);
+  loops_state_set (LOOPS_NEED_FIXUP);
+  /* What follows a jump must stop using the step's stores before they go.  */
+  mark_virtual_operands_for_renaming (cfun);
+  update_ssa (TODO_update_ssa_only_virtuals);
+}

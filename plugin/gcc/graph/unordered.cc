@@ -1,0 +1,429 @@
+#include "gcc/graph/unordered.h"
+
+#include "options.h"
+#include "ncx-abi-graph.h"
+#include "gcc/emitting/launch.h"
+#include "gcc/notes.h"
+#include "gcc/reading/reader.h"
+#include "gcc/regions.h"
+#include "gcc/runtime-decls.h"
+#include "gcc/emitting/slice-writer.h"
+#include "gcc/graph/step-marker.h"
+#include "gcc/graph/step-shape.h"
+#include "graph/equations.h"
+#include "gcc/emitting/translate.h"
+
+namespace
+{
+
+tree
+integer (int value)
+{
+  return build_int_cst (integer_type_node, value);
+}
+
+tree
+file_of (const ncx_place &place)
+{
+  return build_string_literal (strlen (place.file) + 1, place.file);
+}
+
+tree
+size_of (const ncx_op *access)
+{
+  return build_int_cst (size_type_node, access->effects.at[0]->size);
+}
+
+/* A value in the slots that an instance keeps, which hold a long double.  */
+
+tree
+given_slot (tree slots, int number, const ncx_value *given)
+{
+  return ncx_slot_tree (slots, number * NCX_STEP_SLOT,
+                        ncx_type_tree (given->type));
+}
+
+class evaluator : ncx_slice_writer
+{
+public:
+  evaluator (const ncx_equation *equation, ncx_arguments &arguments)
+      : ncx_slice_writer (equation->slice, arguments,
+                          { "ncx_args", "ncx_step", "ncx_given" }),
+        m_equation (equation)
+  {
+  }
+
+  tree
+  build ()
+  {
+    NCX_FOR_EACH (given, m_slice->given)
+      m_out.assign (value (given),
+                    given_slot (m_out.parameter (2), given_index, given));
+    add_trip ();
+    return m_out.finish ();
+  }
+
+private:
+  tree
+  ask (ncx_runtime_symbol symbol)
+  {
+    return keep (
+        build_call_expr (ncx_runtime_decl (symbol), 1, m_out.parameter (1)));
+  }
+
+  void
+  add_read (const ncx_op *load)
+  {
+    tree place = keep (build_call_expr (
+        ncx_runtime_decl (NCX_RT_STEP_READ), 3, m_out.parameter (1),
+        fold_convert (ptr_type_node, value (load->operands.at[0])),
+        size_of (load)));
+    tree is_known = m_out.skip_unless (
+        build2 (EQ_EXPR, boolean_type_node, place, null_pointer_node));
+    m_out.jump (m_end);
+    m_out.land (is_known);
+    add_op (load, place);
+  }
+
+  void
+  visit (const ncx_op *op) override
+  {
+    if (op == m_equation->store)
+      {
+        add_op (op, ask (NCX_RT_STEP_ASSIGN));
+        m_out.jump (m_end);
+      }
+    else if (op == m_equation->sum)
+      add_op (op, ask (NCX_RT_STEP_SUM));
+    else if (!ncx_slice_has (m_slice, op))
+      return;
+    else if (ncx_op_is_shared (m_body, op))
+      add_read (op);
+    else
+      add_op (op);
+  }
+
+  const ncx_equation *m_equation;
+};
+
+class lister : ncx_slice_writer
+{
+public:
+  lister (const ncx_system *system, ncx_arguments &keys,
+          ncx_arguments &arguments)
+      : ncx_slice_writer (system->listing, keys, { "ncx_args", "ncx_step" })
+  {
+    NCX_FOR_EACH (equation, system->equations)
+      m_equations[equation->store]
+          = { equation, evaluator (equation, arguments).build () };
+  }
+
+  tree
+  build ()
+  {
+    add_trip ();
+    return m_out.finish ();
+  }
+
+private:
+  tree
+  address_of (const ncx_op *access)
+  {
+    return fold_convert (ptr_type_node, value (access->operands.at[0]));
+  }
+
+  void
+  add_instance (const ncx_equation *equation, tree function)
+  {
+    const ncx_op *store = equation->store;
+    tree slots = keep (build_call_expr (
+        ncx_runtime_decl (NCX_RT_STEP_ADD), 8, m_out.parameter (1),
+        ncx_take_address (function), address_of (store), size_of (store),
+        equation->sum ? boolean_true_node : boolean_false_node,
+        integer (equation->slice->given.count), file_of (store->place),
+        integer (store->place.line)));
+    NCX_FOR_EACH (given, equation->slice->given)
+      m_out.assign (given_slot (slots, given_index, given), value (given));
+  }
+
+  void
+  visit (const ncx_op *op) override
+  {
+    auto found = m_equations.find (op);
+    if (found != m_equations.end ())
+      add_instance (found->second.first, found->second.second);
+    else if (!ncx_slice_has (m_slice, op))
+      return;
+    else if (ncx_op_is_shared (m_body, op))
+      add_op (op, keep (build_call_expr (
+                      ncx_runtime_decl (NCX_RT_STEP_WIRING), 5,
+                      m_out.parameter (1), address_of (op), size_of (op),
+                      file_of (op->place), integer (op->place.line))));
+    else
+      add_op (op);
+  }
+
+  std::map<const ncx_op *, std::pair<const ncx_equation *, tree>> m_equations;
+};
+
+/* It records in OUTCOME how the step is left: see step-shape.h.  */
+
+class observer : ncx_slice_writer
+{
+public:
+  observer (const ncx_system *system, ncx_arguments &arguments,
+            ncx_value *outcome)
+      : ncx_slice_writer (system->observer, arguments, { "ncx_args" }),
+        m_outcome (value (outcome)),
+        m_exit (m_out.variable (long_integer_type_node))
+  {
+  }
+
+  tree
+  build ()
+  {
+    add_trip ();
+    return m_out.finish ();
+  }
+
+private:
+  void
+  visit (const ncx_op *op) override
+  {
+    if (!ncx_slice_has (m_slice, op))
+      return;
+    if (!ncx_step_is_exit (op))
+      return add_op (op);
+    m_out.assign (m_exit, value (op->operands.at[0]));
+    for (int i = 1; i < op->operands.count; i++)
+      m_out.assign (given_slot (m_outcome, i, op->operands.at[i]),
+                    value (op->operands.at[i]));
+  }
+
+  void
+  go (const ncx_block *from, const ncx_block *to) override
+  {
+    if (to == m_body->exit)
+      m_out.assign (ncx_slot_tree (m_outcome, 0, long_integer_type_node),
+                    m_exit);
+    ncx_slice_writer::go (from, to);
+  }
+
+  tree m_outcome, m_exit;
+};
+
+void
+append (gimple_seq *code, tree expression)
+{
+  push_gimplify_context (true);
+  gimplify_and_add (expression, code);
+  pop_gimplify_context (nullptr);
+}
+
+/* Add CODE to put VALUES, each with its offset, in SIZE new bytes of stack. */
+
+tree
+pass_in_slots (gimple_seq *code,
+               const std::vector<std::pair<tree, size_t>> &values, size_t size)
+{
+  tree slots = create_tmp_var (
+      build_array_type_nelts (long_integer_type_node, size / 8 + 1),
+      "ncx_args");
+  /* Keys are compared with their padding.  */
+  append (code, build2 (MODIFY_EXPR, void_type_node, slots,
+                        build_constructor (TREE_TYPE (slots), nullptr)));
+  for (const auto &[value, offset] : values)
+    append (code, build2 (MODIFY_EXPR, void_type_node,
+                          ncx_slot_tree (ncx_take_address (slots), offset,
+                                         TREE_TYPE (value)),
+                          value));
+  return ncx_take_address (slots);
+}
+
+tree
+pass_arguments (gimple_seq *code, const ncx_arguments &arguments)
+{
+  std::vector<std::pair<tree, size_t>> values;
+  for (const auto &[value, offset] : arguments.values)
+    values.emplace_back (
+        fold_convert (ncx_argument_type (value),
+                      value->object ? ncx_take_address (
+                          static_cast<tree> (value->object->native))
+                                    : static_cast<tree> (value->native)),
+        offset);
+  return pass_in_slots (code, values, arguments.size);
+}
+
+/* The operands of the begin marker are the addresses and sizes.  */
+
+tree
+pass_state (gimple_seq *code, const gcall *begin)
+{
+  std::vector<std::pair<tree, size_t>> values;
+  for (unsigned i = 1; i < gimple_call_num_args (begin); i++)
+    values.emplace_back (
+        fold_convert (i % 2 ? ptr_type_node : size_type_node,
+                      unshare_expr (gimple_call_arg (begin, i))),
+        8 * (i - 1));
+  return pass_in_slots (code, values, 8 * values.size ());
+}
+
+tree
+pass_call (gimple_seq *code, const ncx_region &region,
+           const ncx_system *system, tree outcome)
+{
+  ncx_arguments keys (NCX_NEW (ncx_description)), arguments (keys);
+  ncx_value *address
+      = ncx_value_new (NCX_VALUE_INPUT, { NCX_TYPE_POINTER, 64, 8, false, true,
+                                          ptr_type_node });
+  address->native = ncx_take_address (outcome);
+  tree list = lister (system, keys, arguments).build ();
+  tree observe
+      = system->observer
+            ? ncx_take_address (observer (system, arguments, address).build ())
+            : null_pointer_node;
+  ncx_place place = ncx_place_read (region.directive->location);
+#define AT(member) offsetof (ncx_step_call, member)
+  return pass_in_slots (
+      code,
+      { { ncx_take_address (list), AT (list) },
+        { observe, AT (observe) },
+        { pass_arguments (code, keys), AT (keys) },
+        { size_int (keys.size / 8), AT (key_count) },
+        { pass_arguments (code, arguments), AT (args) },
+        { pass_state (code, region.begin), AT (state) },
+        { size_int (region.directive->variables.length ()), AT (state_count) },
+        { file_of (place), AT (file) },
+        { size_int (place.line), AT (line) } },
+      sizeof (ncx_step_call));
+#undef AT
+}
+
+void
+insert_launch (const ncx_region &region, const ncx_system *system,
+               class loop *step, const ncx_step_exits &exits)
+{
+  ncx_place place = ncx_place_read (region.directive->location);
+  gimple_seq code = nullptr;
+  if (ncx_options.target == NCX_TARGET_MPI)
+    append (&code, build_call_expr (ncx_runtime_decl (NCX_RT_TOUCH_ALL), 2,
+                                    file_of (place), integer (place.line)));
+  append (&code, build2 (MODIFY_EXPR, void_type_node,
+                         ncx_slot_tree (ncx_take_address (exits.outcome), 0,
+                                        long_integer_type_node),
+                         build_zero_cst (long_integer_type_node)));
+  tree call = pass_call (&code, region, system, exits.outcome);
+  append (&code, build_call_expr (ncx_runtime_decl (NCX_RT_STEP_SOLVE), 2,
+                                  ncx_take_address (ncx_state_variable_new ()),
+                                  call));
+  gimple_seq_set_location (code, region.directive->location);
+  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (step), code);
+  exits.dispatch ();
+}
+
+void
+never_enter (class loop *step)
+{
+  gcond *test = as_a<gcond *> (last_nondebug_stmt (step->header));
+  edge taken, other;
+  extract_true_false_edges_from_block (step->header, &taken, &other);
+  if (loop_exit_edge_p (step, taken))
+    gimple_cond_make_true (test);
+  else
+    gimple_cond_make_false (test);
+  update_stmt (test);
+}
+
+void
+remove_marker (gcall *marker)
+{
+  gimple_stmt_iterator at = gsi_for_stmt (marker);
+  replace_call_with_value (&at, boolean_false_node);
+}
+
+/* What the step itself declares has equations like any other variable.  */
+
+void
+share_declared (ncx_body *body)
+{
+  ncx_object **first = body->locals.at;
+  body->locals.count
+      = std::remove_if (first, first + body->locals.count,
+                        [] (const ncx_object *object) {
+                          return ncx_step_declares (
+                              static_cast<tree> (object->native));
+                        })
+        - first;
+}
+
+void
+reject (const ncx_region &region, const char *why, location_t cause)
+{
+  auto_diagnostic_group group;
+  error_at (region.directive->location,
+            "the step cannot be compiled as equations: %s", why);
+  if (cause != UNKNOWN_LOCATION)
+    inform (cause, "that is here");
+}
+
+void
+compile_step (const ncx_region &region, gcall *marker)
+{
+  class loop *step = gimple_bb (marker)->loop_father;
+  if (step->header != gimple_bb (marker))
+    return reject (region, "a jump leads into it, or always out of it",
+                   UNKNOWN_LOCATION);
+  ncx_step_split_copies (step);
+  ncx_step_exits exits (step);
+  if (exits.unfit)
+    return reject (region,
+                   "it is left in several ways at once, or by a nonlocal jump",
+                   gimple_location (exits.unfit));
+  ncx_reader reader;
+  ncx_body *body = ncx_body_copy (reader.function, reader.loop_for (step));
+  share_declared (body);
+  const ncx_system *system = ncx_system_make (body, ncx_step_is_exit);
+  if (system->obstacle)
+    return reject (region, system->obstacle, system->obstacle_place.native);
+  insert_launch (region, system, step, exits);
+  never_enter (step);
+  ncx_note (region.directive->location,
+            ncx_arena_format ("the step's %d equations are sorted at run time",
+                              system->equations.count));
+}
+
+/* Compile one step, and say whether there was any.  */
+
+bool
+compile_next ()
+{
+  for (const ncx_region &region : ncx_regions_find ())
+    for (gcall *call : region.calls)
+      if (region.directive && ncx_step_is_marked_by (call, region.begin))
+        {
+          loop_optimizer_init (LOOPS_NORMAL);
+          ncx_step_remove_keepers (region.calls);
+          compile_step (region, call);
+          remove_marker (call);
+          ncx_arena_release ();
+          loop_optimizer_finalize ();
+          return true;
+        }
+  return false;
+}
+
+} // namespace
+
+void
+ncx_steps_compile ()
+{
+  while (compile_next ())
+    {
+      free_dominance_info (CDI_DOMINATORS);
+      mark_virtual_operands_for_renaming (cfun);
+      cleanup_tree_cfg (TODO_update_ssa);
+      update_ssa (TODO_update_ssa);
+      free_dominance_info (CDI_DOMINATORS);
+      cgraph_edge::rebuild_edges ();
+    }
+}

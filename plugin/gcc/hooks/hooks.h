@@ -1,0 +1,107 @@
+/* What the parts of the hook pass share.  */
+
+#ifndef NCX_GCC_HOOKS_HOOKS_H
+#define NCX_GCC_HOOKS_HOOKS_H
+
+#include "gcc/compat.h"
+
+/* An access of constant size that needs a window test.  */
+struct ncx_hooked_access
+{
+  gimple *statement; /* The test goes before it.  */
+  tree address, size;
+  tree window; /* NULL_TREE on threads, where the test is for waiting nests. */
+  bool write;
+  tree guard; /* If not NULL_TREE, the access happens only if it is true.  */
+};
+
+/* CALL is to be made before STATEMENT if CONDITION holds.  */
+struct ncx_guarded_call
+{
+  gimple *statement;
+  tree condition;
+  gcall *call;
+};
+
+/* The hooks of one function that branch.  They are inserted last, so that
+   loops can be analysed and copied without them.  */
+struct ncx_hooks
+{
+  std::vector<ncx_hooked_access> accesses;
+  std::vector<ncx_guarded_call> calls;
+  bool are_for_layout = false; /* Rather than for ranks or waiting nests.  */
+};
+
+/* hooks/emit.cc.  */
+
+/* The value of EXPRESSION, computed just before STATEMENT.  */
+tree ncx_hook_value (gimple *statement, tree expression);
+void ncx_hook_insert (gimple *statement, gimple *added);
+/* A new statement that does nothing, where STATEMENT completes normally; or
+   NULL if it never does.  */
+gimple *ncx_hook_point_after (gimple *statement);
+/* Likewise, at the end of LOOP's preheader.  */
+gimple *ncx_hook_point_before (class loop *loop, location_t location);
+/* Give new and moved statements their virtual operands.  */
+void ncx_hook_repair_ssa ();
+/* Define the variable DECL, with static storage.  */
+tree ncx_hook_define (tree decl);
+/* A new zeroed variable of TYPE, private to the file.  */
+tree ncx_hook_static (const char *prefix, tree type);
+/* An expression for whether ADDRESS lies outside WINDOW.  */
+tree ncx_hook_misses (tree window, tree address);
+/* An expression for whether nests may be waiting in the queue.  */
+tree ncx_hook_is_waiting ();
+void ncx_hooks_emit (ncx_hooks &hooks);
+
+/* hooks/accesses.cc.  */
+
+/* Might a kernel reach the object BASE, a declaration, constant or MEM_REF?
+   And might it be spread?  */
+bool ncx_hook_is_shared (tree base);
+bool ncx_hook_may_be_spread (tree base);
+void ncx_hook_bytes (ncx_hooks &hooks, gimple *statement, tree address,
+                     tree size, bool write);
+void ncx_hook_operand (ncx_hooks &hooks, gimple *statement, tree operand,
+                       bool write);
+/* Hook the operands of STATEMENT that are in memory.  */
+void ncx_hook_operands (ncx_hooks &hooks, gimple *statement);
+
+/* hooks/calls.cc.  */
+
+/* Announce what the callee will reach.  */
+void ncx_hook_call (ncx_hooks &hooks, gcall *call);
+/* Are the effects of the function DECL known without its body?  */
+bool ncx_hook_is_library (tree decl);
+/* Is it known to leave the program's memory and every window alone?  */
+bool ncx_hook_is_inert (tree decl);
+
+/* hooks/dead.cc.  */
+
+/* Addresses with their sizes, or with zero for heap blocks.  */
+using ncx_dead_storage = std::vector<std::pair<tree, tree>>;
+
+/* What nothing reads from STATEMENT on.  Needs dominators.  */
+ncx_dead_storage ncx_hook_find_dead (gimple *statement);
+
+/* hooks/marks.cc.  */
+
+/* Will a call of DECL certainly run code that was hooked in this file?  */
+bool ncx_hook_is_local (tree decl);
+/* An address that is null unless some file hooked the function DECL.  */
+tree ncx_hook_mark (tree decl);
+/* Tell other files, and the runtime, which functions this one hooked.  */
+void ncx_hook_publish ();
+
+/* hooks/invariants.cc.  */
+
+/* BODY is LOOP's statements, definitions first.  None may shut a window.  */
+void ncx_hook_hoist_invariants (class loop *loop,
+                                const std::vector<gimple *> &body);
+
+/* hooks/loops.cc.  */
+
+/* Give innermost loops a copy that needs none of HOOKS.  */
+void ncx_hook_version_loops (ncx_hooks &hooks);
+
+#endif

@@ -1,0 +1,229 @@
+/* Keep in-order loops fast.  If each access of an innermost loop advances by
+   a fixed step, and its window holds both its first and its last address,
+   then every test in the loop would pass, and a copy without them runs.
+
+       if (n >= 4 && <a[0] is outside the window>)
+         ncx_touch (...);
+       if (n < 4 || <a[0] or a[n - 1] is outside the window>)
+         <the loop with its tests>;
+       else
+         <the loop as written>;
+
+   The first test is the first iteration's, made early.  */
+
+#include "gcc/hooks/hooks.h"
+
+/* Shorter loops do not repay the extra tests, nor longer ones the code.  */
+static const int min_trips = 4;
+static const unsigned max_statements = 400;
+
+struct walk
+{
+  ncx_hooked_access access;
+  affine_iv address;
+};
+
+struct candidate
+{
+  class loop *loop;
+  tree_niter_desc trips;
+  std::vector<walk> walks;
+  tree needs_hooks; /* Computed before the loop.  */
+};
+
+static bool
+may_shut_windows (gimple *statement)
+{
+  if (gimple_code (statement) == GIMPLE_ASM)
+    return true;
+  if (!is_gimple_call (statement) || gimple_call_internal_p (statement))
+    return false;
+
+  tree callee = gimple_call_fndecl (statement);
+  return !callee || !ncx_hook_is_inert (callee);
+}
+
+static std::vector<gimple *>
+list_body (class loop *loop)
+{
+  basic_block *blocks = get_loop_body_in_dom_order (loop);
+  std::vector<gimple *> body;
+
+  for (unsigned i = 0; i < loop->num_nodes; i++)
+    for (auto at = gsi_start_bb (blocks[i]); !gsi_end_p (at); gsi_next (&at))
+      if (!is_gimple_debug (gsi_stmt (at)))
+        body.push_back (gsi_stmt (at));
+  free (blocks);
+  return body;
+}
+
+static bool
+is_simple (const std::vector<gimple *> &body)
+{
+  return body.size () <= max_statements
+         && std::none_of (body.begin (), body.end (), may_shut_windows);
+}
+
+static void
+hoist_invariants ()
+{
+  for (class loop *loop : loops_list (cfun, LI_ONLY_INNERMOST))
+    {
+      std::vector<gimple *> body = list_body (loop);
+      if (is_simple (body))
+        ncx_hook_hoist_invariants (loop, body);
+    }
+  ncx_hook_repair_ssa ();
+}
+
+static bool
+analyse (candidate &found)
+{
+  class loop *loop = found.loop;
+  edge exit = single_exit (loop);
+
+  if (!exit || !is_simple (list_body (loop)) || !can_duplicate_loop_p (loop)
+      || !number_of_iterations_exit (loop, exit, &found.trips, false))
+    return false;
+  for (walk &each : found.walks)
+    if (!simple_iv (loop, loop, each.access.address, &each.address, true))
+      return false;
+  return true;
+}
+
+/* EXPRESSION as an unsigned word, computed before AT.  */
+
+static tree
+word_value (gimple *at, tree expression)
+{
+  return ncx_hook_value (at, fold_convert (pointer_sized_int_node,
+                                           rewrite_to_non_trapping_overflow (
+                                               unshare_expr (expression))));
+}
+
+static tree
+either (tree first, tree second)
+{
+  return build2 (BIT_IOR_EXPR, boolean_type_node, first, second);
+}
+
+/* The latch runs TRIPS times, and what precedes the exit test once more.  */
+
+static tree
+last_address (gimple *at, class loop *loop, const walk &each, tree trips)
+{
+  tree word = pointer_sized_int_node;
+  basic_block block = gimple_bb (each.access.statement);
+  basic_block test = single_exit (loop)->src;
+
+  if (block != test && dominated_by_p (CDI_DOMINATORS, block, test))
+    trips = fold_build2 (MINUS_EXPR, word, trips, build_one_cst (word));
+  return fold_build2 (PLUS_EXPR, word, word_value (at, each.address.base),
+                      fold_build2 (MULT_EXPR, word, trips,
+                                   word_value (at, each.address.step)));
+}
+
+/* Open, before AT, the windows of the accesses that every iteration makes.  */
+
+static void
+prime (ncx_hooks &hooks, const candidate &found, gimple *at, tree guard)
+{
+  for (const walk &each : found.walks)
+    if (dominated_by_p (CDI_DOMINATORS, found.loop->latch,
+                        gimple_bb (each.access.statement)))
+      {
+        ncx_hooked_access first = each.access;
+        first.statement = at;
+        first.guard = guard;
+        first.address = ncx_hook_value (
+            at,
+            fold_convert (ptr_type_node, word_value (at, each.address.base)));
+        hooks.accesses.push_back (first);
+      }
+}
+
+static void
+compute_test (ncx_hooks &hooks, candidate &found)
+{
+  location_t location = gimple_location (found.walks[0].access.statement);
+  gimple *priming = ncx_hook_point_before (found.loop, location);
+  gimple *testing = ncx_hook_point_before (found.loop, location);
+  tree trips = word_value (priming, found.trips.niter);
+  tree test = ncx_hook_value (
+      priming,
+      either (fold_convert (boolean_type_node, found.trips.may_be_zero),
+              build2 (LT_EXPR, boolean_type_node, trips,
+                      build_int_cst (pointer_sized_int_node, min_trips))));
+
+  prime (hooks, found, priming,
+         ncx_hook_value (priming, invert_truthvalue (test)));
+  for (const walk &each : found.walks)
+    for (tree address : { word_value (testing, each.address.base),
+                          last_address (testing, found.loop, each, trips) })
+      test = ncx_hook_value (
+          testing,
+          either (test, ncx_hook_misses (each.access.window, address)));
+  found.needs_hooks = test;
+}
+
+/* The hooks name the original's statements, so the copy gets none.  */
+
+static void
+version (const candidate &found)
+{
+  profile_probability rarely = profile_probability::unlikely ();
+  tree test = build2 (NE_EXPR, boolean_type_node, found.needs_hooks,
+                      boolean_false_node);
+
+  initialize_original_copy_tables ();
+  loop_version (found.loop, test, NULL, rarely, rarely.invert (), rarely,
+                rarely.invert (), true);
+  free_original_copy_tables ();
+}
+
+static std::vector<candidate>
+find_candidates (const ncx_hooks &hooks)
+{
+  std::map<int, candidate> by_loop;
+  std::vector<candidate> found;
+
+  for (const ncx_hooked_access &access : hooks.accesses)
+    {
+      class loop *loop = gimple_bb (access.statement)->loop_father;
+      if (loop_outer (loop) && !loop->inner)
+        {
+          by_loop[loop->num].loop = loop;
+          by_loop[loop->num].walks.push_back ({ access, {} });
+        }
+    }
+  for (auto &entry : by_loop)
+    if (analyse (entry.second))
+      found.push_back (entry.second);
+  return found;
+}
+
+void
+ncx_hook_version_loops (ncx_hooks &hooks)
+{
+  if (hooks.accesses.empty () || !optimize || optimize_size || optimize_debug
+      || cfun->calls_setjmp || cfun->has_nonlocal_label)
+    return;
+
+  loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+  hoist_invariants ();
+  rewrite_into_loop_closed_ssa (NULL, TODO_update_ssa);
+  scev_initialize ();
+  std::vector<candidate> candidates = find_candidates (hooks);
+  for (candidate &found : candidates)
+    compute_test (hooks, found);
+  scev_finalize ();
+  ncx_hook_repair_ssa ();
+
+  for (const candidate &found : candidates)
+    {
+      version (found);
+      update_ssa (TODO_update_ssa);
+    }
+  free_numbers_of_iterations_estimates (cfun);
+  loop_optimizer_finalize ();
+}

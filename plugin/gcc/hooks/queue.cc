@@ -1,0 +1,296 @@
+/* Hook the in-order code that can be reached while nests are waiting.
+
+       for (t...)                      for (t...)
+         {                               {
+           <nest>;                         ncx_nest_queue (...);
+           x = a[k];          =>           if (ncx_queues_in_use)
+         }                                   ncx_touch (NULL, &a[k], 8, false);
+                                           x = a[k];
+                                         }
+                                       if (ncx_queues_in_use)
+                                         ncx_touch_all (NULL, 0);
+
+   Nests never wait beyond their function, or through a call that could tell.
+   So no other function needs hooks, nor does any entry point of the runtime.
+   Nor do they wait through a loop that has no launch in it, which therefore
+   runs as written.
+
+   Needs: the launches, the markers and the loop tree.
+   Tests: testsuite/ncx.dg/queue.  */
+
+#include "gcc/hooks/queue.h"
+
+#include "options.h"
+#include "gcc/hooks/idle.h"
+#include "gcc/hooks/needs.h"
+#include "gcc/emitting/outline.h"
+#include "gcc/regions.h"
+#include "gcc/runtime-decls.h"
+#include "gcc/traversal.h"
+
+namespace
+{
+
+/* Where nests may be waiting.  */
+struct reach
+{
+  std::set<basic_block> blocks;
+  std::set<gimple *> seen;
+  std::vector<gimple *> statements; /* Those that need something.  */
+  std::vector<class loop *> loops;  /* They must start with an empty queue.  */
+  std::vector<class loop *> idle_loops;
+  std::vector<const ncx_launch *> launches;
+  bool meets_call = false; /* Of a launch.  */
+};
+
+template <typename T>
+void
+add_once (std::vector<T> &list, T item)
+{
+  if (!std::count (list.begin (), list.end (), item))
+    list.push_back (item);
+}
+
+class hooker
+{
+public:
+  explicit hooker (const ncx_launch_list &launches);
+  void run ();
+
+private:
+  ncx_need need_of (gimple *statement) const;
+  bool needs_hooks (class loop *loop) const;
+  bool scan (gimple_stmt_iterator at, reach &found) const;
+  basic_block follow (edge e, reach &found) const;
+  void flood (gimple *start, reach &found) const;
+  void find_barriers ();
+  void hook (const reach &found);
+
+  const ncx_launch_list &m_launches;
+  std::map<const gimple *, const ncx_launch *> m_calls;
+  std::set<const gimple *> m_barriers; /* Markers that empty the queue.  */
+  std::map<class loop *, edge> m_idle; /* See hooks/idle.h.  */
+  std::set<class loop *> m_launching;  /* Loops with a launch in them.  */
+  ncx_hooks m_hooks;
+};
+
+hooker::hooker (const ncx_launch_list &launches) : m_launches (launches)
+{
+  for (const auto &[decision, launch] : launches)
+    {
+      m_calls[launch.call] = &launch;
+      edge exit = ncx_hook_idle_exit (launch.loop);
+      if (exit && !decision->plan->spares_last_trip)
+        m_idle[launch.loop] = exit;
+      for (class loop *loop = loop_outer (launch.loop); loop;
+           loop = loop_outer (loop))
+        m_launching.insert (loop);
+    }
+  find_barriers ();
+}
+
+/* Other directives have their own ideas of where data are.  And behind the
+   last region, hooks would gain nothing.  */
+
+void
+hooker::find_barriers ()
+{
+  std::vector<gcall *> ends;
+  for (const ncx_region &region : ncx_regions_find ())
+    {
+      const ncx_directive *directive = region.directive;
+      if (directive && directive->kind != NCX_DIRECTIVE_PARALLEL
+          && directive->kind != NCX_DIRECTIVE_SERIAL)
+        m_barriers.insert (region.begin);
+      ends.insert (ends.end (), region.ends.begin (), region.ends.end ());
+    }
+  for (gcall *end : ends)
+    {
+      reach beyond;
+      flood (end, beyond);
+      if (!beyond.meets_call)
+        m_barriers.insert (end);
+    }
+}
+
+ncx_need
+hooker::need_of (gimple *statement) const
+{
+  if (m_barriers.count (statement))
+    return NCX_NEED_EMPTY;
+  return m_calls.count (statement) ? NCX_NEED_NOTHING
+                                   : ncx_hook_need (statement);
+}
+
+bool
+hooker::needs_hooks (class loop *loop) const
+{
+  bool needs = false;
+  for (basic_block block : ncx_loop_blocks (loop))
+    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
+      needs |= need_of (gsi_stmt (at)) != NCX_NEED_NOTHING;
+  return needs;
+}
+
+/* Add the statements from AT on.  Can nests wait past the end of the block? */
+
+bool
+hooker::scan (gimple_stmt_iterator at, reach &found) const
+{
+  for (; !gsi_end_p (at); gsi_next (&at))
+    {
+      gimple *statement = gsi_stmt (at);
+      if (!found.seen.insert (statement).second)
+        return false;
+      auto launch = m_calls.find (statement);
+      if (launch != m_calls.end ())
+        {
+          add_once (found.launches, launch->second);
+          found.meets_call = true;
+          return false;
+        }
+      ncx_need what = need_of (statement);
+      if (what != NCX_NEED_NOTHING)
+        found.statements.push_back (statement);
+      if (what == NCX_NEED_EMPTY)
+        return false;
+    }
+  return true;
+}
+
+/* The block that waiting nests reach by E, or NULL.  */
+
+basic_block
+hooker::follow (edge e, reach &found) const
+{
+  class loop *loop = e->dest->loop_father;
+  if (e->dest->index == EXIT_BLOCK)
+    return nullptr;
+  if (e->dest != loop->header || flow_bb_inside_loop_p (loop, e->src))
+    return e->dest;
+  if (m_idle.count (loop))
+    {
+      add_once (found.idle_loops, loop);
+      return follow (m_idle.at (loop), found);
+    }
+  if (m_launching.count (loop) || !needs_hooks (loop))
+    return e->dest;
+  add_once (found.loops, loop);
+  return nullptr;
+}
+
+void
+hooker::flood (gimple *start, reach &found) const
+{
+  std::vector<basic_block> open;
+  gimple_stmt_iterator after = gsi_for_stmt (start);
+  gsi_next (&after);
+  if (scan (after, found))
+    open.push_back (gimple_bb (start));
+  while (!open.empty ())
+    {
+      basic_block block = open.back ();
+      open.pop_back ();
+      for (edge e : block->succs)
+        if (basic_block next = follow (e, found))
+          if (found.blocks.insert (next).second
+              && scan (gsi_start_bb (next), found))
+            open.push_back (next);
+    }
+}
+
+/* Have LAUNCH call the runtime, however small its nest, if others wait.  */
+
+void
+lower_floor (const ncx_launch &launch)
+{
+  gcond *test = launch.floor_test;
+  if (!test)
+    return;
+  tree is_large = build2 (gimple_cond_code (test), boolean_type_node,
+                          gimple_cond_lhs (test), gimple_cond_rhs (test));
+  tree calls
+      = ncx_hook_value (test, build2 (BIT_IOR_EXPR, boolean_type_node,
+                                      is_large, ncx_hook_is_waiting ()));
+  gimple_cond_set_condition (test, NE_EXPR, calls, boolean_false_node);
+  update_stmt (test);
+}
+
+void
+hooker::hook (const reach &found)
+{
+  std::vector<gimple *> entries;
+  for (class loop *loop : found.loops)
+    entries.push_back (ncx_hook_point_before (
+        loop, DECL_SOURCE_LOCATION (current_function_decl)));
+
+  /* Looking ahead for what dies comes first, while no test is in the way.  */
+  calculate_dominance_info (CDI_DOMINATORS);
+  for (gimple *entry : entries)
+    ncx_hook_meet (m_hooks, entry, NCX_NEED_EMPTY);
+  std::vector<gimple *> statements = found.statements;
+  std::stable_partition (
+      statements.begin (), statements.end (),
+      [this] (gimple *s) { return need_of (s) == NCX_NEED_EMPTY; });
+  for (gimple *statement : statements)
+    ncx_hook_meet (m_hooks, statement, need_of (statement));
+  free_dominance_info (CDI_DOMINATORS);
+  for (class loop *loop : found.idle_loops)
+    ncx_hook_guard_idle (m_hooks, loop);
+  for (const ncx_launch *launch : found.launches)
+    lower_floor (*launch);
+  ncx_hooks_emit (m_hooks);
+}
+
+bool
+can_wait (const ncx_plan *plan)
+{
+  return plan->carried.count == 0 && plan->private_arrays.count == 0
+         && !(plan->flags & NCX_NEST_OPAQUE);
+}
+
+/* A nest waits if another may join it, or to learn which arrays are dead.  */
+
+void
+hooker::run ()
+{
+  reach all;
+  for (const auto &[decision, launch] : m_launches)
+    {
+      if (!can_wait (decision->plan) || !m_idle.count (launch.loop))
+        continue;
+      reach own;
+      flood (launch.call, own);
+      if (!own.meets_call && !(decision->plan->flags & NCX_NEST_MOVABLE))
+        continue;
+      decision->waits = true;
+      gimple_call_set_fndecl (launch.call,
+                              ncx_runtime_decl (NCX_RT_NEST_QUEUE));
+      /* Tiles are neither limited by memory nor mostly scalar.  */
+      ncx_prefer_wide_vectors (
+          gimple_call_addr_fndecl (gimple_call_arg (launch.call, 2)));
+      flood (launch.call, all);
+    }
+  hook (all);
+}
+
+} // namespace
+
+bool
+ncx_hook_is_queueing ()
+{
+  unsigned neither = NCX_FEATURE_FUSE | NCX_FEATURE_TILE;
+  return ncx_options.target == NCX_TARGET_OPENMP
+         && (ncx_options.disabled & neither) != neither && !cfun->calls_setjmp
+         && !cfun->has_nonlocal_label;
+}
+
+void
+ncx_hook_queue (const ncx_launch_list &launches)
+{
+  if (!ncx_hook_is_queueing () || launches.empty ())
+    return;
+
+  ncx_hook_prepare ();
+  hooker (launches).run ();
+}

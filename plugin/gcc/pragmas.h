@@ -1,8 +1,0 @@
-/* #pragma ncx, and #pragma scop under --ncx-scop.  */
-
-#ifndef NCX_GCC_PRAGMAS_H
-#define NCX_GCC_PRAGMAS_H
-
-void ncx_pragmas_register (const char *plugin_name);
-
-#endif

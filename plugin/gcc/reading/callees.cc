@@ -1,0 +1,186 @@
+#include "gcc/reading/callees.h"
+
+#include "gcc/regions.h"
+#include "gcc/reading/time-steps.h"
+
+/* Statements that may be added to one function.  */
+static const int inlining_budget = 30000;
+
+cgraph_node *
+ncx_visible_body (tree callee)
+{
+  cgraph_node *node = callee ? cgraph_node::get (callee) : nullptr;
+  if (!node || !node->has_gimple_body_p () || DECL_WEAK (callee)
+      || !gimple_in_ssa_p (node->get_fun ()))
+    return nullptr;
+  return node;
+}
+
+static bool
+reaches (cgraph_node *from, const cgraph_node *goal,
+         std::set<cgraph_node *> &seen)
+{
+  for (cgraph_edge *call = from->callees; call; call = call->next_callee)
+    if (call->callee == goal
+        || (seen.insert (call->callee).second
+            && reaches (call->callee, goal, seen)))
+      return true;
+  return false;
+}
+
+static bool
+is_recursive (cgraph_node *node)
+{
+  std::set<cgraph_node *> seen;
+  return reaches (node, node, seen);
+}
+
+/* The loops in a region need their callees at every -O level, and `noinline'
+   does not change what a function means.  */
+
+static bool
+can_be_inlined (tree callee)
+{
+  int old_no_inline = flag_no_inline, old_warn_inline = warn_inline;
+  bool old_uninlinable = DECL_UNINLINABLE (callee);
+  flag_no_inline = warn_inline = DECL_UNINLINABLE (callee) = 0;
+  bool can = tree_inlinable_function_p (callee);
+  flag_no_inline = old_no_inline;
+  warn_inline = old_warn_inline;
+  DECL_UNINLINABLE (callee) = old_uninlinable;
+  return can;
+}
+
+static bool
+should_inline (cgraph_edge *call)
+{
+  tree callee = call->callee->decl, caller = current_function_decl;
+  return ncx_visible_body (callee) && !is_recursive (call->callee)
+         && (!DECL_IN_SYSTEM_HEADER (callee)
+             || DECL_DISREGARD_INLINE_LIMITS (callee))
+         && !call->call_stmt_cannot_inline_p
+         && types_compatible_p (gimple_call_fntype (call->call_stmt),
+                                TREE_TYPE (callee))
+         && opts_for_fn (callee) == opts_for_fn (caller)
+         && targetm.target_option.can_inline_p (caller, callee)
+         && can_be_inlined (callee);
+}
+
+static int
+size_of (const cgraph_node *node)
+{
+  int size = 0;
+  basic_block block;
+  FOR_EACH_BB_FN (block, node->get_fun ())
+    for (gimple_stmt_iterator at = gsi_start_nondebug_after_labels_bb (block);
+         !gsi_end_p (at); gsi_next_nondebug (&at))
+      size++;
+  return size;
+}
+
+/* At -O0, GCC's inliner leaves the callee's type on the name of an unused
+   parameter of variably modified type, which its own checks then reject.  */
+
+static void
+retype_names ()
+{
+  unsigned i;
+  tree name;
+  FOR_EACH_SSA_NAME (i, name, cfun)
+    if (SSA_NAME_VAR (name))
+      TREE_TYPE (name) = TREE_TYPE (SSA_NAME_VAR (name));
+}
+
+/* Inline one level of calls, and say whether there were any.  */
+
+static bool
+inline_once (int &budget, ncx_step_finder &steps)
+{
+  cgraph_node *node = cgraph_node::get (current_function_decl);
+  cgraph_edge::rebuild_edges ();
+  std::vector<gcall *> wanted;
+  for (const ncx_region &region : ncx_regions_find ())
+    if (region.is_parallel ())
+      wanted.insert (wanted.end (), region.calls.begin (),
+                     region.calls.end ());
+  for (gcall *stmt : steps.take_calls ())
+    wanted.push_back (stmt);
+
+  std::set<cgraph_edge *> chosen;
+  for (gcall *stmt : wanted)
+    {
+      cgraph_edge *call = node->get_edge (stmt);
+      if (call && call->callee && !chosen.count (call) && should_inline (call)
+          && size_of (call->callee) <= budget)
+        {
+          budget -= size_of (call->callee);
+          chosen.insert (call);
+        }
+    }
+  if (chosen.empty ())
+    return false;
+
+  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+    if (chosen.count (call))
+      {
+        call->inline_failed = CIF_OK;
+        clone_inlined_nodes (call, true, false, nullptr);
+      }
+  /* They would outlive the calls that make them, until the next round.  */
+  node->remove_all_references ();
+  free_dominance_info (CDI_DOMINATORS);
+  optimize_inline_calls (current_function_decl);
+  retype_names ();
+  cleanup_tree_cfg (TODO_update_ssa);
+  return true;
+}
+
+void
+ncx_inline_callees ()
+{
+  int budget = inlining_budget;
+  ncx_step_finder steps;
+  while (inline_once (budget, steps))
+    continue;
+  free_dominance_info (CDI_DOMINATORS);
+}
+
+static bool is_self_contained (tree callee, std::set<tree> &assumed);
+
+static bool
+stays_within (gimple *stmt, std::set<tree> &assumed)
+{
+  auto is_outside = [] (gimple *, tree base, tree, void *) {
+    return !DECL_P (base) || (is_global_var (base) && !TREE_READONLY (base));
+  };
+  if (gimple_code (stmt) == GIMPLE_ASM
+      || (gimple_has_volatile_ops (stmt) && !gimple_clobber_p (stmt))
+      || walk_stmt_load_store_ops (stmt, nullptr, is_outside, is_outside))
+    return false;
+  return !is_gimple_call (stmt)
+         || (gimple_call_builtin_p (stmt)
+             && gimple_call_flags (stmt) & ECF_CONST)
+         || is_self_contained (gimple_call_fndecl (stmt), assumed);
+}
+
+static bool
+is_self_contained (tree callee, std::set<tree> &assumed)
+{
+  cgraph_node *node = ncx_visible_body (callee);
+  if (!node || !assumed.insert (callee).second)
+    return node != nullptr;
+  basic_block block;
+  FOR_EACH_BB_FN (block, node->get_fun ())
+    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
+         gsi_next (&at))
+      if (!stays_within (gsi_stmt (at), assumed))
+        return false;
+  return true;
+}
+
+bool
+ncx_callee_is_self_contained (tree callee)
+{
+  std::set<tree> assumed;
+  return is_self_contained (callee, assumed);
+}

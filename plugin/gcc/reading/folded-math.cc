@@ -1,0 +1,374 @@
+/* When its optimiser finds that the arguments of a libm call are constants,
+   GCC computes the call itself, and may round better than libm.  A kernel is
+   another function, where those constants are lost.  So the question is put to
+   GCC in front of the loop, and the answer travels as an ordinary invariant:
+
+       for (...)                 s = __builtin_constant_p (side) ? side : 0;
+         if (...)          =>    t = cbrt (3 * s);
+           x = cbrt (3 * side);  known = both s and t are constants;
+                                 v = known ? t : 0;
+                                 for (...)
+                                   if (...)
+                                     x = known ? v : cbrt (3 * side);
+
+   The lines in front fold away, so they neither raise a flag nor set errno.
+   Going through S keeps GCC from using them in place of the loop's own.
+
+   GCC also turns pow (x, 2) into x * x and pow (x, -1) into 1 / x, so such an
+   exponent is asked about likewise.
+
+   Tests: testsuite/ncx.dg/regressions/libm-*.c.  */
+
+#include "gcc/compat.h"
+
+#include "options.h"
+#include "gcc/reading/folded-math.h"
+#include "gcc/regions.h"
+
+namespace
+{
+
+enum
+{
+  /* Operations in one argument.  */
+  MAX_SIZE = 200
+};
+
+bool
+is_mathematical (const gcall *call)
+{
+  tree result = gimple_call_lhs (call);
+  if (!gimple_call_builtin_p (call, BUILT_IN_NORMAL) || !result
+      || TREE_CODE (result) != SSA_NAME || !FLOAT_TYPE_P (TREE_TYPE (result))
+      || stmt_ends_bb_p (const_cast<gcall *> (call)))
+    return false;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    if (POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (call, i))))
+      return false;
+  return true;
+}
+
+/* Does CALL call one of FAMILIES, in any precision?  */
+
+bool
+calls (const gcall *call, std::initializer_list<built_in_function> families)
+{
+  tree type = TREE_TYPE (gimple_call_lhs (call));
+  for (built_in_function family : families)
+    if (tree member = mathfn_built_in (type, family))
+      if (gimple_call_builtin_p (call, DECL_FUNCTION_CODE (member)))
+        return true;
+  return false;
+}
+
+bool
+is_exact (const gcall *call)
+{
+  return calls (call, { BUILT_IN_SQRT, BUILT_IN_FMIN, BUILT_IN_FMAX,
+                        BUILT_IN_FMOD, BUILT_IN_FLOOR, BUILT_IN_CEIL });
+}
+
+/* A twin of CALLEE that sets no errno, so that an unused call goes.  */
+
+tree
+constant_twin (tree callee)
+{
+  if (TREE_READONLY (callee))
+    return callee;
+  tree twin = copy_node (callee);
+  TREE_READONLY (twin) = 1;
+  DECL_PURE_P (twin) = 0;
+  return twin;
+}
+
+tree
+add_operation (gimple_seq *code, tree type, tree_code operation, tree first,
+               tree second, tree third = NULL_TREE)
+{
+  tree result = make_ssa_name (type);
+  gimple_seq_add_stmt (
+      code, gimple_build_assign (result, operation, first, second, third));
+  return result;
+}
+
+tree
+add_choice (gimple_seq *code, tree truth, tree yes, tree no)
+{
+  return add_operation (code, TREE_TYPE (yes), COND_EXPR, truth, yes, no);
+}
+
+tree
+add_conjunction (gimple_seq *code, tree first, tree second)
+{
+  return add_operation (code, boolean_type_node, BIT_AND_EXPR, first, second);
+}
+
+/* Whether GCC knows a value in front of the loop, and if so the value.  */
+struct answer
+{
+  tree known, value;
+};
+
+class asker
+{
+public:
+  explicit asker (class loop *loop) : m_loop (loop) {}
+  void prepare (gcall *call);
+
+private:
+  bool is_changed (tree reference) const;
+  tree in_front (tree operand);
+  tree call_in_front (const gcall *call);
+  tree operation_in_front (gassign *stmt);
+  answer ask_about_parts (tree question);
+  answer ask (tree question);
+  tree add_power (gimple_seq *code, const gcall *call, tree exponent,
+                  tree by_libm);
+
+  class loop *m_loop;
+  int m_size = 0;
+  std::vector<std::pair<tree, answer>> m_answers;
+};
+
+bool
+asker::is_changed (tree reference) const
+{
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    if (flow_bb_inside_loop_p (m_loop, block))
+      for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
+           gsi_next (&at))
+        if (gimple_vdef (gsi_stmt (at))
+            && !ncx_directive_begun_by (gsi_stmt (at))
+            && !ncx_directive_ended_by (gsi_stmt (at))
+            && stmt_may_clobber_ref_p (gsi_stmt (at), reference))
+          return true;
+  return false;
+}
+
+tree
+asker::call_in_front (const gcall *call)
+{
+  std::vector<tree> arguments;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    {
+      arguments.push_back (in_front (gimple_call_arg (call, i)));
+      if (!arguments.back ())
+        return NULL_TREE;
+    }
+  return build_call_array (TREE_TYPE (gimple_call_lhs (call)),
+                           build_fold_addr_expr (gimple_call_fndecl (call)),
+                           arguments.size (), arguments.data ());
+}
+
+/* REFERENCE, if it is a fixed part of a variable, perhaps behind the pointer
+   that an inlined function was given.  */
+
+tree
+part_of_variable (tree reference)
+{
+  reference = unshare_expr (reference);
+  tree *base = &reference;
+  for (; handled_component_p (*base); base = &TREE_OPERAND (*base, 0))
+    if (TREE_CODE (*base) == ARRAY_REF
+        && !TREE_CONSTANT (TREE_OPERAND (*base, 1)))
+      return NULL_TREE;
+  if (TREE_CODE (*base) == MEM_REF)
+    {
+      tree pointer = TREE_OPERAND (*base, 0);
+      while (TREE_CODE (pointer) == SSA_NAME
+             && gimple_assign_single_p (SSA_NAME_DEF_STMT (pointer)))
+        pointer = gimple_assign_rhs1 (SSA_NAME_DEF_STMT (pointer));
+      if (!is_gimple_mem_ref_addr (pointer))
+        return NULL_TREE;
+      TREE_OPERAND (*base, 0) = pointer;
+    }
+  return tree_could_trap_p (reference) ? NULL_TREE : reference;
+}
+
+tree
+asker::operation_in_front (gassign *stmt)
+{
+  tree type = TREE_TYPE (gimple_assign_lhs (stmt));
+  if (gimple_has_volatile_ops (stmt)
+      || !(FLOAT_TYPE_P (type) || INTEGRAL_TYPE_P (type)))
+    return NULL_TREE;
+  if (gimple_assign_load_p (stmt))
+    {
+      tree place = part_of_variable (gimple_assign_rhs1 (stmt));
+      return place && !is_changed (place) ? place : NULL_TREE;
+    }
+  if (gimple_assign_single_p (stmt))
+    return is_gimple_val (gimple_assign_rhs1 (stmt))
+               ? in_front (gimple_assign_rhs1 (stmt))
+               : NULL_TREE;
+  if (INTEGRAL_TYPE_P (type)
+      && INTEGRAL_TYPE_P (TREE_TYPE (gimple_assign_rhs1 (stmt)))
+      && gimple_could_trap_p (stmt))
+    return NULL_TREE;
+
+  tree expression = gimple_assign_rhs_to_tree (stmt);
+  for (int i = 0; i < TREE_OPERAND_LENGTH (expression); i++)
+    {
+      tree &operand = TREE_OPERAND (expression, i);
+      if (!is_gimple_val (operand) || !(operand = in_front (operand)))
+        return NULL_TREE;
+    }
+  return expression;
+}
+
+/* OPERAND as an expression that is valid in front of the loop, or NULL.  */
+
+tree
+asker::in_front (tree operand)
+{
+  if (POINTER_TYPE_P (TREE_TYPE (operand)))
+    return NULL_TREE;
+  if (TREE_CODE (operand) != SSA_NAME)
+    return operand;
+  gimple *stmt = SSA_NAME_DEF_STMT (operand);
+  if (!gimple_bb (stmt) || !flow_bb_inside_loop_p (m_loop, gimple_bb (stmt)))
+    return SSA_NAME_OCCURS_IN_ABNORMAL_PHI (operand) ? NULL_TREE : operand;
+  if (++m_size > MAX_SIZE)
+    return NULL_TREE;
+  if (gassign *assignment = dyn_cast<gassign *> (stmt))
+    return operation_in_front (assignment);
+  gcall *call = dyn_cast<gcall *> (stmt);
+  return call && is_mathematical (call) ? call_in_front (call) : NULL_TREE;
+}
+
+/* QUESTION's own operation, on the answers for its operands.  */
+
+answer
+asker::ask_about_parts (tree question)
+{
+  answer whole = { boolean_true_node, unshare_expr (question) };
+  if (!EXPR_P (question) || REFERENCE_CLASS_P (question))
+    return whole;
+  bool is_call = TREE_CODE (question) == CALL_EXPR;
+  if (is_call)
+    CALL_EXPR_FN (whole.value)
+        = build_fold_addr_expr (constant_twin (get_callee_fndecl (question)));
+  int count
+      = is_call ? call_expr_nargs (question) : TREE_OPERAND_LENGTH (question);
+  gimple_seq code = nullptr;
+  for (int i = 0; i < count; i++)
+    {
+      tree &operand = is_call ? CALL_EXPR_ARG (whole.value, i)
+                              : TREE_OPERAND (whole.value, i);
+      answer part = ask (operand);
+      operand = part.value;
+      whole.known = add_conjunction (&code, whole.known, part.known);
+    }
+  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (m_loop), code);
+  return whole;
+}
+
+/* Equal questions get one answer, so that equal expressions stay equal.  */
+
+answer
+asker::ask (tree question)
+{
+  if (CONSTANT_CLASS_P (question))
+    return { boolean_true_node, question };
+  for (const auto &[old, reply] : m_answers)
+    if (types_compatible_p (TREE_TYPE (old), TREE_TYPE (question))
+        && operand_equal_p (old, question, OEP_MATCH_SIDE_EFFECTS))
+      return reply;
+
+  answer parts = ask_about_parts (question);
+  gimple_seq code = nullptr;
+  tree value = force_gimple_operand (parts.value, &code, true, NULL_TREE);
+  gcall *test = gimple_build_call (builtin_decl_explicit (BUILT_IN_CONSTANT_P),
+                                   1, value);
+  gimple_call_set_lhs (test, make_ssa_name (integer_type_node));
+  gimple_seq_add_stmt (&code, test);
+  tree known = add_conjunction (&code, parts.known,
+                                add_operation (&code, boolean_type_node,
+                                               NE_EXPR, gimple_call_lhs (test),
+                                               integer_zero_node));
+  value = add_choice (&code, known, value, build_zero_cst (TREE_TYPE (value)));
+  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (m_loop), code);
+  m_answers.push_back ({ question, { known, value } });
+  return { known, value };
+}
+
+/* What CALL of pow gives, if GCC may know its EXPONENT.  */
+
+tree
+asker::add_power (gimple_seq *code, const gcall *call, tree exponent,
+                  tree by_libm)
+{
+  tree type = TREE_TYPE (by_libm), one = build_one_cst (type);
+  tree known = ask (exponent).value, base = gimple_call_arg (call, 0);
+  tree squares = add_operation (code, boolean_type_node, EQ_EXPR, known,
+                                build_real (type, dconst2));
+  tree inverts = add_operation (code, boolean_type_node, EQ_EXPR, known,
+                                build_real (type, dconstm1));
+  tree factor = add_choice (code, squares, base, one);
+  tree square = add_operation (code, type, MULT_EXPR, factor, factor);
+  tree inverse = add_operation (code, type, RDIV_EXPR, one,
+                                add_choice (code, inverts, base, one));
+  return add_choice (code, squares, square,
+                     add_choice (code, inverts, inverse, by_libm));
+}
+
+void
+asker::prepare (gcall *call)
+{
+  m_size = 0;
+  tree whole = call_in_front (call);
+  tree exponent = !whole && calls (call, { BUILT_IN_POW })
+                      ? in_front (gimple_call_arg (call, 1))
+                      : NULL_TREE;
+  if (!whole && (!exponent || CONSTANT_CLASS_P (exponent)))
+    return;
+
+  tree result = gimple_call_lhs (call), by_libm = copy_ssa_name (result), best;
+  gimple_seq code = nullptr;
+  if (whole)
+    {
+      answer reply = ask (whole);
+      best = add_choice (&code, reply.known, reply.value, by_libm);
+    }
+  else
+    best = add_power (&code, call, exponent, by_libm);
+  gimple_call_set_lhs (call, by_libm);
+  update_stmt (call);
+  gimple_seq_add_stmt (&code, gimple_build_assign (result, best));
+  annotate_all_with_location (code, gimple_location (call));
+  gimple_stmt_iterator at = gsi_for_stmt (call);
+  gsi_insert_seq_after (&at, code, GSI_SAME_STMT);
+}
+
+/* The outermost loop of REGION around CALL, or NULL.  */
+
+class loop *
+loop_around (const ncx_region &region, const gcall *call)
+{
+  class loop *outermost = nullptr;
+  for (class loop *loop = gimple_bb (call)->loop_father; loop_outer (loop);
+       loop = loop_outer (loop))
+    if (region.blocks.count (loop->header))
+      outermost = loop;
+  return outermost;
+}
+
+} // namespace
+
+/* With --ncx-vector-math or -ffast-math the last bits are not promised.  */
+
+void
+ncx_folded_math_keep ()
+{
+  if (!optimize || ncx_options.vector_math || flag_unsafe_math_optimizations)
+    return;
+  std::map<class loop *, asker> askers;
+  std::set<gcall *> seen;
+  for (const ncx_region &region : ncx_regions_find ())
+    for (gcall *call : region.calls)
+      if (region.is_parallel () && is_mathematical (call) && !is_exact (call))
+        if (class loop *loop = loop_around (region, call))
+          if (seen.insert (call).second)
+            askers.try_emplace (loop, loop).first->second.prepare (call);
+}

@@ -1,0 +1,10 @@
+/* Keeping the bits of the libm calls that GCC would compute itself.  */
+
+#ifndef NCX_GCC_READING_FOLDED_MATH_H
+#define NCX_GCC_READING_FOLDED_MATH_H
+
+/* Prepare the calls in the regions of the current function, whose loops must
+   have preheaders.  */
+void ncx_folded_math_keep ();
+
+#endif

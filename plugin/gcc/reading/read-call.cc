@@ -1,0 +1,246 @@
+#include "gcc/reading/reader.h"
+
+#include "gcc/reading/address-copies.h"
+#include "gcc/reading/callees.h"
+#include "gcc/regions.h"
+#include "gcc/runtime-decls.h"
+
+/* To GCC, a variable that holds a structure is a value too.  */
+
+bool
+ncx_argument_is_value (tree argument)
+{
+  return is_gimple_reg_type (TREE_TYPE (argument)) && is_gimple_val (argument);
+}
+
+/* A structure passed or returned by value appears as its address.  */
+
+ncx_op *
+ncx_reader::emit_call (ncx_opcode code, gcall *stmt)
+{
+  ncx_op *op = ncx_op_new (code, nullptr, nullptr, nullptr);
+  tree result = gimple_call_lhs (stmt), callee = gimple_call_fndecl (stmt);
+  for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
+    if (ncx_argument_is_value (gimple_call_arg (stmt, i)))
+      NCX_PUSH (op->operands, value (gimple_call_arg (stmt, i)));
+    else
+      access (op, gimple_call_arg (stmt, i), false);
+  if (!callee && !gimple_call_internal_p (stmt))
+    NCX_PUSH (op->operands, value (gimple_call_fn (stmt)));
+  if (result && TREE_CODE (result) == SSA_NAME)
+    define (op, result);
+  else if (result)
+    access (op, result, true);
+
+  op->text = callee ? ncx_arena_format ("'%s'", fndecl_name (callee))
+             : gimple_call_internal_p (stmt)
+                 ? internal_fn_name (gimple_call_internal_fn (stmt))
+                 : "a function through a pointer";
+  op->is_call = true;
+  op->native = stmt;
+  op->place = m_place;
+  if (op->effects.count && code == NCX_OP_PURE)
+    op->code = NCX_OP_BULK;
+  ncx_op_append (m_block, op);
+  return op;
+}
+
+/* Does the builtin that STMT calls compute with floating-point values and
+   touch nothing else but errno?  */
+
+static bool
+is_mathematical (const gcall *stmt)
+{
+  bool has_real = false;
+  for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
+    {
+      tree type = TREE_TYPE (gimple_call_arg (stmt, i));
+      if (!FLOAT_TYPE_P (type) && !INTEGRAL_TYPE_P (type))
+        return false;
+      has_real |= FLOAT_TYPE_P (type);
+    }
+  return has_real;
+}
+
+bool
+ncx_reader::read_math_builtin (gcall *stmt, built_in_function builtin)
+{
+  ncx_op *op;
+  /* clang-format off */
+  switch (builtin)
+    {
+    CASE_FLT_FN (BUILT_IN_FMIN):
+      emit_call (NCX_OP_FMIN, stmt);
+      return true;
+    CASE_FLT_FN (BUILT_IN_FMAX):
+      emit_call (NCX_OP_FMAX, stmt);
+      return true;
+    CASE_FLT_FN (BUILT_IN_SINCOS):
+    CASE_FLT_FN (BUILT_IN_FREXP):
+    CASE_FLT_FN (BUILT_IN_MODF):
+      op = emit_call (NCX_OP_BULK, stmt);
+      op->sets_errno = flag_errno_math;
+      for (int i = 1; i < op->operands.count; i++)
+        add_effect (op, i, true)->size = int_size_in_bytes (
+            TREE_TYPE (type_argument_type (gimple_call_fntype (stmt), i + 1)));
+      return true;
+    CASE_FLT_FN (BUILT_IN_LGAMMA):
+    CASE_FLT_FN (BUILT_IN_GAMMA):
+      return false; /* These set signgam.  */
+    default:
+      if (!is_mathematical (stmt))
+        return false;
+      emit_call (NCX_OP_PURE, stmt)->sets_errno
+          = !(gimple_call_flags (stmt) & (ECF_CONST | ECF_PURE));
+      return true;
+    }
+  /* clang-format on */
+}
+
+bool
+ncx_reader::read_bulk_builtin (gcall *stmt, built_in_function builtin)
+{
+  tree result = gimple_call_lhs (stmt);
+  ncx_op *op;
+  switch (builtin)
+    {
+    case BUILT_IN_MEMSET:
+    case BUILT_IN_MEMSET_CHK:
+    case BUILT_IN_MEMCPY:
+    case BUILT_IN_MEMCPY_CHK:
+    case BUILT_IN_MEMMOVE:
+    case BUILT_IN_MEMMOVE_CHK:
+      op = emit_call (NCX_OP_BULK, stmt);
+      op->result = nullptr;
+      add_effect (op, 0, true)->size_operand = 2;
+      if (builtin != BUILT_IN_MEMSET && builtin != BUILT_IN_MEMSET_CHK)
+        {
+          add_effect (op, 1, false)->size_operand = 2;
+          op->stores_address = ncx_may_copy_address (stmt);
+        }
+      if (result)
+        define (emit (NCX_OP_COPY, op->operands.at[0]), result);
+      return true;
+    case BUILT_IN_MEMCMP:
+    case BUILT_IN_STRCMP:
+    case BUILT_IN_STRNCMP:
+    case BUILT_IN_STRLEN:
+      op = emit_call (NCX_OP_BULK, stmt);
+      for (int i = 0; i < MIN (op->operands.count, 2); i++)
+        add_effect (op, i, false)->size_operand
+            = builtin == BUILT_IN_MEMCMP ? 2 : 0;
+      return true;
+    default:
+      return false;
+    }
+}
+
+/* False, with nothing read, if the model has no form for the builtin.  */
+
+bool
+ncx_reader::read_builtin (gcall *stmt)
+{
+  tree result = gimple_call_lhs (stmt);
+  built_in_function builtin = DECL_FUNCTION_CODE (gimple_call_fndecl (stmt));
+  ncx_op *op;
+  switch (builtin)
+    {
+    case BUILT_IN_EXPECT:
+    case BUILT_IN_EXPECT_WITH_PROBABILITY:
+    case BUILT_IN_ASSUME_ALIGNED:
+      if (result)
+        define (emit (NCX_OP_COPY, value (gimple_call_arg (stmt, 0))), result);
+      return true;
+    case BUILT_IN_PREFETCH:
+      return true;
+    case BUILT_IN_ABORT:
+    case BUILT_IN_TRAP:
+    case BUILT_IN_UNREACHABLE:
+      emit_call (NCX_OP_ABORT, stmt);
+      return true;
+    case BUILT_IN_MALLOC:
+    case BUILT_IN_CALLOC:
+    case BUILT_IN_ALIGNED_ALLOC:
+    case BUILT_IN_STACK_SAVE:
+    case BUILT_IN_ALLOCA_WITH_ALIGN:
+    case BUILT_IN_ALLOCA_WITH_ALIGN_AND_MAX:
+      op = emit_call (NCX_OP_ALLOCATE, stmt);
+      if (op->result)
+        op->result->is_sole_pointer = true;
+      return true;
+    case BUILT_IN_FREE:
+    case BUILT_IN_STACK_RESTORE:
+      emit_call (NCX_OP_RELEASE, stmt);
+      return true;
+    default:
+      return read_bulk_builtin (stmt, builtin)
+             || read_math_builtin (stmt, builtin);
+    }
+}
+
+/* The library calls these constant, yet they differ between threads.  */
+
+static bool
+is_per_thread (tree callee)
+{
+  return id_equal (DECL_NAME (callee), "__errno_location")
+         || id_equal (DECL_NAME (callee), "pthread_self");
+}
+
+static bool
+has_unusual_operand (const gcall *stmt)
+{
+  for (unsigned i = 0; i < gimple_call_num_args (stmt); i++)
+    if (!ncx_argument_is_value (gimple_call_arg (stmt, i))
+        && !ncx_reference_is_supported (gimple_call_arg (stmt, i)))
+      return true;
+  tree result = gimple_call_lhs (stmt);
+  return gimple_call_chain (stmt)
+         || (result && TREE_CODE (result) != SSA_NAME
+             && !ncx_reference_is_supported (result));
+}
+
+static bool
+calls_runtime (const gcall *stmt, ncx_runtime_symbol symbol)
+{
+  tree callee = gimple_call_fndecl (stmt);
+  return ncx_is_runtime_decl (callee) && callee == ncx_runtime_decl (symbol);
+}
+
+void
+ncx_reader::read_call (gcall *stmt)
+{
+  tree callee = gimple_call_fndecl (stmt);
+  int flags = gimple_call_flags (stmt);
+  if (has_unusual_operand (stmt) || flags & ECF_RETURNS_TWICE)
+    unsupported (stmt, "a call of an unusual form");
+  else if (ncx_is_probe (stmt))
+    define (emit (NCX_OP_COPY, value (gimple_call_arg (stmt, 0))),
+            gimple_call_lhs (stmt));
+  else if (calls_runtime (stmt, NCX_RT_VECTOR_TAKE))
+    emit_call (NCX_OP_ALLOCATE, stmt)->result->is_sole_pointer = true;
+  else if (calls_runtime (stmt, NCX_RT_VECTOR_GIVE))
+    emit_call (NCX_OP_RELEASE, stmt);
+  else if (calls_runtime (stmt, NCX_RT_BLOCKS_DIFFER))
+    emit_call (NCX_OP_PURE, stmt);
+  else if (gimple_call_builtin_p (stmt, BUILT_IN_NORMAL)
+           && read_builtin (stmt))
+    return;
+  else if (gimple_call_internal_p (stmt))
+    {
+      if (flags & ECF_CONST && gimple_call_lhs (stmt)
+          && !startswith (internal_fn_name (gimple_call_internal_fn (stmt)),
+                          "UBSAN"))
+        emit_call (NCX_OP_PURE, stmt);
+      else
+        unsupported (stmt, "a sanitizer's check or another special operation");
+    }
+  else if (callee && id_equal (DECL_NAME (callee), "__assert_fail"))
+    emit_call (NCX_OP_ABORT, stmt);
+  else if (callee && flags & ECF_CONST && !is_per_thread (callee))
+    emit_call (NCX_OP_PURE, stmt);
+  else if (callee && ncx_callee_is_self_contained (callee))
+    emit_call (NCX_OP_PURE, stmt)->text = nullptr;
+  else
+    emit_call (NCX_OP_CALL, stmt);
+}

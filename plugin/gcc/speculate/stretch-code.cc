@@ -1,0 +1,228 @@
+#include "gcc/speculate/stretch-code.h"
+
+#include "gcc/emitting/emitter.h"
+#include "gcc/speculate/ghost.h"
+#include "gcc/emitting/inserter.h"
+#include "gcc/reading/reader.h"
+#include "gcc/runtime-decls.h"
+#include "gcc/emitting/translate.h"
+
+namespace
+{
+
+class stretch_emitter : ncx_emitter
+{
+public:
+  stretch_emitter (const ncx_guesses *guesses, const ncx_stretch_plan *stretch,
+                   location_t location);
+  ncx_stretch_function build ();
+
+private:
+  tree slot (const ncx_value *value);
+  tree fetch (ncx_value *value);
+  tree declare (ncx_value *value) override;
+  void go (const ncx_block *from, const ncx_block *to) override;
+  void add_block (const ncx_block *block);
+  void add_task ();
+
+  template <typename... types> tree call (ncx_runtime_symbol, types...);
+  tree foresee (ncx_value *value);
+  void add_claim (const ncx_claim *claim);
+  void add_claims (const ncx_description *nest);
+
+  const ncx_guesses *m_guesses;
+  const ncx_stretch_plan *m_stretch;
+  ncx_stretch_function m_result = {};
+  const ncx_unit *m_unit = nullptr;
+  std::map<const ncx_value *, tree> m_foreseen; /* For that unit.  */
+  tree m_past = NULL_TREE, m_end;
+};
+
+stretch_emitter::stretch_emitter (const ncx_guesses *guesses,
+                                  const ncx_stretch_plan *stretch,
+                                  location_t location)
+    : ncx_emitter (location, { "ncx_frame", "ncx_task", "ncx_claims" }),
+      m_guesses (guesses), m_stretch (stretch), m_end (m_out.label ())
+{
+  m_result.frame_size = sizeof (ncx_frame);
+}
+
+tree
+stretch_emitter::slot (const ncx_value *value)
+{
+  auto [at, is_new] = m_result.offsets.emplace (value, m_result.frame_size);
+  if (is_new)
+    m_result.frame_size += ROUND_UP (value->type.size, 8);
+  return ncx_slot_tree (m_out.parameter (0), at->second,
+                        ncx_type_tree (value->type));
+}
+
+/* Does VALUE come to the present unit through the frame?  */
+
+bool
+is_passed (const ncx_unit *unit, const ncx_value *value)
+{
+  if (const ncx_object *object = value->object)
+    return !ncx_global_declaration (object) && !ncx_unit_owns (unit, object);
+  return value->kind >= NCX_VALUE_INPUT && !ncx_unit_defines (unit, value);
+}
+
+tree
+stretch_emitter::fetch (ncx_value *value)
+{
+  bool is_input = m_result.passed.insert (value).second;
+  NCX_FOR_EACH (unit, m_stretch->units)
+    is_input &= !ncx_unit_defines (unit, value);
+  if (is_input)
+    m_result.inputs.push_back (value);
+  return slot (value);
+}
+
+tree
+stretch_emitter::declare (ncx_value *value)
+{
+  if (ncx_unit_owns (m_unit, value->object))
+    return ncx_take_address (own_copy (value->object));
+  tree variable = m_out.variable (ncx_type_tree (value->type));
+  m_out.assign_first (variable, build_zero_cst (TREE_TYPE (variable)));
+  return variable;
+}
+
+void
+stretch_emitter::go (const ncx_block *from, const ncx_block *to)
+{
+  pass_to_phis (from, to);
+  m_out.jump (to == m_unit->code.end.block ? m_past : label (to));
+}
+
+void
+stretch_emitter::add_block (const ncx_block *block)
+{
+  m_out.land (label (block));
+  if (block != m_unit->code.start.block)
+    take_phis (block);
+  NCX_FOR_EACH (op, block->ops)
+    if (op->code != NCX_OP_END_OF_LIFE && op->code < NCX_OP_BRANCH)
+      {
+        m_out.move_to (op->place.native);
+        add_op (op, operands (op));
+      }
+  add_ending (block, m_end);
+}
+
+void
+stretch_emitter::add_task ()
+{
+  const ncx_guessed_slice *code = &m_unit->code;
+  std::set<const ncx_value *> fetched;
+  m_past = m_out.label ();
+  NCX_FOR_EACH (op, code->ops)
+    NCX_FOR_EACH (operand, op->operands)
+      if (is_passed (m_unit, operand) && fetched.insert (operand).second)
+        m_out.assign (value (operand), fetch (operand));
+  NCX_FOR_EACH (block, m_guesses->function->blocks)
+    if (code->blocks[block_index] && block != code->end.block)
+      add_block (block);
+  m_out.land (m_past);
+  take_phis (code->end.block);
+  NCX_FOR_EACH (output, code->outputs)
+    m_out.assign (slot (output), value (output));
+}
+
+template <typename... types>
+tree
+stretch_emitter::call (ncx_runtime_symbol symbol, types... arguments)
+{
+  return build_call_expr (ncx_runtime_decl (symbol), 1 + sizeof...(types),
+                          m_out.parameter (2), arguments...);
+}
+
+/* VALUE before the unit has run.  */
+
+tree
+stretch_emitter::foresee (ncx_value *value)
+{
+  if (is_passed (m_unit, value))
+    return fetch (value);
+  if (!ncx_unit_defines (m_unit, value))
+    return this->value (value);
+  if (m_foreseen.count (value))
+    return m_foreseen[value];
+
+  const ncx_op *op = value->definition;
+  tree type = ncx_type_tree (value->type);
+  std::vector<tree> trees = ncx_operand_trees (
+      op, [this] (ncx_value *each) { return keep (foresee (each)); });
+  if (op->code != NCX_OP_LOAD)
+    return m_foreseen[value]
+           = keep (fold_convert (type, ncx_op_tree (op, trees)));
+  tree bits = call (NCX_RT_CLAIM_BASIS, fold_convert (ptr_type_node, trees[0]),
+                    build_int_cst (size_type_node, op->effects.at[0]->size));
+  return m_foreseen[value] = keep (ncx_from_bits (type, bits));
+}
+
+void
+stretch_emitter::add_claim (const ncx_claim *claim)
+{
+  tree address = claim->address
+                     ? fold_convert (ptr_type_node, foresee (claim->address))
+                     : null_pointer_node;
+  tree size = fold_convert (size_type_node, foresee (claim->size));
+  m_out.add (call (
+      NCX_RT_CLAIM_BYTES, fold_build_pointer_plus_hwi (address, claim->offset),
+      size, constant_boolean_node (claim->is_write, boolean_type_node)));
+}
+
+void
+stretch_emitter::add_claims (const ncx_description *nest)
+{
+  tree keys = m_out.variable (
+      build_array_type_nelts (long_integer_type_node, nest->keys.count + 1));
+  NCX_FOR_EACH (key, nest->keys)
+    m_out.assign (ncx_word_tree (keys, key_index), foresee (key));
+  m_out.add (call (
+      NCX_RT_CLAIM_LOOP,
+      ncx_take_address (ncx_static_bytes ("ncx_nest", nest->nest, nest->size)),
+      ncx_take_address (keys)));
+}
+
+tree
+equals (tree pointer, long number)
+{
+  return build2 (EQ_EXPR, boolean_type_node, pointer,
+                 build_int_cst (ptr_type_node, number));
+}
+
+ncx_stretch_function
+stretch_emitter::build ()
+{
+  NCX_FOR_EACH (unit, m_stretch->units)
+    {
+      m_unit = unit;
+      m_foreseen.clear ();
+      tree next = m_out.skip_unless (equals (m_out.parameter (1), unit_index));
+      tree claiming = m_out.skip_unless (equals (m_out.parameter (2), 0));
+      if (!(unit->shape.flags & NCX_MACROTASK_LEFT))
+        add_task ();
+      m_out.jump (m_end);
+      m_out.land (claiming);
+      NCX_FOR_EACH (claim, unit->claims)
+        add_claim (claim);
+      NCX_FOR_EACH (nest, unit->nests)
+        add_claims (nest);
+      m_out.jump (m_end);
+      m_out.land (next);
+    }
+  m_out.land (m_end);
+  m_result.decl = m_out.finish ();
+  return m_result;
+}
+
+} // namespace
+
+ncx_stretch_function
+ncx_stretch_build (const ncx_guesses *guesses, const ncx_stretch_plan *stretch,
+                   location_t location)
+{
+  return stretch_emitter (guesses, stretch, location).build ();
+}

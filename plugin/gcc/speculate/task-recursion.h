@@ -1,0 +1,18 @@
+/* A function that calls itself from a `tasks' block has a plain copy, for the
+   calls that have no thread to offer their tasks to:
+
+       f (x) { if (ncx_stretch_rests (&state)) return f.ncx_plain (x); ... } */
+
+#ifndef NCX_GCC_SPECULATE_TASK_RECURSION_H
+#define NCX_GCC_SPECULATE_TASK_RECURSION_H
+
+#include "gcc/compat.h"
+
+/* Copy the current function if it is such a one.  It must not have been
+   rewritten.  GCC drops a copy that is never used.  */
+void ncx_recursion_copy ();
+
+/* Have it call its copy, if any, while the stretch with STATE rests.  */
+void ncx_recursion_bypass (tree state);
+
+#endif

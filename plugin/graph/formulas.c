@@ -1,0 +1,253 @@
+#include "graph/formulas.h"
+
+#include <string.h>
+
+enum
+{
+  MAX_UNROLLED = 120, /* Operations of a body whose inner loop is unrolled.  */
+  MAX_DEPTH = 8,      /* Of the expression that decides a branch.  */
+  MAX_BRANCHES = 64,  /* That are examined.  */
+  MAX_COPIES = 20000, /* Operations in all formulas together.  */
+};
+
+/* "type" for both `cell[].type' and `c->type'.  */
+
+static const char *
+last_name (const char *text)
+{
+  for (const char *at = text; *at; at++)
+    if (*at == '.' || *at == '>')
+      text = at + 1;
+  return text;
+}
+
+static bool
+looks_like (const struct ncx_function *function, const struct ncx_effect *read,
+            const struct ncx_effect *write)
+{
+  return write->is_write && write->size == read->size
+         && function->alias_sets_conflict (read->alias_set, write->alias_set)
+         && (!read->text || !write->text
+             || !strcmp (last_name (read->text), last_name (write->text)));
+}
+
+static bool
+seems_stored (const struct ncx_member_plan *member, const struct ncx_op *load)
+{
+  const struct ncx_function *function = member->sweep->plan->body->function;
+  NCX_FOR_EACH (block, function->blocks)
+    if (ncx_loop_contains (member->time_loop, block->loop))
+      NCX_FOR_EACH (op, block->ops)
+        NCX_FOR_EACH (effect, op->effects)
+          if (looks_like (function, load->effects.at[0], effect))
+            return true;
+  return false;
+}
+
+static bool
+is_steady (const struct ncx_member_plan *member, const struct ncx_value *value,
+           int depth)
+{
+  const struct ncx_body *body = member->sweep->plan->body;
+  const struct ncx_op *op = value->definition;
+  if (!op)
+    return !value->object || !ncx_body_owns (body, value->object);
+  bool is_inside = !ncx_body_is_invariant (body, value);
+  if (is_inside
+          ? ncx_slice_has (member->sweep->inspector, op)
+          : op->block != body->prologue
+                && !ncx_loop_contains (member->time_loop, op->block->loop))
+    return true;
+  if (depth == MAX_DEPTH || !ncx_type_is_discrete (value->type))
+    return false;
+  if (op->code == NCX_OP_LOAD ? seems_stored (member, op)
+                              : !ncx_op_is_pure (op) || op->is_call)
+    return false;
+  NCX_FOR_EACH (operand, op->operands)
+    if (!is_steady (member, operand, depth + 1))
+      return false;
+  return true;
+}
+
+/* Does the inspector know already whether BLOCK runs?  */
+
+static bool
+is_decided (const struct ncx_slice *inspector, const struct ncx_block *block)
+{
+  const struct ncx_body *body = inspector->body;
+  struct ncx_slice *control = ncx_slice_new (body, body->root, true);
+  ncx_slice_add_block (control, block);
+  ncx_slice_close (control);
+  NCX_FOR_EACH (op, control->ops)
+    if (!ncx_slice_has (inspector, op))
+      return false;
+  return true;
+}
+
+const struct ncx_block *
+ncx_choice_way (const struct ncx_choice *choice, int64_t code)
+{
+  const struct ncx_block *block = choice->block;
+  return block->successors.at[code / choice->weight % block->successors.count];
+}
+
+const struct ncx_choice *
+ncx_member_choice_at (const struct ncx_member_plan *member,
+                      const struct ncx_block *block)
+{
+  NCX_FOR_EACH (choice, member->choices)
+    if (choice->block == block)
+      return choice;
+  return NULL;
+}
+
+static void
+find_reached (const struct ncx_member_plan *member,
+              struct ncx_formula *formula)
+{
+  const struct ncx_body *body = member->sweep->plan->body;
+  formula->reaches = ncx_arena_allocate ((size_t)body->blocks.count);
+  formula->reaches[0] = true;
+  NCX_FOR_EACH (block, body->blocks)
+    {
+      const struct ncx_choice *choice = ncx_member_choice_at (member, block);
+      NCX_FOR_EACH (to, block->successors)
+        if (formula->reaches[block->order] && to != body->exit
+            && (!choice || to == ncx_choice_way (choice, formula->code)))
+          formula->reaches[to->order] = true;
+    }
+}
+
+static void
+add_formula (struct ncx_member_plan *member, int64_t code)
+{
+  struct ncx_formula *formula = NCX_NEW (struct ncx_formula);
+  formula->code = code;
+  find_reached (member, formula);
+  NCX_PUSH (member->formulas, formula);
+}
+
+static int64_t
+next_weight (const struct ncx_member_plan *member)
+{
+  if (!member->choices.count)
+    return 1;
+  const struct ncx_choice *last
+      = member->choices.at[member->choices.count - 1];
+  return last->weight * last->block->successors.count;
+}
+
+/* Split the formulas that reach BLOCK, unless they would be more than MOST.
+   Blocks come in order, so no earlier choice is affected.  */
+
+static void
+try_choice (struct ncx_member_plan *member, const struct ncx_block *block,
+            int most)
+{
+  int known = member->formulas.count, total = known;
+  NCX_FOR_EACH (formula, member->formulas)
+    total += formula->reaches[block->order] * (block->successors.count - 1);
+  if (total > most)
+    return;
+
+  struct ncx_choice *choice = NCX_NEW (struct ncx_choice);
+  *choice = (struct ncx_choice){ block, next_weight (member) };
+  NCX_PUSH (member->choices, choice);
+  for (int i = 0; i < known; i++)
+    {
+      struct ncx_formula *formula = member->formulas.at[i];
+      if (!formula->reaches[block->order])
+        continue;
+      find_reached (member, formula);
+      for (int way = 1; way < block->successors.count; way++)
+        add_formula (member, formula->code + way * choice->weight);
+    }
+}
+
+static int
+count_operations (const struct ncx_body *body)
+{
+  int operations = 1;
+  NCX_FOR_EACH (block, body->blocks)
+    operations += block->ops.count;
+  return operations;
+}
+
+static int
+most_formulas (const struct ncx_body *body)
+{
+  int most = MAX_COPIES / count_operations (body);
+  return most < NCX_MAX_FORMULAS ? most : NCX_MAX_FORMULAS;
+}
+
+static bool
+ends_in_fork (const struct ncx_body *body, const struct ncx_block *block)
+{
+  NCX_FOR_EACH (to, block->successors)
+    if (to == body->exit)
+      return false;
+  return block->successors.count > 1;
+}
+
+/* GCC unrolls a loop with a constant bound by itself.  */
+
+static bool
+has_wired_count (const struct ncx_slice *inspector,
+                 const struct ncx_loop *loop)
+{
+  NCX_FOR_EACH (block, inspector->body->blocks)
+    if (block->loop == loop
+        && ncx_block_leaves (block, loop) != (block == loop->header))
+      return false;
+  const struct ncx_op *branch = ncx_block_ending (loop->header, NCX_OP_BRANCH);
+  const struct ncx_op *test
+      = branch ? branch->operands.at[0]->definition : NULL;
+  return test && ncx_slice_has (inspector, branch)
+         && ncx_op_is_comparison (test)
+         && test->operands.at[1]->kind != NCX_VALUE_CONSTANT;
+}
+
+/* With its one inner loop unrolled, as over the row of a sparse matrix, a
+   kernel can be vectorised across trips.  */
+
+static void
+try_unrolling (struct ncx_member_plan *member)
+{
+  const struct ncx_body *body = member->sweep->plan->body;
+  if (member->choices.count || body->loops.count != 2
+      || count_operations (body) > MAX_UNROLLED
+      || !has_wired_count (member->sweep->inspector, body->loops.at[1]))
+    return;
+  NCX_FOR_EACH_OP (op, body)
+    if (op->is_call
+        || (op->code == NCX_OP_SELECT
+            && op->block == body->loops.at[1]->header))
+      return;
+  member->unrolled = body->loops.at[1];
+  for (int code = 1; code < NCX_MAX_FORMULAS; code++)
+    add_formula (member, code);
+}
+
+void
+ncx_member_find_formulas (struct ncx_member_plan *member)
+{
+  const struct ncx_body *body = member->sweep->plan->body;
+  struct ncx_slice *inspector = member->sweep->inspector;
+  int examined = 0, most = most_formulas (body);
+  add_formula (member, 0);
+  NCX_FOR_EACH (block, body->blocks)
+    {
+      if (!ends_in_fork (body, block))
+        continue;
+      const struct ncx_op *branch = block->ops.at[block->ops.count - 1];
+      if (!ncx_slice_has (inspector, branch)
+          && (!is_steady (member, branch->operands.at[0], 0)
+              || ++examined > MAX_BRANCHES || !is_decided (inspector, block)))
+        continue;
+      ncx_slice_add_op (inspector, branch);
+      ncx_slice_close (inspector);
+      if (block->loop == body->root)
+        try_choice (member, block, most);
+    }
+  try_unrolling (member);
+}

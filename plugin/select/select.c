@@ -1,0 +1,176 @@
+#include "select/select.h"
+
+#include "speculate/library.h"
+
+#include <inttypes.h>
+
+struct walk
+{
+  const struct ncx_function *function;
+  int flags, vector_size;
+  int tiled; /* Loops around the present one that have a tiling.  */
+  struct ncx_decisions decisions;
+};
+
+/* Such a loop may be vectorised, which an unknown step would prevent.  */
+
+static bool
+walks_along_memory (const struct ncx_plan *plan)
+{
+  int64_t slope;
+  NCX_FOR_EACH (reference, plan->references)
+    if (ncx_poly_is_constant (
+            ncx_poly_slope (reference->address,
+                            plan->body->root->trips->counter),
+            &slope)
+        && imaxabs (slope) == reference->effect->size)
+      return true;
+  return false;
+}
+
+static bool
+is_plain_arithmetic (const struct ncx_body *body)
+{
+  NCX_FOR_EACH_OP (op, body)
+    if (op->is_call || op->code == NCX_OP_DIVIDE
+        || op->code == NCX_OP_REMAINDER
+        || (op->code == NCX_OP_BRANCH && op->block != body->root->header))
+      return false;
+  return true;
+}
+
+static void
+note_vectors (struct ncx_plan *plan)
+{
+  if (plan->body->root->children.count || !walks_along_memory (plan))
+    return;
+  plan->flags &= ~NCX_NEST_STRIDED;
+  if (is_plain_arithmetic (plan->body))
+    plan->flags |= NCX_NEST_LIGHT;
+}
+
+/* A doubtful nest needs its trips to be independent; a sweep does not.  */
+
+static bool
+wants_sweep (const struct ncx_decision *decision)
+{
+  const struct ncx_plan *plan = decision->plan;
+  return decision->loop->is_in_graph && !ncx_plan_is_surely_parallel (plan);
+}
+
+static void
+try_tiles (const struct walk *walk, struct ncx_decision *decision)
+{
+  struct ncx_tiling *tiling
+      = ncx_tiling_make (walk->function, decision->loop,
+                         (struct ncx_tiling_options){
+                             walk->flags, walk->vector_size, decision->plan });
+  decision->tiling = tiling->refusal ? NULL : tiling;
+  decision->untiled = tiling->refusal;
+  /* Short of its statements, nothing says that it is not a time loop.  */
+  decision->misses_tiles
+      = tiling->is_hindered
+        && (decision->description || tiling->statements.count);
+}
+
+static struct ncx_decision *
+decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
+{
+  struct ncx_decision *decision = NCX_NEW (struct ncx_decision);
+  decision->loop = loop;
+  decision->is_alternative = is_alternative;
+  NCX_PUSH (walk->decisions.all, decision);
+  if (loop->is_serial)
+    return decision;
+
+  decision->plan = ncx_plan_make (walk->function, loop);
+  decision->plan->flags |= walk->flags;
+  note_vectors (decision->plan);
+  /* Whether the nest around it runs may depend on the target; bits must not.
+   */
+  if (is_alternative && decision->plan->flags & NCX_NEST_REORDERS)
+    ncx_plan_refuse (decision->plan,
+                     "its sum is ordered by the loop around it", NULL, NULL,
+                     NULL);
+  if (wants_sweep (decision))
+    decision->sweep = ncx_sweep_plan_make (walk->function, loop);
+  if (!decision->sweep && !decision->plan->refusal.reason)
+    decision->description = ncx_plan_describe (decision->plan);
+  if (loop->children.count && !walk->tiled && !decision->sweep)
+    try_tiles (walk, decision);
+  return decision;
+}
+
+/* Logging, or a search such as that of a queue of stimuli.  */
+
+static bool
+is_meant_in_order (const struct ncx_plan *plan)
+{
+  bool is_search
+      = plan->body->root->trips && !plan->body->root->trips->is_exact;
+  NCX_FOR_EACH_OP (op, plan->body)
+    if (ncx_op_is_stream_call (op))
+      return true;
+    else if (op->is_call || ncx_op_writes (op))
+      is_search = false;
+  return is_search;
+}
+
+/* The time loop of a graph is expected to have such parts.  */
+
+static void
+excuse_in_order_parts (const struct walk *walk, int first)
+{
+  NCX_FOR_EACH (decision, walk->decisions.all)
+    if (decision_index >= first && decision->stays_sequential
+        && is_meant_in_order (decision->plan))
+      decision->stays_sequential = false;
+}
+
+/* Returns whether the user got what they asked for somewhere in LOOP.  Of the
+   loops where they did not, only the outermost is blamed.  */
+
+static bool
+visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
+{
+  int first = walk->decisions.all.count;
+  struct ncx_decision *decision
+      = loop->is_requested ? decide (walk, loop, is_alternative) : NULL;
+  bool is_parallel = decision && decision->description;
+  struct ncx_tiling *tiling = decision ? decision->tiling : NULL;
+  if (tiling && is_parallel)
+    tiling->tables->flags |= NCX_BANDS_HAS_ALTERNATIVE;
+  if (is_parallel && !decision->plan->is_doubtful)
+    return true;
+
+  is_parallel |= decision && decision->sweep;
+  bool is_served = is_parallel || loop->is_serial;
+  walk->tiled += tiling != NULL;
+  NCX_FOR_EACH (child, loop->children)
+    is_served |= visit (walk, child, is_alternative || is_parallel);
+  if (is_served && loop->is_in_graph)
+    excuse_in_order_parts (walk, first);
+  walk->tiled -= tiling != NULL;
+  if (tiling && is_served)
+    tiling->tables->flags |= NCX_BANDS_HAS_ALTERNATIVE;
+  if (tiling && ncx_tiling_is_parallel (tiling))
+    {
+      is_served = true;
+      for (int i = first; i < walk->decisions.all.count; i++)
+        walk->decisions.all.at[i]->stays_sequential = false;
+    }
+  if (decision && !is_served && !is_alternative)
+    for (int i = first; i < walk->decisions.all.count; i++)
+      walk->decisions.all.at[i]->stays_sequential = i == first;
+  return is_served;
+}
+
+struct ncx_decisions
+ncx_function_decide (const struct ncx_function *function, int flags,
+                     int vector_size)
+{
+  struct walk walk
+      = { .function = function, .flags = flags, .vector_size = vector_size };
+  visit (&walk, function->body, false);
+  return walk.decisions;
+}

@@ -1,0 +1,247 @@
+/* The integer test: for each case of one access and each of the other, can
+   their addresses come within a size of each other?  */
+
+#include "footprint/conflict.h"
+
+/* Search steps for one pair at one level: a few microseconds at worst.  */
+enum
+{
+  BUDGET = 256
+};
+
+struct side
+{
+  const struct ncx_bound_access *access;
+  const struct ncx_case *one;
+  struct ncx_linear address;
+  struct ncx_range sizes;
+};
+
+struct problem
+{
+  const struct ncx_scope *scope;
+  const struct ncx_forms *forms;
+  int level;
+  int budget;
+  bool exact; /* Were the last two cases?  */
+  enum ncx_answer answer;
+  struct side first, second;
+};
+
+static int
+variable_of (const struct side *side, int axis)
+{
+  for (int v = 0; v < side->one->count; v++)
+    if (side->one->axis[v] == axis)
+      return v;
+  return NCX_NONE;
+}
+
+static struct ncx_range
+values_of (const struct side *side, int v)
+{
+  return (struct ncx_range){ side->one->values[v].low,
+                             side->one->values[v].high };
+}
+
+/* Has AXIS one value at both points, and a variable on both sides?  */
+
+static bool
+is_common (const struct problem *problem, int axis)
+{
+  const struct ncx_bound_axis *bound = &problem->forms->axes[axis];
+  uint64_t outer = 0;
+  if (problem->level != NCX_NONE)
+    outer = problem->forms->axes[problem->level].nesting
+            & ~ncx_axis_bit (problem->level);
+  return !bound->vague && !(bound->varies & ~outer)
+         && variable_of (&problem->first, axis) != NCX_NONE
+         && variable_of (&problem->second, axis) != NCX_NONE;
+}
+
+/* The first address minus the second, without the counter of the level.  */
+
+static void
+pose (const struct problem *problem, struct ncx_lattice *lattice)
+{
+  const struct side *a = &problem->first, *b = &problem->second;
+  ncx_wide gap = b->address.constant - a->address.constant;
+  lattice->target
+      = (struct ncx_range){ gap - a->sizes.high + 1, gap + b->sizes.high - 1 };
+  lattice->empty = lattice->huge = false;
+  lattice->count = 0;
+
+  for (int v = 0; v < a->one->count; v++)
+    if (is_common (problem, a->one->axis[v]))
+      {
+        int w = variable_of (b, a->one->axis[v]);
+        ncx_lattice_add (lattice,
+                         (ncx_wide)a->address.coefficient[v]
+                             - b->address.coefficient[w],
+                         ncx_range_meet (values_of (a, v), values_of (b, w)));
+      }
+    else if (a->one->axis[v] != problem->level)
+      ncx_lattice_add (lattice, a->address.coefficient[v], values_of (a, v));
+  for (int w = 0; w < b->one->count; w++)
+    if (b->one->axis[w] != problem->level
+        && !is_common (problem, b->one->axis[w]))
+      ncx_lattice_add (lattice, -(ncx_wide)b->address.coefficient[w],
+                       values_of (b, w));
+}
+
+/* Solve the problem with two more terms.  */
+
+static enum ncx_answer
+solve_with (struct problem *problem, ncx_wide p, struct ncx_range x,
+            ncx_wide q, struct ncx_range y)
+{
+  struct ncx_lattice lattice;
+  pose (problem, &lattice);
+  ncx_lattice_add (&lattice, p, x);
+  ncx_lattice_add (&lattice, q, y);
+  return ncx_lattice_solve (&lattice, &problem->budget);
+}
+
+/* The counters are x and y, with slopes p and q.  Putting x = y + d lets d
+   skip zero, but forgets the bounds of x unless p = q.  */
+
+static enum ncx_answer
+solve_at_level (struct problem *problem)
+{
+  int v = variable_of (&problem->first, problem->level);
+  int w = variable_of (&problem->second, problem->level);
+  if (v == NCX_NONE || w == NCX_NONE)
+    return NCX_MAYBE;
+  struct ncx_range x = values_of (&problem->first, v);
+  struct ncx_range y = values_of (&problem->second, w);
+  ncx_wide p = problem->first.address.coefficient[v];
+  ncx_wide q = problem->second.address.coefficient[w];
+  if (p != q && solve_with (problem, p, x, -q, y) == NCX_NO)
+    return NCX_NO;
+
+  problem->exact &= p == q;
+  struct ncx_range d = { x.low - y.high, x.high - y.low };
+  struct ncx_range ahead = { ncx_max (d.low, 1), d.high };
+  struct ncx_range behind = { d.low, ncx_min (d.high, -1) };
+  enum ncx_answer answer = solve_with (problem, p, ahead, p - q, y);
+  return answer != NCX_NO ? answer : solve_with (problem, p, behind, p - q, y);
+}
+
+/* False if the access is empty.  */
+
+static bool
+enter_case (struct side *side, const struct ncx_case *one)
+{
+  struct ncx_linear size = { 0 };
+  side->one = one;
+  side->address = size;
+  ncx_case_add (one, &side->address, 1, &side->access->address);
+  ncx_case_add (one, &size, 1, &side->access->size);
+  side->sizes = ncx_case_range (one, &size);
+  return side->sizes.high > 0;
+}
+
+static bool
+is_exact (const struct side *side)
+{
+  return side->one->exact && side->sizes.low == side->sizes.high;
+}
+
+static enum ncx_answer
+solve_cases (struct problem *problem)
+{
+  struct ncx_range none = { 0, 0 };
+  problem->exact = is_exact (&problem->first) && is_exact (&problem->second);
+  return problem->level == NCX_NONE ? solve_with (problem, 0, none, 0, none)
+                                    : solve_at_level (problem);
+}
+
+static bool
+visit_second (void *data, const struct ncx_case *one)
+{
+  struct problem *problem = data;
+  if (!enter_case (&problem->second, one))
+    return true;
+  problem->answer = solve_cases (problem);
+  return problem->answer == NCX_NO;
+}
+
+static bool
+visit_first (void *data, const struct ncx_case *one)
+{
+  struct problem *problem = data;
+  return !enter_case (&problem->first, one)
+         || ncx_cases_visit (problem->scope, problem->second.access->domain,
+                             visit_second, problem);
+}
+
+/* Make ONE the crudest case: the axes of the address, and the level, vary
+   independently over their SURVEY.  False if there are too many.  */
+
+static bool
+enter_survey (struct side *side, struct ncx_case *one,
+              const struct ncx_interval *survey, int level)
+{
+  const struct ncx_affine *address = &side->access->address;
+  if (address->count >= NCX_MAX_VARIABLES)
+    return false;
+  one->exact = false;
+  one->count = address->count;
+  for (int v = 0; v < address->count; v++)
+    {
+      one->axis[v] = (int8_t)address->slopes[v].axis;
+      side->address.coefficient[v] = address->slopes[v].coefficient;
+    }
+  if (level != NCX_NONE && !(address->axes & ncx_axis_bit (level)))
+    {
+      side->address.coefficient[one->count] = 0;
+      one->axis[one->count++] = (int8_t)level;
+    }
+  for (int v = 0; v < one->count; v++)
+    one->values[v] = survey[one->axis[v]];
+
+  side->one = one;
+  side->address.constant = address->constant;
+  side->sizes = ncx_affine_range (&side->access->size, survey);
+  return true;
+}
+
+/* This settles most pairs, at a fraction of the cost of finding the cases.  */
+
+static bool
+survey_settles (struct problem *problem, const struct ncx_interval *survey)
+{
+  struct ncx_case first, second;
+  bool settled
+      = enter_survey (&problem->first, &first, survey, problem->level)
+        && enter_survey (&problem->second, &second, survey, problem->level)
+        && solve_cases (problem) == NCX_NO;
+  problem->first.one = problem->second.one = NULL;
+  problem->budget = BUDGET;
+  return settled;
+}
+
+enum ncx_answer
+ncx_conflict_solve (const struct ncx_scope *scope,
+                    const struct ncx_interval *survey, int first, int second,
+                    int level)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (scope->binding);
+  struct problem problem = { .scope = scope,
+                             .forms = forms,
+                             .level = level,
+                             .budget = BUDGET,
+                             .first.access = &forms->accesses[first],
+                             .second.access = &forms->accesses[second] };
+  if (survey_settles (&problem, survey)
+      || ncx_cases_visit (scope, problem.first.access->domain, visit_first,
+                          &problem))
+    return NCX_NO;
+
+  int flags = ncx_binding_access (scope->binding, first)->flags
+              | ncx_binding_access (scope->binding, second)->flags;
+  return problem.answer == NCX_YES && problem.exact
+                 && !(flags & NCX_ACCESS_CONDITIONAL)
+             ? NCX_YES
+             : NCX_MAYBE;
+}

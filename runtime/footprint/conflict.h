@@ -1,0 +1,35 @@
+/* Can two accesses share a byte?  LEVEL is a loop axis in which their points
+   differ, agreeing in the loops around it, or NCX_NONE for any two points.  */
+
+#ifndef NCX_FOOTPRINT_CONFLICT_H
+#define NCX_FOOTPRINT_CONFLICT_H
+
+#include "footprint/cases.h"
+#include "footprint/lattice.h"
+#include "profile/profile.h"
+
+/* Decide by arithmetic on the strides, in bounded time.  NCX_YES is given only
+   for a conflict that certainly happens.  SURVEY is from ncx_walk_survey.  */
+enum ncx_answer ncx_conflict_solve (const struct ncx_scope *scope,
+                                    const struct ncx_interval *survey,
+                                    int first, int second, int level);
+
+struct ncx_listing;
+
+/* Start with BINDING and BUDGET set, and the rest zero.  */
+struct ncx_inspector
+{
+  struct ncx_binding *binding;
+  int64_t budget; /* As in struct ncx_walk.  */
+  bool registry;  /* May recorded blocks bound the accesses?  */
+  struct ncx_listing *listings;
+};
+
+/* Decide by listing what each iteration touches.  Return why the two may
+   conflict, or NCX_FALLBACK_NONE.  */
+enum ncx_fallback ncx_conflict_inspect (struct ncx_inspector *inspector,
+                                        int first, int second, int level);
+
+void ncx_inspector_release (struct ncx_inspector *inspector);
+
+#endif

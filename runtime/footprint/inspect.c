@@ -1,0 +1,230 @@
+/* The inspection: list the hull that each iteration touches, sort the lists,
+   and sweep through two of them together.  It settles what arithmetic cannot:
+   row pointers, index tables, and loops with awkward bounds.  */
+
+#include <stdlib.h>
+
+#include "footprint/conflict.h"
+#include "core/fatal.h"
+#include "footprint/reach.h"
+#include "footprint/walk.h"
+
+struct entry
+{
+  /* A hash of the outer counters.  A collision can only add a conflict.  */
+  uint64_t outer;
+  struct ncx_extent bytes;
+  int64_t iteration;
+};
+
+/* What ACCESS touches in each iteration of LEVEL, sorted.  */
+struct ncx_listing
+{
+  int access, level;
+  enum ncx_fallback failure;
+  struct entry *entries;
+  size_t count, capacity;
+  bool unsorted;
+  struct ncx_listing *next;
+};
+
+struct lister
+{
+  struct ncx_listing *listing;
+  const struct ncx_bound_access *access;
+  struct ncx_extent object;
+  uint64_t outer_loops;
+};
+
+static int
+compare_entries (const void *left, const void *right)
+{
+  const struct entry *a = left, *b = right;
+  if (a->outer != b->outer)
+    return a->outer < b->outer ? -1 : 1;
+  return a->bytes.low < b->bytes.low ? -1 : a->bytes.low > b->bytes.low;
+}
+
+static bool
+grow (struct ncx_listing *listing)
+{
+  size_t capacity = listing->capacity ? 2 * listing->capacity : 256;
+  struct entry *entries
+      = reallocarray (listing->entries, capacity, sizeof *entries);
+  if (!entries)
+    return false;
+  listing->entries = entries;
+  listing->capacity = capacity;
+  return true;
+}
+
+static bool
+append (struct ncx_listing *listing, struct entry entry)
+{
+  if (listing->count > 0)
+    {
+      struct entry *last = &listing->entries[listing->count - 1];
+      if (last->outer == entry.outer && last->iteration == entry.iteration
+          && last->bytes.low <= entry.bytes.low
+          && entry.bytes.low <= last->bytes.high)
+        {
+          last->bytes = ncx_extent_join (last->bytes, entry.bytes);
+          return true;
+        }
+      listing->unsorted |= compare_entries (last, &entry) > 0;
+    }
+  if (listing->count == listing->capacity && !grow (listing))
+    return false;
+  listing->entries[listing->count++] = entry;
+  return true;
+}
+
+static bool
+list_point (void *data, const struct ncx_interval *values)
+{
+  const struct lister *lister = data;
+  struct ncx_listing *listing = lister->listing;
+  struct entry entry
+      = { .bytes = ncx_walk_extent (lister->access, values, lister->object) };
+  if (entry.bytes.low == entry.bytes.high)
+    return true;
+
+  if (listing->level != NCX_NONE)
+    entry.iteration = values[listing->level].low;
+  for (uint64_t loops = lister->outer_loops; loops; loops &= loops - 1)
+    entry.outer = entry.outer * UINT64_C (4294967311)
+                  + values[ncx_axis_first (loops)].low;
+  if (ncx_extent_is_everything (entry.bytes))
+    listing->failure = NCX_FALLBACK_UNBOUNDED;
+  else if (!append (listing, entry))
+    listing->failure = NCX_FALLBACK_MEMORY;
+  return !listing->failure;
+}
+
+static void
+fill (struct ncx_inspector *inspector, struct ncx_listing *listing)
+{
+  struct ncx_binding *binding = inspector->binding;
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  const struct ncx_bound_access *access = &forms->accesses[listing->access];
+  uint64_t pins = ncx_forms_nesting (forms, listing->level);
+  struct lister lister
+      = { listing, access,
+          ncx_access_object (binding, listing->access, inspector->registry),
+          listing->level == NCX_NONE ? 0
+                                     : pins & ~ncx_axis_bit (listing->level) };
+
+  /* Between any two points, the outermost loop still separates the hulls.  */
+  if (listing->level == NCX_NONE)
+    pins = access->needs & ncx_axis_bit (0);
+  uint64_t bounds = ncx_forms_closure (forms, pins);
+  struct ncx_walk walk = { .binding = binding,
+                           .box = &binding->box,
+                           .axes = access->domain | bounds,
+                           .reads = access->needs | bounds,
+                           .pins = pins,
+                           .budget = inspector->budget,
+                           .visit = list_point,
+                           .data = &lister };
+  if (ncx_walk_run (&walk) != NCX_WALK_DONE && !listing->failure)
+    listing->failure = NCX_FALLBACK_COSTLY;
+  inspector->budget = walk.budget;
+  if (!listing->failure && listing->unsorted)
+    qsort (listing->entries, listing->count, sizeof *listing->entries,
+           compare_entries);
+}
+
+static const struct ncx_listing *
+listing_of (struct ncx_inspector *inspector, int access, int level)
+{
+  struct ncx_listing *listing = inspector->listings;
+  while (listing && (listing->access != access || listing->level != level))
+    listing = listing->next;
+  if (listing)
+    return listing;
+
+  listing = ncx_allocate (1, sizeof *listing);
+  *listing = (struct ncx_listing){ .access = access,
+                                   .level = level,
+                                   .next = inspector->listings };
+  fill (inspector, listing);
+  return inspector->listings = listing;
+}
+
+/* How far the entries of one list have reached so far.  */
+struct frontier
+{
+  uint64_t outer;
+  uintptr_t farthest;
+  int64_t iteration;   /* Of the entry that reached farthest.  */
+  uintptr_t of_others; /* The farthest of any other iteration.  */
+};
+
+static void
+advance (struct frontier *frontier, const struct entry *entry)
+{
+  uintptr_t high = entry->bytes.high;
+  if (frontier->outer != entry->outer)
+    *frontier = (struct frontier){ .outer = entry->outer };
+  if (entry->iteration != frontier->iteration)
+    frontier->of_others
+        = ncx_max (frontier->of_others, ncx_min (high, frontier->farthest));
+  if (high > frontier->farthest)
+    {
+      frontier->farthest = high;
+      frontier->iteration = entry->iteration;
+    }
+}
+
+static bool
+collides (const struct frontier *frontier, const struct entry *entry,
+          int level)
+{
+  bool own = level != NCX_NONE && entry->iteration == frontier->iteration;
+  return frontier->outer == entry->outer
+         && entry->bytes.low
+                < (own ? frontier->of_others : frontier->farthest);
+}
+
+static bool
+lists_collide (const struct ncx_listing *a, const struct ncx_listing *b)
+{
+  struct frontier frontiers[2] = { 0 };
+  for (size_t i = 0, j = 0; i < a->count || j < b->count;)
+    {
+      bool from_b
+          = i == a->count
+            || (j < b->count
+                && compare_entries (&a->entries[i], &b->entries[j]) > 0);
+      const struct entry *entry = from_b ? &b->entries[j++] : &a->entries[i++];
+      if (collides (&frontiers[!from_b], entry, a->level))
+        return true;
+      advance (&frontiers[from_b], entry);
+    }
+  return false;
+}
+
+enum ncx_fallback
+ncx_conflict_inspect (struct ncx_inspector *inspector, int first, int second,
+                      int level)
+{
+  const struct ncx_listing *a = listing_of (inspector, first, level);
+  if (a->failure)
+    return a->failure;
+  const struct ncx_listing *b = listing_of (inspector, second, level);
+  if (b->failure)
+    return b->failure;
+  return lists_collide (a, b) ? NCX_FALLBACK_OVERLAP : NCX_FALLBACK_NONE;
+}
+
+void
+ncx_inspector_release (struct ncx_inspector *inspector)
+{
+  while (inspector->listings)
+    {
+      struct ncx_listing *listing = inspector->listings;
+      inspector->listings = listing->next;
+      free (listing->entries);
+      free (listing);
+    }
+}

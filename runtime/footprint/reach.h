@@ -1,0 +1,57 @@
+/* What the safety test needs of footprints, beyond footprint.h.  */
+
+#ifndef NCX_FOOTPRINT_REACH_H
+#define NCX_FOOTPRINT_REACH_H
+
+#include "footprint/cases.h"
+#include "footprint/footprint.h"
+
+/* Holds every address, and is small enough to rule out wrapping.  */
+#define NCX_ALL_MEMORY ((struct ncx_extent){ 0, (uintptr_t)1 << 61 })
+
+static inline bool
+ncx_extent_is_everything (struct ncx_extent extent)
+{
+  return extent.low == 0 && extent.high == NCX_ALL_MEMORY.high;
+}
+
+/* The object of ACCESS, if the nest names it or, given REGISTRY, if it is a
+   recorded block.  Otherwise NCX_ALL_MEMORY.  */
+struct ncx_extent ncx_access_object (const struct ncx_binding *binding,
+                                     int access, bool registry);
+
+/* The part of OBJECT that holds the addresses in BYTES.  */
+struct ncx_extent ncx_extent_clip (struct ncx_range bytes,
+                                   struct ncx_extent object);
+
+/* Is ACCESS always at a multiple of SIZE, provided that any pointers which it
+   loads are?  */
+bool ncx_access_is_aligned (struct ncx_binding *binding, int access, int size);
+
+/* Repeat SPAN, which is one run at the lowest address, for all VALUES of some
+   VARIABLES that move it by SLOPES.  False if gaps had to be filled in.  */
+bool ncx_span_repeat (struct ncx_span *span, const int64_t *slopes,
+                      const struct ncx_interval *values, int variables);
+
+/* As ncx_footprint_find, within SCOPE and OBJECT.  */
+void ncx_footprint_within (const struct ncx_scope *scope, int access,
+                           struct ncx_extent object,
+                           struct ncx_footprint *footprint);
+
+/* The least and greatest entries of the tables that a nest loads from.  */
+struct ncx_tables
+{
+  struct ncx_scope scope; /* The whole nest, and what is known so far.  */
+  uint64_t tried;
+  int64_t budget; /* Entries that may still be read.  */
+  struct ncx_interval loaded[NCX_MAX_AXES];
+};
+
+void ncx_tables_init (struct ncx_tables *tables, struct ncx_binding *binding,
+                      int64_t budget);
+
+/* Bound the loads among AXES, where that is safe and within the budget.  Gaps
+   between the entries may be read too, and loosen the bounds.  */
+void ncx_tables_scan (struct ncx_tables *tables, uint64_t axes);
+
+#endif

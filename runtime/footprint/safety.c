@@ -1,0 +1,184 @@
+/* The safety test of a nest, and its memory of earlier verdicts.  */
+
+#include <errno.h>
+
+#include "core/environment.h"
+#include "core/fatal.h"
+#include "footprint/trial.h"
+#include "footprint/walk.h"
+
+enum
+{
+  /* Enough for swapped pointers and the levels of a multigrid.  */
+  CACHE_ENTRIES = 8,
+  /* The operations of the nest that pay for one step of a walk, and for one
+     entry of a table that is swept.  */
+  WORK_PER_STEP = 256,
+  WORK_PER_ENTRY = 2,
+  /* How far the work of an uneven nest is taken to exceed its estimate.  */
+  UNEVEN_ALLOWANCE = 16
+};
+
+struct ncx_verdict_cache
+{
+  int count, oldest;
+  struct ncx_verdict verdicts[CACHE_ENTRIES];
+  int64_t keys[]; /* The key arguments of each.  */
+};
+
+void
+ncx_trial_rely_on (struct ncx_trial *trial, uint64_t axes)
+{
+  if (axes & trial->forms->loads)
+    trial->verdict.lasting = false;
+}
+
+/* A nest that reorders gives other bits when it is declined, so its verdict
+   must not depend on any setting.  */
+
+static void
+set_budgets (struct ncx_trial *trial, int64_t work)
+{
+  int flags = trial->binding->nest->flags;
+  bool thorough = flags & NCX_NEST_REORDERS || ncx_settings.min_work == 0
+                  || ncx_settings.strict;
+  ncx_wide means
+      = flags & NCX_NEST_UNEVEN ? (ncx_wide)work * UNEVEN_ALLOWANCE : work;
+  ncx_tables_init (&trial->tables, trial->binding,
+                   thorough ? NCX_WALK_LIMIT
+                            : ncx_saturate (means) / WORK_PER_ENTRY);
+  trial->inspector = (struct ncx_inspector){
+    .binding = trial->binding,
+    .budget = thorough ? NCX_WALK_LIMIT : ncx_saturate (means) / WORK_PER_STEP
+  };
+}
+
+static bool
+passes (struct ncx_trial *trial, enum ncx_fallback fallback, int first_line,
+        int second_line)
+{
+  if (fallback)
+    {
+      trial->verdict.fallback = fallback;
+      trial->verdict.lines[0] = first_line;
+      trial->verdict.lines[1] = second_line;
+    }
+  return !fallback;
+}
+
+static void
+try_all (struct ncx_trial *trial)
+{
+  const struct ncx_binding *binding = trial->binding;
+  const struct ncx_nest *nest = binding->nest;
+  const struct ncx_guard *guards = NCX_TABLE (nest, struct ncx_guard, guards);
+  const struct ncx_pair *pairs = NCX_TABLE (nest, struct ncx_pair, pairs);
+  for (int k = 0; k < nest->nest_guard_count; k++)
+    if (!passes (trial, ncx_trial_guard (trial, k), guards[k].line,
+                 guards[k].line))
+      return;
+  for (int k = 0; k < nest->pairs.count; k++)
+    if (!passes (trial, ncx_trial_pair (trial, &pairs[k]),
+                 ncx_binding_access (binding, pairs[k].first)->line,
+                 ncx_binding_access (binding, pairs[k].second)->line))
+      return;
+}
+
+static struct ncx_verdict
+decide (struct ncx_binding *binding, int64_t work)
+{
+  /* It is large, and its tables are written before they are read.  */
+  struct ncx_trial trial;
+  int line = binding->nest->line;
+  trial.binding = binding;
+  trial.forms = ncx_binding_forms (binding);
+  trial.verdict = (struct ncx_verdict){ .lasting = true };
+  if (!trial.forms->valid)
+    return (struct ncx_verdict){ NCX_FALLBACK_GUARD, { line, line }, true };
+
+  trial.empty_loops = ncx_walk_survey (binding, trial.survey);
+  set_budgets (&trial, work);
+  try_all (&trial);
+  ncx_inspector_release (&trial.inspector);
+  return trial.verdict;
+}
+
+static bool
+recall (const struct ncx_verdict_cache *cache,
+        const struct ncx_binding *binding, struct ncx_verdict *verdict)
+{
+  int length = binding->nest->key_count;
+  for (int entry = 0; cache && entry < cache->count; entry++)
+    {
+      const int64_t *key = &cache->keys[entry * length];
+      int same = 0;
+      while (same < length && key[same] == binding->args[same])
+        same++;
+      if (same == length)
+        {
+          *verdict = cache->verdicts[entry];
+          return true;
+        }
+    }
+  return false;
+}
+
+static void
+remember (struct ncx_site *site, const struct ncx_binding *binding,
+          struct ncx_verdict verdict)
+{
+  int length = binding->nest->key_count;
+  if (!site->cache)
+    site->cache = ncx_allocate (
+        1, sizeof *site->cache + sizeof (int64_t) * CACHE_ENTRIES * length);
+  struct ncx_verdict_cache *cache = site->cache;
+  int entry = cache->oldest;
+  cache->oldest = (entry + 1) % CACHE_ENTRIES;
+  cache->count += cache->count < CACHE_ENTRIES;
+  cache->verdicts[entry] = verdict;
+  for (int k = 0; k < length; k++)
+    cache->keys[entry * length + k] = binding->args[k];
+}
+
+/* A thread that finds the cache in use does without it.  */
+
+struct ncx_verdict
+ncx_safety_test (struct ncx_site *site, struct ncx_binding *binding,
+                 int64_t work)
+{
+  bool has_cache = !atomic_flag_test_and_set_explicit (&site->cache_busy,
+                                                       memory_order_acquire);
+  struct ncx_verdict verdict;
+  if (!has_cache || !recall (site->cache, binding, &verdict))
+    {
+      int saved_errno = errno;
+      verdict = decide (binding, work);
+      if (has_cache && verdict.lasting)
+        remember (site, binding, verdict);
+      errno = saved_errno;
+    }
+  if (has_cache)
+    atomic_flag_clear_explicit (&site->cache_busy, memory_order_release);
+  return verdict;
+}
+
+void
+ncx_safety_decline (struct ncx_site *site, const struct ncx_nest *nest,
+                    const struct ncx_verdict *verdict)
+{
+  ncx_profile_fallback (site->line, verdict->fallback, verdict->lines);
+  if (!ncx_settings.strict)
+    return;
+
+  static const char prefix[] = "this loop cannot run in parallel (NCX_STRICT)";
+  const char *file = ncx_nest_file (nest);
+  if (verdict->fallback == NCX_FALLBACK_GUARD)
+    ncx_fatal (file, nest->line,
+               "%s: an index on line %d may wrap around or leave its range",
+               prefix, verdict->lines[0]);
+  ncx_fatal (file, nest->line, "%s: the accesses on lines %d and %d %s",
+             prefix, verdict->lines[0], verdict->lines[1],
+             verdict->fallback == NCX_FALLBACK_OVERLAP
+                 ? "may touch the same memory"
+                 : "cannot be shown to stay apart");
+}

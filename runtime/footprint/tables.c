@@ -1,0 +1,170 @@
+/* Bounding loads by sweeping through their tables.  This is far quicker than
+   following the loops, but knows nothing of which iteration reads what.  */
+
+#include "core/integer.h"
+#include "footprint/reach.h"
+#include "core/vector-units.h"
+
+void
+ncx_tables_init (struct ncx_tables *tables, struct ncx_binding *binding,
+                 int64_t budget)
+{
+  tables->scope = (struct ncx_scope){ .binding = binding,
+                                      .box = &binding->box,
+                                      .loaded = tables->loaded };
+  tables->tried = 0;
+  tables->budget = budget;
+}
+
+static inline __attribute__ ((always_inline)) void
+sweep_as (uintptr_t start, int64_t count, int64_t stride, int size,
+          bool is_signed, struct ncx_interval *seen)
+{
+  int64_t low = seen->low, high = seen->high;
+  for (int64_t k = 0; k < count; k++)
+    {
+      int64_t value
+          = ncx_integer_load ((void *)(start + k * stride), size, is_signed);
+      low = value < low ? value : low;
+      high = value > high ? value : high;
+    }
+  *seen = (struct ncx_interval){ low, high };
+}
+
+static NCX_FOR_EACH_VECTOR_UNIT void
+sweep_ints (const int32_t *table, int64_t count, struct ncx_interval *seen)
+{
+  int32_t low = table[0], high = table[0];
+  for (int64_t k = 0; k < count; k++)
+    {
+      low = table[k] < low ? table[k] : low;
+      high = table[k] > high ? table[k] : high;
+    }
+  seen->low = low < seen->low ? low : seen->low;
+  seen->high = high > seen->high ? high : seen->high;
+}
+
+static void
+sweep (const struct ncx_bound_axis *load, uintptr_t start, int64_t count,
+       int64_t stride, struct ncx_interval *seen)
+{
+  bool is_signed = load->kind == NCX_AXIS_LOAD_SIGNED;
+  if (load->size == sizeof (int32_t) && stride == load->size && is_signed)
+    sweep_ints ((const int32_t *)start, count, seen);
+  else if (load->size == sizeof (int64_t))
+    sweep_as (start, count, stride, sizeof (int64_t), true, seen);
+  else
+    sweep_as (start, count, stride, load->size, is_signed, seen);
+}
+
+/* Sweep the first RANK repeats of SPAN from START.  */
+
+static void
+sweep_span (const struct ncx_bound_axis *load, const struct ncx_span *span,
+            int rank, uintptr_t start, struct ncx_interval *seen)
+{
+  if (rank == 0)
+    {
+      /* Clipping may have cut an entry.  */
+      int64_t skip = -start % load->size;
+      if (span->size - skip >= load->size)
+        sweep (load, start + skip, (span->size - skip) / load->size,
+               load->size, seen);
+      return;
+    }
+  struct ncx_repeat repeat = span->repeat[rank - 1];
+  if (rank == 1 && span->size == load->size)
+    sweep (load, start, repeat.count, repeat.stride, seen);
+  else
+    for (int64_t k = 0; k < repeat.count; k++)
+      sweep_span (load, span, rank - 1, start + k * repeat.stride, seen);
+}
+
+/* In entries.  Asking whether a page is readable costs as much as many.  */
+
+static ncx_wide
+sweep_cost (const struct ncx_span *span, int size)
+{
+  struct ncx_extent hull = ncx_span_hull (span);
+  ncx_wide entries = span->size / size;
+  for (int d = 0; d < span->rank; d++)
+    entries = ncx_min (entries * span->repeat[d].count, INT64_MAX);
+  return entries + (hull.high - hull.low) / 32;
+}
+
+static bool
+may_sweep (struct ncx_tables *tables, const struct ncx_bound_axis *load,
+           const struct ncx_footprint *footprint)
+{
+  ncx_wide cost = 0;
+  for (int k = 0; k < footprint->count; k++)
+    cost += sweep_cost (&footprint->spans[k], load->size);
+  if (footprint->unbounded || cost > tables->budget)
+    return false;
+  tables->budget -= (int64_t)cost;
+
+  for (int k = 0; k < footprint->count; k++)
+    {
+      struct ncx_extent hull = ncx_span_hull (&footprint->spans[k]);
+      if (!ncx_storage_is_accessible (hull.low, hull.high - hull.low, false))
+        return false;
+    }
+  return true;
+}
+
+/* Between two loaded pointers lies memory that is none of our business.  */
+
+static bool
+lies_in_one_table (const struct ncx_tables *tables,
+                   const struct ncx_forms *forms,
+                   const struct ncx_bound_axis *load)
+{
+  uint64_t pointers
+      = ncx_forms_closure (forms, load->a.axes) & forms->pointers;
+  if (pointers & ~tables->scope.scanned)
+    return false;
+  for (; pointers; pointers &= pointers - 1)
+    {
+      struct ncx_interval values = tables->loaded[ncx_axis_first (pointers)];
+      if (values.low != values.high || values.low % load->size != 0)
+        return false;
+    }
+  return true;
+}
+
+static void
+scan_load (struct ncx_tables *tables, int index)
+{
+  struct ncx_binding *binding = tables->scope.binding;
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  const struct ncx_bound_axis *load = &forms->axes[index];
+  if (!lies_in_one_table (tables, forms, load)
+      || !ncx_access_is_aligned (binding, load->access, load->size))
+    return;
+
+  struct ncx_footprint footprint;
+  ncx_footprint_within (&tables->scope, load->access,
+                        ncx_access_object (binding, load->access, true),
+                        &footprint);
+  if (!may_sweep (tables, load, &footprint))
+    return;
+
+  struct ncx_interval seen = { INT64_MAX, INT64_MIN };
+  for (int k = 0; k < footprint.count; k++)
+    sweep_span (load, &footprint.spans[k], footprint.spans[k].rank,
+                footprint.spans[k].start, &seen);
+  /* If the load never happens, any value will do.  */
+  tables->loaded[index]
+      = seen.low > seen.high ? (struct ncx_interval){ 0 } : seen;
+  tables->scope.scanned |= ncx_axis_bit (index);
+}
+
+void
+ncx_tables_scan (struct ncx_tables *tables, uint64_t axes)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (tables->scope.binding);
+  uint64_t loads = axes & forms->loads & ~tables->tried;
+  tables->tried |= loads;
+  for (; loads; loads &= loads - 1)
+    scan_load (tables, ncx_axis_first (loads));
+}

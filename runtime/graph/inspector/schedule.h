@@ -1,0 +1,104 @@
+/* The order in which the trips of a sweep can run, and the wiring that it was
+   worked out from.  */
+
+#ifndef NCX_GRAPH_INSPECTOR_SCHEDULE_H
+#define NCX_GRAPH_INSPECTOR_SCHEDULE_H
+
+#include "profile/profile.h"
+#include "storage/storage.h"
+#include "ncx-abi-graph.h"
+
+/* The arguments of ncx_sweep_run.  */
+struct ncx_sweep_call
+{
+  const struct ncx_sweep *sweep;
+  ncx_sweep_kernel *inspect, *execute;
+  const int64_t *args;
+  int64_t count;
+};
+
+static inline const struct ncx_sweep_access *
+ncx_sweep_accesses (const struct ncx_sweep *sweep)
+{
+  return (const struct ncx_sweep_access *)(sweep + 1);
+}
+
+/* What the inspector found.  The arrays are malloc'd.  */
+struct ncx_inspection
+{
+  struct ncx_extent *hulls; /* Of each access.  */
+  /* Of each trip, from 0: above that of any earlier trip it conflicts with. */
+  uint32_t *levels;
+  uint32_t level_count;
+  /* If nothing else touches the places that terms are added to, each term's
+     distance from TERM_HULL.LOW in elements, and the levels ignore them.  */
+  uint32_t *term_places;
+  struct ncx_extent term_hull;
+  int term_size;
+  int lines[2]; /* To blame for a failure.  */
+};
+
+/* Fill in FOUND, which starts as zeros and must be released in any case.  */
+enum ncx_fallback ncx_sweep_inspect (const struct ncx_sweep_call *call,
+                                     struct ncx_inspection *found);
+void ncx_inspection_release (struct ncx_inspection *found);
+
+/* Trips up to END, from where the phase before ended.  */
+struct ncx_phase
+{
+  uint32_t end;
+  bool is_shared; /* Otherwise it is several thin levels, for one thread.  */
+};
+
+struct ncx_snapshot
+{
+  struct ncx_extent extent;
+  void *bytes;
+};
+
+enum
+{
+  NCX_GATHER_PARTS = 64
+};
+
+/* Terms sorted by the part of the array that they go to, in loop order.  */
+struct ncx_gather
+{
+  void *array;
+  int size;
+  uint32_t *slots;
+  void *terms; /* By slot, like PLACES.  */
+  uint32_t *places;
+  uint32_t start[NCX_GATHER_PARTS + 1];
+};
+
+struct ncx_schedule
+{
+  uint32_t *trips; /* By level; NULL if there is only one.  */
+  struct ncx_phase *phases;
+  uint32_t phase_count;
+  struct ncx_gather gather; /* Without terms, they are added in place.  */
+  struct ncx_snapshot *wiring;
+  int wiring_count;
+};
+
+/* Make SCHEDULE, which starts as zeros and must be released in any case.  It
+   fails if threads would gain nothing.  */
+enum ncx_fallback ncx_schedule_make (struct ncx_schedule *schedule,
+                                     const struct ncx_sweep_call *call,
+                                     int lines[2]);
+/* Does nearly each of the first few trips need the one before?  */
+bool ncx_sweep_starts_as_chain (const struct ncx_sweep_call *call);
+/* Leaves zeros.  */
+void ncx_schedule_release (struct ncx_schedule *schedule);
+
+/* These need the pool.  */
+
+/* Is the wiring what it was?  */
+bool ncx_schedule_holds (const struct ncx_schedule *schedule);
+void ncx_schedule_run (const struct ncx_schedule *schedule,
+                       const struct ncx_sweep_call *call);
+/* Run a CALL whose schedule holds as the source would.  */
+void ncx_sweep_run_in_order (const struct ncx_sweep_call *call);
+
+#endif

@@ -1,0 +1,303 @@
+/* Where a graph's cells are in the program's memory.  */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "graph/layout/graph.h"
+#include "threads/pool.h"
+
+enum
+{
+  LARGEST_SHEET = NCX_SHEET_CELLS << (NCX_SCALES - 1),
+  RENUMBERED_AT_ONCE = 1 << 16
+};
+
+static int
+compare_sheets (const void *left, const void *right)
+{
+  uintptr_t a = (*(struct ncx_sheet *const *)left)->base;
+  uintptr_t b = (*(struct ncx_sheet *const *)right)->base;
+  return (a > b) - (a < b);
+}
+
+/* How many sheets start below ADDRESS?  */
+
+static int
+count_below (const struct ncx_graph *graph, uintptr_t address)
+{
+  int low = 0, high = graph->sheet_count;
+  while (low < high)
+    {
+      int middle = (low + high) / 2;
+      if (graph->sheets[middle]->base < address)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+int
+ncx_graph_find_sheets (const struct ncx_graph *graph, struct ncx_extent bytes,
+                       int *first)
+{
+  *first = count_below (graph, bytes.low & -(uintptr_t)LARGEST_SHEET);
+  return count_below (graph, bytes.high);
+}
+
+int
+ncx_graph_find_area (const struct ncx_graph *graph, uintptr_t address)
+{
+  int area = 0;
+  for (int end = graph->area_count; area < end;)
+    {
+      int middle = (area + end) / 2;
+      if (graph->areas[middle].extent.high <= address)
+        area = middle + 1;
+      else
+        end = middle;
+    }
+  return area;
+}
+
+struct ncx_cell_range
+ncx_sheet_range (const struct ncx_sheet *sheet, struct ncx_extent bytes)
+{
+  uintptr_t size = (uintptr_t)NCX_SHEET_CELLS << sheet->scale;
+  if (!ncx_extent_overlaps (
+          bytes, (struct ncx_extent){ sheet->base, sheet->base + size }))
+    return (struct ncx_cell_range){ sheet, 0, 0 };
+  uintptr_t low = bytes.low > sheet->base ? bytes.low - sheet->base : 0;
+  uintptr_t high
+      = bytes.high - sheet->base < size ? bytes.high - sheet->base : size;
+  return (struct ncx_cell_range){ sheet, (uint32_t)(low >> sheet->scale),
+                                  (uint32_t)((high - 1) >> sheet->scale) + 1 };
+}
+
+bool
+ncx_graph_overlaps (const struct ncx_graph *graph, struct ncx_extent bytes,
+                    const uint64_t *cells, int but_scale)
+{
+  int at, end = ncx_graph_find_sheets (graph, bytes, &at);
+  for (; at < end; at++)
+    {
+      const struct ncx_sheet *sheet = graph->sheets[at];
+      struct ncx_cell_range range = ncx_sheet_range (sheet, bytes);
+      if (ncx_sheet_has_variables (graph, sheet) && sheet->scale != but_scale)
+        for (uint32_t cell = range.first; cell < range.end; cell++)
+          if (ncx_bits_have (cells, sheet->first + cell))
+            return true;
+    }
+  return false;
+}
+
+/* Compare the wiring in RANGE with its snapshot, or else TAKE that.  Runs of
+   cells go at once.  */
+
+static bool
+visit_wiring (struct ncx_cell_range range, bool take)
+{
+  const struct ncx_sheet *sheet = range.sheet;
+  char *kept = sheet->snapshot;
+  for (uint32_t word = 0; word * 64 < range.end; word++)
+    for (uint64_t bits = sheet->wired[word]; bits;)
+      {
+        uint64_t rest = bits & (bits + (bits & -bits));
+        uint32_t first = word * 64 + __builtin_ctzll (bits);
+        uint32_t end = word * 64 + 64 - __builtin_clzll (bits ^ rest);
+        uint32_t low = first > range.first ? first : range.first;
+        uint32_t high = end < range.end ? end : range.end;
+        char *copy = kept + ((size_t)(low - first) << sheet->scale);
+        const char *now = (const char *)sheet->base + (low << sheet->scale);
+        size_t size = low < high ? (high - low) << sheet->scale : 0;
+        if (take)
+          memcpy (copy, now, size);
+        else if (size && memcmp (copy, now, size) != 0)
+          return false;
+        kept += (end - first) << sheet->scale;
+        bits = rest;
+      }
+  return true;
+}
+
+static void
+copy_wiring (struct ncx_graph *graph, struct ncx_sheet *sheet)
+{
+  size_t count = 0;
+  for (int word = 0; word < NCX_SHEET_CELLS / 64; word++)
+    count += __builtin_popcountll (sheet->wired[word]);
+  NCX_TAKE (graph->shop, sheet->snapshot, count << sheet->scale);
+  visit_wiring ((struct ncx_cell_range){ sheet, 0, NCX_SHEET_CELLS }, true);
+}
+
+static bool
+is_mapped (struct ncx_cell_range range)
+{
+  const struct ncx_sheet *sheet = range.sheet;
+  for (uintptr_t page = (range.first << sheet->scale) / NCX_SHEET_PAGE;
+       page * NCX_SHEET_PAGE < range.end << sheet->scale; page++)
+    if (sheet->pages[0] >> page & 1
+        && !ncx_storage_is_accessible (sheet->base + page * NCX_SHEET_PAGE, 1,
+                                       sheet->pages[1] >> page & 1))
+      return false;
+  return true;
+}
+
+bool
+ncx_graph_holds (const struct ncx_graph *graph, struct ncx_extent bytes)
+{
+  struct ncx_extent block;
+  bool is_allocated
+      = ncx_storage_find (bytes.low, &block) && bytes.high <= block.high;
+  int at, end = ncx_graph_find_sheets (graph, bytes, &at);
+  for (; at < end; at++)
+    {
+      struct ncx_cell_range range = ncx_sheet_range (graph->sheets[at], bytes);
+      if ((!is_allocated && !is_mapped (range))
+          || (range.sheet->wired && !visit_wiring (range, false)))
+        return false;
+    }
+  return true;
+}
+
+struct claim
+{
+  struct ncx_operand_span *span;
+  int uses;
+};
+
+static int
+compare_claims (const void *left, const void *right)
+{
+  uintptr_t a = ((const struct claim *)left)->span->hull.low;
+  uintptr_t b = ((const struct claim *)right)->span->hull.low;
+  return (a > b) - (a < b);
+}
+
+static struct claim *
+list_claims (struct ncx_graph *graph, size_t *count)
+{
+  struct claim *claims = NULL;
+  for (struct ncx_member_call *call = graph->calls;
+       call != graph->calls + graph->call_count; call++)
+    for (int i = 0; i < call->member->operand_count; i++)
+      {
+        int uses = ncx_member_operands (call->member)[i].uses;
+        call->spans[i].area = NCX_NONE;
+        NCX_RESERVE (graph->shop, claims, *count + 1);
+        if (uses & ~NCX_OPERAND_FIXED && call->spans[i].hull.high)
+          claims[(*count)++] = (struct claim){ &call->spans[i], uses };
+      }
+  qsort (claims, *count, sizeof *claims, compare_claims);
+  return claims;
+}
+
+static void
+merge_hulls (struct ncx_graph *graph)
+{
+  size_t count = 0;
+  struct claim *claims = list_claims (graph, &count);
+  struct ncx_graph_area *area = NCX_TAKE (graph->shop, graph->areas, count);
+  for (size_t i = 0; i < count; i++)
+    {
+      struct ncx_operand_span *span = claims[i].span;
+      if (!ncx_extent_overlaps (area->extent, span->hull))
+        area = &graph->areas[graph->area_count++];
+      area->extent = ncx_extent_join (area->extent, span->hull);
+      area->is_written |= !!(claims[i].uses & NCX_OPERAND_WRITE);
+      area->is_unsure |= !!(claims[i].uses & NCX_OPERAND_UNSURE);
+      span->area = graph->area_count - 1;
+    }
+  ncx_workshop_give (graph->shop, claims);
+}
+
+static void
+find_variables (const struct ncx_graph *graph,
+                const struct ncx_member_call *call, struct ncx_shape *shape)
+{
+  NCX_TAKE (graph->shop, shape->variables, shape->width + 1);
+  for (int k = 0; k < shape->width; k++)
+    {
+      struct ncx_part *part = &shape->parts[k];
+      part->is_constant
+          = !graph->areas[call->spans[part->operand].area].is_written;
+      if (!part->is_constant && part->same == k)
+        shape->variables[shape->variable_count++] = *part;
+    }
+}
+
+static bool
+meets_written_area (const struct ncx_graph *graph,
+                    const struct ncx_sheet *sheet)
+{
+  struct ncx_extent bytes
+      = { sheet->base, sheet->base + (NCX_SHEET_CELLS << sheet->scale) };
+  for (int area = ncx_graph_find_area (graph, bytes.low);
+       area < graph->area_count && graph->areas[area].extent.low < bytes.high;
+       area++)
+    if (graph->areas[area].is_written)
+      return true;
+  return false;
+}
+
+struct renumbering
+{
+  const struct ncx_member_call *call;
+  uint32_t *shifts; /* By a sheet's old number: what to add to its cells.  */
+};
+
+static void
+renumber_cells (void *data, int64_t piece)
+{
+  const struct renumbering *job = data;
+  uint32_t *cell = job->call->cells + piece * RENUMBERED_AT_ONCE;
+  size_t left = job->call->cell_count - piece * RENUMBERED_AT_ONCE;
+  for (size_t i = 0; i < left && i < RENUMBERED_AT_ONCE; i++)
+    cell[i] += job->shifts[cell[i] >> NCX_SHEET_BITS];
+}
+
+/* Tables by cell then need no room for a matrix's coefficients, say.  */
+
+static void
+number_constants_last (struct ncx_graph *graph)
+{
+  struct renumbering job;
+  uint32_t next = 0;
+  NCX_TAKE (graph->shop, job.shifts, graph->cell_count >> NCX_SHEET_BITS);
+  for (int constants = 0; constants < 2; constants++)
+    {
+      graph->cell_count = next;
+      for (int i = 0; i < graph->sheet_count; i++)
+        {
+          struct ncx_sheet *sheet = graph->sheets[i];
+          if (sheet->wired || meets_written_area (graph, sheet) == constants)
+            continue;
+          job.shifts[sheet->first >> NCX_SHEET_BITS] = next - sheet->first;
+          graph->numbered[next >> NCX_SHEET_BITS] = sheet;
+          sheet->first = next;
+          next += NCX_SHEET_CELLS;
+        }
+    }
+  for (job.call = graph->calls; job.call != graph->calls + graph->call_count;
+       job.call++)
+    ncx_pool_for ((int64_t)job.call->cell_count / RENUMBERED_AT_ONCE + 1,
+                  renumber_cells, &job);
+  ncx_workshop_give (graph->shop, job.shifts);
+}
+
+void
+ncx_graph_find_areas (struct ncx_graph *graph)
+{
+  if (!graph->cell_count)
+    ncx_workshop_fail (graph->shop, NCX_FALLBACK_COSTLY, 0, 0);
+  qsort (graph->sheets, graph->sheet_count, sizeof (struct ncx_sheet *),
+         compare_sheets);
+  for (int i = 0; i < graph->sheet_count; i++)
+    if (graph->sheets[i]->wired)
+      copy_wiring (graph, graph->sheets[i]);
+  merge_hulls (graph);
+  number_constants_last (graph);
+  for (int i = 0; i < graph->call_count; i++)
+    for (int k = 0; k < graph->calls[i].shape_count; k++)
+      find_variables (graph, &graph->calls[i], &graph->calls[i].shapes[k]);
+}

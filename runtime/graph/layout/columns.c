@@ -1,0 +1,148 @@
+/* Turning the cells of a routine's trips into columns of slots.  */
+
+#include "graph/layout/plan.h"
+#include "threads/pool.h"
+
+enum
+{
+  LINE_SLOTS = 16 /* Enough of any sum's size to fill a cache line.  */
+};
+
+/* Stands in the table for a sum that is another tile's business.  */
+#define FOREIGN UINT32_MAX
+
+struct building
+{
+  struct ncx_graph_plan *plan;
+  struct ncx_routine *routine;
+  uint32_t first_sink; /* Each tile has a slot for the terms of others.  */
+};
+
+static const struct ncx_shape *
+shape_of (const struct ncx_routine *routine,
+          const struct ncx_trip_block *block)
+{
+  return &routine->call->shapes[block->shape];
+}
+
+static void
+measure_blocks (struct ncx_workshop *shop, struct ncx_routine *routine)
+{
+  size_t table = 0, columns = 0, constants = 0;
+  for (uint32_t i = 0; i < routine->block_count; i++)
+    {
+      struct ncx_trip_block *block = &routine->blocks[i];
+      const struct ncx_shape *shape = shape_of (routine, block);
+      block->table = table;
+      block->columns = columns;
+      block->constants = constants;
+      table += (size_t)block->count * shape->width;
+      columns += shape->width;
+      for (int k = 0; k < shape->width; k++)
+        if (shape->parts[k].is_constant)
+          constants += ((block->count << shape->parts[k].scale) + 7) / 8;
+    }
+  NCX_TAKE (shop, routine->table, table);
+  NCX_TAKE (shop, routine->columns, columns);
+  NCX_TAKE_ROOM (shop, routine->constants, constants, 0);
+}
+
+static void
+list_cells (void *data, int64_t number)
+{
+  const struct building *in = data;
+  const struct ncx_routine *routine = in->routine;
+  const struct ncx_trip_block *block = &routine->blocks[number];
+  const struct ncx_shape *shape = shape_of (routine, block);
+  const uint32_t *trips = routine->trips + block->first, *rows[NCX_MAX_BLOCK];
+  for (uint32_t i = 0; i < block->count; i++)
+    __builtin_prefetch (rows[i] = ncx_trip_cells (routine->call, trips[i]));
+  for (int k = 0; k < shape->width; k++)
+    {
+      uint32_t *column = ncx_block_table (routine, block, k);
+      for (uint32_t i = 0; i < block->count; i++)
+        column[i] = rows[i][k];
+      if (routine->tiling.count && shape->parts[k].uses & NCX_OPERAND_SUM)
+        for (uint32_t i = 0; i < block->count; i++)
+          if (ncx_tile_of (&in->plan->graph, &routine->tiling, column[i])
+              != block->stage)
+            column[i] = FOREIGN;
+    }
+}
+
+static void
+place_column (const struct building *in, const struct ncx_trip_block *block,
+              int k)
+{
+  struct ncx_graph_plan *plan = in->plan;
+  int scale = shape_of (in->routine, block)->parts[k].scale;
+  uint32_t *column = ncx_block_table (in->routine, block, k);
+  uint32_t sink = in->first_sink + block->stage * LINE_SLOTS, gaps = 0;
+  for (uint32_t i = 0; i < block->count; i++)
+    if (column[i] != FOREIGN)
+      __builtin_prefetch (&plan->slots[column[i]]);
+  for (uint32_t i = 0; i < block->count; i++)
+    {
+      column[i] = column[i] == FOREIGN
+                      ? sink
+                      : ncx_graph_plan_place (plan, column[i], scale);
+      gaps |= column[i] - column[0] - i;
+    }
+  in->routine->columns[block->columns + k] = gaps ? 0 : column[0];
+}
+
+/* Part by part over each run of like blocks, so that a part's new variables
+   are consecutive.  */
+
+static void
+place_parts (const struct building *in, bool written)
+{
+  const struct ncx_routine *routine = in->routine;
+  const struct ncx_trip_block *all_end
+      = routine->blocks + routine->block_count;
+  for (const struct ncx_trip_block *first = routine->blocks, *end = first;
+       first != all_end; first = end)
+    {
+      const struct ncx_shape *shape = shape_of (routine, first);
+      while (end != all_end && end->shape == first->shape
+             && end->stage == first->stage)
+        end++;
+      for (int k = 0; k < shape->width; k++)
+        if (!shape->parts[k].is_constant
+            && !(shape->parts[k].uses & NCX_OPERAND_WRITE) == !written)
+          for (const struct ncx_trip_block *block = first; block != end;
+               block++)
+            place_column (in, block, k);
+    }
+}
+
+static uint32_t
+add_sinks (struct ncx_graph_plan *plan, const struct ncx_routine *routine)
+{
+  const struct ncx_member_call *call = routine->call;
+  for (int i = 0; i < call->shape_count; i++)
+    for (int k = 0; k < call->shapes[i].width; k++)
+      if (call->shapes[i].parts[k].uses & NCX_OPERAND_SUM)
+        {
+          uint32_t *count = &plan->slot_counts[call->shapes[i].parts[k].scale];
+          *count += (routine->tiling.count + 1) * LINE_SLOTS;
+          return *count - routine->tiling.count * LINE_SLOTS;
+        }
+  return 0;
+}
+
+/* What is written is placed first: a store to scattered slots costs most.  */
+
+void
+ncx_routine_build (struct ncx_graph_plan *plan, struct ncx_routine *routine)
+{
+  struct building in = { .plan = plan, .routine = routine };
+  if (routine->tiling.count)
+    in.first_sink = add_sinks (plan, routine);
+  measure_blocks (&plan->shop, routine);
+  ncx_pool_for (routine->block_count, list_cells, &in);
+  place_parts (&in, true);
+  place_parts (&in, false);
+  NCX_TAKE (&plan->shop, routine->versions,
+            routine->call->member->operand_count);
+}

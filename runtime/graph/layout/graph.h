@@ -1,0 +1,315 @@
+/* The equation graph of one step: what every trip of every call of a member
+   touches.  Memory is numbered in cells, one for each aligned scalar.  All of
+   it lives in a workshop, which is how these functions fail.  */
+
+#ifndef NCX_GRAPH_LAYOUT_GRAPH_H
+#define NCX_GRAPH_LAYOUT_GRAPH_H
+
+#include <string.h>
+
+#include "storage/storage.h"
+#include "graph/layout/workshop.h"
+#include "ncx-abi-member.h"
+
+enum
+{
+  NCX_SCALES = 4, /* A cell of scale S has 2^S bytes.  */
+  NCX_SHEET_BITS = 15,
+  NCX_SHEET_CELLS = 1 << NCX_SHEET_BITS,
+  NCX_SHEET_PAGE = 4096,
+  NCX_MAX_WIDTH = 1024 /* Cells that one trip touches.  */
+};
+
+/* NCX_SHEET_CELLS consecutive cells of one scale.  */
+struct ncx_sheet
+{
+  uintptr_t base;
+  int scale;
+  uint64_t pages[2]; /* That were found readable, and writable.  */
+  uint32_t first;    /* Its first cell's number, unless it is of wiring: */
+  uint64_t *wired;   /* then, a bit for each cell that an inspector read,  */
+  char *snapshot;    /* and their values, without gaps.  */
+};
+
+/* Addresses whose contents move as one.  Areas are disjoint.  */
+struct ncx_graph_area
+{
+  struct ncx_extent extent;
+  bool is_written; /* Otherwise it holds constants and wiring.  */
+  bool is_unsure;  /* An operand in it is NCX_OPERAND_UNSURE.  */
+};
+
+/* One of the cells that a trip touches.  */
+struct ncx_part
+{
+  uint16_t column, operand;
+  /* An earlier part that is the same written cell; else itself.  */
+  uint16_t same;
+  uint8_t uses; /* As in struct ncx_operand, over all that are the same.  */
+  uint8_t scale;
+  bool is_constant;
+};
+
+/* What trips must have in common to run side by side.  */
+struct ncx_shape
+{
+  int formula, width;
+  bool has_repeats;
+  int sum_count; /* Parts whose operand is a sum.  */
+  struct ncx_part *parts;
+  /* Those that are neither constant nor repeated, and then one of zeros.  */
+  struct ncx_part *variables;
+  int variable_count;
+};
+
+enum ncx_call_kind
+{
+  NCX_CALL_FREE,   /* No trip depends on another.  */
+  NCX_CALL_SUMS,   /* They share only the cells that they add to.  */
+  NCX_CALL_LEVELS, /* Anything else.  */
+};
+
+/* Where one operand of a call reaches.  */
+struct ncx_operand_span
+{
+  struct ncx_extent hull;
+  int area; /* NCX_NONE if it is fixed or never touched.  */
+};
+
+/* The calls of a member with the same count and keys.  */
+struct ncx_member_call
+{
+  const struct ncx_member *member;
+  ncx_sweep_kernel *const *kernels;
+  const int64_t *keys;
+  uint32_t count;
+
+  struct ncx_operand_span *spans; /* By operand.  */
+  struct ncx_shape *shapes;
+  int shape_count, column_count;
+  uint32_t *cells; /* Of all trips' parts, in order.  */
+  size_t cell_count;
+  /* By trip; both NULL if there is one shape.  */
+  uint16_t *shape_of;
+  uint32_t *starts;
+
+  enum ncx_call_kind kind;
+  int phase; /* Consecutive calls that do not conflict share one.  */
+  /* By trip, from 0: above that of any earlier trip it conflicts with.  NULL
+     if no order needs them.  */
+  uint32_t *levels;
+  uint32_t level_count;
+  uint32_t *positions; /* By trip: that of its cluster, or NULL.  */
+  uint64_t *own;       /* The trips that this rank runs; NULL for all.  */
+  int64_t cut;         /* Values that all ranks send in one run.  */
+};
+
+/* Between two clusters, by position.  */
+struct ncx_cluster_link
+{
+  uint32_t ends[2];
+};
+
+struct ncx_graph
+{
+  struct ncx_workshop *shop;
+  struct ncx_member_call *calls;
+  int call_count, phase_count;
+
+  struct ncx_sheet **sheets; /* By address.  */
+  int sheet_count;
+  struct ncx_sheet **numbered; /* By cell number >> NCX_SHEET_BITS.  */
+  /* Once the areas are known, this leaves out the sheets that hold only
+     constants, which are numbered last.  */
+  uint32_t cell_count;
+  struct ncx_graph_area *areas; /* By address.  */
+  int area_count;
+  uint64_t *written; /* A bit for each cell.  */
+  int64_t reference_count;
+
+  /* A cluster is a few trips with the written cells that they touch first.
+     Neighbours have near positions, from 1; no address affects them.  */
+  uint32_t cluster_count;
+  uint32_t *positions; /* By cell, or NULL; 0 if it is not written.  */
+  struct ncx_cluster_link *links; /* Kept only for dividing.  */
+  size_t link_count;
+
+  /* NULL unless it is divided among ranks.  */
+  uint16_t *owners; /* By position.  */
+  struct ncx_border *border;
+  int rank;
+};
+
+static inline const struct ncx_operand *
+ncx_member_operands (const struct ncx_member *member)
+{
+  return (const struct ncx_operand *)(member + 1);
+}
+
+static inline const char *
+ncx_member_file (const struct ncx_member *member)
+{
+  return (const char *)(ncx_member_operands (member) + member->operand_count);
+}
+
+static inline const struct ncx_shape *
+ncx_trip_shape (const struct ncx_member_call *call, uint32_t trip)
+{
+  return &call->shapes[call->shape_of ? call->shape_of[trip] : 0];
+}
+
+static inline const uint32_t *
+ncx_trip_cells (const struct ncx_member_call *call, uint32_t trip)
+{
+  return call->cells
+         + (call->starts ? call->starts[trip]
+                         : (size_t)trip * call->shapes->width);
+}
+
+/* How far on in the cells to prefetch; if it can be, to the same part.  */
+static inline int
+ncx_call_look_ahead (const struct ncx_member_call *call)
+{
+  int width = call->shapes->width;
+  return width <= NCX_LOOK_AHEAD / 16 ? 16 * width : NCX_LOOK_AHEAD;
+}
+
+/* Visit each variable CELL of TRIP once, with its PART.  */
+#define NCX_FOR_EACH_VARIABLE(part, cell, call, trip)                         \
+  for (const uint32_t *cell##_all = ncx_trip_cells (call, trip), *(cell);     \
+       cell##_all; cell##_all = NULL)                                         \
+    for (const struct ncx_part *(part)                                        \
+         = ncx_trip_shape (call, trip)->variables;                            \
+         (part)->uses && ((cell) = cell##_all + (part)->same, true);          \
+         (part)++)
+
+static inline const struct ncx_sheet *
+ncx_cell_sheet (const struct ncx_graph *graph, uint32_t cell)
+{
+  return graph->numbered[cell >> NCX_SHEET_BITS];
+}
+
+static inline bool
+ncx_sheet_has_variables (const struct ncx_graph *graph,
+                         const struct ncx_sheet *sheet)
+{
+  return !sheet->wired && sheet->first < graph->cell_count;
+}
+
+static inline uintptr_t
+ncx_cell_address (const struct ncx_graph *graph, uint32_t cell)
+{
+  const struct ncx_sheet *sheet = ncx_cell_sheet (graph, cell);
+  return sheet->base + ((uintptr_t)(cell % NCX_SHEET_CELLS) << sheet->scale);
+}
+
+static inline bool
+ncx_bits_have (const uint64_t *bits, size_t number)
+{
+  return bits[number / 64] >> number % 64 & 1;
+}
+
+static inline void
+ncx_bits_add (uint64_t *bits, size_t number)
+{
+  bits[number / 64] |= UINT64_C (1) << number % 64;
+}
+
+static inline bool
+ncx_trip_is_own (const struct ncx_member_call *call, uint32_t trip)
+{
+  return !call->own || ncx_bits_have (call->own, trip);
+}
+
+static inline void
+ncx_cell_copy (void *to, const void *from, int scale)
+{
+  if (scale == 3)
+    memcpy (to, from, 8);
+  else if (scale == 2)
+    memcpy (to, from, 4);
+  else
+    memcpy (to, from, 1U << scale);
+}
+
+/* The steps that make a graph, in order.  It starts with its workshop and its
+   calls, and they with their first four members.  */
+
+/* record.c: run the inspectors.  */
+void ncx_graph_record (struct ncx_graph *graph);
+
+/* areas.c: sort the sheets, find the areas, and copy the wiring.  */
+void ncx_graph_find_areas (struct ncx_graph *graph);
+
+/* levels.c: find kinds, phases and levels.  It fails if the step writes its
+   own wiring, or is mostly a chain.  */
+void ncx_graph_find_levels (struct ncx_graph *graph);
+
+/* clusters.c: fill in the positions; in the order of the source unless
+   BY_NEIGHBOURS.  */
+void ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
+                              bool keeps_links);
+
+/* The neighbours of vertex V are from STARTS[V] up to STARTS[V + 1].  */
+struct ncx_adjacency
+{
+  uint32_t *starts, *neighbours;
+};
+
+struct ncx_adjacency ncx_links_sort (struct ncx_workshop *shop,
+                                     const struct ncx_cluster_link *links,
+                                     size_t link_count, uint32_t vertex_count);
+
+/* areas.c.  */
+
+/* Cells of one sheet.  */
+struct ncx_cell_range
+{
+  const struct ncx_sheet *sheet;
+  uint32_t first, end;
+};
+
+/* The sheets from *FIRST up to the result include all that BYTES overlap.  */
+int ncx_graph_find_sheets (const struct ncx_graph *graph,
+                           struct ncx_extent bytes, int *first);
+
+/* The first area that ends after ADDRESS, or their number.  */
+int ncx_graph_find_area (const struct ncx_graph *graph, uintptr_t address);
+
+/* The cells of SHEET that BYTES overlap; perhaps none.  */
+struct ncx_cell_range ncx_sheet_range (const struct ncx_sheet *sheet,
+                                       struct ncx_extent bytes);
+
+/* Does BYTES overlap a cell that is in the set CELLS and, unless BUT_SCALE is
+   NCX_NONE, is of another scale than that?  */
+bool ncx_graph_overlaps (const struct ncx_graph *graph,
+                         struct ncx_extent bytes, const uint64_t *cells,
+                         int but_scale);
+
+/* Is the graph's memory within BYTES still there, with the same wiring?  */
+bool ncx_graph_holds (const struct ncx_graph *graph, struct ncx_extent bytes);
+
+/* What is known of a variable while trips are given numbers that respect
+   their conflicts.  */
+struct ncx_marks
+{
+  uint32_t written, touched; /* The highest number that has, or 0.  */
+};
+
+/* NUMBER, or the highest that an access with USES conflicts with.  */
+static inline uint32_t
+ncx_marks_raise (const struct ncx_marks *marks, int uses, uint32_t number)
+{
+  uint32_t mark = uses & NCX_OPERAND_WRITE ? marks->touched : marks->written;
+  return mark > number ? mark : number;
+}
+
+static inline void
+ncx_marks_add (struct ncx_marks *marks, int uses, uint32_t number)
+{
+  marks->touched = marks->touched > number ? marks->touched : number;
+  if (uses & NCX_OPERAND_WRITE)
+    marks->written = number;
+}
+
+#endif

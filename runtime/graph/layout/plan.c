@@ -1,0 +1,264 @@
+/* The steps that make a plan, and the default layout: trips go by their
+   clusters, and variables where the trips that write them want them.  */
+
+#include "graph/layout/plan.h"
+
+#include "core/environment.h"
+#include "graph/layout/survey.h"
+#include "graph/layout/target.h"
+
+enum
+{
+  FIRST_SLOT = 64, /* 0 means none, and this keeps the alignment.  */
+  /* A numbering is poor if more than one reference in so many jumps.  */
+  JUMPS = 16,
+  JUMP = 1 << 20, /* Bytes; about what a core's own cache holds.  */
+  JUMP_SAMPLES = 1024,
+  /* A pilot looks at this fraction of each call, if that is at least so many
+     trips, to give up early on a chain or on what would not fit.  */
+  PILOT_FRACTION = 64,
+  PILOT_TRIPS = 256,
+  BYTES_PER_REFERENCE = 12
+};
+
+static void
+inspect (struct ncx_graph_plan *plan, const struct ncx_member_call *calls,
+         int count, uint32_t fraction)
+{
+  struct ncx_graph *graph = &plan->graph;
+  *graph = (struct ncx_graph){ .shop = &plan->shop, .call_count = count };
+  NCX_TAKE (&plan->shop, graph->calls, count);
+  for (int i = 0; i < count; i++)
+    {
+      graph->calls[i] = calls[i];
+      graph->calls[i].count = (calls[i].count + fraction - 1) / fraction;
+    }
+  ncx_graph_record (graph);
+  ncx_graph_find_areas (graph);
+  ncx_graph_find_levels (graph);
+}
+
+static void
+run_pilot (struct ncx_graph_plan *plan, const struct ncx_member_call *calls,
+           int count)
+{
+  int64_t trips = 0;
+  for (int i = 0; i < count; i++)
+    trips += calls[i].count;
+  if (trips / count < (int64_t)PILOT_FRACTION * PILOT_TRIPS)
+    return;
+  inspect (plan, calls, count, PILOT_FRACTION);
+  ncx_workshop_clear (&plan->shop);
+  /* Asking for that much tests the limits of the process too.  */
+  ncx_workshop_give (
+      &plan->shop,
+      ncx_workshop_take_room (&plan->shop,
+                              plan->graph.reference_count * PILOT_FRACTION, 0,
+                              BYTES_PER_REFERENCE));
+  plan->shop.peak = 0;
+}
+
+/* The slot of a variable of TRIP that is placed already, or 0.  Going by it
+   makes that column consecutive.  A variable that is only ever read may be
+   shared by all trips, so it says nothing.  */
+
+static uint32_t
+leading_slot (const struct ncx_graph_plan *plan,
+              const struct ncx_member_call *call, uint32_t trip)
+{
+  uint32_t slot = 0;
+  NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+    {
+      __builtin_prefetch (&plan->slots[cell[ncx_call_look_ahead (call)]]);
+      if (!ncx_bits_have (plan->graph.written, *cell) || !plan->slots[*cell])
+        continue;
+      if (part->uses & NCX_OPERAND_WRITE)
+        return plan->slots[*cell];
+      slot = slot ? slot : plan->slots[*cell];
+    }
+  return slot;
+}
+
+static void
+order_for_locality (struct ncx_graph_plan *plan, struct ncx_routine *routine,
+                    struct ncx_member_call *call)
+{
+  uint32_t *keys = call->positions, placed = 0;
+  if (call->kind == NCX_CALL_FREE && plan->variable_count)
+    {
+      for (int scale = 0; scale < NCX_SCALES; scale++)
+        placed += plan->slot_counts[scale];
+      if (!keys)
+        NCX_TAKE (&plan->shop, keys, call->count);
+      for (uint32_t trip = 0; trip < call->count; trip++)
+        {
+          if (!ncx_trip_is_own (call, trip))
+            continue;
+          uint32_t slot = leading_slot (plan, call, trip);
+          keys[trip] = slot ? slot : placed + keys[trip];
+        }
+    }
+  ncx_routine_order (plan, routine, keys);
+  ncx_workshop_give (&plan->shop, keys);
+  call->positions = NULL;
+}
+
+static void
+forget_trips (struct ncx_workshop *shop, struct ncx_routine *routine,
+              struct ncx_member_call *call)
+{
+  ncx_workshop_give (shop, call->cells);
+  ncx_workshop_give (shop, call->shape_of);
+  ncx_workshop_give (shop, call->starts);
+  ncx_workshop_give (shop, call->levels);
+  ncx_workshop_give (shop, call->positions);
+  call->cells = call->starts = call->levels = call->positions = NULL;
+  call->shape_of = NULL;
+  if (call->member->flags & NCX_MEMBER_NEEDS_TRIPS)
+    return;
+  ncx_workshop_give (shop, routine->trips);
+  routine->trips = NULL;
+}
+
+/* Calls with the least freedom place their variables first.  */
+
+static int
+turn_of (const struct ncx_member_call *call)
+{
+  if (call->kind == NCX_CALL_FREE)
+    return call->shape_count > 1 ? 1 : 2;
+  return call->kind == NCX_CALL_LEVELS ? 0 : 3;
+}
+
+static void
+build_routines (struct ncx_graph_plan *plan)
+{
+  for (int turn = 0; turn < 4; turn++)
+    for (int i = 0; i < plan->graph.call_count; i++)
+      {
+        struct ncx_member_call *call = &plan->graph.calls[i];
+        struct ncx_routine *routine = &plan->routines[i];
+        if (turn_of (call) != turn)
+          continue;
+        if (!ncx_settings.layout)
+          order_for_locality (plan, routine, call);
+        ncx_routine_build (plan, routine);
+        forget_trips (&plan->shop, routine, call);
+      }
+}
+
+static void
+drop_positions (struct ncx_graph *graph)
+{
+  ncx_workshop_give (graph->shop, graph->positions);
+  graph->positions = NULL;
+}
+
+/* How many variables of TRIP are far from all those of the trip before?  */
+
+static int
+count_jumps (const struct ncx_graph *graph, const struct ncx_member_call *call,
+             uint32_t trip)
+{
+  int jumps = 0;
+  NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+    {
+      bool is_far = ncx_trip_shape (call, trip - 1)->variable_count;
+      uintptr_t low = ncx_cell_address (graph, *cell) - JUMP;
+      NCX_FOR_EACH_VARIABLE (other, last, call, trip - 1)
+        is_far &= ncx_cell_address (graph, *last) - low > (uintptr_t)2 * JUMP;
+      jumps += is_far;
+    }
+  return jumps;
+}
+
+static bool
+is_poorly_numbered (const struct ncx_graph *graph)
+{
+  int64_t jumps = 0, references = 0;
+  uint32_t step = (uint32_t)(graph->reference_count / JUMP_SAMPLES / 4) | 1;
+  for (const struct ncx_member_call *call = graph->calls;
+       call != graph->calls + graph->call_count; call++)
+    for (uint32_t trip = 1; trip < call->count; trip += step)
+      {
+        jumps += count_jumps (graph, call, trip);
+        references += ncx_trip_shape (call, trip)->variable_count;
+      }
+  return jumps * JUMPS > references;
+}
+
+/* Tiles need positions even if the source's order is kept.  Ranks must not
+   go by addresses.  */
+
+static void
+find_positions (struct ncx_graph *graph)
+{
+  bool has_sums = false, has_ranks = ncx_graph_rank_count () > 1;
+  bool reorders
+      = has_ranks
+        || (!ncx_settings.layout
+            && (is_poorly_numbered (graph) || !ncx_settings.min_work));
+  for (int i = 0; i < graph->call_count; i++)
+    has_sums |= graph->calls[i].kind == NCX_CALL_SUMS;
+  if (reorders || has_sums)
+    ncx_graph_find_clusters (graph, reorders, has_ranks);
+  if (has_ranks)
+    ncx_graph_divide (graph);
+  ncx_workshop_give (graph->shop, graph->links);
+  if (!has_sums)
+    drop_positions (graph);
+}
+
+static void
+lay_out (struct ncx_graph_plan *plan)
+{
+  struct ncx_graph *graph = &plan->graph;
+  plan->focus = NCX_NONE;
+  find_positions (graph);
+  NCX_TAKE (&plan->shop, plan->slots, graph->cell_count);
+  NCX_TAKE (&plan->shop, plan->routines, graph->call_count);
+  for (int i = 0; i < graph->call_count; i++)
+    plan->routines[i].call = &graph->calls[i];
+  for (int scale = 0; scale < NCX_SCALES; scale++)
+    plan->slot_counts[scale] = FIRST_SLOT;
+  if (ncx_settings.layout)
+    ncx_graph_plan_follow_method (plan, ncx_settings.layout);
+  build_routines (plan);
+  drop_positions (graph);
+
+  bool is_unsure = false;
+  for (int i = 0; i < graph->area_count; i++)
+    is_unsure |= graph->areas[i].is_unsure;
+  for (int scale = 0; scale < NCX_SCALES; scale++)
+    {
+      size_t count = plan->slot_counts[scale];
+      if (is_unsure)
+        NCX_TAKE (&plan->shop, plan->originals[scale], count << scale);
+      NCX_TAKE (&plan->shop, plan->stores[scale], count << scale);
+      NCX_TAKE (&plan->shop, plan->stored[scale], count / 64 + 1);
+    }
+  NCX_TAKE (&plan->shop, plan->custodies, graph->area_count);
+  for (int i = 0; i < graph->area_count; i++)
+    plan->custodies[i].is_home = true;
+  if (graph->border)
+    ncx_graph_plan_connect (plan);
+  for (int i = 0; i < graph->call_count; i++)
+    ncx_routine_divide (plan, &plan->routines[i]);
+}
+
+bool
+ncx_graph_plan_make (struct ncx_graph_plan *plan,
+                     const struct ncx_member_call *calls, int count)
+{
+  if (setjmp (plan->shop.escape))
+    return false;
+  ncx_workshop_open (&plan->shop);
+  run_pilot (plan, calls, count);
+  inspect (plan, calls, count, 1);
+  if (ncx_settings.profile || ncx_settings.plot)
+    ncx_survey_source (plan);
+  lay_out (plan);
+  if (plan->survey)
+    ncx_survey_layout (plan);
+  return true;
+}

@@ -1,0 +1,211 @@
+/* A graph laid out: the order in which each call's trips run, and a store in
+   which each variable has a slot.  Between calls the variables stay there.  */
+
+#ifndef NCX_GRAPH_LAYOUT_PLAN_H
+#define NCX_GRAPH_LAYOUT_PLAN_H
+
+#include <stdatomic.h>
+
+#include "graph/layout/graph.h"
+
+enum
+{
+  NCX_BLOCK_CELLS = 4096, /* So that a block's columns stay in the cache.  */
+  NCX_MAX_BLOCK = 256,    /* Trips.  */
+  NCX_MAX_PATCHES = 256,
+  NCX_NO_TILE = UINT16_MAX
+};
+
+/* Trips of one shape that do not depend on each other, sums aside.  */
+struct ncx_trip_block
+{
+  uint32_t first, count; /* Among the routine's trips.  */
+  uint32_t shape;
+  uint32_t stage;   /* Its level, or for sums its tile.  */
+  size_t table;     /* Where its COUNT entries for each part start.  */
+  size_t columns;   /* Where its column for each part is.  */
+  size_t constants; /* Where its constants start, in words.  */
+};
+
+/* Blocks that one thread runs in order.  */
+struct ncx_block_task
+{
+  uint32_t end;          /* From where the task before ended.  */
+  uint32_t after;        /* It waits for this many of the first tasks.  */
+  _Atomic uint32_t done; /* In which run it last was.  */
+};
+
+/* Cuts the cells that a call adds to into tiles, each for one thread.  A trip
+   runs once for each tile that it adds to.  */
+struct ncx_sum_tiling
+{
+  uint32_t count;
+  int shift;
+  uint16_t *tiles; /* By position >> SHIFT.  */
+};
+
+/* Where this rank stops to trade values with others.  */
+struct ncx_pause
+{
+  uint32_t level; /* It comes after this one; UINT32_MAX for after all.  */
+  uint32_t end;   /* Of its crossings.  */
+};
+
+/* How one call runs.  */
+struct ncx_routine
+{
+  const struct ncx_member_call *call;
+  uint32_t *trips; /* In order; kept only if the kernels need them.  */
+  uint32_t trip_count;
+  struct ncx_sum_tiling tiling;
+  struct ncx_trip_block *blocks;
+  uint32_t block_count;
+  struct ncx_block_task *tasks;
+  uint32_t task_count, run_count;
+  /* The slots of variables, and the cells of constants.  */
+  uint32_t *table;
+  /* Of each column, its first slot if the others follow that; else 0.  */
+  uint32_t *columns;
+  uint64_t *constants;
+  uint32_t *versions; /* By operand: of its area, when it last ran.  */
+  struct ncx_pause *pauses;
+  uint32_t pause_count;
+  struct ncx_crossing *crossings;
+};
+
+/* Where an area's values are current.  */
+struct ncx_custody
+{
+  bool is_in;       /* In the plan, bar the patches.  */
+  bool is_home;     /* In the program's memory.  */
+  uint32_t version; /* How often it was taken in.  */
+  uint32_t looks;   /* At single values, since a call last used it.  */
+};
+
+struct ncx_graph_plan
+{
+  struct ncx_workshop shop;
+  struct ncx_graph graph;
+  struct ncx_routine *routines; /* By call.  */
+  uint32_t *slots;              /* By cell; 0 if it has none.  */
+  uint32_t slot_counts[NCX_SCALES];
+  char *stores[NCX_SCALES];
+  /* By slot, for unsure areas: the value when it was last at home.  */
+  char *originals[NCX_SCALES];
+  int64_t variable_count;
+  int focus; /* The phase that the others follow, or NCX_NONE.  */
+  struct ncx_survey *survey;
+
+  struct ncx_custody *custodies; /* By area.  */
+  uint64_t *stored[NCX_SCALES];  /* Room for a set of slots.  */
+  /* Values that other code has stored at home, by address.  */
+  struct ncx_extent patches[NCX_MAX_PATCHES];
+  int patch_count;
+};
+
+/* Has SLOT, of an unsure area, changed since it was last at home?  If not, it
+   may stand for memory that is not the graph's.  It is now taken to be home.
+ */
+static inline bool
+ncx_slot_take_change (const struct ncx_graph_plan *plan, size_t slot,
+                      int scale)
+{
+  uint64_t then = 0, now = 0;
+  char *original = plan->originals[scale] + (slot << scale);
+  ncx_cell_copy (&then, original, scale);
+  ncx_cell_copy (&now, plan->stores[scale] + (slot << scale), scale);
+  ncx_cell_copy (original, &now, scale);
+  return then != now;
+}
+
+/* BLOCK's entries for its part PART.  */
+static inline uint32_t *
+ncx_block_table (const struct ncx_routine *routine,
+                 const struct ncx_trip_block *block, int part)
+{
+  return routine->table + block->table + (size_t)part * block->count;
+}
+
+/* plan.c.  */
+
+/* Make PLAN, which starts as zeros, for COUNT CALLS as in graph.h.  If that
+   fails, its workshop says why.  Clear the workshop to release it.  */
+bool ncx_graph_plan_make (struct ncx_graph_plan *plan,
+                          const struct ncx_member_call *calls, int count);
+
+/* The slot of CELL, which gets the next one if it has none.  */
+static inline uint32_t
+ncx_graph_plan_place (struct ncx_graph_plan *plan, uint32_t cell, int scale)
+{
+  if (!plan->slots[cell])
+    {
+      plan->slots[cell] = plan->slot_counts[scale]++;
+      plan->variable_count++;
+    }
+  return plan->slots[cell];
+}
+
+/* order.c.  */
+
+/* Sort COUNT ITEMS by their KEYS, which are lost, keeping ties in order.  */
+void ncx_items_sort (struct ncx_workshop *shop, uint32_t *items,
+                     uint32_t *keys, size_t count);
+
+/* Choose ROUTINE's trips and blocks.  Within a level and a shape they go by
+   KEYS, which are by trip and are lost; without them, as in the source.  */
+void ncx_routine_order (struct ncx_graph_plan *plan,
+                        struct ncx_routine *routine, uint32_t *keys);
+
+/* NCX_NO_TILE if the sum in CELL is another rank's.  */
+static inline uint32_t
+ncx_tile_of (const struct ncx_graph *graph,
+             const struct ncx_sum_tiling *tiling, uint32_t cell)
+{
+  uint32_t position = graph->positions[cell];
+  if (graph->owners && graph->owners[position] != graph->rank)
+    return NCX_NO_TILE;
+  return tiling->tiles[position >> tiling->shift];
+}
+
+/* tasks.c: cut a built ROUTINE into tasks.  */
+void ncx_routine_divide (struct ncx_graph_plan *plan,
+                         struct ncx_routine *routine);
+
+/* columns.c: fill in an ordered ROUTINE's table and columns.  Variables
+   without a slot get one, so that columns are consecutive where they can.  */
+void ncx_routine_build (struct ncx_graph_plan *plan,
+                        struct ncx_routine *routine);
+
+/* methods.c: order every routine and place the variables, by the method that
+   NCX_LAYOUT names.  */
+void ncx_graph_plan_follow_method (struct ncx_graph_plan *plan,
+                                   const char *name);
+
+/* run.c: run ROUTINE, whose areas are in, with the ARGS of the present call.
+   Returns whether threads shared it, which IS_SOLITARY forbids.  */
+bool ncx_routine_run (const struct ncx_graph_plan *plan,
+                      struct ncx_routine *routine, const int64_t *args,
+                      bool is_solitary);
+
+/* custody.c.  */
+
+/* Is ROUTINE's memory still there, with the same wiring?  */
+bool ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
+                           const struct ncx_routine *routine);
+
+/* If so, a number that all ranks must share.  A rank sends a value of an
+   unsure area only if it has changed, so the others must start with the same
+   one, which is not so in fresh memory.  */
+uint64_t ncx_graph_plan_digest (const struct ncx_graph_plan *plan,
+                                const struct ncx_routine *routine);
+
+/* Then bring in what it is about to use.  */
+void ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
+                             struct ncx_routine *routine);
+
+/* Other code is about to read or WRITE BYTES.  */
+void ncx_graph_plan_touch (struct ncx_graph_plan *plan,
+                           struct ncx_extent bytes, bool write);
+void ncx_graph_plan_touch_all (struct ncx_graph_plan *plan, bool write);
+
+#endif

@@ -1,0 +1,418 @@
+/* When a time loop gets a plan, and whether that is used.  While a plan holds
+   values, its thread's in-order code is hooked and no other thread uses it.
+
+   Ranks must take the same course here, though one may be given an address
+   again where another is not.  So they compare what they make of each call,
+   unless they have done so in the same hold, during which nothing is freed. */
+
+#include <errno.h>
+#include <fenv.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/environment.h"
+#include "graph/layout/sightings.h"
+#include "graph/layout/survey.h"
+#include "graph/layout/target.h"
+#include "graph/layout/trial.h"
+#include "map/mapping.h"
+#include "ncx-abi-queue.h"
+#include "threads/pool.h"
+
+enum
+{
+  /* A plan costs several steps, so it waits until that many have been, or are
+     known to come; and after each wasted plan, so many times longer.  */
+  STEPS_SEEN = 16,
+  STEPS_AHEAD = 32,
+  PATIENCE = 4,
+  MOST_WASTED = 12,
+  LEAST_WORK = 1 << 23, /* Operations that those steps must make.  */
+  /* Operations before a plan, so that there is a warm step to beat.  */
+  LEAST_SEEN = 1 << 20,
+  TINY_STEP = 200000, /* Nanoseconds.  */
+  FREE_TOUCHES = 1000,
+  REFERENCES_PER_TOUCH = 12
+};
+
+struct region
+{
+  atomic_bool is_busy;
+  struct ncx_sightings sightings;
+  struct ncx_graph_plan *plan;
+  struct ncx_trial trial;
+  int64_t hold;    /* From 1; one more each time that all values go home.  */
+  int64_t touches; /* Since a call last ran.  */
+  int wasted;      /* Plans, since one last paid.  */
+  bool is_unplannable; /* The last plan could not be made.  */
+  struct ncx_line *line;
+};
+
+/* Whose plan holds values for this thread.  */
+static _Thread_local struct region *holder;
+
+static bool
+is_forced (void)
+{
+  return !ncx_settings.min_work || ncx_settings.wants_layout;
+}
+
+static void
+send_all_home (struct region *region)
+{
+  if (!region->plan || !region->plan->custodies)
+    return;
+  int64_t start = ncx_clock ();
+  ncx_graph_plan_touch_all (region->plan, true);
+  region->trial.spent += ncx_clock () - start;
+}
+
+static void
+release (void)
+{
+  struct region *region = holder;
+  if (!region)
+    return;
+  holder = NULL;
+  __atomic_fetch_sub (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
+  region->hold++;
+  send_all_home (region);
+  ncx_profile_count (region->line, NCX_COUNT_COPY_OUTS, 1);
+  region->is_busy = false;
+}
+
+static void
+drop_plan (struct region *region)
+{
+  if (region->plan)
+    {
+      send_all_home (region);
+      ncx_workshop_clear (&region->plan->shop);
+      free (region->plan);
+      region->wasted += region->wasted < MOST_WASTED;
+    }
+  region->plan = NULL;
+  ncx_sightings_restart (&region->sightings);
+}
+
+static bool
+is_due (const struct region *region, const struct ncx_sighting *sighting,
+        int64_t ahead)
+{
+  int64_t patience = 1, seen = sighting->count - 1;
+  int64_t work = region->sightings.work - sighting->first_work;
+  for (int i = 0; i < region->wasted; i++)
+    patience *= PATIENCE;
+  if (seen < patience)
+    return false;
+  if (is_forced ())
+    return true;
+  if (region->plan || region->wasted || ahead < STEPS_AHEAD)
+    return seen >= STEPS_SEEN * patience && work >= LEAST_WORK * patience;
+  return work >= LEAST_SEEN && work / seen >= LEAST_WORK / (seen + ahead);
+}
+
+static void
+count_cuts (const struct ncx_graph *graph)
+{
+  for (const struct ncx_member_call *call = graph->calls;
+       call != graph->calls + graph->call_count; call++)
+    if (call->cut && ncx_graph_is_first_rank ())
+      ncx_profile_count (ncx_profile_line (ncx_member_file (call->member),
+                                           call->member->line),
+                         NCX_COUNT_CUT, call->cut);
+}
+
+/* The survey does arithmetic, of which the program must see no trace.  */
+
+static void
+report (const struct region *region, int64_t start)
+{
+  fenv_t saved;
+  feholdexcept (&saved);
+  count_cuts (&region->plan->graph);
+  if (ncx_settings.profile)
+    ncx_survey_report (region->plan, region->line, ncx_clock () - start);
+  if (ncx_settings.plot)
+    ncx_survey_plot (region->plan);
+  fesetenv (&saved);
+}
+
+static bool
+build_plan (struct region *region, struct ncx_sighting *const *step, int count)
+{
+  struct ncx_member_call *calls = calloc (count, sizeof *calls);
+  struct ncx_graph_plan *plan = region->plan = calloc (1, sizeof *plan);
+  for (int i = 0; calls && i < count; i++)
+    calls[i] = step[i]->call;
+  bool is_made = calls && plan && ncx_graph_plan_make (plan, calls, count);
+  free (calls);
+  for (int i = 0; is_made && i < count; i++)
+    step[i]->routine = &plan->routines[i];
+  if (is_made || !plan || !plan->shop.why)
+    return is_made;
+  plan->custodies = NULL;
+  for (int i = 0; i < 2; i++)
+    if (!plan->shop.lines[i])
+      plan->shop.lines[i] = step[0]->call.member->region_line;
+  ncx_profile_fallback (region->line, plan->shop.why, plan->shop.lines);
+  return false;
+}
+
+/* Ranks that run the whole graph need not have the same plan.  */
+
+static uint64_t
+digest_plan (const struct ncx_graph *graph)
+{
+  uint64_t digest = 1;
+  for (int i = 0; graph->border && i < graph->call_count; i++)
+    digest = (digest * 31 + graph->calls[i].cut) * 31 + graph->cluster_count;
+  return digest;
+}
+
+static void
+make_plan (struct region *region, struct ncx_sighting *leader)
+{
+  struct ncx_sighting *step[NCX_MAX_SIGHTINGS];
+  int count = ncx_sightings_list (&region->sightings, leader, step);
+  int64_t start = ncx_clock ();
+  struct ncx_trial trial = ncx_trial_start (leader);
+  drop_plan (region);
+  ncx_profile_count (region->line, NCX_COUNT_PLANS, 1);
+  uint64_t digest = build_plan (region, step, count)
+                        ? digest_plan (&region->plan->graph)
+                        : 0;
+  region->is_unplannable = !digest;
+  if (!ncx_graph_agree (leader->call.member, digest) || !digest)
+    drop_plan (region);
+  else if (region->plan->survey)
+    report (region, start);
+  region->trial = trial;
+  ncx_profile_count (region->line, NCX_COUNT_TIME, ncx_clock () - start);
+  ncx_trace_event (region->line, "plan", start);
+}
+
+static void
+give_up (struct region *region, const struct ncx_member *member,
+         enum ncx_fallback why)
+{
+  const int line = member->region_line;
+  ncx_profile_fallback (region->line, why, (const int[]){ line, line });
+  drop_plan (region);
+}
+
+static void
+judge_plan (struct region *region, const struct ncx_member *member)
+{
+  enum ncx_verdict verdict = ncx_trial_step (&region->trial);
+  if (verdict == NCX_VERDICT_PAID)
+    region->wasted = 0;
+  else if (verdict == NCX_VERDICT_LOSING)
+    give_up (region, member, NCX_FALLBACK_COSTLY);
+}
+
+static void
+run_routine (struct region *region, struct ncx_routine *routine,
+             const int64_t *args, int *error)
+{
+  const struct ncx_member *member = routine->call->member;
+  int64_t start = ncx_clock ();
+  ncx_graph_plan_take_in (region->plan, routine);
+  region->touches = 0;
+  errno = *error;
+  bool is_shared = ncx_routine_run (region->plan, routine, args,
+                                    region->trial.is_solitary);
+  *error = errno;
+
+  struct ncx_line *line
+      = ncx_profile_line (ncx_member_file (member), member->line);
+  int64_t elapsed = ncx_clock () - start;
+  region->trial.spent += elapsed;
+  ncx_profile_count (line, NCX_COUNT_CALLS, 1);
+  ncx_profile_count (line, NCX_COUNT_LAID_OUT, 1);
+  ncx_profile_count (line, is_shared ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE,
+                     1);
+  if (ncx_graph_rank_count () > 1)
+    ncx_profile_count (line,
+                       region->plan->graph.border
+                           ? NCX_COUNT_SPREAD
+                           : NCX_COUNT_UNSPREAD_UNPARTITIONED,
+                       1);
+  ncx_profile_count (line, NCX_COUNT_TIME, elapsed);
+  ncx_trace_event (line, "nest", start);
+}
+
+/* Have all ranks found the same SIGHTING of MEMBER, which may be NULL?  */
+
+static bool
+is_found_alike (struct region *region, const struct ncx_member *member,
+                const struct ncx_sighting *sighting)
+{
+  uint64_t digest = (uint64_t)region->sightings.count << 48
+                    ^ (sighting ? sighting->tick_before + 1 : 0);
+  if (ncx_graph_agree (member, digest))
+    return sighting;
+  drop_plan (region);
+  ncx_sightings_clear (&region->sightings);
+  return false;
+}
+
+/* In a tiny step, one loop that gains from threads makes the next fetch its
+   values from other cores.  Only a plan, which is timed as a whole, shares
+   such a step.  */
+
+static bool
+is_better_unshared (const struct region *region,
+                    const struct ncx_sighting *sighting)
+{
+  return sighting->fastest < TINY_STEP && !region->is_unplannable
+         && !is_forced ();
+}
+
+/* Give SIGHTING a routine that all ranks may run, if it is time.  */
+
+static bool
+prepare (struct region *region, struct ncx_sighting *sighting, int64_t ahead)
+{
+  const struct ncx_member *member = sighting->call.member;
+  if (!sighting->routine && !is_due (region, sighting, ahead))
+    return false;
+  ncx_graph_fetch_all ();
+  if (!sighting->routine)
+    make_plan (region, sighting);
+  if (!sighting->routine)
+    return false;
+  bool meets_field = ncx_graph_meets_field (&region->plan->graph);
+  bool holds
+      = !meets_field && ncx_graph_plan_holds (region->plan, sighting->routine);
+  uint64_t digest
+      = holds ? ncx_graph_plan_digest (region->plan, sighting->routine) | 1
+              : 0;
+  if (ncx_graph_agree (member, digest) && holds)
+    sighting->agreed = region->hold;
+  else if (meets_field)
+    give_up (region, member, NCX_FALLBACK_UNBOUNDED);
+  else
+    drop_plan (region);
+  return sighting->routine;
+}
+
+static bool
+run_call (struct region *region, const struct ncx_member_call *call,
+          int64_t ahead, int *error)
+{
+  struct ncx_sighting *sighting = ncx_sightings_add (&region->sightings, call);
+  ncx_pool_refuse_next (false);
+  if (!sighting || sighting->agreed != region->hold)
+    {
+      if (!is_found_alike (region, call->member, sighting))
+        return false;
+      if (!prepare (region, sighting, ahead))
+        {
+          ncx_pool_refuse_next (is_better_unshared (region, sighting));
+          return false;
+        }
+    }
+  else if (!ncx_graph_plan_holds (region->plan, sighting->routine))
+    drop_plan (region);
+  if (sighting->routine && sighting == region->trial.leader && !is_forced ())
+    judge_plan (region, call->member);
+  if (sighting->routine)
+    run_routine (region, sighting->routine, call->keys, error);
+  return sighting->routine;
+}
+
+/* A time loop is watched from its first large call on.  */
+
+static struct region *
+find_region (void **state, const struct ncx_member *member, int64_t count)
+{
+  void *known = __atomic_load_n (state, __ATOMIC_ACQUIRE);
+  if (known || (count * member->cost < ncx_settings.min_work && !is_forced ()))
+    return known;
+  struct region *region = calloc (1, sizeof *region);
+  if (!region)
+    return NULL;
+  region->hold = 1;
+  region->line
+      = ncx_profile_line (ncx_member_file (member), member->region_line);
+  if (__atomic_compare_exchange_n (state, &known, region, false,
+                                   __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    return region;
+  free (region);
+  return known;
+}
+
+static bool
+acquire (struct region *region)
+{
+  return !ncx_sightings_rest (&region->sightings)
+         && (region == holder || !atomic_exchange (&region->is_busy, true));
+}
+
+bool
+ncx_member_run (void **state, const struct ncx_member *member,
+                ncx_sweep_kernel *const *kernels, const int64_t *args,
+                int64_t count, int64_t ahead)
+{
+  int error = errno;
+  const struct ncx_member_call call = { .member = member,
+                                        .kernels = kernels,
+                                        .keys = args,
+                                        .count = (uint32_t)count };
+  struct region *region
+      = count < INT32_MAX && !ncx_map_is_over_budget && ncx_graph_rank_count ()
+            ? find_region (state, member, count)
+            : NULL;
+  bool is_ours = region && acquire (region);
+  bool ran = is_ours
+             && run_call (region, &call,
+                          ahead == (int32_t)ahead ? labs (ahead) : INT32_MAX,
+                          &error);
+  if (is_ours && !ran && region != holder)
+    region->is_busy = false;
+  if (!ran)
+    release ();
+  else if (region != holder)
+    {
+      holder = region;
+      __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
+    }
+  errno = error;
+  return ran;
+}
+
+/* Code that keeps looking is better off without hooks.  */
+
+void
+ncx_member_touch (const void *address, size_t size, bool write)
+{
+  if (!holder || !size)
+    return;
+  int error = errno;
+  struct ncx_graph_plan *plan = holder->plan;
+  if ((size == SIZE_MAX && write)
+      || ++holder->touches
+             > FREE_TOUCHES
+                   + plan->graph.reference_count / REFERENCES_PER_TOUCH)
+    release ();
+  else if (size == SIZE_MAX)
+    ncx_graph_plan_touch_all (plan, false);
+  else
+    ncx_graph_plan_touch (
+        plan,
+        (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size },
+        write);
+  errno = error;
+}
+
+/* A stream without a descriptor may be the program's own memory or code.  */
+
+void
+ncx_member_print (void *stream)
+{
+  int error = errno;
+  if (fileno (stream ? stream : stdout) < 0)
+    release ();
+  errno = error;
+}

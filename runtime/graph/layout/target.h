@@ -1,0 +1,44 @@
+/* What layouts ask of the target.  With several ranks these are collective,
+   except for the steps of planning: all ranks work those out alike.  */
+
+#ifndef NCX_GRAPH_LAYOUT_TARGET_H
+#define NCX_GRAPH_LAYOUT_TARGET_H
+
+#include "graph/layout/plan.h"
+
+/* How many ranks are running the caller's code together; 0 if it can have no
+   layout just now.  */
+int ncx_graph_rank_count (void);
+bool ncx_graph_is_first_rank (void);
+
+/* Do all ranks have this DIGEST, at a call of MEMBER?  */
+bool ncx_graph_agree (const struct ncx_member *member, uint64_t digest);
+
+/* Make the program's memory current, fields aside.  */
+void ncx_graph_fetch_all (void);
+/* Not collective.  */
+bool ncx_graph_meets_field (const struct ncx_graph *graph);
+
+/* Planning.  Divide a graph whose links are known, if that is allowed and
+   pays; and once a divided one has its stores, find the routines' pauses.  */
+void ncx_graph_divide (struct ncx_graph *graph);
+void ncx_graph_plan_connect (struct ncx_graph_plan *plan);
+
+/* The rest is only for divided graphs.  */
+
+/* Send and receive the values of one of ROUTINE's pauses.  */
+void ncx_routine_exchange (const struct ncx_routine *routine, uint32_t pause);
+
+/* The greatest of all ranks' ERROR, as in errors.h.  */
+int64_t ncx_graph_merge_errors (int64_t error);
+
+/* Bring BYTES, which lie in one area, up to date from the ranks' stores.  */
+void ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
+                            struct ncx_extent bytes, bool is_unsure);
+
+/* A hash of the variables within BYTES, as they are at home.  Not collective.
+ */
+uint64_t ncx_graph_digest_home (const struct ncx_graph *graph,
+                                struct ncx_extent bytes);
+
+#endif

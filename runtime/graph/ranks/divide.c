@@ -1,0 +1,130 @@
+/* Giving each cluster a rank, or leaving the whole graph to every rank.  */
+
+#include "core/environment.h"
+#include "graph/ranks/cut.h"
+#include "graph/ranks/ranks.h"
+#include "mpi/array.h"
+#include "mpi/world/world.h"
+
+enum
+{
+  /* In operations.  */
+  PAUSE_COST = 2000,
+  VALUE_COST = 32,
+  /* Of a call's sums, one trip in so many is weighed.  */
+  SUM_SAMPLE = 8
+};
+
+/* Within one object, the order of addresses is the same on every rank.  The
+   stack may be reused unseen, so nothing is gathered into it.  */
+
+static bool
+is_one_object (const struct ncx_graph_area *area)
+{
+  struct ncx_extent block, extent = area->extent;
+  if (ncx_storage_find (extent.low, &block))
+    return extent.high <= block.high;
+  if (ncx_address_is_on_stack (extent.low))
+    return !area->is_written;
+  return ncx_address_is_static (extent.low)
+         && ncx_address_is_static (extent.high - 1);
+}
+
+/* Small blocks are not recorded, but a constant area holds no variable
+   wherever it is, as long as it meets no written one.  */
+
+static bool
+may_divide (const struct ncx_graph *graph)
+{
+  for (int i = 0; i < graph->call_count; i++)
+    if (graph->calls[i].member->flags & NCX_MEMBER_ADDRESSES)
+      return false;
+  for (int i = 0; i < graph->area_count; i++)
+    if (graph->areas[i].is_written && !is_one_object (&graph->areas[i]))
+      return false;
+  return ncx_world.size < UINT16_MAX && graph->cluster_count < INT32_MAX;
+}
+
+static void
+weigh_sums (const struct ncx_graph *graph, const struct ncx_member_call *call,
+            int64_t *weights)
+{
+  for (uint32_t trip = 0; trip < call->count; trip += SUM_SAMPLE)
+    NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+      if (part->uses & NCX_OPERAND_SUM)
+        weights[graph->positions[*cell]]
+            += (int64_t)call->member->cost * SUM_SAMPLE
+               / ncx_trip_shape (call, trip)->sum_count;
+}
+
+static int64_t *
+weigh_clusters (const struct ncx_graph *graph)
+{
+  int64_t *weights;
+  NCX_TAKE (graph->shop, weights, graph->cluster_count + (size_t)1);
+  for (uint32_t position = 0; position <= graph->cluster_count; position++)
+    weights[position] = 1;
+  for (const struct ncx_member_call *call = graph->calls;
+       call != graph->calls + graph->call_count; call++)
+    if (call->kind == NCX_CALL_SUMS)
+      weigh_sums (graph, call, weights);
+    else
+      for (uint32_t trip = 0; trip < call->count; trip++)
+        weights[call->positions[trip]] += call->member->cost;
+  return weights;
+}
+
+static void
+find_owners (struct ncx_graph *graph)
+{
+  struct ncx_cut_graph cut = { .vertex_count = graph->cluster_count + 1,
+                               .weights = weigh_clusters (graph),
+                               .links = graph->links,
+                               .link_count = graph->link_count };
+  NCX_TAKE (graph->shop, graph->owners, cut.vertex_count);
+  ncx_cut_graph_divide (graph->shop, &cut, ncx_world.size, graph->owners);
+  ncx_workshop_give (graph->shop, cut.weights);
+}
+
+static bool
+pays (const struct ncx_graph *graph)
+{
+  int64_t work = 0, values = 0, pauses = 0;
+  for (const struct ncx_member_call *call = graph->calls;
+       call != graph->calls + graph->call_count; call++)
+    {
+      int64_t levels = call->kind == NCX_CALL_LEVELS ? call->level_count : 1;
+      work += (int64_t)call->count * call->member->cost;
+      values += call->cut;
+      pauses += ncx_least (levels, call->cut);
+    }
+  int64_t span = (work + 2 * values * VALUE_COST) / ncx_world.size
+                 + pauses * PAUSE_COST;
+  return 5 * span < 4 * work || !ncx_settings.min_work;
+}
+
+static void
+undo (struct ncx_graph *graph)
+{
+  ncx_workshop_give (graph->shop, graph->owners);
+  ncx_workshop_give (graph->shop, graph->border->homes);
+  graph->owners = NULL;
+  graph->border = NULL;
+  for (int i = 0; i < graph->call_count; i++)
+    {
+      graph->calls[i].own = NULL;
+      graph->calls[i].cut = 0;
+    }
+}
+
+void
+ncx_graph_divide (struct ncx_graph *graph)
+{
+  if (!may_divide (graph))
+    return;
+  graph->rank = ncx_world.rank;
+  find_owners (graph);
+  ncx_graph_find_border (graph);
+  if (!pays (graph))
+    undo (graph);
+}

@@ -1,0 +1,136 @@
+/* Bringing a divided graph's variables back to every rank's memory.  Each
+   travels behind a byte that says whether to store it: a store that was never
+   made may have the address of something that differs between ranks.  */
+
+#include <string.h>
+
+#include "core/scramble.h"
+#include "graph/ranks/ranks.h"
+#include "mpi/world/collective.h"
+#include "mpi/world/world.h"
+
+enum
+{
+  PIECE = 1 << 19 /* Bytes of the program's that go at once.  */
+};
+
+enum pass
+{
+  MEASURE,
+  PACK,
+  PACK_CHANGES,
+  UNPACK
+};
+
+/* Each of PARTS, by rank, is advanced past the cells that it has.  */
+
+static void
+visit_range (const struct ncx_graph_plan *plan, struct ncx_cell_range range,
+             enum pass pass, struct iovec *parts)
+{
+  const struct ncx_sheet *sheet = range.sheet;
+  const uint16_t *homes = plan->graph.border->homes + sheet->first;
+  int scale = sheet->scale;
+  for (uint32_t k = range.first; k < range.end; k++)
+    {
+      if (!homes[k])
+        continue;
+      struct iovec *part = &parts[homes[k] - 1];
+      size_t at = part->iov_len;
+      char *buffer = part->iov_base,
+           *home = (char *)sheet->base + (k << scale);
+      part->iov_len += 1 + (1U << scale);
+      if (pass == UNPACK && buffer[at])
+        ncx_cell_copy (home, buffer + at + 1, scale);
+      else if (pass != MEASURE && pass != UNPACK
+               && homes[k] == ncx_world.rank + 1)
+        {
+          size_t slot = plan->slots[sheet->first + k];
+          ncx_cell_copy (buffer + at + 1,
+                         plan->stores[scale] + (slot << scale), scale);
+          buffer[at] = (char)(pass == PACK
+                              || ncx_slot_take_change (plan, slot, scale));
+        }
+    }
+}
+
+/* Sheets of different scales interleave differently on each rank.  */
+
+static void
+visit (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
+       enum pass pass, struct iovec *parts)
+{
+  int first, end = ncx_graph_find_sheets (&plan->graph, bytes, &first);
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    parts[rank].iov_len = 0;
+  for (int scale = 0; scale < NCX_SCALES; scale++)
+    for (int at = first; at < end; at++)
+      {
+        const struct ncx_sheet *sheet = plan->graph.sheets[at];
+        if (sheet->scale == scale
+            && ncx_sheet_has_variables (&plan->graph, sheet))
+          visit_range (plan, ncx_sheet_range (sheet, bytes), pass, parts);
+      }
+}
+
+static void
+gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
+              enum pass packing, char *buffer)
+{
+  struct iovec parts[ncx_world.size];
+  struct ncx_parcel parcels[ncx_world.size];
+  memset (parts, 0, sizeof parts);
+  visit (plan, bytes, MEASURE, parts);
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      parts[rank].iov_base = buffer;
+      buffer += parts[rank].iov_len;
+      parcels[rank]
+          = (struct ncx_parcel){ .parts = &parts[rank],
+                                 .count = parts[rank].iov_len > 0,
+                                 .bytes = (int64_t)parts[rank].iov_len };
+    }
+  visit (plan, bytes, packing, parts);
+  ncx_collective_gather (parcels);
+  visit (plan, bytes, UNPACK, parts);
+}
+
+void
+ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
+                       struct ncx_extent bytes, bool is_unsure)
+{
+  static char buffer[2 * (PIECE + 16)];
+  const struct ncx_member *member = plan->graph.calls->member;
+  ncx_message_blame (ncx_member_file (member), member->region_line);
+  for (uintptr_t low = bytes.low; low < bytes.high; low += PIECE)
+    gather_piece (plan,
+                  (struct ncx_extent){ low, bytes.high - low < PIECE
+                                                ? bytes.high
+                                                : low + PIECE },
+                  is_unsure ? PACK_CHANGES : PACK, buffer);
+}
+
+/* A sum, since the sheets of ranks begin at different cells.  */
+
+uint64_t
+ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
+{
+  uint64_t digest = 0;
+  int at, end = ncx_graph_find_sheets (graph, bytes, &at);
+  for (; at < end; at++)
+    {
+      const struct ncx_sheet *sheet = graph->sheets[at];
+      struct ncx_cell_range range = ncx_sheet_range (sheet, bytes);
+      if (!ncx_sheet_has_variables (graph, sheet))
+        continue;
+      for (uint32_t k = range.first; k < range.end; k++)
+        if (graph->border->homes[sheet->first + k])
+          {
+            uintptr_t home = sheet->base + (k << sheet->scale);
+            uint64_t value = 0;
+            ncx_cell_copy (&value, (const void *)home, sheet->scale);
+            digest += ncx_scramble (value + ncx_scramble (home - bytes.low));
+          }
+    }
+  return digest;
+}

@@ -1,0 +1,216 @@
+/* Running a step.  The first is solved on demand, which gives each place its
+   level.  Later ones take the levels in turn, wide ones on the pool.  A place
+   that then reads something new is put off, solved on demand, and raised.  */
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/environment.h"
+#include "core/fatal.h"
+#include "profile/profile.h"
+#include "graph/unordered/step.h"
+#include "threads/pool.h"
+
+/* Fewer places take less time than waking a thread.  */
+enum
+{
+  MIN_SHARED_PLACES = 1024
+};
+
+struct run
+{
+  struct ncx_equations *all;
+  const struct ncx_step_call *call;
+  bool has_pool, used_pool;
+  int64_t first;  /* Of the places that are being taken, in their order.  */
+  bool stores[2]; /* Other places, and those of `state' variables.  */
+  atomic_bool is_put_off;
+  atomic_int error;
+};
+
+static void
+make_sources (struct ncx_equations *all)
+{
+  int64_t count = 0;
+  for (int64_t i = 0; i < all->places.count; i++)
+    {
+      all->places.at[i].sources = count;
+      count += all->places.at[i].source_count;
+    }
+  all->sources = ncx_allocate ((size_t)count, sizeof *all->sources);
+}
+
+static void
+count_levels (struct ncx_equations *all)
+{
+  all->level_count = 0;
+  for (int64_t i = 0; i < all->places.count; i++)
+    if (all->level_count <= all->places.at[i].level)
+      all->level_count = all->places.at[i].level + 1;
+  free (all->ends);
+  all->ends = ncx_allocate ((size_t)all->level_count + 1, sizeof *all->ends);
+  for (int64_t i = 0; i < all->places.count; i++)
+    all->ends[all->places.at[i].level + 1]++;
+  for (uint32_t level = 1; level < all->level_count; level++)
+    all->ends[level] += all->ends[level - 1];
+}
+
+static void
+sort_places (struct ncx_equations *all)
+{
+  count_levels (all);
+  all->order = ncx_allocate ((size_t)all->places.count, sizeof (void *));
+  for (int64_t i = 0; i < all->places.count; i++)
+    all->order[all->ends[all->places.at[i].level]++] = &all->places.at[i];
+}
+
+static void
+share (struct run *run, int64_t count, ncx_pool_task *task)
+{
+  int64_t least = ncx_settings.min_work ? MIN_SHARED_PLACES : 2;
+  bool is_shared = run->has_pool && count >= least && count < INT32_MAX;
+  run->used_pool |= is_shared;
+  if (is_shared)
+    ncx_pool_share (count, false, task, run);
+  else
+    task (run, 0, 0, count);
+}
+
+static void
+try_places (void *data, int worker, int64_t first, int64_t end)
+{
+  struct run *run = data;
+  struct ncx_step step
+      = { .all = run->all, .args = run->call->args, .is_by_level = true };
+  if (worker)
+    errno = 0;
+  for (int64_t i = first; i < end; i++)
+    if (!ncx_step_try (&step, run->all->order[run->first + i]))
+      run->is_put_off = true;
+  if (worker && errno)
+    run->error = errno;
+}
+
+/* Returns whether all places were solved.  */
+
+static bool
+solve_by_level (struct run *run)
+{
+  struct ncx_equations *all = run->all;
+  if (!all->sources)
+    make_sources (all);
+  if (!all->order)
+    sort_places (all);
+  for (uint32_t level = 0; level < all->level_count; level++)
+    {
+      share (run, all->ends[level] - run->first, try_places);
+      run->first = all->ends[level];
+    }
+  if (run->error)
+    errno = run->error;
+  return !run->is_put_off;
+}
+
+static void
+store_places (void *data, int worker, int64_t first, int64_t end)
+{
+  (void)worker;
+  struct run *run = data;
+  for (int64_t i = first; i < end; i++)
+    {
+      struct ncx_step_place *place = &run->all->places.at[i];
+      if (!run->stores[place->is_state])
+        continue;
+      if (place->assigner != NCX_NONE && place->size == sizeof (double))
+        memcpy (place->address, &place->value, sizeof (double));
+      else if (place->assigner != NCX_NONE)
+        memcpy (place->address, &place->value, place->size);
+      ncx_step_place_reset (place);
+    }
+}
+
+static void
+store (struct run *run, bool others, bool state)
+{
+  run->stores[0] = others;
+  run->stores[1] = state;
+  share (run, run->all->places.count, store_places);
+}
+
+/* Equations that take turns to read each other raise each other for ever.  */
+
+static bool
+has_outgrown (const struct ncx_equations *all)
+{
+  return all->level_count > 2 * all->places.count + 16;
+}
+
+static void
+run_step (struct run *run, struct ncx_line *line)
+{
+  struct ncx_equations *all = run->all;
+  if (!ncx_equations_hold (all, run->call) || has_outgrown (all))
+    {
+      ncx_equations_release (all);
+      ncx_equations_list (all, run->call);
+      ncx_profile_count (line, NCX_COUNT_PLANS, 1);
+    }
+  run->has_pool = all->has_levels && ncx_pool_acquire ();
+  if (!all->has_levels || !solve_by_level (run))
+    {
+      ncx_equations_solve (all, run->call->args);
+      free (all->order);
+      all->order = NULL;
+    }
+  store (run, true, !run->call->observe);
+  if (run->call->observe)
+    {
+      run->call->observe (run->call->args);
+      store (run, false, true);
+    }
+  if (run->has_pool)
+    ncx_pool_release ();
+}
+
+/* A thread takes the plan for as long as it uses it; another makes its own. */
+
+void
+ncx_step_solve (void **plan, const struct ncx_step_call *call)
+{
+  struct ncx_line *line
+      = call->file ? ncx_profile_line (call->file, (int)call->line) : NULL;
+  int64_t start = line ? ncx_clock () : 0;
+  struct run run = { .all = __atomic_exchange_n (plan, NULL, __ATOMIC_ACQ_REL),
+                     .call = call };
+  if (!run.all)
+    run.all = ncx_allocate (1, sizeof *run.all);
+  run_step (&run, line);
+  struct ncx_equations *other
+      = __atomic_exchange_n (plan, run.all, __ATOMIC_ACQ_REL);
+  if (other)
+    ncx_equations_release (other);
+  free (other);
+  if (!line)
+    return;
+  ncx_profile_count (line, NCX_COUNT_CALLS, 1);
+  ncx_profile_count (
+      line, run.used_pool ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE, 1);
+  ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
+}
+
+void
+ncx_step_run (ncx_step_lister *list, const int64_t *args,
+              const struct ncx_state_variable *state, int state_count)
+{
+  void *plan = NULL;
+  ncx_step_solve (&plan,
+                  &(struct ncx_step_call){ .list = list,
+                                           .keys = args,
+                                           .args = args,
+                                           .state = state,
+                                           .state_count = state_count });
+  ncx_equations_release (plan);
+  free (plan);
+}

@@ -1,0 +1,148 @@
+/* The equations of one step of `graph unordered', by the place they assign. */
+
+#ifndef NCX_GRAPH_UNORDERED_STEP_H
+#define NCX_GRAPH_UNORDERED_STEP_H
+
+#include "graph/mapped.h"
+#include "ncx-abi-graph.h"
+
+struct ncx_source
+{
+  const char *file;
+  int line;
+};
+
+/* One execution of an assignment.  */
+struct ncx_instance
+{
+  ncx_step_evaluator *evaluate;
+  struct ncx_source source;
+  int64_t given; /* Its first slot.  */
+  int64_t next;  /* For the same place, or NCX_NONE.  */
+  bool is_term;
+};
+
+enum ncx_progress
+{
+  NCX_PLACE_WAITING,
+  NCX_PLACE_OPEN,
+  NCX_PLACE_SOLVED
+};
+
+struct ncx_slot
+{
+  _Alignas(NCX_STEP_SLOT) unsigned char bytes[NCX_STEP_SLOT];
+};
+
+struct ncx_step_place
+{
+  struct ncx_slot value;
+  void *address;
+  /* Instances: the `=' equations, then the terms in loop order.  */
+  int64_t first, current, last;
+  int64_t assigner; /* The latest that gave a value, or NCX_NONE.  */
+  /* Its first entry among the sources, and how many it has.  */
+  int64_t sources, source_count;
+  uint32_t level; /* Above that of every place that it has read.  */
+  uint8_t size;
+  uint8_t progress; /* An enum ncx_progress.  */
+  bool is_state;
+};
+
+/* What a read at ADDRESS found when it was last made: a place, or NULL.  */
+struct ncx_step_source
+{
+  const void *address;
+  const struct ncx_step_place *place;
+};
+
+/* A read on which the list of equations depends.  */
+struct ncx_wire
+{
+  struct ncx_slot value;
+  const void *address;
+  struct ncx_source source;
+  uint8_t size;
+  bool is_mapped, is_state;
+};
+
+#define NCX_LIST(type)                                                        \
+  struct                                                                      \
+  {                                                                           \
+    __typeof__ (type) *at;                                                    \
+    int64_t count, capacity;                                                  \
+  }
+
+/* What lasts from step to step.  */
+struct ncx_equations
+{
+  NCX_LIST (int64_t) keys;
+  NCX_LIST (struct ncx_state_variable) state;
+  NCX_LIST (struct ncx_instance) instances;
+  NCX_LIST (struct ncx_step_place) places;
+  NCX_LIST (struct ncx_slot) slots;
+  NCX_LIST (struct ncx_wire) wires;
+  int64_t *buckets; /* Open addressing: one more than a place's number.  */
+  int bucket_bits;
+  struct ncx_mapped mapped;
+
+  struct ncx_step_place **open; /* Each waits for the next.  */
+  bool has_levels;
+  /* The places by level, and where each level ends; NULL until needed.  */
+  struct ncx_step_place **order;
+  int64_t *ends;
+  uint32_t level_count;
+  struct ncx_step_source *sources;
+};
+
+/* One thread's work on a step.  */
+struct ncx_step
+{
+  struct ncx_equations *all;
+  const int64_t *args;
+  struct ncx_step_place *place; /* Whose equation is running.  */
+
+  /* While places are solved on demand.  */
+  int64_t open_count;
+  int depth; /* Of evaluators on the C stack.  */
+
+  /* While they are taken by level.  */
+  bool is_by_level;
+  bool is_put_off; /* The place needs one that may not be solved yet.  */
+  struct ncx_step_source *source, *last_source;
+};
+
+/* List the equations of CALL in ALL, which starts as zeros.  */
+void ncx_equations_list (struct ncx_equations *all,
+                         const struct ncx_step_call *call);
+/* Would that give what ALL has?  */
+bool ncx_equations_hold (struct ncx_equations *all,
+                         const struct ncx_step_call *call);
+/* Leaves zeros.  */
+void ncx_equations_release (struct ncx_equations *all);
+
+/* The place at ADDRESS if it has equations, else NULL.  SOURCE is blamed if
+   the bytes are only partly those of a place.  */
+struct ncx_step_place *ncx_equations_find (const struct ncx_equations *all,
+                                           const void *address, size_t size,
+                                           struct ncx_source source);
+bool ncx_equations_is_state (const struct ncx_equations *all,
+                             const void *address);
+
+/* Solve every place that is waiting, each when its value is first wanted, and
+   raise their levels to match.  */
+void ncx_equations_solve (struct ncx_equations *all, const int64_t *args);
+
+/* Solve PLACE from those of lower levels, or leave it waiting and return
+   false.  */
+bool ncx_step_try (struct ncx_step *step, struct ncx_step_place *place);
+
+static inline void
+ncx_step_place_reset (struct ncx_step_place *place)
+{
+  place->current = place->first;
+  place->assigner = NCX_NONE;
+  place->progress = NCX_PLACE_WAITING;
+}
+
+#endif

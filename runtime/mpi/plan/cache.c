@@ -1,0 +1,170 @@
+/* Reusing plans.
+
+   An entry keeps the epoch from before its plan was made.  Planning that
+   changes the table of arrays therefore voids its own entry, and a hit stands
+   for planning that would have changed nothing.  */
+
+#include "mpi/plan/cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "mpi/world/message.h"
+#include "mpi/plan/watch.h"
+#include "mpi/world/world.h"
+
+/* Enough for the levels of a multigrid cycle, each with two arrays.  */
+enum
+{
+  ENTRIES = 24
+};
+
+struct cache
+{
+  int64_t clock;
+  struct ncx_cached_plan *entries[ENTRIES];
+};
+
+static size_t
+key_size (const struct ncx_binding *binding)
+{
+  return binding->nest->key_count * sizeof *binding->args;
+}
+
+/* A footprint that sticks out of an unknown object may meet a neighbour on
+   one rank and not on another.  The stack and statics are laid out alike.  */
+
+static bool
+may_meet_neighbour (const struct ncx_reach *reach)
+{
+  return !reach->inside
+         && (reach->anywhere
+             || !(ncx_address_is_on_stack (reach->anchor)
+                  || ncx_address_is_static (reach->anchor)));
+}
+
+static void
+survey (struct ncx_cached_plan *entry, struct ncx_binding *binding)
+{
+  const struct ncx_nest *nest = binding->nest;
+
+  entry->doubtful = ncx_reach_has_pointers (nest) || nest->groups.count > 0;
+  for (int access = 0; access < nest->accesses.count; access++)
+    {
+      struct ncx_reach reach = ncx_reach_find (binding, access);
+      entry->doubtful |= nest->pairs.count > 0 && may_meet_neighbour (&reach);
+      if (reach.inside)
+        ncx_watch_storage (reach.addresses);
+      else if (!reach.anywhere)
+        ncx_watch_storage (ncx_addresses (reach.anchor, reach.anchor + 1));
+    }
+}
+
+static int64_t
+worth (const struct ncx_cached_plan *entry)
+{
+  return !entry ? 0 : entry->epoch != ncx_watch_epoch ? -1 : entry->last_use;
+}
+
+void
+ncx_plan_cache_hold (struct ncx_cached_plan *entry)
+{
+  entry->holds++;
+}
+
+void
+ncx_plan_cache_let_go (struct ncx_cached_plan *entry)
+{
+  if (--entry->holds > 0)
+    return;
+  if (entry->extra)
+    entry->release_extra (entry->extra);
+  ncx_plan_release (&entry->plan);
+  free (entry);
+}
+
+static struct ncx_cached_plan *
+replace (struct cache *cache, struct ncx_binding *binding, int64_t work)
+{
+  static int64_t last_serial;
+  struct ncx_cached_plan **slot = &cache->entries[0];
+
+  for (int i = 1; i < ENTRIES; i++)
+    if (worth (cache->entries[i]) < worth (*slot))
+      slot = &cache->entries[i];
+  if (*slot)
+    ncx_plan_cache_let_go (*slot);
+
+  struct ncx_cached_plan *entry = *slot
+      = ncx_allocate (1, sizeof *entry + key_size (binding));
+  entry->holds = 1;
+  entry->serial = ++last_serial;
+  entry->epoch = ncx_watch_epoch;
+  entry->work = work;
+  if (key_size (binding) > 0)
+    memcpy (entry->key, binding->args, key_size (binding));
+  survey (entry, binding);
+  return entry;
+}
+
+static bool
+matches (const struct ncx_cached_plan *entry,
+         const struct ncx_binding *binding, int64_t work)
+{
+  return entry->epoch == ncx_watch_epoch && entry->work == work
+         && (key_size (binding) == 0
+             || memcmp (entry->key, binding->args, key_size (binding)) == 0);
+}
+
+struct ncx_cached_plan *
+ncx_plan_cache_find (struct ncx_site *site, struct ncx_binding *binding,
+                     int64_t work)
+{
+  if (!site->target)
+    site->target = ncx_allocate (1, sizeof (struct cache));
+
+  struct cache *cache = site->target;
+  struct ncx_cached_plan *entry = NULL;
+  for (int i = 0; i < ENTRIES && cache->entries[i] && !entry; i++)
+    if (matches (cache->entries[i], binding, work))
+      entry = cache->entries[i];
+  if (!entry)
+    entry = replace (cache, binding, work);
+  entry->last_use = ++cache->clock;
+  return entry;
+}
+
+/* Watch the nest's tables.  False if a change to one might go unnoticed.  */
+
+static bool
+watch_tables (struct ncx_binding *binding)
+{
+  for (int axis = 0; axis < binding->nest->axes.count; axis++)
+    {
+      int table = ncx_reach_table (binding->nest, axis);
+      if (table == NCX_NONE)
+        continue;
+
+      struct ncx_reach reach = ncx_reach_find (binding, table);
+      if (!reach.inside || ncx_address_is_on_stack (reach.addresses.low))
+        return false;
+      ncx_watch_table (reach.addresses);
+    }
+  return true;
+}
+
+const struct ncx_plan *
+ncx_plan_cache_get (struct ncx_cached_plan *entry, struct ncx_binding *binding,
+                    ncx_planner *make)
+{
+  if (entry->made)
+    return &entry->plan;
+
+  make (&entry->plan, binding, entry->work, ncx_world.rank, ncx_world.size);
+  ncx_message_charge (NCX_COUNT_PLANS, 1);
+  entry->made = true;
+  if (entry->plan.scanned && !watch_tables (binding))
+    entry->epoch = 0;
+  return &entry->plan;
+}

@@ -1,0 +1,175 @@
+/* Stepping through strided runs.  */
+
+#include "mpi/plan/comb.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+static int64_t
+common_divisor (int64_t a, int64_t b)
+{
+  return b == 0 ? a : common_divisor (b, a % b);
+}
+
+/* Put REPEAT around what COMB has so far.  */
+
+static void
+wrap (struct ncx_comb *comb, struct ncx_repeat repeat)
+{
+  int64_t inner = comb->width[comb->rank];
+  int64_t width = inner + repeat.stride * (repeat.count - 1);
+
+  if (repeat.stride < inner)
+    {
+      for (; comb->rank > 0; comb->rank--)
+        repeat.stride = common_divisor (repeat.stride,
+                                        comb->repeat[comb->rank - 1].stride);
+      repeat.count = (width - comb->width[0]) / repeat.stride + 1;
+    }
+  if (comb->rank > 0 || repeat.stride > comb->width[0])
+    comb->repeat[comb->rank++] = repeat;
+  comb->width[comb->rank] = width;
+}
+
+void
+ncx_comb_init (struct ncx_comb *comb, const struct ncx_span *span,
+               uintptr_t base)
+{
+  comb->start = (int64_t)(span->start - base);
+  comb->rank = 0;
+  comb->width[0] = span->size;
+  for (int d = 0; d < span->rank; d++)
+    wrap (comb, span->repeat[d]);
+}
+
+/* Is STRIDE too odd for a struct that has a pointer?  */
+
+static bool
+is_odd (int64_t stride)
+{
+  return stride % (int64_t)alignof (void *) != 0;
+}
+
+static void
+fill_gaps (struct ncx_comb *comb)
+{
+  struct ncx_comb old = *comb;
+  int filled = 0;
+
+  for (int d = 0; d < old.rank; d++)
+    if (is_odd (old.repeat[d].stride))
+      filled = d + 1;
+  comb->rank = 0;
+  comb->width[0] = old.width[filled];
+  for (int d = filled; d < old.rank; d++)
+    wrap (comb, old.repeat[d]);
+}
+
+struct ncx_segment
+ncx_comb_next (const struct ncx_comb *comb, struct ncx_segment range)
+{
+  int64_t start = comb->start;
+
+  if (range.low >= start + comb->width[comb->rank])
+    return (struct ncx_segment){ range.high, range.high };
+
+  /* At each level, take the first copy that ends after RANGE starts.  */
+  for (int d = comb->rank - 1; d >= 0; d--)
+    {
+      int64_t beyond = range.low - (start + comb->width[d]);
+      if (beyond >= 0)
+        start
+            += (beyond / comb->repeat[d].stride + 1) * comb->repeat[d].stride;
+    }
+  return ncx_segment_meet (
+      range, (struct ncx_segment){ start, start + comb->width[0] });
+}
+
+void
+ncx_comb_append (const struct ncx_comb *comb, struct ncx_segment range,
+                 struct ncx_set *set)
+{
+  for (struct ncx_segment run = ncx_comb_next (comb, range);
+       !ncx_segment_is_empty (run); run = ncx_comb_next (comb, range))
+    {
+      ncx_set_append (set, run);
+      range.low = run.high;
+    }
+}
+
+/* One comb's runs are in order, so merging them into a set needs no sort.  */
+
+static struct ncx_set runs;
+
+static void
+move_runs (struct ncx_set *set)
+{
+  ncx_set_unite (set, &runs);
+  runs.count = 0;
+}
+
+void
+ncx_comb_add_touched (struct ncx_binding *binding, int access, uintptr_t base,
+                      struct ncx_segment range, struct ncx_set *set)
+{
+  struct ncx_footprint footprint;
+  struct ncx_comb comb;
+
+  ncx_footprint_find (binding, access, &binding->box, &footprint);
+  for (int i = 0; i < footprint.count; i++)
+    {
+      ncx_comb_init (&comb, &footprint.spans[i], base);
+      ncx_comb_append (&comb, range, &runs);
+      move_runs (set);
+    }
+}
+
+/* A comb over RANGE that ACCESS cannot leave, whatever values its axes take.
+   It restores the gaps of a footprint that was made solid where clipped.  */
+
+static struct ncx_comb
+sieve_for (const struct ncx_binding *binding, int index, uintptr_t base,
+           struct ncx_segment range)
+{
+  const struct ncx_access *access
+      = &NCX_TABLE (binding->nest, struct ncx_access, accesses)[index];
+  struct ncx_comb solid = { range.low, .width = { range.high - range.low } };
+  int64_t stride = 0, size = ncx_binding_constant (binding, access->size);
+
+  for (int axis = 0; axis < binding->nest->axes.count; axis++)
+    {
+      int64_t slope = ncx_binding_slope (binding, access->address, axis);
+      if (ncx_binding_slope (binding, access->size, axis) != 0
+          || slope > NCX_FAR || slope < -NCX_FAR)
+        return solid;
+      stride = common_divisor (llabs (slope), stride);
+    }
+  if (stride <= size || is_odd (stride))
+    return solid;
+
+  int64_t first = ncx_binding_constant (binding, access->address) - base;
+  struct ncx_comb sieve = { first % stride - stride, .width = { size } };
+  wrap (&sieve, (struct ncx_repeat){ stride, range.high / stride + 3 });
+  return sieve;
+}
+
+void
+ncx_comb_add_written (struct ncx_binding *binding, int access, uintptr_t base,
+                      struct ncx_segment range, struct ncx_set *set)
+{
+  struct ncx_comb comb, sieve = sieve_for (binding, access, base, range);
+  struct ncx_footprint footprint;
+
+  ncx_footprint_find (binding, access, &binding->box, &footprint);
+  for (int i = 0; i < footprint.count; i++)
+    {
+      ncx_comb_init (&comb, &footprint.spans[i], base);
+      fill_gaps (&comb);
+      for (struct ncx_segment run = ncx_comb_next (&comb, range);
+           !ncx_segment_is_empty (run);
+           run = ncx_comb_next (&comb,
+                                (struct ncx_segment){ run.high, range.high }))
+        ncx_comb_append (&sieve, run, &runs);
+      move_runs (set);
+    }
+}

@@ -1,0 +1,46 @@
+/* Stepping through a span's runs in increasing order, from any offset.  */
+
+#ifndef NCX_MPI_PLAN_COMB_H
+#define NCX_MPI_PLAN_COMB_H
+
+#include "footprint/footprint.h"
+#include "mpi/plan/set.h"
+
+/* A span in an array's offsets whose runs neither interleave nor overlap:
+   each stride is at least the width of the repeats inside it.  */
+struct ncx_comb
+{
+  int64_t start;
+  int rank;
+  int64_t width[NCX_SPAN_RANK + 1]; /* Of a run, and with each repeat.  */
+  struct ncx_repeat repeat[NCX_SPAN_RANK];
+};
+
+/* Make COMB cover SPAN, counting from the address BASE.  Repeats that
+   interleave become one, whose stride divides all of theirs; a member of an
+   array of structs therefore stays that member.  */
+void ncx_comb_init (struct ncx_comb *comb, const struct ncx_span *span,
+                    uintptr_t base);
+
+/* COMB's first run within RANGE, cut to fit; empty if there is none.  */
+struct ncx_segment ncx_comb_next (const struct ncx_comb *comb,
+                                  struct ncx_segment range);
+
+/* Append to SET, as ncx_set_append does, COMB's runs within RANGE.  */
+void ncx_comb_append (const struct ncx_comb *comb, struct ncx_segment range,
+                      struct ncx_set *set);
+
+/* Add to SET the offsets from BASE, within RANGE, that ACCESS may touch in the
+   whole nest.  */
+void ncx_comb_add_touched (struct ncx_binding *binding, int access,
+                           uintptr_t base, struct ncx_segment range,
+                           struct ncx_set *set);
+
+/* Likewise for a write.  What lies between the elements written may be
+   pointers, which must never travel to another rank, so gaps are kept unless
+   they cannot hold one.  */
+void ncx_comb_add_written (struct ncx_binding *binding, int access,
+                           uintptr_t base, struct ncx_segment range,
+                           struct ncx_set *set);
+
+#endif

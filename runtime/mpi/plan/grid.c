@@ -1,0 +1,247 @@
+/* Block and cyclic distributions over a process grid.  */
+
+#include "mpi/plan/grid.h"
+
+static const struct ncx_segment nowhere = { NCX_FAR, NCX_FAR };
+
+/* The first index of block PART.  The outer blocks take in all indices beyond
+   the extent, and blocks that are left with nothing start at infinity.  */
+
+static int64_t
+block_start (const struct ncx_cut *cut, int64_t part)
+{
+  int64_t start = part * (cut->extent / cut->parts)
+                  + ncx_least (part, cut->extent % cut->parts);
+
+  return part == 0 ? -NCX_FAR : start >= cut->extent ? NCX_FAR : start;
+}
+
+static int
+block_of (const struct ncx_cut *cut, int64_t index)
+{
+  int64_t width = cut->extent / cut->parts, wider = cut->extent % cut->parts;
+
+  index = ncx_most (0, ncx_least (index, cut->extent - 1));
+  if (index < wider * (width + 1))
+    return index / (width + 1);
+  return (index - wider) / width;
+}
+
+int64_t
+ncx_cut_index (const struct ncx_cut *cut, int64_t offset)
+{
+  if (cut->period)
+    offset = ncx_floor_modulo (offset, cut->period);
+  return ncx_floor_divide (offset, cut->stride) + cut->shift;
+}
+
+int
+ncx_cut_coordinate (const struct ncx_cut *cut, int64_t offset)
+{
+  int64_t index = ncx_cut_index (cut, offset);
+
+  if (!cut->cycle)
+    return block_of (cut, index);
+  return ncx_floor_modulo (ncx_floor_divide (index, cut->cycle), cut->parts);
+}
+
+/* The first run of indices dealt to PARTS that ends after INDEX.  */
+
+static struct ncx_segment
+next_indices (const struct ncx_cut *cut, struct ncx_segment parts,
+              int64_t index)
+{
+  if (!cut->cycle)
+    {
+      struct ncx_segment run
+          = { block_start (cut, parts.low), block_start (cut, parts.high) };
+      return run.high > index ? run : nowhere;
+    }
+  if (parts.high - parts.low == cut->parts)
+    return (struct ncx_segment){ -NCX_FAR, NCX_FAR };
+
+  int64_t round = cut->cycle * cut->parts;
+  int64_t start = index - ncx_floor_modulo (index, round);
+  if (start + parts.high * cut->cycle <= index)
+    start += round;
+  return (struct ncx_segment){ start + parts.low * cut->cycle,
+                               start + parts.high * cut->cycle };
+}
+
+static int64_t
+offset_of (const struct ncx_cut *cut, int64_t index)
+{
+  int64_t offset;
+
+  if (index == NCX_FAR || index == -NCX_FAR)
+    return index;
+  if (__builtin_mul_overflow (index - cut->shift, cut->stride, &offset))
+    return index > cut->shift ? NCX_FAR : -NCX_FAR;
+  return ncx_most (-NCX_FAR, ncx_least (offset, NCX_FAR));
+}
+
+/* ncx_cut_next as if there were no period.  */
+
+static struct ncx_segment
+next_offsets (const struct ncx_cut *cut, struct ncx_segment parts,
+              int64_t offset)
+{
+  struct ncx_segment run = next_indices (
+      cut, parts, ncx_floor_divide (offset, cut->stride) + cut->shift);
+
+  return (struct ncx_segment){ ncx_most (offset, offset_of (cut, run.low)),
+                               offset_of (cut, run.high) };
+}
+
+struct ncx_segment
+ncx_cut_next (const struct ncx_cut *cut, struct ncx_segment parts,
+              int64_t offset)
+{
+  if (!cut->period)
+    return next_offsets (cut, parts, offset);
+
+  int64_t start = offset - ncx_floor_modulo (offset, cut->period);
+  struct ncx_segment run = next_offsets (cut, parts, offset - start);
+  if (run.low >= cut->period)
+    {
+      start += cut->period;
+      run = next_offsets (cut, parts, 0);
+    }
+  if (run.low >= cut->period)
+    return nowhere;
+  return (struct ncx_segment){ start + run.low,
+                               start + ncx_least (run.high, cut->period) };
+}
+
+static int
+largest_prime_factor (int n)
+{
+  for (int factor = 2; factor <= n / factor;)
+    if (n % factor == 0)
+      n /= factor;
+    else
+      factor++;
+  return n;
+}
+
+/* Make the grid as square as SIZE allows, and drop its sides of length 1.  */
+
+static void
+shape_grid (struct ncx_grid *grid, int size)
+{
+  int kept = 0;
+
+  while (size > 1 && grid->count > 0)
+    {
+      int factor = largest_prime_factor (size), shortest = 0;
+      for (int k = 1; k < grid->count; k++)
+        if (grid->cuts[k].parts < grid->cuts[shortest].parts)
+          shortest = k;
+      grid->cuts[shortest].parts *= factor;
+      size /= factor;
+    }
+  for (int k = 0; k < grid->count; k++)
+    if (grid->cuts[k].parts > 1)
+      grid->cuts[kept++] = grid->cuts[k];
+  grid->count = kept;
+}
+
+void
+ncx_grid_of_field (struct ncx_grid *grid, const struct ncx_field *field,
+                   int size)
+{
+  int64_t period = field->extent.high - field->extent.low;
+
+  grid->count = 0;
+  for (int d = 0; d < field->rank; d++)
+    {
+      const struct ncx_dimension *dimension = &field->dimensions[d];
+      if (dimension->distribution != NCX_WHOLE)
+        grid->cuts[grid->count++]
+            = (struct ncx_cut){ .stride = period / dimension->extent,
+                                .period = d > 0 ? period : 0,
+                                .extent = dimension->extent,
+                                .cycle = dimension->distribution == NCX_CYCLIC
+                                             ? ncx_least (dimension->cycle,
+                                                          dimension->extent)
+                                             : 0,
+                                .parts = 1 };
+      period /= dimension->extent;
+    }
+  shape_grid (grid, size);
+}
+
+bool
+ncx_cut_equal (const struct ncx_cut *a, const struct ncx_cut *b)
+{
+  return a->stride == b->stride && a->period == b->period
+         && a->shift == b->shift && a->extent == b->extent
+         && a->cycle == b->cycle && a->parts == b->parts;
+}
+
+bool
+ncx_grid_equal (const struct ncx_grid *a, const struct ncx_grid *b)
+{
+  for (int k = 0; k < a->count && k < b->count; k++)
+    if (!ncx_cut_equal (&a->cuts[k], &b->cuts[k]))
+      return false;
+  return a->count == b->count;
+}
+
+void
+ncx_grid_locate (const struct ncx_grid *grid, int rank, int *coordinates)
+{
+  for (int k = grid->count - 1; k >= 0; k--)
+    {
+      coordinates[k] = rank % grid->cuts[k].parts;
+      rank /= grid->cuts[k].parts;
+    }
+}
+
+static struct ncx_segment
+next_at (const struct ncx_cut *cut, int coordinate, int64_t offset)
+{
+  return ncx_cut_next (cut, (struct ncx_segment){ coordinate, coordinate + 1 },
+                       offset);
+}
+
+int
+ncx_grid_owner (const struct ncx_grid *grid, int64_t offset, int64_t *end)
+{
+  int rank = 0;
+
+  *end = NCX_FAR;
+  for (int k = 0; k < grid->count; k++)
+    {
+      const struct ncx_cut *cut = &grid->cuts[k];
+      int coordinate = ncx_cut_coordinate (cut, offset);
+      *end = ncx_least (*end, next_at (cut, coordinate, offset).high);
+      rank = rank * cut->parts + coordinate;
+    }
+  return rank;
+}
+
+struct ncx_segment
+ncx_grid_next (const struct ncx_grid *grid, const int *coordinates,
+               struct ncx_segment range)
+{
+  struct ncx_segment run = range;
+
+  /* Whenever a cut moves the start, the others must agree again.  */
+  for (int k = 0; k < grid->count && run.low < range.high;)
+    {
+      struct ncx_segment next
+          = next_at (&grid->cuts[k], coordinates[k], run.low);
+      if (next.low > run.low)
+        {
+          run = (struct ncx_segment){ next.low, range.high };
+          k = 0;
+        }
+      else
+        {
+          run.high = ncx_least (run.high, next.high);
+          k++;
+        }
+    }
+  return run;
+}

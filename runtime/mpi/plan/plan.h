@@ -1,0 +1,122 @@
+/* Where a nest runs and what it needs from whom, for one rank.
+
+   Planning sends no message, and gives answers that fit together on all ranks
+   whenever each does it.  A plan says what is wanted; what is sent depends on
+   who holds what when it is used.  */
+
+#ifndef NCX_MPI_PLAN_PLAN_H
+#define NCX_MPI_PLAN_PLAN_H
+
+#include "mpi/plan/portion.h"
+
+enum
+{
+  NCX_WORK_PER_BYTE = 4 /* Operations that take as long as sending a byte.  */
+};
+
+/* Why every rank runs all of a nest.  */
+enum ncx_unspread
+{
+  NCX_UNSPREAD_NONE,
+  NCX_UNSPREAD_SMALL,
+  NCX_UNSPREAD_ADDRESSES,
+  NCX_UNSPREAD_OPAQUE,
+  NCX_UNSPREAD_ORDERED,  /* Its tiles would mostly wait for each other.  */
+  NCX_UNSPREAD_UNBOUNDED /* What it writes cannot be told well enough.  */
+};
+
+/* What the nest does with one array.  */
+struct ncx_role
+{
+  struct ncx_array *array;
+  /* The array is the plan's own, for memory that cannot be tracked.  It is
+     made whole as soon as the nest ends.  */
+  bool transient;
+  struct ncx_set common;  /* Read alike by all ranks.  */
+  struct ncx_set written; /* By any rank.  */
+};
+
+/* An access's reach in one array.  */
+struct ncx_use
+{
+  struct ncx_reach reach;
+  int role;
+};
+
+/* Bytes that one rank's points touch and whose home is another.  */
+struct ncx_demand
+{
+  struct ncx_set read, written;
+};
+
+/* What passes between this rank and PEER for one array.  */
+struct ncx_link
+{
+  int round; /* Deferred, all are in one; otherwise each access has its own. */
+  int peer, role;
+  struct ncx_demand ours, theirs;
+};
+
+struct ncx_plan
+{
+  int rank, size;
+  enum ncx_unspread unspread;
+  bool scanned; /* It rests on the contents of the nest's tables.  */
+
+  struct ncx_placement placement;
+  struct ncx_portion portion;
+
+  struct ncx_role *roles;
+  struct ncx_reach *reaches; /* Of the accesses that matter.  */
+  struct ncx_use *uses;      /* Those that may leave their rank.  */
+  struct ncx_use *locals;    /* Those that plainly do not.  */
+  struct ncx_link *links;    /* By round, peer and role.  */
+  int *loose; /* Reads that have to be shared afresh each time.  */
+  int role_count, reach_count, use_count, local_count, link_count, loose_count;
+
+  /* The portion is one box, and this part of it needs nothing foreign.  */
+  bool has_interior;
+  struct ncx_box interior;
+
+  int64_t effort; /* Footprints and runs looked at.  */
+};
+
+/* Fill the zeroed PLAN for RANK of SIZE.  The nest must be safe, and its
+   tables current.  Arrays that it writes enter the table, which is collective
+   if they grow.  */
+typedef void ncx_planner (struct ncx_plan *plan, struct ncx_binding *binding,
+                          int64_t work, int rank, int size);
+ncx_planner ncx_plan_make;
+
+/* Likewise, but stop at the roles and the uses.  */
+ncx_planner ncx_plan_cast;
+
+/* The index of ARRAY's role, which is added if PLAN lacks it.  */
+int ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array);
+
+/* Free what PLAN owns, and zero it.  */
+void ncx_plan_release (struct ncx_plan *plan);
+
+/* The last step of planning: find the portion, the links and the interior.  */
+void ncx_plan_link (struct ncx_plan *plan, struct ncx_binding *binding);
+
+/* One of the nests that a plan's exchange serves.  */
+struct ncx_stage
+{
+  struct ncx_binding *binding;
+  const struct ncx_use *uses;
+  int use_count;
+  const struct ncx_portion *portion;
+};
+
+/* Set the portions of some stages to the points that CREW runs.  A crew must
+   get all the points that any part of it would.  */
+typedef void ncx_stager (void *data, const struct ncx_crew *crew);
+
+/* Find PLAN's links for the COUNT STAGES together, and leave them with this
+   rank's portions.  Of PLAN's placement only the process grid is used.  */
+void ncx_plan_link_stages (struct ncx_plan *plan,
+                           const struct ncx_stage *stages, int count,
+                           ncx_stager *stager, void *data);
+
+#endif

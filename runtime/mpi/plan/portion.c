@@ -1,0 +1,206 @@
+/* The points that a placement gives to a crew of ranks.  */
+
+#include "mpi/plan/portion.h"
+
+#include <stdlib.h>
+
+struct ncx_crew
+ncx_crew_of_rank (const struct ncx_placement *placement, int rank)
+{
+  struct ncx_crew crew = { 0 };
+
+  for (int k = placement->count - 1; k >= 0; k--)
+    {
+      int parts = placement->lanes[k].cut.parts;
+      crew.sides[k] = (struct ncx_segment){ rank % parts, rank % parts + 1 };
+      rank /= parts;
+    }
+  return crew;
+}
+
+/* Set COUNTERS to those below COUNT whose coordinate on LANE is in PARTS.  A
+   falling lane is walked from its far end.  */
+
+static void
+walk_lane (const struct ncx_lane *lane, struct ncx_segment parts,
+           int64_t count, struct ncx_set *counters)
+{
+  int64_t slope = llabs (lane->slope);
+  int64_t low = lane->origin + ncx_least (0, lane->slope * (count - 1));
+
+  counters->count = 0;
+  for (int64_t at = 0; at < count;)
+    {
+      struct ncx_segment run
+          = ncx_cut_next (&lane->cut, parts, low + slope * at);
+      int64_t first = ncx_least (count, (run.low - low + slope - 1) / slope);
+      at = ncx_least (count, (run.high - low + slope - 1) / slope);
+      ncx_set_append (counters,
+                      lane->slope > 0
+                          ? (struct ncx_segment){ first, at }
+                          : (struct ncx_segment){ count - at, count - first });
+    }
+  ncx_set_sort (counters);
+}
+
+/* After how many counters a cyclic LANE repeats, if that is plain.  */
+
+static int64_t
+lane_period (const struct ncx_lane *lane)
+{
+  const struct ncx_cut *cut = &lane->cut;
+
+  return cut->cycle && !cut->period && llabs (lane->slope) == cut->stride
+             ? cut->cycle * cut->parts
+             : NCX_FAR;
+}
+
+/* As walk_lane, but without a division for every run.  */
+
+static void
+lane_counters (const struct ncx_lane *lane, struct ncx_segment parts,
+               int64_t count, struct ncx_set *counters)
+{
+  static struct ncx_set first;
+  int64_t period = lane_period (lane);
+
+  if (period >= count)
+    {
+      walk_lane (lane, parts, count, counters);
+      return;
+    }
+  walk_lane (lane, parts, period, &first);
+  counters->count = 0;
+  for (int64_t start = 0; start < count; start += period)
+    for (int64_t i = 0; i < first.count; i++)
+      ncx_set_append (counters,
+                      (struct ncx_segment){
+                          start + first.runs[i].low,
+                          ncx_least (count, start + first.runs[i].high) });
+}
+
+/* Does a lane before the Kth follow the same axis?  */
+
+static bool
+shares_axis (const struct ncx_placement *placement, int k)
+{
+  for (int earlier = 0; earlier < k; earlier++)
+    if (placement->lanes[earlier].axis == placement->lanes[k].axis)
+      return true;
+  return false;
+}
+
+void
+ncx_portion_find (struct ncx_portion *portion,
+                  const struct ncx_placement *placement,
+                  const struct ncx_box *box, const struct ncx_crew *crew)
+{
+  static struct ncx_set counters;
+
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    {
+      portion->counters[d].count = 0;
+      ncx_set_add (&portion->counters[d],
+                   (struct ncx_segment){ 0, box->end[d] });
+    }
+  for (int k = 0; k < placement->count; k++)
+    {
+      const struct ncx_lane *lane = &placement->lanes[k];
+      int part = ncx_cut_coordinate (&lane->cut, lane->origin);
+      if (lane->axis != NCX_NONE)
+        {
+          lane_counters (lane, crew->sides[k], box->end[lane->axis],
+                         &counters);
+          if (shares_axis (placement, k))
+            ncx_set_intersect (&counters, &portion->counters[lane->axis]);
+          ncx_set_copy (&portion->counters[lane->axis], &counters);
+        }
+      else if (part < crew->sides[k].low || part >= crew->sides[k].high)
+        {
+          portion->counters[0].count = 0;
+          return;
+        }
+    }
+}
+
+int64_t
+ncx_portion_count (const struct ncx_portion *portion)
+{
+  int64_t count = 1;
+
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    count *= portion->counters[d].count;
+  return count;
+}
+
+struct ncx_box
+ncx_portion_box (const struct ncx_portion *portion, int64_t index)
+{
+  struct ncx_box box;
+
+  for (int d = NCX_MAX_BOX_RANK - 1; d >= 0; d--)
+    {
+      const struct ncx_set *counters = &portion->counters[d];
+      int64_t run = 0;
+      if (index < counters->count) /* Spare the usual cases a division.  */
+        {
+          run = index;
+          index = 0;
+        }
+      else if (counters->count > 1)
+        {
+          run = index % counters->count;
+          index /= counters->count;
+        }
+      box.first[d] = counters->runs[run].low;
+      box.end[d] = counters->runs[run].high;
+    }
+  return box;
+}
+
+int64_t
+ncx_portion_step (const struct ncx_portion *portion, struct ncx_box *box)
+{
+  const struct ncx_set *planes = &portion->counters[0];
+  if (planes->count < 2 || ncx_portion_count (portion) != planes->count)
+    return 0;
+
+  int64_t first = planes->runs[0].low, step = planes->runs[1].low - first;
+  for (int64_t i = 0; i < planes->count; i++)
+    if (planes->runs[i].low != first + i * step
+        || planes->runs[i].high != planes->runs[i].low + 1)
+      return 0;
+  *box = ncx_portion_box (portion, 0);
+  box->end[0] = planes->runs[planes->count - 1].high;
+  return step;
+}
+
+void
+ncx_portion_unite (struct ncx_portion *portion,
+                   const struct ncx_portion *other)
+{
+  bool was_empty = ncx_portion_count (portion) == 0;
+
+  for (int d = 0; d < NCX_MAX_BOX_RANK && ncx_portion_count (other) > 0; d++)
+    if (was_empty)
+      ncx_set_copy (&portion->counters[d], &other->counters[d]);
+    else
+      ncx_set_unite (&portion->counters[d], &other->counters[d]);
+}
+
+int64_t
+ncx_portion_points (const struct ncx_portion *portion)
+{
+  int64_t points = 1;
+
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    points *= ncx_set_size (&portion->counters[d]);
+  return points;
+}
+
+void
+ncx_portion_release (struct ncx_portion *portion)
+{
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    ncx_set_release (&portion->counters[d]);
+}

@@ -1,0 +1,45 @@
+/* The points of a nest that some of the ranks run.  */
+
+#ifndef NCX_MPI_PLAN_PORTION_H
+#define NCX_MPI_PLAN_PORTION_H
+
+#include "mpi/plan/placement.h"
+
+/* A box of ranks: a range of coordinates for each lane.  */
+struct ncx_crew
+{
+  struct ncx_segment sides[NCX_MAX_FIELD_RANK];
+};
+
+/* A crew's points: every combination of these counters.  */
+struct ncx_portion
+{
+  struct ncx_set counters[NCX_MAX_BOX_RANK];
+};
+
+struct ncx_crew ncx_crew_of_rank (const struct ncx_placement *placement,
+                                  int rank);
+
+/* Set PORTION to the points of BOX that CREW runs.  */
+void ncx_portion_find (struct ncx_portion *portion,
+                       const struct ncx_placement *placement,
+                       const struct ncx_box *box, const struct ncx_crew *crew);
+
+/* A portion as disjoint boxes, in row-major order.  */
+int64_t ncx_portion_count (const struct ncx_portion *portion);
+struct ncx_box ncx_portion_box (const struct ncx_portion *portion,
+                                int64_t index);
+
+/* If the portion is every Nth plane of one BOX, N; otherwise 0.  */
+int64_t ncx_portion_step (const struct ncx_portion *portion,
+                          struct ncx_box *box);
+
+/* Widen PORTION along each axis until it has the points of OTHER.  */
+void ncx_portion_unite (struct ncx_portion *portion,
+                        const struct ncx_portion *other);
+
+int64_t ncx_portion_points (const struct ncx_portion *portion);
+
+void ncx_portion_release (struct ncx_portion *portion);
+
+#endif

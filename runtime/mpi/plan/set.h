@@ -1,0 +1,99 @@
+/* Sets of integers, such as an array's byte offsets, kept as sorted runs.
+
+   A set starts zeroed, and keeps its memory when it shrinks, so that a step
+   that repeats allocates nothing.  */
+
+#ifndef NCX_MPI_PLAN_SET_H
+#define NCX_MPI_PLAN_SET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Beyond any offset or address, yet safe to add to.  */
+#define NCX_FAR (INT64_C (1) << 60)
+
+/* From LOW up to, but not including, HIGH.  */
+struct ncx_segment
+{
+  int64_t low, high;
+};
+
+/* The runs are nonempty and increasing, and no two touch.  */
+struct ncx_set
+{
+  struct ncx_segment *runs;
+  int64_t count, capacity;
+};
+
+static inline int64_t
+ncx_least (int64_t a, int64_t b)
+{
+  return a < b ? a : b;
+}
+
+static inline int64_t
+ncx_most (int64_t a, int64_t b)
+{
+  return a > b ? a : b;
+}
+
+static inline struct ncx_segment
+ncx_segment_meet (struct ncx_segment a, struct ncx_segment b)
+{
+  return (struct ncx_segment){ ncx_most (a.low, b.low),
+                               ncx_least (a.high, b.high) };
+}
+
+static inline bool
+ncx_segment_is_empty (struct ncx_segment run)
+{
+  return run.low >= run.high;
+}
+
+static inline bool
+ncx_segment_covers (struct ncx_segment outer, struct ncx_segment inner)
+{
+  return outer.low <= inner.low && inner.high <= outer.high;
+}
+
+/* A set that borrows RUN, for reading only.  */
+static inline struct ncx_set
+ncx_set_view (struct ncx_segment *run)
+{
+  return (struct ncx_set){ run, !ncx_segment_is_empty (*run), 1 };
+}
+
+static inline struct ncx_segment
+ncx_set_hull (const struct ncx_set *set)
+{
+  return set->count ? (struct ncx_segment){ set->runs[0].low,
+                                            set->runs[set->count - 1].high }
+                    : (struct ncx_segment){ 0, 0 };
+}
+
+void ncx_set_release (struct ncx_set *set);
+
+/* Add RUN in any order.  Only ncx_set_sort may come next, or more of this.  */
+void ncx_set_append (struct ncx_set *set, struct ncx_segment run);
+void ncx_set_sort (struct ncx_set *set);
+
+void ncx_set_add (struct ncx_set *set, struct ncx_segment run);
+void ncx_set_remove (struct ncx_set *set, struct ncx_segment run);
+
+/* These change SET in place.  For the main thread only.  */
+void ncx_set_copy (struct ncx_set *set, const struct ncx_set *other);
+void ncx_set_unite (struct ncx_set *set, const struct ncx_set *other);
+void ncx_set_intersect (struct ncx_set *set, const struct ncx_set *other);
+void ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other);
+
+/* The widest segment around RUN that is outside SET; empty if they meet.  */
+struct ncx_segment ncx_set_gap (const struct ncx_set *set,
+                                struct ncx_segment run);
+
+bool ncx_set_covers (const struct ncx_set *set, struct ncx_segment run);
+bool ncx_set_meets (const struct ncx_set *set, struct ncx_segment run);
+
+/* The number of members.  */
+int64_t ncx_set_size (const struct ncx_set *set);
+
+#endif

@@ -1,0 +1,62 @@
+/* What cached plans rest on.  */
+
+#include "mpi/plan/watch.h"
+
+#include "storage/storage.h"
+
+int64_t ncx_watch_epoch = 1;
+
+static struct ncx_set storage, tables;
+static bool has_table_outside_blocks;
+
+void
+ncx_watch_void_plans (void)
+{
+  ncx_watch_epoch++;
+  storage.count = tables.count = 0;
+  has_table_outside_blocks = false;
+}
+
+void
+ncx_watch_storage (struct ncx_segment addresses)
+{
+  ncx_set_add (&storage, addresses);
+}
+
+void
+ncx_watch_table (struct ncx_segment addresses)
+{
+  struct ncx_extent block;
+
+  ncx_set_add (&storage, addresses);
+  ncx_set_add (&tables, addresses);
+  if (!ncx_storage_find (addresses.low, &block))
+    has_table_outside_blocks = true;
+}
+
+void
+ncx_watch_free (struct ncx_segment addresses)
+{
+  if (ncx_set_meets (&storage, addresses))
+    ncx_watch_void_plans ();
+}
+
+void
+ncx_watch_write (struct ncx_segment addresses)
+{
+  if (ncx_set_meets (&tables, addresses))
+    ncx_watch_void_plans ();
+}
+
+void
+ncx_watch_write_unknown (void)
+{
+  if (has_table_outside_blocks)
+    ncx_watch_void_plans ();
+}
+
+struct ncx_segment
+ncx_watch_gap (struct ncx_segment addresses)
+{
+  return ncx_set_gap (&tables, addresses);
+}

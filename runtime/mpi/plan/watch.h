@@ -1,0 +1,33 @@
+/* Noticing when cached plans stop being true.
+
+   Planning sends no message, so ranks need not agree on when to plan again,
+   and this file alone may work in addresses.  */
+
+#ifndef NCX_MPI_PLAN_WATCH_H
+#define NCX_MPI_PLAN_WATCH_H
+
+#include "mpi/plan/set.h"
+
+/* A plan holds while this stays the same.  Never zero.  */
+extern int64_t ncx_watch_epoch;
+
+void ncx_watch_void_plans (void);
+
+/* A plan rests on ADDRESSES staying allocated.  */
+void ncx_watch_storage (struct ncx_segment addresses);
+
+/* A plan rests on the index table at ADDRESSES.  The caller shuts windows.  */
+void ncx_watch_table (struct ncx_segment addresses);
+
+/* ADDRESSES are about to be freed, or written.  */
+void ncx_watch_free (struct ncx_segment addresses);
+void ncx_watch_write (struct ncx_segment addresses);
+
+/* Some object outside the recorded heap blocks may be about to be written.  */
+void ncx_watch_write_unknown (void);
+
+/* The widest segment around ADDRESSES that has no table; empty if they have
+   one.  */
+struct ncx_segment ncx_watch_gap (struct ncx_segment addresses);
+
+#endif

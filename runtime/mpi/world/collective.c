@@ -1,0 +1,160 @@
+/* Trees and rings of messages.  */
+
+#include "mpi/world/collective.h"
+
+#include "core/environment.h"
+#include "core/fatal.h"
+#include "mpi/world/world.h"
+
+enum method
+{
+  TREE,
+  RING,
+  EITHER
+};
+
+/* A ring has the owner send once, not log P times, and then lets it go on; but
+   the last rank waits for P hops.  That pays for long messages on few ranks.
+ */
+enum
+{
+  RING_MIN_BYTES = 8 << 10,
+  RING_MAX_RANKS = 8
+};
+
+static enum method wanted;
+
+__attribute__ ((constructor)) static void
+read_method (void)
+{
+  static const char *const names[] = { "tree", "ring", NULL };
+
+  wanted = ncx_environment_choice ("NCX_BCAST", names, EITHER);
+}
+
+/* The rank that is STEPS after RANK, going round.  */
+
+static int
+after (int rank, int steps)
+{
+  return (rank + ncx_world.size + steps) % ncx_world.size;
+}
+
+static void
+broadcast_by_tree (const struct ncx_parcel *parcel, int root)
+{
+  int self = after (ncx_world.rank, -root), bit = 1;
+
+  while (bit < ncx_world.size && !(self & bit))
+    bit *= 2;
+  if (self != 0)
+    ncx_message_receive (parcel, after (root, self - bit));
+  ncx_message_wait ();
+  for (bit /= 2; bit > 0; bit /= 2)
+    if (self + bit < ncx_world.size)
+      ncx_message_send (parcel, after (root, self + bit));
+  ncx_message_wait ();
+}
+
+static void
+broadcast_by_ring (const struct ncx_parcel *parcel, int root)
+{
+  if (ncx_world.rank != root)
+    ncx_message_receive (parcel, after (ncx_world.rank, -1));
+  ncx_message_wait ();
+  if (after (ncx_world.rank, 1) != root)
+    ncx_message_send (parcel, after (ncx_world.rank, 1));
+  ncx_message_wait ();
+}
+
+void
+ncx_collective_broadcast (const struct ncx_parcel *parcel, int root)
+{
+  if (wanted == RING
+      || (wanted == EITHER && parcel->bytes >= RING_MIN_BYTES
+          && ncx_world.size <= RING_MAX_RANKS))
+    broadcast_by_ring (parcel, root);
+  else
+    broadcast_by_tree (parcel, root);
+}
+
+static struct ncx_parcel
+parcel_of (struct iovec *part)
+{
+  return (
+      struct ncx_parcel){ .parts = part, .count = 1, .bytes = part->iov_len };
+}
+
+void
+ncx_collective_broadcast_bytes (void *data, size_t size, int root)
+{
+  struct iovec part = { data, size };
+  struct ncx_parcel parcel = parcel_of (&part);
+
+  ncx_collective_broadcast (&parcel, root);
+}
+
+void
+ncx_collective_gather (const struct ncx_parcel *parcels)
+{
+  int self = ncx_world.rank;
+
+  for (int hops = 0; hops < ncx_world.size - 1; hops++)
+    {
+      ncx_message_receive (&parcels[after (self, -hops - 1)],
+                           after (self, -1));
+      ncx_message_send (&parcels[after (self, -hops)], after (self, 1));
+      ncx_message_wait ();
+    }
+}
+
+static void *
+spare_part (size_t size)
+{
+  static void *spare;
+  static size_t spare_size;
+
+  if (size > spare_size)
+    {
+      spare = ncx_reallocate (spare, size, 1);
+      spare_size = size;
+    }
+  return spare;
+}
+
+/* A binomial tree joins neighbouring ranges of ranks, which keeps their
+   order.  */
+
+void
+ncx_collective_reduce (void *part, size_t size, ncx_folder *fold,
+                       const void *context)
+{
+  struct iovec own = { part, size }, other = { spare_part (size), size };
+  struct ncx_parcel mine = parcel_of (&own), theirs = parcel_of (&other);
+  int self = ncx_world.rank, bit = 1;
+
+  for (; !(self & bit) && self + bit < ncx_world.size; bit *= 2)
+    {
+      ncx_message_receive (&theirs, self + bit);
+      ncx_message_wait ();
+      fold (context, part, other.iov_base);
+    }
+  if (self != 0)
+    ncx_message_send (&mine, self & (self - 1));
+  ncx_message_wait ();
+  broadcast_by_tree (&mine, 0);
+}
+
+static void
+fold_truths (const void *context, void *into, const void *later)
+{
+  (void)context;
+  *(bool *)into &= *(const bool *)later;
+}
+
+bool
+ncx_collective_all (bool truth)
+{
+  ncx_collective_reduce (&truth, sizeof truth, fold_truths, NULL);
+  return truth;
+}

@@ -1,0 +1,166 @@
+/* Ending the job when one rank cannot go on.  The launcher ends the other
+   ranks; what is needed here is to say why, and to say it once.  */
+
+#include "mpi/world/private.h"
+
+#include "core/fatal.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum
+{
+  HELD_BYTES = 2048,
+  MESSAGE_BYTES = 2048,
+  SIGNAL_STACK_BYTES = 1 << 16,
+  TURN_NANOSECONDS = 700000000,
+  DRAIN_NANOSECONDS = 50000000
+};
+
+static char held[HELD_BYTES];
+static _Atomic size_t held_size;
+
+/* Callers hold the lock of stderr.  */
+
+void
+ncx_faults_hold (const char *text, size_t size)
+{
+  size_t kept = held_size;
+
+  if (size > HELD_BYTES)
+    {
+      text += size - HELD_BYTES;
+      size = HELD_BYTES;
+    }
+  if (kept + size > HELD_BYTES)
+    kept = 0;
+  memcpy (held + kept, text, size);
+  held_size = kept + size;
+}
+
+void
+ncx_faults_forget (void)
+{
+  if (held_size != 0)
+    held_size = 0;
+}
+
+static void
+say (const char *text, size_t size)
+{
+  if (write (STDERR_FILENO, text, size) < 0)
+    return; /* There is nowhere else to complain.  */
+}
+
+static void
+pause_for (long nanoseconds)
+{
+  nanosleep (&(struct timespec){ .tv_nsec = nanoseconds }, NULL);
+}
+
+void
+ncx_faults_take_turn (void)
+{
+  if (ncx_world.rank == 0)
+    return;
+
+  pause_for (TURN_NANOSECONDS);
+  say (held, held_size);
+}
+
+/* MPI_Abort is the only way to choose the job's status; its own message would
+   add nothing.  */
+
+void
+ncx_world_abort (int status)
+{
+  if (ncx_world.size > 1)
+    {
+      pause_for (DRAIN_NANOSECONDS);
+      close (STDERR_FILENO);
+      MPI_Abort (ncx_world.comm, status);
+    }
+  _exit (status);
+}
+
+/* What the program has written so far is kept, as exit would keep it.  */
+
+static _Noreturn void
+end_with (const char *line)
+{
+  ncx_world_part ();
+  fflush (NULL);
+  ncx_faults_forget ();
+  ncx_faults_take_turn ();
+  dprintf (STDERR_FILENO, "%s\n", line);
+  ncx_world_abort (EXIT_FAILURE);
+}
+
+void
+ncx_world_fail (const char *format, ...)
+{
+  char line[MESSAGE_BYTES] = "ncx: error: ";
+  size_t start = strlen (line);
+  va_list args;
+
+  va_start (args, format);
+  vsnprintf (line + start, sizeof line - start, format, args);
+  va_end (args);
+  end_with (line);
+}
+
+void
+ncx_world_check (int error, const char *doing)
+{
+  if (error == MPI_SUCCESS)
+    return;
+
+  char text[MPI_MAX_ERROR_STRING], place[NCX_PLACE_SIZE];
+  int length;
+
+  MPI_Error_string (error, text, &length);
+  ncx_steps_describe (place);
+  for (char *at = text; (at = strchr (at, '\n'));)
+    *at = ' ';
+  ncx_world_fail ("rank %d failed while %s, %s: %s", ncx_world.rank, doing,
+                  place, text);
+}
+
+/* The handler has been reset, so raising the signal again is fatal.  */
+
+static void
+report_signal (int number)
+{
+  char place[NCX_PLACE_SIZE], message[MESSAGE_BYTES];
+
+  ncx_faults_take_turn ();
+  ncx_steps_describe (place);
+  snprintf (message, sizeof message, "ncx: rank %d of %d died %s: %s\n",
+            ncx_world.rank, ncx_world.size, place, sigdescr_np (number));
+  say (message, strlen (message));
+  pause_for (DRAIN_NANOSECONDS);
+  raise (number);
+}
+
+/* MPI's transport installs handlers of its own when it is loaded, so a lone
+   rank too must set them, to die as the sequential program would.  */
+
+void
+ncx_faults_start (void)
+{
+  static const int fatal[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
+  static char stack[SIGNAL_STACK_BYTES];
+  struct sigaction action
+      = { .sa_handler = ncx_world.size > 1 ? report_signal : SIG_DFL,
+          .sa_flags = SA_ONSTACK | SA_RESETHAND };
+
+  ncx_fatal_hook = end_with;
+  sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);
+  for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+    sigaction (fatal[i], &action, NULL);
+}

@@ -1,0 +1,333 @@
+/* Messages of scattered bytes.  One run travels from and to its own address.
+   Several long runs do too, described by a datatype.  Short runs go through a
+   buffer, since building a datatype would cost more than copying them.  */
+
+#include "mpi/world/message.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "mpi/world/world.h"
+
+enum
+{
+  SHORT_MESSAGE = 64 << 10,
+  SHORT_RUN = 256,
+  KEPT_BUFFER = 1 << 20
+};
+
+struct transfer
+{
+  void *data;
+  MPI_Count count;
+  MPI_Datatype type;
+  const struct ncx_parcel *to_unpack;
+  char *buffer;
+  int64_t buffer_size;
+};
+
+struct ncx_blame ncx_message_blamed;
+
+static struct transfer *transfers;
+static MPI_Request *requests;
+static MPI_Status *statuses;
+static int pending, capacity;
+
+static struct post
+{
+  MPI_Request request;
+  char *copy;
+} * posts;
+static int post_count;
+
+void
+ncx_message_blame_line (struct ncx_line *line)
+{
+  ncx_message_blamed = (struct ncx_blame){ .line = line };
+}
+
+void
+ncx_message_blame (const char *file, int line)
+{
+  ncx_message_blamed
+      = (struct ncx_blame){ NULL, file ? file : "(in-order code)", line };
+}
+
+static struct ncx_line *
+blamed_line (void)
+{
+  const struct ncx_blame *blamed = &ncx_message_blamed;
+
+  if (blamed->file)
+    ncx_message_blame_line (ncx_profile_line (blamed->file, blamed->number));
+  return blamed->line;
+}
+
+void
+ncx_message_charge (enum ncx_counter counter, int64_t amount)
+{
+  ncx_profile_count (blamed_line (), counter, amount);
+}
+
+void
+ncx_parcel_clear (struct ncx_parcel *parcel)
+{
+  parcel->count = parcel->bytes = 0;
+  parcel->changes = false;
+}
+
+void
+ncx_parcel_add (struct ncx_parcel *parcel, uintptr_t address, int64_t size)
+{
+  if (parcel->count == parcel->capacity)
+    {
+      parcel->capacity = 2 * parcel->capacity + 4;
+      parcel->parts = ncx_reallocate (parcel->parts, parcel->capacity,
+                                      sizeof *parcel->parts);
+    }
+  parcel->parts[parcel->count++] = (struct iovec){ (void *)address, size };
+  parcel->bytes += size;
+}
+
+void
+ncx_parcel_add_set (struct ncx_parcel *parcel, uintptr_t base,
+                    const struct ncx_set *offsets)
+{
+  for (int64_t i = 0; i < offsets->count; i++)
+    ncx_parcel_add (parcel, base + offsets->runs[i].low,
+                    offsets->runs[i].high - offsets->runs[i].low);
+}
+
+void
+ncx_parcel_pack (const struct ncx_parcel *parcel, char *buffer)
+{
+  for (int64_t i = 0; i < parcel->count; i++)
+    buffer = mempcpy (buffer, parcel->parts[i].iov_base,
+                      parcel->parts[i].iov_len);
+}
+
+static void
+unpack (const struct ncx_parcel *parcel, const char *buffer)
+{
+  for (int64_t i = 0; i < parcel->count; i++)
+    {
+      memcpy (parcel->parts[i].iov_base, buffer, parcel->parts[i].iov_len);
+      buffer += parcel->parts[i].iov_len;
+    }
+}
+
+static MPI_Datatype
+describe (const struct ncx_parcel *parcel)
+{
+  MPI_Count *lengths = ncx_allocate (2 * parcel->count, sizeof *lengths);
+  MPI_Count *places = lengths + parcel->count;
+  MPI_Datatype type;
+
+  for (int64_t i = 0; i < parcel->count; i++)
+    {
+      lengths[i] = parcel->parts[i].iov_len;
+      places[i] = (char *)parcel->parts[i].iov_base
+                  - (char *)parcel->parts[0].iov_base;
+    }
+  ncx_world_check (MPI_Type_create_hindexed_c (parcel->count, lengths, places,
+                                               MPI_BYTE, &type),
+                   "describing a message");
+  ncx_world_check (MPI_Type_commit (&type), "describing a message");
+  free (lengths);
+  return type;
+}
+
+static struct transfer *
+next_transfer (void)
+{
+  if (pending == capacity)
+    {
+      capacity = 2 * capacity + 8;
+      transfers = ncx_reallocate (transfers, capacity, sizeof *transfers);
+      requests = ncx_reallocate (requests, capacity, sizeof *requests);
+      statuses = ncx_reallocate (statuses, capacity, sizeof *statuses);
+      memset (transfers + pending, 0,
+              (capacity - pending) * sizeof *transfers);
+    }
+  return &transfers[pending];
+}
+
+static bool
+needs_buffer (const struct ncx_parcel *parcel)
+{
+  return parcel->changes
+         || (parcel->count > 1
+             && (parcel->bytes <= SHORT_MESSAGE
+                 || parcel->bytes / parcel->count < SHORT_RUN));
+}
+
+static struct transfer *
+prepare (const struct ncx_parcel *parcel)
+{
+  struct transfer *transfer = next_transfer ();
+
+  transfer->data = parcel->parts[0].iov_base;
+  transfer->count = parcel->bytes;
+  transfer->type = MPI_BYTE;
+  transfer->to_unpack = NULL;
+  if (needs_buffer (parcel))
+    {
+      if (transfer->buffer_size < parcel->bytes)
+        {
+          transfer->buffer_size = parcel->bytes;
+          transfer->buffer
+              = ncx_reallocate (transfer->buffer, parcel->bytes, 1);
+        }
+      transfer->data = transfer->buffer;
+    }
+  else if (parcel->count > 1)
+    {
+      transfer->count = 1;
+      transfer->type = describe (parcel);
+    }
+  return transfer;
+}
+
+static void
+start_sending (const void *data, MPI_Count count, MPI_Datatype type,
+               int64_t bytes, int to, MPI_Request *request)
+{
+  ncx_world_check (MPI_Isend_c (data, count, type, to, ncx_world_tag (),
+                                ncx_world.comm, request),
+                   "sending data");
+  ncx_message_charge (NCX_COUNT_MESSAGES, 1);
+  ncx_message_charge (NCX_COUNT_BYTES, bytes);
+}
+
+void
+ncx_message_send (const struct ncx_parcel *parcel, int to)
+{
+  if (parcel->bytes == 0)
+    return;
+
+  struct transfer *transfer = prepare (parcel);
+  if (needs_buffer (parcel))
+    ncx_parcel_pack (parcel, transfer->buffer);
+  start_sending (transfer->data, transfer->count, transfer->type,
+                 parcel->bytes, to, &requests[pending++]);
+}
+
+void
+ncx_message_receive (const struct ncx_parcel *parcel, int from)
+{
+  if (parcel->bytes == 0)
+    return;
+
+  struct transfer *transfer = prepare (parcel);
+  if (needs_buffer (parcel))
+    transfer->to_unpack = parcel;
+  ncx_world_check (MPI_Irecv_c (transfer->data, transfer->count,
+                                transfer->type, from, ncx_world_tag (),
+                                ncx_world.comm, &requests[pending++]),
+                   "receiving data");
+}
+
+/* One run needs no buffer, so nothing looks at its parcel again.  */
+
+void
+ncx_message_receive_bytes (void *data, int64_t size, int from)
+{
+  struct iovec part = { data, size };
+
+  ncx_message_receive (
+      &(struct ncx_parcel){ .parts = &part, .count = 1, .bytes = size }, from);
+}
+
+bool
+ncx_message_poll (void)
+{
+  int done = true;
+
+  if (pending > 0)
+    ncx_world_check (MPI_Testall (pending, requests, &done, statuses),
+                     "waiting for data");
+  return done;
+}
+
+static void
+finish (struct transfer *transfer)
+{
+  if (transfer->to_unpack)
+    unpack (transfer->to_unpack, transfer->buffer);
+  if (transfer->type != MPI_BYTE)
+    ncx_world_check (MPI_Type_free (&transfer->type), "ending a message");
+  if (transfer->buffer_size > KEPT_BUFFER)
+    {
+      free (transfer->buffer);
+      transfer->buffer = NULL;
+      transfer->buffer_size = 0;
+    }
+}
+
+static void
+wait_for (int count, MPI_Request *awaited)
+{
+  struct ncx_line *line = blamed_line ();
+  int64_t start = line ? ncx_clock () : 0;
+
+  ncx_world_wait (count, awaited);
+  if (line)
+    {
+      ncx_message_charge (NCX_COUNT_WAIT, ncx_clock () - start);
+      ncx_trace_event (line, "wait", start);
+    }
+}
+
+void
+ncx_message_wait (void)
+{
+  if (pending == 0)
+    return;
+
+  wait_for (pending, requests);
+  for (int i = 0; i < pending; i++)
+    finish (&transfers[i]);
+  pending = 0;
+}
+
+void
+ncx_message_post (const struct ncx_parcel *parcel, int to)
+{
+  if (parcel->bytes == 0)
+    return;
+
+  posts = ncx_reallocate (posts, post_count + 1, sizeof *posts);
+
+  struct post *post = &posts[post_count++];
+  post->copy = ncx_reallocate (NULL, parcel->bytes, 1);
+  ncx_parcel_pack (parcel, post->copy);
+  start_sending (post->copy, parcel->bytes, MPI_BYTE, parcel->bytes, to,
+                 &post->request);
+}
+
+void
+ncx_message_push (void)
+{
+  for (int i = post_count - 1; i >= 0; i--)
+    {
+      int done;
+      ncx_world_check (MPI_Test (&posts[i].request, &done, MPI_STATUS_IGNORE),
+                       "sending data");
+      if (done)
+        {
+          free (posts[i].copy);
+          posts[i] = posts[--post_count];
+        }
+    }
+}
+
+void
+ncx_message_drain (void)
+{
+  for (; post_count > 0; post_count--)
+    {
+      wait_for (1, &posts[post_count - 1].request);
+      free (posts[post_count - 1].copy);
+    }
+}

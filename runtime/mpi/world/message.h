@@ -1,0 +1,68 @@
+/* Sending scattered bytes as one message, and counting what is sent.  For the
+   main thread.  Both ends list the same bytes in the same order.  */
+
+#ifndef NCX_MPI_WORLD_MESSAGE_H
+#define NCX_MPI_WORLD_MESSAGE_H
+
+#include <sys/uio.h>
+
+#include "profile/profile.h"
+#include "mpi/plan/set.h"
+
+/* The bytes of one message.  It starts zeroed, and keeps its memory.  */
+struct ncx_parcel
+{
+  struct iovec *parts;
+  int64_t count, capacity;
+  int64_t bytes;
+  bool changes; /* The bytes may be written before the message has left.  */
+};
+
+void ncx_parcel_clear (struct ncx_parcel *parcel);
+void ncx_parcel_add (struct ncx_parcel *parcel, uintptr_t address,
+                     int64_t size);
+void ncx_parcel_add_set (struct ncx_parcel *parcel, uintptr_t base,
+                         const struct ncx_set *offsets);
+
+/* Copy PARCEL's bytes to BUFFER, one after another.  */
+void ncx_parcel_pack (const struct ncx_parcel *parcel, char *buffer);
+
+/* Put the messages and waiting from now on down to LINE, which may be NULL; or
+   to a place, which gets a record only if it is charged.  A null FILE stands
+   for all in-order code whose place is not known.  */
+void ncx_message_blame_line (struct ncx_line *line);
+void ncx_message_blame (const char *file, int line);
+
+/* Whom that is, for putting it back later.  If FILE is set, LINE has yet to be
+   looked up.  */
+struct ncx_blame
+{
+  struct ncx_line *line;
+  const char *file;
+  int number;
+};
+
+extern struct ncx_blame ncx_message_blamed;
+
+/* Add to a counter of that line.  */
+void ncx_message_charge (enum ncx_counter counter, int64_t amount);
+
+/* Start a transfer, unless PARCEL is empty.  A parcel that is being received
+   must stay as it is until the wait.  */
+void ncx_message_send (const struct ncx_parcel *parcel, int to);
+void ncx_message_receive (const struct ncx_parcel *parcel, int from);
+void ncx_message_receive_bytes (void *data, int64_t size, int from);
+
+/* Let the transfers advance, and say whether they have all arrived.  */
+bool ncx_message_poll (void);
+
+/* Finish all transfers.  */
+void ncx_message_wait (void);
+
+/* Send a copy of PARCEL, which the waits above ignore.  Push lets such copies
+   advance, and drain waits until all have gone.  */
+void ncx_message_post (const struct ncx_parcel *parcel, int to);
+void ncx_message_push (void);
+void ncx_message_drain (void);
+
+#endif

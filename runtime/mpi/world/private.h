@@ -1,0 +1,58 @@
+/* What the parts of world.h's implementation share.  */
+
+#ifndef NCX_MPI_WORLD_PRIVATE_H
+#define NCX_MPI_WORLD_PRIVATE_H
+
+#include "mpi/world/world.h"
+
+/* Room for a source position as text.  */
+enum
+{
+  NCX_PLACE_SIZE = 512
+};
+
+/* Are there more ranks on this node than cores?  */
+extern bool ncx_world_crowded;
+
+/* Is the caller the thread that started the program?  */
+bool ncx_world_on_main_thread (void);
+
+/* Add CHANGE to the number of the user's threads, which includes calls of
+   code without hooks and `once' statements.  For callers in step.  */
+void ncx_world_count_user_threads (int change);
+
+/* Does the function CALLEE, which may be NULL, lack hooks?  */
+bool ncx_callee_is_foreign (const void *callee);
+
+/* Leave the job in good order.  Collective; afterwards nobody is in step.  */
+void ncx_world_stop (void);
+
+/* An ncx_text_gatherer, for when the ranks have taken their last step.  */
+char **ncx_world_gather_texts (char *text, int *count);
+
+void ncx_steps_start (void);
+
+/* Return once the neighbours have taken the same steps.  Collective.  */
+void ncx_steps_finish (void);
+
+/* While a wait drags on: ask a neighbour to compare its steps with ours, and
+   serve such requests.  If they differ the job ends.  */
+void ncx_steps_ask (void);
+void ncx_steps_answer (void);
+
+/* Write where this rank was last seen, such as "after heat.c:12".  */
+void ncx_steps_describe (char place[NCX_PLACE_SIZE]);
+
+/* Report fatal signals.  */
+void ncx_faults_start (void);
+
+/* Keep text that the program wrote to standard error and that this rank does
+   not print.  If the rank dies alone, it may be the only explanation.  */
+void ncx_faults_hold (const char *text, size_t size);
+void ncx_faults_forget (void);
+
+/* Before ending the job from one rank: give rank 0, which may be about to do
+   the same, time to speak for all, and then print the text held back.  */
+void ncx_faults_take_turn (void);
+
+#endif

@@ -1,0 +1,253 @@
+/* Finding out that ranks have diverged, and where.
+
+   Each rank hashes the collective steps that it takes, and tags its messages
+   with the hash.  Ranks that diverge therefore stall, and a stalled rank
+   sends its recent steps to the next rank, which looks for the first that
+   differs from its own.  If any two ranks differ then two neighbours do.
+
+   A token passed between neighbours every INTERVAL steps keeps them close
+   enough for that step to be in both histories.  */
+
+#include "mpi/world/private.h"
+
+#include <stdio.h>
+
+enum
+{
+  INTERVAL = 1024,
+  HISTORY = 4 * INTERVAL,
+  TAG_QUESTION = 0,
+  TAG_VERDICT = 1
+};
+
+/* Step N is at index N % HISTORY.  */
+struct history
+{
+  uint64_t count;
+  uint64_t hash[HISTORY];
+};
+
+struct place
+{
+  const char *file;
+  int line;
+  bool exact; /* Otherwise it is the last place known.  */
+};
+
+/* The first step that differs, and where the sender took it.  */
+struct verdict
+{
+  uint64_t step;
+  char place[NCX_PLACE_SIZE];
+};
+
+static struct history own;
+static struct place places[HISTORY], last_place;
+static uint64_t hash;
+static uint64_t tag_blocks; /* Of NCX_TAGS_PER_STEP tags; the first is ours. */
+
+static MPI_Request tokens[4];
+static int token_count;
+
+static struct history question; /* MPI may read it until it is received.  */
+static uint64_t asked_until;
+static MPI_Request question_request = MPI_REQUEST_NULL;
+
+static int
+neighbour (int offset)
+{
+  return (ncx_world.rank + ncx_world.size + offset) % ncx_world.size;
+}
+
+void
+ncx_steps_start (void)
+{
+  int *highest, found;
+
+  ncx_world_check (
+      MPI_Comm_get_attr (ncx_world.comm, MPI_TAG_UB, &highest, &found),
+      "asking for the highest tag");
+  tag_blocks = (uint64_t)*highest / NCX_TAGS_PER_STEP;
+}
+
+int
+ncx_world_tag (void)
+{
+  uint64_t block = 1 + ((hash >> 32) * (tag_blocks - 1) >> 32);
+
+  return (int)block * NCX_TAGS_PER_STEP;
+}
+
+static void
+record (uint64_t digest, const char *file, int line)
+{
+  hash = (hash ^ digest) * 0x9e3779b97f4a7c15U + 1;
+  hash ^= hash >> 29;
+  if (file)
+    last_place = (struct place){ file, line, true };
+  else
+    last_place.exact = false;
+  places[own.count % HISTORY] = last_place;
+  own.hash[own.count++ % HISTORY] = hash;
+}
+
+/* Wait for the last tokens, and pass the next.  */
+
+static void
+pass_tokens (void)
+{
+  ncx_world_wait_idly (token_count, tokens);
+  token_count = 0;
+  for (int side = -1; side <= 1; side += 2)
+    {
+      ncx_world_check (MPI_Irecv (NULL, 0, MPI_BYTE, neighbour (side),
+                                  ncx_world_tag (), ncx_world.comm,
+                                  &tokens[token_count++]),
+                       "checking that ranks agree");
+      ncx_world_check (MPI_Isend (NULL, 0, MPI_BYTE, neighbour (side),
+                                  ncx_world_tag (), ncx_world.comm,
+                                  &tokens[token_count++]),
+                       "checking that ranks agree");
+    }
+}
+
+void
+ncx_world_step (uint64_t digest, const char *file, int line)
+{
+  if (ncx_world.size == 1)
+    return;
+
+  if (own.count % INTERVAL == INTERVAL - 1)
+    {
+      record (0, NULL, 0);
+      pass_tokens ();
+    }
+  record (digest, file, line);
+  ncx_faults_forget ();
+}
+
+static void
+describe (const struct place *place, char text[NCX_PLACE_SIZE])
+{
+  if (!place->file)
+    snprintf (text, NCX_PLACE_SIZE, "at an unknown line");
+  else if (place->line == 0)
+    snprintf (text, NCX_PLACE_SIZE, "at %s", place->file);
+  else
+    snprintf (text, NCX_PLACE_SIZE, "%s %s:%d", place->exact ? "at" : "after",
+              place->file, place->line);
+}
+
+void
+ncx_steps_describe (char place[NCX_PLACE_SIZE])
+{
+  describe (&(struct place){ last_place.file, last_place.line, false }, place);
+}
+
+void
+ncx_steps_ask (void)
+{
+  int sent;
+
+  ncx_world_check (MPI_Test (&question_request, &sent, MPI_STATUS_IGNORE),
+                   "comparing ranks");
+  if (!sent || asked_until == own.count)
+    return;
+
+  question = own;
+  asked_until = own.count;
+  ncx_world_check (MPI_Issend (&question, sizeof question, MPI_BYTE,
+                               neighbour (1), TAG_QUESTION, ncx_world.comm,
+                               &question_request),
+                   "comparing ranks");
+}
+
+/* Receive a message with TAG from rank FROM, if there is one.  */
+
+static bool
+receive (void *data, int size, int from, int tag)
+{
+  int found;
+
+  ncx_world_check (
+      MPI_Iprobe (from, tag, ncx_world.comm, &found, MPI_STATUS_IGNORE),
+      "comparing ranks");
+  if (found)
+    ncx_world_check (MPI_Recv (data, size, MPI_BYTE, from, tag, ncx_world.comm,
+                               MPI_STATUS_IGNORE),
+                     "comparing ranks");
+  return found;
+}
+
+/* Set *STEP to the first step at which OTHER differs, if there is one.  */
+
+static bool
+find_difference (const struct history *other, uint64_t *step)
+{
+  uint64_t most = own.count > other->count ? own.count : other->count;
+  uint64_t end = own.count + other->count - most;
+
+  for (*step = most > HISTORY ? most - HISTORY : 0; *step < end; ++*step)
+    if (own.hash[*step % HISTORY] != other->hash[*step % HISTORY])
+      return true;
+  return false;
+}
+
+static _Noreturn void
+report (const struct verdict *verdict)
+{
+  char place[NCX_PLACE_SIZE];
+
+  describe (&places[verdict->step % HISTORY], place);
+  ncx_world_fail ("ranks diverged: rank %d was %s when rank %d was %s; does "
+                  "the program depend on an address or on uninitialised "
+                  "memory?",
+                  ncx_world.rank, place, neighbour (1), verdict->place);
+}
+
+void
+ncx_steps_answer (void)
+{
+  static struct history other;
+  static struct verdict verdict;
+
+  /* The last question is kept, since we may not have caught up with it.  */
+  receive (&other, sizeof other, neighbour (-1), TAG_QUESTION);
+  if (find_difference (&other, &verdict.step))
+    {
+      describe (&places[verdict.step % HISTORY], verdict.place);
+      ncx_world_check (MPI_Send (&verdict, sizeof verdict, MPI_BYTE,
+                                 neighbour (-1), TAG_VERDICT, ncx_world.comm),
+                       "comparing ranks");
+      other.count = 0;
+    }
+  if (receive (&verdict, sizeof verdict, neighbour (1), TAG_VERDICT))
+    report (&verdict);
+}
+
+/* MPI must not be left with a question on its way.  Once every rank's own has
+   been received, none is.  */
+
+static void
+drain_questions (void)
+{
+  MPI_Request barrier;
+
+  asked_until = own.count;
+  ncx_steps_answer ();
+  ncx_world_wait_idly (1, &question_request);
+  ncx_world_check (MPI_Ibarrier (ncx_world.comm, &barrier), "stopping");
+  ncx_world_wait_idly (1, &barrier);
+}
+
+void
+ncx_steps_finish (void)
+{
+  if (ncx_world.size == 1)
+    return;
+
+  record (1, "the end of the program", 0);
+  pass_tokens ();
+  ncx_world_wait_idly (token_count, tokens);
+  drain_questions ();
+}

@@ -1,0 +1,154 @@
+/* Waiting for messages.  MPICH's own waits spin, which takes milliseconds a
+   message once ranks outnumber cores, so the runtime polls and yields.  */
+
+#include "mpi/world/private.h"
+
+#include <sched.h>
+#include <time.h>
+
+enum
+{
+  SPINS = 32,           /* Polls before the first yield.  */
+  POLLS_PER_CLOCK = 64, /* Polls between looks at the time.  */
+  NAP_NANOSECONDS = 200000,
+  SMALL_BYTES = 4096,
+  CHUNK_BYTES = 1 << 30,
+  MAX_CHILDREN = 32
+};
+
+static const double seconds_before_naps = 0.02;
+static const double seconds_before_asking = 1;
+
+static bool
+complete (int count, MPI_Request *requests)
+{
+  int done;
+  MPI_Status *ignore = MPI_STATUSES_IGNORE;
+
+  /* Hides from GCC that MPICH's constant points at nothing.  */
+  __asm__("" : "+r"(ignore));
+  ncx_world_check (MPI_Testall (count, requests, &done, ignore),
+                   "waiting for a message");
+  return done;
+}
+
+/* Poll for a while, and say whether that was enough.  */
+
+static bool
+poll_round (int count, MPI_Request *requests, bool nap)
+{
+  for (int i = 0; i < POLLS_PER_CLOCK; i++)
+    {
+      if (complete (count, requests))
+        return true;
+      if (nap)
+        nanosleep (&(struct timespec){ .tv_nsec = NAP_NANOSECONDS }, NULL);
+      else
+        sched_yield ();
+    }
+  return false;
+}
+
+/* A long wait is either honest or the sign of ranks that have diverged; only
+   comparing their steps can tell.  */
+
+static void
+wait_long (int count, MPI_Request *requests, bool idly)
+{
+  double start = MPI_Wtime (), waited = 0;
+
+  while (!poll_round (count, requests, idly && waited > seconds_before_naps))
+    {
+      waited = MPI_Wtime () - start;
+      if (waited > seconds_before_asking)
+        {
+          ncx_steps_ask ();
+          ncx_steps_answer ();
+        }
+    }
+}
+
+static void
+wait_for (int count, MPI_Request *requests, bool idly)
+{
+  for (int spins = ncx_world_crowded ? 1 : SPINS; spins > 0; spins--)
+    if (complete (count, requests))
+      return;
+  wait_long (count, requests, idly);
+}
+
+void
+ncx_world_wait (int count, MPI_Request *requests)
+{
+  wait_for (count, requests, false);
+}
+
+void
+ncx_world_wait_idly (int count, MPI_Request *requests)
+{
+  wait_for (count, requests, true);
+}
+
+void
+ncx_world_meet (void)
+{
+  int rank = ncx_world.rank, tag = ncx_world_tag ();
+  int bit = 1, count = 0;
+  MPI_Request requests[MAX_CHILDREN];
+
+  for (; bit < ncx_world.size && !(rank & bit); bit *= 2)
+    if (rank + bit < ncx_world.size)
+      ncx_world_check (MPI_Irecv (NULL, 0, MPI_BYTE, rank + bit, tag,
+                                  ncx_world.comm, &requests[count++]),
+                       "waiting for the other ranks");
+  wait_for (count, requests, true);
+  if (rank == 0)
+    return;
+
+  ncx_world_check (
+      MPI_Isend (NULL, 0, MPI_BYTE, rank - bit, tag, ncx_world.comm, requests),
+      "waiting for the other ranks");
+  wait_for (1, requests, true);
+}
+
+/* A binomial tree of tagged messages.  MPI's own broadcast has no tag, and so
+   would pass data between ranks that have diverged.  */
+
+static void
+broadcast_chunk (void *data, int size, int root)
+{
+  int ranks = ncx_world.size, tag = ncx_world_tag ();
+  int self = (ncx_world.rank - root + ranks) % ranks;
+  int bit = 1, count = 0;
+  MPI_Request requests[MAX_CHILDREN];
+
+  while (bit < ranks && !(self & bit))
+    bit *= 2;
+  if (self != 0)
+    {
+      ncx_world_check (MPI_Irecv (data, size, MPI_BYTE,
+                                  (self - bit + root) % ranks, tag,
+                                  ncx_world.comm, requests),
+                       "receiving a broadcast");
+      wait_for (1, requests, size <= SMALL_BYTES);
+    }
+  for (bit /= 2; bit > 0; bit /= 2)
+    if (self + bit < ranks)
+      ncx_world_check (MPI_Isend (data, size, MPI_BYTE,
+                                  (self + bit + root) % ranks, tag,
+                                  ncx_world.comm, &requests[count++]),
+                       "sending a broadcast");
+  wait_for (count, requests, false);
+}
+
+void
+ncx_world_broadcast (void *data, size_t size, int root)
+{
+  if (ncx_world.size == 1)
+    return;
+
+  for (size_t done = 0; done < size; done += CHUNK_BYTES)
+    broadcast_chunk (
+        (char *)data + done,
+        size - done < CHUNK_BYTES ? (int)(size - done) : CHUNK_BYTES, root);
+}

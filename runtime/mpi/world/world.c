@@ -1,0 +1,172 @@
+/* Joining and leaving the job, and who may communicate meanwhile.  */
+
+#include "mpi/world/private.h"
+
+#include "profile/profile.h"
+#include "mpi/window.h"
+#include "mpi/pending.h"
+#include "threads/pool.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+struct ncx_world ncx_world = { .size = 1, .node_ranks = 1 };
+bool ncx_world_crowded;
+
+static _Thread_local bool on_main_thread
+    __attribute__ ((tls_model ("initial-exec")));
+static int parted = 1; /* Until MPI has started.  */
+static atomic_int user_threads;
+
+bool
+ncx_world_on_main_thread (void)
+{
+  return on_main_thread;
+}
+
+bool
+ncx_world_in_step (void)
+{
+  return on_main_thread && parted == 0;
+}
+
+void
+ncx_world_part (void)
+{
+  if (on_main_thread)
+    parted++;
+}
+
+void
+ncx_world_rejoin (void)
+{
+  if (on_main_thread)
+    parted--;
+}
+
+bool
+ncx_world_has_user_threads (void)
+{
+  return user_threads > 0;
+}
+
+/* Which windows were opened meanwhile may differ between ranks.  */
+
+void
+ncx_world_count_user_threads (int change)
+{
+  user_threads += change;
+  if (user_threads == 0 && ncx_world.size > 1)
+    ncx_window_shut_all ();
+}
+
+/* Replace MASK by the cores that any rank of this node may use, and count
+   those ranks.  */
+
+static void
+survey_node (cpu_set_t *mask)
+{
+  MPI_Comm node;
+  MPI_Request request;
+
+  ncx_world_check (MPI_Comm_split_type (ncx_world.comm, MPI_COMM_TYPE_SHARED,
+                                        0, MPI_INFO_NULL, &node),
+                   "finding the ranks of this node");
+  ncx_world_check (MPI_Comm_size (node, &ncx_world.node_ranks),
+                   "counting the ranks of this node");
+  ncx_world_check (MPI_Iallreduce (MPI_IN_PLACE, mask, sizeof *mask, MPI_BYTE,
+                                   MPI_BOR, node, &request),
+                   "counting the cores of this node");
+  ncx_world_wait (1, &request);
+  ncx_world_check (MPI_Comm_free (&node), "freeing a communicator");
+}
+
+/* The launcher may have bound ranks to cores, so a rank's share is limited
+   by its own mask too.  */
+
+static void
+share_cores (void)
+{
+  int own = omp_get_num_procs ();
+  cpu_set_t mask;
+
+  CPU_ZERO (&mask);
+  sched_getaffinity (0, sizeof mask, &mask);
+  survey_node (&mask);
+
+  int cores = CPU_COUNT (&mask) > own ? CPU_COUNT (&mask) : own;
+  int share = cores / ncx_world.node_ranks;
+  ncx_world_crowded = share == 0;
+  if (!getenv ("OMP_NUM_THREADS"))
+    {
+      share = share == 0 ? 1 : share < own ? share : own;
+      ncx_pool_set_default (share);
+      omp_set_num_threads (share); /* For the program's own teams.  */
+    }
+}
+
+/* A forked child is not a rank.  */
+
+static void
+leave_in_child (void)
+{
+  on_main_thread = false;
+}
+
+/* Null unless the program has LeakSanitizer.  */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+void __lsan_disable (void) __attribute__ ((weak, visibility ("default")));
+void __lsan_enable (void) __attribute__ ((weak, visibility ("default")));
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+/* What MPI leaks as it starts is not the program's fault.  */
+
+static void
+start_mpi (void)
+{
+  int provided;
+
+  if (__lsan_disable)
+    __lsan_disable ();
+  ncx_world_check (
+      MPI_Init_thread (NULL, NULL, MPI_THREAD_FUNNELED, &provided),
+      "starting");
+  if (__lsan_enable)
+    __lsan_enable ();
+}
+
+__attribute__ ((constructor (NCX_WORLD_PRIORITY))) static void
+start (void)
+{
+  start_mpi ();
+  ncx_world.comm = MPI_COMM_WORLD;
+  MPI_Comm_set_errhandler (ncx_world.comm, MPI_ERRORS_RETURN);
+  MPI_Comm_rank (ncx_world.comm, &ncx_world.rank);
+  MPI_Comm_size (ncx_world.comm, &ncx_world.size);
+  on_main_thread = true;
+  pthread_atfork (NULL, NULL, leave_in_child);
+  ncx_faults_start ();
+  ncx_steps_start ();
+  share_cores ();
+  parted = 0;
+}
+
+/* As this library's last destructor it runs after the program's own, and
+   before MPI's.  A rank that exits out of step leaves without a word to MPI,
+   and the launcher ends the others.  */
+
+__attribute__ ((destructor (NCX_WORLD_PRIORITY))) void
+ncx_world_stop (void)
+{
+  if (!ncx_world_in_step ())
+    return;
+
+  ncx_pending_flush ();
+  ncx_steps_finish ();
+  ncx_profile_finish (ncx_world_gather_texts);
+  ncx_world_part ();
+  ncx_world_check (MPI_Finalize (), "stopping");
+}

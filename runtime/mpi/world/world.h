@@ -1,0 +1,78 @@
+/* The job: its ranks, how they wait for each other, and how it ends.  MPI is
+   started before the user's constructors and stopped at exit.  */
+
+#ifndef NCX_MPI_WORLD_WORLD_H
+#define NCX_MPI_WORLD_WORLD_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct ncx_world
+{
+  int rank, size;
+  int node_ranks; /* Ranks on this node.  */
+  MPI_Comm comm;
+};
+
+extern struct ncx_world ncx_world;
+
+/* The priority of the constructor that starts MPI, and of the destructor that
+   stops it.  */
+#define NCX_WORLD_PRIORITY 102
+
+/* Is the caller the main thread, in code that every rank runs?  Only then may
+   it communicate.  */
+bool ncx_world_in_step (void);
+
+/* Bracket, on the main thread, code that ranks run separately: a kernel, a
+   comparator, a `once' statement.  Calls nest.  */
+void ncx_world_part (void);
+void ncx_world_rejoin (void);
+
+/* Might a thread that the user started be running, or a call of code without
+   hooks?  The same on all ranks.  Starting one makes everything whole; while
+   it lasts nothing is spread.  */
+bool ncx_world_has_user_threads (void);
+
+/* Record that this rank has reached a collective step, described by a DIGEST
+   that all ranks should share, so that divergence can be reported at FILE and
+   LINE.  FILE may be NULL.  Once in many steps it exchanges a token with the
+   two neighbouring ranks.  */
+void ncx_world_step (uint64_t digest, const char *file, int line);
+
+/* Messages of one step may use this many consecutive tags.  */
+enum
+{
+  NCX_TAGS_PER_STEP = 16
+};
+
+/* The first of those tags.  It depends on every step so far, so ranks that
+   have diverged cannot receive each other's data.  */
+int ncx_world_tag (void);
+
+/* End the job with STATUS, whatever the other ranks are doing.  Any thread may
+   call it.  */
+_Noreturn void ncx_world_abort (int status);
+
+/* Likewise, with a message and status 1.  */
+_Noreturn void ncx_world_fail (const char *format, ...)
+    __attribute__ ((format (printf, 1, 2)));
+
+/* End the job unless ERROR, from an MPI call made while DOING, is success.  */
+void ncx_world_check (int error, const char *doing);
+
+/* Complete the requests, yielding the core meanwhile.  */
+void ncx_world_wait (int count, MPI_Request *requests);
+
+/* Likewise, for a wait that may be long and moves little data.  */
+void ncx_world_wait_idly (int count, MPI_Request *requests);
+
+/* Keep rank 0 until all ranks have come.  Collective, and a whole step.  */
+void ncx_world_meet (void);
+
+/* Give all ranks ROOT's SIZE bytes, which may exceed 2^31.  Collective.  */
+void ncx_world_broadcast (void *data, size_t size, int root);
+
+#endif

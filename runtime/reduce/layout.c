@@ -1,0 +1,140 @@
+/* Measuring the groups of a nest, to lay out its partial results.  */
+
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "core/integer.h"
+#include "reduce/partial.h"
+#include "footprint/reach.h"
+#include "footprint/walk.h"
+
+/* A bound this small is taken as it is; scanning could gain little.  */
+static const uintptr_t small_extent = 1 << 16;
+
+/* A larger one, in no known object, reflects only the type of an index.  */
+static const uintptr_t largest_guess = 1 << 30;
+
+/* No copy is larger, so that sizes cannot overflow.  */
+static const uintptr_t largest_extent = (uintptr_t)1 << 40;
+
+static size_t
+align (size_t size)
+{
+  return (size + _Alignof(struct ncx_sum) - 1) & -_Alignof(struct ncx_sum);
+}
+
+static bool
+is_loose (const struct ncx_footprint *footprint)
+{
+  return footprint->indirect
+         && footprint->hull.high - footprint->hull.low > small_extent;
+}
+
+/* Sweep the tables behind a loose bound, and failing that walk the loops.  */
+
+static bool
+measure_access (struct ncx_binding *binding, int access,
+                struct ncx_extent *hull)
+{
+  struct ncx_footprint footprint;
+  ncx_footprint_find (binding, access, &binding->box, &footprint);
+  if (is_loose (&footprint))
+    {
+      struct ncx_tables tables;
+      ncx_tables_init (&tables, binding, NCX_WALK_LIMIT);
+      ncx_tables_scan (&tables, binding->forms->accesses[access].needs);
+      ncx_footprint_within (&tables.scope, access,
+                            ncx_access_object (binding, access, true),
+                            &footprint);
+      footprint.indirect &= tables.scope.scanned != tables.tried;
+    }
+  *hull = footprint.hull;
+  if (is_loose (&footprint)
+      && !ncx_footprint_scan (binding, access, &binding->box, hull))
+    return false;
+  return footprint.exact || footprint.clipped
+         || hull->high - hull->low <= largest_guess;
+}
+
+static bool
+measure_group (struct ncx_binding *binding, int group,
+               struct ncx_extent *extent)
+{
+  const struct ncx_nest *nest = binding->nest;
+  *extent = (struct ncx_extent){ 0, 0 };
+  for (int k = 0; k < nest->accesses.count; k++)
+    if (NCX_TABLE (nest, struct ncx_access, accesses)[k].group == group)
+      {
+        struct ncx_extent hull;
+        if (!measure_access (binding, k, &hull))
+          return false;
+        *extent = ncx_extent_join (*extent, hull);
+      }
+  return extent->high - extent->low <= largest_extent;
+}
+
+/* The members of a packed struct may not be.  */
+
+static bool
+is_aligned (struct ncx_binding *binding, int group, int size)
+{
+  for (int k = 0; k < binding->nest->accesses.count; k++)
+    if (ncx_binding_access (binding, k)->group == group
+        && !ncx_access_is_aligned (binding, k, size))
+      return false;
+  return true;
+}
+
+static enum ncx_fallback
+place_group (struct ncx_layout *layout, struct ncx_binding *binding, int g)
+{
+  const struct ncx_group *group
+      = &NCX_TABLE (layout->nest, struct ncx_group, groups)[g];
+  struct ncx_group_layout *place = &layout->groups[g];
+  struct ncx_extent *extent = &place->extent;
+  if (!measure_group (binding, g, extent))
+    return NCX_FALLBACK_UNBOUNDED;
+  if (group->merge == NCX_MERGE_SCRATCH)
+    {
+      layout->scratch_size += extent->high - extent->low;
+      return NCX_FALLBACK_NONE;
+    }
+
+  uintptr_t step = group->element_size;
+  if (!ncx_integer_has_size (step) || !is_aligned (binding, g, step))
+    return NCX_FALLBACK_OVERLAP;
+  extent->low &= -step;
+  extent->high = (extent->high + step - 1) & -step;
+  place->offset = layout->size;
+  place->size = extent->high - extent->low;
+  if (group->merge == NCX_MERGE_SUM)
+    place->size = place->size / step * sizeof (struct ncx_sum);
+  layout->size += align (place->size);
+  return NCX_FALLBACK_NONE;
+}
+
+enum ncx_fallback
+ncx_layout_init (struct ncx_layout *layout, struct ncx_binding *binding)
+{
+  const struct ncx_nest *nest = binding->nest;
+  size_t sums = align (sizeof (struct ncx_partial)
+                       + nest->results.count * sizeof (struct ncx_result));
+  *layout = (struct ncx_layout){
+    .nest = nest,
+    .sums = sums,
+    .size = sums + nest->term_buffer_count * sizeof (struct ncx_sum)
+  };
+  if (nest->groups.count)
+    layout->groups = ncx_allocate (nest->groups.count, sizeof *layout->groups);
+
+  enum ncx_fallback fallback = NCX_FALLBACK_NONE;
+  for (int g = 0; g < nest->groups.count && !fallback; g++)
+    fallback = place_group (layout, binding, g);
+  return fallback;
+}
+
+void
+ncx_layout_release (struct ncx_layout *layout)
+{
+  free (layout->groups);
+}

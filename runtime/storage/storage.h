@@ -1,0 +1,105 @@
+/* The registry of heap blocks, and the checking of fields.  Any thread may use
+   it.
+
+   The linker sends the user's calls of the functions in wrapped.txt here.  The
+   runtime's own allocations are not recorded.  */
+
+#ifndef NCX_STORAGE_STORAGE_H
+#define NCX_STORAGE_STORAGE_H
+
+#include "ncx-abi.h"
+
+/* Smaller blocks are not recorded, so that they stay cheap.  */
+enum
+{
+  NCX_SMALL_BLOCK = 1024
+};
+
+/* The bytes from LOW up to, but not including, HIGH.  */
+struct ncx_extent
+{
+  uintptr_t low, high;
+};
+
+static inline struct ncx_extent
+ncx_extent_at (const void *address, size_t size)
+{
+  return (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size };
+}
+
+static inline bool
+ncx_extent_overlaps (struct ncx_extent a, struct ncx_extent b)
+{
+  return (a.low > b.low ? a.low : b.low) < (a.high < b.high ? a.high : b.high);
+}
+
+/* The hull of A and B, either of which may be empty.  */
+static inline struct ncx_extent
+ncx_extent_join (struct ncx_extent a, struct ncx_extent b)
+{
+  if (a.low == a.high || b.low == b.high)
+    return a.low == a.high ? b : a;
+  return (struct ncx_extent){ a.low < b.low ? a.low : b.low,
+                              a.high > b.high ? a.high : b.high };
+}
+
+/* Find the recorded block that ADDRESS points into, or just past.  */
+bool ncx_storage_find (uintptr_t address, struct ncx_extent *block);
+
+/* Likewise, for a pointer that subscripts are added to.  Near the end of a
+   block it may be meant for the next: the answer is then both, or on ranks
+   none.  */
+bool ncx_storage_find_meant (uintptr_t pointer, struct ncx_extent *blocks);
+
+/* Does every free in the process reach the registry?  If not, as under a
+   preloaded allocator, a record may have outlived its block.  */
+bool ncx_storage_is_current (void);
+
+/* Record or forget a block that does not come from malloc, such as a mapped
+   file.  */
+void ncx_storage_add (void *base, size_t size);
+void ncx_storage_remove (void *base);
+
+struct ncx_field
+{
+  struct ncx_extent extent;
+  size_t element_size;
+  bool holds_addresses;
+  int rank;
+  struct ncx_dimension dimensions[NCX_MAX_FIELD_RANK];
+  const char *file;
+  int line;
+};
+
+/* Describe in FIELD the arguments of ncx_field_declare.  Negative or
+   overflowing extents, a cycle below 1, a null base and a field that overruns
+   its recorded block end the program.  An empty field is allowed.  */
+void ncx_field_check (struct ncx_field *field, void *base, size_t element_size,
+                      bool holds_addresses, int rank,
+                      const struct ncx_dimension *dimensions, const char *file,
+                      int line);
+
+/* How a target follows the heap, and so ends the fields that it keeps.  Any
+   hook may be NULL.  They are called with no lock held, on the user's
+   thread.  */
+struct ncx_storage_hooks
+{
+  /* A block of any size is about to be freed or, if KEEP, reallocated, when
+     its contents must be made current.  SIZE may include malloc's padding.  */
+  void (*release) (void *base, size_t size, bool keep);
+
+  /* Offer zeroed, page-aligned memory for a block that is not small, or return
+     NULL to leave it to malloc.  */
+  void *(*supply) (size_t size);
+
+  /* Take back what SUPPLY gave, after RELEASE.  */
+  void (*reclaim) (void *base, size_t size);
+};
+
+extern struct ncx_storage_hooks ncx_storage_hooks;
+
+/* Could SIZE bytes at ADDRESS be read, and written if WRITE?  It costs a
+   system call per page, and changes neither the memory nor errno.  */
+bool ncx_storage_is_accessible (uintptr_t address, size_t size, bool write);
+
+#endif

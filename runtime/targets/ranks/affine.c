@@ -1,0 +1,229 @@
+/* ncx_bands_run for ranks.  A nest is spread, or repeated by every rank, or
+   left to the plain plan, which follows the homes of fields.  */
+
+#include "affine/ranks-pipeline.h"
+#include "core/environment.h"
+#include "core/fatal.h"
+#include "mpi/world/collective.h"
+#include "mpi/pending.h"
+#include "mpi/region.h"
+#include "mpi/share.h"
+#include "mpi/spread.h"
+#include "mpi/window.h"
+#include "mpi/world/world.h"
+
+enum
+{
+  LEAST_GAIN = 8, /* Spreading must save this fraction of the time.  */
+  /* What a wavefront may borrow of fields: a fraction of the rank's own part,
+     and some bytes more.  */
+  LOAN_FRACTION = 4,
+  SMALL_LOAN = 8 << 20
+};
+
+static bool
+repeat (struct ncx_bands_call *call, enum ncx_unspread why)
+{
+  ncx_spread_prepare_repeat (call->site, &call->binding, why);
+  ncx_world_part ();
+  ncx_bands_run_all (call);
+  ncx_world_rejoin ();
+  return true;
+}
+
+static void
+fold_errors (const void *context, void *into, const void *later)
+{
+  (void)context;
+  if (*(const int *)later)
+    *(int *)into = *(const int *)later;
+}
+
+static void
+spread (struct ncx_bands_call *call, const struct ncx_pipeline *pipeline)
+{
+  int before = atomic_exchange (&call->error, 0);
+
+  ncx_pipeline_run (pipeline, call);
+
+  int error = call->error;
+  if (call->nest->flags & NCX_NEST_SETS_ERRNO)
+    ncx_collective_reduce (&error, sizeof error, fold_errors, NULL);
+  call->error = error ? error : before;
+  ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
+  ncx_profile_count (call->site->line, NCX_COUNT_PIPELINED,
+                     pipeline->has_wavefront);
+}
+
+static int64_t
+charged_time (const struct ncx_pipeline *pipeline)
+{
+  return pipeline->time + pipeline->time / (LEAST_GAIN - 1);
+}
+
+static int64_t
+field_bytes (const struct ncx_plan *plan)
+{
+  int64_t bytes = 0;
+
+  for (int i = 0; i < plan->role_count; i++)
+    if (plan->roles[i].array->is_field)
+      bytes += plan->roles[i].array->size;
+  return bytes;
+}
+
+/* Strips would take nearly all of such a field away from its homes.  */
+
+static bool
+writes_cyclic_field (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    {
+      const struct ncx_role *role = &plan->roles[i];
+      for (int k = 0; k < role->array->grid.count; k++)
+        if (role->array->is_field && role->written.count
+            && role->array->grid.cuts[k].cycle)
+          return true;
+    }
+  return false;
+}
+
+/* The plain plan holds only what one step of a wavefront reads, where tiles
+   keep what all steps do.  */
+
+static bool
+borrows_too_much (const struct ncx_pipeline *pipeline, int64_t fields)
+{
+  int64_t most = fields / ncx_world.size / LOAN_FRACTION + SMALL_LOAN;
+
+  for (int rank = 0; rank < ncx_world.size && pipeline->has_wavefront; rank++)
+    if (pipeline->ledger.now.accounts[rank].borrowed > most)
+      return true;
+  return false;
+}
+
+/* Does it compute its output in less time than sending that would take?  Then
+   planning tiles would cost more than they could save.  */
+
+static bool
+is_light (const struct ncx_bands_call *call, const struct ncx_plan *plan)
+{
+  int64_t written = 0;
+
+  for (int i = 0; i < plan->role_count; i++)
+    written += ncx_set_size (&plan->roles[i].written);
+  return ncx_settings.min_work > 0 && call->work / NCX_WORK_PER_BYTE < written;
+}
+
+static bool
+touches_field (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->reach_count; i++)
+    if (ncx_reach_lies_in_field (&plan->reaches[i]))
+      return true;
+  return false;
+}
+
+/* Would the plain plan, which follows the homes of fields, do better?  Tiles
+   that cannot be spread would bring the fields to every rank.  */
+
+static bool
+prefers_plain_plan (struct ncx_bands_call *call, struct ncx_cached_plan *entry,
+                    bool can_spread)
+{
+  const struct ncx_plan *plan = &entry->plan;
+  if (!(call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE))
+    return false;
+  if (!can_spread)
+    return touches_field (plan);
+  if (is_light (call, plan) || writes_cyclic_field (plan))
+    return true;
+  if (!field_bytes (plan))
+    return false;
+
+  const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
+  return ncx_most (charged_time (pipeline), pipeline->ledger.now.traffic)
+             > pipeline->work
+         || borrows_too_much (pipeline, field_bytes (plan));
+}
+
+/* Only scratch can be large enough to be worth asking the others about.  */
+
+static bool
+allocate_on_all (struct ncx_bands_call *call)
+{
+  bool has_memory = ncx_bands_allocate (call);
+
+  if (call->bands->scratch_count > 0)
+    return ncx_collective_all (has_memory);
+  if (!has_memory)
+    ncx_fatal (ncx_nest_file (call->nest), call->nest->line,
+               "no memory is left for packing tiles");
+  return true;
+}
+
+static bool
+run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
+{
+  const struct ncx_plan *plan
+      = ncx_plan_cache_get (entry, &call->binding, ncx_plan_cast);
+  enum ncx_unspread why
+      = plan->unspread == NCX_UNSPREAD_NONE && plan->loose_count > 0
+            ? NCX_UNSPREAD_UNBOUNDED
+            : plan->unspread;
+
+  ncx_window_shut_all ();
+  if (prefers_plain_plan (call, entry, why == NCX_UNSPREAD_NONE)
+      || !allocate_on_all (call))
+    return false;
+  if (why != NCX_UNSPREAD_NONE)
+    return repeat (call, why);
+  if (is_light (call, plan) && !field_bytes (plan))
+    return repeat (call, NCX_UNSPREAD_ORDERED);
+
+  const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
+  if (charged_time (pipeline)
+      > pipeline->work + ncx_ledger_gather_time (&pipeline->ledger))
+    return repeat (call, NCX_UNSPREAD_ORDERED);
+  spread (call, pipeline);
+  return true;
+}
+
+static bool
+run_in_step (struct ncx_bands_call *call)
+{
+  const struct ncx_nest *nest = call->nest;
+
+  ncx_pending_flush ();
+  ncx_message_blame_line (call->site->line);
+  ncx_world_step (call->binding.points * 65599U + nest->line,
+                  ncx_nest_file (nest), nest->line);
+  ncx_share_unpin ();
+  ncx_share_age ();
+
+  struct ncx_cached_plan *entry
+      = ncx_plan_cache_find (call->site, &call->binding, call->work);
+  bool is_safe = ncx_bands_test (call);
+  return (entry->doubtful ? ncx_collective_all (is_safe) : is_safe)
+         && run_planned (call, entry);
+}
+
+bool
+ncx_bands_run (void **state, const struct ncx_nest *nest,
+               const struct ncx_bands *bands, void (*const *kernels) (void),
+               const int64_t *args, const int64_t *values, int64_t work)
+{
+  struct ncx_bands_call call = { .nest = nest,
+                                 .bands = bands,
+                                 .kernels = kernels,
+                                 .args = args,
+                                 .values = values,
+                                 .work = work };
+  if (ncx_region_is_spreading ())
+    return ncx_bands_end (&call, ncx_bands_admit (&call, state)
+                                     && run_in_step (&call));
+  ncx_world_part ();
+  bool ran = ncx_bands_run_locally (&call, state);
+  ncx_world_rejoin ();
+  return ran;
+}

@@ -1,0 +1,75 @@
+/* Keeping ranks in step around a layout.  */
+
+#include "graph/layout/target.h"
+#include "mpi/world/collective.h"
+#include "mpi/pending.h"
+#include "mpi/region.h"
+#include "mpi/share.h"
+#include "mpi/world/world.h"
+
+int
+ncx_graph_rank_count (void)
+{
+  return ncx_world.size == 1 || ncx_region_is_spreading () ? ncx_world.size
+                                                           : 0;
+}
+
+bool
+ncx_graph_is_first_rank (void)
+{
+  return ncx_world.rank == 0;
+}
+
+static void
+fold_greatest (const void *context, void *into, const void *later)
+{
+  (void)context;
+  uint64_t *pair = into;
+  const uint64_t *other = later;
+  for (int i = 0; i < 2; i++)
+    pair[i] = pair[i] > other[i] ? pair[i] : other[i];
+}
+
+bool
+ncx_graph_agree (const struct ncx_member *member, uint64_t digest)
+{
+  uint64_t pair[2] = { digest, ~digest };
+  if (ncx_world.size == 1)
+    return true;
+  ncx_message_blame (ncx_member_file (member), member->region_line);
+  ncx_world_step (member->line, ncx_member_file (member), member->line);
+  ncx_collective_reduce (pair, sizeof pair, fold_greatest, NULL);
+  return pair[0] == ~pair[1];
+}
+
+int64_t
+ncx_graph_merge_errors (int64_t error)
+{
+  uint64_t pair[2] = { error };
+  ncx_collective_reduce (pair, sizeof pair, fold_greatest, NULL);
+  return (int64_t)pair[0];
+}
+
+void
+ncx_graph_fetch_all (void)
+{
+  if (ncx_world.size == 1)
+    return;
+  ncx_pending_flush ();
+  ncx_share_all (false);
+}
+
+bool
+ncx_graph_meets_field (const struct ncx_graph *graph)
+{
+  for (int i = 0; i < graph->area_count; i++)
+    {
+      struct ncx_extent extent = graph->areas[i].extent;
+      struct ncx_segment addresses = ncx_addresses (extent.low, extent.high);
+      for (const struct ncx_array *array = ncx_array_find (addresses); array;
+           array = ncx_array_find_next (array, addresses))
+        if (array->is_field)
+          return true;
+    }
+  return false;
+}

@@ -1,0 +1,228 @@
+/* ncx_nest_run for ranks.  A safe nest is spread, or else repeated by every
+   rank on data that has been brought to all.  */
+
+#include <errno.h>
+
+#include "core/environment.h"
+#include "footprint/safety.h"
+#include "mpi/world/collective.h"
+#include "mpi/pending.h"
+#include "mpi/plan/cache.h"
+#include "mpi/region.h"
+#include "mpi/share.h"
+#include "mpi/spread.h"
+#include "mpi/plan/watch.h"
+#include "mpi/window.h"
+#include "mpi/world/world.h"
+
+/* The user's loop would fetch a field's elements one by one, so even the
+   smallest nest is worth a call.  */
+
+__attribute__ ((constructor)) static void
+lower_launch_floor (void)
+{
+  if (ncx_world.size > 1)
+    ncx_launch_floor = 0;
+}
+
+static bool
+has_shared_totals (const struct ncx_nest *nest)
+{
+  const struct ncx_group *groups = NCX_TABLE (nest, struct ncx_group, groups);
+
+  for (int group = 0; group < nest->groups.count; group++)
+    if (groups[group].merge != NCX_MERGE_SCRATCH)
+      return true;
+  return nest->results.count > 0 || nest->flags & NCX_NEST_SETS_ERRNO;
+}
+
+static void
+fold_parts (const void *run, void *into, const void *later)
+{
+  ncx_run_merge (run, into, later);
+}
+
+/* All ranks' parts of the results, merged; NULL if the nest has none.  */
+
+static const void *
+merge_parts (struct ncx_call *call, const struct ncx_plan *plan)
+{
+  int sole = ncx_placement_sole_rank (&plan->placement);
+  size_t size;
+
+  if (!has_shared_totals (call->binding.nest))
+    return NULL;
+
+  void *part = ncx_run_collect (call->run, &size);
+  if (sole != NCX_NONE)
+    ncx_collective_broadcast_bytes (part, size, sole);
+  else
+    ncx_collective_reduce (part, size, fold_parts, call->run);
+  return part;
+}
+
+static const void *
+spread (struct ncx_call *call, const struct ncx_plan *plan)
+{
+  ncx_spread_run (call, plan);
+  ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
+  return merge_parts (call, plan);
+}
+
+/* Every rank is about to merge the same totals into the groups' arrays.  */
+
+static void
+share_groups (const struct ncx_call *call)
+{
+  const struct ncx_nest *nest = call->binding.nest;
+  const struct ncx_group *groups = NCX_TABLE (nest, struct ncx_group, groups);
+
+  for (int group = 0; group < nest->groups.count; group++)
+    if (groups[group].merge != NCX_MERGE_SCRATCH)
+      {
+        struct ncx_extent extent = ncx_run_group_extent (call->run, group);
+        struct ncx_segment addresses = ncx_addresses (extent.low, extent.high);
+        ncx_watch_write (addresses);
+        for (struct ncx_array *array = ncx_array_find (addresses); array;
+             array = ncx_array_find_next (array, addresses))
+          ncx_share_run (array, ncx_array_offsets (array, addresses));
+      }
+}
+
+/* Begin the run if the nest is safe, on all ranks or on none.  */
+
+static bool
+begin (struct ncx_call *call, bool doubtful)
+{
+  struct ncx_verdict verdict
+      = ncx_safety_test (call->site, &call->binding, call->work);
+
+  errno = call->error;
+  if (verdict.fallback != NCX_FALLBACK_NONE)
+    ncx_safety_decline (call->site, call->binding.nest, &verdict);
+  else
+    call->run
+        = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
+  if (doubtful && !ncx_collective_all (call->run != NULL) && call->run)
+    {
+      ncx_run_cancel (call->run);
+      call->run = NULL;
+    }
+  return call->run != NULL;
+}
+
+static bool
+run_in_step (struct ncx_call *call)
+{
+  struct ncx_cached_plan *entry
+      = ncx_plan_cache_find (call->site, &call->binding, call->work);
+  const void *part = NULL;
+
+  ncx_share_unpin ();
+  ncx_share_age ();
+  ncx_reach_share_tables (&call->binding);
+  if (!begin (call, entry->doubtful))
+    return false;
+
+  const struct ncx_plan *plan
+      = ncx_plan_cache_get (entry, &call->binding, ncx_plan_make);
+  if (plan->unspread == NCX_UNSPREAD_NONE || plan->scanned)
+    ncx_window_shut_all ();
+  if (ncx_pending_add (call, entry))
+    {
+      ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
+      ncx_profile_count (call->site->line, NCX_COUNT_QUEUED, 1);
+      ncx_run_cancel (call->run);
+      return true;
+    }
+  ncx_pending_flush ();
+  if (plan->unspread == NCX_UNSPREAD_NONE)
+    part = spread (call, plan);
+  else
+    {
+      ncx_spread_prepare_repeat (call->site, &call->binding, plan->unspread);
+      ncx_spread_boxes (call, &call->binding.box, 1);
+    }
+  share_groups (call);
+  ncx_run_finish (call->run, part, call->results);
+  call->error = errno;
+  return true;
+}
+
+static bool
+run_collectively (struct ncx_call *call)
+{
+  const struct ncx_nest *nest = call->binding.nest;
+  struct ncx_line *line = call->site->line;
+
+  ncx_pending_make_room (nest);
+
+  int64_t start = line ? ncx_clock () : 0;
+  ncx_message_blame_line (line);
+  ncx_world_step (call->binding.points * 65599U + nest->line,
+                  ncx_nest_file (nest), nest->line);
+  ncx_profile_count (line, NCX_COUNT_CALLS, 1);
+  bool ran = run_in_step (call);
+  if (line && ran)
+    {
+      ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
+      ncx_trace_event (line, "nest", start);
+    }
+  return ran;
+}
+
+/* With nothing spread, the user's loop runs a tiny nest faster than it could
+   be planned.  */
+
+static bool
+is_best_left_alone (const struct ncx_nest *nest, int64_t work)
+{
+  if (!ncx_run_is_too_small (nest, work) || ncx_settings.strict
+      || nest->flags & NCX_NEST_UNEVEN)
+    return false;
+  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (array->is_field || array->stale.count > 0)
+      return false;
+  return true;
+}
+
+/* The nest is this rank's own affair.  */
+
+static bool
+run_alone (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+           const int64_t *args, struct ncx_result *results, int64_t work)
+{
+  if (ncx_world.size > 1 && ncx_world_in_step ())
+    ncx_profile_count (ncx_site_get (state, nest)->line,
+                       NCX_COUNT_UNSPREAD_THREADS, 1);
+  ncx_world_part ();
+  bool ran = ncx_run_locally (state, nest, kernel, args, results, work);
+  ncx_world_rejoin ();
+  return ran;
+}
+
+bool
+ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+              const int64_t *args, struct ncx_result *results, int64_t work)
+{
+  struct ncx_call call
+      = { .kernel = kernel, .results = results, .work = work, .error = errno };
+
+  if (!ncx_region_is_spreading ())
+    return run_alone (state, nest, kernel, args, results, work);
+
+  call.site = ncx_site_get (state, nest);
+  if (is_best_left_alone (nest, work))
+    {
+      ncx_profile_count (call.site->line, NCX_COUNT_CALLS, 1);
+      ncx_profile_count (call.site->line, NCX_COUNT_UNSPREAD_SMALL, 1);
+      return false;
+    }
+  if (!ncx_binding_init (&call.binding, nest, args))
+    return false;
+
+  bool ran = run_collectively (&call);
+  ncx_binding_release (&call.binding);
+  errno = call.error;
+  return ran;
+}

@@ -1,0 +1,72 @@
+/* target.h for one process, which divides no graph.  */
+
+#include "graph/layout/target.h"
+
+int
+ncx_graph_rank_count (void)
+{
+  return 1;
+}
+
+bool
+ncx_graph_is_first_rank (void)
+{
+  return true;
+}
+
+bool
+ncx_graph_agree (const struct ncx_member *member, uint64_t digest)
+{
+  (void)member, (void)digest;
+  return true;
+}
+
+void
+ncx_graph_fetch_all (void)
+{
+}
+
+bool
+ncx_graph_meets_field (const struct ncx_graph *graph)
+{
+  (void)graph;
+  return false;
+}
+
+void
+ncx_graph_divide (struct ncx_graph *graph)
+{
+  (void)graph;
+}
+
+void
+ncx_graph_plan_connect (struct ncx_graph_plan *plan)
+{
+  (void)plan;
+}
+
+void
+ncx_routine_exchange (const struct ncx_routine *routine, uint32_t pause)
+{
+  (void)routine, (void)pause;
+}
+
+int64_t
+ncx_graph_merge_errors (int64_t error)
+{
+  return error;
+}
+
+void
+ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
+                       struct ncx_extent bytes, bool is_unsure)
+{
+  (void)plan, (void)bytes, (void)is_unsure;
+}
+
+uint64_t
+ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
+{
+  (void)graph, (void)bytes;
+  return 0;
+}
