@@ -20,14 +20,14 @@ static int bytes;
 static void
 pass_by_runtime (int from, int to)
 {
-  static struct ncx_parcel parcel;
+  static struct ncx_message message;
 
-  ncx_parcel_clear (&parcel);
-  ncx_parcel_add (&parcel, (uintptr_t)data, bytes);
+  ncx_message_clear (&message);
+  ncx_message_add (&message, (uintptr_t)data, bytes);
   if (ncx_world.rank == from)
-    ncx_message_send (&parcel, to);
+    ncx_message_send (&message, to);
   else if (ncx_world.rank == to)
-    ncx_message_receive (&parcel, from);
+    ncx_message_receive (&message, from);
   ncx_message_wait ();
 }
 

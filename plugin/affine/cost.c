@@ -290,7 +290,7 @@ ncx_cost_of_stage (struct ncx_polyhedra *polyhedra, struct ncx_band *stage)
                                           member->innermost);
       double each = point_cost (statement, &move, member->is_carried,
                                 is_innermost_tiled (stage, member));
-      if (member->has_core)
+      if (member->has_micro_kernel)
         each = 0.25 * statement->ops.count / stage->lanes;
       cost += points_of (polyhedra->tiling, statement) * each;
     }

@@ -239,7 +239,7 @@ ncx_band_order (struct ncx_polyhedra *polyhedra, struct ncx_band *stage)
   apply (polyhedra, stage, choice);
   if (stage->rank)
     give_roles (stage, choice);
-  ncx_band_find_cores (polyhedra, stage);
+  ncx_band_find_micro_kernels (polyhedra, stage);
   return ncx_cost_of_stage (polyhedra, stage);
 }
 

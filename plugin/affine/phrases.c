@@ -86,13 +86,13 @@ add_tiles (struct ncx_phrases *phrases, const struct ncx_band *stage)
     if (stage->roles[d] == NCX_TILE_STRIP)
       add (phrases,
            ncx_arena_format ("%d trips interleaved", stage->grains[d]));
-  NCX_FOR_EACH (core, stage->cores)
+  NCX_FOR_EACH (micro_kernel, stage->micro_kernels)
     {
       add (phrases,
            ncx_arena_format ("%s held in registers, %d x %d",
-                             name_of (core->target.element), stage->rows,
-                             stage->vectors * stage->lanes));
-      NCX_FOR_EACH (operand, core->operands)
+                             name_of (micro_kernel->target.element),
+                             stage->rows, stage->vectors * stage->lanes));
+      NCX_FOR_EACH (operand, micro_kernel->operands)
         add (phrases,
              ncx_arena_format ("%s packed", name_of (operand->element)));
     }

@@ -54,7 +54,7 @@ add_member (struct tables *tables, int stage, int rank,
   struct ncx_tile_member row = { .stage = stage,
                                  .depth = statement->depth,
                                  .operations = statement->ops.count + 1,
-                                 .has_core = member->has_core,
+                                 .has_micro_kernel = member->has_micro_kernel,
                                  .first_element = tables->elements.count };
   for (int level = 0; level < statement->depth; level++)
     {

@@ -44,9 +44,10 @@ double ncx_band_order (struct ncx_polyhedra *polyhedra,
 /* The source's order, with the trips of a parallel root interleaved.  */
 struct ncx_schedule ncx_schedule_jam (struct ncx_polyhedra *polyhedra);
 
-/* cores.c: give register tiles to the members of STAGE that can have them. */
-void ncx_band_find_cores (struct ncx_polyhedra *polyhedra,
-                          struct ncx_band *stage);
+/* micro-kernels.c: give register tiles to the members of STAGE that can have
+ * them. */
+void ncx_band_find_micro_kernels (struct ncx_polyhedra *polyhedra,
+                                  struct ncx_band *stage);
 
 /* cost.c: cycles for the source's order, and for a stage.  The second notes
    each member's innermost loop.  */

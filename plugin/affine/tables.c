@@ -59,7 +59,7 @@ least_trips (const struct ncx_placed *member, int level)
     return 2;
   bool is_tap
       = taps > 0 && level >= taps && !move.by[taps] && !move.by[taps + 1];
-  return is_tap && !member->has_core && !member->is_carried
+  return is_tap && !member->has_micro_kernel && !member->is_carried
                  && ncx_placed_is_contiguous (member)
              ? MIN_TAPS
              : MIN_TRIPS;
@@ -135,19 +135,20 @@ address_of (struct ncx_tiling *tiling, const struct ncx_stream *operand)
 }
 
 static void
-describe_core (struct ncx_tiling *tiling, const struct ncx_core *core,
-               struct ncx_tile_core *table)
+describe_micro_kernel (struct ncx_tiling *tiling,
+                       const struct ncx_micro_kernel *micro_kernel,
+                       struct ncx_tile_micro_kernel *table)
 {
-  table->takes_edges = core->takes_edges;
-  table->limit_count = core->limits.count;
-  table->operand_count = core->operands.count;
-  table->target = address_of (tiling, &core->target);
-  NCX_FOR_EACH (limit, core->limits)
+  table->takes_edges = micro_kernel->takes_edges;
+  table->limit_count = micro_kernel->limits.count;
+  table->operand_count = micro_kernel->operands.count;
+  table->target = address_of (tiling, &micro_kernel->target);
+  NCX_FOR_EACH (limit, micro_kernel->limits)
     table->limits[limit_index] = form_of (tiling, limit, NCX_NONE);
-  NCX_FOR_EACH (operand, core->operands)
+  NCX_FOR_EACH (operand, micro_kernel->operands)
     table->operands[operand_index]
-        = (struct ncx_core_operand){ address_of (tiling, operand),
-                                     operand->is_by_lane };
+        = (struct ncx_micro_kernel_operand){ address_of (tiling, operand),
+                                             operand->is_by_lane };
 }
 
 static void
@@ -155,18 +156,20 @@ describe_stage (struct ncx_tiling *tiling, const struct ncx_band *stage,
                 struct ncx_tile_stage *table)
 {
   table->rank = stage->rank;
-  table->core_count = stage->cores.count;
+  table->micro_kernel_count = stage->micro_kernels.count;
   table->work = position (tiling, stage_work (tiling, stage, 0));
   for (int d = 0; d < stage->rank; d++)
     table->dimensions[d] = (struct ncx_tile_dimension){
       extreme (tiling, stage, d, false), extreme (tiling, stage, d, true),
       (int32_t)stage->roles[d], stage->grains[d], stage->is_parallel[d]
     };
-  NCX_FOR_EACH (core, stage->cores)
+  NCX_FOR_EACH (micro_kernel, stage->micro_kernels)
     {
-      table->element_size = core->target.element->size;
-      table->cores[core_index].kernel = table->kernel + 1 + core_index;
-      describe_core (tiling, core, &table->cores[core_index]);
+      table->element_size = micro_kernel->target.element->size;
+      table->micro_kernels[micro_kernel_index].kernel
+          = table->kernel + 1 + micro_kernel_index;
+      describe_micro_kernel (tiling, micro_kernel,
+                             &table->micro_kernels[micro_kernel_index]);
     }
 }
 
@@ -208,7 +211,7 @@ ncx_tiling_describe (struct ncx_tiling *tiling)
     {
       stages[stage_index].kernel = kernels;
       describe_stage (tiling, stage, &stages[stage_index]);
-      kernels += 1 + stage->cores.count;
+      kernels += 1 + stage->micro_kernels.count;
     }
   tiling->tables = tables;
   ncx_tiling_describe_points (tiling);

@@ -75,10 +75,10 @@ struct ncx_placed
   struct ncx_rows order;                     /* Within a tile.  */
   int innermost;   /* The row of ORDER that its innermost loop follows.  */
   bool is_carried; /* It depends on itself along that loop.  */
-  bool has_core;
+  bool has_micro_kernel;
 };
 
-/* An element of a core, in the stage's coordinates.  */
+/* An element of a micro-kernel, in the stage's coordinates.  */
 struct ncx_stream
 {
   struct ncx_element *element;
@@ -86,14 +86,14 @@ struct ncx_stream
   bool is_by_lane;
 };
 
-struct ncx_core
+struct ncx_micro_kernel
 {
   struct ncx_placed *member;
   struct ncx_stream target;
   NCX_VECTOR (struct ncx_element *) previous; /* Reads of the target.  */
   NCX_VECTOR (struct ncx_stream *) operands;
   NCX_VECTOR (const struct ncx_poly *) limits;
-  bool takes_edges; /* See struct ncx_tile_core.  */
+  bool takes_edges; /* See struct ncx_tile_micro_kernel.  */
 };
 
 enum ncx_code_kind
@@ -127,8 +127,8 @@ struct ncx_band
   int grains[NCX_MAX_BAND];
   bool is_wavefront; /* Within a tile.  */
 
-  NCX_VECTOR (struct ncx_core *) cores;
-  int rows, vectors, lanes; /* Of each core; LANES is per vector.  */
+  NCX_VECTOR (struct ncx_micro_kernel *) micro_kernels;
+  int rows, vectors, lanes; /* Of each micro-kernel; LANES is per vector.  */
 
   struct ncx_code *code;
 };
@@ -165,7 +165,8 @@ struct ncx_tiling
   struct ncx_value *tile_first[NCX_MAX_BAND], *tile_end[NCX_MAX_BAND];
   NCX_VECTOR (struct ncx_value *) iterators;
 
-  /* For the launch.  Each stage has a kernel, and then one for each core.  */
+  /* For the launch.  Each stage has a kernel, and then one for each
+   * micro-kernel.  */
   struct ncx_description *description;
   struct ncx_bands *tables;
   size_t tables_size;

@@ -43,7 +43,7 @@ is_spoken_for (const struct survey *survey, int a, int b)
 }
 
 static bool
-is_cell (const struct ncx_reference *reference)
+is_promotable (const struct ncx_reference *reference)
 {
   return !reference->loop && reference->is_write;
 }
@@ -52,7 +52,7 @@ static bool
 can_conflict (const struct ncx_plan *plan, const struct ncx_reference *a,
               const struct ncx_reference *b)
 {
-  if ((!a->is_write && !b->is_write) || (a == b && is_cell (a))
+  if ((!a->is_write && !b->is_write) || (a == b && is_promotable (a))
       || (a->private_array && a->private_array == b->private_array))
     return false;
   /* Members of one bit-field group that are both kept in registers.  */

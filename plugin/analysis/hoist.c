@@ -1,6 +1,6 @@
 #include "analysis/hoist.h"
 
-#include "analysis/cells.h"
+#include "analysis/promote.h"
 #include "analysis/simplify.h"
 
 static enum ncx_safety
@@ -223,14 +223,15 @@ hoist_loads (struct ncx_body *body, bool cautious)
   return moved;
 }
 
-/* Cells go before loads, or a load from one would pass for an invariant.  */
+/* Promoted scalars go before loads, or a load from one would pass for an
+ * invariant.  */
 
 void
 ncx_plan_hoist (struct ncx_plan *plan, bool cautious)
 {
   ncx_body_simplify (plan->body);
   while (hoist_functions (plan->body) || ncx_promote_locals (plan->body)
-         || ncx_promote_cells (plan, cautious)
+         || ncx_promote_scalars (plan, cautious)
          || hoist_loads (plan->body, cautious))
     continue;
 }

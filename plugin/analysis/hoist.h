@@ -5,9 +5,10 @@
 
 #include "analysis/plan.h"
 
-/* Hoist invariants and promote cells until nothing more moves.  That the loop
-   leaves such memory alone is assumed here, and checked with the other
-   dependences.  If CAUTIOUS, leave elements of arrays that the loop walks.  */
+/* Hoist invariants and promote promoted scalars until nothing more moves. That
+   the loop leaves such memory alone is assumed here, and checked with the
+   other dependences.  If CAUTIOUS, leave elements of arrays that the loop
+   walks.  */
 void ncx_plan_hoist (struct ncx_plan *plan, bool cautious);
 
 /* When OP, at an invariant address, could run in front of the loop.  */

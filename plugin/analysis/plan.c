@@ -39,12 +39,12 @@ ncx_induction_of (const struct ncx_op *phi)
   return NULL;
 }
 
-struct ncx_cell *
-ncx_cell_of (const struct ncx_plan *plan, const struct ncx_op *phi)
+struct ncx_promoted_scalar *
+ncx_promoted_scalar_of (const struct ncx_plan *plan, const struct ncx_op *phi)
 {
-  NCX_FOR_EACH (cell, plan->cells)
-    if (cell->phi == phi)
-      return cell;
+  NCX_FOR_EACH (scalar, plan->scalars)
+    if (scalar->phi == phi)
+      return scalar;
   return NULL;
 }
 
@@ -121,7 +121,8 @@ shares_no_scalar_with_calls (struct ncx_plan *plan)
   return true;
 }
 
-/* An unseen function would look for a cell or a private array where it was. */
+/* An unseen function would look for a promoted scalar or a private array where
+ * it was. */
 
 static bool
 hides_nothing_from_calls (struct ncx_plan *plan)
@@ -194,7 +195,7 @@ analyse (struct ncx_plan *plan, bool cautious)
     return false;
 
   relax_guarded_bounds (plan);
-  ncx_body_sweep (plan->body);
+  ncx_body_remove_dead (plan->body);
   find_flags (plan);
   ncx_plan_find_box (plan);
   return true;

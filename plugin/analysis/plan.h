@@ -38,7 +38,7 @@ struct ncx_trips
 };
 
 /* A scalar in memory that the kernel keeps in a register.  */
-struct ncx_cell
+struct ncx_promoted_scalar
 {
   struct ncx_op *load; /* In the prologue.  */
   struct ncx_op *phi;
@@ -119,7 +119,7 @@ struct ncx_plan
   struct ncx_body *body;
   struct ncx_refusal refusal;
 
-  NCX_VECTOR (struct ncx_cell *) cells;
+  NCX_VECTOR (struct ncx_promoted_scalar *) scalars;
   NCX_VECTOR (struct ncx_index *) indices;
   NCX_VECTOR (struct ncx_bound *) bounds;
   NCX_VECTOR (struct ncx_reference *) references;
@@ -157,9 +157,9 @@ bool ncx_plan_refuse (struct ncx_plan *plan, const char *reason,
 /* The induction that PHI is, or NULL.  */
 struct ncx_induction *ncx_induction_of (const struct ncx_op *phi);
 
-/* The cell that PHI is, or NULL.  */
-struct ncx_cell *ncx_cell_of (const struct ncx_plan *plan,
-                              const struct ncx_op *phi);
+/* The promoted scalar that PHI is, or NULL.  */
+struct ncx_promoted_scalar *
+ncx_promoted_scalar_of (const struct ncx_plan *plan, const struct ncx_op *phi);
 
 /* Does OP store an address, or make a number of one?  */
 bool ncx_op_exposes_address (const struct ncx_body *body,

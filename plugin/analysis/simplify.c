@@ -75,7 +75,7 @@ compact (struct ncx_op **ops, int count, int live)
 }
 
 void
-ncx_body_sweep (struct ncx_body *body)
+ncx_body_remove_dead (struct ncx_body *body)
 {
   int live = mark_live (body);
   NCX_FOR_EACH (block, body->blocks)
@@ -135,7 +135,7 @@ ncx_body_simplify (struct ncx_body *body)
           changed |= only != NULL;
         }
     }
-  ncx_body_sweep (body);
+  ncx_body_remove_dead (body);
 }
 
 int

@@ -10,7 +10,7 @@
 void ncx_op_replace (struct ncx_op *op, struct ncx_value *value);
 
 /* Carry out replacements, and remove what nothing needs.  */
-void ncx_body_sweep (struct ncx_body *body);
+void ncx_body_remove_dead (struct ncx_body *body);
 
 /* Also remove copies, and phis that choose nothing.  */
 void ncx_body_simplify (struct ncx_body *body);

@@ -38,7 +38,7 @@ report (const ncx_decision *decision, const char *summary, bool is_explained)
 {
   location_t location = decision->loop->place.native;
   if (dump_enabled_p ())
-    dump_printf_loc (decision->description || decision->sweep
+    dump_printf_loc (decision->description || decision->inspected
                              || decision->guessed_slices || decision->tiling
                          ? MSG_OPTIMIZED_LOCATIONS
                          : MSG_MISSED_OPTIMIZATION,

@@ -11,7 +11,7 @@
 #include "gcc/reading/address-copies.h"
 #include "gcc/reading/callees.h"
 #include "gcc/reading/folded-math.h"
-#include "gcc/hooks/members.h"
+#include "gcc/hooks/graph-loops.h"
 #include "gcc/hooks/queue.h"
 #include "gcc/lockstep/lockstep.h"
 #include "gcc/notes.h"
@@ -126,8 +126,8 @@ compile_regions ()
         launches.emplace_back (
             decision,
             ncx_launch_insert (decision->plan, decision->description, done));
-      else if (decision->sweep)
-        ncx_launch_insert_sweep (decision->sweep, done);
+      else if (decision->inspected)
+        ncx_launch_insert_inspected (decision->inspected, done);
     }
   ncx_hook_queue (time_loops.outside (launches));
   time_loops.hook ();

@@ -1,6 +1,6 @@
 #include "graph/equations.h"
 
-#include "analysis/cells.h"
+#include "analysis/promote.h"
 #include "analysis/simplify.h"
 #include "speculate/library.h"
 

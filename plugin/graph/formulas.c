@@ -32,11 +32,13 @@ looks_like (const struct ncx_function *function, const struct ncx_effect *read,
 }
 
 static bool
-seems_stored (const struct ncx_member_plan *member, const struct ncx_op *load)
+seems_stored (const struct ncx_graph_loop_plan *graph_loop,
+              const struct ncx_op *load)
 {
-  const struct ncx_function *function = member->sweep->plan->body->function;
+  const struct ncx_function *function
+      = graph_loop->inspected->plan->body->function;
   NCX_FOR_EACH (block, function->blocks)
-    if (ncx_loop_contains (member->time_loop, block->loop))
+    if (ncx_loop_contains (graph_loop->time_loop, block->loop))
       NCX_FOR_EACH (op, block->ops)
         NCX_FOR_EACH (effect, op->effects)
           if (looks_like (function, load->effects.at[0], effect))
@@ -45,26 +47,26 @@ seems_stored (const struct ncx_member_plan *member, const struct ncx_op *load)
 }
 
 static bool
-is_steady (const struct ncx_member_plan *member, const struct ncx_value *value,
-           int depth)
+is_steady (const struct ncx_graph_loop_plan *graph_loop,
+           const struct ncx_value *value, int depth)
 {
-  const struct ncx_body *body = member->sweep->plan->body;
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
   const struct ncx_op *op = value->definition;
   if (!op)
     return !value->object || !ncx_body_owns (body, value->object);
   bool is_inside = !ncx_body_is_invariant (body, value);
   if (is_inside
-          ? ncx_slice_has (member->sweep->inspector, op)
+          ? ncx_slice_has (graph_loop->inspected->inspector, op)
           : op->block != body->prologue
-                && !ncx_loop_contains (member->time_loop, op->block->loop))
+                && !ncx_loop_contains (graph_loop->time_loop, op->block->loop))
     return true;
   if (depth == MAX_DEPTH || !ncx_type_is_discrete (value->type))
     return false;
-  if (op->code == NCX_OP_LOAD ? seems_stored (member, op)
+  if (op->code == NCX_OP_LOAD ? seems_stored (graph_loop, op)
                               : !ncx_op_is_pure (op) || op->is_call)
     return false;
   NCX_FOR_EACH (operand, op->operands)
-    if (!is_steady (member, operand, depth + 1))
+    if (!is_steady (graph_loop, operand, depth + 1))
       return false;
   return true;
 }
@@ -92,25 +94,26 @@ ncx_choice_way (const struct ncx_choice *choice, int64_t code)
 }
 
 const struct ncx_choice *
-ncx_member_choice_at (const struct ncx_member_plan *member,
-                      const struct ncx_block *block)
+ncx_graph_loop_choice_at (const struct ncx_graph_loop_plan *graph_loop,
+                          const struct ncx_block *block)
 {
-  NCX_FOR_EACH (choice, member->choices)
+  NCX_FOR_EACH (choice, graph_loop->choices)
     if (choice->block == block)
       return choice;
   return NULL;
 }
 
 static void
-find_reached (const struct ncx_member_plan *member,
+find_reached (const struct ncx_graph_loop_plan *graph_loop,
               struct ncx_formula *formula)
 {
-  const struct ncx_body *body = member->sweep->plan->body;
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
   formula->reaches = ncx_arena_allocate ((size_t)body->blocks.count);
   formula->reaches[0] = true;
   NCX_FOR_EACH (block, body->blocks)
     {
-      const struct ncx_choice *choice = ncx_member_choice_at (member, block);
+      const struct ncx_choice *choice
+          = ncx_graph_loop_choice_at (graph_loop, block);
       NCX_FOR_EACH (to, block->successors)
         if (formula->reaches[block->order] && to != body->exit
             && (!choice || to == ncx_choice_way (choice, formula->code)))
@@ -119,21 +122,21 @@ find_reached (const struct ncx_member_plan *member,
 }
 
 static void
-add_formula (struct ncx_member_plan *member, int64_t code)
+add_formula (struct ncx_graph_loop_plan *graph_loop, int64_t code)
 {
   struct ncx_formula *formula = NCX_NEW (struct ncx_formula);
   formula->code = code;
-  find_reached (member, formula);
-  NCX_PUSH (member->formulas, formula);
+  find_reached (graph_loop, formula);
+  NCX_PUSH (graph_loop->formulas, formula);
 }
 
 static int64_t
-next_weight (const struct ncx_member_plan *member)
+next_weight (const struct ncx_graph_loop_plan *graph_loop)
 {
-  if (!member->choices.count)
+  if (!graph_loop->choices.count)
     return 1;
   const struct ncx_choice *last
-      = member->choices.at[member->choices.count - 1];
+      = graph_loop->choices.at[graph_loop->choices.count - 1];
   return last->weight * last->block->successors.count;
 }
 
@@ -141,26 +144,26 @@ next_weight (const struct ncx_member_plan *member)
    Blocks come in order, so no earlier choice is affected.  */
 
 static void
-try_choice (struct ncx_member_plan *member, const struct ncx_block *block,
-            int most)
+try_choice (struct ncx_graph_loop_plan *graph_loop,
+            const struct ncx_block *block, int most)
 {
-  int known = member->formulas.count, total = known;
-  NCX_FOR_EACH (formula, member->formulas)
+  int known = graph_loop->formulas.count, total = known;
+  NCX_FOR_EACH (formula, graph_loop->formulas)
     total += formula->reaches[block->order] * (block->successors.count - 1);
   if (total > most)
     return;
 
   struct ncx_choice *choice = NCX_NEW (struct ncx_choice);
-  *choice = (struct ncx_choice){ block, next_weight (member) };
-  NCX_PUSH (member->choices, choice);
+  *choice = (struct ncx_choice){ block, next_weight (graph_loop) };
+  NCX_PUSH (graph_loop->choices, choice);
   for (int i = 0; i < known; i++)
     {
-      struct ncx_formula *formula = member->formulas.at[i];
+      struct ncx_formula *formula = graph_loop->formulas.at[i];
       if (!formula->reaches[block->order])
         continue;
-      find_reached (member, formula);
+      find_reached (graph_loop, formula);
       for (int way = 1; way < block->successors.count; way++)
-        add_formula (member, formula->code + way * choice->weight);
+        add_formula (graph_loop, formula->code + way * choice->weight);
     }
 }
 
@@ -211,43 +214,44 @@ has_wired_count (const struct ncx_slice *inspector,
    kernel can be vectorised across trips.  */
 
 static void
-try_unrolling (struct ncx_member_plan *member)
+try_unrolling (struct ncx_graph_loop_plan *graph_loop)
 {
-  const struct ncx_body *body = member->sweep->plan->body;
-  if (member->choices.count || body->loops.count != 2
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
+  if (graph_loop->choices.count || body->loops.count != 2
       || count_operations (body) > MAX_UNROLLED
-      || !has_wired_count (member->sweep->inspector, body->loops.at[1]))
+      || !has_wired_count (graph_loop->inspected->inspector,
+                           body->loops.at[1]))
     return;
   NCX_FOR_EACH_OP (op, body)
     if (op->is_call
         || (op->code == NCX_OP_SELECT
             && op->block == body->loops.at[1]->header))
       return;
-  member->unrolled = body->loops.at[1];
+  graph_loop->unrolled = body->loops.at[1];
   for (int code = 1; code < NCX_MAX_FORMULAS; code++)
-    add_formula (member, code);
+    add_formula (graph_loop, code);
 }
 
 void
-ncx_member_find_formulas (struct ncx_member_plan *member)
+ncx_graph_loop_find_formulas (struct ncx_graph_loop_plan *graph_loop)
 {
-  const struct ncx_body *body = member->sweep->plan->body;
-  struct ncx_slice *inspector = member->sweep->inspector;
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
+  struct ncx_slice *inspector = graph_loop->inspected->inspector;
   int examined = 0, most = most_formulas (body);
-  add_formula (member, 0);
+  add_formula (graph_loop, 0);
   NCX_FOR_EACH (block, body->blocks)
     {
       if (!ends_in_fork (body, block))
         continue;
       const struct ncx_op *branch = block->ops.at[block->ops.count - 1];
       if (!ncx_slice_has (inspector, branch)
-          && (!is_steady (member, branch->operands.at[0], 0)
+          && (!is_steady (graph_loop, branch->operands.at[0], 0)
               || ++examined > MAX_BRANCHES || !is_decided (inspector, block)))
         continue;
       ncx_slice_add_op (inspector, branch);
       ncx_slice_close (inspector);
       if (block->loop == body->root)
-        try_choice (member, block, most);
+        try_choice (graph_loop, block, most);
     }
-  try_unrolling (member);
+  try_unrolling (graph_loop);
 }

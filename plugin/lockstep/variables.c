@@ -4,7 +4,7 @@
 
 #include "lockstep/stages.h"
 
-#include "analysis/cells.h"
+#include "analysis/promote.h"
 #include "analysis/simplify.h"
 
 static bool

@@ -45,7 +45,7 @@ merge_name (enum ncx_merge merge, int take)
     }
 }
 
-static const char member_phrase[] = "it may share the layout of its graph";
+static const char graph_loop_phrase[] = "it may share the layout of its graph";
 
 /* What the user may want to know of a parallel loop, a phrase at a time.  */
 struct details
@@ -76,8 +76,8 @@ details_of (const struct ncx_decision *decision)
     NCX_PUSH (details.phrases, "overlap is tested at run time");
   if (plan->bounds.count)
     NCX_PUSH (details.phrases, "wrap-around is tested at run time");
-  if (decision->is_member)
-    NCX_PUSH (details.phrases, member_phrase);
+  if (decision->is_graph_loop)
+    NCX_PUSH (details.phrases, graph_loop_phrase);
   if (decision->waits)
     NCX_PUSH (details.phrases, "it may wait to be tiled with later nests");
   if (decision->waits && plan->flags & NCX_NEST_MOVABLE)
@@ -110,13 +110,13 @@ ncx_decision_summary (const struct ncx_decision *decision)
 {
   if (decision->tiling && !decision->description)
     return ncx_decision_schedule (decision);
-  if (decision->sweep)
+  if (decision->inspected)
     return ncx_arena_format ("loop runs in phases found at run time%s%s%s",
-                             decision->sweep->scatters.count
+                             decision->inspected->scatters.count
                                  ? ", with its sums gathered in order"
                                  : "",
-                             decision->is_member ? "; " : "",
-                             decision->is_member ? member_phrase : "");
+                             decision->is_graph_loop ? "; " : "",
+                             decision->is_graph_loop ? graph_loop_phrase : "");
   if (!decision->description && decision->guessed_slices)
     return ncx_arena_format (
         "loop runs ahead on guesses, in %d %s", decision->guessed_slices,
@@ -237,7 +237,7 @@ void
 ncx_report_add (const char *function, const struct ncx_decision *decision)
 {
   const char *verdict = decision->description        ? "parallel"
-                        : decision->sweep            ? "phases"
+                        : decision->inspected        ? "phases"
                         : decision->tiling           ? "tiled"
                         : decision->guessed_slices   ? "speculative"
                         : !decision->plan            ? "serial"
@@ -249,7 +249,7 @@ ncx_report_add (const char *function, const struct ncx_decision *decision)
                                            verdict));
   if (decision->description)
     add_details (loop, decision);
-  else if (!decision->sweep)
+  else if (!decision->inspected)
     add_refusal (loop, decision);
   add_schedule (loop, decision);
   json_array_append_new (loops (), loop);

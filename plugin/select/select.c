@@ -49,10 +49,11 @@ note_vectors (struct ncx_plan *plan)
     plan->flags |= NCX_NEST_LIGHT;
 }
 
-/* A doubtful nest needs its trips to be independent; a sweep does not.  */
+/* A doubtful nest needs its trips to be independent; an inspector-executor
+ * loop does not.  */
 
 static bool
-wants_sweep (const struct ncx_decision *decision)
+wants_inspected (const struct ncx_decision *decision)
 {
   const struct ncx_plan *plan = decision->plan;
   return decision->loop->is_in_graph && !ncx_plan_is_surely_parallel (plan);
@@ -92,11 +93,11 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
     ncx_plan_refuse (decision->plan,
                      "its sum is ordered by the loop around it", NULL, NULL,
                      NULL);
-  if (wants_sweep (decision))
-    decision->sweep = ncx_sweep_plan_make (walk->function, loop);
-  if (!decision->sweep && !decision->plan->refusal.reason)
+  if (wants_inspected (decision))
+    decision->inspected = ncx_inspected_plan_make (walk->function, loop);
+  if (!decision->inspected && !decision->plan->refusal.reason)
     decision->description = ncx_plan_describe (decision->plan);
-  if (loop->children.count && !walk->tiled && !decision->sweep)
+  if (loop->children.count && !walk->tiled && !decision->inspected)
     try_tiles (walk, decision);
   return decision;
 }
@@ -143,7 +144,7 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   if (is_parallel && !decision->plan->is_doubtful)
     return true;
 
-  is_parallel |= decision && decision->sweep;
+  is_parallel |= decision && decision->inspected;
   bool is_served = is_parallel || loop->is_serial;
   walk->tiled += tiling != NULL;
   NCX_FOR_EACH (child, loop->children)

@@ -5,7 +5,7 @@
 
 #include "affine/tiling.h"
 #include "describe/describe.h"
-#include "graph/sweep.h"
+#include "graph/inspected.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,17 +15,17 @@ extern "C" {
 struct ncx_decision
 {
   struct ncx_loop *loop;
-  struct ncx_plan *plan;               /* NULL if it is marked serial.  */
-  struct ncx_description *description; /* NULL if it stays in order.  */
-  struct ncx_sweep_plan *sweep;        /* Or else, if it runs in phases.  */
-  struct ncx_tiling *tiling;           /* Offered before them, or NULL.  */
-  const char *untiled;                 /* Why not, if it was tried.  */
+  struct ncx_plan *plan;                /* NULL if it is marked serial.  */
+  struct ncx_description *description;  /* NULL if it stays in order.  */
+  struct ncx_inspected_plan *inspected; /* Or else, if it runs in phases.  */
+  struct ncx_tiling *tiling;            /* Offered before them, or NULL.  */
+  const char *untiled;                  /* Why not, if it was tried.  */
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */
   bool misses_tiles;     /* UNTILED is worth a note.  */
   bool waits;            /* It may wait in the queue.  */
-  bool is_member;        /* It may share the layout of its graph.  */
+  bool is_graph_loop;    /* It may share the layout of its graph.  */
   int guessed_slices;    /* Parts of its body that are computed ahead.  */
 };
 

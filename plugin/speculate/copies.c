@@ -10,7 +10,7 @@ enum
 {
   MOST_BYTES = 1 << 18, /* Of one slice's copies, which are on the stack.  */
   MOST_STATE
-  = 4096,    /* Bytes of a variable that each walk of a ghost fetches.  */
+  = 4096,    /* Bytes of a variable that each walk of a clone fetches.  */
   SMALL = 64 /* Bytes that are always worth copying.  */
 };
 
@@ -240,7 +240,7 @@ ignores_place (const struct ncx_guessed_slice *slice, const struct ncx_op *op,
              && mine.all.at[0] == others.all.at[0]);
 }
 
-/* The ghost moves an input into its one copy, and no pointer may get out.  */
+/* The clone moves an input into its one copy, and no pointer may get out.  */
 
 static void
 drop_exposed (struct ncx_guessed_slice *slice)
@@ -293,7 +293,7 @@ is_in_a_slice (const struct ncx_guesses *guesses,
 }
 
 /* The pointers that must stay true, as those of slices and those that the
-   ghost starts from, count as outputs.  */
+   clone starts from, count as outputs.  */
 
 static void
 gather_between (struct ncx_guesses *guesses)

@@ -1,4 +1,4 @@
-/* Variables that a slice works on in a copy of the ghost's own.  Only what
+/* Variables that a slice works on in a copy of the clone's own.  Only what
    goes into the copy and what comes out is logged, and of scratch nothing.  */
 
 #ifndef NCX_SPECULATE_COPIES_H

@@ -260,7 +260,7 @@ feeds_another (const struct ncx_guesses *guesses,
 }
 
 /* A lesser part that mostly moves memory, such as the update of a table with
-   a costly result, is best passed over by all ghosts.  */
+   a costly result, is best passed over by all clones.  */
 
 static void
 leave_logging (const struct ncx_guesses *guesses)

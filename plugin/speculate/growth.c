@@ -228,7 +228,7 @@ take_loop (struct growth *growth, const struct ncx_loop *loop)
 }
 
 /* The first block that the slice leads to, or NULL if it must not go on.  A
-   way out of the region does not count: a ghost that takes it just ends.  */
+   way out of the region does not count: a clone that takes it just ends.  */
 
 static struct ncx_block *
 next_block (const struct growth *growth, bool *is_neck)

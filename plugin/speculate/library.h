@@ -46,7 +46,7 @@ struct ncx_library_call ncx_library_call (const struct ncx_op *call,
 /* Can VALUE be passed to the runtime as a uint64_t?  */
 bool ncx_value_is_word (const struct ncx_value *value);
 
-/* How a ghost can stand in for OP, a call or a bulk operation.  */
+/* How a clone can stand in for OP, a call or a bulk operation.  */
 enum ncx_imitation ncx_op_imitation (const struct ncx_op *op);
 
 #ifdef __cplusplus

@@ -325,5 +325,5 @@ ncx_guesses_choose (struct ncx_guesses *guesses)
     fuse_tasks (guesses);
   else
     ncx_guesses_copy_state (guesses);
-  ncx_guesses_presume (guesses);
+  ncx_guesses_assume_apart (guesses);
 }

@@ -1,5 +1,5 @@
 /* Choosing what to compute ahead in a `speculate' loop or a `tasks' block.
-   ncx-guess-abi.h explains slices and ghosts.  All of this is on the model of
+   ncx-guess-abi.h explains slices and clones.  All of this is on the model of
    the function itself, which it leaves alone.  */
 
 #ifndef NCX_SPECULATE_SLICES_H
@@ -58,7 +58,7 @@ struct ncx_guessed_slice
   bool is_in_stretch;
 };
 
-/* Where a ghost may make a call that is a function of its operands.  */
+/* Where a clone may make a call that is a function of its operands.  */
 enum ncx_call_freedom
 {
   NCX_CALL_NOWHERE,
@@ -114,7 +114,7 @@ struct ncx_guesses
 
   /* Filled in by stability.h and copies.h.  */
   NCX_VECTOR (struct ncx_writer *) writers;
-  NCX_VECTOR (struct ncx_presumption *) presumptions;
+  NCX_VECTOR (struct ncx_alias_check *) alias_checks;
   /* The addresses of objects.  CAPTURES leaves out of ESCAPES those that only
      the C library sees, and forgets.  */
   struct ncx_values escapes, captures, scratch;
@@ -164,7 +164,7 @@ bool ncx_block_reaches (const struct ncx_guesses *guesses,
                         const struct ncx_block *from,
                         const struct ncx_block *goal);
 
-/* Can the runtime make the load or store OP for a ghost?  */
+/* Can the runtime make the load or store OP for a clone?  */
 bool ncx_access_is_word (const struct ncx_op *op);
 
 #ifdef __cplusplus

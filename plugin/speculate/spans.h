@@ -1,5 +1,5 @@
 /* Bytes at a fixed distance from a pointer that a slice is given, such as the
-   members of a node.  The ghost keeps them in a variable, which it fills when
+   members of a node.  The clone keeps them in a variable, which it fills when
    the slice first needs them and stores at the end, so that they are logged
    once.  */
 

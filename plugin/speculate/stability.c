@@ -1,6 +1,6 @@
 /* A pointer stays in the object that it was derived from, so two accesses are
    apart if their origins lie in different objects.  Where types and names do
-   not prove that, the ghost tests it.  */
+   not prove that, the clone tests it.  */
 
 #include "speculate/stability.h"
 
@@ -10,7 +10,7 @@
 
 enum
 {
-  MAX_DEPTH = 8 /* Of an expression that the ghost computes at its start.  */
+  MAX_DEPTH = 8 /* Of an expression that the clone computes at its start.  */
 };
 
 struct ncx_writer
@@ -428,64 +428,65 @@ are_same (const struct ncx_guesses *guesses, const struct ncx_value *a,
 }
 
 bool
-ncx_presumption_concerns (const struct ncx_guesses *guesses,
-                          const struct ncx_presumption *presumption,
+ncx_alias_check_concerns (const struct ncx_guesses *guesses,
+                          const struct ncx_alias_check *alias_check,
                           const struct ncx_op *op,
                           const struct ncx_effect *effect)
 {
-  if (effect->is_write && presumption->slice)
+  if (effect->is_write && alias_check->slice)
     return false;
   struct ncx_values origins = ncx_address_origins (
-      op->operands.at[effect->operand], presumption->slice);
+      op->operands.at[effect->operand], alias_check->slice);
   NCX_FOR_EACH (origin, origins.all)
-    if (presumption->slice ? origin == presumption->read
+    if (alias_check->slice ? origin == alias_check->read
                            : are_same (guesses, origin,
-                                       effect->is_write ? presumption->written
-                                                        : presumption->read))
+                                       effect->is_write ? alias_check->written
+                                                        : alias_check->read))
       return true;
   return false;
 }
 
-static void presume_of_read (struct ncx_guesses *guesses,
-                             const struct ncx_guessed_slice *slice,
-                             const struct ncx_op *op,
-                             const struct ncx_effect *effect);
+static void assume_read_apart (struct ncx_guesses *guesses,
+                               const struct ncx_guessed_slice *slice,
+                               const struct ncx_op *op,
+                               const struct ncx_effect *effect);
 
-/* A foreseen value is constant only under the presumptions of its loads.  */
+/* A foreseen value is constant only under the run-time alias checks of its
+ * loads.  */
 
 static void
-presume_of_value (struct ncx_guesses *guesses, const struct ncx_value *value)
+assume_value_apart (struct ncx_guesses *guesses, const struct ncx_value *value)
 {
   const struct ncx_op *op = value->definition;
   if (!is_computed_inside (guesses, value))
     return;
   if (op->code == NCX_OP_LOAD)
-    presume_of_read (guesses, NULL, op, op->effects.at[0]);
+    assume_read_apart (guesses, NULL, op, op->effects.at[0]);
   NCX_FOR_EACH (operand, op->operands)
-    presume_of_value (guesses, operand);
+    assume_value_apart (guesses, operand);
 }
 
 static void
-presume (struct ncx_guesses *guesses, struct ncx_presumption presumption)
+assume_apart (struct ncx_guesses *guesses, struct ncx_alias_check alias_check)
 {
-  NCX_FOR_EACH (old, guesses->presumptions)
-    if (old->slice == presumption.slice
-        && (old->slice ? old->read == presumption.read
-                       : are_same (guesses, old->read, presumption.read))
-        && are_same (guesses, old->written, presumption.written))
+  NCX_FOR_EACH (old, guesses->alias_checks)
+    if (old->slice == alias_check.slice
+        && (old->slice ? old->read == alias_check.read
+                       : are_same (guesses, old->read, alias_check.read))
+        && are_same (guesses, old->written, alias_check.written))
       return;
-  struct ncx_presumption *added = NCX_NEW (struct ncx_presumption);
-  *added = presumption;
-  NCX_PUSH (guesses->presumptions, added);
-  presume_of_value (guesses, added->written);
+  struct ncx_alias_check *added = NCX_NEW (struct ncx_alias_check);
+  *added = alias_check;
+  NCX_PUSH (guesses->alias_checks, added);
+  assume_value_apart (guesses, added->written);
   if (!added->slice)
-    presume_of_value (guesses, added->read);
+    assume_value_apart (guesses, added->read);
 }
 
 static void
-presume_of_read (struct ncx_guesses *guesses,
-                 const struct ncx_guessed_slice *slice,
-                 const struct ncx_op *op, const struct ncx_effect *effect)
+assume_read_apart (struct ncx_guesses *guesses,
+                   const struct ncx_guessed_slice *slice,
+                   const struct ncx_op *op, const struct ncx_effect *effect)
 {
   struct ncx_value *address = op->operands.at[effect->operand];
   struct ncx_values origins = ncx_address_origins (address, NULL);
@@ -494,27 +495,27 @@ presume_of_read (struct ncx_guesses *guesses,
       bool is_early = is_foreseen (guesses, origin);
       struct ncx_values late = ncx_address_origins (address, slice);
       if (is_early && guesses->recycles)
-        presume_of_value (guesses, origin);
+        assume_value_apart (guesses, origin);
       NCX_FOR_EACH (writer, guesses->writers)
         if (!is_rival (guesses, writer, origin, effect->alias_set))
           continue;
         else if (is_early)
-          presume (guesses,
-                   (struct ncx_presumption){ origin, writer->origin, NULL });
+          assume_apart (guesses, (struct ncx_alias_check){
+                                     origin, writer->origin, NULL });
         else
           NCX_FOR_EACH (pointer, late.all)
-            presume (guesses, (struct ncx_presumption){
-                                  pointer, writer->origin, slice });
+            assume_apart (guesses, (struct ncx_alias_check){
+                                       pointer, writer->origin, slice });
     }
 }
 
 void
-ncx_guesses_presume (struct ncx_guesses *guesses)
+ncx_guesses_assume_apart (struct ncx_guesses *guesses)
 {
   NCX_FOR_EACH (slice, guesses->slices)
     NCX_FOR_EACH (op, slice->ops)
       NCX_FOR_EACH (effect, op->effects)
         if (ncx_effect_stability (guesses, op, effect) != NCX_UNSTABLE
             && !ncx_effect_is_in_copy (slice, op, effect))
-          presume_of_read (guesses, slice, op, effect);
+          assume_read_apart (guesses, slice, op, effect);
 }

@@ -1,4 +1,4 @@
-/* Which reads of a region its own writes cannot change.  A ghost makes those
+/* Which reads of a region its own writes cannot change.  A clone makes those
    directly, and logs nothing.  */
 
 #ifndef NCX_SPECULATE_STABILITY_H
@@ -13,13 +13,13 @@ extern "C" {
 enum ncx_stability
 {
   NCX_UNSTABLE,
-  NCX_STABLE_IF_APART, /* From objects that the ghost can find at its start. */
+  NCX_STABLE_IF_APART, /* From objects that the clone can find at its start. */
   NCX_STABLE
 };
 
 /* A pointer that is read through, and one into an object that the region
-   writes.  The ghost can compute WRITTEN at its start.  */
-struct ncx_presumption
+   writes.  The clone can compute WRITTEN at its start.  */
+struct ncx_alias_check
 {
   struct ncx_value *read, *written;
   /* The slice that READ is computed in or given to, or NULL if it is known at
@@ -76,15 +76,15 @@ bool ncx_op_is_stable_load (const struct ncx_guesses *guesses,
 bool ncx_op_is_stable_call (const struct ncx_guesses *guesses,
                             const struct ncx_op *op);
 
-/* Is EFFECT of OP one of the reads, or of the writes, that PRESUMPTION takes
+/* Is EFFECT of OP one of the reads, or of the writes, that ALIAS_CHECK takes
    to be apart?  */
-bool ncx_presumption_concerns (const struct ncx_guesses *guesses,
-                               const struct ncx_presumption *presumption,
+bool ncx_alias_check_concerns (const struct ncx_guesses *guesses,
+                               const struct ncx_alias_check *alias_check,
                                const struct ncx_op *op,
                                const struct ncx_effect *effect);
 
 /* List what the reads of the slices are stable under.  */
-void ncx_guesses_presume (struct ncx_guesses *guesses);
+void ncx_guesses_assume_apart (struct ncx_guesses *guesses);
 
 #ifdef __cplusplus
 }

@@ -22,7 +22,7 @@ is_in_stretch (const struct ncx_stretch_plan *stretch,
   return false;
 }
 
-/* Ghosts can overlap a stretch with the tasks around it, and log nothing if
+/* Clones can overlap a stretch with the tasks around it, and log nothing if
    its tasks only compute.  */
 
 static bool
@@ -125,7 +125,7 @@ list_tasks (struct ncx_tasks *tasks)
           add_task (tasks,
                     (struct ncx_task){ .code = slice,
                                        .why_left
-                                       = slice->why_left || tasks->uses_ghost
+                                       = slice->why_left || tasks->uses_clone
                                              ? slice->why_left
                                              : "no other can run beside it" });
     }
@@ -184,7 +184,7 @@ is_open_join (const struct ncx_guesses *guesses, const struct ncx_block *join)
   return false;
 }
 
-/* The ghost passes through each way to the join, and has a job for each.  */
+/* The clone passes through each way to the join, and has a job for each.  */
 
 static void
 find_copies (const struct ncx_guesses *guesses, struct ncx_task *task)
@@ -216,7 +216,7 @@ obstacle_in (const struct ncx_tasks *tasks)
   NCX_FOR_EACH (stretch, tasks->stretches.all)
     if (ncx_stretch_has_pair (stretch, NCX_WAITS_LIKELY))
       return NULL;
-  if (tasks->uses_ghost)
+  if (tasks->uses_clone)
     return NULL;
   NCX_FOR_EACH (task, tasks->all)
     if (!ncx_slice_has_nest (tasks->guesses, task->code))
@@ -238,7 +238,7 @@ ncx_tasks_derive (struct ncx_guesses *guesses, struct ncx_place place)
   tasks->guesses = guesses;
   tasks->place = place;
   choose_stretches (tasks, guesses);
-  tasks->uses_ghost = has_guessed_pair (guesses);
+  tasks->uses_clone = has_guessed_pair (guesses);
   ncx_guesses_plan (guesses, NULL);
   list_tasks (tasks);
   NCX_FOR_EACH (task, tasks->all)

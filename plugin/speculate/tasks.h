@@ -32,7 +32,7 @@ struct ncx_tasks
   struct ncx_place place;
   struct ncx_stretches stretches;
   NCX_VECTOR (struct ncx_task *) all;
-  bool uses_ghost;
+  bool uses_clone;
   const char *obstacle; /* NULL if two tasks can run at once.  */
 };
 

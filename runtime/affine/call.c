@@ -7,7 +7,7 @@
 #include "footprint/safety.h"
 #include "map/mapping.h"
 #include "threads/pool.h"
-#include "affine/cores.h"
+#include "affine/micro-kernels.h"
 
 enum
 {
@@ -41,7 +41,7 @@ ncx_bands_allocate (struct ncx_bands_call *call)
   call->threads = call->nest->flags & NCX_NEST_SERIAL ? 1 : ncx_pool_size ();
   for (int k = 0; k < bands->stage_count; k++)
     {
-      size_t bytes = ncx_cores_bytes (ncx_bands_stage (bands, k));
+      size_t bytes = ncx_micro_kernels_bytes (ncx_bands_stage (bands, k));
       call->pack_bytes = bytes > call->pack_bytes ? bytes : call->pack_bytes;
     }
   if (call->pack_bytes)

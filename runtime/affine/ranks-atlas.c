@@ -184,11 +184,11 @@ ncx_atlas_sort_by_home (const struct ncx_atlas *atlas,
 
 void
 ncx_atlas_list (const struct ncx_atlas *atlas, const struct ncx_set *places,
-                struct ncx_parcel *parcel)
+                struct ncx_message *message)
 {
   int index = 0, roles = atlas->plan->role_count;
 
-  ncx_parcel_clear (parcel);
+  ncx_message_clear (message);
   for (int64_t i = 0; i < places->count; i++)
     {
       struct ncx_segment run = places->runs[i];
@@ -196,8 +196,8 @@ ncx_atlas_list (const struct ncx_atlas *atlas, const struct ncx_set *places,
       uintptr_t base = index < roles
                            ? atlas->plan->roles[index].array->base
                            : (uintptr_t)atlas->call->scratch[index - roles];
-      ncx_parcel_add (parcel, base + (run.low - atlas->starts[index]),
-                      run.high - run.low);
+      ncx_message_add (message, base + (run.low - atlas->starts[index]),
+                       run.high - run.low);
     }
 }
 

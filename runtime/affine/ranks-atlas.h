@@ -37,9 +37,10 @@ void ncx_atlas_sort_by_home (const struct ncx_atlas *atlas,
                              const struct ncx_set *places,
                              struct ncx_set *homes);
 
-/* Make PARCEL of this rank's bytes at PLACES.  */
+/* Make MESSAGE of this rank's bytes at PLACES.  */
 void ncx_atlas_list (const struct ncx_atlas *atlas,
-                     const struct ncx_set *places, struct ncx_parcel *parcel);
+                     const struct ncx_set *places,
+                     struct ncx_message *message);
 
 /* About how much memory those of PLACES that are in fields keep resident.  */
 int64_t ncx_atlas_field_weight (const struct ncx_atlas *atlas,

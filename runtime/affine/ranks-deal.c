@@ -138,7 +138,7 @@ pipeline (const struct dealer *dealer, int across, int along, int turns)
   return (struct way){ across, along, strips, (int)slabs };
 }
 
-/* Cutting a core's steps would pass its targets from rank to rank.  */
+/* Cutting a micro-kernel's steps would pass its targets from rank to rank.  */
 
 static int
 list_pipelines (const struct dealer *dealer, bool cuts_steps, struct way *ways)
@@ -153,7 +153,7 @@ list_pipelines (const struct dealer *dealer, bool cuts_steps, struct way *ways)
                  == (dimensions[across].role == NCX_TILE_STEPS
                      || dimensions[along].role == NCX_TILE_STEPS))
         {
-          int turns = dealer->stage->core_count ? MANY_TURNS : 1;
+          int turns = dealer->stage->micro_kernel_count ? MANY_TURNS : 1;
           ways[count++] = pipeline (dealer, across, along, turns);
           ways[count++] = pipeline (dealer, across, along, MANY_TURNS / turns);
         }

@@ -74,7 +74,7 @@ ncx_pipeline_get (struct ncx_cached_plan *entry,
 static void
 serve (const struct ncx_ledger *ledger, int after)
 {
-  static struct ncx_parcel parcel;
+  static struct ncx_message message;
 
   for (int k = after + 1; k < ledger->now.job_count; k++)
     for (int i = 0; i < ledger->jobs[k].fetch_count; i++)
@@ -82,8 +82,8 @@ serve (const struct ncx_ledger *ledger, int after)
         const struct ncx_fetch *fetch = &ledger->jobs[k].fetches[i];
         if (fetch->from != ncx_world.rank || fetch->after != after)
           continue;
-        ncx_atlas_list (&ledger->atlas, &fetch->places, &parcel);
-        ncx_message_post (&parcel, ledger->jobs[k].rank);
+        ncx_atlas_list (&ledger->atlas, &fetch->places, &message);
+        ncx_message_post (&message, ledger->jobs[k].rank);
       }
   ncx_message_push ();
 }
@@ -91,12 +91,12 @@ serve (const struct ncx_ledger *ledger, int after)
 static void
 receive (const struct ncx_atlas *atlas, const struct ncx_job *job)
 {
-  static struct ncx_parcel parcel;
+  static struct ncx_message message;
 
   for (int i = 0; i < job->fetch_count; i++)
     {
-      ncx_atlas_list (atlas, &job->fetches[i].places, &parcel);
-      ncx_message_receive (&parcel, job->fetches[i].from);
+      ncx_atlas_list (atlas, &job->fetches[i].places, &message);
+      ncx_message_receive (&message, job->fetches[i].from);
       ncx_message_wait ();
       ncx_atlas_litter (atlas, &job->fetches[i].places);
     }

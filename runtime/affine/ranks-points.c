@@ -13,7 +13,8 @@ enum
   MIN_SAMPLES = 64, /* Of each statement.  */
   MAX_SAMPLES = 2048,
   WORK_PER_SAMPLE = 1 << 16,
-  CORE_GAIN = 8 /* How much faster an operation is in a register tile.  */
+  MICRO_KERNEL_GAIN
+  = 8 /* How much faster an operation is in a register tile.  */
 };
 
 struct linear
@@ -242,8 +243,8 @@ sample_member (const struct ncx_bands_call *call,
       struct ncx_sample *sample = &samples->all[samples->count];
       if (!draw (&domain, member->operations, index, count, sample))
         continue;
-      if (member->has_core)
-        sample->work = sample->work / CORE_GAIN + 1;
+      if (member->has_micro_kernel)
+        sample->work = sample->work / MICRO_KERNEL_GAIN + 1;
       samples->work += sample->work;
       samples->count++;
     }

@@ -9,7 +9,7 @@ enum
 {
   ELEMENT = 8, /* Bytes, where the stage does not say.  */
   OUTER_TRIPS = 16,
-  CORE_ROWS = 384,
+  MICRO_KERNEL_ROWS = 384,
   TINY = 5
 };
 
@@ -35,27 +35,28 @@ ncx_band_find (const struct ncx_tile_stage *stage, enum ncx_tile_role role)
   return NCX_NONE;
 }
 
-/* The most operands that any core has by lane, or by row; at least 1.  */
+/* The most operands that any micro-kernel has by lane, or by row; at least 1.
+ */
 
 static int
 operands (const struct ncx_tile_stage *stage, bool by_lane)
 {
   int most = 1;
-  for (int k = 0; k < stage->core_count; k++)
+  for (int k = 0; k < stage->micro_kernel_count; k++)
     {
       int count = 0;
-      for (int i = 0; i < stage->cores[k].operand_count; i++)
-        count += stage->cores[k].operands[i].is_by_lane == by_lane;
+      for (int i = 0; i < stage->micro_kernels[k].operand_count; i++)
+        count += stage->micro_kernels[k].operands[i].is_by_lane == by_lane;
       most = count > most ? count : most;
     }
   return most;
 }
 
-/* A core's rows take half of the first cache, and the packed lanes of a tile
-   half of the second.  */
+/* A micro-kernel's rows take half of the first cache, and the packed lanes of
+   a tile half of the second.  */
 
 static int64_t
-core_steps (const struct ncx_tile_stage *stage)
+micro_kernel_steps (const struct ncx_tile_stage *stage)
 {
   int rows = stage->dimensions[ncx_band_find (stage, NCX_TILE_ROWS)].grain;
   return level_1 / 2 / rows / stage->element_size / operands (stage, false);
@@ -73,12 +74,12 @@ wanted (const struct ncx_tile_stage *stage, int d)
     case NCX_TILE_ALONG:
       return level_1 / ELEMENT / (stage->rank > 2 ? OUTER_TRIPS : 2);
     case NCX_TILE_ROWS:
-      return CORE_ROWS;
+      return MICRO_KERNEL_ROWS;
     case NCX_TILE_LANES:
-      return level_2 / 2 / core_steps (stage) / stage->element_size
+      return level_2 / 2 / micro_kernel_steps (stage) / stage->element_size
              / operands (stage, true);
     case NCX_TILE_STEPS:
-      return core_steps (stage);
+      return micro_kernel_steps (stage);
     default:
       return 1;
     }

@@ -8,7 +8,7 @@
 
 #include "core/environment.h"
 #include "threads/pool.h"
-#include "affine/cores.h"
+#include "affine/micro-kernels.h"
 #include "affine/sizes.h"
 
 enum
@@ -53,7 +53,8 @@ is_parallel (const struct job *job, int d)
   return d >= job->stage->rank || job->stage->dimensions[d].is_parallel;
 }
 
-/* Parallel dimensions make the best tasks, and a core's steps the worst.  */
+/* Parallel dimensions make the best tasks, and a micro-kernel's steps the
+ * worst.  */
 
 static int
 merit (const struct job *job, int d)
@@ -145,9 +146,9 @@ run_tiles (const struct job *job, struct ncx_tile tile, int n, int worker)
           run_tiles (job, tile, n + 1, worker);
         }
     }
-  else if (job->stage->core_count)
-    ncx_cores_run (call, job->stage, &tile,
-                   call->packs + worker * call->pack_bytes);
+  else if (job->stage->micro_kernel_count)
+    ncx_micro_kernels_run (call, job->stage, &tile,
+                           call->packs + worker * call->pack_bytes);
   else
     ((ncx_tile_kernel *)call->kernels[job->stage->kernel]) (call->args, &tile);
 }

@@ -16,7 +16,7 @@ enum
 
 /* Run all of BATCH, and raise *ERROR to what its trips set.  */
 static inline void
-ncx_batch_run (ncx_sweep_kernel *kernel, const int64_t *args,
+ncx_batch_run (ncx_inspected_kernel *kernel, const int64_t *args,
                struct ncx_batch *batch, _Atomic int64_t *error)
 {
   batch->error = &errno;

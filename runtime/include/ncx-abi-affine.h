@@ -22,7 +22,7 @@ enum
 {
   NCX_MAX_BAND = 4,  /* Coordinates of a stage.  */
   NCX_MAX_DEPTH = 6, /* Loops around a statement.  */
-  NCX_MAX_CORES = 3,
+  NCX_MAX_MICRO_KERNELS = 3,
   NCX_MAX_OPERANDS = 6,
   NCX_MAX_LIMITS = 8,
   NCX_MAX_SCRATCH = 24
@@ -38,18 +38,19 @@ struct ncx_tile
 typedef void ncx_tile_kernel (const int64_t *args,
                               const struct ncx_tile *tile);
 
-/* A core updates a few rows of a few vectors, which it holds in registers,
-   COUNT times over.  Each step takes the next group of elements from every
-   operand's packed copy: one for each row, or one for each lane.  */
-struct ncx_core_call
+/* A micro-kernel updates a few rows of a few vectors, which it holds in
+   registers, COUNT times over.  Each step takes the next group of elements
+   from every operand's packed copy: one for each row, or one for each lane. */
+struct ncx_micro_kernel_call
 {
   char *first_row;
   int64_t row_stride, count;
   const char *operands[NCX_MAX_OPERANDS];
 };
 
-typedef void ncx_core_kernel (const int64_t *args,
-                              const struct ncx_core_call *call);
+typedef void
+ncx_micro_kernel_function (const int64_t *args,
+                           const struct ncx_micro_kernel_call *call);
 
 /* What a coordinate is for, which tells the size of a tile.  */
 enum ncx_tile_role
@@ -58,7 +59,7 @@ enum ncx_tile_role
   NCX_TILE_VECTOR, /* Innermost, along memory.  */
   NCX_TILE_STRIP,  /* Innermost, across GRAIN chains or rows.  */
   NCX_TILE_ALONG,  /* What a strip moves along.  */
-  /* In a stage with cores.  */
+  /* In a stage with micro-kernels.  */
   NCX_TILE_SINGLE,
   NCX_TILE_ROWS,
   NCX_TILE_LANES,
@@ -81,32 +82,32 @@ struct ncx_tile_form
   int32_t scratch;
 };
 
-struct ncx_core_operand
+struct ncx_micro_kernel_operand
 {
   struct ncx_tile_form address;
   int32_t is_by_lane; /* Otherwise it is the same in all lanes.  */
 };
 
-/* A core may run the steps at which no limit is negative in any of its rows
-   and lanes; the stage then has no other points there.  An operand keeps its
-   contents from the first step that reads it to the last.  */
-struct ncx_tile_core
+/* A micro-kernel may run the steps at which no limit is negative in any of its
+   rows and lanes; the stage then has no other points there.  An operand keeps
+   its contents from the first step that reads it to the last.  */
+struct ncx_tile_micro_kernel
 {
   int32_t kernel;
   int32_t takes_edges; /* That holds for any part of its rows and lanes.  */
   int32_t limit_count, operand_count;
   struct ncx_tile_form target, limits[NCX_MAX_LIMITS];
-  struct ncx_core_operand operands[NCX_MAX_OPERANDS];
+  struct ncx_micro_kernel_operand operands[NCX_MAX_OPERANDS];
 };
 
 struct ncx_tile_stage
 {
   int32_t kernel; /* A position in the launch's KERNELS.  */
-  int32_t rank, core_count;
-  int32_t element_size; /* Of all that the cores touch.  */
+  int32_t rank, micro_kernel_count;
+  int32_t element_size; /* Of all that the micro-kernels touch.  */
   int32_t work;         /* A value.  */
   struct ncx_tile_dimension dimensions[NCX_MAX_BAND];
-  struct ncx_tile_core cores[NCX_MAX_CORES];
+  struct ncx_tile_micro_kernel micro_kernels[NCX_MAX_MICRO_KERNELS];
 };
 
 /* Affine in a statement's counters, with values for coefficients.  */
@@ -129,7 +130,7 @@ struct ncx_tile_element
 struct ncx_tile_member
 {
   int32_t stage, depth;
-  int32_t operations, has_core;
+  int32_t operations, has_micro_kernel;
   int32_t first_element, end_element;
   struct ncx_point_form limits[NCX_MAX_DEPTH][2], coordinates[NCX_MAX_BAND];
 };

@@ -76,34 +76,34 @@ const void *ncx_step_read (struct ncx_step *step, const void *address,
 const void *ncx_step_sum (struct ncx_step *step);
 void *ncx_step_assign (struct ncx_step *step);
 
-/* A sweep is a loop whose trips are sorted into phases at run time.  It is
-   launched like a nest, and likewise may be declined.  */
+/* An inspector-executor loop is a loop whose trips are sorted into phases at
+   run time.  It is launched like a nest, and likewise may be declined.  */
 
-enum ncx_sweep_role
+enum ncx_inspected_role
 {
-  NCX_SWEEP_FIXED,  /* Read once, before the loop.  */
-  NCX_SWEEP_WIRING, /* A read that the inspector itself makes.  */
-  NCX_SWEEP_READ,
-  NCX_SWEEP_WRITE,
+  NCX_INSPECTED_FIXED,  /* Read once, before the loop.  */
+  NCX_INSPECTED_WIRING, /* A read that the inspector itself makes.  */
+  NCX_INSPECTED_READ,
+  NCX_INSPECTED_WRITE,
   /* The read and the write of a `+=' that happens once in every trip.  */
-  NCX_SWEEP_SUM,
-  NCX_SWEEP_TERM
+  NCX_INSPECTED_SUM,
+  NCX_INSPECTED_TERM
 };
 
-struct ncx_sweep_access
+struct ncx_inspected_access
 {
   int32_t role, size, line;
 };
 
 /* Its accesses follow it in memory, and then the name of its file.  */
-struct ncx_sweep
+struct ncx_inspected_loop
 {
   int32_t line;
   int32_t cost; /* Operations in a trip, roughly.  */
   /* The inspector uses only the first KEY_COUNT arguments.  */
   int32_t key_count;
   int32_t access_count;
-  /* Accesses that are NCX_SWEEP_TERM.  All have one size, 4 or 8.  */
+  /* Accesses that are NCX_INSPECTED_TERM.  All have one size, 4 or 8.  */
   int32_t term_count, terms_are_real;
 };
 
@@ -121,17 +121,21 @@ struct ncx_batch
   const int *error;
 };
 
-typedef void ncx_sweep_kernel (const int64_t *args, struct ncx_batch *batch);
+typedef void ncx_inspected_kernel (const int64_t *args,
+                                   struct ncx_batch *batch);
 
-/* Run COUNT trips of SWEEP and return true, or do nothing and return false.
- *STATE starts as NULL.  */
-bool ncx_sweep_run (void **state, const struct ncx_sweep *sweep,
-                    ncx_sweep_kernel *inspect, ncx_sweep_kernel *execute,
-                    const int64_t *args, int64_t count);
+/* Run COUNT trips of INSPECTED and return true, or do nothing and return
+ *false. STATE starts as NULL.  */
+bool ncx_inspected_run (void **state,
+                        const struct ncx_inspected_loop *inspected,
+                        ncx_inspected_kernel *inspect,
+                        ncx_inspected_kernel *execute, const int64_t *args,
+                        int64_t count);
 
 /* For inspectors: this trip may make ACCESS at ADDRESS or, for NCX_NONE, has
    ended as counted.  On false the inspector must stop.  */
-bool ncx_sweep_note (struct ncx_batch *batch, int access, const void *address);
+bool ncx_inspected_note (struct ncx_batch *batch, int access,
+                         const void *address);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,7 @@
 /* The part of the contract in ncx-abi.h that serves `speculate' and `tasks'.
 
    A slice is a costly stretch of code with one way in and one way out.  The
-   ghost is a copy of the loop that changes nothing: threads run it ahead, and
+   clone is a copy of the loop that changes nothing: threads run it ahead, and
    record what slices compute.  The user's loop always runs, and skips a slice
    only if a record was made from the very same inputs and memory:
 
@@ -9,7 +9,7 @@
        for (...)
          {
            if (--state.countdown < 0)
-             ncx_guess_step (&state, shape, ghost, <variables>, file, line);
+             ncx_guess_step (&state, shape, clone, <variables>, file, line);
            if (state.is_open && ncx_guess_take (&state, 0, <inputs>))
              <take the outputs>;
            else
@@ -77,18 +77,18 @@ struct ncx_guess_state
 /* NCX_MIN_WORK.  A loop that cannot gain guesses only if this is 0.  */
 extern int64_t ncx_guess_floor;
 
-struct ncx_ghost;
-typedef void ncx_ghost_code (const void *args, struct ncx_ghost *ghost);
+struct ncx_clone;
+typedef void ncx_clone_code (const void *args, struct ncx_clone *clone);
 
 /* An iteration begins.  Not collective, and any thread may call it.  */
 void ncx_guess_step (struct ncx_guess_state *state,
-                     const struct ncx_guess_shape *shape, ncx_ghost_code *code,
+                     const struct ncx_guess_shape *shape, ncx_clone_code *code,
                      const void *args, const char *file, int line);
 
 /* The same with a plan.  */
 void ncx_guess_advance (struct ncx_guess_state *state,
                         const struct ncx_guess_plan *plan,
-                        ncx_ghost_code *code, const void *args,
+                        ncx_clone_code *code, const void *args,
                         const char *file, int line);
 
 /* If SLICE was run on the inputs in VALUES, make its stores, put its outputs
@@ -96,37 +96,37 @@ void ncx_guess_advance (struct ncx_guess_state *state,
 bool ncx_guess_take (struct ncx_guess_state *state, int slice,
                      uint64_t *values);
 
-/* The rest is called by ghosts, and need not return.  */
+/* The rest is called by clones, and need not return.  */
 
-void ncx_ghost_step (struct ncx_ghost *ghost);
+void ncx_clone_step (struct ncx_clone *clone);
 
-/* Should the ghost run SLICE on the inputs in VALUES, and then pass its
-   outputs to ncx_ghost_end?  If not, VALUES receives a guess at them.  */
-bool ncx_ghost_begin (struct ncx_ghost *ghost, int slice, uint64_t *values);
-void ncx_ghost_end (struct ncx_ghost *ghost, int slice,
+/* Should the clone run SLICE on the inputs in VALUES, and then pass its
+   outputs to ncx_clone_end?  If not, VALUES receives a guess at them.  */
+bool ncx_clone_begin (struct ncx_clone *clone, int slice, uint64_t *values);
+void ncx_clone_end (struct ncx_clone *clone, int slice,
                     const uint64_t *values);
 
 /* Which way to go at BRANCH of a block, whose test gave TRUTH.  Branches are
    numbered in the order of the code.  */
-bool ncx_ghost_branch (struct ncx_ghost *ghost, int branch, bool truth);
+bool ncx_clone_branch (struct ncx_clone *clone, int branch, bool truth);
 
-/* Memory as the ghost's own stores have left it.  SIZE is 1, 2, 4 or 8.  */
-uint64_t ncx_ghost_load (struct ncx_ghost *ghost, const void *address,
+/* Memory as the clone's own stores have left it.  SIZE is 1, 2, 4 or 8.  */
+uint64_t ncx_clone_load (struct ncx_clone *clone, const void *address,
                          size_t size);
-void ncx_ghost_store (struct ncx_ghost *ghost, void *address, size_t size,
+void ncx_clone_store (struct ncx_clone *clone, void *address, size_t size,
                       uint64_t bits);
 
-/* A ghost may read without a log what it finds apart from all that the region
+/* A clone may read without a log what it finds apart from all that the region
    writes, until it has once doubted that.  Doubting ends it.  */
-bool ncx_ghost_may_presume (struct ncx_ghost *ghost);
-void ncx_ghost_doubt (struct ncx_ghost *ghost);
+bool ncx_clone_may_assume_apart (struct ncx_clone *clone);
+void ncx_clone_doubt (struct ncx_clone *clone);
 
 /* Put in BOUNDS the start and the size of the heap block around ADDRESS, or of
    all memory.  */
-void ncx_ghost_find_block (struct ncx_ghost *ghost, const void *address,
+void ncx_clone_find_block (struct ncx_clone *clone, const void *address,
                            uint64_t *bounds);
 
-/* The functions of the C library that a ghost can imitate.  They may read its
+/* The functions of the C library that a clone can imitate.  They may read its
    own variables.  */
 enum ncx_imitation
 {
@@ -154,7 +154,7 @@ enum ncx_imitation
   NCX_IMITATE_STRCMP,
   NCX_IMITATE_STRNCMP,
   NCX_IMITATE_MEMCMP,
-  NCX_IMITATE_FETCH, /* memmove, into a variable of the ghost's own.  */
+  NCX_IMITATE_FETCH, /* memmove, into a variable of the clone's own.  */
   NCX_IMITATE_STRCPY,
   NCX_IMITATE_STRTOK,
   NCX_IMITATE_STRTOK_R,
@@ -166,7 +166,7 @@ enum ncx_imitation
   NCX_IMITATE_LRAND48
 };
 
-uint64_t ncx_ghost_imitate (struct ncx_ghost *ghost, int function,
+uint64_t ncx_clone_imitate (struct ncx_clone *clone, int function,
                             const uint64_t *arguments);
 
 #ifdef __cplusplus

@@ -53,17 +53,17 @@ plan_of (const struct ncx_pending_call *call)
   return &call->entry->plan;
 }
 
-static struct ncx_crew
-sample_crew (const struct ncx_placement *placement, int sample)
+static struct ncx_subgrid
+sample_subgrid (const struct ncx_placement *placement, int sample)
 {
-  struct ncx_crew crew = { 0 };
+  struct ncx_subgrid subgrid = { 0 };
 
   for (int k = 0; k < placement->count; k++)
     {
       int part = (placement->lanes[k].cut.parts - 1) * sample / (SAMPLES - 1);
-      crew.sides[k] = (struct ncx_segment){ part, part + 1 };
+      subgrid.sides[k] = (struct ncx_segment){ part, part + 1 };
     }
-  return crew;
+  return subgrid;
 }
 
 /* Go back over IT, and return the work that the overlap adds there.  */
@@ -75,23 +75,23 @@ step_back_at_cost (struct ncx_pending_call *it)
   struct ncx_binding *binding = &it->call.binding;
 
   ncx_portion_find (&own, &plan_of (it)->placement, &binding->box,
-                    &overlap.crew);
+                    &overlap.subgrid);
   ncx_overlap_step_back (&overlap, plan_of (it), binding, &all);
   return (ncx_wide)it->call.work
          * (ncx_portion_points (&all) - ncx_portion_points (&own))
          / binding->points;
 }
 
-/* How many of the COUNT calls before END the rank CREW would have in a
+/* How many of the COUNT calls before END the rank SUBGRID would have in a
    batch.  */
 
 static int
 depth_for (struct ncx_pending_call *end, int count,
-           const struct ncx_crew *crew)
+           const struct ncx_subgrid *subgrid)
 {
   ncx_wide repeated = 0, largest_part = 0;
 
-  ncx_overlap_begin (&overlap, crew);
+  ncx_overlap_begin (&overlap, subgrid);
   for (int depth = 0; depth < count; depth++)
     {
       struct ncx_pending_call *it = end - 1 - depth;
@@ -112,8 +112,9 @@ choose_depth (struct ncx_pending_call *calls, int end)
 
   for (int sample = 0; sample < SAMPLES && depth > 1; sample++)
     {
-      struct ncx_crew crew = sample_crew (&plan_of (calls)->placement, sample);
-      depth = depth_for (calls + end, depth, &crew);
+      struct ncx_subgrid subgrid
+          = sample_subgrid (&plan_of (calls)->placement, sample);
+      depth = depth_for (calls + end, depth, &subgrid);
     }
   return ncx_most (depth, 1);
 }
@@ -170,11 +171,11 @@ find_batch (struct ncx_pending_call *calls, int end)
 }
 
 static void
-stage_series (void *data, const struct ncx_crew *crew)
+stage_series (void *data, const struct ncx_subgrid *subgrid)
 {
   const struct series *series = data;
 
-  ncx_overlap_begin (&overlap, crew);
+  ncx_overlap_begin (&overlap, subgrid);
   for (int i = series->batch->count - 1; i >= 0; i--)
     ncx_overlap_step_back (&overlap, plan_of (&series->calls[i]),
                            &series->calls[i].call.binding,

@@ -19,7 +19,7 @@
 struct channel
 {
   const struct ncx_link *first, *end;
-  struct ncx_parcel in, out;
+  struct ncx_message in, out;
   char *twin; /* Followed by room for what comes back.  */
 };
 
@@ -86,9 +86,9 @@ load_link (struct channel *channel, const struct ncx_link *link,
   struct ncx_peer *peer = ncx_array_peer (array, link->peer);
   const struct ncx_set *due = choose (array, &link->theirs, &peer->sent);
 
-  ncx_parcel_add_set (&channel->out, array->base, due);
+  ncx_message_add_set (&channel->out, array->base, due);
   due = choose (array, &link->ours, &peer->got);
-  ncx_parcel_add_set (&channel->in, array->base, due);
+  ncx_message_add_set (&channel->in, array->base, due);
   if (array->is_field)
     ncx_set_unite (&array->litter, due);
 }
@@ -96,8 +96,8 @@ load_link (struct channel *channel, const struct ncx_link *link,
 static void
 start_channel (const struct ncx_plan *plan, struct channel *channel)
 {
-  ncx_parcel_clear (&channel->in);
-  ncx_parcel_clear (&channel->out);
+  ncx_message_clear (&channel->in);
+  ncx_message_clear (&channel->out);
   for (const struct ncx_link *link = channel->first; link < channel->end;
        link++)
     {
@@ -130,19 +130,19 @@ ncx_exchange_begin (const struct ncx_plan *plan)
 static void
 turn_channel (const struct ncx_plan *plan, struct channel *channel)
 {
-  ncx_parcel_clear (&channel->in);
-  ncx_parcel_clear (&channel->out);
+  ncx_message_clear (&channel->in);
+  ncx_message_clear (&channel->out);
   for (const struct ncx_link *link = channel->first; link < channel->end;
        link++)
     {
       uintptr_t base = plan->roles[link->role].array->base;
-      ncx_parcel_add_set (&channel->in, base, &link->theirs.written);
-      ncx_parcel_add_set (&channel->out, base, &link->ours.written);
+      ncx_message_add_set (&channel->in, base, &link->theirs.written);
+      ncx_message_add_set (&channel->out, base, &link->ours.written);
     }
   if (channel->in.bytes > 0)
     {
       channel->twin = ncx_reallocate (NULL, channel->in.bytes, 2);
-      ncx_parcel_pack (&channel->in, channel->twin);
+      ncx_message_pack (&channel->in, channel->twin);
     }
 }
 

@@ -18,7 +18,7 @@ enum
 };
 
 /* A batch of runs, sorted by home.  */
-static struct ncx_parcel *parcels;
+static struct ncx_message *messages;
 static int *homes, home_count;
 
 static struct ncx_set missing;
@@ -28,35 +28,35 @@ static bool any_pinned;
 static void
 add_to_batch (int home, uintptr_t address, int64_t size)
 {
-  if (!parcels)
+  if (!messages)
     {
-      parcels = ncx_allocate (ncx_world.size, sizeof *parcels);
+      messages = ncx_allocate (ncx_world.size, sizeof *messages);
       homes = ncx_allocate (ncx_world.size, sizeof *homes);
     }
-  if (parcels[home].count == 0)
+  if (messages[home].count == 0)
     homes[home_count++] = home;
-  ncx_parcel_add (&parcels[home], address, size);
+  ncx_message_add (&messages[home], address, size);
 }
 
 static void
 send_batch_to_all (void)
 {
   if (home_count > 1 && 2 * home_count > ncx_world.size)
-    ncx_collective_gather (parcels);
+    ncx_collective_gather (messages);
   else
     for (int i = 0; i < home_count; i++)
-      ncx_collective_broadcast (&parcels[homes[i]], homes[i]);
+      ncx_collective_broadcast (&messages[homes[i]], homes[i]);
 }
 
 static void
 send_batch_to (int rank)
 {
   if (ncx_world.rank != rank)
-    ncx_message_send (&parcels[ncx_world.rank], rank);
+    ncx_message_send (&messages[ncx_world.rank], rank);
   else
     for (int i = 0; i < home_count; i++)
       if (homes[i] != rank)
-        ncx_message_receive (&parcels[homes[i]], homes[i]);
+        ncx_message_receive (&messages[homes[i]], homes[i]);
   ncx_message_wait ();
 }
 
@@ -68,7 +68,7 @@ send_batch (int to)
   else if (home_count > 0)
     send_batch_to (to);
   while (home_count > 0)
-    ncx_parcel_clear (&parcels[homes[--home_count]]);
+    ncx_message_clear (&messages[homes[--home_count]]);
 }
 
 /* Send the OFFSETS of ARRAY from their homes to rank TO, or to all.  */

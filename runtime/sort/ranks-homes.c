@@ -20,7 +20,7 @@ struct move
   bool homewards;
   int64_t *starts; /* Of the parts, as offsets in the field.  */
   char *part;
-  struct ncx_parcel *in_part, *at_home; /* By peer.  */
+  struct ncx_message *in_part, *at_home; /* By peer.  */
 };
 
 static struct ncx_segment
@@ -45,18 +45,18 @@ list_part (const struct move *move, struct ncx_segment strip)
 
       end = ncx_least (end, strip.high);
       if (home != ncx_world.rank)
-        ncx_parcel_add (&move->in_part[home], (uintptr_t)in_part, end - at);
+        ncx_message_add (&move->in_part[home], (uintptr_t)in_part, end - at);
       else if (in_part != at_home)
         memcpy (move->homewards ? at_home : in_part,
                 move->homewards ? in_part : at_home, end - at);
     }
 }
 
-/* Add to PARCEL what this rank is the home of in another's STRIP.  */
+/* Add to MESSAGE what this rank is the home of in another's STRIP.  */
 
 static void
 list_home (const struct ncx_array *field, struct ncx_segment strip,
-           struct ncx_parcel *parcel)
+           struct ncx_message *message)
 {
   int self[NCX_MAX_FIELD_RANK];
 
@@ -66,7 +66,7 @@ list_home (const struct ncx_array *field, struct ncx_segment strip,
       struct ncx_segment run = ncx_grid_next (&field->grid, self, strip);
       if (ncx_segment_is_empty (run))
         return;
-      ncx_parcel_add (parcel, field->base + run.low, run.high - run.low);
+      ncx_message_add (message, field->base + run.low, run.high - run.low);
       strip.low = run.high;
     }
 }
@@ -74,9 +74,9 @@ list_home (const struct ncx_array *field, struct ncx_segment strip,
 static void
 move_strips (const struct move *move, int64_t done)
 {
-  const struct ncx_parcel *out
+  const struct ncx_message *out
       = move->homewards ? move->in_part : move->at_home;
-  const struct ncx_parcel *in
+  const struct ncx_message *in
       = move->homewards ? move->at_home : move->in_part;
 
   ncx_world_step (done, NULL, 0);
@@ -92,8 +92,8 @@ move_strips (const struct move *move, int64_t done)
   ncx_message_wait ();
   for (int peer = 0; peer < ncx_world.size; peer++)
     {
-      ncx_parcel_clear (&move->in_part[peer]);
-      ncx_parcel_clear (&move->at_home[peer]);
+      ncx_message_clear (&move->in_part[peer]);
+      ncx_message_clear (&move->at_home[peer]);
     }
 }
 
@@ -102,12 +102,14 @@ move_all (struct ncx_sorters *sorters, const struct ncx_array *field,
           int64_t offset, bool homewards)
 {
   int ranks = ncx_world.size;
-  struct ncx_parcel *parcels
-      = ncx_allocate (2 * (size_t)ranks, sizeof *parcels);
-  struct move move = {
-    field,   homewards,      ncx_ranks_starts (sorters), sorters->parts->data,
-    parcels, parcels + ranks
-  };
+  struct ncx_message *messages
+      = ncx_allocate (2 * (size_t)ranks, sizeof *messages);
+  struct move move = { field,
+                       homewards,
+                       ncx_ranks_starts (sorters),
+                       sorters->parts->data,
+                       messages,
+                       messages + ranks };
   int64_t longest = 0;
 
   for (int rank = 0; rank <= ranks; rank++)
@@ -117,8 +119,8 @@ move_all (struct ncx_sorters *sorters, const struct ncx_array *field,
   for (int64_t done = 0; done < longest; done += NCX_STRIP_BYTES)
     move_strips (&move, done);
   for (int k = 0; k < 2 * ranks; k++)
-    free (parcels[k].parts);
-  free (parcels);
+    free (messages[k].parts);
+  free (messages);
   free (move.starts);
 }
 

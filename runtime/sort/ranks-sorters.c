@@ -98,7 +98,8 @@ compute (struct ncx_sorters *sorters, void (*fn) (void *data, int64_t part),
 void
 ncx_ranks_gather (void *table, size_t row_size, const int64_t *starts)
 {
-  struct ncx_parcel *parcels = ncx_allocate (ncx_world.size, sizeof *parcels);
+  struct ncx_message *messages
+      = ncx_allocate (ncx_world.size, sizeof *messages);
   struct iovec *rows = ncx_allocate (ncx_world.size, sizeof *rows);
 
   for (int rank = 0; rank < ncx_world.size; rank++)
@@ -106,14 +107,14 @@ ncx_ranks_gather (void *table, size_t row_size, const int64_t *starts)
       int64_t first = starts ? starts[rank] : rank;
       int64_t bytes = (starts ? starts[rank + 1] - first : 1) * row_size;
       rows[rank] = (struct iovec){ (char *)table + first * row_size, bytes };
-      parcels[rank] = (struct ncx_parcel){ .parts = &rows[rank],
-                                           .count = 1,
-                                           .bytes = bytes };
+      messages[rank] = (struct ncx_message){ .parts = &rows[rank],
+                                             .count = 1,
+                                             .bytes = bytes };
     }
   ncx_world_step (row_size, NULL, 0);
-  ncx_collective_gather (parcels);
+  ncx_collective_gather (messages);
   free (rows);
-  free (parcels);
+  free (messages);
 }
 
 static void
@@ -137,7 +138,8 @@ trade (int peer, void *from, int64_t size, void *to, int64_t room)
   struct iovec part = { from, size };
   ncx_message_receive_bytes (to, room, peer);
   ncx_message_send (
-      &(struct ncx_parcel){ .parts = &part, .count = 1, .bytes = size }, peer);
+      &(struct ncx_message){ .parts = &part, .count = 1, .bytes = size },
+      peer);
 }
 
 /* Set PART's starts by what the other ranks are about to send.  */

@@ -1,5 +1,5 @@
 /* The start, confirm and stop conditions are found by passing through the
-   block's ghost without running any task.  A task that has ended gives its
+   block's clone without running any task.  A task that has ended gives its
    results; a branch that awaits one is tried both ways.  What such passes meet
    can start, and a running job that they no longer meet is stopped.  */
 
@@ -28,7 +28,7 @@ struct ncx_job
   int slice;
   uint64_t inputs[NCX_MAX_SLICE_VALUES];
   enum job_state state;
-  struct ncx_ghost *runner;
+  struct ncx_clone *runner;
   const struct ncx_record *_Atomic record;
   /* Of the likeliest pass that meets it; CHANCE is 0 if none does.  */
   double chance;
@@ -98,12 +98,12 @@ ncx_fork_record (const struct ncx_fork *fork, int number, int slice)
 }
 
 bool
-ncx_ghost_branch (struct ncx_ghost *ghost, int branch, bool truth)
+ncx_clone_branch (struct ncx_clone *clone, int branch, bool truth)
 {
-  struct ncx_fork *fork = ghost->haunt->fork;
-  struct ncx_pass *pass = &ghost->pass;
+  struct ncx_fork *fork = clone->speculation->fork;
+  struct ncx_pass *pass = &clone->pass;
   unsigned bit = 1u << branch;
-  if (!(ghost->haunt->plan.branch_needs[branch] & pass->waiting))
+  if (!(clone->speculation->plan.branch_needs[branch] & pass->waiting))
     {
       if (!pass->job && !pass->open)
         {
@@ -119,14 +119,14 @@ ncx_ghost_branch (struct ncx_ghost *ghost, int branch, bool truth)
   return way;
 }
 
-/* The job for SLICE with these INPUTS and the memory that GHOST sees.  */
+/* The job for SLICE with these INPUTS and the memory that CLONE sees.  */
 
 static struct ncx_job *
-find_job (struct ncx_ghost *ghost, int slice, const uint64_t *inputs)
+find_job (struct ncx_clone *clone, int slice, const uint64_t *inputs)
 {
-  struct ncx_fork *fork = ghost->haunt->fork;
+  struct ncx_fork *fork = clone->speculation->fork;
   const struct ncx_slice_shape *shape
-      = &ghost->haunt->plan.shape.slices[slice];
+      = &clone->speculation->plan.shape.slices[slice];
   for (int i = 0; i < fork->job_count; i++)
     {
       struct ncx_job *job = &fork->jobs[i];
@@ -134,7 +134,7 @@ find_job (struct ncx_ghost *ghost, int slice, const uint64_t *inputs)
       if (job->slice == slice
           && ncx_words_equal (job->inputs, inputs, shape->input_count)
           && (!record
-              || ncx_accesses_hold (ghost, ncx_record_accesses (record, shape),
+              || ncx_accesses_hold (clone, ncx_record_accesses (record, shape),
                                     record->access_count)))
         return job;
     }
@@ -145,11 +145,11 @@ find_job (struct ncx_ghost *ghost, int slice, const uint64_t *inputs)
  */
 
 static void
-meet (struct ncx_ghost *ghost, struct ncx_job *job, int slice,
+meet (struct ncx_clone *clone, struct ncx_job *job, int slice,
       const uint64_t *inputs)
 {
-  struct ncx_fork *fork = ghost->haunt->fork;
-  const struct ncx_guess_plan *plan = &ghost->haunt->plan;
+  struct ncx_fork *fork = clone->speculation->fork;
+  const struct ncx_guess_plan *plan = &clone->speculation->plan;
   if (!job && fork->job_count < NCX_MAX_JOBS && !(plan->left >> slice & 1))
     {
       job = &fork->jobs[fork->job_count];
@@ -158,72 +158,72 @@ meet (struct ncx_ghost *ghost, struct ncx_job *job, int slice,
                       plan->shape.slices[slice].input_count);
       fork->job_count++;
     }
-  if (job && ghost->pass.chance > job->chance)
+  if (job && clone->pass.chance > job->chance)
     {
-      job->chance = ghost->pass.chance;
-      job->flips = ghost->pass.flips;
-      job->is_confirmed = !ghost->pass.open && plan->certain >> slice & 1;
+      job->chance = clone->pass.chance;
+      job->flips = clone->pass.flips;
+      job->is_confirmed = !clone->pass.open && plan->certain >> slice & 1;
     }
 }
 
 bool
-ncx_fork_begin (struct ncx_ghost *ghost, int slice, uint64_t *values)
+ncx_fork_begin (struct ncx_clone *clone, int slice, uint64_t *values)
 {
-  const struct ncx_haunt *haunt = ghost->haunt;
-  const struct ncx_slice_shape *shape = &haunt->plan.shape.slices[slice];
-  struct ncx_pass *pass = &ghost->pass;
+  const struct ncx_speculation_state *speculation = clone->speculation;
+  const struct ncx_slice_shape *shape = &speculation->plan.shape.slices[slice];
+  struct ncx_pass *pass = &clone->pass;
   if (!(shape->needs & pass->waiting))
     {
-      struct ncx_job *job = find_job (ghost, slice, values);
+      struct ncx_job *job = find_job (clone, slice, values);
       if (job && job == pass->job)
         {
-          ncx_record_open (ghost, slice, values);
+          ncx_record_open (clone, slice, values);
           return true;
         }
       if (job && job->record)
         {
-          ncx_record_adopt (ghost, slice, job->record, values);
+          ncx_record_adopt (clone, slice, job->record, values);
           return false;
         }
       if (!pass->job)
-        meet (ghost, job, slice, values);
+        meet (clone, job, slice, values);
     }
   pass->waiting |= 1u << slice;
-  ncx_words_copy (values, haunt->habits[0][slice].outputs,
+  ncx_words_copy (values, speculation->predictors[0][slice].outputs,
                   shape->output_count);
   return false;
 }
 
 void
-ncx_fork_end (struct ncx_ghost *ghost, const struct ncx_record *record)
+ncx_fork_end (struct ncx_clone *clone, const struct ncx_record *record)
 {
-  ghost->pass.job->record = record;
+  clone->pass.job->record = record;
   ncx_shield_escape ();
 }
 
 static void
-make_pass (struct ncx_ghost *ghost, struct ncx_job *job, unsigned flips)
+make_pass (struct ncx_clone *clone, struct ncx_job *job, unsigned flips)
 {
-  ghost->pass = (struct ncx_pass){ .job = job, .flips = flips, .chance = 1 };
-  ncx_ghost_walk (ghost);
+  clone->pass = (struct ncx_pass){ .job = job, .flips = flips, .chance = 1 };
+  ncx_clone_walk (clone);
 }
 
 /* Ways with fewer unlikely turns come first.  */
 
 static void
-survey (struct ncx_ghost *ghost)
+survey (struct ncx_clone *clone)
 {
-  struct ncx_fork *fork = ghost->haunt->fork;
+  struct ncx_fork *fork = clone->speculation->fork;
   unsigned ways[MAX_PASSES] = { 0 };
   for (int i = 0; i < fork->job_count; i++)
     fork->jobs[i].chance = 0;
-  ghost->shelter.is_patient = false;
-  ncx_shelter_allow (&ghost->shelter, ghost->haunt->timeout);
+  clone->shelter.is_patient = false;
+  ncx_shelter_allow (&clone->shelter, clone->speculation->timeout);
   for (int next = 0, count = 1; next < count; next++)
     {
-      make_pass (ghost, NULL, ways[next]);
+      make_pass (clone, NULL, ways[next]);
       for (int i = 0; i < NCX_MAX_BRANCHES && count < MAX_PASSES; i++)
-        if (ghost->pass.open >> i & 1 && ways[next] >> i == 0)
+        if (clone->pass.open >> i & 1 && ways[next] >> i == 0)
           ways[count++] = ways[next] | 1u << i;
     }
   fork->is_surveyed = true;
@@ -264,40 +264,40 @@ likeliest_job (struct ncx_fork *fork)
 }
 
 static void
-run_job (struct ncx_ghost *ghost, struct ncx_job *job)
+run_job (struct ncx_clone *clone, struct ncx_job *job)
 {
-  struct ncx_fork *fork = ghost->haunt->fork;
+  struct ncx_fork *fork = clone->speculation->fork;
   unsigned flips = job->flips;
   job->state = RUNNING;
-  job->runner = ghost;
+  job->runner = clone;
   fork->running++;
   supervise (fork);
   pthread_mutex_unlock (&fork->lock);
 
-  ncx_shelter_allow (&ghost->shelter, ghost->haunt->timeout);
-  make_pass (ghost, job, flips);
+  ncx_shelter_allow (&clone->shelter, clone->speculation->timeout);
+  make_pass (clone, job, flips);
 
   pthread_mutex_lock (&fork->lock);
   if (job->state == STOPPING)
-    ncx_shelter_await_stop (&ghost->shelter);
+    ncx_shelter_await_stop (&clone->shelter);
   job->state = ENDED;
   fork->running--;
-  fork->overflowed += ghost->is_full;
-  survey (ghost);
+  fork->overflowed += clone->is_full;
+  survey (clone);
   supervise (fork);
   pthread_cond_broadcast (&fork->news);
 }
 
 void
-ncx_fork_serve (struct ncx_ghost *ghost)
+ncx_fork_serve (struct ncx_clone *clone)
 {
-  struct ncx_fork *fork = ghost->haunt->fork;
+  struct ncx_fork *fork = clone->speculation->fork;
   pthread_mutex_lock (&fork->lock);
   if (!fork->is_surveyed)
-    survey (ghost);
+    survey (clone);
   for (struct ncx_job *job; (job = likeliest_job (fork)) || fork->running;)
     if (job)
-      run_job (ghost, job);
+      run_job (clone, job);
     else
       pthread_cond_wait (&fork->news, &fork->lock);
   pthread_mutex_unlock (&fork->lock);

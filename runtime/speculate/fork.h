@@ -1,4 +1,4 @@
-/* The ghosts of a `tasks' block.  A job is a slice with one set of inputs, so
+/* The clones of a `tasks' block.  A job is a slice with one set of inputs, so
    a task whose inputs depend on a branch has a job for each way.  Threads take
    the likeliest job whose inputs are known, and stop those that a branch has
    ruled out.  */
@@ -7,7 +7,7 @@
 #define NCX_SPECULATE_FORK_H
 
 #include "profile/profile.h"
-#include "speculate/ghost.h"
+#include "speculate/clone.h"
 
 enum
 {
@@ -21,12 +21,12 @@ void ncx_fork_free (struct ncx_fork *fork);
 void ncx_fork_reset (struct ncx_fork *fork);
 void ncx_fork_conclude (struct ncx_fork *fork, struct ncx_line *line);
 
-/* Run jobs in the ghost's shelter until none is left or running.  */
-void ncx_fork_serve (struct ncx_ghost *ghost);
+/* Run jobs in the clone's shelter until none is left or running.  */
+void ncx_fork_serve (struct ncx_clone *clone);
 
-/* A block's part of ncx_ghost_begin and ncx_ghost_end.  */
-bool ncx_fork_begin (struct ncx_ghost *ghost, int slice, uint64_t *values);
-_Noreturn void ncx_fork_end (struct ncx_ghost *ghost,
+/* A block's part of ncx_clone_begin and ncx_clone_end.  */
+bool ncx_fork_begin (struct ncx_clone *clone, int slice, uint64_t *values);
+_Noreturn void ncx_fork_end (struct ncx_clone *clone,
                              const struct ncx_record *record);
 
 /* The record of job NUMBER, if it has one and is of SLICE; else NULL.  */

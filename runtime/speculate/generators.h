@@ -1,4 +1,4 @@
-/* Copies of the C library's random generators, for ghosts to draw from.  */
+/* Copies of the C library's random generators, for clones to draw from.  */
 
 #ifndef NCX_SPECULATE_GENERATORS_H
 #define NCX_SPECULATE_GENERATORS_H

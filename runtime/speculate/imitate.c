@@ -1,4 +1,4 @@
-/* The C library as ghosts see it.  Only the functions of memory and the
+/* The C library as clones see it.  Only the functions of memory and the
    comparisons can be in a slice; what the others give is just a guess.  */
 
 #include <ctype.h>
@@ -9,10 +9,10 @@
 #include "speculate/view.h"
 
 static size_t
-measure (struct ncx_ghost *ghost, const char *text)
+measure (struct ncx_clone *clone, const char *text)
 {
   size_t length = 0;
-  while (ncx_view_load (ghost, text + length, 1))
+  while (ncx_view_load (clone, text + length, 1))
     length++;
   return length;
 }
@@ -20,13 +20,13 @@ measure (struct ncx_ghost *ghost, const char *text)
 /* Like memcmp, or if IS_TEXT strncmp.  */
 
 static int
-compare (struct ncx_ghost *ghost, const char *a, const char *b, size_t size,
+compare (struct ncx_clone *clone, const char *a, const char *b, size_t size,
          bool is_text)
 {
   for (size_t at = 0; at < size; at++)
     {
-      int left = (int)ncx_view_load (ghost, a + at, 1);
-      int right = (int)ncx_view_load (ghost, b + at, 1);
+      int left = (int)ncx_view_load (clone, a + at, 1);
+      int right = (int)ncx_view_load (clone, b + at, 1);
       if (left != right || (is_text && !left))
         return left - right;
     }
@@ -34,9 +34,9 @@ compare (struct ncx_ghost *ghost, const char *a, const char *b, size_t size,
 }
 
 static struct ncx_input *
-stream (struct ncx_ghost *ghost, const FILE *file)
+stream (struct ncx_clone *clone, const FILE *file)
 {
-  return ncx_input_find (&ghost->inputs, file, -1);
+  return ncx_input_find (&clone->inputs, file, -1);
 }
 
 static uint8_t
@@ -50,7 +50,7 @@ read_byte (struct ncx_input *input)
 /* Read SIZE bytes, or up to and including DELIMITER unless that is EOF.  */
 
 static size_t
-read_bytes (struct ncx_ghost *ghost, struct ncx_input *input, char *to,
+read_bytes (struct ncx_clone *clone, struct ncx_input *input, char *to,
             size_t size, int delimiter)
 {
   size_t done = 0;
@@ -61,7 +61,7 @@ read_bytes (struct ncx_ghost *ghost, struct ncx_input *input, char *to,
       part = part < size - done ? part : size - done;
       if (delimiter != EOF && (found = memchr (input->next, delimiter, part)))
         part = found + 1 - input->next;
-      ncx_view_put (ghost, to + done, input->next, part);
+      ncx_view_put (clone, to + done, input->next, part);
       input->next += part;
       done += part;
     }
@@ -69,24 +69,24 @@ read_bytes (struct ncx_ghost *ghost, struct ncx_input *input, char *to,
 }
 
 static size_t
-read_line (struct ncx_ghost *ghost, const FILE *file, char *line, size_t size,
+read_line (struct ncx_clone *clone, const FILE *file, char *line, size_t size,
            int delimiter)
 {
   size_t length
-      = read_bytes (ghost, stream (ghost, file), line, size - 1, delimiter);
-  ncx_ghost_store (ghost, line + length, 1, 0);
+      = read_bytes (clone, stream (clone, file), line, size - 1, delimiter);
+  ncx_clone_store (clone, line + length, 1, 0);
   return length;
 }
 
 /* The buffer is taken to be large enough, or to grow in place.  */
 
 static size_t
-read_into_buffer (struct ncx_ghost *ghost, const FILE *file, uint64_t buffer,
+read_into_buffer (struct ncx_clone *clone, const FILE *file, uint64_t buffer,
                   int delimiter)
 {
   char *line
-      = ncx_word_pointer (ncx_view_load (ghost, ncx_word_pointer (buffer), 8));
-  return read_line (ghost, file, line, SIZE_MAX, delimiter);
+      = ncx_word_pointer (ncx_view_load (clone, ncx_word_pointer (buffer), 8));
+  return read_line (clone, file, line, SIZE_MAX, delimiter);
 }
 
 static uint64_t
@@ -100,89 +100,89 @@ bits_of (double value)
 /* FUNCTION is strtol, strtoul or strtod.  END may be null.  */
 
 static uint64_t
-parse_number (struct ncx_ghost *ghost, int function, uint64_t from,
+parse_number (struct ncx_clone *clone, int function, uint64_t from,
               uint64_t end, int base)
 {
-  char text[NCX_MAX_TEXT], *rest = ncx_view_text (ghost, text, from);
+  char text[NCX_MAX_TEXT], *rest = ncx_view_text (clone, text, from);
   uint64_t bits
       = function == NCX_IMITATE_STRTOD   ? bits_of (strtod (text, &rest))
         : function == NCX_IMITATE_STRTOL ? (uint64_t)strtol (text, &rest, base)
                                          : strtoul (text, &rest, base);
   if (end)
-    ncx_ghost_store (ghost, ncx_word_pointer (end), 8, from + (rest - text));
+    ncx_clone_store (clone, ncx_word_pointer (end), 8, from + (rest - text));
   return bits;
 }
 
 /* The first place from FROM on that ends the string or is in SET.  */
 
 static uint64_t
-find_any (struct ncx_ghost *ghost, uint64_t from, const char *set)
+find_any (struct ncx_clone *clone, uint64_t from, const char *set)
 {
   while (
-      !strchr (set, (char)ncx_view_load (ghost, ncx_word_pointer (from), 1)))
+      !strchr (set, (char)ncx_view_load (clone, ncx_word_pointer (from), 1)))
     from++;
   return from;
 }
 
 static uint64_t
-find_byte (struct ncx_ghost *ghost, uint64_t from, char byte)
+find_byte (struct ncx_clone *clone, uint64_t from, char byte)
 {
-  uint64_t at = find_any (ghost, from, (char[]){ byte, 0 });
-  return (char)ncx_view_load (ghost, ncx_word_pointer (at), 1) == byte ? at
+  uint64_t at = find_any (clone, from, (char[]){ byte, 0 });
+  return (char)ncx_view_load (clone, ncx_word_pointer (at), 1) == byte ? at
                                                                        : 0;
 }
 
 /* Like strtok_r, with *REST in the runtime's memory.  */
 
 static uint64_t
-cut_token (struct ncx_ghost *ghost, uint64_t from, uint64_t delimiters,
+cut_token (struct ncx_clone *clone, uint64_t from, uint64_t delimiters,
            uint64_t *rest)
 {
   char set[NCX_MAX_TEXT];
   uint64_t start = from ? from : *rest;
-  ncx_view_text (ghost, set, delimiters);
-  while (ncx_view_load (ghost, ncx_word_pointer (start), 1)
-         && find_any (ghost, start, set) == start)
+  ncx_view_text (clone, set, delimiters);
+  while (ncx_view_load (clone, ncx_word_pointer (start), 1)
+         && find_any (clone, start, set) == start)
     start++;
-  uint64_t end = *rest = find_any (ghost, start, set);
-  if (ncx_view_load (ghost, ncx_word_pointer (end), 1))
-    ncx_ghost_store (ghost, ncx_word_pointer ((*rest)++), 1, 0);
+  uint64_t end = *rest = find_any (clone, start, set);
+  if (ncx_view_load (clone, ncx_word_pointer (end), 1))
+    ncx_clone_store (clone, ncx_word_pointer ((*rest)++), 1, 0);
   return end > start ? start : 0;
 }
 
 static uint64_t
-cut_token_at (struct ncx_ghost *ghost, const uint64_t *a)
+cut_token_at (struct ncx_clone *clone, const uint64_t *a)
 {
-  uint64_t rest = ncx_view_load (ghost, ncx_word_pointer (a[2]), 8);
-  uint64_t token = cut_token (ghost, a[0], a[1], &rest);
-  ncx_ghost_store (ghost, ncx_word_pointer (a[2]), 8, rest);
+  uint64_t rest = ncx_view_load (clone, ncx_word_pointer (a[2]), 8);
+  uint64_t token = cut_token (clone, a[0], a[1], &rest);
+  ncx_clone_store (clone, ncx_word_pointer (a[2]), 8, rest);
   return token;
 }
 
 /* The library's state is read only for a loop that turns out to draw.  */
 
 static struct ncx_generators *
-started (struct ncx_ghost *ghost, enum ncx_generator generator)
+started (struct ncx_clone *clone, enum ncx_generator generator)
 {
-  if (ncx_generator_start (&ghost->generators, generator,
-                           &ghost->haunt->seeds))
-    return &ghost->generators;
-  ghost->haunt->generators |= generator;
+  if (ncx_generator_start (&clone->generators, generator,
+                           &clone->speculation->seeds))
+    return &clone->generators;
+  clone->speculation->generators |= generator;
   ncx_shield_escape ();
 }
 
 static uint64_t
-draw (struct ncx_ghost *ghost, int function)
+draw (struct ncx_clone *clone, int function)
 {
   int32_t small;
   long large;
   double fraction;
   if (function == NCX_IMITATE_RANDOM)
     {
-      random_r (&started (ghost, NCX_GENERATOR_RANDOM)->random, &small);
+      random_r (&started (clone, NCX_GENERATOR_RANDOM)->random, &small);
       return (uint64_t)small;
     }
-  struct drand48_data *state = &started (ghost, NCX_GENERATOR_RAND48)->rand48;
+  struct drand48_data *state = &started (clone, NCX_GENERATOR_RAND48)->rand48;
   if (function == NCX_IMITATE_LRAND48)
     {
       lrand48_r (state, &large);
@@ -193,44 +193,44 @@ draw (struct ncx_ghost *ghost, int function)
 }
 
 static uint64_t
-draw_from (struct ncx_ghost *ghost, unsigned *place)
+draw_from (struct ncx_clone *clone, unsigned *place)
 {
-  unsigned seed = (unsigned)ncx_view_load (ghost, place, sizeof seed);
+  unsigned seed = (unsigned)ncx_view_load (clone, place, sizeof seed);
   int number = rand_r (&seed);
-  ncx_ghost_store (ghost, place, sizeof seed, seed);
+  ncx_clone_store (clone, place, sizeof seed, seed);
   return (uint64_t)number;
 }
 
 static uint64_t
-imitate_input (struct ncx_ghost *ghost, int function, const uint64_t *a)
+imitate_input (struct ncx_clone *clone, int function, const uint64_t *a)
 {
   switch (function)
     {
     case NCX_IMITATE_GETC:
-      return read_byte (stream (ghost, ncx_word_pointer (a[0])));
+      return read_byte (stream (clone, ncx_word_pointer (a[0])));
     case NCX_IMITATE_GETCHAR:
-      return read_byte (stream (ghost, stdin));
+      return read_byte (stream (clone, stdin));
     case NCX_IMITATE_FGETS:
-      read_line (ghost, ncx_word_pointer (a[2]), ncx_word_pointer (a[0]),
+      read_line (clone, ncx_word_pointer (a[2]), ncx_word_pointer (a[0]),
                  (int)a[1], '\n');
       return a[0];
     case NCX_IMITATE_FREAD:
-      read_bytes (ghost, stream (ghost, ncx_word_pointer (a[3])),
+      read_bytes (clone, stream (clone, ncx_word_pointer (a[3])),
                   ncx_word_pointer (a[0]), a[1] * a[2], EOF);
       return a[2];
     case NCX_IMITATE_GETLINE:
-      return read_into_buffer (ghost, ncx_word_pointer (a[2]), a[0], '\n');
+      return read_into_buffer (clone, ncx_word_pointer (a[2]), a[0], '\n');
     case NCX_IMITATE_GETDELIM:
-      return read_into_buffer (ghost, ncx_word_pointer (a[3]), a[0],
+      return read_into_buffer (clone, ncx_word_pointer (a[3]), a[0],
                                (uint8_t)a[2]);
     case NCX_IMITATE_READ:
-      return read_bytes (ghost,
-                         ncx_input_find (&ghost->inputs, NULL, (int)a[0]),
+      return read_bytes (clone,
+                         ncx_input_find (&clone->inputs, NULL, (int)a[0]),
                          ncx_word_pointer (a[1]), a[2], EOF);
     case NCX_IMITATE_SCANF:
-      return ncx_imitate_scan (ghost, stream (ghost, stdin), 0, a);
+      return ncx_imitate_scan (clone, stream (clone, stdin), 0, a);
     case NCX_IMITATE_FSCANF:
-      return ncx_imitate_scan (ghost, stream (ghost, ncx_word_pointer (a[0])),
+      return ncx_imitate_scan (clone, stream (clone, ncx_word_pointer (a[0])),
                                0, a + 1);
     default:
       ncx_shield_escape ();
@@ -238,76 +238,76 @@ imitate_input (struct ncx_ghost *ghost, int function, const uint64_t *a)
 }
 
 static uint64_t
-imitate_parsing (struct ncx_ghost *ghost, int function, const uint64_t *a)
+imitate_parsing (struct ncx_clone *clone, int function, const uint64_t *a)
 {
   char set[NCX_MAX_TEXT];
   switch (function)
     {
     case NCX_IMITATE_STRCHR:
-      return find_byte (ghost, a[0], (char)a[1]);
+      return find_byte (clone, a[0], (char)a[1]);
     case NCX_IMITATE_STRCSPN:
-      return find_any (ghost, a[0], ncx_view_text (ghost, set, a[1])) - a[0];
+      return find_any (clone, a[0], ncx_view_text (clone, set, a[1])) - a[0];
     case NCX_IMITATE_SSCANF:
-      return ncx_imitate_scan (ghost, NULL, a[0], a + 1);
+      return ncx_imitate_scan (clone, NULL, a[0], a + 1);
     case NCX_IMITATE_STRTOL:
     case NCX_IMITATE_STRTOUL:
     case NCX_IMITATE_STRTOD:
-      return parse_number (ghost, function, a[0], a[1], (int)a[2]);
+      return parse_number (clone, function, a[0], a[1], (int)a[2]);
     case NCX_IMITATE_ATOL:
-      return parse_number (ghost, NCX_IMITATE_STRTOL, a[0], 0, 10);
+      return parse_number (clone, NCX_IMITATE_STRTOL, a[0], 0, 10);
     case NCX_IMITATE_ATOF:
-      return parse_number (ghost, NCX_IMITATE_STRTOD, a[0], 0, 0);
+      return parse_number (clone, NCX_IMITATE_STRTOD, a[0], 0, 0);
     case NCX_IMITATE_STRCPY:
-      ncx_view_move (ghost, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
-                     measure (ghost, ncx_word_pointer (a[1])) + 1);
+      ncx_view_move (clone, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
+                     measure (clone, ncx_word_pointer (a[1])) + 1);
       return a[0];
     case NCX_IMITATE_STRTOK:
-      return cut_token (ghost, a[0], a[1], &ghost->after_token);
+      return cut_token (clone, a[0], a[1], &clone->after_token);
     case NCX_IMITATE_STRTOK_R:
-      return cut_token_at (ghost, a);
+      return cut_token_at (clone, a);
     case NCX_IMITATE_TOLOWER:
       return (uint64_t)tolower ((int)a[0]);
     case NCX_IMITATE_TOUPPER:
       return (uint64_t)toupper ((int)a[0]);
     default:
-      return imitate_input (ghost, function, a);
+      return imitate_input (clone, function, a);
     }
 }
 
 uint64_t
-ncx_ghost_imitate (struct ncx_ghost *ghost, int function,
+ncx_clone_imitate (struct ncx_clone *clone, int function,
                    const uint64_t *arguments)
 {
   const uint64_t *a = arguments;
   switch (function)
     {
     case NCX_IMITATE_MEMMOVE:
-      ncx_view_move (ghost, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
+      ncx_view_move (clone, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
                      a[2]);
       return a[0];
     case NCX_IMITATE_FETCH:
-      ncx_view_get (ghost, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
+      ncx_view_get (clone, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
                     a[2]);
       return a[0];
     case NCX_IMITATE_MEMSET:
-      ncx_view_fill (ghost, ncx_word_pointer (a[0]), a[1], a[2]);
+      ncx_view_fill (clone, ncx_word_pointer (a[0]), a[1], a[2]);
       return a[0];
     case NCX_IMITATE_STRLEN:
-      return measure (ghost, ncx_word_pointer (a[0]));
+      return measure (clone, ncx_word_pointer (a[0]));
     case NCX_IMITATE_STRCMP:
-      return compare (ghost, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
+      return compare (clone, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
                       SIZE_MAX, true);
     case NCX_IMITATE_STRNCMP:
     case NCX_IMITATE_MEMCMP:
-      return compare (ghost, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
+      return compare (clone, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
                       a[2], function == NCX_IMITATE_STRNCMP);
     case NCX_IMITATE_RANDOM:
     case NCX_IMITATE_DRAND48:
     case NCX_IMITATE_LRAND48:
-      return draw (ghost, function);
+      return draw (clone, function);
     case NCX_IMITATE_RAND_R:
-      return draw_from (ghost, ncx_word_pointer (a[0]));
+      return draw_from (clone, ncx_word_pointer (a[0]));
     default:
-      return imitate_parsing (ghost, function, a);
+      return imitate_parsing (clone, function, a);
     }
 }

@@ -1,4 +1,4 @@
-/* Input as a ghost foresees it: what stdio has buffered, and then what an
+/* Input as a clone foresees it: what stdio has buffered, and then what an
    ordinary file holds from its position on.  That position never moves.  */
 
 #ifndef NCX_SPECULATE_INPUT_H
@@ -29,13 +29,13 @@ struct ncx_inputs
   struct ncx_input all[NCX_MAX_INPUTS];
 };
 
-/* The input of FILE, or if that is NULL of DESCRIPTOR.  The ghost ends if it
+/* The input of FILE, or if that is NULL of DESCRIPTOR.  The clone ends if it
    has too many.  */
 struct ncx_input *ncx_input_find (struct ncx_inputs *inputs, const FILE *file,
                                   int descriptor);
 
 /* Try to have WANTED bytes from NEXT on, and return how many of them there
-   are.  The ghost ends if there are none.  */
+   are.  The clone ends if there are none.  */
 size_t ncx_input_foresee (struct ncx_input *input, size_t wanted);
 
 #endif

@@ -1,9 +1,9 @@
-/* A ghost's view of memory, and the log of what a slice does to it.  Words are
+/* A clone's view of memory, and the log of what a slice does to it.  Words are
    little-endian.  */
 
 #include <string.h>
 
-#include "speculate/ghost.h"
+#include "speculate/clone.h"
 #include "core/unhooked.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
@@ -52,102 +52,102 @@ write_bits (void *address, size_t size, uint64_t bits)
 /* The shadow of the word at ADDRESS, or the free entry where it belongs.  */
 
 static inline struct ncx_shadow *
-find_shadow (struct ncx_ghost *ghost, const void *address)
+find_shadow (struct ncx_clone *clone, const void *address)
 {
   uint64_t index = (uintptr_t)address / 8;
-  uint64_t mask = (UINT64_C (1) << ghost->shadow_bits) - 1;
+  uint64_t mask = (UINT64_C (1) << clone->shadow_bits) - 1;
   uint64_t line = index / 8 * UINT64_C (0x9e3779b97f4a7c15);
-  uint64_t at = ((line >> (64 - ghost->shadow_bits)) + index % 8) & mask;
-  while (ghost->shadows[at].run == ghost->run
-         && ghost->shadows[at].index != index)
+  uint64_t at = ((line >> (64 - clone->shadow_bits)) + index % 8) & mask;
+  while (clone->shadows[at].run == clone->run
+         && clone->shadows[at].index != index)
     at = (at + 9) & mask;
-  return &ghost->shadows[at];
+  return &clone->shadows[at];
 }
 
 static inline void
-log_access (struct ncx_ghost *ghost, const void *address, uint64_t size,
+log_access (struct ncx_clone *clone, const void *address, uint64_t size,
             bool is_store, uint64_t bits)
 {
-  if (!ghost->record)
+  if (!clone->record)
     return;
   if ((uintptr_t)address >> NCX_LOG_SIZE_SHIFT)
     ncx_shield_escape ();
-  uint64_t *entry = ncx_ghost_reserve (ghost, 2);
+  uint64_t *entry = ncx_clone_reserve (clone, 2);
   entry[0] = (uintptr_t)address | size << NCX_LOG_SIZE_SHIFT
              | (uint64_t)is_store << NCX_LOG_STORE_SHIFT;
   entry[1] = bits;
-  ghost->record->access_count++;
+  clone->record->access_count++;
 }
 
 static uint64_t
-load_bytewise (struct ncx_ghost *ghost, const char *address, size_t size)
+load_bytewise (struct ncx_clone *clone, const char *address, size_t size)
 {
   uint64_t bits = 0;
   for (size_t i = 0; i < size; i++)
-    bits |= ncx_ghost_load (ghost, address + i, 1) << 8 * i;
+    bits |= ncx_clone_load (clone, address + i, 1) << 8 * i;
   return bits;
 }
 
 /* What the slice has stored itself is not one of its inputs.  */
 
 uint64_t
-ncx_ghost_load (struct ncx_ghost *ghost, const void *address, size_t size)
+ncx_clone_load (struct ncx_clone *clone, const void *address, size_t size)
 {
   size_t offset = (uintptr_t)address % 8;
-  const struct ncx_shadow *shadow = find_shadow (ghost, address);
+  const struct ncx_shadow *shadow = find_shadow (clone, address);
   unsigned wanted = ((1u << size) - 1) << offset, stored = 0, own = 0;
-  if (shadow->run == ghost->run)
+  if (shadow->run == clone->run)
     {
       stored = shadow->stored & wanted;
-      own = shadow->slice == ghost->slice ? shadow->stored_in_slice & wanted
+      own = shadow->slice == clone->slice ? shadow->stored_in_slice & wanted
                                           : 0;
     }
   if (offset + size > 8 || (stored && stored != wanted)
       || (own && own != wanted))
-    return load_bytewise (ghost, address, size);
+    return load_bytewise (clone, address, size);
 
   uint64_t bits = read_bits (
       stored ? (const char *)&shadow->bits + offset : address, size);
   if (!own)
-    log_access (ghost, address, size, false, bits);
+    log_access (clone, address, size, false, bits);
   return bits;
 }
 
 static inline struct ncx_shadow *
-make_shadow (struct ncx_ghost *ghost, const void *address)
+make_shadow (struct ncx_clone *clone, const void *address)
 {
-  struct ncx_shadow *shadow = find_shadow (ghost, address);
-  if (shadow->run == ghost->run)
+  struct ncx_shadow *shadow = find_shadow (clone, address);
+  if (shadow->run == clone->run)
     return shadow;
-  ghost->is_full = ++ghost->shadow_count > 1 << (ghost->shadow_bits - 1);
-  if (ghost->is_full)
+  clone->is_full = ++clone->shadow_count > 1 << (clone->shadow_bits - 1);
+  if (clone->is_full)
     ncx_shield_escape ();
   *shadow = (struct ncx_shadow){ .index = (uintptr_t)address / 8,
-                                 .run = ghost->run };
+                                 .run = clone->run };
   return shadow;
 }
 
 void
-ncx_ghost_store (struct ncx_ghost *ghost, void *address, size_t size,
+ncx_clone_store (struct ncx_clone *clone, void *address, size_t size,
                  uint64_t bits)
 {
   size_t offset = (uintptr_t)address % 8;
   if (offset + size > 8)
     {
       for (size_t i = 0; i < size; i++)
-        ncx_ghost_store (ghost, (char *)address + i, 1, bits >> 8 * i);
+        ncx_clone_store (clone, (char *)address + i, 1, bits >> 8 * i);
       return;
     }
 
-  struct ncx_shadow *shadow = make_shadow (ghost, address);
+  struct ncx_shadow *shadow = make_shadow (clone, address);
   unsigned bytes = ((1u << size) - 1) << offset;
-  if (shadow->slice != ghost->slice)
+  if (shadow->slice != clone->slice)
     shadow->stored_in_slice = 0;
-  shadow->slice = ghost->slice;
+  shadow->slice = clone->slice;
   shadow->stored |= bytes;
   shadow->stored_in_slice |= bytes;
   write_bits ((char *)&shadow->bits + offset, size, bits);
-  log_access (ghost, address, size, true, bits);
+  log_access (clone, address, size, true, bits);
 }
 
 static void *
@@ -197,49 +197,49 @@ ncx_accesses_replay (const uint64_t *accesses, int count)
 }
 
 bool
-ncx_accesses_hold (struct ncx_ghost *ghost, const uint64_t *accesses,
+ncx_accesses_hold (struct ncx_clone *clone, const uint64_t *accesses,
                    int count)
 {
   for (const uint64_t *at = accesses; count-- > 0; at += 2)
     if (!is_store (*at)
-        && ncx_ghost_load (ghost, address_in (*at), size_in (*at)) != at[1])
+        && ncx_clone_load (clone, address_in (*at), size_in (*at)) != at[1])
       return false;
   return true;
 }
 
 void
-ncx_accesses_adopt (struct ncx_ghost *ghost, const uint64_t *accesses,
+ncx_accesses_adopt (struct ncx_clone *clone, const uint64_t *accesses,
                     int count)
 {
   for (const uint64_t *at = accesses; count-- > 0; at += 2)
     if (is_store (*at))
-      ncx_ghost_store (ghost, address_in (*at), size_in (*at), at[1]);
+      ncx_clone_store (clone, address_in (*at), size_in (*at), at[1]);
 }
 
 bool
-ncx_ghost_may_presume (struct ncx_ghost *ghost)
+ncx_clone_may_assume_apart (struct ncx_clone *clone)
 {
-  return !ghost->haunt->is_doubtful;
+  return !clone->speculation->is_doubtful;
 }
 
 void
-ncx_ghost_doubt (struct ncx_ghost *ghost)
+ncx_clone_doubt (struct ncx_clone *clone)
 {
-  ghost->haunt->was_doubted = true;
+  clone->speculation->was_doubted = true;
   ncx_shield_escape ();
 }
 
 /* The registry has a lock.  */
 
 void
-ncx_ghost_find_block (struct ncx_ghost *ghost, const void *address,
+ncx_clone_find_block (struct ncx_clone *clone, const void *address,
                       uint64_t *bounds)
 {
   struct ncx_extent block = { 0, UINTPTR_MAX };
-  sigjmp_buf *way_out = ncx_shelter_pause (&ghost->shelter);
+  sigjmp_buf *way_out = ncx_shelter_pause (&clone->shelter);
   if (ncx_storage_is_current ())
     ncx_storage_find_meant ((uintptr_t)address, &block);
-  ncx_shelter_resume (&ghost->shelter, way_out);
+  ncx_shelter_resume (&clone->shelter, way_out);
   bounds[0] = block.low;
   bounds[1] = block.high - block.low;
 }

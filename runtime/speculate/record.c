@@ -1,4 +1,4 @@
-/* A ghost's memory, and the records that it makes there.  */
+/* A clone's memory, and the records that it makes there.  */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 
 #include "core/fatal.h"
 #include "profile/profile.h"
-#include "speculate/ghost.h"
+#include "speculate/clone.h"
 
 /* A window of a loop just ends when it is full, whereas a task is lost.  Only
    the pages that are used take up memory.  */
@@ -19,102 +19,104 @@ enum
 };
 
 void
-ncx_ghost_init (struct ncx_ghost *ghost, struct ncx_haunt *haunt)
+ncx_clone_init (struct ncx_clone *clone,
+                struct ncx_speculation_state *speculation)
 {
-  size_t words = haunt->fork ? BLOCK_WORDS : LOOP_WORDS;
-  ghost->haunt = haunt;
-  ghost->words = ncx_allocate (words, sizeof *ghost->words);
-  ghost->words_end = ghost->words + words;
-  ghost->shadow_bits = haunt->fork ? BLOCK_SHADOW_BITS : LOOP_SHADOW_BITS;
-  ghost->shadows
-      = ncx_allocate ((size_t)1 << ghost->shadow_bits, sizeof *ghost->shadows);
+  size_t words = speculation->fork ? BLOCK_WORDS : LOOP_WORDS;
+  clone->speculation = speculation;
+  clone->words = ncx_allocate (words, sizeof *clone->words);
+  clone->words_end = clone->words + words;
+  clone->shadow_bits
+      = speculation->fork ? BLOCK_SHADOW_BITS : LOOP_SHADOW_BITS;
+  clone->shadows
+      = ncx_allocate ((size_t)1 << clone->shadow_bits, sizeof *clone->shadows);
 }
 
 void
-ncx_ghost_release (struct ncx_ghost *ghost)
+ncx_clone_release (struct ncx_clone *clone)
 {
-  free (ghost->words);
-  free (ghost->shadows);
+  free (clone->words);
+  free (clone->shadows);
 }
 
 uint64_t *
-ncx_ghost_reserve (struct ncx_ghost *ghost, int count)
+ncx_clone_reserve (struct ncx_clone *clone, int count)
 {
-  if (ghost->words_end - ghost->free < count)
+  if (clone->words_end - clone->free < count)
     {
-      ghost->is_full = true;
+      clone->is_full = true;
       ncx_shield_escape ();
     }
-  ghost->free += count;
-  return ghost->free - count;
+  clone->free += count;
+  return clone->free - count;
 }
 
 static void
 run_code (void *data)
 {
-  struct ncx_ghost *ghost = data;
-  ghost->haunt->code (ghost->haunt->args, ghost);
+  struct ncx_clone *clone = data;
+  clone->speculation->code (clone->speculation->args, clone);
 }
 
 /* The stamps start afresh long before they could wrap.  */
 
 void
-ncx_ghost_walk (struct ncx_ghost *ghost)
+ncx_clone_walk (struct ncx_clone *clone)
 {
-  if ((ghost->run | ghost->slice) >> 31)
+  if ((clone->run | clone->slice) >> 31)
     {
-      memset (ghost->shadows, 0, sizeof *ghost->shadows << ghost->shadow_bits);
-      ghost->run = ghost->slice = 0;
+      memset (clone->shadows, 0, sizeof *clone->shadows << clone->shadow_bits);
+      clone->run = clone->slice = 0;
     }
-  ghost->run++;
-  ghost->shadow_count = ghost->inputs.count = 0;
-  ghost->generators.started = 0;
-  ghost->after_token = 0;
-  ghost->is_full = false;
-  ghost->record = NULL;
-  if (!ncx_shelter_attempt (&ghost->shelter, run_code, ghost))
-    ghost->haunt->timed_out = true;
+  clone->run++;
+  clone->shadow_count = clone->inputs.count = 0;
+  clone->generators.started = 0;
+  clone->after_token = 0;
+  clone->is_full = false;
+  clone->record = NULL;
+  if (!ncx_shelter_attempt (&clone->shelter, run_code, clone))
+    clone->speculation->timed_out = true;
 }
 
 /* Clear the flags that the user's thread lacks, and return those that were
    up.  */
 
 static int
-new_exceptions (const struct ncx_haunt *haunt)
+new_exceptions (const struct ncx_speculation_state *speculation)
 {
-  int raised = fetestexcept (FE_ALL_EXCEPT & ~haunt->exceptions);
+  int raised = fetestexcept (FE_ALL_EXCEPT & ~speculation->exceptions);
   if (raised)
     feclearexcept (raised);
   return raised;
 }
 
 void
-ncx_record_open (struct ncx_ghost *ghost, int slice, const uint64_t *inputs)
+ncx_record_open (struct ncx_clone *clone, int slice, const uint64_t *inputs)
 {
-  const struct ncx_haunt *haunt = ghost->haunt;
-  const struct ncx_slice_shape *shape = &haunt->plan.shape.slices[slice];
-  ghost->slice++;
-  ghost->record = (struct ncx_record *)ncx_ghost_reserve (
-      ghost, (int)(sizeof *ghost->record / 8) + shape->input_count
+  const struct ncx_speculation_state *speculation = clone->speculation;
+  const struct ncx_slice_shape *shape = &speculation->plan.shape.slices[slice];
+  clone->slice++;
+  clone->record = (struct ncx_record *)ncx_clone_reserve (
+      clone, (int)(sizeof *clone->record / 8) + shape->input_count
                  + shape->output_count);
-  ghost->record->access_count = 0;
-  ghost->record->nanoseconds = haunt->fork ? ncx_clock () : 0;
-  ncx_words_copy (ghost->record->words, inputs, shape->input_count);
+  clone->record->access_count = 0;
+  clone->record->nanoseconds = speculation->fork ? ncx_clock () : 0;
+  ncx_words_copy (clone->record->words, inputs, shape->input_count);
   if (shape->is_floating)
-    new_exceptions (haunt);
+    new_exceptions (speculation);
   errno = 0;
 }
 
 const struct ncx_record *
-ncx_record_close (struct ncx_ghost *ghost, int slice, const uint64_t *outputs)
+ncx_record_close (struct ncx_clone *clone, int slice, const uint64_t *outputs)
 {
-  const struct ncx_haunt *haunt = ghost->haunt;
-  const struct ncx_slice_shape *shape = &haunt->plan.shape.slices[slice];
-  struct ncx_record *record = ghost->record;
-  ghost->record = NULL;
+  const struct ncx_speculation_state *speculation = clone->speculation;
+  const struct ncx_slice_shape *shape = &speculation->plan.shape.slices[slice];
+  struct ncx_record *record = clone->record;
+  clone->record = NULL;
   record->error = errno;
-  record->exceptions = shape->is_floating ? new_exceptions (haunt) : 0;
-  if (haunt->fork)
+  record->exceptions = shape->is_floating ? new_exceptions (speculation) : 0;
+  if (speculation->fork)
     record->nanoseconds = ncx_clock () - record->nanoseconds;
   ncx_words_copy (record->words + shape->input_count, outputs,
                   shape->output_count);
@@ -122,13 +124,13 @@ ncx_record_close (struct ncx_ghost *ghost, int slice, const uint64_t *outputs)
 }
 
 void
-ncx_record_adopt (struct ncx_ghost *ghost, int slice,
+ncx_record_adopt (struct ncx_clone *clone, int slice,
                   const struct ncx_record *record, uint64_t *outputs)
 {
   const struct ncx_slice_shape *shape
-      = &ghost->haunt->plan.shape.slices[slice];
+      = &clone->speculation->plan.shape.slices[slice];
   ncx_words_copy (outputs, record->words + shape->input_count,
                   shape->output_count);
-  ncx_accesses_adopt (ghost, ncx_record_accesses (record, shape),
+  ncx_accesses_adopt (clone, ncx_record_accesses (record, shape),
                       record->access_count);
 }

@@ -22,7 +22,7 @@ number_size (const char *modifier, char letter)
   return strchr ("ljztp", *modifier) ? sizeof (long) : sizeof (int);
 }
 
-/* Returns the rest of FORMAT.  The ghost ends at what might allocate, or is
+/* Returns the rest of FORMAT.  The clone ends at what might allocate, or is
    wide, numbered or a count.  */
 
 static const char *
@@ -54,7 +54,7 @@ parse_conversion (const char *format, struct conversion *conversion)
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 
 static int
-convert (struct ncx_ghost *ghost, const struct conversion *conversion,
+convert (struct ncx_clone *clone, const struct conversion *conversion,
          const char *text, char *to)
 {
   uint64_t bytes[NCX_MAX_TEXT / 8] = { 0 };
@@ -62,7 +62,7 @@ convert (struct ncx_ghost *ghost, const struct conversion *conversion,
   if (!conversion->letter)
     (void)!sscanf (text, conversion->format, &used);
   else if (sscanf (text, conversion->format, bytes, &used) == 1)
-    ncx_view_put (ghost, to, bytes,
+    ncx_view_put (clone, to, bytes,
                   strchr ("sc[", conversion->letter)
                       ? strlen ((char *)bytes) + (conversion->letter != 'c')
                       : conversion->size);
@@ -70,12 +70,12 @@ convert (struct ncx_ghost *ghost, const struct conversion *conversion,
 }
 
 int
-ncx_imitate_scan (struct ncx_ghost *ghost, struct ncx_input *input,
+ncx_imitate_scan (struct ncx_clone *clone, struct ncx_input *input,
                   uint64_t source, const uint64_t *arguments)
 {
   char format[NCX_MAX_TEXT], text[NCX_MAX_TEXT];
   int stored = 0;
-  for (const char *rest = ncx_view_text (ghost, format, arguments[0]); *rest;)
+  for (const char *rest = ncx_view_text (clone, format, arguments[0]); *rest;)
     {
       struct conversion conversion;
       rest = parse_conversion (rest, &conversion);
@@ -85,9 +85,9 @@ ncx_imitate_scan (struct ncx_ghost *ghost, struct ncx_input *input,
           *(char *)mempcpy (text, input->next, length) = 0;
         }
       else
-        ncx_view_text (ghost, text, source);
+        ncx_view_text (clone, text, source);
       int used = convert (
-          ghost, &conversion, text,
+          clone, &conversion, text,
           conversion.letter ? ncx_word_pointer (arguments[1 + stored]) : NULL);
       if (used < 0)
         break;

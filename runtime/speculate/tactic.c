@@ -71,24 +71,26 @@ choose (const struct ncx_tactics *tactics, const struct ncx_guess_plan *plan,
 }
 
 void
-ncx_tactics_apply (struct ncx_tactics *tactics, struct ncx_haunt *haunt,
-                   int threads, int64_t trip_time)
+ncx_tactics_apply (struct ncx_tactics *tactics,
+                   struct ncx_speculation_state *speculation, int threads,
+                   int64_t trip_time)
 {
-  const struct ncx_guess_plan *plan = &haunt->plan;
+  const struct ncx_guess_plan *plan = &speculation->plan;
   enum ncx_tactic tactic = choose (tactics, plan, threads, trip_time);
   tactics->chosen = tactic;
-  if (tactic == NCX_TACTIC_SHORT && haunt->length > plan->reach)
-    haunt->length = plan->reach;
-  haunt->lanes = tactic == NCX_TACTIC_LANES ? plan->lanes : 0;
-  haunt->waits = tactic == NCX_TACTIC_WAIT ? plan->carried : 0;
-  haunt->variants = tactic == NCX_TACTIC_TWO ? NCX_VARIANTS : 1;
-  haunt->chunk = haunt->lanes ? divide_up (haunt->lanes, threads)
-                 : haunt->waits
-                     ? 1
-                     : haunt->length / (threads * CHUNKS_PER_THREAD) + 1;
+  if (tactic == NCX_TACTIC_SHORT && speculation->length > plan->reach)
+    speculation->length = plan->reach;
+  speculation->lanes = tactic == NCX_TACTIC_LANES ? plan->lanes : 0;
+  speculation->waits = tactic == NCX_TACTIC_WAIT ? plan->carried : 0;
+  speculation->variants = tactic == NCX_TACTIC_TWO ? NCX_VARIANTS : 1;
+  speculation->chunk
+      = speculation->lanes ? divide_up (speculation->lanes, threads)
+        : speculation->waits
+            ? 1
+            : speculation->length / (threads * CHUNKS_PER_THREAD) + 1;
   /* The first trips need no guess.  */
-  haunt->claimed[0] = 0;
-  haunt->claimed[1] = haunt->chunk;
+  speculation->claimed[0] = 0;
+  speculation->claimed[1] = speculation->chunk;
 }
 
 void

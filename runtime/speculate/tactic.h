@@ -1,11 +1,11 @@
-/* How the ghosts of a loop get at what earlier trips compute.  Each window
+/* How the clones of a loop get at what earlier trips compute.  Each window
    takes the way that promises most: the more it cuts the delay between trips,
    and the more often it has been right, the better.  */
 
 #ifndef NCX_SPECULATE_TACTIC_H
 #define NCX_SPECULATE_TACTIC_H
 
-#include "speculate/ghost.h"
+#include "speculate/clone.h"
 
 enum ncx_tactic
 {
@@ -25,9 +25,10 @@ struct ncx_tactics
 };
 
 /* Choose for THREADS and trips of TRIP_TIME nanoseconds, and set up the claims
-   of HAUNT, whose length may fall.  */
-void ncx_tactics_apply (struct ncx_tactics *tactics, struct ncx_haunt *haunt,
-                        int threads, int64_t trip_time);
+   of SPECULATION, whose length may fall.  */
+void ncx_tactics_apply (struct ncx_tactics *tactics,
+                        struct ncx_speculation_state *speculation, int threads,
+                        int64_t trip_time);
 
 /* Of the slices of that window, the share HIT_RATE was taken.  */
 void ncx_tactics_learn (struct ncx_tactics *tactics, double hit_rate);

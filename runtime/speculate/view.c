@@ -3,11 +3,11 @@
 #include <string.h>
 
 uint64_t
-ncx_view_load (struct ncx_ghost *ghost, const void *address, size_t size)
+ncx_view_load (struct ncx_clone *clone, const void *address, size_t size)
 {
   uint64_t bits = 0;
-  if (!ncx_shelter_holds (&ghost->shelter, address))
-    return ncx_ghost_load (ghost, address, size);
+  if (!ncx_shelter_holds (&clone->shelter, address))
+    return ncx_clone_load (clone, address, size);
   memcpy (&bits, address, size);
   return bits;
 }
@@ -21,18 +21,18 @@ unit_for (uintptr_t all)
 }
 
 void
-ncx_view_get (struct ncx_ghost *ghost, char *to, const char *from, size_t size)
+ncx_view_get (struct ncx_clone *clone, char *to, const char *from, size_t size)
 {
   for (size_t at = 0, unit; at < size; at += unit)
     {
       unit = size - at < 8 ? 1 : unit_for ((uintptr_t)from + at);
-      uint64_t bits = ncx_view_load (ghost, from + at, unit);
+      uint64_t bits = ncx_view_load (clone, from + at, unit);
       memcpy (to + at, &bits, unit);
     }
 }
 
 void
-ncx_view_move (struct ncx_ghost *ghost, char *to, const char *from,
+ncx_view_move (struct ncx_clone *clone, char *to, const char *from,
                size_t size)
 {
   size_t unit = unit_for ((uintptr_t)to | (uintptr_t)from | size);
@@ -40,34 +40,34 @@ ncx_view_move (struct ncx_ghost *ghost, char *to, const char *from,
   for (size_t done = 0; done < size; done += unit)
     {
       size_t at = goes_down ? size - unit - done : done;
-      ncx_ghost_store (ghost, to + at, unit,
-                       ncx_view_load (ghost, from + at, unit));
+      ncx_clone_store (clone, to + at, unit,
+                       ncx_view_load (clone, from + at, unit));
     }
 }
 
 void
-ncx_view_fill (struct ncx_ghost *ghost, char *to, uint8_t byte, size_t size)
+ncx_view_fill (struct ncx_clone *clone, char *to, uint8_t byte, size_t size)
 {
   size_t unit = unit_for ((uintptr_t)to | size);
   for (size_t at = 0; at < size; at += unit)
-    ncx_ghost_store (ghost, to + at, unit,
+    ncx_clone_store (clone, to + at, unit,
                      UINT64_MAX / 255 * byte >> (64 - 8 * unit));
 }
 
 char *
-ncx_view_text (struct ncx_ghost *ghost, char text[NCX_MAX_TEXT], uint64_t from)
+ncx_view_text (struct ncx_clone *clone, char text[NCX_MAX_TEXT], uint64_t from)
 {
   int length = 0;
   while (length < NCX_MAX_TEXT - 1
          && (text[length] = (char)ncx_view_load (
-                 ghost, ncx_word_pointer (from + length), 1)))
+                 clone, ncx_word_pointer (from + length), 1)))
     length++;
   text[length] = 0;
   return text;
 }
 
 void
-ncx_view_put (struct ncx_ghost *ghost, char *to, const void *from, size_t size)
+ncx_view_put (struct ncx_clone *clone, char *to, const void *from, size_t size)
 {
   for (size_t at = 0, unit; at < size; at += unit)
     {
@@ -75,6 +75,6 @@ ncx_view_put (struct ncx_ghost *ghost, char *to, const void *from, size_t size)
       unit = (uintptr_t)(to + at) % 8 == 0 && size - at >= 8 ? 8 : 1;
       if (unit == 8)
         memcpy (&bits, (const char *)from + at, 8);
-      ncx_ghost_store (ghost, to + at, unit, bits);
+      ncx_clone_store (clone, to + at, unit, bits);
     }
 }

@@ -33,20 +33,20 @@ enum
 
 struct ncx_window_of_guesses
 {
-  struct ncx_haunt haunt;
+  struct ncx_speculation_state speculation;
   struct ncx_pace pace;
   struct ncx_tactics tactics;
   struct ncx_line *line;
-  struct ncx_ghost *ghosts; /* One for each thread of the pool.  */
-  int ghost_count;
+  struct ncx_clone *clones; /* One for each thread of the pool.  */
+  int clone_count;
   struct ncx_guess_state *state;
   struct ncx_window_of_guesses *next; /* Of the same thread.  */
 
   bool is_unsettled;
-  bool had_memory; /* Its ghosts read what the user's code would have.  */
+  bool had_memory; /* Its clones read what the user's code would have.  */
   int trip, next_length;
   int rounding;
-  int64_t start, ready; /* When its ghosts began, and ended.  */
+  int64_t start, ready; /* When its clones began, and ended.  */
   int64_t kept, dropped, saved_time;
   bool second_was_right;
   int last_bad_trip, bad_trips;
@@ -83,10 +83,10 @@ free_windows (void *first)
     {
       next = window->next;
       *window->state = (struct ncx_guess_state){ 0 };
-      for (int i = 0; i < window->ghost_count; i++)
-        ncx_ghost_release (&window->ghosts[i]);
-      ncx_fork_free (window->haunt.fork);
-      free (window->ghosts);
+      for (int i = 0; i < window->clone_count; i++)
+        ncx_clone_release (&window->clones[i]);
+      ncx_fork_free (window->speculation.fork);
+      free (window->clones);
       free (window);
     }
 }
@@ -110,10 +110,10 @@ window_new (struct ncx_guess_state *state, const struct ncx_guess_plan *plan,
   window_t *window
       = ncx_allocate (1, sizeof *window + slots * sizeof (void *));
   window->state = state;
-  window->haunt.plan = *plan;
-  window->haunt.fork = shape->is_block ? ncx_fork_new () : NULL;
-  window->haunt.records = window->records;
-  window->haunt.timeout = BLOCK_TIMEOUT;
+  window->speculation.plan = *plan;
+  window->speculation.fork = shape->is_block ? ncx_fork_new () : NULL;
+  window->speculation.records = window->records;
+  window->speculation.timeout = BLOCK_TIMEOUT;
   window->next_length = FIRST_LENGTH;
   window->line = ncx_profile_line (file, line);
   pthread_once (&once, make_key);
@@ -126,21 +126,21 @@ window_new (struct ncx_guess_state *state, const struct ncx_guess_plan *plan,
    the ones before are the next likeliest.  A pair that has worked stays.  */
 
 static void
-learn_habits (window_t *window)
+train_predictors (window_t *window)
 {
-  const struct ncx_guess_shape *shape = &window->haunt.plan.shape;
+  const struct ncx_guess_shape *shape = &window->speculation.plan.shape;
   for (int i = 0; i < shape->slice_count && !window->second_was_right; i++)
     {
       const struct ncx_record *record = window->last_kept[i];
-      struct ncx_habit *habit = &window->haunt.habits[0][i];
+      struct ncx_predictor *predictor = &window->speculation.predictors[0][i];
       if (!record)
         continue;
       const uint64_t *outputs = record->words + shape->slices[i].input_count;
       int count = shape->slices[i].output_count;
-      if (!ncx_words_equal (habit->outputs, outputs, count))
-        window->haunt.habits[1][i] = *habit;
-      habit->is_known = true;
-      ncx_words_copy (habit->outputs, outputs, count);
+      if (!ncx_words_equal (predictor->outputs, outputs, count))
+        window->speculation.predictors[1][i] = *predictor;
+      predictor->is_known = true;
+      ncx_words_copy (predictor->outputs, outputs, count);
     }
 }
 
@@ -149,9 +149,9 @@ learn_habits (window_t *window)
 static double
 hit_rate (const window_t *window, bool was_entered)
 {
-  double used = was_entered || window->trip >= window->haunt.length
+  double used = was_entered || window->trip >= window->speculation.length
                     ? 1
-                    : (window->trip + 1.0) / window->haunt.length;
+                    : (window->trip + 1.0) / window->speculation.length;
   int64_t met = window->kept + window->dropped;
   return met ? used * (double)window->kept / (double)met : 1;
 }
@@ -164,7 +164,7 @@ gain_of (const window_t *window, bool was_entered, int64_t now)
 {
   int64_t plain = (window->trip + 1) * window->pace.trip_time;
   int64_t ahead = window->ready - window->start;
-  if (window->haunt.fork)
+  if (window->speculation.fork)
     return window->saved_time - ahead;
   if (!was_entered)
     return plain - (now - window->start);
@@ -178,60 +178,61 @@ settle (window_t *window, bool was_entered, int64_t now)
 {
   window->is_unsettled = false;
   ncx_pace_settle (&window->pace, gain_of (window, was_entered, now), now);
-  learn_habits (window);
-  if (!window->haunt.fork)
+  train_predictors (window);
+  if (!window->speculation.fork)
     ncx_tactics_learn (&window->tactics, hit_rate (window, was_entered));
   window->next_length = 2 * (window->trip + 1) > window->next_length / 2
                             ? 2 * (window->trip + 1)
                             : window->next_length / 2;
-  if (window->haunt.timed_out
-      && window->haunt.timeout < MOST_BLOCK_TIMEOUT / 2)
-    window->haunt.timeout *= 2;
+  if (window->speculation.timed_out
+      && window->speculation.timeout < MOST_BLOCK_TIMEOUT / 2)
+    window->speculation.timeout *= 2;
 }
 
 static void
 size_window (window_t *window)
 {
-  struct ncx_haunt *haunt = &window->haunt;
-  int64_t threads = window->ghost_count, trip_time = window->pace.trip_time;
+  struct ncx_speculation_state *speculation = &window->speculation;
+  int64_t threads = window->clone_count, trip_time = window->pace.trip_time;
   int64_t length = WINDOW_TIME * threads / trip_time;
   length = length < window->next_length ? length : window->next_length;
   length = length > 2 * threads ? length : 2 * threads;
   length = length < NCX_MAX_TRIPS ? length : NCX_MAX_TRIPS;
-  haunt->length = (int)length;
-  haunt->timeout = LEAST_TIMEOUT + 4 * length * trip_time;
-  ncx_tactics_apply (&window->tactics, haunt, window->ghost_count, trip_time);
+  speculation->length = (int)length;
+  speculation->timeout = LEAST_TIMEOUT + 4 * length * trip_time;
+  ncx_tactics_apply (&window->tactics, speculation, window->clone_count,
+                     trip_time);
   memset ((void *)window->records, 0,
-          sizeof (void *) * haunt->length * haunt->variants
-              * haunt->plan.shape.slice_count);
+          sizeof (void *) * speculation->length * speculation->variants
+              * speculation->plan.shape.slice_count);
 }
 
 static void
-make_ghosts (window_t *window)
+make_clones (window_t *window)
 {
-  window->ghost_count = ncx_pool_size ();
-  window->ghosts = ncx_allocate (window->ghost_count, sizeof *window->ghosts);
-  for (int i = 0; i < window->ghost_count; i++)
-    ncx_ghost_init (&window->ghosts[i], &window->haunt);
+  window->clone_count = ncx_pool_size ();
+  window->clones = ncx_allocate (window->clone_count, sizeof *window->clones);
+  for (int i = 0; i < window->clone_count; i++)
+    ncx_clone_init (&window->clones[i], &window->speculation);
 }
 
 static void
 reset (window_t *window)
 {
-  struct ncx_haunt *haunt = &window->haunt;
-  if (!window->ghosts)
-    make_ghosts (window);
-  for (int i = 0; i < window->ghost_count; i++)
-    window->ghosts[i].free = window->ghosts[i].words;
-  haunt->length = 1;
-  if (haunt->fork)
-    ncx_fork_reset (haunt->fork);
+  struct ncx_speculation_state *speculation = &window->speculation;
+  if (!window->clones)
+    make_clones (window);
+  for (int i = 0; i < window->clone_count; i++)
+    window->clones[i].free = window->clones[i].words;
+  speculation->length = 1;
+  if (speculation->fork)
+    ncx_fork_reset (speculation->fork);
   else
     size_window (window);
-  haunt->timed_out = false;
-  haunt->is_doubtful = haunt->was_doubted;
-  ncx_seeds_read (&haunt->seeds, haunt->generators);
-  haunt->exceptions = fetestexcept (FE_ALL_EXCEPT);
+  speculation->timed_out = false;
+  speculation->is_doubtful = speculation->was_doubted;
+  ncx_seeds_read (&speculation->seeds, speculation->generators);
+  speculation->exceptions = fetestexcept (FE_ALL_EXCEPT);
   memset (window->last_kept, 0, sizeof window->last_kept);
   window->rounding = fegetround ();
   window->kept = window->dropped = window->saved_time = 0;
@@ -241,18 +242,18 @@ reset (window_t *window)
 }
 
 static void
-run_ghost (void *data, int worker, int64_t first, int64_t end)
+run_clone (void *data, int worker, int64_t first, int64_t end)
 {
   (void)end;
   window_t *window = data;
-  struct ncx_ghost *ghost = &window->ghosts[worker];
-  if (!ncx_shelter_enter (&ghost->shelter))
+  struct ncx_clone *clone = &window->clones[worker];
+  if (!ncx_shelter_enter (&clone->shelter))
     return;
-  if (window->haunt.fork)
-    ncx_fork_serve (ghost);
+  if (window->speculation.fork)
+    ncx_fork_serve (clone);
   else
-    ncx_ghost_run (ghost, (int)first, window->ghost_count);
-  ncx_shelter_leave (&ghost->shelter);
+    ncx_clone_run (clone, (int)first, window->clone_count);
+  ncx_shelter_leave (&clone->shelter);
 }
 
 /* The caller holds the pool, and gives it up here.  */
@@ -263,12 +264,12 @@ look_ahead (window_t *window)
   sigset_t mask;
   ncx_shield_raise (&mask);
   reset (window);
-  ncx_pool_share (window->ghost_count, true, run_ghost, window);
+  ncx_pool_share (window->clone_count, true, run_clone, window);
   ncx_shield_lower ();
   ncx_pool_release ();
 
-  if (window->haunt.fork)
-    ncx_fork_conclude (window->haunt.fork, window->line);
+  if (window->speculation.fork)
+    ncx_fork_conclude (window->speculation.fork, window->line);
   window->ready = ncx_clock ();
   window->is_unsettled = true;
   ncx_profile_count (window->line, NCX_COUNT_CALLS, 1);
@@ -291,13 +292,13 @@ turn (struct ncx_guess_state *state)
   if (window->is_unsettled)
     settle (window, was_entered, now);
 
-  int64_t rest = window->haunt.fork
+  int64_t rest = window->speculation.fork
                      ? ncx_pace_rest_block (&window->pace, now)
                      : ncx_pace_rest (&window->pace, was_entered, now);
   state->countdown = rest ? rest - 1 : 0;
   if (rest)
     return;
-  const struct ncx_guess_plan *plan = &window->haunt.plan;
+  const struct ncx_guess_plan *plan = &window->speculation.plan;
   bool all_touch = plan->touching == (1 << plan->shape.slice_count) - 1;
   window->had_memory = ncx_memory_is_at_hand () && stdout == first_stdout
                        && stderr == first_stderr;
@@ -313,21 +314,22 @@ turn (struct ncx_guess_state *state)
 static void
 prefetch_records (const window_t *window)
 {
-  const struct ncx_haunt *haunt = &window->haunt;
+  const struct ncx_speculation_state *speculation = &window->speculation;
   int trip = window->trip + PREFETCH_TRIPS;
-  for (int i = 0; trip < haunt->length && i < haunt->plan.shape.slice_count;
+  for (int i = 0;
+       trip < speculation->length && i < speculation->plan.shape.slice_count;
        i++)
-    __builtin_prefetch (*ncx_record_slot (haunt, trip, i, 0));
+    __builtin_prefetch (*ncx_record_slot (speculation, trip, i, 0));
 }
 
 void
 ncx_guess_advance (struct ncx_guess_state *state,
-                   const struct ncx_guess_plan *plan, ncx_ghost_code *code,
+                   const struct ncx_guess_plan *plan, ncx_clone_code *code,
                    const void *args, const char *file, int line)
 {
   window_t *window = state->window;
   state->countdown = 0;
-  if (state->is_open && window->trip + 1 < window->haunt.length
+  if (state->is_open && window->trip + 1 < window->speculation.length
       && window->bad_trips < PATIENCE)
     {
       window->trip++;
@@ -342,8 +344,8 @@ ncx_guess_advance (struct ncx_guess_state *state,
     {
       if (!window)
         window = state->window = window_new (state, plan, file, line);
-      window->haunt.code = code;
-      window->haunt.args = args;
+      window->speculation.code = code;
+      window->speculation.args = args;
       turn (state);
     }
   errno = error;
@@ -351,7 +353,7 @@ ncx_guess_advance (struct ncx_guess_state *state,
 
 void
 ncx_guess_step (struct ncx_guess_state *state,
-                const struct ncx_guess_shape *shape, ncx_ghost_code *code,
+                const struct ncx_guess_shape *shape, ncx_clone_code *code,
                 const void *args, const char *file, int line)
 {
   ncx_guess_advance (state, &(struct ncx_guess_plan){ .shape = *shape }, code,
@@ -359,19 +361,19 @@ ncx_guess_step (struct ncx_guess_state *state,
 }
 
 /* Make RECORD's stores if it is right.  The loop may have called something
-   that changed the floating-point state.  One ghost's doubt holds for all.  */
+   that changed the floating-point state.  One clone's doubt holds for all.  */
 
 static bool
 replay (const window_t *window, int slice, const struct ncx_record *record,
         const uint64_t *inputs)
 {
-  const struct ncx_guess_plan *plan = &window->haunt.plan;
+  const struct ncx_guess_plan *plan = &window->speculation.plan;
   const struct ncx_slice_shape *shape = &plan->shape.slices[slice];
-  int exceptions = window->haunt.exceptions;
+  int exceptions = window->speculation.exceptions;
   if (!record || record == &ncx_no_record
       || !ncx_words_equal (record->words, inputs, shape->input_count))
     return false;
-  if (window->haunt.was_doubted && !window->haunt.is_doubtful)
+  if (window->speculation.was_doubted && !window->speculation.is_doubtful)
     return false;
   if (shape->is_floating
       && (fegetround () != window->rounding
@@ -388,17 +390,18 @@ replay (const window_t *window, int slice, const struct ncx_record *record,
 static const struct ncx_record *
 find_record (window_t *window, int slice, const uint64_t *inputs)
 {
-  const struct ncx_haunt *haunt = &window->haunt;
-  int count = haunt->fork ? NCX_MAX_JOBS : haunt->variants;
+  const struct ncx_speculation_state *speculation = &window->speculation;
+  int count = speculation->fork ? NCX_MAX_JOBS : speculation->variants;
   for (int i = 0; i < count; i++)
     {
       const struct ncx_record *record
-          = haunt->fork ? ncx_fork_record (haunt->fork, i, slice)
-                        : *ncx_record_slot (haunt, window->trip, slice, i);
+          = speculation->fork
+                ? ncx_fork_record (speculation->fork, i, slice)
+                : *ncx_record_slot (speculation, window->trip, slice, i);
       if (replay (window, slice, record, inputs))
         {
-          window->second_was_right |= i > 0 && !haunt->fork;
-          if (i > 0 && !haunt->fork && window->line)
+          window->second_was_right |= i > 0 && !speculation->fork;
+          if (i > 0 && !speculation->fork && window->line)
             ncx_profile_count (window->line, NCX_COUNT_SECOND, 1);
           return record;
         }
@@ -422,7 +425,7 @@ ncx_guess_take (struct ncx_guess_state *state, int slice, uint64_t *values)
 {
   window_t *window = state->window;
   const struct ncx_slice_shape *shape
-      = &window->haunt.plan.shape.slices[slice];
+      = &window->speculation.plan.shape.slices[slice];
   const struct ncx_record *record = find_record (window, slice, values);
   if (!record)
     return drop (window);

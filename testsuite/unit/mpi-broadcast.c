@@ -1,4 +1,4 @@
-/* A broadcast takes the route that NCX_BCAST names, and delivers parcels of
+/* A broadcast takes the route that NCX_BCAST names, and delivers messages of
    every shape.  Sends are watched through MPI's profiling interface.  */
 /* { dg-runs "ranks=5 NCX_BCAST=tree" "ranks=5 NCX_BCAST=ring" } */
 
@@ -34,22 +34,22 @@ value (int rank, int offset)
 /* Send the first half of each STRIDE bytes, up to END.  */
 
 static void
-test_parcel (int stride, int end, unsigned expected)
+test_message (int stride, int end, unsigned expected)
 {
-  struct ncx_parcel parcel = { 0 };
+  struct ncx_message message = { 0 };
   for (int k = 0; k < BYTES; k++)
     data[k] = value (ncx_world.rank, k);
   for (int k = 0; k < end; k += stride)
-    ncx_parcel_add (&parcel, (uintptr_t)&data[k], stride / 2);
+    ncx_message_add (&message, (uintptr_t)&data[k], stride / 2);
 
   receivers = 0;
-  ncx_collective_broadcast (&parcel, ROOT);
+  ncx_collective_broadcast (&message, ROOT);
   CHECK (receivers == expected);
   for (int k = 0; k < BYTES; k++)
     CHECK (data[k]
            == value (
                k < end && k % stride < stride / 2 ? ROOT : ncx_world.rank, k));
-  free (parcel.parts);
+  free (message.parts);
 }
 
 int
@@ -62,9 +62,9 @@ main (void)
 
   unsigned expected
       = (strcmp (method, "ring") == 0 ? ring : tree)[ncx_world.rank];
-  test_parcel (BYTES, BYTES, expected);
-  test_parcel (16, 64, expected);
-  test_parcel (16, BYTES, expected);
-  test_parcel (BYTES / 8, BYTES, expected);
+  test_message (BYTES, BYTES, expected);
+  test_message (16, 64, expected);
+  test_message (16, BYTES, expected);
+  test_message (BYTES / 8, BYTES, expected);
   return 0;
 }

@@ -38,16 +38,16 @@ main (void)
   char *base = map_tiles (), *last = base + (size_t)TILE * (TILES - 1);
   for (int runs = 1; runs <= 2; runs++)
     {
-      struct ncx_parcel parcel = { 0 };
+      struct ncx_message message = { 0 };
       memset (last, ncx_world.rank == 0 ? runs : 0, TILE);
-      ncx_parcel_add (&parcel, (uintptr_t)base, last - base + 1);
+      ncx_message_add (&message, (uintptr_t)base, last - base + 1);
       if (runs == 2)
-        ncx_parcel_add (&parcel, (uintptr_t)last + 2, 1);
-      ncx_collective_broadcast (&parcel, 0);
+        ncx_message_add (&message, (uintptr_t)last + 2, 1);
+      ncx_collective_broadcast (&message, 0);
       CHECK (last[0] == runs);
       CHECK (ncx_world.rank == 0
              || (last[1] == 0 && last[2] == (runs == 2 ? runs : 0)));
-      free (parcel.parts);
+      free (message.parts);
     }
   return 0;
 }

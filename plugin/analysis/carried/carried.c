@@ -165,7 +165,8 @@ refuse (struct ncx_plan *plan, const struct ncx_web *web)
       plan->refusal.second_role
           = ncx_arena_format ("%s is read here, by the next iteration", name);
     }
-  plan->refusal.blames_hoisting = ncx_cell_of (plan, web->phi) != NULL;
+  plan->refusal.blames_hoisting
+      = ncx_promoted_scalar_of (plan, web->phi) != NULL;
   return false;
 }
 

@@ -98,5 +98,5 @@ ncx_plan_carry_keys (struct ncx_plan *plan)
         if (ncx_op_is_comparison (op) && !carry_key (body, web, op, 0))
           carry_key (body, web, op, 1);
     }
-  ncx_body_sweep (body);
+  ncx_body_remove_dead (body);
 }

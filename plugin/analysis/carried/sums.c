@@ -72,9 +72,10 @@ ncx_address_is_summand (const struct ncx_plan *plan,
 bool
 ncx_phi_is_summand (const struct ncx_plan *plan, const struct ncx_op *phi)
 {
-  const struct ncx_cell *cell = ncx_cell_of (plan, phi);
-  if (cell)
-    return ncx_address_is_summand (plan, cell->load);
+  const struct ncx_promoted_scalar *scalar
+      = ncx_promoted_scalar_of (plan, phi);
+  if (scalar)
+    return ncx_address_is_summand (plan, scalar->load);
   NCX_FOR_EACH (summand, plan->body->root->summands)
     if (summand->variable && summand->variable == phi->result->variable)
       return true;

@@ -1,5 +1,5 @@
-/* A core as a function in explicit vectors: GCC would not keep that many sums
-   in registers by itself.
+/* A micro-kernel as a function in explicit vectors: GCC would not keep that
+   many sums in registers by itself.
 
        for each row and vector:  sum = <target>;
        for each step:
@@ -15,11 +15,12 @@
 namespace
 {
 
-class core_emitter : ncx_body_emitter
+class micro_kernel_emitter : ncx_body_emitter
 {
 public:
-  core_emitter (const ncx_tiling *tiling, const ncx_band *stage,
-                const ncx_core *core, ncx_arguments &arguments);
+  micro_kernel_emitter (const ncx_tiling *tiling, const ncx_band *stage,
+                        const ncx_micro_kernel *micro_kernel,
+                        ncx_arguments &arguments);
   tree build ();
 
 private:
@@ -33,7 +34,7 @@ private:
   void add_step ();
 
   const ncx_band *m_stage;
-  const ncx_core *m_core;
+  const ncx_micro_kernel *m_micro_kernel;
   int m_size;
   tree m_scalar, m_vector, m_first_row, m_row_stride;
   std::vector<tree> m_sums, m_operands;
@@ -50,38 +51,41 @@ datum (const ncx_element *element)
   return element->is_write ? element->op->operands.at[1] : element->op->result;
 }
 
-core_emitter::core_emitter (const ncx_tiling *tiling, const ncx_band *stage,
-                            const ncx_core *core, ncx_arguments &arguments)
+micro_kernel_emitter::micro_kernel_emitter (
+    const ncx_tiling *tiling, const ncx_band *stage,
+    const ncx_micro_kernel *micro_kernel, ncx_arguments &arguments)
     : ncx_body_emitter (tiling->plan->body, arguments,
                         { "ncx_args", "ncx_call" }),
-      m_stage (stage), m_core (core), m_size (core->target.element->size)
+      m_stage (stage), m_micro_kernel (micro_kernel),
+      m_size (micro_kernel->target.element->size)
 {
-  ncx_type type = datum (core->target.element)->type;
+  ncx_type type = datum (micro_kernel->target.element)->type;
   m_scalar = type.kind == NCX_TYPE_REAL
                  ? TYPE_MAIN_VARIANT (ncx_type_tree (type))
                  : build_nonstandard_integer_type (type.bits, !type.is_signed);
   m_vector = build_vector_type (m_scalar, stage->lanes);
 
   tree call = m_out.parameter (1);
-  m_first_row
-      = fetch (call, offsetof (ncx_core_call, first_row), ptr_type_node);
-  m_row_stride = fetch (call, offsetof (ncx_core_call, row_stride),
+  m_first_row = fetch (call, offsetof (ncx_micro_kernel_call, first_row),
+                       ptr_type_node);
+  m_row_stride = fetch (call, offsetof (ncx_micro_kernel_call, row_stride),
                         long_integer_type_node);
-  for (int i = 0; i < core->operands.count; i++)
-    m_operands.push_back (fetch (
-        call, offsetof (ncx_core_call, operands) + 8 * i, ptr_type_node));
+  for (int i = 0; i < micro_kernel->operands.count; i++)
+    m_operands.push_back (
+        fetch (call, offsetof (ncx_micro_kernel_call, operands) + 8 * i,
+               ptr_type_node));
 }
 
-/* A core has no branches.  */
+/* A micro-kernel has no branches.  */
 
 void
-core_emitter::go (const ncx_block *, const ncx_block *)
+micro_kernel_emitter::go (const ncx_block *, const ncx_block *)
 {
   gcc_unreachable ();
 }
 
 tree
-core_emitter::target (int row, int vector)
+micro_kernel_emitter::target (int row, int vector)
 {
   tree start = fold_build_pointer_plus (
       m_first_row,
@@ -91,10 +95,10 @@ core_emitter::target (int row, int vector)
 }
 
 tree
-core_emitter::operand (int number, int row, int vector)
+micro_kernel_emitter::operand (int number, int row, int vector)
 {
   tree group = m_operands[number];
-  if (m_core->operands.at[number]->is_by_lane)
+  if (m_micro_kernel->operands.at[number]->is_by_lane)
     return keep (ncx_slot_tree (
         group, (size_t)vector * m_stage->lanes * m_size, m_vector));
   return keep (build_vector_from_val (
@@ -102,7 +106,7 @@ core_emitter::operand (int number, int row, int vector)
 }
 
 tree
-core_emitter::in_lanes (ncx_value *value)
+micro_kernel_emitter::in_lanes (ncx_value *value)
 {
   auto known = m_lanes.find (value);
   if (known != m_lanes.end ())
@@ -112,7 +116,7 @@ core_emitter::in_lanes (ncx_value *value)
 }
 
 void
-core_emitter::add_vector_op (const ncx_op *op)
+micro_kernel_emitter::add_vector_op (const ncx_op *op)
 {
   if (op->effects.count)
     return;
@@ -128,27 +132,27 @@ core_emitter::add_vector_op (const ncx_op *op)
 /* GCC merges what neighbouring updates have in common.  */
 
 void
-core_emitter::add_update (tree sum, int row, int vector)
+micro_kernel_emitter::add_update (tree sum, int row, int vector)
 {
-  const ncx_statement *statement = m_core->member->statement;
-  NCX_FOR_EACH (read, m_core->previous)
+  const ncx_statement *statement = m_micro_kernel->member->statement;
+  NCX_FOR_EACH (read, m_micro_kernel->previous)
     m_lanes[datum (read)] = sum;
-  NCX_FOR_EACH (each, m_core->operands)
+  NCX_FOR_EACH (each, m_micro_kernel->operands)
     m_lanes[datum (each->element)] = operand (each_index, row, vector);
   NCX_FOR_EACH (op, statement->borrowed)
     add_vector_op (op);
   NCX_FOR_EACH (op, statement->ops)
     add_vector_op (op);
-  m_out.assign (sum, in_lanes (datum (m_core->target.element)));
+  m_out.assign (sum, in_lanes (datum (m_micro_kernel->target.element)));
 }
 
 void
-core_emitter::add_step ()
+micro_kernel_emitter::add_step ()
 {
   int vectors = m_stage->vectors;
   for (int i = 0; i < (int)m_sums.size (); i++)
     add_update (m_sums[i], i / vectors, i % vectors);
-  NCX_FOR_EACH (each, m_core->operands)
+  NCX_FOR_EACH (each, m_micro_kernel->operands)
     {
       long group = each->is_by_lane ? vectors * m_stage->lanes : m_stage->rows;
       m_out.assign (m_operands[each_index],
@@ -158,7 +162,7 @@ core_emitter::add_step ()
 }
 
 tree
-core_emitter::build ()
+micro_kernel_emitter::build ()
 {
   int vectors = m_stage->vectors, count = m_stage->rows * vectors;
   for (int i = 0; i < count; i++)
@@ -167,8 +171,9 @@ core_emitter::build ()
       m_out.assign (m_sums[i], target (i / vectors, i % vectors));
     }
 
-  tree left = fetch (m_out.parameter (1), offsetof (ncx_core_call, count),
-                     long_integer_type_node);
+  tree left
+      = fetch (m_out.parameter (1), offsetof (ncx_micro_kernel_call, count),
+               long_integer_type_node);
   tree again = m_out.label ();
   m_out.land (again);
   add_step ();
@@ -186,10 +191,12 @@ core_emitter::build ()
 } // namespace
 
 tree
-ncx_core_kernel_build (const ncx_tiling *tiling, const ncx_band *stage,
-                       const ncx_core *core, ncx_arguments &arguments)
+ncx_micro_kernel_build (const ncx_tiling *tiling, const ncx_band *stage,
+                        const ncx_micro_kernel *micro_kernel,
+                        ncx_arguments &arguments)
 {
-  return core_emitter (tiling, stage, core, arguments).build ();
+  return micro_kernel_emitter (tiling, stage, micro_kernel, arguments)
+      .build ();
 }
 
 int

@@ -1,4 +1,4 @@
-/* Type names in clauses.  The C parser's own routine needs the parser, which
+/* Type names in clauses.  The C parser's own schedule needs the parser, which
    plugins cannot reach.  */
 
 #include "gcc/directives/type-name.h"

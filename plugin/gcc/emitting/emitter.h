@@ -1,5 +1,5 @@
 /* The model's values, operations and edges, written into a new function.
-   Kernels, slices and ghosts differ in where a value comes from and in what
+   Kernels, slices and clones differ in where a value comes from and in what
    an edge does.  */
 
 #ifndef NCX_GCC_EMITTING_EMITTER_H

@@ -4,10 +4,10 @@
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/emitting/kernel.h"
-#include "gcc/graph/member-kernels.h"
+#include "gcc/graph/loop-kernels.h"
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
-#include "gcc/graph/sweep-kernels.h"
+#include "gcc/graph/inspected-kernels.h"
 #include "gcc/affine/tile-kernels.h"
 #include "gcc/emitting/translate.h"
 
@@ -19,7 +19,7 @@ class launcher : ncx_inserter
 public:
   explicit launcher (const ncx_plan *plan);
   tree call_runtime (ncx_description *description);
-  tree call_runtime (const ncx_sweep_plan *sweep);
+  tree call_runtime (const ncx_inspected_plan *inspected);
   tree call_runtime (const ncx_tiling *tiling);
   /* OFFER calls the runtime, and returns whether that ran the loop.  */
   ncx_launch insert (const std::function<tree ()> &offer);
@@ -27,18 +27,18 @@ public:
   void skip_if (tree done);
   /* After it: whether the loop was run, by this launch or before it.  */
   tree outcome ();
-  ncx_member_launch insert (const ncx_member_plan *member, tree state,
-                            tree is_offered);
+  ncx_graph_loop_launch insert (const ncx_graph_loop_plan *graph_loop,
+                                tree state, tree is_offered);
 
 private:
   gcond *require (tree_code code, tree left, tree right);
   tree address_of (const ncx_op *load);
   tree value (ncx_value *value);
 
-  tree result_slot (const ncx_carried *carried, size_t member,
+  tree result_slot (const ncx_carried *carried, size_t graph_loop,
                     tree type) const;
   tree pass (const ncx_arguments &arguments);
-  tree call_runtime (const ncx_member_plan *member, tree state);
+  tree call_runtime (const ncx_graph_loop_plan *graph_loop, tree state);
   void require_trips ();
   void resume_with (const ncx_op *phi, tree expression);
   void resume_if (tree ran);
@@ -112,11 +112,12 @@ launcher::value (ncx_value *value)
 }
 
 tree
-launcher::result_slot (const ncx_carried *carried, size_t member,
+launcher::result_slot (const ncx_carried *carried, size_t graph_loop,
                        tree type) const
 {
   return ncx_slot_tree (ncx_take_address (m_results),
-                        carried->number * sizeof (ncx_result) + member, type);
+                        carried->number * sizeof (ncx_result) + graph_loop,
+                        type);
 }
 
 tree
@@ -131,17 +132,17 @@ launcher::pass (const ncx_arguments &arguments)
 }
 
 tree
-launcher::call_runtime (const ncx_sweep_plan *sweep)
+launcher::call_runtime (const ncx_inspected_plan *inspected)
 {
   ncx_arguments arguments (NCX_NEW (ncx_description));
-  tree inspector = ncx_inspector_build (sweep, arguments);
-  sweep->description->key_count = arguments.size / 8;
-  tree executor = ncx_executor_build (sweep, arguments);
-  tree description = ncx_static_bytes ("ncx_nest", sweep->description,
-                                       sweep->description_size);
+  tree inspector = ncx_inspector_build (inspected, arguments);
+  inspected->description->key_count = arguments.size / 8;
+  tree executor = ncx_executor_build (inspected, arguments);
+  tree description = ncx_static_bytes ("ncx_nest", inspected->description,
+                                       inspected->description_size);
   tree slots = pass (arguments);
   return compute (build_call_expr (
-      ncx_runtime_decl (NCX_RT_SWEEP_RUN), 6,
+      ncx_runtime_decl (NCX_RT_INSPECTED_RUN), 6,
       ncx_take_address (ncx_state_variable_new ()),
       ncx_take_address (description), ncx_take_address (inspector),
       ncx_take_address (executor), ncx_take_address (slots),
@@ -149,23 +150,24 @@ launcher::call_runtime (const ncx_sweep_plan *sweep)
 }
 
 tree
-launcher::call_runtime (const ncx_member_plan *member, tree state)
+launcher::call_runtime (const ncx_graph_loop_plan *graph_loop, tree state)
 {
   ncx_arguments arguments (NCX_NEW (ncx_description));
-  std::vector<tree> kernels = ncx_member_kernels_build (member, arguments);
+  std::vector<tree> kernels
+      = ncx_graph_loop_kernels_build (graph_loop, arguments);
   tree table = ncx_stack_words ("ncx_kernels", kernels.size () * 8);
   for (size_t k = 0; k < kernels.size (); k++)
     store (ncx_slot_tree (ncx_take_address (table), k * 8, ptr_type_node),
            ncx_take_address (kernels[k]));
-  tree description = ncx_static_bytes ("ncx_nest", member->description,
-                                       member->description_size);
+  tree description = ncx_static_bytes ("ncx_nest", graph_loop->description,
+                                       graph_loop->description_size);
   tree slots = pass (arguments), ahead = size_zero_node;
-  if (member->step)
+  if (graph_loop->step)
     ahead = size_binop (MINUS_EXPR,
-                        fold_convert (sizetype, value (member->last_step)),
-                        fold_convert (sizetype, value (member->step)));
+                        fold_convert (sizetype, value (graph_loop->last_step)),
+                        fold_convert (sizetype, value (graph_loop->step)));
   return compute (build_call_expr (
-      ncx_runtime_decl (NCX_RT_MEMBER_RUN), 6, ncx_take_address (state),
+      ncx_runtime_decl (NCX_RT_GRAPH_LOOP_RUN), 6, ncx_take_address (state),
       ncx_take_address (description), ncx_take_address (table),
       ncx_take_address (slots), value (m_plan->body->root->trips->count),
       fold_convert (long_integer_type_node, ahead)));
@@ -209,9 +211,9 @@ launcher::call_runtime (const ncx_tiling *tiling)
     {
       kernels.push_back (
           ncx_take_address (ncx_tile_kernel_build (tiling, stage, arguments)));
-      NCX_FOR_EACH (core, stage->cores)
+      NCX_FOR_EACH (micro_kernel, stage->micro_kernels)
         kernels.push_back (ncx_take_address (
-            ncx_core_kernel_build (tiling, stage, core, arguments)));
+            ncx_micro_kernel_build (tiling, stage, micro_kernel, arguments)));
     }
   description->nest->arg_count = arguments.size / 8;
   NCX_FOR_EACH (each, tiling->values)
@@ -258,7 +260,7 @@ launcher::outcome ()
 void
 launcher::resume_with (const ncx_op *phi, tree expression)
 {
-  if (const ncx_cell *cell = ncx_cell_of (m_plan, phi))
+  if (const ncx_promoted_scalar *cell = ncx_promoted_scalar_of (m_plan, phi))
     return store (
         ncx_effect_tree (cell->load->effects.at[0], address_of (cell->load)),
         expression);
@@ -330,8 +332,9 @@ launcher::insert (const std::function<tree ()> &offer)
   return launch;
 }
 
-ncx_member_launch
-launcher::insert (const ncx_member_plan *member, tree state, tree is_offered)
+ncx_graph_loop_launch
+launcher::insert (const ncx_graph_loop_plan *graph_loop, tree state,
+                  tree is_offered)
 {
   tree count = value (m_plan->body->root->trips->count);
   tree is_few
@@ -349,7 +352,7 @@ launcher::insert (const ncx_member_plan *member, tree state, tree is_offered)
       NE_EXPR,
       compute (build2 (BIT_IOR_EXPR, boolean_type_node, is_large, is_watched)),
       boolean_false_node);
-  tree ran = call_runtime (member, state);
+  tree ran = call_runtime (graph_loop, state);
   resume_if (ran);
   return { as_a<gcall *> (SSA_NAME_DEF_STMT (ran)), outcome (), offers_inner };
 }
@@ -372,11 +375,11 @@ ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
 }
 
 tree
-ncx_launch_insert_sweep (const ncx_sweep_plan *sweep, tree done)
+ncx_launch_insert_inspected (const ncx_inspected_plan *inspected, tree done)
 {
-  launcher launch (sweep->plan);
+  launcher launch (inspected->plan);
   launch.skip_if (done);
-  launch.insert ([&] { return launch.call_runtime (sweep); });
+  launch.insert ([&] { return launch.call_runtime (inspected); });
   return launch.outcome ();
 }
 
@@ -389,9 +392,10 @@ ncx_launch_insert_tiling (const ncx_tiling *tiling, tree done)
   return launch.outcome ();
 }
 
-ncx_member_launch
-ncx_launch_insert_member (const ncx_member_plan *member, tree state,
-                          tree is_offered)
+ncx_graph_loop_launch
+ncx_launch_insert_graph_loop (const ncx_graph_loop_plan *graph_loop,
+                              tree state, tree is_offered)
 {
-  return launcher (member->sweep->plan).insert (member, state, is_offered);
+  return launcher (graph_loop->inspected->plan)
+      .insert (graph_loop, state, is_offered);
 }

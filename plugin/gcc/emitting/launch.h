@@ -7,7 +7,7 @@
 #include "gcc/compat.h"
 
 #include "describe/describe.h"
-#include "graph/member.h"
+#include "graph/graph-loop.h"
 
 struct ncx_launch
 {
@@ -22,20 +22,22 @@ ncx_launch ncx_launch_insert (const ncx_plan *plan,
                               ncx_description *description, tree done);
 /* These return DONE, for a later launch of the same loop to stand back by.  */
 tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling, tree done);
-tree ncx_launch_insert_sweep (const ncx_sweep_plan *sweep, tree done);
+tree ncx_launch_insert_inspected (const ncx_inspected_plan *inspected,
+                                  tree done);
 
 /* A null pointer, for the runtime to keep its state in.  */
 tree ncx_state_variable_new ();
 
-struct ncx_member_launch
+struct ncx_graph_loop_launch
 {
   gcall *call;
   tree done;
-  tree offers_inner; /* The IS_OFFERED of the members just inside.  */
+  tree offers_inner; /* The IS_OFFERED of the graph loops just inside.  */
 };
 
-/* Offer MEMBER if IS_OFFERED holds.  STATE is its time loop's.  */
-ncx_member_launch ncx_launch_insert_member (const ncx_member_plan *member,
-                                            tree state, tree is_offered);
+/* Offer GRAPH_LOOP if IS_OFFERED holds.  STATE is its time loop's.  */
+ncx_graph_loop_launch
+ncx_launch_insert_graph_loop (const ncx_graph_loop_plan *graph_loop,
+                              tree state, tree is_offered);
 
 #endif

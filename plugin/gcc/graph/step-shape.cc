@@ -8,11 +8,11 @@
 static const char exit_marker[] = "ncx_marker_exit";
 
 /* Each becomes an equation, with a function of its own.  */
-static const int max_members = 256;
+static const int max_graph_loops = 256;
 
 typedef std::vector<std::pair<tree, tree>> assignments;
 
-static bool list_members (tree to, tree from, assignments &found);
+static bool list_graph_loops (tree to, tree from, assignments &found);
 
 static bool
 list_fields (tree to, tree from, assignments &found)
@@ -20,14 +20,15 @@ list_fields (tree to, tree from, assignments &found)
   for (tree field = TYPE_FIELDS (TREE_TYPE (to)); field;
        field = DECL_CHAIN (field))
     {
-      auto member = [field] (tree whole) {
+      auto graph_loop = [field] (tree whole) {
         return whole ? build3 (COMPONENT_REF, TREE_TYPE (field),
                                unshare_expr (whole), field, NULL_TREE)
                      : NULL_TREE;
       };
       if (TREE_CODE (field) == FIELD_DECL
           && (DECL_BIT_FIELD_TYPE (field)
-              || !list_members (member (to), member (from), found)))
+              || !list_graph_loops (graph_loop (to), graph_loop (from),
+                                    found)))
         return false;
     }
   return true;
@@ -46,7 +47,7 @@ list_elements (tree to, tree from, assignments &found)
                                size_int (i), NULL_TREE, NULL_TREE)
                      : NULL_TREE;
       };
-      if (!list_members (element (to), element (from), found))
+      if (!list_graph_loops (element (to), element (from), found))
         return false;
     }
   return whole >= 0;
@@ -55,7 +56,7 @@ list_elements (tree to, tree from, assignments &found)
 /* Add the scalars of TO, each with that of FROM, which is null for zeros.  */
 
 static bool
-list_members (tree to, tree from, assignments &found)
+list_graph_loops (tree to, tree from, assignments &found)
 {
   tree type = TREE_TYPE (to);
   if (TREE_CODE (type) == RECORD_TYPE)
@@ -63,21 +64,21 @@ list_members (tree to, tree from, assignments &found)
   if (TREE_CODE (type) == ARRAY_TYPE)
     return list_elements (to, from, found);
   found.emplace_back (to, from);
-  return is_gimple_reg_type (type) && found.size () <= max_members;
+  return is_gimple_reg_type (type) && found.size () <= max_graph_loops;
 }
 
 static void
 split_copy (gimple *copy)
 {
   tree from = gimple_assign_rhs1 (copy);
-  assignments members;
+  assignments graph_loops;
   if (TREE_CODE (from) == STRING_CST
-      || !list_members (gimple_assign_lhs (copy),
-                        TREE_CODE (from) == CONSTRUCTOR ? NULL_TREE : from,
-                        members))
+      || !list_graph_loops (gimple_assign_lhs (copy),
+                            TREE_CODE (from) == CONSTRUCTOR ? NULL_TREE : from,
+                            graph_loops))
     return;
   gimple_seq code = nullptr;
-  for (auto [place, source] : members)
+  for (auto [place, source] : graph_loops)
     {
       tree type = TYPE_MAIN_VARIANT (TREE_TYPE (place));
       tree value = source ? make_ssa_name (type) : build_zero_cst (type);

@@ -283,7 +283,7 @@ pass_call (gimple_seq *code, const ncx_region &region,
             ? ncx_take_address (observer (system, arguments, address).build ())
             : null_pointer_node;
   ncx_place place = ncx_place_read (region.directive->location);
-#define AT(member) offsetof (ncx_step_call, member)
+#define AT(graph_loop) offsetof (ncx_step_call, graph_loop)
   return pass_in_slots (
       code,
       { { ncx_take_address (list), AT (list) },

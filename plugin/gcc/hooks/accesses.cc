@@ -60,7 +60,7 @@ ncx_hook_bytes (ncx_hooks &hooks, gimple *statement, tree address, tree size,
     hooks.calls.push_back (
         { statement, ncx_hook_value (statement, ncx_hook_is_waiting ()),
           gimple_build_call (
-              ncx_runtime_decl (NCX_RT_MEMBER_TOUCH), 3, address, size,
+              ncx_runtime_decl (NCX_RT_GRAPH_LOOP_TOUCH), 3, address, size,
               constant_boolean_node (write, boolean_type_node)) });
   else if (TREE_CODE (size) == INTEGER_CST)
     {

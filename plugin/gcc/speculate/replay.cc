@@ -18,7 +18,7 @@ name_of (const ncx_value *value)
   return static_cast<tree> (value->native);
 }
 
-/* A ghost is given the tables of the user's thread, wherever it looks for
+/* A clone is given the tables of the user's thread, wherever it looks for
    them.  */
 
 tree
@@ -158,13 +158,13 @@ public:
         m_words (ncx_stack_words ("ncx_values", 8 * NCX_MAX_SLICE_VALUES))
   {
   }
-  void insert (const ncx_ghost_function &ghost);
+  void insert (const ncx_clone_function &clone);
 
 private:
   tree state (size_t member) const;
   void require_guessing (basic_block otherwise);
   void add_entry ();
-  void add_step (const ncx_ghost_function &ghost);
+  void add_step (const ncx_clone_function &clone);
   void add_bypass (int number);
 
   const ncx_guesses *m_guesses;
@@ -202,7 +202,7 @@ replayer::add_entry ()
 }
 
 void
-replayer::add_step (const ncx_ghost_function &ghost)
+replayer::add_step (const ncx_clone_function &clone)
 {
   edge start = edge_into (m_guesses->entry);
   basic_block rest = start->dest;
@@ -214,8 +214,8 @@ replayer::add_step (const ncx_ghost_function &ghost)
   store (state (offsetof (ncx_guess_state, countdown)), left);
   require (LT_EXPR, left, build_zero_cst (TREE_TYPE (left)), rest);
 
-  tree slots = ncx_stack_words ("ncx_args", ghost.size);
-  for (const auto &[value, offset] : ghost.arguments)
+  tree slots = ncx_stack_words ("ncx_args", clone.size);
+  for (const auto &[value, offset] : clone.arguments)
     store (ncx_slot_tree (ncx_take_address (slots), offset,
                           ncx_type_tree (value->type)),
            source_of (value));
@@ -224,7 +224,7 @@ replayer::add_step (const ncx_ghost_function &ghost)
   add (gimple_build_call (
       ncx_runtime_decl (NCX_RT_GUESS_ADVANCE), 6,
       compute (ncx_take_address (m_state)), ncx_take_address (plan),
-      ncx_take_address (ghost.decl), ncx_take_address (slots),
+      ncx_take_address (clone.decl), ncx_take_address (slots),
       compute (ncx_generic_file (m_location)), ncx_generic_line (m_location)));
 }
 
@@ -253,10 +253,10 @@ replayer::add_bypass (int number)
 }
 
 void
-replayer::insert (const ncx_ghost_function &ghost)
+replayer::insert (const ncx_clone_function &clone)
 {
   add_entry ();
-  add_step (ghost);
+  add_step (clone);
   NCX_FOR_EACH (slice, m_guesses->slices)
     if (!slice->why_left)
       add_bypass (slice_index);
@@ -349,10 +349,10 @@ dispatcher::insert (const ncx_stretch_plan *stretch)
 } // namespace
 
 void
-ncx_replay_insert (const ncx_guesses *guesses, const ncx_ghost_function &ghost,
+ncx_replay_insert (const ncx_guesses *guesses, const ncx_clone_function &clone,
                    std::vector<basic_block> &blocks, location_t location)
 {
-  replayer (guesses, blocks, location).insert (ghost);
+  replayer (guesses, blocks, location).insert (clone);
 }
 
 tree

@@ -4,13 +4,13 @@
 #ifndef NCX_GCC_SPECULATE_REPLAY_H
 #define NCX_GCC_SPECULATE_REPLAY_H
 
-#include "gcc/speculate/ghost.h"
+#include "gcc/speculate/clone.h"
 #include "gcc/speculate/stretch-code.h"
 
 /* BLOCKS are the model's, by their order.  Each is kept at the part that has
    its statements.  Stretches come after the guesses of their block.  */
 void ncx_replay_insert (const ncx_guesses *guesses,
-                        const ncx_ghost_function &ghost,
+                        const ncx_clone_function &clone,
                         std::vector<basic_block> &blocks, location_t location);
 /* Returns the variable that holds the stretch's state.  */
 tree ncx_replay_insert (const ncx_stretch_plan *stretch,

@@ -124,7 +124,7 @@ speculator::is_in_nest (const ncx_loop *loop) const
 bool
 is_launched (const ncx_decision *decision)
 {
-  return decision->description || decision->sweep
+  return decision->description || decision->inspected
          || (decision->tiling
              && (ncx_options.target == NCX_TARGET_MPI
                  || ncx_tiling_is_parallel (decision->tiling)));
@@ -248,7 +248,7 @@ const ncx_guesses *
 speculator::speculate (ncx_decision *decision, const ncx_class *found)
 {
   const ncx_loop *loop = decision->loop;
-  if (!decision->plan || decision->sweep
+  if (!decision->plan || decision->inspected
       || (decision->description && !decision->plan->is_doubtful))
     return nullptr;
   bool was_blamed = decision->stays_sequential;
@@ -328,7 +328,7 @@ speculator::split_into_tasks (const ncx_region &region)
   NCX_FOR_EACH (task, tasks->all)
     if (!task->why_left && !tasks->obstacle)
       serve (guesses, task->code->blocks);
-  if (tasks->uses_ghost)
+  if (tasks->uses_clone)
     m_adopted.emplace_back (guesses, location);
   m_tasks.push_back (tasks);
 }
@@ -348,17 +348,17 @@ speculator::run ()
   if (ncx_options.target == NCX_TARGET_SERIAL)
     return;
 
-  std::vector<ncx_ghost_function> ghosts;
+  std::vector<ncx_clone_function> clones;
   for (const auto &[guesses, location] : m_adopted)
-    ghosts.push_back (ncx_ghost_build (guesses, location));
+    clones.push_back (ncx_clone_build (guesses, location));
   std::vector<ncx_stretch_function> codes;
   for (const ncx_tasks *tasks : m_tasks)
     NCX_FOR_EACH (stretch, tasks->stretches.all)
       codes.push_back (
           ncx_stretch_build (tasks->guesses, stretch, tasks->place.native));
 
-  for (size_t i = 0; i < ghosts.size (); i++)
-    ncx_replay_insert (m_adopted[i].first, ghosts[i], m_blocks,
+  for (size_t i = 0; i < clones.size (); i++)
+    ncx_replay_insert (m_adopted[i].first, clones[i], m_blocks,
                        m_adopted[i].second);
   auto code = codes.begin ();
   tree state = NULL_TREE;
@@ -366,7 +366,7 @@ speculator::run ()
     NCX_FOR_EACH (stretch, tasks->stretches.all)
       state = ncx_replay_insert (stretch, *code++, m_blocks,
                                  tasks->place.native);
-  if (codes.size () == 1 && ghosts.empty () && !launches_nests ())
+  if (codes.size () == 1 && clones.empty () && !launches_nests ())
     ncx_recursion_bypass (state);
 }
 

@@ -1,7 +1,7 @@
 #include "gcc/speculate/stretch-code.h"
 
 #include "gcc/emitting/emitter.h"
-#include "gcc/speculate/ghost.h"
+#include "gcc/speculate/clone.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"

@@ -1,4 +1,4 @@
-/* A ghost can try both ways of a test, but not the many of a `switch'.  So a
+/* A clone can try both ways of a test, but not the many of a `switch'.  So a
    small one between the tasks of a block becomes a chain of tests.  */
 
 #ifndef NCX_GCC_SPECULATE_TASK_SWITCHES_H

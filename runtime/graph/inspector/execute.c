@@ -65,7 +65,7 @@ ncx_schedule_holds (const struct ncx_schedule *schedule)
 
 struct execution
 {
-  const struct ncx_sweep_call *call;
+  const struct ncx_inspected_call *call;
   struct ncx_batch phase;
   _Atomic int64_t error;
 };
@@ -108,7 +108,7 @@ add_terms (const struct ncx_gather *gather, bool are_real)
 
 void
 ncx_schedule_run (const struct ncx_schedule *schedule,
-                  const struct ncx_sweep_call *call)
+                  const struct ncx_inspected_call *call)
 {
   int before = errno;
   struct execution run = { .call = call,
@@ -125,12 +125,12 @@ ncx_schedule_run (const struct ncx_schedule *schedule,
       run.phase.first += width;
     }
   if (schedule->gather.terms)
-    add_terms (&schedule->gather, call->sweep->terms_are_real);
+    add_terms (&schedule->gather, call->inspected->terms_are_real);
   errno = ncx_error_value (run.error, before);
 }
 
 void
-ncx_sweep_run_in_order (const struct ncx_sweep_call *call)
+ncx_inspected_run_in_order (const struct ncx_inspected_call *call)
 {
   int before = errno;
   struct execution run = { .call = call };

@@ -1,5 +1,6 @@
-/* Giving each trip of a sweep its level.  The inspector runs twice: first to
-   bound every access, so that then only memory that is written needs a shadow.
+/* Giving each trip of an inspector-executor loop its level.  The inspector
+   runs twice: first to bound every access, so that then only memory that is
+   written needs a shadow.
  */
 
 #include <stdlib.h>
@@ -27,8 +28,8 @@ struct touch
 
 struct inspector
 {
-  struct ncx_batch batch; /* First, for ncx_sweep_note.  */
-  const struct ncx_sweep_access *accesses;
+  struct ncx_batch batch; /* First, for ncx_inspected_note.  */
+  const struct ncx_inspected_access *accesses;
   int access_count;
   struct ncx_inspection *found;
   enum ncx_fallback failure;
@@ -48,13 +49,13 @@ struct inspector
 static bool
 writes (int role)
 {
-  return role == NCX_SWEEP_WRITE || role == NCX_SWEEP_TERM;
+  return role == NCX_INSPECTED_WRITE || role == NCX_INSPECTED_TERM;
 }
 
 static bool
 is_scatter (int role)
 {
-  return role == NCX_SWEEP_SUM || role == NCX_SWEEP_TERM;
+  return role == NCX_INSPECTED_SUM || role == NCX_INSPECTED_TERM;
 }
 
 static bool
@@ -87,9 +88,9 @@ bound (struct inspector *in, int access, struct ncx_extent bytes)
   if (bytes.high < bytes.low)
     return fail (in, NCX_FALLBACK_UNBOUNDED);
   *hull = ncx_extent_join (*hull, bytes);
-  if (in->accesses[access].role == NCX_SWEEP_TERM)
+  if (in->accesses[access].role == NCX_INSPECTED_TERM)
     in->has_misaligned_term |= bytes.low & (bytes.high - bytes.low - 1);
-  if (in->accesses[access].role != NCX_SWEEP_WIRING)
+  if (in->accesses[access].role != NCX_INSPECTED_WIRING)
     return true;
   return ncx_mapped_has (&in->mapped, bytes.low, bytes.high - bytes.low)
              ? is_never_written (in, access, bytes)
@@ -131,10 +132,11 @@ static bool
 order (struct inspector *in, int role, struct ncx_extent bytes)
 {
   struct ncx_inspection *found = in->found;
-  if (found->term_places && role == NCX_SWEEP_TERM)
+  if (found->term_places && role == NCX_INSPECTED_TERM)
     found->term_places[in->term++]
         = (uint32_t)((bytes.low - found->term_hull.low) / found->term_size);
-  if (role <= NCX_SWEEP_WIRING || (found->term_places && is_scatter (role)))
+  if (role <= NCX_INSPECTED_WIRING
+      || (found->term_places && is_scatter (role)))
     return true;
   for (int i = 0; i < in->shadow_count; i++)
     if (!touch_shadow (in, &in->shadows[i], bytes, writes (role)))
@@ -168,7 +170,7 @@ settle_trip (struct inspector *in)
 }
 
 bool
-ncx_sweep_note (struct ncx_batch *batch, int access, const void *address)
+ncx_inspected_note (struct ncx_batch *batch, int access, const void *address)
 {
   struct inspector *in = (struct inspector *)batch;
   if (access == NCX_NONE)
@@ -185,7 +187,7 @@ ncx_sweep_note (struct ncx_batch *batch, int access, const void *address)
 }
 
 static bool
-run_inspector (struct inspector *in, const struct ncx_sweep_call *call)
+run_inspector (struct inspector *in, const struct ncx_inspected_call *call)
 {
   in->batch = (struct ncx_batch){ .end = call->count };
   in->trip = 0;
@@ -198,7 +200,7 @@ static bool
 wiring_is_fixed (struct inspector *in)
 {
   for (int i = 0; i < in->access_count; i++)
-    if (in->accesses[i].role <= NCX_SWEEP_WIRING
+    if (in->accesses[i].role <= NCX_INSPECTED_WIRING
         && !is_never_written (in, i, in->found->hulls[i]))
       return false;
   return true;
@@ -243,7 +245,8 @@ make_shadows (struct inspector *in)
   in->shift = 3;
   for (int i = 0; i < in->writer_count; i++)
     {
-      const struct ncx_sweep_access *access = &in->accesses[in->writers[i]];
+      const struct ncx_inspected_access *access
+          = &in->accesses[in->writers[i]];
       while (1 << in->shift > access->size)
         in->shift--;
       if (!in->found->term_places || !is_scatter (access->role))
@@ -263,10 +266,10 @@ make_shadows (struct inspector *in)
 }
 
 static bool
-prepare_levels (struct inspector *in, const struct ncx_sweep_call *call)
+prepare_levels (struct inspector *in, const struct ncx_inspected_call *call)
 {
   struct ncx_inspection *found = in->found;
-  size_t terms = (size_t)call->count * (size_t)call->sweep->term_count;
+  size_t terms = (size_t)call->count * (size_t)call->inspected->term_count;
   if (terms <= UINT32_MAX && terms_stand_apart (in))
     found->term_places = calloc (terms, sizeof (uint32_t));
   found->levels = calloc ((size_t)call->count, sizeof (uint32_t));
@@ -276,11 +279,11 @@ prepare_levels (struct inspector *in, const struct ncx_sweep_call *call)
 }
 
 enum ncx_fallback
-ncx_sweep_inspect (const struct ncx_sweep_call *call,
-                   struct ncx_inspection *found)
+ncx_inspected_inspect (const struct ncx_inspected_call *call,
+                       struct ncx_inspection *found)
 {
-  int count = call->sweep->access_count, writers[count];
-  struct inspector in = { .accesses = ncx_sweep_accesses (call->sweep),
+  int count = call->inspected->access_count, writers[count];
+  struct inspector in = { .accesses = ncx_inspected_accesses (call->inspected),
                           .access_count = count,
                           .found = found,
                           .writers = writers };

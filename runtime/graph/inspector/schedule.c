@@ -1,4 +1,4 @@
-/* From levels to phases, in time linear in the sweep.  */
+/* From levels to phases, in time linear in the inspector-executor loop.  */
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,8 @@
 
 enum
 {
-  /* Bytes of wiring that are worth comparing, per operation of the sweep.  */
+  /* Bytes of wiring that are worth comparing, per operation of the
+     inspector-executor loop.  */
   WIRING_PER_OPERATION = 16,
   PILOT_SHARE = 256,
   LEAST_PILOT = 64
@@ -54,7 +55,8 @@ merge_thin_levels (struct ncx_schedule *schedule, const uint32_t *ends,
 }
 
 static enum ncx_fallback
-make_phases (struct ncx_schedule *schedule, const struct ncx_sweep_call *call,
+make_phases (struct ncx_schedule *schedule,
+             const struct ncx_inspected_call *call,
              const struct ncx_inspection *found)
 {
   schedule->trips = calloc ((size_t)call->count, sizeof *schedule->trips);
@@ -65,7 +67,7 @@ make_phases (struct ncx_schedule *schedule, const struct ncx_sweep_call *call,
   if (!ends)
     return NCX_FALLBACK_MEMORY;
   int64_t shared = merge_thin_levels (schedule, ends, found->level_count,
-                                      call->sweep->cost);
+                                      call->inspected->cost);
   free (ends);
   if (found->level_count == 1)
     {
@@ -116,11 +118,12 @@ is_covered (const struct ncx_schedule *schedule, struct ncx_extent extent)
 }
 
 static enum ncx_fallback
-add_snapshot (struct ncx_schedule *schedule, const struct ncx_sweep_call *call,
-              struct ncx_extent extent)
+add_snapshot (struct ncx_schedule *schedule,
+              const struct ncx_inspected_call *call, struct ncx_extent extent)
 {
   size_t size = extent.high - extent.low;
-  if (size / WIRING_PER_OPERATION > (size_t)(call->count * call->sweep->cost))
+  if (size / WIRING_PER_OPERATION
+      > (size_t)(call->count * call->inspected->cost))
     return NCX_FALLBACK_COSTLY;
   if (!ncx_storage_is_accessible (extent.low, size, false))
     return NCX_FALLBACK_UNBOUNDED;
@@ -136,15 +139,17 @@ add_snapshot (struct ncx_schedule *schedule, const struct ncx_sweep_call *call,
 /* In program order, so that a table is compared before those it leads to.  */
 
 static enum ncx_fallback
-copy_wiring (struct ncx_schedule *schedule, const struct ncx_sweep_call *call,
+copy_wiring (struct ncx_schedule *schedule,
+             const struct ncx_inspected_call *call,
              const struct ncx_inspection *found)
 {
-  int count = call->sweep->access_count;
+  int count = call->inspected->access_count;
   schedule->wiring = calloc ((size_t)count, sizeof *schedule->wiring);
   enum ncx_fallback why
       = schedule->wiring ? NCX_FALLBACK_NONE : NCX_FALLBACK_MEMORY;
   for (int i = 0; i < count && !why; i++)
-    if (ncx_sweep_accesses (call->sweep)[i].role == NCX_SWEEP_WIRING
+    if (ncx_inspected_accesses (call->inspected)[i].role
+            == NCX_INSPECTED_WIRING
         && !is_covered (schedule, found->hulls[i]))
       why = add_snapshot (schedule, call, found->hulls[i]);
   return why;
@@ -152,17 +157,17 @@ copy_wiring (struct ncx_schedule *schedule, const struct ncx_sweep_call *call,
 
 enum ncx_fallback
 ncx_schedule_make (struct ncx_schedule *schedule,
-                   const struct ncx_sweep_call *call, int lines[2])
+                   const struct ncx_inspected_call *call, int lines[2])
 {
   struct ncx_inspection found = { 0 };
-  enum ncx_fallback why = ncx_sweep_inspect (call, &found);
+  enum ncx_fallback why = ncx_inspected_inspect (call, &found);
   if (!why)
     why = make_phases (schedule, call, &found);
   if (!why)
     why = copy_wiring (schedule, call, &found);
   if (!why && found.term_places
       && !make_gather (&schedule->gather, &found,
-                       (size_t)(call->count * call->sweep->term_count)))
+                       (size_t)(call->count * call->inspected->term_count)))
     why = NCX_FALLBACK_MEMORY;
   memcpy (lines, found.lines, sizeof found.lines);
   ncx_inspection_release (&found);
@@ -170,13 +175,13 @@ ncx_schedule_make (struct ncx_schedule *schedule,
 }
 
 bool
-ncx_sweep_starts_as_chain (const struct ncx_sweep_call *call)
+ncx_inspected_starts_as_chain (const struct ncx_inspected_call *call)
 {
-  struct ncx_sweep_call pilot = *call;
+  struct ncx_inspected_call pilot = *call;
   struct ncx_inspection found = { 0 };
   pilot.count = call->count / PILOT_SHARE + LEAST_PILOT;
   bool is_chain = pilot.count < call->count
-                  && !ncx_sweep_inspect (&pilot, &found)
+                  && !ncx_inspected_inspect (&pilot, &found)
                   && found.level_count > pilot.count - pilot.count / 8;
   ncx_inspection_release (&found);
   return is_chain;

@@ -1,5 +1,5 @@
-/* The order in which the trips of a sweep can run, and the wiring that it was
-   worked out from.  */
+/* The order in which the trips of an inspector-executor loop can run, and the
+   wiring that it was worked out from.  */
 
 #ifndef NCX_GRAPH_INSPECTOR_SCHEDULE_H
 #define NCX_GRAPH_INSPECTOR_SCHEDULE_H
@@ -8,19 +8,19 @@
 #include "storage/storage.h"
 #include "ncx-abi-graph.h"
 
-/* The arguments of ncx_sweep_run.  */
-struct ncx_sweep_call
+/* The arguments of ncx_inspected_run.  */
+struct ncx_inspected_call
 {
-  const struct ncx_sweep *sweep;
-  ncx_sweep_kernel *inspect, *execute;
+  const struct ncx_inspected_loop *inspected;
+  ncx_inspected_kernel *inspect, *execute;
   const int64_t *args;
   int64_t count;
 };
 
-static inline const struct ncx_sweep_access *
-ncx_sweep_accesses (const struct ncx_sweep *sweep)
+static inline const struct ncx_inspected_access *
+ncx_inspected_accesses (const struct ncx_inspected_loop *inspected)
 {
-  return (const struct ncx_sweep_access *)(sweep + 1);
+  return (const struct ncx_inspected_access *)(inspected + 1);
 }
 
 /* What the inspector found.  The arrays are malloc'd.  */
@@ -39,8 +39,8 @@ struct ncx_inspection
 };
 
 /* Fill in FOUND, which starts as zeros and must be released in any case.  */
-enum ncx_fallback ncx_sweep_inspect (const struct ncx_sweep_call *call,
-                                     struct ncx_inspection *found);
+enum ncx_fallback ncx_inspected_inspect (const struct ncx_inspected_call *call,
+                                         struct ncx_inspection *found);
 void ncx_inspection_release (struct ncx_inspection *found);
 
 /* Trips up to END, from where the phase before ended.  */
@@ -85,10 +85,10 @@ struct ncx_schedule
 /* Make SCHEDULE, which starts as zeros and must be released in any case.  It
    fails if threads would gain nothing.  */
 enum ncx_fallback ncx_schedule_make (struct ncx_schedule *schedule,
-                                     const struct ncx_sweep_call *call,
+                                     const struct ncx_inspected_call *call,
                                      int lines[2]);
 /* Does nearly each of the first few trips need the one before?  */
-bool ncx_sweep_starts_as_chain (const struct ncx_sweep_call *call);
+bool ncx_inspected_starts_as_chain (const struct ncx_inspected_call *call);
 /* Leaves zeros.  */
 void ncx_schedule_release (struct ncx_schedule *schedule);
 
@@ -97,8 +97,8 @@ void ncx_schedule_release (struct ncx_schedule *schedule);
 /* Is the wiring what it was?  */
 bool ncx_schedule_holds (const struct ncx_schedule *schedule);
 void ncx_schedule_run (const struct ncx_schedule *schedule,
-                       const struct ncx_sweep_call *call);
+                       const struct ncx_inspected_call *call);
 /* Run a CALL whose schedule holds as the source would.  */
-void ncx_sweep_run_in_order (const struct ncx_sweep_call *call);
+void ncx_inspected_run_in_order (const struct ncx_inspected_call *call);
 
 #endif

@@ -126,7 +126,7 @@ copy_wiring (struct ncx_graph *graph, struct ncx_sheet *sheet)
   size_t count = 0;
   for (int word = 0; word < NCX_SHEET_CELLS / 64; word++)
     count += __builtin_popcountll (sheet->wired[word]);
-  NCX_TAKE (graph->shop, sheet->snapshot, count << sheet->scale);
+  NCX_TAKE (graph->arena, sheet->snapshot, count << sheet->scale);
   visit_wiring ((struct ncx_cell_range){ sheet, 0, NCX_SHEET_CELLS }, true);
 }
 
@@ -178,13 +178,13 @@ static struct claim *
 list_claims (struct ncx_graph *graph, size_t *count)
 {
   struct claim *claims = NULL;
-  for (struct ncx_member_call *call = graph->calls;
+  for (struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
-    for (int i = 0; i < call->member->operand_count; i++)
+    for (int i = 0; i < call->graph_loop->operand_count; i++)
       {
-        int uses = ncx_member_operands (call->member)[i].uses;
+        int uses = ncx_graph_loop_operands (call->graph_loop)[i].uses;
         call->spans[i].area = NCX_NONE;
-        NCX_RESERVE (graph->shop, claims, *count + 1);
+        NCX_RESERVE (graph->arena, claims, *count + 1);
         if (uses & ~NCX_OPERAND_FIXED && call->spans[i].hull.high)
           claims[(*count)++] = (struct claim){ &call->spans[i], uses };
       }
@@ -197,7 +197,7 @@ merge_hulls (struct ncx_graph *graph)
 {
   size_t count = 0;
   struct claim *claims = list_claims (graph, &count);
-  struct ncx_graph_area *area = NCX_TAKE (graph->shop, graph->areas, count);
+  struct ncx_graph_area *area = NCX_TAKE (graph->arena, graph->areas, count);
   for (size_t i = 0; i < count; i++)
     {
       struct ncx_operand_span *span = claims[i].span;
@@ -208,14 +208,15 @@ merge_hulls (struct ncx_graph *graph)
       area->is_unsure |= !!(claims[i].uses & NCX_OPERAND_UNSURE);
       span->area = graph->area_count - 1;
     }
-  ncx_workshop_give (graph->shop, claims);
+  ncx_arena_give (graph->arena, claims);
 }
 
 static void
 find_variables (const struct ncx_graph *graph,
-                const struct ncx_member_call *call, struct ncx_shape *shape)
+                const struct ncx_graph_loop_call *call,
+                struct ncx_shape *shape)
 {
-  NCX_TAKE (graph->shop, shape->variables, shape->width + 1);
+  NCX_TAKE (graph->arena, shape->variables, shape->width + 1);
   for (int k = 0; k < shape->width; k++)
     {
       struct ncx_part *part = &shape->parts[k];
@@ -242,7 +243,7 @@ meets_written_area (const struct ncx_graph *graph,
 
 struct renumbering
 {
-  const struct ncx_member_call *call;
+  const struct ncx_graph_loop_call *call;
   uint32_t *shifts; /* By a sheet's old number: what to add to its cells.  */
 };
 
@@ -263,7 +264,7 @@ number_constants_last (struct ncx_graph *graph)
 {
   struct renumbering job;
   uint32_t next = 0;
-  NCX_TAKE (graph->shop, job.shifts, graph->cell_count >> NCX_SHEET_BITS);
+  NCX_TAKE (graph->arena, job.shifts, graph->cell_count >> NCX_SHEET_BITS);
   for (int constants = 0; constants < 2; constants++)
     {
       graph->cell_count = next;
@@ -282,14 +283,14 @@ number_constants_last (struct ncx_graph *graph)
        job.call++)
     ncx_pool_for ((int64_t)job.call->cell_count / RENUMBERED_AT_ONCE + 1,
                   renumber_cells, &job);
-  ncx_workshop_give (graph->shop, job.shifts);
+  ncx_arena_give (graph->arena, job.shifts);
 }
 
 void
 ncx_graph_find_areas (struct ncx_graph *graph)
 {
   if (!graph->cell_count)
-    ncx_workshop_fail (graph->shop, NCX_FALLBACK_COSTLY, 0, 0);
+    ncx_arena_fail (graph->arena, NCX_FALLBACK_COSTLY, 0, 0);
   qsort (graph->sheets, graph->sheet_count, sizeof (struct ncx_sheet *),
          compare_sheets);
   for (int i = 0; i < graph->sheet_count; i++)

@@ -29,7 +29,7 @@ add_link (struct clustering *in, uint32_t from, uint32_t to)
     return;
   if (graph->link_count == in->link_room)
     {
-      NCX_RESERVE (graph->shop, graph->links, graph->link_count + 1);
+      NCX_RESERVE (graph->arena, graph->links, graph->link_count + 1);
       in->link_room = 2 * (graph->link_count + 1);
     }
   graph->links[graph->link_count++]
@@ -39,7 +39,7 @@ add_link (struct clustering *in, uint32_t from, uint32_t to)
 /* The two ends of an edge are enough to place it.  */
 
 static bool
-has_sums_at_both_ends (const struct ncx_member_call *call)
+has_sums_at_both_ends (const struct ncx_graph_loop_call *call)
 {
   for (int i = 0; i < call->shape_count; i++)
     if (call->shapes[i].sum_count < 2)
@@ -62,7 +62,7 @@ counts (const struct clustering *in, const struct ncx_part *part,
 /* The cluster of the first cell that has one, unless that is full.  */
 
 static uint32_t
-choose_cluster (struct clustering *in, const struct ncx_member_call *call,
+choose_cluster (struct clustering *in, const struct ncx_graph_loop_call *call,
                 uint32_t trip)
 {
   struct ncx_graph *graph = in->graph;
@@ -86,13 +86,13 @@ choose_cluster (struct clustering *in, const struct ncx_member_call *call,
 }
 
 static void
-add_call (struct clustering *in, struct ncx_member_call *call)
+add_call (struct clustering *in, struct ncx_graph_loop_call *call)
 {
   struct ncx_graph *graph = in->graph;
   in->has_tiles = call->kind == NCX_CALL_SUMS;
   in->sums_only = !in->wants_links || has_sums_at_both_ends (call);
   if (in->wants_links && !in->has_tiles)
-    NCX_TAKE (graph->shop, call->positions, call->count);
+    NCX_TAKE (graph->arena, call->positions, call->count);
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
       uint32_t cluster = choose_cluster (in, call, trip), linked = 0;
@@ -112,17 +112,16 @@ add_call (struct clustering *in, struct ncx_member_call *call)
 }
 
 struct ncx_adjacency
-ncx_links_sort (struct ncx_workshop *shop,
-                const struct ncx_cluster_link *links, size_t link_count,
-                uint32_t vertex_count)
+ncx_links_sort (struct ncx_arena *arena, const struct ncx_cluster_link *links,
+                size_t link_count, uint32_t vertex_count)
 {
   struct ncx_adjacency all;
   const uint32_t *ends = (const uint32_t *)links;
   size_t count = 2 * link_count;
   if (count > UINT32_MAX)
-    ncx_workshop_fail (shop, NCX_FALLBACK_MEMORY, 0, 0);
-  NCX_TAKE (shop, all.starts, vertex_count + (size_t)1);
-  NCX_TAKE (shop, all.neighbours, count);
+    ncx_arena_fail (arena, NCX_FALLBACK_MEMORY, 0, 0);
+  NCX_TAKE (arena, all.starts, vertex_count + (size_t)1);
+  NCX_TAKE (arena, all.neighbours, count);
   for (size_t i = 0; i < count; i++)
     all.starts[ends[i]]++;
   for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
@@ -141,8 +140,8 @@ static uint32_t *
 search (const struct ncx_graph *graph, struct ncx_adjacency all)
 {
   uint32_t *ranks, *queue, reached = 0, root = 0;
-  NCX_TAKE (graph->shop, ranks, graph->cluster_count + (size_t)1);
-  NCX_TAKE (graph->shop, queue, graph->cluster_count);
+  NCX_TAKE (graph->arena, ranks, graph->cluster_count + (size_t)1);
+  NCX_TAKE (graph->arena, queue, graph->cluster_count);
   for (uint32_t done = 0; done < graph->cluster_count; done++)
     {
       while (done == reached)
@@ -161,7 +160,7 @@ search (const struct ncx_graph *graph, struct ncx_adjacency all)
             ranks[all.neighbours[at]] = reached;
           }
     }
-  ncx_workshop_give (graph->shop, queue);
+  ncx_arena_give (graph->arena, queue);
   return ranks;
 }
 
@@ -177,20 +176,20 @@ static void
 line_up (struct ncx_graph *graph, bool keeps_links)
 {
   struct ncx_adjacency all = ncx_links_sort (
-      graph->shop, graph->links, graph->link_count, graph->cluster_count + 1);
+      graph->arena, graph->links, graph->link_count, graph->cluster_count + 1);
   if (!keeps_links)
     {
-      ncx_workshop_give (graph->shop, graph->links);
+      ncx_arena_give (graph->arena, graph->links);
       graph->links = NULL;
     }
   uint32_t *ranks = search (graph, all);
-  ncx_workshop_give (graph->shop, all.starts);
-  ncx_workshop_give (graph->shop, all.neighbours);
+  ncx_arena_give (graph->arena, all.starts);
+  ncx_arena_give (graph->arena, all.neighbours);
   renumber ((uint32_t *)graph->links, 2 * graph->link_count, ranks);
   renumber (graph->positions, graph->cell_count, ranks);
   for (int i = 0; i < graph->call_count; i++)
     renumber (graph->calls[i].positions, graph->calls[i].count, ranks);
-  ncx_workshop_give (graph->shop, ranks);
+  ncx_arena_give (graph->arena, ranks);
 }
 
 /* Sums come last, since they link cells rather than own them.  */
@@ -203,13 +202,13 @@ ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
   size_t trips = 0;
   for (int i = 0; i < graph->call_count; i++)
     trips += graph->calls[i].count;
-  NCX_TAKE (graph->shop, graph->positions, graph->cell_count);
-  NCX_TAKE (graph->shop, in.sizes, trips + 1);
+  NCX_TAKE (graph->arena, graph->positions, graph->cell_count);
+  NCX_TAKE (graph->arena, in.sizes, trips + 1);
   for (int sums = 0; sums < 2; sums++)
     for (int i = 0; i < graph->call_count; i++)
       if ((graph->calls[i].kind == NCX_CALL_SUMS) == sums)
         add_call (&in, &graph->calls[i]);
-  ncx_workshop_give (graph->shop, in.sizes);
+  ncx_arena_give (graph->arena, in.sizes);
   if (by_neighbours)
     line_up (graph, keeps_links);
 }

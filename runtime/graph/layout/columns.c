@@ -1,4 +1,4 @@
-/* Turning the cells of a routine's trips into columns of slots.  */
+/* Turning the cells of a schedule's trips into columns of slots.  */
 
 #include "graph/layout/plan.h"
 #include "threads/pool.h"
@@ -14,25 +14,25 @@ enum
 struct building
 {
   struct ncx_graph_plan *plan;
-  struct ncx_routine *routine;
+  struct ncx_layout_schedule *schedule;
   uint32_t first_sink; /* Each tile has a slot for the terms of others.  */
 };
 
 static const struct ncx_shape *
-shape_of (const struct ncx_routine *routine,
+shape_of (const struct ncx_layout_schedule *schedule,
           const struct ncx_trip_block *block)
 {
-  return &routine->call->shapes[block->shape];
+  return &schedule->call->shapes[block->shape];
 }
 
 static void
-measure_blocks (struct ncx_workshop *shop, struct ncx_routine *routine)
+measure_blocks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule)
 {
   size_t table = 0, columns = 0, constants = 0;
-  for (uint32_t i = 0; i < routine->block_count; i++)
+  for (uint32_t i = 0; i < schedule->block_count; i++)
     {
-      struct ncx_trip_block *block = &routine->blocks[i];
-      const struct ncx_shape *shape = shape_of (routine, block);
+      struct ncx_trip_block *block = &schedule->blocks[i];
+      const struct ncx_shape *shape = shape_of (schedule, block);
       block->table = table;
       block->columns = columns;
       block->constants = constants;
@@ -42,29 +42,29 @@ measure_blocks (struct ncx_workshop *shop, struct ncx_routine *routine)
         if (shape->parts[k].is_constant)
           constants += ((block->count << shape->parts[k].scale) + 7) / 8;
     }
-  NCX_TAKE (shop, routine->table, table);
-  NCX_TAKE (shop, routine->columns, columns);
-  NCX_TAKE_ROOM (shop, routine->constants, constants, 0);
+  NCX_TAKE (arena, schedule->table, table);
+  NCX_TAKE (arena, schedule->columns, columns);
+  NCX_TAKE_ROOM (arena, schedule->constants, constants, 0);
 }
 
 static void
 list_cells (void *data, int64_t number)
 {
   const struct building *in = data;
-  const struct ncx_routine *routine = in->routine;
-  const struct ncx_trip_block *block = &routine->blocks[number];
-  const struct ncx_shape *shape = shape_of (routine, block);
-  const uint32_t *trips = routine->trips + block->first, *rows[NCX_MAX_BLOCK];
+  const struct ncx_layout_schedule *schedule = in->schedule;
+  const struct ncx_trip_block *block = &schedule->blocks[number];
+  const struct ncx_shape *shape = shape_of (schedule, block);
+  const uint32_t *trips = schedule->trips + block->first, *rows[NCX_MAX_BLOCK];
   for (uint32_t i = 0; i < block->count; i++)
-    __builtin_prefetch (rows[i] = ncx_trip_cells (routine->call, trips[i]));
+    __builtin_prefetch (rows[i] = ncx_trip_cells (schedule->call, trips[i]));
   for (int k = 0; k < shape->width; k++)
     {
-      uint32_t *column = ncx_block_table (routine, block, k);
+      uint32_t *column = ncx_block_table (schedule, block, k);
       for (uint32_t i = 0; i < block->count; i++)
         column[i] = rows[i][k];
-      if (routine->tiling.count && shape->parts[k].uses & NCX_OPERAND_SUM)
+      if (schedule->tiling.count && shape->parts[k].uses & NCX_OPERAND_SUM)
         for (uint32_t i = 0; i < block->count; i++)
-          if (ncx_tile_of (&in->plan->graph, &routine->tiling, column[i])
+          if (ncx_tile_of (&in->plan->graph, &schedule->tiling, column[i])
               != block->stage)
             column[i] = FOREIGN;
     }
@@ -75,8 +75,8 @@ place_column (const struct building *in, const struct ncx_trip_block *block,
               int k)
 {
   struct ncx_graph_plan *plan = in->plan;
-  int scale = shape_of (in->routine, block)->parts[k].scale;
-  uint32_t *column = ncx_block_table (in->routine, block, k);
+  int scale = shape_of (in->schedule, block)->parts[k].scale;
+  uint32_t *column = ncx_block_table (in->schedule, block, k);
   uint32_t sink = in->first_sink + block->stage * LINE_SLOTS, gaps = 0;
   for (uint32_t i = 0; i < block->count; i++)
     if (column[i] != FOREIGN)
@@ -88,7 +88,7 @@ place_column (const struct building *in, const struct ncx_trip_block *block,
                       : ncx_graph_plan_place (plan, column[i], scale);
       gaps |= column[i] - column[0] - i;
     }
-  in->routine->columns[block->columns + k] = gaps ? 0 : column[0];
+  in->schedule->columns[block->columns + k] = gaps ? 0 : column[0];
 }
 
 /* Part by part over each run of like blocks, so that a part's new variables
@@ -97,13 +97,13 @@ place_column (const struct building *in, const struct ncx_trip_block *block,
 static void
 place_parts (const struct building *in, bool written)
 {
-  const struct ncx_routine *routine = in->routine;
+  const struct ncx_layout_schedule *schedule = in->schedule;
   const struct ncx_trip_block *all_end
-      = routine->blocks + routine->block_count;
-  for (const struct ncx_trip_block *first = routine->blocks, *end = first;
+      = schedule->blocks + schedule->block_count;
+  for (const struct ncx_trip_block *first = schedule->blocks, *end = first;
        first != all_end; first = end)
     {
-      const struct ncx_shape *shape = shape_of (routine, first);
+      const struct ncx_shape *shape = shape_of (schedule, first);
       while (end != all_end && end->shape == first->shape
              && end->stage == first->stage)
         end++;
@@ -117,16 +117,17 @@ place_parts (const struct building *in, bool written)
 }
 
 static uint32_t
-add_sinks (struct ncx_graph_plan *plan, const struct ncx_routine *routine)
+add_sinks (struct ncx_graph_plan *plan,
+           const struct ncx_layout_schedule *schedule)
 {
-  const struct ncx_member_call *call = routine->call;
+  const struct ncx_graph_loop_call *call = schedule->call;
   for (int i = 0; i < call->shape_count; i++)
     for (int k = 0; k < call->shapes[i].width; k++)
       if (call->shapes[i].parts[k].uses & NCX_OPERAND_SUM)
         {
           uint32_t *count = &plan->slot_counts[call->shapes[i].parts[k].scale];
-          *count += (routine->tiling.count + 1) * LINE_SLOTS;
-          return *count - routine->tiling.count * LINE_SLOTS;
+          *count += (schedule->tiling.count + 1) * LINE_SLOTS;
+          return *count - schedule->tiling.count * LINE_SLOTS;
         }
   return 0;
 }
@@ -134,15 +135,16 @@ add_sinks (struct ncx_graph_plan *plan, const struct ncx_routine *routine)
 /* What is written is placed first: a store to scattered slots costs most.  */
 
 void
-ncx_routine_build (struct ncx_graph_plan *plan, struct ncx_routine *routine)
+ncx_layout_schedule_build (struct ncx_graph_plan *plan,
+                           struct ncx_layout_schedule *schedule)
 {
-  struct building in = { .plan = plan, .routine = routine };
-  if (routine->tiling.count)
-    in.first_sink = add_sinks (plan, routine);
-  measure_blocks (&plan->shop, routine);
-  ncx_pool_for (routine->block_count, list_cells, &in);
+  struct building in = { .plan = plan, .schedule = schedule };
+  if (schedule->tiling.count)
+    in.first_sink = add_sinks (plan, schedule);
+  measure_blocks (&plan->arena, schedule);
+  ncx_pool_for (schedule->block_count, list_cells, &in);
   place_parts (&in, true);
   place_parts (&in, false);
-  NCX_TAKE (&plan->shop, routine->versions,
-            routine->call->member->operand_count);
+  NCX_TAKE (&plan->arena, schedule->versions,
+            schedule->call->graph_loop->operand_count);
 }

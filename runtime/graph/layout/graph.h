@@ -1,6 +1,6 @@
-/* The equation graph of one step: what every trip of every call of a member
-   touches.  Memory is numbered in cells, one for each aligned scalar.  All of
-   it lives in a workshop, which is how these functions fail.  */
+/* The equation graph of one step: what every trip of every call of a graph
+   loop touches.  Memory is numbered in cells, one for each aligned scalar. All
+   of it lives in an arena, which is how these functions fail.  */
 
 #ifndef NCX_GRAPH_LAYOUT_GRAPH_H
 #define NCX_GRAPH_LAYOUT_GRAPH_H
@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "storage/storage.h"
-#include "graph/layout/workshop.h"
-#include "ncx-abi-member.h"
+#include "graph/layout/arena.h"
+#include "ncx-abi-layout.h"
 
 enum
 {
@@ -76,11 +76,11 @@ struct ncx_operand_span
   int area; /* NCX_NONE if it is fixed or never touched.  */
 };
 
-/* The calls of a member with the same count and keys.  */
-struct ncx_member_call
+/* The calls of a graph loop with the same count and keys.  */
+struct ncx_graph_loop_call
 {
-  const struct ncx_member *member;
-  ncx_sweep_kernel *const *kernels;
+  const struct ncx_graph_loop *graph_loop;
+  ncx_inspected_kernel *const *kernels;
   const int64_t *keys;
   uint32_t count;
 
@@ -112,8 +112,8 @@ struct ncx_cluster_link
 
 struct ncx_graph
 {
-  struct ncx_workshop *shop;
-  struct ncx_member_call *calls;
+  struct ncx_arena *arena;
+  struct ncx_graph_loop_call *calls;
   int call_count, phase_count;
 
   struct ncx_sheet **sheets; /* By address.  */
@@ -141,25 +141,26 @@ struct ncx_graph
 };
 
 static inline const struct ncx_operand *
-ncx_member_operands (const struct ncx_member *member)
+ncx_graph_loop_operands (const struct ncx_graph_loop *graph_loop)
 {
-  return (const struct ncx_operand *)(member + 1);
+  return (const struct ncx_operand *)(graph_loop + 1);
 }
 
 static inline const char *
-ncx_member_file (const struct ncx_member *member)
+ncx_graph_loop_file (const struct ncx_graph_loop *graph_loop)
 {
-  return (const char *)(ncx_member_operands (member) + member->operand_count);
+  return (const char *)(ncx_graph_loop_operands (graph_loop)
+                        + graph_loop->operand_count);
 }
 
 static inline const struct ncx_shape *
-ncx_trip_shape (const struct ncx_member_call *call, uint32_t trip)
+ncx_trip_shape (const struct ncx_graph_loop_call *call, uint32_t trip)
 {
   return &call->shapes[call->shape_of ? call->shape_of[trip] : 0];
 }
 
 static inline const uint32_t *
-ncx_trip_cells (const struct ncx_member_call *call, uint32_t trip)
+ncx_trip_cells (const struct ncx_graph_loop_call *call, uint32_t trip)
 {
   return call->cells
          + (call->starts ? call->starts[trip]
@@ -168,7 +169,7 @@ ncx_trip_cells (const struct ncx_member_call *call, uint32_t trip)
 
 /* How far on in the cells to prefetch; if it can be, to the same part.  */
 static inline int
-ncx_call_look_ahead (const struct ncx_member_call *call)
+ncx_call_look_ahead (const struct ncx_graph_loop_call *call)
 {
   int width = call->shapes->width;
   return width <= NCX_LOOK_AHEAD / 16 ? 16 * width : NCX_LOOK_AHEAD;
@@ -216,7 +217,7 @@ ncx_bits_add (uint64_t *bits, size_t number)
 }
 
 static inline bool
-ncx_trip_is_own (const struct ncx_member_call *call, uint32_t trip)
+ncx_trip_is_own (const struct ncx_graph_loop_call *call, uint32_t trip)
 {
   return !call->own || ncx_bits_have (call->own, trip);
 }
@@ -232,8 +233,8 @@ ncx_cell_copy (void *to, const void *from, int scale)
     memcpy (to, from, 1U << scale);
 }
 
-/* The steps that make a graph, in order.  It starts with its workshop and its
-   calls, and they with their first four members.  */
+/* The steps that make a graph, in order.  It starts with its arena and its
+   calls, and they with their first four fields.  */
 
 /* record.c: run the inspectors.  */
 void ncx_graph_record (struct ncx_graph *graph);
@@ -256,7 +257,7 @@ struct ncx_adjacency
   uint32_t *starts, *neighbours;
 };
 
-struct ncx_adjacency ncx_links_sort (struct ncx_workshop *shop,
+struct ncx_adjacency ncx_links_sort (struct ncx_arena *arena,
                                      const struct ncx_cluster_link *links,
                                      size_t link_count, uint32_t vertex_count);
 

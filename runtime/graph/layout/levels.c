@@ -23,9 +23,10 @@ struct sets
    trip may then run twice, so it must not read what it stores.  */
 
 static bool
-can_gather (const struct ncx_member_call *call)
+can_gather (const struct ncx_graph_loop_call *call)
 {
-  const struct ncx_operand *operands = ncx_member_operands (call->member);
+  const struct ncx_operand *operands
+      = ncx_graph_loop_operands (call->graph_loop);
   const struct ncx_operand *sum = NULL;
   for (int i = 0; i < call->shape_count; i++)
     for (int k = 0; k < call->shapes[i].width; k++)
@@ -45,7 +46,7 @@ can_gather (const struct ncx_member_call *call)
 }
 
 static enum ncx_call_kind
-find_kind (const struct sets *sets, const struct ncx_member_call *call)
+find_kind (const struct sets *sets, const struct ncx_graph_loop_call *call)
 {
   bool stores_twice = false, adds_twice = false;
   for (uint32_t trip = 0; trip < call->count; trip++)
@@ -74,24 +75,25 @@ find_kind (const struct sets *sets, const struct ncx_member_call *call)
 
 static void
 check_fixed (const struct ncx_graph *graph, const struct sets *sets,
-             const struct ncx_member_call *call)
+             const struct ncx_graph_loop_call *call)
 {
-  const struct ncx_operand *operands = ncx_member_operands (call->member);
-  for (int i = 0; i < call->member->operand_count; i++)
+  const struct ncx_operand *operands
+      = ncx_graph_loop_operands (call->graph_loop);
+  for (int i = 0; i < call->graph_loop->operand_count; i++)
     if (operands[i].uses & NCX_OPERAND_FIXED
         && (ncx_graph_overlaps (graph, call->spans[i].hull, sets->stored,
                                 NCX_NONE)
             || ncx_graph_overlaps (graph, call->spans[i].hull, sets->summed,
                                    NCX_NONE)))
-      ncx_workshop_fail (graph->shop, NCX_FALLBACK_OVERLAP, call->member->line,
-                         operands[i].line);
+      ncx_arena_fail (graph->arena, NCX_FALLBACK_OVERLAP,
+                      call->graph_loop->line, operands[i].line);
 }
 
 /* Fold the present call's sets into the others, and empty them.  */
 
 static void
 end_call (struct ncx_graph *graph, const struct sets *sets,
-          struct ncx_member_call *call)
+          struct ncx_graph_loop_call *call)
 {
   uint64_t conflicts = !graph->phase_count;
   for (size_t i = 0; i < sets->words; i++)
@@ -114,11 +116,12 @@ end_call (struct ncx_graph *graph, const struct sets *sets,
 }
 
 static void
-sort_into_levels (const struct ncx_graph *graph, struct ncx_member_call *call)
+sort_into_levels (const struct ncx_graph *graph,
+                  struct ncx_graph_loop_call *call)
 {
   struct ncx_marks *marks;
-  NCX_TAKE (graph->shop, marks, graph->cell_count);
-  NCX_TAKE (graph->shop, call->levels, call->count);
+  NCX_TAKE (graph->arena, marks, graph->cell_count);
+  NCX_TAKE (graph->arena, call->levels, call->count);
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
       uint32_t level = 0;
@@ -133,7 +136,7 @@ sort_into_levels (const struct ncx_graph *graph, struct ncx_member_call *call)
       if (level == call->level_count)
         call->level_count++;
     }
-  ncx_workshop_give (graph->shop, marks);
+  ncx_arena_give (graph->arena, marks);
 }
 
 static void
@@ -141,7 +144,7 @@ check_chains (const struct ncx_graph *graph)
 {
   int64_t all = 0, chained = 0;
   int line = 0;
-  for (const struct ncx_member_call *call = graph->calls;
+  for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     {
       all += call->count;
@@ -149,11 +152,11 @@ check_chains (const struct ncx_graph *graph)
           && call->level_count > call->count / CHAIN_WIDTH)
         {
           chained += call->count;
-          line = call->member->line;
+          line = call->graph_loop->line;
         }
     }
   if (chained * CHAIN_SHARE > all)
-    ncx_workshop_fail (graph->shop, NCX_FALLBACK_COSTLY, line, line);
+    ncx_arena_fail (graph->arena, NCX_FALLBACK_COSTLY, line, line);
 }
 
 /* A written cell must share no byte with wiring, or with a cell of another
@@ -177,7 +180,7 @@ check_pair (const struct ncx_graph *graph, const struct ncx_sheet *sheet,
             sheet, (struct ncx_extent){ at, at + (1U << other->scale) });
         for (uint32_t cell = range.first; cell < range.end; cell++)
           if (ncx_bits_have (graph->written, sheet->first + cell))
-            ncx_workshop_fail (graph->shop, NCX_FALLBACK_OVERLAP, 0, 0);
+            ncx_arena_fail (graph->arena, NCX_FALLBACK_OVERLAP, 0, 0);
       }
 }
 
@@ -206,13 +209,13 @@ ncx_graph_find_levels (struct ncx_graph *graph)
 {
   size_t words = graph->cell_count / 64;
   uint64_t *all;
-  NCX_TAKE (graph->shop, all, 6 * words);
-  NCX_TAKE (graph->shop, graph->written, words);
+  NCX_TAKE (graph->arena, all, 6 * words);
+  NCX_TAKE (graph->arena, graph->written, words);
   const struct sets sets = { words,           all,
                              all + words,     all + 2 * words,
                              all + 3 * words, all + 4 * words,
                              all + 5 * words };
-  for (struct ncx_member_call *call = graph->calls;
+  for (struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     {
       call->kind = find_kind (&sets, call);
@@ -227,5 +230,5 @@ ncx_graph_find_levels (struct ncx_graph *graph)
   for (int i = 0; i < graph->sheet_count; i++)
     if (ncx_sheet_has_variables (graph, graph->sheets[i]))
       check_sheet (graph, graph->sheets[i], sets.touched);
-  ncx_workshop_give (graph->shop, all);
+  ncx_arena_give (graph->arena, all);
 }

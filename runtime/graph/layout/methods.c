@@ -31,8 +31,8 @@ static uint16_t *
 mark_candidates (const struct ncx_graph *graph, int lowest)
 {
   uint16_t *phases;
-  NCX_TAKE (graph->shop, phases, graph->cell_count);
-  for (const struct ncx_member_call *call = graph->calls;
+  NCX_TAKE (graph->arena, phases, graph->cell_count);
+  for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     for (uint32_t trip = 0; call->phase >= lowest && trip < call->count;
          trip++)
@@ -50,7 +50,7 @@ choose_focus (const struct ncx_graph *graph)
       = graph->phase_count > CANDIDATES ? graph->phase_count - CANDIDATES : 0;
   uint16_t *phases = mark_candidates (graph, lowest);
   int64_t ordered[CANDIDATES] = { 0 };
-  for (const struct ncx_member_call *call = graph->calls;
+  for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     for (uint32_t trip = 0; call->kind != NCX_CALL_SUMS && trip < call->count;
          trip++)
@@ -62,7 +62,7 @@ choose_focus (const struct ncx_graph *graph)
           ordered[__builtin_ctz (shared)]
               += lowest + __builtin_ctz (shared) > call->phase;
       }
-  ncx_workshop_give (graph->shop, phases);
+  ncx_arena_give (graph->arena, phases);
   int best = 0;
   for (int i = 0; lowest + i < graph->phase_count; i++)
     best = ordered[i] >= ordered[best] ? i : best;
@@ -75,24 +75,24 @@ static uint32_t *
 number_focus (struct ncx_graph_plan *plan)
 {
   uint32_t *firsts, count = 0;
-  NCX_TAKE (&plan->shop, firsts, plan->graph.cell_count);
-  for (const struct ncx_routine *routine = plan->routines;
-       routine != plan->routines + plan->graph.call_count; routine++)
+  NCX_TAKE (&plan->arena, firsts, plan->graph.cell_count);
+  for (const struct ncx_layout_schedule *schedule = plan->schedules;
+       schedule != plan->schedules + plan->graph.call_count; schedule++)
     for (uint32_t i = 0;
-         routine->call->phase == plan->focus && i < routine->trip_count; i++)
-      NCX_FOR_EACH_VARIABLE (part, cell, routine->call, routine->trips[i])
+         schedule->call->phase == plan->focus && i < schedule->trip_count; i++)
+      NCX_FOR_EACH_VARIABLE (part, cell, schedule->call, schedule->trips[i])
         if (!firsts[*cell])
           firsts[*cell] = ++count;
   return firsts;
 }
 
 static void
-follow_focus (struct ncx_graph_plan *plan, struct ncx_routine *routine,
-              const uint32_t *firsts)
+follow_focus (struct ncx_graph_plan *plan,
+              struct ncx_layout_schedule *schedule, const uint32_t *firsts)
 {
-  const struct ncx_member_call *call = routine->call;
+  const struct ncx_graph_loop_call *call = schedule->call;
   uint32_t *keys;
-  NCX_TAKE (&plan->shop, keys, call->count);
+  NCX_TAKE (&plan->arena, keys, call->count);
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
       keys[trip] = plan->graph.cell_count + 1;
@@ -100,8 +100,8 @@ follow_focus (struct ncx_graph_plan *plan, struct ncx_routine *routine,
         if (firsts[*cell] && firsts[*cell] < keys[trip])
           keys[trip] = firsts[*cell];
     }
-  ncx_routine_order (plan, routine, keys);
-  ncx_workshop_give (&plan->shop, keys);
+  ncx_layout_schedule_order (plan, schedule, keys);
+  ncx_arena_give (&plan->arena, keys);
 }
 
 static void
@@ -109,13 +109,13 @@ order_all (struct ncx_graph_plan *plan)
 {
   for (int i = 0; i < plan->graph.call_count; i++)
     if (plan->graph.calls[i].phase >= plan->focus)
-      ncx_routine_order (plan, &plan->routines[i], NULL);
+      ncx_layout_schedule_order (plan, &plan->schedules[i], NULL);
   if (plan->focus <= 0)
     return;
   uint32_t *firsts = number_focus (plan);
   for (int i = 0; plan->graph.calls[i].phase < plan->focus; i++)
-    follow_focus (plan, &plan->routines[i], firsts);
-  ncx_workshop_give (&plan->shop, firsts);
+    follow_focus (plan, &plan->schedules[i], firsts);
+  ncx_arena_give (&plan->arena, firsts);
 }
 
 static void
@@ -133,16 +133,16 @@ place_newcomers (struct method *in)
 {
   struct ncx_graph_plan *plan = in->plan;
   uint32_t *keys;
-  NCX_TAKE (&plan->shop, keys, in->newcomer_count);
+  NCX_TAKE (&plan->arena, keys, in->newcomer_count);
   for (size_t i = 0; i < in->newcomer_count; i++)
     keys[i] = UINT8_MAX - in->references[in->newcomers[i]];
-  ncx_items_sort (&plan->shop, in->newcomers, keys, in->newcomer_count);
+  ncx_items_sort (&plan->arena, in->newcomers, keys, in->newcomer_count);
   for (size_t i = 0; i < in->newcomer_count; i++)
     ncx_graph_plan_place (
         plan, in->newcomers[i],
         ncx_cell_sheet (&plan->graph, in->newcomers[i])->scale);
   in->newcomer_count = 0;
-  ncx_workshop_give (&plan->shop, keys);
+  ncx_arena_give (&plan->arena, keys);
 }
 
 static void
@@ -151,26 +151,27 @@ place_by_reference (struct ncx_graph_plan *plan, bool p1, bool p2)
   struct method in
       = { .plan = plan,
           .uses = NCX_OPERAND_READ | (p1 ? NCX_OPERAND_WRITE : 0) };
-  const struct ncx_routine *end = plan->routines + plan->graph.call_count;
+  const struct ncx_layout_schedule *end
+      = plan->schedules + plan->graph.call_count;
   if (p2)
     {
-      NCX_TAKE (&plan->shop, in.references, plan->graph.cell_count);
-      NCX_TAKE (&plan->shop, in.newcomers, plan->graph.cell_count);
+      NCX_TAKE (&plan->arena, in.references, plan->graph.cell_count);
+      NCX_TAKE (&plan->arena, in.newcomers, plan->graph.cell_count);
     }
-  for (const struct ncx_routine *routine = plan->routines; routine != end;
-       routine++)
+  for (const struct ncx_layout_schedule *schedule = plan->schedules;
+       schedule != end; schedule++)
     {
-      for (uint32_t i = 0; i < routine->trip_count; i++)
-        NCX_FOR_EACH_VARIABLE (part, cell, routine->call, routine->trips[i])
+      for (uint32_t i = 0; i < schedule->trip_count; i++)
+        NCX_FOR_EACH_VARIABLE (part, cell, schedule->call, schedule->trips[i])
           if (part->uses & in.uses)
             refer (&in, *cell, part->scale);
       if (p2
-          && (routine + 1 == end
-              || routine[1].call->phase != routine->call->phase))
+          && (schedule + 1 == end
+              || schedule[1].call->phase != schedule->call->phase))
         place_newcomers (&in);
     }
-  ncx_workshop_give (&plan->shop, in.references);
-  ncx_workshop_give (&plan->shop, in.newcomers);
+  ncx_arena_give (&plan->arena, in.references);
+  ncx_arena_give (&plan->arena, in.newcomers);
 }
 
 static void
@@ -178,8 +179,8 @@ place_by_address (struct ncx_graph_plan *plan)
 {
   const struct ncx_graph *graph = &plan->graph;
   uint64_t *variables;
-  NCX_TAKE (&plan->shop, variables, graph->cell_count / 64);
-  for (const struct ncx_member_call *call = graph->calls;
+  NCX_TAKE (&plan->arena, variables, graph->cell_count / 64);
+  for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     for (uint32_t trip = 0; trip < call->count; trip++)
       NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
@@ -192,7 +193,7 @@ place_by_address (struct ncx_graph_plan *plan)
         if (ncx_bits_have (variables, sheet->first + k))
           ncx_graph_plan_place (plan, sheet->first + k, sheet->scale);
     }
-  ncx_workshop_give (&plan->shop, variables);
+  ncx_arena_give (&plan->arena, variables);
 }
 
 void

@@ -43,7 +43,7 @@ sort_by_digit (struct list to, struct list from, size_t count, int shift,
 }
 
 void
-ncx_items_sort (struct ncx_workshop *shop, uint32_t *items, uint32_t *keys,
+ncx_items_sort (struct ncx_arena *arena, uint32_t *items, uint32_t *keys,
                 size_t count)
 {
   uint32_t all = 0, *spare;
@@ -55,7 +55,7 @@ ncx_items_sort (struct ncx_workshop *shop, uint32_t *items, uint32_t *keys,
     }
   if (is_sorted)
     return;
-  NCX_TAKE (shop, spare, 2 * count);
+  NCX_TAKE (arena, spare, 2 * count);
   const struct list lists[2] = { { items, keys }, { spare, spare + count } };
   int width = 32 - __builtin_clz (all);
   int passes = (width + DIGIT_BITS - 1) / DIGIT_BITS;
@@ -65,15 +65,16 @@ ncx_items_sort (struct ncx_workshop *shop, uint32_t *items, uint32_t *keys,
                    bits);
   if (passes % 2)
     memcpy (items, spare, count * sizeof *items);
-  ncx_workshop_give (shop, spare);
+  ncx_arena_give (arena, spare);
 }
 
 static void
-group_by_shape (struct ncx_workshop *shop, const struct ncx_member_call *call,
-                uint32_t *trips, uint32_t count)
+group_by_shape (struct ncx_arena *arena,
+                const struct ncx_graph_loop_call *call, uint32_t *trips,
+                uint32_t count)
 {
   uint32_t *keys;
-  NCX_TAKE (shop, keys, NEIGHBOURHOOD);
+  NCX_TAKE (arena, keys, NEIGHBOURHOOD);
   for (uint32_t first = 0, end = 0; first < count; first = end)
     {
       for (; end < count && end - first < NEIGHBOURHOOD
@@ -81,29 +82,29 @@ group_by_shape (struct ncx_workshop *shop, const struct ncx_member_call *call,
                  || call->levels[trips[end]] == call->levels[trips[first]]);
            end++)
         keys[end - first] = call->shape_of[trips[end]];
-      ncx_items_sort (shop, trips + first, keys, end - first);
+      ncx_items_sort (arena, trips + first, keys, end - first);
     }
-  ncx_workshop_give (shop, keys);
+  ncx_arena_give (arena, keys);
 }
 
 static void
-sort_by_level (struct ncx_workshop *shop, const struct ncx_member_call *call,
+sort_by_level (struct ncx_arena *arena, const struct ncx_graph_loop_call *call,
                uint32_t *trips, uint32_t count)
 {
   uint32_t *keys;
-  NCX_TAKE (shop, keys, count);
+  NCX_TAKE (arena, keys, count);
   for (uint32_t i = 0; i < count; i++)
     keys[i] = call->levels[trips[i]];
-  ncx_items_sort (shop, trips, keys, count);
-  ncx_workshop_give (shop, keys);
+  ncx_items_sort (arena, trips, keys, count);
+  ncx_arena_give (arena, keys);
 }
 
 static void
-sort_trips (struct ncx_workshop *shop, struct ncx_routine *routine,
+sort_trips (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
             uint32_t *keys)
 {
-  const struct ncx_member_call *call = routine->call;
-  uint32_t *trips = NCX_TAKE (shop, routine->trips, call->count);
+  const struct ncx_graph_loop_call *call = schedule->call;
+  uint32_t *trips = NCX_TAKE (arena, schedule->trips, call->count);
   uint32_t count = 0;
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
@@ -112,13 +113,13 @@ sort_trips (struct ncx_workshop *shop, struct ncx_routine *routine,
         keys[count] = keys[trip];
       count += ncx_trip_is_own (call, trip);
     }
-  routine->trip_count = count;
+  schedule->trip_count = count;
   if (keys)
-    ncx_items_sort (shop, trips, keys, count);
+    ncx_items_sort (arena, trips, keys, count);
   if (call->levels)
-    sort_by_level (shop, call, trips, count);
+    sort_by_level (arena, call, trips, count);
   if (call->shape_of)
-    group_by_shape (shop, call, trips, count);
+    group_by_shape (arena, call, trips, count);
 }
 
 static uint32_t
@@ -135,15 +136,16 @@ count_tiles (const struct ncx_graph *graph)
 /* Tiles are ranges of positions that get about as many terms each.  */
 
 static struct ncx_sum_tiling
-cut_tiles (const struct ncx_graph *graph, const struct ncx_member_call *call)
+cut_tiles (const struct ncx_graph *graph,
+           const struct ncx_graph_loop_call *call)
 {
   struct ncx_sum_tiling tiling = { .count = count_tiles (graph) };
   uint32_t *terms;
   uint64_t total = 0, before = 0;
   while (graph->cluster_count >> tiling.shift >= 1 << BUCKET_BITS)
     tiling.shift++;
-  NCX_TAKE (graph->shop, terms, 1 << BUCKET_BITS);
-  NCX_TAKE (graph->shop, tiling.tiles, 1 << BUCKET_BITS);
+  NCX_TAKE (graph->arena, terms, 1 << BUCKET_BITS);
+  NCX_TAKE (graph->arena, tiling.tiles, 1 << BUCKET_BITS);
   for (uint32_t trip = 0; trip < call->count;
        trip += call->count / SAMPLES + 1)
     NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
@@ -155,7 +157,7 @@ cut_tiles (const struct ncx_graph *graph, const struct ncx_member_call *call)
         }
   for (int bucket = 0; bucket < 1 << BUCKET_BITS; before += terms[bucket++])
     tiling.tiles[bucket] = (uint16_t)(before * tiling.count / (total + 1));
-  ncx_workshop_give (graph->shop, terms);
+  ncx_arena_give (graph->arena, terms);
   return tiling;
 }
 
@@ -167,15 +169,15 @@ struct visits
 };
 
 static inline void
-add_visit (struct ncx_workshop *shop, struct visits *visits, uint32_t trip,
+add_visit (struct ncx_arena *arena, struct visits *visits, uint32_t trip,
            uint32_t tile)
 {
   if (visits->count == visits->room)
     {
       if (visits->count > INT32_MAX)
-        ncx_workshop_fail (shop, NCX_FALLBACK_MEMORY, 0, 0);
-      NCX_RESERVE (shop, visits->list.items, visits->count + 1);
-      NCX_RESERVE (shop, visits->list.keys, visits->count + 1);
+        ncx_arena_fail (arena, NCX_FALLBACK_MEMORY, 0, 0);
+      NCX_RESERVE (arena, visits->list.items, visits->count + 1);
+      NCX_RESERVE (arena, visits->list.keys, visits->count + 1);
       visits->room = 2 * (visits->count + 1);
     }
   visits->list.items[visits->count] = trip;
@@ -183,55 +185,57 @@ add_visit (struct ncx_workshop *shop, struct visits *visits, uint32_t trip,
 }
 
 static struct visits
-list_visits (const struct ncx_graph *graph, const struct ncx_routine *routine)
+list_visits (const struct ncx_graph *graph,
+             const struct ncx_layout_schedule *schedule)
 {
-  const struct ncx_member_call *call = routine->call;
-  struct visits visits = { .room = (size_t)routine->trip_count * 3 / 2 };
+  const struct ncx_graph_loop_call *call = schedule->call;
+  struct visits visits = { .room = (size_t)schedule->trip_count * 3 / 2 };
   uint32_t *latest; /* By tile: one more than the last index that it got.  */
-  NCX_TAKE (graph->shop, latest, routine->tiling.count);
-  NCX_TAKE (graph->shop, visits.list.items, visits.room);
-  NCX_TAKE (graph->shop, visits.list.keys, visits.room);
-  for (uint32_t i = 0; i < routine->trip_count; i++)
+  NCX_TAKE (graph->arena, latest, schedule->tiling.count);
+  NCX_TAKE (graph->arena, visits.list.items, visits.room);
+  NCX_TAKE (graph->arena, visits.list.keys, visits.room);
+  for (uint32_t i = 0; i < schedule->trip_count; i++)
     {
-      uint32_t trip = routine->trips[i];
+      uint32_t trip = schedule->trips[i];
       if (!ncx_trip_shape (call, trip)->sum_count)
-        add_visit (graph->shop, &visits, trip,
-                   (uint64_t)trip * routine->tiling.count / call->count);
+        add_visit (graph->arena, &visits, trip,
+                   (uint64_t)trip * schedule->tiling.count / call->count);
       NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
         if (part->uses & NCX_OPERAND_SUM)
           {
-            uint32_t tile = ncx_tile_of (graph, &routine->tiling, *cell);
+            uint32_t tile = ncx_tile_of (graph, &schedule->tiling, *cell);
             __builtin_prefetch (
                 &graph->positions[cell[ncx_call_look_ahead (call)]]);
             if (tile == NCX_NO_TILE || latest[tile] == i + 1)
               continue;
-            add_visit (graph->shop, &visits, trip, tile);
+            add_visit (graph->arena, &visits, trip, tile);
             latest[tile] = i + 1;
           }
     }
-  ncx_workshop_give (graph->shop, latest);
+  ncx_arena_give (graph->arena, latest);
   return visits;
 }
 
 /* Returns where each tile's trips end.  */
 
 static uint32_t *
-deal_to_tiles (const struct ncx_graph *graph, struct ncx_routine *routine)
+deal_to_tiles (const struct ncx_graph *graph,
+               struct ncx_layout_schedule *schedule)
 {
   uint32_t *ends;
-  routine->tiling = cut_tiles (graph, routine->call);
-  struct visits visits = list_visits (graph, routine);
-  NCX_TAKE (graph->shop, ends, routine->tiling.count);
+  schedule->tiling = cut_tiles (graph, schedule->call);
+  struct visits visits = list_visits (graph, schedule);
+  NCX_TAKE (graph->arena, ends, schedule->tiling.count);
   for (size_t i = 0; i < visits.count; i++)
     ends[visits.list.keys[i]]++;
-  for (uint32_t tile = 1; tile < routine->tiling.count; tile++)
+  for (uint32_t tile = 1; tile < schedule->tiling.count; tile++)
     ends[tile] += ends[tile - 1];
-  ncx_workshop_give (graph->shop, routine->trips);
-  ncx_items_sort (graph->shop, visits.list.items, visits.list.keys,
+  ncx_arena_give (graph->arena, schedule->trips);
+  ncx_items_sort (graph->arena, visits.list.items, visits.list.keys,
                   visits.count);
-  ncx_workshop_give (graph->shop, visits.list.keys);
-  routine->trips = visits.list.items;
-  routine->trip_count = (uint32_t)visits.count;
+  ncx_arena_give (graph->arena, visits.list.keys);
+  schedule->trips = visits.list.items;
+  schedule->trip_count = (uint32_t)visits.count;
   return ends;
 }
 
@@ -245,15 +249,15 @@ block_length (const struct ncx_shape *shape)
 }
 
 static void
-cut_blocks (struct ncx_workshop *shop, struct ncx_routine *routine,
+cut_blocks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
             const uint32_t *tile_ends)
 {
-  const struct ncx_member_call *call = routine->call;
+  const struct ncx_graph_loop_call *call = schedule->call;
   struct ncx_trip_block *block = NULL;
   uint32_t stage = 0, length = 0;
-  for (uint32_t i = 0; i < routine->trip_count; i++)
+  for (uint32_t i = 0; i < schedule->trip_count; i++)
     {
-      uint32_t trip = routine->trips[i];
+      uint32_t trip = schedule->trips[i];
       uint32_t shape = call->shape_of ? call->shape_of[trip] : 0;
       while (tile_ends && i == tile_ends[stage])
         stage++;
@@ -262,8 +266,8 @@ cut_blocks (struct ncx_workshop *shop, struct ncx_routine *routine,
       if (!block || block->count == length || block->shape != shape
           || block->stage != stage)
         {
-          NCX_RESERVE (shop, routine->blocks, routine->block_count + 1);
-          block = &routine->blocks[routine->block_count++];
+          NCX_RESERVE (arena, schedule->blocks, schedule->block_count + 1);
+          block = &schedule->blocks[schedule->block_count++];
           *block = (struct ncx_trip_block){ .first = i,
                                             .shape = shape,
                                             .stage = stage };
@@ -274,13 +278,14 @@ cut_blocks (struct ncx_workshop *shop, struct ncx_routine *routine,
 }
 
 void
-ncx_routine_order (struct ncx_graph_plan *plan, struct ncx_routine *routine,
-                   uint32_t *keys)
+ncx_layout_schedule_order (struct ncx_graph_plan *plan,
+                           struct ncx_layout_schedule *schedule,
+                           uint32_t *keys)
 {
-  bool has_tiles = routine->call->kind == NCX_CALL_SUMS;
-  sort_trips (&plan->shop, routine, has_tiles ? NULL : keys);
+  bool has_tiles = schedule->call->kind == NCX_CALL_SUMS;
+  sort_trips (&plan->arena, schedule, has_tiles ? NULL : keys);
   uint32_t *tile_ends
-      = has_tiles ? deal_to_tiles (&plan->graph, routine) : NULL;
-  cut_blocks (&plan->shop, routine, tile_ends);
-  ncx_workshop_give (&plan->shop, tile_ends);
+      = has_tiles ? deal_to_tiles (&plan->graph, schedule) : NULL;
+  cut_blocks (&plan->arena, schedule, tile_ends);
+  ncx_arena_give (&plan->arena, tile_ends);
 }

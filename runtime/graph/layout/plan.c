@@ -22,12 +22,12 @@ enum
 };
 
 static void
-inspect (struct ncx_graph_plan *plan, const struct ncx_member_call *calls,
+inspect (struct ncx_graph_plan *plan, const struct ncx_graph_loop_call *calls,
          int count, uint32_t fraction)
 {
   struct ncx_graph *graph = &plan->graph;
-  *graph = (struct ncx_graph){ .shop = &plan->shop, .call_count = count };
-  NCX_TAKE (&plan->shop, graph->calls, count);
+  *graph = (struct ncx_graph){ .arena = &plan->arena, .call_count = count };
+  NCX_TAKE (&plan->arena, graph->calls, count);
   for (int i = 0; i < count; i++)
     {
       graph->calls[i] = calls[i];
@@ -39,8 +39,8 @@ inspect (struct ncx_graph_plan *plan, const struct ncx_member_call *calls,
 }
 
 static void
-run_pilot (struct ncx_graph_plan *plan, const struct ncx_member_call *calls,
-           int count)
+run_pilot (struct ncx_graph_plan *plan,
+           const struct ncx_graph_loop_call *calls, int count)
 {
   int64_t trips = 0;
   for (int i = 0; i < count; i++)
@@ -48,14 +48,14 @@ run_pilot (struct ncx_graph_plan *plan, const struct ncx_member_call *calls,
   if (trips / count < (int64_t)PILOT_FRACTION * PILOT_TRIPS)
     return;
   inspect (plan, calls, count, PILOT_FRACTION);
-  ncx_workshop_clear (&plan->shop);
+  ncx_arena_clear (&plan->arena);
   /* Asking for that much tests the limits of the process too.  */
-  ncx_workshop_give (
-      &plan->shop,
-      ncx_workshop_take_room (&plan->shop,
-                              plan->graph.reference_count * PILOT_FRACTION, 0,
-                              BYTES_PER_REFERENCE));
-  plan->shop.peak = 0;
+  ncx_arena_give (
+      &plan->arena,
+      ncx_arena_take_room (&plan->arena,
+                           plan->graph.reference_count * PILOT_FRACTION, 0,
+                           BYTES_PER_REFERENCE));
+  plan->arena.peak = 0;
 }
 
 /* The slot of a variable of TRIP that is placed already, or 0.  Going by it
@@ -64,7 +64,7 @@ run_pilot (struct ncx_graph_plan *plan, const struct ncx_member_call *calls,
 
 static uint32_t
 leading_slot (const struct ncx_graph_plan *plan,
-              const struct ncx_member_call *call, uint32_t trip)
+              const struct ncx_graph_loop_call *call, uint32_t trip)
 {
   uint32_t slot = 0;
   NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
@@ -80,8 +80,9 @@ leading_slot (const struct ncx_graph_plan *plan,
 }
 
 static void
-order_for_locality (struct ncx_graph_plan *plan, struct ncx_routine *routine,
-                    struct ncx_member_call *call)
+order_for_locality (struct ncx_graph_plan *plan,
+                    struct ncx_layout_schedule *schedule,
+                    struct ncx_graph_loop_call *call)
 {
   uint32_t *keys = call->positions, placed = 0;
   if (call->kind == NCX_CALL_FREE && plan->variable_count)
@@ -89,7 +90,7 @@ order_for_locality (struct ncx_graph_plan *plan, struct ncx_routine *routine,
       for (int scale = 0; scale < NCX_SCALES; scale++)
         placed += plan->slot_counts[scale];
       if (!keys)
-        NCX_TAKE (&plan->shop, keys, call->count);
+        NCX_TAKE (&plan->arena, keys, call->count);
       for (uint32_t trip = 0; trip < call->count; trip++)
         {
           if (!ncx_trip_is_own (call, trip))
@@ -98,32 +99,32 @@ order_for_locality (struct ncx_graph_plan *plan, struct ncx_routine *routine,
           keys[trip] = slot ? slot : placed + keys[trip];
         }
     }
-  ncx_routine_order (plan, routine, keys);
-  ncx_workshop_give (&plan->shop, keys);
+  ncx_layout_schedule_order (plan, schedule, keys);
+  ncx_arena_give (&plan->arena, keys);
   call->positions = NULL;
 }
 
 static void
-forget_trips (struct ncx_workshop *shop, struct ncx_routine *routine,
-              struct ncx_member_call *call)
+forget_trips (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
+              struct ncx_graph_loop_call *call)
 {
-  ncx_workshop_give (shop, call->cells);
-  ncx_workshop_give (shop, call->shape_of);
-  ncx_workshop_give (shop, call->starts);
-  ncx_workshop_give (shop, call->levels);
-  ncx_workshop_give (shop, call->positions);
+  ncx_arena_give (arena, call->cells);
+  ncx_arena_give (arena, call->shape_of);
+  ncx_arena_give (arena, call->starts);
+  ncx_arena_give (arena, call->levels);
+  ncx_arena_give (arena, call->positions);
   call->cells = call->starts = call->levels = call->positions = NULL;
   call->shape_of = NULL;
-  if (call->member->flags & NCX_MEMBER_NEEDS_TRIPS)
+  if (call->graph_loop->flags & NCX_GRAPH_LOOP_NEEDS_TRIPS)
     return;
-  ncx_workshop_give (shop, routine->trips);
-  routine->trips = NULL;
+  ncx_arena_give (arena, schedule->trips);
+  schedule->trips = NULL;
 }
 
 /* Calls with the least freedom place their variables first.  */
 
 static int
-turn_of (const struct ncx_member_call *call)
+turn_of (const struct ncx_graph_loop_call *call)
 {
   if (call->kind == NCX_CALL_FREE)
     return call->shape_count > 1 ? 1 : 2;
@@ -131,34 +132,34 @@ turn_of (const struct ncx_member_call *call)
 }
 
 static void
-build_routines (struct ncx_graph_plan *plan)
+build_schedules (struct ncx_graph_plan *plan)
 {
   for (int turn = 0; turn < 4; turn++)
     for (int i = 0; i < plan->graph.call_count; i++)
       {
-        struct ncx_member_call *call = &plan->graph.calls[i];
-        struct ncx_routine *routine = &plan->routines[i];
+        struct ncx_graph_loop_call *call = &plan->graph.calls[i];
+        struct ncx_layout_schedule *schedule = &plan->schedules[i];
         if (turn_of (call) != turn)
           continue;
         if (!ncx_settings.layout)
-          order_for_locality (plan, routine, call);
-        ncx_routine_build (plan, routine);
-        forget_trips (&plan->shop, routine, call);
+          order_for_locality (plan, schedule, call);
+        ncx_layout_schedule_build (plan, schedule);
+        forget_trips (&plan->arena, schedule, call);
       }
 }
 
 static void
 drop_positions (struct ncx_graph *graph)
 {
-  ncx_workshop_give (graph->shop, graph->positions);
+  ncx_arena_give (graph->arena, graph->positions);
   graph->positions = NULL;
 }
 
 /* How many variables of TRIP are far from all those of the trip before?  */
 
 static int
-count_jumps (const struct ncx_graph *graph, const struct ncx_member_call *call,
-             uint32_t trip)
+count_jumps (const struct ncx_graph *graph,
+             const struct ncx_graph_loop_call *call, uint32_t trip)
 {
   int jumps = 0;
   NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
@@ -177,7 +178,7 @@ is_poorly_numbered (const struct ncx_graph *graph)
 {
   int64_t jumps = 0, references = 0;
   uint32_t step = (uint32_t)(graph->reference_count / JUMP_SAMPLES / 4) | 1;
-  for (const struct ncx_member_call *call = graph->calls;
+  for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     for (uint32_t trip = 1; trip < call->count; trip += step)
       {
@@ -204,7 +205,7 @@ find_positions (struct ncx_graph *graph)
     ncx_graph_find_clusters (graph, reorders, has_ranks);
   if (has_ranks)
     ncx_graph_divide (graph);
-  ncx_workshop_give (graph->shop, graph->links);
+  ncx_arena_give (graph->arena, graph->links);
   if (!has_sums)
     drop_positions (graph);
 }
@@ -215,15 +216,15 @@ lay_out (struct ncx_graph_plan *plan)
   struct ncx_graph *graph = &plan->graph;
   plan->focus = NCX_NONE;
   find_positions (graph);
-  NCX_TAKE (&plan->shop, plan->slots, graph->cell_count);
-  NCX_TAKE (&plan->shop, plan->routines, graph->call_count);
+  NCX_TAKE (&plan->arena, plan->slots, graph->cell_count);
+  NCX_TAKE (&plan->arena, plan->schedules, graph->call_count);
   for (int i = 0; i < graph->call_count; i++)
-    plan->routines[i].call = &graph->calls[i];
+    plan->schedules[i].call = &graph->calls[i];
   for (int scale = 0; scale < NCX_SCALES; scale++)
     plan->slot_counts[scale] = FIRST_SLOT;
   if (ncx_settings.layout)
     ncx_graph_plan_follow_method (plan, ncx_settings.layout);
-  build_routines (plan);
+  build_schedules (plan);
   drop_positions (graph);
 
   bool is_unsure = false;
@@ -233,26 +234,26 @@ lay_out (struct ncx_graph_plan *plan)
     {
       size_t count = plan->slot_counts[scale];
       if (is_unsure)
-        NCX_TAKE (&plan->shop, plan->originals[scale], count << scale);
-      NCX_TAKE (&plan->shop, plan->stores[scale], count << scale);
-      NCX_TAKE (&plan->shop, plan->stored[scale], count / 64 + 1);
+        NCX_TAKE (&plan->arena, plan->originals[scale], count << scale);
+      NCX_TAKE (&plan->arena, plan->stores[scale], count << scale);
+      NCX_TAKE (&plan->arena, plan->stored[scale], count / 64 + 1);
     }
-  NCX_TAKE (&plan->shop, plan->custodies, graph->area_count);
+  NCX_TAKE (&plan->arena, plan->coherence_states, graph->area_count);
   for (int i = 0; i < graph->area_count; i++)
-    plan->custodies[i].is_home = true;
+    plan->coherence_states[i].is_home = true;
   if (graph->border)
     ncx_graph_plan_connect (plan);
   for (int i = 0; i < graph->call_count; i++)
-    ncx_routine_divide (plan, &plan->routines[i]);
+    ncx_layout_schedule_divide (plan, &plan->schedules[i]);
 }
 
 bool
 ncx_graph_plan_make (struct ncx_graph_plan *plan,
-                     const struct ncx_member_call *calls, int count)
+                     const struct ncx_graph_loop_call *calls, int count)
 {
-  if (setjmp (plan->shop.escape))
+  if (setjmp (plan->arena.escape))
     return false;
-  ncx_workshop_open (&plan->shop);
+  ncx_arena_open (&plan->arena);
   run_pilot (plan, calls, count);
   inspect (plan, calls, count, 1);
   if (ncx_settings.profile || ncx_settings.plot)

@@ -19,7 +19,7 @@ enum
 /* Trips of one shape that do not depend on each other, sums aside.  */
 struct ncx_trip_block
 {
-  uint32_t first, count; /* Among the routine's trips.  */
+  uint32_t first, count; /* Among the schedule's trips.  */
   uint32_t shape;
   uint32_t stage;   /* Its level, or for sums its tile.  */
   size_t table;     /* Where its COUNT entries for each part start.  */
@@ -52,9 +52,9 @@ struct ncx_pause
 };
 
 /* How one call runs.  */
-struct ncx_routine
+struct ncx_layout_schedule
 {
-  const struct ncx_member_call *call;
+  const struct ncx_graph_loop_call *call;
   uint32_t *trips; /* In order; kept only if the kernels need them.  */
   uint32_t trip_count;
   struct ncx_sum_tiling tiling;
@@ -74,7 +74,7 @@ struct ncx_routine
 };
 
 /* Where an area's values are current.  */
-struct ncx_custody
+struct ncx_layout_coherence
 {
   bool is_in;       /* In the plan, bar the patches.  */
   bool is_home;     /* In the program's memory.  */
@@ -84,10 +84,10 @@ struct ncx_custody
 
 struct ncx_graph_plan
 {
-  struct ncx_workshop shop;
+  struct ncx_arena arena;
   struct ncx_graph graph;
-  struct ncx_routine *routines; /* By call.  */
-  uint32_t *slots;              /* By cell; 0 if it has none.  */
+  struct ncx_layout_schedule *schedules; /* By call.  */
+  uint32_t *slots;                       /* By cell; 0 if it has none.  */
   uint32_t slot_counts[NCX_SCALES];
   char *stores[NCX_SCALES];
   /* By slot, for unsure areas: the value when it was last at home.  */
@@ -96,8 +96,8 @@ struct ncx_graph_plan
   int focus; /* The phase that the others follow, or NCX_NONE.  */
   struct ncx_survey *survey;
 
-  struct ncx_custody *custodies; /* By area.  */
-  uint64_t *stored[NCX_SCALES];  /* Room for a set of slots.  */
+  struct ncx_layout_coherence *coherence_states; /* By area.  */
+  uint64_t *stored[NCX_SCALES]; /* Room for a set of slots.  */
   /* Values that other code has stored at home, by address.  */
   struct ncx_extent patches[NCX_MAX_PATCHES];
   int patch_count;
@@ -120,18 +120,18 @@ ncx_slot_take_change (const struct ncx_graph_plan *plan, size_t slot,
 
 /* BLOCK's entries for its part PART.  */
 static inline uint32_t *
-ncx_block_table (const struct ncx_routine *routine,
+ncx_block_table (const struct ncx_layout_schedule *schedule,
                  const struct ncx_trip_block *block, int part)
 {
-  return routine->table + block->table + (size_t)part * block->count;
+  return schedule->table + block->table + (size_t)part * block->count;
 }
 
 /* plan.c.  */
 
 /* Make PLAN, which starts as zeros, for COUNT CALLS as in graph.h.  If that
-   fails, its workshop says why.  Clear the workshop to release it.  */
+   fails, its arena says why.  Clear the arena to release it.  */
 bool ncx_graph_plan_make (struct ncx_graph_plan *plan,
-                          const struct ncx_member_call *calls, int count);
+                          const struct ncx_graph_loop_call *calls, int count);
 
 /* The slot of CELL, which gets the next one if it has none.  */
 static inline uint32_t
@@ -148,13 +148,14 @@ ncx_graph_plan_place (struct ncx_graph_plan *plan, uint32_t cell, int scale)
 /* order.c.  */
 
 /* Sort COUNT ITEMS by their KEYS, which are lost, keeping ties in order.  */
-void ncx_items_sort (struct ncx_workshop *shop, uint32_t *items,
-                     uint32_t *keys, size_t count);
+void ncx_items_sort (struct ncx_arena *arena, uint32_t *items, uint32_t *keys,
+                     size_t count);
 
-/* Choose ROUTINE's trips and blocks.  Within a level and a shape they go by
+/* Choose SCHEDULE's trips and blocks.  Within a level and a shape they go by
    KEYS, which are by trip and are lost; without them, as in the source.  */
-void ncx_routine_order (struct ncx_graph_plan *plan,
-                        struct ncx_routine *routine, uint32_t *keys);
+void ncx_layout_schedule_order (struct ncx_graph_plan *plan,
+                                struct ncx_layout_schedule *schedule,
+                                uint32_t *keys);
 
 /* NCX_NO_TILE if the sum in CELL is another rank's.  */
 static inline uint32_t
@@ -167,41 +168,41 @@ ncx_tile_of (const struct ncx_graph *graph,
   return tiling->tiles[position >> tiling->shift];
 }
 
-/* tasks.c: cut a built ROUTINE into tasks.  */
-void ncx_routine_divide (struct ncx_graph_plan *plan,
-                         struct ncx_routine *routine);
+/* tasks.c: cut a built SCHEDULE into tasks.  */
+void ncx_layout_schedule_divide (struct ncx_graph_plan *plan,
+                                 struct ncx_layout_schedule *schedule);
 
-/* columns.c: fill in an ordered ROUTINE's table and columns.  Variables
+/* columns.c: fill in an ordered SCHEDULE's table and columns.  Variables
    without a slot get one, so that columns are consecutive where they can.  */
-void ncx_routine_build (struct ncx_graph_plan *plan,
-                        struct ncx_routine *routine);
+void ncx_layout_schedule_build (struct ncx_graph_plan *plan,
+                                struct ncx_layout_schedule *schedule);
 
-/* methods.c: order every routine and place the variables, by the method that
+/* methods.c: order every schedule and place the variables, by the method that
    NCX_LAYOUT names.  */
 void ncx_graph_plan_follow_method (struct ncx_graph_plan *plan,
                                    const char *name);
 
-/* run.c: run ROUTINE, whose areas are in, with the ARGS of the present call.
+/* run.c: run SCHEDULE, whose areas are in, with the ARGS of the present call.
    Returns whether threads shared it, which IS_SOLITARY forbids.  */
-bool ncx_routine_run (const struct ncx_graph_plan *plan,
-                      struct ncx_routine *routine, const int64_t *args,
-                      bool is_solitary);
+bool ncx_layout_schedule_run (const struct ncx_graph_plan *plan,
+                              struct ncx_layout_schedule *schedule,
+                              const int64_t *args, bool is_solitary);
 
-/* custody.c.  */
+/* coherence.c.  */
 
-/* Is ROUTINE's memory still there, with the same wiring?  */
+/* Is SCHEDULE's memory still there, with the same wiring?  */
 bool ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
-                           const struct ncx_routine *routine);
+                           const struct ncx_layout_schedule *schedule);
 
 /* If so, a number that all ranks must share.  A rank sends a value of an
    unsure area only if it has changed, so the others must start with the same
    one, which is not so in fresh memory.  */
 uint64_t ncx_graph_plan_digest (const struct ncx_graph_plan *plan,
-                                const struct ncx_routine *routine);
+                                const struct ncx_layout_schedule *schedule);
 
 /* Then bring in what it is about to use.  */
 void ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
-                             struct ncx_routine *routine);
+                             struct ncx_layout_schedule *schedule);
 
 /* Other code is about to read or WRITE BYTES.  */
 void ncx_graph_plan_touch (struct ncx_graph_plan *plan,

@@ -184,11 +184,11 @@ put_panel (FILE *out, const struct ncx_graph_plan *plan, bool is_after)
 static void
 put_graph (FILE *out, const struct ncx_graph_plan *plan)
 {
-  const struct ncx_member *member = plan->graph.calls->member;
+  const struct ncx_graph_loop *graph_loop = plan->graph.calls->graph_loop;
   fprintf (out, "<text x='%d' y='32' font-size='17'>", LEFT);
-  put_text (out, basename (ncx_member_file (member)));
+  put_text (out, basename (ncx_graph_loop_file (graph_loop)));
   fprintf (out, ":%d: references to %" PRId64 " variables</text>\n",
-           member->region_line, plan->variable_count);
+           graph_loop->region_line, plan->variable_count);
   put_panel (out, plan, false);
   put_panel (out, plan, true);
   begin_label (out, LEFT, HEIGHT - 18, "start");

@@ -47,7 +47,7 @@ struct recorder
 {
   struct ncx_batch batch; /* First, for the entry points.  */
   struct ncx_graph *graph;
-  struct ncx_member_call *call;
+  struct ncx_graph_loop_call *call;
   struct cursor *cursors;
   size_t room; /* In the call's cells.  */
   uint32_t trip;
@@ -68,7 +68,7 @@ struct recorder
 static _Noreturn void
 fail (const struct recorder *in, enum ncx_fallback why, int line)
 {
-  ncx_workshop_fail (in->graph->shop, why, in->call->member->line, line);
+  ncx_arena_fail (in->graph->arena, why, in->call->graph_loop->line, line);
 }
 
 static struct ncx_sheet *
@@ -78,17 +78,17 @@ add_sheet (struct recorder *in, uintptr_t base, int scale, bool is_wiring)
   struct ncx_sheet *sheet;
   if (graph->sheet_count == MAX_SHEETS)
     fail (in, NCX_FALLBACK_MEMORY, 0);
-  *NCX_TAKE (graph->shop, sheet, 1)
+  *NCX_TAKE (graph->arena, sheet, 1)
       = (struct ncx_sheet){ .base = base, .scale = scale };
-  NCX_RESERVE (graph->shop, graph->sheets, graph->sheet_count + 1);
+  NCX_RESERVE (graph->arena, graph->sheets, graph->sheet_count + 1);
   graph->sheets[graph->sheet_count++] = sheet;
   if (is_wiring)
     {
-      NCX_TAKE (graph->shop, sheet->wired, NCX_SHEET_CELLS / 64);
+      NCX_TAKE (graph->arena, sheet->wired, NCX_SHEET_CELLS / 64);
       return sheet;
     }
   uint32_t number = graph->cell_count >> NCX_SHEET_BITS;
-  NCX_RESERVE (graph->shop, graph->numbered, number + 1);
+  NCX_RESERVE (graph->arena, graph->numbered, number + 1);
   graph->numbered[number] = sheet;
   sheet->first = graph->cell_count;
   graph->cell_count += NCX_SHEET_CELLS;
@@ -189,8 +189,8 @@ add_far_part (struct recorder *in, struct cursor *cursor, int64_t column,
 }
 
 void
-ncx_member_note (struct ncx_batch *batch, int operand, int64_t column,
-                 const void *address)
+ncx_graph_loop_note (struct ncx_batch *batch, int operand, int64_t column,
+                     const void *address)
 {
   struct recorder *in = (struct recorder *)batch;
   struct cursor *cursor = &in->cursors[operand];
@@ -219,8 +219,8 @@ add_far_wiring (struct recorder *in, struct cursor *cursor, uintptr_t address)
 }
 
 void
-ncx_member_note_wiring (struct ncx_batch *batch, int operand,
-                        const void *address)
+ncx_graph_loop_note_wiring (struct ncx_batch *batch, int operand,
+                            const void *address)
 {
   struct recorder *in = (struct recorder *)batch;
   struct cursor *cursor = &in->cursors[operand];
@@ -233,8 +233,8 @@ ncx_member_note_wiring (struct ncx_batch *batch, int operand,
 }
 
 void
-ncx_member_note_fixed (struct ncx_batch *batch, int operand,
-                       const void *address)
+ncx_graph_loop_note_fixed (struct ncx_batch *batch, int operand,
+                           const void *address)
 {
   widen (&((struct recorder *)batch)->cursors[operand], (uintptr_t)address);
 }
@@ -242,7 +242,7 @@ ncx_member_note_fixed (struct ncx_batch *batch, int operand,
 static int
 operand_of (const struct recorder *in, size_t part)
 {
-  return (int)(in->columns[part] % in->call->member->operand_count);
+  return (int)(in->columns[part] % in->call->graph_loop->operand_count);
 }
 
 /* Parts that are one cell must share a column, if any of them writes.  */
@@ -289,7 +289,7 @@ has_shape (const struct recorder *in, const struct ncx_shape *shape,
 {
   if ((size_t)shape->width != in->width
       || shape->has_repeats != in->has_repeats
-      || in->call->member->codes[shape->formula] != code)
+      || in->call->graph_loop->codes[shape->formula] != code)
     return false;
   uint32_t differences = 0;
   for (size_t k = 0; k < in->width; k++)
@@ -307,7 +307,7 @@ fill_part (const struct recorder *in, struct ncx_shape *shape, int k)
   const struct cursor *cursor = &in->cursors[operand_of (in, k)];
   struct ncx_part *part = &shape->parts[k];
   int64_t round_end = (int64_t)in->columns[k] - operand_of (in, k)
-                      + in->call->member->operand_count;
+                      + in->call->graph_loop->operand_count;
   if (round_end > MAX_COLUMNS)
     fail (in, NCX_FALLBACK_COSTLY, cursor->line);
   *part
@@ -327,16 +327,16 @@ fill_part (const struct recorder *in, struct ncx_shape *shape, int k)
 static __attribute__ ((cold)) void
 add_shape (struct recorder *in, int64_t code)
 {
-  struct ncx_member_call *call = in->call;
+  struct ncx_graph_loop_call *call = in->call;
   if (call->shape_count == MAX_SHAPES)
     fail (in, NCX_FALLBACK_COSTLY, 0);
-  NCX_RESERVE (in->graph->shop, call->shapes, call->shape_count + 1);
+  NCX_RESERVE (in->graph->arena, call->shapes, call->shape_count + 1);
   struct ncx_shape *shape = &call->shapes[call->shape_count++];
   shape->width = (int)in->width;
   shape->has_repeats = in->has_repeats;
-  while (call->member->codes[shape->formula] != code)
+  while (call->graph_loop->codes[shape->formula] != code)
     shape->formula++;
-  NCX_TAKE (in->graph->shop, shape->parts, in->width);
+  NCX_TAKE (in->graph->arena, shape->parts, in->width);
   for (int k = 0; k < shape->width; k++)
     fill_part (in, shape, k);
 }
@@ -367,9 +367,9 @@ find_shape (struct recorder *in, int64_t code)
 static void
 begin_shapes (struct recorder *in)
 {
-  struct ncx_member_call *call = in->call;
-  NCX_TAKE (in->graph->shop, call->shape_of, call->count);
-  NCX_TAKE (in->graph->shop, call->starts, call->count);
+  struct ncx_graph_loop_call *call = in->call;
+  NCX_TAKE (in->graph->arena, call->shape_of, call->count);
+  NCX_TAKE (in->graph->arena, call->starts, call->count);
   for (uint32_t trip = 0; trip < in->trip; trip++)
     call->starts[trip] = trip * call->shapes->width;
 }
@@ -379,7 +379,7 @@ begin_shapes (struct recorder *in)
 static void
 make_room (struct recorder *in)
 {
-  struct ncx_member_call *call = in->call;
+  struct ncx_graph_loop_call *call = in->call;
   size_t used = call->cell_count;
   size_t expected
       = in->trip < SAMPLE ? 2 * used : used * call->count / in->trip;
@@ -388,18 +388,18 @@ make_room (struct recorder *in)
   if (in->room > UINT32_MAX)
     fail (in, NCX_FALLBACK_MEMORY, 0);
   uint32_t *old = call->cells;
-  NCX_TAKE_ROOM (in->graph->shop, call->cells, in->room, expected);
+  NCX_TAKE_ROOM (in->graph->arena, call->cells, in->room, expected);
   if (old)
     memcpy (call->cells, old, used * sizeof *old);
-  ncx_workshop_give (in->graph->shop, old);
+  ncx_arena_give (in->graph->arena, old);
   in->cells = call->cells + used;
 }
 
 void
-ncx_member_end_trip (struct ncx_batch *batch, int64_t code)
+ncx_graph_loop_end_trip (struct ncx_batch *batch, int64_t code)
 {
   struct recorder *in = (struct recorder *)batch;
-  struct ncx_member_call *call = in->call;
+  struct ncx_graph_loop_call *call = in->call;
   find_repeats (in);
   int shape = call->shape_count == 1 && has_shape (in, call->shapes, code)
                   ? 0
@@ -434,48 +434,50 @@ begin_operand (struct recorder *in, const struct ncx_operand *operand)
 }
 
 static void
-begin_call (struct recorder *in, struct ncx_member_call *call)
+begin_call (struct recorder *in, struct ncx_graph_loop_call *call)
 {
-  const struct ncx_operand *operands = ncx_member_operands (call->member);
+  const struct ncx_operand *operands
+      = ncx_graph_loop_operands (call->graph_loop);
   in->call = call;
   in->trip = 0;
   in->batch = (struct ncx_batch){ .end = call->count };
   memset (in->shapes, 0, sizeof in->shapes);
-  NCX_TAKE (in->graph->shop, in->cursors, call->member->operand_count);
-  for (int i = 0; i < call->member->operand_count; i++)
+  NCX_TAKE (in->graph->arena, in->cursors, call->graph_loop->operand_count);
+  for (int i = 0; i < call->graph_loop->operand_count; i++)
     in->cursors[i] = begin_operand (in, &operands[i]);
-  call->column_count = call->member->operand_count;
+  call->column_count = call->graph_loop->operand_count;
   make_room (in);
 }
 
 static void
 end_call (struct recorder *in)
 {
-  struct ncx_member_call *call = in->call;
-  const struct ncx_operand *operands = ncx_member_operands (call->member);
+  struct ncx_graph_loop_call *call = in->call;
+  const struct ncx_operand *operands
+      = ncx_graph_loop_operands (call->graph_loop);
   if (in->trip != call->count)
     fail (in, NCX_FALLBACK_GUARD, 0);
-  NCX_TAKE (in->graph->shop, call->spans, call->member->operand_count);
-  for (int i = 0; i < call->member->operand_count; i++)
+  NCX_TAKE (in->graph->arena, call->spans, call->graph_loop->operand_count);
+  for (int i = 0; i < call->graph_loop->operand_count; i++)
     if (in->cursors[i].low <= in->cursors[i].high)
       call->spans[i].hull
           = (struct ncx_extent){ in->cursors[i].low,
                                  in->cursors[i].high + operands[i].size };
   in->graph->reference_count += (int64_t)call->cell_count;
-  ncx_workshop_give (in->graph->shop, in->cursors);
+  ncx_arena_give (in->graph->arena, in->cursors);
 }
 
 void
 ncx_graph_record (struct ncx_graph *graph)
 {
   struct recorder *in;
-  NCX_TAKE (graph->shop, in, 1)->graph = graph;
+  NCX_TAKE (graph->arena, in, 1)->graph = graph;
   for (int i = 0; i < graph->call_count; i++)
     {
-      struct ncx_member_call *call = &graph->calls[i];
+      struct ncx_graph_loop_call *call = &graph->calls[i];
       begin_call (in, call);
       call->kernels[0](call->keys, &in->batch);
       end_call (in);
     }
-  ncx_workshop_give (graph->shop, in);
+  ncx_arena_give (graph->arena, in);
 }

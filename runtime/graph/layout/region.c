@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 #include "core/environment.h"
-#include "graph/layout/sightings.h"
+#include "graph/layout/call-history.h"
 #include "graph/layout/survey.h"
 #include "graph/layout/target.h"
 #include "graph/layout/trial.h"
@@ -38,7 +38,7 @@ enum
 struct region
 {
   atomic_bool is_busy;
-  struct ncx_sightings sightings;
+  struct ncx_call_history history;
   struct ncx_graph_plan *plan;
   struct ncx_trial trial;
   int64_t hold;    /* From 1; one more each time that all values go home.  */
@@ -60,7 +60,7 @@ is_forced (void)
 static void
 send_all_home (struct region *region)
 {
-  if (!region->plan || !region->plan->custodies)
+  if (!region->plan || !region->plan->coherence_states)
     return;
   int64_t start = ncx_clock ();
   ncx_graph_plan_touch_all (region->plan, true);
@@ -87,20 +87,20 @@ drop_plan (struct region *region)
   if (region->plan)
     {
       send_all_home (region);
-      ncx_workshop_clear (&region->plan->shop);
+      ncx_arena_clear (&region->plan->arena);
       free (region->plan);
       region->wasted += region->wasted < MOST_WASTED;
     }
   region->plan = NULL;
-  ncx_sightings_restart (&region->sightings);
+  ncx_call_history_restart (&region->history);
 }
 
 static bool
-is_due (const struct region *region, const struct ncx_sighting *sighting,
+is_due (const struct region *region, const struct ncx_call_record *record,
         int64_t ahead)
 {
-  int64_t patience = 1, seen = sighting->count - 1;
-  int64_t work = region->sightings.work - sighting->first_work;
+  int64_t patience = 1, seen = record->count - 1;
+  int64_t work = region->history.work - record->first_work;
   for (int i = 0; i < region->wasted; i++)
     patience *= PATIENCE;
   if (seen < patience)
@@ -115,12 +115,13 @@ is_due (const struct region *region, const struct ncx_sighting *sighting,
 static void
 count_cuts (const struct ncx_graph *graph)
 {
-  for (const struct ncx_member_call *call = graph->calls;
+  for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     if (call->cut && ncx_graph_is_first_rank ())
-      ncx_profile_count (ncx_profile_line (ncx_member_file (call->member),
-                                           call->member->line),
-                         NCX_COUNT_CUT, call->cut);
+      ncx_profile_count (
+          ncx_profile_line (ncx_graph_loop_file (call->graph_loop),
+                            call->graph_loop->line),
+          NCX_COUNT_CUT, call->cut);
 }
 
 /* The survey does arithmetic, of which the program must see no trace.  */
@@ -139,23 +140,24 @@ report (const struct region *region, int64_t start)
 }
 
 static bool
-build_plan (struct region *region, struct ncx_sighting *const *step, int count)
+build_plan (struct region *region, struct ncx_call_record *const *step,
+            int count)
 {
-  struct ncx_member_call *calls = calloc (count, sizeof *calls);
+  struct ncx_graph_loop_call *calls = calloc (count, sizeof *calls);
   struct ncx_graph_plan *plan = region->plan = calloc (1, sizeof *plan);
   for (int i = 0; calls && i < count; i++)
     calls[i] = step[i]->call;
   bool is_made = calls && plan && ncx_graph_plan_make (plan, calls, count);
   free (calls);
   for (int i = 0; is_made && i < count; i++)
-    step[i]->routine = &plan->routines[i];
-  if (is_made || !plan || !plan->shop.why)
+    step[i]->schedule = &plan->schedules[i];
+  if (is_made || !plan || !plan->arena.why)
     return is_made;
-  plan->custodies = NULL;
+  plan->coherence_states = NULL;
   for (int i = 0; i < 2; i++)
-    if (!plan->shop.lines[i])
-      plan->shop.lines[i] = step[0]->call.member->region_line;
-  ncx_profile_fallback (region->line, plan->shop.why, plan->shop.lines);
+    if (!plan->arena.lines[i])
+      plan->arena.lines[i] = step[0]->call.graph_loop->region_line;
+  ncx_profile_fallback (region->line, plan->arena.why, plan->arena.lines);
   return false;
 }
 
@@ -171,10 +173,10 @@ digest_plan (const struct ncx_graph *graph)
 }
 
 static void
-make_plan (struct region *region, struct ncx_sighting *leader)
+make_plan (struct region *region, struct ncx_call_record *leader)
 {
-  struct ncx_sighting *step[NCX_MAX_SIGHTINGS];
-  int count = ncx_sightings_list (&region->sightings, leader, step);
+  struct ncx_call_record *step[NCX_MAX_CALL_RECORDS];
+  int count = ncx_call_history_list (&region->history, leader, step);
   int64_t start = ncx_clock ();
   struct ncx_trial trial = ncx_trial_start (leader);
   drop_plan (region);
@@ -183,7 +185,7 @@ make_plan (struct region *region, struct ncx_sighting *leader)
                         ? digest_plan (&region->plan->graph)
                         : 0;
   region->is_unplannable = !digest;
-  if (!ncx_graph_agree (leader->call.member, digest) || !digest)
+  if (!ncx_graph_agree (leader->call.graph_loop, digest) || !digest)
     drop_plan (region);
   else if (region->plan->survey)
     report (region, start);
@@ -193,39 +195,39 @@ make_plan (struct region *region, struct ncx_sighting *leader)
 }
 
 static void
-give_up (struct region *region, const struct ncx_member *member,
+give_up (struct region *region, const struct ncx_graph_loop *graph_loop,
          enum ncx_fallback why)
 {
-  const int line = member->region_line;
+  const int line = graph_loop->region_line;
   ncx_profile_fallback (region->line, why, (const int[]){ line, line });
   drop_plan (region);
 }
 
 static void
-judge_plan (struct region *region, const struct ncx_member *member)
+judge_plan (struct region *region, const struct ncx_graph_loop *graph_loop)
 {
   enum ncx_verdict verdict = ncx_trial_step (&region->trial);
   if (verdict == NCX_VERDICT_PAID)
     region->wasted = 0;
   else if (verdict == NCX_VERDICT_LOSING)
-    give_up (region, member, NCX_FALLBACK_COSTLY);
+    give_up (region, graph_loop, NCX_FALLBACK_COSTLY);
 }
 
 static void
-run_routine (struct region *region, struct ncx_routine *routine,
-             const int64_t *args, int *error)
+run_schedule (struct region *region, struct ncx_layout_schedule *schedule,
+              const int64_t *args, int *error)
 {
-  const struct ncx_member *member = routine->call->member;
+  const struct ncx_graph_loop *graph_loop = schedule->call->graph_loop;
   int64_t start = ncx_clock ();
-  ncx_graph_plan_take_in (region->plan, routine);
+  ncx_graph_plan_take_in (region->plan, schedule);
   region->touches = 0;
   errno = *error;
-  bool is_shared = ncx_routine_run (region->plan, routine, args,
-                                    region->trial.is_solitary);
+  bool is_shared = ncx_layout_schedule_run (region->plan, schedule, args,
+                                            region->trial.is_solitary);
   *error = errno;
 
   struct ncx_line *line
-      = ncx_profile_line (ncx_member_file (member), member->line);
+      = ncx_profile_line (ncx_graph_loop_file (graph_loop), graph_loop->line);
   int64_t elapsed = ncx_clock () - start;
   region->trial.spent += elapsed;
   ncx_profile_count (line, NCX_COUNT_CALLS, 1);
@@ -242,18 +244,18 @@ run_routine (struct region *region, struct ncx_routine *routine,
   ncx_trace_event (line, "nest", start);
 }
 
-/* Have all ranks found the same SIGHTING of MEMBER, which may be NULL?  */
+/* Have all ranks found the same RECORD of GRAPH_LOOP, which may be NULL?  */
 
 static bool
-is_found_alike (struct region *region, const struct ncx_member *member,
-                const struct ncx_sighting *sighting)
+is_found_alike (struct region *region, const struct ncx_graph_loop *graph_loop,
+                const struct ncx_call_record *record)
 {
-  uint64_t digest = (uint64_t)region->sightings.count << 48
-                    ^ (sighting ? sighting->tick_before + 1 : 0);
-  if (ncx_graph_agree (member, digest))
-    return sighting;
+  uint64_t digest = (uint64_t)region->history.count << 48
+                    ^ (record ? record->tick_before + 1 : 0);
+  if (ncx_graph_agree (graph_loop, digest))
+    return record;
   drop_plan (region);
-  ncx_sightings_clear (&region->sightings);
+  ncx_call_history_clear (&region->history);
   return false;
 }
 
@@ -263,79 +265,81 @@ is_found_alike (struct region *region, const struct ncx_member *member,
 
 static bool
 is_better_unshared (const struct region *region,
-                    const struct ncx_sighting *sighting)
+                    const struct ncx_call_record *record)
 {
-  return sighting->fastest < TINY_STEP && !region->is_unplannable
+  return record->fastest < TINY_STEP && !region->is_unplannable
          && !is_forced ();
 }
 
-/* Give SIGHTING a routine that all ranks may run, if it is time.  */
+/* Give RECORD a schedule that all ranks may run, if it is time.  */
 
 static bool
-prepare (struct region *region, struct ncx_sighting *sighting, int64_t ahead)
+prepare (struct region *region, struct ncx_call_record *record, int64_t ahead)
 {
-  const struct ncx_member *member = sighting->call.member;
-  if (!sighting->routine && !is_due (region, sighting, ahead))
+  const struct ncx_graph_loop *graph_loop = record->call.graph_loop;
+  if (!record->schedule && !is_due (region, record, ahead))
     return false;
   ncx_graph_fetch_all ();
-  if (!sighting->routine)
-    make_plan (region, sighting);
-  if (!sighting->routine)
+  if (!record->schedule)
+    make_plan (region, record);
+  if (!record->schedule)
     return false;
   bool meets_field = ncx_graph_meets_field (&region->plan->graph);
   bool holds
-      = !meets_field && ncx_graph_plan_holds (region->plan, sighting->routine);
+      = !meets_field && ncx_graph_plan_holds (region->plan, record->schedule);
   uint64_t digest
-      = holds ? ncx_graph_plan_digest (region->plan, sighting->routine) | 1
-              : 0;
-  if (ncx_graph_agree (member, digest) && holds)
-    sighting->agreed = region->hold;
+      = holds ? ncx_graph_plan_digest (region->plan, record->schedule) | 1 : 0;
+  if (ncx_graph_agree (graph_loop, digest) && holds)
+    record->agreed = region->hold;
   else if (meets_field)
-    give_up (region, member, NCX_FALLBACK_UNBOUNDED);
+    give_up (region, graph_loop, NCX_FALLBACK_UNBOUNDED);
   else
     drop_plan (region);
-  return sighting->routine;
+  return record->schedule;
 }
 
 static bool
-run_call (struct region *region, const struct ncx_member_call *call,
+run_call (struct region *region, const struct ncx_graph_loop_call *call,
           int64_t ahead, int *error)
 {
-  struct ncx_sighting *sighting = ncx_sightings_add (&region->sightings, call);
+  struct ncx_call_record *record
+      = ncx_call_history_add (&region->history, call);
   ncx_pool_refuse_next (false);
-  if (!sighting || sighting->agreed != region->hold)
+  if (!record || record->agreed != region->hold)
     {
-      if (!is_found_alike (region, call->member, sighting))
+      if (!is_found_alike (region, call->graph_loop, record))
         return false;
-      if (!prepare (region, sighting, ahead))
+      if (!prepare (region, record, ahead))
         {
-          ncx_pool_refuse_next (is_better_unshared (region, sighting));
+          ncx_pool_refuse_next (is_better_unshared (region, record));
           return false;
         }
     }
-  else if (!ncx_graph_plan_holds (region->plan, sighting->routine))
+  else if (!ncx_graph_plan_holds (region->plan, record->schedule))
     drop_plan (region);
-  if (sighting->routine && sighting == region->trial.leader && !is_forced ())
-    judge_plan (region, call->member);
-  if (sighting->routine)
-    run_routine (region, sighting->routine, call->keys, error);
-  return sighting->routine;
+  if (record->schedule && record == region->trial.leader && !is_forced ())
+    judge_plan (region, call->graph_loop);
+  if (record->schedule)
+    run_schedule (region, record->schedule, call->keys, error);
+  return record->schedule;
 }
 
 /* A time loop is watched from its first large call on.  */
 
 static struct region *
-find_region (void **state, const struct ncx_member *member, int64_t count)
+find_region (void **state, const struct ncx_graph_loop *graph_loop,
+             int64_t count)
 {
   void *known = __atomic_load_n (state, __ATOMIC_ACQUIRE);
-  if (known || (count * member->cost < ncx_settings.min_work && !is_forced ()))
+  if (known
+      || (count * graph_loop->cost < ncx_settings.min_work && !is_forced ()))
     return known;
   struct region *region = calloc (1, sizeof *region);
   if (!region)
     return NULL;
   region->hold = 1;
-  region->line
-      = ncx_profile_line (ncx_member_file (member), member->region_line);
+  region->line = ncx_profile_line (ncx_graph_loop_file (graph_loop),
+                                   graph_loop->region_line);
   if (__atomic_compare_exchange_n (state, &known, region, false,
                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
     return region;
@@ -346,23 +350,23 @@ find_region (void **state, const struct ncx_member *member, int64_t count)
 static bool
 acquire (struct region *region)
 {
-  return !ncx_sightings_rest (&region->sightings)
+  return !ncx_call_history_rest (&region->history)
          && (region == holder || !atomic_exchange (&region->is_busy, true));
 }
 
 bool
-ncx_member_run (void **state, const struct ncx_member *member,
-                ncx_sweep_kernel *const *kernels, const int64_t *args,
-                int64_t count, int64_t ahead)
+ncx_graph_loop_run (void **state, const struct ncx_graph_loop *graph_loop,
+                    ncx_inspected_kernel *const *kernels, const int64_t *args,
+                    int64_t count, int64_t ahead)
 {
   int error = errno;
-  const struct ncx_member_call call = { .member = member,
-                                        .kernels = kernels,
-                                        .keys = args,
-                                        .count = (uint32_t)count };
+  const struct ncx_graph_loop_call call = { .graph_loop = graph_loop,
+                                            .kernels = kernels,
+                                            .keys = args,
+                                            .count = (uint32_t)count };
   struct region *region
       = count < INT32_MAX && !ncx_map_is_over_budget && ncx_graph_rank_count ()
-            ? find_region (state, member, count)
+            ? find_region (state, graph_loop, count)
             : NULL;
   bool is_ours = region && acquire (region);
   bool ran = is_ours
@@ -385,7 +389,7 @@ ncx_member_run (void **state, const struct ncx_member *member,
 /* Code that keeps looking is better off without hooks.  */
 
 void
-ncx_member_touch (const void *address, size_t size, bool write)
+ncx_graph_loop_touch (const void *address, size_t size, bool write)
 {
   if (!holder || !size)
     return;
@@ -409,7 +413,7 @@ ncx_member_touch (const void *address, size_t size, bool write)
 /* A stream without a descriptor may be the program's own memory or code.  */
 
 void
-ncx_member_print (void *stream)
+ncx_graph_loop_print (void *stream)
 {
   int error = errno;
   if (fileno (stream ? stream : stdout) < 0)

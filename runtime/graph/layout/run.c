@@ -1,4 +1,4 @@
-/* Running a routine.  A column whose slots are consecutive is passed to the
+/* Running a schedule.  A column whose slots are consecutive is passed to the
    kernel where it is; any other is gathered before, and scattered after.  */
 
 #include <errno.h>
@@ -21,7 +21,7 @@ enum
 struct execution
 {
   const struct ncx_graph_plan *plan;
-  struct ncx_routine *routine;
+  struct ncx_layout_schedule *schedule;
   const int64_t *args;
   bool rounds_down, is_solitary;
   _Atomic int64_t error;
@@ -44,12 +44,14 @@ nothing (const struct execution *run, const struct ncx_block_sums *sums)
 }
 
 static void
-add_sum (const struct ncx_routine *routine, struct ncx_block_sums *sums,
-         const struct ncx_part *part, void *terms, const uint32_t *slots)
+add_sum (const struct ncx_layout_schedule *schedule,
+         struct ncx_block_sums *sums, const struct ncx_part *part, void *terms,
+         const uint32_t *slots)
 {
   sums->scale = part->scale;
   sums->are_real
-      = ncx_member_operands (routine->call->member)[part->operand].is_real;
+      = ncx_graph_loop_operands (schedule->call->graph_loop)[part->operand]
+            .is_real;
   sums->terms[sums->count] = terms;
   sums->slots[sums->count++] = slots;
 }
@@ -58,65 +60,67 @@ static void
 call_kernel (struct execution *run, const struct ncx_trip_block *block,
              void *const *columns)
 {
-  const struct ncx_routine *routine = run->routine;
-  const struct ncx_member_call *call = routine->call;
+  const struct ncx_layout_schedule *schedule = run->schedule;
+  const struct ncx_graph_loop_call *call = schedule->call;
   struct ncx_columns in
       = { { .end = block->count,
-            .trips = routine->trips ? routine->trips + block->first : NULL },
+            .trips = schedule->trips ? schedule->trips + block->first : NULL },
           columns };
   ncx_batch_run (call->kernels[1 + call->shapes[block->shape].formula],
                  run->args, &in.batch, &run->error);
 }
 
 static bool
-is_tiled_sum (const struct ncx_routine *routine, const struct ncx_part *part)
+is_tiled_sum (const struct ncx_layout_schedule *schedule,
+              const struct ncx_part *part)
 {
-  return routine->tiling.count && part->uses & NCX_OPERAND_SUM;
+  return schedule->tiling.count && part->uses & NCX_OPERAND_SUM;
 }
 
 static void
 scatter (const struct execution *run, const struct ncx_trip_block *block,
          void *const *columns)
 {
-  const struct ncx_routine *routine = run->routine;
-  const struct ncx_shape *shape = &routine->call->shapes[block->shape];
+  const struct ncx_layout_schedule *schedule = run->schedule;
+  const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
   for (int k = 0; k < shape->width; k++)
     {
       const struct ncx_part *part = &shape->parts[k];
       if (part->uses & NCX_OPERAND_WRITE && part->same == k
-          && !routine->columns[block->columns + k]
-          && !is_tiled_sum (routine, part))
+          && !schedule->columns[block->columns + k]
+          && !is_tiled_sum (schedule, part))
         ncx_scatterers[part->scale](
             run->plan->stores[part->scale], columns[part->column],
-            ncx_block_table (routine, block, k), block->count);
+            ncx_block_table (schedule, block, k), block->count);
     }
 }
 
 static void
 run_block (struct execution *run, const struct ncx_trip_block *block)
 {
-  const struct ncx_routine *routine = run->routine;
-  const struct ncx_shape *shape = &routine->call->shapes[block->shape];
+  const struct ncx_layout_schedule *schedule = run->schedule;
+  const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
   _Alignas(64) uint64_t buffer[NCX_BLOCK_CELLS];
-  uint64_t *spare = buffer, *constants = routine->constants + block->constants;
-  void *columns[routine->call->column_count];
+  uint64_t *spare = buffer,
+           *constants = schedule->constants + block->constants;
+  void *columns[schedule->call->column_count];
   const char *coming = (const char *)constants;
   struct ncx_block_sums sums;
   sums.count = 0;
   for (int k = 0; k < shape->width; k++)
     {
       const struct ncx_part *part = &shape->parts[k];
-      const uint32_t *slots = ncx_block_table (routine, block, k);
+      const uint32_t *slots = ncx_block_table (schedule, block, k);
       char *store = run->plan->stores[part->scale];
-      size_t first = routine->columns[block->columns + k];
+      size_t first = schedule->columns[block->columns + k];
       size_t words = ((block->count << part->scale) + 7) / 8;
       void **column = &columns[part->column];
       *column = spare;
       if (part->is_constant)
         *column = (constants += words) - words;
-      else if (is_tiled_sum (routine, part))
+      else if (is_tiled_sum (schedule, part))
         {
-          add_sum (routine, &sums, part, spare, slots);
+          add_sum (schedule, &sums, part, spare, slots);
           memcpy (spare, nothing (run, &sums), block->count << part->scale);
         }
       else if (part->same != k)
@@ -138,11 +142,11 @@ run_tasks (void *data, int worker, int64_t first, int64_t end)
 {
   (void)worker;
   struct execution *run = data;
-  const struct ncx_routine *routine = run->routine;
+  const struct ncx_layout_schedule *schedule = run->schedule;
   first += run->first_task, end += run->first_task;
-  for (uint32_t i = first ? routine->tasks[first - 1].end : 0;
-       i < routine->tasks[end - 1].end; i++)
-    run_block (run, &routine->blocks[i]);
+  for (uint32_t i = first ? schedule->tasks[first - 1].end : 0;
+       i < schedule->tasks[end - 1].end; i++)
+    run_block (run, &schedule->blocks[i]);
 }
 
 static void
@@ -161,17 +165,17 @@ wait_for (const struct ncx_block_task *task, uint32_t run_count)
 static void
 prefetch_results (const struct execution *run, uint32_t task)
 {
-  const struct ncx_routine *routine = run->routine;
+  const struct ncx_layout_schedule *schedule = run->schedule;
   for (const struct ncx_trip_block *block
-       = routine->blocks + (task ? routine->tasks[task - 1].end : 0);
-       block != routine->blocks + routine->tasks[task].end; block++)
+       = schedule->blocks + (task ? schedule->tasks[task - 1].end : 0);
+       block != schedule->blocks + schedule->tasks[task].end; block++)
     for (const struct ncx_part *part
-         = routine->call->shapes[block->shape].variables;
+         = schedule->call->shapes[block->shape].variables;
          part->uses; part++)
       {
         if (!(part->uses & NCX_OPERAND_WRITE))
           continue;
-        size_t first = routine->columns[block->columns + part->same];
+        size_t first = schedule->columns[block->columns + part->same];
         const char *values
             = run->plan->stores[part->scale] + (first << part->scale);
         for (size_t at = 0; first && at < block->count << part->scale;
@@ -187,21 +191,21 @@ run_in_turn (void *data, int worker, int64_t first, int64_t end)
 {
   (void)first, (void)end;
   struct execution *run = data;
-  struct ncx_routine *routine = run->routine;
+  struct ncx_layout_schedule *schedule = run->schedule;
   uint32_t finished = run->first_task;
   bool prefetches = ncx_pool_size () <= FEW_THREADS;
   for (uint32_t number; (number = run->next_task++) < run->end_task;)
     {
-      struct ncx_block_task *task = &routine->tasks[number];
+      struct ncx_block_task *task = &schedule->tasks[number];
       for (; finished < task->after; finished++)
         {
-          wait_for (&routine->tasks[finished], routine->run_count);
+          wait_for (&schedule->tasks[finished], schedule->run_count);
           if (prefetches)
             prefetch_results (run, finished);
         }
       run_tasks (run, worker, number - run->first_task,
                  number - run->first_task + 1);
-      atomic_store_explicit (&task->done, routine->run_count,
+      atomic_store_explicit (&task->done, schedule->run_count,
                              memory_order_release);
     }
 }
@@ -211,10 +215,10 @@ run_in_turn (void *data, int worker, int64_t first, int64_t end)
 static bool
 run_through (struct execution *run, uint32_t level)
 {
-  const struct ncx_routine *routine = run->routine;
+  const struct ncx_layout_schedule *schedule = run->schedule;
   run->next_task = run->first_task = run->end_task;
-  while (run->end_task < routine->task_count
-         && routine->blocks[routine->tasks[run->end_task].end - 1].stage
+  while (run->end_task < schedule->task_count
+         && schedule->blocks[schedule->tasks[run->end_task].end - 1].stage
                 <= level)
     run->end_task++;
   uint32_t count = run->end_task - run->first_task;
@@ -224,7 +228,7 @@ run_through (struct execution *run, uint32_t level)
         run_tasks (run, 0, 0, count);
       return false;
     }
-  if (routine->call->kind == NCX_CALL_LEVELS)
+  if (schedule->call->kind == NCX_CALL_LEVELS)
     ncx_pool_share (ncx_pool_size (), true, run_in_turn, run);
   else
     ncx_pool_share (count, true, run_tasks, run);
@@ -233,26 +237,26 @@ run_through (struct execution *run, uint32_t level)
 }
 
 bool
-ncx_routine_run (const struct ncx_graph_plan *plan,
-                 struct ncx_routine *routine, const int64_t *args,
-                 bool is_solitary)
+ncx_layout_schedule_run (const struct ncx_graph_plan *plan,
+                         struct ncx_layout_schedule *schedule,
+                         const int64_t *args, bool is_solitary)
 {
   struct execution run = { .plan = plan,
-                           .routine = routine,
+                           .schedule = schedule,
                            .args = args,
                            .is_solitary = is_solitary,
                            .rounds_down = fegetround () == FE_DOWNWARD };
   int before = errno;
   bool is_shared = false;
-  routine->run_count++;
-  for (uint32_t pause = 0; pause < routine->pause_count; pause++)
+  schedule->run_count++;
+  for (uint32_t pause = 0; pause < schedule->pause_count; pause++)
     {
-      is_shared |= run_through (&run, routine->pauses[pause].level);
-      ncx_routine_exchange (routine, pause);
+      is_shared |= run_through (&run, schedule->pauses[pause].level);
+      ncx_layout_schedule_exchange (schedule, pause);
     }
   is_shared |= run_through (&run, UINT32_MAX);
   if (plan->graph.border
-      && routine->call->member->flags & NCX_MEMBER_SETS_ERRNO)
+      && schedule->call->graph_loop->flags & NCX_GRAPH_LOOP_SETS_ERRNO)
     run.error = ncx_graph_merge_errors (run.error);
   errno = ncx_error_value (run.error, before);
   return is_shared;

@@ -48,13 +48,13 @@ begin_plot (struct ncx_graph_plan *plan, struct ncx_distribution_plot *plot)
                      = one * NCX_PLOT_COLUMNS / (plot->references + 1),
                      .rows_per_byte = one * NCX_PLOT_ROWS / plot->bytes,
                      .squares_per_byte = one / (side * WORD) };
-  NCX_TAKE (&plan->shop, plot->phases, plan->graph.phase_count);
-  NCX_TAKE (&plan->shop, pen.visits, pen.rows);
+  NCX_TAKE (&plan->arena, plot->phases, plan->graph.phase_count);
+  NCX_TAKE (&plan->arena, pen.visits, pen.rows);
   return pen;
 }
 
 static void
-begin_call (struct pen *pen, const struct ncx_member_call *call)
+begin_call (struct pen *pen, const struct ncx_graph_loop_call *call)
 {
   if (pen->phase != &pen->plot->phases[call->phase])
     pen->left_in_column = 0;
@@ -87,7 +87,7 @@ stack_areas (struct ncx_graph_plan *plan)
 {
   const struct ncx_graph *graph = &plan->graph;
   uintptr_t *shifts, bytes = 0;
-  NCX_TAKE (&plan->shop, shifts, graph->area_count);
+  NCX_TAKE (&plan->arena, shifts, graph->area_count);
   for (int i = 0; i < graph->area_count; i++)
     if (graph->areas[i].is_written)
       {
@@ -102,16 +102,18 @@ void
 ncx_survey_source (struct ncx_graph_plan *plan)
 {
   const struct ncx_graph *graph = &plan->graph;
-  const struct ncx_member_call *end = graph->calls + graph->call_count;
-  NCX_TAKE (&plan->shop, plan->survey, 1)->side = find_side ();
+  const struct ncx_graph_loop_call *end = graph->calls + graph->call_count;
+  NCX_TAKE (&plan->arena, plan->survey, 1)->side = find_side ();
   uintptr_t *shifts = stack_areas (plan);
-  for (const struct ncx_member_call *call = graph->calls; call != end; call++)
+  for (const struct ncx_graph_loop_call *call = graph->calls; call != end;
+       call++)
     for (uint32_t trip = 0; trip < call->count; trip++)
       plan->survey->source.references
           += ncx_trip_shape (call, trip)->variable_count;
 
   struct pen pen = begin_plot (plan, &plan->survey->source);
-  for (const struct ncx_member_call *call = graph->calls; call != end; call++)
+  for (const struct ncx_graph_loop_call *call = graph->calls; call != end;
+       call++)
     {
       begin_call (&pen, call);
       for (uint32_t trip = 0; trip < call->count; trip++)
@@ -120,26 +122,26 @@ ncx_survey_source (struct ncx_graph_plan *plan)
                 ncx_cell_address (graph, *cell)
                     + shifts[call->spans[part->operand].area]);
     }
-  ncx_workshop_give (&plan->shop, pen.visits);
-  ncx_workshop_give (&plan->shop, shifts);
+  ncx_arena_give (&plan->arena, pen.visits);
+  ncx_arena_give (&plan->arena, shifts);
 }
 
 /* STARTS are the offsets of the stores, by scale.  */
 
 static void
-draw_routine (struct pen *pen, const struct ncx_routine *routine,
-              const uint64_t *starts)
+draw_schedule (struct pen *pen, const struct ncx_layout_schedule *schedule,
+               const uint64_t *starts)
 {
-  begin_call (pen, routine->call);
-  for (const struct ncx_trip_block *block = routine->blocks;
-       block != routine->blocks + routine->block_count; block++)
+  begin_call (pen, schedule->call);
+  for (const struct ncx_trip_block *block = schedule->blocks;
+       block != schedule->blocks + schedule->block_count; block++)
     {
-      const struct ncx_shape *shape = &routine->call->shapes[block->shape];
+      const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
       for (size_t i = 0; i < block->count; i++)
         for (int k = 0; k < shape->width; k++)
           {
             const struct ncx_part *part = &shape->parts[k];
-            uint64_t slot = ncx_block_table (routine, block, k)[i];
+            uint64_t slot = ncx_block_table (schedule, block, k)[i];
             if (!part->is_constant && part->same == k)
               draw (pen, part, starts[part->scale] + (slot << part->scale));
           }
@@ -150,37 +152,38 @@ void
 ncx_survey_layout (struct ncx_graph_plan *plan)
 {
   struct ncx_distribution_plot *plot = &plan->survey->laid_out;
-  const struct ncx_routine *end = plan->routines + plan->graph.call_count;
+  const struct ncx_layout_schedule *end
+      = plan->schedules + plan->graph.call_count;
   uint64_t starts[NCX_SCALES];
   for (int scale = 0; scale < NCX_SCALES; scale++)
     {
       starts[scale] = plot->bytes;
       plot->bytes += (int64_t)plan->slot_counts[scale] << scale;
     }
-  for (const struct ncx_routine *routine = plan->routines; routine != end;
-       routine++)
-    for (uint32_t i = 0; i < routine->block_count; i++)
-      plot->references
-          += (int64_t)routine->blocks[i].count
-             * routine->call->shapes[routine->blocks[i].shape].variable_count;
+  for (const struct ncx_layout_schedule *schedule = plan->schedules;
+       schedule != end; schedule++)
+    for (uint32_t i = 0; i < schedule->block_count; i++)
+      plot->references += (int64_t)schedule->blocks[i].count
+                          * schedule->call->shapes[schedule->blocks[i].shape]
+                                .variable_count;
 
   struct pen pen = begin_plot (plan, plot);
-  for (const struct ncx_routine *routine = plan->routines; routine != end;
-       routine++)
-    draw_routine (&pen, routine, starts);
-  ncx_workshop_give (&plan->shop, pen.visits);
+  for (const struct ncx_layout_schedule *schedule = plan->schedules;
+       schedule != end; schedule++)
+    draw_schedule (&pen, schedule, starts);
+  ncx_arena_give (&plan->arena, pen.visits);
 }
 
 static json_t *
-describe_loop (const struct ncx_routine *routine)
+describe_loop (const struct ncx_layout_schedule *schedule)
 {
-  const struct ncx_member_call *call = routine->call;
+  const struct ncx_graph_loop_call *call = schedule->call;
   return json_pack (
-      "{s:i,s:I,s:i,s:I,s:I,s:I}", "line", call->member->line, "iterations",
-      (json_int_t)call->count, "shapes", call->shape_count, "levels",
-      (json_int_t)(routine->tiling.count ? 1 : call->level_count), "tiles",
-      (json_int_t)routine->tiling.count, "tasks",
-      (json_int_t)routine->task_count);
+      "{s:i,s:I,s:i,s:I,s:I,s:I}", "line", call->graph_loop->line,
+      "iterations", (json_int_t)call->count, "shapes", call->shape_count,
+      "levels", (json_int_t)(schedule->tiling.count ? 1 : call->level_count),
+      "tiles", (json_int_t)schedule->tiling.count, "tasks",
+      (json_int_t)schedule->task_count);
 }
 
 static json_t *
@@ -190,7 +193,7 @@ describe_phase (const struct ncx_graph_plan *plan, int phase)
   json_t *loops = json_array ();
   for (int i = 0; i < plan->graph.call_count; i++)
     if (plan->graph.calls[i].phase == phase)
-      json_array_append_new (loops, describe_loop (&plan->routines[i]));
+      json_array_append_new (loops, describe_loop (&plan->schedules[i]));
   return json_pack (
       "{s:I,s:f,s:f,s:o}", "references", (json_int_t)now->references,
       "concentration", ncx_phase_concentration (now), "source_concentration",
@@ -212,7 +215,7 @@ ncx_survey_report (const struct ncx_graph_plan *plan, struct ncx_line *line,
           ncx_settings.layout ? ncx_settings.layout : "auto", "focus",
           plan->focus == NCX_NONE ? json_null () : json_integer (plan->focus),
           "variables", (json_int_t)plan->variable_count, "setup_seconds",
-          (double)nanoseconds / 1e9, "bytes", (json_int_t)plan->shop.held,
-          "peak_bytes", (json_int_t)plan->shop.peak, "grid",
+          (double)nanoseconds / 1e9, "bytes", (json_int_t)plan->arena.held,
+          "peak_bytes", (json_int_t)plan->arena.peak, "grid",
           (json_int_t)plan->survey->side, "phases", phases));
 }

@@ -11,8 +11,9 @@
 int ncx_graph_rank_count (void);
 bool ncx_graph_is_first_rank (void);
 
-/* Do all ranks have this DIGEST, at a call of MEMBER?  */
-bool ncx_graph_agree (const struct ncx_member *member, uint64_t digest);
+/* Do all ranks have this DIGEST, at a call of GRAPH_LOOP?  */
+bool ncx_graph_agree (const struct ncx_graph_loop *graph_loop,
+                      uint64_t digest);
 
 /* Make the program's memory current, fields aside.  */
 void ncx_graph_fetch_all (void);
@@ -20,14 +21,15 @@ void ncx_graph_fetch_all (void);
 bool ncx_graph_meets_field (const struct ncx_graph *graph);
 
 /* Planning.  Divide a graph whose links are known, if that is allowed and
-   pays; and once a divided one has its stores, find the routines' pauses.  */
+   pays; and once a divided one has its stores, find the schedules' pauses.  */
 void ncx_graph_divide (struct ncx_graph *graph);
 void ncx_graph_plan_connect (struct ncx_graph_plan *plan);
 
 /* The rest is only for divided graphs.  */
 
-/* Send and receive the values of one of ROUTINE's pauses.  */
-void ncx_routine_exchange (const struct ncx_routine *routine, uint32_t pause);
+/* Send and receive the values of one of SCHEDULE's pauses.  */
+void ncx_layout_schedule_exchange (const struct ncx_layout_schedule *schedule,
+                                   uint32_t pause);
 
 /* The greatest of all ranks' ERROR, as in errors.h.  */
 int64_t ncx_graph_merge_errors (int64_t error);

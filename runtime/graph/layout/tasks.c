@@ -1,4 +1,4 @@
-/* Cutting a routine into tasks.  Thin levels go together into one, and a task
+/* Cutting a schedule into tasks.  Thin levels go together into one, and a task
    waits only for the tasks up to the last one that it conflicts with, so there
    is no barrier between levels.  */
 
@@ -11,56 +11,57 @@ enum
 };
 
 static int64_t
-work_of (const struct ncx_routine *routine, const struct ncx_trip_block *block)
+work_of (const struct ncx_layout_schedule *schedule,
+         const struct ncx_trip_block *block)
 {
-  const struct ncx_member_call *call = routine->call;
+  const struct ncx_graph_loop_call *call = schedule->call;
   return (int64_t)block->count
-         * (call->shapes[block->shape].width + call->member->cost / 4 + 1);
+         * (call->shapes[block->shape].width + call->graph_loop->cost / 4 + 1);
 }
 
 /* Is the level that starts with block FIRST too small to share?  */
 
 static bool
-is_thin (const struct ncx_routine *routine, uint32_t first)
+is_thin (const struct ncx_layout_schedule *schedule, uint32_t first)
 {
   int64_t work = 0;
   for (uint32_t i = first;
-       i < routine->block_count
-       && routine->blocks[i].stage == routine->blocks[first].stage;
+       i < schedule->block_count
+       && schedule->blocks[i].stage == schedule->blocks[first].stage;
        i++)
-    work += work_of (routine, &routine->blocks[i]);
+    work += work_of (schedule, &schedule->blocks[i]);
   return work < ncx_settings.min_work;
 }
 
 static void
-cut_tasks (struct ncx_workshop *shop, struct ncx_routine *routine)
+cut_tasks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule)
 {
-  bool has_tiles = routine->call->kind == NCX_CALL_SUMS, thin = false;
+  bool has_tiles = schedule->call->kind == NCX_CALL_SUMS, thin = false;
   int64_t work = 0;
   uint32_t pause = 0;
-  NCX_TAKE (shop, routine->tasks, routine->block_count);
-  for (uint32_t i = 0; i < routine->block_count; i++)
+  NCX_TAKE (arena, schedule->tasks, schedule->block_count);
+  for (uint32_t i = 0; i < schedule->block_count; i++)
     {
-      const struct ncx_trip_block *block = &routine->blocks[i];
+      const struct ncx_trip_block *block = &schedule->blocks[i];
       bool ends
           = !has_tiles && !thin && work / TASK_SIZE >= ncx_settings.min_work;
       if (!i || block->stage != block[-1].stage)
         {
           bool was_thin = thin;
-          thin = !has_tiles && is_thin (routine, i);
+          thin = !has_tiles && is_thin (schedule, i);
           ends = !thin || !was_thin;
         }
-      for (; pause < routine->pause_count
-             && routine->pauses[pause].level < block->stage;
+      for (; pause < schedule->pause_count
+             && schedule->pauses[pause].level < block->stage;
            pause++)
         ends = true;
       if (ends)
         {
-          routine->task_count++;
+          schedule->task_count++;
           work = 0;
         }
-      routine->tasks[routine->task_count - 1].end = i + 1;
-      work += work_of (routine, block);
+      schedule->tasks[schedule->task_count - 1].end = i + 1;
+      work += work_of (schedule, block);
     }
 }
 
@@ -68,14 +69,14 @@ cut_tasks (struct ncx_workshop *shop, struct ncx_routine *routine)
    mark its variables with NUMBER.  MARKS are by scale and slot.  */
 
 static void
-visit_marks (const struct ncx_routine *routine,
+visit_marks (const struct ncx_layout_schedule *schedule,
              const struct ncx_trip_block *block,
              struct ncx_marks *const *marks, uint32_t *after, uint32_t number)
 {
-  const struct ncx_shape *shape = &routine->call->shapes[block->shape];
+  const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
   for (const struct ncx_part *part = shape->variables; part->uses; part++)
     {
-      const uint32_t *slots = ncx_block_table (routine, block, part->same);
+      const uint32_t *slots = ncx_block_table (schedule, block, part->same);
       for (uint32_t i = 0; i < block->count; i++)
         if (after)
           *after = ncx_marks_raise (&marks[part->scale][slots[i]], part->uses,
@@ -86,29 +87,30 @@ visit_marks (const struct ncx_routine *routine,
 }
 
 static void
-find_waits (struct ncx_graph_plan *plan, struct ncx_routine *routine)
+find_waits (struct ncx_graph_plan *plan, struct ncx_layout_schedule *schedule)
 {
   struct ncx_marks *marks[NCX_SCALES];
   for (int scale = 0; scale < NCX_SCALES; scale++)
-    NCX_TAKE (&plan->shop, marks[scale], plan->slot_counts[scale]);
-  for (uint32_t number = 0, first = 0; number < routine->task_count; number++)
+    NCX_TAKE (&plan->arena, marks[scale], plan->slot_counts[scale]);
+  for (uint32_t number = 0, first = 0; number < schedule->task_count; number++)
     {
-      uint32_t end = routine->tasks[number].end, after = 0;
+      uint32_t end = schedule->tasks[number].end, after = 0;
       for (uint32_t i = first; i < end; i++)
-        visit_marks (routine, &routine->blocks[i], marks, &after, 0);
-      routine->tasks[number].after = after;
+        visit_marks (schedule, &schedule->blocks[i], marks, &after, 0);
+      schedule->tasks[number].after = after;
       for (; first < end; first++)
-        visit_marks (routine, &routine->blocks[first], marks, NULL,
+        visit_marks (schedule, &schedule->blocks[first], marks, NULL,
                      number + 1);
     }
   for (int scale = 0; scale < NCX_SCALES; scale++)
-    ncx_workshop_give (&plan->shop, marks[scale]);
+    ncx_arena_give (&plan->arena, marks[scale]);
 }
 
 void
-ncx_routine_divide (struct ncx_graph_plan *plan, struct ncx_routine *routine)
+ncx_layout_schedule_divide (struct ncx_graph_plan *plan,
+                            struct ncx_layout_schedule *schedule)
 {
-  cut_tasks (&plan->shop, routine);
-  if (routine->call->kind == NCX_CALL_LEVELS)
-    find_waits (plan, routine);
+  cut_tasks (&plan->arena, schedule);
+  if (schedule->call->kind == NCX_CALL_LEVELS)
+    find_waits (plan, schedule);
 }

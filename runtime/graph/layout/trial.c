@@ -13,7 +13,7 @@ enum
 };
 
 struct ncx_trial
-ncx_trial_start (const struct ncx_sighting *leader)
+ncx_trial_start (const struct ncx_call_record *leader)
 {
   return (struct ncx_trial){ .leader = leader,
                              .mean_before = (ncx_clock () - leader->first_time)
@@ -68,7 +68,7 @@ ncx_trial_step (struct ncx_trial *trial)
   int64_t round = steps / ROUND_STEPS;
   bool is_lost = round && round_is_lost (trial, now - trial->start);
   is_lost &= choose_threads (trial, round);
-  is_lost &= ncx_graph_agree (trial->leader->call.member, is_lost);
+  is_lost &= ncx_graph_agree (trial->leader->call.graph_loop, is_lost);
   trial->start = now;
   trial->spent = 0;
   trial->fastest = INT64_MAX;

@@ -4,12 +4,12 @@
 #ifndef NCX_GRAPH_LAYOUT_TRIAL_H
 #define NCX_GRAPH_LAYOUT_TRIAL_H
 
-#include "graph/layout/sightings.h"
+#include "graph/layout/call-history.h"
 
 /* Times are in nanoseconds.  */
 struct ncx_trial
 {
-  const struct ncx_sighting *leader; /* Its calls start the steps.  */
+  const struct ncx_call_record *leader; /* Its calls start the steps.  */
   int64_t mean_before, fastest_before;
   int64_t steps, step_start;
   /* Of the present round of steps.  SPENT is in the plan's code.  */
@@ -27,7 +27,7 @@ enum ncx_verdict
 };
 
 /* A trial of the plan that is about to be made for the steps of LEADER.  */
-struct ncx_trial ncx_trial_start (const struct ncx_sighting *leader);
+struct ncx_trial ncx_trial_start (const struct ncx_call_record *leader);
 
 /* A step begins.  Collective.  */
 enum ncx_verdict ncx_trial_step (struct ncx_trial *trial);

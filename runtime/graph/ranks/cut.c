@@ -96,12 +96,12 @@ coarsen (struct ncx_cut_graph *graph, struct groups all, uint32_t limit)
 /* By vertex, the number of its group.  */
 
 static uint32_t *
-find_groups (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
+find_groups (struct ncx_arena *arena, struct ncx_cut_graph *graph,
              uint32_t largest, struct coarse *coarse)
 {
   struct groups all;
-  NCX_TAKE (shop, all.parents, graph->vertex_count);
-  NCX_TAKE (shop, all.sizes, graph->vertex_count);
+  NCX_TAKE (arena, all.parents, graph->vertex_count);
+  NCX_TAKE (arena, all.sizes, graph->vertex_count);
   for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
     {
       all.parents[vertex] = vertex;
@@ -114,26 +114,26 @@ find_groups (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
     numbers[vertex] = all.parents[vertex] == vertex
                           ? (uint32_t)coarse->count++
                           : numbers[all.parents[vertex]];
-  ncx_workshop_give (shop, all.parents);
+  ncx_arena_give (arena, all.parents);
   return numbers;
 }
 
 static void
-weigh_groups (struct ncx_workshop *shop, const struct ncx_cut_graph *graph,
+weigh_groups (struct ncx_arena *arena, const struct ncx_cut_graph *graph,
               const uint32_t *numbers, struct coarse *coarse)
 {
   int64_t scale = total_weight (graph) / MAX_TOTAL_WEIGHT + 1, *exact;
-  NCX_TAKE (shop, exact, coarse->count);
-  NCX_TAKE (shop, coarse->weights, coarse->count);
+  NCX_TAKE (arena, exact, coarse->count);
+  NCX_TAKE (arena, coarse->weights, coarse->count);
   for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
     exact[numbers[vertex]] += graph->weights[vertex];
   for (idx_t group = 0; group < coarse->count; group++)
     coarse->weights[group] = (idx_t)(exact[group] / scale + 1);
-  ncx_workshop_give (shop, exact);
+  ncx_arena_give (arena, exact);
 }
 
 static void
-list_neighbours (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
+list_neighbours (struct ncx_arena *arena, struct ncx_cut_graph *graph,
                  const uint32_t *numbers, struct coarse *coarse)
 {
   size_t count = 0;
@@ -146,14 +146,14 @@ list_neighbours (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
                                            numbers[ends[1]] } };
     }
   struct ncx_adjacency all
-      = ncx_links_sort (shop, graph->links, count, (uint32_t)coarse->count);
-  NCX_TAKE (shop, coarse->starts, coarse->count + 1);
-  NCX_TAKE (shop, coarse->neighbours, 2 * count);
-  NCX_TAKE (shop, coarse->strengths, 2 * count);
+      = ncx_links_sort (arena, graph->links, count, (uint32_t)coarse->count);
+  NCX_TAKE (arena, coarse->starts, coarse->count + 1);
+  NCX_TAKE (arena, coarse->neighbours, 2 * count);
+  NCX_TAKE (arena, coarse->strengths, 2 * count);
 
   /* METIS wants each link once, with a weight.  */
   idx_t *after, kept = 0;
-  NCX_TAKE (shop, after, coarse->count);
+  NCX_TAKE (arena, after, coarse->count);
   for (idx_t group = 0; group < coarse->count; group++)
     {
       for (uint32_t at = all.starts[group]; at < all.starts[group + 1]; at++)
@@ -168,9 +168,9 @@ list_neighbours (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
         }
       coarse->starts[group + 1] = kept;
     }
-  ncx_workshop_give (shop, after);
-  ncx_workshop_give (shop, all.starts);
-  ncx_workshop_give (shop, all.neighbours);
+  ncx_arena_give (arena, after);
+  ncx_arena_give (arena, all.starts);
+  ncx_arena_give (arena, all.neighbours);
 }
 
 /* METIS seeds and draws from rand, whose sequence is the program's.  */
@@ -190,8 +190,8 @@ call_metis (struct coarse *coarse, idx_t part_count, idx_t *cut)
 }
 
 static void
-improve (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
-         int part_count, uint16_t *parts)
+improve (struct ncx_arena *arena, struct ncx_cut_graph *graph, int part_count,
+         uint16_t *parts)
 {
   size_t old_cut = count_cut (graph, parts);
   if (old_cut <= graph->link_count / GOOD_CUT
@@ -200,33 +200,33 @@ improve (struct ncx_workshop *shop, struct ncx_cut_graph *graph,
 
   struct coarse coarse = { 0 };
   uint32_t *numbers = find_groups (
-      shop, graph, graph->vertex_count / GROUPS_PER_PART / part_count,
+      arena, graph, graph->vertex_count / GROUPS_PER_PART / part_count,
       &coarse);
   idx_t cut;
-  weigh_groups (shop, graph, numbers, &coarse);
-  list_neighbours (shop, graph, numbers, &coarse);
-  NCX_TAKE (shop, coarse.parts, coarse.count);
+  weigh_groups (arena, graph, numbers, &coarse);
+  list_neighbours (arena, graph, numbers, &coarse);
+  NCX_TAKE (arena, coarse.parts, coarse.count);
   if (coarse.count / MIN_GROUPS_PER_PART >= part_count
       && call_metis (&coarse, part_count, &cut) && (size_t)cut < old_cut)
     for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
       parts[vertex] = (uint16_t)coarse.parts[numbers[vertex]];
-  ncx_workshop_give (shop, numbers);
-  ncx_workshop_give (shop, coarse.starts);
-  ncx_workshop_give (shop, coarse.neighbours);
-  ncx_workshop_give (shop, coarse.strengths);
-  ncx_workshop_give (shop, coarse.weights);
-  ncx_workshop_give (shop, coarse.parts);
+  ncx_arena_give (arena, numbers);
+  ncx_arena_give (arena, coarse.starts);
+  ncx_arena_give (arena, coarse.neighbours);
+  ncx_arena_give (arena, coarse.strengths);
+  ncx_arena_give (arena, coarse.weights);
+  ncx_arena_give (arena, coarse.parts);
 }
 
 #endif
 
 void
-ncx_cut_graph_divide (struct ncx_workshop *shop __attribute__ ((unused)),
+ncx_cut_graph_divide (struct ncx_arena *arena __attribute__ ((unused)),
                       struct ncx_cut_graph *graph, int part_count,
                       uint16_t *parts)
 {
   cut_contiguously (graph, part_count, parts);
 #ifdef HAVE_METIS
-  improve (shop, graph, part_count, parts);
+  improve (arena, graph, part_count, parts);
 #endif
 }

@@ -16,7 +16,7 @@ struct ncx_cut_graph
 
 /* Store in PARTS, by vertex, a number below PART_COUNT.  It uses up the links.
  */
-void ncx_cut_graph_divide (struct ncx_workshop *shop,
+void ncx_cut_graph_divide (struct ncx_arena *arena,
                            struct ncx_cut_graph *graph, int part_count,
                            uint16_t *parts);
 

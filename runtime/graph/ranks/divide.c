@@ -37,7 +37,7 @@ static bool
 may_divide (const struct ncx_graph *graph)
 {
   for (int i = 0; i < graph->call_count; i++)
-    if (graph->calls[i].member->flags & NCX_MEMBER_ADDRESSES)
+    if (graph->calls[i].graph_loop->flags & NCX_GRAPH_LOOP_ADDRESSES)
       return false;
   for (int i = 0; i < graph->area_count; i++)
     if (graph->areas[i].is_written && !is_one_object (&graph->areas[i]))
@@ -46,14 +46,14 @@ may_divide (const struct ncx_graph *graph)
 }
 
 static void
-weigh_sums (const struct ncx_graph *graph, const struct ncx_member_call *call,
-            int64_t *weights)
+weigh_sums (const struct ncx_graph *graph,
+            const struct ncx_graph_loop_call *call, int64_t *weights)
 {
   for (uint32_t trip = 0; trip < call->count; trip += SUM_SAMPLE)
     NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
       if (part->uses & NCX_OPERAND_SUM)
         weights[graph->positions[*cell]]
-            += (int64_t)call->member->cost * SUM_SAMPLE
+            += (int64_t)call->graph_loop->cost * SUM_SAMPLE
                / ncx_trip_shape (call, trip)->sum_count;
 }
 
@@ -61,16 +61,16 @@ static int64_t *
 weigh_clusters (const struct ncx_graph *graph)
 {
   int64_t *weights;
-  NCX_TAKE (graph->shop, weights, graph->cluster_count + (size_t)1);
+  NCX_TAKE (graph->arena, weights, graph->cluster_count + (size_t)1);
   for (uint32_t position = 0; position <= graph->cluster_count; position++)
     weights[position] = 1;
-  for (const struct ncx_member_call *call = graph->calls;
+  for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     if (call->kind == NCX_CALL_SUMS)
       weigh_sums (graph, call, weights);
     else
       for (uint32_t trip = 0; trip < call->count; trip++)
-        weights[call->positions[trip]] += call->member->cost;
+        weights[call->positions[trip]] += call->graph_loop->cost;
   return weights;
 }
 
@@ -81,20 +81,20 @@ find_owners (struct ncx_graph *graph)
                                .weights = weigh_clusters (graph),
                                .links = graph->links,
                                .link_count = graph->link_count };
-  NCX_TAKE (graph->shop, graph->owners, cut.vertex_count);
-  ncx_cut_graph_divide (graph->shop, &cut, ncx_world.size, graph->owners);
-  ncx_workshop_give (graph->shop, cut.weights);
+  NCX_TAKE (graph->arena, graph->owners, cut.vertex_count);
+  ncx_cut_graph_divide (graph->arena, &cut, ncx_world.size, graph->owners);
+  ncx_arena_give (graph->arena, cut.weights);
 }
 
 static bool
 pays (const struct ncx_graph *graph)
 {
   int64_t work = 0, values = 0, pauses = 0;
-  for (const struct ncx_member_call *call = graph->calls;
+  for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     {
       int64_t levels = call->kind == NCX_CALL_LEVELS ? call->level_count : 1;
-      work += (int64_t)call->count * call->member->cost;
+      work += (int64_t)call->count * call->graph_loop->cost;
       values += call->cut;
       pauses += ncx_least (levels, call->cut);
     }
@@ -106,8 +106,8 @@ pays (const struct ncx_graph *graph)
 static void
 undo (struct ncx_graph *graph)
 {
-  ncx_workshop_give (graph->shop, graph->owners);
-  ncx_workshop_give (graph->shop, graph->border->homes);
+  ncx_arena_give (graph->arena, graph->owners);
+  ncx_arena_give (graph->arena, graph->border->homes);
   graph->owners = NULL;
   graph->border = NULL;
   for (int i = 0; i < graph->call_count; i++)

@@ -13,11 +13,11 @@ struct traffic
 };
 
 static void
-add_value (struct ncx_workshop *shop, struct traffic *all, uint32_t write,
+add_value (struct ncx_arena *arena, struct traffic *all, uint32_t write,
            int peer, bool is_sent)
 {
-  NCX_RESERVE (shop, all->writes, all->count + 1);
-  NCX_RESERVE (shop, all->routes, all->count + 1);
+  NCX_RESERVE (arena, all->writes, all->count + 1);
+  NCX_RESERVE (arena, all->routes, all->count + 1);
   all->writes[all->count] = write;
   all->routes[all->count++] = 2 * peer + is_sent;
 }
@@ -36,10 +36,10 @@ list_traffic (const struct ncx_graph *graph, int call)
         {
           for (int peer = 0; peer < ncx_world.size; peer++)
             if (peer != graph->rank && ncx_bits_have (sharers, peer))
-              add_value (graph->shop, &all, at, peer, true);
+              add_value (graph->arena, &all, at, peer, true);
         }
       else if (ncx_bits_have (sharers, graph->rank))
-        add_value (graph->shop, &all, at, write->rank, false);
+        add_value (graph->arena, &all, at, write->rank, false);
     }
   return all;
 }
@@ -50,87 +50,88 @@ static uint32_t *
 sort_traffic (const struct ncx_graph *graph, const struct traffic *all)
 {
   uint32_t *order, *keys;
-  NCX_TAKE (graph->shop, order, all->count);
-  NCX_TAKE (graph->shop, keys, all->count);
+  NCX_TAKE (graph->arena, order, all->count);
+  NCX_TAKE (graph->arena, keys, all->count);
   for (uint32_t i = 0; i < all->count; i++)
     keys[i] = all->routes[order[i] = i];
-  ncx_items_sort (graph->shop, order, keys, all->count);
+  ncx_items_sort (graph->arena, order, keys, all->count);
   for (uint32_t i = 0; i < all->count; i++)
     keys[i] = graph->border->writes[all->writes[order[i]]].level;
-  ncx_items_sort (graph->shop, order, keys, all->count);
-  ncx_workshop_give (graph->shop, keys);
+  ncx_items_sort (graph->arena, order, keys, all->count);
+  ncx_arena_give (graph->arena, keys);
   return order;
 }
 
-/* The parcel of ROUTINE's last crossing, which is begun at PART unless it is
+/* The message of SCHEDULE's last crossing, which is begun at PART unless it is
    for LEVEL and ROUTE.  */
 
-static struct ncx_parcel *
-parcel_for (struct ncx_workshop *shop, struct ncx_routine *routine,
-            uint32_t level, uint32_t route, struct iovec *part)
+static struct ncx_message *
+message_for (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
+             uint32_t level, uint32_t route, struct iovec *part)
 {
-  uint32_t pauses = routine->pause_count;
-  uint32_t count = pauses ? routine->pauses[pauses - 1].end : 0;
+  uint32_t pauses = schedule->pause_count;
+  uint32_t count = pauses ? schedule->pauses[pauses - 1].end : 0;
   struct ncx_crossing wanted
       = { (int)(route / 2), route % 2, { .parts = part } };
-  if (!pauses || routine->pauses[pauses - 1].level != level)
-    NCX_RESERVE (shop, routine->pauses, ++routine->pause_count);
-  else if (routine->crossings[count - 1].peer == wanted.peer
-           && routine->crossings[count - 1].is_sent == wanted.is_sent)
-    return &routine->crossings[count - 1].parcel;
-  NCX_RESERVE (shop, routine->crossings, count + 1)[count] = wanted;
-  routine->pauses[routine->pause_count - 1]
+  if (!pauses || schedule->pauses[pauses - 1].level != level)
+    NCX_RESERVE (arena, schedule->pauses, ++schedule->pause_count);
+  else if (schedule->crossings[count - 1].peer == wanted.peer
+           && schedule->crossings[count - 1].is_sent == wanted.is_sent)
+    return &schedule->crossings[count - 1].message;
+  NCX_RESERVE (arena, schedule->crossings, count + 1)[count] = wanted;
+  schedule->pauses[schedule->pause_count - 1]
       = (struct ncx_pause){ level, count + 1 };
-  return &routine->crossings[count].parcel;
+  return &schedule->crossings[count].message;
 }
 
 static void
-connect_routine (struct ncx_graph_plan *plan, int call)
+connect_schedule (struct ncx_graph_plan *plan, int call)
 {
   const struct ncx_graph *graph = &plan->graph;
   struct traffic all = list_traffic (graph, call);
   uint32_t *order = sort_traffic (graph, &all);
   struct iovec *parts;
-  NCX_TAKE (&plan->shop, parts, all.count);
+  NCX_TAKE (&plan->arena, parts, all.count);
   for (uint32_t i = 0; i < all.count; i++)
     {
       const struct ncx_border_write *write
           = &graph->border->writes[all.writes[order[i]]];
       int scale = ncx_cell_sheet (graph, write->cell)->scale;
       size_t slot = plan->slots[write->cell];
-      struct ncx_parcel *parcel
-          = parcel_for (&plan->shop, &plan->routines[call], write->level,
-                        all.routes[order[i]], &parts[i]);
+      struct ncx_message *message
+          = message_for (&plan->arena, &plan->schedules[call], write->level,
+                         all.routes[order[i]], &parts[i]);
       parts[i] = (struct iovec){ plan->stores[scale] + (slot << scale),
                                  1U << scale };
-      parcel->count++;
-      parcel->bytes += 1 << scale;
+      message->count++;
+      message->bytes += 1 << scale;
     }
-  ncx_workshop_give (&plan->shop, order);
-  ncx_workshop_give (&plan->shop, all.writes);
-  ncx_workshop_give (&plan->shop, all.routes);
+  ncx_arena_give (&plan->arena, order);
+  ncx_arena_give (&plan->arena, all.writes);
+  ncx_arena_give (&plan->arena, all.routes);
 }
 
 void
 ncx_graph_plan_connect (struct ncx_graph_plan *plan)
 {
   for (int call = 0; call < plan->graph.call_count; call++)
-    connect_routine (plan, call);
+    connect_schedule (plan, call);
 }
 
 void
-ncx_routine_exchange (const struct ncx_routine *routine, uint32_t pause)
+ncx_layout_schedule_exchange (const struct ncx_layout_schedule *schedule,
+                              uint32_t pause)
 {
-  const struct ncx_member *member = routine->call->member;
-  ncx_message_blame (ncx_member_file (member), member->line);
-  for (uint32_t at = pause ? routine->pauses[pause - 1].end : 0;
-       at < routine->pauses[pause].end; at++)
+  const struct ncx_graph_loop *graph_loop = schedule->call->graph_loop;
+  ncx_message_blame (ncx_graph_loop_file (graph_loop), graph_loop->line);
+  for (uint32_t at = pause ? schedule->pauses[pause - 1].end : 0;
+       at < schedule->pauses[pause].end; at++)
     {
-      const struct ncx_crossing *crossing = &routine->crossings[at];
+      const struct ncx_crossing *crossing = &schedule->crossings[at];
       if (crossing->is_sent)
-        ncx_message_send (&crossing->parcel, crossing->peer);
+        ncx_message_send (&crossing->message, crossing->peer);
       else
-        ncx_message_receive (&crossing->parcel, crossing->peer);
+        ncx_message_receive (&crossing->message, crossing->peer);
     }
   ncx_message_wait ();
 }

@@ -78,20 +78,20 @@ gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
               enum pass packing, char *buffer)
 {
   struct iovec parts[ncx_world.size];
-  struct ncx_parcel parcels[ncx_world.size];
+  struct ncx_message messages[ncx_world.size];
   memset (parts, 0, sizeof parts);
   visit (plan, bytes, MEASURE, parts);
   for (int rank = 0; rank < ncx_world.size; rank++)
     {
       parts[rank].iov_base = buffer;
       buffer += parts[rank].iov_len;
-      parcels[rank]
-          = (struct ncx_parcel){ .parts = &parts[rank],
-                                 .count = parts[rank].iov_len > 0,
-                                 .bytes = (int64_t)parts[rank].iov_len };
+      messages[rank]
+          = (struct ncx_message){ .parts = &parts[rank],
+                                  .count = parts[rank].iov_len > 0,
+                                  .bytes = (int64_t)parts[rank].iov_len };
     }
   visit (plan, bytes, packing, parts);
-  ncx_collective_gather (parcels);
+  ncx_collective_gather (messages);
   visit (plan, bytes, UNPACK, parts);
 }
 
@@ -100,8 +100,9 @@ ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
                        struct ncx_extent bytes, bool is_unsure)
 {
   static char buffer[2 * (PIECE + 16)];
-  const struct ncx_member *member = plan->graph.calls->member;
-  ncx_message_blame (ncx_member_file (member), member->region_line);
+  const struct ncx_graph_loop *graph_loop = plan->graph.calls->graph_loop;
+  ncx_message_blame (ncx_graph_loop_file (graph_loop),
+                     graph_loop->region_line);
   for (uintptr_t low = bytes.low; low < bytes.high; low += PIECE)
     gather_piece (plan,
                   (struct ncx_extent){ low, bytes.high - low < PIECE

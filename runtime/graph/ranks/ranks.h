@@ -52,7 +52,7 @@ struct ncx_crossing
 {
   int peer;
   bool is_sent;
-  struct ncx_parcel parcel;
+  struct ncx_message message;
 };
 
 /* ranks/border.c: given the owners, find the border and each call's own trips

@@ -1,9 +1,9 @@
 /* Who needs what from whom.
 
    A rank finds its own needs from its footprints.  To find who needs its
-   bytes, it takes the footprints of whole crews of other ranks, and looks no
-   closer at a crew that stays clear of them.  Crews grow with their distance,
-   so a stencil costs the same whatever the number of ranks.  */
+   bytes, it takes the footprints of whole subgrids of other ranks, and looks
+   no closer at a subgrid that stays clear of them.  Subgrids grow with their
+   distance, so a stencil costs the same whatever the number of ranks.  */
 
 #include "mpi/plan/plan.h"
 
@@ -256,17 +256,17 @@ search_stages (struct search *search, bool indirect)
     search_stage (search, &search->stages[i], indirect);
 }
 
-/* Does CREW touch this rank's bytes?  If it is the single rank PEER, record
+/* Does SUBGRID touch this rank's bytes?  If it is the single rank PEER, record
    which.  */
 
 static bool
-search_crew (struct search *search, const struct ncx_crew *crew, int peer,
-             bool indirect)
+search_subgrid (struct search *search, const struct ncx_subgrid *subgrid,
+                int peer, bool indirect)
 {
   search->peer = peer;
   search->probe = peer == NCX_NONE;
   search->found = false;
-  search->stager (search->data, crew);
+  search->stager (search->data, subgrid);
   search_stages (search, indirect);
   return search->found;
 }
@@ -287,8 +287,8 @@ split_point (struct ncx_segment side, int64_t self)
 }
 
 static void
-find_peers (struct search *search, const struct ncx_crew *crew,
-            const struct ncx_crew *self)
+find_peers (struct search *search, const struct ncx_subgrid *subgrid,
+            const struct ncx_subgrid *self)
 {
   const struct ncx_placement *placement = &search->plan->placement;
   int wide = NCX_NONE, rank = 0;
@@ -296,21 +296,21 @@ find_peers (struct search *search, const struct ncx_crew *crew,
 
   for (int k = placement->count - 1; k >= 0; k--)
     {
-      has_self &= ncx_segment_covers (crew->sides[k], self->sides[k]);
-      if (crew->sides[k].high - crew->sides[k].low > 1)
+      has_self &= ncx_segment_covers (subgrid->sides[k], self->sides[k]);
+      if (subgrid->sides[k].high - subgrid->sides[k].low > 1)
         wide = k;
     }
   for (int k = 0; k < placement->count; k++)
-    rank = rank * placement->lanes[k].cut.parts + crew->sides[k].low;
+    rank = rank * placement->lanes[k].cut.parts + subgrid->sides[k].low;
 
   if (wide == NCX_NONE && !has_self)
-    search_crew (search, crew, rank, false);
+    search_subgrid (search, subgrid, rank, false);
   else if (wide != NCX_NONE
-           && (has_self || search_crew (search, crew, NCX_NONE, false)))
+           && (has_self || search_subgrid (search, subgrid, NCX_NONE, false)))
     {
-      struct ncx_crew below = *crew, above = *crew;
+      struct ncx_subgrid below = *subgrid, above = *subgrid;
       below.sides[wide].high = above.sides[wide].low
-          = split_point (crew->sides[wide], self->sides[wide].low);
+          = split_point (subgrid->sides[wide], self->sides[wide].low);
       find_peers (search, &below, self);
       find_peers (search, &above, self);
     }
@@ -326,15 +326,15 @@ has_uses (const struct search *search, bool indirect)
   return false;
 }
 
-/* Scanning a crew's tables costs as much as scanning its members', so for
+/* Scanning a subgrid's tables costs as much as scanning its members', so for
    indirect uses every rank is tried once.  */
 
 static void
 find_theirs (struct search search)
 {
   const struct ncx_plan *plan = search.plan;
-  struct ncx_crew self = ncx_crew_of_rank (&plan->placement, plan->rank);
-  struct ncx_crew all = self;
+  struct ncx_subgrid self = ncx_subgrid_of_rank (&plan->placement, plan->rank);
+  struct ncx_subgrid all = self;
 
   search.theirs = true;
   for (int k = 0; k < plan->placement.count; k++)
@@ -345,8 +345,9 @@ find_theirs (struct search search)
   for (int peer = 0; has_uses (&search, true) && peer < plan->size; peer++)
     if (peer != plan->rank)
       {
-        struct ncx_crew crew = ncx_crew_of_rank (&plan->placement, peer);
-        search_crew (&search, &crew, peer, true);
+        struct ncx_subgrid subgrid
+            = ncx_subgrid_of_rank (&plan->placement, peer);
+        search_subgrid (&search, &subgrid, peer, true);
       }
 }
 
@@ -392,7 +393,7 @@ ncx_plan_link_stages (struct ncx_plan *plan, const struct ncx_stage *stages,
                            .stage_count = count,
                            .stager = stager,
                            .data = data };
-  struct ncx_crew self = ncx_crew_of_rank (&plan->placement, plan->rank);
+  struct ncx_subgrid self = ncx_subgrid_of_rank (&plan->placement, plan->rank);
 
   find_theirs (search);
   stager (data, &self);
@@ -472,12 +473,12 @@ struct lone_nest
 };
 
 static void
-stage_alone (void *data, const struct ncx_crew *crew)
+stage_alone (void *data, const struct ncx_subgrid *subgrid)
 {
   const struct lone_nest *nest = data;
 
   ncx_portion_find (&nest->plan->portion, &nest->plan->placement, nest->box,
-                    crew);
+                    subgrid);
 }
 
 void

@@ -1,9 +1,9 @@
 /* Composing footprints backwards.
 
-   What a crew needs of an array is kept as a shadow on each cut of its grid: a
-   set of offsets, taken modulo the cut's period.  The need is all bytes that
-   lie in every shadow, which is a few boxes of the array.  A read widens the
-   shadows, and a write must run wherever it meets them all.  */
+   What a subgrid needs of an array is kept as a shadow on each cut of its
+   grid: a set of offsets, taken modulo the cut's period.  The need is all
+   bytes that lie in every shadow, which is a few boxes of the array.  A read
+   widens the shadows, and a write must run wherever it meets them all.  */
 
 #include "mpi/plan/overlap.h"
 
@@ -129,9 +129,10 @@ ncx_overlap_joins (const struct ncx_plan *a, const struct ncx_plan *b)
 }
 
 void
-ncx_overlap_begin (struct ncx_overlap *overlap, const struct ncx_crew *crew)
+ncx_overlap_begin (struct ncx_overlap *overlap,
+                   const struct ncx_subgrid *subgrid)
 {
-  overlap->crew = *crew;
+  overlap->subgrid = *subgrid;
   overlap->count = 0;
 }
 
@@ -158,7 +159,7 @@ needed_bytes (const struct ncx_need *need)
 
 static void
 start_need (struct ncx_need *need, const struct ncx_array *array,
-            const struct ncx_crew *crew)
+            const struct ncx_subgrid *subgrid)
 {
   need->array = array;
   need->widened = false;
@@ -169,7 +170,7 @@ start_need (struct ncx_need *need, const struct ncx_array *array,
       need->shadows[k].count = 0;
       ncx_set_add (
           &need->shadows[k],
-          ncx_segment_meet (ncx_cut_next (&unrolled, crew->sides[k], 0),
+          ncx_segment_meet (ncx_cut_next (&unrolled, subgrid->sides[k], 0),
                             screen (array, k)));
     }
   need->own_bytes = needed_bytes (need);
@@ -187,7 +188,7 @@ need_of (struct ncx_overlap *overlap, const struct ncx_array *array)
                                        sizeof *overlap->needs);
       overlap->needs[overlap->count] = (struct ncx_need){ 0 };
     }
-  start_need (&overlap->needs[overlap->count], array, &overlap->crew);
+  start_need (&overlap->needs[overlap->count], array, &overlap->subgrid);
   return &overlap->needs[overlap->count++];
 }
 
@@ -379,7 +380,8 @@ ncx_overlap_step_back (struct ncx_overlap *overlap,
 {
   bool plain = true;
 
-  ncx_portion_find (portion, &plan->placement, &binding->box, &overlap->crew);
+  ncx_portion_find (portion, &plan->placement, &binding->box,
+                    &overlap->subgrid);
   for (int u = 0; u < use_total (plan); u++)
     {
       const struct ncx_use *use = use_at (plan, u);

@@ -16,7 +16,7 @@ struct ncx_need;
 /* It starts zeroed, and keeps its memory.  */
 struct ncx_overlap
 {
-  struct ncx_crew crew;
+  struct ncx_subgrid subgrid;
   struct ncx_need *needs; /* Of the arrays met so far.  */
   int count, capacity;
 };
@@ -30,15 +30,15 @@ bool ncx_overlap_joins (const struct ncx_plan *a, const struct ncx_plan *b);
 
 /* Start after the last nest.  */
 void ncx_overlap_begin (struct ncx_overlap *overlap,
-                        const struct ncx_crew *crew);
+                        const struct ncx_subgrid *subgrid);
 
-/* Go back over one nest, and set PORTION to what the crew runs of it.  */
+/* Go back over one nest, and set PORTION to what the subgrid runs of it.  */
 void ncx_overlap_step_back (struct ncx_overlap *overlap,
                             const struct ncx_plan *plan,
                             struct ncx_binding *binding,
                             struct ncx_portion *portion);
 
-/* Does the crew now need, beyond its homes, more of some array than that
+/* Does the subgrid now need, beyond its homes, more of some array than that
    FRACTION of it and SPARE bytes?  */
 bool ncx_overlap_exceeds (const struct ncx_overlap *overlap, int64_t fraction,
                           int64_t spare);

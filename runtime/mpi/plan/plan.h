@@ -109,9 +109,9 @@ struct ncx_stage
   const struct ncx_portion *portion;
 };
 
-/* Set the portions of some stages to the points that CREW runs.  A crew must
-   get all the points that any part of it would.  */
-typedef void ncx_stager (void *data, const struct ncx_crew *crew);
+/* Set the portions of some stages to the points that SUBGRID runs.  A subgrid
+   must get all the points that any part of it would.  */
+typedef void ncx_stager (void *data, const struct ncx_subgrid *subgrid);
 
 /* Find PLAN's links for the COUNT STAGES together, and leave them with this
    rank's portions.  Of PLAN's placement only the process grid is used.  */

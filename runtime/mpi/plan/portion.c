@@ -1,21 +1,22 @@
-/* The points that a placement gives to a crew of ranks.  */
+/* The points that a placement gives to a subgrid of ranks.  */
 
 #include "mpi/plan/portion.h"
 
 #include <stdlib.h>
 
-struct ncx_crew
-ncx_crew_of_rank (const struct ncx_placement *placement, int rank)
+struct ncx_subgrid
+ncx_subgrid_of_rank (const struct ncx_placement *placement, int rank)
 {
-  struct ncx_crew crew = { 0 };
+  struct ncx_subgrid subgrid = { 0 };
 
   for (int k = placement->count - 1; k >= 0; k--)
     {
       int parts = placement->lanes[k].cut.parts;
-      crew.sides[k] = (struct ncx_segment){ rank % parts, rank % parts + 1 };
+      subgrid.sides[k]
+          = (struct ncx_segment){ rank % parts, rank % parts + 1 };
       rank /= parts;
     }
-  return crew;
+  return subgrid;
 }
 
 /* Set COUNTERS to those below COUNT whose coordinate on LANE is in PARTS.  A
@@ -93,7 +94,7 @@ shares_axis (const struct ncx_placement *placement, int k)
 void
 ncx_portion_find (struct ncx_portion *portion,
                   const struct ncx_placement *placement,
-                  const struct ncx_box *box, const struct ncx_crew *crew)
+                  const struct ncx_box *box, const struct ncx_subgrid *subgrid)
 {
   static struct ncx_set counters;
 
@@ -109,13 +110,13 @@ ncx_portion_find (struct ncx_portion *portion,
       int part = ncx_cut_coordinate (&lane->cut, lane->origin);
       if (lane->axis != NCX_NONE)
         {
-          lane_counters (lane, crew->sides[k], box->end[lane->axis],
+          lane_counters (lane, subgrid->sides[k], box->end[lane->axis],
                          &counters);
           if (shares_axis (placement, k))
             ncx_set_intersect (&counters, &portion->counters[lane->axis]);
           ncx_set_copy (&portion->counters[lane->axis], &counters);
         }
-      else if (part < crew->sides[k].low || part >= crew->sides[k].high)
+      else if (part < subgrid->sides[k].low || part >= subgrid->sides[k].high)
         {
           portion->counters[0].count = 0;
           return;

@@ -6,24 +6,25 @@
 #include "mpi/plan/placement.h"
 
 /* A box of ranks: a range of coordinates for each lane.  */
-struct ncx_crew
+struct ncx_subgrid
 {
   struct ncx_segment sides[NCX_MAX_FIELD_RANK];
 };
 
-/* A crew's points: every combination of these counters.  */
+/* A subgrid's points: every combination of these counters.  */
 struct ncx_portion
 {
   struct ncx_set counters[NCX_MAX_BOX_RANK];
 };
 
-struct ncx_crew ncx_crew_of_rank (const struct ncx_placement *placement,
-                                  int rank);
+struct ncx_subgrid ncx_subgrid_of_rank (const struct ncx_placement *placement,
+                                        int rank);
 
-/* Set PORTION to the points of BOX that CREW runs.  */
+/* Set PORTION to the points of BOX that SUBGRID runs.  */
 void ncx_portion_find (struct ncx_portion *portion,
                        const struct ncx_placement *placement,
-                       const struct ncx_box *box, const struct ncx_crew *crew);
+                       const struct ncx_box *box,
+                       const struct ncx_subgrid *subgrid);
 
 /* A portion as disjoint boxes, in row-major order.  */
 int64_t ncx_portion_count (const struct ncx_portion *portion);

@@ -41,69 +41,69 @@ after (int rank, int steps)
 }
 
 static void
-broadcast_by_tree (const struct ncx_parcel *parcel, int root)
+broadcast_by_tree (const struct ncx_message *message, int root)
 {
   int self = after (ncx_world.rank, -root), bit = 1;
 
   while (bit < ncx_world.size && !(self & bit))
     bit *= 2;
   if (self != 0)
-    ncx_message_receive (parcel, after (root, self - bit));
+    ncx_message_receive (message, after (root, self - bit));
   ncx_message_wait ();
   for (bit /= 2; bit > 0; bit /= 2)
     if (self + bit < ncx_world.size)
-      ncx_message_send (parcel, after (root, self + bit));
+      ncx_message_send (message, after (root, self + bit));
   ncx_message_wait ();
 }
 
 static void
-broadcast_by_ring (const struct ncx_parcel *parcel, int root)
+broadcast_by_ring (const struct ncx_message *message, int root)
 {
   if (ncx_world.rank != root)
-    ncx_message_receive (parcel, after (ncx_world.rank, -1));
+    ncx_message_receive (message, after (ncx_world.rank, -1));
   ncx_message_wait ();
   if (after (ncx_world.rank, 1) != root)
-    ncx_message_send (parcel, after (ncx_world.rank, 1));
+    ncx_message_send (message, after (ncx_world.rank, 1));
   ncx_message_wait ();
 }
 
 void
-ncx_collective_broadcast (const struct ncx_parcel *parcel, int root)
+ncx_collective_broadcast (const struct ncx_message *message, int root)
 {
   if (wanted == RING
-      || (wanted == EITHER && parcel->bytes >= RING_MIN_BYTES
+      || (wanted == EITHER && message->bytes >= RING_MIN_BYTES
           && ncx_world.size <= RING_MAX_RANKS))
-    broadcast_by_ring (parcel, root);
+    broadcast_by_ring (message, root);
   else
-    broadcast_by_tree (parcel, root);
+    broadcast_by_tree (message, root);
 }
 
-static struct ncx_parcel
-parcel_of (struct iovec *part)
+static struct ncx_message
+message_of (struct iovec *part)
 {
   return (
-      struct ncx_parcel){ .parts = part, .count = 1, .bytes = part->iov_len };
+      struct ncx_message){ .parts = part, .count = 1, .bytes = part->iov_len };
 }
 
 void
 ncx_collective_broadcast_bytes (void *data, size_t size, int root)
 {
   struct iovec part = { data, size };
-  struct ncx_parcel parcel = parcel_of (&part);
+  struct ncx_message message = message_of (&part);
 
-  ncx_collective_broadcast (&parcel, root);
+  ncx_collective_broadcast (&message, root);
 }
 
 void
-ncx_collective_gather (const struct ncx_parcel *parcels)
+ncx_collective_gather (const struct ncx_message *messages)
 {
   int self = ncx_world.rank;
 
   for (int hops = 0; hops < ncx_world.size - 1; hops++)
     {
-      ncx_message_receive (&parcels[after (self, -hops - 1)],
+      ncx_message_receive (&messages[after (self, -hops - 1)],
                            after (self, -1));
-      ncx_message_send (&parcels[after (self, -hops)], after (self, 1));
+      ncx_message_send (&messages[after (self, -hops)], after (self, 1));
       ncx_message_wait ();
     }
 }
@@ -130,7 +130,7 @@ ncx_collective_reduce (void *part, size_t size, ncx_folder *fold,
                        const void *context)
 {
   struct iovec own = { part, size }, other = { spare_part (size), size };
-  struct ncx_parcel mine = parcel_of (&own), theirs = parcel_of (&other);
+  struct ncx_message mine = message_of (&own), theirs = message_of (&other);
   int self = ncx_world.rank, bit = 1;
 
   for (; !(self & bit) && self + bit < ncx_world.size; bit *= 2)

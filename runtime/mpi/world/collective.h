@@ -8,12 +8,12 @@
 
 #include "mpi/world/message.h"
 
-/* Give all ranks ROOT's PARCEL, by the method that NCX_BCAST names.  */
-void ncx_collective_broadcast (const struct ncx_parcel *parcel, int root);
+/* Give all ranks ROOT's MESSAGE, by the method that NCX_BCAST names.  */
+void ncx_collective_broadcast (const struct ncx_message *message, int root);
 void ncx_collective_broadcast_bytes (void *data, size_t size, int root);
 
-/* Give all ranks every PARCELS[r], which rank r has.  */
-void ncx_collective_gather (const struct ncx_parcel *parcels);
+/* Give all ranks every MESSAGES[r], which rank r has.  */
+void ncx_collective_gather (const struct ncx_message *messages);
 
 /* Fold LATER, the part of some higher ranks, into INTO.  */
 typedef void ncx_folder (const void *context, void *into, const void *later);

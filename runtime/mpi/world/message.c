@@ -22,7 +22,7 @@ struct transfer
   void *data;
   MPI_Count count;
   MPI_Datatype type;
-  const struct ncx_parcel *to_unpack;
+  const struct ncx_message *to_unpack;
   char *buffer;
   int64_t buffer_size;
 };
@@ -71,66 +71,66 @@ ncx_message_charge (enum ncx_counter counter, int64_t amount)
 }
 
 void
-ncx_parcel_clear (struct ncx_parcel *parcel)
+ncx_message_clear (struct ncx_message *message)
 {
-  parcel->count = parcel->bytes = 0;
-  parcel->changes = false;
+  message->count = message->bytes = 0;
+  message->changes = false;
 }
 
 void
-ncx_parcel_add (struct ncx_parcel *parcel, uintptr_t address, int64_t size)
+ncx_message_add (struct ncx_message *message, uintptr_t address, int64_t size)
 {
-  if (parcel->count == parcel->capacity)
+  if (message->count == message->capacity)
     {
-      parcel->capacity = 2 * parcel->capacity + 4;
-      parcel->parts = ncx_reallocate (parcel->parts, parcel->capacity,
-                                      sizeof *parcel->parts);
+      message->capacity = 2 * message->capacity + 4;
+      message->parts = ncx_reallocate (message->parts, message->capacity,
+                                       sizeof *message->parts);
     }
-  parcel->parts[parcel->count++] = (struct iovec){ (void *)address, size };
-  parcel->bytes += size;
+  message->parts[message->count++] = (struct iovec){ (void *)address, size };
+  message->bytes += size;
 }
 
 void
-ncx_parcel_add_set (struct ncx_parcel *parcel, uintptr_t base,
-                    const struct ncx_set *offsets)
+ncx_message_add_set (struct ncx_message *message, uintptr_t base,
+                     const struct ncx_set *offsets)
 {
   for (int64_t i = 0; i < offsets->count; i++)
-    ncx_parcel_add (parcel, base + offsets->runs[i].low,
-                    offsets->runs[i].high - offsets->runs[i].low);
+    ncx_message_add (message, base + offsets->runs[i].low,
+                     offsets->runs[i].high - offsets->runs[i].low);
 }
 
 void
-ncx_parcel_pack (const struct ncx_parcel *parcel, char *buffer)
+ncx_message_pack (const struct ncx_message *message, char *buffer)
 {
-  for (int64_t i = 0; i < parcel->count; i++)
-    buffer = mempcpy (buffer, parcel->parts[i].iov_base,
-                      parcel->parts[i].iov_len);
+  for (int64_t i = 0; i < message->count; i++)
+    buffer = mempcpy (buffer, message->parts[i].iov_base,
+                      message->parts[i].iov_len);
 }
 
 static void
-unpack (const struct ncx_parcel *parcel, const char *buffer)
+unpack (const struct ncx_message *message, const char *buffer)
 {
-  for (int64_t i = 0; i < parcel->count; i++)
+  for (int64_t i = 0; i < message->count; i++)
     {
-      memcpy (parcel->parts[i].iov_base, buffer, parcel->parts[i].iov_len);
-      buffer += parcel->parts[i].iov_len;
+      memcpy (message->parts[i].iov_base, buffer, message->parts[i].iov_len);
+      buffer += message->parts[i].iov_len;
     }
 }
 
 static MPI_Datatype
-describe (const struct ncx_parcel *parcel)
+describe (const struct ncx_message *message)
 {
-  MPI_Count *lengths = ncx_allocate (2 * parcel->count, sizeof *lengths);
-  MPI_Count *places = lengths + parcel->count;
+  MPI_Count *lengths = ncx_allocate (2 * message->count, sizeof *lengths);
+  MPI_Count *places = lengths + message->count;
   MPI_Datatype type;
 
-  for (int64_t i = 0; i < parcel->count; i++)
+  for (int64_t i = 0; i < message->count; i++)
     {
-      lengths[i] = parcel->parts[i].iov_len;
-      places[i] = (char *)parcel->parts[i].iov_base
-                  - (char *)parcel->parts[0].iov_base;
+      lengths[i] = message->parts[i].iov_len;
+      places[i] = (char *)message->parts[i].iov_base
+                  - (char *)message->parts[0].iov_base;
     }
-  ncx_world_check (MPI_Type_create_hindexed_c (parcel->count, lengths, places,
+  ncx_world_check (MPI_Type_create_hindexed_c (message->count, lengths, places,
                                                MPI_BYTE, &type),
                    "describing a message");
   ncx_world_check (MPI_Type_commit (&type), "describing a message");
@@ -154,37 +154,37 @@ next_transfer (void)
 }
 
 static bool
-needs_buffer (const struct ncx_parcel *parcel)
+needs_buffer (const struct ncx_message *message)
 {
-  return parcel->changes
-         || (parcel->count > 1
-             && (parcel->bytes <= SHORT_MESSAGE
-                 || parcel->bytes / parcel->count < SHORT_RUN));
+  return message->changes
+         || (message->count > 1
+             && (message->bytes <= SHORT_MESSAGE
+                 || message->bytes / message->count < SHORT_RUN));
 }
 
 static struct transfer *
-prepare (const struct ncx_parcel *parcel)
+prepare (const struct ncx_message *message)
 {
   struct transfer *transfer = next_transfer ();
 
-  transfer->data = parcel->parts[0].iov_base;
-  transfer->count = parcel->bytes;
+  transfer->data = message->parts[0].iov_base;
+  transfer->count = message->bytes;
   transfer->type = MPI_BYTE;
   transfer->to_unpack = NULL;
-  if (needs_buffer (parcel))
+  if (needs_buffer (message))
     {
-      if (transfer->buffer_size < parcel->bytes)
+      if (transfer->buffer_size < message->bytes)
         {
-          transfer->buffer_size = parcel->bytes;
+          transfer->buffer_size = message->bytes;
           transfer->buffer
-              = ncx_reallocate (transfer->buffer, parcel->bytes, 1);
+              = ncx_reallocate (transfer->buffer, message->bytes, 1);
         }
       transfer->data = transfer->buffer;
     }
-  else if (parcel->count > 1)
+  else if (message->count > 1)
     {
       transfer->count = 1;
-      transfer->type = describe (parcel);
+      transfer->type = describe (message);
     }
   return transfer;
 }
@@ -201,34 +201,34 @@ start_sending (const void *data, MPI_Count count, MPI_Datatype type,
 }
 
 void
-ncx_message_send (const struct ncx_parcel *parcel, int to)
+ncx_message_send (const struct ncx_message *message, int to)
 {
-  if (parcel->bytes == 0)
+  if (message->bytes == 0)
     return;
 
-  struct transfer *transfer = prepare (parcel);
-  if (needs_buffer (parcel))
-    ncx_parcel_pack (parcel, transfer->buffer);
+  struct transfer *transfer = prepare (message);
+  if (needs_buffer (message))
+    ncx_message_pack (message, transfer->buffer);
   start_sending (transfer->data, transfer->count, transfer->type,
-                 parcel->bytes, to, &requests[pending++]);
+                 message->bytes, to, &requests[pending++]);
 }
 
 void
-ncx_message_receive (const struct ncx_parcel *parcel, int from)
+ncx_message_receive (const struct ncx_message *message, int from)
 {
-  if (parcel->bytes == 0)
+  if (message->bytes == 0)
     return;
 
-  struct transfer *transfer = prepare (parcel);
-  if (needs_buffer (parcel))
-    transfer->to_unpack = parcel;
+  struct transfer *transfer = prepare (message);
+  if (needs_buffer (message))
+    transfer->to_unpack = message;
   ncx_world_check (MPI_Irecv_c (transfer->data, transfer->count,
                                 transfer->type, from, ncx_world_tag (),
                                 ncx_world.comm, &requests[pending++]),
                    "receiving data");
 }
 
-/* One run needs no buffer, so nothing looks at its parcel again.  */
+/* One run needs no buffer, so nothing looks at its message again.  */
 
 void
 ncx_message_receive_bytes (void *data, int64_t size, int from)
@@ -236,7 +236,8 @@ ncx_message_receive_bytes (void *data, int64_t size, int from)
   struct iovec part = { data, size };
 
   ncx_message_receive (
-      &(struct ncx_parcel){ .parts = &part, .count = 1, .bytes = size }, from);
+      &(struct ncx_message){ .parts = &part, .count = 1, .bytes = size },
+      from);
 }
 
 bool
@@ -292,17 +293,17 @@ ncx_message_wait (void)
 }
 
 void
-ncx_message_post (const struct ncx_parcel *parcel, int to)
+ncx_message_post (const struct ncx_message *message, int to)
 {
-  if (parcel->bytes == 0)
+  if (message->bytes == 0)
     return;
 
   posts = ncx_reallocate (posts, post_count + 1, sizeof *posts);
 
   struct post *post = &posts[post_count++];
-  post->copy = ncx_reallocate (NULL, parcel->bytes, 1);
-  ncx_parcel_pack (parcel, post->copy);
-  start_sending (post->copy, parcel->bytes, MPI_BYTE, parcel->bytes, to,
+  post->copy = ncx_reallocate (NULL, message->bytes, 1);
+  ncx_message_pack (message, post->copy);
+  start_sending (post->copy, message->bytes, MPI_BYTE, message->bytes, to,
                  &post->request);
 }
 

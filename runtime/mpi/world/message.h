@@ -10,7 +10,7 @@
 #include "mpi/plan/set.h"
 
 /* The bytes of one message.  It starts zeroed, and keeps its memory.  */
-struct ncx_parcel
+struct ncx_message
 {
   struct iovec *parts;
   int64_t count, capacity;
@@ -18,14 +18,14 @@ struct ncx_parcel
   bool changes; /* The bytes may be written before the message has left.  */
 };
 
-void ncx_parcel_clear (struct ncx_parcel *parcel);
-void ncx_parcel_add (struct ncx_parcel *parcel, uintptr_t address,
-                     int64_t size);
-void ncx_parcel_add_set (struct ncx_parcel *parcel, uintptr_t base,
-                         const struct ncx_set *offsets);
+void ncx_message_clear (struct ncx_message *message);
+void ncx_message_add (struct ncx_message *message, uintptr_t address,
+                      int64_t size);
+void ncx_message_add_set (struct ncx_message *message, uintptr_t base,
+                          const struct ncx_set *offsets);
 
-/* Copy PARCEL's bytes to BUFFER, one after another.  */
-void ncx_parcel_pack (const struct ncx_parcel *parcel, char *buffer);
+/* Copy MESSAGE's bytes to BUFFER, one after another.  */
+void ncx_message_pack (const struct ncx_message *message, char *buffer);
 
 /* Put the messages and waiting from now on down to LINE, which may be NULL; or
    to a place, which gets a record only if it is charged.  A null FILE stands
@@ -47,10 +47,10 @@ extern struct ncx_blame ncx_message_blamed;
 /* Add to a counter of that line.  */
 void ncx_message_charge (enum ncx_counter counter, int64_t amount);
 
-/* Start a transfer, unless PARCEL is empty.  A parcel that is being received
+/* Start a transfer, unless MESSAGE is empty.  A message that is being received
    must stay as it is until the wait.  */
-void ncx_message_send (const struct ncx_parcel *parcel, int to);
-void ncx_message_receive (const struct ncx_parcel *parcel, int from);
+void ncx_message_send (const struct ncx_message *message, int to);
+void ncx_message_receive (const struct ncx_message *message, int from);
 void ncx_message_receive_bytes (void *data, int64_t size, int from);
 
 /* Let the transfers advance, and say whether they have all arrived.  */
@@ -59,9 +59,9 @@ bool ncx_message_poll (void);
 /* Finish all transfers.  */
 void ncx_message_wait (void);
 
-/* Send a copy of PARCEL, which the waits above ignore.  Push lets such copies
+/* Send a copy of MESSAGE, which the waits above ignore.  Push lets such copies
    advance, and drain waits until all have gone.  */
-void ncx_message_post (const struct ncx_parcel *parcel, int to);
+void ncx_message_post (const struct ncx_message *message, int to);
 void ncx_message_push (void);
 void ncx_message_drain (void);
 

@@ -31,13 +31,15 @@ fold_greatest (const void *context, void *into, const void *later)
 }
 
 bool
-ncx_graph_agree (const struct ncx_member *member, uint64_t digest)
+ncx_graph_agree (const struct ncx_graph_loop *graph_loop, uint64_t digest)
 {
   uint64_t pair[2] = { digest, ~digest };
   if (ncx_world.size == 1)
     return true;
-  ncx_message_blame (ncx_member_file (member), member->region_line);
-  ncx_world_step (member->line, ncx_member_file (member), member->line);
+  ncx_message_blame (ncx_graph_loop_file (graph_loop),
+                     graph_loop->region_line);
+  ncx_world_step (graph_loop->line, ncx_graph_loop_file (graph_loop),
+                  graph_loop->line);
   ncx_collective_reduce (pair, sizeof pair, fold_greatest, NULL);
   return pair[0] == ~pair[1];
 }

@@ -15,9 +15,9 @@ ncx_graph_is_first_rank (void)
 }
 
 bool
-ncx_graph_agree (const struct ncx_member *member, uint64_t digest)
+ncx_graph_agree (const struct ncx_graph_loop *graph_loop, uint64_t digest)
 {
-  (void)member, (void)digest;
+  (void)graph_loop, (void)digest;
   return true;
 }
 
@@ -46,9 +46,10 @@ ncx_graph_plan_connect (struct ncx_graph_plan *plan)
 }
 
 void
-ncx_routine_exchange (const struct ncx_routine *routine, uint32_t pause)
+ncx_layout_schedule_exchange (const struct ncx_layout_schedule *schedule,
+                              uint32_t pause)
 {
-  (void)routine, (void)pause;
+  (void)schedule, (void)pause;
 }
 
 int64_t

@@ -1,4 +1,4 @@
-/* Ghosts read stale copies of a field that is spread over ranks.  */
+/* Clones read stale copies of a field that is spread over ranks.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "threads=2" "ranks=2 threads=2" "ranks=3 threads=1" } */
 

@@ -1,4 +1,4 @@
-/* Ghosts read past the sentinel, which AddressSanitizer must not report; the
+/* Clones read past the sentinel, which AddressSanitizer must not report; the
    second loop really overruns, which it must.  */
 /* { dg-runs "threads=2" } */
 /* { dg-additional-options "-fsanitize=address -g" } */

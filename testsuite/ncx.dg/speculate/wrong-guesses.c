@@ -1,5 +1,5 @@
 /* A guess that faults, divides by zero, recurses or loops for ever is never
-   seen.  An unseen call repairs each job just in time, so ghosts meet it raw. */
+   seen.  An unseen call repairs each job just in time, so clones meet it raw. */
 /* { dg-same-as gcc } */
 /* { dg-runs "-O0 threads=3" "threads=2" } */
 

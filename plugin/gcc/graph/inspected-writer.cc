@@ -1,0 +1,91 @@
+#include "gcc/graph/inspected-writer.h"
+
+#include "gcc/emitting/block-writer.h"
+#include "gcc/emitting/translate.h"
+
+static tree
+successor (tree number)
+{
+  return ncx_long_tree (PLUS_EXPR, number, integer_one_node);
+}
+
+ncx_inspected_writer::ncx_inspected_writer (
+    const ncx_inspected_plan *inspected, const ncx_slice *slice,
+    ncx_arguments &arguments)
+    : ncx_slice_writer (slice, arguments, { "ncx_args", "ncx_batch" }),
+      m_inspected (inspected),
+      m_trip (m_out.variable (long_integer_type_node)), m_done (m_out.label ())
+{
+}
+
+tree
+ncx_inspected_writer::element (tree array, tree index, tree type)
+{
+  tree bytes
+      = fold_build2 (MULT_EXPR, sizetype, fold_convert (sizetype, index),
+                     TYPE_SIZE_UNIT (type));
+  return build2 (MEM_REF, type, fold_build_pointer_plus (array, bytes),
+                 build_zero_cst (build_pointer_type (type)));
+}
+
+tree
+ncx_inspected_writer::graph_loop (size_t offset, tree type)
+{
+  return ncx_slot_tree (m_out.parameter (1), offset, type);
+}
+
+tree
+ncx_inspected_writer::counter_at (const ncx_op *phi, tree trip)
+{
+  return ncx_advance_tree (value (phi->operands.at[0]), trip,
+                           value (ncx_induction_of (phi)->stride));
+}
+
+void
+ncx_inspected_writer::stop_if (tree condition)
+{
+  tree onward = m_out.skip_unless (condition);
+  m_out.jump (m_done);
+  m_out.land (onward);
+}
+
+void
+ncx_inspected_writer::confirm_count ()
+{
+  NCX_FOR_EACH (phi, m_body->root->header->phis)
+    stop_if (
+        ncx_test_tree (NE_EXPR, keep (counter_at (phi, successor (m_trip))),
+                       value (m_inspected->trip_end->operands.at[phi_index])));
+}
+
+void
+ncx_inspected_writer::set_counters ()
+{
+  NCX_FOR_EACH (phi, m_body->root->header->phis)
+    m_out.assign (value (phi->result), counter_at (phi, m_trip));
+}
+
+tree
+ncx_inspected_writer::add_batch (const std::function<void ()> &after_trip)
+{
+  tree type = long_integer_type_node, again = m_out.label ();
+  tree first = graph_loop (offsetof (ncx_batch, first), type),
+       at = keep (first);
+  tree end = keep (graph_loop (offsetof (ncx_batch, end), type));
+  tree trips = keep (graph_loop (offsetof (ncx_batch, trips), ptr_type_node));
+  m_out.land (again);
+  stop_if (ncx_test_tree (GE_EXPR, at, end));
+  m_out.assign (m_trip, at);
+  tree is_set
+      = m_out.skip_unless (ncx_test_tree (NE_EXPR, trips, integer_zero_node));
+  m_out.assign (m_trip, element (trips, at, uint32_type_node));
+  m_out.land (is_set);
+  set_counters ();
+  add_trip ();
+  m_out.assign (at, successor (at));
+  after_trip ();
+  m_out.jump (again);
+  m_out.land (m_done);
+  m_out.assign (unshare_expr (first), at);
+  return m_out.finish ();
+}

@@ -1,0 +1,211 @@
+/* A clone's accesses.  They go through the runtime, which logs them, unless
+   they read what is stable or stay in a copy.  */
+
+#include "gcc/speculate/clone-emitter.h"
+
+#include "gcc/reading/reader.h"
+#include "speculate/copies.h"
+#include "speculate/stability.h"
+#include "gcc/emitting/translate.h"
+
+tree
+ncx_distance_tree (tree from, tree to)
+{
+  return fold_build2 (MINUS_EXPR, sizetype, fold_convert (sizetype, to),
+                      fold_convert (sizetype, from));
+}
+
+tree
+ncx_at_most_tree (tree left, tree right)
+{
+  return fold_build2 (LE_EXPR, boolean_type_node,
+                      fold_convert (sizetype, left),
+                      fold_convert (sizetype, right));
+}
+
+void
+ncx_clone_emitter::jump_if (tree condition, tree label)
+{
+  m_out.add (build3 (COND_EXPR, void_type_node, condition,
+                     build1 (GOTO_EXPR, void_type_node, label), NULL_TREE));
+}
+
+tree
+ncx_clone_emitter::copy_address (const ncx_object *object)
+{
+  tree &known = m_copies[object];
+  if (!known)
+    suppress_warning (known = own_copy (object));
+  return ncx_take_address (known);
+}
+
+/* The part of the region that is being written, for its copies.  */
+
+const ncx_guessed_slice *
+ncx_clone_emitter::part () const
+{
+  return m_slice ? m_slice : &m_guesses->between;
+}
+
+tree
+ncx_clone_emitter::value (ncx_value *value)
+{
+  return value->object && ncx_pointer_is_in_copy (part (), value)
+             ? copy_address (value->object)
+             : ncx_emitter::value (value);
+}
+
+tree
+ncx_clone_emitter::imitate (ncx_imitation function,
+                            const std::vector<tree> &arguments)
+{
+  for (size_t i = 0; i < arguments.size (); i++)
+    m_out.assign (ncx_word_tree (m_words, i), ncx_to_bits (arguments[i]));
+  return call (NCX_RT_CLONE_IMITATE,
+               build_int_cst (integer_type_node, function),
+               ncx_take_address (m_words));
+}
+
+/* An assignment of a structure is a memmove or a memset.  */
+
+tree
+ncx_clone_emitter::imitate (const ncx_op *op)
+{
+  std::vector<tree> arguments = operands_in_spans (op);
+  if (!op->is_call)
+    {
+      arguments.resize (2, integer_zero_node);
+      arguments.push_back (size_int (op->effects.at[0]->size));
+    }
+  if (!op->effects.count || !ncx_op_writes (op)
+      || !ncx_effect_is_in_copy (part (), op, op->effects.at[0]))
+    return imitate (ncx_op_imitation (op), arguments);
+  check_bounds (op, op->effects.at[0]);
+  return imitate (NCX_IMITATE_FETCH, arguments);
+}
+
+tree
+ncx_clone_emitter::load (const ncx_op *op)
+{
+  if (!ncx_access_is_word (op))
+    return ncx_op_tree (op, operands (op));
+  return ncx_from_bits (
+      ncx_type_tree (op->result->type),
+      call (NCX_RT_CLONE_LOAD,
+            fold_convert (ptr_type_node, value (op->operands.at[0])),
+            build_int_cst (size_type_node, op->effects.at[0]->size)));
+}
+
+void
+ncx_clone_emitter::store (const ncx_op *op)
+{
+  if (ncx_access_is_word (op))
+    m_out.add (call (NCX_RT_CLONE_STORE,
+                     fold_convert (ptr_type_node, value (op->operands.at[0])),
+                     build_int_cst (size_type_node, op->effects.at[0]->size),
+                     ncx_to_bits (value (op->operands.at[1]))));
+}
+
+/* Only the reads of slices have run-time alias checks.  */
+
+bool
+ncx_clone_emitter::is_direct (const ncx_op *op) const
+{
+  ncx_stability least = m_slice && m_doubt ? NCX_STABLE_IF_APART : NCX_STABLE;
+  if (!op->effects.count || op->code > NCX_OP_BULK
+      || (!m_slice && op->is_call))
+    return false;
+  NCX_FOR_EACH (effect, op->effects)
+    if (!ncx_effect_is_in_copy (part (), op, effect)
+        && ncx_effect_stability (m_guesses, op, effect) < least)
+      return false;
+  return true;
+}
+
+/* On a wrong guess a subscript may be anything.  */
+
+void
+ncx_clone_emitter::check_bounds (const ncx_op *op, const ncx_effect *effect)
+{
+  if (ncx_effect_span (m_slice, effect, nullptr))
+    return;
+  ncx_value *address = op->operands.at[effect->operand];
+  ncx_values origins = ncx_address_origins (address, nullptr);
+  tree inside = m_out.label ();
+  NCX_FOR_EACH (origin, origins.all)
+    {
+      tree room = size_int (origin->object->size);
+      tree size = effect->size_operand
+                      ? value (op->operands.at[effect->size_operand])
+                      : size_int (effect->size);
+      jump_if (
+          fold_build2 (TRUTH_AND_EXPR, boolean_type_node,
+                       ncx_at_most_tree (size, room),
+                       ncx_at_most_tree (
+                           ncx_distance_tree (value (origin), value (address)),
+                           ncx_distance_tree (size, room))),
+          inside);
+    }
+  m_out.jump (m_end);
+  m_out.land (inside);
+}
+
+void
+ncx_clone_emitter::access_directly (const ncx_op *op)
+{
+  NCX_FOR_EACH (effect, op->effects)
+    if (effect->is_write)
+      check_bounds (op, effect);
+  add_op (op, operands_in_spans (op));
+}
+
+void
+ncx_clone_emitter::fetch_copies (const ncx_guessed_slice *slice)
+{
+  NCX_FOR_EACH (copy, slice->copies)
+    if (copy->is_fetched)
+      m_out.add (imitate (NCX_IMITATE_FETCH,
+                          { copy_address (copy->object),
+                            ncx_emitter::value (copy->object->address),
+                            size_int (copy->object->size) }));
+}
+
+void
+ncx_clone_emitter::enter (const ncx_guessed_slice *slice)
+{
+  m_slice = slice;
+  fetch_copies (slice);
+  NCX_FOR_EACH (span, slice->spans)
+    open_span (span);
+  NCX_FOR_EACH (input, slice->inputs)
+    if (ncx_pointer_is_in_copy (slice, input))
+      {
+        ncx_value *origin = ncx_address_origins (input, nullptr).all.at[0];
+        m_unmoved[input] = keep (value (input));
+        m_out.assign (
+            value (input),
+            fold_build_pointer_plus (
+                value (origin), ncx_distance_tree (ncx_emitter::value (origin),
+                                                   value (input))));
+      }
+  NCX_FOR_EACH (alias_check, m_guesses->alias_checks)
+    if (alias_check->slice == slice
+        && !ncx_slice_defines (slice, alias_check->read))
+      guard (alias_check->read);
+}
+
+void
+ncx_clone_emitter::leave (const ncx_guessed_slice *slice)
+{
+  NCX_FOR_EACH (input, slice->inputs)
+    if (ncx_pointer_is_in_copy (slice, input))
+      m_out.assign (value (input), m_unmoved.at (input));
+  NCX_FOR_EACH (span, slice->spans)
+    close_span (span);
+  NCX_FOR_EACH (copy, slice->copies)
+    if (copy->is_returned)
+      m_out.add (imitate (NCX_IMITATE_MEMMOVE,
+                          { ncx_emitter::value (copy->object->address),
+                            copy_address (copy->object),
+                            size_int (copy->object->size) }));
+}

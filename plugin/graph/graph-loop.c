@@ -1,0 +1,441 @@
+#include "graph/graph-loop.h"
+
+#include "options.h"
+#include "graph/formulas.h"
+
+#include <string.h>
+
+enum
+{
+  /* With no more trips, a graph loop leaves its work to those inside it.  */
+  FEW_TRIPS = 64,
+  MAX_ACCESSES = 4096
+};
+
+struct ncx_graph_loop_operand *
+ncx_graph_loop_operand_of (const struct ncx_graph_loop_plan *graph_loop,
+                           const struct ncx_op *op)
+{
+  if (op->code == NCX_OP_LOAD || op->code == NCX_OP_STORE)
+    NCX_FOR_EACH (operand, graph_loop->operands)
+      NCX_FOR_EACH (known, operand->ops)
+        if (known == op)
+          return operand;
+  return NULL;
+}
+
+/* What addresses are computed from is wiring, so it is not stored to.  */
+
+static bool
+can_follow (const struct ncx_body *body, const struct ncx_op *first,
+            const struct ncx_op *op)
+{
+  return first->block != body->prologue
+         && first->effects.at[0]->size == op->effects.at[0]->size
+         && ncx_loop_contains (first->block->loop, op->block->loop)
+         && ncx_block_dominates (first->block, op->block)
+         && ncx_values_match (body, first->operands.at[0], op->operands.at[0]);
+}
+
+static struct ncx_graph_loop_operand *
+add_operand (struct ncx_graph_loop_plan *graph_loop)
+{
+  struct ncx_graph_loop_operand *operand
+      = NCX_NEW (struct ncx_graph_loop_operand);
+  operand->number = graph_loop->operands.count;
+  NCX_PUSH (graph_loop->operands, operand);
+  return operand;
+}
+
+static struct ncx_graph_loop_operand *
+operand_for (struct ncx_graph_loop_plan *graph_loop, const struct ncx_op *op)
+{
+  NCX_FOR_EACH (operand, graph_loop->operands)
+    if (can_follow (graph_loop->inspected->plan->body, operand->ops.at[0], op))
+      return operand;
+  return add_operand (graph_loop);
+}
+
+static bool
+find_operands (struct ncx_graph_loop_plan *graph_loop)
+{
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
+  NCX_FOR_EACH (op, graph_loop->inspected->accesses)
+    {
+      int64_t size = op->effects.at[0]->size;
+      if (op->block != body->prologue
+          && (size > 8 || size & (size - 1) || op->effects.at[0]->offset))
+        return false;
+      struct ncx_graph_loop_operand *operand = operand_for (graph_loop, op);
+      NCX_PUSH (operand->ops, op);
+    }
+  return true;
+}
+
+static void
+make_inspector (struct ncx_graph_loop_plan *graph_loop)
+{
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
+  struct ncx_slice *inspector = ncx_slice_new (body, body->root, true);
+  graph_loop->inspected->inspector = inspector;
+  NCX_FOR_EACH (operand, graph_loop->operands)
+    {
+      const struct ncx_op *first = operand->ops.at[0];
+      if (first->block == body->prologue)
+        continue;
+      ncx_slice_add_value (inspector, first->operands.at[0]);
+      ncx_slice_add_block (inspector, first->block->loop->header);
+    }
+  ncx_inspected_add_trip_end (graph_loop->inspected);
+  ncx_slice_close (inspector);
+}
+
+static void
+slice_effects (struct ncx_graph_loop_plan *graph_loop)
+{
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
+  struct ncx_slice *executor = ncx_slice_new (body, body->root, false);
+  graph_loop->inspected->executor = executor;
+  NCX_FOR_EACH_OP (op, body)
+    if (op->code != NCX_OP_END_OF_LIFE && ncx_op_has_side_effect (op))
+      ncx_slice_add_op (executor, op);
+  NCX_FOR_EACH (operand, graph_loop->operands)
+    if (operand->ops.at[0]->block != body->prologue)
+      ncx_slice_add_block (executor, operand->ops.at[0]->block->loop->header);
+  ncx_slice_close (executor);
+}
+
+/* Kernels are given addresses and choices, so the slice must not see what
+   those are computed from.  */
+
+static void
+make_executor (struct ncx_graph_loop_plan *graph_loop)
+{
+  NCX_VECTOR (struct ncx_value **) places = { 0 };
+  NCX_VECTOR (struct ncx_value *) hidden = { 0 };
+  NCX_FOR_EACH (op, graph_loop->inspected->accesses)
+    NCX_PUSH (places, &op->operands.at[0]);
+  NCX_FOR_EACH (choice, graph_loop->choices)
+    NCX_PUSH (
+        places,
+        &choice->block->ops.at[choice->block->ops.count - 1]->operands.at[0]);
+  NCX_FOR_EACH (place, places)
+    {
+      NCX_PUSH (hidden, *place);
+      *place = ncx_constant_new (ncx_type_long, 0);
+    }
+  slice_effects (graph_loop);
+  NCX_FOR_EACH (place, places)
+    *place = hidden.at[place_index];
+}
+
+static bool
+is_sum (const struct ncx_body *body,
+        const struct ncx_graph_loop_operand *operand)
+{
+  if (operand->ops.count != 2)
+    return false;
+  const struct ncx_op *load = operand->ops.at[0], *store = operand->ops.at[1];
+  return store->code == NCX_OP_STORE && load->block == store->block
+         && ncx_inspected_scatter_at (body, store) != NULL
+         && ncx_inspected_scatter_at (body, store)->load == load;
+}
+
+static bool
+is_always_stored (const struct ncx_graph_loop_plan *graph_loop,
+                  const struct ncx_op *store)
+{
+  return ncx_block_is_unconditional (store->block)
+         && store->block->loop == graph_loop->inspected->plan->body->root;
+}
+
+/* Does the program reach BLOCK whenever the inspector does?  */
+
+static bool
+is_decided (const struct ncx_inspected_plan *inspected,
+            const struct ncx_block *block)
+{
+  const struct ncx_body *body = inspected->plan->body;
+  if (ncx_block_is_unconditional (block) && block->loop == body->root)
+    return true;
+  struct ncx_slice *way = ncx_slice_new (body, body->root, true);
+  ncx_slice_add_block (way, block);
+  ncx_slice_close (way);
+  NCX_FOR_EACH (op, way->ops)
+    if (!ncx_slice_has (inspected->inspector, op))
+      return false;
+  return true;
+}
+
+static int
+uses_of (const struct ncx_graph_loop_plan *graph_loop,
+         const struct ncx_graph_loop_operand *operand)
+{
+  const struct ncx_inspected_plan *inspected = graph_loop->inspected;
+  if (operand->ops.at[0]->block == inspected->plan->body->prologue)
+    return NCX_OPERAND_FIXED;
+  int uses = is_sum (inspected->plan->body, operand) ? NCX_OPERAND_SUM : 0;
+  NCX_FOR_EACH (op, operand->ops)
+    if (op->code == NCX_OP_STORE)
+      uses |= NCX_OPERAND_WRITE
+              | (is_always_stored (graph_loop, op) ? 0 : NCX_OPERAND_READ);
+    else
+      uses |= (ncx_slice_has (inspected->inspector, op) ? NCX_OPERAND_WIRING
+                                                        : 0)
+              | (ncx_slice_has (inspected->executor, op) ? NCX_OPERAND_READ
+                                                         : 0);
+  if (uses & NCX_OPERAND_WRITE
+      && !is_decided (inspected, operand->ops.at[0]->block))
+    uses |= NCX_OPERAND_UNSURE;
+  return uses;
+}
+
+static int
+find_flags (const struct ncx_inspected_plan *inspected)
+{
+  int flags
+      = inspected->executor->given.count ? NCX_GRAPH_LOOP_NEEDS_TRIPS : 0;
+  NCX_FOR_EACH_OP (op, inspected->plan->body)
+    {
+      if (op->sets_errno)
+        flags |= NCX_GRAPH_LOOP_NEEDS_TRIPS | NCX_GRAPH_LOOP_SETS_ERRNO;
+      if (ncx_op_exposes_address (inspected->plan->body, op))
+        flags |= NCX_GRAPH_LOOP_ADDRESSES;
+    }
+  return flags;
+}
+
+/* False if the loop stores to its own wiring.  */
+
+static bool
+find_uses (struct ncx_graph_loop_plan *graph_loop)
+{
+  NCX_FOR_EACH (operand, graph_loop->operands)
+    {
+      operand->uses = uses_of (graph_loop, operand);
+      graph_loop->is_wired |= operand->uses & NCX_OPERAND_WIRING;
+      if (operand->uses & NCX_OPERAND_WIRING
+          && operand->uses & NCX_OPERAND_WRITE)
+        return false;
+    }
+  return true;
+}
+
+static struct ncx_operand
+describe_operand (const struct ncx_graph_loop_operand *operand)
+{
+  const struct ncx_op *op = operand->ops.at[0];
+  return (struct ncx_operand){ operand->uses, (int32_t)op->effects.at[0]->size,
+                               op->result
+                                   && op->result->type.kind == NCX_TYPE_REAL,
+                               op->place.line };
+}
+
+static void
+describe (struct ncx_graph_loop_plan *graph_loop)
+{
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
+  const struct ncx_place *place = &body->root->place;
+  size_t file
+      = sizeof (struct ncx_graph_loop)
+        + (size_t)graph_loop->operands.count * sizeof (struct ncx_operand);
+  graph_loop->description_size = file + strlen (place->file) + 1;
+  struct ncx_graph_loop *out
+      = ncx_arena_allocate (graph_loop->description_size);
+  memcpy ((char *)out + file, place->file, strlen (place->file) + 1);
+  out->line = place->line;
+  out->region_line = graph_loop->time_loop->place.line;
+  out->cost = ncx_inspected_trip_cost (body);
+  out->operand_count = graph_loop->operands.count;
+  out->flags = find_flags (graph_loop->inspected);
+  out->formula_count = graph_loop->formulas.count;
+  NCX_FOR_EACH (formula, graph_loop->formulas)
+    out->codes[formula_index] = formula->code;
+  graph_loop->description = out;
+  NCX_FOR_EACH (operand, graph_loop->operands)
+    ((struct ncx_operand *)(out + 1))[operand_index]
+        = describe_operand (operand);
+}
+
+static bool
+counts_by_one (const struct ncx_loop *loop, const struct ncx_value *value)
+{
+  const struct ncx_op *phi = ncx_value_defined_by (value, NCX_OP_PHI);
+  if (!phi || phi->block != loop->header)
+    return false;
+  const struct ncx_op *next
+      = ncx_value_strip (phi->operands.at[1])->definition;
+  return next && (next->code == NCX_OP_ADD || next->code == NCX_OP_SUBTRACT)
+         && (ncx_value_is_constant (next->operands.at[1], 1)
+             || ncx_value_is_constant (next->operands.at[1], -1));
+}
+
+static bool
+can_be_passed (const struct ncx_value *value)
+{
+  return value->type.kind == NCX_TYPE_INTEGER
+         && (value->native || value->kind == NCX_VALUE_CONSTANT);
+}
+
+static void
+find_steps (struct ncx_graph_loop_plan *graph_loop)
+{
+  const struct ncx_loop *loop = graph_loop->time_loop;
+  const struct ncx_op *branch = ncx_block_ending (loop->header, NCX_OP_BRANCH);
+  const struct ncx_op *test
+      = branch ? branch->operands.at[0]->definition : NULL;
+  if (!test || !ncx_op_is_comparison (test)
+      || !ncx_block_leaves (loop->header, loop))
+    return;
+  struct ncx_value *left = ncx_value_strip (test->operands.at[0]);
+  struct ncx_value *right = ncx_value_strip (test->operands.at[1]);
+  if (can_be_passed (left) && can_be_passed (right)
+      && (counts_by_one (loop, left) || counts_by_one (loop, right)))
+    {
+      graph_loop->step = left;
+      graph_loop->last_step = right;
+    }
+}
+
+/* Does the user's loop, once it has no trips left, touch only what is fixed?
+ */
+
+static bool
+ends_at_once (const struct ncx_inspected_plan *inspected)
+{
+  const struct ncx_body *body = inspected->plan->body;
+  const struct ncx_block *header = body->root->header;
+  NCX_FOR_EACH (op, inspected->accesses)
+    if (op->block == header)
+      return false;
+  NCX_FOR_EACH (block, body->blocks)
+    if (ncx_block_leaves (block, body->root) != (block == header))
+      return false;
+  return true;
+}
+
+static struct ncx_graph_loop_plan *
+make_graph_loop (struct ncx_decision *decision,
+                 const struct ncx_loop *time_loop)
+{
+  struct ncx_graph_loop_plan *graph_loop
+      = NCX_NEW (struct ncx_graph_loop_plan);
+  graph_loop->decision = decision;
+  graph_loop->time_loop = time_loop;
+  graph_loop->inspected = ncx_inspected_plan_begin (
+      decision->plan->body->function, (struct ncx_loop *)decision->loop);
+  if (!graph_loop->inspected
+      || graph_loop->inspected->accesses.count > MAX_ACCESSES
+      || !ends_at_once (graph_loop->inspected) || !find_operands (graph_loop))
+    return NULL;
+  make_inspector (graph_loop);
+  ncx_graph_loop_find_formulas (graph_loop);
+  make_executor (graph_loop);
+  if (!find_uses (graph_loop))
+    return NULL;
+  describe (graph_loop);
+  find_steps (graph_loop);
+  ncx_inspected_prepare_launch (graph_loop->inspected,
+                                graph_loop->description->cost);
+  return graph_loop;
+}
+
+static bool
+has_call (const struct ncx_body *body)
+{
+  NCX_FOR_EACH_OP (op, body)
+    if (op->is_call)
+      return true;
+  return false;
+}
+
+/* A scratch array would make one chain of all trips, and only a nest fills the
+   lanes of libmvec.  */
+
+static bool
+is_candidate (const struct ncx_decision *decision)
+{
+  if (decision->tiling)
+    return false;
+  if (decision->description
+          ? ncx_options.vector_math && has_call (decision->plan->body)
+          : !decision->inspected)
+    return false;
+  NCX_FOR_EACH (array, decision->plan->private_arrays)
+    if (array->merge == NCX_MERGE_SCRATCH)
+      return false;
+  return true;
+}
+
+static bool
+has_wired_graph_loop (const struct ncx_graph_loops *graph_loops,
+                      const struct ncx_loop *time_loop)
+{
+  NCX_FOR_EACH (graph_loop, graph_loops->all)
+    if (graph_loop->time_loop == time_loop && graph_loop->is_wired)
+      return true;
+  return false;
+}
+
+/* Outer loops come first, so the last that fits is the nearest.  */
+
+static void
+add_graph_loop (struct ncx_graph_loops *graph_loops,
+                struct ncx_graph_loop_plan *graph_loop)
+{
+  NCX_FOR_EACH (other, graph_loops->all)
+    if (ncx_loop_contains (other->inspected->plan->body->source,
+                           graph_loop->inspected->plan->body->source))
+      graph_loop->outer = other;
+  if (graph_loop->outer)
+    graph_loop->outer->has_inner = true;
+  NCX_PUSH (graph_loops->all, graph_loop);
+}
+
+/* The outermost loop of the graph around LOOP, unless that is LOOP or is
+   itself one inspector-executor loop.  */
+
+static const struct ncx_loop *
+time_loop_of (const struct ncx_decisions *decisions,
+              const struct ncx_loop *loop)
+{
+  const struct ncx_loop *outer = NULL;
+  for (; loop->parent->is_in_graph; loop = outer)
+    outer = loop->parent;
+  NCX_FOR_EACH (decision, decisions->all)
+    if (decision->loop == outer && decision->inspected)
+      return NULL;
+  return outer;
+}
+
+struct ncx_graph_loops
+ncx_graph_loops_find (const struct ncx_decisions *decisions)
+{
+  struct ncx_graph_loops possible = { 0 }, graph_loops = { 0 };
+  NCX_FOR_EACH (decision, decisions->all)
+    {
+      const struct ncx_loop *time_loop
+          = time_loop_of (decisions, decision->loop);
+      struct ncx_graph_loop_plan *graph_loop
+          = time_loop && is_candidate (decision)
+                ? make_graph_loop (decision, time_loop)
+                : NULL;
+      if (graph_loop)
+        add_graph_loop (&possible, graph_loop);
+    }
+  NCX_FOR_EACH (graph_loop, possible.all)
+    if (has_wired_graph_loop (&possible, graph_loop->time_loop))
+      NCX_PUSH (graph_loops.all, graph_loop);
+  return graph_loops;
+}
+
+void
+ncx_graph_loop_adopt (struct ncx_graph_loop_plan *graph_loop)
+{
+  struct ncx_decision *decision = graph_loop->decision;
+  struct ncx_plan *other
+      = decision->inspected ? decision->inspected->plan : decision->plan;
+  decision->is_graph_loop = true;
+  if (graph_loop->has_inner)
+    graph_loop->inspected->plan->few_trips = other->few_trips = FEW_TRIPS;
+}

@@ -1,0 +1,354 @@
+/* A tile is cut into blocks of the micro-kernels' shape.  In each block a
+   micro-kernel takes the steps that fill it, and the stage's kernel those
+   before and after.
+
+   An operand is packed when a micro-kernel first wants it, for by then it is
+   ready.  A copy by row serves one row of blocks, and one by lane the whole
+   tile.
+
+   A block at an edge is filled up with copies of its last row and lane, which
+   raise no exception that those do not.  */
+
+#include "affine/micro-kernels.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "affine/sizes.h"
+
+enum
+{
+  CACHE_LINE = 64,
+  MOST_ROWS = 8,
+  MOST_ROW_BYTES = 128
+};
+
+struct steps
+{
+  int64_t first, end;
+};
+
+struct job
+{
+  const struct ncx_bands_call *call;
+  const struct ncx_tile_stage *stage;
+  const struct ncx_tile *tile;
+  int row, lane, step; /* Dimensions.  */
+  char *copies[NCX_MAX_MICRO_KERNELS][NCX_MAX_OPERANDS];
+  /* What has been packed by row, and by lane for each column.  */
+  struct steps by_row[NCX_MAX_MICRO_KERNELS],
+      by_lane[NCX_MAX_MICRO_KERNELS][NCX_MAX_GRAINS];
+};
+
+static size_t
+copy_bytes (const struct ncx_tile_stage *stage,
+            const struct ncx_micro_kernel_operand *operand)
+{
+  int across = ncx_band_find (stage, operand->is_by_lane ? NCX_TILE_LANES
+                                                         : NCX_TILE_ROWS);
+  size_t bytes = (operand->is_by_lane ? ncx_tile_size (stage, across)
+                                      : stage->dimensions[across].grain)
+                 * ncx_tile_size (stage, ncx_band_find (stage, NCX_TILE_STEPS))
+                 * stage->element_size;
+  return (bytes / CACHE_LINE + 1) * CACHE_LINE;
+}
+
+size_t
+ncx_micro_kernels_bytes (const struct ncx_tile_stage *stage)
+{
+  size_t bytes = 0;
+  for (int k = 0; k < stage->micro_kernel_count; k++)
+    for (int i = 0; i < stage->micro_kernels[k].operand_count; i++)
+      bytes += copy_bytes (stage, &stage->micro_kernels[k].operands[i]);
+  return bytes;
+}
+
+static int64_t
+slope (const struct job *job, const struct ncx_tile_form *form, int d)
+{
+  return job->call->values[form->slope[d]];
+}
+
+static int64_t
+grain (const struct job *job, int d)
+{
+  return job->stage->dimensions[d].grain;
+}
+
+static int64_t
+extent (const struct ncx_tile *block, int d)
+{
+  return block->end[d] - block->first[d];
+}
+
+static bool
+is_whole (const struct job *job, const struct ncx_tile *block)
+{
+  return extent (block, job->row) == grain (job, job->row)
+         && extent (block, job->lane) == grain (job, job->lane);
+}
+
+/* The steps of BLOCK that MICRO_KERNEL fills.  */
+
+static struct steps
+filled_steps (const struct job *job,
+              const struct ncx_tile_micro_kernel *micro_kernel,
+              const struct ncx_tile *block)
+{
+  int64_t start = block->first[job->step];
+  struct steps steps = { start, block->end[job->step] };
+  for (int k = 0; k < micro_kernel->limit_count && steps.first < steps.end;
+       k++)
+    {
+      const struct ncx_tile_form *limit = &micro_kernel->limits[k];
+      int64_t least = ncx_tile_form_at (job->call, limit, block->first);
+      for (int d = 0; d < job->stage->rank; d++)
+        if (d != job->step && slope (job, limit, d) < 0)
+          least += slope (job, limit, d) * (extent (block, d) - 1);
+
+      int64_t rise = slope (job, limit, job->step);
+      int64_t first = start, end = steps.end;
+      if (least < 0)
+        first = rise > 0 ? start + (rise - 1 - least) / rise : end;
+      else if (rise < 0)
+        end = start + least / -rise + 1;
+      steps.first = first > steps.first ? first : steps.first;
+      steps.end = end < steps.end ? end : steps.end;
+    }
+  return steps;
+}
+
+/* COUNT groups of WIDTH elements, those from PRESENT on being repeats.  SIZE
+   is a constant where this is inlined.  */
+
+__attribute__ ((always_inline)) static inline void
+gather (char *to, const char *from, int64_t count, int64_t along,
+        int64_t width, int64_t present, int64_t across, int64_t size)
+{
+  enum
+  {
+    CHUNK = 16,
+    AHEAD = 8
+  };
+  int64_t bytes = width * size;
+  if (present < width)
+    for (int64_t k = 0; k < count; k++, to += bytes, from += along)
+      for (int64_t i = 0; i < width; i++)
+        memcpy (to + i * size, from + (i < present ? i : present - 1) * across,
+                size);
+  else if (across == size && bytes % CHUNK == 0)
+    for (int64_t k = 0; k < count; k++, to += bytes, from += along)
+      {
+        __builtin_prefetch (from + AHEAD * along);
+        __builtin_prefetch (from + AHEAD * along + bytes - 1);
+        for (int64_t i = 0; i < bytes; i += CHUNK)
+          memcpy (to + i, from + i, CHUNK);
+      }
+  else
+    for (int64_t k = 0; k < count; k++, to += bytes, from += along)
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < width; i++)
+        memcpy (to + i * size, from + i * across, size);
+}
+
+/* Copy COUNT groups that are ALONG bytes apart, each of BLOCK's elements in
+   dimension D, which are ACROSS bytes apart.  */
+
+static void
+gather_groups (const struct job *job, const struct ncx_tile *block, int d,
+               char *to, const char *from, int64_t count, int64_t along,
+               int64_t across)
+{
+  if (job->stage->element_size == 8)
+    gather (to, from, count, along, grain (job, d), extent (block, d), across,
+            8);
+  else
+    gather (to, from, count, along, grain (job, d), extent (block, d), across,
+            4);
+}
+
+/* Where the copy of an operand has BLOCK's group for STEP.  */
+
+static char *
+group_at (const struct job *job, int micro_kernel, int number,
+          const struct ncx_tile *block, int64_t step)
+{
+  const struct ncx_tile *tile = job->tile;
+  int64_t depth = tile->end[job->step] - tile->first[job->step];
+  int64_t place = step - tile->first[job->step];
+  if (job->stage->micro_kernels[micro_kernel].operands[number].is_by_lane)
+    place = place * grain (job, job->lane)
+            + (block->first[job->lane] - tile->first[job->lane]) * depth;
+  else
+    place *= grain (job, job->row);
+  return job->copies[micro_kernel][number] + place * job->stage->element_size;
+}
+
+static void
+pack_steps (const struct job *job, int micro_kernel, bool by_lane,
+            struct ncx_tile block, struct steps steps)
+{
+  const struct ncx_tile_micro_kernel *table
+      = &job->stage->micro_kernels[micro_kernel];
+  int d = by_lane ? job->lane : job->row;
+  int64_t count = steps.end - steps.first;
+  block.first[job->step] = steps.first;
+  for (int i = 0; i < table->operand_count; i++)
+    {
+      const struct ncx_tile_form *address = &table->operands[i].address;
+      if (table->operands[i].is_by_lane != by_lane)
+        continue;
+      char *to = group_at (job, micro_kernel, i, &block, steps.first);
+      const char *from
+          = (const char *)ncx_tile_form_at (job->call, address, block.first);
+      gather_groups (job, &block, d, to, from, count,
+                     slope (job, address, job->step), slope (job, address, d));
+    }
+}
+
+/* Extend what is PACKED to hold the WANTED steps.  */
+
+static void
+pack (const struct job *job, int micro_kernel, bool by_lane,
+      const struct ncx_tile *block, struct steps *packed, struct steps wanted)
+{
+  if (wanted.end < packed->first || wanted.first > packed->end)
+    *packed = (struct steps){ wanted.first, wanted.first };
+  if (wanted.first < packed->first)
+    {
+      pack_steps (job, micro_kernel, by_lane, *block,
+                  (struct steps){ wanted.first, packed->first });
+      packed->first = wanted.first;
+    }
+  if (wanted.end > packed->end)
+    {
+      pack_steps (job, micro_kernel, by_lane, *block,
+                  (struct steps){ packed->end, wanted.end });
+      packed->end = wanted.end;
+    }
+}
+
+static void
+call_at_edge (const struct job *job, const struct ncx_tile *block,
+              ncx_micro_kernel_function *kernel,
+              struct ncx_micro_kernel_call call)
+{
+  _Alignas(CACHE_LINE) char sums[MOST_ROWS * MOST_ROW_BYTES];
+  char *home = call.first_row;
+  int64_t stride = call.row_stride, size = job->stage->element_size;
+  int64_t rows = extent (block, job->row),
+          width = grain (job, job->lane) * size;
+
+  assert (grain (job, job->row) * width <= (int64_t)sizeof sums);
+  gather_groups (job, block, job->lane, sums, home, rows, stride, size);
+  for (int64_t row = rows; row < grain (job, job->row); row++)
+    memcpy (sums + row * width, sums + (rows - 1) * width, width);
+  call.first_row = sums;
+  call.row_stride = width;
+  kernel (job->call->args, &call);
+  for (int64_t row = 0; row < rows; row++)
+    memcpy (home + row * stride, sums + row * width,
+            extent (block, job->lane) * size);
+}
+
+static void
+run_micro_kernel (struct job *job, int micro_kernel, struct ncx_tile block,
+                  struct steps steps)
+{
+  const struct ncx_tile_micro_kernel *table
+      = &job->stage->micro_kernels[micro_kernel];
+  int64_t column = (block.first[job->lane] - job->tile->first[job->lane])
+                   / grain (job, job->lane);
+  pack (job, micro_kernel, false, &block, &job->by_row[micro_kernel], steps);
+  pack (job, micro_kernel, true, &block, &job->by_lane[micro_kernel][column],
+        steps);
+
+  struct ncx_micro_kernel_call call
+      = { .first_row
+          = (char *)ncx_tile_form_at (job->call, &table->target, block.first),
+          .row_stride = slope (job, &table->target, job->row),
+          .count = steps.end - steps.first };
+  int64_t width = grain (job, job->lane) * job->stage->element_size;
+  for (int64_t row = 0; row < grain (job, job->row); row++)
+    for (int64_t next = width; next <= 2 * width; next += CACHE_LINE)
+      __builtin_prefetch (call.first_row + row * call.row_stride + next, 1, 2);
+  for (int i = 0; i < table->operand_count; i++)
+    call.operands[i] = group_at (job, micro_kernel, i, &block, steps.first);
+
+  ncx_micro_kernel_function *kernel
+      = (ncx_micro_kernel_function *)job->call->kernels[table->kernel];
+  if (is_whole (job, &block))
+    kernel (job->call->args, &call);
+  else
+    call_at_edge (job, &block, kernel, call);
+}
+
+static void
+run_plainly (const struct job *job, struct ncx_tile block, int64_t first,
+             int64_t end)
+{
+  block.first[job->step] = first;
+  block.end[job->step] = end;
+  if (first < end)
+    ((ncx_tile_kernel *)job->call->kernels[job->stage->kernel]) (
+        job->call->args, &block);
+}
+
+static void
+run_block (struct job *job, const struct ncx_tile *block)
+{
+  int64_t done = block->first[job->step];
+  bool may_fill
+      = is_whole (job, block) || job->stage->micro_kernels[0].takes_edges;
+  for (int k = 0; may_fill && k < job->stage->micro_kernel_count; k++)
+    {
+      struct steps steps
+          = filled_steps (job, &job->stage->micro_kernels[k], block);
+      if (steps.first >= steps.end || steps.first < done)
+        continue;
+      run_plainly (job, *block, done, steps.first);
+      run_micro_kernel (job, k, *block, steps);
+      done = steps.end;
+    }
+  run_plainly (job, *block, done, block->end[job->step]);
+}
+
+/* Move BLOCK on in dimension D, or return false at the tile's end.  */
+
+static bool
+advance (const struct job *job, struct ncx_tile *block, int d)
+{
+  int64_t left = job->tile->end[d] - block->end[d];
+  block->first[d] = block->end[d];
+  block->end[d] += left < grain (job, d) ? left : grain (job, d);
+  return left > 0;
+}
+
+void
+ncx_micro_kernels_run (const struct ncx_bands_call *call,
+                       const struct ncx_tile_stage *stage,
+                       const struct ncx_tile *tile, char *room)
+{
+  struct job job = { .call = call,
+                     .stage = stage,
+                     .tile = tile,
+                     .row = ncx_band_find (stage, NCX_TILE_ROWS),
+                     .lane = ncx_band_find (stage, NCX_TILE_LANES),
+                     .step = ncx_band_find (stage, NCX_TILE_STEPS) };
+  for (int k = 0; k < stage->micro_kernel_count; k++)
+    for (int i = 0; i < stage->micro_kernels[k].operand_count; i++)
+      {
+        job.copies[k][i] = room;
+        room += copy_bytes (stage, &stage->micro_kernels[k].operands[i]);
+      }
+
+  struct ncx_tile block = *tile;
+  for (block.end[job.row] = tile->first[job.row];
+       advance (&job, &block, job.row);)
+    {
+      memset (job.by_row, 0, sizeof job.by_row);
+      for (block.end[job.lane] = tile->first[job.lane];
+           advance (&job, &block, job.lane);)
+        run_block (&job, &block);
+    }
+}

@@ -1,0 +1,154 @@
+#include "graph/layout/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "threads/pool.h"
+
+enum
+{
+  /* Large arrays are read at random, so they get huge pages.  */
+  HUGE_PAGE = 2 << 20,
+  HEADER = 64,
+  TRAILER = NCX_LOOK_AHEAD * 4
+};
+
+/* It precedes the items.  */
+struct ncx_loan
+{
+  struct ncx_loan *next, **link;
+  size_t size, bytes; /* Of the items, and of all.  */
+};
+
+static size_t
+available_memory (void)
+{
+  size_t kibibytes = SIZE_MAX >> 10;
+  char line[128];
+  FILE *file = fopen ("/proc/meminfo", "re");
+  if (!file)
+    return SIZE_MAX;
+  while (fgets (line, sizeof line, file))
+    if (!strncmp (line, "MemAvailable:", strlen ("MemAvailable:")))
+      kibibytes = strtoull (strchr (line, ':') + 1, NULL, 10);
+  fclose (file);
+  return kibibytes << 10;
+}
+
+void
+ncx_arena_open (struct ncx_arena *arena)
+{
+  arena->budget = available_memory () / 4 * 3;
+}
+
+void
+ncx_arena_fail (struct ncx_arena *arena, enum ncx_fallback why, int first_line,
+                int second_line)
+{
+  arena->why = why;
+  arena->lines[0] = first_line;
+  arena->lines[1] = second_line;
+  longjmp (arena->escape, 1);
+}
+
+static struct ncx_loan *
+loan_of (void *items)
+{
+  return (struct ncx_loan *)((char *)items - HEADER);
+}
+
+static struct ncx_loan *
+allocate (size_t bytes)
+{
+  if (bytes < HUGE_PAGE)
+    {
+      void *small = aligned_alloc (HEADER, bytes);
+      return small ? memset (small, 0, bytes) : NULL;
+    }
+  char *wide = mmap (NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (wide == MAP_FAILED)
+    return NULL;
+  size_t before = -(uintptr_t)wide % HUGE_PAGE;
+  munmap (wide, before);
+  munmap (wide + before + bytes, HUGE_PAGE - before);
+  madvise (wide + before, bytes, MADV_HUGEPAGE);
+  return (struct ncx_loan *)(wide + before);
+}
+
+static void
+touch_page (void *loan, int64_t page)
+{
+  ((volatile char *)loan)[page * HUGE_PAGE] = 0;
+}
+
+/* Fresh pages can cost more than all that is done with them, so every thread
+   helps to get them.  */
+
+void *
+ncx_arena_take_room (struct ncx_arena *arena, size_t count, size_t used,
+                     size_t size)
+{
+  size_t bytes = HEADER + count * size + TRAILER;
+  size_t unit = bytes < HUGE_PAGE / 2 ? HEADER : HUGE_PAGE;
+  bytes = (bytes + unit - 1) / unit * unit;
+  struct ncx_loan *loan
+      = arena->held + bytes <= arena->budget ? allocate (bytes) : NULL;
+  if (!loan)
+    ncx_arena_fail (arena, NCX_FALLBACK_MEMORY, 0, 0);
+  ncx_pool_for ((int64_t)(used * size / HUGE_PAGE), touch_page, loan);
+  *loan
+      = (struct ncx_loan){ arena->loans, &arena->loans, count * size, bytes };
+  if (loan->next)
+    loan->next->link = &loan->next;
+  arena->loans = loan;
+  arena->held += bytes;
+  if (arena->held > arena->peak)
+    arena->peak = arena->held;
+  return (char *)loan + HEADER;
+}
+
+void *
+ncx_arena_take (struct ncx_arena *arena, size_t count, size_t size)
+{
+  return ncx_arena_take_room (arena, count, count, size);
+}
+
+void
+ncx_arena_give (struct ncx_arena *arena, void *items)
+{
+  if (!items)
+    return;
+  struct ncx_loan *loan = loan_of (items);
+  *loan->link = loan->next;
+  if (loan->next)
+    loan->next->link = loan->link;
+  arena->held -= loan->bytes;
+  if (loan->bytes < HUGE_PAGE)
+    free (loan);
+  else
+    munmap (loan, loan->bytes);
+}
+
+void *
+ncx_arena_reserve (struct ncx_arena *arena, void *items, size_t count,
+                   size_t size)
+{
+  size_t old_size = items ? loan_of (items)->size : 0;
+  if (items && count * size <= old_size)
+    return items;
+  void *larger = ncx_arena_take_room (arena, 2 * count, count, size);
+  if (items)
+    memcpy (larger, items, old_size);
+  ncx_arena_give (arena, items);
+  return larger;
+}
+
+void
+ncx_arena_clear (struct ncx_arena *arena)
+{
+  while (arena->loans)
+    ncx_arena_give (arena, (char *)arena->loans + HEADER);
+}

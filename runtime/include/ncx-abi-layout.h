@@ -1,0 +1,121 @@
+/* The part of the contract in ncx-abi.h by which the loops of one `graph'
+   region, its graph loops, share a layout.  A graph loop is offered before its
+   nest or inspector-executor loop is:
+
+       if (count > 0 && (state || work >= ncx_launch_floor)
+           && ncx_graph_loop_run (&state, &loop, kernels, args, count,
+                                  ahead))
+         <advance the loop's variables by count trips>;
+       else
+         <the loop's other launch>
+
+   Its kernels compute no addresses.  Each place that a trip touches is a
+   column: an array with one element for every trip of a block.
+
+   After a graph loop has run, values may be away from their places.  In-order
+   code then makes the tests of ncx-abi-queue.h, as if nests were waiting, but
+   calls ncx_graph_loop_touch.  On ranks the main thread's calls are
+   collective.  */
+
+#ifndef NCX_ABI_LAYOUT_H
+#define NCX_ABI_LAYOUT_H
+
+#include "ncx-abi-graph.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum
+{
+  NCX_MAX_FORMULAS = 16
+};
+
+enum ncx_operand_use
+{
+  NCX_OPERAND_FIXED = 1,  /* Read once, before the loop.  */
+  NCX_OPERAND_WIRING = 2, /* Read by the inspector itself.  */
+  NCX_OPERAND_READ = 4,   /* By a kernel; or written by it only sometimes.  */
+  NCX_OPERAND_WRITE = 8,
+  /* Read and written by one `+=', and by nothing else.  */
+  NCX_OPERAND_SUM = 16,
+  /* Written under a branch that the inspector does not decide, so its address
+     may be that of anything.  */
+  NCX_OPERAND_UNSURE = 32
+};
+
+/* A place that a trip touches, however often.  */
+struct ncx_operand
+{
+  int32_t uses; /* A set of enum ncx_operand_use.  */
+  int32_t size; /* 1, 2, 4 or 8, unless it is fixed.  */
+  int32_t is_real, line;
+};
+
+enum ncx_graph_loop_flag
+{
+  NCX_GRAPH_LOOP_NEEDS_TRIPS
+  = 1, /* Kernels use their counters, or set errno.  */
+  NCX_GRAPH_LOOP_SETS_ERRNO = 2,
+  NCX_GRAPH_LOOP_ADDRESSES = 4 /* As NCX_NEST_ADDRESSES.  */
+};
+
+/* Its operands follow it in memory, and then the name of its file.  */
+struct ncx_graph_loop
+{
+  int32_t line, region_line;
+  int32_t cost;      /* Operations in a trip, roughly.  */
+  int32_t key_count; /* The inspector uses only so many arguments.  */
+  int32_t operand_count;
+  int32_t flags; /* A set of enum ncx_graph_loop_flag.  */
+  /* A formula is the body with one way through the branches that only the
+     wiring decides, or one count for its inner loop.  The inspector calls it
+     by its code.  */
+  int64_t formula_count, codes[NCX_MAX_FORMULAS];
+};
+
+/* One call of a formula's kernel: elements BATCH.FIRST up to BATCH.END of the
+   columns, which are the trips BATCH.TRIPS[...].  An operand in an inner loop
+   has a column for each round of it: COLUMNS[round * operand_count + operand].
+   Columns may be the same, but never overlap otherwise.  */
+struct ncx_columns
+{
+  struct ncx_batch batch;
+  void *const *columns;
+};
+
+/* Run COUNT trips of GRAPH_LOOP and return true, or put all values in their
+   places and return false. The pointer at STATE starts as NULL, and is shared
+   by the graph loops of one time loop, which has about AHEAD or -AHEAD trips
+   left; 0 if that is unknown.  KERNELS are the inspector and then the
+   formulas'.  */
+bool ncx_graph_loop_run (void **state, const struct ncx_graph_loop *graph_loop,
+                         ncx_inspected_kernel *const *kernels,
+                         const int64_t *args, int64_t count, int64_t ahead);
+
+/* The program is about to read or WRITE SIZE bytes at ADDRESS; or anything at
+   all, if SIZE is SIZE_MAX.  */
+void ncx_graph_loop_touch (const void *address, size_t size, bool write);
+
+/* In its place, before numbers or constant text are printed on
+   STREAM; NULL is standard output.  */
+void ncx_graph_loop_print (void *stream);
+
+/* For inspectors.  When a plan is given up, these do not return.  */
+
+/* This trip may use ADDRESS as COLUMN, which is of OPERAND.  */
+void ncx_graph_loop_note (struct ncx_batch *batch, int operand, int64_t column,
+                          const void *address);
+/* The inspector is about to read ADDRESS.  */
+void ncx_graph_loop_note_wiring (struct ncx_batch *batch, int operand,
+                                 const void *address);
+void ncx_graph_loop_note_fixed (struct ncx_batch *batch, int operand,
+                                const void *address);
+/* This trip has ended as counted, and its formula has CODE.  */
+void ncx_graph_loop_end_trip (struct ncx_batch *batch, int64_t code);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
