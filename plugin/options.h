@@ -9,11 +9,16 @@
 extern "C" {
 #endif
 
-enum ncx_target
+/* What the plugin needs to know of a target.  gcc/arguments.cc lists them.  */
+struct ncx_target
 {
-  NCX_TARGET_OPENMP,
-  NCX_TARGET_MPI,
-  NCX_TARGET_SERIAL
+  const char *runtime; /* The library, as the symbol that marks it says.  */
+  bool is_parallel;    /* Otherwise kernels run on the calling thread.  */
+  /* Every rank runs the program, and data stay spread between nests, so all
+     sequential code has hooks.  */
+  bool is_distributed;
+  bool queues_nests; /* Nests wait within a function; see hooks/queue.cc.  */
+  int nest_flags;    /* Of enum ncx_nest_flag, for every nest.  */
 };
 
 enum ncx_feature
@@ -27,7 +32,7 @@ enum ncx_feature
 
 struct ncx_options
 {
-  enum ncx_target target;
+  struct ncx_target target;
   bool strict, quiet, scop, automatic;
   bool vector_math;
   bool report;             /* Notes on standard error.  */

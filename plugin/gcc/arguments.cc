@@ -3,10 +3,9 @@
 
 #include "gcc/arguments.h"
 
+#include "ncx-abi.h"
 #include "options.h"
 #include "gcc/spelling.h"
-
-struct ncx_options ncx_options;
 
 enum option_kind
 {
@@ -36,12 +35,18 @@ static const ncx_word options[] = {
   {},
 };
 
-static const ncx_word targets[] = {
-  { "openmp", NCX_TARGET_OPENMP },
-  { "mpi", NCX_TARGET_MPI },
-  { "serial", NCX_TARGET_SERIAL },
-  {},
+/* The first is the default.  */
+static const ncx_target targets[] = {
+  /* Runtime, parallel, distributed, queues, flags.  */
+  { "threads", true, false, true, 0 },
+  { "mpi", true, true, false, NCX_NEST_STRIDED },
+  { "threads", false, false, false, NCX_NEST_SERIAL },
 };
+
+static const ncx_word target_names[]
+    = { { "openmp", 0 }, { "mpi", 1 }, { "serial", 2 }, {} };
+
+struct ncx_options ncx_options;
 
 static const ncx_word features[] = {
   { "scalarise", NCX_FEATURE_SCALARISE }, { "defer", NCX_FEATURE_DEFER },
@@ -72,8 +77,8 @@ read_target (const char *name, const char *value)
   if (!has_value (name, value))
     return;
   if (const ncx_word *target
-      = ncx_word_find (targets, value, "NCX target", UNKNOWN_LOCATION))
-    ncx_options.target = static_cast<ncx_target> (target->value);
+      = ncx_word_find (target_names, value, "NCX target", UNKNOWN_LOCATION))
+    ncx_options.target = targets[target->value];
 }
 
 static void
@@ -131,6 +136,7 @@ read_option (const ncx_word *known, const char *value)
 void
 ncx_arguments_read (const plugin_name_args *plugin)
 {
+  ncx_options.target = targets[0];
   for (int i = 0; i < plugin->argc; i++)
     {
       std::string name = std::string ("--ncx-") + plugin->argv[i].key;

@@ -52,7 +52,7 @@ mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
   if (!region.directive)
     return;
   loop->is_in_graph |= region.directive->kind == NCX_DIRECTIVE_GRAPH
-                       && ncx_options.target != NCX_TARGET_SERIAL;
+                       && ncx_options.target.is_parallel;
   add_summands (reader, region, loop);
   loop->is_independent
       |= region.directive->independent
@@ -79,8 +79,7 @@ static int
 nest_flags ()
 {
   unsigned disabled = ncx_options.disabled;
-  return (ncx_options.target == NCX_TARGET_SERIAL ? NCX_NEST_SERIAL : 0)
-         | (ncx_options.target == NCX_TARGET_MPI ? NCX_NEST_STRIDED : 0)
+  return ncx_options.target.nest_flags
          | (disabled & NCX_FEATURE_DEFER ? NCX_NEST_NO_DEFER : 0)
          | (disabled & NCX_FEATURE_OVERLAP ? NCX_NEST_NO_OVERLAP : 0)
          | (disabled & NCX_FEATURE_FUSE ? NCX_NEST_NO_FUSE : 0)

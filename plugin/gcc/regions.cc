@@ -131,7 +131,7 @@ close_marker (gimple_stmt_iterator *at, const ncx_directive *directive,
               ncx_runtime_symbol replacement)
 {
   gimple *marker = gsi_stmt (*at);
-  if (ncx_options.target == NCX_TARGET_MPI
+  if (ncx_options.target.is_distributed
       && directive->kind != NCX_DIRECTIVE_SERIAL)
     {
       gcall *call = gimple_build_call (ncx_runtime_decl (replacement), 0);

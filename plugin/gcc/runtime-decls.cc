@@ -152,10 +152,8 @@ declare (const char *name, const char *signature)
 static tree
 declare_target_symbol ()
 {
-  std::string name = ncx_options.target == NCX_TARGET_MPI
-                         ? "ncx_target_mpi_abi_"
-                         : "ncx_target_threads_abi_";
-  name += std::to_string (NCX_ABI_VERSION);
+  std::string name = std::string ("ncx_target_") + ncx_options.target.runtime
+                     + "_abi_" + std::to_string (NCX_ABI_VERSION);
   return declare_variable (name.c_str (), char_type_node);
 }
 
@@ -198,7 +196,7 @@ ncx_runtime_decls_register (const char *plugin_name)
 {
   register_callback (plugin_name, PLUGIN_REGISTER_GGC_ROOTS, NULL,
                      const_cast<ggc_root_tab *> (roots));
-  if (ncx_options.target == NCX_TARGET_MPI)
+  if (ncx_options.target.is_distributed)
     register_callback (plugin_name, PLUGIN_ALL_IPA_PASSES_START,
                        mark_every_object, NULL);
 }

@@ -55,7 +55,7 @@ count_labels (tree body)
 void
 ncx_once_survey (tree function)
 {
-  if (ncx_options.target == NCX_TARGET_MPI)
+  if (ncx_options.target.is_distributed)
     function_labels = count_labels (DECL_SAVED_TREE (function));
 }
 
@@ -292,7 +292,7 @@ assemble (const lowering &once, const ncx_request &request, tree statement)
 tree
 ncx_once_lower (const ncx_request &request, tree statement)
 {
-  if (ncx_options.target != NCX_TARGET_MPI)
+  if (!ncx_options.target.is_distributed)
     return statement;
 
   lowering once = {};

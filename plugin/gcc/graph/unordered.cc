@@ -305,7 +305,7 @@ insert_launch (const ncx_region &region, const ncx_system *system,
 {
   ncx_place place = ncx_place_read (region.directive->location);
   gimple_seq code = nullptr;
-  if (ncx_options.target == NCX_TARGET_MPI)
+  if (ncx_options.target.is_distributed)
     append (&code, build_call_expr (ncx_runtime_decl (NCX_RT_TOUCH_ALL), 2,
                                     file_of (place), integer (place.line)));
   append (&code, build2 (MODIFY_EXPR, void_type_node,

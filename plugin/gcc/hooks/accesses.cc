@@ -42,7 +42,7 @@ bool
 ncx_hook_may_be_spread (tree base)
 {
   return ncx_hook_is_shared (base)
-         && (ncx_options.target != NCX_TARGET_MPI || !DECL_P (base)
+         && (!ncx_options.target.is_distributed || !DECL_P (base)
              || TREE_ADDRESSABLE (base)
              || AGGREGATE_TYPE_P (TREE_TYPE (base)));
 }
@@ -64,7 +64,7 @@ ncx_hook_bytes (ncx_hooks &hooks, gimple *statement, tree address, tree size,
               constant_boolean_node (write, boolean_type_node)) });
   else if (TREE_CODE (size) == INTEGER_CST)
     {
-      tree window = ncx_options.target != NCX_TARGET_MPI
+      tree window = !ncx_options.target.is_distributed
                         ? NULL_TREE
                         : ncx_hook_static ("ncx_window",
                                            build_array_type_nelts (

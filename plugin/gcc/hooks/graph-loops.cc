@@ -195,7 +195,7 @@ ncx_time_loops::find_obstacle (class loop *time_loop) const
 
 ncx_time_loops::ncx_time_loops (const ncx_decisions &decisions)
 {
-  if (ncx_options.target == NCX_TARGET_SERIAL || cfun->calls_setjmp
+  if (!ncx_options.target.is_parallel || cfun->calls_setjmp
       || cfun->has_nonlocal_label)
     return;
   m_hooks.are_for_layout = true;

@@ -117,7 +117,7 @@ struct hook_pass : simple_ipa_opt_pass
 void
 ncx_hook_pass_register (const char *plugin_name, const char *after)
 {
-  if (ncx_options.target != NCX_TARGET_MPI)
+  if (!ncx_options.target.is_distributed)
     return;
 
   register_pass_info info = { new hook_pass, after, 1, PASS_POS_INSERT_AFTER };

@@ -280,7 +280,7 @@ bool
 ncx_hook_is_queueing ()
 {
   unsigned neither = NCX_FEATURE_FUSE | NCX_FEATURE_TILE;
-  return ncx_options.target == NCX_TARGET_OPENMP
+  return ncx_options.target.queues_nests
          && (ncx_options.disabled & neither) != neither && !cfun->calls_setjmp
          && !cfun->has_nonlocal_label;
 }

@@ -258,7 +258,7 @@ study_of (const ncx_op *op)
 const study *
 study_unless_hooked (const ncx_op *op)
 {
-  return ncx_options.target == NCX_TARGET_MPI ? nullptr : study_of (op);
+  return ncx_options.target.is_distributed ? nullptr : study_of (op);
 }
 
 } // namespace

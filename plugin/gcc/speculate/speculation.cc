@@ -126,7 +126,7 @@ is_launched (const ncx_decision *decision)
 {
   return decision->description || decision->inspected
          || (decision->tiling
-             && (ncx_options.target == NCX_TARGET_MPI
+             && (ncx_options.target.is_distributed
                  || ncx_tiling_is_parallel (decision->tiling)));
 }
 
@@ -203,7 +203,7 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
   guesses->reach_of = ncx_call_reach_of;
   guesses->find_reads = ncx_call_find_reads;
   guesses->text_of = text_of;
-  guesses->is_distributed = ncx_options.target == NCX_TARGET_MPI;
+  guesses->is_distributed = ncx_options.target.is_distributed;
   guesses->has_cookies = has_cookies ();
   guesses->is_sanitized = flag_sanitize != 0;
   guesses->forbids_memory
@@ -345,7 +345,7 @@ speculator::run ()
         && single_succ_p (gimple_bb (region.begin)))
       split_into_tasks (region);
   free_dominance_info (CDI_DOMINATORS);
-  if (ncx_options.target == NCX_TARGET_SERIAL)
+  if (!ncx_options.target.is_parallel)
     return;
 
   std::vector<ncx_clone_function> clones;

@@ -110,8 +110,8 @@ void
 ncx_recursion_copy ()
 {
   tree original = current_function_decl;
-  if (ncx_options.target != NCX_TARGET_OPENMP || ncx_options.vector_math
-      || profile_arc_flag || !recurs_in_tasks ()
+  if (!ncx_options.target.is_parallel || ncx_options.target.is_distributed
+      || ncx_options.vector_math || profile_arc_flag || !recurs_in_tasks ()
       || !can_pass_on_arguments (original)
       || !tree_versionable_function_p (original))
     return;
