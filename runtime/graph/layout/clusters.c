@@ -128,7 +128,9 @@ ncx_links_sort (struct ncx_arena *arena, const struct ncx_cluster_link *links,
     all.starts[vertex + 1] += all.starts[vertex];
   for (size_t i = 0; i < count; i++)
     {
-      __builtin_prefetch (&all.neighbours[all.starts[ends[i + 16]]]);
+      /* What follows the links need not name a vertex.  */
+      if (i + 16 < count)
+        __builtin_prefetch (&all.neighbours[all.starts[ends[i + 16]]]);
       all.neighbours[--all.starts[ends[i]]] = ends[i ^ 1];
     }
   return all;
