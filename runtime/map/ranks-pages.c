@@ -55,34 +55,24 @@ addresses_of (const struct ncx_mapping *mapping, size_t low, size_t high)
                         (uintptr_t)mapping->base + high);
 }
 
-static const struct ncx_array *
-first_field (struct ncx_segment addresses)
-{
-  const struct ncx_array *array = ncx_array_find (addresses);
-
-  while (array && !array->is_field)
-    array = ncx_array_find_next (array, addresses);
-  return array;
-}
-
 /* The first run of ADDRESSES that this rank writes; empty if there is none. */
 
 static struct ncx_segment
 next_own (struct ncx_segment addresses)
 {
-  for (const struct ncx_array *field; (field = first_field (addresses));)
+  for (const struct ncx_array *array; (array = ncx_array_find (addresses));)
     {
-      int64_t base = field->base;
+      int64_t base = array->base;
       int self[NCX_MAX_FIELD_RANK];
 
       if (ncx_world.rank == 0 && addresses.low < base)
         return (struct ncx_segment){ addresses.low, base };
-      ncx_grid_locate (&field->grid, ncx_world.rank, self);
+      ncx_grid_locate (&array->grid, ncx_world.rank, self);
       struct ncx_segment run = ncx_grid_next (
-          &field->grid, self, ncx_array_offsets (field, addresses));
+          &array->grid, self, ncx_array_offsets (array, addresses));
       if (!ncx_segment_is_empty (run))
         return (struct ncx_segment){ base + run.low, base + run.high };
-      addresses.low = base + field->size;
+      addresses.low = base + array->size;
     }
   return ncx_world.rank == 0 ? addresses : (struct ncx_segment){ 0, 0 };
 }

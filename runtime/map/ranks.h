@@ -1,8 +1,9 @@
 /* Private mappings, for several ranks.
 
    What a rank receives or computes never reaches the file by itself.  A byte
-   is written by its home if it is in a field, and otherwise by rank 0.  So no
-   rank needs to see what another has written.  For the main thread.  */
+   is written by its home if it is in a spread array, and otherwise by rank 0.
+   So no rank needs to see what another has written, and one that is dying can
+   write its part without a message.  For the main thread.  */
 
 #ifndef NCX_MAP_RANKS_H
 #define NCX_MAP_RANKS_H

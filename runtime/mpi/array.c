@@ -2,7 +2,7 @@
 
 #include "mpi/array.h"
 
-#include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -183,10 +183,21 @@ ncx_address_is_on_stack (uintptr_t address)
   return address >= (uintptr_t)__builtin_frame_address (0);
 }
 
+static int
+has_address (struct dl_phdr_info *object, size_t size, void *address)
+{
+  (void)size;
+  for (const ElfW (Phdr) *segment = object->dlpi_phdr;
+       segment != object->dlpi_phdr + object->dlpi_phnum; segment++)
+    if (segment->p_type == PT_LOAD
+        && (uintptr_t)address - object->dlpi_addr - segment->p_vaddr
+               < segment->p_memsz)
+      return true;
+  return false;
+}
+
 bool
 ncx_address_is_static (uintptr_t address)
 {
-  struct dl_find_object found;
-
-  return _dl_find_object ((void *)address, &found) == 0;
+  return dl_iterate_phdr (has_address, (void *)address);
 }

@@ -29,14 +29,28 @@ end_arrays (struct ncx_segment addresses, bool keep)
       ncx_array_remove (array);
 }
 
-/* The scope of the stack ends unseen, and a small block fits in one page.  */
+/* A field's foreign pages are dropped, and filled again by messages, until its
+   storage ends.  So that end must be seen, which it is not for the stack, a
+   mapping or another allocator's block; and the storage must be writable.  */
+
+static bool
+can_follow (uintptr_t address)
+{
+  struct ncx_extent block;
+
+  return (ncx_storage_find (address, &block) && address < block.high)
+         || (ncx_address_is_static (address)
+             && ncx_storage_is_accessible (address, 1, true));
+}
+
+/* A small block fits in one page.  */
 
 static bool
 is_worth_spreading (const struct ncx_field *field)
 {
   return !field->holds_addresses
-         && !ncx_address_is_on_stack (field->extent.low)
-         && field->extent.high - field->extent.low >= NCX_SMALL_BLOCK;
+         && field->extent.high - field->extent.low >= NCX_SMALL_BLOCK
+         && can_follow (field->extent.low);
 }
 
 static bool

@@ -18,6 +18,7 @@ enum
   HELD_BYTES = 2048,
   MESSAGE_BYTES = 2048,
   SIGNAL_STACK_BYTES = 1 << 16,
+  SAVE_NANOSECONDS = 900000000, /* For the other ranks to save too.  */
   TURN_NANOSECONDS = 700000000,
   DRAIN_NANOSECONDS = 50000000
 };
@@ -66,6 +67,11 @@ pause_for (long nanoseconds)
 void
 ncx_faults_take_turn (void)
 {
+  if (ncx_world_at_end)
+    {
+      ncx_world_at_end (false);
+      pause_for (SAVE_NANOSECONDS);
+    }
   if (ncx_world.rank == 0)
     return;
 
@@ -141,7 +147,7 @@ report_signal (int number)
   ncx_faults_take_turn ();
   ncx_steps_describe (place);
   snprintf (message, sizeof message, "ncx: rank %d of %d died %s: %s\n",
-            ncx_world.rank, ncx_world.size, place, sigdescr_np (number));
+            ncx_world.rank, ncx_world.size, place, strsignal (number));
   say (message, strlen (message));
   pause_for (DRAIN_NANOSECONDS);
   raise (number);

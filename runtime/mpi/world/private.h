@@ -51,8 +51,9 @@ void ncx_faults_start (void);
 void ncx_faults_hold (const char *text, size_t size);
 void ncx_faults_forget (void);
 
-/* Before ending the job from one rank: give rank 0, which may be about to do
-   the same, time to speak for all, and then print the text held back.  */
+/* Before ending the job from one rank: save what must outlive it, give rank 0,
+   which may be about to do the same, time to speak for all, and then print the
+   text held back.  */
 void ncx_faults_take_turn (void);
 
 #endif

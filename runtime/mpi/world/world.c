@@ -15,6 +15,7 @@
 
 struct ncx_world ncx_world = { .size = 1, .node_ranks = 1 };
 bool ncx_world_crowded;
+void (*ncx_world_at_end) (bool orderly);
 
 static _Thread_local bool on_main_thread
     __attribute__ ((tls_model ("initial-exec")));
@@ -154,11 +155,10 @@ start (void)
   parted = 0;
 }
 
-/* As this library's last destructor it runs after the program's own, and
-   before MPI's.  A rank that exits out of step leaves without a word to MPI,
-   and the launcher ends the others.  */
+/* A rank that exits out of step leaves without a word to MPI, and the launcher
+   ends the others.  */
 
-__attribute__ ((destructor (NCX_WORLD_PRIORITY))) void
+void
 ncx_world_stop (void)
 {
   if (!ncx_world_in_step ())
@@ -166,7 +166,18 @@ ncx_world_stop (void)
 
   ncx_pending_flush ();
   ncx_steps_finish ();
+  if (ncx_world_at_end)
+    ncx_world_at_end (true);
   ncx_profile_finish (ncx_world_gather_texts);
   ncx_world_part ();
   ncx_world_check (MPI_Finalize (), "stopping");
+}
+
+/* It runs after the program's own destructors, and before MPI's.  GCC drops a
+   priority that a function's first declaration lacks.  */
+
+__attribute__ ((destructor (NCX_WORLD_PRIORITY))) static void
+stop_at_exit (void)
+{
+  ncx_world_stop ();
 }

@@ -11,10 +11,23 @@
 #include "mpi/world/collective.h"
 #include "mpi/libc/call.h"
 #include "mpi/region.h"
-#include "mpi/share.h"
 #include "mpi/window.h"
 
 static pid_t mapper; /* A child of a fork has copies of the pages.  */
+
+/* One process that ends without unmapping loses nothing, so ranks must not. */
+
+static void
+write_at_end (bool orderly)
+{
+  for (const struct ncx_mapping *it = ncx_mappings; it; it = it->next)
+    if (it->keeper && getpid () == mapper)
+      {
+        int error = ncx_map_write_own (it);
+        if (error && orderly)
+          ncx_map_fail (it, error);
+      }
+}
 
 static void
 fold_errors (const void *context, void *into, const void *later)
@@ -60,6 +73,7 @@ ncx_map (const char *path, size_t bytes)
     ncx_call_refuse ("map a file");
 
   mapper = getpid ();
+  ncx_world_at_end = write_at_end;
   if (ncx_call_changes ("ncx_map"))
     error = ncx_file_prepare (&file, path, bytes);
   if (!(error = agree ("ncx_map", error)))
@@ -72,29 +86,16 @@ ncx_map (const char *path, size_t bytes)
   return error || !mapping ? NULL : mapping->base;
 }
 
-/* Write MAPPING's file.  Rank 0 is first given what is in no field, and then
-   waits for the others, who may still be reading that from the file.  */
-
-static int
-write_together (const struct ncx_mapping *mapping)
-{
-  uintptr_t base = (uintptr_t)mapping->base;
-  struct ncx_segment addresses = ncx_addresses (base, base + mapping->size);
-
-  ncx_message_blame (NULL, 0);
-  for (struct ncx_array *array = ncx_array_find (addresses); array;
-       array = ncx_array_find_next (array, addresses))
-    if (!array->is_field)
-      ncx_share_whole (array);
-  agree ("ncx_unmap", 0);
-  return ncx_map_write_own (mapping);
-}
+/* Until all have come, a rank may still be reading from the file what another
+   is to write.  */
 
 static int
 end_together (struct ncx_mapping *mapping)
 {
+  ncx_message_blame (NULL, 0);
+  agree ("ncx_unmap", 0);
   ncx_region_lock ();
-  int error = write_together (mapping);
+  int error = ncx_map_write_own (mapping);
   ncx_region_unlock ();
 
   ncx_storage_hooks.release (mapping->base, mapping->size, false);
@@ -117,20 +118,4 @@ ncx_unmap (void *base)
   int error = mapping ? end_together (mapping) : EINVAL;
   errno = error ? error : users_errno;
   return error ? -1 : 0;
-}
-
-/* One process that exits without unmapping loses nothing, so ranks must not.
-   This runs before MPI stops.  */
-
-__attribute__ ((destructor (NCX_WORLD_PRIORITY + 1))) static void
-write_at_exit (void)
-{
-  for (const struct ncx_mapping *it = ncx_mappings; it; it = it->next)
-    if (it->keeper && getpid () == mapper)
-      {
-        int error = ncx_call_is_together () ? write_together (it)
-                                            : ncx_map_write_own (it);
-        if (error)
-          ncx_map_fail (it, error);
-      }
 }
