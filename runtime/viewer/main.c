@@ -28,9 +28,9 @@ static const struct
   { "guard", "an index may wrap around or leave its range",
     "use a wider index type" },
   { "unbounded", "an access could not be bounded",
-    "add 'independent' if the iterations don't conflict" },
+    "compute its subscript from the counters, or read it from a table" },
   { "costly", "checking or copying would cost more than it gains",
-    "add 'independent' if the iterations don't conflict" },
+    "do more work in one loop, or sum into a smaller array" },
   { "memory", "no room for each thread's copy of an array",
     "use a smaller array" },
 };
