@@ -93,6 +93,38 @@ END
   "$2" out/main
 }
 
+# cmake_module MODULE CHECK
+cmake_module() {
+  new_project
+  cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.13)
+project(squares C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(NCX REQUIRED IMPORTED_TARGET $1)
+pkg_get_variable(PLUGIN $1 plugin)
+add_executable(main main.c squares.c)
+target_compile_options(main PRIVATE -fplugin=\${PLUGIN})
+target_link_libraries(main PkgConfig::NCX)
+END
+  cmake -B out -DCMAKE_C_COMPILER="$NCX_GCC"
+  cmake --build out
+  "$2" out/main
+}
+
+# meson_dependency MODULE CHECK
+meson_dependency() {
+  new_project
+  cat >meson.build <<END
+project('squares', 'c')
+ncx = dependency('$1')
+add_project_arguments('-fplugin=' + ncx.get_variable('plugin'), language: 'c')
+executable('main', 'main.c', 'squares.c', dependencies: ncx)
+END
+  CC=$NCX_GCC meson setup out
+  meson compile -C out
+  "$2" out/main
+}
+
 exports() {
   nm -DA --defined-only "$prefix"/lib/libncx*.so |
     sed -E '/ (ncx|__wrap)_/d; / (free|realloc)$/d' | lacks .
@@ -113,7 +145,11 @@ check '-fplugin=ncx.so' by_loader_path
 check '-fplugin=ncx' plain_gcc ncx runs_on_threads -iplugindir="$prefix/lib" \
   -fplugin=ncx
 check 'find_package(NCX)' cmake_package NCX::ncx runs_on_threads
+check 'pkg_check_modules(ncx)' cmake_module ncx runs_on_threads
+check "dependency('ncx')" meson_dependency ncx runs_on_threads
 if have_mpi; then
+  check 'pkg_check_modules(ncx-mpi)' cmake_module ncx-mpi runs_on_ranks
+  check "dependency('ncx-mpi')" meson_dependency ncx-mpi runs_on_ranks
   check 'pkg-config ncx-mpi' plain_gcc ncx-mpi runs_on_ranks -fplugin="$plugin"
   check 'find_package(NCX) for ranks' cmake_package NCX::ncx-mpi runs_on_ranks
 fi
