@@ -26,8 +26,8 @@ only_error_of (const struct ncx_op *call)
   static const char *const suffixes[] = { "", "f", "l" };
   for (size_t i = 0; i < sizeof only_errors / sizeof *only_errors; i++)
     for (size_t k = 0; k < sizeof suffixes / sizeof *suffixes; k++)
-      if (strcmp (call->text, ncx_arena_format ("'%s%s'", only_errors[i].name,
-                                                suffixes[k]))
+      if (strcmp (call->name,
+                  ncx_arena_format ("%s%s", only_errors[i].name, suffixes[k]))
           == 0)
         return only_errors[i].error;
   return 0;
@@ -40,7 +40,7 @@ ncx_tiling_keeps_errno (struct ncx_tiling *tiling)
   NCX_FOR_EACH_OP (op, tiling->plan->body)
     if (op->sets_errno)
       {
-        int error = op->text ? only_error_of (op) : 0;
+        int error = op->name ? only_error_of (op) : 0;
         if (!error || (common && error != common))
           return ncx_tiling_hinder (tiling,
                                     "errno would tell the order of its calls, "

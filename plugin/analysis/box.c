@@ -142,7 +142,7 @@ cost_of (const struct ncx_op *op)
 {
   if (op->code == NCX_OP_CALL
       || (op->code == NCX_OP_PURE && op->is_call && !op->sets_errno
-          && !op->text))
+          && !op->name))
     return UNSEEN_COST;
   if (op->is_call || op->code == NCX_OP_BULK)
     return CALL_COST;

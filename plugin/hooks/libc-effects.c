@@ -83,6 +83,24 @@ static const struct row collective[] = {
   { "-S", "fscanf" },
 };
 
+/* By the argument that holds their state, from NCX_STATE_HIDDEN on.  */
+static const char *const stateful[] = {
+  "rand srand random srandom drand48 lrand48 mrand48 srand48 seed48 strtok "
+  "localtime gmtime ctime asctime setenv putenv setlocale system "
+  "printf vprintf puts putchar perror scanf vscanf getchar wprintf putwchar "
+  "warn warnx error syslog __printf_chk __vprintf_chk __overflow __uflow "
+  "fesetround fesetenv fesetmode feclearexcept fetestexcept feholdexcept "
+  "feupdateenv feenableexcept fedisableexcept ia32_ldmxcsr",
+  "rand_r erand48 nrand48 jrand48 random_r drand48_r lrand48_r "
+  "fprintf vfprintf dprintf fwprintf fscanf vfscanf fgetc getc fflush fseek "
+  "fseeko ftell ftello rewind read write lseek readdir __fprintf_chk "
+  "__vfprintf_chk __read_chk",
+  "fputs fputc putc ungetc",
+  "fgets getline strtok_r",
+  "fread fwrite getdelim __getdelim __fgets_chk",
+  "__fread_chk",
+};
+
 enum
 {
   NAME_SIZE = 64
@@ -118,18 +136,38 @@ find_uses (const struct row *rows, size_t count, const char *name)
   return NULL;
 }
 
-bool
-ncx_libc_effect_find (const char *name, struct ncx_libc_effect *effect)
+/* Write NAME into PLAIN as the tables have it.  */
+
+static void
+make_plain (const char *name, char plain[NAME_SIZE])
 {
   static const char builtin[] = "__builtin_";
-  char plain[NAME_SIZE];
 
   if (strncmp (name, builtin, strlen (builtin)) == 0)
     name += strlen (builtin);
-  snprintf (plain, sizeof plain, "%s", name);
+  snprintf (plain, NAME_SIZE, "%s", name);
   drop_suffix (plain, "_unlocked");
   drop_suffix (plain, "64");
+}
 
+int
+ncx_libc_state_argument (const char *name)
+{
+  char plain[NAME_SIZE];
+
+  make_plain (name, plain);
+  for (size_t i = 0; i < sizeof stateful / sizeof *stateful; i++)
+    if (lists (stateful[i], plain))
+      return (int)i + NCX_STATE_HIDDEN;
+  return NCX_STATE_NONE;
+}
+
+bool
+ncx_libc_effect_find (const char *name, struct ncx_libc_effect *effect)
+{
+  char plain[NAME_SIZE];
+
+  make_plain (name, plain);
   effect->uses
       = find_uses (collective, sizeof collective / sizeof *collective, plain);
   effect->collective = effect->uses != NULL;

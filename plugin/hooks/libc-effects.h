@@ -33,6 +33,17 @@ struct ncx_libc_effect
    if its prototype and attributes say enough.  */
 bool ncx_libc_effect_find (const char *name, struct ncx_libc_effect *effect);
 
+enum
+{
+  NCX_STATE_NONE = -2,
+  NCX_STATE_HIDDEN = -1
+};
+
+/* Where the function NAME keeps the state that makes the order of its calls
+   matter: the number of the argument that is its stream or its seed, or one of
+   the above.  */
+int ncx_libc_state_argument (const char *name);
+
 #ifdef __cplusplus
 }
 #endif

@@ -176,7 +176,7 @@ glue_steps (struct ncx_lockstep *lockstep)
           glue (lockstep, load->result, step_index);
       }
     else if (step->op && step->op->code == NCX_OP_RELEASE
-             && strstr (step->op->text, "stack_restore"))
+             && strcmp (step->op->name, "stack_restore") == 0)
       glue (lockstep, step->op->operands.at[0], step_index);
 }
 

@@ -67,7 +67,7 @@ reads_place_of (const struct ncx_op *op, const struct ncx_op *store)
 static bool
 is_named (const struct ncx_op *op, const char *name)
 {
-  return op->code == NCX_OP_PURE && op->text && strcmp (op->text, name) == 0;
+  return op->code == NCX_OP_PURE && op->name && strcmp (op->name, name) == 0;
 }
 
 /* How many of OP's first operands can be the running value of a sum.  */

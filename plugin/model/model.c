@@ -228,12 +228,10 @@ ncx_op_has_side_effect (const struct ncx_op *op)
          || (op->code >= NCX_OP_STORE && op->code <= NCX_OP_TERM);
 }
 
-/* The reader names a pure operation's function in its text.  */
-
 static bool
 same_function (const struct ncx_op *a, const struct ncx_op *b)
 {
-  return a->text && b->text && strcmp (a->text, b->text) == 0;
+  return a->name && b->name && strcmp (a->name, b->name) == 0;
 }
 
 bool

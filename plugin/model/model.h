@@ -148,7 +148,7 @@ struct ncx_effect
   /* The array member of a structure that it stays within, if any.  */
   struct ncx_value *member;
   int64_t member_size;
-  const char *text; /* For messages.  */
+  const char *text; /* As the source spells it.  */
   void *native;
   struct ncx_reference *reference; /* See analysis/plan.h.  */
 };
@@ -170,8 +170,11 @@ struct ncx_op
   NCX_VECTOR (struct ncx_effect *) effects;
   NCX_VECTOR (int) targets; /* Of a switch: the successor for each label.  */
   struct ncx_place place;
-  const char *text; /* The callee, or what is unsupported.  */
-  bool is_call, sets_errno;
+  /* The callee without "__builtin_", or GCC's name for a pure operation.  NULL
+     for a call through a pointer, or of a pure function of the user's.  */
+  const char *name;
+  const char *text; /* For messages: the callee, or what is unsupported.  */
+  bool is_call, sets_errno, is_volatile;
   bool stores_address;
   void *native;
 

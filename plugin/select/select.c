@@ -1,5 +1,6 @@
 #include "select/select.h"
 
+#include "select/short-loops.h"
 #include "speculate/library.h"
 
 #include <inttypes.h>
@@ -84,6 +85,13 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   if (loop->is_serial)
     return decision;
 
+  /* The user's word holds for the outermost loop that a directive marks.  */
+  if (loop->parent->is_requested || loop->is_automatic)
+    decision->plan = ncx_short_loop_refuse (walk->function, loop);
+  decision->is_short = decision->plan != NULL;
+  if (decision->is_short)
+    return decision;
+
   decision->plan = ncx_plan_make (walk->function, loop);
   decision->plan->flags |= walk->flags;
   note_vectors (decision->plan);
@@ -137,6 +145,8 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   int first = walk->decisions.all.count;
   struct ncx_decision *decision
       = loop->is_requested ? decide (walk, loop, is_alternative) : NULL;
+  if (decision && decision->is_short)
+    return false;
   bool is_parallel = decision && decision->description;
   struct ncx_tiling *tiling = decision ? decision->tiling : NULL;
   if (tiling && is_parallel)

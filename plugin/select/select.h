@@ -23,6 +23,7 @@ struct ncx_decision
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
   bool stays_sequential; /* It heads a nest in which nothing is parallel.  */
+  bool is_short;         /* Too short to pay, and so never blamed.  */
   bool misses_tiles;     /* UNTILED is worth a note.  */
   bool waits;            /* It may wait in the queue.  */
   bool is_graph_loop;    /* It may share the layout of its graph.  */

@@ -55,7 +55,7 @@ cost_of_one (const struct ncx_op *op)
       return DIVISION;
     case NCX_OP_PURE:
       return !op->is_call || ncx_op_finds_locale (op) ? 1
-             : op->text                               ? LIBRARY_CALL
+             : op->name                               ? LIBRARY_CALL
                                                       : OTHER_CALL;
     case NCX_OP_CALL:
       return ncx_op_is_stream_call (op) || ncx_op_imitation (op) ? LIBRARY_CALL

@@ -9,14 +9,10 @@
 static bool
 calls (const struct ncx_op *op, const char *names)
 {
-  if (!op->is_call || !op->text || op->text[0] != '\'')
+  if (!op->is_call || !op->name)
     return false;
-  const char *name = op->text + 1;
-  if (strncmp (name, "__builtin_", strlen ("__builtin_")) == 0)
-    name += strlen ("__builtin_");
-  int length = (int)strlen (name) - 1;
-  if (strstr (name, "_unlocked'"))
-    length -= (int)strlen ("_unlocked");
+  const char *name = op->name, *suffix = strstr (name, "_unlocked");
+  int length = (int)(suffix ? (size_t)(suffix - name) : strlen (name));
   return strstr (names, ncx_arena_format (" %.*s ", length, name));
 }
 
@@ -32,8 +28,7 @@ calls_input (const struct ncx_op *op)
 bool
 ncx_op_is_input (const struct ncx_op *op)
 {
-  return calls_input (op)
-         || (op->code == NCX_OP_UNSUPPORTED && strstr (op->text, "volatile"));
+  return calls_input (op) || op->is_volatile;
 }
 
 static bool

@@ -104,7 +104,7 @@ static bool
 is_costly_call (const struct ncx_op *op)
 {
   return op->is_call && !ncx_op_only_prints (op)
-         && (op->code == NCX_OP_CALL || !op->text);
+         && (op->code == NCX_OP_CALL || !op->name);
 }
 
 static bool

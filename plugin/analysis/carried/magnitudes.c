@@ -9,7 +9,7 @@ is_magnitude (struct ncx_value *value, struct ncx_type type)
 {
   value = ncx_value_strip (value);
   const struct ncx_op *op = ncx_value_defined_by (value, NCX_OP_PURE);
-  return op && op->text && strcmp (op->text, "abs_expr") == 0
+  return op && op->name && strcmp (op->name, "abs_expr") == 0
          && ncx_type_includes (type, value->type);
 }
 

@@ -13,6 +13,20 @@ ncx_argument_is_value (tree argument)
   return is_gimple_reg_type (TREE_TYPE (argument)) && is_gimple_val (argument);
 }
 
+static const char *
+callee_name (const gcall *stmt)
+{
+  static const char prefix[] = "__builtin_";
+  tree callee = gimple_call_fndecl (stmt);
+  if (gimple_call_internal_p (stmt))
+    return internal_fn_name (gimple_call_internal_fn (stmt));
+  if (!callee)
+    return nullptr;
+  const char *name = fndecl_name (callee);
+  return ncx_arena_format (
+      "%s", startswith (name, prefix) ? name + strlen (prefix) : name);
+}
+
 /* A structure passed or returned by value appears as its address.  */
 
 ncx_op *
@@ -32,10 +46,9 @@ ncx_reader::emit_call (ncx_opcode code, gcall *stmt)
   else if (result)
     access (op, result, true);
 
-  op->text = callee ? ncx_arena_format ("'%s'", fndecl_name (callee))
-             : gimple_call_internal_p (stmt)
-                 ? internal_fn_name (gimple_call_internal_fn (stmt))
-                 : "a function through a pointer";
+  op->name = callee_name (stmt);
+  op->text = op->name ? ncx_arena_format ("'%s'", op->name)
+                      : "a function through a pointer";
   op->is_call = true;
   op->native = stmt;
   op->place = m_place;
@@ -240,7 +253,7 @@ ncx_reader::read_call (gcall *stmt)
   else if (callee && flags & ECF_CONST && !is_per_thread (callee))
     emit_call (NCX_OP_PURE, stmt);
   else if (callee && ncx_callee_is_self_contained (callee))
-    emit_call (NCX_OP_PURE, stmt)->text = nullptr;
+    emit_call (NCX_OP_PURE, stmt)->name = nullptr;
   else
     emit_call (NCX_OP_CALL, stmt);
 }

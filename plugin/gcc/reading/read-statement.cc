@@ -6,15 +6,17 @@
 void
 ncx_reader::unsupported (gimple *stmt, const char *what)
 {
-  emit (NCX_OP_UNSUPPORTED)->text = what;
+  auto add = [&] {
+    ncx_op *op = emit (NCX_OP_UNSUPPORTED);
+    op->text = what;
+    op->is_volatile = gimple_has_volatile_ops (stmt);
+    return op;
+  };
+  add ();
   tree name;
   ssa_op_iter at;
   FOR_EACH_SSA_TREE_OPERAND (name, stmt, at, SSA_OP_DEF)
-    {
-      ncx_op *op = emit (NCX_OP_UNSUPPORTED);
-      op->text = what;
-      define (op, name);
-    }
+    define (add (), name);
 }
 
 static ncx_opcode
@@ -108,7 +110,7 @@ ncx_reader::read_operation (gassign *stmt)
       if (is_plain (result) && is_plain (first))
         op->code = opcode (code);
       if (op->code == NCX_OP_PURE)
-        op->text = get_tree_code_name (code);
+        op->name = op->text = get_tree_code_name (code);
     }
   op->native = stmt;
   op->place = m_place;

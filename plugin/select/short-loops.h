@@ -1,0 +1,12 @@
+/* Loops that are too short ever to pay for a launch.  */
+
+#ifndef NCX_SELECT_SHORT_LOOPS_H
+#define NCX_SELECT_SHORT_LOOPS_H
+
+#include "analysis/plan.h"
+
+/* A refused plan for LOOP if it is that short, and otherwise NULL.  */
+struct ncx_plan *ncx_short_loop_refuse (const struct ncx_function *function,
+                                        struct ncx_loop *loop);
+
+#endif
