@@ -8,9 +8,9 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "core/governor.h"
 #include "profile/profile.h"
 #include "speculate/claims.h"
-#include "speculate/pace.h"
 #include "speculate/shield.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
@@ -21,14 +21,16 @@ enum
 {
   FIRST_SPARE_LEVELS = 8,
   MOST_SPARE_LEVELS = 10,
-  LEAST_TASK = 100000 /* Nanoseconds.  */
+  LEAST_TASK = 100000, /* Nanoseconds.  */
+  NAP = 16 /* Executions between looks at the clock while resting.  */
 };
 
 struct state
 {
   int64_t countdown;
   int64_t busy_time; /* Of the last outermost round that was shared.  */
-  struct ncx_pace pace;
+  struct ncx_governor governor; /* Its unit of work is the nanosecond.  */
+  int64_t asked;                /* When it was last consulted.  */
 } __attribute__ ((may_alias));
 
 _Static_assert(sizeof (struct state) <= sizeof (struct ncx_stretch_state),
@@ -358,7 +360,11 @@ hold_round (struct state *state, struct round *round, int64_t start)
   if (!enclosing && was_shared)
     state->busy_time = round->busy_time;
   if (!enclosing)
-    ncx_pace_settle (&state->pace, round->busy_time - (now - start), now);
+    {
+      ncx_governor_record (&state->governor, round->busy_time + 1, now - start,
+                           round->busy_time + 1);
+      state->asked = now;
+    }
   ncx_profile_count (round->line, NCX_COUNT_CALLS, 1);
   ncx_profile_count (round->line,
                      was_shared ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE, 1);
@@ -377,14 +383,14 @@ ncx_stretch_rests (struct ncx_stretch_state *words)
   if (state->countdown-- > 0)
     return true;
   int64_t now = ncx_clock ();
-  state->countdown = ncx_pool_size () == 1
-                         ? INT64_MAX
-                         : ncx_pace_rest_block (&state->pace, now);
+  bool is_allowed = ncx_governor_allows (&state->governor, now - state->asked);
+  state->asked = now;
+  state->countdown = ncx_pool_size () == 1 ? INT64_MAX : is_allowed ? 0 : NAP;
   if (state->countdown || !ncx_memory_is_at_hand ())
     return true;
   if (!ncx_faults_are_handled ())
     return false;
-  ncx_pace_postpone (&state->pace, now);
+  state->countdown = NAP;
   return true;
 }
 

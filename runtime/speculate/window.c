@@ -11,9 +11,9 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "core/governor.h"
 #include "profile/profile.h"
 #include "speculate/fork.h"
-#include "speculate/pace.h"
 #include "speculate/tactic.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
@@ -28,13 +28,30 @@ enum
   ACCESS_TIME = 10, /* What logging adds to a slice.  */
   FIRST_LENGTH = 32,
   PREFETCH_TRIPS = 6,
-  PATIENCE = 6 /* Iterations in a row with only wrong guesses.  */
+  MOST_BAD_TRIPS = 6, /* Iterations in a row with only wrong guesses.  */
+  LEAST_TRIP = 100,   /* Shorter iterations cannot pay for their records.  */
+  SAMPLE = 20000,     /* Enough of the plain loop to time it by.  */
+  MOST_WINDOWS_PER_SAMPLE = 16,
+  /* Between looks at the clock while resting: the time of a loop, and the
+     executions of a block.  */
+  NAP = 1000000,
+  BLOCK_NAP = 16
+};
+
+/* The speed of the loop without guesses.  */
+struct plain_loop
+{
+  int64_t trip_time; /* 0 until it has been measured.  */
+  int64_t trips;     /* That were left to it at the last turn.  */
+  int samples, windows_to_sample;
 };
 
 struct ncx_window_of_guesses
 {
   struct ncx_speculation_state speculation;
-  struct ncx_pace pace;
+  struct ncx_governor governor; /* Its unit of work is the nanosecond.  */
+  int64_t last_turn;
+  struct plain_loop plain;
   struct ncx_tactics tactics;
   struct ncx_line *line;
   struct ncx_clone *clones; /* One for each thread of the pool.  */
@@ -162,7 +179,7 @@ hit_rate (const window_t *window, bool was_entered)
 static int64_t
 gain_of (const window_t *window, bool was_entered, int64_t now)
 {
-  int64_t plain = (window->trip + 1) * window->pace.trip_time;
+  int64_t plain = (window->trip + 1) * window->plain.trip_time;
   int64_t ahead = window->ready - window->start;
   if (window->speculation.fork)
     return window->saved_time - ahead;
@@ -177,7 +194,10 @@ static void
 settle (window_t *window, bool was_entered, int64_t now)
 {
   window->is_unsettled = false;
-  ncx_pace_settle (&window->pace, gain_of (window, was_entered, now), now);
+  int64_t ahead = window->ready - window->start + 1;
+  ncx_governor_record (&window->governor, ahead,
+                       ahead - gain_of (window, was_entered, now), ahead);
+  window->last_turn = now;
   train_predictors (window);
   if (!window->speculation.fork)
     ncx_tactics_learn (&window->tactics, hit_rate (window, was_entered));
@@ -193,7 +213,7 @@ static void
 size_window (window_t *window)
 {
   struct ncx_speculation_state *speculation = &window->speculation;
-  int64_t threads = window->clone_count, trip_time = window->pace.trip_time;
+  int64_t threads = window->clone_count, trip_time = window->plain.trip_time;
   int64_t length = WINDOW_TIME * threads / trip_time;
   length = length < window->next_length ? length : window->next_length;
   length = length > 2 * threads ? length : 2 * threads;
@@ -280,6 +300,61 @@ look_ahead (window_t *window)
   ncx_shield_admit_signals (&mask);
 }
 
+/* A page fault or a lost core only ever adds time, so a rise in the time of a
+   trip is believed slowly.  */
+
+static void
+learn_trip_time (struct plain_loop *plain, int64_t elapsed)
+{
+  int64_t trip_time = elapsed / plain->trips + 1;
+  int64_t most = plain->trip_time ? 2 * plain->trip_time : INT64_MAX;
+  plain->trip_time = trip_time < most ? trip_time : most;
+}
+
+/* Is the plain loop to be timed again?  Often at first, and then once in many
+   windows.  */
+
+static bool
+is_sample_due (struct plain_loop *plain)
+{
+  if (plain->windows_to_sample-- > 0)
+    return false;
+  plain->samples += plain->samples < MOST_WINDOWS_PER_SAMPLE;
+  plain->windows_to_sample = plain->samples - 1;
+  return true;
+}
+
+/* How many trips, or executions of a block, make a nap.  */
+
+static int64_t
+nap_length (const window_t *window)
+{
+  return window->speculation.fork ? BLOCK_NAP
+                                  : NAP / window->plain.trip_time + 1;
+}
+
+/* How many are to run without guesses, ELAPSED after the last turn.  If the
+   loop WAS_ENTERED anew, that time includes other code.  */
+
+static int64_t
+plain_length (window_t *window, bool was_entered, int64_t elapsed)
+{
+  struct plain_loop *plain = &window->plain;
+  bool is_allowed = ncx_governor_allows (&window->governor, elapsed);
+  if (window->speculation.fork)
+    return is_allowed ? 0 : nap_length (window);
+  if (plain->trips && !was_entered)
+    learn_trip_time (plain, elapsed);
+  if (!plain->trip_time)
+    return 1;
+  if (ncx_settings.min_work == 0)
+    return 0;
+  if (is_sample_due (plain))
+    return SAMPLE / plain->trip_time + 1;
+  return is_allowed && plain->trip_time >= LEAST_TRIP ? 0
+                                                      : nap_length (window);
+}
+
 /* Settle the last window, and then open another or rest.  */
 
 static void
@@ -292,9 +367,9 @@ turn (struct ncx_guess_state *state)
   if (window->is_unsettled)
     settle (window, was_entered, now);
 
-  int64_t rest = window->speculation.fork
-                     ? ncx_pace_rest_block (&window->pace, now)
-                     : ncx_pace_rest (&window->pace, was_entered, now);
+  int64_t rest = plain_length (window, was_entered, now - window->last_turn);
+  window->plain.trips = rest;
+  window->last_turn = now;
   state->countdown = rest ? rest - 1 : 0;
   if (rest)
     return;
@@ -303,7 +378,10 @@ turn (struct ncx_guess_state *state)
   window->had_memory = ncx_memory_is_at_hand () && stdout == first_stdout
                        && stderr == first_stderr;
   if ((!window->had_memory && all_touch) || !ncx_pool_acquire ())
-    return ncx_pace_postpone (&window->pace, now);
+    {
+      state->countdown = ncx_settings.min_work ? nap_length (window) - 1 : 0;
+      return;
+    }
   window->start = now;
   look_ahead (window);
   state->is_open = true;
@@ -330,7 +408,7 @@ ncx_guess_advance (struct ncx_guess_state *state,
   window_t *window = state->window;
   state->countdown = 0;
   if (state->is_open && window->trip + 1 < window->speculation.length
-      && window->bad_trips < PATIENCE)
+      && window->bad_trips < MOST_BAD_TRIPS)
     {
       window->trip++;
       prefetch_records (window);

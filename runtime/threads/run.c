@@ -11,7 +11,6 @@
 #include "reduce/merge.h"
 #include "map/pieces.h"
 #include "threads/chunks.h"
-#include "threads/payoff.h"
 #include "threads/pool.h"
 #include "threads/worker.h"
 
@@ -234,7 +233,7 @@ account (struct ncx_run *run, int64_t work, int64_t elapsed)
     }
   if (has_flag (run->layout.nest, NCX_NEST_UNEVEN))
     alone = busy;
-  ncx_payoff_record (&run->site->payoff, work, elapsed, alone);
+  ncx_governor_record (&run->site->sharing, work, elapsed, alone);
   ncx_profile_count (run->site->line, NCX_COUNT_BUSY, busy);
   ncx_profile_count (run->site->line, NCX_COUNT_IDLE,
                      elapsed * run->threads - busy);
@@ -262,7 +261,7 @@ is_worth_sharing (struct ncx_run *run, int64_t work)
   return run->threads > 1 && run->chunks.points > 1
          && (work >= ncx_settings.min_work
              || has_flag (run->layout.nest, NCX_NEST_UNEVEN))
-         && ncx_payoff_allows (&run->site->payoff, work);
+         && ncx_governor_allows (&run->site->sharing, work);
 }
 
 /* Every other long run goes from its last chunk to its first, so that each

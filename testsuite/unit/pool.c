@@ -11,9 +11,7 @@
 #include <unistd.h>
 
 #include "support/check.h"
-#include "threads/payoff.h"
 #include "threads/pool.h"
-#include "core/environment.h"
 
 static atomic_int arrived;
 
@@ -143,25 +141,6 @@ test_fork_and_pthread_exit (void)
   CHECK (waitpid (child, &status, 0) == child && status == 0);
 }
 
-static void
-test_payoff (void)
-{
-  struct ncx_payoff payoff = { 0 };
-  ncx_settings.min_work = 1;
-  ncx_payoff_record (&payoff, 1000, 600000, 1000000);
-  CHECK (ncx_payoff_allows (&payoff, 1000));
-  ncx_payoff_record (&payoff, 1000, 3000000, 1000000);
-
-  int rested = 0;
-  while (!ncx_payoff_allows (&payoff, 1000))
-    rested++;
-  CHECK (rested > 10 && rested < 100);
-
-  ncx_payoff_record (&payoff, 1000, 3000000, 1000000);
-  ncx_settings.min_work = 0;
-  CHECK (ncx_payoff_allows (&payoff, 1000));
-}
-
 int
 main (void)
 {
@@ -172,6 +151,5 @@ main (void)
   test_openmp ();
   test_crowding ();
   test_all_threads_join ();
-  test_payoff ();
   return 0;
 }

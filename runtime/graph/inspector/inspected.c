@@ -8,8 +8,8 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "core/governor.h"
 #include "graph/inspector/schedule.h"
-#include "threads/payoff.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
 
@@ -17,12 +17,12 @@ enum
 {
   MIN_TRIPS = 256,
   MAX_VARIANTS = 64,
-  /* An inspection costs several runs, so the same call must come this often
-     first, and after each wasted inspection so many times more often.  */
-  PATIENCE = 4,
-  /* After this many calls, an inspection is cheap even beside a light loop. */
-  LONG_PATIENCE = 1024,
-  MAX_PATIENCE = 1 << 20
+  /* An inspection costs about this many runs, so the same call must come as
+     often first.  */
+  INSPECTION_RUNS = 4,
+  /* And this many, beside a loop that was too light or too much of a chain. */
+  COSTLY_INSPECTION_RUNS = 256,
+  RUNS_TO_PAY = 64
 };
 
 /* The calls of one inspector-executor loop that have the same count and keys.
@@ -31,10 +31,11 @@ struct variant
 {
   struct variant *next;
   int64_t count;
-  int64_t waited, patience;
+  int64_t calls; /* Since its schedule was last made or dropped.  */
+  bool was_costly;
   struct ncx_schedule schedule; /* Without phases if there is none.  */
   int64_t alone;                /* Nanoseconds in order; 0 until measured.  */
-  struct ncx_payoff payoff;
+  struct ncx_governor inspecting, sharing;
   int64_t keys[];
 };
 
@@ -66,35 +67,40 @@ find_variant (struct variant **list, const struct ncx_inspected_call *call)
       || memcmp (variant->keys, call->args, key_size) != 0)
     {
       ncx_schedule_release (&variant->schedule);
-      *variant
-          = (struct variant){ .count = call->count, .patience = PATIENCE };
+      *variant = (struct variant){ .count = call->count };
       memcpy (variant->keys, call->args, key_size);
     }
   variant->next = *list;
   return *list = variant;
 }
 
+/* Give up VARIANT's schedule, whose inspection cost as much as RUNS.  */
+
 static void
-drop_schedule (struct variant *variant)
+drop_schedule (struct variant *variant, int runs)
 {
+  if (variant->schedule.phases && variant->calls >= RUNS_TO_PAY)
+    ncx_governor_forgive (&variant->inspecting);
   ncx_schedule_release (&variant->schedule);
-  variant->waited = variant->alone = 0;
-  if (variant->patience < MAX_PATIENCE)
-    variant->patience *= PATIENCE;
+  variant->calls = variant->alone = 0;
+  ncx_governor_back_off (&variant->inspecting, runs);
 }
 
 static bool
 make_schedule (struct variant *variant, const struct ncx_inspected_call *call,
                struct ncx_line *line)
 {
-  if (++variant->waited < variant->patience && ncx_settings.min_work)
+  if (ncx_settings.min_work
+      && (!ncx_governor_allows (&variant->inspecting, 1)
+          || variant->calls < INSPECTION_RUNS))
     {
       ncx_profile_count (line, NCX_COUNT_IN_PLACE, 1);
       return false;
     }
+  variant->calls = 0;
   int lines[2] = { 0, 0 };
   enum ncx_fallback why
-      = ncx_settings.min_work && variant->patience < LONG_PATIENCE
+      = ncx_settings.min_work && !variant->was_costly
                 && ncx_inspected_starts_as_chain (call)
             ? NCX_FALLBACK_COSTLY
             : ncx_schedule_make (&variant->schedule, call, lines);
@@ -110,9 +116,9 @@ make_schedule (struct variant *variant, const struct ncx_inspected_call *call,
                "this loop cannot run in phases (NCX_STRICT): its wiring, on "
                "line %d, is not known before it runs",
                lines[1]);
-  drop_schedule (variant);
-  if (why == NCX_FALLBACK_COSTLY && variant->patience < LONG_PATIENCE)
-    variant->patience = LONG_PATIENCE;
+  variant->was_costly |= why == NCX_FALLBACK_COSTLY;
+  drop_schedule (variant, why == NCX_FALLBACK_COSTLY ? COSTLY_INSPECTION_RUNS
+                                                     : INSPECTION_RUNS);
   return false;
 }
 
@@ -131,8 +137,8 @@ run_timed (struct variant *variant, const struct ncx_inspected_call *call,
       return;
     }
   ncx_schedule_run (&variant->schedule, call);
-  ncx_payoff_record (&variant->payoff, call->count,
-                     ncx_clock () - start + checking, variant->alone);
+  ncx_governor_record (&variant->sharing, call->count,
+                       ncx_clock () - start + checking, variant->alone);
   ncx_profile_count (line, NCX_COUNT_PARALLEL, 1);
 }
 
@@ -140,14 +146,15 @@ static bool
 run_variant (struct variant *variant, const struct ncx_inspected_call *call,
              struct ncx_line *line, int *error)
 {
-  if (!ncx_payoff_allows (&variant->payoff, call->count))
+  if (!ncx_governor_allows (&variant->sharing, call->count))
     {
       ncx_profile_count (line, NCX_COUNT_IN_PLACE, 1);
       return false;
     }
   int64_t start = ncx_clock ();
   if (!ncx_schedule_holds (&variant->schedule))
-    drop_schedule (variant);
+    drop_schedule (variant, INSPECTION_RUNS);
+  variant->calls++;
   int64_t checking = ncx_clock () - start;
   if (!variant->schedule.phases && !make_schedule (variant, call, line))
     return false;
