@@ -1,74 +1,44 @@
 #include "affine/polyhedra.h"
 
+#include "analysis/budget.h"
+
 #include <isl/id.h>
-#include <isl/options.h>
 #include <isl/space.h>
 #include <isl/val.h>
-#include <signal.h>
-#include <sys/time.h>
 
 enum
 {
   /* For each of a few searches; a fraction of a second.  */
-  OPERATION_BUDGET = 600000,
-  /* That counts a pivot as one, however large its tableau has grown.  So a
-     search also ends after this much processor time.  */
-  SECONDS_BUDGET = 2
+  OPERATION_BUDGET = 600000
 };
-
-static isl_ctx *volatile timed_context;
-
-static void
-abort_search (int signal_number)
-{
-  (void)signal_number;
-  isl_ctx_abort (timed_context);
-}
-
-static void
-set_timer (int seconds)
-{
-  setitimer (ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = seconds },
-             NULL);
-}
 
 void
 ncx_polyhedra_begin (struct ncx_polyhedra *polyhedra,
                      struct ncx_tiling *tiling)
 {
   *polyhedra = (struct ncx_polyhedra){ .tiling = tiling,
-                                       .context = isl_ctx_alloc () };
-  isl_options_set_on_error (polyhedra->context, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations (polyhedra->context, OPERATION_BUDGET);
-  timed_context = polyhedra->context;
-  sigaction (SIGVTALRM,
-             &(struct sigaction){ .sa_handler = abort_search,
-                                  .sa_flags = SA_RESTART },
-             NULL);
-  set_timer (SECONDS_BUDGET);
+                                       .context
+                                       = ncx_budget_begin (OPERATION_BUDGET) };
 }
 
 void
 ncx_polyhedra_end (struct ncx_polyhedra *polyhedra)
 {
-  set_timer (0);
   isl_union_map_free (polyhedra->dependences);
-  isl_ctx_free (polyhedra->context);
 }
 
 void
 ncx_polyhedra_renew_budget (struct ncx_polyhedra *polyhedra)
 {
-  set_timer (SECONDS_BUDGET);
-  isl_ctx_resume (polyhedra->context);
-  isl_ctx_reset_operations (polyhedra->context);
-  isl_ctx_reset_error (polyhedra->context);
+  ncx_budget_begin (OPERATION_BUDGET);
+  (void)polyhedra;
 }
 
 bool
 ncx_polyhedra_is_spent (const struct ncx_polyhedra *polyhedra)
 {
-  return isl_ctx_last_error (polyhedra->context) != isl_error_none;
+  (void)polyhedra;
+  return ncx_budget_is_spent ();
 }
 
 isl_space *

@@ -1,3 +1,11 @@
+/* Can two references touch the same bytes in different trips of a loop?
+
+   Each question is whether a set of pairs of points is empty.  Addresses are
+   compared flat first.  If that proves nothing they are delinearised, and the
+   proof then rests on bounds that the runtime checks: a[i * n + j] is apart
+   for different i given 0 <= j < n.  Sets of typical points prove nothing, and
+   only predict that a run-time test would always fail.  */
+
 #include "analysis/dependence.h"
 
 #include "analysis/domain.h"
@@ -22,37 +30,37 @@ struct question
   const struct ncx_loop *level;
 };
 
-static __isl_give isl_set *
+static const struct ncx_set *
 both_run (struct ncx_problem *problem, const struct question *question)
 {
-  isl_set *set = ncx_problem_universe (problem);
+  const struct ncx_set *set = ncx_set_universe ();
   for (int side = 0; side < 2; side++)
     {
       const struct ncx_reference *reference = question->reference[side];
-      set = isl_set_intersect (
+      set = ncx_set_intersect (
           set, ncx_problem_domain (problem, side, reference->block,
                                    reference->loop, question->address[side]));
     }
   return set;
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 bytes_overlap (struct ncx_problem *problem, const struct question *question,
                const struct ncx_poly *first, const struct ncx_poly *second)
 {
   const struct ncx_poly *start[] = { first, second };
-  isl_set *set = ncx_problem_universe (problem);
+  const struct ncx_set *set = ncx_set_universe ();
   for (int side = 0; side < 2; side++)
     {
       const struct ncx_poly *last = ncx_poly_shift (
           ncx_poly_add (start[side], question->reference[side]->size), -1);
-      set = isl_set_intersect (
+      set = ncx_set_intersect (
           set, ncx_problem_at_most (problem, start[!side], !side, last, side));
     }
   return set;
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 same_place (struct ncx_problem *problem, const struct question *question)
 {
   const struct ncx_subscripts *subscripts = question->subscripts;
@@ -60,50 +68,52 @@ same_place (struct ncx_problem *problem, const struct question *question)
     return bytes_overlap (problem, question, question->address[0],
                           question->address[1]);
 
-  isl_set *set = bytes_overlap (problem, question, subscripts->of[0].at[0],
-                                subscripts->of[1].at[0]);
+  const struct ncx_set *set = bytes_overlap (
+      problem, question, subscripts->of[0].at[0], subscripts->of[1].at[0]);
   for (int d = 1; d < subscripts->of[0].count; d++)
-    set = isl_set_intersect (set, ncx_problem_equal (problem,
+    set = ncx_set_intersect (set, ncx_problem_equal (problem,
                                                      subscripts->of[0].at[d],
                                                      subscripts->of[1].at[d]));
   return set;
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 conflicts (struct ncx_problem *problem, const struct question *question)
 {
-  isl_set *set = same_place (problem, question);
-  set = isl_set_intersect (set, both_run (problem, question));
+  const struct ncx_set *set = same_place (problem, question);
+  set = ncx_set_intersect (set, both_run (problem, question));
   if (!question->level)
     return set;
 
   const struct ncx_poly *trip
       = ncx_poly_index (question->level->trips->counter);
   const struct ncx_poly *next = ncx_poly_shift (trip, 1);
-  isl_set *before = ncx_problem_at_most (problem, next, 0, trip, 1);
-  isl_set *after = ncx_problem_at_most (problem, next, 1, trip, 0);
-  set = isl_set_intersect (
+  const struct ncx_set *before
+      = ncx_problem_at_most (problem, next, 0, trip, 1);
+  const struct ncx_set *after
+      = ncx_problem_at_most (problem, next, 1, trip, 0);
+  set = ncx_set_intersect (
       set, ncx_problem_same_trip (problem, question->level->parent));
-  return isl_set_intersect (set, isl_set_union (before, after));
+  return ncx_set_intersect (set, ncx_set_union (before, after));
 }
 
 static bool
 never_conflict (const struct question *question)
 {
-  struct ncx_problem problem;
-  ncx_problem_begin (&problem, question->plan, false);
-  bool never = ncx_set_is_empty (conflicts (&problem, question));
-  ncx_problem_end (&problem);
-  return never;
+  struct ncx_problem problem = { .plan = question->plan };
+  const void *mark = ncx_arena_mark ();
+  const struct ncx_set *set = conflicts (&problem, question);
+  ncx_arena_rewind (mark);
+  return ncx_set_is_empty (set);
 }
 
 /* Flat addresses always conflict once a loop overruns its row, so there the
    loops are left short.  */
 
-static __isl_give isl_set *
+static const struct ncx_set *
 worth_sharing (struct ncx_problem *problem, const struct question *question)
 {
-  isl_set *set = both_run (problem, question);
+  const struct ncx_set *set = both_run (problem, question);
   for (int side = 0; side < 2; side++)
     for (const struct ncx_loop *loop = question->reference[side]->loop; loop;
          loop = loop->parent)
@@ -112,16 +122,15 @@ worth_sharing (struct ncx_problem *problem, const struct question *question)
         if (!counter || !ncx_poly_is_invariant (counter->b)
             || (loop->parent && !question->subscripts))
           continue;
-        isl_set *is_long = isl_set_intersect (
-            isl_set_copy (set),
+        const struct ncx_set *is_long = ncx_set_intersect (
+            set,
             ncx_problem_at_most (
                 problem,
                 ncx_poly_scale (counter->c,
                                 question->subscripts ? MANY_TRIPS : FEW_TRIPS),
                 0, counter->b, 0));
-        bool can_be_long = !ncx_set_is_empty (isl_set_copy (is_long));
-        isl_set_free (can_be_long ? set : is_long);
-        set = can_be_long ? is_long : set;
+        if (!ncx_set_is_empty (is_long))
+          set = is_long;
       }
   return set;
 }
@@ -129,16 +138,14 @@ worth_sharing (struct ncx_problem *problem, const struct question *question)
 static bool
 always_conflict (const struct question *question)
 {
-  struct ncx_problem problem;
-  ncx_problem_begin (&problem, question->plan, true);
-  isl_set *bad = isl_set_params (conflicts (&problem, question));
-  isl_set *all = isl_set_params (worth_sharing (&problem, question));
-  bool always = !problem.is_vague && !ncx_set_is_empty (isl_set_copy (bad))
-                && isl_set_is_subset (all, bad) == isl_bool_true;
-  isl_set_free (all);
-  isl_set_free (bad);
-  ncx_problem_end (&problem);
-  return always;
+  struct ncx_problem problem = { .plan = question->plan, .is_typical = true };
+  const void *mark = ncx_arena_mark ();
+  const struct ncx_set *bad = conflicts (&problem, question);
+  const struct ncx_set *all = worth_sharing (&problem, question);
+  ncx_arena_rewind (mark);
+  return !problem.is_vague && !ncx_set_is_empty (bad)
+         && ncx_set_is_empty (ncx_set_subtract (
+             ncx_problem_forget_both (all), ncx_problem_forget_both (bad)));
 }
 
 /* A loop whose length is read from memory could overrun any row.  */
@@ -230,9 +237,9 @@ typically_conflict (struct question question)
   return always_conflict (&question);
 }
 
-enum ncx_dependence
-ncx_dependence_find (struct ncx_plan *plan, struct ncx_test *test,
-                     const struct ncx_loop *level)
+static enum ncx_dependence
+find (struct ncx_plan *plan, struct ncx_test *test,
+      const struct ncx_loop *level)
 {
   struct question question
       = { .plan = plan,
@@ -261,6 +268,19 @@ ncx_dependence_find (struct ncx_plan *plan, struct ncx_test *test,
                                                   : NCX_MAYBE_DEPENDENT;
 }
 
+enum ncx_dependence
+ncx_dependence_find (struct ncx_plan *plan, struct ncx_test *test,
+                     const struct ncx_loop *level)
+{
+  const void *mark = ncx_arena_mark ();
+  struct ncx_bound **old_bounds = test->bounds.at;
+  int old_count = test->bounds.count;
+  enum ncx_dependence dependence = find (plan, test, level);
+  if (test->bounds.at == old_bounds && test->bounds.count <= old_count)
+    ncx_arena_rewind (mark);
+  return dependence;
+}
+
 /* Where OP, or the loop around it that lies directly in LOOP, comes in a trip
    of LOOP.  */
 
@@ -277,22 +297,23 @@ rank_within (const struct ncx_op *op, const struct ncx_loop *loop)
 
 /* Where WRITE, on side 1, runs before OP on side 0 in one trip of the root. */
 
-static __isl_give isl_set *
+static const struct ncx_set *
 runs_earlier (struct ncx_problem *problem, const struct ncx_op *write,
               const struct ncx_op *op)
 {
   const struct ncx_loop *shared
       = ncx_loop_common (write->block->loop, op->block->loop);
-  isl_set *set = rank_within (write, shared) <= rank_within (op, shared)
-                     ? ncx_problem_same_trip (problem, shared)
-                     : isl_set_empty (isl_space_copy (problem->space));
+  const struct ncx_set *set
+      = rank_within (write, shared) <= rank_within (op, shared)
+            ? ncx_problem_same_trip (problem, shared)
+            : ncx_set_empty ();
   for (; shared->parent; shared = shared->parent)
     {
       const struct ncx_poly *trip = ncx_poly_index (shared->trips->counter);
-      isl_set *before = ncx_problem_at_most (problem, ncx_poly_shift (trip, 1),
-                                             1, trip, 0);
-      set = isl_set_union (
-          set, isl_set_intersect (
+      const struct ncx_set *before = ncx_problem_at_most (
+          problem, ncx_poly_shift (trip, 1), 1, trip, 0);
+      set = ncx_set_union (
+          set, ncx_set_intersect (
                    before, ncx_problem_same_trip (problem, shared->parent)));
     }
   return set;
@@ -322,20 +343,20 @@ is_described_exactly (struct ncx_problem *problem,
          && ncx_problem_admits (problem, write->size);
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 covered_by (struct ncx_problem *problem, const struct ncx_reference *reference,
             const struct ncx_reference *write)
 {
-  isl_set *set = ncx_problem_domain (problem, 1, write->block, write->loop,
-                                     write->address);
-  set = isl_set_intersect (
+  const struct ncx_set *set = ncx_problem_domain (problem, 1, write->block,
+                                                  write->loop, write->address);
+  set = ncx_set_intersect (
       set,
       ncx_problem_at_most (problem, write->address, 1, reference->address, 0));
-  set = isl_set_intersect (
+  set = ncx_set_intersect (
       set, ncx_problem_at_most (
                problem, ncx_poly_add (reference->address, reference->size), 0,
                ncx_poly_add (write->address, write->size), 1));
-  set = isl_set_intersect (set,
+  set = ncx_set_intersect (set,
                            runs_earlier (problem, write->op, reference->op));
   return ncx_problem_forget_second (set);
 }
@@ -345,34 +366,28 @@ ncx_dependence_is_covered (struct ncx_plan *plan,
                            const struct ncx_reference *reference,
                            struct ncx_reference *const *writes, int count)
 {
-  struct ncx_problem problem;
-  ncx_problem_begin (&problem, plan, false);
+  struct ncx_problem problem = { .plan = plan };
   bool is_known = ncx_problem_admits (&problem, reference->address)
                   && ncx_problem_admits (&problem, reference->size);
-  isl_set *exposed = ncx_problem_domain (&problem, 0, reference->block,
-                                         reference->loop, reference->address);
+  const struct ncx_set *exposed = ncx_problem_domain (
+      &problem, 0, reference->block, reference->loop, reference->address);
   for (int i = 0; is_known && i < count; i++)
     if (is_described_exactly (&problem, writes[i]))
-      exposed = isl_set_subtract (exposed,
+      exposed = ncx_set_subtract (exposed,
                                   covered_by (&problem, reference, writes[i]));
-  bool covered = ncx_set_is_empty (exposed);
-  ncx_problem_end (&problem);
-  return covered;
+  return ncx_set_is_empty (exposed);
 }
 
 static bool
 is_at_least (struct ncx_plan *plan, const struct ncx_bound *bound,
              const struct ncx_poly *value, const struct ncx_poly *low)
 {
-  struct ncx_problem problem;
-  ncx_problem_begin (&problem, plan, false);
-  isl_set *too_low
+  struct ncx_problem problem = { .plan = plan };
+  const struct ncx_set *too_low
       = ncx_problem_at_most (&problem, ncx_poly_shift (value, 1), 0, low, 0);
-  bool implied = ncx_set_is_empty (isl_set_intersect (
+  return ncx_set_is_empty (ncx_set_intersect (
       too_low,
       ncx_problem_domain (&problem, 0, bound->op->block, bound->loop, value)));
-  ncx_problem_end (&problem);
-  return implied;
 }
 
 /* (i - 1) * n + j is not negative if none of its parts is.  */

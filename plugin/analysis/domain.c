@@ -1,48 +1,32 @@
+/* The points of a nest as integer sets: the ranges of its indices, and the
+   conditions of the branches that lead to a block.  In
+
+       for (i = 0; i < n; i++)
+         if (i > 2)
+           a[i % 4] = 0;
+
+   the store has the points (i, r) with 2 < i < n, 0 <= r < 4 and i - r a
+   multiple of 4.  */
+
 #include "analysis/domain.h"
 
 #include "analysis/forms.h"
 
-#include <isl/aff.h>
-#include <isl/options.h>
-#include <isl/val.h>
-
+/* A set's variables are the parameters, then the indices of each side.  */
 enum
 {
   MAX_INDICES = 12,
-  MAX_PARAMETERS = 16,
-  MAX_CONDITIONS = 6,
-  OPERATION_BUDGET = 200000
+  MAX_PARAMETERS = NCX_SET_VARIABLES - 2 * MAX_INDICES,
+  MAX_CONDITIONS = 6
 };
 
-void
-ncx_problem_begin (struct ncx_problem *problem, struct ncx_plan *plan,
-                   bool is_typical)
+static int
+first_of_side (int side)
 {
-  isl_ctx *context = isl_ctx_alloc ();
-  isl_options_set_on_error (context, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations (context, OPERATION_BUDGET);
-  *problem = (struct ncx_problem){
-    .plan = plan,
-    .is_typical = is_typical,
-    .space = isl_space_set_alloc (context, MAX_PARAMETERS, 2 * MAX_INDICES)
-  };
+  return MAX_PARAMETERS + side * MAX_INDICES;
 }
 
-void
-ncx_problem_end (struct ncx_problem *problem)
-{
-  isl_ctx *context = isl_space_get_ctx (problem->space);
-  isl_space_free (problem->space);
-  isl_ctx_free (context);
-}
-
-isl_set *
-ncx_problem_universe (const struct ncx_problem *problem)
-{
-  return isl_set_universe (isl_space_copy (problem->space));
-}
-
-/* The dimension or parameter for TERM, or -1 if there is no room.  */
+/* The number of the index or parameter in TERM, or -1 if there is no room.  */
 
 static int
 position (struct ncx_problem *problem, struct ncx_product *term)
@@ -79,54 +63,47 @@ ncx_problem_admits (struct ncx_problem *problem, const struct ncx_poly *poly)
   return poly != NULL;
 }
 
-static __isl_give isl_aff *
-affine (struct ncx_problem *problem, const struct ncx_poly *poly, int side)
+/* Add POLY on SIDE, which is admitted, to FORM.  False if that overflows.  */
+
+static bool
+add_to (struct ncx_linear *form, struct ncx_problem *problem,
+        const struct ncx_poly *poly, int side)
 {
-  isl_ctx *context = isl_space_get_ctx (problem->space);
-  isl_aff *aff
-      = isl_aff_zero_on_domain_space (isl_space_copy (problem->space));
-  for (int i = 0; i < poly->count; i++)
+  for (int i = 0; poly && i < poly->count; i++)
     {
       struct ncx_product *term = &poly->term[i];
-      isl_val *constant = isl_val_int_from_si (context, term->constant);
-      if (term->index)
-        aff = isl_aff_set_coefficient_val (
-            aff, isl_dim_in, side * MAX_INDICES + position (problem, term),
-            constant);
-      else if (term->degree)
-        aff = isl_aff_set_coefficient_val (aff, isl_dim_param,
-                                           position (problem, term), constant);
-      else
-        aff = isl_aff_set_constant_val (aff, constant);
+      int first = term->index ? first_of_side (side) : 0;
+      int64_t *sum = term->index || term->degree
+                         ? &form->factor[first + position (problem, term)]
+                         : &form->constant;
+      if (__builtin_add_overflow (*sum, term->constant, sum)
+          || *sum == INT64_MIN)
+        return false;
     }
-  return aff;
+  return poly != NULL;
 }
 
-isl_set *
+const struct ncx_set *
 ncx_problem_at_most (struct ncx_problem *problem, const struct ncx_poly *a,
                      int a_side, const struct ncx_poly *b, int b_side)
 {
   if (!ncx_problem_admits (problem, a) || !ncx_problem_admits (problem, b))
-    return ncx_problem_universe (problem);
-  return isl_aff_le_set (affine (problem, a, a_side),
-                         affine (problem, b, b_side));
+    return ncx_set_universe ();
+  struct ncx_linear gap = { 0 };
+  return add_to (&gap, problem, b, b_side)
+                 && add_to (&gap, problem, ncx_poly_scale (a, -1), a_side)
+             ? ncx_set_nonnegative (&gap)
+             : NULL;
 }
 
-static __isl_give isl_set *
-equal (struct ncx_problem *problem, const struct ncx_poly *a, int a_side,
-       const struct ncx_poly *b, int b_side)
-{
-  if (!ncx_problem_admits (problem, a) || !ncx_problem_admits (problem, b))
-    return ncx_problem_universe (problem);
-  return isl_aff_eq_set (affine (problem, a, a_side),
-                         affine (problem, b, b_side));
-}
-
-isl_set *
+const struct ncx_set *
 ncx_problem_equal (struct ncx_problem *problem, const struct ncx_poly *first,
                    const struct ncx_poly *second)
 {
-  return equal (problem, first, 0, second, 1);
+  const struct ncx_set *below
+      = ncx_problem_at_most (problem, first, 0, second, 1);
+  return ncx_set_intersect (
+      below, ncx_problem_at_most (problem, second, 1, first, 0));
 }
 
 /* One side of a problem, while its domain is being built.  */
@@ -152,7 +129,7 @@ mention (struct side *side, const struct ncx_poly *poly)
     }
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 at_most (struct side *side, const struct ncx_poly *a, const struct ncx_poly *b)
 {
   mention (side, a);
@@ -160,26 +137,26 @@ at_most (struct side *side, const struct ncx_poly *a, const struct ncx_poly *b)
   return ncx_problem_at_most (side->problem, a, side->number, b, side->number);
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 below (struct side *side, const struct ncx_poly *a, const struct ncx_poly *b)
 {
   return at_most (side, ncx_poly_shift (a, 1), b);
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 between (struct side *side, const struct ncx_poly *low,
          const struct ncx_poly *x, const struct ncx_poly *high)
 {
-  isl_set *above = at_most (side, low, x);
-  return isl_set_intersect (above, at_most (side, x, high));
+  const struct ncx_set *above = at_most (side, low, x);
+  return ncx_set_intersect (above, at_most (side, x, high));
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 either (struct side *side, const struct ncx_poly *x, const struct ncx_poly *a,
         const struct ncx_poly *b)
 {
-  isl_set *first = between (side, a, x, a);
-  return isl_set_union (first, between (side, b, x, b));
+  const struct ncx_set *first = between (side, a, x, a);
+  return ncx_set_union (first, between (side, b, x, b));
 }
 
 /* Is POLY made of counters, and of their quotients and remainders?  */
@@ -198,28 +175,29 @@ is_quasi_affine (const struct ncx_poly *poly)
   return poly != NULL;
 }
 
-/* Where INDEX is the result of C's division of a dividend with that SIGN.
-   isl's own truncating division needs parameters with names.  */
+/* Where INDEX is the result of C's division of a dividend with that SIGN.  */
 
-static __isl_give isl_set *
+static const struct ncx_set *
 divided (struct side *side, struct ncx_index *index, int64_t divisor, int sign)
 {
-  struct ncx_problem *problem = side->problem;
-  const struct ncx_poly *size = ncx_poly_scale (index->a, sign);
-  if (!size)
-    return NULL;
-  isl_val *by
-      = isl_val_int_from_si (isl_space_get_ctx (problem->space), divisor);
-  isl_aff *dividend = affine (problem, size, side->number);
-  return isl_aff_eq_set (
-      affine (problem, ncx_poly_scale (ncx_poly_index (index), sign),
-              side->number),
-      index->kind == NCX_AXIS_MOD
-          ? isl_aff_mod_val (dividend, by)
-          : isl_aff_floor (isl_aff_scale_down_val (dividend, by)));
+  const struct ncx_poly *result = ncx_poly_index (index);
+  const struct ncx_poly *remainder
+      = index->kind == NCX_AXIS_MOD
+            ? result
+            : ncx_poly_subtract (index->a, ncx_poly_scale (result, divisor));
+  const struct ncx_set *set
+      = between (side, ncx_poly_constant (0), ncx_poly_scale (remainder, sign),
+                 ncx_poly_constant (divisor - 1));
+  if (index->kind != NCX_AXIS_MOD)
+    return set;
+  struct ncx_linear rest = { 0 };
+  return add_to (&rest, side->problem, ncx_poly_subtract (index->a, result),
+                 side->number)
+             ? ncx_set_intersect (set, ncx_set_multiple (&rest, divisor))
+             : NULL;
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 division (struct side *side, struct ncx_index *index)
 {
   struct ncx_problem *problem = side->problem;
@@ -232,65 +210,66 @@ division (struct side *side, struct ncx_index *index)
   if (index->kind == NCX_AXIS_MOD && problem->is_typical
       && !ncx_poly_is_constant (index->b, &divisor))
     {
-      isl_set *range = between (side, zero, x, ncx_poly_shift (index->b, -1));
-      return isl_set_intersect (
+      const struct ncx_set *range
+          = between (side, zero, x, ncx_poly_shift (index->b, -1));
+      return ncx_set_intersect (
           range,
           either (side, x, index->a, ncx_poly_subtract (index->a, index->b)));
     }
   if (!is_quasi_affine (index->a) || !ncx_poly_is_constant (index->b, &divisor)
       || divisor <= 0 || !ncx_problem_admits (problem, index->a)
       || !ncx_problem_admits (problem, x))
-    return ncx_problem_universe (problem);
+    return ncx_set_universe ();
 
   mention (side, index->a);
-  isl_set *set = divided (side, index, divisor, 1);
+  const struct ncx_set *set = divided (side, index, divisor, 1);
   if (ncx_poly_is_never_negative (index->a))
     return set;
-  return isl_set_union (
-      isl_set_intersect (set, at_most (side, zero, index->a)),
-      isl_set_intersect (divided (side, index, divisor, -1),
+  return ncx_set_union (
+      ncx_set_intersect (set, at_most (side, zero, index->a)),
+      ncx_set_intersect (divided (side, index, divisor, -1),
                          below (side, index->a, zero)));
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 extremum (struct side *side, struct ncx_index *index)
 {
   int sign = index->kind == NCX_AXIS_MIN ? 1 : -1;
   const struct ncx_poly *x = ncx_poly_index (index);
   side->problem->is_vague |= !ncx_problem_admits (side->problem, index->a)
                              || !ncx_problem_admits (side->problem, index->b);
-  isl_set *set = either (side, x, index->a, index->b);
+  const struct ncx_set *set = either (side, x, index->a, index->b);
   x = ncx_poly_scale (x, sign);
-  set = isl_set_intersect (set,
+  set = ncx_set_intersect (set,
                            at_most (side, x, ncx_poly_scale (index->a, sign)));
-  return isl_set_intersect (
+  return ncx_set_intersect (
       set, at_most (side, x, ncx_poly_scale (index->b, sign)));
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 fitted (struct side *side, struct ncx_index *index)
 {
   const struct ncx_poly *x = ncx_poly_index (index);
-  isl_set *range = between (side, index->b, x, index->c);
-  isl_set *set = between (side, index->a, x, index->a);
+  const struct ncx_set *range = between (side, index->b, x, index->c);
+  const struct ncx_set *set = between (side, index->a, x, index->a);
   if (!side->problem->is_typical || index->definition->result->type.bits <= 16)
     {
-      set = isl_set_union (set, below (side, index->a, index->b));
-      set = isl_set_union (set, below (side, index->c, index->a));
+      set = ncx_set_union (set, below (side, index->a, index->b));
+      set = ncx_set_union (set, below (side, index->c, index->a));
     }
-  return isl_set_intersect (range, set);
+  return ncx_set_intersect (range, set);
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 index_range (struct side *side, struct ncx_index *index)
 {
   const struct ncx_poly *x = ncx_poly_index (index);
-  isl_set *started;
+  const struct ncx_set *started;
   switch (index->kind)
     {
     case NCX_AXIS_LOOP:
       started = at_most (side, index->a, x);
-      return isl_set_intersect (
+      return ncx_set_intersect (
           started, at_most (side, ncx_poly_multiply (x, index->c), index->b));
     case NCX_AXIS_RANGE:
       return between (side, index->a, x, index->b);
@@ -305,18 +284,22 @@ index_range (struct side *side, struct ncx_index *index)
     case NCX_AXIS_FIT:
       return fitted (side, index);
     default:
-      return ncx_problem_universe (side->problem);
+      return ncx_set_universe ();
     }
 }
 
-/* A compared value, unless reading it would cost the plan a bound.  */
+/* A compared value, unless reading it would cost the plan a bound.  The plan
+   keeps what is read, beyond the question at hand.  */
 
 static const struct ncx_poly *
 compared_value (struct ncx_plan *plan, const struct ncx_op *test, int number)
 {
   int old_bounds = plan->bounds.count;
+  const void *mark = ncx_arena_mark ();
   const struct ncx_poly *poly
       = ncx_form_tolerant (plan, test->operands.at[number], test->block->loop);
+  if (ncx_arena_mark () != mark)
+    ncx_arena_keep ();
   if (plan->bounds.count == old_bounds)
     return is_quasi_affine (poly) ? poly : NULL;
   plan->bounds.count = old_bounds;
@@ -324,56 +307,56 @@ compared_value (struct ncx_plan *plan, const struct ncx_op *test, int number)
   return NULL;
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 comparison (struct side *side, const struct ncx_op *test, bool truth)
 {
   const struct ncx_poly *a = compared_value (side->problem->plan, test, 0);
   const struct ncx_poly *b = compared_value (side->problem->plan, test, 1);
   if (!a || !b || side->conditions++ >= MAX_CONDITIONS)
-    return ncx_problem_universe (side->problem);
+    return ncx_set_universe ();
 
   static const int outcomes[] = { NCX_LESS,    NCX_LESS | NCX_EQUAL,
                                   NCX_GREATER, NCX_GREATER | NCX_EQUAL,
                                   NCX_EQUAL,   NCX_LESS | NCX_GREATER };
   int allowed = outcomes[test->code - NCX_OP_LESS] ^ (truth ? 0 : ~0);
-  isl_set *set = isl_set_empty (isl_space_copy (side->problem->space));
+  const struct ncx_set *set
+      = (allowed & NCX_EQUAL) ? between (side, a, b, a) : ncx_set_empty ();
   if (allowed & NCX_LESS)
-    set = isl_set_union (set, below (side, a, b));
-  if (allowed & NCX_EQUAL)
-    set = isl_set_union (set, between (side, a, b, a));
+    set = allowed & NCX_EQUAL ? at_most (side, a, b) : below (side, a, b);
   if (allowed & NCX_GREATER)
-    set = isl_set_union (set, below (side, b, a));
+    set = allowed & NCX_EQUAL ? at_most (side, b, a)
+                              : ncx_set_union (set, below (side, b, a));
 
   /* Unsigned order is the polynomials' only while neither is negative.  */
   struct ncx_type type = test->operands.at[0]->type;
   if (type.bits == 64 && !type.is_signed && test->code < NCX_OP_EQUAL)
     {
-      set = isl_set_union (set, below (side, a, ncx_poly_constant (0)));
-      set = isl_set_union (set, below (side, b, ncx_poly_constant (0)));
+      set = ncx_set_union (set, below (side, a, ncx_poly_constant (0)));
+      set = ncx_set_union (set, below (side, b, ncx_poly_constant (0)));
     }
-  return isl_set_coalesce (set);
+  return set;
 }
 
-static __isl_give isl_set *
+static const struct ncx_set *
 condition (struct side *side, struct ncx_value *value, bool truth)
 {
   const struct ncx_op *op = ncx_value_strip (value)->definition;
   if (!op || !op->block || op->block->loop == NULL
       || ncx_body_is_invariant (side->problem->plan->body, op->result))
-    return ncx_problem_universe (side->problem);
+    return ncx_set_universe ();
 
   struct ncx_value *const *operand = op->operands.at;
   if (op->result->type.bits == 1
       && (op->code == NCX_OP_AND || op->code == NCX_OP_OR))
     {
-      isl_set *first = condition (side, operand[0], truth);
-      isl_set *second = condition (side, operand[1], truth);
+      const struct ncx_set *first = condition (side, operand[0], truth);
+      const struct ncx_set *second = condition (side, operand[1], truth);
       return truth == (op->code == NCX_OP_AND)
-                 ? isl_set_intersect (first, second)
-                 : isl_set_union (first, second);
+                 ? ncx_set_intersect (first, second)
+                 : ncx_set_union (first, second);
     }
   if (!ncx_op_is_comparison (op))
-    return ncx_problem_universe (side->problem);
+    return ncx_set_universe ();
   if (op->code >= NCX_OP_EQUAL && ncx_value_is_constant (operand[1], 0)
       && ncx_value_strip (operand[0])->type.bits == 1)
     return condition (side, operand[0],
@@ -384,10 +367,10 @@ condition (struct side *side, struct ncx_value *value, bool truth)
 /* What the branches that lead to BLOCK say.  Loop exits are left to the
    counters.  */
 
-static __isl_give isl_set *
+static const struct ncx_set *
 path_to (struct side *side, const struct ncx_block *block)
 {
-  isl_set *set = ncx_problem_universe (side->problem);
+  const struct ncx_set *set = ncx_set_universe ();
   const struct ncx_loop *loop = block->loop;
   for (; block->dominator; block = block->dominator)
     {
@@ -396,14 +379,14 @@ path_to (struct side *side, const struct ncx_block *block)
       if (branch && block->predecessors.count == 1
           && ncx_loop_contains (test->loop, loop)
           && !ncx_block_leaves (test, test->loop))
-        set = isl_set_intersect (set,
+        set = ncx_set_intersect (set,
                                  condition (side, branch->operands.at[0],
                                             test->successors.at[0] == block));
     }
   return set;
 }
 
-isl_set *
+const struct ncx_set *
 ncx_problem_domain (struct ncx_problem *problem, int number,
                     const struct ncx_block *block, const struct ncx_loop *loop,
                     const struct ncx_poly *poly)
@@ -414,39 +397,39 @@ ncx_problem_domain (struct ncx_problem *problem, int number,
       mention (&side, ncx_poly_index (loop->trips->counter));
   mention (&side, poly);
 
-  isl_set *set = path_to (&side, block);
+  const struct ncx_set *set = path_to (&side, block);
   NCX_FOR_EACH (index, side.mentioned)
-    set = isl_set_intersect (set, index_range (&side, index));
+    set = ncx_set_intersect (set, index_range (&side, index));
   NCX_FOR_EACH (parameter, problem->parameters)
     if (parameter->degree == 1 && !parameter->factor[0]->type.is_signed
         && parameter->factor[0]->type.bits < 64)
-      set = isl_set_lower_bound_si (set, isl_dim_param,
-                                    (unsigned)parameter_index, 0);
+      set = ncx_set_intersect (
+          set, at_most (&side, ncx_poly_constant (0),
+                        ncx_poly_invariant (parameter->factor[0])));
   return set;
 }
 
-isl_set *
+const struct ncx_set *
 ncx_problem_same_trip (struct ncx_problem *problem,
                        const struct ncx_loop *loop)
 {
-  isl_set *set = ncx_problem_universe (problem);
+  const struct ncx_set *set = ncx_set_universe ();
   NCX_FOR_EACH (index, problem->indices)
     if (!index->varies_in || ncx_loop_contains (index->varies_in, loop))
-      set = isl_set_equate (set, isl_dim_set, index_index, isl_dim_set,
-                            MAX_INDICES + index_index);
+      set = ncx_set_intersect (
+          set, ncx_problem_equal (problem, ncx_poly_index (index),
+                                  ncx_poly_index (index)));
   return set;
 }
 
-isl_set *
-ncx_problem_forget_second (isl_set *set)
+const struct ncx_set *
+ncx_problem_forget_second (const struct ncx_set *set)
 {
-  return isl_set_eliminate (set, isl_dim_set, MAX_INDICES, MAX_INDICES);
+  return ncx_set_eliminate (set, first_of_side (1));
 }
 
-bool
-ncx_set_is_empty (isl_set *set)
+const struct ncx_set *
+ncx_problem_forget_both (const struct ncx_set *set)
 {
-  isl_bool empty = isl_set_is_empty (set);
-  isl_set_free (set);
-  return empty == isl_bool_true;
+  return ncx_set_eliminate (set, first_of_side (0));
 }

@@ -15,12 +15,6 @@ struct strides
   bool allows_diagonals;
 };
 
-static int64_t
-gcd (int64_t a, int64_t b)
-{
-  return b ? gcd (b, a % b) : imaxabs (a);
-}
-
 /* Terms with the same unknown factors share a stride, as in a[(2 * i + k) *
    n]. So do constants that are too close for a row to lie between them.  */
 
@@ -37,7 +31,7 @@ note_stride (struct strides *strides, struct ncx_product term)
               || (old->constant / 4 < term.constant
                   && term.constant / 4 < old->constant)))
         {
-          old->constant = gcd (old->constant, term.constant);
+          old->constant = ncx_gcd (old->constant, term.constant);
           return;
         }
     }
@@ -237,7 +231,7 @@ refine_period (int64_t period, const struct ncx_poly *poly, bool by_index)
 {
   for (int i = 0; i < poly->count; i++)
     if (by_index ? poly->term[i].index != NULL : poly->term[i].degree > 0)
-      period = gcd (period, poly->term[i].constant);
+      period = ncx_gcd (period, poly->term[i].constant);
   return period;
 }
 

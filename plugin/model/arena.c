@@ -14,7 +14,7 @@ struct allocation
   max_align_t payload[];
 };
 
-static struct allocation *allocations;
+static struct allocation *allocations, *kept;
 
 void *
 ncx_arena_allocate (size_t size)
@@ -54,13 +54,20 @@ ncx_arena_mark (void)
 void
 ncx_arena_release (void)
 {
+  kept = NULL;
   ncx_arena_rewind (NULL);
+}
+
+void
+ncx_arena_keep (void)
+{
+  kept = allocations;
 }
 
 void
 ncx_arena_rewind (const void *mark)
 {
-  while (allocations != mark)
+  while (allocations != mark && allocations != kept)
     {
       struct allocation *next = allocations->next;
       free (allocations);

@@ -19,6 +19,8 @@ void ncx_arena_release (void);
    allocated since the mark.  */
 const void *ncx_arena_mark (void);
 void ncx_arena_rewind (const void *mark);
+/* Such a search has something to keep after all: no rewinding passes here.  */
+void ncx_arena_keep (void);
 
 /* ITEMS, or a larger copy if COUNT has reached *CAPACITY.  */
 void *ncx_arena_grow (void *items, int count, int *capacity, size_t size);

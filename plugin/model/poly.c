@@ -31,8 +31,9 @@ compare_terms (const void *left, const void *right)
 static struct ncx_poly *
 allocate (int capacity)
 {
-  struct ncx_poly *poly = NCX_NEW (struct ncx_poly);
-  poly->term = ncx_arena_allocate ((size_t)capacity * sizeof *poly->term);
+  struct ncx_poly *poly = ncx_arena_allocate (
+      sizeof *poly + (size_t)capacity * sizeof *poly->term);
+  poly->term = (struct ncx_product *)(poly + 1);
   return poly;
 }
 
@@ -293,4 +294,10 @@ ncx_poly_evaluate (struct ncx_body *body, const struct ncx_poly *poly)
     sum = ncx_body_compute (body, NCX_OP_ADD, ncx_type_long,
                             evaluate_term (body, &poly->term[i]), sum);
   return sum;
+}
+
+int64_t
+ncx_gcd (int64_t a, int64_t b)
+{
+  return b ? ncx_gcd (b, a % b) : a < 0 ? -a : a;
 }

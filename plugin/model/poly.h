@@ -78,6 +78,9 @@ struct ncx_loop *ncx_poly_varies_in (const struct ncx_poly *poly);
 bool ncx_poly_depends_on (const struct ncx_poly *poly,
                           const struct ncx_index *index);
 
+/* The greatest common divisor, which is not negative.  */
+int64_t ncx_gcd (int64_t a, int64_t b);
+
 bool ncx_products_share_factors (const struct ncx_product *a,
                                  const struct ncx_product *b);
 
