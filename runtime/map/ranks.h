@@ -28,6 +28,10 @@ _Noreturn void ncx_map_fail (const struct ncx_mapping *mapping, int error);
 void ncx_map_field_starts (struct ncx_segment addresses);
 void ncx_map_field_ends (struct ncx_segment addresses);
 
+/* Write all files, take their arrays out of the table, and give rank 0 the
+   shared mappings of a single process.  Collective.  */
+void ncx_map_hand_over (void);
+
 /* Nothing is using a field's ADDRESSES for now.  If they are mapped and memory
    is short, evict them.  */
 void ncx_map_spill (struct ncx_segment addresses);

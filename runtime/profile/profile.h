@@ -88,8 +88,11 @@ typedef char **ncx_text_gatherer (char *text, int *count);
 /* Called once, when the settings are known.  */
 void ncx_profile_start (void);
 
-/* Write the files that are wanted, once.  It happens by itself, for one
-   process, when the library is unloaded; MPI calls it earlier on all ranks. */
-void ncx_profile_finish (ncx_text_gatherer *gather);
+/* Bring all ranks' records to the one that writes them.  Collective.  */
+void ncx_profile_gather (ncx_text_gatherer *gather);
+
+/* Write the files that are wanted, once.  It happens by itself when the
+   library is unloaded.  */
+void ncx_profile_finish (void);
 
 #endif

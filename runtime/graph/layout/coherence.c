@@ -286,6 +286,8 @@ ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
                       const struct ncx_layout_schedule *schedule)
 {
   const struct ncx_graph_loop_call *call = schedule->call;
+  if (plan->graph.border && ncx_graph_rank_count () == 1)
+    return false; /* The other ranks have left.  */
   for (int i = 0; i < call->graph_loop->operand_count; i++)
     if (is_first_in_area (call, i) && !area_holds (plan, call->spans[i].area))
       return false;

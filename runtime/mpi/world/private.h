@@ -27,6 +27,10 @@ bool ncx_callee_is_foreign (const void *callee);
 /* Leave the job in good order.  Collective; afterwards nobody is in step.  */
 void ncx_world_stop (void);
 
+/* Stop MPI, and leave the caller in step in a world of one.  Collective; only
+   rank 0 may go on.  */
+void ncx_world_dissolve (void);
+
 /* An ncx_text_gatherer, for when the ranks have taken their last step.  */
 char **ncx_world_gather_texts (char *text, int *count);
 

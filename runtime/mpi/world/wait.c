@@ -71,6 +71,8 @@ wait_long (int count, MPI_Request *requests, bool idly)
 static void
 wait_for (int count, MPI_Request *requests, bool idly)
 {
+  if (count == 0) /* MPI may have been stopped.  */
+    return;
   for (int spins = ncx_world_crowded ? 1 : SPINS; spins > 0; spins--)
     if (complete (count, requests))
       return;

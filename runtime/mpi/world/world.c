@@ -21,6 +21,7 @@ static _Thread_local bool on_main_thread
     __attribute__ ((tls_model ("initial-exec")));
 static int parted = 1; /* Until MPI has started.  */
 static atomic_int user_threads;
+static cpu_set_t node_cores; /* Those that any rank of this node may use.  */
 
 bool
 ncx_world_on_main_thread (void)
@@ -85,6 +86,15 @@ survey_node (cpu_set_t *mask)
   ncx_world_check (MPI_Comm_free (&node), "freeing a communicator");
 }
 
+static void
+use_cores (int count)
+{
+  if (getenv ("OMP_NUM_THREADS"))
+    return;
+  ncx_pool_set_default (count);
+  omp_set_num_threads (count); /* For the program's own teams.  */
+}
+
 /* The launcher may have bound ranks to cores, so a rank's share is limited
    by its own mask too.  */
 
@@ -92,21 +102,14 @@ static void
 share_cores (void)
 {
   int own = omp_get_num_procs ();
-  cpu_set_t mask;
 
-  CPU_ZERO (&mask);
-  sched_getaffinity (0, sizeof mask, &mask);
-  survey_node (&mask);
+  sched_getaffinity (0, sizeof node_cores, &node_cores);
+  survey_node (&node_cores);
 
-  int cores = CPU_COUNT (&mask) > own ? CPU_COUNT (&mask) : own;
+  int cores = CPU_COUNT (&node_cores) > own ? CPU_COUNT (&node_cores) : own;
   int share = cores / ncx_world.node_ranks;
   ncx_world_crowded = share == 0;
-  if (!getenv ("OMP_NUM_THREADS"))
-    {
-      share = share == 0 ? 1 : share < own ? share : own;
-      ncx_pool_set_default (share);
-      omp_set_num_threads (share); /* For the program's own teams.  */
-    }
+  use_cores (share == 0 ? 1 : share < own ? share : own);
 }
 
 /* A forked child is not a rank.  */
@@ -155,6 +158,18 @@ start (void)
   parted = 0;
 }
 
+/* Rank 0 may have gone on alone, and stopped MPI then.  */
+
+static void
+finalize (void)
+{
+  if (ncx_world.comm == MPI_COMM_NULL)
+    return;
+  ncx_profile_gather (ncx_world_gather_texts);
+  ncx_world_check (MPI_Finalize (), "stopping");
+  ncx_world.comm = MPI_COMM_NULL;
+}
+
 /* A rank that exits out of step leaves without a word to MPI, and the launcher
    ends the others.  */
 
@@ -168,9 +183,19 @@ ncx_world_stop (void)
   ncx_steps_finish ();
   if (ncx_world_at_end)
     ncx_world_at_end (true);
-  ncx_profile_finish (ncx_world_gather_texts);
   ncx_world_part ();
-  ncx_world_check (MPI_Finalize (), "stopping");
+  finalize ();
+  ncx_profile_finish ();
+}
+
+void
+ncx_world_dissolve (void)
+{
+  ncx_steps_finish ();
+  finalize ();
+  ncx_world.size = ncx_world.node_ranks = 1;
+  sched_setaffinity (0, sizeof node_cores, &node_cores);
+  use_cores (CPU_COUNT (&node_cores));
 }
 
 /* It runs after the program's own destructors, and before MPI's.  GCC drops a

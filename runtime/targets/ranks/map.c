@@ -4,10 +4,12 @@
 #include "ncx.h"
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "map/local.h"
 #include "map/ranks.h"
+#include "mpi/array.h"
 #include "mpi/world/collective.h"
 #include "mpi/libc/call.h"
 #include "mpi/region.h"
@@ -118,4 +120,33 @@ ncx_unmap (void *base)
   int error = mapping ? end_together (mapping) : EINVAL;
   errno = error ? error : users_errno;
   return error ? -1 : 0;
+}
+
+static void
+hand_over (struct ncx_mapping *mapping)
+{
+  uintptr_t base = (uintptr_t)mapping->base;
+  struct ncx_segment addresses = ncx_addresses (base, base + mapping->size);
+
+  agree ("hand over", 0);
+  int error = ncx_map_write_own (mapping);
+  if (!error && fdatasync (mapping->fd) != 0)
+    error = errno;
+  if (error)
+    ncx_map_fail (mapping, error);
+  for (struct ncx_array *array; (array = ncx_array_find (addresses));)
+    ncx_array_remove (array);
+  agree ("hand over", 0);
+  if (mmap (mapping->base, mapping->size, PROT_READ | PROT_WRITE,
+            MAP_SHARED | MAP_FIXED, mapping->fd, 0)
+      == MAP_FAILED)
+    ncx_map_fail (mapping, errno);
+  mapping->keeper = NULL;
+}
+
+void
+ncx_map_hand_over (void)
+{
+  for (struct ncx_mapping *it = ncx_mappings; it; it = it->next)
+    hand_over (it);
 }

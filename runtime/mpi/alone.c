@@ -1,0 +1,88 @@
+/* Handing everything over to rank 0.  */
+
+#include "mpi/alone.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "map/ranks.h"
+#include "mpi/pending.h"
+#include "mpi/region.h"
+#include "mpi/share.h"
+#include "mpi/window.h"
+#include "mpi/world/message.h"
+#include "mpi/world/private.h"
+#include "ncx-abi-layout.h"
+
+static const char *_Atomic request;
+
+void
+ncx_alone_request (const char *why)
+{
+  if (!request)
+    request = why;
+}
+
+const char *
+ncx_alone_requested (void)
+{
+  return request;
+}
+
+/* Fields may be larger than a node, and running out of memory would end the
+   job without a word.  */
+
+static void
+check_room (const char *why)
+{
+  struct sysinfo node;
+  uint64_t bytes = 0;
+
+  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
+    bytes += array->size;
+  if (sysinfo (&node) == 0
+      && bytes / node.mem_unit > node.totalram + node.totalswap)
+    ncx_world_fail ("the fields do not fit one node, so rank 0 cannot go on "
+                    "alone: %s",
+                    why);
+}
+
+static void
+gather_arrays (const char *why)
+{
+  ncx_region_lock ();
+  ncx_map_hand_over ();
+  if (ncx_world.rank == 0)
+    check_room (why);
+  while (ncx_arrays)
+    {
+      ncx_share_with (0, ncx_arrays,
+                      (struct ncx_segment){ 0, ncx_arrays->size });
+      ncx_array_remove (ncx_arrays);
+    }
+  ncx_region_unlock ();
+  ncx_window_shut_all ();
+}
+
+void
+ncx_alone_begin (const char *why)
+{
+  char place[NCX_PLACE_SIZE];
+  int error = errno;
+
+  if (ncx_world.size == 1)
+    return;
+  ncx_steps_describe (place);
+  ncx_graph_loop_touch (NULL, SIZE_MAX, true);
+  ncx_pending_flush ();
+  ncx_message_blame (NULL, 0);
+  gather_arrays (why);
+  ncx_world_dissolve ();
+  if (ncx_world.rank != 0)
+    _exit (0);
+  dprintf (STDERR_FILENO, "ncx: note: rank 0 goes on alone %s: %s\n", place,
+           why);
+  errno = error;
+}
