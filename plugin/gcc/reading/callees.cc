@@ -6,6 +6,17 @@
 /* Statements that may be added to one function.  */
 static const int inlining_budget = 30000;
 
+/* Bytes that may be added to its frame.  An inlined callee's arrays stay on
+   the stack until the caller returns, and in a recursion at every level.  */
+static const HOST_WIDE_INT frame_budget = 1 << 20;
+static const HOST_WIDE_INT recursive_frame_budget = 512;
+
+struct allowance
+{
+  int statements;
+  HOST_WIDE_INT bytes;
+};
+
 cgraph_node *
 ncx_visible_body (tree callee)
 {
@@ -78,6 +89,34 @@ size_of (const cgraph_node *node)
   return size;
 }
 
+/* The bytes of NODE's arrays and structures.  */
+
+static HOST_WIDE_INT
+frame_of (const cgraph_node *node)
+{
+  HOST_WIDE_INT bytes = 0;
+  unsigned i;
+  tree variable;
+  FOR_EACH_LOCAL_DECL (node->get_fun (), i, variable)
+    if (VAR_P (variable) && !is_global_var (variable)
+        && AGGREGATE_TYPE_P (TREE_TYPE (variable)))
+      bytes += MAX (int_size_in_bytes (TREE_TYPE (variable)), 0);
+  return bytes;
+}
+
+/* Take CALLEE's share from LEFT, unless that has too little.  */
+
+static bool
+spend (allowance &left, const cgraph_node *callee)
+{
+  allowance rest
+      = { left.statements - size_of (callee), left.bytes - frame_of (callee) };
+  if (rest.statements < 0 || rest.bytes < 0)
+    return false;
+  left = rest;
+  return true;
+}
+
 /* At -O0, GCC's inliner leaves the callee's type on the name of an unused
    parameter of variably modified type, which its own checks then reject.  */
 
@@ -94,7 +133,7 @@ retype_names ()
 /* Inline one level of calls, and say whether there were any.  */
 
 static bool
-inline_once (int &budget, ncx_step_finder &steps)
+inline_once (allowance &left, ncx_step_finder &steps)
 {
   cgraph_node *node = cgraph_node::get (current_function_decl);
   cgraph_edge::rebuild_edges ();
@@ -111,11 +150,8 @@ inline_once (int &budget, ncx_step_finder &steps)
     {
       cgraph_edge *call = node->get_edge (stmt);
       if (call && call->callee && !chosen.count (call) && should_inline (call)
-          && size_of (call->callee) <= budget)
-        {
-          budget -= size_of (call->callee);
-          chosen.insert (call);
-        }
+          && spend (left, call->callee))
+        chosen.insert (call);
     }
   if (chosen.empty ())
     return false;
@@ -138,9 +174,13 @@ inline_once (int &budget, ncx_step_finder &steps)
 void
 ncx_inline_callees ()
 {
-  int budget = inlining_budget;
+  cgraph_node *node = cgraph_node::get (current_function_decl);
+  bool may_recur
+      = is_recursive (node) || (node->address_taken && node->indirect_calls);
+  allowance left
+      = { inlining_budget, may_recur ? recursive_frame_budget : frame_budget };
   ncx_step_finder steps;
-  while (inline_once (budget, steps))
+  while (inline_once (left, steps))
     continue;
   free_dominance_info (CDI_DOMINATORS);
 }
