@@ -3,10 +3,24 @@
 #include "analysis/promote.h"
 #include "analysis/simplify.h"
 
+/* May a failed assertion keep BLOCK from ever being reached?  */
+
+static bool
+follows_assertion (const struct ncx_body *body, const struct ncx_block *block)
+{
+  NCX_FOR_EACH (failure, body->blocks)
+    if (ncx_block_ending (failure, NCX_OP_ABORT))
+      NCX_FOR_EACH (test, failure->predecessors)
+        if (test->order < block->order)
+          return true;
+  return false;
+}
+
 static enum ncx_safety
 block_safety (const struct ncx_body *body, const struct ncx_block *block)
 {
-  if (block->loop != body->root || !ncx_block_is_unconditional (block))
+  if (block->loop != body->root || !ncx_block_is_unconditional (block)
+      || follows_assertion (body, block))
     return NCX_SAFE_AFTER_PROBE;
   NCX_FOR_EACH (exit, body->blocks)
     if (ncx_block_leaves (exit, body->root)

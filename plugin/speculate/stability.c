@@ -19,6 +19,9 @@ struct ncx_writer
   int alias_set;
   bool is_stream; /* Whose state only the same pointer is taken to reach.  */
   bool is_foreseen;
+  /* If it has no subscripts, the bytes from ORIGIN that it stays within.  */
+  bool is_fixed;
+  int64_t low, high;
 };
 
 bool
@@ -345,21 +348,42 @@ add_writer (struct ncx_guesses *guesses, struct ncx_writer writer)
   NCX_FOR_EACH (old, guesses->writers)
     if (old->origin == writer.origin && old->alias_set == writer.alias_set
         && old->is_stream == writer.is_stream)
-      return;
+      {
+        old->is_fixed &= writer.is_fixed;
+        old->low = writer.low < old->low ? writer.low : old->low;
+        old->high = writer.high > old->high ? writer.high : old->high;
+        return;
+      }
   struct ncx_writer *added = NCX_NEW (struct ncx_writer);
   *added = writer;
   NCX_PUSH (guesses->writers, added);
 }
 
+/* EFFECT is NULL for what a function of the C library writes.  */
+
 static void
 add_writers (struct ncx_guesses *guesses, struct ncx_value *address,
-             int alias_set, bool is_stream)
+             const struct ncx_effect *effect, bool is_stream)
 {
+  int64_t offset;
+  const struct ncx_value *base = ncx_address_split (address, &offset);
+  struct ncx_writer writer
+      = { .is_stream = is_stream, .is_foreseen = !is_stream };
+  if (effect)
+    {
+      writer.alias_set = effect->alias_set;
+      writer.low = offset + effect->offset;
+      writer.high = writer.low + effect->size;
+    }
   struct ncx_values origins = ncx_address_origins (address, NULL);
   NCX_FOR_EACH (origin, origins.all)
-    if (!ncx_value_is_constant (origin, 0))
-      add_writer (guesses, (struct ncx_writer){ origin, alias_set, is_stream,
-                                                !is_stream });
+    {
+      writer.origin = origin;
+      writer.is_fixed
+          = writer.low < writer.high && base == ncx_value_strip (origin);
+      if (!ncx_value_is_constant (origin, 0))
+        add_writer (guesses, writer);
+    }
 }
 
 static void
@@ -376,7 +400,7 @@ read_call (struct ncx_guesses *guesses, const struct ncx_op *call)
   NCX_FOR_EACH (operand, call->operands)
     if (known.is_known && operand->type.kind == NCX_TYPE_POINTER
         && (known.streams | known.written) >> operand_index & 1)
-      add_writers (guesses, operand, 0, known.streams >> operand_index & 1);
+      add_writers (guesses, operand, NULL, known.streams >> operand_index & 1);
 }
 
 /* A writer's pointer may be loaded from memory that only writers with foreseen
@@ -396,8 +420,8 @@ ncx_guesses_find_writers (struct ncx_guesses *guesses)
           read_call (guesses, op);
         NCX_FOR_EACH (effect, op->effects)
           if (effect->is_write)
-            add_writers (guesses, op->operands.at[effect->operand],
-                         effect->alias_set, false);
+            add_writers (guesses, op->operands.at[effect->operand], effect,
+                         false);
       }
   for (bool has_changed = true; has_changed;)
     {
@@ -428,6 +452,24 @@ are_same (const struct ncx_guesses *guesses, const struct ncx_value *a,
 }
 
 bool
+ncx_alias_check_find_offsets (const struct ncx_guesses *guesses,
+                              const struct ncx_alias_check *alias_check,
+                              int64_t *low, int64_t *high)
+{
+  *low = *high = 0;
+  NCX_FOR_EACH (writer, guesses->writers)
+    if (writer->is_foreseen
+        && are_same (guesses, writer->origin, alias_check->written))
+      {
+        if (!writer->is_fixed)
+          return false;
+        *low = writer->low < *low ? writer->low : *low;
+        *high = writer->high > *high ? writer->high : *high;
+      }
+  return true;
+}
+
+bool
 ncx_alias_check_concerns (const struct ncx_guesses *guesses,
                           const struct ncx_alias_check *alias_check,
                           const struct ncx_op *op,
@@ -437,6 +479,8 @@ ncx_alias_check_concerns (const struct ncx_guesses *guesses,
     return false;
   struct ncx_values origins = ncx_address_origins (
       op->operands.at[effect->operand], alias_check->slice);
+  if (effect->is_write && origins.all.count > 1)
+    return false;
   NCX_FOR_EACH (origin, origins.all)
     if (alias_check->slice ? origin == alias_check->read
                            : are_same (guesses, origin,

@@ -76,6 +76,12 @@ bool ncx_op_is_stable_load (const struct ncx_guesses *guesses,
 bool ncx_op_is_stable_call (const struct ncx_guesses *guesses,
                             const struct ncx_op *op);
 
+/* If nothing is written through ALIAS_CHECK's pointer with a subscript, find
+   the offsets from LOW up to HIGH that the writes stay within.  */
+bool ncx_alias_check_find_offsets (const struct ncx_guesses *guesses,
+                                   const struct ncx_alias_check *alias_check,
+                                   int64_t *low, int64_t *high);
+
 /* Is EFFECT of OP one of the reads, or of the writes, that ALIAS_CHECK takes
    to be apart?  */
 bool ncx_alias_check_concerns (const struct ncx_guesses *guesses,

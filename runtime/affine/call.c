@@ -8,6 +8,7 @@
 #include "map/mapping.h"
 #include "threads/pool.h"
 #include "affine/micro-kernels.h"
+#include "storage/allocator.h"
 
 enum
 {
@@ -67,7 +68,7 @@ ncx_bands_end (struct ncx_bands_call *call, bool ran)
   struct ncx_line *line = call->site->line;
   for (int k = 0; k < call->bands->scratch_count; k++)
     free (call->scratch[k]);
-  free (call->packs);
+  ncx_allocator_free_aligned (call->packs);
   ncx_binding_release (&call->binding);
   if (line && ran)
     {

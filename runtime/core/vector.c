@@ -19,7 +19,8 @@ static void *
 allocate (size_t size, const char *file, int line)
 {
   int error = errno;
-  void *block = __wrap_memalign (ALIGNMENT, size);
+  void *block
+      = __wrap_aligned_alloc (ALIGNMENT, (size + ALIGNMENT - 1) & -ALIGNMENT);
   if (!block)
     ncx_fatal (file, line, "no memory for a lockstep vector of %zu bytes",
                size);
@@ -30,7 +31,8 @@ allocate (size_t size, const char *file, int line)
 static void
 keep (struct ncx_vector_site *site, void *block)
 {
-  __wrap_free (__atomic_exchange_n (&site->block, block, __ATOMIC_RELAXED));
+  ncx_block_free_aligned (
+      __atomic_exchange_n (&site->block, block, __ATOMIC_RELAXED));
 }
 
 void *
@@ -58,7 +60,7 @@ ncx_vector_give (void *vector, struct ncx_vector_site *site)
 {
   if (!site || vector != __atomic_load_n (&site->block, __ATOMIC_RELAXED))
     {
-      __wrap_free (vector);
+      ncx_block_free_aligned (vector);
       return;
     }
   if (!site->is_repeated)
@@ -72,9 +74,9 @@ bool
 ncx_blocks_differ (const void *a, const void *b)
 {
   struct ncx_extent first, second;
-  return ncx_storage_is_current () && ncx_storage_find ((uintptr_t)a, &first)
-         && ncx_storage_find ((uintptr_t)b, &second)
-         && first.low != second.low;
+  return a != b && ncx_storage_is_current ()
+         && ncx_storage_find_named ((uintptr_t)a, &first)
+         && ncx_storage_find_named ((uintptr_t)b, &second);
 }
 
 void

@@ -1,6 +1,7 @@
 /* Putting a call's arguments into the forms of a nest.  */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/fatal.h"
 #include "footprint/forms.h"
@@ -284,15 +285,18 @@ static struct binder
 allocate_forms (const struct ncx_binding *binding)
 {
   const struct ncx_nest *nest = binding->nest;
-  struct ncx_forms *forms
-      = ncx_reallocate (NULL, 1,
-                        sizeof *forms + nest->axes.count * sizeof *forms->axes
-                            + nest->accesses.count * sizeof *forms->accesses
-                            + count_slopes (nest) * sizeof (struct ncx_slope));
+  size_t homes_size = nest->accesses.count * sizeof (struct ncx_home);
+  struct ncx_forms *forms = ncx_reallocate (
+      NULL, 1,
+      sizeof *forms + nest->axes.count * sizeof *forms->axes
+          + nest->accesses.count * sizeof *forms->accesses + homes_size
+          + count_slopes (nest) * sizeof (struct ncx_slope));
   *forms = (struct ncx_forms){ .valid = true, .axes = (void *)(forms + 1) };
   forms->accesses = (void *)(forms->axes + nest->axes.count);
+  forms->homes
+      = memset (forms->accesses + nest->accesses.count, 0, homes_size);
   return (struct binder){ binding, forms,
-                          (void *)(forms->accesses + nest->accesses.count) };
+                          (void *)(forms->homes + nest->accesses.count) };
 }
 
 const struct ncx_forms *

@@ -19,6 +19,7 @@ struct ncx_binding
   const int64_t *args;
   struct ncx_box box; /* The whole nest; unused dimensions are 0 to 1.  */
   int64_t points;     /* In BOX.  */
+  bool has_current_tables;
 
   struct ncx_forms *forms; /* Made when first needed.  */
 };
@@ -30,6 +31,10 @@ void ncx_nest_check_version (const struct ncx_nest *nest);
    nest.  */
 bool ncx_binding_init (struct ncx_binding *binding,
                        const struct ncx_nest *nest, const int64_t *args);
+
+/* Say that nothing is still to be written to the tables behind the nest's
+   subscripts, so that they may be read to find the arrays.  */
+void ncx_binding_trust_tables (struct ncx_binding *binding);
 
 void ncx_binding_release (struct ncx_binding *binding);
 

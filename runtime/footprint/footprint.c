@@ -9,32 +9,6 @@ struct builder
   struct ncx_footprint *footprint;
 };
 
-/* Ranks track their arrays by the records, current or not, and without them
-   would each decide by their own addresses.  */
-
-static bool
-trusts_registry (void)
-{
-  return ncx_storage_is_current () || ncx_storage_hooks.release;
-}
-
-struct ncx_extent
-ncx_access_object (const struct ncx_binding *binding, int index, bool registry)
-{
-  const struct ncx_access *access = ncx_binding_access (binding, index);
-  if (!(access->flags & NCX_ACCESS_ANCHORED))
-    return NCX_ALL_MEMORY;
-
-  uintptr_t anchor = ncx_binding_constant (binding, access->anchor);
-  struct ncx_extent block;
-  if (access->object_size > 0)
-    return (struct ncx_extent){ anchor, anchor + access->object_size };
-  return registry && trusts_registry ()
-                 && ncx_storage_find_meant (anchor, &block)
-             ? block
-             : NCX_ALL_MEMORY;
-}
-
 /* Addresses are computed modulo 2^64, so distant ones may come round.  */
 
 static bool

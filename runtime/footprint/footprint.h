@@ -44,7 +44,8 @@ struct ncx_footprint
 };
 
 /* Find the footprint of ACCESS over BOX, clipped to its object or to the
-   recorded block around its anchor.  Reads none of the user's memory.  */
+   recorded block that it stays in.  Reads none of the user's memory, except
+   for a few entries of tables that are known to be current.  */
 void ncx_footprint_find (struct ncx_binding *binding, int access,
                          const struct ncx_box *box,
                          struct ncx_footprint *footprint);

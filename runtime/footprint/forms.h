@@ -42,6 +42,12 @@ struct ncx_bound_access
   uint64_t domain; /* That, its loops, and what goes into their bounds.  */
 };
 
+struct ncx_home
+{
+  struct ncx_extent block; /* All memory if unknown; empty until sought.  */
+  uintptr_t witness;       /* A byte of the object, or 0 if none is sure.  */
+};
+
 struct ncx_forms
 {
   /* False if a coefficient overflows or a step is not positive.  Nothing can
@@ -51,6 +57,7 @@ struct ncx_forms
   uint64_t guesses; /* Axes of which at most a range is known.  */
   struct ncx_bound_axis *axes;
   struct ncx_bound_access *accesses;
+  struct ncx_home *homes; /* Per access; see ncx_access_home.  */
 };
 
 const struct ncx_forms *ncx_binding_forms (struct ncx_binding *binding);

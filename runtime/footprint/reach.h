@@ -17,8 +17,13 @@ ncx_extent_is_everything (struct ncx_extent extent)
 
 /* The object of ACCESS, if the nest names it or, given REGISTRY, if it is a
    recorded block.  Otherwise NCX_ALL_MEMORY.  */
-struct ncx_extent ncx_access_object (const struct ncx_binding *binding,
-                                     int access, bool registry);
+struct ncx_extent ncx_access_object (struct ncx_binding *binding, int access,
+                                     bool registry);
+
+/* What the addresses of ACCESS tell of its object, if the nest does not name
+   that.  */
+const struct ncx_home *ncx_access_home (struct ncx_binding *binding,
+                                        int access);
 
 /* The part of OBJECT that holds the addresses in BYTES.  */
 struct ncx_extent ncx_extent_clip (struct ncx_range bytes,

@@ -149,6 +149,7 @@ ncx_safety_test (struct ncx_site *site, struct ncx_binding *binding,
   bool has_cache = !atomic_flag_test_and_set_explicit (&site->cache_busy,
                                                        memory_order_acquire);
   struct ncx_verdict verdict;
+  ncx_binding_trust_tables (binding);
   if (!has_cache || !recall (site->cache, binding, &verdict))
     {
       int saved_errno = errno;

@@ -121,8 +121,8 @@ void ncx_clone_store (struct ncx_clone *clone, void *address, size_t size,
 bool ncx_clone_may_assume_apart (struct ncx_clone *clone);
 void ncx_clone_doubt (struct ncx_clone *clone);
 
-/* Put in BOUNDS the start and the size of the heap block around ADDRESS, or of
-   all memory.  */
+/* Put in BOUNDS the start and the size of the storage that subscripts of the
+   pointer ADDRESS stay in.  If that is unknown, leave BOUNDS as they are.  */
 void ncx_clone_find_block (struct ncx_clone *clone, const void *address,
                            uint64_t *bounds);
 

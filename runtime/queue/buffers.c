@@ -7,6 +7,7 @@
 
 #include "core/fatal.h"
 #include "footprint/reach.h"
+#include "storage/allocator.h"
 
 enum
 {
@@ -289,7 +290,7 @@ slide (struct buffer *buffer, struct ncx_stretch wanted)
     memmove (place_of (buffer, old.held.first),
              place_of (&old, old.held.first), ncx_stretch_length (old.held));
   if (buffer->memory != old.memory)
-    free (old.memory);
+    ncx_allocator_free_aligned (old.memory);
 }
 
 /* In ARRAY: from the least address that the zone has yet to touch, to the
@@ -357,7 +358,7 @@ ncx_buffers_end (struct ncx_buffers *buffers)
     if (buffers->of[a].is_used)
       {
         drop (buffers, a, INT64_MAX);
-        free (buffers->of[a].memory);
+        ncx_allocator_free_aligned (buffers->of[a].memory);
       }
   free (buffers->homes);
   free (buffers->shifts);

@@ -261,6 +261,7 @@ make (struct ncx_site *site, const struct ncx_binding *binding,
                              .box = *box };
   task->binding.args = memcpy (task->args, binding->args, size);
   task->binding.forms = NULL;
+  task->binding.has_current_tables = may_read;
   if (describe (task, may_read))
     task->run = ncx_run_begin (site, &task->binding, kernel, work);
   if (task->run)

@@ -11,6 +11,7 @@
 #include "sort/serial.h"
 #include "sort/tasks.h"
 #include "threads/pool.h"
+#include "storage/allocator.h"
 
 enum
 {
@@ -185,13 +186,16 @@ ncx_runs_allocate (int64_t count, size_t size)
 {
   size_t bytes, alignment = ncx_order_alignment (size);
   bool overflows = __builtin_mul_overflow (count, size, &bytes);
-  void *room;
+  void *room = NULL;
 
   if (bytes >= 4 * (size_t)HUGE_PAGE)
     alignment = HUGE_PAGE;
   if (alignment < _Alignof(max_align_t))
     alignment = _Alignof(max_align_t);
-  if (overflows || posix_memalign (&room, alignment, bytes) != 0)
+  if (overflows
+      || (ncx_allocator_aligns ()
+              ? posix_memalign (&room, alignment, bytes) != 0
+              : !(room = malloc (bytes + 1))))
     ncx_fatal (NULL, 0,
                "ncx_sort has no memory for %lld elements of %zu bytes",
                (long long)count, size);

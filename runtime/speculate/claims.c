@@ -36,7 +36,7 @@ ncx_claim_bytes (struct ncx_claims *claims, const void *address, size_t size,
 {
   struct ncx_extent bytes = { (uintptr_t)address, (uintptr_t)address + size };
   if (size ? bytes.high < bytes.low
-           : !ncx_storage_find_meant (bytes.low, &bytes))
+           : !ncx_storage_find_bounds (bytes.low, &bytes))
     bytes = NCX_ALL_MEMORY;
   add (claims, write ? NCX_CLAIM_WRITE : NCX_CLAIM_READ, bytes);
 }
@@ -56,7 +56,8 @@ ncx_claim_basis (struct ncx_claims *claims, const void *address, size_t size)
   return bits;
 }
 
-/* The forms of the addresses hold only if the guards do.  */
+/* The forms of the addresses hold only if the guards do.  Earlier tasks may
+   have yet to fill the tables, whatever the test takes for granted.  */
 
 static bool
 guards_hold (struct ncx_binding *binding)
@@ -64,21 +65,24 @@ guards_hold (struct ncx_binding *binding)
   struct ncx_site site = { .cache = NULL };
   atomic_flag_test_and_set (&site.cache_busy);
   struct ncx_verdict verdict = ncx_safety_test (&site, binding, 0);
+  binding->has_current_tables = false;
   return !verdict.fallback && verdict.lasting;
 }
 
-/* Addresses that all miss the anchor's block show an offset pointer, which has
-   landed in a block that is not its own.  */
+/* The hull of an access.  Unless its form IS_EXACT, go by its pointer.  */
 
 static struct ncx_extent
-hull_of (struct ncx_binding *binding, int index)
+hull_of (struct ncx_binding *binding, int index, bool is_exact)
 {
-  struct ncx_scope scope = { .binding = binding, .box = &binding->box };
+  const struct ncx_access *access = ncx_binding_access (binding, index);
   struct ncx_footprint footprint;
-  ncx_footprint_within (&scope, index,
-                        ncx_access_object (binding, index, true), &footprint);
-  if (footprint.clipped && footprint.hull.low == footprint.hull.high)
-    ncx_footprint_within (&scope, index, NCX_ALL_MEMORY, &footprint);
+  if (is_exact)
+    ncx_footprint_find (binding, index, &binding->box, &footprint);
+  else if (!(access->flags & NCX_ACCESS_ANCHORED) || access->object_size > 0
+           || !ncx_storage_find_bounds (
+               ncx_binding_constant (binding, access->anchor),
+               &footprint.hull))
+    return ncx_access_object (binding, index, false);
   return footprint.hull;
 }
 
@@ -94,8 +98,7 @@ ncx_claim_loop (struct ncx_claims *claims, const struct ncx_nest *nest,
   for (int i = 0; i < nest->accesses.count; i++)
     add (claims,
          all[i].flags & NCX_ACCESS_WRITE ? NCX_CLAIM_WRITE : NCX_CLAIM_READ,
-         is_exact ? hull_of (&binding, i)
-                  : ncx_access_object (&binding, i, true));
+         hull_of (&binding, i, is_exact));
   ncx_binding_release (&binding);
 }
 

@@ -235,11 +235,12 @@ void
 ncx_clone_find_block (struct ncx_clone *clone, const void *address,
                       uint64_t *bounds)
 {
-  struct ncx_extent block = { 0, UINTPTR_MAX };
+  struct ncx_extent found;
   sigjmp_buf *way_out = ncx_shelter_pause (&clone->shelter);
-  if (ncx_storage_is_current ())
-    ncx_storage_find_meant ((uintptr_t)address, &block);
+  if (ncx_storage_find_bounds ((uintptr_t)address, &found))
+    {
+      bounds[0] = found.low;
+      bounds[1] = found.high - found.low;
+    }
   ncx_shelter_resume (&clone->shelter, way_out);
-  bounds[0] = block.low;
-  bounds[1] = block.high - block.low;
 }

@@ -22,6 +22,13 @@ bool ncx_block_find (const void *base, struct ncx_block *block);
 /* Likewise, but quickly if there is none, and safely from within free.  */
 bool ncx_block_is_recorded (const void *base);
 
+/* Note a block that is too small for the registry, or forget it.  */
+void ncx_small_block_add (void *base, size_t size);
+void ncx_small_block_remove (void *base);
+
+/* As __wrap_free, for what the runtime got from __wrap_aligned_alloc.  */
+void ncx_block_free_aligned (void *base);
+
 /* Reaching other thread-local variables may call free.  */
 #define NCX_EARLY_THREAD_LOCAL                                                \
   _Thread_local __attribute__ ((tls_model ("initial-exec")))

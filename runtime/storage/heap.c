@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "storage/allocator.h"
 #include "storage/blocks.h"
 
 /* Supplied blocks are aligned at least this well.  */
@@ -21,6 +22,8 @@ record (void *base, size_t size)
 {
   if (base && size >= NCX_SMALL_BLOCK)
     ncx_storage_add (base, size);
+  else if (base)
+    ncx_small_block_add (base, size);
   return base;
 }
 
@@ -49,19 +52,19 @@ struct origin
   bool recorded, supplied;
 };
 
-/* Only the registry can tell a supplied block, which malloc must not see.
-   Anything else needs a search only if malloc says that it is not small.  */
+/* Only the registry can tell a supplied block, which malloc must not see.  The
+   size of any other matters only to the target, and is 0 if unknown.  */
 
 static struct origin
 origin_of (void *base)
 {
-  bool aligned = (uintptr_t)base % PAGE == 0;
-  size_t size = aligned ? NCX_SMALL_BLOCK : malloc_usable_size (base);
   struct ncx_block block;
-  if (size >= NCX_SMALL_BLOCK && ncx_block_find (base, &block))
+  if (ncx_block_is_recorded (base) && ncx_block_find (base, &block))
     return (struct origin){ block.extent.high - block.extent.low, true,
                             block.supplied };
-  return (struct origin){ .size = aligned ? malloc_usable_size (base) : size };
+  return (struct origin){ .size = ncx_storage_hooks.release
+                                      ? ncx_allocator_size (base)
+                                      : 0 };
 }
 
 static void
@@ -70,26 +73,29 @@ announce (void *base, struct origin origin, bool keep)
   if (!ncx_storage_hooks.release)
     return;
   int saved_errno = errno;
-  ncx_storage_hooks.release (base, origin.size, keep);
+  ncx_storage_hooks.release (base, origin.size ? origin.size : 1, keep);
   errno = saved_errno;
 }
 
 static void
-discard (void *base, struct origin origin)
+discard (void *base, struct origin origin, void (*give_back) (void *))
 {
   if (origin.recorded)
     ncx_storage_remove (base);
   if (origin.supplied)
     ncx_storage_hooks.reclaim (base, origin.size);
   else
-    free (base);
+    give_back (base);
 }
 
 void *
 __wrap_malloc (size_t size)
 {
+  ncx_allocator_lock ();
   void *base = supply (1, size);
-  return base ? base : record (malloc (size), size);
+  base = base ? base : record (malloc (size), size);
+  ncx_allocator_unlock ();
+  return base;
 }
 
 void *
@@ -98,8 +104,11 @@ __wrap_calloc (size_t count, size_t size)
   size_t total;
   if (__builtin_mul_overflow (count, size, &total))
     return calloc (count, size);
+  ncx_allocator_lock ();
   void *base = supply (1, total);
-  return base ? base : record (calloc (count, size), total);
+  base = base ? base : record (calloc (count, size), total);
+  ncx_allocator_unlock ();
+  return base;
 }
 
 void *
@@ -131,14 +140,28 @@ __wrap_posix_memalign (void **result, size_t alignment, size_t size)
   return error;
 }
 
-void
-__wrap_free (void *base)
+static void
+release (void *base, void (*give_back) (void *))
 {
   if (!base)
     return;
   struct origin origin = origin_of (base);
   announce (base, origin, false);
-  discard (base, origin);
+  ncx_allocator_lock ();
+  discard (base, origin, give_back);
+  ncx_allocator_unlock ();
+}
+
+void
+__wrap_free (void *base)
+{
+  release (base, free);
+}
+
+void
+ncx_block_free_aligned (void *base)
+{
+  release (base, ncx_allocator_free_aligned);
 }
 
 /* The record goes first: once realloc has moved the block, another thread may
@@ -150,7 +173,7 @@ resize (void *old, struct origin origin, size_t size)
   if (origin.recorded)
     ncx_storage_remove (old);
   void *base = realloc (old, size);
-  if (!base)
+  if (!base && origin.recorded)
     record (old, origin.size);
   return record (base, size);
 }
@@ -168,11 +191,13 @@ __wrap_realloc (void *old, size_t size)
 
   struct origin origin = origin_of (old);
   announce (old, origin, true);
-  void *base = origin.supplied ? __wrap_malloc (size) : supply (1, size);
+  void *base = origin.supplied ? __wrap_malloc (size)
+               : origin.size   ? supply (1, size)
+                               : NULL;
   if (!base)
     return origin.supplied ? NULL : resize (old, origin, size);
   memcpy (base, old, size < origin.size ? size : origin.size);
-  discard (old, origin);
+  discard (old, origin, free);
   return base;
 }
 

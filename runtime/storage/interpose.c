@@ -31,6 +31,7 @@ free (void *base)
 {
   if (!is_in_front)
     is_in_front = true;
+  ncx_small_block_remove (base);
   if (ncx_block_is_recorded (base))
     __wrap_free (base);
   else if (next_free || find_successors ())
@@ -40,6 +41,7 @@ free (void *base)
 void *
 realloc (void *old, size_t size)
 {
+  ncx_small_block_remove (old);
   if (ncx_block_is_recorded (old))
     return __wrap_realloc (old, size);
   return next_realloc || find_successors () ? next_realloc (old, size) : NULL;

@@ -152,20 +152,22 @@ ncx_storage_find (uintptr_t address, struct ncx_extent *block)
   return above || below;
 }
 
-/* Ranks must decide alike, and so not by what happens to lie next.  */
+bool
+ncx_storage_find_holder (uintptr_t address, struct ncx_extent *block)
+{
+  lock ();
+  const struct ncx_block *found = overlapping (address, address + 1);
+  if (found)
+    *block = found->extent;
+  unlock ();
+  return found;
+}
+
+/* Ranks track their arrays by the records, current or not, and without them
+   would each decide by their own addresses.  */
 
 bool
-ncx_storage_find_meant (uintptr_t pointer, struct ncx_extent *blocks)
+ncx_storage_is_trusted (void)
 {
-  struct ncx_extent block, next = { 0, 0 };
-  if (!ncx_storage_find (pointer, &block))
-    return false;
-  if (block.high - pointer < NCX_POINTER_SLACK)
-    {
-      if (ncx_storage_hooks.supply)
-        return false;
-      ncx_storage_find (pointer + NCX_POINTER_SLACK, &next);
-    }
-  *blocks = ncx_extent_join (block, next);
-  return true;
+  return ncx_storage_is_current () || ncx_storage_hooks.release;
 }

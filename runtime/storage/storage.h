@@ -46,14 +46,22 @@ ncx_extent_join (struct ncx_extent a, struct ncx_extent b)
 /* Find the recorded block that ADDRESS points into, or just past.  */
 bool ncx_storage_find (uintptr_t address, struct ncx_extent *block);
 
-/* Likewise, for a pointer that subscripts are added to.  Near the end of a
-   block it may be meant for the next: the answer is then both, or on ranks
-   none.  */
-bool ncx_storage_find_meant (uintptr_t pointer, struct ncx_extent *blocks);
+/* Find the one that holds the byte at ADDRESS.  */
+bool ncx_storage_find_holder (uintptr_t address, struct ncx_extent *block);
+
+/* Find the one that starts at POINTER, if the registry is trusted.  */
+bool ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block);
+
+/* Find BOUNDS for all that subscripts of POINTER may reach: the block that it
+   names, or else the main stack or the static data that it points into.  */
+bool ncx_storage_find_bounds (uintptr_t pointer, struct ncx_extent *bounds);
 
 /* Does every free in the process reach the registry?  If not, as under a
    preloaded allocator, a record may have outlived its block.  */
 bool ncx_storage_is_current (void);
+
+/* May decisions rest on the records?  */
+bool ncx_storage_is_trusted (void);
 
 /* Record or forget a block that does not come from malloc, such as a mapped
    file.  */

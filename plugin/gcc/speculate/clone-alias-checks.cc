@@ -1,9 +1,15 @@
 /* A clone's tests that what it reads without a log is apart from all that the
-   region writes.  */
+   region writes.
+
+   The real loop may make stores that no clone does, so the storage behind each
+   written pointer must be known at the start.  A pointer that is read through
+   may lie far from its array, as `a - 1900' does, so each read is tested by
+   its address.  */
 
 #include "gcc/speculate/clone-emitter.h"
 
 #include "gcc/reading/reader.h"
+#include "speculate/copies.h"
 #include "speculate/stability.h"
 #include "gcc/emitting/translate.h"
 
@@ -21,132 +27,106 @@ ncx_clone_emitter::foresee (ncx_value *value)
       fold_convert (ncx_type_tree (value->type), ncx_op_tree (op, trees)));
 }
 
+/* The storage that ALIAS_CHECK's writes stay in; its start is 0 if unknown. */
+
 ncx_clone_emitter::bounds
-ncx_clone_emitter::bounds_around (ncx_value *pointer)
+ncx_clone_emitter::written_bounds (const ncx_alias_check *alias_check)
 {
+  ncx_value *pointer = alias_check->written;
   bounds &known = m_bounds[pointer];
   if (known.first)
     return known;
+  tree address = keep (fold_convert (sizetype, foresee (pointer)));
   if (pointer->object && pointer->object->size)
-    return known = { keep (fold_convert (sizetype, foresee (pointer))),
-                     size_int (pointer->object->size) };
+    return known = { address, size_int (pointer->object->size) };
+
+  int64_t low, high;
+  bool is_fixed
+      = ncx_alias_check_find_offsets (m_guesses, alias_check, &low, &high);
+  m_out.assign (ncx_word_tree (m_words, 0),
+                is_fixed ? size_binop (PLUS_EXPR, address, size_int (low))
+                         : size_zero_node);
+  m_out.assign (ncx_word_tree (m_words, 1), size_int (high - low));
   m_out.add (call (NCX_RT_CLONE_FIND_BLOCK,
-                   fold_convert (ptr_type_node, foresee (pointer)),
+                   fold_convert (ptr_type_node, address),
                    ncx_take_address (m_words)));
-  return known = { keep (ncx_word_tree (m_words, 0)),
-                   keep (ncx_word_tree (m_words, 1)) };
+  return known
+         = { keep (fold_convert (sizetype, ncx_word_tree (m_words, 0))),
+             keep (fold_convert (sizetype, ncx_word_tree (m_words, 1))) };
 }
 
-/* Does POINTER point into the object, or just past it?  */
+/* Do the SIZE bytes at ADDRESS meet the object?  */
 
 static tree
-points_into (tree pointer, const std::pair<tree, tree> &object)
+meets (tree address, tree size, const std::pair<tree, tree> &object)
 {
-  return ncx_at_most_tree (ncx_distance_tree (object.first, pointer),
-                           object.second);
+  tree rest = size_binop (MINUS_EXPR, size, size_one_node);
+  tree last = size_binop (PLUS_EXPR, fold_convert (sizetype, address), rest);
+  return fold_build2 (LT_EXPR, boolean_type_node,
+                      ncx_distance_tree (object.first, last),
+                      size_binop (PLUS_EXPR, object.second, rest));
 }
 
-/* Or just below it?  */
-
-static tree
-points_near (tree pointer, const std::pair<tree, tree> &object)
-{
-  return fold_build2 (
-      TRUTH_OR_EXPR, boolean_type_node, points_into (pointer, object),
-      ncx_at_most_tree (ncx_distance_tree (pointer, object.first),
-                        size_int (NCX_POINTER_SLACK)));
-}
-
-/* Is the object known, and ADDRESS one of its bytes?  */
-
-static tree
-lies_in (tree address, const std::pair<tree, tree> &object)
-{
-  return fold_build2 (
-      TRUTH_AND_EXPR, boolean_type_node,
-      fold_build2 (NE_EXPR, boolean_type_node, object.first, size_zero_node),
-      fold_build2 (LT_EXPR, boolean_type_node,
-                   ncx_distance_tree (object.first, address), object.second));
-}
-
-/* Test what can be at the start, and return the label for when it fails.  It
-   is enough to know one of two objects.  */
+/* Test what can be at the start, and return the label for when it fails.  */
 
 tree
 ncx_clone_emitter::assume_apart ()
 {
   tree otherwise = m_out.skip_unless (call (NCX_RT_CLONE_MAY_ASSUME_APART));
   m_doubt = m_out.label ();
+  m_out.assign (m_has_met = m_out.variable (sizetype), size_zero_node);
   NCX_FOR_EACH (alias_check, m_guesses->alias_checks)
     {
-      ncx_value *read = alias_check->read, *written = alias_check->written;
-      bounds target = bounds_around (written);
-      if (alias_check->slice)
-        continue;
-      bounds source = bounds_around (read);
-      jump_if (fold_build2 (TRUTH_AND_EXPR, boolean_type_node,
-                            points_near (foresee (read), target),
-                            points_near (foresee (written), source)),
+      bounds target = written_bounds (alias_check);
+      jump_if (fold_build2 (EQ_EXPR, boolean_type_node, target.first,
+                            size_zero_node),
                otherwise);
+      if (!alias_check->slice)
+        jump_if (meets (foresee (alias_check->read), size_one_node, target),
+                 otherwise);
     }
   return otherwise;
 }
 
-/* POINTER has just got its value.  */
+/* Note, with no branch, if EFFECT of OP is a read within TARGET or a write
+   outside it.  */
 
 void
-ncx_clone_emitter::guard (ncx_value *pointer)
+ncx_clone_emitter::check_address (const ncx_op *op, const ncx_effect *effect,
+                                  const bounds &target)
 {
-  NCX_FOR_EACH (alias_check, m_guesses->alias_checks)
-    if (m_doubt && m_slice && alias_check->slice == m_slice
-        && alias_check->read == pointer)
-      jump_if (
-          points_into (value (pointer), m_bounds.at (alias_check->written)),
-          m_doubt);
+  tree address = size_binop (
+      PLUS_EXPR,
+      fold_convert (sizetype, value (op->operands.at[effect->operand])),
+      size_int (effect->offset));
+  tree size = effect->size_operand ? fold_convert (
+                  sizetype, value (op->operands.at[effect->size_operand]))
+                                   : size_int (MAX (effect->size, 1));
+  tree is_within = meets (address, size, target);
+  tree is_wrong = effect->is_write ? invert_truthvalue (is_within) : is_within;
+  m_out.assign (m_has_met, size_binop (BIT_IOR_EXPR, m_has_met,
+                                       fold_convert (sizetype, is_wrong)));
 }
 
-/* A pointer such as `a - 1900' does not tell its array, but the addresses that
-   it leads to do.  Each write is tested at once.  Of reads, which are many,
-   only the last of a slice is.  */
-
 void
-ncx_clone_emitter::sample (const ncx_op *op)
+ncx_clone_emitter::check_addresses (const ncx_op *op)
 {
   NCX_FOR_EACH (effect, op->effects)
     NCX_FOR_EACH (alias_check, m_guesses->alias_checks)
-      {
-        if (!m_doubt || !(effect->is_write || (m_slice && is_direct (op)))
-            || !ncx_alias_check_concerns (m_guesses, alias_check, op, effect))
-          continue;
-        tree address = fold_build2 (
-            PLUS_EXPR, sizetype,
-            fold_convert (sizetype, value (op->operands.at[effect->operand])),
-            size_int (effect->offset));
-        if (effect->is_write)
-          jump_if (lies_in (address, m_bounds.at (alias_check->read)),
-                   m_doubt);
-        else
-          m_out.assign (last_read (alias_check), address);
-      }
+      if (m_doubt && (!alias_check->slice || alias_check->slice == m_slice)
+          && (effect->is_write || !m_slice || is_direct (op))
+          && !ncx_effect_is_in_copy (part (), op, effect)
+          && ncx_alias_check_concerns (m_guesses, alias_check, op, effect))
+        check_address (op, effect, m_bounds.at (alias_check->written));
 }
 
-tree
-ncx_clone_emitter::last_read (const ncx_alias_check *alias_check)
-{
-  tree &known = m_last_reads[alias_check];
-  if (!known)
-    m_out.assign_first (known = m_out.variable (sizetype), size_zero_node);
-  return known;
-}
-
-/* SLICE is about to end.  */
+/* A slice is about to end, and to be offered to the real loop.  */
 
 void
-ncx_clone_emitter::test_samples (const ncx_guessed_slice *slice)
+ncx_clone_emitter::conclude_checks ()
 {
-  NCX_FOR_EACH (alias_check, m_guesses->alias_checks)
-    if (m_doubt && (!alias_check->slice || alias_check->slice == slice))
-      jump_if (lies_in (last_read (alias_check),
-                        m_bounds.at (alias_check->written)),
-               m_doubt);
+  if (m_doubt)
+    jump_if (
+        fold_build2 (NE_EXPR, boolean_type_node, m_has_met, size_zero_node),
+        m_doubt);
 }

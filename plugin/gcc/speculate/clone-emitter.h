@@ -75,12 +75,12 @@ private:
   std::vector<tree> operands_in_spans (const ncx_op *op);
 
   tree foresee (ncx_value *value);
-  bounds bounds_around (ncx_value *pointer);
+  bounds written_bounds (const ncx_alias_check *alias_check);
   tree assume_apart ();
-  void guard (ncx_value *pointer);
-  void sample (const ncx_op *op);
-  tree last_read (const ncx_alias_check *alias_check);
-  void test_samples (const ncx_guessed_slice *slice);
+  void check_address (const ncx_op *op, const ncx_effect *effect,
+                      const bounds &target);
+  void check_addresses (const ncx_op *op);
+  void conclude_checks ();
 
   const ncx_guesses *m_guesses;
   ncx_clone_function m_result = {};
@@ -93,7 +93,7 @@ private:
   std::map<const ncx_span *, buffer> m_buffers;
   tree m_stage = NULL_TREE; /* Between a buffer and the runtime.  */
   std::map<const ncx_value *, bounds> m_bounds;
-  std::map<const ncx_alias_check *, tree> m_last_reads;
+  tree m_has_met = NULL_TREE; /* Not zero once an alias check has failed.  */
   tree m_doubt
       = NULL_TREE; /* A label, while run-time alias checks are in force.  */
 };

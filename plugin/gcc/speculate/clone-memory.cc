@@ -188,10 +188,6 @@ ncx_clone_emitter::enter (const ncx_guessed_slice *slice)
                 value (origin), ncx_distance_tree (ncx_emitter::value (origin),
                                                    value (input))));
       }
-  NCX_FOR_EACH (alias_check, m_guesses->alias_checks)
-    if (alias_check->slice == slice
-        && !ncx_slice_defines (slice, alias_check->read))
-      guard (alias_check->read);
 }
 
 void

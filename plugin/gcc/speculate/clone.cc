@@ -93,7 +93,7 @@ void
 ncx_clone_emitter::visit (const ncx_op *op)
 {
   m_out.move_to (op->place.native);
-  sample (op);
+  check_addresses (op);
   if (op->code == NCX_OP_ABORT)
     m_out.jump (m_end);
   else if (is_direct (op))
@@ -104,8 +104,6 @@ ncx_clone_emitter::visit (const ncx_op *op)
     m_out.assign (value (op->result), outcome (op));
   else if (ncx_op_imitation (op) != NCX_IMITATE_NOTHING)
     m_out.add (imitate (op));
-  if (op->result)
-    guard (op->result);
 }
 
 void
@@ -128,7 +126,7 @@ void
 ncx_clone_emitter::end_slice (int number)
 {
   const ncx_guessed_slice *slice = m_guesses->slices.at[number];
-  test_samples (slice);
+  conclude_checks ();
   leave (slice);
   NCX_FOR_EACH (output, slice->outputs)
     m_out.assign (ncx_word_tree (m_words, output_index),

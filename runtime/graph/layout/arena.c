@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "threads/pool.h"
+#include "storage/allocator.h"
 
 enum
 {
@@ -127,7 +128,7 @@ ncx_arena_give (struct ncx_arena *arena, void *items)
     loan->next->link = loan->link;
   arena->held -= loan->bytes;
   if (loan->bytes < HUGE_PAGE)
-    free (loan);
+    ncx_allocator_free_aligned (loan);
   else
     munmap (loan, loan->bytes);
 }

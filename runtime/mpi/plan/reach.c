@@ -2,6 +2,7 @@
 
 #include "mpi/plan/reach.h"
 
+#include "footprint/reach.h"
 #include "mpi/plan/comb.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
@@ -87,6 +88,22 @@ clip_to_field (struct ncx_reach *reach)
     }
 }
 
+/* With no block known, can it be said what kind of memory REACH is in?  Its
+   pointer alone may be an offset one that leads into any block.  */
+
+static bool
+is_placed (const struct ncx_reach *reach, const struct ncx_home *home)
+{
+  const struct ncx_array *array
+      = ncx_array_find (ncx_addresses (reach->anchor, reach->anchor + 1));
+
+  return home->witness
+         || reach->addresses.high - reach->addresses.low <= 2 * NCX_SMALL_BLOCK
+         || (array && array->is_field && array->base == reach->anchor)
+         || ncx_address_is_on_stack (reach->anchor)
+         || ncx_address_is_static (reach->anchor);
+}
+
 struct ncx_reach
 ncx_reach_find (struct ncx_binding *binding, int access)
 {
@@ -104,8 +121,18 @@ ncx_reach_find (struct ncx_binding *binding, int access)
   if (reach.anywhere || footprint.count == 0)
     return reach;
 
+  const struct ncx_home *home = ncx_access_home (binding, access);
   reach.addresses = ncx_addresses (footprint.hull.low, footprint.hull.high);
-  reach.anchor = ncx_binding_constant (binding, it->anchor);
+  reach.anchor = footprint.clipped
+                     ? ncx_access_object (binding, access, true).low
+                 : home->witness
+                     ? home->witness
+                     : (uintptr_t)ncx_binding_constant (binding, it->anchor);
+  if (!reach.inside && !is_placed (&reach, home))
+    return (struct ncx_reach){ .access = access,
+                               .write = reach.write,
+                               .anywhere = true,
+                               .indirect = reach.indirect };
   reach.blurred = is_blurred (binding, &reach, &footprint);
   if (reach.write && !reach.inside)
     clip_to_field (&reach);

@@ -18,7 +18,7 @@ struct ncx_reach
   bool indirect; /* Only ncx_footprint_walk tells what it touches.  */
   bool inside;   /* ADDRESSES lie within one object.  */
   bool blurred;  /* The footprint may have lost the strides of the access.  */
-  uintptr_t anchor;
+  uintptr_t anchor; /* A byte of the object.  */
   struct ncx_segment addresses;
 };
 

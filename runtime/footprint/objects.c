@@ -1,0 +1,211 @@
+/* Which heap block an access stays in, when the nest does not name its array.
+
+   That bounds x[col[k]] without reading all of col, and a[i - 1] under a
+   condition.  The pointer itself may lie anywhere (see storage/pointers.c), so
+   the answer comes from addresses.  The first of these that applies decides:
+
+   1. All addresses that the form allows lie in one block: that one.
+   2. The access has a witness, an address that the nest certainly touches.
+      For x[col[k]] these are at the first and the last k.  If they lie in one
+      block, that one; otherwise none.
+   3. Another access through the same pointer has a witness, whose block this
+      one may reach: that one.
+   4. The pointer is what malloc gave, and the addresses agree: its block.
+
+   With no block, the access is bounded by its form and its tables alone.  */
+
+#include <string.h>
+
+#include "footprint/reach.h"
+#include "footprint/walk.h"
+
+struct sample
+{
+  const struct ncx_bound_access *access;
+  struct ncx_extent bytes;
+};
+
+static bool
+holds (struct ncx_extent outer, struct ncx_extent inner)
+{
+  return outer.low <= inner.low && inner.high <= outer.high;
+}
+
+/* The recorded block that holds all of BYTES, or NCX_ALL_MEMORY.  */
+
+static struct ncx_extent
+block_holding (struct ncx_extent bytes)
+{
+  struct ncx_extent block;
+  return bytes.low < bytes.high && ncx_storage_is_trusted ()
+                 && ncx_storage_find_holder (bytes.low, &block)
+                 && holds (block, bytes)
+             ? block
+             : NCX_ALL_MEMORY;
+}
+
+/* Stop at the first point that touches anything.  */
+
+static bool
+take_point (void *data, const struct ncx_interval *values)
+{
+  struct sample *sample = data;
+  struct ncx_extent bytes
+      = ncx_walk_extent (sample->access, values, NCX_ALL_MEMORY);
+  sample->bytes = ncx_extent_join (sample->bytes, bytes);
+  return bytes.low == bytes.high;
+}
+
+/* The hull of the addresses of an access at the two ends of the nest; empty if
+   they are not known.  */
+
+static struct ncx_extent
+sample_ends (struct ncx_binding *binding, int index)
+{
+  const struct ncx_forms *forms = binding->forms;
+  struct sample sample = { .access = &forms->accesses[index] };
+  uint64_t domain = sample.access->domain;
+  if (domain & forms->guesses
+      || (domain & forms->loads && !binding->has_current_tables))
+    return sample.bytes;
+
+  struct ncx_box ends[] = { binding->box, binding->box };
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    ends[1].first[d] = ends[1].end[d] - 1;
+  for (int k = 0; k < 2; k++)
+    ncx_walk_run (
+        &(struct ncx_walk){ .binding = binding,
+                            .box = &ends[k],
+                            .axes = domain,
+                            .reads = domain,
+                            .pins = ncx_forms_countable (forms, domain),
+                            .budget = INT64_MAX,
+                            .visit = take_point,
+                            .data = &sample });
+  return sample.bytes;
+}
+
+/* A hoisted load may be one that the loop would never have made.  */
+
+static bool
+is_certain (const struct ncx_access *access)
+{
+  return !(access->flags & (NCX_ACCESS_CONDITIONAL | NCX_ACCESS_HOISTED));
+}
+
+/* Two pointers that merely have one value may be meant for different arrays,
+   so compare the forms.  */
+
+static bool
+have_same_anchor (const struct ncx_nest *nest, const struct ncx_access *a,
+                  const struct ncx_access *b)
+{
+  const struct ncx_term *terms = NCX_TABLE (nest, struct ncx_term, terms);
+  return b->flags & NCX_ACCESS_ANCHORED && a->anchor.count == b->anchor.count
+         && !memcmp (terms + a->anchor.first, terms + b->anchor.first,
+                     a->anchor.count * sizeof *terms);
+}
+
+static const struct ncx_home *
+find_relative (struct ncx_binding *binding, int index, struct ncx_extent range)
+{
+  const struct ncx_access *access = ncx_binding_access (binding, index);
+  for (int k = 0; k < binding->nest->accesses.count; k++)
+    {
+      const struct ncx_access *other = ncx_binding_access (binding, k);
+      if (!is_certain (other)
+          || !have_same_anchor (binding->nest, access, other))
+        continue;
+      const struct ncx_home *home = ncx_access_home (binding, k);
+      if (home->witness && ncx_extent_overlaps (home->block, range))
+        return home;
+    }
+  return NULL;
+}
+
+/* Is BLOCK, which the pointer of an access names, borne out by the RANGE of
+   its addresses and a SAMPLE of them?  A condition may guard against
+   subscripts that are somewhat out of bounds.  */
+
+static bool
+bears_out (struct ncx_extent block, struct ncx_extent range,
+           struct ncx_extent sample)
+{
+  uintptr_t middle = range.low + (range.high - range.low) / 2;
+  return (range.low <= block.low ? block.low < range.high
+                                 : middle < block.high)
+         && (sample.low == sample.high
+             || ncx_extent_overlaps (block, (struct ncx_extent){
+                                                sample.low,
+                                                sample.high + NCX_SMALL_BLOCK,
+                                            }));
+}
+
+static struct ncx_home
+find_home (struct ncx_binding *binding, int index)
+{
+  const struct ncx_access *access = ncx_binding_access (binding, index);
+  struct ncx_interval values[NCX_MAX_AXES];
+  ncx_walk_survey (binding, values);
+  struct ncx_extent range = ncx_walk_extent (&binding->forms->accesses[index],
+                                             values, NCX_ALL_MEMORY);
+  struct ncx_extent block = block_holding (range);
+  if (!ncx_extent_is_everything (block))
+    return (struct ncx_home){ block, is_certain (access) ? range.low : 0 };
+
+  struct ncx_extent sample = sample_ends (binding, index);
+  if (is_certain (access) && sample.low < sample.high
+      && !ncx_extent_is_everything (sample))
+    return (struct ncx_home){ block_holding (sample), sample.low };
+
+  const struct ncx_home *relative
+      = is_certain (access) ? NULL : find_relative (binding, index, range);
+  if (relative)
+    return *relative;
+  uintptr_t anchor = ncx_binding_constant (binding, access->anchor);
+  return (struct ncx_home){ ncx_storage_find_named (anchor, &block)
+                                    && bears_out (block, range, sample)
+                                ? block
+                                : NCX_ALL_MEMORY,
+                            0 };
+}
+
+/* The search may come back to an access through the tables that it reads, and
+   then finds it with no block.  */
+
+const struct ncx_home *
+ncx_access_home (struct ncx_binding *binding, int index)
+{
+  const struct ncx_access *access = ncx_binding_access (binding, index);
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  struct ncx_home *home = &forms->homes[index];
+  if (home->block.high)
+    return home;
+  *home = (struct ncx_home){ NCX_ALL_MEMORY, 0 };
+  if (forms->valid && access->flags & NCX_ACCESS_ANCHORED
+      && access->object_size <= 0)
+    *home = find_home (binding, index);
+  return home;
+}
+
+struct ncx_extent
+ncx_access_object (struct ncx_binding *binding, int index, bool registry)
+{
+  const struct ncx_access *access = ncx_binding_access (binding, index);
+  if (access->flags & NCX_ACCESS_ANCHORED && access->object_size > 0)
+    {
+      uintptr_t anchor = ncx_binding_constant (binding, access->anchor);
+      return (struct ncx_extent){ anchor, anchor + access->object_size };
+    }
+  return registry ? ncx_access_home (binding, index)->block : NCX_ALL_MEMORY;
+}
+
+void
+ncx_binding_trust_tables (struct ncx_binding *binding)
+{
+  struct ncx_forms *forms = binding->forms;
+  if (forms && forms->loads && !binding->has_current_tables)
+    memset (forms->homes, 0,
+            binding->nest->accesses.count * sizeof *forms->homes);
+  binding->has_current_tables = true;
+}

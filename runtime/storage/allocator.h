@@ -1,0 +1,30 @@
+/* Living with a program that has its own allocator.
+
+   The C library lets a program replace just malloc, calloc, realloc and free.
+   Its other functions, such as aligned_alloc and malloc_usable_size, then know
+   nothing of the program's blocks.  Nor need an allocator that was written for
+   a sequential program be safe for threads.  */
+
+#ifndef NCX_STORAGE_ALLOCATOR_H
+#define NCX_STORAGE_ALLOCATOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Does malloc come from the executable itself?  */
+bool ncx_allocator_is_programs (void);
+
+/* Bracket calls of such an allocator, so that kernels make one at a time.  */
+void ncx_allocator_lock (void);
+void ncx_allocator_unlock (void);
+
+/* Can free take what aligned_alloc, memalign and posix_memalign give?  */
+bool ncx_allocator_aligns (void);
+
+/* Free BASE, which is from one of those, whether or not it can.  */
+void ncx_allocator_free_aligned (void *base);
+
+/* The bytes of the block at BASE, or 0 if the allocator does not tell.  */
+size_t ncx_allocator_size (void *base);
+
+#endif

@@ -1,0 +1,117 @@
+/* What a pointer alone tells of the storage that it leads to.
+
+   Programs in the style of f2c or Numerical Recipes keep pointers that lie any
+   distance from their arrays, and so perhaps inside another array:
+
+       double *x = (double *) malloc (n * sizeof *x) - 1900;
+
+   So a pointer into a heap block says nothing, and neither does one outside
+   every block.  Only the very address that malloc gave names its block.  */
+
+#include <link.h>
+#include <sys/resource.h>
+
+#include "core/range.h"
+#include "storage/blocks.h"
+
+enum
+{
+  SMALL_BLOCKS = 1 << 12,
+  GRAIN = 16, /* Between the starts of blocks.  */
+  DEEPEST_STACK = 1 << 30
+};
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+extern void *__libc_stack_end;
+
+/* Some of the small blocks, each as its base times NCX_SMALL_BLOCK plus its
+   size.  A later block displaces an earlier one.  */
+static _Atomic uint64_t small_blocks[SMALL_BLOCKS];
+
+static _Atomic uint64_t *
+entry_for (uintptr_t base)
+{
+  return &small_blocks[base / GRAIN % SMALL_BLOCKS];
+}
+
+void
+ncx_small_block_add (void *base, size_t size)
+{
+  __atomic_store_n (entry_for ((uintptr_t)base),
+                    (uintptr_t)base * NCX_SMALL_BLOCK + size,
+                    __ATOMIC_RELAXED);
+}
+
+static bool
+find_small_block (uintptr_t base, struct ncx_extent *block)
+{
+  uint64_t entry = *entry_for (base);
+  *block = (struct ncx_extent){ base, base + entry % NCX_SMALL_BLOCK };
+  return base && entry / NCX_SMALL_BLOCK == base;
+}
+
+void
+ncx_small_block_remove (void *base)
+{
+  struct ncx_extent block;
+  if (find_small_block ((uintptr_t)base, &block))
+    __atomic_store_n (entry_for (block.low), 0, __ATOMIC_RELAXED);
+}
+
+/* Widen the address in DATA to the segment of MODULE that has it, if any.  */
+
+static int
+widen_to_segment (struct dl_phdr_info *module, size_t size, void *data)
+{
+  (void)size;
+  struct ncx_extent *bytes = data;
+  for (int k = 0; k < module->dlpi_phnum; k++)
+    {
+      uintptr_t low = module->dlpi_addr + module->dlpi_phdr[k].p_vaddr;
+      struct ncx_extent segment = { low, low + module->dlpi_phdr[k].p_memsz };
+      if (module->dlpi_phdr[k].p_type == PT_LOAD
+          && ncx_extent_overlaps (segment, *bytes))
+        {
+          *bytes = segment;
+          return true;
+        }
+    }
+  return false;
+}
+
+static struct ncx_extent
+main_stack (void)
+{
+  struct rlimit limit = { 0 };
+  getrlimit (RLIMIT_STACK, &limit);
+  uintptr_t top = (uintptr_t)__libc_stack_end;
+  return (struct ncx_extent){ top - ncx_min (limit.rlim_cur, DEEPEST_STACK),
+                              top };
+}
+
+bool
+ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block)
+{
+  struct ncx_block found;
+  if (!ncx_storage_is_trusted () || !ncx_block_find ((void *)pointer, &found))
+    return false;
+  *block = found.extent;
+  return true;
+}
+
+/* Ranks must decide alike, and each has other small blocks on record.  */
+
+bool
+ncx_storage_find_bounds (uintptr_t pointer, struct ncx_extent *bounds)
+{
+  if (ncx_storage_find_named (pointer, bounds)
+      || (ncx_storage_is_current () && !ncx_storage_hooks.release
+          && find_small_block (pointer, bounds)))
+    return true;
+  struct ncx_extent byte = { pointer, pointer + 1 };
+  *bounds = main_stack ();
+  if (ncx_extent_overlaps (*bounds, byte))
+    return true;
+  *bounds = byte;
+  return dl_iterate_phdr (widen_to_segment, bounds);
+}
