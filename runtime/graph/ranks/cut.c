@@ -31,6 +31,8 @@ cut_contiguously (const struct ncx_cut_graph *graph, int part_count,
 
 #include <metis.h>
 
+#include "mpi/world/shelter.h"
+
 enum
 {
   GROUPS_PER_PART = 2048,
@@ -173,19 +175,19 @@ list_neighbours (struct ncx_arena *arena, struct ncx_cut_graph *graph,
   ncx_arena_give (arena, all.neighbours);
 }
 
-/* METIS seeds and draws from rand, whose sequence is the program's.  */
+/* METIS seeds and draws from rand, and handles SIGTERM while it runs.  */
 
 static bool
 call_metis (struct coarse *coarse, idx_t part_count, idx_t *cut)
 {
-  char own_state[128],
-      *users_state = initstate (1, own_state, sizeof own_state);
+  struct ncx_shelter shelter;
+  ncx_shelter_begin (&shelter);
   idx_t constraints = 1;
   int status = METIS_PartGraphRecursive (
       &coarse->count, &constraints, coarse->starts, coarse->neighbours,
       coarse->weights, NULL, coarse->strengths, &part_count, NULL, NULL, NULL,
       cut, coarse->parts);
-  setstate (users_state);
+  ncx_shelter_end (&shelter);
   return status == METIS_OK;
 }
 

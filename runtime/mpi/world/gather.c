@@ -1,35 +1,27 @@
 /* Bringing every rank's profile to rank 0.  */
 
 #include "core/fatal.h"
+#include "mpi/world/message.h"
 #include "mpi/world/private.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char doing[] = "gathering the profile";
-
 static void
-send_bytes (const void *data, size_t size)
+send_bytes (void *data, size_t size)
 {
-  MPI_Request request;
+  struct iovec part = { data, size };
 
-  ncx_world_check (MPI_Isend_c (data, (MPI_Count)size, MPI_BYTE, 0,
-                                ncx_world_tag () + 1, ncx_world.comm,
-                                &request),
-                   doing);
-  ncx_world_wait (1, &request);
+  ncx_message_send (
+      &(struct ncx_message){ .parts = &part, .count = 1, .bytes = size }, 0);
+  ncx_message_wait ();
 }
 
 static void
 receive_bytes (void *data, size_t size, int from)
 {
-  MPI_Request request;
-
-  ncx_world_check (MPI_Irecv_c (data, (MPI_Count)size, MPI_BYTE, from,
-                                ncx_world_tag () + 1, ncx_world.comm,
-                                &request),
-                   doing);
-  ncx_world_wait (1, &request);
+  ncx_message_receive_bytes (data, size, from);
+  ncx_message_wait ();
 }
 
 char **
@@ -37,6 +29,7 @@ ncx_world_gather_texts (char *text, int *count)
 {
   size_t size = strlen (text) + 1;
 
+  ncx_message_blame_line (NULL);
   *count = ncx_world.size;
   if (ncx_world.rank != 0)
     {

@@ -14,14 +14,16 @@ enum
 {
   SHORT_MESSAGE = 64 << 10,
   SHORT_RUN = 256,
-  KEPT_BUFFER = 1 << 20
+  KEPT_BUFFER = 1 << 20,
+  LONGEST_RUN = 1 << 30 /* MPI 3 counts in an int.  */
 };
 
 struct transfer
 {
   void *data;
-  MPI_Count count;
+  int count;
   MPI_Datatype type;
+  int64_t bytes;
   const struct ncx_message *to_unpack;
   char *buffer;
   int64_t buffer_size;
@@ -37,7 +39,7 @@ static int pending, capacity;
 static struct post
 {
   MPI_Request request;
-  char *copy;
+  struct transfer transfer;
 } * posts;
 static int post_count;
 
@@ -117,25 +119,55 @@ unpack (const struct ncx_message *message, const char *buffer)
     }
 }
 
+/* A datatype for the COUNT runs in PARTS, which have BYTES in all.  */
+
 static MPI_Datatype
-describe (const struct ncx_message *message)
+describe (const struct iovec *parts, int64_t count, int64_t bytes)
 {
-  MPI_Count *lengths = ncx_allocate (2 * message->count, sizeof *lengths);
-  MPI_Count *places = lengths + message->count;
+  int64_t room = count + bytes / LONGEST_RUN;
+  int *lengths = ncx_allocate (room, sizeof *lengths), runs = 0;
+  MPI_Aint *places = ncx_allocate (room, sizeof *places);
   MPI_Datatype type;
 
-  for (int64_t i = 0; i < message->count; i++)
-    {
-      lengths[i] = message->parts[i].iov_len;
-      places[i] = (char *)message->parts[i].iov_base
-                  - (char *)message->parts[0].iov_base;
-    }
-  ncx_world_check (MPI_Type_create_hindexed_c (message->count, lengths, places,
-                                               MPI_BYTE, &type),
-                   "describing a message");
+  for (int64_t i = 0; i < count; i++)
+    for (size_t done = 0; done < parts[i].iov_len; done += lengths[runs++])
+      {
+        lengths[runs] = (int)ncx_least (parts[i].iov_len - done, LONGEST_RUN);
+        places[runs]
+            = (char *)parts[i].iov_base + done - (char *)parts[0].iov_base;
+      }
+  ncx_world_check (
+      MPI_Type_create_hindexed (runs, lengths, places, MPI_BYTE, &type),
+      "describing a message");
   ncx_world_check (MPI_Type_commit (&type), "describing a message");
   free (lengths);
+  free (places);
   return type;
+}
+
+/* Make TRANSFER move such runs.  */
+
+static void
+aim (struct transfer *transfer, const struct iovec *parts, int64_t count,
+     int64_t bytes)
+{
+  bool plain = count == 1 && bytes <= LONGEST_RUN;
+
+  transfer->data = parts[0].iov_base;
+  transfer->count = plain ? (int)bytes : 1;
+  transfer->type = plain ? MPI_BYTE : describe (parts, count, bytes);
+  transfer->bytes = bytes;
+}
+
+static void
+aim_at_buffer (struct transfer *transfer, int64_t bytes)
+{
+  if (transfer->buffer_size < bytes)
+    {
+      transfer->buffer_size = bytes;
+      transfer->buffer = ncx_reallocate (transfer->buffer, bytes, 1);
+    }
+  aim (transfer, &(struct iovec){ transfer->buffer, bytes }, 1, bytes);
 }
 
 static struct transfer *
@@ -167,37 +199,22 @@ prepare (const struct ncx_message *message)
 {
   struct transfer *transfer = next_transfer ();
 
-  transfer->data = message->parts[0].iov_base;
-  transfer->count = message->bytes;
-  transfer->type = MPI_BYTE;
   transfer->to_unpack = NULL;
   if (needs_buffer (message))
-    {
-      if (transfer->buffer_size < message->bytes)
-        {
-          transfer->buffer_size = message->bytes;
-          transfer->buffer
-              = ncx_reallocate (transfer->buffer, message->bytes, 1);
-        }
-      transfer->data = transfer->buffer;
-    }
-  else if (message->count > 1)
-    {
-      transfer->count = 1;
-      transfer->type = describe (message);
-    }
+    aim_at_buffer (transfer, message->bytes);
+  else
+    aim (transfer, message->parts, message->count, message->bytes);
   return transfer;
 }
 
 static void
-start_sending (const void *data, MPI_Count count, MPI_Datatype type,
-               int64_t bytes, int to, MPI_Request *request)
+start_sending (const struct transfer *transfer, int to, MPI_Request *request)
 {
-  ncx_world_check (MPI_Isend_c (data, count, type, to, ncx_world_tag (),
-                                ncx_world.comm, request),
+  ncx_world_check (MPI_Isend (transfer->data, transfer->count, transfer->type,
+                              to, ncx_world_tag (), ncx_world.comm, request),
                    "sending data");
   ncx_message_charge (NCX_COUNT_MESSAGES, 1);
-  ncx_message_charge (NCX_COUNT_BYTES, bytes);
+  ncx_message_charge (NCX_COUNT_BYTES, transfer->bytes);
 }
 
 void
@@ -209,8 +226,7 @@ ncx_message_send (const struct ncx_message *message, int to)
   struct transfer *transfer = prepare (message);
   if (needs_buffer (message))
     ncx_message_pack (message, transfer->buffer);
-  start_sending (transfer->data, transfer->count, transfer->type,
-                 message->bytes, to, &requests[pending++]);
+  start_sending (transfer, to, &requests[pending++]);
 }
 
 void
@@ -222,9 +238,9 @@ ncx_message_receive (const struct ncx_message *message, int from)
   struct transfer *transfer = prepare (message);
   if (needs_buffer (message))
     transfer->to_unpack = message;
-  ncx_world_check (MPI_Irecv_c (transfer->data, transfer->count,
-                                transfer->type, from, ncx_world_tag (),
-                                ncx_world.comm, &requests[pending++]),
+  ncx_world_check (MPI_Irecv (transfer->data, transfer->count, transfer->type,
+                              from, ncx_world_tag (), ncx_world.comm,
+                              &requests[pending++]),
                    "receiving data");
 }
 
@@ -267,12 +283,12 @@ finish (struct transfer *transfer)
 }
 
 static void
-wait_for (int count, MPI_Request *awaited)
+wait_for (int count, MPI_Request *awaited, int64_t bytes)
 {
   struct ncx_line *line = blamed_line ();
   int64_t start = line ? ncx_clock () : 0;
 
-  ncx_world_wait (count, awaited);
+  ncx_world_wait (count, awaited, bytes);
   if (line)
     {
       ncx_message_charge (NCX_COUNT_WAIT, ncx_clock () - start);
@@ -286,7 +302,12 @@ ncx_message_wait (void)
   if (pending == 0)
     return;
 
-  wait_for (pending, requests);
+  int64_t bytes = 0;
+  for (int i = 0; i < pending; i++)
+    bytes += transfers[i].bytes;
+  for (int i = 0; i < post_count; i++)
+    bytes += posts[i].transfer.bytes;
+  wait_for (pending, requests, bytes);
   for (int i = 0; i < pending; i++)
     finish (&transfers[i]);
   pending = 0;
@@ -301,10 +322,18 @@ ncx_message_post (const struct ncx_message *message, int to)
   posts = ncx_reallocate (posts, post_count + 1, sizeof *posts);
 
   struct post *post = &posts[post_count++];
-  post->copy = ncx_reallocate (NULL, message->bytes, 1);
-  ncx_message_pack (message, post->copy);
-  start_sending (post->copy, message->bytes, MPI_BYTE, message->bytes, to,
-                 &post->request);
+  post->transfer = (struct transfer){ 0 };
+  aim_at_buffer (&post->transfer, message->bytes);
+  ncx_message_pack (message, post->transfer.buffer);
+  start_sending (&post->transfer, to, &post->request);
+}
+
+static void
+end_post (int index)
+{
+  finish (&posts[index].transfer);
+  free (posts[index].transfer.buffer);
+  posts[index] = posts[--post_count];
 }
 
 void
@@ -316,19 +345,16 @@ ncx_message_push (void)
       ncx_world_check (MPI_Test (&posts[i].request, &done, MPI_STATUS_IGNORE),
                        "sending data");
       if (done)
-        {
-          free (posts[i].copy);
-          posts[i] = posts[--post_count];
-        }
+        end_post (i);
     }
 }
 
 void
 ncx_message_drain (void)
 {
-  for (; post_count > 0; post_count--)
+  for (int i = post_count - 1; i >= 0; i--)
     {
-      wait_for (1, &posts[post_count - 1].request);
-      free (posts[post_count - 1].copy);
+      wait_for (1, &posts[i].request, INT64_MAX);
+      end_post (i);
     }
 }

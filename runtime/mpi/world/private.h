@@ -24,6 +24,9 @@ void ncx_world_count_user_threads (int change);
 /* Does the function CALLEE, which may be NULL, lack hooks?  */
 bool ncx_callee_is_foreign (const void *callee);
 
+/* Start MPI and fill in ncx_world.  May the process have other threads?  */
+bool ncx_world_start_mpi (void);
+
 /* Leave the job in good order.  Collective; afterwards nobody is in step.  */
 void ncx_world_stop (void);
 

@@ -96,7 +96,7 @@ record (uint64_t digest, const char *file, int line)
 static void
 pass_tokens (void)
 {
-  ncx_world_wait_idly (token_count, tokens);
+  ncx_world_wait (token_count, tokens, 0);
   token_count = 0;
   for (int side = -1; side <= 1; side += 2)
     {
@@ -209,17 +209,20 @@ void
 ncx_steps_answer (void)
 {
   static struct history other;
-  static struct verdict verdict;
+  static struct verdict own_verdict, verdict;
+  static MPI_Request request = MPI_REQUEST_NULL;
 
   /* The last question is kept, since we may not have caught up with it.  */
   receive (&other, sizeof other, neighbour (-1), TAG_QUESTION);
-  if (find_difference (&other, &verdict.step))
+  if (request == MPI_REQUEST_NULL
+      && find_difference (&other, &own_verdict.step))
     {
-      describe (&places[verdict.step % HISTORY], verdict.place);
-      ncx_world_check (MPI_Send (&verdict, sizeof verdict, MPI_BYTE,
-                                 neighbour (-1), TAG_VERDICT, ncx_world.comm),
+      /* It ends the job, so nobody waits for it.  */
+      describe (&places[own_verdict.step % HISTORY], own_verdict.place);
+      ncx_world_check (MPI_Isend (&own_verdict, sizeof own_verdict, MPI_BYTE,
+                                  neighbour (-1), TAG_VERDICT, ncx_world.comm,
+                                  &request),
                        "comparing ranks");
-      other.count = 0;
     }
   if (receive (&verdict, sizeof verdict, neighbour (1), TAG_VERDICT))
     report (&verdict);
@@ -235,9 +238,9 @@ drain_questions (void)
 
   asked_until = own.count;
   ncx_steps_answer ();
-  ncx_world_wait_idly (1, &question_request);
+  ncx_world_wait (1, &question_request, 0);
   ncx_world_check (MPI_Ibarrier (ncx_world.comm, &barrier), "stopping");
-  ncx_world_wait_idly (1, &barrier);
+  ncx_world_wait (1, &barrier, 0);
 }
 
 void
@@ -248,6 +251,6 @@ ncx_steps_finish (void)
 
   record (1, "the end of the program", 0);
   pass_tokens ();
-  ncx_world_wait_idly (token_count, tokens);
+  ncx_world_wait (token_count, tokens, 0);
   drain_questions ();
 }

@@ -68,27 +68,17 @@ wait_long (int count, MPI_Request *requests, bool idly)
     }
 }
 
-static void
-wait_for (int count, MPI_Request *requests, bool idly)
+/* Large messages advance only while they are polled, so no naps for them.  */
+
+void
+ncx_world_wait (int count, MPI_Request *requests, int64_t bytes)
 {
   if (count == 0) /* MPI may have been stopped.  */
     return;
   for (int spins = ncx_world_crowded ? 1 : SPINS; spins > 0; spins--)
     if (complete (count, requests))
       return;
-  wait_long (count, requests, idly);
-}
-
-void
-ncx_world_wait (int count, MPI_Request *requests)
-{
-  wait_for (count, requests, false);
-}
-
-void
-ncx_world_wait_idly (int count, MPI_Request *requests)
-{
-  wait_for (count, requests, true);
+  wait_long (count, requests, bytes <= SMALL_BYTES);
 }
 
 void
@@ -103,14 +93,14 @@ ncx_world_meet (void)
       ncx_world_check (MPI_Irecv (NULL, 0, MPI_BYTE, rank + bit, tag,
                                   ncx_world.comm, &requests[count++]),
                        "waiting for the other ranks");
-  wait_for (count, requests, true);
+  ncx_world_wait (count, requests, 0);
   if (rank == 0)
     return;
 
   ncx_world_check (
       MPI_Isend (NULL, 0, MPI_BYTE, rank - bit, tag, ncx_world.comm, requests),
       "waiting for the other ranks");
-  wait_for (1, requests, true);
+  ncx_world_wait (1, requests, 0);
 }
 
 /* A binomial tree of tagged messages.  MPI's own broadcast has no tag, and so
@@ -132,7 +122,7 @@ broadcast_chunk (void *data, int size, int root)
                                   (self - bit + root) % ranks, tag,
                                   ncx_world.comm, requests),
                        "receiving a broadcast");
-      wait_for (1, requests, size <= SMALL_BYTES);
+      ncx_world_wait (1, requests, size);
     }
   for (bit /= 2; bit > 0; bit /= 2)
     if (self + bit < ranks)
@@ -140,7 +130,7 @@ broadcast_chunk (void *data, int size, int root)
                                   (self + bit + root) % ranks, tag,
                                   ncx_world.comm, &requests[count++]),
                        "sending a broadcast");
-  wait_for (count, requests, false);
+  ncx_world_wait (count, requests, size);
 }
 
 void

@@ -82,7 +82,7 @@ survey_node (cpu_set_t *mask)
   ncx_world_check (MPI_Iallreduce (MPI_IN_PLACE, mask, sizeof *mask, MPI_BYTE,
                                    MPI_BOR, node, &request),
                    "counting the cores of this node");
-  ncx_world_wait (1, &request);
+  ncx_world_wait (1, &request, sizeof *mask);
   ncx_world_check (MPI_Comm_free (&node), "freeing a communicator");
 }
 
@@ -99,7 +99,7 @@ use_cores (int count)
    by its own mask too.  */
 
 static void
-share_cores (void)
+share_cores (bool allows_threads)
 {
   int own = omp_get_num_procs ();
 
@@ -109,7 +109,10 @@ share_cores (void)
   int cores = CPU_COUNT (&node_cores) > own ? CPU_COUNT (&node_cores) : own;
   int share = cores / ncx_world.node_ranks;
   ncx_world_crowded = share == 0;
-  use_cores (share == 0 ? 1 : share < own ? share : own);
+  use_cores (share == 0 || !allows_threads ? 1 : share < own ? share : own);
+  if (!allows_threads && omp_get_max_threads () > 1)
+    ncx_world_fail ("this MPI library allows no threads (it lacks "
+                    "MPI_THREAD_FUNNELED); set OMP_NUM_THREADS to 1");
 }
 
 /* A forked child is not a rank.  */
@@ -120,41 +123,16 @@ leave_in_child (void)
   on_main_thread = false;
 }
 
-/* Null unless the program has LeakSanitizer.  */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
-void __lsan_disable (void) __attribute__ ((weak, visibility ("default")));
-void __lsan_enable (void) __attribute__ ((weak, visibility ("default")));
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
-
-/* What MPI leaks as it starts is not the program's fault.  */
-
-static void
-start_mpi (void)
-{
-  int provided;
-
-  if (__lsan_disable)
-    __lsan_disable ();
-  ncx_world_check (
-      MPI_Init_thread (NULL, NULL, MPI_THREAD_FUNNELED, &provided),
-      "starting");
-  if (__lsan_enable)
-    __lsan_enable ();
-}
-
 __attribute__ ((constructor (NCX_WORLD_PRIORITY))) static void
 start (void)
 {
-  start_mpi ();
-  ncx_world.comm = MPI_COMM_WORLD;
-  MPI_Comm_set_errhandler (ncx_world.comm, MPI_ERRORS_RETURN);
-  MPI_Comm_rank (ncx_world.comm, &ncx_world.rank);
-  MPI_Comm_size (ncx_world.comm, &ncx_world.size);
   on_main_thread = true;
+
+  bool allows_threads = ncx_world_start_mpi ();
   pthread_atfork (NULL, NULL, leave_in_child);
   ncx_faults_start ();
   ncx_steps_start ();
-  share_cores ();
+  share_cores (allows_threads);
   parted = 0;
 }
 

@@ -68,11 +68,9 @@ _Noreturn void ncx_world_fail (const char *format, ...)
 /* End the job unless ERROR, from an MPI call made while DOING, is success.  */
 void ncx_world_check (int error, const char *doing);
 
-/* Complete the requests, yielding the core meanwhile.  */
-void ncx_world_wait (int count, MPI_Request *requests);
-
-/* Likewise, for a wait that may be long and moves little data.  */
-void ncx_world_wait_idly (int count, MPI_Request *requests);
+/* Complete the requests, which move BYTES in all, yielding the core meanwhile.
+   Every wait for another rank comes here.  */
+void ncx_world_wait (int count, MPI_Request *requests, int64_t bytes);
 
 /* Keep rank 0 until all ranks have come.  Collective, and a whole step.  */
 void ncx_world_meet (void);
