@@ -354,9 +354,21 @@ struct ncx_window
   uintptr_t start, length;
 };
 
+/* While this is false, sequential code may run without any hooks.  It becomes
+   true only within a call of the runtime.  */
+extern bool ncx_hooks_are_on;
+
+/* Code with hooks takes one off this for each window test.  When it is
+   negative, the code should soon call ncx_hooks_review, which returns whether
+   hooks are still needed.  Neither is collective.  */
+extern __thread int64_t ncx_hook_credit
+    __attribute__ ((tls_model ("initial-exec")));
+bool ncx_hooks_review (void);
+
 /* Make SIZE bytes at ADDRESS current on every rank, which is about to read
-   them or, if WRITE, to store the same value there.  WINDOW may be NULL.  The
-   windows of the few accesses of one statement can be open together.  */
+   them or, if WRITE, to store the same value there.  WINDOW may be NULL, and
+   need not have been tested.  The windows of the few accesses of one statement
+   can be open together.  */
 void ncx_touch (struct ncx_window *window, const void *address, size_t size,
                 bool write);
 

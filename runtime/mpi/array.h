@@ -36,7 +36,8 @@ struct ncx_stream
 
 struct ncx_history
 {
-  int64_t misses, last_miss;
+  int64_t fetches;
+  int64_t misses, last_miss; /* Of those that continued no series.  */
   struct ncx_stream streams[NCX_STREAMS];
 };
 

@@ -8,7 +8,9 @@ enum
   NEAR_BYTES = 256,      /* A miss this close continues a sweep.  */
   MAX_STRIDED = 128,     /* Elements fetched at once along a stride.  */
   SCATTERED_MISSES = 64, /* After so many, a miss takes its surroundings.  */
-  SURROUNDINGS = 4096
+  SURROUNDINGS = 4096,
+  MESSAGE_BYTES = 16 << 10, /* So many take as long as starting a message.  */
+  FREE_FETCHES = 16
 };
 
 static int64_t
@@ -89,4 +91,11 @@ ncx_readahead_choose (struct ncx_array *array, struct ncx_segment missed,
     start_stream (&array->history, missed, wanted);
   ncx_set_sort (wanted);
   ncx_set_intersect (wanted, &whole);
+}
+
+bool
+ncx_readahead_is_losing (struct ncx_array *array)
+{
+  return array->history.fetches++
+         == FREE_FETCHES + array->size / MESSAGE_BYTES;
 }

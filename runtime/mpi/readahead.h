@@ -15,4 +15,8 @@ enum
 void ncx_readahead_choose (struct ncx_array *array, struct ncx_segment missed,
                            struct ncx_set *wanted);
 
+/* Count a fetch from ARRAY.  True, once, when the messages since it was last
+   written have taken as long as sending all of it would.  */
+bool ncx_readahead_is_losing (struct ncx_array *array);
+
 #endif

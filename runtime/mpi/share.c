@@ -2,7 +2,10 @@
 
 #include "mpi/share.h"
 
+#include <unistd.h>
+
 #include "core/fatal.h"
+#include "map/mapping.h"
 #include "mpi/world/collective.h"
 #include "mpi/pages.h"
 #include "mpi/pending.h"
@@ -14,7 +17,10 @@ enum
   BATCH_RUNS = 1 << 16,
   /* More than the large accesses of one statement or call, which must all
      stay current until it has run.  */
-  MIN_GENERATION_CALLS = 4
+  MIN_GENERATION_CALLS = 4,
+  /* Fields that are gathered only for speed may take this part of a rank's
+     share of its node's memory.  */
+  ROOM_FRACTION = 16
 };
 
 /* A batch of runs, sorted by home.  */
@@ -187,8 +193,26 @@ ncx_share_retire (struct ncx_array *array)
 void
 ncx_share_pin (struct ncx_array *field)
 {
+  if (field->pinned && field->stale.count == 0)
+    return;
   ncx_share_whole (field);
   field->pinned = any_pinned = true;
+  generation_calls = 0; /* Ranks may get here after different hooks.  */
+}
+
+bool
+ncx_share_has_room (void)
+{
+  static int64_t room;
+  int64_t bytes = 0;
+
+  if (!room)
+    room = sysconf (_SC_PHYS_PAGES) / ncx_world.node_ranks / ROOM_FRACTION
+           * getpagesize ();
+  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (array->is_field)
+      bytes += array->size;
+  return bytes == 0 || (bytes <= room && !ncx_mappings);
 }
 
 void

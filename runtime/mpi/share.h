@@ -32,6 +32,10 @@ void ncx_share_retire (struct ncx_array *array);
 void ncx_share_pin (struct ncx_array *field);
 void ncx_share_unpin (void);
 
+/* Could this rank hold all fields whole without running short of memory?  Not
+   collective, and ranks may differ.  */
+bool ncx_share_has_room (void);
+
 /* Start a new generation if it is time.  What was shared since the last few
    calls stays current.  */
 void ncx_share_age (void);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 
+#include "mpi/world/collective.h"
 #include "mpi/world/message.h"
 #include "mpi/pending.h"
 #include "mpi/readahead.h"
@@ -13,6 +14,13 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "core/unhooked.h"
+
+/* In the unit of ncx_hook_credit.  */
+enum
+{
+  CALL_COST = 4,
+  SEARCH_COST = 64
+};
 
 void (*ncx_coherence_observer) (struct ncx_window *window, const void *address,
                                 size_t size);
@@ -26,13 +34,34 @@ addresses_of (const void *address, size_t size)
 }
 
 static void
+make_whole (struct ncx_array *array)
+{
+  if (array->is_field)
+    ncx_share_pin (array);
+  else
+    ncx_share_whole (array);
+}
+
+static bool
+all_have_room (void)
+{
+  ncx_world_step (0, NULL, 0);
+  return ncx_collective_all (ncx_share_has_room ());
+}
+
+static void
 fetch (struct ncx_array *array, struct ncx_segment offsets)
 {
   static struct ncx_set wanted;
 
   ncx_message_blame (NULL, 0);
+  if (array->is_field)
+    ncx_window_age = 0; /* A sweep is no reason to keep all of it.  */
   if (array->overdue)
     ncx_share_whole (array);
+  else if (ncx_readahead_is_losing (array)
+           && (!array->is_field || all_have_room ()))
+    make_whole (array);
   else
     {
       ncx_readahead_choose (array, offsets, &wanted);
@@ -108,29 +137,35 @@ touch (struct ncx_segment addresses, bool write)
                            ncx_pending_gap (addresses, write));
 }
 
+static __attribute__ ((noinline)) void
+miss (struct ncx_window *window, const void *address, size_t size, bool write)
+{
+  ncx_hook_credit -= SEARCH_COST;
+  if (ncx_coherence_observer)
+    ncx_coherence_observer (window, address, size);
+  else if (ncx_window_hooks_are_off () || ncx_world.size == 1
+           || ncx_world_has_user_threads ())
+    ncx_window_open_wide (window);
+  else if (ncx_world_in_step ())
+    ncx_window_open (window, touch (addresses_of (address, size), write),
+                     size);
+}
+
 void
 ncx_touch (struct ncx_window *window, const void *address, size_t size,
            bool write)
 {
-  if (size == 0)
-    return;
-  if (ncx_coherence_observer)
-    ncx_coherence_observer (window, address, size);
-  else if (ncx_region_is_spreading ())
-    ncx_window_open (window, touch (addresses_of (address, size), write),
-                     size);
-  else if (ncx_world.size == 1 || ncx_world_has_user_threads ())
-    ncx_window_open_wide (window);
+  ncx_hook_credit -= CALL_COST;
+  if (size > 0
+      && (!window || (uintptr_t)address - window->start >= window->length))
+    miss (window, address, size, write);
 }
 
 static void
 keep_whole (struct ncx_array *array)
 {
   ncx_pending_flush_for (ncx_array_addresses (array), true);
-  if (array->is_field)
-    ncx_share_pin (array);
-  else
-    ncx_share_whole (array);
+  make_whole (array);
   ncx_watch_write (ncx_array_addresses (array));
 }
 
@@ -173,6 +208,7 @@ ncx_touch_object (const void *address, const char *file, int line)
   struct ncx_extent block;
   int error = errno;
 
+  ncx_hook_credit -= SEARCH_COST;
   if (ncx_coherence_observer && address)
     ncx_coherence_observer (NULL, address, 1);
   if (!ncx_region_is_spreading () || !address
@@ -200,6 +236,7 @@ ncx_touch_all (const char *file, int line)
   for (struct ncx_array *array = ncx_arrays; array; array = array->next)
     keep_whole (array);
   ncx_watch_write ((struct ncx_segment){ 0, NCX_FAR });
+  ncx_hook_credit = -1;
   errno = error;
 }
 
@@ -213,7 +250,7 @@ ncx_coherence_is_spread (const void *address, size_t size)
   ncx_pending_flush_for (addresses, false);
   for (const struct ncx_array *array = ncx_array_find (addresses); array;
        array = ncx_array_find_next (array, addresses))
-    if (array->is_field
+    if ((array->is_field && !array->pinned)
         || ncx_set_meets (&array->stale, ncx_array_offsets (array, addresses)))
       return true;
   return false;

@@ -1,11 +1,20 @@
-/* The list of open windows.  */
+/* The list of open windows, and the switch between the two versions of
+   sequential code.  Hooks that are off are like windows that are all open
+   wide, so shutting windows turns them on.  */
 
 #include "mpi/window.h"
 
 #include <pthread.h>
 
 #include "core/fatal.h"
+#include "mpi/coherence.h"
+#include "mpi/world/world.h"
 
+bool ncx_hooks_are_on;
+__thread int64_t ncx_hook_credit __attribute__ ((tls_model ("initial-exec")));
+int64_t ncx_window_age;
+
+static bool needs_hooks;
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct ncx_window **open_windows;
 static int64_t count, capacity;
@@ -51,4 +60,27 @@ ncx_window_shut_all (void)
   while (count > 0)
     open_windows[--count]->length = 0;
   pthread_mutex_unlock (&list_lock);
+  needs_hooks = true;
+  ncx_window_age = 0;
+  ncx_hook_credit = -1;
+  ncx_window_update_switch ();
+}
+
+void
+ncx_window_turn_hooks_off (void)
+{
+  needs_hooks = ncx_hooks_are_on = false;
+}
+
+bool
+ncx_window_hooks_are_off (void)
+{
+  return !needs_hooks;
+}
+
+void
+ncx_window_update_switch (void)
+{
+  ncx_hooks_are_on
+      = ncx_coherence_observer || (needs_hooks && ncx_world_in_step ());
 }

@@ -17,6 +17,19 @@ void ncx_window_open (struct ncx_window *window, struct ncx_segment addresses,
    nothing is spread.  */
 void ncx_window_open_wide (struct ncx_window *window);
 
+/* Also turn hooks on, until a review finds that they have nothing to do.  */
 void ncx_window_shut_all (void);
+
+/* Reviews since then, or since some of a field was fetched.  */
+extern int64_t ncx_window_age;
+
+/* Let all accesses go ahead, and code run without hooks, until windows are
+   shut.  Ranks need not do this alike.  */
+void ncx_window_turn_hooks_off (void);
+bool ncx_window_hooks_are_off (void);
+
+/* Set ncx_hooks_are_on, after ranks have parted or rejoined, or the observer
+   has changed.  Code that ranks run separately needs no hooks.  */
+void ncx_window_update_switch (void);
 
 #endif

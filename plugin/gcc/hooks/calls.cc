@@ -305,7 +305,16 @@ hook_library_call (ncx_hooks &hooks, gcall *call, const effect &found)
       announce (hooks, call, gimple_call_arg (call, i), size);
     else
       announce_use (hooks, call, i, found.uses[i]);
-  if (found.collective)
+}
+
+void
+ncx_hook_note_call (gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  effect found;
+
+  if (callee && !ncx_is_runtime_decl (callee) && find_effect (callee, found)
+      && found.collective)
     call_before (call, NCX_RT_CALL_NOTE, {});
 }
 

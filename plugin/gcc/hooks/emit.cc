@@ -101,6 +101,36 @@ ncx_hook_is_waiting ()
                  ncx_runtime_decl (NCX_RT_QUEUES_IN_USE), integer_zero_node);
 }
 
+tree
+ncx_hook_credit_decl ()
+{
+  tree credit = ncx_runtime_decl (NCX_RT_HOOK_CREDIT);
+
+  set_decl_tls_model (credit, TLS_MODEL_INITIAL_EXEC);
+  return credit;
+}
+
+/* Take each block's window tests off the credit.  */
+
+static void
+charge_window_tests (const ncx_hooks &hooks)
+{
+  std::map<basic_block, int> counts;
+
+  for (const ncx_hooked_access &access : hooks.accesses)
+    if (access.window && access.is_tested && !access.guard)
+      counts[gimple_bb (access.statement)]++;
+  for (const ncx_hooked_access &access : hooks.accesses)
+    if (int count = std::exchange (counts[gimple_bb (access.statement)], 0))
+      {
+        tree credit = ncx_hook_credit_decl (), type = TREE_TYPE (credit);
+        tree left = ncx_hook_value (
+            access.statement,
+            build2 (MINUS_EXPR, type, credit, build_int_cst (type, count)));
+        ncx_hook_insert (access.statement, gimple_build_assign (credit, left));
+      }
+}
+
 static void
 emit_guarded_call (const ncx_guarded_call &guarded)
 {
@@ -133,6 +163,8 @@ emit_access (const ncx_hooked_access &access)
       unshare_expr (access.address), access.size,
       constant_boolean_node (access.write, boolean_type_node));
 
+  if (!access.is_tested)
+    return ncx_hook_insert (access.statement, touch);
   if (access.guard)
     misses = build2 (BIT_AND_EXPR, boolean_type_node, misses, access.guard);
   emit_guarded_call (
@@ -142,6 +174,7 @@ emit_access (const ncx_hooked_access &access)
 void
 ncx_hooks_emit (ncx_hooks &hooks)
 {
+  charge_window_tests (hooks);
   for (const ncx_hooked_access &access : hooks.accesses)
     emit_access (access);
   for (const ncx_guarded_call &call : hooks.calls)

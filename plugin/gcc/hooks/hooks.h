@@ -13,6 +13,7 @@ struct ncx_hooked_access
   tree window; /* NULL_TREE on threads, where the test is for waiting nests. */
   bool write;
   tree guard; /* If not NULL_TREE, the access happens only if it is true.  */
+  bool is_tested = true; /* Otherwise the runtime makes the test.  */
 };
 
 /* CALL is to be made before STATEMENT if CONDITION holds.  */
@@ -52,6 +53,8 @@ tree ncx_hook_static (const char *prefix, tree type);
 tree ncx_hook_misses (tree window, tree address);
 /* An expression for whether nests may be waiting in the queue.  */
 tree ncx_hook_is_waiting ();
+/* The calling thread's ncx_hook_credit.  */
+tree ncx_hook_credit_decl ();
 void ncx_hooks_emit (ncx_hooks &hooks);
 
 /* hooks/accesses.cc.  */
@@ -71,6 +74,9 @@ void ncx_hook_operands (ncx_hooks &hooks, gimple *statement);
 
 /* Announce what the callee will reach.  */
 void ncx_hook_call (ncx_hooks &hooks, gcall *call);
+/* Say where CALL is, if ranks may communicate in it.  Ranks compare that, so
+   code without hooks must say it too.  */
+void ncx_hook_note_call (gcall *call);
 /* Are the effects of the function DECL known without its body?  */
 bool ncx_hook_is_library (tree decl);
 /* Is it known to leave the program's memory and every window alone?  */
@@ -101,7 +107,37 @@ void ncx_hook_hoist_invariants (class loop *loop,
 
 /* hooks/loops.cc.  */
 
+/* The loops that hooks slow down little, or not for long.  It hoists the
+   invariants that would hide them.  */
+std::set<class loop *> ncx_hook_find_brief_loops (const ncx_hooks &hooks);
 /* Give innermost loops a copy that needs none of HOOKS.  */
 void ncx_hook_version_loops (ncx_hooks &hooks);
+
+/* hooks/pass.cc.  */
+
+/* Is FUNCTION of a kind that gets hooks?  */
+bool ncx_hook_is_wanted (tree function);
+
+/* hooks/survey.cc.  */
+
+/* Study all functions of the file, for those below, and make plain clones.  */
+void ncx_hook_survey (const std::vector<cgraph_node *> &nodes);
+bool ncx_hook_function_has_hooks (tree function);
+bool ncx_hook_has_plain_clone (tree function);
+/* Might CALL reach the runtime, and so shut windows?  */
+bool ncx_hook_call_has_hooks (const gcall *call);
+/* Might it turn hooks on, and return?  */
+bool ncx_hook_call_may_spread (const gcall *call);
+/* Have CALL go to its callee's plain clone, if there is one.  */
+void ncx_hook_call_plain_clone (gcall *call);
+/* Decide which accesses of HOOKS get their window test in line.  */
+void ncx_hook_choose_window_tests (ncx_hooks &hooks);
+
+/* hooks/versions.cc.  */
+
+bool ncx_hook_wants_plain_version ();
+/* Copy the function's body.  The original statements are the ones to hook.
+   Control does not cross between versions within BRIEF loops.  */
+void ncx_hook_add_plain_version (const std::set<class loop *> &brief);
 
 #endif

@@ -16,6 +16,7 @@
 /* Shorter loops do not repay the extra tests, nor longer ones the code.  */
 static const int min_trips = 4;
 static const unsigned max_statements = 400;
+static const unsigned max_unrolled_trips = 16, max_brief_trips = 1 << 22;
 
 struct walk
 {
@@ -36,11 +37,9 @@ may_shut_windows (gimple *statement)
 {
   if (gimple_code (statement) == GIMPLE_ASM)
     return true;
-  if (!is_gimple_call (statement) || gimple_call_internal_p (statement))
-    return false;
 
-  tree callee = gimple_call_fndecl (statement);
-  return !callee || !ncx_hook_is_inert (callee);
+  gcall *call = dyn_cast<gcall *> (statement);
+  return call && ncx_hook_call_has_hooks (call);
 }
 
 static std::vector<gimple *>
@@ -190,7 +189,7 @@ find_candidates (const ncx_hooks &hooks)
   for (const ncx_hooked_access &access : hooks.accesses)
     {
       class loop *loop = gimple_bb (access.statement)->loop_father;
-      if (loop_outer (loop) && !loop->inner)
+      if (loop_outer (loop) && !loop->inner && access.is_tested)
         {
           by_loop[loop->num].loop = loop;
           by_loop[loop->num].walks.push_back ({ access, {} });
@@ -202,15 +201,54 @@ find_candidates (const ncx_hooks &hooks)
   return found;
 }
 
+static bool
+may_version (const ncx_hooks &hooks)
+{
+  return !hooks.accesses.empty () && optimize && !optimize_size
+         && !optimize_debug && !cfun->calls_setjmp
+         && !cfun->has_nonlocal_label;
+}
+
+/* GCC needs to see a constant number of trips to unroll a loop or, at -O2, to
+   vectorise it.  */
+
+static bool
+has_brief_constant_trips (class loop *loop)
+{
+  tree trips = number_of_latch_executions (loop);
+
+  return tree_fits_uhwi_p (trips)
+         && tree_to_uhwi (trips)
+                <= (loop->inner ? max_unrolled_trips : max_brief_trips);
+}
+
+std::set<class loop *>
+ncx_hook_find_brief_loops (const ncx_hooks &hooks)
+{
+  std::set<class loop *> brief;
+
+  loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+  if (may_version (hooks))
+    hoist_invariants ();
+  scev_initialize ();
+  for (const candidate &found : find_candidates (hooks))
+    brief.insert (found.loop);
+  for (class loop *loop : loops_list (cfun, 0))
+    if (has_brief_constant_trips (loop))
+      brief.insert (loop);
+  scev_finalize ();
+  free_numbers_of_iterations_estimates (cfun);
+  loop_optimizer_finalize ();
+  return brief;
+}
+
 void
 ncx_hook_version_loops (ncx_hooks &hooks)
 {
-  if (hooks.accesses.empty () || !optimize || optimize_size || optimize_debug
-      || cfun->calls_setjmp || cfun->has_nonlocal_label)
+  if (!may_version (hooks))
     return;
 
   loop_optimizer_init (LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
-  hoist_invariants ();
   rewrite_into_loop_closed_ssa (NULL, TODO_update_ssa);
   scev_initialize ();
   std::vector<candidate> candidates = find_candidates (hooks);

@@ -9,22 +9,31 @@
    later pass can move an access across its hook.  Every rank runs the same
    code, so whatever GCC does to a hook it does on all of them.
 
+   While nothing is spread, a second version of the code runs, which has no
+   hooks at all; see versions.cc.
+
    Needs: SSA form, before any optimisation, and the regions already lowered.
    Tests: testsuite/ncx.dg/one-process.  */
 
 #include "gcc/hooks/pass.h"
 
 #include "options.h"
-#include "gcc/hooks/hooks.h"
+#include "gcc/hooks/needs.h"
 #include "gcc/traversal.h"
+
+static bool
+is_kernel (tree function)
+{
+  return lookup_attribute ("ncx kernel", DECL_ATTRIBUTES (function));
+}
 
 /* The inline bodies in the C library's headers are covered at their calls,
    where the arguments say more.  */
 
-static bool
-needs_hooks (tree function)
+bool
+ncx_hook_is_wanted (tree function)
 {
-  return !lookup_attribute ("ncx kernel", DECL_ATTRIBUTES (function))
+  return !is_kernel (function)
          && !lookup_attribute ("naked", DECL_ATTRIBUTES (function))
          && !ncx_hook_is_library (function);
 }
@@ -44,19 +53,25 @@ forget_purity ()
       }
 }
 
+/* Hooks of operands wait in HOOKS, so the plain version gets none; those of
+   calls are inserted at once, so they come after it.  */
+
 static void
 hook_function ()
 {
   ncx_hooks hooks;
+  std::vector<gcall *> calls = ncx_function_calls (cfun);
+  bool wants_plain_version = ncx_hook_wants_plain_version ();
 
-  if (optimize)
-    execute_update_addresses_taken ();
   for (gimple *statement : ncx_function_statements (cfun))
-    {
-      ncx_hook_operands (hooks, statement);
-      if (gcall *call = dyn_cast<gcall *> (statement))
-        ncx_hook_call (hooks, call);
-    }
+    ncx_hook_operands (hooks, statement);
+  ncx_hook_repair_ssa ();
+  ncx_hook_choose_window_tests (hooks);
+  std::set<class loop *> brief = ncx_hook_find_brief_loops (hooks);
+  if (wants_plain_version)
+    ncx_hook_add_plain_version (brief);
+  for (gcall *call : calls)
+    ncx_hook_call (hooks, call);
   ncx_hook_repair_ssa ();
   ncx_hook_version_loops (hooks);
   free_dominance_info (CDI_DOMINATORS);
@@ -68,18 +83,39 @@ hook_function ()
    in kernels.  */
 
 static void
-visit_function (tree function)
+prepare_function ()
 {
-  push_cfun (DECL_STRUCT_FUNCTION (function));
-  for (gimple *statement : ncx_function_statements (cfun))
-    if (is_gimple_call (statement))
-      update_stmt (statement);
-  ncx_hook_repair_ssa ();
-  if (needs_hooks (function))
+  for (gcall *call : ncx_function_calls (cfun))
+    {
+      update_stmt (call);
+      if (ncx_hook_is_wanted (current_function_decl))
+        ncx_hook_note_call (call);
+    }
+  ncx_hook_prepare ();
+}
+
+static void
+rewrite_function ()
+{
+  if (is_kernel (current_function_decl))
+    for (gcall *call : ncx_function_calls (cfun))
+      ncx_hook_call_plain_clone (call);
+  else if (ncx_hook_is_wanted (current_function_decl)
+           && ncx_hook_function_has_hooks (current_function_decl))
     hook_function ();
-  free_dominance_info (CDI_DOMINATORS);
-  cgraph_edge::rebuild_edges ();
-  pop_cfun ();
+}
+
+static void
+for_each (const std::vector<cgraph_node *> &nodes, void (*step) ())
+{
+  for (cgraph_node *node : nodes)
+    {
+      push_cfun (node->get_fun ());
+      step ();
+      free_dominance_info (CDI_DOMINATORS);
+      cgraph_edge::rebuild_edges ();
+      pop_cfun ();
+    }
 }
 
 namespace
@@ -101,12 +137,16 @@ struct hook_pass : simple_ipa_opt_pass
   unsigned
   execute (function *) final
   {
+    std::vector<cgraph_node *> nodes;
     cgraph_node *node;
 
-    forget_purity ();
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
       if (gimple_in_ssa_p (DECL_STRUCT_FUNCTION (node->decl)))
-        visit_function (node->decl);
+        nodes.push_back (node);
+    forget_purity ();
+    for_each (nodes, prepare_function);
+    ncx_hook_survey (nodes);
+    for_each (nodes, rewrite_function);
     ncx_hook_publish ();
     return 0;
   }

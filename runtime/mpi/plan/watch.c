@@ -60,3 +60,9 @@ ncx_watch_gap (struct ncx_segment addresses)
 {
   return ncx_set_gap (&tables, addresses);
 }
+
+int64_t
+ncx_watch_table_bytes (void)
+{
+  return ncx_set_size (&tables);
+}

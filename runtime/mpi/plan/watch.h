@@ -30,4 +30,7 @@ void ncx_watch_write_unknown (void);
    one.  */
 struct ncx_segment ncx_watch_gap (struct ncx_segment addresses);
 
+/* The size of all tables that plans rest on.  */
+int64_t ncx_watch_table_bytes (void);
+
 #endif

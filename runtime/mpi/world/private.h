@@ -42,6 +42,9 @@ void ncx_steps_start (void);
 /* Return once the neighbours have taken the same steps.  Collective.  */
 void ncx_steps_finish (void);
 
+/* The hash of all steps so far.  */
+uint64_t ncx_steps_hash (void);
+
 /* While a wait drags on: ask a neighbour to compare its steps with ours, and
    serve such requests.  If they differ the job ends.  */
 void ncx_steps_ask (void);

@@ -12,6 +12,8 @@
 
 #include <stdio.h>
 
+#include "mpi/world/vote.h"
+
 enum
 {
   INTERVAL = 1024,
@@ -68,6 +70,13 @@ ncx_steps_start (void)
       MPI_Comm_get_attr (ncx_world.comm, MPI_TAG_UB, &highest, &found),
       "asking for the highest tag");
   tag_blocks = (uint64_t)*highest / NCX_TAGS_PER_STEP;
+  ncx_vote_start ();
+}
+
+uint64_t
+ncx_steps_hash (void)
+{
+  return hash;
 }
 
 int
@@ -117,6 +126,7 @@ ncx_world_step (uint64_t digest, const char *file, int line)
   if (ncx_world.size == 1)
     return;
 
+  ncx_vote_withdraw ();
   if (own.count % INTERVAL == INTERVAL - 1)
     {
       record (0, NULL, 0);
@@ -249,8 +259,10 @@ ncx_steps_finish (void)
   if (ncx_world.size == 1)
     return;
 
+  ncx_vote_withdraw ();
   record (1, "the end of the program", 0);
   pass_tokens ();
   ncx_world_wait (token_count, tokens, 0);
+  ncx_vote_finish ();
   drain_questions ();
 }

@@ -38,15 +38,15 @@ ncx_world_in_step (void)
 void
 ncx_world_part (void)
 {
-  if (on_main_thread)
-    parted++;
+  if (on_main_thread && parted++ == 0)
+    ncx_window_update_switch ();
 }
 
 void
 ncx_world_rejoin (void)
 {
-  if (on_main_thread)
-    parted--;
+  if (on_main_thread && --parted == 0)
+    ncx_window_update_switch ();
 }
 
 bool

@@ -1,0 +1,318 @@
+/* Give a function a second, plain version of its body, which has no hooks and
+   runs while the runtime wants none.  Both versions are in the one function,
+   so control can cross between them with all variables in place:
+
+       if (ncx_hooks_are_on) goto hooked;
+       for (...)                        hooked:
+         {                                for (...)
+         plain:                             {
+                                              if (ncx_hook_credit < 0
+                                                  && !ncx_hooks_review ())
+                                                goto plain;
+           x = a[i];                          <hook>; x = a[i];
+           f (x);                             f (x);
+           if (ncx_hooks_are_on)            after_f:
+             goto after_f;                  }
+         }
+
+   Hooks come on only in a call that may spread data, so the plain version
+   tests after each of those.  A loop without such calls is quiet.  A nest of
+   quiet loops is entered only at its top and has no test, so GCC optimises it
+   as it would without NCX.  Other loops may become irreducible, which costs
+   little, since their calls are opaque anyway.  */
+
+#include "gcc/hooks/hooks.h"
+
+#include "gcc/runtime-decls.h"
+#include "gcc/traversal.h"
+
+namespace
+{
+
+/* Chances, in percent.  Code that GCC thinks very rare is optimised for size,
+   which neither version should be.  */
+const int hooks_on_at_entry = 10, hooks_on_after_call = 2, review_is_due = 2,
+          review_keeps_hooks = 50;
+
+tree
+value_at_end (basic_block block, tree expression)
+{
+  gimple_stmt_iterator at = gsi_last_bb (block);
+
+  return force_gimple_operand_gsi (&at, expression, true, NULL_TREE, false,
+                                   GSI_CONTINUE_LINKING);
+}
+
+/* Have BLOCK, which has one successor, go to TARGET instead if CONDITION
+   holds, as it does PERCENT times in 100.  Return the new edge.  */
+
+edge
+branch (basic_block block, tree condition, int percent, basic_block target)
+{
+  tree type = long_integer_type_node;
+  REAL_VALUE_TYPE chance;
+
+  real_from_string3 (&chance, (std::to_string (percent) + "e-2").c_str (),
+                     TYPE_MODE (double_type_node));
+  tree expected = value_at_end (
+      block, build_call_expr (
+                 builtin_decl_explicit (BUILT_IN_EXPECT_WITH_PROBABILITY), 3,
+                 fold_convert (type, condition), build_one_cst (type),
+                 build_real (double_type_node, chance)));
+  gimple_stmt_iterator at = gsi_last_bb (block);
+  gsi_insert_after (
+      &at,
+      gimple_build_cond (NE_EXPR, expected, build_zero_cst (type), NULL, NULL),
+      GSI_NEW_STMT);
+  single_succ_edge (block)->flags = EDGE_FALSE_VALUE;
+  return make_edge (block, target, EDGE_TRUE_VALUE);
+}
+
+void
+branch_if_on (basic_block block, int percent, basic_block hooked)
+{
+  branch (block, ncx_runtime_decl (NCX_RT_HOOKS_ARE_ON), percent, hooked);
+}
+
+/* At the end of the hooked BLOCK, ask the runtime when a review is due, and
+   go to PLAIN if hooks are off.  Return the edge to there.  */
+
+edge
+branch_if_off (basic_block block, basic_block plain)
+{
+  basic_block next = single_succ (block);
+  basic_block review = create_empty_bb (block);
+
+  add_bb_to_loop (review, block->loop_father);
+  make_single_succ_edge (review, next, EDGE_FALLTHRU);
+  branch (block,
+          build2 (LT_EXPR, boolean_type_node, ncx_hook_credit_decl (),
+                  build_zero_cst (TREE_TYPE (ncx_hook_credit_decl ()))),
+          review_is_due, review);
+  tree are_on = value_at_end (
+      review, build_call_expr (ncx_runtime_decl (NCX_RT_HOOKS_REVIEW), 0));
+  return branch (review, invert_truthvalue (are_on), 100 - review_keeps_hooks,
+                 plain);
+}
+
+/* The places where control crosses.  Each block falls through to one that has
+   no other predecessor.  */
+struct crossings
+{
+  basic_block gate;                /* The first block; it is not copied.  */
+  std::vector<basic_block> calls;  /* They end with a call that may spread. */
+  std::vector<basic_block> starts; /* Of the function, and of some loops.  */
+  std::vector<class loop *> loops; /* Their headers hold only phis.  */
+};
+
+/* An empty block on WHERE, followed by another.  */
+
+basic_block
+make_crossing (edge where)
+{
+  basic_block block = split_edge (where);
+
+  split_edge (single_succ_edge (block));
+  return block;
+}
+
+/* Hooked code may leave at the top of every loop but those inside a quiet
+   one.  BRIEF loops are left only before their first iteration.  */
+
+crossings
+prepare_crossings (const std::set<class loop *> &brief)
+{
+  crossings found;
+  std::set<class loop *> spreading = { current_loops->tree_root };
+
+  for (gcall *call : ncx_function_calls (cfun))
+    if (ncx_hook_call_may_spread (call))
+      {
+        basic_block block = split_block (gimple_bb (call), call)->src;
+        found.calls.push_back (block);
+        for (class loop *loop = block->loop_father;
+             spreading.insert (loop).second;)
+          loop = loop_outer (loop);
+      }
+  for (class loop *loop : loops_list (cfun, 0))
+    if (!spreading.count (loop_outer (loop)))
+      continue;
+    else if (brief.count (loop) && !spreading.count (loop))
+      found.starts.push_back (make_crossing (loop_preheader_edge (loop)));
+    else
+      {
+        basic_block rest = split_block_after_labels (loop->header)->dest;
+        std::replace (found.calls.begin (), found.calls.end (), loop->header,
+                      rest);
+        found.loops.push_back (loop);
+      }
+
+  basic_block entry = ENTRY_BLOCK_PTR_FOR_FN (cfun);
+  found.starts.push_back (make_crossing (single_succ_edge (entry)));
+  found.gate = split_edge (single_succ_edge (entry));
+  return found;
+}
+
+/* Copy all blocks but GATE, with their loops.  */
+
+void
+copy_body (basic_block gate)
+{
+  class loop *root = current_loops->tree_root;
+  std::vector<class loop *> outermost;
+  std::vector<basic_block> blocks;
+  basic_block block;
+
+  for (class loop *loop = root->inner; loop; loop = loop->next)
+    outermost.push_back (loop);
+  for (class loop *loop : outermost)
+    duplicate_subloops (loop, duplicate_loop (loop, root));
+  set_loop_copy (root, root);
+  FOR_EACH_BB_FN (block, cfun)
+    if (block != gate)
+      blocks.push_back (block);
+
+  std::vector<basic_block> copies (blocks.size ());
+  start_recording_case_labels ();
+  copy_bbs (blocks.data (), blocks.size (), copies.data (), nullptr, 0,
+            nullptr, root, gate, false);
+  end_recording_case_labels ();
+  add_phi_args_after_copy (copies.data (), copies.size (), nullptr);
+  for (basic_block copy : copies)
+    for (auto at = gsi_start_bb (copy); !gsi_end_p (at); gsi_next (&at))
+      if (gcall *call = dyn_cast<gcall *> (gsi_stmt (at)))
+        ncx_hook_call_plain_clone (call);
+}
+
+/* Let the hooked LOOP hand its remaining iterations to the plain one, which
+   then starts with the present values of the variables.  */
+
+void
+cross_at_header (class loop *loop, edge plain_entry)
+{
+  basic_block plain_header = plain_entry->dest;
+  basic_block landing = split_edge (plain_entry);
+  edge usual = single_pred_edge (landing), onward = single_succ_edge (landing);
+  edge crossing = branch_if_off (loop->header, landing);
+  gphi_iterator plain = gsi_start_nonvirtual_phis (plain_header);
+
+  for (auto hooked = gsi_start_nonvirtual_phis (loop->header);
+       !gsi_end_p (hooked);
+       gsi_next_nonvirtual_phi (&hooked), gsi_next_nonvirtual_phi (&plain))
+    {
+      tree present = gimple_phi_result (hooked.phi ());
+      use_operand_p first = PHI_ARG_DEF_PTR_FROM_EDGE (plain.phi (), onward);
+      gphi *joined = create_phi_node (copy_ssa_name (present), landing);
+      add_phi_arg (joined, USE_FROM_PTR (first), usual, UNKNOWN_LOCATION);
+      add_phi_arg (joined, present, crossing, UNKNOWN_LOCATION);
+      SET_USE (first, gimple_phi_result (joined));
+    }
+}
+
+/* The plain version's edge into the copy of LOOP.  */
+
+edge
+plain_entry (const class loop *loop)
+{
+  basic_block header = get_bb_copy (loop->header);
+
+  return EDGE_PRED (header,
+                    EDGE_PRED (header, 0)->src == get_bb_copy (loop->latch));
+}
+
+void
+connect (const crossings &at)
+{
+  basic_block hooked_start = single_succ (at.gate);
+
+  for (class loop *loop : at.loops)
+    cross_at_header (loop, plain_entry (loop));
+  for (basic_block block : at.starts)
+    branch_if_off (block, single_succ (get_bb_copy (block)));
+  for (basic_block block : at.calls)
+    branch_if_on (get_bb_copy (block), hooks_on_after_call,
+                  single_succ (block));
+  redirect_edge_succ (single_succ_edge (at.gate), get_bb_copy (hooked_start));
+  branch_if_on (at.gate, hooks_on_at_entry, hooked_start);
+}
+
+/* An asm may define a symbol, and a label's address names one version.  */
+
+bool
+can_copy (basic_block block)
+{
+  for (edge e : block->succs)
+    if (e->flags & EDGE_COMPLEX)
+      return false;
+  for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
+    if (gasm *assembly = dyn_cast<gasm *> (gsi_stmt (at)))
+      if (gimple_asm_nlabels (assembly)
+          || strchr (gimple_asm_string (assembly), ':'))
+        return false;
+  return can_duplicate_block_p (block);
+}
+
+/* Only hooked code calls such a function, and it soon returns there.  */
+
+bool
+is_brief_helper ()
+{
+  tree function = current_function_decl;
+  std::vector<gcall *> calls = ncx_function_calls (cfun);
+
+  return ncx_hook_has_plain_clone (function)
+         && (!TREE_PUBLIC (function) || DECL_EXTERNAL (function))
+         && !cgraph_node::get (function)->address_taken
+         && !current_loops->tree_root->inner
+         && std::none_of (calls.begin (), calls.end (),
+                          ncx_hook_call_has_hooks);
+}
+
+/* With two versions GCC can no longer see that a variable is set on every
+   path that reads it.  It also takes all that is not certain to run in main
+   for cold.  */
+
+void
+prevent_misjudgements ()
+{
+  unsigned i;
+  tree name, function = current_function_decl;
+
+  FOR_EACH_SSA_NAME (i, name, cfun)
+    if (SSA_NAME_IS_DEFAULT_DEF (name) && VAR_P (SSA_NAME_VAR (name)))
+      suppress_warning (SSA_NAME_VAR (name), OPT_Wmaybe_uninitialized);
+  if (MAIN_NAME_P (DECL_NAME (function)))
+    DECL_ATTRIBUTES (function) = tree_cons (get_identifier ("hot"), NULL_TREE,
+                                            DECL_ATTRIBUTES (function));
+}
+
+} // namespace
+
+bool
+ncx_hook_wants_plain_version ()
+{
+  std::vector<basic_block> blocks = ncx_ordered_blocks ();
+
+  return optimize && !cfun->has_simduid_loops && !is_brief_helper ()
+         && std::all_of (blocks.begin (), blocks.end (), can_copy);
+}
+
+void
+ncx_hook_add_plain_version (const std::set<class loop *> &brief)
+{
+  loop_optimizer_init (LOOPS_NORMAL);
+  crossings at = prepare_crossings (brief);
+  free_dominance_info (CDI_DOMINATORS);
+  initialize_original_copy_tables ();
+  copy_body (at.gate);
+  connect (at);
+  free_original_copy_tables ();
+
+  loops_state_clear (LOOPS_NORMAL);
+  loops_state_set (LOOPS_MAY_HAVE_MULTIPLE_LATCHES);
+  calculate_dominance_info (CDI_DOMINATORS);
+  fix_loop_structure (nullptr);
+  loop_optimizer_finalize ();
+  ncx_hook_repair_ssa ();
+  prevent_misjudgements ();
+}
