@@ -37,6 +37,7 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "lockstep": (lockstep.generate, 1),
     "graph": (wiring.generate, 3),
     "tissue": (tissue.generate, 3),
+    "large-tissue": (tissue.large, 0),
     "unordered": (wiring.unordered, 1),
     "speculate": (guesses.speculate, 1),
     "tasks": (guesses.tasks, 1),
@@ -53,16 +54,21 @@ def generate(seed: int, kinds: list[str] | None) -> Case:
     return case
 
 
-def runs_of(seed: int, target: str) -> list[Run]:
+def runs_of(seed: int, options: argparse.Namespace) -> list[Run]:
     """NCX_MIN_WORK=0 forces sharing and tiny tiles.  With other values the cost
     models decide, and only a run without a profile skips small launches."""
     pick = random.Random(seed).choice
     layout = f"NCX_LAYOUT={pick(LAYOUTS)}"
     small = "NCX_MIN_WORK=1", f"NCX_CACHE={pick([1, 4, 16])}K"
     usual = f"NCX_MIN_WORK={pick(['', '', 500])}", "NCX_PROFILE=", small[1]
-    if target == "mpi":
+    if options.target == "mpi":
         broadcast = f"NCX_BCAST={pick(['tree', 'ring'])}"
         others = pick([(layout,), (layout,), small, usual])
+        if options.many_ranks:
+            return [
+                Run(pick(range(5, 9)), 1),
+                Run(pick(range(9, 17)), 1, (broadcast, *others)),
+            ]
         return [Run(2, pick([1, 2])), Run(pick([3, 4]), 1, (broadcast, *others))]
     return [
         Run(0, 2),
@@ -77,7 +83,7 @@ def setting_of(seed: int, options: argparse.Namespace) -> Setting:
     flags = [f"-O{levels[seed // options.batch % len(levels)]}", "-fchecking=2"]
     flags += ["--ncx-quiet", "--ncx-scop", f"--ncx-target={options.target}"]
     flags += shlex.split(options.flags)
-    runs = runs_of(seed, options.target)
+    runs = runs_of(seed, options)
     return Setting(flags, shlex.split(options.gcc_flags), runs, options.timeout)
 
 
@@ -127,6 +133,7 @@ def parse_options() -> argparse.Namespace:
     add("--batch", type=int, default=25, help="programs in one source file")
     add("--levels", default=LEVELS, help="of -O, taken in turn by the batches")
     add("--target", choices=["openmp", "mpi"], default="openmp")
+    add("--many-ranks", action="store_true", help="run on 5 to 16, not 2 to 4")
     add("--flags", default="", help="more options for ncxcc")
     add("--gcc-flags", default="", help="more options for gcc")
     add("--folder", type=Path, default=Path("."), help="for programs and reproducers")

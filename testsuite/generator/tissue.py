@@ -8,9 +8,9 @@ MEMBERS = ["v", "v", "u", "u", "sum", "sum", "g", "w[0]", "w[2]"]
 
 
 class Tissue:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, cells: int) -> None:
         self.case = case
-        self.n = case.size(case.between(8, case.pick([40, 300, 1200])))
+        self.n = case.size(cells)
         self.m = case.size(case.between(4, 3 * self.n.high))
         self.cell, self.gap = case.name("cell", True), case.name("gap", True)
         self.has_pointers = case.chance(0.25)
@@ -157,7 +157,16 @@ class Tissue:
 
 
 def generate(case: Case) -> None:
-    tissue = Tissue(case)
+    grow(Tissue(case, case.between(8, case.pick([40, 300, 1200]))))
+
+
+def large(case: Case) -> None:
+    """With enough cells for METIS to divide them among 16 ranks."""
+    grow(Tissue(case, case.between(5000, 20000)))
+
+
+def grow(tissue: Tissue) -> None:
+    case = tissue.case
     loops = [tissue.cell_loop, tissue.gap_loop]
     body = [make() for make in loops + [case.pick(loops)] * case.between(0, 2)]
     case.random.shuffle(body)

@@ -16,4 +16,6 @@ if have_mpi; then
   check ranks compare --seed 50 --target mpi --levels 0 --reach={messages,cut}
   check halos compare --seed 200 --target mpi --levels 0 --reach=pipelined \
     --kind={steps,steps,affine}
+  check 'many ranks' compare --seed 300 --programs 6 --target mpi --many-ranks \
+    --levels 1 --kind={large-tissue,large-tissue,steps} --reach={messages,cut}
 fi
