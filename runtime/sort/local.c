@@ -9,6 +9,7 @@
 #include "core/fatal.h"
 #include "sort/runs.h"
 #include "threads/pool.h"
+#include "threads/stack.h"
 
 enum
 {
@@ -250,6 +251,11 @@ ncx_sort_permute (const struct ncx_sort_call *call, const int64_t *offsets)
 void
 ncx_sort_locally (const struct ncx_sort_call *call)
 {
+  if (ncx_stack_is_tight ())
+    {
+      NCX_STACK_CALL (ncx_sort_locally, call);
+      return;
+    }
   if (call->order.size <= LARGEST_MOVED)
     {
       sort_array (call, call->order, call->base);

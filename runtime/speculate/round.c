@@ -14,6 +14,8 @@
 #include "speculate/shield.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
+#include "threads/stack.h"
+#include "threads/jumps.h"
 
 /* Each level of nesting about doubles the tasks to balance with, and their
    cost.  */
@@ -263,6 +265,20 @@ clear_the_way (struct round *round)
   return ready;
 }
 
+/* A signal handler has jumped out of the outermost ROUND, and the workers are
+   gone, wherever they were.  */
+
+static void
+forget_rounds (void *round)
+{
+  lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+  news = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+  open_rounds = NULL;
+  enclosing = NULL;
+  if (((const struct round *)round)->early)
+    ncx_net_fold ();
+}
+
 /* A task with nests gives up the pool only if there are tasks for all threads.
    Returns whether any ran at once.  */
 
@@ -283,7 +299,10 @@ play (struct round *round)
     serve_nested (round);
   else if (round->early || ncx_pool_acquire ())
     {
+      struct _pthread_cleanup_buffer on_jump;
+      _pthread_cleanup_push (&on_jump, forget_rounds, round);
       ncx_pool_share (ncx_pool_size (), true, serve_as_worker, round);
+      _pthread_cleanup_pop (&on_jump, false);
       if (!round->early)
         ncx_pool_release ();
     }
@@ -344,6 +363,11 @@ levels_for (const struct state *state)
 static void
 hold_round (struct state *state, struct round *round, int64_t start)
 {
+  if (ncx_stack_is_tight ())
+    {
+      NCX_STACK_CALL (hold_round, state, round, start);
+      return;
+    }
   int count = round->stretch->task_count;
   round->depth = enclosing ? enclosing->depth + 1 : 0;
   round->levels = enclosing ? enclosing->levels - 1 : levels_for (state);

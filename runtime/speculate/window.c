@@ -17,6 +17,7 @@
 #include "speculate/tactic.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
+#include "threads/stack.h"
 
 /* Times are nanoseconds.  */
 enum
@@ -360,6 +361,11 @@ plain_length (window_t *window, bool was_entered, int64_t elapsed)
 static void
 turn (struct ncx_guess_state *state)
 {
+  if (ncx_stack_is_tight ())
+    {
+      NCX_STACK_CALL (turn, state);
+      return;
+    }
   window_t *window = state->window;
   int64_t now = ncx_clock ();
   bool was_entered = state->was_entered;

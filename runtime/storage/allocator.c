@@ -1,10 +1,11 @@
 #include "storage/allocator.h"
 
-#include <dlfcn.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+
+#include "core/module.h"
 
 static bool is_programs, aligns = true, tells_sizes;
 static void (*free_aligned) (void *) = free;
@@ -12,24 +13,17 @@ static void (*free_aligned) (void *) = free;
 /* Its calloc or realloc may call malloc through the wrappers.  */
 static pthread_mutex_t turn = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-static const void *
-module_of (const void *address)
-{
-  Dl_info found;
-  return dladdr (address, &found) ? found.dli_fbase : NULL;
-}
-
 static bool
 is_defined_in (const void *module, const char *name)
 {
-  return module_of (dlsym (RTLD_DEFAULT, name)) == module;
+  return ncx_module_of (dlsym (RTLD_DEFAULT, name)) == module;
 }
 
 static __attribute__ ((constructor (101))) void
 examine_allocator (void)
 {
-  const void *home = module_of (dlsym (RTLD_DEFAULT, "malloc"));
-  is_programs = home == module_of ((const void *)getauxval (AT_PHDR));
+  const void *home = ncx_module_of (dlsym (RTLD_DEFAULT, "malloc"));
+  is_programs = home == ncx_module_of ((const void *)getauxval (AT_PHDR));
   tells_sizes = is_defined_in (home, "malloc_usable_size");
   aligns = is_defined_in (home, "aligned_alloc");
   if (!aligns)

@@ -5,6 +5,7 @@
 
 #include "threads/team.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <omp.h>
@@ -14,11 +15,15 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "profile/profile.h"
+#include "core/fatal.h"
+#include "storage/allocator.h"
+#include "threads/jumps.h"
 
 /* In nanoseconds.  Sleeping and being woken costs about 50 us.  */
 enum
@@ -26,6 +31,16 @@ enum
   WORKER_SPIN = 10000,
   WORKER_YIELD = 300000,
   CALLER_SPIN = 100000
+};
+
+/* In bytes.  All stacks together take at most one STACK_SHAREth of what is
+   left under `ulimit -v'.  */
+enum
+{
+  LEAST_STACK = 8 << 20,
+  USUAL_STACK = 16 << 20,
+  LARGEST_STACK = 1 << 30,
+  STACK_SHARE = 8
 };
 
 /* The gate counts the workers inside the job, beside these flags.  */
@@ -42,10 +57,14 @@ static struct
   _Atomic uint32_t dismissed;
   atomic_bool sleepers;
   void (*job) (int worker);
+  pthread_t caller;
 
   _Alignas(64) bool started;
   int size;
+  size_t stack_size;
   pthread_t host;
+  _Atomic uint32_t is_up;
+  struct ncx_seat *_Atomic *seats; /* By worker; NULL until it arrives.  */
 } team;
 
 static void
@@ -104,7 +123,15 @@ announce (void)
 }
 
 static void
-join_in (int worker)
+step_out (struct ncx_seat *seat)
+{
+  seat->is_working = false;
+  if (--team.gate == CALLER_ASLEEP)
+    wake_all (&team.gate);
+}
+
+static void
+join_in (int worker, struct ncx_seat *seat)
 {
   uint32_t gate = team.gate;
   do
@@ -112,35 +139,59 @@ join_in (int worker)
       return;
   while (!atomic_compare_exchange_weak (&team.gate, &gate, gate + 1));
 
+  seat->is_working = true;
   team.job (worker);
-  if (--team.gate == CALLER_ASLEEP)
-    wake_all (&team.gate);
+  step_out (seat);
 }
 
 static void
 serve (int worker)
 {
+  struct ncx_seat seat = { .caller = &team.caller };
+  ncx_seat_take (&seat);
+  team.seats[worker] = &seat;
+  getcontext (&seat.way_out);
+  if (seat.is_working)
+    step_out (&seat);
   for (;;)
     {
       uint32_t seen = team.epoch;
       if (team.dismissed)
         return;
-      join_in (worker);
+      join_in (worker, &seat);
       await_news (seen);
     }
 }
 
-/* A body may use as much stack on a worker as on the main thread.  */
+/* Would the team's stacks leave the program most of the address space that it
+   may still take?  */
 
-static size_t
-stack_size (void)
+static bool
+stacks_fit (void)
 {
-  const rlim_t least = 16 << 20, most = 1 << 30;
-  struct rlimit limit = { least, least };
+  size_t size = (team.size + 1) * team.stack_size * STACK_SHARE;
+  void *room = mmap (NULL, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return room != MAP_FAILED && munmap (room, size) == 0;
+}
+
+/* A body may use as much stack on a worker as on the main thread.  Under a
+   limit on address space the stacks shrink, and then the team does.  */
+
+static void
+choose_sizes (int threads)
+{
+  struct rlimit limit = { 0 };
   getrlimit (RLIMIT_STACK, &limit);
-  return limit.rlim_cur < least  ? least
-         : limit.rlim_cur > most ? most
-                                 : limit.rlim_cur;
+  team.stack_size = limit.rlim_cur < USUAL_STACK     ? USUAL_STACK
+                    : limit.rlim_cur > LARGEST_STACK ? LARGEST_STACK
+                                                     : limit.rlim_cur;
+  team.size = threads;
+  while (team.size > 1 && !stacks_fit ())
+    if (team.stack_size / 2 >= LEAST_STACK)
+      team.stack_size = team.stack_size / 2;
+    else
+      team.size--;
 }
 
 /* Without OMP_STACKSIZE libgomp takes the process's default stack size.
@@ -178,7 +229,7 @@ members_to_start (void)
 static void *
 host (void *unused)
 {
-  size_t users_stack = exchange_default_stack (stack_size ());
+  size_t users_stack = exchange_default_stack (team.stack_size);
   omp_set_dynamic (false);
 #pragma omp parallel num_threads(members_to_start())
   if (omp_get_thread_num () > 0 && omp_get_thread_num () < team.size)
@@ -186,7 +237,11 @@ host (void *unused)
   else
     {
       if (omp_get_thread_num () == 0)
-        exchange_default_stack (users_stack);
+        {
+          exchange_default_stack (users_stack);
+          team.is_up = true;
+          wake_all (&team.is_up);
+        }
       while (!team.dismissed)
         sleep_while (&team.dismissed, 0);
     }
@@ -207,17 +262,38 @@ block_signals (sigset_t *old)
   pthread_sigmask (SIG_BLOCK, &blocked, old);
 }
 
+static bool
+start_host (void)
+{
+  pthread_attr_t attributes;
+  sigset_t users_mask;
+  pthread_attr_init (&attributes);
+  pthread_attr_setstacksize (&attributes, team.stack_size);
+  block_signals (&users_mask);
+  bool is_started = pthread_create (&team.host, &attributes, host, NULL) == 0;
+  pthread_sigmask (SIG_SETMASK, &users_mask, NULL);
+  pthread_attr_destroy (&attributes);
+  return is_started;
+}
+
+/* Starting threads calls malloc, so the program must not if it has its own. */
+
 void
 ncx_team_start (int size)
 {
-  if (team.started)
+  if (team.started || team.size == 1)
     return;
-  sigset_t users_mask;
-  block_signals (&users_mask);
-  team.size = size;
-  team.dismissed = false;
-  team.started = pthread_create (&team.host, NULL, host, NULL) == 0;
-  pthread_sigmask (SIG_SETMASK, &users_mask, NULL);
+  int error = errno;
+  if (!team.seats)
+    team.seats = ncx_allocate (size, sizeof *team.seats);
+  for (int k = 0; k < size; k++)
+    team.seats[k] = NULL;
+  choose_sizes (size);
+  team.dismissed = team.is_up = false;
+  team.started = team.size > 1 && start_host ();
+  while (team.started && !team.is_up && ncx_allocator_is_programs ())
+    sleep_while (&team.is_up, false);
+  errno = error;
 }
 
 void
@@ -243,6 +319,7 @@ void
 ncx_team_open (void (*job) (int worker))
 {
   team.job = job;
+  team.caller = pthread_self ();
   atomic_store_explicit (&team.gate, OPEN, memory_order_release);
   announce ();
 }
@@ -257,4 +334,18 @@ ncx_team_close (void)
         && atomic_compare_exchange_strong (&team.gate, &gate,
                                            gate | CALLER_ASLEEP))
       sleep_while (&team.gate, gate | CALLER_ASLEEP);
+}
+
+/* New workers will have none of the state that these were left in.  */
+
+void
+ncx_team_abandon (void)
+{
+  team.gate &= ~(OPEN | CALLER_ASLEEP);
+  while (team.gate)
+    for (int k = 1; k < team.size; k++)
+      if (team.seats[k])
+        ncx_seat_evict (team.seats[k]);
+  ncx_team_stop ();
+  ncx_evictions_end ();
 }

@@ -21,4 +21,8 @@ void ncx_team_open (void (*job) (int worker));
 /* Admit nobody else, and wait for those who have joined in.  */
 void ncx_team_close (void);
 
+/* Instead of that, or in the middle of it: end the workers at once, wherever
+   they are in the job.  */
+void ncx_team_abandon (void);
+
 #endif

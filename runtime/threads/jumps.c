@@ -1,0 +1,128 @@
+#include "threads/jumps.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <time.h>
+
+#include "core/module.h"
+
+enum
+{
+  NUDGE = SIGSYS, /* Workers never block it.  */
+  PAUSE = 100000, /* Nanoseconds between two.  */
+  /* A thread that so many find in a library is waiting there.  */
+  PATIENCE = 100
+};
+
+static struct sigaction users_action;
+static atomic_bool is_installed, is_evicting;
+
+/* The jump that a worker wants made.  */
+static struct __jmp_buf_tag *_Atomic wanted_target;
+static atomic_int wanted_value;
+
+/* Reaching them must not allocate, since a handler does.  */
+static _Thread_local struct ncx_seat *own
+    __attribute__ ((tls_model ("initial-exec")));
+static _Thread_local int refusals __attribute__ ((tls_model ("initial-exec")));
+
+/* Was the thread interrupted where it may hold a lock of the C library's or of
+   the runtime's?  */
+
+static bool
+may_hold_lock (const ucontext_t *interrupted)
+{
+#if defined __x86_64__
+  uintptr_t place = interrupted->uc_mcontext.gregs[REG_RIP];
+#elif defined __aarch64__
+  uintptr_t place = interrupted->uc_mcontext.pc;
+#else
+  uintptr_t place = ((void)interrupted, (uintptr_t)may_hold_lock);
+#endif
+  const void *module = ncx_module_of ((const void *)place);
+  return module == ncx_module_of (may_hold_lock)
+         || module == ncx_module_of (_pthread_cleanup_push);
+}
+
+/* setcontext passes over the C library's own cleanups, one of which would wait
+   for a lock that another evicted thread has.  */
+
+static void
+obey (int number, siginfo_t *info, void *interrupted)
+{
+  (void)number, (void)info;
+  if (own ? !own->is_working : is_evicting || !wanted_target)
+    return;
+  if (may_hold_lock (interrupted) && ++refusals < PATIENCE)
+    return;
+  refusals = 0;
+  if (own)
+    setcontext (&own->way_out);
+  siglongjmp (wanted_target, wanted_value);
+}
+
+static void
+nudge (pthread_t thread)
+{
+  struct sigaction action
+      = { .sa_sigaction = obey,
+          .sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART };
+  sigaction (NUDGE, &action,
+             atomic_exchange (&is_installed, true) ? NULL : &users_action);
+  pthread_kill (thread, NUDGE);
+  nanosleep (&(struct timespec){ .tv_nsec = PAUSE }, NULL);
+}
+
+void
+ncx_seat_take (struct ncx_seat *seat)
+{
+  seat->thread = pthread_self ();
+  own = seat;
+}
+
+void
+ncx_seat_evict (const struct ncx_seat *seat)
+{
+  is_evicting = true;
+  if (seat->is_working)
+    nudge (seat->thread);
+}
+
+void
+ncx_evictions_end (void)
+{
+  if (atomic_exchange (&is_installed, false))
+    sigaction (NUDGE, &users_action, NULL);
+  wanted_target = NULL;
+  is_evicting = false;
+}
+
+/* Was TARGET set by another thread than this worker?  A library may well keep
+   one of the worker's own in the heap, but jumps there from no handler.  */
+
+static bool
+is_foreign (const void *target)
+{
+  sigset_t blocked;
+  if ((uintptr_t)target > (uintptr_t)&blocked
+      && (uintptr_t)target < (uintptr_t)own)
+    return false;
+  pthread_sigmask (SIG_SETMASK, NULL, &blocked);
+  return sigismember (&blocked, SIGSEGV) || sigismember (&blocked, SIGBUS)
+         || sigismember (&blocked, SIGFPE) || ncx_module_of (target);
+}
+
+/* The first worker to ask has its way.  */
+
+void
+ncx_jump_forward (sigjmp_buf target, int value)
+{
+  if (!own || !own->is_working || !is_foreign (target))
+    return;
+  struct __jmp_buf_tag *none = NULL;
+  if (atomic_compare_exchange_strong (&wanted_target, &none, target))
+    for (wanted_value = value; !is_evicting;)
+      nudge (*own->caller);
+  setcontext (&own->way_out);
+}

@@ -1,0 +1,47 @@
+/* A signal handler that leaves a parallel loop by longjmp.
+
+   On the user's thread, the C library tells the frames that it jumps over.
+   The pool's then evicts the workers with a signal, so that nothing is written
+   after the jump.  A handler for a fault may also run on a worker, which has
+   no right to the frame that it aims at: it has the user's thread jump.  */
+
+#ifndef NCX_THREADS_JUMPS_H
+#define NCX_THREADS_JUMPS_H
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdbool.h>
+#include <ucontext.h>
+
+/* The C library calls ROUTINE if a longjmp, or the end of the thread, takes
+   the frame that has BUFFER.  It exports these, and no longer declares them.
+ */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+void _pthread_cleanup_push (struct _pthread_cleanup_buffer *buffer,
+                            void (*routine) (void *), void *data);
+void _pthread_cleanup_pop (struct _pthread_cleanup_buffer *buffer,
+                           int execute);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+/* A worker's place.  It starts as zeros, on the worker's stack.  */
+struct ncx_seat
+{
+  pthread_t thread;
+  const pthread_t *caller; /* Whom it works for.  */
+  volatile bool is_working;
+  ucontext_t way_out; /* Where it goes on if it is evicted while working.  */
+};
+
+/* Make SEAT the calling thread's.  */
+void ncx_seat_take (struct ncx_seat *seat);
+
+/* Try to evict the worker in SEAT, and give it a moment.  At first it stays if
+   it may hold a lock.  After the last, and once no worker is left, end.  */
+void ncx_seat_evict (const struct ncx_seat *seat);
+void ncx_evictions_end (void);
+
+/* Called before each longjmp.  If the calling thread is a worker and TARGET is
+   not its own, have the user's thread jump there, and never return.  */
+void ncx_jump_forward (sigjmp_buf target, int value);
+
+#endif

@@ -1,0 +1,89 @@
+/* Pointers that lie in a neighbour, in no block, and on another block's start.
+   Accesses that are apart still run in parallel, and others do not.  */
+/* { dg-same-as gcc } */
+/* { dg-runs threads ranks } */
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum
+{
+  N = 2000,
+  SIDE = 40
+};
+
+static __attribute__ ((noipa)) void
+gather (double *to, const double *from, const long *pick)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++)
+    /* { dg-profile { here | .calls == 10 and .fallbacks == 5 } .-1 { target threads } } */
+    to[i] = from[pick[i]] * 0.5 + i;
+}
+
+static __attribute__ ((noipa)) void
+shift (double *to, const double *from, long low)
+{
+#pragma ncx parallel
+  for (long i = low; i < low + N; i++)
+    /* { dg-profile { here | .calls == 10 and .fallbacks == 5 } .-1 { target threads } } */
+    to[i] = i > low ? from[i - 1] + 1 : 0;
+}
+
+static __attribute__ ((noipa)) double
+relax (double *u, double *v, long low)
+{
+  double probe = 0;
+#pragma ncx parallel
+  for (int t = 0; t < 6; t++)
+    {
+      for (long i = low + SIDE; i < low + N - SIDE; i++)
+        /* { dg-profile { here | .queued == 30 } .-1 { target threads } } */
+        v[i] = 0.25 * u[i - SIDE] + 0.5 * u[i + SIDE];
+      double *old = u;
+      u = v, v = old;
+      probe += u[low + N - 2 * SIDE];
+    }
+  return probe;
+}
+
+static __attribute__ ((noipa)) unsigned
+rare_stores (unsigned *to, const unsigned *from, long low)
+{
+  unsigned total = 0;
+#pragma ncx speculate
+  for (unsigned i = 0; i < 300; i++)
+    {
+      unsigned x = i;
+      for (int k = 0; k < N; k++)
+        x = x * 31 + from[k];
+      total += x;
+      if (total % 16 == 3)
+        to[low + x % N] = total;
+    }
+  return total;
+}
+
+int
+main (void)
+{
+  double *before = calloc (N, sizeof *before), *a = calloc (N, sizeof *a);
+  double *b = calloc (N, sizeof *b);
+  long *pick = calloc (N, sizeof *pick);
+  unsigned *words = calloc (N, sizeof *words);
+  const long lows[] = { 1, 1900, -2500, 1L << 33, a - before };
+  for (int k = 0; k < 5; k++)
+    {
+      long low = lows[k];
+      for (int i = 0; i < N; i++)
+        pick[i] = (i * 7 + 3) % N + low;
+      gather (a, a - low, pick);
+      gather (b, a - low, pick);
+      double sum = relax (a - low, b - low, low);
+      shift (before - low, b - low, low);
+      shift (b - low, b - low, low);
+      for (int i = 0; i < N; i++)
+        sum = sum * 0.999 + a[i] + b[i] + before[i];
+      printf ("%a %u\n", sum, rare_stores (words - low, words, low));
+    }
+}
