@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+/* How far back to look for a form's terms.  */
+enum
+{
+  SHARED_TERMS = 2000
+};
+
 struct tables
 {
   struct ncx_plan *plan;
@@ -14,6 +20,9 @@ struct tables
   NCX_VECTOR (struct ncx_result_rule) results;
   NCX_VECTOR (struct ncx_group) groups;
   int unknown_axis;
+  /* Pairs repeat the same few bounds, which are written once.  */
+  NCX_VECTOR (const struct ncx_test *) guarded_tests;
+  NCX_VECTOR (int) first_guards;
 };
 
 static int axis_number (struct tables *tables, struct ncx_index *index);
@@ -100,6 +109,25 @@ unknown_form (struct tables *tables)
   return (struct ncx_form){ tables->terms.count - 1, 1 };
 }
 
+/* The last terms of the table are FORM's.  Drop them if they are there
+   already.  */
+
+static struct ncx_form
+share_terms (struct tables *tables, struct ncx_form form)
+{
+  const struct ncx_term *terms = tables->terms.at;
+  size_t size = (size_t)form.count * sizeof *terms;
+  int first = form.first < SHARED_TERMS ? 0 : form.first - SHARED_TERMS;
+  for (; size && first + form.count <= form.first; first++)
+    if (terms[first].constant == terms[form.first].constant
+        && memcmp (&terms[first], &terms[form.first], size) == 0)
+      {
+        tables->terms.count = form.first;
+        return (struct ncx_form){ first, form.count };
+      }
+  return form;
+}
+
 static struct ncx_form
 form_of (struct tables *tables, const struct ncx_poly *poly)
 {
@@ -122,7 +150,7 @@ form_of (struct tables *tables, const struct ncx_poly *poly)
                              : NCX_NONE;
       NCX_PUSH (tables->terms, term);
     }
-  return form;
+  return share_terms (tables, form);
 }
 
 static int
@@ -221,6 +249,39 @@ level_bit (struct tables *tables, const struct ncx_loop *loop)
   return UINT64_C (1) << (loop_axis (tables, loop) % NCX_MAX_AXES);
 }
 
+static bool
+have_same_bounds (const struct ncx_test *a, const struct ncx_test *b)
+{
+  if (a->bounds.count != b->bounds.count)
+    return false;
+  NCX_FOR_EACH (bound, a->bounds)
+    {
+      const struct ncx_bound *other = b->bounds.at[bound_index];
+      if (bound->loop != other->loop
+          || !ncx_polys_equal (bound->value, other->value)
+          || !ncx_polys_equal (bound->low, other->low)
+          || !ncx_polys_equal (bound->high, other->high))
+        return false;
+    }
+  return true;
+}
+
+/* The first of the guards for TEST's bounds.  */
+
+static int
+describe_bounds (struct tables *tables, const struct ncx_test *test)
+{
+  NCX_FOR_EACH (old, tables->guarded_tests)
+    if (have_same_bounds (old, test))
+      return tables->first_guards.at[old_index];
+  int first = tables->guards.count;
+  NCX_PUSH (tables->guarded_tests, test);
+  NCX_PUSH (tables->first_guards, first);
+  NCX_FOR_EACH (bound, test->bounds)
+    describe_bound (tables, bound);
+  return first;
+}
+
 static void
 describe_test (struct tables *tables, const struct ncx_test *test)
 {
@@ -233,9 +294,10 @@ describe_test (struct tables *tables, const struct ncx_test *test)
   NCX_FOR_EACH (loop, test->proved)
     pair.proved |= level_bit (tables, loop);
   if (pair.proved)
-    NCX_FOR_EACH (bound, test->bounds)
-      describe_bound (tables, bound);
-  pair.guard_count = tables->guards.count - pair.first_guard;
+    {
+      pair.first_guard = describe_bounds (tables, test);
+      pair.guard_count = test->bounds.count;
+    }
   NCX_PUSH (tables->pairs, pair);
 }
 

@@ -1,7 +1,7 @@
 #include "gcc/reading/callees.h"
 
-#include "gcc/regions.h"
-#include "gcc/reading/time-steps.h"
+#include "gcc/reading/inlining-choice.h"
+#include "gcc/reading/summaries.h"
 
 /* Statements that may be added to one function.  */
 static const int inlining_budget = 30000;
@@ -16,35 +16,6 @@ struct allowance
   int statements;
   HOST_WIDE_INT bytes;
 };
-
-cgraph_node *
-ncx_visible_body (tree callee)
-{
-  cgraph_node *node = callee ? cgraph_node::get (callee) : nullptr;
-  if (!node || !node->has_gimple_body_p () || DECL_WEAK (callee)
-      || !gimple_in_ssa_p (node->get_fun ()))
-    return nullptr;
-  return node;
-}
-
-static bool
-reaches (cgraph_node *from, const cgraph_node *goal,
-         std::set<cgraph_node *> &seen)
-{
-  for (cgraph_edge *call = from->callees; call; call = call->next_callee)
-    if (call->callee == goal
-        || (seen.insert (call->callee).second
-            && reaches (call->callee, goal, seen)))
-      return true;
-  return false;
-}
-
-static bool
-is_recursive (cgraph_node *node)
-{
-  std::set<cgraph_node *> seen;
-  return reaches (node, node, seen);
-}
 
 /* The loops in a region need their callees at every -O level, and `noinline'
    does not change what a function means.  */
@@ -66,7 +37,7 @@ static bool
 should_inline (cgraph_edge *call)
 {
   tree callee = call->callee->decl, caller = current_function_decl;
-  return ncx_visible_body (callee) && !is_recursive (call->callee)
+  return ncx_visible_body (callee) && !ncx_expansion_of (callee).is_recursive
          && (!DECL_IN_SYSTEM_HEADER (callee)
              || DECL_DISREGARD_INLINE_LIMITS (callee))
          && !call->call_stmt_cannot_inline_p
@@ -137,16 +108,8 @@ inline_once (allowance &left, ncx_step_finder &steps)
 {
   cgraph_node *node = cgraph_node::get (current_function_decl);
   cgraph_edge::rebuild_edges ();
-  std::vector<gcall *> wanted;
-  for (const ncx_region &region : ncx_regions_find ())
-    if (region.is_parallel ())
-      wanted.insert (wanted.end (), region.calls.begin (),
-                     region.calls.end ());
-  for (gcall *stmt : steps.take_calls ())
-    wanted.push_back (stmt);
-
   std::set<cgraph_edge *> chosen;
-  for (gcall *stmt : wanted)
+  for (gcall *stmt : ncx_calls_to_inline (steps))
     {
       cgraph_edge *call = node->get_edge (stmt);
       if (call && call->callee && !chosen.count (call) && should_inline (call)
@@ -175,8 +138,8 @@ void
 ncx_inline_callees ()
 {
   cgraph_node *node = cgraph_node::get (current_function_decl);
-  bool may_recur
-      = is_recursive (node) || (node->address_taken && node->indirect_calls);
+  bool may_recur = ncx_expansion_of (node->decl).is_recursive
+                   || (node->address_taken && node->indirect_calls);
   allowance left
       = { inlining_budget, may_recur ? recursive_frame_budget : frame_budget };
   ncx_step_finder steps;

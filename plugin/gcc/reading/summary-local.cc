@@ -1,0 +1,255 @@
+/* Summarise one function.  Each pointer gets an origin: the arguments that it
+   may derive from, or anywhere once it is loaded from memory.  A load or store
+   then counts for the origin of its address, and so does what a callee does
+   through its arguments.  */
+
+#include "gcc/reading/summary-local.h"
+
+#include "gcc/traversal.h"
+#include "model/cost.h"
+
+/* A function with more is taken to reach anywhere.  */
+static const size_t most_places = 128;
+
+static const ncx_origin own = { 0, false }, anywhere = { 0, true };
+
+static bool
+is_own (ncx_origin origin)
+{
+  return !origin.arguments && !origin.is_anywhere;
+}
+
+static ncx_origin
+operator| (ncx_origin a, ncx_origin b)
+{
+  return { a.arguments | b.arguments, a.is_anywhere || b.is_anywhere };
+}
+
+ncx_origin
+ncx_summary_builder::origin_of_base (tree base) const
+{
+  if (TREE_CODE (base) == MEM_REF)
+    return origin_of (TREE_OPERAND (base, 0));
+  if (DECL_P (base))
+    return is_global_var (base) && !TREE_READONLY (base) ? anywhere : own;
+  return CONSTANT_CLASS_P (base) ? own : anywhere;
+}
+
+ncx_origin
+ncx_summary_builder::origin_of (tree pointer) const
+{
+  if (TREE_CODE (pointer) == ADDR_EXPR)
+    return origin_of_base (get_base_address (TREE_OPERAND (pointer, 0)));
+  if (TREE_CODE (pointer) == SSA_NAME && POINTER_TYPE_P (TREE_TYPE (pointer)))
+    return m_origins[SSA_NAME_VERSION (pointer)];
+  return integer_zerop (pointer) ? own : anywhere;
+}
+
+static bool
+allocates (const gimple *stmt)
+{
+  return gimple_call_builtin_p (stmt, BUILT_IN_MALLOC)
+         || gimple_call_builtin_p (stmt, BUILT_IN_CALLOC)
+         || gimple_alloca_call_p (stmt);
+}
+
+ncx_origin
+ncx_summary_builder::origin_of_result (const gimple *stmt) const
+{
+  if (is_gimple_assign (stmt) && !gimple_assign_load_p (stmt)
+      && (gimple_assign_single_p (stmt) || gimple_assign_cast_p (stmt)
+          || gimple_assign_rhs_code (stmt) == POINTER_PLUS_EXPR))
+    return origin_of (gimple_assign_rhs1 (stmt));
+  if (gimple_code (stmt) != GIMPLE_PHI)
+    return allocates (stmt) ? own : anywhere;
+  ncx_origin all = own;
+  for (unsigned i = 0; i < gimple_phi_num_args (stmt); i++)
+    all = all | origin_of (gimple_phi_arg_def (as_a<const gphi *> (stmt), i));
+  return all;
+}
+
+/* Where the value that NAME has on entry to FUNCTION points.  */
+
+static ncx_origin
+origin_on_entry (tree function, tree name)
+{
+  int number = 0;
+  for (tree each = DECL_ARGUMENTS (function);
+       each && number < NCX_SUMMARY_ARGUMENTS;
+       each = DECL_CHAIN (each), number++)
+    if (each == SSA_NAME_VAR (name))
+      return { UINT64_C (1) << number, false };
+  return SSA_NAME_VAR (name) && VAR_P (SSA_NAME_VAR (name)) ? own : anywhere;
+}
+
+/* Origins only grow, and each growth is passed on to the name's users.  */
+
+void
+ncx_summary_builder::find_origins ()
+{
+  m_origins.assign (vec_safe_length (SSANAMES (m_body)), own);
+  std::vector<tree> open;
+  unsigned i;
+  tree name;
+  FOR_EACH_SSA_NAME (i, name, m_body)
+    open.push_back (name);
+  while (!open.empty ())
+    {
+      name = open.back ();
+      open.pop_back ();
+      if (!name || TREE_CODE (name) != SSA_NAME
+          || !POINTER_TYPE_P (TREE_TYPE (name)))
+        continue;
+      ncx_origin &old = m_origins[SSA_NAME_VERSION (name)];
+      ncx_origin now = SSA_NAME_IS_DEFAULT_DEF (name)
+                           ? origin_on_entry (m_body->decl, name)
+                           : origin_of_result (SSA_NAME_DEF_STMT (name));
+      if (now.arguments == old.arguments && now.is_anywhere == old.is_anywhere)
+        continue;
+      old = now;
+      imm_use_iterator at;
+      use_operand_p use;
+      FOR_EACH_IMM_USE_FAST (use, at, name)
+        open.push_back (gimple_code (USE_STMT (use)) == GIMPLE_PHI
+                            ? gimple_phi_result (USE_STMT (use))
+                            : gimple_get_lhs (USE_STMT (use)));
+    }
+}
+
+void
+ncx_summary_builder::add_place (ncx_summary_place place)
+{
+  for (const ncx_summary_place &old : m_places)
+    if (old.variable == place.variable && old.alias_set == place.alias_set
+        && old.is_write == place.is_write)
+      return;
+  if (m_places.size () < most_places)
+    m_places.push_back (place);
+  else
+    summary.traits
+        |= NCX_MAY_DO_HARM
+           | (place.is_write ? NCX_MAY_WRITE_ANYWHERE : NCX_MAY_READ_ANYWHERE);
+  summary.places = m_places.data ();
+  summary.place_count = m_places.size ();
+}
+
+void
+ncx_summary_builder::access (ncx_origin origin, bool is_write)
+{
+  (is_write ? summary.writes : summary.reads) |= origin.arguments;
+  if (origin.is_anywhere)
+    summary.traits
+        |= is_write ? NCX_MAY_WRITE_ANYWHERE : NCX_MAY_READ_ANYWHERE;
+}
+
+static bool
+has_fixed_place (tree reference)
+{
+  while (TREE_CODE (reference) == COMPONENT_REF
+         && !TREE_OPERAND (reference, 2))
+    reference = TREE_OPERAND (reference, 0);
+  return DECL_P (reference);
+}
+
+static uint32_t
+traits_of_mention (tree base)
+{
+  return VAR_P (base) && DECL_THREAD_LOCAL_P (base) ? NCX_MAY_USE_THREAD : 0;
+}
+
+/* With wrong arguments, a store with a subscript could land anywhere.  */
+
+void
+ncx_summary_builder::read_reference (gimple *stmt, tree base, tree reference)
+{
+  bool is_write = reference == gimple_get_lhs (stmt);
+  ncx_origin origin = origin_of_base (base);
+  summary.traits |= traits_of_mention (base);
+  if (is_write && (!has_fixed_place (reference) || is_global_var (base)))
+    summary.traits |= NCX_MAY_DO_HARM;
+  if (!DECL_P (base))
+    {
+      summary.traits |= NCX_MAY_DEREFERENCE;
+      access (origin, is_write);
+    }
+  if (!is_own (origin))
+    add_place ({ DECL_P (base) ? int (DECL_UID (base)) : 0,
+                 get_alias_set (reference),
+                 !DECL_P (base) || may_be_aliased (base), is_write });
+}
+
+void
+ncx_summary_builder::read_statement (gimple *stmt, int64_t frequency)
+{
+  auto visit = [] (gimple *at, tree base, tree reference, void *builder) {
+    static_cast<ncx_summary_builder *> (builder)->read_reference (at, base,
+                                                                  reference);
+    return false;
+  };
+  auto visit_address = [] (gimple *, tree base, tree, void *builder) {
+    static_cast<ncx_summary_builder *> (builder)->summary.traits
+        |= traits_of_mention (base);
+    return false;
+  };
+  expansion.size = ++expansion.own_size;
+  summary.cost += frequency;
+  if (gimple_code (stmt) == GIMPLE_ASM || gimple_has_volatile_ops (stmt))
+    summary.traits |= NCX_MAY_DO_ANYTHING;
+  walk_stmt_load_store_addr_ops (stmt, this, visit, visit, visit_address);
+
+  const gcall *call = dyn_cast<const gcall *> (stmt);
+  if (!call)
+    return;
+  sites.push_back ({ call, {}, frequency });
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    sites.back ().arguments.push_back (origin_of (gimple_call_arg (call, i)));
+}
+
+ncx_summary_builder::ncx_summary_builder (function *body) : m_body (body)
+{
+  find_origins ();
+  for (gimple *stmt : ncx_function_statements (body))
+    {
+      int depth = bb_loop_depth (gimple_bb (stmt));
+      int64_t frequency = 1;
+      for (int d = 0; d < depth && frequency < NCX_COST_MOST; d++)
+        frequency *= NCX_UNKNOWN_TRIPS;
+      expansion.has_loops |= depth > 0;
+      if (!gimple_clobber_p (stmt))
+        read_statement (stmt, frequency);
+    }
+}
+
+bool
+ncx_summary_builder::add (const ncx_call_site &site, const ncx_summary &callee)
+{
+  ncx_summary old = summary;
+  bool frees = callee.is_library && callee.traits & NCX_MAY_ALLOCATE;
+  summary.traits |= callee.traits;
+  summary.obstacle = summary.obstacle ? summary.obstacle : callee.obstacle;
+  for (size_t i = 0; i < site.arguments.size (); i++)
+    {
+      uint64_t bit = UINT64_C (1) << MIN (i, NCX_SUMMARY_ARGUMENTS - 1);
+      if (callee.reads & bit)
+        access (site.arguments[i], false);
+      if (callee.writes & bit)
+        access (site.arguments[i], true);
+      if (callee.writes & bit && frees && !is_own (site.arguments[i]))
+        summary.traits |= NCX_MAY_DO_ANYTHING;
+    }
+  if (callee.is_library && (callee.reads || callee.writes))
+    {
+      summary.traits |= NCX_MAY_DEREFERENCE;
+      add_place ({ 0, 0, true, callee.writes != 0 });
+    }
+  if (callee.is_library && (callee.writes || callee.traits & NCX_MAY_ALLOCATE))
+    summary.traits |= NCX_MAY_DO_HARM;
+  for (int i = 0;
+       &callee != &summary && !(summary.traits & NCX_MAY_DO_ANYTHING)
+       && i < callee.place_count;
+       i++)
+    add_place (callee.places[i]);
+  return summary.traits != old.traits || summary.reads != old.reads
+         || summary.writes != old.writes || summary.obstacle != old.obstacle
+         || summary.place_count != old.place_count;
+}

@@ -1,0 +1,26 @@
+/* What running the model's operations costs, roughly.  The unit is a simple
+   operation on memory or on floating point, about half a nanosecond.  */
+
+#ifndef NCX_MODEL_COST_H
+#define NCX_MODEL_COST_H
+
+#include "model/model.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum
+{
+  NCX_COST_DIVISION = 4,
+  NCX_COST_LIBRARY = 20, /* A call of libm, or of a string function.  */
+  NCX_COST_UNSEEN = 1000,
+  NCX_COST_MOST = 1000000000,
+  NCX_UNKNOWN_TRIPS = 100
+};
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
