@@ -58,7 +58,7 @@ ncx_bands_test (struct ncx_bands_call *call)
   struct ncx_verdict verdict
       = ncx_safety_test (call->site, &call->binding, call->work);
   if (verdict.fallback && !(call->bands->flags & NCX_BANDS_HAS_ALTERNATIVE))
-    ncx_safety_decline (call->site, call->nest, &verdict);
+    ncx_site_fall_back (call->site, verdict.fallback, verdict.lines);
   return !verdict.fallback;
 }
 

@@ -165,9 +165,8 @@ read_settings (void)
   settings.wants_layout = layout >= 0 || settings.plot;
   ncx_settings = settings;
 
-  bool watched = settings.strict || settings.profile || settings.trace
-                 || settings.wants_layout;
-  ncx_launch_floor = watched ? 0 : settings.min_work;
+  ncx_launch_floor
+      = settings.strict || settings.wants_layout ? 0 : settings.min_work;
   ncx_profile_start ();
   errno = saved_errno;
 }

@@ -1,4 +1,4 @@
-/* Making the record of a nest when it is first called.  */
+/* Making the record of a nest when it is first called, and adding to it.  */
 
 #include "core/site.h"
 
@@ -6,6 +6,7 @@
 
 #include "footprint/binding.h"
 #include "core/fatal.h"
+#include "core/range.h"
 
 struct ncx_site *
 ncx_site_get (void **state, const struct ncx_nest *nest)
@@ -22,4 +23,42 @@ ncx_site_get (void **state, const struct ncx_nest *nest)
     return site;
   free (site);
   return known;
+}
+
+void
+ncx_site_fall_back (struct ncx_site *site, enum ncx_fallback why,
+                    const int lines[2])
+{
+  if (!site->line)
+    return;
+  site->last_lines[0] = lines[0];
+  site->last_lines[1] = lines[1];
+  site->last_fallback = why;
+  ncx_profile_fallback (site->line, why, lines);
+}
+
+/* The time of an operation changes with the size, as data outgrow a cache.  */
+
+int64_t
+ncx_site_plain_time (const struct ncx_site *site, int64_t work)
+{
+  int64_t timed = site->plain_work;
+  if (timed <= 0 || work / 2 > timed || timed / 2 > work)
+    return 0;
+  return ncx_saturate ((ncx_wide)site->plain_time * work / timed);
+}
+
+/* A running mean.  A page fault or a lost core only ever adds time, so a fall
+   is believed sooner than a rise.  */
+
+void
+ncx_site_learn (struct ncx_site *site, int64_t work, int64_t time)
+{
+  ncx_wide known = ncx_site_plain_time (site, work);
+  if (known)
+    time = (int64_t)(ncx_min (known, (ncx_wide)2 * time)
+                     + ncx_min (time, 2 * known))
+           / 2;
+  site->plain_time = time;
+  site->plain_work = work;
 }

@@ -16,12 +16,33 @@ struct ncx_site
   struct ncx_line *line; /* NULL unless profiling or tracing.  */
   atomic_flag cache_busy;
   struct ncx_verdict_cache *cache;
-  struct ncx_governor sharing; /* The pool, against one thread.  */
-  atomic_uint misses; /* Calls in a row that the queue did nothing for.  */
-  void *target;       /* For the MPI target's plans; NULL at first.  */
+  struct ncx_governor sharing;   /* The pool, against one thread.  */
+  struct ncx_governor queueing;  /* Starting a queue, against running now.  */
+  struct ncx_governor launching; /* The runtime, against the user's loop.  */
+  _Atomic enum ncx_fallback last_fallback; /* Of the last launch.  */
+  atomic_int last_lines[2];
+
+  /* The user's loop takes PLAIN_TIME for PLAIN_WORK, which is 0 until it has
+     been timed.  See targets/threads/launch.c.  */
+  _Atomic int64_t plain_work, plain_time;
+  struct ncx_governor timing;
+  atomic_int calls_to_time;
+  _Atomic int64_t timed_work; /* Of the call that is being timed.  */
+
+  void *target; /* For the MPI target's plans; NULL at first.  */
 };
 
 /* The site behind the STATE of ncx_nest_run.  Any thread may call it.  */
 struct ncx_site *ncx_site_get (void **state, const struct ncx_nest *nest);
+
+/* The call is left to the user's loop, for a reason WHY on these LINES.  */
+void ncx_site_fall_back (struct ncx_site *site, enum ncx_fallback why,
+                         const int lines[2]);
+
+/* The user's loop took TIME for WORK.  */
+void ncx_site_learn (struct ncx_site *site, int64_t work, int64_t time);
+
+/* What it would take for WORK; 0 unless it was timed at about that size.  */
+int64_t ncx_site_plain_time (const struct ncx_site *site, int64_t work);
 
 #endif

@@ -162,24 +162,3 @@ ncx_safety_test (struct ncx_site *site, struct ncx_binding *binding,
     atomic_flag_clear_explicit (&site->cache_busy, memory_order_release);
   return verdict;
 }
-
-void
-ncx_safety_decline (struct ncx_site *site, const struct ncx_nest *nest,
-                    const struct ncx_verdict *verdict)
-{
-  ncx_profile_fallback (site->line, verdict->fallback, verdict->lines);
-  if (!ncx_settings.strict)
-    return;
-
-  static const char prefix[] = "this loop cannot run in parallel (NCX_STRICT)";
-  const char *file = ncx_nest_file (nest);
-  if (verdict->fallback == NCX_FALLBACK_GUARD)
-    ncx_fatal (file, nest->line,
-               "%s: an index on line %d may wrap around or leave its range",
-               prefix, verdict->lines[0]);
-  ncx_fatal (file, nest->line, "%s: the accesses on lines %d and %d %s",
-             prefix, verdict->lines[0], verdict->lines[1],
-             verdict->fallback == NCX_FALLBACK_OVERLAP
-                 ? "may touch the same memory"
-                 : "cannot be shown to stay apart");
-}

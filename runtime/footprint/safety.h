@@ -21,9 +21,4 @@ struct ncx_verdict
 struct ncx_verdict ncx_safety_test (struct ncx_site *site,
                                     struct ncx_binding *binding, int64_t work);
 
-/* The nest is being declined for VERDICT: count that in the profile, or end
-   the program under NCX_STRICT.  */
-void ncx_safety_decline (struct ncx_site *site, const struct ncx_nest *nest,
-                         const struct ncx_verdict *verdict);
-
 #endif

@@ -2,11 +2,13 @@
    region, its graph loops, share a layout.  A graph loop is offered before its
    nest or inspector-executor loop is:
 
-       if (count > 0 && (state || work >= ncx_launch_floor)
-           && ncx_graph_loop_run (&state, &loop, kernels, args, count,
-                                  ahead))
+       outcome = NCX_GRAPH_LOOP_DECLINED;
+       if (count > 0 && (state.is_watched || work >= ncx_launch_floor))
+         outcome = ncx_graph_loop_run (&state, &loop, kernels, args, count,
+                                       ahead);
+       if (outcome == NCX_GRAPH_LOOP_RAN)
          <advance the loop's variables by count trips>;
-       else
+       else if (outcome == NCX_GRAPH_LOOP_DECLINED)
          <the loop's other launch>
 
    Its kernels compute no addresses.  Each place that a trip touches is a
@@ -84,14 +86,28 @@ struct ncx_columns
   void *const *columns;
 };
 
-/* Run COUNT trips of GRAPH_LOOP and return true, or put all values in their
-   places and return false. The pointer at STATE starts as NULL, and is shared
-   by the graph loops of one time loop, which has about AHEAD or -AHEAD trips
+/* Shared by the graph loops of one time loop.  It starts as zeros.  */
+struct ncx_time_loop_state
+{
+  void *region;
+  int64_t is_watched; /* The runtime needs to see even the smallest loops.  */
+};
+
+enum ncx_graph_loop_outcome
+{
+  NCX_GRAPH_LOOP_DECLINED,
+  NCX_GRAPH_LOOP_RAN,
+  NCX_GRAPH_LOOP_AS_WRITTEN /* Declined, and better not launched at all.  */
+};
+
+/* Run COUNT trips of GRAPH_LOOP, or put all values in their places.  Return an
+   enum ncx_graph_loop_outcome.  The time loop has about AHEAD or -AHEAD trips
    left; 0 if that is unknown.  KERNELS are the inspector and then the
    formulas'.  */
-bool ncx_graph_loop_run (void **state, const struct ncx_graph_loop *graph_loop,
-                         ncx_inspected_kernel *const *kernels,
-                         const int64_t *args, int64_t count, int64_t ahead);
+int ncx_graph_loop_run (struct ncx_time_loop_state *state,
+                        const struct ncx_graph_loop *graph_loop,
+                        ncx_inspected_kernel *const *kernels,
+                        const int64_t *args, int64_t count, int64_t ahead);
 
 /* The program is about to read or WRITE SIZE bytes at ADDRESS; or anything at
    all, if SIZE is SIZE_MAX.  */

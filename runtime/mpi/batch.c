@@ -15,6 +15,7 @@
 #include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"
+#include "profile/sampler.h"
 #include "queue/tiles.h"
 
 enum
@@ -363,6 +364,7 @@ run_batch (struct ncx_pending_call *calls, int end)
 void
 ncx_batch_run_all (struct ncx_pending_call *calls, int count)
 {
+  NCX_ACTIVITY (NCX_IN_PARALLEL);
   int ends[count], batches = 0;
 
   for (int end = count; end > 0; end -= find_batch (calls, end)->count)

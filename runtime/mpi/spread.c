@@ -7,6 +7,7 @@
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
 #include "mpi/world/world.h"
+#include "profile/sampler.h"
 
 enum
 {
@@ -119,6 +120,7 @@ run_own_points (struct ncx_call *call, const struct ncx_plan *plan)
 void
 ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
 {
+  NCX_ACTIVITY (NCX_IN_PARALLEL);
   for (int i = 0; i < plan->loose_count; i++)
     ncx_reach_share (&call->binding, plan->loose[i]);
   ncx_exchange_begin (plan);

@@ -9,6 +9,7 @@
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "profile/records.h"
+#include "profile/sampler.h"
 
 enum
 {
@@ -48,6 +49,7 @@ static const struct
   [NCX_COUNT_TILED] = { "tiled", false, false },
   [NCX_COUNT_CONTRACTED] = { "contracted", false, false },
   [NCX_COUNT_TIME] = { "seconds", true, false },
+  [NCX_COUNT_SEQUENTIAL] = { "sequential_seconds", true, false },
   [NCX_COUNT_BUSY] = { "busy_seconds", true, true },
   [NCX_COUNT_IDLE] = { "idle_seconds", true, true },
   [NCX_COUNT_WAIT] = { "wait_seconds", true, false },
@@ -76,6 +78,7 @@ static const struct
   [NCX_COUNT_UNSPREAD_ORDERED] = { "unspread_ordered", false, false },
   [NCX_COUNT_UNSPREAD_UNPARTITIONED]
   = { "unspread_unpartitioned", false, false },
+  [NCX_COUNT_UNSPREAD_LOSING] = { "unspread_losing", false, false },
   [NCX_COUNT_CUT] = { "cut", false, false },
 };
 
@@ -134,7 +137,7 @@ new_line (const char *file, int number)
 struct ncx_line *
 ncx_profile_line (const char *file, int number)
 {
-  if (!ncx_settings.profile && !ncx_settings.trace)
+  if (!ncx_settings.profile && !ncx_settings.trace && !ncx_settings.strict)
     return NULL;
   file = file ? file : "";
 
@@ -165,8 +168,8 @@ ncx_profile_count (struct ncx_line *line, enum ncx_counter counter,
 }
 
 void
-ncx_profile_fallback (struct ncx_line *line, enum ncx_fallback why,
-                      const int lines[2])
+ncx_profile_cause (struct ncx_line *line, enum ncx_fallback why,
+                   const int lines[2])
 {
   if (!line)
     return;
@@ -183,6 +186,34 @@ ncx_profile_fallback (struct ncx_line *line, enum ncx_fallback why,
     }
   (*link)->count++;
   unlock ();
+}
+
+static _Noreturn void
+stop_at_fallback (const struct ncx_line *line, enum ncx_fallback why,
+                  const int lines[2])
+{
+  static const char prefix[] = "this loop cannot run in parallel (NCX_STRICT)";
+  if (why == NCX_FALLBACK_MEMORY)
+    ncx_fatal (line->file, line->line,
+               "%s: there is no room for each thread's own data", prefix);
+  if (why == NCX_FALLBACK_GUARD)
+    ncx_fatal (line->file, line->line,
+               "%s: an index on line %d may wrap around or leave its range",
+               prefix, lines[0]);
+  ncx_fatal (line->file, line->line, "%s: the accesses on lines %d and %d %s",
+             prefix, lines[0], lines[1],
+             why == NCX_FALLBACK_OVERLAP  ? "may touch the same memory"
+             : why == NCX_FALLBACK_COSTLY ? "cost too much to keep apart"
+                                          : "cannot be shown to stay apart");
+}
+
+void
+ncx_profile_fallback (struct ncx_line *line, enum ncx_fallback why,
+                      const int lines[2])
+{
+  ncx_profile_cause (line, why, lines);
+  if (line && ncx_settings.strict)
+    stop_at_fallback (line, why, lines);
 }
 
 void
@@ -233,8 +264,9 @@ ncx_profile_export (void)
     for (const struct ncx_line *line = table[k]; line; line = line->next)
       json_object_set_new (lines, line->name, export_line (line));
   unlock ();
-  return json_pack ("{s:I,s:o}", "elapsed", (json_int_t)ncx_profile_elapsed (),
-                    "lines", lines);
+  return json_pack ("{s:I,s:I,s:o}", "parallel",
+                    (json_int_t)ncx_sampler_parallel_time (), "elapsed",
+                    (json_int_t)ncx_profile_elapsed (), "lines", lines);
 }
 
 static json_int_t
@@ -328,9 +360,11 @@ ncx_profile_combine (json_t *ranks)
       }
 
   json_t *profile = json_pack (
-      "{s:s,s:i,s:i,s:o,s:o}", "format", "ncx-profile", "version",
+      "{s:s,s:i,s:i,s:o,s:o,s:o}", "format", "ncx-profile", "version",
       FORMAT_VERSION, "ranks", (int)json_array_size (ranks), "seconds",
-      seconds (number (json_array_get (ranks, 0), "elapsed")), "lines",
+      seconds (number (json_array_get (ranks, 0), "elapsed")),
+      "parallel_seconds",
+      seconds (number (json_array_get (ranks, 0), "parallel")), "lines",
       sorted_lines (by_name));
   json_decref (by_name);
   return profile;

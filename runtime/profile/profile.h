@@ -16,7 +16,8 @@ enum ncx_counter
   NCX_COUNT_QUEUED,     /* Calls that were put in the queue.  */
   NCX_COUNT_TILED,      /* Calls run in tiles together with others.  */
   NCX_COUNT_CONTRACTED, /* Calls that wrote a temporary to line buffers.  */
-  NCX_COUNT_TIME,       /* Nanoseconds, like the next three.  */
+  NCX_COUNT_TIME,       /* Nanoseconds, like the next four.  */
+  NCX_COUNT_SEQUENTIAL, /* In the loop as it was written, by sampling.  */
   NCX_COUNT_BUSY,       /* In kernels of parallel calls, over all threads.  */
   NCX_COUNT_IDLE,       /* The rest of those threads' time in those calls.  */
   NCX_COUNT_WAIT,       /* Waiting for messages.  */
@@ -45,6 +46,7 @@ enum ncx_counter
   NCX_COUNT_UNSPREAD_THREADS,
   NCX_COUNT_UNSPREAD_ORDERED,
   NCX_COUNT_UNSPREAD_UNPARTITIONED,
+  NCX_COUNT_UNSPREAD_LOSING,
   NCX_COUNT_CUT, /* Values that one run of a divided graph's loop sends.  */
   NCX_COUNTERS
 };
@@ -63,13 +65,19 @@ enum ncx_fallback
 
 struct ncx_line;
 
-/* The record of a source line, or NULL when neither file is wanted.  The
-   functions below do nothing with NULL.  */
+/* The record of a source line, or NULL when neither file is wanted, nor
+   NCX_STRICT.  The functions below do nothing with NULL.  */
 struct ncx_line *ncx_profile_line (const char *file, int line);
 
 void ncx_profile_count (struct ncx_line *line, enum ncx_counter counter,
                         int64_t amount);
 
+/* Count an obstacle, on the two LINES, to something that LINE tried.  */
+void ncx_profile_cause (struct ncx_line *line, enum ncx_fallback why,
+                        const int lines[2]);
+
+/* Likewise where LINE then runs sequentially, which under NCX_STRICT ends the
+   program.  */
 void ncx_profile_fallback (struct ncx_line *line, enum ncx_fallback why,
                            const int lines[2]);
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "core/environment.h"
+#include "profile/sampler.h"
 
 static int64_t started;
 
@@ -32,6 +33,8 @@ ncx_profile_start (void)
 {
   started = ncx_clock ();
   writer = getpid ();
+  if (ncx_settings.profile)
+    ncx_sampler_start ();
   if (ncx_settings.trace)
     ncx_trace_start ();
 }

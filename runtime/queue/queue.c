@@ -8,9 +8,11 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "core/range.h"
 #include "footprint/forms.h"
 #include "footprint/safety.h"
 #include "map/mapping.h"
+#include "profile/sampler.h"
 #include "queue/handlers.h"
 #include "queue/tiles.h"
 #include "queue/tiling.h"
@@ -22,10 +24,11 @@ enum
   MOST_PARTS = 64,
   /* In multiples of NCX_MIN_WORK: less does not repay being described.  */
   LEAST_WORK = 4,
-  /* After this many calls in a row that were not tiled, a nest starts a queue
-     only now and then.  */
-  PATIENCE = 4,
-  RETRY = 32,
+  /* The operations that repay comparing an area of a task with one of the
+     queue.  */
+  WORK_PER_COMPARISON = 32,
+  /* Tiles are taken to save at least this fraction of their own time.  */
+  TILES_GAIN = 3,
   /* Stands in errno for what a waiting nest may put there.  */
   ERRNO_PENDING = INT_MIN
 };
@@ -33,6 +36,10 @@ enum
 struct queue
 {
   int count, parts;
+  /* The work of its tasks, less that which would repay their bookkeeping.  It
+     runs when that is used up, so many small nests cannot hide behind one.  */
+  ncx_wide allowance;
+  int64_t bookkeeping, running; /* Nanoseconds so far.  */
   struct ncx_areas areas, dead;
   struct ncx_task *tasks[CAPACITY];
 };
@@ -40,12 +47,30 @@ struct queue
 /* NULL while nothing waits.  */
 static _Thread_local struct queue *queue;
 
+/* Tell the governor of the nest that began the queue TAKEN whether it paid.
+   Its tasks could have run one by one, or in the user's loops.  */
+
 static void
-note_outcome (struct ncx_site *site, bool was_tiled)
+judge (const struct queue *taken)
 {
-  unsigned misses = atomic_load_explicit (&site->misses, memory_order_relaxed);
-  atomic_store_explicit (&site->misses, was_tiled ? 0 : misses + 1,
-                         memory_order_relaxed);
+  struct ncx_site *starter = taken->tasks[0]->site;
+  ncx_wide all = 1, tiled = 0, untimed = 0, starters = 0, in_loops = 0;
+  for (int k = 0; k < taken->count; k++)
+    {
+      const struct ncx_task *task = taken->tasks[k];
+      int64_t timed = ncx_site_plain_time (task->site, task->work);
+      all += task->work;
+      tiled += task->was_tiled ? task->work : 0;
+      untimed += timed ? 0 : task->work;
+      starters += task->site == starter ? task->work : 0;
+      in_loops += timed;
+    }
+  ncx_wide one_by_one
+      = taken->running + taken->running * tiled / all / TILES_GAIN;
+  in_loops += one_by_one * untimed / all;
+  ncx_governor_record (&starter->queueing, ncx_saturate (starters),
+                       taken->bookkeeping + taken->running,
+                       ncx_saturate (ncx_min (one_by_one, in_loops)));
 }
 
 /* A task remembers errno as its call found it.  So the last value that is not
@@ -58,7 +83,6 @@ finish_tasks (struct queue *taken, struct ncx_result *last_results)
   for (int k = 0; k < taken->count; k++)
     {
       struct ncx_task *task = taken->tasks[k];
-      note_outcome (task->site, task->was_tiled);
       ncx_task_finish (task, k == taken->count - 1 ? last_results : NULL);
       if (errno != ERRNO_PENDING)
         error = errno;
@@ -77,8 +101,13 @@ flush (struct ncx_result *last_results)
   queue = NULL;
   __atomic_fetch_sub (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
 
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   int latest = errno;
-  ncx_tiles_run (taken->tasks, taken->count, &taken->dead);
+  int64_t start = ncx_clock ();
+  int64_t planning = ncx_tiles_run (taken->tasks, taken->count, &taken->dead);
+  taken->bookkeeping += planning;
+  taken->running += ncx_clock () - start - planning;
+  judge (taken);
   int error = finish_tasks (taken, last_results);
   ncx_areas_release (&taken->areas);
   ncx_areas_release (&taken->dead);
@@ -97,7 +126,9 @@ run_part (struct ncx_extent bytes, bool write)
 {
   /* A kernel's own callees may reach the runtime, and must find no queue.  */
   struct queue *taken = queue;
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   int error = errno;
+  int64_t start = ncx_clock ();
   queue = NULL;
   bool is_done
       = taken->parts++ < MOST_PARTS
@@ -106,6 +137,7 @@ run_part (struct ncx_extent bytes, bool write)
   queue->areas.count = 0;
   for (int k = 0; k < queue->count; k++)
     ncx_areas_add_all (&queue->areas, &queue->tasks[k]->areas);
+  queue->running += ncx_clock () - start;
   errno = error;
   return is_done;
 }
@@ -175,27 +207,43 @@ push (struct ncx_task *task)
     {
       queue = ncx_reallocate (NULL, 1, sizeof *queue);
       queue->count = queue->parts = 0;
+      queue->allowance = queue->bookkeeping = queue->running = 0;
       queue->areas = queue->dead = (struct ncx_areas){ 0 };
       __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
     }
   queue->tasks[queue->count++] = task;
   ncx_areas_add_all (&queue->areas, &task->areas);
+  queue->allowance += task->work - (ncx_wide)LEAST_WORK * ncx_settings.min_work
+                      - (ncx_wide)WORK_PER_COMPARISON * task->areas.count
+                            * queue->areas.count;
   ncx_profile_count (task->site->line, NCX_COUNT_CALLS, 1);
   ncx_profile_count (task->site->line, NCX_COUNT_QUEUED, 1);
 }
 
 static bool
-is_worth_a_look (struct ncx_site *site, int64_t work)
+is_full (void)
 {
-  if (ncx_settings.min_work == 0)
-    return true;
-  if (work / LEAST_WORK < ncx_settings.min_work)
-    return false;
-  unsigned misses = atomic_load_explicit (&site->misses, memory_order_relaxed);
-  if (misses < PATIENCE || misses % RETRY == 0)
-    return true;
-  note_outcome (site, false);
-  return false;
+  return queue->count == CAPACITY
+         || (queue->allowance < 0 && ncx_settings.min_work);
+}
+
+static bool
+may_begin_queue (struct ncx_site *site, int64_t work)
+{
+  return work / LEAST_WORK >= ncx_settings.min_work
+         && ncx_governor_allows (&site->queueing, work);
+}
+
+/* The time from START on was spent on describing a call of SITE.  */
+
+static void
+charge_bookkeeping (struct ncx_site *site, int64_t work, int64_t start)
+{
+  int64_t spent = ncx_clock () - start, plain = ncx_governor_estimate (work);
+  if (queue)
+    queue->bookkeeping += spent;
+  else
+    ncx_governor_record (&site->queueing, work, plain + spent, plain);
 }
 
 /* The task and the safety test rest on the tables behind the nest's
@@ -233,37 +281,37 @@ enqueue (struct ncx_site *site, const struct ncx_nest *nest,
          ncx_kernel *kernel, const int64_t *args, int64_t work)
 {
   struct ncx_binding binding;
-  if (ncx_map_is_over_budget || !(queue || is_worth_a_look (site, work))
+  if (ncx_map_is_over_budget || !(queue || may_begin_queue (site, work))
       || !ncx_binding_init (&binding, nest, args))
     return false;
 
   int error = errno;
+  int64_t start = ncx_clock ();
   struct ncx_task *task = ncx_task_make_whole (site, &binding, kernel, work);
   bool is_taken = task && is_welcome (task);
   if (is_taken)
     push (task);
   else if (task)
     ncx_task_cancel (task);
-  if (!is_taken)
-    note_outcome (site, false);
+  charge_bookkeeping (site, work, start);
   errno
       = is_taken && nest->flags & NCX_NEST_SETS_ERRNO ? ERRNO_PENDING : error;
   return is_taken;
 }
 
 bool
-ncx_queue_offer (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
-                 const int64_t *args, struct ncx_result *results, int64_t work,
-                 bool may_wait)
+ncx_queue_offer (struct ncx_site *site, const struct ncx_nest *nest,
+                 ncx_kernel *kernel, const int64_t *args,
+                 struct ncx_result *results, int64_t work, bool may_wait)
 {
   may_wait = may_wait && ncx_task_can_wait (nest);
   if ((may_wait || (queue && ncx_task_can_join (nest)))
-      && enqueue (ncx_site_get (state, nest), nest, kernel, args, work))
+      && enqueue (site, nest, kernel, args, work))
     {
-      if (!may_wait || queue->count == CAPACITY)
+      if (!may_wait || is_full ())
         flush (results);
       return true;
     }
   flush (NULL);
-  return ncx_run_locally (state, nest, kernel, args, results, work);
+  return false;
 }

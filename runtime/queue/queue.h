@@ -3,10 +3,12 @@
 #ifndef NCX_QUEUE_QUEUE_H
 #define NCX_QUEUE_QUEUE_H
 
+#include "core/site.h"
 #include "ncx-abi-queue.h"
 
-/* All of ncx_nest_queue if MAY_WAIT, and otherwise of ncx_nest_run.  */
-bool ncx_queue_offer (void **state, const struct ncx_nest *nest,
+/* Put the call in the queue and return true; it has run by then unless it
+   MAY_WAIT.  Or else run all that waits, and return false.  */
+bool ncx_queue_offer (struct ncx_site *site, const struct ncx_nest *nest,
                       ncx_kernel *kernel, const int64_t *args,
                       struct ncx_result *results, int64_t work, bool may_wait);
 

@@ -161,11 +161,11 @@ run_seams (const struct ncx_tiling *tiling)
   free (boxes);
 }
 
-/* Run the tasks if tiles pay for them.  */
+/* Run the tasks if tiles pay for them.  Add to the time of PLANNING.  */
 
 static enum ncx_tiling_verdict
 try_batch (struct ncx_task *const *tasks, int count,
-           const struct ncx_areas *dead)
+           const struct ncx_areas *dead, int64_t *planning)
 {
   int64_t start = ncx_clock ();
   struct batch batch = { .busy = 0 };
@@ -174,6 +174,7 @@ try_batch (struct ncx_task *const *tasks, int count,
   enum ncx_tiling_verdict verdict = ncx_tiling_plan (
       &batch.tiling, tasks, count, has_pool ? ncx_pool_size () : 1,
       batch.temporaries.count > 0);
+  *planning += ncx_clock () - start;
   if (verdict == NCX_TILING_PAYS && has_pool)
     share_zones (&batch);
   else if (verdict == NCX_TILING_PAYS)
@@ -211,14 +212,15 @@ run_box (struct ncx_task *task, const struct ncx_box *box)
 
 static void
 run_batch (struct ncx_task *const *tasks, int count,
-           const struct ncx_areas *dead)
+           const struct ncx_areas *dead, int64_t *planning)
 {
   enum ncx_tiling_verdict verdict
-      = count > 1 ? try_batch (tasks, count, dead) : NCX_TILING_NEEDLESS;
+      = count > 1 ? try_batch (tasks, count, dead, planning)
+                  : NCX_TILING_NEEDLESS;
   if (verdict == NCX_TILING_TOO_DEEP)
     {
-      run_batch (tasks, count / 2, NULL);
-      run_batch (tasks + count / 2, count - count / 2, dead);
+      run_batch (tasks, count / 2, NULL, planning);
+      run_batch (tasks + count / 2, count - count / 2, dead, planning);
     }
   else if (verdict == NCX_TILING_NEEDLESS)
     for (int k = 0; k < count; k++)
@@ -239,19 +241,21 @@ may_follow (struct ncx_task *const *tasks, int count)
   return true;
 }
 
-void
+int64_t
 ncx_tiles_run (struct ncx_task *const *tasks, int count,
                const struct ncx_areas *dead)
 {
+  int64_t planning = 0;
   while (count > 0)
     {
       int length = 1;
       while (length < count && may_follow (tasks, length))
         length++;
-      run_batch (tasks, length, length == count ? dead : NULL);
+      run_batch (tasks, length, length == count ? dead : NULL, &planning);
       tasks += length;
       count -= length;
     }
+  return planning;
 }
 
 /* Does ZONE take one end of each task, or nothing, and free BYTES of ARRAY? */

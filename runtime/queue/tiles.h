@@ -6,9 +6,10 @@
 #include "queue/task.h"
 
 /* Run the boxes of COUNT safe TASKS, in tiles where that pays.  What they
-   leave in DEAD, which may be NULL, will never be read.  Changes errno.  */
-void ncx_tiles_run (struct ncx_task *const *tasks, int count,
-                    const struct ncx_areas *dead);
+   leave in DEAD, which may be NULL, will never be read.  Return the
+   nanoseconds spent on planning.  Changes errno.  */
+int64_t ncx_tiles_run (struct ncx_task *const *tasks, int count,
+                       const struct ncx_areas *dead);
 
 /* Run enough of the tasks that BYTES can be read, and written if WRITE, and
    narrow them to the rest.  False, with nothing run, unless that is a small

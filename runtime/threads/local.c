@@ -17,48 +17,58 @@ is_safe (struct ncx_site *site, struct ncx_binding *binding, int64_t work)
 {
   struct ncx_verdict verdict = ncx_safety_test (site, binding, work);
   if (verdict.fallback)
-    ncx_safety_decline (site, binding->nest, &verdict);
+    ncx_site_fall_back (site, verdict.fallback, verdict.lines);
   return !verdict.fallback;
 }
 
-static bool
+static int64_t
 test_and_run (struct ncx_site *site, struct ncx_binding *binding,
               ncx_kernel *kernel, struct ncx_result *results, int64_t work)
 {
   bool small = ncx_run_is_too_small (binding->nest, work);
   if ((!small || ncx_settings.strict) && !is_safe (site, binding, work))
-    return false;
+    return 0;
   if (small)
     {
       ncx_profile_count (site->line, NCX_COUNT_IN_PLACE, 1);
-      return false;
+      return 0;
     }
 
   struct ncx_run *run = ncx_run_begin (site, binding, kernel, work);
   if (!run)
-    return false;
+    return 0;
+  int64_t start = ncx_clock ();
   ncx_run_boxes (run, &binding->box, 1);
+  int64_t alone = ncx_clock () - start + ncx_run_time_saved (run);
   ncx_run_finish (run, NULL, results);
-  return true;
+  return alone > 0 ? alone : 1;
+}
+
+int64_t
+ncx_run_timed (struct ncx_site *site, const struct ncx_nest *nest,
+               ncx_kernel *kernel, const int64_t *args,
+               struct ncx_result *results, int64_t work)
+{
+  struct ncx_binding binding;
+  if (!ncx_binding_init (&binding, nest, args))
+    return 0;
+
+  int64_t start = site->line ? ncx_clock () : 0;
+  int64_t alone = test_and_run (site, &binding, kernel, results, work);
+  ncx_binding_release (&binding);
+  if (site->line)
+    {
+      ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
+      ncx_profile_count (site->line, NCX_COUNT_TIME, ncx_clock () - start);
+      ncx_trace_event (site->line, alone ? "nest" : "declined", start);
+    }
+  return alone;
 }
 
 bool
 ncx_run_locally (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
                  const int64_t *args, struct ncx_result *results, int64_t work)
 {
-  struct ncx_site *site = ncx_site_get (state, nest);
-  struct ncx_binding binding;
-  if (!ncx_binding_init (&binding, nest, args))
-    return false;
-
-  int64_t start = site->line ? ncx_clock () : 0;
-  bool ran = test_and_run (site, &binding, kernel, results, work);
-  ncx_binding_release (&binding);
-  if (site->line)
-    {
-      ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
-      ncx_profile_count (site->line, NCX_COUNT_TIME, ncx_clock () - start);
-      ncx_trace_event (site->line, ran ? "nest" : "declined", start);
-    }
-  return ran;
+  return ncx_run_timed (ncx_site_get (state, nest), nest, kernel, args,
+                        results, work);
 }

@@ -11,6 +11,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "profile/sampler.h"
 #include "threads/team.h"
 
 /* The unclaimed items of one thread: the first in the low half, the end in the
@@ -119,22 +120,11 @@ prepare (void)
   pthread_atfork (NULL, NULL, after_fork);
 }
 
-static _Thread_local bool refuses_next;
-
-void
-ncx_pool_refuse_next (bool refuses)
-{
-  refuses_next = refuses;
-}
-
 bool
 ncx_pool_acquire (void)
 {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  bool refuses = refuses_next;
-  refuses_next = false;
-  if (refuses || ncx_pool_size () == 1 || held || is_crowded ()
-      || omp_in_parallel ())
+  if (ncx_pool_size () == 1 || held || is_crowded () || omp_in_parallel ())
     return false;
   pthread_once (&once, prepare);
   if (atomic_exchange (&held, true))
@@ -234,6 +224,7 @@ deal (int64_t count)
 void
 ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
 {
+  NCX_ACTIVITY (NCX_IN_PARALLEL);
   job.task = task;
   job.data = data;
   job.singly = singly;

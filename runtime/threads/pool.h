@@ -19,9 +19,6 @@ int ncx_pool_size (void);
 bool ncx_pool_acquire (void);
 void ncx_pool_release (void);
 
-/* Whether this thread's next ncx_pool_acquire is to fail in any case.  */
-void ncx_pool_refuse_next (bool refuses);
-
 /* Bracket working alone, so that other callers know of it.  Calls nest.  */
 void ncx_pool_begin_solo (void);
 void ncx_pool_end_solo (void);

@@ -30,6 +30,7 @@ struct ncx_run
   struct ncx_binding *binding;
   ncx_kernel *kernel;
   int64_t work;
+  int64_t saved; /* Nanoseconds that sharing has won, or lost.  */
   int users_errno;
   bool shared, collected;
   struct ncx_layout layout;
@@ -121,9 +122,8 @@ ncx_run_begin (struct ncx_site *site, struct ncx_binding *binding,
   if (!run)
     {
       ncx_layout_release (&layout);
-      ncx_profile_fallback (site->line,
-                            fallback ? fallback : NCX_FALLBACK_MEMORY,
-                            (int[]){ nest->line, nest->line });
+      ncx_site_fall_back (site, fallback ? fallback : NCX_FALLBACK_MEMORY,
+                          (int[]){ nest->line, nest->line });
       return NULL;
     }
   run->site = site;
@@ -233,6 +233,7 @@ account (struct ncx_run *run, int64_t work, int64_t elapsed)
     }
   if (has_flag (run->layout.nest, NCX_NEST_UNEVEN))
     alone = busy;
+  run->saved += alone - elapsed;
   ncx_governor_record (&run->site->sharing, work, elapsed, alone);
   ncx_profile_count (run->site->line, NCX_COUNT_BUSY, busy);
   ncx_profile_count (run->site->line, NCX_COUNT_IDLE,
@@ -332,6 +333,12 @@ ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_box *box,
   ncx_worker_run (worker, run->binding, run->kernel, box, 0,
                   ncx_box_points (box), worker->partial->results);
   worker->piece.shifts = own;
+}
+
+int64_t
+ncx_run_time_saved (const struct ncx_run *run)
+{
+  return run->saved;
 }
 
 void

@@ -36,6 +36,9 @@ void ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes,
 void ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_box *box,
                    const int64_t *shifts);
 
+/* About how much longer the boxes so far would have taken on one thread.  */
+int64_t ncx_run_time_saved (const struct ncx_run *run);
+
 /* Count the call as parallel: its tiles were offered to several threads.  */
 void ncx_run_note_shared (struct ncx_run *run);
 
@@ -69,8 +72,14 @@ bool ncx_run_locally (void **state, const struct ncx_nest *nest,
                       ncx_kernel *kernel, const int64_t *args,
                       struct ncx_result *results, int64_t work);
 
-/* Is the user's loop faster than a launch?  Generated code makes this test
-   itself unless the run is being watched.  */
+/* Likewise, but return about how many nanoseconds the kernel takes on one
+   thread, or 0 if it did not run.  */
+int64_t ncx_run_timed (struct ncx_site *site, const struct ncx_nest *nest,
+                       ncx_kernel *kernel, const int64_t *args,
+                       struct ncx_result *results, int64_t work);
+
+/* Is the user's loop faster than a launch?  As a rule, generated code has made
+   this test already.  */
 bool ncx_run_is_too_small (const struct ncx_nest *nest, int64_t work);
 
 #endif

@@ -80,31 +80,61 @@ print_place (const json_t *line)
   printf (":%.0f", number (line, "line"));
 }
 
+/* In the runtime and in the loop as it was written.  */
+
+static double
+seconds_of (const json_t *line)
+{
+  return number (line, "seconds") + number (line, "sequential_seconds");
+}
+
+static double
+percent (double part, double whole)
+{
+  return whole <= 0 ? 0 : part < whole ? 100 * part / whole : 100;
+}
+
 static int
 hottest_first (const void *left, const void *right)
 {
   const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
-  double lead = number (b, "seconds") - number (a, "seconds");
+  double lead = seconds_of (b) - seconds_of (a);
   if (lead == 0)
     lead = number (a, "line") - number (b, "line");
   return (lead > 0) - (lead < 0);
 }
 
 static bool
-has_calls (const json_t *line)
+was_sequential (const json_t *line)
 {
-  return number (line, "calls") > 0;
+  return number (line, "sequential_seconds") > 0;
+}
+
+static bool
+has_run (const json_t *line)
+{
+  return number (line, "calls") > 0 || was_sequential (line);
 }
 
 static void
 print_time (const json_t *line, double total)
 {
-  printf ("%9.3f %5.1f%% %9.0f %9.0f %9.0f %9.0f %8.0f%%  ",
-          number (line, "seconds"),
-          total > 0 ? 100 * number (line, "seconds") / total : 0,
-          number (line, "calls"), number (line, "parallel"),
-          number (line, "in_place"), number (line, "fallbacks"),
-          100 * number (line, "imbalance"));
+  printf ("%9.3f %5.1f%% %9.0f %9.0f %9.0f %9.0f %8.0f%%  ", seconds_of (line),
+          percent (seconds_of (line), total), number (line, "calls"),
+          number (line, "parallel"), number (line, "in_place"),
+          number (line, "fallbacks"), 100 * number (line, "imbalance"));
+  print_place (line);
+  putchar ('\n');
+}
+
+static void
+print_sequential (const json_t *line, double total)
+{
+  double seconds = number (line, "sequential_seconds");
+  printf ("%9.3f %5.1f%%  %-20s  ", seconds, percent (seconds, total),
+          number (line, "fallbacks") > 0 ? "fell back"
+          : number (line, "calls") > 0   ? "did not pay"
+                                         : "refused or too small");
   print_place (line);
   putchar ('\n');
 }
@@ -190,6 +220,7 @@ static const struct
   { "unspread_threads", "the program had threads of its own" },
   { "unspread_ordered", "its tiles would mostly wait for each other" },
   { "unspread_unpartitioned", "its graph had no partition that gains" },
+  { "unspread_losing", "spreading had been losing time" },
 };
 
 static bool
@@ -222,7 +253,10 @@ static const struct section
 } sections[] = {
   { "Loops\n"
     "  seconds  share     calls  parallel  in place fallbacks imbalance  line",
-    has_calls, print_time },
+    has_run, print_time },
+  { "Of that, in sequential code\n"
+    "  seconds  share  why                   line",
+    was_sequential, print_sequential },
   { "Run together with other nests\n"
     "    calls    queued     tiled  contracted  line",
     has_waited, print_waits },
@@ -248,6 +282,30 @@ print_section (const struct section *section, json_t *const *lines,
       }
 }
 
+/* A file from version 0.1 does not say what ran in parallel.  */
+
+static void
+print_summary (const json_t *profile, json_t *const *lines, size_t count)
+{
+  double seconds = number (profile, "seconds"),
+         ranks = number (profile, "ranks"), sequential = 0, calls = 0;
+  for (size_t k = 0; k < count; k++)
+    {
+      sequential += number (lines[k], "sequential_seconds");
+      calls += number (lines[k], "calls");
+    }
+  printf ("%.3f seconds on %.0f rank%s", seconds, ranks,
+          ranks == 1 ? "" : "s");
+  if (json_object_get (profile, "parallel_seconds"))
+    printf (": %.0f%% in parallel, %.0f%% in loops that ran sequentially",
+            percent (number (profile, "parallel_seconds"), seconds),
+            percent (sequential, seconds));
+  putchar ('\n');
+  if (calls == 0)
+    puts ("No parallel loop was reached with enough work; ncxcc --ncx-report "
+          "says which\nloops are parallel.");
+}
+
 static void
 print_profile (const json_t *profile)
 {
@@ -260,13 +318,8 @@ print_profile (const json_t *profile)
     lines[k] = json_array_get (array, k);
   qsort (lines, count, sizeof *lines, hottest_first);
 
-  double seconds = number (profile, "seconds"),
-         ranks = number (profile, "ranks");
-  printf ("%.3f seconds on %.0f rank%s\n", seconds, ranks,
-          ranks == 1 ? "" : "s");
-  if (count == 0)
-    puts ("No parallel loop was reached; ncxcc --ncx-report says which loops "
-          "are parallel.");
+  double seconds = number (profile, "seconds");
+  print_summary (profile, lines, count);
   for (size_t k = 0; k < sizeof sections / sizeof *sections; k++)
     print_section (&sections[k], lines, count, seconds);
   free (lines);

@@ -6,6 +6,7 @@
 #include <fenv.h>
 #include <math.h>
 
+#include "ncx-abi-launch.h"
 #include "reduce/sum.h"
 #include "support/sketch.h"
 #include "threads/run.h"
@@ -22,10 +23,11 @@ static double x[N];
 static void
 run_whole (ncx_kernel *kernel, struct ncx_result *results)
 {
-  void *state = NULL;
-  CHECK (ncx_nest_run (&state, &sketch.nest, kernel, NULL, results, WORK));
-  free (((struct ncx_site *)state)->cache);
-  free (state);
+  struct ncx_launch_state state = { 0 };
+  CHECK (
+      ncx_nest_run (&state.site, &sketch.nest, kernel, NULL, results, WORK));
+  free (((struct ncx_site *)state.site)->cache);
+  free (state.site);
 }
 
 /* As two ranks would, each with its half of the outer loop in two boxes.  */

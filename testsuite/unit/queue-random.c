@@ -5,6 +5,7 @@
 /* { dg-runs "threads=1" "threads=3" "threads=2 NCX_MIN_WORK=1 NCX_CACHE=2K" } */
 /* { dg-profile { .lines[0] | .tiled > 1000 and .contracted > 10 } } */
 
+#include "ncx-abi-launch.h"
 #include "ncx-abi-queue.h"
 #include "support/sketch.h"
 
@@ -216,13 +217,13 @@ static void
 run_step (const struct step *step)
 {
   static const int64_t no_shifts[MOST_ACCESSES];
-  static void *state;
+  static struct ncx_launch_state state;
   struct ncx_box box
       = { .end = { step->count[0], step->count[1], step->count[2] } };
   int64_t args[] = { (intptr_t)step };
   int64_t work = 2 * box.end[0] * box.end[1] * box.end[2];
-  CHECK (
-      ncx_nest_queue (&state, &step->sketch.nest, kernel, args, NULL, work));
+  CHECK (ncx_nest_queue (&state.site, &step->sketch.nest, kernel, args, NULL,
+                         work));
   run_box (step, 1, &box, no_shifts);
 }
 

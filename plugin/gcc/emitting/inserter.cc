@@ -99,14 +99,6 @@ ncx_static_bytes (const char *prefix, const void *data, size_t bytes)
 }
 
 tree
-ncx_static_pointer (const char *prefix)
-{
-  tree decl = static_variable (prefix, ptr_type_node);
-  varpool_node::add (decl);
-  return decl;
-}
-
-tree
 ncx_stack_words (const char *name, size_t bytes)
 {
   tree decl = create_tmp_var (word_array (bytes), name);

@@ -39,9 +39,6 @@ private:
 tree ncx_static_words (const char *prefix, size_t bytes, bool is_per_thread);
 tree ncx_static_bytes (const char *prefix, const void *data, size_t bytes);
 
-/* Likewise, a null pointer.  */
-tree ncx_static_pointer (const char *prefix);
-
 tree ncx_stack_words (const char *name, size_t bytes);
 
 #endif

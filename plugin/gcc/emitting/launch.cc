@@ -1,5 +1,6 @@
 #include "gcc/emitting/launch.h"
 
+#include "ncx-abi-launch.h"
 #include "options.h"
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/inserter.h"
@@ -346,8 +347,11 @@ launcher::insert (const ncx_graph_loop_plan *graph_loop, tree state,
   tree is_large
       = ncx_test_tree (GE_EXPR, value (m_plan->work),
                        compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
-  tree is_watched = build2 (NE_EXPR, boolean_type_node, compute (state),
-                            null_pointer_node);
+  tree is_watched
+      = ncx_test_tree (NE_EXPR,
+                       compute (ncx_state_word (
+                           state, offsetof (ncx_time_loop_state, is_watched))),
+                       ncx_long_tree (0));
   require (
       NE_EXPR,
       compute (build2 (BIT_IOR_EXPR, boolean_type_node, is_large, is_watched)),
@@ -362,7 +366,17 @@ launcher::insert (const ncx_graph_loop_plan *graph_loop, tree state,
 tree
 ncx_state_variable_new ()
 {
-  return ncx_static_pointer ("ncx_state");
+  return ncx_static_words (
+      "ncx_state",
+      std::max (sizeof (ncx_launch_state), sizeof (ncx_time_loop_state)),
+      false);
+}
+
+tree
+ncx_state_word (tree state, size_t offset)
+{
+  return build4 (ARRAY_REF, long_integer_type_node, state,
+                 size_int (offset / sizeof (int64_t)), NULL_TREE, NULL_TREE);
 }
 
 ncx_launch

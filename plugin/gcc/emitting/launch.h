@@ -25,8 +25,11 @@ tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling, tree done);
 tree ncx_launch_insert_inspected (const ncx_inspected_plan *inspected,
                                   tree done);
 
-/* A null pointer, for the runtime to keep its state in.  */
+/* Zeros, for the runtime to keep a site's state in.  */
 tree ncx_state_variable_new ();
+
+/* The 64-bit integer at OFFSET bytes in such a STATE.  */
+tree ncx_state_word (tree state, size_t offset);
 
 struct ncx_graph_loop_launch
 {

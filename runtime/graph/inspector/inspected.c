@@ -7,10 +7,10 @@
 #include <string.h>
 
 #include "core/environment.h"
-#include "core/fatal.h"
 #include "core/governor.h"
 #include "graph/inspector/schedule.h"
 #include "core/unhooked.h"
+#include "profile/sampler.h"
 #include "threads/pool.h"
 
 enum
@@ -110,12 +110,6 @@ make_schedule (struct variant *variant, const struct ncx_inspected_call *call,
   for (int i = 0; i < 2; i++)
     lines[i] = lines[i] ? lines[i] : call->inspected->line;
   ncx_profile_fallback (line, why, lines);
-  if (ncx_settings.strict && why != NCX_FALLBACK_COSTLY
-      && why != NCX_FALLBACK_MEMORY)
-    ncx_fatal (file_of (call->inspected), call->inspected->line,
-               "this loop cannot run in phases (NCX_STRICT): its wiring, on "
-               "line %d, is not known before it runs",
-               lines[1]);
   variant->was_costly |= why == NCX_FALLBACK_COSTLY;
   drop_schedule (variant, why == NCX_FALLBACK_COSTLY ? COSTLY_INSPECTION_RUNS
                                                      : INSPECTION_RUNS);
@@ -170,6 +164,7 @@ ncx_inspected_run (void **state, const struct ncx_inspected_loop *inspected,
                    ncx_inspected_kernel *execute, const int64_t *args,
                    int64_t count)
 {
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   int error = errno;
   bool ran = false;
   if (count >= (ncx_settings.min_work ? MIN_TRIPS : 2) && count < INT32_MAX

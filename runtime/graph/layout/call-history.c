@@ -5,7 +5,6 @@
 
 enum
 {
-  REST = 1 << 22, /* Calls.  */
   TIMED_CALLS = 64
 };
 
@@ -38,7 +37,7 @@ static void
 make_room (struct ncx_call_history *all)
 {
   if (all->tick - all->last_full < (int64_t)2 * NCX_MAX_CALL_RECORDS)
-    atomic_store_explicit (&all->rest, REST, memory_order_relaxed);
+    all->is_overrun = true;
   all->last_full = all->tick;
   forget_unplanned (all);
 }
@@ -149,5 +148,5 @@ ncx_call_history_clear (struct ncx_call_history *all)
 {
   forget_unplanned (all);
   all->tick = all->last_full = all->work = 0;
-  all->rest = 0;
+  all->is_overrun = false;
 }

@@ -32,19 +32,9 @@ struct ncx_call_history
   struct ncx_call_record *buckets[NCX_CALL_HISTORY_BUCKETS];
   int count;
   int64_t tick, last_full;
-  int64_t work; /* Operations in all calls.  */
-  _Atomic int rest;
+  int64_t work;    /* Operations in all calls.  */
+  bool is_overrun; /* Most calls have been new ones.  */
 };
-
-/* Is the next call to be ignored, because most were new?  For any thread.  */
-static inline bool
-ncx_call_history_rest (struct ncx_call_history *all)
-{
-  int rest = atomic_load_explicit (&all->rest, memory_order_relaxed);
-  if (rest)
-    atomic_store_explicit (&all->rest, rest - 1, memory_order_relaxed);
-  return rest;
-}
 
 /* Count CALL.  NULL if there is no memory.  When the table is full, calls
    without a schedule are forgotten.  */

@@ -1,6 +1,10 @@
 /* When a time loop gets a plan, and whether that is used.  While a plan holds
    values, its thread's in-order code is hooked and no other thread uses it.
 
+   The hooks are also on while the first steps are only watched.  That shows
+   whether the code between the loops would send all values home in every step,
+   before a plan is paid for.
+
    Ranks must take the same course here, though one may be given an address
    again where another is not.  So they compare what they make of each call,
    unless they have done so in the same hold, during which nothing is freed. */
@@ -12,27 +16,30 @@
 
 #include "core/environment.h"
 #include "graph/layout/call-history.h"
+#include "graph/layout/step-times.h"
 #include "graph/layout/survey.h"
 #include "graph/layout/target.h"
-#include "graph/layout/trial.h"
 #include "map/mapping.h"
 #include "ncx-abi-queue.h"
-#include "threads/pool.h"
+#include "profile/sampler.h"
 
 enum
 {
   /* A plan costs several steps, so it waits until that many have been, or are
-     known to come; and after each wasted plan, so many times longer.  */
+     known to come.  */
   STEPS_SEEN = 16,
   STEPS_AHEAD = 32,
-  PATIENCE = 4,
-  MOST_WASTED = 12,
   LEAST_WORK = 1 << 23, /* Operations that those steps must make.  */
   /* Operations before a plan, so that there is a warm step to beat.  */
   LEAST_SEEN = 1 << 20,
   TINY_STEP = 200000, /* Nanoseconds.  */
   FREE_TOUCHES = 1000,
-  REFERENCES_PER_TOUCH = 12
+  REFERENCES_PER_TOUCH = 12,
+  WORK_PER_REFERENCE = 4, /* A guess, for when there is no plan.  */
+  WORK_PER_TOUCH = 32,
+  TOUCH_TIME = 20, /* Nanoseconds.  */
+  /* Ends of a hold that show a time loop to need its values at home.  */
+  LEAST_RELEASES = 4
 };
 
 struct region
@@ -40,15 +47,20 @@ struct region
   atomic_bool is_busy;
   struct ncx_call_history history;
   struct ncx_graph_plan *plan;
-  struct ncx_trial trial;
-  int64_t hold;    /* From 1; one more each time that all values go home.  */
-  int64_t touches; /* Since a call last ran.  */
-  int wasted;      /* Plans, since one last paid.  */
+  struct ncx_step_times times;
+  /* Watching and planning, by counts of operations, so alike on all ranks.  */
+  struct ncx_governor planning;
+  int64_t plan_cost; /* Of the last plan, in operations; 0 before the first. */
+  int64_t hold;      /* From 1; one more each time that all values go home.  */
+  int64_t touches;   /* Since a call last ran.  */
+  /* Since watching last began: the history's work then, the calls of the most
+     frequent loop, the holds that ended, and the touches.  */
+  int64_t first_work, steps, releases, all_touches;
   bool is_unplannable; /* The last plan could not be made.  */
   struct ncx_line *line;
 };
 
-/* Whose plan holds values for this thread.  */
+/* Whose hooks are on for this thread.  */
 static _Thread_local struct region *holder;
 
 static bool
@@ -64,7 +76,15 @@ send_all_home (struct region *region)
     return;
   int64_t start = ncx_clock ();
   ncx_graph_plan_touch_all (region->plan, true);
-  region->trial.spent += ncx_clock () - start;
+  region->times.spent += ncx_clock () - start;
+}
+
+static void
+count_touches (struct region *region)
+{
+  region->times.spent += region->touches * TOUCH_TIME;
+  region->all_touches += region->touches;
+  region->touches = 0;
 }
 
 static void
@@ -76,8 +96,10 @@ release (void)
   holder = NULL;
   __atomic_fetch_sub (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
   region->hold++;
+  region->releases++;
+  count_touches (region);
   send_all_home (region);
-  ncx_profile_count (region->line, NCX_COUNT_COPY_OUTS, 1);
+  ncx_profile_count (region->line, NCX_COUNT_COPY_OUTS, region->plan != NULL);
   region->is_busy = false;
 }
 
@@ -89,26 +111,77 @@ drop_plan (struct region *region)
       send_all_home (region);
       ncx_arena_clear (&region->plan->arena);
       free (region->plan);
-      region->wasted += region->wasted < MOST_WASTED;
+      ncx_governor_back_off (&region->planning, region->plan_cost);
     }
   region->plan = NULL;
   ncx_call_history_restart (&region->history);
+  region->first_work = region->history.work;
+  region->steps = region->releases = region->all_touches = 0;
+}
+
+/* How many accesses between two loops are served one by one.  Code that keeps
+   looking is better off without hooks.  */
+
+static int64_t
+most_touches (const struct region *region)
+{
+  int64_t references = region->plan
+                           ? (int64_t)region->plan->graph.reference_count
+                           : (region->history.work - region->first_work)
+                                 / (region->steps + !region->steps)
+                                 / WORK_PER_REFERENCE;
+  return FREE_TOUCHES + references / REFERENCES_PER_TOUCH;
+}
+
+/* Has a whole step shown more such accesses, between all its loops?  */
+
+static bool
+is_touched_too_often (const struct region *region)
+{
+  return region->steps > 1
+         && region->all_touches / region->steps > most_touches (region);
+}
+
+/* Would a plan send its values home in most steps?  */
+
+static bool
+is_mostly_home (const struct region *region)
+{
+  return !region->plan && !is_forced ()
+         && 2 * region->releases >= region->steps;
+}
+
+/* Stop watching for a while, if that cannot lead to a plan that pays.  */
+
+static bool
+gives_up_watching (struct region *region)
+{
+  bool needs_home
+      = (region->releases >= LEAST_RELEASES && is_mostly_home (region))
+        || (!region->plan && is_touched_too_often (region));
+  if (!needs_home && !region->history.is_overrun)
+    return false;
+  int64_t watched = region->history.work - region->first_work
+                    + region->all_touches * WORK_PER_TOUCH;
+  drop_plan (region);
+  ncx_call_history_clear (&region->history);
+  region->first_work = 0;
+  ncx_governor_back_off (&region->planning, watched);
+  return true;
 }
 
 static bool
 is_due (const struct region *region, const struct ncx_call_record *record,
         int64_t ahead)
 {
-  int64_t patience = 1, seen = record->count - 1;
+  int64_t seen = record->count - 1;
   int64_t work = region->history.work - record->first_work;
-  for (int i = 0; i < region->wasted; i++)
-    patience *= PATIENCE;
-  if (seen < patience)
+  if (seen < 1 || region->planning.rest || is_mostly_home (region))
     return false;
   if (is_forced ())
     return true;
-  if (region->plan || region->wasted || ahead < STEPS_AHEAD)
-    return seen >= STEPS_SEEN * patience && work >= LEAST_WORK * patience;
+  if (region->plan_cost || ahead < STEPS_AHEAD)
+    return seen >= STEPS_SEEN && work >= LEAST_WORK;
   return work >= LEAST_SEEN && work / seen >= LEAST_WORK / (seen + ahead);
 }
 
@@ -157,7 +230,7 @@ build_plan (struct region *region, struct ncx_call_record *const *step,
   for (int i = 0; i < 2; i++)
     if (!plan->arena.lines[i])
       plan->arena.lines[i] = step[0]->call.graph_loop->region_line;
-  ncx_profile_fallback (region->line, plan->arena.why, plan->arena.lines);
+  ncx_profile_cause (region->line, plan->arena.why, plan->arena.lines);
   return false;
 }
 
@@ -178,7 +251,9 @@ make_plan (struct region *region, struct ncx_call_record *leader)
   struct ncx_call_record *step[NCX_MAX_CALL_RECORDS];
   int count = ncx_call_history_list (&region->history, leader, step);
   int64_t start = ncx_clock ();
-  struct ncx_trial trial = ncx_trial_start (leader);
+  ncx_step_times_start (&region->times, leader, count);
+  region->plan_cost = (region->history.work - leader->first_work)
+                      / (leader->count - 1) * (is_forced () ? 1 : STEPS_AHEAD);
   drop_plan (region);
   ncx_profile_count (region->line, NCX_COUNT_PLANS, 1);
   uint64_t digest = build_plan (region, step, count)
@@ -189,7 +264,6 @@ make_plan (struct region *region, struct ncx_call_record *leader)
     drop_plan (region);
   else if (region->plan->survey)
     report (region, start);
-  region->trial = trial;
   ncx_profile_count (region->line, NCX_COUNT_TIME, ncx_clock () - start);
   ncx_trace_event (region->line, "plan", start);
 }
@@ -199,17 +273,17 @@ give_up (struct region *region, const struct ncx_graph_loop *graph_loop,
          enum ncx_fallback why)
 {
   const int line = graph_loop->region_line;
-  ncx_profile_fallback (region->line, why, (const int[]){ line, line });
+  ncx_profile_cause (region->line, why, (const int[]){ line, line });
   drop_plan (region);
 }
 
 static void
 judge_plan (struct region *region, const struct ncx_graph_loop *graph_loop)
 {
-  enum ncx_verdict verdict = ncx_trial_step (&region->trial);
-  if (verdict == NCX_VERDICT_PAID)
-    region->wasted = 0;
-  else if (verdict == NCX_VERDICT_LOSING)
+  enum ncx_layout_outcome outcome = ncx_step_times_next (&region->times);
+  if (outcome == NCX_LAYOUT_PAID)
+    ncx_governor_forgive (&region->planning);
+  else if (outcome == NCX_LAYOUT_LOSING)
     give_up (region, graph_loop, NCX_FALLBACK_COSTLY);
 }
 
@@ -218,18 +292,18 @@ run_schedule (struct region *region, struct ncx_layout_schedule *schedule,
               const int64_t *args, int *error)
 {
   const struct ncx_graph_loop *graph_loop = schedule->call->graph_loop;
+  NCX_ACTIVITY (region->plan->graph.border ? NCX_IN_PARALLEL : NCX_IN_RUNTIME);
   int64_t start = ncx_clock ();
   ncx_graph_plan_take_in (region->plan, schedule);
-  region->touches = 0;
   errno = *error;
   bool is_shared = ncx_layout_schedule_run (region->plan, schedule, args,
-                                            region->trial.is_solitary);
+                                            region->times.is_solitary);
   *error = errno;
 
   struct ncx_line *line
       = ncx_profile_line (ncx_graph_loop_file (graph_loop), graph_loop->line);
   int64_t elapsed = ncx_clock () - start;
-  region->trial.spent += elapsed;
+  region->times.spent += elapsed;
   ncx_profile_count (line, NCX_COUNT_CALLS, 1);
   ncx_profile_count (line, NCX_COUNT_LAID_OUT, 1);
   ncx_profile_count (line, is_shared ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE,
@@ -256,19 +330,20 @@ is_found_alike (struct region *region, const struct ncx_graph_loop *graph_loop,
     return record;
   drop_plan (region);
   ncx_call_history_clear (&region->history);
+  region->first_work = 0;
   return false;
 }
 
 /* In a tiny step, one loop that gains from threads makes the next fetch its
    values from other cores.  Only a plan, which is timed as a whole, shares
-   such a step.  */
+   such a step.  Ranks cannot go by their own clocks.  */
 
 static bool
 is_better_unshared (const struct region *region,
                     const struct ncx_call_record *record)
 {
   return record->fastest < TINY_STEP && !region->is_unplannable
-         && !is_forced ();
+         && !is_forced () && ncx_graph_rank_count () == 1;
 }
 
 /* Give RECORD a schedule that all ranks may run, if it is time.  */
@@ -298,30 +373,34 @@ prepare (struct region *region, struct ncx_call_record *record, int64_t ahead)
   return record->schedule;
 }
 
-static bool
+static enum ncx_graph_loop_outcome
 run_call (struct region *region, const struct ncx_graph_loop_call *call,
           int64_t ahead, int *error)
 {
   struct ncx_call_record *record
       = ncx_call_history_add (&region->history, call);
-  ncx_pool_refuse_next (false);
+  count_touches (region);
   if (!record || record->agreed != region->hold)
     {
       if (!is_found_alike (region, call->graph_loop, record))
-        return false;
+        return NCX_GRAPH_LOOP_DECLINED;
+      if (record->count > region->steps)
+        region->steps = record->count;
+      if (gives_up_watching (region))
+        return NCX_GRAPH_LOOP_DECLINED;
       if (!prepare (region, record, ahead))
-        {
-          ncx_pool_refuse_next (is_better_unshared (region, record));
-          return false;
-        }
+        return is_better_unshared (region, record) ? NCX_GRAPH_LOOP_AS_WRITTEN
+                                                   : NCX_GRAPH_LOOP_DECLINED;
     }
   else if (!ncx_graph_plan_holds (region->plan, record->schedule))
     drop_plan (region);
-  if (record->schedule && record == region->trial.leader && !is_forced ())
+  if (record->schedule && record == region->times.leader && !is_forced ()
+      && !ncx_settings.strict)
     judge_plan (region, call->graph_loop);
-  if (record->schedule)
-    run_schedule (region, record->schedule, call->keys, error);
-  return record->schedule;
+  if (!record->schedule)
+    return NCX_GRAPH_LOOP_DECLINED;
+  run_schedule (region, record->schedule, call->keys, error);
+  return NCX_GRAPH_LOOP_RAN;
 }
 
 /* A time loop is watched from its first large call on.  */
@@ -347,18 +426,59 @@ find_region (void **state, const struct ncx_graph_loop *graph_loop,
   return known;
 }
 
-static bool
-acquire (struct region *region)
+/* Leave the hooks on for REGION, which this thread has made busy, or turn
+   them off and let go of it.  */
+
+static void
+set_hold (struct region *region, bool holds)
 {
-  return !ncx_call_history_rest (&region->history)
-         && (region == holder || !atomic_exchange (&region->is_busy, true));
+  if (!holds && region != holder)
+    region->is_busy = false;
+  if (!holds || region != holder)
+    release ();
+  if (holds && !holder)
+    {
+      holder = region;
+      __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
+    }
 }
 
-bool
-ncx_graph_loop_run (void **state, const struct ncx_graph_loop *graph_loop,
+/* The caller has made REGION busy.  A plan goes on running while the making of
+   another is put off.  */
+
+static enum ncx_graph_loop_outcome
+offer (struct ncx_time_loop_state *state,
+       const struct ncx_graph_loop_call *call, int64_t ahead, int *error)
+{
+  struct region *region = state->region;
+  int64_t work = (int64_t)call->count * call->graph_loop->cost;
+  enum ncx_graph_loop_outcome outcome
+      = ncx_governor_allows (&region->planning, work) || region->plan
+            ? run_call (region, call, ahead, error)
+            : NCX_GRAPH_LOOP_DECLINED;
+  state->is_watched = region->plan || !region->planning.rest;
+  set_hold (region,
+            outcome == NCX_GRAPH_LOOP_RAN
+                || (!region->plan && state->is_watched && !is_forced ()));
+  return outcome;
+}
+
+static void
+count_as_written (const struct ncx_graph_loop *graph_loop)
+{
+  struct ncx_line *line
+      = ncx_profile_line (ncx_graph_loop_file (graph_loop), graph_loop->line);
+  ncx_profile_count (line, NCX_COUNT_CALLS, 1);
+  ncx_profile_count (line, NCX_COUNT_IN_PLACE, 1);
+}
+
+int
+ncx_graph_loop_run (struct ncx_time_loop_state *state,
+                    const struct ncx_graph_loop *graph_loop,
                     ncx_inspected_kernel *const *kernels, const int64_t *args,
                     int64_t count, int64_t ahead)
 {
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   int error = errno;
   const struct ncx_graph_loop_call call = { .graph_loop = graph_loop,
                                             .kernels = kernels,
@@ -366,43 +486,37 @@ ncx_graph_loop_run (void **state, const struct ncx_graph_loop *graph_loop,
                                             .count = (uint32_t)count };
   struct region *region
       = count < INT32_MAX && !ncx_map_is_over_budget && ncx_graph_rank_count ()
-            ? find_region (state, graph_loop, count)
+            ? find_region (&state->region, graph_loop, count)
             : NULL;
-  bool is_ours = region && acquire (region);
-  bool ran = is_ours
-             && run_call (region, &call,
-                          ahead == (int32_t)ahead ? labs (ahead) : INT32_MAX,
-                          &error);
-  if (is_ours && !ran && region != holder)
-    region->is_busy = false;
-  if (!ran)
+  enum ncx_graph_loop_outcome outcome = NCX_GRAPH_LOOP_DECLINED;
+  if (region
+      && (region == holder || !atomic_exchange (&region->is_busy, true)))
+    outcome
+        = offer (state, &call,
+                 ahead == (int32_t)ahead ? labs (ahead) : INT32_MAX, &error);
+  else
     release ();
-  else if (region != holder)
-    {
-      holder = region;
-      __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
-    }
+  if (outcome == NCX_GRAPH_LOOP_AS_WRITTEN)
+    count_as_written (graph_loop);
   errno = error;
-  return ran;
+  return outcome == NCX_GRAPH_LOOP_RAN;
 }
-
-/* Code that keeps looking is better off without hooks.  */
 
 void
 ncx_graph_loop_touch (const void *address, size_t size, bool write)
 {
   if (!holder || !size)
     return;
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   int error = errno;
   struct ncx_graph_plan *plan = holder->plan;
   if ((size == SIZE_MAX && write)
-      || ++holder->touches
-             > FREE_TOUCHES
-                   + plan->graph.reference_count / REFERENCES_PER_TOUCH)
+      || (++holder->touches > FREE_TOUCHES
+          && holder->touches > most_touches (holder)))
     release ();
-  else if (size == SIZE_MAX)
+  else if (plan && size == SIZE_MAX)
     ncx_graph_plan_touch_all (plan, false);
-  else
+  else if (plan)
     ncx_graph_plan_touch (
         plan,
         (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size },

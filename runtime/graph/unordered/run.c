@@ -11,6 +11,7 @@
 #include "core/fatal.h"
 #include "profile/profile.h"
 #include "graph/unordered/step.h"
+#include "profile/sampler.h"
 #include "threads/pool.h"
 
 /* Fewer places take less time than waking a thread.  */
@@ -179,6 +180,7 @@ run_step (struct run *run, struct ncx_line *line)
 void
 ncx_step_solve (void **plan, const struct ncx_step_call *call)
 {
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   struct ncx_line *line
       = call->file ? ncx_profile_line (call->file, (int)call->line) : NULL;
   int64_t start = line ? ncx_clock () : 0;

@@ -11,6 +11,7 @@
 #include "mpi/spread.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
+#include "profile/sampler.h"
 
 enum
 {
@@ -42,6 +43,7 @@ fold_errors (const void *context, void *into, const void *later)
 static void
 spread (struct ncx_bands_call *call, const struct ncx_pipeline *pipeline)
 {
+  NCX_ACTIVITY (NCX_IN_PARALLEL);
   int before = atomic_exchange (&call->error, 0);
 
   ncx_pipeline_run (pipeline, call);
@@ -213,6 +215,7 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
                const struct ncx_bands *bands, void (*const *kernels) (void),
                const int64_t *args, const int64_t *values, int64_t work)
 {
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   struct ncx_bands_call call = { .nest = nest,
                                  .bands = bands,
                                  .kernels = kernels,

@@ -14,6 +14,7 @@
 #include "mpi/plan/watch.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
+#include "profile/sampler.h"
 
 /* The user's loop would fetch a field's elements one by one, so even the
    smallest nest is worth a call.  */
@@ -99,7 +100,7 @@ begin (struct ncx_call *call, bool doubtful)
 
   errno = call->error;
   if (verdict.fallback != NCX_FALLBACK_NONE)
-    ncx_safety_decline (call->site, call->binding.nest, &verdict);
+    ncx_site_fall_back (call->site, verdict.fallback, verdict.lines);
   else
     call->run
         = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
@@ -205,6 +206,7 @@ bool
 ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
               const int64_t *args, struct ncx_result *results, int64_t work)
 {
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   struct ncx_call call
       = { .kernel = kernel, .results = results, .work = work, .error = errno };
 

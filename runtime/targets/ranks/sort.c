@@ -14,6 +14,7 @@
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
 #include "mpi/world/private.h"
+#include "profile/sampler.h"
 #include "sort/local.h"
 #include "sort/ranks.h"
 #include "sort/runs.h"
@@ -129,6 +130,7 @@ sort_copies (const struct ncx_sort_call *call)
 static void
 sort_spread (const struct ncx_sort_call *call, struct ncx_array *field)
 {
+  NCX_ACTIVITY (NCX_IN_PARALLEL);
   bool is_all
       = field && field->size == call->count * (int64_t)call->order.size;
   const struct ncx_array *unread = is_all ? field : NULL;

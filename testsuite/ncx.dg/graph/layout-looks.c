@@ -84,14 +84,14 @@ static void
 rewiring (void)
 {
 #pragma ncx graph
-  for (int t = 0; t < 30; t++) /* { dg-profile { here | .plans == 3 } } */
+  for (int t = 0; t < 40; t++) /* { dg-profile { here | .plans == 3 } } */
     {
       step (w);
       if (t == 2)
         peer[5] = peer[5] + 0 * t;
       if (t == 4)
         peer[N - 1] = 17;
-      if (t == 11)
+      if (t == 14)
         memmove (path, path + 1, 5 * sizeof *path);
     }
 }

@@ -1,6 +1,7 @@
 /* What the compiler would make of a loop on line 10 that copies an array,
    called three times safely and once with an overlap.  */
 
+#include "ncx-abi-launch.h"
 #include "sketch.h"
 
 enum
@@ -20,8 +21,8 @@ kernel (const int64_t *args, const struct ncx_piece *piece)
 static bool
 copy (int64_t shift)
 {
-  static void *state;
-  return ncx_nest_run (&state, &sketch.nest, kernel, &shift, NULL, N);
+  static struct ncx_launch_state state;
+  return ncx_nest_run (&state.site, &sketch.nest, kernel, &shift, NULL, N);
 }
 
 /* The argument, if any, is the name of the source file.  */

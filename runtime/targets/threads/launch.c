@@ -1,0 +1,156 @@
+/* A launch, with its test and its set-up, is held against the user's loop.
+
+   The threads' own times cannot tell what that loop would take: they include
+   fetching data from other cores, and the compiler may have served the kernel
+   worse.  So a nest that is brief and is called often leaves a few calls in a
+   row to the user's loop, now and then, and times them.  */
+
+#include "targets/threads/launch.h"
+
+#include "core/environment.h"
+#include "core/range.h"
+#include "map/mapping.h"
+#include "ncx-abi-launch.h"
+#include "ncx-abi-queue.h"
+#include "threads/pool.h"
+#include "threads/run.h"
+
+enum
+{
+  /* Only calls of fewer operations are given up for the sake of timing.  */
+  BRIEF_WORK = 1 << 22,
+  /* The first of them finds the data in other cores' caches.  */
+  TIMED_CALLS = 4,
+  /* Each may cost a call for every thread, so they wait for this many times as
+     many launches, which the governor multiplies.  */
+  TIMING_COST = 4,
+  /* The set-up of a kernel may take this fraction of its time unnoticed.  */
+  TOLERANCE = 32
+};
+
+/* Is the runtime free to choose?  The user's loop would add in another order,
+   and pays no heed to NCX_MEMORY.  */
+
+static bool
+is_governed (const struct ncx_nest *nest, int64_t work)
+{
+  return ncx_settings.min_work && !ncx_settings.strict
+         && !(nest->flags & NCX_NEST_REORDERS) && !ncx_map_is_over_budget
+         && !ncx_run_is_too_small (nest, work);
+}
+
+/* The work of an uneven nest says too little about its time.  */
+
+static bool
+may_be_timed (const struct ncx_nest *nest, int64_t work)
+{
+  return work < BRIEF_WORK && !(nest->flags & NCX_NEST_UNEVEN);
+}
+
+static struct ncx_launch_state *
+launch_of (void **state)
+{
+  return (struct ncx_launch_state *)state;
+}
+
+/* Have generated code call ncx_nest_end after the loop.  */
+
+static void
+begin_timing (void **state, struct ncx_site *site, int64_t work)
+{
+  ncx_touch_all (NULL, 0);
+  site->timed_work = work;
+  launch_of (state)->loop_start = ncx_clock ();
+}
+
+void
+ncx_nest_end (void **state)
+{
+  struct ncx_site *site = *state;
+  int64_t start = __atomic_exchange_n (&launch_of (state)->loop_start, 0,
+                                       __ATOMIC_RELAXED);
+  ncx_touch_all (NULL, 0);
+  if (site && start)
+    ncx_site_learn (site, site->timed_work, ncx_clock () - start);
+}
+
+/* Should this call be timed in the user's loop?  */
+
+static bool
+is_timing_due (struct ncx_site *site)
+{
+  if (ncx_governor_allows (&site->timing, 1))
+    {
+      site->calls_to_time = site->timing.losses ? TIMED_CALLS : 0;
+      ncx_governor_back_off (&site->timing, (int64_t)TIMING_COST * TIMED_CALLS
+                                                * ncx_pool_size ());
+    }
+  return site->calls_to_time > 0 && site->calls_to_time-- > 0;
+}
+
+/* Generated code counts the rest, unless the profile needs every call.  */
+
+static void
+hand_over_rest (void **state, struct ncx_site *site)
+{
+  if (!site->line)
+    launch_of (state)->rest = ncx_governor_take_rest (&site->launching);
+}
+
+bool
+ncx_launch_admit (void **state, const struct ncx_nest *nest, int64_t work)
+{
+  if (!is_governed (nest, work))
+    return true;
+  struct ncx_site *site = ncx_site_get (state, nest);
+  if (launch_of (state)->rest)
+    launch_of (state)->rest = 0;
+  if (!ncx_governor_allows (&site->launching, work))
+    return false;
+  if (!may_be_timed (nest, work) || !is_timing_due (site))
+    return true;
+  begin_timing (state, site, work);
+  return false;
+}
+
+/* What the user's loop would have taken for a call whose kernel takes ALONE.
+   Calls of equal work may still differ, so a timing counts only so far.  */
+
+static int64_t
+plain_time (const struct ncx_site *site, const struct ncx_nest *nest,
+            int64_t work, int64_t alone)
+{
+  int64_t timed
+      = nest->flags & NCX_NEST_UNEVEN ? 0 : ncx_site_plain_time (site, work);
+  return timed ? (int64_t)ncx_max (timed, alone / 4)
+               : alone + alone / TOLERANCE;
+}
+
+void
+ncx_launch_judge (void **state, const struct ncx_nest *nest, int64_t work,
+                  int64_t start, int64_t alone)
+{
+  if (!is_governed (nest, work))
+    return;
+  struct ncx_site *site = *state;
+  int64_t spent = ncx_clock () - start, plain;
+  if (alone)
+    {
+      plain = plain_time (site, nest, work, alone);
+      site->last_fallback = NCX_FALLBACK_NONE;
+    }
+  else
+    {
+      plain = ncx_site_plain_time (site, work);
+      plain = plain ? plain : ncx_governor_estimate (work);
+      spent += plain;
+      begin_timing (state, site, work);
+    }
+  if (!ncx_governor_record (&site->launching, work, spent, plain))
+    return;
+
+  /* The next attempt starts afresh, and against a fresh timing.  */
+  ncx_governor_take_rest (&site->sharing);
+  site->calls_to_time = alone && site->plain_work ? TIMED_CALLS : 0;
+  hand_over_rest (state, site);
+}
