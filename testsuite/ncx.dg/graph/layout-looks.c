@@ -84,7 +84,7 @@ static void
 rewiring (void)
 {
 #pragma ncx graph
-  for (int t = 0; t < 40; t++) /* { dg-profile { here | .plans == 3 } } */
+  for (int t = 0; t < 50; t++) /* { dg-profile { here | .plans == 3 } } */
     {
       step (w);
       if (t == 2)
