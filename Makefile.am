@@ -14,11 +14,13 @@ man_MANS = docs/ncxcc.1 docs/ncx-profile.1
 
 # Headers and lists of names need no mention: the tarball takes them all.
 dist-hook:
-	cd $(srcdir) && find plugin runtime \( -name '*.h' -o -name '*.txt' \) \
+	cd $(srcdir) && find phml plugin runtime \
+	  \( -name '*.h' -o -name '*.txt' \) \
 	  -exec cp --parents -u -t '$(abspath $(distdir))' {} +
 
 include plugin/local.am
 include plugin/driver/local.am
 include runtime/local.am
+include phml/local.am
 include testsuite/local.am
 include bench/local.am

@@ -26,6 +26,10 @@ PKG_CHECK_MODULES([JANSSON], [jansson], [],
   [NCX_MISSING([Jansson], [libjansson-dev])])
 NCX_CHECK_MPI
 NCX_CHECK_METIS
+PKG_CHECK_MODULES([LIBXML2], [libxml-2.0], [have_libxml2=yes],
+  [AC_MSG_WARN([ncx-phml will not be built: for PHML models, install the Debian
+package libxml2-dev])])
+AM_CONDITIONAL([HAVE_LIBXML2], [test "$have_libxml2" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

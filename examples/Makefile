@@ -7,7 +7,7 @@ CFLAGS = -O2 -Wall -Wextra
 LDLIBS = -lm
 
 here := $(dir $(lastword $(MAKEFILE_LIST)))
-names := $(notdir $(patsubst %/README.md,%,$(wildcard $(here)*/README.md)))
+names := $(sort $(notdir $(patsubst %/,%,$(dir $(wildcard $(here)*/*.c)))))
 sources = $(wildcard $(here)$*/*.[ch])
 arguments = $(CFLAGS) $(filter %.c,$^) $(LDLIBS) -o $@
 

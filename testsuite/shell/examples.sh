@@ -30,6 +30,7 @@ agrees() {
 }
 
 for folder in examples/*/; do
+  compgen -G "$folder*.c" >/dev/null || continue
   name=$(basename "$folder")
   check "$name on threads" agrees "$name" openmp parallel
   if have_mpi; then
