@@ -143,14 +143,6 @@ ncx_plan_find_references (struct ncx_plan *plan)
     mark_indices (bound->value);
 }
 
-/* Can no pointer but those derived from ANCHOR reach its storage?  */
-
-static bool
-is_unreachable (const struct ncx_value *anchor)
-{
-  return anchor->object && !anchor->object->is_pointed_at;
-}
-
 static bool
 is_known_apart (const struct ncx_value *anchor)
 {
@@ -178,6 +170,28 @@ is_origin (const struct ncx_value *anchor)
   return !anchor->definition || anchor->definition->code >= NCX_OP_LOAD;
 }
 
+/* Is the object at ANCHOR out of the reach of whatever derives from OTHER?  */
+
+static bool
+is_out_of_reach (const struct ncx_value *anchor, bool is_confined,
+                 const struct ncx_value *other)
+{
+  const struct ncx_object *object = anchor->object;
+  return object
+         && (object->is_read_only
+             || (!object->is_alias && (is_confined || !object->is_pointed_at)
+                 && is_origin (other) && other != anchor));
+}
+
+bool
+ncx_anchors_may_meet (const struct ncx_value *a, bool a_is_confined,
+                      const struct ncx_value *b, bool b_is_confined)
+{
+  return !(a != b && is_known_apart (a) && is_known_apart (b))
+         && !is_out_of_reach (a, a_is_confined, b)
+         && !is_out_of_reach (b, b_is_confined, a);
+}
+
 bool
 ncx_references_may_alias (const struct ncx_plan *plan,
                           const struct ncx_reference *a,
@@ -189,11 +203,7 @@ ncx_references_may_alias (const struct ncx_plan *plan,
            && (!a->effect->is_member || !b->effect->is_member
                || plan->body->function->alias_sets_conflict (
                    a->effect->alias_set, b->effect->alias_set));
-  if ((first->object && first->object->is_read_only)
-      || (second->object && second->object->is_read_only)
-      || (is_known_apart (first) && is_known_apart (second))
-      || (is_unreachable (first) && is_origin (second))
-      || (is_unreachable (second) && is_origin (first)))
+  if (!ncx_anchors_may_meet (first, false, second, false))
     return false;
   return plan->body->function->alias_sets_conflict (a->effect->alias_set,
                                                     b->effect->alias_set);

@@ -8,6 +8,12 @@
 /* Fill in the plan's references, hoisted ones first.  */
 void ncx_plan_find_references (struct ncx_plan *plan);
 
+/* Might a write and another access, through pointers that derive from A and B,
+   reach the same storage?  All directives go by this.  A variable IS_CONFINED
+   if its address never gets into memory, a call or an integer.  */
+bool ncx_anchors_may_meet (const struct ncx_value *a, bool a_is_confined,
+                           const struct ncx_value *b, bool b_is_confined);
+
 /* Could A and B be in one object, whatever their subscripts?  */
 bool ncx_references_may_alias (const struct ncx_plan *plan,
                                const struct ncx_reference *a,

@@ -200,7 +200,7 @@ has_known_writers (const struct ncx_guesses *guesses,
         struct ncx_values origins = origins_of (op, effect);
         NCX_FOR_EACH (origin, origins.all)
           if (effect->is_write
-              && !ncx_object_is_out_of_reach (guesses, copy->object, origin))
+              && ncx_origins_may_meet (guesses, copy->object->address, origin))
             return false;
       }
   return true;

@@ -7,6 +7,7 @@
 #include "analysis/simplify.h"
 #include "speculate/copies.h"
 #include "speculate/library.h"
+#include "analysis/references.h"
 
 enum
 {
@@ -132,25 +133,19 @@ ncx_object_is_confined (const struct ncx_guesses *guesses,
 }
 
 bool
-ncx_object_is_out_of_reach (const struct ncx_guesses *guesses,
-                            const struct ncx_object *object,
-                            const struct ncx_value *origin)
+ncx_origins_may_meet (const struct ncx_guesses *guesses,
+                      const struct ncx_value *a, const struct ncx_value *b)
 {
-  if (!object || object->is_alias)
-    return false;
-  if (origin->object)
-    return origin->object != object && !origin->object->is_alias;
-  return (!object->is_pointed_at || ncx_object_is_confined (guesses, object))
-         && (!origin->definition || origin->definition->code >= NCX_OP_LOAD);
+  return ncx_anchors_may_meet (
+      a, a->object && ncx_object_is_confined (guesses, a->object), b,
+      b->object && ncx_object_is_confined (guesses, b->object));
 }
 
 static bool
 may_meet (const struct ncx_guesses *guesses, const struct ncx_value *written,
           int written_set, const struct ncx_value *other, int other_set)
 {
-  return !ncx_object_is_out_of_reach (guesses, written->object, other)
-         && !ncx_object_is_out_of_reach (guesses, other->object, written)
-         && !(other->object && other->object->is_read_only)
+  return ncx_origins_may_meet (guesses, written, other)
          && guesses->function->alias_sets_conflict (written_set, other_set);
 }
 

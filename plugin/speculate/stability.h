@@ -45,11 +45,10 @@ void ncx_guesses_find_writers (struct ncx_guesses *guesses);
 bool ncx_object_is_confined (const struct ncx_guesses *guesses,
                              const struct ncx_object *object);
 
-/* Is OBJECT, which may be NULL, out of the reach of whatever derives from
-   ORIGIN?  */
-bool ncx_object_is_out_of_reach (const struct ncx_guesses *guesses,
-                                 const struct ncx_object *object,
-                                 const struct ncx_value *origin);
+/* As ncx_anchors_may_meet, knowing which variables are confined.  */
+bool ncx_origins_may_meet (const struct ncx_guesses *guesses,
+                           const struct ncx_value *a,
+                           const struct ncx_value *b);
 
 /* Might EFFECT of OP and OTHER of OTHER_OP be on the same variable bytes?  */
 bool ncx_effects_may_meet (const struct ncx_guesses *guesses,
