@@ -9,6 +9,7 @@
 #include "threads/pool.h"
 #include "affine/micro-kernels.h"
 #include "storage/allocator.h"
+#include "threads/stack.h"
 
 enum
 {
@@ -110,6 +111,8 @@ ncx_bands_run_all (struct ncx_bands_call *call)
 bool
 ncx_bands_run_locally (struct ncx_bands_call *call, void **state)
 {
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (ncx_bands_run_locally, call, state);
   bool runs = ncx_bands_admit (call, state) && ncx_bands_test (call)
               && ncx_bands_allocate (call);
   if (runs)

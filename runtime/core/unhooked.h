@@ -6,7 +6,8 @@
 
 #include "storage/storage.h"
 
-/* May all memory be read and written as it stands, without hooks?  */
+/* May all memory be read and written as it stands, without hooks, and
+   does each byte have one address?  */
 bool ncx_memory_is_at_hand (void);
 
 /* Some of BYTES are written in that way.  */

@@ -141,6 +141,10 @@ bears_out (struct ncx_extent block, struct ncx_extent range,
                                             }));
 }
 
+/* An access that never happens may seem to lie in whatever follows its block
+   on this rank.  Ranks must decide alike, so that counts for nothing if the
+   pointer names a block.  */
+
 static struct ncx_home
 find_home (struct ncx_binding *binding, int index)
 {
@@ -149,24 +153,25 @@ find_home (struct ncx_binding *binding, int index)
   ncx_walk_survey (binding, values);
   struct ncx_extent range = ncx_walk_extent (&binding->forms->accesses[index],
                                              values, NCX_ALL_MEMORY);
-  struct ncx_extent block = block_holding (range);
-  if (!ncx_extent_is_everything (block))
-    return (struct ncx_home){ block, is_certain (access) ? range.low : 0 };
+  struct ncx_extent block = block_holding (range), named = NCX_ALL_MEMORY;
+  bool is_sure = is_certain (access);
+  if (is_sure && !ncx_extent_is_everything (block))
+    return (struct ncx_home){ block, range.low };
+  ncx_storage_find_named (ncx_binding_constant (binding, access->anchor),
+                          &named);
+  if (!ncx_extent_is_everything (block) && holds (named, block))
+    return (struct ncx_home){ block, 0 };
 
   struct ncx_extent sample = sample_ends (binding, index);
-  if (is_certain (access) && sample.low < sample.high
+  if (is_sure && sample.low < sample.high
       && !ncx_extent_is_everything (sample))
     return (struct ncx_home){ block_holding (sample), sample.low };
-
   const struct ncx_home *relative
-      = is_certain (access) ? NULL : find_relative (binding, index, range);
+      = is_sure ? NULL : find_relative (binding, index, range);
   if (relative)
     return *relative;
-  uintptr_t anchor = ncx_binding_constant (binding, access->anchor);
-  return (struct ncx_home){ ncx_storage_find_named (anchor, &block)
-                                    && bears_out (block, range, sample)
-                                ? block
-                                : NCX_ALL_MEMORY,
+  return (struct ncx_home){ bears_out (named, range, sample) ? named
+                                                             : NCX_ALL_MEMORY,
                             0 };
 }
 

@@ -1,11 +1,13 @@
 /* The safety test of a nest, and its memory of earlier verdicts.  */
 
 #include <errno.h>
+#include <stdlib.h>
 
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "footprint/trial.h"
 #include "footprint/walk.h"
+#include "storage/twins.h"
 
 enum
 {
@@ -103,6 +105,37 @@ decide (struct ncx_binding *binding, int64_t work)
   return trial.verdict;
 }
 
+/* Decline a nest that may write a byte under one address and touch it under
+   another.  No proof allows for that, so all accesses are compared.  */
+
+static struct ncx_verdict
+test_twins (struct ncx_binding *binding)
+{
+  int count = binding->nest->accesses.count;
+  struct ncx_extent *hulls = ncx_allocate (count, sizeof *hulls);
+  struct ncx_footprint footprint;
+  for (int k = 0; k < count; k++)
+    {
+      ncx_footprint_find (binding, k, &binding->box, &footprint);
+      hulls[k] = footprint.hull;
+    }
+
+  struct ncx_verdict verdict = { .lasting = true };
+  for (int i = 0; i < count && !verdict.fallback; i++)
+    {
+      const struct ncx_access *first = ncx_binding_access (binding, i);
+      for (int j = 0; j < count && first->flags & NCX_ACCESS_WRITE; j++)
+        if (ncx_twins_join (hulls[i], hulls[j]))
+          verdict = (struct ncx_verdict){
+            NCX_FALLBACK_OVERLAP,
+            { first->line, ncx_binding_access (binding, j)->line },
+            false
+          };
+    }
+  free (hulls);
+  return verdict;
+}
+
 static bool
 recall (const struct ncx_verdict_cache *cache,
         const struct ncx_binding *binding, struct ncx_verdict *verdict)
@@ -160,5 +193,8 @@ ncx_safety_test (struct ncx_site *site, struct ncx_binding *binding,
     }
   if (has_cache)
     atomic_flag_clear_explicit (&site->cache_busy, memory_order_release);
+  if (!verdict.fallback && !(binding->nest->flags & NCX_NEST_TRUSTED)
+      && ncx_twins_exist ())
+    return test_twins (binding);
   return verdict;
 }

@@ -13,9 +13,11 @@
 #include "footprint/safety.h"
 #include "map/mapping.h"
 #include "profile/sampler.h"
-#include "queue/handlers.h"
 #include "queue/tiles.h"
 #include "queue/tiling.h"
+#include "storage/twins.h"
+#include "threads/handlers.h"
+#include "threads/stack.h"
 
 enum
 {
@@ -93,11 +95,9 @@ finish_tasks (struct queue *taken, struct ncx_result *last_results)
 /* Run all that waits.  Only the last task can have results.  */
 
 static void
-flush (struct ncx_result *last_results)
+run_all (struct ncx_result *last_results)
 {
   struct queue *taken = queue;
-  if (!taken)
-    return;
   queue = NULL;
   __atomic_fetch_sub (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
 
@@ -115,6 +115,18 @@ flush (struct ncx_result *last_results)
   errno = latest == ERRNO_PENDING ? error : latest;
 }
 
+static void
+flush (struct ncx_result *last_results)
+{
+  if (!queue)
+    return;
+  if (ncx_stack_is_tight ())
+    NCX_STACK_CALL (run_all, last_results);
+  else
+    run_all (last_results);
+  ncx_handlers_admit ();
+}
+
 static struct ncx_extent
 extent_of (const void *address, size_t size)
 {
@@ -122,8 +134,10 @@ extent_of (const void *address, size_t size)
 }
 
 static bool
-run_part (struct ncx_extent bytes, bool write)
+run_part (const struct ncx_extent *bytes, bool write)
 {
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (run_part, bytes, write);
   /* A kernel's own callees may reach the runtime, and must find no queue.  */
   struct queue *taken = queue;
   NCX_ACTIVITY (NCX_IN_RUNTIME);
@@ -132,7 +146,7 @@ run_part (struct ncx_extent bytes, bool write)
   queue = NULL;
   bool is_done
       = taken->parts++ < MOST_PARTS
-        && ncx_tiles_run_part (taken->tasks, taken->count, bytes, write);
+        && ncx_tiles_run_part (taken->tasks, taken->count, *bytes, write);
   queue = taken;
   queue->areas.count = 0;
   for (int k = 0; k < queue->count; k++)
@@ -148,7 +162,7 @@ touch (struct ncx_extent bytes, bool write)
   if (queue
       && (ncx_extent_overlaps (bytes, extent_of (&errno, sizeof errno))
           || (ncx_areas_conflict (&queue->areas, bytes, write)
-              && !run_part (bytes, write))))
+              && !run_part (&bytes, write))))
     flush (NULL);
 }
 
@@ -205,6 +219,7 @@ push (struct ncx_task *task)
 {
   if (!queue)
     {
+      ncx_handlers_hold_back ();
       queue = ncx_reallocate (NULL, 1, sizeof *queue);
       queue->count = queue->parts = 0;
       queue->allowance = queue->bookkeeping = queue->running = 0;
@@ -268,7 +283,7 @@ is_welcome (struct ncx_task *task)
 {
   return !ncx_tiling_is_futile (task)
          && (queue
-             || (ncx_tiling_is_promising (task)
+             || (ncx_tiling_is_promising (task) && !ncx_twins_exist ()
                  && !ncx_handlers_are_near (task->kernel)))
          && has_current_tables (task)
          && !ncx_safety_test (task->site, &task->binding, task->work).fallback;

@@ -45,8 +45,15 @@ may_hold_lock (const ucontext_t *interrupted)
          || module == ncx_module_of (_pthread_cleanup_push);
 }
 
-/* setcontext passes over the C library's own cleanups, one of which would wait
-   for a lock that another evicted thread has.  */
+/* Drop the cleanups of the frames that are left, where longjmp would run them:
+   that of pthread_cond_wait needs a lock that an evicted thread may have.  */
+
+static void
+leave_work (void)
+{
+  _pthread_cleanup_pop (&own->first_cleanup, false);
+  setcontext (&own->way_out);
+}
 
 static void
 obey (int number, siginfo_t *info, void *interrupted)
@@ -58,7 +65,7 @@ obey (int number, siginfo_t *info, void *interrupted)
     return;
   refusals = 0;
   if (own)
-    setcontext (&own->way_out);
+    leave_work ();
   siglongjmp (wanted_target, wanted_value);
 }
 
@@ -78,6 +85,8 @@ void
 ncx_seat_take (struct ncx_seat *seat)
 {
   seat->thread = pthread_self ();
+  _pthread_cleanup_push (&seat->first_cleanup, NULL, NULL);
+  _pthread_cleanup_pop (&seat->first_cleanup, false);
   own = seat;
 }
 
@@ -124,5 +133,5 @@ ncx_jump_forward (sigjmp_buf target, int value)
   if (atomic_compare_exchange_strong (&wanted_target, &none, target))
     for (wanted_value = value; !is_evicting;)
       nudge (*own->caller);
-  setcontext (&own->way_out);
+  leave_work ();
 }

@@ -30,6 +30,8 @@ struct ncx_seat
   const pthread_t *caller; /* Whom it works for.  */
   volatile bool is_working;
   ucontext_t way_out; /* Where it goes on if it is evicted while working.  */
+  /* Popping this drops all that were pushed since the seat was taken.  */
+  struct _pthread_cleanup_buffer first_cleanup;
 };
 
 /* Make SEAT the calling thread's.  */

@@ -3,6 +3,7 @@
 #include "core/environment.h"
 #include "footprint/safety.h"
 #include "threads/run.h"
+#include "threads/stack.h"
 
 bool
 ncx_run_is_too_small (const struct ncx_nest *nest, int64_t work)
@@ -69,6 +70,9 @@ bool
 ncx_run_locally (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
                  const int64_t *args, struct ncx_result *results, int64_t work)
 {
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (ncx_run_locally, state, nest, kernel, args, results,
+                           work);
   return ncx_run_timed (ncx_site_get (state, nest), nest, kernel, args,
                         results, work);
 }

@@ -13,6 +13,7 @@
 #include "core/fatal.h"
 #include "profile/sampler.h"
 #include "threads/team.h"
+#include "threads/jumps.h"
 
 /* The unclaimed items of one thread: the first in the low half, the end in the
    high.  The owner takes from the front, and helpers from the back, so that
@@ -221,6 +222,16 @@ deal (int64_t count)
     }
 }
 
+/* A signal handler is jumping out of ncx_pool_share.  */
+
+static void
+abandon (void *unused)
+{
+  (void)unused;
+  ncx_team_abandon ();
+  ncx_pool_release ();
+}
+
 void
 ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
 {
@@ -234,9 +245,12 @@ ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
   deal (count);
 
   int saved_errno = errno;
+  struct _pthread_cleanup_buffer on_jump;
+  _pthread_cleanup_push (&on_jump, abandon, NULL);
   ncx_team_open (help);
   work (0);
   ncx_team_close ();
+  _pthread_cleanup_pop (&on_jump, false);
   errno = saved_errno;
   if (job.new_exceptions)
     fesetexcept (job.new_exceptions);

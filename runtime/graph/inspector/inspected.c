@@ -12,6 +12,7 @@
 #include "core/unhooked.h"
 #include "profile/sampler.h"
 #include "threads/pool.h"
+#include "threads/stack.h"
 
 enum
 {
@@ -164,6 +165,9 @@ ncx_inspected_run (void **state, const struct ncx_inspected_loop *inspected,
                    ncx_inspected_kernel *execute, const int64_t *args,
                    int64_t count)
 {
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (ncx_inspected_run, state, inspected, inspect,
+                           execute, args, count);
   NCX_ACTIVITY (NCX_IN_RUNTIME);
   int error = errno;
   bool ran = false;

@@ -22,6 +22,9 @@
 #include "map/mapping.h"
 #include "ncx-abi-queue.h"
 #include "profile/sampler.h"
+#include "threads/stack.h"
+#include "storage/twins.h"
+#include "threads/handlers.h"
 
 enum
 {
@@ -63,6 +66,10 @@ struct region
 /* Whose hooks are on for this thread.  */
 static _Thread_local struct region *holder;
 
+/* Whether signals wait for those values.  Ranks run handlers at steps that
+   they agree on instead.  */
+static _Thread_local bool is_holding_signals;
+
 static bool
 is_forced (void)
 {
@@ -101,6 +108,11 @@ release (void)
   send_all_home (region);
   ncx_profile_count (region->line, NCX_COUNT_COPY_OUTS, region->plan != NULL);
   region->is_busy = false;
+  if (is_holding_signals)
+    {
+      is_holding_signals = false;
+      ncx_handlers_admit ();
+    }
 }
 
 static void
@@ -346,6 +358,15 @@ is_better_unshared (const struct region *region,
          && !is_forced () && ncx_graph_rank_count () == 1;
 }
 
+/* Could the program reach values that are away from home, past all hooks?  */
+
+static bool
+may_be_bypassed (const struct ncx_graph_loop *graph_loop)
+{
+  return ncx_graph_rank_count () == 1
+         && (ncx_twins_exist () || ncx_fault_handlers_are_near (graph_loop));
+}
+
 /* Give RECORD a schedule that all ranks may run, if it is time.  */
 
 static bool
@@ -354,6 +375,11 @@ prepare (struct region *region, struct ncx_call_record *record, int64_t ahead)
   const struct ncx_graph_loop *graph_loop = record->call.graph_loop;
   if (!record->schedule && !is_due (region, record, ahead))
     return false;
+  if (may_be_bypassed (graph_loop))
+    {
+      give_up (region, graph_loop, NCX_FALLBACK_OVERLAP);
+      return false;
+    }
   ncx_graph_fetch_all ();
   if (!record->schedule)
     make_plan (region, record);
@@ -438,6 +464,9 @@ set_hold (struct region *region, bool holds)
     release ();
   if (holds && !holder)
     {
+      is_holding_signals = ncx_graph_rank_count () == 1;
+      if (is_holding_signals)
+        ncx_handlers_hold_back ();
       holder = region;
       __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
     }
@@ -478,8 +507,13 @@ ncx_graph_loop_run (struct ncx_time_loop_state *state,
                     ncx_inspected_kernel *const *kernels, const int64_t *args,
                     int64_t count, int64_t ahead)
 {
-  NCX_ACTIVITY (NCX_IN_RUNTIME);
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (ncx_graph_loop_run, state, graph_loop, kernels,
+                           args, count, ahead);
   int error = errno;
+  if (ncx_handlers_are_due ())
+    release ();
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
   const struct ncx_graph_loop_call call = { .graph_loop = graph_loop,
                                             .kernels = kernels,
                                             .keys = args,
@@ -505,6 +539,11 @@ ncx_graph_loop_run (struct ncx_time_loop_state *state,
 void
 ncx_graph_loop_touch (const void *address, size_t size, bool write)
 {
+  if (ncx_stack_is_tight ())
+    {
+      NCX_STACK_CALL (ncx_graph_loop_touch, address, size, write);
+      return;
+    }
   if (!holder || !size)
     return;
   NCX_ACTIVITY (NCX_IN_RUNTIME);

@@ -13,6 +13,7 @@
 #include "graph/unordered/step.h"
 #include "profile/sampler.h"
 #include "threads/pool.h"
+#include "threads/stack.h"
 
 /* Fewer places take less time than waking a thread.  */
 enum
@@ -180,6 +181,11 @@ run_step (struct run *run, struct ncx_line *line)
 void
 ncx_step_solve (void **plan, const struct ncx_step_call *call)
 {
+  if (ncx_stack_is_tight ())
+    {
+      NCX_STACK_CALL (ncx_step_solve, plan, call);
+      return;
+    }
   NCX_ACTIVITY (NCX_IN_RUNTIME);
   struct ncx_line *line
       = call->file ? ncx_profile_line (call->file, (int)call->line) : NULL;

@@ -15,6 +15,7 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
+#include "threads/stack.h"
 
 /* The user's loop would fetch a field's elements one by one, so even the
    smallest nest is worth a call.  */
@@ -153,6 +154,8 @@ run_in_step (struct ncx_call *call)
 static bool
 run_collectively (struct ncx_call *call)
 {
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (run_collectively, call);
   const struct ncx_nest *nest = call->binding.nest;
   struct ncx_line *line = call->site->line;
 

@@ -6,6 +6,8 @@
 #include "profile/sampler.h"
 #include "targets/threads/launch.h"
 #include "threads/run.h"
+#include "threads/stack.h"
+#include "storage/twins.h"
 
 /* A call that is not even tested counts as what the last one tested was.  */
 
@@ -28,6 +30,9 @@ launch (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
         const int64_t *args, struct ncx_result *results, int64_t work,
         bool may_wait)
 {
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (launch, state, nest, kernel, args, results, work,
+                           may_wait);
   NCX_ACTIVITY (NCX_IN_RUNTIME);
   struct ncx_site *site = ncx_site_get (state, nest);
   if (!ncx_launch_admit (state, nest, work))
@@ -74,7 +79,7 @@ ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
 bool
 ncx_memory_is_at_hand (void)
 {
-  return true;
+  return !ncx_twins_exist ();
 }
 
 void

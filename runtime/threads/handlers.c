@@ -1,0 +1,105 @@
+#include "threads/handlers.h"
+
+#include <signal.h>
+
+#include "core/module.h"
+#include "profile/profile.h"
+
+enum
+{
+  POLL_PERIOD = 1000000 /* Nanoseconds.  */
+};
+
+static _Thread_local struct
+{
+  int depth;
+  bool is_any;
+  sigset_t signals;
+  int64_t next_poll;
+} held;
+
+/* The handler of the signal NUMBER, or NULL.  */
+
+static const void *
+handler_of (int number)
+{
+  struct sigaction action;
+  return sigaction (number, NULL, &action) == 0 && action.sa_handler != SIG_DFL
+                 && action.sa_handler != SIG_IGN
+             ? action.sa_handler
+             : NULL;
+}
+
+static bool
+is_handled_near (int number, const void *address)
+{
+  const void *handler = handler_of (number);
+  return handler && ncx_module_of (handler) == ncx_module_of (address);
+}
+
+static bool
+is_fault (int number)
+{
+  return number == SIGFPE || number == SIGSEGV || number == SIGBUS
+         || number == SIGILL || number == SIGTRAP || number == SIGSYS
+         || number == SIGABRT;
+}
+
+bool
+ncx_handlers_are_near (const void *address)
+{
+  for (int number = 1; number < NSIG; number++)
+    if (is_handled_near (number, address))
+      return true;
+  return false;
+}
+
+bool
+ncx_fault_handlers_are_near (const void *address)
+{
+  for (int number = 1; number < NSIG; number++)
+    if (is_fault (number) && is_handled_near (number, address))
+      return true;
+  return false;
+}
+
+/* SIGPROF is left to profilers, which look at no data.  */
+
+void
+ncx_handlers_hold_back (void)
+{
+  if (held.depth++ > 0)
+    return;
+  sigset_t blocked;
+  pthread_sigmask (SIG_SETMASK, NULL, &blocked);
+  sigemptyset (&held.signals);
+  held.is_any = false;
+  for (int number = 1; number < NSIG; number++)
+    if (!is_fault (number) && number != SIGPROF
+        && !sigismember (&blocked, number) && handler_of (number))
+      held.is_any |= sigaddset (&held.signals, number) == 0;
+  if (held.is_any)
+    pthread_sigmask (SIG_BLOCK, &held.signals, NULL);
+}
+
+void
+ncx_handlers_admit (void)
+{
+  if (--held.depth == 0 && held.is_any)
+    pthread_sigmask (SIG_UNBLOCK, &held.signals, NULL);
+}
+
+bool
+ncx_handlers_are_due (void)
+{
+  if (!held.depth || !held.is_any || ncx_clock () < held.next_poll)
+    return false;
+  held.next_poll = ncx_clock () + POLL_PERIOD;
+  sigset_t pending;
+  sigpending (&pending);
+  for (int number = 1; number < NSIG; number++)
+    if (sigismember (&pending, number) == 1
+        && sigismember (&held.signals, number) == 1)
+      return true;
+  return false;
+}

@@ -1,0 +1,23 @@
+/* The program's signal handlers run where no hook can warn the runtime.  They
+   must not find the arrays behind the program, as they are while nests wait or
+   a graph's values are laid out; nor may they jump past the hooks.  */
+
+#ifndef NCX_THREADS_HANDLERS_H
+#define NCX_THREADS_HANDLERS_H
+
+#include <stdbool.h>
+
+/* Is any signal handled in the executable or shared library that has ADDRESS;
+   or is a fault, which cannot be held back?  */
+bool ncx_handlers_are_near (const void *address);
+bool ncx_fault_handlers_are_near (const void *address);
+
+/* Block this thread's signals that have handlers, and let them in again, which
+   may never return.  Calls nest.  */
+void ncx_handlers_hold_back (void);
+void ncx_handlers_admit (void);
+
+/* Has a signal that is held back arrived?  It is cheap to ask often.  */
+bool ncx_handlers_are_due (void);
+
+#endif

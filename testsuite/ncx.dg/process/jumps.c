@@ -1,0 +1,84 @@
+/* Handlers that jump out of a loop and out of tasks, from a time-out and from
+   a fault on any thread.  Nothing is written afterwards, and later loops have
+   the workers again.  */
+/* { dg-same-as gcc } */
+/* { dg-runs "threads=3" "-D_FORTIFY_SOURCE=2 threads=2" } */
+/* { dg-timeout 20 } */
+
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum
+{
+  N = 64
+};
+static sigjmp_buf top;
+static long a[N], b[N], divisors[N];
+
+static void
+leave (int number)
+{
+  siglongjmp (top, number);
+}
+
+static __attribute__ ((noipa)) void
+nest (long *to, long trips)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } } */
+    for (long k = 0; k < trips; k++)
+      to[i] = to[i] * 3 / divisors[i] + k;
+}
+
+static __attribute__ ((noipa)) void
+tasks (long trips)
+{
+#pragma ncx tasks
+  {
+    for (long k = 0; k < trips; k++)
+      a[k % N] = a[k % N] * 3 + 1;
+    for (long k = 0; k < trips; k++)
+      b[k % N] = b[k % N] * 5 + 1;
+  }
+}
+
+static void
+check_quiet (void)
+{
+  static const long zeros[N];
+  memset (a, 0, sizeof a);
+  memset (b, 0, sizeof b);
+  usleep (20000);
+  printf ("%d\n", !memcmp (a, zeros, sizeof a) && !memcmp (b, zeros, sizeof b));
+}
+
+int
+main (void)
+{
+  for (int i = 0; i < N; i++)
+    divisors[i] = 2;
+  signal (SIGALRM, leave);
+  for (volatile int way = 0; way < 2; way++)
+    {
+      if (!sigsetjmp (top, 1))
+        {
+          ualarm (30000, 0);
+          way ? tasks (1L << 50) : nest (a, 1L << 40);
+        }
+      check_quiet ();
+    }
+
+  signal (SIGFPE, leave);
+  divisors[0] = 0;
+  if (!sigsetjmp (top, 1))
+    nest (a, 1L << 40);
+  check_quiet ();
+
+  divisors[0] = 2;
+  nest (a, 1000);
+  tasks (1000);
+  printf ("%ld %ld\n", a[9], b[9]);
+}
