@@ -23,6 +23,9 @@ LAYOUTS = {
     3: ["static", "flat", "vla"],
 }
 SLACK = 4  # Rows to spare, for a pointer that starts inside another array.
+# Elements between an offset pointer and its array: into the allocator's header,
+# into a neighbour, and out of every block.
+DISTANCES = [1, 2, 130, 1900, -1900, 40000, -40000, 1 << 33]
 
 
 class Array:
@@ -44,6 +47,14 @@ class Array:
         self.extents: list[int] = twin.extents if twin else [1] * rank
         self.name = case.name("a", self.layout == "static")
         self.width: str = twin.width if twin else case.name("w")
+        self.distance: int = twin.distance if twin else 0
+
+    def displace(self) -> "Array":
+        """Perhaps keep its pointer at a distance during the region, as f2c does.
+        This comes before its twins are made."""
+        if self.layout == "flat" and self.case.chance(0.3):
+            self.distance = self.case.pick(DISTANCES)
+        return self
 
     def is_pointer(self) -> bool:
         return self.layout in ("flat", "vla")
@@ -65,7 +76,8 @@ class Array:
         for subscript in subscripts[1:]:
             flat = f"({flat} * {width} + {subscript})"
         if self.layout == "flat":
-            return f"{self.name}[{flat}]"
+            shift = f" + {self.distance}L" * bool(self.distance)
+            return f"{self.name}[{flat}{shift}]"
         if self.layout == "holder":
             return f"{self.name}->u[{flat}]"
         if self.layout == "member":
@@ -75,6 +87,13 @@ class Array:
         return self.name + brackets
 
     def declare(self, is_seen: bool = True) -> None:
+        self.make(is_seen)
+        if self.distance:
+            name, distance = self.name, self.distance
+            self.case.late_setup.insert(0, f"{name} = hide ({name} - {distance}L);")
+            self.case.finish.insert(0, f"{name} += {distance}L;")
+
+    def make(self, is_seen: bool) -> None:
         case = self.case
         rows, width = self.extents[0] + SLACK, max(self.extents[1:], default=1)
         risk = 0.04 if self.is_tame else 0.25

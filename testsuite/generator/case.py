@@ -54,6 +54,7 @@ class Case:
         self.seed, self.kind = seed, kind
         self.random = random.Random(seed)
         self.names = 0
+        self.has_large_frame = False
         self.file_scope: list[str] = []
         self.functions: list[str] = []
         self.setup: list[str] = []

@@ -1,6 +1,7 @@
 """Memory that speculate and tasks may wrongly take to be untouched: pointers that
 share a block or change, local arrays, and writes by the C library."""
 
+from arrays import DISTANCES
 from case import Case, Statement
 
 # Every pointer has SPAN words behind it.  A block of three spans is large enough
@@ -17,6 +18,7 @@ class Memory:
             f"struct {{ unsigned *at; int n; }} view = {{ {self.start()}, 90 }}, *h = {case.pick(['&view', 'hide (&view)'])};",
             f"unsigned *rows[2] = {{ {self.start()}, {self.start()} }};",
         ]
+        self.far = self.far_pointer()
         self.scalars = [case.variable("s", "unsigned", str(k)) for k in range(2)]
 
     def block(self) -> str:
@@ -37,8 +39,15 @@ class Memory:
         text = f"{self.case.pick(self.blocks)} + {offset}"
         return f"(unsigned *) hide ({text})" if self.case.chance(0.5) else f"({text})"
 
+    def far_pointer(self) -> str:
+        """An offset pointer, in an expression that leads back to its array."""
+        name, distance = self.case.name("far"), self.case.pick(DISTANCES)
+        self.case.setup.append(f"unsigned *{name} = hide ({self.start()} - {distance}L);")
+        return f"({name} + {distance}L)"
+
     def pointer(self) -> str:
-        return self.case.pick(["p", "q", "r", "h->at", "rows[i & 1]", *self.blocks])
+        variables = ["p", "q", "r", "h->at", "rows[i & 1]", self.far]
+        return self.case.pick(variables + self.blocks)
 
     def function(self, parameters: str, body: str) -> str:
         """In BODY, SELF is the function's name."""

@@ -53,11 +53,11 @@ def in_order(case: Case, array: Array) -> Statement:
 
 
 def make_arrays(case: Case, rank: int) -> list[Array]:
-    arrays = [Array(case, case.pick(ELEMENTS), rank)]
+    arrays = [Array(case, case.pick(ELEMENTS), rank).displace()]
     twin = arrays[0] if arrays[0].is_pointer() else None
     arrays.append(Array(case, arrays[0].ctype, rank, twin))
     return arrays + [
-        Array(case, case.pick(ELEMENTS), case.between(1, rank))
+        Array(case, case.pick(ELEMENTS), case.between(1, rank)).displace()
     ] * case.chance(0.5)
 
 

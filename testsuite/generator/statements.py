@@ -241,6 +241,20 @@ def helper(scope: Scope) -> str:
     return f"{f} ({scope.whole()});"
 
 
+def large_frame(scope: Scope) -> str:
+    """An array that fits the stack only once, in the body or in a callee."""
+    case, count = scope.case, 1200000
+    if case.has_large_frame:
+        return store(scope)
+    case.has_large_frame = True
+    f, slot = case.name("f", True), f"work[x % {count}]"
+    use = f"unsigned work[{count}]; work[7] = 3; {slot} = x / 2; x = {slot} + work[7];"
+    if case.chance(0.5):
+        case.file_scope.append(f"static unsigned {f} (unsigned x) {{ {use} return x; }}")
+        use = f"x = {f} (x);"
+    return f"{{ unsigned x = {scope.whole()}; {use} {scope.own_element()} = x % 64; }}"
+
+
 def bulk(scope: Scope) -> str:
     case, size = scope.case, f"sizeof ({scope.target.ctype})"
     if case.chance(0.5):
@@ -288,5 +302,5 @@ def statement(scope: Scope) -> str:
         switch,
         jump,
     ]
-    kinds += [scope.case.pick([array_sum, through_alias, compaction])]
+    kinds += [scope.case.pick([array_sum, through_alias, compaction, large_frame])]
     return scope.case.pick(kinds)(scope)

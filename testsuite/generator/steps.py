@@ -23,7 +23,7 @@ class Simulation:
         self.is_periodic = case.chance(0.15)
         self.is_wild = case.chance(0.4)  # Whether nests differ in shape.
         ctype = self.ctype = case.pick(REAL + ["unsigned"])
-        first = Array(case, ctype, rank, layouts=LAYOUTS[rank])
+        first = Array(case, ctype, rank, layouts=LAYOUTS[rank]).displace()
         first.at([n.shifted(-1) for n in self.sizes])
         self.grids = [first] + [
             Array(case, ctype, rank, first) for _ in range(case.between(1, 3))
