@@ -7,7 +7,8 @@
 #include "options.h"
 
 /* A signature is the type of the result, then a letter for each parameter in
-   parentheses; a variable has no parentheses.  See type_for.  */
+   parentheses; a variable has no parentheses, and " thread" after its type if
+   it is thread-local.  See type_for.  */
 static const struct
 {
   const char *name, *signature;
@@ -15,6 +16,8 @@ static const struct
   { "ncx_launch_floor", "l" },
   { "ncx_nest_run", "b(pppppl)" },
   { "ncx_bands_run", "b(ppppppl)" },
+  { "ncx_nest_end", "v(p)" },
+  { "ncx_current_loop", "p thread" },
   { "ncx_nest_queue", "b(pppppl)" },
   { "ncx_queues_in_use", "i" },
   { "ncx_queue_forget", "v(pz)" },
@@ -33,7 +36,7 @@ static const struct
   { "ncx_step_assign", "p(p)" },
   { "ncx_inspected_run", "b(pppppl)" },
   { "ncx_inspected_note", "b(pip)" },
-  { "ncx_graph_loop_run", "b(ppppll)" },
+  { "ncx_graph_loop_run", "i(ppppll)" },
   { "ncx_graph_loop_note", "v(pilp)" },
   { "ncx_graph_loop_note_wiring", "v(pip)" },
   { "ncx_graph_loop_note_fixed", "v(pip)" },
@@ -137,7 +140,12 @@ declare (const char *name, const char *signature)
 {
   tree result = type_for (signature[0]);
   if (signature[1] != '(')
-    return declare_variable (name, result);
+    {
+      tree decl = declare_variable (name, result);
+      if (signature[1])
+        set_decl_tls_model (decl, decl_default_tls_model (decl));
+      return decl;
+    }
 
   auto_vec<tree> parameters;
   for (const char *letter = signature + 2; *letter != ')'; letter++)

@@ -15,6 +15,8 @@
 namespace
 {
 
+std::vector<ncx_launch> launches;
+
 class launcher : ncx_inserter
 {
 public:
@@ -50,6 +52,7 @@ private:
   std::map<const ncx_value *, tree> m_values;
   std::map<const ncx_op *, tree> m_addresses;
   tree m_results;
+  tree m_state = NULL_TREE;
   tree m_done = boolean_false_node;
 };
 
@@ -177,6 +180,7 @@ launcher::call_runtime (const ncx_graph_loop_plan *graph_loop, tree state)
 tree
 launcher::call_runtime (ncx_description *description)
 {
+  m_state = ncx_state_variable_new ();
   ncx_arguments arguments (description);
   tree kernel = ncx_kernel_build (m_plan, arguments);
   description->nest->arg_count = arguments.size / 8;
@@ -193,18 +197,18 @@ launcher::call_runtime (ncx_description *description)
       store (result_slot (carried, offsetof (ncx_result, restarted), type),
              integer_zero_node);
     }
-  return compute (
-      build_call_expr (ncx_runtime_decl (NCX_RT_NEST_RUN), 6,
-                       ncx_take_address (ncx_state_variable_new ()),
-                       ncx_take_address (ncx_static_bytes (
-                           "ncx_nest", description->nest, description->size)),
-                       ncx_take_address (kernel), ncx_take_address (slots),
-                       ncx_take_address (m_results), value (m_plan->work)));
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_NEST_RUN), 6, ncx_take_address (m_state),
+      ncx_take_address (
+          ncx_static_bytes ("ncx_nest", description->nest, description->size)),
+      ncx_take_address (kernel), ncx_take_address (slots),
+      ncx_take_address (m_results), value (m_plan->work)));
 }
 
 tree
 launcher::call_runtime (const ncx_tiling *tiling)
 {
+  m_state = ncx_state_variable_new ();
   ncx_description *description = tiling->description;
   ncx_arguments arguments (description);
   std::vector<tree> kernels, values;
@@ -227,8 +231,7 @@ launcher::call_runtime (const ncx_tiling *tiling)
     return ncx_take_address (slots);
   };
   return compute (build_call_expr (
-      ncx_runtime_decl (NCX_RT_BANDS_RUN), 7,
-      ncx_take_address (ncx_state_variable_new ()),
+      ncx_runtime_decl (NCX_RT_BANDS_RUN), 7, ncx_take_address (m_state),
       ncx_take_address (
           ncx_static_bytes ("ncx_nest", description->nest, description->size)),
       ncx_take_address (
@@ -318,17 +321,20 @@ launcher::insert (const std::function<tree ()> &offer)
 {
   require_trips ();
   ncx_launch launch = { static_cast<class loop *> (m_plan->body->root->native),
-                        nullptr, nullptr };
+                        nullptr, nullptr, NULL_TREE,
+                        compute (fold_convert (long_integer_type_node,
+                                               value (m_plan->work))) };
   tree factor
       = ncx_long_tree (m_plan->flags & NCX_NEST_LIGHT ? NCX_LIGHT_FACTOR : 1);
   if (!(m_plan->flags & NCX_NEST_REORDERS))
     launch.floor_test = require (
-        GE_EXPR,
-        compute (ncx_long_tree (TRUNC_DIV_EXPR, value (m_plan->work), factor)),
+        GE_EXPR, compute (ncx_long_tree (TRUNC_DIV_EXPR, launch.work, factor)),
         compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
 
   tree ran = offer ();
   launch.call = as_a<gcall *> (SSA_NAME_DEF_STMT (ran));
+  launch.state = m_state;
+  launches.push_back (launch);
   resume_if (ran);
   return launch;
 }
@@ -352,16 +358,40 @@ launcher::insert (const ncx_graph_loop_plan *graph_loop, tree state,
                        compute (ncx_state_word (
                            state, offsetof (ncx_time_loop_state, is_watched))),
                        ncx_long_tree (0));
-  require (
+  gcond *floor_test = require (
       NE_EXPR,
       compute (build2 (BIT_IOR_EXPR, boolean_type_node, is_large, is_watched)),
       boolean_false_node);
-  tree ran = call_runtime (graph_loop, state);
-  resume_if (ran);
-  return { as_a<gcall *> (SSA_NAME_DEF_STMT (ran)), outcome (), offers_inner };
+  tree answer = call_runtime (graph_loop, state);
+  gcall *call = as_a<gcall *> (SSA_NAME_DEF_STMT (answer));
+  launches.push_back ({ static_cast<class loop *> (m_plan->body->root->native),
+                        floor_test, call, NULL_TREE, NULL_TREE });
+
+  /* The user's loop would add in another order than its nest.  */
+  auto is = [&] (ncx_graph_loop_outcome outcome) {
+    return compute (build2 (EQ_EXPR, boolean_type_node, answer,
+                            build_int_cst (TREE_TYPE (answer), outcome)));
+  };
+  basic_block declining = m_block;
+  tree is_left = m_plan->flags & NCX_NEST_REORDERS
+                     ? boolean_false_node
+                     : is (NCX_GRAPH_LOOP_AS_WRITTEN);
+  resume_if (is (NCX_GRAPH_LOOP_RAN));
+  tree done = outcome ();
+  SET_PHI_ARG_DEF (SSA_NAME_DEF_STMT (done),
+                   find_edge (declining, m_join)->dest_idx, is_left);
+  return { call, done, offers_inner };
 }
 
 } // namespace
+
+std::vector<ncx_launch>
+ncx_launches_take ()
+{
+  std::vector<ncx_launch> taken;
+  taken.swap (launches);
+  return taken;
+}
 
 tree
 ncx_state_variable_new ()

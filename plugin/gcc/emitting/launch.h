@@ -14,6 +14,8 @@ struct ncx_launch
   class loop *loop;
   gcond *floor_test; /* Is there work enough?  NULL if that is not asked.  */
   gcall *call;
+  tree state; /* A struct ncx_launch_state, or NULL_TREE if it has another. */
+  tree work;
 };
 
 /* Needs: the function as it was read, launches aside.  Virtual operands must
@@ -42,5 +44,8 @@ struct ncx_graph_loop_launch
 ncx_graph_loop_launch
 ncx_launch_insert_graph_loop (const ncx_graph_loop_plan *graph_loop,
                               tree state, tree is_offered);
+
+/* The launches of every kind that were inserted since the last call.  */
+std::vector<ncx_launch> ncx_launches_take ();
 
 #endif

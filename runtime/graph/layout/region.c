@@ -533,7 +533,7 @@ ncx_graph_loop_run (struct ncx_time_loop_state *state,
   if (outcome == NCX_GRAPH_LOOP_AS_WRITTEN)
     count_as_written (graph_loop);
   errno = error;
-  return outcome == NCX_GRAPH_LOOP_RAN;
+  return outcome;
 }
 
 void
