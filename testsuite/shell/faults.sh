@@ -37,13 +37,11 @@ check 'a rank that is killed' ends kill "$failure" 'Killed'
 check 'an assertion on one rank' says_once assert "$failure" 'Assertion.*alone'
 check 'an assertion on all ranks' says_once assert-all "$failure" 'Assertion'
 check 'an assertion in a kernel' says_once kernel "$failure" 'Assertion.*bad'
-check 'a rank without memory' ends memory "$failure" 'out of memory'
+check 'a rank without memory' ends memory "$failure" '(out of|allocate) memory'
 check 'a rank that returns early' ends return 1 \
   "diverged.*(end of the program.*$(place later)|$(place later).*end of the)"
 check 'a rank that takes another branch' ends branch 1 \
   "diverged.*rank 1 was at $(place branch)"
-check 'reading input in a thread' ends thread-read 1 \
-  "$(place thread-read): .*only the main thread can read"
 check 'exit in a thread' says_once thread-exit 6 leaving
 check '_exit' ends _exit 5 ''
 
@@ -75,6 +73,6 @@ check 'ranks share the cores, and one needs no launcher' shares_cores
 lists_wrappers() {
   nm -D --defined-only "$NCX_BUILDDIR/runtime/.libs/libncx-mpi.so" |
     sed -n 's/.* __wrap_//p' | sort >defined
-  sort "$NCX_SRCDIR"/runtime/{storage,mpi/libc}/wrapped.txt | diff - defined
+  sort "$NCX_SRCDIR/runtime/storage/wrapped.txt" | diff - defined
 }
 check 'wrapped.txt names every wrapper' lists_wrappers

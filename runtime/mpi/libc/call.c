@@ -3,6 +3,8 @@
 #include "mpi/libc/call.h"
 
 #include "core/fatal.h"
+#include "mpi/alone.h"
+#include "mpi/libc/process.h"
 #include "ncx-abi.h"
 
 #include <errno.h>
@@ -44,10 +46,47 @@ ncx_call_is_together (void)
   return ncx_world.size > 1 && ncx_world_in_step () && omp_get_level () == 0;
 }
 
+/* Why rank 0 must go on alone, since a call was made out of step.  */
+static const char *_Atomic unshared;
+
+static void
+note_unshared (const char *why)
+{
+  if (ncx_world.size == 1 || ncx_once_is_running ())
+    return;
+  unshared = why;
+  ncx_alone_request (why);
+}
+
+/* While threads run, which of them fills or empties a buffer, and how often
+   the main one looks at a clock, differs between ranks.  */
+
+bool
+ncx_call_begin (void)
+{
+  if (!ncx_call_is_together ())
+    note_unshared ("a thread uses files or the system");
+  else if (unshared)
+    ncx_alone_begin (unshared);
+  else if (ncx_process_has_threads ())
+    ncx_alone_begin ("the program uses files or clocks while threads run");
+  return ncx_call_is_together ();
+}
+
 bool
 ncx_call_asks (void)
 {
-  return ncx_world.rank == 0 || !ncx_call_is_together ();
+  return !ncx_call_begin () || ncx_world.rank == 0;
+}
+
+bool
+ncx_call_needs_alone (const char *why)
+{
+  if (ncx_call_is_together ())
+    ncx_alone_begin (why);
+  else
+    note_unshared (why);
+  return ncx_world.rank == 0;
 }
 
 void
@@ -63,7 +102,7 @@ ncx_call_step (const char *name, uint64_t detail)
 bool
 ncx_call_changes (const char *name)
 {
-  if (ncx_call_is_together ())
+  if (ncx_call_begin ())
     {
       int error = errno;
       ncx_call_step (name, 0);

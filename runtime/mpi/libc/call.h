@@ -1,14 +1,17 @@
-/* Making a call of the C library once for all ranks.  The linker sends the
-   program's calls of the functions in wrapped.txt to __wrap_NAME; the
-   runtime's own calls go straight to the library.
+/* Making a call of the C library once for all ranks: rank 0 makes it, and the
+   others take its result.  A wrapper has this shape:
 
-   Ranks in step act together: rank 0 makes the call and the others take its
-   result.  Out of step nothing can be sent, so rank 0 alone makes changes, the
-   others assume that it succeeds, and each asks questions for itself.  */
+       int result = ncx_call_asks () ? stat (path, status) : 0;
+       return ncx_call_share ("stat", result, status, sizeof *status);
+
+   Only the main thread can send messages, and only in step.  A call from
+   anywhere else leaves the other ranks without rank 0's result, so rank 0 will
+   go on alone; until then they change nothing and assume success.  */
 
 #ifndef NCX_MPI_LIBC_CALL_H
 #define NCX_MPI_LIBC_CALL_H
 
+#include "mpi/libc/interpose.h"
 #include "mpi/world/world.h"
 
 #include <sys/types.h>
@@ -16,26 +19,25 @@
 _Static_assert(sizeof (off_t) == sizeof (off64_t),
                "the functions for large files are taken to be aliases");
 
-/* Begin the definition of the wrapper of NAME.  */
-#define NCX_WRAPPER(type, name, parameters)                                   \
-  type __wrap_##name parameters;                                              \
-  type __wrap_##name parameters
-
-#define NCX_WRAPPER_ALIAS(other, name)                                        \
-  extern __typeof__ (__wrap_##name) __wrap_##other                            \
-      __attribute__ ((alias ("__wrap_" #name)))
-
 /* Are there other ranks, and may the caller communicate with them?  */
 bool ncx_call_is_together (void);
 
-/* Must this rank ask a question itself, as opposed to waiting for the
-   answer?  */
+/* Begin a call whose result all ranks need, and say whether they can share it.
+   Rank 0 may go on alone from here.  */
+bool ncx_call_begin (void);
+
+/* Begin a call that asks a question, and say whether this rank must ask, as
+   opposed to waiting for the answer.  */
 bool ncx_call_asks (void);
 
 /* Begin the function NAME, which changes the file system, and say whether
    this rank is to make the call.  Rank 0 first waits for the others, in case
-   a library is still reading the file for them.  */
+   they are still loading a library from the file.  */
 bool ncx_call_changes (const char *name);
+
+/* Begin a call that ranks cannot share, and say whether this rank is to make
+   it.  Outside `once', rank 0 goes on alone with a note that says WHY.  */
+bool ncx_call_needs_alone (const char *why);
 
 /* Take a step named NAME, whose messages will depend on DETAIL.  */
 void ncx_call_step (const char *name, uint64_t detail);

@@ -1,22 +1,38 @@
 /* File descriptors that stand for one file on all ranks.  Rank 0 has the file
-   open.  The others hold a placeholder, perhaps under another number, which
-   the program can no more rely on than on an address.  */
+   open, and the others hold a placeholder under the same number.  */
 
 #ifndef NCX_MPI_LIBC_DESCRIPTORS_H
 #define NCX_MPI_LIBC_DESCRIPTORS_H
 
 #include "mpi/libc/call.h"
 
+enum ncx_descriptor_kind
+{
+  NCX_FD_PRIVATE, /* This rank's own, or not open.  */
+  NCX_FD_JOB,     /* MPI's or the launcher's: not the program's to close.  */
+  NCX_FD_SHARED,
+  NCX_FD_OUTPUT /* Shared, but ranks take writes to succeed and send nothing,
+                   as for the launcher's pipes.  */
+};
+
+enum ncx_descriptor_kind ncx_descriptor_kind (int fd);
+void ncx_descriptor_set_kind (int fd, enum ncx_descriptor_kind kind);
+
+/* Is FD of one of the last two kinds, among several ranks?  */
 bool ncx_descriptor_is_shared (int fd);
-void ncx_descriptor_set_shared (int fd, bool shared);
 
 /* A new descriptor that reads nothing and discards what is written.  */
 int ncx_descriptor_placeholder (void);
 
-/* Finish the function NAME, which on rank 0 opened FD or failed.  */
-int ncx_descriptor_adopt (const char *name, int fd);
+/* Begin the function NAME, which opens a descriptor, and say whether this rank
+   is to make the call.  The lowest free number is then the same on all ranks.
+   Where nothing can be shared, all make a call that only READS.  */
+bool ncx_descriptor_opens (const char *name, bool reads);
 
-/* Must this rank make a call on FD itself?  */
+/* Finish that function, whose result is FD if this rank CALLED it.  */
+int ncx_descriptor_adopt (const char *name, bool called, int fd);
+
+/* Begin a call on FD, and say whether this rank must make it.  */
 bool ncx_descriptor_acts (int fd);
 
 /* ncx_call_share, if FD is shared.  */
@@ -27,6 +43,20 @@ int64_t ncx_descriptor_share (const char *name, int fd, int64_t result,
 ssize_t ncx_descriptor_read (int fd, void *data, size_t size,
                              const off_t *offset);
 
+/* Begin a write to FD, and say whether this rank must make it.  TEXT, of SIZE
+   bytes, is kept if it may be this rank's last words; it may be NULL.  */
+bool ncx_descriptor_writes (int fd, const void *text, size_t size);
+
+/* Finish a write of SIZE bytes to FD, at OFFSET unless that is NULL, which
+   gave RESULT if this rank made it.  */
+ssize_t ncx_descriptor_wrote (int fd, ssize_t result, size_t size,
+                              const off_t *offset);
+
 off_t ncx_descriptor_seek (int fd, off_t offset, int whence);
+int ncx_descriptor_close (int fd);
+
+/* Give all ranks the shared descriptors of rank 0, which may have closed some
+   in `once'.  FORGET closes one of those on another rank.  Collective.  */
+void ncx_descriptors_align (void (*forget) (int fd));
 
 #endif

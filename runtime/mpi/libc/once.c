@@ -27,7 +27,7 @@ bool
 ncx_once_begin (const char *file, int line)
 {
   ncx_call_note (file, line);
-  if (ncx_call_is_together ())
+  if (ncx_call_is_together () && ncx_call_begin ())
     {
       ncx_touch_all (file, line);
       ncx_call_changes ("once");
@@ -82,4 +82,36 @@ ncx_once_share (void *address, size_t size)
 
   ncx_touch (NULL, address, size, true);
   ncx_call_share ("once out", 0, address, size);
+}
+
+static void
+part_at_exit (void *unused)
+{
+  (void)unused;
+  ncx_world_part ();
+  depth++;
+}
+
+static void
+rejoin_at_exit (void *unused)
+{
+  (void)unused;
+  depth--;
+  ncx_world_rejoin ();
+}
+
+int __cxa_atexit (void (*handler) (void *), void *argument, void *object);
+
+/* A library that the statement starts may register a handler, which will run
+   on rank 0 alone.  The last one registered runs first.  */
+
+NCX_WRAPPER (int, __cxa_atexit,
+             (void (*handler) (void *), void *argument, void *object))
+{
+  if (!ncx_once_is_running () || !ncx_world_on_main_thread ())
+    return __cxa_atexit (handler, argument, object);
+
+  return __cxa_atexit (rejoin_at_exit, NULL, object)
+         || __cxa_atexit (handler, argument, object)
+         || __cxa_atexit (part_at_exit, NULL, object);
 }

@@ -6,11 +6,13 @@
 #include "mpi/world/private.h"
 #include "ncx-abi.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -46,11 +48,15 @@ NCX_WRAPPER (pid_t, getpid, (void))
   return pid == own_pid ? shared_pid : pid;
 }
 
-/* On another node, rank 0's number would be a stranger's.  */
+/* On another node, rank 0's number would be a stranger's.  Any other process,
+   such as a child, must get the signal once.  */
 
 NCX_WRAPPER (int, kill, (pid_t pid, int number))
 {
-  return kill (pid == shared_pid ? own_pid : pid, number);
+  if (pid == shared_pid)
+    return kill (own_pid, number);
+  return (int)ncx_call_share (
+      "kill", ncx_call_changes ("kill") ? kill (pid, number) : 0, NULL, 0);
 }
 
 bool
@@ -83,7 +89,11 @@ NCX_WRAPPER (int, pthread_create,
              (pthread_t * thread, const pthread_attr_t *attributes,
               void *(*run) (void *), void *argument))
 {
-  count_thread (1);
+  Dl_info object;
+
+  /* OpenMP's threads are idle outside a team.  */
+  if (!dladdr (run, &object) || !strstr (object.dli_fname, "/libgomp."))
+    count_thread (1);
   return pthread_create (thread, attributes, run, argument);
 }
 
@@ -153,8 +163,7 @@ NCX_WRAPPER (_Noreturn void, _exit, (int status))
   _exit (status);
 }
 
-extern _Noreturn void __wrap__Exit (int status)
-    __attribute__ ((alias ("__wrap__exit")));
+NCX_WRAPPER_ALIAS (_Exit, _exit);
 
 /* Handlers run in reverse order, so this one is last.  */
 

@@ -1,12 +1,19 @@
-/* The fields of glibc's FILE.  */
+/* Copying the state of streams from rank 0, after `once'.  It looks inside
+   glibc's FILE, whose layout is part of its ABI.  */
 
-#include "mpi/libc/stream-state.h"
+#include "mpi/libc/streams.h"
 
 #include "core/fatal.h"
-#include "mpi/world/world.h"
+#include "mpi/alone.h"
+#include "mpi/libc/descriptors.h"
 
 #include <stdio_ext.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+/* The newest stream, from which _chain leads to the others.  */
+FILE *_IO_iter_begin (void);
 
 /* Bits of _flags, from glibc's libio.h.  */
 enum
@@ -31,23 +38,15 @@ enum
 /* Positions are offsets into the buffer.  */
 struct state
 {
+  int fd;         /* Negative after the last stream.  */
+  bool is_copied; /* Otherwise it has more state than fits here.  */
+  int orientation;
+  off64_t offset;
   ptrdiff_t size;
   ptrdiff_t read_base, read_at, read_end, write_base, write_at, write_end;
   int flags, pushed_count;
   unsigned char pushed[MAX_PUSHED]; /* By ungetc, in reading order.  */
 };
-
-void
-ncx_file_set_descriptor (FILE *file, int fd)
-{
-  file->_fileno = fd;
-}
-
-void
-ncx_file_forget_position (FILE *file)
-{
-  file->_offset = -1;
-}
 
 static void
 set_pointers (FILE *file, const struct state *state)
@@ -61,18 +60,8 @@ set_pointers (FILE *file, const struct state *state)
   file->_IO_write_ptr = buffer + state->write_at;
   file->_IO_write_end = buffer + state->write_end;
   file->_flags = (file->_flags & ~COPIED) | state->flags;
-  ncx_file_forget_position (file);
-}
-
-void
-ncx_file_reset (FILE *file, const char *mode)
-{
-  int flags = *mode == 'a' ? APPENDING : 0;
-
-  if (!strchr (mode, '+'))
-    flags |= *mode == 'r' ? NO_WRITES : NO_READS;
-  __fpurge (file);
-  set_pointers (file, &(struct state){ .flags = flags });
+  file->_offset = state->offset;
+  file->_mode = state->orientation;
 }
 
 static ptrdiff_t
@@ -90,9 +79,10 @@ capture_pushed (const FILE *file, struct state *state)
   ptrdiff_t count = file->_IO_read_end - file->_IO_read_ptr;
 
   if (count > MAX_PUSHED)
-    ncx_world_fail ("a once statement ended with more than %d characters "
-                    "pushed back by ungetc",
-                    MAX_PUSHED);
+    {
+      state->is_copied = false;
+      return;
+    }
   state->pushed_count = (int)count;
   memcpy (state->pushed, file->_IO_read_ptr, (size_t)count);
   state->read_base = state->read_at = offset_of (file, file->_IO_save_base);
@@ -102,6 +92,10 @@ capture_pushed (const FILE *file, struct state *state)
 static void
 capture (const FILE *file, struct state *state)
 {
+  state->fd = file->_fileno;
+  state->orientation = file->_mode;
+  state->is_copied = file->_mode <= 0;
+  state->offset = file->_offset;
   state->size = offset_of (file, file->_IO_buf_end);
   state->flags = file->_flags & COPIED;
   state->write_base = offset_of (file, file->_IO_write_base);
@@ -129,23 +123,97 @@ make_room (FILE *file, const struct state *state)
   file->_IO_buf_end = file->_IO_buf_base + state->size;
 }
 
-/* Output that is still in the buffer is not sent: only its length matters.  */
+/* Give FILE the STATE of rank 0's stream, whose unread input is on its way.
+   Output that is still in the buffer is not sent: only its length matters.
+   FILE is NULL if only rank 0 has the stream.  */
+
+static void
+receive (FILE *file, const struct state *state)
+{
+  if (!file)
+    {
+      char *unused = ncx_allocate ((size_t)state->read_end, 1);
+      ncx_world_broadcast (unused, (size_t)state->read_end, 0);
+      free (unused);
+      return;
+    }
+  make_room (file, state);
+  ncx_world_broadcast (file->_IO_buf_base, (size_t)state->read_end, 0);
+  set_pointers (file, state);
+  for (int i = state->pushed_count; i-- > 0;)
+    ungetc (state->pushed[i], file);
+}
+
+/* The first stream from FILE on that has descriptor FD, or NULL.  */
+
+static FILE *
+find_stream (FILE *file, int fd)
+{
+  while (file && file->_fileno != fd)
+    file = file->_chain;
+  return file;
+}
+
+static void
+forget (int fd)
+{
+  FILE *file = find_stream (_IO_iter_begin (), fd);
+
+  if (file)
+    {
+      __fpurge (file);
+      fclose (file);
+    }
+  else
+    close (fd);
+}
+
+/* Each of the next two says whether all streams could be copied.  */
+
+static bool
+send_streams (void)
+{
+  for (FILE *file = _IO_iter_begin ();; file = file->_chain)
+    {
+      struct state state = { .fd = -1, .is_copied = true };
+
+      if (file && ncx_descriptor_kind (file->_fileno) != NCX_FD_SHARED)
+        continue;
+      if (file)
+        capture (file, &state);
+      ncx_world_broadcast (&state, sizeof state, 0);
+      if (!file || !state.is_copied)
+        return state.is_copied;
+      ncx_world_broadcast (file->_IO_buf_base, (size_t)state.read_end, 0);
+    }
+}
+
+static bool
+receive_streams (void)
+{
+  for (FILE *rest = _IO_iter_begin ();;)
+    {
+      struct state state;
+
+      ncx_world_broadcast (&state, sizeof state, 0);
+      if (state.fd < 0 || !state.is_copied)
+        return state.is_copied;
+
+      /* The order is rank 0's, except where it has called freopen.  */
+      FILE *file = find_stream (rest, state.fd);
+      if (!file)
+        file = find_stream (_IO_iter_begin (), state.fd);
+      receive (file, &state);
+      if (file)
+        rest = file->_chain;
+    }
+}
 
 void
-ncx_file_align (FILE *file)
+ncx_streams_align (void)
 {
-  struct state state = { 0 };
-
-  if (ncx_world.rank == 0)
-    capture (file, &state);
-  ncx_world_broadcast (&state, sizeof state, 0);
-  if (ncx_world.rank != 0)
-    make_room (file, &state);
-  ncx_world_broadcast (file->_IO_buf_base, (size_t)state.read_end, 0);
-  if (ncx_world.rank == 0)
-    return;
-
-  set_pointers (file, &state);
-  for (int i = state.pushed_count; i-- > 0;)
-    ungetc (state.pushed[i], file);
+  ncx_descriptors_align (forget);
+  if (!(ncx_world.rank == 0 ? send_streams () : receive_streams ()))
+    ncx_alone_begin (
+        "a stream is wide, or has much pushed back, after 'once'");
 }

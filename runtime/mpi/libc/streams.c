@@ -1,420 +1,356 @@
-/* Opening streams for all ranks, and filling and emptying their buffers.  */
+/* Opening streams for all ranks, and filling and emptying their buffers.
+
+   glibc's stdio makes its system calls through two exported tables of
+   functions, one for narrow streams and one for wide.  No symbol can stand in
+   front of those calls, so the five entries themselves are replaced.  */
 
 #include "mpi/libc/streams.h"
 
 #include "core/fatal.h"
-#include "mpi/coherence.h"
 #include "mpi/libc/descriptors.h"
-#include "mpi/libc/process.h"
-#include "mpi/libc/stream-state.h"
-#include "mpi/world/private.h"
+#include "mpi/libc/mappings.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
-#include <stdio_ext.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* What glibc gives a file or a pipe, so that a full disk is noticed by the
-   same call as in the sequential program.  */
 enum
 {
-  BUFFER_BYTES = 4096
+  TABLE_ENTRIES = 21,
+  MODE_BYTES = 64
 };
 
-struct stream
+extern void *_IO_file_jumps[TABLE_ENTRIES], *_IO_wfile_jumps[TABLE_ENTRIES];
+ssize_t _IO_file_read (FILE *file, void *data, ssize_t size);
+ssize_t _IO_file_write (FILE *file, const void *data, ssize_t size);
+off64_t _IO_file_seek (FILE *file, off64_t offset, int whence);
+int _IO_file_stat (FILE *file, void *status);
+int _IO_file_close (FILE *file);
+
+static bool
+is_shared (const FILE *file)
 {
-  FILE *file; /* The program's.  */
-  FILE *real; /* Only its descriptor is used, until it is closed.  */
-  int64_t serial;
-  /* Threads have written to it, in an order that differs between ranks, so
-     its buffer no longer empties at the same calls.  A failure then waits in
-     LATE_ERROR for fclose.  */
-  bool loose;
-  int late_error;
-  LIST_ENTRY (stream) link;
-  char buffer[BUFFER_BYTES];
-};
-
-/* Newest first.  */
-static LIST_HEAD (, stream) streams;
-static pthread_mutex_t streams_lock = PTHREAD_MUTEX_INITIALIZER;
-
-/* What a long fread has fetched in advance, and how much more it may.  */
-static struct
-{
-  FILE *file;
-  char *bytes;
-  size_t at, end, allowance;
-} ahead;
-
-static struct stream *
-find_stream (FILE *file)
-{
-  struct stream *stream;
-
-  pthread_mutex_lock (&streams_lock);
-  for (stream = LIST_FIRST (&streams); stream && stream->file != file;)
-    stream = LIST_NEXT (stream, link);
-  pthread_mutex_unlock (&streams_lock);
-  return stream;
-}
-
-bool
-ncx_stream_is_ours (FILE *file)
-{
-  return find_stream (file) != NULL;
+  return ncx_interpose_applies () && ncx_descriptor_is_shared (file->_fileno);
 }
 
 static ssize_t
-read_ahead (int fd, char *data, size_t size)
+read_stream (FILE *file, void *data, ssize_t size)
 {
-  if (ahead.at == ahead.end)
-    {
-      size_t most = ahead.allowance < NCX_STRIP_BYTES ? ahead.allowance
-                                                      : NCX_STRIP_BYTES;
-      ssize_t got = ncx_descriptor_read (fd, ahead.bytes, most, NULL);
-      if (got <= 0)
-        return got;
-      ahead.at = 0;
-      ahead.end = (size_t)got;
-      ahead.allowance -= ahead.end;
-    }
-  if (size > ahead.end - ahead.at)
-    size = ahead.end - ahead.at;
-  memcpy (data, ahead.bytes + ahead.at, size);
-  ahead.at += size;
-  return (ssize_t)size;
+  return is_shared (file)
+             ? ncx_descriptor_read (file->_fileno, data, (size_t)size, NULL)
+             : _IO_file_read (file, data, size);
 }
+
+/* Other ranks do to FILE what glibc's function does on rank 0.  */
 
 static ssize_t
-read_stream (void *cookie, char *data, size_t size)
+write_stream (FILE *file, const void *data, ssize_t size)
 {
-  struct stream *stream = cookie;
-  int fd = fileno (stream->real);
+  if (!is_shared (file))
+    return _IO_file_write (file, data, size);
 
-  if (stream->file == ahead.file
-      && (ahead.at < ahead.end || ahead.allowance > 0))
-    return read_ahead (fd, data, size);
-  return ncx_descriptor_read (fd, data, size, NULL);
-}
+  bool calls = ncx_descriptor_writes (file->_fileno, data, (size_t)size);
+  ssize_t done = ncx_descriptor_wrote (
+      file->_fileno, calls ? _IO_file_write (file, data, size) : size,
+      (size_t)size, NULL);
 
-/* stdio asks for one buffer at a time.  The allowance is what this call is
-   sure to ask for, in whole buffers, so nothing is left over.  */
-
-size_t
-ncx_stream_read (void *data, size_t size, FILE *file)
-{
-  size_t buffer = __fbufsize (file), margin = 2 * (buffer + BUFFER_BYTES);
-
-  if (size <= margin || buffer == 0 || !ncx_call_is_together ())
-    return fread (data, 1, size, file);
-
-  if (!ahead.bytes)
-    ahead.bytes = ncx_allocate (NCX_STRIP_BYTES, 1);
-  ahead.allowance = (size - margin) / buffer * buffer;
-  ahead.file = file;
-  size = fread (data, 1, size, file);
-  ahead.file = NULL;
-  return size;
-}
-
-static size_t
-write_all (int fd, const char *data, size_t size)
-{
-  size_t done = 0;
-
-  for (ssize_t count; done < size; done += (size_t)count)
-    if ((count = write (fd, data + done, size - done)) < 0)
-      break;
+  if (!calls && done < size)
+    file->_flags |= _IO_ERR_SEEN;
+  if (!calls && file->_offset >= 0)
+    file->_offset += done;
   return done;
 }
 
-static ssize_t
-write_stream (void *cookie, const char *data, size_t size)
+static off64_t
+seek_stream (FILE *file, off64_t offset, int whence)
 {
-  struct stream *stream = cookie;
-  size_t done = ncx_world.rank == 0
-                    ? write_all (fileno (stream->real), data, size)
-                    : size;
+  return is_shared (file) ? ncx_descriptor_seek (file->_fileno, offset, whence)
+                          : _IO_file_seek (file, offset, whence);
+}
 
-  ncx_file_forget_position (stream->file);
-  if (!ncx_once_is_running ()
-      && (!ncx_call_is_together () || ncx_process_has_threads ()))
-    stream->loose = true;
-  if (!stream->loose)
-    return ncx_call_share ("write", (int64_t)done, NULL, 0);
-  if (done < size)
-    stream->late_error = errno;
-  return (ssize_t)size;
+/* glibc asks in order to size the buffer, and to save an lseek on a regular
+   file.  The answer for a pipe serves both without a message.  */
+
+static int
+describe_stream (FILE *file, void *status)
+{
+  if (!is_shared (file))
+    return _IO_file_stat (file, status);
+  *(struct stat *)status
+      = (struct stat){ .st_mode = S_IFIFO, .st_blksize = NCX_STREAM_BYTES };
+  return 0;
 }
 
 static int
-seek_stream (void *cookie, off64_t *offset, int whence)
+close_stream (FILE *file)
 {
-  struct stream *stream = cookie;
-
-  *offset = ncx_descriptor_seek (fileno (stream->real), *offset, whence);
-  return *offset < 0 ? -1 : 0;
+  return is_shared (file) ? ncx_descriptor_close (file->_fileno)
+                          : _IO_file_close (file);
 }
 
-/* glibc's fclose also waits for what popen started.  */
+/* For dl_iterate_phdr: has the loader made PAGE read-only in OBJECT?  */
 
 static int
-close_real (FILE *real)
+protects_page (struct dl_phdr_info *object, size_t size, void *page)
 {
-  ncx_descriptor_set_shared (fileno (real), false);
-  return fclose (real);
-}
+  uintptr_t end = (uintptr_t)page + (uintptr_t)getpagesize ();
 
-static int
-close_stream (void *cookie)
-{
-  struct stream *stream = cookie;
-  int result = close_real (stream->real);
-
-  if (stream->late_error)
+  (void)size;
+  for (int i = 0; i < object->dlpi_phnum; i++)
     {
-      errno = stream->late_error;
-      result = EOF;
+      const ElfW (Phdr) *segment = &object->dlpi_phdr[i];
+      uintptr_t low = object->dlpi_addr + segment->p_vaddr;
+
+      if (segment->p_type == PT_GNU_RELRO && low < end
+          && end <= low + segment->p_memsz)
+        return true;
     }
-  pthread_mutex_lock (&streams_lock);
-  LIST_REMOVE (stream, link);
-  pthread_mutex_unlock (&streams_lock);
-  free (stream);
-  return (int)ncx_call_share ("fclose", result, NULL, 0);
+  return false;
 }
 
-static FILE *
-opened (FILE *file)
+/* Replace the entry OLD of TABLE, and say whether that could be done.  */
+
+static bool
+replace (void **table, void *old, void *new)
 {
-  if (!file)
-    ncx_world_fail ("rank %d cannot make a stream: %s", ncx_world.rank,
-                    strerror (errno));
-  return file;
-}
+  size_t size = (size_t)getpagesize ();
+  void **entry = table;
 
-static void
-attach (struct stream *stream, FILE *real, const char *mode)
-{
-  stream->real = real;
-  ncx_descriptor_set_shared (fileno (real), true);
-  ncx_file_set_descriptor (stream->file, fileno (real));
-  ncx_file_reset (stream->file, mode);
-}
+  while (*entry != old)
+    if (++entry == table + TABLE_ENTRIES)
+      return false;
 
-static FILE *
-make_stream (FILE *real, const char *mode)
-{
-  static int64_t serial;
-  struct stream *stream = ncx_allocate (1, sizeof *stream);
-  cookie_io_functions_t functions
-      = { read_stream, write_stream, seek_stream, close_stream };
-
-  stream->serial = ++serial;
-  stream->file = opened (fopencookie (stream, "r+", functions));
-  setvbuf (stream->file, stream->buffer, _IOFBF, BUFFER_BYTES);
-  attach (stream, real, mode);
-  pthread_mutex_lock (&streams_lock);
-  LIST_INSERT_HEAD (&streams, stream, link);
-  pthread_mutex_unlock (&streams_lock);
-  return stream->file;
-}
-
-static FILE *
-placeholder (void)
-{
-  return opened (fdopen (ncx_descriptor_placeholder (), "r+"));
-}
-
-/* Finish the function NAME.  REAL is its result if this rank CALLED it.  */
-
-static FILE *
-adopt (const char *name, bool called, FILE *real, const char *mode)
-{
-  if (!ncx_call_share (name, !called || real, NULL, 0))
-    return NULL;
-  if (!called)
-    real = placeholder ();
-  return ncx_call_is_together () ? make_stream (real, mode) : real;
+  void *page = (void *)((uintptr_t)entry & -size);
+  if (mprotect (page, size, PROT_READ | PROT_WRITE) != 0)
+    return false;
+  *entry = new;
+  if (dl_iterate_phdr (protects_page, page))
+    mprotect (page, size, PROT_READ);
+  return true;
 }
 
 static bool
-must_open (const char *mode)
+take_over (void **table)
 {
-  bool changes = *mode != 'r' || strchr (mode, '+');
+  return replace (table, _IO_file_read, read_stream)
+         && replace (table, _IO_file_write, write_stream)
+         && replace (table, _IO_file_seek, seek_stream)
+         && replace (table, _IO_file_stat, describe_stream)
+         && replace (table, _IO_file_close, close_stream);
+}
 
-  return changes ? ncx_call_changes ("fopen") : ncx_call_asks ();
+bool
+ncx_streams_start (void)
+{
+  return take_over (_IO_file_jumps) && take_over (_IO_wfile_jumps);
+}
+
+/* MODE as this rank uses it, in KEPT.  With `m' glibc would map the file, and
+   `x' would refuse the placeholder of a rank that does not make the CALL.  */
+
+static const char *
+own_mode (const char *mode, bool calls, char kept[MODE_BYTES])
+{
+  size_t letters = strcspn (mode, ","), length = 0;
+
+  for (size_t i = 0; mode[i] && length < MODE_BYTES - 1; i++)
+    if (i >= letters || (mode[i] != 'm' && (calls || mode[i] != 'x')))
+      kept[length++] = mode[i];
+  kept[length] = '\0';
+  return kept;
+}
+
+static bool
+only_reads (const char *mode)
+{
+  return *mode == 'r' && !strchr (mode, '+');
+}
+
+/* Finish the function NAME, whose result is FILE if this rank CALLED it.  */
+
+static FILE *
+adopt (const char *name, bool called, FILE *file, const char *mode)
+{
+  char kept[MODE_BYTES];
+
+  if (!ncx_call_share (name, !called || file, NULL, 0))
+    return NULL;
+  if (!called && !(file = fopen ("/dev/null", own_mode (mode, false, kept))))
+    ncx_world_fail ("rank %d cannot make a stream: %s", ncx_world.rank,
+                    strerror (errno));
+  if (ncx_call_is_together ())
+    ncx_descriptor_set_kind (fileno (file), NCX_FD_SHARED);
+  return file;
 }
 
 NCX_WRAPPER (FILE *, fopen, (const char *path, const char *mode))
 {
-  bool calls = must_open (mode);
+  char kept[MODE_BYTES];
+  bool calls = ncx_descriptor_opens ("fopen", only_reads (mode));
 
-  return adopt ("fopen", calls, calls ? fopen (path, mode) : NULL, mode);
+  return adopt ("fopen", calls,
+                calls ? fopen (path, own_mode (mode, true, kept)) : NULL,
+                mode);
 }
 
 NCX_WRAPPER (FILE *, tmpfile, (void))
 {
-  bool calls = ncx_call_asks ();
+  bool calls = ncx_descriptor_opens ("tmpfile", true);
 
   return adopt ("tmpfile", calls, calls ? tmpfile () : NULL, "w+");
 }
 
-NCX_WRAPPER (FILE *, popen, (const char *command, const char *mode))
-{
-  bool calls = ncx_call_changes ("popen");
-
-  if (!calls && *mode == 'r' && !ncx_call_is_together ())
-    ncx_call_refuse ("read the output of a command");
-  /* NOLINTNEXTLINE(cert-env33-c): it is the program's own call.  */
-  return adopt ("popen", calls, calls ? popen (command, mode) : NULL, mode);
-}
+/* glibc's function may seek, depending on flags that a placeholder lacks.  */
 
 NCX_WRAPPER (FILE *, fdopen, (int fd, const char *mode))
 {
-  if (!ncx_descriptor_is_shared (fd) || !ncx_call_is_together ())
-    return fdopen (fd, mode);
+  char kept[MODE_BYTES];
+  bool calls = ncx_descriptor_acts (fd);
 
-  FILE *real = ncx_world.rank == 0 ? fdopen (fd, mode) : NULL;
-  if (!ncx_call_share ("fdopen", real != NULL, NULL, 0))
-    return NULL;
-  if (!real)
-    {
-      int null = ncx_descriptor_placeholder ();
-      dup2 (null, fd);
-      close (null);
-      real = opened (fdopen (fd, mode));
-    }
-  return make_stream (real, mode);
+  own_mode (mode, true, kept);
+  ncx_own_depth++;
+  FILE *file = calls ? fdopen (fd, kept) : NULL;
+  ncx_own_depth--;
+  if (!ncx_descriptor_share ("fdopen", fd, !calls || file, NULL, 0) || calls)
+    return file;
+
+  ncx_own_depth++;
+  file = fdopen (fd, kept);
+  ncx_own_depth--;
+  return file;
 }
 
-/* Reopen REAL for all ranks, under the same descriptor.  */
-
-static bool
-reopen (const char *path, const char *mode, FILE *real)
-{
-  bool calls = must_open (mode);
-  bool done = calls ? freopen (path, mode, real) != NULL
-                    : freopen ("/dev/null", "r+", real) != NULL;
-
-  return ncx_call_share ("freopen", done, NULL, 0);
-}
-
-/* Standard error as rank 0's library made it, or as the others' did.  */
-static FILE *real_stderr;
-
-/* Standard output and error become streams like any other, since writes to a
-   file can fail.  */
-
-static FILE *
-reopen_standard (const char *path, const char *mode, FILE **standard)
-{
-  FILE *real = standard == &stderr ? real_stderr : *standard;
-
-  if (!reopen (path, mode, real))
-    return NULL;
-  return *standard = ncx_call_is_together () ? make_stream (real, mode) : real;
-}
+/* The stream keeps its descriptor's number.  If rank 0 fails, the others fail
+   on an empty name, which closes their streams as well.  */
 
 NCX_WRAPPER (FILE *, freopen, (const char *path, const char *mode, FILE *file))
 {
-  struct stream *stream = find_stream (file);
-
-  if (!stream && ncx_world.size > 1 && (file == stdout || file == stderr))
-    return reopen_standard (path, mode, file == stdout ? &stdout : &stderr);
-  if (!stream)
-    return freopen (path, mode, file);
+  char kept[MODE_BYTES];
+  int fd = fileno (file);
 
   fflush (file);
-  if (!reopen (path, mode, stream->real))
-    return NULL;
-  attach (stream, stream->real, mode);
-  return file;
+  if (fd < 0)
+    ncx_descriptor_opens ("freopen", false);
+
+  bool calls = ncx_call_changes ("freopen");
+  enum ncx_descriptor_kind kind
+      = ncx_call_is_together () ? NCX_FD_SHARED : ncx_descriptor_kind (fd);
+
+  own_mode (mode, calls, kept);
+  ncx_descriptor_set_kind (fd, NCX_FD_PRIVATE);
+  bool done = ncx_call_share ("freopen", !calls || freopen (path, kept, file),
+                              NULL, 0);
+  int error = errno;
+
+  if (!calls)
+    done = freopen (done ? "/dev/null" : "", kept, file);
+  if (done)
+    ncx_descriptor_set_kind (fileno (file), kind);
+  errno = error;
+  return done ? file : NULL;
 }
 
 NCX_WRAPPER_ALIAS (fopen64, fopen);
 NCX_WRAPPER_ALIAS (freopen64, freopen);
 NCX_WRAPPER_ALIAS (tmpfile64, tmpfile);
 
-/* Close the streams from STREAM on that are newer than SERIAL, as rank 0
-   already has, and return the next.  */
+/* The streams of popen have a table of their own, which is not exported.  So
+   the program gets an ordinary stream on the same descriptor, and glibc's is
+   kept only to close that and wait for the command.  */
 
-static struct stream *
-close_newer (struct stream *stream, int64_t serial)
+struct command
 {
-  ncx_world_part ();
-  while (stream && stream->serial > serial)
+  struct command *next;
+  FILE *given, *real;
+};
+
+static struct command *commands;
+static pthread_mutex_t commands_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static FILE *
+stand_in_for (FILE *real, const char *mode)
+{
+  struct command *command = ncx_allocate (1, sizeof *command);
+
+  command->real = real;
+  command->given = fdopen (fileno (real), *mode == 'r' ? "r" : "w");
+  pthread_mutex_lock (&commands_lock);
+  command->next = commands;
+  commands = command;
+  pthread_mutex_unlock (&commands_lock);
+  return command->given;
+}
+
+/* Forget that GIVEN stands for a stream of popen, and return that or NULL.  */
+
+static FILE *
+take_real (FILE *given)
+{
+  struct command **link = &commands, *command;
+
+  pthread_mutex_lock (&commands_lock);
+  while ((command = *link) && command->given != given)
+    link = &command->next;
+  if (command)
+    *link = command->next;
+  pthread_mutex_unlock (&commands_lock);
+
+  FILE *real = command ? command->real : NULL;
+  free (command);
+  return real;
+}
+
+/* The writing end of a pipe gets the second free number, which need not be the
+   other ranks' first.  */
+
+NCX_WRAPPER (FILE *, popen, (const char *command, const char *mode))
+{
+  ncx_copies_note_child ();
+
+  bool calls = ncx_descriptor_opens ("popen", false);
+  /* NOLINTNEXTLINE(cert-env33-c): it is the program's own call.  */
+  FILE *file = calls ? popen (command, mode) : NULL;
+
+  if (file && ncx_call_is_together ())
     {
-      struct stream *next = LIST_NEXT (stream, link);
-      fclose (stream->file);
-      stream = next;
+      int fd = fileno (file), lowest = fcntl (fd, F_DUPFD, 0);
+      bool is_lower = lowest >= 0 && lowest < fd;
+
+      if (is_lower)
+        file->_fileno = lowest;
+      close (is_lower ? fd : lowest);
+      file = stand_in_for (file, mode);
     }
-  ncx_world_rejoin ();
-  return stream;
+  return adopt ("popen", calls, file, *mode == 'r' ? "r" : "w");
 }
 
-void
-ncx_streams_align (void)
+/* In glibc pclose and fclose are one function, and programs rely on it.  */
+
+NCX_WRAPPER (int, fclose, (FILE * file))
 {
-  for (struct stream *stream = LIST_FIRST (&streams);;
-       stream = LIST_NEXT (stream, link))
-    {
-      int64_t serial = stream ? stream->serial : 0;
+  FILE *real = commands ? take_real (file) : NULL;
 
-      ncx_world_broadcast (&serial, sizeof serial, 0);
-      stream = close_newer (stream, serial);
-      if (!stream)
-        return;
-      ncx_file_align (stream->file);
-    }
+  if (!real)
+    return fclose (file);
+
+  int fd = fileno (file), failed = fflush (file);
+  bool shared = ncx_descriptor_is_shared (fd) && ncx_call_begin ();
+
+  ncx_descriptor_set_kind (fd, NCX_FD_PRIVATE);
+  file->_fileno = -1;
+  fclose (file);
+
+  int status = pclose (real);
+  if (status == 0)
+    status = failed;
+  return shared ? (int)ncx_call_share ("close", status, NULL, 0) : status;
 }
 
-static ssize_t
-hold_error_text (void *cookie, const char *text, size_t size)
-{
-  (void)cookie;
-  ncx_faults_hold (text, size);
-  return (ssize_t)size;
-}
-
-/* Descriptor 2 stays open, for the last words of MPI and of glibc.  */
-
-static void
-silence (void)
-{
-  int null = ncx_descriptor_placeholder ();
-
-  dup2 (null, STDIN_FILENO);
-  dup2 (null, STDOUT_FILENO);
-  close (null);
-  stderr = opened (fopencookie (
-      NULL, "w", (cookie_io_functions_t){ .write = hold_error_text }));
-  setvbuf (stderr, NULL, _IONBF, 0);
-  ncx_file_set_descriptor (stderr, STDERR_FILENO);
-}
-
-/* MPICH leaves standard output unbuffered.  The launcher's pipe may well end
-   at a terminal, so rank 0 sends it by lines.  */
-
-__attribute__ ((constructor (NCX_WORLD_PRIORITY + 1))) static void
-start_streams (void)
-{
-  static char buffer[BUFFER_BYTES];
-  bool by_lines
-      = ncx_world.size > 1 ? ncx_world.rank == 0 : isatty (STDOUT_FILENO);
-
-  setvbuf (stdout, buffer, by_lines ? _IOLBF : _IOFBF, sizeof buffer);
-  real_stderr = stderr;
-  if (ncx_world.rank != 0)
-    silence ();
-  if (ncx_world.size > 1)
-    {
-      stdin = make_stream (stdin, "r");
-      ncx_descriptor_set_shared (STDOUT_FILENO, true);
-      ncx_descriptor_set_shared (STDERR_FILENO, true);
-    }
-  errno = 0;
-}
+NCX_WRAPPER_ALIAS (pclose, fclose);

@@ -4,10 +4,10 @@
 #include "core/fatal.h"
 #include "mpi/coherence.h"
 #include "mpi/libc/descriptors.h"
-#include "mpi/libc/streams.h"
 #include "ncx-abi.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
@@ -79,7 +79,7 @@ static ssize_t
 take (const struct channel *channel, void *data, size_t size)
 {
   if (channel->file)
-    return (ssize_t)ncx_stream_read (data, size, channel->file);
+    return (ssize_t)fread (data, 1, size, channel->file);
   return advance (
       channel, ncx_descriptor_read (channel->fd, data, size, channel->offset));
 }
@@ -92,11 +92,11 @@ give (const struct channel *channel, const void *data, size_t size)
 
   if (channel->file)
     return (ssize_t)fwrite (data, 1, size, channel->file);
-  if (ncx_descriptor_acts (fd))
+  if (ncx_descriptor_writes (fd, data, size))
     result = channel->offset ? pwrite (fd, data, size, *channel->offset)
                              : write (fd, data, size);
   return advance (channel,
-                  ncx_descriptor_share ("write", fd, result, NULL, 0));
+                  ncx_descriptor_wrote (fd, result, size, channel->offset));
 }
 
 static ssize_t
@@ -202,36 +202,64 @@ NCX_WRAPPER (ssize_t, pwrite,
   return output ((struct channel){ .fd = fd, .offset = &offset }, data, size);
 }
 
-/* The compiler takes these two for foreign, so nothing is spread.  */
+/* The compiler takes the functions of vectors for foreign, so nothing is
+   spread.  */
 
-NCX_WRAPPER (ssize_t, writev, (int fd, const struct iovec *parts, int count))
+static ssize_t
+write_vector (int fd, const struct iovec *vector, int count,
+              const off_t *offset)
 {
-  ssize_t result = 0;
+  size_t size = 0;
 
-  if (ncx_descriptor_acts (fd))
-    result = writev (fd, parts, count);
-  else
-    for (int i = 0; i < count; i++)
-      result += (ssize_t)parts[i].iov_len;
-  return ncx_descriptor_share ("writev", fd, result, NULL, 0);
+  for (int i = 0; i < count; i++)
+    size += vector[i].iov_len;
+
+  ssize_t result = (ssize_t)size;
+  if (ncx_descriptor_writes (fd, NULL, 0))
+    result = offset ? pwritev (fd, vector, count, *offset)
+                    : writev (fd, vector, count);
+  return ncx_descriptor_wrote (fd, result, size, offset);
 }
 
-NCX_WRAPPER (ssize_t, readv, (int fd, const struct iovec *parts, int count))
+static ssize_t
+read_vector (int fd, const struct iovec *vector, int count,
+             const off_t *offset)
 {
   ssize_t result = 0;
 
   if (ncx_descriptor_acts (fd))
-    result = readv (fd, parts, count);
-  else if (!ncx_call_is_together ())
-    ncx_call_refuse ("read standard input or a file that it opened");
+    result = offset ? preadv (fd, vector, count, *offset)
+                    : readv (fd, vector, count);
   result = ncx_descriptor_share ("readv", fd, result, NULL, 0);
-  for (size_t left = result > 0 ? (size_t)result : 0; left > 0; parts++)
+  for (size_t left = result > 0 ? (size_t)result : 0; left > 0; vector++)
     {
-      size_t size = parts->iov_len < left ? parts->iov_len : left;
-      ncx_descriptor_share ("readv", fd, 0, parts->iov_base, size);
+      size_t size = vector->iov_len < left ? vector->iov_len : left;
+      ncx_descriptor_share ("readv", fd, 0, vector->iov_base, size);
       left -= size;
     }
   return result;
+}
+
+NCX_WRAPPER (ssize_t, writev, (int fd, const struct iovec *vector, int count))
+{
+  return write_vector (fd, vector, count, NULL);
+}
+
+NCX_WRAPPER (ssize_t, pwritev,
+             (int fd, const struct iovec *vector, int count, off_t offset))
+{
+  return write_vector (fd, vector, count, &offset);
+}
+
+NCX_WRAPPER (ssize_t, readv, (int fd, const struct iovec *vector, int count))
+{
+  return read_vector (fd, vector, count, NULL);
+}
+
+NCX_WRAPPER (ssize_t, preadv,
+             (int fd, const struct iovec *vector, int count, off_t offset))
+{
+  return read_vector (fd, vector, count, &offset);
 }
 
 NCX_WRAPPER (size_t, __fread_chk,
@@ -239,7 +267,7 @@ NCX_WRAPPER (size_t, __fread_chk,
 {
   if (size != 0 && count > room / size)
     __chk_fail ();
-  return __wrap_fread (data, size, count, file);
+  return wrap_fread (data, size, count, file);
 }
 
 NCX_WRAPPER (ssize_t, __read_chk,
@@ -247,7 +275,7 @@ NCX_WRAPPER (ssize_t, __read_chk,
 {
   if (size > room)
     __chk_fail ();
-  return __wrap_read (fd, data, size);
+  return wrap_read (fd, data, size);
 }
 
 NCX_WRAPPER (ssize_t, __pread_chk,
@@ -255,12 +283,14 @@ NCX_WRAPPER (ssize_t, __pread_chk,
 {
   if (size > room)
     __chk_fail ();
-  return __wrap_pread (fd, data, size, offset);
+  return wrap_pread (fd, data, size, offset);
 }
 
 NCX_WRAPPER_ALIAS (fread_unlocked, fread);
 NCX_WRAPPER_ALIAS (fwrite_unlocked, fwrite);
 NCX_WRAPPER_ALIAS (__fread_unlocked_chk, __fread_chk);
+NCX_WRAPPER_ALIAS (preadv64, preadv);
+NCX_WRAPPER_ALIAS (pwritev64, pwritev);
 NCX_WRAPPER_ALIAS (pread64, pread);
 NCX_WRAPPER_ALIAS (pwrite64, pwrite);
 NCX_WRAPPER_ALIAS (__pread64_chk, __pread_chk);

@@ -89,6 +89,7 @@ ncx_world_abort (int status)
     {
       pause_for (DRAIN_NANOSECONDS);
       close (STDERR_FILENO);
+      ncx_own_depth++;
       MPI_Abort (ncx_world.comm, status);
     }
   _exit (status);
@@ -121,8 +122,9 @@ ncx_world_fail (const char *format, ...)
 }
 
 void
-ncx_world_check (int error, const char *doing)
+ncx_world_check_result (int error, const char *doing)
 {
+  ncx_own_depth--;
   if (error == MPI_SUCCESS)
     return;
 

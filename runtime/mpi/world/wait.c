@@ -19,6 +19,15 @@ enum
 static const double seconds_before_naps = 0.02;
 static const double seconds_before_asking = 1;
 
+static double
+seconds (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 static bool
 complete (int count, MPI_Request *requests)
 {
@@ -55,11 +64,11 @@ poll_round (int count, MPI_Request *requests, bool nap)
 static void
 wait_long (int count, MPI_Request *requests, bool idly)
 {
-  double start = MPI_Wtime (), waited = 0;
+  double start = seconds (), waited = 0;
 
   while (!poll_round (count, requests, idly && waited > seconds_before_naps))
     {
-      waited = MPI_Wtime () - start;
+      waited = seconds () - start;
       if (waited > seconds_before_asking)
         {
           ncx_steps_ask ();

@@ -163,7 +163,9 @@ ncx_world_stop (void)
     ncx_world_at_end (true);
   ncx_world_part ();
   finalize ();
+  ncx_own_depth++; /* Jansson opens the file.  */
   ncx_profile_finish ();
+  ncx_own_depth--;
 }
 
 void

@@ -4,6 +4,8 @@
 #ifndef NCX_MPI_WORLD_WORLD_H
 #define NCX_MPI_WORLD_WORLD_H
 
+#include "mpi/libc/interpose.h"
+
 #include <mpi.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -65,8 +67,11 @@ _Noreturn void ncx_world_abort (int status);
 _Noreturn void ncx_world_fail (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 
-/* End the job unless ERROR, from an MPI call made while DOING, is success.  */
-void ncx_world_check (int error, const char *doing);
+/* Make CALL, of MPI, and end the job if it fails while DOING.  Every call of
+   MPI goes through here, so that its use of the C library is not shared.  */
+#define ncx_world_check(call, doing)                                          \
+  (ncx_own_depth++, ncx_world_check_result (call, doing))
+void ncx_world_check_result (int error, const char *doing);
 
 /* Complete the requests, which move BYTES in all, yielding the core meanwhile.
    Every wait for another rank comes here.  */

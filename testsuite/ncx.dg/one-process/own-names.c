@@ -2,6 +2,7 @@
 /* { dg-same-as gcc } */
 /* { dg-additional-sources "support/own-names.c" } */
 /* { dg-runs "ranks=2" "ranks=2 -O0" "ranks=2 -flto" } */
+/* { dg-prune-output "type of symbol .times. changed" } */
 
 #include "support/agree.h"
 

@@ -1,6 +1,6 @@
-/* The program's own threads run on every rank, and their output and changes
-   to files still happen once.  */
-/* { dg-same-as gcc } */
+/* A thread that uses files makes rank 0 go on alone, and all happens once.  */
+/* { dg-output "^done\ndone\ndone\n\[0-9]+: 84000\n\[0-9]+: 120000\n\[0-9]+: 0\n$" } */
+/* { dg-stderr "^ncx: note: rank 0 goes on alone \[^\n]*\n$" } */
 /* { dg-additional-options "-pthread -fopenmp" } */
 /* { dg-runs ranks } */
 

@@ -16,14 +16,12 @@ enum
   N = 100000
 };
 
-static int a[N];
-
-static void *
-read_input (void *unused)
+extern struct
 {
-  getchar (); /* thread-read */
-  return unused;
-}
+  int rank;
+} ncx_world;
+
+static int a[N];
 
 static void *
 leave (void *unused)
@@ -71,7 +69,7 @@ int
 main (int argc, char **argv)
 {
   const char *fault = argv[argc - 1];
-  int is_odd_one = atoi (getenv ("PMI_RANK")) == 1;
+  int is_odd_one = ncx_world.rank == 1;
 #define WHEN(name) if (strcmp (fault, name) == 0)
 #define ALONE(name) if (is_odd_one && strcmp (fault, name) == 0)
 
@@ -86,7 +84,6 @@ main (int argc, char **argv)
   WHEN ("kernel") fill (N - 1);
   ALONE ("return") return 0;
   ALONE ("branch") clock (); /* branch */
-  WHEN ("thread-read") in_thread (read_input);
   WHEN ("thread-exit") in_thread (leave);
   WHEN ("_exit") _exit (5);
   WHEN ("slow") system ("sleep 2");

@@ -1,0 +1,156 @@
+/* Finding the functions that the runtime stands in front of, and telling the
+   program's calls from MPI's.  */
+
+#include "mpi/libc/interpose.h"
+
+#include "mpi/libc/process.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The linker marks the ends of the section.  */
+extern struct ncx_symbol __start_ncx_symbols[]
+    __attribute__ ((visibility ("hidden")));
+extern struct ncx_symbol __stop_ncx_symbols[]
+    __attribute__ ((visibility ("hidden")));
+
+_Thread_local int ncx_own_depth __attribute__ ((tls_model ("initial-exec")));
+static _Atomic bool has_started;
+
+bool
+ncx_interpose_applies (void)
+{
+  return has_started && ncx_own_depth == 0;
+}
+
+struct thread_start
+{
+  void *(*run) (void *);
+  void *argument;
+};
+
+static __typeof__ (pthread_create) *_Atomic next_pthread_create;
+
+static void *
+run_own_thread (void *boxed)
+{
+  struct thread_start start = *(struct thread_start *)boxed;
+
+  ncx_own_depth = 1;
+  free (boxed);
+  return start.run (start.argument);
+}
+
+/* pthread_create.  The calls of a thread that MPI starts are MPI's too, and
+   one that `once' starts has no counterpart on other ranks.  */
+
+static int
+create_thread (pthread_t *thread, const pthread_attr_t *attributes,
+               void *(*run) (void *), void *argument)
+{
+  if (ncx_interpose_applies () && !ncx_once_is_running ())
+    return next_pthread_create (thread, attributes, run, argument);
+
+  struct thread_start *start = malloc (sizeof *start);
+  if (!start)
+    return EAGAIN;
+  *start = (struct thread_start){ run, argument };
+
+  int error = next_pthread_create (thread, attributes, run_own_thread, start);
+  if (error)
+    free (start);
+  return error;
+}
+
+static ncx_word
+fail_as_missing (ncx_word first, ...)
+{
+  (void)first;
+  errno = ENOSYS;
+  return -1;
+}
+
+/* Nothing follows the runtime where glibc comes before it.  Functions that
+   only old binaries call, such as __xstat, have no default version.  */
+
+static void *
+look_up (const char *name)
+{
+  static const char *const old[]
+      = { "GLIBC_2.2.5", "GLIBC_2.4", "GLIBC_2.17" };
+  void *found = dlsym (RTLD_NEXT, name);
+  Dl_info first, own;
+
+  for (size_t i = 0; !found && i < sizeof old / sizeof *old; i++)
+    found = dlvsym (RTLD_NEXT, name, old[i]);
+  if (!found && dladdr (dlsym (RTLD_DEFAULT, name), &first)
+      && dladdr (&has_started, &own) && first.dli_fbase != own.dli_fbase)
+    found = first.dli_saddr;
+  return found;
+}
+
+static ncx_function *
+find_next (const char *name)
+{
+  int error = errno;
+  void *found = look_up (name);
+
+  errno = error;
+  if (strcmp (name, "pthread_create") != 0)
+    return found ? (ncx_function *)found : fail_as_missing;
+  next_pthread_create = found;
+  return (ncx_function *)(void (*) (void))create_thread;
+}
+
+ncx_function *
+ncx_symbol_next (struct ncx_symbol *symbol)
+{
+  if (!symbol->next)
+    symbol->next = find_next (symbol->name);
+  return symbol->next;
+}
+
+ncx_function *
+ncx_symbol_route (struct ncx_symbol *symbol)
+{
+  return ncx_interpose_applies () ? (ncx_function *)symbol->wrapper
+                                  : ncx_symbol_next (symbol);
+}
+
+/* Does the program's `write' lead past the runtime?  It is a function that
+   libpthread had too.  In a unit test nothing is exported, and the runtime's
+   own `write' is glibc's.  */
+
+static bool
+is_bypassed (void)
+{
+  void *first = dlsym (RTLD_DEFAULT, "write");
+  Dl_info found;
+
+  if (first == (void *)write || !dladdr (first, &found))
+    return false;
+
+  const char *file = basename (found.dli_fname);
+  return strstr (file, "libc.so") == file
+         || strstr (file, "libpthread.so") == file;
+}
+
+/* Everything is looked up now, since dlsym may not be called from a signal's
+   handler, and would spoil the program's dlerror.  */
+
+bool
+ncx_interpose_start (void)
+{
+  for (struct ncx_symbol *symbol = __start_ncx_symbols;
+       symbol < __stop_ncx_symbols; symbol++)
+    ncx_symbol_next (symbol);
+
+  bool is_in_front = !is_bypassed ();
+  dlerror ();
+  has_started = true;
+  return is_in_front;
+}

@@ -1,0 +1,17 @@
+/* Files that the program maps.  Rank 0 maps the file, and the others get a
+   copy of what it holds.  If a copy could go stale, rank 0 goes on alone.  */
+
+#ifndef NCX_MPI_LIBC_MAPPINGS_H
+#define NCX_MPI_LIBC_MAPPINGS_H
+
+#include <sys/types.h>
+
+/* COUNT bytes of the shared descriptor FD have been changed, from *OFFSET or,
+   if that is NULL, up to its position.  Collective, if ranks are together.  */
+void ncx_copies_note_write (int fd, const off_t *offset, ssize_t count);
+
+/* A child is about to start, which may change any file or shared memory.
+   Collective, if ranks are together.  */
+void ncx_copies_note_child (void);
+
+#endif
