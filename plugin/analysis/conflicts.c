@@ -1,5 +1,6 @@
 #include "analysis/conflicts.h"
 
+#include "analysis/carried/sums.h"
 #include "analysis/dependence.h"
 #include "analysis/private-arrays.h"
 #include "analysis/references.h"
@@ -113,6 +114,15 @@ role (const struct ncx_reference *reference, const char *when)
 }
 
 static bool
+is_same_in_every_trip (const struct ncx_plan *plan,
+                       const struct ncx_reference *reference)
+{
+  return reference->loop
+         && !ncx_poly_depends_on (reference->address,
+                                  plan->body->root->trips->counter);
+}
+
+static bool
 refuse (struct ncx_plan *plan, const struct ncx_test *test)
 {
   const struct ncx_reference *write = test->first, *other = test->second;
@@ -122,20 +132,27 @@ refuse (struct ncx_plan *plan, const struct ncx_test *test)
       other = test->first;
     }
 
-  const char *name = ncx_reference_describe (write);
-  const char *advice = ncx_private_array_advice (plan, write);
-  if (!advice)
-    advice = is_certain (test)
-                 ? "write to a second array, or mark the loop "
-                   "'#pragma ncx serial'"
-                 : "if iterations never meet, add the clause 'independent'";
-  ncx_plan_refuse (
-      plan,
-      ncx_arena_format (is_certain (test)
-                            ? "one iteration depends on another through %s"
-                            : "iterations may conflict through %s",
-                        name),
-      advice, write->op, role (write, ""));
+  const char *reason = "iterations may conflict through %s";
+  const char *advice = "move the accesses that may conflict into a loop of "
+                       "their own";
+  if (is_certain (test) && is_same_in_every_trip (plan, write))
+    {
+      reason = "one iteration depends on another through %s, which all write";
+      advice
+          = "if it is scratch space, declare or allocate it inside the loop";
+    }
+  else if (is_certain (test))
+    {
+      reason = "one iteration depends on another through %s";
+      advice = "if the order is meant, mark the loop '#pragma ncx serial'";
+    }
+  if (ncx_loop_reduces (plan->body->root, write->op))
+    advice = NCX_REDUCTION_LIMITS;
+  ncx_plan_refuse (plan,
+                   ncx_arena_format (reason, ncx_reference_describe (write)),
+                   advice, write->op, role (write, ""));
+  if (!is_certain (test))
+    plan->refusal.other_directive = NCX_TRY_GRAPH;
   plan->refusal.second = other->op->place;
   plan->refusal.second_role = role (other, ", by another iteration");
   plan->refusal.blames_hoisting = !write->loop || !other->loop;
@@ -205,6 +222,40 @@ new_test (struct ncx_reference *a, struct ncx_reference *b)
   return test;
 }
 
+/* Does the user's word cover the pair of TEST, which may conflict?  The clause
+   is advised only for an array that the loop never reads: one that it updates
+   is more likely a histogram than a permutation.  */
+
+static bool
+is_vouched_for (struct ncx_plan *plan, const struct ncx_test *test)
+{
+  if (plan->body->root->is_independent)
+    return true;
+  NCX_FOR_EACH (read, plan->references)
+    if (!read->is_write && ncx_references_related (read, test->first))
+      return false;
+  return test->second->is_write
+         && ncx_plan_suppose (
+             plan, NULL,
+             ncx_arena_format ("no two iterations store to one element of %s",
+                               ncx_reference_describe (test->first)));
+}
+
+/* `independent' would waive the conflicts of a histogram, so make private
+   first what would have been without the clause.  */
+
+static void
+privatise_before_trusting (struct ncx_plan *plan)
+{
+  struct survey survey = begin_survey (plan);
+  NCX_FOR_EACH (write, plan->references)
+    if (write->loop && write->is_write && !write->private_array
+        && !ncx_poly_is_affine (write->address)
+        && judge (&survey, new_test (write, write), plan->body->root)
+               == NCX_DEPENDENT)
+      ncx_privatise (plan, write);
+}
+
 /* Returns the first pair that conflicts, or NULL.  */
 
 static struct ncx_test *
@@ -228,11 +279,15 @@ find_conflict (struct ncx_plan *plan)
         enum ncx_dependence dependence
             = judge_pair (&survey, &test, a_index, b_index, level);
         if (dependence == NCX_DEPENDENT
-            && (!root->is_independent || is_certain (&test)))
+            && (is_certain (&test) || !is_vouched_for (plan, &test)))
           return new_test (a, b);
-        if (root->is_independent)
+        if (root->is_independent || dependence == NCX_DEPENDENT)
           continue;
-        plan->is_doubtful |= is_doubt (&test, dependence);
+        if (!plan->is_doubtful && is_doubt (&test, dependence))
+          {
+            plan->is_doubtful = true;
+            plan->doubted = a->is_write ? a : b;
+          }
         record (plan, &test, level, dependence);
       }
   return NULL;
@@ -241,7 +296,10 @@ find_conflict (struct ncx_plan *plan)
 bool
 ncx_plan_test_root (struct ncx_plan *plan)
 {
-  ncx_privatise_summands (plan);
+  if (!ncx_privatise_summands (plan))
+    return false;
+  if (plan->body->root->is_independent)
+    privatise_before_trusting (plan);
   for (;;)
     {
       const struct ncx_test *conflict = find_conflict (plan);

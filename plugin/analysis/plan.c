@@ -1,6 +1,7 @@
 #include "analysis/plan.h"
 
 #include "analysis/box.h"
+#include "analysis/calls.h"
 #include "analysis/carried/carried.h"
 #include "analysis/conflicts.h"
 #include "analysis/dependence.h"
@@ -10,6 +11,9 @@
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
+#include "model/verify.h"
+
+#include <string.h>
 
 /* Analysis is quadratic in places, so this keeps a nest to seconds.  */
 enum
@@ -28,6 +32,24 @@ ncx_plan_refuse (struct ncx_plan *plan, const char *reason, const char *advice,
       plan->refusal.first_role = role;
     }
   return false;
+}
+
+bool
+ncx_plan_suppose (struct ncx_plan *plan, const char *summand,
+                  const char *condition)
+{
+  bool is_new = true;
+  NCX_FOR_EACH (old, plan->suppositions)
+    is_new &= strcmp (old->summand ? old->summand : old->condition,
+                      summand ? summand : condition)
+              != 0;
+  if (is_new)
+    {
+      struct ncx_supposition *fresh = NCX_NEW (struct ncx_supposition);
+      *fresh = (struct ncx_supposition){ summand, condition };
+      NCX_PUSH (plan->suppositions, fresh);
+    }
+  return plan->body->root->supposes_clauses;
 }
 
 struct ncx_induction *
@@ -56,27 +78,6 @@ ncx_value_describe (const struct ncx_value *value)
 }
 
 static bool
-admits_op (struct ncx_plan *plan, const struct ncx_op *op)
-{
-  if (op->code == NCX_OP_UNSUPPORTED)
-    return ncx_plan_refuse (plan,
-                            ncx_arena_format ("it contains %s", op->text),
-                            "move that out of the loop", op, "that is here");
-  bool is_unseen
-      = op->code == NCX_OP_CALL
-        || (op->code == NCX_OP_RELEASE
-            && !ncx_address_is_local (plan->body, op->operands.at[0]));
-  if (!is_unseen || plan->body->root->is_independent)
-    return true;
-  return ncx_plan_refuse (
-      plan,
-      ncx_arena_format ("it calls %s, whose effects are unknown", op->text),
-      "define the function in this file, or add the clause 'independent' if "
-      "the calls cannot conflict",
-      op, "the call is here");
-}
-
-static bool
 admits_body (struct ncx_plan *plan)
 {
   const struct ncx_body *body = plan->body;
@@ -95,9 +96,11 @@ admits_body (struct ncx_plan *plan)
                           MAX_OPERATIONS),
         "split it into several loops", NULL, NULL);
   NCX_FOR_EACH_OP (op, body)
-    if (!admits_op (plan, op))
-      return false;
-  return true;
+    if (op->code == NCX_OP_UNSUPPORTED)
+      return ncx_plan_refuse (plan,
+                              ncx_arena_format ("it contains %s", op->text),
+                              "move that out of the loop", op, "that is here");
+  return ncx_plan_admit_calls (plan);
 }
 
 /* `independent' speaks of the iterations, but a scalar declared outside that
@@ -183,21 +186,33 @@ relax_guarded_bounds (struct ncx_plan *plan)
 static bool
 analyse (struct ncx_plan *plan, bool cautious)
 {
+  const struct ncx_body *body = plan->body;
+  ncx_body_check_step (body, "reading");
   if (!admits_body (plan))
     return false;
   ncx_plan_hoist (plan, cautious);
+  ncx_body_check_step (body, "hoisting");
   ncx_plan_carry_keys (plan);
+  ncx_body_check_step (body, "carrying keys");
   if (!ncx_plan_count_trips (plan))
-    return false;
+    {
+      plan->refusal.other_directive = NCX_TRY_SPECULATE;
+      return false;
+    }
+  ncx_body_check_step (body, "counting trips");
   ncx_plan_find_references (plan);
-  if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan)
-      || !ncx_plan_test_root (plan) || !hides_nothing_from_calls (plan))
+  if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan))
     return false;
+  ncx_body_check_step (body, "merging carried values");
+  if (!ncx_plan_test_root (plan) || !hides_nothing_from_calls (plan))
+    return false;
+  ncx_body_check_step (body, "testing dependences");
 
   relax_guarded_bounds (plan);
   ncx_body_remove_dead (plan->body);
   find_flags (plan);
   ncx_plan_find_box (plan);
+  ncx_body_check_step (body, "finding the box");
   return true;
 }
 
@@ -221,5 +236,9 @@ ncx_plan_make (const struct ncx_function *function, struct ncx_loop *loop)
   if (!plan->refusal.blames_hoisting)
     return plan;
   struct ncx_plan *cautious = attempt (function, loop, true);
-  return cautious->refusal.reason ? plan : cautious;
+  if (!cautious->refusal.reason)
+    return cautious;
+  NCX_FOR_EACH (supposition, cautious->suppositions)
+    NCX_PUSH (plan->suppositions, supposition);
+  return plan;
 }

@@ -105,10 +105,26 @@ struct ncx_carried
   struct ncx_value *magnitude, *can_change;
 };
 
+/* A clause that a plan lacks.  */
+struct ncx_supposition
+{
+  const char *summand;   /* For reduction(+); NULL for `independent'.  */
+  const char *condition; /* What `independent' would vouch for.  */
+};
+
+/* A directive that is made for a kind of obstacle.  */
+enum ncx_other_directive
+{
+  NCX_TRY_NOTHING,
+  NCX_TRY_GRAPH,
+  NCX_TRY_SPECULATE
+};
+
 struct ncx_refusal
 {
   const char *reason; /* NULL if the loop can run in parallel.  */
-  const char *advice;
+  const char *advice; /* It names no clause: select/advice.c tries those.  */
+  enum ncx_other_directive other_directive;
   struct ncx_place first, second;
   const char *first_role, *second_role; /* NULL if there is no such place.  */
   bool blames_hoisting;
@@ -118,6 +134,7 @@ struct ncx_plan
 {
   struct ncx_body *body;
   struct ncx_refusal refusal;
+  NCX_VECTOR (struct ncx_supposition *) suppositions;
 
   NCX_VECTOR (struct ncx_promoted_scalar *) scalars;
   NCX_VECTOR (struct ncx_index *) indices;
@@ -136,6 +153,7 @@ struct ncx_plan
   bool spares_last_trip;
   /* A test compares an array with itself, and may well fail.  */
   bool is_doubtful;
+  const struct ncx_reference *doubted; /* A write of the first such test.  */
   int generation; /* Of the readings that are still good.  */
 };
 
@@ -153,6 +171,12 @@ struct ncx_plan *ncx_plan_make (const struct ncx_function *function,
 bool ncx_plan_refuse (struct ncx_plan *plan, const char *reason,
                       const char *advice, const struct ncx_op *op,
                       const char *role);
+
+/* Note that a clause would remove an obstacle; the arguments are as in struct
+   ncx_supposition.  Returns whether to go on as if it were given, which is so
+   only in a plan that is made for advice.  */
+bool ncx_plan_suppose (struct ncx_plan *plan, const char *summand,
+                       const char *condition);
 
 /* The induction that PHI is, or NULL.  */
 struct ncx_induction *ncx_induction_of (const struct ncx_op *phi);

@@ -188,6 +188,16 @@ is_summand (const struct ncx_plan *plan, const struct updates *updates)
   return true;
 }
 
+/* A clause cannot name one member of each structure in an array.  */
+
+static bool
+suppose_summand (struct ncx_plan *plan, const struct ncx_reference *sample)
+{
+  return !sample->effect->is_member
+         && ncx_plan_suppose (plan, ncx_summand_spell (sample->op, true),
+                              NULL);
+}
+
 static void
 make_sum (struct ncx_plan *plan, const struct ncx_reference *sample,
           const struct updates *updates)
@@ -211,7 +221,7 @@ privatise_updates (struct ncx_plan *plan, const struct ncx_reference *sample)
     return false;
   if (updates.merge == NCX_MERGE_SUM)
     {
-      if (!is_summand (plan, &updates))
+      if (!is_summand (plan, &updates) && !suppose_summand (plan, sample))
         return false;
       make_sum (plan, sample, &updates);
       return true;
@@ -307,24 +317,18 @@ ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample)
   return privatise_updates (plan, sample) || privatise_scratch (plan, sample);
 }
 
-void
+bool
 ncx_privatise_summands (struct ncx_plan *plan)
 {
   NCX_FOR_EACH (reference, plan->references)
     if (reference->loop && reference->is_write && !reference->private_array
         && !ncx_poly_is_affine (reference->address)
-        && ncx_address_is_summand (plan, reference->op))
-      privatise_updates (plan, reference);
-}
-
-const char *
-ncx_private_array_advice (const struct ncx_plan *plan,
-                          const struct ncx_reference *sample)
-{
-  struct updates updates = { 0 };
-  if (sample->private_array || !find_updates (plan->body, sample, &updates)
-      || updates.merge != NCX_MERGE_SUM)
-    return NULL;
-  return "if the order of the additions may change, name the array in a "
-         "clause such as 'reduction(+: a[:n])'";
+        && ncx_address_is_summand (plan, reference->op)
+        && !privatise_updates (plan, reference))
+      return ncx_plan_refuse (
+          plan,
+          ncx_arena_format ("iterations may conflict through %s",
+                            ncx_reference_describe (reference)),
+          NCX_REDUCTION_LIMITS, reference->op, "it is written here");
+  return true;
 }

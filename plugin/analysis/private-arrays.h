@@ -10,11 +10,8 @@
 bool ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample);
 
 /* Make private the sections of reduction clauses that different iterations may
-   add to, even where a run-time test could have passed.  */
-void ncx_privatise_summands (struct ncx_plan *plan);
-
-/* What would let the array of SAMPLE be private, or NULL.  */
-const char *ncx_private_array_advice (const struct ncx_plan *plan,
-                                      const struct ncx_reference *sample);
+   add to, even where a run-time test could have passed.  False, with a
+   refusal, if one of them cannot be.  */
+bool ncx_privatise_summands (struct ncx_plan *plan);
 
 #endif

@@ -22,7 +22,7 @@ static const struct
     "let regions call vector exp, log, pow...; last bits vary" },
   { "dot", "=FILE", "draw the graphs of tasks blocks, for Graphviz" },
   { "disable", "=LIST", "switch off the optimisations in LIST" },
-  { "dump", "", "print the compiler's model and plans" },
+  { "dump", "[=steps]", "print the model and plans, or also each step" },
 };
 
 static const char *const targets[] = { "openmp", "mpi", "serial" };

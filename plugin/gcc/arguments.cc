@@ -3,6 +3,7 @@
 
 #include "gcc/arguments.h"
 
+#include "model/verify.h"
 #include "ncx-abi.h"
 #include "options.h"
 #include "gcc/spelling.h"
@@ -91,6 +92,15 @@ read_report (const char *name, const char *value)
 }
 
 static void
+read_dump (const char *value)
+{
+  static const ncx_word kinds[] = { { "steps", 0 }, {} };
+  ncx_options.dump = true;
+  if (value && ncx_word_find (kinds, value, "NCX dump", UNKNOWN_LOCATION))
+    ncx_step_checks.dump = stderr;
+}
+
+static void
 read_disable (const char *name, const char *value)
 {
   if (!has_value (name, value))
@@ -127,7 +137,7 @@ read_option (const ncx_word *known, const char *value)
         ncx_options.dot_path = value;
       return;
     case OPTION_DUMP:
-      return read_flag (&ncx_options.dump, name, value);
+      return read_dump (value);
     case OPTION_DISABLE:
       return read_disable (name, value);
     }
@@ -137,6 +147,7 @@ void
 ncx_arguments_read (const plugin_name_args *plugin)
 {
   ncx_options.target = targets[0];
+  ncx_step_checks.verifies = flag_checking;
   for (int i = 0; i < plugin->argc; i++)
     {
       std::string name = std::string ("--ncx-") + plugin->argv[i].key;

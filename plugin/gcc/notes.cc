@@ -23,6 +23,41 @@ ncx_complain (location_t location, const char *what, const char *reason)
   return true;
 }
 
+/* Where to break LINE, which is too long: after its last clause that fits in
+   ROOM, or else at the last space that does; 0 if there is none.  */
+
+static size_t
+break_of (const std::string &line, size_t room)
+{
+  size_t start = line.find ("'#pragma"), end = line.find ('\'', start + 1);
+  size_t limit
+      = start != line.npos && end >= room ? std::min (room, start) : room;
+  for (const char *gap : { "; ", ": ", ", ", " " })
+    {
+      size_t at = limit ? line.rfind (gap, limit - 1) : line.npos;
+      if (at != line.npos && (at < start || at > end))
+        return at + strlen (gap) - 1;
+    }
+  return end + 2 < line.size () && start == 0 ? line.find (' ', end) : 0;
+}
+
+/* A directive is never broken, so that it can be copied.  */
+
+void
+ncx_inform (location_t location, const char *text)
+{
+  /* On the first line the place comes before the text.  */
+  static const size_t first_room = 64, later_room = 76;
+  std::string lines, rest = text;
+  for (size_t room = first_room, at;
+       rest.size () > room && (at = break_of (rest, room)); room = later_room)
+    {
+      lines += rest.substr (0, at) + "\n    ";
+      rest.erase (0, at + 1);
+    }
+  inform (location, "%s%s", lines.c_str (), rest.c_str ());
+}
+
 static void
 explain (location_t location, const ncx_refusal &refusal)
 {
@@ -30,7 +65,19 @@ explain (location_t location, const ncx_refusal &refusal)
     inform (refusal.first.native, "%s", refusal.first_role);
   if (refusal.second_role)
     inform (refusal.second.native, "%s", refusal.second_role);
-  inform (location, "%s", refusal.advice);
+  if (refusal.advice)
+    ncx_inform (location, refusal.advice);
+}
+
+static void
+warn_if_unspread (const ncx_decision *decision)
+{
+  location_t location = decision->loop->place.native;
+  ncx_refusal why = ncx_decision_why_unspread (decision);
+  if (why.reason && !ncx_options.quiet && ncx_is_news (location, why.reason)
+      && warning_at (location, 0, "loop is not spread over ranks: %s",
+                     why.reason))
+    explain (location, why);
 }
 
 static void
@@ -48,7 +95,7 @@ report (const ncx_decision *decision, const char *summary, bool is_explained)
     ncx_report_add (current_function_name (), decision);
   if (!ncx_options.report || is_explained)
     return;
-  inform (location, "%s", summary);
+  ncx_inform (location, summary);
   if (decision->stays_sequential)
     explain (location, decision->plan->refusal);
 }
@@ -63,6 +110,17 @@ ncx_decision_announce (const ncx_decision *decision)
         && ncx_complain (location, "loop", decision->plan->refusal.reason);
   if (complained)
     explain (location, decision->plan->refusal);
+  if (const ncx_decision *outer = complained ? decision->outer_obstacle : NULL)
+    {
+      ncx_inform (outer->loop->place.native,
+                  ncx_arena_format ("this loop around it cannot be shared "
+                                    "instead: %s",
+                                    outer->plan->refusal.reason));
+      explain (outer->loop->place.native, outer->plan->refusal);
+    }
+  if (ncx_options.target.is_distributed && !decision->loop->is_automatic
+      && !decision->is_alternative)
+    warn_if_unspread (decision);
 
   const char *summary = ncx_decision_summary (decision);
   if (ncx_is_news (location, summary))
@@ -71,7 +129,8 @@ ncx_decision_announce (const ncx_decision *decision)
     ncx_note (location, ncx_decision_schedule (decision));
   else if (decision->misses_tiles && ncx_options.report
            && ncx_is_news (location, decision->untiled))
-    inform (location, "nest is not tiled: %s", decision->untiled);
+    ncx_inform (location,
+                ncx_arena_format ("nest is not tiled: %s", decision->untiled));
   if (ncx_options.dump)
     ncx_decision_dump (stderr, decision);
 }
@@ -86,7 +145,7 @@ ncx_note (location_t location, const char *text)
                      dump_user_location_t::from_location_t (location), "%s\n",
                      text);
   if (ncx_options.report)
-    inform (location, "%s", text);
+    ncx_inform (location, text);
   return true;
 }
 

@@ -11,6 +11,9 @@
    decided once in every place that it lands.  */
 bool ncx_is_news (location_t location, const char *text);
 
+/* The note TEXT, on as many lines as a terminal needs.  */
+void ncx_inform (location_t location, const char *text);
+
 /* Warn of DECISION, and report it as the options ask.  */
 void ncx_decision_announce (const ncx_decision *decision);
 

@@ -35,6 +35,8 @@ int
 ncx_passes_init (const plugin_name_args *plugin)
 {
   ncx_arguments_read (plugin);
+  if (lang_GNU_CXX ())
+    ncx_pragmas_register_in_cxx (plugin->base_name);
   if (!lang_GNU_C ())
     return 0;
 

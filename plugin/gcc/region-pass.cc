@@ -33,8 +33,12 @@ add_summands (ncx_reader &reader, const ncx_region &region, ncx_loop *loop)
     {
       loop->has_logical_clause |= variable.code == TRUTH_ANDIF_EXPR
                                   || variable.code == TRUTH_ORIF_EXPR;
+      if (variable.code == ERROR_MARK)
+        continue;
+      ncx_summand *item = region.summand (reader, variable);
+      NCX_PUSH (loop->reductions, item);
       if (variable.code == PLUS_EXPR)
-        NCX_PUSH (loop->summands, region.summand (reader, variable));
+        NCX_PUSH (loop->summands, item);
     }
 }
 

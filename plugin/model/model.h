@@ -176,6 +176,13 @@ struct ncx_op
   const char *text; /* For messages: the callee, or what is unsupported.  */
   bool is_call, sets_errno, is_volatile;
   bool stores_address;
+  bool is_quiet; /* A comparison that raises nothing for a NaN.  */
+  /* Of an unseen call: whether the callee's body is in this file, and then a
+     function of the C library with a state that it reaches, or NULL; and a bit
+     for each operand that points to const.  */
+  bool is_defined_here;
+  const char *stateful_callee;
+  uint64_t const_operands;
   void *native;
 
   /* Set by transformations.  */
@@ -198,7 +205,7 @@ struct ncx_block
   struct ncx_value *current; /* Scratch for one analysis.  */
 };
 
-/* A variable of a reduction(+) clause.  */
+/* A variable of a reduction clause.  */
 struct ncx_summand
 {
   int variable;              /* Or 0, and then: */
@@ -220,6 +227,8 @@ struct ncx_loop
   bool is_in_graph;        /* Its trips may be sorted at run time.  */
   bool has_logical_clause; /* reduction(&&) or reduction(||).  */
   NCX_VECTOR (struct ncx_summand *) summands;
+  NCX_VECTOR (struct ncx_summand *) reductions; /* With any operator.  */
+  bool supposes_clauses;                        /* See ncx_plan_suppose.  */
 
   struct ncx_trips *trips; /* In a nest; see analysis/plan.h.  */
 };

@@ -72,7 +72,12 @@ details_of (const struct ncx_decision *decision)
                                 merge_name (array->merge, 0)));
   if (plan->flags & NCX_NEST_TRUSTED)
     NCX_PUSH (details.phrases, "independence is taken on trust");
-  if (plan->tests.count)
+  if (plan->is_doubtful)
+    NCX_PUSH (details.phrases,
+              ncx_arena_format ("overlap is tested at run time, and may well "
+                                "be found in %s",
+                                ncx_reference_describe (plan->doubted)));
+  else if (plan->tests.count)
     NCX_PUSH (details.phrases, "overlap is tested at run time");
   if (plan->bounds.count)
     NCX_PUSH (details.phrases, "wrap-around is tested at run time");
@@ -124,14 +129,45 @@ ncx_decision_summary (const struct ncx_decision *decision)
   if (!decision->description)
     return ncx_arena_format ("loop stays in order: %s", reason_of (decision));
 
-  const char *text = decision->is_alternative
-                         ? "loop runs in parallel if the loop around it cannot"
-                         : "loop runs in parallel";
+  const struct ncx_plan *plan = decision->plan;
+  const char *text = plan->is_doubtful ? "loop may run in parallel"
+                                       : "loop runs in parallel";
+  if (decision->is_alternative)
+    text = ncx_arena_format ("%s if the loop around it cannot", text);
   struct details details = details_of (decision);
   NCX_FOR_EACH (phrase, details.phrases)
     text
         = ncx_arena_format ("%s%s %s", text, phrase_index ? ";" : ":", phrase);
   return text;
+}
+
+/* The reasons are those of ncx_plan_make in runtime/mpi/plan/plan.c.  */
+
+struct ncx_refusal
+ncx_decision_why_unspread (const struct ncx_decision *decision)
+{
+  struct ncx_plan copy = { 0 };
+  int flags = decision->description ? decision->plan->flags : 0;
+  if (!(flags & (NCX_NEST_OPAQUE | NCX_NEST_ADDRESSES)))
+    return copy.refusal;
+  const struct ncx_op *cause = NULL;
+  NCX_FOR_EACH_OP (op, decision->plan->body)
+    if (!cause
+        && (flags & NCX_NEST_OPAQUE
+                ? op->code == NCX_OP_CALL
+                : ncx_op_exposes_address (decision->plan->body, op)))
+      cause = op;
+  if (cause && flags & NCX_NEST_OPAQUE)
+    ncx_plan_refuse (&copy,
+                     ncx_arena_format ("it calls %s, which may touch anything",
+                                       cause->text),
+                     "call a function that is defined in this file", cause,
+                     "the call is here");
+  else
+    ncx_plan_refuse (&copy, "it stores or yields addresses",
+                     "keep indices in place of pointers", cause,
+                     "that is here");
+  return copy.refusal;
 }
 
 /* JSON must be UTF-8 and file names need not be, so other bytes are taken as

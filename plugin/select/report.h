@@ -14,8 +14,14 @@ extern "C" {
 /* One line that starts "nest runs in tiles", or NULL.  */
 const char *ncx_decision_schedule (const struct ncx_decision *decision);
 
-/* One line that starts "loop runs in parallel" or "loop stays in order".  */
+/* One line that starts "loop runs", "loop may run" or "loop stays in order".
+ */
 const char *ncx_decision_summary (const struct ncx_decision *decision);
+
+/* Why every rank will run all of DECISION's parallel loop, if that is known
+   already; otherwise the reason is NULL.  */
+struct ncx_refusal
+ncx_decision_why_unspread (const struct ncx_decision *decision);
 
 /* Add DECISION, about a loop of FUNCTION, to this file's JSON report.  */
 void ncx_report_add (const char *function,

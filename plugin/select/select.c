@@ -1,5 +1,19 @@
+/* Choose the loops that become nests, and the loops to blame.
+
+   Loops are planned from the outside in, and the first that can run in
+   parallel is taken.  Work that stays in order is blamed on one loop, which
+   gets the warning:
+
+       for (t = 0; t < steps; t++)      a time loop: never blamed for the next
+         for (i = 0; i < n; i++)        blamed
+           for (d = 0; d < 3; d++)      short: neither launched nor an excuse
+
+   Tests: testsuite/ncx.dg/parallel/blame.c.  */
+
 #include "select/select.h"
 
+#include "analysis/carried/sums.h"
+#include "select/advice.h"
 #include "select/short-loops.h"
 #include "speculate/library.h"
 
@@ -136,8 +150,89 @@ excuse_in_order_parts (const struct walk *walk, int first)
       decision->stays_sequential = false;
 }
 
-/* Returns whether the user got what they asked for somewhere in LOOP.  Of the
-   loops where they did not, only the outermost is blamed.  */
+static bool
+is_launched (const struct ncx_decision *decision)
+{
+  return decision->description || decision->inspected
+         || (decision->tiling && ncx_tiling_is_parallel (decision->tiling));
+}
+
+/* Does a loop that is launched, from decision FIRST on, hold BLOCK?  */
+
+static bool
+runs_in_parallel (const struct walk *walk, int first,
+                  const struct ncx_block *block)
+{
+  for (int i = first; i < walk->decisions.all.count; i++)
+    if (is_launched (walk->decisions.all.at[i])
+        && ncx_loop_contains (walk->decisions.all.at[i]->loop, block->loop))
+      return true;
+  return false;
+}
+
+/* Does the loop of decision FIRST update a variable of a reduction clause, and
+   only ever in order?  */
+
+static bool
+ignores_reduction (const struct walk *walk, int first)
+{
+  const struct ncx_loop *loop = walk->decisions.all.at[first]->loop;
+  NCX_FOR_EACH (reduction, loop->reductions)
+    {
+      bool in_order = false, in_parallel = false;
+      NCX_FOR_EACH (block, walk->function->blocks)
+        NCX_FOR_EACH (op, block->ops)
+          if (ncx_loop_contains (loop, block->loop) && op->code != NCX_OP_LOAD
+              && ncx_summand_names (reduction, op))
+            {
+              in_parallel |= runs_in_parallel (walk, first, block);
+              in_order |= op->code != NCX_OP_COPY;
+            }
+      if (in_order && !in_parallel)
+        return true;
+    }
+  return false;
+}
+
+static bool
+blames_any (const struct walk *walk, int first)
+{
+  for (int i = first; i < walk->decisions.all.count; i++)
+    if (walk->decisions.all.at[i]->stays_sequential)
+      return true;
+  return false;
+}
+
+/* Is the loop of decision FIRST, which stays in order, to be blamed in place
+   of the loops inside?  IS_SERVED says that some of those run in parallel.  */
+
+static bool
+takes_blame (const struct walk *walk, int first, bool is_served)
+{
+  struct ncx_decision *decision = walk->decisions.all.at[first];
+  if (!blames_any (walk, first + 1))
+    return !is_served || ignores_reduction (walk, first);
+  if (!is_served && !ncx_loop_repeats_sweeps (walk->function, decision->loop))
+    return true;
+  return !decision->loop->is_automatic
+         && ncx_decision_advise (walk->function, decision);
+}
+
+static void
+assign_blame (const struct walk *walk, int first, bool is_served)
+{
+  const struct ncx_decisions *decisions = &walk->decisions;
+  const struct ncx_decision *outer = decisions->all.at[first];
+  if (takes_blame (walk, first, is_served))
+    for (int i = first; i < decisions->all.count; i++)
+      decisions->all.at[i]->stays_sequential = i == first;
+  else if (blames_any (walk, first)
+           && !ncx_loop_repeats_sweeps (walk->function, outer->loop))
+    for (int i = first + 1; i < decisions->all.count; i++)
+      decisions->all.at[i]->outer_obstacle = outer;
+}
+
+/* Returns whether the user got what they asked for somewhere in LOOP.  */
 
 static bool
 visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
@@ -170,9 +265,8 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
       for (int i = first; i < walk->decisions.all.count; i++)
         walk->decisions.all.at[i]->stays_sequential = false;
     }
-  if (decision && !is_served && !is_alternative)
-    for (int i = first; i < walk->decisions.all.count; i++)
-      walk->decisions.all.at[i]->stays_sequential = i == first;
+  if (decision && decision->plan && !is_alternative && !is_launched (decision))
+    assign_blame (walk, first, is_served);
   return is_served;
 }
 
@@ -183,5 +277,8 @@ ncx_function_decide (const struct ncx_function *function, int flags,
   struct walk walk
       = { .function = function, .flags = flags, .vector_size = vector_size };
   visit (&walk, function->body, false);
+  NCX_FOR_EACH (decision, walk.decisions.all)
+    if (decision->stays_sequential && !decision->loop->is_automatic)
+      ncx_decision_advise (function, decision);
   return walk.decisions;
 }

@@ -22,12 +22,17 @@ struct ncx_decision
   const char *untiled;                  /* Why not, if it was tried.  */
   bool
       is_alternative; /* Reached only if the test of a nest around it fails. */
-  bool stays_sequential; /* It heads a nest in which nothing is parallel.  */
-  bool is_short;         /* Too short to pay, and so never blamed.  */
-  bool misses_tiles;     /* UNTILED is worth a note.  */
-  bool waits;            /* It may wait in the queue.  */
-  bool is_graph_loop;    /* It may share the layout of its graph.  */
-  int guessed_slices;    /* Parts of its body that are computed ahead.  */
+  /* Work that the user meant to be parallel stays in order because of it.  */
+  bool stays_sequential;
+  /* Then the outermost loop around it that goes through data and is refused
+     too, or NULL.  */
+  const struct ncx_decision *outer_obstacle;
+  bool is_advised, lacks_only_reduction; /* See advice.h.  */
+  bool is_short;      /* Too short to pay, and so never blamed.  */
+  bool misses_tiles;  /* UNTILED is worth a note.  */
+  bool waits;         /* It may wait in the queue.  */
+  bool is_graph_loop; /* It may share the layout of its graph.  */
+  int guessed_slices; /* Parts of its body that are computed ahead.  */
 };
 
 struct ncx_decisions

@@ -18,6 +18,7 @@
 enum
 {
   MOST_TRIPS = 16,
+  MOST_ROW_TRIPS = 64, /* If the loop around it goes from row to row.  */
   /* In the units of ncx_op_cost, about the default of NCX_MIN_WORK.  */
   MOST_COST = 32768
 };
@@ -121,6 +122,65 @@ most_cost (struct ncx_plan *plan, const struct ncx_loop *loop)
   return (trip <= MOST_COST ? trip : MOST_COST + 1) * most_trips (plan, loop);
 }
 
+/* Does VALUE advance with a counter of LOOP?  Values that have MARK
+   are known not to.  */
+
+static bool
+advances_in (struct ncx_value *value, const struct ncx_loop *loop, int mark)
+{
+  const struct ncx_op *op = value->definition;
+  if (!op || value->mark == mark || !ncx_loop_contains (loop, op->block->loop)
+      || op->code == NCX_OP_REMAINDER || op->code == NCX_OP_AND
+      || op->code == NCX_OP_XOR)
+    return false;
+  value->mark = mark;
+  if (op->code == NCX_OP_PHI && op->block == loop->header)
+    {
+      const struct ncx_op *next
+          = ncx_value_strip (op->operands.at[1])->definition;
+      return next
+             && (next->code == NCX_OP_ADD || next->code == NCX_OP_SUBTRACT)
+             && ncx_value_strip (next->operands.at[0]) == value;
+    }
+  NCX_FOR_EACH (operand, op->operands)
+    if (advances_in (operand, loop, mark))
+      return true;
+  return false;
+}
+
+/* What the loops within INNER, or INNER itself, do from one trip of OUTER to
+   the next.  */
+struct motion
+{
+  bool writes, moves;
+};
+
+static struct motion
+motion_of (const struct ncx_function *function, const struct ncx_loop *outer,
+           const struct ncx_loop *inner)
+{
+  struct motion motion = { false, false };
+  int mark = ncx_mark_new ();
+  NCX_FOR_EACH (block, function->blocks)
+    if (block->loop != outer && ncx_loop_contains (inner, block->loop))
+      NCX_FOR_EACH (op, block->ops)
+        NCX_FOR_EACH (effect, op->effects)
+          {
+            motion.writes |= effect->is_write;
+            motion.moves
+                |= advances_in (op->operands.at[effect->operand], outer, mark);
+          }
+  return motion;
+}
+
+bool
+ncx_loop_repeats_sweeps (const struct ncx_function *function,
+                         const struct ncx_loop *loop)
+{
+  struct motion motion = motion_of (function, loop, loop);
+  return motion.writes && !motion.moves;
+}
+
 static bool
 is_short (struct ncx_plan *plan)
 {
@@ -129,8 +189,12 @@ is_short (struct ncx_plan *plan)
     return false;
   ncx_plan_hoist (plan, false);
   ncx_plan_count_possible_trips (plan);
+  const struct ncx_loop *source = plan->body->source;
+  bool is_row
+      = source->parent->header
+        && motion_of (plan->body->function, source->parent, source).moves;
   NCX_FOR_EACH (loop, plan->body->loops)
-    if (most_trips (plan, loop) > MOST_TRIPS)
+    if (most_trips (plan, loop) > (is_row ? MOST_ROW_TRIPS : MOST_TRIPS))
       return false;
   return most_cost (plan, root) <= MOST_COST;
 }

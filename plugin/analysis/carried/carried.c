@@ -131,9 +131,7 @@ refuse_order (struct ncx_plan *plan, const struct ncx_web *web,
   return ncx_plan_refuse (
       plan,
       ncx_arena_format ("the floating-point sum %s must keep its order", name),
-      ncx_arena_format ("if its last bits may change, add the clause "
-                        "'reduction(+: %s)'",
-                        web->phi->result->name ? web->phi->result->name : "s"),
+      "store the terms in an array, and add them up in a loop of their own",
       operation, ncx_arena_format ("%s is updated here", name));
 }
 
@@ -150,14 +148,20 @@ static bool
 refuse (struct ncx_plan *plan, const struct ncx_web *web)
 {
   const char *name = ncx_value_describe (web->phi->result);
+  const struct ncx_promoted_scalar *scalar
+      = ncx_promoted_scalar_of (plan, web->phi);
+  bool is_in_clause
+      = ncx_loop_reduces (plan->body->root, scalar ? scalar->load : web->phi);
   ncx_plan_refuse (
       plan,
       ncx_arena_format ("each iteration needs the value of %s from the one "
                         "before",
                         name),
-      ncx_arena_format ("compute %s from the loop's counter, or assign it "
-                        "before it is read",
-                        name),
+      is_in_clause
+          ? NCX_REDUCTION_LIMITS
+          : ncx_arena_format ("compute %s from the loop's counter, or move "
+                              "what needs it into a loop of its own",
+                              name),
       last_update (web->phi), ncx_arena_format ("%s is written here", name));
   if (web->users.count)
     {
@@ -165,9 +169,19 @@ refuse (struct ncx_plan *plan, const struct ncx_web *web)
       plan->refusal.second_role
           = ncx_arena_format ("%s is read here, by the next iteration", name);
     }
-  plan->refusal.blames_hoisting
-      = ncx_promoted_scalar_of (plan, web->phi) != NULL;
+  plan->refusal.blames_hoisting = scalar != NULL;
   return false;
+}
+
+/* What a reduction clause would call the variable of PHI.  */
+
+static const char *
+summand_name (const struct ncx_plan *plan, const struct ncx_op *phi)
+{
+  const struct ncx_promoted_scalar *scalar
+      = ncx_promoted_scalar_of (plan, phi);
+  const char *name = phi->result->name ? phi->result->name : "SUM";
+  return scalar ? ncx_summand_spell (scalar->load, false) : name;
 }
 
 /* Settle a variable that the loop reads.  */
@@ -195,7 +209,8 @@ classify (struct ncx_plan *plan, const struct ncx_web *plain)
     return refuse (plan, plain);
   if (merge == NCX_MERGE_BEST_REAL)
     ncx_settle_real_extremum (plan, web, operation);
-  else if (ncx_phi_is_summand (plan, web->phi))
+  else if (ncx_phi_is_summand (plan, web->phi)
+           || ncx_plan_suppose (plan, summand_name (plan, web->phi), NULL))
     reduce_reals (plan, web);
   else
     return refuse_order (plan, web, operation);

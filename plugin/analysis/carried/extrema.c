@@ -189,16 +189,6 @@ is_search (struct search *search)
   return true;
 }
 
-static struct ncx_value *
-not_a_number (struct ncx_body *body, struct ncx_type type)
-{
-  struct ncx_type bits = ncx_type_long;
-  bits.size = type.size;
-  bits.bits = 8 * type.size;
-  return ncx_body_compute (body, NCX_OP_BITCAST, type,
-                           ncx_constant_new (bits, -1), NULL);
-}
-
 static const struct contest *
 contest_for (const struct search *search, const struct ncx_update *update)
 {
@@ -240,8 +230,7 @@ settle_as_magnitude (const struct search *search, struct ncx_carried *key)
 }
 
 /* In `m = m > x ? m : x' a NaN is taken, and so is whatever follows it.  What
-   came before is then forgotten, which a flag tells the merge.  A piece starts
-   from a NaN, so that it takes its first candidate.  */
+   came before is then forgotten, which a flag tells the merge.  */
 
 static void
 allow_restarts (struct search *search, struct ncx_carried *carried)
@@ -266,8 +255,29 @@ allow_restarts (struct search *search, struct ncx_carried *carried)
   NCX_FOR_EACH (flag, flags)
     flag->definition->operands.at[1]
         = flag->definition->block->current->shadow;
-  carried->start = not_a_number (search->plan->body, key->phi->result->type);
   search->plan->flags |= NCX_NEST_ORDERED;
+}
+
+/* Such a piece must also take its first candidate, whatever came before.  To
+   start from a NaN would do that, but the comparison would raise FE_INVALID.
+   So a piece keeps what it has only once it has a stamp, which must be the
+   latest shadow of the key.  */
+
+static void
+take_first_candidate (const struct search *search)
+{
+  ncx_web_is_linear (search->plan->body, search->key);
+  NCX_FOR_EACH (contest, search->contests)
+    {
+      if (contest->way < 0)
+        continue;
+      struct ncx_op *keeps = ncx_block_ending (contest->test, NCX_OP_BRANCH);
+      struct ncx_value *has_stamp = ncx_value_insert (
+          keeps, NCX_OP_NOT_EQUAL, ncx_type_truth,
+          contest->test->current->shadow, ncx_constant_new (ncx_type_long, 0));
+      keeps->operands.at[0] = ncx_value_insert (
+          keeps, NCX_OP_AND, ncx_type_truth, keeps->operands.at[0], has_stamp);
+    }
 }
 
 /* Equal integers are the same, so it does not matter which iteration won.  */
@@ -313,6 +323,8 @@ ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web)
     allow_restarts (&search, key);
   if (!settle_as_magnitude (&search, key))
     key->stamp = ncx_web_stamp (web);
+  if (key->take & NCX_UNORDERED)
+    take_first_candidate (&search);
   return true;
 }
 
@@ -322,7 +334,8 @@ passes_on (const struct ncx_op *op)
   return op->code == NCX_OP_CONVERT || op->code == NCX_OP_SELECT;
 }
 
-/* fmax ignores a NaN, and glibc's gives its second argument on a tie.  */
+/* fmax ignores a NaN without raising FE_INVALID, and glibc's gives its second
+ * argument on a tie.  */
 
 static void
 spell_out (struct ncx_op *node, bool best_is_left, enum ncx_opcode beats)
@@ -333,6 +346,7 @@ spell_out (struct ncx_op *node, bool best_is_left, enum ncx_opcode beats)
       = ncx_value_insert (node, beats, ncx_type_truth, candidate, best);
   struct ncx_value *is_nan
       = ncx_value_insert (node, NCX_OP_NOT_EQUAL, ncx_type_truth, best, best);
+  wins->definition->is_quiet = true;
   node->code = NCX_OP_SELECT;
   node->is_call = false;
   node->operands.at[0]

@@ -55,16 +55,25 @@ is_in_section (const struct ncx_op *access, struct ncx_value *section)
 }
 
 bool
+ncx_summand_names (const struct ncx_summand *summand, const struct ncx_op *op)
+{
+  if (!op->effects.count)
+    return summand->variable && op->result
+           && summand->variable == op->result->variable;
+  struct ncx_value *address = op->operands.at[0];
+  const struct ncx_object *object = ncx_value_strip (address)->object;
+  return summand->variable ? object && object->variable == summand->variable
+         : summand->is_section
+             ? is_in_section (op, summand->address)
+             : ncx_values_spelt_alike (address, summand->address);
+}
+
+bool
 ncx_address_is_summand (const struct ncx_plan *plan,
                         const struct ncx_op *access)
 {
-  struct ncx_value *address = access->operands.at[0];
-  const struct ncx_object *object = ncx_value_strip (address)->object;
   NCX_FOR_EACH (summand, plan->body->root->summands)
-    if (summand->variable ? object && object->variable == summand->variable
-        : summand->is_section
-            ? is_in_section (access, summand->address)
-            : ncx_values_spelt_alike (address, summand->address))
+    if (ncx_summand_names (summand, access))
       return true;
   return false;
 }
@@ -74,12 +83,30 @@ ncx_phi_is_summand (const struct ncx_plan *plan, const struct ncx_op *phi)
 {
   const struct ncx_promoted_scalar *scalar
       = ncx_promoted_scalar_of (plan, phi);
-  if (scalar)
-    return ncx_address_is_summand (plan, scalar->load);
-  NCX_FOR_EACH (summand, plan->body->root->summands)
-    if (summand->variable && summand->variable == phi->result->variable)
+  return ncx_address_is_summand (plan, scalar ? scalar->load : phi);
+}
+
+bool
+ncx_loop_reduces (const struct ncx_loop *loop, const struct ncx_op *op)
+{
+  NCX_FOR_EACH (reduction, loop->reductions)
+    if (ncx_summand_names (reduction, op))
       return true;
   return false;
+}
+
+const char *
+ncx_summand_spell (const struct ncx_op *access, bool is_section)
+{
+  const struct ncx_effect *effect = access->effects.at[0];
+  struct ncx_value *address = ncx_value_strip (access->operands.at[0]);
+  struct ncx_value *anchor = ncx_address_anchor (address);
+  const char *name = effect->text ? effect->text : "SUM";
+  if (effect->member_size || (anchor->object && anchor->object->size)
+      || (effect->is_member && !is_section))
+    return name;
+  return ncx_arena_format (
+      !is_section && address == anchor ? "*%s" : "%s[:LENGTH]", name);
 }
 
 int

@@ -9,6 +9,19 @@
    minimum or maximum gives NCX_MERGE_BEST_REAL.  */
 int ncx_merge_of (const struct ncx_op *op);
 
+/* Does SUMMAND name what OP accesses, or else the variable that it sets?  */
+bool ncx_summand_names (const struct ncx_summand *summand,
+                        const struct ncx_op *op);
+
+/* Does a reduction clause around LOOP, with any operator, name that?  */
+bool ncx_loop_reduces (const struct ncx_loop *loop, const struct ncx_op *op);
+
+/* The advice for a variable of a reduction clause that keeps its loop in
+   order.  */
+#define NCX_REDUCTION_LIMITS                                                  \
+  "'reduction' cannot be honoured here: it takes sums of float, double or "   \
+  "integers that the loop only adds to"
+
 /* Does a reduction(+) clause name what ACCESS loads or stores?  */
 bool ncx_address_is_summand (const struct ncx_plan *plan,
                              const struct ncx_op *access);
@@ -16,6 +29,10 @@ bool ncx_address_is_summand (const struct ncx_plan *plan,
 /* Does one name the variable that the root's PHI carries?  */
 bool ncx_phi_is_summand (const struct ncx_plan *plan,
                          const struct ncx_op *phi);
+
+/* How a clause would name what ACCESS touches: one element, or with
+   IS_SECTION its array.  What only the user knows is in capitals.  */
+const char *ncx_summand_spell (const struct ncx_op *access, bool is_section);
 
 /* The number of a new buffer of terms.  */
 int ncx_plan_add_buffer (struct ncx_plan *plan);

@@ -12,6 +12,7 @@
 
 #include "gcc/directives/placement.h"
 
+#include "options.h"
 #include "gcc/c-front.h"
 #include "gcc/lockstep/lockstep.h"
 #include "gcc/directives/markers.h"
@@ -115,6 +116,45 @@ check_nest (const ncx_request &request, tree core)
   std::string what = std::to_string (wanted) + " perfectly nested loops";
   return misplaced (request, what.c_str (), EXPR_LOCATION (innermost),
                     "the body of this loop is not just another 'for' loop");
+}
+
+static tree
+find_openmp (tree *node, int *, void *)
+{
+  switch (TREE_CODE (*node))
+    {
+    case OMP_PARALLEL:
+    case OMP_FOR:
+    case OMP_LOOP:
+    case OMP_TASK:
+    case OMP_TASKLOOP:
+    case OMP_TEAMS:
+    case OMP_TARGET:
+    case OACC_PARALLEL:
+    case OACC_KERNELS:
+      return *node;
+    default:
+      return NULL_TREE;
+    }
+}
+
+/* GCC takes such a construct apart before the region pass can see it.  */
+
+static void
+warn_of_openmp (const ncx_request &request, tree statement)
+{
+  auto_diagnostic_group group;
+  tree construct
+      = walk_tree_without_duplicates (&statement, find_openmp, NULL);
+  if (construct && request.directive->kind != NCX_DIRECTIVE_SERIAL
+      && !ncx_options.quiet
+      && warning_at (request.directive->location, 0,
+                     "%<#pragma %s%> has no effect on the loops of an OpenMP "
+                     "or OpenACC construct",
+                     request.name.c_str ()))
+    inform (EXPR_LOC_OR_LOC (construct, request.directive->location),
+            "remove this directive, or build without %qs",
+            flag_openmp ? "-fopenmp" : "-fopenacc");
 }
 
 static bool
@@ -271,6 +311,8 @@ lower (holder *held, statement_vec *list, size_t first, size_t end)
   ncx_request *request = &held->request;
   location_t where = request->directive->location;
   tree body = make_list (*list, first, end);
+  if (flag_openmp || flag_openacc)
+    warn_of_openmp (*request, body);
   tree region = request->is_once ? ncx_once_lower (*request, body)
                                  : ncx_markers_wrap (request, body);
   if (!held->is_range)

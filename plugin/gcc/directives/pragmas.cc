@@ -8,6 +8,7 @@
 #include "gcc/directives/field.h"
 #include "gcc/directives/markers.h"
 #include "gcc/directives/placement.h"
+#include "gcc/notes.h"
 
 /* The directives that leave no markers, beside enum ncx_directive_kind.  */
 enum
@@ -144,6 +145,28 @@ register_handlers (void *, void *)
       c_register_pragma (NULL, "scop", handle_scop);
       c_register_pragma (NULL, "endscop", handle_endscop);
     }
+}
+
+static void
+handle_in_cxx (cpp_reader *)
+{
+  tree word;
+  location_t where;
+  pragma_lex (&word, &where);
+  ncx_complain (where, "the marked code",
+                "'#pragma ncx' works only in C, and this file is C++");
+}
+
+static void
+register_cxx_handler (void *, void *)
+{
+  c_register_pragma (NULL, "ncx", handle_in_cxx);
+}
+
+void
+ncx_pragmas_register_in_cxx (const char *plugin_name)
+{
+  register_callback (plugin_name, PLUGIN_PRAGMAS, register_cxx_handler, NULL);
 }
 
 void

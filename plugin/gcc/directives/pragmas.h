@@ -5,4 +5,7 @@
 
 void ncx_pragmas_register (const char *plugin_name);
 
+/* In C++ a directive only gets a warning.  */
+void ncx_pragmas_register_in_cxx (const char *plugin_name);
+
 #endif

@@ -147,12 +147,28 @@ ncx_tree_code_of (ncx_opcode code)
   return codes[code - NCX_OP_ADD];
 }
 
+/* The opposite of the ordering CODE, as in isless: a NaN makes it true, and
+   raises nothing.  */
+
+static tree_code
+unordered_inverse (tree_code code)
+{
+  return code == LT_EXPR   ? UNGE_EXPR
+         : code == LE_EXPR ? UNGT_EXPR
+         : code == GT_EXPR ? UNLE_EXPR
+                           : UNLT_EXPR;
+}
+
 static tree
 arithmetic (const ncx_op *op, const std::vector<tree> &operands)
 {
   tree type = ncx_type_tree (op->result->type), working = type;
   tree_code code = ncx_tree_code_of (op->code);
   tree left = operands.front (), right = operands.back ();
+  if (op->is_quiet && HONOR_NANS (left))
+    return build1 (TRUTH_NOT_EXPR, type,
+                   build2 (unordered_inverse (code), type, left,
+                           fold_convert (TREE_TYPE (left), right)));
   if (ncx_op_is_comparison (op))
     return build2 (code, type, left, fold_convert (TREE_TYPE (left), right));
   if (POINTER_TYPE_P (type) && code == PLUS_EXPR)

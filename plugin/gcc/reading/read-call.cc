@@ -4,6 +4,7 @@
 #include "gcc/reading/callees.h"
 #include "gcc/regions.h"
 #include "gcc/runtime-decls.h"
+#include "hooks/libc-effects.h"
 
 /* To GCC, a variable that holds a structure is a value too.  */
 
@@ -220,6 +221,46 @@ calls_runtime (const gcall *stmt, ncx_runtime_symbol symbol)
   return ncx_is_runtime_decl (callee) && callee == ncx_runtime_decl (symbol);
 }
 
+/* A function of the C library with a state that NODE calls, itself or through
+   functions not yet SEEN, and not just on its way to an exit.  */
+
+static const char *
+stateful_callee (cgraph_node *node, std::set<cgraph_node *> &seen)
+{
+  if (!seen.insert (node).second)
+    return nullptr;
+  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+    {
+      basic_block block = gimple_bb (call->call_stmt);
+      if (!block || EDGE_COUNT (block->succs) == 0)
+        continue;
+      const char *name = callee_name (call->call_stmt);
+      if (ncx_visible_body (call->callee->decl))
+        name = stateful_callee (call->callee, seen);
+      else if (name && ncx_libc_state_argument (name) == NCX_STATE_NONE)
+        name = nullptr;
+      if (name)
+        return name;
+    }
+  return nullptr;
+}
+
+static void
+describe_unseen (ncx_op *op, const gcall *stmt)
+{
+  std::set<cgraph_node *> seen;
+  cgraph_node *node = ncx_visible_body (gimple_call_fndecl (stmt));
+  op->is_defined_here = node && !DECL_IN_SYSTEM_HEADER (node->decl);
+  if (op->is_defined_here)
+    op->stateful_callee = stateful_callee (node, seen);
+
+  tree parameter = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
+  for (int i = 0; parameter && i < 64; parameter = TREE_CHAIN (parameter), i++)
+    if (POINTER_TYPE_P (TREE_VALUE (parameter))
+        && TYPE_READONLY (TREE_TYPE (TREE_VALUE (parameter))))
+      op->const_operands |= UINT64_C (1) << i;
+}
+
 void
 ncx_reader::read_call (gcall *stmt)
 {
@@ -255,5 +296,5 @@ ncx_reader::read_call (gcall *stmt)
   else if (callee && ncx_callee_is_self_contained (callee))
     emit_call (NCX_OP_PURE, stmt)->name = nullptr;
   else
-    emit_call (NCX_OP_CALL, stmt);
+    describe_unseen (emit_call (NCX_OP_CALL, stmt), stmt);
 }

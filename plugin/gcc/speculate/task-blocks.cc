@@ -1,6 +1,7 @@
 #include "gcc/speculate/task-blocks.h"
 
 #include "options.h"
+#include "gcc/notes.h"
 #include "gcc/reading/reader.h"
 
 void
@@ -62,8 +63,8 @@ ncx_tasks_announce (const ncx_tasks *tasks, const ncx_region &region,
                      region.begin);
       for (int copy = task->copies > 0;
            ncx_options.report && copy <= task->copies; copy++)
-        inform (task->code->place.native, "%s",
-                ncx_task_summary (tasks, task, copy));
+        ncx_inform (task->code->place.native,
+                    ncx_task_summary (tasks, task, copy));
     }
   if (ncx_options.report_path || ncx_options.dot_path)
     ncx_tasks_record (current_function_name (), tasks);

@@ -23,7 +23,7 @@ main (void)
   for (int i = 0; i < n; i++) /* { dg-profile { here | .spread == 1 } } */
     a[i] = 3 * i, order[i] = i * 7L % n;
 #pragma ncx parallel
-  for (int i = 0; i < n; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */
+  for (int i = 0; i < n; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */ /* { dg-warning "not spread over ranks" { target mpi } } */
     items[i].source = &a[n - 1 - i];
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-profile { here | .spread == 1 } } */

@@ -67,16 +67,16 @@ run (int n, int tile, double **m)
     for (int i = 1; i < n - 1; i++) /* { dg-optimized "runs in parallel" } */
       for (int j = 1 + (i & 1); j < n - 1; j += 2)
         fixed[i][j] = fixed[i - 1][j] + fixed[i + 1][j] + fixed[i][j - 1];
-    for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel" } */
+    for (int i = 0; i < n; i++) /* { dg-optimized "may run in parallel" } */
       for (int j = 0; j < n; j++)
         other[(i + 1) % n][j] += fixed[i][(j + n - 1) % n];
-    for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel" } */
+    for (int i = 0; i < n; i++) /* { dg-optimized "may run in parallel" } */
       for (int j = 0; j < n; j++)
         m[i][j] += i;
-    for (int i = 1; i < n - 1; i++) /* { dg-optimized "runs in parallel" } */
+    for (int i = 1; i < n - 1; i++) /* { dg-optimized "may run in parallel" } */
       for (int q = 0; q < 3; q++)
         AT (q, i + shift[q]) = other[q][i];
-    for (int i = 0; i < n / 2; i++) /* { dg-optimized "runs in parallel" } */
+    for (int i = 0; i < n / 2; i++) /* { dg-optimized "may run in parallel" } */
       flat[i] += flat[n - 1 - i];
   }
 }

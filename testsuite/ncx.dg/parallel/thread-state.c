@@ -26,7 +26,7 @@ main (void)
       total += table[i];
     }
 #pragma ncx parallel independent
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } { target threads } } */ /* { dg-warning "not spread over ranks" { target mpi } } */
     fill (rows[i], N, table[i]);
   SHOW (total);
   SHOW (rows);

@@ -17,7 +17,7 @@ copy (void *target, const void *source, int n)
   unsigned char *d = target;
   const unsigned char *s = source;
 #pragma ncx parallel
-  for (int i = 0; i < n; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */
+  for (int i = 0; i < n; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */ /* { dg-warning "not spread over ranks" { target mpi } } */
     d[i] = s[i];
 }
 

@@ -19,7 +19,7 @@ static __attribute__ ((noipa)) void
 copy (unsigned char *d, const unsigned char *s, int n)
 {
 #pragma ncx parallel
-  for (int i = 0; i < n; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */
+  for (int i = 0; i < n; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */ /* { dg-warning "not spread over ranks" { target mpi } } */
     d[i] = s[i];
 }
 
@@ -27,7 +27,7 @@ static __attribute__ ((noipa)) void
 copy_items (uint8_t *d, const uint8_t *s, int size)
 {
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */ /* { dg-warning "not spread over ranks" { target mpi } } */
     memcpy (d + i * size, s + i * size, size);
 }
 
@@ -39,7 +39,7 @@ main (void)
   copy ((unsigned char *)to, (unsigned char *)from, sizeof from);
   copy_items ((uint8_t *)again, (uint8_t *)to, sizeof *to);
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */ /* { dg-warning "not spread over ranks" { target mpi } } */
     reversed[i] = words[N - 1 - i];
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 1 } } */

@@ -14,7 +14,7 @@ int main(void) {
     float sum = 0;
     double prod = 1;
     #pragma ncx parallel
-    for (int j = 0; j < N; j++) /* { dg-warning "stays sequential: the floating-point sum 'sum'" } */
+    for (int j = 0; j < N; j++) /* { dg-warning "stays sequential: .* value of 'prod'" } */
         for (int i = 0; i < N; i++) {
             sum += a[i][j];
             prod *= 1 + a[i][j] * 1e-10;

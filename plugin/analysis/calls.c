@@ -1,0 +1,117 @@
+/* Decide whether a loop may call code that cannot be seen.  That takes the
+   clause `independent', which vouches only for what NCX does not know:
+
+       y[i] = rate (x[i]);         taken on trust; the clause is advised
+       y[i] = draw (generator);    taken on trust; the clause is not advised
+       y[i] = rand ();             stays in order, even with the clause
+
+   Tests: testsuite/ncx.dg/parallel/advice.c, independent.c.  */
+
+#include "analysis/calls.h"
+
+#include "analysis/simplify.h"
+#include "hooks/libc-effects.h"
+
+/* May VALUE differ between iterations, if the loop leaves alone what it loads
+   from fixed places?  Values that have MARK are known not to.  */
+
+static bool
+varies (const struct ncx_body *body, struct ncx_value *value, int mark)
+{
+  const struct ncx_op *op = value->definition;
+  if (value->mark == mark || ncx_body_is_invariant (body, value))
+    return false;
+  if (!op || op->code == NCX_OP_PHI || op->code > NCX_OP_LOAD)
+    return true;
+  NCX_FOR_EACH (operand, op->operands)
+    if (varies (body, operand, mark))
+      return true;
+  value->mark = mark;
+  return false;
+}
+
+/* The function of the C library whose one state, a stream or a seed, all the
+   calls that OP makes would share; or NULL.  */
+
+static const char *
+ordered_callee (const struct ncx_body *body, const struct ncx_op *op)
+{
+  if (op->is_defined_here || !op->name)
+    return op->stateful_callee;
+  int state = ncx_libc_state_argument (op->name);
+  bool is_shared
+      = state == NCX_STATE_HIDDEN
+        || (state >= 0 && state < op->operands.count
+            && !varies (body, op->operands.at[state], ncx_mark_new ()));
+  return is_shared ? op->name : NULL;
+}
+
+/* Does CALL look like a function of data that belong to its iteration?  If it
+   only returns or writes what its arguments do not decide, it has a state.  */
+
+static bool
+looks_stateless (const struct ncx_body *body, const struct ncx_op *call)
+{
+  bool has_input = false, has_output = call->result || call->effects.count;
+  NCX_FOR_EACH (operand, call->operands)
+    {
+      bool is_own = varies (body, operand, ncx_mark_new ());
+      bool is_written = operand->type.kind == NCX_TYPE_POINTER
+                        && !(operand_index < 64
+                             && call->const_operands >> operand_index & 1);
+      if (is_written && !is_own)
+        return false;
+      has_input |= is_own && !(is_written && operand->object);
+      has_output |= is_written;
+    }
+  return has_input && has_output;
+}
+
+static bool
+refuse_ordered (struct ncx_plan *plan, const struct ncx_op *call,
+                const char *callee)
+{
+  ncx_plan_refuse (
+      plan,
+      ncx_arena_format ("it calls '%s', whose calls must keep their order",
+                        callee),
+      "make the calls in a loop of their own, with the values in an array",
+      call, "the call is here");
+  plan->refusal.other_directive = NCX_TRY_SPECULATE;
+  return false;
+}
+
+static bool
+admit_call (struct ncx_plan *plan, const struct ncx_op *call)
+{
+  const char *callee = ordered_callee (plan->body, call);
+  if (callee)
+    return refuse_ordered (plan, call, callee);
+  if (plan->body->root->is_independent
+      || (looks_stateless (plan->body, call)
+          && ncx_plan_suppose (
+              plan, NULL,
+              ncx_arena_format ("no call of %s affects another", call->text))))
+    return true;
+  return ncx_plan_refuse (
+      plan,
+      ncx_arena_format ("it calls %s, whose effects are unknown", call->text),
+      call->code == NCX_OP_RELEASE ? "free the memory in a loop of its own"
+      : call->is_defined_here
+          ? "the function cannot be inlined; move the call out of the loop"
+          : "call a function that is defined in this file, or move the call "
+            "out of the loop",
+      call, "the call is here");
+}
+
+bool
+ncx_plan_admit_calls (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH_OP (op, plan->body)
+    if ((op->code == NCX_OP_CALL
+         || (op->code == NCX_OP_RELEASE
+             && !ncx_address_is_local (plan->body, op->operands.at[0])))
+        && !admit_call (plan, op))
+      return false;
+  return true;
+}
