@@ -24,6 +24,7 @@
 #include "gcc/affine/tile-kernels.h"
 #include "gcc/reading/time-steps.h"
 #include "gcc/graph/unordered.h"
+#include "gcc/emitting/user-loops.h"
 #include "gcc/emitting/vector-math.h"
 
 static void
@@ -134,6 +135,7 @@ compile_regions ()
     }
   ncx_hook_queue (time_loops.outside (launches));
   time_loops.hook ();
+  ncx_user_loops_finish (decisions);
   NCX_FOR_EACH (decision, decisions.all)
     ncx_decision_announce (decision);
   ncx_arena_release ();

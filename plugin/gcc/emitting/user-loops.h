@@ -1,0 +1,13 @@
+/* What is added around the user's own loops, as ncx-abi-launch.h shows.  */
+
+#ifndef NCX_GCC_EMITTING_USER_LOOPS_H
+#define NCX_GCC_EMITTING_USER_LOOPS_H
+
+#include "gcc/emitting/launch.h"
+#include "select/select.h"
+
+/* Needs: all launches, and the hooks of queues and layouts, which have nothing
+   to say about this code.  SSA form must be updated afterwards.  */
+void ncx_user_loops_finish (const ncx_decisions &decisions);
+
+#endif
