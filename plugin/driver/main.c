@@ -2,6 +2,7 @@
 
 #include "keys.h"
 #include "layout.h"
+#include "phml.h"
 #include "request.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ print_help (void)
 {
   puts ("Usage: ncxcc [OPTION]... FILE...\n"
         "Compile C with gcc, running '#pragma ncx' regions on threads or MPI "
-        "ranks.\n");
+        "ranks.\nA FILE may also be a PHML model.\n");
   ncx_keys_describe ();
   printf ("  -show                 print the gcc command and do not run it\n"
           "  --help                print this help\n"
@@ -46,6 +47,20 @@ add_runtime (struct ncx_words *command, const struct ncx_request *request)
                  request->mpi ? ncx_layout.link_mpi : ncx_layout.link_threads);
 }
 
+/* A model needs libm.  gcc sees its C under no name, and so cannot name the
+   output after it.  */
+
+static void
+add_model_options (struct ncx_words *command,
+                   const struct ncx_request *request)
+{
+  if (needs_runtime (request))
+    ncx_words_add (command, "-lm");
+  else if (request->output_suffix && !request->names_output)
+    ncx_words_add (command, "-o%s",
+                   ncx_phml_rename (request->model, request->output_suffix));
+}
+
 static struct ncx_words
 gcc_command (const struct ncx_request *request)
 {
@@ -58,6 +73,8 @@ gcc_command (const struct ncx_request *request)
   for (size_t i = 0; i < request->gcc_arguments.count; i++)
     ncx_words_add (&command, "%s", request->gcc_arguments.word[i]);
   ncx_words_add (&command, "-idirafter%s", ncx_layout.include_dir);
+  if (request->model)
+    add_model_options (&command, request);
   if (needs_runtime (request))
     add_runtime (&command, request);
   return command;

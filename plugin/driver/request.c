@@ -3,6 +3,7 @@
 #include "request.h"
 
 #include "keys.h"
+#include "phml.h"
 
 #include <string.h>
 
@@ -92,6 +93,9 @@ observe (struct ncx_request *request, const char *word, const char *language)
     request->has_linker_input = true;
   request->stops_before_link |= listed (stop_options, word);
   request->links_statically |= listed (" -static -static-pie ", word);
+  request->names_output |= after ("-o", word) || after ("--output", word);
+  if (listed (" -c -S ", word))
+    request->output_suffix = word[1] == 'c' ? ".o" : ".s";
   request->version |= strcmp (word, "--version") == 0;
 }
 
@@ -110,6 +114,12 @@ ncx_request_parse (int argc, char **argv)
       if (take_own_option (&request, word))
         continue;
       observe (&request, word, language);
+      if (ncx_phml_is_model (word) && strcmp (language, "none") == 0)
+        {
+          request.model = word;
+          ncx_phml_add_source (&request.gcc_arguments, word);
+          continue;
+        }
       ncx_words_add (&request.gcc_arguments, "%s", word);
       if (listed (options_with_value, word))
         {

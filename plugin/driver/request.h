@@ -14,6 +14,9 @@ struct ncx_request
   bool has_linker_input; /* Or a source that becomes one.  */
   bool stops_before_link;
   bool links_statically;
+  bool names_output;
+  const char *output_suffix; /* For -c and -S; otherwise NULL.  */
+  const char *model;         /* A PHML file among the sources, or NULL.  */
 };
 
 struct ncx_request ncx_request_parse (int argc, char **argv);
