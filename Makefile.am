@@ -10,7 +10,7 @@ noinst_LTLIBRARIES =
 CLEANFILES =
 EXTRA_DIST = .ci .clang-format .clang-tidy COPYING.RUNTIME README.md docs \
   examples scripts
-man_MANS = docs/ncxcc.1 docs/ncx-profile.1
+man_MANS = docs/ncxcc.1 docs/ncx-phml.1 docs/ncx-profile.1
 
 # Headers and lists of names need no mention: the tarball takes them all.
 dist-hook:

@@ -210,13 +210,12 @@ find_first_nan (long first, long batch)
 static long
 batch_size (void)
 {
-  double values = 0;
+  double bytes = 0;
   for (int k = 0; k < model.kind_count; k++)
-    values += (double)(model.kinds[k].count * model.kinds[k].size
-                       / sizeof (double));
+    bytes += (double)(model.kinds[k].count * model.kinds[k].size);
 
   double rows = ceil (1e6 / (double)output.count);
-  return (long)smaller (larger (5e8 / values, 256), rows * (double)run.every);
+  return (long)smaller (larger (4e9 / bytes, 256), rows * (double)run.every);
 }
 
 static void
