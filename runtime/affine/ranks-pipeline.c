@@ -10,6 +10,7 @@
 #include "affine/ranks-deal.h"
 #include "core/fatal.h"
 #include "mpi/exchange.h"
+#include "mpi/gains.h"
 #include "mpi/world/world.h"
 
 static void
@@ -118,10 +119,10 @@ ncx_pipeline_run (const struct ncx_pipeline *pipeline,
       receive (&ledger->atlas, job);
       if (job->stage == NCX_NONE)
         continue;
-      ncx_world_part ();
+      ncx_gains_part (NCX_TIME_SPREAD);
       ncx_band_run (call, ncx_bands_stage (call->bands, job->stage),
                     &job->tile);
-      ncx_world_rejoin ();
+      ncx_gains_rejoin ();
       ncx_atlas_litter (&ledger->atlas, &job->written);
       serve (ledger, k);
     }

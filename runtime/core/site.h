@@ -11,6 +11,12 @@
 
 struct ncx_verdict_cache;
 
+/* On ranks, its calls in one of the program's attempts at spreading.  */
+struct ncx_site_spreading
+{
+  int64_t attempt, calls;
+};
+
 struct ncx_site
 {
   struct ncx_line *line; /* NULL unless profiling or tracing.  */
@@ -29,6 +35,7 @@ struct ncx_site
   atomic_int calls_to_time;
   _Atomic int64_t timed_work; /* Of the call that is being timed.  */
 
+  struct ncx_site_spreading spreading;
   void *target; /* For the MPI target's plans; NULL at first.  */
 };
 

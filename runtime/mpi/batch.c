@@ -12,6 +12,7 @@
 #include "core/fatal.h"
 #include "core/range.h"
 #include "mpi/exchange.h"
+#include "mpi/gains.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"
@@ -313,9 +314,9 @@ run_portions (const struct series *series)
     for (int64_t k = 0; k < ncx_portion_count (&portions[i]); k++)
       tasks[made++] = make_task (&series->calls[i].call,
                                  ncx_portion_box (&portions[i], k));
-  ncx_world_part ();
+  ncx_gains_part (NCX_TIME_SPREAD);
   ncx_tiles_run (tasks, count, NULL);
-  ncx_world_rejoin ();
+  ncx_gains_rejoin ();
   for (int i = 0; i < count; i++)
     ncx_task_finish (tasks[i], NULL);
   free (tasks);

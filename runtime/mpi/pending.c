@@ -9,6 +9,7 @@
 
 #include "core/fatal.h"
 #include "map/mapping.h"
+#include "mpi/gains.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"
@@ -53,7 +54,9 @@ ncx_pending_flush (void)
   count = touched.count = written.count = 0;
   fegetmode (&present);
   fesetmode (&mode);
+  enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
   ncx_batch_run_all (calls, taken);
+  ncx_gains_switch (interrupted);
   fesetmode (&present);
   for (int i = 0; i < taken; i++)
     forget (&calls[i]);

@@ -72,7 +72,7 @@ is_time_to_gather (int64_t spent)
 static bool
 keeps_hooks (void)
 {
-  int64_t spent = ncx_window_age++ * REVIEW_INTERVAL;
+  int64_t spent = ncx_window_cost () - ncx_window_cost_excused;
 
   if (ncx_region_is_spreading () && !is_time_to_gather (spent))
     return true;
@@ -88,7 +88,7 @@ ncx_hooks_review (void)
   bool are_on = ncx_world_in_step () ? ncx_hooks_are_on && keeps_hooks ()
                                      : ncx_coherence_observer != NULL;
 
-  ncx_hook_credit = are_on ? REVIEW_INTERVAL : -1;
+  ncx_window_grant (are_on ? REVIEW_INTERVAL : -1);
   errno = error;
   return are_on;
 }

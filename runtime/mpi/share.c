@@ -7,6 +7,7 @@
 #include "core/fatal.h"
 #include "map/mapping.h"
 #include "mpi/world/collective.h"
+#include "mpi/gains.h"
 #include "mpi/pages.h"
 #include "mpi/pending.h"
 #include "mpi/window.h"
@@ -82,6 +83,7 @@ send_batch (int to)
 static void
 deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
 {
+  enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
   int64_t batched = 0, end;
 
   ncx_world_step (offsets->runs[0].low + 31 * ncx_set_size (offsets), NULL, 0);
@@ -96,6 +98,7 @@ deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
           send_batch (to);
       }
   send_batch (to);
+  ncx_gains_switch (interrupted);
 }
 
 /* Set MISSING to those of the OFFSETS that are stale; are there any?  */
@@ -213,6 +216,13 @@ ncx_share_has_room (void)
     if (array->is_field)
       bytes += array->size;
   return bytes == 0 || (bytes <= room && !ncx_mappings);
+}
+
+bool
+ncx_share_all_have_room (void)
+{
+  ncx_world_step (0, NULL, 0);
+  return ncx_collective_all (ncx_share_has_room ());
 }
 
 void

@@ -36,6 +36,9 @@ void ncx_share_unpin (void);
    collective, and ranks may differ.  */
 bool ncx_share_has_room (void);
 
+/* Could they all?  */
+bool ncx_share_all_have_room (void);
+
 /* Start a new generation if it is time.  What was shared since the last few
    calls stays current.  */
 void ncx_share_age (void);

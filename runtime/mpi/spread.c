@@ -2,7 +2,10 @@
 
 #include "mpi/spread.h"
 
+#include "core/environment.h"
+#include "core/unhooked.h"
 #include "mpi/exchange.h"
+#include "mpi/gains.h"
 #include "mpi/world/message.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
@@ -25,15 +28,21 @@ static const enum ncx_counter unspread_counters[] = {
   [NCX_UNSPREAD_UNBOUNDED] = NCX_COUNT_UNSPREAD_UNBOUNDED,
 };
 
-void
-ncx_spread_boxes (struct ncx_call *call, const struct ncx_box *boxes,
-                  int64_t count)
+bool
+ncx_spread_is_needless (const struct ncx_nest *nest, int64_t work)
+{
+  return ncx_run_is_too_small (nest, work) && !ncx_settings.strict
+         && ncx_memory_is_at_hand ();
+}
+
+static void
+run_boxes (struct ncx_call *call, const struct ncx_box *boxes, int64_t count)
 {
   if (count == 0)
     return;
-  ncx_world_part ();
+  ncx_gains_part (NCX_TIME_SPREAD);
   ncx_run_boxes (call->run, boxes, count);
-  ncx_world_rejoin ();
+  ncx_gains_rejoin ();
 }
 
 static void
@@ -47,9 +56,9 @@ run_portion (struct ncx_call *call, const struct ncx_portion *portion)
 
   if (step)
     {
-      ncx_world_part ();
+      ncx_gains_part (NCX_TIME_SPREAD);
       ncx_run_strided (call->run, boxes[0], step);
-      ncx_world_rejoin ();
+      ncx_gains_rejoin ();
       return;
     }
   for (int64_t first = 0; first < count; first += BATCH_BOXES)
@@ -57,7 +66,7 @@ run_portion (struct ncx_call *call, const struct ncx_portion *portion)
       int64_t batch = ncx_least (BATCH_BOXES, count - first);
       for (int64_t i = 0; i < batch; i++)
         boxes[i] = ncx_portion_box (portion, first + i);
-      ncx_spread_boxes (call, boxes, batch);
+      run_boxes (call, boxes, batch);
     }
 }
 
@@ -75,7 +84,7 @@ run_while_waiting (struct ncx_call *call, struct ncx_box interior)
     {
       slice.first[0] = slice.end[0];
       slice.end[0] = ncx_least (slice.first[0] + step, interior.end[0]);
-      ncx_spread_boxes (call, &slice, 1);
+      run_boxes (call, &slice, 1);
     }
   interior.end[0] = slice.end[0];
   return interior;
@@ -100,7 +109,7 @@ run_rest (struct ncx_call *call, struct ncx_box whole,
       if (ncx_box_points (&above) > 0)
         boxes[count++] = above;
     }
-  ncx_spread_boxes (call, boxes, count);
+  run_boxes (call, boxes, count);
 }
 
 static void

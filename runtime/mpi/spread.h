@@ -17,9 +17,10 @@ struct ncx_call
   struct ncx_run *run;
 };
 
-/* Run COUNT BOXES of CALL, whose run has begun.  Sends nothing.  */
-void ncx_spread_boxes (struct ncx_call *call, const struct ncx_box *boxes,
-                       int64_t count);
+/* Is NEST tiny, with nothing spread?  The user's loop then runs it faster than
+   it could be planned.  A rank whose hooks are off does not even launch such a
+   nest, so the others must not change anything that ranks agree on.  */
+bool ncx_spread_is_needless (const struct ncx_nest *nest, int64_t work);
 
 /* Fetch what PLAN wants, run its portion, and settle what was written.
    Collective.  */

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 
-#include "mpi/world/collective.h"
 #include "mpi/world/message.h"
 #include "mpi/pending.h"
 #include "mpi/readahead.h"
@@ -42,25 +41,18 @@ make_whole (struct ncx_array *array)
     ncx_share_whole (array);
 }
 
-static bool
-all_have_room (void)
-{
-  ncx_world_step (0, NULL, 0);
-  return ncx_collective_all (ncx_share_has_room ());
-}
-
 static void
 fetch (struct ncx_array *array, struct ncx_segment offsets)
 {
   static struct ncx_set wanted;
 
   ncx_message_blame (NULL, 0);
-  if (array->is_field)
-    ncx_window_age = 0; /* A sweep is no reason to keep all of it.  */
+  if (array->is_field) /* A sweep is no reason to keep all of it.  */
+    ncx_window_cost_excused = ncx_window_cost ();
   if (array->overdue)
     ncx_share_whole (array);
   else if (ncx_readahead_is_losing (array)
-           && (!array->is_field || all_have_room ()))
+           && (!array->is_field || ncx_share_all_have_room ()))
     make_whole (array);
   else
     {
@@ -236,7 +228,7 @@ ncx_touch_all (const char *file, int line)
   for (struct ncx_array *array = ncx_arrays; array; array = array->next)
     keep_whole (array);
   ncx_watch_write ((struct ncx_segment){ 0, NCX_FAR });
-  ncx_hook_credit = -1;
+  ncx_window_grant (-1);
   errno = error;
 }
 

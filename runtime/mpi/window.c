@@ -8,13 +8,14 @@
 
 #include "core/fatal.h"
 #include "mpi/coherence.h"
-#include "mpi/world/world.h"
+#include "mpi/world/private.h"
 
 bool ncx_hooks_are_on;
 __thread int64_t ncx_hook_credit __attribute__ ((tls_model ("initial-exec")));
-int64_t ncx_window_age;
+int64_t ncx_window_cost_excused;
 
 static bool needs_hooks;
+static int64_t granted, usual_launch_floor;
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct ncx_window **open_windows;
 static int64_t count, capacity;
@@ -53,6 +54,20 @@ ncx_window_open_wide (struct ncx_window *window)
   pthread_mutex_unlock (&list_lock);
 }
 
+/* With hooks, the user's loop would fetch elements one by one, so even the
+   smallest nest is worth a call.  */
+
+static void
+set_need (bool need)
+{
+  if (need && !needs_hooks)
+    usual_launch_floor = ncx_launch_floor;
+  if (need != needs_hooks)
+    ncx_launch_floor = need ? 0 : usual_launch_floor;
+  needs_hooks = need;
+  ncx_window_update_switch ();
+}
+
 void
 ncx_window_shut_all (void)
 {
@@ -60,16 +75,29 @@ ncx_window_shut_all (void)
   while (count > 0)
     open_windows[--count]->length = 0;
   pthread_mutex_unlock (&list_lock);
-  needs_hooks = true;
-  ncx_window_age = 0;
-  ncx_hook_credit = -1;
-  ncx_window_update_switch ();
+  ncx_window_cost_excused = ncx_window_cost ();
+  ncx_window_grant (-1);
+  set_need (true);
+}
+
+int64_t
+ncx_window_cost (void)
+{
+  return granted - ncx_hook_credit;
+}
+
+void
+ncx_window_grant (int64_t credit)
+{
+  if (ncx_world_on_main_thread ())
+    granted += credit - ncx_hook_credit;
+  ncx_hook_credit = credit;
 }
 
 void
 ncx_window_turn_hooks_off (void)
 {
-  needs_hooks = ncx_hooks_are_on = false;
+  set_need (false);
 }
 
 bool

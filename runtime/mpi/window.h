@@ -20,8 +20,14 @@ void ncx_window_open_wide (struct ncx_window *window);
 /* Also turn hooks on, until a review finds that they have nothing to do.  */
 void ncx_window_shut_all (void);
 
-/* Reviews since then, or since some of a field was fetched.  */
-extern int64_t ncx_window_age;
+/* What hooks have cost the main thread so far, in window tests.  */
+int64_t ncx_window_cost (void);
+
+/* That cost when windows were last shut, or some of a field was fetched.  */
+extern int64_t ncx_window_cost_excused;
+
+/* Have the next review after CREDIT more tests; at once if it is negative.  */
+void ncx_window_grant (int64_t credit);
 
 /* Let all accesses go ahead, and code run without hooks, until windows are
    shut.  Ranks need not do this alike.  */

@@ -31,7 +31,7 @@ namespace
 
 /* Chances, in percent.  Code that GCC thinks very rare is optimised for size,
    which neither version should be.  */
-const int hooks_on_at_entry = 10, hooks_on_after_call = 2, review_is_due = 2,
+const int hooks_on_at_gate = 10, hooks_on_after_call = 2, review_is_due = 2,
           review_keeps_hooks = 50;
 
 tree
@@ -99,21 +99,68 @@ branch_if_off (basic_block block, basic_block plain)
    no other predecessor.  */
 struct crossings
 {
-  basic_block gate;                /* The first block; it is not copied.  */
+  std::vector<basic_block> gates;  /* They choose a version.  */
   std::vector<basic_block> calls;  /* They end with a call that may spread. */
-  std::vector<basic_block> starts; /* Of the function, and of some loops.  */
+  std::vector<basic_block> starts; /* Behind gates, and before some loops.  */
   std::vector<class loop *> loops; /* Their headers hold only phis.  */
+
+  /* Gates and computed gotos belong to both versions, as do their loops.  */
+  std::set<basic_block> common_blocks;
+  std::set<class loop *> common_loops;
 };
 
-/* An empty block on WHERE, followed by another.  */
+/* Add to LOOPS all that are around BLOCK.  */
 
-basic_block
-make_crossing (edge where)
+void
+add_loops_around (std::set<class loop *> &loops, basic_block block)
 {
-  basic_block block = split_edge (where);
+  for (class loop *loop = block->loop_father;
+       loop && loops.insert (loop).second;)
+    loop = loop_outer (loop);
+}
 
-  split_edge (single_succ_edge (block));
-  return block;
+/* Put an empty block on WHERE, followed by another.  */
+
+void
+add_start (crossings &found, edge where)
+{
+  found.starts.push_back (split_edge (where));
+  split_edge (single_succ_edge (found.starts.back ()));
+}
+
+void
+add_common_block (crossings &found, basic_block block)
+{
+  found.common_blocks.insert (block);
+  add_loops_around (found.common_loops, block);
+}
+
+void
+add_gate (crossings &found, basic_block gate)
+{
+  found.gates.push_back (gate);
+  add_common_block (found, gate);
+  add_start (found, single_succ_edge (gate));
+}
+
+/* A label's address cannot name two blocks, so the function's start and every
+   target of a computed goto is a gate.  GCC has left one such goto.  */
+
+void
+prepare_gates (crossings &found)
+{
+  add_gate (found,
+            split_edge (single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (cfun))));
+  for (gimple *statement : ncx_function_statements (cfun))
+    if (computed_goto_p (statement))
+      {
+        gimple_stmt_iterator before = gsi_for_stmt (statement);
+        gsi_prev (&before);
+        split_block (gimple_bb (statement), gsi_stmt (before));
+        add_common_block (found, gimple_bb (statement));
+        for (edge jump : gimple_bb (statement)->succs)
+          add_gate (found, split_block_after_labels (jump->dest)->src);
+      }
 }
 
 /* Hooked code may leave at the top of every loop but those inside a quiet
@@ -123,64 +170,57 @@ crossings
 prepare_crossings (const std::set<class loop *> &brief)
 {
   crossings found;
-  std::set<class loop *> spreading = { current_loops->tree_root };
 
+  prepare_gates (found);
+  std::set<class loop *> unquiet = found.common_loops;
   for (gcall *call : ncx_function_calls (cfun))
     if (ncx_hook_call_may_spread (call))
-      {
-        basic_block block = split_block (gimple_bb (call), call)->src;
-        found.calls.push_back (block);
-        for (class loop *loop = block->loop_father;
-             spreading.insert (loop).second;)
-          loop = loop_outer (loop);
-      }
+      add_loops_around (unquiet, gimple_bb (call));
   for (class loop *loop : loops_list (cfun, 0))
-    if (!spreading.count (loop_outer (loop)))
+    if (!unquiet.count (loop_outer (loop)) || found.common_loops.count (loop))
       continue;
-    else if (brief.count (loop) && !spreading.count (loop))
-      found.starts.push_back (make_crossing (loop_preheader_edge (loop)));
+    else if (brief.count (loop) && !unquiet.count (loop))
+      add_start (found, loop_preheader_edge (loop));
     else
       {
-        basic_block rest = split_block_after_labels (loop->header)->dest;
-        std::replace (found.calls.begin (), found.calls.end (), loop->header,
-                      rest);
+        split_block_after_labels (loop->header);
         found.loops.push_back (loop);
       }
-
-  basic_block entry = ENTRY_BLOCK_PTR_FOR_FN (cfun);
-  found.starts.push_back (make_crossing (single_succ_edge (entry)));
-  found.gate = split_edge (single_succ_edge (entry));
+  for (gcall *call : ncx_function_calls (cfun))
+    if (ncx_hook_call_may_spread (call))
+      found.calls.push_back (split_block (gimple_bb (call), call)->src);
   return found;
 }
 
-/* Copy all blocks but GATE, with their loops.  */
+void
+copy_loops (const crossings &at)
+{
+  for (class loop *loop : loops_list (cfun, LI_INCLUDE_ROOT))
+    if (at.common_loops.count (loop))
+      set_loop_copy (loop, loop);
+    else
+      duplicate_loop (loop, get_loop_copy (loop_outer (loop)));
+}
 
 void
-copy_body (basic_block gate)
+copy_blocks (const crossings &at)
 {
-  class loop *root = current_loops->tree_root;
-  std::vector<class loop *> outermost;
   std::vector<basic_block> blocks;
   basic_block block;
 
-  for (class loop *loop = root->inner; loop; loop = loop->next)
-    outermost.push_back (loop);
-  for (class loop *loop : outermost)
-    duplicate_subloops (loop, duplicate_loop (loop, root));
-  set_loop_copy (root, root);
   FOR_EACH_BB_FN (block, cfun)
-    if (block != gate)
+    if (!at.common_blocks.count (block))
       blocks.push_back (block);
 
   std::vector<basic_block> copies (blocks.size ());
   start_recording_case_labels ();
   copy_bbs (blocks.data (), blocks.size (), copies.data (), nullptr, 0,
-            nullptr, root, gate, false);
+            nullptr, current_loops->tree_root, at.gates[0], false);
   end_recording_case_labels ();
   add_phi_args_after_copy (copies.data (), copies.size (), nullptr);
   for (basic_block copy : copies)
-    for (auto at = gsi_start_bb (copy); !gsi_end_p (at); gsi_next (&at))
-      if (gcall *call = dyn_cast<gcall *> (gsi_stmt (at)))
+    for (auto in = gsi_start_bb (copy); !gsi_end_p (in); gsi_next (&in))
+      if (gcall *call = dyn_cast<gcall *> (gsi_stmt (in)))
         ncx_hook_call_plain_clone (call);
 }
 
@@ -223,8 +263,6 @@ plain_entry (const class loop *loop)
 void
 connect (const crossings &at)
 {
-  basic_block hooked_start = single_succ (at.gate);
-
   for (class loop *loop : at.loops)
     cross_at_header (loop, plain_entry (loop));
   for (basic_block block : at.starts)
@@ -232,17 +270,24 @@ connect (const crossings &at)
   for (basic_block block : at.calls)
     branch_if_on (get_bb_copy (block), hooks_on_after_call,
                   single_succ (block));
-  redirect_edge_succ (single_succ_edge (at.gate), get_bb_copy (hooked_start));
-  branch_if_on (at.gate, hooks_on_at_entry, hooked_start);
+  for (basic_block gate : at.gates)
+    {
+      basic_block hooked = single_succ (gate);
+      redirect_edge_succ (single_succ_edge (gate), get_bb_copy (hooked));
+      branch_if_on (gate, hooks_on_at_gate, hooked);
+    }
 }
 
-/* An asm may define a symbol, and a label's address names one version.  */
+/* An asm may define a symbol.  Abnormal edges are those of setjmp, nonlocal
+   gotos and exceptions.  */
 
 bool
 can_copy (basic_block block)
 {
+  gimple *last = last_nondebug_stmt (block);
+
   for (edge e : block->succs)
-    if (e->flags & EDGE_COMPLEX)
+    if (e->flags & EDGE_COMPLEX && !(last && computed_goto_p (last)))
       return false;
   for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
     if (gasm *assembly = dyn_cast<gasm *> (gsi_stmt (at)))
@@ -293,7 +338,7 @@ ncx_hook_wants_plain_version ()
 {
   std::vector<basic_block> blocks = ncx_ordered_blocks ();
 
-  return optimize && !cfun->has_simduid_loops && !is_brief_helper ()
+  return !cfun->has_simduid_loops && !is_brief_helper ()
          && std::all_of (blocks.begin (), blocks.end (), can_copy);
 }
 
@@ -304,7 +349,8 @@ ncx_hook_add_plain_version (const std::set<class loop *> &brief)
   crossings at = prepare_crossings (brief);
   free_dominance_info (CDI_DOMINATORS);
   initialize_original_copy_tables ();
-  copy_body (at.gate);
+  copy_loops (at);
+  copy_blocks (at);
   connect (at);
   free_original_copy_tables ();
 

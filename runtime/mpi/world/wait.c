@@ -6,15 +6,21 @@
 #include <sched.h>
 #include <time.h>
 
+#include "core/range.h"
+#include "profile/profile.h"
+
 enum
 {
   SPINS = 32,           /* Polls before the first yield.  */
   POLLS_PER_CLOCK = 64, /* Polls between looks at the time.  */
   NAP_NANOSECONDS = 200000,
+  SLOW_LATENCY = 10000, /* Nanoseconds, and one more for each byte.  */
   SMALL_BYTES = 4096,
   CHUNK_BYTES = 1 << 30,
   MAX_CHILDREN = 32
 };
+
+int64_t ncx_world_overtime;
 
 static const double seconds_before_naps = 0.02;
 static const double seconds_before_asking = 1;
@@ -87,7 +93,10 @@ ncx_world_wait (int count, MPI_Request *requests, int64_t bytes)
   for (int spins = ncx_world_crowded ? 1 : SPINS; spins > 0; spins--)
     if (complete (count, requests))
       return;
+
+  int64_t due = ncx_clock () + SLOW_LATENCY + bytes;
   wait_long (count, requests, bytes <= SMALL_BYTES);
+  ncx_world_overtime += ncx_max (ncx_clock () - due, 0);
 }
 
 void

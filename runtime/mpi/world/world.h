@@ -77,6 +77,10 @@ void ncx_world_check_result (int error, const char *doing);
    Every wait for another rank comes here.  */
 void ncx_world_wait (int count, MPI_Request *requests, int64_t bytes);
 
+/* Nanoseconds of those waits beyond what a slow network would explain: another
+   rank was late, or had lost its core.  */
+extern int64_t ncx_world_overtime;
+
 /* Keep rank 0 until all ranks have come.  Collective, and a whole step.  */
 void ncx_world_meet (void);
 

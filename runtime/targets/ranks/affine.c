@@ -4,6 +4,7 @@
 #include "affine/ranks-pipeline.h"
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "mpi/gains.h"
 #include "mpi/world/collective.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
@@ -26,9 +27,9 @@ static bool
 repeat (struct ncx_bands_call *call, enum ncx_unspread why)
 {
   ncx_spread_prepare_repeat (call->site, &call->binding, why);
-  ncx_world_part ();
+  ncx_gains_part (NCX_TIME_REPEATED);
   ncx_bands_run_all (call);
-  ncx_world_rejoin ();
+  ncx_gains_rejoin ();
   return true;
 }
 
@@ -210,6 +211,18 @@ run_in_step (struct ncx_bands_call *call)
          && run_planned (call, entry);
 }
 
+static bool
+run_collectively (struct ncx_bands_call *call, void **state)
+{
+  if (!ncx_bands_admit (call, state))
+    return ncx_bands_end (call, false);
+
+  ncx_gains_switch (NCX_TIME_OVERHEAD);
+  bool ran = run_in_step (call);
+  ncx_gains_switch (NCX_TIME_REPEATED);
+  return ncx_bands_end (call, ran);
+}
+
 bool
 ncx_bands_run (void **state, const struct ncx_nest *nest,
                const struct ncx_bands *bands, void (*const *kernels) (void),
@@ -223,8 +236,12 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
                                  .values = values,
                                  .work = work };
   if (ncx_region_is_spreading ())
-    return ncx_bands_end (&call, ncx_bands_admit (&call, state)
-                                     && run_in_step (&call));
+    {
+      if (work < ncx_settings.min_work || ncx_spread_is_needless (nest, work))
+        return false;
+      if (ncx_gains_allow (ncx_site_get (state, nest), work))
+        return run_collectively (&call, state);
+    }
   ncx_world_part ();
   bool ran = ncx_bands_run_locally (&call, state);
   ncx_world_rejoin ();

@@ -3,8 +3,9 @@
 
 #include <errno.h>
 
-#include "core/environment.h"
 #include "footprint/safety.h"
+#include "map/mapping.h"
+#include "mpi/gains.h"
 #include "mpi/world/collective.h"
 #include "mpi/pending.h"
 #include "mpi/plan/cache.h"
@@ -15,17 +16,8 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
+#include "threads/pool.h"
 #include "threads/stack.h"
-
-/* The user's loop would fetch a field's elements one by one, so even the
-   smallest nest is worth a call.  */
-
-__attribute__ ((constructor)) static void
-lower_launch_floor (void)
-{
-  if (ncx_world.size > 1)
-    ncx_launch_floor = 0;
-}
 
 static bool
 has_shared_totals (const struct ncx_nest *nest)
@@ -143,7 +135,9 @@ run_in_step (struct ncx_call *call)
   else
     {
       ncx_spread_prepare_repeat (call->site, &call->binding, plan->unspread);
-      ncx_spread_boxes (call, &call->binding.box, 1);
+      ncx_gains_part (NCX_TIME_REPEATED);
+      ncx_run_boxes (call->run, &call->binding.box, 1);
+      ncx_gains_rejoin ();
     }
   share_groups (call);
   ncx_run_finish (call->run, part, call->results);
@@ -159,8 +153,6 @@ run_collectively (struct ncx_call *call)
   const struct ncx_nest *nest = call->binding.nest;
   struct ncx_line *line = call->site->line;
 
-  ncx_pending_make_room (nest);
-
   int64_t start = line ? ncx_clock () : 0;
   ncx_message_blame_line (line);
   ncx_world_step (call->binding.points * 65599U + nest->line,
@@ -175,33 +167,51 @@ run_collectively (struct ncx_call *call)
   return ran;
 }
 
-/* With nothing spread, the user's loop runs a tiny nest faster than it could
-   be planned.  */
+/* Leave the nest to the user's loop, and count WHY.  */
 
 static bool
-is_best_left_alone (const struct ncx_nest *nest, int64_t work)
+leave (struct ncx_site *site, enum ncx_counter why)
 {
-  if (!ncx_run_is_too_small (nest, work) || ncx_settings.strict
-      || nest->flags & NCX_NEST_UNEVEN)
-    return false;
-  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
-    if (array->is_field || array->stale.count > 0)
-      return false;
-  return true;
+  ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
+  ncx_profile_count (site->line, why, 1);
+  return false;
 }
 
 /* The nest is this rank's own affair.  */
 
 static bool
-run_alone (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
-           const int64_t *args, struct ncx_result *results, int64_t work)
+run_alone (struct ncx_call *call, const struct ncx_nest *nest,
+           const int64_t *args, enum ncx_counter why)
 {
   if (ncx_world.size > 1 && ncx_world_in_step ())
-    ncx_profile_count (ncx_site_get (state, nest)->line,
-                       NCX_COUNT_UNSPREAD_THREADS, 1);
+    ncx_profile_count (call->site->line, why, 1);
   ncx_world_part ();
-  bool ran = ncx_run_locally (state, nest, kernel, args, results, work);
+  bool ran = ncx_run_timed (call->site, nest, call->kernel, args,
+                            call->results, call->work);
   ncx_world_rejoin ();
+  return ran;
+}
+
+/* Spreading is at rest, so only the rank's threads could gain from a test, and
+   only if it passes.  The user's loop would add in another order, and pays no
+   heed to NCX_MEMORY.  */
+
+static bool
+run_at_rest (struct ncx_call *call, const struct ncx_nest *nest,
+             const int64_t *args)
+{
+  struct ncx_governor *launching = &call->site->launching;
+
+  if (!(nest->flags & NCX_NEST_REORDERS) && !ncx_map_is_over_budget
+      && (ncx_pool_size () == 1
+          || !ncx_governor_allows (launching, call->work)))
+    return leave (call->site, NCX_COUNT_UNSPREAD_LOSING);
+
+  bool ran = run_alone (call, nest, args, NCX_COUNT_UNSPREAD_LOSING);
+  if (ran)
+    ncx_governor_forgive (launching);
+  else
+    ncx_governor_back_off (launching, call->work);
   return ran;
 }
 
@@ -210,23 +220,26 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
               const int64_t *args, struct ncx_result *results, int64_t work)
 {
   NCX_ACTIVITY (NCX_IN_RUNTIME);
-  struct ncx_call call
-      = { .kernel = kernel, .results = results, .work = work, .error = errno };
+  int error = errno;
+  struct ncx_call call = { .site = ncx_site_get (state, nest),
+                           .kernel = kernel,
+                           .results = results,
+                           .work = work,
+                           .error = error };
 
   if (!ncx_region_is_spreading ())
-    return run_alone (state, nest, kernel, args, results, work);
-
-  call.site = ncx_site_get (state, nest);
-  if (is_best_left_alone (nest, work))
-    {
-      ncx_profile_count (call.site->line, NCX_COUNT_CALLS, 1);
-      ncx_profile_count (call.site->line, NCX_COUNT_UNSPREAD_SMALL, 1);
-      return false;
-    }
+    return run_alone (&call, nest, args, NCX_COUNT_UNSPREAD_THREADS);
+  if (ncx_spread_is_needless (nest, work))
+    return leave (call.site, NCX_COUNT_UNSPREAD_SMALL);
+  ncx_pending_make_room (nest);
+  if (!ncx_gains_allow (call.site, work))
+    return run_at_rest (&call, nest, args);
   if (!ncx_binding_init (&call.binding, nest, args))
     return false;
 
+  ncx_gains_switch (NCX_TIME_OVERHEAD);
   bool ran = run_collectively (&call);
+  ncx_gains_switch (NCX_TIME_REPEATED);
   ncx_binding_release (&call.binding);
   errno = call.error;
   return ran;

@@ -3,7 +3,7 @@
    Ranks that make different numbers of accesses still agree.  */
 /* { dg-same-as gcc } */
 /* { dg-additional-options "-Wall -Wno-unknown-pragmas -fchecking=2" } */
-/* { dg-runs "ranks=2 threads=2 -Wl,--wrap=ncx_hooks_review" "ranks=3 threads=1 -O3 -g -Wl,--wrap=ncx_hooks_review" } */
+/* { dg-runs "ranks=2 threads=2 -Wl,--wrap=ncx_hooks_review" "ranks=2 -O0 -Wl,--wrap=ncx_hooks_review" "ranks=3 threads=1 -O3 -g -Wl,--wrap=ncx_hooks_review" } */
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -25,10 +25,10 @@ extern int ncx_world[]; /* It starts with the rank.  */
 /* Without the attribute this would count as a call of foreign code.  */
 __attribute__ ((const)) bool __real_ncx_hooks_review (void);
 
-/* Code that is not optimised makes no reviews.  */
-__attribute__ ((optimize ("O0"))) bool
+bool
 __wrap_ncx_hooks_review (void)
 {
+  __asm__("0:"); /* With this it has one version, and makes no reviews.  */
   reviews++;
   return __real_ncx_hooks_review ();
 }
@@ -40,7 +40,7 @@ static long
 stir (long by)
 {
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 7 } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 8 } } */
     field[i] = (field[i] * 31 + i + by) % 1000003;
   return 1;
 }
@@ -68,6 +68,31 @@ walk (long steps)
   return sum;
 }
 
+/* An interpreter with computed gotos, one of which spreads data.  */
+
+static long
+interpret (long steps)
+{
+  static void *const codes[] = { &&add, &&sum, &&spread, &&stop };
+  long total = 0;
+  int at = 0;
+
+add:
+  total += at = follow (at);
+  goto *codes[--steps == 0 ? 3 : steps == STEPS / 2 ? 2
+                                                    : at % 64 == 0];
+sum:
+  for (int i = 0; i < at; i++)
+    total += next[i];
+  goto add;
+spread:
+  stir (total);
+  total += field[N / 2 - 1] + field[N / 2];
+  goto *codes[total % 2];
+stop:
+  return total;
+}
+
 int
 main (void)
 {
@@ -86,6 +111,7 @@ main (void)
     }
   stir (sum);
   printf ("%ld\n", walk (STEPS));
+  printf ("%ld\n", interpret (STEPS));
   printf ("%ld, %d reviews too many\n", sum, reviews < 200 ? 0 : reviews);
 
   stir (1);

@@ -1,0 +1,238 @@
+/* The account that the governor judges spreading by.
+
+   There is one for the whole program, not one for each nest: a nest that
+   stopped alone would gather, in every step, what its neighbours spread.
+
+   Each rank times its shares of nests, and the overhead around them.  After
+   some calls the ranks add these up, so all have the same figures.  Spreading
+   saved the sum of the shares less the longest, and cost the mean overhead,
+   hooks included.  When losses recur, everything is made whole once, and the
+   program runs as one process until the governor allows another attempt.
+
+   Costs that will not recur are left out: those of a nest's first calls, which
+   make its plans, and for the time being those of the worst period.  */
+
+#include "mpi/gains.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "core/environment.h"
+#include "core/range.h"
+#include "core/unhooked.h"
+#include "mpi/pending.h"
+#include "mpi/share.h"
+#include "mpi/window.h"
+#include "mpi/world/world.h"
+
+enum
+{
+  /* A period ends after so many calls or operations.  It doubles with each
+     that gains, up to a limit, so that the ranks seldom have to meet.  */
+  PERIOD_CALLS = 32,
+  PERIOD_WORK = 1 << 19,
+  MAX_DOUBLINGS = 6,
+  FIRST_CALLS = 3,      /* Of each nest, in each attempt.  */
+  LEAST_LOSS = 3000000, /* Nanoseconds.  */
+  /* An attempt costs more than its account shows: first calls, and a gather.
+   */
+  LOSS_FACTOR = 8,
+  TESTS_PER_NANOSECOND = 2
+};
+
+/* Times in nanoseconds, and the work that was offered meanwhile.  */
+struct account
+{
+  int64_t work, elapsed, loss;
+};
+
+static struct ncx_governor governor;
+static bool is_resting;
+static int attempt;
+
+static enum ncx_time_use use;
+static int64_t times[NCX_TIME_USES], switched_at;
+static int64_t hook_tests, overtime; /* Their values at the last switch.  */
+static bool is_exempt; /* The present time is left out of the account.  */
+
+static int64_t period_calls, period_work;
+static int doublings;
+
+/* Of the periods since the last that left a gain.  */
+static struct account unsettled;
+static int64_t worst_loss;
+
+enum ncx_time_use
+ncx_gains_switch (enum ncx_time_use next)
+{
+  enum ncx_time_use last = use;
+  int64_t now = ncx_clock (), tests = ncx_window_cost ();
+
+  if (switched_at && !is_exempt)
+    {
+      int64_t hooks = (tests - hook_tests) / TESTS_PER_NANOSECOND;
+      int64_t spent = now - switched_at - (ncx_world_overtime - overtime);
+      hooks = last == NCX_TIME_REPEATED ? ncx_min (hooks, spent / 2) : 0;
+      times[last] += spent - hooks;
+      times[NCX_TIME_OVERHEAD] += hooks;
+    }
+  switched_at = now;
+  hook_tests = tests;
+  overtime = ncx_world_overtime;
+  use = next;
+  return last;
+}
+
+void
+ncx_gains_part (enum ncx_time_use kind)
+{
+  ncx_gains_switch (kind);
+  ncx_world_part ();
+}
+
+void
+ncx_gains_rejoin (void)
+{
+  ncx_world_rejoin ();
+  ncx_gains_switch (NCX_TIME_OVERHEAD);
+}
+
+/* End the period, and return its account over all ranks.  */
+
+static struct account
+close_period (void)
+{
+  int64_t sums[NCX_TIME_USES], longest;
+  MPI_Request requests[2];
+
+  ncx_world_step (period_calls, NULL, 0);
+  ncx_world_check (MPI_Iallreduce (times, sums, NCX_TIME_USES, MPI_INT64_T,
+                                   MPI_SUM, ncx_world.comm, &requests[0]),
+                   "adding up times");
+  ncx_world_check (MPI_Iallreduce (&times[NCX_TIME_SPREAD], &longest, 1,
+                                   MPI_INT64_T, MPI_MAX, ncx_world.comm,
+                                   &requests[1]),
+                   "adding up times");
+  ncx_world_wait (2, requests, 0);
+
+  int64_t cost = sums[NCX_TIME_OVERHEAD] / ncx_world.size;
+  struct account period
+      = { period_work,
+          sums[NCX_TIME_REPEATED] / ncx_world.size + longest + cost,
+          cost - (sums[NCX_TIME_SPREAD] - longest) };
+  memset (times, 0, sizeof times);
+  period_calls = period_work = 0;
+  return period;
+}
+
+/* Tell the governor of ACCOUNT.  Does a rest begin?  A loss is given as the
+   work that one process would do in that time, since that sets the rest.  */
+
+static bool
+record (struct account account)
+{
+  int64_t plain = ncx_max (account.elapsed - account.loss, 1);
+
+  if (account.loss <= 0)
+    return ncx_governor_record (&governor, account.work, account.elapsed,
+                                plain);
+
+  ncx_wide wasted = (ncx_wide)account.work * account.loss / plain;
+  return ncx_governor_record (&governor, ncx_saturate (wasted * LOSS_FACTOR),
+                              2 * account.loss, account.loss);
+}
+
+static bool
+is_losing (void)
+{
+  struct account period = close_period ();
+
+  doublings = period.loss > 0 ? 0 : ncx_min (doublings + 1, MAX_DOUBLINGS);
+  unsettled.work = ncx_saturate ((ncx_wide)unsettled.work + period.work);
+  unsettled.elapsed += period.elapsed;
+  unsettled.loss += period.loss;
+  worst_loss = ncx_max (worst_loss, period.loss);
+  if (unsettled.loss > 0 && unsettled.loss - worst_loss < LEAST_LOSS)
+    return false;
+
+  bool loses = record (unsettled);
+  unsettled = (struct account){ 0 };
+  worst_loss = 0;
+  return loses;
+}
+
+/* Nests that wait have cost something, and have yet to gain.  */
+
+static bool
+is_period_over (void)
+{
+  return (period_calls >= PERIOD_CALLS << doublings
+          || period_work >= PERIOD_WORK << doublings)
+         && !ncx_pending_has_nests ();
+}
+
+/* Make everything whole and turn hooks off, unless fields are too large.  */
+
+static bool
+stop_spreading (void)
+{
+  if (!ncx_memory_is_at_hand () && !ncx_share_all_have_room ())
+    return false;
+  if (!ncx_window_hooks_are_off ())
+    {
+      ncx_touch_all (NULL, 0);
+      ncx_window_turn_hooks_off ();
+    }
+  return true;
+}
+
+static void
+begin_attempt (void)
+{
+  ncx_governor_take_rest (&governor);
+  is_resting = false;
+  attempt++;
+}
+
+static void
+count_call (struct ncx_site *site, int64_t work)
+{
+  if (site->spreading.attempt != attempt)
+    site->spreading = (struct ncx_site_spreading){ attempt, 0 };
+  is_exempt = site->spreading.calls++ < FIRST_CALLS;
+  if (is_exempt)
+    return;
+  period_calls++;
+  period_work = ncx_saturate ((ncx_wide)period_work + work);
+}
+
+static bool
+allow (struct ncx_site *site, int64_t work)
+{
+  if (!is_resting)
+    {
+      ncx_gains_switch (use);
+      is_resting = is_period_over () && is_losing ();
+    }
+  if (is_resting)
+    {
+      is_exempt = true;
+      if (!ncx_governor_allows (&governor, work) && stop_spreading ())
+        return false;
+      begin_attempt ();
+      ncx_gains_switch (use);
+    }
+  count_call (site, work);
+  return true;
+}
+
+bool
+ncx_gains_allow (struct ncx_site *site, int64_t work)
+{
+  int error = errno;
+  bool allows = ncx_settings.min_work == 0 || ncx_settings.strict
+                || allow (site, work);
+
+  errno = error;
+  return allows;
+}

@@ -1,0 +1,31 @@
+/* Whether spreading nests over ranks saves time, and the last resort if it
+   does not.  For the main thread, while ncx_region_is_spreading.  */
+
+#ifndef NCX_MPI_GAINS_H
+#define NCX_MPI_GAINS_H
+
+#include "core/site.h"
+
+/* Is it worth planning this call, of WORK operations, with the other ranks?
+   If not, all data are whole, hooks are off, and each rank should run the nest
+   as a single process would.  Collective.  */
+bool ncx_gains_allow (struct ncx_site *site, int64_t work);
+
+/* What the time is being spent on.  */
+enum ncx_time_use
+{
+  NCX_TIME_REPEATED, /* What every rank does, as one process would.  */
+  NCX_TIME_OVERHEAD, /* Tests, plans and messages.  */
+  NCX_TIME_SPREAD,   /* This rank's share of a nest.  */
+  NCX_TIME_USES
+};
+
+/* Begin USE, and return the one that it interrupts.  */
+enum ncx_time_use ncx_gains_switch (enum ncx_time_use use);
+
+/* Bracket kernels, in place of ncx_world_part and ncx_world_rejoin.  Overhead
+   comes before and after.  */
+void ncx_gains_part (enum ncx_time_use use);
+void ncx_gains_rejoin (void);
+
+#endif

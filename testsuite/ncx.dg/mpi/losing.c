@@ -1,0 +1,28 @@
+/* A nest whose output is gathered in every step stops being spread.  */
+/* { dg-same-as gcc } */
+/* { dg-runs "ranks=2 threads=1 NCX_MIN_WORK=" } */
+
+#include <stdlib.h>
+#include "support/hash.h"
+
+enum
+{
+  N = 1 << 16,
+  STEPS = 1500
+};
+
+int
+main (void)
+{
+  long *a = calloc (N, sizeof *a);
+
+  for (int t = 0; t < STEPS; t++)
+    {
+#pragma ncx parallel
+      for (int i = 0; i < N; i++) /* { dg-profile { here | .spread > 3 and .unspread_losing > 750 } } */
+        a[i] += i ^ t;
+      a[t] += a[N - 1 - t] % 7;
+    }
+  print_hash ("a", a, N * sizeof *a);
+  return 0;
+}
