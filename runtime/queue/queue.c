@@ -219,7 +219,6 @@ push (struct ncx_task *task)
 {
   if (!queue)
     {
-      ncx_handlers_hold_back ();
       queue = ncx_reallocate (NULL, 1, sizeof *queue);
       queue->count = queue->parts = 0;
       queue->allowance = queue->bookkeeping = queue->running = 0;
@@ -278,15 +277,17 @@ has_current_tables (struct ncx_task *task)
   return true;
 }
 
+/* A queue holds signals back until it has run, which may take long.  So the
+   program's own handlers, which are meant to be prompt, rule one out.  */
+
 static bool
 is_welcome (struct ncx_task *task)
 {
   return !ncx_tiling_is_futile (task)
-         && (queue
-             || (ncx_tiling_is_promising (task) && !ncx_twins_exist ()
-                 && !ncx_handlers_are_near (task->kernel)))
+         && (queue || (ncx_tiling_is_promising (task) && !ncx_twins_exist ()))
          && has_current_tables (task)
-         && !ncx_safety_test (task->site, &task->binding, task->work).fallback;
+         && !ncx_safety_test (task->site, &task->binding, task->work).fallback
+         && (queue || ncx_handlers_hold_back_unless_near (task->kernel));
 }
 
 /* Put the call in the queue, or return false.  */

@@ -31,10 +31,10 @@ handler_of (int number)
 }
 
 static bool
-is_handled_near (int number, const void *address)
+is_near (const void *handler, const void *address)
 {
-  const void *handler = handler_of (number);
-  return handler && ncx_module_of (handler) == ncx_module_of (address);
+  return handler && address
+         && ncx_module_of (handler) == ncx_module_of (address);
 }
 
 static bool
@@ -46,40 +46,47 @@ is_fault (int number)
 }
 
 bool
-ncx_handlers_are_near (const void *address)
-{
-  for (int number = 1; number < NSIG; number++)
-    if (is_handled_near (number, address))
-      return true;
-  return false;
-}
-
-bool
 ncx_fault_handlers_are_near (const void *address)
 {
   for (int number = 1; number < NSIG; number++)
-    if (is_fault (number) && is_handled_near (number, address))
+    if (is_fault (number) && is_near (handler_of (number), address))
       return true;
   return false;
 }
 
 /* SIGPROF is left to profilers, which look at no data.  */
 
+bool
+ncx_handlers_hold_back_unless_near (const void *address)
+{
+  sigset_t handled, blocked;
+  sigemptyset (&handled);
+  bool is_any = false;
+  for (int number = 1; number < NSIG; number++)
+    {
+      const void *handler = handler_of (number);
+      if (is_near (handler, address))
+        return false;
+      if (handler && !is_fault (number) && number != SIGPROF)
+        is_any |= !sigaddset (&handled, number);
+    }
+  if (held.depth++ > 0)
+    return true;
+
+  held.is_any = is_any;
+  held.signals = handled;
+  if (held.is_any)
+    pthread_sigmask (SIG_BLOCK, &handled, &blocked);
+  for (int number = 1; held.is_any && number < NSIG; number++)
+    if (sigismember (&blocked, number) == 1)
+      sigdelset (&held.signals, number);
+  return true;
+}
+
 void
 ncx_handlers_hold_back (void)
 {
-  if (held.depth++ > 0)
-    return;
-  sigset_t blocked;
-  pthread_sigmask (SIG_SETMASK, NULL, &blocked);
-  sigemptyset (&held.signals);
-  held.is_any = false;
-  for (int number = 1; number < NSIG; number++)
-    if (!is_fault (number) && number != SIGPROF
-        && !sigismember (&blocked, number) && handler_of (number))
-      held.is_any |= sigaddset (&held.signals, number) == 0;
-  if (held.is_any)
-    pthread_sigmask (SIG_BLOCK, &held.signals, NULL);
+  ncx_handlers_hold_back_unless_near (NULL);
 }
 
 void

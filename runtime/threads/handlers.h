@@ -7,15 +7,18 @@
 
 #include <stdbool.h>
 
-/* Is any signal handled in the executable or shared library that has ADDRESS;
-   or is a fault, which cannot be held back?  */
-bool ncx_handlers_are_near (const void *address);
+/* Is a fault, which cannot be held back, handled in the executable or shared
+   library that has ADDRESS?  */
 bool ncx_fault_handlers_are_near (const void *address);
 
 /* Block this thread's signals that have handlers, and let them in again, which
    may never return.  Calls nest.  */
 void ncx_handlers_hold_back (void);
 void ncx_handlers_admit (void);
+
+/* Likewise, but do nothing and return false if any signal is handled in the
+   executable or shared library that has ADDRESS.  */
+bool ncx_handlers_hold_back_unless_near (const void *address);
 
 /* Has a signal that is held back arrived?  It is cheap to ask often.  */
 bool ncx_handlers_are_due (void);

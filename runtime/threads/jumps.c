@@ -16,7 +16,7 @@ enum
 };
 
 static struct sigaction users_action;
-static atomic_bool is_installed, is_evicting;
+static atomic_bool is_installed, is_evicting, may_leave;
 
 /* The jump that a worker wants made.  */
 static struct __jmp_buf_tag *_Atomic wanted_target;
@@ -45,12 +45,22 @@ may_hold_lock (const ucontext_t *interrupted)
          || module == ncx_module_of (_pthread_cleanup_push);
 }
 
-/* Drop the cleanups of the frames that are left, where longjmp would run them:
-   that of pthread_cond_wait needs a lock that an evicted thread may have.  */
+static void
+pause_briefly (void)
+{
+  nanosleep (&(struct timespec){ .tv_nsec = PAUSE }, NULL);
+}
+
+/* Other workers may be using this one's frames, so all stop before any leaves.
+   The frames' cleanups are dropped, where longjmp would run them: that of
+   pthread_cond_wait needs a lock that an evicted thread may have.  */
 
 static void
 leave_work (void)
 {
+  own->has_stopped = true;
+  while (!may_leave)
+    pause_briefly ();
   _pthread_cleanup_pop (&own->first_cleanup, false);
   setcontext (&own->way_out);
 }
@@ -59,13 +69,16 @@ static void
 obey (int number, siginfo_t *info, void *interrupted)
 {
   (void)number, (void)info;
-  if (own ? !own->is_working : is_evicting || !wanted_target)
+  if (own ? !own->is_working || own->has_stopped
+          : is_evicting || !wanted_target)
     return;
   if (may_hold_lock (interrupted) && ++refusals < PATIENCE)
     return;
   refusals = 0;
   if (own)
     leave_work ();
+  pthread_sigmask (SIG_SETMASK, &((ucontext_t *)interrupted)->uc_sigmask,
+                   NULL);
   siglongjmp (wanted_target, wanted_value);
 }
 
@@ -73,12 +86,11 @@ static void
 nudge (pthread_t thread)
 {
   struct sigaction action
-      = { .sa_sigaction = obey,
-          .sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART };
+      = { .sa_sigaction = obey, .sa_flags = SA_SIGINFO | SA_RESTART };
   sigaction (NUDGE, &action,
              atomic_exchange (&is_installed, true) ? NULL : &users_action);
   pthread_kill (thread, NUDGE);
-  nanosleep (&(struct timespec){ .tv_nsec = PAUSE }, NULL);
+  pause_briefly ();
 }
 
 void
@@ -90,12 +102,19 @@ ncx_seat_take (struct ncx_seat *seat)
   own = seat;
 }
 
-void
-ncx_seat_evict (const struct ncx_seat *seat)
+bool
+ncx_seat_stop (const struct ncx_seat *seat)
 {
   is_evicting = true;
-  if (seat->is_working)
+  if (seat->is_working && !seat->has_stopped)
     nudge (seat->thread);
+  return seat->has_stopped;
+}
+
+void
+ncx_seats_vacate (void)
+{
+  may_leave = true;
 }
 
 void
@@ -104,7 +123,7 @@ ncx_evictions_end (void)
   if (atomic_exchange (&is_installed, false))
     sigaction (NUDGE, &users_action, NULL);
   wanted_target = NULL;
-  is_evicting = false;
+  is_evicting = may_leave = false;
 }
 
 /* Was TARGET set by another thread than this worker?  A library may well keep

@@ -28,7 +28,7 @@ struct ncx_seat
 {
   pthread_t thread;
   const pthread_t *caller; /* Whom it works for.  */
-  volatile bool is_working;
+  volatile bool is_working, has_stopped;
   ucontext_t way_out; /* Where it goes on if it is evicted while working.  */
   /* Popping this drops all that were pushed since the seat was taken.  */
   struct _pthread_cleanup_buffer first_cleanup;
@@ -37,9 +37,11 @@ struct ncx_seat
 /* Make SEAT the calling thread's.  */
 void ncx_seat_take (struct ncx_seat *seat);
 
-/* Try to evict the worker in SEAT, and give it a moment.  At first it stays if
-   it may hold a lock.  After the last, and once no worker is left, end.  */
-void ncx_seat_evict (const struct ncx_seat *seat);
+/* Evicting takes three steps.  Try to stop each worker until all that are
+   working have; at first, one goes on if it may hold a lock.  Then send them
+   to their ways out, and end once the threads are gone.  */
+bool ncx_seat_stop (const struct ncx_seat *seat);
+void ncx_seats_vacate (void);
 void ncx_evictions_end (void);
 
 /* Called before each longjmp.  If the calling thread is a worker and TARGET is

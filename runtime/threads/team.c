@@ -336,16 +336,26 @@ ncx_team_close (void)
       sleep_while (&team.gate, gate | CALLER_ASLEEP);
 }
 
+/* Return how many have stopped.  */
+
+static uint32_t
+stop_workers (void)
+{
+  uint32_t count = 0;
+  for (int k = 1; k < team.size; k++)
+    count += team.seats[k] && ncx_seat_stop (team.seats[k]);
+  return count;
+}
+
 /* New workers will have none of the state that these were left in.  */
 
 void
 ncx_team_abandon (void)
 {
   team.gate &= ~(OPEN | CALLER_ASLEEP);
-  while (team.gate)
-    for (int k = 1; k < team.size; k++)
-      if (team.seats[k])
-        ncx_seat_evict (team.seats[k]);
+  while (stop_workers () < team.gate)
+    continue;
+  ncx_seats_vacate ();
   ncx_team_stop ();
   ncx_evictions_end ();
 }
