@@ -1,8 +1,6 @@
 /* The life of a field, from its declaration to the end of its storage.  */
 
 #include <errno.h>
-#include <sys/mman.h>
-#include <sys/sysinfo.h>
 
 #include "mpi/world/message.h"
 #include "mpi/pages.h"
@@ -12,9 +10,6 @@
 #include "mpi/plan/watch.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
-
-/* Smaller blocks are left to malloc.  */
-static const size_t vast_block = (size_t)1 << 30;
 
 /* Stop tracking the arrays that meet ADDRESSES.  What they have outside, and
    if KEEP inside, is first made current everywhere.  */
@@ -146,34 +141,8 @@ release_block (void *base, size_t size, bool keep)
   errno = error;
 }
 
-/* Linux refuses a block larger than the node's memory, unless told that not
-   all of it will be used.  One that the whole job could not hold is left for
-   malloc to refuse.  */
-
-static void *
-supply_block (size_t size)
-{
-  struct sysinfo node;
-
-  if (size < vast_block || ncx_world.size <= 1 || sysinfo (&node) != 0
-      || size / ncx_world.size / node.mem_unit
-             > node.totalram + node.totalswap)
-    return NULL;
-
-  void *base = mmap (NULL, size, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return base == MAP_FAILED ? NULL : base;
-}
-
-static void
-reclaim_block (void *base, size_t size)
-{
-  munmap (base, size);
-}
-
 __attribute__ ((constructor)) static void
 follow_the_heap (void)
 {
-  ncx_storage_hooks = (struct ncx_storage_hooks){ release_block, supply_block,
-                                                  reclaim_block };
+  ncx_storage_hooks.release = release_block;
 }

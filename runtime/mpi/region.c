@@ -3,20 +3,25 @@
 #include "mpi/region.h"
 
 #include <errno.h>
+#include <omp.h>
 #include <pthread.h>
 
 #include "mpi/pending.h"
 #include "mpi/share.h"
 #include "mpi/world/world.h"
 
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+/* MPI may free a recorded block while its caller has the lock.  */
+static pthread_mutex_t table_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static int depth;
+
+/* In an OpenMP team, the main thread's share of the work may differ between
+   ranks.  */
 
 bool
 ncx_region_is_spreading (void)
 {
   return ncx_world.size > 1 && ncx_world_in_step ()
-         && !ncx_world_has_user_threads ();
+         && !ncx_world_has_user_threads () && omp_get_level () == 0;
 }
 
 void

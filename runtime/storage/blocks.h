@@ -10,7 +10,6 @@
 struct ncx_block
 {
   struct ncx_extent extent;
-  bool supplied; /* By the target's hook, not by malloc.  */
 };
 
 /* False if there is no memory to record it.  */
@@ -25,6 +24,9 @@ bool ncx_block_is_recorded (const void *base);
 /* Note a block that is too small for the registry, or forget it.  */
 void ncx_small_block_add (void *base, size_t size);
 void ncx_small_block_remove (void *base);
+
+/* The bytes that may be used of the target's block at BASE.  */
+size_t ncx_block_supplied_size (void *base);
 
 /* As __wrap_free, for what the runtime got from __wrap_aligned_alloc.  */
 void ncx_block_free_aligned (void *base);

@@ -9,7 +9,7 @@
 #include "storage/allocator.h"
 #include "storage/blocks.h"
 
-/* Supplied blocks are aligned at least this well.  */
+/* The target is not asked for more alignment.  */
 enum
 {
   PAGE = 4096
@@ -27,20 +27,20 @@ record (void *base, size_t size)
   return base;
 }
 
-/* Zeroed memory from the target, if it wants to give any.  */
+/* Memory from the target, if it wants to give any.  */
 
 static void *
-supply (size_t alignment, size_t size)
+supply (size_t alignment, size_t size, bool zeroed)
 {
   bool plain
       = alignment && alignment <= PAGE && !(alignment & (alignment - 1));
-  if (size < NCX_SMALL_BLOCK || !ncx_storage_hooks.supply || !plain)
+  if (!ncx_storage_hooks.supply || !plain)
     return NULL;
 
-  void *base = ncx_storage_hooks.supply (size);
-  if (!base
-      || ncx_block_add (
-          (struct ncx_block){ ncx_extent_at (base, size), true }))
+  void *base = ncx_storage_hooks.supply (alignment, size, zeroed);
+  if (!base || size < NCX_SMALL_BLOCK)
+    return record (base, size);
+  if (ncx_block_add ((struct ncx_block){ ncx_extent_at (base, size) }))
     return base;
   ncx_storage_hooks.reclaim (base, size);
   return NULL;
@@ -52,19 +52,30 @@ struct origin
   bool recorded, supplied;
 };
 
-/* Only the registry can tell a supplied block, which malloc must not see.  The
-   size of any other matters only to the target, and is 0 if unknown.  */
+/* The size of a block that is not recorded matters only to the target, and is
+   0 if unknown.  */
 
 static struct origin
 origin_of (void *base)
 {
+  struct origin origin = { .supplied = ncx_storage_is_supplied (base) };
   struct ncx_block block;
-  if (ncx_block_is_recorded (base) && ncx_block_find (base, &block))
-    return (struct origin){ block.extent.high - block.extent.low, true,
-                            block.supplied };
-  return (struct origin){ .size = ncx_storage_hooks.release
-                                      ? ncx_allocator_size (base)
-                                      : 0 };
+
+  origin.recorded
+      = ncx_block_is_recorded (base) && ncx_block_find (base, &block);
+  if (origin.recorded)
+    origin.size = block.extent.high - block.extent.low;
+  else if (origin.supplied)
+    origin.size = ncx_storage_hooks.capacity (base, 0);
+  else if (ncx_storage_hooks.release)
+    origin.size = ncx_allocator_size (base);
+  return origin;
+}
+
+size_t
+ncx_block_supplied_size (void *base)
+{
+  return origin_of (base).size;
 }
 
 static void
@@ -82,6 +93,8 @@ discard (void *base, struct origin origin, void (*give_back) (void *))
 {
   if (origin.recorded)
     ncx_storage_remove (base);
+  else if (origin.supplied)
+    ncx_small_block_remove (base);
   if (origin.supplied)
     ncx_storage_hooks.reclaim (base, origin.size);
   else
@@ -92,7 +105,7 @@ void *
 __wrap_malloc (size_t size)
 {
   ncx_allocator_lock ();
-  void *base = supply (1, size);
+  void *base = supply (1, size, false);
   base = base ? base : record (malloc (size), size);
   ncx_allocator_unlock ();
   return base;
@@ -105,7 +118,7 @@ __wrap_calloc (size_t count, size_t size)
   if (__builtin_mul_overflow (count, size, &total))
     return calloc (count, size);
   ncx_allocator_lock ();
-  void *base = supply (1, total);
+  void *base = supply (1, total, true);
   base = base ? base : record (calloc (count, size), total);
   ncx_allocator_unlock ();
   return base;
@@ -114,21 +127,21 @@ __wrap_calloc (size_t count, size_t size)
 void *
 __wrap_aligned_alloc (size_t alignment, size_t size)
 {
-  void *base = supply (alignment, size);
+  void *base = supply (alignment, size, false);
   return base ? base : record (aligned_alloc (alignment, size), size);
 }
 
 void *
 __wrap_memalign (size_t alignment, size_t size)
 {
-  void *base = supply (alignment, size);
+  void *base = supply (alignment, size, false);
   return base ? base : record (memalign (alignment, size), size);
 }
 
 int
 __wrap_posix_memalign (void **result, size_t alignment, size_t size)
 {
-  void *base = alignment >= sizeof base ? supply (alignment, size) : NULL;
+  void *base = alignment >= sizeof base ? supply (alignment, size, false) : NULL;
   if (base)
     {
       *result = base;
@@ -178,6 +191,17 @@ resize (void *old, struct origin origin, size_t size)
   return record (base, size);
 }
 
+/* The target tells from a block's size what to take back.  */
+
+static bool
+fits_in_place (void *base, struct origin origin, size_t size)
+{
+  size_t capacity = ncx_storage_hooks.capacity (base, origin.size);
+
+  return size <= capacity && size > capacity / 2
+         && ncx_storage_hooks.capacity (base, size) == capacity;
+}
+
 void *
 __wrap_realloc (void *old, size_t size)
 {
@@ -191,8 +215,15 @@ __wrap_realloc (void *old, size_t size)
 
   struct origin origin = origin_of (old);
   announce (old, origin, true);
+  if (origin.supplied && fits_in_place (old, origin, size))
+    {
+      if (origin.recorded)
+        ncx_storage_remove (old);
+      return record (old, size);
+    }
+
   void *base = origin.supplied ? __wrap_malloc (size)
-               : origin.size   ? supply (1, size)
+               : origin.size   ? supply (1, size, false)
                                : NULL;
   if (!base)
     return origin.supplied ? NULL : resize (old, origin, size);
@@ -222,7 +253,7 @@ __wrap_getdelim (char **line, size_t *size, int delimiter, FILE *stream)
   ssize_t length = getdelim (line, size, delimiter, stream);
   struct ncx_block block;
   if (old && *size != old_size && !ncx_storage_is_current ()
-      && ncx_block_find (old, &block) && !block.supplied)
+      && ncx_block_find (old, &block))
     ncx_storage_remove (old);
   return length;
 }

@@ -1,50 +1,147 @@
 /* The linker's --wrap does not reach into shared libraries, yet they may free
-   a block that the program allocated.  So the runtime also stands in front of
-   the C library's free and realloc, and passes on what it has no record of. */
+   a block that the program allocated, or allocate one for it, as fftw_malloc
+   and operator new do.  So the runtime also stands in front of the C library's
+   allocator.
+
+   That cannot replace --wrap, which still works behind a preloaded allocator
+   and in a library that was loaded by dlopen, and tells the program's calls
+   from those that differ between ranks.  */
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "storage/blocks.h"
 
-static void (*_Atomic next_free) (void *);
-static void *(*_Atomic next_realloc) (void *, size_t);
+/* A library's smaller blocks are mostly its own affair.  */
+enum
+{
+  LEAST_FOLLOWED = 16 << 10
+};
+
+/* The bounds of this library's code, from the linker.  */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+extern const char __ehdr_start[] __attribute__ ((visibility ("hidden")));
+extern const char __etext[] __attribute__ ((visibility ("hidden")));
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
 static _Atomic bool is_in_front;
+static NCX_EARLY_THREAD_LOCAL bool is_main_thread;
 
-/* dlsym may itself free an old error message, which is then lost.  */
+/* Look up the next definition of NAME, unless *KNOWN has it.  dlsym may itself
+   allocate, and copes if that fails; or free an old error message, which is
+   then lost.  */
 
-static bool
-find_successors (void)
+static void *
+find_next (void *_Atomic *known, const char *name)
 {
   static NCX_EARLY_THREAD_LOCAL volatile bool is_searching;
-  if (is_searching)
-    return false;
+
+  if (*known || is_searching)
+    return *known;
   is_searching = true;
-  next_realloc = dlsym (RTLD_NEXT, "realloc");
-  next_free = dlsym (RTLD_NEXT, "free");
+  *known = dlsym (RTLD_NEXT, name);
   is_searching = false;
-  return true;
+  return *known;
+}
+
+/* Declare `next', the definition that the function NAME hides, or NULL.  */
+#define DECLARE_NEXT(name)                                                    \
+  static void *_Atomic known;                                                 \
+  __typeof__ (name) *next = find_next (&known, #name)
+
+/* Record the block at BASE, which CALLER asked for.  Other threads are often
+   MPI's or libgomp's, and must not make the target act when they free.  */
+
+static void *
+follow (void *base, size_t size, const char *caller)
+{
+  if (size >= LEAST_FOLLOWED && base && is_main_thread && is_in_front
+      && (caller < __ehdr_start || caller >= __etext))
+    ncx_storage_add (base, size);
+  return base;
+}
+
+#define FOLLOW(call, size)                                                    \
+  follow (next ? (call) : NULL, size, __builtin_return_address (0))
+
+void *
+malloc (size_t size)
+{
+  DECLARE_NEXT (malloc);
+  return FOLLOW (next (size), size);
+}
+
+void *
+calloc (size_t count, size_t size)
+{
+  DECLARE_NEXT (calloc);
+  return FOLLOW (next (count, size), count * size);
+}
+
+void *
+aligned_alloc (size_t alignment, size_t size)
+{
+  DECLARE_NEXT (aligned_alloc);
+  return FOLLOW (next (alignment, size), size);
+}
+
+void *
+memalign (size_t alignment, size_t size)
+{
+  DECLARE_NEXT (memalign);
+  return FOLLOW (next (alignment, size), size);
+}
+
+int
+posix_memalign (void **result, size_t alignment, size_t size)
+{
+  DECLARE_NEXT (posix_memalign);
+  int error = next ? next (result, alignment, size) : ENOMEM;
+
+  if (!error)
+    FOLLOW (*result, size);
+  return error;
+}
+
+static bool
+is_known (const void *base)
+{
+  return ncx_storage_is_supplied (base) || ncx_block_is_recorded (base);
 }
 
 void
 free (void *base)
 {
+  DECLARE_NEXT (free);
+
   if (!is_in_front)
     is_in_front = true;
   ncx_small_block_remove (base);
-  if (ncx_block_is_recorded (base))
+  if (is_known (base))
     __wrap_free (base);
-  else if (next_free || find_successors ())
-    next_free (base);
+  else if (next)
+    next (base);
 }
 
 void *
 realloc (void *old, size_t size)
 {
+  DECLARE_NEXT (realloc);
+
   ncx_small_block_remove (old);
-  if (ncx_block_is_recorded (old))
-    return __wrap_realloc (old, size);
-  return next_realloc || find_successors () ? next_realloc (old, size) : NULL;
+  return is_known (old) ? __wrap_realloc (old, size)
+                        : FOLLOW (next (old, size), size);
+}
+
+size_t
+malloc_usable_size (void *base)
+{
+  DECLARE_NEXT (malloc_usable_size);
+  return ncx_storage_is_supplied (base) ? ncx_block_supplied_size (base)
+         : next                         ? next (base)
+                                        : 0;
 }
 
 /* The runtime's own calls of free go wherever everyone else's do.  */
@@ -54,6 +151,7 @@ see_who_is_in_front (void)
 {
   void (*volatile release) (void *) = free;
   release (malloc (1));
+  is_main_thread = true;
 }
 
 bool

@@ -1,8 +1,9 @@
 /* The registry of heap blocks, and the checking of fields.  Any thread may use
    it.
 
-   The linker sends the user's calls of the functions in wrapped.txt here.  The
-   runtime's own allocations are not recorded.  */
+   The linker sends the user's calls of the functions in wrapped.txt here, and
+   interpose.c sees those of shared libraries.  The runtime's own allocations
+   are not recorded.  */
 
 #ifndef NCX_STORAGE_STORAGE_H
 #define NCX_STORAGE_STORAGE_H
@@ -96,15 +97,28 @@ struct ncx_storage_hooks
      its contents must be made current.  SIZE may include malloc's padding.  */
   void (*release) (void *base, size_t size, bool keep);
 
-  /* Offer zeroed, page-aligned memory for a block that is not small, or return
-     NULL to leave it to malloc.  */
-  void *(*supply) (size_t size);
+  /* Offer memory within SUPPLIED, or return NULL to leave it to malloc.
+     ALIGNMENT is a power of two, and at most a page.  */
+  void *(*supply) (size_t alignment, size_t size, bool zeroed);
+
+  /* The bytes that such a block has, if it was asked for with SIZE.  For one
+     that is small, SIZE may be 0.  */
+  size_t (*capacity) (const void *base, size_t size);
 
   /* Take back what SUPPLY gave, after RELEASE.  */
   void (*reclaim) (void *base, size_t size);
+
+  struct ncx_extent supplied; /* Nothing of malloc's lies there.  */
 };
 
 extern struct ncx_storage_hooks ncx_storage_hooks;
+
+static inline bool
+ncx_storage_is_supplied (const void *address)
+{
+  return ncx_extent_overlaps (ncx_storage_hooks.supplied,
+                              ncx_extent_at (address, 1));
+}
 
 /* Could SIZE bytes at ADDRESS be read, and written if WRITE?  It costs a
    system call per page, and changes neither the memory nor errno.  */

@@ -67,27 +67,35 @@ release (void *base, size_t size, bool keep)
   ++*(keep ? &kept : &dropped);
 }
 
+/* A target with room for two large blocks.  */
+static char slots[2][2 * BIG];
+
 static void *
-supply (size_t size)
+supply (size_t alignment, size_t size, bool zeroed)
 {
-  if (size < BIG)
-    return NULL;
-  mappings++;
-  return mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-               -1, 0);
+  (void)alignment;
+  (void)zeroed;
+  return size < BIG ? NULL : slots[mappings++];
+}
+
+static size_t
+capacity (const void *base, size_t size)
+{
+  (void)base;
+  return size;
 }
 
 static void
 reclaim (void *base, size_t size)
 {
   mappings--;
-  CHECK (munmap (base, size) == 0);
+  CHECK (size == (base == slots[0] ? BIG : 2 * BIG));
 }
 
 static void
 test_hooks (void)
 {
-  ncx_storage_hooks = (struct ncx_storage_hooks){ release, supply, reclaim };
+  ncx_storage_hooks = (struct ncx_storage_hooks){ release, supply, capacity, reclaim, ncx_extent_at (slots, sizeof slots) };
   char *text = memcpy (__wrap_malloc (10), "contents", sizeof "contents");
   text = __wrap_realloc (text, BIG);
   CHECK (mappings == 1 && kept == 1);
