@@ -246,6 +246,8 @@ struct ncx_nest
   /* If positive, the kernel never calls ncx_terms_flush, and adds at most
      this many terms to a buffer per point: boxes must be small enough.  */
   int32_t terms_per_point;
+  /* Bit K is set if argument K is a number, which all ranks should share.  */
+  uint64_t plain_args;
   struct ncx_table file; /* Of char, with its final NUL.  */
   struct ncx_table terms, axes;
   struct ncx_table accesses; /* Every shared access, in program order.  */
@@ -395,13 +397,22 @@ void ncx_call_note (const char *file, int line);
 /* FUNCTION announces its own accesses.  Not collective.  */
 void ncx_callee_register (const void *function);
 
-/* Bracket a call of code that announces nothing, and may call back: all is
-   made whole, and stays so.  For a call through a pointer, nothing is done
-   if CALLEE was registered, except that it is stored in *KNOWN.  For other
-   calls both are NULL.  */
-void ncx_foreign_enter (const void **known, const void *callee,
-                        const char *file, int line);
-void ncx_foreign_leave (const void *callee);
+/* Before a call of code that announces nothing: all is made whole.  For a call
+   through a pointer, nothing is done if CALLEE was registered, except that it
+   is stored in *KNOWN.  For other calls both are NULL.  */
+void ncx_foreign_call (const void **known, const void *callee,
+                       const char *file, int line);
+
+/* Whom code with hooks has called last: a pointer's value, or for a direct
+   call 1 if the callee has hooks and otherwise NULL.  */
+extern __thread const void *ncx_callee;
+
+/* It rises whenever data may come to be spread.  */
+extern int64_t ncx_spreads;
+
+/* Before a function returns in which ncx_spreads rose.  CALLEE is what
+   ncx_callee was on entry; unless that has hooks, all is made whole.  */
+void ncx_return (const void *callee, const char *file, int line);
 
 /* #pragma ncx once:
 

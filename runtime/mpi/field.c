@@ -66,10 +66,11 @@ start_field (struct ncx_segment addresses, const struct ncx_grid *grid)
   struct ncx_array *array = ncx_array_new (addresses, grid);
 
   array->is_field = true;
+  ncx_spreads++;
   ncx_array_enter (array);
   ncx_pages_prepare (array);
   ncx_window_shut_all ();
-  if (ncx_world_has_user_threads ())
+  if (!ncx_region_is_spreading ())
     ncx_share_pin (array);
   else
     {

@@ -40,7 +40,10 @@ void
 ncx_region_enter (void)
 {
   if (ncx_world_in_step ())
-    depth++;
+    {
+      depth++;
+      ncx_spreads++;
+    }
 }
 
 /* A heap block waits until in-order code looks at it: it may well be dead, and

@@ -141,7 +141,8 @@ __wrap_memalign (size_t alignment, size_t size)
 int
 __wrap_posix_memalign (void **result, size_t alignment, size_t size)
 {
-  void *base = alignment >= sizeof base ? supply (alignment, size, false) : NULL;
+  void *base
+      = alignment >= sizeof base ? supply (alignment, size, false) : NULL;
   if (base)
     {
       *result = base;

@@ -95,7 +95,9 @@ reclaim (void *base, size_t size)
 static void
 test_hooks (void)
 {
-  ncx_storage_hooks = (struct ncx_storage_hooks){ release, supply, capacity, reclaim, ncx_extent_at (slots, sizeof slots) };
+  ncx_storage_hooks
+      = (struct ncx_storage_hooks){ release, supply, capacity, reclaim,
+                                    ncx_extent_at (slots, sizeof slots) };
   char *text = memcpy (__wrap_malloc (10), "contents", sizeof "contents");
   text = __wrap_realloc (text, BIG);
   CHECK (mappings == 1 && kept == 1);

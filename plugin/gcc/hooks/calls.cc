@@ -107,11 +107,9 @@ ncx_hook_is_inert (tree decl)
                     == std::string::npos);
 }
 
-/* A call of SYMBOL with ARGUMENTS, and then the file and line of AT.  */
-
-static gcall *
-build_located_call (gimple *at, ncx_runtime_symbol symbol,
-                    std::initializer_list<tree> arguments)
+gcall *
+ncx_hook_located_call (gimple *at, ncx_runtime_symbol symbol,
+                       std::initializer_list<tree> arguments)
 {
   expanded_location place = expand_location (
       expansion_point_location_if_in_system_header (gimple_location (at)));
@@ -130,7 +128,7 @@ static void
 call_before (gimple *at, ncx_runtime_symbol symbol,
              std::initializer_list<tree> arguments)
 {
-  ncx_hook_insert (at, build_located_call (at, symbol, arguments));
+  ncx_hook_insert (at, ncx_hook_located_call (at, symbol, arguments));
 }
 
 static bool
@@ -225,10 +223,10 @@ static void
 stream (gcall *call, ncx_runtime_symbol symbol)
 {
   tree left = make_ssa_name (size_type_node);
-  gcall *first = build_located_call (call, symbol,
-                                     { gimple_call_arg (call, 0),
-                                       gimple_call_arg (call, 1),
-                                       gimple_call_arg (call, 2) });
+  gcall *first = ncx_hook_located_call (call, symbol,
+                                        { gimple_call_arg (call, 0),
+                                          gimple_call_arg (call, 1),
+                                          gimple_call_arg (call, 2) });
 
   detach_end_result (call);
   gimple_call_set_lhs (first, left);
@@ -321,18 +319,13 @@ ncx_hook_note_call (gcall *call)
 /* If CONDITION holds, let the runtime decide whether CALLEE is foreign.  */
 
 static void
-bracket (ncx_hooks &hooks, gcall *call, tree condition, tree known,
-         tree callee)
+check_callee (ncx_hooks &hooks, gcall *call, tree condition, tree known,
+              tree callee)
 {
   condition = ncx_hook_value (call, condition);
-  hooks.calls.push_back (
-      { call, condition,
-        build_located_call (call, NCX_RT_FOREIGN_ENTER, { known, callee }) });
-  if (gimple *after = ncx_hook_point_after (call))
-    hooks.calls.push_back (
-        { after, condition,
-          gimple_build_call (ncx_runtime_decl (NCX_RT_FOREIGN_LEAVE), 1,
-                             callee) });
+  hooks.calls.push_back ({ call, condition,
+                           ncx_hook_located_call (call, NCX_RT_FOREIGN_CALL,
+                                                  { known, callee }) });
 }
 
 static void
@@ -343,8 +336,9 @@ hook_indirect_call (ncx_hooks &hooks, gcall *call)
 
   ncx_hook_insert (
       call, gimple_build_assign (callee, NOP_EXPR, gimple_call_fn (call)));
-  bracket (hooks, call, build2 (NE_EXPR, boolean_type_node, callee, known),
-           build_fold_addr_expr (known), callee);
+  check_callee (hooks, call,
+                build2 (NE_EXPR, boolean_type_node, callee, known),
+                build_fold_addr_expr (known), callee);
 }
 
 void
@@ -362,8 +356,8 @@ ncx_hook_call (ncx_hooks &hooks, gcall *call)
   else if (find_effect (callee, found))
     hook_library_call (hooks, call, found);
   else if (!ncx_hook_is_local (callee))
-    bracket (hooks, call,
-             build2 (EQ_EXPR, boolean_type_node, ncx_hook_mark (callee),
-                     null_pointer_node),
-             null_pointer_node, null_pointer_node);
+    check_callee (hooks, call,
+                  build2 (EQ_EXPR, boolean_type_node, ncx_hook_mark (callee),
+                          null_pointer_node),
+                  null_pointer_node, null_pointer_node);
 }

@@ -3,7 +3,7 @@
 #ifndef NCX_GCC_HOOKS_HOOKS_H
 #define NCX_GCC_HOOKS_HOOKS_H
 
-#include "gcc/compat.h"
+#include "gcc/runtime-decls.h"
 
 /* An access of constant size that needs a window test.  */
 struct ncx_hooked_access
@@ -72,6 +72,9 @@ void ncx_hook_operands (ncx_hooks &hooks, gimple *statement);
 
 /* hooks/calls.cc.  */
 
+/* A call of SYMBOL with ARGUMENTS, and then the file and line of AT.  */
+gcall *ncx_hook_located_call (gimple *at, ncx_runtime_symbol symbol,
+                              std::initializer_list<tree> arguments);
 /* Announce what the callee will reach.  */
 void ncx_hook_call (ncx_hooks &hooks, gcall *call);
 /* Say where CALL is, if ranks may communicate in it.  Ranks compare that, so
@@ -89,6 +92,14 @@ using ncx_dead_storage = std::vector<std::pair<tree, tree>>;
 
 /* What nothing reads from STATEMENT on.  Needs dominators.  */
 ncx_dead_storage ncx_hook_find_dead (gimple *statement);
+
+/* hooks/entries.cc.  */
+
+/* Let the function, which makes CALLS, and its callees tell whether they will
+   return to code without hooks.  Both versions of it need that.  */
+void ncx_hook_entry (ncx_hooks &hooks, const std::vector<gcall *> &calls);
+/* Likewise for wherever CALL leads, if it does not return.  */
+void ncx_hook_note_departure (gcall *call);
 
 /* hooks/marks.cc.  */
 

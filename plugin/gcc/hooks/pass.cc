@@ -65,6 +65,7 @@ hook_function ()
 
   for (gimple *statement : ncx_function_statements (cfun))
     ncx_hook_operands (hooks, statement);
+  ncx_hook_entry (hooks, calls);
   ncx_hook_repair_ssa ();
   ncx_hook_choose_window_tests (hooks);
   std::set<class loop *> brief = ncx_hook_find_brief_loops (hooks);
@@ -89,7 +90,10 @@ prepare_function ()
     {
       update_stmt (call);
       if (ncx_hook_is_wanted (current_function_decl))
-        ncx_hook_note_call (call);
+        {
+          ncx_hook_note_call (call);
+          ncx_hook_note_departure (call);
+        }
     }
   ncx_hook_prepare ();
 }

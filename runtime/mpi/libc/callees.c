@@ -15,6 +15,21 @@ enum
   MAX_FORMAT_ARGUMENTS = 128
 };
 
+__thread const void *ncx_callee __attribute__ ((tls_model ("initial-exec")));
+int64_t ncx_spreads;
+
+/* Null unless main has hooks.  */
+extern const char main_mark __asm__("ncx.built.main")
+    __attribute__ ((weak, visibility ("default")));
+
+/* What constructors spread, as a field at file scope, is for main to see.  */
+
+__attribute__ ((constructor)) static void
+announce_main (void)
+{
+  ncx_callee = (const void *)(uintptr_t)(&main_mark != NULL);
+}
+
 /* A tree of the functions that have hooks.  Only the main thread uses it.  */
 static void *registered;
 
@@ -39,35 +54,24 @@ ncx_callee_is_foreign (const void *callee)
   return !callee || !tfind (callee, &registered, compare_addresses);
 }
 
-/* The callee may call back into a region and then look at what that wrote,
-   so it is counted as a thread would be, and nothing is spread meanwhile.  */
-
 void
-ncx_foreign_enter (const void **known, const void *callee, const char *file,
-                   int line)
+ncx_foreign_call (const void **known, const void *callee, const char *file,
+                  int line)
 {
-  if (ncx_coherence_observer && ncx_callee_is_foreign (callee))
-    ncx_touch_all (file, line);
-  if (!ncx_world_in_step ())
+  if (!ncx_coherence_observer && !ncx_world_in_step ())
     return;
-
   if (ncx_callee_is_foreign (callee))
-    {
-      int error = errno;
-      ncx_call_note (file, line);
-      ncx_touch_all (file, line);
-      ncx_world_count_user_threads (1);
-      errno = error;
-    }
-  else
+    ncx_touch_all (file, line);
+  else if (ncx_world_in_step ())
     *known = callee;
 }
 
 void
-ncx_foreign_leave (const void *callee)
+ncx_return (const void *callee, const char *file, int line)
 {
-  if (ncx_world_in_step () && ncx_callee_is_foreign (callee))
-    ncx_world_count_user_threads (-1);
+  if (ncx_world_in_step () && (uintptr_t)callee != 1
+      && ncx_callee_is_foreign (callee))
+    ncx_touch_all (file, line);
 }
 
 /* Step over an argument of TYPE, and return it if printf would follow it.  */

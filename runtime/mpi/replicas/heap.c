@@ -38,8 +38,8 @@ enum
 };
 
 /* Linux maps nothing here unasked, whatever the limit on the stack.  */
-static const int64_t start = INT64_C (1) << 40, large_start = INT64_C (1) << 42,
-                     end = INT64_C (1) << 44;
+static const int64_t start = INT64_C (1) << 40,
+                     large_start = INT64_C (1) << 42, end = INT64_C (1) << 44;
 
 struct zone
 {
@@ -249,8 +249,7 @@ take_large (size_t size, bool zeroed)
     keep_spare ((struct ncx_segment){ 0, 0 });
 
   struct ncx_segment block = first_fit (span);
-  if (block.high > end
-      || !map_at (block.low, span, flags_for (size)))
+  if (block.high > end || !map_at (block.low, span, flags_for (size)))
     return NULL;
   ncx_set_add (&taken, block);
   return (void *)block.low;

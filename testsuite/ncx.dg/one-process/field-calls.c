@@ -4,7 +4,7 @@
 /* { dg-additional-sources "support/element.c" } */
 /* { dg-runs ranks "ranks=2 -O0" "ranks=2 -flto" } */
 /* { dg-stdin support/input.txt } */
-/* { dg-profile { [.. | objects | select(.line? and .gathers > 0)] | length == 4 } } */
+/* { dg-profile { [.. | objects | select(.line? and .gathers > 0)] | length == 5 } } */
 
 #include "support/agree.h"
 
@@ -53,7 +53,7 @@ differs (const void *key, const void *value)
 
   if (value == a + 2)
     stir ();
-  return was != *(const int *)key;
+  return was != *(const int *)key; /* { dg-profile { here | .gathers > 0 } } */
 }
 
 int

@@ -138,8 +138,8 @@ ncx_callee_register (const void *function)
 }
 
 void
-ncx_foreign_enter (const void **known, const void *callee, const char *file,
-                   int line)
+ncx_foreign_call (const void **known, const void *callee, const char *file,
+                  int line)
 {
   for (int i = 0; i < callee_count; i++)
     if (callees[i] == callee)
@@ -150,10 +150,13 @@ ncx_foreign_enter (const void **known, const void *callee, const char *file,
   ncx_touch_all (file, line);
 }
 
+__thread const void *ncx_callee;
+int64_t ncx_spreads;
+
 void
-ncx_foreign_leave (const void *callee)
+ncx_return (const void *callee, const char *file, int line)
 {
-  (void)callee;
+  (void)callee, (void)file, (void)line;
 }
 
 void
