@@ -350,9 +350,11 @@ launcher::insert (const ncx_graph_loop_plan *graph_loop, tree state,
       fold_build2 (BIT_AND_EXPR, boolean_type_node, is_offered, is_few));
   require (NE_EXPR, is_offered, boolean_false_node);
   require_trips ();
-  tree is_large
-      = ncx_test_tree (GE_EXPR, value (m_plan->work),
-                       compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR)));
+  /* Ranks must all make the call, and their floors may differ.  */
+  tree floor = ncx_options.target.is_distributed
+                   ? ncx_long_tree (0)
+                   : compute (ncx_runtime_decl (NCX_RT_LAUNCH_FLOOR));
+  tree is_large = ncx_test_tree (GE_EXPR, value (m_plan->work), floor);
   tree is_watched
       = ncx_test_tree (NE_EXPR,
                        compute (ncx_state_word (
