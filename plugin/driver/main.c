@@ -45,6 +45,27 @@ add_runtime (struct ncx_words *command, const struct ncx_request *request)
   ncx_words_add (command, "-rpath=%s", ncx_layout.library_dir);
   ncx_words_add (command, "%s",
                  request->mpi ? ncx_layout.link_mpi : ncx_layout.link_threads);
+#if __GLIBC_PREREQ(2, 32) /* Earlier, dlopen fails on such a library.  */
+  /* The loader then finds the runtime before the C library, even for an
+     executable that was linked without it.  */
+  if (request->mpi && request->links_library)
+    ncx_words_add (command, "-Wl,--auxiliary=libncx-mpi.so");
+#endif
+}
+
+static void
+add_arguments (struct ncx_words *command, const struct ncx_request *request)
+{
+  for (size_t i = 0; i < request->gcc_arguments.count; i++)
+    {
+      const char *word = request->gcc_arguments.word[i];
+
+      if (request->mpi && needs_runtime (request)
+          && ncx_request_names_system (word))
+        ncx_words_add (command, "-Wl,--push-state,--no-as-needed,-Bdynamic,"
+                                "-lncx-mpi,--pop-state");
+      ncx_words_add (command, "%s", word);
+    }
 }
 
 /* A model needs libm.  gcc sees its C under no name, and so cannot name the
@@ -70,8 +91,7 @@ gcc_command (const struct ncx_request *request)
   /* The plugin must come before its arguments, and the runtime after the
      objects that use it.  */
   ncx_words_add (&command, "-fplugin=%s", ncx_layout.plugin);
-  for (size_t i = 0; i < request->gcc_arguments.count; i++)
-    ncx_words_add (&command, "%s", request->gcc_arguments.word[i]);
+  add_arguments (&command, request);
   ncx_words_add (&command, "-idirafter%s", ncx_layout.include_dir);
   if (request->model)
     add_model_options (&command, request);

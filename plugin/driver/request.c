@@ -93,10 +93,17 @@ observe (struct ncx_request *request, const char *word, const char *language)
     request->has_linker_input = true;
   request->stops_before_link |= listed (stop_options, word);
   request->links_statically |= listed (" -static -static-pie ", word);
+  request->links_library |= strcmp (word, "-shared") == 0;
   request->names_output |= after ("-o", word) || after ("--output", word);
   if (listed (" -c -S ", word))
     request->output_suffix = word[1] == 'c' ? ".o" : ".s";
   request->version |= strcmp (word, "--version") == 0;
+}
+
+bool
+ncx_request_names_system (const char *word)
+{
+  return listed (" -lc -lpthread -lrt -lutil -lstdc++ ", word);
 }
 
 struct ncx_request

@@ -14,11 +14,15 @@ struct ncx_request
   bool has_linker_input; /* Or a source that becomes one.  */
   bool stops_before_link;
   bool links_statically;
+  bool links_library; /* A shared one.  */
   bool names_output;
   const char *output_suffix; /* For -c and -S; otherwise NULL.  */
   const char *model;         /* A PHML file among the sources, or NULL.  */
 };
 
 struct ncx_request ncx_request_parse (int argc, char **argv);
+
+/* Does WORD link a library that libncx-mpi must stand in front of?  */
+bool ncx_request_names_system (const char *word);
 
 #endif

@@ -127,9 +127,9 @@ ncx_call_share (const char *name, int64_t result, void *data, size_t size)
   if (carried)
     memcpy (reply.data, data, carried);
   ncx_world_broadcast (&reply, offsetof (struct reply, data) + carried, 0);
-  if (carried)
+  if (carried && ncx_world.rank != 0)
     memcpy (data, reply.data, carried);
-  else if (data)
+  if (!carried && data)
     ncx_world_broadcast (data, size, 0);
   errno = (int)reply.error;
   return reply.result;

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,13 @@ extern struct ncx_symbol __stop_ncx_symbols[]
 
 _Thread_local int ncx_own_depth __attribute__ ((tls_model ("initial-exec")));
 static _Atomic bool has_started;
+
+/* The code of an allocator such as jemalloc.  It reads clocks and files when
+   it sees fit, which differs between ranks.  */
+static struct
+{
+  uintptr_t start, size;
+} allocator;
 
 bool
 ncx_interpose_applies (void)
@@ -115,10 +123,12 @@ ncx_symbol_next (struct ncx_symbol *symbol)
 }
 
 ncx_function *
-ncx_symbol_route (struct ncx_symbol *symbol)
+ncx_symbol_route (struct ncx_symbol *symbol, void *caller)
 {
-  return ncx_interpose_applies () ? (ncx_function *)symbol->wrapper
-                                  : ncx_symbol_next (symbol);
+  return ncx_interpose_applies ()
+                 && (uintptr_t)caller - allocator.start >= allocator.size
+             ? (ncx_function *)symbol->wrapper
+             : ncx_symbol_next (symbol);
 }
 
 /* Does the program's `write' lead past the runtime?  It is a function that
@@ -139,6 +149,45 @@ is_bypassed (void)
          || strstr (file, "libpthread.so") == file;
 }
 
+/* For dl_iterate_phdr: take a segment that holds FUNCTION for the allocator.
+ */
+
+static int
+take_allocator (struct dl_phdr_info *object, size_t size, void *function)
+{
+  (void)size;
+  for (int i = 0; i < object->dlpi_phnum; i++)
+    {
+      const ElfW (Phdr) *segment = &object->dlpi_phdr[i];
+      uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+
+      if (segment->p_type == PT_LOAD && *object->dlpi_name
+          && (uintptr_t)function - start < segment->p_memsz)
+        {
+          allocator.start = start;
+          allocator.size = segment->p_memsz;
+        }
+    }
+  return 0;
+}
+
+/* Look for an allocator from HANDLE on.  glibc, the sanitizers and this
+   runtime define `write' as well as malloc, and pass on the program's calls.
+ */
+
+static void
+find_allocator (void *handle)
+{
+  void *function = dlsym (handle, "malloc");
+  Dl_info allocates, writes;
+
+  if (dladdr (function, &allocates)
+      && dladdr (dlsym (handle, "write"), &writes)
+      && allocates.dli_fbase != writes.dli_fbase
+      && !strstr (allocates.dli_fname, "/libc.so"))
+    dl_iterate_phdr (take_allocator, function);
+}
+
 /* Everything is looked up now, since dlsym may not be called from a signal's
    handler, and would spoil the program's dlerror.  */
 
@@ -148,6 +197,9 @@ ncx_interpose_start (void)
   for (struct ncx_symbol *symbol = __start_ncx_symbols;
        symbol < __stop_ncx_symbols; symbol++)
     ncx_symbol_next (symbol);
+
+  find_allocator (RTLD_NEXT);
+  find_allocator (RTLD_DEFAULT);
 
   bool is_in_front = !is_bypassed ();
   dlerror ();

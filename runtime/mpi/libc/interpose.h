@@ -47,8 +47,8 @@ bool ncx_interpose_start (void);
 /* The function that SYMBOL stands in front of.  */
 ncx_function *ncx_symbol_next (struct ncx_symbol *symbol);
 
-/* That or the wrapper, according to who is calling.  */
-ncx_function *ncx_symbol_route (struct ncx_symbol *symbol);
+/* That or the wrapper, according to who is calling from CALLER.  */
+ncx_function *ncx_symbol_route (struct ncx_symbol *symbol, void *caller);
 
 /* Export OTHER, and send the program's calls of it to the wrapper of NAME.  */
 #define NCX_WRAPPER_ALIAS(other, name)                                        \
@@ -64,7 +64,8 @@ ncx_function *ncx_symbol_route (struct ncx_symbol *symbol);
   ncx_word ncx_entry_##other (NCX_WORDS);                                     \
   ncx_word ncx_entry_##other (NCX_WORDS)                                      \
   {                                                                           \
-    return ncx_symbol_route (&symbol_##other) (a, b, c, d, e, f);             \
+    return ncx_symbol_route (&symbol_##other, __builtin_return_address (0)) ( \
+        a, b, c, d, e, f);                                                    \
   }                                                                           \
   struct ncx_symbol
 

@@ -211,8 +211,9 @@ start_libc (void)
   json_object_seed (0);
   require (ncx_world.size == 1 || ncx_streams_start (),
            "this C library's streams cannot be shared");
-  require (ncx_interpose_start (),
-           "the C library is loaded before libncx-mpi; link the executable "
-           "with that, ahead of any -lc or -lpthread");
+  require (
+      ncx_interpose_start (),
+      "the C library is loaded before libncx-mpi; link the executable "
+      "with that, ahead of any -lc or -lpthread, or name it in LD_PRELOAD");
   errno = 0;
 }

@@ -37,7 +37,8 @@ use_library (double *u, int n)
   }
   WHEN ("mapped-file")
   {
-    double *mapped = mmap (NULL, 2 * n * sizeof *u, PROT_READ, MAP_SHARED, fd, 0);
+    double *mapped
+        = mmap (NULL, 2 * n * sizeof *u, PROT_READ, MAP_SHARED, fd, 0);
     write (fd, u, n * sizeof *u);
     u[n - 1] = mapped[n + 7];
   }
