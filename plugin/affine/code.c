@@ -334,5 +334,5 @@ ncx_band_generate (struct ncx_polyhedra *polyhedra,
   struct ncx_code *code = read_code (
       &reader, isl_ast_build_node_from_schedule_map (build, order));
   isl_ast_build_free (build);
-  return reader.failed || ncx_polyhedra_is_spent (polyhedra) ? NULL : code;
+  return reader.failed || ncx_budget_is_spent () ? NULL : code;
 }

@@ -1,44 +1,28 @@
 #include "affine/polyhedra.h"
 
-#include "analysis/budget.h"
-
 #include <isl/id.h>
 #include <isl/space.h>
 #include <isl/val.h>
-
-enum
-{
-  /* For each of a few searches; a fraction of a second.  */
-  OPERATION_BUDGET = 600000
-};
 
 void
 ncx_polyhedra_begin (struct ncx_polyhedra *polyhedra,
                      struct ncx_tiling *tiling)
 {
-  *polyhedra = (struct ncx_polyhedra){ .tiling = tiling,
-                                       .context
-                                       = ncx_budget_begin (OPERATION_BUDGET) };
+  *polyhedra = (struct ncx_polyhedra){ .tiling = tiling };
+  ncx_polyhedra_renew_budget (polyhedra, 1);
+}
+
+void
+ncx_polyhedra_renew_budget (struct ncx_polyhedra *polyhedra, int weight)
+{
+  polyhedra->context = ncx_budget_begin_search (
+      weight, !ncx_plan_is_surely_parallel (polyhedra->tiling->options.plain));
 }
 
 void
 ncx_polyhedra_end (struct ncx_polyhedra *polyhedra)
 {
   isl_union_map_free (polyhedra->dependences);
-}
-
-void
-ncx_polyhedra_renew_budget (struct ncx_polyhedra *polyhedra)
-{
-  ncx_budget_begin (OPERATION_BUDGET);
-  (void)polyhedra;
-}
-
-bool
-ncx_polyhedra_is_spent (const struct ncx_polyhedra *polyhedra)
-{
-  (void)polyhedra;
-  return ncx_budget_is_spent ();
 }
 
 isl_space *

@@ -5,6 +5,7 @@
 #define NCX_AFFINE_POLYHEDRA_H
 
 #include "affine/space.h"
+#include "analysis/budget.h"
 
 #include <isl/aff.h>
 #include <isl/map.h>
@@ -27,9 +28,8 @@ void ncx_polyhedra_begin (struct ncx_polyhedra *polyhedra,
                           struct ncx_tiling *tiling);
 void ncx_polyhedra_end (struct ncx_polyhedra *polyhedra);
 
-/* Allow another search its operations.  */
-void ncx_polyhedra_renew_budget (struct ncx_polyhedra *polyhedra);
-bool ncx_polyhedra_is_spent (const struct ncx_polyhedra *polyhedra);
+/* Allow another search its operations; see ncx_budget_begin_search.  */
+void ncx_polyhedra_renew_budget (struct ncx_polyhedra *polyhedra, int weight);
 
 /* Its tuple's identifier points to STATEMENT.  */
 __isl_give isl_space *ncx_space_of (struct ncx_polyhedra *polyhedra,

@@ -11,7 +11,8 @@
 enum
 {
   MAX_COEFFICIENT = 2,
-  MAX_STEEP = 24
+  MAX_STEEP = 24,
+  SMALL_TABLEAU = 1000 /* Pieces of dependences, times loops.  */
 };
 
 static isl_stat
@@ -215,10 +216,32 @@ ncx_schedule_is_affordable (struct ncx_polyhedra *polyhedra)
   return count <= MAX_STEEP;
 }
 
+static isl_stat
+count_pieces (__isl_take isl_map *map, void *count)
+{
+  *(int *)count += isl_map_n_basic_map (map);
+  isl_map_free (map);
+  return isl_stat_ok;
+}
+
+/* A pivot takes as long as its tableau is large.  That has rows for each piece
+   of a dependence, and columns for each loop around each statement.  */
+
+static int
+pivot_weight (const struct ncx_polyhedra *polyhedra)
+{
+  int pieces = 0, loops = 0;
+  isl_union_map_foreach_map (polyhedra->dependences, count_pieces, &pieces);
+  NCX_FOR_EACH (statement, polyhedra->tiling->statements)
+    loops += statement->depth;
+  return 1 + pieces * loops / SMALL_TABLEAU;
+}
+
 static __isl_give isl_schedule *
 compute (struct ncx_polyhedra *polyhedra, bool fuses)
 {
   isl_ctx *context = polyhedra->context;
+  ncx_polyhedra_renew_budget (polyhedra, pivot_weight (polyhedra));
   isl_options_set_schedule_serialize_sccs (context, !fuses);
   isl_options_set_schedule_whole_component (context, true);
   isl_options_set_schedule_maximize_band_depth (context, true);
@@ -243,6 +266,9 @@ ncx_schedule_find (struct ncx_polyhedra *polyhedra, bool fuses)
 {
   struct ncx_schedule schedule = { 0 };
   isl_schedule *tree = compute (polyhedra, fuses);
+  if (!tree)
+    return schedule;
+  ncx_polyhedra_renew_budget (polyhedra, 1);
   add_stages (polyhedra, &schedule, isl_schedule_get_root (tree));
   isl_schedule_free (tree);
   NCX_FOR_EACH (stage, schedule.stages)

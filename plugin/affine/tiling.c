@@ -187,10 +187,10 @@ static bool
 consider (struct ncx_polyhedra *polyhedra, struct ncx_schedule schedule)
 {
   struct ncx_schedule *best = &polyhedra->tiling->schedule;
-  bool is_whole = !ncx_polyhedra_is_spent (polyhedra);
+  bool is_whole = !ncx_budget_is_spent ();
   if (is_whole && schedule.stages.count && schedule.cost < 0.98 * best->cost)
     *best = schedule;
-  ncx_polyhedra_renew_budget (polyhedra);
+  ncx_polyhedra_renew_budget (polyhedra, 1);
   return is_whole;
 }
 
@@ -206,7 +206,7 @@ choose_schedule (struct ncx_polyhedra *polyhedra)
   bool may_gain = !repeats && ncx_cost_may_fall (polyhedra);
   if (may_gain)
     tiling->schedule.cost = ncx_cost_of_source (polyhedra) / least_gain;
-  if (ncx_polyhedra_is_spent (polyhedra))
+  if (ncx_budget_is_spent ())
     return ncx_tiling_hinder (tiling, spent);
   if (repeats)
     return ncx_tiling_refuse (tiling, "it repeats parallel nests");

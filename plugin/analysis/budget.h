@@ -6,11 +6,18 @@
 
 #include <isl/ctx.h>
 #include <stdbool.h>
-#include <stdint.h>
 
-/* The context, which may now do so many OPERATIONS: allocations and pivots.
-   After those, isl returns null objects and isl_bool_error.  */
-isl_ctx *ncx_budget_begin (int64_t operations);
+/* A loop of so many OPERATIONS is about to be analysed, which earns some.  */
+void ncx_budget_earn (int operations);
+
+/* The context, ready for a question whose answer may make a loop parallel.
+   When its share is spent, isl returns null objects and isl_bool_error.  */
+isl_ctx *ncx_budget_begin_question (void);
+
+/* The same for a search for a schedule, each of whose operations counts WEIGHT
+   times.  It leaves a reserve for questions, and a larger one unless IS_NEEDED
+   to make a loop parallel.  */
+isl_ctx *ncx_budget_begin_search (int weight, bool is_needed);
 
 /* Has isl failed since then?  */
 bool ncx_budget_is_spent (void);

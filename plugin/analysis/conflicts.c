@@ -2,6 +2,7 @@
 
 #include "analysis/carried/sums.h"
 #include "analysis/dependence.h"
+#include "analysis/hulls.h"
 #include "analysis/private-arrays.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
@@ -278,6 +279,9 @@ find_conflict (struct ncx_plan *plan)
             = stands_apart (a) || stands_apart (b) ? NULL : root;
         enum ncx_dependence dependence
             = judge_pair (&survey, &test, a_index, b_index, level);
+        if ((a->members.count || b->members.count)
+            && is_doubt (&test, dependence))
+          return new_test (a, b);
         if (dependence == NCX_DEPENDENT
             && (is_certain (&test) || !is_vouched_for (plan, &test)))
           return new_test (a, b);
@@ -300,11 +304,14 @@ ncx_plan_test_root (struct ncx_plan *plan)
     return false;
   if (plan->body->root->is_independent)
     privatise_before_trusting (plan);
+  ncx_plan_make_hulls (plan);
   for (;;)
     {
       const struct ncx_test *conflict = find_conflict (plan);
       if (!conflict)
         break;
+      if (ncx_plan_open_hulls (plan, conflict))
+        continue;
       if (conflict->first->private_array
           || !ncx_references_share_home (conflict->first, conflict->second)
           || !ncx_privatise (plan, conflict->first))

@@ -232,7 +232,8 @@ typically_conflict (struct question question)
   if (is_linear (&question) && has_affine_loops (&question)
       && always_conflict (&question))
     return true;
-  struct ncx_subscripts subscripts = ncx_subscripts_guess (question.address);
+  struct ncx_subscripts subscripts = ncx_subscripts_guess_declared (
+      question.address, question.reference[0]->effect);
   question.subscripts = &subscripts;
   return always_conflict (&question);
 }
@@ -257,7 +258,8 @@ find (struct ncx_plan *plan, struct ncx_test *test,
         return NCX_DEPENDENT;
     }
 
-  struct ncx_subscripts subscripts = ncx_subscripts_guess (question.address);
+  struct ncx_subscripts subscripts = ncx_subscripts_guess_declared (
+      question.address, question.reference[0]->effect);
   question.subscripts = &subscripts;
   if (never_conflict (&question)
       && (test->bounds.count || ncx_subscripts_require (&subscripts, test)))

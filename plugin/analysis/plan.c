@@ -18,7 +18,7 @@
 /* Analysis is quadratic in places, so this keeps a nest to seconds.  */
 enum
 {
-  MAX_OPERATIONS = 50000
+  MAX_OPERATIONS = 400000
 };
 
 bool

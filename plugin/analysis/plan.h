@@ -70,6 +70,7 @@ struct ncx_reference
   bool is_write, is_conditional;
   bool is_index; /* An index stands for what it reads.  */
   struct ncx_private_array *private_array;
+  NCX_VECTOR (struct ncx_reference *) members; /* See hulls.h.  */
 };
 
 /* LOW <= VALUE <= HIGH throughout LOOP.  */

@@ -1,5 +1,6 @@
 #include "analysis/references.h"
 
+#include "analysis/budget.h"
 #include "analysis/forms.h"
 #include "analysis/simplify.h"
 
@@ -126,6 +127,8 @@ mark_indices (const struct ncx_poly *poly)
 void
 ncx_plan_find_references (struct ncx_plan *plan)
 {
+  NCX_FOR_EACH (block, plan->body->blocks)
+    ncx_budget_earn (block->ops.count);
   NCX_FOR_EACH (op, plan->body->prologue->ops)
     add_references (plan, op);
   NCX_FOR_EACH_OP (op, plan->body)

@@ -26,11 +26,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum
-{
-  QUESTION_BUDGET = 200000
-};
-
 enum kind
 {
   UNIVERSE,
@@ -262,7 +257,7 @@ static bool
 decide (const struct ncx_set *set)
 {
   struct space space = { isl_space_set_alloc (
-                             ncx_budget_begin (QUESTION_BUDGET), 0,
+                             ncx_budget_begin_question (), 0,
                              (unsigned)__builtin_popcountll (set->variables)),
                          set->variables };
   bool is_difference = set->formula.kind == DIFFERENCE;

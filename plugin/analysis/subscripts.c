@@ -124,14 +124,54 @@ split (struct strides strides, const struct ncx_poly *const addresses[2])
   return subscripts;
 }
 
-struct ncx_subscripts
-ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
+static struct strides
+strides_of (const struct ncx_poly *const addresses[2])
 {
   struct strides strides = { 0 };
   for (int side = 0; side < 2; side++)
     for (int i = 0; i < addresses[side]->count; i++)
       if (addresses[side]->term[i].index)
         note_stride (&strides, addresses[side]->term[i]);
+  return strides;
+}
+
+struct ncx_subscripts
+ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
+{
+  return split (strides_of (addresses), addresses);
+}
+
+/* Does a ROW, which holds several of each of STRIDES, fit into a term of
+   DISTANCE that has no index?  */
+
+static bool
+lies_between (int64_t row, const struct strides *strides,
+              const struct ncx_poly *distance)
+{
+  for (int i = 0; i < strides->count; i++)
+    if (strides->at[i].degree || strides->at[i].constant > row / 5)
+      return false;
+  for (int i = 0; distance && i < distance->count; i++)
+    if (!distance->term[i].index
+        && imaxabs (distance->term[i].constant) >= row - row / 4)
+      return true;
+  return false;
+}
+
+struct ncx_subscripts
+ncx_subscripts_guess_declared (const struct ncx_poly *const addresses[2],
+                               const struct ncx_effect *effect)
+{
+  struct strides strides = strides_of (addresses);
+  const struct ncx_poly *distance
+      = ncx_poly_subtract (addresses[0], addresses[1]);
+  for (int i = 0; i < effect->rows.count; i++)
+    if (lies_between (effect->rows.at[i], &strides, distance))
+      {
+        note_stride (&strides,
+                     (struct ncx_product){ .constant = effect->rows.at[i] });
+        break;
+      }
   return split (strides, addresses);
 }
 

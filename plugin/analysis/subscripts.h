@@ -18,6 +18,12 @@ struct ncx_subscripts
 struct ncx_subscripts
 ncx_subscripts_guess (const struct ncx_poly *const addresses[2]);
 
+/* The same, and by those declared rows of EFFECT's array that lie between the
+   two: no index moves from a[0][i][j] to a[1][i][j].  */
+struct ncx_subscripts
+ncx_subscripts_guess_declared (const struct ncx_poly *const addresses[2],
+                               const struct ncx_effect *effect);
+
 /* Split the first of COUNT ADDRESSES of elements of SIZE bytes, and the one at
    WHICH, by the strides that all of them have.  */
 struct ncx_subscripts

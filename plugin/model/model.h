@@ -6,6 +6,7 @@
 #define NCX_MODEL_MODEL_H
 
 #include "model/arena.h"
+#include "summary/summary.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -148,7 +149,8 @@ struct ncx_effect
   /* The array member of a structure that it stays within, if any.  */
   struct ncx_value *member;
   int64_t member_size;
-  const char *text; /* As the source spells it.  */
+  NCX_VECTOR (int64_t) rows; /* The sizes that its array declares for them.  */
+  const char *text;          /* As the source spells it.  */
   void *native;
   struct ncx_reference *reference; /* See analysis/plan.h.  */
 };
@@ -176,6 +178,7 @@ struct ncx_op
   const char *text; /* For messages: the callee, or what is unsupported.  */
   bool is_call, sets_errno, is_volatile;
   bool stores_address;
+  const struct ncx_summary *summary; /* Of a call.  */
   bool is_quiet; /* A comparison that raises nothing for a NaN.  */
   /* Of an unseen call: whether the callee's body is in this file, and then a
      function of the C library with a state that it reaches, or NULL; and a bit

@@ -1,17 +1,28 @@
 #include "gcc/emitting/outline.h"
 
+/* Statements from which on a function is large.  */
+static const int many_statements = 600;
+
 /* -O2 vectorises only loops that need no remainder loop, which rules out a
-   kernel's.  It gets the cost model of -O3, unless the user chose one.  */
+   kernel's.  It gets the cost model of -O3, unless the user chose one.
+
+   A large kernel does without the passes that compare all pairs of its
+   accesses, and without a second vector loop for the remainder.  */
 
 static tree
-kernel_optimisation ()
+kernel_optimisation (bool is_large)
 {
-  vect_cost_model old_model = flag_vect_cost_model;
+  gcc_options options = global_options;
   if (!global_options_set.x_flag_vect_cost_model && !optimize_size)
-    flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
-  tree node = build_optimization_node (&global_options, &global_options_set);
-  flag_vect_cost_model = old_model;
-  return node;
+    options.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
+  if (is_large)
+    options.x_flag_tree_loop_distribution
+        = options.x_flag_tree_loop_distribute_patterns
+        = options.x_flag_loop_interchange = options.x_flag_unroll_jam
+        = options.x_flag_predictive_commoning
+        = options.x_flag_gcse_after_reload
+        = options.x_param_vect_epilogues_nomask = 0;
+  return build_optimization_node (&options, &global_options_set);
 }
 
 ncx_outline::ncx_outline (location_t location,
@@ -32,7 +43,6 @@ ncx_outline::ncx_outline (location_t location,
       = tree_cons (get_identifier ("ncx kernel"), NULL_TREE, NULL_TREE);
   DECL_FUNCTION_SPECIFIC_TARGET (m_function)
       = DECL_FUNCTION_SPECIFIC_TARGET (parent);
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (m_function) = kernel_optimisation ();
 
   tree result = build_decl (location, RESULT_DECL, NULL_TREE, void_type_node);
   DECL_ARTIFICIAL (result) = DECL_IGNORED_P (result) = 1;
@@ -144,6 +154,11 @@ ncx_outline::skip_unless (tree condition)
 tree
 ncx_outline::finish ()
 {
+  int statements = 0;
+  for (auto at = tsi_start (m_rest); !tsi_end_p (at); tsi_next (&at))
+    statements += TREE_CODE (tsi_stmt (at)) != DEBUG_BEGIN_STMT;
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (m_function)
+      = kernel_optimisation (statements >= many_statements);
   append_to_statement_list_force (m_rest, &m_first);
   tree scope = make_node (BLOCK);
   BLOCK_VARS (scope) = nreverse (m_variables);

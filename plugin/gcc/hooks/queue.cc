@@ -31,6 +31,10 @@
 namespace
 {
 
+/* Code that needs more hooks than this would run, and compile, too slowly for
+   a nest to wait through it.  */
+const size_t most_hooks = 100;
+
 /* Where nests may be waiting.  */
 struct reach
 {
@@ -261,7 +265,8 @@ hooker::run ()
         continue;
       reach own;
       flood (launch.call, own);
-      if (!own.meets_call && !(decision->plan->flags & NCX_NEST_MOVABLE))
+      if ((!own.meets_call && !(decision->plan->flags & NCX_NEST_MOVABLE))
+          || own.statements.size () > most_hooks)
         continue;
       decision->waits = true;
       gimple_call_set_fndecl (launch.call,

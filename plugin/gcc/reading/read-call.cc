@@ -2,6 +2,7 @@
 
 #include "gcc/reading/address-copies.h"
 #include "gcc/reading/callees.h"
+#include "gcc/reading/summaries.h"
 #include "gcc/regions.h"
 #include "gcc/runtime-decls.h"
 #include "hooks/libc-effects.h"
@@ -51,6 +52,7 @@ ncx_reader::emit_call (ncx_opcode code, gcall *stmt)
   op->text = op->name ? ncx_arena_format ("'%s'", op->name)
                       : "a function through a pointer";
   op->is_call = true;
+  op->summary = ncx_call_summary (stmt);
   op->native = stmt;
   op->place = m_place;
   if (op->effects.count && code == NCX_OP_PURE)

@@ -285,6 +285,22 @@ describe_bit_field (ncx_effect *effect, tree field)
                      : int_size_in_bytes (DECL_CONTEXT (field));
 }
 
+/* The arrays on the way to REFERENCE that are elements of other arrays.  */
+
+static void
+find_rows (ncx_effect *effect, tree reference)
+{
+  while (handled_component_p (reference))
+    {
+      reference = TREE_OPERAND (reference, 0);
+      tree type = TREE_TYPE (reference);
+      if (TREE_CODE (type) == ARRAY_TYPE && int_size_in_bytes (type) > 0
+          && (TREE_CODE (reference) == ARRAY_REF
+              || TREE_CODE (reference) == MEM_REF))
+        NCX_PUSH (effect->rows, int_size_in_bytes (type));
+    }
+}
+
 /* Give OP the address of REFERENCE as its next operand, and the effect.  */
 
 void
@@ -299,6 +315,7 @@ ncx_reader::access (ncx_op *op, tree reference, bool is_write)
   effect->alias_set = get_alias_set (reference);
   effect->member = way.member;
   effect->member_size = way.member_size;
+  find_rows (effect, reference);
   effect->text = name_of (reference);
   effect->native = reference;
   if (is_bit_field (reference))
