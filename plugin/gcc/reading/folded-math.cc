@@ -17,6 +17,9 @@
    GCC also turns pow (x, 2) into x * x and pow (x, -1) into 1 / x, so such an
    exponent is asked about likewise.
 
+   The reverse also happens: inlining a `noipa' function would show libm's call
+   a constant that GCC never saw there.  Such an argument is read from memory.
+
    Tests: testsuite/ncx.dg/regressions/libm-*.c.  */
 
 #include "gcc/compat.h"
@@ -31,7 +34,9 @@ namespace
 enum
 {
   /* Operations in one argument.  */
-  MAX_SIZE = 200
+  MAX_SIZE = 200,
+  /* An address that is not null.  */
+  NOWHERE = 4096
 };
 
 bool
@@ -117,18 +122,33 @@ public:
 
 private:
   bool is_changed (tree reference) const;
+  bool is_in_loop (const gimple *stmt) const;
+  tree compute (tree expression);
+  tree never_null (tree pointer);
+  tree pointer_in_front (tree pointer);
+  tree place_in_front (tree reference);
   tree in_front (tree operand);
   tree call_in_front (const gcall *call);
   tree operation_in_front (gassign *stmt);
   answer ask_about_parts (tree question);
   answer ask (tree question);
+  tree add_unchanged (gimple_seq *code, tree known, tree argument,
+                      tree question);
   tree add_power (gimple_seq *code, const gcall *call, tree exponent,
                   tree by_libm);
 
   class loop *m_loop;
   int m_size = 0;
+  bool m_may_change = false; /* Something that the present question reads.  */
+  std::map<tree, tree> m_safe_pointers;
   std::vector<std::pair<tree, answer>> m_answers;
 };
+
+bool
+asker::is_in_loop (const gimple *stmt) const
+{
+  return gimple_bb (stmt) && flow_bb_inside_loop_p (m_loop, gimple_bb (stmt));
+}
 
 bool
 asker::is_changed (tree reference) const
@@ -161,29 +181,92 @@ asker::call_in_front (const gcall *call)
                            arguments.size (), arguments.data ());
 }
 
-/* REFERENCE, if it is a fixed part of a variable, perhaps behind the pointer
-   that an inlined function was given.  */
+/* POINTER as a value in front of the loop, or NULL.  */
 
 tree
-part_of_variable (tree reference)
+asker::pointer_in_front (tree pointer)
 {
-  reference = unshare_expr (reference);
-  tree *base = &reference;
+  if (TREE_CODE (pointer) != SSA_NAME)
+    return pointer;
+  gimple *stmt = SSA_NAME_DEF_STMT (pointer);
+  if (!is_in_loop (stmt))
+    return SSA_NAME_OCCURS_IN_ABNORMAL_PHI (pointer) ? NULL_TREE : pointer;
+  if (!is_gimple_assign (stmt) || gimple_has_volatile_ops (stmt)
+      || ++m_size > MAX_SIZE)
+    return NULL_TREE;
+
+  tree source = gimple_assign_rhs1 (stmt);
+  if (gimple_assign_load_p (stmt))
+    return compute (place_in_front (source));
+  if (!is_gimple_val (source) || !POINTER_TYPE_P (TREE_TYPE (source))
+      || !(source = pointer_in_front (source)))
+    return NULL_TREE;
+  if (gimple_assign_rhs_code (stmt) != POINTER_PLUS_EXPR)
+    return gimple_num_ops (stmt) == 2 ? source : NULL_TREE;
+  tree offset = in_front (gimple_assign_rhs2 (stmt));
+  return offset ? compute (fold_build_pointer_plus (source, offset))
+                : NULL_TREE;
+}
+
+/* EXPRESSION, which may be NULL, computed in front of the loop.  */
+
+tree
+asker::compute (tree expression)
+{
+  gimple_seq code = nullptr;
+  if (!expression)
+    return NULL_TREE;
+  tree value = force_gimple_operand (unshare_expr (expression), &code, true,
+                                     NULL_TREE);
+  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (m_loop), code);
+  return value;
+}
+
+/* The loop may never follow POINTER, so a load in front of it must not tell
+   GCC that it is not null.  The load itself goes away with the question.  */
+
+tree
+asker::never_null (tree pointer)
+{
+  if (TREE_CODE (pointer) == ADDR_EXPR)
+    return pointer;
+  tree &safe = m_safe_pointers[pointer], type = TREE_TYPE (pointer);
+  if (safe)
+    return safe;
+  gimple_seq code = nullptr;
+  tree is_set = add_operation (&code, boolean_type_node, NE_EXPR, pointer,
+                               build_zero_cst (type));
+  safe = add_choice (&code, is_set, pointer, build_int_cst (type, NOWHERE));
+  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (m_loop), code);
+  return safe;
+}
+
+/* REFERENCE as it is valid in front of the loop, or NULL if it moves or GCC
+   too would have to read it in every trip.  */
+
+tree
+asker::place_in_front (tree reference)
+{
+  tree place = unshare_expr (reference), *base = &place;
   for (; handled_component_p (*base); base = &TREE_OPERAND (*base, 0))
     if (TREE_CODE (*base) == ARRAY_REF
         && !TREE_CONSTANT (TREE_OPERAND (*base, 1)))
       return NULL_TREE;
   if (TREE_CODE (*base) == MEM_REF)
     {
-      tree pointer = TREE_OPERAND (*base, 0);
-      while (TREE_CODE (pointer) == SSA_NAME
-             && gimple_assign_single_p (SSA_NAME_DEF_STMT (pointer)))
-        pointer = gimple_assign_rhs1 (SSA_NAME_DEF_STMT (pointer));
-      if (!is_gimple_mem_ref_addr (pointer))
+      tree pointer = pointer_in_front (TREE_OPERAND (*base, 0));
+      if (!pointer || TREE_CODE (pointer) == INTEGER_CST)
         return NULL_TREE;
-      TREE_OPERAND (*base, 0) = pointer;
+      TREE_OPERAND (*base, 0) = never_null (pointer);
     }
-  return tree_could_trap_p (reference) ? NULL_TREE : reference;
+  if (!is_changed (place))
+    return place;
+
+  /* Once it has inlined and has points-to sets, GCC can tell from the loop's
+     stores whatever it knows the value of, except for a global.  */
+  tree variable = get_base_address (place);
+  m_may_change = true;
+  return DECL_P (variable) && is_global_var (variable) ? NULL_TREE : place;
 }
 
 tree
@@ -194,10 +277,7 @@ asker::operation_in_front (gassign *stmt)
       || !(FLOAT_TYPE_P (type) || INTEGRAL_TYPE_P (type)))
     return NULL_TREE;
   if (gimple_assign_load_p (stmt))
-    {
-      tree place = part_of_variable (gimple_assign_rhs1 (stmt));
-      return place && !is_changed (place) ? place : NULL_TREE;
-    }
+    return place_in_front (gimple_assign_rhs1 (stmt));
   if (gimple_assign_single_p (stmt))
     return is_gimple_val (gimple_assign_rhs1 (stmt))
                ? in_front (gimple_assign_rhs1 (stmt))
@@ -227,7 +307,7 @@ asker::in_front (tree operand)
   if (TREE_CODE (operand) != SSA_NAME)
     return operand;
   gimple *stmt = SSA_NAME_DEF_STMT (operand);
-  if (!gimple_bb (stmt) || !flow_bb_inside_loop_p (m_loop, gimple_bb (stmt)))
+  if (!is_in_loop (stmt))
     return SSA_NAME_OCCURS_IN_ABNORMAL_PHI (operand) ? NULL_TREE : operand;
   if (++m_size > MAX_SIZE)
     return NULL_TREE;
@@ -293,6 +373,19 @@ asker::ask (tree question)
   return { known, value };
 }
 
+/* KNOWN, and that ARGUMENT still has the value of QUESTION.  */
+
+tree
+asker::add_unchanged (gimple_seq *code, tree known, tree argument,
+                      tree question)
+{
+  if (!m_may_change)
+    return known;
+  return add_conjunction (code, known,
+                          add_operation (code, boolean_type_node, EQ_EXPR,
+                                         argument, ask (question).value));
+}
+
 /* What CALL of pow gives, if GCC may know its EXPONENT.  */
 
 tree
@@ -305,6 +398,8 @@ asker::add_power (gimple_seq *code, const gcall *call, tree exponent,
                                 build_real (type, dconst2));
   tree inverts = add_operation (code, boolean_type_node, EQ_EXPR, known,
                                 build_real (type, dconstm1));
+  squares = add_unchanged (code, squares, gimple_call_arg (call, 1), exponent);
+  inverts = add_unchanged (code, inverts, gimple_call_arg (call, 1), exponent);
   tree factor = add_choice (code, squares, base, one);
   tree square = add_operation (code, type, MULT_EXPR, factor, factor);
   tree inverse = add_operation (code, type, RDIV_EXPR, one,
@@ -317,6 +412,7 @@ void
 asker::prepare (gcall *call)
 {
   m_size = 0;
+  m_may_change = false;
   tree whole = call_in_front (call);
   tree exponent = !whole && calls (call, { BUILT_IN_POW })
                       ? in_front (gimple_call_arg (call, 1))
@@ -329,6 +425,10 @@ asker::prepare (gcall *call)
   if (whole)
     {
       answer reply = ask (whole);
+      for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+        reply.known
+            = add_unchanged (&code, reply.known, gimple_call_arg (call, i),
+                             CALL_EXPR_ARG (whole, i));
       best = add_choice (&code, reply.known, reply.value, by_libm);
     }
   else
@@ -354,14 +454,71 @@ loop_around (const ncx_region &region, const gcall *call)
   return outermost;
 }
 
+/* With --ncx-vector-math or -ffast-math the last bits are not promised.  */
+
+bool
+bits_matter ()
+{
+  return optimize && !ncx_options.vector_math
+         && !flag_unsafe_math_optimizations;
+}
+
+/* Does GCC compile CALLEE without regard to its callers?  */
+
+bool
+is_compiled_alone (tree callee)
+{
+  tree attributes = DECL_ATTRIBUTES (callee);
+  return lookup_attribute ("noipa", attributes)
+         || (lookup_attribute ("noinline", attributes)
+             && (!flag_ipa_cp || lookup_attribute ("noclone", attributes)
+                 || (TREE_PUBLIC (callee) && !flag_ipa_cp_clone)));
+}
+
+/* A variable that holds CONSTANT, though GCC cannot count on that.  */
+
+tree
+hiding_place (tree constant)
+{
+  tree variable = build_decl (UNKNOWN_LOCATION, VAR_DECL,
+                              create_tmp_var_name ("ncx_argument"),
+                              TYPE_MAIN_VARIANT (TREE_TYPE (constant)));
+  TREE_STATIC (variable) = DECL_ARTIFICIAL (variable) = 1;
+  DECL_IGNORED_P (variable) = DECL_PRESERVE_P (variable) = 1;
+  DECL_INITIAL (variable) = constant;
+  varpool_node::add (variable);
+  return variable;
+}
+
 } // namespace
 
-/* With --ncx-vector-math or -ffast-math the last bits are not promised.  */
+void
+ncx_folded_math_hide_arguments (gcall *call)
+{
+  if (!bits_matter () || !is_compiled_alone (gimple_call_fndecl (call)))
+    return;
+  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+    {
+      tree value = gimple_call_arg (call, i);
+      while (TREE_CODE (value) == SSA_NAME
+             && gimple_assign_single_p (SSA_NAME_DEF_STMT (value)))
+        value = gimple_assign_rhs1 (SSA_NAME_DEF_STMT (value));
+      if (TREE_CODE (value) != REAL_CST)
+        continue;
+      tree hidden = make_ssa_name (TREE_TYPE (value));
+      gassign *load = gimple_build_assign (hidden, hiding_place (value));
+      gimple_set_vuse (load, gimple_vuse (call));
+      gimple_stmt_iterator at = gsi_for_stmt (call);
+      gsi_insert_before (&at, load, GSI_SAME_STMT);
+      gimple_call_set_arg (call, i, hidden);
+      update_stmt (call);
+    }
+}
 
 void
 ncx_folded_math_keep ()
 {
-  if (!optimize || ncx_options.vector_math || flag_unsafe_math_optimizations)
+  if (!bits_matter ())
     return;
   std::map<class loop *, asker> askers;
   std::set<gcall *> seen;

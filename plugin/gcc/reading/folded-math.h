@@ -3,6 +3,12 @@
 #ifndef NCX_GCC_READING_FOLDED_MATH_H
 #define NCX_GCC_READING_FOLDED_MATH_H
 
+#include "gcc/compat.h"
+
+/* CALL is about to be inlined.  If GCC would have kept its constant arguments
+   from the callee, keep them from it still.  */
+void ncx_folded_math_hide_arguments (gcall *call);
+
 /* Prepare the calls in the regions of the current function, whose loops must
    have preheaders.  */
 void ncx_folded_math_keep ();
