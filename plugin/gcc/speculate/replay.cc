@@ -130,10 +130,37 @@ hide_from_debugger (const ncx_guessed_slice *slice)
     }
 }
 
+/* The model reads each use of `x = 0.0' as the constant, so X is not among the
+   outputs of SLICE.  Make the code agree, before a path skips the copy.  */
+
+void
+propagate_constants (const ncx_guessed_slice *slice)
+{
+  NCX_FOR_EACH (op, slice->ops)
+    {
+      if (op->code != NCX_OP_COPY || !op->result->native
+          || op->operands.at[0]->kind != NCX_VALUE_LITERAL)
+        continue;
+      tree constant = static_cast<tree> (op->operands.at[0]->native);
+      imm_use_iterator users;
+      use_operand_p use;
+      gimple *user;
+      if (TREE_CODE (constant) == REAL_CST)
+        FOR_EACH_IMM_USE_STMT (user, users, name_of (op->result))
+          {
+            FOR_EACH_IMM_USE_ON_STMT (use, users)
+              SET_USE (use, constant);
+            update_stmt (user);
+          }
+    }
+}
+
 void
 bypasser::skip (const ncx_guessed_slice *slice, basic_block after,
                 const std::function<tree (const ncx_value *, int)> &take)
 {
+  if (optimize)
+    propagate_constants (slice);
   redirect_edge_succ (single_succ_edge (m_block), after);
   NCX_FOR_EACH (output, slice->outputs)
     {
