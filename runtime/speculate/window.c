@@ -11,6 +11,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "core/float-modes.h"
 #include "core/governor.h"
 #include "profile/profile.h"
 #include "speculate/fork.h"
@@ -63,7 +64,7 @@ struct ncx_window_of_guesses
   bool is_unsettled;
   bool had_memory; /* Its clones read what the user's code would have.  */
   int trip, next_length;
-  int rounding;
+  ncx_float_modes modes;
   int64_t start, ready; /* When its clones began, and ended.  */
   int64_t kept, dropped, saved_time;
   bool second_was_right;
@@ -255,7 +256,7 @@ reset (window_t *window)
   ncx_seeds_read (&speculation->seeds, speculation->generators);
   speculation->exceptions = fetestexcept (FE_ALL_EXCEPT);
   memset (window->last_kept, 0, sizeof window->last_kept);
-  window->rounding = fegetround ();
+  window->modes = ncx_float_modes_get ();
   window->kept = window->dropped = window->saved_time = 0;
   window->trip = window->bad_trips = 0;
   window->last_bad_trip = -1;
@@ -460,7 +461,7 @@ replay (const window_t *window, int slice, const struct ncx_record *record,
   if (window->speculation.was_doubted && !window->speculation.is_doubtful)
     return false;
   if (shape->is_floating
-      && (fegetround () != window->rounding
+      && (ncx_float_modes_get () != window->modes
           || fetestexcept (exceptions) != exceptions))
     return false;
   if (plan->touching & 1u << slice

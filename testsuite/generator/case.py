@@ -133,6 +133,7 @@ class Case:
             f"OPAQUE void case_{self.seed} (void) {{ errno = 0;",
             *self.setup,
             *self.late_setup,
+            f"change_modes ({self.seed});",
             *self.body,
             *self.finish,
             f'printf ("{self.seed} %lx\\n", hash); fflush (stdout); hash = 0;',

@@ -20,7 +20,9 @@ import tissue
 from trial import Outcome, Run, Setting, attempt
 import wiring
 
-LEVELS = "2,0,1,3,s,g"
+LEVELS = "2,0,3nr,1,3,s,g,2n,2r"
+# What a letter after a level adds.  Under -frounding-math, programs change modes.
+LEVEL_FLAGS = {"n": "-march=native", "r": "-frounding-math"}
 LAYOUTS = ["source", "first-read", "p1", "p2", "p3", "p1+p2", "p2+p3", "p1+p2+p3"]
 
 # Counters of the profile that show which mechanisms a program reached.
@@ -80,11 +82,13 @@ def runs_of(seed: int, options: argparse.Namespace) -> list[Run]:
 
 def setting_of(seed: int, options: argparse.Namespace) -> Setting:
     levels = options.levels.split(",")
-    flags = [f"-O{levels[seed // options.batch % len(levels)]}", "-fchecking=2"]
+    level, *letters = levels[seed // options.batch % len(levels)]
+    shared = [LEVEL_FLAGS[letter] for letter in letters]
+    flags = [f"-O{level}", *shared, "-fchecking=2"]
     flags += ["--ncx-quiet", "--ncx-scop", f"--ncx-target={options.target}"]
     flags += shlex.split(options.flags)
     runs = runs_of(seed, options)
-    return Setting(flags, shlex.split(options.gcc_flags), runs, options.timeout)
+    return Setting(flags, shared + shlex.split(options.gcc_flags), runs, options.timeout)
 
 
 def reduce(case: Case, fails: Callable[[list[Case]], bool]) -> None:

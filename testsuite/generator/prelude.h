@@ -1,6 +1,7 @@
 /* The start of every generated program.  */
 
 #include <errno.h>
+#include <fenv.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -17,6 +18,25 @@
 
 static unsigned long hash;
 static unsigned g;
+
+/* Round in another direction, and flush subnormal results, operands or both,
+   until the next program.  Only with -frounding-math does GCC allow for it.  */
+
+OPAQUE void
+change_modes (unsigned seed)
+{
+#ifdef __ROUNDING_MATH__
+  static const int directions[]
+      = { FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO };
+  fesetenv (FE_DFL_ENV);
+  fesetround (directions[seed % 4]);
+#ifdef __x86_64__
+  __builtin_ia32_ldmxcsr (__builtin_ia32_stmxcsr () | (seed & 4 ? 0x8000 : 0)
+                          | (seed & 8 ? 0x40 : 0));
+#endif
+#endif
+  (void)seed;
+}
 
 static inline void
 put (unsigned *place, unsigned value)

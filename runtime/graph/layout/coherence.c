@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/float-modes.h"
 #include "graph/layout/target.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
@@ -288,6 +289,8 @@ ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
   const struct ncx_graph_loop_call *call = schedule->call;
   if (plan->graph.border && ncx_graph_rank_count () == 1)
     return false; /* The other ranks have left.  */
+  if (schedule->tiling.count && ncx_float_flushes_only_results ())
+    return false; /* A tile adds each term to -0 first.  */
   for (int i = 0; i < call->graph_loop->operand_count; i++)
     if (is_first_in_area (call, i) && !area_holds (plan, call->spans[i].area))
       return false;

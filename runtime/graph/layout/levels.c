@@ -1,5 +1,6 @@
 /* What depends on what: within each call, and from call to call.  */
 
+#include "core/float-modes.h"
 #include "graph/layout/graph.h"
 
 enum
@@ -68,7 +69,9 @@ find_kind (const struct sets *sets, const struct ncx_graph_loop_call *call)
   for (size_t i = 0; i < sets->words; i++)
     crossed |= (sets->stored[i] & sets->summed[i])
                | ((sets->stored[i] | sets->summed[i]) & sets->read[i]);
-  if (crossed || stores_twice || (adds_twice && !can_gather (call)))
+  if (crossed || stores_twice
+      || (adds_twice
+          && (!can_gather (call) || ncx_float_flushes_only_results ())))
     return NCX_CALL_LEVELS;
   return adds_twice ? NCX_CALL_SUMS : NCX_CALL_FREE;
 }
