@@ -8,7 +8,7 @@
          for (i = 0; i < n; i++)        blamed
            for (d = 0; d < 3; d++)      short: neither launched nor an excuse
 
-   Tests: testsuite/ncx.dg/parallel/blame.c.  */
+   Tests: testsuite/ncx.dg/parallel/advice.c.  */
 
 #include "select/select.h"
 

@@ -8,7 +8,7 @@ plugin=-fplugin=$NCX_BUILDDIR/plugin/.libs/ncx.so
 
 cat >plain.c <<'END'
 double fused (double a, double b, double c) { return a * b + c; }
-int main (void) { for (int i = 0; i < 3; i++) { fused (i, i, i); } }
+int main (void) { for (int i = 0; i < 300; i++) { fused (i, i, i); } }
 END
 cat >field.c <<'END'
 int a[9];
@@ -28,6 +28,9 @@ arguments() {
   refuses 'needs a value' with target
   refuses 'needs a value' with report=
   refuses 'takes no value' with quiet=yes
+  refuses "did you mean 'steps'" with dump=step
+  ncxcc --ncx-auto --ncx-dump=steps -S plain.c 2>dump
+  grep 'plain.c:.*: after hoisting' dump
 }
 
 same_assembly() {
@@ -54,7 +57,8 @@ preprocessing() {
 
 other_languages() {
   printf '#ifdef __NCX__\n#error\n#endif\n#pragma ncx nonsense\n' >other.cc
-  "$NCX_GCC" "$plugin" -c other.cc
+  "$NCX_GCC" "$plugin" -c other.cc 2>warnings
+  grep 'other.cc:4:.*warning:.*works only in C' warnings
   "$NCX_GCC" "$plugin" -flto plain.c
 }
 
