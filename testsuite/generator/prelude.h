@@ -20,7 +20,7 @@ static unsigned long hash;
 static unsigned g;
 
 /* Round in another direction, and flush subnormal results, operands or both,
-   until the next program.  Only with -frounding-math does GCC allow for it.  */
+   until the next program.  Only with -frounding-math does GCC allow for it. */
 
 OPAQUE void
 change_modes (unsigned seed)
