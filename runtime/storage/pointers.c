@@ -9,6 +9,7 @@
    every block.  Only the very address that malloc gave names its block.  */
 
 #include <link.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 
 #include "core/range.h"
@@ -37,9 +38,9 @@ entry_for (uintptr_t base)
 void
 ncx_small_block_add (void *base, size_t size)
 {
-  __atomic_store_n (entry_for ((uintptr_t)base),
-                    (uintptr_t)base * NCX_SMALL_BLOCK + size,
-                    __ATOMIC_RELAXED);
+  atomic_store_explicit (entry_for ((uintptr_t)base),
+                         (uintptr_t)base * NCX_SMALL_BLOCK + size,
+                         memory_order_relaxed);
 }
 
 static bool
@@ -55,7 +56,7 @@ ncx_small_block_remove (void *base)
 {
   struct ncx_extent block;
   if (find_small_block ((uintptr_t)base, &block))
-    __atomic_store_n (entry_for (block.low), 0, __ATOMIC_RELAXED);
+    atomic_store_explicit (entry_for (block.low), 0, memory_order_relaxed);
 }
 
 /* Widen the address in DATA to the segment of MODULE that has it, if any.  */
