@@ -11,6 +11,7 @@
 #include "gcc/reading/address-copies.h"
 #include "gcc/reading/callees.h"
 #include "gcc/reading/folded-math.h"
+#include "gcc/reading/frames.h"
 #include "gcc/hooks/graph-loops.h"
 #include "gcc/hooks/queue.h"
 #include "gcc/lockstep/lockstep.h"
@@ -205,6 +206,7 @@ struct region_pass : simple_ipa_opt_pass
         for_each (nodes, ncx_speculation_begin);
         for_each (nodes, ncx_steps_compile);
         for_each (nodes, compile_regions);
+        ncx_frames_shrink ();
       }
     ncx_speculation_finish ();
     ncx_notes_finish ();

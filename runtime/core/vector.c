@@ -1,4 +1,5 @@
-/* What the emulation loops of lockstep regions ask of the runtime.
+/* What the emulation loops of lockstep regions ask of the runtime.  Large
+   arrays of inlined functions are taken as vectors too.
 
    A vector is an ordinary block of the heap, so under MPI its elements stay on
    the ranks that computed them.  A region that runs again and again keeps its
@@ -22,7 +23,7 @@ allocate (size_t size, const char *file, int line)
   void *block
       = __wrap_aligned_alloc (ALIGNMENT, (size + ALIGNMENT - 1) & -ALIGNMENT);
   if (!block)
-    ncx_fatal (file, line, "no memory for a lockstep vector of %zu bytes",
+    ncx_fatal (file, line, "no memory for a temporary array of %zu bytes",
                size);
   errno = error;
   return block;

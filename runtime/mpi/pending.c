@@ -14,6 +14,7 @@
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"
 #include "queue/task.h"
+#include "threads/stack.h"
 
 enum
 {
@@ -46,6 +47,11 @@ ncx_pending_flush (void)
 {
   if (!ncx_world_in_step () || count == 0)
     return;
+  if (ncx_stack_is_tight ())
+    {
+      NCX_STACK_CALL (ncx_pending_flush, 0);
+      return;
+    }
 
   int error = errno, taken = count;
   struct ncx_blame blamed = ncx_message_blamed;

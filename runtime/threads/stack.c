@@ -11,7 +11,8 @@
 
 enum
 {
-  RUNTIME_NEED = 256 << 10,
+  /* For its own frames, and for what inlining may add to a kernel's.  */
+  RUNTIME_NEED = (256 << 10) + (1 << 20),
   LEAST_SPARE = 8 << 20,
   GUARD = 1 << 16
 };

@@ -1,20 +1,20 @@
 #include "gcc/reading/callees.h"
 
+#include "gcc/reading/frames.h"
 #include "gcc/reading/inlining-choice.h"
 #include "gcc/reading/summaries.h"
 
 /* Statements that may be added to one function.  */
 static const int inlining_budget = 30000;
 
-/* Bytes that may be added to its frame.  An inlined callee's arrays stay on
-   the stack until the caller returns, and in a recursion at every level.  */
+/* A kernel has the arrays of all its callees at once, where the user's program
+   has those of one.  These bytes may be added to the largest callee's.  */
 static const HOST_WIDE_INT frame_budget = 1 << 20;
-static const HOST_WIDE_INT recursive_frame_budget = 512;
 
 struct allowance
 {
   int statements;
-  HOST_WIDE_INT bytes;
+  HOST_WIDE_INT bytes, largest_frame;
 };
 
 /* The loops in a region need their callees at every -O level, and `noinline'
@@ -80,8 +80,10 @@ frame_of (const cgraph_node *node)
 static bool
 spend (allowance &left, const cgraph_node *callee)
 {
-  allowance rest
-      = { left.statements - size_of (callee), left.bytes - frame_of (callee) };
+  HOST_WIDE_INT frame = frame_of (callee);
+  allowance rest = { left.statements - size_of (callee),
+                     left.bytes - MIN (frame, left.largest_frame),
+                     MAX (frame, left.largest_frame) };
   if (rest.statements < 0 || rest.bytes < 0)
     return false;
   left = rest;
@@ -140,11 +142,12 @@ ncx_inline_callees ()
   cgraph_node *node = cgraph_node::get (current_function_decl);
   bool may_recur = ncx_expansion_of (node->decl).is_recursive
                    || (node->address_taken && node->indirect_calls);
-  allowance left
-      = { inlining_budget, may_recur ? recursive_frame_budget : frame_budget };
+  unsigned own_variables = vec_safe_length (cfun->local_decls);
+  allowance left = { inlining_budget, frame_budget, 0 };
   ncx_step_finder steps;
   while (inline_once (left, steps))
     continue;
+  ncx_frame_mark_excess (own_variables, may_recur);
   free_dominance_info (CDI_DOMINATORS);
 }
 

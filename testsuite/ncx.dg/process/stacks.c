@@ -1,8 +1,7 @@
 /* Frames that fit the stack only once, and a thread with hardly any.  */
 /* { dg-same-as gcc } */
-/* { dg-runs threads } */
+/* { dg-runs threads */
 /* { dg-additional-options "-pthread" } */
-/* { dg-prune-output "stays sequential" } */
 
 #include <pthread.h>
 #include <stdio.h>
@@ -15,12 +14,12 @@ enum
 static long out[N], in[N];
 static int pick[N];
 
-static long
+static __attribute__ ((noinline)) long
 large (long seed)
 {
   long work[LARGE];
   for (long j = 0; j < LARGE; j += 500)
-    work[j] = j * seed;
+    work[j] = j * seed + pick[seed];
   return work[seed * 500];
 }
 
@@ -30,6 +29,7 @@ in_callee (void)
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
     out[i] = large (i);
+  out[0] = large (3);
 }
 
 static __attribute__ ((noipa)) void
@@ -50,7 +50,7 @@ buffered (long seed)
 {
   long work[8192];
   for (long j = 0; j < 8192; j += 512)
-    work[j] = j + seed;
+    work[j] = j + seed + pick[1];
   return work[seed % 16 * 512];
 }
 
@@ -58,7 +58,7 @@ static long
 descend (int depth)
 {
 #pragma ncx parallel
-  for (int i = 0; i < N; i++)
+  for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
     in[i] = buffered (i + depth);
   return depth ? in[7] ^ descend (depth - 1) / 2 : 0;
 }
