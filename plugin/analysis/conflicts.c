@@ -326,7 +326,8 @@ ncx_plan_test_root (struct ncx_plan *plan)
             MAX_TESTS),
         "make its pointers 'restrict', or split it into several loops", NULL,
         NULL);
-  plan->body->root->trips->is_independent = true;
+  /* The lanes of a vector would share one copy of a private array.  */
+  plan->body->root->trips->is_independent = plan->private_arrays.count == 0;
   return true;
 }
 
