@@ -28,6 +28,7 @@ struct job
   int64_t task_sizes[2], rows, columns;
 
   _Alignas(64) _Atomic int64_t next;
+  _Atomic int64_t busy; /* Nanoseconds in tasks, over all threads.  */
   /* The tasks before this one, in row-major order, are done in its row.  */
   struct
   {
@@ -195,7 +196,7 @@ work (void *data, int worker, int64_t first_item, int64_t end_item)
   bool waits = !is_parallel (job, job->order[0]);
   int64_t claim
       = waits || !is_parallel (job, job->order[1]) ? job->columns : 1;
-  int64_t first;
+  int64_t first, busy = 0;
   while ((first = atomic_fetch_add (&job->next, claim))
          < job->rows * job->columns)
     for (int64_t task = first; task < first + claim; task++)
@@ -205,10 +206,13 @@ work (void *data, int worker, int64_t first_item, int64_t end_item)
             await (job, task - job->columns);
             await (job, first - (ROWS_IN_FLIGHT - 1) * job->columns - 1);
           }
+        int64_t start = ncx_clock ();
         run_task (job, task, worker);
+        busy += ncx_clock () - start;
         if (waits)
           *progress_of (job, task) = task + 1;
       }
+  job->busy += busy;
 }
 
 static bool
@@ -217,7 +221,23 @@ can_share (const struct job *job)
   const struct ncx_tile_stage *stage = job->stage;
   return job->call->threads > 1
          && (stage->rank > 1 || (stage->rank == 1 && is_parallel (job, 0)))
-         && job->call->values[stage->work] >= ncx_settings.min_work;
+         && job->call->values[stage->work] >= ncx_settings.min_work
+         && ncx_governor_allows (&job->call->site->sharing,
+                                 job->call->values[stage->work]);
+}
+
+/* The caller holds the pool.  */
+
+static void
+share (struct job *job)
+{
+  struct ncx_bands_call *call = job->call;
+  int64_t start = ncx_clock ();
+  make_tasks (job, call->threads);
+  ncx_pool_share (call->threads, true, work, job);
+  ncx_governor_record (&call->site->sharing, call->values[job->stage->work],
+                       ncx_clock () - start, job->busy);
+  call->was_shared = true;
 }
 
 void
@@ -231,10 +251,8 @@ ncx_band_run (struct ncx_bands_call *call, const struct ncx_tile_stage *stage,
   order_dimensions (&job);
   if (can_share (&job) && ncx_pool_acquire ())
     {
-      make_tasks (&job, call->threads);
-      ncx_pool_share (call->threads, true, work, &job);
+      share (&job);
       ncx_pool_release ();
-      call->was_shared = true;
     }
   else
     {

@@ -16,12 +16,13 @@ enum ncx_answer ncx_conflict_solve (const struct ncx_scope *scope,
 
 struct ncx_listing;
 
-/* Start with BINDING and BUDGET set, and the rest zero.  */
+/* Start with BINDING and the budgets set, and the rest zero.  */
 struct ncx_inspector
 {
   struct ncx_binding *binding;
-  int64_t budget; /* As in struct ncx_walk.  */
-  bool registry;  /* May recorded blocks bound the accesses?  */
+  int64_t budget;       /* As in struct ncx_walk.  */
+  int64_t most_for_one; /* The part of that which one access may take.  */
+  bool registry;        /* May recorded blocks bound the accesses?  */
   struct ncx_listing *listings;
 };
 

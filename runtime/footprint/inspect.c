@@ -118,17 +118,18 @@ fill (struct ncx_inspector *inspector, struct ncx_listing *listing)
   if (listing->level == NCX_NONE)
     pins = access->needs & ncx_axis_bit (0);
   uint64_t bounds = ncx_forms_closure (forms, pins);
+  int64_t budget = ncx_min (inspector->budget, inspector->most_for_one);
   struct ncx_walk walk = { .binding = binding,
                            .box = &binding->box,
                            .axes = access->domain | bounds,
                            .reads = access->needs | bounds,
                            .pins = pins,
-                           .budget = inspector->budget,
+                           .budget = budget,
                            .visit = list_point,
                            .data = &lister };
   if (ncx_walk_run (&walk) != NCX_WALK_DONE && !listing->failure)
     listing->failure = NCX_FALLBACK_COSTLY;
-  inspector->budget = walk.budget;
+  inspector->budget -= budget - walk.budget;
   if (!listing->failure && listing->unsorted)
     qsort (listing->entries, listing->count, sizeof *listing->entries,
            compare_entries);

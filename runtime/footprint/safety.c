@@ -35,7 +35,21 @@ ncx_trial_rely_on (struct ncx_trial *trial, uint64_t axes)
     trial->verdict.lasting = false;
 }
 
-/* A nest that reorders gives other bits when it is declined, so its verdict
+/* How many accesses go through a table; at least 1.  */
+
+static int
+count_indirect (const struct ncx_trial *trial)
+{
+  int count = 0;
+  for (int k = 0; k < trial->binding->nest->accesses.count; k++)
+    count += (trial->forms->accesses[k].needs & trial->forms->loads) != 0;
+  return count ? count : 1;
+}
+
+/* An access that takes over twice its part of the inspector's budget shows
+   early that all of them would take too much.
+
+   A nest that reorders gives other bits when it is declined, so its verdict
    must not depend on any setting.  */
 
 static void
@@ -49,9 +63,12 @@ set_budgets (struct ncx_trial *trial, int64_t work)
   ncx_tables_init (&trial->tables, trial->binding,
                    thorough ? NCX_WALK_LIMIT
                             : ncx_saturate (means) / WORK_PER_ENTRY);
+  int64_t budget
+      = thorough ? NCX_WALK_LIMIT : ncx_saturate (means) / WORK_PER_STEP;
   trial->inspector = (struct ncx_inspector){
     .binding = trial->binding,
-    .budget = thorough ? NCX_WALK_LIMIT : ncx_saturate (means) / WORK_PER_STEP
+    .budget = budget,
+    .most_for_one = thorough ? budget : 2 * budget / count_indirect (trial)
   };
 }
 

@@ -31,6 +31,7 @@ struct ncx_launch_state
   void *site;
   int64_t rest;       /* Work that is not worth offering.  */
   int64_t loop_start; /* By the runtime's clock, while it times the loop.  */
+  int64_t test_time;  /* Of the failed test before that loop, or 0.  */
 };
 
 /* The loop that is being timed has ended.  No nest is left waiting.  */

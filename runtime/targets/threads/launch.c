@@ -53,13 +53,31 @@ launch_of (void **state)
   return (struct ncx_launch_state *)state;
 }
 
-/* Have generated code call ncx_nest_end after the loop.  */
+/* Enter a call in SITE's governor, and tell whether a rest begins.  Generated
+   code counts that rest, unless the profile needs every call.  */
+
+static bool
+record (void **state, int64_t work, int64_t spent, int64_t plain)
+{
+  struct ncx_site *site = *state;
+  if (!ncx_governor_record (&site->launching, work, spent, plain))
+    return false;
+  ncx_governor_take_rest (&site->sharing);
+  if (!site->line)
+    launch_of (state)->rest = ncx_governor_take_rest (&site->launching);
+  return true;
+}
+
+/* Have generated code call ncx_nest_end after the loop, which follows a failed
+   test of TEST_TIME unless that is 0.  */
 
 static void
-begin_timing (void **state, struct ncx_site *site, int64_t work)
+begin_timing (void **state, int64_t work, int64_t test_time)
 {
+  struct ncx_site *site = *state;
   ncx_touch_all (NULL, 0);
   site->timed_work = work;
+  launch_of (state)->test_time = test_time;
   launch_of (state)->loop_start = ncx_clock ();
 }
 
@@ -67,11 +85,16 @@ void
 ncx_nest_end (void **state)
 {
   struct ncx_site *site = *state;
-  int64_t start = __atomic_exchange_n (&launch_of (state)->loop_start, 0,
-                                       __ATOMIC_RELAXED);
+  struct ncx_launch_state *launch = launch_of (state);
+  int64_t start
+      = __atomic_exchange_n (&launch->loop_start, 0, __ATOMIC_RELAXED);
   ncx_touch_all (NULL, 0);
-  if (site && start)
-    ncx_site_learn (site, site->timed_work, ncx_clock () - start);
+  if (!site || !start)
+    return;
+  int64_t work = site->timed_work, plain = ncx_clock () - start;
+  ncx_site_learn (site, work, plain);
+  if (launch->test_time)
+    record (state, work, launch->test_time + plain, plain);
 }
 
 /* Should this call be timed in the user's loop?  */
@@ -88,15 +111,6 @@ is_timing_due (struct ncx_site *site)
   return site->calls_to_time > 0 && site->calls_to_time-- > 0;
 }
 
-/* Generated code counts the rest, unless the profile needs every call.  */
-
-static void
-hand_over_rest (void **state, struct ncx_site *site)
-{
-  if (!site->line)
-    launch_of (state)->rest = ncx_governor_take_rest (&site->launching);
-}
-
 bool
 ncx_launch_admit (void **state, const struct ncx_nest *nest, int64_t work)
 {
@@ -109,7 +123,7 @@ ncx_launch_admit (void **state, const struct ncx_nest *nest, int64_t work)
     return false;
   if (!may_be_timed (nest, work) || !is_timing_due (site))
     return true;
-  begin_timing (state, site, work);
+  begin_timing (state, work, 0);
   return false;
 }
 
@@ -133,24 +147,13 @@ ncx_launch_judge (void **state, const struct ncx_nest *nest, int64_t work,
   if (!is_governed (nest, work))
     return;
   struct ncx_site *site = *state;
-  int64_t spent = ncx_clock () - start, plain;
-  if (alone)
-    {
-      plain = plain_time (site, nest, work, alone);
-      site->last_fallback = NCX_FALLBACK_NONE;
-    }
-  else
-    {
-      plain = ncx_site_plain_time (site, work);
-      plain = plain ? plain : ncx_governor_estimate (work);
-      spent += plain;
-      begin_timing (state, site, work);
-    }
-  if (!ncx_governor_record (&site->launching, work, spent, plain))
-    return;
+  int64_t spent = ncx_clock () - start;
+  if (!alone)
+    return begin_timing (state, work, spent);
 
-  /* The next attempt starts afresh, and against a fresh timing.  */
-  ncx_governor_take_rest (&site->sharing);
-  site->calls_to_time = alone && site->plain_work ? TIMED_CALLS : 0;
-  hand_over_rest (state, site);
+  /* After a rest, the next attempt is held against a fresh timing.  */
+  site->last_fallback = NCX_FALLBACK_NONE;
+  if (record (state, work, spent, plain_time (site, nest, work, alone))
+      && site->plain_work)
+    site->calls_to_time = TIMED_CALLS;
 }
