@@ -126,7 +126,7 @@ class Case:
         self.setup.append(f"int {name} = number ({value});")
         return Index(name, value, value)
 
-    def lines(self) -> list[str]:
+    def lines(self, is_timed: bool = False) -> list[str]:
         return [
             *self.file_scope,
             *self.functions,
@@ -134,7 +134,9 @@ class Case:
             *self.setup,
             *self.late_setup,
             f"change_modes ({self.seed});",
+            *(["stopwatch_begin ();"] if is_timed else []),
             *self.body,
+            *(["stopwatch_end ();"] if is_timed else []),
             *self.finish,
             f'printf ("{self.seed} %lx\\n", hash); fflush (stdout); hash = 0;',
             "}",
@@ -145,10 +147,12 @@ def see(ctype: str, place: str) -> Statement:
     return Statement(f"{'see_real' if ctype in REAL else 'see'} ({place});")
 
 
-def program(cases: Sequence[Case]) -> str:
+def program(cases: Sequence[Case], is_timed: bool = False) -> str:
     """The source.  Case number K has the line numbers from 1000 * (K + 1)."""
-    lines = [Path(__file__).with_name("prelude.h").read_text()]
+    headers = ["prelude.h", "stopwatch.h"] if is_timed else ["prelude.h"]
+    lines = [Path(__file__).with_name(name).read_text() for name in headers]
     for number, case in enumerate(cases):
-        lines += [f"#line {1000 * (number + 1)}", *case.lines()]
-    calls = " ".join(f"case_{case.seed} ();" for case in cases)
+        lines += [f"#line {1000 * (number + 1)}", *case.lines(is_timed)]
+    call = "stopwatch_measure ({0}, case_{0});" if is_timed else "case_{0} ();"
+    calls = " ".join(call.format(case.seed) for case in cases)
     return "\n".join([*lines, f"int main (void) {{ {calls} }}", ""])

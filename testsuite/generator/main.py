@@ -15,6 +15,7 @@ import hazards
 import lockstep
 import nests
 import pipelines
+import speed
 import steps
 import tissue
 from trial import Outcome, Run, Setting, attempt
@@ -128,6 +129,32 @@ def report(outcome: Outcome, setting: Setting, options: argparse.Namespace) -> N
     print(f"The reproducer is {path}", flush=True)
 
 
+def compare_speed(seeds: range, options: argparse.Namespace) -> int:
+    """A slowdown counts if it shows again in a program of its own."""
+    found = 0
+    for first in seeds[:: options.batch]:
+        batch = range(first, min(first + options.batch, seeds.stop))
+        setting = setting_of(first, options)
+
+        def slowdowns(cases: list[Case]) -> list[tuple[Case, int, int]]:
+            return speed.slowdowns(cases, setting, options.folder, options.slower)
+
+        for suspect, _, _ in slowdowns([generate(s, options.kind) for s in batch]):
+            for case, plain, ours in slowdowns([suspect]):
+                if not options.no_reduce:
+                    reduce(case, lambda cases: bool(slowdowns(cases)))
+                path = options.folder / f"slow-{case.seed}.c"
+                path.write_text(program([case], is_timed=True))
+                print(
+                    f"SLOW with {setting.flags[0]}: {case.seed} ({case.kind}) takes",
+                    f"{ours} ns, and {plain} with gcc.  The reproducer is {path}",
+                    flush=True,
+                )
+                found += 1
+    print(f"{len(seeds) - found} of {len(seeds)} programs keep gcc's speed")
+    return int(found > 0)
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -143,6 +170,12 @@ def parse_options() -> argparse.Namespace:
     add("--folder", type=Path, default=Path("."), help="for programs and reproducers")
     add("--timeout", type=int, default=300, help="seconds for each command")
     add("--no-reduce", action="store_true", help="keep failing programs whole")
+    add(
+        "--slower",
+        type=float,
+        metavar="RATIO",
+        help="compare times, not answers: fail if a region takes RATIO times gcc's",
+    )
     add("--print", action="store_true", help="only print the source")
     add(
         "--least-parallel",
@@ -161,6 +194,8 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.batch < 1 or options.programs < 1 or options.seed < 0:
         parser.error("--batch and --programs start from 1, and --seed from 0")
+    if options.slower is not None and options.target == "mpi":
+        parser.error("--slower times threads only")
     return options
 
 
@@ -172,6 +207,9 @@ def main() -> int:
         return 0
 
     options.folder.mkdir(parents=True, exist_ok=True)
+    if options.slower is not None:
+        return compare_speed(seeds, options)
+
     agreed: Counter[str] = Counter()
     parallel: Counter[str] = Counter()
     reached: Counter[str] = Counter()
