@@ -11,6 +11,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "core/float-modes.h"
 #include "profile/sampler.h"
 #include "threads/team.h"
 #include "threads/jumps.h"
@@ -31,7 +32,7 @@ static struct
   struct share *shares;
   int size;
   bool singly;
-  femode_t mode;
+  ncx_float_modes modes;
   int callers_exceptions;
   atomic_int new_exceptions;
 } job;
@@ -196,7 +197,7 @@ help (int worker)
   int unknown = FE_ALL_EXCEPT & ~job.callers_exceptions;
   if (fetestexcept (unknown))
     feclearexcept (unknown);
-  fesetmode (&job.mode);
+  ncx_float_modes_set (job.modes);
   work (worker);
 
   int raised = fetestexcept (unknown);
@@ -239,7 +240,7 @@ ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
   job.task = task;
   job.data = data;
   job.singly = singly;
-  fegetmode (&job.mode);
+  job.modes = ncx_float_modes_get ();
   job.callers_exceptions = fetestexcept (FE_ALL_EXCEPT);
   atomic_store_explicit (&job.new_exceptions, 0, memory_order_relaxed);
   deal (count);
