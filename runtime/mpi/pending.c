@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/float-modes.h"
 #include "map/mapping.h"
 #include "mpi/gains.h"
 #include "mpi/world/message.h"
@@ -25,8 +26,7 @@ static struct ncx_pending_call calls[MAX_PENDING];
 static int count;
 static struct ncx_set touched, written; /* Addresses.  */
 static bool only_fields;
-static femode_t mode;
-static int rounding;
+static ncx_float_modes modes;
 
 static void
 forget (struct ncx_pending_call *it)
@@ -55,15 +55,14 @@ ncx_pending_flush (void)
 
   int error = errno, taken = count;
   struct ncx_blame blamed = ncx_message_blamed;
-  femode_t present;
+  ncx_float_modes present = ncx_float_modes_get ();
 
   count = touched.count = written.count = 0;
-  fegetmode (&present);
-  fesetmode (&mode);
+  ncx_float_modes_set (modes);
   enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
   ncx_batch_run_all (calls, taken);
   ncx_gains_switch (interrupted);
-  fesetmode (&present);
+  ncx_float_modes_set (present);
   for (int i = 0; i < taken; i++)
     forget (&calls[i]);
   ncx_message_blamed = blamed;
@@ -90,7 +89,8 @@ ncx_pending_flush_unless_fields (void)
     ncx_pending_flush ();
 }
 
-/* Mapped files are run through in pieces, one nest at a time.  */
+/* Mapped files are run through in pieces, one nest at a time.  A trap must
+   come before what follows the nest.  */
 
 static bool
 may_wait (const struct ncx_nest *nest)
@@ -99,7 +99,7 @@ may_wait (const struct ncx_nest *nest)
            & (NCX_NEST_NO_FUSE | NCX_NEST_NO_DEFER | NCX_NEST_SETS_ERRNO
               | NCX_NEST_ADDRESSES | NCX_NEST_TRUSTED))
          && ncx_task_can_wait (nest) && !ncx_reach_has_tables (nest)
-         && !ncx_mappings;
+         && !fegetexcept () && !ncx_mappings;
 }
 
 void
@@ -107,7 +107,7 @@ ncx_pending_make_room (const struct ncx_nest *nest)
 {
   if (count > 0
       && (count == MAX_PENDING || !may_wait (nest)
-          || fegetround () != rounding))
+          || ncx_float_modes_get () != modes))
     ncx_pending_flush ();
 }
 
@@ -184,8 +184,7 @@ ncx_pending_add (const struct ncx_call *call, struct ncx_cached_plan *entry)
   if (count == 0)
     {
       only_fields = true;
-      rounding = fegetround ();
-      fegetmode (&mode);
+      modes = ncx_float_modes_get ();
     }
   note_reaches (plan);
   append (call, entry);
