@@ -1,5 +1,6 @@
 #include "gcc/reading/callees.h"
 
+#include "gcc/reading/folded-math.h"
 #include "gcc/reading/frames.h"
 #include "gcc/reading/inlining-choice.h"
 #include "gcc/reading/summaries.h"
@@ -103,6 +104,27 @@ retype_names ()
       TREE_TYPE (name) = TREE_TYPE (SSA_NAME_VAR (name));
 }
 
+/* At -O0 the inliner reports each always_inline call that it meets and is not
+   to inline, although GCC's own pass has yet to see to them.  It spares those
+   whose callee was redefined.  */
+
+static void
+inline_chosen_calls ()
+{
+  std::vector<cgraph_node *> spared;
+  cgraph_node *node;
+  if (!optimize)
+    FOR_EACH_FUNCTION (node)
+      if (DECL_DISREGARD_INLINE_LIMITS (node->decl) && !node->inlined_to
+          && !node->redefined_extern_inline)
+        spared.push_back (node);
+  for (cgraph_node *callee : spared)
+    callee->redefined_extern_inline = true;
+  optimize_inline_calls (current_function_decl);
+  for (cgraph_node *callee : spared)
+    callee->redefined_extern_inline = false;
+}
+
 /* Inline one level of calls, and say whether there were any.  */
 
 static bool
@@ -124,13 +146,14 @@ inline_once (allowance &left, ncx_step_finder &steps)
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
     if (chosen.count (call))
       {
+        ncx_folded_math_hide_arguments (call->call_stmt);
         call->inline_failed = CIF_OK;
         clone_inlined_nodes (call, true, false, nullptr);
       }
   /* They would outlive the calls that make them, until the next round.  */
   node->remove_all_references ();
   free_dominance_info (CDI_DOMINATORS);
-  optimize_inline_calls (current_function_decl);
+  inline_chosen_calls ();
   retype_names ();
   cleanup_tree_cfg (TODO_update_ssa);
   return true;
