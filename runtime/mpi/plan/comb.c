@@ -99,19 +99,11 @@ ncx_comb_append (const struct ncx_comb *comb, struct ncx_segment range,
 
 /* One comb's runs are in order, so merging them into a set needs no sort.  */
 
-static struct ncx_set runs;
-
-static void
-move_runs (struct ncx_set *set)
-{
-  ncx_set_unite (set, &runs);
-  runs.count = 0;
-}
-
 void
 ncx_comb_add_touched (struct ncx_binding *binding, int access, uintptr_t base,
                       struct ncx_segment range, struct ncx_set *set)
 {
+  static struct ncx_set runs;
   struct ncx_footprint footprint;
   struct ncx_comb comb;
 
@@ -120,7 +112,8 @@ ncx_comb_add_touched (struct ncx_binding *binding, int access, uintptr_t base,
     {
       ncx_comb_init (&comb, &footprint.spans[i], base);
       ncx_comb_append (&comb, range, &runs);
-      move_runs (set);
+      ncx_set_unite (set, &runs);
+      runs.count = 0;
     }
 }
 
@@ -154,8 +147,9 @@ sieve_for (const struct ncx_binding *binding, int index, uintptr_t base,
 }
 
 void
-ncx_comb_add_written (struct ncx_binding *binding, int access, uintptr_t base,
-                      struct ncx_segment range, struct ncx_set *set)
+ncx_comb_append_written (struct ncx_binding *binding, int access,
+                         uintptr_t base, struct ncx_segment range,
+                         struct ncx_set *set)
 {
   struct ncx_comb comb, sieve = sieve_for (binding, access, base, range);
   struct ncx_footprint footprint;
@@ -169,7 +163,6 @@ ncx_comb_add_written (struct ncx_binding *binding, int access, uintptr_t base,
            !ncx_segment_is_empty (run);
            run = ncx_comb_next (&comb,
                                 (struct ncx_segment){ run.high, range.high }))
-        ncx_comb_append (&sieve, run, &runs);
-      move_runs (set);
+        ncx_comb_append (&sieve, run, set);
     }
 }

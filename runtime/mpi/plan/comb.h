@@ -36,11 +36,12 @@ void ncx_comb_add_touched (struct ncx_binding *binding, int access,
                            uintptr_t base, struct ncx_segment range,
                            struct ncx_set *set);
 
-/* Likewise for a write.  What lies between the elements written may be
+/* Likewise for a write, but SET is left for the caller to sort, once for all
+   the members of a wide struct.  What lies between the elements written may be
    pointers, which must never travel to another rank, so gaps are kept unless
    they cannot hold one.  */
-void ncx_comb_add_written (struct ncx_binding *binding, int access,
-                           uintptr_t base, struct ncx_segment range,
-                           struct ncx_set *set);
+void ncx_comb_append_written (struct ncx_binding *binding, int access,
+                              uintptr_t base, struct ncx_segment range,
+                              struct ncx_set *set);
 
 #endif

@@ -340,8 +340,8 @@ cast (const struct planner *planner, const struct ncx_reach *reach,
   if (reach->write && array->is_field)
     ncx_set_add (&role->written, offsets);
   else if (reach->write)
-    ncx_comb_add_written (planner->binding, reach->access, array->base,
-                          offsets, &role->written);
+    ncx_comb_append_written (planner->binding, reach->access, array->base,
+                             offsets, &role->written);
   add_use (planner, reach, index);
 }
 
@@ -376,6 +376,8 @@ spread (const struct planner *planner)
       adopt (planner, &planner->plan->reaches[i]);
   for (int i = 0; i < planner->plan->reach_count; i++)
     cast_all (planner, &planner->plan->reaches[i]);
+  for (int i = 0; i < planner->plan->role_count; i++)
+    ncx_set_sort (&planner->plan->roles[i].written);
 }
 
 void
