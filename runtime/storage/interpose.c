@@ -150,7 +150,9 @@ static __attribute__ ((constructor (101))) void
 see_who_is_in_front (void)
 {
   void (*volatile release) (void *) = free;
-  release (malloc (1));
+  void *(*volatile allocate) (size_t) = malloc;
+
+  release (allocate (1));
   is_main_thread = true;
 }
 
