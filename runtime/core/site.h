@@ -36,6 +36,9 @@ struct ncx_site
   _Atomic int64_t timed_work; /* Of the call that is being timed.  */
 
   struct ncx_site_spreading spreading;
+  /* On ranks, for deciding when to compare its arguments.  */
+  uint64_t calls;
+  bool was_large;
   void *target; /* For the MPI target's plans; NULL at first.  */
 };
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -12,9 +13,14 @@
 #include "mpi/region.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
-#include "mpi/world/message.h"
+#include "mpi/world/collective.h"
 #include "mpi/world/private.h"
 #include "ncx-abi-layout.h"
+
+enum
+{
+  REASON_BYTES = 128
+};
 
 static const char *_Atomic request;
 
@@ -66,14 +72,11 @@ gather_arrays (const char *why)
   ncx_window_shut_all ();
 }
 
-void
-ncx_alone_begin (const char *why)
+static void
+hand_over (const char *why)
 {
   char place[NCX_PLACE_SIZE];
-  int error = errno;
 
-  if (ncx_world.size == 1)
-    return;
   ncx_steps_describe (place);
   ncx_graph_loop_touch (NULL, SIZE_MAX, true);
   ncx_pending_flush ();
@@ -84,5 +87,36 @@ ncx_alone_begin (const char *why)
     _exit (0);
   dprintf (STDERR_FILENO, "ncx: note: rank 0 goes on alone %s: %s\n", place,
            why);
+}
+
+/* The first rank's reason wins.  */
+
+static void
+fold_reasons (const void *context, void *into, const void *later)
+{
+  (void)context;
+  if (!*(const char *)into)
+    memcpy (into, later, REASON_BYTES);
+}
+
+void
+ncx_alone_vote (const char *why)
+{
+  char reason[REASON_BYTES];
+  int error = errno;
+
+  if (ncx_world.size == 1)
+    return;
+  snprintf (reason, sizeof reason, "%s", why ? why : request ? request : "");
+  ncx_world_step (0, NULL, 0);
+  ncx_collective_reduce (reason, sizeof reason, fold_reasons, NULL);
+  if (*reason)
+    hand_over (reason);
   errno = error;
+}
+
+void
+ncx_alone_begin (const char *why)
+{
+  ncx_alone_vote (request ? request : why);
 }

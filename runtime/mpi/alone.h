@@ -14,8 +14,13 @@
    be at the same step, but need not be at the same call.  */
 void ncx_alone_begin (const char *why);
 
-/* Ask for that at the next comparison of the ranks; see verify.h.  Any thread
-   or handler of any rank may.  WHY must last.  */
+/* Do so if any rank gives a reason WHY, which may be NULL, or has requested
+   it.  Collective; it may meet ncx_alone_begin on other ranks.  */
+void ncx_alone_vote (const char *why);
+
+/* Ask for that at the next vote: when the last thread is joined, or when the
+   arguments of a nest are compared.  Any thread or handler of any rank may.
+   WHY must last.  */
 void ncx_alone_request (const char *why);
 
 /* The reason of this rank's first request, or NULL.  */

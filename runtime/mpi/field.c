@@ -6,6 +6,7 @@
 #include "mpi/pages.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
+#include "mpi/replicas/verify.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
 #include "mpi/window.h"
@@ -66,7 +67,7 @@ start_field (struct ncx_segment addresses, const struct ncx_grid *grid)
   struct ncx_array *array = ncx_array_new (addresses, grid);
 
   array->is_field = true;
-  ncx_spreads++;
+  ncx_verify_resume ();
   ncx_array_enter (array);
   ncx_pages_prepare (array);
   ncx_window_shut_all ();
@@ -74,7 +75,10 @@ start_field (struct ncx_segment addresses, const struct ncx_grid *grid)
     ncx_share_pin (array);
   else
     {
-      ncx_set_add (&array->stale, (struct ncx_segment){ 0, array->size });
+      struct ncx_segment all = { 0, array->size };
+      struct ncx_set view = ncx_set_view (&all);
+      ncx_verify_field (array, &view);
+      ncx_set_add (&array->stale, all);
       ncx_pages_give_back (array, &array->stale);
     }
 }

@@ -40,10 +40,7 @@ void
 ncx_region_enter (void)
 {
   if (ncx_world_in_step ())
-    {
-      depth++;
-      ncx_spreads++;
-    }
+    depth++;
 }
 
 /* A heap block waits until in-order code looks at it: it may well be dead, and

@@ -16,6 +16,7 @@
 #include "mpi/pending.h"
 #include "mpi/plan/watch.h"
 #include "mpi/region.h"
+#include "mpi/replicas/checked.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
 #include "mpi/world/vote.h"
@@ -26,14 +27,23 @@ enum
 {
   REVIEW_INTERVAL = 1 << 14,
   LEAST_PRICE = 1 << 17,
+  HASHED_BYTES_PER_UNIT = 4,
   PRICE_PER_TABLE_BYTE = 16 /* Of making its plans again.  */
 };
+
+/* Without hooks, any memory may have been written.  */
+
+static int64_t
+price_of_forgetting (void)
+{
+  return PRICE_PER_TABLE_BYTE * ncx_watch_table_bytes ()
+         + ncx_set_size (&ncx_checked) / HASHED_BYTES_PER_UNIT;
+}
 
 static int64_t
 price_of_gathering (void)
 {
-  int64_t price
-      = LEAST_PRICE + PRICE_PER_TABLE_BYTE * ncx_watch_table_bytes ();
+  int64_t price = LEAST_PRICE + price_of_forgetting ();
 
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
     if (array->stale.count > 0 || ncx_pending_has_nests ())
@@ -66,7 +76,10 @@ is_time_to_gather (int64_t spent)
   if (is_due && !ncx_memory_is_at_hand () && ncx_share_has_room ())
     return ncx_vote (digest_of_arrays ());
   ncx_vote_withdraw ();
-  return (is_due || ncx_watch_table_bytes () == 0) && ncx_memory_is_at_hand ();
+  return (is_due
+          || (ncx_watch_table_bytes () == 0
+              && price_of_forgetting () < REVIEW_INTERVAL))
+         && ncx_memory_is_at_hand ();
 }
 
 static bool

@@ -10,6 +10,7 @@
 #include "mpi/gains.h"
 #include "mpi/pages.h"
 #include "mpi/pending.h"
+#include "mpi/replicas/verify.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 
@@ -228,6 +229,7 @@ ncx_share_all_have_room (void)
 void
 ncx_share_unpin (void)
 {
+  ncx_verify_resume ();
   if (!any_pinned)
     return;
 
@@ -245,6 +247,7 @@ age_field (struct ncx_array *field)
   else
     {
       ncx_set_subtract (&field->old, &field->young);
+      ncx_verify_field (field, &field->old);
       ncx_set_unite (&field->stale, &field->old);
       ncx_pages_give_back (field, &field->old);
       ncx_set_copy (&field->old, &field->young);

@@ -73,7 +73,7 @@ ncx_window_shut_all (void)
 {
   pthread_mutex_lock (&list_lock);
   while (count > 0)
-    open_windows[--count]->length = 0;
+    *open_windows[--count] = (struct ncx_window){ 0 };
   pthread_mutex_unlock (&list_lock);
   ncx_window_cost_excused = ncx_window_cost ();
   ncx_window_grant (-1);

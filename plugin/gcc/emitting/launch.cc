@@ -124,14 +124,41 @@ launcher::result_slot (const ncx_carried *carried, size_t graph_loop,
                         type);
 }
 
+/* Wider values may have padding.  */
+
+bool
+is_plain (const ncx_value *argument)
+{
+  return (argument->type.kind == NCX_TYPE_INTEGER
+          || argument->type.kind == NCX_TYPE_REAL)
+         && argument->type.size <= 8;
+}
+
+void
+describe_arguments (ncx_nest *nest, const ncx_arguments &arguments)
+{
+  nest->arg_count = arguments.size / 8;
+  for (const auto &[argument, offset] : arguments.values)
+    if (is_plain (argument) && offset / 8 < 64)
+      nest->plain_args |= uint64_t (1) << offset / 8;
+}
+
+/* Ranks compare whole words, so the rest of a float's is cleared.  */
+
 tree
 launcher::pass (const ncx_arguments &arguments)
 {
   tree slots = ncx_stack_words ("ncx_args", arguments.size);
   for (const auto &[argument, offset] : arguments.values)
-    store (ncx_slot_tree (ncx_take_address (slots), offset,
-                          ncx_argument_type (argument)),
-           value (argument));
+    {
+      tree type = ncx_argument_type (argument);
+      if (ncx_options.target.is_distributed && int_size_in_bytes (type) < 8)
+        store (ncx_slot_tree (ncx_take_address (slots), offset,
+                              long_integer_type_node),
+               build_zero_cst (long_integer_type_node));
+      store (ncx_slot_tree (ncx_take_address (slots), offset, type),
+             value (argument));
+    }
   return slots;
 }
 
@@ -183,7 +210,7 @@ launcher::call_runtime (ncx_description *description)
   m_state = ncx_state_variable_new ();
   ncx_arguments arguments (description);
   tree kernel = ncx_kernel_build (m_plan, arguments);
-  description->nest->arg_count = arguments.size / 8;
+  describe_arguments (description->nest, arguments);
   tree slots = pass (arguments);
 
   tree type = long_integer_type_node;
@@ -220,7 +247,7 @@ launcher::call_runtime (const ncx_tiling *tiling)
         kernels.push_back (ncx_take_address (
             ncx_micro_kernel_build (tiling, stage, micro_kernel, arguments)));
     }
-  description->nest->arg_count = arguments.size / 8;
+  describe_arguments (description->nest, arguments);
   NCX_FOR_EACH (each, tiling->values)
     values.push_back (value (each));
 

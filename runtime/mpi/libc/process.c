@@ -1,4 +1,4 @@
-/* The process's identity, its threads and its end.  */
+/* The process's identity and its end.  */
 
 #include "mpi/libc/process.h"
 
@@ -6,14 +6,10 @@
 #include "mpi/world/private.h"
 #include "ncx-abi.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <threads.h>
 #include <unistd.h>
 
 /* How long other ranks wait for the same thread of rank 0 to end the job.  */
@@ -23,12 +19,6 @@ enum
 };
 
 static pid_t own_pid, shared_pid;
-
-/* Threads that the main one has started and not joined.  */
-static atomic_int threads;
-
-/* Another thread has started one, whose end nobody can tell.  */
-static atomic_bool has_strays;
 
 /* Set if exit was called out of step.  */
 static atomic_bool exits_alone;
@@ -57,69 +47,6 @@ NCX_WRAPPER (int, kill, (pid_t pid, int number))
     return kill (own_pid, number);
   return (int)ncx_call_share (
       "kill", ncx_call_changes ("kill") ? kill (pid, number) : 0, NULL, 0);
-}
-
-bool
-ncx_process_has_threads (void)
-{
-  return threads > 0;
-}
-
-static void
-count_thread (int change)
-{
-  if (!ncx_world_in_step ())
-    {
-      if (change > 0 && !ncx_once_is_running ())
-        has_strays = true;
-      return;
-    }
-  if (change < 0 && (threads == 0 || (threads == 1 && has_strays)))
-    return;
-  if (change > 0)
-    ncx_touch_all (NULL, 0);
-  threads += change;
-  ncx_world_count_user_threads (change);
-}
-
-/* A thread that could not be started still counts, since it may have been on
-   other ranks.  */
-
-NCX_WRAPPER (int, pthread_create,
-             (pthread_t * thread, const pthread_attr_t *attributes,
-              void *(*run) (void *), void *argument))
-{
-  Dl_info object;
-
-  /* OpenMP's threads are idle outside a team.  */
-  if (!dladdr (run, &object) || !strstr (object.dli_fname, "/libgomp."))
-    count_thread (1);
-  return pthread_create (thread, attributes, run, argument);
-}
-
-NCX_WRAPPER (int, pthread_join, (pthread_t thread, void **result))
-{
-  int error = pthread_join (thread, result);
-
-  if (error == 0)
-    count_thread (-1);
-  return error;
-}
-
-NCX_WRAPPER (int, thrd_create,
-             (thrd_t * thread, thrd_start_t run, void *argument))
-{
-  count_thread (1);
-  return thrd_create (thread, run, argument);
-}
-
-NCX_WRAPPER (int, thrd_join, (thrd_t thread, int *result))
-{
-  int outcome = thrd_join (thread, result);
-
-  if (outcome == thrd_success)
-    count_thread (-1);
-  return outcome;
 }
 
 /* Get ready to exit with STATUS, and say whether the other ranks will too.  */

@@ -2,6 +2,7 @@
 
 #include "mpi/plan/watch.h"
 
+#include "mpi/replicas/checked.h"
 #include "storage/storage.h"
 
 int64_t ncx_watch_epoch = 1;
@@ -37,6 +38,7 @@ ncx_watch_table (struct ncx_segment addresses)
 void
 ncx_watch_free (struct ncx_segment addresses)
 {
+  ncx_set_remove (&ncx_checked, addresses);
   if (ncx_set_meets (&storage, addresses))
     ncx_watch_void_plans ();
 }
@@ -44,6 +46,7 @@ ncx_watch_free (struct ncx_segment addresses)
 void
 ncx_watch_write (struct ncx_segment addresses)
 {
+  ncx_checked_write (addresses);
   if (ncx_set_meets (&tables, addresses))
     ncx_watch_void_plans ();
 }
@@ -51,6 +54,7 @@ ncx_watch_write (struct ncx_segment addresses)
 void
 ncx_watch_write_unknown (void)
 {
+  ncx_checked_write_unknown ();
   if (has_table_outside_blocks)
     ncx_watch_void_plans ();
 }
@@ -58,7 +62,8 @@ ncx_watch_write_unknown (void)
 struct ncx_segment
 ncx_watch_gap (struct ncx_segment addresses)
 {
-  return ncx_set_gap (&tables, addresses);
+  return ncx_segment_meet (ncx_set_gap (&tables, addresses),
+                           ncx_set_gap (&ncx_checked, addresses));
 }
 
 int64_t

@@ -10,6 +10,8 @@
 #include "mpi/pending.h"
 #include "mpi/plan/cache.h"
 #include "mpi/region.h"
+#include "mpi/replicas/threads.h"
+#include "mpi/replicas/verify.h"
 #include "mpi/share.h"
 #include "mpi/spread.h"
 #include "mpi/plan/watch.h"
@@ -120,6 +122,12 @@ run_in_step (struct ncx_call *call)
 
   const struct ncx_plan *plan
       = ncx_plan_cache_get (entry, &call->binding, ncx_plan_make);
+  if (plan->unspread == NCX_UNSPREAD_NONE
+      && !ncx_verify_inputs (&call->binding, plan))
+    {
+      ncx_run_cancel (call->run);
+      return false;
+    }
   if (plan->unspread == NCX_UNSPREAD_NONE || plan->scanned)
     ncx_window_shut_all ();
   if (ncx_pending_add (call, entry))
@@ -150,15 +158,13 @@ run_collectively (struct ncx_call *call)
 {
   if (ncx_stack_is_tight ())
     return NCX_STACK_CALL (run_collectively, call);
-  const struct ncx_nest *nest = call->binding.nest;
   struct ncx_line *line = call->site->line;
 
   int64_t start = line ? ncx_clock () : 0;
   ncx_message_blame_line (line);
-  ncx_world_step (call->binding.points * 65599U + nest->line,
-                  ncx_nest_file (nest), nest->line);
-  ncx_profile_count (line, NCX_COUNT_CALLS, 1);
-  bool ran = run_in_step (call);
+  bool ran = ncx_verify_launch (call->site, &call->binding, call->work)
+             && run_in_step (call);
+  ncx_profile_count (line, NCX_COUNT_CALLS, ncx_world.size > 1);
   if (line && ran)
     {
       ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
@@ -227,6 +233,7 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
                            .work = work,
                            .error = error };
 
+  ncx_threads_note_nest (work);
   if (!ncx_region_is_spreading ())
     return run_alone (&call, nest, args, NCX_COUNT_UNSPREAD_THREADS);
   if (ncx_spread_is_needless (nest, work))
@@ -242,5 +249,7 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
   ncx_gains_switch (NCX_TIME_REPEATED);
   ncx_binding_release (&call.binding);
   errno = call.error;
+  if (ncx_world.size == 1) /* The ranks differed, and the others have left.  */
+    return run_alone (&call, nest, args, NCX_COUNT_UNSPREAD_THREADS);
   return ran;
 }

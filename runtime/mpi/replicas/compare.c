@@ -1,0 +1,198 @@
+/* Hashes of memory, and what to do about a word that differs.  */
+
+#include "mpi/replicas/compare.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "mpi/replicas/heap.h"
+#include "mpi/world/collective.h"
+#include "mpi/world/world.h"
+
+enum
+{
+  WORD = sizeof (uint64_t),
+  MAX_VALUES = 8,
+  PIECE_BYTES = 1 << 18,
+  /* No pointer is smaller, and Linux maps libraries and stacks above the
+     second.  */
+  LOW_ADDRESS_BITS = 22,
+  HIGH_ADDRESS_BITS = 46,
+  ADDRESS_BITS = 48
+};
+
+static const uint64_t golden = 0x9e3779b97f4a7c15U;
+
+static uint64_t
+mix (uint64_t word, uint64_t key)
+{
+  unsigned __int128 product = (unsigned __int128)word * key;
+
+  return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* The word at AT, with zeros for its bytes outside WITHIN.  */
+
+static uint64_t
+load_within (int64_t at, struct ncx_segment within)
+{
+  struct ncx_segment bytes
+      = ncx_segment_meet (within, (struct ncx_segment){ at, at + WORD });
+  uint64_t word = 0;
+
+  memcpy ((char *)&word + (bytes.low - at), (void *)bytes.low,
+          bytes.high - bytes.low);
+  return word;
+}
+
+/* A sum over the aligned words of RUN, each mixed with its distance from
+   ORIGIN.  Zeros add nothing.  */
+
+static uint64_t
+hash_run (struct ncx_segment run, int64_t origin)
+{
+  int64_t at = run.low & -WORD;
+  uint64_t key = ((at - (origin & -WORD)) + 1) * golden;
+  uint64_t sum = mix (load_within (at, run), key);
+
+  for (at += WORD; at + WORD <= run.high; at += WORD)
+    {
+      uint64_t word;
+      memcpy (&word, (void *)at, WORD);
+      sum += mix (word, key += WORD * golden);
+    }
+  return at < run.high ? sum + mix (load_within (at, run), key + WORD * golden)
+                       : sum;
+}
+
+/* Pages that were never touched hold zeros, and reading them would cost a
+   fault each.  Add the hashes of the others of ADDRESSES to SUMS: all to the
+   first, or if BY_PAGE each to its own.  */
+
+static void
+hash_resident (struct ncx_segment addresses, uint64_t *sums, bool by_page)
+{
+  unsigned char resident[PIECE_BYTES / NCX_HASHED_PAGE];
+  int64_t page = getpagesize (), first = addresses.low & -page;
+
+  for (int64_t at = first; at < addresses.high; at += NCX_HASHED_PAGE)
+    {
+      int64_t offset = (at - first) % PIECE_BYTES;
+      struct ncx_segment run = ncx_segment_meet (
+          addresses, (struct ncx_segment){ at, at + NCX_HASHED_PAGE });
+      if (offset == 0
+          && mincore ((void *)at, ncx_least (PIECE_BYTES, addresses.high - at),
+                      resident))
+        memset (resident, 1, sizeof resident);
+      if (resident[offset / page] & 1 && !ncx_segment_is_empty (run))
+        sums[by_page ? (at - addresses.low) / NCX_HASHED_PAGE : 0]
+            += hash_run (run, addresses.low);
+    }
+}
+
+uint64_t
+ncx_compare_hash (struct ncx_segment addresses)
+{
+  uint64_t sum = 0;
+
+  if (addresses.high - addresses.low < PIECE_BYTES)
+    return hash_run (addresses, addresses.low);
+  hash_resident (addresses, &sum, false);
+  return sum;
+}
+
+void
+ncx_compare_hash_pages (struct ncx_segment addresses, uint64_t *hashes)
+{
+  hash_resident (addresses, hashes, true);
+}
+
+struct tally
+{
+  uint64_t differing, values[MAX_VALUES];
+};
+
+static void
+fold_tallies (const void *context, void *into, const void *later)
+{
+  struct tally *first = into;
+  const struct tally *second = later;
+
+  first->differing |= second->differing;
+  for (int k = 0; k < *(const int *)context; k++)
+    first->differing |= (uint64_t)(first->values[k] != second->values[k]) << k;
+}
+
+unsigned
+ncx_compare_values (const uint64_t *values, int count)
+{
+  struct tally tally = { 0 };
+  struct ncx_blame blamed = ncx_message_blamed;
+
+  ncx_message_blame_line (NULL); /* The profile counts the program's data.  */
+  memcpy (tally.values, values, count * sizeof *values);
+  ncx_world_step (count, NULL, 0);
+  ncx_collective_reduce (&tally, (1 + count) * sizeof *values, fold_tallies,
+                         &count);
+  ncx_message_blamed = blamed;
+  return (unsigned)tally.differing;
+}
+
+/* Could OWN and THEIRS both point to an object that lies elsewhere on each
+   rank?  In the heap none does while that IS_HEAP_ALIKE.  */
+
+static bool
+look_like_pointers (uint64_t own, uint64_t theirs, bool is_heap_alike)
+{
+  if ((own | theirs) >> ADDRESS_BITS || !(theirs >> LOW_ADDRESS_BITS))
+    return false;
+  if (ncx_storage_is_supplied ((void *)own))
+    return !is_heap_alike;
+  return (own & theirs) >> HIGH_ADDRESS_BITS
+         || ncx_storage_is_accessible (own, 1, false);
+}
+
+/* THEIRS is rank 0's copy of PIECE.  */
+
+static bool
+settle_piece (struct ncx_segment piece, const char *theirs,
+              struct ncx_rules rules, bool is_heap_alike)
+{
+  for (int64_t at = piece.low, end; at < piece.high; at = end)
+    {
+      uint64_t own = 0, other = 0;
+
+      end = ncx_least ((at | (WORD - 1)) + 1, piece.high);
+      memcpy (&own, (void *)at, end - at);
+      memcpy (&other, theirs + (at - piece.low), end - at);
+      if (own == other
+          || (rules.may_be_pointer && end - at == WORD
+              && look_like_pointers (own, other, is_heap_alike)))
+        continue;
+      if (rules.is_used)
+        return false;
+      memcpy ((void *)at, &other, end - at);
+    }
+  return true;
+}
+
+bool
+ncx_compare_words (struct ncx_segment addresses, struct ncx_rules rules)
+{
+  static char theirs[PIECE_BYTES];
+  uint64_t heap = ncx_heap_digest ();
+  bool is_heap_alike = !rules.may_be_pointer || !ncx_compare_values (&heap, 1);
+  bool is_settled = true;
+
+  for (int64_t at = addresses.low, end; at < addresses.high; at = end)
+    {
+      end = ncx_least ((at & -WORD) + PIECE_BYTES, addresses.high);
+      ncx_collective_broadcast_bytes (
+          ncx_world.rank == 0 ? (void *)at : theirs, end - at, 0);
+      if (ncx_world.rank != 0 && is_settled)
+        is_settled = settle_piece ((struct ncx_segment){ at, end }, theirs,
+                                   rules, is_heap_alike);
+    }
+  return is_settled;
+}

@@ -1,0 +1,284 @@
+/* Comparing a nest's arguments and inputs between ranks.
+
+   A hash of the arguments goes into the tag of every later message, which
+   costs nothing, and keeps ranks that differ from mixing their data.  To let
+   the program go on as well, ranks compare that hash beforehand, at calls 1,
+   2, 4, 8... of a nest, and whenever it is large.
+
+   Inputs are hashed and compared unless they are stale, and so come from one
+   home, or have been checked before.  A time loop whose sequential code leaves
+   its arrays alone thus hashes them once, and sends nothing more.  */
+
+#include "mpi/replicas/verify.h"
+
+#include "core/fatal.h"
+#include "core/scramble.h"
+#include "core/unhooked.h"
+#include "map/mapping.h"
+#include "mpi/alone.h"
+#include "mpi/replicas/checked.h"
+#include "mpi/replicas/compare.h"
+#include "mpi/world/collective.h"
+#include "mpi/world/world.h"
+
+enum
+{
+  /* A rank's operations, beside which a reduction is lost in the noise.  */
+  LARGE_WORK = 1 << 21
+};
+
+/* A run of bytes to compare.  */
+struct input
+{
+  struct ncx_segment addresses;
+  struct ncx_rules rules;
+};
+
+static struct input *inputs;
+static int64_t input_count, input_capacity;
+
+/* Ranks may have forgotten different parts of ncx_checked.  */
+static bool is_checked_in_doubt;
+
+static uint64_t
+hash_arguments (const struct ncx_binding *binding)
+{
+  uint64_t hash = binding->points;
+
+  for (uint64_t rest = binding->nest->plain_args; rest; rest &= rest - 1)
+    hash = ncx_scramble (hash) + binding->args[__builtin_ctzll (rest)];
+  return hash;
+}
+
+/* Whether to compare rests on earlier calls only, on which ranks agree.  */
+
+bool
+ncx_verify_launch (struct ncx_site *site, const struct ncx_binding *binding,
+                   int64_t work)
+{
+  const struct ncx_nest *nest = binding->nest;
+  /* A request makes the second value differ, even if all ranks have one.  */
+  uint64_t values[] = { hash_arguments (binding),
+                        ncx_alone_requested () ? ncx_world.rank + 1 : 0 };
+  bool is_due = site->was_large || !(site->calls & (site->calls + 1));
+
+  site->calls++;
+  site->was_large = work / ncx_world.size >= LARGE_WORK;
+  if (is_due)
+    {
+      ncx_world_step (nest->line, ncx_nest_file (nest), nest->line);
+      if (ncx_compare_values (values, 2))
+        {
+          ncx_alone_begin (
+              "the ranks came to this loop with different values");
+          return false;
+        }
+    }
+  ncx_world_step (values[0] * 65599U + nest->line, ncx_nest_file (nest),
+                  nest->line);
+  return true;
+}
+
+/* While nothing is spread, each rank decides for itself when to do without
+   hooks, and then forgets all that was checked.  */
+
+void
+ncx_verify_resume (void)
+{
+  ncx_spreads++;
+  is_checked_in_doubt |= ncx_memory_is_at_hand ();
+}
+
+static void
+shift (struct ncx_set *set, int64_t distance)
+{
+  for (int64_t i = 0; i < set->count; i++)
+    {
+      set->runs[i].low += distance;
+      set->runs[i].high += distance;
+    }
+}
+
+static void
+remove_stale (struct ncx_set *addresses)
+{
+  struct ncx_segment hull = ncx_set_hull (addresses);
+
+  for (const struct ncx_array *array = ncx_array_find (hull); array;
+       array = ncx_array_find_next (array, hull))
+    {
+      shift (addresses, -(int64_t)array->base);
+      ncx_set_subtract (addresses, &array->stale);
+      shift (addresses, (int64_t)array->base);
+    }
+}
+
+/* List those of the ADDRESSES that need comparing.  Writes to the stack have
+   no hooks, so that never counts as checked.  */
+
+static void
+add_inputs (struct ncx_segment addresses, struct ncx_rules rules)
+{
+  static struct ncx_set rest;
+  struct ncx_set view = ncx_set_view (&addresses);
+
+  ncx_set_copy (&rest, &view);
+  ncx_set_subtract (&rest, &ncx_checked);
+  remove_stale (&rest);
+  if (input_count + rest.count > input_capacity)
+    {
+      input_capacity = 2 * (input_count + rest.count);
+      inputs = ncx_reallocate (inputs, input_capacity, sizeof *inputs);
+    }
+  for (int64_t i = 0; i < rest.count; i++)
+    inputs[input_count++] = (struct input){ rest.runs[i], rules };
+  if (!ncx_address_is_on_stack (addresses.low))
+    ncx_checked_add (addresses);
+}
+
+/* What ranks compare.  */
+enum
+{
+  CHECKED_SIZE,
+  INPUT_SIZES,
+  INPUT_HASH,
+  VALUE_COUNT
+};
+
+static unsigned
+compare_inputs (uint64_t checked_size)
+{
+  uint64_t values[VALUE_COUNT] = { [CHECKED_SIZE] = checked_size };
+
+  for (int64_t i = 0; i < input_count; i++)
+    {
+      struct ncx_segment run = inputs[i].addresses;
+      values[INPUT_SIZES] = values[INPUT_SIZES] * 65599 + (run.high - run.low);
+      values[INPUT_HASH]
+          = ncx_scramble (values[INPUT_HASH]) + ncx_compare_hash (run);
+    }
+  return ncx_compare_values (values, VALUE_COUNT);
+}
+
+/* Are the inputs alike that LIST adds for DATA, or could they be made so?  */
+
+static bool
+settle_inputs (void (*list) (const void *data), const void *data)
+{
+  uint64_t checked_size
+      = is_checked_in_doubt ? ncx_set_size (&ncx_checked) : 0;
+  bool is_settled = true;
+
+  input_count = 0;
+  list (data);
+  if (input_count == 0 && !is_checked_in_doubt)
+    return true;
+  is_checked_in_doubt = false;
+
+  unsigned differing = compare_inputs (checked_size);
+  if (differing & 1U << CHECKED_SIZE)
+    {
+      ncx_checked.count = 0;
+      return settle_inputs (list, data);
+    }
+  if (differing != 1U << INPUT_HASH)
+    return !differing;
+  for (int64_t i = 0; i < input_count; i++)
+    is_settled &= ncx_compare_words (inputs[i].addresses, inputs[i].rules);
+  return ncx_collective_all (is_settled);
+}
+
+/* A footprint that is not exact may have been cut down only to the stack, or
+   to all static data.  A mapped file is one for all ranks, and may be larger
+   than memory.  */
+
+static bool
+is_comparable (const struct ncx_nest *nest, const struct ncx_reach *reach,
+               const struct ncx_footprint *footprint)
+{
+  struct ncx_extent block;
+
+  return !ncx_mapping_at (reach->addresses.low)
+         && (footprint->exact
+             || ncx_nest_access (nest, reach->access)->object_size > 0
+             || ncx_reach_lies_in_field (reach)
+             || ncx_storage_find (reach->addresses.low, &block));
+}
+
+/* What a write may leave as it is travels too, and so is an input.  */
+
+static void
+add_reach (struct ncx_binding *binding, const struct ncx_reach *reach)
+{
+  struct ncx_footprint footprint;
+
+  ncx_footprint_find (binding, reach->access, &binding->box, &footprint);
+
+  bool is_dense = footprint.exact && footprint.count == 1
+                  && footprint.spans[0].rank == 0;
+  struct ncx_rules rules
+      = { is_dense, !is_dense || ncx_reach_has_pointers (binding->nest) };
+  if (!(reach->write && is_dense)
+      && is_comparable (binding->nest, reach, &footprint))
+    add_inputs (reach->addresses, rules);
+}
+
+struct nest_call
+{
+  struct ncx_binding *binding;
+  const struct ncx_plan *plan;
+};
+
+/* Reads come first, since their rules are the stricter.  */
+
+static void
+list_reaches (const void *data)
+{
+  const struct nest_call *call = data;
+
+  for (int writes = 0; writes < 2; writes++)
+    for (int i = 0; i < call->plan->reach_count; i++)
+      {
+        const struct ncx_reach *reach = &call->plan->reaches[i];
+        if (reach->write == writes && reach->inside
+            && !ncx_segment_is_empty (reach->addresses)
+            && !ncx_set_covers (&ncx_checked, reach->addresses))
+          add_reach (call->binding, reach);
+      }
+}
+
+bool
+ncx_verify_inputs (struct ncx_binding *binding, const struct ncx_plan *plan)
+{
+  if (plan->reach_count == 0
+      || settle_inputs (list_reaches, &(struct nest_call){ binding, plan }))
+    return true;
+  ncx_alone_begin ("the ranks came to this loop with different data");
+  return false;
+}
+
+struct field_runs
+{
+  int64_t base;
+  const struct ncx_set *offsets;
+};
+
+static void
+list_runs (const void *data)
+{
+  const struct field_runs *field = data;
+
+  for (int64_t i = 0; i < field->offsets->count; i++)
+    add_inputs (ncx_addresses (field->base + field->offsets->runs[i].low,
+                               field->base + field->offsets->runs[i].high),
+                (struct ncx_rules){ 0 });
+}
+
+void
+ncx_verify_field (const struct ncx_array *field, const struct ncx_set *offsets)
+{
+  if (!ncx_mapping_at (field->base)
+      && !settle_inputs (
+          list_runs, &(struct field_runs){ (int64_t)field->base, offsets }))
+    ncx_alone_request ("the ranks wrote different parts of a field");
+}
