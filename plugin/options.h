@@ -33,7 +33,7 @@ enum ncx_feature
 struct ncx_options
 {
   struct ncx_target target;
-  bool strict, quiet, scop, automatic;
+  bool strict, quiet, scop, openmp, automatic;
   bool vector_math;
   bool report;             /* Notes on standard error.  */
   const char *report_path; /* JSON, or NULL.  */

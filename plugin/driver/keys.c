@@ -17,6 +17,7 @@ static const struct
   { "quiet", "", "do not warn of a nest that stays sequential" },
   { "report", "[=FILE]", "say what was decided and why; as JSON in FILE" },
   { "scop", "", "treat #pragma scop as #pragma ncx parallel" },
+  { "openmp", "", "take #pragma omp as NCX's directives; drop -fopenmp" },
   { "auto", "", "try every outermost loop as parallel" },
   { "vector-math", "",
     "let regions call vector exp, log, pow...; last bits vary" },

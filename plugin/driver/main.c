@@ -97,6 +97,8 @@ gcc_command (const struct ncx_request *request)
     add_model_options (&command, request);
   if (needs_runtime (request))
     add_runtime (&command, request);
+  if (needs_runtime (request) && request->openmp)
+    ncx_words_add (&command, "-lgomp");
   return command;
 }
 

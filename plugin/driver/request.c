@@ -69,6 +69,7 @@ take_own_option (struct ncx_request *request, const char *word)
       const char *target = ncx_key_target (option);
       if (target)
         request->mpi = strcmp (target, "mpi") == 0;
+      request->openmp |= strcmp (option, "openmp") == 0;
       ncx_words_add (&request->gcc_arguments, "-fplugin-arg-ncx-%s", option);
     }
   else if (strcmp (word, "-show") == 0)
@@ -106,6 +107,16 @@ ncx_request_names_system (const char *word)
   return listed (" -lc -lpthread -lrt -lutil -lstdc++ ", word);
 }
 
+/* Under --ncx-openmp, keep of -fopenmp only that it links with threads.  */
+
+static void
+drop_fopenmp (struct ncx_words *arguments)
+{
+  for (size_t i = 0; i < arguments->count; i++)
+    if (strcmp (arguments->word[i], "-fopenmp") == 0)
+      arguments->word[i] = "-pthread";
+}
+
 struct ncx_request
 ncx_request_parse (int argc, char **argv)
 {
@@ -138,5 +149,7 @@ ncx_request_parse (int argc, char **argv)
       if (after ("-x", word))
         language = word[2] ? word + 2 : given.word[i];
     }
+  if (request.openmp)
+    drop_fopenmp (&request.gcc_arguments);
   return request;
 }

@@ -10,6 +10,7 @@ struct ncx_request
   struct ncx_words gcc_arguments; /* With --ncx-KEY respelt for gcc.  */
   bool help, version, show;
   bool mpi;
+  bool openmp; /* --ncx-openmp.  */
   bool from_response_file;
   bool has_linker_input; /* Or a source that becomes one.  */
   bool stops_before_link;

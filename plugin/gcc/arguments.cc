@@ -14,6 +14,7 @@ enum option_kind
   OPTION_STRICT,
   OPTION_QUIET,
   OPTION_SCOP,
+  OPTION_OPENMP,
   OPTION_AUTO,
   OPTION_REPORT,
   OPTION_DOT,
@@ -27,6 +28,7 @@ static const ncx_word options[] = {
   { "--ncx-strict", OPTION_STRICT },
   { "--ncx-quiet", OPTION_QUIET },
   { "--ncx-scop", OPTION_SCOP },
+  { "--ncx-openmp", OPTION_OPENMP },
   { "--ncx-auto", OPTION_AUTO },
   { "--ncx-report", OPTION_REPORT },
   { "--ncx-vector-math", OPTION_VECTOR_MATH },
@@ -126,6 +128,8 @@ read_option (const ncx_word *known, const char *value)
       return read_flag (&ncx_options.quiet, name, value);
     case OPTION_SCOP:
       return read_flag (&ncx_options.scop, name, value);
+    case OPTION_OPENMP:
+      return read_flag (&ncx_options.openmp, name, value);
     case OPTION_AUTO:
       return read_flag (&ncx_options.automatic, name, value);
     case OPTION_REPORT:

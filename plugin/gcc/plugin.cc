@@ -42,6 +42,9 @@ ncx_passes_init (const plugin_name_args *plugin)
 
   const char *name = plugin->base_name;
   define_macro ();
+  /* GCC must leave #pragma omp to us, and not define _OPENMP.  */
+  if (ncx_options.openmp)
+    flag_openmp = flag_openmp_simd = false;
   forbid_contraction ();
   ncx_runtime_decls_register (name);
   ncx_pragmas_register (name);

@@ -53,7 +53,8 @@ mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
       loop->is_serial = true;
       return;
     }
-  loop->is_automatic = !region.directive && !loop->is_requested;
+  loop->is_automatic = (!region.directive || region.directive->is_optional)
+                       && (loop->is_automatic || !loop->is_requested);
   loop->is_requested = true;
   if (!region.directive)
     return;

@@ -22,7 +22,10 @@ struct ncx_request
 {
   std::string name; /* Such as "ncx parallel".  */
   std::unique_ptr<ncx_directive> directive;
-  bool is_once;               /* Then the kind is NCX_DIRECTIVE_SERIAL.  */
+  bool is_once = false;  /* Then the kind is NCX_DIRECTIVE_SERIAL.  */
+  bool is_inert = false; /* It leaves no markers.  */
+  /* If set, this is told what the directive and its statement have become.  */
+  std::function<void (tree)> on_placement;
   std::vector<tree> operands; /* Addresses, each followed by a size.  */
 };
 

@@ -47,6 +47,7 @@ struct ncx_directive
   location_t location;
   bool independent;
   bool unordered;
+  bool is_optional;   /* No warning if its loops stay sequential.  */
   int lockstep_depth; /* 0 for the whole perfect nest.  */
   auto_vec<ncx_clause_variable> variables;
 };

@@ -17,14 +17,23 @@
 #include "gcc/lockstep/lockstep.h"
 #include "gcc/directives/markers.h"
 #include "gcc/directives/once.h"
+#include "gcc/openmp/openmp.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/directives/statement-shape.h"
 
 typedef std::vector<tree> statement_vec;
 
+/* What a directive marks.  */
+enum extent
+{
+  NEXT_STATEMENT,
+  RANGE,
+  REST_OF_BLOCK
+};
+
 struct holder
 {
-  bool is_range;
+  extent marks;
   ncx_request request;
 };
 
@@ -32,10 +41,39 @@ struct holder
 static std::map<tree, holder> holders;
 static statement_vec range_ends;
 static std::set<tree> regions;
+static std::set<tree> marked_rests; /* Statement lists.  */
 static std::vector<tree> functions;
 
 /* Were the DEBUG_BEGIN_STMTs switched on for our sake?  */
 static bool borrowed_debug_markers;
+
+bool
+ncx_placement_check (const std::string &name, location_t where,
+                     bool may_be_outside)
+{
+  /* A precompiled header cannot keep the plugin's tables.  */
+  if (pch_file)
+    error_at (where, "a precompiled header cannot hold an NCX directive");
+  else if (may_be_outside
+           || (current_function_decl && building_stmt_list_p ()))
+    return true;
+  else
+    error_at (where,
+              "%<#pragma %s%> must be among the statements of a function",
+              name.c_str ());
+  return false;
+}
+
+bool
+ncx_request_start (ncx_request *request, const std::string &name,
+                   location_t where)
+{
+  request->name = name;
+  request->directive = std::make_unique<ncx_directive> ();
+  request->directive->kind = NCX_DIRECTIVE_PARALLEL;
+  request->directive->location = where;
+  return ncx_placement_check (name, where, false);
+}
 
 /* Lowering drops them again, if it finds the option off.  */
 
@@ -50,7 +88,7 @@ borrow_debug_markers ()
 }
 
 static void
-open_holder (ncx_request request, bool is_range)
+open_holder (ncx_request request, extent marks)
 {
   location_t where = request.directive->location;
   tree node = build2_loc (where, TRY_FINALLY_EXPR, void_type_node, NULL_TREE,
@@ -61,7 +99,7 @@ open_holder (ncx_request request, bool is_range)
   TREE_OPERAND (node, 0) = push_stmt_list ();
   STATEMENT_LIST_STMT_EXPR (cur_stmt_list) = in_expression;
 
-  holders[node] = { is_range, std::move (request) };
+  holders[node] = { marks, std::move (request) };
   if (!std::count (functions.begin (), functions.end (),
                    current_function_decl))
     functions.push_back (current_function_decl);
@@ -70,7 +108,7 @@ open_holder (ncx_request request, bool is_range)
 void
 ncx_placement_mark_next (ncx_request request)
 {
-  open_holder (std::move (request), false);
+  open_holder (std::move (request), NEXT_STATEMENT);
   keep_next_level ();
   borrow_debug_markers ();
 }
@@ -78,7 +116,16 @@ ncx_placement_mark_next (ncx_request request)
 void
 ncx_placement_begin_range (ncx_request request)
 {
-  open_holder (std::move (request), true);
+  open_holder (std::move (request), RANGE);
+}
+
+void
+ncx_placement_mark_rest (ncx_request request)
+{
+  if (marked_rests.count (cur_stmt_list))
+    return;
+  open_holder (std::move (request), REST_OF_BLOCK);
+  marked_rests.insert (cur_stmt_list);
 }
 
 void
@@ -313,10 +360,13 @@ lower (holder *held, statement_vec *list, size_t first, size_t end)
   tree body = make_list (*list, first, end);
   if (flag_openmp || flag_openacc)
     warn_of_openmp (*request, body);
-  tree region = request->is_once ? ncx_once_lower (*request, body)
-                                 : ncx_markers_wrap (request, body);
-  if (!held->is_range)
+  tree region = request->is_inert  ? body
+                : request->is_once ? ncx_once_lower (*request, body)
+                                   : ncx_markers_wrap (request, body);
+  if (held->marks == NEXT_STATEMENT)
     region = make_scope (where, region);
+  if (request->on_placement)
+    request->on_placement (region);
   regions.insert (region);
   list->insert (list->erase (list->begin () + first, list->begin () + end),
                 region);
@@ -337,9 +387,11 @@ expand (tree node)
     else
       list.push_back (statement);
 
-  size_t first = 0, end = 0;
-  if (held.is_range ? find_range (held.request, list, &end)
-                    : find_statement (held.request, list, &first, &end))
+  size_t first = 0, end = list.size ();
+  if (held.marks == REST_OF_BLOCK
+      || (held.marks == RANGE
+              ? find_range (held.request, list, &end)
+              : find_statement (held.request, list, &first, &end)))
     lower (&held, &list, first, end);
   return list;
 }
@@ -385,6 +437,7 @@ forget_function (void *function, void *)
   holders.clear ();
   range_ends.clear ();
   regions.clear ();
+  marked_rests.clear ();
   functions.clear ();
 }
 
@@ -392,6 +445,12 @@ static void
 finish_body (void *function, void *)
 {
   lower_functions ();
+  if (ncx_options.openmp)
+    {
+      /* Races first: locks are still there to be seen.  */
+      ncx_openmp_report_races ();
+      ncx_openmp_fold_library (static_cast<tree> (function));
+    }
   ncx_lockstep_note_function (static_cast<tree> (function));
   if (borrowed_debug_markers)
     debug_nonbind_markers_p = false;

@@ -9,6 +9,7 @@
 #include "gcc/directives/markers.h"
 #include "gcc/directives/placement.h"
 #include "gcc/notes.h"
+#include "gcc/openmp/openmp.h"
 
 /* The directives that leave no markers, beside enum ncx_directive_kind.  */
 enum
@@ -47,49 +48,19 @@ clauses_of (int directive)
     }
 }
 
-/* A precompiled header cannot keep the plugin's tables.  */
-
-static bool
-check_not_precompiled (location_t where)
-{
-  if (pch_file)
-    error_at (where, "a precompiled header cannot hold an NCX directive");
-  return !pch_file;
-}
-
-static bool
-check_in_function (const std::string &name, location_t where)
-{
-  if (current_function_decl && building_stmt_list_p ())
-    return true;
-  error_at (where, "%<#pragma %s%> must be among the statements of a function",
-            name.c_str ());
-  return false;
-}
-
-/* For placement, `once' is like `serial': it takes any statement.  */
-
-static ncx_request
-make_request (const std::string &name, int directive, location_t where)
-{
-  ncx_request request = {};
-  request.name = name;
-  request.is_once = directive == DIRECTIVE_ONCE;
-  request.directive = std::make_unique<ncx_directive> ();
-  request.directive->kind = request.is_once
-                                ? NCX_DIRECTIVE_SERIAL
-                                : static_cast<ncx_directive_kind> (directive);
-  request.directive->location = where;
-  return request;
-}
-
 static void
 mark_statement (ncx_tokens &tokens, const ncx_word &word, location_t where)
 {
-  ncx_request request
-      = make_request (std::string ("ncx ") + word.spelling, word.value, where);
-  if (check_in_function (request.name, where)
-      && ncx_clauses_parse (tokens, clauses_of (word.value), &request))
+  ncx_request request;
+  if (!ncx_request_start (&request, std::string ("ncx ") + word.spelling,
+                          where))
+    return;
+  /* For placement, `once' is like `serial': it takes any statement.  */
+  request.is_once = word.value == DIRECTIVE_ONCE;
+  request.directive->kind = request.is_once
+                                ? NCX_DIRECTIVE_SERIAL
+                                : static_cast<ncx_directive_kind> (word.value);
+  if (ncx_clauses_parse (tokens, clauses_of (word.value), &request))
     ncx_placement_mark_next (std::move (request));
 }
 
@@ -99,11 +70,11 @@ handle_ncx (cpp_reader *)
   ncx_tokens tokens;
   location_t where = tokens.peek ().where;
   const ncx_word *word = tokens.expect_word (directive_names, "directive");
-  if (!word || !check_not_precompiled (where))
+  if (!word)
     return;
   if (word->value != DIRECTIVE_FIELD)
     mark_statement (tokens, *word, where);
-  else if (!current_function_decl || check_in_function ("ncx field", where))
+  else if (ncx_placement_check ("ncx field", where, !current_function_decl))
     ncx_field_directive (tokens, where);
 }
 
@@ -116,7 +87,7 @@ parse_bare_pragma (const char *name)
   ncx_tokens tokens;
   location_t where = tokens.peek ().where;
   if (tokens.expect (CPP_EOF, "the end of the directive")
-      && check_not_precompiled (where) && check_in_function (name, where))
+      && ncx_placement_check (name, where, false))
     return where;
   return UNKNOWN_LOCATION;
 }
@@ -124,9 +95,10 @@ parse_bare_pragma (const char *name)
 static void
 handle_scop (cpp_reader *)
 {
+  ncx_request request;
   if (location_t where = parse_bare_pragma ("scop"))
-    ncx_placement_begin_range (
-        make_request ("scop", NCX_DIRECTIVE_PARALLEL, where));
+    if (ncx_request_start (&request, "scop", where))
+      ncx_placement_begin_range (std::move (request));
 }
 
 static void
@@ -140,6 +112,8 @@ static void
 register_handlers (void *, void *)
 {
   c_register_pragma_with_expansion (NULL, "ncx", handle_ncx);
+  if (ncx_options.openmp)
+    ncx_openmp_register_pragma ();
   if (ncx_options.scop)
     {
       c_register_pragma (NULL, "scop", handle_scop);

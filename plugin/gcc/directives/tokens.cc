@@ -25,6 +25,12 @@ ncx_tokens::ncx_tokens ()
   nested->flags &= ~NODE_DISABLED;
 }
 
+ncx_tokens::ncx_tokens (std::vector<ncx_token> some)
+    : tokens (std::move (some))
+{
+  tokens.push_back ({ CPP_EOF, NULL_TREE, tokens.back ().where });
+}
+
 const ncx_token &
 ncx_tokens::peek (unsigned ahead) const
 {

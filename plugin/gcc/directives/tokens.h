@@ -17,6 +17,8 @@ class ncx_tokens
 public:
   /* Take the rest of the current pragma from the C parser.  */
   ncx_tokens ();
+  /* Take SOME, which must not be empty.  */
+  explicit ncx_tokens (std::vector<ncx_token> some);
 
   const ncx_token &peek (unsigned ahead = 0) const;
   const ncx_token &next ();
