@@ -5,7 +5,6 @@
 
 #include "gcc/hooks/hooks.h"
 
-#include "hooks/libc-effects.h"
 #include "gcc/runtime-decls.h"
 
 static tree
@@ -89,20 +88,19 @@ build_registration (tree function)
                  call, NULL_TREE);
 }
 
-/* A program may give its own function or variable a name such as `link' or
-   `times'.  The linker will send other files' uses of it to __wrap_NAME, so
+/* A program may give its own function or variable the name `getline' or
+   `getdelim'.  The linker will send other files' uses of it to __wrap_NAME, so
    that must be the program's too.  */
 
 static void
 keep_from_wrapping (symtab_node *node)
 {
   tree decl = node->decl;
-  ncx_libc_effect effect;
 
   if (!TREE_PUBLIC (decl) || DECL_EXTERNAL (decl) || !node->definition
       || (VAR_P (decl) && DECL_COMMON (decl))
-      || !ncx_libc_effect_find (node->asm_name (), &effect)
-      || !effect.collective)
+      || (strcmp (node->asm_name (), "getline") != 0
+          && strcmp (node->asm_name (), "getdelim") != 0))
     return;
 
   std::string name = std::string ("__wrap_") + node->asm_name ();
@@ -124,6 +122,29 @@ keep_from_wrapping (symtab_node *node)
   made->externally_visible = made->force_output = true;
 }
 
+/* The runtime cannot stand in front of libm, which comes earlier in a link.
+   Nor can a sanitizer find its mmap, except as mmap64.  */
+
+static void
+send_to_runtime (symtab_node *node)
+{
+  static const char *const flag_functions[]
+      = { "feclearexcept", "fegetenv", "fegetexceptflag",
+          "feholdexcept",  "fesetenv", "fesetexceptflag",
+          "fetestexcept" };
+
+  if (!DECL_EXTERNAL (node->decl) || !DECL_IN_SYSTEM_HEADER (node->decl))
+    return;
+
+  std::string name = node->asm_name ();
+  for (const char *function : flag_functions)
+    if (name == function)
+      symtab->change_decl_assembler_name (
+          node->decl, get_identifier (("ncx_" + name).c_str ()));
+  if (name == "mmap" && flag_sanitize)
+    symtab->change_decl_assembler_name (node->decl, get_identifier ("mmap64"));
+}
+
 void
 ncx_hook_publish ()
 {
@@ -143,7 +164,10 @@ ncx_hook_publish ()
         append_to_statement_list (build_registration (decl), &registrations);
     }
   FOR_EACH_SYMBOL (symbol)
-    keep_from_wrapping (symbol);
+    {
+      keep_from_wrapping (symbol);
+      send_to_runtime (symbol);
+    }
   if (registrations)
     cgraph_build_static_cdtor ('I', registrations, DEFAULT_INIT_PRIORITY);
 }

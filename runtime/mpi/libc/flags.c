@@ -1,5 +1,5 @@
 /* The floating-point exception flags, which pending nests have yet to raise.
- */
+   The plugin sends the program's calls of feNAME to ncx_feNAME.  */
 
 #include <fenv.h>
 
@@ -8,7 +8,8 @@
 #include "mpi/pending.h"
 
 #define AFTER_PENDING(name, parameters, arguments)                            \
-  NCX_WRAPPER (int, name, parameters)                                         \
+  int ncx_##name parameters;                                                  \
+  int ncx_##name parameters                                                   \
   {                                                                           \
     ncx_pending_flush ();                                                     \
     return name arguments;                                                    \
@@ -25,12 +26,15 @@ AFTER_PENDING (fesetexceptflag, (const fexcept_t *in, int flags), (in, flags))
 
 /* A rank has only the flags of the iterations that it ran.  */
 
-NCX_WRAPPER (int, fetestexcept, (int wanted))
+int ncx_fetestexcept (int wanted);
+
+int
+ncx_fetestexcept (int wanted)
 {
   ncx_pending_flush ();
 
   int flags = fetestexcept (wanted);
-  if (ncx_world_in_step ())
+  if (ncx_call_is_together ())
     for (int flag = 1; flag <= FE_ALL_EXCEPT; flag <<= 1)
       if (flag & wanted && !ncx_collective_all (!(flags & flag)))
         flags |= flag;
