@@ -1,4 +1,8 @@
-/* The table of descriptors, and opening, copying and closing them.  */
+/* The table of descriptors, and opening, copying and closing them.
+
+   Rank 0's kernel chooses each number.  So that the other ranks can take it
+   without a reply, they keep all low numbers plugged while those are unused,
+   and MPI gets higher ones there.  */
 
 #include "mpi/libc/descriptors.h"
 
@@ -10,7 +14,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -19,11 +22,17 @@
 /* Linux's default for fs.nr_open.  */
 enum
 {
-  MAX_DESCRIPTORS = 1 << 20
+  MAX_DESCRIPTORS = 1 << 20,
+  MAX_RESERVED = 256
 };
 
 static unsigned char kinds[MAX_DESCRIPTORS];
 static int shared_end; /* No descriptor from here on has been shared.  */
+static int reserved;   /* How many numbers are low.  */
+
+/* What is copied to a number that is not in use, where most calls fail as if
+   it were closed; and to one that stands for rank 0's file.  */
+static int plug, placeholder;
 
 enum ncx_descriptor_kind
 ncx_descriptor_kind (int fd)
@@ -49,96 +58,109 @@ ncx_descriptor_is_shared (int fd)
   return ncx_world.size > 1 && ncx_descriptor_kind (fd) >= NCX_FD_SHARED;
 }
 
-static int
-open_null (void)
-{
-  return open ("/dev/null", O_RDWR | O_CLOEXEC);
-}
-
-int
-ncx_descriptor_placeholder (void)
-{
-  int fd = open_null ();
-
-  if (fd < 0)
-    ncx_world_fail ("rank %d cannot open /dev/null: %s", ncx_world.rank,
-                    strerror (errno));
-  return fd;
-}
-
-struct range
-{
-  int low, high;
-};
-
 static void
-fold_ranges (const void *context, void *into, const void *later)
+fold_uses (const void *context, void *into, const void *later)
 {
-  struct range *range = into;
-  const struct range *other = later;
-
   (void)context;
-  range->low = other->low < range->low ? other->low : range->low;
-  range->high = other->high > range->high ? other->high : range->high;
+  for (int fd = 0; fd < reserved; fd++)
+    ((bool *)into)[fd] |= ((const bool *)later)[fd];
 }
 
-/* Plug the free numbers below LEAST for good, and return the lowest that is
-   left, or INT_MAX.  */
-
-static int
-plug_below (int least)
+static bool
+is_open (int fd)
 {
-  int fd;
-
-  while ((fd = open_null ()) >= 0 && fd < least)
-    ncx_descriptor_set_kind (fd, NCX_FD_JOB);
-  if (fd < 0)
-    return INT_MAX;
-  close (fd);
-  return fd;
+  return fcntl (fd, F_GETFD) >= 0;
 }
 
-/* Make the lowest free number the same on all ranks, where MPI has taken
-   different ones.  Moving a descriptor after it is opened would not do: the
-   close would drop the process's locks on that file.  */
-
-static void
-level_numbers (const char *name)
+static bool
+put_plug (int fd)
 {
-  struct range lowest = { 0, 0 };
-  int error = errno;
+  kinds[fd] = NCX_FD_JOB;
+  return dup3 (plug, fd, O_CLOEXEC) >= 0;
+}
 
-  do
+/* Rank 0 plugs for good the numbers that MPI has taken on any rank. Descriptor
+   2 stays open everywhere, for the last words of MPI and of glibc.  */
+
+bool
+ncx_descriptors_start (void)
+{
+  bool is_used[MAX_RESERVED];
+  int half = getdtablesize () / 2;
+
+  plug = open ("/dev/null", O_PATH | O_CLOEXEC);
+  placeholder = open ("/dev/null", O_RDWR | O_CLOEXEC);
+  ncx_descriptor_set_kind (plug, NCX_FD_JOB);
+  ncx_descriptor_set_kind (placeholder, NCX_FD_JOB);
+  reserved = (int)ncx_call_share (
+      "reserve", half < MAX_RESERVED ? half : MAX_RESERVED, NULL, 0);
+  for (int fd = 0; fd < reserved; fd++)
+    is_used[fd] = is_open (fd);
+  ncx_call_step ("reserve", 0);
+  ncx_collective_reduce (is_used, reserved, fold_uses, NULL);
+
+  bool done = plug >= 0 && placeholder >= 0;
+  for (int fd = STDERR_FILENO + 1; fd < reserved; fd++)
+    if (!is_open (fd) && (is_used[fd] || ncx_world.rank != 0))
+      done &= put_plug (fd);
+  if (ncx_world.rank != 0)
+    done &= dup2 (placeholder, STDIN_FILENO) >= 0
+            && dup2 (placeholder, STDOUT_FILENO) >= 0;
+  return done;
+}
+
+void
+ncx_descriptor_release (int fd)
+{
+  if (fd < reserved)
+    put_plug (fd);
+  else
     {
-      lowest.low = lowest.high = plug_below (lowest.high);
-      ncx_call_step (name, 0);
-      ncx_collective_reduce (&lowest, sizeof lowest, fold_ranges, NULL);
+      ncx_descriptor_set_kind (fd, NCX_FD_PRIVATE);
+      close (fd);
     }
-  while (lowest.low < lowest.high && lowest.high < INT_MAX);
-  if (lowest.high == INT_MAX)
-    ncx_alone_begin ("a rank has run out of descriptors");
-  errno = error;
 }
 
 bool
 ncx_descriptor_opens (const char *name, bool reads)
 {
-  if (!ncx_call_begin ())
-    return reads || ncx_world.rank == 0;
-  level_numbers (name);
-  return ncx_world.rank == 0;
+  return reads ? ncx_call_asks () : ncx_call_changes (name);
+}
+
+/* Finish the function NAME, which gave FD on rank 0.  Other ranks copy SOURCE
+   to that number, which is then of KIND.  */
+
+static int
+share_number (const char *name, int fd, int source,
+              enum ncx_descriptor_kind kind)
+{
+  fd = (int)ncx_call_share (name, fd, NULL, 0);
+  if (fd < 0 || !ncx_call_is_together ())
+    return fd;
+
+  int error = errno;
+  bool is_taken
+      = ncx_world.rank == 0
+        || ((fd < reserved || ncx_descriptor_is_shared (fd) || !is_open (fd))
+            && dup3 (source, fd, O_CLOEXEC) >= 0);
+
+  if (fd >= reserved)
+    {
+      ncx_call_step (name, 0);
+      if (!ncx_collective_all (is_taken))
+        ncx_alone_begin ("too many files are open");
+    }
+  ncx_descriptor_set_kind (fd, kind);
+  errno = error;
+  return fd;
 }
 
 int
 ncx_descriptor_adopt (const char *name, bool called, int fd)
 {
-  if (!ncx_call_share (name, !called || fd >= 0, NULL, 0))
-    return -1;
-  if (!called)
-    fd = ncx_descriptor_placeholder ();
-  ncx_descriptor_set_kind (fd, ncx_call_is_together () ? NCX_FD_SHARED
-                                                       : NCX_FD_PRIVATE);
-  return fd;
+  if (ncx_call_is_together ())
+    return share_number (name, fd, placeholder, NCX_FD_SHARED);
+  return called ? fd : fcntl (placeholder, F_DUPFD_CLOEXEC, 0);
 }
 
 bool
@@ -204,21 +226,34 @@ ncx_descriptor_seek (int fd, off_t offset, int whence)
   return ncx_descriptor_share ("lseek", fd, result, NULL, 0);
 }
 
-/* A program may close every number that it does not know.  */
+/* A program may try every number that it does not know.  */
+
+static bool
+is_hidden (int fd)
+{
+  bool hidden = ncx_world.size > 1 && ncx_descriptor_kind (fd) == NCX_FD_JOB;
+
+  if (hidden)
+    errno = EBADF;
+  return hidden;
+}
 
 int
 ncx_descriptor_close (int fd)
 {
-  if (ncx_world.size > 1 && ncx_descriptor_kind (fd) == NCX_FD_JOB)
+  if (is_hidden (fd))
+    return -1;
+
+  bool shared = ncx_descriptor_is_shared (fd);
+  int result = 0;
+
+  if (ncx_descriptor_acts (fd))
     {
-      errno = EBADF;
-      return -1;
+      ncx_descriptor_set_kind (fd, NCX_FD_PRIVATE);
+      result = close (fd);
     }
-
-  bool shared = ncx_descriptor_is_shared (fd) && ncx_call_begin ();
-  ncx_descriptor_set_kind (fd, NCX_FD_PRIVATE);
-
-  int result = close (fd);
+  else
+    ncx_descriptor_release (fd);
   return shared ? (int)ncx_call_share ("close", result, NULL, 0) : result;
 }
 
@@ -232,11 +267,10 @@ ncx_descriptors_align (void (*forget) (int fd))
   unsigned char *leaders = memcpy (ncx_allocate (end, 1), kinds, end);
   ncx_world_broadcast (leaders, end, 0);
   for (int fd = 0; fd < end; fd++)
-    if (kinds[fd] >= NCX_FD_SHARED)
+    if (kinds[fd] >= NCX_FD_SHARED && leaders[fd] < NCX_FD_SHARED)
       {
-        kinds[fd] = leaders[fd];
-        if (kinds[fd] < NCX_FD_SHARED)
-          forget (fd);
+        forget (fd);
+        ncx_descriptor_release (fd);
       }
   free (leaders);
 }
@@ -285,23 +319,10 @@ NCX_WRAPPER (int, mkstemps, (char *pattern, int suffix))
   return wrap_mkostemps (pattern, suffix, 0);
 }
 
-/* The first number is held while the ranks agree on the second.  */
-
 NCX_WRAPPER (int, pipe2, (int ends[2], int flags))
 {
-  if (ncx_call_begin ())
-    {
-      level_numbers ("pipe");
+  bool calls = ncx_call_asks ();
 
-      int first = open_null ();
-      if (ncx_call_is_together ())
-        level_numbers ("pipe");
-      close (first);
-    }
-  if (!ncx_call_is_together ())
-    return pipe2 (ends, flags);
-
-  bool calls = ncx_world.rank == 0;
   if (ncx_call_share ("pipe", calls ? pipe2 (ends, flags) : 0, NULL, 0) != 0)
     return -1;
   for (int i = 0; i < 2; i++)
@@ -313,20 +334,15 @@ NCX_WRAPPER (int, pipe, (int ends[2])) { return wrap_pipe2 (ends, 0); }
 
 NCX_WRAPPER (int, close, (int fd)) { return ncx_descriptor_close (fd); }
 
-/* Finish making COPY from FD, as every rank has.  A copy that `once' makes is
-   rank 0's own, unless it takes the place of a shared descriptor.  Output
-   stays unchecked, since its stream's buffer may differ between ranks.  */
+/* Finish copying FD, which gave COPY if this rank made the call.  Out of step
+   all ranks do, and the copy is rank 0's own.  */
 
 static int
-inherit (int fd, int copy)
+share_copy (int fd, int copy, enum ncx_descriptor_kind kind)
 {
-  if (ncx_descriptor_kind (copy) == NCX_FD_OUTPUT)
-    return copy;
   if (ncx_call_is_together ())
-    ncx_descriptor_set_kind (copy, ncx_descriptor_is_shared (fd)
-                                       ? ncx_descriptor_kind (fd)
-                                       : NCX_FD_PRIVATE);
-  else if (ncx_descriptor_is_shared (fd) && ncx_world.rank != 0)
+    return share_number ("dup", copy, fd, kind);
+  if (ncx_world.rank != 0)
     ncx_descriptor_set_kind (copy, NCX_FD_OUTPUT);
   return copy;
 }
@@ -334,22 +350,30 @@ inherit (int fd, int copy)
 static int
 duplicate (int fd, int command, int least)
 {
-  if (ncx_descriptor_is_shared (fd))
-    ncx_descriptor_opens ("dup", true);
-  return inherit (fd, fcntl (fd, command, least));
+  if (!ncx_descriptor_is_shared (fd))
+    return is_hidden (fd) ? -1 : fcntl (fd, command, least);
+  return share_copy (fd, ncx_call_asks () ? fcntl (fd, command, least) : -1,
+                     ncx_descriptor_kind (fd));
 }
 
 NCX_WRAPPER (int, dup, (int fd)) { return duplicate (fd, F_DUPFD, 0); }
 
+/* Output stays unchecked, since its stream's buffer may differ between ranks.
+ */
+
 NCX_WRAPPER (int, dup3, (int fd, int copy, int flags))
 {
-  if (!ncx_descriptor_is_shared (copy) && ncx_call_begin ())
-    {
-      ncx_call_step ("dup2", 0);
-      if (!ncx_collective_all (fcntl (copy, F_GETFD) < 0))
-        ncx_alone_begin ("dup2 would replace a descriptor of MPI's");
-    }
-  return inherit (fd, dup3 (fd, copy, flags));
+  if (is_hidden (fd))
+    return -1;
+  if (ncx_call_begin ()
+      && ncx_call_share (
+          "dup2", !ncx_descriptor_is_shared (copy) && is_open (copy), NULL, 0))
+    ncx_alone_begin ("dup2 would replace a descriptor of MPI's");
+
+  bool is_output = ncx_descriptor_kind (copy) == NCX_FD_OUTPUT
+                   || ncx_descriptor_kind (fd) == NCX_FD_OUTPUT;
+  return share_copy (fd, ncx_call_asks () ? dup3 (fd, copy, flags) : -1,
+                     is_output ? NCX_FD_OUTPUT : NCX_FD_SHARED);
 }
 
 NCX_WRAPPER (int, dup2, (int fd, int copy))
@@ -361,6 +385,8 @@ NCX_WRAPPER (int, fcntl, (int fd, int command, void *argument))
 {
   if (command == F_DUPFD || command == F_DUPFD_CLOEXEC)
     return duplicate (fd, command, (int)(intptr_t)argument);
+  if (is_hidden (fd))
+    return -1;
 
   bool fills = command == F_GETLK || command == F_OFD_GETLK;
   int result = ncx_descriptor_acts (fd) ? fcntl (fd, command, argument) : 0;

@@ -21,12 +21,15 @@ void ncx_descriptor_set_kind (int fd, enum ncx_descriptor_kind kind);
 /* Is FD of one of the last two kinds, among several ranks?  */
 bool ncx_descriptor_is_shared (int fd);
 
-/* A new descriptor that reads nothing and discards what is written.  */
-int ncx_descriptor_placeholder (void);
+/* Prepare the numbers, and say whether that could be done.  Collective.  */
+bool ncx_descriptors_start (void);
+
+/* Give up the placeholder FD, on a rank other than 0.  */
+void ncx_descriptor_release (int fd);
 
 /* Begin the function NAME, which opens a descriptor, and say whether this rank
-   is to make the call.  The lowest free number is then the same on all ranks.
-   Where nothing can be shared, all make a call that only READS.  */
+   is to make the call.  Where nothing can be shared, all make a call that only
+   READS.  */
 bool ncx_descriptor_opens (const char *name, bool reads);
 
 /* Finish that function, whose result is FD if this rank CALLED it.  */
@@ -56,7 +59,7 @@ off_t ncx_descriptor_seek (int fd, off_t offset, int whence);
 int ncx_descriptor_close (int fd);
 
 /* Give all ranks the shared descriptors of rank 0, which may have closed some
-   in `once'.  FORGET closes one of those on another rank.  Collective.  */
+   in `once'.  FORGET is told of each of those on the others.  Collective.  */
 void ncx_descriptors_align (void (*forget) (int fd));
 
 #endif

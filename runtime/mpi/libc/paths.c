@@ -147,9 +147,21 @@ NCX_WRAPPER (long, telldir, (DIR * directory))
 
 NCX_WRAPPER (int, closedir, (DIR * directory))
 {
-  if (directory)
-    ncx_descriptor_set_kind (dirfd (directory), NCX_FD_PRIVATE);
-  return directory ? closedir (directory) : (errno = EINVAL, -1);
+  if (!directory)
+    {
+      errno = EINVAL;
+      return -1;
+    }
+
+  int fd = dirfd (directory);
+  bool is_placeholder = ncx_descriptor_is_shared (fd) && ncx_world.rank != 0;
+
+  ncx_descriptor_set_kind (fd, NCX_FD_PRIVATE);
+
+  int result = closedir (directory);
+  if (is_placeholder)
+    ncx_descriptor_release (fd);
+  return result;
 }
 
 /* glibc's own scandir and glob would not call the wrappers.  */

@@ -111,8 +111,6 @@ classify_descriptor (int fd)
   ncx_descriptor_set_kind (fd, NCX_FD_JOB);
 }
 
-/* Descriptor 2 stays open, for the last words of MPI and of glibc.  */
-
 static void
 share_descriptors (void)
 {
@@ -123,13 +121,6 @@ share_descriptors (void)
       ncx_descriptor_set_kind (fd, NCX_FD_SHARED);
   ncx_descriptor_set_kind (STDOUT_FILENO, NCX_FD_OUTPUT);
   ncx_descriptor_set_kind (STDERR_FILENO, NCX_FD_OUTPUT);
-  if (ncx_world.rank == 0)
-    return;
-
-  int null = ncx_descriptor_placeholder ();
-  dup2 (null, STDIN_FILENO);
-  dup2 (null, STDOUT_FILENO);
-  close (null);
 }
 
 /* The nearest ancestor that is a launcher, or 0 if it is on another node.  */
@@ -209,6 +200,8 @@ start_libc (void)
   share_descriptors ();
   /* Or it would read /dev/urandom when some rank first makes a profile.  */
   json_object_seed (0);
+  require (ncx_world.size == 1 || ncx_descriptors_start (),
+           "a rank has too few descriptors");
   require (ncx_world.size == 1 || ncx_streams_start (),
            "this C library's streams cannot be shared");
   require (

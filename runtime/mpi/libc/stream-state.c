@@ -10,7 +10,6 @@
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The newest stream, from which _chain leads to the others.  */
 FILE *_IO_iter_begin (void);
@@ -154,18 +153,18 @@ find_stream (FILE *file, int fd)
   return file;
 }
 
+/* Drop the stream on FD, if there is one, and leave FD open.  */
+
 static void
 forget (int fd)
 {
   FILE *file = find_stream (_IO_iter_begin (), fd);
 
-  if (file)
-    {
-      __fpurge (file);
-      fclose (file);
-    }
-  else
-    close (fd);
+  if (!file)
+    return;
+  __fpurge (file);
+  file->_fileno = -1;
+  fclose (file);
 }
 
 /* Each of the next two says whether all streams could be copied.  */

@@ -11,7 +11,6 @@
 #include "mpi/libc/mappings.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -179,14 +178,15 @@ static FILE *
 adopt (const char *name, bool called, FILE *file, const char *mode)
 {
   char kept[MODE_BYTES];
+  int fd = ncx_descriptor_adopt (name, called, file ? fileno (file) : -1);
 
-  if (!ncx_call_share (name, !called || file, NULL, 0))
-    return NULL;
-  if (!called && !(file = fopen ("/dev/null", own_mode (mode, false, kept))))
+  if (called || fd < 0)
+    return file;
+  if (!(file = fopen ("/dev/null", own_mode (mode, false, kept))))
     ncx_world_fail ("rank %d cannot make a stream: %s", ncx_world.rank,
                     strerror (errno));
-  if (ncx_call_is_together ())
-    ncx_descriptor_set_kind (fileno (file), NCX_FD_SHARED);
+  close (file->_fileno);
+  file->_fileno = fd;
   return file;
 }
 
@@ -237,7 +237,7 @@ NCX_WRAPPER (FILE *, freopen, (const char *path, const char *mode, FILE *file))
 
   fflush (file);
   if (fd < 0)
-    ncx_descriptor_opens ("freopen", false);
+    ncx_call_needs_alone ("the program reopens a closed stream");
 
   bool calls = ncx_call_changes ("freopen");
   enum ncx_descriptor_kind kind
@@ -253,6 +253,8 @@ NCX_WRAPPER (FILE *, freopen, (const char *path, const char *mode, FILE *file))
     done = freopen (done ? "/dev/null" : "", kept, file);
   if (done)
     ncx_descriptor_set_kind (fileno (file), kind);
+  else if (!calls && fd >= 0)
+    ncx_descriptor_release (fd);
   errno = error;
   return done ? file : NULL;
 }
@@ -307,9 +309,6 @@ take_real (FILE *given)
   return real;
 }
 
-/* The writing end of a pipe gets the second free number, which need not be the
-   other ranks' first.  */
-
 NCX_WRAPPER (FILE *, popen, (const char *command, const char *mode))
 {
   ncx_copies_note_child ();
@@ -319,15 +318,7 @@ NCX_WRAPPER (FILE *, popen, (const char *command, const char *mode))
   FILE *file = calls ? popen (command, mode) : NULL;
 
   if (file && ncx_call_is_together ())
-    {
-      int fd = fileno (file), lowest = fcntl (fd, F_DUPFD, 0);
-      bool is_lower = lowest >= 0 && lowest < fd;
-
-      if (is_lower)
-        file->_fileno = lowest;
-      close (is_lower ? fd : lowest);
-      file = stand_in_for (file, mode);
-    }
+    file = stand_in_for (file, mode);
   return adopt ("popen", calls, file, *mode == 'r' ? "r" : "w");
 }
 

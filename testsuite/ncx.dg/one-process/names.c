@@ -61,6 +61,13 @@ main (void)
   SHOW (linkat (folder, "a", folder, "b", 0));
   list ();
 
+  int saved = dup (STDOUT_FILENO), high = fcntl (fd, F_DUPFD, 300);
+  SHOW (fflush (stdout) + dup2 (copy, STDOUT_FILENO));
+  SHOW (fflush (stdout) + dup2 (saved, STDOUT_FILENO));
+  SHOW (high + lseek (high, 0, SEEK_END) + dup2 (copy, 200));
+  SHOW (close (saved));
+  SHOW (close (saved) + write (saved, text, 1) + fcntl (saved, F_GETFD));
+
   /* A write beyond a mapping leaves the other ranks' copies right.  */
   char *mapped = mmap (NULL, 7, PROT_READ, MAP_SHARED, fd, 0);
   SHOW (pwrite (fd, text, 5, 8192));
