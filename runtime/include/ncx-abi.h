@@ -32,10 +32,7 @@ enum
   NCX_MAX_AXES = 64,
   NCX_MAX_FACTORS = 4,
   NCX_MAX_FIELD_RANK = 8,
-  NCX_TERM_CAPACITY = 512,
-  /* A pointer this far below an array may be meant for it, as `a - 1' is when
-     subscripts start at 1.  */
-  NCX_POINTER_SLACK = 128
+  NCX_TERM_CAPACITY = 512
 };
 
 /* Forms: integers that are affine in the axes once the arguments are known. */
@@ -92,7 +89,8 @@ enum ncx_access_flag
   /* Some points of its loops skip it, so its form may reach outside the
      object.  Otherwise it happens at every point.  */
   NCX_ACCESS_CONDITIONAL = 2,
-  /* ANCHOR points into the object accessed, or just past it.  */
+  /* The address derives from the pointer ANCHOR, which may lie any distance
+     from the object unless OBJECT_SIZE is given.  */
   NCX_ACCESS_ANCHORED = 4,
   /* Made by the caller before or after the kernel: it is in pairs, but needs
      no communication.  */

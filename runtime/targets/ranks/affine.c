@@ -13,6 +13,7 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
+#include "threads/stack.h"
 
 enum
 {
@@ -228,6 +229,9 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
                const struct ncx_bands *bands, void (*const *kernels) (void),
                const int64_t *args, const int64_t *values, int64_t work)
 {
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (ncx_bands_run, state, nest, bands, kernels, args,
+                           values, work);
   NCX_ACTIVITY (NCX_IN_RUNTIME);
   struct ncx_bands_call call = { .nest = nest,
                                  .bands = bands,

@@ -1,10 +1,14 @@
 /* Frames that fit the stack only once, and a thread with hardly any.  */
 /* { dg-same-as gcc } */
-/* { dg-runs threads */
+/* { dg-runs threads "-DSMALL=128 -g -fchecking=2 ranks=2" } */
 /* { dg-additional-options "-pthread" } */
 
 #include <pthread.h>
 #include <stdio.h>
+
+#ifndef SMALL
+#define SMALL 32 /* KiB.  */
+#endif
 
 enum
 {
@@ -87,7 +91,7 @@ main (void)
   pthread_attr_t attributes;
   pthread_t thread;
   pthread_attr_init (&attributes);
-  pthread_attr_setstacksize (&attributes, 32 << 10);
+  pthread_attr_setstacksize (&attributes, SMALL << 10);
   pthread_create (&thread, &attributes, gather, NULL);
   pthread_join (thread, NULL);
   printf ("%ld\n", out[N - 1]);
