@@ -91,6 +91,10 @@ gcc_command (const struct ncx_request *request)
   /* The plugin must come before its arguments, and the runtime after the
      objects that use it.  */
   ncx_words_add (&command, "-fplugin=%s", ncx_layout.plugin);
+  /* Static data and functions then have the same addresses on every rank.  A
+     later -pie or -shared overrides it.  */
+  if (request->mpi && needs_runtime (request))
+    ncx_words_add (&command, "-no-pie");
   add_arguments (&command, request);
   ncx_words_add (&command, "-idirafter%s", ncx_layout.include_dir);
   if (request->model)
