@@ -71,12 +71,27 @@ is_crowded (void)
   return 2 * (soloists - (solo_depth > 0)) >= ncx_pool_size ();
 }
 
+static void
+make_shares (void)
+{
+  job.size = ncx_pool_size ();
+  job.shares = ncx_allocate (job.size, sizeof *job.shares);
+}
+
 void
 ncx_pool_set_default (int count)
 {
   const char *chosen = getenv ("OMP_NUM_THREADS");
-  if (!chosen || !*chosen)
-    pool_size = count > 1 ? count : 1;
+  if ((chosen && *chosen) || atomic_exchange (&held, true))
+    return;
+  pool_size = count > 1 ? count : 1;
+  if (job.shares)
+    {
+      ncx_team_stop ();
+      free (job.shares);
+      make_shares ();
+    }
+  ncx_pool_release ();
 }
 
 int
@@ -115,8 +130,7 @@ after_fork (void)
 static void
 prepare (void)
 {
-  job.size = ncx_pool_size ();
-  job.shares = ncx_allocate (job.size, sizeof *job.shares);
+  make_shares ();
   if (pthread_key_create (&user_key, user_exits) != 0)
     ncx_fatal (NULL, 0, "no thread-specific key is left for the thread pool");
   pthread_atfork (NULL, NULL, after_fork);

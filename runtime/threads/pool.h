@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Use COUNT threads unless OMP_NUM_THREADS is set.  Call it before any work.
- */
+/* Use COUNT threads from now on, unless OMP_NUM_THREADS is set or the pool is
+   at work.  */
 void ncx_pool_set_default (int count);
 
 /* The number of threads, counting the caller.  */

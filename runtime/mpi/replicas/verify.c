@@ -18,6 +18,7 @@
 #include "mpi/alone.h"
 #include "mpi/replicas/checked.h"
 #include "mpi/replicas/compare.h"
+#include "mpi/replicas/heap.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"
 
@@ -39,6 +40,10 @@ static int64_t input_count, input_capacity;
 
 /* Ranks may have forgotten different parts of ncx_checked.  */
 static bool is_checked_in_doubt;
+
+/* Finding rows takes about as long as the nest, so it is done only at its
+   calls 1, 16, 256...  */
+static bool are_rows_due;
 
 static uint64_t
 hash_arguments (const struct ncx_binding *binding)
@@ -63,6 +68,8 @@ ncx_verify_launch (struct ncx_site *site, const struct ncx_binding *binding,
   bool is_due = site->was_large || !(site->calls & (site->calls + 1));
 
   site->calls++;
+  are_rows_due = __builtin_popcountll (site->calls) == 1
+                 && __builtin_ctzll (site->calls) % 4 == 0;
   site->was_large = work / ncx_world.size >= LARGE_WORK;
   if (is_due)
     {
@@ -113,16 +120,14 @@ remove_stale (struct ncx_set *addresses)
     }
 }
 
-/* List those of the ADDRESSES that need comparing.  Writes to the stack have
-   no hooks, so that never counts as checked.  */
+/* List those of the ADDRESSES that need comparing.  */
 
 static void
-add_inputs (struct ncx_segment addresses, struct ncx_rules rules)
+list_set (const struct ncx_set *addresses, struct ncx_rules rules)
 {
   static struct ncx_set rest;
-  struct ncx_set view = ncx_set_view (&addresses);
 
-  ncx_set_copy (&rest, &view);
+  ncx_set_copy (&rest, addresses);
   ncx_set_subtract (&rest, &ncx_checked);
   remove_stale (&rest);
   if (input_count + rest.count > input_capacity)
@@ -132,6 +137,17 @@ add_inputs (struct ncx_segment addresses, struct ncx_rules rules)
     }
   for (int64_t i = 0; i < rest.count; i++)
     inputs[input_count++] = (struct input){ rest.runs[i], rules };
+}
+
+/* Likewise, and count them as checked.  Writes to the stack may have no hooks,
+   so that is compared every time.  */
+
+static void
+add_inputs (struct ncx_segment addresses, struct ncx_rules rules)
+{
+  struct ncx_set view = ncx_set_view (&addresses);
+
+  list_set (&view, rules);
   if (!ncx_address_is_on_stack (addresses.low))
     ncx_checked_add (addresses);
 }
@@ -223,6 +239,35 @@ add_reach (struct ncx_binding *binding, const struct ncx_reach *reach)
     add_inputs (reach->addresses, rules);
 }
 
+static void
+collect_row (void *rows, struct ncx_extent row)
+{
+  if (ncx_storage_is_supplied ((const void *)row.low))
+    ncx_set_append (rows, ncx_addresses (row.low, row.high));
+}
+
+/* List what PLAN reads through pointers that it loads.  Only the heap has such
+   rows in the same order on all ranks, and a conditional read may stray from
+   its row.  */
+
+static void
+add_rows (struct ncx_binding *binding, const struct ncx_plan *plan)
+{
+  struct ncx_set rows = { 0 };
+
+  if (ncx_compare_values (&(uint64_t){ ncx_heap_digest () }, 1))
+    return;
+  for (int i = 0; i < plan->loose_count; i++)
+    if (!(ncx_nest_access (binding->nest, plan->loose[i])->flags
+          & NCX_ACCESS_CONDITIONAL))
+      ncx_footprint_walk (binding, plan->loose[i], &binding->box, collect_row,
+                          &rows);
+  ncx_set_sort (&rows);
+  list_set (&rows,
+            (struct ncx_rules){ .is_used = true, .may_be_pointer = true });
+  ncx_set_release (&rows);
+}
+
 struct nest_call
 {
   struct ncx_binding *binding;
@@ -245,6 +290,9 @@ list_reaches (const void *data)
             && !ncx_set_covers (&ncx_checked, reach->addresses))
           add_reach (call->binding, reach);
       }
+  if (are_rows_due && call->plan->loose_count > 0
+      && ncx_reach_has_pointers (call->binding->nest))
+    add_rows (call->binding, call->plan);
 }
 
 bool
