@@ -21,7 +21,7 @@ may_trap (const struct ncx_body *body, const struct ncx_op *op)
     if (effect->reference && !ncx_poly_is_affine (effect->reference->address)
         && !ncx_body_is_invariant (body, op->operands.at[effect->operand]))
       return true;
-  return op->code == NCX_OP_PURE && op->is_call && !op->text;
+  return op->code == NCX_OP_PURE && op->is_call && !op->name;
 }
 
 /* Was the like of OP computed on every way to the end of TEST?  */
