@@ -56,9 +56,8 @@ ncx_site_learn (struct ncx_site *site, int64_t work, int64_t time)
 {
   ncx_wide known = ncx_site_plain_time (site, work);
   if (known)
-    time = (int64_t)(ncx_min (known, (ncx_wide)2 * time)
-                     + ncx_min (time, 2 * known))
-           / 2;
+    time = (int64_t)(time < known ? time + ncx_min (known - time, time) / 4
+                                  : known + ncx_min (time - known, known) / 2);
   site->plain_time = time;
   site->plain_work = work;
 }

@@ -70,6 +70,7 @@ judge (const struct queue *taken)
   ncx_wide one_by_one
       = taken->running + taken->running * tiled / all / TILES_GAIN;
   in_loops += one_by_one * untimed / all;
+  in_loops = ncx_max (in_loops, one_by_one / 4);
   ncx_governor_record (&starter->queueing, ncx_saturate (starters),
                        taken->bookkeeping + taken->running,
                        ncx_saturate (ncx_min (one_by_one, in_loops)));

@@ -300,6 +300,21 @@ unswitcher::make_plain (const class loop *loop) const
       }
 }
 
+/* A short loop that straddles two cache lines can take twice as long, and the
+   added code moves every loop from where gcc would have put it.  */
+
+void
+align_loop_heads ()
+{
+  if (optimize < 2 || global_options_set.x_flag_align_loops
+      || global_options_set.x_str_align_loops)
+    return;
+  gcc_options options = global_options;
+  options.x_str_align_loops = "32";
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (current_function_decl)
+      = build_optimization_node (&options, &global_options_set);
+}
+
 /* loop_version leaves the original statements in the loop that runs if its
    condition holds.  */
 
@@ -312,6 +327,7 @@ unswitcher::run ()
   if (m_chosen.empty ())
     return;
 
+  align_loop_heads ();
   profile_probability even = profile_probability::even ();
   std::vector<class loop *> copied;
   for (const auto &[loop, is_needed] : m_chosen)

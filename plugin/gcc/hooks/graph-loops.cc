@@ -142,6 +142,27 @@ only_reads (class loop *loop)
   return true;
 }
 
+/* The loop that STATEMENT offers for phases or tiles, or NULL.  Each test of a
+   launch goes on towards the loop when it fails.  */
+
+class loop *
+loop_offered_by (gimple *statement)
+{
+  tree callee = is_gimple_call (statement) ? gimple_call_fndecl (statement)
+                                           : NULL_TREE;
+  if (callee != ncx_runtime_decl (NCX_RT_INSPECTED_RUN)
+      && callee != ncx_runtime_decl (NCX_RT_BANDS_RUN))
+    return nullptr;
+  basic_block block = gimple_bb (statement);
+  do
+    block = single_succ_p (block) ? single_succ (block)
+            : EDGE_SUCC (block, 0)->flags & EDGE_FALSE_VALUE
+                ? EDGE_SUCC (block, 0)->dest
+                : EDGE_SUCC (block, 1)->dest;
+  while (block != block->loop_father->header);
+  return block->loop_father;
+}
+
 } // namespace
 
 void
@@ -278,6 +299,9 @@ ncx_time_loops::hook_block_move (gcall *call)
 void
 ncx_time_loops::hook (gimple *statement)
 {
+  auto offered = m_roles.find (loop_offered_by (statement));
+  if (offered != m_roles.end ())
+    m_calls[statement] = offered->second;
   auto launch = m_calls.find (statement);
   if (launch != m_calls.end () && launch->second == GRAPH_LOOP)
     return;
