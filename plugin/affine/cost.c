@@ -4,6 +4,8 @@
 
 #include "affine/steps.h"
 
+#include "model/cost.h"
+
 #include <inttypes.h>
 
 enum
@@ -11,9 +13,7 @@ enum
   LONG_LOOP = 1000, /* Trips, if they are not known.  */
   THREADS = 2,
   LANES = 4,
-  REAL_LATENCY = 4,
-  DIVISION = 4, /* In cycles of issue; its latency is about four times that. */
-  CALL = 20
+  REAL_LATENCY = 4 /* A division waits about this many times its issue.  */
 };
 
 /* Cycles lost by an access.  */
@@ -39,22 +39,24 @@ points_of (const struct ncx_tiling *tiling,
   return points;
 }
 
+/* Simple operations go four to a cycle.  Those that the model has no code for
+   are mostly floating divisions.  */
+
 static double
 issue_of (const struct ncx_op *op)
 {
-  if (op->is_call)
-    return CALL;
-  if (op->code == NCX_OP_PURE || op->code == NCX_OP_DIVIDE
-      || op->code == NCX_OP_REMAINDER)
-    return DIVISION;
+  if (ncx_op_work (op) > 1)
+    return (double)ncx_op_work (op);
+  if (op->code == NCX_OP_PURE)
+    return NCX_COST_DIVISION;
   return op->effects.count || op->code == NCX_OP_PHI ? 0 : 0.25;
 }
 
 static double
 latency_of (const struct ncx_op *op)
 {
-  if (issue_of (op) >= DIVISION)
-    return op->is_call ? CALL : DIVISION * REAL_LATENCY;
+  if (issue_of (op) >= NCX_COST_DIVISION)
+    return issue_of (op) * (op->is_call ? 1 : REAL_LATENCY);
   if (!op->result || issue_of (op) == 0)
     return 0;
   return op->result->type.kind == NCX_TYPE_REAL ? REAL_LATENCY : 1;

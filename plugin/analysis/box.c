@@ -3,14 +3,13 @@
 #include "analysis/conflicts.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
+#include "model/cost.h"
 
-/* Guesses, in trips and in simple operations.  */
+/* Guesses at trips.  */
 enum
 {
   UNKNOWN_TRIPS = 1000,
-  INDEXED_TRIPS = 8,
-  CALL_COST = 20,
-  UNSEEN_COST = 1000
+  INDEXED_TRIPS = 8
 };
 
 static bool
@@ -137,22 +136,6 @@ estimate_trips (struct ncx_plan *plan, const struct ncx_loop *loop)
                            ncx_constant_new (ncx_type_long, INDEXED_TRIPS));
 }
 
-static int64_t
-cost_of (const struct ncx_op *op)
-{
-  if (op->code == NCX_OP_CALL
-      || (op->code == NCX_OP_PURE && op->is_call && !op->sets_errno
-          && !op->name))
-    return UNSEEN_COST;
-  if (op->is_call || op->code == NCX_OP_BULK)
-    return CALL_COST;
-  if (op->code == NCX_OP_DIVIDE || op->code == NCX_OP_REMAINDER)
-    return 4;
-  return op->effects.count
-         || (op->result && op->result->type.kind == NCX_TYPE_REAL)
-         || op->code == NCX_OP_BRANCH;
-}
-
 /* Large enough to mean "plenty", and small enough to multiply.  */
 
 static struct ncx_value *
@@ -169,9 +152,10 @@ estimate_work (struct ncx_plan *plan, const struct ncx_loop *loop)
   int64_t own = 1;
   NCX_FOR_EACH_OP (op, body)
     if (op->block->loop == loop)
-      own += cost_of (op);
+      own += ncx_op_work (op);
 
-  struct ncx_value *per_trip = ncx_constant_new (ncx_type_long, own);
+  struct ncx_value *per_trip
+      = ncx_constant_new (ncx_type_long, own < INT32_MAX ? own : INT32_MAX);
   NCX_FOR_EACH (child, loop->children)
     per_trip = capped (body, ncx_body_compute (body, NCX_OP_ADD, ncx_type_long,
                                                estimate_work (plan, child),

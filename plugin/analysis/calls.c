@@ -10,7 +10,7 @@
 #include "analysis/calls.h"
 
 #include "analysis/simplify.h"
-#include "hooks/libc-effects.h"
+#include "summary/libc.h"
 
 /* May VALUE differ between iterations, if the loop leaves alone what it loads
    from fixed places?  Values that have MARK are known not to.  */
@@ -36,8 +36,8 @@ varies (const struct ncx_body *body, struct ncx_value *value, int mark)
 static const char *
 ordered_callee (const struct ncx_body *body, const struct ncx_op *op)
 {
-  if (op->is_defined_here || !op->name)
-    return op->stateful_callee;
+  if (!op->summary->is_library || !op->name)
+    return op->summary->stateful_callee;
   int state = ncx_libc_state_argument (op->name);
   bool is_shared
       = state == NCX_STATE_HIDDEN
@@ -97,7 +97,9 @@ admit_call (struct ncx_plan *plan, const struct ncx_op *call)
       plan,
       ncx_arena_format ("it calls %s, whose effects are unknown", call->text),
       call->code == NCX_OP_RELEASE ? "free the memory in a loop of its own"
-      : call->is_defined_here
+      : call->summary->obstacle && !call->summary->is_library
+          ? "move the call out of the loop"
+      : !call->summary->is_library
           ? "the function cannot be inlined; move the call out of the loop"
           : "call a function that is defined in this file, or move the call "
             "out of the loop",

@@ -14,6 +14,8 @@
 #include "analysis/indices.h"
 #include "analysis/references.h"
 
+#include <inttypes.h>
+
 enum
 {
   MANY_REFERENCES = 128,
@@ -159,13 +161,41 @@ hull_of (struct ncx_plan *plan, const struct group *group)
   return hull;
 }
 
+/* Would the hull of GROUP reach from one record into the next, as that of
+   y[c * 80 + 0] ... y[c * 80 + 80] does?  Bounds that keep it in its record
+   would never hold.  */
+
+static bool
+overruns_record (const struct group *group)
+{
+  const struct ncx_poly *address = group->members.at[0]->address;
+  int64_t span = group->high - group->low;
+  for (int i = 0; !group->unit.degree && i < address->count; i++)
+    if (address->term[i].index && !address->term[i].degree
+        && imaxabs (address->term[i].constant) >= group->unit.constant
+        && imaxabs (address->term[i].constant) <= span)
+      return true;
+  return false;
+}
+
+static bool
+is_array_written (const struct ncx_plan *plan, const struct group *group)
+{
+  NCX_FOR_EACH (reference, plan->references)
+    if (reference->is_write
+        && ncx_references_related (reference, group->members.at[0]))
+      return true;
+  return false;
+}
+
 /* A range takes one of a description's few axes.  */
 
 static bool
 is_worth_hull (const struct ncx_plan *plan, const struct group *group)
 {
   return group->members.count >= FEWEST_MEMBERS
-         && plan->indices.count < NCX_MAX_AXES - 1;
+         && plan->indices.count < NCX_MAX_AXES - 1
+         && !(overruns_record (group) && is_array_written (plan, group));
 }
 
 void
@@ -187,13 +217,14 @@ ncx_plan_make_hulls (struct ncx_plan *plan)
       join (groups.at[i], reference);
     }
 
-  plan->references.count = 0;
+  __typeof__ (plan->references) merged = { 0 };
   NCX_FOR_EACH (group, groups)
     if (is_worth_hull (plan, group))
-      NCX_PUSH (plan->references, hull_of (plan, group));
+      NCX_PUSH (merged, hull_of (plan, group));
     else
       NCX_FOR_EACH (member, group->members)
-        NCX_PUSH (plan->references, member);
+        NCX_PUSH (merged, member);
+  plan->references = merged;
 }
 
 static bool

@@ -3,14 +3,15 @@
 #include "analysis/hoist.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
+#include "model/cost.h"
 
 #include <string.h>
 
 enum
 {
-  MAX_OPERATIONS = 50000, /* As for nests, whose refusal names it.  */
-  CALL_COST = 20,
-  INNER_TRIPS = 8
+  MAX_OPERATIONS = 400000, /* As for nests, whose refusal names it.  */
+  INNER_TRIPS = 8,
+  MOST_TRIP_COST = 1000000
 };
 
 static bool
@@ -187,14 +188,11 @@ role_of (const struct ncx_inspected_plan *inspected, const struct ncx_op *op)
 int
 ncx_inspected_trip_cost (const struct ncx_body *body)
 {
-  int cost = 1;
+  int64_t cost = 1;
   NCX_FOR_EACH_OP (op, body)
-    cost += (op->is_call ? CALL_COST
-                         : op->effects.count
-                               || (op->result
-                                   && op->result->type.kind == NCX_TYPE_REAL))
+    cost += ncx_op_work (op)
             * (op->block->loop == body->root ? 1 : INNER_TRIPS);
-  return cost;
+  return cost < MOST_TRIP_COST ? (int)cost : MOST_TRIP_COST;
 }
 
 static void

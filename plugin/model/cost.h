@@ -19,6 +19,10 @@ enum
   NCX_UNKNOWN_TRIPS = 100
 };
 
+/* Of running OP once.  Arithmetic on integers is free: most of it computes
+   addresses, and GCC folds it into the accesses.  */
+int64_t ncx_op_work (const struct ncx_op *op);
+
 #ifdef __cplusplus
 }
 #endif

@@ -180,11 +180,7 @@ struct ncx_op
   bool stores_address;
   const struct ncx_summary *summary; /* Of a call.  */
   bool is_quiet; /* A comparison that raises nothing for a NaN.  */
-  /* Of an unseen call: whether the callee's body is in this file, and then a
-     function of the C library with a state that it reaches, or NULL; and a bit
-     for each operand that points to const.  */
-  bool is_defined_here;
-  const char *stateful_callee;
+  /* Of an unseen call: a bit for each operand that points to const.  */
   uint64_t const_operands;
   void *native;
 

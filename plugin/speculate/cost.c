@@ -1,15 +1,9 @@
+/* The cost of operations and loops, with integer arithmetic counted.  */
+
 #include "speculate/cost.h"
 
+#include "model/cost.h"
 #include "speculate/library.h"
-
-enum
-{
-  DIVISION = 10,
-  LIBRARY_CALL = 50,
-  OTHER_CALL = 300,
-  UNKNOWN_TRIPS = 100,
-  MOST = 1000000000
-};
 
 /* The distance from a counter's constant start to its constant bound.  */
 
@@ -19,7 +13,7 @@ likely_trips (const struct ncx_loop *loop)
   const struct ncx_op *branch = ncx_block_ending (loop->header, NCX_OP_BRANCH);
   const struct ncx_op *test = branch ? branch->operands.at[0]->definition : 0;
   if (!test || !ncx_op_is_comparison (test))
-    return UNKNOWN_TRIPS;
+    return NCX_UNKNOWN_TRIPS;
   for (int side = 0; side < 2; side++)
     {
       const struct ncx_value *bound
@@ -34,10 +28,12 @@ likely_trips (const struct ncx_loop *loop)
         continue;
       uint64_t gap = (uint64_t)bound->constant - (uint64_t)start->constant;
       gap = gap < -gap ? gap : -gap;
-      return gap < MOST ? (int64_t)gap + 1 : MOST;
+      return gap < NCX_COST_MOST ? (int64_t)gap + 1 : NCX_COST_MOST;
     }
-  return UNKNOWN_TRIPS;
+  return NCX_UNKNOWN_TRIPS;
 }
+
+/* A unit of work comes with about one and a half operations on integers.  */
 
 static int64_t
 cost_of_one (const struct ncx_op *op)
@@ -50,18 +46,10 @@ cost_of_one (const struct ncx_op *op)
     case NCX_OP_SUBSCRIPT:
     case NCX_OP_END_OF_LIFE:
       return 0;
-    case NCX_OP_DIVIDE:
-    case NCX_OP_REMAINDER:
-      return DIVISION;
-    case NCX_OP_PURE:
-      return !op->is_call || ncx_op_finds_locale (op) ? 1
-             : op->name                               ? LIBRARY_CALL
-                                                      : OTHER_CALL;
-    case NCX_OP_CALL:
-      return ncx_op_is_stream_call (op) || ncx_op_imitation (op) ? LIBRARY_CALL
-                                                                 : OTHER_CALL;
     default:
-      return op->is_call ? LIBRARY_CALL : 1;
+      return ncx_op_work (op) <= 1 || ncx_op_finds_locale (op)
+                 ? 1
+                 : ncx_op_work (op) * 5 / 2;
     }
 }
 
@@ -70,9 +58,9 @@ ncx_op_cost (const struct ncx_op *op, const struct ncx_loop *level)
 {
   int64_t cost = cost_of_one (op);
   for (const struct ncx_loop *loop = op->block->loop;
-       loop != level && cost < MOST; loop = loop->parent)
+       loop != level && cost < NCX_COST_MOST; loop = loop->parent)
     cost *= likely_trips (loop);
-  return cost < MOST ? cost : MOST;
+  return cost < NCX_COST_MOST ? cost : NCX_COST_MOST;
 }
 
 int64_t

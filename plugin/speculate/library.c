@@ -1,6 +1,10 @@
+/* What speculation asks of a call of the C library, answered from its summary;
+   and the functions that a clone can imitate.  */
+
 #include "speculate/library.h"
 
 #include "analysis/simplify.h"
+#include "summary/libc.h"
 
 #include <string.h>
 
@@ -16,40 +20,32 @@ calls (const struct ncx_op *op, const char *names)
   return strstr (names, ncx_arena_format (" %.*s ", length, name));
 }
 
+/* Is OP a call of the C library with one of those TRAITS?  */
+
 static bool
-calls_input (const struct ncx_op *op)
+may (const struct ncx_op *op, uint32_t traits)
 {
-  return calls (op, " getc fgetc getchar fgets fread getline getdelim scanf"
-                    " fscanf feof ferror getwc fgetwc getwchar fgetws read"
-                    " pread recv recvfrom readdir time clock clock_gettime"
-                    " gettimeofday ");
+  return op->code == NCX_OP_CALL && op->summary->is_library
+         && op->summary->traits & traits;
 }
 
 bool
 ncx_op_is_input (const struct ncx_op *op)
 {
-  return calls_input (op) || op->is_volatile;
-}
-
-static bool
-calls_output (const struct ncx_op *op)
-{
-  return calls (op, " putc fputc putchar puts fputs fwrite printf fprintf"
-                    " fflush ");
+  return may (op, NCX_MAY_INPUT) || op->is_volatile;
 }
 
 bool
 ncx_op_is_stream_call (const struct ncx_op *op)
 {
-  return calls_input (op) || calls_output (op) || calls (op, " write ungetc ");
+  return may (op, NCX_MAY_INPUT | NCX_MAY_PRINT);
 }
 
 bool
 ncx_op_forgets_pointers (const struct ncx_op *op)
 {
-  return calls_output (op)
-         || calls (op, " fgets fread read write scanf fscanf sscanf atoi atol"
-                       " atoll atof sprintf snprintf ");
+  return op->code == NCX_OP_CALL && op->summary->is_library
+         && !may (op, NCX_MAY_KEEP_POINTERS);
 }
 
 bool
@@ -79,6 +75,33 @@ is_standard_stream (const struct ncx_value *pointer)
              || strcmp (object->name, "stderr") == 0);
 }
 
+/* CALL's row of the table, if that says all that it does.  */
+
+static const struct ncx_libc_effect *
+effect_of (const struct ncx_op *call)
+{
+  const struct ncx_libc_effect *effect
+      = call->code == NCX_OP_CALL && call->name && call->summary->is_library
+                && !may (call, NCX_MAY_DO_ANYTHING)
+            ? ncx_libc_find (call->name)
+            : NULL;
+  return effect && call->operands.count >= (int)strlen (effect->roles)
+                 && call->operands.count <= NCX_SUMMARY_ARGUMENTS
+             ? effect
+             : NULL;
+}
+
+static bool
+writes_file (const struct ncx_op *call, const struct ncx_libc_effect *effect)
+{
+  const char *role = strchr (effect->roles, NCX_ROLE_STREAM);
+  const struct ncx_value *stream
+      = role ? call->operands.at[role - effect->roles] : NULL;
+  return stream && may (call, NCX_MAY_PRINT) && !is_standard_stream (stream)
+         && !ncx_value_is_constant (stream, 1)
+         && !ncx_value_is_constant (stream, 2);
+}
+
 bool
 ncx_op_only_prints (const struct ncx_op *op)
 {
@@ -90,7 +113,8 @@ ncx_op_only_prints (const struct ncx_op *op)
           && !is_standard_stream (operand))
         return false;
     }
-  return calls_output (op) && !op->effects.count;
+  return may (op, NCX_MAY_PRINT) && !op->effects.count && effect_of (op)
+         && !writes_file (op, effect_of (op));
 }
 
 bool
@@ -170,73 +194,33 @@ stores_count (const char *format)
   return false;
 }
 
-/* The operands from FORMAT on that printf may write through.  */
-
-static uint64_t
-counts_stored (const struct ncx_op *call, int format, ncx_text_finder *text_of)
-{
-  const struct ncx_object *object
-      = ncx_address_anchor (call->operands.at[format])->object;
-  const char *text = object ? text_of (object) : NULL;
-  return text && !stores_count (text) ? 0 : UINT64_MAX << format << 1;
-}
+/* May printf write through the operands after FORMAT?  */
 
 static bool
-writes_file (const struct ncx_op *call, int streams)
+may_store_count (struct ncx_value *format, ncx_text_finder *text_of)
 {
-  if (calls (call, " write "))
-    return !ncx_value_is_constant (call->operands.at[0], 1)
-           && !ncx_value_is_constant (call->operands.at[0], 2);
-  return calls_output (call) && streams
-         && !is_standard_stream (call->operands.at[__builtin_ctz (streams)]);
+  const struct ncx_object *object = ncx_address_anchor (format)->object;
+  const char *text = object ? text_of (object) : NULL;
+  return !text || stores_count (text);
 }
 
 struct ncx_library_call
 ncx_library_call (const struct ncx_op *call, ncx_text_finder *text_of)
 {
-  static const struct
-  {
-    const char *names;
-    int64_t written;
-    int operands; /* The last is a format, if it is negative.  */
-    int streams;
-  } known[] = {
-    { " getchar rand random drand48 lrand48 ", 0, 0, 0 },
-    { " rand_r ", 1, 1, 0 },
-    { " getc fgetc feof ferror fflush ", 0, 1, 1 },
-    { " putchar puts atoi atol atoll atof tolower toupper ", 0, 1, 0 },
-    { " putc fputc fputs ungetc ", 0, 2, 2 },
-    { " strchr strrchr strstr strspn strcspn ", 0, 2, 0 },
-    { " fgets ", 1, 3, 4 },
-    { " fread ", 1, 4, 8 },
-    { " fwrite ", 0, 4, 8 },
-    { " getline ", 3, 3, 4 },
-    { " getdelim __getdelim ", 3, 4, 8 },
-    { " read strtol strtoll strtoul strtoull ", 2, 3, 0 },
-    { " write ", 0, 3, 0 },
-    { " strtod ", 2, 2, 0 },
-    { " strcpy ", 1, 2, 0 },
-    { " scanf ", ~1, -1, 0 },
-    { " fscanf ", ~3, -2, 1 },
-    { " sscanf ", ~3, -2, 0 },
-    { " printf ", 0, -1, 0 },
-    { " fprintf ", 0, -2, 1 },
-    { " sprintf ", 1, -2, 0 },
-    { " snprintf ", 1, -3, 0 },
-  };
-  int count = call->operands.count;
-  for (size_t i = 0; count <= 64 && i < sizeof known / sizeof *known; i++)
-    {
-      int format = -known[i].operands - 1;
-      if ((format < 0 ? count == known[i].operands : count > format)
-          && calls (call, known[i].names))
-        return (struct ncx_library_call){
-          true, calls (call, " getline getdelim __getdelim "),
-          writes_file (call, known[i].streams),
-          (uint64_t)known[i].written
-              | (format < 0 ? 0 : counts_stored (call, format, text_of)),
-          (uint64_t)known[i].streams
-        };
-    }
-  return (struct ncx_library_call){ .is_known = false };
+  const struct ncx_libc_effect *effect = effect_of (call);
+  if (!effect || (may (call, NCX_MAY_ALLOCATE) && !may (call, NCX_MAY_INPUT)))
+    return (struct ncx_library_call){ .is_known = false };
+
+  struct ncx_library_call known = { .is_known = true,
+                                    .reads_line = may (call, NCX_MAY_ALLOCATE),
+                                    .writes_file = writes_file (call, effect),
+                                    .written = effect->summary.writes };
+  for (int i = 0; effect->roles[i]; i++)
+    if (effect->roles[i] == NCX_ROLE_STREAM
+        && call->operands.at[i]->type.kind == NCX_TYPE_POINTER)
+      known.streams |= UINT64_C (1) << i;
+    else if (effect->roles[i] == NCX_ROLE_PRINT
+             && !may_store_count (call->operands.at[i], text_of))
+      known.written &= (UINT64_C (1) << i) - 1;
+  return known;
 }

@@ -7,8 +7,8 @@
    0, reads the variable `gain' and may set errno.
 
    libc.h has the C library's summaries, and gcc/reading/summaries.h those of
-   the file's functions.  All but PLACES and OBSTACLE is numbers that mean the
-   same in any file, so that a summary can be stored in an object.  */
+   the file's functions.  The members up to IS_LIBRARY are numbers that mean
+   the same in any file, so that they can be stored in an object.  */
 
 #ifndef NCX_SUMMARY_SUMMARY_H
 #define NCX_SUMMARY_SUMMARY_H
@@ -60,6 +60,9 @@ struct ncx_summary
   const struct ncx_summary_place *places;
   /* For messages: a call in it that no parallel loop may make, or NULL.  */
   const char *obstacle;
+  /* A function of the C library with a state that it calls, and not just on
+     its way to an exit; or NULL.  */
+  const char *stateful_callee;
 };
 
 /* Does it read, or if IS_WRITE write, more than its arguments point at?  */

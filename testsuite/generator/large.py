@@ -36,6 +36,12 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "planes": lambda size: region(
         "parallel", EACH, lambda k: f"a[{k} * n + i] = b[{k} * n + i] + 1;", size
     ),
+    "model": lambda size: region(
+        "parallel",
+        EACH,
+        lambda k: f"a[i * {size} + {k}] += b[i * {size} + {k * 7 % size}] * {k};",
+        size,
+    ),
     "nests": lambda size: region(
         "parallel",
         "for (int t = 0; t < 3; t++)",

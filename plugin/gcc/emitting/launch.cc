@@ -7,6 +7,7 @@
 #include "gcc/emitting/kernel.h"
 #include "gcc/graph/loop-kernels.h"
 #include "gcc/reading/reader.h"
+#include "gcc/reading/summaries.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/graph/inspected-kernels.h"
 #include "gcc/affine/tile-kernels.h"
@@ -56,12 +57,27 @@ private:
   tree m_done = boolean_false_node;
 };
 
+/* GCC inlines any function that is called once, and several of its passes are
+   quadratic in what results.  Next to so many launches a call costs nothing.
+ */
+
+void
+keep_large_function_apart ()
+{
+  const int many_blocks = 100;
+  if (n_basic_blocks_for_fn (cfun) > many_blocks
+      && !DECL_DISREGARD_INLINE_LIMITS (current_function_decl))
+    DECL_UNINLINABLE (current_function_decl) = 1;
+}
+
 launcher::launcher (const ncx_plan *plan)
     : ncx_inserter (split_edge (loop_preheader_edge (
                         static_cast<class loop *> (plan->body->root->native))),
                     plan->body->root->place.native),
       m_plan (plan)
 {
+  ncx_summary_note_launch ();
+  keep_large_function_apart ();
   m_join = split_edge (single_succ_edge (m_block));
   m_results = ncx_stack_words ("ncx_results",
                                plan->carried.count * sizeof (ncx_result));

@@ -1,7 +1,7 @@
 #include "gcc/emitting/outline.h"
 
 /* Statements from which on a function is large.  */
-static const int many_statements = 600;
+static const int many_statements = 300;
 
 /* -O2 vectorises only loops that need no remainder loop, which rules out a
    kernel's.  It gets the cost model of -O3, unless the user chose one.

@@ -5,7 +5,7 @@
 #include "gcc/hooks/hooks.h"
 
 #include "hooks/formats.h"
-#include "hooks/libc-effects.h"
+#include "summary/libc.h"
 #include "gcc/runtime-decls.h"
 
 /* Copies up to this size get window tests and stay open to optimisation.  */

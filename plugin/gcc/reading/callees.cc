@@ -1,3 +1,6 @@
+/* Inline the calls that inlining-choice.h picks, a level at a time, with GCC's
+   own inliner.  */
+
 #include "gcc/reading/callees.h"
 
 #include "gcc/reading/folded-math.h"
@@ -5,7 +8,7 @@
 #include "gcc/reading/inlining-choice.h"
 #include "gcc/reading/summaries.h"
 
-/* Statements that may be added to one function.  */
+/* Statements that may be added to one function, beyond those of the file.  */
 static const int inlining_budget = 30000;
 
 /* A kernel has the arrays of all its callees at once, where the user's program
@@ -14,7 +17,7 @@ static const HOST_WIDE_INT frame_budget = 1 << 20;
 
 struct allowance
 {
-  int statements;
+  int64_t statements;
   HOST_WIDE_INT bytes, largest_frame;
 };
 
@@ -166,50 +169,10 @@ ncx_inline_callees ()
   bool may_recur = ncx_expansion_of (node->decl).is_recursive
                    || (node->address_taken && node->indirect_calls);
   unsigned own_variables = vec_safe_length (cfun->local_decls);
-  allowance left = { inlining_budget, frame_budget, 0 };
+  allowance left = { inlining_budget + ncx_file_size (), frame_budget, 0 };
   ncx_step_finder steps;
   while (inline_once (left, steps))
     continue;
   ncx_frame_mark_excess (own_variables, may_recur);
   free_dominance_info (CDI_DOMINATORS);
-}
-
-static bool is_self_contained (tree callee, std::set<tree> &assumed);
-
-static bool
-stays_within (gimple *stmt, std::set<tree> &assumed)
-{
-  auto is_outside = [] (gimple *, tree base, tree, void *) {
-    return !DECL_P (base) || (is_global_var (base) && !TREE_READONLY (base));
-  };
-  if (gimple_code (stmt) == GIMPLE_ASM
-      || (gimple_has_volatile_ops (stmt) && !gimple_clobber_p (stmt))
-      || walk_stmt_load_store_ops (stmt, nullptr, is_outside, is_outside))
-    return false;
-  return !is_gimple_call (stmt)
-         || (gimple_call_builtin_p (stmt)
-             && gimple_call_flags (stmt) & ECF_CONST)
-         || is_self_contained (gimple_call_fndecl (stmt), assumed);
-}
-
-static bool
-is_self_contained (tree callee, std::set<tree> &assumed)
-{
-  cgraph_node *node = ncx_visible_body (callee);
-  if (!node || !assumed.insert (callee).second)
-    return node != nullptr;
-  basic_block block;
-  FOR_EACH_BB_FN (block, node->get_fun ())
-    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
-         gsi_next (&at))
-      if (!stays_within (gsi_stmt (at), assumed))
-        return false;
-  return true;
-}
-
-bool
-ncx_callee_is_self_contained (tree callee)
-{
-  std::set<tree> assumed;
-  return is_self_contained (callee, assumed);
 }

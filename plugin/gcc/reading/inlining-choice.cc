@@ -20,7 +20,7 @@
 #include "gcc/regions.h"
 
 /* In statements, with all that the callee calls.  */
-static const int64_t small_size = 100, large_size = 4000;
+static const int64_t small_size = 100, large_size = 4000, step_size = 1500;
 
 /* Take CALL's size from what is left for inlining that nobody asked for.  A
    callee without loops brings no nests, and may be as large as the file.  */
@@ -28,10 +28,10 @@ static const int64_t small_size = 100, large_size = 4000;
 static bool
 can_afford (const gcall *call)
 {
-  static int64_t left = large_size + ncx_file_size () / 4;
+  static int64_t left = 2 * step_size + ncx_file_size () / 4;
   ncx_expansion callee = ncx_expansion_of (gimple_call_fndecl (call));
   if (callee.size > left + (callee.has_loops ? 0 : ncx_file_size ())
-      || (callee.has_loops && callee.size > large_size))
+      || (callee.has_loops && callee.size > step_size))
     return false;
   left -= callee.own_size;
   return true;

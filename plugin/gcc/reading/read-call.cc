@@ -1,11 +1,10 @@
 #include "gcc/reading/reader.h"
 
 #include "gcc/reading/address-copies.h"
-#include "gcc/reading/callees.h"
 #include "gcc/reading/summaries.h"
 #include "gcc/regions.h"
 #include "gcc/runtime-decls.h"
-#include "hooks/libc-effects.h"
+#include "summary/libc.h"
 
 /* To GCC, a variable that holds a structure is a value too.  */
 
@@ -194,15 +193,6 @@ ncx_reader::read_builtin (gcall *stmt)
     }
 }
 
-/* The library calls these constant, yet they differ between threads.  */
-
-static bool
-is_per_thread (tree callee)
-{
-  return id_equal (DECL_NAME (callee), "__errno_location")
-         || id_equal (DECL_NAME (callee), "pthread_self");
-}
-
 static bool
 has_unusual_operand (const gcall *stmt)
 {
@@ -223,38 +213,13 @@ calls_runtime (const gcall *stmt, ncx_runtime_symbol symbol)
   return ncx_is_runtime_decl (callee) && callee == ncx_runtime_decl (symbol);
 }
 
-/* A function of the C library with a state that NODE calls, itself or through
-   functions not yet SEEN, and not just on its way to an exit.  */
-
-static const char *
-stateful_callee (cgraph_node *node, std::set<cgraph_node *> &seen)
-{
-  if (!seen.insert (node).second)
-    return nullptr;
-  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-    {
-      basic_block block = gimple_bb (call->call_stmt);
-      if (!block || EDGE_COUNT (block->succs) == 0)
-        continue;
-      const char *name = callee_name (call->call_stmt);
-      if (ncx_visible_body (call->callee->decl))
-        name = stateful_callee (call->callee, seen);
-      else if (name && ncx_libc_state_argument (name) == NCX_STATE_NONE)
-        name = nullptr;
-      if (name)
-        return name;
-    }
-  return nullptr;
-}
-
 static void
 describe_unseen (ncx_op *op, const gcall *stmt)
 {
-  std::set<cgraph_node *> seen;
-  cgraph_node *node = ncx_visible_body (gimple_call_fndecl (stmt));
-  op->is_defined_here = node && !DECL_IN_SYSTEM_HEADER (node->decl);
-  if (op->is_defined_here)
-    op->stateful_callee = stateful_callee (node, seen);
+  if (op->summary->obstacle && !op->summary->is_library
+      && !ncx_expansion_of (gimple_call_fndecl (stmt)).is_recursive)
+    op->text
+        = ncx_arena_format ("%s and so %s", op->text, op->summary->obstacle);
 
   tree parameter = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
   for (int i = 0; parameter && i < 64; parameter = TREE_CHAIN (parameter), i++)
@@ -268,6 +233,7 @@ ncx_reader::read_call (gcall *stmt)
 {
   tree callee = gimple_call_fndecl (stmt);
   int flags = gimple_call_flags (stmt);
+  const ncx_summary *summary = ncx_call_summary (stmt);
   if (has_unusual_operand (stmt) || flags & ECF_RETURNS_TWICE)
     unsupported (stmt, "a call of an unusual form");
   else if (ncx_is_probe (stmt))
@@ -293,9 +259,9 @@ ncx_reader::read_call (gcall *stmt)
     }
   else if (callee && id_equal (DECL_NAME (callee), "__assert_fail"))
     emit_call (NCX_OP_ABORT, stmt);
-  else if (callee && flags & ECF_CONST && !is_per_thread (callee))
+  else if (callee && flags & ECF_CONST && !ncx_is_per_thread (callee))
     emit_call (NCX_OP_PURE, stmt);
-  else if (callee && ncx_callee_is_self_contained (callee))
+  else if (ncx_summary_is_self_contained (summary))
     emit_call (NCX_OP_PURE, stmt)->name = nullptr;
   else
     describe_unseen (emit_call (NCX_OP_CALL, stmt), stmt);

@@ -21,6 +21,13 @@ ncx_visible_body (tree callee)
   return node;
 }
 
+bool
+ncx_is_per_thread (tree callee)
+{
+  return id_equal (DECL_NAME (callee), "__errno_location")
+         || id_equal (DECL_NAME (callee), "pthread_self");
+}
+
 namespace
 {
 
@@ -56,15 +63,6 @@ in_libc (tree callee)
              : nullptr;
 }
 
-/* The library calls these constant, yet they differ between threads.  */
-
-bool
-is_per_thread (tree callee)
-{
-  return id_equal (DECL_NAME (callee), "__errno_location")
-         || id_equal (DECL_NAME (callee), "pthread_self");
-}
-
 /* What is known of a function with neither a body nor a row in the table.  */
 
 ncx_summary
@@ -84,7 +82,7 @@ summarise_unseen (const gcall *call)
   else if (flags & ECF_CONST && !is_builtin)
     summary.traits
         = NCX_MAY_USE_THREAD
-          | (callee && !is_per_thread (callee) ? 0 : NCX_MAY_DO_ANYTHING);
+          | (callee && !ncx_is_per_thread (callee) ? 0 : NCX_MAY_DO_ANYTHING);
   else if (flags & ECF_CONST)
     summary.traits = 0;
   else if (gimple_call_builtin_p (call, BUILT_IN_NORMAL)
@@ -126,6 +124,9 @@ summary_without_body (const gcall *call)
       std::array<uint64_t, 4>{ callee ? DECL_UID (callee) : 0, summary.traits,
                                summary.reads, is_in_way },
       summary);
+  if (is_new && callee
+      && ncx_libc_state_argument (fndecl_name (callee)) != NCX_STATE_NONE)
+    at->second.stateful_callee = xstrdup (fndecl_name (callee));
   if (is_new && is_in_way)
     at->second.obstacle = callee ? xasprintf ("'%s'", fndecl_name (callee))
                                  : "a function through a pointer";

@@ -13,6 +13,9 @@
    runs.  */
 cgraph_node *ncx_visible_body (tree callee);
 
+/* The library calls CALLEE constant, yet it differs between threads.  */
+bool ncx_is_per_thread (tree callee);
+
 /* What CALL may do, whatever it calls.  */
 const ncx_summary *ncx_call_summary (const gcall *call);
 

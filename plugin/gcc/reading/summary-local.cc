@@ -192,7 +192,10 @@ ncx_summary_builder::read_statement (gimple *stmt, int64_t frequency)
     return false;
   };
   expansion.size = ++expansion.own_size;
-  summary.cost += frequency;
+  tree result = gimple_get_lhs (stmt);
+  if (gimple_vuse (stmt) || gimple_code (stmt) == GIMPLE_COND
+      || (result && FLOAT_TYPE_P (TREE_TYPE (result))))
+    summary.cost += frequency;
   if (gimple_code (stmt) == GIMPLE_ASM || gimple_has_volatile_ops (stmt))
     summary.traits |= NCX_MAY_DO_ANYTHING;
   walk_stmt_load_store_addr_ops (stmt, this, visit, visit, visit_address);
@@ -227,6 +230,9 @@ ncx_summary_builder::add (const ncx_call_site &site, const ncx_summary &callee)
   bool frees = callee.is_library && callee.traits & NCX_MAY_ALLOCATE;
   summary.traits |= callee.traits;
   summary.obstacle = summary.obstacle ? summary.obstacle : callee.obstacle;
+  if (!summary.stateful_callee
+      && EDGE_COUNT (gimple_bb (site.call)->succs) > 0)
+    summary.stateful_callee = callee.stateful_callee;
   for (size_t i = 0; i < site.arguments.size (); i++)
     {
       uint64_t bit = UINT64_C (1) << MIN (i, NCX_SUMMARY_ARGUMENTS - 1);
@@ -251,5 +257,6 @@ ncx_summary_builder::add (const ncx_call_site &site, const ncx_summary &callee)
     add_place (callee.places[i]);
   return summary.traits != old.traits || summary.reads != old.reads
          || summary.writes != old.writes || summary.obstacle != old.obstacle
+         || summary.stateful_callee != old.stateful_callee
          || summary.place_count != old.place_count;
 }

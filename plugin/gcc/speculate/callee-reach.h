@@ -7,10 +7,7 @@
 
 #include "speculate/slices.h"
 
-/* Study what CALL calls.  That must come before any function is rewritten.  */
-void ncx_callee_study (const gcall *call);
-
-/* What was found, as struct ncx_guesses asks for it.  */
+/* A summary, as struct ncx_guesses asks for it.  */
 ncx_call_freedom ncx_call_freedom_of (const ncx_op *call);
 ncx_call_reach ncx_call_reach_of (const ncx_op *call);
 bool ncx_call_find_reads (const ncx_op *call, ncx_call_reads *reads);

@@ -2,7 +2,6 @@
 
 #include "gcc/speculate/speculation.h"
 
-#include "gcc/speculate/callee-reach.h"
 #include "gcc/regions.h"
 #include "gcc/speculate/task-blocks.h"
 #include "gcc/speculate/task-recursion.h"
@@ -41,9 +40,6 @@ ncx_speculation_begin ()
 {
   for (const ncx_region &region : ncx_regions_find ())
     {
-      if (guesses_in (region))
-        std::for_each (region.calls.begin (), region.calls.end (),
-                       ncx_callee_study);
       if (!region.directive || guesses_in (region))
         for (class loop *loop : loops_list (cfun, 0))
           if (region.blocks.count (loop->header))

@@ -1,0 +1,54 @@
+#!/bin/bash
+# Compile time is bounded.  Time itself is not measured: the size of the object
+# stands for it.
+# shellcheck source=testsuite/lib/shell.sh
+. "$NCX_SRCDIR/testsuite/lib/shell.sh"
+
+large() {
+  python3 "$NCX_SRCDIR/testsuite/generator/large.py" "$@" >large.c
+}
+
+text_of() {
+  size "$1" | awk 'NR == 2 { print $1 }'
+}
+
+# At most four times gcc's code and tables, and a little.
+stays_small() {
+  "$NCX_GCC" -O1 -w -c large.c -o plain.o
+  ncxcc -O1 --ncx-report "$@" -c large.c -o ncx.o 2>report
+  (($(text_of ncx.o) <= 4 * $(text_of plain.o) + 8000))
+}
+
+model_is_parallel() {
+  large "$1" 500
+  stays_small
+  grep 'loop runs in parallel' report
+}
+
+check "a model of 500 equations" model_is_parallel model
+check "500 planes" model_is_parallel planes
+
+# Inlined in full, these would be 4,096 calls.
+call_tree() {
+  {
+    echo 'void note (int); void f0 (int x) { note (x); }'
+    for k in {1..12}; do
+      echo "void f$k (int x) { if (x & 1) f$((k - 1)) (x); f$((k - 1)) (x / 2); }"
+    done
+    echo "void run (int n) { $1 for (int i = 0; i < n; i++) f12 (i); }"
+  } >large.c
+  stays_small "${@:2}"
+  grep "calls 'f12' and so 'note'" report
+}
+
+check "--ncx-auto inlines nothing that blocks a loop" call_tree '' --ncx-auto
+check "nor does a directive" call_tree '_Pragma ("ncx parallel")'
+
+is_reproducible() {
+  large nests 6
+  ncxcc -O2 -c large.c -o first.o
+  MALLOC_PERTURB_=85 ncxcc -O2 -c large.c -o second.o
+  cmp first.o second.o
+}
+
+check "two builds give the same object" is_reproducible
