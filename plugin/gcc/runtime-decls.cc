@@ -78,6 +78,8 @@ static const struct
   { "ncx_once_begin", "b(pi)" },
   { "ncx_once_end", "v()" },
   { "ncx_once_share", "v(pz)" },
+  { "ncx_signals_are_handled", "b" },
+  { "ncx_signals_poll", "v()" },
   { "ncx_clone_may_assume_apart", "b(p)" },
   { "ncx_clone_doubt", "v(p)" },
   { "ncx_clone_find_block", "v(ppp)" },

@@ -73,6 +73,8 @@ enum ncx_runtime_symbol
   NCX_RT_ONCE_BEGIN,
   NCX_RT_ONCE_END,
   NCX_RT_ONCE_SHARE,
+  NCX_RT_SIGNALS_ARE_HANDLED,
+  NCX_RT_SIGNALS_POLL,
 
   /* Reading without a log, in a clone.  */
   NCX_RT_CLONE_MAY_ASSUME_APART,

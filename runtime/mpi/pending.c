@@ -14,12 +14,15 @@
 #include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"
+#include "ncx-abi-signals.h"
 #include "queue/task.h"
 #include "threads/stack.h"
 
 enum
 {
-  MAX_PENDING = 1024
+  MAX_PENDING = 1024,
+  /* No handler runs until a batch has ended.  */
+  MAX_PENDING_WITH_HANDLERS = 32
 };
 
 static struct ncx_pending_call calls[MAX_PENDING];
@@ -106,8 +109,9 @@ void
 ncx_pending_make_room (const struct ncx_nest *nest)
 {
   if (count > 0
-      && (count == MAX_PENDING || !may_wait (nest)
-          || ncx_float_modes_get () != modes))
+      && (count >= (ncx_signals_are_handled ? MAX_PENDING_WITH_HANDLERS
+                                            : MAX_PENDING)
+          || !may_wait (nest) || ncx_float_modes_get () != modes))
     ncx_pending_flush ();
 }
 

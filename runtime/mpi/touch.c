@@ -12,6 +12,7 @@
 #include "mpi/plan/watch.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
+#include "ncx-abi-signals.h"
 #include "core/unhooked.h"
 
 /* In the unit of ncx_hook_credit.  */
@@ -283,11 +284,13 @@ ncx_coherence_overwrite (void *address, size_t size)
 }
 
 /* Hooks then send nothing and change nothing that ranks agree on, so one rank
-   may skip those that another makes.  */
+   may skip those that another makes.  It may not skip polls for signals.  */
 
 bool
 ncx_memory_is_at_hand (void)
 {
+  if (ncx_signals_are_handled && ncx_world.size > 1)
+    return false;
   if (ncx_coherence_observer || !ncx_region_is_spreading ())
     return !ncx_coherence_observer;
   if (ncx_pending_has_nests ())

@@ -19,7 +19,8 @@ keeps() {
   done
 }
 
-for how in return exit _exit quick_exit; do
+for how in return exit _exit quick_exit pthread_exit; do
   check "$how" keeps $how 0
 done
+check 'a fatal signal' keeps raise '[1-9][0-9]*'
 check 'a failed assertion' keeps assert '[1-9][0-9]*'

@@ -85,6 +85,11 @@ bool ncx_hook_is_library (tree decl);
 /* Is it known to leave the program's memory and every window alone?  */
 bool ncx_hook_is_inert (tree decl);
 
+/* hooks/polls.cc.  */
+
+/* Add the places at which ranks may run a signal's handler.  */
+void ncx_hook_add_polls ();
+
 /* hooks/dead.cc.  */
 
 /* Addresses with their sizes, or with zero for heap blocks.  */

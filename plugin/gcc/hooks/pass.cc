@@ -99,6 +99,14 @@ prepare_function ()
 }
 
 static void
+add_polls ()
+{
+  if (ncx_hook_is_wanted (current_function_decl)
+      && !TREE_READONLY (current_function_decl))
+    ncx_hook_add_polls ();
+}
+
+static void
 rewrite_function ()
 {
   if (is_kernel (current_function_decl))
@@ -149,6 +157,7 @@ struct hook_pass : simple_ipa_opt_pass
         nodes.push_back (node);
     forget_purity ();
     for_each (nodes, prepare_function);
+    for_each (nodes, add_polls);
     ncx_hook_survey (nodes);
     for_each (nodes, rewrite_function);
     ncx_hook_publish ();

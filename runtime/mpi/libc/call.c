@@ -5,6 +5,8 @@
 #include "core/fatal.h"
 #include "mpi/alone.h"
 #include "mpi/libc/process.h"
+#include "mpi/world/signals.h"
+#include "ncx-abi-signals.h"
 #include "ncx-abi.h"
 
 #include <errno.h>
@@ -132,6 +134,9 @@ ncx_call_share (const char *name, int64_t result, void *data, size_t size)
   if (!carried && data)
     ncx_world_broadcast (data, size, 0);
   errno = (int)reply.error;
+  /* The handler that interrupted rank 0's call runs before that returns.  */
+  if (reply.result < 0 && errno == EINTR && ncx_signals_are_handled)
+    ncx_signals_settle ();
   return reply.result;
 }
 

@@ -23,6 +23,10 @@ enum
   DRAIN_NANOSECONDS = 50000000
 };
 
+_Thread_local volatile int ncx_faults_in_handler
+    __attribute__ ((tls_model ("initial-exec")));
+
+static int launcher_fd = -1; /* If it speaks PMI.  */
 static char held[HELD_BYTES];
 static _Atomic size_t held_size;
 
@@ -65,13 +69,18 @@ pause_for (long nanoseconds)
 }
 
 void
+ncx_faults_save (void)
+{
+  if (!ncx_world_at_end)
+    return;
+  ncx_world_at_end (false);
+  pause_for (SAVE_NANOSECONDS);
+}
+
+void
 ncx_faults_take_turn (void)
 {
-  if (ncx_world_at_end)
-    {
-      ncx_world_at_end (false);
-      pause_for (SAVE_NANOSECONDS);
-    }
+  ncx_faults_save ();
   if (ncx_world.rank == 0)
     return;
 
@@ -79,8 +88,22 @@ ncx_faults_take_turn (void)
   say (held, held_size);
 }
 
-/* MPI_Abort is the only way to choose the job's status; its own message would
-   add nothing.  */
+/* For those who may not call MPI.  Other launchers take the status of the
+   first rank to end, but MPICH's mixes in that of the ranks that it then
+   kills.  */
+
+static void
+tell_launcher (int status)
+{
+  char command[64];
+  int length
+      = snprintf (command, sizeof command, "cmd=abort exitcode=%d\n", status);
+
+  if (launcher_fd >= 0 && write (launcher_fd, command, length) > 0)
+    pause_for (TURN_NANOSECONDS);
+}
+
+/* MPI_Abort's own message would add nothing.  */
 
 void
 ncx_world_abort (int status)
@@ -90,7 +113,9 @@ ncx_world_abort (int status)
       pause_for (DRAIN_NANOSECONDS);
       close (STDERR_FILENO);
       ncx_own_depth++;
-      MPI_Abort (ncx_world.comm, status);
+      if (ncx_world_on_main_thread () && !ncx_faults_in_handler)
+        MPI_Abort (ncx_world.comm, status);
+      tell_launcher (status);
     }
   _exit (status);
 }
@@ -155,8 +180,13 @@ report_signal (int number)
   raise (number);
 }
 
-/* MPI's transport installs handlers of its own when it is loaded, so a lone
-   rank too must set them, to die as the sequential program would.  */
+bool
+ncx_faults_are_reported_by (void (*handler) (int))
+{
+  return handler == report_signal;
+}
+
+/* A lone rank dies as the sequential program would.  */
 
 void
 ncx_faults_start (void)
@@ -167,6 +197,9 @@ ncx_faults_start (void)
       = { .sa_handler = ncx_world.size > 1 ? report_signal : SIG_DFL,
           .sa_flags = SA_ONSTACK | SA_RESETHAND };
 
+  const char *fd = getenv ("PMI_FD");
+
+  launcher_fd = fd ? (int)strtol (fd, NULL, 10) : -1;
   ncx_fatal_hook = end_with;
   sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);
   for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)

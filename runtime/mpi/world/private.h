@@ -55,13 +55,22 @@ void ncx_steps_describe (char place[NCX_PLACE_SIZE]);
 
 /* Report fatal signals.  */
 void ncx_faults_start (void);
+bool ncx_faults_are_reported_by (void (*handler) (int));
+
+/* Positive while the thread runs a handler that may have interrupted MPI.  */
+extern _Thread_local volatile int ncx_faults_in_handler
+    __attribute__ ((tls_model ("initial-exec")));
 
 /* Keep text that the program wrote to standard error and that this rank does
    not print.  If the rank dies alone, it may be the only explanation.  */
 void ncx_faults_hold (const char *text, size_t size);
 void ncx_faults_forget (void);
 
-/* Before ending the job from one rank: save what must outlive it, give rank 0,
+/* This rank is about to die: save what must outlive the job, and give the
+   others time to do the same.  */
+void ncx_faults_save (void);
+
+/* Before ending the job from one rank: do that, give rank 0,
    which may be about to do the same, time to speak for all, and then print the
    text held back.  */
 void ncx_faults_take_turn (void);

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "mpi/world/world.h"
+
 bool
 ncx_signal_is_fault (int number)
 {
@@ -17,6 +19,7 @@ ncx_shelter_begin (struct ncx_shelter *shelter)
 {
   sigset_t sent;
 
+  ncx_world_part ();
   sigemptyset (&sent);
   for (int number = 1; number < NSIG; number++)
     if (!ncx_signal_is_fault (number))
@@ -45,5 +48,6 @@ ncx_shelter_end (struct ncx_shelter *shelter)
                   && saved->sa_handler != SIG_IGN)))
         sigaction (number, saved, NULL);
     }
+  ncx_world_rejoin ();
   pthread_sigmask (SIG_SETMASK, &shelter->mask, NULL);
 }

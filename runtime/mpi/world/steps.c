@@ -12,6 +12,7 @@
 
 #include <stdio.h>
 
+#include "mpi/world/signals.h"
 #include "mpi/world/vote.h"
 
 enum
@@ -259,6 +260,7 @@ ncx_steps_finish (void)
   if (ncx_world.size == 1)
     return;
 
+  ncx_signals_finish ();
   ncx_vote_withdraw ();
   record (1, "the end of the program", 0);
   pass_tokens ();

@@ -3,6 +3,8 @@
 
 #include "mpi/world/private.h"
 
+#include "mpi/world/signals.h"
+
 #include <sched.h>
 #include <time.h>
 
@@ -75,6 +77,7 @@ wait_long (int count, MPI_Request *requests, bool idly)
   while (!poll_round (count, requests, idly && waited > seconds_before_naps))
     {
       waited = seconds () - start;
+      ncx_signals_answer ();
       if (waited > seconds_before_asking)
         {
           ncx_steps_ask ();

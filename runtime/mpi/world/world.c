@@ -3,6 +3,7 @@
 #include "mpi/world/private.h"
 
 #include "profile/profile.h"
+#include "mpi/alone.h"
 #include "mpi/window.h"
 #include "mpi/pending.h"
 #include "threads/pool.h"
@@ -123,6 +124,28 @@ leave_in_child (void)
   on_main_thread = false;
 }
 
+/* After pthread_exit in main, the process ends with its last thread.  MPI's
+   threads must not count, and no other may communicate.  */
+
+static void
+outlive_main_thread (void *unused)
+{
+  (void)unused;
+  if (!ncx_world_in_step ())
+    return;
+  ncx_alone_begin ("the main thread has ended");
+  ncx_world_dissolve ();
+}
+
+static void
+watch_main_thread (void)
+{
+  static pthread_key_t key;
+
+  if (pthread_key_create (&key, outlive_main_thread) == 0)
+    pthread_setspecific (key, &key);
+}
+
 __attribute__ ((constructor (NCX_WORLD_PRIORITY))) static void
 start (void)
 {
@@ -130,6 +153,7 @@ start (void)
 
   bool allows_threads = ncx_world_start_mpi ();
   pthread_atfork (NULL, NULL, leave_in_child);
+  watch_main_thread ();
   ncx_faults_start ();
   ncx_steps_start ();
   share_cores (allows_threads);

@@ -13,6 +13,7 @@
 #include "mpi/world/collective.h"
 #include "mpi/libc/call.h"
 #include "mpi/region.h"
+#include "mpi/signals/handlers.h"
 #include "mpi/window.h"
 
 static pid_t mapper; /* A child of a fork has copies of the pages.  */
@@ -76,6 +77,7 @@ ncx_map (const char *path, size_t bytes)
 
   mapper = getpid ();
   ncx_world_at_end = write_at_end;
+  ncx_handlers_catch_deaths ();
   if (ncx_call_changes ("ncx_map"))
     error = ncx_file_prepare (&file, path, bytes);
   if (!(error = agree ("ncx_map", error)))

@@ -1,0 +1,212 @@
+/* The program's signal handlers.  A handler must run on every rank at the same
+   place, so that they stay alike and it can use fields and files.  The kernel
+   is therefore given a catcher in its stead, which defers a signal from
+   outside and calls the handler when the signal comes again, agreed on by all;
+   see world/signals.c.  Faults come from the program itself, and are not
+   caught. */
+
+#include "mpi/signals/handlers.h"
+
+#include "mpi/alone.h"
+#include "mpi/libc/call.h"
+#include "mpi/libc/process.h"
+#include "mpi/world/private.h"
+#include "mpi/world/shelter.h"
+#include "mpi/world/signals.h"
+#include "ncx-abi-signals.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* What the program has asked for, wherever the kernel has the catcher.  */
+static struct sigaction actions[NSIG];
+static pid_t own_pid; /* A child of a fork is no rank.  */
+static volatile unsigned run_count;
+
+bool
+ncx_handlers_run_together (void)
+{
+  return ncx_call_is_together () && !ncx_process_has_threads ();
+}
+
+unsigned
+ncx_handlers_count (void)
+{
+  return run_count;
+}
+
+static bool
+has_handler (const struct sigaction *action)
+{
+  return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+}
+
+static bool
+ends_by_default (int number)
+{
+  return number != SIGCHLD && number != SIGCONT && number != SIGURG
+         && number != SIGWINCH && number != SIGTSTP && number != SIGTTIN
+         && number != SIGTTOU;
+}
+
+/* The signal is blocked until the catcher returns.  */
+
+static void
+take_default_action (int number, const siginfo_t *info, bool is_rank)
+{
+  if (!ends_by_default (number)
+      || (is_rank && !ncx_signal_is_common (info)
+          && ncx_signal_take_if_late (number)))
+    return;
+  if (is_rank)
+    ncx_faults_save ();
+  sigaction (number, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
+  raise (number);
+}
+
+static void
+run_handler (int number, siginfo_t *info, void *context)
+{
+  struct sigaction action = actions[number];
+
+  if (action.sa_flags & SA_RESETHAND)
+    actions[number].sa_handler = SIG_DFL;
+  info->si_errno = 0;
+  if (action.sa_flags & SA_SIGINFO)
+    action.sa_sigaction (number, info, context);
+  else
+    action.sa_handler (number);
+}
+
+/* While the program has threads, nothing is spread and ranks cannot agree on a
+   place.  The handler then runs as if it were one more thread, and rank 0's
+   outcome is to count.  */
+
+static void
+run_handler_apart (int number, siginfo_t *info, void *context)
+{
+  ncx_alone_request ("a signal came while the program had threads");
+  ncx_world_part ();
+  ncx_faults_in_handler++;
+  run_handler (number, info, context);
+  ncx_faults_in_handler--;
+  ncx_world_rejoin ();
+}
+
+static void
+catch_signal (int number, siginfo_t *info, void *context)
+{
+  bool is_rank = ncx_world.size > 1 && getpid () == own_pid;
+
+  if (!has_handler (&actions[number]))
+    take_default_action (number, info, is_rank);
+  else if (is_rank && ncx_process_has_threads ())
+    run_handler_apart (number, info, context);
+  else if (is_rank && !ncx_signal_is_common (info))
+    ncx_signal_defer (info);
+  else
+    {
+      run_count += ncx_world_in_step ();
+      run_handler (number, info, context);
+    }
+}
+
+/* The handler may use MPI, for which the program's signal stack is too small.
+ */
+
+static int
+install_catcher (int number, const struct sigaction *action)
+{
+  struct sigaction catcher = *action;
+
+  catcher.sa_sigaction = catch_signal;
+  catcher.sa_flags
+      = (action->sa_flags & ~(SA_RESETHAND | SA_ONSTACK)) | SA_SIGINFO;
+  if (!has_handler (action))
+    catcher.sa_flags |= SA_RESTART;
+  own_pid = getpid ();
+  actions[number] = *action;
+  return sigaction (number, &catcher, NULL);
+}
+
+void
+ncx_handlers_catch_deaths (void)
+{
+  for (int number = 1; number < NSIG; number++)
+    {
+      struct sigaction action;
+      if (!ncx_signal_is_fault (number) && ends_by_default (number)
+          && sigaction (number, NULL, &action) == 0
+          && action.sa_handler == SIG_DFL)
+        install_catcher (number, &action);
+    }
+}
+
+/* The catcher stays for the default action too: a late copy of a signal must
+   not end a rank while the others write their checkpoint.  Nothing can come
+   between settling and changing the action, and no rank goes on to announce
+   that it is ready before all are.  */
+
+static int
+change_together (int number, const struct sigaction *action)
+{
+  bool is_caught
+      = has_handler (action)
+        || (action->sa_handler == SIG_DFL && ends_by_default (number));
+
+  if (ncx_signals_are_handled)
+    ncx_signals_settle ();
+
+  int outcome = is_caught ? install_catcher (number, action)
+                          : sigaction (number, action, NULL);
+  if (outcome == 0 && has_handler (action))
+    ncx_signals_are_handled = true;
+  ncx_signals_settle ();
+  return outcome;
+}
+
+NCX_WRAPPER (int, sigaction,
+             (int number, const struct sigaction *action,
+              struct sigaction *old))
+{
+  struct sigaction present;
+
+  if (sigaction (number, NULL, &present) != 0)
+    return -1;
+  if (present.sa_sigaction == catch_signal)
+    present = actions[number];
+  else if (ncx_faults_are_reported_by (present.sa_handler))
+    present = (struct sigaction){ .sa_handler = SIG_DFL };
+
+  int outcome = !action ? 0
+                : ncx_handlers_run_together () && !ncx_signal_is_fault (number)
+                    ? change_together (number, action)
+                    : sigaction (number, action, NULL);
+  if (outcome == 0 && old)
+    *old = present;
+  return outcome;
+}
+
+static sighandler_t
+set_handler (int number, sighandler_t handler, int flags)
+{
+  struct sigaction action = { .sa_handler = handler, .sa_flags = flags }, old;
+
+  return wrap_sigaction (number, &action, &old) == 0 ? old.sa_handler
+                                                     : SIG_ERR;
+}
+
+NCX_WRAPPER (sighandler_t, signal, (int number, sighandler_t handler))
+{
+  return set_handler (number, handler, SA_RESTART);
+}
+
+/* What signal is under -std=c11.  */
+
+NCX_WRAPPER (sighandler_t, __sysv_signal, (int number, sighandler_t handler))
+{
+  return set_handler (number, handler, (int)(SA_RESETHAND | SA_NODEFER));
+}
+
+NCX_WRAPPER_ALIAS (bsd_signal, signal);
+NCX_WRAPPER_ALIAS (sysv_signal, __sysv_signal);
