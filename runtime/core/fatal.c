@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "storage/allocator.h"
+
 void (*ncx_fatal_hook) (const char *message);
 
 void
@@ -42,12 +44,17 @@ require (void *memory, size_t count, size_t size)
 void *
 ncx_allocate (size_t count, size_t size)
 {
-  return require (calloc (count ? count : 1, size ? size : 1), count, size);
+  ncx_allocator_lock ();
+  void *memory = calloc (count ? count : 1, size ? size : 1);
+  ncx_allocator_unlock ();
+  return require (memory, count, size);
 }
 
 void *
 ncx_reallocate (void *old, size_t count, size_t size)
 {
-  return require (reallocarray (old, count ? count : 1, size ? size : 1),
-                  count, size);
+  ncx_allocator_lock ();
+  void *memory = reallocarray (old, count ? count : 1, size ? size : 1);
+  ncx_allocator_unlock ();
+  return require (memory, count, size);
 }
