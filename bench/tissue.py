@@ -26,7 +26,7 @@ def steps(count: int) -> list[str]:
 def write_model(folder: Path, cell: str, variables: float) -> Path:
     model = folder / "tissue.phml"
     with model.open("wb") as file:
-        subprocess.run([sys.executable, "-B", BENCH.parent / "examples/phml/tissue.py",
+        subprocess.run([sys.executable, "-B", BENCH.parent / "examples/phml/heart.py",
                         str(variables), "--cell", cell], stdout=file, check=True)
     return model
 

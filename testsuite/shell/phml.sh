@@ -58,12 +58,12 @@ check 'a network by Euler' interpreted network-euler
 check 'a network by Runge-Kutta' interpreted network-rk4
 
 tissue() {
-  python3 "$PYTHONPATH/tissue.py" 2e4 >tissue.phml
+  python3 "$PYTHONPATH/heart.py" 2e4 >tissue.phml
   agrees tissue --length 1 --every 20 --record 'cell#7?/membrane/V'
   jq -e 'any(.lines[]; .file == "tissue.c" and .laid_out > 90)' tissue.json
   ! have_mpi || jq -e 'any(.lines[]; .spread > 90)' tissue.ranks.json
   # Ten times the cells add only a few lines of tables.
-  python3 "$PYTHONPATH/tissue.py" 2e5 >large.phml
+  python3 "$PYTHONPATH/heart.py" 2e5 >large.phml
   (($(ncx-phml large.phml | wc -c) < $(wc -c <tissue.c) * 12 / 10))
 }
 check 'a tissue is laid out and spread' tissue
