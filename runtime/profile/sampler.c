@@ -1,7 +1,7 @@
-/* A thread that wakes every millisecond, and charges the time since to what
-   the main thread is doing.  The user's loops may be far too brief to read a
-   clock in, so they only store their name in ncx_current_loop.  Unlike a
-   timer's signal, a thread interrupts none of the program's system calls.  */
+/* A thread that wakes every few milliseconds, and charges the time since to
+   what the main thread is doing.  The user's loops may be far too brief to
+   read a clock in, so they only store their name in ncx_current_loop.  Unlike
+   a timer's signal, a thread interrupts none of the program's system calls. */
 
 #include "profile/sampler.h"
 
@@ -13,9 +13,13 @@
 #include "ncx-abi-launch.h"
 #include "profile/profile.h"
 
+/* Waking takes a core from the program for a moment, so the period grows with
+   the run.  In nanoseconds.  */
 enum
 {
-  PERIOD = 1000000 /* Nanoseconds.  */
+  LEAST_PERIOD = 1000000,
+  LONGEST_PERIOD = 10000000,
+  PERIOD_GROWTH = 50000
 };
 
 __thread const struct ncx_loop_name *volatile ncx_current_loop;
@@ -44,9 +48,11 @@ charge (int64_t elapsed)
 static void *
 sample (void *unused)
 {
+  long period = LEAST_PERIOD;
   for (int64_t last = ncx_clock (), now; is_running; last = now)
     {
-      nanosleep (&(struct timespec){ .tv_nsec = PERIOD }, NULL);
+      nanosleep (&(struct timespec){ .tv_nsec = period }, NULL);
+      period += period < LONGEST_PERIOD ? PERIOD_GROWTH : 0;
       now = ncx_clock ();
       charge (now - last);
     }

@@ -17,7 +17,9 @@ enum
   /* What watching a call added to the steps before the layout.  */
   WATCH_TIME = 40,
   /* A layout with less than this fraction of the time is not to blame.  */
-  LEAST_SHARE = 8
+  LEAST_SHARE = 8,
+  /* A round that has lost this much is not waited for.  */
+  HOPELESS_LOSS = 50000000
 };
 
 void
@@ -73,6 +75,17 @@ is_losing (struct ncx_step_times *times, int64_t elapsed)
   return ncx_governor_record (&times->layout, 1, plain + loss, plain);
 }
 
+/* Threads that wait for each other on a busy machine can lose many steps' time
+   in one.  Ranks compare their times only at the end of a round.  */
+
+static bool
+is_hopeless (const struct ncx_step_times *times, int64_t elapsed)
+{
+  return ncx_graph_rank_count () == 1 && times->spent > elapsed / 2
+         && times->fastest > 2 * times->mean_before
+         && elapsed > 2 * times->mean_before * ROUND_STEPS + HOPELESS_LOSS;
+}
+
 /* The first step, which brings everything in, is not counted.  */
 
 enum ncx_layout_outcome
@@ -82,6 +95,8 @@ ncx_step_times_next (struct ncx_step_times *times)
   if (now - times->step_start < times->fastest)
     times->fastest = now - times->step_start;
   times->step_start = now;
+  if (steps > 1 && is_hopeless (times, now - times->start))
+    return NCX_LAYOUT_LOSING;
   if (steps < 0 || steps % ROUND_STEPS)
     return NCX_LAYOUT_UNDECIDED;
 
