@@ -13,8 +13,10 @@
 
 enum
 {
-  FIRST_BALANCE = 7000000,
-  RESERVE = 1000000,
+  FIRST_BALANCE = 15000000,
+  /* What a needed search leaves of it, and what any other does.  */
+  RESERVE = 9000000,
+  LARGE_RESERVE = 12000000,
   PER_OPERATION = 40,
   MOST_FOR_QUESTION = 200000,
   MOST_FOR_SEARCH = 600000
@@ -74,7 +76,7 @@ ncx_budget_begin_question (void)
 isl_ctx *
 ncx_budget_begin_search (int weight, bool is_needed)
 {
-  return begin (MOST_FOR_SEARCH, is_needed ? RESERVE : 4 * RESERVE, weight);
+  return begin (MOST_FOR_SEARCH, is_needed ? RESERVE : LARGE_RESERVE, weight);
 }
 
 bool

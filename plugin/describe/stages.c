@@ -354,7 +354,7 @@ static int64_t
 bytes_led_by (const struct ncx_plan *plan,
               const struct ncx_reference *reference, int64_t stride)
 {
-  int64_t bytes = 0, ahead;
+  int64_t bytes = 0, ahead, size;
   bool is_past = false;
   NCX_FOR_EACH (other, plan->references)
     if (ncx_poly_is_constant (
@@ -364,7 +364,9 @@ bytes_led_by (const struct ncx_plan *plan,
         if (ahead < 0 || (ahead == 0 && other != reference && !is_past))
           return 0;
         is_past |= other == reference;
-        bytes += ahead > 0 || other == reference ? other->effect->size : 0;
+        if ((ahead > 0 || other == reference)
+            && ncx_poly_is_constant (other->size, &size))
+          bytes += size;
       }
   return bytes;
 }
