@@ -34,6 +34,10 @@ namespace
 const int hooks_on_at_gate = 10, hooks_on_after_call = 2, review_is_due = 2,
           review_keeps_hooks = 50;
 
+/* But in a function with more SSA names, in both versions, GCC is told that
+   hooked code never runs, and so spends little time on it.  */
+const unsigned max_names_for_speed = 8000;
+
 tree
 value_at_end (basic_block block, tree expression)
 {
@@ -65,13 +69,19 @@ branch (basic_block block, tree condition, int percent, basic_block target)
       gimple_build_cond (NE_EXPR, expected, build_zero_cst (type), NULL, NULL),
       GSI_NEW_STMT);
   single_succ_edge (block)->flags = EDGE_FALSE_VALUE;
+  single_succ_edge (block)->probability
+      = percent ? profile_probability::uninitialized ()
+                : profile_probability::always ();
   return make_edge (block, target, EDGE_TRUE_VALUE);
 }
 
 void
 branch_if_on (basic_block block, int percent, basic_block hooked)
 {
-  branch (block, ncx_runtime_decl (NCX_RT_HOOKS_ARE_ON), percent, hooked);
+  bool is_huge = num_ssa_names > max_names_for_speed;
+
+  branch (block, ncx_runtime_decl (NCX_RT_HOOKS_ARE_ON), is_huge ? 0 : percent,
+          hooked);
 }
 
 /* At the end of the hooked BLOCK, ask the runtime when a review is due, and
@@ -315,7 +325,8 @@ is_brief_helper ()
 
 /* With two versions GCC can no longer see that a variable is set on every
    path that reads it.  It also takes all that is not certain to run in main
-   for cold.  */
+   for cold, unless main is marked hot; and it drops that mark if it finds out
+   by itself that main never returns.  */
 
 void
 prevent_misjudgements ()
@@ -326,6 +337,9 @@ prevent_misjudgements ()
   FOR_EACH_SSA_NAME (i, name, cfun)
     if (SSA_NAME_IS_DEFAULT_DEF (name) && VAR_P (SSA_NAME_VAR (name)))
       suppress_warning (SSA_NAME_VAR (name), OPT_Wmaybe_uninitialized);
+  if (EDGE_COUNT (EXIT_BLOCK_PTR_FOR_FN (cfun)->preds) == 0
+      && MAIN_NAME_P (DECL_NAME (function)))
+    TREE_THIS_VOLATILE (function) = true;
   if (MAIN_NAME_P (DECL_NAME (function)))
     DECL_ATTRIBUTES (function) = tree_cons (get_identifier ("hot"), NULL_TREE,
                                             DECL_ATTRIBUTES (function));

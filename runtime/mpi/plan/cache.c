@@ -135,6 +135,21 @@ ncx_plan_cache_find (struct ncx_site *site, struct ncx_binding *binding,
   return entry;
 }
 
+/* A static table that came as a pointer has no known size, but the tables that
+   index it, which are watched too, tell what REACH reads of it.  */
+
+static bool
+find_static_table (struct ncx_binding *binding, struct ncx_reach *reach)
+{
+  struct ncx_extent hull;
+
+  if (reach->anywhere || !ncx_address_is_static (reach->anchor)
+      || !ncx_footprint_scan (binding, reach->access, &binding->box, &hull))
+    return false;
+  reach->addresses = ncx_addresses (hull.low, hull.high);
+  return true;
+}
+
 /* Watch the nest's tables.  False if a change to one might go unnoticed.  */
 
 static bool
@@ -147,7 +162,8 @@ watch_tables (struct ncx_binding *binding)
         continue;
 
       struct ncx_reach reach = ncx_reach_find (binding, table);
-      if (!reach.inside || ncx_address_is_on_stack (reach.addresses.low))
+      if (!(reach.inside || find_static_table (binding, &reach))
+          || ncx_address_is_on_stack (reach.addresses.low))
         return false;
       ncx_watch_table (reach.addresses);
     }
