@@ -24,6 +24,7 @@
 #include "mpi/share.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
+#include "threads/pool.h"
 
 enum
 {
@@ -183,13 +184,29 @@ stop_spreading (void)
       ncx_touch_all (NULL, 0);
       ncx_window_turn_hooks_off ();
     }
+  if (ncx_pool_size () == 1)
+    ncx_launch_floor = ncx_max (ncx_launch_floor, NCX_MIN_SPREAD_WORK);
   return true;
+}
+
+/* Does the rest go on through this call?  A rank with one thread does not even
+   launch small nests meanwhile, so no rank may count those.  */
+
+static bool
+keeps_resting (const struct ncx_nest *nest, int64_t work)
+{
+  int factor = nest->flags & NCX_NEST_LIGHT ? NCX_LIGHT_FACTOR : 1;
+
+  return (work / factor < NCX_MIN_SPREAD_WORK
+          || !ncx_governor_allows (&governor, work))
+         && stop_spreading ();
 }
 
 static void
 begin_attempt (void)
 {
   ncx_governor_take_rest (&governor);
+  ncx_window_shut_all (); /* That also resets the launch floor.  */
   is_resting = false;
   attempt++;
 }
@@ -207,7 +224,7 @@ count_call (struct ncx_site *site, int64_t work)
 }
 
 static bool
-allow (struct ncx_site *site, int64_t work)
+allow (struct ncx_site *site, const struct ncx_nest *nest, int64_t work)
 {
   if (!is_resting)
     {
@@ -217,7 +234,7 @@ allow (struct ncx_site *site, int64_t work)
   if (is_resting)
     {
       is_exempt = true;
-      if (!ncx_governor_allows (&governor, work) && stop_spreading ())
+      if (keeps_resting (nest, work))
         return false;
       begin_attempt ();
       ncx_gains_switch (use);
@@ -227,11 +244,12 @@ allow (struct ncx_site *site, int64_t work)
 }
 
 bool
-ncx_gains_allow (struct ncx_site *site, int64_t work)
+ncx_gains_allow (struct ncx_site *site, const struct ncx_nest *nest,
+                 int64_t work)
 {
   int error = errno;
   bool allows = ncx_settings.min_work == 0 || ncx_settings.strict
-                || allow (site, work);
+                || allow (site, nest, work);
 
   errno = error;
   return allows;

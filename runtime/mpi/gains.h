@@ -9,7 +9,8 @@
 /* Is it worth planning this call, of WORK operations, with the other ranks?
    If not, all data are whole, hooks are off, and each rank should run the nest
    as a single process would.  Collective.  */
-bool ncx_gains_allow (struct ncx_site *site, int64_t work);
+bool ncx_gains_allow (struct ncx_site *site, const struct ncx_nest *nest,
+                      int64_t work);
 
 /* What the time is being spent on.  */
 enum ncx_time_use

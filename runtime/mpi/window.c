@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+#include "core/environment.h"
 #include "core/fatal.h"
 #include "mpi/coherence.h"
 #include "mpi/world/private.h"
@@ -15,7 +16,7 @@ __thread int64_t ncx_hook_credit __attribute__ ((tls_model ("initial-exec")));
 int64_t ncx_window_cost_excused;
 
 static bool needs_hooks;
-static int64_t granted, usual_launch_floor;
+static int64_t granted;
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct ncx_window **open_windows;
 static int64_t count, capacity;
@@ -60,10 +61,7 @@ ncx_window_open_wide (struct ncx_window *window)
 static void
 set_need (bool need)
 {
-  if (need && !needs_hooks)
-    usual_launch_floor = ncx_launch_floor;
-  if (need != needs_hooks)
-    ncx_launch_floor = need ? 0 : usual_launch_floor;
+  ncx_launch_floor = need || ncx_settings.strict ? 0 : ncx_settings.min_work;
   needs_hooks = need;
   ncx_window_update_switch ();
 }

@@ -11,8 +11,6 @@
 
 enum
 {
-  /* Fewer operations take less time than planning and one message.  */
-  MIN_SPREAD_WORK = 1 << 17,
   /* How much an uneven nest's work is likely to be underrated.  */
   UNEVEN_FACTOR = 16
 };
@@ -74,7 +72,7 @@ is_small (const struct planner *planner)
   bool uneven = planner->binding->nest->flags & NCX_NEST_UNEVEN;
 
   return ncx_settings.min_work > 0
-         && planner->work < MIN_SPREAD_WORK / (uneven ? UNEVEN_FACTOR : 1);
+         && planner->work < NCX_MIN_SPREAD_WORK / (uneven ? UNEVEN_FACTOR : 1);
 }
 
 static bool

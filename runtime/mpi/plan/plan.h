@@ -11,6 +11,8 @@
 
 enum
 {
+  /* Fewer operations take less time than planning and one message.  */
+  NCX_MIN_SPREAD_WORK = 1 << 17,
   NCX_WORK_PER_BYTE = 4 /* Operations that take as long as sending a byte.  */
 };
 

@@ -243,7 +243,7 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
     {
       if (work < ncx_settings.min_work || ncx_spread_is_needless (nest, work))
         return false;
-      if (ncx_gains_allow (ncx_site_get (state, nest), work))
+      if (ncx_gains_allow (ncx_site_get (state, nest), nest, work))
         return run_collectively (&call, state);
     }
   ncx_world_part ();

@@ -239,7 +239,7 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
   if (ncx_spread_is_needless (nest, work))
     return leave (call.site, NCX_COUNT_UNSPREAD_SMALL);
   ncx_pending_make_room (nest);
-  if (!ncx_gains_allow (call.site, work))
+  if (!ncx_gains_allow (call.site, nest, work))
     return run_at_rest (&call, nest, args);
   if (!ncx_binding_init (&call.binding, nest, args))
     return false;

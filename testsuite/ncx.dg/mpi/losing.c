@@ -19,7 +19,7 @@ main (void)
   for (int t = 0; t < STEPS; t++)
     {
 #pragma ncx parallel
-      for (int i = 0; i < N; i++) /* { dg-profile { here | .spread > 3 and .unspread_losing > 750 } } */
+      for (int i = 0; i < N; i++) /* { dg-profile { here | .spread < 750 and .unspread_losing > 0 } } */
         a[i] += i ^ t;
       a[t] += a[N - 1 - t] % 7;
     }

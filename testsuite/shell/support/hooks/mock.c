@@ -76,6 +76,16 @@ mock_expect (size_t bytes, int line)
   exit (1);
 }
 
+/* Hooks are always wanted.  */
+bool ncx_hooks_are_on = true;
+__thread int64_t ncx_hook_credit;
+
+bool
+ncx_hooks_review (void)
+{
+  return true;
+}
+
 /* The window takes in all the current bytes around the access.  */
 
 void
