@@ -172,8 +172,39 @@ declare_target_symbol ()
   return declare_variable (name.c_str (), char_type_node);
 }
 
-/* Emit a pointer to the target's symbol, once.  Nothing reads it, so it is
-   preserved from the optimisers and retained from --gc-sections.  */
+/* Define the constant MARK.  No code reads it, so it is preserved from the
+   optimisers and retained from --gc-sections.  */
+
+static void
+define_mark (tree mark, tree value)
+{
+  TREE_STATIC (mark) = TREE_READONLY (mark) = TREE_USED (mark) = true;
+  DECL_ARTIFICIAL (mark) = DECL_IGNORED_P (mark) = true;
+  DECL_PRESERVE_P (mark) = true;
+  DECL_ATTRIBUTES (mark)
+      = tree_cons (get_identifier ("retain"), NULL_TREE, NULL_TREE);
+  DECL_INITIAL (mark) = value;
+  varpool_node::add (mark);
+
+  /* Between parsing and SSA nobody else would record its reference.  */
+  varpool_node *node = varpool_node::get (mark);
+  if (symtab->state == IPA && !node->analyzed)
+    node->analyze ();
+}
+
+/* Tell the runtime that copies of a loop may round differently.  */
+
+static void
+emit_fast_math_mark ()
+{
+  tree mark = declare_variable ("ncx_fast_math", char_type_node);
+
+  DECL_EXTERNAL (mark) = false;
+  DECL_WEAK (mark) = true;
+  define_mark (mark, build_one_cst (char_type_node));
+}
+
+/* Emit a pointer to the target's symbol, once.  */
 
 static void
 emit_link_mark ()
@@ -183,21 +214,13 @@ emit_link_mark ()
     return;
   emitted = true;
 
-  tree mark = build_decl (BUILTINS_LOCATION, VAR_DECL,
-                          get_identifier ("ncx.link_mark"), ptr_type_node);
-  TREE_STATIC (mark) = TREE_READONLY (mark) = TREE_USED (mark) = true;
-  DECL_ARTIFICIAL (mark) = DECL_IGNORED_P (mark) = true;
-  DECL_PRESERVE_P (mark) = true;
-  DECL_ATTRIBUTES (mark)
-      = tree_cons (get_identifier ("retain"), NULL_TREE, NULL_TREE);
-  DECL_INITIAL (mark) = build_fold_addr_expr_with_type (
-      declare_target_symbol (), ptr_type_node);
-  varpool_node::add (mark);
-
-  /* Between parsing and SSA nobody else would record its reference.  */
-  varpool_node *node = varpool_node::get (mark);
-  if (symtab->state == IPA && !node->analyzed)
-    node->analyze ();
+  define_mark (build_decl (BUILTINS_LOCATION, VAR_DECL,
+                           get_identifier ("ncx.link_mark"), ptr_type_node),
+               build_fold_addr_expr_with_type (declare_target_symbol (),
+                                               ptr_type_node));
+  if (flag_unsafe_math_optimizations || flag_associative_math
+      || flag_reciprocal_math)
+    emit_fast_math_mark ();
 }
 
 static void

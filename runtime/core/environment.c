@@ -145,6 +145,9 @@ own_cache (void)
   return size > SMALLEST_CACHE ? size : SMALLEST_CACHE;
 }
 
+/* The plugin defines it in each object that is compiled with -ffast-math.  */
+extern const char ncx_fast_math __attribute__ ((weak, visibility ("default")));
+
 static __attribute__ ((constructor (101))) void
 read_settings (void)
 {
@@ -157,6 +160,7 @@ read_settings (void)
   settings.min_work = read_count ("NCX_MIN_WORK", DEFAULT_MIN_WORK);
   settings.cache = ncx_environment_size ("NCX_CACHE", own_cache ());
   settings.strict = ncx_environment_choice ("NCX_STRICT", switches, 0);
+  settings.repeats = &ncx_fast_math != NULL;
   settings.profile = output_file ("NCX_PROFILE");
   settings.trace = output_file ("NCX_TRACE");
   settings.plot = output_file ("NCX_PLOT");

@@ -12,6 +12,10 @@ struct ncx_settings
   int64_t min_work; /* Less is not shared; 0 also means never back off.  */
   int64_t cache;    /* Bytes of one core's own cache.  */
   bool strict;
+  /* Some code was compiled with -ffast-math, so a kernel's vectors, its last
+     iterations and the user's loop may each round in their own way.  For
+     results to repeat, no clock may choose between them.  */
+  bool repeats;
   const char *profile, *trace, *plot; /* Absolute file names, or NULL.  */
   const char *layout;                 /* Of graphs; NULL for the default.  */
   bool wants_layout;                  /* Even where it does not pay.  */

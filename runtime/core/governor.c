@@ -60,7 +60,7 @@ ncx_governor_record (struct ncx_governor *governor, int64_t work,
   if (balance == SAVINGS)
     ncx_governor_forgive (governor);
   STORE (governor->balance, balance);
-  if (balance > -CREDIT || ncx_settings.min_work == 0)
+  if (balance > -CREDIT || ncx_settings.min_work == 0 || ncx_settings.repeats)
     return false;
 
   ncx_wide loss = ncx_min (-balance, ncx_max (LARGEST_LOSS, plain));

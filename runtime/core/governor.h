@@ -42,7 +42,7 @@ bool ncx_governor_allows (struct ncx_governor *governor, int64_t work);
 
 /* An attempt at WORK took SPENT nanoseconds, set-up and tests included, where
    the plain way would have taken PLAIN.  Return whether a rest begins, which
-   it never does under NCX_MIN_WORK=0.  */
+   it never does under NCX_MIN_WORK=0 or -ffast-math.  */
 bool ncx_governor_record (struct ncx_governor *governor, int64_t work,
                           int64_t spent, int64_t plain);
 

@@ -249,7 +249,8 @@ share (struct ncx_run *run, int64_t work)
   run->chunks.count = chunk_count (run, work);
   if (has_flag (nest, NCX_NEST_ORDERED))
     begin_ordered (run);
-  ncx_pool_share (run->chunks.count, has_flag (nest, NCX_NEST_UNEVEN),
+  ncx_pool_share (run->chunks.count,
+                  has_flag (nest, NCX_NEST_UNEVEN) || ncx_settings.repeats,
                   run_chunks, run);
   if (run->ordered)
     end_ordered (run);

@@ -73,7 +73,8 @@ static _Thread_local bool is_holding_signals;
 static bool
 is_forced (void)
 {
-  return !ncx_settings.min_work || ncx_settings.wants_layout;
+  return !ncx_settings.min_work || ncx_settings.wants_layout
+         || ncx_settings.repeats;
 }
 
 static void
@@ -437,7 +438,8 @@ find_region (void **state, const struct ncx_graph_loop *graph_loop,
 {
   void *known = __atomic_load_n (state, __ATOMIC_ACQUIRE);
   if (known
-      || (count * graph_loop->cost < ncx_settings.min_work && !is_forced ()))
+      || (count * graph_loop->cost < ncx_settings.min_work
+          && !ncx_settings.wants_layout))
     return known;
   struct region *region = calloc (1, sizeof *region);
   if (!region)

@@ -1,0 +1,45 @@
+#!/bin/bash
+# Under -Ofast a loop's vectors and its last iterations round differently, so
+# results repeat only if the loop is cut alike in every run.
+# shellcheck source=testsuite/lib/shell.sh
+. "$NCX_SRCDIR/testsuite/lib/shell.sh"
+
+cat >curl.c <<'END'
+#include <stdio.h>
+enum { N = 131 };
+static struct { float a, b, c; } p[N * N];
+static float g = .03f;
+int main (int argc, char **argv)
+{
+  unsigned hash = 0;
+  for (int i = 0; i < N * N; i++)
+    p[i].c = i * 37 % 101 / 101.f;
+  for (int t = 0; t < 100; t++, g = -g)
+#pragma ncx parallel
+    for (int i = argc; i < N * N; i++)
+      {
+        p[i].a += g * (p[i].c - p[i].b) / (3 + p[i].c * p[i].c) - g * p[i].a;
+        p[i].b += g * p[i].a - .01f * p[i].b + .02f * p[i].c;
+      }
+  for (size_t i = 0; i < sizeof p; i++)
+    hash = hash * 31 + ((unsigned char *) p)[i];
+  printf ("%x\n", hash);
+}
+END
+
+repeats() {
+  ncxcc -Ofast curl.c -o curl
+  nm -D curl | grep ncx_fast_math
+  for _ in {1..10}; do
+    NCX_MIN_WORK=1000 NCX_PROFILE=profile.json ./curl
+  done | sort -u >answers
+  (($(wc -l <answers) == 1))
+  jq -e 'any(.lines[]; .parallel > 0)' profile.json
+}
+check 'runs on threads repeat' repeats
+
+is_unmarked() {
+  ncxcc -O3 curl.c -o curl
+  nm -D curl | lacks ncx_fast_math
+}
+check 'other programs are governed by the clock' is_unmarked
