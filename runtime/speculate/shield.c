@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum
@@ -140,7 +141,7 @@ ncx_shelter_enter (struct ncx_shelter *shelter)
                             .sigev_value.sival_ptr = &is_raised };
   stack_t stack
       = { .ss_sp = shelter->stack, .ss_size = sizeof shelter->stack };
-  event._sigev_un._tid = gettid ();
+  event._sigev_un._tid = (pid_t)syscall (SYS_gettid);
   shelter->error = errno;
   if (sigaltstack (&stack, &shelter->users_stack) != 0)
     return false;
