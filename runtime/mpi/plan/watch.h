@@ -1,4 +1,4 @@
-/* Noticing when cached plans stop being true.
+/* Noticing when cached plans, and the checks of checked.h, stop being true.
 
    Planning sends no message, so ranks need not agree on when to plan again,
    and this file alone may work in addresses.  */
@@ -26,8 +26,8 @@ void ncx_watch_write (struct ncx_segment addresses);
 /* Some object outside the recorded heap blocks may be about to be written.  */
 void ncx_watch_write_unknown (void);
 
-/* The widest segment around ADDRESSES that has no table; empty if they have
-   one.  */
+/* The widest segment around ADDRESSES that has no table, and nothing that
+   ranks have checked; empty if they have either.  */
 struct ncx_segment ncx_watch_gap (struct ncx_segment addresses);
 
 /* The size of all tables that plans rest on.  */

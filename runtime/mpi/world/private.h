@@ -17,8 +17,8 @@ extern bool ncx_world_crowded;
 /* Is the caller the thread that started the program?  */
 bool ncx_world_on_main_thread (void);
 
-/* Add CHANGE to the number of the user's threads, which includes calls of
-   code without hooks and `once' statements.  For callers in step.  */
+/* Add CHANGE to the number of the user's threads, which includes `once'
+   statements.  For callers in step.  */
 void ncx_world_count_user_threads (int change);
 
 /* Does the function CALLEE, which may be NULL, lack hooks?  */

@@ -33,9 +33,9 @@ bool ncx_world_in_step (void);
 void ncx_world_part (void);
 void ncx_world_rejoin (void);
 
-/* Might a thread that the user started be running, or a call of code without
-   hooks?  The same on all ranks.  Starting one makes everything whole; while
-   it lasts nothing is spread.  */
+/* Might a thread that the user started be running, or a `once' statement?
+   The same on all ranks.  Starting one makes everything whole; while it lasts
+   nothing is spread.  */
 bool ncx_world_has_user_threads (void);
 
 /* Record that this rank has reached a collective step, described by a DIGEST
