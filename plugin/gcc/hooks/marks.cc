@@ -25,7 +25,10 @@ declare_mark (tree function)
   TREE_PUBLIC (mark) = TREE_READONLY (mark) = TREE_ADDRESSABLE (mark) = true;
   DECL_ARTIFICIAL (mark) = TREE_USED (mark) = true;
   declare_weak (mark);
-  DECL_VISIBILITY (mark) = DECL_VISIBILITY (function);
+  /* The runtime looks for main's.  */
+  DECL_VISIBILITY (mark) = MAIN_NAME_P (DECL_NAME (function))
+                               ? VISIBILITY_DEFAULT
+                               : DECL_VISIBILITY (function);
   DECL_VISIBILITY_SPECIFIED (mark) = true;
   return mark;
 }
