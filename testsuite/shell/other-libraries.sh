@@ -44,6 +44,7 @@ goes_alone() {
   grep "^ncx: note: rank 0 goes on alone.*$2" notes
 }
 build alone.c -pthread
+check 'a thread that reads' goes_alone thread thread
 check 'a socket' goes_alone socket socketpair
 check 'writing to a mapped file' goes_alone mapped-file 'has mapped'
 check 'memory shared with a child' goes_alone shared-memory 'shared mapping'

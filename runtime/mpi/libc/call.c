@@ -51,6 +51,12 @@ ncx_call_is_together (void)
 /* Why rank 0 must go on alone, since a call was made out of step.  */
 static const char *_Atomic unshared;
 
+bool
+ncx_call_was_unshared (void)
+{
+  return unshared != NULL;
+}
+
 static void
 note_unshared (const char *why)
 {
@@ -58,6 +64,22 @@ note_unshared (const char *why)
     return;
   unshared = why;
   ncx_alone_request (why);
+}
+
+static _Atomic bool is_voting;
+
+void
+ncx_call_vote (const char *why)
+{
+  is_voting = true;
+  ncx_alone_vote (why);
+  is_voting = false;
+}
+
+bool
+ncx_call_is_voting (void)
+{
+  return is_voting;
 }
 
 /* While threads run, which of them fills or empties a buffer, and how often
@@ -69,9 +91,9 @@ ncx_call_begin (void)
   if (!ncx_call_is_together ())
     note_unshared ("a thread uses files or the system");
   else if (unshared)
-    ncx_alone_begin (unshared);
+    ncx_call_vote (unshared);
   else if (ncx_process_has_threads ())
-    ncx_alone_begin ("the program uses files or clocks while threads run");
+    ncx_call_vote ("the program uses files or clocks while threads run");
   return ncx_call_is_together ();
 }
 

@@ -39,6 +39,14 @@ bool ncx_call_changes (const char *name);
    it.  Outside `once', rank 0 goes on alone with a note that says WHY.  */
 bool ncx_call_needs_alone (const char *why);
 
+/* Has a call been made out of step, so that ranks other than 0 may be acting
+   on a result that was made up?  */
+bool ncx_call_was_unshared (void);
+
+/* ncx_alone_vote; and, for other threads, is the main one in it?  */
+void ncx_call_vote (const char *why);
+bool ncx_call_is_voting (void);
+
 /* Take a step named NAME, whose messages will depend on DETAIL.  */
 void ncx_call_step (const char *name, uint64_t detail);
 

@@ -6,10 +6,13 @@
 #include "mpi/world/private.h"
 #include "ncx-abi.h"
 
+#include <assert.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* How long other ranks wait for the same thread of rank 0 to end the job.  */
@@ -49,11 +52,65 @@ NCX_WRAPPER (int, kill, (pid_t pid, int number))
       "kill", ncx_call_changes ("kill") ? kill (pid, number) : 0, NULL, 0);
 }
 
+/* Ranks that may have parted meet before one ends, since it may be ending for
+   want of a result that only rank 0 has.  */
+
+__attribute__ ((destructor (NCX_WORLD_PRIORITY + 2))) static void
+vote_before_end (void)
+{
+  if (ncx_call_is_together ()
+      && (ncx_process_has_threads () || ncx_call_was_unshared ()))
+    ncx_call_vote (NULL);
+}
+
+static void *
+watch_main_thread (void *unused)
+{
+  sleep (THREAD_EXIT_SECONDS);
+  if (ncx_process_has_threads () && !ncx_call_is_voting ())
+    ncx_world_fail ("a thread on rank %d gave up for want of what only rank 0 "
+                    "can read, and the main thread waits for it",
+                    ncx_world.rank);
+  return unused;
+}
+
+/* Before the program ends itself.  After a made-up result that is no reason to
+   end the job, so the rank leaves it to rank 0.  Only the main thread can;
+   another just vanishes, and lets that one go on to a vote.  */
+
+static void
+stand_down_if_misled (void)
+{
+  pthread_t watcher;
+
+  if (ncx_world.rank == 0 || !ncx_call_was_unshared ())
+    return;
+  if (ncx_world_on_main_thread ())
+    vote_before_end ();
+  else if (pthread_create (&watcher, NULL, watch_main_thread, NULL) == 0)
+    syscall (SYS_exit, 0);
+}
+
+NCX_WRAPPER (_Noreturn void, abort, (void))
+{
+  stand_down_if_misled ();
+  abort ();
+}
+
+NCX_WRAPPER (_Noreturn void, __assert_fail,
+             (const char *text, const char *file, unsigned line,
+              const char *function))
+{
+  stand_down_if_misled ();
+  __assert_fail (text, file, line, function);
+}
+
 /* Get ready to exit with STATUS, and say whether the other ranks will too.  */
 
 static bool
 prepare_exit (int status)
 {
+  stand_down_if_misled ();
   if (ncx_once_is_running () && ncx_world_on_main_thread ())
     ncx_once_exit (status);
   if (ncx_world_in_step () || getpid () != own_pid)
@@ -86,6 +143,7 @@ NCX_WRAPPER (_Noreturn void, _exit, (int status))
 {
   if (!prepare_exit (status))
     ncx_world_abort (status);
+  vote_before_end ();
   ncx_world_stop ();
   _exit (status);
 }

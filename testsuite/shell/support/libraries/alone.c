@@ -13,7 +13,9 @@
 static void *
 read_input (void *to)
 {
-  return scanf ("%lf", (double *)to) == 1 ? NULL : to;
+  if (scanf ("%lf", (double *)to) != 1)
+    exit (1);
+  return NULL;
 }
 
 void
