@@ -267,7 +267,7 @@ ncx_descriptors_align (void (*forget) (int fd))
   unsigned char *leaders = memcpy (ncx_allocate (end, 1), kinds, end);
   ncx_world_broadcast (leaders, end, 0);
   for (int fd = 0; fd < end; fd++)
-    if (kinds[fd] >= NCX_FD_SHARED && leaders[fd] < NCX_FD_SHARED)
+    if (kinds[fd] == NCX_FD_SHARED && leaders[fd] == NCX_FD_PRIVATE)
       {
         forget (fd);
         ncx_descriptor_release (fd);

@@ -118,7 +118,7 @@ ncx_function *
 ncx_symbol_next (struct ncx_symbol *symbol)
 {
   if (!symbol->next)
-    symbol->next = find_next (symbol->name);
+    symbol->next = find_next (symbol->spelling);
   return symbol->next;
 }
 

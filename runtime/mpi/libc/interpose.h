@@ -27,7 +27,7 @@ typedef ncx_word ncx_function (ncx_word, ...);
 
 struct ncx_symbol
 {
-  const char *name;
+  const char *spelling;
   void (*wrapper) (void);
   ncx_function *_Atomic next;
 };
@@ -54,7 +54,7 @@ ncx_function *ncx_symbol_route (struct ncx_symbol *symbol, void *caller);
 #define NCX_WRAPPER_ALIAS(other, name)                                        \
   static struct ncx_symbol symbol_##other                                     \
       __attribute__ ((section ("ncx_symbols"), aligned (8)))                  \
-      = { #other, (void (*) (void))wrap_##name, 0 };                          \
+      = { .spelling = #other, .wrapper = (void (*) (void))wrap_##name };      \
   ncx_word __wrap_##other (NCX_WORDS)                                         \
       __attribute__ ((visibility ("hidden")));                                \
   ncx_word __wrap_##other (NCX_WORDS)                                         \

@@ -27,7 +27,8 @@ enum
 
 static bool is_launched;
 
-/* Which descriptors the user has opened for the program, as with 3<file.  */
+/* Which descriptors the program had before MPI started: from the user, as with
+   3<file, or from a library's constructor.  */
 static bool is_inherited[MAX_INHERITED];
 
 static bool
@@ -64,7 +65,7 @@ note_descriptor (int fd)
 {
   struct stat status;
 
-  if (fd < MAX_INHERITED && !(fcntl (fd, F_GETFD) & FD_CLOEXEC))
+  if (fd < MAX_INHERITED)
     is_inherited[fd]
         = !is_launched
           || (fstat (fd, &status) == 0 && S_ISREG (status.st_mode));
@@ -102,23 +103,27 @@ share_variables (void)
   argz_extract (variables, size, environ);
 }
 
+/* A constructor's descriptor may have another number on each rank.  */
+
 static void
 classify_descriptor (int fd)
 {
-  if (fd < MAX_INHERITED && is_inherited[fd])
-    return;
-  fcntl (fd, F_SETFD, FD_CLOEXEC);
-  ncx_descriptor_set_kind (fd, NCX_FD_JOB);
+  if (fd >= MAX_INHERITED || !is_inherited[fd])
+    {
+      fcntl (fd, F_SETFD, FD_CLOEXEC);
+      ncx_descriptor_set_kind (fd, NCX_FD_JOB);
+    }
+  else if ((fcntl (fd, F_GETFL) & O_ACCMODE) == O_WRONLY)
+    ncx_descriptor_set_kind (fd, NCX_FD_OUTPUT);
+  else
+    ncx_descriptor_set_kind (fd, NCX_FD_SHARED);
 }
 
 static void
 share_descriptors (void)
 {
   visit_descriptors (classify_descriptor);
-  ncx_call_share ("descriptors", 0, is_inherited, sizeof is_inherited);
-  for (int fd = 0; fd < MAX_INHERITED; fd++)
-    if (is_inherited[fd] || fd == STDIN_FILENO)
-      ncx_descriptor_set_kind (fd, NCX_FD_SHARED);
+  ncx_descriptor_set_kind (STDIN_FILENO, NCX_FD_SHARED);
   ncx_descriptor_set_kind (STDOUT_FILENO, NCX_FD_OUTPUT);
   ncx_descriptor_set_kind (STDERR_FILENO, NCX_FD_OUTPUT);
 }

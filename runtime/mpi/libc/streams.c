@@ -6,13 +6,10 @@
 
 #include "mpi/libc/streams.h"
 
-#include "core/fatal.h"
 #include "mpi/libc/descriptors.h"
-#include "mpi/libc/mappings.h"
 
 #include <errno.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -172,10 +169,8 @@ only_reads (const char *mode)
   return *mode == 'r' && !strchr (mode, '+');
 }
 
-/* Finish the function NAME, whose result is FILE if this rank CALLED it.  */
-
-static FILE *
-adopt (const char *name, bool called, FILE *file, const char *mode)
+FILE *
+ncx_stream_adopt (const char *name, bool called, FILE *file, const char *mode)
 {
   char kept[MODE_BYTES];
   int fd = ncx_descriptor_adopt (name, called, file ? fileno (file) : -1);
@@ -195,16 +190,16 @@ NCX_WRAPPER (FILE *, fopen, (const char *path, const char *mode))
   char kept[MODE_BYTES];
   bool calls = ncx_descriptor_opens ("fopen", only_reads (mode));
 
-  return adopt ("fopen", calls,
-                calls ? fopen (path, own_mode (mode, true, kept)) : NULL,
-                mode);
+  return ncx_stream_adopt (
+      "fopen", calls, calls ? fopen (path, own_mode (mode, true, kept)) : NULL,
+      mode);
 }
 
 NCX_WRAPPER (FILE *, tmpfile, (void))
 {
   bool calls = ncx_descriptor_opens ("tmpfile", true);
 
-  return adopt ("tmpfile", calls, calls ? tmpfile () : NULL, "w+");
+  return ncx_stream_adopt ("tmpfile", calls, calls ? tmpfile () : NULL, "w+");
 }
 
 /* glibc's function may seek, depending on flags that a placeholder lacks.  */
@@ -262,86 +257,3 @@ NCX_WRAPPER (FILE *, freopen, (const char *path, const char *mode, FILE *file))
 NCX_WRAPPER_ALIAS (fopen64, fopen);
 NCX_WRAPPER_ALIAS (freopen64, freopen);
 NCX_WRAPPER_ALIAS (tmpfile64, tmpfile);
-
-/* The streams of popen have a table of their own, which is not exported.  So
-   the program gets an ordinary stream on the same descriptor, and glibc's is
-   kept only to close that and wait for the command.  */
-
-struct command
-{
-  struct command *next;
-  FILE *given, *real;
-};
-
-static struct command *commands;
-static pthread_mutex_t commands_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static FILE *
-stand_in_for (FILE *real, const char *mode)
-{
-  struct command *command = ncx_allocate (1, sizeof *command);
-
-  command->real = real;
-  command->given = fdopen (fileno (real), *mode == 'r' ? "r" : "w");
-  pthread_mutex_lock (&commands_lock);
-  command->next = commands;
-  commands = command;
-  pthread_mutex_unlock (&commands_lock);
-  return command->given;
-}
-
-/* Forget that GIVEN stands for a stream of popen, and return that or NULL.  */
-
-static FILE *
-take_real (FILE *given)
-{
-  struct command **link = &commands, *command;
-
-  pthread_mutex_lock (&commands_lock);
-  while ((command = *link) && command->given != given)
-    link = &command->next;
-  if (command)
-    *link = command->next;
-  pthread_mutex_unlock (&commands_lock);
-
-  FILE *real = command ? command->real : NULL;
-  free (command);
-  return real;
-}
-
-NCX_WRAPPER (FILE *, popen, (const char *command, const char *mode))
-{
-  ncx_copies_note_child ();
-
-  bool calls = ncx_descriptor_opens ("popen", false);
-  /* NOLINTNEXTLINE(cert-env33-c): it is the program's own call.  */
-  FILE *file = calls ? popen (command, mode) : NULL;
-
-  if (file && ncx_call_is_together ())
-    file = stand_in_for (file, mode);
-  return adopt ("popen", calls, file, *mode == 'r' ? "r" : "w");
-}
-
-/* In glibc pclose and fclose are one function, and programs rely on it.  */
-
-NCX_WRAPPER (int, fclose, (FILE * file))
-{
-  FILE *real = commands ? take_real (file) : NULL;
-
-  if (!real)
-    return fclose (file);
-
-  int fd = fileno (file), failed = fflush (file);
-  bool shared = ncx_descriptor_is_shared (fd) && ncx_call_begin ();
-
-  ncx_descriptor_set_kind (fd, NCX_FD_PRIVATE);
-  file->_fileno = -1;
-  fclose (file);
-
-  int status = pclose (real);
-  if (status == 0)
-    status = failed;
-  return shared ? (int)ncx_call_share ("close", status, NULL, 0) : status;
-}
-
-NCX_WRAPPER_ALIAS (pclose, fclose);

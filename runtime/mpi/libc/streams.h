@@ -7,6 +7,7 @@
 #define NCX_MPI_LIBC_STREAMS_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 /* What glibc gives a file or a pipe, so that a full disk is noticed by the
    same call as in the sequential program.  */
@@ -18,6 +19,10 @@ enum
 /* Make streams on shared descriptors use shared calls, if this C library
    allows it.  */
 bool ncx_streams_start (void);
+
+/* Finish the function NAME, whose result is FILE if this rank CALLED it.  */
+FILE *ncx_stream_adopt (const char *name, bool called, FILE *file,
+                        const char *mode);
 
 /* Bring the other ranks' streams and descriptors to the state of rank 0's,
    which has used them alone.  Collective.  */
