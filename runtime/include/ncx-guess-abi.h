@@ -9,7 +9,7 @@
        for (...)
          {
            if (--state.countdown < 0)
-             ncx_guess_step (&state, shape, clone, <variables>, file, line);
+             ncx_guess_advance (&state, plan, clone, <variables>, file, line);
            if (state.is_open && ncx_guess_take (&state, 0, <inputs>))
              <take the outputs>;
            else
@@ -81,11 +81,6 @@ struct ncx_clone;
 typedef void ncx_clone_code (const void *args, struct ncx_clone *clone);
 
 /* An iteration begins.  Not collective, and any thread may call it.  */
-void ncx_guess_step (struct ncx_guess_state *state,
-                     const struct ncx_guess_shape *shape, ncx_clone_code *code,
-                     const void *args, const char *file, int line);
-
-/* The same with a plan.  */
 void ncx_guess_advance (struct ncx_guess_state *state,
                         const struct ncx_guess_plan *plan,
                         ncx_clone_code *code, const void *args,

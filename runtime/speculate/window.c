@@ -436,15 +436,6 @@ ncx_guess_advance (struct ncx_guess_state *state,
   errno = error;
 }
 
-void
-ncx_guess_step (struct ncx_guess_state *state,
-                const struct ncx_guess_shape *shape, ncx_clone_code *code,
-                const void *args, const char *file, int line)
-{
-  ncx_guess_advance (state, &(struct ncx_guess_plan){ .shape = *shape }, code,
-                     args, file, line);
-}
-
 /* Make RECORD's stores if it is right.  The loop may have called something
    that changed the floating-point state.  One clone's doubt holds for all.  */
 
