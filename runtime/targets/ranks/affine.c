@@ -8,6 +8,8 @@
 #include "mpi/world/collective.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
+#include "mpi/replicas/threads.h"
+#include "mpi/replicas/verify.h"
 #include "mpi/share.h"
 #include "mpi/spread.h"
 #include "mpi/window.h"
@@ -189,6 +191,8 @@ run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
   if (charged_time (pipeline)
       > pipeline->work + ncx_ledger_gather_time (&pipeline->ledger))
     return repeat (call, NCX_UNSPREAD_ORDERED);
+  if (!ncx_verify_inputs (&call->binding, plan))
+    return false;
   spread (call, pipeline);
   return true;
 }
@@ -196,12 +200,10 @@ run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
 static bool
 run_in_step (struct ncx_bands_call *call)
 {
-  const struct ncx_nest *nest = call->nest;
-
   ncx_pending_flush ();
   ncx_message_blame_line (call->site->line);
-  ncx_world_step (call->binding.points * 65599U + nest->line,
-                  ncx_nest_file (nest), nest->line);
+  if (!ncx_verify_launch (call->site, &call->binding, call->work))
+    return false;
   ncx_share_unpin ();
   ncx_share_age ();
 
@@ -239,12 +241,17 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
                                  .args = args,
                                  .values = values,
                                  .work = work };
+  ncx_threads_note_nest (work);
   if (ncx_region_is_spreading ())
     {
       if (work < ncx_settings.min_work || ncx_spread_is_needless (nest, work))
         return false;
       if (ncx_gains_allow (ncx_site_get (state, nest), nest, work))
-        return run_collectively (&call, state);
+        /* If the ranks differed, rank 0 tries again alone.  */
+        return run_collectively (&call, state)
+               || (ncx_world.size == 1
+                   && ncx_bands_run (state, nest, bands, kernels, args, values,
+                                     work));
     }
   ncx_world_part ();
   bool ran = ncx_bands_run_locally (&call, state);
