@@ -249,7 +249,7 @@ ncx_gains_allow (struct ncx_site *site, const struct ncx_nest *nest,
 {
   int error = errno;
   bool allows = ncx_settings.min_work == 0 || ncx_settings.strict
-                || allow (site, nest, work);
+                || ncx_settings.repeats || allow (site, nest, work);
 
   errno = error;
   return allows;

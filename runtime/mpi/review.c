@@ -11,6 +11,7 @@
 
 #include <errno.h>
 
+#include "core/environment.h"
 #include "core/unhooked.h"
 #include "mpi/coherence.h"
 #include "mpi/pending.h"
@@ -73,7 +74,8 @@ is_time_to_gather (int64_t spent)
 {
   bool is_due = spent >= price_of_gathering ();
 
-  if (is_due && !ncx_memory_is_at_hand () && ncx_share_has_room ())
+  if (is_due && !ncx_settings.repeats && !ncx_memory_is_at_hand ()
+      && ncx_share_has_room ())
     return ncx_vote (digest_of_arrays ());
   ncx_vote_withdraw ();
   return (is_due
