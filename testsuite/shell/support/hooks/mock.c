@@ -86,6 +86,14 @@ ncx_hooks_review (void)
   return true;
 }
 
+/* No signal has a handler.  */
+bool ncx_signals_are_handled;
+
+void
+ncx_signals_poll (void)
+{
+}
+
 /* The window takes in all the current bytes around the access.  */
 
 void
