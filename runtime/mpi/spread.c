@@ -80,7 +80,8 @@ run_while_waiting (struct ncx_call *call, struct ncx_box interior)
   struct ncx_box slice = interior;
 
   slice.end[0] = slice.first[0];
-  while (slice.end[0] < interior.end[0] && !ncx_message_poll ())
+  while (slice.end[0] < interior.end[0]
+         && (!ncx_message_poll () || ncx_settings.repeats))
     {
       slice.first[0] = slice.end[0];
       slice.end[0] = ncx_least (slice.first[0] + step, interior.end[0]);
