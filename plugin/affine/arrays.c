@@ -4,7 +4,7 @@
 
 #include "analysis/forms.h"
 #include "analysis/references.h"
-#include "analysis/subscripts.h"
+#include "analysis/memory/subscripts.h"
 
 struct use
 {

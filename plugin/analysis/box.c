@@ -1,6 +1,6 @@
 #include "analysis/box.h"
 
-#include "analysis/conflicts.h"
+#include "analysis/memory/conflicts.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
 #include "model/cost.h"

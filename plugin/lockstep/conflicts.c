@@ -2,9 +2,9 @@
 
 #include "lockstep/stages.h"
 
-#include "analysis/dependence.h"
+#include "analysis/memory/dependence.h"
 #include "analysis/references.h"
-#include "analysis/subscripts.h"
+#include "analysis/memory/subscripts.h"
 
 #include <inttypes.h>
 

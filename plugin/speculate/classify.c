@@ -1,6 +1,6 @@
 #include "speculate/classify.h"
 
-#include "analysis/dependence.h"
+#include "analysis/memory/dependence.h"
 #include "analysis/hoist.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"

@@ -1,4 +1,4 @@
-#include "analysis/twins.h"
+#include "analysis/memory/twins.h"
 
 /* With fewer references every pair is looked at, branches and all.  */
 enum

@@ -6,10 +6,10 @@
    for different i given 0 <= j < n.  Sets of typical points prove nothing, and
    only predict that a run-time test would always fail.  */
 
-#include "analysis/dependence.h"
+#include "analysis/memory/dependence.h"
 
-#include "analysis/domain.h"
-#include "analysis/subscripts.h"
+#include "analysis/memory/domain.h"
+#include "analysis/memory/subscripts.h"
 
 #include <inttypes.h>
 

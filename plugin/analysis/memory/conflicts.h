@@ -1,8 +1,8 @@
 /* Which loops of a nest are free of conflicts in memory, and under which
    run-time tests.  */
 
-#ifndef NCX_ANALYSIS_CONFLICTS_H
-#define NCX_ANALYSIS_CONFLICTS_H
+#ifndef NCX_ANALYSIS_MEMORY_CONFLICTS_H
+#define NCX_ANALYSIS_MEMORY_CONFLICTS_H
 
 #include "analysis/plan.h"
 

@@ -1,8 +1,8 @@
 /* Arrays that every iteration writes, and that each worker can have a copy of:
    scratch space, histograms and the sections of a reduction clause.  */
 
-#ifndef NCX_ANALYSIS_PRIVATE_ARRAYS_H
-#define NCX_ANALYSIS_PRIVATE_ARRAYS_H
+#ifndef NCX_ANALYSIS_MEMORY_PRIVATE_ARRAYS_H
+#define NCX_ANALYSIS_MEMORY_PRIVATE_ARRAYS_H
 
 #include "analysis/plan.h"
 

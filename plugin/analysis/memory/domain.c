@@ -8,7 +8,7 @@
    the store has the points (i, r) with 2 < i < n, 0 <= r < 4 and i - r a
    multiple of 4.  */
 
-#include "analysis/domain.h"
+#include "analysis/memory/domain.h"
 
 #include "analysis/forms.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/subscripts.h"
+#include "analysis/memory/subscripts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

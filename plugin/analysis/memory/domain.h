@@ -4,11 +4,11 @@
 
    What is not linear is left out, so sets are too large, never too small.  */
 
-#ifndef NCX_ANALYSIS_DOMAIN_H
-#define NCX_ANALYSIS_DOMAIN_H
+#ifndef NCX_ANALYSIS_MEMORY_DOMAIN_H
+#define NCX_ANALYSIS_MEMORY_DOMAIN_H
 
 #include "analysis/plan.h"
-#include "analysis/sets.h"
+#include "analysis/memory/sets.h"
 
 struct ncx_problem
 {

@@ -2,8 +2,8 @@
    can be treated as a[i][j].  The guess is right wherever each address stays
    within its row, which the bounds say.  */
 
-#ifndef NCX_ANALYSIS_SUBSCRIPTS_H
-#define NCX_ANALYSIS_SUBSCRIPTS_H
+#ifndef NCX_ANALYSIS_MEMORY_SUBSCRIPTS_H
+#define NCX_ANALYSIS_MEMORY_SUBSCRIPTS_H
 
 #include "analysis/plan.h"
 

@@ -1,13 +1,13 @@
-#include "analysis/conflicts.h"
+#include "analysis/memory/conflicts.h"
 
 #include "analysis/carried/sums.h"
-#include "analysis/dependence.h"
-#include "analysis/hulls.h"
-#include "analysis/private-arrays.h"
+#include "analysis/memory/dependence.h"
+#include "analysis/memory/hulls.h"
+#include "analysis/memory/private-arrays.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
-#include "analysis/subscripts.h"
-#include "analysis/twins.h"
+#include "analysis/memory/subscripts.h"
+#include "analysis/memory/twins.h"
 
 /* Pairs grow with the square of the references, so these keep a loop to a few
    seconds.  */

@@ -2,8 +2,8 @@
    the whole file and are never freed.  A null set is unknown, and makes
    unknown whatever is computed from it.  */
 
-#ifndef NCX_ANALYSIS_SETS_H
-#define NCX_ANALYSIS_SETS_H
+#ifndef NCX_ANALYSIS_MEMORY_SETS_H
+#define NCX_ANALYSIS_MEMORY_SETS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Questions about pairs of points, answered with isl.  */
 
-#ifndef NCX_ANALYSIS_DEPENDENCE_H
-#define NCX_ANALYSIS_DEPENDENCE_H
+#ifndef NCX_ANALYSIS_MEMORY_DEPENDENCE_H
+#define NCX_ANALYSIS_MEMORY_DEPENDENCE_H
 
 #include "analysis/plan.h"
 

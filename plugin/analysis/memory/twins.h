@@ -1,8 +1,8 @@
 /* References that differ only in the branch that they stand in.  In a large
    nest one comparison can then speak for many.  */
 
-#ifndef NCX_ANALYSIS_TWINS_H
-#define NCX_ANALYSIS_TWINS_H
+#ifndef NCX_ANALYSIS_MEMORY_TWINS_H
+#define NCX_ANALYSIS_MEMORY_TWINS_H
 
 #include "analysis/plan.h"
 

@@ -1,6 +1,6 @@
-#include "analysis/private-arrays.h"
+#include "analysis/memory/private-arrays.h"
 
-#include "analysis/dependence.h"
+#include "analysis/memory/dependence.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/carried/sums.h"

@@ -12,7 +12,7 @@
 
    and isl is asked once, in a space of just those two variables.  */
 
-#include "analysis/sets.h"
+#include "analysis/memory/sets.h"
 
 #include "analysis/budget.h"
 #include "model/poly.h"

@@ -9,7 +9,7 @@
    A hull may cover more than its members do.  So it never refuses a loop:
    where it may conflict it is opened again, and its members are tested.  */
 
-#include "analysis/hulls.h"
+#include "analysis/memory/hulls.h"
 
 #include "analysis/indices.h"
 #include "analysis/references.h"

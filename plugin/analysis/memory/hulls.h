@@ -1,7 +1,7 @@
 /* One reference in place of many that lie a fixed distance apart.  */
 
-#ifndef NCX_ANALYSIS_HULLS_H
-#define NCX_ANALYSIS_HULLS_H
+#ifndef NCX_ANALYSIS_MEMORY_HULLS_H
+#define NCX_ANALYSIS_MEMORY_HULLS_H
 
 #include "analysis/plan.h"
 
