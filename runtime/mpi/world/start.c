@@ -11,6 +11,11 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The launcher that configure has found.  */
+#ifndef NCX_MPIEXEC
+#define NCX_MPIEXEC "mpiexec"
+#endif
+
 #ifdef OPEN_MPI
 #define MPI_NAME "Open MPI"
 #else

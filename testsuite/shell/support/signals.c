@@ -33,6 +33,7 @@ step (void)
   steps++;
 }
 
+/* NOLINTBEGIN(bugprone-signal-handler): as checkpoints are written.  */
 static void
 report (const int *values)
 {
@@ -71,6 +72,7 @@ save_and_exit (int number)
   fflush (stdout);
   _exit (3);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 static void
 get_ready (void)
