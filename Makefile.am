@@ -24,3 +24,13 @@ include runtime/local.am
 include phml/local.am
 include testsuite/local.am
 include bench/local.am
+
+# Nothing reads libtool's .la files, so they are not left installed.  Its
+# uninstall would find the libraries through them.
+install-exec-hook:
+	cd '$(DESTDIR)$(libdir)' && rm -f $(notdir $(lib_LTLIBRARIES))
+install-data-hook:
+	cd '$(DESTDIR)$(plugindir)' && rm -f $(notdir $(plugin_LTLIBRARIES))
+uninstall-local:
+	for name in $(basename $(notdir $(lib_LTLIBRARIES) $(plugin_LTLIBRARIES))); \
+	  do rm -f '$(DESTDIR)$(libdir)'/$$name.so*; done

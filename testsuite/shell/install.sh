@@ -28,6 +28,7 @@ staged_install() {
   make install DESTDIR="$top/stage"
   diff <(cd "$top/stage$prefix" && find . | sort) <(cd "$prefix" && find . | sort)
   { grep -rl "$top/stage" "$top/stage" || true; } | lacks .
+  find "$top/stage" -name '*.la' | lacks .
   make uninstall DESTDIR="$top/stage"
   [[ -z $(find "$top/stage" ! -type d) ]]
 }
