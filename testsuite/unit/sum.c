@@ -117,8 +117,7 @@ test_special_values (void)
   CHECK (isnan (SUM (1, INFINITY, -INFINITY)) && isnan (SUM (1, NAN, 2)));
   CHECK (SUM (DBL_MAX, DBL_MAX) == INFINITY);
   CHECK (SUM (DBL_MAX, DBL_MAX, -DBL_MAX) == DBL_MAX);
-  CHECK (SUM (DBL_TRUE_MIN, DBL_TRUE_MIN, -DBL_MIN)
-         == 2 * DBL_TRUE_MIN - DBL_MIN);
+  CHECK (SUM (0x1p-1074, 0x1p-1074, -DBL_MIN) == 2 * 0x1p-1074 - DBL_MIN);
   CHECK (SUM (0x1p90, 1, -0x1p90) == 1);
 
   fesetround (FE_DOWNWARD);
