@@ -126,6 +126,22 @@ ncx_case_range (const struct ncx_case *one, const struct ncx_linear *linear)
                                  range_at_bounds (one, *linear, true).high });
 }
 
+void
+ncx_case_rebase (const struct ncx_case *one, int v, struct ncx_linear *linear,
+                 struct ncx_interval *values)
+{
+  if (!(one->bounded & ncx_axis_bit (v)))
+    return;
+  const struct bounds *bounds = &one->splitter->bounds[v];
+  struct ncx_linear span = bounds->upper, moved = *linear;
+  if (bounds->step != 1 || !add_multiple (&span, -1, &bounds->lower, v)
+      || !add_multiple (&moved, linear->coefficient[v], &bounds->lower, v))
+    return;
+  *linear = moved;
+  *values = ncx_range_narrow (
+      (struct ncx_range){ 0, ncx_max (0, ncx_case_range (one, &span).high) });
+}
+
 /* Drop the values of variable V with which LINEAR, whose plain range is RANGE,
    cannot be in WANTED.  */
 

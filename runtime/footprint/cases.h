@@ -30,7 +30,8 @@ struct ncx_scope
   const struct ncx_box *box;
   uint64_t scanned; /* Loads that are known to lie in their LOADED.  */
   const struct ncx_interval *loaded;
-  uint64_t even; /* Loads of pointers that follow their PROGRESSIONS.  */
+  uint64_t distinct; /* Loads that differ in each trip of the first loop.  */
+  uint64_t even;     /* Loads of pointers that follow their PROGRESSIONS.  */
   const struct ncx_progression *progressions;
 };
 
@@ -71,5 +72,12 @@ void ncx_case_add (const struct ncx_case *one, struct ncx_linear *sum,
 /* The values of LINEAR, using the bounds of triangular loops too.  */
 struct ncx_range ncx_case_range (const struct ncx_case *one,
                                  const struct ncx_linear *linear);
+
+/* Count the variable V of ONE from its lower bound, if that is linear, and
+   rewrite LINEAR to match.  VALUES receives the new variable's.  So the j of
+   `for (j = 8 * t; j < 8 * t + 8; j++)' becomes 8 t plus one of 0 to 7.  Later
+   variables must come first.  */
+void ncx_case_rebase (const struct ncx_case *one, int v,
+                      struct ncx_linear *linear, struct ncx_interval *values);
 
 #endif

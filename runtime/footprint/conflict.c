@@ -6,7 +6,7 @@
 /* Search steps for one pair at one level: a few microseconds at worst.  */
 enum
 {
-  BUDGET = 256
+  BUDGET = 1024
 };
 
 struct side
@@ -22,6 +22,7 @@ struct problem
   const struct ncx_scope *scope;
   const struct ncx_forms *forms;
   int level;
+  int differing; /* The axis that is taken to differ; at first the level.  */
   int budget;
   bool exact; /* Were the last two cases?  */
   enum ncx_answer answer;
@@ -59,7 +60,7 @@ is_common (const struct problem *problem, int axis)
          && variable_of (&problem->second, axis) != NCX_NONE;
 }
 
-/* The first address minus the second, without the counter of the level.  */
+/* The first address minus the second, without the axis that differs.  */
 
 static void
 pose (const struct problem *problem, struct ncx_lattice *lattice)
@@ -80,10 +81,10 @@ pose (const struct problem *problem, struct ncx_lattice *lattice)
                              - b->address.coefficient[w],
                          ncx_range_meet (values_of (a, v), values_of (b, w)));
       }
-    else if (a->one->axis[v] != problem->level)
+    else if (a->one->axis[v] != problem->differing)
       ncx_lattice_add (lattice, a->address.coefficient[v], values_of (a, v));
   for (int w = 0; w < b->one->count; w++)
-    if (b->one->axis[w] != problem->level
+    if (b->one->axis[w] != problem->differing
         && !is_common (problem, b->one->axis[w]))
       ncx_lattice_add (lattice, -(ncx_wide)b->address.coefficient[w],
                        values_of (b, w));
@@ -102,14 +103,15 @@ solve_with (struct problem *problem, ncx_wide p, struct ncx_range x,
   return ncx_lattice_solve (&lattice, &problem->budget);
 }
 
-/* The counters are x and y, with slopes p and q.  Putting x = y + d lets d
-   skip zero, but forgets the bounds of x unless p = q.  */
+/* The axis that differs is x and y, with slopes p and q.  Putting x = y + d
+   lets d skip zero, but forgets the bounds of x unless p = q.  */
 
 static enum ncx_answer
-solve_at_level (struct problem *problem)
+solve_where_differs (struct problem *problem, int axis)
 {
-  int v = variable_of (&problem->first, problem->level);
-  int w = variable_of (&problem->second, problem->level);
+  int v = variable_of (&problem->first, axis);
+  int w = variable_of (&problem->second, axis);
+  problem->differing = axis;
   if (v == NCX_NONE || w == NCX_NONE)
     return NCX_MAYBE;
   struct ncx_range x = values_of (&problem->first, v);
@@ -125,6 +127,63 @@ solve_at_level (struct problem *problem)
   struct ncx_range behind = { d.low, ncx_min (d.high, -1) };
   enum ncx_answer answer = solve_with (problem, p, ahead, p - q, y);
   return answer != NCX_NO ? answer : solve_with (problem, p, behind, p - q, y);
+}
+
+/* Is the dividend of DIVISION a multiple of AXIS, plus a constant?  */
+
+static bool
+divides (const struct ncx_bound_axis *division, enum ncx_axis_kind kind,
+         int axis)
+{
+  return division->kind == kind && division->a.axes == ncx_axis_bit (axis)
+         && division->b.constant != 0;
+}
+
+static bool
+have_same_operands (const struct ncx_bound_axis *a,
+                    const struct ncx_bound_axis *b)
+{
+  return a->b.constant == b->b.constant && a->a.constant == b->a.constant
+         && a->a.slopes[0].coefficient == b->a.slopes[0].coefficient;
+}
+
+static bool is_apart_by_proxy (struct problem *problem, int axis);
+
+static bool
+is_apart_where_differs (struct problem *problem, int axis)
+{
+  return solve_where_differs (problem, axis) == NCX_NO
+         || is_apart_by_proxy (problem, axis);
+}
+
+/* Where AXIS differs, so does its quotient or its remainder, and so does its
+   entry in a table that has none twice.  Do those keep the accesses apart?  */
+
+static bool
+is_apart_by_proxy (struct problem *problem, int axis)
+{
+  const struct ncx_bound_axis *axes = problem->forms->axes;
+  uint64_t shared
+      = problem->first.access->domain & problem->second.access->domain;
+  for (uint64_t rest = shared; rest; rest &= rest - 1)
+    {
+      int q = ncx_axis_first (rest);
+      if (axis == 0 && problem->scope->distinct & ncx_axis_bit (q)
+          && is_apart_where_differs (problem, q))
+        return true;
+      if (!divides (&axes[q], NCX_AXIS_DIV, axis))
+        continue;
+      for (uint64_t others = shared; others; others &= others - 1)
+        {
+          int r = ncx_axis_first (others);
+          if (divides (&axes[r], NCX_AXIS_MOD, axis)
+              && have_same_operands (&axes[q], &axes[r])
+              && is_apart_where_differs (problem, q)
+              && is_apart_where_differs (problem, r))
+            return true;
+        }
+    }
+  return false;
 }
 
 /* False if the access is empty.  */
@@ -152,8 +211,44 @@ solve_cases (struct problem *problem)
 {
   struct ncx_range none = { 0, 0 };
   problem->exact = is_exact (&problem->first) && is_exact (&problem->second);
-  return problem->level == NCX_NONE ? solve_with (problem, 0, none, 0, none)
-                                    : solve_at_level (problem);
+  if (problem->level == NCX_NONE)
+    return solve_with (problem, 0, none, 0, none);
+  enum ncx_answer answer = solve_where_differs (problem, problem->level);
+  return answer == NCX_NO || is_apart_by_proxy (problem, problem->level)
+             ? NCX_NO
+             : answer;
+}
+
+/* Count the loops of SIDE that are not among FIXED from their lower bounds.
+   COPY holds its case from now on.  */
+
+static void
+rebase (struct side *side, struct ncx_case *copy, uint64_t fixed)
+{
+  const struct ncx_case *one = side->one;
+  *copy = *one;
+  for (int v = one->count - 1; v >= 0; v--)
+    if (!(fixed & ncx_axis_bit (one->axis[v])))
+      ncx_case_rebase (one, v, &side->address, &copy->values[v]);
+  side->one = copy;
+}
+
+/* The loops of a tile span the whole array, until they are counted from the
+   tile's corner.  */
+
+static bool
+is_apart_in_tiles (struct problem *problem)
+{
+  if (!(problem->first.one->bounded | problem->second.one->bounded))
+    return false;
+  struct problem tiled = *problem;
+  struct ncx_case first, second;
+  uint64_t fixed = ~problem->forms->loops
+                   | ncx_forms_nesting (problem->forms, problem->level);
+  rebase (&tiled.first, &first, fixed);
+  rebase (&tiled.second, &second, fixed);
+  tiled.budget = BUDGET;
+  return solve_cases (&tiled) == NCX_NO;
 }
 
 static bool
@@ -163,7 +258,7 @@ visit_second (void *data, const struct ncx_case *one)
   if (!enter_case (&problem->second, one))
     return true;
   problem->answer = solve_cases (problem);
-  return problem->answer == NCX_NO;
+  return problem->answer == NCX_NO || is_apart_in_tiles (problem);
 }
 
 static bool
@@ -230,6 +325,7 @@ ncx_conflict_solve (const struct ncx_scope *scope,
   struct problem problem = { .scope = scope,
                              .forms = forms,
                              .level = level,
+                             .differing = level,
                              .budget = BUDGET,
                              .first.access = &forms->accesses[first],
                              .second.access = &forms->accesses[second] };

@@ -87,10 +87,18 @@ static enum ncx_fallback
 inspect (struct ncx_trial *trial, const struct claim *claim)
 {
   int first = claim->accesses[0], second = claim->accesses[1];
-  if (claim->anywhere)
-    return ncx_conflict_inspect (&trial->inspector, first, second, NCX_NONE);
-
   enum ncx_fallback fallback = NCX_FALLBACK_NONE;
+
+  /* An inner level lists every point; two arrays differ by whole rows.  */
+  if (claim->anywhere || (first != second && claim->levels > ncx_axis_bit (0)))
+    {
+      fallback
+          = ncx_conflict_inspect (&trial->inspector, first, second, NCX_NONE);
+      if (claim->anywhere || fallback != NCX_FALLBACK_OVERLAP)
+        return fallback;
+    }
+
+  fallback = NCX_FALLBACK_NONE;
   for (uint64_t rest = claim->levels; rest && !fallback; rest &= rest - 1)
     fallback = ncx_conflict_inspect (&trial->inspector, first, second,
                                      ncx_axis_first (rest));
@@ -135,6 +143,12 @@ look_further (struct ncx_trial *trial, struct claim *claim)
       ncx_tables_scan (&trial->tables, needs);
       if (tightly_apart (trial, claim, true) || solve (trial, claim) == NCX_NO)
         return NCX_FALLBACK_NONE;
+      if (claim->levels & ncx_axis_bit (0)
+          && ncx_tables_find_distinct (
+              &trial->tables, accesses[claim->accesses[0]].address.axes
+                                  & accesses[claim->accesses[1]].address.axes)
+          && solve (trial, claim) == NCX_NO)
+        return NCX_FALLBACK_NONE;
     }
   return inspect (trial, claim);
 }
@@ -149,7 +163,14 @@ ncx_trial_pair (struct ncx_trial *trial, const struct ncx_pair *pair)
 
   if (claim.levels & pair->proved && guards_hold (trial, pair))
     claim.levels &= ~pair->proved;
-  switch (solve (trial, &claim))
+  enum ncx_answer answer = solve (trial, &claim);
+  if (answer != NCX_NO && claim.levels & ncx_axis_bit (0)
+      && ncx_trial_find_pivots (trial, pair->first, pair->second))
+    {
+      claim.levels &= ~ncx_axis_bit (0);
+      answer = solve (trial, &claim);
+    }
+  switch (answer)
     {
     case NCX_NO:
       return NCX_FALLBACK_NONE;

@@ -47,7 +47,7 @@ void ncx_footprint_within (const struct ncx_scope *scope, int access,
 struct ncx_tables
 {
   struct ncx_scope scope; /* The whole nest, and what is known so far.  */
-  uint64_t tried;
+  uint64_t tried, tried_distinct;
   int64_t budget; /* Entries that may still be read.  */
   struct ncx_interval loaded[NCX_MAX_AXES];
 };
@@ -58,5 +58,9 @@ void ncx_tables_init (struct ncx_tables *tables, struct ncx_binding *binding,
 /* Bound the loads among AXES, where that is safe and within the budget.  Gaps
    between the entries may be read too, and loosen the bounds.  */
 void ncx_tables_scan (struct ncx_tables *tables, uint64_t axes);
+
+/* Find which of the loads among AXES, once scanned, give another value in each
+   trip of the outermost loop.  False if no more of them are found.  */
+bool ncx_tables_find_distinct (struct ncx_tables *tables, uint64_t axes);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "footprint/snapshot.h"
 #include "footprint/trial.h"
 #include "footprint/walk.h"
 #include "storage/twins.h"
@@ -18,13 +19,20 @@ enum
   WORK_PER_STEP = 256,
   WORK_PER_ENTRY = 2,
   /* How far the work of an uneven nest is taken to exceed its estimate.  */
-  UNEVEN_ALLOWANCE = 16
+  UNEVEN_ALLOWANCE = 16,
+  /* A test of row pointers is made once for many calls.  Each time that it has
+     run out of budget, it gets this many times as much.  */
+  PATIENCE_GROWTH = 4,
+  MOST_PATIENCE = 256
 };
 
 struct ncx_verdict_cache
 {
   int count, oldest;
+  int patience; /* What multiplies the budget of a test.  */
   struct ncx_verdict verdicts[CACHE_ENTRIES];
+  /* What each rests on, unless it is lasting.  */
+  struct ncx_snapshot *snapshots[CACHE_ENTRIES];
   int64_t keys[]; /* The key arguments of each.  */
 };
 
@@ -96,15 +104,32 @@ try_all (struct ncx_trial *trial)
     if (!passes (trial, ncx_trial_guard (trial, k), guards[k].line,
                  guards[k].line))
       return;
+
+  int pivot_lines[2] = { 0 };
   for (int k = 0; k < nest->pairs.count; k++)
-    if (!passes (trial, ncx_trial_pair (trial, &pairs[k]),
-                 ncx_binding_access (binding, pairs[k].first)->line,
-                 ncx_binding_access (binding, pairs[k].second)->line))
-      return;
+    {
+      int first = ncx_binding_access (binding, pairs[k].first)->line;
+      int second = ncx_binding_access (binding, pairs[k].second)->line;
+      if (!trial->verdict.pivots.end)
+        {
+          pivot_lines[0] = first;
+          pivot_lines[1] = second;
+        }
+      if (!passes (trial, ncx_trial_pair (trial, &pairs[k]), first, second))
+        {
+          trial->verdict.pivots = (struct ncx_pivots){ 0 };
+          return;
+        }
+    }
+  if (trial->verdict.pivots.end)
+    passes (trial, NCX_FALLBACK_OVERLAP, pivot_lines[0], pivot_lines[1]);
 }
 
+/* Make the test.  *NEEDS_REGISTRY tells whether the verdict rests on the
+   recorded blocks.  */
+
 static struct ncx_verdict
-decide (struct ncx_binding *binding, int64_t work)
+decide (struct ncx_binding *binding, int64_t work, bool *needs_registry)
 {
   /* It is large, and its tables are written before they are read.  */
   struct ncx_trial trial;
@@ -113,11 +138,14 @@ decide (struct ncx_binding *binding, int64_t work)
   trial.forms = ncx_binding_forms (binding);
   trial.verdict = (struct ncx_verdict){ .lasting = true };
   if (!trial.forms->valid)
-    return (struct ncx_verdict){ NCX_FALLBACK_GUARD, { line, line }, true };
+    return (struct ncx_verdict){ .fallback = NCX_FALLBACK_GUARD,
+                                 .lines = { line, line },
+                                 .lasting = true };
 
   trial.empty_loops = ncx_walk_survey (binding, trial.survey);
   set_budgets (&trial, work);
   try_all (&trial);
+  *needs_registry = trial.inspector.registry;
   ncx_inspector_release (&trial.inspector);
   return trial.verdict;
 }
@@ -144,9 +172,8 @@ test_twins (struct ncx_binding *binding)
       for (int j = 0; j < count && first->flags & NCX_ACCESS_WRITE; j++)
         if (ncx_twins_join (hulls[i], hulls[j]))
           verdict = (struct ncx_verdict){
-            NCX_FALLBACK_OVERLAP,
-            { first->line, ncx_binding_access (binding, j)->line },
-            false
+            .fallback = NCX_FALLBACK_OVERLAP,
+            .lines = { first->line, ncx_binding_access (binding, j)->line }
           };
     }
   free (hulls);
@@ -158,13 +185,15 @@ recall (const struct ncx_verdict_cache *cache,
         const struct ncx_binding *binding, struct ncx_verdict *verdict)
 {
   int length = binding->nest->key_count;
-  for (int entry = 0; cache && entry < cache->count; entry++)
+  for (int entry = 0; entry < cache->count; entry++)
     {
       const int64_t *key = &cache->keys[entry * length];
       int same = 0;
       while (same < length && key[same] == binding->args[same])
         same++;
-      if (same == length)
+      if (same == length
+          && (!cache->snapshots[entry]
+              || ncx_snapshot_is_current (cache->snapshots[entry])))
         {
           *verdict = cache->verdicts[entry];
           return true;
@@ -174,20 +203,58 @@ recall (const struct ncx_verdict_cache *cache,
 }
 
 static void
-remember (struct ncx_site *site, const struct ncx_binding *binding,
-          struct ncx_verdict verdict)
+remember (struct ncx_verdict_cache *cache, const struct ncx_binding *binding,
+          struct ncx_verdict verdict, struct ncx_snapshot *snapshot)
 {
   int length = binding->nest->key_count;
-  if (!site->cache)
-    site->cache = ncx_allocate (
-        1, sizeof *site->cache + sizeof (int64_t) * CACHE_ENTRIES * length);
-  struct ncx_verdict_cache *cache = site->cache;
   int entry = cache->oldest;
   cache->oldest = (entry + 1) % CACHE_ENTRIES;
   cache->count += cache->count < CACHE_ENTRIES;
   cache->verdicts[entry] = verdict;
+  ncx_snapshot_free (cache->snapshots[entry]);
+  cache->snapshots[entry] = snapshot;
   for (int k = 0; k < length; k++)
     cache->keys[entry * length + k] = binding->args[k];
+}
+
+static struct ncx_verdict_cache *
+cache_of (struct ncx_site *site, const struct ncx_nest *nest)
+{
+  if (!site->cache)
+    {
+      site->cache = ncx_allocate (1, sizeof *site->cache
+                                         + sizeof (int64_t) * CACHE_ENTRIES
+                                               * nest->key_count);
+      site->cache->patience = 1;
+    }
+  return site->cache;
+}
+
+/* Make the test, and keep its verdict in CACHE if that can be relied on later.
+   Tables of subscripts are swept about as fast as they could be compared, so
+   only a nest with row pointers gets a snapshot.  */
+
+static struct ncx_verdict
+decide_for (struct ncx_verdict_cache *cache, struct ncx_binding *binding,
+            int64_t work)
+{
+  bool needs_registry = false;
+  struct ncx_verdict verdict
+      = decide (binding, ncx_saturate ((ncx_wide)work * cache->patience),
+                &needs_registry);
+  struct ncx_snapshot *snapshot = NULL;
+  if (!verdict.lasting && !needs_registry && binding->forms->pointers)
+    {
+      if (!verdict.fallback)
+        snapshot = ncx_snapshot_take (binding);
+      if (verdict.fallback != NCX_FALLBACK_COSTLY)
+        cache->patience = snapshot ? cache->patience : 1;
+      else if (cache->patience < MOST_PATIENCE)
+        cache->patience *= PATIENCE_GROWTH;
+    }
+  if (verdict.lasting || snapshot)
+    remember (cache, binding, verdict, snapshot);
+  return verdict;
 }
 
 /* A thread that finds the cache in use does without it.  */
@@ -200,18 +267,16 @@ ncx_safety_test (struct ncx_site *site, struct ncx_binding *binding,
                                                        memory_order_acquire);
   struct ncx_verdict verdict;
   ncx_binding_trust_tables (binding);
-  if (!has_cache || !recall (site->cache, binding, &verdict))
-    {
-      int saved_errno = errno;
-      verdict = decide (binding, work);
-      if (has_cache && verdict.lasting)
-        remember (site, binding, verdict);
-      errno = saved_errno;
-    }
+  int saved_errno = errno;
+  if (!has_cache)
+    verdict = decide (binding, work, &(bool){ false });
+  else if (!recall (cache_of (site, binding->nest), binding, &verdict))
+    verdict = decide_for (site->cache, binding, work);
+  errno = saved_errno;
   if (has_cache)
     atomic_flag_clear_explicit (&site->cache_busy, memory_order_release);
-  if (!verdict.fallback && !(binding->nest->flags & NCX_NEST_TRUSTED)
-      && ncx_twins_exist ())
-    return test_twins (binding);
-  return verdict;
+  if (binding->nest->flags & NCX_NEST_TRUSTED || !ncx_twins_exist ())
+    return verdict;
+  verdict.pivots = (struct ncx_pivots){ 0 };
+  return verdict.fallback ? verdict : test_twins (binding);
 }

@@ -6,6 +6,12 @@
 #include "footprint/binding.h"
 #include "core/site.h"
 
+/* The trips of the outermost loop from FIRST up to END.  */
+struct ncx_pivots
+{
+  int64_t first, end;
+};
+
 struct ncx_verdict
 {
   enum ncx_fallback fallback; /* NCX_FALLBACK_NONE if it is safe.  */
@@ -13,6 +19,9 @@ struct ncx_verdict
   /* It holds whenever the key arguments are the same.  Otherwise it rests on
      the registry or on the contents of memory.  */
   bool lasting;
+  /* Unless these are none, an unsafe nest may still run the trips before them
+     in any order, then each of them in turn, and then the rest.  */
+  struct ncx_pivots pivots;
 };
 
 /* Test the guards and pairs, or recall the answer.  WORK limits how much is

@@ -1,6 +1,8 @@
 /* Bounding loads by sweeping through their tables.  This is far quicker than
    following the loops, but knows nothing of which iteration reads what.  */
 
+#include <stdlib.h>
+
 #include "core/integer.h"
 #include "footprint/reach.h"
 #include "core/vector-units.h"
@@ -12,7 +14,7 @@ ncx_tables_init (struct ncx_tables *tables, struct ncx_binding *binding,
   tables->scope = (struct ncx_scope){ .binding = binding,
                                       .box = &binding->box,
                                       .loaded = tables->loaded };
-  tables->tried = 0;
+  tables->tried = tables->tried_distinct = 0;
   tables->budget = budget;
 }
 
@@ -167,4 +169,50 @@ ncx_tables_scan (struct ncx_tables *tables, uint64_t axes)
   tables->tried |= loads;
   for (; loads; loads &= loads - 1)
     scan_load (tables, ncx_axis_first (loads));
+}
+
+/* Mark the entries of the scanned load INDEX in a bitmap.  Entries that are
+   much sparser than bytes are not worth one.  */
+
+static bool
+is_distinct (const struct ncx_tables *tables, int index)
+{
+  struct ncx_binding *binding = tables->scope.binding;
+  const struct ncx_bound_axis *load = &binding->forms->axes[index];
+  const struct ncx_access *access = ncx_binding_access (binding, load->access);
+  struct ncx_interval values = tables->loaded[index];
+  int64_t trips = binding->box.end[0];
+  ncx_wide words = ((ncx_wide)values.high - values.low) / 64 + 1;
+  if (load->a.axes != ncx_axis_bit (0) || access->loop != 0
+      || access->flags & NCX_ACCESS_CONDITIONAL || words > 4 * (ncx_wide)trips)
+    return false;
+
+  uint64_t *seen = calloc (words, sizeof *seen);
+  int64_t trip = 0;
+  for (; seen && trip < trips; trip++)
+    {
+      uintptr_t entry
+          = load->a.constant + trip * load->a.slopes[0].coefficient;
+      uint64_t at
+          = (uint64_t)ncx_integer_load ((void *)entry, load->size,
+                                        load->kind == NCX_AXIS_LOAD_SIGNED)
+            - values.low;
+      if (at / 64 >= (uint64_t)words || seen[at / 64] >> at % 64 & 1)
+        break;
+      seen[at / 64] |= UINT64_C (1) << at % 64;
+    }
+  free (seen);
+  return trip == trips;
+}
+
+bool
+ncx_tables_find_distinct (struct ncx_tables *tables, uint64_t axes)
+{
+  uint64_t loads = axes & tables->scope.scanned & ~tables->tried_distinct;
+  uint64_t known = tables->scope.distinct;
+  tables->tried_distinct |= loads;
+  for (; loads; loads &= loads - 1)
+    if (is_distinct (tables, ncx_axis_first (loads)))
+      tables->scope.distinct |= ncx_axis_bit (ncx_axis_first (loads));
+  return tables->scope.distinct != known;
 }

@@ -27,4 +27,8 @@ enum ncx_fallback ncx_trial_guard (struct ncx_trial *trial, int guard);
 enum ncx_fallback ncx_trial_pair (struct ncx_trial *trial,
                                   const struct ncx_pair *pair);
 
+/* Try to put all conflicts between two accesses, in different trips of the
+   outermost loop, down to the verdict's pivots.  */
+bool ncx_trial_find_pivots (struct ncx_trial *trial, int first, int second);
+
 #endif

@@ -13,13 +13,38 @@ ncx_run_is_too_small (const struct ncx_nest *nest, int64_t work)
   return work < ncx_settings.min_work && !(nest->flags & NCX_NEST_REORDERS);
 }
 
+/* May the nest run, if its PIVOTS take turns?  */
+
 static bool
-is_safe (struct ncx_site *site, struct ncx_binding *binding, int64_t work)
+is_safe (struct ncx_site *site, struct ncx_binding *binding, int64_t work,
+         struct ncx_pivots *pivots)
 {
   struct ncx_verdict verdict = ncx_safety_test (site, binding, work);
-  if (verdict.fallback)
-    ncx_site_fall_back (site, verdict.fallback, verdict.lines);
-  return !verdict.fallback;
+  *pivots = verdict.pivots;
+  if (!verdict.fallback || pivots->end)
+    return true;
+  ncx_site_fall_back (site, verdict.fallback, verdict.lines);
+  return false;
+}
+
+/* Run the trips of BOX's outermost loop from FIRST up to END, if any.  */
+
+static void
+run_trips (struct ncx_run *run, struct ncx_box box, int64_t first, int64_t end)
+{
+  box.first[0] = first;
+  box.end[0] = end;
+  if (first < end)
+    ncx_run_boxes (run, &box, 1);
+}
+
+static void
+run_around (struct ncx_run *run, struct ncx_box box, struct ncx_pivots pivots)
+{
+  run_trips (run, box, 0, pivots.first);
+  for (int64_t trip = pivots.first; trip < pivots.end; trip++)
+    run_trips (run, box, trip, trip + 1);
+  run_trips (run, box, pivots.end, box.end[0]);
 }
 
 static int64_t
@@ -27,7 +52,9 @@ test_and_run (struct ncx_site *site, struct ncx_binding *binding,
               ncx_kernel *kernel, struct ncx_result *results, int64_t work)
 {
   bool small = ncx_run_is_too_small (binding->nest, work);
-  if ((!small || ncx_settings.strict) && !is_safe (site, binding, work))
+  struct ncx_pivots pivots = { 0 };
+  if ((!small || ncx_settings.strict)
+      && !is_safe (site, binding, work, &pivots))
     return 0;
   if (small)
     {
@@ -39,7 +66,7 @@ test_and_run (struct ncx_site *site, struct ncx_binding *binding,
   if (!run)
     return 0;
   int64_t start = ncx_clock ();
-  ncx_run_boxes (run, &binding->box, 1);
+  run_around (run, binding->box, pivots);
   int64_t alone = ncx_clock () - start + ncx_run_time_saved (run);
   ncx_run_finish (run, NULL, results);
   return alone > 0 ? alone : 1;

@@ -8,6 +8,7 @@
 
 #include "analysis/memory/dependence.h"
 
+#include "analysis/carried/sums.h"
 #include "analysis/memory/domain.h"
 #include "analysis/memory/subscripts.h"
 
@@ -17,7 +18,8 @@
 enum
 {
   MANY_TRIPS = 4096,
-  FEW_TRIPS = 4
+  FEW_TRIPS = 4,
+  FAR_BYTES = 1024 /* Addresses so far apart may be in different arrays.  */
 };
 
 /* Two references, at addresses that may have been rewritten.  */
@@ -218,8 +220,91 @@ with_distinct_rows (const struct ncx_poly *address,
 }
 
 static bool
+is_table (const struct ncx_index *index)
+{
+  return index
+         && (index->kind == NCX_AXIS_LOAD_SIGNED
+             || index->kind == NCX_AXIS_LOAD_UNSIGNED);
+}
+
+/* The part of ADDRESS that the loop does not change.  *TABLE receives its
+   loaded subscript, if it has one.  */
+
+static const struct ncx_poly *
+base_of (const struct ncx_poly *address, const struct ncx_index **table)
+{
+  const struct ncx_poly *base = ncx_poly_constant (0);
+  for (int i = 0; i < address->count; i++)
+    if (!address->term[i].index)
+      base = ncx_poly_add (base, ncx_poly_term (address->term[i]));
+    else if (is_table (address->term[i].index))
+      *table = address->term[i].index;
+  return base;
+}
+
+/* Does VALUE merge something into what it loads from ADDRESS?  */
+
+static bool
+accumulates (struct ncx_value *value, const struct ncx_poly *address,
+             int steps)
+{
+  const struct ncx_op *op = value->definition;
+  if (op && op->code == NCX_OP_LOAD)
+    return op->effects.at[0]->reference
+           && ncx_polys_equal (op->effects.at[0]->reference->address, address);
+  if (!op || !steps || (op->code != NCX_OP_CONVERT && ncx_merge_of (op) < 0))
+    return false;
+  NCX_FOR_EACH (operand, op->operands)
+    if (accumulates (operand, address, steps - 1))
+      return true;
+  return false;
+}
+
+/* Does the loop store through TABLE as through a permutation?  An element that
+   is added to, or only sometimes replaced, is more likely a bin.  */
+
+static bool
+seems_permutation (const struct ncx_plan *plan, const struct ncx_index *table)
+{
+  const struct ncx_loop *root = plan->body->root;
+  if (table->loop != root || !ncx_poly_is_affine (table->a)
+      || table->definition->result->type.bits < 32)
+    return false;
+  NCX_FOR_EACH (write, plan->references)
+    if (write->is_write && write->address
+        && ncx_poly_depends_on (write->address, table)
+        && (write->is_conditional
+            || (write->op->code == NCX_OP_STORE
+                && accumulates (write->op->operands.at[1], write->address,
+                                FEW_TRIPS))))
+      return false;
+  return true;
+}
+
+/* Is there a loaded subscript that a look at its table may well clear?  That
+   is so for a permutation, and for two arrays in one block.  */
+
+static bool
+may_be_cleared (const struct question *question)
+{
+  const struct ncx_index *tables[2] = { NULL, NULL };
+  const struct ncx_poly *distance
+      = ncx_poly_subtract (base_of (question->address[0], &tables[0]),
+                           base_of (question->address[1], &tables[1]));
+  int64_t bytes;
+  if (!tables[0] && !tables[1])
+    return false;
+  return !ncx_poly_is_constant (distance, &bytes)
+         || imaxabs (bytes) >= FAR_BYTES
+         || (tables[0] == tables[1] && question->level
+             && seems_permutation (question->plan, tables[0]));
+}
+
+static bool
 typically_conflict (struct question question)
 {
+  if (may_be_cleared (&question))
+    return false;
   const struct ncx_poly *wide
       = ncx_poly_invariant (ncx_value_new (NCX_VALUE_INPUT, ncx_type_long));
   for (int side = 0; side < 2; side++)

@@ -197,6 +197,19 @@ divided (struct side *side, struct ncx_index *index, int64_t divisor, int sign)
              : NULL;
 }
 
+/* Is the remainder that goes with QUOTIENT used too?  Together they tell the
+   dividend, as in a[p / n][p % n], which no linear set can say.  */
+
+static bool
+has_remainder (const struct side *side, const struct ncx_index *quotient)
+{
+  NCX_FOR_EACH (other, side->mentioned)
+    if (other->kind == NCX_AXIS_MOD && ncx_polys_equal (other->a, quotient->a)
+        && ncx_polys_equal (other->b, quotient->b))
+      return true;
+  return false;
+}
+
 static const struct ncx_set *
 division (struct side *side, struct ncx_index *index)
 {
@@ -216,6 +229,9 @@ division (struct side *side, struct ncx_index *index)
           range,
           either (side, x, index->a, ncx_poly_subtract (index->a, index->b)));
     }
+  problem->is_vague |= index->kind == NCX_AXIS_DIV
+                       && !ncx_poly_is_constant (index->b, &divisor)
+                       && has_remainder (side, index);
   if (!is_quasi_affine (index->a) || !ncx_poly_is_constant (index->b, &divisor)
       || divisor <= 0 || !ncx_problem_admits (problem, index->a)
       || !ncx_problem_admits (problem, x))

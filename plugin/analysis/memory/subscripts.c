@@ -141,16 +141,24 @@ ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
   return split (strides_of (addresses), addresses);
 }
 
-/* Does a ROW, which holds several of each of STRIDES, fit into a term of
-   DISTANCE that has no index?  */
+/* Does a ROW fit into a term of DISTANCE that has no index?  It must hold
+   several of each of STRIDES, but for those that are several rows.  */
 
 static bool
 lies_between (int64_t row, const struct strides *strides,
               const struct ncx_poly *distance)
 {
+  int least = 0;
+  for (int i = 1; i < strides->count; i++)
+    least = strides->at[i].constant < strides->at[least].constant ? i : least;
   for (int i = 0; i < strides->count; i++)
-    if (strides->at[i].degree || strides->at[i].constant > row / 5)
-      return false;
+    {
+      int64_t stride = strides->at[i].constant;
+      if (strides->at[i].degree
+          || (stride > row / 5
+              && (stride % row || stride / 4 < row || i == least)))
+        return false;
+    }
   for (int i = 0; distance && i < distance->count; i++)
     if (!distance->term[i].index
         && imaxabs (distance->term[i].constant) >= row - row / 4)
@@ -165,11 +173,19 @@ ncx_subscripts_guess_declared (const struct ncx_poly *const addresses[2],
   struct strides strides = strides_of (addresses);
   const struct ncx_poly *distance
       = ncx_poly_subtract (addresses[0], addresses[1]);
+  NCX_VECTOR (int64_t) rows = { 0 };
   for (int i = 0; i < effect->rows.count; i++)
-    if (lies_between (effect->rows.at[i], &strides, distance))
+    NCX_PUSH (rows, effect->rows.at[i]);
+  /* A callee sees no more than a row; but an invariant may have chosen it.  */
+  for (int i = 0; i < addresses[0]->count; i++)
+    if (!addresses[0]->term[i].index && addresses[0]->term[i].degree == 1
+        && addresses[0]->term[i].constant > 1)
+      NCX_PUSH (rows, addresses[0]->term[i].constant);
+
+  for (int i = 0; i < rows.count; i++)
+    if (lies_between (rows.at[i], &strides, distance))
       {
-        note_stride (&strides,
-                     (struct ncx_product){ .constant = effect->rows.at[i] });
+        note_stride (&strides, (struct ncx_product){ .constant = rows.at[i] });
         break;
       }
   return split (strides, addresses);

@@ -20,7 +20,7 @@ run (int n, double *a, double *b, const int *to, volatile int *port)
     a[i] += a[i - 1];
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-warning "may conflict through 'a'" } */
-    a[to[i]] = b[i]; /* { dg-note "ncx parallel independent" .-1 } */
+    a[to[i] / 2] = b[i]; /* { dg-note "ncx parallel independent" .-1 } */
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-warning "may conflict through 'a'" } */
     a[to[i]] += b[i]; /* { dg-note "reduction" .-1 } */
