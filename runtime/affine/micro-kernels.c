@@ -15,17 +15,13 @@
 #include <string.h>
 
 #include "affine/sizes.h"
+#include "core/range.h"
 
 enum
 {
   CACHE_LINE = 64,
   MOST_ROWS = 8,
   MOST_ROW_BYTES = 128
-};
-
-struct steps
-{
-  int64_t first, end;
 };
 
 struct job
@@ -36,7 +32,7 @@ struct job
   int row, lane, step; /* Dimensions.  */
   char *copies[NCX_MAX_MICRO_KERNELS][NCX_MAX_OPERANDS];
   /* What has been packed by row, and by lane for each column.  */
-  struct steps by_row[NCX_MAX_MICRO_KERNELS],
+  struct ncx_segment by_row[NCX_MAX_MICRO_KERNELS],
       by_lane[NCX_MAX_MICRO_KERNELS][NCX_MAX_GRAINS];
 };
 
@@ -90,15 +86,14 @@ is_whole (const struct job *job, const struct ncx_tile *block)
 
 /* The steps of BLOCK that MICRO_KERNEL fills.  */
 
-static struct steps
+static struct ncx_segment
 filled_steps (const struct job *job,
               const struct ncx_tile_micro_kernel *micro_kernel,
               const struct ncx_tile *block)
 {
   int64_t start = block->first[job->step];
-  struct steps steps = { start, block->end[job->step] };
-  for (int k = 0; k < micro_kernel->limit_count && steps.first < steps.end;
-       k++)
+  struct ncx_segment steps = { start, block->end[job->step] };
+  for (int k = 0; k < micro_kernel->limit_count && steps.low < steps.high; k++)
     {
       const struct ncx_tile_form *limit = &micro_kernel->limits[k];
       int64_t least = ncx_tile_form_at (job->call, limit, block->first);
@@ -107,13 +102,13 @@ filled_steps (const struct job *job,
           least += slope (job, limit, d) * (extent (block, d) - 1);
 
       int64_t rise = slope (job, limit, job->step);
-      int64_t first = start, end = steps.end;
+      int64_t first = start, end = steps.high;
       if (least < 0)
         first = rise > 0 ? start + (rise - 1 - least) / rise : end;
       else if (rise < 0)
         end = start + least / -rise + 1;
-      steps.first = first > steps.first ? first : steps.first;
-      steps.end = end < steps.end ? end : steps.end;
+      steps.low = first > steps.low ? first : steps.low;
+      steps.high = end < steps.high ? end : steps.high;
     }
   return steps;
 }
@@ -186,19 +181,19 @@ group_at (const struct job *job, int micro_kernel, int number,
 
 static void
 pack_steps (const struct job *job, int micro_kernel, bool by_lane,
-            struct ncx_tile block, struct steps steps)
+            struct ncx_tile block, struct ncx_segment steps)
 {
   const struct ncx_tile_micro_kernel *table
       = &job->stage->micro_kernels[micro_kernel];
   int d = by_lane ? job->lane : job->row;
-  int64_t count = steps.end - steps.first;
-  block.first[job->step] = steps.first;
+  int64_t count = steps.high - steps.low;
+  block.first[job->step] = steps.low;
   for (int i = 0; i < table->operand_count; i++)
     {
       const struct ncx_tile_form *address = &table->operands[i].address;
       if (table->operands[i].is_by_lane != by_lane)
         continue;
-      char *to = group_at (job, micro_kernel, i, &block, steps.first);
+      char *to = group_at (job, micro_kernel, i, &block, steps.low);
       const char *from
           = (const char *)ncx_tile_form_at (job->call, address, block.first);
       gather_groups (job, &block, d, to, from, count,
@@ -210,21 +205,22 @@ pack_steps (const struct job *job, int micro_kernel, bool by_lane,
 
 static void
 pack (const struct job *job, int micro_kernel, bool by_lane,
-      const struct ncx_tile *block, struct steps *packed, struct steps wanted)
+      const struct ncx_tile *block, struct ncx_segment *packed,
+      struct ncx_segment wanted)
 {
-  if (wanted.end < packed->first || wanted.first > packed->end)
-    *packed = (struct steps){ wanted.first, wanted.first };
-  if (wanted.first < packed->first)
+  if (wanted.high < packed->low || wanted.low > packed->high)
+    *packed = (struct ncx_segment){ wanted.low, wanted.low };
+  if (wanted.low < packed->low)
     {
       pack_steps (job, micro_kernel, by_lane, *block,
-                  (struct steps){ wanted.first, packed->first });
-      packed->first = wanted.first;
+                  (struct ncx_segment){ wanted.low, packed->low });
+      packed->low = wanted.low;
     }
-  if (wanted.end > packed->end)
+  if (wanted.high > packed->high)
     {
       pack_steps (job, micro_kernel, by_lane, *block,
-                  (struct steps){ packed->end, wanted.end });
-      packed->end = wanted.end;
+                  (struct ncx_segment){ packed->high, wanted.high });
+      packed->high = wanted.high;
     }
 }
 
@@ -253,7 +249,7 @@ call_at_edge (const struct job *job, const struct ncx_tile *block,
 
 static void
 run_micro_kernel (struct job *job, int micro_kernel, struct ncx_tile block,
-                  struct steps steps)
+                  struct ncx_segment steps)
 {
   const struct ncx_tile_micro_kernel *table
       = &job->stage->micro_kernels[micro_kernel];
@@ -267,13 +263,13 @@ run_micro_kernel (struct job *job, int micro_kernel, struct ncx_tile block,
       = { .first_row
           = (char *)ncx_tile_form_at (job->call, &table->target, block.first),
           .row_stride = slope (job, &table->target, job->row),
-          .count = steps.end - steps.first };
+          .count = steps.high - steps.low };
   int64_t width = grain (job, job->lane) * job->stage->element_size;
   for (int64_t row = 0; row < grain (job, job->row); row++)
     for (int64_t next = width; next <= 2 * width; next += CACHE_LINE)
       __builtin_prefetch (call.first_row + row * call.row_stride + next, 1, 2);
   for (int i = 0; i < table->operand_count; i++)
-    call.operands[i] = group_at (job, micro_kernel, i, &block, steps.first);
+    call.operands[i] = group_at (job, micro_kernel, i, &block, steps.low);
 
   ncx_micro_kernel_function *kernel
       = (ncx_micro_kernel_function *)job->call->kernels[table->kernel];
@@ -302,13 +298,13 @@ run_block (struct job *job, const struct ncx_tile *block)
       = is_whole (job, block) || job->stage->micro_kernels[0].takes_edges;
   for (int k = 0; may_fill && k < job->stage->micro_kernel_count; k++)
     {
-      struct steps steps
+      struct ncx_segment steps
           = filled_steps (job, &job->stage->micro_kernels[k], block);
-      if (steps.first >= steps.end || steps.first < done)
+      if (steps.low >= steps.high || steps.low < done)
         continue;
-      run_plainly (job, *block, done, steps.first);
+      run_plainly (job, *block, done, steps.low);
       run_micro_kernel (job, k, *block, steps);
-      done = steps.end;
+      done = steps.high;
     }
   run_plainly (job, *block, done, block->end[job->step]);
 }

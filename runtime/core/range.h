@@ -126,4 +126,47 @@ ncx_range_remainders (struct ncx_range a, ncx_wide modulus)
                              a.high > 0 ? modulus - 1 : 0 };
 }
 
+/* From LOW up to, but not including, HIGH; empty if LOW >= HIGH.  */
+struct ncx_segment
+{
+  int64_t low, high;
+};
+
+static inline int64_t
+ncx_least (int64_t a, int64_t b)
+{
+  return a < b ? a : b;
+}
+
+static inline int64_t
+ncx_most (int64_t a, int64_t b)
+{
+  return a > b ? a : b;
+}
+
+static inline struct ncx_segment
+ncx_segment_meet (struct ncx_segment a, struct ncx_segment b)
+{
+  return (struct ncx_segment){ ncx_most (a.low, b.low),
+                               ncx_least (a.high, b.high) };
+}
+
+static inline bool
+ncx_segment_is_empty (struct ncx_segment run)
+{
+  return run.low >= run.high;
+}
+
+static inline bool
+ncx_segment_covers (struct ncx_segment outer, struct ncx_segment inner)
+{
+  return outer.low <= inner.low && inner.high <= outer.high;
+}
+
+static inline int64_t
+ncx_segment_length (struct ncx_segment run)
+{
+  return run.high > run.low ? run.high - run.low : 0;
+}
+
 #endif

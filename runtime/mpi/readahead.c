@@ -13,18 +13,12 @@ enum
   FREE_FETCHES = 16
 };
 
-static int64_t
-width (struct ncx_segment run)
-{
-  return run.high - run.low;
-}
-
 static bool
 continue_sweep (struct ncx_stream *stream, struct ncx_segment missed,
                 struct ncx_set *wanted)
 {
   struct ncx_segment last = stream->last;
-  int64_t near = ncx_most (width (last), NEAR_BYTES);
+  int64_t near = ncx_most (ncx_segment_length (last), NEAR_BYTES);
   int64_t ahead = ncx_least (2 * near, NCX_MAX_READAHEAD);
 
   if (stream->count == 0 || missed.low > last.high + near
@@ -44,7 +38,7 @@ continue_stride (struct ncx_stream *stream, struct ncx_segment missed,
                  struct ncx_set *wanted)
 {
   if (stream->step == 0 || missed.low != stream->last.low + stream->step
-      || width (missed) > SURROUNDINGS)
+      || ncx_segment_length (missed) > SURROUNDINGS)
     return false;
 
   stream->count = ncx_least (2 * stream->count, MAX_STRIDED);

@@ -175,7 +175,7 @@ struct buffer
   bool is_used;
   char *memory;
   int64_t origin, capacity;
-  struct ncx_stretch held;
+  struct ncx_segment held;
 };
 
 struct ncx_buffers
@@ -247,11 +247,11 @@ place_of (const struct buffer *buffer, int64_t address)
 }
 
 static void
-store (const struct buffer *buffer, struct ncx_stretch bytes)
+store (const struct buffer *buffer, struct ncx_segment bytes)
 {
-  if (ncx_stretch_length (bytes))
-    memcpy ((void *)bytes.first, place_of (buffer, bytes.first),
-            ncx_stretch_length (bytes));
+  if (ncx_segment_length (bytes))
+    memcpy ((void *)bytes.low, place_of (buffer, bytes.low),
+            ncx_segment_length (bytes));
 }
 
 /* Let go of what the buffer of ARRAY holds below END.  The bytes that no trip
@@ -261,34 +261,33 @@ static void
 drop (struct ncx_buffers *buffers, int array, int64_t end)
 {
   struct buffer *buffer = &buffers->of[array];
-  struct ncx_stretch own = buffers->zone->bounds[array].untouched;
-  struct ncx_stretch gone = { buffer->held.first, end };
-  gone = ncx_stretch_meet (gone, buffer->held);
+  struct ncx_segment own = buffers->zone->bounds[array].untouched;
+  struct ncx_segment gone = { buffer->held.low, end };
+  gone = ncx_segment_meet (gone, buffer->held);
+  store (buffer, ncx_segment_meet (gone, (struct ncx_segment){ 0, own.low }));
   store (buffer,
-         ncx_stretch_meet (gone, (struct ncx_stretch){ 0, own.first }));
-  store (buffer,
-         ncx_stretch_meet (gone, (struct ncx_stretch){ own.end, INT64_MAX }));
-  buffer->held.first = ncx_max (buffer->held.first, end);
+         ncx_segment_meet (gone, (struct ncx_segment){ own.high, INT64_MAX }));
+  buffer->held.low = ncx_max (buffer->held.low, end);
 }
 
 /* Make BUFFER stand for WANTED, which includes what it holds.  */
 
 static void
-slide (struct buffer *buffer, struct ncx_stretch wanted)
+slide (struct buffer *buffer, struct ncx_segment wanted)
 {
   struct buffer old = *buffer;
-  buffer->origin = wanted.first & -ALIGNMENT;
-  if ((wanted.end - buffer->origin) * 3 > old.capacity * 2)
+  buffer->origin = wanted.low & -ALIGNMENT;
+  if ((wanted.high - buffer->origin) * 3 > old.capacity * 2)
     {
       buffer->capacity
-          = ((wanted.end - buffer->origin) * SLACK + ALIGNMENT) & -ALIGNMENT;
+          = ((wanted.high - buffer->origin) * SLACK + ALIGNMENT) & -ALIGNMENT;
       buffer->memory = aligned_alloc (ALIGNMENT, buffer->capacity);
       if (!buffer->memory)
         ncx_fatal (NULL, 0, "out of memory for the rows of a temporary");
     }
-  if (ncx_stretch_length (old.held))
-    memmove (place_of (buffer, old.held.first),
-             place_of (&old, old.held.first), ncx_stretch_length (old.held));
+  if (ncx_segment_length (old.held))
+    memmove (place_of (buffer, old.held.low), place_of (&old, old.held.low),
+             ncx_segment_length (old.held));
   if (buffer->memory != old.memory)
     ncx_allocator_free_aligned (old.memory);
 }
@@ -296,27 +295,26 @@ slide (struct buffer *buffer, struct ncx_stretch wanted)
 /* In ARRAY: from the least address that the zone has yet to touch, to the
    greatest that FRONT's trips touch.  */
 
-static struct ncx_stretch
+static struct ncx_segment
 needed (const struct ncx_front *front, int array)
 {
   const struct ncx_track *rows = front->track;
-  struct ncx_stretch bytes = { INT64_MAX, 0 };
+  struct ncx_segment bytes = { INT64_MAX, 0 };
   for (int k = 0; k < rows->count; k++)
     for (int s = rows->lanes[k].first_strip; s < rows->lanes[k].end_strip; s++)
       {
         const struct ncx_strip *strip = &rows->strips[s];
-        struct ncx_stretch now
-            = ncx_stretch_meet (strip->trips, front->trips[k]);
-        struct ncx_stretch rest = ncx_stretch_meet (
+        struct ncx_segment now
+            = ncx_segment_meet (strip->trips, front->trips[k]);
+        struct ncx_segment rest = ncx_segment_meet (
             strip->trips,
-            (struct ncx_stretch){ front->trips[k].first, front->goal[k].end });
-        if (strip->array == array && ncx_stretch_length (rest))
-          bytes.first
-              = ncx_min (bytes.first, ncx_strip_reach (strip, rest).first);
-        if (strip->array == array && ncx_stretch_length (now))
-          bytes.end = ncx_max (bytes.end, ncx_strip_reach (strip, now).end);
+            (struct ncx_segment){ front->trips[k].low, front->goal[k].high });
+        if (strip->array == array && ncx_segment_length (rest))
+          bytes.low = ncx_min (bytes.low, ncx_strip_reach (strip, rest).low);
+        if (strip->array == array && ncx_segment_length (now))
+          bytes.high = ncx_max (bytes.high, ncx_strip_reach (strip, now).high);
       }
-  return ncx_stretch_meet (bytes, rows->arrays[array]);
+  return ncx_segment_meet (bytes, rows->arrays[array]);
 }
 
 void
@@ -327,12 +325,12 @@ ncx_buffers_follow (struct ncx_buffers *buffers, const struct ncx_front *front)
       struct buffer *buffer = &buffers->of[a];
       if (!buffer->is_used)
         continue;
-      struct ncx_stretch wanted = needed (front, a);
-      if (!ncx_stretch_length (wanted))
+      struct ncx_segment wanted = needed (front, a);
+      if (!ncx_segment_length (wanted))
         continue;
-      drop (buffers, a, wanted.first);
-      wanted.end = ncx_max (wanted.end, buffer->held.end);
-      if (wanted.end > buffer->origin + buffer->capacity)
+      drop (buffers, a, wanted.low);
+      wanted.high = ncx_max (wanted.high, buffer->held.high);
+      if (wanted.high > buffer->origin + buffer->capacity)
         slide (buffer, wanted);
       buffer->held = wanted;
     }

@@ -15,12 +15,12 @@
    first and last places are open.  */
 
 static int64_t
-position_of (struct ncx_stretch array, int64_t place)
+position_of (struct ncx_segment array, int64_t place)
 {
   if (place <= 0 || place >= NCX_LAST_PLACE)
     return place <= 0 ? -FAR : FAR;
-  return array.first
-         + (int64_t)((ncx_wide)ncx_stretch_length (array) * place
+  return array.low
+         + (int64_t)((ncx_wide)ncx_segment_length (array) * place
                      / NCX_LAST_PLACE);
 }
 
@@ -30,11 +30,11 @@ open_bounds (struct ncx_bounds *bounds, const struct ncx_track *track,
 {
   for (int a = 0; a < track->areas.count; a++)
     bounds[a].unwritten = bounds[a].untouched
-        = (struct ncx_stretch){ position_of (track->arrays[a], from),
+        = (struct ncx_segment){ position_of (track->arrays[a], from),
                                 position_of (track->arrays[a], to) };
 }
 
-static struct ncx_stretch
+static struct ncx_segment
 room_for (const struct ncx_strip *strip, const struct ncx_bounds *bounds)
 {
   return strip->write ? bounds[strip->array].untouched
@@ -55,73 +55,73 @@ trips_over (int64_t distance, int64_t slope)
 
 /* Those of TRIPS, which are some of its own, in which STRIP stays in ROOM.  */
 
-static inline struct ncx_stretch
-fitting (const struct ncx_strip *strip, struct ncx_stretch trips,
-         struct ncx_stretch room)
+static inline struct ncx_segment
+fitting (const struct ncx_strip *strip, struct ncx_segment trips,
+         struct ncx_segment room)
 {
-  struct ncx_stretch reach = ncx_strip_reach (strip, trips);
-  int64_t below = room.first - reach.first, above = reach.end - room.end;
+  struct ncx_segment reach = ncx_strip_reach (strip, trips);
+  int64_t below = room.low - reach.low, above = reach.high - room.high;
   int64_t early = strip->slope > 0 ? below : above;
   int64_t late = strip->slope > 0 ? above : below;
   if (strip->slope == 0 && (early > 0 || late > 0))
-    return (struct ncx_stretch){ trips.first, trips.first };
+    return (struct ncx_segment){ trips.low, trips.low };
   if (early > 0)
-    trips.first += trips_over (early, strip->slope);
+    trips.low += trips_over (early, strip->slope);
   if (late > 0)
-    trips.end -= trips_over (late, strip->slope);
+    trips.high -= trips_over (late, strip->slope);
   return trips;
 }
 
 /* WHOLE without GAP: the side of it that has more in common with SCALE.  */
 
-static struct ncx_stretch
-without (struct ncx_stretch whole, struct ncx_stretch gap,
-         struct ncx_stretch scale)
+static struct ncx_segment
+without (struct ncx_segment whole, struct ncx_segment gap,
+         struct ncx_segment scale)
 {
-  if (!ncx_stretch_length (ncx_stretch_meet (whole, gap)))
+  if (!ncx_segment_length (ncx_segment_meet (whole, gap)))
     return whole;
-  struct ncx_stretch lower = { whole.first, gap.first };
-  struct ncx_stretch upper = { gap.end, whole.end };
-  return ncx_stretch_length (ncx_stretch_meet (lower, scale))
-                 >= ncx_stretch_length (ncx_stretch_meet (upper, scale))
+  struct ncx_segment lower = { whole.low, gap.low };
+  struct ncx_segment upper = { gap.high, whole.high };
+  return ncx_segment_length (ncx_segment_meet (lower, scale))
+                 >= ncx_segment_length (ncx_segment_meet (upper, scale))
              ? lower
              : upper;
 }
 
-/* A stretch of TRIPS in which all of LANE's strips are within BOUNDS.  */
+/* A segment of TRIPS in which all of LANE's strips are within BOUNDS.  */
 
-static struct ncx_stretch
+static struct ncx_segment
 choose_trips (const struct ncx_track *track, const struct ncx_lane *lane,
-              struct ncx_stretch trips, const struct ncx_bounds *bounds)
+              struct ncx_segment trips, const struct ncx_bounds *bounds)
 {
   for (int s = lane->first_strip; s < lane->end_strip; s++)
     {
       const struct ncx_strip *strip = &track->strips[s];
-      struct ncx_stretch own = ncx_stretch_meet (trips, strip->trips);
-      if (!ncx_stretch_length (own))
+      struct ncx_segment own = ncx_segment_meet (trips, strip->trips);
+      if (!ncx_segment_length (own))
         continue;
-      struct ncx_stretch fit = fitting (strip, own, room_for (strip, bounds));
-      if (!ncx_stretch_length (fit))
-        fit.first = fit.end = own.end;
-      trips = without (trips, (struct ncx_stretch){ own.first, fit.first },
-                       trips);
-      trips = without (trips, (struct ncx_stretch){ fit.end, own.end }, trips);
+      struct ncx_segment fit = fitting (strip, own, room_for (strip, bounds));
+      if (!ncx_segment_length (fit))
+        fit.low = fit.high = own.high;
+      trips = without (trips, (struct ncx_segment){ own.low, fit.low }, trips);
+      trips
+          = without (trips, (struct ncx_segment){ fit.high, own.high }, trips);
     }
   return trips;
 }
 
 static void
 leave_behind (const struct ncx_track *track, const struct ncx_lane *lane,
-              struct ncx_stretch trips, struct ncx_bounds *bounds)
+              struct ncx_segment trips, struct ncx_bounds *bounds)
 {
   for (int s = lane->first_strip; s < lane->end_strip; s++)
     {
       const struct ncx_strip *strip = &track->strips[s];
-      struct ncx_stretch own = ncx_stretch_meet (trips, strip->trips);
-      if (!ncx_stretch_length (own))
+      struct ncx_segment own = ncx_segment_meet (trips, strip->trips);
+      if (!ncx_segment_length (own))
         continue;
-      struct ncx_stretch reach = ncx_strip_reach (strip, own);
-      struct ncx_stretch array = track->arrays[strip->array];
+      struct ncx_segment reach = ncx_strip_reach (strip, own);
+      struct ncx_segment array = track->arrays[strip->array];
       struct ncx_bounds *bound = &bounds[strip->array];
       bound->untouched = without (bound->untouched, reach, array);
       if (strip->write)
@@ -141,19 +141,18 @@ ncx_zone_cut (struct ncx_zone *zone, const struct ncx_track *track,
   for (int k = 0; k < track->count; k++)
     {
       const struct ncx_lane *lane = &track->lanes[k];
-      struct ncx_stretch all = lane->trips;
-      int64_t first = before ? before->trips[k].end : all.first;
-      struct ncx_stretch trips = choose_trips (
-          track, lane, (struct ncx_stretch){ first, all.end }, zone->bounds);
-      if (!ncx_stretch_length (trips))
-        trips.first = trips.end = first;
+      struct ncx_segment all = lane->trips;
+      int64_t first = before ? before->trips[k].high : all.low;
+      struct ncx_segment trips = choose_trips (
+          track, lane, (struct ncx_segment){ first, all.high }, zone->bounds);
+      if (!ncx_segment_length (trips))
+        trips.low = trips.high = first;
       zone->trips[k] = trips;
-      if (trips.first == trips.end)
-        trips.first = trips.end = all.first;
-      leave_behind (track, lane,
-                    (struct ncx_stretch){ all.first, trips.first },
+      if (trips.low == trips.high)
+        trips.low = trips.high = all.low;
+      leave_behind (track, lane, (struct ncx_segment){ all.low, trips.low },
                     zone->bounds);
-      leave_behind (track, lane, (struct ncx_stretch){ trips.end, all.end },
+      leave_behind (track, lane, (struct ncx_segment){ trips.high, all.high },
                     zone->bounds);
     }
 }
@@ -174,49 +173,49 @@ ncx_front_begin (struct ncx_front *front, const struct ncx_track *track,
     ncx_allocate (track->areas.count + 1, sizeof *front->bounds)
   };
   for (int k = 0; k < track->count; k++)
-    front->trips[k].first = front->trips[k].end = zone->trips[k].first;
+    front->trips[k].low = front->trips[k].high = zone->trips[k].low;
 }
 
 /* Where the first of TRIPS is that leaves the bounds, or their end.  */
 
 static int64_t
 first_misfit (const struct ncx_front *front, const struct ncx_lane *lane,
-              struct ncx_stretch trips)
+              struct ncx_segment trips)
 {
   for (int s = lane->first_strip; s < lane->end_strip; s++)
     {
       const struct ncx_strip *strip = &front->track->strips[s];
-      struct ncx_stretch own = ncx_stretch_meet (trips, strip->trips);
-      if (!ncx_stretch_length (own))
+      struct ncx_segment own = ncx_segment_meet (trips, strip->trips);
+      if (!ncx_segment_length (own))
         continue;
-      struct ncx_stretch fit
+      struct ncx_segment fit
           = fitting (strip, own, room_for (strip, front->bounds));
-      if (fit.first > own.first || fit.end <= own.first)
-        trips.end = own.first;
-      else if (fit.end < own.end)
-        trips.end = fit.end;
+      if (fit.low > own.low || fit.high <= own.low)
+        trips.high = own.low;
+      else if (fit.high < own.high)
+        trips.high = fit.high;
     }
-  return trips.end;
+  return trips.high;
 }
 
 /* Keep later tasks below all that TRIPS will touch.  */
 
 static void
 hold_back (struct ncx_front *front, const struct ncx_lane *lane,
-           struct ncx_stretch trips)
+           struct ncx_segment trips)
 {
   for (int s = lane->first_strip; s < lane->end_strip; s++)
     {
       const struct ncx_strip *strip = &front->track->strips[s];
-      struct ncx_stretch own = ncx_stretch_meet (trips, strip->trips);
-      if (!ncx_stretch_length (own))
+      struct ncx_segment own = ncx_segment_meet (trips, strip->trips);
+      if (!ncx_segment_length (own))
         continue;
-      int64_t low = ncx_strip_reach (strip, own).first;
+      int64_t low = ncx_strip_reach (strip, own).low;
       struct ncx_bounds *bound = &front->bounds[strip->array];
-      if (low < bound->untouched.end)
-        bound->untouched.end = low;
-      if (strip->write && low < bound->unwritten.end)
-        bound->unwritten.end = low;
+      if (low < bound->untouched.high)
+        bound->untouched.high = low;
+      if (strip->write && low < bound->unwritten.high)
+        bound->unwritten.high = low;
     }
 }
 
@@ -227,10 +226,10 @@ ncx_front_advance (struct ncx_front *front, int64_t place)
   open_bounds (front->bounds, track, 0, place);
   for (int k = 0; k < track->count; k++)
     {
-      struct ncx_stretch rest = { front->trips[k].end, front->goal[k].end };
-      front->trips[k].first = rest.first;
-      rest.first = first_misfit (front, &track->lanes[k], rest);
-      front->trips[k].end = rest.first;
+      struct ncx_segment rest = { front->trips[k].high, front->goal[k].high };
+      front->trips[k].low = rest.low;
+      rest.low = first_misfit (front, &track->lanes[k], rest);
+      front->trips[k].high = rest.low;
       hold_back (front, &track->lanes[k], rest);
     }
 }
@@ -252,11 +251,11 @@ ncx_zone_lag (const struct ncx_zone *zone, const struct ncx_track *track)
   ncx_front_advance (&front, middle);
   for (int a = 0; a < track->areas.count; a++)
     {
-      struct ncx_stretch array = track->arrays[a];
-      behind += ncx_stretch_length (ncx_stretch_meet (
-          array, (struct ncx_stretch){ front.bounds[a].untouched.end,
+      struct ncx_segment array = track->arrays[a];
+      behind += ncx_segment_length (ncx_segment_meet (
+          array, (struct ncx_segment){ front.bounds[a].untouched.high,
                                        position_of (array, middle) }));
-      all += ncx_stretch_length (array);
+      all += ncx_segment_length (array);
     }
   ncx_front_release (&front);
   return (int64_t)(behind * NCX_LAST_PLACE / all);

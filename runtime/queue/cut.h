@@ -24,14 +24,14 @@ enum
 /* Of one array: what the trips left behind do not write, and do not touch. */
 struct ncx_bounds
 {
-  struct ncx_stretch unwritten, untouched;
+  struct ncx_segment unwritten, untouched;
 };
 
 /* A zone: trips of each task, between two places.  */
 struct ncx_zone
 {
   int64_t from, to;
-  struct ncx_stretch *trips;
+  struct ncx_segment *trips;
   struct ncx_bounds *bounds; /* Of each array, after the last task.  */
 };
 
@@ -45,8 +45,8 @@ void ncx_zone_release (struct ncx_zone *zone);
 struct ncx_front
 {
   const struct ncx_track *track;
-  const struct ncx_stretch *goal;
-  struct ncx_stretch *trips; /* Of each task, in the last advance.  */
+  const struct ncx_segment *goal;
+  struct ncx_segment *trips; /* Of each task, in the last advance.  */
   struct ncx_bounds *bounds;
 };
 

@@ -35,7 +35,7 @@ run_tile (const struct ncx_front *rows, const struct ncx_front *columns,
   const struct ncx_track *track = rows->track;
   for (int k = 0; k < track->count; k++)
     {
-      if (!ncx_stretch_length (rows->trips[k]))
+      if (!ncx_segment_length (rows->trips[k]))
         continue;
       struct ncx_box box = track->tasks[k]->box;
       ncx_lane_restrict (&track->lanes[k], rows->trips[k], &box);
@@ -146,11 +146,11 @@ run_seams (const struct ncx_tiling *tiling)
       int count = 0;
       for (int z = 0; z <= tiling->zone_count; z++)
         {
-          struct ncx_stretch seam = lane->trips;
+          struct ncx_segment seam = lane->trips;
           if (z > 0)
-            seam.first = tiling->zones[z - 1].trips[k].end;
+            seam.low = tiling->zones[z - 1].trips[k].high;
           if (z < tiling->zone_count)
-            seam.end = tiling->zones[z].trips[k].first;
+            seam.high = tiling->zones[z].trips[k].low;
           boxes[count] = rows->tasks[k]->box;
           count += ncx_lane_restrict (lane, seam, &boxes[count]);
         }
@@ -265,13 +265,13 @@ is_enough (const struct ncx_zone *zone, const struct ncx_track *rows,
            int array, struct ncx_extent bytes, bool write)
 {
   for (int k = 0; k < rows->count; k++)
-    if (ncx_stretch_length (zone->trips[k])
-        && zone->trips[k].first > rows->lanes[k].trips.first
-        && zone->trips[k].end < rows->lanes[k].trips.end)
+    if (ncx_segment_length (zone->trips[k])
+        && zone->trips[k].low > rows->lanes[k].trips.low
+        && zone->trips[k].high < rows->lanes[k].trips.high)
       return false;
-  struct ncx_stretch room
+  struct ncx_segment room
       = write ? zone->bounds[array].untouched : zone->bounds[array].unwritten;
-  return room.first <= (int64_t)bytes.low && (int64_t)bytes.high <= room.end;
+  return room.low <= (int64_t)bytes.low && (int64_t)bytes.high <= room.high;
 }
 
 static void
@@ -281,15 +281,15 @@ run_end (const struct ncx_zone *zone, const struct ncx_track *rows)
     {
       const struct ncx_lane *lane = &rows->lanes[k];
       struct ncx_task *task = rows->tasks[k];
-      struct ncx_stretch taken = zone->trips[k], left = lane->trips;
+      struct ncx_segment taken = zone->trips[k], left = lane->trips;
       struct ncx_box box = task->box, rest = task->box;
       if (!ncx_lane_restrict (lane, taken, &box))
         continue;
       run_box (task, &box);
-      if (taken.first == left.first)
-        left.first = taken.end;
+      if (taken.low == left.low)
+        left.low = taken.high;
       else
-        left.end = taken.first;
+        left.high = taken.low;
       if (!ncx_lane_restrict (lane, left, &rest))
         rest.end[0] = rest.first[0];
       ncx_task_narrow (task, &rest);
@@ -302,13 +302,13 @@ static bool
 run_near (const struct ncx_track *rows, int array, struct ncx_extent bytes,
           bool write)
 {
-  struct ncx_stretch all = rows->arrays[array];
-  int64_t from_top = (int64_t)bytes.high - all.first;
-  int64_t from_bottom = all.end - (int64_t)bytes.low;
+  struct ncx_segment all = rows->arrays[array];
+  int64_t from_top = (int64_t)bytes.high - all.low;
+  int64_t from_bottom = all.high - (int64_t)bytes.low;
   ncx_wide reach = ncx_min (from_top, from_bottom)
-                   + ncx_min (PART_MARGIN, ncx_stretch_length (all) / 64);
+                   + ncx_min (PART_MARGIN, ncx_segment_length (all) / 64);
   bool is_done = false;
-  for (ncx_wide width = reach * NCX_LAST_PLACE / ncx_stretch_length (all) + 1;
+  for (ncx_wide width = reach * NCX_LAST_PLACE / ncx_segment_length (all) + 1;
        width <= LARGEST_PART && !is_done; width *= 2)
     {
       int64_t from = from_top < from_bottom ? 0 : NCX_LAST_PLACE - width;
@@ -330,8 +330,8 @@ ncx_tiles_run_part (struct ncx_task *const *tasks, int count,
   ncx_track_rows (&rows, tasks, count);
   int array = ncx_areas_find (&rows.areas, bytes);
   bool is_done = array != NCX_NONE
-                 && rows.arrays[array].first <= (int64_t)bytes.low
-                 && (int64_t)bytes.high <= rows.arrays[array].end
+                 && rows.arrays[array].low <= (int64_t)bytes.low
+                 && (int64_t)bytes.high <= rows.arrays[array].high
                  && run_near (&rows, array, bytes, write);
   ncx_track_release (&rows);
   return is_done;

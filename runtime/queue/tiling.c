@@ -174,7 +174,7 @@ most_blocks (struct ncx_tiling *tiling)
 
   int64_t widest = 0;
   for (int a = 0; a < columns->areas.count; a++)
-    widest = ncx_max (widest, ncx_stretch_length (columns->arrays[a]));
+    widest = ncx_max (widest, ncx_segment_length (columns->arrays[a]));
   struct ncx_zone all;
   ncx_zone_cut (&all, columns, 0, NCX_LAST_PLACE, NULL);
   int64_t lag = ncx_zone_lag (&all, columns);

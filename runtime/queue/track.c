@@ -97,8 +97,8 @@ lane_for (const struct ncx_track *track, const struct view *views,
   lane.is_reversed = lead->slope[d] < 0;
   lane.trips
       = lane.is_reversed
-            ? (struct ncx_stretch){ -task->box.end[d], -task->box.first[d] }
-            : (struct ncx_stretch){ task->box.first[d], task->box.end[d] };
+            ? (struct ncx_segment){ -task->box.end[d], -task->box.first[d] }
+            : (struct ncx_segment){ task->box.first[d], task->box.end[d] };
   return lane;
 }
 
@@ -115,24 +115,24 @@ project (const struct view *view, const struct ncx_task *task,
   for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
     {
       int64_t slope = slope_in (view, patch, d);
-      struct ncx_stretch trips = ncx_stretch_meet (
-          (struct ncx_stretch){ task->box.first[d], task->box.end[d] },
-          (struct ncx_stretch){ patch->box.first[d], patch->box.end[d] });
+      struct ncx_segment trips = ncx_segment_meet (
+          (struct ncx_segment){ task->box.first[d], task->box.end[d] },
+          (struct ncx_segment){ patch->box.first[d], patch->box.end[d] });
       if (d == lane->dimension)
         {
           strip.slope = slope;
           strip.trips = trips;
           continue;
         }
-      strip.start += slope * (slope < 0 ? trips.end - 1 : trips.first);
-      strip.length += llabs (slope) * (trips.end - 1 - trips.first);
+      strip.start += slope * (slope < 0 ? trips.high - 1 : trips.low);
+      strip.length += llabs (slope) * (trips.high - 1 - trips.low);
     }
   if (lane->is_reversed)
     {
       strip.start -= strip.slope;
       strip.slope = -strip.slope;
       strip.trips
-          = (struct ncx_stretch){ -strip.trips.end, -strip.trips.first };
+          = (struct ncx_segment){ -strip.trips.high, -strip.trips.low };
     }
   return strip;
 }
@@ -140,8 +140,8 @@ project (const struct view *view, const struct ncx_task *task,
 static int64_t
 centre_of (const struct ncx_strip *strip)
 {
-  struct ncx_stretch reach = ncx_strip_reach (strip, strip->trips);
-  return reach.first + ncx_stretch_length (reach) / 2;
+  struct ncx_segment reach = ncx_strip_reach (strip, strip->trips);
+  return reach.low + ncx_segment_length (reach) / 2;
 }
 
 /* The reads of a stencil become one strip.  */
@@ -153,8 +153,8 @@ add_strip (struct ncx_track *track, int first, struct ncx_strip strip)
     {
       struct ncx_strip *old = &track->strips[k];
       if (old->array != strip.array || old->write != strip.write
-          || old->slope != strip.slope || old->trips.first != strip.trips.first
-          || old->trips.end != strip.trips.end)
+          || old->slope != strip.slope || old->trips.low != strip.trips.low
+          || old->trips.high != strip.trips.high)
         continue;
       ncx_wide end
           = ncx_max (old->start + old->length, strip.start + strip.length);
@@ -181,7 +181,7 @@ add_lane (struct ncx_track *track, const struct view *views, int number)
   for (int k = 0; k < task->patch_count; k++)
     {
       int array = array_of (track, task, &task->patches[k]);
-      if (array == NCX_NONE || !ncx_stretch_length (track->arrays[array]))
+      if (array == NCX_NONE || !ncx_segment_length (track->arrays[array]))
         continue;
       const struct view *view = &views[array];
       struct ncx_strip strip = project (view, task, lane, &task->patches[k]);
@@ -201,7 +201,7 @@ add_positions (struct ncx_track *track, int array)
 {
   struct ncx_extent bytes = track->areas.at[array].touched;
   track->arrays[array]
-      = (struct ncx_stretch){ (int64_t)bytes.low, (int64_t)bytes.high };
+      = (struct ncx_segment){ (int64_t)bytes.low, (int64_t)bytes.high };
 }
 
 /* A task that writes nothing is placed by what it reads.  */
@@ -258,18 +258,18 @@ static bool
 measure_columns (struct ncx_track *track, const struct view *views)
 {
   for (int a = 0; a < track->areas.count; a++)
-    track->arrays[a] = (struct ncx_stretch){ 0, 0 };
+    track->arrays[a] = (struct ncx_segment){ 0, 0 };
   for (int k = 0; k < track->strip_count; k++)
     {
       const struct ncx_strip *strip = &track->strips[k];
-      struct ncx_stretch reach = ncx_strip_reach (strip, strip->trips);
-      struct ncx_stretch *array = &track->arrays[strip->array];
-      if (ncx_stretch_length (*array))
-        reach = (struct ncx_stretch){ ncx_min (reach.first, array->first),
-                                      ncx_max (reach.end, array->end) };
+      struct ncx_segment reach = ncx_strip_reach (strip, strip->trips);
+      struct ncx_segment *array = &track->arrays[strip->array];
+      if (ncx_segment_length (*array))
+        reach = (struct ncx_segment){ ncx_min (reach.low, array->low),
+                                      ncx_max (reach.high, array->high) };
       *array = reach;
       int64_t pitch = views[strip->array].pitch;
-      if (pitch && ncx_stretch_length (reach) > pitch)
+      if (pitch && ncx_segment_length (reach) > pitch)
         return false;
     }
   return true;

@@ -8,43 +8,25 @@
 #ifndef NCX_QUEUE_TRACK_H
 #define NCX_QUEUE_TRACK_H
 
+#include "core/range.h"
 #include "queue/task.h"
-
-/* Trips or positions from FIRST up to END; none if FIRST >= END.  */
-struct ncx_stretch
-{
-  int64_t first, end;
-};
-
-static inline struct ncx_stretch
-ncx_stretch_meet (struct ncx_stretch a, struct ncx_stretch b)
-{
-  return (struct ncx_stretch){ a.first > b.first ? a.first : b.first,
-                               a.end < b.end ? a.end : b.end };
-}
-
-static inline int64_t
-ncx_stretch_length (struct ncx_stretch stretch)
-{
-  return stretch.end > stretch.first ? stretch.end - stretch.first : 0;
-}
 
 /* Each trip X in TRIPS touches LENGTH positions from START + SLOPE * X.  */
 struct ncx_strip
 {
   int64_t start, length, slope;
-  struct ncx_stretch trips;
+  struct ncx_segment trips;
   int array;
   bool write;
 };
 
 /* The positions that STRIP touches in TRIPS, which are some of its own.  */
-static inline struct ncx_stretch
-ncx_strip_reach (const struct ncx_strip *strip, struct ncx_stretch trips)
+static inline struct ncx_segment
+ncx_strip_reach (const struct ncx_strip *strip, struct ncx_segment trips)
 {
-  int64_t a = strip->start + strip->slope * trips.first;
-  int64_t b = strip->start + strip->slope * (trips.end - 1);
-  return (struct ncx_stretch){ a < b ? a : b,
+  int64_t a = strip->start + strip->slope * trips.low;
+  int64_t b = strip->start + strip->slope * (trips.high - 1);
+  return (struct ncx_segment){ a < b ? a : b,
                                (a < b ? b : a) + strip->length };
 }
 
@@ -52,7 +34,7 @@ ncx_strip_reach (const struct ncx_strip *strip, struct ncx_stretch trips)
    they go up through memory; or the whole task is one trip.  */
 struct ncx_lane
 {
-  struct ncx_stretch trips;
+  struct ncx_segment trips;
   int first_strip, end_strip;
   int dimension; /* Or NCX_NONE.  */
   bool is_reversed;
@@ -69,7 +51,7 @@ struct ncx_track
   /* The arrays, and the positions in each.  One that is only read orders
      nothing, and as a rule has neither positions nor strips.  */
   struct ncx_areas areas;
-  struct ncx_stretch *arrays;
+  struct ncx_segment *arrays;
 };
 
 void ncx_track_rows (struct ncx_track *track, struct ncx_task *const *tasks,
@@ -83,19 +65,19 @@ void ncx_track_release (struct ncx_track *track);
 
 /* Cut BOX, a part of LANE's task, down to TRIPS.  False if it is empty.  */
 static inline bool
-ncx_lane_restrict (const struct ncx_lane *lane, struct ncx_stretch trips,
+ncx_lane_restrict (const struct ncx_lane *lane, struct ncx_segment trips,
                    struct ncx_box *box)
 {
   int d = lane->dimension;
   if (d == NCX_NONE)
-    return trips.first < trips.end;
+    return trips.low < trips.high;
   if (lane->is_reversed)
-    trips = (struct ncx_stretch){ -trips.end, -trips.first };
-  trips = ncx_stretch_meet (
-      trips, (struct ncx_stretch){ box->first[d], box->end[d] });
-  box->first[d] = trips.first;
-  box->end[d] = trips.end;
-  return trips.first < trips.end;
+    trips = (struct ncx_segment){ -trips.high, -trips.low };
+  trips = ncx_segment_meet (
+      trips, (struct ncx_segment){ box->first[d], box->end[d] });
+  box->first[d] = trips.low;
+  box->end[d] = trips.high;
+  return trips.low < trips.high;
 }
 
 #endif

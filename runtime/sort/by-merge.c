@@ -12,7 +12,7 @@ ncx_sort_by_merge (struct ncx_sorters *sorters)
       for (int k = 0; k < sorters->part_count; k++)
         {
           struct ncx_part *part = &sorters->parts[k];
-          part->slices[part->id - part->id % width].end = part->count;
+          part->slices[part->id - part->id % width].high = part->count;
         }
       sorters->medium->exchange (sorters);
       ncx_sorters_merge_parts (sorters);

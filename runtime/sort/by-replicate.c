@@ -151,7 +151,7 @@ ncx_sort_by_replicate (struct ncx_sorters *sorters)
 
   for (int k = 0; k < sorters->part_count; k++)
     for (int to = 0; to < sorters->count; to++)
-      sorters->parts[k].slices[to].end = sorters->parts[k].count;
+      sorters->parts[k].slices[to].high = sorters->parts[k].count;
   sorters->medium->exchange (sorters);
   sorters->medium->each (sorters, choose_range, &replicas);
 

@@ -102,10 +102,10 @@ cut_part (void *data, int64_t k)
   size_t stride = sampling->per_part * sampling->order.size;
 
   for (int to = 1; to < sorters->count; to++)
-    part->slices[to].first = part->slices[to - 1].end
-        = find_cut (&sorters->order, part, part->slices[to - 1].first,
+    part->slices[to].low = part->slices[to - 1].high
+        = find_cut (&sorters->order, part, part->slices[to - 1].low,
                     sampling->samples + to * stride);
-  part->slices[sorters->count - 1].end = part->count;
+  part->slices[sorters->count - 1].high = part->count;
 }
 
 void

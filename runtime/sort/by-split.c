@@ -115,16 +115,16 @@ clamp (int64_t value, int64_t low, int64_t high)
    group whose first member is FIRST, to that group.  */
 
 static void
-deal (struct ncx_part *part, struct ncx_slice slice, int64_t position,
+deal (struct ncx_part *part, struct ncx_segment slice, int64_t position,
       const struct member *members, int first)
 {
   for (int id = first; id < members[first].end; id++)
     {
-      int64_t start = members[id].start - position + slice.first;
+      int64_t start = members[id].start - position + slice.low;
       part->slices[id]
-          = (struct ncx_slice){ clamp (start, slice.first, slice.end),
-                                clamp (start + members[id].count, slice.first,
-                                       slice.end) };
+          = (struct ncx_segment){ clamp (start, slice.low, slice.high),
+                                  clamp (start + members[id].count, slice.low,
+                                         slice.high) };
     }
 }
 
@@ -163,9 +163,9 @@ deal_both_kinds (struct ncx_part *part, const struct member *members,
   const struct member *self = &members[part->id];
   int64_t lows = lows_before (members, self->first, part->id);
 
-  deal (part, (struct ncx_slice){ 0, self->low }, lows, next, self->first);
-  deal (part, (struct ncx_slice){ self->low, part->count }, self->start - lows,
-        next, next[self->end - 1].first);
+  deal (part, (struct ncx_segment){ 0, self->low }, lows, next, self->first);
+  deal (part, (struct ncx_segment){ self->low, part->count },
+        self->start - lows, next, next[self->end - 1].first);
 }
 
 static void

@@ -118,12 +118,12 @@ collect_slices (void *data, int64_t to)
   size_t size = sorters->order.size;
 
   for (int from = 0; from < sorters->count; from++)
-    starts[from + 1] = starts[from] + parts[from].slices[to].end
-                       - parts[from].slices[to].first;
+    starts[from + 1] = starts[from] + parts[from].slices[to].high
+                       - parts[from].slices[to].low;
   exchange->rooms[to] = ncx_part_make_room (sorters, &parts[to]);
   for (int from = 0; from < sorters->count; from++)
     memcpy (exchange->rooms[to] + starts[from] * size,
-            parts[from].data + parts[from].slices[to].first * size,
+            parts[from].data + parts[from].slices[to].low * size,
             (starts[from + 1] - starts[from]) * size);
 }
 

@@ -148,7 +148,7 @@ trade (int peer, void *from, int64_t size, void *to, int64_t room)
 static void
 trade_counts (struct ncx_part *part)
 {
-  struct ncx_slice *coming = ncx_allocate (ncx_world.size, sizeof *coming);
+  struct ncx_segment *coming = ncx_allocate (ncx_world.size, sizeof *coming);
 
   for (int peer = 0; peer < ncx_world.size; peer++)
     trade (peer, &part->slices[peer], sizeof *coming, &coming[peer],
@@ -173,10 +173,9 @@ exchange (struct ncx_sorters *sorters)
   for (int k = 1; k <= ncx_world.size; k++)
     {
       int peer = (ncx_world.rank + k) % ncx_world.size;
-      struct ncx_slice slice = part->slices[peer];
-      trade (peer, part->data + slice.first * size,
-             (slice.end - slice.first) * size,
-             room + part->starts[peer] * size,
+      struct ncx_segment slice = part->slices[peer];
+      trade (peer, part->data + slice.low * size,
+             (slice.high - slice.low) * size, room + part->starts[peer] * size,
              (part->starts[peer + 1] - part->starts[peer]) * size);
     }
   ncx_message_wait ();

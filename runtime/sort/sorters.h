@@ -5,13 +5,8 @@
 #ifndef NCX_SORT_SORTERS_H
 #define NCX_SORT_SORTERS_H
 
+#include "core/range.h"
 #include "sort/order.h"
-
-/* The elements of a part from FIRST up to END.  */
-struct ncx_slice
-{
-  int64_t first, end;
-};
 
 struct ncx_part
 {
@@ -19,7 +14,7 @@ struct ncx_part
   int64_t count, capacity;
   char *block;
   char *data, *spare; /* Its halves, or it and a lodging, in either order. */
-  struct ncx_slice *slices; /* What the next exchange sends, by receiver.  */
+  struct ncx_segment *slices; /* What the next exchange sends, by receiver.  */
   int64_t *starts; /* Where the last put each sender's, and then the end.  */
 };
 

@@ -93,7 +93,7 @@ merge (struct ncx_set *out, const struct ncx_set *a, struct ncx_segment i,
       push (out, b->runs[j.low++]);
 }
 
-/* Each access appends its runs in order, so there are few sorted stretches,
+/* Each access appends its runs in order, so there are few sorted sequences,
    and each pass halves their number.  */
 
 void

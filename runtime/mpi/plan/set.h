@@ -9,14 +9,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/range.h"
+
 /* Beyond any offset or address, yet safe to add to.  */
 #define NCX_FAR (INT64_C (1) << 60)
-
-/* From LOW up to, but not including, HIGH.  */
-struct ncx_segment
-{
-  int64_t low, high;
-};
 
 /* The runs are nonempty and increasing, and no two touch.  */
 struct ncx_set
@@ -24,37 +20,6 @@ struct ncx_set
   struct ncx_segment *runs;
   int64_t count, capacity;
 };
-
-static inline int64_t
-ncx_least (int64_t a, int64_t b)
-{
-  return a < b ? a : b;
-}
-
-static inline int64_t
-ncx_most (int64_t a, int64_t b)
-{
-  return a > b ? a : b;
-}
-
-static inline struct ncx_segment
-ncx_segment_meet (struct ncx_segment a, struct ncx_segment b)
-{
-  return (struct ncx_segment){ ncx_most (a.low, b.low),
-                               ncx_least (a.high, b.high) };
-}
-
-static inline bool
-ncx_segment_is_empty (struct ncx_segment run)
-{
-  return run.low >= run.high;
-}
-
-static inline bool
-ncx_segment_covers (struct ncx_segment outer, struct ncx_segment inner)
-{
-  return outer.low <= inner.low && inner.high <= outer.high;
-}
 
 /* A set that borrows RUN, for reading only.  */
 static inline struct ncx_set
