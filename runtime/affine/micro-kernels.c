@@ -24,7 +24,7 @@ enum
   MOST_ROW_BYTES = 128
 };
 
-struct job
+struct tile_run
 {
   const struct ncx_bands_call *call;
   const struct ncx_tile_stage *stage;
@@ -60,15 +60,15 @@ ncx_micro_kernels_bytes (const struct ncx_tile_stage *stage)
 }
 
 static int64_t
-slope (const struct job *job, const struct ncx_tile_form *form, int d)
+slope (const struct tile_run *run, const struct ncx_tile_form *form, int d)
 {
-  return job->call->values[form->slope[d]];
+  return run->call->values[form->slope[d]];
 }
 
 static int64_t
-grain (const struct job *job, int d)
+grain (const struct tile_run *run, int d)
 {
-  return job->stage->dimensions[d].grain;
+  return run->stage->dimensions[d].grain;
 }
 
 static int64_t
@@ -78,30 +78,30 @@ extent (const struct ncx_tile *block, int d)
 }
 
 static bool
-is_whole (const struct job *job, const struct ncx_tile *block)
+is_whole (const struct tile_run *run, const struct ncx_tile *block)
 {
-  return extent (block, job->row) == grain (job, job->row)
-         && extent (block, job->lane) == grain (job, job->lane);
+  return extent (block, run->row) == grain (run, run->row)
+         && extent (block, run->lane) == grain (run, run->lane);
 }
 
 /* The steps of BLOCK that MICRO_KERNEL fills.  */
 
 static struct ncx_segment
-filled_steps (const struct job *job,
+filled_steps (const struct tile_run *run,
               const struct ncx_tile_micro_kernel *micro_kernel,
               const struct ncx_tile *block)
 {
-  int64_t start = block->first[job->step];
-  struct ncx_segment steps = { start, block->end[job->step] };
+  int64_t start = block->first[run->step];
+  struct ncx_segment steps = { start, block->end[run->step] };
   for (int k = 0; k < micro_kernel->limit_count && steps.low < steps.high; k++)
     {
       const struct ncx_tile_form *limit = &micro_kernel->limits[k];
-      int64_t least = ncx_tile_form_at (job->call, limit, block->first);
-      for (int d = 0; d < job->stage->rank; d++)
-        if (d != job->step && slope (job, limit, d) < 0)
-          least += slope (job, limit, d) * (extent (block, d) - 1);
+      int64_t least = ncx_tile_form_at (run->call, limit, block->first);
+      for (int d = 0; d < run->stage->rank; d++)
+        if (d != run->step && slope (run, limit, d) < 0)
+          least += slope (run, limit, d) * (extent (block, d) - 1);
 
-      int64_t rise = slope (job, limit, job->step);
+      int64_t rise = slope (run, limit, run->step);
       int64_t first = start, end = steps.high;
       if (least < 0)
         first = rise > 0 ? start + (rise - 1 - least) / rise : end;
@@ -150,61 +150,61 @@ gather (char *to, const char *from, int64_t count, int64_t along,
    dimension D, which are ACROSS bytes apart.  */
 
 static void
-gather_groups (const struct job *job, const struct ncx_tile *block, int d,
+gather_groups (const struct tile_run *run, const struct ncx_tile *block, int d,
                char *to, const char *from, int64_t count, int64_t along,
                int64_t across)
 {
-  if (job->stage->element_size == 8)
-    gather (to, from, count, along, grain (job, d), extent (block, d), across,
+  if (run->stage->element_size == 8)
+    gather (to, from, count, along, grain (run, d), extent (block, d), across,
             8);
   else
-    gather (to, from, count, along, grain (job, d), extent (block, d), across,
+    gather (to, from, count, along, grain (run, d), extent (block, d), across,
             4);
 }
 
 /* Where the copy of an operand has BLOCK's group for STEP.  */
 
 static char *
-group_at (const struct job *job, int micro_kernel, int number,
+group_at (const struct tile_run *run, int micro_kernel, int number,
           const struct ncx_tile *block, int64_t step)
 {
-  const struct ncx_tile *tile = job->tile;
-  int64_t depth = tile->end[job->step] - tile->first[job->step];
-  int64_t place = step - tile->first[job->step];
-  if (job->stage->micro_kernels[micro_kernel].operands[number].is_by_lane)
-    place = place * grain (job, job->lane)
-            + (block->first[job->lane] - tile->first[job->lane]) * depth;
+  const struct ncx_tile *tile = run->tile;
+  int64_t depth = tile->end[run->step] - tile->first[run->step];
+  int64_t place = step - tile->first[run->step];
+  if (run->stage->micro_kernels[micro_kernel].operands[number].is_by_lane)
+    place = place * grain (run, run->lane)
+            + (block->first[run->lane] - tile->first[run->lane]) * depth;
   else
-    place *= grain (job, job->row);
-  return job->copies[micro_kernel][number] + place * job->stage->element_size;
+    place *= grain (run, run->row);
+  return run->copies[micro_kernel][number] + place * run->stage->element_size;
 }
 
 static void
-pack_steps (const struct job *job, int micro_kernel, bool by_lane,
+pack_steps (const struct tile_run *run, int micro_kernel, bool by_lane,
             struct ncx_tile block, struct ncx_segment steps)
 {
   const struct ncx_tile_micro_kernel *table
-      = &job->stage->micro_kernels[micro_kernel];
-  int d = by_lane ? job->lane : job->row;
+      = &run->stage->micro_kernels[micro_kernel];
+  int d = by_lane ? run->lane : run->row;
   int64_t count = steps.high - steps.low;
-  block.first[job->step] = steps.low;
+  block.first[run->step] = steps.low;
   for (int i = 0; i < table->operand_count; i++)
     {
       const struct ncx_tile_form *address = &table->operands[i].address;
       if (table->operands[i].is_by_lane != by_lane)
         continue;
-      char *to = group_at (job, micro_kernel, i, &block, steps.low);
+      char *to = group_at (run, micro_kernel, i, &block, steps.low);
       const char *from
-          = (const char *)ncx_tile_form_at (job->call, address, block.first);
-      gather_groups (job, &block, d, to, from, count,
-                     slope (job, address, job->step), slope (job, address, d));
+          = (const char *)ncx_tile_form_at (run->call, address, block.first);
+      gather_groups (run, &block, d, to, from, count,
+                     slope (run, address, run->step), slope (run, address, d));
     }
 }
 
 /* Extend what is PACKED to hold the WANTED steps.  */
 
 static void
-pack (const struct job *job, int micro_kernel, bool by_lane,
+pack (const struct tile_run *run, int micro_kernel, bool by_lane,
       const struct ncx_tile *block, struct ncx_segment *packed,
       struct ncx_segment wanted)
 {
@@ -212,111 +212,111 @@ pack (const struct job *job, int micro_kernel, bool by_lane,
     *packed = (struct ncx_segment){ wanted.low, wanted.low };
   if (wanted.low < packed->low)
     {
-      pack_steps (job, micro_kernel, by_lane, *block,
+      pack_steps (run, micro_kernel, by_lane, *block,
                   (struct ncx_segment){ wanted.low, packed->low });
       packed->low = wanted.low;
     }
   if (wanted.high > packed->high)
     {
-      pack_steps (job, micro_kernel, by_lane, *block,
+      pack_steps (run, micro_kernel, by_lane, *block,
                   (struct ncx_segment){ packed->high, wanted.high });
       packed->high = wanted.high;
     }
 }
 
 static void
-call_at_edge (const struct job *job, const struct ncx_tile *block,
+call_at_edge (const struct tile_run *run, const struct ncx_tile *block,
               ncx_micro_kernel_function *kernel,
               struct ncx_micro_kernel_call call)
 {
   _Alignas(CACHE_LINE) char sums[MOST_ROWS * MOST_ROW_BYTES];
   char *home = call.first_row;
-  int64_t stride = call.row_stride, size = job->stage->element_size;
-  int64_t rows = extent (block, job->row),
-          width = grain (job, job->lane) * size;
+  int64_t stride = call.row_stride, size = run->stage->element_size;
+  int64_t rows = extent (block, run->row),
+          width = grain (run, run->lane) * size;
 
-  assert (grain (job, job->row) * width <= (int64_t)sizeof sums);
-  gather_groups (job, block, job->lane, sums, home, rows, stride, size);
-  for (int64_t row = rows; row < grain (job, job->row); row++)
+  assert (grain (run, run->row) * width <= (int64_t)sizeof sums);
+  gather_groups (run, block, run->lane, sums, home, rows, stride, size);
+  for (int64_t row = rows; row < grain (run, run->row); row++)
     memcpy (sums + row * width, sums + (rows - 1) * width, width);
   call.first_row = sums;
   call.row_stride = width;
-  kernel (job->call->args, &call);
+  kernel (run->call->args, &call);
   for (int64_t row = 0; row < rows; row++)
     memcpy (home + row * stride, sums + row * width,
-            extent (block, job->lane) * size);
+            extent (block, run->lane) * size);
 }
 
 static void
-run_micro_kernel (struct job *job, int micro_kernel, struct ncx_tile block,
-                  struct ncx_segment steps)
+run_micro_kernel (struct tile_run *run, int micro_kernel,
+                  struct ncx_tile block, struct ncx_segment steps)
 {
   const struct ncx_tile_micro_kernel *table
-      = &job->stage->micro_kernels[micro_kernel];
-  int64_t column = (block.first[job->lane] - job->tile->first[job->lane])
-                   / grain (job, job->lane);
-  pack (job, micro_kernel, false, &block, &job->by_row[micro_kernel], steps);
-  pack (job, micro_kernel, true, &block, &job->by_lane[micro_kernel][column],
+      = &run->stage->micro_kernels[micro_kernel];
+  int64_t column = (block.first[run->lane] - run->tile->first[run->lane])
+                   / grain (run, run->lane);
+  pack (run, micro_kernel, false, &block, &run->by_row[micro_kernel], steps);
+  pack (run, micro_kernel, true, &block, &run->by_lane[micro_kernel][column],
         steps);
 
   struct ncx_micro_kernel_call call
       = { .first_row
-          = (char *)ncx_tile_form_at (job->call, &table->target, block.first),
-          .row_stride = slope (job, &table->target, job->row),
+          = (char *)ncx_tile_form_at (run->call, &table->target, block.first),
+          .row_stride = slope (run, &table->target, run->row),
           .count = steps.high - steps.low };
-  int64_t width = grain (job, job->lane) * job->stage->element_size;
-  for (int64_t row = 0; row < grain (job, job->row); row++)
+  int64_t width = grain (run, run->lane) * run->stage->element_size;
+  for (int64_t row = 0; row < grain (run, run->row); row++)
     for (int64_t next = width; next <= 2 * width; next += CACHE_LINE)
       __builtin_prefetch (call.first_row + row * call.row_stride + next, 1, 2);
   for (int i = 0; i < table->operand_count; i++)
-    call.operands[i] = group_at (job, micro_kernel, i, &block, steps.low);
+    call.operands[i] = group_at (run, micro_kernel, i, &block, steps.low);
 
   ncx_micro_kernel_function *kernel
-      = (ncx_micro_kernel_function *)job->call->kernels[table->kernel];
-  if (is_whole (job, &block))
-    kernel (job->call->args, &call);
+      = (ncx_micro_kernel_function *)run->call->kernels[table->kernel];
+  if (is_whole (run, &block))
+    kernel (run->call->args, &call);
   else
-    call_at_edge (job, &block, kernel, call);
+    call_at_edge (run, &block, kernel, call);
 }
 
 static void
-run_plainly (const struct job *job, struct ncx_tile block, int64_t first,
+run_plainly (const struct tile_run *run, struct ncx_tile block, int64_t first,
              int64_t end)
 {
-  block.first[job->step] = first;
-  block.end[job->step] = end;
+  block.first[run->step] = first;
+  block.end[run->step] = end;
   if (first < end)
-    ((ncx_tile_kernel *)job->call->kernels[job->stage->kernel]) (
-        job->call->args, &block);
+    ((ncx_tile_kernel *)run->call->kernels[run->stage->kernel]) (
+        run->call->args, &block);
 }
 
 static void
-run_block (struct job *job, const struct ncx_tile *block)
+run_block (struct tile_run *run, const struct ncx_tile *block)
 {
-  int64_t done = block->first[job->step];
+  int64_t done = block->first[run->step];
   bool may_fill
-      = is_whole (job, block) || job->stage->micro_kernels[0].takes_edges;
-  for (int k = 0; may_fill && k < job->stage->micro_kernel_count; k++)
+      = is_whole (run, block) || run->stage->micro_kernels[0].takes_edges;
+  for (int k = 0; may_fill && k < run->stage->micro_kernel_count; k++)
     {
       struct ncx_segment steps
-          = filled_steps (job, &job->stage->micro_kernels[k], block);
+          = filled_steps (run, &run->stage->micro_kernels[k], block);
       if (steps.low >= steps.high || steps.low < done)
         continue;
-      run_plainly (job, *block, done, steps.low);
-      run_micro_kernel (job, k, *block, steps);
+      run_plainly (run, *block, done, steps.low);
+      run_micro_kernel (run, k, *block, steps);
       done = steps.high;
     }
-  run_plainly (job, *block, done, block->end[job->step]);
+  run_plainly (run, *block, done, block->end[run->step]);
 }
 
 /* Move BLOCK on in dimension D, or return false at the tile's end.  */
 
 static bool
-advance (const struct job *job, struct ncx_tile *block, int d)
+advance (const struct tile_run *run, struct ncx_tile *block, int d)
 {
-  int64_t left = job->tile->end[d] - block->end[d];
+  int64_t left = run->tile->end[d] - block->end[d];
   block->first[d] = block->end[d];
-  block->end[d] += left < grain (job, d) ? left : grain (job, d);
+  block->end[d] += left < grain (run, d) ? left : grain (run, d);
   return left > 0;
 }
 
@@ -325,26 +325,26 @@ ncx_micro_kernels_run (const struct ncx_bands_call *call,
                        const struct ncx_tile_stage *stage,
                        const struct ncx_tile *tile, char *room)
 {
-  struct job job = { .call = call,
-                     .stage = stage,
-                     .tile = tile,
-                     .row = ncx_band_find (stage, NCX_TILE_ROWS),
-                     .lane = ncx_band_find (stage, NCX_TILE_LANES),
-                     .step = ncx_band_find (stage, NCX_TILE_STEPS) };
+  struct tile_run run = { .call = call,
+                          .stage = stage,
+                          .tile = tile,
+                          .row = ncx_band_find (stage, NCX_TILE_ROWS),
+                          .lane = ncx_band_find (stage, NCX_TILE_LANES),
+                          .step = ncx_band_find (stage, NCX_TILE_STEPS) };
   for (int k = 0; k < stage->micro_kernel_count; k++)
     for (int i = 0; i < stage->micro_kernels[k].operand_count; i++)
       {
-        job.copies[k][i] = room;
+        run.copies[k][i] = room;
         room += copy_bytes (stage, &stage->micro_kernels[k].operands[i]);
       }
 
   struct ncx_tile block = *tile;
-  for (block.end[job.row] = tile->first[job.row];
-       advance (&job, &block, job.row);)
+  for (block.end[run.row] = tile->first[run.row];
+       advance (&run, &block, run.row);)
     {
-      memset (job.by_row, 0, sizeof job.by_row);
-      for (block.end[job.lane] = tile->first[job.lane];
-           advance (&job, &block, job.lane);)
-        run_block (&job, &block);
+      memset (run.by_row, 0, sizeof run.by_row);
+      for (block.end[run.lane] = tile->first[run.lane];
+           advance (&run, &block, run.lane);)
+        run_block (&run, &block);
     }
 }

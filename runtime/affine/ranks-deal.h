@@ -11,7 +11,7 @@ struct ncx_dealt
   bool is_pipeline;
 };
 
-/* Add to LEDGER the jobs of STAGE, cut in the way that ends soonest.  */
+/* Add to LEDGER the tasks of STAGE, cut in the way that ends soonest.  */
 struct ncx_dealt ncx_deal_stage (struct ncx_ledger *ledger, int stage);
 
 #endif

@@ -1,4 +1,4 @@
-/* Who holds what, job by job.  */
+/* Who holds what, task by task.  */
 
 #include "affine/ranks-ledger.h"
 
@@ -16,7 +16,7 @@ enum
   MESSAGE_TIME = 1 << 14,
   RUN_TIME = 64,       /* To copy a run of bytes.  */
   PLANNING_TIME = 256, /* To enter one in the sets.  */
-  JOB_TIME = 1 << 14
+  TASK_TIME = 1 << 14
 };
 
 /* Under NCX_MIN_WORK=0 messages take no time, so that small nests are spread.
@@ -70,15 +70,15 @@ ncx_ledger_open (struct ncx_ledger *ledger, const struct ncx_bands_call *call,
 }
 
 static void
-drop_jobs (struct ncx_ledger *ledger, int kept)
+drop_tasks (struct ncx_ledger *ledger, int kept)
 {
-  while (ledger->now.job_count > kept)
+  while (ledger->now.task_count > kept)
     {
-      struct ncx_job *job = &ledger->jobs[--ledger->now.job_count];
-      for (int k = 0; k < job->fetch_count; k++)
-        ncx_set_release (&job->fetches[k].places);
-      free (job->fetches);
-      ncx_set_release (&job->written);
+      struct ncx_tile_task *task = &ledger->tasks[--ledger->now.task_count];
+      for (int k = 0; k < task->fetch_count; k++)
+        ncx_set_release (&task->fetches[k].places);
+      free (task->fetches);
+      ncx_set_release (&task->written);
     }
 }
 
@@ -97,8 +97,8 @@ free_accounts (struct ncx_account *all)
 void
 ncx_ledger_release (struct ncx_ledger *ledger)
 {
-  drop_jobs (ledger, 0);
-  free (ledger->jobs);
+  drop_tasks (ledger, 0);
+  free (ledger->tasks);
   free_accounts (ledger->now.accounts);
   free_accounts (ledger->saved.accounts);
   for (int rank = 0; rank < ncx_world.size; rank++)
@@ -118,56 +118,57 @@ sets_meet (const struct ncx_set *a, const struct ncx_set *b)
   return false;
 }
 
-/* The last job of the rank FROM that wrote any of PLACES, unless LEAST is
+/* The last task of the rank FROM that wrote any of PLACES, unless LEAST is
    later.  */
 
 static int
 last_writer (const struct ncx_ledger *ledger, int from,
              const struct ncx_set *places, int least)
 {
-  for (int k = ledger->now.job_count - 1; k > least; k--)
-    if (ledger->jobs[k].rank == from
-        && sets_meet (&ledger->jobs[k].written, places))
+  for (int k = ledger->now.task_count - 1; k > least; k--)
+    if (ledger->tasks[k].rank == from
+        && sets_meet (&ledger->tasks[k].written, places))
       return k;
   return least;
 }
 
 static void
-add_fetch (struct ncx_ledger *ledger, struct ncx_job *job, int from,
+add_fetch (struct ncx_ledger *ledger, struct ncx_tile_task *task, int from,
            const struct ncx_set *places)
 {
   struct ncx_account *sender = &ledger->now.accounts[from];
-  int after = last_writer (ledger, from, places, sender->last_sent[job->rank]);
+  int after
+      = last_writer (ledger, from, places, sender->last_sent[task->rank]);
   int64_t time = sending_time (places);
 
-  sender->last_sent[job->rank] = after;
+  sender->last_sent[task->rank] = after;
   sender->clock += time / 2;
-  job->end = ncx_most (job->end, after < 0 ? 0 : ledger->jobs[after].end)
-             + time / 2;
+  task->end = ncx_most (task->end, after < 0 ? 0 : ledger->tasks[after].end)
+              + time / 2;
   ledger->now.traffic
       += ncx_most (time, NCX_WORK_PER_BYTE * ncx_set_size (places));
-  if (from != ncx_world.rank && job->rank != ncx_world.rank)
+  if (from != ncx_world.rank && task->rank != ncx_world.rank)
     return;
 
-  job->fetches = ncx_reallocate (job->fetches, job->fetch_count + 1,
-                                 sizeof *job->fetches);
-  struct ncx_fetch *fetch = &job->fetches[job->fetch_count++];
+  task->fetches = ncx_reallocate (task->fetches, task->fetch_count + 1,
+                                  sizeof *task->fetches);
+  struct ncx_fetch *fetch = &task->fetches[task->fetch_count++];
   *fetch = (struct ncx_fetch){ .from = from, .after = after };
   ncx_set_copy (&fetch->places, places);
 }
 
 static void
-fetch_all (struct ncx_ledger *ledger, struct ncx_job *job,
+fetch_all (struct ncx_ledger *ledger, struct ncx_tile_task *task,
            const struct ncx_set *touched)
 {
   static struct ncx_set due, part;
   struct ncx_account *accounts = ledger->now.accounts;
 
   ncx_set_copy (&due, touched);
-  ncx_set_intersect (&due, &accounts[job->rank].lacks);
-  ncx_set_subtract (&accounts[job->rank].lacks, &due);
-  if (job->stage != NCX_NONE)
-    accounts[job->rank].borrowed
+  ncx_set_intersect (&due, &accounts[task->rank].lacks);
+  ncx_set_subtract (&accounts[task->rank].lacks, &due);
+  if (task->stage != NCX_NONE)
+    accounts[task->rank].borrowed
         += ncx_atlas_field_weight (&ledger->atlas, &due);
   for (int from = 0; from < ncx_world.size; from++)
     if (ncx_set_meets (&accounts[from].owns, ncx_set_hull (&due)))
@@ -175,35 +176,35 @@ fetch_all (struct ncx_ledger *ledger, struct ncx_job *job,
         ncx_set_copy (&part, &due);
         ncx_set_intersect (&part, &accounts[from].owns);
         if (part.count > 0)
-          add_fetch (ledger, job, from, &part);
+          add_fetch (ledger, task, from, &part);
       }
 }
 
 static void
-enter (struct ncx_ledger *ledger, struct ncx_job job,
+enter (struct ncx_ledger *ledger, struct ncx_tile_task task,
        const struct ncx_set *touched, int64_t work)
 {
   struct ncx_account *accounts = ledger->now.accounts;
 
-  job.end = accounts[job.rank].clock;
-  fetch_all (ledger, &job, touched);
-  accounts[job.rank].clock = job.end
-      += work + (ncx_settings.min_work > 0 ? JOB_TIME : 0);
+  task.end = accounts[task.rank].clock;
+  fetch_all (ledger, &task, touched);
+  accounts[task.rank].clock = task.end
+      += work + (ncx_settings.min_work > 0 ? TASK_TIME : 0);
   for (int rank = 0; rank < ncx_world.size; rank++)
-    if (rank == job.rank)
-      ncx_set_unite (&accounts[rank].owns, &job.written);
+    if (rank == task.rank)
+      ncx_set_unite (&accounts[rank].owns, &task.written);
     else
       {
-        ncx_set_unite (&accounts[rank].lacks, &job.written);
-        ncx_set_subtract (&accounts[rank].owns, &job.written);
+        ncx_set_unite (&accounts[rank].lacks, &task.written);
+        ncx_set_subtract (&accounts[rank].owns, &task.written);
       }
   ledger->effort
-      += JOB_TIME
+      += TASK_TIME
          + PLANNING_TIME
-               * (2 * touched->count + ncx_world.size * job.written.count);
-  ledger->jobs = ncx_reallocate (ledger->jobs, ledger->now.job_count + 1,
-                                 sizeof *ledger->jobs);
-  ledger->jobs[ledger->now.job_count++] = job;
+               * (2 * touched->count + ncx_world.size * task.written.count);
+  ledger->tasks = ncx_reallocate (ledger->tasks, ledger->now.task_count + 1,
+                                  sizeof *ledger->tasks);
+  ledger->tasks[ledger->now.task_count++] = task;
 }
 
 void
@@ -211,19 +212,19 @@ ncx_ledger_add (struct ncx_ledger *ledger, int rank, int stage,
                 const struct ncx_tile *tile, int64_t work)
 {
   static struct ncx_set touched;
-  struct ncx_job job = { .rank = rank, .stage = stage, .tile = *tile };
+  struct ncx_tile_task task = { .rank = rank, .stage = stage, .tile = *tile };
 
-  if (ncx_points_touch (&ledger->atlas, stage, tile, &touched, &job.written))
-    enter (ledger, job, &touched, work);
+  if (ncx_points_touch (&ledger->atlas, stage, tile, &touched, &task.written))
+    enter (ledger, task, &touched, work);
   else
-    ncx_set_release (&job.written);
+    ncx_set_release (&task.written);
 }
 
 void
 ncx_ledger_close (struct ncx_ledger *ledger)
 {
   for (int rank = 0; rank < ncx_world.size; rank++)
-    enter (ledger, (struct ncx_job){ .rank = rank, .stage = NCX_NONE },
+    enter (ledger, (struct ncx_tile_task){ .rank = rank, .stage = NCX_NONE },
            &ledger->homes[rank], 0);
 }
 
@@ -252,7 +253,7 @@ ncx_ledger_gather_time (const struct ncx_ledger *ledger)
 static void
 copy_balance (struct ncx_balance *to, const struct ncx_balance *from)
 {
-  to->job_count = from->job_count;
+  to->task_count = from->task_count;
   to->traffic = from->traffic;
   for (int rank = 0; rank < ncx_world.size; rank++)
     {
@@ -276,6 +277,6 @@ ncx_ledger_save (struct ncx_ledger *ledger)
 void
 ncx_ledger_restore (struct ncx_ledger *ledger)
 {
-  drop_jobs (ledger, ledger->saved.job_count);
+  drop_tasks (ledger, ledger->saved.task_count);
   copy_balance (&ledger->now, &ledger->saved);
 }

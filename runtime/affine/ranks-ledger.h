@@ -1,7 +1,7 @@
-/* Playing through a tiled nest's jobs, in an order that one rank alone could
+/* Playing through a tiled nest's tasks, in an order that one rank alone could
    run them in, to find what each must fetch and when it would end.
 
-   A job fetches all that it may touch and lacks, from the rank that last may
+   A task fetches all that it may touch and lacks, from the rank that last may
    have written it.  So a footprint that is too large costs only time.  */
 
 #ifndef NCX_AFFINE_RANKS_LEDGER_H
@@ -9,7 +9,7 @@
 
 #include "affine/ranks-atlas.h"
 
-/* The rank FROM sends PLACES when its job AFTER has run; or at the start, if
+/* The rank FROM sends PLACES when its task AFTER has run; or at the start, if
    that is NCX_NONE.  Between two ranks, fetches are sent in their order.  */
 struct ncx_fetch
 {
@@ -17,7 +17,7 @@ struct ncx_fetch
   struct ncx_set places;
 };
 
-struct ncx_job
+struct ncx_tile_task
 {
   int rank;
   int stage; /* NCX_NONE if it only brings the rank's own part home.  */
@@ -28,7 +28,7 @@ struct ncx_job
   int64_t end; /* Times are in operations.  */
 };
 
-/* One rank, after the jobs so far.  */
+/* One rank, after the tasks so far.  */
 struct ncx_account
 {
   struct ncx_set lacks; /* The places of which it has no current copy.  */
@@ -38,11 +38,11 @@ struct ncx_account
   int *last_sent;   /* For each receiver, AFTER of the latest fetch.  */
 };
 
-/* What a trial changes.  */
+/* What trying out a way of dealing tiles changes.  */
 struct ncx_balance
 {
   struct ncx_account *accounts; /* By rank.  */
-  int job_count;
+  int task_count;
   int64_t traffic; /* The time that all ranks have spent on messages.  */
 };
 
@@ -51,7 +51,7 @@ struct ncx_ledger
   struct ncx_atlas atlas;
   struct ncx_set stale;  /* At the start.  */
   struct ncx_set *homes; /* By rank.  */
-  struct ncx_job *jobs;
+  struct ncx_tile_task *tasks;
   struct ncx_balance now, saved;
   int64_t effort; /* The time that planning has taken.  */
 };
@@ -61,11 +61,12 @@ void ncx_ledger_open (struct ncx_ledger *ledger,
                       const struct ncx_plan *plan);
 void ncx_ledger_release (struct ncx_ledger *ledger);
 
-/* Give RANK the job of TILE of STAGE, which takes WORK, unless it is empty. */
+/* Give RANK the task of TILE of STAGE, which takes WORK, unless it is
+   empty.  */
 void ncx_ledger_add (struct ncx_ledger *ledger, int rank, int stage,
                      const struct ncx_tile *tile, int64_t work);
 
-/* Add the last jobs, after which every home is current.  */
+/* Add the last tasks, after which every home is current.  */
 void ncx_ledger_close (struct ncx_ledger *ledger);
 
 /* About when all would be over if that came next.  */
@@ -74,7 +75,7 @@ int64_t ncx_ledger_estimate (const struct ncx_ledger *ledger);
 /* How long every rank would take to get all that is stale.  */
 int64_t ncx_ledger_gather_time (const struct ncx_ledger *ledger);
 
-/* Remember the present state, or drop the jobs since.  */
+/* Remember the present state, or drop the tasks since.  */
 void ncx_ledger_save (struct ncx_ledger *ledger);
 void ncx_ledger_restore (struct ncx_ledger *ledger);
 

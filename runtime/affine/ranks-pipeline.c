@@ -1,4 +1,4 @@
-/* Each rank takes its jobs in order.  A job waits only for data from earlier
+/* Each rank takes its tasks in order.  A task waits only for data from earlier
    ones, and senders never wait, so the earliest that is left can always run.
  */
 
@@ -70,36 +70,36 @@ ncx_pipeline_get (struct ncx_cached_plan *entry,
   return entry->extra = make (call, &entry->plan);
 }
 
-/* Send what others have been waiting for since the job AFTER.  */
+/* Send what others have been waiting for since the task AFTER.  */
 
 static void
 serve (const struct ncx_ledger *ledger, int after)
 {
   static struct ncx_message message;
 
-  for (int k = after + 1; k < ledger->now.job_count; k++)
-    for (int i = 0; i < ledger->jobs[k].fetch_count; i++)
+  for (int k = after + 1; k < ledger->now.task_count; k++)
+    for (int i = 0; i < ledger->tasks[k].fetch_count; i++)
       {
-        const struct ncx_fetch *fetch = &ledger->jobs[k].fetches[i];
+        const struct ncx_fetch *fetch = &ledger->tasks[k].fetches[i];
         if (fetch->from != ncx_world.rank || fetch->after != after)
           continue;
         ncx_atlas_list (&ledger->atlas, &fetch->places, &message);
-        ncx_message_post (&message, ledger->jobs[k].rank);
+        ncx_message_post (&message, ledger->tasks[k].rank);
       }
   ncx_message_push ();
 }
 
 static void
-receive (const struct ncx_atlas *atlas, const struct ncx_job *job)
+receive (const struct ncx_atlas *atlas, const struct ncx_tile_task *task)
 {
   static struct ncx_message message;
 
-  for (int i = 0; i < job->fetch_count; i++)
+  for (int i = 0; i < task->fetch_count; i++)
     {
-      ncx_atlas_list (atlas, &job->fetches[i].places, &message);
-      ncx_message_receive (&message, job->fetches[i].from);
+      ncx_atlas_list (atlas, &task->fetches[i].places, &message);
+      ncx_message_receive (&message, task->fetches[i].from);
       ncx_message_wait ();
-      ncx_atlas_litter (atlas, &job->fetches[i].places);
+      ncx_atlas_litter (atlas, &task->fetches[i].places);
     }
 }
 
@@ -109,21 +109,21 @@ ncx_pipeline_run (const struct ncx_pipeline *pipeline,
 {
   const struct ncx_ledger *ledger = &pipeline->ledger;
 
-  ncx_world_step (ledger->now.job_count, NULL, 0);
+  ncx_world_step (ledger->now.task_count, NULL, 0);
   serve (ledger, NCX_NONE);
-  for (int k = 0; k < ledger->now.job_count; k++)
+  for (int k = 0; k < ledger->now.task_count; k++)
     {
-      const struct ncx_job *job = &ledger->jobs[k];
-      if (job->rank != ncx_world.rank)
+      const struct ncx_tile_task *task = &ledger->tasks[k];
+      if (task->rank != ncx_world.rank)
         continue;
-      receive (&ledger->atlas, job);
-      if (job->stage == NCX_NONE)
+      receive (&ledger->atlas, task);
+      if (task->stage == NCX_NONE)
         continue;
       ncx_gains_part (NCX_TIME_SPREAD);
-      ncx_band_run (call, ncx_bands_stage (call->bands, job->stage),
-                    &job->tile);
+      ncx_band_run (call, ncx_bands_stage (call->bands, task->stage),
+                    &task->tile);
       ncx_gains_rejoin ();
-      ncx_atlas_litter (&ledger->atlas, &job->written);
+      ncx_atlas_litter (&ledger->atlas, &task->written);
       serve (ledger, k);
     }
   ncx_message_drain ();

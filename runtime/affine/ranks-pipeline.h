@@ -1,4 +1,4 @@
-/* A tiled nest as jobs on all ranks, and the messages between them.  */
+/* A tiled nest as tasks on all ranks, and the messages between them.  */
 
 #ifndef NCX_AFFINE_RANKS_PIPELINE_H
 #define NCX_AFFINE_RANKS_PIPELINE_H
@@ -19,7 +19,7 @@ const struct ncx_pipeline *
 ncx_pipeline_get (struct ncx_cached_plan *entry,
                   const struct ncx_bands_call *call);
 
-/* Run this rank's jobs, and leave what was written at its homes.  Collective.
+/* Run this rank's tasks, and leave what was written at its homes.  Collective.
  */
 void ncx_pipeline_run (const struct ncx_pipeline *pipeline,
                        struct ncx_bands_call *call);

@@ -62,7 +62,7 @@ sample_subgrid (const struct ncx_placement *placement, int sample)
 
   for (int k = 0; k < placement->count; k++)
     {
-      int part = (placement->lanes[k].cut.parts - 1) * sample / (SAMPLES - 1);
+      int part = (placement->sides[k].cut.parts - 1) * sample / (SAMPLES - 1);
       subgrid.sides[k] = (struct ncx_segment){ part, part + 1 };
     }
   return subgrid;

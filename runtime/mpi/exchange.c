@@ -173,10 +173,10 @@ merge_channel (struct channel *channel)
 
   for (int64_t i = 0; i < channel->in.count; i++)
     {
-      const struct iovec *part = &channel->in.parts[i];
-      take_changes (part->iov_base, twin, twin + channel->in.bytes,
-                    part->iov_len);
-      twin += part->iov_len;
+      const struct iovec *vector = &channel->in.vectors[i];
+      take_changes (vector->iov_base, twin, twin + channel->in.bytes,
+                    vector->iov_len);
+      twin += vector->iov_len;
     }
   free (channel->twin);
   channel->twin = NULL;
@@ -204,7 +204,7 @@ settle (const struct ncx_role *role)
   struct ncx_array *array = role->array;
 
   if (array->is_field)
-    ncx_pages_sweep (array);
+    ncx_pages_reclaim (array);
   if (role->written.count == 0)
     return;
 

@@ -93,7 +93,7 @@ ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near)
 }
 
 void
-ncx_pages_sweep (struct ncx_array *field)
+ncx_pages_reclaim (struct ncx_array *field)
 {
   int64_t in_use = 0;
 

@@ -14,6 +14,6 @@ void ncx_pages_prepare (const struct ncx_array *field);
 void ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near);
 
 /* Do so for FIELD's litter, once that far outweighs the current copies.  */
-void ncx_pages_sweep (struct ncx_array *field);
+void ncx_pages_reclaim (struct ncx_array *field);
 
 #endif

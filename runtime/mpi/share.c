@@ -172,7 +172,7 @@ ncx_share_with (int rank, struct ncx_array *array, struct ncx_segment offsets)
     return;
   if (array->is_field && ncx_world.rank == rank)
     {
-      ncx_pages_sweep (array);
+      ncx_pages_reclaim (array);
       ncx_set_unite (&array->litter, &missing);
     }
   deliver (array, &missing, rank);

@@ -301,7 +301,8 @@ needed (const struct ncx_front *front, int array)
   const struct ncx_track *rows = front->track;
   struct ncx_segment bytes = { INT64_MAX, 0 };
   for (int k = 0; k < rows->count; k++)
-    for (int s = rows->lanes[k].first_strip; s < rows->lanes[k].end_strip; s++)
+    for (int s = rows->projections[k].first_strip;
+         s < rows->projections[k].end_strip; s++)
       {
         const struct ncx_strip *strip = &rows->strips[s];
         struct ncx_segment now

@@ -88,13 +88,15 @@ without (struct ncx_segment whole, struct ncx_segment gap,
              : upper;
 }
 
-/* A segment of TRIPS in which all of LANE's strips are within BOUNDS.  */
+/* A segment of TRIPS in which all of PROJECTION's strips are within
+   BOUNDS.  */
 
 static struct ncx_segment
-choose_trips (const struct ncx_track *track, const struct ncx_lane *lane,
+choose_trips (const struct ncx_track *track,
+              const struct ncx_projection *projection,
               struct ncx_segment trips, const struct ncx_bounds *bounds)
 {
-  for (int s = lane->first_strip; s < lane->end_strip; s++)
+  for (int s = projection->first_strip; s < projection->end_strip; s++)
     {
       const struct ncx_strip *strip = &track->strips[s];
       struct ncx_segment own = ncx_segment_meet (trips, strip->trips);
@@ -111,10 +113,11 @@ choose_trips (const struct ncx_track *track, const struct ncx_lane *lane,
 }
 
 static void
-leave_behind (const struct ncx_track *track, const struct ncx_lane *lane,
+leave_behind (const struct ncx_track *track,
+              const struct ncx_projection *projection,
               struct ncx_segment trips, struct ncx_bounds *bounds)
 {
-  for (int s = lane->first_strip; s < lane->end_strip; s++)
+  for (int s = projection->first_strip; s < projection->end_strip; s++)
     {
       const struct ncx_strip *strip = &track->strips[s];
       struct ncx_segment own = ncx_segment_meet (trips, strip->trips);
@@ -140,19 +143,21 @@ ncx_zone_cut (struct ncx_zone *zone, const struct ncx_track *track,
   open_bounds (zone->bounds, track, from, to);
   for (int k = 0; k < track->count; k++)
     {
-      const struct ncx_lane *lane = &track->lanes[k];
-      struct ncx_segment all = lane->trips;
+      const struct ncx_projection *projection = &track->projections[k];
+      struct ncx_segment all = projection->trips;
       int64_t first = before ? before->trips[k].high : all.low;
       struct ncx_segment trips = choose_trips (
-          track, lane, (struct ncx_segment){ first, all.high }, zone->bounds);
+          track, projection, (struct ncx_segment){ first, all.high },
+          zone->bounds);
       if (!ncx_segment_length (trips))
         trips.low = trips.high = first;
       zone->trips[k] = trips;
       if (trips.low == trips.high)
         trips.low = trips.high = all.low;
-      leave_behind (track, lane, (struct ncx_segment){ all.low, trips.low },
-                    zone->bounds);
-      leave_behind (track, lane, (struct ncx_segment){ trips.high, all.high },
+      leave_behind (track, projection,
+                    (struct ncx_segment){ all.low, trips.low }, zone->bounds);
+      leave_behind (track, projection,
+                    (struct ncx_segment){ trips.high, all.high },
                     zone->bounds);
     }
 }
@@ -179,10 +184,11 @@ ncx_front_begin (struct ncx_front *front, const struct ncx_track *track,
 /* Where the first of TRIPS is that leaves the bounds, or their end.  */
 
 static int64_t
-first_misfit (const struct ncx_front *front, const struct ncx_lane *lane,
+first_misfit (const struct ncx_front *front,
+              const struct ncx_projection *projection,
               struct ncx_segment trips)
 {
-  for (int s = lane->first_strip; s < lane->end_strip; s++)
+  for (int s = projection->first_strip; s < projection->end_strip; s++)
     {
       const struct ncx_strip *strip = &front->track->strips[s];
       struct ncx_segment own = ncx_segment_meet (trips, strip->trips);
@@ -201,10 +207,10 @@ first_misfit (const struct ncx_front *front, const struct ncx_lane *lane,
 /* Keep later tasks below all that TRIPS will touch.  */
 
 static void
-hold_back (struct ncx_front *front, const struct ncx_lane *lane,
+hold_back (struct ncx_front *front, const struct ncx_projection *projection,
            struct ncx_segment trips)
 {
-  for (int s = lane->first_strip; s < lane->end_strip; s++)
+  for (int s = projection->first_strip; s < projection->end_strip; s++)
     {
       const struct ncx_strip *strip = &front->track->strips[s];
       struct ncx_segment own = ncx_segment_meet (trips, strip->trips);
@@ -228,9 +234,9 @@ ncx_front_advance (struct ncx_front *front, int64_t place)
     {
       struct ncx_segment rest = { front->trips[k].high, front->goal[k].high };
       front->trips[k].low = rest.low;
-      rest.low = first_misfit (front, &track->lanes[k], rest);
+      rest.low = first_misfit (front, &track->projections[k], rest);
       front->trips[k].high = rest.low;
-      hold_back (front, &track->lanes[k], rest);
+      hold_back (front, &track->projections[k], rest);
     }
 }
 

@@ -22,8 +22,9 @@
 enum
 {
   CAPACITY = 4096,
-  /* Each part costs a walk over all tasks, and leaves their ends ragged.  */
-  MOST_PARTS = 64,
+  /* Each edge that is run early costs a walk over all tasks, and leaves their
+     ends ragged.  */
+  MOST_EDGES = 64,
   /* In multiples of NCX_MIN_WORK: less does not repay being described.  */
   LEAST_WORK = 4,
   /* The operations that repay comparing an area of a task with one of the
@@ -37,7 +38,7 @@ enum
 
 struct queue
 {
-  int count, parts;
+  int count, edges;
   /* The work of its tasks, less that which would repay their bookkeeping.  It
      runs when that is used up, so many small nests cannot hide behind one.  */
   ncx_wide allowance;
@@ -135,10 +136,10 @@ extent_of (const void *address, size_t size)
 }
 
 static bool
-run_part (const struct ncx_extent *bytes, bool write)
+run_edge (const struct ncx_extent *bytes, bool write)
 {
   if (ncx_stack_is_tight ())
-    return NCX_STACK_CALL (run_part, bytes, write);
+    return NCX_STACK_CALL (run_edge, bytes, write);
   /* A kernel's own callees may reach the runtime, and must find no queue.  */
   struct queue *taken = queue;
   NCX_ACTIVITY (NCX_IN_RUNTIME);
@@ -146,8 +147,8 @@ run_part (const struct ncx_extent *bytes, bool write)
   int64_t start = ncx_clock ();
   queue = NULL;
   bool is_done
-      = taken->parts++ < MOST_PARTS
-        && ncx_tiles_run_part (taken->tasks, taken->count, *bytes, write);
+      = taken->edges++ < MOST_EDGES
+        && ncx_tiles_run_edge (taken->tasks, taken->count, *bytes, write);
   queue = taken;
   queue->areas.count = 0;
   for (int k = 0; k < queue->count; k++)
@@ -163,7 +164,7 @@ touch (struct ncx_extent bytes, bool write)
   if (queue
       && (ncx_extent_overlaps (bytes, extent_of (&errno, sizeof errno))
           || (ncx_areas_conflict (&queue->areas, bytes, write)
-              && !run_part (&bytes, write))))
+              && !run_edge (&bytes, write))))
     flush (NULL);
 }
 
@@ -221,7 +222,7 @@ push (struct ncx_task *task)
   if (!queue)
     {
       queue = ncx_reallocate (NULL, 1, sizeof *queue);
-      queue->count = queue->parts = 0;
+      queue->count = queue->edges = 0;
       queue->allowance = queue->bookkeeping = queue->running = 0;
       queue->areas = queue->dead = (struct ncx_areas){ 0 };
       __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);

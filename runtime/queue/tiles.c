@@ -13,10 +13,10 @@
 
 enum
 {
-  /* A part reaches this many bytes past what was asked for, which the next
+  /* An edge reaches this many bytes past what was asked for, which the next
      questions are likely to be about.  */
-  PART_MARGIN = 1 << 16,
-  LARGEST_PART = NCX_LAST_PLACE / 8
+  EDGE_MARGIN = 1 << 16,
+  LARGEST_EDGE = NCX_LAST_PLACE / 8
 };
 
 struct batch
@@ -38,10 +38,10 @@ run_tile (const struct ncx_front *rows, const struct ncx_front *columns,
       if (!ncx_segment_length (rows->trips[k]))
         continue;
       struct ncx_box box = track->tasks[k]->box;
-      ncx_lane_restrict (&track->lanes[k], rows->trips[k], &box);
+      ncx_projection_restrict (&track->projections[k], rows->trips[k], &box);
       if (!columns
-          || ncx_lane_restrict (&columns->track->lanes[k], columns->trips[k],
-                                &box))
+          || ncx_projection_restrict (&columns->track->projections[k],
+                                      columns->trips[k], &box))
         ncx_task_run_tile (track->tasks[k], thread, &box,
                            buffers ? ncx_buffers_shifts (buffers, k) : NULL);
     }
@@ -142,17 +142,17 @@ run_seams (const struct ncx_tiling *tiling)
   struct ncx_box *boxes = ncx_allocate (tiling->zone_count + 1, sizeof *boxes);
   for (int k = 0; k < rows->count; k++)
     {
-      const struct ncx_lane *lane = &rows->lanes[k];
+      const struct ncx_projection *projection = &rows->projections[k];
       int count = 0;
       for (int z = 0; z <= tiling->zone_count; z++)
         {
-          struct ncx_segment seam = lane->trips;
+          struct ncx_segment seam = projection->trips;
           if (z > 0)
             seam.low = tiling->zones[z - 1].trips[k].high;
           if (z < tiling->zone_count)
             seam.high = tiling->zones[z].trips[k].low;
           boxes[count] = rows->tasks[k]->box;
-          count += ncx_lane_restrict (lane, seam, &boxes[count]);
+          count += ncx_projection_restrict (projection, seam, &boxes[count]);
         }
       if (count)
         ncx_run_boxes (rows->tasks[k]->run, boxes, count);
@@ -163,7 +163,7 @@ run_seams (const struct ncx_tiling *tiling)
 
 /* Run the tasks if tiles pay for them.  Add to the time of PLANNING.  */
 
-static enum ncx_tiling_verdict
+static enum ncx_tiling_outcome
 try_batch (struct ncx_task *const *tasks, int count,
            const struct ncx_areas *dead, int64_t *planning)
 {
@@ -171,13 +171,13 @@ try_batch (struct ncx_task *const *tasks, int count,
   struct batch batch = { .busy = 0 };
   ncx_temporaries_find (&batch.temporaries, tasks, count, dead);
   bool has_pool = ncx_pool_acquire ();
-  enum ncx_tiling_verdict verdict = ncx_tiling_plan (
+  enum ncx_tiling_outcome outcome = ncx_tiling_plan (
       &batch.tiling, tasks, count, has_pool ? ncx_pool_size () : 1,
       batch.temporaries.count > 0);
   *planning += ncx_clock () - start;
-  if (verdict == NCX_TILING_PAYS && has_pool)
+  if (outcome == NCX_TILING_PAYS && has_pool)
     share_zones (&batch);
-  else if (verdict == NCX_TILING_PAYS)
+  else if (outcome == NCX_TILING_PAYS)
     {
       ncx_pool_begin_solo ();
       run_zones (&batch, 0, 0, batch.tiling.zone_count);
@@ -186,7 +186,7 @@ try_batch (struct ncx_task *const *tasks, int count,
   if (has_pool)
     ncx_pool_release ();
 
-  if (verdict == NCX_TILING_PAYS)
+  if (outcome == NCX_TILING_PAYS)
     {
       run_seams (&batch.tiling);
       ncx_temporaries_count (&batch.temporaries, tasks, count);
@@ -194,7 +194,7 @@ try_batch (struct ncx_task *const *tasks, int count,
   ncx_tiling_release (&batch.tiling);
   ncx_areas_release (&batch.temporaries);
   charge (tasks, count, NCX_COUNT_TIME, ncx_clock () - start);
-  return verdict;
+  return outcome;
 }
 
 static void
@@ -214,15 +214,15 @@ static void
 run_batch (struct ncx_task *const *tasks, int count,
            const struct ncx_areas *dead, int64_t *planning)
 {
-  enum ncx_tiling_verdict verdict
+  enum ncx_tiling_outcome outcome
       = count > 1 ? try_batch (tasks, count, dead, planning)
                   : NCX_TILING_NEEDLESS;
-  if (verdict == NCX_TILING_TOO_DEEP)
+  if (outcome == NCX_TILING_TOO_DEEP)
     {
       run_batch (tasks, count / 2, NULL, planning);
       run_batch (tasks + count / 2, count - count / 2, dead, planning);
     }
-  else if (verdict == NCX_TILING_NEEDLESS)
+  else if (outcome == NCX_TILING_NEEDLESS)
     for (int k = 0; k < count; k++)
       run_box (tasks[k], &tasks[k]->box);
 }
@@ -266,8 +266,8 @@ is_enough (const struct ncx_zone *zone, const struct ncx_track *rows,
 {
   for (int k = 0; k < rows->count; k++)
     if (ncx_segment_length (zone->trips[k])
-        && zone->trips[k].low > rows->lanes[k].trips.low
-        && zone->trips[k].high < rows->lanes[k].trips.high)
+        && zone->trips[k].low > rows->projections[k].trips.low
+        && zone->trips[k].high < rows->projections[k].trips.high)
       return false;
   struct ncx_segment room
       = write ? zone->bounds[array].untouched : zone->bounds[array].unwritten;
@@ -279,18 +279,18 @@ run_end (const struct ncx_zone *zone, const struct ncx_track *rows)
 {
   for (int k = 0; k < rows->count; k++)
     {
-      const struct ncx_lane *lane = &rows->lanes[k];
+      const struct ncx_projection *projection = &rows->projections[k];
       struct ncx_task *task = rows->tasks[k];
-      struct ncx_segment taken = zone->trips[k], left = lane->trips;
+      struct ncx_segment taken = zone->trips[k], left = projection->trips;
       struct ncx_box box = task->box, rest = task->box;
-      if (!ncx_lane_restrict (lane, taken, &box))
+      if (!ncx_projection_restrict (projection, taken, &box))
         continue;
       run_box (task, &box);
       if (taken.low == left.low)
         left.low = taken.high;
       else
         left.high = taken.low;
-      if (!ncx_lane_restrict (lane, left, &rest))
+      if (!ncx_projection_restrict (projection, left, &rest))
         rest.end[0] = rest.first[0];
       ncx_task_narrow (task, &rest);
     }
@@ -306,10 +306,10 @@ run_near (const struct ncx_track *rows, int array, struct ncx_extent bytes,
   int64_t from_top = (int64_t)bytes.high - all.low;
   int64_t from_bottom = all.high - (int64_t)bytes.low;
   ncx_wide reach = ncx_min (from_top, from_bottom)
-                   + ncx_min (PART_MARGIN, ncx_segment_length (all) / 64);
+                   + ncx_min (EDGE_MARGIN, ncx_segment_length (all) / 64);
   bool is_done = false;
   for (ncx_wide width = reach * NCX_LAST_PLACE / ncx_segment_length (all) + 1;
-       width <= LARGEST_PART && !is_done; width *= 2)
+       width <= LARGEST_EDGE && !is_done; width *= 2)
     {
       int64_t from = from_top < from_bottom ? 0 : NCX_LAST_PLACE - width;
       struct ncx_zone zone;
@@ -323,7 +323,7 @@ run_near (const struct ncx_track *rows, int array, struct ncx_extent bytes,
 }
 
 bool
-ncx_tiles_run_part (struct ncx_task *const *tasks, int count,
+ncx_tiles_run_edge (struct ncx_task *const *tasks, int count,
                     struct ncx_extent bytes, bool write)
 {
   struct ncx_track rows;

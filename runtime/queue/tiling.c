@@ -90,7 +90,8 @@ work_in (const struct ncx_zone *zone, const struct ncx_track *rows)
   for (int k = 0; k < rows->count; k++)
     {
       struct ncx_box box = rows->tasks[k]->box;
-      if (ncx_lane_restrict (&rows->lanes[k], zone->trips[k], &box))
+      if (ncx_projection_restrict (&rows->projections[k], zone->trips[k],
+                                   &box))
         work += ncx_task_work (rows->tasks[k], &box);
     }
   return work;
@@ -202,7 +203,7 @@ choose_stride (const struct ncx_tiling *tiling, const struct sizes *sizes)
                               NCX_LAST_PLACE));
 }
 
-static enum ncx_tiling_verdict
+static enum ncx_tiling_outcome
 fit_to_cache (struct ncx_tiling *tiling, const struct sizes *sizes,
               bool has_buffers)
 {
@@ -220,7 +221,7 @@ fit_to_cache (struct ncx_tiling *tiling, const struct sizes *sizes,
              : NCX_TILING_TOO_DEEP;
 }
 
-static enum ncx_tiling_verdict
+static enum ncx_tiling_outcome
 plan_for_test (struct ncx_tiling *tiling, const struct sizes *sizes,
                int threads, bool has_buffers)
 {
@@ -231,7 +232,7 @@ plan_for_test (struct ncx_tiling *tiling, const struct sizes *sizes,
   return NCX_TILING_PAYS;
 }
 
-enum ncx_tiling_verdict
+enum ncx_tiling_outcome
 ncx_tiling_plan (struct ncx_tiling *tiling, struct ncx_task *const *tasks,
                  int count, int threads, bool has_buffers)
 {

@@ -17,7 +17,7 @@ struct ncx_tiling
   int64_t stride;  /* The places that a front advances at a time.  */
 };
 
-enum ncx_tiling_verdict
+enum ncx_tiling_outcome
 {
   NCX_TILING_PAYS,
   NCX_TILING_TOO_DEEP, /* Fewer tasks at a time may do.  */
@@ -25,8 +25,8 @@ enum ncx_tiling_verdict
 };
 
 /* Plan for THREADS threads, with no blocks of columns if HAS_BUFFERS.  Release
-   TILING whatever the verdict.  */
-enum ncx_tiling_verdict ncx_tiling_plan (struct ncx_tiling *tiling,
+   TILING whatever the outcome.  */
+enum ncx_tiling_outcome ncx_tiling_plan (struct ncx_tiling *tiling,
                                          struct ncx_task *const *tasks,
                                          int count, int threads,
                                          bool has_buffers);

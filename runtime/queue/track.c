@@ -78,35 +78,37 @@ steepest (const struct view *view, const struct ncx_task *task,
 
 /* The last errno can be told only from pieces that are contiguous.  */
 
-static struct ncx_lane
-lane_for (const struct ncx_track *track, const struct view *views,
-          const struct ncx_task *task)
+static struct ncx_projection
+projection_for (const struct ncx_track *track, const struct view *views,
+                const struct ncx_task *task)
 {
-  struct ncx_lane lane = { .trips = { 0, ncx_box_points (&task->box) > 0 },
-                           .dimension = NCX_NONE };
+  struct ncx_projection projection
+      = { .trips = { 0, ncx_box_points (&task->box) > 0 },
+          .dimension = NCX_NONE };
   const struct ncx_patch *lead = lead_of (task);
   if (!lead)
-    return lane;
+    return projection;
 
   const struct view *view = &views[array_of (track, task, lead)];
   int d = steepest (view, task, lead);
   if (d == NCX_NONE
       || (d > 0 && task->binding.nest->flags & NCX_NEST_SETS_ERRNO))
-    return lane;
-  lane.dimension = d;
-  lane.is_reversed = lead->slope[d] < 0;
-  lane.trips
-      = lane.is_reversed
+    return projection;
+  projection.dimension = d;
+  projection.is_reversed = lead->slope[d] < 0;
+  projection.trips
+      = projection.is_reversed
             ? (struct ncx_segment){ -task->box.end[d], -task->box.first[d] }
             : (struct ncx_segment){ task->box.first[d], task->box.end[d] };
-  return lane;
+  return projection;
 }
 
-/* PATCH along LANE, before it is moved to its array's centre.  */
+/* PATCH along PROJECTION, before it is moved to its array's centre.  */
 
 static struct ncx_strip
 project (const struct view *view, const struct ncx_task *task,
-         const struct ncx_lane *lane, const struct ncx_patch *patch)
+         const struct ncx_projection *projection,
+         const struct ncx_patch *patch)
 {
   struct ncx_strip strip = { .start = patch->start,
                              .length = patch->length,
@@ -118,7 +120,7 @@ project (const struct view *view, const struct ncx_task *task,
       struct ncx_segment trips = ncx_segment_meet (
           (struct ncx_segment){ task->box.first[d], task->box.end[d] },
           (struct ncx_segment){ patch->box.first[d], patch->box.end[d] });
-      if (d == lane->dimension)
+      if (d == projection->dimension)
         {
           strip.slope = slope;
           strip.trips = trips;
@@ -127,7 +129,7 @@ project (const struct view *view, const struct ncx_task *task,
       strip.start += slope * (slope < 0 ? trips.high - 1 : trips.low);
       strip.length += llabs (slope) * (trips.high - 1 - trips.low);
     }
-  if (lane->is_reversed)
+  if (projection->is_reversed)
     {
       strip.start -= strip.slope;
       strip.slope = -strip.slope;
@@ -172,28 +174,29 @@ add_strip (struct ncx_track *track, int first, struct ncx_strip strip)
 }
 
 static void
-add_lane (struct ncx_track *track, const struct view *views, int number)
+add_projection (struct ncx_track *track, const struct view *views, int number)
 {
   const struct ncx_task *task = track->tasks[number];
-  struct ncx_lane *lane = &track->lanes[number];
-  *lane = lane_for (track, views, task);
-  lane->first_strip = track->strip_count;
+  struct ncx_projection *projection = &track->projections[number];
+  *projection = projection_for (track, views, task);
+  projection->first_strip = track->strip_count;
   for (int k = 0; k < task->patch_count; k++)
     {
       int array = array_of (track, task, &task->patches[k]);
       if (array == NCX_NONE || !ncx_segment_length (track->arrays[array]))
         continue;
       const struct view *view = &views[array];
-      struct ncx_strip strip = project (view, task, lane, &task->patches[k]);
+      struct ncx_strip strip
+          = project (view, task, projection, &task->patches[k]);
       strip.array = array;
       if (view->pitch)
         strip.start -= view->pitch
                        * (int64_t)ncx_floor (centre_of (&strip) - view->centre
                                                  + view->pitch / 2,
                                              view->pitch);
-      add_strip (track, lane->first_strip, strip);
+      add_strip (track, projection->first_strip, strip);
     }
-  lane->end_strip = track->strip_count;
+  projection->end_strip = track->strip_count;
 }
 
 static void
@@ -210,7 +213,7 @@ static void
 find_arrays (struct ncx_track *track, struct ncx_task *const *tasks, int count)
 {
   *track = (struct ncx_track){ .tasks = tasks, .count = count };
-  track->lanes = ncx_allocate (count, sizeof *track->lanes);
+  track->projections = ncx_allocate (count, sizeof *track->projections);
   for (int k = 0; k < count; k++)
     ncx_areas_add_all (&track->areas, &tasks[k]->areas);
   track->arrays = ncx_allocate (track->areas.count + 1, sizeof *track->arrays);
@@ -232,7 +235,7 @@ ncx_track_rows (struct ncx_track *track, struct ncx_task *const *tasks,
   find_arrays (track, tasks, count);
   struct view *views = ncx_allocate (track->areas.count + 1, sizeof *views);
   for (int k = 0; k < count; k++)
-    add_lane (track, views, k);
+    add_projection (track, views, k);
   free (views);
 }
 
@@ -248,7 +251,7 @@ offer_view (struct view *view, const struct ncx_task *task,
     return;
   *view = (struct view){ .pitch = llabs (patch->slope[d]), .size = size };
   struct ncx_strip whole = project (
-      view, task, &(struct ncx_lane){ .dimension = NCX_NONE }, patch);
+      view, task, &(struct ncx_projection){ .dimension = NCX_NONE }, patch);
   view->centre = centre_of (&whole);
 }
 
@@ -291,7 +294,7 @@ ncx_track_columns (struct ncx_track *track, const struct ncx_track *rows)
         }
     }
   for (int k = 0; k < track->count; k++)
-    add_lane (track, views, k);
+    add_projection (track, views, k);
   bool fits = measure_columns (track, views);
   free (views);
   return fits;
@@ -302,7 +305,7 @@ ncx_track_release (struct ncx_track *track)
 {
   ncx_areas_release (&track->areas);
   free (track->arrays);
-  free (track->lanes);
+  free (track->projections);
   free (track->strips);
   *track = (struct ncx_track){ 0 };
 }

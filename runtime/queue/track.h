@@ -32,7 +32,7 @@ ncx_strip_reach (const struct ncx_strip *strip, struct ncx_segment trips)
 
 /* One task.  Its trips are those of one dimension of its box, counted so that
    they go up through memory; or the whole task is one trip.  */
-struct ncx_lane
+struct ncx_projection
 {
   struct ncx_segment trips;
   int first_strip, end_strip;
@@ -43,7 +43,7 @@ struct ncx_lane
 struct ncx_track
 {
   struct ncx_task *const *tasks;
-  struct ncx_lane *lanes;
+  struct ncx_projection *projections;
   int count;
   struct ncx_strip *strips;
   int strip_count, strip_capacity;
@@ -63,15 +63,16 @@ bool ncx_track_columns (struct ncx_track *track, const struct ncx_track *rows);
 
 void ncx_track_release (struct ncx_track *track);
 
-/* Cut BOX, a part of LANE's task, down to TRIPS.  False if it is empty.  */
+/* Cut BOX, a part of PROJECTION's task, down to TRIPS.  False if it is
+   empty.  */
 static inline bool
-ncx_lane_restrict (const struct ncx_lane *lane, struct ncx_segment trips,
-                   struct ncx_box *box)
+ncx_projection_restrict (const struct ncx_projection *projection,
+                         struct ncx_segment trips, struct ncx_box *box)
 {
-  int d = lane->dimension;
+  int d = projection->dimension;
   if (d == NCX_NONE)
     return trips.low < trips.high;
-  if (lane->is_reversed)
+  if (projection->is_reversed)
     trips = (struct ncx_segment){ -trips.high, -trips.low };
   trips = ncx_segment_meet (
       trips, (struct ncx_segment){ box->first[d], box->end[d] });

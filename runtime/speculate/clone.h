@@ -90,11 +90,11 @@ struct ncx_shadow
 /* A pass through a block; see fork.c.  */
 struct ncx_pass
 {
-  struct ncx_job *job; /* To be run on the way, or NULL.  */
-  unsigned flips;      /* The branches to take the less likely way.  */
-  unsigned open;       /* Those met whose tests await a task.  */
-  unsigned waiting;    /* The slices met that have no result yet.  */
-  double chance;       /* Of having come this way.  */
+  struct ncx_fork_attempt *attempt; /* To be run on the way, or NULL.  */
+  unsigned flips;   /* The branches to take the less likely way.  */
+  unsigned open;    /* Those met whose tests await a task.  */
+  unsigned waiting; /* The slices met that have no result yet.  */
+  double chance;    /* Of having come this way.  */
 };
 
 struct ncx_clone

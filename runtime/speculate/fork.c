@@ -1,7 +1,7 @@
 /* The start, confirm and stop conditions are found by passing through the
    block's clone without running any task.  A task that has ended gives its
    results; a branch that awaits one is tried both ways.  What such passes meet
-   can start, and a running job that they no longer meet is stopped.  */
+   can start, and a running attempt that they no longer meet is stopped.  */
 
 #include "speculate/fork.h"
 
@@ -15,7 +15,7 @@ enum
   HISTORY = 32 /* Outcomes of a branch after which old ones fade.  */
 };
 
-enum job_state
+enum attempt_state
 {
   READY,
   RUNNING,
@@ -23,11 +23,11 @@ enum job_state
   ENDED /* With a record, or failed.  */
 };
 
-struct ncx_job
+struct ncx_fork_attempt
 {
   int slice;
   uint64_t inputs[NCX_MAX_SLICE_VALUES];
-  enum job_state state;
+  enum attempt_state state;
   struct ncx_clone *runner;
   const struct ncx_record *_Atomic record;
   /* Of the likeliest pass that meets it; CHANCE is 0 if none does.  */
@@ -40,8 +40,8 @@ struct ncx_fork
 {
   pthread_mutex_t lock;
   pthread_cond_t news;
-  struct ncx_job jobs[NCX_MAX_JOBS];
-  atomic_int job_count;
+  struct ncx_fork_attempt attempts[NCX_MAX_ATTEMPTS];
+  atomic_int attempt_count;
   bool is_surveyed;
   int running, stopped, overflowed;
 
@@ -67,7 +67,7 @@ ncx_fork_free (struct ncx_fork *fork)
 void
 ncx_fork_reset (struct ncx_fork *fork)
 {
-  fork->job_count = fork->stopped = fork->overflowed = 0;
+  fork->attempt_count = fork->stopped = fork->overflowed = 0;
   fork->decided = fork->truths = 0;
   fork->is_surveyed = false;
 }
@@ -82,9 +82,9 @@ ncx_fork_conclude (struct ncx_fork *fork, struct ncx_line *line)
         fork->counts[i][1] -= fork->counts[i][1] / HISTORY;
         fork->counts[i][fork->truths >> i & 1]++;
       }
-  /* Whether a thread had got to an unwanted job is a matter of timing.  */
-  for (int i = 0; i < fork->job_count; i++)
-    fork->stopped += fork->jobs[i].state == READY;
+  /* Whether a thread had got to an unwanted attempt is a matter of timing.  */
+  for (int i = 0; i < fork->attempt_count; i++)
+    fork->stopped += fork->attempts[i].state == READY;
   ncx_profile_count (line, NCX_COUNT_STOPPED, fork->stopped);
   if (fork->overflowed)
     ncx_profile_fallback (line, NCX_FALLBACK_MEMORY, (int[]){ 0, 0 });
@@ -93,8 +93,10 @@ ncx_fork_conclude (struct ncx_fork *fork, struct ncx_line *line)
 const struct ncx_record *
 ncx_fork_record (const struct ncx_fork *fork, int number, int slice)
 {
-  const struct ncx_job *job = &fork->jobs[number];
-  return number < fork->job_count && job->slice == slice ? job->record : NULL;
+  const struct ncx_fork_attempt *attempt = &fork->attempts[number];
+  return number < fork->attempt_count && attempt->slice == slice
+             ? attempt->record
+             : NULL;
 }
 
 bool
@@ -105,7 +107,7 @@ ncx_clone_branch (struct ncx_clone *clone, int branch, bool truth)
   unsigned bit = 1u << branch;
   if (!(clone->speculation->plan.branch_needs[branch] & pass->waiting))
     {
-      if (!pass->job && !pass->open)
+      if (!pass->attempt && !pass->open)
         {
           fork->decided |= bit;
           fork->truths |= truth ? bit : 0;
@@ -119,50 +121,51 @@ ncx_clone_branch (struct ncx_clone *clone, int branch, bool truth)
   return way;
 }
 
-/* The job for SLICE with these INPUTS and the memory that CLONE sees.  */
+/* The attempt for SLICE with these INPUTS and the memory that CLONE sees.  */
 
-static struct ncx_job *
-find_job (struct ncx_clone *clone, int slice, const uint64_t *inputs)
+static struct ncx_fork_attempt *
+find_attempt (struct ncx_clone *clone, int slice, const uint64_t *inputs)
 {
   struct ncx_fork *fork = clone->speculation->fork;
   const struct ncx_slice_shape *shape
       = &clone->speculation->plan.shape.slices[slice];
-  for (int i = 0; i < fork->job_count; i++)
+  for (int i = 0; i < fork->attempt_count; i++)
     {
-      struct ncx_job *job = &fork->jobs[i];
-      const struct ncx_record *record = job->record;
-      if (job->slice == slice
-          && ncx_words_equal (job->inputs, inputs, shape->input_count)
+      struct ncx_fork_attempt *attempt = &fork->attempts[i];
+      const struct ncx_record *record = attempt->record;
+      if (attempt->slice == slice
+          && ncx_words_equal (attempt->inputs, inputs, shape->input_count)
           && (!record
               || ncx_accesses_hold (clone, ncx_record_accesses (record, shape),
                                     record->access_count)))
-        return job;
+        return attempt;
     }
   return NULL;
 }
 
-/* A survey has met SLICE with known INPUTS, and no result.  JOB may be NULL.
- */
+/* A survey has met SLICE with known INPUTS, and no result.  ATTEMPT may be
+   NULL.  */
 
 static void
-meet (struct ncx_clone *clone, struct ncx_job *job, int slice,
+meet (struct ncx_clone *clone, struct ncx_fork_attempt *attempt, int slice,
       const uint64_t *inputs)
 {
   struct ncx_fork *fork = clone->speculation->fork;
   const struct ncx_guess_plan *plan = &clone->speculation->plan;
-  if (!job && fork->job_count < NCX_MAX_JOBS && !(plan->left >> slice & 1))
+  if (!attempt && fork->attempt_count < NCX_MAX_ATTEMPTS
+      && !(plan->left >> slice & 1))
     {
-      job = &fork->jobs[fork->job_count];
-      *job = (struct ncx_job){ .slice = slice };
-      ncx_words_copy (job->inputs, inputs,
+      attempt = &fork->attempts[fork->attempt_count];
+      *attempt = (struct ncx_fork_attempt){ .slice = slice };
+      ncx_words_copy (attempt->inputs, inputs,
                       plan->shape.slices[slice].input_count);
-      fork->job_count++;
+      fork->attempt_count++;
     }
-  if (job && clone->pass.chance > job->chance)
+  if (attempt && clone->pass.chance > attempt->chance)
     {
-      job->chance = clone->pass.chance;
-      job->flips = clone->pass.flips;
-      job->is_confirmed = !clone->pass.open && plan->certain >> slice & 1;
+      attempt->chance = clone->pass.chance;
+      attempt->flips = clone->pass.flips;
+      attempt->is_confirmed = !clone->pass.open && plan->certain >> slice & 1;
     }
 }
 
@@ -174,19 +177,19 @@ ncx_fork_begin (struct ncx_clone *clone, int slice, uint64_t *values)
   struct ncx_pass *pass = &clone->pass;
   if (!(shape->needs & pass->waiting))
     {
-      struct ncx_job *job = find_job (clone, slice, values);
-      if (job && job == pass->job)
+      struct ncx_fork_attempt *attempt = find_attempt (clone, slice, values);
+      if (attempt && attempt == pass->attempt)
         {
           ncx_record_open (clone, slice, values);
           return true;
         }
-      if (job && job->record)
+      if (attempt && attempt->record)
         {
-          ncx_record_adopt (clone, slice, job->record, values);
+          ncx_record_adopt (clone, slice, attempt->record, values);
           return false;
         }
-      if (!pass->job)
-        meet (clone, job, slice, values);
+      if (!pass->attempt)
+        meet (clone, attempt, slice, values);
     }
   pass->waiting |= 1u << slice;
   ncx_words_copy (values, speculation->predictors[0][slice].outputs,
@@ -197,14 +200,16 @@ ncx_fork_begin (struct ncx_clone *clone, int slice, uint64_t *values)
 void
 ncx_fork_end (struct ncx_clone *clone, const struct ncx_record *record)
 {
-  clone->pass.job->record = record;
+  clone->pass.attempt->record = record;
   ncx_shield_escape ();
 }
 
 static void
-make_pass (struct ncx_clone *clone, struct ncx_job *job, unsigned flips)
+make_pass (struct ncx_clone *clone, struct ncx_fork_attempt *attempt,
+           unsigned flips)
 {
-  clone->pass = (struct ncx_pass){ .job = job, .flips = flips, .chance = 1 };
+  clone->pass
+      = (struct ncx_pass){ .attempt = attempt, .flips = flips, .chance = 1 };
   ncx_clone_walk (clone);
 }
 
@@ -215,8 +220,8 @@ survey (struct ncx_clone *clone)
 {
   struct ncx_fork *fork = clone->speculation->fork;
   unsigned ways[MAX_PASSES] = { 0 };
-  for (int i = 0; i < fork->job_count; i++)
-    fork->jobs[i].chance = 0;
+  for (int i = 0; i < fork->attempt_count; i++)
+    fork->attempts[i].chance = 0;
   clone->shelter.is_patient = false;
   ncx_shelter_allow (&clone->shelter, clone->speculation->timeout);
   for (int next = 0, count = 1; next < count; next++)
@@ -229,58 +234,59 @@ survey (struct ncx_clone *clone)
   fork->is_surveyed = true;
 }
 
-/* A confirmed job takes as long as it would in the user's code, and guesses
-   may take as long as it does.  */
+/* A confirmed attempt takes as long as it would in the user's code, and
+   guesses may take as long as it does.  */
 
 static void
 supervise (struct ncx_fork *fork)
 {
   bool is_patient = false;
-  for (int i = 0; i < fork->job_count; i++)
+  for (int i = 0; i < fork->attempt_count; i++)
     {
-      struct ncx_job *job = &fork->jobs[i];
-      if (job->state == RUNNING && job->chance == 0 && !job->record)
+      struct ncx_fork_attempt *attempt = &fork->attempts[i];
+      if (attempt->state == RUNNING && attempt->chance == 0
+          && !attempt->record)
         {
-          job->state = STOPPING;
+          attempt->state = STOPPING;
           fork->stopped++;
-          ncx_shelter_stop (&job->runner->shelter);
+          ncx_shelter_stop (&attempt->runner->shelter);
         }
-      is_patient |= job->state == RUNNING && job->is_confirmed;
+      is_patient |= attempt->state == RUNNING && attempt->is_confirmed;
     }
-  for (int i = 0; i < fork->job_count; i++)
-    if (fork->jobs[i].state == RUNNING)
-      fork->jobs[i].runner->shelter.is_patient = is_patient;
+  for (int i = 0; i < fork->attempt_count; i++)
+    if (fork->attempts[i].state == RUNNING)
+      fork->attempts[i].runner->shelter.is_patient = is_patient;
 }
 
-static struct ncx_job *
-likeliest_job (struct ncx_fork *fork)
+static struct ncx_fork_attempt *
+likeliest_attempt (struct ncx_fork *fork)
 {
-  struct ncx_job *best = NULL;
-  for (int i = 0; i < fork->job_count; i++)
-    if (fork->jobs[i].state == READY
-        && fork->jobs[i].chance > (best ? best->chance : 0))
-      best = &fork->jobs[i];
+  struct ncx_fork_attempt *best = NULL;
+  for (int i = 0; i < fork->attempt_count; i++)
+    if (fork->attempts[i].state == READY
+        && fork->attempts[i].chance > (best ? best->chance : 0))
+      best = &fork->attempts[i];
   return best;
 }
 
 static void
-run_job (struct ncx_clone *clone, struct ncx_job *job)
+run_attempt (struct ncx_clone *clone, struct ncx_fork_attempt *attempt)
 {
   struct ncx_fork *fork = clone->speculation->fork;
-  unsigned flips = job->flips;
-  job->state = RUNNING;
-  job->runner = clone;
+  unsigned flips = attempt->flips;
+  attempt->state = RUNNING;
+  attempt->runner = clone;
   fork->running++;
   supervise (fork);
   pthread_mutex_unlock (&fork->lock);
 
   ncx_shelter_allow (&clone->shelter, clone->speculation->timeout);
-  make_pass (clone, job, flips);
+  make_pass (clone, attempt, flips);
 
   pthread_mutex_lock (&fork->lock);
-  if (job->state == STOPPING)
+  if (attempt->state == STOPPING)
     ncx_shelter_await_stop (&clone->shelter);
-  job->state = ENDED;
+  attempt->state = ENDED;
   fork->running--;
   fork->overflowed += clone->is_full;
   survey (clone);
@@ -295,9 +301,10 @@ ncx_fork_serve (struct ncx_clone *clone)
   pthread_mutex_lock (&fork->lock);
   if (!fork->is_surveyed)
     survey (clone);
-  for (struct ncx_job *job; (job = likeliest_job (fork)) || fork->running;)
-    if (job)
-      run_job (clone, job);
+  for (struct ncx_fork_attempt *attempt;
+       (attempt = likeliest_attempt (fork)) || fork->running;)
+    if (attempt)
+      run_attempt (clone, attempt);
     else
       pthread_cond_wait (&fork->news, &fork->lock);
   pthread_mutex_unlock (&fork->lock);

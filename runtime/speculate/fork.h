@@ -1,7 +1,7 @@
-/* The clones of a `tasks' block.  A job is a slice with one set of inputs, so
-   a task whose inputs depend on a branch has a job for each way.  Threads take
-   the likeliest job whose inputs are known, and stop those that a branch has
-   ruled out.  */
+/* The clones of a `tasks' block.  An attempt is a slice with one set of
+   inputs, so a task whose inputs depend on a branch has an attempt for each
+   way.  Threads take the likeliest attempt whose inputs are known, and stop
+   those that a branch has ruled out.  */
 
 #ifndef NCX_SPECULATE_FORK_H
 #define NCX_SPECULATE_FORK_H
@@ -11,7 +11,7 @@
 
 enum
 {
-  NCX_MAX_JOBS = 24
+  NCX_MAX_ATTEMPTS = 24
 };
 
 struct ncx_fork *ncx_fork_new (void);
@@ -21,7 +21,7 @@ void ncx_fork_free (struct ncx_fork *fork);
 void ncx_fork_reset (struct ncx_fork *fork);
 void ncx_fork_conclude (struct ncx_fork *fork, struct ncx_line *line);
 
-/* Run jobs in the clone's shelter until none is left or running.  */
+/* Run attempts in the clone's shelter until none is left or running.  */
 void ncx_fork_serve (struct ncx_clone *clone);
 
 /* A block's part of ncx_clone_begin and ncx_clone_end.  */
@@ -29,7 +29,7 @@ bool ncx_fork_begin (struct ncx_clone *clone, int slice, uint64_t *values);
 _Noreturn void ncx_fork_end (struct ncx_clone *clone,
                              const struct ncx_record *record);
 
-/* The record of job NUMBER, if it has one and is of SLICE; else NULL.  */
+/* The record of attempt NUMBER, if it has one and is of SLICE; else NULL.  */
 const struct ncx_record *ncx_fork_record (const struct ncx_fork *fork,
                                           int number, int slice);
 

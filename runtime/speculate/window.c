@@ -467,7 +467,7 @@ static const struct ncx_record *
 find_record (window_t *window, int slice, const uint64_t *inputs)
 {
   const struct ncx_speculation_state *speculation = &window->speculation;
-  int count = speculation->fork ? NCX_MAX_JOBS : speculation->variants;
+  int count = speculation->fork ? NCX_MAX_ATTEMPTS : speculation->variants;
   for (int i = 0; i < count; i++)
     {
       const struct ncx_record *record

@@ -35,7 +35,7 @@ static struct
   ncx_float_modes modes;
   int callers_exceptions;
   atomic_int new_exceptions;
-} job;
+} current;
 
 static _Alignas(64) atomic_bool held;
 static atomic_int pool_size;
@@ -74,8 +74,8 @@ is_crowded (void)
 static void
 make_shares (void)
 {
-  job.size = ncx_pool_size ();
-  job.shares = ncx_allocate (job.size, sizeof *job.shares);
+  current.size = ncx_pool_size ();
+  current.shares = ncx_allocate (current.size, sizeof *current.shares);
 }
 
 void
@@ -85,10 +85,10 @@ ncx_pool_set_default (int count)
   if ((chosen && *chosen) || atomic_exchange (&held, true))
     return;
   pool_size = count > 1 ? count : 1;
-  if (job.shares)
+  if (current.shares)
     {
       ncx_team_stop ();
-      free (job.shares);
+      free (current.shares);
       make_shares ();
     }
   ncx_pool_release ();
@@ -151,7 +151,7 @@ ncx_pool_acquire (void)
       pthread_setspecific (user_key, &users);
       users++;
     }
-  ncx_team_start (job.size);
+  ncx_team_start (current.size);
   return true;
 }
 
@@ -173,7 +173,7 @@ pack (uint64_t first, uint64_t end)
 static bool
 work_on (int owner, int worker)
 {
-  _Atomic uint64_t *share = &job.shares[owner].items;
+  _Atomic uint64_t *share = &current.shares[owner].items;
   uint64_t items = *share, rest;
   uint32_t first, end;
   do
@@ -182,7 +182,7 @@ work_on (int owner, int worker)
       end = items >> 32;
       if (first == end)
         return false;
-      uint32_t count = job.singly ? 1 : (end - first + 2) / 3;
+      uint32_t count = current.singly ? 1 : (end - first + 2) / 3;
       rest = owner == worker ? pack (first + count, end)
                              : pack (first, end - count);
       first = owner == worker ? first : end - count;
@@ -190,15 +190,15 @@ work_on (int owner, int worker)
     }
   while (!atomic_compare_exchange_weak (share, &items, rest));
 
-  job.task (job.data, worker, first, end);
+  current.task (current.data, worker, first, end);
   return true;
 }
 
 static void
 work (int worker)
 {
-  for (int k = 0; k < job.size; k++)
-    while (work_on ((worker + k) % job.size, worker))
+  for (int k = 0; k < current.size; k++)
+    while (work_on ((worker + k) % current.size, worker))
       continue;
 }
 
@@ -208,15 +208,15 @@ work (int worker)
 static void
 help (int worker)
 {
-  int unknown = FE_ALL_EXCEPT & ~job.callers_exceptions;
+  int unknown = FE_ALL_EXCEPT & ~current.callers_exceptions;
   if (fetestexcept (unknown))
     feclearexcept (unknown);
-  ncx_float_modes_set (job.modes);
+  ncx_float_modes_set (current.modes);
   work (worker);
 
   int raised = fetestexcept (unknown);
   if (raised)
-    job.new_exceptions |= raised;
+    current.new_exceptions |= raised;
 }
 
 /* A caller that finishes a small loop before anyone joins it would run it
@@ -226,13 +226,13 @@ help (int worker)
 static void
 deal (int64_t count)
 {
-  for (int k = 0; k < job.size; k++)
+  for (int k = 0; k < current.size; k++)
     {
-      int owner = ncx_settings.min_work ? k : job.size - 1 - k;
+      int owner = ncx_settings.min_work ? k : current.size - 1 - k;
       atomic_store_explicit (
-          &job.shares[owner].items,
-          pack ((count * k + job.size - 1) / job.size,
-                (count * (k + 1) + job.size - 1) / job.size),
+          &current.shares[owner].items,
+          pack ((count * k + current.size - 1) / current.size,
+                (count * (k + 1) + current.size - 1) / current.size),
           memory_order_relaxed);
     }
 }
@@ -251,12 +251,12 @@ void
 ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
 {
   NCX_ACTIVITY (NCX_IN_PARALLEL);
-  job.task = task;
-  job.data = data;
-  job.singly = singly;
-  job.modes = ncx_float_modes_get ();
-  job.callers_exceptions = fetestexcept (FE_ALL_EXCEPT);
-  atomic_store_explicit (&job.new_exceptions, 0, memory_order_relaxed);
+  current.task = task;
+  current.data = data;
+  current.singly = singly;
+  current.modes = ncx_float_modes_get ();
+  current.callers_exceptions = fetestexcept (FE_ALL_EXCEPT);
+  atomic_store_explicit (&current.new_exceptions, 0, memory_order_relaxed);
   deal (count);
 
   int saved_errno = errno;
@@ -267,8 +267,8 @@ ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
   ncx_team_close ();
   _pthread_cleanup_pop (&on_jump, false);
   errno = saved_errno;
-  if (job.new_exceptions)
-    fesetexcept (job.new_exceptions);
+  if (current.new_exceptions)
+    fesetexcept (current.new_exceptions);
 }
 
 struct loop

@@ -43,7 +43,7 @@ enum
   STACK_SHARE = 8
 };
 
-/* The gate counts the workers inside the job, beside these flags.  */
+/* The gate counts the workers inside the body, beside these flags.  */
 enum
 {
   OPEN = 1 << 30,
@@ -56,7 +56,7 @@ static struct
   _Atomic uint32_t gate;
   _Atomic uint32_t dismissed;
   atomic_bool sleepers;
-  void (*job) (int worker);
+  void (*body) (int worker);
   pthread_t caller;
 
   _Alignas(64) bool started;
@@ -140,7 +140,7 @@ join_in (int worker, struct ncx_seat *seat)
   while (!atomic_compare_exchange_weak (&team.gate, &gate, gate + 1));
 
   seat->is_working = true;
-  team.job (worker);
+  team.body (worker);
   step_out (seat);
 }
 
@@ -316,9 +316,9 @@ ncx_team_forget (void)
 }
 
 void
-ncx_team_open (void (*job) (int worker))
+ncx_team_open (void (*body) (int worker))
 {
-  team.job = job;
+  team.body = body;
   team.caller = pthread_self ();
   atomic_store_explicit (&team.gate, OPEN, memory_order_release);
   announce ();

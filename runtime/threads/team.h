@@ -14,15 +14,15 @@ void ncx_team_stop (void);
 /* In the child of a fork, which has no workers.  */
 void ncx_team_forget (void);
 
-/* Let workers call JOB until the team is closed.  A worker may call it more
+/* Let workers call BODY until the team is closed.  A worker may call it more
    than once, or not at all.  */
-void ncx_team_open (void (*job) (int worker));
+void ncx_team_open (void (*body) (int worker));
 
 /* Admit nobody else, and wait for those who have joined in.  */
 void ncx_team_close (void);
 
 /* Instead of that, or in the middle of it: end the workers at once, wherever
-   they are in the job.  */
+   they are in the body.  */
 void ncx_team_abandon (void);
 
 #endif

@@ -9,7 +9,7 @@
 #include "graph/inspector/schedule.h"
 
 /* The first level free of the writes so far, and of all accesses so far.  */
-struct cell
+struct entry
 {
   uint32_t after_write, after_any;
 };
@@ -17,12 +17,12 @@ struct cell
 struct shadow
 {
   struct ncx_extent extent;
-  struct cell *cells;
+  struct entry *entries;
 };
 
 struct touch
 {
-  struct cell *cell;
+  struct entry *entry;
   bool is_write;
 };
 
@@ -41,7 +41,7 @@ struct inspector
   /* In the second run only.  */
   struct shadow *shadows;
   int shadow_count;
-  int shift; /* A cell stands for 2^SHIFT bytes.  */
+  int shift; /* An entry stands for 2^SHIFT bytes.  */
   struct touch *touches;
   size_t touch_count, touch_capacity;
 };
@@ -98,7 +98,7 @@ bound (struct inspector *in, int access, struct ncx_extent bytes)
 }
 
 static bool
-touch (struct inspector *in, struct cell *cell, bool is_write)
+touch (struct inspector *in, struct entry *entry, bool is_write)
 {
   if (in->touch_count == in->touch_capacity)
     {
@@ -109,7 +109,7 @@ touch (struct inspector *in, struct cell *cell, bool is_write)
         return fail (in, NCX_FALLBACK_MEMORY);
       in->touches = more;
     }
-  in->touches[in->touch_count++] = (struct touch){ cell, is_write };
+  in->touches[in->touch_count++] = (struct touch){ entry, is_write };
   return true;
 }
 
@@ -123,7 +123,7 @@ touch_shadow (struct inspector *in, const struct shadow *shadow,
   uintptr_t low = bytes.low > all.low ? bytes.low - all.low : 0;
   uintptr_t high = (bytes.high < all.high ? bytes.high : all.high) - all.low;
   for (uintptr_t at = low >> in->shift; at <= (high - 1) >> in->shift; at++)
-    if (!touch (in, &shadow->cells[at], is_write))
+    if (!touch (in, &shadow->entries[at], is_write))
       return false;
   return true;
 }
@@ -156,13 +156,13 @@ settle_trip (struct inspector *in)
   const struct touch *end = in->touches + in->touch_count;
   uint32_t level = 0;
   for (const struct touch *at = in->touches; at != end; at++)
-    level = greater (level, at->is_write ? at->cell->after_any
-                                         : at->cell->after_write);
+    level = greater (level, at->is_write ? at->entry->after_any
+                                         : at->entry->after_write);
   for (const struct touch *at = in->touches; at != end; at++)
     {
-      at->cell->after_any = greater (at->cell->after_any, level + 1);
+      at->entry->after_any = greater (at->entry->after_any, level + 1);
       if (at->is_write)
-        at->cell->after_write = level + 1;
+        at->entry->after_write = level + 1;
     }
   in->touch_count = 0;
   in->found->levels[in->trip] = level;
@@ -224,7 +224,7 @@ terms_stand_apart (const struct inspector *in)
          && found->term_hull.high - found->term_hull.low <= UINT32_MAX;
 }
 
-/* Keep the shadows disjoint, so that a byte has one cell.  */
+/* Keep the shadows disjoint, so that a byte has one entry.  */
 
 static void
 add_shadow (struct inspector *in, struct ncx_extent extent)
@@ -255,11 +255,12 @@ make_shadows (struct inspector *in)
   for (int i = 0; i < in->shadow_count; i++)
     {
       struct shadow *shadow = &in->shadows[i];
-      size_t cells
+      size_t entries
           = ((shadow->extent.high - shadow->extent.low) >> in->shift) + 1;
-      shadow->cells
-          = cells <= UINT32_MAX ? calloc (cells, sizeof (struct cell)) : NULL;
-      if (!shadow->cells)
+      shadow->entries = entries <= UINT32_MAX
+                            ? calloc (entries, sizeof (struct entry))
+                            : NULL;
+      if (!shadow->entries)
         return false;
     }
   return true;
@@ -298,7 +299,7 @@ ncx_inspected_inspect (const struct ncx_inspected_call *call,
       && prepare_levels (&in, call))
     run_inspector (&in, call);
   for (int i = 0; i < in.shadow_count; i++)
-    free (in.shadows[i].cells);
+    free (in.shadows[i].entries);
   free (in.shadows);
   free (in.touches);
   return in.failure;

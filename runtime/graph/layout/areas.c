@@ -1,4 +1,4 @@
-/* Where a graph's cells are in the program's memory.  */
+/* Where a graph's scalars are in the program's memory.  */
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 
 enum
 {
-  LARGEST_SHEET = NCX_SHEET_CELLS << (NCX_SCALES - 1),
+  LARGEST_SHEET = NCX_SHEET_SCALARS << (NCX_SCALES - 1),
   RENUMBERED_AT_ONCE = 1 << 16
 };
 
@@ -60,42 +60,43 @@ ncx_graph_find_area (const struct ncx_graph *graph, uintptr_t address)
   return area;
 }
 
-struct ncx_cell_range
+struct ncx_scalar_range
 ncx_sheet_range (const struct ncx_sheet *sheet, struct ncx_extent bytes)
 {
-  uintptr_t size = (uintptr_t)NCX_SHEET_CELLS << sheet->scale;
+  uintptr_t size = (uintptr_t)NCX_SHEET_SCALARS << sheet->scale;
   if (!ncx_extent_overlaps (
           bytes, (struct ncx_extent){ sheet->base, sheet->base + size }))
-    return (struct ncx_cell_range){ sheet, 0, 0 };
+    return (struct ncx_scalar_range){ sheet, 0, 0 };
   uintptr_t low = bytes.low > sheet->base ? bytes.low - sheet->base : 0;
   uintptr_t high
       = bytes.high - sheet->base < size ? bytes.high - sheet->base : size;
-  return (struct ncx_cell_range){ sheet, (uint32_t)(low >> sheet->scale),
-                                  (uint32_t)((high - 1) >> sheet->scale) + 1 };
+  return (struct ncx_scalar_range){ sheet, (uint32_t)(low >> sheet->scale),
+                                    (uint32_t)((high - 1) >> sheet->scale)
+                                        + 1 };
 }
 
 bool
 ncx_graph_overlaps (const struct ncx_graph *graph, struct ncx_extent bytes,
-                    const uint64_t *cells, int but_scale)
+                    const uint64_t *scalars, int but_scale)
 {
   int at, end = ncx_graph_find_sheets (graph, bytes, &at);
   for (; at < end; at++)
     {
       const struct ncx_sheet *sheet = graph->sheets[at];
-      struct ncx_cell_range range = ncx_sheet_range (sheet, bytes);
+      struct ncx_scalar_range range = ncx_sheet_range (sheet, bytes);
       if (ncx_sheet_has_variables (graph, sheet) && sheet->scale != but_scale)
-        for (uint32_t cell = range.first; cell < range.end; cell++)
-          if (ncx_bits_have (cells, sheet->first + cell))
+        for (uint32_t scalar = range.first; scalar < range.end; scalar++)
+          if (ncx_bits_have (scalars, sheet->first + scalar))
             return true;
     }
   return false;
 }
 
 /* Compare the wiring in RANGE with its snapshot, or else TAKE that.  Runs of
-   cells go at once.  */
+   scalars go at once.  */
 
 static bool
-visit_wiring (struct ncx_cell_range range, bool take)
+visit_wiring (struct ncx_scalar_range range, bool take)
 {
   const struct ncx_sheet *sheet = range.sheet;
   char *kept = sheet->snapshot;
@@ -124,14 +125,15 @@ static void
 copy_wiring (struct ncx_graph *graph, struct ncx_sheet *sheet)
 {
   size_t count = 0;
-  for (int word = 0; word < NCX_SHEET_CELLS / 64; word++)
+  for (int word = 0; word < NCX_SHEET_SCALARS / 64; word++)
     count += __builtin_popcountll (sheet->wired[word]);
   NCX_TAKE (graph->arena, sheet->snapshot, count << sheet->scale);
-  visit_wiring ((struct ncx_cell_range){ sheet, 0, NCX_SHEET_CELLS }, true);
+  visit_wiring ((struct ncx_scalar_range){ sheet, 0, NCX_SHEET_SCALARS },
+                true);
 }
 
 static bool
-is_mapped (struct ncx_cell_range range)
+is_mapped (struct ncx_scalar_range range)
 {
   const struct ncx_sheet *sheet = range.sheet;
   for (uintptr_t page = (range.first << sheet->scale) / NCX_SHEET_PAGE;
@@ -152,7 +154,8 @@ ncx_graph_holds (const struct ncx_graph *graph, struct ncx_extent bytes)
   int at, end = ncx_graph_find_sheets (graph, bytes, &at);
   for (; at < end; at++)
     {
-      struct ncx_cell_range range = ncx_sheet_range (graph->sheets[at], bytes);
+      struct ncx_scalar_range range
+          = ncx_sheet_range (graph->sheets[at], bytes);
       if ((!is_allocated && !is_mapped (range))
           || (range.sheet->wired && !visit_wiring (range, false)))
         return false;
@@ -219,11 +222,11 @@ find_variables (const struct ncx_graph *graph,
   NCX_TAKE (graph->arena, shape->variables, shape->width + 1);
   for (int k = 0; k < shape->width; k++)
     {
-      struct ncx_part *part = &shape->parts[k];
-      part->is_constant
-          = !graph->areas[call->spans[part->operand].area].is_written;
-      if (!part->is_constant && part->same == k)
-        shape->variables[shape->variable_count++] = *part;
+      struct ncx_reference *ref = &shape->refs[k];
+      ref->is_constant
+          = !graph->areas[call->spans[ref->operand].area].is_written;
+      if (!ref->is_constant && ref->same == k)
+        shape->variables[shape->variable_count++] = *ref;
     }
 }
 
@@ -232,7 +235,7 @@ meets_written_area (const struct ncx_graph *graph,
                     const struct ncx_sheet *sheet)
 {
   struct ncx_extent bytes
-      = { sheet->base, sheet->base + (NCX_SHEET_CELLS << sheet->scale) };
+      = { sheet->base, sheet->base + (NCX_SHEET_SCALARS << sheet->scale) };
   for (int area = ncx_graph_find_area (graph, bytes.low);
        area < graph->area_count && graph->areas[area].extent.low < bytes.high;
        area++)
@@ -244,52 +247,56 @@ meets_written_area (const struct ncx_graph *graph,
 struct renumbering
 {
   const struct ncx_graph_loop_call *call;
-  uint32_t *shifts; /* By a sheet's old number: what to add to its cells.  */
+  uint32_t *shifts; /* By a sheet's old number: what to add to its scalars.  */
 };
 
 static void
-renumber_cells (void *data, int64_t piece)
+renumber_scalars (void *data, int64_t piece)
 {
-  const struct renumbering *job = data;
-  uint32_t *cell = job->call->cells + piece * RENUMBERED_AT_ONCE;
-  size_t left = job->call->cell_count - piece * RENUMBERED_AT_ONCE;
+  const struct renumbering *renumbering = data;
+  uint32_t *scalar = renumbering->call->scalars + piece * RENUMBERED_AT_ONCE;
+  size_t left = renumbering->call->scalar_count - piece * RENUMBERED_AT_ONCE;
   for (size_t i = 0; i < left && i < RENUMBERED_AT_ONCE; i++)
-    cell[i] += job->shifts[cell[i] >> NCX_SHEET_BITS];
+    scalar[i] += renumbering->shifts[scalar[i] >> NCX_SHEET_BITS];
 }
 
-/* Tables by cell then need no room for a matrix's coefficients, say.  */
+/* Tables by scalar then need no room for a matrix's coefficients, say.  */
 
 static void
 number_constants_last (struct ncx_graph *graph)
 {
-  struct renumbering job;
+  struct renumbering renumbering;
   uint32_t next = 0;
-  NCX_TAKE (graph->arena, job.shifts, graph->cell_count >> NCX_SHEET_BITS);
+  NCX_TAKE (graph->arena, renumbering.shifts,
+            graph->scalar_count >> NCX_SHEET_BITS);
   for (int constants = 0; constants < 2; constants++)
     {
-      graph->cell_count = next;
+      graph->scalar_count = next;
       for (int i = 0; i < graph->sheet_count; i++)
         {
           struct ncx_sheet *sheet = graph->sheets[i];
           if (sheet->wired || meets_written_area (graph, sheet) == constants)
             continue;
-          job.shifts[sheet->first >> NCX_SHEET_BITS] = next - sheet->first;
+          renumbering.shifts[sheet->first >> NCX_SHEET_BITS]
+              = next - sheet->first;
           graph->numbered[next >> NCX_SHEET_BITS] = sheet;
           sheet->first = next;
-          next += NCX_SHEET_CELLS;
+          next += NCX_SHEET_SCALARS;
         }
     }
-  for (job.call = graph->calls; job.call != graph->calls + graph->call_count;
-       job.call++)
-    ncx_pool_for ((int64_t)job.call->cell_count / RENUMBERED_AT_ONCE + 1,
-                  renumber_cells, &job);
-  ncx_arena_give (graph->arena, job.shifts);
+  for (renumbering.call = graph->calls;
+       renumbering.call != graph->calls + graph->call_count;
+       renumbering.call++)
+    ncx_pool_for ((int64_t)renumbering.call->scalar_count / RENUMBERED_AT_ONCE
+                      + 1,
+                  renumber_scalars, &renumbering);
+  ncx_arena_give (graph->arena, renumbering.shifts);
 }
 
 void
 ncx_graph_find_areas (struct ncx_graph *graph)
 {
-  if (!graph->cell_count)
+  if (!graph->scalar_count)
     ncx_arena_fail (graph->arena, NCX_FALLBACK_COSTLY, 0, 0);
   qsort (graph->sheets, graph->sheet_count, sizeof (struct ncx_sheet *),
          compare_sheets);

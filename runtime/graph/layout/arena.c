@@ -13,7 +13,7 @@ enum
   /* Large arrays are read at random, so they get huge pages.  */
   HUGE_PAGE = 2 << 20,
   HEADER = 64,
-  TRAILER = NCX_LOOK_AHEAD * 4
+  TRAILER = NCX_PREFETCH_DISTANCE * 4
 };
 
 /* It precedes the items.  */

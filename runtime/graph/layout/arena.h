@@ -42,7 +42,8 @@ void ncx_arena_give (struct ncx_arena *arena, void *items);
 
 enum
 {
-  NCX_LOOK_AHEAD = 128 /* Entries of 4 bytes that may be read past an array. */
+  NCX_PREFETCH_DISTANCE
+  = 128 /* Entries of 4 bytes that may be read past an array. */
 };
 
 #define NCX_TAKE(arena, array, count)                                         \

@@ -1,5 +1,5 @@
 /* Finding the locality that a numbering hides.  One pass gathers trips into
-   small clusters, such as the equations of one cell of a tissue; a
+   small clusters, such as the equations of one scalar of a tissue; a
    breadth-first search of the much smaller graph of clusters then lines them
    up.  */
 
@@ -17,7 +17,7 @@ struct clustering
   struct ncx_graph *graph;
   bool wants_links;
   bool has_tiles, sums_only; /* Of the present call.  */
-  uint8_t *sizes;            /* By cluster: the trips that brought cells.  */
+  uint8_t *sizes;            /* By cluster: the trips that brought scalars.  */
   size_t link_room;
 };
 
@@ -50,16 +50,16 @@ has_sums_at_both_ends (const struct ncx_graph_loop_call *call)
 /* A trip of a tile runs where its sums are, so it places nothing else.  */
 
 static bool
-counts (const struct clustering *in, const struct ncx_part *part,
-        uint32_t cell)
+counts (const struct clustering *in, const struct ncx_reference *ref,
+        uint32_t scalar)
 {
   if (!in->has_tiles)
-    return ncx_bits_have (in->graph->written, cell);
-  return part->uses & NCX_OPERAND_SUM
-         || (!in->sums_only && in->graph->positions[cell]);
+    return ncx_bits_have (in->graph->written, scalar);
+  return ref->uses & NCX_OPERAND_SUM
+         || (!in->sums_only && in->graph->positions[scalar]);
 }
 
-/* The cluster of the first cell that has one, unless that is full.  */
+/* The cluster of the first scalar that has one, unless that is full.  */
 
 static uint32_t
 choose_cluster (struct clustering *in, const struct ncx_graph_loop_call *call,
@@ -67,17 +67,17 @@ choose_cluster (struct clustering *in, const struct ncx_graph_loop_call *call,
 {
   struct ncx_graph *graph = in->graph;
   uint32_t cluster = 0;
-  bool brings_cells = false;
-  int ahead = ncx_call_look_ahead (call);
-  NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+  bool brings_scalars = false;
+  int ahead = ncx_call_prefetch_distance (call);
+  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
     {
-      if (!counts (in, part, *cell))
+      if (!counts (in, ref, *scalar))
         continue;
-      __builtin_prefetch (&graph->positions[cell[ahead]]);
-      cluster = cluster ? cluster : graph->positions[*cell];
-      brings_cells |= !graph->positions[*cell];
+      __builtin_prefetch (&graph->positions[scalar[ahead]]);
+      cluster = cluster ? cluster : graph->positions[*scalar];
+      brings_scalars |= !graph->positions[*scalar];
     }
-  if (!brings_cells)
+  if (!brings_scalars)
     return cluster;
   if (!cluster || in->sizes[cluster] == CLUSTER_TRIPS)
     cluster = ++graph->cluster_count;
@@ -98,15 +98,15 @@ add_call (struct clustering *in, struct ncx_graph_loop_call *call)
       uint32_t cluster = choose_cluster (in, call, trip), linked = 0;
       if (call->positions)
         call->positions[trip] = cluster;
-      NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
         {
-          if (!counts (in, part, *cell))
+          if (!counts (in, ref, *scalar))
             continue;
-          if (!graph->positions[*cell])
-            graph->positions[*cell] = cluster;
-          else if (graph->positions[*cell] != linked
-                   && graph->positions[*cell] != cluster)
-            add_link (in, cluster, linked = graph->positions[*cell]);
+          if (!graph->positions[*scalar])
+            graph->positions[*scalar] = cluster;
+          else if (graph->positions[*scalar] != linked
+                   && graph->positions[*scalar] != cluster)
+            add_link (in, cluster, linked = graph->positions[*scalar]);
         }
     }
 }
@@ -188,13 +188,13 @@ line_up (struct ncx_graph *graph, bool keeps_links)
   ncx_arena_give (graph->arena, all.starts);
   ncx_arena_give (graph->arena, all.neighbours);
   renumber ((uint32_t *)graph->links, 2 * graph->link_count, ranks);
-  renumber (graph->positions, graph->cell_count, ranks);
+  renumber (graph->positions, graph->scalar_count, ranks);
   for (int i = 0; i < graph->call_count; i++)
     renumber (graph->calls[i].positions, graph->calls[i].count, ranks);
   ncx_arena_give (graph->arena, ranks);
 }
 
-/* Sums come last, since they link cells rather than own them.  */
+/* Sums come last, since they link scalars rather than own them.  */
 
 void
 ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
@@ -204,7 +204,7 @@ ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
   size_t trips = 0;
   for (int i = 0; i < graph->call_count; i++)
     trips += graph->calls[i].count;
-  NCX_TAKE (graph->arena, graph->positions, graph->cell_count);
+  NCX_TAKE (graph->arena, graph->positions, graph->scalar_count);
   NCX_TAKE (graph->arena, in.sizes, trips + 1);
   for (int sums = 0; sums < 2; sums++)
     for (int i = 0; i < graph->call_count; i++)

@@ -16,8 +16,8 @@ enum
   SMALL_READ = 256,
   SMALL_WRITE = 8,
   /* An area is worth one such look for so many bytes.  */
-  BYTES_PER_LOOK = 1024,
-  FREE_LOOKS = 4
+  BYTES_PER_ACCESS = 1024,
+  FREE_ACCESSES = 4
 };
 
 struct transfer
@@ -33,10 +33,11 @@ struct transfer
 static void
 transfer_sheet (void *data, int64_t index)
 {
-  const struct transfer *job = data;
-  const struct ncx_graph_plan *plan = job->plan;
-  const struct ncx_sheet *sheet = plan->graph.sheets[job->first_sheet + index];
-  struct ncx_cell_range range = ncx_sheet_range (sheet, job->bytes);
+  const struct transfer *copying = data;
+  const struct ncx_graph_plan *plan = copying->plan;
+  const struct ncx_sheet *sheet
+      = plan->graph.sheets[copying->first_sheet + index];
+  struct ncx_scalar_range range = ncx_sheet_range (sheet, copying->bytes);
   if (!ncx_sheet_has_variables (&plan->graph, sheet))
     return;
   const uint32_t *slots = plan->slots + sheet->first;
@@ -45,41 +46,43 @@ transfer_sheet (void *data, int64_t index)
     {
       char *home = (char *)sheet->base + (k << scale);
       char *away = plan->stores[scale] + ((size_t)slots[k] << scale);
-      __builtin_prefetch (plan->stores[scale]
-                          + ((size_t)slots[k + NCX_LOOK_AHEAD / 4] << scale));
+      __builtin_prefetch (
+          plan->stores[scale]
+          + ((size_t)slots[k + NCX_PREFETCH_DISTANCE / 4] << scale));
       if (!slots[k])
         continue;
-      if (!job->goes_home)
-        ncx_cell_copy (away, home, scale);
-      else if (job->only
-                   ? !ncx_bits_have (job->only[scale], slots[k])
+      if (!copying->goes_home)
+        ncx_scalar_copy (away, home, scale);
+      else if (copying->only
+                   ? !ncx_bits_have (copying->only[scale], slots[k])
                    : !ncx_bits_have (plan->graph.written, sheet->first + k))
         continue;
-      bool has_changed
-          = !job->is_unsure || ncx_slot_take_change (plan, slots[k], scale);
-      if (job->goes_home && has_changed)
-        ncx_cell_copy (home, away, scale);
+      bool has_changed = !copying->is_unsure
+                         || ncx_slot_take_change (plan, slots[k], scale);
+      if (copying->goes_home && has_changed)
+        ncx_scalar_copy (home, away, scale);
     }
 }
 
 static void
-transfer (struct transfer job)
+transfer (struct transfer copying)
 {
-  if (job.bytes.low >= job.bytes.high)
+  if (copying.bytes.low >= copying.bytes.high)
     return;
-  const struct ncx_graph *graph = &job.plan->graph;
-  job.is_unsure
-      = graph->areas[ncx_graph_find_area (graph, job.bytes.low)].is_unsure;
-  if (job.goes_home)
-    ncx_memory_note_write (job.bytes);
-  if (job.goes_home && graph->border)
-    return ncx_graph_plan_gather (job.plan, job.bytes, job.is_unsure);
-  int end = ncx_graph_find_sheets (graph, job.bytes, &job.first_sheet);
-  if (job.bytes.high - job.bytes.low > SMALL_READ)
-    ncx_pool_for (end - job.first_sheet, transfer_sheet, &job);
+  const struct ncx_graph *graph = &copying.plan->graph;
+  copying.is_unsure
+      = graph->areas[ncx_graph_find_area (graph, copying.bytes.low)].is_unsure;
+  if (copying.goes_home)
+    ncx_memory_note_write (copying.bytes);
+  if (copying.goes_home && graph->border)
+    return ncx_graph_plan_gather (copying.plan, copying.bytes,
+                                  copying.is_unsure);
+  int end = ncx_graph_find_sheets (graph, copying.bytes, &copying.first_sheet);
+  if (copying.bytes.high - copying.bytes.low > SMALL_READ)
+    ncx_pool_for (end - copying.first_sheet, transfer_sheet, &copying);
   else
-    for (int i = 0; i < end - job.first_sheet; i++)
-      transfer_sheet (&job, i);
+    for (int i = 0; i < end - copying.first_sheet; i++)
+      transfer_sheet (&copying, i);
 }
 
 /* Patches are newer at home, and are left out.  */
@@ -88,18 +91,18 @@ static void
 send_home (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
            uint64_t *const *only)
 {
-  struct transfer job
+  struct transfer copying
       = { .plan = plan, .bytes = bytes, .goes_home = true, .only = only };
   for (int i = 0; i < plan->patch_count; i++)
     if (ncx_extent_overlaps (plan->patches[i], bytes))
       {
-        job.bytes.high = plan->patches[i].low;
-        transfer (job);
-        if (job.bytes.low < plan->patches[i].high)
-          job.bytes.low = plan->patches[i].high;
+        copying.bytes.high = plan->patches[i].low;
+        transfer (copying);
+        if (copying.bytes.low < plan->patches[i].high)
+          copying.bytes.low = plan->patches[i].high;
       }
-  job.bytes.high = bytes.high;
-  transfer (job);
+  copying.bytes.high = bytes.high;
+  transfer (copying);
 }
 
 static bool
@@ -131,13 +134,13 @@ mark_stored (const struct ncx_graph_plan *plan,
     {
       const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
       const uint32_t *slots = schedule->table + block->table;
-      for (const struct ncx_part *part = shape->parts;
-           part != shape->parts + shape->width; part++, slots += block->count)
-        if (writes_in (schedule->call, part->operand, area)
-            && schedule->versions[part->operand]
+      for (const struct ncx_reference *ref = shape->refs;
+           ref != shape->refs + shape->width; ref++, slots += block->count)
+        if (writes_in (schedule->call, ref->operand, area)
+            && schedule->versions[ref->operand]
                    == plan->coherence_states[area].version)
           for (uint32_t i = 0; i < block->count; i++)
-            ncx_bits_add (plan->stored[part->scale], slots[i]);
+            ncx_bits_add (plan->stored[ref->scale], slots[i]);
     }
 }
 
@@ -183,17 +186,18 @@ add_patch (struct ncx_graph_plan *plan, struct ncx_extent bytes)
 }
 
 static bool
-is_glance (struct ncx_graph_plan *plan, int area, struct ncx_extent bytes,
-           bool write)
+is_served_singly (struct ncx_graph_plan *plan, int area,
+                  struct ncx_extent bytes, bool write)
 {
   const struct ncx_graph_area *all = &plan->graph.areas[area];
   return all->is_written && all->extent.low <= bytes.low
          && bytes.high <= all->extent.high
          && bytes.high - bytes.low <= (write ? SMALL_WRITE : SMALL_READ)
          && (!write || plan->patch_count < NCX_MAX_PATCHES)
-         && plan->coherence_states[area].looks++
-                < FREE_LOOKS
-                      + (all->extent.high - all->extent.low) / BYTES_PER_LOOK;
+         && plan->coherence_states[area].outside_accesses++
+                < FREE_ACCESSES
+                      + (all->extent.high - all->extent.low)
+                            / BYTES_PER_ACCESS;
 }
 
 /* Only a bit-field's store keeps some of what it is said to write.  */
@@ -205,7 +209,8 @@ is_overwritten (struct ncx_extent area, struct ncx_extent bytes)
          && bytes.high - bytes.low > SMALL_READ && bytes.high != UINTPTR_MAX;
 }
 
-/* A patch is widened to whole cells, since a cell goes home as a whole.  */
+/* A patch is widened to whole scalars, since a scalar goes home as a
+   whole.  */
 
 static void
 touch_area (struct ncx_graph_plan *plan, int area, struct ncx_extent bytes,
@@ -215,7 +220,7 @@ touch_area (struct ncx_graph_plan *plan, int area, struct ncx_extent bytes,
   struct ncx_extent all = plan->graph.areas[area].extent;
   if (write ? !coherence->is_in : coherence->is_home)
     return;
-  if (is_glance (plan, area, bytes, write))
+  if (is_served_singly (plan, area, bytes, write))
     {
       bytes.low = (bytes.low & -8UL) > all.low ? bytes.low & -8UL : all.low;
       bytes.high = (bytes.high + 7) & -8UL;
@@ -320,7 +325,7 @@ take_area_in (struct ncx_graph_plan *plan, int area)
 {
   struct ncx_layout_coherence *coherence = &plan->coherence_states[area];
   struct ncx_extent extent = plan->graph.areas[area].extent;
-  coherence->looks = 0;
+  coherence->outside_accesses = 0;
   if (coherence->is_in)
     return clear_patches (plan, area, true);
   if (plan->graph.areas[area].is_written)
@@ -348,23 +353,25 @@ is_stale (const struct ncx_graph_plan *plan,
 static void
 refill_block (void *data, int64_t number)
 {
-  const struct refill *job = data;
-  const struct ncx_graph *graph = &job->plan->graph;
-  const struct ncx_trip_block *block = &job->schedule->blocks[number];
-  const struct ncx_shape *shape = &job->schedule->call->shapes[block->shape];
-  const uint32_t *cells = job->schedule->table + block->table;
-  uint64_t *column = job->schedule->constants + block->constants;
-  for (const struct ncx_part *part = shape->parts;
-       part != shape->parts + shape->width; part++, cells += block->count)
+  const struct refill *copying = data;
+  const struct ncx_graph *graph = &copying->plan->graph;
+  const struct ncx_trip_block *block = &copying->schedule->blocks[number];
+  const struct ncx_shape *shape
+      = &copying->schedule->call->shapes[block->shape];
+  const uint32_t *scalars = copying->schedule->table + block->table;
+  uint64_t *column = copying->schedule->constants + block->constants;
+  for (const struct ncx_reference *ref = shape->refs;
+       ref != shape->refs + shape->width; ref++, scalars += block->count)
     {
-      if (!part->is_constant)
+      if (!ref->is_constant)
         continue;
-      if (is_stale (job->plan, job->schedule, part->operand))
+      if (is_stale (copying->plan, copying->schedule, ref->operand))
         for (uint32_t i = 0; i < block->count; i++)
-          ncx_cell_copy ((char *)column + (i << part->scale),
-                         (const void *)ncx_cell_address (graph, cells[i]),
-                         part->scale);
-      column += ((block->count << part->scale) + 7) / 8;
+          ncx_scalar_copy (
+              (char *)column + (i << ref->scale),
+              (const void *)ncx_scalar_address (graph, scalars[i]),
+              ref->scale);
+      column += ((block->count << ref->scale) + 7) / 8;
     }
 }
 

@@ -1,4 +1,4 @@
-/* Turning the cells of a schedule's trips into columns of slots.  */
+/* Turning the scalars of a schedule's trips into columns of slots.  */
 
 #include "graph/layout/plan.h"
 #include "threads/pool.h"
@@ -39,8 +39,8 @@ measure_blocks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule)
       table += (size_t)block->count * shape->width;
       columns += shape->width;
       for (int k = 0; k < shape->width; k++)
-        if (shape->parts[k].is_constant)
-          constants += ((block->count << shape->parts[k].scale) + 7) / 8;
+        if (shape->refs[k].is_constant)
+          constants += ((block->count << shape->refs[k].scale) + 7) / 8;
     }
   NCX_TAKE (arena, schedule->table, table);
   NCX_TAKE (arena, schedule->columns, columns);
@@ -48,7 +48,7 @@ measure_blocks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule)
 }
 
 static void
-list_cells (void *data, int64_t number)
+list_scalars (void *data, int64_t number)
 {
   const struct building *in = data;
   const struct ncx_layout_schedule *schedule = in->schedule;
@@ -56,13 +56,13 @@ list_cells (void *data, int64_t number)
   const struct ncx_shape *shape = shape_of (schedule, block);
   const uint32_t *trips = schedule->trips + block->first, *rows[NCX_MAX_BLOCK];
   for (uint32_t i = 0; i < block->count; i++)
-    __builtin_prefetch (rows[i] = ncx_trip_cells (schedule->call, trips[i]));
+    __builtin_prefetch (rows[i] = ncx_trip_scalars (schedule->call, trips[i]));
   for (int k = 0; k < shape->width; k++)
     {
       uint32_t *column = ncx_block_table (schedule, block, k);
       for (uint32_t i = 0; i < block->count; i++)
         column[i] = rows[i][k];
-      if (schedule->tiling.count && shape->parts[k].uses & NCX_OPERAND_SUM)
+      if (schedule->tiling.count && shape->refs[k].uses & NCX_OPERAND_SUM)
         for (uint32_t i = 0; i < block->count; i++)
           if (ncx_tile_of (&in->plan->graph, &schedule->tiling, column[i])
               != block->stage)
@@ -75,7 +75,7 @@ place_column (const struct building *in, const struct ncx_trip_block *block,
               int k)
 {
   struct ncx_graph_plan *plan = in->plan;
-  int scale = shape_of (in->schedule, block)->parts[k].scale;
+  int scale = shape_of (in->schedule, block)->refs[k].scale;
   uint32_t *column = ncx_block_table (in->schedule, block, k);
   uint32_t sink = in->first_sink + block->stage * LINE_SLOTS, gaps = 0;
   for (uint32_t i = 0; i < block->count; i++)
@@ -91,11 +91,11 @@ place_column (const struct building *in, const struct ncx_trip_block *block,
   in->schedule->columns[block->columns + k] = gaps ? 0 : column[0];
 }
 
-/* Part by part over each run of like blocks, so that a part's new variables
-   are consecutive.  */
+/* Reference by reference over each run of like blocks, so that a reference's
+   new variables are consecutive.  */
 
 static void
-place_parts (const struct building *in, bool written)
+place_refs (const struct building *in, bool written)
 {
   const struct ncx_layout_schedule *schedule = in->schedule;
   const struct ncx_trip_block *all_end
@@ -108,8 +108,8 @@ place_parts (const struct building *in, bool written)
              && end->stage == first->stage)
         end++;
       for (int k = 0; k < shape->width; k++)
-        if (!shape->parts[k].is_constant
-            && !(shape->parts[k].uses & NCX_OPERAND_WRITE) == !written)
+        if (!shape->refs[k].is_constant
+            && !(shape->refs[k].uses & NCX_OPERAND_WRITE) == !written)
           for (const struct ncx_trip_block *block = first; block != end;
                block++)
             place_column (in, block, k);
@@ -123,9 +123,9 @@ add_sinks (struct ncx_graph_plan *plan,
   const struct ncx_graph_loop_call *call = schedule->call;
   for (int i = 0; i < call->shape_count; i++)
     for (int k = 0; k < call->shapes[i].width; k++)
-      if (call->shapes[i].parts[k].uses & NCX_OPERAND_SUM)
+      if (call->shapes[i].refs[k].uses & NCX_OPERAND_SUM)
         {
-          uint32_t *count = &plan->slot_counts[call->shapes[i].parts[k].scale];
+          uint32_t *count = &plan->slot_counts[call->shapes[i].refs[k].scale];
           *count += (schedule->tiling.count + 1) * LINE_SLOTS;
           return *count - schedule->tiling.count * LINE_SLOTS;
         }
@@ -142,9 +142,9 @@ ncx_layout_schedule_build (struct ncx_graph_plan *plan,
   if (schedule->tiling.count)
     in.first_sink = add_sinks (plan, schedule);
   measure_blocks (&plan->arena, schedule);
-  ncx_pool_for (schedule->block_count, list_cells, &in);
-  place_parts (&in, true);
-  place_parts (&in, false);
+  ncx_pool_for (schedule->block_count, list_scalars, &in);
+  place_refs (&in, true);
+  place_refs (&in, false);
   NCX_TAKE (&plan->arena, schedule->versions,
             schedule->call->graph_loop->operand_count);
 }

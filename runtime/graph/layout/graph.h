@@ -1,6 +1,6 @@
 /* The equation graph of one step: what every trip of every call of a graph
-   loop touches.  Memory is numbered in cells, one for each aligned scalar. All
-   of it lives in an arena, which is how these functions fail.  */
+   loop touches.  Memory is numbered in scalars, one for each aligned scalar.
+   All of it lives in an arena, which is how these functions fail.  */
 
 #ifndef NCX_GRAPH_LAYOUT_GRAPH_H
 #define NCX_GRAPH_LAYOUT_GRAPH_H
@@ -13,21 +13,21 @@
 
 enum
 {
-  NCX_SCALES = 4, /* A cell of scale S has 2^S bytes.  */
+  NCX_SCALES = 4, /* A scalar of scale S has 2^S bytes.  */
   NCX_SHEET_BITS = 15,
-  NCX_SHEET_CELLS = 1 << NCX_SHEET_BITS,
+  NCX_SHEET_SCALARS = 1 << NCX_SHEET_BITS,
   NCX_SHEET_PAGE = 4096,
-  NCX_MAX_WIDTH = 1024 /* Cells that one trip touches.  */
+  NCX_MAX_WIDTH = 1024 /* Scalars that one trip touches.  */
 };
 
-/* NCX_SHEET_CELLS consecutive cells of one scale.  */
+/* NCX_SHEET_SCALARS consecutive scalars of one scale.  */
 struct ncx_sheet
 {
   uintptr_t base;
   int scale;
   uint64_t pages[2]; /* That were found readable, and writable.  */
-  uint32_t first;    /* Its first cell's number, unless it is of wiring: */
-  uint64_t *wired;   /* then, a bit for each cell that an inspector read,  */
+  uint32_t first;    /* Its first scalar's number, unless it is of wiring: */
+  uint64_t *wired;   /* then, a bit for each scalar that an inspector read,  */
   char *snapshot;    /* and their values, without gaps.  */
 };
 
@@ -39,11 +39,11 @@ struct ncx_graph_area
   bool is_unsure;  /* An operand in it is NCX_OPERAND_UNSURE.  */
 };
 
-/* One of the cells that a trip touches.  */
-struct ncx_part
+/* One of the scalars that a trip touches.  */
+struct ncx_reference
 {
   uint16_t column, operand;
-  /* An earlier part that is the same written cell; else itself.  */
+  /* An earlier reference that is the same written scalar; else itself.  */
   uint16_t same;
   uint8_t uses; /* As in struct ncx_operand, over all that are the same.  */
   uint8_t scale;
@@ -55,17 +55,17 @@ struct ncx_shape
 {
   int formula, width;
   bool has_repeats;
-  int sum_count; /* Parts whose operand is a sum.  */
-  struct ncx_part *parts;
+  int sum_count; /* References whose operand is a sum.  */
+  struct ncx_reference *refs;
   /* Those that are neither constant nor repeated, and then one of zeros.  */
-  struct ncx_part *variables;
+  struct ncx_reference *variables;
   int variable_count;
 };
 
 enum ncx_call_kind
 {
   NCX_CALL_FREE,   /* No trip depends on another.  */
-  NCX_CALL_SUMS,   /* They share only the cells that they add to.  */
+  NCX_CALL_SUMS,   /* They share only the scalars that they add to.  */
   NCX_CALL_LEVELS, /* Anything else.  */
 };
 
@@ -87,8 +87,8 @@ struct ncx_graph_loop_call
   struct ncx_operand_span *spans; /* By operand.  */
   struct ncx_shape *shapes;
   int shape_count, column_count;
-  uint32_t *cells; /* Of all trips' parts, in order.  */
-  size_t cell_count;
+  uint32_t *scalars; /* Of all trips' references, in order.  */
+  size_t scalar_count;
   /* By trip; both NULL if there is one shape.  */
   uint16_t *shape_of;
   uint32_t *starts;
@@ -118,19 +118,19 @@ struct ncx_graph
 
   struct ncx_sheet **sheets; /* By address.  */
   int sheet_count;
-  struct ncx_sheet **numbered; /* By cell number >> NCX_SHEET_BITS.  */
+  struct ncx_sheet **numbered; /* By scalar number >> NCX_SHEET_BITS.  */
   /* Once the areas are known, this leaves out the sheets that hold only
      constants, which are numbered last.  */
-  uint32_t cell_count;
+  uint32_t scalar_count;
   struct ncx_graph_area *areas; /* By address.  */
   int area_count;
-  uint64_t *written; /* A bit for each cell.  */
+  uint64_t *written; /* A bit for each scalar.  */
   int64_t reference_count;
 
-  /* A cluster is a few trips with the written cells that they touch first.
+  /* A cluster is a few trips with the written scalars that they touch first.
      Neighbours have near positions, from 1; no address affects them.  */
   uint32_t cluster_count;
-  uint32_t *positions; /* By cell, or NULL; 0 if it is not written.  */
+  uint32_t *positions; /* By scalar, or NULL; 0 if it is not written.  */
   struct ncx_cluster_link *links; /* Kept only for dividing.  */
   size_t link_count;
 
@@ -160,48 +160,52 @@ ncx_trip_shape (const struct ncx_graph_loop_call *call, uint32_t trip)
 }
 
 static inline const uint32_t *
-ncx_trip_cells (const struct ncx_graph_loop_call *call, uint32_t trip)
+ncx_trip_scalars (const struct ncx_graph_loop_call *call, uint32_t trip)
 {
-  return call->cells
+  return call->scalars
          + (call->starts ? call->starts[trip]
                          : (size_t)trip * call->shapes->width);
 }
 
-/* How far on in the cells to prefetch; if it can be, to the same part.  */
+/* How far on in the scalars to prefetch; if it can be, to the same
+   reference.  */
 static inline int
-ncx_call_look_ahead (const struct ncx_graph_loop_call *call)
+ncx_call_prefetch_distance (const struct ncx_graph_loop_call *call)
 {
   int width = call->shapes->width;
-  return width <= NCX_LOOK_AHEAD / 16 ? 16 * width : NCX_LOOK_AHEAD;
+  return width <= NCX_PREFETCH_DISTANCE / 16 ? 16 * width
+                                             : NCX_PREFETCH_DISTANCE;
 }
 
-/* Visit each variable CELL of TRIP once, with its PART.  */
-#define NCX_FOR_EACH_VARIABLE(part, cell, call, trip)                         \
-  for (const uint32_t *cell##_all = ncx_trip_cells (call, trip), *(cell);     \
-       cell##_all; cell##_all = NULL)                                         \
-    for (const struct ncx_part *(part)                                        \
+/* Visit each variable SCALAR of TRIP once, with its REF.  */
+#define NCX_FOR_EACH_VARIABLE(ref, scalar, call, trip)                        \
+  for (const uint32_t *scalar##_all = ncx_trip_scalars (call, trip),          \
+                      *(scalar);                                              \
+       scalar##_all; scalar##_all = NULL)                                     \
+    for (const struct ncx_reference *(ref)                                    \
          = ncx_trip_shape (call, trip)->variables;                            \
-         (part)->uses && ((cell) = cell##_all + (part)->same, true);          \
-         (part)++)
+         (ref)->uses && ((scalar) = scalar##_all + (ref)->same, true);        \
+         (ref)++)
 
 static inline const struct ncx_sheet *
-ncx_cell_sheet (const struct ncx_graph *graph, uint32_t cell)
+ncx_scalar_sheet (const struct ncx_graph *graph, uint32_t scalar)
 {
-  return graph->numbered[cell >> NCX_SHEET_BITS];
+  return graph->numbered[scalar >> NCX_SHEET_BITS];
 }
 
 static inline bool
 ncx_sheet_has_variables (const struct ncx_graph *graph,
                          const struct ncx_sheet *sheet)
 {
-  return !sheet->wired && sheet->first < graph->cell_count;
+  return !sheet->wired && sheet->first < graph->scalar_count;
 }
 
 static inline uintptr_t
-ncx_cell_address (const struct ncx_graph *graph, uint32_t cell)
+ncx_scalar_address (const struct ncx_graph *graph, uint32_t scalar)
 {
-  const struct ncx_sheet *sheet = ncx_cell_sheet (graph, cell);
-  return sheet->base + ((uintptr_t)(cell % NCX_SHEET_CELLS) << sheet->scale);
+  const struct ncx_sheet *sheet = ncx_scalar_sheet (graph, scalar);
+  return sheet->base
+         + ((uintptr_t)(scalar % NCX_SHEET_SCALARS) << sheet->scale);
 }
 
 static inline bool
@@ -223,7 +227,7 @@ ncx_trip_is_own (const struct ncx_graph_loop_call *call, uint32_t trip)
 }
 
 static inline void
-ncx_cell_copy (void *to, const void *from, int scale)
+ncx_scalar_copy (void *to, const void *from, int scale)
 {
   if (scale == 3)
     memcpy (to, from, 8);
@@ -263,8 +267,8 @@ struct ncx_adjacency ncx_links_sort (struct ncx_arena *arena,
 
 /* areas.c.  */
 
-/* Cells of one sheet.  */
-struct ncx_cell_range
+/* Scalars of one sheet.  */
+struct ncx_scalar_range
 {
   const struct ncx_sheet *sheet;
   uint32_t first, end;
@@ -277,14 +281,14 @@ int ncx_graph_find_sheets (const struct ncx_graph *graph,
 /* The first area that ends after ADDRESS, or their number.  */
 int ncx_graph_find_area (const struct ncx_graph *graph, uintptr_t address);
 
-/* The cells of SHEET that BYTES overlap; perhaps none.  */
-struct ncx_cell_range ncx_sheet_range (const struct ncx_sheet *sheet,
-                                       struct ncx_extent bytes);
+/* The scalars of SHEET that BYTES overlap; perhaps none.  */
+struct ncx_scalar_range ncx_sheet_range (const struct ncx_sheet *sheet,
+                                         struct ncx_extent bytes);
 
-/* Does BYTES overlap a cell that is in the set CELLS and, unless BUT_SCALE is
-   NCX_NONE, is of another scale than that?  */
+/* Does BYTES overlap a scalar that is in the set SCALARS and, unless BUT_SCALE
+   is NCX_NONE, is of another scale than that?  */
 bool ncx_graph_overlaps (const struct ncx_graph *graph,
-                         struct ncx_extent bytes, const uint64_t *cells,
+                         struct ncx_extent bytes, const uint64_t *scalars,
                          int but_scale);
 
 /* Is the graph's memory within BYTES still there, with the same wiring?  */

@@ -11,7 +11,7 @@ enum
   CHAIN_SHARE = 32
 };
 
-/* Sets of cells.  */
+/* Sets of scalars.  */
 struct sets
 {
   size_t words;
@@ -32,15 +32,15 @@ can_gather (const struct ncx_graph_loop_call *call)
   for (int i = 0; i < call->shape_count; i++)
     for (int k = 0; k < call->shapes[i].width; k++)
       {
-        const struct ncx_part *part = &call->shapes[i].parts[k];
-        const struct ncx_operand *operand = &operands[part->operand];
-        if (part->uses & NCX_OPERAND_SUM)
+        const struct ncx_reference *ref = &call->shapes[i].refs[k];
+        const struct ncx_operand *operand = &operands[ref->operand];
+        if (ref->uses & NCX_OPERAND_SUM)
           sum = sum ? sum : operand;
-        if (part->uses & NCX_OPERAND_SUM
+        if (ref->uses & NCX_OPERAND_SUM
                 ? operand->size != sum->size
                       || operand->is_real != sum->is_real
-                : part->uses & NCX_OPERAND_READ
-                      && part->uses & NCX_OPERAND_WRITE)
+                : ref->uses & NCX_OPERAND_READ
+                      && ref->uses & NCX_OPERAND_WRITE)
           return false;
       }
   return true;
@@ -51,19 +51,19 @@ find_kind (const struct sets *sets, const struct ncx_graph_loop_call *call)
 {
   bool stores_twice = false, adds_twice = false;
   for (uint32_t trip = 0; trip < call->count; trip++)
-    NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-      if (part->uses & NCX_OPERAND_SUM)
+    NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+      if (ref->uses & NCX_OPERAND_SUM)
         {
-          adds_twice |= ncx_bits_have (sets->summed, *cell);
-          ncx_bits_add (sets->summed, *cell);
+          adds_twice |= ncx_bits_have (sets->summed, *scalar);
+          ncx_bits_add (sets->summed, *scalar);
         }
-      else if (part->uses & NCX_OPERAND_WRITE)
+      else if (ref->uses & NCX_OPERAND_WRITE)
         {
-          stores_twice |= ncx_bits_have (sets->stored, *cell);
-          ncx_bits_add (sets->stored, *cell);
+          stores_twice |= ncx_bits_have (sets->stored, *scalar);
+          ncx_bits_add (sets->stored, *scalar);
         }
       else
-        ncx_bits_add (sets->read, *cell);
+        ncx_bits_add (sets->read, *scalar);
 
   uint64_t crossed = 0;
   for (size_t i = 0; i < sets->words; i++)
@@ -123,18 +123,18 @@ sort_into_levels (const struct ncx_graph *graph,
                   struct ncx_graph_loop_call *call)
 {
   struct ncx_marks *marks;
-  NCX_TAKE (graph->arena, marks, graph->cell_count);
+  NCX_TAKE (graph->arena, marks, graph->scalar_count);
   NCX_TAKE (graph->arena, call->levels, call->count);
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
       uint32_t level = 0;
-      NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
         {
-          __builtin_prefetch (&marks[cell[NCX_LOOK_AHEAD]]);
-          level = ncx_marks_raise (&marks[*cell], part->uses, level);
+          __builtin_prefetch (&marks[scalar[NCX_PREFETCH_DISTANCE]]);
+          level = ncx_marks_raise (&marks[*scalar], ref->uses, level);
         }
-      NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-        ncx_marks_add (&marks[*cell], part->uses, level + 1);
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+        ncx_marks_add (&marks[*scalar], ref->uses, level + 1);
       call->levels[trip] = level;
       if (level == call->level_count)
         call->level_count++;
@@ -162,27 +162,27 @@ check_chains (const struct ncx_graph *graph)
     ncx_arena_fail (graph->arena, NCX_FALLBACK_COSTLY, line, line);
 }
 
-/* A written cell must share no byte with wiring, or with a cell of another
-   size.  CELLS are those of OTHER.  */
+/* A written scalar must share no byte with wiring, or with a scalar of another
+   size.  SCALARS are those of OTHER.  */
 
 static void
 check_pair (const struct ncx_graph *graph, const struct ncx_sheet *sheet,
-            const struct ncx_sheet *other, const uint64_t *cells)
+            const struct ncx_sheet *other, const uint64_t *scalars)
 {
-  struct ncx_cell_range shared = ncx_sheet_range (
+  struct ncx_scalar_range shared = ncx_sheet_range (
       other,
-      (struct ncx_extent){ sheet->base,
-                           sheet->base + (NCX_SHEET_CELLS << sheet->scale) });
+      (struct ncx_extent){
+          sheet->base, sheet->base + (NCX_SHEET_SCALARS << sheet->scale) });
   for (uint32_t word = shared.first / 64; word < shared.end / 64; word++)
-    for (uint64_t bits = cells[word]; bits; bits &= bits - 1)
+    for (uint64_t bits = scalars[word]; bits; bits &= bits - 1)
       {
         uintptr_t at
             = other->base
               + ((word * 64 + __builtin_ctzll (bits)) << other->scale);
-        struct ncx_cell_range range = ncx_sheet_range (
+        struct ncx_scalar_range range = ncx_sheet_range (
             sheet, (struct ncx_extent){ at, at + (1U << other->scale) });
-        for (uint32_t cell = range.first; cell < range.end; cell++)
-          if (ncx_bits_have (graph->written, sheet->first + cell))
+        for (uint32_t scalar = range.first; scalar < range.end; scalar++)
+          if (ncx_bits_have (graph->written, sheet->first + scalar))
             ncx_arena_fail (graph->arena, NCX_FALLBACK_OVERLAP, 0, 0);
       }
 }
@@ -195,7 +195,7 @@ check_sheet (const struct ncx_graph *graph, const struct ncx_sheet *sheet,
       end = ncx_graph_find_sheets (
           graph,
           (struct ncx_extent){
-              sheet->base, sheet->base + (NCX_SHEET_CELLS << sheet->scale) },
+              sheet->base, sheet->base + (NCX_SHEET_SCALARS << sheet->scale) },
           &at);
   for (; at < end; at++)
     {
@@ -210,7 +210,7 @@ check_sheet (const struct ncx_graph *graph, const struct ncx_sheet *sheet,
 void
 ncx_graph_find_levels (struct ncx_graph *graph)
 {
-  size_t words = graph->cell_count / 64;
+  size_t words = graph->scalar_count / 64;
   uint64_t *all;
   NCX_TAKE (graph->arena, all, 6 * words);
   NCX_TAKE (graph->arena, graph->written, words);

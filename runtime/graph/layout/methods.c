@@ -20,24 +20,24 @@ struct method
 {
   struct ncx_graph_plan *plan;
   int uses;            /* That count as a reference.  */
-  uint8_t *references; /* For P2, by cell: in the present phase.  */
-  uint32_t *newcomers; /* And the cells that it is the first to refer to.  */
+  uint8_t *references; /* For P2, by scalar: in the present phase.  */
+  uint32_t *newcomers; /* And the scalars that it is the first to refer to.  */
   size_t newcomer_count;
 };
 
-/* By cell, the candidates that refer to it.  */
+/* By scalar, the candidates that refer to it.  */
 
 static uint16_t *
 mark_candidates (const struct ncx_graph *graph, int lowest)
 {
   uint16_t *phases;
-  NCX_TAKE (graph->arena, phases, graph->cell_count);
+  NCX_TAKE (graph->arena, phases, graph->scalar_count);
   for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     for (uint32_t trip = 0; call->phase >= lowest && trip < call->count;
          trip++)
-      NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-        phases[*cell] |= 1U << (call->phase - lowest);
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+        phases[*scalar] |= 1U << (call->phase - lowest);
   return phases;
 }
 
@@ -56,8 +56,8 @@ choose_focus (const struct ncx_graph *graph)
          trip++)
       {
         unsigned shared = 0;
-        NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-          shared |= phases[*cell];
+        NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+          shared |= phases[*scalar];
         for (; shared; shared &= shared - 1)
           ordered[__builtin_ctz (shared)]
               += lowest + __builtin_ctz (shared) > call->phase;
@@ -69,20 +69,21 @@ choose_focus (const struct ncx_graph *graph)
   return lowest + best;
 }
 
-/* By cell, from 1: where the focus, which is ordered, first refers to it.  */
+/* By scalar, from 1: where the focus, which is ordered, first refers to
+   it.  */
 
 static uint32_t *
 number_focus (struct ncx_graph_plan *plan)
 {
   uint32_t *firsts, count = 0;
-  NCX_TAKE (&plan->arena, firsts, plan->graph.cell_count);
+  NCX_TAKE (&plan->arena, firsts, plan->graph.scalar_count);
   for (const struct ncx_layout_schedule *schedule = plan->schedules;
        schedule != plan->schedules + plan->graph.call_count; schedule++)
     for (uint32_t i = 0;
          schedule->call->phase == plan->focus && i < schedule->trip_count; i++)
-      NCX_FOR_EACH_VARIABLE (part, cell, schedule->call, schedule->trips[i])
-        if (!firsts[*cell])
-          firsts[*cell] = ++count;
+      NCX_FOR_EACH_VARIABLE (ref, scalar, schedule->call, schedule->trips[i])
+        if (!firsts[*scalar])
+          firsts[*scalar] = ++count;
   return firsts;
 }
 
@@ -95,10 +96,10 @@ follow_focus (struct ncx_graph_plan *plan,
   NCX_TAKE (&plan->arena, keys, call->count);
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
-      keys[trip] = plan->graph.cell_count + 1;
-      NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-        if (firsts[*cell] && firsts[*cell] < keys[trip])
-          keys[trip] = firsts[*cell];
+      keys[trip] = plan->graph.scalar_count + 1;
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+        if (firsts[*scalar] && firsts[*scalar] < keys[trip])
+          keys[trip] = firsts[*scalar];
     }
   ncx_layout_schedule_order (plan, schedule, keys);
   ncx_arena_give (&plan->arena, keys);
@@ -119,13 +120,13 @@ order_all (struct ncx_graph_plan *plan)
 }
 
 static void
-refer (struct method *in, uint32_t cell, int scale)
+refer (struct method *in, uint32_t scalar, int scale)
 {
   if (!in->references)
-    ncx_graph_plan_place (in->plan, cell, scale);
-  else if (!in->plan->slots[cell] && in->references[cell] < UINT8_MAX
-           && !in->references[cell]++)
-    in->newcomers[in->newcomer_count++] = cell;
+    ncx_graph_plan_place (in->plan, scalar, scale);
+  else if (!in->plan->slots[scalar] && in->references[scalar] < UINT8_MAX
+           && !in->references[scalar]++)
+    in->newcomers[in->newcomer_count++] = scalar;
 }
 
 static void
@@ -140,7 +141,7 @@ place_newcomers (struct method *in)
   for (size_t i = 0; i < in->newcomer_count; i++)
     ncx_graph_plan_place (
         plan, in->newcomers[i],
-        ncx_cell_sheet (&plan->graph, in->newcomers[i])->scale);
+        ncx_scalar_sheet (&plan->graph, in->newcomers[i])->scale);
   in->newcomer_count = 0;
   ncx_arena_give (&plan->arena, keys);
 }
@@ -155,16 +156,16 @@ place_by_reference (struct ncx_graph_plan *plan, bool p1, bool p2)
       = plan->schedules + plan->graph.call_count;
   if (p2)
     {
-      NCX_TAKE (&plan->arena, in.references, plan->graph.cell_count);
-      NCX_TAKE (&plan->arena, in.newcomers, plan->graph.cell_count);
+      NCX_TAKE (&plan->arena, in.references, plan->graph.scalar_count);
+      NCX_TAKE (&plan->arena, in.newcomers, plan->graph.scalar_count);
     }
   for (const struct ncx_layout_schedule *schedule = plan->schedules;
        schedule != end; schedule++)
     {
       for (uint32_t i = 0; i < schedule->trip_count; i++)
-        NCX_FOR_EACH_VARIABLE (part, cell, schedule->call, schedule->trips[i])
-          if (part->uses & in.uses)
-            refer (&in, *cell, part->scale);
+        NCX_FOR_EACH_VARIABLE (ref, scalar, schedule->call, schedule->trips[i])
+          if (ref->uses & in.uses)
+            refer (&in, *scalar, ref->scale);
       if (p2
           && (schedule + 1 == end
               || schedule[1].call->phase != schedule->call->phase))
@@ -179,17 +180,18 @@ place_by_address (struct ncx_graph_plan *plan)
 {
   const struct ncx_graph *graph = &plan->graph;
   uint64_t *variables;
-  NCX_TAKE (&plan->arena, variables, graph->cell_count / 64);
+  NCX_TAKE (&plan->arena, variables, graph->scalar_count / 64);
   for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     for (uint32_t trip = 0; trip < call->count; trip++)
-      NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-        ncx_bits_add (variables, *cell);
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+        ncx_bits_add (variables, *scalar);
   for (int i = 0; i < graph->sheet_count; i++)
     {
       const struct ncx_sheet *sheet = graph->sheets[i];
       for (uint32_t k = 0;
-           ncx_sheet_has_variables (graph, sheet) && k < NCX_SHEET_CELLS; k++)
+           ncx_sheet_has_variables (graph, sheet) && k < NCX_SHEET_SCALARS;
+           k++)
         if (ncx_bits_have (variables, sheet->first + k))
           ncx_graph_plan_place (plan, sheet->first + k, sheet->scale);
     }

@@ -148,11 +148,11 @@ cut_tiles (const struct ncx_graph *graph,
   NCX_TAKE (graph->arena, tiling.tiles, 1 << BUCKET_BITS);
   for (uint32_t trip = 0; trip < call->count;
        trip += call->count / SAMPLES + 1)
-    NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-      if (part->uses & NCX_OPERAND_SUM
-          && ncx_tile_of (graph, &tiling, *cell) != NCX_NO_TILE)
+    NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+      if (ref->uses & NCX_OPERAND_SUM
+          && ncx_tile_of (graph, &tiling, *scalar) != NCX_NO_TILE)
         {
-          terms[graph->positions[*cell] >> tiling.shift]++;
+          terms[graph->positions[*scalar] >> tiling.shift]++;
           total++;
         }
   for (int bucket = 0; bucket < 1 << BUCKET_BITS; before += terms[bucket++])
@@ -200,12 +200,12 @@ list_visits (const struct ncx_graph *graph,
       if (!ncx_trip_shape (call, trip)->sum_count)
         add_visit (graph->arena, &visits, trip,
                    (uint64_t)trip * schedule->tiling.count / call->count);
-      NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-        if (part->uses & NCX_OPERAND_SUM)
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+        if (ref->uses & NCX_OPERAND_SUM)
           {
-            uint32_t tile = ncx_tile_of (graph, &schedule->tiling, *cell);
+            uint32_t tile = ncx_tile_of (graph, &schedule->tiling, *scalar);
             __builtin_prefetch (
-                &graph->positions[cell[ncx_call_look_ahead (call)]]);
+                &graph->positions[scalar[ncx_call_prefetch_distance (call)]]);
             if (tile == NCX_NO_TILE || latest[tile] == i + 1)
               continue;
             add_visit (graph->arena, &visits, trip, tile);
@@ -242,7 +242,7 @@ deal_to_tiles (const struct ncx_graph *graph,
 static uint32_t
 block_length (const struct ncx_shape *shape)
 {
-  uint32_t length = NCX_BLOCK_CELLS / (shape->width ? shape->width : 1);
+  uint32_t length = NCX_BLOCK_SCALARS / (shape->width ? shape->width : 1);
   return length > NCX_MAX_BLOCK ? NCX_MAX_BLOCK
          : length > 16          ? length & -16U
                                 : length;

@@ -67,14 +67,16 @@ leading_slot (const struct ncx_graph_plan *plan,
               const struct ncx_graph_loop_call *call, uint32_t trip)
 {
   uint32_t slot = 0;
-  NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
     {
-      __builtin_prefetch (&plan->slots[cell[ncx_call_look_ahead (call)]]);
-      if (!ncx_bits_have (plan->graph.written, *cell) || !plan->slots[*cell])
+      __builtin_prefetch (
+          &plan->slots[scalar[ncx_call_prefetch_distance (call)]]);
+      if (!ncx_bits_have (plan->graph.written, *scalar)
+          || !plan->slots[*scalar])
         continue;
-      if (part->uses & NCX_OPERAND_WRITE)
-        return plan->slots[*cell];
-      slot = slot ? slot : plan->slots[*cell];
+      if (ref->uses & NCX_OPERAND_WRITE)
+        return plan->slots[*scalar];
+      slot = slot ? slot : plan->slots[*scalar];
     }
   return slot;
 }
@@ -108,12 +110,12 @@ static void
 forget_trips (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
               struct ncx_graph_loop_call *call)
 {
-  ncx_arena_give (arena, call->cells);
+  ncx_arena_give (arena, call->scalars);
   ncx_arena_give (arena, call->shape_of);
   ncx_arena_give (arena, call->starts);
   ncx_arena_give (arena, call->levels);
   ncx_arena_give (arena, call->positions);
-  call->cells = call->starts = call->levels = call->positions = NULL;
+  call->scalars = call->starts = call->levels = call->positions = NULL;
   call->shape_of = NULL;
   if (call->graph_loop->flags & NCX_GRAPH_LOOP_NEEDS_TRIPS)
     return;
@@ -162,12 +164,13 @@ count_jumps (const struct ncx_graph *graph,
              const struct ncx_graph_loop_call *call, uint32_t trip)
 {
   int jumps = 0;
-  NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
     {
       bool is_far = ncx_trip_shape (call, trip - 1)->variable_count;
-      uintptr_t low = ncx_cell_address (graph, *cell) - JUMP;
+      uintptr_t low = ncx_scalar_address (graph, *scalar) - JUMP;
       NCX_FOR_EACH_VARIABLE (other, last, call, trip - 1)
-        is_far &= ncx_cell_address (graph, *last) - low > (uintptr_t)2 * JUMP;
+        is_far
+            &= ncx_scalar_address (graph, *last) - low > (uintptr_t)2 * JUMP;
       jumps += is_far;
     }
   return jumps;
@@ -216,7 +219,7 @@ lay_out (struct ncx_graph_plan *plan)
   struct ncx_graph *graph = &plan->graph;
   plan->focus = NCX_NONE;
   find_positions (graph);
-  NCX_TAKE (&plan->arena, plan->slots, graph->cell_count);
+  NCX_TAKE (&plan->arena, plan->slots, graph->scalar_count);
   NCX_TAKE (&plan->arena, plan->schedules, graph->call_count);
   for (int i = 0; i < graph->call_count; i++)
     plan->schedules[i].call = &graph->calls[i];

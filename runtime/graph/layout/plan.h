@@ -10,8 +10,8 @@
 
 enum
 {
-  NCX_BLOCK_CELLS = 4096, /* So that a block's columns stay in the cache.  */
-  NCX_MAX_BLOCK = 256,    /* Trips.  */
+  NCX_BLOCK_SCALARS = 4096, /* So that a block's columns stay in the cache.  */
+  NCX_MAX_BLOCK = 256,      /* Trips.  */
   NCX_MAX_PATCHES = 256,
   NCX_NO_TILE = UINT16_MAX
 };
@@ -22,8 +22,8 @@ struct ncx_trip_block
   uint32_t first, count; /* Among the schedule's trips.  */
   uint32_t shape;
   uint32_t stage;   /* Its level, or for sums its tile.  */
-  size_t table;     /* Where its COUNT entries for each part start.  */
-  size_t columns;   /* Where its column for each part is.  */
+  size_t table;     /* Where its COUNT entries for each reference start.  */
+  size_t columns;   /* Where its column for each reference is.  */
   size_t constants; /* Where its constants start, in words.  */
 };
 
@@ -35,8 +35,8 @@ struct ncx_block_task
   _Atomic uint32_t done; /* In which run it last was.  */
 };
 
-/* Cuts the cells that a call adds to into tiles, each for one thread.  A trip
-   runs once for each tile that it adds to.  */
+/* Cuts the scalars that a call adds to into tiles, each for one thread.  A
+   trip runs once for each tile that it adds to.  */
 struct ncx_sum_tiling
 {
   uint32_t count;
@@ -62,7 +62,7 @@ struct ncx_layout_schedule
   uint32_t block_count;
   struct ncx_block_task *tasks;
   uint32_t task_count, run_count;
-  /* The slots of variables, and the cells of constants.  */
+  /* The slots of variables, and the scalars of constants.  */
   uint32_t *table;
   /* Of each column, its first slot if the others follow that; else 0.  */
   uint32_t *columns;
@@ -76,10 +76,10 @@ struct ncx_layout_schedule
 /* Where an area's values are current.  */
 struct ncx_layout_coherence
 {
-  bool is_in;       /* In the plan, bar the patches.  */
-  bool is_home;     /* In the program's memory.  */
-  uint32_t version; /* How often it was taken in.  */
-  uint32_t looks;   /* At single values, since a call last used it.  */
+  bool is_in;                /* In the plan, bar the patches.  */
+  bool is_home;              /* In the program's memory.  */
+  uint32_t version;          /* How often it was taken in.  */
+  uint32_t outside_accesses; /* At single values, since a call last used it. */
 };
 
 struct ncx_graph_plan
@@ -87,7 +87,7 @@ struct ncx_graph_plan
   struct ncx_arena arena;
   struct ncx_graph graph;
   struct ncx_layout_schedule *schedules; /* By call.  */
-  uint32_t *slots;                       /* By cell; 0 if it has none.  */
+  uint32_t *slots;                       /* By scalar; 0 if it has none.  */
   uint32_t slot_counts[NCX_SCALES];
   char *stores[NCX_SCALES];
   /* By slot, for unsure areas: the value when it was last at home.  */
@@ -112,18 +112,18 @@ ncx_slot_take_change (const struct ncx_graph_plan *plan, size_t slot,
 {
   uint64_t then = 0, now = 0;
   char *original = plan->originals[scale] + (slot << scale);
-  ncx_cell_copy (&then, original, scale);
-  ncx_cell_copy (&now, plan->stores[scale] + (slot << scale), scale);
-  ncx_cell_copy (original, &now, scale);
+  ncx_scalar_copy (&then, original, scale);
+  ncx_scalar_copy (&now, plan->stores[scale] + (slot << scale), scale);
+  ncx_scalar_copy (original, &now, scale);
   return then != now;
 }
 
-/* BLOCK's entries for its part PART.  */
+/* BLOCK's entries for its reference REF.  */
 static inline uint32_t *
 ncx_block_table (const struct ncx_layout_schedule *schedule,
-                 const struct ncx_trip_block *block, int part)
+                 const struct ncx_trip_block *block, int ref)
 {
-  return schedule->table + block->table + (size_t)part * block->count;
+  return schedule->table + block->table + (size_t)ref * block->count;
 }
 
 /* plan.c.  */
@@ -133,16 +133,16 @@ ncx_block_table (const struct ncx_layout_schedule *schedule,
 bool ncx_graph_plan_make (struct ncx_graph_plan *plan,
                           const struct ncx_graph_loop_call *calls, int count);
 
-/* The slot of CELL, which gets the next one if it has none.  */
+/* The slot of SCALAR, which gets the next one if it has none.  */
 static inline uint32_t
-ncx_graph_plan_place (struct ncx_graph_plan *plan, uint32_t cell, int scale)
+ncx_graph_plan_place (struct ncx_graph_plan *plan, uint32_t scalar, int scale)
 {
-  if (!plan->slots[cell])
+  if (!plan->slots[scalar])
     {
-      plan->slots[cell] = plan->slot_counts[scale]++;
+      plan->slots[scalar] = plan->slot_counts[scale]++;
       plan->variable_count++;
     }
-  return plan->slots[cell];
+  return plan->slots[scalar];
 }
 
 /* order.c.  */
@@ -157,12 +157,12 @@ void ncx_layout_schedule_order (struct ncx_graph_plan *plan,
                                 struct ncx_layout_schedule *schedule,
                                 uint32_t *keys);
 
-/* NCX_NO_TILE if the sum in CELL is another rank's.  */
+/* NCX_NO_TILE if the sum in SCALAR is another rank's.  */
 static inline uint32_t
 ncx_tile_of (const struct ncx_graph *graph,
-             const struct ncx_sum_tiling *tiling, uint32_t cell)
+             const struct ncx_sum_tiling *tiling, uint32_t scalar)
 {
-  uint32_t position = graph->positions[cell];
+  uint32_t position = graph->positions[scalar];
   if (graph->owners && graph->owners[position] != graph->rank)
     return NCX_NO_TILE;
   return tiling->tiles[position >> tiling->shift];

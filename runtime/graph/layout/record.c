@@ -1,4 +1,5 @@
-/* Running the inspectors, and writing down each trip as a shape and cells.  */
+/* Running the inspectors, and writing down each trip as a shape and
+   scalars.  */
 
 #include <string.h>
 
@@ -49,16 +50,18 @@ struct recorder
   struct ncx_graph *graph;
   struct ncx_graph_loop_call *call;
   struct cursor *cursors;
-  size_t room; /* In the call's cells.  */
+  size_t room; /* In the call's scalars.  */
   uint32_t trip;
 
-  /* The present trip.  SAME is as in struct ncx_part, if it HAS_REPEATS.  */
+  /* The present trip.  SAME is as in struct ncx_reference, if it
+     HAS_REPEATS.  */
   size_t width;
-  uint32_t *cells;
+  uint32_t *scalars;
   uint32_t columns[NCX_MAX_WIDTH];
   uint16_t same[NCX_MAX_WIDTH];
   bool has_repeats;
-  uint32_t stamp, seen[1 << SEEN_BITS]; /* By a cell's hash: a trip's stamp. */
+  uint32_t stamp,
+      seen[1 << SEEN_BITS]; /* By a scalar's hash: a trip's stamp. */
 
   uint16_t shapes[SHAPE_BUCKETS]; /* One more than their numbers.  */
   struct ncx_sheet *sheets[SHEET_BUCKETS];
@@ -84,14 +87,14 @@ add_sheet (struct recorder *in, uintptr_t base, int scale, bool is_wiring)
   graph->sheets[graph->sheet_count++] = sheet;
   if (is_wiring)
     {
-      NCX_TAKE (graph->arena, sheet->wired, NCX_SHEET_CELLS / 64);
+      NCX_TAKE (graph->arena, sheet->wired, NCX_SHEET_SCALARS / 64);
       return sheet;
     }
-  uint32_t number = graph->cell_count >> NCX_SHEET_BITS;
+  uint32_t number = graph->scalar_count >> NCX_SHEET_BITS;
   NCX_RESERVE (graph->arena, graph->numbered, number + 1);
   graph->numbered[number] = sheet;
-  sheet->first = graph->cell_count;
-  graph->cell_count += NCX_SHEET_CELLS;
+  sheet->first = graph->scalar_count;
+  graph->scalar_count += NCX_SHEET_SCALARS;
   return sheet;
 }
 
@@ -115,7 +118,8 @@ find_sheet (struct recorder *in, uintptr_t address, int scale, bool is_wiring)
 static inline uintptr_t
 page_of (const struct cursor *cursor, uintptr_t address)
 {
-  return (address & ((NCX_SHEET_CELLS << cursor->scale) - 1)) / NCX_SHEET_PAGE;
+  return (address & ((NCX_SHEET_SCALARS << cursor->scale) - 1))
+         / NCX_SHEET_PAGE;
 }
 
 /* The inspector takes all arms of some branches, so an address may be one
@@ -166,13 +170,13 @@ is_near (const struct cursor *cursor, const struct near_sheet *near,
 }
 
 static inline void
-add_part (struct recorder *in, struct cursor *cursor,
-          const struct near_sheet *near, int64_t column, uintptr_t address)
+add_ref (struct recorder *in, struct cursor *cursor,
+         const struct near_sheet *near, int64_t column, uintptr_t address)
 {
   size_t width = in->width++;
   widen (cursor, address);
-  in->cells[width]
-      = near->first + (address >> cursor->scale) % NCX_SHEET_CELLS;
+  in->scalars[width]
+      = near->first + (address >> cursor->scale) % NCX_SHEET_SCALARS;
   in->columns[width] = (uint32_t)column;
 }
 
@@ -180,12 +184,12 @@ add_part (struct recorder *in, struct cursor *cursor,
  */
 
 static __attribute__ ((noinline)) void
-add_far_part (struct recorder *in, struct cursor *cursor, int64_t column,
-              uintptr_t address)
+add_far_ref (struct recorder *in, struct cursor *cursor, int64_t column,
+             uintptr_t address)
 {
   struct near_sheet *near = entry_for (cursor, cursor->data, address);
   bring_near (in, cursor, near, address, false);
-  add_part (in, cursor, near, column, address);
+  add_ref (in, cursor, near, column, address);
 }
 
 void
@@ -197,9 +201,9 @@ ncx_graph_loop_note (struct ncx_batch *batch, int operand, int64_t column,
   uintptr_t at = (uintptr_t)address;
   const struct near_sheet *near = entry_for (cursor, cursor->data, at);
   if (is_near (cursor, near, at) && in->width != NCX_MAX_WIDTH)
-    add_part (in, cursor, near, column, at);
+    add_ref (in, cursor, near, column, at);
   else
-    add_far_part (in, cursor, column, at);
+    add_far_ref (in, cursor, column, at);
 }
 
 static inline void
@@ -207,7 +211,7 @@ add_wiring (struct cursor *cursor, const struct near_sheet *near,
             uintptr_t address)
 {
   widen (cursor, address);
-  ncx_bits_add (near->wired, (address >> cursor->scale) % NCX_SHEET_CELLS);
+  ncx_bits_add (near->wired, (address >> cursor->scale) % NCX_SHEET_SCALARS);
 }
 
 static __attribute__ ((noinline)) void
@@ -240,45 +244,46 @@ ncx_graph_loop_note_fixed (struct ncx_batch *batch, int operand,
 }
 
 static int
-operand_of (const struct recorder *in, size_t part)
+operand_of (const struct recorder *in, size_t ref)
 {
-  return (int)(in->columns[part] % in->call->graph_loop->operand_count);
+  return (int)(in->columns[ref] % in->call->graph_loop->operand_count);
 }
 
-/* Parts that are one cell must share a column, if any of them writes.  */
+/* References that are one scalar must share a column, if any of them
+   writes.  */
 
 static void
-join_repeats (struct recorder *in, size_t part)
+join_repeats (struct recorder *in, size_t ref)
 {
-  size_t first = part;
+  size_t first = ref;
   int uses = 0;
-  for (size_t k = part + 1; k-- > 0;)
-    if (in->cells[k] == in->cells[part])
+  for (size_t k = ref + 1; k-- > 0;)
+    if (in->scalars[k] == in->scalars[ref])
       {
         first = k;
         uses |= in->cursors[operand_of (in, k)].uses;
       }
-  if (first == part || !(uses & NCX_OPERAND_WRITE))
+  if (first == ref || !(uses & NCX_OPERAND_WRITE))
     return;
   for (size_t k = 0; !in->has_repeats && k < in->width; k++)
     in->same[k] = (uint16_t)k;
   in->has_repeats = true;
-  for (size_t k = first; k <= part; k++)
-    if (in->cells[k] == in->cells[part])
+  for (size_t k = first; k <= ref; k++)
+    if (in->scalars[k] == in->scalars[ref])
       in->same[k] = (uint16_t)first;
 }
 
 static void
 find_repeats (struct recorder *in)
 {
-  const uint32_t *cells = in->cells, stamp = ++in->stamp;
+  const uint32_t *scalars = in->scalars, stamp = ++in->stamp;
   in->has_repeats = false;
-  for (size_t part = 0, width = in->width; part < width; part++)
+  for (size_t ref = 0, width = in->width; ref < width; ref++)
     {
       uint32_t *seen
-          = &in->seen[cells[part] * 0x9e3779b1U >> (32 - SEEN_BITS)];
+          = &in->seen[scalars[ref] * 0x9e3779b1U >> (32 - SEEN_BITS)];
       if (__builtin_expect (*seen == stamp, false))
-        join_repeats (in, part);
+        join_repeats (in, ref);
       *seen = stamp;
     }
 }
@@ -293,33 +298,33 @@ has_shape (const struct recorder *in, const struct ncx_shape *shape,
     return false;
   uint32_t differences = 0;
   for (size_t k = 0; k < in->width; k++)
-    differences |= shape->parts[k].column ^ in->columns[k];
+    differences |= shape->refs[k].column ^ in->columns[k];
   for (size_t k = 0; in->has_repeats && k < in->width; k++)
-    differences |= shape->parts[k].same ^ in->same[k];
+    differences |= shape->refs[k].same ^ in->same[k];
   return !differences;
 }
 
-/* A shared column is a sum only if all of its parts are.  */
+/* A shared column is a sum only if all of its references are.  */
 
 static void
-fill_part (const struct recorder *in, struct ncx_shape *shape, int k)
+fill_ref (const struct recorder *in, struct ncx_shape *shape, int k)
 {
   const struct cursor *cursor = &in->cursors[operand_of (in, k)];
-  struct ncx_part *part = &shape->parts[k];
+  struct ncx_reference *ref = &shape->refs[k];
   int64_t round_end = (int64_t)in->columns[k] - operand_of (in, k)
                       + in->call->graph_loop->operand_count;
   if (round_end > MAX_COLUMNS)
     fail (in, NCX_FALLBACK_COSTLY, cursor->line);
-  *part
-      = (struct ncx_part){ .column = (uint16_t)in->columns[k],
-                           .operand = (uint16_t)operand_of (in, k),
-                           .same = in->has_repeats ? in->same[k] : (uint16_t)k,
-                           .uses = (uint8_t)cursor->uses,
-                           .scale = (uint8_t)cursor->scale };
-  struct ncx_part *first = &shape->parts[part->same];
-  first->uses = ((first->uses | part->uses) & ~NCX_OPERAND_SUM)
-                | (first->uses & part->uses);
-  shape->sum_count += !!(part->uses & NCX_OPERAND_SUM);
+  *ref = (struct ncx_reference){ .column = (uint16_t)in->columns[k],
+                                 .operand = (uint16_t)operand_of (in, k),
+                                 .same
+                                 = in->has_repeats ? in->same[k] : (uint16_t)k,
+                                 .uses = (uint8_t)cursor->uses,
+                                 .scale = (uint8_t)cursor->scale };
+  struct ncx_reference *first = &shape->refs[ref->same];
+  first->uses = ((first->uses | ref->uses) & ~NCX_OPERAND_SUM)
+                | (first->uses & ref->uses);
+  shape->sum_count += !!(ref->uses & NCX_OPERAND_SUM);
   if (round_end > in->call->column_count)
     in->call->column_count = (int)round_end;
 }
@@ -336,9 +341,9 @@ add_shape (struct recorder *in, int64_t code)
   shape->has_repeats = in->has_repeats;
   while (call->graph_loop->codes[shape->formula] != code)
     shape->formula++;
-  NCX_TAKE (in->graph->arena, shape->parts, in->width);
+  NCX_TAKE (in->graph->arena, shape->refs, in->width);
   for (int k = 0; k < shape->width; k++)
-    fill_part (in, shape, k);
+    fill_ref (in, shape, k);
 }
 
 static int
@@ -380,19 +385,19 @@ static void
 make_room (struct recorder *in)
 {
   struct ncx_graph_loop_call *call = in->call;
-  size_t used = call->cell_count;
+  size_t used = call->scalar_count;
   size_t expected
       = in->trip < SAMPLE ? 2 * used : used * call->count / in->trip;
   in->room = expected + (call->shape_of ? expected / 2 : 0)
              + (size_t)2 * NCX_MAX_WIDTH;
   if (in->room > UINT32_MAX)
     fail (in, NCX_FALLBACK_MEMORY, 0);
-  uint32_t *old = call->cells;
-  NCX_TAKE_ROOM (in->graph->arena, call->cells, in->room, expected);
+  uint32_t *old = call->scalars;
+  NCX_TAKE_ROOM (in->graph->arena, call->scalars, in->room, expected);
   if (old)
-    memcpy (call->cells, old, used * sizeof *old);
+    memcpy (call->scalars, old, used * sizeof *old);
   ncx_arena_give (in->graph->arena, old);
-  in->cells = call->cells + used;
+  in->scalars = call->scalars + used;
 }
 
 void
@@ -409,13 +414,13 @@ ncx_graph_loop_end_trip (struct ncx_batch *batch, int64_t code)
   if (call->shape_of)
     {
       call->shape_of[in->trip] = (uint16_t)shape;
-      call->starts[in->trip] = (uint32_t)call->cell_count;
+      call->starts[in->trip] = (uint32_t)call->scalar_count;
     }
-  call->cell_count += in->width;
-  in->cells += in->width;
+  call->scalar_count += in->width;
+  in->scalars += in->width;
   in->width = 0;
   in->trip++;
-  if (call->cell_count + NCX_MAX_WIDTH > in->room)
+  if (call->scalar_count + NCX_MAX_WIDTH > in->room)
     make_room (in);
 }
 
@@ -463,7 +468,7 @@ end_call (struct recorder *in)
       call->spans[i].hull
           = (struct ncx_extent){ in->cursors[i].low,
                                  in->cursors[i].high + operands[i].size };
-  in->graph->reference_count += (int64_t)call->cell_count;
+  in->graph->reference_count += (int64_t)call->scalar_count;
   ncx_arena_give (in->graph->arena, in->cursors);
 }
 

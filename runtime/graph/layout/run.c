@@ -45,12 +45,12 @@ nothing (const struct execution *run, const struct ncx_block_sums *sums)
 
 static void
 add_sum (const struct ncx_layout_schedule *schedule,
-         struct ncx_block_sums *sums, const struct ncx_part *part, void *terms,
-         const uint32_t *slots)
+         struct ncx_block_sums *sums, const struct ncx_reference *ref,
+         void *terms, const uint32_t *slots)
 {
-  sums->scale = part->scale;
+  sums->scale = ref->scale;
   sums->are_real
-      = ncx_graph_loop_operands (schedule->call->graph_loop)[part->operand]
+      = ncx_graph_loop_operands (schedule->call->graph_loop)[ref->operand]
             .is_real;
   sums->terms[sums->count] = terms;
   sums->slots[sums->count++] = slots;
@@ -72,9 +72,9 @@ call_kernel (struct execution *run, const struct ncx_trip_block *block,
 
 static bool
 is_tiled_sum (const struct ncx_layout_schedule *schedule,
-              const struct ncx_part *part)
+              const struct ncx_reference *ref)
 {
-  return schedule->tiling.count && part->uses & NCX_OPERAND_SUM;
+  return schedule->tiling.count && ref->uses & NCX_OPERAND_SUM;
 }
 
 static void
@@ -85,12 +85,12 @@ scatter (const struct execution *run, const struct ncx_trip_block *block,
   const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
   for (int k = 0; k < shape->width; k++)
     {
-      const struct ncx_part *part = &shape->parts[k];
-      if (part->uses & NCX_OPERAND_WRITE && part->same == k
+      const struct ncx_reference *ref = &shape->refs[k];
+      if (ref->uses & NCX_OPERAND_WRITE && ref->same == k
           && !schedule->columns[block->columns + k]
-          && !is_tiled_sum (schedule, part))
-        ncx_scatterers[part->scale](
-            run->plan->stores[part->scale], columns[part->column],
+          && !is_tiled_sum (schedule, ref))
+        ncx_scatterers[ref->scale](
+            run->plan->stores[ref->scale], columns[ref->column],
             ncx_block_table (schedule, block, k), block->count);
     }
 }
@@ -100,7 +100,7 @@ run_block (struct execution *run, const struct ncx_trip_block *block)
 {
   const struct ncx_layout_schedule *schedule = run->schedule;
   const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
-  _Alignas(64) uint64_t buffer[NCX_BLOCK_CELLS];
+  _Alignas(64) uint64_t buffer[NCX_BLOCK_SCALARS];
   uint64_t *spare = buffer,
            *constants = schedule->constants + block->constants;
   void *columns[schedule->call->column_count];
@@ -109,26 +109,26 @@ run_block (struct execution *run, const struct ncx_trip_block *block)
   sums.count = 0;
   for (int k = 0; k < shape->width; k++)
     {
-      const struct ncx_part *part = &shape->parts[k];
+      const struct ncx_reference *ref = &shape->refs[k];
       const uint32_t *slots = ncx_block_table (schedule, block, k);
-      char *store = run->plan->stores[part->scale];
+      char *store = run->plan->stores[ref->scale];
       size_t first = schedule->columns[block->columns + k];
-      size_t words = ((block->count << part->scale) + 7) / 8;
-      void **column = &columns[part->column];
+      size_t words = ((block->count << ref->scale) + 7) / 8;
+      void **column = &columns[ref->column];
       *column = spare;
-      if (part->is_constant)
+      if (ref->is_constant)
         *column = (constants += words) - words;
-      else if (is_tiled_sum (schedule, part))
+      else if (is_tiled_sum (schedule, ref))
         {
-          add_sum (schedule, &sums, part, spare, slots);
-          memcpy (spare, nothing (run, &sums), block->count << part->scale);
+          add_sum (schedule, &sums, ref, spare, slots);
+          memcpy (spare, nothing (run, &sums), block->count << ref->scale);
         }
-      else if (part->same != k)
-        *column = columns[shape->parts[part->same].column];
+      else if (ref->same != k)
+        *column = columns[shape->refs[ref->same].column];
       else if (first)
-        *column = store + (first << part->scale);
-      else if (part->uses & NCX_OPERAND_READ)
-        ncx_gatherers[part->scale](spare, store, slots, block->count, &coming);
+        *column = store + (first << ref->scale);
+      else if (ref->uses & NCX_OPERAND_READ)
+        ncx_gatherers[ref->scale](spare, store, slots, block->count, &coming);
       spare += *column == spare ? words : 0;
     }
   call_kernel (run, block, columns);
@@ -169,16 +169,16 @@ prefetch_results (const struct execution *run, uint32_t task)
   for (const struct ncx_trip_block *block
        = schedule->blocks + (task ? schedule->tasks[task - 1].end : 0);
        block != schedule->blocks + schedule->tasks[task].end; block++)
-    for (const struct ncx_part *part
+    for (const struct ncx_reference *ref
          = schedule->call->shapes[block->shape].variables;
-         part->uses; part++)
+         ref->uses; ref++)
       {
-        if (!(part->uses & NCX_OPERAND_WRITE))
+        if (!(ref->uses & NCX_OPERAND_WRITE))
           continue;
-        size_t first = schedule->columns[block->columns + part->same];
+        size_t first = schedule->columns[block->columns + ref->same];
         const char *values
-            = run->plan->stores[part->scale] + (first << part->scale);
-        for (size_t at = 0; first && at < block->count << part->scale;
+            = run->plan->stores[ref->scale] + (first << ref->scale);
+        for (size_t at = 0; first && at < block->count << ref->scale;
              at += CACHE_LINE)
           __builtin_prefetch (values + at, 0, 2);
       }

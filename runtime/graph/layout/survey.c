@@ -62,7 +62,7 @@ begin_call (struct pen *pen, const struct ncx_graph_loop_call *call)
 }
 
 static inline void
-draw (struct pen *pen, const struct ncx_part *part, uint64_t offset)
+draw (struct pen *pen, const struct ncx_reference *ref, uint64_t offset)
 {
   if (!pen->left_in_column--)
     {
@@ -74,7 +74,7 @@ draw (struct pen *pen, const struct ncx_part *part, uint64_t offset)
   pen->phase->filled += *visit != pen->column;
   pen->phase->references++;
   *visit = pen->column;
-  pen->plot->counts[!!(part->uses & NCX_OPERAND_WRITE)]
+  pen->plot->counts[!!(ref->uses & NCX_OPERAND_WRITE)]
                    [offset * pen->rows_per_byte >> 48]
                    [pen->drawn++ * pen->columns_per_reference >> 48]++;
 }
@@ -117,10 +117,10 @@ ncx_survey_source (struct ncx_graph_plan *plan)
     {
       begin_call (&pen, call);
       for (uint32_t trip = 0; trip < call->count; trip++)
-        NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-          draw (&pen, part,
-                ncx_cell_address (graph, *cell)
-                    + shifts[call->spans[part->operand].area]);
+        NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+          draw (&pen, ref,
+                ncx_scalar_address (graph, *scalar)
+                    + shifts[call->spans[ref->operand].area]);
     }
   ncx_arena_give (&plan->arena, pen.visits);
   ncx_arena_give (&plan->arena, shifts);
@@ -140,10 +140,10 @@ draw_schedule (struct pen *pen, const struct ncx_layout_schedule *schedule,
       for (size_t i = 0; i < block->count; i++)
         for (int k = 0; k < shape->width; k++)
           {
-            const struct ncx_part *part = &shape->parts[k];
+            const struct ncx_reference *ref = &shape->refs[k];
             uint64_t slot = ncx_block_table (schedule, block, k)[i];
-            if (!part->is_constant && part->same == k)
-              draw (pen, part, starts[part->scale] + (slot << part->scale));
+            if (!ref->is_constant && ref->same == k)
+              draw (pen, ref, starts[ref->scale] + (slot << ref->scale));
           }
     }
 }

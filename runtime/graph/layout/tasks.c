@@ -74,15 +74,15 @@ visit_marks (const struct ncx_layout_schedule *schedule,
              struct ncx_marks *const *marks, uint32_t *after, uint32_t number)
 {
   const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
-  for (const struct ncx_part *part = shape->variables; part->uses; part++)
+  for (const struct ncx_reference *ref = shape->variables; ref->uses; ref++)
     {
-      const uint32_t *slots = ncx_block_table (schedule, block, part->same);
+      const uint32_t *slots = ncx_block_table (schedule, block, ref->same);
       for (uint32_t i = 0; i < block->count; i++)
         if (after)
-          *after = ncx_marks_raise (&marks[part->scale][slots[i]], part->uses,
+          *after = ncx_marks_raise (&marks[ref->scale][slots[i]], ref->uses,
                                     *after);
         else
-          ncx_marks_add (&marks[part->scale][slots[i]], part->uses, number);
+          ncx_marks_add (&marks[ref->scale][slots[i]], ref->uses, number);
     }
 }
 

@@ -5,7 +5,8 @@
 
 enum
 {
-  /* The home of a written cell that is in no cluster, until it is touched.  */
+  /* The home of a written scalar that is in no cluster, until it is
+     touched.  */
   HOMELESS = UINT16_MAX
 };
 
@@ -27,9 +28,9 @@ add_rank (struct rank_set *runners, int rank)
 
 static inline bool
 is_gathered (const struct ncx_graph_loop_call *call,
-             const struct ncx_part *part)
+             const struct ncx_reference *ref)
 {
-  return call->kind == NCX_CALL_SUMS && part->uses & NCX_OPERAND_SUM;
+  return call->kind == NCX_CALL_SUMS && ref->uses & NCX_OPERAND_SUM;
 }
 
 static inline void
@@ -40,9 +41,9 @@ find_runners (const struct ncx_graph *graph,
   runners->count = 0;
   if (call->kind != NCX_CALL_SUMS)
     return add_rank (runners, graph->owners[call->positions[trip]]);
-  NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-    if (is_gathered (call, part))
-      add_rank (runners, graph->border->homes[*cell] - 1);
+  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+    if (is_gathered (call, ref))
+      add_rank (runners, graph->border->homes[*scalar] - 1);
   if (!runners->count)
     add_rank (runners, (int)((uint64_t)trip * ncx_world.size / call->count));
 }
@@ -50,13 +51,13 @@ find_runners (const struct ncx_graph *graph,
 static void
 find_homes (const struct ncx_graph *graph, struct ncx_border *border)
 {
-  NCX_TAKE (graph->arena, border->homes, graph->cell_count);
-  for (uint32_t word = 0; word < graph->cell_count / 64; word++)
+  NCX_TAKE (graph->arena, border->homes, graph->scalar_count);
+  for (uint32_t word = 0; word < graph->scalar_count / 64; word++)
     for (uint64_t bits = graph->written[word]; bits; bits &= bits - 1)
       {
-        uint32_t cell = word * 64 + __builtin_ctzll (bits);
-        uint32_t position = graph->positions[cell];
-        border->homes[cell]
+        uint32_t scalar = word * 64 + __builtin_ctzll (bits);
+        uint32_t position = graph->positions[scalar];
+        border->homes[scalar]
             = position ? graph->owners[position] + 1 : HOMELESS;
       }
 }
@@ -66,7 +67,7 @@ mark_shared (const struct ncx_graph *graph, struct ncx_graph_loop_call *call)
 {
   struct ncx_border *border = graph->border;
   struct rank_set runners;
-  int ahead = ncx_call_look_ahead (call);
+  int ahead = ncx_call_prefetch_distance (call);
   NCX_TAKE (graph->arena, call->own, call->count / 64 + 1);
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
@@ -74,15 +75,15 @@ mark_shared (const struct ncx_graph *graph, struct ncx_graph_loop_call *call)
       for (int i = 0; i < runners.count; i++)
         if (runners.ranks[i] == ncx_world.rank)
           ncx_bits_add (call->own, trip);
-      NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
         {
-          uint16_t *home = &border->homes[*cell];
-          __builtin_prefetch (&border->homes[cell[ahead]]);
+          uint16_t *home = &border->homes[*scalar];
+          __builtin_prefetch (&border->homes[scalar[ahead]]);
           if (*home == HOMELESS)
             *home = (uint16_t)(runners.ranks[0] + 1);
           if ((runners.count > 1 || *home != runners.ranks[0] + 1) && *home
-              && !is_gathered (call, part))
-            ncx_bits_add (border->shared, *cell);
+              && !is_gathered (call, ref))
+            ncx_bits_add (border->shared, *scalar);
         }
     }
 }
@@ -91,8 +92,8 @@ static size_t
 number_shared (const struct ncx_graph *graph, struct ncx_border *border)
 {
   uint32_t count = 0;
-  NCX_TAKE (graph->arena, border->before, graph->cell_count / 64);
-  for (uint32_t word = 0; word < graph->cell_count / 64; word++)
+  NCX_TAKE (graph->arena, border->before, graph->scalar_count / 64);
+  for (uint32_t word = 0; word < graph->scalar_count / 64; word++)
     {
       border->before[word] = count;
       count += __builtin_popcountll (border->shared[word]);
@@ -106,7 +107,7 @@ struct listing
 {
   const struct ncx_graph *graph;
   uint32_t count;
-  /* By shared cell: one more than the index of its last write.  */
+  /* By shared scalar: one more than the index of its last write.  */
   uint32_t *latest;
 };
 
@@ -116,7 +117,7 @@ static void
 add_write (struct listing *list, struct ncx_border_write write, uint32_t first)
 {
   struct ncx_border *border = list->graph->border;
-  uint32_t *latest = &list->latest[ncx_border_index (border, write.cell)];
+  uint32_t *latest = &list->latest[ncx_border_index (border, write.scalar)];
   if (*latest > first && border->writes[*latest - 1].level == write.level)
     return;
   NCX_RESERVE (list->graph->arena, border->writes, list->count + 1);
@@ -131,22 +132,23 @@ list_writes (struct listing *list, const struct ncx_graph_loop_call *call)
   uint32_t first = list->count;
   struct rank_set runners;
   for (uint32_t trip = 0; trip < call->count; trip++)
-    NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
+    NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
       {
-        if (!ncx_bits_have (border->shared, *cell))
+        if (!ncx_bits_have (border->shared, *scalar))
           continue;
         runners.count = 1;
-        runners.ranks[0] = border->homes[*cell] - 1;
-        if (!is_gathered (call, part))
+        runners.ranks[0] = border->homes[*scalar] - 1;
+        if (!is_gathered (call, ref))
           find_runners (list->graph, call, trip, &runners);
         for (int i = 0; i < runners.count; i++)
-          ncx_bits_add (ncx_border_sharers (border, *cell), runners.ranks[i]);
+          ncx_bits_add (ncx_border_sharers (border, *scalar),
+                        runners.ranks[i]);
         uint32_t level
             = call->kind == NCX_CALL_LEVELS ? call->levels[trip] : UINT32_MAX;
-        if (part->uses & NCX_OPERAND_WRITE)
+        if (ref->uses & NCX_OPERAND_WRITE)
           add_write (
               list,
-              (struct ncx_border_write){ *cell, level, runners.ranks[0] },
+              (struct ncx_border_write){ *scalar, level, runners.ranks[0] },
               first);
       }
 }
@@ -159,7 +161,7 @@ count_cut (struct ncx_graph *graph)
     for (; at < border->ends[k]; at++)
       {
         const uint64_t *set
-            = ncx_border_sharers (border, border->writes[at].cell);
+            = ncx_border_sharers (border, border->writes[at].scalar);
         for (size_t word = 0; word < border->set_words; word++)
           graph->calls[k].cut += __builtin_popcountll (set[word]);
         graph->calls[k].cut--;
@@ -172,7 +174,7 @@ ncx_graph_find_border (struct ncx_graph *graph)
   struct ncx_border *border = NCX_TAKE (graph->arena, graph->border, 1);
   struct listing list = { .graph = graph };
   find_homes (graph, border);
-  NCX_TAKE (graph->arena, border->shared, graph->cell_count / 64);
+  NCX_TAKE (graph->arena, border->shared, graph->scalar_count / 64);
   for (int k = 0; k < graph->call_count; k++)
     mark_shared (graph, &graph->calls[k]);
   NCX_TAKE (graph->arena, list.latest, number_shared (graph, border));

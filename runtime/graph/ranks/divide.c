@@ -50,9 +50,9 @@ weigh_sums (const struct ncx_graph *graph,
             const struct ncx_graph_loop_call *call, int64_t *weights)
 {
   for (uint32_t trip = 0; trip < call->count; trip += SUM_SAMPLE)
-    NCX_FOR_EACH_VARIABLE (part, cell, call, trip)
-      if (part->uses & NCX_OPERAND_SUM)
-        weights[graph->positions[*cell]]
+    NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+      if (ref->uses & NCX_OPERAND_SUM)
+        weights[graph->positions[*scalar]]
             += (int64_t)call->graph_loop->cost * SUM_SAMPLE
                / ncx_trip_shape (call, trip)->sum_count;
 }

@@ -31,7 +31,7 @@ list_traffic (const struct ncx_graph *graph, int call)
        at < border->ends[call]; at++)
     {
       const struct ncx_border_write *write = &border->writes[at];
-      const uint64_t *sharers = ncx_border_sharers (border, write->cell);
+      const uint64_t *sharers = ncx_border_sharers (border, write->scalar);
       if (write->rank == graph->rank)
         {
           for (int peer = 0; peer < ncx_world.size; peer++)
@@ -62,17 +62,17 @@ sort_traffic (const struct ncx_graph *graph, const struct traffic *all)
   return order;
 }
 
-/* The message of SCHEDULE's last crossing, which is begun at PART unless it is
-   for LEVEL and ROUTE.  */
+/* The message of SCHEDULE's last crossing, which is begun at VECTOR unless it
+   is for LEVEL and ROUTE.  */
 
 static struct ncx_message *
 message_for (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
-             uint32_t level, uint32_t route, struct iovec *part)
+             uint32_t level, uint32_t route, struct iovec *vector)
 {
   uint32_t pauses = schedule->pause_count;
   uint32_t count = pauses ? schedule->pauses[pauses - 1].end : 0;
   struct ncx_crossing wanted
-      = { (int)(route / 2), route % 2, { .parts = part } };
+      = { (int)(route / 2), route % 2, { .vectors = vector } };
   if (!pauses || schedule->pauses[pauses - 1].level != level)
     NCX_RESERVE (arena, schedule->pauses, ++schedule->pause_count);
   else if (schedule->crossings[count - 1].peer == wanted.peer
@@ -90,19 +90,19 @@ connect_schedule (struct ncx_graph_plan *plan, int call)
   const struct ncx_graph *graph = &plan->graph;
   struct traffic all = list_traffic (graph, call);
   uint32_t *order = sort_traffic (graph, &all);
-  struct iovec *parts;
-  NCX_TAKE (&plan->arena, parts, all.count);
+  struct iovec *vectors;
+  NCX_TAKE (&plan->arena, vectors, all.count);
   for (uint32_t i = 0; i < all.count; i++)
     {
       const struct ncx_border_write *write
           = &graph->border->writes[all.writes[order[i]]];
-      int scale = ncx_cell_sheet (graph, write->cell)->scale;
-      size_t slot = plan->slots[write->cell];
+      int scale = ncx_scalar_sheet (graph, write->scalar)->scale;
+      size_t slot = plan->slots[write->scalar];
       struct ncx_message *message
           = message_for (&plan->arena, &plan->schedules[call], write->level,
-                         all.routes[order[i]], &parts[i]);
-      parts[i] = (struct iovec){ plan->stores[scale] + (slot << scale),
-                                 1U << scale };
+                         all.routes[order[i]], &vectors[i]);
+      vectors[i] = (struct iovec){ plan->stores[scale] + (slot << scale),
+                                   1U << scale };
       message->count++;
       message->bytes += 1 << scale;
     }

@@ -22,11 +22,11 @@ enum pass
   UNPACK
 };
 
-/* Each of PARTS, by rank, is advanced past the cells that it has.  */
+/* Each of VECTORS, by rank, is advanced past the scalars that it has.  */
 
 static void
-visit_range (const struct ncx_graph_plan *plan, struct ncx_cell_range range,
-             enum pass pass, struct iovec *parts)
+visit_range (const struct ncx_graph_plan *plan, struct ncx_scalar_range range,
+             enum pass pass, struct iovec *vectors)
 {
   const struct ncx_sheet *sheet = range.sheet;
   const uint16_t *homes = plan->graph.border->homes + sheet->first;
@@ -35,19 +35,19 @@ visit_range (const struct ncx_graph_plan *plan, struct ncx_cell_range range,
     {
       if (!homes[k])
         continue;
-      struct iovec *part = &parts[homes[k] - 1];
-      size_t at = part->iov_len;
-      char *buffer = part->iov_base,
+      struct iovec *vector = &vectors[homes[k] - 1];
+      size_t at = vector->iov_len;
+      char *buffer = vector->iov_base,
            *home = (char *)sheet->base + (k << scale);
-      part->iov_len += 1 + (1U << scale);
+      vector->iov_len += 1 + (1U << scale);
       if (pass == UNPACK && buffer[at])
-        ncx_cell_copy (home, buffer + at + 1, scale);
+        ncx_scalar_copy (home, buffer + at + 1, scale);
       else if (pass != MEASURE && pass != UNPACK
                && homes[k] == ncx_world.rank + 1)
         {
           size_t slot = plan->slots[sheet->first + k];
-          ncx_cell_copy (buffer + at + 1,
-                         plan->stores[scale] + (slot << scale), scale);
+          ncx_scalar_copy (buffer + at + 1,
+                           plan->stores[scale] + (slot << scale), scale);
           buffer[at] = (char)(pass == PACK
                               || ncx_slot_take_change (plan, slot, scale));
         }
@@ -58,18 +58,18 @@ visit_range (const struct ncx_graph_plan *plan, struct ncx_cell_range range,
 
 static void
 visit (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
-       enum pass pass, struct iovec *parts)
+       enum pass pass, struct iovec *vectors)
 {
   int first, end = ncx_graph_find_sheets (&plan->graph, bytes, &first);
   for (int rank = 0; rank < ncx_world.size; rank++)
-    parts[rank].iov_len = 0;
+    vectors[rank].iov_len = 0;
   for (int scale = 0; scale < NCX_SCALES; scale++)
     for (int at = first; at < end; at++)
       {
         const struct ncx_sheet *sheet = plan->graph.sheets[at];
         if (sheet->scale == scale
             && ncx_sheet_has_variables (&plan->graph, sheet))
-          visit_range (plan, ncx_sheet_range (sheet, bytes), pass, parts);
+          visit_range (plan, ncx_sheet_range (sheet, bytes), pass, vectors);
       }
 }
 
@@ -77,22 +77,22 @@ static void
 gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
               enum pass packing, char *buffer)
 {
-  struct iovec parts[ncx_world.size];
+  struct iovec vectors[ncx_world.size];
   struct ncx_message messages[ncx_world.size];
-  memset (parts, 0, sizeof parts);
-  visit (plan, bytes, MEASURE, parts);
+  memset (vectors, 0, sizeof vectors);
+  visit (plan, bytes, MEASURE, vectors);
   for (int rank = 0; rank < ncx_world.size; rank++)
     {
-      parts[rank].iov_base = buffer;
-      buffer += parts[rank].iov_len;
+      vectors[rank].iov_base = buffer;
+      buffer += vectors[rank].iov_len;
       messages[rank]
-          = (struct ncx_message){ .parts = &parts[rank],
-                                  .count = parts[rank].iov_len > 0,
-                                  .bytes = (int64_t)parts[rank].iov_len };
+          = (struct ncx_message){ .vectors = &vectors[rank],
+                                  .count = vectors[rank].iov_len > 0,
+                                  .bytes = (int64_t)vectors[rank].iov_len };
     }
-  visit (plan, bytes, packing, parts);
+  visit (plan, bytes, packing, vectors);
   ncx_collective_gather (messages);
-  visit (plan, bytes, UNPACK, parts);
+  visit (plan, bytes, UNPACK, vectors);
 }
 
 void
@@ -111,7 +111,7 @@ ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
                   is_unsure ? PACK_CHANGES : PACK, buffer);
 }
 
-/* A sum, since the sheets of ranks begin at different cells.  */
+/* A sum, since the sheets of ranks begin at different scalars.  */
 
 uint64_t
 ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
@@ -121,7 +121,7 @@ ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
   for (; at < end; at++)
     {
       const struct ncx_sheet *sheet = graph->sheets[at];
-      struct ncx_cell_range range = ncx_sheet_range (sheet, bytes);
+      struct ncx_scalar_range range = ncx_sheet_range (sheet, bytes);
       if (!ncx_sheet_has_variables (graph, sheet))
         continue;
       for (uint32_t k = range.first; k < range.end; k++)
@@ -129,7 +129,7 @@ ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
           {
             uintptr_t home = sheet->base + (k << sheet->scale);
             uint64_t value = 0;
-            ncx_cell_copy (&value, (const void *)home, sheet->scale);
+            ncx_scalar_copy (&value, (const void *)home, sheet->scale);
             digest += ncx_scramble (value + ncx_scramble (home - bytes.low));
           }
     }

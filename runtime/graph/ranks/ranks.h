@@ -14,37 +14,39 @@
 /* A level of a call leaves a shared variable with a new value.  */
 struct ncx_border_write
 {
-  uint32_t cell, level;
+  uint32_t scalar, level;
   int rank;
 };
 
 struct ncx_border
 {
-  /* By cell: one more than a rank that stores it, or 0 if nobody writes it. */
+  /* By scalar: one more than a rank that stores it, or 0 if nobody writes
+     it.  */
   uint16_t *homes;
-  uint64_t *shared;  /* The cells that other ranks touch too.  */
+  uint64_t *shared;  /* The scalars that other ranks touch too.  */
   uint32_t *before;  /* By word of SHARED: how many are in earlier words.  */
-  uint64_t *sharers; /* For each of those cells, a set of ranks.  */
+  uint64_t *sharers; /* For each of those scalars, a set of ranks.  */
   size_t set_words;
-  /* In the order of the source, which unlike cells is the same on all ranks.
+  /* In the order of the source, which unlike scalars is the same on all ranks.
      Those of call K end at ENDS[K].  */
   struct ncx_border_write *writes;
   uint32_t *ends;
 };
 
-/* The number of a shared CELL among those.  */
+/* The number of a shared SCALAR among those.  */
 static inline size_t
-ncx_border_index (const struct ncx_border *border, uint32_t cell)
+ncx_border_index (const struct ncx_border *border, uint32_t scalar)
 {
-  return border->before[cell / 64]
-         + __builtin_popcountll (border->shared[cell / 64]
-                                 & ((UINT64_C (1) << cell % 64) - 1));
+  return border->before[scalar / 64]
+         + __builtin_popcountll (border->shared[scalar / 64]
+                                 & ((UINT64_C (1) << scalar % 64) - 1));
 }
 
 static inline uint64_t *
-ncx_border_sharers (const struct ncx_border *border, uint32_t cell)
+ncx_border_sharers (const struct ncx_border *border, uint32_t scalar)
 {
-  return border->sharers + ncx_border_index (border, cell) * border->set_words;
+  return border->sharers
+         + ncx_border_index (border, scalar) * border->set_words;
 }
 
 /* One message.  */

@@ -170,12 +170,12 @@ search_tables (struct search *search, const struct ncx_box *box)
 
   if (ncx_footprint_estimate (search->binding, access, box, &estimate))
     {
-      struct search trial = *search;
-      trial.probe = true;
-      trial.found = false;
+      struct search pilot = *search;
+      pilot.probe = true;
+      pilot.found = false;
       hull = estimate;
-      search_extent (&trial, hull);
-      if (!trial.found)
+      search_extent (&pilot, hull);
+      if (!pilot.found)
         return;
     }
   if (!ncx_footprint_walk (search->binding, access, box, search_extent,
@@ -301,7 +301,7 @@ find_peers (struct search *search, const struct ncx_subgrid *subgrid,
         wide = k;
     }
   for (int k = 0; k < placement->count; k++)
-    rank = rank * placement->lanes[k].cut.parts + subgrid->sides[k].low;
+    rank = rank * placement->sides[k].cut.parts + subgrid->sides[k].low;
 
   if (wide == NCX_NONE && !has_self)
     search_subgrid (search, subgrid, rank, false);
@@ -339,7 +339,7 @@ find_theirs (struct search search)
   search.theirs = true;
   for (int k = 0; k < plan->placement.count; k++)
     all.sides[k]
-        = (struct ncx_segment){ 0, plan->placement.lanes[k].cut.parts };
+        = (struct ncx_segment){ 0, plan->placement.sides[k].cut.parts };
   if (has_uses (&search, false))
     find_peers (&search, &all, &self);
   for (int peer = 0; has_uses (&search, true) && peer < plan->size; peer++)
@@ -437,7 +437,7 @@ shrink (struct ncx_plan *plan, int64_t margin)
   plan->interior = whole;
   for (int k = 0; k < plan->placement.count; k++)
     {
-      int axis = plan->placement.lanes[k].axis;
+      int axis = plan->placement.sides[k].axis;
       if (axis == NCX_NONE)
         continue;
       if (4 * margin > whole.end[axis] - whole.first[axis])

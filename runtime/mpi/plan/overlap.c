@@ -57,28 +57,28 @@ fits_grid (const struct ncx_array *array,
     return false;
   for (int k = 0; k < placement->count; k++)
     if (array->grid.cuts[k].cycle
-        || array->grid.cuts[k].parts != placement->lanes[k].cut.parts)
+        || array->grid.cuts[k].parts != placement->sides[k].cut.parts)
       return false;
   return true;
 }
 
-/* Set *SLOPE to how far WRITE moves on CUT with each step along LANE.  False
+/* Set *SLOPE to how far WRITE moves on CUT with each step along SIDE.  False
    if it does not just slide, or if it goes round more than once.  */
 
 static bool
 find_slope (const struct ncx_binding *binding, const struct ncx_use *write,
-            const struct ncx_lane *lane, const struct ncx_cut *cut,
+            const struct ncx_placement_side *side, const struct ncx_cut *cut,
             int64_t *slope)
 {
   *slope = 0;
-  if (lane->axis == NCX_NONE)
+  if (side->axis == NCX_NONE)
     return true;
-  if (!ncx_placement_slides (binding, write->reach.access, lane->axis, slope))
+  if (!ncx_placement_slides (binding, write->reach.access, side->axis, slope))
     return false;
   if (cut->period)
     *slope %= cut->period;
 
-  ncx_wide distance = (ncx_wide)*slope * (binding->box.end[lane->axis] - 1);
+  ncx_wide distance = (ncx_wide)*slope * (binding->box.end[side->axis] - 1);
   return ncx_max (distance, -distance)
          <= (cut->period ? cut->period : NCX_FAR / 4);
 }
@@ -94,8 +94,8 @@ admits_write (const struct ncx_plan *plan, const struct ncx_binding *binding,
       || !fits_grid (array, &plan->placement))
     return false;
   for (int k = 0; k < plan->placement.count; k++)
-    if (plan->placement.lanes[k].cut.cycle
-        || !find_slope (binding, write, &plan->placement.lanes[k],
+    if (plan->placement.sides[k].cut.cycle
+        || !find_slope (binding, write, &plan->placement.sides[k],
                         &array->grid.cuts[k], &slope))
       return false;
   return true;
@@ -123,7 +123,7 @@ ncx_overlap_joins (const struct ncx_plan *a, const struct ncx_plan *b)
   if (a->placement.count != b->placement.count)
     return false;
   for (int k = 0; k < a->placement.count; k++)
-    if (a->placement.lanes[k].cut.parts != b->placement.lanes[k].cut.parts)
+    if (a->placement.sides[k].cut.parts != b->placement.sides[k].cut.parts)
       return false;
   return true;
 }
@@ -308,13 +308,14 @@ add_meetings_round (struct ncx_set *counters, struct slide slide,
                                 shadow->runs[i].high + turn * period });
 }
 
-/* Set COUNTERS to those along LANE at which WRITE meets the Kth shadow of
-   NEED. A lane without an axis has the one counter 0.  The first slice stands
+/* Set COUNTERS to those along SIDE at which WRITE meets the Kth shadow of
+   NEED. A side without an axis has the one counter 0.  The first slice stands
    for all, so it must not be clipped to its object.  */
 
 static void
 find_meetings (struct ncx_set *counters, struct ncx_binding *binding,
-               const struct ncx_use *write, const struct ncx_lane *lane,
+               const struct ncx_use *write,
+               const struct ncx_placement_side *side,
                const struct ncx_need *need, int k)
 {
   const struct ncx_cut *cut = &need->array->grid.cuts[k];
@@ -322,11 +323,11 @@ find_meetings (struct ncx_set *counters, struct ncx_binding *binding,
   struct slide slide = { .count = 1 };
   struct ncx_footprint footprint;
 
-  find_slope (binding, write, lane, cut, &slide.slope);
-  if (lane->axis != NCX_NONE)
+  find_slope (binding, write, side, cut, &slide.slope);
+  if (side->axis != NCX_NONE)
     {
-      slide.count = box.end[lane->axis];
-      box.end[lane->axis] = 1;
+      slide.count = box.end[side->axis];
+      box.end[side->axis] = 1;
     }
   ncx_footprint_within (&(struct ncx_scope){ .binding = binding, .box = &box },
                         write->reach.access, NCX_ALL_MEMORY, &footprint);
@@ -359,12 +360,12 @@ add_writers (struct ncx_portion *portion,
     }
   for (int k = 0; k < placement->count; k++)
     {
-      const struct ncx_lane *lane = &placement->lanes[k];
-      find_meetings (&counters, binding, write, lane, need, k);
+      const struct ncx_placement_side *side = &placement->sides[k];
+      find_meetings (&counters, binding, write, side, need, k);
       if (counters.count == 0)
         return;
-      if (lane->axis != NCX_NONE)
-        ncx_set_intersect (&writers.counters[lane->axis], &counters);
+      if (side->axis != NCX_NONE)
+        ncx_set_intersect (&writers.counters[side->axis], &counters);
     }
   ncx_portion_unite (portion, &writers);
 }

@@ -149,37 +149,37 @@ mean_slope (struct ncx_binding *binding, int access, int axis, unsigned bent)
                                                                      : slope;
 }
 
-/* Do all points of BOX have the same coordinate on LANE?  */
+/* Do all points of BOX have the same coordinate on SIDE?  */
 
 static bool
-stands_still (const struct ncx_lane *lane, const struct ncx_box *box)
+stands_still (const struct ncx_placement_side *side, const struct ncx_box *box)
 {
-  int64_t last = lane->origin + lane->slope * (box->end[lane->axis] - 1);
-  int64_t low = ncx_least (lane->origin, last);
-  int part = ncx_cut_coordinate (&lane->cut, low);
+  int64_t last = side->origin + side->slope * (box->end[side->axis] - 1);
+  int64_t low = ncx_least (side->origin, last);
+  int part = ncx_cut_coordinate (&side->cut, low);
 
-  return ncx_cut_next (&lane->cut, (struct ncx_segment){ part, part + 1 }, low)
+  return ncx_cut_next (&side->cut, (struct ncx_segment){ part, part + 1 }, low)
              .high
-         > ncx_most (lane->origin, last);
+         > ncx_most (side->origin, last);
 }
 
-/* The lane for CUT follows the axis that moves fastest through it.  */
+/* The side for CUT follows the axis that moves fastest through it.  */
 
-static struct ncx_lane
-lane_through (const struct ncx_cut *cut, const struct ncx_box *box,
+static struct ncx_placement_side
+side_through (const struct ncx_cut *cut, const struct ncx_box *box,
               int64_t origin, const int64_t *slopes)
 {
-  struct ncx_lane lane = { *cut, NCX_NONE, origin, 0 };
+  struct ncx_placement_side side = { *cut, NCX_NONE, origin, 0 };
 
   for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
     {
       int64_t slope = cut->period ? slopes[d] % cut->period : slopes[d];
-      if (llabs (slope) > llabs (lane.slope))
-        lane = (struct ncx_lane){ *cut, d, origin, slope };
+      if (llabs (slope) > llabs (side.slope))
+        side = (struct ncx_placement_side){ *cut, d, origin, slope };
     }
-  if (lane.axis != NCX_NONE && stands_still (&lane, box))
-    lane = (struct ncx_lane){ *cut, NCX_NONE, origin, 0 };
-  return lane;
+  if (side.axis != NCX_NONE && stands_still (&side, box))
+    side = (struct ncx_placement_side){ *cut, NCX_NONE, origin, 0 };
+  return side;
 }
 
 bool
@@ -206,8 +206,8 @@ ncx_placement_follow (struct ncx_placement *placement,
     return false;
   placement->count = array->grid.count;
   for (int k = 0; k < placement->count; k++)
-    placement->lanes[k]
-        = lane_through (&array->grid.cuts[k], &binding->box, origin, slopes);
+    placement->sides[k]
+        = side_through (&array->grid.cuts[k], &binding->box, origin, slopes);
   return true;
 }
 
@@ -233,18 +233,18 @@ ncx_placement_deal (struct ncx_placement *placement,
 {
   int axis = axis_to_deal (binding, size);
   int64_t count = binding->box.end[axis];
-  struct ncx_lane lane
+  struct ncx_placement_side side
       = { { .stride = 1, .extent = count, .parts = size }, axis, 0, 1 };
 
   if (!(binding->nest->flags & NCX_NEST_ORDERED))
     {
       if (binding->nest->flags & NCX_NEST_UNEVEN)
-        lane.cut.cycle = ncx_most (1, count / size / UNEVEN_CHUNKS);
+        side.cut.cycle = ncx_most (1, count / size / UNEVEN_CHUNKS);
       if (guide != NCX_NONE && direct_slope (binding, guide, axis) < 0)
-        lane = (struct ncx_lane){ lane.cut, axis, count - 1, -1 };
+        side = (struct ncx_placement_side){ side.cut, axis, count - 1, -1 };
     }
   placement->count = 1;
-  placement->lanes[0] = lane;
+  placement->sides[0] = side;
 }
 
 bool
@@ -253,7 +253,7 @@ ncx_placement_equal (const struct ncx_placement *a,
 {
   for (int k = 0; k < a->count && k < b->count; k++)
     {
-      const struct ncx_lane *x = &a->lanes[k], *y = &b->lanes[k];
+      const struct ncx_placement_side *x = &a->sides[k], *y = &b->sides[k];
       if (!ncx_cut_equal (&x->cut, &y->cut) || x->axis != y->axis
           || x->origin != y->origin || x->slope != y->slope)
         return false;
@@ -268,11 +268,11 @@ ncx_placement_sole_rank (const struct ncx_placement *placement)
 
   for (int k = 0; k < placement->count; k++)
     {
-      const struct ncx_lane *lane = &placement->lanes[k];
-      if (lane->axis != NCX_NONE)
+      const struct ncx_placement_side *side = &placement->sides[k];
+      if (side->axis != NCX_NONE)
         return NCX_NONE;
-      rank = rank * lane->cut.parts
-             + ncx_cut_coordinate (&lane->cut, lane->origin);
+      rank = rank * side->cut.parts
+             + ncx_cut_coordinate (&side->cut, side->origin);
     }
   return rank;
 }
@@ -283,10 +283,10 @@ ncx_placement_is_balanced (const struct ncx_placement *placement,
 {
   for (int k = 0; k < placement->count; k++)
     {
-      const struct ncx_lane *lane = &placement->lanes[k];
-      if (lane->axis == NCX_NONE
-          || llabs (lane->slope) * box->end[lane->axis] / lane->cut.stride
-                 < lane->cut.extent / 2)
+      const struct ncx_placement_side *side = &placement->sides[k];
+      if (side->axis == NCX_NONE
+          || llabs (side->slope) * box->end[side->axis] / side->cut.stride
+                 < side->cut.extent / 2)
         return false;
     }
   return true;
@@ -295,11 +295,11 @@ ncx_placement_is_balanced (const struct ncx_placement *placement,
 bool
 ncx_placement_keeps_order (const struct ncx_placement *placement)
 {
-  const struct ncx_lane *lane = &placement->lanes[0];
+  const struct ncx_placement_side *side = &placement->sides[0];
 
   return ncx_placement_sole_rank (placement) != NCX_NONE
-         || (placement->count == 1 && lane->axis == 0 && lane->slope > 0
-             && !lane->cut.cycle && !lane->cut.period);
+         || (placement->count == 1 && side->axis == 0 && side->slope > 0
+             && !side->cut.cycle && !side->cut.period);
 }
 
 bool
@@ -309,8 +309,8 @@ ncx_placement_is_common (const struct ncx_placement *placement,
   struct dependence found = access_dependence (nest, access);
 
   for (int k = 0; k < placement->count; k++)
-    if (placement->lanes[k].axis != NCX_NONE
-        && (found.direct | found.bent) & 1U << placement->lanes[k].axis)
+    if (placement->sides[k].axis != NCX_NONE
+        && (found.direct | found.bent) & 1U << placement->sides[k].axis)
       return false;
   return ncx_placement_sole_rank (placement) == NCX_NONE;
 }
@@ -339,19 +339,19 @@ span_has_index (const struct ncx_span *span, uintptr_t base,
          && ncx_cut_index (cut, low + width - 1) == index;
 }
 
-/* Does ACCESS, where LANE's counter is COUNTER, stay at LANE's index in the
+/* Does ACCESS, where SIDE's counter is COUNTER, stay at SIDE's index in the
    CUT of the array at BASE?  */
 
 static bool
-slice_is_at_home (const struct ncx_lane *lane, int64_t counter,
+slice_is_at_home (const struct ncx_placement_side *side, int64_t counter,
                   struct ncx_binding *binding, int access, uintptr_t base,
                   const struct ncx_cut *cut)
 {
   int64_t index
-      = ncx_cut_index (&lane->cut, lane->origin + lane->slope * counter);
-  struct ncx_box box = lane->axis == NCX_NONE
+      = ncx_cut_index (&side->cut, side->origin + side->slope * counter);
+  struct ncx_box box = side->axis == NCX_NONE
                            ? binding->box
-                           : slice (binding->box, lane->axis, counter);
+                           : slice (binding->box, side->axis, counter);
   struct ncx_footprint footprint;
 
   ncx_footprint_find (binding, access, &box, &footprint);
@@ -362,23 +362,24 @@ slice_is_at_home (const struct ncx_lane *lane, int64_t counter,
 }
 
 /* One slice tells for all if the access only slides along, by as many indices
-   as the lane.  Both ends are tried, as one may have been clipped.  */
+   as the side.  Both ends are tried, as one may have been clipped.  */
 
 static bool
-lane_is_at_home (const struct ncx_lane *lane, struct ncx_binding *binding,
-                 int access, uintptr_t base, const struct ncx_cut *cut)
+side_is_at_home (const struct ncx_placement_side *side,
+                 struct ncx_binding *binding, int access, uintptr_t base,
+                 const struct ncx_cut *cut)
 {
-  if (!deal_alike (&lane->cut, cut)
-      || !slice_is_at_home (lane, 0, binding, access, base, cut))
+  if (!deal_alike (&side->cut, cut)
+      || !slice_is_at_home (side, 0, binding, access, base, cut))
     return false;
-  if (lane->axis == NCX_NONE)
+  if (side->axis == NCX_NONE)
     return true;
 
   int64_t slope;
-  return ncx_placement_slides (binding, access, lane->axis, &slope)
-         && slope % cut->stride == 0 && lane->slope % lane->cut.stride == 0
-         && slope / cut->stride == lane->slope / lane->cut.stride
-         && slice_is_at_home (lane, binding->box.end[lane->axis] - 1, binding,
+  return ncx_placement_slides (binding, access, side->axis, &slope)
+         && slope % cut->stride == 0 && side->slope % side->cut.stride == 0
+         && slope / cut->stride == side->slope / side->cut.stride
+         && slice_is_at_home (side, binding->box.end[side->axis] - 1, binding,
                               access, base, cut);
 }
 
@@ -390,7 +391,7 @@ ncx_placement_is_at_home (const struct ncx_placement *placement,
   if (array->grid.count != placement->count)
     return false;
   for (int k = 0; k < placement->count; k++)
-    if (!lane_is_at_home (&placement->lanes[k], binding, access, array->base,
+    if (!side_is_at_home (&placement->sides[k], binding, access, array->base,
                           &array->grid.cuts[k]))
       return false;
   return true;
@@ -413,24 +414,25 @@ outer_stride (struct ncx_binding *binding, int access, int axis,
   return 0;
 }
 
-/* A cut can mirror a lane that takes one index for each step of the access. */
+/* A cut can mirror a side that takes one index for each step of the access. */
 
 static bool
-mirror_lane (const struct ncx_lane *lane, struct ncx_binding *binding,
-             int access, uintptr_t base, struct ncx_cut *cut)
+mirror_side (const struct ncx_placement_side *side,
+             struct ncx_binding *binding, int access, uintptr_t base,
+             struct ncx_cut *cut)
 {
-  int64_t slope = lane->axis == NCX_NONE
+  int64_t slope = side->axis == NCX_NONE
                       ? 0
-                      : mean_slope (binding, access, lane->axis, ~0U);
+                      : mean_slope (binding, access, side->axis, ~0U);
   int64_t origin = origin_of (binding, access) - base;
 
   if (slope == 0 || llabs (origin) > longest_line
-      || lane->slope != (slope > 0 ? lane->cut.stride : -lane->cut.stride))
+      || side->slope != (slope > 0 ? side->cut.stride : -side->cut.stride))
     return false;
-  *cut = lane->cut;
+  *cut = side->cut;
   cut->stride = llabs (slope);
-  cut->period = outer_stride (binding, access, lane->axis, cut->stride);
-  cut->shift += ncx_cut_index (&lane->cut, lane->origin)
+  cut->period = outer_stride (binding, access, side->axis, cut->stride);
+  cut->shift += ncx_cut_index (&side->cut, side->origin)
                 - ncx_cut_index (cut, origin);
   return true;
 }
@@ -445,7 +447,7 @@ ncx_placement_mirror (const struct ncx_placement *placement,
   int sole = ncx_placement_sole_rank (placement);
 
   for (grid->count = 0; grid->count < placement->count; grid->count++)
-    if (!mirror_lane (&placement->lanes[grid->count], binding, access,
+    if (!mirror_side (&placement->sides[grid->count], binding, access,
                       addresses.low, &grid->cuts[grid->count]))
       {
         grid->count = 1;

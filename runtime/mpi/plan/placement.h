@@ -8,7 +8,7 @@
 
 /* One side of the process grid.  A point whose counter on AXIS is C has the
    coordinate that CUT gives to the offset ORIGIN + SLOPE * C.  */
-struct ncx_lane
+struct ncx_placement_side
 {
   struct ncx_cut cut;
   int axis; /* NCX_NONE if all points have the same coordinate.  */
@@ -18,7 +18,7 @@ struct ncx_lane
 struct ncx_placement
 {
   int count;
-  struct ncx_lane lanes[NCX_MAX_FIELD_RANK];
+  struct ncx_placement_side sides[NCX_MAX_FIELD_RANK];
 };
 
 /* Run each point at the home, in ARRAY, of what REACH touches first.  False

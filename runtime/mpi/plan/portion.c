@@ -11,7 +11,7 @@ ncx_subgrid_of_rank (const struct ncx_placement *placement, int rank)
 
   for (int k = placement->count - 1; k >= 0; k--)
     {
-      int parts = placement->lanes[k].cut.parts;
+      int parts = placement->sides[k].cut.parts;
       subgrid.sides[k]
           = (struct ncx_segment){ rank % parts, rank % parts + 1 };
       rank /= parts;
@@ -19,58 +19,58 @@ ncx_subgrid_of_rank (const struct ncx_placement *placement, int rank)
   return subgrid;
 }
 
-/* Set COUNTERS to those below COUNT whose coordinate on LANE is in PARTS.  A
-   falling lane is walked from its far end.  */
+/* Set COUNTERS to those below COUNT whose coordinate on SIDE is in PARTS.  A
+   falling side is walked from its far end.  */
 
 static void
-walk_lane (const struct ncx_lane *lane, struct ncx_segment parts,
+walk_side (const struct ncx_placement_side *side, struct ncx_segment parts,
            int64_t count, struct ncx_set *counters)
 {
-  int64_t slope = llabs (lane->slope);
-  int64_t low = lane->origin + ncx_least (0, lane->slope * (count - 1));
+  int64_t slope = llabs (side->slope);
+  int64_t low = side->origin + ncx_least (0, side->slope * (count - 1));
 
   counters->count = 0;
   for (int64_t at = 0; at < count;)
     {
       struct ncx_segment run
-          = ncx_cut_next (&lane->cut, parts, low + slope * at);
+          = ncx_cut_next (&side->cut, parts, low + slope * at);
       int64_t first = ncx_least (count, (run.low - low + slope - 1) / slope);
       at = ncx_least (count, (run.high - low + slope - 1) / slope);
       ncx_set_append (counters,
-                      lane->slope > 0
+                      side->slope > 0
                           ? (struct ncx_segment){ first, at }
                           : (struct ncx_segment){ count - at, count - first });
     }
   ncx_set_sort (counters);
 }
 
-/* After how many counters a cyclic LANE repeats, if that is plain.  */
+/* After how many counters a cyclic SIDE repeats, if that is plain.  */
 
 static int64_t
-lane_period (const struct ncx_lane *lane)
+side_period (const struct ncx_placement_side *side)
 {
-  const struct ncx_cut *cut = &lane->cut;
+  const struct ncx_cut *cut = &side->cut;
 
-  return cut->cycle && !cut->period && llabs (lane->slope) == cut->stride
+  return cut->cycle && !cut->period && llabs (side->slope) == cut->stride
              ? cut->cycle * cut->parts
              : NCX_FAR;
 }
 
-/* As walk_lane, but without a division for every run.  */
+/* As walk_side, but without a division for every run.  */
 
 static void
-lane_counters (const struct ncx_lane *lane, struct ncx_segment parts,
+side_counters (const struct ncx_placement_side *side, struct ncx_segment parts,
                int64_t count, struct ncx_set *counters)
 {
   static struct ncx_set first;
-  int64_t period = lane_period (lane);
+  int64_t period = side_period (side);
 
   if (period >= count)
     {
-      walk_lane (lane, parts, count, counters);
+      walk_side (side, parts, count, counters);
       return;
     }
-  walk_lane (lane, parts, period, &first);
+  walk_side (side, parts, period, &first);
   counters->count = 0;
   for (int64_t start = 0; start < count; start += period)
     for (int64_t i = 0; i < first.count; i++)
@@ -80,13 +80,13 @@ lane_counters (const struct ncx_lane *lane, struct ncx_segment parts,
                           ncx_least (count, start + first.runs[i].high) });
 }
 
-/* Does a lane before the Kth follow the same axis?  */
+/* Does a side before the Kth follow the same axis?  */
 
 static bool
 shares_axis (const struct ncx_placement *placement, int k)
 {
   for (int earlier = 0; earlier < k; earlier++)
-    if (placement->lanes[earlier].axis == placement->lanes[k].axis)
+    if (placement->sides[earlier].axis == placement->sides[k].axis)
       return true;
   return false;
 }
@@ -106,15 +106,15 @@ ncx_portion_find (struct ncx_portion *portion,
     }
   for (int k = 0; k < placement->count; k++)
     {
-      const struct ncx_lane *lane = &placement->lanes[k];
-      int part = ncx_cut_coordinate (&lane->cut, lane->origin);
-      if (lane->axis != NCX_NONE)
+      const struct ncx_placement_side *side = &placement->sides[k];
+      int part = ncx_cut_coordinate (&side->cut, side->origin);
+      if (side->axis != NCX_NONE)
         {
-          lane_counters (lane, subgrid->sides[k], box->end[lane->axis],
+          side_counters (side, subgrid->sides[k], box->end[side->axis],
                          &counters);
           if (shares_axis (placement, k))
-            ncx_set_intersect (&counters, &portion->counters[lane->axis]);
-          ncx_set_copy (&portion->counters[lane->axis], &counters);
+            ncx_set_intersect (&counters, &portion->counters[side->axis]);
+          ncx_set_copy (&portion->counters[side->axis], &counters);
         }
       else if (part < subgrid->sides[k].low || part >= subgrid->sides[k].high)
         {

@@ -5,7 +5,7 @@
 
 #include "mpi/plan/placement.h"
 
-/* A box of ranks: a range of coordinates for each lane.  */
+/* A box of ranks: a range of coordinates for each side.  */
 struct ncx_subgrid
 {
   struct ncx_segment sides[NCX_MAX_FIELD_RANK];

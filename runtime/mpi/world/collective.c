@@ -81,8 +81,9 @@ ncx_collective_broadcast (const struct ncx_message *message, int root)
 static struct ncx_message
 message_of (struct iovec *part)
 {
-  return (
-      struct ncx_message){ .parts = part, .count = 1, .bytes = part->iov_len };
+  return (struct ncx_message){ .vectors = part,
+                               .count = 1,
+                               .bytes = part->iov_len };
 }
 
 void

@@ -10,10 +10,11 @@
 static void
 send_bytes (void *data, size_t size)
 {
-  struct iovec part = { data, size };
+  struct iovec vector = { data, size };
 
   ncx_message_send (
-      &(struct ncx_message){ .parts = &part, .count = 1, .bytes = size }, 0);
+      &(struct ncx_message){ .vectors = &vector, .count = 1, .bytes = size },
+      0);
   ncx_message_wait ();
 }
 

@@ -85,10 +85,10 @@ ncx_message_add (struct ncx_message *message, uintptr_t address, int64_t size)
   if (message->count == message->capacity)
     {
       message->capacity = 2 * message->capacity + 4;
-      message->parts = ncx_reallocate (message->parts, message->capacity,
-                                       sizeof *message->parts);
+      message->vectors = ncx_reallocate (message->vectors, message->capacity,
+                                         sizeof *message->vectors);
     }
-  message->parts[message->count++] = (struct iovec){ (void *)address, size };
+  message->vectors[message->count++] = (struct iovec){ (void *)address, size };
   message->bytes += size;
 }
 
@@ -105,8 +105,8 @@ void
 ncx_message_pack (const struct ncx_message *message, char *buffer)
 {
   for (int64_t i = 0; i < message->count; i++)
-    buffer = mempcpy (buffer, message->parts[i].iov_base,
-                      message->parts[i].iov_len);
+    buffer = mempcpy (buffer, message->vectors[i].iov_base,
+                      message->vectors[i].iov_len);
 }
 
 static void
@@ -114,15 +114,16 @@ unpack (const struct ncx_message *message, const char *buffer)
 {
   for (int64_t i = 0; i < message->count; i++)
     {
-      memcpy (message->parts[i].iov_base, buffer, message->parts[i].iov_len);
-      buffer += message->parts[i].iov_len;
+      memcpy (message->vectors[i].iov_base, buffer,
+              message->vectors[i].iov_len);
+      buffer += message->vectors[i].iov_len;
     }
 }
 
-/* A datatype for the COUNT runs in PARTS, which have BYTES in all.  */
+/* A datatype for the COUNT runs in VECTORS, which have BYTES in all.  */
 
 static MPI_Datatype
-describe (const struct iovec *parts, int64_t count, int64_t bytes)
+describe (const struct iovec *vectors, int64_t count, int64_t bytes)
 {
   int64_t room = count + bytes / LONGEST_RUN;
   int *lengths = ncx_allocate (room, sizeof *lengths), runs = 0;
@@ -130,11 +131,12 @@ describe (const struct iovec *parts, int64_t count, int64_t bytes)
   MPI_Datatype type;
 
   for (int64_t i = 0; i < count; i++)
-    for (size_t done = 0; done < parts[i].iov_len; done += lengths[runs++])
+    for (size_t done = 0; done < vectors[i].iov_len; done += lengths[runs++])
       {
-        lengths[runs] = (int)ncx_least (parts[i].iov_len - done, LONGEST_RUN);
+        lengths[runs]
+            = (int)ncx_least (vectors[i].iov_len - done, LONGEST_RUN);
         places[runs]
-            = (char *)parts[i].iov_base + done - (char *)parts[0].iov_base;
+            = (char *)vectors[i].iov_base + done - (char *)vectors[0].iov_base;
       }
   ncx_world_check (
       MPI_Type_create_hindexed (runs, lengths, places, MPI_BYTE, &type),
@@ -148,14 +150,14 @@ describe (const struct iovec *parts, int64_t count, int64_t bytes)
 /* Make TRANSFER move such runs.  */
 
 static void
-aim (struct transfer *transfer, const struct iovec *parts, int64_t count,
+aim (struct transfer *transfer, const struct iovec *vectors, int64_t count,
      int64_t bytes)
 {
   bool plain = count == 1 && bytes <= LONGEST_RUN;
 
-  transfer->data = parts[0].iov_base;
+  transfer->data = vectors[0].iov_base;
   transfer->count = plain ? (int)bytes : 1;
-  transfer->type = plain ? MPI_BYTE : describe (parts, count, bytes);
+  transfer->type = plain ? MPI_BYTE : describe (vectors, count, bytes);
   transfer->bytes = bytes;
 }
 
@@ -203,7 +205,7 @@ prepare (const struct ncx_message *message)
   if (needs_buffer (message))
     aim_at_buffer (transfer, message->bytes);
   else
-    aim (transfer, message->parts, message->count, message->bytes);
+    aim (transfer, message->vectors, message->count, message->bytes);
   return transfer;
 }
 
@@ -249,10 +251,10 @@ ncx_message_receive (const struct ncx_message *message, int from)
 void
 ncx_message_receive_bytes (void *data, int64_t size, int from)
 {
-  struct iovec part = { data, size };
+  struct iovec vector = { data, size };
 
   ncx_message_receive (
-      &(struct ncx_message){ .parts = &part, .count = 1, .bytes = size },
+      &(struct ncx_message){ .vectors = &vector, .count = 1, .bytes = size },
       from);
 }
 

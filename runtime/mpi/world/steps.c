@@ -20,7 +20,7 @@ enum
   INTERVAL = 1024,
   HISTORY = 4 * INTERVAL,
   TAG_QUESTION = 0,
-  TAG_VERDICT = 1
+  TAG_DIVERGENCE = 1
 };
 
 /* Step N is at index N % HISTORY.  */
@@ -38,7 +38,7 @@ struct place
 };
 
 /* The first step that differs, and where the sender took it.  */
-struct verdict
+struct divergence
 {
   uint64_t step;
   char place[NCX_PLACE_SIZE];
@@ -205,38 +205,38 @@ find_difference (const struct history *other, uint64_t *step)
 }
 
 static _Noreturn void
-report (const struct verdict *verdict)
+report (const struct divergence *divergence)
 {
   char place[NCX_PLACE_SIZE];
 
-  describe (&places[verdict->step % HISTORY], place);
+  describe (&places[divergence->step % HISTORY], place);
   ncx_world_fail ("ranks diverged: rank %d was %s when rank %d was %s; does "
                   "the program depend on an address or on uninitialised "
                   "memory?",
-                  ncx_world.rank, place, neighbour (1), verdict->place);
+                  ncx_world.rank, place, neighbour (1), divergence->place);
 }
 
 void
 ncx_steps_answer (void)
 {
   static struct history other;
-  static struct verdict own_verdict, verdict;
+  static struct divergence own_divergence, divergence;
   static MPI_Request request = MPI_REQUEST_NULL;
 
   /* The last question is kept, since we may not have caught up with it.  */
   receive (&other, sizeof other, neighbour (-1), TAG_QUESTION);
   if (request == MPI_REQUEST_NULL
-      && find_difference (&other, &own_verdict.step))
+      && find_difference (&other, &own_divergence.step))
     {
       /* It ends the job, so nobody waits for it.  */
-      describe (&places[own_verdict.step % HISTORY], own_verdict.place);
-      ncx_world_check (MPI_Isend (&own_verdict, sizeof own_verdict, MPI_BYTE,
-                                  neighbour (-1), TAG_VERDICT, ncx_world.comm,
-                                  &request),
+      describe (&places[own_divergence.step % HISTORY], own_divergence.place);
+      ncx_world_check (MPI_Isend (&own_divergence, sizeof own_divergence,
+                                  MPI_BYTE, neighbour (-1), TAG_DIVERGENCE,
+                                  ncx_world.comm, &request),
                        "comparing ranks");
     }
-  if (receive (&verdict, sizeof verdict, neighbour (1), TAG_VERDICT))
-    report (&verdict);
+  if (receive (&divergence, sizeof divergence, neighbour (1), TAG_DIVERGENCE))
+    report (&divergence);
 }
 
 /* MPI must not be left with a question on its way.  Once every rank's own has
