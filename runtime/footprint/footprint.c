@@ -2,7 +2,7 @@
 
 #include "footprint/reach.h"
 
-struct builder
+struct span_builder
 {
   const struct ncx_bound_access *access;
   struct ncx_extent object;
@@ -193,7 +193,7 @@ add_span (struct ncx_footprint *footprint, const struct ncx_case *one,
 static bool
 add_case (void *data, const struct ncx_case *one)
 {
-  const struct builder *builder = data;
+  const struct span_builder *builder = data;
   struct ncx_linear address = { 0 }, size = { 0 };
   ncx_case_add (one, &address, 1, &builder->access->address);
   ncx_case_add (one, &size, 1, &builder->access->size);
@@ -228,7 +228,8 @@ ncx_footprint_within (const struct ncx_scope *scope, int access,
                       struct ncx_footprint *footprint)
 {
   const struct ncx_forms *forms = ncx_binding_forms (scope->binding);
-  struct builder builder = { &forms->accesses[access], object, footprint };
+  struct span_builder builder
+      = { &forms->accesses[access], object, footprint };
   clear (footprint);
   footprint->exact = !(ncx_binding_access (scope->binding, access)->flags
                        & NCX_ACCESS_CONDITIONAL);

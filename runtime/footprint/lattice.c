@@ -6,7 +6,7 @@
 /* Sums below this can be added and subtracted freely.  */
 static const ncx_wide limit = (ncx_wide)1 << 61;
 
-struct search
+struct lattice_search
 {
   const struct ncx_multiple *terms;
   int count;
@@ -64,7 +64,8 @@ gcd (int64_t a, int64_t b)
 /* Can the terms from K on add up to between LOW and HIGH?  */
 
 static enum ncx_answer
-search_from (const struct search *search, int k, int64_t low, int64_t high)
+search_from (const struct lattice_search *search, int k, int64_t low,
+             int64_t high)
 {
   low = low > 0 ? low : 0;
   high = high < search->reach[k] ? high : search->reach[k];
@@ -99,7 +100,7 @@ ncx_lattice_solve (const struct ncx_lattice *lattice, int *budget)
   if (lattice->huge || target.low <= -limit || target.high >= limit)
     return NCX_MAYBE;
 
-  struct search search;
+  struct lattice_search search;
   search.terms = lattice->terms;
   search.count = lattice->count;
   search.budget = budget;

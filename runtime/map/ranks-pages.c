@@ -29,7 +29,7 @@ enum
 #define PAGE_SWAPPED (UINT64_C (1) << 62)
 #define PAGE_OF_FILE (UINT64_C (1) << 61)
 
-enum state
+enum page_state
 {
   ABSENT,
   CLEAN,
@@ -126,7 +126,7 @@ is_stale (struct ncx_segment page)
   return current.count == 0;
 }
 
-static enum state
+static enum page_state
 state_of (uint64_t entry, struct ncx_segment page, bool evicting)
 {
   if (!(entry & (PAGE_PRESENT | PAGE_SWAPPED)))
@@ -140,7 +140,7 @@ state_of (uint64_t entry, struct ncx_segment page, bool evicting)
 
 static int
 treat_run (const struct ncx_mapping *mapping, struct ncx_segment run,
-           enum state state, bool evicting)
+           enum page_state state, bool evicting)
 {
   int error = state == DIRTY ? write_own (mapping, run) : 0;
 
@@ -159,7 +159,7 @@ treat_batch (const struct ncx_mapping *mapping, struct ncx_segment batch,
   int64_t size = getpagesize (),
           count = (batch.high - batch.low - 1) / size + 1;
   struct ncx_segment run = { batch.low, batch.low };
-  enum state state = ABSENT;
+  enum page_state state = ABSENT;
   int error = 0;
 
   if (pread (pagemap, entries, count * sizeof *entries,
@@ -170,7 +170,7 @@ treat_batch (const struct ncx_mapping *mapping, struct ncx_segment batch,
     {
       struct ncx_segment page
           = { run.high, ncx_least (run.high + size, batch.high) };
-      enum state next = state_of (entries[k], page, evicting);
+      enum page_state next = state_of (entries[k], page, evicting);
       if (next != state)
         {
           error = treat_run (mapping, run, state, evicting);

@@ -16,27 +16,27 @@
 #include "mpi/plan/watch.h"
 
 /* The traffic of the links from FIRST up to END: one round with one peer.  */
-struct channel
+struct peer_channel
 {
   const struct ncx_link *first, *end;
   struct ncx_message in, out;
   char *twin; /* Followed by room for what comes back.  */
 };
 
-static struct channel *channels;
+static struct peer_channel *channels;
 static int channel_count, channel_capacity;
 
-static struct channel *
+static struct peer_channel *
 new_channel (const struct ncx_link *first)
 {
   if (channel_count == channel_capacity)
     {
       channels
           = ncx_reallocate (channels, ++channel_capacity, sizeof *channels);
-      channels[channel_count] = (struct channel){ 0 };
+      channels[channel_count] = (struct peer_channel){ 0 };
     }
 
-  struct channel *channel = &channels[channel_count++];
+  struct peer_channel *channel = &channels[channel_count++];
   channel->first = first;
   return channel;
 }
@@ -44,7 +44,7 @@ new_channel (const struct ncx_link *first)
 static void
 open_channels (const struct ncx_plan *plan)
 {
-  struct channel *channel = NULL;
+  struct peer_channel *channel = NULL;
 
   channel_count = 0;
   for (int i = 0; i < plan->link_count; i++)
@@ -79,7 +79,7 @@ choose (const struct ncx_array *array, const struct ncx_demand *demand,
 }
 
 static void
-load_link (struct channel *channel, const struct ncx_link *link,
+load_link (struct peer_channel *channel, const struct ncx_link *link,
            const struct ncx_role *role)
 {
   struct ncx_array *array = role->array;
@@ -94,7 +94,7 @@ load_link (struct channel *channel, const struct ncx_link *link,
 }
 
 static void
-start_channel (const struct ncx_plan *plan, struct channel *channel)
+start_channel (const struct ncx_plan *plan, struct peer_channel *channel)
 {
   ncx_message_clear (&channel->in);
   ncx_message_clear (&channel->out);
@@ -128,7 +128,7 @@ ncx_exchange_begin (const struct ncx_plan *plan)
 /* From here on, IN is what the peer may write here, and OUT the reverse.  */
 
 static void
-turn_channel (const struct ncx_plan *plan, struct channel *channel)
+turn_channel (const struct ncx_plan *plan, struct peer_channel *channel)
 {
   ncx_message_clear (&channel->in);
   ncx_message_clear (&channel->out);
@@ -167,7 +167,7 @@ take_changes (char *restrict home, const char *restrict twin,
 }
 
 static void
-merge_channel (struct channel *channel)
+merge_channel (struct peer_channel *channel)
 {
   const char *twin = channel->twin;
 
@@ -187,7 +187,7 @@ send_writes_home (void)
 {
   for (int i = 0; i < channel_count; i++)
     {
-      const struct channel *channel = &channels[i];
+      const struct peer_channel *channel = &channels[i];
       if (channel->twin)
         ncx_message_receive_bytes (channel->twin + channel->in.bytes,
                                    channel->in.bytes, channel->first->peer);

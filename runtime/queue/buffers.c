@@ -170,7 +170,7 @@ ncx_temporaries_count (const struct ncx_areas *temporaries,
 }
 
 /* MEMORY stands for the addresses from ORIGIN on.  */
-struct buffer
+struct line_buffer
 {
   bool is_used;
   char *memory;
@@ -182,10 +182,10 @@ struct ncx_buffers
 {
   const struct ncx_track *rows;
   const struct ncx_zone *zone;
-  int accesses;          /* The most that a task has.  */
-  struct buffer **homes; /* Of each access of each task, or NULL.  */
+  int accesses;               /* The most that a task has.  */
+  struct line_buffer **homes; /* Of each access of each task, or NULL.  */
   int64_t *shifts;
-  struct buffer of[]; /* Each array.  */
+  struct line_buffer of[]; /* Each array.  */
 };
 
 static void
@@ -193,7 +193,7 @@ find_homes (struct ncx_buffers *buffers, int number)
 {
   const struct ncx_task *task = buffers->rows->tasks[number];
   const struct ncx_binding *binding = &task->binding;
-  struct buffer **homes = &buffers->homes[number * buffers->accesses];
+  struct line_buffer **homes = &buffers->homes[number * buffers->accesses];
   for (int p = 0; p < task->patch_count; p++)
     {
       const struct ncx_patch *patch = &task->patches[p];
@@ -230,7 +230,7 @@ ncx_buffers_begin (const struct ncx_areas *temporaries,
   buffers->zone = zone;
   buffers->accesses = accesses;
   buffers->homes = ncx_allocate ((size_t)rows->count * accesses,
-                                 sizeof (struct buffer *));
+                                 sizeof (struct line_buffer *));
   buffers->shifts = ncx_allocate (accesses, sizeof *buffers->shifts);
   for (int a = 0; a < rows->areas.count; a++)
     buffers->of[a].is_used
@@ -241,13 +241,13 @@ ncx_buffers_begin (const struct ncx_areas *temporaries,
 }
 
 static char *
-place_of (const struct buffer *buffer, int64_t address)
+place_of (const struct line_buffer *buffer, int64_t address)
 {
   return buffer->memory + (address - buffer->origin);
 }
 
 static void
-store (const struct buffer *buffer, struct ncx_segment bytes)
+store (const struct line_buffer *buffer, struct ncx_segment bytes)
 {
   if (ncx_segment_length (bytes))
     memcpy ((void *)bytes.low, place_of (buffer, bytes.low),
@@ -260,7 +260,7 @@ store (const struct buffer *buffer, struct ncx_segment bytes)
 static void
 drop (struct ncx_buffers *buffers, int array, int64_t end)
 {
-  struct buffer *buffer = &buffers->of[array];
+  struct line_buffer *buffer = &buffers->of[array];
   struct ncx_segment own = buffers->zone->bounds[array].untouched;
   struct ncx_segment gone = { buffer->held.low, end };
   gone = ncx_segment_meet (gone, buffer->held);
@@ -273,9 +273,9 @@ drop (struct ncx_buffers *buffers, int array, int64_t end)
 /* Make BUFFER stand for WANTED, which includes what it holds.  */
 
 static void
-slide (struct buffer *buffer, struct ncx_segment wanted)
+slide (struct line_buffer *buffer, struct ncx_segment wanted)
 {
-  struct buffer old = *buffer;
+  struct line_buffer old = *buffer;
   buffer->origin = wanted.low & -ALIGNMENT;
   if ((wanted.high - buffer->origin) * 3 > old.capacity * 2)
     {
@@ -323,7 +323,7 @@ ncx_buffers_follow (struct ncx_buffers *buffers, const struct ncx_front *front)
 {
   for (int a = 0; a < buffers->rows->areas.count; a++)
     {
-      struct buffer *buffer = &buffers->of[a];
+      struct line_buffer *buffer = &buffers->of[a];
       if (!buffer->is_used)
         continue;
       struct ncx_segment wanted = needed (front, a);
@@ -342,7 +342,7 @@ ncx_buffers_shifts (struct ncx_buffers *buffers, int number)
 {
   for (int k = 0; k < buffers->accesses; k++)
     {
-      const struct buffer *buffer
+      const struct line_buffer *buffer
           = buffers->homes[number * buffers->accesses + k];
       buffers->shifts[k]
           = buffer ? (int64_t)buffer->memory - buffer->origin : 0;

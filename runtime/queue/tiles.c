@@ -19,7 +19,7 @@ enum
   LARGEST_EDGE = NCX_LAST_PLACE / 8
 };
 
-struct batch
+struct tiled_batch
 {
   struct ncx_tiling tiling;
   struct ncx_areas temporaries;
@@ -48,7 +48,7 @@ run_tile (const struct ncx_front *rows, const struct ncx_front *columns,
 }
 
 static void
-sweep_rows (const struct batch *batch, const struct ncx_zone *zone,
+sweep_rows (const struct tiled_batch *batch, const struct ncx_zone *zone,
             const struct ncx_front *columns, int thread)
 {
   const struct ncx_tiling *tiling = &batch->tiling;
@@ -70,7 +70,7 @@ sweep_rows (const struct batch *batch, const struct ncx_zone *zone,
 }
 
 static void
-sweep_blocks (const struct batch *batch, const struct ncx_zone *zone,
+sweep_blocks (const struct tiled_batch *batch, const struct ncx_zone *zone,
               int thread)
 {
   const struct ncx_tiling *tiling = &batch->tiling;
@@ -91,7 +91,7 @@ sweep_blocks (const struct batch *batch, const struct ncx_zone *zone,
 static void
 run_zones (void *data, int thread, int64_t first, int64_t end)
 {
-  struct batch *batch = data;
+  struct tiled_batch *batch = data;
   const struct ncx_tiling *tiling = &batch->tiling;
   int64_t start = ncx_clock ();
   for (int64_t z = first; z < end; z++)
@@ -121,7 +121,7 @@ charge (struct ncx_task *const *tasks, int count, enum ncx_counter counter,
 }
 
 static void
-share_zones (struct batch *batch)
+share_zones (struct tiled_batch *batch)
 {
   const struct ncx_track *rows = &batch->tiling.rows;
   int64_t start = ncx_clock ();
@@ -168,7 +168,7 @@ try_batch (struct ncx_task *const *tasks, int count,
            const struct ncx_areas *dead, int64_t *planning)
 {
   int64_t start = ncx_clock ();
-  struct batch batch = { .busy = 0 };
+  struct tiled_batch batch = { .busy = 0 };
   ncx_temporaries_find (&batch.temporaries, tasks, count, dead);
   bool has_pool = ncx_pool_acquire ();
   enum ncx_tiling_outcome outcome = ncx_tiling_plan (

@@ -17,7 +17,7 @@ enum
 };
 
 /* What follows the element in a sample.  */
-struct origin
+struct sample_origin
 {
   int64_t part, position;
 };
@@ -51,7 +51,7 @@ take_samples (const struct sampling *sampling, const struct ncx_part *part)
       char *sample
           = sampling->samples
             + (part->id * sampling->per_part + k) * sampling->order.size;
-      struct origin origin
+      struct sample_origin origin
           = { part->id, ncx_even_start (part->count, sampling->per_part, k) };
       memset (sample, 0, sampling->order.size);
       memcpy (mempcpy (sample, part->data + origin.position * size, size),
@@ -75,7 +75,7 @@ static int64_t
 find_cut (const struct ncx_order *order, const struct ncx_part *part,
           int64_t low, const char *sample)
 {
-  struct origin origin;
+  struct sample_origin origin;
 
   memcpy (&origin, sample + order->size, sizeof origin);
   for (int64_t high = part->count; low < high;)
@@ -117,9 +117,9 @@ ncx_sort_by_sample (struct ncx_sorters *sorters)
   size_t alignment = ncx_order_alignment (sorters->order.size);
   int64_t count = sampling.per_part * sorters->count;
 
-  sampling.order.size += alignment > sizeof (struct origin)
+  sampling.order.size += alignment > sizeof (struct sample_origin)
                              ? alignment
-                             : sizeof (struct origin);
+                             : sizeof (struct sample_origin);
   sampling.samples
       = ncx_sorters_table (sorters, 2 * count, sampling.order.size);
   sampling.spare = sampling.samples + count * sampling.order.size;

@@ -30,7 +30,7 @@ struct sorting
 };
 
 /* Pieces of merges that wait to be done together.  */
-struct batch
+struct merge_batch
 {
   const struct ncx_order *order;
   int count;
@@ -89,13 +89,13 @@ cut_piece (const struct ncx_order *order, struct ncx_merging *whole,
 static void
 merge_piece (void *data, int64_t k)
 {
-  const struct batch *batch = data;
+  const struct merge_batch *batch = data;
 
   ncx_serial_merge (batch->order, &batch->pieces[k]);
 }
 
 static void
-flush (struct batch *batch)
+flush (struct merge_batch *batch)
 {
   ncx_tasks_run (batch->order, batch->count, merge_piece, batch);
   batch->count = 0;
@@ -104,7 +104,7 @@ flush (struct batch *batch)
 /* Add WHOLE, which has COUNT elements, in pieces of at most MOST.  */
 
 static void
-add_merge (struct batch *batch, struct ncx_merging whole, int64_t count,
+add_merge (struct merge_batch *batch, struct ncx_merging whole, int64_t count,
            int64_t most)
 {
   for (; count > 0; count -= most)
@@ -123,7 +123,7 @@ merge_round (const struct ncx_order *order, const char *from, char *to,
              const int64_t *starts, int count, int width)
 {
   int64_t most = starts[count] / piece_count (starts[count]) + 1;
-  struct batch batch = { .order = order };
+  struct merge_batch batch = { .order = order };
   size_t size = order->size;
 
   for (int k = 0; k < count; k += 2 * width)

@@ -180,27 +180,27 @@ SPECIALISE (16, 16, NULL)
 SPECIALISE (offsets, sizeof (int64_t), order->table)
 SPECIALISE (general, order->size, order->table)
 
-struct variant
+struct sized_sort
 {
   sorter *sort;
   void (*merge) (const struct ncx_order *, const struct ncx_merging *);
 };
 
-static struct variant
+static struct sized_sort
 variant_for (const struct ncx_order *order)
 {
   if (order->table && order->size == sizeof (int64_t))
-    return (struct variant){ sort_offsets, merge_offsets };
+    return (struct sized_sort){ sort_offsets, merge_offsets };
   switch (order->table ? 0 : order->size)
     {
     case 4:
-      return (struct variant){ sort_4, merge_4 };
+      return (struct sized_sort){ sort_4, merge_4 };
     case 8:
-      return (struct variant){ sort_8, merge_8 };
+      return (struct sized_sort){ sort_8, merge_8 };
     case 16:
-      return (struct variant){ sort_16, merge_16 };
+      return (struct sized_sort){ sort_16, merge_16 };
     default:
-      return (struct variant){ sort_general, merge_general };
+      return (struct sized_sort){ sort_general, merge_general };
     }
 }
 

@@ -163,7 +163,7 @@ ncx_graph_holds (const struct ncx_graph *graph, struct ncx_extent bytes)
   return true;
 }
 
-struct claim
+struct area_claim
 {
   struct ncx_operand_span *span;
   int uses;
@@ -172,15 +172,15 @@ struct claim
 static int
 compare_claims (const void *left, const void *right)
 {
-  uintptr_t a = ((const struct claim *)left)->span->hull.low;
-  uintptr_t b = ((const struct claim *)right)->span->hull.low;
+  uintptr_t a = ((const struct area_claim *)left)->span->hull.low;
+  uintptr_t b = ((const struct area_claim *)right)->span->hull.low;
   return (a > b) - (a < b);
 }
 
-static struct claim *
+static struct area_claim *
 list_claims (struct ncx_graph *graph, size_t *count)
 {
-  struct claim *claims = NULL;
+  struct area_claim *claims = NULL;
   for (struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     for (int i = 0; i < call->graph_loop->operand_count; i++)
@@ -189,7 +189,7 @@ list_claims (struct ncx_graph *graph, size_t *count)
         call->spans[i].area = NCX_NONE;
         NCX_RESERVE (graph->arena, claims, *count + 1);
         if (uses & ~NCX_OPERAND_FIXED && call->spans[i].hull.high)
-          claims[(*count)++] = (struct claim){ &call->spans[i], uses };
+          claims[(*count)++] = (struct area_claim){ &call->spans[i], uses };
       }
   qsort (claims, *count, sizeof *claims, compare_claims);
   return claims;
@@ -199,7 +199,7 @@ static void
 merge_hulls (struct ncx_graph *graph)
 {
   size_t count = 0;
-  struct claim *claims = list_claims (graph, &count);
+  struct area_claim *claims = list_claims (graph, &count);
   struct ncx_graph_area *area = NCX_TAKE (graph->arena, graph->areas, count);
   for (size_t i = 0; i < count; i++)
     {

@@ -20,7 +20,7 @@ enum
   FREE_ACCESSES = 4
 };
 
-struct transfer
+struct area_transfer
 {
   const struct ncx_graph_plan *plan;
   struct ncx_extent bytes;
@@ -33,7 +33,7 @@ struct transfer
 static void
 transfer_sheet (void *data, int64_t index)
 {
-  const struct transfer *copying = data;
+  const struct area_transfer *copying = data;
   const struct ncx_graph_plan *plan = copying->plan;
   const struct ncx_sheet *sheet
       = plan->graph.sheets[copying->first_sheet + index];
@@ -65,7 +65,7 @@ transfer_sheet (void *data, int64_t index)
 }
 
 static void
-transfer (struct transfer copying)
+transfer (struct area_transfer copying)
 {
   if (copying.bytes.low >= copying.bytes.high)
     return;
@@ -91,7 +91,7 @@ static void
 send_home (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
            uint64_t *const *only)
 {
-  struct transfer copying
+  struct area_transfer copying
       = { .plan = plan, .bytes = bytes, .goes_home = true, .only = only };
   for (int i = 0; i < plan->patch_count; i++)
     if (ncx_extent_overlaps (plan->patches[i], bytes))
@@ -172,7 +172,8 @@ clear_patches (struct ncx_graph_plan *plan, int area, bool taken)
     if (!ncx_extent_overlaps (plan->patches[i], extent))
       plan->patches[kept++] = plan->patches[i];
     else if (taken)
-      transfer ((struct transfer){ .plan = plan, .bytes = plan->patches[i] });
+      transfer (
+          (struct area_transfer){ .plan = plan, .bytes = plan->patches[i] });
   plan->patch_count = kept;
 }
 
@@ -329,7 +330,7 @@ take_area_in (struct ncx_graph_plan *plan, int area)
   if (coherence->is_in)
     return clear_patches (plan, area, true);
   if (plan->graph.areas[area].is_written)
-    transfer ((struct transfer){ .plan = plan, .bytes = extent });
+    transfer ((struct area_transfer){ .plan = plan, .bytes = extent });
   coherence->version++;
   coherence->is_in = true;
 }

@@ -16,7 +16,7 @@ enum
   CANDIDATES = 16 /* For the focus: the last so many phases.  */
 };
 
-struct method
+struct layout_method
 {
   struct ncx_graph_plan *plan;
   int uses;            /* That count as a reference.  */
@@ -120,7 +120,7 @@ order_all (struct ncx_graph_plan *plan)
 }
 
 static void
-refer (struct method *in, uint32_t scalar, int scale)
+refer (struct layout_method *in, uint32_t scalar, int scale)
 {
   if (!in->references)
     ncx_graph_plan_place (in->plan, scalar, scale);
@@ -130,7 +130,7 @@ refer (struct method *in, uint32_t scalar, int scale)
 }
 
 static void
-place_newcomers (struct method *in)
+place_newcomers (struct layout_method *in)
 {
   struct ncx_graph_plan *plan = in->plan;
   uint32_t *keys;
@@ -149,7 +149,7 @@ place_newcomers (struct method *in)
 static void
 place_by_reference (struct ncx_graph_plan *plan, bool p1, bool p2)
 {
-  struct method in
+  struct layout_method in
       = { .plan = plan,
           .uses = NCX_OPERAND_READ | (p1 ? NCX_OPERAND_WRITE : 0) };
   const struct ncx_layout_schedule *end

@@ -18,7 +18,7 @@ enum
   FEW_THREADS = 4
 };
 
-struct execution
+struct schedule_run
 {
   const struct ncx_graph_plan *plan;
   struct ncx_layout_schedule *schedule;
@@ -33,7 +33,7 @@ struct execution
    slots.  Nothing is -0, except when rounding down, where it is +0.  */
 
 static const void *
-nothing (const struct execution *run, const struct ncx_block_sums *sums)
+nothing (const struct schedule_run *run, const struct ncx_block_sums *sums)
 {
   static const uint64_t zeros[NCX_MAX_BLOCK];
   static const float floats[] = { [0 ... NCX_MAX_BLOCK - 1] = -0.0F };
@@ -57,7 +57,7 @@ add_sum (const struct ncx_layout_schedule *schedule,
 }
 
 static void
-call_kernel (struct execution *run, const struct ncx_trip_block *block,
+call_kernel (struct schedule_run *run, const struct ncx_trip_block *block,
              void *const *columns)
 {
   const struct ncx_layout_schedule *schedule = run->schedule;
@@ -78,7 +78,7 @@ is_tiled_sum (const struct ncx_layout_schedule *schedule,
 }
 
 static void
-scatter (const struct execution *run, const struct ncx_trip_block *block,
+scatter (const struct schedule_run *run, const struct ncx_trip_block *block,
          void *const *columns)
 {
   const struct ncx_layout_schedule *schedule = run->schedule;
@@ -96,7 +96,7 @@ scatter (const struct execution *run, const struct ncx_trip_block *block,
 }
 
 static void
-run_block (struct execution *run, const struct ncx_trip_block *block)
+run_block (struct schedule_run *run, const struct ncx_trip_block *block)
 {
   const struct ncx_layout_schedule *schedule = run->schedule;
   const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
@@ -141,7 +141,7 @@ static void
 run_tasks (void *data, int worker, int64_t first, int64_t end)
 {
   (void)worker;
-  struct execution *run = data;
+  struct schedule_run *run = data;
   const struct ncx_layout_schedule *schedule = run->schedule;
   first += run->first_task, end += run->first_task;
   for (uint32_t i = first ? schedule->tasks[first - 1].end : 0;
@@ -163,7 +163,7 @@ wait_for (const struct ncx_block_task *task, uint32_t run_count)
    order, those lines cross together; gathered, they would come one by one.  */
 
 static void
-prefetch_results (const struct execution *run, uint32_t task)
+prefetch_results (const struct schedule_run *run, uint32_t task)
 {
   const struct ncx_layout_schedule *schedule = run->schedule;
   for (const struct ncx_trip_block *block
@@ -190,7 +190,7 @@ static void
 run_in_turn (void *data, int worker, int64_t first, int64_t end)
 {
   (void)first, (void)end;
-  struct execution *run = data;
+  struct schedule_run *run = data;
   struct ncx_layout_schedule *schedule = run->schedule;
   uint32_t finished = run->first_task;
   bool prefetches = ncx_pool_size () <= FEW_THREADS;
@@ -213,7 +213,7 @@ run_in_turn (void *data, int worker, int64_t first, int64_t end)
 /* Run the tasks that have yet to, up to those of LEVEL.  */
 
 static bool
-run_through (struct execution *run, uint32_t level)
+run_through (struct schedule_run *run, uint32_t level)
 {
   const struct ncx_layout_schedule *schedule = run->schedule;
   run->next_task = run->first_task = run->end_task;
@@ -241,11 +241,11 @@ ncx_layout_schedule_run (const struct ncx_graph_plan *plan,
                          struct ncx_layout_schedule *schedule,
                          const int64_t *args, bool is_solitary)
 {
-  struct execution run = { .plan = plan,
-                           .schedule = schedule,
-                           .args = args,
-                           .is_solitary = is_solitary,
-                           .rounds_down = fegetround () == FE_DOWNWARD };
+  struct schedule_run run = { .plan = plan,
+                              .schedule = schedule,
+                              .args = args,
+                              .is_solitary = is_solitary,
+                              .rounds_down = fegetround () == FE_DOWNWARD };
   int before = errno;
   bool is_shared = false;
   schedule->run_count++;

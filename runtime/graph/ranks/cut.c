@@ -31,7 +31,7 @@ cut_contiguously (const struct ncx_cut_graph *graph, int part_count,
 
 #include <metis.h>
 
-#include "mpi/world/shelter.h"
+#include "mpi/world/isolation.h"
 
 enum
 {
@@ -180,14 +180,14 @@ list_neighbours (struct ncx_arena *arena, struct ncx_cut_graph *graph,
 static bool
 call_metis (struct coarse *coarse, idx_t part_count, idx_t *cut)
 {
-  struct ncx_shelter shelter;
-  ncx_shelter_begin (&shelter);
+  struct ncx_isolation isolation;
+  ncx_isolation_begin (&isolation);
   idx_t constraints = 1;
   int status = METIS_PartGraphRecursive (
       &coarse->count, &constraints, coarse->starts, coarse->neighbours,
       coarse->weights, NULL, coarse->strengths, &part_count, NULL, NULL, NULL,
       cut, coarse->parts);
-  ncx_shelter_end (&shelter);
+  ncx_isolation_end (&isolation);
   return status == METIS_OK;
 }
 

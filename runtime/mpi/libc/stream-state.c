@@ -35,7 +35,7 @@ enum
 };
 
 /* Positions are offsets into the buffer.  */
-struct state
+struct stream_state
 {
   int fd;         /* Negative after the last stream.  */
   bool is_copied; /* Otherwise it has more state than fits here.  */
@@ -48,7 +48,7 @@ struct state
 };
 
 static void
-set_pointers (FILE *file, const struct state *state)
+set_pointers (FILE *file, const struct stream_state *state)
 {
   char *buffer = file->_IO_buf_base;
 
@@ -73,7 +73,7 @@ offset_of (const FILE *file, const char *pointer)
    saved ones to the rest of the buffer.  */
 
 static void
-capture_pushed (const FILE *file, struct state *state)
+capture_pushed (const FILE *file, struct stream_state *state)
 {
   ptrdiff_t count = file->_IO_read_end - file->_IO_read_ptr;
 
@@ -89,7 +89,7 @@ capture_pushed (const FILE *file, struct state *state)
 }
 
 static void
-capture (const FILE *file, struct state *state)
+capture (const FILE *file, struct stream_state *state)
 {
   state->fd = file->_fileno;
   state->orientation = file->_mode;
@@ -113,7 +113,7 @@ capture (const FILE *file, struct state *state)
 /* If rank 0 has called setvbuf, the new buffer is never freed.  */
 
 static void
-make_room (FILE *file, const struct state *state)
+make_room (FILE *file, const struct stream_state *state)
 {
   __fpurge (file);
   if (offset_of (file, file->_IO_buf_end) == state->size)
@@ -127,7 +127,7 @@ make_room (FILE *file, const struct state *state)
    FILE is NULL if only rank 0 has the stream.  */
 
 static void
-receive (FILE *file, const struct state *state)
+receive (FILE *file, const struct stream_state *state)
 {
   if (!file)
     {
@@ -174,7 +174,7 @@ send_streams (void)
 {
   for (FILE *file = _IO_iter_begin ();; file = file->_chain)
     {
-      struct state state = { .fd = -1, .is_copied = true };
+      struct stream_state state = { .fd = -1, .is_copied = true };
 
       if (file && ncx_descriptor_kind (file->_fileno) != NCX_FD_SHARED)
         continue;
@@ -192,7 +192,7 @@ receive_streams (void)
 {
   for (FILE *rest = _IO_iter_begin ();;)
     {
-      struct state state;
+      struct stream_state state;
 
       ncx_world_broadcast (&state, sizeof state, 0);
       if (state.fd < 0 || !state.is_copied)

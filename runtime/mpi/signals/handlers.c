@@ -11,7 +11,7 @@
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
 #include "mpi/world/private.h"
-#include "mpi/world/shelter.h"
+#include "mpi/world/isolation.h"
 #include "mpi/world/signals.h"
 #include "ncx-abi-signals.h"
 

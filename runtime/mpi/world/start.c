@@ -4,7 +4,7 @@
 #include "mpi/world/private.h"
 
 #include "core/fatal.h"
-#include "mpi/world/shelter.h"
+#include "mpi/world/isolation.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -109,18 +109,18 @@ bool
 ncx_world_start_mpi (void)
 {
   static char **users_environment;
-  struct ncx_shelter shelter;
+  struct ncx_isolation isolation;
   int provided;
 
   remove_transport_handlers ();
   users_environment = copy_environment ();
-  ncx_shelter_begin (&shelter);
+  ncx_isolation_begin (&isolation);
   if (__lsan_disable)
     __lsan_disable ();
   int error = MPI_Init_thread (NULL, NULL, MPI_THREAD_FUNNELED, &provided);
   if (__lsan_enable)
     __lsan_enable ();
-  ncx_shelter_end (&shelter);
+  ncx_isolation_end (&isolation);
   environ = users_environment;
   ncx_world_check (error, "starting");
 

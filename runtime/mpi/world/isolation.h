@@ -1,14 +1,14 @@
-/* Sheltering the program's state from a library that the runtime calls.  MPI
+/* Isolating the program's state from a library that the runtime calls.  MPI
    and METIS install signal handlers, start threads that would take the
    program's signals, and draw from rand.  For the main thread.  */
 
-#ifndef NCX_MPI_WORLD_SHELTER_H
-#define NCX_MPI_WORLD_SHELTER_H
+#ifndef NCX_MPI_WORLD_ISOLATION_H
+#define NCX_MPI_WORLD_ISOLATION_H
 
 #include <signal.h>
 #include <stdbool.h>
 
-struct ncx_shelter
+struct ncx_isolation
 {
   sigset_t mask;
   struct sigaction actions[NSIG];
@@ -18,8 +18,8 @@ struct ncx_shelter
 
 /* In between, signals that are sent to the process wait, and threads that are
    started never take them.  */
-void ncx_shelter_begin (struct ncx_shelter *shelter);
-void ncx_shelter_end (struct ncx_shelter *shelter);
+void ncx_isolation_begin (struct ncx_isolation *isolation);
+void ncx_isolation_end (struct ncx_isolation *isolation);
 
 /* Does the signal NUMBER usually come from the instruction that is running, so
    that it cannot wait?  */

@@ -1,6 +1,6 @@
 /* Saving and restoring what a library may disturb.  */
 
-#include "mpi/world/shelter.h"
+#include "mpi/world/isolation.h"
 
 #include <stdlib.h>
 
@@ -15,7 +15,7 @@ ncx_signal_is_fault (int number)
 }
 
 void
-ncx_shelter_begin (struct ncx_shelter *shelter)
+ncx_isolation_begin (struct ncx_isolation *isolation)
 {
   sigset_t sent;
 
@@ -24,23 +24,23 @@ ncx_shelter_begin (struct ncx_shelter *shelter)
   for (int number = 1; number < NSIG; number++)
     if (!ncx_signal_is_fault (number))
       sigaddset (&sent, number);
-  pthread_sigmask (SIG_BLOCK, &sent, &shelter->mask);
+  pthread_sigmask (SIG_BLOCK, &sent, &isolation->mask);
   for (int number = 1; number < NSIG; number++)
-    sigaction (number, NULL, &shelter->actions[number]);
-  shelter->users_random
-      = initstate (1, shelter->own_random, sizeof shelter->own_random);
+    sigaction (number, NULL, &isolation->actions[number]);
+  isolation->users_random
+      = initstate (1, isolation->own_random, sizeof isolation->own_random);
 }
 
 /* Setting an action that ignores a signal would discard a pending one, so only
    what has changed is set.  */
 
 void
-ncx_shelter_end (struct ncx_shelter *shelter)
+ncx_isolation_end (struct ncx_isolation *isolation)
 {
-  setstate (shelter->users_random);
+  setstate (isolation->users_random);
   for (int number = 1; number < NSIG; number++)
     {
-      const struct sigaction *saved = &shelter->actions[number];
+      const struct sigaction *saved = &isolation->actions[number];
       struct sigaction present;
       if (sigaction (number, NULL, &present) == 0
           && (present.sa_handler != saved->sa_handler
@@ -49,5 +49,5 @@ ncx_shelter_end (struct ncx_shelter *shelter)
         sigaction (number, saved, NULL);
     }
   ncx_world_rejoin ();
-  pthread_sigmask (SIG_SETMASK, &shelter->mask, NULL);
+  pthread_sigmask (SIG_SETMASK, &isolation->mask, NULL);
 }
