@@ -8,7 +8,7 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
-#include "map/ranks.h"
+#include "mpi/mapped.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
 #include "mpi/share.h"

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
-#include "map/ranks.h"
+#include "mpi/mapped.h"
 #include "mpi/plan/watch.h"
 
 struct ncx_array *ncx_arrays;

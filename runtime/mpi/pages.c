@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "map/ranks.h"
+#include "mpi/mapped.h"
 #include "mpi/world/world.h"
 
 enum

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "map/local.h"
-#include "map/ranks.h"
+#include "mpi/mapped.h"
 #include "mpi/array.h"
 #include "mpi/world/collective.h"
 #include "mpi/libc/call.h"

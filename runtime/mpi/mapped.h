@@ -5,8 +5,8 @@
    So no rank needs to see what another has written, and one that is dying can
    write its part without a message.  For the main thread.  */
 
-#ifndef NCX_MAP_RANKS_H
-#define NCX_MAP_RANKS_H
+#ifndef NCX_MPI_MAPPED_H
+#define NCX_MPI_MAPPED_H
 
 #include "map/mapping.h"
 #include "mpi/plan/set.h"

@@ -3,7 +3,7 @@
    those are, whatever code did the storing.  A page that is dropped shows the
    file again.  */
 
-#include "map/ranks.h"
+#include "mpi/mapped.h"
 
 #include <errno.h>
 #include <fcntl.h>
