@@ -4,18 +4,17 @@
    column behind.  So a thread only ever waits for one that is at work.  */
 
 #include <errno.h>
-#include <sched.h>
 
 #include "core/environment.h"
 #include "threads/pool.h"
 #include "affine/micro-kernels.h"
 #include "affine/sizes.h"
+#include "threads/wait.h"
 
 enum
 {
   TASKS_PER_THREAD = 16, /* At most, in each of the two dimensions.  */
-  ROWS_IN_FLIGHT = 64,   /* Rows whose progress is kept.  */
-  SPINS = 2000
+  ROWS_IN_FLIGHT = 64    /* Rows whose progress is kept.  */
 };
 
 struct stage_run
@@ -184,9 +183,8 @@ progress_of (struct stage_run *run, int64_t task)
 static void
 await (struct stage_run *run, int64_t task)
 {
-  for (int spins = 0; task >= 0 && *progress_of (run, task) <= task; spins++)
-    if (spins >= SPINS)
-      sched_yield ();
+  for (int spins = 0; task >= 0 && *progress_of (run, task) <= task;)
+    ncx_wait_step (&spins, NCX_USUAL_SPINS);
 }
 
 static void

@@ -2,16 +2,11 @@
 
 #include "speculate/clone.h"
 
-#include <sched.h>
 #include <string.h>
 
 #include "core/environment.h"
 #include "speculate/fork.h"
-
-enum
-{
-  SPINS = 2000 /* Before a waiting clone offers its core.  */
-};
+#include "threads/wait.h"
 
 static bool
 claim (struct ncx_clone *clone)
@@ -70,12 +65,11 @@ await_record (const struct ncx_clone *clone, int slice)
   const struct ncx_speculation_state *speculation = clone->speculation;
   const struct ncx_record *record;
   for (int spins = 0;
-       !(record = *ncx_record_slot (speculation, clone->trip, slice, 0));
-       spins++)
+       !(record = *ncx_record_slot (speculation, clone->trip, slice, 0));)
     if (clone->first >= speculation->length)
       ncx_shield_escape ();
-    else if (spins > SPINS)
-      sched_yield ();
+    else
+      ncx_wait_step (&spins, NCX_USUAL_SPINS);
   return record;
 }
 

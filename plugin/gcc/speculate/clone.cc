@@ -5,6 +5,7 @@
 #include "speculate/cost.h"
 #include "speculate/library.h"
 #include "gcc/emitting/translate.h"
+#include "threads/wait.h"
 
 static tree
 unsigned_like (tree type)

@@ -3,13 +3,13 @@
 
 #include <errno.h>
 #include <fenv.h>
-#include <sched.h>
 #include <string.h>
 
 #include "graph/errors.h"
 #include "graph/layout/moves.h"
 #include "graph/layout/target.h"
 #include "threads/pool.h"
+#include "threads/wait.h"
 
 enum
 {
@@ -153,10 +153,8 @@ static void
 wait_for (const struct ncx_block_task *task, uint32_t run_count)
 {
   for (int spins = 0;
-       atomic_load_explicit (&task->done, memory_order_acquire) != run_count;
-       spins += spins < SPINS)
-    if (spins == SPINS)
-      sched_yield ();
+       atomic_load_explicit (&task->done, memory_order_acquire) != run_count;)
+    ncx_wait_step (&spins, SPINS);
 }
 
 /* Among few threads, each reads much of what the others write.  Asked for in
