@@ -173,10 +173,10 @@ merge_channel (struct peer_channel *channel)
 
   for (int64_t i = 0; i < channel->in.count; i++)
     {
-      const struct iovec *vector = &channel->in.vectors[i];
-      take_changes (vector->iov_base, twin, twin + channel->in.bytes,
-                    vector->iov_len);
-      twin += vector->iov_len;
+      const struct iovec *iovec = &channel->in.iovecs[i];
+      take_changes (iovec->iov_base, twin, twin + channel->in.bytes,
+                    iovec->iov_len);
+      twin += iovec->iov_len;
     }
   free (channel->twin);
   channel->twin = NULL;

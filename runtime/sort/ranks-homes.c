@@ -119,7 +119,7 @@ move_all (struct ncx_sorters *sorters, const struct ncx_array *field,
   for (int64_t done = 0; done < longest; done += NCX_STRIP_BYTES)
     move_strips (&move, done);
   for (int k = 0; k < 2 * ranks; k++)
-    free (messages[k].parts);
+    free (messages[k].iovecs);
   free (messages);
   free (move.starts);
 }

@@ -108,7 +108,7 @@ ncx_ranks_gather (void *table, size_t row_size, const int64_t *starts)
       int64_t first = starts ? starts[rank] : rank;
       int64_t bytes = (starts ? starts[rank + 1] - first : 1) * row_size;
       rows[rank] = (struct iovec){ (char *)table + first * row_size, bytes };
-      messages[rank] = (struct ncx_message){ .parts = &rows[rank],
+      messages[rank] = (struct ncx_message){ .iovecs = &rows[rank],
                                              .count = 1,
                                              .bytes = bytes };
     }
@@ -139,7 +139,7 @@ trade (int peer, void *from, int64_t size, void *to, int64_t room)
   struct iovec part = { from, size };
   ncx_message_receive_bytes (to, room, peer);
   ncx_message_send (
-      &(struct ncx_message){ .parts = &part, .count = 1, .bytes = size },
+      &(struct ncx_message){ .iovecs = &part, .count = 1, .bytes = size },
       peer);
 }
 
@@ -156,7 +156,7 @@ trade_counts (struct ncx_part *part)
   ncx_message_wait ();
   for (int peer = 0; peer < ncx_world.size; peer++)
     part->starts[peer + 1]
-        = part->starts[peer] + coming[peer].end - coming[peer].first;
+        = part->starts[peer] + coming[peer].high - coming[peer].low;
   free (coming);
 }
 

@@ -5,7 +5,6 @@
 #include "speculate/cost.h"
 #include "speculate/library.h"
 #include "gcc/emitting/translate.h"
-#include "threads/wait.h"
 
 static tree
 unsigned_like (tree type)

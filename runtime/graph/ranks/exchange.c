@@ -67,12 +67,12 @@ sort_traffic (const struct ncx_graph *graph, const struct traffic *all)
 
 static struct ncx_message *
 message_for (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
-             uint32_t level, uint32_t route, struct iovec *vector)
+             uint32_t level, uint32_t route, struct iovec *iovec)
 {
   uint32_t pauses = schedule->pause_count;
   uint32_t count = pauses ? schedule->pauses[pauses - 1].end : 0;
   struct ncx_crossing wanted
-      = { (int)(route / 2), route % 2, { .vectors = vector } };
+      = { (int)(route / 2), route % 2, { .iovecs = iovec } };
   if (!pauses || schedule->pauses[pauses - 1].level != level)
     NCX_RESERVE (arena, schedule->pauses, ++schedule->pause_count);
   else if (schedule->crossings[count - 1].peer == wanted.peer
@@ -90,8 +90,8 @@ connect_schedule (struct ncx_graph_plan *plan, int call)
   const struct ncx_graph *graph = &plan->graph;
   struct traffic all = list_traffic (graph, call);
   uint32_t *order = sort_traffic (graph, &all);
-  struct iovec *vectors;
-  NCX_TAKE (&plan->arena, vectors, all.count);
+  struct iovec *iovecs;
+  NCX_TAKE (&plan->arena, iovecs, all.count);
   for (uint32_t i = 0; i < all.count; i++)
     {
       const struct ncx_border_write *write
@@ -100,9 +100,9 @@ connect_schedule (struct ncx_graph_plan *plan, int call)
       size_t slot = plan->slots[write->scalar];
       struct ncx_message *message
           = message_for (&plan->arena, &plan->schedules[call], write->level,
-                         all.routes[order[i]], &vectors[i]);
-      vectors[i] = (struct iovec){ plan->stores[scale] + (slot << scale),
-                                   1U << scale };
+                         all.routes[order[i]], &iovecs[i]);
+      iovecs[i] = (struct iovec){ plan->stores[scale] + (slot << scale),
+                                  1U << scale };
       message->count++;
       message->bytes += 1 << scale;
     }

@@ -22,11 +22,11 @@ enum pass
   UNPACK
 };
 
-/* Each of VECTORS, by rank, is advanced past the scalars that it has.  */
+/* Each of IOVECS, by rank, is advanced past the scalars that it has.  */
 
 static void
 visit_range (const struct ncx_graph_plan *plan, struct ncx_scalar_range range,
-             enum pass pass, struct iovec *vectors)
+             enum pass pass, struct iovec *iovecs)
 {
   const struct ncx_sheet *sheet = range.sheet;
   const uint16_t *homes = plan->graph.border->homes + sheet->first;
@@ -35,11 +35,11 @@ visit_range (const struct ncx_graph_plan *plan, struct ncx_scalar_range range,
     {
       if (!homes[k])
         continue;
-      struct iovec *vector = &vectors[homes[k] - 1];
-      size_t at = vector->iov_len;
-      char *buffer = vector->iov_base,
+      struct iovec *iovec = &iovecs[homes[k] - 1];
+      size_t at = iovec->iov_len;
+      char *buffer = iovec->iov_base,
            *home = (char *)sheet->base + (k << scale);
-      vector->iov_len += 1 + (1U << scale);
+      iovec->iov_len += 1 + (1U << scale);
       if (pass == UNPACK && buffer[at])
         ncx_scalar_copy (home, buffer + at + 1, scale);
       else if (pass != MEASURE && pass != UNPACK
@@ -58,18 +58,18 @@ visit_range (const struct ncx_graph_plan *plan, struct ncx_scalar_range range,
 
 static void
 visit (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
-       enum pass pass, struct iovec *vectors)
+       enum pass pass, struct iovec *iovecs)
 {
   int first, end = ncx_graph_find_sheets (&plan->graph, bytes, &first);
   for (int rank = 0; rank < ncx_world.size; rank++)
-    vectors[rank].iov_len = 0;
+    iovecs[rank].iov_len = 0;
   for (int scale = 0; scale < NCX_SCALES; scale++)
     for (int at = first; at < end; at++)
       {
         const struct ncx_sheet *sheet = plan->graph.sheets[at];
         if (sheet->scale == scale
             && ncx_sheet_has_variables (&plan->graph, sheet))
-          visit_range (plan, ncx_sheet_range (sheet, bytes), pass, vectors);
+          visit_range (plan, ncx_sheet_range (sheet, bytes), pass, iovecs);
       }
 }
 
@@ -77,22 +77,22 @@ static void
 gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
               enum pass packing, char *buffer)
 {
-  struct iovec vectors[ncx_world.size];
+  struct iovec iovecs[ncx_world.size];
   struct ncx_message messages[ncx_world.size];
-  memset (vectors, 0, sizeof vectors);
-  visit (plan, bytes, MEASURE, vectors);
+  memset (iovecs, 0, sizeof iovecs);
+  visit (plan, bytes, MEASURE, iovecs);
   for (int rank = 0; rank < ncx_world.size; rank++)
     {
-      vectors[rank].iov_base = buffer;
-      buffer += vectors[rank].iov_len;
+      iovecs[rank].iov_base = buffer;
+      buffer += iovecs[rank].iov_len;
       messages[rank]
-          = (struct ncx_message){ .vectors = &vectors[rank],
-                                  .count = vectors[rank].iov_len > 0,
-                                  .bytes = (int64_t)vectors[rank].iov_len };
+          = (struct ncx_message){ .iovecs = &iovecs[rank],
+                                  .count = iovecs[rank].iov_len > 0,
+                                  .bytes = (int64_t)iovecs[rank].iov_len };
     }
-  visit (plan, bytes, packing, vectors);
+  visit (plan, bytes, packing, iovecs);
   ncx_collective_gather (messages);
-  visit (plan, bytes, UNPACK, vectors);
+  visit (plan, bytes, UNPACK, iovecs);
 }
 
 void

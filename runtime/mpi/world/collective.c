@@ -81,7 +81,7 @@ ncx_collective_broadcast (const struct ncx_message *message, int root)
 static struct ncx_message
 message_of (struct iovec *part)
 {
-  return (struct ncx_message){ .vectors = part,
+  return (struct ncx_message){ .iovecs = part,
                                .count = 1,
                                .bytes = part->iov_len };
 }

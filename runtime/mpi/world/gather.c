@@ -10,11 +10,10 @@
 static void
 send_bytes (void *data, size_t size)
 {
-  struct iovec vector = { data, size };
+  struct iovec iovec = { data, size };
 
   ncx_message_send (
-      &(struct ncx_message){ .vectors = &vector, .count = 1, .bytes = size },
-      0);
+      &(struct ncx_message){ .iovecs = &iovec, .count = 1, .bytes = size }, 0);
   ncx_message_wait ();
 }
 

@@ -85,10 +85,10 @@ ncx_message_add (struct ncx_message *message, uintptr_t address, int64_t size)
   if (message->count == message->capacity)
     {
       message->capacity = 2 * message->capacity + 4;
-      message->vectors = ncx_reallocate (message->vectors, message->capacity,
-                                         sizeof *message->vectors);
+      message->iovecs = ncx_reallocate (message->iovecs, message->capacity,
+                                        sizeof *message->iovecs);
     }
-  message->vectors[message->count++] = (struct iovec){ (void *)address, size };
+  message->iovecs[message->count++] = (struct iovec){ (void *)address, size };
   message->bytes += size;
 }
 
@@ -105,8 +105,8 @@ void
 ncx_message_pack (const struct ncx_message *message, char *buffer)
 {
   for (int64_t i = 0; i < message->count; i++)
-    buffer = mempcpy (buffer, message->vectors[i].iov_base,
-                      message->vectors[i].iov_len);
+    buffer = mempcpy (buffer, message->iovecs[i].iov_base,
+                      message->iovecs[i].iov_len);
 }
 
 static void
@@ -114,16 +114,15 @@ unpack (const struct ncx_message *message, const char *buffer)
 {
   for (int64_t i = 0; i < message->count; i++)
     {
-      memcpy (message->vectors[i].iov_base, buffer,
-              message->vectors[i].iov_len);
-      buffer += message->vectors[i].iov_len;
+      memcpy (message->iovecs[i].iov_base, buffer, message->iovecs[i].iov_len);
+      buffer += message->iovecs[i].iov_len;
     }
 }
 
-/* A datatype for the COUNT runs in VECTORS, which have BYTES in all.  */
+/* A datatype for the COUNT runs in IOVECS, which have BYTES in all.  */
 
 static MPI_Datatype
-describe (const struct iovec *vectors, int64_t count, int64_t bytes)
+describe (const struct iovec *iovecs, int64_t count, int64_t bytes)
 {
   int64_t room = count + bytes / LONGEST_RUN;
   int *lengths = ncx_allocate (room, sizeof *lengths), runs = 0;
@@ -131,12 +130,11 @@ describe (const struct iovec *vectors, int64_t count, int64_t bytes)
   MPI_Datatype type;
 
   for (int64_t i = 0; i < count; i++)
-    for (size_t done = 0; done < vectors[i].iov_len; done += lengths[runs++])
+    for (size_t done = 0; done < iovecs[i].iov_len; done += lengths[runs++])
       {
-        lengths[runs]
-            = (int)ncx_least (vectors[i].iov_len - done, LONGEST_RUN);
+        lengths[runs] = (int)ncx_least (iovecs[i].iov_len - done, LONGEST_RUN);
         places[runs]
-            = (char *)vectors[i].iov_base + done - (char *)vectors[0].iov_base;
+            = (char *)iovecs[i].iov_base + done - (char *)iovecs[0].iov_base;
       }
   ncx_world_check (
       MPI_Type_create_hindexed (runs, lengths, places, MPI_BYTE, &type),
@@ -150,14 +148,14 @@ describe (const struct iovec *vectors, int64_t count, int64_t bytes)
 /* Make TRANSFER move such runs.  */
 
 static void
-aim (struct transfer *transfer, const struct iovec *vectors, int64_t count,
+aim (struct transfer *transfer, const struct iovec *iovecs, int64_t count,
      int64_t bytes)
 {
   bool plain = count == 1 && bytes <= LONGEST_RUN;
 
-  transfer->data = vectors[0].iov_base;
+  transfer->data = iovecs[0].iov_base;
   transfer->count = plain ? (int)bytes : 1;
-  transfer->type = plain ? MPI_BYTE : describe (vectors, count, bytes);
+  transfer->type = plain ? MPI_BYTE : describe (iovecs, count, bytes);
   transfer->bytes = bytes;
 }
 
@@ -205,7 +203,7 @@ prepare (const struct ncx_message *message)
   if (needs_buffer (message))
     aim_at_buffer (transfer, message->bytes);
   else
-    aim (transfer, message->vectors, message->count, message->bytes);
+    aim (transfer, message->iovecs, message->count, message->bytes);
   return transfer;
 }
 
@@ -251,10 +249,10 @@ ncx_message_receive (const struct ncx_message *message, int from)
 void
 ncx_message_receive_bytes (void *data, int64_t size, int from)
 {
-  struct iovec vector = { data, size };
+  struct iovec iovec = { data, size };
 
   ncx_message_receive (
-      &(struct ncx_message){ .vectors = &vector, .count = 1, .bytes = size },
+      &(struct ncx_message){ .iovecs = &iovec, .count = 1, .bytes = size },
       from);
 }
 

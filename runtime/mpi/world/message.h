@@ -12,7 +12,7 @@
 /* The bytes of one message.  It starts zeroed, and keeps its memory.  */
 struct ncx_message
 {
-  struct iovec *vectors;
+  struct iovec *iovecs;
   int64_t count, capacity;
   int64_t bytes;
   bool changes; /* The bytes may be written before the message has left.  */
