@@ -47,7 +47,7 @@ main (void)
       CHECK (last[0] == runs);
       CHECK (ncx_world.rank == 0
              || (last[1] == 0 && last[2] == (runs == 2 ? runs : 0)));
-      free (message.parts);
+      free (message.iovecs);
     }
   return 0;
 }
