@@ -272,22 +272,23 @@ as_range (struct ncx_case *one, uint64_t axes, const struct ncx_affine *low,
       one, axes, (struct ncx_range){ lower.low, ncx_max (lower.low, most) });
 }
 
-/* One of WAYS parts of WHOLE: where TEST is in WANTED, the axis is VALUE,
+/* One of WAYS subcases of WHOLE: where TEST is in WANTED, the axis is VALUE,
    which is then in LIMITS.  */
 
 static bool
-as_part (const struct ncx_case *whole, int ways, uint64_t axes,
-         const struct ncx_linear *test, struct ncx_range wanted,
-         const struct ncx_linear *value, struct ncx_range limits)
+as_subcase (const struct ncx_case *whole, int ways, uint64_t axes,
+            const struct ncx_linear *test, struct ncx_range wanted,
+            const struct ncx_linear *value, struct ncx_range limits)
 {
-  struct ncx_case part = *whole;
-  part.ways /= ways;
-  if (!constrain (&part, test, wanted))
+  struct ncx_case subcase = *whole;
+  subcase.ways /= ways;
+  if (!constrain (&subcase, test, wanted))
     return true;
-  if (ncx_range_holds (wanted, ncx_case_range (&part, test)))
-    return as_linear (&part, axes, value);
+  if (ncx_range_holds (wanted, ncx_case_range (&subcase, test)))
+    return as_linear (&subcase, axes, value);
   return as_anything_in (
-      &part, axes, ncx_range_meet (ncx_case_range (&part, value), limits));
+      &subcase, axes,
+      ncx_range_meet (ncx_case_range (&subcase, value), limits));
 }
 
 static bool
@@ -308,7 +309,7 @@ as_remainder (struct ncx_case *one, uint64_t axes,
           = { q <= 0 ? 1 - modulus : 0, q >= 0 ? modulus - 1 : 0 };
       struct ncx_linear rest = a;
       rest.constant -= q * modulus;
-      if (!as_part (one, (int)ways, axes, &rest, limits, &rest, limits))
+      if (!as_subcase (one, (int)ways, axes, &rest, limits, &rest, limits))
         return false;
     }
   return true;
@@ -346,10 +347,10 @@ as_extreme (struct ncx_case *one, uint64_t axes,
   struct ncx_range limits = { pick (x.low, y.low), pick (x.high, y.high) };
   if (one->ways < 2)
     return as_anything_in (one, axes, limits);
-  return as_part (one, 2, axes, &lead, (struct ncx_range){ 0, NCX_HUGE }, &a,
-                  limits)
-         && as_part (one, 2, axes, &lead, (struct ncx_range){ -NCX_HUGE, -1 },
-                     &b, limits);
+  return as_subcase (one, 2, axes, &lead, (struct ncx_range){ 0, NCX_HUGE },
+                     &a, limits)
+         && as_subcase (one, 2, axes, &lead,
+                        (struct ncx_range){ -NCX_HUGE, -1 }, &b, limits);
 }
 
 static bool
@@ -360,8 +361,8 @@ as_choice (struct ncx_case *one, uint64_t axes,
   struct ncx_linear b = linear_of (one, &axis->b);
   one->exact = false;
   if (one->ways >= 2)
-    return as_part (one, 2, axes, &a, anything, &a, anything)
-           && as_part (one, 2, axes, &b, anything, &b, anything);
+    return as_subcase (one, 2, axes, &a, anything, &a, anything)
+           && as_subcase (one, 2, axes, &b, anything, &b, anything);
 
   struct ncx_range x = ncx_case_range (one, &a), y = ncx_case_range (one, &b);
   return as_variable (

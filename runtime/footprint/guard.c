@@ -1,6 +1,6 @@
 /* Does a guard hold at every point of its loop?  */
 
-#include "footprint/trial.h"
+#include "footprint/prover.h"
 #include "footprint/walk.h"
 
 struct guard
@@ -43,54 +43,54 @@ holds_in_case (void *data, const struct ncx_case *one)
 /* The last resort: try every point of the loops in NEEDS.  */
 
 static enum ncx_fallback
-try_points (struct ncx_trial *trial, struct guard *guard, uint64_t needs,
+try_points (struct ncx_prover *prover, struct guard *guard, uint64_t needs,
             uint64_t domain)
 {
-  struct ncx_walk walk = { .binding = trial->binding,
-                           .box = &trial->binding->box,
+  struct ncx_walk walk = { .binding = prover->binding,
+                           .box = &prover->binding->box,
                            .axes = domain,
                            .reads = needs,
-                           .pins = ncx_forms_countable (trial->forms, needs),
-                           .budget = trial->inspector.budget,
+                           .pins = ncx_forms_countable (prover->forms, needs),
+                           .budget = prover->inspector.budget,
                            .visit = holds_for,
                            .data = guard };
   enum ncx_walk_end end = ncx_walk_run (&walk);
-  trial->inspector.budget = walk.budget;
+  prover->inspector.budget = walk.budget;
   return end == NCX_WALK_DONE ? NCX_FALLBACK_NONE : NCX_FALLBACK_GUARD;
 }
 
 static enum ncx_fallback
-try_hard (struct ncx_trial *trial, struct guard *guard, uint64_t loops)
+try_hard (struct ncx_prover *prover, struct guard *guard, uint64_t loops)
 {
-  const struct ncx_scope *scope = &trial->tables.scope;
+  const struct ncx_scope *scope = &prover->tables.scope;
   uint64_t needs = ncx_forms_closure (
-      trial->forms, guard->value.axes | guard->low.axes | guard->high.axes);
-  uint64_t domain = needs | ncx_forms_closure (trial->forms, loops);
-  if ((domain & trial->forms->loops) != loops)
+      prover->forms, guard->value.axes | guard->low.axes | guard->high.axes);
+  uint64_t domain = needs | ncx_forms_closure (prover->forms, loops);
+  if ((domain & prover->forms->loops) != loops)
     return NCX_FALLBACK_GUARD;
   if (ncx_cases_visit (scope, domain, holds_in_case, guard))
     return NCX_FALLBACK_NONE;
   if (guard->broken)
     return NCX_FALLBACK_GUARD;
 
-  if (needs & trial->forms->loads)
+  if (needs & prover->forms->loads)
     {
-      ncx_trial_rely_on (trial, needs);
-      ncx_tables_scan (&trial->tables, needs);
+      ncx_prover_rely_on (prover, needs);
+      ncx_tables_scan (&prover->tables, needs);
       if (ncx_cases_visit (scope, domain, holds_in_case, guard))
         return NCX_FALLBACK_NONE;
     }
-  return try_points (trial, guard, needs, domain);
+  return try_points (prover, guard, needs, domain);
 }
 
 enum ncx_fallback
-ncx_trial_guard (struct ncx_trial *trial, int index)
+ncx_prover_guard (struct ncx_prover *prover, int index)
 {
-  const struct ncx_binding *binding = trial->binding;
+  const struct ncx_binding *binding = prover->binding;
   const struct ncx_guard *source
       = &NCX_TABLE (binding->nest, struct ncx_guard, guards)[index];
-  uint64_t loops = ncx_forms_nesting (trial->forms, source->loop);
-  if (loops & trial->empty_loops)
+  uint64_t loops = ncx_forms_nesting (prover->forms, source->loop);
+  if (loops & prover->empty_loops)
     return NCX_FALLBACK_NONE;
 
   struct ncx_slope slopes[3][NCX_MAX_AXES];
@@ -99,7 +99,7 @@ ncx_trial_guard (struct ncx_trial *trial, int index)
       || !ncx_affine_bind (binding, source->low, slopes[1], &guard.low)
       || !ncx_affine_bind (binding, source->high, slopes[2], &guard.high))
     return NCX_FALLBACK_GUARD;
-  if (holds_for (&guard, trial->survey))
+  if (holds_for (&guard, prover->survey))
     return NCX_FALLBACK_NONE;
-  return try_hard (trial, &guard, loops);
+  return try_hard (prover, &guard, loops);
 }

@@ -8,7 +8,7 @@
    it and before those after it, each half is free of conflicts.  Bisection on
    the hull of the moving access finds it.  */
 
-#include "footprint/trial.h"
+#include "footprint/prover.h"
 
 /* At most this fraction of the iterations may run in order, or else one.  */
 enum
@@ -19,16 +19,16 @@ enum
 /* What ACCESS may touch in the outermost loop's trips from FIRST to END.  */
 
 static struct ncx_extent
-hull_over (const struct ncx_trial *trial, int access, int64_t first,
+hull_over (const struct ncx_prover *prover, int access, int64_t first,
            int64_t end)
 {
-  struct ncx_box box = trial->binding->box;
-  struct ncx_scope scope = { .binding = trial->binding, .box = &box };
+  struct ncx_box box = prover->binding->box;
+  struct ncx_scope scope = { .binding = prover->binding, .box = &box };
   struct ncx_footprint footprint;
   box.first[0] = first;
   box.end[0] = end;
   ncx_footprint_within (&scope, access,
-                        ncx_access_object (trial->binding, access, false),
+                        ncx_access_object (prover->binding, access, false),
                         &footprint);
   return footprint.unbounded ? NCX_ALL_MEMORY : footprint.hull;
 }
@@ -37,16 +37,16 @@ hull_over (const struct ncx_trial *trial, int access, int64_t first,
    away from BYTES.  */
 
 static int64_t
-count_clear (const struct ncx_trial *trial, int access,
+count_clear (const struct ncx_prover *prover, int access,
              struct ncx_extent bytes, bool at_start)
 {
-  int64_t trips = trial->binding->box.end[0], clear = 0, blocked = trips;
+  int64_t trips = prover->binding->box.end[0], clear = 0, blocked = trips;
   while (blocked - clear > 1)
     {
       int64_t middle = clear + (blocked - clear) / 2;
       struct ncx_extent hull
-          = at_start ? hull_over (trial, access, 0, middle)
-                     : hull_over (trial, access, trips - middle, trips);
+          = at_start ? hull_over (prover, access, 0, middle)
+                     : hull_over (prover, access, trips - middle, trips);
       *(ncx_extent_overlaps (hull, bytes) ? &blocked : &clear) = middle;
     }
   return clear;
@@ -56,19 +56,19 @@ count_clear (const struct ncx_trial *trial, int access,
    which MOVING reaches them.  */
 
 static bool
-add_pivots (struct ncx_trial *trial, int moving, int fixed)
+add_pivots (struct ncx_prover *prover, int moving, int fixed)
 {
-  int64_t trips = trial->binding->box.end[0];
-  struct ncx_extent bytes = hull_over (trial, fixed, 0, trips);
-  struct ncx_extent at_first = hull_over (trial, fixed, 0, 1);
+  int64_t trips = prover->binding->box.end[0];
+  struct ncx_extent bytes = hull_over (prover, fixed, 0, trips);
+  struct ncx_extent at_first = hull_over (prover, fixed, 0, 1);
   if (bytes.low != at_first.low || bytes.high != at_first.high
       || ncx_extent_is_everything (bytes))
     return false;
 
-  struct ncx_pivots *known = &trial->verdict.pivots;
+  struct ncx_pivots *known = &prover->verdict.pivots;
   struct ncx_pivots found
-      = { count_clear (trial, moving, bytes, true),
-          trips - count_clear (trial, moving, bytes, false) };
+      = { count_clear (prover, moving, bytes, true),
+          trips - count_clear (prover, moving, bytes, false) };
   if (found.first >= found.end)
     return false;
   if (known->end)
@@ -84,10 +84,10 @@ add_pivots (struct ncx_trial *trial, int moving, int fixed)
    target.  */
 
 bool
-ncx_trial_find_pivots (struct ncx_trial *trial, int first, int second)
+ncx_prover_find_pivots (struct ncx_prover *prover, int first, int second)
 {
-  return !(trial->binding->nest->flags & NCX_NEST_REORDERS)
-         && trial->binding->box.end[0] > 2
-         && (add_pivots (trial, first, second)
-             || add_pivots (trial, second, first));
+  return !(prover->binding->nest->flags & NCX_NEST_REORDERS)
+         && prover->binding->box.end[0] > 2
+         && (add_pivots (prover, first, second)
+             || add_pivots (prover, second, first));
 }

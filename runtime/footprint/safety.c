@@ -6,7 +6,7 @@
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "footprint/snapshot.h"
-#include "footprint/trial.h"
+#include "footprint/prover.h"
 #include "footprint/walk.h"
 #include "storage/twins.h"
 
@@ -37,20 +37,20 @@ struct ncx_verdict_cache
 };
 
 void
-ncx_trial_rely_on (struct ncx_trial *trial, uint64_t axes)
+ncx_prover_rely_on (struct ncx_prover *prover, uint64_t axes)
 {
-  if (axes & trial->forms->loads)
-    trial->verdict.lasting = false;
+  if (axes & prover->forms->loads)
+    prover->verdict.lasting = false;
 }
 
 /* How many accesses go through a table; at least 1.  */
 
 static int
-count_indirect (const struct ncx_trial *trial)
+count_indirect (const struct ncx_prover *prover)
 {
   int count = 0;
-  for (int k = 0; k < trial->binding->nest->accesses.count; k++)
-    count += (trial->forms->accesses[k].needs & trial->forms->loads) != 0;
+  for (int k = 0; k < prover->binding->nest->accesses.count; k++)
+    count += (prover->forms->accesses[k].needs & prover->forms->loads) != 0;
   return count ? count : 1;
 }
 
@@ -61,47 +61,47 @@ count_indirect (const struct ncx_trial *trial)
    must not depend on any setting.  */
 
 static void
-set_budgets (struct ncx_trial *trial, int64_t work)
+set_budgets (struct ncx_prover *prover, int64_t work)
 {
-  int flags = trial->binding->nest->flags;
+  int flags = prover->binding->nest->flags;
   bool thorough = flags & NCX_NEST_REORDERS || ncx_settings.min_work == 0
                   || ncx_settings.strict;
   ncx_wide means
       = flags & NCX_NEST_UNEVEN ? (ncx_wide)work * UNEVEN_ALLOWANCE : work;
-  ncx_tables_init (&trial->tables, trial->binding,
+  ncx_tables_init (&prover->tables, prover->binding,
                    thorough ? NCX_WALK_LIMIT
                             : ncx_saturate (means) / WORK_PER_ENTRY);
   int64_t budget
       = thorough ? NCX_WALK_LIMIT : ncx_saturate (means) / WORK_PER_STEP;
-  trial->inspector = (struct ncx_inspector){
-    .binding = trial->binding,
+  prover->inspector = (struct ncx_inspector){
+    .binding = prover->binding,
     .budget = budget,
-    .most_for_one = thorough ? budget : 2 * budget / count_indirect (trial)
+    .most_for_one = thorough ? budget : 2 * budget / count_indirect (prover)
   };
 }
 
 static bool
-passes (struct ncx_trial *trial, enum ncx_fallback fallback, int first_line,
+passes (struct ncx_prover *prover, enum ncx_fallback fallback, int first_line,
         int second_line)
 {
   if (fallback)
     {
-      trial->verdict.fallback = fallback;
-      trial->verdict.lines[0] = first_line;
-      trial->verdict.lines[1] = second_line;
+      prover->verdict.fallback = fallback;
+      prover->verdict.lines[0] = first_line;
+      prover->verdict.lines[1] = second_line;
     }
   return !fallback;
 }
 
 static void
-try_all (struct ncx_trial *trial)
+try_all (struct ncx_prover *prover)
 {
-  const struct ncx_binding *binding = trial->binding;
+  const struct ncx_binding *binding = prover->binding;
   const struct ncx_nest *nest = binding->nest;
   const struct ncx_guard *guards = NCX_TABLE (nest, struct ncx_guard, guards);
   const struct ncx_pair *pairs = NCX_TABLE (nest, struct ncx_pair, pairs);
   for (int k = 0; k < nest->nest_guard_count; k++)
-    if (!passes (trial, ncx_trial_guard (trial, k), guards[k].line,
+    if (!passes (prover, ncx_prover_guard (prover, k), guards[k].line,
                  guards[k].line))
       return;
 
@@ -110,19 +110,19 @@ try_all (struct ncx_trial *trial)
     {
       int first = ncx_binding_access (binding, pairs[k].first)->line;
       int second = ncx_binding_access (binding, pairs[k].second)->line;
-      if (!trial->verdict.pivots.end)
+      if (!prover->verdict.pivots.end)
         {
           pivot_lines[0] = first;
           pivot_lines[1] = second;
         }
-      if (!passes (trial, ncx_trial_pair (trial, &pairs[k]), first, second))
+      if (!passes (prover, ncx_prover_pair (prover, &pairs[k]), first, second))
         {
-          trial->verdict.pivots = (struct ncx_pivots){ 0 };
+          prover->verdict.pivots = (struct ncx_pivots){ 0 };
           return;
         }
     }
-  if (trial->verdict.pivots.end)
-    passes (trial, NCX_FALLBACK_OVERLAP, pivot_lines[0], pivot_lines[1]);
+  if (prover->verdict.pivots.end)
+    passes (prover, NCX_FALLBACK_OVERLAP, pivot_lines[0], pivot_lines[1]);
 }
 
 /* Make the test.  *NEEDS_REGISTRY tells whether the verdict rests on the
@@ -132,22 +132,22 @@ static struct ncx_verdict
 decide (struct ncx_binding *binding, int64_t work, bool *needs_registry)
 {
   /* It is large, and its tables are written before they are read.  */
-  struct ncx_trial trial;
+  struct ncx_prover prover;
   int line = binding->nest->line;
-  trial.binding = binding;
-  trial.forms = ncx_binding_forms (binding);
-  trial.verdict = (struct ncx_verdict){ .lasting = true };
-  if (!trial.forms->valid)
+  prover.binding = binding;
+  prover.forms = ncx_binding_forms (binding);
+  prover.verdict = (struct ncx_verdict){ .lasting = true };
+  if (!prover.forms->valid)
     return (struct ncx_verdict){ .fallback = NCX_FALLBACK_GUARD,
                                  .lines = { line, line },
                                  .lasting = true };
 
-  trial.empty_loops = ncx_walk_survey (binding, trial.survey);
-  set_budgets (&trial, work);
-  try_all (&trial);
-  *needs_registry = trial.inspector.registry;
-  ncx_inspector_release (&trial.inspector);
-  return trial.verdict;
+  prover.empty_loops = ncx_walk_survey (binding, prover.survey);
+  set_budgets (&prover, work);
+  try_all (&prover);
+  *needs_registry = prover.inspector.registry;
+  ncx_inspector_release (&prover.inspector);
+  return prover.verdict;
 }
 
 /* Decline a nest that may write a byte under one address and touch it under

@@ -1,14 +1,14 @@
 /* One uncached safety test.  Each question is tried by the cheapest means
    first, and what they learn is kept for the next question.  */
 
-#ifndef NCX_FOOTPRINT_TRIAL_H
-#define NCX_FOOTPRINT_TRIAL_H
+#ifndef NCX_FOOTPRINT_PROVER_H
+#define NCX_FOOTPRINT_PROVER_H
 
 #include "footprint/conflict.h"
 #include "footprint/reach.h"
 #include "footprint/safety.h"
 
-struct ncx_trial
+struct ncx_prover
 {
   struct ncx_binding *binding;
   const struct ncx_forms *forms;
@@ -20,15 +20,15 @@ struct ncx_trial
 };
 
 /* Note that the verdict will rest on the loads among AXES.  */
-void ncx_trial_rely_on (struct ncx_trial *trial, uint64_t axes);
+void ncx_prover_rely_on (struct ncx_prover *prover, uint64_t axes);
 
 /* Each returns why the nest must be declined, or NCX_FALLBACK_NONE.  */
-enum ncx_fallback ncx_trial_guard (struct ncx_trial *trial, int guard);
-enum ncx_fallback ncx_trial_pair (struct ncx_trial *trial,
-                                  const struct ncx_pair *pair);
+enum ncx_fallback ncx_prover_guard (struct ncx_prover *prover, int guard);
+enum ncx_fallback ncx_prover_pair (struct ncx_prover *prover,
+                                   const struct ncx_pair *pair);
 
 /* Try to put all conflicts between two accesses, in different trips of the
    outermost loop, down to the verdict's pivots.  */
-bool ncx_trial_find_pivots (struct ncx_trial *trial, int first, int second);
+bool ncx_prover_find_pivots (struct ncx_prover *prover, int first, int second);
 
 #endif
