@@ -3,7 +3,6 @@
 #include "core/environment.h"
 #include "footprint/safety.h"
 #include "threads/run.h"
-#include "threads/stack.h"
 
 bool
 ncx_run_is_too_small (const struct ncx_nest *nest, int64_t work)
@@ -91,15 +90,4 @@ ncx_run_timed (struct ncx_site *site, const struct ncx_nest *nest,
       ncx_trace_event (site->line, alone ? "nest" : "declined", start);
     }
   return alone;
-}
-
-bool
-ncx_run_locally (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
-                 const int64_t *args, struct ncx_result *results, int64_t work)
-{
-  if (ncx_stack_is_tight ())
-    return NCX_STACK_CALL (ncx_run_locally, state, nest, kernel, args, results,
-                           work);
-  return ncx_run_timed (ncx_site_get (state, nest), nest, kernel, args,
-                        results, work);
 }

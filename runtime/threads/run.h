@@ -67,13 +67,8 @@ void ncx_run_finish (struct ncx_run *run, const void *part,
 void ncx_run_cancel (struct ncx_run *run);
 
 /* All of ncx_nest_run within this process: the test, the run and the profile.
-   Any thread may call it.  */
-bool ncx_run_locally (void **state, const struct ncx_nest *nest,
-                      ncx_kernel *kernel, const int64_t *args,
-                      struct ncx_result *results, int64_t work);
-
-/* Likewise, but return about how many nanoseconds the kernel takes on one
-   thread, or 0 if it did not run.  */
+   Any thread may call it.  Return about how many nanoseconds the kernel takes
+   on one thread, or 0 if it did not run.  */
 int64_t ncx_run_timed (struct ncx_site *site, const struct ncx_nest *nest,
                        ncx_kernel *kernel, const int64_t *args,
                        struct ncx_result *results, int64_t work);
