@@ -13,20 +13,26 @@ is_magnitude (struct ncx_value *value, struct ncx_type type)
          && ncx_type_includes (type, value->type);
 }
 
-/* The candidate's bits; for a NaN, which never wins, those of a loser.  */
+/* The candidate's bits, or those of a loser if it is a NaN or less than the
+   INITIAL value.  That comparison raises FE_INVALID where the user's does.  */
 
 static struct ncx_value *
-rank_of (const struct ncx_meeting *meeting, struct ncx_type real,
+rank_of (const struct ncx_meeting *meeting, struct ncx_value *initial,
          struct ncx_type bits)
 {
   struct ncx_op *next = meeting->choice;
-  struct ncx_value *x = ncx_value_insert (
-      next, NCX_OP_CONVERT, real, ncx_value_strip (meeting->candidate), NULL);
-  struct ncx_value *is_nan
-      = ncx_value_insert (next, NCX_OP_NOT_EQUAL, ncx_type_truth, x, x);
+  struct ncx_value *x
+      = ncx_value_insert (next, NCX_OP_CONVERT, initial->type,
+                          ncx_value_strip (meeting->candidate), NULL);
+  struct ncx_value *may_win
+      = next->code == NCX_OP_SELECT
+            ? ncx_value_insert (next, NCX_OP_EQUAL, ncx_type_truth, x, x)
+            : ncx_value_insert (next, NCX_OP_GREATER_EQUAL, ncx_type_truth, x,
+                                initial);
   struct ncx_value *mask = ncx_value_insert (
-      next, NCX_OP_NEGATE, bits,
-      ncx_value_insert (next, NCX_OP_CONVERT, bits, is_nan, NULL), NULL);
+      next, NCX_OP_SUBTRACT, bits,
+      ncx_value_insert (next, NCX_OP_CONVERT, bits, may_win, NULL),
+      ncx_constant_new (bits, 1));
   return ncx_value_insert (
       next, NCX_OP_OR, bits,
       ncx_value_insert (next, NCX_OP_BITCAST, bits, x, NULL), mask);
@@ -74,7 +80,7 @@ ncx_settle_magnitude (struct ncx_plan *plan, struct ncx_carried *carried,
 
   NCX_VECTOR (struct ncx_value *) ranks = { 0 };
   for (int i = 0; i < web->updates.count; i++)
-    NCX_PUSH (ranks, rank_of (&meetings[i], real, bits));
+    NCX_PUSH (ranks, rank_of (&meetings[i], carried->start, bits));
   carried->magnitude
       = ncx_web_shadow (web, ncx_constant_new (bits, -1), ranks.at);
   NCX_FOR_EACH (update, web->updates)

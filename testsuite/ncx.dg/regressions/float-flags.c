@@ -1,4 +1,4 @@
-/* A parallel loop raises no exception that the sequential one would not.  */
+/* A parallel loop raises the exceptions that the sequential one would.  */
 /* { dg-same-as gcc } */
 /* { dg-runs threads=3 } */
 /* { dg-additional-options "-lm" } */
@@ -43,6 +43,16 @@ past_gaps (double most)
 }
 
 __attribute__ ((noipa)) static void
+largest (double most)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-optimized "is a maximum" } */
+    if (fabs (a[i]) > most)
+      most = fabs (a[i]);
+  show (most);
+}
+
+__attribute__ ((noipa)) static void
 guarded (double negative, double zero)
 {
 #pragma ncx parallel
@@ -64,7 +74,11 @@ main (void)
   extrema (-1e9, 1e9);
   guarded (-1, 0);
   past_gaps (NAN);
+  largest (0);
+  largest (1e9);
+  largest (NAN);
   a[N / 2] = NAN;
+  largest (0);
   past_gaps (0);
   extrema (1e9, -1e9);
 }
