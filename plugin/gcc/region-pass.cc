@@ -202,6 +202,7 @@ struct region_pass : simple_ipa_opt_pass
       {
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         ncx_address_views_find ();
+        ncx_folded_math_find_constants ();
         for_each (nodes, ncx_inline_callees);
         for_each (nodes, ncx_sanitizer_checks_drop);
         for_each (nodes, ncx_speculation_begin);

@@ -490,7 +490,29 @@ hiding_place (tree constant)
   return variable;
 }
 
+bool
+is_only_read (varpool_node *variable)
+{
+  if (!variable->all_refs_explicit_p () || variable->alias
+      || variable->get_section () || TREE_THIS_VOLATILE (variable->decl))
+    return false;
+  ipa_ref *use;
+  for (int i = 0; variable->iterate_referring (i, use); i++)
+    if (use->use != IPA_REF_LOAD)
+      return false;
+  return true;
+}
+
 } // namespace
+
+void
+ncx_folded_math_find_constants ()
+{
+  varpool_node *variable;
+  FOR_EACH_VARIABLE (variable)
+    if (optimize && flag_ipa_reference_addressable && is_only_read (variable))
+      TREE_READONLY (variable->decl) = 1;
+}
 
 void
 ncx_folded_math_hide_arguments (gcall *call)

@@ -5,6 +5,11 @@
 
 #include "gcc/compat.h"
 
+/* Make constants of the static variables that the file only reads.  GCC would
+   do so later, but not once a launch has taken their addresses.  Call it
+   before any function is rewritten.  */
+void ncx_folded_math_find_constants ();
+
 /* CALL is about to be inlined.  If GCC would have kept its constant arguments
    from the callee, keep them from it still.  */
 void ncx_folded_math_hide_arguments (gcall *call);

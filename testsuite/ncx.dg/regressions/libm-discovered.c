@@ -14,6 +14,7 @@ enum
 };
 static double x[N], y[N][4], z[N];
 static const double volumes[] = { 8, 27 };
+static double never_written = 2;
 
 static __attribute__ ((noinline)) void
 fill (int side, double power, int m)
@@ -30,6 +31,7 @@ fill (int side, double power, int m)
       for (int j = 0; j < m; j++)
         y[i][j] = exp (cbrt (volumes[1] * side / 9));
       z[i] = pow (1 + i / 7.0, power);
+      y[i][3] = pow (1 + i / 977.0, never_written);
       if (side < 0)
         x[i] = log (-side);
     }
@@ -50,7 +52,7 @@ main (int argc, char **argv)
   fill (9, -1, argc);
   printf ("%a %a %a\n", x[1], x[3], y[5][0]);
   for (int i = 0; i < N; i++)
-    printf ("%a\n", z[i]);
+    printf ("%a %a\n", z[i], y[i][3]);
   feclearexcept (FE_ALL_EXCEPT);
   errno = 0;
   guarded (NULL, 0, 0);
