@@ -54,7 +54,7 @@ bool ncx_storage_find_holder (uintptr_t address, struct ncx_extent *block);
 bool ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block);
 
 /* Find BOUNDS for all that subscripts of POINTER may reach: the block that it
-   names, or else the main stack or the static data that it points into.  */
+   names, or else the part of the address space around it.  */
 bool ncx_storage_find_bounds (uintptr_t pointer, struct ncx_extent *bounds);
 
 /* Does every free in the process reach the registry?  If not, as under a
