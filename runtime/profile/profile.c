@@ -85,7 +85,7 @@ static const struct
 static const char *const reasons[NCX_FALLBACKS] = {
   [NCX_FALLBACK_OVERLAP] = "overlap",     [NCX_FALLBACK_GUARD] = "guard",
   [NCX_FALLBACK_UNBOUNDED] = "unbounded", [NCX_FALLBACK_COSTLY] = "costly",
-  [NCX_FALLBACK_MEMORY] = "memory",
+  [NCX_FALLBACK_MEMORY] = "memory",       [NCX_FALLBACK_HANDLER] = "handler",
 };
 
 static struct ncx_line *table[BUCKETS];
@@ -196,6 +196,9 @@ stop_at_fallback (const struct ncx_line *line, enum ncx_fallback why,
   if (why == NCX_FALLBACK_MEMORY)
     ncx_fatal (line->file, line->line,
                "%s: there is no room for each thread's own data", prefix);
+  if (why == NCX_FALLBACK_HANDLER)
+    ncx_fatal (line->file, line->line,
+               "%s: a signal handler may jump out of it", prefix);
   if (why == NCX_FALLBACK_GUARD)
     ncx_fatal (line->file, line->line,
                "%s: an index on line %d may wrap around or leave its range",

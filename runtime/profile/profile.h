@@ -60,6 +60,7 @@ enum ncx_fallback
   NCX_FALLBACK_UNBOUNDED, /* An access may be anywhere.  */
   NCX_FALLBACK_COSTLY,    /* Finding out would cost more than it gains.  */
   NCX_FALLBACK_MEMORY,    /* No room for the threads' own copies.  */
+  NCX_FALLBACK_HANDLER,   /* A signal handler may jump out of the loop.  */
   NCX_FALLBACKS
 };
 

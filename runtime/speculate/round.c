@@ -13,6 +13,7 @@
 #include "speculate/claims.h"
 #include "speculate/shield.h"
 #include "core/unhooked.h"
+#include "threads/handlers.h"
 #include "threads/pool.h"
 #include "threads/stack.h"
 #include "threads/jumps.h"
@@ -412,7 +413,7 @@ ncx_stretch_rests (struct ncx_stretch_state *words)
   state->countdown = ncx_pool_size () == 1 ? INT64_MAX : is_allowed ? 0 : NAP;
   if (state->countdown || !ncx_memory_is_at_hand ())
     return true;
-  if (!ncx_faults_are_handled ())
+  if (!ncx_faults_are_handled () && !ncx_handlers_that_jump ())
     return false;
   state->countdown = NAP;
   return true;

@@ -29,6 +29,48 @@ static atomic_uint postponed; /* A bit for each signal that somebody sent.  */
 static _Thread_local struct ncx_shelter *own
     __attribute__ ((tls_model ("initial-exec")));
 
+/* The process in which the lock is taken, so that it is free after a fork.  */
+static _Atomic pid_t locked_in;
+static _Thread_local int lock_depth
+    __attribute__ ((tls_model ("initial-exec")));
+
+static void
+pause_briefly (void)
+{
+  nanosleep (&(struct timespec){ .tv_nsec = 10000 }, NULL);
+}
+
+void
+ncx_fault_handlers_lock (void)
+{
+  if (lock_depth++ == 0)
+    for (pid_t self = getpid (); atomic_exchange (&locked_in, self) == self;)
+      pause_briefly ();
+}
+
+void
+ncx_fault_handlers_unlock (void)
+{
+  if (lock_depth == 1)
+    locked_in = 0;
+  lock_depth--;
+}
+
+static void
+take_faults (const struct sigaction *action)
+{
+  ncx_fault_handlers_lock ();
+  for (size_t i = 0; i < FAULT_COUNT; i++)
+    sigaction (faults[i], action, &users_actions[i]);
+}
+
+static void
+give_faults_back (void)
+{
+  for (size_t i = 0; i < FAULT_COUNT; i++)
+    sigaction (faults[i], &users_actions[i], NULL);
+}
+
 static _Noreturn void
 leave (int why)
 {
@@ -80,7 +122,7 @@ handle (int number, siginfo_t *info, void *context)
     leave (ESCAPED);
   else
     while (is_raised)
-      nanosleep (&(struct timespec){ .tv_nsec = 10000 }, NULL);
+      pause_briefly ();
 }
 
 void
@@ -97,16 +139,15 @@ ncx_shield_raise (sigset_t *users_mask)
   is_raised = true;
   pthread_sigmask (SIG_SETMASK, &others, users_mask);
   users_blocked = *users_mask;
-  for (size_t i = 0; i < FAULT_COUNT; i++)
-    sigaction (faults[i], &action, &users_actions[i]);
+  take_faults (&action);
 }
 
 void
 ncx_shield_lower (void)
 {
-  for (size_t i = 0; i < FAULT_COUNT; i++)
-    sigaction (faults[i], &users_actions[i], NULL);
+  give_faults_back ();
   is_raised = false;
+  ncx_fault_handlers_unlock ();
 }
 
 void
@@ -266,8 +307,8 @@ static _Thread_local sigjmp_buf *volatile net
 void
 ncx_net_fold (void)
 {
-  for (size_t i = 0; i < FAULT_COUNT; i++)
-    sigaction (faults[i], &users_actions[i], NULL);
+  give_faults_back ();
+  ncx_fault_handlers_unlock ();
 }
 
 /* Any other fault happens again, and ends the program.  */
@@ -278,7 +319,9 @@ catch_fault (int number, siginfo_t *info, void *context)
   (void)context;
   if (net && info->si_code > 0)
     siglongjmp (*net, number);
-  ncx_net_fold ();
+  lock_depth++; /* The net's owner may be waiting for this thread.  */
+  give_faults_back ();
+  lock_depth--;
   if (info->si_code <= 0)
     raise (number);
 }
@@ -288,8 +331,7 @@ ncx_net_spread (void)
 {
   struct sigaction action
       = { .sa_sigaction = catch_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK };
-  for (size_t i = 0; i < FAULT_COUNT; i++)
-    sigaction (faults[i], &action, &users_actions[i]);
+  take_faults (&action);
 }
 
 static int

@@ -26,6 +26,12 @@ void ncx_shield_lower (void);
  */
 void ncx_shield_admit_signals (const sigset_t *mask);
 
+/* Bracket a change to the handlers of faults.  It waits while another thread
+   has the shield up or the net out.  Calls nest, and may be made in handlers.
+ */
+void ncx_fault_handlers_lock (void);
+void ncx_fault_handlers_unlock (void);
+
 /* One thread's place under the shield.  */
 struct ncx_shelter
 {

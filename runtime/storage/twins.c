@@ -10,6 +10,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/fatal.h"
 #include "core/range.h"
@@ -38,7 +40,7 @@ struct twin
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct twin *twins;
 static atomic_size_t twin_count;
-static atomic_bool is_watching, is_stale;
+static atomic_bool is_watching, is_stale, is_output_mapped;
 static _Atomic int64_t next_reading;
 
 static size_t
@@ -85,6 +87,20 @@ common_part (const struct mapping *a, const struct mapping *b)
   return (struct twin){ { low, ncx_max (low, high) }, shift };
 }
 
+/* The list has the device of the file that an overlay hides, so go by the
+   inode's number alone.  */
+
+static bool
+has_file (const struct mapping *all, size_t count, int fd)
+{
+  struct stat file;
+  if (fstat (fd, &file) == 0 && S_ISREG (file.st_mode))
+    for (size_t k = 0; k < count; k++)
+      if (all[k].inode == file.st_ino)
+        return true;
+  return false;
+}
+
 static void
 find_twins (void)
 {
@@ -102,6 +118,8 @@ find_twins (void)
         twins[found++] = twin;
       }
   twin_count = found;
+  is_output_mapped = has_file (all, count, STDOUT_FILENO)
+                     || has_file (all, count, STDERR_FILENO);
   free (all);
 }
 
@@ -137,6 +155,12 @@ ncx_twins_join (struct ncx_extent a, struct ncx_extent b)
     }
   pthread_mutex_unlock (&lock);
   return joins;
+}
+
+bool
+ncx_output_is_mapped (void)
+{
+  return is_output_mapped;
 }
 
 void

@@ -1,6 +1,9 @@
 #include "threads/handlers.h"
 
+#include <errno.h>
+#include <link.h>
 #include <signal.h>
+#include <string.h>
 
 #include "core/module.h"
 #include "profile/profile.h"
@@ -18,14 +21,16 @@ static _Thread_local struct
   int64_t next_poll;
 } held;
 
-/* The handler of the signal NUMBER, or NULL.  */
+/* The handler of the signal NUMBER, or NULL.  The C library refuses some.  */
 
 static const void *
 handler_of (int number)
 {
-  struct sigaction action;
-  return sigaction (number, NULL, &action) == 0 && action.sa_handler != SIG_DFL
-                 && action.sa_handler != SIG_IGN
+  struct sigaction action = { .sa_handler = SIG_DFL };
+  int error = errno;
+  sigaction (number, NULL, &action);
+  errno = error;
+  return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN
              ? action.sa_handler
              : NULL;
 }
@@ -52,6 +57,42 @@ ncx_fault_handlers_are_near (const void *address)
     if (is_fault (number) && is_near (handler_of (number), address))
       return true;
   return false;
+}
+
+/* An address in the executable, if that imports any kind of longjmp.  */
+static const void *jumper;
+
+static __attribute__ ((constructor (101))) void
+find_jumper (void)
+{
+  const struct link_map *executable = _r_debug.r_map;
+  uintptr_t names = 0, size = 0;
+  for (const ElfW (Dyn) *entry = executable ? executable->l_ld : NULL;
+       entry && entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == DT_STRTAB)
+      names = entry->d_un.d_ptr;
+    else if (entry->d_tag == DT_STRSZ)
+      size = entry->d_un.d_val;
+
+  /* The loader relocates the entry on most machines.  */
+  if (names && names < executable->l_addr)
+    names += executable->l_addr;
+  if (names)
+    jumper = memmem ((const void *)names, size, "longjmp", strlen ("longjmp"));
+}
+
+enum ncx_jumping_handlers
+ncx_handlers_that_jump (void)
+{
+  enum ncx_jumping_handlers found = NCX_NO_HANDLER_JUMPS;
+  for (int number = 1; jumper && number < NSIG; number++)
+    if (is_near (handler_of (number), jumper))
+      {
+        if (is_fault (number))
+          return NCX_FAULT_HANDLERS_JUMP;
+        found = NCX_SIGNAL_HANDLERS_JUMP;
+      }
+  return found;
 }
 
 /* SIGPROF is left to profilers, which look at no data.  */

@@ -11,6 +11,18 @@
    library that has ADDRESS?  */
 bool ncx_fault_handlers_are_near (const void *address);
 
+/* The executable's handlers, if it calls longjmp anywhere.  The code after a
+   jump must find that a loop has run up to some point, and no further.  */
+enum ncx_jumping_handlers
+{
+  NCX_NO_HANDLER_JUMPS,
+  NCX_SIGNAL_HANDLERS_JUMP, /* They can be held back.  */
+  NCX_FAULT_HANDLERS_JUMP
+};
+
+/* It is cheap to ask, unless the executable calls longjmp.  */
+enum ncx_jumping_handlers ncx_handlers_that_jump (void);
+
 /* Block this thread's signals that have handlers, and let them in again, which
    may never return.  Calls nest.  */
 void ncx_handlers_hold_back (void);

@@ -8,9 +8,11 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "core/range.h"
 #include "reduce/merge.h"
 #include "map/pieces.h"
 #include "threads/chunks.h"
+#include "threads/handlers.h"
 #include "threads/pool.h"
 #include "threads/worker.h"
 
@@ -21,7 +23,8 @@ enum
   EVEN_CHUNKS = 64,   /* At most, per thread.  */
   UNEVEN_CHUNKS = 256,
   TURNING_CHUNKS = 128,
-  MIN_TURNING_WORK = 1 << 20
+  MIN_TURNING_WORK = 1 << 20,
+  SLAB_WORK = 1 << 24 /* Of one thread, while signals are held back.  */
 };
 
 struct ncx_run
@@ -306,10 +309,31 @@ run_piece (void *data, const struct ncx_box *boxes, int64_t count)
   ncx_chunks_release (&run->chunks);
 }
 
+/* Run BOX in slabs of its outermost loop, and let signals in between them.  */
+
+static void
+run_slabs (struct ncx_run *run, const struct ncx_box *box)
+{
+  int64_t trip_work = run->work / run->binding->box.end[0] + 1;
+  int64_t trips = (SLAB_WORK / trip_work + 1) * run->threads;
+  for (struct ncx_box slab = *box; slab.first[0] < box->end[0];
+       slab.first[0] = slab.end[0])
+    {
+      slab.end[0] = ncx_min (slab.first[0] + trips, box->end[0]);
+      ncx_handlers_hold_back ();
+      ncx_pieces_run (run->binding, run->site->line, &slab, 1, run_piece, run);
+      ncx_handlers_admit ();
+    }
+}
+
 void
 ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
 {
-  ncx_pieces_run (run->binding, run->site->line, boxes, count, run_piece, run);
+  if (run->site->holds_signals && count == 1)
+    run_slabs (run, boxes);
+  else
+    ncx_pieces_run (run->binding, run->site->line, boxes, count, run_piece,
+                    run);
 }
 
 /* Tiles can be short, so a nest that returns nothing is called directly.  */

@@ -33,6 +33,8 @@ static const struct
     "do more work in one loop, or sum into a smaller array" },
   { "memory", "no room for each thread's copy of an array",
     "use a smaller array" },
+  { "handler", "a signal handler may leave the loop by longjmp",
+    "install the handler only around the code that needs it" },
 };
 
 static double

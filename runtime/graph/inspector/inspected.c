@@ -11,6 +11,7 @@
 #include "graph/inspector/schedule.h"
 #include "core/unhooked.h"
 #include "profile/sampler.h"
+#include "threads/handlers.h"
 #include "threads/pool.h"
 #include "threads/stack.h"
 
@@ -172,7 +173,8 @@ ncx_inspected_run (void **state, const struct ncx_inspected_loop *inspected,
   int error = errno;
   bool ran = false;
   if (count >= (ncx_settings.min_work ? MIN_TRIPS : 2) && count < INT32_MAX
-      && ncx_memory_is_at_hand () && ncx_pool_acquire ())
+      && ncx_memory_is_at_hand () && !ncx_handlers_that_jump ()
+      && ncx_pool_acquire ())
     {
       const struct ncx_inspected_call call
           = { inspected, inspect, execute, args, count };

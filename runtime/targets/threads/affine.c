@@ -3,6 +3,7 @@
 #include "affine/call.h"
 #include "profile/sampler.h"
 #include "targets/threads/launch.h"
+#include "threads/handlers.h"
 
 bool
 ncx_bands_run (void **state, const struct ncx_nest *nest,
@@ -10,7 +11,7 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
                const int64_t *args, const int64_t *values, int64_t work)
 {
   NCX_ACTIVITY (NCX_IN_RUNTIME);
-  if (!ncx_launch_admit (state, nest, work))
+  if (ncx_handlers_that_jump () || !ncx_launch_admit (state, nest, work))
     return false;
 
   struct ncx_bands_call call = { .nest = nest,

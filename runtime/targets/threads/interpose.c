@@ -11,14 +11,19 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "speculate/shield.h"
 #include "storage/twins.h"
 #include "threads/jumps.h"
 
 typedef void *mapper (void *, size_t, int, int, int, off_t);
 typedef void jumper (sigjmp_buf, int);
+typedef int changer (int, const struct sigaction *, struct sigaction *);
+typedef sighandler_t setter (int, sighandler_t);
 
 static mapper *next_mmap;
 static jumper *next_jump, *next_checked_jump;
+static changer *next_sigaction;
+static setter *next_signal;
 static bool is_in_front;
 
 /* An allocator may map memory before any constructor has run, and dlsym would
@@ -58,6 +63,8 @@ find_successors (void)
   next_mmap = dlsym (RTLD_NEXT, "mmap");
   next_jump = dlsym (RTLD_NEXT, "siglongjmp");
   next_checked_jump = dlsym (RTLD_NEXT, "__longjmp_chk");
+  next_sigaction = dlsym (RTLD_NEXT, "sigaction");
+  next_signal = dlsym (RTLD_NEXT, "signal");
   mapper *first = dlsym (RTLD_DEFAULT, "mmap");
   first (NULL, 0, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (!is_in_front)
@@ -97,3 +104,54 @@ __longjmp_chk (sigjmp_buf target, int value)
   jump (next_checked_jump, target, value);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+/* Speculation borrows the handlers of faults, and gives them back as it found
+   them.  So other threads wait for that before they read or change one.  */
+
+static bool
+is_borrowed (int number)
+{
+  return number == SIGSEGV || number == SIGBUS || number == SIGFPE;
+}
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+changer __sigaction;
+
+int
+sigaction (int number, const struct sigaction *action, struct sigaction *old)
+{
+  changer *next = next_sigaction ? next_sigaction : __sigaction;
+  if (!is_borrowed (number))
+    return next (number, action, old);
+  ncx_fault_handlers_lock ();
+  int outcome = next (number, action, old);
+  ncx_fault_handlers_unlock ();
+  return outcome;
+}
+
+static sighandler_t
+set_handler (setter *next, int number, sighandler_t handler)
+{
+  if (!is_borrowed (number))
+    return next (number, handler);
+  ncx_fault_handlers_lock ();
+  sighandler_t old = next (number, handler);
+  ncx_fault_handlers_unlock ();
+  return old;
+}
+
+/* The C library has each of these two under a second name.  */
+
+sighandler_t
+signal (int number, sighandler_t handler)
+{
+  return set_handler (next_signal ? next_signal : ssignal, number, handler);
+}
+
+/* What signal is in ISO C.  */
+
+sighandler_t
+__sysv_signal (int number, sighandler_t handler) /* NOLINT */
+{
+  return set_handler (sysv_signal, number, handler);
+}

@@ -41,6 +41,11 @@ launch (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
       count_untried (site);
       return false;
     }
+  if (!ncx_launch_suits_handlers (site, nest, args, work))
+    {
+      ncx_touch_all (NULL, 0);
+      return false;
+    }
   if (ncx_queue_offer (site, nest, kernel, args, results, work, may_wait))
     return true;
 
@@ -79,7 +84,7 @@ ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
 bool
 ncx_memory_is_at_hand (void)
 {
-  return !ncx_twins_exist ();
+  return !ncx_twins_exist () && !ncx_output_is_mapped ();
 }
 
 void

@@ -1,6 +1,7 @@
 /* Handlers that jump out of a loop and out of tasks, from a time-out and from
-   a fault on any thread.  Nothing is written afterwards, and later loops have
-   the workers again.  */
+   a fault on any thread.  The iterations that have run are the first ones,
+   unless the loop reorders a sum.  Nothing is written afterwards, and later
+   loops have the workers again.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "threads=3" "-D_FORTIFY_SOURCE=2 threads=2" } */
 /* { dg-timeout 20 } */
@@ -13,10 +14,11 @@
 
 enum
 {
-  N = 64
+  N = 64,
+  LONG = 1 << 20
 };
 static sigjmp_buf top;
-static long a[N], b[N], divisors[N];
+static long a[N], b[N], divisors[N], marks[LONG];
 
 static void
 leave (int number)
@@ -24,13 +26,42 @@ leave (int number)
   siglongjmp (top, number);
 }
 
-static __attribute__ ((noipa)) void
+static __attribute__ ((noipa)) double
 nest (long *to, long trips)
 {
-#pragma ncx parallel
+  double sum = 0;
+#pragma ncx parallel reduction(+ : sum)
   for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } } */
-    for (long k = 0; k < trips; k++)
-      to[i] = to[i] * 3 / divisors[i] + k;
+    {
+      for (long k = 0; k < trips; k++)
+        to[i] = to[i] * 3 / divisors[i] + k;
+      sum += i;
+    }
+  return sum;
+}
+
+static __attribute__ ((noipa)) void
+mark (long count, long trips, long faulty)
+{
+#pragma ncx parallel
+  for (long i = 0; i < count; i++)
+    /* { dg-profile { here | .parallel == 1 and .causes[0].reason == "handler" } .-1 } */
+    {
+      unsigned long x = 1000 / (i - faulty);
+      for (long k = 0; k < trips; k++)
+        x = x * x + k;
+      marks[i] = x | 1;
+    }
+}
+
+static void
+check_first (void)
+{
+  int gaps = 0;
+  for (int i = 1; i < LONG; i++)
+    gaps += marks[i] && !marks[i - 1];
+  printf ("%d gaps\n", gaps);
+  memset (marks, 0, sizeof marks);
 }
 
 static __attribute__ ((noipa)) void
@@ -66,12 +97,24 @@ main (void)
       if (!sigsetjmp (top, 1))
         {
           ualarm (30000, 0);
-          way ? tasks (1L << 50) : nest (a, 1L << 40);
+          way ? tasks (1L << 50) : (void)nest (a, 1L << 40);
         }
       check_quiet ();
     }
 
+  if (!sigsetjmp (top, 1))
+    {
+      ualarm (30000, 0);
+      mark (LONG, 50000, -1);
+    }
+  check_first ();
+  mark (10000, 100, -1);
+  check_first ();
+
   signal (SIGFPE, leave);
+  if (!sigsetjmp (top, 1))
+    mark (10000, 100, 7000);
+  check_first ();
   divisors[0] = 0;
   if (!sigsetjmp (top, 1))
     nest (a, 1L << 40);

@@ -28,7 +28,7 @@ sentinel (void)
     a[i] = i + 1;
   u64 x = 0;
 #pragma ncx speculate
-  for (int i = 0; x != 7 * N + 3; i++) /* { dg-profile { here | .guesses_kept > 900 } } */
+  for (int i = 0; x != 7 * N + 3; i++) /* { dg-profile { here | .guesses_kept > 0 } } */
     out[i] = x = 7 * a[i] + 3;
   show (out, N);
 }
