@@ -90,7 +90,7 @@ fault (double *to, double *from, const int *missing)
 #pragma ncx parallel
   for (int t = 0; t < 9; t++)
     {
-      for (int i = 1; i < N; i++) /* { dg-profile { here | .parallel == 5 and .queued == 0 } } */
+      for (int i = 1; i < N; i++) /* { dg-profile { here | .fallbacks == 5 and .queued == 0 } } */
         to[i] = from[i - 1] - from[i] / 7;
       double *old = from;
       from = to, to = old;
