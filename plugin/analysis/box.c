@@ -9,6 +9,7 @@
 enum
 {
   UNKNOWN_TRIPS = 1000,
+  MOST_TRIPS = 1 << 30, /* That are offered of a loop with no count.  */
   INDEXED_TRIPS = 8
 };
 
@@ -101,7 +102,9 @@ add_to_box (struct ncx_plan *plan, struct ncx_loop *loop)
 {
   struct ncx_body *body = plan->body;
   NCX_PUSH (plan->box, loop);
-  loop->trips->count = ncx_trips_evaluate (body, loop);
+  loop->trips->count = loop->trips->limits.count
+                           ? ncx_trips_evaluate (body, loop)
+                           : ncx_constant_new (ncx_type_long, MOST_TRIPS);
   if (!loop->parent && plan->spares_last_trip)
     loop->trips->count = ncx_body_compute (
         body, NCX_OP_ADD, ncx_type_long, loop->trips->count,
@@ -119,7 +122,9 @@ estimate_trips (struct ncx_plan *plan, const struct ncx_loop *loop)
 {
   const struct ncx_trips *trips = loop->trips;
   if (trips->count)
-    return trips->count;
+    return trips->limits.count
+               ? trips->count
+               : ncx_constant_new (ncx_type_long, UNKNOWN_TRIPS);
   plan->flags |= trips->is_exact && ncx_poly_is_invariant (trips->counter->b)
                      ? 0
                      : NCX_NEST_UNEVEN;
@@ -175,6 +180,15 @@ terms_per_point (const struct ncx_plan *plan)
             || ++terms > NCX_TERM_CAPACITY / 8))
       return 0;
   return terms;
+}
+
+void
+ncx_plan_box_root (struct ncx_plan *plan)
+{
+  if (!plan->body->root->trips->limits.count)
+    plan->flags |= NCX_NEST_UNCOUNTED;
+  add_to_box (plan, plan->body->root);
+  plan->work = estimate_work (plan, plan->body->root);
 }
 
 void

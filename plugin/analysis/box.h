@@ -9,4 +9,8 @@
    and estimate the work.  */
 void ncx_plan_find_box (struct ncx_plan *plan);
 
+/* Make a box of the root alone, which need have no count, and estimate the
+   work.  */
+void ncx_plan_box_root (struct ncx_plan *plan);
+
 #endif

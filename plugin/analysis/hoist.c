@@ -25,7 +25,8 @@ block_safety (const struct ncx_body *body, const struct ncx_block *block)
   NCX_FOR_EACH (exit, body->blocks)
     if (ncx_block_leaves (exit, body->root)
         && !ncx_block_dominates (block, exit))
-      return NCX_SAFE_IF_ENTERED;
+      return body->may_end_at_once ? NCX_SAFE_AFTER_PROBE
+                                   : NCX_SAFE_IF_ENTERED;
   return NCX_SAFE_ALWAYS;
 }
 

@@ -56,6 +56,10 @@ mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
   loop->is_automatic = (!region.directive || region.directive->is_optional)
                        && (loop->is_automatic || !loop->is_requested);
   loop->is_requested = true;
+  loop->keeps_body_whole
+      |= ncx_options.target.is_distributed
+         || (region.directive && !region.is (NCX_DIRECTIVE_PARALLEL)
+             && !region.is (NCX_DIRECTIVE_GRAPH));
   if (!region.directive)
     return;
   loop->is_in_graph |= region.directive->kind == NCX_DIRECTIVE_GRAPH
@@ -131,9 +135,12 @@ compile_regions ()
       if (decision->description)
         launches.emplace_back (
             decision,
-            ncx_launch_insert (decision->plan, decision->description, done));
+            ncx_launch_insert (decision->plan, decision->description, done,
+                               decision->ordered ? &done : nullptr));
       else if (decision->inspected)
         ncx_launch_insert_inspected (decision->inspected, done);
+      if (decision->ordered)
+        ncx_launch_insert_ordered (decision->ordered, done);
     }
   ncx_hook_queue (time_loops.outside (launches));
   time_loops.hook ();

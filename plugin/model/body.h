@@ -23,6 +23,7 @@ struct ncx_body
   /* Objects that live and die within one iteration.  */
   NCX_VECTOR (struct ncx_object *) locals;
   bool is_reducible;
+  bool may_end_at_once; /* A launch does not show that a trip will end.  */
 };
 
 #define NCX_FOR_EACH_OP(op, body)                                             \

@@ -124,7 +124,8 @@ ncx_decision_advise (const struct ncx_function *function,
   if (plan->suppositions.count)
     decision->lacks_only_reduction = try_clauses (function, decision);
 
-  const char *other = other_directive (function, decision);
+  const char *other
+      = decision->ordered ? NULL : other_directive (function, decision);
   if (other)
     plan->refusal.advice = join (plan->refusal.advice, "; or, ", other);
   return decision->lacks_only_reduction;

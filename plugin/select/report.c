@@ -47,6 +47,18 @@ merge_name (enum ncx_merge merge, int take)
 
 static const char graph_loop_phrase[] = "it may share the layout of its graph";
 
+/* What the user may want to know of a loop with ordered stages.  */
+
+static const char *
+stages_phrase (const struct ncx_decision *decision)
+{
+  const char *text = ncx_ordered_plan_phrase (decision->ordered);
+  if (!decision->lacks_only_reduction)
+    return text;
+  return ncx_arena_format ("%s; to do without the tail: %s", text,
+                           decision->plan->refusal.advice);
+}
+
 /* What the user may want to know of a parallel loop, a phrase at a time.  */
 struct details
 {
@@ -79,6 +91,10 @@ details_of (const struct ncx_decision *decision)
                                 ncx_reference_describe (plan->doubted)));
   else if (plan->tests.count)
     NCX_PUSH (details.phrases, "overlap is tested at run time");
+  if (decision->ordered)
+    NCX_PUSH (details.phrases,
+              ncx_arena_format ("it then runs with ordered stages: %s",
+                                stages_phrase (decision)));
   if (plan->bounds.count)
     NCX_PUSH (details.phrases, "wrap-around is tested at run time");
   if (decision->is_graph_loop)
@@ -113,6 +129,9 @@ ncx_decision_schedule (const struct ncx_decision *decision)
 const char *
 ncx_decision_summary (const struct ncx_decision *decision)
 {
+  if (decision->ordered && !decision->description)
+    return ncx_arena_format ("loop runs in parallel with ordered stages: %s",
+                             stages_phrase (decision));
   if (decision->tiling && !decision->description)
     return ncx_decision_schedule (decision);
   if (decision->inspected)
@@ -274,6 +293,7 @@ ncx_report_add (const char *function, const struct ncx_decision *decision)
 {
   const char *verdict = decision->description        ? "parallel"
                         : decision->inspected        ? "phases"
+                        : decision->ordered          ? "ordered"
                         : decision->tiling           ? "tiled"
                         : decision->guessed_slices   ? "speculative"
                         : !decision->plan            ? "serial"
@@ -285,6 +305,9 @@ ncx_report_add (const char *function, const struct ncx_decision *decision)
                                            verdict));
   if (decision->description)
     add_details (loop, decision);
+  else if (decision->ordered)
+    json_object_set_new (loop, "stages",
+                         ncx_text_json (stages_phrase (decision)));
   else if (!decision->inspected)
     add_refusal (loop, decision);
   add_schedule (loop, decision);

@@ -19,11 +19,19 @@
 
 #include <inttypes.h>
 
+/* A loop with nests inside is split into ordered stages only if at most this
+   fraction of it is serial.  */
+enum
+{
+  SERIAL_SHARE = 16
+};
+
 struct walk
 {
   const struct ncx_function *function;
   int flags, vector_size;
-  int tiled; /* Loops around the present one that have a tiling.  */
+  int tiled;   /* Loops around the present one that have a tiling.  */
+  int ordered; /* Those that may be split into ordered stages.  */
   struct ncx_decisions decisions;
 };
 
@@ -153,7 +161,7 @@ excuse_in_order_parts (const struct walk *walk, int first)
 static bool
 is_launched (const struct ncx_decision *decision)
 {
-  return decision->description || decision->inspected
+  return decision->description || decision->inspected || decision->ordered
          || (decision->tiling && ncx_tiling_is_parallel (decision->tiling));
 }
 
@@ -232,6 +240,58 @@ assign_blame (const struct walk *walk, int first, bool is_served)
       decisions->all.at[i]->outer_obstacle = outer;
 }
 
+static bool
+may_be_split (const struct ncx_loop *loop)
+{
+  NCX_FOR_EACH (child, loop->children)
+    if (!may_be_split (child))
+      return false;
+  return !loop->keeps_body_whole;
+}
+
+/* Ordered stages for the loop of DECISION, which is not surely parallel; or
+   NULL.  */
+
+static struct ncx_ordered_plan *
+try_stages (const struct walk *walk, const struct ncx_decision *decision)
+{
+  if (!decision || !decision->plan || decision->inspected || decision->tiling
+      || walk->ordered || !may_be_split (decision->loop)
+      || decision->plan->flags & NCX_NEST_REORDERS)
+    return NULL;
+  return ncx_ordered_plan_make (walk->function, decision->loop);
+}
+
+/* Give the loop of decision FIRST its ORDERED stages, unless the nests inside
+   serve better.  One that reorders a sum has to run, or bits would vary.  */
+
+static bool
+adopt_stages (const struct walk *walk, int first,
+              struct ncx_ordered_plan *ordered)
+{
+  const struct ncx_decisions *decisions = &walk->decisions;
+  struct ncx_decision *outer = decisions->all.at[first];
+  for (int i = first + 1; i < decisions->all.count; i++)
+    {
+      const struct ncx_decision *inner = decisions->all.at[i];
+      if (!is_launched (inner))
+        continue;
+      if (inner->plan->flags & NCX_NEST_REORDERS || outer->loop->is_in_graph)
+        return false;
+      if (inner->ordered || !inner->plan->is_doubtful)
+        ordered->flags |= NCX_ORDERED_HAS_NESTS;
+    }
+  if (ordered->flags & NCX_ORDERED_HAS_NESTS
+      && ordered->serial_cost * SERIAL_SHARE > ordered->parallel_cost)
+    return false;
+
+  outer->ordered = ordered;
+  ordered->description->nest->flags |= walk->flags;
+  for (int i = first; i < decisions->all.count; i++)
+    decisions->all.at[i]->stays_sequential = false;
+  return true;
+}
+
 /* Returns whether the user got what they asked for somewhere in LOOP.  */
 
 static bool
@@ -251,9 +311,15 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
 
   is_parallel |= decision && decision->inspected;
   bool is_served = is_parallel || loop->is_serial;
+  struct ncx_ordered_plan *ordered = try_stages (walk, decision);
+  /* A time loop may have to log whole arrays, so it keeps an alternative.  */
+  bool is_sole = ordered && !ncx_loop_repeats_sweeps (walk->function, loop);
+  walk->ordered += is_sole;
   walk->tiled += tiling != NULL;
   NCX_FOR_EACH (child, loop->children)
     is_served |= visit (walk, child, is_alternative || is_parallel);
+  walk->ordered -= is_sole;
+  is_served |= ordered && adopt_stages (walk, first, ordered);
   if (is_served && loop->is_in_graph)
     excuse_in_order_parts (walk, first);
   walk->tiled -= tiling != NULL;
@@ -278,7 +344,8 @@ ncx_function_decide (const struct ncx_function *function, int flags,
       = { .function = function, .flags = flags, .vector_size = vector_size };
   visit (&walk, function->body, false);
   NCX_FOR_EACH (decision, walk.decisions.all)
-    if (decision->stays_sequential && !decision->loop->is_automatic)
+    if ((decision->stays_sequential || decision->ordered)
+        && !decision->loop->is_automatic)
       ncx_decision_advise (function, decision);
   return walk.decisions;
 }

@@ -6,6 +6,7 @@
 #include "affine/tiling.h"
 #include "describe/describe.h"
 #include "graph/inspected.h"
+#include "ordered/ordered.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,6 +19,7 @@ struct ncx_decision
   struct ncx_plan *plan;                /* NULL if it is marked serial.  */
   struct ncx_description *description;  /* NULL if it stays in order.  */
   struct ncx_inspected_plan *inspected; /* Or else, if it runs in phases.  */
+  struct ncx_ordered_plan *ordered;     /* Offered after them, or NULL.  */
   struct ncx_tiling *tiling;            /* Offered before them, or NULL.  */
   const char *untiled;                  /* Why not, if it was tried.  */
   bool

@@ -64,8 +64,9 @@ static void
 set_budgets (struct ncx_prover *prover, int64_t work)
 {
   int flags = prover->binding->nest->flags;
-  bool thorough = flags & NCX_NEST_REORDERS || ncx_settings.min_work == 0
-                  || ncx_settings.strict;
+  bool thorough = flags & NCX_NEST_REORDERS
+                  || ((ncx_settings.min_work == 0 || ncx_settings.strict)
+                      && !(flags & NCX_NEST_UNCOUNTED));
   ncx_wide means
       = flags & NCX_NEST_UNEVEN ? (ncx_wide)work * UNEVEN_ALLOWANCE : work;
   ncx_tables_init (&prover->tables, prover->binding,

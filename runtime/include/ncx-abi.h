@@ -208,6 +208,8 @@ enum ncx_nest_flag
   NCX_NEST_NO_TILE = 2048,   /* --ncx-disable=tile.  */
   /* The kernel can take every Nth trip of its outermost loop.  */
   NCX_NEST_STRIDED = 4096,
+  /* Its box is far longer than the loop, whose end is found on the way.  */
+  NCX_NEST_UNCOUNTED = 32768,
   /* The piece's shifts go on after the groups, with one for each access.  The
      kernel adds to each anchored access that of any with the same anchor.  */
   NCX_NEST_MOVABLE = 65536,

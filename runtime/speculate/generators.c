@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+static size_t
+size_of_table (const int32_t *table)
+{
+  static const size_t words_by_kind[] = { 2, 8, 16, 32, NCX_RANDOM_WORDS };
+  return words_by_kind[(uint32_t)*table % 5] * sizeof *table;
+}
+
 /* setstate gives away the table that was in use, after writing its kind and
    position to the first word.  A table of zeros is one of the simplest kind.
  */
@@ -9,11 +16,10 @@
 static void
 read_random (int32_t *table)
 {
-  static const size_t words_by_kind[] = { 2, 8, 16, 32, NCX_RANDOM_WORDS };
   int32_t spare[2] = { 0 };
   char *live = setstate ((char *)spare);
   memcpy (table, live, sizeof *table);
-  memcpy (table, live, words_by_kind[(uint32_t)*table % 5] * sizeof *table);
+  memcpy (table, live, size_of_table (table));
   setstate (live);
 }
 
@@ -43,6 +49,20 @@ ncx_seeds_read (struct ncx_seeds *seeds, unsigned wanted)
     read_random (seeds->table);
   if (wanted & NCX_GENERATOR_RAND48)
     read_rand48 (seeds->parameters);
+}
+
+void
+ncx_seeds_write (const struct ncx_seeds *seeds)
+{
+  if (seeds->known & NCX_GENERATOR_RANDOM)
+    {
+      int32_t spare[2] = { 0 };
+      char *live = setstate ((char *)spare);
+      memcpy (live, seeds->table, size_of_table (seeds->table));
+      setstate (live);
+    }
+  if (seeds->known & NCX_GENERATOR_RAND48)
+    lcong48 ((unsigned short *)seeds->parameters);
 }
 
 bool

@@ -37,6 +37,9 @@ struct ncx_generators
 /* Read the state of the WANTED generators, and leave it as it was.  */
 void ncx_seeds_read (struct ncx_seeds *seeds, unsigned wanted);
 
+/* Give the library's generators the state that SEEDS were read in.  */
+void ncx_seeds_write (const struct ncx_seeds *seeds);
+
 /* Make sure that GENERATOR has been started from SEEDS.  False if they lack
    it.  */
 bool ncx_generator_start (struct ncx_generators *generators,

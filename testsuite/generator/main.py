@@ -14,6 +14,7 @@ import guesses
 import hazards
 import lockstep
 import nests
+import ordered
 import pipelines
 import speed
 import steps
@@ -34,6 +35,7 @@ tasks_in_place pipelined messages fallbacks""".split()
 KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "nests": (nests.generate, 5),
     "independent": (nests.independent, 1),
+    "ordered": (ordered.generate, 0),
     "steps": (steps.generate, 5),
     "pipelines": (pipelines.generate, 1),
     "affine": (affine.generate, 5),

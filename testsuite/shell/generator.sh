@@ -12,6 +12,7 @@ compare() {
 check threads compare --seed 0 --programs 50 --reach={tiled,stages,laid_out}
 check guesses compare --seed 100 --levels 0 --kind={speculate,hazards} \
   --reach={guesses_kept,guesses_dropped,tasks_in_place}
+check ordered compare --seed 400 --programs 12 --levels 1 --kind=ordered
 if have_mpi; then
   check ranks compare --seed 50 --target mpi --levels 0 --reach={messages,cut}
   check halos compare --seed 200 --target mpi --levels 0 --reach=pipelined \

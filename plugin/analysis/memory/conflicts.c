@@ -50,9 +50,10 @@ is_promotable (const struct ncx_reference *reference)
   return !reference->loop && reference->is_write;
 }
 
-static bool
-can_conflict (const struct ncx_plan *plan, const struct ncx_reference *a,
-              const struct ncx_reference *b)
+bool
+ncx_references_can_conflict (const struct ncx_plan *plan,
+                             const struct ncx_reference *a,
+                             const struct ncx_reference *b)
 {
   if ((!a->is_write && !b->is_write) || (a == b && is_promotable (a))
       || (a->private_array && a->private_array == b->private_array))
@@ -68,8 +69,8 @@ can_conflict (const struct ncx_plan *plan, const struct ncx_reference *a,
 /* What is moved out of the loop, read ahead by the runtime or redirected must
    not meet a write even within one trip.  */
 
-static bool
-stands_apart (const struct ncx_reference *reference)
+bool
+ncx_reference_stands_apart (const struct ncx_reference *reference)
 {
   return !reference->loop || reference->is_index || reference->private_array;
 }
@@ -80,9 +81,9 @@ is_bounded (const struct ncx_reference *reference)
   return reference->address || reference->home;
 }
 
-static enum ncx_dependence
-judge (struct survey *survey, struct ncx_test *test,
-       const struct ncx_loop *level)
+enum ncx_dependence
+ncx_test_judge (struct ncx_plan *plan, struct ncx_test *test,
+                const struct ncx_loop *level, int *proofs)
 {
   const struct ncx_reference *a = test->first, *b = test->second;
   if (!is_bounded (a) || !is_bounded (b))
@@ -91,12 +92,18 @@ judge (struct survey *survey, struct ncx_test *test,
     return NCX_MAYBE_DEPENDENT;
   if (a->address && b->address)
     return ncx_references_interleave (a, b) ? NCX_INDEPENDENT
-           : survey->proofs++ < MAX_PROOFS
-               ? ncx_dependence_find (survey->plan, test, level)
-               : NCX_MAYBE_DEPENDENT;
+           : (*proofs)++ < MAX_PROOFS ? ncx_dependence_find (plan, test, level)
+                                      : NCX_MAYBE_DEPENDENT;
   return (a->home_size || b->home_size) && !ncx_references_share_home (a, b)
              ? NCX_MAYBE_DEPENDENT
              : NCX_DEPENDENT;
+}
+
+static enum ncx_dependence
+judge (struct survey *survey, struct ncx_test *test,
+       const struct ncx_loop *level)
+{
+  return ncx_test_judge (survey->plan, test, level, &survey->proofs);
 }
 
 static bool
@@ -162,9 +169,9 @@ refuse (struct ncx_plan *plan, const struct ncx_test *test)
 
 /* TEST is one of the plan's if it has levels, and is otherwise copied.  */
 
-static void
-record (struct ncx_plan *plan, struct ncx_test *test, struct ncx_loop *level,
-        enum ncx_dependence dependence)
+void
+ncx_test_record (struct ncx_plan *plan, struct ncx_test *test,
+                 struct ncx_loop *level, enum ncx_dependence dependence)
 {
   if (dependence == NCX_INDEPENDENT)
     return;
@@ -180,8 +187,9 @@ record (struct ncx_plan *plan, struct ncx_test *test, struct ncx_loop *level,
     NCX_PUSH (test->proved, level);
 }
 
-static bool
-is_doubt (const struct ncx_test *test, enum ncx_dependence dependence)
+bool
+ncx_test_is_in_doubt (const struct ncx_test *test,
+                      enum ncx_dependence dependence)
 {
   return dependence == NCX_DEPENDENT
          || (dependence == NCX_MAYBE_DEPENDENT
@@ -204,7 +212,7 @@ judge_pair (struct survey *survey, struct ncx_test *test, int a, int b,
   wide.first = ncx_reference_widen (test->first);
   wide.second = a == b ? wide.first : ncx_reference_widen (test->second);
   enum ncx_dependence dependence = judge (survey, &wide, level);
-  if (is_doubt (test, dependence))
+  if (ncx_test_is_in_doubt (test, dependence))
     return judge (survey, test, level);
 
   test->bounds = wide.bounds;
@@ -272,27 +280,29 @@ find_conflict (struct ncx_plan *plan)
         if (plan->tests.count > MAX_TESTS)
           return NULL;
         if (b_index < a_index || is_spoken_for (&survey, a_index, b_index)
-            || !can_conflict (plan, a, b))
+            || !ncx_references_can_conflict (plan, a, b))
           continue;
         struct ncx_test test = { .first = a, .second = b };
         struct ncx_loop *level
-            = stands_apart (a) || stands_apart (b) ? NULL : root;
+            = ncx_reference_stands_apart (a) || ncx_reference_stands_apart (b)
+                  ? NULL
+                  : root;
         enum ncx_dependence dependence
             = judge_pair (&survey, &test, a_index, b_index, level);
         if ((a->members.count || b->members.count)
-            && is_doubt (&test, dependence))
+            && ncx_test_is_in_doubt (&test, dependence))
           return new_test (a, b);
         if (dependence == NCX_DEPENDENT
             && (is_certain (&test) || !is_vouched_for (plan, &test)))
           return new_test (a, b);
         if (root->is_independent || dependence == NCX_DEPENDENT)
           continue;
-        if (!plan->is_doubtful && is_doubt (&test, dependence))
+        if (!plan->is_doubtful && ncx_test_is_in_doubt (&test, dependence))
           {
             plan->is_doubtful = true;
             plan->doubted = a->is_write ? a : b;
           }
-        record (plan, &test, level, dependence);
+        ncx_test_record (plan, &test, level, dependence);
       }
   return NULL;
 }
@@ -369,7 +379,7 @@ is_good_risk (const struct ncx_plan *plan, const struct ncx_test *test,
 {
   if (plan->body->root->is_independent)
     return dependence == NCX_INDEPENDENT;
-  return !is_doubt (test, dependence)
+  return !ncx_test_is_in_doubt (test, dependence)
          && !(plan->is_doubtful && dependence == NCX_INDEPENDENT_IN_BOUNDS);
 }
 
@@ -395,7 +405,7 @@ static bool
 takes_part (const struct ncx_reference *reference, const struct ncx_loop *loop,
             bool is_split)
 {
-  return !stands_apart (reference)
+  return !ncx_reference_stands_apart (reference)
          && is_inside (reference, is_split ? loop->parent : loop);
 }
 
@@ -426,7 +436,7 @@ ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop,
         {
           if (b_index < a_index || !takes_part (b, loop, is_split)
               || is_spoken_for (&survey, a_index, b_index)
-              || !can_conflict (plan, a, b))
+              || !ncx_references_can_conflict (plan, a, b))
             continue;
           struct ncx_loop *level
               = is_inside (a, loop) && is_inside (b, loop) ? loop : NULL;
@@ -441,8 +451,8 @@ ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop,
     }
 
   for (int i = 0; i < verdicts.count; i++)
-    record (plan, verdicts.at[i].test, verdicts.at[i].level,
-            verdicts.at[i].dependence);
+    ncx_test_record (plan, verdicts.at[i].test, verdicts.at[i].level,
+                     verdicts.at[i].dependence);
   loop->trips->is_independent = true;
   return true;
 }

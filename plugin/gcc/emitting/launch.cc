@@ -5,6 +5,7 @@
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/emitting/kernel.h"
+#include "gcc/emitting/ordered-stages.h"
 #include "gcc/graph/loop-kernels.h"
 #include "gcc/reading/reader.h"
 #include "gcc/reading/summaries.h"
@@ -25,7 +26,9 @@ public:
   tree call_runtime (ncx_description *description);
   tree call_runtime (const ncx_inspected_plan *inspected);
   tree call_runtime (const ncx_tiling *tiling);
-  /* OFFER calls the runtime, and returns whether that ran the loop.  */
+  tree call_runtime (const ncx_ordered_plan *ordered);
+  /* OFFER calls the runtime, and returns whether that ran the loop, or how
+     many of its trips.  */
   ncx_launch insert (const std::function<tree ()> &offer);
   /* Before that: make no offer if DONE, unless it is NULL_TREE, is true.  */
   void skip_if (tree done);
@@ -42,6 +45,8 @@ private:
   tree result_slot (const ncx_carried *carried, size_t graph_loop,
                     tree type) const;
   tree pass (const ncx_arguments &arguments);
+  tree pass_list (const std::vector<tree> &items, tree type);
+  void pass_results ();
   tree call_runtime (const ncx_graph_loop_plan *graph_loop, tree state);
   void require_trips ();
   void resume_with (const ncx_op *phi, tree expression);
@@ -178,6 +183,59 @@ launcher::pass (const ncx_arguments &arguments)
   return slots;
 }
 
+/* The address of an array of ITEMS, whose TYPE takes 8 bytes.  */
+
+tree
+launcher::pass_list (const std::vector<tree> &items, tree type)
+{
+  tree slots = ncx_stack_words ("ncx_list", 8 * items.size ());
+  for (size_t i = 0; i < items.size (); i++)
+    store (ncx_slot_tree (ncx_take_address (slots), 8 * i, type), items[i]);
+  return ncx_take_address (slots);
+}
+
+/* Give the results their initial values.  */
+
+void
+launcher::pass_results ()
+{
+  tree type = long_integer_type_node;
+  NCX_FOR_EACH (carried, m_plan->carried)
+    {
+      store (result_slot (carried, 0, ncx_result_type (carried)),
+             value (carried->phi->operands.at[0]));
+      store (result_slot (carried, offsetof (ncx_result, stamp), type),
+             build_int_cst (
+                 type, carried->restarted || carried->magnitude ? -1 : 0));
+      store (result_slot (carried, offsetof (ncx_result, restarted), type),
+             integer_zero_node);
+    }
+}
+
+tree
+launcher::call_runtime (const ncx_ordered_plan *ordered)
+{
+  m_state = ncx_state_variable_new ();
+  ncx_description *description = ordered->description;
+  ncx_arguments arguments (description);
+  std::vector<tree> stages;
+  for (ncx_ordered_stage stage : { NCX_LEAD_IN, NCX_WORK, NCX_TAIL })
+    stages.push_back (ordered->has_stage[stage] ? ncx_take_address (
+                          ncx_ordered_stage_build (ordered, stage, arguments))
+                                                : null_pointer_node);
+  describe_arguments (description->nest, arguments);
+  tree slots = pass (arguments);
+  pass_results ();
+  return compute (build_call_expr (
+      ncx_runtime_decl (NCX_RT_ORDERED_RUN), 8, ncx_take_address (m_state),
+      ncx_take_address (
+          ncx_static_bytes ("ncx_nest", description->nest, description->size)),
+      pass_list (stages, ptr_type_node), ncx_take_address (slots),
+      ncx_take_address (m_results), value (m_plan->work),
+      build_int_cst (integer_type_node, ordered->flags),
+      build_int_cst (integer_type_node, ordered->lead_results)));
+}
+
 tree
 launcher::call_runtime (const ncx_inspected_plan *inspected)
 {
@@ -228,18 +286,7 @@ launcher::call_runtime (ncx_description *description)
   tree kernel = ncx_kernel_build (m_plan, arguments);
   describe_arguments (description->nest, arguments);
   tree slots = pass (arguments);
-
-  tree type = long_integer_type_node;
-  NCX_FOR_EACH (carried, m_plan->carried)
-    {
-      store (result_slot (carried, 0, ncx_result_type (carried)),
-             value (carried->phi->operands.at[0]));
-      store (result_slot (carried, offsetof (ncx_result, stamp), type),
-             build_int_cst (
-                 type, carried->restarted || carried->magnitude ? -1 : 0));
-      store (result_slot (carried, offsetof (ncx_result, restarted), type),
-             integer_zero_node);
-    }
+  pass_results ();
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_NEST_RUN), 6, ncx_take_address (m_state),
       ncx_take_address (
@@ -267,20 +314,14 @@ launcher::call_runtime (const ncx_tiling *tiling)
   NCX_FOR_EACH (each, tiling->values)
     values.push_back (value (each));
 
-  auto list = [this] (const std::vector<tree> &items, tree type) {
-    tree slots = ncx_stack_words ("ncx_list", 8 * items.size ());
-    for (size_t i = 0; i < items.size (); i++)
-      store (ncx_slot_tree (ncx_take_address (slots), 8 * i, type), items[i]);
-    return ncx_take_address (slots);
-  };
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_BANDS_RUN), 7, ncx_take_address (m_state),
       ncx_take_address (
           ncx_static_bytes ("ncx_nest", description->nest, description->size)),
       ncx_take_address (
           ncx_static_bytes ("ncx_nest", tiling->tables, tiling->tables_size)),
-      list (kernels, ptr_type_node), ncx_take_address (pass (arguments)),
-      list (values, long_integer_type_node), value (m_plan->work)));
+      pass_list (kernels, ptr_type_node), ncx_take_address (pass (arguments)),
+      pass_list (values, long_integer_type_node), value (m_plan->work)));
 }
 
 void
@@ -341,7 +382,9 @@ void
 launcher::resume_if (tree ran)
 {
   const ncx_trips *trips = m_plan->body->root->trips;
-  tree count = value (trips->count);
+  tree count = TREE_CODE (TREE_TYPE (ran)) == BOOLEAN_TYPE
+                   ? value (trips->count)
+                   : ran;
   require (NE_EXPR, ran, build_zero_cst (TREE_TYPE (ran)));
 
   /* Every load comes before the first store to a cell.  */
@@ -456,11 +499,23 @@ ncx_state_word (tree state, size_t offset)
 
 ncx_launch
 ncx_launch_insert (const ncx_plan *plan, ncx_description *description,
-                   tree done)
+                   tree done, tree *outcome)
 {
   launcher launch (plan);
   launch.skip_if (done);
-  return launch.insert ([&] { return launch.call_runtime (description); });
+  ncx_launch inserted
+      = launch.insert ([&] { return launch.call_runtime (description); });
+  if (outcome)
+    *outcome = launch.outcome ();
+  return inserted;
+}
+
+void
+ncx_launch_insert_ordered (const ncx_ordered_plan *ordered, tree done)
+{
+  launcher launch (ordered->plan);
+  launch.skip_if (done);
+  launch.insert ([&] { return launch.call_runtime (ordered); });
 }
 
 tree

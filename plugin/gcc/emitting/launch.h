@@ -19,9 +19,11 @@ struct ncx_launch
 };
 
 /* Needs: the function as it was read, launches aside.  Virtual operands must
-   be updated afterwards.  */
+   be updated afterwards.  OUTCOME, unless null, receives a new DONE.  */
 ncx_launch ncx_launch_insert (const ncx_plan *plan,
-                              ncx_description *description, tree done);
+                              ncx_description *description, tree done,
+                              tree *outcome);
+void ncx_launch_insert_ordered (const ncx_ordered_plan *ordered, tree done);
 /* These return DONE, for a later launch of the same loop to stand back by.  */
 tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling, tree done);
 tree ncx_launch_insert_inspected (const ncx_inspected_plan *inspected,

@@ -21,6 +21,8 @@
 
 /* In statements, with all that the callee calls.  */
 static const int64_t small_size = 100, large_size = 4000, step_size = 1500;
+/* Up to this size, one with output or an exit may get ordered stages.  */
+static const int64_t staged_size = 1000;
 
 /* Take CALL's size from what is left for inlining that nobody asked for.  A
    callee without loops brings no nests, and may be as large as the file.  */
@@ -44,7 +46,7 @@ suits_directive (const ncx_directive *directive, const gcall *call)
   if (callee.size <= small_size || callee.has_loops)
     return true;
   if (directive->kind == NCX_DIRECTIVE_PARALLEL && !directive->independent
-      && ncx_call_summary (call)->obstacle)
+      && callee.size > staged_size && ncx_call_summary (call)->obstacle)
     return false;
   return callee.size <= large_size
          || !ncx_summary_is_self_contained (ncx_call_summary (call));

@@ -53,7 +53,7 @@ blame (int n, int dimensions, double *u, double *x, double *force)
     for (int i = 1; i < n; i++) /* { dg-warning "value of 'last'" } */
       u[i] = last = last * u[i] + 1;
 #pragma ncx parallel
-  for (int i = 0; i < n; i++) /* { dg-warning "sum 'energy'" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized {a tail has 'energy'.*reduction\(\+: energy\)} } */
     {
       double length = 0;
       for (int d = 0; d < dimensions; d++)

@@ -28,7 +28,7 @@ main (void)
   for (int i = 0; i < N; i++)
     x[i] = i ? 2 * i + 1 : 2;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-warning "'least'" } */
+  for (int i = 0; i < N; i++) /* { dg-optimized "a lead-in has 'least'" } */
     if (x[i] < least)
       {
         least = x[i];
@@ -40,7 +40,7 @@ main (void)
 
   errno = 0;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-warning "'most'" } */
+  for (int i = 0; i < N; i++) /* { dg-optimized "a lead-in has 'most'" } */
     if (2 - x[i] > most)
       {
         most = 2 - x[i];

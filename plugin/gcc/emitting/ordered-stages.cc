@@ -1,0 +1,440 @@
+/* Each stage is a copy of the loop with only its own operations.  A branch
+   that it has no use for becomes a jump to where the arms meet again.
+
+       for (i = 0; i < n; i++)      work:  for (i = first; i < end; i++)
+         sum += f (x[i]);       =>           *log++ = f (x[i]);
+                                    tail:  for (i = first; i < end; i++)
+                                             sum += *log++;
+
+   Tests: testsuite/ncx.dg/ordered.  */
+
+#include "gcc/emitting/ordered-stages.h"
+
+#include "gcc/emitting/block-writer.h"
+#include "gcc/emitting/body-emitter.h"
+#include "gcc/emitting/translate.h"
+#include "gcc/runtime-decls.h"
+
+extern "C" {
+#include "analysis/simplify.h"
+}
+
+namespace
+{
+
+int
+log_between (int from, int to)
+{
+  return from + to - 1;
+}
+
+size_t
+entry_size (const ncx_transfer *transfer)
+{
+  return ROUND_UP (transfer->value->type.size, 8);
+}
+
+tree
+volatile_slot (tree address, tree type)
+{
+  tree slot = ncx_slot_tree (address, 0, type);
+  TREE_THIS_VOLATILE (slot) = TREE_SIDE_EFFECTS (slot) = true;
+  return slot;
+}
+
+class stage_writer : ncx_body_emitter
+{
+public:
+  stage_writer (const ncx_ordered_plan *ordered, ncx_ordered_stage stage,
+                ncx_arguments &arguments);
+  tree build ();
+
+private:
+  tree member (size_t offset, tree type) const;
+  tree log_member (int log, size_t offset) const;
+  tree result_slot (const ncx_carried *carried) const;
+  bool runs (const ncx_op *op) const;
+  bool writes (int log) const;
+  tree cursor (int log);
+  void advance (int log, tree size);
+  void reserve (int log, tree size);
+  void read_logs (const ncx_trip_block *block);
+  void write_log (const ncx_trip_block *block, int to);
+  void log_store (const ncx_op *op, const ncx_effect *effect);
+  void track_heap (const ncx_op *op);
+  void visit (const ncx_op *op);
+  void go (const ncx_block *from, const ncx_block *to) override;
+  void give_up_if_void ();
+  void add_ending (const ncx_trip_block *block);
+  void add_block (const ncx_trip_block *block);
+  void add_trip_start ();
+  void add_trip_end ();
+  void set_outcome (ncx_chunk_outcome outcome);
+  void add_epilogue ();
+
+  const ncx_ordered_plan *m_ordered;
+  ncx_ordered_stage m_stage;
+  tree m_trip, m_first, m_end, m_results;
+  /* Labels: before a trip and after it, after the last one, where the loop is
+     left, and where the chunk is given up.  */
+  tree m_top, m_bottom, m_done, m_left, m_void;
+  std::map<int, tree> m_cursors;
+  /* The heap blocks of the present trip, or null once they are freed.  */
+  std::vector<std::pair<const ncx_value *, tree>> m_heap;
+  bool m_sets_errno = false;
+};
+
+stage_writer::stage_writer (const ncx_ordered_plan *ordered,
+                            ncx_ordered_stage stage, ncx_arguments &arguments)
+    : ncx_body_emitter (ordered->plan->body, arguments,
+                        { "ncx_args", "ncx_chunk" }),
+      m_ordered (ordered), m_stage (stage),
+      m_trip (m_out.variable (long_integer_type_node)),
+      m_first (fetch (m_out.parameter (1), offsetof (ncx_chunk, first),
+                      long_integer_type_node)),
+      m_end (fetch (m_out.parameter (1), offsetof (ncx_chunk, end),
+                    long_integer_type_node)),
+      m_results (fetch (m_out.parameter (1), offsetof (ncx_chunk, results),
+                        ptr_type_node)),
+      m_top (m_out.label ()), m_bottom (m_out.label ()),
+      m_done (m_out.label ()), m_left (m_out.label ()), m_void (m_out.label ())
+{
+}
+
+tree
+stage_writer::member (size_t offset, tree type) const
+{
+  return ncx_slot_tree (m_out.parameter (1), offset, type);
+}
+
+tree
+stage_writer::log_member (int log, size_t offset) const
+{
+  return member (offsetof (ncx_chunk, logs) + log * sizeof (ncx_log) + offset,
+                 ptr_type_node);
+}
+
+tree
+stage_writer::result_slot (const ncx_carried *carried) const
+{
+  return ncx_slot_tree (m_results, carried->number * sizeof (ncx_result),
+                        ncx_result_type (carried));
+}
+
+bool
+stage_writer::runs (const ncx_op *op) const
+{
+  return ncx_node_of (m_ordered, op)->runs_in[m_stage];
+}
+
+bool
+stage_writer::writes (int log) const
+{
+  return log == NCX_UNDO_LOG || m_stage == NCX_LEAD_IN
+         || (m_stage == NCX_WORK && log == log_between (NCX_WORK, NCX_TAIL));
+}
+
+/* Where the next entry of LOG is written, or read.  */
+
+tree
+stage_writer::cursor (int log)
+{
+  tree &known = m_cursors[log];
+  if (known)
+    return known;
+  known = m_out.variable (ptr_type_node);
+  m_out.assign_first (
+      known, log_member (log, writes (log) ? offsetof (ncx_log, next)
+                                           : offsetof (ncx_log, start)));
+  return known;
+}
+
+void
+stage_writer::advance (int log, tree size)
+{
+  m_out.assign (cursor (log), fold_build_pointer_plus (cursor (log), size));
+}
+
+/* Make room for SIZE more bytes in LOG, or give the chunk up.  */
+
+void
+stage_writer::reserve (int log, tree size)
+{
+  tree room = build2 (
+      MINUS_EXPR, sizetype,
+      fold_convert (sizetype, log_member (log, offsetof (ncx_log, limit))),
+      fold_convert (sizetype, cursor (log)));
+  tree has_room = m_out.skip_unless (ncx_test_tree (LT_EXPR, room, size));
+  tree moved = keep (build_call_expr (
+      ncx_runtime_decl (NCX_RT_CHUNK_GROW), 4, m_out.parameter (1),
+      build_int_cst (integer_type_node, log), cursor (log),
+      fold_convert (size_type_node, size)));
+  tree grown
+      = m_out.skip_unless (ncx_test_tree (EQ_EXPR, moved, null_pointer_node));
+  m_out.jump (m_void);
+  m_out.land (grown);
+  m_out.assign (cursor (log), moved);
+  m_out.land (has_room);
+}
+
+void
+stage_writer::read_logs (const ncx_trip_block *block)
+{
+  NCX_FOR_EACH (transfer, block->transfers)
+    if (transfer->to == m_stage)
+      {
+        int log = log_between (transfer->from, m_stage);
+        m_out.assign (value (transfer->value),
+                      ncx_slot_tree (cursor (log), 0,
+                                     ncx_type_tree (transfer->value->type)));
+        advance (log, size_int (entry_size (transfer)));
+      }
+}
+
+/* Log what the stage TO reads in BLOCK.  */
+
+void
+stage_writer::write_log (const ncx_trip_block *block, int to)
+{
+  std::vector<const ncx_transfer *> transfers;
+  size_t size = 0;
+  NCX_FOR_EACH (transfer, block->transfers)
+    if (transfer->from == m_stage && transfer->to == to)
+      {
+        transfers.push_back (transfer);
+        size += entry_size (transfer);
+      }
+  int log = log_between (m_stage, to);
+  if (size)
+    reserve (log, size_int (size));
+  for (const ncx_transfer *transfer : transfers)
+    {
+      m_out.assign (ncx_slot_tree (cursor (log), 0,
+                                   ncx_type_tree (transfer->value->type)),
+                    value (transfer->value));
+      advance (log, size_int (entry_size (transfer)));
+    }
+}
+
+/* Put the bytes that EFFECT of OP is about to overwrite in the undo log.  */
+
+void
+stage_writer::log_store (const ncx_op *op, const ncx_effect *effect)
+{
+  tree address = keep (fold_build_pointer_plus_hwi (
+      fold_convert (ptr_type_node, value (op->operands.at[effect->operand])),
+      effect->offset));
+  tree size = effect->size_operand ? keep (fold_convert (
+                  sizetype, value (op->operands.at[effect->size_operand])))
+                                   : size_int (effect->size);
+  tree padded = size_binop (
+      BIT_AND_EXPR, size_binop (PLUS_EXPR, size, size_int (7)), size_int (-8));
+  tree whole
+      = keep (size_binop (PLUS_EXPR, padded, size_int (sizeof (ncx_undo))));
+  reserve (NCX_UNDO_LOG, whole);
+  tree next = cursor (NCX_UNDO_LOG);
+  m_out.add (build_call_expr (builtin_decl_explicit (BUILT_IN_MEMCPY), 3, next,
+                              address, fold_convert (size_type_node, size)));
+  advance (NCX_UNDO_LOG, unshare_expr (padded));
+  m_out.assign (
+      ncx_slot_tree (next, offsetof (ncx_undo, address), ptr_type_node),
+      address);
+  m_out.assign (ncx_slot_tree (next, offsetof (ncx_undo, size), sizetype),
+                size);
+  advance (NCX_UNDO_LOG, size_int (sizeof (ncx_undo)));
+}
+
+/* A trip that is given up must not leak what it has allocated.  */
+
+void
+stage_writer::track_heap (const ncx_op *op)
+{
+  if (op->code == NCX_OP_ALLOCATE && op->result
+      && !startswith (op->name, "alloca") && !startswith (op->name, "stack"))
+    {
+      m_heap.emplace_back (op->result, m_out.variable (ptr_type_node));
+      m_out.assign_first (m_heap.back ().second, null_pointer_node);
+      m_out.assign (m_heap.back ().second, value (op->result));
+    }
+  for (const auto &[block, held] : m_heap)
+    if (op->code == NCX_OP_RELEASE
+        && ncx_address_anchor (op->operands.at[0]) == block)
+      m_out.assign (held, null_pointer_node);
+}
+
+void
+stage_writer::visit (const ncx_op *op)
+{
+  m_out.move_to (op->place.native);
+  NCX_FOR_EACH (effect, op->effects)
+    if (m_ordered->logs_stores[m_stage] && effect->is_write
+        && effect->reference)
+      log_store (op, effect);
+  add_op (op, operands (op));
+  track_heap (op);
+  m_sets_errno |= op->sets_errno || op->code == NCX_OP_CALL;
+}
+
+void
+stage_writer::go (const ncx_block *from, const ncx_block *to)
+{
+  if (to == m_body->exit || ncx_block_ending (to, NCX_OP_ABORT))
+    return m_out.jump (m_left);
+  bool ends_trip = to == m_body->root->header;
+  int way = ncx_block_predecessor_index (to, from);
+  NCX_FOR_EACH (phi, to->phis)
+    if (runs (phi) && !(ends_trip && ncx_induction_of (phi)))
+      m_out.assign (incoming (phi), value (phi->operands.at[way]));
+  m_out.jump (ends_trip ? m_bottom : label (to));
+}
+
+/* Past an exit, a loop that runs on data might never end.  */
+
+void
+stage_writer::give_up_if_void ()
+{
+  tree from = keep (
+      volatile_slot (member (offsetof (ncx_chunk, void_from), ptr_type_node),
+                     long_integer_type_node));
+  tree is_wanted = m_out.skip_unless (ncx_test_tree (LT_EXPR, from, m_first));
+  m_out.jump (m_void);
+  m_out.land (is_wanted);
+}
+
+void
+stage_writer::add_ending (const ncx_trip_block *block)
+{
+  const ncx_block *source = block->block;
+  const ncx_op *last
+      = source->ops.count ? source->ops.at[source->ops.count - 1] : nullptr;
+  if (last && last->code >= NCX_OP_BRANCH && runs (last))
+    ncx_emitter::add_ending (source, m_bottom);
+  else if (block->successors.count > 1)
+    m_out.jump (label (block->postdominator->block));
+  else
+    go (source, block->successors.count ? block->successors.at[0]->block
+                                        : m_body->root->header);
+}
+
+void
+stage_writer::add_block (const ncx_trip_block *block)
+{
+  const ncx_block *source = block->block;
+  const ncx_loop *loop = source->loop;
+  m_out.land (label (source));
+  NCX_FOR_EACH (phi, block->phis)
+    if (phi->runs_in[m_stage] && source != m_body->root->header)
+      m_out.assign (value (phi->op->result), incoming (phi->op));
+  if (m_ordered->speculates && m_stage != NCX_TAIL && source == loop->header
+      && loop->parent && !ncx_loop_has_plain_count (loop))
+    give_up_if_void ();
+  read_logs (block);
+  NCX_FOR_EACH (node, block->ops)
+    if (node->runs_in[m_stage] && node->op->code < NCX_OP_BRANCH)
+      visit (node->op);
+  for (int to = m_stage + 1; to < NCX_ORDERED_STAGES; to++)
+    write_log (block, to);
+  add_ending (block);
+}
+
+void
+stage_writer::add_trip_start ()
+{
+  m_out.land (m_top);
+  NCX_FOR_EACH (carried, m_ordered->plan->carried)
+    if (runs (carried->phi))
+      m_out.assign (value (carried->phi->result), incoming (carried->phi));
+  tree goes_on = m_out.skip_unless (ncx_test_tree (GE_EXPR, m_trip, m_end));
+  m_out.jump (m_done);
+  m_out.land (goes_on);
+  NCX_FOR_EACH (induction, m_body->root->trips->inductions)
+    if (runs (induction->phi))
+      m_out.assign (value (induction->phi->result),
+                    ncx_advance_tree (value (induction->phi->operands.at[0]),
+                                      m_trip, value (induction->stride)));
+}
+
+void
+stage_writer::add_trip_end ()
+{
+  m_out.move_to (m_body->root->place.native);
+  m_out.land (m_bottom);
+  if (m_sets_errno)
+    {
+      tree place = fetch (m_out.parameter (1),
+                          offsetof (ncx_chunk, errno_place), ptr_type_node);
+      tree slot = build2 (MEM_REF, integer_type_node, place,
+                          build_int_cst (integer_ptr_type_node, 0));
+      TREE_THIS_VOLATILE (slot) = TREE_SIDE_EFFECTS (slot) = true;
+      tree is_clear = m_out.skip_unless (
+          ncx_test_tree (NE_EXPR, keep (slot), integer_zero_node));
+      m_out.add (build_call_expr (ncx_runtime_decl (NCX_RT_CHUNK_NOTE_ERRNO),
+                                  2, m_out.parameter (1), m_trip));
+      m_out.land (is_clear);
+    }
+  m_out.assign (m_trip, ncx_long_tree (PLUS_EXPR, m_trip, ncx_long_tree (1)));
+  m_out.jump (m_top);
+}
+
+/* End the chunk in the middle of a trip.  */
+
+void
+stage_writer::set_outcome (ncx_chunk_outcome outcome)
+{
+  for (const auto &[block, held] : m_heap)
+    m_out.add (
+        build_call_expr (builtin_decl_explicit (BUILT_IN_FREE), 1, held));
+  m_out.assign (member (offsetof (ncx_chunk, outcome), long_integer_type_node),
+                ncx_long_tree (outcome));
+}
+
+void
+stage_writer::add_epilogue ()
+{
+  tree end = m_out.label ();
+  m_out.land (m_left);
+  if (m_stage == NCX_LEAD_IN && m_ordered->ends_in_lead_in)
+    {
+      set_outcome (NCX_CHUNK_LAST);
+      m_out.assign (member (offsetof (ncx_chunk, end), long_integer_type_node),
+                    m_trip);
+      m_out.jump (m_done);
+    }
+  m_out.land (m_void);
+  set_outcome (NCX_CHUNK_VOID);
+  m_out.jump (end);
+
+  m_out.land (m_done);
+  NCX_FOR_EACH (carried, m_ordered->plan->carried)
+    if (runs (carried->phi))
+      m_out.assign (result_slot (carried), value (carried->phi->result));
+  m_out.land (end);
+  for (const auto &[log, next] : m_cursors)
+    if (writes (log))
+      m_out.assign (log_member (log, offsetof (ncx_log, next)), next);
+}
+
+tree
+stage_writer::build ()
+{
+  m_out.assign (m_trip, m_first);
+  NCX_FOR_EACH (carried, m_ordered->plan->carried)
+    if (runs (carried->phi))
+      m_out.assign (incoming (carried->phi), result_slot (carried));
+  add_trip_start ();
+  NCX_FOR_EACH (block, m_ordered->blocks)
+    if (!ncx_block_ending (block->block, NCX_OP_ABORT))
+      add_block (block);
+  add_trip_end ();
+  add_epilogue ();
+  return m_out.finish ();
+}
+
+} // namespace
+
+tree
+ncx_ordered_stage_build (const ncx_ordered_plan *ordered,
+                         ncx_ordered_stage stage, ncx_arguments &arguments)
+{
+  return stage_writer (ordered, stage, arguments).build ();
+}

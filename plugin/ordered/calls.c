@@ -1,0 +1,101 @@
+/* The calls that an ordered stage may make: the C library's random generators
+   and its output.  Their hidden state orders them among themselves, and what
+   they do through a pointer is an access like any other.  */
+
+#include "ordered/steps.h"
+
+#include "analysis/simplify.h"
+#include "summary/libc.h"
+
+#include <string.h>
+
+static bool
+is_named (const struct ncx_op *call, const char *name)
+{
+  return strcmp (call->name, name) == 0;
+}
+
+static bool
+calls_library (const struct ncx_op *op)
+{
+  return op->code == NCX_OP_CALL && op->name && op->summary
+         && op->summary->is_library && ncx_libc_find (op->name);
+}
+
+/* Formatting into a buffer counts as output, since it follows the locale of
+   the calling thread.  */
+
+int
+ncx_op_ordered_state (const struct ncx_op *op)
+{
+  if (!calls_library (op))
+    return 0;
+  if (is_named (op, "rand") || is_named (op, "random"))
+    return NCX_ORDERED_RANDOM;
+  if (is_named (op, "drand48") || is_named (op, "lrand48")
+      || is_named (op, "mrand48"))
+    return NCX_ORDERED_RAND48;
+  uint32_t traits = op->summary->traits;
+  return (traits & NCX_MAY_PRINT && !(traits & NCX_MAY_DO_ANYTHING))
+                 || is_named (op, "sprintf") || is_named (op, "snprintf")
+             ? NCX_ORDERED_PRINTS
+             : 0;
+}
+
+/* Is POINTER sure to point at a constant, as `ok ? "yes" : "no"' does?  */
+
+static bool
+points_at_constant (struct ncx_value *pointer)
+{
+  const struct ncx_value *anchor = ncx_address_anchor (pointer);
+  const struct ncx_op *phi = ncx_value_defined_by (anchor, NCX_OP_PHI);
+  if (!phi)
+    return anchor->kind == NCX_VALUE_CONSTANT
+           || (anchor->object && anchor->object->is_read_only);
+  NCX_FOR_EACH (operand, phi->operands)
+    {
+      const struct ncx_object *object = ncx_address_anchor (operand)->object;
+      if (!object || !object->is_read_only)
+        return false;
+    }
+  return true;
+}
+
+/* What follows a format counts as written, since %n might.  */
+
+static void
+add_effects (struct ncx_op *call)
+{
+  const char *roles = ncx_libc_find (call->name)->roles;
+  NCX_FOR_EACH (operand, call->operands)
+    {
+      int role = operand_index < (int)strlen (roles) ? roles[operand_index]
+                                                     : NCX_ROLE_WRITTEN;
+      if (operand->type.kind != NCX_TYPE_POINTER || role == NCX_ROLE_STREAM
+          || points_at_constant (operand))
+        continue;
+      struct ncx_effect *effect = NCX_NEW (struct ncx_effect);
+      effect->operand = operand_index;
+      effect->is_write = role != NCX_ROLE_READ && role != NCX_ROLE_PRINT;
+      effect->size = role == NCX_ROLE_SEED ? sizeof (unsigned) : 0;
+      NCX_PUSH (call->effects, effect);
+    }
+}
+
+bool
+ncx_ordered_admit_calls (struct ncx_body *body)
+{
+  NCX_FOR_EACH_OP (op, body)
+    if (op->code == NCX_OP_CALL)
+      {
+        if (!ncx_op_ordered_state (op)
+            && !(calls_library (op) && is_named (op, "rand_r")))
+          return false;
+        add_effects (op);
+      }
+    else if (op->code == NCX_OP_UNSUPPORTED
+             || (op->code == NCX_OP_RELEASE
+                 && !ncx_address_is_local (body, op->operands.at[0])))
+      return false;
+  return true;
+}

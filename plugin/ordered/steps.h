@@ -1,0 +1,65 @@
+/* The steps of ncx_ordered_plan_make, in their order.  Those that return false
+   have found that the loop cannot be split.  */
+
+#ifndef NCX_ORDERED_STEPS_H
+#define NCX_ORDERED_STEPS_H
+
+#include "analysis/memory/dependence.h"
+#include "ordered/ordered.h"
+
+/* calls.c.  */
+
+/* Are all calls in BODY known?  Give each the effects of its arguments.  */
+bool ncx_ordered_admit_calls (struct ncx_body *body);
+/* The enum ncx_ordered_flag that names the hidden state of OP, or 0.  */
+int ncx_op_ordered_state (const struct ncx_op *op);
+
+/* flow.c.  */
+
+/* Make the blocks and the nodes, and find what controls each block.  */
+void ncx_ordered_find_flow (struct ncx_ordered_plan *ordered);
+/* The branch or switch that chooses among BLOCK's successors, or NULL.  */
+struct ncx_node *ncx_trip_block_choice (const struct ncx_trip_block *block);
+/* Within a trip of the root, does every run of A come before any of B?  */
+bool ncx_op_precedes (const struct ncx_op *a, const struct ncx_op *b);
+
+/* graph.c.  */
+
+/* Add the edges for values, control, local storage and hidden state.  */
+bool ncx_ordered_link (struct ncx_ordered_plan *ordered);
+void ncx_node_link (struct ncx_node *source, struct ncx_node *user);
+/* Keep A and B in one stage.  */
+void ncx_node_tie (struct ncx_node *a, struct ncx_node *b);
+/* Once all edges are there: give each node its stage.  */
+void ncx_ordered_assign_stages (struct ncx_ordered_plan *ordered);
+
+/* pairs.c.  */
+
+struct ncx_access_pairs
+{
+  NCX_VECTOR (struct ncx_access_pair *) all;
+};
+
+/* Add the edges for shared memory, and leave in PAIRS the accesses that may
+   need a run-time test.  */
+bool ncx_ordered_link_accesses (struct ncx_ordered_plan *ordered,
+                                struct ncx_access_pairs *pairs);
+/* Once the stages are known: add those tests to the plan.  */
+void ncx_ordered_add_tests (struct ncx_plan *plan,
+                            const struct ncx_access_pairs *pairs);
+
+/* exits.c.  */
+
+/* Mark the nodes that are exits.  IS_COUNTED says that there are none but
+   failed assertions.  */
+bool ncx_ordered_find_exits (struct ncx_ordered_plan *ordered,
+                             bool is_counted);
+/* Once the slices are known: decide how the run stops short of an exit.  */
+bool ncx_ordered_settle_exits (struct ncx_ordered_plan *ordered);
+
+/* slices.c.  */
+
+/* Find all that each stage runs, and the values that pass between them.  */
+void ncx_ordered_slice (struct ncx_ordered_plan *ordered);
+
+#endif

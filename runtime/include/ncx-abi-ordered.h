@@ -1,0 +1,112 @@
+/* The part of the contract in ncx-abi.h for loops with ordered stages.
+
+   Such a loop is three functions, each over a chunk of its trips.  The
+   lead-ins of all chunks run in order, and so do the tails; the work between
+   them runs in parallel.  A stage passes values to later ones through logs.
+
+       done = ncx_ordered_run (&state, &nest, stages, args, results, ...);
+       <advance the loop's variables by DONE trips, and take results>
+       <the user's loop>
+
+   No stage ever takes an exit of the loop.  The run stops short of it, and the
+   user's loop does the rest.  */
+
+#ifndef NCX_ABI_ORDERED_H
+#define NCX_ABI_ORDERED_H
+
+#include "ncx-abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum ncx_ordered_stage
+{
+  NCX_LEAD_IN,
+  NCX_WORK,
+  NCX_TAIL,
+  NCX_ORDERED_STAGES
+};
+
+/* The log from stage A to a later stage B is number A + B - 1.  An entry of
+   the undo log is the old bytes of a store, padded to a multiple of 8, and
+   then a struct ncx_undo.  */
+enum
+{
+  NCX_UNDO_LOG = 3,
+  NCX_LOGS
+};
+
+struct ncx_undo
+{
+  void *address;
+  int64_t size;
+};
+
+struct ncx_log
+{
+  char *start, *next, *limit;
+};
+
+enum ncx_chunk_outcome
+{
+  NCX_CHUNK_WHOLE,
+  NCX_CHUNK_LAST, /* The lead-in met an exit, and has lowered END to it.  */
+  NCX_CHUNK_VOID  /* It must be undone, and so must all later chunks.  */
+};
+
+struct ncx_chunk
+{
+  int64_t first, end; /* Its trips.  */
+  int64_t outcome;
+  /* The variables that pass from trip to trip.  A stage reads its own on
+     entry, and writes them back unless the chunk is void.  */
+  struct ncx_result *results;
+  /* The first trip of the earliest void chunk.  A stage that may be running
+     past an exit gives up when that is below FIRST.  */
+  const int64_t *void_from;
+  int *errno_place; /* Of the thread that runs the stage.  */
+  struct ncx_log logs[NCX_LOGS];
+};
+
+typedef void ncx_chunk_function (const int64_t *args, struct ncx_chunk *chunk);
+
+enum ncx_ordered_flag
+{
+  NCX_ORDERED_RANDOM = 1, /* The lead-in calls rand or random.  */
+  NCX_ORDERED_RAND48 = 2, /* It calls drand48 or its like.  */
+  NCX_ORDERED_PRINTS = 4, /* The tail must run on the calling thread.  */
+  NCX_ORDERED_UNDOES = 8, /* A chunk may turn out void.  */
+  /* Loops inside it are nests, which serve better if it has few trips.  */
+  NCX_ORDERED_HAS_NESTS = 16
+};
+
+enum
+{
+  /* Beside enum ncx_access_flag: it may be made in trips past an exit, so all
+     of its addresses must be shown to lie in one object.  */
+  NCX_ACCESS_SPECULATIVE = 256
+};
+
+/* Run some first trips of NEST, and return how many.  STAGES has an entry for
+   each stage, NULL if there is nothing in it.  The first LEAD_RESULTS of
+   RESULTS are the lead-in's.  The rest is as for ncx_nest_run.  */
+int64_t ncx_ordered_run (void **state, const struct ncx_nest *nest,
+                         ncx_chunk_function *const *stages,
+                         const int64_t *args, struct ncx_result *results,
+                         int64_t work, int flags, int lead_results);
+
+/* Make room for SIZE bytes at NEXT in log number LOG, and return where NEXT
+   then is.  NULL, only under NCX_ORDERED_UNDOES, means that the log is too
+   long: the chunk is void.  */
+char *ncx_chunk_grow (struct ncx_chunk *chunk, int log, char *next,
+                      size_t size);
+
+/* TRIP has set errno.  Note its value, and clear it.  */
+void ncx_chunk_note_errno (struct ncx_chunk *chunk, int64_t trip);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

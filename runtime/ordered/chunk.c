@@ -1,0 +1,133 @@
+#include "ordered/chunk.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <string.h>
+
+#include "core/fatal.h"
+#include "profile/profile.h"
+
+enum
+{
+  LEAST_LOG = 4096
+};
+
+_Static_assert((int)NCX_ORDERED_RANDOM == NCX_GENERATOR_RANDOM
+                   && (int)NCX_ORDERED_RAND48 == NCX_GENERATOR_RAND48,
+               "the flags of a call name its generators");
+
+char *
+ncx_chunk_grow (struct ncx_chunk *chunk, int number, char *next, size_t size)
+{
+  const struct ncx_ordered_call *call
+      = ((struct ncx_chunk_record *)chunk)->call;
+  struct ncx_log *log = &chunk->logs[number];
+  size_t used = (uintptr_t)next - (uintptr_t)log->start;
+  if (call->flags & NCX_ORDERED_UNDOES && used + size > call->most_logged)
+    return NULL;
+
+  int users_errno = errno;
+  size_t capacity = 2 * (used + size) + LEAST_LOG;
+  log->start = ncx_reallocate (log->start, capacity, 1);
+  log->limit = log->start + capacity;
+  errno = users_errno;
+  return log->start + used;
+}
+
+/* Within a trip, a later stage counts as setting errno later.  */
+
+void
+ncx_chunk_note_errno (struct ncx_chunk *chunk, int64_t trip)
+{
+  struct ncx_chunk_record *record = (struct ncx_chunk_record *)chunk;
+  if (trip >= record->error_trip)
+    {
+      record->error_trip = trip;
+      record->error = errno;
+    }
+  errno = 0;
+}
+
+static void
+save_lead_state (struct ncx_chunk_record *record)
+{
+  const struct ncx_ordered_call *call = record->call;
+  ncx_seeds_read (&record->seeds,
+                  call->flags & (NCX_ORDERED_RANDOM | NCX_ORDERED_RAND48));
+  if (!record->old_results)
+    record->old_results
+        = ncx_allocate (call->lead_results + 1, sizeof *call->results);
+  memcpy (record->old_results, call->results,
+          call->lead_results * sizeof *call->results);
+}
+
+void
+ncx_chunk_begin (struct ncx_chunk_record *record,
+                 const struct ncx_ordered_call *call, int64_t first,
+                 int64_t end)
+{
+  struct ncx_chunk *chunk = &record->chunk;
+  chunk->first = first;
+  chunk->end = end;
+  chunk->outcome = NCX_CHUNK_WHOLE;
+  chunk->results = call->results;
+  for (int k = 0; k < NCX_LOGS; k++)
+    chunk->logs[k].next = chunk->logs[k].start;
+  record->call = call;
+  record->error = record->exceptions = 0;
+  record->error_trip = first;
+  memset (record->times, 0, sizeof record->times);
+  if (call->flags & NCX_ORDERED_UNDOES)
+    save_lead_state (record);
+}
+
+void
+ncx_chunk_run (struct ncx_chunk_record *record, enum ncx_ordered_stage stage)
+{
+  const struct ncx_ordered_call *call = record->call;
+  if (!call->stages[stage] || record->chunk.outcome == NCX_CHUNK_VOID)
+    return;
+
+  int64_t start = ncx_clock ();
+  record->chunk.errno_place = &errno;
+  errno = 0;
+  call->stages[stage](call->args, &record->chunk);
+  int raised = fetestexcept (FE_ALL_EXCEPT & ~call->old_exceptions);
+  if (raised)
+    feclearexcept (raised);
+  record->exceptions |= raised;
+  record->times[stage] = ncx_clock () - start;
+}
+
+int64_t
+ncx_chunk_logged (const struct ncx_chunk_record *record)
+{
+  int64_t bytes = 0;
+  for (int k = 0; k < NCX_LOGS; k++)
+    bytes += (uintptr_t)record->chunk.logs[k].next
+             - (uintptr_t)record->chunk.logs[k].start;
+  return bytes;
+}
+
+void
+ncx_chunk_undo (const struct ncx_chunk_record *record)
+{
+  const struct ncx_log *log = &record->chunk.logs[NCX_UNDO_LOG];
+  for (const char *end = log->next; end != log->start;)
+    {
+      const struct ncx_undo *undo = (const struct ncx_undo *)end - 1;
+      end = (const char *)undo - ((undo->size + 7) & -8);
+      memcpy (undo->address, end, undo->size);
+    }
+  ncx_seeds_write (&record->seeds);
+  memcpy (record->call->results, record->old_results,
+          record->call->lead_results * sizeof *record->old_results);
+}
+
+void
+ncx_chunk_release (struct ncx_chunk_record *record)
+{
+  for (int k = 0; k < NCX_LOGS; k++)
+    free (record->chunk.logs[k].start);
+  free (record->old_results);
+}

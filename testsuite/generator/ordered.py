@@ -1,0 +1,146 @@
+"""Loops with costly work among lead-ins, tails and exits, in any order and under
+branches and inner loops.  Some arrays overlap, so that a test has to fail."""
+
+from case import REAL, Case, Statement
+
+
+class Body:
+    """Writes statements over the doubles u, v and w, and the unsigned h."""
+
+    def __init__(self, case: Case, trips: int) -> None:
+        self.case, self.trips = case, trips
+        self.arrays: list[str] = []
+        self.room = 20 * trips + 8  # More than all appends to one array.
+        self.has_exits = case.chance(0.5)
+
+    def array(self) -> str:
+        case, name = self.case, self.case.name("a", True)
+        if self.arrays and case.chance(0.06):
+            target = f"hide ({case.pick(self.arrays)} + {case.between(0, 1)})"
+            case.setup.append(f"double *{name} = {target};")
+            return name
+        count = self.room + 1
+        if case.chance(0.3):
+            case.file_scope.append(f"static double {name}[{count}];")
+        else:
+            case.setup.append(f"double *{name} = {case.allocate(name, count)};")
+        case.setup.append(f"FILL (double, {name}, {count}, {case.between(0, 9) * 4 + 2});")
+        case.finish.insert(0, f"DIGEST (double, {name}, {count});")
+        self.arrays.append(name)
+        return name
+
+    def some_array(self) -> str:
+        is_old = self.arrays and self.case.chance(0.15)
+        return self.case.pick(self.arrays) if is_old else self.array()
+
+    def real(self) -> str:
+        return self.case.pick("uvw")
+
+    def work(self) -> str:
+        case, to, x = self.case, self.real(), self.real()
+        wave = f"sin ({x} + i) * cos ({self.real()}) + atan ({to})"
+        ways = [
+            lambda: f"{to} = {wave};",
+            lambda: f"for (int k = 0; k < 9; k++) {to} = {wave} + k;",
+            lambda: f"for (unsigned k = h % 7; k; k--) {to} = {wave};",
+            lambda: f"{to} += {self.some_array()}[i];",
+            lambda: f"{self.some_array()}[i] {case.pick(['=', '+='])} {x};",
+            lambda: f"h = scramble (h + ({x} > 0.5));",
+            lambda: f"{to} = fmax (0, sqrt ({x} + 1.5));",
+            lambda: f"{{ double t[3]; for (int k = 0; k < 3; k++) t[k] = {wave} * k;"
+            f" {to} = t[1] - t[2]; }}",
+        ]
+        return case.pick(ways)()
+
+    def lead_in(self) -> str:
+        case, to = self.case, self.real()
+        way = case.between(0, 5)
+        if way == 0:
+            x = case.variable("x", case.pick(REAL), "0.5")
+            return f"{x} += 0.1; {to} += {x};"
+        if way == 1:
+            seed = case.variable("s", "unsigned", "7")
+            return f"{seed} = scramble ({seed} + 1); h ^= {seed};"
+        if way == 2:
+            seed = case.variable("s", "unsigned", "3")
+            return f"h += rand_r (&{seed});"
+        if way == 3:
+            return f"do {to} = drand48 (); while ({to} > 0.7);"
+        return case.pick([f"{to} += drand48 ();", "h += rand ();"])
+
+    def tail(self) -> str:
+        case, x = self.case, self.real()
+        way = case.between(0, 7)
+        if way <= 1:
+            total = case.variable("sum", case.pick(REAL), "1")
+            return case.pick([f"{total} += {x};", f"{total} = {total} / 2 + {x};"])
+        if way == 2:
+            count = case.variable("c", case.pick(["int", "long", "unsigned"]), "0")
+            guard = f"if ({count} < {case.between(1, self.room - 1)}) "
+            return f"{guard}{self.some_array()}[{count}++] = {x};"
+        if way == 3:
+            sums = self.some_array()
+            return f"{sums}[i + 1] = {sums}[i] + {x};"
+        if way == 4:
+            return f"{self.some_array()}[h % 8] += {x};"
+        if way == 5:
+            return f'printf ("{case.seed} %d %a\\n", i, {x});'
+        if way == 6:
+            last = case.variable("m", "double", "0")
+            return f"if ({x} > {last}) {{ {last} = {x}; {self.some_array()}[i] = 1; }}"
+        total = case.variable("sum", "double", "0")
+        limit = f"if (fabs ({total}) > {case.between(1, 300)}) goto out;"
+        return f"{total} += {x}; {limit * self.has_exits}"
+
+    def exit(self) -> str:
+        case = self.case
+        rarity = case.between(1, 2 * self.trips)
+        test = case.pick(
+            [
+                f"h % {rarity} == 0",
+                f"i == number_{case.seed}",
+                f"fabs ({self.real()} - 0.6) < 0.5 / {rarity}",
+            ]
+        )
+        return f"if ({test}) {{ see (i); see_real ({self.real()}); goto out; }}"
+
+    def statement(self, depth: int = 0) -> str:
+        case = self.case
+        if depth < 2 and case.chance(0.2):
+            inner = " ".join(self.statement(depth + 1) for _ in range(case.between(1, 2)))
+            heads = ["if (i % 3)", f"if ({self.real()} > 0.3)", "if (h & 4)"]
+            heads += ["for (int j = 0; j < 2; j++)", "for (int j = h % 4; j > 0; j--)"]
+            return f"{case.pick(heads)} {{ {inner} }}"
+        ways = [self.work] * 3 + [self.tail] * 2 + [self.exit] * self.has_exits
+        return case.pick(ways)()
+
+
+def head(case: Case, trips: int) -> str:
+    """The loop's header, which keeps i below TRIPS."""
+    n = case.size(trips)
+    x = case.variable("t", "double", "0")
+    heads = [f"for (int i = 0; i < {n}; i++)"] * 4
+    heads += [f"for (int i = {n} - 1; i >= 0; i -= 2)"]
+    heads += [f"for (int i = 0; i < {n} && {x} < {trips / 11}; i++, {x} += 0.1)"]
+    return case.pick(heads + [f"for (int i = 0; {x} < {trips / 11}; i++, {x} += 0.1)"])
+
+
+def generate(case: Case) -> None:
+    trips = case.between(3, 400)
+    body = Body(case, trips)
+    first = [body.lead_in() for _ in range(case.between(0, 2))]
+    first.append("for (int k = 0; k < 30; k++) u = sin (u + v) + cos (w + h % 5);")
+    lines = first + [body.statement() for _ in range(case.between(2, 7))]
+    if case.chance(0.15):
+        case.random.shuffle(lines)
+    case.setup.append(f"int number_{case.seed} = number ({case.between(0, trips)});")
+    case.setup.append(f"srand ({case.seed}); srand48 ({case.seed}); errno = 0;")
+    case.body = [
+        f"#pragma ncx {case.pick(['parallel'] * 4 + ['graph'])}",
+        head(case, trips) + " {",
+        "double u = i, v = 0.25, w = -1; unsigned h = scramble (i);",
+        *map(Statement, lines),
+        f"{body.array()}[i] = u + v + w;",
+        "}",
+        "out: see (errno); see (rand ()); see_real (drand48 ());",
+    ]
