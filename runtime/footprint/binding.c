@@ -1,4 +1,15 @@
-/* Putting a call's arguments into the forms of a nest.  */
+/* Putting a call's arguments into the description of a nest.
+
+   The compiler writes each address and loop bound as a form: a sum of products
+   of arguments, each perhaps times one axis, such as a loop's counter.
+   Binding multiplies the arguments out, which leaves a form that is affine in
+   the axes.
+
+     u[i * n + j]:  u + 8 * n * i + 8 * j   =>   4096 + 800 * i + 8 * j
+
+   ncx_binding_init only finds the box of the nest's outer loops, which is all
+   that a call with a cached verdict needs.  ncx_binding_forms binds the rest
+   on first use, and records which axes depend on which.  */
 
 #include <stdlib.h>
 #include <string.h>
@@ -204,6 +215,9 @@ bind_load (struct binder *binder, int index, int access)
     forms->pointers |= ncx_axis_bit (index);
 }
 
+/* Record which axes the axis INDEX, inside LOOP, depends on, and whether its
+   value is settled by the loop counters.  */
+
 static void
 trace_dependences (struct ncx_forms *forms, int index, int loop)
 {
@@ -253,8 +267,10 @@ bind_axis (struct binder *binder, int index)
   trace_dependences (binder->forms, index, source->loop);
 }
 
-/* An empty loop is taken to cancel whatever needs its counter, which is true
-   only of what it encloses.  */
+/* Find the axes that must have values before ACCESS, inside LOOP, can be
+   evaluated.  An empty loop is taken to cancel every access that needs its
+   counter.  That is true only of those that it encloses, so any other makes
+   the forms invalid.  */
 
 static void
 find_domain (struct ncx_forms *forms, struct ncx_bound_access *access,
@@ -280,6 +296,8 @@ count_slopes (const struct ncx_nest *nest)
     count += accesses[k].address.count + accesses[k].size.count;
   return count;
 }
+
+/* Allocate the forms and all their tables as one block.  */
 
 static struct binder
 allocate_forms (const struct ncx_binding *binding)

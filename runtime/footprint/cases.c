@@ -1,4 +1,12 @@
-/* Splitting into cases, depth first, axis by axis.  */
+/* Splitting the points of a box into cases in which all axes are linear;
+   cases.h has an example.
+
+   The axes are visited in order, depth first.  Each becomes a linear
+   expression in the variables so far, or a new variable with an interval of
+   values.  A remainder, a minimum or a choice branches into a few cases
+   instead, and each branch narrows the variables to the points that take it.
+   Where that would make too many cases, the axis becomes a free variable and
+   the case is marked inexact.  */
 
 #include "footprint/cases.h"
 
@@ -291,6 +299,9 @@ as_subcase (const struct ncx_case *whole, int ways, uint64_t axes,
       ncx_range_meet (ncx_case_range (&subcase, value), limits));
 }
 
+/* A % B is linear wherever the quotient is constant, so make a case for each
+   quotient if they are few.  */
+
 static bool
 as_remainder (struct ncx_case *one, uint64_t axes,
               const struct ncx_bound_axis *axis)
@@ -396,6 +407,9 @@ as_unknown (struct ncx_case *one, uint64_t axes,
                          (struct ncx_range){ values.low, values.high });
 }
 
+/* A pointer that is loaded from a table of evenly spaced ones is linear in its
+   position there.  */
+
 static bool
 as_pointer (struct ncx_case *one, uint64_t axes,
             const struct ncx_bound_axis *axis)
@@ -420,6 +434,9 @@ as_pointer (struct ncx_case *one, uint64_t axes,
     return as_linear (one, axes, &value);
   return as_unknown (one, axes, axis);
 }
+
+/* Give the first of AXES its value, in as many cases as that takes, and go on
+   with the rest.  With none left, visit the case.  */
 
 static bool
 descend (struct ncx_case *one, uint64_t axes)

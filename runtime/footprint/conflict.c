@@ -1,5 +1,15 @@
-/* The integer test: for each case of one access and each of the other, can
-   their addresses come within a size of each other?  */
+/* The dependence test on actual strides and addresses: can two accesses touch
+   the same byte?
+
+   For each case (cases.h) of one access and each of the other, the difference
+   of the two addresses is a sum of bounded integer multiples.  lattice.c
+   decides whether that can come within an access's size of zero.  For doubles,
+   with rows of 100:
+
+     a[i][j] = a[i][j + 50]   =>   is 800 d + 8 j - 8 j' within 7 of 400?
+
+   Here d is the distance between two trips of i, which is not 0.  If j is
+   below 50 there is no solution, and i is parallel.  */
 
 #include "footprint/conflict.h"
 
@@ -60,7 +70,9 @@ is_common (const struct problem *problem, int axis)
          && variable_of (&problem->second, axis) != NCX_NONE;
 }
 
-/* The first address minus the second, without the axis that differs.  */
+/* Set LATTICE to the first address minus the second, leaving out the counter
+   of the level.  An axis with one value at both points gives one term, and any
+   other a term for each side.  */
 
 static void
 pose (const struct problem *problem, struct ncx_lattice *lattice)

@@ -1,4 +1,11 @@
-/* Footprints as spans: one for each case of an access, cut to its object.  */
+/* The footprint of an access: the bytes that it may touch over a box.
+
+   Each case of the access (cases.h) gives one span, which is a run of bytes
+   repeated at a few strides.  Repeats that leave no gap are folded into the
+   run, and the span is clipped to its object.  For doubles, with rows of 100:
+
+     a[i][j], 2 <= i < 5, 0 <= j < 10   =>   80 bytes at a + 1600,
+                                             3 times, 800 apart  */
 
 #include "footprint/reach.h"
 

@@ -1,4 +1,9 @@
-/* Does a guard hold at every point of its loop?  */
+/* Checking a guard: a condition LOW <= VALUE <= HIGH that the compiler has
+   assumed at every point of a loop, such as that a 32-bit index does not wrap.
+
+   The cheapest method that succeeds decides: interval arithmetic over the
+   whole nest; case by case (cases.h); again with the least and greatest
+   entries of the index tables; and at last point by point.  */
 
 #include "footprint/prover.h"
 #include "footprint/walk.h"

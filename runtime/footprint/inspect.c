@@ -1,6 +1,10 @@
-/* The inspection: list the hull that each iteration touches, sort the lists,
-   and sweep through two of them together.  It settles what arithmetic cannot:
-   row pointers, index tables, and loops with awkward bounds.  */
+/* The last resort of the safety test, which settles what arithmetic cannot:
+   row pointers, index tables, and loops with awkward bounds.
+
+   For each of two accesses it lists the hull of bytes that each iteration
+   touches, and sorts the list by address.  One merging pass through both lists
+   then finds any two hulls that overlap and belong to different iterations.
+   So y[perm[i]] = x[i] passes if no entry of perm repeats.  */
 
 #include <stdlib.h>
 
@@ -176,6 +180,9 @@ advance (struct frontier *frontier, const struct entry *entry)
       frontier->iteration = entry->iteration;
     }
 }
+
+/* Does ENTRY overlap an earlier one of the other list, which has reached
+   FRONTIER?  Overlaps within one iteration of LEVEL are harmless.  */
 
 static bool
 collides (const struct frontier *frontier, const struct entry *entry,

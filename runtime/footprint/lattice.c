@@ -1,5 +1,10 @@
-/* A search from the largest step down.  The strides of arrays nest, so each
-   multiplier usually has one or two candidates.  */
+/* Deciding whether a sum of bounded integer multiples can land in a range.
+
+   It is a depth-first search from the largest step down, pruned by the
+   greatest sum and the common divisor of the remaining terms.  The strides of
+   arrays nest, so each multiplier usually has one or two candidates.  For 800
+   x + 8 y = 2040 with y <= 49, x would have to be 3 to bring 2040 within reach
+   of 8 y, but at most 2 not to pass it: there is no solution.  */
 
 #include "footprint/lattice.h"
 

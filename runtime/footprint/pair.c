@@ -1,4 +1,12 @@
-/* May the two accesses of a pair conflict?  */
+/* Proving that two accesses do not conflict, where the compiler could not.
+   These methods are tried in order of cost, until one settles it:
+
+     1. Their hulls over the whole nest are disjoint.
+     2. The compiler proved it under guards, and those hold (guard.c).
+     3. The integer test on the strides (conflict.c).
+     4. Tighter hulls, clipped to the heap blocks that they lie in (objects.c).
+     5. Steps 3 and 4 with the bounds of the index tables (tables.c).
+     6. Listing what every iteration touches (inspect.c).  */
 
 #include "footprint/prover.h"
 #include "footprint/walk.h"
@@ -61,7 +69,7 @@ guards_hold (struct ncx_prover *prover, const struct ncx_pair *pair)
   return true;
 }
 
-/* Strike from CLAIM what the integer test shows.  */
+/* Run the integer test, and remove from CLAIM the levels that it proves.  */
 
 static enum ncx_answer
 solve (const struct ncx_prover *prover, struct claim *claim)
@@ -118,7 +126,8 @@ wants_registry (const struct ncx_prover *prover, int index)
              || prover->forms->accesses[index].needs & ~prover->forms->loops);
 }
 
-/* Go on with what the arguments alone do not tell.  */
+/* Steps 4 to 6, which consult the heap's registry and the contents of memory.
+   A verdict that rests on either is not cached.  */
 
 static enum ncx_fallback
 look_further (struct ncx_prover *prover, struct claim *claim)

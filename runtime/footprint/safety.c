@@ -1,4 +1,14 @@
-/* The safety test of a nest, and its memory of earlier verdicts.  */
+/* The safety test: may the points of a nest run in any order, with these
+   arguments?
+
+   The compiler lists what it could not prove: guards, which are assumptions
+   about the ranges of indices (guard.c), and pairs of accesses that must not
+   overlap (pair.c).  The nest is safe if all of them pass, within a budget in
+   proportion to its work.  For a[i] = b[i + 1] through two pointers there is
+   one pair, which passes if the arrays are disjoint and fails if a == b.
+
+   A verdict that rests on the arguments alone is cached under them, so a time
+   loop tests its nests only in its first steps.  */
 
 #include <errno.h>
 #include <stdlib.h>
@@ -54,8 +64,9 @@ count_indirect (const struct ncx_prover *prover)
   return count ? count : 1;
 }
 
-/* An access that takes over twice its part of the inspector's budget shows
-   early that all of them would take too much.
+/* Limit what the test may spend on reading memory, in proportion to WORK.  One
+   access may take twice its share, which shows early if all of them together
+   would take too much.
 
    A nest that reorders gives other bits when it is declined, so its verdict
    must not depend on any setting.  */
@@ -180,6 +191,9 @@ test_twins (struct ncx_binding *binding)
   free (hulls);
   return verdict;
 }
+
+/* Set *VERDICT to the one that CACHE, which may be NULL, has for BINDING's key
+   arguments.  False if it has none.  */
 
 static bool
 recall (const struct ncx_verdict_cache *cache,

@@ -1,5 +1,7 @@
-/* Bounding loads by sweeping through their tables.  This is far quicker than
-   following the loops, but knows nothing of which iteration reads what.  */
+/* Bounding a loaded index by the least and greatest entries of its table.  If
+   col holds only values from 0 to 99, then x[col[k]] stays within x[0] to
+   x[99].  One pass through the table is far quicker than following the loops
+   (walk.c), but does not tell which iteration reads what.  */
 
 #include <stdlib.h>
 
@@ -114,7 +116,9 @@ may_sweep (struct ncx_tables *tables, const struct ncx_bound_axis *load,
   return true;
 }
 
-/* Between two loaded pointers lies memory that is none of our business.  */
+/* Are all addresses of LOAD in one table?  If they go through several loaded
+   pointers, the memory between those belongs to other objects, and must not be
+   read.  */
 
 static bool
 lies_in_one_table (const struct ncx_tables *tables,

@@ -1,4 +1,15 @@
-/* Interval arithmetic on axes, and the walks that are built on it.  */
+/* Following the loops of a nest without running its body, by interval
+   arithmetic.
+
+   Each axis gets an interval of values from those of the earlier axes.  A
+   pinned loop instead takes each of its values in turn, so a load whose
+   address depends only on pinned loops can be read from memory.  For a sparse
+   row,
+
+     for (k = start[i]; k < start[i + 1]; k++)  ... a[k] ...
+
+   pinning i reads start[i] and start[i + 1], which gives one interval for k,
+   and so one extent of a, for each row.  */
 
 #include "footprint/walk.h"
 

@@ -1,4 +1,10 @@
-/* Cutting pending nests into batches, and planning and running those.
+/* Running pending nests in batches, each with one exchange of messages.
+
+   Ranks fetch a halo that is deep enough for the whole batch, and repeat some
+   of their neighbours' points in place of further messages (plan/overlap.h).
+   Three steps of a three-point stencil take one exchange of three rows, and
+   not three of one.  Within a rank the batch is tiled like a queue
+   (queue/tiles.c).
 
    A batch grows backwards from its last nest for as long as the overlap stays
    cheap.  Every rank judges that for the same few ranks, so all cut alike
@@ -106,6 +112,9 @@ depth_for (struct ncx_pending_call *end, int count,
     }
   return count;
 }
+
+/* How many of the CALLS before END should make one batch?  It is the least
+   that any of the sampled ranks would choose.  */
 
 static int
 choose_depth (struct ncx_pending_call *calls, int end)
@@ -256,6 +265,9 @@ find_stages (const struct series *series, struct ncx_stage *stages)
       }
   return count;
 }
+
+/* Work out this rank's points of each call in SERIES, and the one exchange
+   that they need.  */
 
 static void
 plan_batch (struct series *series)

@@ -1,5 +1,10 @@
-/* Read-ahead for sweeps in either direction, for strides, and for many misses
-   without a pattern.  */
+/* Choosing what to fetch when sequential code reads a stale byte.
+
+   Each fetch is a broadcast, so a loop that prints an array must not pay one
+   for each element.  A few streams of recent misses are kept for each array.
+   A miss that continues one, upwards, downwards or at a fixed stride, fetches
+   twice as much as the last; after many misses without a pattern, each takes
+   its page.  */
 
 #include "mpi/readahead.h"
 

@@ -1,4 +1,10 @@
-/* Broadcasting stale bytes from their homes.  */
+/* Making stale bytes current on every rank, for sequential code or for a nest
+   that all ranks repeat.
+
+   The wanted offsets are intersected with the array's stale set and sorted by
+   home, and each home broadcasts its own.  For a field that is only a loan
+   (share.h), so that reading through one does not leave all of it in every
+   rank's memory.  */
 
 #include "mpi/share.h"
 
@@ -111,6 +117,9 @@ find_missing (const struct ncx_array *array, const struct ncx_set *offsets)
   ncx_set_intersect (&missing, &array->stale);
   return missing.count > 0;
 }
+
+/* Record that OFFSETS of ARRAY, if it is a field, are in use everywhere in
+   this generation.  */
 
 static void
 lend (struct ncx_array *array, const struct ncx_set *offsets)
@@ -238,6 +247,9 @@ ncx_share_unpin (void)
     array->pinned = false;
   any_pinned = false;
 }
+
+/* Start a new generation of FIELD's loans: what was last used in the one
+   before turns stale, and its foreign pages are given back.  */
 
 static void
 age_field (struct ncx_array *field)

@@ -1,4 +1,5 @@
-/* A short unsorted list: a batch of nests touches few arrays.  */
+/* The disjoint ranges of memory that some nests touch and write.  They are
+   kept in an unsorted list, since a batch of nests touches few arrays.  */
 
 #include "queue/areas.h"
 

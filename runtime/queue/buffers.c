@@ -1,4 +1,10 @@
-/* Finding temporaries, and sliding buffers along them.  */
+/* Array contraction at run time: finding the temporary arrays of a batch, and
+   replacing each by a buffer that slides along with the wavefront.
+
+     t[i] = f (a[i]);  b[i] = g (t[i - 1], t[i + 1]);  free (t);
+
+   Here only the few rows of t between the two tasks' fronts are live.  Kernels
+   add a shift to each address, which redirects t into the buffer.  */
 
 #include "queue/buffers.h"
 
@@ -75,7 +81,8 @@ is_in (const struct ncx_task *task, const struct ncx_patch *patch,
   return ncx_extent_overlaps (ncx_patch_hull (patch, &task->box), array);
 }
 
-/* A kernel moves the accesses that have one anchor together.  */
+/* Can PATCH of TASK be redirected from ARRAY to a buffer?  A kernel shifts all
+   accesses that have one anchor together, so they must all lie in ARRAY.  */
 
 static bool
 can_move (const struct ncx_task *task, const struct ncx_patch *patch,

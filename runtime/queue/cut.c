@@ -1,5 +1,9 @@
-/* Zones and fronts.  All of it is in integers, which leaves the user's
-   exception flags alone.  */
+/* Computing zones and wavefronts, as cut.h describes them.
+
+   Both keep two bounds for each array: the positions that the trips left
+   behind do not write, within which later tasks may read, and those that they
+   do not touch, within which later tasks may write.  All arithmetic is in
+   integers, which leaves the user's exception flags alone.  */
 
 #include "queue/cut.h"
 
@@ -34,6 +38,9 @@ open_bounds (struct ncx_bounds *bounds, const struct ncx_track *track,
                                 position_of (track->arrays[a], to) };
 }
 
+/* The positions that STRIP may touch without conflicting with a trip that was
+   left behind.  */
+
 static struct ncx_segment
 room_for (const struct ncx_strip *strip, const struct ncx_bounds *bounds)
 {
@@ -53,7 +60,8 @@ trips_over (int64_t distance, int64_t slope)
                                          : (uint32_t)rest / (uint32_t)step);
 }
 
-/* Those of TRIPS, which are some of its own, in which STRIP stays in ROOM.  */
+/* Narrow TRIPS, which are among STRIP's, to those whose accesses through STRIP
+   lie inside the positions ROOM.  */
 
 static inline struct ncx_segment
 fitting (const struct ncx_strip *strip, struct ncx_segment trips,
@@ -72,7 +80,8 @@ fitting (const struct ncx_strip *strip, struct ncx_segment trips,
   return trips;
 }
 
-/* WHOLE without GAP: the side of it that has more in common with SCALE.  */
+/* Remove GAP from WHOLE.  If that leaves two sides, return the one that
+   overlaps SCALE more.  */
 
 static struct ncx_segment
 without (struct ncx_segment whole, struct ncx_segment gap,
@@ -111,6 +120,9 @@ choose_trips (const struct ncx_track *track,
     }
   return trips;
 }
+
+/* TRIPS of a task will not run in this zone, so narrow BOUNDS to keep later
+   tasks away from what they touch.  */
 
 static void
 leave_behind (const struct ncx_track *track,
@@ -204,7 +216,8 @@ first_misfit (const struct ncx_front *front,
   return trips.high;
 }
 
-/* Keep later tasks below all that TRIPS will touch.  */
+/* TRIPS of a task have yet to run, so lower FRONT's bounds to keep later tasks
+   below all that they will touch.  */
 
 static void
 hold_back (struct ncx_front *front, const struct ncx_projection *projection,

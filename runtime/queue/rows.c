@@ -1,3 +1,6 @@
+/* Recognising tables of evenly spaced row pointers; see rows.h.  A table is
+   read in full, if the nest has enough work to pay for that.  */
+
 #include "queue/rows.h"
 
 #include "core/environment.h"

@@ -1,4 +1,18 @@
-/* Splitting tasks into batches, and running each batch's zones and seams.  */
+/* Running queued tasks in tiles, so that data stay in a core's cache from one
+   task to the next.
+
+   The arrays are cut into zones, one or a few for each thread.  In a zone each
+   task gets the trips that depend on nothing outside it, which for a stencil
+   makes a trapezoid (cut.h).  A wavefront goes through the zone, taking all
+   tasks a few rows at a time.  What is left between the zones, the seams, runs
+   afterwards, task by task.
+
+     task 2    000000......111111
+     task 1   00000000....11111111       0, 1: zones
+     task 0  0000000000..1111111111      .: a seam
+
+   tiling.c chooses the sizes.  A batch of tasks that is too deep for the cache
+   is halved.  */
 
 #include "queue/tiles.h"
 
@@ -47,6 +61,9 @@ run_tile (const struct ncx_front *rows, const struct ncx_front *columns,
     }
 }
 
+/* Send a wavefront through ZONE, within the block of COLUMNS unless that is
+   NULL.  */
+
 static void
 sweep_rows (const struct tiled_batch *batch, const struct ncx_zone *zone,
             const struct ncx_front *columns, int thread)
@@ -68,6 +85,9 @@ sweep_rows (const struct tiled_batch *batch, const struct ncx_zone *zone,
   if (buffers)
     ncx_buffers_end (buffers);
 }
+
+/* Do so for each block of columns in turn, since whole rows would not fit the
+   cache.  */
 
 static void
 sweep_blocks (const struct tiled_batch *batch, const struct ncx_zone *zone,
@@ -133,7 +153,8 @@ share_zones (struct tiled_batch *batch)
     ncx_run_note_shared (rows->tasks[k]->run);
 }
 
-/* The seams are small, so they stay in the caches from task to task.  */
+/* Run, task by task, the trips that no zone took.  The seams are small, so
+   they stay in the caches from task to task.  */
 
 static void
 run_seams (const struct ncx_tiling *tiling)
@@ -207,8 +228,9 @@ run_box (struct ncx_task *task, const struct ncx_box *box)
     ncx_profile_count (task->site->line, NCX_COUNT_TIME, ncx_clock () - start);
 }
 
-/* Halving finds both the depth that suits the cache and a task that is in the
-   way of its neighbours.  */
+/* Run COUNT TASKS in tiles, in two halves, or one by one.  Halving finds both
+   the depth that suits the cache and a task that is in the way of its
+   neighbours.  */
 
 static void
 run_batch (struct ncx_task *const *tasks, int count,
@@ -273,6 +295,9 @@ is_enough (const struct ncx_zone *zone, const struct ncx_track *rows,
       = write ? zone->bounds[array].untouched : zone->bounds[array].unwritten;
   return room.low <= (int64_t)bytes.low && (int64_t)bytes.high <= room.high;
 }
+
+/* Run ZONE, which is at one end of each task, and narrow the tasks to what is
+   left.  */
 
 static void
 run_end (const struct ncx_zone *zone, const struct ncx_track *rows)

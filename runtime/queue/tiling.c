@@ -1,5 +1,6 @@
-/* The cost model.  A tile should stay in one core's own cache from the first
-   task to the last, and little should be left to the seams.
+/* The cost model that chooses a batch's zones, blocks of columns and wavefront
+   step (tiles.c has a picture).  A tile should stay in one core's own cache
+   from the first task to the last, and little should be left to the seams.
 
    Under NCX_MIN_WORK=0 every plan that is possible is taken, with tiles small
    enough for the inputs of tests.  */
@@ -202,6 +203,10 @@ choose_stride (const struct ncx_tiling *tiling, const struct sizes *sizes)
                                   * NCX_LAST_PLACE / sizes->bytes,
                               NCX_LAST_PLACE));
 }
+
+/* The data between the first task's front and the last one's must stay in the
+   cache.  Cut the rows into blocks of columns until they do, if that can be
+   done.  */
 
 static enum ncx_tiling_outcome
 fit_to_cache (struct ncx_tiling *tiling, const struct sizes *sizes,

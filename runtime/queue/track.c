@@ -1,4 +1,10 @@
-/* From the patches of tasks to the strips of a track.  */
+/* Projecting the tasks of a batch onto one direction of their arrays, which
+   reduces tiling to a problem in one dimension.
+
+   Each task is cut along the loop in which its largest write moves fastest.
+   Its patches become strips, whose other loops are folded into their lengths.
+   With rows of 800 bytes, a[i - 1][j] and a[i + 1][j] make one strip along the
+   rows: 2400 bytes, with a slope of 800.  */
 
 #include "queue/track.h"
 
@@ -76,7 +82,9 @@ steepest (const struct view *view, const struct ncx_task *task,
   return chosen;
 }
 
-/* The last errno can be told only from pieces that are contiguous.  */
+/* Choose the dimension along which TASK is cut.  One that sets errno is cut
+   only in its outermost, since the last errno can be told only from contiguous
+   pieces.  */
 
 static struct ncx_projection
 projection_for (const struct ncx_track *track, const struct view *views,
@@ -146,7 +154,8 @@ centre_of (const struct ncx_strip *strip)
   return reach.low + ncx_segment_length (reach) / 2;
 }
 
-/* The reads of a stencil become one strip.  */
+/* Add STRIP to TRACK, or join it with one from FIRST on that moves alike.  The
+   reads of a stencil become one strip.  */
 
 static void
 add_strip (struct ncx_track *track, int first, struct ncx_strip strip)

@@ -1,4 +1,7 @@
-/* Where chunks begin.  */
+/* Finding where each chunk of a list of boxes begins.  The points are divided
+   evenly, and each boundary is then moved back to the start of a plane, a row
+   or a vector, if that is small beside a chunk.  So 10 rows of 100 points make
+   2 chunks of 5 rows, but 40 chunks cut through the rows.  */
 
 #include "threads/chunks.h"
 

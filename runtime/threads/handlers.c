@@ -1,3 +1,9 @@
+/* Holding the program's signals back while its arrays are out of date;
+   handlers.h says why.  The installed handlers are found with sigaction, and
+   their signals are blocked on the calling thread.  A handler is near an
+   address if both are in the same executable or shared library, which makes it
+   the program's own.  */
+
 #include "threads/handlers.h"
 
 #include <errno.h>

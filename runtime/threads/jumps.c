@@ -1,3 +1,8 @@
+/* Stopping the workers when a signal handler jumps out of a parallel loop; see
+   jumps.h.  Each is sent a signal until it is caught outside the C library and
+   the runtime, where it holds no lock of theirs.  Once all have stopped, they
+   leave for a context that they saved beforehand.  */
+
 #include "threads/jumps.h"
 
 #include <signal.h>

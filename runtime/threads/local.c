@@ -1,4 +1,7 @@
-/* A nest from its test to its results, within one process.  */
+/* Running one call of a nest within this process, at once: bind its arguments
+   (footprint/binding.c), test that it is safe (footprint/safety.c), run its
+   box (run.c), and enter it in the profile.  Both targets come here for a nest
+   that is neither queued nor spread.  */
 
 #include "core/environment.h"
 #include "footprint/safety.h"

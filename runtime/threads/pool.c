@@ -1,4 +1,10 @@
-/* Who holds the pool, and how its threads divide a count of items.  */
+/* The thread pool: who may use it, and how its threads divide a count of items
+   by work stealing.  team.c has the threads themselves.
+
+   One caller at a time holds the pool, and works as thread 0.  Each thread is
+   dealt a contiguous share of the items and takes them from the front.  When
+   those are gone it takes from the back of the others' shares, so a thread
+   that is late or never comes delays nobody.  */
 
 #include "threads/pool.h"
 
@@ -194,6 +200,8 @@ work_on (int owner, int worker)
   return true;
 }
 
+/* Do WORKER's own items, and then steal from each other thread in turn.  */
+
 static void
 work (int worker)
 {
@@ -202,8 +210,10 @@ work (int worker)
       continue;
 }
 
-/* Clearing and setting flags is slow, and those that the caller already has
-   need neither.  */
+/* A worker's side of ncx_pool_share: work in the caller's floating-point
+   modes, and report the exception flags that were raised.  Clearing and
+   setting flags is slow, and those that the caller already has need
+   neither.  */
 
 static void
 help (int worker)

@@ -1,4 +1,16 @@
-/* Running boxes of a nest: alone, or in chunks on the pool.  */
+/* Running boxes of a safe nest, on the calling thread or on the pool.
+
+   The points are cut into chunks (chunks.c), several for each thread, which
+   the threads claim from each other (pool.c).  Each thread has a worker
+   (worker.c), which calls the kernel on its chunks and keeps a partial result:
+   its share of the sums, extrema and array reductions.  At the end these are
+   merged and applied to the user's variables (reduce/partial.c).
+
+     i = 0..999, 2 threads:   thread 0: 0..249, 250..499
+                              thread 1: 500..749, 750..999
+
+   Shared calls are timed, and a governor keeps a nest on one thread while
+   sharing it loses.  */
 
 #include "threads/run.h"
 
@@ -183,6 +195,9 @@ run_chunks (void *data, int thread, int64_t first_chunk, int64_t end_chunk)
   ncx_trace_event (run->site->line, "kernel", start);
 }
 
+/* Into how many chunks to cut WORK.  A nest whose points differ in cost gets
+   more, to balance the threads.  */
+
 static int64_t
 chunk_count (const struct ncx_run *run, int64_t work)
 {
@@ -243,6 +258,9 @@ account (struct ncx_run *run, int64_t work, int64_t elapsed)
                      elapsed * run->threads - busy);
 }
 
+/* Run the present chunks on the pool, which the caller holds.  If the order of
+   results matters, each chunk keeps its own, and they are merged in order.  */
+
 static void
 share (struct ncx_run *run, int64_t work)
 {
@@ -289,6 +307,9 @@ run_solo (struct ncx_run *run, int64_t work)
                 ncx_chunks_boundary (chunks, k), worker->partial->results);
   ncx_pool_end_solo ();
 }
+
+/* Run COUNT BOXES that fit in memory together, on the pool if that pays.
+   Without mapped files they are all that ncx_run_boxes was given.  */
 
 static void
 run_piece (void *data, const struct ncx_box *boxes, int64_t count)

@@ -1,3 +1,7 @@
+/* Running the runtime on a spare stack; see stack.h.  A thread's spare is
+   mapped when it first needs one, is entered with swapcontext, and is unmapped
+   when the thread ends.  */
+
 #include "threads/stack.h"
 
 #include <errno.h>

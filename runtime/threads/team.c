@@ -1,7 +1,13 @@
-/* The workers are one long-lived libgomp team, so OMP_PLACES, OMP_PROC_BIND
+/* The pool's worker threads: starting and stopping them, and how they wait for
+   work.  An idle worker spins, then yields, and then sleeps on a futex.  The
+   caller opens a gate, through which workers join in as they notice, and
+   closing it waits only for those who have.
+
+   The workers are one long-lived libgomp team, so OMP_PLACES, OMP_PROC_BIND
    and OMP_STACKSIZE apply to them.  A thread of our own hosts that team.  The
    user's thread is not a member: it never meets libgomp's barriers, which wait
-   for every thread however late, and its own OpenMP regions are unaffected. */
+   for every thread however late, and its own OpenMP regions are
+   unaffected.  */
 
 #include "threads/team.h"
 
@@ -95,7 +101,8 @@ stays (_Atomic uint32_t *word, uint32_t value)
   return true;
 }
 
-/* Yielding leaves the core to whoever else wants it, the caller perhaps.  */
+/* Wait until the epoch is no longer SEEN.  Yielding leaves the core to whoever
+   else wants it, the caller perhaps.  */
 
 static void
 await_news (uint32_t seen)

@@ -1,4 +1,10 @@
-/* Calling a kernel: its private copies, its term buffers and its boxes.  */
+/* Calling a kernel on one thread.
+
+   A kernel takes a box, so a range of points in row-major order is cut into a
+   few boxes: the rest of a row, whole rows, and the start of another.  With
+   each box it gets the thread's own copies of private and reduced arrays, as
+   shifts to add to their addresses, and buffers for the terms of floating
+   sums, which are emptied into exact accumulators (reduce/sum.h).  */
 
 #include "threads/worker.h"
 

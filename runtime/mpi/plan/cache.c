@@ -1,4 +1,6 @@
-/* Reusing plans.
+/* Keeping each nest's recent plans, under its key arguments, so that a time
+   loop plans only in its first steps.  watch.c voids them all, by raising an
+   epoch, when memory that they rest on changes.
 
    An entry keeps the epoch from before its plan was made.  Planning that
    changes the table of arrays therefore voids its own entry, and a hit stands
@@ -43,6 +45,9 @@ may_meet_neighbour (const struct ncx_reach *reach)
              || !(ncx_address_is_on_stack (reach->anchor)
                   || ncx_address_is_static (reach->anchor)));
 }
+
+/* Watch the storage that ENTRY's call touches, and note whether its safety
+   test could come out differently on another rank.  */
 
 static void
 survey (struct ncx_cached_plan *entry, struct ncx_binding *binding)

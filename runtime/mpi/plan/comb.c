@@ -1,4 +1,7 @@
-/* Stepping through strided runs.  */
+/* Turning a footprint's spans into increasing runs of offsets.  A comb is a
+   span whose runs neither overlap nor interleave, so the first run after any
+   offset is found by one division for each stride.  A column of doubles in
+   rows of 100 is a comb of 8 bytes in every 800.  */
 
 #include "mpi/plan/comb.h"
 
@@ -49,6 +52,9 @@ is_odd (int64_t stride)
 {
   return stride % (int64_t)alignof (void *) != 0;
 }
+
+/* Fill in those gaps of COMB that cannot hold a pointer, so that it has fewer
+   runs.  */
 
 static void
 fill_gaps (struct ncx_comb *comb)

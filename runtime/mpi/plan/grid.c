@@ -1,4 +1,9 @@
-/* Block and cyclic distributions over a process grid.  */
+/* The home rank of each byte of an array, under block and cyclic distributions
+   over a process grid.
+
+   Ten indices on three ranks are dealt as 0 0 0 0 1 1 1 2 2 2 in blocks, and
+   as 0 0 1 1 2 2 0 0 1 1 by cyclic(2).  With several distributed dimensions
+   the ranks form a grid that is as square as their number allows.  */
 
 #include "mpi/plan/grid.h"
 

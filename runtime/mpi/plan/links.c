@@ -1,9 +1,14 @@
-/* Who needs what from whom.
+/* Finding which bytes this rank needs from each other rank, and each from it.
 
-   A rank finds its own needs from its footprints.  To find who needs its
-   bytes, it takes the footprints of whole subgrids of other ranks, and looks
-   no closer at a subgrid that stays clear of them.  Subgrids grow with their
-   distance, so a stencil costs the same whatever the number of ranks.  */
+   A rank finds its own needs by splitting its footprints among their homes.
+   To find who needs its bytes, it takes the footprints of whole subgrids of
+   other ranks, and halves only those subgrids that meet its bytes.  Subgrids
+   grow with their distance, so a stencil costs little whatever the number of
+   ranks: rank 0 of 8 tries {1}, {2, 3} and {4, ..., 7}, and links to the
+   first.
+
+   The same search finds the interior: a box of this rank's points that needs
+   nothing foreign, and so can run while messages travel.  */
 
 #include "mpi/plan/plan.h"
 
@@ -93,7 +98,8 @@ pass_over (struct search *search, int64_t low, int64_t high)
   return high;
 }
 
-/* These two deal with the start of RUN, and return where to go on.  */
+/* Record the start of RUN, which this rank's points touch, if its home is
+   another rank.  Return the offset at which to go on.  */
 
 static int64_t
 step_ours (struct search *search, struct ncx_segment run)
@@ -107,6 +113,9 @@ step_ours (struct search *search, struct ncx_segment run)
   record (search, home, run);
   return run.high;
 }
+
+/* Likewise for a RUN that other ranks' points touch, if its home is this
+   one.  */
 
 static int64_t
 step_theirs (struct search *search, struct ncx_segment run)
@@ -285,6 +294,8 @@ split_point (struct ncx_segment side, int64_t self)
     return side.high - ncx_least (self - side.high + 1, half);
   return self > side.low ? self : self + 1;
 }
+
+/* Record what each rank in SUBGRID needs of this one, SELF, by halving.  */
 
 static void
 find_peers (struct search *search, const struct ncx_subgrid *subgrid,

@@ -1,9 +1,14 @@
-/* Composing footprints backwards.
+/* Finding the points that a rank must repeat so that a series of nests needs
+   no message in between, by composing their footprints backwards.
 
    What a subgrid needs of an array is kept as a shadow on each cut of its
    grid: a set of offsets, taken modulo the cut's period.  The need is all
    bytes that lie in every shadow, which is a few boxes of the array.  A read
-   widens the shadows, and a write must run wherever it meets them all.  */
+   widens the shadows, and a write must run wherever it meets them all.  For a
+   rank that is home to 10..19:
+
+     last nest   c[i] = b[i - 1] + b[i + 1]   runs 10..19, needs b[9..20]
+     before it   b[i] = a[i - 1] + a[i + 1]   runs 9..20, needs a[8..21]  */
 
 #include "mpi/plan/overlap.h"
 

@@ -1,4 +1,13 @@
-/* Owner computes.  */
+/* Choosing which rank runs each point of a nest, by the owner-computes rule.
+
+   A placement follows one access: its address is taken as linear in the
+   counters, and each side of the array's process grid is tied to the loop that
+   moves fastest through it.  If a has blocks of 25 rows, then a[i + 1][j] puts
+   point (i, j) on rank (i + 1) / 25.  With no array to follow, one loop is
+   dealt out in blocks, or cyclically if its trips differ in cost.
+
+   The reverse, ncx_placement_mirror, distributes an array so that a given
+   write is at home.  */
 
 #include "mpi/plan/placement.h"
 

@@ -1,4 +1,17 @@
-/* Deciding whether and how to spread a nest.  */
+/* Deciding whether and how to spread a nest over ranks.  Every rank makes its
+   own plan, without a message, and the plans fit together.
+
+     1. Find which arrays each access may reach (reach.c).
+     2. Choose which rank runs each point (placement.c): the home of what it
+        writes, if that has one, and otherwise by dealing out a loop.
+     3. Give homes to the written bytes that have none, to match.
+     4. Sort the accesses of each array into those that all ranks make alike,
+        those that stay at home, and those that may leave their rank.
+     5. Find what the last kind needs from whom (links.c).
+
+   For b[i] = a[i - 1] + a[i + 1] + c[0], with a and b in blocks, point i runs
+   at the home of b[i].  Then c[0] is broadcast if it is stale, and each rank
+   needs one element of a from each neighbour.  Plans are kept in cache.c.  */
 
 #include "mpi/plan/plan.h"
 
@@ -92,7 +105,8 @@ is_shared_field (const struct planner *planner, const struct ncx_reach *reach,
          && ncx_placement_sole_rank (&planner->plan->placement) == NCX_NONE;
 }
 
-/* Another array's layout is only what some earlier nest found handy.  */
+/* May the nest follow an output that is no field?  Its distribution is only
+   what some earlier nest found handy, so it must also balance this one.  */
 
 static bool
 is_well_laid_output (const struct planner *planner,
@@ -107,7 +121,9 @@ is_well_laid_output (const struct planner *planner,
                                        &planner->binding->box);
 }
 
-/* Working alone beats sending the data, as in the search for a pivot.  */
+/* May the nest follow a field even if one rank then runs it all?  That beats
+   sending the data when there is little work, as in the search for a
+   pivot.  */
 
 static bool
 is_lightly_used_field (const struct planner *planner,
@@ -174,6 +190,8 @@ is_cheaper_to_repeat (const struct planner *planner)
     }
   return false;
 }
+
+/* Choose the placement, or return why every rank should repeat the nest.  */
 
 static enum ncx_unspread
 place (const struct planner *planner)
@@ -319,6 +337,9 @@ add_use (const struct planner *planner, const struct ncx_reach *reach,
   plan->scanned |= reach->indirect;
 }
 
+/* Add REACH to the role of ARRAY, as a read that all ranks make alike or else
+   as a use.  */
+
 static void
 cast (const struct planner *planner, const struct ncx_reach *reach,
       struct ncx_array *array)
@@ -343,7 +364,8 @@ cast (const struct planner *planner, const struct ncx_reach *reach,
   add_use (planner, reach, index);
 }
 
-/* Transient arrays are current everywhere beforehand, so reads ignore them. */
+/* Do that for each array that REACH may touch.  Transient arrays are current
+   everywhere beforehand, so reads ignore them.  */
 
 static void
 cast_all (const struct planner *planner, const struct ncx_reach *reach)

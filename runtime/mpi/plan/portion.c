@@ -1,4 +1,7 @@
-/* The points that a placement gives to a subgrid of ranks.  */
+/* Listing the points that a placement gives to one rank, or to a subgrid of
+   ranks.  Each loop gets a set of counters, and the points are their product.
+   A cyclic(2) distribution of 12 rows over 3 ranks gives rank 1 the counters
+   {2, 3, 8, 9}, which make two boxes.  */
 
 #include "mpi/plan/portion.h"
 

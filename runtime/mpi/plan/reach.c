@@ -1,4 +1,6 @@
-/* From accesses to arrays.  */
+/* Finding which spread arrays an access may touch, in a way that is the same
+   on all ranks (see reach.h); and making those bytes current everywhere, for
+   index tables and for nests that every rank repeats.  */
 
 #include "mpi/plan/reach.h"
 

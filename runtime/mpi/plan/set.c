@@ -1,4 +1,6 @@
-/* Sets of integers as sorted runs.  */
+/* Sets of integers as sorted, disjoint runs: {0..9, 20..29} is two runs.
+   Small changes are found by binary search and spliced in, and large ones are
+   merged through a scratch set.  */
 
 #include "mpi/plan/set.h"
 

@@ -1,4 +1,7 @@
-/* Keeping ranks in step around a layout.  */
+/* The collective steps that a graph's layout asks of the mpi target
+   (graph/layout/target.h): checking that all ranks have made the same
+   decision, and making memory current first.  Dividing a graph is in
+   graph/ranks.  */
 
 #include "graph/layout/target.h"
 #include "mpi/world/collective.h"

@@ -1,4 +1,6 @@
-/* target.h for one process, which divides no graph.  */
+/* What a graph's layout asks of the target (graph/layout/target.h), for a
+   single process.  There is nobody to agree with or to divide a graph among,
+   so every answer is trivial.  */
 
 #include "graph/layout/target.h"
 

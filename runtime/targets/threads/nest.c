@@ -1,4 +1,16 @@
-/* The entry points of the threads target.  libncx-mpi has its own.  */
+/* Where a loop nest enters the runtime on the threads target.  libncx-mpi has
+   its own entry points, in targets/ranks/nest.c.
+
+   Generated code calls ncx_nest_run or ncx_nest_queue with a kernel, a
+   description of what it touches, and this call's arguments (ncx-abi.h).  The
+   call then goes through these steps, any of which may decline it.  A declined
+   call is run by the user's own loop.
+
+     launch.c             Have launches of this nest been saving time?
+     queue/queue.c        May it wait, to be tiled with the nests after it?
+     threads/local.c      Otherwise run it now:
+     footprint/safety.c     may its points run in any order?
+     threads/run.c          cut it into chunks for the thread pool.  */
 
 #include "storage/storage.h"
 #include "queue/queue.h"
@@ -24,6 +36,9 @@ count_untried (struct ncx_site *site)
   else
     ncx_profile_count (site->line, NCX_COUNT_IN_PLACE, 1);
 }
+
+/* Take a call through the steps above.  True if it has run or, when it
+   MAY_WAIT, has been queued.  */
 
 static bool
 launch (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
