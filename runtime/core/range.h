@@ -4,6 +4,7 @@
 #define NCX_CORE_RANGE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 __extension__ typedef __int128 ncx_wide;
@@ -167,6 +168,34 @@ static inline int64_t
 ncx_segment_length (struct ncx_segment run)
 {
   return run.high > run.low ? run.high - run.low : 0;
+}
+
+/* The bytes from LOW up to, but not including, HIGH.  */
+struct ncx_extent
+{
+  uintptr_t low, high;
+};
+
+static inline struct ncx_extent
+ncx_extent_at (const void *address, size_t size)
+{
+  return (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size };
+}
+
+static inline bool
+ncx_extent_overlaps (struct ncx_extent a, struct ncx_extent b)
+{
+  return (a.low > b.low ? a.low : b.low) < (a.high < b.high ? a.high : b.high);
+}
+
+/* The hull of A and B, either of which may be empty.  */
+static inline struct ncx_extent
+ncx_extent_join (struct ncx_extent a, struct ncx_extent b)
+{
+  if (a.low == a.high || b.low == b.high)
+    return a.low == a.high ? b : a;
+  return (struct ncx_extent){ a.low < b.low ? a.low : b.low,
+                              a.high > b.high ? a.high : b.high };
 }
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef NCX_CORE_UNHOOKED_H
 #define NCX_CORE_UNHOOKED_H
 
-#include "storage/storage.h"
+#include "core/range.h"
 
 /* May all memory be read and written as it stands, without hooks, and
    does each byte have one address?  */

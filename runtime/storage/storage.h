@@ -8,6 +8,7 @@
 #ifndef NCX_STORAGE_STORAGE_H
 #define NCX_STORAGE_STORAGE_H
 
+#include "core/range.h"
 #include "ncx-abi.h"
 
 /* Smaller blocks are not recorded, so that they stay cheap.  */
@@ -15,34 +16,6 @@ enum
 {
   NCX_SMALL_BLOCK = 1024
 };
-
-/* The bytes from LOW up to, but not including, HIGH.  */
-struct ncx_extent
-{
-  uintptr_t low, high;
-};
-
-static inline struct ncx_extent
-ncx_extent_at (const void *address, size_t size)
-{
-  return (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size };
-}
-
-static inline bool
-ncx_extent_overlaps (struct ncx_extent a, struct ncx_extent b)
-{
-  return (a.low > b.low ? a.low : b.low) < (a.high < b.high ? a.high : b.high);
-}
-
-/* The hull of A and B, either of which may be empty.  */
-static inline struct ncx_extent
-ncx_extent_join (struct ncx_extent a, struct ncx_extent b)
-{
-  if (a.low == a.high || b.low == b.high)
-    return a.low == a.high ? b : a;
-  return (struct ncx_extent){ a.low < b.low ? a.low : b.low,
-                              a.high > b.high ? a.high : b.high };
-}
 
 /* Find the recorded block that ADDRESS points into, or just past.  */
 bool ncx_storage_find (uintptr_t address, struct ncx_extent *block);
