@@ -11,7 +11,7 @@
 #define NCX_AFFINE_CALL_H
 
 #include "footprint/binding.h"
-#include "core/site.h"
+#include "footprint/site.h"
 #include "ncx-abi-affine.h"
 
 struct ncx_bands_call

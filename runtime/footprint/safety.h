@@ -4,7 +4,7 @@
 #define NCX_FOOTPRINT_SAFETY_H
 
 #include "footprint/binding.h"
-#include "core/site.h"
+#include "footprint/site.h"
 
 /* The trips of the outermost loop from FIRST up to END.  */
 struct ncx_pivots

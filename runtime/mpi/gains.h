@@ -4,7 +4,7 @@
 #ifndef NCX_MPI_GAINS_H
 #define NCX_MPI_GAINS_H
 
-#include "core/site.h"
+#include "footprint/site.h"
 
 /* Is it worth planning this call, of WORK operations, with the other ranks?
    If not, all data are whole, hooks are off, and each rank should run the nest

@@ -3,7 +3,7 @@
 #ifndef NCX_QUEUE_QUEUE_H
 #define NCX_QUEUE_QUEUE_H
 
-#include "core/site.h"
+#include "footprint/site.h"
 #include "ncx-abi-queue.h"
 
 /* Put the call in the queue and return true; it has run by then unless it

@@ -13,7 +13,7 @@
 #define NCX_THREADS_RUN_H
 
 #include "footprint/binding.h"
-#include "core/site.h"
+#include "footprint/site.h"
 #include "storage/storage.h"
 
 struct ncx_run;

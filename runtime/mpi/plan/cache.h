@@ -4,7 +4,7 @@
 #ifndef NCX_MPI_PLAN_CACHE_H
 #define NCX_MPI_PLAN_CACHE_H
 
-#include "core/site.h"
+#include "footprint/site.h"
 #include "mpi/plan/plan.h"
 
 struct ncx_cached_plan

@@ -8,7 +8,7 @@
 #ifndef NCX_MPI_REPLICAS_VERIFY_H
 #define NCX_MPI_REPLICAS_VERIFY_H
 
-#include "core/site.h"
+#include "footprint/site.h"
 #include "mpi/plan/plan.h"
 
 /* Take the step that starts a call of the nest at SITE.  False if its

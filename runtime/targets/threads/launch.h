@@ -11,7 +11,7 @@
 #ifndef NCX_TARGETS_THREADS_LAUNCH_H
 #define NCX_TARGETS_THREADS_LAUNCH_H
 
-#include "core/site.h"
+#include "footprint/site.h"
 
 /* False if this call is left to the user's loop: because launches have not
    paid lately, or so that the loop can be timed.  */

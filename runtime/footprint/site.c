@@ -1,6 +1,6 @@
 /* Making the record of a nest when it is first called, and adding to it.  */
 
-#include "core/site.h"
+#include "footprint/site.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* What the runtime remembers about one nest from call to call.  */
 
-#ifndef NCX_CORE_SITE_H
-#define NCX_CORE_SITE_H
+#ifndef NCX_FOOTPRINT_SITE_H
+#define NCX_FOOTPRINT_SITE_H
 
 #include <stdatomic.h>
 
