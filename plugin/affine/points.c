@@ -8,7 +8,7 @@
 struct tables
 {
   struct ncx_tiling *tiling;
-  NCX_VECTOR (struct ncx_tile_member) members;
+  NCX_VECTOR (struct ncx_tile_statement) members;
   NCX_VECTOR (struct ncx_tile_element) elements;
 };
 
@@ -51,11 +51,12 @@ add_member (struct tables *tables, int stage, int rank,
 {
   struct ncx_tiling *tiling = tables->tiling;
   const struct ncx_statement *statement = member->statement;
-  struct ncx_tile_member row = { .stage = stage,
-                                 .depth = statement->depth,
-                                 .operations = statement->ops.count + 1,
-                                 .has_micro_kernel = member->has_micro_kernel,
-                                 .first_element = tables->elements.count };
+  struct ncx_tile_statement row
+      = { .stage = stage,
+          .depth = statement->depth,
+          .operations = statement->ops.count + 1,
+          .has_micro_kernel = member->has_micro_kernel,
+          .first_element = tables->elements.count };
   for (int level = 0; level < statement->depth; level++)
     {
       const struct ncx_poly *limits[2];
@@ -98,6 +99,6 @@ ncx_tiling_describe_points (struct ncx_tiling *tiling)
   struct ncx_table elements
       = append (tiling, tables.elements.at, tables.elements.count,
                 sizeof *tables.elements.at);
-  tiling->tables->members = members;
+  tiling->tables->statements = members;
   tiling->tables->elements = elements;
 }

@@ -280,7 +280,7 @@ common_divisor (int64_t a, int64_t b)
   return b ? common_divisor (b, a % b) : a;
 }
 
-/* Any divisor of the distances keeps dependent trips in one lane.  Only those
+/* Any divisor of the distances keeps dependent trips in one chain.  Only those
    that pass through a slice count, since the user's loop makes the rest.  */
 
 static void
@@ -298,11 +298,11 @@ plan_distances (struct ncx_guess_plan *plan, const struct ncx_class *class,
       divisor = common_divisor (divisor, distance);
       least = distance < least ? distance : least;
     }
-  int lanes = UINT8_MAX;
-  while (divisor % lanes)
-    lanes--;
-  plan->lanes = divisor ? (uint8_t)lanes : 0;
-  plan->reach = divisor && lanes == 1 ? (uint8_t)least : 0;
+  int chains = UINT8_MAX;
+  while (divisor % chains)
+    chains--;
+  plan->chains = divisor ? (uint8_t)chains : 0;
+  plan->reach = divisor && chains == 1 ? (uint8_t)least : 0;
   plan->delay = longest < class->cost
                     ? (uint8_t)(UINT8_MAX * longest / class->cost)
                     : UINT8_MAX;
@@ -348,11 +348,11 @@ ncx_guesses_plan (struct ncx_guesses *guesses, const struct ncx_class *class)
   struct ncx_guess_plan *plan = &guesses->plan;
   if (class)
     leave_logging (guesses);
-  plan->shape.is_block = guesses->is_block;
-  plan->shape.slice_count = (uint8_t)guesses->slices.count;
+  plan->is_block = guesses->is_block;
+  plan->slice_count = (uint8_t)guesses->slices.count;
   NCX_FOR_EACH (slice, guesses->slices)
     {
-      plan->shape.slices[slice_index] = (struct ncx_slice_shape){
+      plan->slices[slice_index] = (struct ncx_slice_shape){
         (uint8_t)slice->inputs.count, (uint8_t)slice->outputs.count,
         slice->is_floating, (uint8_t)slice->needs
       };

@@ -73,17 +73,17 @@ static const struct ncx_range not_negative = { 0, NCX_HUGE };
 
 static void
 bind_domain (struct domain *domain, const struct ncx_bands_call *call,
-             const struct ncx_tile_member *member)
+             const struct ncx_tile_statement *statement)
 {
-  domain->depth = member->depth;
-  domain->rank = ncx_bands_stage (call->bands, member->stage)->rank;
-  for (int level = 0; level < member->depth; level++)
+  domain->depth = statement->depth;
+  domain->rank = ncx_bands_stage (call->bands, statement->stage)->rank;
+  for (int level = 0; level < statement->depth; level++)
     for (int k = 0; k < 2; k++)
       domain->limits[level][k]
-          = evaluate (call, &member->limits[level][k], member->depth);
+          = evaluate (call, &statement->limits[level][k], statement->depth);
   for (int d = 0; d < domain->rank; d++)
     domain->coordinates[d]
-        = evaluate (call, &member->coordinates[d], member->depth);
+        = evaluate (call, &statement->coordinates[d], statement->depth);
 }
 
 /* Find the counter at LEVEL from those around it.  */
@@ -163,21 +163,21 @@ ncx_points_touch (const struct ncx_atlas *atlas, int stage,
   bool any = false;
 
   touched->count = written->count = 0;
-  for (int k = 0; k < bands->members.count; k++)
+  for (int k = 0; k < bands->statements.count; k++)
     {
-      const struct ncx_tile_member *member
-          = &NCX_TABLE (bands, struct ncx_tile_member, members)[k];
+      const struct ncx_tile_statement *statement
+          = &NCX_TABLE (bands, struct ncx_tile_statement, statements)[k];
       struct ncx_interval counters[NCX_MAX_DEPTH];
       struct domain domain;
 
-      if (member->stage != stage)
+      if (statement->stage != stage)
         continue;
-      bind_domain (&domain, atlas->call, member);
+      bind_domain (&domain, atlas->call, statement);
       if (!enclose (&domain, tile, counters))
         continue;
       any = true;
-      for (int e = member->first_element; e < member->end_element; e++)
-        add_element (atlas, &elements[e], member->depth, counters,
+      for (int e = statement->first_element; e < statement->end_element; e++)
+        add_element (atlas, &elements[e], statement->depth, counters,
                      elements[e].is_write ? written : touched);
     }
   ncx_set_intersect (written, &atlas->written);
@@ -227,23 +227,23 @@ draw (const struct domain *domain, int operations, int index, int count,
 }
 
 static void
-sample_member (const struct ncx_bands_call *call,
-               const struct ncx_tile_member *member,
-               struct ncx_samples *samples)
+sample_statement (const struct ncx_bands_call *call,
+                  const struct ncx_tile_statement *statement,
+                  struct ncx_samples *samples)
 {
   int count = (int)ncx_most (
       MIN_SAMPLES, ncx_least (MAX_SAMPLES, call->work / WORK_PER_SAMPLE));
   struct domain domain;
 
-  bind_domain (&domain, call, member);
+  bind_domain (&domain, call, statement);
   samples->all = ncx_reallocate (samples->all, samples->count + count,
                                  sizeof *samples->all);
   for (int index = 0; index < count; index++)
     {
       struct ncx_sample *sample = &samples->all[samples->count];
-      if (!draw (&domain, member->operations, index, count, sample))
+      if (!draw (&domain, statement->operations, index, count, sample))
         continue;
-      if (member->has_micro_kernel)
+      if (statement->has_micro_kernel)
         sample->work = sample->work / MICRO_KERNEL_GAIN + 1;
       samples->work += sample->work;
       samples->count++;
@@ -253,12 +253,12 @@ sample_member (const struct ncx_bands_call *call,
 struct ncx_samples
 ncx_points_sample (const struct ncx_bands_call *call, int stage)
 {
-  const struct ncx_tile_member *members
-      = NCX_TABLE (call->bands, struct ncx_tile_member, members);
+  const struct ncx_tile_statement *statements
+      = NCX_TABLE (call->bands, struct ncx_tile_statement, statements);
   struct ncx_samples samples = { 0 };
 
-  for (int k = 0; k < call->bands->members.count; k++)
-    if (members[k].stage == stage)
-      sample_member (call, &members[k], &samples);
+  for (int k = 0; k < call->bands->statements.count; k++)
+    if (statements[k].stage == stage)
+      sample_statement (call, &statements[k], &samples);
   return samples;
 }

@@ -127,7 +127,7 @@ struct ncx_tile_element
 
 /* A statement in a STAGE.  Its points are those at which no limit is negative.
    The two LIMITS of a level bound its counter by the outer ones.  */
-struct ncx_tile_member
+struct ncx_tile_statement
 {
   int32_t stage, depth;
   int32_t operations, has_micro_kernel;
@@ -147,7 +147,7 @@ struct ncx_bands
   int32_t flags;
   int32_t stage_count, scratch_count;
   int32_t scratch_size[NCX_MAX_SCRATCH]; /* Values, in bytes.  */
-  struct ncx_table members, elements;
+  struct ncx_table statements, elements;
 };
 
 /* Run all of NEST and return true, or do nothing and return false, like

@@ -31,11 +31,6 @@ typedef void ncx_step_lister (const int64_t *args, struct ncx_step *step);
 typedef void ncx_step_evaluator (const int64_t *args, struct ncx_step *step,
                                  const void *given);
 
-/* Solve the equations and store their values.  A cycle or a double assignment
-   ends the program.  Only objects compiled by version 0.1 call this.  */
-void ncx_step_run (ncx_step_lister *list, const int64_t *args,
-                   const struct ncx_state_variable *state, int state_count);
-
 /* Does the step's output and finds how it is left, when all but the `state'
    variables have their new values.  */
 typedef void ncx_step_observer (const int64_t *args);
@@ -54,8 +49,9 @@ struct ncx_step_call
   int64_t line;
 };
 
-/* Like ncx_step_run, but keep the sorted equations in *PLAN, which starts as
-   NULL, for as long as the keys and the wiring stay the same.  */
+/* Solve the equations and store their values.  A cycle or a double assignment
+   ends the program.  Keep the sorted equations in *PLAN, which starts as NULL,
+   for as long as the keys and the wiring stay the same.  */
 void ncx_step_solve (void **plan, const struct ncx_step_call *call);
 
 /* For listers.  Returns GIVEN_COUNT slots to fill in for EVALUATE.  */
@@ -76,7 +72,7 @@ const void *ncx_step_read (struct ncx_step *step, const void *address,
 const void *ncx_step_sum (struct ncx_step *step);
 void *ncx_step_assign (struct ncx_step *step);
 
-/* An inspector-executor loop is a loop whose trips are sorted into phases at
+/* An inspector-executor loop is one whose trips are sorted into phases at
    run time.  It is launched like a nest, and likewise may be declined.  */
 
 enum ncx_inspected_role
@@ -125,7 +121,7 @@ typedef void ncx_inspected_kernel (const int64_t *args,
                                    struct ncx_batch *batch);
 
 /* Run COUNT trips of INSPECTED and return true, or do nothing and return
- *false. STATE starts as NULL.  */
+   false.  STATE starts as NULL.  */
 bool ncx_inspected_run (void **state,
                         const struct ncx_inspected_loop *inspected,
                         ncx_inspected_kernel *inspect,

@@ -1,6 +1,6 @@
 /* The part of the contract in ncx-abi.h by which the loops of one `graph'
-   region, its graph loops, share a layout.  A graph loop is offered before its
-   nest or inspector-executor loop is:
+   region share a layout.  Each is a graph loop, and is offered to the layout
+   before it is launched as a nest or as an inspector-executor loop:
 
        outcome = NCX_GRAPH_LOOP_DECLINED;
        if (count > 0 && (state.is_watched || work >= ncx_launch_floor))

@@ -1,5 +1,5 @@
 /* The contract between generated code and the runtime.  Users never include
-   it.  A change that old objects would misread raises NCX_ABI_VERSION.
+   it.  Objects of another NCX_ABI_VERSION must be compiled again.
 
    The compiler turns a loop nest into a kernel and a description of what the
    kernel touches.  The runtime decides whether that is safe, and where it
@@ -129,7 +129,7 @@ struct ncx_pair
   int32_t first_guard, guard_count;
 };
 
-/* How the parts of a result or of a group are put together.  */
+/* How the partial values of a result or of a group are put together.  */
 enum ncx_merge
 {
   /* Integers, modulo 2^64.  */
@@ -144,9 +144,9 @@ enum ncx_merge
   NCX_MERGE_MAX_UNSIGNED,
   /* A floating sum, whose terms come through a struct ncx_terms.  */
   NCX_MERGE_SUM,
-  /* The part with the highest stamp.  */
+  /* The value with the highest stamp.  */
   NCX_MERGE_LAST,
-  /* Of two stamped parts, the later replaces the earlier if it compares with
+  /* Of two stamped values, the later replaces the earlier if it compares with
      it as TAKE says, or if the earlier is a NaN.  */
   NCX_MERGE_BEST_SIGNED,
   NCX_MERGE_BEST_UNSIGNED,
@@ -162,7 +162,7 @@ enum ncx_outcome
   NCX_LESS = 1,
   NCX_EQUAL = 2,
   NCX_GREATER = 4,
-  /* Only in an NCX_NEST_ORDERED nest, where a part that has RESTARTED always
+  /* Only in an NCX_NEST_ORDERED nest, where a value that has RESTARTED always
      replaces what came before.  */
   NCX_UNORDERED = 8
 };
@@ -254,8 +254,9 @@ struct ncx_nest
   struct ncx_table guards, pairs, results, groups;
 };
 
-/* A result, or one piece's part of it.  Integers are extended to 64 bits and
-   floats to double; NCX_MERGE_LAST and NCX_MERGE_FOLLOW move all of BYTES.  */
+/* A result, or one piece's partial value of it.  Integers are extended to 64
+   bits and floats to double; NCX_MERGE_LAST and NCX_MERGE_FOLLOW move all of
+   BYTES.  */
 struct ncx_result
 {
   union
@@ -266,7 +267,7 @@ struct ncx_result
   } value;
   /* One more than the row-major position, in the whole nest's box, of the
      point that set the value; 0 if none did.  An initial value has -1 if the
-     parts have yet to be compared with it.  */
+     partial values have yet to be compared with it.  */
   int64_t stamp;
   int64_t restarted; /* The piece met a NaN; see NCX_UNORDERED.  */
 };
@@ -290,7 +291,7 @@ struct ncx_box
 struct ncx_piece
 {
   struct ncx_box box;
-  struct ncx_result *results; /* Out: this box's parts, bar floating sums.  */
+  struct ncx_result *results; /* Out: for this box, bar floating sums.  */
   const int64_t *shifts;      /* Per group: own copy minus array, in bytes.  */
   struct ncx_terms *const *terms;
   int64_t step; /* Of the first counter; 1 unless NCX_NEST_STRIDED.  */

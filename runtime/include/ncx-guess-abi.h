@@ -1,6 +1,6 @@
 /* The part of the contract in ncx-abi.h that serves `speculate' and `tasks'.
 
-   A slice is a costly stretch of code with one way in and one way out.  The
+   A slice is a costly piece of code with one way in and one way out.  The
    clone is a copy of the loop that changes nothing: threads run it ahead, and
    record what slices compute.  The user's loop always runs, and skips a slice
    only if a record was made from the very same inputs and memory:
@@ -39,18 +39,13 @@ struct ncx_slice_shape
   uint8_t needs;       /* A bit for each slice that its inputs come from.  */
 };
 
-struct ncx_guess_shape
+/* The slices of a region, and what tells the runtime which guesses are worth
+   making.  Sets of slices have a bit for each.  */
+struct ncx_guess_plan
 {
   uint8_t is_block; /* Not a loop: threads share out slices, not trips.  */
   uint8_t slice_count;
   struct ncx_slice_shape slices[NCX_MAX_SLICES];
-};
-
-/* A shape, and what tells the runtime which guesses are worth making.  Sets
-   of slices have a bit for each.  */
-struct ncx_guess_plan
-{
-  struct ncx_guess_shape shape;
   uint8_t touching; /* The slices that access memory.  */
 
   /* In a loop.  */
@@ -58,7 +53,7 @@ struct ncx_guess_plan
   uint8_t delay;   /* d0 if trips do wait, in 255ths of a trip.  */
   /* Of the fixed distances between slices: the greatest common divisor, and
      the least.  Below 2 if they do not help.  */
-  uint8_t lanes, reach;
+  uint8_t chains, reach;
 
   uint8_t left; /* The slices that the user's code never skips.  */
 

@@ -18,14 +18,14 @@ claim (struct ncx_clone *clone)
                                          speculation->chunk);
   clone->end = clone->first + speculation->chunk;
   return clone->first < speculation->length
-         && (!speculation->lanes || clone->first < speculation->lanes);
+         && (!speculation->chains || clone->first < speculation->chains);
 }
 
 static bool
 owns_trip (const struct ncx_clone *clone)
 {
-  int lanes = clone->speculation->lanes;
-  int place = lanes ? clone->trip % lanes : clone->trip;
+  int chains = clone->speculation->chains;
+  int place = chains ? clone->trip % chains : clone->trip;
   return place >= clone->first && place < clone->end;
 }
 
@@ -52,7 +52,7 @@ ncx_clone_step (struct ncx_clone *clone)
     release_waiters (clone);
   clone->trip++;
   if (clone->trip >= speculation->length
-      || (!speculation->lanes && clone->trip == clone->end && !claim (clone)))
+      || (!speculation->chains && clone->trip == clone->end && !claim (clone)))
     ncx_shield_escape ();
 }
 
@@ -84,7 +84,7 @@ pass_over (struct ncx_clone *clone, int slice, uint64_t *values)
     ncx_record_adopt (clone, slice, record, values);
   else if (clone->predictors[slice].is_known)
     ncx_words_copy (values, clone->predictors[slice].outputs,
-                    speculation->plan.shape.slices[slice].output_count);
+                    speculation->plan.slices[slice].output_count);
   else
     return false;
   return true;
@@ -113,7 +113,7 @@ ncx_clone_end (struct ncx_clone *clone, int slice, const uint64_t *values)
     ncx_fork_end (clone, record);
   if (speculation->variants == 1 || !clone->predictors[slice].is_known)
     ncx_words_copy (clone->predictors[slice].outputs, values,
-                    speculation->plan.shape.slices[slice].output_count);
+                    speculation->plan.slices[slice].output_count);
   clone->predictors[slice].is_known = true;
   if (owns_trip (clone))
     atomic_store_explicit (
@@ -153,7 +153,7 @@ ncx_clone_run (struct ncx_clone *clone, int number, int count)
     {
       clone->trip = -1;
       memcpy (clone->predictors, speculation->predictors[variant],
-              speculation->plan.shape.slice_count * sizeof *clone->predictors);
+              speculation->plan.slice_count * sizeof *clone->predictors);
       ncx_shelter_allow (&clone->shelter, speculation->timeout);
       ncx_clone_walk (clone);
       if (variant > 0)

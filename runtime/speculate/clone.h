@@ -56,8 +56,8 @@ struct ncx_speculation_state
   int64_t timeout; /* Nanoseconds of one thread's processor time.  */
   struct ncx_seeds seeds;
 
-  int chunk;      /* Iterations, or lanes, in one claim.  */
-  int lanes;      /* If not 0, a claim is of remainders modulo this.  */
+  int chunk;      /* Iterations, or chains, in one claim.  */
+  int chains;     /* If not 0, a claim is of remainders modulo this.  */
   int variants;   /* How many guesses are tried.  */
   unsigned waits; /* The slices whose outputs are awaited, not guessed.  */
   struct ncx_predictor predictors[NCX_VARIANTS][NCX_MAX_SLICES];
@@ -75,7 +75,7 @@ static inline const struct ncx_record *_Atomic *
 ncx_record_slot (const struct ncx_speculation_state *speculation, int trip,
                  int slice, int variant)
 {
-  int place = trip * speculation->plan.shape.slice_count + slice;
+  int place = trip * speculation->plan.slice_count + slice;
   return &speculation->records[place * speculation->variants + variant];
 }
 

@@ -128,7 +128,7 @@ find_attempt (struct ncx_clone *clone, int slice, const uint64_t *inputs)
 {
   struct ncx_fork *fork = clone->speculation->fork;
   const struct ncx_slice_shape *shape
-      = &clone->speculation->plan.shape.slices[slice];
+      = &clone->speculation->plan.slices[slice];
   for (int i = 0; i < fork->attempt_count; i++)
     {
       struct ncx_fork_attempt *attempt = &fork->attempts[i];
@@ -158,7 +158,7 @@ meet (struct ncx_clone *clone, struct ncx_fork_attempt *attempt, int slice,
       attempt = &fork->attempts[fork->attempt_count];
       *attempt = (struct ncx_fork_attempt){ .slice = slice };
       ncx_words_copy (attempt->inputs, inputs,
-                      plan->shape.slices[slice].input_count);
+                      plan->slices[slice].input_count);
       fork->attempt_count++;
     }
   if (attempt && clone->pass.chance > attempt->chance)
@@ -173,7 +173,7 @@ bool
 ncx_fork_begin (struct ncx_clone *clone, int slice, uint64_t *values)
 {
   const struct ncx_speculation_state *speculation = clone->speculation;
-  const struct ncx_slice_shape *shape = &speculation->plan.shape.slices[slice];
+  const struct ncx_slice_shape *shape = &speculation->plan.slices[slice];
   struct ncx_pass *pass = &clone->pass;
   if (!(shape->needs & pass->waiting))
     {

@@ -94,7 +94,7 @@ void
 ncx_record_open (struct ncx_clone *clone, int slice, const uint64_t *inputs)
 {
   const struct ncx_speculation_state *speculation = clone->speculation;
-  const struct ncx_slice_shape *shape = &speculation->plan.shape.slices[slice];
+  const struct ncx_slice_shape *shape = &speculation->plan.slices[slice];
   clone->slice++;
   clone->record = (struct ncx_record *)ncx_clone_reserve (
       clone, (int)(sizeof *clone->record / 8) + shape->input_count
@@ -111,7 +111,7 @@ const struct ncx_record *
 ncx_record_close (struct ncx_clone *clone, int slice, const uint64_t *outputs)
 {
   const struct ncx_speculation_state *speculation = clone->speculation;
-  const struct ncx_slice_shape *shape = &speculation->plan.shape.slices[slice];
+  const struct ncx_slice_shape *shape = &speculation->plan.slices[slice];
   struct ncx_record *record = clone->record;
   clone->record = NULL;
   record->error = errno;
@@ -128,7 +128,7 @@ ncx_record_adopt (struct ncx_clone *clone, int slice,
                   const struct ncx_record *record, uint64_t *outputs)
 {
   const struct ncx_slice_shape *shape
-      = &clone->speculation->plan.shape.slices[slice];
+      = &clone->speculation->plan.slices[slice];
   ncx_words_copy (outputs, record->words + shape->input_count,
                   shape->output_count);
   ncx_accesses_adopt (clone, ncx_record_accesses (record, shape),

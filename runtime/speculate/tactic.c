@@ -29,10 +29,10 @@ delay_of (enum ncx_tactic tactic, const struct ncx_guess_plan *plan,
   double least = 1.0 / threads;
   switch (tactic)
     {
-    case NCX_TACTIC_LANES:
-      return plan->lanes < 2
+    case NCX_TACTIC_CHAINS:
+      return plan->chains < 2
                  ? 1
-                 : (double)divide_up (plan->lanes, threads) / plan->lanes;
+                 : (double)divide_up (plan->chains, threads) / plan->chains;
     case NCX_TACTIC_WAIT:
       return !plan->carried
                  ? 1
@@ -80,11 +80,11 @@ ncx_tactics_apply (struct ncx_tactics *tactics,
   tactics->chosen = tactic;
   if (tactic == NCX_TACTIC_SHORT && speculation->length > plan->reach)
     speculation->length = plan->reach;
-  speculation->lanes = tactic == NCX_TACTIC_LANES ? plan->lanes : 0;
+  speculation->chains = tactic == NCX_TACTIC_CHAINS ? plan->chains : 0;
   speculation->waits = tactic == NCX_TACTIC_WAIT ? plan->carried : 0;
   speculation->variants = tactic == NCX_TACTIC_TWO ? NCX_VARIANTS : 1;
   speculation->chunk
-      = speculation->lanes ? divide_up (speculation->lanes, threads)
+      = speculation->chains ? divide_up (speculation->chains, threads)
         : speculation->waits
             ? 1
             : speculation->length / (threads * CHUNKS_PER_THREAD) + 1;

@@ -9,11 +9,11 @@
 
 enum ncx_tactic
 {
-  NCX_TACTIC_GUESS, /* Slices give what they gave last.  */
-  NCX_TACTIC_LANES, /* Trips a fixed distance apart go to one thread.  */
-  NCX_TACTIC_WAIT,  /* Trips are dealt singly, and await carried slices.  */
-  NCX_TACTIC_SHORT, /* The window is no longer than the least distance.  */
-  NCX_TACTIC_TWO,   /* Half of the threads try the next likeliest guess.  */
+  NCX_TACTIC_GUESS,  /* Slices give what they gave last.  */
+  NCX_TACTIC_CHAINS, /* Trips a fixed distance apart go to one thread.  */
+  NCX_TACTIC_WAIT,   /* Trips are dealt singly, and await carried slices.  */
+  NCX_TACTIC_SHORT,  /* The window is no longer than the least distance.  */
+  NCX_TACTIC_TWO,    /* Half of the threads try the next likeliest guess.  */
   NCX_TACTICS
 };
 

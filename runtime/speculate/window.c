@@ -122,15 +122,14 @@ window_new (struct ncx_guess_state *state, const struct ncx_guess_plan *plan,
             const char *file, int line)
 {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  const struct ncx_guess_shape *shape = &plan->shape;
-  size_t slots = shape->is_block ? 0
-                                 : (size_t)NCX_MAX_TRIPS * NCX_VARIANTS
-                                       * shape->slice_count;
+  size_t slots = plan->is_block ? 0
+                                : (size_t)NCX_MAX_TRIPS * NCX_VARIANTS
+                                      * plan->slice_count;
   window_t *window
       = ncx_allocate (1, sizeof *window + slots * sizeof (void *));
   window->state = state;
   window->speculation.plan = *plan;
-  window->speculation.fork = shape->is_block ? ncx_fork_new () : NULL;
+  window->speculation.fork = plan->is_block ? ncx_fork_new () : NULL;
   window->speculation.records = window->records;
   window->speculation.timeout = BLOCK_TIMEOUT;
   window->next_length = FIRST_LENGTH;
@@ -147,15 +146,15 @@ window_new (struct ncx_guess_state *state, const struct ncx_guess_plan *plan,
 static void
 train_predictors (window_t *window)
 {
-  const struct ncx_guess_shape *shape = &window->speculation.plan.shape;
-  for (int i = 0; i < shape->slice_count && !window->second_was_right; i++)
+  const struct ncx_guess_plan *plan = &window->speculation.plan;
+  for (int i = 0; i < plan->slice_count && !window->second_was_right; i++)
     {
       const struct ncx_record *record = window->last_kept[i];
       struct ncx_predictor *predictor = &window->speculation.predictors[0][i];
       if (!record)
         continue;
-      const uint64_t *outputs = record->words + shape->slices[i].input_count;
-      int count = shape->slices[i].output_count;
+      const uint64_t *outputs = record->words + plan->slices[i].input_count;
+      int count = plan->slices[i].output_count;
       if (!ncx_words_equal (predictor->outputs, outputs, count))
         window->speculation.predictors[1][i] = *predictor;
       predictor->is_known = true;
@@ -226,7 +225,7 @@ size_window (window_t *window)
                      trip_time);
   memset ((void *)window->records, 0,
           sizeof (void *) * speculation->length * speculation->variants
-              * speculation->plan.shape.slice_count);
+              * speculation->plan.slice_count);
 }
 
 static void
@@ -381,7 +380,7 @@ turn (struct ncx_guess_state *state)
   if (rest)
     return;
   const struct ncx_guess_plan *plan = &window->speculation.plan;
-  bool all_touch = plan->touching == (1 << plan->shape.slice_count) - 1;
+  bool all_touch = plan->touching == (1 << plan->slice_count) - 1;
   window->had_memory = ncx_memory_is_at_hand () && stdout == first_stdout
                        && stderr == first_stderr;
   if ((!window->had_memory && all_touch) || !ncx_pool_acquire ())
@@ -402,8 +401,7 @@ prefetch_records (const window_t *window)
   const struct ncx_speculation_state *speculation = &window->speculation;
   int trip = window->trip + PREFETCH_TRIPS;
   for (int i = 0;
-       trip < speculation->length && i < speculation->plan.shape.slice_count;
-       i++)
+       trip < speculation->length && i < speculation->plan.slice_count; i++)
     __builtin_prefetch (*ncx_record_slot (speculation, trip, i, 0));
 }
 
@@ -444,7 +442,7 @@ replay (const window_t *window, int slice, const struct ncx_record *record,
         const uint64_t *inputs)
 {
   const struct ncx_guess_plan *plan = &window->speculation.plan;
-  const struct ncx_slice_shape *shape = &plan->shape.slices[slice];
+  const struct ncx_slice_shape *shape = &plan->slices[slice];
   int exceptions = window->speculation.exceptions;
   if (!record || record == &ncx_no_record
       || !ncx_words_equal (record->words, inputs, shape->input_count))
@@ -501,7 +499,7 @@ ncx_guess_take (struct ncx_guess_state *state, int slice, uint64_t *values)
 {
   window_t *window = state->window;
   const struct ncx_slice_shape *shape
-      = &window->speculation.plan.shape.slices[slice];
+      = &window->speculation.plan.slices[slice];
   const struct ncx_record *record = find_record (window, slice, values);
   if (!record)
     return drop (window);

@@ -187,8 +187,7 @@ ncx_step_solve (void **plan, const struct ncx_step_call *call)
       return;
     }
   NCX_ACTIVITY (NCX_IN_RUNTIME);
-  struct ncx_line *line
-      = call->file ? ncx_profile_line (call->file, (int)call->line) : NULL;
+  struct ncx_line *line = ncx_profile_line (call->file, (int)call->line);
   int64_t start = line ? ncx_clock () : 0;
   struct run run = { .all = __atomic_exchange_n (plan, NULL, __ATOMIC_ACQ_REL),
                      .call = call };
@@ -206,19 +205,4 @@ ncx_step_solve (void **plan, const struct ncx_step_call *call)
   ncx_profile_count (
       line, run.used_pool ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE, 1);
   ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
-}
-
-void
-ncx_step_run (ncx_step_lister *list, const int64_t *args,
-              const struct ncx_state_variable *state, int state_count)
-{
-  void *plan = NULL;
-  ncx_step_solve (&plan,
-                  &(struct ncx_step_call){ .list = list,
-                                           .keys = args,
-                                           .args = args,
-                                           .state = state,
-                                           .state_count = state_count });
-  ncx_equations_release (plan);
-  free (plan);
 }
