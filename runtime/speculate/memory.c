@@ -5,6 +5,7 @@
 
 #include "speculate/clone.h"
 #include "core/unhooked.h"
+#include "storage/storage.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the first byte of a word must be its lowest");
