@@ -10,10 +10,12 @@
       block, that one; otherwise none.
    3. Another access through the same pointer has a witness, whose block this
       one may reach: that one.
-   4. The pointer is what malloc gave, and the addresses agree: its block.
+   4. The pointer is what malloc gave, the addresses agree, and no array of the
+      nest's is reached from as far away: its block.
 
    With no block, the access is bounded by its form and its tables alone.  */
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "footprint/reach.h"
@@ -141,6 +143,57 @@ bears_out (struct ncx_extent block, struct ncx_extent range,
                                             }));
 }
 
+/* The pointer of the last witnessed access that lay outside its block, and yet
+   named another.  */
+static _Atomic uintptr_t known_offset;
+
+/* May POINTER, which names a block, be an offset pointer that has landed there
+   by chance?  It is taken for one if it has been one before, or lies between
+   another access's pointer and the array which that leads to.  */
+
+static bool
+may_be_offset (struct ncx_binding *binding, uintptr_t pointer)
+{
+  for (int k = 0; k < binding->nest->accesses.count; k++)
+    {
+      const struct ncx_access *other = ncx_binding_access (binding, k);
+      if (!is_certain (other) || !(other->flags & NCX_ACCESS_ANCHORED))
+        continue;
+      const struct ncx_home *home = ncx_access_home (binding, k);
+      uintptr_t anchor = ncx_binding_constant (binding, other->anchor);
+      if (home->witness && home->block.low != pointer
+          && ncx_min (anchor, home->witness) <= pointer
+          && pointer <= ncx_max (anchor, home->witness))
+        return true;
+    }
+  return pointer == known_offset;
+}
+
+static void
+note_offset (uintptr_t pointer, const struct ncx_home *home)
+{
+  struct ncx_extent named;
+  if (home->witness && pointer != home->block.low
+      && ncx_storage_find_named (pointer, &named)
+      && !holds (named,
+                 (struct ncx_extent){ home->witness, home->witness + 1 }))
+    known_offset = pointer;
+}
+
+/* The home of an access whose pointer names the block NAMED, if any.  */
+
+static struct ncx_home
+home_by_name (struct ncx_binding *binding, struct ncx_extent named,
+              struct ncx_extent range, struct ncx_extent sample)
+{
+  if (ncx_extent_is_everything (named) || !bears_out (named, range, sample))
+    return (struct ncx_home){ .block = NCX_ALL_MEMORY };
+  bool is_presumed = (range.high - range.low) / 2 > named.high - named.low;
+  if (is_presumed && may_be_offset (binding, named.low))
+    return (struct ncx_home){ .block = NCX_ALL_MEMORY };
+  return (struct ncx_home){ .block = named, .is_presumed = is_presumed };
+}
+
 /* An access that never happens may seem to lie in whatever follows its block
    on this rank.  Ranks must decide alike, so that counts for nothing if the
    pointer names a block.  */
@@ -156,23 +209,20 @@ find_home (struct ncx_binding *binding, int index)
   struct ncx_extent block = block_holding (range), named = NCX_ALL_MEMORY;
   bool is_sure = is_certain (access);
   if (is_sure && !ncx_extent_is_everything (block))
-    return (struct ncx_home){ block, range.low };
+    return (struct ncx_home){ .block = block, .witness = range.low };
   ncx_storage_find_named (ncx_binding_constant (binding, access->anchor),
                           &named);
   if (!ncx_extent_is_everything (block) && holds (named, block))
-    return (struct ncx_home){ block, 0 };
+    return (struct ncx_home){ .block = block };
 
   struct ncx_extent sample = sample_ends (binding, index);
   if (is_sure && sample.low < sample.high
       && !ncx_extent_is_everything (sample))
-    return (struct ncx_home){ block_holding (sample), sample.low };
+    return (struct ncx_home){ .block = block_holding (sample),
+                              .witness = sample.low };
   const struct ncx_home *relative
       = is_sure ? NULL : find_relative (binding, index, range);
-  if (relative)
-    return *relative;
-  return (struct ncx_home){ bears_out (named, range, sample) ? named
-                                                             : NCX_ALL_MEMORY,
-                            0 };
+  return relative ? *relative : home_by_name (binding, named, range, sample);
 }
 
 /* The search may come back to an access through the tables that it reads, and
@@ -186,10 +236,13 @@ ncx_access_home (struct ncx_binding *binding, int index)
   struct ncx_home *home = &forms->homes[index];
   if (home->block.high)
     return home;
-  *home = (struct ncx_home){ NCX_ALL_MEMORY, 0 };
+  *home = (struct ncx_home){ .block = NCX_ALL_MEMORY };
   if (forms->valid && access->flags & NCX_ACCESS_ANCHORED
       && access->object_size <= 0)
-    *home = find_home (binding, index);
+    {
+      *home = find_home (binding, index);
+      note_offset (ncx_binding_constant (binding, access->anchor), home);
+    }
   return home;
 }
 

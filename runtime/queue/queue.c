@@ -289,6 +289,7 @@ is_welcome (struct ncx_task *task)
          && (queue || (ncx_tiling_is_promising (task) && !ncx_twins_exist ()))
          && has_current_tables (task)
          && !ncx_safety_test (task->site, &task->binding, task->work).fallback
+         && ncx_task_knows_objects (task)
          && (queue || ncx_handlers_hold_back_unless_near (task->kernel));
 }
 

@@ -185,6 +185,24 @@ add_access (struct ncx_task *task, const struct ncx_scope *scope, int access)
          || add_blank (&builder);
 }
 
+/* The patches were made before tables could be read to find their objects.  */
+
+bool
+ncx_task_knows_objects (struct ncx_task *task)
+{
+  for (int k = 0; k < task->patch_count; k++)
+    {
+      const struct ncx_patch *patch = &task->patches[k];
+      const struct ncx_home *home
+          = ncx_access_home (&task->binding, patch->access);
+      if (ncx_binding_access (&task->binding, patch->access)->object_size <= 0
+          && !ncx_extent_is_everything (patch->object)
+          && (home->is_presumed || home->block.low != patch->object.low))
+        return false;
+    }
+  return true;
+}
+
 void
 ncx_task_narrow (struct ncx_task *task, const struct ncx_box *box)
 {

@@ -71,6 +71,10 @@ struct ncx_task *ncx_task_make_whole (struct ncx_site *site,
 struct ncx_extent ncx_patch_hull (const struct ncx_patch *patch,
                                   const struct ncx_box *box);
 
+/* Does TASK touch the objects that its patches are clipped to, for all that a
+   pointer may lie anywhere?  Ask once its safety test has been passed.  */
+bool ncx_task_knows_objects (struct ncx_task *task);
+
 /* From now on only BOX, a part of its box, is still to run.  */
 void ncx_task_narrow (struct ncx_task *task, const struct ncx_box *box);
 

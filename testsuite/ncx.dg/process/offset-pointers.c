@@ -47,6 +47,30 @@ relax (double *u, double *v, long low)
   return probe;
 }
 
+/* No address of the table's is known beforehand.  */
+
+static __attribute__ ((noipa)) void
+look_up (double *to, const double *table, long low)
+{
+#pragma ncx parallel
+  for (long i = low; i < low + N; i++)
+    /* { dg-profile { here | .calls == 6 and .parallel == 1 } .-1 { target threads } } */
+    to[i] = table[(long)(low + (i - low) * 0.7)] * 0.5 + 1;
+}
+
+static __attribute__ ((noipa)) void
+look_up_later (double *to, double *source, const double *table, long low)
+{
+#pragma ncx parallel
+  for (int t = 0; t < 4; t++)
+    {
+      for (int i = 0; i < N; i++)
+        source[i] += t + i;
+      for (int i = 0; i < N; i++)
+        to[i] += table[(long)(low + N - 1 - i * 0.9)];
+    }
+}
+
 static __attribute__ ((noipa)) unsigned
 rare_stores (unsigned *to, const unsigned *from, long low)
 {
@@ -72,6 +96,7 @@ main (void)
   long *pick = calloc (N, sizeof *pick);
   unsigned *words = calloc (N, sizeof *words);
   const long lows[] = { 1, 1900, -2500, 1L << 33, a - before };
+  look_up (b, a, 0);
   for (int k = 0; k < 5; k++)
     {
       long low = lows[k];
@@ -82,6 +107,8 @@ main (void)
       double sum = relax (a - low, b - low, low);
       shift (before - low, b - low, low);
       shift (b - low, b - low, low);
+      look_up (a - low, a - low, low);
+      look_up_later (b, a, a - low, low);
       for (int i = 0; i < N; i++)
         sum = sum * 0.999 + a[i] + b[i] + before[i];
       printf ("%a %u\n", sum, rare_stores (words - low, words, low));
