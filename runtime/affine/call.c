@@ -1,3 +1,8 @@
+/* One call of an affine nest that the compiler has rescheduled into stages
+   (ncx-abi-affine.h), within this process.  It makes the usual safety test,
+   allocates the nest's scratch arrays and the threads' room for packing, and
+   runs the stages in order (stage.c).  */
+
 #include "affine/call.h"
 
 #include <errno.h>

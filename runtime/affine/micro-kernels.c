@@ -1,13 +1,18 @@
-/* A tile is cut into blocks of the micro-kernels' shape.  In each block a
-   micro-kernel takes the steps that fill it, and the stage's kernel those
-   before and after.
+/* Running a tile with micro-kernels, as a tuned matrix product does.
+
+   A micro-kernel holds a block of a few rows by a few vectors in registers,
+   and updates it for many steps from operands that have been packed into
+   contiguous copies.  In c[i][j] += a[i][k] * b[k][j], i gives the rows, j the
+   lanes and k the steps; a is packed by row and b by lane.
+
+   A tile is cut into such blocks.  In each, a micro-kernel takes the steps
+   that fill the block, and the stage's ordinary kernel those before and after,
+   as at the diagonal of a triangular nest.
 
    An operand is packed when a micro-kernel first wants it, for by then it is
    ready.  A copy by row serves one row of blocks, and one by lane the whole
-   tile.
-
-   A block at an edge is filled up with copies of its last row and lane, which
-   raise no exception that those do not.  */
+   tile.  A block at an edge is filled up with copies of its last row and lane,
+   which raise no exception that those do not.  */
 
 #include "affine/micro-kernels.h"
 

@@ -1,5 +1,7 @@
-/* Between places, offsets and addresses.  A gap follows each array, so that no
-   run of places lies in two.  */
+/* Converting between the places of an atlas (ranks-atlas.h), offsets in
+   arrays, and this rank's addresses.  A gap follows each array, so that no run
+   of places lies in two: arrays of 800 and 400 bytes get the places 0..799 and
+   801..1200.  */
 
 #include "affine/ranks-atlas.h"
 

@@ -1,4 +1,6 @@
-/* One coordinate is cut into strips of equal work, which the ranks take in
+/* Dealing the tiles of one stage to the ranks.
+
+   One coordinate is cut into strips of equal work, which the ranks take in
    turn.  If strips depend on each other, a second coordinate cuts them into
    slabs, and each strip follows the one before it a slab behind:
 

@@ -1,4 +1,10 @@
-/* Who holds what, task by task.  */
+/* Simulating a tiled nest on all ranks, to find its messages and its time.
+
+   For each rank the ledger keeps a clock, the places of which it lacks a
+   current copy, and those that others would fetch from it.  Adding a task
+   fetches what it touches and lacks, advances the clocks, and makes what it
+   writes lacking everywhere else.  Every rank keeps the whole ledger, and so
+   knows what to send without being asked.  */
 
 #include "affine/ranks-ledger.h"
 

@@ -1,6 +1,9 @@
-/* Each rank takes its tasks in order.  A task waits only for data from earlier
-   ones, and senders never wait, so the earliest that is left can always run.
- */
+/* Running the tiles of an affine nest on ranks, as ranks-deal.c has dealt them
+   and with the messages that the ledger has found.
+
+   Each rank takes its tasks in order.  A task waits only for data from earlier
+   ones, and senders never wait, so the earliest that is left can always
+   run.  */
 
 #include "affine/ranks-pipeline.h"
 

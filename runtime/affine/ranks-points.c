@@ -1,5 +1,10 @@
-/* A statement's points are those at which some linear forms of its counters
-   are not negative.  Each such form narrows the counters' intervals.  */
+/* Finding what a tile touches, and where a stage's work lies.
+
+   A statement's points are those at which some linear forms of its counters
+   are not negative.  Each such form narrows the counters' intervals: with j <=
+   i, a tile with i < 10 has j < 10 too.  The addresses over the resulting box
+   bound the tile's footprint.  Work is estimated from a quasi-random sample of
+   the points.  */
 
 #include "affine/ranks-points.h"
 

@@ -1,3 +1,8 @@
+/* Choosing tile sizes from this machine's caches, by the role that the
+   compiler has given each dimension.  For a matrix product, the packed rows of
+   a micro-kernel fill half of the first-level cache, and a tile's packed
+   columns half of the second.  */
+
 #include "affine/sizes.h"
 
 #include <pthread.h>

@@ -1,7 +1,14 @@
-/* Running a stage on the pool.  Two dimensions are cut into rows and columns
-   of tasks, each of which runs its tiles in order.  Threads claim rows in
-   order, and where rows depend on each other, each follows the one before it a
-   column behind.  So a thread only ever waits for one that is at work.  */
+/* Running one stage of an affine nest in tiles, on the pool.
+
+   Two dimensions are cut into rows and columns of tasks, each of which runs
+   its tiles in order.  Threads claim rows in order.  Where rows depend on each
+   other they make a pipeline, in which each follows the one before it a column
+   behind:
+
+     row 0, thread 0:   1  2  3  4
+     row 1, thread 1:      2  3  4  5      (the time at which each task runs)
+
+   So a thread only ever waits for one that is at work.  */
 
 #include <errno.h>
 
@@ -53,8 +60,8 @@ is_parallel (const struct stage_run *run, int d)
   return d >= run->stage->rank || run->stage->dimensions[d].is_parallel;
 }
 
-/* Parallel dimensions make the best tasks, and a micro-kernel's steps the
- * worst.  */
+/* How well dimension D suits being cut into tasks.  Parallel dimensions are
+   the best, and a micro-kernel's steps the worst.  */
 
 static int
 merit (const struct stage_run *run, int d)
@@ -178,7 +185,8 @@ progress_of (struct stage_run *run, int64_t task)
   return &run->progress[task / run->columns % ROWS_IN_FLIGHT].task;
 }
 
-/* Rows end in order, so a later one that shares the counter is as good.  */
+/* Wait until TASK is done, unless it is negative.  Rows end in order, so a
+   later one that shares the counter is as good.  */
 
 static void
 await (struct stage_run *run, int64_t task)

@@ -1,4 +1,9 @@
-/* Intervals of integers, wide enough for any form.  */
+/* The runtime's intervals of integers, and arithmetic that cannot overflow.
+
+     ncx_range     LOW to HIGH inclusive, in 128 bits: the values of a form
+     ncx_interval  the same in 64 bits: the values of an axis
+     ncx_segment   LOW up to HIGH, signed: offsets, trips or positions
+     ncx_extent    LOW up to HIGH, unsigned: addresses  */
 
 #ifndef NCX_CORE_RANGE_H
 #define NCX_CORE_RANGE_H

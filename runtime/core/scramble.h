@@ -1,3 +1,5 @@
+/* Mixing the bits of an integer, for hashes and checksums.  */
+
 #ifndef NCX_CORE_SCRAMBLE_H
 #define NCX_CORE_SCRAMBLE_H
 

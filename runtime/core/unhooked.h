@@ -1,5 +1,6 @@
-/* What guesses, tasks and graphs ask of the target.  They stand in for the
-   user's code, but make none of its hooks.  Not collective.  */
+/* What speculation, tasks and graphs ask of the target.  They run in place of
+   the user's code, but call none of the hooks by which that keeps memory
+   current, so they must know that no hook is needed.  Not collective.  */
 
 #ifndef NCX_CORE_UNHOOKED_H
 #define NCX_CORE_UNHOOKED_H

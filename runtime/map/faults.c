@@ -1,6 +1,7 @@
-/* A page that the kernel can neither read nor store raises SIGBUS.  Space is
-   reserved beforehand, so that takes a failing disk, another program cutting
-   the file short, or a full file system that copies on write.  */
+/* Explaining a bus error in a mapped file.  A page that the kernel can neither
+   read nor store raises SIGBUS.  Space is reserved beforehand, so that takes a
+   failing disk, another program cutting the file short, or a full file system
+   that copies on write.  */
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,4 +1,5 @@
-/* The file behind a mapping.  */
+/* Creating, extending and reserving space for the file behind a mapping, and
+   undoing that after a failure.  */
 
 #include "map/file.h"
 

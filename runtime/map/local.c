@@ -1,4 +1,5 @@
-/* A shared mapping.  */
+/* ncx_map and ncx_unmap for one process.  The file is mapped shared, so the
+   kernel writes what changes.  */
 
 #include "map/local.h"
 

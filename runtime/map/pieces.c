@@ -1,5 +1,10 @@
-/* Boxes are halved until each is light, and then packed into pieces.  A piece
-   runs once the next is known, so that reading that one can overlap it.  */
+/* Running a nest out of core, in pieces whose footprints in mapped files fit
+   NCX_MEMORY.
+
+   Boxes are halved until each is light, which means that it touches a small
+   fraction of the budget, and are then packed into pieces.  So a pass over 1
+   GB with a budget of 64 MB takes at least 16 pieces.  A piece runs once the
+   next is known, so that reading that one can overlap it (resident.c).  */
 
 #include "map/pieces.h"
 

@@ -1,5 +1,6 @@
-/* Reading ahead, evicting and writing behind.  All of it is advice to the
-   kernel, except what a keeper does, so a failure changes no result.  */
+/* Keeping the resident pages of mapped files within NCX_MEMORY, by reading
+   ahead, evicting and writing behind.  All of it is advice to the kernel,
+   except what a keeper does, so a failure changes no result.  */
 
 #include "map/resident.h"
 

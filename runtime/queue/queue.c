@@ -1,4 +1,18 @@
-/* Which nests wait, and what makes them run.  */
+/* The queue of nests on the threads target, which lets a series of nests be
+   fused and tiled in time without the compiler's help.
+
+   A safe nest whose results are not needed at once is recorded as a task
+   (task.c), and its launch returns.  Sequential code announces each access
+   while anything waits (ncx-abi-queue.h), and one that conflicts with a task
+   runs the queue (tiles.c).
+
+     for (t = 0; t < 100; t++)
+       { b = f (a);  a = g (b); }     200 tasks are queued
+     print (a[5]);                    they run, in tiles that fit the cache
+
+   An access near one end of the arrays, such as a boundary condition, runs
+   only that edge of each task.  A governor stops a nest from starting queues
+   that do not pay.  */
 
 #include "queue/queue.h"
 
@@ -135,6 +149,9 @@ extent_of (const void *address, size_t size)
   return (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size };
 }
 
+/* Run just enough of each task that BYTES may be read, and written if WRITE.
+   False if the whole queue must run.  */
+
 static bool
 run_edge (const struct ncx_extent *bytes, bool write)
 {
@@ -157,6 +174,9 @@ run_edge (const struct ncx_extent *bytes, bool write)
   errno = error;
   return is_done;
 }
+
+/* Sequential code is about to read or WRITE BYTES, so run what must come
+   first.  */
 
 static void
 touch (struct ncx_extent bytes, bool write)
@@ -279,8 +299,9 @@ has_current_tables (struct ncx_task *task)
   return true;
 }
 
-/* A queue holds signals back until it has run, which may take long.  So the
-   program's own handlers, which are meant to be prompt, rule one out.  */
+/* Is TASK safe, and likely to gain from waiting?  If it starts a queue, hold
+   signals back until that has run.  That may take long, so the program's own
+   handlers, which are meant to be prompt, rule a queue out.  */
 
 static bool
 is_welcome (struct ncx_task *task)

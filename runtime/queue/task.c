@@ -1,4 +1,9 @@
-/* Copying a call, and describing its accesses as patches.  */
+/* Recording a call of a nest as a task, which can run later and in pieces.
+
+   The arguments are copied, and each case of each access (footprint/cases.h)
+   becomes a patch: a run of bytes that slides with the counters of the box.
+   Neighbouring patches are joined, so the reads a[i - 1], a[i] and a[i + 1] of
+   doubles make one patch of 24 bytes with a slope of 8.  */
 
 #include "queue/task.h"
 
@@ -227,7 +232,8 @@ release (struct ncx_task *task)
   free (task);
 }
 
-/* Go by the first store that walks along rows which are all aligned alike.  */
+/* Find at which trips TASK's stores start a cache line.  Go by the first store
+   that walks along rows which are all aligned alike.  */
 
 static void
 find_grain (struct ncx_task *task)
@@ -302,7 +308,9 @@ ncx_task_make_whole (struct ncx_site *site, const struct ncx_binding *binding,
   return make (site, binding, kernel, work, &binding->box, true);
 }
 
-/* Within the cache, vectors that straddle its lines cost a third more.  */
+/* Run the trips before the first cache line's start separately, so that the
+   rest is aligned.  Within the cache, vectors that straddle its lines cost a
+   third more.  */
 
 void
 ncx_task_run_tile (const struct ncx_task *task, int thread,

@@ -1,4 +1,7 @@
-/* The rules of enum ncx_merge.  */
+/* Merging two partial values of a result or of an integer array, by the rules
+   of enum ncx_merge.  Each value carries the position of the iteration that
+   set it, so ties end as in the sequential loop in whatever order the merges
+   come.  */
 
 #include "reduce/merge.h"
 

@@ -1,4 +1,4 @@
-/* Putting together the parts of results and of integer arrays.  */
+/* Merging the partial values of results and of integer arrays.  */
 
 #ifndef NCX_REDUCE_MERGE_H
 #define NCX_REDUCE_MERGE_H

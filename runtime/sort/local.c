@@ -1,4 +1,7 @@
-/* Sorting on threads.  */
+/* ncx_sort within one process: checking its arguments, choosing the method by
+   NCX_SORT, and letting threads act as the sorters of sorters.h.  The default
+   method needs no sorters here, since threads can merge runs where they lie
+   (runs.c).  */
 
 #include "sort/local.h"
 

@@ -1,4 +1,5 @@
-/* Median-of-three pivots.  */
+/* Choosing a pivot as the median of three, and dividing a group of sorters
+   between its two sides.  */
 
 #include "sort/pivot.h"
 

@@ -1,5 +1,6 @@
-/* The threads sort a few runs each, and then merge pairs of runs in rounds.
-   Every merge is cut into pieces, so that the last keeps all threads busy.  */
+/* A stable merge sort on the pool.  The threads sort a few runs each, and then
+   merge pairs of runs in rounds.  Every merge is cut into pieces, so that the
+   last keeps all threads busy.  */
 
 #include "sort/runs.h"
 

@@ -1,6 +1,6 @@
-/* A merge sort without branches on the comparator's answers.  Each answer
-   decides what is compared next, so a merge works from both ends, which gives
-   the processor two independent chains.  */
+/* Sorting on one thread.  A merge sort without branches on the comparator's
+   answers.  Each answer decides what is compared next, so a merge works from
+   both ends, which gives the processor two independent chains.  */
 
 #include "sort/serial.h"
 

@@ -1,4 +1,5 @@
-/* Tasks that can be abandoned.  One guarded sort runs at a time.  */
+/* Calling the comparator in tasks that can be abandoned by a longjmp; tasks.h
+   says why.  One guarded sort runs at a time.  */
 
 #include "sort/tasks.h"
 

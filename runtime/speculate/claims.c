@@ -1,3 +1,8 @@
+/* Finding what a macrotask will touch, before it runs.  Generated code reports
+   its accesses, as bytes or as described loops, and these claims are kept as a
+   few extents.  Two tasks may run at the same time if neither writes what the
+   other claims.  */
+
 #include "speculate/claims.h"
 
 #include <string.h>

@@ -1,4 +1,12 @@
-/* Which trips of a loop a clone computes, and how it gets past the others.  */
+/* Running a clone of a loop through a window of iterations.
+
+   Every clone starts at the first, and claims chunks of trips.  In its own it
+   computes and records the slices.  In the others it runs only the cheap code
+   between slices, and takes their outputs from a last-value predictor or, if
+   the tactic says so, waits for the owner's record.
+
+     thread 0:  compute 0, 1   pass 2, 3      compute 4, 5
+     thread 1:  pass 0, 1      compute 2, 3   pass 4, 5  */
 
 #include "speculate/clone.h"
 

@@ -1,7 +1,14 @@
-/* The start, confirm and stop conditions are found by passing through the
+/* Running the tasks of a `tasks' block ahead of the branches that decide them;
+   fork.h defines an attempt.
+
+   The start, confirm and stop conditions are found by passing through the
    block's clone without running any task.  A task that has ended gives its
    results; a branch that awaits one is tried both ways.  What such passes meet
-   can start, and a running attempt that they no longer meet is stopped.  */
+   can start, and a running attempt that they no longer meet is stopped.  In
+
+     if (f (x)) y = g (x); else y = h (x);
+
+   all three start at once, and when f ends, g or h is stopped.  */
 
 #include "speculate/fork.h"
 

@@ -1,3 +1,7 @@
+/* Copying the state of the C library's random generators, which has no
+   interface for reading it, and starting a clone's own generators from the
+   copy.  */
+
 #include "speculate/generators.h"
 
 #include <string.h>

@@ -1,3 +1,6 @@
+/* Letting a clone read ahead in a stream without consuming it: first from
+   stdio's buffer, and then from the file by pread.  */
+
 #include "speculate/input.h"
 
 #include <string.h>

@@ -1,4 +1,9 @@
-/* A clone's view of memory, and the log of what a slice does to it.  Words are
+/* A clone's view of memory, and the log of what a slice does to it.
+
+   A clone's stores go to a hash table of shadow words, which its own loads see
+   first, so the program's memory never changes.  Within a slice, loads and
+   stores are also logged.  Replaying a log checks that each load would still
+   give the same value, and then makes the stores.  Words are
    little-endian.  */
 
 #include <string.h>

@@ -1,3 +1,7 @@
+/* Imitating the scanf family for a clone.  The format is taken one conversion
+   at a time, which the C library's sscanf applies to a copy of the text, and
+   the result is stored through the clone's view of memory.  */
+
 #include "speculate/scan.h"
 
 #include <string.h>

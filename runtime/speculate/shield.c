@@ -1,5 +1,7 @@
-/* A timer stops endless guesses.  Unlike a test on back edges it costs loops
-   nothing, and it reaches into called functions.  */
+/* Running speculative code so that a fault or an endless loop in it does no
+   harm.  Handlers for the signals of faults jump out of the attempt, and a
+   timer stops one that takes too long.  Unlike a test on back edges, the timer
+   costs loops nothing, and it reaches into called functions.  */
 
 #include "speculate/shield.h"
 

@@ -1,3 +1,7 @@
+/* Choosing a tactic (tactic.h) for each window.  Each has a modelled delay
+   between trips, as a share of a trip's time, and a measured rate of misses,
+   each of which costs a whole trip.  The least sum wins.  */
+
 #include "speculate/tactic.h"
 
 enum

@@ -1,3 +1,6 @@
+/* Copying and filling runs of bytes for a clone, in aligned units of up to 8
+   bytes, through its logged loads and stores (memory.c).  */
+
 #include "speculate/view.h"
 
 #include <string.h>

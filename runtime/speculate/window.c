@@ -1,6 +1,15 @@
-/* The user's side of speculation: having a window of iterations computed
-   ahead, and taking the records that turn out right.  Nothing is held between
-   calls, so the loop may be left in any way.  */
+/* The entry points of speculation, on the user's thread.
+
+   Now and then the user's loop pauses, and all threads run clones of it over a
+   window of the coming iterations (clone.c).  Clones change no memory: they
+   record each costly slice's inputs, loads, stores and outputs.  The user's
+   loop then runs those iterations itself, and at each slice replays the record
+   if its inputs and loads match, and otherwise computes.  So a wrong guess is
+   never undone, and only wastes time.
+
+   Windows are timed against the plain loop, which sets their length and the
+   rests between them.  Nothing is held between calls, so the loop may be left
+   in any way.  */
 
 #include <errno.h>
 #include <fenv.h>

@@ -1,4 +1,7 @@
-/* Running a schedule on the pool.  */
+/* The executor of an inspector-executor loop: checking that the wiring is
+   unchanged, and running the schedule's phases on the pool.  Terms of
+   scattered sums are stored by the trips and added afterwards, in loop order,
+   so the bits are those of the sequential loop.  */
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -1,7 +1,13 @@
-/* Giving each trip of an inspector-executor loop its level.  The inspector
-   runs twice: first to bound every access, so that then only memory that is
-   written needs a shadow.
- */
+/* The inspector of an inspector-executor loop, which gives each trip a level:
+   one above that of any earlier trip that it conflicts with.  Trips of one
+   level can run in parallel.
+
+     x[1] = x[0];  x[3] = x[2];  x[4] = x[1] + x[3];     levels 0, 0, 1
+
+   The compiler's inspector kernel reports the addresses of each trip without
+   making its stores.  It runs twice: first to bound every access, and then to
+   find the levels, with a shadow entry for each element of only the memory
+   that is written.  */
 
 #include <stdlib.h>
 

@@ -1,6 +1,10 @@
-/* When an inspector-executor loop is inspected, and whether its schedule is
-   used.  Only the thread that holds the pool touches an inspector-executor
-   loop's state.  */
+/* The entry point of inspector-executor loops, whose dependences go through
+   index tables and are found at run time.
+
+   A call that has come a few times is inspected (inspect.c) and gets a
+   schedule (schedule.c).  That is used (execute.c) for as long as the wiring,
+   the tables that the inspector read, stays the same and threads gain.  Only
+   the thread that holds the pool touches a loop's state.  */
 
 #include <errno.h>
 #include <stdlib.h>

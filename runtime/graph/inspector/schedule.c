@@ -1,4 +1,7 @@
-/* From levels to phases, in time linear in the inspector-executor loop.  */
+/* Making a schedule from the levels of a loop's trips, in linear time.  The
+   trips are sorted by level.  A wide level becomes a phase for all threads,
+   and a series of thin ones a phase for one.  The wiring is copied, so that a
+   later call can tell whether the schedule still holds.  */
 
 #include <stdlib.h>
 #include <string.h>

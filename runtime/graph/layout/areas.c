@@ -1,4 +1,8 @@
-/* Where a graph's scalars are in the program's memory.  */
+/* Mapping between a graph's scalars and the program's memory.  Scalars are
+   grouped in sheets, which are searched by address.  The hulls of operands
+   that overlap are merged into areas, in practice arrays, which move in and
+   out of a layout as a whole.  The wiring is copied here, and later compared
+   with its copy.  */
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,7 @@
+/* The allocator of a plan; see arena.h.  Blocks are kept in a list, so that
+   all can be freed at once, and are counted against a budget.  A failure jumps
+   to the arena's escape.  */
+
 #include "graph/layout/arena.h"
 
 #include <stdio.h>

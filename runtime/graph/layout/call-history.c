@@ -1,3 +1,7 @@
+/* Recording a time loop's calls in a hash table, by loop, trip count and keys.
+   A step is recognised as all that has come between two calls of one record,
+   its leader: from A B C A B C A, the step is A B C.  */
+
 #include "graph/layout/call-history.h"
 
 #include <stdlib.h>

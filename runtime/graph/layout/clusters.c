@@ -1,7 +1,8 @@
-/* Finding the locality that a numbering hides.  One pass gathers trips into
-   small clusters, such as the equations of one scalar of a tissue; a
+/* Finding the locality that a poor numbering hides.  One pass gathers trips
+   into small clusters, such as the equations of one cell of a tissue.  A
    breadth-first search of the much smaller graph of clusters then lines them
-   up.  */
+   up, as in the Cuthill-McKee ordering, so that neighbours get near
+   positions.  */
 
 #include "graph/layout/graph.h"
 

@@ -1,6 +1,11 @@
-/* Moving values between the program's memory and a plan's store.  Other code
-   that looks at a few gets just those; if it looks at many, the area goes
-   home.  */
+/* Keeping the program's arrays coherent with a layout's store.
+
+   While a layout is active, the user's arrays are stale.  Before code outside
+   the graph reads them, copy back the elements that it needs, or the whole
+   area if it needs many.  A small outside write is noted as a patch, which the
+   next graph loop copies in; after a larger one the whole area is.  So
+   printing v[0] in every step moves one value, and a checkpoint moves all of
+   v.  */
 
 #include <string.h>
 
@@ -186,6 +191,9 @@ add_patch (struct ncx_graph_plan *plan, struct ncx_extent bytes)
   plan->patches[at] = bytes;
 }
 
+/* Should an outside access to BYTES of AREA move only those bytes?  Count it
+   if it is small enough.  */
+
 static bool
 is_served_singly (struct ncx_graph_plan *plan, int area,
                   struct ncx_extent bytes, bool write)
@@ -201,7 +209,8 @@ is_served_singly (struct ncx_graph_plan *plan, int area,
                             / BYTES_PER_ACCESS;
 }
 
-/* Only a bit-field's store keeps some of what it is said to write.  */
+/* Will a write of BYTES replace all of AREA, so that nothing need be copied
+   back?  Only a bit-field's store keeps some of what it is said to write.  */
 
 static bool
 is_overwritten (struct ncx_extent area, struct ncx_extent bytes)

@@ -1,4 +1,8 @@
-/* Turning the scalars of a schedule's trips into columns of slots.  */
+/* Assigning slots in the store to the variables of a schedule.  Each reference
+   of a block of trips is a column.  Variables are placed column by column, so
+   a column that is the first to use its variables is contiguous, and its
+   kernel needs no gather: the fields of an array of structs become separate
+   arrays.  */
 
 #include "graph/layout/plan.h"
 #include "threads/pool.h"

@@ -1,5 +1,8 @@
-/* The equation graph of one step: what every trip of every call of a graph
-   loop touches.  Memory is numbered in scalars, one for each aligned scalar.
+/* The equation graph of one step of a time loop: what every trip of every call
+   of a graph loop touches.  Each aligned scalar that is touched gets a number,
+   and a trip is a shape and a list of those numbers.  Wiring is the memory
+   that decides addresses, such as index tables.
+
    All of it lives in an arena, which is how these functions fail.  */
 
 #ifndef NCX_GRAPH_LAYOUT_GRAPH_H

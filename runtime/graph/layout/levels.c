@@ -1,4 +1,9 @@
-/* What depends on what: within each call, and from call to call.  */
+/* The dependence analysis of a recorded step, on sets of scalars.
+
+   A call is free if no trip depends on another, or has only sums in common, or
+   else is sorted into levels, each trip above those that it conflicts with.
+   Consecutive calls that do not conflict share a phase.  No plan is made for a
+   step that writes its own wiring or is mostly a chain.  */
 
 #include "core/float-modes.h"
 #include "graph/layout/graph.h"

@@ -1,3 +1,6 @@
+/* The inner loops that gather a column from its slots, scatter it back, and
+   add the terms of sums, for each size of scalar.  */
+
 #include "graph/layout/moves.h"
 
 enum

@@ -1,4 +1,10 @@
-/* The order of a call's trips: by tile, level, shape and key.  */
+/* Ordering the trips of a call, and cutting them into blocks.
+
+   Trips are sorted by level, and within that by a key for locality and by
+   shape, so that a block runs one kernel on full vectors.  For a call with
+   sums, the targets are cut into tiles, each for one thread, and a trip runs
+   once for each tile that it adds to.  Every sum then gets its terms in the
+   order of the source, with no atomic operation.  */
 
 #include <string.h>
 

@@ -1,5 +1,16 @@
-/* The steps that make a plan, and the default layout: trips go by their
-   clusters, and variables where the trips that write them want them.  */
+/* Making a plan from the calls of one step:
+
+     record.c     run the inspectors, which list what each trip touches
+     areas.c      find the arrays, and copy the wiring
+     levels.c     find the dependences
+     clusters.c   find which trips are neighbours
+     target.h     on ranks, divide the graph
+     order.c      order the trips, and cut them into blocks
+     columns.c    give each variable a slot in the store
+     tasks.c      cut the blocks into tasks for threads
+
+   In the default layout, trips go by their clusters, and variables where the
+   trips that write them want them.  methods.c has the others.  */
 
 #include "graph/layout/plan.h"
 

@@ -1,5 +1,8 @@
-/* Running the inspectors, and writing down each trip as a shape and
-   scalars.  */
+/* Recording a step: running the inspector kernel of each call, which reports
+   the address of every operand of every trip.  An address becomes the number
+   of a scalar.  Trips that take the same formula, with the same operands
+   coinciding, share a shape, so a trip is stored as just its shape and those
+   numbers.  */
 
 #include <string.h>
 

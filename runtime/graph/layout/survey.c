@@ -1,3 +1,6 @@
+/* Measuring the reference distributions that survey.h defines, in the source's
+   order and in the layout's, and writing them into the profile.  */
+
 #include "graph/layout/survey.h"
 
 #include <unistd.h>

@@ -1,4 +1,6 @@
-/* Which variables several ranks touch, and when those are written.  */
+/* Finding the border of a divided graph: the variables that several ranks
+   touch, which ranks those are, and after which level of which call each is
+   written.  exchange.c makes the messages from that.  */
 
 #include "graph/ranks/ranks.h"
 #include "mpi/world/world.h"

@@ -1,6 +1,7 @@
-/* Contiguous parts, or those of METIS where they cut fewer links.  METIS takes
-   as long as hundreds of steps on a large graph, so it is given groups of
-   vertices.  */
+/* Partitioning a weighted graph among ranks.  Contiguous parts are tried
+   first, and those of METIS are taken if they cut fewer links.  METIS takes as
+   long as hundreds of steps on a large graph, so it is given a coarser one, of
+   groups of vertices.  */
 
 #include "graph/ranks/cut.h"
 

@@ -1,4 +1,6 @@
-/* Giving each cluster a rank, or leaving the whole graph to every rank.  */
+/* Dividing a graph among ranks.  Each cluster is weighed by its work and given
+   a rank (cut.c).  If that is not allowed or does not pay, every rank runs the
+   whole graph.  */
 
 #include "core/environment.h"
 #include "graph/ranks/cut.h"

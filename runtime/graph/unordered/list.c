@@ -1,4 +1,7 @@
-/* Collecting the equations of a step.  */
+/* Collecting the equations of a step of `graph unordered'.  The compiler's
+   lister reports every assignment that may apply, and they are hashed by the
+   place that they assign.  What the lister read is kept, so that a later step
+   can tell whether the list still holds.  */
 
 #include <stdlib.h>
 #include <string.h>

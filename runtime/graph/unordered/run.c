@@ -1,6 +1,7 @@
-/* Running a step.  The first is solved on demand, which gives each place its
-   level.  Later ones take the levels in turn, wide ones on the pool.  A place
-   that then reads something new is put off, solved on demand, and raised.  */
+/* The entry point of `graph unordered', which runs one step.  The first is
+   solved on demand (solve.c), which gives each place its level.  Later ones
+   take the levels in turn, wide ones on the pool.  A place that then reads
+   something new is put off, solved on demand, and given a higher level.  */
 
 #include <errno.h>
 #include <stdatomic.h>

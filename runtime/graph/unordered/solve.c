@@ -1,4 +1,9 @@
-/* Evaluating the equations of a step: on demand, or in an order that is known.
+/* Evaluating the equations of a step in the order of their dependences,
+   whatever their order in the source.  Given a = b + 1 and b = 2, the read of
+   b in the first solves the second on demand.  A place that is wanted while it
+   is open is a cycle, which ends the program.
+
+   Once levels are known, places are solved in that order instead (run.c).
    Memory keeps the last step's values until all are known.  */
 
 #include <stdio.h>

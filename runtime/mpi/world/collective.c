@@ -1,4 +1,5 @@
-/* Trees and rings of messages.  */
+/* Broadcasts, gathers and reductions, as binomial trees and rings of
+   point-to-point messages; collective.h says why MPI's own are not used.  */
 
 #include "mpi/world/collective.h"
 
