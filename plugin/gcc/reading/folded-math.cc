@@ -124,6 +124,7 @@ private:
   bool is_changed (tree reference) const;
   bool is_in_loop (const gimple *stmt) const;
   tree compute (tree expression);
+  bool was_followed (tree pointer) const;
   tree never_null (tree pointer);
   tree pointer_in_front (tree pointer);
   tree place_in_front (tree reference);
@@ -222,13 +223,30 @@ asker::compute (tree expression)
   return value;
 }
 
+/* Has POINTER been dereferenced on every way to the loop?  */
+
+bool
+asker::was_followed (tree pointer) const
+{
+  imm_use_iterator each;
+  use_operand_p use;
+  calculate_dominance_info (CDI_DOMINATORS);
+  FOR_EACH_IMM_USE_FAST (use, each, pointer)
+    if (gimple_bb (USE_STMT (use)) && !is_in_loop (USE_STMT (use))
+        && dominated_by_p (CDI_DOMINATORS, m_loop->header,
+                           gimple_bb (USE_STMT (use)))
+        && infer_nonnull_range_by_dereference (USE_STMT (use), pointer))
+      return true;
+  return false;
+}
+
 /* The loop may never follow POINTER, so a load in front of it must not tell
    GCC that it is not null.  The load itself goes away with the question.  */
 
 tree
 asker::never_null (tree pointer)
 {
-  if (TREE_CODE (pointer) == ADDR_EXPR)
+  if (TREE_CODE (pointer) == ADDR_EXPR || was_followed (pointer))
     return pointer;
   tree &safe = m_safe_pointers[pointer], type = TREE_TYPE (pointer);
   if (safe)

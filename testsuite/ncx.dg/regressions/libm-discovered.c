@@ -7,6 +7,7 @@
 #include <fenv.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum
 {
@@ -46,13 +47,25 @@ guarded (const double *p, double zero, int none)
       x[i] = log (zero) + sin (1 / zero) + cos (*p) + exp (N / none);
 }
 
+static __attribute__ ((noipa)) void
+in_heap (void)
+{
+  double *power = malloc (sizeof *power);
+  *power = 2;
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
+    y[i][2] = pow (1 + i / 977.0, *power);
+  free (power);
+}
+
 int
 main (int argc, char **argv)
 {
   fill (9, -1, argc);
   printf ("%a %a %a\n", x[1], x[3], y[5][0]);
+  in_heap ();
   for (int i = 0; i < N; i++)
-    printf ("%a %a\n", z[i], y[i][3]);
+    printf ("%a %a %a\n", z[i], y[i][2], y[i][3]);
   feclearexcept (FE_ALL_EXCEPT);
   errno = 0;
   guarded (NULL, 0, 0);
