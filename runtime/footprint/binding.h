@@ -1,4 +1,5 @@
-/* A nest together with the arguments of one call.  */
+/* A binding: the description of a nest together with the arguments of one
+   call.  Footprints, the safety test and MPI's plans all start from one.  */
 
 #ifndef NCX_FOOTPRINT_BINDING_H
 #define NCX_FOOTPRINT_BINDING_H

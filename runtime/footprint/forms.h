@@ -1,5 +1,7 @@
-/* The forms of a nest with its arguments put in.  Sets of axes are bit masks.
- */
+/* The description of a nest with one call's arguments put in (binding.c).  An
+   axis is an integer that varies within the nest, such as a loop's counter, a
+   remainder or a loaded index, and each address is affine in the axes.  Sets
+   of axes are bit masks.  */
 
 #ifndef NCX_FOOTPRINT_FORMS_H
 #define NCX_FOOTPRINT_FORMS_H

@@ -1,5 +1,6 @@
-/* One uncached safety test.  Each question is tried by the cheapest means
-   first, and what they learn is kept for the next question.  */
+/* The state of one uncached safety test, shared by guard.c and pair.c.  Each
+   guard or pair is tried by the cheapest means first, and what those learn
+   about the tables is kept for the next.  */
 
 #ifndef NCX_FOOTPRINT_PROVER_H
 #define NCX_FOOTPRINT_PROVER_H

@@ -1,4 +1,6 @@
-/* What the safety test needs of footprints, beyond footprint.h.  */
+/* The internals of footprints, beyond footprint.h: the object that an access
+   stays in, footprints under extra knowledge, and the bounds of index
+   tables.  */
 
 #ifndef NCX_FOOTPRINT_REACH_H
 #define NCX_FOOTPRINT_REACH_H

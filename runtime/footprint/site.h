@@ -1,4 +1,6 @@
-/* What the runtime remembers about one nest from call to call.  */
+/* A site: what the runtime remembers about one nest of the source from call to
+   call.  That is its cached verdicts and plans, its governors, and its line in
+   the profile.  */
 
 #ifndef NCX_FOOTPRINT_SITE_H
 #define NCX_FOOTPRINT_SITE_H

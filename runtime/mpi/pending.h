@@ -15,7 +15,7 @@
 bool ncx_pending_has_nests (void);
 
 /* Run all that is pending.  Collective.  It does nothing for a caller that is
- * not in step.  */
+   not in step.  */
 void ncx_pending_flush (void);
 
 /* Do so if that must come before reading ADDRESSES, or before writing them. */

@@ -1,5 +1,5 @@
-/* When data is spread at all, and the lock that guards the table of arrays
-   against the user's threads.  */
+/* Telling whether data may be spread at all just now, and the lock that guards
+   the table of arrays against the user's threads.  */
 
 #ifndef NCX_MPI_REGION_H
 #define NCX_MPI_REGION_H

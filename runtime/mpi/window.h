@@ -1,4 +1,6 @@
-/* The open windows of in-order code.  For the main thread.
+/* The windows of sequential code: for each access of the source, a range of
+   addresses in which it may go ahead without calling the runtime (see
+   ncx-abi.h).  For the main thread.
 
    Whether an access to a spread array misses its window decides what is
    fetched, so windows on those are opened and shut alike on all ranks.  */

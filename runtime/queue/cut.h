@@ -21,7 +21,8 @@ enum
   NCX_LAST_PLACE = 1 << 30
 };
 
-/* Of one array: what the trips left behind do not write, and do not touch. */
+/* For one array: the positions that the trips left behind do not write, and
+   those that they do not touch.  */
 struct ncx_bounds
 {
   struct ncx_segment unwritten, untouched;

@@ -1,4 +1,5 @@
-/* The nests that wait on the calling thread, on the threads target.  */
+/* Offering a nest to the calling thread's queue (queue.c), on the threads
+   target.  */
 
 #ifndef NCX_QUEUE_QUEUE_H
 #define NCX_QUEUE_QUEUE_H

@@ -1,4 +1,5 @@
-/* The shape of the tiles for a batch of tasks, and whether they pay.  */
+/* The shape of the tiles for a batch of tasks, and whether they pay.  tiles.c
+   has a picture of zones and seams.  */
 
 #ifndef NCX_QUEUE_TILING_H
 #define NCX_QUEUE_TILING_H

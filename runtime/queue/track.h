@@ -30,8 +30,9 @@ ncx_strip_reach (const struct ncx_strip *strip, struct ncx_segment trips)
                                (a < b ? b : a) + strip->length };
 }
 
-/* One task.  Its trips are those of one dimension of its box, counted so that
-   they go up through memory; or the whole task is one trip.  */
+/* One task, seen along the track.  Its trips are those of one dimension of its
+   box, counted so that they go up through memory; or the whole task is one
+   trip.  */
 struct ncx_projection
 {
   struct ncx_segment trips;

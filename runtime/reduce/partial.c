@@ -1,4 +1,6 @@
-/* Clearing, merging and applying partial results.  */
+/* Clearing and merging the partial results of threads and ranks (partial.h),
+   and applying the total to the user's variables, arrays, errno and exception
+   flags.  */
 
 #include "reduce/partial.h"
 

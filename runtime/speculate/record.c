@@ -1,4 +1,6 @@
-/* A clone's memory, and the records that it makes there.  */
+/* Allocating a clone's memory, running its code once, and recording what each
+   slice does there: its inputs, outputs, logged accesses, errno and exception
+   flags.  */
 
 #include <errno.h>
 #include <stdlib.h>

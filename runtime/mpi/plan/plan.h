@@ -38,20 +38,22 @@ struct ncx_role
   struct ncx_set written; /* By any rank.  */
 };
 
-/* An access's reach in one array.  */
+/* One access of the nest, as far as it touches the array of one ROLE.  */
 struct ncx_use
 {
   struct ncx_reach reach;
   int role;
 };
 
-/* Bytes that one rank's points touch and whose home is another.  */
+/* The offsets that one rank's points read and write, and whose home is another
+   rank.  */
 struct ncx_demand
 {
   struct ncx_set read, written;
 };
 
-/* What passes between this rank and PEER for one array.  */
+/* What passes between this rank and PEER for one array.  OURS is what this
+   rank's points touch of the peer's bytes, and THEIRS the reverse.  */
 struct ncx_link
 {
   int round; /* Deferred, all are in one; otherwise each access has its own. */

@@ -1,4 +1,5 @@
-/* Saving and restoring what a library may disturb.  */
+/* Saving the program's signal handlers, signal mask and state of rand around a
+   call of MPI or METIS, and restoring them afterwards.  */
 
 #include "mpi/world/isolation.h"
 
