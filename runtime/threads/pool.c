@@ -31,6 +31,7 @@ struct share
   char own_cache_line[56];
 };
 
+/* The present call of ncx_pool_share.  */
 static struct
 {
   _Alignas(64) ncx_pool_task *task;

@@ -14,7 +14,7 @@ void ncx_pool_set_default (int count);
 int ncx_pool_size (void);
 
 /* Take the pool.  False if there is one thread, if another caller has it, if
-   the user's threads already fill the cores, or within a parallel body or an
+   the user's threads already fill the cores, or within a kernel or an
    OpenMP team: then work alone.  */
 bool ncx_pool_acquire (void);
 void ncx_pool_release (void);

@@ -182,7 +182,7 @@ stacks_fit (void)
   return room != MAP_FAILED && munmap (room, size) == 0;
 }
 
-/* A body may use as much stack on a worker as on the main thread.  Under a
+/* A kernel may use as much stack on a worker as on the main thread.  Under a
    limit on address space the stacks shrink, and then the team does.  */
 
 static void

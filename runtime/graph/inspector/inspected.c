@@ -31,8 +31,7 @@ enum
   RUNS_TO_PAY = 64
 };
 
-/* The calls of one inspector-executor loop that have the same count and keys.
- */
+/* The calls of one loop that have the same count and keys.  */
 struct variant
 {
   struct variant *next;

@@ -11,8 +11,7 @@
 
 enum
 {
-  /* Bytes of wiring that are worth comparing, per operation of the
-     inspector-executor loop.  */
+  /* Bytes of wiring that are worth comparing, per operation of the loop.  */
   WIRING_PER_OPERATION = 16,
   PILOT_SHARE = 256,
   LEAST_PILOT = 64

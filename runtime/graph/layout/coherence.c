@@ -20,7 +20,7 @@ enum
      `free', after which nothing must be stored there.  */
   SMALL_READ = 256,
   SMALL_WRITE = 8,
-  /* An area is worth one such look for so many bytes.  */
+  /* An area allows one such outside access for each so many bytes.  */
   BYTES_PER_ACCESS = 1024,
   FREE_ACCESSES = 4
 };

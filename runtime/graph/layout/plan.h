@@ -79,7 +79,7 @@ struct ncx_layout_coherence
   bool is_in;                /* In the plan, bar the patches.  */
   bool is_home;              /* In the program's memory.  */
   uint32_t version;          /* How often it was taken in.  */
-  uint32_t outside_accesses; /* At single values, since a call last used it. */
+  uint32_t outside_accesses; /* Served singly, since a call last used it. */
 };
 
 struct ncx_graph_plan
