@@ -1,5 +1,7 @@
 #include "describe/describe.h"
 
+#include "analysis/simplify.h"
+
 #include <string.h>
 
 /* How far back to look for a form's terms.  */
@@ -211,6 +213,21 @@ axis_number (struct tables *tables, struct ncx_index *index)
   return index->number;
 }
 
+/* Does OP read bytes without looking at all of them?  */
+
+static bool
+only_copies (const struct ncx_body *body, const struct ncx_op *op)
+{
+  if (op->code != NCX_OP_LOAD)
+    return op->code == NCX_OP_BULK && !op->result;
+  if (op->result->type.size > 8) /* As a long double does.  */
+    return true;
+  NCX_FOR_EACH_OP (store, body)
+    if (store->code == NCX_OP_STORE && store->operands.at[1] == op->result)
+      return ncx_body_count_uses (body, op->result) == 1;
+  return false;
+}
+
 static void
 describe_reference (struct tables *tables,
                     const struct ncx_reference *reference)
@@ -229,6 +246,8 @@ describe_reference (struct tables *tables,
                  | (reference->is_conditional ? NCX_ACCESS_CONDITIONAL : 0)
                  | (reference->home ? NCX_ACCESS_ANCHORED : 0)
                  | (reference->loop ? 0 : NCX_ACCESS_HOISTED);
+  if (!reference->is_write && only_copies (tables->plan->body, reference->op))
+    access.flags |= NCX_ACCESS_COPIED;
   NCX_PUSH (tables->accesses, access);
 }
 

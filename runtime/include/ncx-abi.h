@@ -94,7 +94,10 @@ enum ncx_access_flag
   NCX_ACCESS_ANCHORED = 4,
   /* Made by the caller before or after the kernel: it is in pairs, but needs
      no communication.  */
-  NCX_ACCESS_HOISTED = 8
+  NCX_ACCESS_HOISTED = 8,
+  /* A read of bytes that are only stored again, or that include padding.  The
+     program need not have set them.  */
+  NCX_ACCESS_COPIED = 16
 };
 
 struct ncx_access

@@ -11,6 +11,7 @@
 #include "mpi/mapped.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
+#include "mpi/replicas/rescue.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
 #include "mpi/world/collective.h"
@@ -73,20 +74,39 @@ gather_arrays (const char *why)
 }
 
 static void
-hand_over (const char *why)
+announce (const char *place, const char *why)
+{
+  char note[5 * NCX_PLACE_SIZE];
+
+  snprintf (note, sizeof note, "ncx: note: rank 0 goes on alone %s: %s\n",
+            place, why);
+  if (write (STDERR_FILENO, note, strlen (note)) < 0)
+    return; /* The program may have closed it.  */
+}
+
+void
+ncx_alone_take_over (const char *why)
 {
   char place[NCX_PLACE_SIZE];
 
   ncx_steps_describe (place);
-  ncx_graph_loop_touch (NULL, SIZE_MAX, true);
-  ncx_pending_flush ();
   ncx_message_blame (NULL, 0);
   gather_arrays (why);
   ncx_world_dissolve ();
   if (ncx_world.rank != 0)
     _exit (0);
-  dprintf (STDERR_FILENO, "ncx: note: rank 0 goes on alone %s: %s\n", place,
-           why);
+  announce (place, why);
+}
+
+void
+ncx_alone_desert (const char *why)
+{
+  char place[NCX_PLACE_SIZE];
+
+  ncx_steps_describe (place);
+  ncx_world_is_deserted = true;
+  ncx_world.size = 1;
+  announce (place, why);
 }
 
 /* The first rank's reason wins.  */
@@ -108,10 +128,14 @@ ncx_alone_vote (const char *why)
   if (ncx_world.size == 1)
     return;
   snprintf (reason, sizeof reason, "%s", why ? why : request ? request : "");
-  ncx_world_step (0, NULL, 0);
-  ncx_collective_reduce (reason, sizeof reason, fold_reasons, NULL);
-  if (*reason)
-    hand_over (reason);
+  NCX_RESCUABLE (ncx_world_step (0, NULL, 0); ncx_collective_reduce (
+                     reason, sizeof reason, fold_reasons, NULL));
+  if (*reason && ncx_world.size > 1)
+    {
+      ncx_graph_loop_touch (NULL, SIZE_MAX, true);
+      ncx_pending_flush ();
+      ncx_alone_take_over (reason);
+    }
   errno = error;
 }
 

@@ -18,9 +18,16 @@ void ncx_alone_begin (const char *why);
    it.  Collective; it may meet ncx_alone_begin on other ranks.  */
 void ncx_alone_vote (const char *why);
 
-/* Ask for that at the next vote: when the last thread is joined, or when the
-   arguments of a nest are compared.  Any thread or handler of any rank may.
-   WHY must last.  */
+/* The last steps of going on alone: gather the arrays, and stop MPI.  */
+void ncx_alone_take_over (const char *why);
+
+/* Go on alone without a word to the other ranks, which the launcher then ends
+   when the program exits.  For a handler on rank 0, when no data are stale. */
+void ncx_alone_desert (const char *why);
+
+/* Ask to go on alone at the next vote: when the last thread is joined, or when
+   the arguments of a nest are compared.  Any thread or handler of any rank
+   may. WHY must last.  */
 void ncx_alone_request (const char *why);
 
 /* The reason of this rank's first request, or NULL.  */

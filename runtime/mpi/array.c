@@ -165,7 +165,7 @@ ncx_array_invalidate (struct ncx_array *array, const struct ncx_set *written)
       ncx_set_subtract (&array->peers[i].got, written);
     }
   array->history = (struct ncx_history){ 0 };
-  array->overdue = false;
+  array->overdue = array->is_written = false;
 }
 
 int64_t

@@ -52,6 +52,7 @@ struct ncx_array
 
   /* Its region has ended, so it is to be made whole when next looked at.  */
   bool overdue;
+  bool is_written; /* Perhaps, since the last spread nest that wrote it.  */
   struct ncx_set stale;
   struct ncx_peer *peers; /* By rank.  */
   int peer_count;

@@ -208,8 +208,8 @@ settle (const struct ncx_role *role)
   if (role->written.count == 0)
     return;
 
-  ncx_array_invalidate (array, &role->written);
   ncx_watch_write (ncx_array_addresses (array));
+  ncx_array_invalidate (array, &role->written);
   if (role->transient)
     {
       ncx_share_whole (array);

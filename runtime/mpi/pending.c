@@ -11,6 +11,7 @@
 #include "core/float-modes.h"
 #include "map/mapping.h"
 #include "mpi/gains.h"
+#include "mpi/replicas/rescue.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"
@@ -45,6 +46,20 @@ ncx_pending_has_nests (void)
   return count > 0;
 }
 
+/* Rank 0 may be left alone with nests that no rank has run.  */
+
+static void
+run_whole (struct ncx_call *call)
+{
+  struct ncx_run *run
+      = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
+
+  ncx_gains_part (NCX_TIME_REPEATED);
+  ncx_run_boxes (run, &call->binding.box, 1);
+  ncx_gains_rejoin ();
+  ncx_run_finish (run, NULL, NULL);
+}
+
 void
 ncx_pending_flush (void)
 {
@@ -58,12 +73,19 @@ ncx_pending_flush (void)
 
   int error = errno, taken = count;
   struct ncx_blame blamed = ncx_message_blamed;
+  struct ncx_rescue_point *point = ncx_rescue_point;
   ncx_float_modes present = ncx_float_modes_get ();
 
   count = touched.count = written.count = 0;
   ncx_float_modes_set (modes);
   enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
-  ncx_batch_run_all (calls, taken);
+  ncx_rescue_note_change ();
+  if (ncx_world.size > 1)
+    ncx_batch_run_all (calls, taken);
+  else
+    for (int i = 0; i < taken; i++)
+      run_whole (&calls[i].call);
+  ncx_rescue_point = point;
   ncx_gains_switch (interrupted);
   ncx_float_modes_set (present);
   for (int i = 0; i < taken; i++)

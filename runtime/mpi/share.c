@@ -75,14 +75,20 @@ send_batch_to (int rank)
 }
 
 static void
+clear_batch (void)
+{
+  while (home_count > 0)
+    ncx_message_clear (&messages[homes[--home_count]]);
+}
+
+static void
 send_batch (int to)
 {
   if (to == NCX_NONE)
     send_batch_to_all ();
   else if (home_count > 0)
     send_batch_to (to);
-  while (home_count > 0)
-    ncx_message_clear (&messages[homes[--home_count]]);
+  clear_batch ();
 }
 
 /* Send the OFFSETS of ARRAY from their homes to rank TO, or to all.  */
@@ -93,6 +99,7 @@ deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
   enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
   int64_t batched = 0, end;
 
+  clear_batch (); /* A rescue may have cut the last one short.  */
   ncx_world_step (offsets->runs[0].low + 31 * ncx_set_size (offsets), NULL, 0);
   for (int64_t i = 0; i < offsets->count; i++)
     for (int64_t at = offsets->runs[i].low; at < offsets->runs[i].high;

@@ -6,6 +6,7 @@
 #include "core/unhooked.h"
 #include "mpi/exchange.h"
 #include "mpi/gains.h"
+#include "mpi/replicas/rescue.h"
 #include "mpi/world/message.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
@@ -131,6 +132,7 @@ void
 ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
 {
   NCX_ACTIVITY (NCX_IN_PARALLEL);
+  ncx_rescue_note_change ();
   for (int i = 0; i < plan->loose_count; i++)
     ncx_reach_share (&call->binding, plan->loose[i]);
   ncx_exchange_begin (plan);

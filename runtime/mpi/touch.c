@@ -4,6 +4,7 @@
 
 #include <errno.h>
 
+#include "mpi/replicas/rescue.h"
 #include "mpi/world/message.h"
 #include "mpi/pending.h"
 #include "mpi/readahead.h"
@@ -109,7 +110,8 @@ touch_settled (struct ncx_segment addresses, bool write)
   if (array)
     {
       int error = errno;
-      struct ncx_segment open = touch_arrays (array, addresses);
+      struct ncx_segment open = { 0, 0 };
+      NCX_RESCUABLE (open = touch_arrays (array, addresses));
       errno = error;
       if (write)
         ncx_watch_write (ncx_segment_is_empty (open) ? addresses : open);
@@ -162,6 +164,13 @@ keep_whole (struct ncx_array *array)
   ncx_watch_write (ncx_array_addresses (array));
 }
 
+static void
+keep_all_whole (void)
+{
+  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
+    keep_whole (array);
+}
+
 /* Outside the heap an object's bounds are unknown.  A field is taken for all
    of its object; any other static array may be a part of this one.  */
 
@@ -209,9 +218,9 @@ ncx_touch_object (const void *address, const char *file, int line)
     return;
   ncx_message_blame (file, line);
   if (ncx_storage_find ((uintptr_t)address, &block))
-    touch_block (block);
+    NCX_RESCUABLE (touch_block (block));
   else
-    touch_unknown_object ((uintptr_t)address);
+    NCX_RESCUABLE (touch_unknown_object ((uintptr_t)address));
   errno = error;
 }
 
@@ -226,8 +235,7 @@ ncx_touch_all (const char *file, int line)
     return;
   ncx_pending_flush ();
   ncx_message_blame (file, line);
-  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
-    keep_whole (array);
+  NCX_RESCUABLE (keep_all_whole ());
   ncx_watch_write ((struct ncx_segment){ 0, NCX_FAR });
   ncx_window_grant (-1);
   errno = error;
@@ -249,6 +257,14 @@ ncx_coherence_is_spread (const void *address, size_t size)
   return false;
 }
 
+static void
+share_with (int rank, struct ncx_segment addresses)
+{
+  for (struct ncx_array *array = ncx_array_find (addresses); array;
+       array = ncx_array_find_next (array, addresses))
+    ncx_share_with (rank, array, ncx_array_offsets (array, addresses));
+}
+
 void
 ncx_coherence_fetch_to (int rank, const void *address, size_t size)
 {
@@ -259,9 +275,7 @@ ncx_coherence_fetch_to (int rank, const void *address, size_t size)
     return;
   ncx_pending_flush_for (addresses, false);
   ncx_message_blame (NULL, 0);
-  for (struct ncx_array *array = ncx_array_find (addresses); array;
-       array = ncx_array_find_next (array, addresses))
-    ncx_share_with (rank, array, ncx_array_offsets (array, addresses));
+  NCX_RESCUABLE (share_with (rank, addresses));
   errno = error;
 }
 
@@ -276,7 +290,7 @@ ncx_coherence_overwrite (void *address, size_t size)
   ncx_pending_flush_for (addresses, true);
   ncx_watch_write (addresses);
   if (ncx_array_find (addresses))
-    ncx_share_age ();
+    NCX_RESCUABLE (ncx_share_age ());
   for (struct ncx_array *array = ncx_array_find (addresses); array;
        array = ncx_array_find_next (array, addresses))
     ncx_share_overwritten (array, ncx_array_offsets (array, addresses));

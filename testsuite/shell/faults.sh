@@ -1,5 +1,6 @@
 #!/bin/bash
-# A rank that dies or diverges ends the job, with a message.
+# A rank that dies or diverges leaves the job to rank 0 or ends it, with a
+# message.
 # shellcheck source=testsuite/lib/shell.sh
 . "$NCX_SRCDIR/testsuite/lib/shell.sh"
 have_mpi || exit 77
@@ -29,19 +30,31 @@ says_once() {
   (($(grep -cE -- "$3" log) == 1))
 }
 
+# survives FAULT PATTERN: rank 0 finishes alone, and one line says why.
+survives() {
+  rm -f finished
+  MPIEXEC_TIMEOUT=60 on_ranks 3 ./faults "$1" </dev/null >log 2>&1
+  cat log
+  [[ -e finished && $(grep -cv '^+' log) == 1 ]]
+  grep -E -- "goes on alone.*$2" log
+}
+
 failure='[1-9][0-9]*'
-check 'a crash' says_once crash "$failure" \
+check 'a crash of one rank' survives crash \
   "rank 1 of 3 died after $(place clock): Segmentation fault"
-check 'a stack overflow' says_once overflow "$failure" 'rank 1 of 3 died'
+check 'a stack overflow' survives overflow 'rank 1 of 3 died'
 check 'a rank that is killed' ends kill "$failure" 'Killed'
-check 'an assertion on one rank' says_once assert "$failure" 'Assertion.*alone'
+check 'an assertion on one rank' survives assert 'died.*Aborted'
 check 'an assertion on all ranks' says_once assert-all "$failure" 'Assertion'
 check 'an assertion in a kernel' says_once kernel "$failure" 'Assertion.*bad'
 check 'a rank without memory' ends memory "$failure" '(out of|allocate) memory'
-check 'a rank that returns early' ends return 1 \
+check 'a rank that returns early' survives return \
   "diverged.*(end of the program.*$(place later)|$(place later).*end of the)"
-check 'a rank that takes another branch' ends branch 1 \
+check 'a rank that takes another branch' survives branch \
   "diverged.*rank 1 was at $(place branch)"
+check 'ranks that diverge and lose data' says_once lost 1 'diverged.*are lost'
+check 'a thread that crashes for want of its input' survives misled ''
+check 'one that is waited for in vain' survives starved ''
 check 'exit in a thread' says_once thread-exit 6 leaving
 check '_exit' ends _exit 5 ''
 

@@ -575,3 +575,9 @@ ncx_graph_loop_print (void *stream)
     release ();
   errno = error;
 }
+
+bool
+ncx_graph_loop_has_layout (void)
+{
+  return holder != NULL;
+}

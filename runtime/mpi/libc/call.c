@@ -5,6 +5,7 @@
 #include "core/fatal.h"
 #include "mpi/alone.h"
 #include "mpi/libc/process.h"
+#include "mpi/replicas/rescue.h"
 #include "mpi/world/signals.h"
 #include "ncx-abi-signals.h"
 #include "ncx-abi.h"
@@ -64,22 +65,7 @@ note_unshared (const char *why)
     return;
   unshared = why;
   ncx_alone_request (why);
-}
-
-static _Atomic bool is_voting;
-
-void
-ncx_call_vote (const char *why)
-{
-  is_voting = true;
-  ncx_alone_vote (why);
-  is_voting = false;
-}
-
-bool
-ncx_call_is_voting (void)
-{
-  return is_voting;
+  ncx_process_note_misled ();
 }
 
 /* While threads run, which of them fills or empties a buffer, and how often
@@ -91,9 +77,9 @@ ncx_call_begin (void)
   if (!ncx_call_is_together ())
     note_unshared ("a thread uses files or the system");
   else if (unshared)
-    ncx_call_vote (unshared);
+    ncx_alone_vote (unshared);
   else if (ncx_process_has_threads ())
-    ncx_call_vote ("the program uses files or clocks while threads run");
+    ncx_alone_vote ("the program uses files or clocks while threads run");
   return ncx_call_is_together ();
 }
 
@@ -129,11 +115,31 @@ ncx_call_changes (const char *name)
   if (ncx_call_begin ())
     {
       int error = errno;
-      ncx_call_step (name, 0);
-      ncx_world_meet ();
+      NCX_RESCUABLE (ncx_call_step (name, 0); ncx_world_meet ());
       errno = error;
     }
   return ncx_world.rank == 0;
+}
+
+static void
+share_reply (const char *name, struct reply *reply, void *data, size_t size)
+{
+  size_t carried = data && size <= INLINE_BYTES ? size : 0;
+
+  ncx_call_step (name, data ? size : 0);
+  if (carried)
+    memcpy (reply->data, data, carried);
+  ncx_world_broadcast (reply, offsetof (struct reply, data) + carried, 0);
+  if (carried && ncx_world.rank != 0)
+    memcpy (data, reply->data, carried);
+  if (!carried && data)
+    ncx_world_broadcast (data, size, 0);
+}
+
+bool
+ncx_call_has_failed (int64_t result, int error)
+{
+  return (int32_t)result == -1 && errno == error;
 }
 
 int64_t
@@ -143,21 +149,15 @@ ncx_call_share (const char *name, int64_t result, void *data, size_t size)
     return result;
 
   struct reply reply;
-  size_t carried = data && size <= INLINE_BYTES ? size : 0;
 
   reply.result = result;
   reply.error = errno;
-  ncx_call_step (name, data ? size : 0);
-  if (carried)
-    memcpy (reply.data, data, carried);
-  ncx_world_broadcast (&reply, offsetof (struct reply, data) + carried, 0);
-  if (carried && ncx_world.rank != 0)
-    memcpy (data, reply.data, carried);
-  if (!carried && data)
-    ncx_world_broadcast (data, size, 0);
+  NCX_RESCUABLE (share_reply (name, &reply, data, size));
   errno = (int)reply.error;
   /* The handler that interrupted rank 0's call runs before that returns.  */
-  if (reply.result < 0 && errno == EINTR && ncx_signals_are_handled)
+  if (ncx_signals_are_handled
+      && (ncx_call_has_failed (reply.result, EINTR)
+          || ncx_call_has_failed (reply.result, ERESTART)))
     ncx_signals_settle ();
   return reply.result;
 }
@@ -169,7 +169,7 @@ ncx_call_share_bytes (const char *name, int64_t result, void *data)
   if (result > 0 && ncx_call_is_together ())
     {
       int error = errno;
-      ncx_world_broadcast (data, (size_t)result, 0);
+      NCX_RESCUABLE (ncx_world_broadcast (data, (size_t)result, 0));
       errno = error;
     }
   return result;

@@ -43,10 +43,6 @@ bool ncx_call_needs_alone (const char *why);
    on a result that was made up?  */
 bool ncx_call_was_unshared (void);
 
-/* ncx_alone_vote; and, for other threads, is the main one in it?  */
-void ncx_call_vote (const char *why);
-bool ncx_call_is_voting (void);
-
 /* Take a step named NAME, whose messages will depend on DETAIL.  */
 void ncx_call_step (const char *name, uint64_t detail);
 
@@ -57,6 +53,9 @@ int64_t ncx_call_share (const char *name, int64_t result, void *data,
 
 /* Likewise where a positive RESULT is the number of bytes at DATA.  */
 int64_t ncx_call_share_bytes (const char *name, int64_t result, void *data);
+
+/* Is RESULT, which may be an int in a wider word, a failure with ERROR?  */
+bool ncx_call_has_failed (int64_t result, int error);
 
 /* End the job, since only rank 0 can do WHAT and it cannot be asked.  */
 _Noreturn void ncx_call_refuse (const char *what);

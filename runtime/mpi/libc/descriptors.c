@@ -9,6 +9,7 @@
 #include "core/fatal.h"
 #include "mpi/alone.h"
 #include "mpi/libc/mappings.h"
+#include "mpi/signals/handlers.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/private.h"
 
@@ -181,16 +182,27 @@ ncx_descriptor_share (const char *name, int fd, int64_t result, void *data,
              : result;
 }
 
+static ssize_t
+read_at (int fd, void *data, size_t size, const off_t *offset)
+{
+  return offset ? pread (fd, data, size, *offset) : read (fd, data, size);
+}
+
 ssize_t
 ncx_descriptor_read (int fd, void *data, size_t size, const off_t *offset)
 {
-  ssize_t result = 0;
+  if (!ncx_descriptor_is_shared (fd))
+    return read_at (fd, data, size, offset);
 
-  if (ncx_descriptor_acts (fd))
-    result = offset ? pread (fd, data, size, *offset) : read (fd, data, size);
-  return ncx_descriptor_is_shared (fd)
-             ? ncx_call_share_bytes ("read", result, data)
-             : result;
+  ssize_t result;
+  do
+    result = ncx_call_share_bytes ("read",
+                                   ncx_descriptor_acts (fd) ? NCX_BLOCKING (
+                                       read_at (fd, data, size, offset))
+                                                            : 0,
+                                   data);
+  while (ncx_call_has_failed (result, ERESTART));
+  return result;
 }
 
 bool

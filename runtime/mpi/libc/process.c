@@ -2,7 +2,9 @@
 
 #include "mpi/libc/process.h"
 
+#include "mpi/alone.h"
 #include "mpi/libc/call.h"
+#include "mpi/replicas/rescue.h"
 #include "mpi/world/private.h"
 #include "ncx-abi.h"
 
@@ -15,21 +17,39 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* How long other ranks wait for the same thread of rank 0 to end the job.  */
 enum
 {
-  THREAD_EXIT_SECONDS = 10
+  /* How long other ranks wait for the same thread of rank 0 to end the job. */
+  THREAD_EXIT_SECONDS = 10,
+  /* How long they run on after a made-up result.  */
+  MISLED_SECONDS = 2
 };
 
 static pid_t own_pid, shared_pid;
+static pthread_t main_thread;
 
 /* Set if exit was called out of step.  */
 static atomic_bool exits_alone;
 static atomic_int exit_status;
 
-__attribute__ ((constructor (NCX_WORLD_PRIORITY + 1))) static void
-share_pid (void)
+/* Only the launcher can end ranks that rank 0 has deserted.  */
+
+static void
+note_exit (int status, void *unused)
 {
+  (void)unused;
+  if (ncx_world_is_deserted && getpid () == own_pid)
+    {
+      exit_status = status;
+      exits_alone = true;
+    }
+}
+
+__attribute__ ((constructor (NCX_WORLD_PRIORITY + 1))) static void
+start_process (void)
+{
+  main_thread = pthread_self ();
+  on_exit (note_exit, NULL);
   own_pid = getpid ();
   shared_pid = (pid_t)ncx_call_share ("getpid", own_pid, NULL, 0);
 }
@@ -60,40 +80,51 @@ vote_before_end (void)
 {
   if (ncx_call_is_together ()
       && (ncx_process_has_threads () || ncx_call_was_unshared ()))
-    ncx_call_vote (NULL);
+    ncx_alone_vote (NULL);
 }
+
+/* The main thread may wait for ever for what a made-up result has kept from
+   it.  A fault makes it leave the job to rank 0.  */
 
 static void *
 watch_main_thread (void *unused)
 {
-  sleep (THREAD_EXIT_SECONDS);
-  if (ncx_process_has_threads () && !ncx_call_is_voting ())
-    ncx_world_fail ("a thread on rank %d gave up for want of what only rank 0 "
-                    "can read, and the main thread waits for it",
-                    ncx_world.rank);
+  do
+    sleep (MISLED_SECONDS);
+  while (!ncx_process_has_threads () || ncx_world_is_waiting
+         || ncx_rescue_has_begun ());
+  pthread_kill (main_thread, SIGABRT);
   return unused;
 }
 
-/* Before the program ends itself.  After a made-up result that is no reason to
-   end the job, so the rank leaves it to rank 0.  Only the main thread can;
-   another just vanishes, and lets that one go on to a vote.  */
-
-static void
-stand_down_if_misled (void)
+void
+ncx_process_note_misled (void)
 {
+  static atomic_bool is_watched;
   pthread_t watcher;
 
+  if (ncx_world.rank != 0 && !ncx_world_on_main_thread ()
+      && !ncx_faults_in_handler && !atomic_exchange (&is_watched, true))
+    pthread_create (&watcher, NULL, watch_main_thread, NULL);
+}
+
+/* Only the main thread can leave the job.  Another just vanishes, and lets
+   that one go on to a vote.  */
+
+void
+ncx_process_stand_down (void)
+{
   if (ncx_world.rank == 0 || !ncx_call_was_unshared ())
     return;
   if (ncx_world_on_main_thread ())
     vote_before_end ();
-  else if (pthread_create (&watcher, NULL, watch_main_thread, NULL) == 0)
+  else
     syscall (SYS_exit, 0);
 }
 
 NCX_WRAPPER (_Noreturn void, abort, (void))
 {
-  stand_down_if_misled ();
+  ncx_process_stand_down ();
   abort ();
 }
 
@@ -101,7 +132,7 @@ NCX_WRAPPER (_Noreturn void, __assert_fail,
              (const char *text, const char *file, unsigned line,
               const char *function))
 {
-  stand_down_if_misled ();
+  ncx_process_stand_down ();
   __assert_fail (text, file, line, function);
 }
 
@@ -110,10 +141,10 @@ NCX_WRAPPER (_Noreturn void, __assert_fail,
 static bool
 prepare_exit (int status)
 {
-  stand_down_if_misled ();
+  ncx_process_stand_down ();
   if (ncx_once_is_running () && ncx_world_on_main_thread ())
     ncx_once_exit (status);
-  if (ncx_world_in_step () || getpid () != own_pid)
+  if ((ncx_world_in_step () && !ncx_world_is_deserted) || getpid () != own_pid)
     return true;
 
   if (ncx_world.rank != 0 && ncx_process_has_threads ())

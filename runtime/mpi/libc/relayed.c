@@ -6,6 +6,7 @@
 #include "mpi/libc/mappings.h"
 #include "mpi/libc/process.h"
 #include "mpi/pending.h"
+#include "mpi/signals/handlers.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -32,6 +33,21 @@
     bool called = (calls);                                                    \
     ncx_word result = called ? __wrap_##name (a, b, c, d, e, f) : 0;          \
     return (finish);                                                          \
+  }
+
+/* Likewise for a function that may block, and that SA_RESTART applies to.  */
+#define BLOCKING_RULE(name, calls, finish)                                    \
+  NCX_WRAPPER (ncx_word, name, (NCX_WORDS))                                   \
+  {                                                                           \
+    ncx_word result;                                                          \
+    do                                                                        \
+      {                                                                       \
+        result                                                                \
+            = (calls) ? NCX_BLOCKING (__wrap_##name (a, b, c, d, e, f)) : 0;  \
+        result = (finish);                                                    \
+      }                                                                       \
+    while (ncx_call_has_failed (result, ERESTART));                           \
+    return result;                                                            \
   }
 
 #define SHARE(name, data, size)                                               \
@@ -221,13 +237,13 @@ CLOCK (getrusage, b, struct rusage)
 #define SPAWN(name, pid)                                                      \
   RULE (name, starts_child (#name), SHARE (name, pid, sizeof (pid_t)))
 #define WAIT(name, status, usage)                                             \
-  RULE (name, ncx_call_asks (),                                               \
-        and_share (SHARE (name, status, sizeof (int)), usage,                 \
-                   sizeof (struct rusage)))
+  BLOCKING_RULE (name, ncx_call_asks (),                                      \
+                 and_share (SHARE (name, status, sizeof (int)), usage,        \
+                            sizeof (struct rusage)))
 
 SPAWN (system, 0) SPAWN (posix_spawn, a) SPAWN (posix_spawnp, a)
 WAIT (wait, a, 0) WAIT (waitpid, b, 0) WAIT (wait3, a, c) WAIT (wait4, b, d)
-ASK (waitid, c, sizeof (siginfo_t))
+BLOCKING_RULE (waitid, ncx_call_asks (), SHARE (waitid, c, sizeof (siginfo_t)))
     /* clang-format on */
 
     /* What a rank that is not to make a call gets, on a thread.  */

@@ -2,6 +2,7 @@
 
 #include "mpi/plan/watch.h"
 
+#include "mpi/array.h"
 #include "mpi/replicas/checked.h"
 #include "storage/storage.h"
 
@@ -46,6 +47,9 @@ ncx_watch_free (struct ncx_segment addresses)
 void
 ncx_watch_write (struct ncx_segment addresses)
 {
+  for (struct ncx_array *array = ncx_array_find (addresses); array;
+       array = ncx_array_find_next (array, addresses))
+    array->is_written = true;
   ncx_checked_write (addresses);
   if (ncx_set_meets (&tables, addresses))
     ncx_watch_void_plans ();

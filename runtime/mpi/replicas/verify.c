@@ -19,6 +19,7 @@
 #include "mpi/replicas/checked.h"
 #include "mpi/replicas/compare.h"
 #include "mpi/replicas/heap.h"
+#include "mpi/replicas/rescue.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"
 
@@ -57,9 +58,9 @@ hash_arguments (const struct ncx_binding *binding)
 
 /* Whether to compare rests on earlier calls only, on which ranks agree.  */
 
-bool
-ncx_verify_launch (struct ncx_site *site, const struct ncx_binding *binding,
-                   int64_t work)
+static bool
+launch_alike (struct ncx_site *site, const struct ncx_binding *binding,
+              int64_t work)
 {
   const struct ncx_nest *nest = binding->nest;
   /* A request makes the second value differ, even if all ranks have one.  */
@@ -75,15 +76,23 @@ ncx_verify_launch (struct ncx_site *site, const struct ncx_binding *binding,
     {
       ncx_world_step (nest->line, ncx_nest_file (nest), nest->line);
       if (ncx_compare_values (values, 2))
-        {
-          ncx_alone_begin (
-              "the ranks came to this loop with different values");
-          return false;
-        }
+        return false;
     }
   ncx_world_step (values[0] * 65599U + nest->line, ncx_nest_file (nest),
                   nest->line);
   return true;
+}
+
+bool
+ncx_verify_launch (struct ncx_site *site, const struct ncx_binding *binding,
+                   int64_t work)
+{
+  bool is_alike = false;
+
+  NCX_RESCUABLE (is_alike = launch_alike (site, binding, work));
+  if (!is_alike)
+    ncx_alone_begin ("the ranks came to this loop with different values");
+  return is_alike;
 }
 
 /* While nothing is spread, each rank decides for itself when to do without
@@ -221,10 +230,26 @@ is_comparable (const struct ncx_nest *nest, const struct ncx_reach *reach,
              || ncx_storage_find (reach->addresses.low, &block));
 }
 
+/* May a correct program make the read REACH of bytes that it has never set?
+   It may if the value is only copied, or if the nest may write them first.  */
+
+static bool
+may_read_unset (const struct ncx_nest *nest, const struct ncx_plan *plan,
+                const struct ncx_reach *reach)
+{
+  for (int i = 0; i < plan->reach_count; i++)
+    if (plan->reaches[i].write
+        && !ncx_segment_is_empty (
+            ncx_segment_meet (plan->reaches[i].addresses, reach->addresses)))
+      return true;
+  return ncx_nest_access (nest, reach->access)->flags & NCX_ACCESS_COPIED;
+}
+
 /* What a write may leave as it is travels too, and so is an input.  */
 
 static void
-add_reach (struct ncx_binding *binding, const struct ncx_reach *reach)
+add_reach (struct ncx_binding *binding, const struct ncx_plan *plan,
+           const struct ncx_reach *reach)
 {
   struct ncx_footprint footprint;
 
@@ -233,7 +258,8 @@ add_reach (struct ncx_binding *binding, const struct ncx_reach *reach)
   bool is_dense = footprint.exact && footprint.count == 1
                   && footprint.spans[0].rank == 0;
   struct ncx_rules rules
-      = { is_dense, !is_dense || ncx_reach_has_pointers (binding->nest) };
+      = { is_dense && !may_read_unset (binding->nest, plan, reach),
+          !is_dense || ncx_reach_has_pointers (binding->nest) };
   if (!(reach->write && is_dense)
       && is_comparable (binding->nest, reach, &footprint))
     add_inputs (reach->addresses, rules);
@@ -288,7 +314,7 @@ list_reaches (const void *data)
         if (reach->write == writes && reach->inside
             && !ncx_segment_is_empty (reach->addresses)
             && !ncx_set_covers (&ncx_checked, reach->addresses))
-          add_reach (call->binding, reach);
+          add_reach (call->binding, call->plan, reach);
       }
   if (are_rows_due && call->plan->loose_count > 0
       && ncx_reach_has_pointers (call->binding->nest))
@@ -298,11 +324,14 @@ list_reaches (const void *data)
 bool
 ncx_verify_inputs (struct ncx_binding *binding, const struct ncx_plan *plan)
 {
-  if (plan->reach_count == 0
-      || settle_inputs (list_reaches, &(struct nest_call){ binding, plan }))
-    return true;
-  ncx_alone_begin ("the ranks came to this loop with different data");
-  return false;
+  struct nest_call call = { binding, plan };
+  bool is_alike = plan->reach_count == 0;
+
+  if (!is_alike)
+    NCX_RESCUABLE (is_alike = settle_inputs (list_reaches, &call));
+  if (!is_alike)
+    ncx_alone_begin ("the ranks came to this loop with different data");
+  return is_alike;
 }
 
 struct field_runs

@@ -10,6 +10,7 @@
 #include "mpi/alone.h"
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
+#include "mpi/signals/overdue.h"
 #include "mpi/world/private.h"
 #include "mpi/world/isolation.h"
 #include "mpi/world/signals.h"
@@ -22,6 +23,8 @@
 static struct sigaction actions[NSIG];
 static pid_t own_pid; /* A child of a fork is no rank.  */
 static volatile unsigned run_count;
+/* Has a handler without SA_RESTART been deferred during this blocking call? */
+static volatile bool is_interrupted;
 
 bool
 ncx_handlers_run_together (void)
@@ -98,14 +101,22 @@ catch_signal (int number, siginfo_t *info, void *context)
 {
   bool is_rank = ncx_world.size > 1 && getpid () == own_pid;
 
+  if (ncx_overdue_take_tick (info))
+    return;
   if (!has_handler (&actions[number]))
     take_default_action (number, info, is_rank);
   else if (is_rank && ncx_process_has_threads ())
     run_handler_apart (number, info, context);
   else if (is_rank && !ncx_signal_is_common (info))
-    ncx_signal_defer (info);
+    {
+      is_interrupted |= !(actions[number].sa_flags & SA_RESTART);
+      ncx_signal_defer (info);
+      if (ncx_signals_are_deferred ())
+        ncx_overdue_watch (number);
+    }
   else
     {
+      ncx_overdue_forget ();
       run_count += ncx_world_in_step ();
       run_handler (number, info, context);
     }
@@ -127,6 +138,58 @@ install_catcher (int number, const struct sigaction *action)
   own_pid = getpid ();
   actions[number] = *action;
   return sigaction (number, &catcher, NULL);
+}
+
+/* Give the catcher RESTART wherever the program asked for SA_RESTART.  */
+
+static void
+set_restart (int restart)
+{
+  struct sigaction catcher;
+
+  for (int number = 1; number < NSIG; number++)
+    if (actions[number].sa_flags & SA_RESTART && has_handler (&actions[number])
+        && sigaction (number, NULL, &catcher) == 0
+        && catcher.sa_sigaction == catch_signal)
+      {
+        catcher.sa_flags = (catcher.sa_flags & ~SA_RESTART) | restart;
+        sigaction (number, &catcher, NULL);
+      }
+}
+
+static bool
+defers_handlers (void)
+{
+  return ncx_signals_are_handled && ncx_handlers_run_together ();
+}
+
+/* A signal that came before the call is taken first, but not twice in a row: a
+   fast timer would keep the call from ever being made.  */
+
+bool
+ncx_handlers_begin_blocking (void)
+{
+  static bool was_put_off;
+
+  if (!defers_handlers ())
+    return true;
+  is_interrupted = false;
+  set_restart (0);
+  was_put_off = !was_put_off && ncx_signals_are_deferred ();
+  if (was_put_off)
+    errno = EINTR;
+  return !was_put_off;
+}
+
+int64_t
+ncx_handlers_end_blocking (int64_t result)
+{
+  if (!defers_handlers ())
+    return result;
+  set_restart (SA_RESTART);
+  if (ncx_call_has_failed (result, EINTR) && !is_interrupted)
+    errno = ERESTART;
+  return result;
 }
 
 void
@@ -156,6 +219,7 @@ change_together (int number, const struct sigaction *action)
 
   if (ncx_signals_are_handled)
     ncx_signals_settle ();
+  ncx_overdue_forget ();
 
   int outcome = is_caught ? install_catcher (number, action)
                           : sigaction (number, action, NULL);

@@ -4,12 +4,21 @@
 #define NCX_MPI_SIGNALS_HANDLERS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* May the caller run handlers together with the other ranks?  */
 bool ncx_handlers_run_together (void);
 
 /* How many they have run together so far.  */
 unsigned ncx_handlers_count (void);
+
+/* Make CALL, which may block, for all ranks.  Where the kernel would restart
+   it after a handler, it fails with ERESTART instead.  Sharing that result
+   runs the handler on all ranks, which must then try again.  */
+#define NCX_BLOCKING(call)                                                    \
+  ncx_handlers_end_blocking (ncx_handlers_begin_blocking () ? (call) : -1)
+bool ncx_handlers_begin_blocking (void);
+int64_t ncx_handlers_end_blocking (int64_t result);
 
 /* From now on, call ncx_world_at_end before dying of a signal.  */
 void ncx_handlers_catch_deaths (void);

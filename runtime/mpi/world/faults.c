@@ -2,8 +2,11 @@
    ranks; what is needed here is to say why, and to say it once.  */
 
 #include "mpi/world/private.h"
+#include "mpi/replicas/rescue.h"
 
 #include "core/fatal.h"
+#include "mpi/libc/process.h"
+#include "profile/sampler.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -17,7 +20,7 @@ enum
 {
   HELD_BYTES = 2048,
   MESSAGE_BYTES = 2048,
-  SIGNAL_STACK_BYTES = 1 << 16,
+  SIGNAL_STACK_BYTES = 1 << 20, /* A rescue calls MPI on it.  */
   SAVE_NANOSECONDS = 900000000, /* For the other ranks to save too.  */
   TURN_NANOSECONDS = 700000000,
   DRAIN_NANOSECONDS = 50000000
@@ -108,7 +111,7 @@ tell_launcher (int status)
 void
 ncx_world_abort (int status)
 {
-  if (ncx_world.size > 1)
+  if (ncx_world.size > 1 || ncx_world_is_deserted)
     {
       pause_for (DRAIN_NANOSECONDS);
       close (STDERR_FILENO);
@@ -164,19 +167,39 @@ ncx_world_check_result (int error, const char *doing)
                   place, text);
 }
 
-/* The handler has been reset, so raising the signal again is fatal.  */
+/* A fault of sequential code that rank 0 does not have comes from a value that
+   differs between ranks.  It is raised by the code that it interrupts, so MPI
+   may be called unless that was at work.  */
+
+static void
+leave_job_to_rank_0 (const char *cause)
+{
+  if (ncx_world.rank == 0 || ncx_own_depth > 0)
+    return;
+  if (!ncx_world_on_main_thread ())
+    ncx_process_stand_down ();
+  else if (ncx_world_in_step () && ncx_activity == NCX_AS_WRITTEN
+           && !ncx_world_at_end && !ncx_rescue_has_begun ())
+    ncx_rescue_crashed (cause);
+}
 
 static void
 report_signal (int number)
 {
   char place[NCX_PLACE_SIZE], message[MESSAGE_BYTES];
 
-  ncx_faults_take_turn ();
   ncx_steps_describe (place);
-  snprintf (message, sizeof message, "ncx: rank %d of %d died %s: %s\n",
+  snprintf (message, sizeof message, "ncx: rank %d of %d died %s: %s",
             ncx_world.rank, ncx_world.size, place, strsignal (number));
-  say (message, strlen (message));
+  leave_job_to_rank_0 (message + strlen ("ncx: "));
+  ncx_faults_take_turn ();
+
+  size_t length = strlen (message);
+  message[length] = '\n';
+  if (ncx_world.size > 1)
+    say (message, length + 1);
   pause_for (DRAIN_NANOSECONDS);
+  sigaction (number, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
   raise (number);
 }
 
@@ -195,7 +218,7 @@ ncx_faults_start (void)
   static char stack[SIGNAL_STACK_BYTES];
   struct sigaction action
       = { .sa_handler = ncx_world.size > 1 ? report_signal : SIG_DFL,
-          .sa_flags = SA_ONSTACK | SA_RESETHAND };
+          .sa_flags = SA_ONSTACK };
 
   const char *fd = getenv ("PMI_FD");
 

@@ -314,6 +314,13 @@ ncx_message_wait (void)
 }
 
 void
+ncx_message_abandon (void)
+{
+  transfers = NULL; /* MPI may yet use their buffers.  */
+  pending = capacity = post_count = 0;
+}
+
+void
 ncx_message_post (const struct ncx_message *message, int to)
 {
   if (message->bytes == 0)

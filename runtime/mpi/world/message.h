@@ -59,6 +59,9 @@ bool ncx_message_poll (void);
 /* Finish all transfers.  */
 void ncx_message_wait (void);
 
+/* Forget all messages that are under way.  */
+void ncx_message_abandon (void);
+
 /* Send a copy of MESSAGE, which the waits above ignore.  Push lets such copies
    advance, and drain waits until all have gone.  */
 void ncx_message_post (const struct ncx_message *message, int to);

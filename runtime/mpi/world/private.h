@@ -11,6 +11,20 @@ enum
   NCX_PLACE_SIZE = 512
 };
 
+/* The tags of messages that belong to no step.  */
+enum
+{
+  NCX_TAG_QUESTION,
+  NCX_TAG_ANSWER,
+  NCX_TAG_RESCUE
+};
+
+/* Has rank 0 left the other ranks without stopping MPI?  */
+extern bool ncx_world_is_deserted;
+
+/* Is the main thread waiting for another rank?  */
+extern volatile bool ncx_world_is_waiting;
+
 /* Are there more ranks on this node than cores?  */
 extern bool ncx_world_crowded;
 
@@ -39,14 +53,20 @@ char **ncx_world_gather_texts (char *text, int *count);
 
 void ncx_steps_start (void);
 
-/* Return once the neighbours have taken the same steps.  Collective.  */
+/* Forget all steps.  Ranks that do so agree again.  */
+void ncx_steps_restart (void);
+
+/* Receive a message with TAG from rank FROM, if there is one.  */
+bool ncx_steps_receive (void *data, int size, int from, int tag);
+
+/* Return once all ranks have taken the same steps.  Collective.  */
 void ncx_steps_finish (void);
 
 /* The hash of all steps so far.  */
 uint64_t ncx_steps_hash (void);
 
 /* While a wait drags on: ask a neighbour to compare its steps with ours, and
-   serve such requests.  If they differ the job ends.  */
+   serve such requests.  If they differ a rescue begins.  */
 void ncx_steps_ask (void);
 void ncx_steps_answer (void);
 

@@ -18,6 +18,7 @@
 
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
+#include "mpi/replicas/rescue.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/private.h"
 #include "ncx-abi-signals.h"
@@ -282,6 +283,19 @@ pass_poll (bool must_join)
     end_round ();
 }
 
+bool
+ncx_signals_are_deferred (void)
+{
+  return has_deferred;
+}
+
+void
+ncx_signals_release (void)
+{
+  take_deferred (&own);
+  send_to_self (&own);
+}
+
 /* Rank 0 may have gone on alone with signals still deferred.  With threads
    about, ranks need not pass the same polls, and nothing is deferred.  */
 
@@ -293,19 +307,19 @@ ncx_signals_poll (void)
   if (ncx_call_is_together () && !ncx_process_has_threads ())
     pass_poll (false);
   else if (has_deferred && ncx_world.size == 1 && ncx_world_in_step ())
-    {
-      take_deferred (&own);
-      send_to_self (&own);
-    }
+    ncx_signals_release ();
   errno = error;
 }
 
 static bool
 any_rank_needs_round (void)
 {
-  ncx_world_step (AGREED, NULL, 0);
+  bool is_quiet = true;
+
   ncx_message_blame_line (NULL);
-  return !ncx_collective_all (!in_round && !has_deferred);
+  NCX_RESCUABLE (ncx_world_step (AGREED, NULL, 0);
+                 is_quiet = ncx_collective_all (!in_round && !has_deferred));
+  return !is_quiet;
 }
 
 static void
@@ -328,7 +342,8 @@ ncx_signals_settle (void)
 
   if (!has_comm)
     make_comm ();
-  for (int round = 0; round < 2 && any_rank_needs_round (); round++)
+  for (int round = 0;
+       round < 2 && ncx_world.size > 1 && any_rank_needs_round (); round++)
     pass_poll (true);
   errno = error;
 }

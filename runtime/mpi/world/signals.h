@@ -19,6 +19,12 @@ bool ncx_signal_take_if_late (int number);
    or handler may call the three functions up to here.  */
 void ncx_signal_defer (const siginfo_t *info);
 
+/* Has this rank deferred any?  */
+bool ncx_signals_are_deferred (void);
+
+/* Send them to this rank, which is alone.  */
+void ncx_signals_release (void);
+
 /* Send all ranks, now, the signals that any has deferred.  Collective.  */
 void ncx_signals_settle (void);
 

@@ -12,15 +12,14 @@
 
 #include <stdio.h>
 
+#include "mpi/replicas/rescue.h"
 #include "mpi/world/signals.h"
 #include "mpi/world/vote.h"
 
 enum
 {
   INTERVAL = 1024,
-  HISTORY = 4 * INTERVAL,
-  TAG_QUESTION = 0,
-  TAG_DIVERGENCE = 1
+  HISTORY = 4 * INTERVAL
 };
 
 /* Step N is at index N % HISTORY.  */
@@ -134,7 +133,16 @@ ncx_world_step (uint64_t digest, const char *file, int line)
       pass_tokens ();
     }
   record (digest, file, line);
+  if (!ncx_rescue_point)
+    ncx_rescue_note_change ();
   ncx_faults_forget ();
+}
+
+void
+ncx_steps_restart (void)
+{
+  hash = own.count = token_count = 0;
+  record (UINT64_MAX, NULL, 0);
 }
 
 static void
@@ -162,21 +170,19 @@ ncx_steps_ask (void)
 
   ncx_world_check (MPI_Test (&question_request, &sent, MPI_STATUS_IGNORE),
                    "comparing ranks");
-  if (!sent || asked_until == own.count)
+  if (!sent || asked_until == own.count || ncx_rescue_has_begun ())
     return;
 
   question = own;
   asked_until = own.count;
   ncx_world_check (MPI_Issend (&question, sizeof question, MPI_BYTE,
-                               neighbour (1), TAG_QUESTION, ncx_world.comm,
+                               neighbour (1), NCX_TAG_QUESTION, ncx_world.comm,
                                &question_request),
                    "comparing ranks");
 }
 
-/* Receive a message with TAG from rank FROM, if there is one.  */
-
-static bool
-receive (void *data, int size, int from, int tag)
+bool
+ncx_steps_receive (void *data, int size, int from, int tag)
 {
   int found;
 
@@ -207,13 +213,13 @@ find_difference (const struct history *other, uint64_t *step)
 static _Noreturn void
 report (const struct divergence *divergence)
 {
-  char place[NCX_PLACE_SIZE];
+  char place[NCX_PLACE_SIZE], cause[3 * NCX_PLACE_SIZE];
 
   describe (&places[divergence->step % HISTORY], place);
-  ncx_world_fail ("ranks diverged: rank %d was %s when rank %d was %s; does "
-                  "the program depend on an address or on uninitialised "
-                  "memory?",
-                  ncx_world.rank, place, neighbour (1), divergence->place);
+  snprintf (cause, sizeof cause,
+            "ranks diverged: rank %d was %s when rank %d was %s",
+            ncx_world.rank, place, neighbour (1), divergence->place);
+  ncx_rescue_diverged (cause);
 }
 
 void
@@ -224,18 +230,22 @@ ncx_steps_answer (void)
   static MPI_Request request = MPI_REQUEST_NULL;
 
   /* The last question is kept, since we may not have caught up with it.  */
-  receive (&other, sizeof other, neighbour (-1), TAG_QUESTION);
+  ncx_steps_receive (&other, sizeof other, neighbour (-1), NCX_TAG_QUESTION);
+  ncx_rescue_answer ();
+  if (ncx_rescue_has_begun ())
+    return;
   if (request == MPI_REQUEST_NULL
       && find_difference (&other, &own_divergence.step))
     {
-      /* It ends the job, so nobody waits for it.  */
+      /* A rescue follows, so nobody waits for it.  */
       describe (&places[own_divergence.step % HISTORY], own_divergence.place);
       ncx_world_check (MPI_Isend (&own_divergence, sizeof own_divergence,
-                                  MPI_BYTE, neighbour (-1), TAG_DIVERGENCE,
+                                  MPI_BYTE, neighbour (-1), NCX_TAG_ANSWER,
                                   ncx_world.comm, &request),
                        "comparing ranks");
     }
-  if (receive (&divergence, sizeof divergence, neighbour (1), TAG_DIVERGENCE))
+  if (ncx_steps_receive (&divergence, sizeof divergence, neighbour (1),
+                         NCX_TAG_ANSWER))
     report (&divergence);
 }
 
@@ -254,17 +264,27 @@ drain_questions (void)
   ncx_world_wait (1, &barrier, 0);
 }
 
-void
-ncx_steps_finish (void)
-{
-  if (ncx_world.size == 1)
-    return;
+/* Return once all ranks have taken the same steps.  */
 
+static void
+take_last_step (void)
+{
   ncx_signals_finish ();
   ncx_vote_withdraw ();
   record (1, "the end of the program", 0);
-  pass_tokens ();
   ncx_world_wait (token_count, tokens, 0);
+  ncx_world_meet ();
+  ncx_world_broadcast (&(char){ 0 }, 1, 0);
+}
+
+void
+ncx_steps_finish (void)
+{
+  ncx_rescue_forgo_data ();
+  if (ncx_world.size > 1)
+    NCX_RESCUABLE (take_last_step ());
+  if (ncx_world.size == 1)
+    return;
   ncx_vote_finish ();
   drain_questions ();
 }

@@ -23,6 +23,7 @@ enum
 };
 
 int64_t ncx_world_overtime;
+volatile bool ncx_world_is_waiting;
 
 static const double seconds_before_naps = 0.02;
 static const double seconds_before_asking = 1;
@@ -98,7 +99,9 @@ ncx_world_wait (int count, MPI_Request *requests, int64_t bytes)
       return;
 
   int64_t due = ncx_clock () + SLOW_LATENCY + bytes;
+  ncx_world_is_waiting = true;
   wait_long (count, requests, bytes <= SMALL_BYTES);
+  ncx_world_is_waiting = false;
   ncx_world_overtime += ncx_max (ncx_clock () - due, 0);
 }
 

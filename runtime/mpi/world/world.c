@@ -15,7 +15,7 @@
 #include <stdlib.h>
 
 struct ncx_world ncx_world = { .size = 1, .node_ranks = 1 };
-bool ncx_world_crowded;
+bool ncx_world_crowded, ncx_world_is_deserted;
 void (*ncx_world_at_end) (bool orderly);
 
 static _Thread_local bool on_main_thread
@@ -165,7 +165,7 @@ start (void)
 static void
 finalize (void)
 {
-  if (ncx_world.comm == MPI_COMM_NULL)
+  if (ncx_world.comm == MPI_COMM_NULL || ncx_world_is_deserted)
     return;
   ncx_profile_gather (ncx_world_gather_texts);
   ncx_world_check (MPI_Finalize (), "stopping");

@@ -1,14 +1,12 @@
 /* Frames that fit the stack only once, and a thread with hardly any.  */
 /* { dg-same-as gcc } */
-/* { dg-runs threads "-DSMALL=128 -g -fchecking=2 ranks=2" } */
+/* { dg-runs threads "-g -fchecking=2 ranks=2" } */
 /* { dg-additional-options "-pthread" } */
 
 #include <pthread.h>
 #include <stdio.h>
 
-#ifndef SMALL
 #define SMALL 32 /* KiB.  */
-#endif
 
 enum
 {

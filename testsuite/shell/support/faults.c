@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ extern struct
 } ncx_world;
 
 static int a[N];
+#pragma ncx field(a[:N])
 
 static void *
 leave (void *unused)
@@ -29,6 +31,32 @@ leave (void *unused)
   printf ("leaving");
   exit (6);
   return unused;
+}
+
+/* Only rank 0 can open it for a thread.  */
+
+static void *
+use_output (void *semaphore)
+{
+  FILE *volatile file = fopen ("/dev/null", "w");
+
+  if (!semaphore)
+    a[0] = file->_flags;
+  else if (file)
+    sem_post (semaphore);
+  return NULL;
+}
+
+static void
+wait_for_output (void)
+{
+  pthread_t thread;
+  sem_t opened;
+
+  sem_init (&opened, 0, 0);
+  pthread_create (&thread, NULL, use_output, &opened);
+  sem_wait (&opened);
+  pthread_join (thread, NULL);
 }
 
 static void
@@ -84,6 +112,10 @@ main (int argc, char **argv)
   WHEN ("kernel") fill (N - 1);
   ALONE ("return") return 0;
   ALONE ("branch") clock (); /* branch */
+  WHEN ("lost") fill (-1), fill (-1), a[0]++;
+  ALONE ("lost") fill (-2), a[N / 2]++;
+  WHEN ("misled") in_thread (use_output);
+  WHEN ("starved") wait_for_output ();
   WHEN ("thread-exit") in_thread (leave);
   WHEN ("_exit") _exit (5);
   WHEN ("slow") system ("sleep 2");

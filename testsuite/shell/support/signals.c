@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -193,6 +194,49 @@ defaults (void)
              || sigismember (&mask, number);
 }
 
+/* The handler ends a read that SA_RESTART resumes, while data are spread.  */
+
+static int ends[2];
+
+static void
+feed (int number)
+{
+  note (number);
+  if (write (ends[1], "x", 1) != 1)
+    abort ();
+}
+
+static void
+blocked (void)
+{
+  char byte;
+
+  if (pipe (ends))
+    abort ();
+  signal (SIGALRM, feed);
+  step ();
+  ualarm (100000, 0);
+  if (read (ends[0], &byte, 1) != 1)
+    abort ();
+  step ();
+}
+
+/* A call that never returns, and that NCX does not stand in front of.  */
+
+static void
+stuck (void)
+{
+  sem_t never;
+
+  sem_init (&never, 0, 0);
+  signal (SIGALRM, jump);
+  step ();
+  ualarm (100000, 0);
+  if (!sigsetjmp (escape, 1))
+    sem_wait (&never);
+  step ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -200,11 +244,12 @@ main (int argc, char **argv)
   {
     const char *name;
     void (*run) (void);
-  } uses[] = { { "spin", spin },        { "tick", tick },
-               { "leap", leap },        { "watchdog", watchdog },
-               { "doze", doze },        { "checkpoint", checkpoint },
-               { "once", once },        { "collect", collect },
-               { "defaults", defaults } };
+  } uses[] = { { "spin", spin },         { "tick", tick },
+               { "leap", leap },         { "watchdog", watchdog },
+               { "doze", doze },         { "checkpoint", checkpoint },
+               { "once", once },         { "collect", collect },
+               { "defaults", defaults }, { "blocked", blocked },
+               { "stuck", stuck } };
 
   for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
     if (!strcmp (uses[i].name, argv[argc - 1]))

@@ -1,0 +1,55 @@
+/* Letting rank 0 go on alone after the ranks have diverged, or after another
+   rank has crashed in sequential code.  */
+
+#ifndef NCX_MPI_REPLICAS_RESCUE_H
+#define NCX_MPI_REPLICAS_RESCUE_H
+
+#include <stdbool.h>
+
+/* Where rank 0 resumes.  */
+struct ncx_rescue_point
+{
+  void *registers[5];
+};
+
+/* The outermost NCX_RESCUABLE statement that is running, or NULL.  */
+extern struct ncx_rescue_point *ncx_rescue_point;
+
+/* Run STATEMENT, which may wait for other ranks but changes no spread data.
+   If they never come it is cut short, with rank 0 alone and holding all data.
+   For callers in step.  */
+#define NCX_RESCUABLE(...)                                                    \
+  do                                                                          \
+    {                                                                         \
+      struct ncx_rescue_point point_, *outer_ = ncx_rescue_point;             \
+      if (!__builtin_setjmp (point_.registers))                               \
+        {                                                                     \
+          ncx_rescue_point = outer_ ? outer_ : &point_;                       \
+          __VA_ARGS__;                                                        \
+        }                                                                     \
+      ncx_rescue_point = outer_;                                              \
+    }                                                                         \
+  while (0)
+
+/* Spread data are about to change.  Every step outside NCX_RESCUABLE counts as
+   such a change too.  Within it, the rest of the statement is not
+   rescuable.  */
+void ncx_rescue_note_change (void);
+
+/* The program has ended, so rank 0 will need no data.  */
+void ncx_rescue_forgo_data (void);
+
+/* Has a rescue begun?  Steps then say nothing about the program.  */
+bool ncx_rescue_has_begun (void);
+
+/* From a wait: start a rescue because of CAUSE.  The job ends if it fails.  */
+_Noreturn void ncx_rescue_diverged (const char *cause);
+
+/* Likewise for a rank other than 0 that has crashed.  It returns if the rescue
+   fails, and the other ranks then wait for the caller to end the job.  */
+void ncx_rescue_crashed (const char *cause);
+
+/* While a wait drags on: join a rescue that another rank has started.  */
+void ncx_rescue_answer (void);
+
+#endif

@@ -1,0 +1,95 @@
+/* While rank 0 has a deferred signal, a timer sends it that signal again at
+   intervals.  If the program has taken no step between two ticks, and rank 0
+   has all data, it leaves the job and runs the handler.  The other ranks are
+   probably stuck in the same call, so it cannot tell them.  */
+
+#include "mpi/signals/overdue.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "graph/layout/target.h"
+#include "mpi/alone.h"
+#include "mpi/array.h"
+#include "mpi/libc/process.h"
+#include "mpi/pending.h"
+#include "mpi/replicas/rescue.h"
+#include "mpi/world/private.h"
+#include "mpi/world/signals.h"
+#include "profile/sampler.h"
+
+/* Well within the time that a batch system leaves after SIGTERM.  */
+enum
+{
+  TICK_SECONDS = 4
+};
+
+static atomic_bool is_watching;
+static int timer;
+static uint64_t last_steps;
+
+/* glibc's timer_create may not be called from a handler, and before 2.34 is in
+   another library.  */
+
+void
+ncx_overdue_watch (int number)
+{
+  struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
+                            .sigev_signo = number,
+                            .sigev_value.sival_ptr = &timer };
+  struct itimerspec ticks = { { TICK_SECONDS, 0 }, { TICK_SECONDS, 0 } };
+  int error = errno;
+
+  if (ncx_world.rank != 0 || atomic_exchange (&is_watching, true))
+    return;
+  event._sigev_un._tid = getpid ();
+  last_steps = ncx_steps_hash ();
+  is_watching
+      = syscall (SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0
+        && syscall (SYS_timer_settime, timer, 0, &ticks, NULL) == 0;
+  errno = error;
+}
+
+void
+ncx_overdue_forget (void)
+{
+  if (atomic_exchange (&is_watching, false))
+    syscall (SYS_timer_delete, timer);
+}
+
+static bool
+runs_users_code (void)
+{
+  return (ncx_world_in_step () || ncx_once_is_running ()) && ncx_own_depth == 0
+         && ncx_activity == NCX_AS_WRITTEN && !ncx_rescue_point
+         && !ncx_world_is_waiting;
+}
+
+static bool
+has_all_data (void)
+{
+  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (array->stale.count > 0)
+      return false;
+  return !ncx_pending_has_nests () && !ncx_graph_loop_has_layout ()
+         && !ncx_world_at_end;
+}
+
+bool
+ncx_overdue_take_tick (const siginfo_t *info)
+{
+  if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &timer)
+    return false;
+  if (is_watching && last_steps == ncx_steps_hash () && runs_users_code ()
+      && has_all_data ())
+    {
+      ncx_overdue_forget ();
+      ncx_alone_desert ("a signal's handler has waited too long for a call");
+      ncx_signals_release ();
+    }
+  last_steps = ncx_steps_hash ();
+  return true;
+}
