@@ -229,6 +229,9 @@ pack (const struct tile_run *run, int micro_kernel, bool by_lane,
     }
 }
 
+/* Run KERNEL for a BLOCK that is smaller than its shape, on a full-size copy
+   of the targets.  */
+
 static void
 call_at_edge (const struct tile_run *run, const struct ncx_tile *block,
               ncx_micro_kernel_function *kernel,
@@ -294,6 +297,8 @@ run_plainly (const struct tile_run *run, struct ncx_tile block, int64_t first,
     ((ncx_tile_kernel *)run->call->kernels[run->stage->kernel]) (
         run->call->args, &block);
 }
+
+/* Run all steps of BLOCK in order, each by a micro-kernel if one fills it.  */
 
 static void
 run_block (struct tile_run *run, const struct ncx_tile *block)

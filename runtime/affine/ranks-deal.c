@@ -101,6 +101,8 @@ take_part (struct ncx_tile *tile, int d, const int64_t *cuts, int part)
   return tile->first[d] < tile->end[d];
 }
 
+/* Enter in the ledger the tiles that WAY cuts, each with its sampled work.  */
+
 static void
 play (const struct dealer *dealer, struct way way)
 {
@@ -177,6 +179,9 @@ list_ways (const struct dealer *dealer, struct way *ways)
   ways[count++] = (struct way){ 0, 0, 1, 1 };
   return count;
 }
+
+/* Try ways of dealing on the ledger, and leave it with the one that ends
+   soonest.  */
 
 static struct way
 play_best (const struct dealer *dealer)

@@ -138,6 +138,8 @@ last_writer (const struct ncx_ledger *ledger, int from,
   return least;
 }
 
+/* Have TASK fetch PLACES from the rank FROM, and charge both for the time.  */
+
 static void
 add_fetch (struct ncx_ledger *ledger, struct ncx_tile_task *task, int from,
            const struct ncx_set *places)
@@ -163,6 +165,8 @@ add_fetch (struct ncx_ledger *ledger, struct ncx_tile_task *task, int from,
   ncx_set_copy (&fetch->places, places);
 }
 
+/* Have TASK fetch what its rank lacks of TOUCHED, from whoever owns it.  */
+
 static void
 fetch_all (struct ncx_ledger *ledger, struct ncx_tile_task *task,
            const struct ncx_set *touched)
@@ -185,6 +189,9 @@ fetch_all (struct ncx_ledger *ledger, struct ncx_tile_task *task,
           add_fetch (ledger, task, from, &part);
       }
 }
+
+/* Append TASK, which touches TOUCHED and takes WORK, and update every rank's
+   account.  */
 
 static void
 enter (struct ncx_ledger *ledger, struct ncx_tile_task task,

@@ -120,6 +120,9 @@ pipeline_depth (const struct stage_run *run, int d)
   return run->stage->dimensions[d].role == NCX_TILE_VECTOR ? 2 : 6;
 }
 
+/* Choose the sizes of tiles, and the rows and columns of tasks, for
+   THREADS.  */
+
 static void
 make_tasks (struct stage_run *run, int threads)
 {
@@ -137,6 +140,9 @@ make_tasks (struct stage_run *run, int threads)
       = !waits && (!is_parallel (run, inner) || run->rows >= most / 2);
   run->columns = group (run, 1, has_rows_enough ? 1 : most);
 }
+
+/* Cut TILE in the Nth dimension in order and those after it, and run the
+   tiles.  */
 
 static void
 run_tiles (const struct stage_run *run, struct ncx_tile tile, int n,
@@ -194,6 +200,9 @@ await (struct stage_run *run, int64_t task)
   for (int spins = 0; task >= 0 && *progress_of (run, task) <= task;)
     ncx_wait_step (&spins, NCX_USUAL_SPINS);
 }
+
+/* One thread's loop: claim a row, or a single task if none depends on another,
+   and run it.  */
 
 static void
 work (void *data, int worker, int64_t first_item, int64_t end_item)

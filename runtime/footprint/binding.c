@@ -196,6 +196,9 @@ is_load (enum ncx_axis_kind kind)
          || kind == NCX_AXIS_LOAD_POINTER;
 }
 
+/* Make the axis INDEX the value that ACCESS reads, or an unknown one if that
+   is no plain integer.  */
+
 static void
 bind_load (struct binder *binder, int index, int access)
 {

@@ -190,8 +190,9 @@ constrain (struct ncx_case *one, const struct ncx_linear *linear,
   return true;
 }
 
-/* Each of the following gives the first of AXES a value, and goes on with the
-   rest.  */
+/* Give the first of AXES the linear VALUE, and go on with the rest.  Each as_
+   function below does that for one kind of value, and returns false if the
+   visit is to stop.  */
 
 static bool
 as_linear (struct ncx_case *one, uint64_t axes, const struct ncx_linear *value)
@@ -199,6 +200,8 @@ as_linear (struct ncx_case *one, uint64_t axes, const struct ncx_linear *value)
   one->splitter->value[ncx_axis_first (axes)] = *value;
   return descend (one, axes & (axes - 1));
 }
+
+/* A new variable, which takes every value in RANGE.  */
 
 static bool
 as_variable (struct ncx_case *one, uint64_t axes, struct ncx_range range)
@@ -222,6 +225,9 @@ as_anything_in (struct ncx_case *one, uint64_t axes, struct ncx_range range)
   one->exact = false;
   return as_variable (one, axes, range);
 }
+
+/* A new variable between BOUNDS, which may depend on earlier ones, as in a
+   triangular loop.  */
 
 static bool
 as_bounded (struct ncx_case *one, uint64_t axes, const struct bounds *bounds)
@@ -380,6 +386,9 @@ as_choice (struct ncx_case *one, uint64_t axes,
       one, axes,
       (struct ncx_range){ ncx_min (x.low, y.low), ncx_max (x.high, y.high) });
 }
+
+/* A value that is A wherever that lies within its limits, such as an index
+   that could wrap.  */
 
 static bool
 as_fitted (struct ncx_case *one, uint64_t axes,

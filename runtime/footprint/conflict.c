@@ -70,9 +70,9 @@ is_common (const struct problem *problem, int axis)
          && variable_of (&problem->second, axis) != NCX_NONE;
 }
 
-/* Set LATTICE to the first address minus the second, leaving out the counter
-   of the level.  An axis with one value at both points gives one term, and any
-   other a term for each side.  */
+/* Set LATTICE to the first address minus the second, leaving out the axis in
+   which the two points differ.  An axis with one value at both points gives
+   one term, and any other a term for each side.  */
 
 static void
 pose (const struct problem *problem, struct ncx_lattice *lattice)
@@ -198,7 +198,8 @@ is_apart_by_proxy (struct problem *problem, int axis)
   return false;
 }
 
-/* False if the access is empty.  */
+/* Set SIDE's address and sizes for the case ONE.  False if the access is empty
+   there.  */
 
 static bool
 enter_case (struct side *side, const struct ncx_case *one)
@@ -217,6 +218,8 @@ is_exact (const struct side *side)
 {
   return side->one->exact && side->sizes.low == side->sizes.high;
 }
+
+/* Can the present cases of the two accesses meet?  */
 
 static enum ncx_answer
 solve_cases (struct problem *problem)
@@ -313,7 +316,8 @@ enter_survey (struct side *side, struct ncx_case *one,
   return true;
 }
 
-/* This settles most pairs, at a fraction of the cost of finding the cases.  */
+/* Are the accesses apart even if every axis varies freely over its SURVEY?
+   This settles most pairs, at a fraction of the cost of finding the cases.  */
 
 static bool
 survey_settles (struct problem *problem, const struct ncx_interval *survey)

@@ -176,6 +176,9 @@ ncx_span_repeat (struct ncx_span *span, const int64_t *slopes,
   return add_repeats (span, repeats, count);
 }
 
+/* Append the span of SIZE bytes at ADDRESS over the case ONE, clipped to
+   LIMIT.  */
+
 static void
 add_span (struct ncx_footprint *footprint, const struct ncx_case *one,
           const struct ncx_linear *address, ncx_wide size,

@@ -14,6 +14,8 @@ struct guard
   bool broken; /* It certainly fails somewhere.  */
 };
 
+/* Does the guard hold for all VALUES of the axes, by interval arithmetic?  */
+
 static bool
 holds_for (void *data, const struct ncx_interval *values)
 {
@@ -63,6 +65,9 @@ try_points (struct ncx_prover *prover, struct guard *guard, uint64_t needs,
   prover->inspector.budget = walk.budget;
   return end == NCX_WALK_DONE ? NCX_FALLBACK_NONE : NCX_FALLBACK_GUARD;
 }
+
+/* Check GUARD, inside LOOPS, by the methods that cost more than one
+   evaluation.  */
 
 static enum ncx_fallback
 try_hard (struct ncx_prover *prover, struct guard *guard, uint64_t loops)

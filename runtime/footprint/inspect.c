@@ -62,6 +62,9 @@ grow (struct ncx_listing *listing)
   return true;
 }
 
+/* Add ENTRY to LISTING, or extend the last entry if they adjoin in one
+   iteration.  False if memory runs out.  */
+
 static bool
 append (struct ncx_listing *listing, struct entry entry)
 {
@@ -105,6 +108,8 @@ list_point (void *data, const struct ncx_interval *values)
   return !listing->failure;
 }
 
+/* Walk the nest to list what LISTING's access touches, and sort that.  */
+
 static void
 fill (struct ncx_inspector *inspector, struct ncx_listing *listing)
 {
@@ -138,6 +143,8 @@ fill (struct ncx_inspector *inspector, struct ncx_listing *listing)
     qsort (listing->entries, listing->count, sizeof *listing->entries,
            compare_entries);
 }
+
+/* The listing of ACCESS at LEVEL, which is made on first use.  */
 
 static const struct ncx_listing *
 listing_of (struct ncx_inspector *inspector, int access, int level)

@@ -96,6 +96,9 @@ sweep_cost (const struct ncx_span *span, int size)
   return entries + (hull.high - hull.low) / 32;
 }
 
+/* Is the table in FOOTPRINT readable, and within the budget?  If so, charge
+   for it.  */
+
 static bool
 may_sweep (struct ncx_tables *tables, const struct ncx_bound_axis *load,
            const struct ncx_footprint *footprint)
@@ -137,6 +140,9 @@ lies_in_one_table (const struct ncx_tables *tables,
     }
   return true;
 }
+
+/* Find the least and greatest values of the load INDEX, if its table can be
+   read.  */
 
 static void
 scan_load (struct ncx_tables *tables, int index)

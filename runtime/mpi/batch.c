@@ -74,7 +74,8 @@ sample_subgrid (const struct ncx_placement *placement, int sample)
   return subgrid;
 }
 
-/* Go back over IT, and return the work that the overlap adds there.  */
+/* Extend the overlap backwards over the call IT, and return the work that is
+   repeated there.  */
 
 static int64_t
 step_back_at_cost (struct ncx_pending_call *it)
@@ -193,8 +194,8 @@ stage_series (void *data, const struct ncx_subgrid *subgrid)
                            &series->batch->portions[i]);
 }
 
-/* Portions only shrink through a batch, so a call that repeats an earlier one
-   touches nothing new.  */
+/* Does CALLS[INDEX] repeat an earlier call?  Portions only shrink through a
+   batch, so it then touches nothing new.  */
 
 static bool
 is_repeat (const struct ncx_pending_call *calls, int index)
@@ -311,6 +312,9 @@ make_task (const struct ncx_call *call, struct ncx_box box)
   return task;
 }
 
+/* Run this rank's points of all calls in SERIES, as tasks that may be tiled
+   together.  */
+
 static void
 run_portions (const struct series *series)
 {
@@ -347,7 +351,8 @@ run_together (struct series *series)
   ncx_exchange_end (plan);
 }
 
-/* A batch's messages are put down to the first nest that calls for any.  */
+/* The call that a batch's messages are put down to in the profile: the first
+   that needs any.  */
 
 static const struct ncx_call *
 leader_of (const struct series *series)

@@ -18,6 +18,9 @@ enum
   FREE_FETCHES = 16
 };
 
+/* If MISSED lies near STREAM's last fetch, add to WANTED twice as much in its
+   direction, and return true.  */
+
 static bool
 continue_sweep (struct ncx_stream *stream, struct ncx_segment missed,
                 struct ncx_set *wanted)
@@ -38,6 +41,9 @@ continue_sweep (struct ncx_stream *stream, struct ncx_segment missed,
   return true;
 }
 
+/* Likewise if it lies one step on, for twice as many elements at that
+   stride.  */
+
 static bool
 continue_stride (struct ncx_stream *stream, struct ncx_segment missed,
                  struct ncx_set *wanted)
@@ -55,6 +61,9 @@ continue_stride (struct ncx_stream *stream, struct ncx_segment missed,
     }
   return true;
 }
+
+/* Let MISSED begin a stream, in place of the oldest.  Its distance from the
+   last such miss is the guess at its step.  */
 
 static void
 start_stream (struct ncx_history *history, struct ncx_segment missed,

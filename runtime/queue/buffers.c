@@ -60,6 +60,8 @@ struct written
   int count;
 };
 
+/* Has every byte of READ been WRITTEN?  */
+
 static bool
 is_written (const struct written *written, const struct ncx_footprint *read)
 {
@@ -130,6 +132,9 @@ admits (struct ncx_task *task, struct ncx_extent array,
     }
   return true;
 }
+
+/* Is ARRAY written before it is read by the COUNT TASKS, and DEAD after
+   them?  */
 
 static bool
 is_temporary (struct ncx_task *const *tasks, int count,
@@ -299,8 +304,8 @@ slide (struct line_buffer *buffer, struct ncx_segment wanted)
     ncx_allocator_free_aligned (old.memory);
 }
 
-/* In ARRAY: from the least address that the zone has yet to touch, to the
-   greatest that FRONT's trips touch.  */
+/* The bytes of ARRAY that its buffer must hold: from the least address that
+   the zone has yet to touch, to the greatest that FRONT's trips touch.  */
 
 static struct ncx_segment
 needed (const struct ncx_front *front, int array)

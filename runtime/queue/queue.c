@@ -131,6 +131,8 @@ run_all (struct ncx_result *last_results)
   errno = latest == ERRNO_PENDING ? error : latest;
 }
 
+/* Run all that waits, if anything does, and let signals in again.  */
+
 static void
 flush (struct ncx_result *last_results)
 {
@@ -255,6 +257,9 @@ push (struct ncx_task *task)
   ncx_profile_count (task->site->line, NCX_COUNT_CALLS, 1);
   ncx_profile_count (task->site->line, NCX_COUNT_QUEUED, 1);
 }
+
+/* Must the queue run now, for lack of room or because its bookkeeping has
+   outgrown its work?  */
 
 static bool
 is_full (void)

@@ -127,6 +127,9 @@ add_blank (const struct builder *builder)
   return true;
 }
 
+/* Add the patch for the case ONE of an access.  The counters of the box give
+   its slopes, and all other variables go into its length.  */
+
 static bool
 add_case (void *data, const struct ncx_case *one)
 {
@@ -253,6 +256,9 @@ find_grain (struct ncx_task *task)
         }
     }
 }
+
+/* Find TASK's patches and areas, reading its tables of row pointers if it
+   MAY_READ.  False if an access is unbounded.  */
 
 static bool
 describe (struct ncx_task *task, bool may_read)

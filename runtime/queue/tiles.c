@@ -108,6 +108,8 @@ sweep_blocks (const struct tiled_batch *batch, const struct ncx_zone *zone,
   ncx_zone_release (&all);
 }
 
+/* The pool's task: run the zones from FIRST up to END on THREAD.  */
+
 static void
 run_zones (void *data, int thread, int64_t first, int64_t end)
 {
@@ -280,7 +282,8 @@ ncx_tiles_run (struct ncx_task *const *tasks, int count,
   return planning;
 }
 
-/* Does ZONE take one end of each task, or nothing, and free BYTES of ARRAY? */
+/* Would running ZONE let BYTES of ARRAY be read, or written if WRITE?  It must
+   also take one end of each task, or nothing, so that the rest is a box.  */
 
 static bool
 is_enough (const struct ncx_zone *zone, const struct ncx_track *rows,

@@ -189,8 +189,8 @@ most_blocks (struct ncx_tiling *tiling)
       1, ncx_min (widest / NARROWEST_BLOCK, NCX_LAST_PLACE / (lag + 1)));
 }
 
-/* A front advances by a small part of the cache, or by more if its pieces
-   would be too short.  */
+/* The places by which a front advances at a time: a small fraction of the
+   cache, or more if its pieces would be too short.  */
 
 static int64_t
 choose_stride (const struct ncx_tiling *tiling, const struct sizes *sizes)

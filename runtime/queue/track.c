@@ -216,7 +216,8 @@ add_positions (struct ncx_track *track, int array)
       = (struct ncx_segment){ (int64_t)bytes.low, (int64_t)bytes.high };
 }
 
-/* A task that writes nothing is placed by what it reads.  */
+/* Start TRACK with the arrays of COUNT TASKS, and give positions to those that
+   are written.  A task that writes nothing is placed by what it reads.  */
 
 static void
 find_arrays (struct ncx_track *track, struct ncx_task *const *tasks, int count)
@@ -248,7 +249,8 @@ ncx_track_rows (struct ncx_track *track, struct ncx_task *const *tasks,
   free (views);
 }
 
-/* Any pitch would be valid.  That of the largest patch is likely to fit.  */
+/* Take the length of an array's rows from PATCH, if it is the largest so far.
+   Any pitch would be valid, but that one is likely to fit.  */
 
 static void
 offer_view (struct view *view, const struct ncx_task *task,
@@ -264,7 +266,8 @@ offer_view (struct view *view, const struct ncx_task *task,
   view->centre = centre_of (&whole);
 }
 
-/* Positions that lie a pitch apart would be the same column.  */
+/* Find the columns that each array has.  False if they span more than its
+   pitch, since positions that lie a pitch apart would be the same column.  */
 
 static bool
 measure_columns (struct ncx_track *track, const struct view *views)

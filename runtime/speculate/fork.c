@@ -211,6 +211,9 @@ ncx_fork_end (struct ncx_clone *clone, const struct ncx_record *record)
   ncx_shield_escape ();
 }
 
+/* Go through the block, taking the less likely way at the open branches in
+   FLIPS, and run ATTEMPT on the way unless that is NULL.  */
+
 static void
 make_pass (struct ncx_clone *clone, struct ncx_fork_attempt *attempt,
            unsigned flips)
@@ -220,7 +223,8 @@ make_pass (struct ncx_clone *clone, struct ncx_fork_attempt *attempt,
   ncx_clone_walk (clone);
 }
 
-/* Ways with fewer unlikely turns come first.  */
+/* Find the attempts that are wanted now, and their chances, by passes that run
+   nothing.  Ways with fewer unlikely turns come first.  */
 
 static void
 survey (struct ncx_clone *clone)
@@ -241,8 +245,9 @@ survey (struct ncx_clone *clone)
   fork->is_surveyed = true;
 }
 
-/* A confirmed attempt takes as long as it would in the user's code, and
-   guesses may take as long as it does.  */
+/* Stop the running attempts that are no longer wanted, and lift the time limit
+   while a confirmed one runs.  A confirmed attempt takes as long as it would
+   in the user's code, and guesses may take as long as it does.  */
 
 static void
 supervise (struct ncx_fork *fork)

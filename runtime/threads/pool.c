@@ -125,6 +125,8 @@ user_exits (void *unused)
     }
 }
 
+/* The child of a fork has no workers, and only the forking thread.  */
+
 static void
 after_fork (void)
 {
@@ -230,9 +232,10 @@ help (int worker)
     current.new_exceptions |= raised;
 }
 
-/* A caller that finishes a small loop before anyone joins it would run it
-   almost in order, and hide a wrong decision from tests.  So under
-   NCX_MIN_WORK=0 it begins with the last share.  */
+/* Give each thread an equal share of COUNT items.  A caller that finishes a
+   small loop before anyone joins it would run it almost in order, and hide a
+   wrong decision from tests.  So under NCX_MIN_WORK=0 it begins with the last
+   share.  */
 
 static void
 deal (int64_t count)

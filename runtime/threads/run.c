@@ -101,6 +101,9 @@ allocate_run (const struct ncx_layout *layout, int threads)
   return run;
 }
 
+/* Allocate a run for all threads or, if their copies of the groups would cost
+   too much or do not fit, for one.  */
+
 static struct ncx_run *
 allocate_run_for (const struct ncx_layout *layout, int64_t work)
 {
@@ -158,6 +161,9 @@ worker_of (struct ncx_run *run, int thread)
   return run->workers[thread];
 }
 
+/* Have WORKER run the points from FIRST up to END, which may lie in several
+   boxes.  */
+
 static void
 run_points (const struct ncx_run *run, struct ncx_worker *worker,
             int64_t first, int64_t end, struct ncx_result *results)
@@ -175,6 +181,8 @@ run_points (const struct ncx_run *run, struct ncx_worker *worker,
       first = stop;
     }
 }
+
+/* The pool's task: run some chunks on THREAD, and time them.  */
 
 static void
 run_chunks (void *data, int thread, int64_t first_chunk, int64_t end_chunk)
@@ -410,6 +418,9 @@ ncx_run_group_extent (const struct ncx_run *run, int group)
 {
   return run->layout.groups[group].extent;
 }
+
+/* Merge all threads' partial results into the first's, once, and return
+   that.  */
 
 static struct ncx_partial *
 merge_workers (struct ncx_run *run)

@@ -121,6 +121,8 @@ await_news (uint32_t seen)
     }
 }
 
+/* Tell the workers that there is news, and wake any that sleep.  */
+
 static void
 announce (void)
 {
@@ -137,6 +139,8 @@ step_out (struct ncx_seat *seat)
     wake_all (&team.gate);
 }
 
+/* Run the present body as WORKER, if the gate is still open.  */
+
 static void
 join_in (int worker, struct ncx_seat *seat)
 {
@@ -150,6 +154,9 @@ join_in (int worker, struct ncx_seat *seat)
   team.body (worker);
   step_out (seat);
 }
+
+/* A worker's life, until the team is dismissed.  One that is evicted (jumps.h)
+   comes back to the saved context.  */
 
 static void
 serve (int worker)

@@ -84,8 +84,9 @@ is_never_written (struct inspector *in, int access, struct ncx_extent bytes)
   return true;
 }
 
-/* The inspector is about to make a read of wiring, which must neither fault
-   nor find a value that an earlier trip would have changed.  */
+/* In the first run, widen the hull of ACCESS by BYTES.  If it is a read of
+   wiring, the inspector is about to make it, so it must neither fault nor find
+   a value that an earlier trip would have changed.  */
 
 static bool
 bound (struct inspector *in, int access, struct ncx_extent bytes)
@@ -134,6 +135,9 @@ touch_shadow (struct inspector *in, const struct shadow *shadow,
   return true;
 }
 
+/* In the second run, note the shadow entries that BYTES cover, or the place of
+   a term.  */
+
 static bool
 order (struct inspector *in, int role, struct ncx_extent bytes)
 {
@@ -155,6 +159,9 @@ greater (uint32_t a, uint32_t b)
 {
   return a > b ? a : b;
 }
+
+/* Give the trip that has ended its level, and mark the entries that it
+   touched.  */
 
 static void
 settle_trip (struct inspector *in)
@@ -211,6 +218,9 @@ wiring_is_fixed (struct inspector *in)
       return false;
   return true;
 }
+
+/* Does nothing else touch the array that terms are added to?  They can then be
+   added afterwards, and need no levels.  */
 
 static bool
 terms_stand_apart (const struct inspector *in)

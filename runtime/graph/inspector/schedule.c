@@ -79,6 +79,9 @@ make_phases (struct ncx_schedule *schedule,
   return 2 * shared > call->count ? NCX_FALLBACK_NONE : NCX_FALLBACK_COSTLY;
 }
 
+/* Sort the COUNT terms by the part of the array that they go to, so that
+   threads can add different parts, each in loop order.  */
+
 static bool
 make_gather (struct ncx_gather *gather, const struct ncx_inspection *found,
              size_t count)

@@ -69,6 +69,9 @@ transfer_sheet (void *data, int64_t index)
     }
 }
 
+/* Copy the variables in some bytes of one area into the store, or back to the
+   program's memory.  */
+
 static void
 transfer (struct area_transfer copying)
 {
@@ -117,6 +120,9 @@ writes_in (const struct ncx_graph_loop_call *call, int operand, int area)
          && ncx_graph_loop_operands (call->graph_loop)[operand].uses
                 & NCX_OPERAND_WRITE;
 }
+
+/* Is there a call that writes AREA, and has not run since the area was taken
+   in?  */
 
 static bool
 has_idle_writer (const struct ncx_graph_plan *plan, int area)
@@ -219,8 +225,8 @@ is_overwritten (struct ncx_extent area, struct ncx_extent bytes)
          && bytes.high - bytes.low > SMALL_READ && bytes.high != UINTPTR_MAX;
 }
 
-/* A patch is widened to whole scalars, since a scalar goes home as a
-   whole.  */
+/* Serve an outside read or WRITE of BYTES, as far as they lie in AREA.  A
+   patch is widened to whole scalars, since a scalar goes home as a whole.  */
 
 static void
 touch_area (struct ncx_graph_plan *plan, int area, struct ncx_extent bytes,
@@ -329,6 +335,8 @@ ncx_graph_plan_digest (const struct ncx_graph_plan *plan,
     }
   return digest;
 }
+
+/* Make AREA current in the store, by copying in its patches or all of it.  */
 
 static void
 take_area_in (struct ncx_graph_plan *plan, int area)

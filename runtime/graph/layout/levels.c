@@ -51,6 +51,9 @@ can_gather (const struct ncx_graph_loop_call *call)
   return true;
 }
 
+/* Enter CALL's reads, stores and sums in SETS, and tell from them how its
+   trips depend on each other.  */
+
 static enum ncx_call_kind
 find_kind (const struct sets *sets, const struct ncx_graph_loop_call *call)
 {
@@ -80,6 +83,8 @@ find_kind (const struct sets *sets, const struct ncx_graph_loop_call *call)
     return NCX_CALL_LEVELS;
   return adds_twice ? NCX_CALL_SUMS : NCX_CALL_FREE;
 }
+
+/* Give up if CALL writes what it has read once, before its loop.  */
 
 static void
 check_fixed (const struct ncx_graph *graph, const struct sets *sets,
@@ -146,6 +151,9 @@ sort_into_levels (const struct ncx_graph *graph,
     }
   ncx_arena_give (graph->arena, marks);
 }
+
+/* Give up if too many of the step's trips could only run one after
+   another.  */
 
 static void
 check_chains (const struct ncx_graph *graph)

@@ -92,6 +92,9 @@ leading_slot (const struct ncx_graph_plan *plan,
   return slot;
 }
 
+/* Order CALL's trips by the slots that their variables have already, and
+   otherwise by their clusters.  */
+
 static void
 order_for_locality (struct ncx_graph_plan *plan,
                     struct ncx_layout_schedule *schedule,
@@ -187,6 +190,9 @@ count_jumps (const struct ncx_graph *graph,
   return jumps;
 }
 
+/* Do consecutive trips, in a sample, often touch variables that lie far
+   apart?  */
+
 static bool
 is_poorly_numbered (const struct ncx_graph *graph)
 {
@@ -223,6 +229,9 @@ find_positions (struct ncx_graph *graph)
   if (!has_sums)
     drop_positions (graph);
 }
+
+/* Order the trips of an inspected graph, place its variables, and allocate the
+   stores.  */
 
 static void
 lay_out (struct ncx_graph_plan *plan)

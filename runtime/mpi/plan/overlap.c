@@ -88,6 +88,9 @@ find_slope (const struct ncx_binding *binding, const struct ncx_use *write,
          <= (cut->period ? cut->period : NCX_FAR / 4);
 }
 
+/* Can the points at which WRITE meets a need be found from its slopes
+   alone?  */
+
 static bool
 admits_write (const struct ncx_plan *plan, const struct ncx_binding *binding,
               const struct ncx_use *write)
@@ -161,6 +164,8 @@ needed_bytes (const struct ncx_need *need)
             / screen (need->array, k).high;
   return bytes;
 }
+
+/* Start NEED with the bytes of ARRAY whose homes are in SUBGRID.  */
 
 static void
 start_need (struct ncx_need *need, const struct ncx_array *array,
@@ -260,6 +265,8 @@ add_span (struct ncx_need *need, const struct ncx_span *span)
                                           run.high - cut->period });
     }
 }
+
+/* Widen NEED by what ACCESS reads at the points of PORTION.  */
 
 static void
 add_read (struct ncx_need *need, struct ncx_binding *binding, int access,

@@ -66,6 +66,8 @@ axis_mask (const struct ncx_nest *nest, int index, const unsigned *masks)
          | form_mask (nest, axis->c, masks);
 }
 
+/* The box axes on which the bytes of the access INDEX depend.  */
+
 static struct dependence
 access_dependence (const struct ncx_nest *nest, int index)
 {
@@ -370,8 +372,9 @@ slice_is_at_home (const struct ncx_placement_side *side, int64_t counter,
   return footprint.count > 0;
 }
 
-/* One slice tells for all if the access only slides along, by as many indices
-   as the side.  Both ends are tried, as one may have been clipped.  */
+/* Does ACCESS stay at the home of its point, along one side of the grid?  One
+   slice tells for all if the access only slides along, by as many indices as
+   the side.  Both ends are tried, as one may have been clipped.  */
 
 static bool
 side_is_at_home (const struct ncx_placement_side *side,
@@ -423,7 +426,8 @@ outer_stride (struct ncx_binding *binding, int access, int axis,
   return 0;
 }
 
-/* A cut can mirror a side that takes one index for each step of the access. */
+/* Set CUT so that ACCESS is at home along SIDE.  That can be done if the side
+   takes one index for each step of the access.  */
 
 static bool
 mirror_side (const struct ncx_placement_side *side,

@@ -39,6 +39,8 @@ typedef bool leader_test (const struct planner *planner,
                           const struct ncx_reach *reach,
                           const struct ncx_array *array);
 
+/* Find the reach of each access that the kernel makes to shared memory.  */
+
 static void
 survey (struct planner *planner)
 {
@@ -56,8 +58,9 @@ survey (struct planner *planner)
       }
 }
 
-/* Bytes that are only perhaps written travel too.  They must exist and, unless
-   they are a field's, lie at strides that leave out any pointers between.  */
+/* Can the nest's writes be sent between ranks?  Bytes that are only perhaps
+   written travel too.  They must exist and, unless they are a field's, lie at
+   strides that leave out any pointers between.  */
 
 static bool
 writes_are_bounded (const struct planner *planner)
@@ -321,6 +324,9 @@ append_use (struct ncx_use *uses, int *count, struct ncx_use use)
   return uses;
 }
 
+/* List REACH, in the array of ROLE, as staying at home or as perhaps leaving
+   its rank.  */
+
 static void
 add_use (const struct planner *planner, const struct ncx_reach *reach,
          int role)
@@ -387,6 +393,9 @@ cast_all (const struct planner *planner, const struct ncx_reach *reach)
             ncx_array_offsets (plan->roles[i].array, reach->addresses)))
       cast (planner, reach, plan->roles[i].array);
 }
+
+/* With the placement chosen, give homes to what is written, and find every
+   array's role.  */
 
 static void
 spread (const struct planner *planner)

@@ -60,7 +60,8 @@ ncx_reach_has_pointers (const struct ncx_nest *nest)
   return has_axis (nest, NCX_AXIS_LOAD_POINTER);
 }
 
-/* An index that may be anything gives all of the object, as one run.  */
+/* May FOOTPRINT have lost the strides of its access?  An index that may be
+   anything gives all of the object, as one run.  */
 
 static bool
 is_blurred (const struct ncx_binding *binding, const struct ncx_reach *reach,
@@ -72,8 +73,9 @@ is_blurred (const struct ncx_binding *binding, const struct ncx_reach *reach,
              && has_axis (binding->nest, NCX_AXIS_UNKNOWN));
 }
 
-/* A field's extents are taken on the user's word, so a write that is anchored
-   in one stays in it.  */
+/* Bound the write REACH by the field that it is anchored in, if any.  A
+   field's extents are taken on the user's word, so such a write stays in
+   it.  */
 
 static void
 clip_to_field (struct ncx_reach *reach)
@@ -262,8 +264,9 @@ ncx_reach_share_tables (struct ncx_binding *binding)
     }
 }
 
-/* Rows that are reached through pointers lie in their objects, unless a
-   condition is what keeps them there.  */
+/* Make current all that an unbounded ACCESS may touch.  Rows that are reached
+   through pointers lie in their objects, unless a condition is what keeps them
+   there.  */
 
 static void
 share_anywhere (struct ncx_binding *binding, int access)
