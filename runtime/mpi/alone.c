@@ -1,4 +1,6 @@
-/* Handing everything over to rank 0.  */
+/* Ending parallel execution when the ranks cannot be kept alike; see alone.h.
+   The ranks agree on a reason, finish all pending work, send every spread
+   array to rank 0 and stop MPI.  Only rank 0 returns.  */
 
 #include "mpi/alone.h"
 

@@ -1,4 +1,7 @@
-/* The table of spread arrays.  */
+/* The table of the arrays that are spread over ranks; array.h gives the rules
+   of coherence.  It is kept in two orders: by address, for finding the array
+   of an access, and by serial number, for collective passes, since that order
+   is the same on all ranks.  */
 
 #include "mpi/array.h"
 

@@ -1,10 +1,13 @@
 /* The arrays that are spread over ranks, and who holds what of each.
 
-   A byte's home always holds its current value.  So does every rank, unless
-   the byte is STALE.  Of stale bytes, a rank holds those that it has GOT from
-   their home.  All ranks know the same stale set, and each two know what has
-   passed between them, without exchanging a message about either.  Memory
-   that is in no array is current everywhere.  */
+   Every byte of such an array has a home rank (plan/grid.h), which always
+   holds its current value.  So does every other rank, unless the byte is
+   STALE.  An array is whole if none of it is.  Of stale bytes, a rank holds
+   those that it has GOT from their home, such as a halo.
+
+   All ranks know the same stale set, and each two know what has passed between
+   them, without exchanging a message about either.  Memory that is in no array
+   is current everywhere.  */
 
 #ifndef NCX_MPI_ARRAY_H
 #define NCX_MPI_ARRAY_H

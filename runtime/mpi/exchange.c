@@ -1,4 +1,10 @@
-/* Halos before a nest, and foreign writes after it.
+/* The messages around a spread nest: halos before it, and writes to other
+   ranks' bytes after it.
+
+   The plan's links say which bytes each pair of ranks wants of each other.  Of
+   the reads, only stale bytes that the receiver does not hold already are
+   sent, in one message for all arrays.  Both ends keep the same record of that
+   (array.h), so no request is needed.
 
    A rank that may write foreign bytes fetches them first, and returns them
    afterwards.  Their home keeps a twin of what it sent, and takes only the
@@ -57,9 +63,10 @@ open_channels (const struct ncx_plan *plan)
     }
 }
 
-/* The part of DEMAND that must travel, given the copies HELD, which it joins.
-   Both ends of a link work this out from equal sets.  Bytes to be written
-   travel even if they are not stale, for uninitialised ones differ.  */
+/* Return the bytes of DEMAND that must travel, given the copies that the
+   receiver has HELD, and add them to those.  Both ends of a link work this out
+   from equal sets.  Bytes to be written travel even if they are not stale, for
+   uninitialised ones differ.  */
 
 static const struct ncx_set *
 choose (const struct ncx_array *array, const struct ncx_demand *demand,
@@ -125,7 +132,8 @@ ncx_exchange_begin (const struct ncx_plan *plan)
     }
 }
 
-/* From here on, IN is what the peer may write here, and OUT the reverse.  */
+/* Prepare CHANNEL for the return of writes, and take its twin.  From here on,
+   IN is what the peer may write here, and OUT the reverse.  */
 
 static void
 turn_channel (const struct ncx_plan *plan, struct peer_channel *channel)
@@ -197,6 +205,9 @@ send_writes_home (void)
   for (int i = 0; i < channel_count; i++)
     merge_channel (&channels[i]);
 }
+
+/* Record that what the nest wrote of ROLE's array is now current only at its
+   homes.  */
 
 static void
 settle (const struct ncx_role *role)

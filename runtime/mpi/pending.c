@@ -1,4 +1,7 @@
-/* The list of pending nests.  */
+/* The mpi target's queue: nests that have been planned but have yet to run, so
+   that several can share one exchange (batch.c).  It keeps the addresses that
+   they touch and write, against which sequential code's accesses are checked.
+   pending.h says when they run.  */
 
 #include "mpi/pending.h"
 
@@ -114,7 +117,8 @@ ncx_pending_flush_unless_fields (void)
     ncx_pending_flush ();
 }
 
-/* Mapped files are run through in pieces, one nest at a time.  A trap must
+/* Could NEST be put off at all?  Not with mapped files, which are run through
+   in pieces, one nest at a time; nor with floating-point traps, which must
    come before what follows the nest.  */
 
 static bool
@@ -137,7 +141,8 @@ ncx_pending_make_room (const struct ncx_nest *nest)
     ncx_pending_flush ();
 }
 
-/* A frame of the stack ends unseen.  */
+/* Would the runtime hear of every change to what PLAN touches?  It does not
+   see the end of a stack frame.  */
 
 static bool
 reaches_are_watched (const struct ncx_plan *plan)
@@ -149,8 +154,8 @@ reaches_are_watched (const struct ncx_plan *plan)
   return true;
 }
 
-/* What all ranks read is broadcast before a batch, so must be final by then.
- */
+/* Do all ranks read, in PLAN, what a pending nest writes?  Such data are
+   broadcast before a batch, so must be final by then.  */
 
 static bool
 reads_pending_in_common (const struct ncx_plan *plan)

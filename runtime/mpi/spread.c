@@ -1,4 +1,13 @@
-/* A rank's points of one nest, between the two halves of its exchange.  */
+/* Running this rank's points of a spread nest.
+
+     1. Start the exchange of halos (exchange.c).
+     2. Meanwhile run the interior, which needs nothing from other ranks.
+     3. Wait for the halos, and run the rest.
+     4. Send home what was written to other ranks' bytes.
+
+   The points run on the rank's threads, as on the threads target
+   (threads/run.c).  This file also fetches the data of a nest that every rank
+   repeats.  */
 
 #include "mpi/spread.h"
 

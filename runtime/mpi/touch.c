@@ -1,4 +1,16 @@
-/* Keeping in-order code honest: the ncx_touch calls, and coherence.h.  */
+/* The hooks by which sequential code keeps seeing current data on the mpi
+   target: the ncx_touch calls of ncx-abi.h, and coherence.h.
+
+   Generated code calls ncx_touch for an access that falls outside its window.
+   Every rank makes the same call, so it can be collective.  It runs the
+   pending nests that conflict (pending.c), broadcasts any stale bytes from
+   their homes (share.c), with some read-ahead, and opens the window over the
+   current bytes around them (window.c).
+
+     sum += a[0];     misses: a[0] is broadcast, and the window opens
+     sum += a[0];     the same access again: one comparison
+
+   Before a call of code that has no hooks, whole objects are made current.  */
 
 #include "mpi/coherence.h"
 
@@ -42,6 +54,9 @@ make_whole (struct ncx_array *array)
   else
     ncx_share_whole (array);
 }
+
+/* Make the stale OFFSETS of ARRAY current, with as much else as is likely to
+   be read next.  */
 
 static void
 fetch (struct ncx_array *array, struct ncx_segment offsets)
@@ -102,6 +117,9 @@ touch_arrays (struct ncx_array *array, struct ncx_segment addresses)
   return (struct ncx_segment){ 0, 0 };
 }
 
+/* Make ADDRESSES current, with no conflicting nest pending, and return the
+   addresses that a window around them may cover.  */
+
 static struct ncx_segment
 touch_settled (struct ncx_segment addresses, bool write)
 {
@@ -131,6 +149,8 @@ touch (struct ncx_segment addresses, bool write)
   return ncx_segment_meet (touch_settled (addresses, write),
                            ncx_pending_gap (addresses, write));
 }
+
+/* Serve an access that lies outside its WINDOW, and open that.  */
 
 static __attribute__ ((noinline)) void
 miss (struct ncx_window *window, const void *address, size_t size, bool write)

@@ -1,4 +1,13 @@
-/* When a time loop gets a plan, and whether that is used.  While a plan holds
+/* The entry point of graph loops, which decides when a time loop gets a layout
+   and whether that is used.
+
+   The first steps run as ordinary loops and are only recorded
+   (call-history.c).  Once enough are seen or known to come, a plan is made
+   from the calls of one step (plan.c).  Those calls then run on the plan's own
+   store (run.c), while hooks keep other code's view current (coherence.c),
+   until the wiring changes or the plan proves slower (step-times.c).
+
+   When a time loop gets a plan, and whether that is used.  While a plan holds
    values, its thread's in-order code is hooked and no other thread uses it.
 
    The hooks are also on while the first steps are only watched.  That shows
@@ -7,7 +16,8 @@
 
    Ranks must take the same course here, though one may be given an address
    again where another is not.  So they compare what they make of each call,
-   unless they have done so in the same hold, during which nothing is freed. */
+   unless they have done so in the same hold, during which nothing is
+   freed.  */
 
 #include <errno.h>
 #include <fenv.h>
@@ -95,6 +105,8 @@ count_touches (struct region *region)
   region->touches = 0;
 }
 
+/* End this thread's hold: copy all values back, and turn the hooks off.  */
+
 static void
 release (void)
 {
@@ -132,8 +144,8 @@ drop_plan (struct region *region)
   region->steps = region->releases = region->all_touches = 0;
 }
 
-/* How many accesses between two loops are served one by one.  Code that keeps
-   looking is better off without hooks.  */
+/* How many outside accesses between two loops are served one by one.  Code
+   that makes more is better off without hooks.  */
 
 static int64_t
 most_touches (const struct region *region)

@@ -1,4 +1,7 @@
-/* What cached plans rest on.  */
+/* Voiding cached plans when what they rest on changes.  It keeps the addresses
+   of the storage and of the index tables that plans have used.  Freeing the
+   first, or writing the second, raises the epoch, which voids all plans at
+   once.  */
 
 #include "mpi/plan/watch.h"
 

@@ -1,4 +1,9 @@
-/* Joining and leaving the job, and who may communicate meanwhile.  */
+/* Joining and leaving the MPI job, and tracking who may communicate meanwhile.
+
+   A constructor starts MPI before the program's own code, and divides each
+   node's cores among its ranks' thread pools.  From then on the main thread is
+   in step, and may make collective calls, except while it runs code that ranks
+   run separately, such as a kernel.  */
 
 #include "mpi/world/private.h"
 
