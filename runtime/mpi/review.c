@@ -17,7 +17,7 @@
 #include "mpi/pending.h"
 #include "mpi/plan/watch.h"
 #include "mpi/region.h"
-#include "mpi/replicas/checked.h"
+#include "mpi/checked.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
 #include "mpi/world/vote.h"

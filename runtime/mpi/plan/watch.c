@@ -6,7 +6,7 @@
 #include "mpi/plan/watch.h"
 
 #include "mpi/array.h"
-#include "mpi/replicas/checked.h"
+#include "mpi/checked.h"
 #include "storage/storage.h"
 
 int64_t ncx_watch_epoch = 1;

@@ -16,7 +16,7 @@
 #include "core/unhooked.h"
 #include "map/mapping.h"
 #include "mpi/alone.h"
-#include "mpi/replicas/checked.h"
+#include "mpi/checked.h"
 #include "mpi/replicas/compare.h"
 #include "mpi/replicas/heap.h"
 #include "mpi/replicas/rescue.h"

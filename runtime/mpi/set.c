@@ -2,7 +2,7 @@
    Small changes are found by binary search and spliced in, and large ones are
    merged through a scratch set.  */
 
-#include "mpi/plan/set.h"
+#include "mpi/set.h"
 
 #include <stdlib.h>
 #include <string.h>

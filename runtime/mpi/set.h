@@ -3,8 +3,8 @@
    A set starts zeroed, and keeps its memory when it shrinks, so that a step
    that repeats allocates nothing.  */
 
-#ifndef NCX_MPI_PLAN_SET_H
-#define NCX_MPI_PLAN_SET_H
+#ifndef NCX_MPI_SET_H
+#define NCX_MPI_SET_H
 
 #include <stdbool.h>
 #include <stdint.h>

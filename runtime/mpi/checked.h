@@ -2,10 +2,10 @@
    written since.  Write windows stay outside it.  Nothing here is collective.
  */
 
-#ifndef NCX_MPI_REPLICAS_CHECKED_H
-#define NCX_MPI_REPLICAS_CHECKED_H
+#ifndef NCX_MPI_CHECKED_H
+#define NCX_MPI_CHECKED_H
 
-#include "mpi/plan/set.h"
+#include "mpi/set.h"
 
 extern struct ncx_set ncx_checked;
 

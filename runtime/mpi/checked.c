@@ -5,7 +5,7 @@
    then costs a few hundred bytes of hashing, and a sweep through a gigabyte
    about a hundred misses.  */
 
-#include "mpi/replicas/checked.h"
+#include "mpi/checked.h"
 
 #include "storage/storage.h"
 
