@@ -6,7 +6,7 @@
 #include "mpi/alone.h"
 #include "mpi/libc/process.h"
 #include "mpi/replicas/rescue.h"
-#include "mpi/world/signals.h"
+#include "mpi/polls.h"
 #include "ncx-abi-signals.h"
 #include "ncx-abi.h"
 

@@ -13,7 +13,7 @@
 #include "mpi/signals/overdue.h"
 #include "mpi/world/private.h"
 #include "mpi/world/isolation.h"
-#include "mpi/world/signals.h"
+#include "mpi/polls.h"
 #include "ncx-abi-signals.h"
 
 #include <errno.h>

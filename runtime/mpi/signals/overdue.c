@@ -18,7 +18,7 @@
 #include "mpi/pending.h"
 #include "mpi/replicas/rescue.h"
 #include "mpi/world/private.h"
-#include "mpi/world/signals.h"
+#include "mpi/polls.h"
 #include "profile/sampler.h"
 
 /* Well within the time that a batch system leaves after SIGTERM.  */

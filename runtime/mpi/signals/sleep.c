@@ -6,7 +6,7 @@
 #include "mpi/libc/call.h"
 #include "mpi/signals/handlers.h"
 #include "mpi/world/collective.h"
-#include "mpi/world/signals.h"
+#include "mpi/polls.h"
 #include "ncx-abi-signals.h"
 #include "profile/profile.h"
 

@@ -13,7 +13,7 @@
 #include <stdio.h>
 
 #include "mpi/replicas/rescue.h"
-#include "mpi/world/signals.h"
+#include "mpi/polls.h"
 #include "mpi/world/vote.h"
 
 enum

@@ -3,7 +3,7 @@
 
 #include "mpi/world/private.h"
 
-#include "mpi/world/signals.h"
+#include "mpi/polls.h"
 
 #include <sched.h>
 #include <time.h>

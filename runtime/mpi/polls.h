@@ -1,8 +1,8 @@
 /* Making a signal that some ranks receive, each in its own time, reach all
    ranks once and at the same place in the program.  */
 
-#ifndef NCX_MPI_WORLD_SIGNALS_H
-#define NCX_MPI_WORLD_SIGNALS_H
+#ifndef NCX_MPI_POLLS_H
+#define NCX_MPI_POLLS_H
 
 #include <signal.h>
 #include <stdbool.h>

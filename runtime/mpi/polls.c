@@ -14,7 +14,7 @@
 
    Without a signal there is no message.  */
 
-#include "mpi/world/signals.h"
+#include "mpi/polls.h"
 
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
