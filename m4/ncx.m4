@@ -29,9 +29,9 @@ AC_SUBST([GCC_PLUGIN_DIR])])
 # Debian's cc1 shares the system's isl.  One that exports its own needs
 # ISL_LIBS to name a position-independent libisl.a, which the plugin hides.
 AC_DEFUN([NCX_CHECK_ISL],
-[AC_ARG_VAR([ISL_LIBS], [how to link isl @<:@default: -lisl@:>@])
+[AC_ARG_VAR([ISL_LIBS], [how to link isl @<:@default: -lisl -lgmp@:>@])
 AC_CHECK_HEADER([isl/ctx.h], [], [NCX_MISSING([isl], [libisl-dev])])
-: "${ISL_LIBS=-lisl}"])
+: "${ISL_LIBS=-lisl -lgmp}"])
 
 # MPI is optional unless it is asked for.
 AC_DEFUN([NCX_CHECK_MPI],

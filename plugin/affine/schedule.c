@@ -242,6 +242,7 @@ compute (struct ncx_polyhedra *polyhedra, bool fuses)
 {
   isl_ctx *context = polyhedra->context;
   ncx_polyhedra_renew_budget (polyhedra, pivot_weight (polyhedra));
+  ncx_budget_forbid_long_numbers ();
   isl_options_set_schedule_serialize_sccs (context, !fuses);
   isl_options_set_schedule_whole_component (context, true);
   isl_options_set_schedule_maximize_band_depth (context, true);

@@ -19,6 +19,9 @@ isl_ctx *ncx_budget_begin_question (void);
    to make a loop parallel.  */
 isl_ctx *ncx_budget_begin_search (int weight, bool is_needed);
 
+/* Also end the present search if one of its numbers outgrows a word.  */
+void ncx_budget_forbid_long_numbers (void);
+
 /* Has isl failed since then?  */
 bool ncx_budget_is_spent (void);
 
