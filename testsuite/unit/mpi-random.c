@@ -15,8 +15,8 @@ enum
   REFERENCES = 4, /* The first two are written.  */
   MAX_CELLS = 4096,
   TABLE = 512,
-  /* A cell that is not a field's has a word that differs between ranks, as a
-     pointer does, and must never travel.  */
+  /* A cell that is not a field's may end in a pointer that differs between
+     ranks, and must never travel.  */
   WIDE = 4
 };
 
@@ -56,6 +56,7 @@ static struct nest nests[NESTS];
 static uint32_t statics[ARRAYS][MAX_CELLS * WIDE];
 static uint16_t table[TABLE];
 static struct ncx_window table_window;
+static const char *own_pointer;
 
 static bool
 chance (int one_in)
@@ -250,7 +251,9 @@ go_in_order (struct array *array, int at, int step, int count, bool write)
       uint32_t *copy = &array->copy[at * array->words];
       CHECK (*(uint32_t *)touched (&array->reading, word, sizeof *word, false)
              == *copy);
-      CHECK (array->words == 1 || word[2] == (uint32_t)ncx_world.rank);
+      CHECK (array->words == 1
+             || memcmp (&word[2], (void *)&own_pointer, sizeof own_pointer)
+                    == 0);
       if (write)
         *(uint32_t *)touched (&array->writing, word, sizeof *word, true)
             = *copy = random_bits ();
@@ -298,8 +301,11 @@ make_array (int index, int side, uint32_t *on_stack)
   if (array->on_heap)
     ncx_storage_add (array->data, bytes_of (array));
   for (size_t k = 0; k < bytes_of (array) / sizeof (uint32_t); k++)
-    array->data[k] = array->copy[k]
-        = k % array->words ? (uint32_t)ncx_world.rank : random_bits ();
+    array->data[k] = array->copy[k] = random_bits ();
+  for (int k = 0; array->words == WIDE && k < array->rows * array->columns;
+       k++)
+    memcpy (&array->data[k * WIDE + 2], (void *)&own_pointer,
+            sizeof own_pointer);
   if (field)
     declare_field (array);
 }
@@ -370,6 +376,8 @@ play_round (int side)
 int
 main (int argc, char **argv)
 {
+  own_pointer = (const char *)argv + ncx_world.rank;
+  ncx_settings.repeats = true; /* No clock may rest the spreading.  */
   int rounds = argc > 2 ? atoi (argv[2]) : 30;
   random_state = argc > 1 ? atoi (argv[1]) : 1;
   for (int round = 0; round < rounds; round++)

@@ -153,26 +153,30 @@ look_like_pointers (uint64_t own, uint64_t theirs, bool is_heap_alike)
          || ncx_storage_is_accessible (own, 1, false);
 }
 
-/* THEIRS is rank 0's copy of PIECE.  */
+/* THEIRS is rank 0's copy of the aligned words that PIECE touches.  A piece
+   may end within a pointer, so whole words are asked whether they are one.  */
 
 static bool
 settle_piece (struct ncx_segment piece, const char *theirs,
               struct ncx_rules rules, bool is_heap_alike)
 {
-  for (int64_t at = piece.low, end; at < piece.high; at = end)
+  for (int64_t at = piece.low & -WORD; at < piece.high;
+       at += WORD, theirs += WORD)
     {
-      uint64_t own = 0, other = 0;
+      struct ncx_segment bytes
+          = ncx_segment_meet (piece, (struct ncx_segment){ at, at + WORD });
+      const char *their_bytes = theirs + (bytes.low - at);
+      uint64_t own, other;
 
-      end = ncx_least ((at | (WORD - 1)) + 1, piece.high);
-      memcpy (&own, (void *)at, end - at);
-      memcpy (&other, theirs + (at - piece.low), end - at);
-      if (own == other
-          || (rules.may_be_pointer && end - at == WORD
+      memcpy (&own, (void *)at, WORD);
+      memcpy (&other, theirs, WORD);
+      if (memcmp ((void *)bytes.low, their_bytes, bytes.high - bytes.low) == 0
+          || (rules.may_be_pointer
               && look_like_pointers (own, other, is_heap_alike)))
         continue;
       if (rules.is_used)
         return false;
-      memcpy ((void *)at, &other, end - at);
+      memcpy ((void *)bytes.low, their_bytes, bytes.high - bytes.low);
     }
   return true;
 }
@@ -188,8 +192,9 @@ ncx_compare_words (struct ncx_segment addresses, struct ncx_rules rules)
   for (int64_t at = addresses.low, end; at < addresses.high; at = end)
     {
       end = ncx_least ((at & -WORD) + PIECE_BYTES, addresses.high);
+      int64_t first = at & -WORD, size = ((end + WORD - 1) & -WORD) - first;
       ncx_collective_broadcast_bytes (
-          ncx_world.rank == 0 ? (void *)at : theirs, end - at, 0);
+          ncx_world.rank == 0 ? (void *)first : theirs, size, 0);
       if (ncx_world.rank != 0 && is_settled)
         is_settled = settle_piece ((struct ncx_segment){ at, end }, theirs,
                                    rules, is_heap_alike);
