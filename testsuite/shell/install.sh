@@ -126,9 +126,22 @@ END
   "$2" out/main
 }
 
+# The names that the libraries export, without their versions.
+exported() {
+  nm -Dg --defined-only "$@" | sed -nE 's/^\S+ [^A] ([^@]+).*/\1/p' | sort -u
+}
+
+# Beside its own names, a runtime may only stand in front of system functions:
+# on threads those that allocate, map or jump, and on ranks any.
 exports() {
-  nm -DA --defined-only "$prefix"/lib/libncx*.so |
-    sed -E '/ (ncx|__wrap)_/d; / (free|realloc)$/d' | lacks .
+  exported "$prefix/lib/libncx.so" |
+    sed -E '/^(ncx|__wrap)_/d; /^(free|(c|m|re|aligned_)alloc)$/d
+      /^(malloc_usable_size|(posix_)?memalign|mmap(64)?|shmat)$/d
+      /^((_|sig)?longjmp|__longjmp_chk)$/d' | lacks .
+  exported "$("$NCX_GCC" -print-file-name=libc.so.6)" \
+    "$("$NCX_GCC" -print-file-name=libstdc++.so.6)" >system
+  exported "$prefix"/lib/libncx*.so | comm -23 - system |
+    sed -E '/^(ncx|__wrap)_/d' | lacks .
   nm -D --defined-only "$prefix/lib/ncx.so" | sed '/ plugin_/d' | lacks .
 }
 

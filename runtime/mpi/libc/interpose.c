@@ -22,12 +22,15 @@ extern struct ncx_symbol __stop_ncx_symbols[]
 _Thread_local int ncx_own_depth __attribute__ ((tls_model ("initial-exec")));
 static _Atomic bool has_started;
 
-/* The code of an allocator such as jemalloc.  It reads clocks and files when
-   it sees fit, which differs between ranks.  */
+/* The code of an allocator such as jemalloc, or a sanitizer's.  It reads
+   clocks and files when it sees fit, which differs between ranks.  */
 static struct
 {
   uintptr_t start, size;
 } allocator;
+
+/* The allocator is a sanitizer, which also passes on the program's calls.  */
+static bool is_sanitizer;
 
 bool
 ncx_interpose_applies (void)
@@ -122,11 +125,27 @@ ncx_symbol_next (struct ncx_symbol *symbol)
   return symbol->next;
 }
 
+/* Is CALLER the allocator, calling SYMBOL for itself?  A sanitizer does so
+   only to read the clock, and then not from its own clock_gettime.  */
+
+static bool
+is_allocators_own (const struct ncx_symbol *symbol, void *caller)
+{
+  Dl_info place;
+
+  if ((uintptr_t)caller - allocator.start >= allocator.size)
+    return false;
+  return !is_sanitizer
+         || (strcmp (symbol->spelling, "clock_gettime") == 0
+             && dladdr (caller, &place)
+             && !(place.dli_sname
+                  && strstr (place.dli_sname, symbol->spelling)));
+}
+
 ncx_function *
 ncx_symbol_route (struct ncx_symbol *symbol, void *caller)
 {
-  return ncx_interpose_applies ()
-                 && (uintptr_t)caller - allocator.start >= allocator.size
+  return ncx_interpose_applies () && !is_allocators_own (symbol, caller)
              ? (ncx_function *)symbol->wrapper
              : ncx_symbol_next (symbol);
 }
@@ -171,21 +190,22 @@ take_allocator (struct dl_phdr_info *object, size_t size, void *function)
   return 0;
 }
 
-/* Look for an allocator from HANDLE on.  glibc, the sanitizers and this
-   runtime define `write' as well as malloc, and pass on the program's calls.
- */
+/* Look for an allocator from HANDLE on, other than glibc's and this runtime's.
+   The sanitizers define `write' as well as malloc.  */
 
 static void
 find_allocator (void *handle)
 {
   void *function = dlsym (handle, "malloc");
-  Dl_info allocates, writes;
+  Dl_info allocates, writes, own;
 
-  if (dladdr (function, &allocates)
-      && dladdr (dlsym (handle, "write"), &writes)
-      && allocates.dli_fbase != writes.dli_fbase
-      && !strstr (allocates.dli_fname, "/libc.so"))
-    dl_iterate_phdr (take_allocator, function);
+  if (!dladdr (function, &allocates)
+      || !dladdr (dlsym (handle, "write"), &writes)
+      || !dladdr (&has_started, &own) || allocates.dli_fbase == own.dli_fbase
+      || strstr (allocates.dli_fname, "/libc.so"))
+    return;
+  is_sanitizer = allocates.dli_fbase == writes.dli_fbase;
+  dl_iterate_phdr (take_allocator, function);
 }
 
 /* Everything is looked up now, since dlsym may not be called from a signal's

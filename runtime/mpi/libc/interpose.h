@@ -70,6 +70,7 @@ ncx_function *ncx_symbol_route (struct ncx_symbol *symbol, void *caller);
   struct ncx_symbol
 
 /* Export NAME, and begin the definition of its wrapper, wrap_NAME.  */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these are declarations.  */
 #define NCX_WRAPPER(type, name, parameters)                                   \
   static type wrap_##name parameters;                                         \
   NCX_WRAPPER_ALIAS (name, name);                                             \
@@ -80,5 +81,6 @@ ncx_function *ncx_symbol_route (struct ncx_symbol *symbol, void *caller);
 #define NCX_VARIADIC(type, name, parameters)                                  \
   type ncx_entry_##name parameters;                                           \
   type ncx_entry_##name parameters
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
