@@ -18,11 +18,11 @@ static unsigned char data[BYTES];
 static unsigned receivers;
 
 int
-MPI_Isend_c (const void *buf, MPI_Count count, MPI_Datatype datatype, int dest,
-             int tag, MPI_Comm comm, MPI_Request *request)
+MPI_Isend (const void *buf, int count, MPI_Datatype datatype, int dest,
+           int tag, MPI_Comm comm, MPI_Request *request)
 {
   receivers |= 1U << dest;
-  return PMPI_Isend_c (buf, count, datatype, dest, tag, comm, request);
+  return PMPI_Isend (buf, count, datatype, dest, tag, comm, request);
 }
 
 static unsigned char
@@ -49,7 +49,7 @@ test_message (int stride, int end, unsigned expected)
     CHECK (data[k]
            == value (
                k < end && k % stride < stride / 2 ? ROOT : ncx_world.rank, k));
-  free (message.parts);
+  free (message.iovecs);
 }
 
 int

@@ -5,6 +5,7 @@
 /* { dg-runs "threads=1" "threads=3" "threads=2 NCX_MIN_WORK=1 NCX_CACHE=2K" } */
 /* { dg-profile { .lines[0] | .tiled > 1000 and .contracted > 10 } } */
 
+#include "core/environment.h"
 #include "ncx-abi-launch.h"
 #include "ncx-abi-queue.h"
 #include "support/sketch.h"
@@ -222,8 +223,14 @@ run_step (const struct step *step)
       = { .end = { step->count[0], step->count[1], step->count[2] } };
   int64_t args[] = { (intptr_t)step };
   int64_t work = 2 * box.end[0] * box.end[1] * box.end[2];
-  CHECK (ncx_nest_queue (&state.site, &step->sketch.nest, kernel, args, NULL,
-                         work));
+  if (!ncx_nest_queue (&state.site, &step->sketch.nest, kernel, args, NULL,
+                       work))
+    {
+      /* Only a call that is left to the user's loop, to time that.  */
+      CHECK (ncx_settings.min_work > 0 && state.loop_start);
+      run_box (step, 0, &box, no_shifts);
+      ncx_nest_end (&state.site);
+    }
   run_box (step, 1, &box, no_shifts);
 }
 
@@ -260,6 +267,7 @@ int
 main (int argc, char **argv)
 {
   random_state = argc > 1 ? strtoull (argv[1], NULL, 10) : 0;
+  ncx_settings.repeats = true; /* No clock may rest the queue.  */
   for (int k = 0; k < PROGRAMS; k++)
     run_program ();
   return 0;

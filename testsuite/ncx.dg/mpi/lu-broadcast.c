@@ -8,7 +8,7 @@
 
 enum
 {
-  N = 40
+  N = 70 /* Shorter columns would be scaled in order.  */
 };
 static double a[N][N];
 #pragma ncx field(a[:N][:N]) distribute(cyclic, *)
@@ -25,13 +25,13 @@ main (void)
 #pragma ncx parallel
   for (int k = 0; k < N - 2; k++)
     {
-      for (int i = k + 1; i < N; i++) /* { dg-profile { here | .spread == 38 } } */
+      for (int i = k + 1; i < N; i++) /* { dg-profile { here | .spread == 68 } } */
         a[k][i] /= N;
       for (int j = k + 1; j < N; j++)
         for (int i = k + 1; i < N; i++)
           a[j][i] -= a[j][k] * a[k][i];
-      /* { dg-profile { here | .messages == 38 * ($ranks - 1) } .-3 } */
-      /* { dg-profile { here | .bytes == 8 * 779 * ($ranks - 1) } .-4 } */
+      /* { dg-profile { here | .messages == 68 * ($ranks - 1) } .-3 } */
+      /* { dg-profile { here | .bytes == 8 * 2414 * ($ranks - 1) } .-4 } */
     }
   print_hash ("a", a, sizeof a);
   return 0;

@@ -25,6 +25,7 @@ copy (void *to, const void *from, int n, size_t size)
 {
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel" } */
+    /* { dg-warning "not spread over ranks: .* addresses" .-1 { target mpi } } */
     memcpy ((char *)to + i * size, (const char *)from + i * size, size);
 }
 
@@ -46,6 +47,7 @@ main (void)
   double scratch[3], *last = NULL;
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-optimized "private scratch" } */
+    /* { dg-warning "not spread over ranks: .* addresses" .-1 { target mpi } } */
     {
       for (int j = 0; j < 3; j++)
         scratch[j] = y[i] * j;

@@ -14,6 +14,7 @@
     a[i] += (k);
 #define MEMBER(k) a[64 * i + (k)] = b[i] + (k);
 #define COPY(k) a[512 * (i + N) + (k)] = b[i + (k)];
+#define SLANT(k) a[i + (k)*n + (k)] = b[i];
 
 enum
 {
@@ -36,7 +37,7 @@ run (double *a, const double *b, int n)
     }
     /* Only the second twin of the store meets another iteration's read.  */
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-warning "stays sequential" } */
+  for (int i = 0; i < N; i++) /* { dg-optimized "a tail has 'x'" } */
     {
       double sum = 0;
 #define ADD(k) sum += y[i + (k)];
@@ -49,10 +50,18 @@ run (double *a, const double *b, int n)
         x[N + i] = x[i - 1];
     }
 #pragma ncx parallel
-  for (int i = 0; i < n; i++) /* { dg-warning "more than 200000 pairs" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel" } */
     {
       X256 (COPY, 0)
       X256 (COPY, 1)
+    }
+    /* Distances of two terms fit no hull, so every pair counts.  */
+#pragma ncx parallel
+  for (int i = 0; i < n; i++) /* { dg-warning "more than 200000 pairs" } */
+    {
+      X256 (SLANT, 0)
+      X256 (SLANT, 1)
+      X256 (SLANT, 2)
     }
 }
 

@@ -10,7 +10,7 @@ enum { N = 400 };
 static double store[N * N];
 static void scale(double **m, int n) {
     #pragma ncx parallel
-    for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel" } */ /* { dg-profile { here | .parallel == 1 and .fallbacks == 2 } { target threads } } */
+    for (int i = 0; i < n; i++) /* { dg-optimized "may run in parallel: overlap is tested" } */ /* { dg-profile { here | .parallel == 1 and .fallbacks == 2 } { target threads } } */
         for (int j = 0; j < n; j++) m[i][j] = m[i][j] * 0.5 + i + j;
 }
 int main(void) {
