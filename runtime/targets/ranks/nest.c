@@ -1,5 +1,22 @@
-/* ncx_nest_run for ranks.  A safe nest is spread, or else repeated by every
-   rank on data that has been brought to all.  */
+/* Where a loop nest enters the runtime on the mpi target.
+
+   Every rank runs the whole sequential program, at full-size addresses, and so
+   all come here with the same call.  A nest is spread if each rank runs only
+   some of its points.  The steps are:
+
+     mpi/gains.c            Has spreading been saving time?
+     mpi/replicas/verify.c  Do the ranks have the same arguments and data?
+     footprint/safety.c     May the points run in any order?
+     mpi/plan/plan.c        Who runs which points, and needs which bytes?
+     mpi/pending.c          May it wait, to share an exchange with later nests?
+     mpi/spread.c           Exchange halos, and run this rank's points.
+
+   The ranks' partial results are then merged here.  What the nest wrote stays
+   at its home ranks until sequential code reads it (mpi/touch.c).
+
+   A safe nest that cannot be spread is repeated: its data are brought to all
+   ranks, and each runs all of it.  An unsafe one is left to the user's
+   loop.  */
 
 #include <errno.h>
 
@@ -20,6 +37,9 @@
 #include "profile/sampler.h"
 #include "threads/pool.h"
 #include "threads/stack.h"
+
+/* Does NEST yield anything that ranks must merge: a scalar result, a reduction
+   into an array, or errno?  */
 
 static bool
 has_shared_totals (const struct ncx_nest *nest)
@@ -85,7 +105,9 @@ share_groups (const struct ncx_call *call)
       }
 }
 
-/* Begin the run if the nest is safe, on all ranks or on none.  */
+/* Test the nest, and set CALL->run if it is safe.  If the answer is DOUBTFUL,
+   it may depend on a rank's own addresses, so the ranks then take it only if
+   all can.  */
 
 static bool
 begin (struct ncx_call *call, bool doubtful)
@@ -106,6 +128,9 @@ begin (struct ncx_call *call, bool doubtful)
     }
   return call->run != NULL;
 }
+
+/* Test and plan CALL, and then queue, spread or repeat it.  False leaves it to
+   the user's loop.  Collective.  */
 
 static bool
 run_in_step (struct ncx_call *call)
@@ -153,6 +178,8 @@ run_in_step (struct ncx_call *call)
   return true;
 }
 
+/* Compare the ranks' arguments, run CALL, and enter it in the profile.  */
+
 static bool
 run_collectively (struct ncx_call *call)
 {
@@ -183,7 +210,8 @@ leave (struct ncx_site *site, enum ncx_counter why)
   return false;
 }
 
-/* The nest is this rank's own affair.  */
+/* Run all of the nest as a single process would, without any message, and
+   count WHY.  */
 
 static bool
 run_alone (struct ncx_call *call, const struct ncx_nest *nest,
@@ -198,9 +226,10 @@ run_alone (struct ncx_call *call, const struct ncx_nest *nest,
   return ran;
 }
 
-/* Spreading is at rest, so only the rank's threads could gain from a test, and
-   only if it passes.  The user's loop would add in another order, and pays no
-   heed to NCX_MEMORY.  */
+/* Run a nest while the governor has suspended spreading.  Only the rank's
+   threads could then gain from a test, and only if it passes.  A nest that
+   reorders a sum or exceeds NCX_MEMORY needs its kernel all the same: the
+   user's loop would add in another order, and pays no heed to that limit.  */
 
 static bool
 run_at_rest (struct ncx_call *call, const struct ncx_nest *nest,
