@@ -56,10 +56,10 @@ mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
   loop->is_automatic = (!region.directive || region.directive->is_optional)
                        && (loop->is_automatic || !loop->is_requested);
   loop->is_requested = true;
-  loop->keeps_body_whole
-      |= ncx_options.target.is_distributed
-         || (region.directive && !region.is (NCX_DIRECTIVE_PARALLEL)
-             && !region.is (NCX_DIRECTIVE_GRAPH));
+  loop->is_for_ranks = ncx_options.target.is_distributed;
+  loop->keeps_body_whole |= region.directive
+                            && !region.is (NCX_DIRECTIVE_PARALLEL)
+                            && !region.is (NCX_DIRECTIVE_GRAPH);
   if (!region.directive)
     return;
   loop->is_in_graph |= region.directive->kind == NCX_DIRECTIVE_GRAPH

@@ -223,8 +223,9 @@ struct ncx_loop
 
   /* What the directives around it say.  */
   bool is_requested, is_serial, is_independent, is_automatic;
-  bool is_in_graph;        /* Its trips may be sorted at run time.  */
-  bool keeps_body_whole;   /* It is never split into ordered stages.  */
+  bool is_in_graph;      /* Its trips may be sorted at run time.  */
+  bool keeps_body_whole; /* It is never split into ordered stages.  */
+  bool is_for_ranks;
   bool has_logical_clause; /* reduction(&&) or reduction(||).  */
   NCX_VECTOR (struct ncx_summand *) summands;
   NCX_VECTOR (struct ncx_summand *) reductions; /* With any operator.  */

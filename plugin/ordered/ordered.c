@@ -69,6 +69,41 @@ weigh (struct ncx_ordered_plan *ordered)
   return would_pay (ordered);
 }
 
+/* Can the work of NODE be done by one rank for all?  A store is sent as an
+   offset in its array.  No rank is told to give up a loop past an exit.  */
+
+static bool
+can_be_sent (const struct ncx_ordered_plan *ordered,
+             const struct ncx_node *node)
+{
+  const struct ncx_op *op = node->op;
+  const struct ncx_loop *loop = op->block->loop;
+  NCX_FOR_EACH (effect, op->effects)
+    if (node->stage == NCX_WORK && effect->is_write && effect->reference
+        && !effect->reference->home)
+      return false;
+  return !ncx_op_exposes_address (ordered->plan->body, op)
+         && !(ordered->speculates && node->stage != NCX_TAIL && loop->parent
+              && !ncx_loop_has_plain_count (loop));
+}
+
+/* Prepare for the ranks to exchange what their work stores and logs.  */
+
+static bool
+suit_ranks (struct ncx_ordered_plan *ordered)
+{
+  ordered->logs_stores[NCX_WORK] = true;
+  NCX_FOR_EACH (node, ordered->nodes)
+    if (!can_be_sent (ordered, node))
+      return false;
+  NCX_FOR_EACH (block, ordered->blocks)
+    NCX_FOR_EACH (transfer, block->transfers)
+      if (transfer->from == NCX_WORK
+          && transfer->value->type.kind == NCX_TYPE_POINTER)
+        return false;
+  return true;
+}
+
 /* Make results of the variables that STAGE carries from trip to trip.  */
 
 static bool
@@ -145,6 +180,7 @@ analyse (struct ncx_ordered_plan *ordered, bool cautious)
   ncx_ordered_add_tests (plan, &pairs);
   ncx_ordered_slice (ordered);
   return weigh (ordered) && ncx_ordered_settle_exits (ordered)
+         && (!plan->body->root->is_for_ranks || suit_ranks (ordered))
          && add_results (ordered, NCX_LEAD_IN)
          && add_results (ordered, NCX_TAIL) && describe (ordered);
 }

@@ -29,7 +29,8 @@ need_block (struct ncx_ordered_plan *ordered, enum ncx_ordered_stage stage,
 }
 
 /* Is it better to repeat OP than to log its result, for a use in block AT?
-   With one varying operand, that takes no more entries.  */
+   With one varying operand, that takes no more entries.  An address means
+   nothing to another rank.  */
 
 static bool
 is_worth_repeating (const struct ncx_body *body, const struct ncx_op *op,
@@ -37,16 +38,20 @@ is_worth_repeating (const struct ncx_body *body, const struct ncx_op *op,
 {
   if (!ncx_loop_contains (op->block->loop, at->loop))
     return false;
+  bool is_private
+      = body->root->is_for_ranks && op->result->type.kind == NCX_TYPE_POINTER;
   if (op->code == NCX_OP_PHI)
-    return ncx_induction_of (op) != NULL;
+    return ncx_induction_of (op)
+           || (is_private && op->block != body->root->header);
   int varying = 0;
   NCX_FOR_EACH (operand, op->operands)
     if (!ncx_type_is_discrete (operand->type))
       return false;
     else
       varying += !ncx_body_is_invariant (body, operand);
-  return op->code <= NCX_OP_SUBSCRIPT && !op->is_call && varying <= 1
-         && op->code != NCX_OP_DIVIDE && op->code != NCX_OP_REMAINDER
+  return op->code <= NCX_OP_SUBSCRIPT && !op->is_call
+         && (varying <= 1 || is_private) && op->code != NCX_OP_DIVIDE
+         && op->code != NCX_OP_REMAINDER
          && ncx_type_is_discrete (op->result->type);
 }
 

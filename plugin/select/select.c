@@ -20,7 +20,7 @@
 #include <inttypes.h>
 
 /* A loop with nests inside is split into ordered stages only if at most this
-   fraction of it is serial.  */
+   fraction of it is serial; and never for ranks, where the nests send less. */
 enum
 {
   SERIAL_SHARE = 16
@@ -282,7 +282,8 @@ adopt_stages (const struct walk *walk, int first,
         ordered->flags |= NCX_ORDERED_HAS_NESTS;
     }
   if (ordered->flags & NCX_ORDERED_HAS_NESTS
-      && ordered->serial_cost * SERIAL_SHARE > ordered->parallel_cost)
+      && (outer->loop->is_for_ranks
+          || ordered->serial_cost * SERIAL_SHARE > ordered->parallel_cost))
     return false;
 
   outer->ordered = ordered;

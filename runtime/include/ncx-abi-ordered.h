@@ -30,7 +30,7 @@ enum ncx_ordered_stage
 
 /* The log from stage A to a later stage B is number A + B - 1.  An entry of
    the undo log is the old bytes of a store, padded to a multiple of 8, and
-   then a struct ncx_undo.  */
+   then a struct ncx_undo.  For ranks, the work always writes that log.  */
 enum
 {
   NCX_UNDO_LOG = 3,
@@ -41,6 +41,7 @@ struct ncx_undo
 {
   void *address;
   int64_t size;
+  int64_t access; /* Its number in the nest.  */
 };
 
 struct ncx_log
@@ -75,6 +76,7 @@ enum ncx_ordered_flag
 {
   NCX_ORDERED_RANDOM = 1, /* The lead-in calls rand or random.  */
   NCX_ORDERED_RAND48 = 2, /* It calls drand48 or its like.  */
+  NCX_ORDERED_GENERATORS = NCX_ORDERED_RANDOM | NCX_ORDERED_RAND48,
   NCX_ORDERED_PRINTS = 4, /* The tail must run on the calling thread.  */
   NCX_ORDERED_UNDOES = 8, /* A chunk may turn out void.  */
   /* Loops inside it are nests, which serve better if it has few trips.  */

@@ -5,16 +5,28 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/range.h"
 #include "profile/profile.h"
 
 enum
 {
-  LEAST_LOG = 4096
+  LEAST_LOG = 4096,
+  GROWTH = 4 /* The most by which chunks grow at a time.  */
 };
 
 _Static_assert((int)NCX_ORDERED_RANDOM == NCX_GENERATOR_RANDOM
                    && (int)NCX_ORDERED_RAND48 == NCX_GENERATOR_RAND48,
                "the flags of a call name its generators");
+
+void
+ncx_log_enlarge (struct ncx_log *log, size_t size)
+{
+  int users_errno = errno;
+  size_t capacity = 2 * size + LEAST_LOG;
+  log->start = log->next = ncx_reallocate (log->start, capacity, 1);
+  log->limit = log->start + capacity;
+  errno = users_errno;
+}
 
 char *
 ncx_chunk_grow (struct ncx_chunk *chunk, int number, char *next, size_t size)
@@ -23,14 +35,10 @@ ncx_chunk_grow (struct ncx_chunk *chunk, int number, char *next, size_t size)
       = ((struct ncx_chunk_record *)chunk)->call;
   struct ncx_log *log = &chunk->logs[number];
   size_t used = (uintptr_t)next - (uintptr_t)log->start;
-  if (call->flags & NCX_ORDERED_UNDOES && used + size > call->most_logged)
+  size_t most = number == NCX_UNDO_LOG ? call->most_undone : call->most_logged;
+  if (call->flags & NCX_ORDERED_UNDOES && used + size > most)
     return NULL;
-
-  int users_errno = errno;
-  size_t capacity = 2 * (used + size) + LEAST_LOG;
-  log->start = ncx_reallocate (log->start, capacity, 1);
-  log->limit = log->start + capacity;
-  errno = users_errno;
+  ncx_log_enlarge (log, used + size);
   return log->start + used;
 }
 
@@ -52,8 +60,7 @@ static void
 save_lead_state (struct ncx_chunk_record *record)
 {
   const struct ncx_ordered_call *call = record->call;
-  ncx_seeds_read (&record->seeds,
-                  call->flags & (NCX_ORDERED_RANDOM | NCX_ORDERED_RAND48));
+  ncx_seeds_read (&record->seeds, call->flags & NCX_ORDERED_GENERATORS);
   if (!record->old_results)
     record->old_results
         = ncx_allocate (call->lead_results + 1, sizeof *call->results);
@@ -91,7 +98,7 @@ ncx_chunk_run (struct ncx_chunk_record *record, enum ncx_ordered_stage stage)
   int64_t start = ncx_clock ();
   record->chunk.errno_place = &errno;
   errno = 0;
-  call->stages[stage](call->args, &record->chunk);
+  call->stages[stage](call->binding.args, &record->chunk);
   int raised = fetestexcept (FE_ALL_EXCEPT & ~call->old_exceptions);
   if (raised)
     feclearexcept (raised);
@@ -109,14 +116,54 @@ ncx_chunk_logged (const struct ncx_chunk_record *record)
   return bytes;
 }
 
+int64_t
+ncx_chunk_fitting_trips (const struct ncx_chunk_record *record, int64_t time,
+                         int64_t bytes)
+{
+  ncx_wide trips = record->chunk.end - record->chunk.first;
+  ncx_wide fitting = ncx_min (trips * time / (record->times[NCX_WORK] + 1),
+                              trips * bytes / (ncx_chunk_logged (record) + 1));
+  return (int64_t)ncx_min (fitting, trips * GROWTH) + 1;
+}
+
+void
+ncx_chunk_store (struct ncx_chunk_record *record, void *place,
+                 const void *values, int64_t size)
+{
+  struct ncx_log *log = &record->chunk.logs[NCX_UNDO_LOG];
+  if (record->call->flags & NCX_ORDERED_UNDOES)
+    {
+      int64_t used = log->next - log->start;
+      int64_t whole = ((size + 7) & -8) + (int64_t)sizeof (struct ncx_undo);
+      if (log->limit - log->next < whole)
+        ncx_log_enlarge (log, used + whole);
+      memcpy (log->start + used, place, size);
+      log->next = log->start + used + whole;
+      ((struct ncx_undo *)log->next)[-1]
+          = (struct ncx_undo){ place, size, NCX_NONE };
+    }
+  memcpy (place, values, size);
+}
+
+void
+ncx_chunk_commit (const struct ncx_chunk_record *record,
+                  struct ncx_ordered_totals *totals)
+{
+  totals->trips = record->chunk.end;
+  totals->parallel += record->times[NCX_WORK];
+  totals->serial += record->times[NCX_LEAD_IN] + record->times[NCX_TAIL];
+  totals->exceptions |= record->exceptions;
+  if (record->error)
+    totals->error = record->error;
+}
+
 void
 ncx_chunk_undo (const struct ncx_chunk_record *record)
 {
   const struct ncx_log *log = &record->chunk.logs[NCX_UNDO_LOG];
   for (const char *end = log->next; end != log->start;)
     {
-      const struct ncx_undo *undo = (const struct ncx_undo *)end - 1;
-      end = (const char *)undo - ((undo->size + 7) & -8);
+      const struct ncx_undo *undo = ncx_undo_pop (&end);
       memcpy (undo->address, end, undo->size);
     }
   ncx_seeds_write (&record->seeds);

@@ -6,20 +6,8 @@
 
 #include <stdatomic.h>
 
-#include "ncx-abi-ordered.h"
+#include "ordered/call.h"
 #include "speculate/generators.h"
-
-/* One call of such a loop.  */
-struct ncx_ordered_call
-{
-  ncx_chunk_function *const *stages;
-  const int64_t *args;
-  struct ncx_result *results;
-  int64_t trips;
-  int flags, lead_results;
-  size_t most_logged; /* Bytes in one log, if chunks can be undone.  */
-  int old_exceptions; /* The floating-point flags that were set before.  */
-};
 
 struct ncx_chunk_record
 {
@@ -51,9 +39,34 @@ void ncx_chunk_run (struct ncx_chunk_record *record,
 /* The bytes in all of its logs.  */
 int64_t ncx_chunk_logged (const struct ncx_chunk_record *record);
 
+/* How many trips would take about TIME in their work and BYTES in their logs,
+   going by RECORD.  Chunks grow only a few times at a step.  */
+int64_t ncx_chunk_fitting_trips (const struct ncx_chunk_record *record,
+                                 int64_t time, int64_t bytes);
+
+/* Copy SIZE bytes from VALUES to PLACE, as a store of the chunk's.  */
+void ncx_chunk_store (struct ncx_chunk_record *record, void *place,
+                      const void *values, int64_t size);
+
+/* Add it to TOTALS, once its tail has run.  */
+void ncx_chunk_commit (const struct ncx_chunk_record *record,
+                       struct ncx_ordered_totals *totals);
+
 /* Put back all that it changed.  Later chunks must be undone first.  */
 void ncx_chunk_undo (const struct ncx_chunk_record *record);
 
 void ncx_chunk_release (struct ncx_chunk_record *record);
+
+/* Make LOG hold at least SIZE bytes.  Its NEXT is then void.  */
+void ncx_log_enlarge (struct ncx_log *log, size_t size);
+
+/* The entry of an undo log that ends at *END, which moves to its old bytes. */
+static inline const struct ncx_undo *
+ncx_undo_pop (const char **end)
+{
+  const struct ncx_undo *undo = (const struct ncx_undo *)*end - 1;
+  *end = (const char *)undo - ((undo->size + 7) & -8);
+  return undo;
+}
 
 #endif

@@ -15,6 +15,7 @@
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "core/range.h"
+#include "ordered/chunk.h"
 #include "profile/profile.h"
 #include "threads/pool.h"
 #include "threads/wait.h"
@@ -27,7 +28,6 @@ enum
   CHUNK_TIME = 40000,
   HANDOVER_TIME = 4000,
   CHUNK_BYTES = 128 << 10, /* Of logs, which should stay in the cache.  */
-  GROWTH = 4,              /* The most by which chunks grow at a time.  */
   SHORT_LOG = 4096,        /* Not worth waiting for, to keep it local.  */
   /* The serial share is judged after so many nanoseconds.  */
   EVIDENCE_TIME = 4000000
@@ -50,7 +50,7 @@ struct pipeline
 
   _Alignas(64) atomic_bool is_closing;
   _Atomic int64_t closed, closed_trips;
-  struct ncx_pipeline_totals totals;
+  struct ncx_ordered_totals totals;
 };
 
 static bool
@@ -105,32 +105,18 @@ open_chunk (struct pipeline *pipeline, struct ncx_chunk_record *record)
   if (number >= 0)
     {
       int64_t first = pipeline->next_trip;
-      int64_t left = pipeline->call->trips - first;
+      int64_t left = pipeline->call->binding.points - first;
       pipeline->next_trip += (int64_t)ncx_min (
           pipeline->chunk_trips, (left - 1) / pipeline->threads / 2 + 1);
       record->is_in_use = true;
       record->chunk.void_from = (const int64_t *)&pipeline->void_from;
       ncx_chunk_begin (record, pipeline->call, first, pipeline->next_trip);
       run_stage (pipeline, record, NCX_LEAD_IN);
-      if (pipeline->next_trip == pipeline->call->trips)
+      if (pipeline->next_trip == pipeline->call->binding.points)
         pipeline->is_over = true;
     }
   pipeline->is_opening = false;
   return number;
-}
-
-/* Size the coming chunks by the time and the logs of RECORD.  */
-
-static void
-resize_chunks (struct pipeline *pipeline,
-               const struct ncx_chunk_record *record)
-{
-  ncx_wide trips = record->chunk.end - record->chunk.first;
-  int64_t time = CHUNK_TIME + (int64_t)HANDOVER_TIME * pipeline->threads;
-  ncx_wide fitting
-      = ncx_min (trips * time / (record->times[NCX_WORK] + 1),
-                 trips * CHUNK_BYTES / (ncx_chunk_logged (record) + 1));
-  pipeline->chunk_trips = (int64_t)ncx_min (fitting, trips * GROWTH) + 1;
 }
 
 /* Add RECORD, which is closed, to the totals.  */
@@ -138,13 +124,9 @@ resize_chunks (struct pipeline *pipeline,
 static void
 commit (struct pipeline *pipeline, const struct ncx_chunk_record *record)
 {
-  struct ncx_pipeline_totals *totals = &pipeline->totals;
-  pipeline->closed_trips = totals->trips = record->chunk.end;
-  totals->parallel += record->times[NCX_WORK];
-  totals->serial += record->times[NCX_LEAD_IN] + record->times[NCX_TAIL];
-  totals->exceptions |= record->exceptions;
-  if (record->error)
-    totals->error = record->error;
+  struct ncx_ordered_totals *totals = &pipeline->totals;
+  ncx_chunk_commit (record, totals);
+  pipeline->closed_trips = totals->trips;
   if (ncx_settings.min_work && totals->serial > 4 * totals->parallel
       && totals->serial > EVIDENCE_TIME)
     pipeline->is_over = true;
@@ -214,7 +196,9 @@ take_part (void *data, int thread, int64_t first_item, int64_t end_item)
       if (number >= 0)
         {
           run_stage (pipeline, record, NCX_WORK);
-          resize_chunks (pipeline, record);
+          pipeline->chunk_trips = ncx_chunk_fitting_trips (
+              record, CHUNK_TIME + (int64_t)HANDOVER_TIME * pipeline->threads,
+              CHUNK_BYTES);
           await_turn (pipeline, record, number);
           *place_of (pipeline, number) = record;
         }
@@ -228,8 +212,8 @@ take_part (void *data, int thread, int64_t first_item, int64_t end_item)
     }
 }
 
-struct ncx_pipeline_totals
-ncx_pipeline_run (const struct ncx_ordered_call *call)
+struct ncx_ordered_totals
+ncx_ordered_share (const struct ncx_ordered_call *call)
 {
   int threads = ncx_pool_size (), capacity = threads * CHUNKS_PER_THREAD;
   struct pipeline pipeline

@@ -15,6 +15,8 @@ check guesses compare --seed 100 --levels 0 --kind={speculate,hazards} \
 check ordered compare --seed 400 --programs 12 --levels 1 --kind=ordered
 if have_mpi; then
   check ranks compare --seed 50 --target mpi --levels 0 --reach={messages,cut}
+  check 'ordered on ranks' compare --seed 412 --programs 8 --target mpi \
+    --levels 1 --kind=ordered
   check halos compare --seed 200 --target mpi --levels 0 --reach=pipelined \
     --kind={steps,steps,affine}
   check 'many ranks' compare --seed 300 --programs 6 --target mpi --many-ranks \

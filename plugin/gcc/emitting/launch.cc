@@ -218,6 +218,9 @@ launcher::call_runtime (const ncx_ordered_plan *ordered)
   m_state = ncx_state_variable_new ();
   ncx_description *description = ordered->description;
   ncx_arguments arguments (description);
+  /* As arguments, the lead-in's first values are compared between ranks.  */
+  for (int k = 0; k < ordered->lead_results; k++)
+    arguments.offset_of (m_plan->carried.at[k]->start);
   std::vector<tree> stages;
   for (ncx_ordered_stage stage : { NCX_LEAD_IN, NCX_WORK, NCX_TAIL })
     stages.push_back (ordered->has_stage[stage] ? ncx_take_address (

@@ -52,6 +52,7 @@ is_opaque (const gcall *call)
     return false;
   if (callee == ncx_runtime_decl (NCX_RT_NEST_RUN)
       || callee == ncx_runtime_decl (NCX_RT_BANDS_RUN)
+      || callee == ncx_runtime_decl (NCX_RT_ORDERED_RUN)
       || callee == ncx_runtime_decl (NCX_RT_GRAPH_LOOP_RUN)
       || callee == ncx_runtime_decl (NCX_RT_CALL_NOTE))
     return true;

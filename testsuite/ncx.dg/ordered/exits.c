@@ -1,9 +1,8 @@
 /* Nothing that comes after an exit may show: no store, random number, output,
    errno or floating-point flag.  */
 /* { dg-same-as gcc } */
-/* { dg-runs threads "ranks=2" } */
+/* { dg-runs threads ranks } */
 /* { dg-status 3 } */
-/* { dg-prune-output "stays sequential" } */
 
 #include <errno.h>
 #include <fenv.h>
@@ -44,7 +43,7 @@ search (double sought)
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-optimized "past an exit are undone" { target threads } } */
     { /* { dg-profile { here | .parallel == 1 } .-1 { target threads } } */
-      y[i] = orbit (rand () % 9) + log (1000.5 - i);
+      y[i] = orbit (rand () % 9) + log (1000.5 - i); /* { dg-warning "stays sequential" .-2 { target mpi } } */
       for (double rest = 1; rest > 0.01; rest *= i <= 1000 ? 0.5 : 1)
         y[i] += rest;
       if (orbit (x[i]) == sought)
@@ -59,7 +58,7 @@ static __attribute__ ((noipa)) void
 follow_rows (const int *scale)
 {
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-optimized "a lead-in has an exit" { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-optimized "a lead-in has an exit" } */
     {
       if (!scale || !rows[i])
         break;
@@ -92,7 +91,7 @@ main (void)
 
   double sum = 0;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
     {
       y[i] = fabs (orbit (y[i]));
       sum += y[i];
@@ -110,7 +109,7 @@ main (void)
   atexit (show);
   x[1234] = 1e9;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
     {
       double *own = malloc (4 * sizeof *own);
       for (int k = 0; k < 4; k++)

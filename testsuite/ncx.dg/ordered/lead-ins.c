@@ -1,7 +1,6 @@
 /* Cheap recurrences run ahead of the work that they feed.  */
 /* { dg-same-as gcc } */
-/* { dg-runs threads "ranks=2" } */
-/* { dg-prune-output "stays sequential" } */
+/* { dg-runs threads ranks } */
 
 #include <math.h>
 #include <stdio.h>
@@ -45,8 +44,8 @@ main (void)
 {
   double t = 0;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-optimized "a lead-in has .*'t'.*'drand48', 'rand'" { target threads } } */
-    { /* { dg-profile { here | .parallel == 1 } .-1 { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-optimized "a lead-in has .*'t'.*'drand48', 'rand'" } */
+    { /* { dg-profile { here | .parallel + .spread == 1 } .-1 } */
       double u;
       do
         u = drand48 ();
@@ -57,19 +56,19 @@ main (void)
   printf ("%a %a %a %d\n", t, y[N - 1], drand48 (), rand ());
 
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
     y[i] += orbit (uniform (state));
   printf ("%a %lx\n", y[N / 2], state[1]);
 
   double area = 0;
 #pragma ncx parallel
-  for (t = 0; t < 3; t += 0.001) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (t = 0; t < 3; t += 0.001) /* { dg-profile { here | .parallel + .spread == 1 } } */
     area += orbit (t);
 
   for (int i = 0; i < N; i++)
     nodes[i] = (struct node){ i < N - 7 ? &nodes[i + 7] : NULL, y[i], 0 };
 #pragma ncx parallel
-  for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel + .spread == 1 } } */
     area += p->result = orbit (p->value);
   printf ("%a %a %a\n", t, area, nodes[700].result);
 

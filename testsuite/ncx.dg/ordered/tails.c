@@ -1,7 +1,6 @@
 /* Sums, appends, scatters and output follow the parallel work in order.  */
 /* { dg-same-as gcc } */
-/* { dg-runs threads "ranks=2" } */
-/* { dg-prune-output "stays sequential" } */
+/* { dg-runs threads ranks } */
 
 #include <complex.h>
 #include <errno.h>
@@ -34,8 +33,8 @@ main (void)
   long double wide = 0;
   double complex mode = 0;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-optimized "a tail has '\\w+', '\\w+', '\\w+';" { target threads } } */
-    { /* { dg-profile { here | .parallel == 1 } .-1 { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-optimized "a tail has '\\w+', '\\w+', '\\w+';" } */
+    { /* { dg-profile { here | .parallel + .spread == 1 } .-1 } */
       x[i] = wave (i);
       sum += x[i];
       wide += x[i] * x[i];
@@ -45,7 +44,7 @@ main (void)
 
   double total = 0;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-optimized {without the tail.*reduction\(\+: total\)} { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-optimized {without the tail.*reduction\(\+: total\)} } */
     total += wave (x[i]);
 
     /* The processor does this product while it waits for the sum.  */
@@ -55,7 +54,7 @@ main (void)
 
   int count = 0;
 #pragma ncx graph
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
     {
       double y = wave (x[i]);
       if (y > 1)
@@ -70,7 +69,7 @@ main (void)
     for (int k = 0; k < 3; k++)
       atoms[i].place = x[i], partner[i][k] = rand () % N;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
     for (int k = 0; k < i % 4; k++)
       {
         int j = partner[i][k];
@@ -82,7 +81,7 @@ main (void)
   FILE *table = fopen ("table.txt", "w");
   errno = 0;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
     {
       double y = wave (atoms[i].force) + wave (i) + log (abs (i - 2000));
       if (i % 500 == 0)

@@ -1,0 +1,154 @@
+#include "ordered/call.h"
+
+#include <errno.h>
+#include <fenv.h>
+
+#include "footprint/reach.h"
+#include "footprint/walk.h"
+#include "ordered/pipeline.h"
+#include "threads/pool.h"
+#include "threads/run.h"
+#include "threads/stack.h"
+
+enum
+{
+  TRIPS_PER_WORKER = 4,     /* With fewer, the nests inside serve better.  */
+  LOGS_PER_CALL = 128 << 20 /* Bytes in one log of each worker, together.  */
+};
+
+static bool
+holds (struct ncx_extent outer, struct ncx_extent inner)
+{
+  return !ncx_extent_is_everything (outer) && outer.low <= inner.low
+         && inner.high <= outer.high;
+}
+
+/* Can the access at INDEX be made in every trip, even past an exit?  VALUES
+   are those of the axes.  A stray read only has to find memory.  */
+
+static bool
+stays_in_bounds (struct ncx_binding *binding, int index,
+                 const struct ncx_interval *values)
+{
+  struct ncx_extent bounds,
+      bytes = ncx_walk_extent (&ncx_binding_forms (binding)->accesses[index],
+                               values, NCX_ALL_MEMORY);
+  if (bytes.low == bytes.high
+      || holds (ncx_access_object (binding, index, true), bytes))
+    return true;
+  return !(ncx_binding_access (binding, index)->flags & NCX_ACCESS_WRITE)
+         && ncx_storage_find_bounds (bytes.low, &bounds)
+         && holds (bounds, bytes);
+}
+
+static struct ncx_verdict
+test (struct ncx_site *site, struct ncx_binding *binding, int64_t work)
+{
+  struct ncx_verdict verdict = ncx_safety_test (site, binding, work);
+  if (verdict.fallback)
+    return verdict;
+  struct ncx_interval values[NCX_MAX_AXES];
+  ncx_walk_survey (binding, values);
+  for (int k = 0; k < binding->nest->accesses.count; k++)
+    {
+      const struct ncx_access *access = ncx_binding_access (binding, k);
+      if (access->flags & NCX_ACCESS_SPECULATIVE
+          && !stays_in_bounds (binding, k, values))
+        return (struct ncx_verdict){ .fallback = NCX_FALLBACK_UNBOUNDED,
+                                     .lines = { access->line, access->line } };
+    }
+  return verdict;
+}
+
+/* A floating-point trap would come in the wrong order, or past an exit.  */
+
+bool
+ncx_ordered_is_safe (struct ncx_ordered_call *call)
+{
+  if (fegetexcept () > 0 || ncx_stack_is_tight ())
+    {
+      ncx_profile_count (call->site->line, NCX_COUNT_IN_PLACE, 1);
+      return false;
+    }
+  struct ncx_verdict verdict = test (call->site, &call->binding, call->work);
+  if (verdict.fallback)
+    ncx_site_fall_back (call->site, verdict.fallback, verdict.lines);
+  return !verdict.fallback;
+}
+
+bool
+ncx_ordered_is_large (const struct ncx_ordered_call *call, int workers)
+{
+  const struct ncx_nest *nest = call->binding.nest;
+  int64_t least = call->flags & NCX_ORDERED_HAS_NESTS
+                      ? (int64_t)TRIPS_PER_WORKER * workers
+                      : 2;
+  return !(nest->flags & NCX_NEST_SERIAL) && workers > 1
+         && call->binding.points >= least
+         && !ncx_run_is_too_small (nest, call->work);
+}
+
+void
+ncx_ordered_limit_logs (struct ncx_ordered_call *call, int workers)
+{
+  call->most_logged = call->most_undone = LOGS_PER_CALL / workers;
+}
+
+/* Run CALL on the pool, which is held, and count it.  */
+
+static void
+share (struct ncx_ordered_call *call)
+{
+  struct ncx_line *line = call->site->line;
+  int64_t start = ncx_clock ();
+  ncx_ordered_limit_logs (call, ncx_pool_size ());
+  call->totals = ncx_ordered_share (call);
+
+  int64_t elapsed = ncx_clock () - start;
+  int64_t busy = call->totals.parallel + call->totals.serial;
+  ncx_profile_count (line, NCX_COUNT_PARALLEL, 1);
+  ncx_profile_count (line, NCX_COUNT_TIME, elapsed);
+  ncx_profile_count (line, NCX_COUNT_BUSY, busy);
+  ncx_profile_count (line, NCX_COUNT_IDLE, elapsed * ncx_pool_size () - busy);
+  ncx_trace_event (line, "nest", start);
+}
+
+/* In the user's loop, a processor hides much of a cheap tail behind the work,
+   so only half of the serial time is credited.  */
+
+int64_t
+ncx_ordered_run_locally (struct ncx_ordered_call *call)
+{
+  if (!ncx_ordered_is_safe (call))
+    return 0;
+  if (ncx_pool_acquire ())
+    {
+      share (call);
+      ncx_pool_release ();
+    }
+  else
+    ncx_profile_count (call->site->line, NCX_COUNT_IN_PLACE, 1);
+  return call->totals.parallel + call->totals.serial / 2 + 1;
+}
+
+bool
+ncx_ordered_begin (struct ncx_ordered_call *call, void **state,
+                   const struct ncx_nest *nest, const int64_t *args)
+{
+  call->old_error = errno;
+  call->old_exceptions = fetestexcept (FE_ALL_EXCEPT);
+  call->site = ncx_site_get (state, nest);
+  ncx_profile_count (call->site->line, NCX_COUNT_CALLS, 1);
+  errno = call->old_error;
+  return ncx_binding_init (&call->binding, nest, args);
+}
+
+int64_t
+ncx_ordered_end (struct ncx_ordered_call *call)
+{
+  ncx_binding_release (&call->binding);
+  if (call->totals.exceptions)
+    fesetexcept (call->totals.exceptions);
+  errno = call->totals.error ? call->totals.error : call->old_error;
+  return call->totals.trips;
+}
