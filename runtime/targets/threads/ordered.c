@@ -13,7 +13,11 @@ ncx_ordered_run (void **state, const struct ncx_nest *nest,
                  int lead_results)
 {
   NCX_ACTIVITY (NCX_IN_RUNTIME);
-  struct ncx_ordered_call call = { .stages = stages, .results = results, .work = work, .flags = flags, .lead_results = lead_results };
+  struct ncx_ordered_call call = { .stages = stages,
+                                   .results = results,
+                                   .work = work,
+                                   .flags = flags,
+                                   .lead_results = lead_results };
   if (!ncx_ordered_begin (&call, state, nest, args))
     return 0;
   if (ncx_ordered_is_large (&call, ncx_pool_size ())
