@@ -103,6 +103,19 @@ check_launcher (void)
     }
 }
 
+/* MPICH has hwloc list the PCI devices, to find the network card nearest to
+   each rank.  That can be most of its start, and a job that its launcher has
+   put on one node has no use for it.  The user's own setting stays.  */
+
+static void
+skip_devices_on_one_node (void)
+{
+  const char *here = getenv ("MPI_LOCALNRANKS"), *all = getenv ("PMI_SIZE");
+
+  if (here && all && strcmp (here, all) == 0)
+    setenv ("HWLOC_COMPONENTS", "-pci,-linuxio", false);
+}
+
 /* What MPI leaks as it starts is not the program's fault.  */
 
 bool
@@ -117,6 +130,7 @@ ncx_world_start_mpi (void)
   ncx_isolation_begin (&isolation);
   if (__lsan_disable)
     __lsan_disable ();
+  skip_devices_on_one_node ();
   int error = MPI_Init_thread (NULL, NULL, MPI_THREAD_FUNNELED, &provided);
   if (__lsan_enable)
     __lsan_enable ();
