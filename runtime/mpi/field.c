@@ -8,6 +8,7 @@
 #include "mpi/region.h"
 #include "mpi/replicas/verify.h"
 #include "mpi/share.h"
+#include "mpi/plan/cache.h"
 #include "mpi/plan/watch.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
@@ -123,8 +124,8 @@ ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
 
 /* A caller that is not in step finds everything whole, so sends nothing.  */
 
-static void
-release_block (void *base, size_t size, bool keep)
+static __attribute__ ((noinline)) void
+forget_block (void *base, size_t size, bool keep)
 {
   struct ncx_segment addresses
       = ncx_addresses ((uintptr_t)base, (uintptr_t)base + size);
@@ -144,6 +145,17 @@ release_block (void *base, size_t size, bool keep)
   if (!alone)
     ncx_region_unlock ();
   errno = error;
+}
+
+/* Programs free small blocks by the million.  Those are never spread, and
+   without hooks no nest waits and nothing counts as checked.  */
+
+static void
+release_block (void *base, size_t size, bool keep)
+{
+  if (size >= NCX_SMALL_BLOCK || !ncx_storage_is_supplied (base)
+      || !ncx_window_hooks_are_off () || ncx_plan_cache_has_small_blocks ())
+    forget_block (base, size, keep);
 }
 
 __attribute__ ((constructor)) static void

@@ -8,6 +8,7 @@
 
 #include "mpi/pending.h"
 #include "mpi/share.h"
+#include "mpi/window.h"
 #include "mpi/world/world.h"
 
 /* MPI may free a recorded block while its caller has the lock.  */
@@ -53,16 +54,21 @@ end_outermost (void)
   for (struct ncx_array *array = ncx_arrays; array; array = array->next)
     if (!array->is_field && array->in_block)
       array->overdue = true;
-    else if (!array->is_field)
+    else if (!array->is_field && array->stale.count > 0)
       ncx_share_whole (array);
 }
+
+/* A region may lie deep in sequential loops, so it must end quickly while
+   nothing is spread.  */
 
 void
 ncx_region_leave (void)
 {
-  int error = errno;
+  if (!ncx_world_in_step () || --depth > 0 || ncx_window_hooks_are_off ()
+      || !ncx_region_is_spreading ())
+    return;
 
-  if (ncx_world_in_step () && --depth == 0 && ncx_region_is_spreading ())
-    end_outermost ();
+  int error = errno;
+  end_outermost ();
   errno = error;
 }

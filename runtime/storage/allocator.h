@@ -8,15 +8,35 @@
 #ifndef NCX_STORAGE_ALLOCATOR_H
 #define NCX_STORAGE_ALLOCATOR_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
+/* For the functions below, which every malloc and free goes through.  */
+extern bool ncx_allocator_is_own;
+extern pthread_mutex_t ncx_allocator_turn;
+
 /* Does malloc come from the executable itself?  */
-bool ncx_allocator_is_programs (void);
+static inline bool
+ncx_allocator_is_programs (void)
+{
+  return ncx_allocator_is_own;
+}
 
 /* Bracket calls of such an allocator, so that kernels make one at a time.  */
-void ncx_allocator_lock (void);
-void ncx_allocator_unlock (void);
+static inline void
+ncx_allocator_lock (void)
+{
+  if (ncx_allocator_is_own)
+    pthread_mutex_lock (&ncx_allocator_turn);
+}
+
+static inline void
+ncx_allocator_unlock (void)
+{
+  if (ncx_allocator_is_own)
+    pthread_mutex_unlock (&ncx_allocator_turn);
+}
 
 /* Can free take what aligned_alloc, memalign and posix_memalign give?  */
 bool ncx_allocator_aligns (void);

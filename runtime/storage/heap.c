@@ -17,7 +17,7 @@ enum
 
 struct ncx_storage_hooks ncx_storage_hooks;
 
-static void *
+static inline void *
 record (void *base, size_t size)
 {
   if (base && size >= NCX_SMALL_BLOCK)
@@ -29,7 +29,7 @@ record (void *base, size_t size)
 
 /* Memory from the target, if it wants to give any.  */
 
-static void *
+static inline void *
 supply (size_t alignment, size_t size, bool zeroed)
 {
   bool plain
@@ -55,7 +55,7 @@ struct origin
 /* The size of a block that is not recorded matters only to the target, and is
    0 if unknown.  */
 
-static struct origin
+static inline struct origin
 origin_of (void *base)
 {
   struct origin origin = { .supplied = ncx_storage_is_supplied (base) };
@@ -78,7 +78,7 @@ ncx_block_supplied_size (void *base)
   return origin_of (base).size;
 }
 
-static void
+static inline void
 announce (void *base, struct origin origin, bool keep)
 {
   if (!ncx_storage_hooks.release)
@@ -88,7 +88,7 @@ announce (void *base, struct origin origin, bool keep)
   errno = saved_errno;
 }
 
-static void
+static inline void
 discard (void *base, struct origin origin, void (*give_back) (void *))
 {
   if (origin.recorded)

@@ -29,17 +29,17 @@ extern const char __etext[] __attribute__ ((visibility ("hidden")));
 static _Atomic bool is_in_front;
 static NCX_EARLY_THREAD_LOCAL bool is_main_thread;
 
-/* Look up the next definition of NAME, unless *KNOWN has it.  dlsym may itself
-   allocate, and copes if that fails; or free an old error message, which is
-   then lost.  */
+/* Look up the next definition of NAME, and keep it in *KNOWN.  dlsym may
+   itself allocate, and copes if that fails; or free an old error message,
+   which is then lost.  */
 
 static void *
 find_next (void *_Atomic *known, const char *name)
 {
   static NCX_EARLY_THREAD_LOCAL volatile bool is_searching;
 
-  if (*known || is_searching)
-    return *known;
+  if (is_searching)
+    return NULL;
   is_searching = true;
   *known = dlsym (RTLD_NEXT, name);
   is_searching = false;
@@ -49,7 +49,7 @@ find_next (void *_Atomic *known, const char *name)
 /* Declare `next', the definition that the function NAME hides, or NULL.  */
 #define DECLARE_NEXT(name)                                                    \
   static void *_Atomic known;                                                 \
-  __typeof__ (name) *next = find_next (&known, #name)
+  __typeof__ (name) *next = known ? known : find_next (&known, #name)
 
 /* Record the block at BASE, which CALLER asked for.  Other threads are often
    MPI's or libgomp's, and must not make the target act when they free.  */

@@ -28,6 +28,9 @@ struct cache
   struct ncx_cached_plan *entries[ENTRIES];
 };
 
+/* The last epoch in which a plan rested on a small block.  */
+static int64_t small_block_epoch;
+
 static size_t
 key_size (const struct ncx_binding *binding)
 {
@@ -50,6 +53,23 @@ may_meet_neighbour (const struct ncx_reach *reach)
    test could come out differently on another rank.  */
 
 static void
+watch (struct ncx_segment addresses)
+{
+  struct ncx_extent block;
+
+  ncx_watch_storage (addresses);
+  if (ncx_storage_is_supplied ((const void *)addresses.low)
+      && !ncx_storage_find_holder (addresses.low, &block))
+    small_block_epoch = ncx_watch_epoch;
+}
+
+bool
+ncx_plan_cache_has_small_blocks (void)
+{
+  return small_block_epoch == ncx_watch_epoch;
+}
+
+static void
 survey (struct ncx_cached_plan *entry, struct ncx_binding *binding)
 {
   const struct ncx_nest *nest = binding->nest;
@@ -60,9 +80,9 @@ survey (struct ncx_cached_plan *entry, struct ncx_binding *binding)
       struct ncx_reach reach = ncx_reach_find (binding, access);
       entry->doubtful |= nest->pairs.count > 0 && may_meet_neighbour (&reach);
       if (reach.inside)
-        ncx_watch_storage (reach.addresses);
+        watch (reach.addresses);
       else if (!reach.anywhere)
-        ncx_watch_storage (ncx_addresses (reach.anchor, reach.anchor + 1));
+        watch (ncx_addresses (reach.anchor, reach.anchor + 1));
     }
 }
 

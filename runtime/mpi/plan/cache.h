@@ -37,4 +37,8 @@ const struct ncx_plan *ncx_plan_cache_get (struct ncx_cached_plan *entry,
 void ncx_plan_cache_hold (struct ncx_cached_plan *entry);
 void ncx_plan_cache_let_go (struct ncx_cached_plan *entry);
 
+/* Might a plan rest on a block of the ranks' heap that is too small for the
+   registry?  */
+bool ncx_plan_cache_has_small_blocks (void);
+
 #endif
