@@ -18,7 +18,7 @@
 enum
 {
   MOST_TRIPS = 16,
-  MOST_ROW_TRIPS = 64, /* If the loop around it goes from row to row.  */
+  MOST_ROW_TRIPS = 64, /* If a loop around it goes from row to row.  */
   /* In the units of ncx_op_cost, about the default of NCX_MIN_WORK.  */
   MOST_COST = 32768
 };
@@ -181,6 +181,25 @@ ncx_loop_repeats_sweeps (const struct ncx_function *function,
   return motion.writes && !motion.moves;
 }
 
+/* Is LOOP a part of the work on one row, cell or particle: does the loop just
+   around it move its accesses, or a marked loop further out any at all?  A
+   cell model's loops over its states, within its own steps, are like that.  */
+
+static bool
+serves_one_row (const struct ncx_function *function,
+                const struct ncx_loop *loop)
+{
+  const struct ncx_loop *outer = loop->parent;
+  if (!outer->header)
+    return false;
+  if (motion_of (function, outer, loop).moves)
+    return true;
+  while ((outer = outer->parent)->is_requested)
+    if (motion_of (function, outer, outer).moves)
+      return true;
+  return false;
+}
+
 static bool
 is_short (struct ncx_plan *plan)
 {
@@ -189,10 +208,7 @@ is_short (struct ncx_plan *plan)
     return false;
   ncx_plan_hoist (plan, false);
   ncx_plan_count_possible_trips (plan);
-  const struct ncx_loop *source = plan->body->source;
-  bool is_row
-      = source->parent->header
-        && motion_of (plan->body->function, source->parent, source).moves;
+  bool is_row = serves_one_row (plan->body->function, plan->body->source);
   NCX_FOR_EACH (loop, plan->body->loops)
     if (most_trips (plan, loop) > (is_row ? MOST_ROW_TRIPS : MOST_TRIPS))
       return false;

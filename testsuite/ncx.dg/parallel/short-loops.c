@@ -46,10 +46,29 @@ steps (double x)
   return x;
 }
 
+/* The loop over a cell's states does not move with its steps.  */
+
+static double
+cells (double x)
+{
+  static double states[N][40] = { { 1 } };
+
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-warning "value of 'x'" } */
+    for (int step = 0; step < 100; step++)
+      {
+        x = x / 2 + states[i][step % 40];
+        for (int s = 0; s < 40; s++) /* { dg-missed "too short" } */
+          states[i][s] += x / (s + 900);
+      }
+  return states[1][7];
+}
+
 int
 main (int argc, char **argv)
 {
   (void)argv;
   double x = steps (orbit (argc + 1, 0.3));
+  printf ("%a\n", cells (0.3));
   printf ("%a %a %a %a\n", x, point[9][1], block[3][2], planes[0][7]);
 }
