@@ -316,10 +316,15 @@ load_range (struct walker *walker, int index, struct ncx_range *range)
   struct ncx_extent object = ncx_access_object (binding, axis->access, true);
   struct ncx_extent entries = ncx_walk_extent (
       &walker->forms->accesses[axis->access], walker->values, object);
-  if (ncx_extent_is_everything (object) || entries.low % axis->size != 0
+  if (ncx_extent_is_everything (entries) || entries.low % axis->size != 0
       || !ncx_access_is_aligned (binding, axis->access, axis->size)
       || (int64_t)(entries.high - entries.low) / axis->size / ENTRIES_PER_POINT
              > ncx_box_points (walker->walk->box))
+    return false;
+  /* A static table that came as a pointer has no known size.  */
+  if (ncx_extent_is_everything (object)
+      && !ncx_storage_is_accessible (entries.low, entries.high - entries.low,
+                                     false))
     return false;
 
   int64_t least = INT64_MAX, greatest = INT64_MIN;

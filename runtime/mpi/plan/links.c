@@ -19,7 +19,12 @@
 
 enum
 {
-  CHUNK_POINTS = 1024
+  CHUNK_POINTS = 1024,
+  /* A use is taken to read all of its range if a sample, of at most this part
+     of its points, shows that it reads each byte this often.  */
+  SAMPLE_FRACTION = 4,
+  READS_PER_BYTE = 8,
+  BUCKETS = 64
 };
 
 /* A search for bytes that one use touches across ranks.  */
@@ -192,6 +197,51 @@ search_tables (struct search *search, const struct ncx_box *box)
     search_extent (search, hull);
 }
 
+/* What some points read of a use's range.  */
+struct sample
+{
+  const struct search *search;
+  int64_t bytes;
+  uint64_t buckets; /* A bit for each equal part of the range.  */
+};
+
+static void
+add_to_sample (void *data, struct ncx_extent extent)
+{
+  struct sample *sample = data;
+  struct ncx_segment range = sample->search->range;
+  int64_t offset = (int64_t)(extent.low - sample->search->array->base);
+
+  if (offset < range.low || offset >= range.high)
+    return;
+  sample->bytes += (int64_t)(extent.high - extent.low);
+  sample->buckets |= UINT64_C (1) << (offset - range.low) * BUCKETS
+                                         / (range.high - range.low);
+}
+
+/* Does BOX read nearly all of the use's range, as the rows of a random sparse
+   matrix do of its vector?  Finding the few other bytes would take as long as
+   dozens of calls.  Both ends of a link walk the same STEP rows, and so agree.
+   The middle ones are taken, since the first may wrap around.  */
+
+static bool
+reads_everywhere (const struct search *search, const struct ncx_box *box,
+                  int64_t step)
+{
+  int64_t chunks = (box->end[0] - box->first[0]) / step;
+  struct sample sample = { .search = search };
+  struct ncx_box middle = *box;
+
+  middle.first[0] += chunks / 2 * step;
+  middle.end[0] = middle.first[0] + step;
+  return !search->use->reach.write && chunks >= SAMPLE_FRACTION
+         && ncx_footprint_walk (search->binding, search->use->reach.access,
+                                &middle, add_to_sample, &sample)
+         && sample.buckets == UINT64_MAX
+         && sample.bytes / READS_PER_BYTE
+                >= (search->range.high - search->range.low) / chunks;
+}
+
 static void
 search_in_chunks (struct search *search, const struct ncx_box *box)
 {
@@ -199,6 +249,11 @@ search_in_chunks (struct search *search, const struct ncx_box *box)
   int64_t step = ncx_most (1, CHUNK_POINTS / (ncx_box_points (box) / count));
   struct ncx_box chunk = *box;
 
+  if (reads_everywhere (search, box, step))
+    return search_comb (
+        search, &(struct ncx_comb){
+                    .start = search->range.low,
+                    .width = { search->range.high - search->range.low } });
   for (; chunk.first[0] < box->end[0]; chunk.first[0] += step)
     {
       chunk.end[0] = ncx_least (chunk.first[0] + step, box->end[0]);
