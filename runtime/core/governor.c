@@ -51,16 +51,33 @@ ncx_governor_forgive (struct ncx_governor *governor)
   STORE (governor->losses, 0);
 }
 
+void
+ncx_governor_count (struct ncx_governor *governor, int64_t work, bool has_paid)
+{
+  if (has_paid)
+    ncx_governor_forgive (governor);
+  else
+    ncx_governor_back_off (governor, work);
+}
+
 bool
 ncx_governor_record (struct ncx_governor *governor, int64_t work,
                      int64_t spent, int64_t plain)
+{
+  return !ncx_settings.repeats
+         && ncx_governor_record_modelled (governor, work, spent, plain);
+}
+
+bool
+ncx_governor_record_modelled (struct ncx_governor *governor, int64_t work,
+                              int64_t spent, int64_t plain)
 {
   int64_t balance
       = ncx_min ((ncx_wide)LOAD (governor->balance) + plain - spent, SAVINGS);
   if (balance == SAVINGS)
     ncx_governor_forgive (governor);
   STORE (governor->balance, balance);
-  if (balance > -CREDIT || ncx_settings.min_work == 0 || ncx_settings.repeats)
+  if (balance > -CREDIT || ncx_settings.min_work == 0)
     return false;
 
   ncx_wide loss = ncx_min (-balance, ncx_max (LARGEST_LOSS, plain));

@@ -46,12 +46,21 @@ bool ncx_governor_allows (struct ncx_governor *governor, int64_t work);
 bool ncx_governor_record (struct ncx_governor *governor, int64_t work,
                           int64_t spent, int64_t plain);
 
+/* Likewise for times that come from counts, and so are the same in every run.
+   These may begin a rest under -ffast-math too.  */
+bool ncx_governor_record_modelled (struct ncx_governor *governor, int64_t work,
+                                   int64_t spent, int64_t plain);
+
 /* For a way that is judged by counts: an attempt that cost as much as WORK
    was wasted, so begin a rest.  */
 void ncx_governor_back_off (struct ncx_governor *governor, int64_t work);
 
 /* Likewise: the attempts have paid, so forget the earlier losses.  */
 void ncx_governor_forgive (struct ncx_governor *governor);
+
+/* Do one or the other, for an attempt at WORK that HAS_PAID or was wasted.  */
+void ncx_governor_count (struct ncx_governor *governor, int64_t work,
+                         bool has_paid);
 
 /* End the rest and return what was left of it, for the caller to count.  */
 int64_t ncx_governor_take_rest (struct ncx_governor *governor);

@@ -10,7 +10,11 @@
    program runs as one process until the governor allows another attempt.
 
    Costs that will not recur are left out: those of a nest's first calls, which
-   make its plans, and for the time being those of the worst period.  */
+   make its plans, and for the time being those of the worst period.
+
+   Under -ffast-math a kernel may round otherwise than the user's loop, so the
+   same choices must be made in every run.  The times then come from a model,
+   which counts operations, messages and bytes, and errs towards spreading.  */
 
 #include "mpi/gains.h"
 
@@ -38,8 +42,15 @@ enum
   /* An attempt costs more than its account shows: first calls, and a gather.
    */
   LOSS_FACTOR = 8,
-  TESTS_PER_NANOSECOND = 2
+  TESTS_PER_NANOSECOND = 2,
+  /* The model.  */
+  STEP_TIME = 500, /* Each time that overhead begins.  */
+  BYTES_PER_NANOSECOND = 4,
+  UNEVEN_FACTOR = 16
 };
+
+/* Keeps the model's sums from overflowing.  */
+#define MOST_WORK (INT64_C (1) << 44)
 
 /* Times in nanoseconds, and the work that was offered meanwhile.  */
 struct account
@@ -56,6 +67,9 @@ static int64_t times[NCX_TIME_USES], switched_at;
 static int64_t hook_tests, overtime; /* Their values at the last switch.  */
 static bool is_exempt; /* The present time is left out of the account.  */
 
+/* What the model has yet to account for.  */
+static int64_t offered_work, bytes_sent;
+
 static int64_t period_calls, period_work;
 static int doublings;
 
@@ -63,25 +77,78 @@ static int doublings;
 static struct account unsettled;
 static int64_t worst_loss;
 
+/* Enter the time since the last switch, of which HOOKS may have been theirs.
+ */
+
+static void
+enter_measured (int64_t hooks)
+{
+  int64_t now = ncx_clock ();
+
+  if (switched_at && !is_exempt)
+    {
+      int64_t spent = now - switched_at - (ncx_world_overtime - overtime);
+      hooks = use == NCX_TIME_REPEATED ? ncx_min (hooks, spent / 2) : 0;
+      times[use] += spent - hooks;
+      times[NCX_TIME_OVERHEAD] += hooks;
+    }
+  switched_at = now;
+  overtime = ncx_world_overtime;
+}
+
+/* All work that was offered counts as spread once a share has been run.  */
+
+static void
+enter_modelled (int64_t hooks)
+{
+  if (!is_exempt)
+    times[NCX_TIME_OVERHEAD] += hooks + bytes_sent / BYTES_PER_NANOSECOND
+                                + (use == NCX_TIME_OVERHEAD ? STEP_TIME : 0);
+  bytes_sent = 0;
+  if (use == NCX_TIME_SPREAD)
+    {
+      times[use] += ncx_governor_estimate (offered_work) / ncx_world.size;
+      offered_work = 0;
+    }
+}
+
+/* Earlier work that has not been spread, and does not wait, was repeated.  */
+
+static void
+offer_to_model (const struct ncx_nest *nest, int64_t work)
+{
+  int factor = nest->flags & NCX_NEST_UNEVEN ? UNEVEN_FACTOR : 1;
+
+  if (nest->flags & NCX_NEST_LIGHT)
+    work /= NCX_LIGHT_FACTOR;
+  if (!ncx_pending_has_nests ())
+    {
+      times[NCX_TIME_REPEATED] += ncx_governor_estimate (offered_work);
+      offered_work = 0;
+    }
+  offered_work = ncx_min (offered_work + (ncx_wide)work * factor, MOST_WORK);
+}
+
 enum ncx_time_use
 ncx_gains_switch (enum ncx_time_use next)
 {
   enum ncx_time_use last = use;
-  int64_t now = ncx_clock (), tests = ncx_window_cost ();
+  int64_t tests = ncx_window_cost ();
+  int64_t hooks = (tests - hook_tests) / TESTS_PER_NANOSECOND;
 
-  if (switched_at && !is_exempt)
-    {
-      int64_t hooks = (tests - hook_tests) / TESTS_PER_NANOSECOND;
-      int64_t spent = now - switched_at - (ncx_world_overtime - overtime);
-      hooks = last == NCX_TIME_REPEATED ? ncx_min (hooks, spent / 2) : 0;
-      times[last] += spent - hooks;
-      times[NCX_TIME_OVERHEAD] += hooks;
-    }
-  switched_at = now;
+  if (ncx_settings.repeats)
+    enter_modelled (hooks);
+  else
+    enter_measured (hooks);
   hook_tests = tests;
-  overtime = ncx_world_overtime;
   use = next;
   return last;
+}
+
+void
+ncx_gains_count_bytes (int64_t bytes)
+{
+  bytes_sent += bytes;
 }
 
 void
@@ -135,12 +202,13 @@ record (struct account account)
   int64_t plain = ncx_max (account.elapsed - account.loss, 1);
 
   if (account.loss <= 0)
-    return ncx_governor_record (&governor, account.work, account.elapsed,
-                                plain);
+    return ncx_governor_record_modelled (&governor, account.work,
+                                         account.elapsed, plain);
 
   ncx_wide wasted = (ncx_wide)account.work * account.loss / plain;
-  return ncx_governor_record (&governor, ncx_saturate (wasted * LOSS_FACTOR),
-                              2 * account.loss, account.loss);
+  return ncx_governor_record_modelled (&governor,
+                                       ncx_saturate (wasted * LOSS_FACTOR),
+                                       2 * account.loss, account.loss);
 }
 
 static bool
@@ -240,6 +308,8 @@ allow (struct ncx_site *site, const struct ncx_nest *nest, int64_t work)
       ncx_gains_switch (use);
     }
   count_call (site, work);
+  if (ncx_settings.repeats)
+    offer_to_model (nest, work);
   return true;
 }
 
@@ -249,7 +319,7 @@ ncx_gains_allow (struct ncx_site *site, const struct ncx_nest *nest,
 {
   int error = errno;
   bool allows = ncx_settings.min_work == 0 || ncx_settings.strict
-                || ncx_settings.repeats || allow (site, nest, work);
+                || allow (site, nest, work);
 
   errno = error;
   return allows;

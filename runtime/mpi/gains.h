@@ -29,4 +29,7 @@ enum ncx_time_use ncx_gains_switch (enum ncx_time_use use);
 void ncx_gains_part (enum ncx_time_use use);
 void ncx_gains_rejoin (void);
 
+/* This rank is sending BYTES.  */
+void ncx_gains_count_bytes (int64_t bytes);
+
 #endif

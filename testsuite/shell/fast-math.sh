@@ -43,3 +43,34 @@ is_unmarked() {
   nm -D curl | lacks ncx_fast_math
 }
 check 'other programs are governed by the clock' is_unmarked
+
+# Sequential code reads a part of the array in every step.
+cat >gathered.c <<'END'
+#include <stdio.h>
+enum { N = 1 << 16 };
+static float a[N];
+int main (void)
+{
+  for (int t = 0; t < 1500; t++)
+    {
+#pragma ncx parallel
+      for (int i = 0; i < N; i++)
+        a[i] = a[i] * .3f + t;
+      a[t] += a[N - 1 - t];
+    }
+  printf ("%a\n", a[5] + a[N - 5]);
+}
+END
+
+rests_alike() {
+  ncxcc --ncx-target=mpi -Ofast gathered.c -o gathered
+  for _ in 1 2 3; do
+    NCX_MIN_WORK='' NCX_PROFILE=profile.json on_ranks 2 ./gathered
+    jq -c '[.lines[] | .spread, .unspread_losing]' profile.json
+  done | sort -u >answers
+  (($(wc -l <answers) == 2))
+  jq -e 'any(.lines[]; .unspread_losing > 750)' profile.json
+}
+if have_mpi; then
+  check 'ranks stop spreading at the same calls in every run' rests_alike
+fi

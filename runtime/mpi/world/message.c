@@ -2,6 +2,7 @@
    Several long runs do too, described by a datatype.  Short runs go through a
    buffer, since building a datatype would cost more than copying them.  */
 
+#include "mpi/gains.h"
 #include "mpi/world/message.h"
 
 #include <stdlib.h>
@@ -215,6 +216,7 @@ start_sending (const struct transfer *transfer, int to, MPI_Request *request)
                    "sending data");
   ncx_message_charge (NCX_COUNT_MESSAGES, 1);
   ncx_message_charge (NCX_COUNT_BYTES, transfer->bytes);
+  ncx_gains_count_bytes (transfer->bytes);
 }
 
 void

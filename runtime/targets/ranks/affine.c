@@ -226,6 +226,31 @@ run_collectively (struct ncx_bands_call *call, void **state)
   return ncx_bands_end (call, ran);
 }
 
+static bool
+run_alone (struct ncx_bands_call *call, void **state)
+{
+  ncx_world_part ();
+  bool ran = ncx_bands_run_locally (call, state);
+  ncx_world_rejoin ();
+  return ran;
+}
+
+/* Spreading is at rest.  Tiles still pay, but tests that fail do not.  */
+
+static bool
+run_at_rest (struct ncx_bands_call *call, void **state)
+{
+  struct ncx_governor *launching
+      = &ncx_site_get (state, call->nest)->launching;
+
+  if (!ncx_governor_allows (launching, call->work))
+    return false;
+
+  bool ran = run_alone (call, state);
+  ncx_governor_count (launching, call->work, ran);
+  return ran;
+}
+
 bool
 ncx_bands_run (void **state, const struct ncx_nest *nest,
                const struct ncx_bands *bands, void (*const *kernels) (void),
@@ -242,19 +267,15 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
                                  .values = values,
                                  .work = work };
   ncx_threads_note_nest (work);
-  if (ncx_region_is_spreading ())
-    {
-      if (work < ncx_settings.min_work || ncx_spread_is_needless (nest, work))
-        return false;
-      if (ncx_gains_allow (ncx_site_get (state, nest), nest, work))
-        /* If the ranks differed, rank 0 tries again alone.  */
-        return run_collectively (&call, state)
-               || (ncx_world.size == 1
-                   && ncx_bands_run (state, nest, bands, kernels, args, values,
-                                     work));
-    }
-  ncx_world_part ();
-  bool ran = ncx_bands_run_locally (&call, state);
-  ncx_world_rejoin ();
-  return ran;
+  if (!ncx_region_is_spreading ())
+    return run_alone (&call, state);
+  if (work < ncx_settings.min_work || ncx_spread_is_needless (nest, work))
+    return false;
+  if (!ncx_gains_allow (ncx_site_get (state, nest), nest, work))
+    return run_at_rest (&call, state);
+  /* If the ranks differed, rank 0 tries again alone.  */
+  return run_collectively (&call, state)
+         || (ncx_world.size == 1
+             && ncx_bands_run (state, nest, bands, kernels, args, values,
+                               work));
 }

@@ -243,10 +243,7 @@ run_at_rest (struct ncx_call *call, const struct ncx_nest *nest,
     return leave (call->site, NCX_COUNT_UNSPREAD_LOSING);
 
   bool ran = run_alone (call, nest, args, NCX_COUNT_UNSPREAD_LOSING);
-  if (ran)
-    ncx_governor_forgive (launching);
-  else
-    ncx_governor_back_off (launching, call->work);
+  ncx_governor_count (launching, call->work, ran);
   return ran;
 }
 

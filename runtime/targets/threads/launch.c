@@ -150,6 +150,9 @@ ncx_launch_judge (void **state, const struct ncx_nest *nest, int64_t work,
   if (!is_governed (nest, work))
     return;
   struct ncx_site *site = *state;
+  /* No clock may decide, so a failed test counts as much as its loop.  */
+  if (ncx_settings.repeats && !alone)
+    return ncx_governor_back_off (&site->launching, work);
   int64_t spent = ncx_clock () - start;
   if (!alone)
     return begin_timing (state, work, spent);
