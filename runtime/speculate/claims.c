@@ -41,7 +41,7 @@ ncx_claim_bytes (struct ncx_claims *claims, const void *address, size_t size,
 {
   struct ncx_extent bytes = { (uintptr_t)address, (uintptr_t)address + size };
   if (size ? bytes.high < bytes.low
-           : !ncx_storage_find_bounds (bytes.low, &bytes))
+           : !ncx_storage_find_reach (bytes.low, &bytes))
     bytes = NCX_ALL_MEMORY;
   add (claims, write ? NCX_CLAIM_WRITE : NCX_CLAIM_READ, bytes);
 }
@@ -84,7 +84,7 @@ hull_of (struct ncx_binding *binding, int index, bool is_exact)
   if (is_exact)
     ncx_footprint_find (binding, index, &binding->box, &footprint);
   else if (!(access->flags & NCX_ACCESS_ANCHORED) || access->object_size > 0
-           || !ncx_storage_find_bounds (
+           || !ncx_storage_find_reach (
                ncx_binding_constant (binding, access->anchor),
                &footprint.hull))
     return ncx_access_object (binding, index, false);

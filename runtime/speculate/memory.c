@@ -243,7 +243,7 @@ ncx_clone_find_block (struct ncx_clone *clone, const void *address,
 {
   struct ncx_extent found;
   sigjmp_buf *way_out = ncx_shelter_pause (&clone->shelter);
-  if (ncx_storage_find_bounds ((uintptr_t)address, &found))
+  if (ncx_storage_find_reach ((uintptr_t)address, &found))
     {
       bounds[0] = found.low;
       bounds[1] = found.high - found.low;

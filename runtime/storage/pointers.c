@@ -8,7 +8,9 @@
    So a pointer into a heap block says nothing, and neither does one outside
    every block.  Only the very address that malloc gave names its block.  */
 
+#include <link.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 #include "core/range.h"
 #include "storage/blocks.h"
@@ -16,12 +18,12 @@
 enum
 {
   SMALL_BLOCKS = 1 << 12,
-  GRAIN = 16 /* Between the starts of blocks.  */
+  GRAIN = 16, /* Between the starts of blocks.  */
+  DEEPEST_STACK = 1 << 30
 };
 
-/* An array lies within this many bytes of any pointer that subscripts lead to
-   it from.  That still tells static data from the stack and from mappings.  */
-static const uintptr_t FURTHEST = (uintptr_t)1 << 40;
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+extern void *__libc_stack_end;
 
 /* Some of the small blocks, each as its base times NCX_SMALL_BLOCK plus its
    size.  A later block displaces an earlier one.  */
@@ -57,6 +59,37 @@ ncx_small_block_remove (void *base)
     atomic_store_explicit (entry_for (block.low), 0, memory_order_relaxed);
 }
 
+/* Widen the address in DATA to the segment of MODULE that has it, if any.  */
+
+static int
+widen_to_segment (struct dl_phdr_info *module, size_t size, void *data)
+{
+  (void)size;
+  struct ncx_extent *bytes = data;
+  for (int k = 0; k < module->dlpi_phnum; k++)
+    {
+      uintptr_t low = module->dlpi_addr + module->dlpi_phdr[k].p_vaddr;
+      struct ncx_extent segment = { low, low + module->dlpi_phdr[k].p_memsz };
+      if (module->dlpi_phdr[k].p_type == PT_LOAD
+          && ncx_extent_overlaps (segment, *bytes))
+        {
+          *bytes = segment;
+          return true;
+        }
+    }
+  return false;
+}
+
+static struct ncx_extent
+main_stack (void)
+{
+  struct rlimit limit = { 0 };
+  getrlimit (RLIMIT_STACK, &limit);
+  uintptr_t top = (uintptr_t)__libc_stack_end;
+  return (struct ncx_extent){ top - ncx_min (limit.rlim_cur, DEEPEST_STACK),
+                              top };
+}
+
 bool
 ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block)
 {
@@ -67,16 +100,39 @@ ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block)
   return true;
 }
 
-/* Ranks must decide alike, and each has other small blocks on record.  */
+/* The block of any size that starts at POINTER.  Ranks must decide alike, and
+   each has other small blocks on record.  */
+
+static bool
+find_any_named (uintptr_t pointer, struct ncx_extent *block)
+{
+  return ncx_storage_find_named (pointer, block)
+         || (ncx_storage_is_current () && !ncx_storage_hooks.release
+             && find_small_block (pointer, block));
+}
 
 bool
-ncx_storage_find_bounds (uintptr_t pointer, struct ncx_extent *bounds)
+ncx_storage_find_bounds (uintptr_t address, struct ncx_extent *bounds)
 {
-  if (ncx_storage_find_named (pointer, bounds)
-      || (ncx_storage_is_current () && !ncx_storage_hooks.release
-          && find_small_block (pointer, bounds)))
+  if (find_any_named (address, bounds))
     return true;
-  *bounds = (struct ncx_extent){ ncx_max (pointer, FURTHEST) - FURTHEST,
-                                 pointer + FURTHEST };
-  return pointer + FURTHEST > pointer;
+  struct ncx_extent byte = { address, address + 1 };
+  *bounds = main_stack ();
+  if (ncx_extent_overlaps (*bounds, byte))
+    return true;
+  *bounds = byte;
+  return dl_iterate_phdr (widen_to_segment, bounds);
+}
+
+/* No array is taken to lie further than this from a pointer to it.  That still
+   tells static data from the stack and from mappings.  */
+
+bool
+ncx_storage_find_reach (uintptr_t pointer, struct ncx_extent *reach)
+{
+  const uintptr_t furthest = (uintptr_t)1 << 40;
+  if (!find_any_named (pointer, reach))
+    *reach = (struct ncx_extent){ ncx_max (pointer, furthest) - furthest,
+                                  pointer + furthest };
+  return reach->low <= reach->high;
 }

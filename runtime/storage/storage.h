@@ -26,9 +26,13 @@ bool ncx_storage_find_holder (uintptr_t address, struct ncx_extent *block);
 /* Find the one that starts at POINTER, if the registry is trusted.  */
 bool ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block);
 
-/* Find BOUNDS for all that subscripts of POINTER may reach: the block that it
-   names, or else the part of the address space around it.  */
-bool ncx_storage_find_bounds (uintptr_t pointer, struct ncx_extent *bounds);
+/* Find BOUNDS around ADDRESS within which all can be read: the block that it
+   names, or else the main stack or the static data that it lies in.  */
+bool ncx_storage_find_bounds (uintptr_t address, struct ncx_extent *bounds);
+
+/* Find all that subscripts of POINTER may REACH: the block that it names, or
+   else the part of the address space around it, mapped or not.  */
+bool ncx_storage_find_reach (uintptr_t pointer, struct ncx_extent *reach);
 
 /* Does every free in the process reach the registry?  If not, as under a
    preloaded allocator, a record may have outlived its block.  */
