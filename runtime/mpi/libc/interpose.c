@@ -11,6 +11,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The linker marks the ends of the section.  */
@@ -31,6 +32,10 @@ static struct
 
 /* The allocator is a sanitizer, which also passes on the program's calls.  */
 static bool is_sanitizer;
+/* Where it passes on clock_gettime, as seen by a call that IS_PROBING.  */
+static void *clock_forwarder;
+static _Thread_local bool is_probing
+    __attribute__ ((tls_model ("initial-exec")));
 
 bool
 ncx_interpose_applies (void)
@@ -126,25 +131,22 @@ ncx_symbol_next (struct ncx_symbol *symbol)
 }
 
 /* Is CALLER the allocator, calling SYMBOL for itself?  A sanitizer does so
-   only to read the clock, and then not from its own clock_gettime.  */
+   only to read the clock.  */
 
 static bool
 is_allocators_own (const struct ncx_symbol *symbol, void *caller)
 {
-  Dl_info place;
-
-  if ((uintptr_t)caller - allocator.start >= allocator.size)
-    return false;
-  return !is_sanitizer
-         || (strcmp (symbol->spelling, "clock_gettime") == 0
-             && dladdr (caller, &place)
-             && !(place.dli_sname
-                  && strstr (place.dli_sname, symbol->spelling)));
+  return (uintptr_t)caller - allocator.start < allocator.size
+         && (!is_sanitizer
+             || (strcmp (symbol->spelling, "clock_gettime") == 0
+                 && caller != clock_forwarder));
 }
 
 ncx_function *
 ncx_symbol_route (struct ncx_symbol *symbol, void *caller)
 {
+  if (is_probing)
+    clock_forwarder = caller;
   return ncx_interpose_applies () && !is_allocators_own (symbol, caller)
              ? (ncx_function *)symbol->wrapper
              : ncx_symbol_next (symbol);
@@ -208,6 +210,16 @@ find_allocator (void *handle)
   dl_iterate_phdr (take_allocator, function);
 }
 
+static void
+find_clock_forwarder (void)
+{
+  __typeof__ (clock_gettime) *first = dlsym (RTLD_DEFAULT, "clock_gettime");
+
+  is_probing = true;
+  first (CLOCK_MONOTONIC, &(struct timespec){ 0 });
+  is_probing = false;
+}
+
 /* Everything is looked up now, since dlsym may not be called from a signal's
    handler, and would spoil the program's dlerror.  */
 
@@ -220,6 +232,8 @@ ncx_interpose_start (void)
 
   find_allocator (RTLD_NEXT);
   find_allocator (RTLD_DEFAULT);
+  if (is_sanitizer)
+    find_clock_forwarder ();
 
   bool is_in_front = !is_bypassed ();
   dlerror ();
