@@ -4,6 +4,7 @@
 #include "ordered/call.h"
 #include "profile/sampler.h"
 #include "targets/threads/launch.h"
+#include "threads/handlers.h"
 #include "threads/pool.h"
 
 int64_t
@@ -21,7 +22,7 @@ ncx_ordered_run (void **state, const struct ncx_nest *nest,
   if (!ncx_ordered_begin (&call, state, nest, args))
     return 0;
   if (ncx_ordered_is_large (&call, ncx_pool_size ())
-      && ncx_launch_admit (state, nest, work))
+      && !ncx_handlers_that_jump () && ncx_launch_admit (state, nest, work))
     {
       int64_t start = ncx_clock ();
       int64_t alone = ncx_ordered_run_locally (&call);

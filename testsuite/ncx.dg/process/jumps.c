@@ -54,6 +54,21 @@ mark (long count, long trips, long faulty)
     }
 }
 
+static __attribute__ ((noipa)) double
+mark_and_add (long count, long trips)
+{
+  double sum = 0;
+#pragma ncx parallel
+  for (long i = 0; i < count; i++) /* { dg-profile { here | .parallel == 1 } } */
+    {
+      unsigned long x = i;
+      for (long k = 0; k < trips; k++)
+        x = x * x + k;
+      sum += marks[i] = x | 1;
+    }
+  return sum;
+}
+
 static void
 check_first (void)
 {
@@ -91,6 +106,8 @@ main (void)
 {
   for (int i = 0; i < N; i++)
     divisors[i] = 2;
+  printf ("%a\n", mark_and_add (1000, 100));
+  check_first ();
   signal (SIGALRM, leave);
   for (volatile int way = 0; way < 2; way++)
     {
@@ -108,6 +125,7 @@ main (void)
       mark (LONG, 50000, -1);
     }
   check_first ();
+  printf ("%a\n", mark_and_add (1000, 100));
   mark (10000, 100, -1);
   check_first ();
 
