@@ -14,27 +14,34 @@ widen (int range[2], const struct ncx_value *value)
     range[1] = value->id;
 }
 
-struct ncx_slice *
-ncx_slice_new (const struct ncx_body *body, const struct ncx_loop *pinned,
-               bool speculates)
+int
+ncx_body_count_ids (const struct ncx_body *body, int *first)
 {
   int ids[2] = { INT_MAX, 0 };
   NCX_FOR_EACH_PHI (phi, body)
     widen (ids, phi->result);
   NCX_FOR_EACH_OP (op, body)
     widen (ids, op->result);
+  *first = ids[0];
+  return ids[1] ? ids[1] - ids[0] + 1 : 0;
+}
 
+struct ncx_slice *
+ncx_slice_new (const struct ncx_body *body, const struct ncx_loop *pinned,
+               bool speculates)
+{
+  int first_id, ids = ncx_body_count_ids (body, &first_id);
   size_t blocks = (size_t)body->blocks.count;
   struct ncx_slice *slice = NCX_NEW (struct ncx_slice);
-  *slice = (struct ncx_slice){
-    .body = body,
-    .pinned = pinned,
-    .speculates = speculates,
-    .has_value = ncx_arena_allocate (ids[1] ? ids[1] - ids[0] + 1 : 1),
-    .first_id = ids[0],
-    .is_live = ncx_arena_allocate (blocks),
-    .next_live = ncx_arena_allocate (blocks * sizeof (void *))
-  };
+  *slice
+      = (struct ncx_slice){ .body = body,
+                            .pinned = pinned,
+                            .speculates = speculates,
+                            .has_value = ncx_arena_allocate ((size_t)ids + 1),
+                            .first_id = first_id,
+                            .is_live = ncx_arena_allocate (blocks),
+                            .next_live
+                            = ncx_arena_allocate (blocks * sizeof (void *)) };
   return slice;
 }
 

@@ -30,6 +30,10 @@ struct ncx_slice
   const struct ncx_block **next_live;
 };
 
+/* The size of a table by id for the results of BODY's operations.  The least
+   id goes to *FIRST.  */
+int ncx_body_count_ids (const struct ncx_body *body, int *first);
+
 struct ncx_slice *ncx_slice_new (const struct ncx_body *body,
                                  const struct ncx_loop *pinned,
                                  bool speculates);

@@ -1,14 +1,20 @@
-/* Reading each place once in a trip.  GCC would see to that in a whole body,
-   but cannot once the body is cut into several loops.  */
+/* What a trip's accesses say about its values.  */
 
 #ifndef NCX_DESCRIBE_FORWARD_H
 #define NCX_DESCRIBE_FORWARD_H
 
-#include "analysis/plan.h"
+#include "describe/trip.h"
 
-/* In LOOP's own blocks, turn loads of what the same trip has loaded or stored
-   before into copies.  */
-void ncx_plan_forward_loads (const struct ncx_plan *plan,
-                             const struct ncx_loop *loop);
+/* Drop TRIP's copies, and the loads whose values an earlier access has at
+   hand.  GCC would do so in a plain kernel, but cannot see from one stage to
+   the next.  Also sets each node's locations, and whether it varies.  */
+void ncx_trip_forward (struct ncx_trip *trip);
+
+/* May WRITER change what READER touches?  */
+bool ncx_trip_op_may_change (const struct ncx_trip_op *writer,
+                             const struct ncx_trip_op *reader);
+
+/* Is VALUE different from trip to trip, for all that GCC can find out?  */
+bool ncx_trip_varies (const struct ncx_trip *trip, struct ncx_value *value);
 
 #endif

@@ -1,203 +1,343 @@
+/* Cutting a trip into stages, finding the values that pass between them, and
+   deciding whether that pays.  */
+
 #include "describe/stages.h"
 
 #include "describe/forward.h"
-
-#include <stdlib.h>
+#include "describe/lane-memory.h"
+#include "ncx-abi-libm.h"
 
 enum
 {
-  /* Of arrays that each lane has to itself, on the stack.  */
-  MAX_LANE_BYTES = 16384,
-  MIN_STREAM_STRIDE = 64,
-  MAX_STREAM_STRIDE = 4096
+  /* What a strip's own data should take: half of a first-level cache.  */
+  STRIP_BYTES = 24576,
+  INNER_TRIPS = 8, /* Assumed, in weighing an inner loop's gain.  */
+  MAX_WEIGHT = 4096
 };
 
 struct cutter
 {
-  const struct ncx_plan *plan;
   struct ncx_stages *stages;
-  bool (*is_chosen) (const struct ncx_op *);
+  /* By position: the one stage that leads to a block, and whether there are
+     more.  */
+  struct ncx_stage **before;
+  bool *is_join;
+  NCX_VECTOR (struct ncx_op *) carried;
+  int64_t gain; /* As in struct ncx_bundle.  */
 };
 
 static bool
-has_call (const struct cutter *cutter, const struct ncx_loop *loop)
+has_bundle (const struct ncx_trip *trip, const struct ncx_loop *loop)
 {
-  NCX_FOR_EACH_OP (op, cutter->plan->body)
-    if (ncx_loop_contains (loop, op->block->loop) && cutter->is_chosen (op))
-      return true;
+  NCX_FOR_EACH (block, trip->blocks)
+    if (ncx_loop_contains (loop, block->block->loop))
+      NCX_FOR_EACH (node, block->nodes)
+        if (!node->op)
+          return true;
   return false;
 }
 
-static bool
-is_passed_once (const struct ncx_stages *stages, const struct ncx_block *block)
+/* How often a trip is taken to run STAGE.  */
+
+static int64_t
+weight_of (const struct ncx_stages *stages, const struct ncx_stage *stage)
 {
-  return block->loop == stages->loop && ncx_block_is_unconditional (block);
+  int64_t weight = 1;
+  for (const struct ncx_loop *loop = stage->segments.at[0]->block->block->loop;
+       loop != stages->trip->loop && weight < MAX_WEIGHT; loop = loop->parent)
+    weight *= INNER_TRIPS;
+  return weight;
 }
 
-static struct ncx_stage *
-add_stage (struct ncx_stages *stages, const struct ncx_block *block,
-           const struct ncx_op *call)
+static struct ncx_stage_segment *
+add_segment (struct ncx_stage *stage, const struct ncx_listed_block *block,
+             int first)
+{
+  struct ncx_stage_segment *segment = NCX_NEW (struct ncx_stage_segment);
+  *segment = (struct ncx_stage_segment){ block, first, block->nodes.count,
+                                         stage, NULL };
+  NCX_PUSH (stage->segments, segment);
+  return segment;
+}
+
+/* Begin a stage at BLOCK's node number FIRST, after BUNDLE if any.  */
+
+static struct ncx_stage_segment *
+add_stage (struct cutter *cutter, const struct ncx_listed_block *block,
+           int first, const struct ncx_bundle *bundle)
 {
   struct ncx_stage *stage = NCX_NEW (struct ncx_stage);
-  stage->call = call;
-  stage->is_dense = is_passed_once (stages, block);
-  NCX_PUSH (stages->all, stage);
-  return stage;
-}
-
-static struct ncx_stretch *
-add_stretch (struct ncx_stage *stage, const struct ncx_block *block, int first)
-{
-  struct ncx_stretch *stretch = NCX_NEW (struct ncx_stretch);
-  *stretch = (struct ncx_stretch){ block, first, block->ops.count, stage, 0 };
-  NCX_PUSH (stage->stretches, stretch);
-  return stretch;
-}
-
-static struct ncx_stage *
-last_stage_of (const struct ncx_stages *stages, const struct ncx_block *block)
-{
-  const struct ncx_stretch *stretch = stages->entries[block->order];
-  while (stretch && stretch->next)
-    stretch = stretch->next;
-  return stretch ? stretch->stage : NULL;
+  stage->bundle = bundle;
+  stage->is_dense = block->is_passed_once;
+  NCX_PUSH (cutter->stages->all, stage);
+  struct ncx_stage_segment *segment = add_segment (stage, block, first);
+  int64_t gain = -(stage->is_dense ? NCX_PRICE_DENSE : NCX_PRICE_LISTED);
+  if (bundle)
+    {
+      NCX_FOR_EACH (node, bundle->nodes)
+        node->stage = stage;
+      gain += bundle->gain;
+      cutter->stages->lane_bytes
+          += (int64_t)bundle->rows * NCX_ROW_BYTES_PER_LANE;
+    }
+  cutter->gain += gain * weight_of (cutter->stages, stage);
+  return segment;
 }
 
 /* The stage that BLOCK can join, being reached from no other; or NULL.  */
 
 static struct ncx_stage *
-find_sole_stage (const struct cutter *cutter, const struct ncx_block *block)
+find_sole_stage (const struct cutter *cutter,
+                 const struct ncx_listed_block *block)
 {
-  struct ncx_stage *stage
-      = last_stage_of (cutter->stages, block->predecessors.at[0]);
-  if (block == block->loop->header)
-    return has_call (cutter, block->loop) ? NULL : stage;
-  NCX_FOR_EACH (from, block->predecessors)
-    if (last_stage_of (cutter->stages, from) != stage)
-      return NULL;
-  return stage->is_dense || !is_passed_once (cutter->stages, block) ? stage
-                                                                    : NULL;
+  struct ncx_stage *stage = cutter->before[block->position];
+  const struct ncx_loop *loop = block->block->loop;
+  if (!stage || cutter->is_join[block->position]
+      || (block->block == loop->header
+          && has_bundle (cutter->stages->trip, loop)))
+    return NULL;
+  return stage->is_dense || !block->is_passed_once ? stage : NULL;
 }
 
 static void
-cut_block (const struct cutter *cutter, const struct ncx_block *block)
+cut_block (struct cutter *cutter, const struct ncx_listed_block *block)
 {
-  struct ncx_stages *stages = cutter->stages;
   struct ncx_stage *stage = find_sole_stage (cutter, block);
-  struct ncx_stretch *stretch = stages->entries[block->order] = add_stretch (
-      stage ? stage : add_stage (stages, block, NULL), block, 0);
-  NCX_FOR_EACH (op, block->ops)
-    if (cutter->is_chosen (op))
+  struct ncx_stage_segment *segment = stage
+                                          ? add_segment (stage, block, 0)
+                                          : add_stage (cutter, block, 0, NULL);
+  cutter->stages->entries[block->position] = segment;
+  NCX_FOR_EACH (phi, block->phis)
+    phi->stage = segment->stage;
+  NCX_FOR_EACH (node, block->nodes)
+    if (node->op)
+      node->stage = segment->stage;
+    else
       {
-        stretch->end = op_index;
-        stretch = stretch->next
-            = add_stretch (add_stage (stages, block, op), block, op_index + 1);
+        segment->end = node_index;
+        segment = segment->next
+            = add_stage (cutter, block, node_index + 1, node->bundle);
+      }
+  NCX_FOR_EACH (edge, block->edges)
+    if (edge->landing)
+      {
+        struct ncx_stage **before = &cutter->before[edge->landing->position];
+        cutter->is_join[edge->landing->position]
+            |= *before && *before != segment->stage;
+        *before = segment->stage;
       }
 }
 
-/* An inner loop's blocks are taken together, so that no lane is still in it
-   when the stages after it run.  */
+/* A loop that stays whole makes its calls in order, so one rank will do.  */
 
 static void
-cut_loop (const struct cutter *cutter, const struct ncx_loop *loop)
+share_rank (const struct ncx_trip *trip, int first, int end)
+{
+  int rank = 0;
+  for (int at = first; at < end; at++)
+    NCX_FOR_EACH (node, trip->blocks.at[at]->nodes)
+      node->rank = rank = rank ? rank : node->rank;
+}
+
+/* Cut the blocks of LOOP, which begin at position FIRST, and return where they
+   end.  No lane is still in an inner loop when the stages after it run.  */
+
+static int
+cut_loop (struct cutter *cutter, const struct ncx_loop *loop, int first)
 {
   struct ncx_stages *stages = cutter->stages;
-  NCX_FOR_EACH (block, cutter->plan->body->blocks)
-    if (block->loop == loop)
-      cut_block (cutter, block);
-    else if (block->loop->parent == loop && block == block->loop->header)
-      cut_loop (cutter, block->loop);
-  if (loop != stages->loop && has_call (cutter, loop))
+  const struct ncx_trip *trip = stages->trip;
+  int at = first;
+  while (at < trip->blocks.count)
+    {
+      const struct ncx_loop *own = trip->blocks.at[at]->block->loop;
+      if (own == loop)
+        cut_block (cutter, trip->blocks.at[at++]);
+      else if (ncx_loop_contains (loop, own))
+        at = cut_loop (cutter, own, at);
+      else
+        break;
+    }
+  if (!has_bundle (trip, loop))
+    share_rank (trip, first, at);
+  else if (loop != trip->loop)
     NCX_PUSH (stages->all.at[stages->all.count - 1]->repeats,
-              stages->entries[loop->header->order]->stage);
+              stages->entries[first]->stage);
+  return at;
 }
 
-/* A call belongs to the stage that takes its result.  */
-
-static struct ncx_stage *
-stage_of (const struct ncx_stages *stages, const struct ncx_op *op)
-{
-  if (!op || !op->block || !ncx_loop_contains (stages->loop, op->block->loop))
-    return NULL;
-  const struct ncx_stretch *stretch = stages->entries[op->block->order];
-  int position = op->code == NCX_OP_PHI ? -1 : ncx_op_position (op);
-  while (stretch->next && position >= stretch->end)
-    stretch = stretch->next;
-  return stretch->stage;
-}
-
-static bool
-is_header_phi (const struct ncx_stages *stages, const struct ncx_op *op)
-{
-  return op->code == NCX_OP_PHI && op->block == stages->loop->header;
-}
+/* Most of these are addresses, which GCC folds into the accesses.  */
 
 bool
-ncx_stage_defines (const struct ncx_stages *stages,
-                   const struct ncx_stage *stage,
-                   const struct ncx_value *value)
+ncx_stages_recompute (const struct ncx_stages *stages,
+                      const struct ncx_trip_op *node)
 {
-  return stage_of (stages, value->definition) == stage
-         && !is_header_phi (stages, value->definition);
+  const struct ncx_op *op = node->op;
+  if (op->code < NCX_OP_COPY
+      || (op->code > NCX_OP_MULTIPLY && op->code != NCX_OP_SUBSCRIPT))
+    return false;
+  int varying = 0;
+  NCX_FOR_EACH (operand, op->operands)
+    {
+      const struct ncx_trip_op *source = ncx_trip_node (
+          stages->trip, ncx_trip_resolve (stages->trip, operand));
+      if (!ncx_type_is_discrete (operand->type)
+          || (source && source->is_carried))
+        return false;
+      varying += source != NULL;
+    }
+  return varying <= 1 && ncx_type_is_discrete (op->result->type);
 }
 
-static bool
-takes (const struct ncx_stage *stage, const struct ncx_value *value)
+/* Note that STAGE reads VALUE.  */
+
+static void
+use (struct cutter *cutter, struct ncx_stage *stage, struct ncx_value *value)
 {
-  NCX_FOR_EACH (input, stage->inputs)
-    if (input == value)
-      return true;
-  return false;
+  struct ncx_stages *stages = cutter->stages;
+  struct ncx_trip_op *node
+      = ncx_trip_node (stages->trip, ncx_trip_resolve (stages->trip, value));
+  if (!node || node->role == NCX_BUNDLE_UNIFORM)
+    return;
+  if (ncx_trip_begins_with (stages->trip, node))
+    {
+      /* The stage of a carried phi is its one reader so far.  */
+      node->is_passed |= node->stage && node->stage != stage;
+      node->stage = stage;
+    }
+  else if (node->stage != stage && ncx_stages_recompute (stages, node))
+    NCX_FOR_EACH (operand, node->op->operands)
+      use (cutter, stage, operand);
+  else if (node->stage != stage && !node->is_passed)
+    {
+      node->is_passed = true;
+      if (node->role == NCX_BUNDLE_VECTOR && node->stage->is_dense)
+        return; /* Its row serves.  */
+      stages->lane_bytes += node->op->result->type.size;
+      cutter->gain -= NCX_PRICE_ROW * weight_of (stages, node->stage);
+    }
 }
 
 static void
-use (const struct ncx_stages *stages, struct ncx_stage *stage,
-     struct ncx_value *value)
+find_uses (struct cutter *cutter, const struct ncx_stage_segment *segment)
 {
-  if (stage_of (stages, value->definition)
-      && !ncx_stage_defines (stages, stage, value) && !takes (stage, value))
-    NCX_PUSH (stage->inputs, value);
-}
-
-static void
-find_inputs (const struct ncx_stages *stages,
-             const struct ncx_stretch *stretch)
-{
-  const struct ncx_block *block = stretch->block;
-  for (int i = stretch->first; i < stretch->end + (stretch->next != NULL); i++)
-    NCX_FOR_EACH (operand, block->ops.at[i]->operands)
-      use (stages, stretch->stage, operand);
-  NCX_FOR_EACH (to, block->successors)
-    if (!stretch->next && to != stages->loop->header
-        && ncx_loop_contains (stages->loop, to->loop))
-      NCX_FOR_EACH (phi, to->phis)
-        use (stages, stretch->stage,
-             phi->operands.at[ncx_block_predecessor_index (to, block)]);
-}
-
-static bool
-is_used_only_in (const struct ncx_stages *stages, const struct ncx_op *phi,
-                 const struct ncx_stage *home)
-{
-  NCX_FOR_EACH (stage, stages->all)
-    if (stage != home && takes (stage, phi->result))
-      return false;
-  return true;
+  const struct ncx_listed_block *block = segment->block;
+  struct ncx_stage *stage = segment->stage;
+  for (int i = segment->first; i < segment->end; i++)
+    NCX_FOR_EACH (operand, block->nodes.at[i]->op->operands)
+      use (cutter, stage, operand);
+  if (segment->next)
+    {
+      NCX_FOR_EACH (input, segment->next->stage->bundle->inputs)
+        use (cutter, stage, input);
+      return;
+    }
+  if (block->branch)
+    use (cutter, stage, block->branch->operands.at[0]);
+  NCX_FOR_EACH (edge, block->edges)
+    if (edge->landing && edge->landing->block == edge->to)
+      NCX_FOR_EACH (phi, edge->landing->phis)
+        {
+          use (cutter, stage, ncx_phi_operand (phi->op, block->block));
+          if (phi->stage != stage)
+            cutter->gain -= NCX_PRICE_ROW * weight_of (cutter->stages, stage);
+        }
 }
 
 /* A variable that passes from trip to trip must be read and renewed by one
    stage, which takes the lanes in order.  */
 
-static bool
-place_carried (struct ncx_stages *stages, struct ncx_op *phi)
+static void
+place_carried (struct cutter *cutter, struct ncx_op *phi)
 {
-  struct ncx_value *next = phi->operands.at[1];
-  struct ncx_stage *home = stage_of (stages, next->definition);
-  if (!home || !home->is_dense || !is_used_only_in (stages, phi, home))
-    home = last_stage_of (stages, ncx_loop_latch (stages->loop));
-  use (stages, home, next);
+  struct ncx_stages *stages = cutter->stages;
+  struct ncx_trip_op *node = ncx_trip_node (stages->trip, phi->result);
+  const struct ncx_trip_op *next = ncx_trip_node (
+      stages->trip, ncx_trip_resolve (stages->trip, phi->operands.at[1]));
+  struct ncx_stage *home = next ? next->stage : NULL;
+  if (!home || !home->is_dense || (node->stage && node->stage != home))
+    NCX_FOR_EACH (stage, stages->all)
+      if (stage->is_dense)
+        home = stage;
+  use (cutter, home, phi->result);
+  use (cutter, home, phi->operands.at[1]);
   NCX_PUSH (home->carried, phi);
-  return home->is_dense;
+}
+
+static const char *
+find_obstacle (const struct cutter *cutter)
+{
+  const struct ncx_trip *trip = cutter->stages->trip;
+  NCX_FOR_EACH_OP (op, trip->body)
+    if (op->code == NCX_OP_CALL || op->code == NCX_OP_ALLOCATE
+        || op->code == NCX_OP_RELEASE)
+      return ncx_arena_format ("it calls %s", op->text);
+  NCX_FOR_EACH (phi, cutter->carried)
+    if (ncx_trip_node (trip, phi->result)->is_passed)
+      return ncx_arena_format ("%s is carried past a call",
+                               ncx_value_describe (phi->result));
+  return NULL;
+}
+
+/* Bundle and cut TRIP.  False if it has no bundle.  */
+
+static bool
+cut (struct cutter *cutter, struct ncx_trip *trip,
+     const struct ncx_bundler *bundler)
+{
+  NCX_FOR_EACH (phi, cutter->carried)
+    ncx_trip_node (trip, phi->result)->is_carried = true;
+  ncx_trip_forward (trip);
+  if (!ncx_trip_bundle (trip, bundler))
+    return false;
+
+  size_t blocks = (size_t)trip->blocks.count;
+  struct ncx_stages *stages = cutter->stages;
+  stages->trip = trip;
+  stages->entries = ncx_arena_allocate (blocks * sizeof (void *));
+  cutter->before = ncx_arena_allocate (blocks * sizeof (void *));
+  cutter->is_join = ncx_arena_allocate (blocks);
+  cut_loop (cutter, trip->loop, 0);
+  NCX_FOR_EACH (phi, trip->blocks.at[0]->phis)
+    phi->stage = NULL;
+  NCX_FOR_EACH (stage, stages->all)
+    NCX_FOR_EACH (segment, stage->segments)
+      find_uses (cutter, segment);
+  NCX_FOR_EACH (phi, cutter->carried)
+    place_carried (cutter, phi);
+  stages->obstacle = find_obstacle (cutter);
+  return true;
+}
+
+/* Choose the number of lanes, or find that strips are no good.  */
+
+static struct ncx_stages *
+finish (const struct cutter *cutter, const struct ncx_bundler *bundler)
+{
+  struct ncx_stages *stages = cutter->stages;
+  NCX_FOR_EACH (object, stages->trip->body->locals)
+    stages->lane_bytes += object->size ? object->size : NCX_MAX_LANE_BYTES + 1;
+  if (!stages->obstacle && stages->lane_bytes > NCX_MAX_LANE_BYTES)
+    stages->obstacle = "its scratch arrays are too large";
+  if (!stages->obstacle && bundler->is_exact && cutter->gain <= 0)
+    stages->obstacle = "taking several together would cost more than it saves";
+
+  int64_t bytes = stages->lane_bytes;
+  NCX_FOR_EACH (stream, stages->streams)
+    bytes += stream->stride;
+  stages->lanes = NCX_MAX_LANES;
+  while (stages->lanes > NCX_MIN_LANES && stages->lanes * bytes > STRIP_BYTES)
+    stages->lanes /= 2;
+  return stages;
+}
+
+static bool
+has_call (const struct ncx_body *body, const struct ncx_bundler *bundler)
+{
+  NCX_FOR_EACH_OP (op, body)
+    if (op->is_call && bundler->form_of (op) >= NCX_VECTOR_CALL)
+      return true;
+  return false;
 }
 
 static bool
@@ -210,209 +350,56 @@ is_induction (const struct ncx_plan *plan, const struct ncx_op *phi)
   return induction && !ncx_value_is_constant (induction->stride, 0);
 }
 
-static const char *
-place_phis (const struct ncx_plan *plan, struct ncx_stages *stages)
-{
-  bool is_placed = true;
-  NCX_FOR_EACH (phi, stages->loop->header->phis)
-    if (is_induction (plan, phi))
-      NCX_PUSH (stages->inductions, phi);
-    else
-      is_placed &= place_carried (stages, phi);
-  NCX_FOR_EACH (stage, stages->all)
-    NCX_FOR_EACH (phi, stage->carried)
-      if (!is_placed || !is_used_only_in (stages, phi, stage))
-        return ncx_arena_format ("%s is carried past a call",
-                                 ncx_value_describe (phi->result));
-  return NULL;
-}
-
-/* Add to *RANGE the least and the greatest value of TERM, which has an index.
- */
-
-static bool
-add_range (const struct ncx_product *term, int64_t range[2])
-{
-  const struct ncx_index *index = term->index;
-  int64_t low, high, step;
-  if (term->degree || index->kind != NCX_AXIS_LOOP
-      || !ncx_poly_is_constant (index->a, &low)
-      || !ncx_poly_is_constant (index->b, &high)
-      || !ncx_poly_is_constant (index->c, &step) || step <= 0 || low < 0
-      || high < 0 || high / step > MAX_LANE_BYTES
-      || llabs (term->constant) > MAX_LANE_BYTES)
-    return false;
-  range[term->constant < 0] += term->constant * low;
-  range[term->constant >= 0] += term->constant * (high / step);
-  return true;
-}
-
-/* The invariant that REFERENCE's bytes are at offsets RANGE from, or NULL.  */
-
-static const struct ncx_poly *
-find_base (const struct ncx_reference *reference, int64_t range[2])
-{
-  const struct ncx_poly *base = ncx_poly_constant (0);
-  range[0] = 0;
-  if (!reference->address
-      || !ncx_poly_is_constant (reference->size, range + 1))
-    return NULL;
-  for (int i = 0; i < reference->address->count; i++)
-    {
-      const struct ncx_product *term = &reference->address->term[i];
-      if (term->index && !add_range (term, range))
-        return NULL;
-      if (!term->index && term->degree)
-        base = ncx_poly_add (base, ncx_poly_term (*term));
-      for (int end = 0; !term->index && !term->degree && end < 2; end++)
-        range[end] += term->constant;
-    }
-  return base;
-}
-
-static struct ncx_lane_scratch *
-measure_scratch (const struct ncx_plan *plan,
-                 const struct ncx_private_array *array)
-{
-  const struct ncx_poly *base = NULL;
-  int64_t low = INT64_MAX, high = INT64_MIN, range[2];
-  NCX_FOR_EACH (reference, plan->references)
-    if (reference->private_array == array)
-      {
-        const struct ncx_poly *own = find_base (reference, range);
-        if (!own || (base && !ncx_polys_equal (base, own)))
-          return NULL;
-        base = own;
-        low = range[0] < low ? range[0] : low;
-        high = range[1] > high ? range[1] : high;
-      }
-  struct ncx_lane_scratch *scratch = NCX_NEW (struct ncx_lane_scratch);
-  *scratch = (struct ncx_lane_scratch){
-    array, ncx_poly_evaluate (plan->body, ncx_poly_shift (base, low)),
-    high - low
-  };
-  return scratch;
-}
-
-/* A worker's one copy will do if no lane leaves anything there for a later
-   stage.  An update's load comes just before its store.  */
-
-static bool
-stays_within_stages (const struct ncx_plan *plan,
-                     const struct ncx_stages *stages,
-                     const struct ncx_private_array *array)
-{
-  const struct ncx_stage *before = NULL;
-  NCX_FOR_EACH_OP (op, plan->body)
-    NCX_FOR_EACH (effect, op->effects)
-      if (effect->reference && effect->reference->private_array == array)
-        {
-          if (before && before != stage_of (stages, op)
-              && (effect->is_write || array->merge == NCX_MERGE_SCRATCH))
-            return false;
-          before = stage_of (stages, op);
-        }
-  return array->merge != NCX_MERGE_SCRATCH || !before || before->is_dense;
-}
-
-static const char *
-copy_arrays (const struct ncx_plan *plan, struct ncx_stages *stages)
-{
-  int64_t bytes = 0;
-  NCX_FOR_EACH (array, plan->private_arrays)
-    {
-      if (array->merge == NCX_MERGE_SUM
-          || stays_within_stages (plan, stages, array))
-        continue;
-      struct ncx_lane_scratch *scratch = array->merge == NCX_MERGE_SCRATCH
-                                             ? measure_scratch (plan, array)
-                                             : NULL;
-      if (!scratch)
-        return ncx_arena_format ("%s is in use during a call", array->name);
-      NCX_PUSH (stages->scratch, scratch);
-      bytes += scratch->size;
-    }
-  NCX_FOR_EACH (object, plan->body->locals)
-    bytes += object->size ? object->size : MAX_LANE_BYTES + 1;
-  return bytes > MAX_LANE_BYTES ? "its scratch arrays are too large" : NULL;
-}
-
-static const char *
-find_unfit_op (const struct ncx_body *body)
-{
-  NCX_FOR_EACH_OP (op, body)
-    if (op->code == NCX_OP_CALL || op->code == NCX_OP_ALLOCATE
-        || op->code == NCX_OP_RELEASE)
-      return ncx_arena_format ("it calls %s", op->text);
-  return NULL;
-}
-
-/* The bytes that a trip touches from REFERENCE's address up to STRIDE further;
-   or 0 if another reference should stand for them, being lower or earlier.  */
-
-static int64_t
-bytes_led_by (const struct ncx_plan *plan,
-              const struct ncx_reference *reference, int64_t stride)
-{
-  int64_t bytes = 0, ahead, size;
-  bool is_past = false;
-  NCX_FOR_EACH (other, plan->references)
-    if (ncx_poly_is_constant (
-            ncx_poly_subtract (other->address, reference->address), &ahead)
-        && ahead > -stride && ahead < stride)
-      {
-        if (ahead < 0 || (ahead == 0 && other != reference && !is_past))
-          return 0;
-        is_past |= other == reference;
-        if ((ahead > 0 || other == reference)
-            && ncx_poly_is_constant (other->size, &size))
-          bytes += size;
-      }
-  return bytes;
-}
+/* Lanes that each go through a row of their own in an inner loop compete for
+   the same sets of the cache.  */
 
 static void
-find_streams (const struct ncx_plan *plan, struct ncx_stages *stages)
+charge_inner_accesses (struct cutter *cutter)
 {
-  struct ncx_index *counter = stages->loop->trips->counter;
-  int64_t stride;
-  NCX_FOR_EACH (reference, plan->references)
-    {
-      const struct ncx_poly *first = ncx_poly_substitute (
-          reference->address, counter, ncx_poly_constant (0));
-      if (reference->private_array || !ncx_poly_is_invariant (first)
-          || !ncx_poly_is_constant (
-              ncx_poly_slope (reference->address, counter), &stride)
-          || stride < MIN_STREAM_STRIDE || stride > MAX_STREAM_STRIDE
-          || 2 * bytes_led_by (plan, reference, stride) < stride)
-        continue;
-      struct ncx_lane_stream *stream = NCX_NEW (struct ncx_lane_stream);
-      *stream
-          = (struct ncx_lane_stream){ ncx_poly_evaluate (plan->body, first),
-                                      stride };
-      NCX_PUSH (stages->streams, stream);
-    }
+  const struct ncx_trip *trip = cutter->stages->trip;
+  NCX_FOR_EACH (block, trip->blocks)
+    NCX_FOR_EACH (node, block->nodes)
+      if (node->locations.count && !node->locations.at[0]->region)
+        cutter->gain
+            -= weight_of (cutter->stages, node->stage) > 1
+                   ? NCX_PRICE_ROW * weight_of (cutter->stages, node->stage)
+                   : 0;
 }
 
 struct ncx_stages *
-ncx_stages_make (const struct ncx_plan *plan,
-                 bool (*is_chosen) (const struct ncx_op *))
+ncx_stages_of_nest (const struct ncx_plan *plan,
+                    const struct ncx_bundler *bundler)
 {
-  struct ncx_stages *stages = NCX_NEW (struct ncx_stages);
-  const struct cutter cutter = { plan, stages, is_chosen };
-  stages->loop = plan->box.at[plan->box.count - 1];
-  if (!has_call (&cutter, stages->loop))
+  const struct ncx_loop *loop = plan->box.at[plan->box.count - 1];
+  if (!has_call (plan->body, bundler))
     return NULL;
-  ncx_plan_forward_loads (plan, stages->loop);
-  stages->entries = ncx_arena_allocate ((size_t)plan->body->blocks.count
-                                        * sizeof (void *));
-  cut_loop (&cutter, stages->loop);
-  NCX_FOR_EACH (stage, stages->all)
-    NCX_FOR_EACH (stretch, stage->stretches)
-      find_inputs (stages, stretch);
-  if (!(stages->obstacle = find_unfit_op (plan->body))
-      && !(stages->obstacle = place_phis (plan, stages)))
-    stages->obstacle = copy_arrays (plan, stages);
-  find_streams (plan, stages);
-  return stages;
+  struct ncx_stages *stages = NCX_NEW (struct ncx_stages);
+  struct cutter cutter = { .stages = stages };
+  NCX_FOR_EACH (phi, loop->header->phis)
+    if (is_induction (plan, phi))
+      NCX_PUSH (stages->inductions, phi);
+    else
+      NCX_PUSH (cutter.carried, phi);
+  if (!cut (&cutter, ncx_trip_make (plan->body, loop, NULL, NULL), bundler))
+    return NULL;
+  if (!stages->obstacle)
+    stages->obstacle = ncx_stages_copy_arrays (plan, stages);
+  ncx_stages_find_streams (plan, stages);
+  charge_inner_accesses (&cutter);
+  return finish (&cutter, bundler);
+}
+
+struct ncx_stages *
+ncx_stages_of_slice (const struct ncx_slice *slice,
+                     const struct ncx_block *const *ways,
+                     const struct ncx_bundler *bundler)
+{
+  const struct ncx_body *body = slice->body;
+  struct cutter cutter = { .stages = NCX_NEW (struct ncx_stages) };
+  return has_call (body, bundler)
+                 && cut (&cutter,
+                         ncx_trip_make (body, body->root, slice, ways),
+                         bundler)
+             ? finish (&cutter, bundler)
+             : NULL;
 }

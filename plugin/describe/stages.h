@@ -1,33 +1,39 @@
-/* A loop's body cut at chosen calls, so that a strip of trips, its lanes, can
-   make each call together.
+/* A loop's body cut at its bundles, so that a strip of trips, its lanes, can
+   compute each bundle together.
 
-   A stage is code with one entry and no such call.  It is run for every lane
-   that has reached it, and each lane leaves it for a later stage, or for the
-   header of an inner loop.  No operation runs where the source would not.  */
+   A stage is code with one entry and no bundle.  It is run for every lane that
+   has reached it, and each lane leaves it for a later stage, or for the header
+   of an inner loop.  No operation runs where the source would not.  */
 
 #ifndef NCX_DESCRIBE_STAGES_H
 #define NCX_DESCRIBE_STAGES_H
 
 #include "analysis/plan.h"
+#include "describe/bundles.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* The operations of BLOCK from FIRST up to END, which is a call or its end. */
-struct ncx_stretch
+enum
 {
-  const struct ncx_block *block;
+  NCX_MAX_LANE_BYTES = 16384 /* That each lane has to itself, on the stack.  */
+};
+
+/* The nodes of BLOCK from FIRST up to END, which is a bundle or its end.  */
+struct ncx_stage_segment
+{
+  const struct ncx_listed_block *block;
   int first, end;
   struct ncx_stage *stage;
-  struct ncx_stretch *next; /* After that call.  */
+  struct ncx_stage_segment *next; /* After that bundle.  */
 };
 
 struct ncx_stage
 {
-  NCX_VECTOR (struct ncx_stretch *) stretches; /* Its entry comes first.  */
-  const struct ncx_op *call;                   /* Just before it, or NULL.  */
-  NCX_VECTOR (struct ncx_value *) inputs;      /* From other stages.  */
+  NCX_VECTOR (struct ncx_stage_segment *)
+  segments;                        /* Its entry comes first.  */
+  const struct ncx_bundle *bundle; /* Just before it, or NULL.  */
   /* Header phis that it passes from lane to lane.  */
   NCX_VECTOR (struct ncx_op *) carried;
   /* The header stages of the inner loops that end with it, inner ones first.
@@ -44,8 +50,7 @@ struct ncx_lane_scratch
   int64_t size;
 };
 
-/* An array of large structures, one for each trip, from FIRST.  Stages visit
-   it in an order that the processor does not foresee.  */
+/* An array of large structures, one for each trip, from FIRST.  */
 struct ncx_lane_stream
 {
   struct ncx_value *first;
@@ -54,23 +59,32 @@ struct ncx_lane_stream
 
 struct ncx_stages
 {
-  const struct ncx_loop *loop; /* The innermost of the box.  */
+  struct ncx_trip *trip;
   NCX_VECTOR (struct ncx_stage *) all;
-  struct ncx_stretch **entries; /* Of each block of LOOP, by order.  */
+  struct ncx_stage_segment *
+      *entries; /* Of each block of the trip, by position.  */
   NCX_VECTOR (struct ncx_op *) inductions;
   NCX_VECTOR (struct ncx_lane_scratch *) scratch;
   NCX_VECTOR (struct ncx_lane_stream *) streams;
-  const char *obstacle; /* If not NULL, why trips cannot go together.  */
+  int64_t lane_bytes;
+  int lanes;            /* Of a full strip.  */
+  const char *obstacle; /* If not NULL, why trips do not go together.  */
 };
 
-/* The stages of PLAN's kernel, or NULL if no operation IS_CHOSEN.  */
-struct ncx_stages *ncx_stages_make (const struct ncx_plan *plan,
-                                    bool (*is_chosen) (const struct ncx_op *));
+/* The stages of the innermost loop of PLAN's box, or NULL if it has no
+   bundle.  */
+struct ncx_stages *ncx_stages_of_nest (const struct ncx_plan *plan,
+                                       const struct ncx_bundler *bundler);
 
-/* Does an operation of STAGE give VALUE?  The header's phis do not count.  */
-bool ncx_stage_defines (const struct ncx_stages *stages,
-                        const struct ncx_stage *stage,
-                        const struct ncx_value *value);
+/* The same for a trip of SLICE, which carries nothing to the next.  WAYS is as
+   for ncx_trip_make.  */
+struct ncx_stages *ncx_stages_of_slice (const struct ncx_slice *slice,
+                                        const struct ncx_block *const *ways,
+                                        const struct ncx_bundler *bundler);
+
+/* Do other stages compute NODE again, rather than have it passed?  */
+bool ncx_stages_recompute (const struct ncx_stages *stages,
+                           const struct ncx_trip_op *node);
 
 #ifdef __cplusplus
 }

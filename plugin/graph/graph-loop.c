@@ -1,6 +1,5 @@
 #include "graph/graph-loop.h"
 
-#include "options.h"
 #include "graph/formulas.h"
 
 #include <string.h>
@@ -340,26 +339,12 @@ make_graph_loop (struct ncx_decision *decision,
   return graph_loop;
 }
 
-static bool
-has_call (const struct ncx_body *body)
-{
-  NCX_FOR_EACH_OP (op, body)
-    if (op->is_call)
-      return true;
-  return false;
-}
-
-/* A scratch array would make one chain of all trips, and only a nest fills the
-   lanes of libmvec.  */
+/* A scratch array would make one chain of all trips.  */
 
 static bool
 is_candidate (const struct ncx_decision *decision)
 {
-  if (decision->tiling)
-    return false;
-  if (decision->description
-          ? ncx_options.vector_math && has_call (decision->plan->body)
-          : !decision->inspected)
+  if (decision->tiling || (!decision->description && !decision->inspected))
     return false;
   NCX_FOR_EACH (array, decision->plan->private_arrays)
     if (array->merge == NCX_MERGE_SCRATCH)

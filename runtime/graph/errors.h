@@ -23,10 +23,12 @@ ncx_batch_run (ncx_inspected_kernel *kernel, const int64_t *args,
   while (batch->first < batch->end)
     {
       errno = 0;
+      batch->trips_after_error = 0;
       kernel (args, batch);
       if (!errno)
         continue;
-      int64_t last = batch->first - 1, known = *error;
+      int64_t last = batch->first - 1 - batch->trips_after_error,
+              known = *error;
       int64_t trip = batch->trips ? batch->trips[last] : last;
       int64_t found = trip << NCX_ERRNO_BITS | errno;
       while (found > known

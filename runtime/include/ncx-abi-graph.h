@@ -113,8 +113,9 @@ struct ncx_batch
   void *terms;
   const uint32_t *slots;
   /* The thread's errno.  An executor stops after a trip that leaves it set,
-     with FIRST just past that trip.  */
+     with FIRST just past that trip; or past more trips, if it says so.  */
   const int *error;
+  int64_t trips_after_error;
 };
 
 typedef void ncx_inspected_kernel (const int64_t *args,

@@ -14,6 +14,8 @@ tree ncx_global_declaration (const ncx_object *object);
 
 class ncx_emitter
 {
+  friend class ncx_lane_writer;
+
 public:
   virtual ~ncx_emitter () = default;
 

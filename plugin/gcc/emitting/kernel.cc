@@ -2,7 +2,7 @@
 
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/kernel-emitter.h"
-#include "gcc/emitting/lanes.h"
+#include "gcc/emitting/strip-kernel.h"
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/emitting/translate.h"
@@ -349,6 +349,6 @@ ncx_kernel_emitter::build ()
 tree
 ncx_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
 {
-  tree in_lanes = ncx_lanes_build (plan, arguments);
-  return in_lanes ? in_lanes : ncx_kernel_emitter (plan, arguments).build ();
+  tree in_strips = ncx_strip_kernel_build (plan, arguments);
+  return in_strips ? in_strips : ncx_kernel_emitter (plan, arguments).build ();
 }

@@ -13,47 +13,13 @@
 #include "gcc/emitting/lanes.h"
 
 #include "gcc/emitting/block-writer.h"
-#include "gcc/emitting/kernel-emitter.h"
+#include "gcc/emitting/translate.h"
 #include "gcc/notes.h"
 #include "gcc/reading/reader.h"
-#include "describe/stages.h"
-#include "gcc/emitting/translate.h"
-#include "gcc/emitting/vector-math.h"
+#include "ncx-abi-libm.h"
+#include "options.h"
 
-namespace
-{
-
-/* Two of the widest vectors of floats.  */
-const int lanes = 16;
-const int vector_alignment = 64;
-const int cache_line = 64, into_second_level = 2;
-
-const gcall *
-statement_of (const ncx_op *call)
-{
-  return static_cast<const gcall *> (call->native);
-}
-
-bool
-is_vector_call (const ncx_op *op)
-{
-  return op->code == NCX_OP_PURE && op->is_call && op->result
-         && ncx_vector_math_calls (statement_of (op));
-}
-
-tree
-plus (tree a, tree b)
-{
-  return ncx_long_tree (PLUS_EXPR, a, b);
-}
-
-tree
-times (tree a, tree b)
-{
-  return ncx_long_tree (MULT_EXPR, a, b);
-}
-
-tree
+static tree
 element (tree array, tree index)
 {
   return build4 (ARRAY_REF, TREE_TYPE (TREE_TYPE (array)), array, index,
@@ -63,7 +29,7 @@ element (tree array, tree index)
 /* The read is volatile to keep the vectoriser from a loop whose gathers and
    scatters would be slower than scalar code.  */
 
-tree
+static tree
 listed_lane (tree list, tree index)
 {
   tree lane = element (list, index);
@@ -71,394 +37,309 @@ listed_lane (tree list, tree index)
   return lane;
 }
 
-class lane_emitter : public ncx_kernel_emitter
+static tree
+successor (tree number)
 {
-public:
-  lane_emitter (const ncx_plan *plan, ncx_arguments &arguments,
-                const ncx_stages *stages);
-
-private:
-  /* The lanes that wait for a stage.  A dense one has no list.  */
-  struct queue
-  {
-    tree start, list, count;
-    std::vector<tree> arguments; /* Of its call; the first gets the result.  */
-  };
-
-  tree array (tree type);
-  tree lane_copy (int64_t size);
-  tree declare (ncx_value *value) override;
-  tree waiting (const ncx_value *value);
-  bool is_header_phi (const ncx_value *value) const;
-  void repeat (tree index, tree first, tree end, tree step, bool is_free,
-               const std::function<void ()> &body);
-
-  void defined (ncx_value *value);
-  void leave_for (const ncx_stage *stage);
-  void go (const ncx_block *from, const ncx_block *to) override;
-  void add_stretch (const ncx_stretch *stretch);
-  void add_call (const ncx_stage *stage, tree count);
-  void enter_lane (const ncx_stage *stage);
-  void add_stage (const ncx_stage *stage);
-  void prefetch (int part, int parts);
-  void add_strip ();
-  void add_block (const ncx_block *block) override;
-  bool stays_whole (const ncx_loop *loop) const override;
-
-  const ncx_stages *m_stages;
-  const ncx_stage *m_stage = nullptr; /* That is being written.  */
-  std::map<const ncx_stage *, queue> m_queues;
-  std::set<const ncx_value *> m_passed;
-  std::map<const ncx_value *, tree> m_waiting;
-  std::vector<tree> m_scratch;
-  tree m_first, m_count;   /* The strip's first counter, and its lanes.  */
-  tree m_index, m_lane;    /* In the stage's list, and in the strip.  */
-  tree m_next = NULL_TREE; /* The label after this lane's stage.  */
-};
-
-lane_emitter::lane_emitter (const ncx_plan *plan, ncx_arguments &arguments,
-                            const ncx_stages *stages)
-    : ncx_kernel_emitter (plan, arguments), m_stages (stages),
-      m_first (m_out.variable (long_integer_type_node)),
-      m_count (m_out.variable (long_integer_type_node)),
-      m_index (m_out.variable (long_integer_type_node)),
-      m_lane (m_out.variable (long_integer_type_node))
-{
-  NCX_FOR_EACH (stage, stages->all)
-    {
-      queue &waiting = m_queues[stage] = { m_out.label (), {}, m_count, {} };
-      if (!stage->is_dense)
-        {
-          waiting.list = array (integer_type_node);
-          waiting.count = m_out.variable (long_integer_type_node);
-          m_out.assign_first (waiting.count, integer_zero_node);
-        }
-      for (int i = 0; stage->call && i < stage->call->operands.count; i++)
-        waiting.arguments.push_back (array (
-            TREE_TYPE (ncx_vector_math_type (statement_of (stage->call)))));
-      NCX_FOR_EACH (input, stage->inputs)
-        if (!is_header_phi (input))
-          m_passed.insert (input);
-    }
-  NCX_FOR_EACH (scratch, stages->scratch)
-    m_scratch.push_back (lane_copy (scratch->size + vector_alignment));
-}
-
-tree
-lane_emitter::array (tree type)
-{
-  tree decl = m_out.variable (build_array_type_nelts (type, lanes));
-  SET_DECL_ALIGN (decl, vector_alignment * BITS_PER_UNIT);
-  DECL_USER_ALIGN (decl) = 1;
-  return decl;
-}
-
-/* The address of SIZE bytes that the present lane has to itself.  */
-
-tree
-lane_emitter::lane_copy (int64_t size)
-{
-  size = ROUND_UP (size, vector_alignment);
-  tree copies = array (build_array_type_nelts (char_type_node, size));
-  return fold_build_pointer_plus (ncx_take_address (copies),
-                                  times (m_lane, ncx_long_tree (size)));
-}
-
-tree
-lane_emitter::declare (ncx_value *value)
-{
-  return value->object && ncx_body_owns (m_body, value->object)
-             ? lane_copy (value->object->size)
-             : ncx_kernel_emitter::declare (value);
-}
-
-/* Where the present lane keeps VALUE for other stages.  */
-
-tree
-lane_emitter::waiting (const ncx_value *value)
-{
-  tree &known = m_waiting[value];
-  if (!known)
-    known = array (ncx_type_tree (value->type));
-  return element (known, m_lane);
+  return ncx_long_tree (PLUS_EXPR, number, integer_one_node);
 }
 
 bool
-lane_emitter::is_header_phi (const ncx_value *value) const
+ncx_stages_announce (const ncx_stages *stages)
 {
-  return value->definition->code == NCX_OP_PHI
-         && value->definition->block == m_stages->loop->header;
+  if (!stages)
+    return false;
+  const char *library = ncx_options.vector_math ? "libmvec" : "libm";
+  ncx_note (stages->trip->loop->place.native,
+            stages->obstacle
+                ? ncx_arena_format ("%s gets one iteration at a time: %s",
+                                    library, stages->obstacle)
+                : ncx_arena_format ("%s gets several iterations at a time",
+                                    library));
+  return !stages->obstacle;
 }
 
-/* If IS_FREE, the rounds share no memory.  Unrolled, the stages of a large
-   model would not fit in the instruction cache.  */
-
-void
-lane_emitter::repeat (tree index, tree first, tree end, tree step,
-                      bool is_free, const std::function<void ()> &body)
+ncx_lane_writer::ncx_lane_writer (ncx_emitter &emitter,
+                                  const ncx_stages *stages, int width)
+    : m_stages (stages), m_strip (emitter.m_out, stages->lanes, width),
+      m_emitter (emitter), m_code (emitter.m_out), m_course (stages->trip),
+      m_count (m_code.variable (long_integer_type_node)),
+      m_index (m_code.variable (long_integer_type_node)),
+      m_lane (m_code.variable (long_integer_type_node))
 {
-  tree again = m_out.label ();
-  tree test
-      = build3 (ANNOTATE_EXPR, boolean_type_node,
-                build2 (LT_EXPR, boolean_type_node, index, end),
-                build_int_cst (integer_type_node, annot_expr_unroll_kind),
-                integer_one_node);
-  m_out.assign (index, first);
-  m_out.land (again);
-  tree done = m_out.skip_unless (is_free ? ncx_independent_test (test) : test);
-  body ();
-  m_out.assign (index, plus (index, step));
-  m_out.jump (again);
-  m_out.land (done);
+  NCX_FOR_EACH (stage, stages->all)
+    {
+      queue &own = m_queues[stage] = { m_code.label (), {}, m_count, {} };
+      if (stage->bundle)
+        own.bundle = std::make_unique<ncx_bundle_writer> (m_strip, m_course,
+                                                          stage->bundle);
+      if (stage->is_dense)
+        continue;
+      own.list = m_strip.array (integer_type_node, stages->lanes);
+      own.count = m_code.variable (long_integer_type_node);
+      m_code.assign_first (own.count, integer_zero_node);
+    }
 }
 
-void
-lane_emitter::defined (ncx_value *result)
+tree
+ncx_lane_writer::lane_copy (int64_t size)
 {
-  if (m_passed.count (result))
-    m_out.assign (waiting (result), value (result));
+  size = ROUND_UP (size, NCX_ROW_ALIGNMENT);
+  tree copies = m_strip.array (build_array_type_nelts (char_type_node, size),
+                               m_stages->lanes);
+  return fold_build_pointer_plus (
+      ncx_take_address (copies),
+      ncx_long_tree (MULT_EXPR, m_lane, ncx_long_tree (size)));
+}
+
+tree
+ncx_lane_writer::declare_in_lane (const ncx_value *value)
+{
+  return value->object && ncx_body_owns (m_course->body, value->object)
+             ? lane_copy (value->object->size)
+             : NULL_TREE;
+}
+
+tree
+ncx_lane_writer::list_address (const ncx_stage *stage)
+{
+  tree list = m_queues[stage].list;
+  return list ? ncx_take_address (list) : NULL_TREE;
+}
+
+/* Where the present lane keeps NODE's value for other stages.  */
+
+tree
+ncx_lane_writer::waiting (const ncx_trip_op *node)
+{
+  if (node->role == NCX_BUNDLE_VECTOR && node->stage->is_dense)
+    return m_queues[node->stage].bundle->element (node->op->result, m_lane);
+  tree &known = m_waiting[node];
+  if (!known)
+    known = m_strip.array (ncx_type_tree (node->op->result->type),
+                           m_stages->lanes);
+  return element (known, m_lane);
+}
+
+/* Bring VALUE into its variable, and return that.  This is done at each use,
+   since loading all at the top of a large stage would only spill them.  */
+
+tree
+ncx_lane_writer::fetch_value (ncx_value *value)
+{
+  const ncx_trip_op *node = ncx_trip_node (m_course, value);
+  tree variable = m_emitter.value (value);
+  if (!node || node->role == NCX_BUNDLE_UNIFORM
+      || ncx_trip_begins_with (m_course, node))
+    return variable;
+  if (node->same_as)
+    m_code.assign (variable, fetch_value (node->same_as));
+  else if (node->stage == m_stage && node->role == NCX_BUNDLE_VECTOR)
+    m_code.assign (variable,
+                   m_queues[m_stage].bundle->element (value, m_index));
+  else if (node->stage != m_stage && ncx_stages_recompute (m_stages, node))
+    add_node (node);
+  else if (node->stage != m_stage)
+    m_code.assign (variable, waiting (node));
+  return variable;
+}
+
+/* NODE's variable has its value: pass that on.  */
+
+void
+ncx_lane_writer::defined (const ncx_trip_op *node)
+{
+  ncx_value *result = node->op->result;
+  if (!result || node->stage != m_stage)
+    return;
+  if (node->is_passed)
+    m_code.assign (waiting (node), m_emitter.value (result));
   NCX_FOR_EACH (phi, m_stage->carried)
-    if (phi->operands.at[1] == result)
-      m_out.assign (incoming (phi), value (result));
+    if (ncx_trip_resolve (m_course, phi->operands.at[1]) == result)
+      m_code.assign (m_emitter.incoming (phi), m_emitter.value (result));
 }
 
 void
-lane_emitter::leave_for (const ncx_stage *stage)
+ncx_lane_writer::leave_for (const ncx_stage *stage)
 {
   const queue &to = m_queues[stage];
-  for (size_t i = 0; i < to.arguments.size (); i++)
-    m_out.assign (element (to.arguments[i], to.list ? to.count : m_lane),
-                  value (stage->call->operands.at[i]));
+  if (stage->bundle)
+    NCX_FOR_EACH (input, stage->bundle->inputs)
+      {
+        tree value = fetch_value (input);
+        m_code.assign (to.bundle->element (input, to.list ? to.count : m_lane),
+                       value);
+      }
   if (to.list)
     {
-      m_out.assign (element (to.list, to.count), m_lane);
-      m_out.assign (to.count, plus (to.count, integer_one_node));
+      m_code.assign (element (to.list, to.count), m_lane);
+      m_code.assign (to.count, successor (to.count));
     }
-  m_out.jump (m_next);
+  m_code.jump (m_next);
 }
 
-void
-lane_emitter::go (const ncx_block *from, const ncx_block *to)
+bool
+ncx_lane_writer::is_cut (const ncx_loop *loop) const
+{
+  return m_stage && m_stage->segments.at[0]->block->block == loop->header;
+}
+
+/* Phis take their values together, so all are fetched before any is set.  */
+
+bool
+ncx_lane_writer::go_in_lane (const ncx_block *from, const ncx_block *to)
 {
   if (!m_stage)
-    return ncx_kernel_emitter::go (from, to);
-  if (to == m_stages->loop->header)
-    return m_out.jump (m_next);
-  const ncx_stretch *entry = m_stages->entries[to->order];
-  if (entry != entry->stage->stretches.at[0])
-    return ncx_kernel_emitter::go (from, to);
-  int way = ncx_block_predecessor_index (to, from);
-  NCX_FOR_EACH (phi, to->phis)
-    m_out.assign (waiting (phi->result), value (phi->operands.at[way]));
+    return false;
+  const ncx_listed_block *landing = nullptr;
+  NCX_FOR_EACH (edge, m_block->edges)
+    if (edge->to == to)
+      landing = edge->landing;
+  if (!landing)
+    return m_code.jump (m_next), true;
+
+  const ncx_stage_segment *entry = m_stages->entries[landing->position];
+  bool begins_stage = entry == entry->stage->segments.at[0];
+  NCX_FOR_EACH (phi, landing->phis)
+    m_code.assign (m_emitter.incoming (phi->op),
+                   fetch_value (ncx_phi_operand (phi->op, from)));
+  if (!begins_stage)
+    return m_code.jump (m_emitter.label (landing->block)), true;
+  NCX_FOR_EACH (phi, landing->phis)
+    m_code.assign (waiting (phi), m_emitter.incoming (phi->op));
   leave_for (entry->stage);
+  return true;
 }
 
 void
-lane_emitter::add_stretch (const ncx_stretch *stretch)
+ncx_lane_writer::add_node (const ncx_trip_op *node)
 {
-  const ncx_block *block = stretch->block;
-  bool is_entry = stretch == m_stage->stretches.at[0];
+  m_code.move_to (node->op->place.native);
+  /* A slice's kernel finds shared addresses by itself.  */
+  bool has_address
+      = !m_course->slice || !ncx_op_is_shared (m_course->body, node->op);
+  NCX_FOR_EACH (operand, node->op->operands)
+    if (operand_index || has_address)
+      fetch_value (operand);
+  write_op (node->op);
+  m_strip.note_errno (node, NULL_TREE, m_lane, successor (m_lane));
+  defined (node);
+}
+
+void
+ncx_lane_writer::add_segment (const ncx_stage_segment *segment)
+{
+  const ncx_listed_block *block = m_block = segment->block;
+  bool is_entry = segment == m_stage->segments.at[0];
   if (!is_entry)
-    m_out.land (label (block));
+    m_code.land (m_emitter.label (block->block));
+  if (!segment->first)
+    enter_block (block->block);
   NCX_FOR_EACH (phi, block->phis)
-    if (!stretch->first && !is_header_phi (phi->result))
+    if (!segment->first && block->position > 0)
       {
-        m_out.assign (value (phi->result),
-                      is_entry ? waiting (phi->result) : incoming (phi));
-        defined (phi->result);
+        m_code.assign (m_emitter.value (phi->op->result),
+                       is_entry ? waiting (phi)
+                                : m_emitter.incoming (phi->op));
+        defined (phi);
       }
-  for (int i = stretch->first; i < stretch->end; i++)
+  for (int i = segment->first; i < segment->end; i++)
+    add_node (block->nodes.at[i]);
+  if (segment->next)
+    leave_for (segment->next->stage);
+  else if (block->branch)
     {
-      visit (block->ops.at[i]);
-      if (block->ops.at[i]->result)
-        defined (block->ops.at[i]->result);
+      fetch_value (block->branch->operands.at[0]);
+      write_branch (block->block);
     }
-  if (stretch->next)
-    leave_for (stretch->next->stage);
+  else if (block->edges.count)
+    go_in_lane (block->block, block->edges.at[0]->to);
   else
-    add_ending (block);
+    m_code.jump (m_next);
 }
 
-/* Spare lanes repeat the last argument, so that they raise nothing new.  */
-
 void
-lane_emitter::add_call (const ncx_stage *stage, tree count)
+ncx_lane_writer::add_bundle (const ncx_stage *stage, tree count)
 {
-  const gcall *stmt = statement_of (stage->call);
-  const std::vector<tree> &arguments = m_queues[stage].arguments;
-  tree type = ncx_vector_math_type (stmt);
-  tree width = ncx_long_tree (TYPE_VECTOR_SUBPARTS (type).to_constant ());
-  auto vector_in = [&] (tree array) {
-    return build2 (MEM_REF, type,
-                   fold_build_pointer_plus (
-                       ncx_take_address (array),
-                       times (m_index, TYPE_SIZE_UNIT (TREE_TYPE (type)))),
-                   build_zero_cst (build_pointer_type (TREE_TYPE (type))));
+  auto scalar = [this] (ncx_value *value) {
+    return m_emitter.value (ncx_trip_resolve (m_course, value));
   };
-  m_out.move_to (stage->call->place.native);
-  tree end = keep (ncx_long_tree (
-      BIT_AND_EXPR, plus (count, plus (width, integer_minus_one_node)),
-      fold_build1 (NEGATE_EXPR, TREE_TYPE (width), width)));
-  repeat (m_index, count, end, integer_one_node, false, [&] {
-    for (tree array : arguments)
-      m_out.assign (element (array, m_index),
-                    element (array, plus (m_index, integer_minus_one_node)));
-  });
-  repeat (m_index, integer_zero_node, count, width, false, [&] {
-    std::vector<tree> vectors;
-    for (tree array : arguments)
-      vectors.push_back (vector_in (array));
-    m_out.assign (vector_in (arguments[0]),
-                  ncx_vector_math_call (stmt, vectors));
-  });
+  NCX_FOR_EACH (node, stage->bundle->nodes)
+    if (node->role == NCX_BUNDLE_UNIFORM)
+      {
+        m_code.move_to (node->op->place.native);
+        m_emitter.add_op (node->op, ncx_operand_trees (node->op, scalar));
+        m_strip.note_errno (node, list_address (stage), integer_zero_node,
+                            count);
+      }
+  m_queues[stage].bundle->write (count, list_address (stage), scalar);
 }
 
-/* Give the lane's values to the variables that the stage reads.  */
-
 void
-lane_emitter::enter_lane (const ncx_stage *stage)
+ncx_lane_writer::add_lane (const ncx_stage *stage)
 {
   const queue &own = m_queues[stage];
-  const box_loop &box = m_box.back ();
-  m_out.assign (m_lane, own.list ? listed_lane (own.list, m_index) : m_index);
-  tree trips = keep (times (m_lane, box.step));
-  m_out.assign (box.counter, plus (m_first, trips));
-  NCX_FOR_EACH (phi, m_stages->inductions)
-    m_out.assign (value (phi->result),
-                  ncx_advance_tree (incoming (phi), trips,
-                                    value (ncx_induction_of (phi)->stride)));
-  NCX_FOR_EACH (scratch, m_stages->scratch)
-    m_out.assign (
-        m_shifts[scratch->array->number],
-        ncx_long_tree (MINUS_EXPR, unshare_expr (m_scratch[scratch_index]),
-                       ncx_long_tree (BIT_AND_EXPR, value (scratch->low),
-                                      ncx_long_tree (-vector_alignment))));
+  m_code.assign (m_lane, own.list ? listed_lane (own.list, m_index) : m_index);
+  enter_lane (m_lane);
+  for (int i = 0; own.list && own.bundle && i < stage->bundle->nodes.count;
+       i++)
+    if (const ncx_trip_op *node = stage->bundle->nodes.at[i]; node->is_passed)
+      m_code.assign (waiting (node), fetch_value (node->op->result));
   NCX_FOR_EACH (phi, stage->carried)
-    m_out.assign (value (phi->result), incoming (phi));
-  NCX_FOR_EACH (input, stage->inputs)
-    if (!is_header_phi (input))
-      m_out.assign (value (input), waiting (input));
+    m_code.assign (m_emitter.value (phi->result), m_emitter.incoming (phi));
   NCX_FOR_EACH (phi, stage->carried)
-    if (!ncx_stage_defines (m_stages, stage, phi->operands.at[1]))
-      m_out.assign (incoming (phi), value (phi->operands.at[1]));
-  if (!stage->call)
-    return;
-  m_out.assign (value (stage->call->result),
-                element (own.arguments[0], m_index));
-  defined (stage->call->result);
+    {
+      ncx_value *next = ncx_trip_resolve (m_course, phi->operands.at[1]);
+      const ncx_trip_op *node = ncx_trip_node (m_course, next);
+      if (!node || node->stage != stage || node->bundle
+          || ncx_trip_begins_with (m_course, node))
+        m_code.assign (m_emitter.incoming (phi), fetch_value (next));
+    }
+  NCX_FOR_EACH (segment, stage->segments)
+    add_segment (segment);
+  m_code.land (m_next);
 }
 
 void
-lane_emitter::add_stage (const ncx_stage *stage)
+ncx_lane_writer::add_stage (const ncx_stage *stage, bool is_free)
 {
   const queue &own = m_queues[stage];
   m_stage = stage;
-  m_next = m_out.label ();
-  m_out.land (own.start);
-  tree count = keep (own.count);
+  m_next = m_code.label ();
+  m_code.land (own.start);
+  tree count = m_emitter.keep (own.count);
+  tree is_empty
+      = m_code.skip_unless (ncx_test_tree (GT_EXPR, count, integer_zero_node));
   if (own.list)
-    m_out.assign (own.count, integer_zero_node);
-  if (stage->call)
-    add_call (stage, count);
-  bool is_free = stage->is_dense && !m_stages->loop->children.count
-                 && m_stages->loop->trips->is_independent;
-  repeat (m_index, integer_zero_node, count, integer_one_node, is_free, [&] {
-    enter_lane (stage);
-    NCX_FOR_EACH (stretch, stage->stretches)
-      add_stretch (stretch);
-    m_out.land (m_next);
-  });
+    m_code.assign (own.count, integer_zero_node);
+  if (stage->bundle)
+    add_bundle (stage, count);
+  m_strip.repeat (m_index, count, 1, is_free && stage->is_dense,
+                  [&] { add_lane (stage); });
+  m_code.land (is_empty);
   NCX_FOR_EACH (header, stage->repeats)
     {
-      tree done = m_out.skip_unless (
+      tree done = m_code.skip_unless (
           ncx_test_tree (GT_EXPR, m_queues[header].count, integer_zero_node));
-      m_out.jump (m_queues[header].start);
-      m_out.land (done);
+      m_code.assign (
+          m_strip.member (offsetof (ncx_libm_strip, round)),
+          successor (m_strip.member (offsetof (ncx_libm_strip, round))));
+      m_code.jump (m_queues[header].start);
+      m_code.land (done);
     }
   m_stage = nullptr;
 }
 
-/* Ask for one PART of what the next strip touches.  */
-
-void
-lane_emitter::prefetch (int part, int parts)
+tree
+ncx_lane_writer::add_strip (tree left, tree order, bool is_free)
 {
-  NCX_FOR_EACH (stream, m_stages->streams)
-    {
-      int64_t size = lanes * stream->stride, lines = CEIL (size, cache_line);
-      tree next
-          = keep (plus (plus (value (stream->first), ncx_long_tree (size)),
-                        times (m_first, ncx_long_tree (stream->stride))));
-      for (int64_t line = lines * part / parts;
-           line < lines * (part + 1) / parts; line++)
-        m_out.add (build_call_expr (
-            builtin_decl_explicit (BUILT_IN_PREFETCH), 3,
-            fold_convert (ptr_type_node,
-                          plus (next, ncx_long_tree (line * cache_line))),
-            integer_zero_node,
-            build_int_cst (integer_type_node, into_second_level)));
-    }
-}
-
-void
-lane_emitter::add_strip ()
-{
-  const box_loop &box = m_box.back ();
-  m_out.assign (m_first, box.counter);
-  tree left = ncx_long_tree (
-      CEIL_DIV_EXPR, ncx_long_tree (MINUS_EXPR, box.end, m_first), box.step);
-  m_out.assign (m_count,
-                ncx_long_tree (MIN_EXPR, left, ncx_long_tree (lanes)));
+  m_code.assign (m_count, ncx_long_tree (MIN_EXPR, left,
+                                         ncx_long_tree (m_stages->lanes)));
+  m_strip.begin (order);
   NCX_FOR_EACH (stage, m_stages->all)
     {
-      add_stage (stage);
-      prefetch (stage_index, m_stages->all.count);
+      add_stage (stage, is_free && !m_course->loop->children.count);
+      leave_stage (stage_index);
     }
-  tree trips = keep (times (m_count, box.step));
-  m_out.assign (box.counter, plus (m_first, trips));
-  NCX_FOR_EACH (phi, m_stages->inductions)
-    m_out.assign (incoming (phi),
-                  ncx_advance_tree (incoming (phi), trips,
-                                    value (ncx_induction_of (phi)->stride)));
-}
-
-void
-lane_emitter::add_block (const ncx_block *block)
-{
-  if (!ncx_loop_contains (m_stages->loop, block->loop))
-    return ncx_kernel_emitter::add_block (block);
-  if (block != m_stages->loop->header)
-    return;
-  m_out.land (label (block));
-  NCX_FOR_EACH (phi, block->phis)
-    m_out.assign (value (phi->result), incoming (phi));
-  add_box_test (block);
-  add_strip ();
-  m_out.jump (label (block));
-}
-
-bool
-lane_emitter::stays_whole (const ncx_loop *loop) const
-{
-  return !m_stage || m_stage->stretches.at[0]->block != loop->header;
-}
-
-} // namespace
-
-tree
-ncx_lanes_build (const ncx_plan *plan, ncx_arguments &arguments)
-{
-  const ncx_stages *stages = ncx_stages_make (plan, is_vector_call);
-  if (!stages)
-    return NULL_TREE;
-  ncx_note (stages->loop->place.native,
-            stages->obstacle ? ncx_arena_format (
-                "libmvec gets one iteration at a time: %s", stages->obstacle)
-                             : "libmvec gets several iterations at a time");
-  if (stages->obstacle)
-    return NULL_TREE;
-  tree kernel = lane_emitter (plan, arguments, stages).build ();
-  /* libmvec would stall on loading one vector from two stores.  */
-  ncx_prefer_wide_vectors (kernel);
-  return kernel;
+  m_strip.end ();
+  return m_count;
 }

@@ -1,11 +1,88 @@
-/* Kernels that take their trips in strips, to call libmvec.  */
+/* Writing a strip: several trips of a loop, stage by stage.  */
 
 #ifndef NCX_GCC_EMITTING_LANES_H
 #define NCX_GCC_EMITTING_LANES_H
 
-#include "gcc/emitting/kernel.h"
+#include "gcc/emitting/emitter.h"
+#include "gcc/emitting/rows.h"
 
-/* PLAN's kernel, or null if it has no such calls or cannot be cut at them.  */
-tree ncx_lanes_build (const ncx_plan *plan, ncx_arguments &arguments);
+/* Is the loop of STAGES, which may be null, written in strips?  Reports that.
+ */
+bool ncx_stages_announce (const ncx_stages *stages);
+
+/* A base for an emitter, beside ncx_emitter.  The emitter's `declare' and `go'
+   must defer to those here.  */
+class ncx_lane_writer
+{
+public:
+  virtual ~ncx_lane_writer () = default;
+
+protected:
+  ncx_lane_writer (ncx_emitter &emitter, const ncx_stages *stages, int width);
+
+  /* Set the loop's counters for LANE.  */
+  virtual void enter_lane (tree lane) = 0;
+  /* Write OP, or BLOCK's branch, as without strips.  */
+  virtual void write_op (const ncx_op *op) = 0;
+  virtual void write_branch (const ncx_block *block) = 0;
+  /* Called at the top of every block, and after every stage.  */
+  virtual void
+  enter_block (const ncx_block *)
+  {
+  }
+  virtual void
+  leave_stage (int)
+  {
+  }
+
+  /* Write a strip of the next LEFT trips, or of as many as fit, and return a
+     variable with their number.  ORDER is as for ncx_strip_state::begin.  If
+     IS_FREE, trips share no memory.  */
+  tree add_strip (tree left, tree order, bool is_free);
+
+  /* If VALUE is the address of a local, the lane's own copy; else null.  */
+  tree declare_in_lane (const ncx_value *value);
+  /* The address of SIZE bytes that the present lane has to itself.  */
+  tree lane_copy (int64_t size);
+  /* Take an edge within a strip.  False if none is being written.  */
+  bool go_in_lane (const ncx_block *from, const ncx_block *to);
+  /* Does a stage begin at the header of LOOP?  */
+  bool is_cut (const ncx_loop *loop) const;
+
+  const ncx_stages *const m_stages;
+  const ncx_strip_state m_strip;
+
+private:
+  /* The lanes that wait for a stage.  A dense one has no list.  */
+  struct queue
+  {
+    tree start, list, count;
+    std::unique_ptr<ncx_bundle_writer> bundle;
+  };
+
+  tree list_address (const ncx_stage *stage);
+  tree waiting (const ncx_trip_op *node);
+  tree fetch_value (ncx_value *value);
+  void defined (const ncx_trip_op *node);
+  void leave_for (const ncx_stage *stage);
+  void add_node (const ncx_trip_op *node);
+  void add_segment (const ncx_stage_segment *segment);
+  void add_bundle (const ncx_stage *stage, tree count);
+  void add_lane (const ncx_stage *stage);
+  void add_stage (const ncx_stage *stage, bool is_free);
+
+  ncx_emitter &m_emitter;
+  ncx_outline &m_code;
+  const ncx_trip *m_course;
+  std::map<const ncx_stage *, queue> m_queues;
+  std::map<const ncx_trip_op *, tree> m_waiting;
+  tree m_count;         /* The strip's lanes.  */
+  tree m_index, m_lane; /* In the stage's list, and in the strip.  */
+
+  /* What is being written.  */
+  const ncx_stage *m_stage = nullptr;
+  const ncx_listed_block *m_block = nullptr;
+  tree m_next = NULL_TREE; /* The label after this lane's stage.  */
+};
 
 #endif

@@ -8,7 +8,10 @@
 
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/kernel-emitter.h"
+#include "gcc/emitting/lanes.h"
+#include "gcc/emitting/vector-math.h"
 #include "gcc/runtime-decls.h"
+#include "ncx-abi-libm.h"
 #include "gcc/graph/inspected-writer.h"
 #include "gcc/emitting/translate.h"
 
@@ -160,7 +163,7 @@ private:
   tree m_code;
 };
 
-class formula_kernel : graph_loop_writer
+class formula_kernel : protected graph_loop_writer
 {
 public:
   formula_kernel (const ncx_graph_loop_plan *graph_loop,
@@ -169,6 +172,7 @@ public:
                            arguments),
         m_formula (formula),
         m_at (fetch (offsetof (ncx_batch, first), long_integer_type_node)),
+        m_last (fetch (offsetof (ncx_batch, end), long_integer_type_node)),
         m_table (fetch (offsetof (ncx_columns, columns), ptr_type_node))
   {
   }
@@ -176,15 +180,16 @@ public:
   tree
   build ()
   {
-    tree end = fetch (offsetof (ncx_batch, end), long_integer_type_node);
     tree again = m_out.label (), body = m_out.label ();
     m_out.land (again);
     m_out.add (build3 (COND_EXPR, void_type_node,
-                       annotated (ncx_test_tree (LT_EXPR, m_at, end)),
+                       annotated (ncx_test_tree (LT_EXPR, m_at, m_last)),
                        build1 (GOTO_EXPR, void_type_node, body),
                        build1 (GOTO_EXPR, void_type_node, m_done)));
     m_out.land (body);
-    add_element ();
+    add_elements ();
+    if (m_sets_errno)
+      stop_if (has_error ());
     m_out.jump (again);
     m_out.land (m_done);
     m_out.assign (
@@ -193,7 +198,7 @@ public:
     return m_out.finish ();
   }
 
-private:
+protected:
   tree
   first_of_all (tree expression)
   {
@@ -219,8 +224,18 @@ private:
     return ncx_independent_test (condition);
   }
 
+  tree
+  has_error ()
+  {
+    tree error = fetch (offsetof (ncx_batch, error), ptr_type_node);
+    return ncx_test_tree (
+        NE_EXPR, element (error, integer_zero_node, integer_type_node),
+        integer_zero_node);
+  }
+
+  /* Prepare the trip of the element M_AT.  */
   void
-  add_element ()
+  begin_element ()
   {
     if (m_slice->given.count)
       {
@@ -229,14 +244,15 @@ private:
         set_counters ();
       }
     clear_rounds ();
+  }
+
+  /* Run one or more elements from M_AT, and advance that.  */
+  virtual void
+  add_elements ()
+  {
+    begin_element ();
     add_trip ();
     m_out.assign (m_at, ncx_long_tree (PLUS_EXPR, m_at, integer_one_node));
-    if (!m_sets_errno)
-      return;
-    tree error = fetch (offsetof (ncx_batch, error), ptr_type_node);
-    stop_if (ncx_test_tree (
-        NE_EXPR, element (error, integer_zero_node, integer_type_node),
-        integer_zero_node));
   }
 
   tree
@@ -293,10 +309,124 @@ private:
   }
 
   const ncx_formula *m_formula;
-  tree m_at, m_table;
+  tree m_at, m_last, m_table;
   std::map<const ncx_graph_loop_operand *, tree> m_columns;
   bool m_sets_errno = false;
 };
+
+/* A formula that calls libm takes its elements in strips.  Its inner loops
+   stay whole, so that their rounds need not be kept for each lane.  */
+class formula_strips : public formula_kernel, ncx_lane_writer
+{
+public:
+  formula_strips (const ncx_graph_loop_plan *graph_loop,
+                  const ncx_formula *formula, ncx_arguments &arguments,
+                  const ncx_stages *stages, int width)
+      : formula_kernel (graph_loop, formula, arguments),
+        ncx_lane_writer (*this, stages, width),
+        m_first (m_out.variable (long_integer_type_node))
+  {
+  }
+
+private:
+  void
+  add_elements () override
+  {
+    bool has_trips
+        = m_graph_loop->description->flags & NCX_GRAPH_LOOP_SETS_ERRNO;
+    tree trips = fetch (offsetof (ncx_batch, trips), ptr_type_node);
+    m_out.assign (m_first, m_at);
+    tree count = add_strip (ncx_long_tree (MINUS_EXPR, m_last, m_first),
+                            has_trips ? build_fold_addr_expr (
+                                element (trips, m_first, uint32_type_node))
+                                      : NULL_TREE,
+                            true);
+    m_out.assign (m_at, ncx_long_tree (PLUS_EXPR, m_first, count));
+    m_sets_errno = has_trips;
+    tree failed = m_strip.member (offsetof (ncx_libm_strip, failure.lane));
+    m_out.assign (
+        graph_loop (offsetof (ncx_batch, trips_after_error),
+                    long_integer_type_node),
+        ncx_long_tree (MINUS_EXPR, count,
+                       ncx_long_tree (PLUS_EXPR, failed, integer_one_node)));
+  }
+
+  tree
+  declare (ncx_value *value) override
+  {
+    tree copy = declare_in_lane (value);
+    return copy ? copy : formula_kernel::declare (value);
+  }
+
+  void
+  go (const ncx_block *from, const ncx_block *to) override
+  {
+    go_in_lane (from, to);
+  }
+
+  void
+  enter_lane (tree lane) override
+  {
+    m_out.assign (m_at, ncx_long_tree (PLUS_EXPR, m_first, lane));
+    begin_element ();
+  }
+
+  void
+  enter_block (const ncx_block *block) override
+  {
+    enter (block);
+  }
+
+  void
+  write_op (const ncx_op *op) override
+  {
+    visit (op);
+  }
+
+  void
+  write_branch (const ncx_block *block) override
+  {
+    add_ending (block);
+  }
+
+  tree m_first; /* The element of the strip's first lane.  */
+};
+
+/* What FORMULA knows of its branches, as ncx_trip_make takes it.  */
+
+std::vector<const ncx_block *>
+ways_of (const ncx_graph_loop_plan *graph_loop, const ncx_formula *formula)
+{
+  std::vector<const ncx_block *> ways (
+      graph_loop->inspected->plan->body->blocks.count);
+  if (graph_loop->unrolled && formula->code)
+    ways[graph_loop->unrolled->header->order] = graph_loop->unrolled->header;
+  NCX_FOR_EACH (choice, graph_loop->choices)
+    ways[choice->block->order] = ncx_choice_way (choice, formula->code);
+  return ways;
+}
+
+tree
+build_formula (const ncx_graph_loop_plan *graph_loop,
+               const ncx_formula *formula, ncx_arguments &arguments)
+{
+  ncx_bundler bundler;
+  const ncx_stages *stages = nullptr;
+  if (ncx_vector_bundler (&bundler))
+    {
+      bundler.spares_inner_loops = true;
+      stages = ncx_stages_of_slice (graph_loop->inspected->executor,
+                                    ways_of (graph_loop, formula).data (),
+                                    &bundler);
+    }
+  if (!ncx_stages_announce (stages))
+    return formula_kernel (graph_loop, formula, arguments).build ();
+  tree kernel
+      = formula_strips (graph_loop, formula, arguments, stages, bundler.width)
+            .build ();
+  ncx_prefer_wide_vectors (kernel);
+  return kernel;
+}
 
 } // namespace
 
@@ -307,7 +437,6 @@ ncx_graph_loop_kernels_build (const ncx_graph_loop_plan *graph_loop,
   std::vector<tree> kernels = { inspector (graph_loop, arguments).build () };
   graph_loop->description->key_count = arguments.size / 8;
   NCX_FOR_EACH (formula, graph_loop->formulas)
-    kernels.push_back (
-        formula_kernel (graph_loop, formula, arguments).build ());
+    kernels.push_back (build_formula (graph_loop, formula, arguments));
   return kernels;
 }

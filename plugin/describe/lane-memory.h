@@ -1,0 +1,16 @@
+/* The memory of a nest's lanes: scratch arrays and streams.  */
+
+#ifndef NCX_DESCRIBE_LANE_MEMORY_H
+#define NCX_DESCRIBE_LANE_MEMORY_H
+
+#include "describe/stages.h"
+
+/* List the private arrays of PLAN that each lane of STAGES needs a copy of.
+   Returns why that cannot be done, or NULL.  */
+const char *ncx_stages_copy_arrays (const struct ncx_plan *plan,
+                                    struct ncx_stages *stages);
+
+void ncx_stages_find_streams (const struct ncx_plan *plan,
+                              struct ncx_stages *stages);
+
+#endif
