@@ -27,6 +27,7 @@
 #include "options.h"
 #include "gcc/reading/folded-math.h"
 #include "gcc/regions.h"
+#include "gcc/traversal.h"
 
 namespace
 {
@@ -123,6 +124,7 @@ public:
 private:
   bool is_changed (tree reference) const;
   bool is_in_loop (const gimple *stmt) const;
+  bool dies_in_loop (tree variable) const;
   tree compute (tree expression);
   bool was_followed (tree pointer) const;
   tree never_null (tree pointer);
@@ -167,6 +169,20 @@ asker::is_changed (tree reference) const
   return false;
 }
 
+/* Such a variable has no value in front of the loop, and a mention there would
+   make it look shared by the iterations.  */
+
+bool
+asker::dies_in_loop (tree variable) const
+{
+  for (basic_block block : ncx_loop_blocks (m_loop))
+    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
+      if (gimple_clobber_p (gsi_stmt (at))
+          && gimple_assign_lhs (gsi_stmt (at)) == variable)
+        return true;
+  return false;
+}
+
 tree
 asker::call_in_front (const gcall *call)
 {
@@ -187,6 +203,9 @@ asker::call_in_front (const gcall *call)
 tree
 asker::pointer_in_front (tree pointer)
 {
+  if (TREE_CODE (pointer) == ADDR_EXPR
+      && dies_in_loop (get_base_address (TREE_OPERAND (pointer, 0))))
+    return NULL_TREE;
   if (TREE_CODE (pointer) != SSA_NAME)
     return pointer;
   gimple *stmt = SSA_NAME_DEF_STMT (pointer);
@@ -284,7 +303,10 @@ asker::place_in_front (tree reference)
      stores whatever it knows the value of, except for a global.  */
   tree variable = get_base_address (place);
   m_may_change = true;
-  return DECL_P (variable) && is_global_var (variable) ? NULL_TREE : place;
+  return DECL_P (variable)
+                 && (is_global_var (variable) || dies_in_loop (variable))
+             ? NULL_TREE
+             : place;
 }
 
 tree
