@@ -1,5 +1,6 @@
-/* A balance of time won and lost, with exponential back-off.  The arithmetic
-   is all in integers, which leaves the user's exception flags alone.  */
+/* The governor's balance of time won and lost, with exponential back-off;
+   governor.h describes it.  The arithmetic is all in integers, which leaves
+   the user's exception flags alone.  */
 
 #include "core/governor.h"
 

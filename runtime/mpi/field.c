@@ -1,4 +1,9 @@
-/* The life of a field, from its declaration to the end of its storage.  */
+/* The life of a field, from `#pragma ncx field' to the end of its storage.
+
+   A field is an array whose distribution the user has given.  Every rank keeps
+   its whole range of addresses, but gives back the pages whose home is another
+   rank (pages.c), so a field may be larger than one node.  Freeing the storage
+   ends the field.  */
 
 #include <errno.h>
 
@@ -60,7 +65,8 @@ is_declared_already (struct ncx_segment addresses, const struct ncx_grid *grid)
          && ncx_grid_equal (&old->grid, grid);
 }
 
-/* From now on only the homes count, whatever the other ranks held.  */
+/* Enter ADDRESSES in the table as a field that is distributed by GRID.  From
+   now on only the homes count, whatever the other ranks held.  */
 
 static void
 start_field (struct ncx_segment addresses, const struct ncx_grid *grid)
@@ -147,8 +153,10 @@ forget_block (void *base, size_t size, bool keep)
   errno = error;
 }
 
-/* Programs free small blocks by the million.  Those are never spread, and
-   without hooks no nest waits and nothing counts as checked.  */
+/* The program is freeing SIZE bytes at BASE, or moving them if KEEP, so end
+   the arrays there.  Programs free small blocks by the million.  Those are
+   never spread, and without hooks no nest waits and nothing counts as
+   checked.  */
 
 static void
 release_block (void *base, size_t size, bool keep)

@@ -1,7 +1,7 @@
-/* The account that the governor judges spreading by.
+/* Deciding whether spreading nests over ranks saves time.
 
-   There is one for the whole program, not one for each nest: a nest that
-   stopped alone would gather, in every step, what its neighbours spread.
+   There is one account for the whole program, not one for each nest: a nest
+   that stopped alone would gather, in every step, what its neighbours spread.
 
    Each rank times its shares of nests, and the overhead around them.  After
    some calls the ranks add these up, so all have the same figures.  Spreading
@@ -10,11 +10,7 @@
    program runs as one process until the governor allows another attempt.
 
    Costs that will not recur are left out: those of a nest's first calls, which
-   make its plans, and for the time being those of the worst period.
-
-   Under -ffast-math a kernel may round otherwise than the user's loop, so the
-   same choices must be made in every run.  The times then come from a model,
-   which counts operations, messages and bytes, and errs towards spreading.  */
+   make its plans, and for the time being those of the worst period.  */
 
 #include "mpi/gains.h"
 

@@ -1,5 +1,5 @@
-/* Whether spreading nests over ranks saves time, and the last resort if it
-   does not.  For the main thread, while ncx_region_is_spreading.  */
+/* Deciding whether spreading nests over ranks saves time, and suspending it if
+   it does not.  For the main thread, while ncx_region_is_spreading.  */
 
 #ifndef NCX_MPI_GAINS_H
 #define NCX_MPI_GAINS_H

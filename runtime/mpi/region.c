@@ -1,4 +1,7 @@
-/* Regions, after which only fields are meant to stay spread.  */
+/* Entering and leaving a marked region on the mpi target.  Within one, any
+   array that nests write may stay spread over the ranks.  After the outermost
+   only fields are meant to, so the others are made whole: current on every
+   rank.  */
 
 #include "mpi/region.h"
 
@@ -44,8 +47,9 @@ ncx_region_enter (void)
     depth++;
 }
 
-/* A heap block waits until in-order code looks at it: it may well be dead, and
-   be freed or overwritten first.  */
+/* Make whole the arrays that are not fields.  That is put off for a heap block
+   until sequential code reads it: it may well be dead, and be freed or
+   overwritten first.  */
 
 static void
 end_outermost (void)

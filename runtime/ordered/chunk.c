@@ -1,3 +1,9 @@
+/* Running the stages of one chunk of an ordered loop, and undoing it.  A chunk
+   keeps the logs that pass values from stage to stage, and its own errno and
+   exception flags, so that those can be committed in order.  Undoing replays
+   its undo log backwards, and restores the random generators and the lead-in's
+   variables.  */
+
 #include "ordered/chunk.h"
 
 #include <errno.h>

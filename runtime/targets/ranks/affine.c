@@ -1,5 +1,9 @@
-/* ncx_bands_run for ranks.  A nest is spread, or repeated by every rank, or
-   left to the plain plan, which follows the homes of fields.  */
+/* Where a tiled affine nest (ncx-abi-affine.h) enters the runtime on the mpi
+   target.  It has one of three fates, chosen by a model of their times: its
+   tiles are spread over the ranks (affine/ranks-pipeline.c); every rank
+   repeats all of it; or it is declined in favour of the plain plan, which
+   launches the untiled loops through nest.c and follows the homes of
+   fields.  */
 
 #include "affine/ranks-pipeline.h"
 #include "core/environment.h"
@@ -25,6 +29,9 @@ enum
   LOAN_FRACTION = 4,
   SMALL_LOAN = 8 << 20
 };
+
+/* Bring the nest's data to every rank, run all of it on each, and count
+   WHY.  */
 
 static bool
 repeat (struct ncx_bands_call *call, enum ncx_unspread why)
@@ -60,6 +67,9 @@ spread (struct ncx_bands_call *call, const struct ncx_pipeline *pipeline)
   ncx_profile_count (call->site->line, NCX_COUNT_PIPELINED,
                      pipeline->has_wavefront);
 }
+
+/* The modelled time of PIPELINE, raised by the margin that spreading must
+   win.  */
 
 static int64_t
 charged_time (const struct ncx_pipeline *pipeline)
@@ -167,6 +177,8 @@ allocate_on_all (struct ncx_bands_call *call)
                "no memory is left for packing tiles");
   return true;
 }
+
+/* Choose a safe nest's fate, and carry it out.  False declines the nest.  */
 
 static bool
 run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)

@@ -1,9 +1,12 @@
-/* A launch, with its test and its set-up, is held against the user's loop.
+/* Deciding whether launching a nest saves time.  The time of a launch, with
+   its safety test and its set-up, is compared with that of the user's loop,
+   and a governor (core/governor.h) leaves the nest to that loop while launches
+   lose.
 
-   The threads' own times cannot tell what that loop would take: they include
-   fetching data from other cores, and the compiler may have served the kernel
-   worse.  So a nest that is brief and is called often leaves a few calls in a
-   row to the user's loop, now and then, and times them.  */
+   The threads' own times cannot tell what the user's loop would take: they
+   include fetching data from other cores, and the compiler may have served the
+   kernel worse.  So a nest that is brief and is called often leaves a few
+   calls in a row to the user's loop, now and then, and times them.  */
 
 #include "targets/threads/launch.h"
 
