@@ -13,7 +13,7 @@
 #include "map/mapping.h"
 #include "threads/pool.h"
 #include "affine/micro-kernels.h"
-#include "storage/allocator.h"
+#include "core/allocator.h"
 #include "threads/stack.h"
 
 enum

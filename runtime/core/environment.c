@@ -13,7 +13,6 @@
 
 #include "core/fatal.h"
 #include "ncx-abi-queue.h"
-#include "profile/profile.h"
 #include "ncx-abi.h"
 
 /* A few microseconds, which is what testing and launching a nest costs.  */
@@ -148,13 +147,18 @@ own_cache (void)
 /* The plugin defines it in each object that is compiled with -ffast-math.  */
 extern const char ncx_fast_math __attribute__ ((weak, visibility ("default")));
 
-static __attribute__ ((constructor (101))) void
-read_settings (void)
+void
+ncx_settings_read (void)
 {
   static const char *const switches[] = { "0", "1", NULL };
   static const char *const layouts[]
       = { "auto",  "source", "first-read", "p1",       "p2", "p3",
           "p1+p2", "p1+p3",  "p2+p3",      "p1+p2+p3", NULL };
+  static bool is_read;
+  if (is_read)
+    return;
+  is_read = true;
+
   int saved_errno = errno;
   struct ncx_settings settings;
   settings.min_work = read_count ("NCX_MIN_WORK", DEFAULT_MIN_WORK);
@@ -171,6 +175,5 @@ read_settings (void)
 
   ncx_launch_floor
       = settings.strict || settings.wants_layout ? 0 : settings.min_work;
-  ncx_profile_start ();
   errno = saved_errno;
 }

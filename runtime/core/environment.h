@@ -21,8 +21,11 @@ struct ncx_settings
   bool wants_layout;                  /* Even where it does not pay.  */
 };
 
-/* Set when the library is loaded, by a constructor of priority 101.  */
 extern struct ncx_settings ncx_settings;
+
+/* Fill that in, once, when the library is loaded.  Another constructor of the
+   same priority that needs the settings calls this first.  */
+__attribute__ ((constructor (101))) void ncx_settings_read (void);
 
 /* The position of NAME's value among CHOICES, which end with NULL, or UNSET.
  */

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "storage/allocator.h"
+#include "core/allocator.h"
 
 void (*ncx_fatal_hook) (const char *message);
 

@@ -94,9 +94,6 @@ void ncx_trace_event (struct ncx_line *line, const char *what, int64_t start);
    others.  */
 typedef char **ncx_text_gatherer (char *text, int *count);
 
-/* Called once, when the settings are known.  */
-void ncx_profile_start (void);
-
 /* Bring all ranks' records to the one that writes them.  Collective.  */
 void ncx_profile_gather (ncx_text_gatherer *gather);
 

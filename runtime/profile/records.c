@@ -28,15 +28,18 @@ ncx_clock (void)
   return now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
 }
 
-void
-ncx_profile_start (void)
+static __attribute__ ((constructor (101))) void
+start_recording (void)
 {
+  int error = errno;
+  ncx_settings_read ();
   started = ncx_clock ();
   writer = getpid ();
   if (ncx_settings.profile)
     ncx_sampler_start ();
   if (ncx_settings.trace)
     ncx_trace_start ();
+  errno = error;
 }
 
 int64_t

@@ -23,7 +23,7 @@ json_t *ncx_trace_combine (json_t *ranks);
 
 void ncx_trace_start (void);
 
-/* Nanoseconds since ncx_profile_start.  */
+/* Nanoseconds since the library was loaded.  */
 int64_t ncx_profile_elapsed (void);
 
 #endif

@@ -13,7 +13,7 @@
 
 #include "core/fatal.h"
 #include "footprint/reach.h"
-#include "storage/allocator.h"
+#include "core/allocator.h"
 
 enum
 {

@@ -12,7 +12,7 @@
 #include "sort/serial.h"
 #include "sort/tasks.h"
 #include "threads/pool.h"
-#include "storage/allocator.h"
+#include "core/allocator.h"
 
 enum
 {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "storage/allocator.h"
+#include "core/allocator.h"
 #include "storage/blocks.h"
 
 /* The target is not asked for more alignment.  */

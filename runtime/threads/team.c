@@ -28,7 +28,7 @@
 
 #include "profile/profile.h"
 #include "core/fatal.h"
-#include "storage/allocator.h"
+#include "core/allocator.h"
 #include "threads/jumps.h"
 
 /* In nanoseconds.  Sleeping and being woken costs about 50 us.  */

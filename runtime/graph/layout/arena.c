@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 
 #include "threads/pool.h"
-#include "storage/allocator.h"
+#include "core/allocator.h"
 
 enum
 {

@@ -5,8 +5,8 @@
    nothing of the program's blocks.  Nor need an allocator that was written for
    a sequential program be safe for threads.  */
 
-#ifndef NCX_STORAGE_ALLOCATOR_H
-#define NCX_STORAGE_ALLOCATOR_H
+#ifndef NCX_CORE_ALLOCATOR_H
+#define NCX_CORE_ALLOCATOR_H
 
 #include <pthread.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* Finding out, when the library is loaded, whether the program has its own
    allocator, and which functions that has; see allocator.h.  */
 
-#include "storage/allocator.h"
+#include "core/allocator.h"
 
 #include <malloc.h>
 #include <pthread.h>
