@@ -5,7 +5,7 @@
                                   step ();
 
    All ranks pass the same polls, so the runtime can name a place by counting
-   them; see runtime/mpi/world/signals.c.  A poll is opaque to GCC, so there is
+   them; see runtime/mpi/polls.c.  A poll is opaque to GCC, so there is
    one only where a signal could otherwise go unnoticed, or where it costs next
    to nothing: before each read of a volatile, which is how a handler's flag is
    read, and at the top of a loop that has no exit or calls an opaque function

@@ -2,7 +2,7 @@
    place, so that they stay alike and it can use fields and files.  The kernel
    is therefore given a catcher in its stead, which defers a signal from
    outside and calls the handler when the signal comes again, agreed on by all;
-   see world/signals.c.  Faults come from the program itself, and are not
+   see mpi/polls.c.  Faults come from the program itself, and are not
    caught. */
 
 #include "mpi/signals/handlers.h"
