@@ -10,7 +10,11 @@
    program runs as one process until the governor allows another attempt.
 
    Costs that will not recur are left out: those of a nest's first calls, which
-   make its plans, and for the time being those of the worst period.  */
+   make its plans, and for the time being those of the worst period.
+
+   Under -ffast-math a kernel may round otherwise than the user's loop, so the
+   same choices must be made in every run.  The times then come from a model,
+   which counts operations, messages and bytes, and errs towards spreading.  */
 
 #include "mpi/gains.h"
 
