@@ -14,13 +14,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "mpi/world/world.h"
+
 /* The linker marks the ends of the section.  */
 extern struct ncx_symbol __start_ncx_symbols[]
     __attribute__ ((visibility ("hidden")));
 extern struct ncx_symbol __stop_ncx_symbols[]
     __attribute__ ((visibility ("hidden")));
 
-_Thread_local int ncx_own_depth __attribute__ ((tls_model ("initial-exec")));
 static _Atomic bool has_started;
 
 /* The code of an allocator such as jemalloc, or a sanitizer's.  It reads

@@ -32,11 +32,6 @@ struct ncx_symbol
   ncx_function *_Atomic next;
 };
 
-/* While this is positive the thread works for the runtime, in MPI for
-   instance, and its calls go straight to the C library.  */
-extern _Thread_local int ncx_own_depth
-    __attribute__ ((tls_model ("initial-exec")));
-
 /* Is it the program that is calling, in a job that has started?  */
 bool ncx_interpose_applies (void);
 

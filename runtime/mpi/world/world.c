@@ -19,6 +19,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+_Thread_local int ncx_own_depth __attribute__ ((tls_model ("initial-exec")));
+
 struct ncx_world ncx_world = { .size = 1, .node_ranks = 1 };
 bool ncx_world_crowded, ncx_world_is_deserted;
 void (*ncx_world_at_end) (bool orderly);

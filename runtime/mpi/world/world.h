@@ -4,8 +4,6 @@
 #ifndef NCX_MPI_WORLD_WORLD_H
 #define NCX_MPI_WORLD_WORLD_H
 
-#include "mpi/libc/interpose.h"
-
 #include <mpi.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -66,6 +64,11 @@ _Noreturn void ncx_world_abort (int status);
 /* Likewise, with a message and status 1.  */
 _Noreturn void ncx_world_fail (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
+
+/* While this is positive the thread works for the runtime, in MPI for
+   instance, and its calls go straight to the C library.  */
+extern _Thread_local int ncx_own_depth
+    __attribute__ ((tls_model ("initial-exec")));
 
 /* Make CALL, of MPI, and end the job if it fails while DOING.  Every call of
    MPI goes through here, so that its use of the C library is not shared.  */
