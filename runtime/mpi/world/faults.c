@@ -91,7 +91,7 @@ ncx_faults_take_turn (void)
   say (held, held_size);
 }
 
-/* For those who may not call MPI.  Other launchers take the status of the
+/* Ask the launcher to end the job, and wait for it.  Other launchers take the status of the
    first rank to end, but MPICH's mixes in that of the ranks that it then
    kills.  */
 
@@ -116,9 +116,9 @@ ncx_world_abort (int status)
       pause_for (DRAIN_NANOSECONDS);
       close (STDERR_FILENO);
       ncx_own_depth++;
+      tell_launcher (status);
       if (ncx_world_on_main_thread () && !ncx_faults_in_handler)
         MPI_Abort (ncx_world.comm, status);
-      tell_launcher (status);
     }
   _exit (status);
 }
