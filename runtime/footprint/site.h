@@ -42,7 +42,7 @@ struct ncx_site
   struct ncx_site_spreading spreading;
   /* On ranks, for deciding when to compare its arguments.  */
   uint64_t calls;
-  bool was_large;
+  bool was_large, has_unlike_arguments;
   void *target; /* For the MPI target's plans; NULL at first.  */
 };
 

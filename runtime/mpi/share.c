@@ -242,6 +242,16 @@ ncx_share_all_have_room (void)
   return ncx_collective_all (ncx_share_has_room ());
 }
 
+/* Behind a preloaded allocator a library's free is not seen.  Dropping the
+   pages of a field would then wipe whatever has taken its place.  */
+
+static bool
+may_be_freed_unseen (const struct ncx_array *array)
+{
+  return array->pinned && array->in_block && !ncx_storage_is_current ()
+         && !ncx_mapping_at (array->base);
+}
+
 void
 ncx_share_unpin (void)
 {
@@ -250,8 +260,14 @@ ncx_share_unpin (void)
     return;
 
   ncx_window_shut_all ();
-  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
-    array->pinned = false;
+  for (struct ncx_array *array = ncx_arrays, *next; array; array = next)
+    {
+      next = array->next;
+      if (may_be_freed_unseen (array))
+        ncx_array_remove (array);
+      else
+        array->pinned = false;
+    }
   any_pinned = false;
 }
 

@@ -219,6 +219,15 @@ first_fit (int64_t span)
   return (struct ncx_segment){ low, low + span };
 }
 
+static bool
+exceeds_node (size_t size)
+{
+  struct sysinfo node;
+
+  return size >= VAST_BYTES && sysinfo (&node) == 0
+         && size / node.mem_unit > node.totalram + node.totalswap;
+}
+
 /* Linux refuses a block larger than the node's memory, unless told that not
    all of it will be used.  One that the whole job could not hold is left for
    it to refuse.  */
@@ -226,11 +235,7 @@ first_fit (int64_t span)
 static int
 flags_for (size_t size)
 {
-  struct sysinfo node;
-
-  return size >= VAST_BYTES && sysinfo (&node) == 0
-                 && size / ncx_world.size / node.mem_unit
-                        <= node.totalram + node.totalswap
+  return size >= VAST_BYTES && !exceeds_node (size / ncx_world.size)
              ? MAP_NORESERVE
              : 0;
 }
@@ -256,7 +261,7 @@ take_large (size_t size, bool zeroed)
 }
 
 /* Behind another allocator, a library would hand that our blocks to free.
-   Only vast ones are worth the risk.  */
+   So it gets all that fit a node; the others no library can be given.  */
 
 static void *
 supply (size_t alignment, size_t size, bool zeroed)
@@ -264,7 +269,7 @@ supply (size_t alignment, size_t size, bool zeroed)
   void *base = NULL;
 
   if (!ncx_region_is_spreading ()
-      || (!ncx_storage_is_current () && size < VAST_BYTES))
+      || (!ncx_storage_is_current () && !exceeds_node (size)))
     return NULL;
   /* Blocks are not empty, and recorded ones do not adjoin.  */
   size_t least = size + (size == 0 || size == NCX_SMALL_BLOCK);

@@ -11,6 +11,8 @@
 
 #include "mpi/replicas/verify.h"
 
+#include <string.h>
+
 #include "core/fatal.h"
 #include "core/scramble.h"
 #include "core/unhooked.h"
@@ -46,14 +48,64 @@ static bool is_checked_in_doubt;
    calls 1, 16, 256...  */
 static bool are_rows_due;
 
+/* The plain arguments that addresses and bounds depend on, or the others.  */
+
 static uint64_t
-hash_arguments (const struct ncx_binding *binding)
+plain_arguments (const struct ncx_nest *nest, bool are_keys)
+{
+  uint64_t keys = nest->key_count < 64 ? (UINT64_C (1) << nest->key_count) - 1
+                                       : UINT64_MAX;
+
+  return nest->plain_args & (are_keys ? keys : ~keys);
+}
+
+static uint64_t
+hash_arguments (const struct ncx_binding *binding, uint64_t which)
 {
   uint64_t hash = binding->points;
 
-  for (uint64_t rest = binding->nest->plain_args; rest; rest &= rest - 1)
-    hash = ncx_scramble (hash) + binding->args[__builtin_ctzll (rest)];
+  for (; which; which &= which - 1)
+    hash = ncx_scramble (hash) + binding->args[__builtin_ctzll (which)];
   return hash;
+}
+
+/* A variable that the nest sets first, or reads only under a condition, may
+   never have been set.  So ranks take rank 0's values of all but the keys, and
+   from now on compare them at every call.  */
+
+static void
+take_arguments (struct ncx_site *site, const struct ncx_binding *binding)
+{
+  uint64_t which = plain_arguments (binding->nest, false);
+  int64_t values[64];
+
+  memcpy (values, binding->args,
+          ncx_least (binding->nest->arg_count, 64) * sizeof *values);
+  ncx_world_broadcast (values, sizeof values, 0);
+  for (; which; which &= which - 1)
+    ((int64_t *)binding->args)[__builtin_ctzll (which)]
+        = values[__builtin_ctzll (which)];
+  site->has_unlike_arguments = true;
+}
+
+/* Are the arguments alike, or could they be made so?  A request to go on alone
+   makes the last value differ, even if all ranks have one.  */
+
+static bool
+settle_arguments (struct ncx_site *site, const struct ncx_binding *binding)
+{
+  const struct ncx_nest *nest = binding->nest;
+  uint64_t values[]
+      = { hash_arguments (binding, plain_arguments (nest, false)),
+          hash_arguments (binding, plain_arguments (nest, true)),
+          ncx_alone_requested () ? ncx_world.rank + 1 : 0 };
+
+  ncx_world_step (nest->line, ncx_nest_file (nest), nest->line);
+
+  unsigned differing = ncx_compare_values (values, 3);
+  if (differing == 1)
+    take_arguments (site, binding);
+  return differing <= 1;
 }
 
 /* Whether to compare rests on earlier calls only, on which ranks agree.  */
@@ -63,23 +115,18 @@ launch_alike (struct ncx_site *site, const struct ncx_binding *binding,
               int64_t work)
 {
   const struct ncx_nest *nest = binding->nest;
-  /* A request makes the second value differ, even if all ranks have one.  */
-  uint64_t values[] = { hash_arguments (binding),
-                        ncx_alone_requested () ? ncx_world.rank + 1 : 0 };
-  bool is_due = site->was_large || !(site->calls & (site->calls + 1));
+  bool is_due = site->was_large || site->has_unlike_arguments
+                || !(site->calls & (site->calls + 1));
 
   site->calls++;
   are_rows_due = __builtin_popcountll (site->calls) == 1
                  && __builtin_ctzll (site->calls) % 4 == 0;
   site->was_large = work / ncx_world.size >= LARGE_WORK;
-  if (is_due)
-    {
-      ncx_world_step (nest->line, ncx_nest_file (nest), nest->line);
-      if (ncx_compare_values (values, 2))
-        return false;
-    }
-  ncx_world_step (values[0] * 65599U + nest->line, ncx_nest_file (nest),
-                  nest->line);
+  if (is_due && !settle_arguments (site, binding))
+    return false;
+  ncx_world_step (hash_arguments (binding, nest->plain_args) * 65599U
+                      + nest->line,
+                  ncx_nest_file (nest), nest->line);
   return true;
 }
 

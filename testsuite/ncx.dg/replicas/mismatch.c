@@ -19,15 +19,15 @@ static double in[N], out[N], kept[N];
 #pragma ncx field(kept[:N])
 
 static int
-scale (const double *weights, float factor)
+scale (const double *weights, int first)
 {
   int wrong = 0;
 
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 3 } } */
-    out[i] = factor * in[i] + weights[i], kept[i]++;
+  for (int i = first; i < N; i++) /* { dg-profile { here | .spread == 3 } } */
+    out[i] = 2 * in[i] + weights[i], kept[i]++;
   for (int i = 0; i < N; i++)
-    wrong += out[i] != factor * in[i] + weights[i];
+    wrong += out[i] != 2 * in[i] + weights[i];
   return wrong;
 }
 
@@ -45,7 +45,7 @@ main (void)
       int seed = call == 4 ? ncx_world[0] : 0;
       in[N - call] += how == 'e' ? seed : 0;
       weights[N - call] += how == 's' ? seed : 0;
-      wrong += scale (weights, 2.0F + (float)(how == 'a' ? seed : 0));
+      wrong += scale (weights, how == 'a' ? seed : 0);
     }
   for (int i = 0; i < N; i++)
     wrong += kept[i] != 5;
