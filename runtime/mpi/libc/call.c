@@ -7,6 +7,7 @@
 #include "mpi/libc/process.h"
 #include "mpi/replicas/rescue.h"
 #include "mpi/polls.h"
+#include "mpi/world/private.h"
 #include "ncx-abi-signals.h"
 #include "ncx-abi.h"
 
@@ -32,6 +33,17 @@ static _Thread_local struct
   const char *file;
   int line;
 } site __attribute__ ((tls_model ("initial-exec")));
+
+/* The hash of the steps when the last call began.  */
+static uint64_t began_at;
+
+bool ncx_call_was_made;
+
+bool
+ncx_call_is_under_way (void)
+{
+  return began_at == ncx_steps_hash ();
+}
 
 void
 ncx_call_note (const char *file, int line)
@@ -80,7 +92,10 @@ ncx_call_begin (void)
     ncx_alone_vote (unshared);
   else if (ncx_process_has_threads ())
     ncx_alone_vote ("the program uses files or clocks while threads run");
-  return ncx_call_is_together ();
+  if (!ncx_call_is_together ())
+    return false;
+  began_at = ncx_steps_hash ();
+  return true;
 }
 
 bool
@@ -106,6 +121,7 @@ ncx_call_step (const char *name, uint64_t detail)
 
   for (; *name; name++)
     digest = (digest ^ (unsigned char)*name) * 0x100000001b3U;
+  ncx_call_was_made = true;
   ncx_world_step (digest, site.file, site.line);
 }
 
@@ -116,6 +132,7 @@ ncx_call_changes (const char *name)
     {
       int error = errno;
       NCX_RESCUABLE (ncx_call_step (name, 0); ncx_world_meet ());
+      began_at = ncx_steps_hash ();
       errno = error;
     }
   return ncx_world.rank == 0;

@@ -43,6 +43,12 @@ bool ncx_call_needs_alone (const char *why);
    on a result that was made up?  */
 bool ncx_call_was_unshared (void);
 
+/* Has a call begun whose result is yet to be shared?  */
+bool ncx_call_is_under_way (void);
+
+/* Set by the step of every call.  */
+extern bool ncx_call_was_made;
+
 /* Take a step named NAME, whose messages will depend on DETAIL.  */
 void ncx_call_step (const char *name, uint64_t detail);
 

@@ -223,7 +223,7 @@ take_part_or_fail (struct cause *cause)
 }
 
 void
-ncx_rescue_diverged (const char *text)
+ncx_rescue_begin (const char *text)
 {
   struct cause cause = { .kind = DIVERGED };
 

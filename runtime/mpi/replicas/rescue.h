@@ -42,8 +42,8 @@ void ncx_rescue_forgo_data (void);
 /* Has a rescue begun?  Steps then say nothing about the program.  */
 bool ncx_rescue_has_begun (void);
 
-/* From a wait: start a rescue because of CAUSE.  The job ends if it fails.  */
-_Noreturn void ncx_rescue_diverged (const char *cause);
+/* Start a rescue because of CAUSE.  The job ends if it fails.  */
+_Noreturn void ncx_rescue_begin (const char *cause);
 
 /* Likewise for a rank other than 0 that has crashed.  It returns if the rescue
    fails, and the other ranks then wait for the caller to end the job.  */

@@ -19,6 +19,7 @@
 #include "map/mapping.h"
 #include "mpi/alone.h"
 #include "mpi/checked.h"
+#include "mpi/libc/call.h"
 #include "mpi/replicas/compare.h"
 #include "mpi/replicas/heap.h"
 #include "mpi/replicas/rescue.h"
@@ -108,16 +109,20 @@ settle_arguments (struct ncx_site *site, const struct ncx_binding *binding)
   return differing <= 1;
 }
 
-/* Whether to compare rests on earlier calls only, on which ranks agree.  */
+/* Whether to compare rests on earlier calls only, on which ranks agree.
+   After calls of the C library, which cost as much, it also keeps a rank that
+   has made other ones from overwriting data that a rescue will need.  */
 
 static bool
 launch_alike (struct ncx_site *site, const struct ncx_binding *binding,
               int64_t work)
 {
   const struct ncx_nest *nest = binding->nest;
-  bool is_due = site->was_large || site->has_unlike_arguments
+  bool is_due = site->was_large || ncx_call_was_made
+                || site->has_unlike_arguments
                 || !(site->calls & (site->calls + 1));
 
+  ncx_call_was_made = false;
   site->calls++;
   are_rows_due = __builtin_popcountll (site->calls) == 1
                  && __builtin_ctzll (site->calls) % 4 == 0;

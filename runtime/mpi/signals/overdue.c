@@ -1,7 +1,10 @@
 /* While rank 0 has a deferred signal, a timer sends it that signal again at
-   intervals.  If the program has taken no step between two ticks, and rank 0
-   has all data, it leaves the job and runs the handler.  The other ranks are
-   probably stuck in the same call, so it cannot tell them.  */
+   intervals.  If the program has taken no step between two ticks, rank 0 goes
+   on alone and runs the handler.
+
+   In a shared call it is then blocked in the kernel, and the other ranks are
+   waiting for it, so it can use MPI for a rescue.  Elsewhere they are probably
+   stuck as it is, and it leaves without a word, provided it has all data.  */
 
 #include "mpi/signals/overdue.h"
 
@@ -14,6 +17,7 @@
 #include "graph/layout/target.h"
 #include "mpi/alone.h"
 #include "mpi/array.h"
+#include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
 #include "mpi/pending.h"
 #include "mpi/replicas/rescue.h"
@@ -78,16 +82,30 @@ has_all_data (void)
          && !ncx_world_at_end;
 }
 
+static void
+leave_job (void)
+{
+  static const char why[]
+      = "a signal's handler has waited too long for a call";
+
+  if (ncx_world_in_step () && ncx_call_is_under_way () && !ncx_world_at_end
+      && !ncx_graph_loop_has_layout ())
+    NCX_RESCUABLE (ncx_rescue_begin (why));
+  else if (has_all_data ())
+    ncx_alone_desert (why);
+}
+
 bool
 ncx_overdue_take_tick (const siginfo_t *info)
 {
   if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &timer)
     return false;
-  if (is_watching && last_steps == ncx_steps_hash () && runs_users_code ()
-      && has_all_data ())
+  if (is_watching && ncx_world.size > 1 && last_steps == ncx_steps_hash ()
+      && runs_users_code ())
+    leave_job ();
+  if (ncx_world.size == 1)
     {
       ncx_overdue_forget ();
-      ncx_alone_desert ("a signal's handler has waited too long for a call");
       ncx_signals_release ();
     }
   last_steps = ncx_steps_hash ();

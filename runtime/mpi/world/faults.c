@@ -91,9 +91,9 @@ ncx_faults_take_turn (void)
   say (held, held_size);
 }
 
-/* Ask the launcher to end the job, and wait for it.  Other launchers take the status of the
-   first rank to end, but MPICH's mixes in that of the ranks that it then
-   kills.  */
+/* Ask the launcher to end the job, and wait for it.  Other launchers take the
+   status of the first rank to end, but MPICH's mixes in that of the ranks that
+   it then kills.  */
 
 static void
 tell_launcher (int status)

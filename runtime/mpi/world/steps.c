@@ -219,7 +219,7 @@ report (const struct divergence *divergence)
   snprintf (cause, sizeof cause,
             "ranks diverged: rank %d was %s when rank %d was %s",
             ncx_world.rank, place, neighbour (1), divergence->place);
-  ncx_rescue_diverged (cause);
+  ncx_rescue_begin (cause);
 }
 
 void

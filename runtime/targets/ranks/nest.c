@@ -135,11 +135,12 @@ begin (struct ncx_call *call, bool doubtful)
 static bool
 run_in_step (struct ncx_call *call)
 {
+  ncx_share_unpin (); /* It may void plans.  */
+
   struct ncx_cached_plan *entry
       = ncx_plan_cache_find (call->site, &call->binding, call->work);
   const void *part = NULL;
 
-  ncx_share_unpin ();
   ncx_share_age ();
   ncx_reach_share_tables (&call->binding);
   if (!begin (call, entry->doubtful))
