@@ -56,6 +56,68 @@ are_different_members (const struct ncx_reference *a,
   return distance >= first->size || -distance >= second->size;
 }
 
+/* The structure that REFERENCE is a member of, or NULL.  */
+
+static const struct ncx_value *
+structure_of (const struct ncx_reference *reference)
+{
+  int64_t offset;
+  const struct ncx_effect *effect = reference->effect;
+  return reference->loop && effect->is_member && effect->size
+             ? ncx_address_split (reference->op->operands.at[effect->operand],
+                                  &offset)
+             : NULL;
+}
+
+/* The value that the root's one exit compares with an invariant, or NULL.  */
+
+static const struct ncx_value *
+tested_value (const struct ncx_ordered_plan *ordered)
+{
+  const struct ncx_body *body = ordered->plan->body;
+  const struct ncx_op *branch = NULL;
+  NCX_FOR_EACH (node, ordered->nodes)
+    if (node->is_exit && branch)
+      return NULL;
+    else if (node->is_exit)
+      branch = node->op;
+  if (!branch || body->root->trips->limits.count
+      || !ncx_block_is_unconditional (branch->block))
+    return NULL;
+  const struct ncx_op *test
+      = ncx_value_strip (branch->operands.at[0])->definition;
+  return test && ncx_op_is_comparison (test)
+                 && ncx_body_is_invariant (body, test->operands.at[1])
+             ? ncx_value_strip (test->operands.at[0])
+             : NULL;
+}
+
+/* The P of `for (; p != end; p = p->next)', if the loop has no other exit and
+   changes no link; or NULL.  Then it would never end if it came to a node
+   twice, so each trip has a node of its own.  */
+
+static const struct ncx_value *
+find_list_cursor (const struct ncx_ordered_plan *ordered)
+{
+  const struct ncx_plan *plan = ordered->plan;
+  const struct ncx_value *cursor = tested_value (ordered);
+  const struct ncx_op *phi
+      = cursor ? ncx_value_defined_by (cursor, NCX_OP_PHI) : NULL;
+  if (!phi || phi->block != plan->body->root->header)
+    return NULL;
+  const struct ncx_op *load = ncx_value_defined_by (
+      ncx_value_strip (phi->operands.at[1]), NCX_OP_LOAD);
+  const struct ncx_reference *link
+      = load ? load->effects.at[0]->reference : NULL;
+  if (!link || structure_of (link) != cursor)
+    return NULL;
+  NCX_FOR_EACH (other, plan->references)
+    if (ncx_references_can_conflict (plan, link, other)
+        && !are_different_members (link, other))
+      return NULL;
+  return cursor;
+}
+
 static bool
 may_meet_in_a_trip (const struct ncx_reference *a,
                     const struct ncx_reference *b)
@@ -113,6 +175,7 @@ ncx_ordered_link_accesses (struct ncx_ordered_plan *ordered,
 {
   struct ncx_plan *plan = ordered->plan;
   const struct users *users = find_users (ordered);
+  const struct ncx_value *cursor = find_list_cursor (ordered);
   int proofs = 0;
   NCX_FOR_EACH (a, plan->references)
     NCX_FOR_EACH (b, plan->references)
@@ -120,9 +183,12 @@ ncx_ordered_link_accesses (struct ncx_ordered_plan *ordered,
         struct ncx_access_pair pair = { .test = { .first = a, .second = b },
                                         .first = &users[a_index],
                                         .second = &users[b_index] };
-        if (b_index >= a_index && ncx_references_can_conflict (plan, a, b)
-            && !are_different_members (a, b)
-            && !judge_pair (plan, pair, &proofs, pairs))
+        if (b_index < a_index || !ncx_references_can_conflict (plan, a, b)
+            || are_different_members (a, b))
+          continue;
+        if (cursor && structure_of (a) == cursor && structure_of (b) == cursor)
+          link_pair (&pair, false);
+        else if (!judge_pair (plan, pair, &proofs, pairs))
           return false;
       }
   return true;

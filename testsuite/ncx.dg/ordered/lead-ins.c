@@ -14,7 +14,7 @@ enum
 struct node
 {
   struct node *next;
-  double value, result;
+  double value;
 };
 
 static double y[N];
@@ -66,11 +66,21 @@ main (void)
     area += orbit (t);
 
   for (int i = 0; i < N; i++)
-    nodes[i] = (struct node){ i < N - 7 ? &nodes[i + 7] : NULL, y[i], 0 };
+    nodes[i] = (struct node){ i < N - 7 ? &nodes[i + 7] : NULL, y[i] };
 #pragma ncx parallel
   for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel + .spread == 1 } } */
-    area += p->result = orbit (p->value);
-  printf ("%a %a %a\n", t, area, nodes[700].result);
+    area += orbit (p->value);
+#pragma ncx parallel
+  for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel == 1 } { target threads } } */
+    p->value = orbit (p->value); /* { dg-warning "stays sequential" .-1 { target mpi } } */
+
+  /* This walk meets its nodes again.  */
+  struct node *ring = nodes;
+  nodes[70].next = nodes;
+#pragma ncx parallel
+  for (int i = 0; i < N; i++, ring = ring->next) /* { dg-warning "stays sequential" } */
+    ring->value = orbit (ring->value);
+  printf ("%a %a %a %a\n", t, area, nodes[7].value, nodes[700].value);
 
   /* Here the recurrence is the work.  */
 #pragma ncx parallel
