@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fenv.h>
 
+#include "core/environment.h"
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 #include "ordered/pipeline.h"
@@ -86,6 +87,16 @@ ncx_ordered_is_large (const struct ncx_ordered_call *call, int workers)
   return !(nest->flags & NCX_NEST_SERIAL) && workers > 1
          && call->binding.points >= least
          && !ncx_run_is_too_small (nest, call->work);
+}
+
+/* An operation takes well under a nanosecond, but the estimate is rough.  */
+
+int64_t
+ncx_ordered_first_trips (const struct ncx_ordered_call *call, int64_t time)
+{
+  if (!ncx_settings.min_work || call->binding.nest->flags & NCX_NEST_UNEVEN)
+    return 1;
+  return time / 2 / (call->work / call->binding.points + 1) + 1;
 }
 
 void

@@ -40,6 +40,10 @@ int64_t ncx_ordered_end (struct ncx_ordered_call *call);
 /* Has CALL enough to share among so many WORKERS?  */
 bool ncx_ordered_is_large (const struct ncx_ordered_call *call, int workers);
 
+/* The trips for a first chunk, which should not take over TIME nanoseconds. */
+int64_t ncx_ordered_first_trips (const struct ncx_ordered_call *call,
+                                 int64_t time);
+
 /* Set the limits of the logs for so many WORKERS.  */
 void ncx_ordered_limit_logs (struct ncx_ordered_call *call, int workers);
 

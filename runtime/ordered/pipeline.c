@@ -223,7 +223,7 @@ ncx_ordered_share (const struct ncx_ordered_call *call)
           .records = ncx_allocate (capacity, sizeof *pipeline.records),
           .ready = ncx_allocate (capacity, sizeof *pipeline.ready),
           .void_from = INT64_MAX,
-          .chunk_trips = 1 };
+          .chunk_trips = ncx_ordered_first_trips (call, CHUNK_TIME) };
   ncx_pool_share (threads, true, take_part, &pipeline);
   close_chunks (&pipeline);
 

@@ -362,7 +362,7 @@ ncx_rounds_run (struct ncx_ordered_call *call)
           .chunks = ncx_allocate (count, sizeof *rounds.chunks),
           .headers = ncx_allocate (count, sizeof *rounds.headers),
           .messages = ncx_allocate (ncx_world.size, sizeof *rounds.messages),
-          .chunk_trips = 1 };
+          .chunk_trips = ncx_ordered_first_trips (call, CHUNK_TIME) };
   ncx_ordered_limit_logs (call, count);
   call->most_undone = SIZE_MAX;
   while (run_round (&rounds)
