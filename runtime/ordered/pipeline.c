@@ -25,9 +25,9 @@ enum
   CHUNKS_PER_THREAD = 8, /* That may be open together.  */
   /* A chunk should take this many nanoseconds, and for each thread the time in
      which the two locks pass from core to core many times.  */
-  CHUNK_TIME = 40000,
+  CHUNK_TIME = 100000,
   HANDOVER_TIME = 4000,
-  CHUNK_BYTES = 128 << 10, /* Of logs, which should stay in the cache.  */
+  CHUNK_BYTES = 256 << 10, /* Of logs, which should stay in the cache.  */
   SHORT_LOG = 4096,        /* Not worth waiting for, to keep it local.  */
   /* The serial share is judged after so many nanoseconds.  */
   EVIDENCE_TIME = 4000000

@@ -1,6 +1,8 @@
 """Loops with costly work among lead-ins, tails and exits, in any order and under
 branches and inner loops.  Some arrays overlap, so that a test has to fail."""
 
+from typing import Callable
+
 from case import REAL, Case, Statement
 
 
@@ -39,7 +41,7 @@ class Body:
     def work(self) -> str:
         case, to, x = self.case, self.real(), self.real()
         wave = f"sin ({x} + i) * cos ({self.real()}) + atan ({to})"
-        ways = [
+        ways: list[Callable[[], str]] = [
             lambda: f"{to} = {wave};",
             lambda: f"for (int k = 0; k < 9; k++) {to} = {wave} + k;",
             lambda: f"for (unsigned k = h % 7; k; k--) {to} = {wave};",
