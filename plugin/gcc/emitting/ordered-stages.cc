@@ -34,6 +34,26 @@ entry_size (const ncx_transfer *transfer)
   return ROUND_UP (transfer->value->type.size, 8);
 }
 
+/* How often a block of LOOP can run each time that LOOP is entered, if it is a
+   short inner loop with few levels inside; otherwise 0.  */
+
+size_t
+most_runs (const ncx_loop *loop)
+{
+  static const int64_t most_trips = 8;
+  const ncx_index *counter = loop->trips->counter;
+  int64_t last, step;
+  NCX_FOR_EACH (child, loop->children)
+    NCX_FOR_EACH (grandchild, child->children)
+      if (grandchild->children.count)
+        return 0;
+  return loop->parent && counter && ncx_poly_is_constant (counter->b, &last)
+                 && ncx_poly_is_constant (counter->c, &step) && step > 0
+                 && last >= 0 && last / step < most_trips
+             ? last / step + 2
+             : 0;
+}
+
 tree
 volatile_slot (tree address, tree type)
 {
@@ -59,7 +79,8 @@ private:
   void advance (int log, tree size);
   void reserve (int log, tree size);
   void read_logs (const ncx_trip_block *block);
-  void write_log (const ncx_trip_block *block, int to);
+  void reserve_ahead (const ncx_loop *loop, int to);
+  void write_logs (const ncx_trip_block *block);
   void log_store (const ncx_op *op, const ncx_effect *effect);
   void track_heap (const ncx_op *op);
   void visit (const ncx_op *op);
@@ -191,29 +212,41 @@ stage_writer::read_logs (const ncx_trip_block *block)
       }
 }
 
-/* Log what the stage TO reads in BLOCK.  */
+/* At the header of LOOP, make room for all that may go to the stage TO before
+   the next such header.  Short loops have no test, so GCC can unroll them.  */
 
 void
-stage_writer::write_log (const ncx_trip_block *block, int to)
+stage_writer::reserve_ahead (const ncx_loop *loop, int to)
 {
-  std::vector<const ncx_transfer *> transfers;
   size_t size = 0;
+  bool logs_within = false;
+  NCX_FOR_EACH (block, m_ordered->blocks)
+    NCX_FOR_EACH (transfer, block->transfers)
+      if (transfer->from == m_stage && transfer->to == to)
+        {
+          size_t runs = 1;
+          for (const ncx_loop *around = block->block->loop; most_runs (around);
+               around = around->parent)
+            runs *= most_runs (around);
+          size += runs * entry_size (transfer);
+          logs_within |= ncx_loop_contains (loop, block->block->loop);
+        }
+  if (logs_within)
+    reserve (log_between (m_stage, to), size_int (size));
+}
+
+void
+stage_writer::write_logs (const ncx_trip_block *block)
+{
   NCX_FOR_EACH (transfer, block->transfers)
-    if (transfer->from == m_stage && transfer->to == to)
+    if (transfer->from == m_stage)
       {
-        transfers.push_back (transfer);
-        size += entry_size (transfer);
+        int log = log_between (m_stage, transfer->to);
+        m_out.assign (ncx_slot_tree (cursor (log), 0,
+                                     ncx_type_tree (transfer->value->type)),
+                      value (transfer->value));
+        advance (log, size_int (entry_size (transfer)));
       }
-  int log = log_between (m_stage, to);
-  if (size)
-    reserve (log, size_int (size));
-  for (const ncx_transfer *transfer : transfers)
-    {
-      m_out.assign (ncx_slot_tree (cursor (log), 0,
-                                   ncx_type_tree (transfer->value->type)),
-                    value (transfer->value));
-      advance (log, size_int (entry_size (transfer)));
-    }
 }
 
 /* Put the bytes that EFFECT of OP is about to overwrite in the undo log.  */
@@ -332,12 +365,14 @@ stage_writer::add_block (const ncx_trip_block *block)
   if (m_ordered->speculates && m_stage != NCX_TAIL && source == loop->header
       && loop->parent && !ncx_loop_has_plain_count (loop))
     give_up_if_void ();
+  if (source == loop->header && !most_runs (loop))
+    for (int to = m_stage + 1; to < NCX_ORDERED_STAGES; to++)
+      reserve_ahead (loop, to);
   read_logs (block);
   NCX_FOR_EACH (node, block->ops)
     if (node->runs_in[m_stage] && node->op->code < NCX_OP_BRANCH)
       visit (node->op);
-  for (int to = m_stage + 1; to < NCX_ORDERED_STAGES; to++)
-    write_log (block, to);
+  write_logs (block);
   add_ending (block);
 }
 
