@@ -28,6 +28,7 @@
 #include "graph/layout/call-history.h"
 #include "graph/layout/step-times.h"
 #include "graph/layout/survey.h"
+#include "core/unhooked.h"
 #include "graph/layout/target.h"
 #include "map/mapping.h"
 #include "ncx-abi-queue.h"

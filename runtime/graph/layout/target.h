@@ -43,7 +43,4 @@ void ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
 uint64_t ncx_graph_digest_home (const struct ncx_graph *graph,
                                 struct ncx_extent bytes);
 
-/* May a layout of this thread's hold values that the user's arrays lack?  */
-bool ncx_graph_loop_has_layout (void);
-
 #endif

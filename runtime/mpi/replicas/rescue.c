@@ -20,7 +20,7 @@
 #include <unistd.h>
 
 #include "core/fatal.h"
-#include "graph/layout/target.h"
+#include "core/unhooked.h"
 #include "map/mapping.h"
 #include "mpi/alone.h"
 #include "mpi/array.h"

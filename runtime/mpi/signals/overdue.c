@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "graph/layout/target.h"
+#include "core/unhooked.h"
 #include "mpi/alone.h"
 #include "mpi/array.h"
 #include "mpi/libc/call.h"
