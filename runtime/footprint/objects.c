@@ -21,7 +21,7 @@
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 
-struct sample
+struct end_sample
 {
   const struct ncx_bound_access *access;
   struct ncx_extent bytes;
@@ -51,7 +51,7 @@ block_holding (struct ncx_extent bytes)
 static bool
 take_point (void *data, const struct ncx_interval *values)
 {
-  struct sample *sample = data;
+  struct end_sample *sample = data;
   struct ncx_extent bytes
       = ncx_walk_extent (sample->access, values, NCX_ALL_MEMORY);
   sample->bytes = ncx_extent_join (sample->bytes, bytes);
@@ -65,7 +65,7 @@ static struct ncx_extent
 sample_ends (struct ncx_binding *binding, int index)
 {
   const struct ncx_forms *forms = binding->forms;
-  struct sample sample = { .access = &forms->accesses[index] };
+  struct end_sample sample = { .access = &forms->accesses[index] };
   uint64_t domain = sample.access->domain;
   if (domain & forms->guesses
       || (domain & forms->loads && !binding->has_current_tables))

@@ -18,7 +18,7 @@ enum
 
 struct comparison
 {
-  const struct ncx_snapshot *snapshot;
+  const struct ncx_wiring_copy *snapshot;
   atomic_bool differs;
 };
 
@@ -41,7 +41,7 @@ compare_blocks (void *data, int worker, int64_t first, int64_t end)
 /* The ends may have been read only by the inspector, and since been freed.  */
 
 static bool
-is_unchanged (const struct ncx_snapshot *snapshot)
+is_unchanged (const struct ncx_wiring_copy *snapshot)
 {
   struct ncx_extent extent = snapshot->extent;
   if (!ncx_storage_is_accessible (extent.low, 1, false)

@@ -15,7 +15,7 @@
 #include "graph/inspector/schedule.h"
 
 /* The first level free of the writes so far, and of all accesses so far.  */
-struct entry
+struct shadow_entry
 {
   uint32_t after_write, after_any;
 };
@@ -23,12 +23,12 @@ struct entry
 struct shadow
 {
   struct ncx_extent extent;
-  struct entry *entries;
+  struct shadow_entry *entries;
 };
 
 struct touch
 {
-  struct entry *entry;
+  struct shadow_entry *entry;
   bool is_write;
 };
 
@@ -105,7 +105,7 @@ bound (struct inspector *in, int access, struct ncx_extent bytes)
 }
 
 static bool
-touch (struct inspector *in, struct entry *entry, bool is_write)
+touch (struct inspector *in, struct shadow_entry *entry, bool is_write)
 {
   if (in->touch_count == in->touch_capacity)
     {
@@ -274,7 +274,7 @@ make_shadows (struct inspector *in)
       size_t entries
           = ((shadow->extent.high - shadow->extent.low) >> in->shift) + 1;
       shadow->entries = entries <= UINT32_MAX
-                            ? calloc (entries, sizeof (struct entry))
+                            ? calloc (entries, sizeof (struct shadow_entry))
                             : NULL;
       if (!shadow->entries)
         return false;

@@ -135,9 +135,9 @@ add_snapshot (struct ncx_schedule *schedule,
   void *bytes = malloc (size);
   if (!bytes)
     return NCX_FALLBACK_MEMORY;
-  schedule->wiring[schedule->wiring_count++]
-      = (struct ncx_snapshot){ extent, memcpy (bytes, (const void *)extent.low,
-                                               size) };
+  schedule->wiring[schedule->wiring_count++] = (struct ncx_wiring_copy){
+    extent, memcpy (bytes, (const void *)extent.low, size)
+  };
   return NCX_FALLBACK_NONE;
 }
 

@@ -50,7 +50,7 @@ struct ncx_phase
   bool is_shared; /* Otherwise it is several thin levels, for one thread.  */
 };
 
-struct ncx_snapshot
+struct ncx_wiring_copy
 {
   struct ncx_extent extent;
   void *bytes;
@@ -78,7 +78,7 @@ struct ncx_schedule
   struct ncx_phase *phases;
   uint32_t phase_count;
   struct ncx_gather gather; /* Without terms, they are added in place.  */
-  struct ncx_snapshot *wiring;
+  struct ncx_wiring_copy *wiring;
   int wiring_count;
 };
 

@@ -22,7 +22,7 @@ enum
   MIN_SHARED_PLACES = 1024
 };
 
-struct run
+struct step_run
 {
   struct ncx_equations *all;
   const struct ncx_step_call *call;
@@ -70,7 +70,7 @@ sort_places (struct ncx_equations *all)
 }
 
 static void
-share (struct run *run, int64_t count, ncx_pool_task *task)
+share (struct step_run *run, int64_t count, ncx_pool_task *task)
 {
   int64_t least = ncx_settings.min_work ? MIN_SHARED_PLACES : 2;
   bool is_shared = run->has_pool && count >= least && count < INT32_MAX;
@@ -84,7 +84,7 @@ share (struct run *run, int64_t count, ncx_pool_task *task)
 static void
 try_places (void *data, int worker, int64_t first, int64_t end)
 {
-  struct run *run = data;
+  struct step_run *run = data;
   struct ncx_step step
       = { .all = run->all, .args = run->call->args, .is_by_level = true };
   if (worker)
@@ -99,7 +99,7 @@ try_places (void *data, int worker, int64_t first, int64_t end)
 /* Returns whether all places were solved.  */
 
 static bool
-solve_by_level (struct run *run)
+solve_by_level (struct step_run *run)
 {
   struct ncx_equations *all = run->all;
   if (!all->sources)
@@ -120,7 +120,7 @@ static void
 store_places (void *data, int worker, int64_t first, int64_t end)
 {
   (void)worker;
-  struct run *run = data;
+  struct step_run *run = data;
   for (int64_t i = first; i < end; i++)
     {
       struct ncx_step_place *place = &run->all->places.at[i];
@@ -135,7 +135,7 @@ store_places (void *data, int worker, int64_t first, int64_t end)
 }
 
 static void
-store (struct run *run, bool others, bool state)
+store (struct step_run *run, bool others, bool state)
 {
   run->stores[0] = others;
   run->stores[1] = state;
@@ -151,7 +151,7 @@ has_outgrown (const struct ncx_equations *all)
 }
 
 static void
-run_step (struct run *run, struct ncx_line *line)
+run_step (struct step_run *run, struct ncx_line *line)
 {
   struct ncx_equations *all = run->all;
   if (!ncx_equations_hold (all, run->call) || has_outgrown (all))
@@ -190,8 +190,9 @@ ncx_step_solve (void **plan, const struct ncx_step_call *call)
   NCX_ACTIVITY (NCX_IN_RUNTIME);
   struct ncx_line *line = ncx_profile_line (call->file, (int)call->line);
   int64_t start = line ? ncx_clock () : 0;
-  struct run run = { .all = __atomic_exchange_n (plan, NULL, __ATOMIC_ACQ_REL),
-                     .call = call };
+  struct step_run run
+      = { .all = __atomic_exchange_n (plan, NULL, __ATOMIC_ACQ_REL),
+          .call = call };
   if (!run.all)
     run.all = ncx_allocate (1, sizeof *run.all);
   run_step (&run, line);

@@ -9,7 +9,7 @@
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
 
-struct collector
+struct offset_collector
 {
   const struct ncx_array *array;
   struct ncx_set *offsets;
@@ -201,7 +201,7 @@ ncx_reach_next (const struct ncx_reach *reach, const struct ncx_array *after)
 static void
 collect (void *data, struct ncx_extent extent)
 {
-  const struct collector *collector = data;
+  const struct offset_collector *collector = data;
 
   ncx_set_append (collector->offsets,
                   ncx_array_offsets (collector->array,
@@ -214,7 +214,7 @@ static bool
 share_walked (struct ncx_binding *binding, int access, struct ncx_array *array)
 {
   static struct ncx_set offsets;
-  struct collector collector = { array, &offsets };
+  struct offset_collector collector = { array, &offsets };
 
   offsets.count = 0;
   if (!ncx_footprint_walk (binding, access, &binding->box, collect,

@@ -34,7 +34,7 @@ enum
 };
 
 /* Of several causes, the one of the highest kind is reported.  */
-struct cause
+struct rescue_cause
 {
   enum
   {
@@ -88,8 +88,9 @@ static void
 fold_causes (const void *context, void *into, const void *later)
 {
   (void)context;
-  if (((const struct cause *)later)->kind > ((struct cause *)into)->kind)
-    *(struct cause *)into = *(const struct cause *)later;
+  if (((const struct rescue_cause *)later)->kind
+      > ((struct rescue_cause *)into)->kind)
+    *(struct rescue_cause *)into = *(const struct rescue_cause *)later;
 }
 
 /* What rank 0 lacks of one array.  A SERIAL of 0 ends the list.  */
@@ -186,7 +187,7 @@ silence_transport (void)
    in arrays, and change them without steps.  */
 
 static void
-take_part (struct cause *cause)
+take_part (struct rescue_cause *cause)
 {
   struct ncx_rescue_point *point = ncx_rescue_point;
   bool is_at_rest = point || cause->kind == CRASHED;
@@ -209,7 +210,7 @@ take_part (struct cause *cause)
 }
 
 static _Noreturn void
-take_part_or_fail (struct cause *cause)
+take_part_or_fail (struct rescue_cause *cause)
 {
   take_part (cause);
   while (cause->kind == CRASHED)
@@ -225,7 +226,7 @@ take_part_or_fail (struct cause *cause)
 void
 ncx_rescue_begin (const char *text)
 {
-  struct cause cause = { .kind = DIVERGED };
+  struct rescue_cause cause = { .kind = DIVERGED };
 
   snprintf (cause.text, sizeof cause.text, "%s", text);
   alert_others ();
@@ -235,7 +236,7 @@ ncx_rescue_begin (const char *text)
 void
 ncx_rescue_crashed (const char *text)
 {
-  struct cause cause = { .kind = CRASHED };
+  struct rescue_cause cause = { .kind = CRASHED };
 
   snprintf (cause.text, sizeof cause.text, "%s", text);
   alert_others ();
@@ -247,5 +248,5 @@ ncx_rescue_answer (void)
 {
   if (ncx_steps_receive (NULL, 0, MPI_ANY_SOURCE, NCX_TAG_RESCUE)
       && !has_begun)
-    take_part_or_fail (&(struct cause){ .kind = UNKNOWN });
+    take_part_or_fail (&(struct rescue_cause){ .kind = UNKNOWN });
 }
