@@ -9,6 +9,7 @@
 
 #include "analysis/calls.h"
 
+#include "analysis/confined-calls.h"
 #include "analysis/simplify.h"
 #include "summary/libc.h"
 
@@ -109,6 +110,14 @@ admit_call (struct ncx_plan *plan, const struct ncx_op *call)
 bool
 ncx_plan_admit_calls (struct ncx_plan *plan)
 {
+  NCX_VECTOR (struct ncx_op *) confined = { 0 };
+  NCX_FOR_EACH_OP (op, plan->body)
+    if (op->code == NCX_OP_CALL && op->is_confined
+        && !plan->body->root->is_independent
+        && !ordered_callee (plan->body, op))
+      NCX_PUSH (confined, op);
+  NCX_FOR_EACH (call, confined)
+    ncx_call_give_effects (plan->body, call);
   NCX_FOR_EACH_OP (op, plan->body)
     if ((op->code == NCX_OP_CALL
          || (op->code == NCX_OP_RELEASE

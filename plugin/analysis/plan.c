@@ -5,6 +5,7 @@
 #include "analysis/carried/carried.h"
 #include "analysis/memory/conflicts.h"
 #include "analysis/memory/dependence.h"
+#include "analysis/memory/private-clause.h"
 #include "analysis/forms.h"
 #include "analysis/hoist.h"
 #include "analysis/carried/keys.h"
@@ -148,8 +149,11 @@ ncx_op_exposes_address (const struct ncx_body *body, const struct ncx_op *op)
   if (op->code == NCX_OP_CONVERT || op->code == NCX_OP_BITCAST)
     return op->operands.at[0]->type.kind == NCX_TYPE_POINTER
            && op->result->type.kind != NCX_TYPE_POINTER;
-  return op->stores_address
-         && !ncx_address_is_local (body, op->operands.at[0]);
+  NCX_FOR_EACH (effect, op->effects)
+    if (op->stores_address && effect->is_write
+        && !ncx_address_is_local (body, op->operands.at[effect->operand]))
+      return true;
+  return false;
 }
 
 static void
@@ -161,6 +165,8 @@ find_flags (struct ncx_plan *plan)
         plan->flags |= NCX_NEST_SETS_ERRNO;
       if (op->code == NCX_OP_CALL)
         plan->flags |= NCX_NEST_OPAQUE | NCX_NEST_UNEVEN | NCX_NEST_SETS_ERRNO;
+      if (op->code == NCX_OP_BULK && op->is_call && !op->summary->is_library)
+        plan->flags |= NCX_NEST_UNEVEN;
       if (ncx_op_exposes_address (plan->body, op))
         plan->flags |= NCX_NEST_ADDRESSES;
     }
@@ -200,6 +206,7 @@ analyse (struct ncx_plan *plan, bool cautious)
       return false;
     }
   ncx_body_check_step (body, "counting trips");
+  ncx_privatise_named_scalars (plan);
   ncx_plan_find_references (plan);
   if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan))
     return false;

@@ -52,6 +52,10 @@ struct ncx_private_array
   int element_size;
   int buffer;
   const char *name;
+  /* If it is redirected as a whole: SIZE bytes from LOW, and in a kernel, how
+     far the copy is from there.  A trace gives the first two if IS_TRACED.  */
+  struct ncx_value *low, *size, *shift;
+  bool is_traced;
 };
 
 /* An access to shared memory.  */

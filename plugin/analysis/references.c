@@ -72,7 +72,9 @@ describe (struct ncx_plan *plan, struct ncx_op *op, struct ncx_effect *effect)
     reference->address = ncx_poly_shift (ncx_form_exact (plan, address, loop),
                                          effect->offset);
   reference->is_conditional
-      = loop && !(runs_at_every_point (op) && is_tight (reference->address));
+      = loop
+        && (effect->is_partial || !runs_at_every_point (op)
+            || !is_tight (reference->address));
   find_home (plan, reference);
   return reference;
 }
@@ -84,6 +86,7 @@ subsumes (const struct ncx_reference *old, const struct ncx_reference *fresh)
 {
   return old->loop && old->loop == fresh->loop
          && old->is_write == fresh->is_write
+         && old->effect->is_partial == fresh->effect->is_partial
          && old->effect->alias_set == fresh->effect->alias_set
          && ncx_polys_equal (old->address, fresh->address)
          && ncx_polys_equal (old->size, fresh->size)

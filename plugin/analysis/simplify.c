@@ -234,7 +234,7 @@ skip_arithmetic (struct ncx_value *address)
       const struct ncx_op *op = address->definition;
       if (!op
           || (op->code != NCX_OP_ADD && op->code != NCX_OP_COPY
-              && op->code != NCX_OP_CONVERT)
+              && op->code != NCX_OP_CONVERT && !op->returns_operand)
           || op->operands.at[0]->type.kind != NCX_TYPE_POINTER)
         return address;
       address = resolved (op->operands.at[0]);
@@ -271,6 +271,36 @@ ncx_address_anchor (struct ncx_value *address)
         }
     }
   return anchor ? anchor : start;
+}
+
+struct ncx_origins
+ncx_address_anchors (const struct ncx_body *body, struct ncx_value *address)
+{
+  struct ncx_origins origins = { 0 };
+  NCX_VECTOR (struct ncx_value *) seen = { 0 };
+  NCX_PUSH (seen, ncx_address_anchor (address));
+  NCX_FOR_EACH (value, seen)
+    {
+      const struct ncx_op *op = value->definition;
+      if (!op || (op->code != NCX_OP_PHI && op->code != NCX_OP_SELECT)
+          || ncx_body_is_invariant (body, value)
+          || (op->code == NCX_OP_PHI && op->block == body->root->header))
+        {
+          NCX_PUSH (origins.all, value);
+          continue;
+        }
+      for (int i = op->code == NCX_OP_SELECT; i < op->operands.count; i++)
+        {
+          struct ncx_value *next
+              = ncx_address_anchor (resolved (op->operands.at[i]));
+          bool is_new = true;
+          NCX_FOR_EACH (old, seen)
+            is_new &= old != next;
+          if (is_new)
+            NCX_PUSH (seen, next);
+        }
+    }
+  return origins;
 }
 
 bool

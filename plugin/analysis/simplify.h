@@ -29,6 +29,16 @@ bool ncx_values_spelt_alike (struct ncx_value *a, struct ncx_value *b);
 /* The pointer or object that ADDRESS is derived from by arithmetic.  */
 struct ncx_value *ncx_address_anchor (struct ncx_value *address);
 
+struct ncx_origins
+{
+  NCX_VECTOR (struct ncx_value *) all;
+};
+
+/* The anchors that ADDRESS may have, through the choices within one trip of
+   BODY's root.  */
+struct ncx_origins ncx_address_anchors (const struct ncx_body *body,
+                                        struct ncx_value *address);
+
 /* Does ADDRESS lie in storage that belongs to one iteration?  */
 bool ncx_address_is_local (const struct ncx_body *body,
                            struct ncx_value *address);

@@ -27,6 +27,7 @@
 #include "gcc/graph/unordered.h"
 #include "gcc/emitting/user-loops.h"
 #include "gcc/emitting/vector-math.h"
+#include "select/short-loops.h"
 
 static void
 add_summands (ncx_reader &reader, const ncx_region &region, ncx_loop *loop)
@@ -35,13 +36,32 @@ add_summands (ncx_reader &reader, const ncx_region &region, ncx_loop *loop)
     {
       loop->has_logical_clause |= variable.code == TRUTH_ANDIF_EXPR
                                   || variable.code == TRUTH_ORIF_EXPR;
-      if (variable.code == ERROR_MARK)
+      if (variable.code == ERROR_MARK || variable.code == NOP_EXPR)
         continue;
       ncx_summand *item = region.summand (reader, variable);
       NCX_PUSH (loop->reductions, item);
       if (variable.code == PLUS_EXPR)
         NCX_PUSH (loop->summands, item);
     }
+}
+
+/* Does REGION's private clause speak of the iterations of NATIVE?  It does of
+   the outermost loop's, or under `graph', of those just inside a time loop. */
+
+static bool
+is_privatising (ncx_reader &reader, const ncx_region &region,
+                class loop *native)
+{
+  auto is_outermost = [&] (class loop *loop) {
+    return !region.blocks.count (loop_outer (loop)->header);
+  };
+  auto is_time_loop = [&] (class loop *loop) {
+    return region.directive->kind == NCX_DIRECTIVE_GRAPH && is_outermost (loop)
+           && ncx_loop_repeats_sweeps (reader.function,
+                                       reader.loop_for (loop));
+  };
+  return is_outermost (native) ? !is_time_loop (native)
+                               : is_time_loop (loop_outer (native));
 }
 
 static void
@@ -65,6 +85,9 @@ mark_loop (ncx_reader &reader, const ncx_region &region, class loop *native)
   loop->is_in_graph |= region.directive->kind == NCX_DIRECTIVE_GRAPH
                        && ncx_options.target.is_parallel;
   add_summands (reader, region, loop);
+  for (const ncx_clause_variable &variable : region.directive->variables)
+    if (variable.code == NOP_EXPR && is_privatising (reader, region, native))
+      NCX_PUSH (loop->privates, region.summand (reader, variable));
   loop->is_independent
       |= region.directive->independent
          && !region.blocks.count (loop_outer (native)->header);

@@ -70,8 +70,12 @@ ncx_region::summand (ncx_reader &reader,
   if (variable.argument < 0)
     item->variable = variable.uid;
   else
-    item->address
-        = reader.value_aside (gimple_call_arg (begin, variable.argument));
+    {
+      item->address
+          = reader.value_aside (gimple_call_arg (begin, variable.argument));
+      item->size = reader.value_aside (
+          gimple_call_arg (begin, variable.argument + 1));
+    }
   return item;
 }
 

@@ -25,6 +25,8 @@ static const struct
   { "ncx_queues_in_use", "i" },
   { "ncx_queue_forget", "v(pz)" },
   { "ncx_terms_flush", "v(p)" },
+  { "ncx_scratch_trace", "v(ppplpll)" },
+  { "ncx_scratch_note", "v(plpzb)" },
   { "ncx_address_probe", "p(pzb)" },
   { "ncx_vector_take", "p(pllpi)" },
   { "ncx_vector_give", "v(pp)" },

@@ -1,5 +1,6 @@
 #include "graph/inspected.h"
 
+#include "analysis/carried/sums.h"
 #include "analysis/hoist.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
@@ -22,8 +23,10 @@ admits_ops (const struct ncx_body *body)
     if (block->has_abnormal_edge || !body->is_reducible)
       return false;
   NCX_FOR_EACH (loop, body->loops)
-    if (loop->summands.count)
-      return false;
+    NCX_FOR_EACH (summand, loop->summands)
+      NCX_FOR_EACH_OP (op, body)
+        if (op->code != NCX_OP_LOAD && ncx_summand_names (summand, op))
+          return false;
   NCX_FOR_EACH_OP (op, body)
     if (op->code == NCX_OP_CALL || op->code == NCX_OP_UNSUPPORTED
         || op->code == NCX_OP_ALLOCATE || op->code == NCX_OP_RELEASE

@@ -7,7 +7,7 @@ int64_t
 ncx_op_work (const struct ncx_op *op)
 {
   if (op->is_call && op->summary && op->summary->cost > NCX_COST_LIBRARY
-      && (op->code == NCX_OP_CALL || !op->name))
+      && (op->code == NCX_OP_CALL || op->code == NCX_OP_BULK || !op->name))
     return op->summary->cost;
   if (op->is_call || op->code == NCX_OP_BULK)
     return NCX_COST_LIBRARY;

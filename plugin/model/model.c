@@ -223,7 +223,7 @@ bool
 ncx_op_has_side_effect (const struct ncx_op *op)
 {
   if (op->code == NCX_OP_BULK)
-    return ncx_op_writes (op);
+    return ncx_op_writes (op) || op->sets_errno;
   return op->sets_errno
          || (op->code >= NCX_OP_STORE && op->code <= NCX_OP_TERM);
 }

@@ -144,6 +144,7 @@ struct ncx_effect
   bool is_write;
   bool is_member;    /* Of a structure, which is then all there.  */
   bool is_bit_field; /* Shares its bytes.  */
+  bool is_partial;   /* Of a callee, which may leave bytes untouched.  */
   int bit_position;
   int alias_set;
   /* The array member of a structure that it stays within, if any.  */
@@ -153,6 +154,7 @@ struct ncx_effect
   const char *text;          /* As the source spells it.  */
   void *native;
   struct ncx_reference *reference; /* See analysis/plan.h.  */
+  struct ncx_value *shift; /* Added to the operand: see memory/redirect.c.  */
 };
 
 /* When an operation moved in front of its loop may touch memory.  */
@@ -178,6 +180,10 @@ struct ncx_op
   const char *text; /* For messages: the callee, or what is unsupported.  */
   bool is_call, sets_errno, is_volatile;
   bool stores_address;
+  bool
+      returns_operand; /* Its result points into its first operand's object. */
+  bool is_confined; /* A call that touches only what its arguments point into.
+                     */
   const struct ncx_summary *summary; /* Of a call.  */
   bool is_quiet; /* A comparison that raises nothing for a NaN.  */
   /* Of an unseen call: a bit for each operand that points to const.  */
@@ -204,11 +210,12 @@ struct ncx_block
   struct ncx_value *current; /* Scratch for one analysis.  */
 };
 
-/* A variable of a reduction clause.  */
+/* A variable of a reduction or private clause.  */
 struct ncx_summand
 {
   int variable;              /* Or 0, and then: */
-  struct ncx_value *address; /* where it is.  */
+  struct ncx_value *address; /* where it is,  */
+  struct ncx_value *size;    /* and its bytes.  */
   bool is_section;
 };
 
@@ -229,7 +236,8 @@ struct ncx_loop
   bool has_logical_clause; /* reduction(&&) or reduction(||).  */
   NCX_VECTOR (struct ncx_summand *) summands;
   NCX_VECTOR (struct ncx_summand *) reductions; /* With any operator.  */
-  bool supposes_clauses;                        /* See ncx_plan_suppose.  */
+  NCX_VECTOR (struct ncx_summand *) privates;
+  bool supposes_clauses; /* See ncx_plan_suppose.  */
 
   struct ncx_trips *trips; /* In a nest; see analysis/plan.h.  */
 };
@@ -238,6 +246,7 @@ struct ncx_function
 {
   NCX_VECTOR (struct ncx_block *) blocks; /* In reverse postorder.  */
   struct ncx_loop *body;                  /* Not a loop: it has no header.  */
+  bool returns_pointer; /* What it returns is in no operation.  */
   bool (*alias_sets_conflict) (int, int);
 };
 

@@ -5,6 +5,10 @@
 
 #include "analysis/plan.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* A refused plan for LOOP if it is that short, and otherwise NULL.  */
 struct ncx_plan *ncx_short_loop_refuse (const struct ncx_function *function,
                                         struct ncx_loop *loop);
@@ -13,5 +17,9 @@ struct ncx_plan *ncx_short_loop_refuse (const struct ncx_function *function,
    same places whatever its counter?  */
 bool ncx_loop_repeats_sweeps (const struct ncx_function *function,
                               const struct ncx_loop *loop);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

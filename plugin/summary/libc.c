@@ -153,6 +153,23 @@ static const struct row rows[] = {
     OPAQUE },
 };
 
+/* The confined functions of which the rows above say too little.  */
+static const struct
+{
+  const char *names;
+  struct ncx_libc_reach reach;
+} reaches[] = {
+  { "erand48 nrand48 jrand48", { .roles = "g" } },
+  { "strchr strrchr memchr", { .roles = "r", .returns_operand = true } },
+  { "strstr strpbrk", { .roles = "rr", .returns_operand = true } },
+  { "strnlen", { .roles = "r" } },
+  { "strcpy strcat strncat", { .roles = "wr", .returns_operand = true } },
+  { "strncpy", { .roles = "wr", .size = 2, .returns_operand = true } },
+  { "strtof strtold", { .roles = "rw" } },
+  { "snprintf", { .roles = "w-p", .size = 1 } },
+  { "qsort", { .roles = "w", .size = 1, .factor = 2, .callback = 3 } },
+};
+
 enum
 {
   NAME_SIZE = 64
@@ -246,6 +263,21 @@ ncx_libc_effect_find (const char *name, struct ncx_libc_effect *effect)
   if (found)
     *effect = *found;
   return found && found->uses;
+}
+
+bool
+ncx_libc_reach_find (const char *name, struct ncx_libc_reach *reach)
+{
+  for (size_t i = 0; i < sizeof reaches / sizeof *reaches; i++)
+    if (lists (reaches[i].names, name))
+      {
+        *reach = reaches[i].reach;
+        return true;
+      }
+  const struct ncx_libc_effect *found = ncx_libc_find (name);
+  *reach = (struct ncx_libc_reach){ .roles = found ? found->roles : "" };
+  return found && !found->collective
+         && !(found->summary.traits & ~(uint32_t)(KEEP | LOCALE));
 }
 
 int

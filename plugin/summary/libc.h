@@ -51,6 +51,21 @@ const struct ncx_libc_effect *ncx_libc_find (const char *name);
    anything, nor if its prototype and attributes say enough.  */
 bool ncx_libc_effect_find (const char *name, struct ncx_libc_effect *effect);
 
+/* What a function does to memory, if that is confined to its arguments.  */
+struct ncx_libc_reach
+{
+  const char *roles; /* As in struct ncx_libc_effect.  */
+  /* The argument that bounds the first in bytes, and one that multiplies that;
+     or 0.  */
+  int size, factor;
+  bool returns_operand; /* Its result points into its first argument.  */
+  int callback;         /* The argument that is a function to call, or 0.  */
+};
+
+/* False unless the function NAME is so confined, and any thread may call it.
+ */
+bool ncx_libc_reach_find (const char *name, struct ncx_libc_reach *reach);
+
 enum
 {
   NCX_STATE_NONE = -2,

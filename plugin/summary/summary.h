@@ -37,7 +37,9 @@ enum ncx_trait
 
 enum
 {
-  NCX_SUMMARY_ARGUMENTS = 64
+  NCX_SUMMARY_ARGUMENTS = 64,
+  NCX_SUMMARY_EXTENTS = 16,
+  NCX_ANY_EXTENT = 4096 /* This one, or more, says nothing.  */
 };
 
 /* Memory that a function reads or writes, other than its own.  */
@@ -53,6 +55,8 @@ struct ncx_summary
   uint32_t traits; /* A set of enum ncx_trait.  */
   /* A bit for each argument, which stands for the object it points into.  */
   uint64_t reads, writes;
+  /* How many bytes from each of the first arguments those accesses reach.  */
+  uint16_t extents[NCX_SUMMARY_EXTENTS];
   int64_t cost; /* In the units of model/cost.h.  */
   bool is_library;
 
@@ -75,6 +79,28 @@ ncx_summary_reaches_further (const struct ncx_summary *summary, bool is_write)
       return true;
   return summary->traits
          & (is_write ? NCX_MAY_WRITE_ANYWHERE : NCX_MAY_READ_ANYWHERE);
+}
+
+static inline int
+ncx_summary_extent (const struct ncx_summary *summary, int argument)
+{
+  return summary->is_library || argument >= NCX_SUMMARY_EXTENTS
+             ? (int)NCX_ANY_EXTENT
+             : summary->extents[argument];
+}
+
+/* Does a function of the user's touch only what its arguments point into, and
+   errno?  */
+
+static inline bool
+ncx_summary_is_confined (const struct ncx_summary *summary)
+{
+  uint32_t harmless = NCX_MAY_DEREFERENCE | NCX_MAY_KEEP_POINTERS
+                      | NCX_MAY_ALLOCATE | NCX_MAY_ABORT | NCX_MAY_SET_ERRNO
+                      | NCX_MAY_DO_HARM;
+  return !summary->is_library && !(summary->traits & ~harmless)
+         && !ncx_summary_reaches_further (summary, false)
+         && !ncx_summary_reaches_further (summary, true);
 }
 
 /* Is its result a function of its arguments, and its only effect?  */

@@ -124,6 +124,8 @@ ncx_layout_init (struct ncx_layout *layout, struct ncx_binding *binding)
     .sums = sums,
     .size = sums + nest->term_buffer_count * sizeof (struct ncx_sum)
   };
+  if (nest->flags & NCX_NEST_SETS_ERRNO)
+    layout->locale = uselocale (NULL);
   if (nest->groups.count)
     layout->groups = ncx_allocate (nest->groups.count, sizeof *layout->groups);
 

@@ -5,6 +5,8 @@
 #ifndef NCX_REDUCE_PARTIAL_H
 #define NCX_REDUCE_PARTIAL_H
 
+#include <locale.h>
+
 #include "footprint/binding.h"
 #include "profile/profile.h"
 #include "storage/storage.h"
@@ -31,6 +33,7 @@ struct ncx_layout
   size_t sums;         /* The offset of a sum for each term buffer.  */
   size_t scratch_size; /* Of all scratch groups together.  */
   struct ncx_group_layout *groups;
+  locale_t locale; /* The launching thread's, if a kernel may need it.  */
 };
 
 /* Measure the groups of BINDING, or say why that fails.  Release LAYOUT either

@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "ncx-abi-scratch.h"
 #include "reduce/merge.h"
 
 enum
@@ -122,6 +123,8 @@ redirect (struct ncx_worker *worker, int g, char **next)
       /* Keep the alignment of the original.  */
       size_t skew = extent.low % CACHE_LINE;
       copy = (char *)carve (next, skew + extent.high - extent.low) + skew;
+      if (group->element_size == NCX_SCRATCH_FILLED && extent.low)
+        memcpy (copy, (const void *)extent.low, extent.high - extent.low);
     }
   return (uintptr_t)copy - extent.low;
 }
@@ -211,6 +214,8 @@ ncx_worker_run (struct ncx_worker *worker, const struct ncx_binding *binding,
   struct ncx_piece *piece = &worker->piece;
   int64_t per_point = nest->terms_per_point;
   int64_t most = per_point > 0 ? NCX_TERM_CAPACITY / per_point : INT64_MAX;
+  /* A thread may have a locale of its own, which printf and strtod heed.  */
+  locale_t own_locale = uselocale (worker->layout->locale);
   while (first < end)
     {
       piece->box
@@ -230,4 +235,6 @@ ncx_worker_run (struct ncx_worker *worker, const struct ncx_binding *binding,
       ncx_results_merge (nest, results, piece->results);
       first += points;
     }
+  if (worker->layout->locale)
+    uselocale (own_locale);
 }

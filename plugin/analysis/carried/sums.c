@@ -41,16 +41,16 @@ ncx_merge_of (const struct ncx_op *op)
     }
 }
 
-static bool
-is_in_section (const struct ncx_op *access, struct ncx_value *section)
+bool
+ncx_section_holds (struct ncx_value *section, const struct ncx_effect *effect,
+                   struct ncx_value *anchor)
 {
-  struct ncx_value *member = access->effects.at[0]->member;
+  struct ncx_value *member = effect->member;
   int64_t offset;
   if (member)
     return ncx_values_spelt_alike (member, section);
-  return ncx_values_spelt_alike (ncx_address_anchor (access->operands.at[0]),
-                                 ncx_address_anchor (section))
-         && !(access->effects.at[0]->is_member
+  return ncx_values_spelt_alike (anchor, ncx_address_anchor (section))
+         && !(effect->is_member
               && ncx_address_split (section, &offset) != section);
 }
 
@@ -64,7 +64,8 @@ ncx_summand_names (const struct ncx_summand *summand, const struct ncx_op *op)
   const struct ncx_object *object = ncx_value_strip (address)->object;
   return summand->variable ? object && object->variable == summand->variable
          : summand->is_section
-             ? is_in_section (op, summand->address)
+             ? ncx_section_holds (summand->address, op->effects.at[0],
+                                  ncx_address_anchor (address))
              : ncx_values_spelt_alike (address, summand->address);
 }
 

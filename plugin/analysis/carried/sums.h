@@ -9,6 +9,12 @@
    minimum or maximum gives NCX_MERGE_BEST_REAL.  */
 int ncx_merge_of (const struct ncx_op *op);
 
+/* Is EFFECT, through a pointer with that ANCHOR, in the array that a clause
+   gives as SECTION?  */
+bool ncx_section_holds (struct ncx_value *section,
+                        const struct ncx_effect *effect,
+                        struct ncx_value *anchor);
+
 /* Does SUMMAND name what OP accesses, or else the variable that it sets?  */
 bool ncx_summand_names (const struct ncx_summand *summand,
                         const struct ncx_op *op);

@@ -146,8 +146,8 @@ refuse (struct ncx_plan *plan, const struct ncx_test *test)
   if (is_certain (test) && is_same_in_every_trip (plan, write))
     {
       reason = "one iteration depends on another through %s, which all write";
-      advice
-          = "if it is scratch space, declare or allocate it inside the loop";
+      advice = "if it is scratch space, declare it inside the loop, or name "
+               "it in a 'private' clause";
     }
   else if (is_certain (test))
     {
@@ -163,7 +163,10 @@ refuse (struct ncx_plan *plan, const struct ncx_test *test)
     plan->refusal.other_directive = NCX_TRY_GRAPH;
   plan->refusal.second = other->op->place;
   plan->refusal.second_role = role (other, ", by another iteration");
-  plan->refusal.blames_hoisting = !write->loop || !other->loop;
+  plan->refusal.blames_hoisting = !other->loop;
+  NCX_FOR_EACH (hoisted, plan->references)
+    plan->refusal.blames_hoisting
+        |= !hoisted->loop && hoisted->anchor == write->anchor;
   return false;
 }
 
@@ -307,10 +310,24 @@ find_conflict (struct ncx_plan *plan)
   return NULL;
 }
 
+/* A trace may fail, or not be worth its cost.  */
+
+static void
+doubt_traces (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH (span, plan->references)
+    if (!plan->is_doubtful && span->private_array
+        && span->private_array->is_traced)
+      {
+        plan->is_doubtful = true;
+        plan->doubted = span;
+      }
+}
+
 bool
 ncx_plan_test_root (struct ncx_plan *plan)
 {
-  if (!ncx_privatise_summands (plan))
+  if (!ncx_privatise_summands (plan) || !ncx_privatise_clauses (plan))
     return false;
   if (plan->body->root->is_independent)
     privatise_before_trusting (plan);
@@ -322,11 +339,10 @@ ncx_plan_test_root (struct ncx_plan *plan)
         break;
       if (ncx_plan_open_hulls (plan, conflict))
         continue;
-      if (conflict->first->private_array
-          || !ncx_references_share_home (conflict->first, conflict->second)
-          || !ncx_privatise (plan, conflict->first))
+      if (!ncx_privatise_for (plan, conflict))
         return refuse (plan, conflict);
     }
+  doubt_traces (plan);
   if (plan->tests.count > MAX_TESTS)
     return ncx_plan_refuse (
         plan,

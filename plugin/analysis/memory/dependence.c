@@ -382,19 +382,26 @@ rank_within (const struct ncx_op *op, const struct ncx_loop *loop)
   return (int64_t)inner->header->order << 32;
 }
 
-/* Where WRITE, on side 1, runs before OP on side 0 in one trip of the root. */
+bool
+ncx_op_comes_first (const struct ncx_op *first, const struct ncx_op *second)
+{
+  const struct ncx_loop *shared
+      = ncx_loop_common (first->block->loop, second->block->loop);
+  return rank_within (first, shared) <= rank_within (second, shared);
+}
+
+/* Where WRITE, on side 1, runs before OP on side 0 in one trip of WITHIN.  */
 
 static const struct ncx_set *
 runs_earlier (struct ncx_problem *problem, const struct ncx_op *write,
-              const struct ncx_op *op)
+              const struct ncx_op *op, const struct ncx_loop *within)
 {
   const struct ncx_loop *shared
       = ncx_loop_common (write->block->loop, op->block->loop);
-  const struct ncx_set *set
-      = rank_within (write, shared) <= rank_within (op, shared)
-            ? ncx_problem_same_trip (problem, shared)
-            : ncx_set_empty ();
-  for (; shared->parent; shared = shared->parent)
+  const struct ncx_set *set = ncx_op_comes_first (write, op)
+                                  ? ncx_problem_same_trip (problem, shared)
+                                  : ncx_set_empty ();
+  for (; shared != within; shared = shared->parent)
     {
       const struct ncx_poly *trip = ncx_poly_index (shared->trips->counter);
       const struct ncx_set *before = ncx_problem_at_most (
@@ -416,7 +423,8 @@ is_described_exactly (struct ncx_problem *problem,
   for (const struct ncx_loop *loop = write->loop; loop; loop = loop->parent)
     {
       struct ncx_index *counter = loop->trips->counter;
-      if (!ncx_problem_admits (
+      if (!counter
+          || !ncx_problem_admits (
               problem,
               ncx_poly_multiply (ncx_poly_index (counter), counter->c))
           || (loop->parent
@@ -430,10 +438,37 @@ is_described_exactly (struct ncx_problem *problem,
          && ncx_problem_admits (problem, write->size);
 }
 
+/* The outermost loop in whose trip WRITE runs at all of its points, if
+   REFERENCE runs in that trip at all; or NULL.  */
+
+static const struct ncx_loop *
+loop_filled_by (const struct ncx_reference *write,
+                const struct ncx_reference *reference)
+{
+  const struct ncx_block *gate = write->block;
+  const struct ncx_loop *loop = gate->loop;
+  while (ncx_block_dominates (gate, ncx_loop_latch (loop)))
+    {
+      if (!loop->parent)
+        return loop;
+      if (!loop->trips->is_exact)
+        break;
+      gate = loop->header;
+      loop = loop->parent;
+    }
+  return ncx_loop_contains (loop, reference->block->loop)
+                 && ncx_block_dominates (gate, reference->block)
+             ? loop
+             : NULL;
+}
+
 static const struct ncx_set *
 covered_by (struct ncx_problem *problem, const struct ncx_reference *reference,
             const struct ncx_reference *write)
 {
+  const struct ncx_loop *within = loop_filled_by (write, reference);
+  if (!within)
+    return ncx_set_empty ();
   const struct ncx_set *set = ncx_problem_domain (problem, 1, write->block,
                                                   write->loop, write->address);
   set = ncx_set_intersect (
@@ -443,8 +478,8 @@ covered_by (struct ncx_problem *problem, const struct ncx_reference *reference,
       set, ncx_problem_at_most (
                problem, ncx_poly_add (reference->address, reference->size), 0,
                ncx_poly_add (write->address, write->size), 1));
-  set = ncx_set_intersect (set,
-                           runs_earlier (problem, write->op, reference->op));
+  set = ncx_set_intersect (
+      set, runs_earlier (problem, write->op, reference->op, within));
   return ncx_problem_forget_second (set);
 }
 

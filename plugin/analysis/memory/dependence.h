@@ -21,11 +21,16 @@ enum ncx_dependence ncx_dependence_find (struct ncx_plan *plan,
                                          const struct ncx_loop *level);
 
 /* Within one trip of the root, is every byte that REFERENCE touches written
-   first, by one of the COUNT unconditional WRITES?  */
+   first, by one of the COUNT WRITES?  One under a branch counts only for what
+   is under that branch too.  */
 bool ncx_dependence_is_covered (struct ncx_plan *plan,
                                 const struct ncx_reference *reference,
                                 struct ncx_reference *const *writes,
                                 int count);
+
+/* Does FIRST come no later than SECOND in a trip of the loop around both?  */
+bool ncx_op_comes_first (const struct ncx_op *first,
+                         const struct ncx_op *second);
 
 /* Do the branches around BOUND's operation keep it above its low end?  The
    runtime knows nothing of branches.  */

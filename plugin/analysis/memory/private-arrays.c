@@ -1,9 +1,13 @@
 #include "analysis/memory/private-arrays.h"
 
 #include "analysis/memory/dependence.h"
+#include "analysis/memory/private-clause.h"
+#include "analysis/memory/trace.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/carried/sums.h"
+
+#include <string.h>
 
 /* a[x] = a[x] OP term, perhaps computed in a wider type.  */
 struct update
@@ -164,18 +168,65 @@ iterations_differ (const struct ncx_plan *plan, bool by_writes)
   return false;
 }
 
+/* The bytes that ALLOCATION gives, or NULL.  */
+
+static const struct ncx_poly *
+allocated_size (const struct ncx_op *allocation)
+{
+  const char *name = allocation ? allocation->name : NULL;
+  if (name && strcmp (name, "calloc") == 0)
+    return ncx_poly_multiply (ncx_poly_invariant (allocation->operands.at[0]),
+                              ncx_poly_invariant (allocation->operands.at[1]));
+  if (name && strcmp (name, "aligned_alloc") == 0)
+    return ncx_poly_invariant (allocation->operands.at[1]);
+  return name && strcmp (name, "stack_save") != 0 && allocation->operands.count
+                 && (strcmp (name, "malloc") == 0 || strstr (name, "alloca"))
+             ? ncx_poly_invariant (allocation->operands.at[0])
+             : NULL;
+}
+
+/* Bound REFERENCE, whose subscript is unknown, by a length that the program
+   states: in a clause, or where it allocates the array.  The runtime keeps no
+   record of small blocks, and most histograms are small.  */
+
+static void
+bound_by_stated_size (const struct ncx_plan *plan,
+                      struct ncx_reference *reference)
+{
+  const struct ncx_poly *low = reference->home;
+  const struct ncx_poly *size = allocated_size (
+      ncx_value_defined_by (reference->anchor, NCX_OP_ALLOCATE));
+  NCX_FOR_EACH (item, plan->body->root->reductions)
+    if (item->is_section && ncx_summand_names (item, reference->op)
+        && ncx_value_strip (item->address)
+               == ncx_address_anchor (item->address))
+      size = ncx_poly_invariant (item->size);
+  if (!size || reference->home_size)
+    return;
+  reference->address = low;
+  reference->size = size;
+  reference->is_conditional = true;
+}
+
 static struct ncx_private_array *
 make_private (struct ncx_plan *plan, const struct ncx_reference *sample,
               enum ncx_merge merge, int element_size)
 {
   struct ncx_private_array *array = NCX_NEW (struct ncx_private_array);
-  *array = (struct ncx_private_array){ plan->private_arrays.count, merge,
-                                       element_size, NCX_NONE,
-                                       ncx_reference_describe (sample) };
+  *array
+      = (struct ncx_private_array){ .number = plan->private_arrays.count,
+                                    .merge = merge,
+                                    .element_size = element_size,
+                                    .buffer = NCX_NONE,
+                                    .name = ncx_reference_describe (sample) };
   NCX_PUSH (plan->private_arrays, array);
   NCX_FOR_EACH (reference, plan->references)
     if (ncx_references_share_home (reference, sample))
-      reference->private_array = array;
+      {
+        reference->private_array = array;
+        if (!reference->address && merge != NCX_MERGE_SCRATCH)
+          bound_by_stated_size (plan, reference);
+      }
   return array;
 }
 
@@ -237,6 +288,48 @@ privatise_updates (struct ncx_plan *plan, const struct ncx_reference *sample)
   return true;
 }
 
+/* Does OP, outside the loop, do no more with the block at ANCHOR than to fill,
+   test or free it?  */
+
+static bool
+leaves_unread (const struct ncx_op *op, const struct ncx_value *anchor)
+{
+  bool is_harmless = op->code == NCX_OP_RELEASE || ncx_op_is_comparison (op)
+                     || (op->result && ncx_op_is_pure (op) && !op->is_call
+                         && ncx_address_anchor (op->result) == anchor);
+  NCX_FOR_EACH (operand, op->operands)
+    if (operand->type.kind == NCX_TYPE_POINTER
+        && ncx_address_anchor (operand) == anchor && !is_harmless
+        && !(op->code == NCX_OP_STORE && operand_index == 0))
+      return false;
+  /* What the model does not support shows no operands; a return is such.  */
+  return op->code != NCX_OP_UNSUPPORTED
+         || (!op->block->successors.count
+             && ncx_block_ending (op->block, NCX_OP_UNSUPPORTED) == op);
+}
+
+/* Is ANCHOR a block that this function allocates, and that only the loop of
+   BODY can read?  */
+
+static bool
+is_block_of_loop (const struct ncx_body *body, const struct ncx_value *anchor)
+{
+  if (!ncx_value_defined_by (anchor, NCX_OP_ALLOCATE)
+      || body->function->returns_pointer)
+    return false;
+  NCX_FOR_EACH (block, body->function->blocks)
+    {
+      NCX_FOR_EACH (phi, block->phis)
+        if (!leaves_unread (phi, anchor))
+          return false;
+      NCX_FOR_EACH (op, block->ops)
+        if (!ncx_loop_contains (body->source, block->loop)
+            && !leaves_unread (op, anchor))
+          return false;
+    }
+  return true;
+}
+
 /* Only the loop names the array, and it lets no pointer to it out.  */
 
 static bool
@@ -249,11 +342,16 @@ is_dead_afterwards (const struct ncx_plan *plan,
       if (ncx_address_anchor (operand) == sample->anchor)
         return false;
   NCX_FOR_EACH_OP (op, plan->body)
-    if (op->block && op->code == NCX_OP_STORE
-        && ncx_address_anchor (op->operands.at[1]) == sample->anchor)
-      return false;
-  return object && object->is_automatic
-         && ncx_loop_contains (plan->body->source, object->home);
+    NCX_FOR_EACH (operand, op->operands)
+      if (op->block && ncx_address_anchor (operand) == sample->anchor
+          && (op->code == NCX_OP_STORE
+                  ? operand_index == 1
+                  : op->is_call
+                        && op->summary->traits & NCX_MAY_KEEP_POINTERS))
+        return false;
+  return object ? object->is_automatic
+                      && ncx_loop_contains (plan->body->source, object->home)
+                : is_block_of_loop (plan->body, sample->anchor);
 }
 
 static bool
@@ -277,18 +375,40 @@ has_fixed_loops (const struct ncx_plan *plan,
   return true;
 }
 
+/* Is SAMPLE's array also reached through a pointer that may go elsewhere?  */
+
+static bool
+has_foreign_access (const struct ncx_plan *plan,
+                    const struct ncx_reference *sample)
+{
+  NCX_FOR_EACH (other, plan->references)
+    {
+      if (other->home)
+        continue;
+      struct ncx_origins origins = ncx_address_anchors (
+          plan->body, other->op->operands.at[other->effect->operand]);
+      NCX_FOR_EACH (origin, origins.all)
+        if (origin == sample->anchor)
+          return true;
+    }
+  return false;
+}
+
 /* Scratch carries nothing between iterations.  If every iteration writes the
    same elements, the last one alone leaves the right contents.  */
 
 static bool
 privatise_scratch (struct ncx_plan *plan, const struct ncx_reference *sample)
 {
+  if (has_foreign_access (plan, sample))
+    return false;
   bool is_dead = is_dead_afterwards (plan, sample);
   NCX_VECTOR (struct ncx_reference *) writes = { 0 };
   NCX_FOR_EACH (write, plan->references)
     if (ncx_references_share_home (write, sample) && write->is_write
-        && !write->is_conditional && is_same_in_every_trip (plan, write)
-        && (is_dead || has_fixed_loops (plan, write)))
+        && !write->effect->is_partial && is_same_in_every_trip (plan, write)
+        && (is_dead
+            || (!write->is_conditional && has_fixed_loops (plan, write))))
       NCX_PUSH (writes, write);
 
   bool is_read = false;
@@ -315,6 +435,56 @@ bool
 ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample)
 {
   return privatise_updates (plan, sample) || privatise_scratch (plan, sample);
+}
+
+static bool
+privatise_by_trace (struct ncx_plan *plan, const struct ncx_reference *sample)
+{
+  return sample->loop
+         && (iterations_differ (plan, true) || plan->carried.count)
+         && ncx_privatise_by_trace (plan, sample);
+}
+
+bool
+ncx_privatise_for (struct ncx_plan *plan, const struct ncx_test *conflict)
+{
+  const struct ncx_reference *a = conflict->first, *b = conflict->second;
+  return (!a->private_array && ncx_references_share_home (a, b)
+          && ncx_privatise (plan, a))
+         || privatise_by_trace (plan, a)
+         || (a != b && privatise_by_trace (plan, b));
+}
+
+static struct ncx_reference *
+next_named (const struct ncx_plan *plan)
+{
+  NCX_FOR_EACH (write, plan->references)
+    if (write->loop && write->is_write && !write->private_array
+        && ncx_reference_is_named_private (plan, write))
+      return write;
+  return NULL;
+}
+
+/* Scratch that is proved needs no copy of the array's contents.  */
+
+bool
+ncx_privatise_clauses (struct ncx_plan *plan)
+{
+  for (struct ncx_reference *write; (write = next_named (plan));)
+    if (!(write->home && privatise_scratch (plan, write))
+        && !ncx_privatise_named (plan, write))
+      {
+        ncx_plan_refuse (
+            plan,
+            ncx_arena_format ("%s cannot be made private",
+                              ncx_reference_describe (write)),
+            "name every array that its pointer is swapped with, and pass it "
+            "to no function that keeps or returns a pointer",
+            write->op, "it is written here");
+        plan->refusal.blames_hoisting = true;
+        return false;
+      }
+  return true;
 }
 
 bool

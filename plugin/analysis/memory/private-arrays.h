@@ -9,6 +9,14 @@
 /* Make private the array that SAMPLE is in, if that is right and useful.  */
 bool ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample);
 
+/* Likewise for the references of CONFLICT, also if only a trace can tell.  */
+bool ncx_privatise_for (struct ncx_plan *plan,
+                        const struct ncx_test *conflict);
+
+/* Make private the arrays of `private' clauses.  False, with a refusal, if one
+   of them cannot be.  */
+bool ncx_privatise_clauses (struct ncx_plan *plan);
+
 /* Make private the sections of reduction clauses that different iterations may
    add to, even where a run-time test could have passed.  False, with a
    refusal, if one of them cannot be.  */

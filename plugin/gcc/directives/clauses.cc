@@ -6,6 +6,7 @@
 
 static const ncx_word clause_names[] = {
   { "reduction", NCX_CLAUSE_REDUCTION },
+  { "private", NCX_CLAUSE_PRIVATE },
   { "independent", NCX_CLAUSE_INDEPENDENT },
   { "unordered", NCX_CLAUSE_UNORDERED },
   { "state", NCX_CLAUSE_STATE },
@@ -56,7 +57,7 @@ operator_applies (tree_code code, tree type)
   return INTEGRAL_TYPE_P (type) || SCALAR_FLOAT_TYPE_P (type);
 }
 
-/* Can the statement update ITEM, with CODE unless that is ERROR_MARK?  */
+/* Can the statement update ITEM, with CODE if that is an operator?  */
 
 static bool
 check_item (const ncx_storage_item &item, tree_code code)
@@ -65,7 +66,8 @@ check_item (const ncx_storage_item &item, tree_code code)
   tree type = innermost_element (item.element_type);
   if (TYPE_READONLY (type))
     error_at (item.where, "%qE is read-only", item.designator);
-  else if (code == ERROR_MARK || operator_applies (code, type))
+  else if (code == ERROR_MARK || code == NOP_EXPR
+           || operator_applies (code, type))
     return true;
   else if (POINTER_TYPE_P (type) && item.extents.empty ())
     error_at (item.where,
@@ -119,26 +121,29 @@ parse_variable (ncx_tokens &tokens, tree_code code, ncx_request *request)
   bool is_section
       = !item.extents.empty () || TREE_CODE (item.element_type) == ARRAY_TYPE;
   ncx_clause_variable variable = { code, -1, -1, is_section };
-  if (code == ERROR_MARK && !request->is_once && !is_section
-      && POINTER_TYPE_P (item.element_type))
+  if (!request->is_once && !is_section && POINTER_TYPE_P (item.element_type))
     warning_at (item.where, 0,
-                "the state is the pointer itself; add extents, as in "
-                "%<p[:n]%>, for what it points to");
+                "%s is the pointer itself; add extents, as in "
+                "%<p[:n]%>, for what it points to",
+                code == NOP_EXPR ? "what is private" : "the state");
   if (code != ERROR_MARK && !is_section && DECL_P (item.designator)
       && !AGGREGATE_TYPE_P (item.element_type))
     return add_by_name (item, variable, request);
   return add_by_address (item, variable, request);
 }
 
-/* (VARS), or (OP: VARS) if HAS_OPERATOR.  */
+/* The (VARS) of CLAUSE, or (OP: VARS) for a reduction.  */
 
 static bool
-parse_variables (ncx_tokens &tokens, bool has_operator, ncx_request *request)
+parse_variables (ncx_tokens &tokens, int clause, ncx_request *request)
 {
+  bool has_operator = clause == NCX_CLAUSE_REDUCTION;
   location_t opened = tokens.peek ().where;
   if (!tokens.expect (CPP_OPEN_PAREN, "'('"))
     return false;
-  tree_code code = has_operator ? parse_operator (tokens) : ERROR_MARK;
+  tree_code code = has_operator                   ? parse_operator (tokens)
+                   : clause == NCX_CLAUSE_PRIVATE ? NOP_EXPR
+                                                  : ERROR_MARK;
   if (has_operator
       && (code == ERROR_MARK || !tokens.expect (CPP_COLON, "':'")))
     return false;
@@ -209,17 +214,23 @@ parse_clause (ncx_tokens &tokens, unsigned allowed, ncx_request *request)
     return set_once (&request->directive->independent, token);
   if (clause == NCX_CLAUSE_UNORDERED)
     return set_once (&request->directive->unordered, token);
-  return parse_variables (tokens, clause == NCX_CLAUSE_REDUCTION, request);
+  return parse_variables (tokens, clause, request);
 }
 
 static bool
 check_state (unsigned allowed, const ncx_directive &directive)
 {
-  if (!(allowed & NCX_CLAUSE_STATE) || directive.unordered
-      || directive.variables.is_empty ())
-    return true;
-  error_at (directive.location, "%<state%> needs %<unordered%>");
-  return false;
+  for (const ncx_clause_variable &variable : directive.variables)
+    if (allowed & NCX_CLAUSE_STATE
+        && (variable.code == ERROR_MARK) != directive.unordered)
+      {
+        error_at (directive.location,
+                  directive.unordered
+                      ? "%<unordered%> takes no %<reduction%> or %<private%>"
+                      : "%<state%> needs %<unordered%>");
+        return false;
+      }
+  return true;
 }
 
 bool

@@ -13,7 +13,8 @@ enum ncx_clause
   NCX_CLAUSE_UNORDERED = 4,
   NCX_CLAUSE_STATE = 8,
   NCX_CLAUSE_OUT = 16,
-  NCX_CLAUSE_DEPTH = 32 /* The (K) of lockstep, which has no name.  */
+  NCX_CLAUSE_PRIVATE = 32,
+  NCX_CLAUSE_DEPTH = 64 /* The (K) of lockstep, which has no name.  */
 };
 
 /* A directive between its line and the end of its function.  The garbage

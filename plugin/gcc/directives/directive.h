@@ -22,12 +22,12 @@ enum ncx_directive_kind
   NCX_DIRECTIVE_TASKS
 };
 
-/* One variable of a reduction or state clause.  */
+/* One variable of a reduction, private or state clause.  */
 struct ncx_clause_variable
 {
   /* PLUS_EXPR (also for `-'), MULT_EXPR, BIT_AND_EXPR, BIT_IOR_EXPR,
      BIT_XOR_EXPR, TRUTH_ANDIF_EXPR, TRUTH_ORIF_EXPR, MIN_EXPR or MAX_EXPR;
-     ERROR_MARK in a state clause.  */
+     NOP_EXPR in a private clause, and ERROR_MARK in a state clause.  */
   tree_code code;
   /* The DECL_UID of a plain scalar variable, whose address is not taken for
      the clause's sake; otherwise -1.  */

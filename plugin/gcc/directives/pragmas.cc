@@ -36,11 +36,13 @@ clauses_of (int directive)
   switch (directive)
     {
     case NCX_DIRECTIVE_PARALLEL:
-      return NCX_CLAUSE_REDUCTION | NCX_CLAUSE_INDEPENDENT;
+      return NCX_CLAUSE_REDUCTION | NCX_CLAUSE_PRIVATE
+             | NCX_CLAUSE_INDEPENDENT;
     case NCX_DIRECTIVE_LOCKSTEP:
       return NCX_CLAUSE_DEPTH | NCX_CLAUSE_REDUCTION;
     case NCX_DIRECTIVE_GRAPH:
-      return NCX_CLAUSE_UNORDERED | NCX_CLAUSE_STATE;
+      return NCX_CLAUSE_REDUCTION | NCX_CLAUSE_PRIVATE | NCX_CLAUSE_UNORDERED
+             | NCX_CLAUSE_STATE;
     case DIRECTIVE_ONCE:
       return NCX_CLAUSE_OUT;
     default:

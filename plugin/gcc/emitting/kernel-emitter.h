@@ -21,6 +21,7 @@ protected:
     tree first, end, counter, step;
   };
 
+  tree declare (ncx_value *value) override;
   void go (const ncx_block *from, const ncx_block *to) override;
   void visit (const ncx_op *op);
   void add_box_test (const ncx_block *header);

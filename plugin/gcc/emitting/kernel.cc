@@ -66,6 +66,15 @@ ncx_kernel_emitter::piece_entry (size_t member, int number, tree type)
                 type);
 }
 
+tree
+ncx_kernel_emitter::declare (ncx_value *value)
+{
+  NCX_FOR_EACH (array, m_plan->private_arrays)
+    if (array->shift == value)
+      return fold_convert (long_integer_type_node, m_shifts[array->number]);
+  return ncx_body_emitter::declare (value);
+}
+
 /* How far the runtime has moved what REFERENCE touches, or NULL_TREE.  */
 
 tree
@@ -193,9 +202,9 @@ ncx_kernel_emitter::visit (const ncx_op *op)
 
   std::vector<tree> trees = operands (op);
   NCX_FOR_EACH (effect, op->effects)
-    if (tree shift = shift_of (effect->reference))
-      trees[effect->operand]
-          = fold_build_pointer_plus (trees[effect->operand], shift);
+    if (tree shift = effect->shift ? NULL_TREE : shift_of (effect->reference))
+      trees[effect->operand] = fold_build_pointer_plus (
+          value (op->operands.at[effect->operand]), shift);
   add_op (op, trees);
 }
 
@@ -349,6 +358,11 @@ ncx_kernel_emitter::build ()
 tree
 ncx_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
 {
-  tree in_strips = ncx_strip_kernel_build (plan, arguments);
+  /* A lane could have no copy of an array that is redirected as a whole.  */
+  bool is_whole = false;
+  NCX_FOR_EACH (array, plan->private_arrays)
+    is_whole |= array->shift != nullptr;
+  tree in_strips
+      = is_whole ? NULL_TREE : ncx_strip_kernel_build (plan, arguments);
   return in_strips ? in_strips : ncx_kernel_emitter (plan, arguments).build ();
 }

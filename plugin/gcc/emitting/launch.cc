@@ -1,6 +1,7 @@
 #include "gcc/emitting/launch.h"
 
 #include "ncx-abi-launch.h"
+#include "ncx-abi-scratch.h"
 #include "options.h"
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/inserter.h"
@@ -12,6 +13,7 @@
 #include "gcc/runtime-decls.h"
 #include "gcc/graph/inspected-kernels.h"
 #include "gcc/affine/tile-kernels.h"
+#include "gcc/emitting/tracer.h"
 #include "gcc/emitting/translate.h"
 
 namespace
@@ -47,6 +49,8 @@ private:
   tree pass (const ncx_arguments &arguments);
   tree pass_list (const std::vector<tree> &items, tree type);
   void pass_results ();
+  void trace_scratch ();
+  void fetch_scratch ();
   tree call_runtime (const ncx_graph_loop_plan *graph_loop, tree state);
   void require_trips ();
   void resume_with (const ncx_op *phi, tree expression);
@@ -281,9 +285,78 @@ launcher::call_runtime (const ncx_graph_loop_plan *graph_loop, tree state)
       fold_convert (long_integer_type_node, ahead)));
 }
 
+/* Have the runtime find the spans of the arrays that are traced.  A nest that
+   reorders must run whatever that costs.  */
+
+void
+launcher::trace_scratch ()
+{
+  const auto &arrays = m_plan->private_arrays;
+  if (std::none_of (
+          arrays.at, arrays.at + arrays.count,
+          [] (const ncx_private_array *each) { return each->is_traced; }))
+    return;
+  ncx_arguments arguments (NCX_NEW (ncx_description));
+  tree tracer = ncx_tracer_build (m_plan, arguments);
+  tree spans = ncx_stack_words ("ncx_spans",
+                                arrays.count * sizeof (ncx_scratch_span));
+  gimple_seq call = nullptr;
+  gimple_seq_add_stmt (
+      &call,
+      gimple_build_call (ncx_runtime_decl (NCX_RT_SCRATCH_TRACE), 7,
+                         compute (ncx_take_address (ncx_static_words (
+                             "ncx_state", sizeof (void *), false))),
+                         compute (ncx_take_address (tracer)),
+                         compute (ncx_take_address (pass (arguments))),
+                         ncx_long_tree (arguments.size / 8),
+                         compute (ncx_take_address (spans)),
+                         ncx_long_tree (arrays.count),
+                         m_plan->flags & NCX_NEST_REORDERS
+                             ? ncx_long_tree (INT32_MAX)
+                             : value (m_plan->body->root->trips->count)));
+  add (call);
+
+  NCX_FOR_EACH (array, arrays)
+    {
+      auto take = [&] (const ncx_value *into, size_t member) {
+        m_values[into] = compute (
+            ncx_slot_tree (ncx_take_address (spans),
+                           array->number * sizeof (ncx_scratch_span) + member,
+                           ncx_type_tree (into->type)));
+      };
+      if (!array->is_traced)
+        continue;
+      take (array->low, offsetof (ncx_scratch_span, low));
+      take (array->size, offsetof (ncx_scratch_span, size));
+    }
+}
+
+/* On ranks, make current the arrays whose copies start with their contents. */
+
+void
+launcher::fetch_scratch ()
+{
+  NCX_FOR_EACH (array, m_plan->private_arrays)
+    if (array->shift && ncx_options.target.is_distributed)
+      {
+        tree size
+            = ncx_long_tree (MAX_EXPR, value (array->size), ncx_long_tree (0));
+        gimple_seq call = nullptr;
+        gimple_seq_add_stmt (
+            &call,
+            gimple_build_call (ncx_runtime_decl (NCX_RT_TOUCH), 4,
+                               null_pointer_node, value (array->low),
+                               compute (fold_convert (size_type_node, size)),
+                               boolean_false_node));
+        add (call);
+      }
+}
+
 tree
 launcher::call_runtime (ncx_description *description)
 {
+  trace_scratch ();
+  fetch_scratch ();
   m_state = ncx_state_variable_new ();
   ncx_arguments arguments (description);
   tree kernel = ncx_kernel_build (m_plan, arguments);

@@ -235,6 +235,31 @@ add_reduction (const clause &clause, ncx_request *request)
   return ncx_clauses_parse (tokens, NCX_CLAUSE_REDUCTION, request);
 }
 
+/* Add to REQUEST the arrays of CLAUSE, if it is a loop's `private'.  Their
+   contents are undefined when a thread starts, and which iterations it runs is
+   not the program's choice.  The scalars need no clause.  */
+
+bool
+add_private (const clause &clause, ncx_request *request)
+{
+  location_t where = clause.name.where;
+  for (const ncx_token &token : clause.arguments)
+    for (tree variable : variables_in ({ token }))
+      {
+        if (!clause.is ("private")
+            || TREE_CODE (TREE_TYPE (variable)) != ARRAY_TYPE
+            || !COMPLETE_TYPE_P (TREE_TYPE (variable)))
+          continue;
+        ncx_tokens tokens ({ clause.name,
+                             { CPP_OPEN_PAREN, NULL, where },
+                             token,
+                             { CPP_CLOSE_PAREN, NULL, where } });
+        if (!ncx_clauses_parse (tokens, NCX_CLAUSE_PRIVATE, request))
+          return false;
+      }
+  return true;
+}
+
 /* `error' speaks at compile time unless it says otherwise.  */
 
 void
@@ -295,7 +320,9 @@ mark_construct (int traits, const std::string &name,
   for (const clause &clause : clauses)
     {
       note_clause (clause, &construct);
-      if (is_loop_or_team && !add_reduction (clause, &request))
+      if ((is_loop_or_team && !add_reduction (clause, &request))
+          || (is_loop_or_team && traits & FOR
+              && !add_private (clause, &request)))
         return;
     }
   request.on_placement = [construct] (tree statement) {

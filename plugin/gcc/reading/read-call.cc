@@ -213,6 +213,30 @@ calls_runtime (const gcall *stmt, ncx_runtime_symbol symbol)
   return ncx_is_runtime_decl (callee) && callee == ncx_runtime_decl (symbol);
 }
 
+static bool
+is_from_libc (const gcall *stmt)
+{
+  tree callee = gimple_call_fndecl (stmt);
+  return callee
+         && (fndecl_built_in_p (callee) || DECL_IN_SYSTEM_HEADER (callee));
+}
+
+/* Is ARGUMENT of STMT, unless that is 0, a function that only reads what it is
+   given?  */
+
+static bool
+is_harmless_callback (const gcall *stmt, unsigned argument)
+{
+  if (!argument || argument >= gimple_call_num_args (stmt))
+    return !argument;
+  tree pointer = gimple_call_arg (stmt, argument);
+  const ncx_summary *summary
+      = TREE_CODE (pointer) == ADDR_EXPR
+            ? ncx_function_summary (TREE_OPERAND (pointer, 0))
+            : nullptr;
+  return summary && ncx_summary_is_confined (summary) && !summary->writes;
+}
+
 static void
 describe_unseen (ncx_op *op, const gcall *stmt)
 {
@@ -220,6 +244,18 @@ describe_unseen (ncx_op *op, const gcall *stmt)
       && !ncx_expansion_of (gimple_call_fndecl (stmt)).is_recursive)
     op->text
         = ncx_arena_format ("%s and so %s", op->text, op->summary->obstacle);
+
+  ncx_libc_reach reach;
+  if (op->summary->is_library && op->name
+      && ncx_libc_reach_find (op->name, &reach) && is_from_libc (stmt))
+    op->is_confined = is_harmless_callback (stmt, reach.callback);
+  else
+    op->is_confined = ncx_summary_is_confined (op->summary);
+  /* An old-style call may pass an integer for a pointer.  */
+  tree callee = gimple_call_fndecl (stmt);
+  op->is_confined
+      &= callee
+         && types_compatible_p (gimple_call_fntype (stmt), TREE_TYPE (callee));
 
   tree parameter = TYPE_ARG_TYPES (gimple_call_fntype (stmt));
   for (int i = 0; parameter && i < 64; parameter = TREE_CHAIN (parameter), i++)

@@ -176,6 +176,8 @@ ncx_reader::ncx_reader ()
       NCX_PUSH (function->blocks, block);
     }
   function->body = read_loop (current_loops->tree_root, nullptr);
+  function->returns_pointer
+      = POINTER_TYPE_P (TREE_TYPE (TREE_TYPE (current_function_decl)));
   function->alias_sets_conflict
       = [] (int a, int b) -> bool { return alias_sets_conflict_p (a, b); };
 

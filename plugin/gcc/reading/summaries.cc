@@ -199,7 +199,7 @@ finish (const std::vector<entry *> &group)
       if (each->is_constant)
         each->summary.obstacle = nullptr;
       else if (each->expansion.is_recursive && !each->summary.obstacle
-               && !ncx_summary_is_self_contained (&each->summary))
+               && !ncx_summary_is_confined (&each->summary))
         each->summary.obstacle = xasprintf ("the recursive '%s'", each->name);
     }
 }
@@ -262,6 +262,14 @@ ncx_call_summary (const gcall *call)
 {
   summarise_file ();
   return summary_of (call);
+}
+
+const ncx_summary *
+ncx_function_summary (tree function)
+{
+  summarise_file ();
+  const entry *found = entry_of (function);
+  return found ? &found->summary : nullptr;
 }
 
 ncx_expansion

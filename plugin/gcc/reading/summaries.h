@@ -19,6 +19,9 @@ bool ncx_is_per_thread (tree callee);
 /* What CALL may do, whatever it calls.  */
 const ncx_summary *ncx_call_summary (const gcall *call);
 
+/* That of FUNCTION, if its body is visible; otherwise null.  */
+const ncx_summary *ncx_function_summary (tree function);
+
 /* A function's text, with all its calls inlined that can be.  */
 struct ncx_expansion
 {

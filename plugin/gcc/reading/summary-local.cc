@@ -5,13 +5,14 @@
 
 #include "gcc/reading/summary-local.h"
 
+#include "gcc/reading/reader.h"
 #include "gcc/traversal.h"
 #include "model/cost.h"
 
 /* A function with more is taken to reach anywhere.  */
 static const size_t most_places = 128;
 
-static const ncx_origin own = { 0, false }, anywhere = { 0, true };
+static const ncx_origin own = { 0, false, 0 }, anywhere = { 0, true, 0 };
 
 static bool
 is_own (ncx_origin origin)
@@ -22,14 +23,51 @@ is_own (ncx_origin origin)
 static ncx_origin
 operator| (ncx_origin a, ncx_origin b)
 {
-  return { a.arguments | b.arguments, a.is_anywhere || b.is_anywhere };
+  int offset = !a.arguments                           ? b.offset
+               : !b.arguments || a.offset == b.offset ? a.offset
+                                                      : int (NCX_ANY_EXTENT);
+  return { a.arguments | b.arguments, a.is_anywhere || b.is_anywhere, offset };
+}
+
+/* ORIGIN plus BYTES, which may be negative for unknown.  */
+
+static ncx_origin
+moved (ncx_origin origin, HOST_WIDE_INT bytes)
+{
+  if (origin.arguments)
+    origin.offset = bytes < 0 || bytes > NCX_ANY_EXTENT - origin.offset
+                        ? int (NCX_ANY_EXTENT)
+                        : origin.offset + bytes;
+  return origin;
+}
+
+static HOST_WIDE_INT
+distance (tree bytes)
+{
+  return TREE_CODE (bytes) == INTEGER_CST ? TREE_INT_CST_LOW (bytes) : -1;
+}
+
+/* Where REFERENCE starts in its base; negative if that varies.  A bit-field
+   shares its bytes with its neighbours.  */
+
+static HOST_WIDE_INT
+offset_in_base (tree reference)
+{
+  poly_int64 offset;
+  bool is_bit_field = TREE_CODE (reference) == COMPONENT_REF
+                      && DECL_BIT_FIELD_TYPE (TREE_OPERAND (reference, 1));
+  return !is_bit_field && get_addr_base_and_unit_offset (reference, &offset)
+                 && offset.is_constant ()
+             ? offset.to_constant ()
+             : -1;
 }
 
 ncx_origin
 ncx_summary_builder::origin_of_base (tree base) const
 {
   if (TREE_CODE (base) == MEM_REF)
-    return origin_of (TREE_OPERAND (base, 0));
+    return moved (origin_of (TREE_OPERAND (base, 0)),
+                  distance (TREE_OPERAND (base, 1)));
   if (DECL_P (base))
     return is_global_var (base) && !TREE_READONLY (base) ? anywhere : own;
   return CONSTANT_CLASS_P (base) ? own : anywhere;
@@ -39,7 +77,9 @@ ncx_origin
 ncx_summary_builder::origin_of (tree pointer) const
 {
   if (TREE_CODE (pointer) == ADDR_EXPR)
-    return origin_of_base (get_base_address (TREE_OPERAND (pointer, 0)));
+    return moved (
+        origin_of_base (get_base_address (TREE_OPERAND (pointer, 0))),
+        offset_in_base (TREE_OPERAND (pointer, 0)));
   if (TREE_CODE (pointer) == SSA_NAME && POINTER_TYPE_P (TREE_TYPE (pointer)))
     return m_origins[SSA_NAME_VERSION (pointer)];
   return integer_zerop (pointer) ? own : anywhere;
@@ -59,7 +99,10 @@ ncx_summary_builder::origin_of_result (const gimple *stmt) const
   if (is_gimple_assign (stmt) && !gimple_assign_load_p (stmt)
       && (gimple_assign_single_p (stmt) || gimple_assign_cast_p (stmt)
           || gimple_assign_rhs_code (stmt) == POINTER_PLUS_EXPR))
-    return origin_of (gimple_assign_rhs1 (stmt));
+    return moved (origin_of (gimple_assign_rhs1 (stmt)),
+                  gimple_assign_rhs_code (stmt) == POINTER_PLUS_EXPR
+                      ? distance (gimple_assign_rhs2 (stmt))
+                      : 0);
   if (gimple_code (stmt) != GIMPLE_PHI)
     return allocates (stmt) ? own : anywhere;
   ncx_origin all = own;
@@ -78,7 +121,7 @@ origin_on_entry (tree function, tree name)
        each && number < NCX_SUMMARY_ARGUMENTS;
        each = DECL_CHAIN (each), number++)
     if (each == SSA_NAME_VAR (name))
-      return { UINT64_C (1) << number, false };
+      return { UINT64_C (1) << number, false, 0 };
   return SSA_NAME_VAR (name) && VAR_P (SSA_NAME_VAR (name)) ? own : anywhere;
 }
 
@@ -104,7 +147,8 @@ ncx_summary_builder::find_origins ()
       ncx_origin now = SSA_NAME_IS_DEFAULT_DEF (name)
                            ? origin_on_entry (m_body->decl, name)
                            : origin_of_result (SSA_NAME_DEF_STMT (name));
-      if (now.arguments == old.arguments && now.is_anywhere == old.is_anywhere)
+      if (now.arguments == old.arguments && now.is_anywhere == old.is_anywhere
+          && now.offset == old.offset)
         continue;
       old = now;
       imm_use_iterator at;
@@ -134,8 +178,12 @@ ncx_summary_builder::add_place (ncx_summary_place place)
 }
 
 void
-ncx_summary_builder::access (ncx_origin origin, bool is_write)
+ncx_summary_builder::access (ncx_origin origin, int size, bool is_write)
 {
+  int end = moved (origin, size).offset;
+  for (int i = 0; i < NCX_SUMMARY_EXTENTS; i++)
+    if (origin.arguments >> i & 1)
+      summary.extents[i] = MAX (summary.extents[i], end);
   (is_write ? summary.writes : summary.reads) |= origin.arguments;
   if (origin.is_anywhere)
     summary.traits
@@ -167,10 +215,15 @@ ncx_summary_builder::read_reference (gimple *stmt, tree base, tree reference)
   summary.traits |= traits_of_mention (base);
   if (is_write && (!has_fixed_place (reference) || is_global_var (base)))
     summary.traits |= NCX_MAY_DO_HARM;
+  if (is_write && !is_own (origin)
+      && ncx_type_holds_address (TREE_TYPE (reference)))
+    summary.traits |= NCX_MAY_KEEP_POINTERS;
   if (!DECL_P (base))
     {
       summary.traits |= NCX_MAY_DEREFERENCE;
-      access (origin, is_write);
+      access (moved (origin, offset_in_base (reference)),
+              MIN (int_size_in_bytes (TREE_TYPE (reference)), NCX_ANY_EXTENT),
+              is_write);
     }
   if (!is_own (origin))
     add_place ({ DECL_P (base) ? int (DECL_UID (base)) : 0,
@@ -236,10 +289,11 @@ ncx_summary_builder::add (const ncx_call_site &site, const ncx_summary &callee)
   for (size_t i = 0; i < site.arguments.size (); i++)
     {
       uint64_t bit = UINT64_C (1) << MIN (i, NCX_SUMMARY_ARGUMENTS - 1);
+      int extent = ncx_summary_extent (&callee, i);
       if (callee.reads & bit)
-        access (site.arguments[i], false);
+        access (site.arguments[i], extent, false);
       if (callee.writes & bit)
-        access (site.arguments[i], true);
+        access (site.arguments[i], extent, true);
       if (callee.writes & bit && frees && !is_own (site.arguments[i]))
         summary.traits |= NCX_MAY_DO_ANYTHING;
     }
@@ -258,5 +312,6 @@ ncx_summary_builder::add (const ncx_call_site &site, const ncx_summary &callee)
   return summary.traits != old.traits || summary.reads != old.reads
          || summary.writes != old.writes || summary.obstacle != old.obstacle
          || summary.stateful_callee != old.stateful_callee
-         || summary.place_count != old.place_count;
+         || summary.place_count != old.place_count
+         || memcmp (summary.extents, old.extents, sizeof old.extents) != 0;
 }

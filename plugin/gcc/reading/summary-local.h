@@ -12,6 +12,7 @@ struct ncx_origin
 {
   uint64_t arguments;
   bool is_anywhere;
+  int offset; /* From the argument, up to NCX_ANY_EXTENT.  */
 };
 
 struct ncx_call_site
@@ -39,7 +40,7 @@ private:
   ncx_origin origin_of_base (tree base) const;
   ncx_origin origin_of_result (const gimple *stmt) const;
   void add_place (ncx_summary_place place);
-  void access (ncx_origin origin, bool is_write);
+  void access (ncx_origin origin, int size, bool is_write);
   void read_reference (gimple *stmt, tree base, tree reference);
   void read_statement (gimple *stmt, int64_t frequency);
 

@@ -1,0 +1,120 @@
+/* A confined call is to the analysis what memcpy is:
+
+       snprintf (text, 80, "%g", x[i]);     writes up to 80 bytes at text
+       solve (n, &in[i], &out[i]);          reads 8 at &in[i], writes 8 at
+   &out[i] qsort (a + i * m, m, 8, compare);    writes m * 8 at a + i * m
+
+   So it conflicts with nothing if its data belong to its iteration.  */
+
+#include "analysis/confined-calls.h"
+
+#include "analysis/simplify.h"
+#include "summary/libc.h"
+
+#include <string.h>
+
+/* Can ADDRESS lead only to constants, nowhere, or to what lives in one trip?
+ */
+
+static bool
+is_unshared (const struct ncx_body *body, struct ncx_value *address)
+{
+  struct ncx_origins origins = ncx_address_anchors (body, address);
+  NCX_FOR_EACH (origin, origins.all)
+    if (!ncx_value_is_constant (origin, 0)
+        && !ncx_address_is_local (body, origin)
+        && !(origin->object && origin->object->is_read_only))
+      return false;
+  return true;
+}
+
+/* CALL may read through OPERAND, and if IS_WRITE write, as far as BOUND says.
+   What is written in part counts as read too.  */
+
+static void
+add_effects (const struct ncx_body *body, struct ncx_op *call, int operand,
+             struct ncx_effect bound, bool is_write)
+{
+  struct ncx_value *address = call->operands.at[operand];
+  if (address->type.kind != NCX_TYPE_POINTER
+      || (is_unshared (body, address)
+          && !ncx_address_is_local (body, address)))
+    return;
+  for (int writes = 0; writes <= is_write; writes++)
+    {
+      struct ncx_effect *effect = NCX_NEW (struct ncx_effect);
+      *effect = bound;
+      effect->operand = operand;
+      effect->is_write = writes;
+      effect->is_partial = true;
+      NCX_PUSH (call->effects, effect);
+    }
+}
+
+static void
+apply_summary (const struct ncx_body *body, struct ncx_op *call)
+{
+  const struct ncx_summary *summary = call->summary;
+  for (int i = 0; i < call->operands.count && i < NCX_SUMMARY_ARGUMENTS; i++)
+    {
+      int extent = ncx_summary_extent (summary, i);
+      if ((summary->reads | summary->writes) >> i & 1)
+        add_effects (body, call, i,
+                     (struct ncx_effect){
+                         .size = extent < NCX_ANY_EXTENT ? extent : 0 },
+                     summary->writes >> i & 1);
+    }
+}
+
+/* The operand of CALL that gives the size of its first, or 0.  A product is
+   added as an operand, which the call itself ignores.  */
+
+static int
+size_operand (struct ncx_op *call, const struct ncx_libc_reach *reach)
+{
+  if (!reach->factor)
+    return reach->size;
+  struct ncx_value *count = call->operands.at[reach->size];
+  struct ncx_value *bytes
+      = ncx_value_insert (call, NCX_OP_MULTIPLY, count->type, count,
+                          call->operands.at[reach->factor]);
+  NCX_PUSH (call->operands, bytes);
+  return call->operands.count - 1;
+}
+
+/* The arguments of a format may be written, as by %n.  */
+
+static void
+apply_roles (const struct ncx_body *body, struct ncx_op *call,
+             const struct ncx_libc_reach *reach)
+{
+  int count = call->operands.count, roles = (int)strlen (reach->roles);
+  bool has_format = strpbrk (reach->roles, "pc") != NULL;
+  struct ncx_effect first = { .size_operand = size_operand (call, reach) };
+  for (int i = 0; i < count && (i < roles || has_format); i++)
+    {
+      int role = i < roles ? reach->roles[i] : NCX_ROLE_WRITTEN;
+      if (role != NCX_ROLE_NONE)
+        add_effects (body, call, i, i ? (struct ncx_effect){ 0 } : first,
+                     role == NCX_ROLE_WRITTEN || role == NCX_ROLE_SEED);
+    }
+  call->returns_operand = reach->returns_operand;
+}
+
+void
+ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call)
+{
+  uint32_t traits = call->summary->traits;
+  struct ncx_libc_reach reach;
+  if (!call->summary->is_library)
+    apply_summary (body, call);
+  else if (ncx_libc_reach_find (call->name, &reach))
+    apply_roles (body, call, &reach);
+  call->code = NCX_OP_BULK;
+  call->stores_address
+      |= traits & NCX_MAY_KEEP_POINTERS && !(traits & NCX_MAY_DO_ANYTHING);
+  /* That also keeps a call that is made only for its assertions.  */
+  call->sets_errno
+      = call->summary->is_library
+        || traits & (NCX_MAY_SET_ERRNO | NCX_MAY_ABORT | NCX_MAY_ALLOCATE);
+}
