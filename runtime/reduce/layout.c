@@ -1,4 +1,9 @@
-/* Measuring the groups of a nest, to lay out its partial results.  */
+/* Measuring the groups of a nest, to lay out its partial results.
+
+   A group is an array that the nest reduces into, such as a histogram, or uses
+   as scratch.  Each thread gets a copy of the bytes that its accesses span, so
+   those are bounded here, by scanning index tables where the forms say too
+   little.  */
 
 #include <stdlib.h>
 

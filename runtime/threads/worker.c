@@ -176,6 +176,9 @@ next_piece (const struct ncx_box *box, int64_t position, int64_t limit)
   return piece;
 }
 
+/* The piece that has just run set errno.  Keep the value if no later piece of
+   the nest's box WHOLE has.  */
+
 static void
 note_errno (struct ncx_worker *worker, const struct ncx_box *whole)
 {
