@@ -13,7 +13,7 @@
 #include "mpi/mapped.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
 #include "mpi/world/collective.h"

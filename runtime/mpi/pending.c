@@ -14,7 +14,7 @@
 #include "core/float-modes.h"
 #include "map/mapping.h"
 #include "mpi/gains.h"
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"

@@ -18,7 +18,7 @@
 
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/private.h"
 #include "ncx-abi-signals.h"

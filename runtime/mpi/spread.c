@@ -15,7 +15,7 @@
 #include "core/unhooked.h"
 #include "mpi/exchange.h"
 #include "mpi/gains.h"
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/world/message.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"

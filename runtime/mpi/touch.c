@@ -16,7 +16,7 @@
 
 #include <errno.h>
 
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/world/message.h"
 #include "mpi/pending.h"
 #include "mpi/readahead.h"

@@ -5,7 +5,7 @@
 #include "core/fatal.h"
 #include "mpi/alone.h"
 #include "mpi/libc/process.h"
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/polls.h"
 #include "mpi/world/private.h"
 #include "ncx-abi-signals.h"

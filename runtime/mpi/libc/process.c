@@ -4,7 +4,7 @@
 
 #include "mpi/alone.h"
 #include "mpi/libc/call.h"
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/world/private.h"
 #include "ncx-abi.h"
 

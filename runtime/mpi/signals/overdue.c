@@ -20,7 +20,7 @@
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
 #include "mpi/pending.h"
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/world/private.h"
 #include "mpi/polls.h"
 #include "profile/sampler.h"

@@ -2,7 +2,7 @@
    ranks; what is needed here is to say why, and to say it once.  */
 
 #include "mpi/world/private.h"
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 
 #include "core/fatal.h"
 #include "mpi/libc/process.h"

@@ -12,7 +12,7 @@
 
 #include <stdio.h>
 
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 #include "mpi/polls.h"
 #include "mpi/world/vote.h"
 

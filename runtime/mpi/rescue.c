@@ -12,7 +12,7 @@
 
    Rank 0 then jumps out of the NCX_RESCUABLE statement in which it waited.  */
 
-#include "mpi/replicas/rescue.h"
+#include "mpi/rescue.h"
 
 #include <dlfcn.h>
 #include <errno.h>

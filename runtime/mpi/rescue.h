@@ -1,8 +1,8 @@
 /* Letting rank 0 go on alone after the ranks have diverged, or after another
    rank has crashed in sequential code.  */
 
-#ifndef NCX_MPI_REPLICAS_RESCUE_H
-#define NCX_MPI_REPLICAS_RESCUE_H
+#ifndef NCX_MPI_RESCUE_H
+#define NCX_MPI_RESCUE_H
 
 #include <stdbool.h>
 
