@@ -152,10 +152,41 @@ sieve_for (const struct ncx_binding *binding, int index, uintptr_t base,
   return sieve;
 }
 
+static struct ncx_segment
+hull_of (const struct ncx_comb *comb)
+{
+  return (struct ncx_segment){ comb->start,
+                               comb->start + comb->width[comb->rank] };
+}
+
+/* Widen OPEN by NEXT, if each run of that starts where one of OPEN ends.  */
+
+static bool
+widen (struct ncx_comb *open, const struct ncx_comb *next)
+{
+  if (next->rank != open->rank || next->start != open->start + open->width[0])
+    return false;
+  for (int d = 0; d < open->rank; d++)
+    if (next->repeat[d].stride != open->repeat[d].stride
+        || next->repeat[d].count != open->repeat[d].count
+        || open->width[d] + next->width[0] > open->repeat[d].stride)
+      return false;
+  for (int d = 0; d <= open->rank; d++)
+    open->width[d] += next->width[0];
+  return true;
+}
+
+void
+ncx_comb_close (struct ncx_comb *open, struct ncx_set *set)
+{
+  ncx_comb_append (open, hull_of (open), set);
+  *open = (struct ncx_comb){ 0 };
+}
+
 void
 ncx_comb_append_written (struct ncx_binding *binding, int access,
                          uintptr_t base, struct ncx_segment range,
-                         struct ncx_set *set)
+                         struct ncx_comb *open, struct ncx_set *set)
 {
   struct ncx_comb comb, sieve = sieve_for (binding, access, base, range);
   struct ncx_footprint footprint;
@@ -165,6 +196,15 @@ ncx_comb_append_written (struct ncx_binding *binding, int access,
     {
       ncx_comb_init (&comb, &footprint.spans[i], base);
       fill_gaps (&comb);
+      if (footprint.exact && ncx_segment_covers (range, hull_of (&comb)))
+        {
+          if (!widen (open, &comb))
+            {
+              ncx_comb_close (open, set);
+              *open = comb;
+            }
+          continue;
+        }
       for (struct ncx_segment run = ncx_comb_next (&comb, range);
            !ncx_segment_is_empty (run);
            run = ncx_comb_next (&comb,

@@ -39,9 +39,15 @@ void ncx_comb_add_touched (struct ncx_binding *binding, int access,
 /* Likewise for a write, but SET is left for the caller to sort, once for all
    the members of a wide struct.  What lies between the elements written may be
    pointers, which must never travel to another rank, so gaps are kept unless
-   they cannot hold one.  */
+   they cannot hold one.
+
+   Writes to neighbouring members gather in OPEN, which starts as zeros, so
+   that their runs are listed once.  */
 void ncx_comb_append_written (struct ncx_binding *binding, int access,
                               uintptr_t base, struct ncx_segment range,
-                              struct ncx_set *set);
+                              struct ncx_comb *open, struct ncx_set *set);
+
+/* Append what has gathered in OPEN to SET, and empty it.  */
+void ncx_comb_close (struct ncx_comb *open, struct ncx_set *set);
 
 #endif

@@ -366,7 +366,7 @@ cast (const struct planner *planner, const struct ncx_reach *reach,
     ncx_set_add (&role->written, offsets);
   else if (reach->write)
     ncx_comb_append_written (planner->binding, reach->access, array->base,
-                             offsets, &role->written);
+                             offsets, &role->open, &role->written);
   add_use (planner, reach, index);
 }
 
@@ -406,7 +406,11 @@ spread (const struct planner *planner)
   for (int i = 0; i < planner->plan->reach_count; i++)
     cast_all (planner, &planner->plan->reaches[i]);
   for (int i = 0; i < planner->plan->role_count; i++)
-    ncx_set_sort (&planner->plan->roles[i].written);
+    {
+      struct ncx_role *role = &planner->plan->roles[i];
+      ncx_comb_close (&role->open, &role->written);
+      ncx_set_sort (&role->written);
+    }
 }
 
 void

@@ -7,6 +7,7 @@
 #ifndef NCX_MPI_PLAN_PLAN_H
 #define NCX_MPI_PLAN_PLAN_H
 
+#include "mpi/plan/comb.h"
 #include "mpi/plan/portion.h"
 
 enum
@@ -36,6 +37,7 @@ struct ncx_role
   bool transient;
   struct ncx_set common;  /* Read alike by all ranks.  */
   struct ncx_set written; /* By any rank.  */
+  struct ncx_comb open; /* While planning: writes that have yet to join it.  */
 };
 
 /* One access of the nest, as far as it touches the array of one ROLE.  */
