@@ -24,6 +24,10 @@ enum
      work must cost this much, and this many times what they do.  */
   LEAST_WORK = 16,
   LEAST_RATIO = 2,
+  LEAST_RATIO_ON_RANKS = 3, /* Where the logs travel too.  */
+  /* The cost of putting a store in the undo log, and of sending it too.  */
+  LOGGING_COST = 2,
+  SENDING_COST = 8,
   MOST_NAMES = 4 /* For one stage, in the report.  */
 };
 
@@ -46,8 +50,24 @@ admits_body (struct ncx_body *body)
 static bool
 would_pay (const struct ncx_ordered_plan *ordered)
 {
+  int ratio = ordered->plan->body->root->is_for_ranks ? LEAST_RATIO_ON_RANKS
+                                                      : LEAST_RATIO;
   return ordered->parallel_cost >= LEAST_WORK
-         && ordered->parallel_cost >= LEAST_RATIO * ordered->serial_cost;
+         && ordered->parallel_cost >= ratio * ordered->serial_cost;
+}
+
+/* What the logging of NODE's stores adds.  The user's loop has none of it, so
+   it counts as the serial stages do.  */
+
+static int64_t
+logging_cost (const struct ncx_ordered_plan *ordered,
+              const struct ncx_node *node)
+{
+  const struct ncx_body *body = ordered->plan->body;
+  if (!ordered->logs_stores[node->stage] || node->op->code != NCX_OP_STORE
+      || !node->op->effects.at[0]->reference)
+    return 0;
+  return node->cost * (body->root->is_for_ranks ? SENDING_COST : LOGGING_COST);
 }
 
 /* Before the slices are made, this is the best that the costs can be.  */
@@ -64,6 +84,8 @@ weigh (struct ncx_ordered_plan *ordered)
       }
     else
       ordered->serial_cost += node->cost;
+  NCX_FOR_EACH (node, ordered->nodes)
+    ordered->serial_cost += logging_cost (ordered, node);
   NCX_FOR_EACH (block, ordered->blocks)
     ordered->serial_cost += block->transfers.count * block->frequency;
   return would_pay (ordered);
@@ -179,9 +201,9 @@ analyse (struct ncx_ordered_plan *ordered, bool cautious)
   ncx_ordered_assign_stages (ordered);
   ncx_ordered_add_tests (plan, &pairs);
   ncx_ordered_slice (ordered);
-  return weigh (ordered) && ncx_ordered_settle_exits (ordered)
+  return ncx_ordered_settle_exits (ordered)
          && (!plan->body->root->is_for_ranks || suit_ranks (ordered))
-         && add_results (ordered, NCX_LEAD_IN)
+         && weigh (ordered) && add_results (ordered, NCX_LEAD_IN)
          && add_results (ordered, NCX_TAIL) && describe (ordered);
 }
 

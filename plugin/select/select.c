@@ -23,7 +23,8 @@
    fraction of it is serial; and never for ranks, where the nests send less. */
 enum
 {
-  SERIAL_SHARE = 16
+  SERIAL_SHARE = 16,
+  FEW_TRIPS = 256 /* A nest known to have fewer does not count for that.  */
 };
 
 struct walk
@@ -262,6 +263,21 @@ try_stages (const struct walk *walk, const struct ncx_decision *decision)
   return ncx_ordered_plan_make (walk->function, decision->loop);
 }
 
+/* Might INNER, which is launched, keep many workers busy by itself?  */
+
+static bool
+is_rival (const struct ncx_decision *inner)
+{
+  if (!inner->description)
+    return true;
+  const struct ncx_loop *root = inner->plan->body->root;
+  int64_t last;
+  return !inner->plan->is_doubtful
+         && (root->children.count
+             || !ncx_poly_is_constant (root->trips->counter->b, &last)
+             || last >= FEW_TRIPS);
+}
+
 /* Give the loop of decision FIRST its ORDERED stages, unless the nests inside
    serve better.  One that reorders a sum has to run, or bits would vary.  */
 
@@ -278,7 +294,7 @@ adopt_stages (const struct walk *walk, int first,
         continue;
       if (inner->plan->flags & NCX_NEST_REORDERS || outer->loop->is_in_graph)
         return false;
-      if (inner->ordered || !inner->plan->is_doubtful)
+      if (is_rival (inner))
         ordered->flags |= NCX_ORDERED_HAS_NESTS;
     }
   if (ordered->flags & NCX_ORDERED_HAS_NESTS

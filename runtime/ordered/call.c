@@ -4,6 +4,7 @@
 #include <fenv.h>
 
 #include "core/environment.h"
+#include "core/range.h"
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 #include "ordered/pipeline.h"
@@ -13,8 +14,9 @@
 
 enum
 {
-  TRIPS_PER_WORKER = 4,     /* With fewer, the nests inside serve better.  */
-  LOGS_PER_CALL = 128 << 20 /* Bytes in one log of each worker, together.  */
+  TRIPS_PER_WORKER = 4,      /* With fewer, the nests inside serve better.  */
+  BYTES_PER_NANOSECOND = 16, /* That a log is written at.  */
+  LOGS_PER_CALL = 128 << 20  /* Bytes in one log of each worker, together.  */
 };
 
 static bool
@@ -125,7 +127,7 @@ share (struct ncx_ordered_call *call)
 }
 
 /* In the user's loop, a processor hides much of a cheap tail behind the work,
-   so only half of the serial time is credited.  */
+   so only half of the serial time is credited.  Nor does it write logs.  */
 
 int64_t
 ncx_ordered_run_locally (struct ncx_ordered_call *call)
@@ -139,7 +141,10 @@ ncx_ordered_run_locally (struct ncx_ordered_call *call)
     }
   else
     ncx_profile_count (call->site->line, NCX_COUNT_IN_PLACE, 1);
-  return call->totals.parallel + call->totals.serial / 2 + 1;
+  const struct ncx_ordered_totals *totals = &call->totals;
+  int64_t logging = ncx_least (totals->logged / BYTES_PER_NANOSECOND,
+                               totals->parallel / 2);
+  return totals->parallel - logging + totals->serial / 2 + 1;
 }
 
 bool

@@ -10,6 +10,7 @@ struct ncx_ordered_totals
 {
   int64_t trips;            /* The first so many were done.  */
   int64_t parallel, serial; /* Their nanoseconds in work, and otherwise.  */
+  int64_t logged;           /* The bytes in their logs.  */
   int error, exceptions;    /* What they leave in errno, or 0; their flags.  */
 };
 

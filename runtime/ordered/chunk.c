@@ -158,6 +158,7 @@ ncx_chunk_commit (const struct ncx_chunk_record *record,
   totals->trips = record->chunk.end;
   totals->parallel += record->times[NCX_WORK];
   totals->serial += record->times[NCX_LEAD_IN] + record->times[NCX_TAIL];
+  totals->logged += ncx_chunk_logged (record);
   totals->exceptions |= record->exceptions;
   if (record->error)
     totals->error = record->error;
