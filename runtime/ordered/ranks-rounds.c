@@ -47,6 +47,7 @@ struct header
   int64_t is_void;
   int64_t trips_next; /* The size that it suggests for the next chunks.  */
   int64_t work_time, exchange_time; /* The latter of the round before.  */
+  int64_t list_time;                /* Of listing the stores.  */
   int64_t error, error_trip, exceptions;
   int64_t log_bytes, run_count, stored_bytes;
 };
@@ -208,7 +209,9 @@ work_on (void *data, int64_t own)
   if (header->is_void)
     return;
   header->log_bytes = tail_log (chunk)->next - tail_log (chunk)->start;
+  int64_t start = ncx_clock ();
   list_stores (rounds, chunk, from, header);
+  header->list_time = ncx_clock () - start;
 }
 
 /* Give all ranks the bytes that ADD lists for each chunk.  */
@@ -302,7 +305,8 @@ close_chunks (struct rounds *rounds)
 }
 
 /* Size the next chunks, and book what this round saved.  The rank that came
-   last to an exchange has spent the least in it, and did not wait.  */
+   last to an exchange has spent the least in it, and did not wait.  The user's
+   loop would not log its stores, which takes about as long as listing them. */
 
 static void
 take_stock (struct rounds *rounds)
@@ -311,8 +315,8 @@ take_stock (struct rounds *rounds)
   for (int k = 0; k < rounds->opened; k++)
     {
       const struct header *header = &rounds->headers[k];
-      rounds->balance += header->work_time;
-      longest = header->work_time > longest ? header->work_time : longest;
+      rounds->balance += header->work_time - header->list_time;
+      longest = ncx_most (longest, header->work_time + header->list_time);
       exchange = ncx_least (exchange, header->exchange_time);
       trips += header->trips_next;
     }
