@@ -24,12 +24,16 @@ extern struct ncx_symbol __stop_ncx_symbols[]
 
 static _Atomic bool has_started;
 
-/* The code of an allocator such as jemalloc, or a sanitizer's.  It reads
-   clocks and files when it sees fit, which differs between ranks.  */
-static struct
+struct code
 {
   uintptr_t start, size;
-} allocator;
+};
+
+/* Code whose calls are each rank's own.  An allocator such as jemalloc or a
+   sanitizer's reads clocks and files when it sees fit, which differs between
+   ranks.  Before glibc 2.34, libpthread is a library apart, and reads
+   /proc/self/maps.  */
+static struct code allocator, libpthread;
 
 /* The allocator is a sanitizer, which also passes on the program's calls.  */
 static bool is_sanitizer;
@@ -131,13 +135,19 @@ ncx_symbol_next (struct ncx_symbol *symbol)
   return symbol->next;
 }
 
+static bool
+has_address (const struct code *code, const void *address)
+{
+  return (uintptr_t)address - code->start < code->size;
+}
+
 /* Is CALLER the allocator, calling SYMBOL for itself?  A sanitizer does so
    only to read the clock.  */
 
 static bool
 is_allocators_own (const struct ncx_symbol *symbol, void *caller)
 {
-  return (uintptr_t)caller - allocator.start < allocator.size
+  return has_address (&allocator, caller)
          && (!is_sanitizer
              || (strcmp (symbol->spelling, "clock_gettime") == 0
                  && caller != clock_forwarder));
@@ -149,6 +159,7 @@ ncx_symbol_route (struct ncx_symbol *symbol, void *caller)
   if (is_probing)
     clock_forwarder = caller;
   return ncx_interpose_applies () && !is_allocators_own (symbol, caller)
+                 && !has_address (&libpthread, caller)
              ? (ncx_function *)symbol->wrapper
              : ncx_symbol_next (symbol);
 }
@@ -171,26 +182,47 @@ is_bypassed (void)
          || strstr (file, "libpthread.so") == file;
 }
 
-/* For dl_iterate_phdr: take a segment that holds FUNCTION for the allocator.
- */
+/* For dl_iterate_phdr: widen CODE to the library's segment that it is in.  */
 
 static int
-take_allocator (struct dl_phdr_info *object, size_t size, void *function)
+widen_to_segment (struct dl_phdr_info *object, size_t size, void *data)
 {
+  struct code *code = data;
+
   (void)size;
   for (int i = 0; i < object->dlpi_phnum; i++)
     {
       const ElfW (Phdr) *segment = &object->dlpi_phdr[i];
-      uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+      struct code whole
+          = { object->dlpi_addr + segment->p_vaddr, segment->p_memsz };
 
       if (segment->p_type == PT_LOAD && *object->dlpi_name
-          && (uintptr_t)function - start < segment->p_memsz)
-        {
-          allocator.start = start;
-          allocator.size = segment->p_memsz;
-        }
+          && has_address (&whole, (const void *)code->start))
+        *code = whole;
     }
   return 0;
+}
+
+/* Set CODE to the segment that holds FUNCTION, if that is a library's.  */
+
+static void
+find_code (struct code *code, const void *function)
+{
+  struct code found = { (uintptr_t)function, 0 };
+
+  dl_iterate_phdr (widen_to_segment, &found);
+  if (found.size > 0)
+    *code = found;
+}
+
+static void
+find_libpthread (void)
+{
+  void *function = dlsym (RTLD_NEXT, "pthread_getattr_np");
+  Dl_info object;
+
+  if (dladdr (function, &object) && strstr (object.dli_fname, "/libpthread"))
+    find_code (&libpthread, function);
 }
 
 /* Look for an allocator from HANDLE on, other than glibc's and this runtime's.
@@ -208,7 +240,7 @@ find_allocator (void *handle)
       || strstr (allocates.dli_fname, "/libc.so"))
     return;
   is_sanitizer = allocates.dli_fbase == writes.dli_fbase;
-  dl_iterate_phdr (take_allocator, function);
+  find_code (&allocator, function);
 }
 
 static void
@@ -233,6 +265,7 @@ ncx_interpose_start (void)
 
   find_allocator (RTLD_NEXT);
   find_allocator (RTLD_DEFAULT);
+  find_libpthread ();
   if (is_sanitizer)
     find_clock_forwarder ();
 
