@@ -1,3 +1,13 @@
+/* Translate a tiling's statements into isl's sets and maps, and find their
+   dependences.
+
+   A statement's domain has a dimension for each loop around it.  Two accesses
+   conflict where their subscripts are equal and the second comes later in the
+   source.  The dependences are all such pairs that include a write:
+
+       for (i...) for (j...)              S[i, j] -> S[i + 1, j]
+         a[i][j] = a[i - 1][j];  */
+
 #include "affine/polyhedra.h"
 
 #include <isl/id.h>

@@ -1,3 +1,10 @@
+/* Bounds of a statement's points, and moves between them, worked out on
+   polynomials without isl.
+
+   A polynomial is bounded by replacing each counter, innermost first, by the
+   limit that its sign calls for.  A move is found by trying all short
+   ones.  */
+
 #include "affine/space.h"
 
 #include <stdlib.h>

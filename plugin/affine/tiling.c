@@ -1,3 +1,12 @@
+/* Decide whether an affine nest gets a new schedule, and which.
+
+   The nest must be arithmetic on arrays, with affine bounds and subscripts.
+   It is cut into statements, and up to three schedules are costed: the
+   source's order with the root's trips interleaved, isl's without fusion, and
+   isl's with it.  The cheapest is taken if it beats the source by LEAST_GAIN.
+   A time loop around parallel nests is left to the runtime's queue.  steps.h
+   lists the steps.  */
+
 #include "affine/steps.h"
 
 #include "analysis/hoist.h"

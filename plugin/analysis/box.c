@@ -1,3 +1,17 @@
+/* Find a nest's box, the loops that the runtime may cut into pieces, and
+   estimate the nest's work.
+
+   The box starts as the root.  A loop just inside joins it if its trips are
+   counted and independent, and the code around it only prepares for it:
+
+       for (i = 0; i < n; i++)            in the box
+         for (j = 0; j < m; j++)          in the box
+           for (k = 0; k < l; k++)        not: it carries c[i][j]
+             c[i][j] += ...;
+
+   The work is an expression that the launch evaluates: the cost of each loop's
+   operations times its trips.  */
+
 #include "analysis/box.h"
 
 #include "analysis/memory/conflicts.h"

@@ -1,3 +1,7 @@
+/* Make a plan's indices and the bounds that it requires at run time.  One that
+   the plan has already is reused, so equal subscripts get equal
+   polynomials.  */
+
 #include "analysis/indices.h"
 
 static const struct ncx_poly *

@@ -1,3 +1,13 @@
+/* Turn scalars in memory into SSA values: loads are replaced by the value last
+   stored, with phis where ways join.
+
+       for (i...)            =>     t = s->sum;
+         s->sum += a[i];            for (i...) t += a[i];
+
+   A variable of the body needs no more.  A shared one is loaded in the
+   prologue and stored back by the launch; memory/conflicts.c tests that
+   nothing else in the loop reaches it.  */
+
 #include "analysis/promote.h"
 
 #include "analysis/hoist.h"

@@ -1,3 +1,7 @@
+/* Turn decisions into GCC's warnings, notes and -fopt-info lines, each said
+   once for a location, and write the report when the file ends.
+   select/report.c has the wording.  */
+
 #include "gcc/notes.h"
 
 #include "options.h"

@@ -1,3 +1,5 @@
+/* The pass that compiles the regions of all directives.  */
+
 #ifndef NCX_GCC_REGION_PASS_H
 #define NCX_GCC_REGION_PASS_H
 

@@ -1,3 +1,5 @@
+/* Collect a function's blocks, statements or calls into vectors.  */
+
 #include "gcc/traversal.h"
 
 std::vector<basic_block>

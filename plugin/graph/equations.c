@@ -1,3 +1,8 @@
+/* Cut one unordered step into equations: each store to shared memory, with the
+   slice that computes its condition and its value.  Two further slices list
+   all instances, and make the step's output.  What would depend on the order
+   of the equations is refused.  */
+
 #include "graph/equations.h"
 
 #include "analysis/promote.h"

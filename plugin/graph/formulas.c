@@ -1,3 +1,14 @@
+/* Split a graph loop into formulas, one for each way through the branches that
+   the wiring decides:
+
+       if (kind[i] == SOURCE)       formula 0: v[i] = f (t)
+         v[i] = f (t);              formula 1: v[i] += w[up[i]]
+       else
+         v[i] += w[up[i]];
+
+   The inspector gives each trip its formula, and the kernels have no such
+   branches.  */
+
 #include "graph/formulas.h"
 
 #include <string.h>

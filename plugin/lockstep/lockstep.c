@@ -1,3 +1,8 @@
+/* Plan a lockstep nest: find its processors, lay its body out as a line of
+   steps, and cut that wherever processors conflict.  One schedule may assume
+   what can be tested on entry, and then has another to fall back on.  stages.h
+   lists the steps.  */
+
 #include "lockstep/stages.h"
 
 #include "analysis/references.h"

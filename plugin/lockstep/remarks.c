@@ -1,3 +1,6 @@
+/* Word the report on a lockstep nest: its emulation loops, the conflict behind
+   each cut, and what became of each variable.  */
+
 #include "lockstep/remarks.h"
 
 #include "lockstep/stages.h"

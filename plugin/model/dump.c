@@ -1,3 +1,5 @@
+/* Print bodies and polynomials as text, for --ncx-dump.  */
+
 #include "model/dump.h"
 
 #include <inttypes.h>

@@ -1,3 +1,7 @@
+/* Arithmetic on polynomials.  Every result is canonical, so equal polynomials
+   have equal terms.  One that overflows or is not affine in the indices is
+   unknown.  */
+
 #include "model/poly.h"
 
 #include <stdlib.h>

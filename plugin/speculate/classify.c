@@ -1,3 +1,7 @@
+/* Classify a loop by what ends it (L) and by what its trips pass on (B).  Each
+   carried dependence has a distance, and the cost of the path from its sink to
+   its source; from those comes the delay between trips that overlap.  */
+
 #include "speculate/classify.h"
 
 #include "analysis/memory/dependence.h"

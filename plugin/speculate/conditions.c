@@ -1,3 +1,7 @@
+/* Find the branch outcomes under which a block is reached, as a decision
+   diagram without the tests that make no difference, and put that into
+   words.  */
+
 #include "speculate/conditions.h"
 
 #include "model/body.h"

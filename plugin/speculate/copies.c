@@ -1,3 +1,7 @@
+/* Choose the variables that a clone works on in copies of its own.  A copy
+   pays if it saves more logged accesses than it takes to fetch and return it,
+   and is possible if every access to the variable is known.  */
+
 #include "speculate/copies.h"
 
 #include "analysis/simplify.h"

@@ -1,3 +1,7 @@
+/* Follow the results of slices through a region, by spreading marks along
+   operands, memory and branches.  That shows which slices need others, which
+   feed a recurrence, and how far ahead a clone may run.  */
+
 #include "speculate/flow.h"
 
 #include "analysis/simplify.h"

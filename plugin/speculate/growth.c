@@ -1,3 +1,6 @@
+/* Grow a slice from its start, an operation, a branch or an inner loop at a
+   time, and keep the best end that was passed.  */
+
 #include "speculate/growth.h"
 
 #include "analysis/simplify.h"

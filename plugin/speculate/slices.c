@@ -1,3 +1,7 @@
+/* Choose the slices of a region that are computed ahead: first its costly
+   loops and calls, then costly runs of assignments.  For each, find its
+   inputs, its outputs and the accesses that it must log.  */
+
 #include "speculate/slices.h"
 
 #include "speculate/copies.h"

@@ -1,3 +1,6 @@
+/* Merge a slice's accesses at fixed offsets from one pointer into spans, where
+   logging a span once costs less than logging each access.  */
+
 #include "speculate/spans.h"
 
 #include "speculate/copies.h"

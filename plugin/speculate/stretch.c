@@ -1,3 +1,7 @@
+/* Cut a `tasks' block into groups of macrotasks that all run if the first
+   does, and find which earlier tasks each one needs or may meet in memory.  A
+   group is kept if two costly tasks in it may be independent.  */
+
 #include "speculate/stretch.h"
 
 #include "speculate/cost.h"

@@ -1,3 +1,6 @@
+/* Word each loop's class and strategy, count the classes, and add them to the
+   report.  */
+
 #include "speculate/survey.h"
 
 #include "describe/report-json.h"

@@ -1,3 +1,6 @@
+/* Decide for each costly macrotask of a block whether it runs in place, on a
+   guess, or only in the user's code, and find what it waits for.  */
+
 #include "speculate/tasks.h"
 
 #include "speculate/flow.h"

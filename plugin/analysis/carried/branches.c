@@ -1,3 +1,8 @@
+/* Recognise a branch that only chooses between values, as in `if (x > m) m =
+   x'.  Its arms must meet again without a side effect, a trap or an exit,
+   since a piece of the loop starts with another M and may take the other
+   arm.  */
+
 #include "analysis/carried/branches.h"
 
 #include "analysis/simplify.h"

@@ -1,3 +1,14 @@
+/* Classify the scalars that pass from one trip of the root to the next.  Each
+   piece of the loop computes a partial result, and the runtime merges those.
+
+       s += x;                 a reduction; in floating point, only with a clause
+       if (x > m) m = x;       an extremum, see extrema.c
+       ok = ok && x;           a flag, see flags.c
+       last = x;               private, with its last value kept
+
+   The class is read from the variable's web, the SSA values that it passes
+   through in a trip.  A variable that fits no class refuses the loop.  */
+
 #include "analysis/carried/carried.h"
 
 #include "analysis/carried/extrema.h"

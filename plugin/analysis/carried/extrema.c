@@ -1,3 +1,14 @@
+/* Recognise searches for a minimum or a maximum, and the variables that are
+   assigned along with it:
+
+       if (a[i] > best)
+         best = a[i], where = i;
+
+   The comparison says which outcomes replace BEST, and so whether the first or
+   the last of equal elements wins.  Each piece records the position of its
+   latest update, by which the runtime breaks ties as the sequential loop
+   would.  WHERE is taken from the piece that wins.  */
+
 #include "analysis/carried/extrema.h"
 
 #include "analysis/carried/branches.h"

@@ -1,3 +1,9 @@
+/* Give a search that carries only an index a second variable for its key, so
+   that extrema.c recognises it:
+
+       if (a[i] > a[best])     =>    if (a[i] > key)
+         best = i;                     best = i, key = a[i];  */
+
 #include "analysis/carried/keys.h"
 
 #include "analysis/hoist.h"

@@ -1,3 +1,7 @@
+/* Compute a maximum of magnitudes, such as `m = fmax (m, fabs (x))', on the
+   integers that have the same bits.  Those are in the same order, and GCC
+   vectorises their maximum.  */
+
 #include "analysis/carried/magnitudes.h"
 
 #include "analysis/carried/branches.h"

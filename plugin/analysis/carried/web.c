@@ -1,3 +1,10 @@
+/* Find the web of a carried variable, and add variables that flow beside it.
+
+   The web grows from the variable's phi in the root's header, through every
+   phi that it feeds.  An operand of those phis from outside the web is an
+   update.  A shadow is a second set of the same phis with other updates; a
+   stamp is the shadow that records the position of the latest one.  */
+
 #include "analysis/carried/web.h"
 
 bool

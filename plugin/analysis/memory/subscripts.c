@@ -1,3 +1,13 @@
+/* Delinearisation: recover the subscripts of a flat address.
+
+   The strides are the coefficients of the address's indices, sorted by size.
+   Each term goes to the largest stride that divides it:
+
+       8 * (n * i + n + j - 1)     [i + 1][8 * j - 8],  stride 8 * n
+
+   Different subscripts mean different bytes only while each stays below the
+   next stride.  Those bounds become part of the run-time test.  */
+
 #include "analysis/memory/subscripts.h"
 
 #include <inttypes.h>

@@ -1,3 +1,6 @@
+/* Group the references that have the same address, size and effect, and differ
+   only in the branch that they stand in.  */
+
 #include "analysis/memory/twins.h"
 
 /* With fewer references every pair is looked at, branches and all.  */

@@ -1,3 +1,6 @@
+/* Write straight code, tests and counted loops into the current function as
+   new basic blocks.  */
+
 #include "gcc/emitting/block-writer.h"
 
 tree

@@ -1,3 +1,6 @@
+/* Declare a body's values in a new function: an invariant is read from the
+   launch's arguments, and any other gets a variable.  */
+
 #include "gcc/emitting/body-emitter.h"
 
 #include "gcc/reading/reader.h"

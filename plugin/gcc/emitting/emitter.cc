@@ -1,3 +1,7 @@
+/* Write the model's blocks into a new function as GENERIC.  A value becomes a
+   variable, and a block a label.  A phi becomes two assignments: to a waiting
+   variable on each edge, and from that at the top of its block.  */
+
 #include "gcc/emitting/emitter.h"
 
 #include "gcc/reading/reader.h"

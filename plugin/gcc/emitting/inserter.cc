@@ -1,3 +1,6 @@
+/* Gimplify expressions at the end of a block of the user's function, and make
+   the static and stack variables that such code passes to the runtime.  */
+
 #include "gcc/emitting/inserter.h"
 
 ncx_inserter::ncx_inserter (basic_block block, location_t location,

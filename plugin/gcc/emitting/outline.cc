@@ -1,3 +1,7 @@
+/* Build a new static function from GENERIC statements, with the current
+   function's target and the optimisation that kernels get, and hand it to
+   GCC.  */
+
 #include "gcc/emitting/outline.h"
 
 /* Statements from which on a function is large.  */

@@ -1,3 +1,6 @@
+/* Write one trip of a slice: its own operations, with jumps past the blocks
+   that it does not need.  */
+
 #include "gcc/emitting/slice-writer.h"
 
 ncx_slice_writer::ncx_slice_writer (

@@ -1,3 +1,7 @@
+/* Write the two functions of an inspector-executor loop.  The inspector
+   computes each trip's addresses and reports them; the executor runs a list of
+   trips that the runtime has found independent.  */
+
 #include "gcc/graph/inspected-kernels.h"
 
 #include "gcc/emitting/block-writer.h"

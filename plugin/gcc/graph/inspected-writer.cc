@@ -1,3 +1,6 @@
+/* Write the loop over a batch of trips, in which each induction variable is
+   computed from the trip's number.  */
+
 #include "gcc/graph/inspected-writer.h"
 
 #include "gcc/emitting/block-writer.h"

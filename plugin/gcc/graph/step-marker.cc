@@ -1,3 +1,7 @@
+/* In the front end, wrap the body of a `graph unordered' time loop in a loop
+   of its own, and keep the variables that it assigns in memory, so that their
+   assignments reach GIMPLE as stores.  */
+
 #include "gcc/graph/step-marker.h"
 
 static const char marker_name[] = "ncx_marker_step";

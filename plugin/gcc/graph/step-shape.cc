@@ -1,3 +1,7 @@
+/* Prepare an unordered step: split copies of structures into copies of their
+   scalars, and turn each jump out of the step into a marker and a jump that is
+   taken after it is solved.  */
+
 #include "gcc/graph/step-shape.h"
 
 #include "ncx-abi-graph.h"

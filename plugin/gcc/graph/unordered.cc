@@ -1,3 +1,7 @@
+/* Compile each step of a `graph unordered' region.  The step is read into the
+   model and cut into equations (graph/equations.c).  Their slices become
+   functions, and a call of ncx_step_solve takes the step's place.  */
+
 #include "gcc/graph/unordered.h"
 
 #include "options.h"

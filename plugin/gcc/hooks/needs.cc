@@ -1,3 +1,6 @@
+/* Classify a statement by what it must announce while nests wait or a layout
+   is active, and insert that hook.  */
+
 #include "gcc/hooks/needs.h"
 
 #include "gcc/regions.h"

@@ -1,3 +1,6 @@
+/* Write one processor's turn in one emulation loop: the steps of a segment,
+   with the values that cross a cut read from and stored to vectors.  */
+
 #include "gcc/lockstep/emitter.h"
 
 #include "gcc/emitting/translate.h"

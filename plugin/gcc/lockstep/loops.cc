@@ -1,3 +1,13 @@
+/* Write the emulation loops of a lockstep schedule, and take and give back the
+   vectors between them.
+
+       for (i...)                   for (i...) t[i] = a[i - 1];
+         a[i] = a[i - 1];     =>    for (i...) a[i] = t[i];
+
+   Depending on its shape, a schedule runs each segment for all processors, or
+   all segments for a row at a time, or one segment some rows behind
+   another.  */
+
 #include "gcc/lockstep/emitter.h"
 
 #include "gcc/generic.h"

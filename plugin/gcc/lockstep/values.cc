@@ -1,3 +1,7 @@
+/* Compute what a lockstep nest needs outside its body: the processors' counts
+   and indices, hoisted values, places in vectors, and the values that the code
+   after it sees.  */
+
 #include "gcc/lockstep/emitter.h"
 
 #include "gcc/generic.h"

@@ -1,3 +1,8 @@
+/* Read a memory reference as explicit arithmetic on addresses, and an effect
+   that keeps its size, its alias set and its spelling:
+
+       p->a[i] = x;     =>     store (p + offsetof (a) + 8 * i, x)  */
+
 #include "gcc/reading/reader.h"
 
 /* Structures of more scalars than this are copied in bulk.  */

@@ -1,3 +1,7 @@
+/* Read assignments, conditions and switches into the model.  What has no form
+   there becomes NCX_OP_UNSUPPORTED, which refuses only the loops around
+   it.  */
+
 #include "gcc/reading/reader.h"
 
 #include "gcc/reading/address-copies.h"

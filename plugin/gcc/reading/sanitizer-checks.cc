@@ -1,3 +1,6 @@
+/* Remove the checks of -fsanitize=undefined from lockstep and unordered
+   regions, and put plain arithmetic in place of checked arithmetic.  */
+
 #include "gcc/compat.h"
 
 #include "gcc/regions.h"

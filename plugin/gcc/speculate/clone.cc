@@ -1,3 +1,7 @@
+/* Write the control flow of a run-ahead clone: a copy of a region that other
+   threads run, and that tells the runtime where each slice begins and ends,
+   with its inputs and outputs.  */
+
 #include "gcc/speculate/clone-emitter.h"
 
 #include "gcc/reading/reader.h"

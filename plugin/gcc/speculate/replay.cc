@@ -1,3 +1,7 @@
+/* Insert into the user's code the calls that ask whether a slice or a
+   macrotask has been run already, and the jumps that then skip it and take its
+   outputs.  */
+
 #include "gcc/speculate/replay.h"
 
 #include "gcc/generic.h"

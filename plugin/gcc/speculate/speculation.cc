@@ -1,3 +1,8 @@
+/* Compile the `speculate' loops and `tasks' blocks of a function.  For each,
+   slices are chosen on the model (speculate/slices.c), the clone that computes
+   them ahead is written (clone.cc), and the user's code is made to take its
+   results (replay.cc).  Loops are also classified for the report.  */
+
 #include "gcc/notes.h"
 #include "gcc/speculate/speculation.h"
 #include "gcc/notes.h"

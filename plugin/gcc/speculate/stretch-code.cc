@@ -1,3 +1,6 @@
+/* Write the function that runs any one macrotask of a group, or claims the
+   memory that it will touch.  Values pass between tasks through a frame.  */
+
 #include "gcc/speculate/stretch-code.h"
 
 #include "gcc/emitting/emitter.h"

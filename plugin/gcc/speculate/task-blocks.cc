@@ -1,3 +1,6 @@
+/* Split a `tasks' block into a basic block for each statement, and report its
+   macrotasks at their places in the source.  */
+
 #include "gcc/speculate/task-blocks.h"
 
 #include "options.h"

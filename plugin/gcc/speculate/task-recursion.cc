@@ -1,3 +1,6 @@
+/* Copy a function that calls itself from a `tasks' block, and send its calls
+   to the plain copy while no thread is free to take tasks.  */
+
 #include "gcc/speculate/task-recursion.h"
 
 #include "options.h"

@@ -1,3 +1,5 @@
+/* Rewrite a small `switch' in a `tasks' block as a chain of two-way tests.  */
+
 #include "gcc/speculate/task-switches.h"
 
 #include "gcc/emitting/inserter.h"
