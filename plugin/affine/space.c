@@ -154,32 +154,32 @@ ncx_move_find (const struct ncx_statement *statement,
                struct ncx_move *move)
 {
   int64_t matrix[MAX_ROWS][NCX_MAX_DEPTH] = { 0 }, least = 0;
-  struct ncx_move trial = { 0 };
+  struct ncx_move candidate = { 0 };
   if (ncx_poly_is_invariant (rows[which]))
     return 0;
   for (int level = 0; level < statement->depth; level++)
     {
-      trial.by[level] = -REACH;
+      candidate.by[level] = -REACH;
       for (int row = 0; row < count; row++)
         matrix[row][level]
             = coefficient (rows[row], ncx_counter_at (statement, level));
     }
   do
     {
-      int64_t rise = rise_of (matrix[which], &trial);
-      bool is_better
-          = rise > 0
-            && (!least || rise < least
-                || (rise == least && length_of (&trial) < length_of (move)));
+      int64_t rise = rise_of (matrix[which], &candidate);
+      bool is_better = rise > 0
+                       && (!least || rise < least
+                           || (rise == least
+                               && length_of (&candidate) < length_of (move)));
       for (int row = 0; row < count && is_better; row++)
-        is_better = row == which || rise_of (matrix[row], &trial) == 0;
+        is_better = row == which || rise_of (matrix[row], &candidate) == 0;
       if (is_better)
         {
           least = rise;
-          *move = trial;
+          *move = candidate;
         }
     }
-  while (next_move (&trial, statement->depth));
+  while (next_move (&candidate, statement->depth));
   return least;
 }
 

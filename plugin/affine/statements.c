@@ -1,4 +1,4 @@
-/* A statement is a stretch of a loop's body between inner loops.  Straight
+/* A statement is a section of a loop's body between inner loops.  Straight
    code is cut further, after each store that nothing computed outlives.
 
    A statement repeats what is cheap and cannot have changed.  Any other value
@@ -122,7 +122,7 @@ close_statement (struct cutter *cutter)
 /* Is BLOCK in LOOP itself, after exactly PASSED of its inner loops?  */
 
 static bool
-is_in_stretch (const struct ncx_block *block, const struct ncx_loop *loop,
+is_in_section (const struct ncx_block *block, const struct ncx_loop *loop,
                int passed)
 {
   if (block->loop != loop || block == loop->header)
@@ -133,16 +133,16 @@ is_in_stretch (const struct ncx_block *block, const struct ncx_loop *loop,
 }
 
 static void
-cut_stretch (struct cutter *cutter, const struct ncx_loop *loop, int passed)
+cut_section (struct cutter *cutter, const struct ncx_loop *loop, int passed)
 {
   bool branches = false;
   NCX_FOR_EACH (block, cutter->body->blocks)
-    branches |= is_in_stretch (block, loop, passed)
+    branches |= is_in_section (block, loop, passed)
                 && ncx_block_ending (block, NCX_OP_BRANCH);
 
   NCX_FOR_EACH (block, cutter->body->blocks)
     {
-      if (!is_in_stretch (block, loop, passed))
+      if (!is_in_section (block, loop, passed))
         continue;
       if (branches)
         NCX_PUSH (cutter->open.blocks, block);
@@ -163,13 +163,13 @@ static struct ncx_loop *
 child_after (const struct ncx_loop *loop, int passed)
 {
   NCX_FOR_EACH (child, loop->children)
-    if (is_in_stretch (child->header->predecessors.at[0], loop, passed)
+    if (is_in_section (child->header->predecessors.at[0], loop, passed)
         || (passed == 0 && child->header->predecessors.at[0] == loop->header))
       return child;
   return NULL;
 }
 
-/* Every stretch ends with a statement, if only an empty one, so that there is
+/* Every section ends with a statement, if only an empty one, so that there is
    a place to give carried variables their next values.  */
 
 static bool
@@ -189,11 +189,11 @@ cut_loop (struct cutter *cutter, struct ncx_loop *loop)
           || !ncx_block_dominates (child->header, ncx_loop_latch (loop)))
         return ncx_tiling_refuse (cutter->tiling,
                                   "an inner loop is under a condition");
-      cut_stretch (cutter, loop, passed);
+      cut_section (cutter, loop, passed);
       if (!cut_loop (cutter, child))
         return false;
     }
-  cut_stretch (cutter, loop, loop->children.count);
+  cut_section (cutter, loop, loop->children.count);
   open->depth--;
   return true;
 }

@@ -17,7 +17,7 @@ bool ncx_tiling_find_statements (struct ncx_tiling *tiling);
    under which different subscripts mean different bytes.  */
 bool ncx_tiling_find_subscripts (struct ncx_tiling *tiling);
 
-/* Give ARRAY, whose accesses are within SIZE bytes from 0, such a stretch for
+/* Give ARRAY, whose accesses are within SIZE bytes from 0, such a range for
    each trip of the loops that its depth counts.  */
 void ncx_array_lay_out (struct ncx_tiling *tiling, struct ncx_array *array,
                         const struct ncx_poly *size);

@@ -5,7 +5,7 @@
 
 #include "analysis/plan.h"
 
-/* Hoist invariants and promote promoted scalars until nothing more moves. That
+/* Hoist invariants and promote scalars until nothing more moves.  That
    the loop leaves such memory alone is assumed here, and checked with the
    other dependences.  If CAUTIOUS, leave elements of arrays that the loop
    walks.  */

@@ -139,8 +139,9 @@ can_hoist (const struct ncx_lockstep *lockstep, struct ncx_op *op)
 static struct ncx_value *
 hoisted (struct ncx_lockstep *lockstep, struct ncx_op *op)
 {
-  const struct ncx_lockstep_cell *cell = ncx_lockstep_cell_of (lockstep, op);
-  return cell ? cell->initial : ncx_body_hoist (lockstep->body, op);
+  const struct ncx_lockstep_scalar *scalar
+      = ncx_lockstep_scalar_of (lockstep, op);
+  return scalar ? scalar->initial : ncx_body_hoist (lockstep->body, op);
 }
 
 void

@@ -78,7 +78,8 @@ ncx_lockstep_may_alias (const struct ncx_lockstep *lockstep,
   if (!ncx_lockstep_is_shared (lockstep, a, of_a)
       || !ncx_lockstep_is_shared (lockstep, b, of_b))
     return false;
-  if (ncx_lockstep_cell_of (lockstep, a) || ncx_lockstep_cell_of (lockstep, b))
+  if (ncx_lockstep_scalar_of (lockstep, a)
+      || ncx_lockstep_scalar_of (lockstep, b))
     return first.anchor == second.anchor;
   return ncx_references_may_alias (&lockstep->plan, &first, &second);
 }

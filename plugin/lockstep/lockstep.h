@@ -50,7 +50,7 @@ struct ncx_lockstep_level
 };
 
 /* A shared variable that has no address.  It is modelled as an object.  */
-struct ncx_lockstep_cell
+struct ncx_lockstep_scalar
 {
   struct ncx_object *object;
   struct ncx_type type;
@@ -62,7 +62,8 @@ struct ncx_lockstep_output
 {
   void *native;
   struct ncx_value *value;
-  struct ncx_lockstep_cell *cell; /* If not NULL, this in place of VALUE.  */
+  struct ncx_lockstep_scalar
+      *scalar; /* If not NULL, this in place of VALUE.  */
 };
 
 /* An update in which each processor sees what the others have added.  */
@@ -177,7 +178,7 @@ struct ncx_lockstep
 
   NCX_VECTOR (struct ncx_lockstep_level *) levels;
   struct ncx_block *entry; /* Where a processor starts.  */
-  NCX_VECTOR (struct ncx_lockstep_cell *) cells;
+  NCX_VECTOR (struct ncx_lockstep_scalar *) scalars;
   NCX_VECTOR (struct ncx_lockstep_reduction *) reductions;
   NCX_VECTOR (struct ncx_lockstep_cycle *) cycles; /* Outer ones first.  */
   NCX_VECTOR (struct ncx_lockstep_step *) steps;
@@ -211,10 +212,10 @@ int ncx_lockstep_step_of (struct ncx_lockstep *lockstep,
 int ncx_lockstep_arrival (const struct ncx_lockstep *lockstep,
                           const struct ncx_block *block);
 
-/* The cell that OP loads or stores, or NULL.  */
-struct ncx_lockstep_cell *
-ncx_lockstep_cell_of (const struct ncx_lockstep *lockstep,
-                      const struct ncx_op *op);
+/* The shared scalar that OP loads or stores, or NULL.  */
+struct ncx_lockstep_scalar *
+ncx_lockstep_scalar_of (const struct ncx_lockstep *lockstep,
+                        const struct ncx_op *op);
 
 /* Does a processor at step FROM of SEGMENT reach step TO without waiting?  */
 bool ncx_lockstep_goes_on (const struct ncx_lockstep_schedule *schedule,

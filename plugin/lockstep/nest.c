@@ -292,7 +292,7 @@ ncx_lockstep_count_levels (struct ncx_lockstep *lockstep)
     {
       while (output->value->replacement)
         output->value = output->value->replacement;
-      if (!output->cell && !has_final_value (lockstep, output->value, 0))
+      if (!output->scalar && !has_final_value (lockstep, output->value, 0))
         return refuse_count (lockstep, output->value->definition);
     }
   return true;

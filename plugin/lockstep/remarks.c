@@ -158,7 +158,7 @@ describe_others (struct author *author)
           && !is_outer (lockstep, op->result))
         describe_variable (author, op->result->name, op->place, "a scalar");
       if (op && op->code == NCX_OP_STORE
-          && ncx_lockstep_cell_of (lockstep, op))
+          && ncx_lockstep_scalar_of (lockstep, op))
         describe_variable (author, op->effects.at[0]->text, op->place,
                            "shared, and its last writer wins");
     }

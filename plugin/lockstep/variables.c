@@ -1,6 +1,6 @@
 /* SSA form follows one iteration after another, which is not how processors
-   see a shared variable.  So each that the body assigns becomes a cell, which
-   is loaded and stored like any other memory.  */
+   see a shared variable.  So each that the body assigns becomes an object,
+   which is loaded and stored like any other memory.  */
 
 #include "lockstep/stages.h"
 
@@ -30,25 +30,26 @@ is_index (const struct ncx_lockstep *lockstep, const struct ncx_value *value)
   return is_listed (source->indices.at, source->indices.count, value);
 }
 
-struct ncx_lockstep_cell *
-ncx_lockstep_cell_of (const struct ncx_lockstep *lockstep,
-                      const struct ncx_op *op)
+struct ncx_lockstep_scalar *
+ncx_lockstep_scalar_of (const struct ncx_lockstep *lockstep,
+                        const struct ncx_op *op)
 {
-  NCX_FOR_EACH (cell, lockstep->cells)
-    if (op->effects.count && op->operands.at[0] == cell->object->address)
-      return cell;
+  NCX_FOR_EACH (scalar, lockstep->scalars)
+    if (op->effects.count && op->operands.at[0] == scalar->object->address)
+      return scalar;
   return NULL;
 }
 
-/* The cell whose variable VALUE, if the nest computes it, belongs to.  */
+/* The shared scalar whose variable VALUE, if the nest computes it, belongs to.
+ */
 
-static struct ncx_lockstep_cell *
-cell_for (const struct ncx_lockstep *lockstep, const struct ncx_value *value)
+static struct ncx_lockstep_scalar *
+scalar_for (const struct ncx_lockstep *lockstep, const struct ncx_value *value)
 {
-  NCX_FOR_EACH (cell, lockstep->cells)
-    if (cell->object->variable == value->variable
+  NCX_FOR_EACH (scalar, lockstep->scalars)
+    if (scalar->object->variable == value->variable
         && !ncx_body_is_invariant (lockstep->body, value))
-      return cell;
+      return scalar;
   return NULL;
 }
 
@@ -66,36 +67,36 @@ new_object (int64_t size)
 }
 
 static void
-add_cell (struct ncx_lockstep *lockstep, const struct ncx_value *sample)
+add_scalar (struct ncx_lockstep *lockstep, const struct ncx_value *sample)
 {
-  struct ncx_lockstep_cell *cell = NCX_NEW (struct ncx_lockstep_cell);
-  cell->type = sample->type;
-  cell->object = new_object (sample->type.size);
-  cell->object->name = sample->name;
-  cell->object->variable = sample->variable;
-  cell->initial = ncx_value_new (NCX_VALUE_UNDEFINED, sample->type);
+  struct ncx_lockstep_scalar *scalar = NCX_NEW (struct ncx_lockstep_scalar);
+  scalar->type = sample->type;
+  scalar->object = new_object (sample->type.size);
+  scalar->object->name = sample->name;
+  scalar->object->variable = sample->variable;
+  scalar->initial = ncx_value_new (NCX_VALUE_UNDEFINED, sample->type);
   NCX_FOR_EACH (phi, lockstep->body->root->header->phis)
     if (phi->result->variable == sample->variable)
-      cell->initial = phi->operands.at[0];
-  NCX_PUSH (lockstep->cells, cell);
+      scalar->initial = phi->operands.at[0];
+  NCX_PUSH (lockstep->scalars, scalar);
 }
 
-/* A store of STORED to CELL or, if that is NULL, a load.  */
+/* A store of STORED to SCALAR or, if that is NULL, a load.  */
 
 static struct ncx_op *
-access (const struct ncx_lockstep_cell *cell, struct ncx_value *stored,
+access (const struct ncx_lockstep_scalar *scalar, struct ncx_value *stored,
         struct ncx_place place)
 {
   struct ncx_op *op = ncx_op_new (stored ? NCX_OP_STORE : NCX_OP_LOAD,
-                                  cell->object->address, stored, NULL);
+                                  scalar->object->address, stored, NULL);
   struct ncx_effect *effect = NCX_NEW (struct ncx_effect);
-  effect->size = cell->type.size;
+  effect->size = scalar->type.size;
   effect->is_write = stored != NULL;
-  effect->text = cell->object->name;
+  effect->text = scalar->object->name;
   NCX_PUSH (op->effects, effect);
   op->place = place;
   if (!stored)
-    ncx_op_give_result (op, cell->type);
+    ncx_op_give_result (op, scalar->type);
   return op;
 }
 
@@ -103,11 +104,11 @@ static void
 load_operand (struct ncx_lockstep *lockstep, struct ncx_op *user, int number,
               struct ncx_block *block)
 {
-  const struct ncx_lockstep_cell *cell
-      = cell_for (lockstep, user->operands.at[number]);
-  if (!cell)
+  const struct ncx_lockstep_scalar *scalar
+      = scalar_for (lockstep, user->operands.at[number]);
+  if (!scalar)
     return;
-  struct ncx_op *load = access (cell, NULL, user->place);
+  struct ncx_op *load = access (scalar, NULL, user->place);
   struct ncx_op *last
       = block->ops.count ? block->ops.at[block->ops.count - 1] : NULL;
   if (last && last->code >= NCX_OP_BRANCH)
@@ -127,40 +128,42 @@ rewrite_block (struct ncx_lockstep *lockstep, struct ncx_block *block)
       for (int i = 0; i < op->operands.count; i++)
         load_operand (lockstep, op, i, block);
       ncx_op_append (block, op);
-      const struct ncx_lockstep_cell *cell
-          = op->result ? cell_for (lockstep, op->result) : NULL;
-      if (cell)
-        ncx_op_append (block, access (cell, op->result, op->place));
+      const struct ncx_lockstep_scalar *scalar
+          = op->result ? scalar_for (lockstep, op->result) : NULL;
+      if (scalar)
+        ncx_op_append (block, access (scalar, op->result, op->place));
     }
 }
 
-/* What still uses a cell's phis is a bound, which is evaluated first.  */
+/* What still uses a shared scalar's phis is a bound, which is evaluated first.
+ */
 
 static void
 rewrite_phi (struct ncx_lockstep *lockstep, struct ncx_op *phi)
 {
-  const struct ncx_lockstep_cell *cell = cell_for (lockstep, phi->result);
-  if (cell)
-    ncx_op_replace (phi, cell->initial);
+  const struct ncx_lockstep_scalar *scalar
+      = scalar_for (lockstep, phi->result);
+  if (scalar)
+    ncx_op_replace (phi, scalar->initial);
   else if (ncx_lockstep_in_body (lockstep, phi->block))
     NCX_FOR_EACH (from, phi->block->predecessors)
       load_operand (lockstep, phi, from_index, from);
 }
 
 static bool
-make_cells (struct ncx_lockstep *lockstep)
+make_scalars (struct ncx_lockstep *lockstep)
 {
   struct ncx_body *body = lockstep->body;
   NCX_FOR_EACH_OP (op, body)
     if (op->result && ncx_lockstep_in_body (lockstep, op->block)
         && is_outer (lockstep, op->result) && !is_index (lockstep, op->result)
-        && !cell_for (lockstep, op->result))
-      add_cell (lockstep, op->result);
+        && !scalar_for (lockstep, op->result))
+      add_scalar (lockstep, op->result);
   NCX_FOR_EACH (output, lockstep->outputs)
-    output->cell = cell_for (lockstep, output->value);
+    output->scalar = scalar_for (lockstep, output->value);
   NCX_FOR_EACH_OP (op, body)
     if (op->result && !ncx_lockstep_in_body (lockstep, op->block)
-        && cell_for (lockstep, op->result))
+        && scalar_for (lockstep, op->result))
       return ncx_plan_refuse (
           &lockstep->plan,
           ncx_arena_format ("both a 'for' and the body assign '%s'",
@@ -173,7 +176,7 @@ make_cells (struct ncx_lockstep *lockstep)
   NCX_FOR_EACH_PHI (phi, body)
     rewrite_phi (lockstep, phi);
   NCX_FOR_EACH_OP (op, body)
-    if (op->result && cell_for (lockstep, op->result))
+    if (op->result && scalar_for (lockstep, op->result))
       op->result->name = NULL;
   return true;
 }
@@ -243,7 +246,7 @@ bool
 ncx_lockstep_sort_variables (struct ncx_lockstep *lockstep)
 {
   struct ncx_body *body = lockstep->body;
-  if (!make_cells (lockstep))
+  if (!make_scalars (lockstep))
     return false;
   forget_private_values (lockstep);
   while (ncx_promote_locals (body))

@@ -187,7 +187,8 @@ is_open_join (const struct ncx_guesses *guesses, const struct ncx_block *join)
   return false;
 }
 
-/* The clone passes through each way to the join, and has a job for each.  */
+/* The clone passes through each way to the join, and runs the task for each.
+ */
 
 static void
 find_copies (const struct ncx_guesses *guesses, struct ncx_task *task)

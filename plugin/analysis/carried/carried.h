@@ -5,8 +5,8 @@
 
 #include "analysis/carried/web.h"
 
-/* Find for each how its parts are merged, and rewrite the body to compute a
-   part; or refuse.  */
+/* Find for each how its partial results are merged, and rewrite the body to
+   compute one; or refuse.  */
 bool ncx_plan_find_carried (struct ncx_plan *plan);
 
 /* Record that PHI is merged by MERGE, with pieces starting from its initial

@@ -1,5 +1,5 @@
-/* Guessing the shape of an array from flat addresses, so that a[i * n + j]
-   can be treated as a[i][j].  The guess is right wherever each address stays
+/* Delinearisation: rows from flat addresses, so that a[i * n + j]
+   can be treated as a[i][j].  That is right wherever each address stays
    within its row, which the bounds say.  */
 
 #ifndef NCX_ANALYSIS_MEMORY_SUBSCRIPTS_H

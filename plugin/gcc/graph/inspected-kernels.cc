@@ -71,9 +71,9 @@ public:
   executor (const ncx_inspected_plan *inspected, ncx_arguments &arguments)
       : ncx_inspected_writer (inspected, inspected->executor, arguments),
         m_terms (
-            keep (graph_loop (offsetof (ncx_batch, terms), ptr_type_node))),
+            keep (batch_member (offsetof (ncx_batch, terms), ptr_type_node))),
         m_slots (
-            keep (graph_loop (offsetof (ncx_batch, slots), ptr_type_node)))
+            keep (batch_member (offsetof (ncx_batch, slots), ptr_type_node)))
   {
   }
 
@@ -81,7 +81,7 @@ public:
   build ()
   {
     tree error
-        = keep (graph_loop (offsetof (ncx_batch, error), ptr_type_node));
+        = keep (batch_member (offsetof (ncx_batch, error), ptr_type_node));
     return add_batch ([&] {
       if (m_sets_errno)
         stop_if (ncx_test_tree (

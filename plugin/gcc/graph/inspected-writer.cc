@@ -32,7 +32,7 @@ ncx_inspected_writer::element (tree array, tree index, tree type)
 }
 
 tree
-ncx_inspected_writer::graph_loop (size_t offset, tree type)
+ncx_inspected_writer::batch_member (size_t offset, tree type)
 {
   return ncx_slot_tree (m_out.parameter (1), offset, type);
 }
@@ -72,10 +72,11 @@ tree
 ncx_inspected_writer::add_batch (const std::function<void ()> &after_trip)
 {
   tree type = long_integer_type_node, again = m_out.label ();
-  tree first = graph_loop (offsetof (ncx_batch, first), type),
+  tree first = batch_member (offsetof (ncx_batch, first), type),
        at = keep (first);
-  tree end = keep (graph_loop (offsetof (ncx_batch, end), type));
-  tree trips = keep (graph_loop (offsetof (ncx_batch, trips), ptr_type_node));
+  tree end = keep (batch_member (offsetof (ncx_batch, end), type));
+  tree trips
+      = keep (batch_member (offsetof (ncx_batch, trips), ptr_type_node));
   m_out.land (again);
   stop_if (ncx_test_tree (GE_EXPR, at, end));
   m_out.assign (m_trip, at);

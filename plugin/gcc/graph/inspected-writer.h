@@ -16,7 +16,7 @@ protected:
   static tree element (tree array, tree index, tree type);
 
   /* Of the struct ncx_batch.  */
-  tree graph_loop (size_t offset, tree type);
+  tree batch_member (size_t offset, tree type);
   void stop_if (tree condition);
   /* Stop unless the inductions' next values are as counted.  */
   void confirm_count ();

@@ -16,7 +16,7 @@ static const int max_graph_loops = 256;
 
 typedef std::vector<std::pair<tree, tree>> assignments;
 
-static bool list_graph_loops (tree to, tree from, assignments &found);
+static bool list_members (tree to, tree from, assignments &found);
 
 static bool
 list_fields (tree to, tree from, assignments &found)
@@ -31,8 +31,7 @@ list_fields (tree to, tree from, assignments &found)
       };
       if (TREE_CODE (field) == FIELD_DECL
           && (DECL_BIT_FIELD_TYPE (field)
-              || !list_graph_loops (graph_loop (to), graph_loop (from),
-                                    found)))
+              || !list_members (graph_loop (to), graph_loop (from), found)))
         return false;
     }
   return true;
@@ -51,7 +50,7 @@ list_elements (tree to, tree from, assignments &found)
                                size_int (i), NULL_TREE, NULL_TREE)
                      : NULL_TREE;
       };
-      if (!list_graph_loops (element (to), element (from), found))
+      if (!list_members (element (to), element (from), found))
         return false;
     }
   return whole >= 0;
@@ -60,7 +59,7 @@ list_elements (tree to, tree from, assignments &found)
 /* Add the scalars of TO, each with that of FROM, which is null for zeros.  */
 
 static bool
-list_graph_loops (tree to, tree from, assignments &found)
+list_members (tree to, tree from, assignments &found)
 {
   tree type = TREE_TYPE (to);
   if (TREE_CODE (type) == RECORD_TYPE)
@@ -77,9 +76,9 @@ split_copy (gimple *copy)
   tree from = gimple_assign_rhs1 (copy);
   assignments graph_loops;
   if (TREE_CODE (from) == STRING_CST
-      || !list_graph_loops (gimple_assign_lhs (copy),
-                            TREE_CODE (from) == CONSTRUCTOR ? NULL_TREE : from,
-                            graph_loops))
+      || !list_members (gimple_assign_lhs (copy),
+                        TREE_CODE (from) == CONSTRUCTOR ? NULL_TREE : from,
+                        graph_loops))
     return;
   gimple_seq code = nullptr;
   for (auto [place, source] : graph_loops)

@@ -3,7 +3,7 @@
 
        for (t...)                      for (t...)
          {                               {
-           <inspector-executor loop>;                        ncx_graph_loop_run
+           <graph loop>;                   ncx_graph_loop_run
    (...); x = v[k];          =>           if (ncx_queues_in_use) }
    ncx_graph_loop_touch (&v[k], 8, false); x = v[k];
                                          }

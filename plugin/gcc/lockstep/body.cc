@@ -40,18 +40,19 @@ ncx_lockstep_emitter::load_for_row (const ncx_lockstep_step *step)
 void
 ncx_lockstep_emitter::add_op (const ncx_op *op)
 {
-  const ncx_lockstep_cell *cell = ncx_lockstep_cell_of (m_lockstep, op);
+  const ncx_lockstep_scalar *scalar = ncx_lockstep_scalar_of (m_lockstep, op);
   if (op->code == NCX_OP_ABORT)
     return m_out.run_last (operation (op));
   if (!op->result)
-    return cell ? m_out.assign (m_cells[cell], value (op->operands.at[1]))
-                : m_out.run (operation (op));
+    return scalar
+               ? m_out.assign (m_scalars[scalar], value (op->operands.at[1]))
+               : m_out.run (operation (op));
 
   if (!m_defined.count (op->result))
     {
-      tree result = m_out.compute (
-          fold_convert (ncx_type_tree (op->result->type),
-                        cell ? m_out.read (m_cells[cell]) : operation (op)));
+      tree result = m_out.compute (fold_convert (
+          ncx_type_tree (op->result->type),
+          scalar ? m_out.read (m_scalars[scalar]) : operation (op)));
       m_defined[op->result] = result;
     }
   if (m_frame.count (op->result))

@@ -57,7 +57,7 @@ private:
   tree count (int level, bool checks = false);
   void bind (int level, tree trip);
   void find_final (tree variable, ncx_value *value, int level);
-  void start_cells ();
+  void start_scalars ();
   void measure (basic_block done);
   void save_bounds ();
   void hoist ();
@@ -96,7 +96,7 @@ private:
   int m_depth;
   ncx_block_writer m_out;
   std::map<const ncx_value *, tree> m_known, m_saved;
-  std::map<const ncx_lockstep_cell *, tree> m_cells;
+  std::map<const ncx_lockstep_scalar *, tree> m_scalars;
   std::map<tree, tree> m_sites; /* By vector.  */
   std::vector<tree> m_extents;  /* The most trips that each level has.  */
   std::vector<tree> m_trips;    /* The present one of each.  */

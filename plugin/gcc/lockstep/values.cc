@@ -247,17 +247,19 @@ ncx_lockstep_emitter::find_final (tree variable, ncx_value *result, int level)
   m_out.land (done);
 }
 
-/* A cell has the user's name, for the report on the emulation loops.  */
+/* A shared scalar has the user's name, for the report on the emulation loops.
+ */
 
 void
-ncx_lockstep_emitter::start_cells ()
+ncx_lockstep_emitter::start_scalars ()
 {
-  NCX_FOR_EACH (cell, m_lockstep->cells)
+  NCX_FOR_EACH (scalar, m_lockstep->scalars)
     {
-      tree decl = m_cells[cell] = m_out.variable (ncx_type_tree (cell->type));
-      DECL_NAME (decl) = get_identifier (cell->object->name);
+      tree decl = m_scalars[scalar]
+          = m_out.variable (ncx_type_tree (scalar->type));
+      DECL_NAME (decl) = get_identifier (scalar->object->name);
       DECL_ARTIFICIAL (decl) = 0;
-      m_out.assign (decl, value (cell->initial));
+      m_out.assign (decl, value (scalar->initial));
     }
 }
 
@@ -318,11 +320,11 @@ ncx_lockstep_emitter::hoist ()
   NCX_FOR_EACH (reduction, m_lockstep->reductions)
     {
       ncx_value *address = reduction->store->operands.at[0];
-      const ncx_lockstep_cell *cell
-          = ncx_lockstep_cell_of (m_lockstep, reduction->store);
+      const ncx_lockstep_scalar *scalar
+          = ncx_lockstep_scalar_of (m_lockstep, reduction->store);
       if (reduction->merge == NCX_MERGE_SUM
           && ncx_body_is_invariant (m_lockstep->body, address))
-        summands.push_back (cell ? m_cells[cell] : value (address));
+        summands.push_back (scalar ? m_scalars[scalar] : value (address));
     }
 }
 
@@ -330,13 +332,13 @@ void
 ncx_lockstep_emitter::emit (basic_block after)
 {
   std::vector<tree> finals;
-  start_cells ();
+  start_scalars ();
   NCX_FOR_EACH (output, m_lockstep->outputs)
     {
-      finals.push_back (
-          output->cell ? m_cells[output->cell]
-                       : m_out.variable (ncx_type_tree (output->value->type)));
-      if (!output->cell)
+      finals.push_back (output->scalar ? m_scalars[output->scalar]
+                                       : m_out.variable (ncx_type_tree (
+                                           output->value->type)));
+      if (!output->scalar)
         find_final (finals.back (), output->value, 0);
     }
 

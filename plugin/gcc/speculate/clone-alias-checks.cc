@@ -115,7 +115,7 @@ ncx_clone_emitter::check_addresses (const ncx_op *op)
     NCX_FOR_EACH (alias_check, m_guesses->alias_checks)
       if (m_doubt && (!alias_check->slice || alias_check->slice == m_slice)
           && (effect->is_write || !m_slice || is_direct (op))
-          && !ncx_effect_is_in_copy (part (), op, effect)
+          && !ncx_effect_is_in_copy (present_slice (), op, effect)
           && ncx_alias_check_concerns (m_guesses, alias_check, op, effect))
         check_address (op, effect, m_bounds.at (alias_check->written));
 }

@@ -52,7 +52,7 @@ private:
   void add_block (const ncx_block *block);
   void add_blocks ();
 
-  const ncx_guessed_slice *part () const;
+  const ncx_guessed_slice *present_slice () const;
   tree value (ncx_value *value) override;
   tree copy_address (const ncx_object *object);
   void jump_if (tree condition, tree label);

@@ -42,7 +42,7 @@ ncx_clone_emitter::copy_address (const ncx_object *object)
 /* The part of the region that is being written, for its copies.  */
 
 const ncx_guessed_slice *
-ncx_clone_emitter::part () const
+ncx_clone_emitter::present_slice () const
 {
   return m_slice ? m_slice : &m_guesses->between;
 }
@@ -50,7 +50,7 @@ ncx_clone_emitter::part () const
 tree
 ncx_clone_emitter::value (ncx_value *value)
 {
-  return value->object && ncx_pointer_is_in_copy (part (), value)
+  return value->object && ncx_pointer_is_in_copy (present_slice (), value)
              ? copy_address (value->object)
              : ncx_emitter::value (value);
 }
@@ -78,7 +78,7 @@ ncx_clone_emitter::imitate (const ncx_op *op)
       arguments.push_back (size_int (op->effects.at[0]->size));
     }
   if (!op->effects.count || !ncx_op_writes (op)
-      || !ncx_effect_is_in_copy (part (), op, op->effects.at[0]))
+      || !ncx_effect_is_in_copy (present_slice (), op, op->effects.at[0]))
     return imitate (ncx_op_imitation (op), arguments);
   check_bounds (op, op->effects.at[0]);
   return imitate (NCX_IMITATE_FETCH, arguments);
@@ -116,7 +116,7 @@ ncx_clone_emitter::is_direct (const ncx_op *op) const
       || (!m_slice && op->is_call))
     return false;
   NCX_FOR_EACH (effect, op->effects)
-    if (!ncx_effect_is_in_copy (part (), op, effect)
+    if (!ncx_effect_is_in_copy (present_slice (), op, effect)
         && ncx_effect_stability (m_guesses, op, effect) < least)
       return false;
   return true;
