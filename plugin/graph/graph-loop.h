@@ -5,7 +5,8 @@
 #define NCX_GRAPH_GRAPH_LOOP_H
 
 #include "ncx-abi-layout.h"
-#include "select/select.h"
+#include "describe/decision.h"
+#include "graph/inspected.h"
 
 #ifdef __cplusplus
 extern "C" {
