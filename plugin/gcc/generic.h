@@ -31,4 +31,18 @@ ncx_generic_temporary (tree type, const char *name)
   return variable;
 }
 
+/* Is TYPE a pointer, or has it one among its members or elements?  */
+
+inline bool
+ncx_type_holds_address (tree type)
+{
+  type = strip_array_types (type);
+  if (RECORD_OR_UNION_TYPE_P (type))
+    for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
+      if (TREE_CODE (field) == FIELD_DECL
+          && ncx_type_holds_address (TREE_TYPE (field)))
+        return true;
+  return POINTER_TYPE_P (type);
+}
+
 #endif

@@ -9,7 +9,6 @@
 #include "gcc/c-front.h"
 #include "gcc/generic.h"
 #include "ncx-abi.h"
-#include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/directives/storage-item.h"
 

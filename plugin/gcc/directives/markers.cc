@@ -2,7 +2,7 @@
 
 #include "gcc/directives/markers.h"
 
-#include "gcc/graph/step-marker.h"
+#include "gcc/directives/step-marker.h"
 
 enum marker
 {

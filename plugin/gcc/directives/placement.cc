@@ -14,7 +14,7 @@
 
 #include "options.h"
 #include "gcc/c-front.h"
-#include "gcc/lockstep/lockstep.h"
+#include "gcc/directives/lockstep-source.h"
 #include "gcc/directives/markers.h"
 #include "gcc/directives/once.h"
 #include "gcc/openmp/openmp.h"

@@ -12,7 +12,7 @@
 #include "gcc/regions.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/emitting/slice-writer.h"
-#include "gcc/graph/step-marker.h"
+#include "gcc/directives/step-marker.h"
 #include "gcc/graph/step-shape.h"
 #include "graph/equations.h"
 #include "gcc/emitting/translate.h"

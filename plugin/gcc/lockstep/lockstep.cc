@@ -15,6 +15,7 @@
 #include "options.h"
 #include "gcc/lockstep/emitter.h"
 #include "lockstep/remarks.h"
+#include "gcc/directives/lockstep-source.h"
 #include "gcc/notes.h"
 #include "gcc/reading/reader.h"
 #include "select/report.h"

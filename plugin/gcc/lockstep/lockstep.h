@@ -6,22 +6,6 @@
 #include "gcc/regions.h"
 
 class ncx_reader;
-struct ncx_lockstep_source;
-
-/* In the front end: remember what GIMPLE will not show of the nest that starts
-   with the FOR_STMT LOOP.  False after an error.  */
-bool ncx_lockstep_note (const ncx_directive *directive, tree loop);
-
-/* In the front end: remember whether FUNCTION has a loop with no condition.
-   GIMPLE does not show where the body of such a loop ends.  */
-void ncx_lockstep_note_function (tree function);
-
-/* Was STMT inlined from such a function?  */
-bool ncx_lockstep_is_open_ended (const gimple *stmt);
-
-/* Copy what was noted of a nest into SOURCE.  */
-void ncx_lockstep_recall (const ncx_directive *directive,
-                          ncx_lockstep_source *source);
 
 /* Replace each lockstep nest of the current function by ordinary loops.  */
 void ncx_lockstep_lower ();

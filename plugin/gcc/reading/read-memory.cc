@@ -351,18 +351,6 @@ ncx_reader::store (tree reference, ncx_value *stored)
   ncx_op_append (m_block, op);
 }
 
-bool
-ncx_type_holds_address (tree type)
-{
-  type = strip_array_types (type);
-  if (RECORD_OR_UNION_TYPE_P (type))
-    for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
-      if (TREE_CODE (field) == FIELD_DECL
-          && ncx_type_holds_address (TREE_TYPE (field)))
-        return true;
-  return POINTER_TYPE_P (type);
-}
-
 /* Append the scalars of REFERENCE to PARTS.  False if it has no such split. */
 
 static bool

@@ -5,7 +5,7 @@
 #ifndef NCX_GCC_READING_READER_H
 #define NCX_GCC_READING_READER_H
 
-#include "gcc/compat.h"
+#include "gcc/generic.h"
 
 #include "model/model.h"
 
@@ -92,8 +92,6 @@ bool ncx_reference_is_supported (tree reference);
 
 /* Does a call's ARGUMENT appear as itself, and not as its address?  */
 bool ncx_argument_is_value (tree argument);
-
-bool ncx_type_holds_address (tree type);
 
 /* The address of DECL, which does not count as one that the source holds.  */
 tree ncx_take_address (tree decl);

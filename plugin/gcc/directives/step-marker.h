@@ -5,8 +5,8 @@
 
    so that the step is a loop of its own until unordered.cc replaces it.  */
 
-#ifndef NCX_GCC_GRAPH_STEP_MARKER_H
-#define NCX_GCC_GRAPH_STEP_MARKER_H
+#ifndef NCX_GCC_DIRECTIVES_STEP_MARKER_H
+#define NCX_GCC_DIRECTIVES_STEP_MARKER_H
 
 #include "gcc/compat.h"
 

@@ -1,7 +1,7 @@
 /* What a lockstep nest means depends on where its variables are declared and
    where its loops end, and GIMPLE shows neither.  */
 
-#include "gcc/lockstep/lockstep.h"
+#include "gcc/directives/lockstep-source.h"
 
 #include "lockstep/lockstep.h"
 #include "gcc/directives/statement-shape.h"

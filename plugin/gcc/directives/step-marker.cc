@@ -2,7 +2,7 @@
    of its own, and keep the variables that it assigns in memory, so that their
    assignments reach GIMPLE as stores.  */
 
-#include "gcc/graph/step-marker.h"
+#include "gcc/directives/step-marker.h"
 
 static const char marker_name[] = "ncx_marker_step";
 static const char keeper_name[] = "ncx_marker_keep";
