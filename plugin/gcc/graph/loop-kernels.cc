@@ -193,7 +193,7 @@ public:
     m_out.jump (again);
     m_out.land (m_done);
     m_out.assign (
-        graph_loop (offsetof (ncx_batch, first), long_integer_type_node),
+        batch_member (offsetof (ncx_batch, first), long_integer_type_node),
         m_at);
     return m_out.finish ();
   }
@@ -210,7 +210,7 @@ protected:
   tree
   fetch (size_t offset, tree type)
   {
-    return first_of_all (graph_loop (offset, type));
+    return first_of_all (batch_member (offset, type));
   }
 
   /* The trips of a block share no memory, but for the kernel's own arrays.  */
@@ -345,8 +345,8 @@ private:
     m_sets_errno = has_trips;
     tree failed = m_strip.member (offsetof (ncx_libm_strip, failure.lane));
     m_out.assign (
-        graph_loop (offsetof (ncx_batch, trips_after_error),
-                    long_integer_type_node),
+        batch_member (offsetof (ncx_batch, trips_after_error),
+                      long_integer_type_node),
         ncx_long_tree (MINUS_EXPR, count,
                        ncx_long_tree (PLUS_EXPR, failed, integer_one_node)));
   }
