@@ -1,7 +1,7 @@
 /* Classify the scalars that pass from one trip of the root to the next.  Each
    piece of the loop computes a partial result, and the runtime merges those.
 
-       s += x;                 a reduction; in floating point, only with a clause
+       s += x;                 a reduction; a floating one needs a clause
        if (x > m) m = x;       an extremum, see extrema.c
        ok = ok && x;           a flag, see flags.c
        last = x;               private, with its last value kept
