@@ -1,3 +1,10 @@
+/* List a nest's accesses to shared memory, and answer whether two may alias.
+
+   A reference has its address as a polynomial, and its anchor, the pointer or
+   object that the address is derived from.  Different anchors are apart if
+   both are declared objects, fresh blocks or restrict parameters, or if the
+   accesses' types cannot alias.  All directives use this one oracle.  */
+
 #include "analysis/references.h"
 
 #include "analysis/budget.h"

@@ -1,3 +1,10 @@
+/* Remove copies, trivial phis and dead operations from a body, and compare
+   values by the operations that compute them.
+
+   A replacement is only noted when it is made.  The next simplification
+   redirects all uses at once, marks what has an effect or feeds one, and drops
+   the rest.  */
+
 #include "analysis/simplify.h"
 
 void

@@ -1,3 +1,11 @@
+/* Backward slicing of one trip: an operation brings in those that compute its
+   operands, the stores to locals that it loads, and the branches that decide
+   whether it runs.
+
+       k = index[i];         in the slice of the address of x[k]
+       v = f (y[i]);         not in it
+       x[k] += v;  */
+
 #include "analysis/slice.h"
 
 #include "analysis/simplify.h"

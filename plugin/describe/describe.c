@@ -1,3 +1,14 @@
+/* Write a plan as a struct ncx_nest: constant tables that the runtime
+   evaluates with the launch's arguments.
+
+       for (i = 0; i < n; i++)      axis      x0 from 0, n trips
+         p[i] = q[i + 1];           accesses  write p + 8 x0, read q + 8 x0 + 8
+                                    pair      the two, to be tested for overlap
+
+   Each invariant in a polynomial becomes a key, one of the first arguments.
+   From these tables come the safety test, the tiles and MPI's messages.
+   gcc/emitting/kernel.cc writes the code that goes with them.  */
+
 #include "describe/describe.h"
 
 #include "analysis/simplify.h"

@@ -1,3 +1,7 @@
+/* Find the regions of the current function, by flooding the flow graph from
+   each begin marker up to its end markers, and remove the markers
+   afterwards.  */
+
 #include "gcc/regions.h"
 
 #include "options.h"

@@ -1,3 +1,8 @@
+/* Plan the loops of a time loop that can share a layout.  A loop's accesses
+   are grouped into operands.  Its inspector reports their addresses, and its
+   kernels reach them only through columns, so the runtime may move any
+   variable.  */
+
 #include "graph/graph-loop.h"
 
 #include "graph/formulas.h"

@@ -1,3 +1,8 @@
+/* Plan an inspector-executor loop.  The inspector is the slice that computes
+   the addresses, and the executor is the whole trip.  A scatter such as
+   `y[to[i]] += x[i]' is noted, so that the runtime can gather its terms in
+   order.  */
+
 #include "graph/inspected.h"
 
 #include "analysis/carried/sums.h"

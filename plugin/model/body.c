@@ -1,3 +1,6 @@
+/* Copy a loop into a body, with its dominators and the objects that live
+   within one trip, and compute invariants in its prologue.  */
+
 #include "model/body.h"
 
 static bool

@@ -1,3 +1,5 @@
+/* Make and query the model's values, types, operations, blocks and loops.  */
+
 #include "model/model.h"
 
 #include <assert.h>

@@ -1,3 +1,6 @@
+/* Which operations make a reduction, which variables a reduction clause names,
+   and how a kernel hands the terms of a floating sum to the runtime.  */
+
 #include "analysis/carried/sums.h"
 
 #include "analysis/simplify.h"

@@ -1,3 +1,15 @@
+/* Compare all pairs of a nest's references that include a write and may alias.
+
+   A pair is proved apart, or left to a run-time test, or conflicts:
+
+       a[2 * i] = a[2 * i + 1];     proved apart
+       p[i] = q[i];                 tested when the nest starts
+       a[i] = a[i - 1];             a conflict
+
+   On a conflict the array is made private if it can be, and the comparison
+   starts again; otherwise the loop is refused.  dependence.c judges one pair.
+   Hulls and twins let one comparison stand for many in a large body.  */
+
 #include "analysis/memory/conflicts.h"
 
 #include "analysis/carried/sums.h"

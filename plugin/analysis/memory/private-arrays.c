@@ -1,3 +1,12 @@
+/* Remove a conflict by giving each worker its own copy of an array.
+
+       count[key[i]]++;             a reduction: the copies are merged
+       for (j...) t[j] = ...;       scratch: each trip writes T before it reads
+       for (j...) ... = t[j];       it, so nothing passes between trips
+
+   Floating sums need a reduction clause, since merging changes their
+   order.  */
+
 #include "analysis/memory/private-arrays.h"
 
 #include "analysis/memory/dependence.h"

@@ -1,3 +1,14 @@
+/* Write a plan's body as a kernel, a function that runs any piece of the box.
+
+       for (i = 0; i < n; i++)      f.ncx.0 (args, piece)
+         s += a[i];           =>      for (k = first; k < end; k++)
+                                        s += a[k];
+                                      piece->results[0] = s;
+
+   The loops of the box take their bounds from the piece, and all else is
+   copied.  Invariants come from ARGS, which launch.cc fills in.  The same
+   kernel serves threads and ranks.  */
+
 #include "gcc/emitting/kernel.h"
 
 #include "gcc/emitting/block-writer.h"

@@ -1,3 +1,18 @@
+/* Insert the code that offers a loop to the runtime.
+
+       if (trips > few && work >= ncx_launch_floor
+           && ncx_nest_run (&state, &nest, kernel, args, results, work))
+         i = n, s = results[0];
+       for (; i < n; i++)
+         s += a[i];
+
+   The user's loop stays.  After a kernel has run, the loop is entered with the
+   final values of its variables and has no trips left; when the runtime
+   declines, it has all of them.  Tilings, inspector-executor loops and graph
+   loops are offered alike, through other entry points.  The runtime's side
+   begins in runtime/targets/threads/nest.c and
+   runtime/targets/ranks/nest.c.  */
+
 #include "gcc/emitting/launch.h"
 
 #include "ncx-abi-launch.h"

@@ -1,3 +1,7 @@
+/* Choose the libmvec function for a call of libm, and replace the calls that
+   stay in the user's loops by that same function, so that all give the same
+   bits.  */
+
 #include "gcc/emitting/vector-math.h"
 
 #include "ncx-abi-libm.h"

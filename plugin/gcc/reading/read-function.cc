@@ -1,3 +1,7 @@
+/* Read the current function into the model: its loop tree, its blocks in
+   reverse postorder, their edges and phis, and its SSA names.  Nothing in the
+   function changes.  */
+
 #include "gcc/reading/reader.h"
 
 #include "gcc/traversal.h"
