@@ -17,7 +17,7 @@
 #include "gcc/directives/lockstep-source.h"
 #include "gcc/directives/markers.h"
 #include "gcc/directives/once.h"
-#include "gcc/openmp/openmp.h"
+#include "gcc/directives/openmp/openmp.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/directives/statement-shape.h"
 

@@ -9,7 +9,7 @@
 #include "gcc/directives/markers.h"
 #include "gcc/directives/placement.h"
 #include "gcc/notes.h"
-#include "gcc/openmp/openmp.h"
+#include "gcc/directives/openmp/openmp.h"
 
 /* The directives that leave no markers, beside enum ncx_directive_kind.  */
 enum

@@ -1,8 +1,8 @@
 /* Proving that two accesses in the source touch one place.  The passes ask the
    opposite, whether they may, and by then the names in clauses are gone.  */
 
-#ifndef NCX_GCC_OPENMP_SUBSCRIPTS_H
-#define NCX_GCC_OPENMP_SUBSCRIPTS_H
+#ifndef NCX_GCC_DIRECTIVES_OPENMP_SUBSCRIPTS_H
+#define NCX_GCC_DIRECTIVES_OPENMP_SUBSCRIPTS_H
 
 #include "gcc/compat.h"
 

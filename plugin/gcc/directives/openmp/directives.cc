@@ -10,7 +10,7 @@
    only as far as `reduction' and the search for races need, so those of later
    versions of OpenMP pass too.  */
 
-#include "gcc/openmp/openmp.h"
+#include "gcc/directives/openmp/openmp.h"
 
 #include "gcc/c-front.h"
 #include "gcc/directives/placement.h"

@@ -15,10 +15,10 @@
    A `for' that is not inside its `parallel' in the source is left alone, since
    what is private there is not known.  */
 
-#include "gcc/openmp/openmp.h"
+#include "gcc/directives/openmp/openmp.h"
 
 #include "gcc/directives/statement-shape.h"
-#include "gcc/openmp/subscripts.h"
+#include "gcc/directives/openmp/subscripts.h"
 
 namespace
 {

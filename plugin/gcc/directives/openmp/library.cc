@@ -6,7 +6,7 @@
    A lock is never contended, so it is never taken.  The other functions, such
    as omp_get_wtime, are libgomp's.  */
 
-#include "gcc/openmp/openmp.h"
+#include "gcc/directives/openmp/openmp.h"
 
 #include "gcc/spelling.h"
 

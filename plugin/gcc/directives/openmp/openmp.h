@@ -2,8 +2,8 @@
    is.  Its directives only say where to look for parallel loops; NCX checks
    those like any others.  */
 
-#ifndef NCX_GCC_OPENMP_OPENMP_H
-#define NCX_GCC_OPENMP_OPENMP_H
+#ifndef NCX_GCC_DIRECTIVES_OPENMP_OPENMP_H
+#define NCX_GCC_DIRECTIVES_OPENMP_OPENMP_H
 
 #include "gcc/compat.h"
 

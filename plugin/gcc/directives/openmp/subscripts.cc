@@ -3,7 +3,7 @@
 
        a[i + 1][2 * j]  and  a[i][2 * j + 4]   =>   i by 1, j by -2  */
 
-#include "gcc/openmp/subscripts.h"
+#include "gcc/directives/openmp/subscripts.h"
 
 namespace
 {
