@@ -178,7 +178,7 @@ split_array (struct ncx_tiling *tiling, const struct ncx_array *array)
   NCX_FOR_EACH (use, uses.all)
     {
       int size = uses.all.at[0]->element->size;
-      struct ncx_subscripts split = ncx_subscripts_guess_among (
+      struct ncx_subscripts split = ncx_delinearise_among (
           addresses.at, addresses.count, use_index, size);
       borrow_rows (tiling, use, &split);
       if (use->element->size != size

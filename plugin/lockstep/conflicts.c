@@ -86,7 +86,7 @@ row_distance (struct search *search, struct ncx_test test)
   struct ncx_index *counter = search->lockstep->body->root->trips->counter;
   const struct ncx_poly *addresses[]
       = { test.first->address, test.second->address };
-  struct ncx_subscripts subscripts = ncx_subscripts_guess (addresses);
+  struct ncx_subscripts subscripts = ncx_delinearise (addresses);
   const struct ncx_poly *a = subscripts.of[0].at[subscripts.strides.count];
   const struct ncx_poly *b = subscripts.of[1].at[subscripts.strides.count];
   int64_t slope, distance;

@@ -317,7 +317,7 @@ typically_conflict (struct question question)
   if (is_linear (&question) && has_affine_loops (&question)
       && always_conflict (&question))
     return true;
-  struct ncx_subscripts subscripts = ncx_subscripts_guess_declared (
+  struct ncx_subscripts subscripts = ncx_delinearise_declared (
       question.address, question.reference[0]->effect);
   question.subscripts = &subscripts;
   return always_conflict (&question);
@@ -343,7 +343,7 @@ find (struct ncx_plan *plan, struct ncx_test *test,
         return NCX_DEPENDENT;
     }
 
-  struct ncx_subscripts subscripts = ncx_subscripts_guess_declared (
+  struct ncx_subscripts subscripts = ncx_delinearise_declared (
       question.address, question.reference[0]->effect);
   question.subscripts = &subscripts;
   if (never_conflict (&question)
@@ -521,7 +521,7 @@ ncx_bound_low_is_implied (struct ncx_plan *plan, const struct ncx_bound *bound)
     return true;
 
   const struct ncx_poly *const values[] = { bound->value, bound->value };
-  struct ncx_subscripts parts = ncx_subscripts_guess (values);
+  struct ncx_subscripts parts = ncx_delinearise (values);
   NCX_FOR_EACH (stride, parts.strides)
     if (!ncx_poly_is_never_negative (stride))
       return false;

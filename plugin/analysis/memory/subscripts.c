@@ -146,7 +146,7 @@ strides_of (const struct ncx_poly *const addresses[2])
 }
 
 struct ncx_subscripts
-ncx_subscripts_guess (const struct ncx_poly *const addresses[2])
+ncx_delinearise (const struct ncx_poly *const addresses[2])
 {
   return split (strides_of (addresses), addresses);
 }
@@ -177,8 +177,8 @@ lies_between (int64_t row, const struct strides *strides,
 }
 
 struct ncx_subscripts
-ncx_subscripts_guess_declared (const struct ncx_poly *const addresses[2],
-                               const struct ncx_effect *effect)
+ncx_delinearise_declared (const struct ncx_poly *const addresses[2],
+                          const struct ncx_effect *effect)
 {
   struct strides strides = strides_of (addresses);
   const struct ncx_poly *distance
@@ -221,8 +221,8 @@ is_diagonal (const struct strides *strides, int64_t stride, int64_t size)
 /* Addresses with more counters go first: they are less often diagonals.  */
 
 struct ncx_subscripts
-ncx_subscripts_guess_among (const struct ncx_poly *const *addresses, int count,
-                            int which, int64_t size)
+ncx_delinearise_among (const struct ncx_poly *const *addresses, int count,
+                       int which, int64_t size)
 {
   struct strides strides = { 1, { { .constant = size } }, true };
   for (int counters = MAX_STRIDES; counters > 0; counters--)

@@ -16,19 +16,19 @@ struct ncx_subscripts
 
 /* Split both ADDRESSES by the strides that their indices have.  */
 struct ncx_subscripts
-ncx_subscripts_guess (const struct ncx_poly *const addresses[2]);
+ncx_delinearise (const struct ncx_poly *const addresses[2]);
 
 /* The same, and by those declared rows of EFFECT's array that lie between the
    two: no index moves from a[0][i][j] to a[1][i][j].  */
 struct ncx_subscripts
-ncx_subscripts_guess_declared (const struct ncx_poly *const addresses[2],
-                               const struct ncx_effect *effect);
+ncx_delinearise_declared (const struct ncx_poly *const addresses[2],
+                          const struct ncx_effect *effect);
 
 /* Split the first of COUNT ADDRESSES of elements of SIZE bytes, and the one at
    WHICH, by the strides that all of them have.  */
 struct ncx_subscripts
-ncx_subscripts_guess_among (const struct ncx_poly *const *addresses, int count,
-                            int which, int64_t size);
+ncx_delinearise_among (const struct ncx_poly *const *addresses, int count,
+                       int which, int64_t size);
 
 /* Move a row from subscript D + 1 of SIDE to subscript D, if it can be.  */
 void ncx_subscripts_borrow (struct ncx_subscripts *subscripts, int side,
