@@ -186,6 +186,25 @@ choice_kind (struct ncx_value *const choice[3])
   return NCX_AXIS_CHOICE;
 }
 
+/* OP is `c ? a : b', with those three in CHOICE.  The runtime knows an
+   invariant C, as in `list ? list[i] : i'.  */
+
+static const struct ncx_poly *
+read_choice (struct ncx_plan *plan, struct ncx_op *op,
+             struct ncx_value *const choice[3])
+{
+  if (ncx_body_is_invariant (plan->body, choice[0])
+      && op->result->type.kind == NCX_TYPE_INTEGER)
+    {
+      const struct ncx_poly *a = ordered (plan, op, choice[1]);
+      const struct ncx_poly *b = ordered (plan, op, choice[2]);
+      return a && b ? ncx_index_derive (plan, NCX_AXIS_SELECT, op, a, b,
+                                        ncx_poly_invariant (choice[0]))
+                    : NULL;
+    }
+  return read_pair (plan, choice_kind (choice), op, choice[1], choice[2]);
+}
+
 static struct ncx_reading
 read_phi (struct ncx_plan *plan, struct ncx_op *phi)
 {
@@ -204,8 +223,7 @@ read_phi (struct ncx_plan *plan, struct ncx_op *phi)
       reading.may_wrap |= induction->may_wrap;
     }
   else if (ncx_phi_is_choice (phi, choice))
-    reading.poly
-        = read_pair (plan, choice_kind (choice), phi, choice[1], choice[2]);
+    reading.poly = read_choice (plan, phi, choice);
   return reading;
 }
 
@@ -368,8 +386,7 @@ read_varying (struct ncx_plan *plan, struct ncx_op *op)
                         op, operand[0], operand[1]);
       break;
     case NCX_OP_SELECT:
-      poly = read_pair (plan, choice_kind (operand), op, operand[1],
-                        operand[2]);
+      poly = read_choice (plan, op, operand);
       break;
     case NCX_OP_LOAD:
       poly = read_load (plan, op);

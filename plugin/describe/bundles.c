@@ -238,7 +238,7 @@ gain_of (enum ncx_vector_form form, int width)
 {
   static const int gains[] = { [NCX_VECTOR_ARITHMETIC] = 4,
                                [NCX_VECTOR_DIVISION] = 40,
-                               [NCX_VECTOR_ROOT] = 30,
+                               [NCX_VECTOR_ROOT] = 45,
                                [NCX_VECTOR_CALL] = 80,
                                [NCX_VECTOR_POWER] = 220 };
   return form < NCX_VECTOR_ROOT ? gains[form] * (width - 1) / width

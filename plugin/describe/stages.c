@@ -331,13 +331,26 @@ finish (const struct cutter *cutter, const struct ncx_bundler *bundler)
   return stages;
 }
 
+/* Does BODY have a call of the form LEAST, or of a costlier one?  */
+
 static bool
-has_call (const struct ncx_body *body, const struct ncx_bundler *bundler)
+has_call (const struct ncx_body *body, const struct ncx_bundler *bundler,
+          enum ncx_vector_form least)
 {
   NCX_FOR_EACH_OP (op, body)
-    if (op->is_call && bundler->form_of (op) >= NCX_VECTOR_CALL)
+    if (op->is_call && bundler->form_of (op) >= least)
       return true;
   return false;
+}
+
+/* Square roots gain too little to pay for stages in an inner loop.  */
+
+static bool
+may_gain (const struct ncx_body *body, const struct ncx_loop *loop,
+          const struct ncx_bundler *bundler)
+{
+  return has_call (body, bundler,
+                   loop->children.count ? NCX_VECTOR_CALL : NCX_VECTOR_ROOT);
 }
 
 static bool
@@ -371,7 +384,7 @@ ncx_stages_of_nest (const struct ncx_plan *plan,
                     const struct ncx_bundler *bundler)
 {
   const struct ncx_loop *loop = plan->box.at[plan->box.count - 1];
-  if (!has_call (plan->body, bundler))
+  if (!may_gain (plan->body, loop, bundler))
     return NULL;
   struct ncx_stages *stages = NCX_NEW (struct ncx_stages);
   struct cutter cutter = { .stages = stages };
@@ -396,7 +409,7 @@ ncx_stages_of_slice (const struct ncx_slice *slice,
 {
   const struct ncx_body *body = slice->body;
   struct cutter cutter = { .stages = NCX_NEW (struct ncx_stages) };
-  return has_call (body, bundler)
+  return may_gain (body, body->root, bundler)
                  && cut (&cutter,
                          ncx_trip_make (body, body->root, slice, ways),
                          bundler)

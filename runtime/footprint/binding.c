@@ -267,6 +267,12 @@ bind_axis (struct binder *binder, int index)
       bind (binder, source->b, &axis->b);
       bind (binder, source->c, &axis->c);
     }
+  /* The choice is known now, and a form is its own minimum.  */
+  if (axis->kind == NCX_AXIS_SELECT)
+    {
+      axis->a = axis->b = axis->c.constant ? axis->a : axis->b;
+      axis->kind = NCX_AXIS_MIN;
+    }
   trace_dependences (binder->forms, index, source->loop);
 }
 

@@ -47,6 +47,7 @@ struct ncx_libm_strip
   int64_t round;
   int64_t lanes, width;
   const uint32_t *trips;
+  void (*unit) (void); /* The runtime's, once the strip may use vectors.  */
   /* The last call to fail so far, and what it put in errno.  */
   struct
   {

@@ -66,6 +66,7 @@ enum ncx_axis_kind
   NCX_AXIS_MIN,    /* The lesser of A and B.  */
   NCX_AXIS_MAX,    /* The greater.  */
   NCX_AXIS_CHOICE, /* Either A or B.  */
+  NCX_AXIS_SELECT, /* A if C, which has no axes, is not zero; else B.  */
   NCX_AXIS_FIT,    /* A where B <= A <= C, else anything from B to C.  */
   /* What the read ACCESS finds.  The pairs ensure that the nest leaves that
      memory alone.  A conditional read's address need not be mapped.  */
@@ -218,7 +219,10 @@ enum ncx_nest_flag
   NCX_NEST_MOVABLE = 65536,
   /* One loop that runs in vectors, so NCX_LIGHT_FACTOR times the least work
      still is too little to share among threads.  */
-  NCX_NEST_LIGHT = 1 << 20
+  NCX_NEST_LIGHT = 1 << 20,
+  /* The kernel takes a strip of points at a time, as in ncx-abi-libm.h, so a
+     piece of a few points costs as much as a whole strip.  */
+  NCX_NEST_IN_STRIPS = 1 << 24
 };
 
 enum

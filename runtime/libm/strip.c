@@ -117,12 +117,13 @@ call_libm (int function, void *x, const void *y, int64_t at)
 /* As an ncx_libm_unit, with whatever unit may be used now, or with none.  */
 
 static void
-try_vectors (int function, const struct ncx_libm_rows *rows, uint64_t *doubts)
+try_vectors (struct ncx_libm_strip *strip, int function,
+             const struct ncx_libm_rows *rows, uint64_t *doubts)
 {
-  ncx_libm_unit *unit = ncx_libm_unit_find ();
-  if (unit && rows->row_count * rows->count >= MIN_VECTOR_CALLS
-      && ncx_libm_is_inexact ())
-    return unit (function, rows, doubts);
+  if (!strip->unit && ncx_libm_is_inexact ())
+    strip->unit = (void (*) (void))ncx_libm_unit_find ();
+  if (strip->unit && rows->row_count * rows->count >= MIN_VECTOR_CALLS)
+    return ((ncx_libm_unit *)strip->unit) (function, rows, doubts);
   for (int64_t bit = 0; bit < rows->row_count * rows->lanes;
        bit += rows->lanes)
     doubts[bit / 64] |= UINT64_MAX >> (64 - rows->count) << bit % 64;
@@ -136,7 +137,7 @@ ncx_strip_call (struct ncx_libm_strip *strip, int64_t function, void *rows,
   int64_t words = (row_count * strip->lanes + 63) / 64;
   uint64_t doubts[words];
   memset (doubts, 0, sizeof doubts);
-  try_vectors (function,
+  try_vectors (strip, (int)function,
                &(struct ncx_libm_rows){ rows, row_count, count, strip->lanes },
                doubts);
 
@@ -154,7 +155,9 @@ ncx_strip_call (struct ncx_libm_strip *strip, int64_t function, void *rows,
         memcpy (&rank, (const int32_t *)ranks + row, sizeof rank);
         ncx_strip_note_failure (strip, rank, list, at, at + 1);
       }
-  ncx_strip_pad (strip, rows, row_count, count,
-                 function < NCX_LIBM_FLOAT ? sizeof (double) : sizeof (float),
-                 strip->width);
+  if (count & (strip->width - 1))
+    ncx_strip_pad (strip, rows, row_count, count,
+                   function < NCX_LIBM_FLOAT ? sizeof (double)
+                                             : sizeof (float),
+                   strip->width);
 }

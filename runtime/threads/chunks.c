@@ -23,6 +23,7 @@ ncx_chunks_init (struct ncx_chunks *chunks, const struct ncx_box *boxes,
   *chunks = (struct ncx_chunks){ .boxes = boxes,
                                  .box_count = box_count,
                                  .starts = &chunks->only_start,
+                                 .strip = 1,
                                  .count = 1 };
   if (box_count > 1)
     chunks->starts = ncx_allocate (box_count, sizeof *chunks->starts);
@@ -59,7 +60,7 @@ ncx_chunks_box (const struct ncx_chunks *chunks, int64_t point)
    Inner dimensions are thus cut only when the outer ones are short.  */
 
 static int64_t
-granule (const struct ncx_box *box, int64_t size)
+granule (const struct ncx_box *box, int64_t size, int64_t strip)
 {
   int64_t points = 1;
   for (int d = NCX_MAX_BOX_RANK - 1; d > 0; d--)
@@ -69,7 +70,7 @@ granule (const struct ncx_box *box, int64_t size)
         break;
       points = more;
     }
-  return points == 1 && size >= 8 * VECTOR ? VECTOR : points;
+  return points > 1 ? points : size >= 8 * VECTOR ? VECTOR : strip;
 }
 
 int64_t
@@ -83,5 +84,6 @@ ncx_chunks_boundary (const struct ncx_chunks *chunks, int64_t chunk)
       = size * chunk + chunks->points % chunks->count * chunk / chunks->count;
   int64_t box = ncx_chunks_box (chunks, point);
   return point
-         - (point - chunks->starts[box]) % granule (&chunks->boxes[box], size);
+         - (point - chunks->starts[box])
+               % granule (&chunks->boxes[box], size, chunks->strip);
 }

@@ -13,6 +13,7 @@ struct ncx_chunks
   int64_t *starts; /* The number of each box's first point.  */
   int64_t only_start;
   int64_t points;
+  int64_t strip; /* A row is cut only at multiples of this.  It starts as 1. */
   int64_t count; /* Of chunks; the caller sets it, from 1 to POINTS.  */
 };
 

@@ -23,6 +23,7 @@
 #include "core/range.h"
 #include "reduce/merge.h"
 #include "map/pieces.h"
+#include "ncx-abi-libm.h"
 #include "threads/chunks.h"
 #include "threads/handlers.h"
 #include "threads/pool.h"
@@ -214,7 +215,8 @@ chunk_count (const struct ncx_run *run, int64_t work)
   int64_t each = work / run->threads / CHUNK_WORK;
   each = each < least ? least : each > most ? most : each;
   int64_t count = each * run->threads;
-  return count < run->chunks.points ? count : run->chunks.points;
+  int64_t strips = (run->chunks.points - 1) / run->chunks.strip + 1;
+  return count < strips ? count : strips;
 }
 
 static void
@@ -316,6 +318,19 @@ run_solo (struct ncx_run *run, int64_t work)
   ncx_pool_end_solo ();
 }
 
+/* The points that RUN's kernel should be given together, but so few that no
+   thread goes without.  */
+
+static int64_t
+strip_size (const struct ncx_run *run)
+{
+  int64_t size
+      = has_flag (run->layout.nest, NCX_NEST_IN_STRIPS) ? NCX_MIN_LANES : 1;
+  while (size > 1 && size * run->threads > run->chunks.points)
+    size /= 2;
+  return size;
+}
+
 /* Run COUNT BOXES that fit in memory together, on the pool if that pays.
    Without mapped files they are all that ncx_run_boxes was given.  */
 
@@ -324,6 +339,7 @@ run_piece (void *data, const struct ncx_box *boxes, int64_t count)
 {
   struct ncx_run *run = data;
   ncx_chunks_init (&run->chunks, boxes, count);
+  run->chunks.strip = strip_size (run);
   int64_t points = run->chunks.points, work = run->work;
   if (points != run->binding->points)
     work = (__int128)work * points / run->binding->points;

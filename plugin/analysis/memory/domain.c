@@ -295,6 +295,10 @@ index_range (struct side *side, struct ncx_index *index)
     case NCX_AXIS_MIN:
     case NCX_AXIS_MAX:
       return extremum (side, index);
+    case NCX_AXIS_SELECT:
+      /* Both sides choose alike, which only the runtime can tell.  */
+      side->problem->is_vague = true;
+      return ncx_set_universe ();
     case NCX_AXIS_CHOICE:
       return either (side, x, index->a, index->b);
     case NCX_AXIS_FIT:

@@ -22,6 +22,7 @@ public:
 
   std::vector<std::pair<ncx_value *, size_t>> values;
   size_t size = 0;
+  int nest_flags = 0; /* What the kernel adds to those of the description.  */
 };
 
 /* Build the kernel of PLAN, a nest of the current function.  */

@@ -181,6 +181,7 @@ describe_arguments (ncx_nest *nest, const ncx_arguments &arguments)
   for (const auto &[argument, offset] : arguments.values)
     if (is_plain (argument) && offset / 8 < 64)
       nest->plain_args |= uint64_t (1) << offset / 8;
+  nest->flags |= arguments.nest_flags;
 }
 
 /* Ranks compare whole words, so the rest of a float's is cleared.  */

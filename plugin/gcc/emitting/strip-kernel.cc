@@ -215,6 +215,7 @@ ncx_strip_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
   const ncx_stages *stages = ncx_stages_of_nest (plan, &bundler);
   if (!ncx_stages_announce (stages))
     return NULL_TREE;
+  arguments.nest_flags |= NCX_NEST_IN_STRIPS;
   tree plain = bundler.is_exact && is_small (plan->body)
                    ? ncx_kernel_emitter (plan, arguments).build ()
                    : NULL_TREE;

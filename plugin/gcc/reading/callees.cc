@@ -3,6 +3,7 @@
 
 #include "gcc/reading/callees.h"
 
+#include "gcc/dispatch.h"
 #include "gcc/reading/folded-math.h"
 #include "gcc/reading/frames.h"
 #include "gcc/reading/inlining-choice.h"
@@ -170,6 +171,7 @@ ncx_inline_callees ()
                    || (node->address_taken && node->indirect_calls);
   unsigned own_variables = vec_safe_length (cfun->local_decls);
   allowance left = { inlining_budget + ncx_file_size (), frame_budget, 0 };
+  ncx_dispatch_unswitch ();
   ncx_step_finder steps;
   while (inline_once (left, steps))
     continue;
