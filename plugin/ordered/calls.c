@@ -1,9 +1,11 @@
 /* The calls that an ordered stage may make: the C library's random generators
    and its output.  Their hidden state orders them among themselves, and what
-   they do through a pointer is an access like any other.  */
+   they do through a pointer is an access like any other.  Any stage may also
+   make confined calls.  */
 
 #include "ordered/steps.h"
 
+#include "analysis/confined-calls.h"
 #include "analysis/simplify.h"
 #include "summary/libc.h"
 
@@ -82,20 +84,42 @@ add_effects (struct ncx_op *call)
     }
 }
 
+/* A failed assertion in a callee would lose the output of earlier trips.  */
+
+static bool
+admit_call (const struct ncx_body *body, struct ncx_op *call, bool has_output)
+{
+  if (ncx_op_ordered_state (call)
+      || (calls_library (call) && is_named (call, "rand_r")))
+    {
+      add_effects (call);
+      return true;
+    }
+  if (!call->is_confined
+      || (has_output && call->summary->traits & NCX_MAY_ABORT))
+    return false;
+  ncx_call_give_effects (body, call);
+  return !call->stores_address
+         && !(call->result && call->result->type.kind == NCX_TYPE_POINTER);
+}
+
 bool
 ncx_ordered_admit_calls (struct ncx_body *body)
 {
+  bool has_output = false;
+  NCX_VECTOR (struct ncx_op *) calls = { 0 };
   NCX_FOR_EACH_OP (op, body)
     if (op->code == NCX_OP_CALL)
       {
-        if (!ncx_op_ordered_state (op)
-            && !(calls_library (op) && is_named (op, "rand_r")))
-          return false;
-        add_effects (op);
+        has_output |= ncx_op_ordered_state (op) == NCX_ORDERED_PRINTS;
+        NCX_PUSH (calls, op);
       }
     else if (op->code == NCX_OP_UNSUPPORTED
              || (op->code == NCX_OP_RELEASE
                  && !ncx_address_is_local (body, op->operands.at[0])))
+      return false;
+  NCX_FOR_EACH (call, calls)
+    if (!admit_call (body, call, has_output))
       return false;
   return true;
 }

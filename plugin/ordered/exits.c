@@ -79,6 +79,8 @@ static bool
 is_harmless (const struct ncx_body *body, const struct ncx_op *op)
 {
   int mark = ncx_mark_new ();
+  if (op->code == NCX_OP_BULK && op->is_confined)
+    return false;
   NCX_FOR_EACH (effect, op->effects)
     if (effect->reference
             ? !ncx_poly_is_affine (effect->reference->address)

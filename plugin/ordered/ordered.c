@@ -126,6 +126,20 @@ suit_ranks (struct ncx_ordered_plan *ordered)
   return true;
 }
 
+/* Is it known how many bytes to log, for each store that needs it?  */
+
+static bool
+can_log_stores (const struct ncx_ordered_plan *ordered)
+{
+  NCX_FOR_EACH (node, ordered->nodes)
+    NCX_FOR_EACH (effect, node->op->effects)
+      if (ordered->logs_stores[node->stage] && effect->is_write
+          && effect->reference
+          && (effect->is_partial || !(effect->size || effect->size_operand)))
+        return false;
+  return true;
+}
+
 /* Make results of the variables that STAGE carries from trip to trip.  */
 
 static bool
@@ -203,7 +217,8 @@ analyse (struct ncx_ordered_plan *ordered, bool cautious)
   ncx_ordered_slice (ordered);
   return ncx_ordered_settle_exits (ordered)
          && (!plan->body->root->is_for_ranks || suit_ranks (ordered))
-         && weigh (ordered) && add_results (ordered, NCX_LEAD_IN)
+         && can_log_stores (ordered) && weigh (ordered)
+         && add_results (ordered, NCX_LEAD_IN)
          && add_results (ordered, NCX_TAIL) && describe (ordered);
 }
 

@@ -26,6 +26,14 @@ wave (double t)
   return sin (t) * exp (cos (3 * t)) + atan (t);
 }
 
+static void
+descend (int depth, double t, double *result)
+{
+  *result = wave (t);
+  if (depth)
+    descend (depth - 1, *result, result);
+}
+
 int
 main (void)
 {
@@ -47,7 +55,15 @@ main (void)
   for (int i = 0; i < N; i++) /* { dg-optimized {without the tail.*reduction\(\+: total\)} } */
     total += wave (x[i]);
 
-    /* The processor does this product while it waits for the sum.  */
+  #pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
+    {
+      double deepest;
+      descend (3, x[i], &deepest);
+      total += deepest;
+    }
+
+  /* The processor does this product while it waits for the sum.  */
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-warning "must keep its order" } */
     total += x[i] * x[i];
