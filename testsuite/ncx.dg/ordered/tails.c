@@ -55,7 +55,7 @@ main (void)
   for (int i = 0; i < N; i++) /* { dg-optimized {without the tail.*reduction\(\+: total\)} } */
     total += wave (x[i]);
 
-  #pragma ncx parallel
+#pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
     {
       double deepest;
@@ -63,7 +63,7 @@ main (void)
       total += deepest;
     }
 
-  /* The processor does this product while it waits for the sum.  */
+    /* The processor does this product while it waits for the sum.  */
 #pragma ncx parallel
   for (int i = 0; i < N; i++) /* { dg-warning "must keep its order" } */
     total += x[i] * x[i];
