@@ -24,16 +24,15 @@ from trial import Outcome, Run, Setting, attempt
 import wiring
 
 LEVELS = "2,0,3nr,1,3,s,g,2n,2r"
-#What a letter after a level adds.Under - frounding - math,                   \
-    programs change modes.
+# What a letter after a level adds.  Under -frounding-math, programs change modes.
 LEVEL_FLAGS = {"n": "-march=native", "r": "-frounding-math"}
 LAYOUTS = ["source", "first-read", "p1", "p2", "p3", "p1+p2", "p2+p3", "p1+p2+p3"]
 
-#Counters of the profile that show which mechanisms a program reached.
+# Counters of the profile that show which mechanisms a program reached.
 COUNTERS = """queued tiled contracted stages laid_out cut guesses_kept guesses_dropped
 tasks_in_place pipelined messages fallbacks""".split()
 
-#Each kind of program, and its share.
+# Each kind of program, and its share.
 KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "nests": (nests.generate, 5),
     "independent": (nests.independent, 1),
@@ -218,9 +217,7 @@ def main() -> int:
     agreed: Counter[str] = Counter()
     parallel: Counter[str] = Counter()
     reached: Counter[str] = Counter()
-    sharing = {
-  "spread"} if options.target == "mpi" else {
-  "parallel", "guesses_kept"}
+    sharing = {"spread"} if options.target == "mpi" else {"parallel", "guesses_kept"}
     for first in seeds[:: options.batch]:
         batch = range(first, min(first + options.batch, seeds.stop))
         cases = [generate(seed, options.kind) for seed in batch]
