@@ -9,7 +9,7 @@
 #include "core/fatal.h"
 #include "mpi/alone.h"
 #include "mpi/libc/mappings.h"
-#include "mpi/signals/handlers.h"
+#include "mpi/libc/handlers.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/private.h"
 

@@ -6,7 +6,7 @@
 #include "mpi/libc/mappings.h"
 #include "mpi/libc/process.h"
 #include "mpi/pending.h"
-#include "mpi/signals/handlers.h"
+#include "mpi/libc/handlers.h"
 
 #include <errno.h>
 #include <limits.h>

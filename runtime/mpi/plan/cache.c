@@ -22,7 +22,7 @@ enum
   ENTRIES = 24
 };
 
-struct cache
+struct plan_cache
 {
   int64_t clock;
   struct ncx_cached_plan *entries[ENTRIES];
@@ -110,7 +110,7 @@ ncx_plan_cache_let_go (struct ncx_cached_plan *entry)
 }
 
 static struct ncx_cached_plan *
-replace (struct cache *cache, struct ncx_binding *binding, int64_t work)
+replace (struct plan_cache *cache, struct ncx_binding *binding, int64_t work)
 {
   static int64_t last_serial;
   struct ncx_cached_plan **slot = &cache->entries[0];
@@ -147,9 +147,9 @@ ncx_plan_cache_find (struct ncx_site *site, struct ncx_binding *binding,
                      int64_t work)
 {
   if (!site->target)
-    site->target = ncx_allocate (1, sizeof (struct cache));
+    site->target = ncx_allocate (1, sizeof (struct plan_cache));
 
-  struct cache *cache = site->target;
+  struct plan_cache *cache = site->target;
   struct ncx_cached_plan *entry = NULL;
   for (int i = 0; i < ENTRIES && cache->entries[i] && !entry; i++)
     if (matches (cache->entries[i], binding, work))

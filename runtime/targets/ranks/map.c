@@ -13,7 +13,7 @@
 #include "mpi/world/collective.h"
 #include "mpi/libc/call.h"
 #include "mpi/region.h"
-#include "mpi/signals/handlers.h"
+#include "mpi/libc/handlers.h"
 #include "mpi/window.h"
 
 static pid_t mapper; /* A child of a fork has copies of the pages.  */

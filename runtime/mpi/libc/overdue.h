@@ -1,8 +1,8 @@
 /* Running a handler although the program reaches no poll, because it is stuck
    in a library or in a call that blocks.  Handlers may call all of these.  */
 
-#ifndef NCX_MPI_SIGNALS_OVERDUE_H
-#define NCX_MPI_SIGNALS_OVERDUE_H
+#ifndef NCX_MPI_LIBC_OVERDUE_H
+#define NCX_MPI_LIBC_OVERDUE_H
 
 #include <signal.h>
 #include <stdbool.h>

@@ -4,7 +4,7 @@
 
 #include "core/range.h"
 #include "mpi/libc/call.h"
-#include "mpi/signals/handlers.h"
+#include "mpi/libc/handlers.h"
 #include "mpi/world/collective.h"
 #include "mpi/polls.h"
 #include "ncx-abi-signals.h"

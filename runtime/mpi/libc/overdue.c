@@ -6,7 +6,7 @@
    waiting for it, so it can use MPI for a rescue.  Elsewhere they are probably
    stuck as it is, and it leaves without a word, provided it has all data.  */
 
-#include "mpi/signals/overdue.h"
+#include "mpi/libc/overdue.h"
 
 #include <errno.h>
 #include <stdatomic.h>

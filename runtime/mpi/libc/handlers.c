@@ -5,12 +5,12 @@
    see mpi/polls.c.  Faults come from the program itself, and are not
    caught. */
 
-#include "mpi/signals/handlers.h"
+#include "mpi/libc/handlers.h"
 
 #include "mpi/alone.h"
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
-#include "mpi/signals/overdue.h"
+#include "mpi/libc/overdue.h"
 #include "mpi/world/private.h"
 #include "mpi/world/isolation.h"
 #include "mpi/polls.h"

@@ -1,7 +1,7 @@
 /* The program's signal handlers.  */
 
-#ifndef NCX_MPI_SIGNALS_HANDLERS_H
-#define NCX_MPI_SIGNALS_HANDLERS_H
+#ifndef NCX_MPI_LIBC_HANDLERS_H
+#define NCX_MPI_LIBC_HANDLERS_H
 
 #include <stdbool.h>
 #include <stdint.h>
