@@ -20,7 +20,7 @@ struct shadow_entry
   uint32_t after_write, after_any;
 };
 
-struct shadow
+struct level_shadow
 {
   struct ncx_extent extent;
   struct shadow_entry *entries;
@@ -45,7 +45,7 @@ struct inspector
   bool has_misaligned_term;
 
   /* In the second run only.  */
-  struct shadow *shadows;
+  struct level_shadow *shadows;
   int shadow_count;
   int shift; /* An entry stands for 2^SHIFT bytes.  */
   struct touch *touches;
@@ -121,7 +121,7 @@ touch (struct inspector *in, struct shadow_entry *entry, bool is_write)
 }
 
 static bool
-touch_shadow (struct inspector *in, const struct shadow *shadow,
+touch_shadow (struct inspector *in, const struct level_shadow *shadow,
               struct ncx_extent bytes, bool is_write)
 {
   struct ncx_extent all = shadow->extent;
@@ -270,7 +270,7 @@ make_shadows (struct inspector *in)
     }
   for (int i = 0; i < in->shadow_count; i++)
     {
-      struct shadow *shadow = &in->shadows[i];
+      struct level_shadow *shadow = &in->shadows[i];
       size_t entries
           = ((shadow->extent.high - shadow->extent.low) >> in->shift) + 1;
       shadow->entries = entries <= UINT32_MAX

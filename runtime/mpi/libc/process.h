@@ -11,10 +11,6 @@ bool ncx_process_has_threads (void);
 /* This thread has been given a made-up result, unless it is on rank 0.  */
 void ncx_process_note_misled (void);
 
-/* Before the program ends itself or dies.  After a made-up result that is no
-   reason to end the job, so the rank leaves it to rank 0.  */
-void ncx_process_stand_down (void);
-
 /* Is rank 0 in a `once' statement, with the others waiting for it?  */
 bool ncx_once_is_running (void);
 

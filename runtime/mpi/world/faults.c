@@ -5,7 +5,6 @@
 #include "mpi/rescue.h"
 
 #include "core/fatal.h"
-#include "mpi/libc/process.h"
 #include "profile/sampler.h"
 
 #include <signal.h>

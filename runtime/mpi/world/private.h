@@ -73,6 +73,10 @@ void ncx_steps_answer (void);
 /* Write where this rank was last seen, such as "after heat.c:12".  */
 void ncx_steps_describe (char place[NCX_PLACE_SIZE]);
 
+/* Before the program ends itself or dies.  After a made-up result that is no
+   reason to end the job, so the rank leaves it to rank 0.  */
+void ncx_process_stand_down (void);
+
 /* Report fatal signals.  */
 void ncx_faults_start (void);
 bool ncx_faults_are_reported_by (void (*handler) (int));
