@@ -5,8 +5,8 @@
 
 #include "model/body.h"
 
-/* Remove OP, and have its users take VALUE from the next sweep on.  VALUE is
-   NULL if OP has no result.  */
+/* Remove OP, and have its users take VALUE from the next simplification on.
+   VALUE is NULL if OP has no result.  */
 void ncx_op_replace (struct ncx_op *op, struct ncx_value *value);
 
 /* Carry out replacements, and remove what nothing needs.  */

@@ -35,7 +35,7 @@ struct survey
   struct ncx_plan *plan;
   struct ncx_twins twins;
   int proofs;
-  /* For each first twin, and each later one: does their verdict speak for all
+  /* For each first twin, and each later one: does their answer speak for all
      of their twins?  NULL until one does.  */
   bool **speaks_for_all;
 };
@@ -441,13 +441,13 @@ bool
 ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop,
                      bool is_split)
 {
-  struct verdict
+  struct answer
   {
     struct ncx_test *test;
     struct ncx_loop *level;
     enum ncx_dependence dependence;
   };
-  NCX_VECTOR (struct verdict) verdicts = { 0 };
+  NCX_VECTOR (struct answer) answers = { 0 };
   if (!writes_only_shared (plan, loop))
     return false;
 
@@ -474,13 +474,13 @@ ncx_plan_test_inner (struct ncx_plan *plan, struct ncx_loop *loop,
               = judge_pair (&survey, test, a_index, b_index, level);
           if (!is_good_risk (plan, test, dependence))
             return false;
-          NCX_PUSH (verdicts, (struct verdict){ test, level, dependence });
+          NCX_PUSH (answers, (struct answer){ test, level, dependence });
         }
     }
 
-  for (int i = 0; i < verdicts.count; i++)
-    ncx_test_record (plan, verdicts.at[i].test, verdicts.at[i].level,
-                     verdicts.at[i].dependence);
+  for (int i = 0; i < answers.count; i++)
+    ncx_test_record (plan, answers.at[i].test, answers.at[i].level,
+                     answers.at[i].dependence);
   loop->trips->is_independent = true;
   return true;
 }

@@ -51,7 +51,7 @@ private:
   tree next_value (const ncx_op *phi, const box_loop &box);
   tree position ();
   void add_term (const ncx_op *op);
-  tree part_of (const ncx_carried *carried);
+  tree partial_result (const ncx_carried *carried);
   tree stamp_of (const ncx_carried *carried);
   void add_results ();
 

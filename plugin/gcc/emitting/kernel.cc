@@ -310,7 +310,7 @@ ncx_kernel_emitter::add_block (const ncx_block *block)
 }
 
 tree
-ncx_kernel_emitter::part_of (const ncx_carried *carried)
+ncx_kernel_emitter::partial_result (const ncx_carried *carried)
 {
   ncx_value *variable = carried->phi->result;
   if (!carried->magnitude)
@@ -346,7 +346,7 @@ ncx_kernel_emitter::add_results ()
       auto put = [&] (size_t member, tree as, tree what) {
         m_out.assign (ncx_slot_tree (results, start + member, as), what);
       };
-      put (0, ncx_result_type (carried), part_of (carried));
+      put (0, ncx_result_type (carried), partial_result (carried));
       put (offsetof (ncx_result, stamp), type, stamp_of (carried));
       put (offsetof (ncx_result, restarted), type,
            carried->restarted ? value (carried->restarted)

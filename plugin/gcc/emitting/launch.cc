@@ -59,7 +59,7 @@ private:
   tree address_of (const ncx_op *load);
   tree value (ncx_value *value);
 
-  tree result_slot (const ncx_carried *carried, size_t graph_loop,
+  tree result_slot (const ncx_carried *carried, size_t member,
                     tree type) const;
   tree pass (const ncx_arguments &arguments);
   tree pass_list (const std::vector<tree> &items, tree type);
@@ -156,12 +156,11 @@ launcher::value (ncx_value *value)
 }
 
 tree
-launcher::result_slot (const ncx_carried *carried, size_t graph_loop,
+launcher::result_slot (const ncx_carried *carried, size_t member,
                        tree type) const
 {
   return ncx_slot_tree (ncx_take_address (m_results),
-                        carried->number * sizeof (ncx_result) + graph_loop,
-                        type);
+                        carried->number * sizeof (ncx_result) + member, type);
 }
 
 /* Wider values may have padding.  */
@@ -440,10 +439,10 @@ launcher::outcome ()
 void
 launcher::resume_with (const ncx_op *phi, tree expression)
 {
-  if (const ncx_promoted_scalar *cell = ncx_promoted_scalar_of (m_plan, phi))
-    return store (
-        ncx_effect_tree (cell->load->effects.at[0], address_of (cell->load)),
-        expression);
+  if (const ncx_promoted_scalar *scalar = ncx_promoted_scalar_of (m_plan, phi))
+    return store (ncx_effect_tree (scalar->load->effects.at[0],
+                                   address_of (scalar->load)),
+                  expression);
 
   gphi *original = static_cast<gphi *> (phi->native);
   if (!original)
@@ -479,7 +478,7 @@ launcher::resume_if (tree ran)
                    : ran;
   require (NE_EXPR, ran, build_zero_cst (TREE_TYPE (ran)));
 
-  /* Every load comes before the first store to a cell.  */
+  /* Every load comes before the first store to a promoted scalar.  */
   std::vector<std::pair<const ncx_op *, tree>> finals;
   NCX_FOR_EACH (induction, trips->inductions)
     if (induction->phi->block)
