@@ -1,3 +1,15 @@
+/* Write an integer value as a polynomial in loop counters and invariants, by
+   recursion over the operations that define it.
+
+   Sums, products and conversions stay polynomials.  A remainder, a quotient, a
+   choice or a load becomes a further index, which the runtime can bound:
+
+       a[i * n + (j + 1) % m]     a + 8 * n * i + 8 * x,  x = (j + 1) mod m
+
+   Arithmetic that may wrap gives only a congruence.  The caller chooses
+   between a run-time bound that rules wrapping out and an index that allows
+   for it.  */
+
 #include "analysis/forms.h"
 
 #include "analysis/simplify.h"
