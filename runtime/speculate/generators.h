@@ -34,8 +34,18 @@ struct ncx_generators
   struct drand48_data rand48;
 };
 
-/* Read the state of the WANTED generators, and leave it as it was.  */
+/* Read the state of the WANTED generators, and leave it as it was.  No other
+   thread may draw from them meanwhile.  */
 void ncx_seeds_read (struct ncx_seeds *seeds, unsigned wanted);
+
+/* Likewise, but other threads may, so SEEDS are only good for guesses.  */
+void ncx_seeds_peek (struct ncx_seeds *seeds, unsigned wanted);
+
+/* The user's calls, which tell where the table of rand is.  */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+char *__wrap_initstate (unsigned seed, char *table, size_t size);
+char *__wrap_setstate (char *table);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 
 /* Give the library's generators the state that SEEDS were read in.  */
 void ncx_seeds_write (const struct ncx_seeds *seeds);

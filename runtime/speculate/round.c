@@ -11,6 +11,7 @@
 #include "core/governor.h"
 #include "profile/profile.h"
 #include "speculate/claims.h"
+#include "speculate/output.h"
 #include "speculate/shield.h"
 #include "core/unhooked.h"
 #include "threads/handlers.h"
@@ -413,7 +414,8 @@ ncx_stretch_rests (struct ncx_stretch_state *words)
   state->countdown = ncx_pool_size () == 1 ? INT64_MAX : is_allowed ? 0 : NAP;
   if (state->countdown || !ncx_memory_is_at_hand ())
     return true;
-  if (!ncx_faults_are_handled () && !ncx_handlers_that_jump ())
+  if (!ncx_faults_are_handled () && !ncx_handlers_that_jump ()
+      && ncx_output_is_apart ())
     return false;
   state->countdown = NAP;
   return true;

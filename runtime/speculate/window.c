@@ -14,7 +14,6 @@
 #include <errno.h>
 #include <fenv.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +23,7 @@
 #include "core/governor.h"
 #include "profile/profile.h"
 #include "speculate/fork.h"
+#include "speculate/output.h"
 #include "speculate/tactic.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
@@ -90,16 +90,6 @@ __attribute__ ((constructor (102))) static void
 publish_floor (void)
 {
   ncx_guess_floor = ncx_settings.min_work;
-}
-
-/* The compiler takes output to these to change none of the user's memory.  */
-static const FILE *first_stdout, *first_stderr;
-
-__attribute__ ((constructor (102))) static void
-note_streams (void)
-{
-  first_stdout = stdout;
-  first_stderr = stderr;
 }
 
 static pthread_key_t windows_key;
@@ -261,7 +251,7 @@ reset (window_t *window)
     size_window (window);
   speculation->timed_out = false;
   speculation->is_doubtful = speculation->was_doubted;
-  ncx_seeds_read (&speculation->seeds, speculation->generators);
+  ncx_seeds_peek (&speculation->seeds, speculation->generators);
   speculation->exceptions = fetestexcept (FE_ALL_EXCEPT);
   memset (window->last_kept, 0, sizeof window->last_kept);
   window->modes = ncx_float_modes_get ();
@@ -390,8 +380,7 @@ turn (struct ncx_guess_state *state)
     return;
   const struct ncx_guess_plan *plan = &window->speculation.plan;
   bool all_touch = plan->touching == (1 << plan->slice_count) - 1;
-  window->had_memory = ncx_memory_is_at_hand () && stdout == first_stdout
-                       && stderr == first_stderr;
+  window->had_memory = ncx_memory_is_at_hand () && ncx_output_is_apart ();
   if ((!window->had_memory && all_touch) || !ncx_pool_acquire ())
     {
       state->countdown = ncx_settings.min_work ? nap_length (window) - 1 : 0;

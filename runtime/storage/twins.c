@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/fatal.h"
 #include "core/range.h"
@@ -38,9 +37,11 @@ struct twin
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct mapping *mappings;
+static size_t mapping_count;
 static struct twin *twins;
 static atomic_size_t twin_count;
-static atomic_bool is_watching, is_stale, is_output_mapped;
+static atomic_bool is_watching, is_stale;
 static _Atomic int64_t next_reading;
 
 static size_t
@@ -87,20 +88,6 @@ common_part (const struct mapping *a, const struct mapping *b)
   return (struct twin){ { low, ncx_max (low, high) }, shift };
 }
 
-/* The list has the device of the file that an overlay hides, so go by the
-   inode's number alone.  */
-
-static bool
-has_file (const struct mapping *all, size_t count, int fd)
-{
-  struct stat file;
-  if (fstat (fd, &file) == 0 && S_ISREG (file.st_mode))
-    for (size_t k = 0; k < count; k++)
-      if (all[k].inode == file.st_ino)
-        return true;
-  return false;
-}
-
 static void
 find_twins (void)
 {
@@ -118,9 +105,9 @@ find_twins (void)
         twins[found++] = twin;
       }
   twin_count = found;
-  is_output_mapped = has_file (all, count, STDOUT_FILENO)
-                     || has_file (all, count, STDERR_FILENO);
-  free (all);
+  free (mappings);
+  mappings = all;
+  mapping_count = count;
 }
 
 bool
@@ -157,10 +144,25 @@ ncx_twins_join (struct ncx_extent a, struct ncx_extent b)
   return joins;
 }
 
+/* The list has the device of the file that an overlay hides, so go by the
+   inode's number alone.  */
+
 bool
-ncx_output_is_mapped (void)
+ncx_file_is_mapped (int fd)
 {
-  return is_output_mapped;
+  if (!is_watching)
+    return false;
+  struct stat file;
+  int error = errno;
+  bool is_file = fstat (fd, &file) == 0 && S_ISREG (file.st_mode);
+  errno = error;
+
+  bool is_mapped = false;
+  pthread_mutex_lock (&lock);
+  for (size_t k = 0; is_file && k < mapping_count; k++)
+    is_mapped |= mappings[k].inode == file.st_ino;
+  pthread_mutex_unlock (&lock);
+  return is_mapped;
 }
 
 void

@@ -13,9 +13,9 @@ bool ncx_twins_exist (void);
 /* Is some byte of A one of B's under another address?  Ask the above first. */
 bool ncx_twins_join (struct ncx_extent a, struct ncx_extent b);
 
-/* Is the file behind standard output or error mapped, so that printing changes
+/* Is the file that FD now leads to mapped, so that writing to it changes
    memory?  Ask ncx_twins_exist first.  */
-bool ncx_output_is_mapped (void);
+bool ncx_file_is_mapped (int fd);
 
 /* A file or shared memory has just been mapped.  */
 void ncx_twins_note_mapping (bool is_shared);

@@ -99,7 +99,7 @@ ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
 bool
 ncx_memory_is_at_hand (void)
 {
-  return !ncx_twins_exist () && !ncx_output_is_mapped ();
+  return !ncx_twins_exist ();
 }
 
 void

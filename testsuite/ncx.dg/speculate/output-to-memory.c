@@ -1,4 +1,5 @@
-/* Output can change memory that a slice reads.  Output to stdout does not.  */
+/* Output can change memory that a slice reads.  Output to stdout does not,
+   unless it has a buffer of the user's or leads to a mapped file.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "-O0 threads=3" "threads=2" } */
 
@@ -28,9 +29,9 @@ static u64 total;
   }
 
 static __attribute__ ((noipa)) void
-print (void)
+print (const char *bytes)
 {
-  SCAN ((printf ("%d,", i), fflush (stdout)), buffer, 300) /* { dg-profile { here | .guesses_kept > 50 and .logged_accesses < 2 * .guesses_kept } } */
+  SCAN ((printf ("%d,", i), fflush (stdout)), bytes, 300) /* { dg-profile { here | .guesses_kept > 50 and .logged_accesses < 2 * .guesses_kept } } */
 }
 
 int
@@ -49,11 +50,30 @@ main (void)
   const char *map = mmap (NULL, SIZE, PROT_READ, MAP_SHARED, fd, 0);
   SCAN (total += write (fd, "abc", 3), map, 300) /* { dg-profile { here | .guesses_dropped > 0 } } */
 
-  print ();
+  print (buffer);
   FILE *saved = stdout;
   stdout = fmemopen (buffer, SIZE, "w");
   fputs ("moved", stdout);
-  print ();
+  print (buffer);
   stdout = saved;
+
+  int terminal = dup (STDOUT_FILENO);
+  lseek (fd, 0, SEEK_SET);
+  print (map);
+  dup2 (fd, STDOUT_FILENO);
+  print (map);
+  dup2 (terminal, STDOUT_FILENO);
+
+  static char lent[SIZE];
+  setvbuf (stdout, lent, _IOFBF, SIZE);
+  print (lent);
+
+  static char read_ahead[128];
+  file = tmpfile ();
+  setvbuf (file, read_ahead, _IOFBF, sizeof read_ahead);
+  for (int i = 0; i < SIZE; i++)
+    fprintf (file, "%d\n", i);
+  rewind (file);
+  SCAN (total += getc (file) + getc (file) + getc (file), read_ahead, 128)
   show (&total, 1);
 }
