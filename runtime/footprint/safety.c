@@ -30,6 +30,8 @@ enum
   WORK_PER_ENTRY = 2,
   /* How far the work of an uneven nest is taken to exceed its estimate.  */
   UNEVEN_ALLOWANCE = 16,
+  /* The steps that a test may take anyway, with NCX_MIN_WORK=0.  */
+  FREE_STEPS = 1 << 22,
   /* A test of row pointers is made once for many calls.  Each time that it has
      run out of budget, it gets this many times as much.  */
   PATIENCE_GROWTH = 4,
@@ -83,8 +85,11 @@ set_budgets (struct ncx_prover *prover, int64_t work)
   ncx_tables_init (&prover->tables, prover->binding,
                    thorough ? NCX_WALK_LIMIT
                             : ncx_saturate (means) / WORK_PER_ENTRY);
-  int64_t budget
-      = thorough ? NCX_WALK_LIMIT : ncx_saturate (means) / WORK_PER_STEP;
+  int64_t budget = ncx_saturate (means) / WORK_PER_STEP;
+  if (thorough)
+    budget = flags & NCX_NEST_REORDERS || ncx_settings.strict
+                 ? NCX_WALK_LIMIT
+                 : ncx_max (budget, FREE_STEPS);
   prover->inspector = (struct ncx_inspector){
     .binding = prover->binding,
     .budget = budget,

@@ -44,9 +44,15 @@ stays_in_bounds (struct ncx_binding *binding, int index,
          && holds (bounds, bytes);
 }
 
+/* A loop with an exit may end long before its bound, so only some of its WORK
+   is counted on to pay for the test.  */
+
 static struct ncx_verdict
 test (struct ncx_site *site, struct ncx_binding *binding, int64_t work)
 {
+  const int64_t most_assumed = 1 << 25;
+  if (binding->nest->flags & NCX_NEST_UNEVEN)
+    work = ncx_min (work, most_assumed);
   struct ncx_verdict verdict = ncx_safety_test (site, binding, work);
   if (verdict.fallback)
     return verdict;
