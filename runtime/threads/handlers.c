@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <link.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "core/module.h"
@@ -65,39 +66,90 @@ ncx_fault_handlers_are_near (const void *address)
   return false;
 }
 
-/* An address in the executable, if that imports any kind of longjmp.  */
-static const void *jumper;
+/* The name of some kind of longjmp among MODULE's dynamic symbols, or NULL. */
 
-static __attribute__ ((constructor (101))) void
-find_jumper (void)
+static const void *
+find_jump_in (const struct link_map *module)
 {
-  const struct link_map *executable = _r_debug.r_map;
   uintptr_t names = 0, size = 0;
-  for (const ElfW (Dyn) *entry = executable ? executable->l_ld : NULL;
+  for (const ElfW (Dyn) *entry = module ? module->l_ld : NULL;
        entry && entry->d_tag != DT_NULL; entry++)
     if (entry->d_tag == DT_STRTAB)
       names = entry->d_un.d_ptr;
     else if (entry->d_tag == DT_STRSZ)
       size = entry->d_un.d_val;
+  if (!names)
+    return NULL;
 
   /* The loader relocates the entry on most machines.  */
-  if (names && names < executable->l_addr)
-    names += executable->l_addr;
-  if (names)
-    jumper = memmem ((const void *)names, size, "longjmp", strlen ("longjmp"));
+  if (names < module->l_addr)
+    names += module->l_addr;
+  return memmem ((const void *)names, size, "longjmp", strlen ("longjmp"));
+}
+
+/* An address in the executable, if that imports any kind of longjmp.  */
+static const void *jumper;
+
+/* The first definition of longjmp, which is a sanitizer's if there is one.  */
+static const void *first_longjmp;
+
+static __attribute__ ((constructor (101))) void
+find_jumper (void)
+{
+  jumper = find_jump_in (_r_debug.r_map);
+  first_longjmp = dlsym (RTLD_DEFAULT, "longjmp");
+}
+
+/* The handlers that have been noted, and what is known of those in shared
+   libraries.  */
+static const void *_Atomic noted[NSIG];
+static atomic_bool has_news;
+static _Atomic enum ncx_jumping_handlers in_libraries;
+
+void
+ncx_handlers_note (int number, void (*handler) (int))
+{
+  noted[number] = handler == SIG_DFL || handler == SIG_IGN ? NULL : handler;
+  has_news = true;
+}
+
+static bool
+is_in_jumping_library (const void *handler)
+{
+  Dl_info found;
+  void *module = NULL;
+  return handler && dladdr1 (handler, &found, &module, RTLD_DL_LINKMAP)
+         && module != _r_debug.r_map && find_jump_in (module)
+         && !is_near (handler, first_longjmp) && !is_near (handler, &jumper);
+}
+
+static enum ncx_jumping_handlers
+kind_of (int number)
+{
+  return is_fault (number) ? NCX_FAULT_HANDLERS_JUMP
+                           : NCX_SIGNAL_HANDLERS_JUMP;
+}
+
+static void
+review_libraries (void)
+{
+  enum ncx_jumping_handlers found = NCX_NO_HANDLER_JUMPS;
+  has_news = false;
+  for (int number = 1; number < NSIG; number++)
+    if (is_in_jumping_library (noted[number]) && kind_of (number) > found)
+      found = kind_of (number);
+  in_libraries = found;
 }
 
 enum ncx_jumping_handlers
 ncx_handlers_that_jump (void)
 {
-  enum ncx_jumping_handlers found = NCX_NO_HANDLER_JUMPS;
+  if (has_news)
+    review_libraries ();
+  enum ncx_jumping_handlers found = in_libraries;
   for (int number = 1; jumper && number < NSIG; number++)
-    if (is_near (handler_of (number), jumper))
-      {
-        if (is_fault (number))
-          return NCX_FAULT_HANDLERS_JUMP;
-        found = NCX_SIGNAL_HANDLERS_JUMP;
-      }
+    if (kind_of (number) > found && is_near (handler_of (number), jumper))
+      found = kind_of (number);
   return found;
 }
 

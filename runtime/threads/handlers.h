@@ -11,8 +11,12 @@
    library that has ADDRESS?  */
 bool ncx_fault_handlers_are_near (const void *address);
 
-/* The executable's handlers, if it calls longjmp anywhere.  The code after a
-   jump must find that a loop has run up to some point, and no further.  */
+/* The signal NUMBER has been given HANDLER.  A handler may call this.  */
+void ncx_handlers_note (int number, void (*handler) (int));
+
+/* The executable's handlers, if it calls longjmp anywhere, and likewise the
+   noted ones of a shared library.  The code after a jump must find that a loop
+   has run up to some point, and no further.  */
 enum ncx_jumping_handlers
 {
   NCX_NO_HANDLER_JUMPS,

@@ -291,7 +291,7 @@ share (struct ncx_run *run, int64_t work)
 static bool
 is_worth_sharing (struct ncx_run *run, int64_t work)
 {
-  return run->threads > 1 && run->chunks.points > 1
+  return run->threads > 1 && run->chunks.points > 1 && !run->site->keeps_order
          && (work >= ncx_settings.min_work
              || has_flag (run->layout.nest, NCX_NEST_UNEVEN))
          && ncx_governor_allows (&run->site->sharing, work);
@@ -307,6 +307,7 @@ run_solo (struct ncx_run *run, int64_t work)
   struct ncx_worker *worker = worker_of (run, 0);
   struct ncx_chunks *chunks = &run->chunks;
   bool turns = work >= MIN_TURNING_WORK && chunks->points >= TURNING_CHUNKS
+               && !run->site->keeps_order
                && !has_flag (run->layout.nest, NCX_NEST_ORDERED);
 
   chunks->count = turns && backwards ? TURNING_CHUNKS : 1;

@@ -13,6 +13,7 @@
 
 #include "speculate/shield.h"
 #include "storage/twins.h"
+#include "threads/handlers.h"
 #include "threads/jumps.h"
 
 typedef void *mapper (void *, size_t, int, int, int, off_t);
@@ -121,22 +122,27 @@ int
 sigaction (int number, const struct sigaction *action, struct sigaction *old)
 {
   changer *next = next_sigaction ? next_sigaction : __sigaction;
-  if (!is_borrowed (number))
-    return next (number, action, old);
-  ncx_fault_handlers_lock ();
+  sighandler_t handler = action ? action->sa_handler : SIG_DFL;
+  if (is_borrowed (number))
+    ncx_fault_handlers_lock ();
   int outcome = next (number, action, old);
-  ncx_fault_handlers_unlock ();
+  if (action && outcome == 0)
+    ncx_handlers_note (number, handler);
+  if (is_borrowed (number))
+    ncx_fault_handlers_unlock ();
   return outcome;
 }
 
 static sighandler_t
 set_handler (setter *next, int number, sighandler_t handler)
 {
-  if (!is_borrowed (number))
-    return next (number, handler);
-  ncx_fault_handlers_lock ();
+  if (is_borrowed (number))
+    ncx_fault_handlers_lock ();
   sighandler_t old = next (number, handler);
-  ncx_fault_handlers_unlock ();
+  if (old != SIG_ERR)
+    ncx_handlers_note (number, handler);
+  if (is_borrowed (number))
+    ncx_fault_handlers_unlock ();
   return old;
 }
 

@@ -191,7 +191,10 @@ ncx_launch_suits_handlers (struct ncx_site *site, const struct ncx_nest *nest,
                && can_run_in_slabs (nest, args, work);
   if (site->holds_signals != holds)
     site->holds_signals = holds;
-  if (!handlers || holds || nest->flags & NCX_NEST_REORDERS)
+  bool keeps_order = handlers && !holds;
+  if (site->keeps_order != keeps_order)
+    site->keeps_order = keeps_order;
+  if (!keeps_order || nest->flags & NCX_NEST_REORDERS)
     return true;
   ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
   ncx_site_fall_back (site, NCX_FALLBACK_HANDLER,

@@ -1,7 +1,7 @@
 /* Handlers that jump out of a loop and out of tasks, from a time-out and from
-   a fault on any thread.  The iterations that have run are the first ones,
-   unless the loop reorders a sum.  Nothing is written afterwards, and later
-   loops have the workers again.  */
+   a fault on any thread.  The iterations that have run are the first ones, also
+   if the loop reorders a sum.  Nothing is written afterwards, and later loops
+   have the workers again.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "threads=3" "-D_FORTIFY_SOURCE=2 threads=2" } */
 /* { dg-timeout 20 } */
@@ -69,6 +69,16 @@ mark_and_add (long count, long trips)
   return sum;
 }
 
+static __attribute__ ((noipa)) double
+mark_and_reduce (long count, long faulty)
+{
+  double sum = 0;
+#pragma ncx parallel reduction(+ : sum)
+  for (long i = 0; i < count; i++) /* { dg-profile { here | .parallel == 1 } } */
+    sum += marks[i] = 1000 / (i - faulty) | 1;
+  return sum;
+}
+
 static void
 check_first (void)
 {
@@ -133,11 +143,20 @@ main (void)
   if (!sigsetjmp (top, 1))
     mark (10000, 100, 7000);
   check_first ();
+  for (volatile int round = 0; round < 2; round++)
+    {
+      if (!sigsetjmp (top, 1))
+        mark_and_reduce (LONG, LONG / 2 - 9);
+      check_first ();
+    }
   divisors[0] = 0;
   if (!sigsetjmp (top, 1))
     nest (a, 1L << 40);
   check_quiet ();
 
+  signal (SIGALRM, SIG_DFL);
+  signal (SIGFPE, SIG_DFL);
+  printf ("%a\n", mark_and_reduce (LONG, -1));
   divisors[0] = 2;
   nest (a, 1000);
   tasks (1000);

@@ -1,0 +1,68 @@
+#!/bin/bash
+# A shared library's handler jumps out of a loop of a program that has no
+# longjmp of its own.  The iterations that have run must be the first ones.
+# shellcheck source=testsuite/lib/shell.sh
+. "$NCX_SRCDIR/testsuite/lib/shell.sh"
+
+cat >guard.c <<'END'
+#include <setjmp.h>
+#include <signal.h>
+static sigjmp_buf top;
+static void leave (int number) { siglongjmp (top, number); }
+void guard (int number, void (*work) (void))
+{
+  signal (number, leave);
+  if (!sigsetjmp (top, 1))
+    work ();
+  signal (number, SIG_DFL);
+}
+END
+cat >main.c <<'END'
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+enum { N = 1 << 20 };
+static long marks[N], trips, faulty;
+void guard (int, void (*) (void));
+static __attribute__ ((noipa)) void mark (void)
+{
+#pragma ncx parallel
+  for (long i = 0; i < N; i++)
+    {
+      unsigned long x = 1000 / (i - faulty);
+      for (long k = 0; k < trips; k++)
+        x = x * x + k;
+      marks[i] = x | 1;
+    }
+}
+static void mark_briefly (void) { ualarm (50000, 0); mark (); }
+static int gaps (void)
+{
+  int count = 0;
+  for (int i = 1; i < N; i++)
+    count += marks[i] && !marks[i - 1];
+  memset (marks, 0, sizeof marks);
+  return count;
+}
+int main (void)
+{
+  trips = 50000, faulty = -1;
+  guard (SIGALRM, mark_briefly);
+  int count = gaps ();
+  trips = 20, faulty = N / 2 - 9;
+  guard (SIGFPE, mark);
+  count += gaps ();
+  faulty = -1;
+  mark ();
+  return count != 0;
+}
+END
+
+leaves_no_gaps() {
+  "$NCX_GCC" -shared -fPIC guard.c -o libguard.so
+  ncxcc -O1 main.c -L. -lguard "-Wl,-rpath=$PWD" -o main
+  OMP_NUM_THREADS=3 NCX_PROFILE=profile.json ./main
+  grep -q '"reason": *"handler"' profile.json
+  grep -q '"parallel": *[12]' profile.json
+}
+check 'a handler in a library leaves no gaps' leaves_no_gaps
