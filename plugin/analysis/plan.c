@@ -156,6 +156,22 @@ ncx_op_exposes_address (const struct ncx_body *body, const struct ncx_op *op)
   return false;
 }
 
+/* Does PLAN expose addresses only by storing pointers that it computes from
+   its arguments?  Those are good on all ranks whose arguments are equal.  */
+
+static bool
+only_passes_pointers (const struct ncx_plan *plan)
+{
+  NCX_FOR_EACH_OP (op, plan->body)
+    if (ncx_op_exposes_address (plan->body, op)
+            ? op->code != NCX_OP_STORE
+                  || op->operands.at[1]->type.kind != NCX_TYPE_POINTER
+            : op->code >= NCX_OP_PURE && op->result
+                  && op->result->type.kind == NCX_TYPE_POINTER)
+      return false;
+  return plan->body->locals.count == 0;
+}
+
 static void
 find_flags (struct ncx_plan *plan)
 {
@@ -170,6 +186,8 @@ find_flags (struct ncx_plan *plan)
       if (ncx_op_exposes_address (plan->body, op))
         plan->flags |= NCX_NEST_ADDRESSES;
     }
+  if (plan->flags & NCX_NEST_ADDRESSES && only_passes_pointers (plan))
+    plan->flags ^= NCX_NEST_ADDRESSES | NCX_NEST_PASSES_POINTERS;
   NCX_FOR_EACH (carried, plan->carried)
     if (carried->phi->result->type.kind == NCX_TYPE_POINTER)
       plan->flags |= NCX_NEST_ADDRESSES;

@@ -220,6 +220,9 @@ enum ncx_nest_flag
   /* One loop that runs in vectors, so NCX_LIGHT_FACTOR times the least work
      still is too little to share among threads.  */
   NCX_NEST_LIGHT = 1 << 20,
+  /* In place of NCX_NEST_ADDRESSES: stores only pointers that it makes from
+     its arguments.  */
+  NCX_NEST_PASSES_POINTERS = 1 << 23,
   /* The kernel takes a strip of points at a time, as in ncx-abi-libm.h, so a
      piece of a few points costs as much as a whole strip.  */
   NCX_NEST_IN_STRIPS = 1 << 24

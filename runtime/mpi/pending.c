@@ -126,7 +126,8 @@ may_wait (const struct ncx_nest *nest)
 {
   return !(nest->flags
            & (NCX_NEST_NO_FUSE | NCX_NEST_NO_DEFER | NCX_NEST_SETS_ERRNO
-              | NCX_NEST_ADDRESSES | NCX_NEST_TRUSTED))
+              | NCX_NEST_ADDRESSES | NCX_NEST_PASSES_POINTERS
+              | NCX_NEST_TRUSTED))
          && ncx_task_can_wait (nest) && !ncx_reach_has_tables (nest)
          && !fegetexcept () && !ncx_mappings;
 }

@@ -147,6 +147,39 @@ ncx_verify_launch (struct ncx_site *site, const struct ncx_binding *binding,
   return is_alike;
 }
 
+/* Does ACCESS touch all of its footprint?  A pointer that a write leaves as it
+   is would travel too, and might point to its home's stack.  */
+
+static bool
+is_certain (struct ncx_binding *binding, int access)
+{
+  struct ncx_footprint footprint;
+
+  ncx_footprint_find (binding, access, &binding->box, &footprint);
+  return footprint.exact
+         && !(ncx_nest_access (binding->nest, access)->flags
+              & NCX_ACCESS_CONDITIONAL);
+}
+
+bool
+ncx_verify_pointers (struct ncx_binding *binding)
+{
+  int64_t args = (int64_t)binding->args;
+
+  if (!(binding->nest->flags & NCX_NEST_PASSES_POINTERS))
+    return true;
+
+  uint64_t hash = ncx_compare_hash ((struct ncx_segment){
+      args, args + binding->nest->arg_count * (int64_t)sizeof args });
+  if (ncx_compare_values (&hash, 1))
+    return false;
+  for (int access = 0; access < binding->nest->accesses.count; access++)
+    if (ncx_nest_access (binding->nest, access)->flags & NCX_ACCESS_WRITE
+        && !is_certain (binding, access))
+      return false;
+  return true;
+}
+
 /* While nothing is spread, each rank decides for itself when to do without
    hooks, and then forgets all that was checked.  */
 

@@ -16,6 +16,9 @@
 bool ncx_verify_launch (struct ncx_site *site,
                         const struct ncx_binding *binding, int64_t work);
 
+/* Are the pointers that the nest stores, if any, good on all ranks?  */
+bool ncx_verify_pointers (struct ncx_binding *binding);
+
 /* Before PLAN is spread: are the bytes that it takes from each rank's own
    memory alike?  If not, rank 0 has gone on alone, and PLAN is void.
    Otherwise the caller shuts all windows.  */

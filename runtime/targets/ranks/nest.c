@@ -148,13 +148,15 @@ run_in_step (struct ncx_call *call)
 
   const struct ncx_plan *plan
       = ncx_plan_cache_get (entry, &call->binding, ncx_plan_make);
-  if (plan->unspread == NCX_UNSPREAD_NONE
-      && !ncx_verify_inputs (&call->binding, plan))
+  enum ncx_unspread why = ncx_verify_pointers (&call->binding)
+                              ? plan->unspread
+                              : NCX_UNSPREAD_ADDRESSES;
+  if (why == NCX_UNSPREAD_NONE && !ncx_verify_inputs (&call->binding, plan))
     {
       ncx_run_cancel (call->run);
       return false;
     }
-  if (plan->unspread == NCX_UNSPREAD_NONE || plan->scanned)
+  if (why == NCX_UNSPREAD_NONE || plan->scanned)
     ncx_window_shut_all ();
   if (ncx_pending_add (call, entry))
     {
@@ -164,11 +166,11 @@ run_in_step (struct ncx_call *call)
       return true;
     }
   ncx_pending_flush ();
-  if (plan->unspread == NCX_UNSPREAD_NONE)
+  if (why == NCX_UNSPREAD_NONE)
     part = spread (call, plan);
   else
     {
-      ncx_spread_prepare_repeat (call->site, &call->binding, plan->unspread);
+      ncx_spread_prepare_repeat (call->site, &call->binding, why);
       ncx_gains_part (NCX_TIME_REPEATED);
       ncx_run_boxes (call->run, &call->binding.box, 1);
       ncx_gains_rejoin ();

@@ -18,12 +18,19 @@ main (void)
   int n = 200000, *order = malloc (n * sizeof *order);
   long *a = malloc (n * sizeof *a), *b = calloc (n, sizeof *b), sum = 0;
   struct item *items = calloc (n, sizeof *items);
+  __typeof__ (*a) local = 0;
 
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-profile { here | .spread == 1 } } */
     a[i] = 3 * i, order[i] = i * 7L % n;
 #pragma ncx parallel
+  for (int i = 0; i < n; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */
+    items[i].source = i % 2 ? &local : &a[i];
+#pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-profile { here | .unspread_addresses == 1 } } */ /* { dg-warning "not spread over ranks" { target mpi } } */
+    items[i].source = i % 2 ? a : items[i].source;
+#pragma ncx parallel
+  for (int i = 0; i < n; i++) /* { dg-profile { here | .spread == 1 } } */
     items[i].source = &a[n - 1 - i];
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-profile { here | .spread == 1 } } */
