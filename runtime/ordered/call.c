@@ -1,3 +1,7 @@
+/* What both targets do for one call of a loop with ordered stages: its safety
+   test, the choice of whether it is large enough to share, the limits on its
+   logs, and running it on this process's threads (pipeline.c).  */
+
 #include "ordered/call.h"
 
 #include <errno.h>
