@@ -5,11 +5,15 @@
        y[i] = draw (generator);    taken on trust; the clause is not advised
        y[i] = rand ();             stays in order, even with the clause
 
+   Without the clause, a call is admitted if a summary confines it to its
+   arguments; that of another file's function is checked by the launch.
+
    Tests: testsuite/ncx.dg/parallel/advice.c, independent.c.  */
 
 #include "analysis/calls.h"
 
 #include "analysis/confined-calls.h"
+#include "analysis/indices.h"
 #include "analysis/simplify.h"
 #include "summary/libc.h"
 
@@ -58,6 +62,7 @@ looks_stateless (const struct ncx_body *body, const struct ncx_op *call)
     {
       bool is_own = varies (body, operand, ncx_mark_new ());
       bool is_written = operand->type.kind == NCX_TYPE_POINTER
+                        && operand_index < call->argument_count
                         && !(operand_index < 64
                              && call->const_operands >> operand_index & 1);
       if (is_written && !is_own)
@@ -66,6 +71,19 @@ looks_stateless (const struct ncx_body *body, const struct ncx_op *call)
       has_output |= is_written;
     }
   return has_input && has_output;
+}
+
+/* Is it worth asking at the launch whether CALL's callee is confined?  */
+
+static bool
+may_be_confined (const struct ncx_body *body, const struct ncx_op *call)
+{
+  return call->is_foreign && !body->root->is_automatic
+         && call->argument_count <= NCX_SUMMARY_EXTENTS
+         && (call->callee
+             || !varies (body, call->operands.at[call->argument_count],
+                         ncx_mark_new ()))
+         && looks_stateless (body, call);
 }
 
 static bool
@@ -112,7 +130,8 @@ ncx_plan_admit_calls (struct ncx_plan *plan)
 {
   NCX_VECTOR (struct ncx_op *) confined = { 0 };
   NCX_FOR_EACH_OP (op, plan->body)
-    if (op->code == NCX_OP_CALL && op->is_confined
+    if (op->code == NCX_OP_CALL
+        && (op->is_confined || may_be_confined (plan->body, op))
         && !plan->body->root->is_independent
         && !ordered_callee (plan->body, op))
       NCX_PUSH (confined, op);
@@ -124,5 +143,30 @@ ncx_plan_admit_calls (struct ncx_plan *plan)
              && !ncx_address_is_local (plan->body, op->operands.at[0])))
         && !admit_call (plan, op))
       return false;
+  return true;
+}
+
+bool
+ncx_plan_require_callees (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH_OP (call, plan->body)
+    NCX_FOR_EACH (answer, call->operands)
+      {
+        if (!call->is_foreign || !answer->definition
+            || !answer->definition->asks_callee)
+          continue;
+        if (!ncx_body_is_invariant (plan->body, answer))
+          return ncx_plan_refuse (
+              plan,
+              ncx_arena_format ("it calls %s, whose effects are unknown",
+                                call->text),
+              "load the pointer in front of the loop", call,
+              "the call is here");
+        ncx_plan_require (
+            plan, (struct ncx_bound){
+                      ncx_poly_invariant (answer), ncx_poly_constant (0),
+                      ncx_poly_constant (NCX_ANY_EXTENT), NULL, call });
+        plan->checked_call = plan->checked_call ? plan->checked_call : call;
+      }
   return true;
 }

@@ -8,4 +8,8 @@
 /* False, with a refusal, unless the user's word covers every such call.  */
 bool ncx_plan_admit_calls (struct ncx_plan *plan);
 
+/* Once trips are counted: have the launch check the callees that were admitted
+   for their objects' summaries; or refuse.  */
+bool ncx_plan_require_callees (struct ncx_plan *plan);
+
 #endif

@@ -4,7 +4,9 @@
        solve (n, &in[i], &out[i]);          reads 8 at &in[i], writes 8 at
    &out[i] qsort (a + i * m, m, 8, compare);    writes m * 8 at a + i * m
 
-   So it conflicts with nothing if its data belong to its iteration.  */
+   So it conflicts with nothing if its data belong to its iteration.  For a
+   function of another file, the prototype says what may be written, and the
+   sizes are values that the launch gets from the callee's object.  */
 
 #include "analysis/confined-calls.h"
 
@@ -101,12 +103,99 @@ apply_roles (const struct ncx_body *body, struct ncx_op *call,
   call->returns_operand = reach->returns_operand;
 }
 
+/* The arguments through which a callee may read, and write.  */
+struct permission
+{
+  int64_t reads, writes;
+};
+
+/* Give CALL a further operand, ncx_callee_extent for ARGUMENT, and return its
+   number.  */
+
+static int
+ask_callee (struct ncx_op *call, int argument, struct permission allowed)
+{
+  struct ncx_op *question = ncx_op_new (
+      NCX_OP_PURE,
+      call->callee ? call->callee : call->operands.at[call->argument_count],
+      ncx_constant_new (ncx_type_long, argument),
+      ncx_constant_new (ncx_type_long, allowed.reads));
+  NCX_PUSH (question->operands,
+            ncx_constant_new (ncx_type_long, allowed.writes));
+  question->name = "ncx_callee_extent";
+  question->asks_callee = true;
+  question->place = call->place;
+  ncx_op_insert_before (call, question);
+  NCX_PUSH (call->operands, ncx_op_give_result (question, ncx_type_long));
+  return call->operands.count - 1;
+}
+
+/* May BODY write to the array of ADDRESS, as far as its pointers show?  */
+
+static bool
+is_array_written (const struct ncx_body *body, struct ncx_value *address)
+{
+  NCX_FOR_EACH_OP (op, body)
+    NCX_FOR_EACH (operand, op->operands)
+      if ((op->code == NCX_OP_STORE
+               ? operand_index == 0
+               : op->is_call && operand_index < 64
+                     && !(op->const_operands >> operand_index & 1))
+          && operand->type.kind == NCX_TYPE_POINTER
+          && ncx_values_spelt_alike (ncx_address_anchor (operand),
+                                     ncx_address_anchor (address)))
+        return true;
+  return false;
+}
+
+static bool
+is_passed_by_value (const struct ncx_op *call, int argument)
+{
+  NCX_FOR_EACH (effect, call->effects)
+    if (effect->operand == argument)
+      return true;
+  return false;
+}
+
+/* Only what several iterations write needs an extent.  */
+
+static void
+apply_prototype (const struct ncx_body *body, struct ncx_op *call)
+{
+  struct permission allowed = { 0, 0 };
+  for (int i = 0; i < call->argument_count; i++)
+    if (call->operands.at[i]->type.kind == NCX_TYPE_POINTER
+        && !is_passed_by_value (call, i))
+      allowed.reads |= INT64_C (1) << i;
+  allowed.writes = allowed.reads & ~(int64_t)call->const_operands;
+
+  for (int i = 0; i < call->argument_count; i++)
+    {
+      struct ncx_value *address = call->operands.at[i];
+      if (!(allowed.reads >> i & 1))
+        continue;
+      bool is_sized
+          = !is_unshared (body, address) && is_array_written (body, address);
+      add_effects (
+          body, call, i,
+          (struct ncx_effect){
+              .size_operand = is_sized ? ask_callee (call, i, allowed) : 0 },
+          allowed.writes >> i & 1);
+    }
+  ask_callee (call, NCX_NONE, allowed);
+}
+
 void
 ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call)
 {
   uint32_t traits = call->summary->traits;
   struct ncx_libc_reach reach;
-  if (!call->summary->is_library)
+  if (call->is_foreign)
+    {
+      apply_prototype (body, call);
+      traits = 0;
+    }
+  else if (!call->summary->is_library)
     apply_summary (body, call);
   else if (ncx_libc_reach_find (call->name, &reach))
     apply_roles (body, call, &reach);

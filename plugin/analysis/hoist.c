@@ -84,7 +84,8 @@ mark_needed (const struct ncx_body *body)
           NCX_PUSH (pending, op->operands.at[effect->operand]);
           NCX_PUSH (pending, op->operands.at[effect->size_operand]);
         }
-      if (op->code == NCX_OP_PURE && op->is_call && op->name && op->result)
+      if (op->code == NCX_OP_PURE && (op->is_call || op->asks_callee)
+          && op->name && op->result)
         NCX_PUSH (pending, op->result);
       if (op->code == NCX_OP_BRANCH
           && ncx_block_leaves (op->block, op->block->loop))

@@ -159,6 +159,7 @@ struct ncx_plan
   /* A test compares an array with itself, and may well fail.  */
   bool is_doubtful;
   const struct ncx_reference *doubted; /* A write of the first such test.  */
+  const struct ncx_op *checked_call; /* The first whose callee is looked up. */
   int generation; /* Of the readings that are still good.  */
 };
 

@@ -9,6 +9,7 @@
 #include "gcc/arguments.h"
 #include "gcc/hooks/pass.h"
 #include "gcc/directives/pragmas.h"
+#include "gcc/reading/summary-notes.h"
 #include "gcc/region-pass.h"
 #include "gcc/runtime-decls.h"
 
@@ -49,6 +50,7 @@ ncx_passes_init (const plugin_name_args *plugin)
   ncx_runtime_decls_register (name);
   ncx_pragmas_register (name);
   ncx_region_pass_register (name);
+  ncx_summary_notes_register (name);
   ncx_hook_pass_register (name, "ncx");
   return 0;
 }

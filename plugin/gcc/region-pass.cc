@@ -17,6 +17,7 @@
 #include "gcc/lockstep/lockstep.h"
 #include "gcc/notes.h"
 #include "gcc/reading/reader.h"
+#include "gcc/reading/summary-notes.h"
 #include "gcc/region-pass.h"
 #include "gcc/regions.h"
 #include "gcc/speculate/replay.h"
@@ -240,6 +241,8 @@ struct region_pass : simple_ipa_opt_pass
         for_each (nodes, compile_regions);
         ncx_frames_shrink ();
       }
+    if (!seen_error ())
+      ncx_summary_notes_choose ();
     ncx_speculation_finish ();
     ncx_notes_finish ();
     return 0;

@@ -27,6 +27,7 @@ static const struct
   { "ncx_terms_flush", "v(p)" },
   { "ncx_scratch_trace", "v(ppplpll)" },
   { "ncx_scratch_note", "v(plpzb)" },
+  { "ncx_callee_extent", "l(plll)" },
   { "ncx_address_probe", "p(pzb)" },
   { "ncx_vector_take", "p(pllpi)" },
   { "ncx_vector_give", "v(pp)" },

@@ -185,6 +185,12 @@ struct ncx_op
   bool is_confined; /* A call that touches only what its arguments point into.
                      */
   const struct ncx_summary *summary; /* Of a call.  */
+  bool asks_callee; /* A pure operation that is ncx_callee_extent.  */
+  /* Of a call whose callee may have a summary in its object: its address, or
+     if that is an operand, NULL; and how many operands are arguments.  */
+  bool is_foreign;
+  struct ncx_value *callee;
+  int argument_count;
   bool is_quiet; /* A comparison that raises nothing for a NaN.  */
   /* Of an unseen call: a bit for each operand that points to const.  */
   uint64_t const_operands;

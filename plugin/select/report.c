@@ -84,11 +84,17 @@ details_of (const struct ncx_decision *decision)
                                 merge_name (array->merge, 0)));
   if (plan->flags & NCX_NEST_TRUSTED)
     NCX_PUSH (details.phrases, "independence is taken on trust");
-  bool is_traced = plan->is_doubtful && plan->doubted->private_array
+  if (plan->checked_call)
+    NCX_PUSH (details.phrases,
+              ncx_arena_format ("%s must have been compiled by NCX, and touch "
+                                "only what it is given",
+                                plan->checked_call->text));
+  bool is_traced = plan->is_doubtful && plan->doubted
+                   && plan->doubted->private_array
                    && plan->doubted->private_array->is_traced;
   if (is_traced)
     NCX_PUSH (details.phrases, "the scratch is checked at run time");
-  else if (plan->is_doubtful)
+  else if (plan->is_doubtful && plan->doubted)
     NCX_PUSH (details.phrases,
               ncx_arena_format ("overlap is tested at run time, and may well "
                                 "be found in %s",
@@ -99,7 +105,8 @@ details_of (const struct ncx_decision *decision)
     NCX_PUSH (details.phrases,
               ncx_arena_format ("it then runs with ordered stages: %s",
                                 stages_phrase (decision)));
-  if (plan->bounds.count && !is_traced && !plan->body->root->privates.count)
+  if (plan->bounds.count && !is_traced && !plan->checked_call
+      && !plan->body->root->privates.count)
     NCX_PUSH (details.phrases, "wrap-around is tested at run time");
   if (decision->is_graph_loop)
     NCX_PUSH (details.phrases, graph_loop_phrase);

@@ -7,14 +7,13 @@
    0, reads the variable `gain' and may set errno.
 
    libc.h has the C library's summaries, and gcc/reading/summaries.h those of
-   the file's functions.  The members up to IS_LIBRARY are numbers that mean
-   the same in any file, so that they can be stored in an object.  */
+   the file's functions.  Those that other files can use are stored in the
+   object, by gcc/reading/summary-notes.h.  */
 
 #ifndef NCX_SUMMARY_SUMMARY_H
 #define NCX_SUMMARY_SUMMARY_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "ncx-abi-summary.h"
 
 enum ncx_trait
 {
@@ -37,9 +36,7 @@ enum ncx_trait
 
 enum
 {
-  NCX_SUMMARY_ARGUMENTS = 64,
-  NCX_SUMMARY_EXTENTS = 16,
-  NCX_ANY_EXTENT = 4096 /* This one, or more, says nothing.  */
+  NCX_SUMMARY_ARGUMENTS = 64
 };
 
 /* Memory that a function reads or writes, other than its own.  */

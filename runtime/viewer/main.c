@@ -25,8 +25,10 @@ static const struct
 } explanations[] = {
   { "overlap", "different iterations may touch the same memory",
     "pass arrays that don't overlap" },
-  { "guard", "an index may wrap around or leave its range",
-    "use a wider index type" },
+  { "guard",
+    "an index may wrap around or leave its range, or scratch or a callee "
+    "failed its check",
+    "use a wider index type, or see what ncxcc --ncx-report says is checked" },
   { "unbounded", "an access could not be bounded",
     "compute its subscript from the counters, or read it from a table" },
   { "costly", "checking or copying would cost more than it gains",

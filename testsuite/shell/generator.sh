@@ -13,6 +13,7 @@ check threads compare --seed 0 --programs 50 --reach={tiled,stages,laid_out}
 check guesses compare --seed 100 --levels 0 --kind={speculate,hazards} \
   --reach={guesses_kept,guesses_dropped,tasks_in_place}
 check ordered compare --seed 400 --programs 12 --levels 1 --kind=ordered
+check scratch compare --seed 600 --programs 12 --levels 1 --kind=scratch
 if have_mpi; then
   check ranks compare --seed 50 --target mpi --levels 0 --reach={messages,cut}
   check 'ordered on ranks' compare --seed 412 --programs 8 --target mpi \

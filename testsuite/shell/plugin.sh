@@ -33,9 +33,10 @@ arguments() {
   grep 'plain.c:.*: after hoisting' dump
 }
 
+# Apart from the notes that hold its functions' summaries.
 same_assembly() {
   for flags in -O0 -O2 -O3; do
-    diff <(ncxcc "$flags" -S -o - plain.c) \
+    diff <(ncxcc "$flags" -S -o - plain.c | sed '/\.Lncx_summarised.*,/,/popsection/d') \
       <("$NCX_GCC" "$flags" -ffp-contract=off -S -o - plain.c)
   done
 }

@@ -258,7 +258,7 @@ native_call (const gcall *stmt, std::vector<tree> operands)
       && ALLOCA_FUNCTION_CODE_P (DECL_FUNCTION_CODE (callee)))
     CALL_ALLOCA_FOR_VAR_P (call) = true;
   if (result && TREE_CODE (result) != SSA_NAME)
-    return assignment (relocated (result, operands.back ()), call);
+    return assignment (relocated (result, operands[count + !callee]), call);
   return call;
 }
 
@@ -276,6 +276,10 @@ static tree
 native (const ncx_op *op, const std::vector<tree> &operands)
 {
   const gimple *stmt = static_cast<const gimple *> (op->native);
+  if (op->asks_callee)
+    return build_call_expr (ncx_runtime_decl (NCX_RT_CALLEE_EXTENT), 4,
+                            fold_convert (ptr_type_node, operands[0]),
+                            operands[1], operands[2], operands[3]);
   if (const gcall *call = dyn_cast<const gcall *> (stmt))
     return native_call (call, operands);
   if (const gcond *test = dyn_cast<const gcond *> (stmt))

@@ -300,5 +300,16 @@ ncx_reader::read_call (gcall *stmt)
   else if (ncx_summary_is_self_contained (summary))
     emit_call (NCX_OP_PURE, stmt)->name = nullptr;
   else
-    describe_unseen (emit_call (NCX_OP_CALL, stmt), stmt);
+    {
+      ncx_op *op = emit_call (NCX_OP_CALL, stmt);
+      describe_unseen (op, stmt);
+      op->is_foreign
+          = !callee
+            || (DECL_EXTERNAL (callee) && !DECL_WEAK (callee)
+                && !is_from_libc (stmt) && !ncx_is_runtime_decl (callee)
+                && !DECL_ARTIFICIAL (callee) && !ncx_visible_body (callee));
+      op->argument_count = gimple_call_num_args (stmt);
+      if (op->is_foreign && callee)
+        op->callee = object (callee)->address;
+    }
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct generator;
-extern double rate (const double *constants, double x);
+extern double rate (const double *constants, double x) __attribute__ ((weak));
 extern double draw (struct generator *generator, double scale);
 extern void push (double *x);
 

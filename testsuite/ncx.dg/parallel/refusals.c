@@ -26,7 +26,10 @@ run (int n, double *a, double *b, const int *to, volatile int *port)
     a[to[i]] += b[i]; /* { dg-note "reduction" .-1 } */
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-warning "calls 'unseen'" } */
-    unseen (&a[i]); /* { dg-note "the call is here" } */
+    unseen (a); /* { dg-note "the call is here" } */
+#pragma ncx parallel
+  for (int i = 0; i < n; i++) /* { dg-optimized "'unseen' must have been compiled by NCX" } */
+    unseen (&a[i]);
 #pragma ncx parallel independent
   for (int i = 0; i < n; i++) /* { dg-optimized "on trust" } */
     unseen (&a[i]);

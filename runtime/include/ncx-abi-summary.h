@@ -1,0 +1,44 @@
+/* The part of the contract in ncx-abi.h that concerns calls into other files.
+
+   A function that touches nothing but errno and what its arguments point into
+   gets an ELF note, which the linker gathers and the loader maps.  So a launch
+   can check a callee by its address alone, in any module.  */
+
+#ifndef NCX_ABI_SUMMARY_H
+#define NCX_ABI_SUMMARY_H
+
+#include "ncx-abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define NCX_NOTE_SECTION ".note.ncx"
+#define NCX_NOTE_NAME "NCX"
+
+enum
+{
+  NCX_NOTE_SUMMARY = 1, /* The note's type.  */
+  NCX_SUMMARY_EXTENTS = 16,
+  NCX_ANY_EXTENT = 4096 /* This one, or more, says nothing.  */
+};
+
+struct ncx_stored_summary
+{
+  int32_t function;                      /* Its distance from this member.  */
+  uint16_t reads, writes;                /* A bit for each argument.  */
+  uint16_t extents[NCX_SUMMARY_EXTENTS]; /* The bytes from each.  */
+};
+
+/* How many bytes FUNCTION may touch from its ARGUMENT, or 0 for NCX_NONE.  It
+   is -1 if that is unknown, or if FUNCTION may read through other arguments
+   than READS, write through others than WRITES, or do anything else.  Any
+   thread may call it.  */
+int64_t ncx_callee_extent (const void *function, int64_t argument,
+                           int64_t reads, int64_t writes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
