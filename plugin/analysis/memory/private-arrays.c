@@ -11,6 +11,7 @@
 
 #include "analysis/memory/dependence.h"
 #include "analysis/memory/private-clause.h"
+#include "analysis/memory/redirect.h"
 #include "analysis/memory/trace.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
@@ -353,10 +354,8 @@ is_dead_afterwards (const struct ncx_plan *plan,
   NCX_FOR_EACH_OP (op, plan->body)
     NCX_FOR_EACH (operand, op->operands)
       if (op->block && ncx_address_anchor (operand) == sample->anchor
-          && (op->code == NCX_OP_STORE
-                  ? operand_index == 1
-                  : op->is_call
-                        && op->summary->traits & NCX_MAY_KEEP_POINTERS))
+          && (op->code == NCX_OP_STORE ? operand_index == 1
+                                       : ncx_op_hands_back_pointer (op)))
         return false;
   return object ? object->is_automatic
                       && ncx_loop_contains (plan->body->source, object->home)
@@ -384,12 +383,17 @@ has_fixed_loops (const struct ncx_plan *plan,
   return true;
 }
 
-/* Is SAMPLE's array also reached through a pointer that may go elsewhere?  */
+/* Is SAMPLE's array also reached through a pointer that may go elsewhere, or
+   by a callee that may hand one back?  */
 
 static bool
-has_foreign_access (const struct ncx_plan *plan,
-                    const struct ncx_reference *sample)
+has_indirect_access (const struct ncx_plan *plan,
+                     const struct ncx_reference *sample)
 {
+  NCX_FOR_EACH_OP (op, plan->body)
+    NCX_FOR_EACH (effect, op->effects)
+      if (is_in (effect, sample) && ncx_op_hands_back_pointer (op))
+        return true;
   NCX_FOR_EACH (other, plan->references)
     {
       if (other->home)
@@ -409,7 +413,7 @@ has_foreign_access (const struct ncx_plan *plan,
 static bool
 privatise_scratch (struct ncx_plan *plan, const struct ncx_reference *sample)
 {
-  if (has_foreign_access (plan, sample))
+  if (has_indirect_access (plan, sample))
     return false;
   bool is_dead = is_dead_afterwards (plan, sample);
   NCX_VECTOR (struct ncx_reference *) writes = { 0 };

@@ -86,18 +86,20 @@ add_arrays (const struct ncx_plan *plan, struct ncx_scratch *scratch,
   return true;
 }
 
-/* A callee is given an address in the copy, which it must not hand back.  */
+bool
+ncx_op_hands_back_pointer (const struct ncx_op *op)
+{
+  return op->is_call
+         && ((op->summary->traits & NCX_MAY_KEEP_POINTERS && !op->is_foreign)
+             || (op->result && op->result->type.kind == NCX_TYPE_POINTER));
+}
 
 static bool
 can_be_redirected (const struct ncx_reference *reference)
 {
-  const struct ncx_op *op = reference->op;
-  return reference->loop && op->block && !reference->is_index
+  return reference->loop && reference->op->block && !reference->is_index
          && !reference->private_array && !reference->members.count
-         && !(op->is_call
-              && (op->summary->traits & NCX_MAY_KEEP_POINTERS
-                  || (op->result
-                      && op->result->type.kind == NCX_TYPE_POINTER)));
+         && !ncx_op_hands_back_pointer (reference->op);
 }
 
 bool

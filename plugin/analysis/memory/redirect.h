@@ -15,6 +15,10 @@ struct ncx_scratch
   NCX_VECTOR (struct ncx_reference *) arrays;
 };
 
+/* May OP return or store an address that it is given?  One in a worker's copy
+   must not get out.  */
+bool ncx_op_hands_back_pointer (const struct ncx_op *op);
+
 /* Find the accesses to SAMPLE's array, and to all that a pointer into it is
    swapped with.  False if they cannot all be redirected.  */
 bool ncx_scratch_find (const struct ncx_plan *plan,
