@@ -194,10 +194,7 @@ ncx_delinearise_declared (const struct ncx_poly *const addresses[2],
 
   for (int i = 0; i < rows.count; i++)
     if (lies_between (rows.at[i], &strides, distance))
-      {
-        note_stride (&strides, (struct ncx_product){ .constant = rows.at[i] });
-        break;
-      }
+      note_stride (&strides, (struct ncx_product){ .constant = rows.at[i] });
   return split (strides, addresses);
 }
 
