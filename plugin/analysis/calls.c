@@ -166,6 +166,7 @@ ncx_plan_require_callees (struct ncx_plan *plan)
             plan, (struct ncx_bound){
                       ncx_poly_invariant (answer), ncx_poly_constant (0),
                       ncx_poly_constant (NCX_ANY_EXTENT), NULL, call });
+        plan->flags |= NCX_NEST_UNEVEN;
         plan->checked_call = plan->checked_call ? plan->checked_call : call;
       }
   return true;

@@ -181,8 +181,7 @@ find_flags (struct ncx_plan *plan)
         plan->flags |= NCX_NEST_SETS_ERRNO;
       if (op->code == NCX_OP_CALL)
         plan->flags |= NCX_NEST_OPAQUE | NCX_NEST_UNEVEN | NCX_NEST_SETS_ERRNO;
-      if (op->code == NCX_OP_BULK && op->is_call
-          && (op->is_foreign || !op->summary->is_library))
+      if (op->code == NCX_OP_BULK && op->is_call && !op->summary->is_library)
         plan->flags |= NCX_NEST_UNEVEN;
       if (ncx_op_exposes_address (plan->body, op))
         plan->flags |= NCX_NEST_ADDRESSES;
@@ -225,8 +224,6 @@ analyse (struct ncx_plan *plan, bool cautious)
       return false;
     }
   ncx_body_check_step (body, "counting trips");
-  if (!ncx_plan_require_callees (plan))
-    return false;
   ncx_privatise_named_scalars (plan);
   ncx_plan_find_references (plan);
   if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan))
@@ -236,7 +233,6 @@ analyse (struct ncx_plan *plan, bool cautious)
     return false;
   ncx_body_check_step (body, "testing dependences");
 
-  plan->is_doubtful |= plan->checked_call != NULL;
   relax_guarded_bounds (plan);
   ncx_body_remove_dead (plan->body);
   find_flags (plan);

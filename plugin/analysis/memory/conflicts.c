@@ -12,6 +12,7 @@
 
 #include "analysis/memory/conflicts.h"
 
+#include "analysis/calls.h"
 #include "analysis/carried/sums.h"
 #include "analysis/memory/dependence.h"
 #include "analysis/memory/hulls.h"
@@ -322,10 +323,11 @@ find_conflict (struct ncx_plan *plan)
   return NULL;
 }
 
-/* A trace may fail, or not be worth its cost.  */
+/* A callee may have no summary, and a trace may fail or not be worth its cost.
+ */
 
 static void
-doubt_traces (struct ncx_plan *plan)
+doubt_checks (struct ncx_plan *plan)
 {
   NCX_FOR_EACH (span, plan->references)
     if (!plan->is_doubtful && span->private_array
@@ -334,12 +336,14 @@ doubt_traces (struct ncx_plan *plan)
         plan->is_doubtful = true;
         plan->doubted = span;
       }
+  plan->is_doubtful |= plan->checked_call != NULL;
 }
 
 bool
 ncx_plan_test_root (struct ncx_plan *plan)
 {
-  if (!ncx_privatise_summands (plan) || !ncx_privatise_clauses (plan))
+  if (!ncx_plan_require_callees (plan) || !ncx_privatise_summands (plan)
+      || !ncx_privatise_clauses (plan))
     return false;
   if (plan->body->root->is_independent)
     privatise_before_trusting (plan);
@@ -354,7 +358,7 @@ ncx_plan_test_root (struct ncx_plan *plan)
       if (!ncx_privatise_for (plan, conflict))
         return refuse (plan, conflict);
     }
-  doubt_traces (plan);
+  doubt_checks (plan);
   if (plan->tests.count > MAX_TESTS)
     return ncx_plan_refuse (
         plan,
