@@ -41,8 +41,8 @@ main (void)
 {
   enum
   {
-    ROUNDS = 100,
-    N = 50
+    ROUNDS = 1500,
+    N = 12
   };
   u64 total, sum = guess (N, &total);
   show (&total, 1);
