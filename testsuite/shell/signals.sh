@@ -35,7 +35,7 @@ check 'a handler that jumps' gives leap 0 1
 check 'a handler that ends an endless loop' gives watchdog 3 1
 check 'a sleep is cut short' gives doze 0 1
 check 'a handler runs during a read' gives blocked 0 1
-check 'and during a library call that never returns' gives stuck 0 1
+check 'and during a library call that never returns' gives stuck 3 1
 for ranks in 1 4; do
   check "a checkpoint, for $ranks" terminated $ranks checkpoint 3 1
   check "a handler runs once, for $ranks" terminated $ranks once 0 1

@@ -235,6 +235,8 @@ stuck (void)
   if (!sigsetjmp (escape, 1))
     sem_wait (&never);
   step ();
+  report (a);
+  exit (3);
 }
 
 int
