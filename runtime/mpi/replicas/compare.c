@@ -15,6 +15,7 @@ enum
   WORD = sizeof (uint64_t),
   MAX_VALUES = 8,
   PIECE_BYTES = 1 << 18,
+  BATCH_PIECES = 1024,
   /* No pointer is smaller, and Linux maps libraries and stacks above the
      second.  */
   LOW_ADDRESS_BITS = 22,
@@ -181,23 +182,63 @@ settle_piece (struct ncx_segment piece, const char *theirs,
   return true;
 }
 
-bool
-ncx_compare_words (struct ncx_segment addresses, struct ncx_rules rules)
+/* Pieces of inputs that travel in one broadcast.  */
+struct batch
 {
-  static char theirs[PIECE_BYTES];
-  uint64_t heap = ncx_heap_digest ();
-  bool is_heap_alike = !rules.may_be_pointer || !ncx_compare_values (&heap, 1);
+  struct ncx_input pieces[BATCH_PIECES];
+  int count;
+  int64_t size;
+  char words[PIECE_BYTES]; /* Rank 0's, a piece after another.  */
+};
+
+static int64_t
+aligned_size (struct ncx_segment piece)
+{
+  return ((piece.high + WORD - 1) & -WORD) - (piece.low & -WORD);
+}
+
+/* Settle the pieces of BATCH, and empty it.  */
+
+static bool
+settle_batch (struct batch *batch, bool is_heap_alike)
+{
+  const char *theirs = batch->words;
   bool is_settled = true;
 
-  for (int64_t at = addresses.low, end; at < addresses.high; at = end)
+  ncx_collective_broadcast_bytes (batch->words, batch->size, 0);
+  for (int i = 0; ncx_world.rank != 0 && is_settled && i < batch->count; i++)
     {
-      end = ncx_least ((at & -WORD) + PIECE_BYTES, addresses.high);
-      int64_t first = at & -WORD, size = ((end + WORD - 1) & -WORD) - first;
-      ncx_collective_broadcast_bytes (
-          ncx_world.rank == 0 ? (void *)first : theirs, size, 0);
-      if (ncx_world.rank != 0 && is_settled)
-        is_settled = settle_piece ((struct ncx_segment){ at, end }, theirs,
-                                   rules, is_heap_alike);
+      const struct ncx_input *piece = &batch->pieces[i];
+      is_settled = settle_piece (piece->addresses, theirs, piece->rules,
+                                 is_heap_alike);
+      theirs += aligned_size (piece->addresses);
     }
+  batch->count = batch->size = 0;
   return is_settled;
+}
+
+bool
+ncx_compare_words (const struct ncx_input *inputs, int64_t count)
+{
+  static struct batch batch;
+  bool is_heap_alike
+      = !ncx_compare_values (&(uint64_t){ ncx_heap_digest () }, 1);
+  bool is_settled = true;
+
+  for (const struct ncx_input *input = inputs; input < inputs + count; input++)
+    for (int64_t at = input->addresses.low; at < input->addresses.high;)
+      {
+        int64_t first = at & -WORD, room = PIECE_BYTES - batch.size;
+        struct ncx_segment piece
+            = { at, ncx_least (first + room, input->addresses.high) };
+
+        memcpy (batch.words + batch.size, (void *)first, aligned_size (piece));
+        batch.size += aligned_size (piece);
+        batch.pieces[batch.count++]
+            = (struct ncx_input){ piece, input->rules };
+        if (batch.size == PIECE_BYTES || batch.count == BATCH_PIECES)
+          is_settled &= settle_batch (&batch, is_heap_alike);
+        at = piece.high;
+      }
+  return (!batch.count || settle_batch (&batch, is_heap_alike)) && is_settled;
 }

@@ -33,8 +33,15 @@ void ncx_compare_hash_pages (struct ncx_segment addresses, uint64_t *hashes);
    differ in value K.  COUNT is at most 8.  Collective, and a whole step.  */
 unsigned ncx_compare_values (const uint64_t *values, int count);
 
-/* Bring ADDRESSES, which are as many on all ranks, into line with rank 0's as
-   RULES allow.  Return whether this rank could.  Collective.  */
-bool ncx_compare_words (struct ncx_segment addresses, struct ncx_rules rules);
+/* A run of bytes to compare.  */
+struct ncx_input
+{
+  struct ncx_segment addresses;
+  struct ncx_rules rules;
+};
+
+/* Bring the COUNT INPUTS, which are as long on all ranks, into line with rank
+   0's as their rules allow.  Return whether this rank could.  Collective.  */
+bool ncx_compare_words (const struct ncx_input *inputs, int64_t count);
 
 #endif

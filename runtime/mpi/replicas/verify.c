@@ -32,14 +32,7 @@ enum
   LARGE_WORK = 1 << 21
 };
 
-/* A run of bytes to compare.  */
-struct input
-{
-  struct ncx_segment addresses;
-  struct ncx_rules rules;
-};
-
-static struct input *inputs;
+static struct ncx_input *inputs;
 static int64_t input_count, input_capacity;
 
 /* Ranks may have forgotten different parts of ncx_checked.  */
@@ -230,7 +223,7 @@ list_set (const struct ncx_set *addresses, struct ncx_rules rules)
       inputs = ncx_reallocate (inputs, input_capacity, sizeof *inputs);
     }
   for (int64_t i = 0; i < rest.count; i++)
-    inputs[input_count++] = (struct input){ rest.runs[i], rules };
+    inputs[input_count++] = (struct ncx_input){ rest.runs[i], rules };
 }
 
 /* Likewise, and count them as checked.  Writes to the stack may have no hooks,
@@ -277,7 +270,6 @@ settle_inputs (void (*list) (const void *data), const void *data)
 {
   uint64_t checked_size
       = is_checked_in_doubt ? ncx_set_size (&ncx_checked) : 0;
-  bool is_settled = true;
 
   input_count = 0;
   list (data);
@@ -293,9 +285,7 @@ settle_inputs (void (*list) (const void *data), const void *data)
     }
   if (differing != 1U << INPUT_HASH)
     return !differing;
-  for (int64_t i = 0; i < input_count; i++)
-    is_settled &= ncx_compare_words (inputs[i].addresses, inputs[i].rules);
-  return ncx_collective_all (is_settled);
+  return ncx_collective_all (ncx_compare_words (inputs, input_count));
 }
 
 /* A footprint that is not exact may have been cut down only to the stack, or
