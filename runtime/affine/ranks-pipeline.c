@@ -122,7 +122,7 @@ ncx_pipeline_run (const struct ncx_pipeline *pipeline,
       receive (&ledger->atlas, task);
       if (task->stage == NCX_NONE)
         continue;
-      ncx_gains_part (NCX_TIME_SPREAD);
+      ncx_gains_separate (NCX_TIME_SPREAD);
       ncx_band_run (call, ncx_bands_stage (call->bands, task->stage),
                     &task->tile);
       ncx_gains_rejoin ();

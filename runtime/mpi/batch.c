@@ -330,7 +330,7 @@ run_portions (const struct series *series)
     for (int64_t k = 0; k < ncx_portion_count (&portions[i]); k++)
       tasks[made++] = make_task (&series->calls[i].call,
                                  ncx_portion_box (&portions[i], k));
-  ncx_gains_part (NCX_TIME_SPREAD);
+  ncx_gains_separate (NCX_TIME_SPREAD);
   ncx_tiles_run (tasks, count, NULL);
   ncx_gains_rejoin ();
   for (int i = 0; i < count; i++)

@@ -152,10 +152,10 @@ ncx_gains_count_bytes (int64_t bytes)
 }
 
 void
-ncx_gains_part (enum ncx_time_use kind)
+ncx_gains_separate (enum ncx_time_use kind)
 {
   ncx_gains_switch (kind);
-  ncx_world_part ();
+  ncx_world_separate ();
 }
 
 void

@@ -24,9 +24,9 @@ enum ncx_time_use
 /* Begin USE, and return the one that it interrupts.  */
 enum ncx_time_use ncx_gains_switch (enum ncx_time_use use);
 
-/* Bracket kernels, in place of ncx_world_part and ncx_world_rejoin.  Overhead
-   comes before and after.  */
-void ncx_gains_part (enum ncx_time_use use);
+/* Bracket kernels, in place of ncx_world_separate and ncx_world_rejoin.
+   Overhead comes before and after.  */
+void ncx_gains_separate (enum ncx_time_use use);
 void ncx_gains_rejoin (void);
 
 /* This rank is sending BYTES.  */

@@ -57,7 +57,7 @@ run_whole (struct ncx_call *call)
   struct ncx_run *run
       = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
 
-  ncx_gains_part (NCX_TIME_REPEATED);
+  ncx_gains_separate (NCX_TIME_REPEATED);
   ncx_run_boxes (run, &call->binding.box, 1);
   ncx_gains_rejoin ();
   ncx_run_finish (run, NULL, NULL);

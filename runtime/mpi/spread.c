@@ -50,7 +50,7 @@ run_boxes (struct ncx_call *call, const struct ncx_box *boxes, int64_t count)
 {
   if (count == 0)
     return;
-  ncx_gains_part (NCX_TIME_SPREAD);
+  ncx_gains_separate (NCX_TIME_SPREAD);
   ncx_run_boxes (call->run, boxes, count);
   ncx_gains_rejoin ();
 }
@@ -66,7 +66,7 @@ run_portion (struct ncx_call *call, const struct ncx_portion *portion)
 
   if (step)
     {
-      ncx_gains_part (NCX_TIME_SPREAD);
+      ncx_gains_separate (NCX_TIME_SPREAD);
       ncx_run_strided (call->run, boxes[0], step);
       ncx_gains_rejoin ();
       return;

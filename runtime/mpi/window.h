@@ -36,8 +36,8 @@ void ncx_window_grant (int64_t credit);
 void ncx_window_turn_hooks_off (void);
 bool ncx_window_hooks_are_off (void);
 
-/* Set ncx_hooks_are_on, after ranks have parted or rejoined, or the observer
-   has changed.  Code that ranks run separately needs no hooks.  */
+/* Set ncx_hooks_are_on, after ranks have separated or rejoined, or the
+   observer has changed.  Code that ranks run separately needs no hooks.  */
 void ncx_window_update_switch (void);
 
 #endif

@@ -330,7 +330,7 @@ static bool
 run_round (struct rounds *rounds)
 {
   struct ncx_ordered_call *call = rounds->call;
-  ncx_gains_part (NCX_TIME_REPEATED);
+  ncx_gains_separate (NCX_TIME_REPEATED);
   open_chunks (rounds);
   ncx_gains_switch (NCX_TIME_SPREAD);
   call->most_undone = call->most_logged;

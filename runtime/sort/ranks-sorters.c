@@ -80,7 +80,7 @@ compute (struct ncx_sorters *sorters, void (*fn) (void *data, int64_t part),
          void *data)
 {
   ncx_window_shut_all ();
-  ncx_world_part ();
+  ncx_world_separate ();
   ncx_coherence_observer = sorters->lodging ? allow_all : observe;
   ncx_window_update_switch ();
   ncx_tasks_run (&sorters->order, 1, fn, data);

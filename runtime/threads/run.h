@@ -3,9 +3,9 @@
        run = ncx_run_begin (...);
        ncx_run_boxes (run, interior, n);
        ncx_run_boxes (run, boundary, m);
-       part = ncx_run_collect (run, &size);
-       <gather the ranks' parts, and fold them with ncx_run_merge>
-       ncx_run_finish (run, part, results);
+       partial result = ncx_run_collect (run, &size);
+       <gather the ranks' partial results, and fold them with ncx_run_merge>
+       ncx_run_finish (run, partial result, results);
 
    None of it communicates.  */
 
@@ -53,14 +53,14 @@ struct ncx_extent ncx_run_group_extent (const struct ncx_run *run, int group);
    caller may change them.  SIZE is the same on all ranks.  */
 void *ncx_run_collect (struct ncx_run *run, size_t *size);
 
-/* Fold the part LATER into INTO; both are aligned as by malloc.  The order
-   matters only in an NCX_NEST_ORDERED nest.  */
+/* Fold the partial result LATER into INTO; both are aligned as by malloc.  The
+   order matters only in an NCX_NEST_ORDERED nest.  */
 void ncx_run_merge (const struct ncx_run *run, void *into, const void *later);
 
-/* Apply PART, or this process's own if it is NULL, to the initial RESULTS, to
-   the groups' arrays and to errno, which is otherwise as at ncx_run_begin.
+/* Apply PARTIAL, or this process's own if it is NULL, to the initial RESULTS,
+   to the groups' arrays and to errno, which is otherwise as at ncx_run_begin.
    Count the call as parallel or in place, and free RUN.  */
-void ncx_run_finish (struct ncx_run *run, const void *part,
+void ncx_run_finish (struct ncx_run *run, const void *partial,
                      struct ncx_result *results);
 
 /* Free a RUN that has run nothing.  */

@@ -89,7 +89,7 @@ static void
 run_handler_apart (int number, siginfo_t *info, void *context)
 {
   ncx_alone_request ("a signal came while the program had threads");
-  ncx_world_part ();
+  ncx_world_separate ();
   ncx_faults_in_handler++;
   run_handler (number, info, context);
   ncx_faults_in_handler--;

@@ -32,7 +32,7 @@ ncx_once_begin (const char *file, int line)
       ncx_touch_all (file, line);
       ncx_call_changes ("once");
       ncx_world_count_user_threads (1);
-      ncx_world_part ();
+      ncx_world_separate ();
       depth = 1;
     }
   else if (depth > 0 && ncx_world_on_main_thread ())
@@ -88,7 +88,7 @@ static void
 part_at_exit (void *unused)
 {
   (void)unused;
-  ncx_world_part ();
+  ncx_world_separate ();
   depth++;
 }
 

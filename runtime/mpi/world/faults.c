@@ -127,7 +127,7 @@ ncx_world_abort (int status)
 static _Noreturn void
 end_with (const char *line)
 {
-  ncx_world_part ();
+  ncx_world_separate ();
   fflush (NULL);
   ncx_faults_forget ();
   ncx_faults_take_turn ();

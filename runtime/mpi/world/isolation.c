@@ -20,7 +20,7 @@ ncx_isolation_begin (struct ncx_isolation *isolation)
 {
   sigset_t sent;
 
-  ncx_world_part ();
+  ncx_world_separate ();
   sigemptyset (&sent);
   for (int number = 1; number < NSIG; number++)
     if (!ncx_signal_is_fault (number))

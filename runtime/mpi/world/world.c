@@ -44,7 +44,7 @@ ncx_world_in_step (void)
 }
 
 void
-ncx_world_part (void)
+ncx_world_separate (void)
 {
   if (on_main_thread && parted++ == 0)
     ncx_window_update_switch ();
@@ -192,7 +192,7 @@ ncx_world_stop (void)
   ncx_steps_finish ();
   if (ncx_world_at_end)
     ncx_world_at_end (true);
-  ncx_world_part ();
+  ncx_world_separate ();
   finalize ();
   ncx_own_depth++; /* Jansson opens the file.  */
   ncx_profile_finish ();

@@ -28,7 +28,7 @@ bool ncx_world_in_step (void);
 
 /* Bracket, on the main thread, code that ranks run separately: a kernel, a
    comparator, a `once' statement.  Calls nest.  */
-void ncx_world_part (void);
+void ncx_world_separate (void);
 void ncx_world_rejoin (void);
 
 /* Might a thread that the user started be running, or a `once' statement?

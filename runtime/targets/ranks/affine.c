@@ -37,7 +37,7 @@ static bool
 repeat (struct ncx_bands_call *call, enum ncx_unspread why)
 {
   ncx_spread_prepare_repeat (call->site, &call->binding, why);
-  ncx_gains_part (NCX_TIME_REPEATED);
+  ncx_gains_separate (NCX_TIME_REPEATED);
   ncx_bands_run_all (call);
   ncx_gains_rejoin ();
   return true;
@@ -241,7 +241,7 @@ run_collectively (struct ncx_bands_call *call, void **state)
 static bool
 run_alone (struct ncx_bands_call *call, void **state)
 {
-  ncx_world_part ();
+  ncx_world_separate ();
   bool ran = ncx_bands_run_locally (call, state);
   ncx_world_rejoin ();
   return ran;

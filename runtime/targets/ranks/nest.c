@@ -53,15 +53,16 @@ has_shared_totals (const struct ncx_nest *nest)
 }
 
 static void
-fold_parts (const void *run, void *into, const void *later)
+fold_partials (const void *run, void *into, const void *later)
 {
   ncx_run_merge (run, into, later);
 }
 
-/* All ranks' parts of the results, merged; NULL if the nest has none.  */
+/* All ranks' partial results of the results, merged; NULL if the nest has
+   none.  */
 
 static const void *
-merge_parts (struct ncx_call *call, const struct ncx_plan *plan)
+merge_partials (struct ncx_call *call, const struct ncx_plan *plan)
 {
   int sole = ncx_placement_sole_rank (&plan->placement);
   size_t size;
@@ -69,12 +70,12 @@ merge_parts (struct ncx_call *call, const struct ncx_plan *plan)
   if (!has_shared_totals (call->binding.nest))
     return NULL;
 
-  void *part = ncx_run_collect (call->run, &size);
+  void *partial = ncx_run_collect (call->run, &size);
   if (sole != NCX_NONE)
-    ncx_collective_broadcast_bytes (part, size, sole);
+    ncx_collective_broadcast_bytes (partial, size, sole);
   else
-    ncx_collective_reduce (part, size, fold_parts, call->run);
-  return part;
+    ncx_collective_reduce (partial, size, fold_partials, call->run);
+  return partial;
 }
 
 static const void *
@@ -82,7 +83,7 @@ spread (struct ncx_call *call, const struct ncx_plan *plan)
 {
   ncx_spread_run (call, plan);
   ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
-  return merge_parts (call, plan);
+  return merge_partials (call, plan);
 }
 
 /* Every rank is about to merge the same totals into the groups' arrays.  */
@@ -139,7 +140,7 @@ run_in_step (struct ncx_call *call)
 
   struct ncx_cached_plan *entry
       = ncx_plan_cache_find (call->site, &call->binding, call->work);
-  const void *part = NULL;
+  const void *partial = NULL;
 
   ncx_share_age ();
   ncx_reach_share_tables (&call->binding);
@@ -167,16 +168,16 @@ run_in_step (struct ncx_call *call)
     }
   ncx_pending_flush ();
   if (why == NCX_UNSPREAD_NONE)
-    part = spread (call, plan);
+    partial = spread (call, plan);
   else
     {
       ncx_spread_prepare_repeat (call->site, &call->binding, why);
-      ncx_gains_part (NCX_TIME_REPEATED);
+      ncx_gains_separate (NCX_TIME_REPEATED);
       ncx_run_boxes (call->run, &call->binding.box, 1);
       ncx_gains_rejoin ();
     }
   share_groups (call);
-  ncx_run_finish (call->run, part, call->results);
+  ncx_run_finish (call->run, partial, call->results);
   call->error = errno;
   return true;
 }
@@ -222,7 +223,7 @@ run_alone (struct ncx_call *call, const struct ncx_nest *nest,
 {
   if (ncx_world.size > 1 && ncx_world_in_step ())
     ncx_profile_count (call->site->line, why, 1);
-  ncx_world_part ();
+  ncx_world_separate ();
   bool ran = ncx_run_timed (call->site, nest, call->kernel, args,
                             call->results, call->work);
   ncx_world_rejoin ();

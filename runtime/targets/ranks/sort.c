@@ -204,7 +204,7 @@ ncx_sort (void *base, size_t n, size_t size,
     sort_together (&call);
   else
     {
-      ncx_world_part ();
+      ncx_world_separate ();
       ncx_sort_locally (&call);
       ncx_world_rejoin ();
     }
