@@ -1,3 +1,13 @@
+/* Move invariant operations and loads into a body's prologue, and promote
+   scalars in memory, until nothing more moves.
+
+       for (i = 0; i < p->n; i++)  =>  n = p->n, x = p->x;
+         p->x[i] = 0;                  for (i = 0; i < n; i++) x[i] = 0;
+
+   That the loop does not store to what is hoisted is assumed here, and tested
+   in memory/conflicts.c.  A load that the loop might never make is marked, so
+   that the launch probes its address first.  */
+
 #include "analysis/hoist.h"
 
 #include "analysis/promote.h"

@@ -1,3 +1,18 @@
+/* Plan one loop as the root of a nest, or refuse it with a reason.
+
+   The steps rewrite a private copy of the loop, in this order:
+
+       hoist.c, promote.c     invariants move out, and scalars out of memory
+       trips.c                induction variables and trip counts
+       references.c           each address as a polynomial (forms.c)
+       carried/carried.c      how scalars that cross trips are merged
+       memory/conflicts.c     proofs or tests that trips are independent
+       box.c                  inner loops that can be split too, and the work
+
+   A step may assume what it cannot prove, if it adds the run-time test.  When
+   a hoisted load is what conflicts, the plan is made again with less hoisting.
+   describe/describe.c then writes the plan as tables for the runtime.  */
+
 #include "analysis/plan.h"
 
 #include "analysis/box.h"

@@ -1,3 +1,6 @@
+/* Word each decision: as one line for messages, as JSON for --ncx-report, and
+   in full for --ncx-dump.  */
+
 #include "select/report.h"
 
 #include "analysis/references.h"

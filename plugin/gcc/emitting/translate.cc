@@ -1,3 +1,7 @@
+/* Translate one operation, type or constant of the model into GENERIC.  An
+   operation that the model does not interpret is rebuilt from its GIMPLE
+   statement, with new operands.  */
+
 #include "gcc/emitting/translate.h"
 
 #include "gcc/reading/reader.h"

@@ -1,3 +1,7 @@
+/* Read a call into the model.  A builtin that the analysis understands becomes
+   an operation with exact effects, such as memcpy's.  Any other call is pure
+   if its summary allows that, and otherwise unseen code.  */
+
 #include "gcc/reading/reader.h"
 
 #include "gcc/reading/address-copies.h"
