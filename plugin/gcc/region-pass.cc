@@ -1,5 +1,20 @@
 /* Turn the loops that directives cover into kernels and launches.
 
+   The way of one `#pragma ncx parallel' loop, with the files that do the work:
+
+       directives/pragmas.cc       parse the directive
+       directives/placement.cc     put markers around its statement
+       regions.cc                  in this pass, find the blocks between them
+       reading/read-function.cc    read the function into the model
+       select/select.c             choose loops, from the outside in
+       analysis/plan.c             plan each, or refuse it
+       describe/describe.c         write the plan as tables
+       emitting/kernel.cc          write its body as a function
+       launch.cc                   offer both to the runtime, before the loop
+
+   A plan works on a copy of its loop, and no launch is inserted until all are
+   decided.  Under MPI, hooks/pass.cc then hooks the code that stays in order.
+
    Needs: unoptimised SSA for every function, which looks the same at every -O
           level.  Hence a simple IPA pass, right after SSA is built.
    Keeps: the user's loops, which run whatever the runtime declines.
