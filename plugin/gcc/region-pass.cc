@@ -73,8 +73,7 @@ is_privatising (ncx_reader &reader, const ncx_region &region,
   };
   auto is_time_loop = [&] (class loop *loop) {
     return region.directive->kind == NCX_DIRECTIVE_GRAPH && is_outermost (loop)
-           && ncx_loop_repeats_sweeps (reader.function,
-                                       reader.loop_for (loop));
+           && ncx_loop_revisits_data (reader.function, reader.loop_for (loop));
   };
   return is_outermost (native) ? !is_time_loop (native)
                                : is_time_loop (loop_outer (native));

@@ -221,7 +221,7 @@ takes_blame (const struct walk *walk, int first, bool is_served)
   struct ncx_decision *decision = walk->decisions.all.at[first];
   if (!blames_any (walk, first + 1))
     return !is_served || ignores_reduction (walk, first);
-  if (!is_served && !ncx_loop_repeats_sweeps (walk->function, decision->loop))
+  if (!is_served && !ncx_loop_revisits_data (walk->function, decision->loop))
     return true;
   return !decision->loop->is_automatic
          && ncx_decision_advise (walk->function, decision);
@@ -236,7 +236,7 @@ assign_blame (const struct walk *walk, int first, bool is_served)
     for (int i = first; i < decisions->all.count; i++)
       decisions->all.at[i]->stays_sequential = i == first;
   else if (blames_any (walk, first)
-           && !ncx_loop_repeats_sweeps (walk->function, outer->loop))
+           && !ncx_loop_revisits_data (walk->function, outer->loop))
     for (int i = first + 1; i < decisions->all.count; i++)
       decisions->all.at[i]->outer_obstacle = outer;
 }
@@ -330,7 +330,7 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   bool is_served = is_parallel || loop->is_serial;
   struct ncx_ordered_plan *ordered = try_stages (walk, decision);
   /* A time loop may have to log whole arrays, so it keeps an alternative.  */
-  bool is_sole = ordered && !ncx_loop_repeats_sweeps (walk->function, loop);
+  bool is_sole = ordered && !ncx_loop_revisits_data (walk->function, loop);
   walk->ordered += is_sole;
   walk->tiled += tiling != NULL;
   NCX_FOR_EACH (child, loop->children)

@@ -174,8 +174,8 @@ motion_of (const struct ncx_function *function, const struct ncx_loop *outer,
 }
 
 bool
-ncx_loop_repeats_sweeps (const struct ncx_function *function,
-                         const struct ncx_loop *loop)
+ncx_loop_revisits_data (const struct ncx_function *function,
+                        const struct ncx_loop *loop)
 {
   struct motion motion = motion_of (function, loop, loop);
   return motion.writes && !motion.moves;

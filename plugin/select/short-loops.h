@@ -15,8 +15,8 @@ struct ncx_plan *ncx_short_loop_refuse (const struct ncx_function *function,
 
 /* Is LOOP like a time loop: do its inner loops write memory, and touch the
    same places whatever its counter?  */
-bool ncx_loop_repeats_sweeps (const struct ncx_function *function,
-                              const struct ncx_loop *loop);
+bool ncx_loop_revisits_data (const struct ncx_function *function,
+                             const struct ncx_loop *loop);
 
 #ifdef __cplusplus
 }
