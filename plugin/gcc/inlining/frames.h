@@ -11,8 +11,8 @@
          }                               ncx_vector_give (work);
                                        }  */
 
-#ifndef NCX_GCC_READING_FRAMES_H
-#define NCX_GCC_READING_FRAMES_H
+#ifndef NCX_GCC_INLINING_FRAMES_H
+#define NCX_GCC_INLINING_FRAMES_H
 
 #include "gcc/compat.h"
 

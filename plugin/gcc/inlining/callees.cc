@@ -1,12 +1,12 @@
 /* Inline the calls that inlining-choice.h picks, a level at a time, with GCC's
    own inliner.  */
 
-#include "gcc/reading/callees.h"
+#include "gcc/inlining/callees.h"
 
 #include "gcc/dispatch.h"
 #include "gcc/reading/folded-math.h"
-#include "gcc/reading/frames.h"
-#include "gcc/reading/inlining-choice.h"
+#include "gcc/inlining/frames.h"
+#include "gcc/inlining/inlining-choice.h"
 #include "gcc/reading/summaries.h"
 
 /* Statements that may be added to one function, beyond those of the file.  */

@@ -1,9 +1,9 @@
 /* Which calls are worth inlining.  */
 
-#ifndef NCX_GCC_READING_INLINING_CHOICE_H
-#define NCX_GCC_READING_INLINING_CHOICE_H
+#ifndef NCX_GCC_INLINING_INLINING_CHOICE_H
+#define NCX_GCC_INLINING_INLINING_CHOICE_H
 
-#include "gcc/reading/time-steps.h"
+#include "gcc/inlining/time-steps.h"
 
 /* The calls of the current function to inline next.  STEPS serves it through
    all rounds.  */

@@ -13,7 +13,7 @@
 
    Nobody asked for the last two, so they may add only a share of the file.  */
 
-#include "gcc/reading/inlining-choice.h"
+#include "gcc/inlining/inlining-choice.h"
 
 #include "gcc/hooks/queue.h"
 #include "gcc/reading/summaries.h"

@@ -1,7 +1,7 @@
 /* Seeing into the functions that a region calls.  */
 
-#ifndef NCX_GCC_READING_CALLEES_H
-#define NCX_GCC_READING_CALLEES_H
+#ifndef NCX_GCC_INLINING_CALLEES_H
+#define NCX_GCC_INLINING_CALLEES_H
 
 #include "gcc/compat.h"
 

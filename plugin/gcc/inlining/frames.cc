@@ -1,7 +1,7 @@
 /* Move the large arrays that inlining has brought into a function to the heap.
    Each is taken before its first use and given back where its life ends.  */
 
-#include "gcc/reading/frames.h"
+#include "gcc/inlining/frames.h"
 
 #include "gcc/generic.h"
 #include "gcc/runtime-decls.h"

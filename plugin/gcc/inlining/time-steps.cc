@@ -1,7 +1,7 @@
 /* Find the calls in a time loop that lead to parallel regions, and through
    which nests could wait if they were inlined.  */
 
-#include "gcc/reading/time-steps.h"
+#include "gcc/inlining/time-steps.h"
 
 #include "gcc/hooks/needs.h"
 #include "gcc/hooks/queue.h"

@@ -7,8 +7,8 @@
            swap (&u, &v);          for (i...)
          }                       }  */
 
-#ifndef NCX_GCC_READING_TIME_STEPS_H
-#define NCX_GCC_READING_TIME_STEPS_H
+#ifndef NCX_GCC_INLINING_TIME_STEPS_H
+#define NCX_GCC_INLINING_TIME_STEPS_H
 
 #include "gcc/compat.h"
 
