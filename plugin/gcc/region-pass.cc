@@ -41,7 +41,7 @@
 #include "gcc/affine/tile-kernels.h"
 #include "gcc/inlining/time-steps.h"
 #include "gcc/graph/unordered.h"
-#include "gcc/emitting/user-loops.h"
+#include "gcc/hooks/user-loops.h"
 #include "gcc/emitting/vector-math.h"
 #include "select/short-loops.h"
 

@@ -3,6 +3,9 @@
 
 #include "gcc/emitting/inserter.h"
 
+#include "ncx-abi-launch.h"
+#include "ncx-abi-layout.h"
+
 ncx_inserter::ncx_inserter (basic_block block, location_t location,
                             bool is_mute)
     : m_block (block), m_location (location), m_is_mute (is_mute)
@@ -107,4 +110,13 @@ ncx_stack_words (const char *name, size_t bytes)
   tree decl = create_tmp_var (word_array (bytes), name);
   TREE_ADDRESSABLE (decl) = 1;
   return decl;
+}
+
+tree
+ncx_state_variable_new ()
+{
+  return ncx_static_words (
+      "ncx_state",
+      std::max (sizeof (ncx_launch_state), sizeof (ncx_time_loop_state)),
+      false);
 }

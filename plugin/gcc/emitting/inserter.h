@@ -41,4 +41,7 @@ tree ncx_static_bytes (const char *prefix, const void *data, size_t bytes);
 
 tree ncx_stack_words (const char *name, size_t bytes);
 
+/* Zeros, for the runtime to keep a site's state in.  */
+tree ncx_state_variable_new ();
+
 #endif

@@ -6,7 +6,7 @@
 
 #include "options.h"
 #include "ncx-abi-graph.h"
-#include "gcc/emitting/launch.h"
+#include "gcc/emitting/inserter.h"
 #include "gcc/notes.h"
 #include "gcc/reading/reader.h"
 #include "gcc/regions.h"

@@ -3,7 +3,7 @@
 #ifndef NCX_GCC_HOOKS_QUEUE_H
 #define NCX_GCC_HOOKS_QUEUE_H
 
-#include "gcc/emitting/launch.h"
+#include "gcc/launch/launch.h"
 #include "select/select.h"
 
 using ncx_launch_list = std::vector<std::pair<ncx_decision *, ncx_launch>>;

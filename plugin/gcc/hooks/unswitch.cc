@@ -16,7 +16,7 @@
 
    Tests: testsuite/ncx.dg/governor/unswitch.c.  */
 
-#include "gcc/emitting/unswitch.h"
+#include "gcc/hooks/unswitch.h"
 
 #include "gcc/emitting/inserter.h"
 #include "gcc/hooks/hooks.h"

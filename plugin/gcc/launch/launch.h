@@ -1,8 +1,8 @@
 /* The code in front of a loop that offers it to the runtime, as shown in
    ncx-abi.h.  It only changes the values with which the loop is entered.  */
 
-#ifndef NCX_GCC_EMITTING_LAUNCH_H
-#define NCX_GCC_EMITTING_LAUNCH_H
+#ifndef NCX_GCC_LAUNCH_LAUNCH_H
+#define NCX_GCC_LAUNCH_LAUNCH_H
 
 #include "gcc/compat.h"
 
@@ -28,9 +28,6 @@ void ncx_launch_insert_ordered (const ncx_ordered_plan *ordered, tree done);
 tree ncx_launch_insert_tiling (const struct ncx_tiling *tiling, tree done);
 tree ncx_launch_insert_inspected (const ncx_inspected_plan *inspected,
                                   tree done);
-
-/* Zeros, for the runtime to keep a site's state in.  */
-tree ncx_state_variable_new ();
 
 /* The 64-bit integer at OFFSET bytes in such a STATE.  */
 tree ncx_state_word (tree state, size_t offset);

@@ -1,9 +1,9 @@
 /* Copies of the user's loops without the code that NCX has put in them.  */
 
-#ifndef NCX_GCC_EMITTING_UNSWITCH_H
-#define NCX_GCC_EMITTING_UNSWITCH_H
+#ifndef NCX_GCC_HOOKS_UNSWITCH_H
+#define NCX_GCC_HOOKS_UNSWITCH_H
 
-#include "gcc/emitting/launch.h"
+#include "gcc/launch/launch.h"
 
 /* What has been added to the current function, besides hooks.  */
 struct ncx_additions

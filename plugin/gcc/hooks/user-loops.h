@@ -1,9 +1,9 @@
 /* What is added around the user's own loops, as ncx-abi-launch.h shows.  */
 
-#ifndef NCX_GCC_EMITTING_USER_LOOPS_H
-#define NCX_GCC_EMITTING_USER_LOOPS_H
+#ifndef NCX_GCC_HOOKS_USER_LOOPS_H
+#define NCX_GCC_HOOKS_USER_LOOPS_H
 
-#include "gcc/emitting/launch.h"
+#include "gcc/launch/launch.h"
 #include "select/select.h"
 
 /* Needs: all launches, and the hooks of queues and layouts, which have nothing

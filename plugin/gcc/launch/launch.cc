@@ -13,7 +13,7 @@
    begins in runtime/targets/threads/nest.c and
    runtime/targets/ranks/nest.c.  */
 
-#include "gcc/emitting/launch.h"
+#include "gcc/launch/launch.h"
 
 #include "ncx-abi-launch.h"
 #include "ncx-abi-scratch.h"
@@ -570,15 +570,6 @@ ncx_launches_take ()
   std::vector<ncx_launch> taken;
   taken.swap (launches);
   return taken;
-}
-
-tree
-ncx_state_variable_new ()
-{
-  return ncx_static_words (
-      "ncx_state",
-      std::max (sizeof (ncx_launch_state), sizeof (ncx_time_loop_state)),
-      false);
 }
 
 tree

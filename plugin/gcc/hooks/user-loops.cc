@@ -3,14 +3,14 @@
 
    Tests: testsuite/ncx.dg/governor.  */
 
-#include "gcc/emitting/user-loops.h"
+#include "gcc/hooks/user-loops.h"
 
 #include "ncx-abi-launch.h"
 #include "options.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/reading/reader.h"
 #include "gcc/emitting/block-writer.h"
-#include "gcc/emitting/unswitch.h"
+#include "gcc/hooks/unswitch.h"
 #include "gcc/runtime-decls.h"
 
 namespace
