@@ -7,7 +7,7 @@
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
 #include "speculate/library.h"
-#include "speculate/stretch.h"
+#include "speculate/task-groups.h"
 
 #include <stdlib.h>
 

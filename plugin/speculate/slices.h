@@ -55,7 +55,7 @@ struct ncx_guessed_slice
   int fused;      /* How many others were merged into it.  */
   /* Why only the user's code runs it, or NULL.  */
   const char *why_left;
-  bool is_in_stretch;
+  bool is_in_group;
 };
 
 /* Where a clone may make a call that is a function of its operands.  */

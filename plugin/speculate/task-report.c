@@ -68,7 +68,7 @@ row_of (const struct ncx_tasks *tasks, const struct ncx_task *task, int copy)
 static const char *
 manner (const struct ncx_task *task)
 {
-  return task->why_left ? "in turn" : task->stretch ? "in place" : "ahead";
+  return task->why_left ? "in turn" : task->group ? "in place" : "ahead";
 }
 
 const char *

@@ -16,26 +16,26 @@ overlap (const struct ncx_guessed_slice *a, const struct ncx_guessed_slice *b)
 }
 
 static bool
-is_in_stretch (const struct ncx_stretch_plan *stretch,
-               const struct ncx_guessed_slice *slice)
+is_in_group (const struct ncx_task_group_plan *group,
+             const struct ncx_guessed_slice *slice)
 {
-  NCX_FOR_EACH (unit, stretch->units)
+  NCX_FOR_EACH (unit, group->units)
     if (overlap (slice, &unit->code))
       return true;
   return false;
 }
 
-/* Clones can overlap a stretch with the tasks around it, and log nothing if
+/* Clones can overlap a group with the tasks around it, and log nothing if
    its tasks only compute.  */
 
 static bool
 is_better_guessed (const struct ncx_guesses *guesses,
-                   const struct ncx_stretch_plan *stretch)
+                   const struct ncx_task_group_plan *group)
 {
   bool has_others = false;
   NCX_FOR_EACH (slice, guesses->slices)
-    has_others |= !is_in_stretch (stretch, slice) && !slice->why_left;
-  NCX_FOR_EACH (unit, stretch->units)
+    has_others |= !is_in_group (group, slice) && !slice->why_left;
+  NCX_FOR_EACH (unit, group->units)
     {
       bool is_served = !(unit->shape.flags & NCX_MACROTASK_COSTLY);
       NCX_FOR_EACH (slice, guesses->slices)
@@ -58,20 +58,20 @@ why_not_guessed (const struct ncx_guesses *guesses,
 }
 
 static void
-choose_stretches (struct ncx_tasks *tasks, struct ncx_guesses *guesses)
+choose_groups (struct ncx_tasks *tasks, struct ncx_guesses *guesses)
 {
-  struct ncx_stretches found = ncx_stretches_find (guesses);
+  struct ncx_task_groups found = ncx_task_groups_find (guesses);
   NCX_FOR_EACH (slice, guesses->slices)
     slice->why_left = why_not_guessed (guesses, slice);
-  NCX_FOR_EACH (stretch, found.all)
-    if (!is_better_guessed (guesses, stretch))
-      NCX_PUSH (tasks->stretches.all, stretch);
-  NCX_FOR_EACH (stretch, tasks->stretches.all)
+  NCX_FOR_EACH (group, found.all)
+    if (!is_better_guessed (guesses, group))
+      NCX_PUSH (tasks->groups.all, group);
+  NCX_FOR_EACH (group, tasks->groups.all)
     NCX_FOR_EACH (slice, guesses->slices)
-      if (is_in_stretch (stretch, slice))
+      if (is_in_group (group, slice))
         {
           slice->why_left = "it runs in place";
-          slice->is_in_stretch = true;
+          slice->is_in_group = true;
         }
 }
 
@@ -101,15 +101,15 @@ add_task (struct ncx_tasks *tasks, struct ncx_task task)
 static void
 add_units_at (struct ncx_tasks *tasks, const struct ncx_block *block)
 {
-  NCX_FOR_EACH (stretch, tasks->stretches.all)
-    NCX_FOR_EACH (unit, stretch->units)
+  NCX_FOR_EACH (group, tasks->groups.all)
+    NCX_FOR_EACH (unit, group->units)
       if (unit->code.start.block == block
           && unit->shape.flags & NCX_MACROTASK_COSTLY)
         add_task (
             tasks,
             (struct ncx_task){
                 .code = &unit->code,
-                .stretch = stretch,
+                .group = group,
                 .unit = unit_index,
                 .why_left = !(unit->shape.flags & NCX_MACROTASK_LEFT) ? NULL
                             : ncx_slice_has_nest (tasks->guesses, &unit->code)
@@ -124,7 +124,7 @@ list_tasks (struct ncx_tasks *tasks)
     {
       add_units_at (tasks, block);
       NCX_FOR_EACH (slice, tasks->guesses->slices)
-        if (slice->start.block == block && !slice->is_in_stretch)
+        if (slice->start.block == block && !slice->is_in_group)
           add_task (tasks,
                     (struct ncx_task){ .code = slice,
                                        .why_left
@@ -147,7 +147,7 @@ needs_through_slices (const struct ncx_guesses *guesses,
   return false;
 }
 
-/* A stretch starts only when the user's code has come to it.  */
+/* A group starts only when the user's code has come to it.  */
 
 static void
 find_needs (const struct ncx_tasks *tasks, struct ncx_task *task)
@@ -156,19 +156,18 @@ find_needs (const struct ncx_tasks *tasks, struct ncx_task *task)
   for (int i = 0; i < task->number - 1; i++)
     {
       const struct ncx_task *other = tasks->all.at[i];
-      if (!task->stretch || task->stretch != other->stretch)
+      if (!task->group || task->group != other->group)
         {
-          if (task->stretch ? ncx_block_reaches (
-                  guesses, other->code->end.block, task->code->start.block)
-                            : needs_through_slices (guesses, task, other))
+          if (task->group ? ncx_block_reaches (guesses, other->code->end.block,
+                                               task->code->start.block)
+                          : needs_through_slices (guesses, task, other))
             NCX_PUSH (task->needs, other);
         }
-      else if (ncx_unit_waits_for (task->stretch, task->unit, NCX_WAITS_SURELY)
+      else if (ncx_unit_waits_for (task->group, task->unit, NCX_WAITS_SURELY)
                    >> other->unit
                & 1)
         NCX_PUSH (task->needs, other);
-      else if (ncx_unit_waits_for (task->stretch, task->unit,
-                                   NCX_WAITS_POSSIBLY)
+      else if (ncx_unit_waits_for (task->group, task->unit, NCX_WAITS_POSSIBLY)
                    >> other->unit
                & 1)
         NCX_PUSH (task->may_need, other);
@@ -217,8 +216,8 @@ obstacle_in (const struct ncx_tasks *tasks)
   int unserved = 0;
   if (tasks->guesses->why_unfit)
     return tasks->guesses->why_unfit;
-  NCX_FOR_EACH (stretch, tasks->stretches.all)
-    if (ncx_stretch_has_pair (stretch, NCX_WAITS_LIKELY))
+  NCX_FOR_EACH (group, tasks->groups.all)
+    if (ncx_task_group_has_pair (group, NCX_WAITS_LIKELY))
       return NULL;
   if (tasks->uses_clone)
     return NULL;
@@ -229,7 +228,7 @@ obstacle_in (const struct ncx_tasks *tasks)
     return "fewer than two of its sequential loops and calls are costly, and "
            "safe to run ahead";
   NCX_FOR_EACH (task, tasks->all)
-    if (task->number > 1 && !task->stretch && !task->needs.count)
+    if (task->number > 1 && !task->group && !task->needs.count)
       return "a branch or a call separates them, and they move too much "
              "memory to run on a guess";
   return "each may need the results of those before it";
@@ -241,14 +240,14 @@ ncx_tasks_derive (struct ncx_guesses *guesses, struct ncx_place place)
   struct ncx_tasks *tasks = NCX_NEW (struct ncx_tasks);
   tasks->guesses = guesses;
   tasks->place = place;
-  choose_stretches (tasks, guesses);
+  choose_groups (tasks, guesses);
   tasks->uses_clone = has_guessed_pair (guesses);
   ncx_guesses_plan (guesses, NULL);
   list_tasks (tasks);
   NCX_FOR_EACH (task, tasks->all)
     {
       find_needs (tasks, task);
-      if (!task->stretch && !task->why_left)
+      if (!task->group && !task->why_left)
         find_copies (guesses, task);
     }
   tasks->obstacle = obstacle_in (tasks);

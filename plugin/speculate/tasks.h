@@ -4,7 +4,7 @@
 #ifndef NCX_SPECULATE_TASKS_H
 #define NCX_SPECULATE_TASKS_H
 
-#include "speculate/stretch.h"
+#include "speculate/task-groups.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,8 +14,8 @@ struct ncx_task
 {
   int number; /* From 1.  */
   struct ncx_guessed_slice *code;
-  /* If it is one of a stretch: that, and which of its units.  */
-  const struct ncx_stretch_plan *stretch;
+  /* If it is one of a group: that, and which of its units.  */
+  const struct ncx_task_group_plan *group;
   int unit;
   const char *why_left; /* NULL if it may run beside others.  */
   /* The tasks that it needs, and those that it waits for if they touch the
@@ -30,7 +30,7 @@ struct ncx_tasks
 {
   const struct ncx_guesses *guesses;
   struct ncx_place place;
-  struct ncx_stretches stretches;
+  struct ncx_task_groups groups;
   NCX_VECTOR (struct ncx_task *) all;
   bool uses_clone;
   const char *obstacle; /* NULL if two tasks can run at once.  */

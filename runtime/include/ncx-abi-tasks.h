@@ -1,14 +1,14 @@
 /* The part of the contract in ncx-abi.h for macrotasks that run in place.
 
-   A stretch is a row of macrotasks that all run if the first does.  Values go
+   A group is a row of macrotasks that all run if the first does.  Values go
    from one to another through a frame.  Whenever the user's code comes to a
    task, the runtime may run it, and any later ones that need nothing from
    those in between, on the real memory and with no log:
 
-       frame.done = 0, <store the stretch's inputs in the frame>;
+       frame.done = 0, <store the group's inputs in the frame>;
        for each task k:
-         if (frame.done != NCX_STRETCH_RESTS
-             && ncx_stretch_take (&state, stretch, code, &frame, k, file))
+         if (frame.done != NCX_TASK_GROUP_RESTS
+             && ncx_task_group_take (&state, group, code, &frame, k, file))
            <load the outputs of task k from the frame>;
          else
            <task k, and store its outputs in the frame>;  */
@@ -25,7 +25,7 @@ extern "C" {
 enum
 {
   NCX_MAX_MACROTASKS = 62,
-  NCX_STRETCH_RESTS = -1
+  NCX_TASK_GROUP_RESTS = -1
 };
 
 enum ncx_macrotask_flag
@@ -45,7 +45,7 @@ struct ncx_macrotask
   int32_t flags, line;
 };
 
-struct ncx_stretch
+struct ncx_task_group
 {
   int32_t task_count, line;
   __extension__ struct ncx_macrotask tasks[];
@@ -60,25 +60,25 @@ struct ncx_frame
   uint8_t errors[64];
 };
 
-/* One for each stretch and thread, zero at first.  */
-struct ncx_stretch_state
+/* One for each group and thread, zero at first.  */
+struct ncx_task_group_state
 {
   uint64_t words[16];
 };
 
 /* Run TASK; or if CLAIMS is not null, only say there what it would touch.  */
 struct ncx_claims;
-typedef void ncx_stretch_code (struct ncx_frame *frame, intptr_t task,
-                               struct ncx_claims *claims);
+typedef void ncx_task_group_code (struct ncx_frame *frame, intptr_t task,
+                                  struct ncx_claims *claims);
 
 /* Would all of its tasks be left to the user's code for now?  */
-bool ncx_stretch_rests (struct ncx_stretch_state *state);
+bool ncx_task_group_rests (struct ncx_task_group_state *state);
 
 /* Has TASK run?  Not collective, and any thread may call it.  */
-bool ncx_stretch_take (struct ncx_stretch_state *state,
-                       const struct ncx_stretch *stretch,
-                       ncx_stretch_code *code, struct ncx_frame *frame,
-                       int task, const char *file);
+bool ncx_task_group_take (struct ncx_task_group_state *state,
+                          const struct ncx_task_group *group,
+                          ncx_task_group_code *code, struct ncx_frame *frame,
+                          int task, const char *file);
 
 /* A SIZE of 0 stands for the heap block around ADDRESS, or all memory.  */
 void ncx_claim_bytes (struct ncx_claims *claims, const void *address,

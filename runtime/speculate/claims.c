@@ -110,7 +110,7 @@ ncx_claim_loop (struct ncx_claims *claims, const struct ncx_nest *nest,
 /* A task that may change what its claims rest on may touch anything.  */
 
 void
-ncx_claims_find (struct ncx_claims *claims, ncx_stretch_code *code,
+ncx_claims_find (struct ncx_claims *claims, ncx_task_group_code *code,
                  struct ncx_frame *frame, int task)
 {
   memset (claims->counts, 0, sizeof claims->counts);

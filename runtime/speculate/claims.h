@@ -26,7 +26,7 @@ struct ncx_claims
 };
 
 /* Ask CODE for the claims of TASK.  */
-void ncx_claims_find (struct ncx_claims *claims, ncx_stretch_code *code,
+void ncx_claims_find (struct ncx_claims *claims, ncx_task_group_code *code,
                       struct ncx_frame *frame, int task);
 
 /* Does WRITER write where OTHER has a claim of KIND?  */

@@ -1,5 +1,5 @@
-/* Running the tasks of a stretch in place, each as soon as the earlier ones
-   that it needs or meets have ended.  A stretch that is reached from a task
+/* Running the tasks of a group in place, each as soon as the earlier ones
+   that it needs or meets have ended.  A group that is reached from a task
    offers its own tasks to the same threads.  */
 
 #include <errno.h>
@@ -37,13 +37,13 @@ struct state
   int64_t asked;                /* When it was last consulted.  */
 } __attribute__ ((may_alias));
 
-_Static_assert(sizeof (struct state) <= sizeof (struct ncx_stretch_state),
+_Static_assert(sizeof (struct state) <= sizeof (struct ncx_task_group_state),
                "generated code reserves the state");
 
 struct round
 {
-  const struct ncx_stretch *stretch;
-  ncx_stretch_code *code;
+  const struct ncx_task_group *group;
+  ncx_task_group_code *code;
   struct ncx_frame *frame;
   struct ncx_line *line;
   int depth;
@@ -80,11 +80,11 @@ bit (int task)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static uint64_t
-flagged (const struct ncx_stretch *stretch, int flag)
+flagged (const struct ncx_task_group *group, int flag)
 {
   uint64_t set = 0;
-  for (int task = 0; task < stretch->task_count; task++)
-    set |= stretch->tasks[task].flags & flag ? bit (task) : 0;
+  for (int task = 0; task < group->task_count; task++)
+    set |= group->tasks[task].flags & flag ? bit (task) : 0;
   return set;
 }
 
@@ -94,7 +94,7 @@ flagged (const struct ncx_stretch *stretch, int flag)
 static void
 find_claims (struct round *round, int task)
 {
-  const struct ncx_macrotask *tasks = round->stretch->tasks;
+  const struct ncx_macrotask *tasks = round->group->tasks;
   struct ncx_claims *claims = &round->claims[task];
   uint64_t rivals = tasks[task].may_meet & ~round->ended;
   if (tasks[task].claims_need & ~round->ended || rivals & ~round->claimed)
@@ -120,7 +120,7 @@ static uint64_t
 ready_tasks (struct round *round)
 {
   uint64_t ready = 0;
-  for (int task = 0; task < round->stretch->task_count; task++)
+  for (int task = 0; task < round->group->task_count; task++)
     {
       if (round->frame->signal && task > round->frame->faulty)
         break;
@@ -188,7 +188,7 @@ run_shared (struct round *round, int task)
   enclosing = round;
   struct attempt attempt = run (round, task);
   enclosing = outer;
-  if (round->stretch->tasks[task].flags & NCX_MACROTASK_COSTLY)
+  if (round->group->tasks[task].flags & NCX_MACROTASK_COSTLY)
     {
       ncx_profile_count (round->line, NCX_COUNT_TASKS, 1);
       ncx_trace_event (round->line, "task", start);
@@ -259,7 +259,7 @@ serve_nested (struct round *round)
 static uint64_t
 clear_the_way (struct round *round)
 {
-  uint64_t costly = flagged (round->stretch, NCX_MACROTASK_COSTLY), ready;
+  uint64_t costly = flagged (round->group, NCX_MACROTASK_COSTLY), ready;
   while ((ready = ready_tasks (round)) & ~costly)
     FOR_EACH_TASK (task, ready & ~costly)
       if (!(round->barred & bit ((int)task)))
@@ -289,7 +289,7 @@ play (struct round *round)
 {
   uint64_t ready = clear_the_way (round);
   if (__builtin_popcountll (ready) < ncx_pool_size () && !enclosing)
-    round->barred |= flagged (round->stretch, NCX_MACROTASK_HAS_NESTS);
+    round->barred |= flagged (round->group, NCX_MACROTASK_HAS_NESTS);
   if (__builtin_popcountll (ready & ~round->barred) < 2)
     {
       if (round->overlap[0])
@@ -320,10 +320,9 @@ static bool
 play_past_output (struct round *round)
 {
   uint64_t prints
-      = flagged (round->stretch, NCX_MACROTASK_PRINTS) & ~round->ended;
+      = flagged (round->group, NCX_MACROTASK_PRINTS) & ~round->ended;
   uint64_t early = prints ? ~(bit (__builtin_ctzll (prints)) - 1) : 0;
-  if (!(early & ~round->barred
-        & flagged (round->stretch, NCX_MACROTASK_COSTLY))
+  if (!(early & ~round->barred & flagged (round->group, NCX_MACROTASK_COSTLY))
       || enclosing || !ncx_pool_acquire ())
     {
       round->barred |= early;
@@ -370,11 +369,11 @@ hold_round (struct state *state, struct round *round, int64_t start)
       NCX_STACK_CALL (hold_round, state, round, start);
       return;
     }
-  int count = round->stretch->task_count;
+  int count = round->group->task_count;
   round->depth = enclosing ? enclosing->depth + 1 : 0;
   round->levels = enclosing ? enclosing->levels - 1 : levels_for (state);
   round->started = round->ended;
-  round->barred = flagged (round->stretch, NCX_MACROTASK_LEFT);
+  round->barred = flagged (round->group, NCX_MACROTASK_LEFT);
   round->conflicts = ncx_allocate (count, sizeof *round->conflicts);
   round->claims = ncx_reallocate (NULL, count, sizeof *round->claims);
   bool was_shared = play_past_output (round);
@@ -401,7 +400,7 @@ hold_round (struct state *state, struct round *round, int64_t start)
    and run on the user's thread.  */
 
 bool
-ncx_stretch_rests (struct ncx_stretch_state *words)
+ncx_task_group_rests (struct ncx_task_group_state *words)
 {
   struct state *state = (struct state *)words;
   if (enclosing)
@@ -422,31 +421,32 @@ ncx_stretch_rests (struct ncx_stretch_state *words)
 }
 
 bool
-ncx_stretch_take (struct ncx_stretch_state *words,
-                  const struct ncx_stretch *stretch, ncx_stretch_code *code,
-                  struct ncx_frame *frame, int task, const char *file)
+ncx_task_group_take (struct ncx_task_group_state *words,
+                     const struct ncx_task_group *group,
+                     ncx_task_group_code *code, struct ncx_frame *frame,
+                     int task, const char *file)
 {
   struct state *state = (struct state *)words;
   uint64_t ended = (uint64_t)frame->done | (bit (task) - 1);
   if (!(ended & bit (task)) && !frame->signal
-      && stretch->tasks[task].flags & NCX_MACROTASK_COSTLY
-      && flagged (stretch, NCX_MACROTASK_COSTLY) & ~(ended | bit (task)))
+      && group->tasks[task].flags & NCX_MACROTASK_COSTLY
+      && flagged (group, NCX_MACROTASK_COSTLY) & ~(ended | bit (task)))
     {
       int error = errno;
-      if (!ncx_stretch_rests (words))
+      if (!ncx_task_group_rests (words))
         hold_round (
             state,
-            &(struct round){ .stretch = stretch,
+            &(struct round){ .group = group,
                              .code = code,
                              .frame = frame,
-                             .line = ncx_profile_line (file, stretch->line),
+                             .line = ncx_profile_line (file, group->line),
                              .ended = ended },
             ncx_clock ());
       else if (!((uint64_t)frame->done >> task))
-        frame->done = NCX_STRETCH_RESTS;
+        frame->done = NCX_TASK_GROUP_RESTS;
       errno = error;
     }
-  if (frame->done == NCX_STRETCH_RESTS
+  if (frame->done == NCX_TASK_GROUP_RESTS
       || !((uint64_t)frame->done & bit (task)))
     return false;
   if (frame->signal && frame->faulty == task)

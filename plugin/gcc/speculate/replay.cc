@@ -296,20 +296,20 @@ replayer::insert (const ncx_clone_function &clone)
 class dispatcher : bypasser
 {
 public:
-  dispatcher (const ncx_stretch_function &code,
+  dispatcher (const ncx_task_group_function &code,
               std::vector<basic_block> &blocks, location_t location)
-      : bypasser (blocks, location, sizeof (ncx_stretch_state)), m_code (code),
-        m_frame (ncx_stack_words ("ncx_frame", code.frame_size))
+      : bypasser (blocks, location, sizeof (ncx_task_group_state)),
+        m_code (code), m_frame (ncx_stack_words ("ncx_frame", code.frame_size))
   {
   }
-  tree insert (const ncx_stretch_plan *stretch);
+  tree insert (const ncx_task_group_plan *group);
 
 private:
   tree slot (const ncx_value *value) const;
-  tree describe (const ncx_stretch_plan *stretch) const;
+  tree describe (const ncx_task_group_plan *group) const;
   void add_bypass (const ncx_unit *unit, int number, tree description);
 
-  const ncx_stretch_function &m_code;
+  const ncx_task_group_function &m_code;
   tree m_frame;
 };
 
@@ -321,18 +321,18 @@ dispatcher::slot (const ncx_value *value) const
 }
 
 tree
-dispatcher::describe (const ncx_stretch_plan *stretch) const
+dispatcher::describe (const ncx_task_group_plan *group) const
 {
-  ncx_stretch head
-      = { stretch->units.count, ncx_place_read (m_location).line };
+  ncx_task_group head
+      = { group->units.count, ncx_place_read (m_location).line };
   std::string bytes (reinterpret_cast<const char *> (&head), sizeof head);
-  NCX_FOR_EACH (unit, stretch->units)
+  NCX_FOR_EACH (unit, group->units)
     {
       ncx_macrotask shape = unit->shape;
       shape.line = unit->code.place.line;
       bytes.append (reinterpret_cast<const char *> (&shape), sizeof shape);
     }
-  return ncx_static_bytes ("ncx_stretch", bytes.data (), bytes.size ());
+  return ncx_static_bytes ("ncx_task_group", bytes.data (), bytes.size ());
 }
 
 void
@@ -350,9 +350,10 @@ dispatcher::add_bypass (const ncx_unit *unit, int number, tree description)
   m_block = before;
   basic_block plain = split_edge (single_succ_edge (m_block));
   require (NE_EXPR, compute (ncx_word_tree (m_frame, 0)),
-           build_int_cst (long_integer_type_node, NCX_STRETCH_RESTS), plain);
-  require_nonzero (build_call_expr (ncx_runtime_decl (NCX_RT_STRETCH_TAKE), 6,
-                                    ncx_take_address (m_state),
+           build_int_cst (long_integer_type_node, NCX_TASK_GROUP_RESTS),
+           plain);
+  require_nonzero (build_call_expr (ncx_runtime_decl (NCX_RT_TASK_GROUP_TAKE),
+                                    6, ncx_take_address (m_state),
                                     ncx_take_address (description),
                                     ncx_take_address (m_code.decl),
                                     ncx_take_address (m_frame),
@@ -364,15 +365,15 @@ dispatcher::add_bypass (const ncx_unit *unit, int number, tree description)
 }
 
 tree
-dispatcher::insert (const ncx_stretch_plan *stretch)
+dispatcher::insert (const ncx_task_group_plan *group)
 {
-  m_block = split_edge (edge_into (stretch->units.at[0]->code.start.block));
+  m_block = split_edge (edge_into (group->units.at[0]->code.start.block));
   for (size_t word = 0; word < offsetof (ncx_frame, errors) / 8; word++)
     store (ncx_word_tree (m_frame, word), integer_zero_node);
   for (const ncx_value *input : m_code.inputs)
     store (slot (input), source_of (input));
-  tree description = describe (stretch);
-  NCX_FOR_EACH (unit, stretch->units)
+  tree description = describe (group);
+  NCX_FOR_EACH (unit, group->units)
     add_bypass (unit, unit_index, description);
   return m_state;
 }
@@ -387,11 +388,11 @@ ncx_replay_insert (const ncx_guesses *guesses, const ncx_clone_function &clone,
 }
 
 tree
-ncx_replay_insert (const ncx_stretch_plan *stretch,
-                   const ncx_stretch_function &code,
+ncx_replay_insert (const ncx_task_group_plan *group,
+                   const ncx_task_group_function &code,
                    std::vector<basic_block> &blocks, location_t location)
 {
-  return dispatcher (code, blocks, location).insert (stretch);
+  return dispatcher (code, blocks, location).insert (group);
 }
 
 /* Both copies have the tests, and GCC then folds those of each.  */

@@ -357,11 +357,11 @@ speculator::run ()
   std::vector<ncx_clone_function> clones;
   for (const auto &[guesses, location] : m_adopted)
     clones.push_back (ncx_clone_build (guesses, location));
-  std::vector<ncx_stretch_function> codes;
+  std::vector<ncx_task_group_function> codes;
   for (const ncx_tasks *tasks : m_tasks)
-    NCX_FOR_EACH (stretch, tasks->stretches.all)
+    NCX_FOR_EACH (group, tasks->groups.all)
       codes.push_back (
-          ncx_stretch_build (tasks->guesses, stretch, tasks->place.native));
+          ncx_task_group_build (tasks->guesses, group, tasks->place.native));
 
   for (size_t i = 0; i < clones.size (); i++)
     ncx_replay_insert (m_adopted[i].first, clones[i], m_blocks,
@@ -369,9 +369,9 @@ speculator::run ()
   auto code = codes.begin ();
   tree state = NULL_TREE;
   for (const ncx_tasks *tasks : m_tasks)
-    NCX_FOR_EACH (stretch, tasks->stretches.all)
-      state = ncx_replay_insert (stretch, *code++, m_blocks,
-                                 tasks->place.native);
+    NCX_FOR_EACH (group, tasks->groups.all)
+      state
+          = ncx_replay_insert (group, *code++, m_blocks, tasks->place.native);
   if (codes.size () == 1 && clones.empty () && !launches_nests ())
     ncx_recursion_bypass (state);
 }

@@ -84,8 +84,8 @@ forwarder::argument (tree parameter)
 void
 forwarder::insert (tree state, tree copy)
 {
-  require_nonzero (build_call_expr (ncx_runtime_decl (NCX_RT_STRETCH_RESTS), 1,
-                                    ncx_take_address (state)),
+  require_nonzero (build_call_expr (ncx_runtime_decl (NCX_RT_TASK_GROUP_RESTS),
+                                    1, ncx_take_address (state)),
                    split_edge (single_succ_edge (m_block)));
   auto_vec<tree> arguments;
   for (tree each = DECL_ARGUMENTS (current_function_decl); each;

@@ -1,7 +1,8 @@
 /* A function that calls itself from a `tasks' block has a plain copy, for the
    calls that have no thread to offer their tasks to:
 
-       f (x) { if (ncx_stretch_rests (&state)) return f.ncx_plain (x); ... } */
+       f (x) { if (ncx_task_group_rests (&state)) return f.ncx_plain (x); ... }
+ */
 
 #ifndef NCX_GCC_SPECULATE_TASK_RECURSION_H
 #define NCX_GCC_SPECULATE_TASK_RECURSION_H
@@ -12,7 +13,7 @@
    rewritten.  GCC drops a copy that is never used.  */
 void ncx_recursion_copy ();
 
-/* Have it call its copy, if any, while the stretch with STATE rests.  */
+/* Have it call its copy, if any, while the group with STATE rests.  */
 void ncx_recursion_bypass (tree state);
 
 #endif

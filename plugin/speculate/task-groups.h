@@ -2,8 +2,8 @@
    describes.  Each statement outside the block's loops must have a basic block
    of its own.  */
 
-#ifndef NCX_SPECULATE_STRETCH_H
-#define NCX_SPECULATE_STRETCH_H
+#ifndef NCX_SPECULATE_TASK_GROUPS_H
+#define NCX_SPECULATE_TASK_GROUPS_H
 
 #include "ncx-abi-tasks.h"
 #include "speculate/slices.h"
@@ -38,18 +38,19 @@ struct ncx_unit
   uint64_t likely_meets; /* Those of MAY_MEET that use the same array.  */
 };
 
-struct ncx_stretch_plan
+struct ncx_task_group_plan
 {
   NCX_VECTOR (struct ncx_unit *) units;
 };
 
-struct ncx_stretches
+struct ncx_task_groups
 {
-  NCX_VECTOR (struct ncx_stretch_plan *) all;
+  NCX_VECTOR (struct ncx_task_group_plan *) all;
 };
 
-/* Those stretches in which two costly tasks may be independent.  */
-struct ncx_stretches ncx_stretches_find (const struct ncx_guesses *guesses);
+/* Those groups in which two costly tasks may be independent.  */
+struct ncx_task_groups
+ncx_task_groups_find (const struct ncx_guesses *guesses);
 
 /* Whether a task waits only for those it needs, or also for those that it
    seems to meet in memory, or for all that it may meet.  */
@@ -61,12 +62,12 @@ enum ncx_waiting
 };
 
 /* The units that unit NUMBER waits for, also through others.  */
-uint64_t ncx_unit_waits_for (const struct ncx_stretch_plan *stretch,
+uint64_t ncx_unit_waits_for (const struct ncx_task_group_plan *group,
                              int number, enum ncx_waiting waiting);
 
 /* Can two costly units run at once, if units wait as WAITING says?  */
-bool ncx_stretch_has_pair (const struct ncx_stretch_plan *stretch,
-                           enum ncx_waiting waiting);
+bool ncx_task_group_has_pair (const struct ncx_task_group_plan *group,
+                              enum ncx_waiting waiting);
 
 /* Fill in what UNIT may touch, and return the values from outside it that this
    is computed from.  */

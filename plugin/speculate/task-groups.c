@@ -2,7 +2,7 @@
    does, and find which earlier tasks each one needs or may meet in memory.  A
    group is kept if two costly tasks in it may be independent.  */
 
-#include "speculate/stretch.h"
+#include "speculate/task-groups.h"
 
 #include "speculate/cost.h"
 #include "speculate/flow.h"
@@ -83,7 +83,7 @@ take_blocks (const struct ncx_guesses *guesses, struct ncx_block *first,
     }
 }
 
-/* Can OP be in a stretch?  It may make UNIT one for the user's code alone.  */
+/* Can OP be in a group?  It may make UNIT one for the user's code alone.  */
 
 static bool
 admit (const struct ncx_guesses *guesses, struct ncx_unit *unit,
@@ -199,11 +199,11 @@ cut_unit (const struct ncx_guesses *guesses, struct ncx_block *first)
 }
 
 static uint64_t
-definers_of (const struct ncx_stretch_plan *stretch,
+definers_of (const struct ncx_task_group_plan *group,
              struct ncx_value *const *values, int count)
 {
   uint64_t set = 0;
-  NCX_FOR_EACH (unit, stretch->units)
+  NCX_FOR_EACH (unit, group->units)
     for (int i = 0; i < count; i++)
       if (ncx_unit_defines (unit, values[i]))
         set |= bit (unit_index);
@@ -211,11 +211,11 @@ definers_of (const struct ncx_stretch_plan *stretch,
 }
 
 static uint64_t
-needs_of (const struct ncx_stretch_plan *stretch, const struct ncx_unit *unit)
+needs_of (const struct ncx_task_group_plan *group, const struct ncx_unit *unit)
 {
   uint64_t needs = 0;
   NCX_FOR_EACH (op, unit->code.ops)
-    needs |= definers_of (stretch, op->operands.at, op->operands.count);
+    needs |= definers_of (group, op->operands.at, op->operands.count);
   return needs;
 }
 
@@ -234,12 +234,12 @@ is_arithmetic (const struct ncx_guesses *guesses, const struct ncx_unit *unit)
 
 static uint64_t
 causes_of (const struct ncx_guesses *guesses,
-           const struct ncx_stretch_plan *stretch, uint64_t set)
+           const struct ncx_task_group_plan *group, uint64_t set)
 {
   uint64_t causes = 0;
-  for (int i = stretch->units.count - 1; i >= 0; i--)
-    if (set & bit (i) && is_arithmetic (guesses, stretch->units.at[i]))
-      set |= stretch->units.at[i]->shape.needs;
+  for (int i = group->units.count - 1; i >= 0; i--)
+    if (set & bit (i) && is_arithmetic (guesses, group->units.at[i]))
+      set |= group->units.at[i]->shape.needs;
     else
       causes |= set & bit (i);
   return causes;
@@ -248,15 +248,15 @@ causes_of (const struct ncx_guesses *guesses,
 /* Assignments join the run before them if that makes neither wait longer.  */
 
 static bool
-join_run (const struct ncx_guesses *guesses, struct ncx_stretch_plan *stretch,
+join_run (const struct ncx_guesses *guesses, struct ncx_task_group_plan *group,
           const struct ncx_unit *unit)
 {
-  int number = stretch->units.count - 1;
-  struct ncx_unit *run = number >= 0 ? stretch->units.at[number] : NULL;
+  int number = group->units.count - 1;
+  struct ncx_unit *run = number >= 0 ? group->units.at[number] : NULL;
   if (!run || run->code.end.block != unit->code.start.block
       || !is_arithmetic (guesses, run) || !is_arithmetic (guesses, unit)
-      || causes_of (guesses, stretch, run->shape.needs)
-             != causes_of (guesses, stretch, unit->shape.needs))
+      || causes_of (guesses, group, run->shape.needs)
+             != causes_of (guesses, group, unit->shape.needs))
     return false;
   run->shape.needs |= unit->shape.needs & ~bit (number);
   run->code.end = unit->code.end;
@@ -267,26 +267,25 @@ join_run (const struct ncx_guesses *guesses, struct ncx_stretch_plan *stretch,
   return true;
 }
 
-/* The stretch that starts at AT.  All its blocks join USED, since an empty one
-   would otherwise start a second stretch with the same tasks.  */
+/* The group that starts at AT.  All its blocks join USED, since an empty one
+   would otherwise start a second group with the same tasks.  */
 
-static struct ncx_stretch_plan *
-cut_stretch (const struct ncx_guesses *guesses, struct ncx_block *at,
-             bool *used)
+static struct ncx_task_group_plan *
+cut_group (const struct ncx_guesses *guesses, struct ncx_block *at, bool *used)
 {
-  struct ncx_stretch_plan *stretch = NCX_NEW (struct ncx_stretch_plan);
-  for (struct ncx_unit *unit; stretch->units.count < NCX_MAX_MACROTASKS
+  struct ncx_task_group_plan *group = NCX_NEW (struct ncx_task_group_plan);
+  for (struct ncx_unit *unit; group->units.count < NCX_MAX_MACROTASKS
                               && (unit = cut_unit (guesses, at));
        at = unit->code.end.block)
     {
       NCX_FOR_EACH (block, guesses->function->blocks)
         used[block_index]
             |= unit->code.blocks[block_index] && block != unit->code.end.block;
-      unit->shape.needs = needs_of (stretch, unit);
-      if (unit->code.ops.count && !join_run (guesses, stretch, unit))
-        NCX_PUSH (stretch->units, unit);
+      unit->shape.needs = needs_of (group, unit);
+      if (unit->code.ops.count && !join_run (guesses, group, unit))
+        NCX_PUSH (group->units, unit);
     }
-  return stretch;
+  return group;
 }
 
 static bool
@@ -326,38 +325,38 @@ may_pass_output (const struct ncx_guesses *guesses,
 }
 
 static void
-relate (const struct ncx_guesses *guesses, struct ncx_stretch_plan *stretch)
+relate (const struct ncx_guesses *guesses, struct ncx_task_group_plan *group)
 {
   uint64_t printers = 0;
-  NCX_FOR_EACH (unit, stretch->units)
+  NCX_FOR_EACH (unit, group->units)
     {
       ncx_slice_connect (guesses, &unit->code);
       struct ncx_values needed = ncx_unit_claim (guesses, unit);
       unit->shape.claims_need
-          = definers_of (stretch, needed.all.at, needed.all.count);
+          = definers_of (group, needed.all.at, needed.all.count);
       unit->shape.line = unit->code.place.line;
       if (printers && !may_pass_output (guesses, unit))
         unit->shape.needs |= printers;
       if (unit->shape.flags & NCX_MACROTASK_PRINTS)
         printers |= bit (unit_index);
       for (int i = 0; i < unit_index; i++)
-        if (may_meet (guesses, stretch->units.at[i], unit))
+        if (may_meet (guesses, group->units.at[i], unit))
           {
             unit->shape.may_meet |= bit (i);
-            if (ncx_units_likely_meet (stretch->units.at[i], unit))
+            if (ncx_units_likely_meet (group->units.at[i], unit))
               unit->likely_meets |= bit (i);
           }
     }
 }
 
 uint64_t
-ncx_unit_waits_for (const struct ncx_stretch_plan *stretch, int number,
+ncx_unit_waits_for (const struct ncx_task_group_plan *group, int number,
                     enum ncx_waiting waiting)
 {
   uint64_t set = bit (number);
   for (int i = number; i >= 0; i--)
     {
-      const struct ncx_unit *unit = stretch->units.at[i];
+      const struct ncx_unit *unit = group->units.at[i];
       if (set & bit (i))
         set |= unit->shape.needs
                | (waiting == NCX_WAITS_POSSIBLY ? unit->shape.may_meet
@@ -368,14 +367,14 @@ ncx_unit_waits_for (const struct ncx_stretch_plan *stretch, int number,
 }
 
 bool
-ncx_stretch_has_pair (const struct ncx_stretch_plan *stretch,
-                      enum ncx_waiting waiting)
+ncx_task_group_has_pair (const struct ncx_task_group_plan *group,
+                         enum ncx_waiting waiting)
 {
   uint64_t earlier = 0;
-  NCX_FOR_EACH (unit, stretch->units)
+  NCX_FOR_EACH (unit, group->units)
     if ((unit->shape.flags & ~NCX_MACROTASK_HAS_NESTS) == NCX_MACROTASK_COSTLY)
       {
-        if (earlier & ~ncx_unit_waits_for (stretch, unit_index, waiting))
+        if (earlier & ~ncx_unit_waits_for (group, unit_index, waiting))
           return true;
         earlier |= bit (unit_index);
       }
@@ -394,23 +393,23 @@ has_marked_scope (const struct ncx_guesses *guesses)
   return false;
 }
 
-struct ncx_stretches
-ncx_stretches_find (const struct ncx_guesses *guesses)
+struct ncx_task_groups
+ncx_task_groups_find (const struct ncx_guesses *guesses)
 {
-  struct ncx_stretches stretches = { 0 };
+  struct ncx_task_groups groups = { 0 };
   bool *used = ncx_arena_allocate ((size_t)guesses->function->blocks.count);
   if (guesses->why_unfit || has_marked_scope (guesses))
-    return stretches;
+    return groups;
   NCX_FOR_EACH_COVERED (block, guesses)
     {
       if (block->loop != guesses->level || used[block->order])
         continue;
-      struct ncx_stretch_plan *stretch = cut_stretch (guesses, block, used);
-      if (!ncx_stretch_has_pair (stretch, NCX_WAITS_SURELY))
+      struct ncx_task_group_plan *group = cut_group (guesses, block, used);
+      if (!ncx_task_group_has_pair (group, NCX_WAITS_SURELY))
         continue;
-      relate (guesses, stretch);
-      if (ncx_stretch_has_pair (stretch, NCX_WAITS_SURELY))
-        NCX_PUSH (stretches.all, stretch);
+      relate (guesses, group);
+      if (ncx_task_group_has_pair (group, NCX_WAITS_SURELY))
+        NCX_PUSH (groups.all, group);
     }
-  return stretches;
+  return groups;
 }

@@ -1,7 +1,7 @@
 /* Write the function that runs any one macrotask of a group, or claims the
    memory that it will touch.  Values pass between tasks through a frame.  */
 
-#include "gcc/speculate/stretch-code.h"
+#include "gcc/speculate/task-group-code.h"
 
 #include "gcc/emitting/emitter.h"
 #include "gcc/speculate/clone.h"
@@ -13,12 +13,12 @@
 namespace
 {
 
-class stretch_emitter : ncx_emitter
+class group_emitter : ncx_emitter
 {
 public:
-  stretch_emitter (const ncx_guesses *guesses, const ncx_stretch_plan *stretch,
-                   location_t location);
-  ncx_stretch_function build ();
+  group_emitter (const ncx_guesses *guesses, const ncx_task_group_plan *group,
+                 location_t location);
+  ncx_task_group_function build ();
 
 private:
   tree slot (const ncx_value *value);
@@ -34,24 +34,24 @@ private:
   void add_claims (const ncx_description *nest);
 
   const ncx_guesses *m_guesses;
-  const ncx_stretch_plan *m_stretch;
-  ncx_stretch_function m_result = {};
+  const ncx_task_group_plan *m_group;
+  ncx_task_group_function m_result = {};
   const ncx_unit *m_unit = nullptr;
   std::map<const ncx_value *, tree> m_foreseen; /* For that unit.  */
   tree m_past = NULL_TREE, m_end;
 };
 
-stretch_emitter::stretch_emitter (const ncx_guesses *guesses,
-                                  const ncx_stretch_plan *stretch,
-                                  location_t location)
+group_emitter::group_emitter (const ncx_guesses *guesses,
+                              const ncx_task_group_plan *group,
+                              location_t location)
     : ncx_emitter (location, { "ncx_frame", "ncx_task", "ncx_claims" }),
-      m_guesses (guesses), m_stretch (stretch), m_end (m_out.label ())
+      m_guesses (guesses), m_group (group), m_end (m_out.label ())
 {
   m_result.frame_size = sizeof (ncx_frame);
 }
 
 tree
-stretch_emitter::slot (const ncx_value *value)
+group_emitter::slot (const ncx_value *value)
 {
   auto [at, is_new] = m_result.offsets.emplace (value, m_result.frame_size);
   if (is_new)
@@ -71,10 +71,10 @@ is_passed (const ncx_unit *unit, const ncx_value *value)
 }
 
 tree
-stretch_emitter::fetch (ncx_value *value)
+group_emitter::fetch (ncx_value *value)
 {
   bool is_input = m_result.passed.insert (value).second;
-  NCX_FOR_EACH (unit, m_stretch->units)
+  NCX_FOR_EACH (unit, m_group->units)
     is_input &= !ncx_unit_defines (unit, value);
   if (is_input)
     m_result.inputs.push_back (value);
@@ -82,7 +82,7 @@ stretch_emitter::fetch (ncx_value *value)
 }
 
 tree
-stretch_emitter::declare (ncx_value *value)
+group_emitter::declare (ncx_value *value)
 {
   if (ncx_unit_owns (m_unit, value->object))
     return ncx_take_address (own_copy (value->object));
@@ -92,14 +92,14 @@ stretch_emitter::declare (ncx_value *value)
 }
 
 void
-stretch_emitter::go (const ncx_block *from, const ncx_block *to)
+group_emitter::go (const ncx_block *from, const ncx_block *to)
 {
   pass_to_phis (from, to);
   m_out.jump (to == m_unit->code.end.block ? m_past : label (to));
 }
 
 void
-stretch_emitter::add_block (const ncx_block *block)
+group_emitter::add_block (const ncx_block *block)
 {
   m_out.land (label (block));
   if (block != m_unit->code.start.block)
@@ -114,7 +114,7 @@ stretch_emitter::add_block (const ncx_block *block)
 }
 
 void
-stretch_emitter::add_task ()
+group_emitter::add_task ()
 {
   const ncx_guessed_slice *code = &m_unit->code;
   std::set<const ncx_value *> fetched;
@@ -134,7 +134,7 @@ stretch_emitter::add_task ()
 
 template <typename... types>
 tree
-stretch_emitter::call (ncx_runtime_symbol symbol, types... arguments)
+group_emitter::call (ncx_runtime_symbol symbol, types... arguments)
 {
   return build_call_expr (ncx_runtime_decl (symbol), 1 + sizeof...(types),
                           m_out.parameter (2), arguments...);
@@ -143,7 +143,7 @@ stretch_emitter::call (ncx_runtime_symbol symbol, types... arguments)
 /* VALUE before the unit has run.  */
 
 tree
-stretch_emitter::foresee (ncx_value *value)
+group_emitter::foresee (ncx_value *value)
 {
   if (is_passed (m_unit, value))
     return fetch (value);
@@ -165,7 +165,7 @@ stretch_emitter::foresee (ncx_value *value)
 }
 
 void
-stretch_emitter::add_claim (const ncx_claim *claim)
+group_emitter::add_claim (const ncx_claim *claim)
 {
   tree address = claim->address
                      ? fold_convert (ptr_type_node, foresee (claim->address))
@@ -177,7 +177,7 @@ stretch_emitter::add_claim (const ncx_claim *claim)
 }
 
 void
-stretch_emitter::add_claims (const ncx_description *nest)
+group_emitter::add_claims (const ncx_description *nest)
 {
   tree keys = m_out.variable (
       build_array_type_nelts (long_integer_type_node, nest->keys.count + 1));
@@ -196,10 +196,10 @@ equals (tree pointer, long number)
                  build_int_cst (ptr_type_node, number));
 }
 
-ncx_stretch_function
-stretch_emitter::build ()
+ncx_task_group_function
+group_emitter::build ()
 {
-  NCX_FOR_EACH (unit, m_stretch->units)
+  NCX_FOR_EACH (unit, m_group->units)
     {
       m_unit = unit;
       m_foreseen.clear ();
@@ -223,9 +223,9 @@ stretch_emitter::build ()
 
 } // namespace
 
-ncx_stretch_function
-ncx_stretch_build (const ncx_guesses *guesses, const ncx_stretch_plan *stretch,
-                   location_t location)
+ncx_task_group_function
+ncx_task_group_build (const ncx_guesses *guesses,
+                      const ncx_task_group_plan *group, location_t location)
 {
-  return stretch_emitter (guesses, stretch, location).build ();
+  return group_emitter (guesses, group, location).build ();
 }
