@@ -15,7 +15,7 @@
 #include "analysis/confined-calls.h"
 #include "analysis/indices.h"
 #include "analysis/simplify.h"
-#include "summary/libc.h"
+#include "libc/effects.h"
 
 /* May VALUE differ between iterations, if the loop leaves alone what it loads
    from fixed places?  Values that have MARK are known not to.  */

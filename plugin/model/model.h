@@ -6,7 +6,7 @@
 #define NCX_MODEL_MODEL_H
 
 #include "model/arena.h"
-#include "summary/summary.h"
+#include "model/summary.h"
 
 #include <stdbool.h>
 #include <stdint.h>

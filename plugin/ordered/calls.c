@@ -7,7 +7,7 @@
 
 #include "analysis/confined-calls.h"
 #include "analysis/simplify.h"
-#include "summary/libc.h"
+#include "libc/effects.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "speculate/library.h"
 
 #include "analysis/simplify.h"
-#include "summary/libc.h"
+#include "libc/effects.h"
 
 #include <string.h>
 

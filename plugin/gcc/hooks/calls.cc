@@ -4,8 +4,8 @@
 
 #include "gcc/hooks/hooks.h"
 
-#include "hooks/formats.h"
-#include "summary/libc.h"
+#include "libc/formats.h"
+#include "libc/effects.h"
 #include "gcc/runtime-decls.h"
 
 /* Copies up to this size get window tests and stay open to optimisation.  */

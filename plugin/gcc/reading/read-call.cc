@@ -8,7 +8,7 @@
 #include "gcc/reading/summaries.h"
 #include "gcc/regions.h"
 #include "gcc/runtime-decls.h"
-#include "summary/libc.h"
+#include "libc/effects.h"
 
 /* To GCC, a variable that holds a structure is a value too.  */
 

@@ -9,7 +9,7 @@
 #include "gcc/reading/summary-local.h"
 #include "gcc/regions.h"
 #include "model/cost.h"
-#include "summary/libc.h"
+#include "libc/effects.h"
 
 cgraph_node *
 ncx_visible_body (tree callee)

@@ -7,7 +7,7 @@
 
 #include "gcc/compat.h"
 
-#include "summary/summary.h"
+#include "model/summary.h"
 
 /* The node of CALLEE, which may be null, if its body here is the one that
    runs.  */

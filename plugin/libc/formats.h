@@ -1,7 +1,7 @@
 /* What printf and scanf do with the arguments after a format.  */
 
-#ifndef NCX_HOOKS_FORMATS_H
-#define NCX_HOOKS_FORMATS_H
+#ifndef NCX_LIBC_FORMATS_H
+#define NCX_LIBC_FORMATS_H
 
 #include <stddef.h>
 

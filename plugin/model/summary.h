@@ -10,8 +10,8 @@
    the file's functions.  Those that other files can use are stored in the
    object, by gcc/reading/summary-notes.h.  */
 
-#ifndef NCX_SUMMARY_SUMMARY_H
-#define NCX_SUMMARY_SUMMARY_H
+#ifndef NCX_MODEL_SUMMARY_H
+#define NCX_MODEL_SUMMARY_H
 
 #include "ncx-abi-summary.h"
 

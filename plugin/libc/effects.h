@@ -1,9 +1,9 @@
 /* What the C library's functions do.  */
 
-#ifndef NCX_SUMMARY_LIBC_H
-#define NCX_SUMMARY_LIBC_H
+#ifndef NCX_LIBC_EFFECTS_H
+#define NCX_LIBC_EFFECTS_H
 
-#include "summary/summary.h"
+#include "model/summary.h"
 
 #ifdef __cplusplus
 extern "C" {

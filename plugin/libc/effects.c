@@ -1,6 +1,6 @@
 /* The one table of what the C library's functions do.  */
 
-#include "summary/libc.h"
+#include "libc/effects.h"
 
 #include "model/cost.h"
 
