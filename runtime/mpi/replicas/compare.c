@@ -185,7 +185,7 @@ settle_piece (struct ncx_segment piece, const char *theirs,
 /* Pieces of inputs that travel in one broadcast.  */
 struct batch
 {
-  struct ncx_input pieces[BATCH_PIECES];
+  struct ncx_compared pieces[BATCH_PIECES];
   int count;
   int64_t size;
   char words[PIECE_BYTES]; /* Rank 0's, a piece after another.  */
@@ -208,7 +208,7 @@ settle_batch (struct batch *batch, bool is_heap_alike)
   ncx_collective_broadcast_bytes (batch->words, batch->size, 0);
   for (int i = 0; ncx_world.rank != 0 && is_settled && i < batch->count; i++)
     {
-      const struct ncx_input *piece = &batch->pieces[i];
+      const struct ncx_compared *piece = &batch->pieces[i];
       is_settled = settle_piece (piece->addresses, theirs, piece->rules,
                                  is_heap_alike);
       theirs += aligned_size (piece->addresses);
@@ -218,14 +218,15 @@ settle_batch (struct batch *batch, bool is_heap_alike)
 }
 
 bool
-ncx_compare_words (const struct ncx_input *inputs, int64_t count)
+ncx_compare_words (const struct ncx_compared *inputs, int64_t count)
 {
   static struct batch batch;
   bool is_heap_alike
       = !ncx_compare_values (&(uint64_t){ ncx_heap_digest () }, 1);
   bool is_settled = true;
 
-  for (const struct ncx_input *input = inputs; input < inputs + count; input++)
+  for (const struct ncx_compared *input = inputs; input < inputs + count;
+       input++)
     for (int64_t at = input->addresses.low; at < input->addresses.high;)
       {
         int64_t first = at & -WORD, room = PIECE_BYTES - batch.size;
@@ -235,7 +236,7 @@ ncx_compare_words (const struct ncx_input *inputs, int64_t count)
         memcpy (batch.words + batch.size, (void *)first, aligned_size (piece));
         batch.size += aligned_size (piece);
         batch.pieces[batch.count++]
-            = (struct ncx_input){ piece, input->rules };
+            = (struct ncx_compared){ piece, input->rules };
         if (batch.size == PIECE_BYTES || batch.count == BATCH_PIECES)
           is_settled &= settle_batch (&batch, is_heap_alike);
         at = piece.high;

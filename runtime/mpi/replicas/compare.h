@@ -34,7 +34,7 @@ void ncx_compare_hash_pages (struct ncx_segment addresses, uint64_t *hashes);
 unsigned ncx_compare_values (const uint64_t *values, int count);
 
 /* A run of bytes to compare.  */
-struct ncx_input
+struct ncx_compared
 {
   struct ncx_segment addresses;
   struct ncx_rules rules;
@@ -42,6 +42,6 @@ struct ncx_input
 
 /* Bring the COUNT INPUTS, which are as long on all ranks, into line with rank
    0's as their rules allow.  Return whether this rank could.  Collective.  */
-bool ncx_compare_words (const struct ncx_input *inputs, int64_t count);
+bool ncx_compare_words (const struct ncx_compared *inputs, int64_t count);
 
 #endif

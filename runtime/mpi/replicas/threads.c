@@ -134,8 +134,8 @@ has_changed_alike (void)
   for (int64_t i = 0; i < count; i++)
     if (changes[i] == UINT64_MAX)
       is_alike &= ncx_compare_words (
-          &(struct ncx_input){ page_at (i),
-                               { .is_used = true, .may_be_pointer = true } },
+          &(struct ncx_compared){
+              page_at (i), { .is_used = true, .may_be_pointer = true } },
           1);
   free (changes);
   return is_alike;

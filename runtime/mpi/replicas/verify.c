@@ -32,7 +32,7 @@ enum
   LARGE_WORK = 1 << 21
 };
 
-static struct ncx_input *inputs;
+static struct ncx_compared *inputs;
 static int64_t input_count, input_capacity;
 
 /* Ranks may have forgotten different parts of ncx_checked.  */
@@ -223,7 +223,7 @@ list_set (const struct ncx_set *addresses, struct ncx_rules rules)
       inputs = ncx_reallocate (inputs, input_capacity, sizeof *inputs);
     }
   for (int64_t i = 0; i < rest.count; i++)
-    inputs[input_count++] = (struct ncx_input){ rest.runs[i], rules };
+    inputs[input_count++] = (struct ncx_compared){ rest.runs[i], rules };
 }
 
 /* Likewise, and count them as checked.  Writes to the stack may have no hooks,
