@@ -19,6 +19,7 @@
 #include "gcc/hooks/graph-loops.h"
 
 #include "options.h"
+#include "gcc/emitting/inserter.h"
 #include "gcc/notes.h"
 #include "gcc/runtime-decls.h"
 
