@@ -1,5 +1,5 @@
 #!/bin/bash
-# The manual's examples compile, and the tutorial prints what it says.
+# The manual's links hold, its examples compile, and the tutorial prints what it says.
 # shellcheck source=testsuite/lib/shell.sh
 . "$NCX_SRCDIR/testsuite/lib/shell.sh"
 
@@ -35,5 +35,22 @@ fragments() {
     -include stdlib.h -include ncx.h -c fragments.c
 }
 
+# Every link leads to a file, and to a heading in it if it names one.
+links() {
+  cd "$NCX_SRCDIR"
+  local page link file
+  for page in README docs/*.md docs/*/*.md examples/*/README.md; do
+    while read -r link; do
+      file=$page
+      [[ $link == '#'* ]] || file=$(dirname "$page")/${link%%#*}
+      [[ -e $file ]]
+      [[ $link != *'#'* ]] ||
+        sed -nE '/^#+ /{s/^#+ //; s/[^[:alnum:]_ -]//g; s/ /-/g; p}' "$file" |
+        grep -ixF -- "${link#*#}"
+    done < <(grep -oP '\]\(\K(?!https?:)[^) ]+(?=\))' "$page")
+  done
+}
+
+check 'the links' links
 check 'the tutorial' tutorial
 check 'the fragments' fragments
