@@ -13,12 +13,19 @@ enum
 };
 
 static const FILE *first_stdout, *first_stderr;
+static const char *own_buffer;
 
 __attribute__ ((constructor (102))) static void
 note_streams (void)
 {
   first_stdout = stdout;
   first_stderr = stderr;
+}
+
+void
+ncx_output_note_own_buffer (const char *buffer)
+{
+  own_buffer = buffer;
 }
 
 /* An unbuffered stream borrows a byte of its own.  */
@@ -28,7 +35,8 @@ is_apart (const FILE *stream)
 {
   bool has_users_buffer = stream->_flags & BORROWED_BUFFER
                           && stream->_IO_buf_base
-                          && stream->_IO_buf_base != stream->_shortbuf;
+                          && stream->_IO_buf_base != stream->_shortbuf
+                          && stream->_IO_buf_base != own_buffer;
   return !has_users_buffer && !ncx_file_is_mapped (stream->_fileno);
 }
 

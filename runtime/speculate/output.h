@@ -10,4 +10,7 @@
    shared mappings, it costs two system calls.  */
 bool ncx_output_is_apart (void);
 
+/* The runtime has given BUFFER to stdout, so it is none of the user's.  */
+void ncx_output_note_own_buffer (const char *buffer);
+
 #endif

@@ -137,7 +137,7 @@ exports() {
   exported "$prefix/lib/libncx.so" |
     sed -E '/^(ncx|__wrap)_/d; /^(free|(c|m|re|aligned_)alloc)$/d
       /^(malloc_usable_size|(posix_)?memalign|mmap(64)?|shmat)$/d
-      /^((_|sig)?longjmp|__longjmp_chk)$/d' | lacks .
+      /^((_|sig)?longjmp|__longjmp_chk|sigaction|(__sysv_)?signal)$/d' | lacks .
   exported "$("$NCX_GCC" -print-file-name=libc.so.6)" \
     "$("$NCX_GCC" -print-file-name=libstdc++.so.6)" >system
   exported "$prefix"/lib/libncx*.so | comm -23 - system |

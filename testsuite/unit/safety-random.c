@@ -56,7 +56,11 @@ add_random_axis (int loop)
       sketch.axes[fit].c = constant (random_in (0, 8));
     }
   else
-    add_axis (kind, loop, a, random_form (6, 1, earlier));
+    {
+      int axis = add_axis (kind, loop, a, random_form (6, 1, earlier));
+      if (kind == NCX_AXIS_SELECT)
+        sketch.axes[axis].c = constant (random_in (0, 1));
+    }
 }
 
 static int
@@ -156,6 +160,8 @@ draw (const struct ncx_axis *axis, const int64_t *values)
       return a > b ? a : b;
     case NCX_AXIS_CHOICE:
       return random_in (0, 1) ? a : b;
+    case NCX_AXIS_SELECT:
+      return c ? a : b;
     case NCX_AXIS_FIT:
       return b <= a && a <= c ? a : random_in ((int)b, (int)c);
     default:

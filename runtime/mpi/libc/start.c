@@ -7,6 +7,7 @@
 #include "mpi/libc/descriptors.h"
 #include "mpi/libc/streams.h"
 #include "mpi/world/collective.h"
+#include "speculate/output.h"
 
 #include <argz.h>
 #include <dirent.h>
@@ -182,6 +183,7 @@ buffer_standard_streams (void)
       "stdout", ncx_world.rank == 0 && is_interactive (), NULL, 0);
 
   setvbuf (stdout, output, by_lines ? _IOLBF : _IOFBF, sizeof output);
+  ncx_output_note_own_buffer (output);
   if (ncx_world.size > 1)
     setvbuf (stdin, input, by_lines ? _IOLBF : _IOFBF, sizeof input);
 }
