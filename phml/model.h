@@ -162,7 +162,6 @@ struct phml_quantity
 struct phml_port
 {
   int id;
-  const char *name;
   int quantity; /* That an output port shows, or 0.  */
 };
 

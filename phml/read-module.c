@@ -50,9 +50,7 @@ static void
 read_port (const xmlNode *element, struct phml_module *module)
 {
   static const char shown[] = "ref-physical-quantity-id";
-  struct phml_port port
-      = { .id = phml_xml_id (element, "port-id"),
-          .name = phml_xml_text (phml_xml_child (element, "name")) };
+  struct phml_port port = { .id = phml_xml_id (element, "port-id") };
 
   if (phml_xml_attribute_is (element, "direction", "out")
       && *phml_xml_attribute (element, shown))

@@ -600,22 +600,28 @@ ncx_launch_insert_ordered (const ncx_ordered_plan *ordered, tree done)
   launch.insert ([&] { return launch.call_runtime (ordered); });
 }
 
+/* Launch VARIANT of a loop unless DONE, and return the outcome.  */
+
+template <typename Variant>
+static tree
+insert_unless (const Variant *variant, tree done)
+{
+  launcher launch (variant->plan);
+  launch.skip_if (done);
+  launch.insert ([&] { return launch.call_runtime (variant); });
+  return launch.outcome ();
+}
+
 tree
 ncx_launch_insert_inspected (const ncx_inspected_plan *inspected, tree done)
 {
-  launcher launch (inspected->plan);
-  launch.skip_if (done);
-  launch.insert ([&] { return launch.call_runtime (inspected); });
-  return launch.outcome ();
+  return insert_unless (inspected, done);
 }
 
 tree
 ncx_launch_insert_tiling (const ncx_tiling *tiling, tree done)
 {
-  launcher launch (tiling->plan);
-  launch.skip_if (done);
-  launch.insert ([&] { return launch.call_runtime (tiling); });
-  return launch.outcome ();
+  return insert_unless (tiling, done);
 }
 
 ncx_graph_loop_launch
