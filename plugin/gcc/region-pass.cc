@@ -27,6 +27,7 @@
 #include "gcc/inlining/callees.h"
 #include "gcc/reading/folded-math.h"
 #include "gcc/inlining/frames.h"
+#include "gcc/inlining/kept-calls.h"
 #include "gcc/hooks/graph-loops.h"
 #include "gcc/hooks/queue.h"
 #include "gcc/lockstep/lockstep.h"
@@ -182,6 +183,7 @@ compile_regions ()
     }
   ncx_hook_queue (time_loops.outside (launches));
   time_loops.hook ();
+  ncx_calls_restore ();
   ncx_user_loops_finish (decisions);
   NCX_FOR_EACH (decision, decisions.all)
     ncx_decision_announce (decision);

@@ -44,6 +44,21 @@ call_tree() {
 check "--ncx-auto inlines nothing that blocks a loop" call_tree '' --ncx-auto
 check "nor does a directive" call_tree '_Pragma ("ncx parallel")'
 
+# The kernel has four copies of the callee, and the user's loop four calls.
+user_loop_keeps_calls() {
+  {
+    echo 'static double f (double *p) { double s = 0;'
+    for k in {1..60}; do echo "s = s * $k + (p[$((k % 4))] += s);"; done
+    echo 'return s; } void run (int n, double (*restrict a)[20]) {'
+    echo '_Pragma ("ncx parallel") for (int i = 0; i < n; i++)'
+    echo 'a[i][16] = f (a[i]) + f (a[i] + 4) + f (a[i] + 8) + f (a[i] + 12); }'
+  } >large.c
+  ncxcc -O1 -fchecking --ncx-strict "$@" -S large.c
+  (($(grep -cE '(call|bl)\s+f\b' large.s) >= 4))
+}
+
+check "the user's loop keeps its large calls" user_loop_keeps_calls
+
 is_reproducible() {
   large nests 6
   ncxcc -O2 -c large.c -o first.o

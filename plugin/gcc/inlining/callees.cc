@@ -7,6 +7,7 @@
 #include "gcc/reading/folded-math.h"
 #include "gcc/inlining/frames.h"
 #include "gcc/inlining/inlining-choice.h"
+#include "gcc/inlining/kept-calls.h"
 #include "gcc/reading/summaries.h"
 
 /* Statements that may be added to one function, beyond those of the file.  */
@@ -150,6 +151,7 @@ inline_once (allowance &left, ncx_step_finder &steps)
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
     if (chosen.count (call))
       {
+        ncx_call_keep (call->call_stmt);
         ncx_folded_math_hide_arguments (call->call_stmt);
         call->inline_failed = CIF_OK;
         clone_inlined_nodes (call, true, false, nullptr);
