@@ -134,33 +134,16 @@ ncx_remove_with_operands (gimple *stmt)
     remove_operand (used);
 }
 
-static void
-close_marker (gimple_stmt_iterator *at, const ncx_directive *directive,
-              ncx_runtime_symbol replacement)
-{
-  gimple *marker = gsi_stmt (*at);
-  if (ncx_options.target.is_distributed
-      && directive->kind != NCX_DIRECTIVE_SERIAL)
-    {
-      gcall *call = gimple_build_call (ncx_runtime_decl (replacement), 0);
-      gimple_set_location (call, gimple_location (marker));
-      gsi_insert_before (at, call, GSI_SAME_STMT);
-    }
-  gsi_next (at);
-  ncx_remove_with_operands (marker);
-}
-
 void
 ncx_regions_close ()
 {
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
     for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);)
-      if (const ncx_directive *begun = ncx_directive_begun_by (gsi_stmt (at)))
-        close_marker (&at, begun, NCX_RT_REGION_ENTER);
-      else if (const ncx_directive *ended
-               = ncx_directive_ended_by (gsi_stmt (at)))
-        close_marker (&at, ended, NCX_RT_REGION_LEAVE);
-      else
+      {
+        gimple *stmt = gsi_stmt (at);
         gsi_next (&at);
+        if (ncx_directive_begun_by (stmt) || ncx_directive_ended_by (stmt))
+          ncx_remove_with_operands (stmt);
+      }
 }

@@ -42,7 +42,7 @@ bool ncx_is_probe (const gimple *stmt);
 /* Remove STMT, and what was computed only for it.  */
 void ncx_remove_with_operands (gimple *stmt);
 
-/* Remove the markers, or under MPI tell the runtime of them.  */
+/* Remove the markers.  */
 void ncx_regions_close ();
 
 #endif

@@ -49,8 +49,6 @@ static const struct
   { "ncx_graph_loop_end_trip", "v(pl)" },
   { "ncx_graph_loop_touch", "v(pzb)" },
   { "ncx_graph_loop_print", "v(p)" },
-  { "ncx_region_enter", "v()" },
-  { "ncx_region_leave", "v()" },
   { "ncx_guess_floor", "l" },
   { "ncx_guess_advance", "v(pppppi)" },
   { "ncx_guess_take", "b(pip)" },

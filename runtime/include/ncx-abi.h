@@ -352,10 +352,6 @@ void ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
 /* The rest is for the mpi target.  All of it is collective on the main
    thread, and does nothing on other threads or inside a kernel.  */
 
-/* Bracket a region.  Leaving the outermost makes whole what is not a field. */
-void ncx_region_enter (void);
-void ncx_region_leave (void);
-
 /* Each access of in-order code has a window, zero at first, in which it may
    go ahead without asking.  The runtime shuts windows when that ends:
 

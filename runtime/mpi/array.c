@@ -168,7 +168,7 @@ ncx_array_invalidate (struct ncx_array *array, const struct ncx_set *written)
       ncx_set_subtract (&array->peers[i].got, written);
     }
   array->history = (struct ncx_history){ 0 };
-  array->overdue = array->is_written = false;
+  array->is_written = false;
 }
 
 int64_t
@@ -186,8 +186,10 @@ ncx_address_is_on_stack (uintptr_t address)
   return address >= (uintptr_t)__builtin_frame_address (0);
 }
 
+/* The flags of OBJECT's segment that has ADDRESS, or zero.  */
+
 static int
-has_address (struct dl_phdr_info *object, size_t size, void *address)
+flags_at (struct dl_phdr_info *object, size_t size, void *address)
 {
   (void)size;
   for (const ElfW (Phdr) *segment = object->dlpi_phdr;
@@ -195,12 +197,20 @@ has_address (struct dl_phdr_info *object, size_t size, void *address)
     if (segment->p_type == PT_LOAD
         && (uintptr_t)address - object->dlpi_addr - segment->p_vaddr
                < segment->p_memsz)
-      return true;
-  return false;
+      return (int)segment->p_flags;
+  return 0;
 }
 
 bool
 ncx_address_is_static (uintptr_t address)
 {
-  return dl_iterate_phdr (has_address, (void *)address);
+  return dl_iterate_phdr (flags_at, (void *)address);
+}
+
+bool
+ncx_address_is_constant (uintptr_t address)
+{
+  int flags = dl_iterate_phdr (flags_at, (void *)address);
+
+  return flags && !(flags & PF_W);
 }

@@ -53,8 +53,6 @@ struct ncx_array
   bool in_block; /* In a recorded heap block.  */
   struct ncx_grid grid;
 
-  /* Its region has ended, so it is to be made whole when next looked at.  */
-  bool overdue;
   bool is_written; /* Perhaps, since the last spread nest that wrote it.  */
   struct ncx_set stale;
   struct ncx_peer *peers; /* By rank.  */
@@ -133,5 +131,6 @@ int64_t ncx_set_weight (const struct ncx_set *set);
 /* The kinds of memory, which are alike on all ranks.  */
 bool ncx_address_is_on_stack (uintptr_t address);
 bool ncx_address_is_static (uintptr_t address);
+bool ncx_address_is_constant (uintptr_t address); /* As a string literal.  */
 
 #endif

@@ -6,8 +6,9 @@
    Each rank times its shares of nests, and the overhead around them.  After
    some calls the ranks add these up, so all have the same figures.  Spreading
    saved the sum of the shares less the longest, and cost the mean overhead,
-   hooks included.  When losses recur, everything is made whole once, and the
-   program runs as one process until the governor allows another attempt.
+   hooks included.  When losses recur, and exceed the price of making
+   everything whole, that is done, and the program runs as one process until
+   the governor allows another attempt.
 
    Costs that will not recur are left out: those of a nest's first calls, which
    make its plans, and for the time being those of the worst period.
@@ -43,6 +44,10 @@ enum
    */
   LOSS_FACTOR = 8,
   TESTS_PER_NANOSECOND = 2,
+  /* Nanoseconds to gather a stale byte.  A field's is priced higher, since its
+     pages must be faulted in, and its owner asked for them to stay away.  */
+  ARRAY_BYTE_PRICE = 1,
+  FIELD_BYTE_PRICE = 8,
   /* The model.  */
   STEP_TIME = 500, /* Each time that overhead begins.  */
   BYTES_PER_NANOSECOND = 4,
@@ -211,6 +216,19 @@ record (struct account account)
                                        2 * account.loss, account.loss);
 }
 
+/* What must have been lost before a rest is worth its gather.  */
+
+static int64_t
+price_of_resting (void)
+{
+  int64_t price = LEAST_LOSS;
+
+  for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
+    price += ncx_set_size (&array->stale)
+             * (array->is_field ? FIELD_BYTE_PRICE : ARRAY_BYTE_PRICE);
+  return price;
+}
+
 static bool
 is_losing (void)
 {
@@ -221,7 +239,7 @@ is_losing (void)
   unsettled.elapsed += period.elapsed;
   unsettled.loss += period.loss;
   worst_loss = ncx_max (worst_loss, period.loss);
-  if (unsettled.loss > 0 && unsettled.loss - worst_loss < LEAST_LOSS)
+  if (unsettled.loss > 0 && unsettled.loss - worst_loss < price_of_resting ())
     return false;
 
   bool loses = record (unsettled);

@@ -26,7 +26,8 @@ enum
 {
   MAX_PENDING = 1024,
   /* No handler runs until a batch has ended.  */
-  MAX_PENDING_WITH_HANDLERS = 32
+  MAX_PENDING_WITH_HANDLERS = 32,
+  LARGEST_SCALAR = sizeof (long double _Complex)
 };
 
 static struct ncx_pending_call calls[MAX_PENDING];
@@ -142,6 +143,16 @@ ncx_pending_make_room (const struct ncx_nest *nest)
     ncx_pending_flush ();
 }
 
+/* May REACH be a static scalar?  A file that never takes its address stores to
+   it without a hook.  */
+
+static bool
+may_be_scalar (const struct ncx_reach *reach)
+{
+  return ncx_segment_length (reach->addresses) <= LARGEST_SCALAR
+         && ncx_address_is_static (reach->addresses.low);
+}
+
 /* Would the runtime hear of every change to what PLAN touches?  It does not
    see the end of a stack frame.  */
 
@@ -150,7 +161,8 @@ reaches_are_watched (const struct ncx_plan *plan)
 {
   for (int i = 0; i < plan->reach_count; i++)
     if (!plan->reaches[i].inside || plan->reaches[i].indirect
-        || ncx_address_is_on_stack (plan->reaches[i].addresses.low))
+        || ncx_address_is_on_stack (plan->reaches[i].addresses.low)
+        || may_be_scalar (&plan->reaches[i]))
       return false;
   return true;
 }

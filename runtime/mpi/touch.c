@@ -66,10 +66,8 @@ fetch (struct ncx_array *array, struct ncx_segment offsets)
   ncx_message_blame (NULL, 0);
   if (array->is_field) /* A sweep is no reason to keep all of it.  */
     ncx_window_cost_excused = ncx_window_cost ();
-  if (array->overdue)
-    ncx_share_whole (array);
-  else if (ncx_readahead_is_losing (array)
-           && (!array->is_field || ncx_share_all_have_room ()))
+  if (ncx_readahead_is_losing (array)
+      && (!array->is_field || ncx_share_all_have_room ()))
     make_whole (array);
   else
     {
@@ -239,7 +237,7 @@ ncx_touch_object (const void *address, const char *file, int line)
   ncx_message_blame (file, line);
   if (ncx_storage_find ((uintptr_t)address, &block))
     NCX_RESCUABLE (touch_block (block));
-  else
+  else if (!ncx_address_is_constant ((uintptr_t)address))
     NCX_RESCUABLE (touch_unknown_object ((uintptr_t)address));
   errno = error;
 }

@@ -344,11 +344,6 @@ take_step (int side)
     ncx_touch_object (array->data, __FILE__, __LINE__);
   else if (chance (30) && array->words == 1)
     declare_field (array);
-  else if (chance (20))
-    {
-      ncx_region_leave ();
-      ncx_region_enter ();
-    }
   else
     run_nest (&nests[random_in (0, NESTS - 1)]);
 }
@@ -363,10 +358,8 @@ play_round (int side)
     set_table (k, side);
   for (int k = 0; k < NESTS; k++)
     make_nest (&nests[k], side);
-  ncx_region_enter ();
   for (int step = 0; step < 30; step++)
     take_step (side);
-  ncx_region_leave ();
   for (int k = 0; k < ARRAYS; k++)
     end_array (&arrays[k]);
 }

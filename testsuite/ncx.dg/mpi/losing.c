@@ -21,7 +21,8 @@ main (void)
 #pragma ncx parallel
       for (int i = 0; i < N; i++) /* { dg-profile { here | .spread < 750 and .unspread_losing > 0 } } */
         a[i] += i ^ t;
-      a[t] += a[N - 1 - t] % 7;
+      for (int i = t % 64; i < N; i += 64)
+        a[t] += a[i] % 7;
     }
   print_hash ("a", a, N * sizeof *a);
   return 0;

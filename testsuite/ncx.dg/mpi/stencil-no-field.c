@@ -1,4 +1,4 @@
-/* Arrays that are not fields exchange only halos within a region.  */
+/* Arrays that are not fields exchange only halos, from region to region.  */
 /* { dg-same-as gcc } */
 /* { dg-additional-options "--ncx-disable=fuse" } */
 /* { dg-runs ranks } */
@@ -10,13 +10,14 @@ int
 main (void)
 {
   int n = 90;
-  double (*u)[n] = calloc (n, sizeof *u), (*v)[n] = calloc (n, sizeof *v);
+  static double grid[90][90];
+  double (*u)[n] = calloc (n, sizeof *u), (*v)[n] = grid;
 
   for (int j = 0; j < n; j++)
     u[0][j] = v[0][j] = j;
-#pragma ncx parallel
   for (int t = 0; t < 100; t++)
     {
+#pragma ncx parallel
       for (int i = 1; i < n - 1; i++)
         for (int j = 1; j < n - 1; j++)
           v[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4;
