@@ -5,7 +5,7 @@
 #ifndef NCX_MPI_CHECKED_H
 #define NCX_MPI_CHECKED_H
 
-#include "mpi/set.h"
+#include "core/set.h"
 
 extern struct ncx_set ncx_checked;
 

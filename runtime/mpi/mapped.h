@@ -9,7 +9,7 @@
 #define NCX_MPI_MAPPED_H
 
 #include "map/mapping.h"
-#include "mpi/set.h"
+#include "core/set.h"
 
 extern const struct ncx_keeper ncx_map_keeper;
 

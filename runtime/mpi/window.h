@@ -8,7 +8,7 @@
 #ifndef NCX_MPI_WINDOW_H
 #define NCX_MPI_WINDOW_H
 
-#include "mpi/set.h"
+#include "core/set.h"
 #include "ncx-abi.h"
 
 /* Let accesses of SIZE bytes through WINDOW go ahead within ADDRESSES.  */

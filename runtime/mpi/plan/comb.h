@@ -4,7 +4,7 @@
 #define NCX_MPI_PLAN_COMB_H
 
 #include "footprint/footprint.h"
-#include "mpi/set.h"
+#include "core/set.h"
 
 /* A span in an array's offsets whose runs neither interleave nor overlap:
    each stride is at least the width of the repeats inside it.  */

@@ -5,7 +5,7 @@
 #define NCX_MPI_PLAN_GRID_H
 
 #include "storage/storage.h"
-#include "mpi/set.h"
+#include "core/set.h"
 
 /* One distributed dimension.  An offset has the index
 

@@ -6,7 +6,7 @@
 #ifndef NCX_MPI_PLAN_WATCH_H
 #define NCX_MPI_PLAN_WATCH_H
 
-#include "mpi/set.h"
+#include "core/set.h"
 
 /* A plan holds while this stays the same.  Never zero.  */
 extern int64_t ncx_watch_epoch;

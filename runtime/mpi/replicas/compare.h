@@ -3,7 +3,7 @@
 #ifndef NCX_MPI_REPLICAS_COMPARE_H
 #define NCX_MPI_REPLICAS_COMPARE_H
 
-#include "mpi/set.h"
+#include "core/set.h"
 
 /* What it means if a word differs from rank 0's.  */
 struct ncx_rules

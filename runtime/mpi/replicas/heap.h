@@ -8,7 +8,7 @@
 #ifndef NCX_MPI_REPLICAS_HEAP_H
 #define NCX_MPI_REPLICAS_HEAP_H
 
-#include "mpi/set.h"
+#include "core/set.h"
 #include "storage/storage.h"
 
 /* A hash of the addresses given out so far.  */

@@ -7,7 +7,7 @@
 #include <sys/uio.h>
 
 #include "profile/profile.h"
-#include "mpi/set.h"
+#include "core/set.h"
 
 /* The bytes of one message.  It starts zeroed, and keeps its memory.  */
 struct ncx_message

@@ -3,8 +3,8 @@
    A set starts zeroed, and keeps its memory when it shrinks, so that a step
    that repeats allocates nothing.  */
 
-#ifndef NCX_MPI_SET_H
-#define NCX_MPI_SET_H
+#ifndef NCX_CORE_SET_H
+#define NCX_CORE_SET_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -45,7 +45,7 @@ void ncx_set_sort (struct ncx_set *set);
 void ncx_set_add (struct ncx_set *set, struct ncx_segment run);
 void ncx_set_remove (struct ncx_set *set, struct ncx_segment run);
 
-/* These change SET in place.  For the main thread only.  */
+/* These change SET in place.  */
 void ncx_set_copy (struct ncx_set *set, const struct ncx_set *other);
 void ncx_set_unite (struct ncx_set *set, const struct ncx_set *other);
 void ncx_set_intersect (struct ncx_set *set, const struct ncx_set *other);

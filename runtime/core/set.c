@@ -2,7 +2,7 @@
    Small changes are found by binary search and spliced in, and large ones are
    merged through a scratch set.  */
 
-#include "mpi/set.h"
+#include "core/set.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@ enum
   FEW_RUNS = 4
 };
 
-static struct ncx_set scratch;
+static _Thread_local struct ncx_set scratch;
 
 static void
 reserve (struct ncx_set *set, int64_t count)
