@@ -162,8 +162,8 @@ ncx_forms_countable (const struct ncx_forms *forms, uint64_t axes)
   return loops;
 }
 
-struct ncx_interval
-ncx_axis_type_range (const struct ncx_bound_axis *axis)
+static struct ncx_interval
+type_range (const struct ncx_bound_axis *axis)
 {
   if (axis->size == 0 || axis->size == sizeof (int64_t))
     return (struct ncx_interval){ INT64_MIN, INT64_MAX };
@@ -267,6 +267,7 @@ bind_axis (struct binder *binder, int index)
       bind (binder, source->b, &axis->b);
       bind (binder, source->c, &axis->c);
     }
+  axis->values = type_range (axis);
   /* The choice is known now, and a form is its own minimum.  */
   if (axis->kind == NCX_AXIS_SELECT)
     {

@@ -13,7 +13,8 @@
 struct ncx_forms;
 
 /* It belongs to one thread at a time.  Tests and walks read the tables behind
-   its loads, so MPI makes those current first.  */
+   its loads, except the ABSENT ones, of which other ranks hold parts.  What
+   would need one of those fails, and enters it in MISSED.  */
 struct ncx_binding
 {
   const struct ncx_nest *nest;
@@ -21,6 +22,7 @@ struct ncx_binding
   struct ncx_box box; /* The whole nest; unused dimensions are 0 to 1.  */
   int64_t points;     /* In BOX.  */
   bool has_current_tables;
+  uint64_t absent, missed; /* Sets of load axes.  */
 
   struct ncx_forms *forms; /* Made when first needed.  */
 };

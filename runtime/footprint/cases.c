@@ -411,7 +411,7 @@ as_unknown (struct ncx_case *one, uint64_t axes,
   int index = ncx_axis_first (axes);
   struct ncx_interval values = scope->scanned & ncx_axis_bit (index)
                                    ? scope->loaded[index]
-                                   : ncx_axis_type_range (axis);
+                                   : axis->values;
   return as_anything_in (one, axes,
                          (struct ncx_range){ values.low, values.high });
 }

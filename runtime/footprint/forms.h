@@ -30,6 +30,8 @@ struct ncx_bound_axis
   enum ncx_axis_kind kind;
   struct ncx_affine a, b, c; /* For a load, A is the address.  */
   int access, size;          /* For a load.  */
+  /* All that a load or an unknown axis may give.  */
+  struct ncx_interval values;
   uint64_t needs;   /* Itself, and all that goes into finding its values.  */
   uint64_t varies;  /* The loops whose counters settle its value...  */
   bool vague;       /* ...unless nothing does.  */
@@ -58,6 +60,7 @@ struct ncx_forms
   bool valid;
   uint64_t loops, loads, pointers; /* Pointers are loads too.  */
   uint64_t guesses; /* Axes of which at most a range is known.  */
+  uint64_t bounded; /* Loads whose values are known better than by type.  */
   struct ncx_bound_axis *axes;
   struct ncx_bound_access *accesses;
   struct ncx_home *homes; /* Per access; see ncx_access_home.  */
@@ -82,8 +85,17 @@ ncx_forms_nesting (const struct ncx_forms *forms, int loop)
   return loop == NCX_NONE ? 0 : forms->axes[loop].nesting;
 }
 
-/* What the type of a load or of an unknown axis allows.  */
-struct ncx_interval ncx_axis_type_range (const struct ncx_bound_axis *axis);
+/* Say that the axis LOAD gives only VALUES.  All footprints then use that.  */
+void ncx_binding_bound (struct ncx_binding *binding, int load,
+                        struct ncx_interval values);
+
+/* May the tables of the loads among AXES be read?  */
+static inline bool
+ncx_binding_may_read (struct ncx_binding *binding, uint64_t axes)
+{
+  binding->missed |= axes & binding->absent;
+  return !(axes & binding->absent);
+}
 
 /* The values of AFFINE, given those of each axis.  */
 static inline struct ncx_range

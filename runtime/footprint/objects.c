@@ -180,6 +180,14 @@ note_offset (uintptr_t pointer, const struct ncx_home *home)
     known_offset = pointer;
 }
 
+/* Does the RANGE of some addresses say nothing about the block NAMED?  */
+
+static bool
+dwarfs (struct ncx_extent range, struct ncx_extent named)
+{
+  return (range.high - range.low) / 2 > named.high - named.low;
+}
+
 /* The home of an access whose pointer names the block NAMED, if any.  */
 
 static struct ncx_home
@@ -188,7 +196,7 @@ home_by_name (struct ncx_binding *binding, struct ncx_extent named,
 {
   if (ncx_extent_is_everything (named) || !bears_out (named, range, sample))
     return (struct ncx_home){ .block = NCX_ALL_MEMORY };
-  bool is_presumed = (range.high - range.low) / 2 > named.high - named.low;
+  bool is_presumed = dwarfs (range, named);
   if (is_presumed && may_be_offset (binding, named.low))
     return (struct ncx_home){ .block = NCX_ALL_MEMORY };
   return (struct ncx_home){ .block = named, .is_presumed = is_presumed };
@@ -215,7 +223,12 @@ find_home (struct ncx_binding *binding, int index)
   if (!ncx_extent_is_everything (block) && holds (named, block))
     return (struct ncx_home){ .block = block };
 
-  struct ncx_extent sample = sample_ends (binding, index);
+  /* Tables on other ranks are worth asking for only to test a name.  */
+  struct ncx_extent sample = { 0, 0 };
+  if (!(binding->forms->accesses[index].domain & binding->absent)
+      || (!ncx_extent_is_everything (named)
+          && (is_sure || dwarfs (range, named))))
+    sample = sample_ends (binding, index);
   if (is_sure && sample.low < sample.high
       && !ncx_extent_is_everything (sample))
     return (struct ncx_home){ .block = block_holding (sample),
@@ -258,12 +271,35 @@ ncx_access_object (struct ncx_binding *binding, int index, bool registry)
   return registry ? ncx_access_home (binding, index)->block : NCX_ALL_MEMORY;
 }
 
+bool
+ncx_access_is_readable (struct ncx_binding *binding, int index)
+{
+  return !ncx_extent_is_everything (ncx_access_object (binding, index, true))
+         && !(ncx_binding_access (binding, index)->flags
+              & NCX_ACCESS_CONDITIONAL);
+}
+
+static void
+forget_homes (struct ncx_binding *binding)
+{
+  memset (binding->forms->homes, 0,
+          binding->nest->accesses.count * sizeof *binding->forms->homes);
+}
+
 void
 ncx_binding_trust_tables (struct ncx_binding *binding)
 {
-  struct ncx_forms *forms = binding->forms;
-  if (forms && forms->loads && !binding->has_current_tables)
-    memset (forms->homes, 0,
-            binding->nest->accesses.count * sizeof *forms->homes);
+  if (binding->forms && binding->forms->loads && !binding->has_current_tables)
+    forget_homes (binding);
   binding->has_current_tables = true;
+}
+
+void
+ncx_binding_bound (struct ncx_binding *binding, int load,
+                   struct ncx_interval values)
+{
+  ncx_binding_forms (binding);
+  binding->forms->axes[load].values = values;
+  binding->forms->bounded |= ncx_axis_bit (load);
+  forget_homes (binding);
 }

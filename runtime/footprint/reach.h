@@ -27,6 +27,9 @@ struct ncx_extent ncx_access_object (struct ncx_binding *binding, int access,
 const struct ncx_home *ncx_access_home (struct ncx_binding *binding,
                                         int access);
 
+/* Can all of the object of ACCESS be read without asking the system?  */
+bool ncx_access_is_readable (struct ncx_binding *binding, int access);
+
 /* The part of OBJECT that holds the addresses in BYTES.  */
 struct ncx_extent ncx_extent_clip (struct ncx_range bytes,
                                    struct ncx_extent object);
@@ -56,6 +59,20 @@ struct ncx_tables
 
 void ncx_tables_init (struct ncx_tables *tables, struct ncx_binding *binding,
                       int64_t budget);
+
+/* Widen SEEN by those entries of the table of LOAD that lie in PART, a part of
+   its object.  False if that is not safe, or not within the budget.  */
+bool ncx_tables_sweep (struct ncx_tables *tables, int load,
+                       struct ncx_extent part, struct ncx_interval *seen);
+
+/* Likewise for COUNT entries from START, STRIDE bytes apart.  */
+void ncx_load_sweep (const struct ncx_bound_axis *load, uintptr_t start,
+                     int64_t count, int64_t stride, struct ncx_interval *seen);
+
+/* If set, long sweeps call FN through this, which may use several threads.  */
+extern void (*ncx_tables_for) (int64_t count,
+                               void (*fn) (void *data, int64_t index),
+                               void *data);
 
 /* Bound the loads among AXES, where that is safe and within the budget.  Gaps
    between the entries may be read too, and loosen the bounds.  */

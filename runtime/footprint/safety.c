@@ -153,7 +153,7 @@ decide (struct ncx_binding *binding, int64_t work, bool *needs_registry)
   int line = binding->nest->line;
   prover.binding = binding;
   prover.forms = ncx_binding_forms (binding);
-  prover.verdict = (struct ncx_verdict){ .lasting = true };
+  prover.verdict = (struct ncx_verdict){ .lasting = !prover.forms->bounded };
   if (!prover.forms->valid)
     return (struct ncx_verdict){ .fallback = NCX_FALLBACK_GUARD,
                                  .lines = { line, line },

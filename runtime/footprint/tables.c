@@ -9,15 +9,40 @@
 #include "footprint/reach.h"
 #include "core/vector-units.h"
 
+enum
+{
+  /* A long sweep is cut into pieces of at least so many entries.  */
+  PIECE_ENTRIES = 1 << 16,
+  MOST_PIECES = 512
+};
+
+/* A sweep whose PIECES can be made in any order.  */
+struct long_sweep
+{
+  const struct ncx_bound_axis *load;
+  uintptr_t start;
+  int64_t count, stride, pieces;
+  struct ncx_interval seen[MOST_PIECES];
+};
+
+void (*ncx_tables_for) (int64_t count, void (*fn) (void *data, int64_t index),
+                        void *data);
+
 void
 ncx_tables_init (struct ncx_tables *tables, struct ncx_binding *binding,
                  int64_t budget)
 {
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
   tables->scope = (struct ncx_scope){ .binding = binding,
                                       .box = &binding->box,
+                                      .scanned = forms->bounded,
                                       .loaded = tables->loaded };
-  tables->tried = tables->tried_distinct = 0;
+  tables->tried = forms->bounded;
+  tables->tried_distinct = 0;
   tables->budget = budget;
+  for (uint64_t rest = forms->bounded; rest; rest &= rest - 1)
+    tables->loaded[ncx_axis_first (rest)]
+        = forms->axes[ncx_axis_first (rest)].values;
 }
 
 static inline __attribute__ ((always_inline)) void
@@ -61,6 +86,36 @@ sweep (const struct ncx_bound_axis *load, uintptr_t start, int64_t count,
     sweep_as (start, count, stride, load->size, is_signed, seen);
 }
 
+static void
+sweep_piece (void *data, int64_t piece)
+{
+  struct long_sweep *all = data;
+  int64_t first = all->count * piece / all->pieces;
+  int64_t end = all->count * (piece + 1) / all->pieces;
+  all->seen[piece] = (struct ncx_interval){ INT64_MAX, INT64_MIN };
+  sweep (all->load, all->start + first * all->stride, end - first, all->stride,
+         &all->seen[piece]);
+}
+
+void
+ncx_load_sweep (const struct ncx_bound_axis *load, uintptr_t start,
+                int64_t count, int64_t stride, struct ncx_interval *seen)
+{
+  if (count < 2 * PIECE_ENTRIES || !ncx_tables_for)
+    return sweep (load, start, count, stride, seen);
+
+  struct long_sweep all
+      = { .load = load,
+          .start = start,
+          .count = count,
+          .stride = stride,
+          .pieces = ncx_least (count / PIECE_ENTRIES, MOST_PIECES) };
+  ncx_tables_for (all.pieces, sweep_piece, &all);
+  for (int64_t k = 0; k < all.pieces; k++)
+    *seen = (struct ncx_interval){ ncx_least (seen->low, all.seen[k].low),
+                                   ncx_most (seen->high, all.seen[k].high) };
+}
+
 /* Sweep the first RANK repeats of SPAN from START.  */
 
 static void
@@ -72,13 +127,13 @@ sweep_span (const struct ncx_bound_axis *load, const struct ncx_span *span,
       /* Clipping may have cut an entry.  */
       int64_t skip = -start % load->size;
       if (span->size - skip >= load->size)
-        sweep (load, start + skip, (span->size - skip) / load->size,
-               load->size, seen);
+        ncx_load_sweep (load, start + skip, (span->size - skip) / load->size,
+                        load->size, seen);
       return;
     }
   struct ncx_repeat repeat = span->repeat[rank - 1];
   if (rank == 1 && span->size == load->size)
-    sweep (load, start, repeat.count, repeat.stride, seen);
+    ncx_load_sweep (load, start, repeat.count, repeat.stride, seen);
   else
     for (int64_t k = 0; k < repeat.count; k++)
       sweep_span (load, span, rank - 1, start + k * repeat.stride, seen);
@@ -110,7 +165,9 @@ may_sweep (struct ncx_tables *tables, const struct ncx_bound_axis *load,
     return false;
   tables->budget -= (int64_t)cost;
 
-  for (int k = 0; k < footprint->count; k++)
+  bool is_trusted
+      = ncx_access_is_readable (tables->scope.binding, load->access);
+  for (int k = 0; k < footprint->count && !is_trusted; k++)
     {
       struct ncx_extent hull = ncx_span_hull (&footprint->spans[k]);
       if (!ncx_storage_is_accessible (hull.low, hull.high - hull.low, false))
@@ -141,6 +198,27 @@ lies_in_one_table (const struct ncx_tables *tables,
   return true;
 }
 
+bool
+ncx_tables_sweep (struct ncx_tables *tables, int index, struct ncx_extent part,
+                  struct ncx_interval *seen)
+{
+  struct ncx_binding *binding = tables->scope.binding;
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  const struct ncx_bound_axis *load = &forms->axes[index];
+  if (!lies_in_one_table (tables, forms, load)
+      || !ncx_access_is_aligned (binding, load->access, load->size))
+    return false;
+
+  struct ncx_footprint footprint;
+  ncx_footprint_within (&tables->scope, load->access, part, &footprint);
+  if (!may_sweep (tables, load, &footprint))
+    return false;
+  for (int k = 0; k < footprint.count; k++)
+    sweep_span (load, &footprint.spans[k], footprint.spans[k].rank,
+                footprint.spans[k].start, seen);
+  return true;
+}
+
 /* Find the least and greatest values of the load INDEX, if its table can be
    read.  */
 
@@ -148,23 +226,12 @@ static void
 scan_load (struct ncx_tables *tables, int index)
 {
   struct ncx_binding *binding = tables->scope.binding;
-  const struct ncx_forms *forms = ncx_binding_forms (binding);
-  const struct ncx_bound_axis *load = &forms->axes[index];
-  if (!lies_in_one_table (tables, forms, load)
-      || !ncx_access_is_aligned (binding, load->access, load->size))
-    return;
-
-  struct ncx_footprint footprint;
-  ncx_footprint_within (&tables->scope, load->access,
-                        ncx_access_object (binding, load->access, true),
-                        &footprint);
-  if (!may_sweep (tables, load, &footprint))
-    return;
-
+  int access = binding->forms->axes[index].access;
   struct ncx_interval seen = { INT64_MAX, INT64_MIN };
-  for (int k = 0; k < footprint.count; k++)
-    sweep_span (load, &footprint.spans[k], footprint.spans[k].rank,
-                footprint.spans[k].start, &seen);
+  if (!ncx_binding_may_read (binding, ncx_axis_bit (index))
+      || !ncx_tables_sweep (tables, index,
+                            ncx_access_object (binding, access, true), &seen))
+    return;
   /* If the load never happens, any value will do.  */
   tables->loaded[index]
       = seen.low > seen.high ? (struct ncx_interval){ 0 } : seen;
@@ -194,7 +261,8 @@ is_distinct (const struct ncx_tables *tables, int index)
   int64_t trips = binding->box.end[0];
   ncx_wide words = ((ncx_wide)values.high - values.low) / 64 + 1;
   if (load->a.axes != ncx_axis_bit (0) || access->loop != 0
-      || access->flags & NCX_ACCESS_CONDITIONAL || words > 4 * (ncx_wide)trips)
+      || access->flags & NCX_ACCESS_CONDITIONAL || words > 4 * (ncx_wide)trips
+      || !ncx_binding_may_read (binding, ncx_axis_bit (index)))
     return false;
 
   uint64_t *seen = calloc (words, sizeof *seen);

@@ -68,7 +68,6 @@ evaluate (const struct ncx_bound_axis *axis, const struct ncx_interval *values)
 {
   struct ncx_range a = ncx_affine_range (&axis->a, values);
   struct ncx_range b = ncx_affine_range (&axis->b, values);
-  struct ncx_interval type;
   switch (axis->kind)
     {
     case NCX_AXIS_LOOP:
@@ -93,8 +92,7 @@ evaluate (const struct ncx_bound_axis *axis, const struct ncx_interval *values)
     case NCX_AXIS_FIT:
       return fit (a, b, ncx_affine_range (&axis->c, values));
     default:
-      type = ncx_axis_type_range (axis);
-      return (struct ncx_range){ type.low, type.high };
+      return (struct ncx_range){ axis->values.low, axis->values.high };
     }
 }
 
@@ -116,24 +114,46 @@ ncx_walk_survey (struct ncx_binding *binding, struct ncx_interval *values)
   return empty;
 }
 
-/* A walk may reach a load that the program skips, or find a wild address in a
-   table that the nest was going to overwrite.  So every load is checked.  */
+/* Can SIZE bytes at ADDRESS be read?  Then let KNOWN cover them.  */
 
 static bool
-is_readable (struct walker *walker, int index, uintptr_t address)
+learn_readable (struct ncx_extent *known, uintptr_t address, int size)
 {
-  const struct ncx_bound_axis *load = &walker->forms->axes[index];
-  struct ncx_extent *known = &walker->readable[index];
-  uintptr_t end = address + load->size;
-  if (address >= known->low && address < known->high && end <= known->high)
-    return true;
-  if (!ncx_storage_is_accessible (address, load->size, false))
+  if (!ncx_storage_is_accessible (address, size, false))
     return false;
 
-  struct ncx_extent pages = { address & -PAGE, ((end - 1) | (PAGE - 1)) + 1 };
+  struct ncx_extent pages
+      = { address & -PAGE, ((address + size - 1) | (PAGE - 1)) + 1 };
   bool adjoins = pages.low <= known->high && known->low <= pages.high;
   *known = adjoins ? ncx_extent_join (*known, pages) : pages;
   return true;
+}
+
+/* What the load AXIS finds at ADDRESS, given that KNOWN can be read.
+
+   A walk may reach a load that the program skips, or find a wild address in a
+   table that the nest was going to overwrite.  So every load is checked.  The
+   program cannot make one that fails either, so any value will then do.  */
+
+static inline int64_t
+read_entry (const struct ncx_bound_axis *axis, struct ncx_extent *known,
+            uintptr_t address)
+{
+  if ((address >= known->low && address < known->high
+       && address + axis->size <= known->high)
+      || learn_readable (known, address, axis->size))
+    return ncx_integer_load ((void *)address, axis->size,
+                             axis->kind == NCX_AXIS_LOAD_SIGNED);
+  return 0;
+}
+
+static struct ncx_extent
+known_readable (struct ncx_binding *binding, int load)
+{
+  int access = binding->forms->axes[load].access;
+  return ncx_access_is_readable (binding, access)
+             ? ncx_access_object (binding, access, true)
+             : (struct ncx_extent){ 0, 0 };
 }
 
 static struct ncx_interval
@@ -142,13 +162,10 @@ load (struct walker *walker, int index)
   const struct ncx_bound_axis *axis = &walker->forms->axes[index];
   struct ncx_range address = ncx_affine_range (&axis->a, walker->values);
   if (address.low != address.high)
-    return ncx_axis_type_range (axis);
+    return axis->values;
 
-  /* The program cannot load it either, so any value will do.  */
-  int64_t value = 0;
-  if (is_readable (walker, index, (uintptr_t)address.low))
-    value = ncx_integer_load ((void *)(uintptr_t)address.low, axis->size,
-                              axis->kind == NCX_AXIS_LOAD_SIGNED);
+  int64_t value
+      = read_entry (axis, &walker->readable[index], (uintptr_t)address.low);
   return (struct ncx_interval){ value, value };
 }
 
@@ -207,23 +224,11 @@ descend (struct walker *walker, uint64_t axes)
              : NCX_WALK_STOPPED;
 }
 
-static void
-prepare_load (struct walker *walker, int index)
-{
-  struct ncx_binding *binding = walker->walk->binding;
-  int access = walker->forms->axes[index].access;
-  struct ncx_extent object = ncx_access_object (binding, access, true);
-  bool trusted = !ncx_extent_is_everything (object)
-                 && !(ncx_binding_access (binding, access)->flags
-                      & NCX_ACCESS_CONDITIONAL);
-  walker->readable[index] = trusted ? object : (struct ncx_extent){ 0, 0 };
-}
-
 enum ncx_walk_end
 ncx_walk_run (struct ncx_walk *walk)
 {
   const struct ncx_forms *forms = ncx_binding_forms (walk->binding);
-  if (!forms->valid)
+  if (!forms->valid || !ncx_binding_may_read (walk->binding, walk->reads))
     return NCX_WALK_STOPPED;
 
   /* It is large, and its tables are written before they are read.  */
@@ -235,7 +240,8 @@ ncx_walk_run (struct ncx_walk *walk)
       = walk->pins
         | ncx_forms_countable (forms, ncx_forms_closure (forms, walker.reads));
   for (uint64_t rest = walker.reads; rest; rest &= rest - 1)
-    prepare_load (&walker, ncx_axis_first (rest));
+    walker.readable[ncx_axis_first (rest)]
+        = known_readable (walk->binding, ncx_axis_first (rest));
   return descend (&walker, walk->axes);
 }
 
@@ -257,6 +263,12 @@ struct reporter
   struct ncx_extent object;
   ncx_extent_visitor *visit;
   void *data;
+
+  /* For a gather, such as x[col[k]]: the LOAD of col[k], and the LOOP of k,
+     which is not pinned.  */
+  const struct ncx_forms *forms;
+  int load, loop;
+  struct ncx_extent readable;
 };
 
 static bool
@@ -272,14 +284,105 @@ report (void *data, const struct ncx_interval *values)
   return true;
 }
 
+/* The values of AFFINE without its term in AXIS, whose coefficient goes to
+ *SLOPE.  */
+
+static struct ncx_range
+range_without (const struct ncx_affine *affine,
+               const struct ncx_interval *values, int axis, int64_t *slope)
+{
+  struct ncx_range range = { affine->constant, affine->constant };
+  for (int k = 0; k < affine->count; k++)
+    if (affine->slopes[k].axis == axis)
+      *slope = affine->slopes[k].coefficient;
+    else
+      ncx_range_add (&range, affine->slopes[k].coefficient,
+                     values[affine->slopes[k].axis]);
+  return range;
+}
+
+/* Report each trip of a gather's loop.  That takes a tenth of the time of
+   pinning it.  */
+
+static bool
+report_gather (void *data, const struct ncx_interval *values)
+{
+  struct reporter *reporter = data;
+  const struct ncx_bound_axis *load = &reporter->forms->axes[reporter->load];
+  struct ncx_interval trips = values[reporter->loop];
+  struct ncx_extent object = reporter->object;
+  int64_t stride = 0, scale = 0;
+  struct ncx_range table
+      = range_without (&load->a, values, reporter->loop, &stride);
+  struct ncx_range rest = range_without (&reporter->access->address, values,
+                                         reporter->load, &scale);
+  ncx_wide size = ncx_affine_range (&reporter->access->size, values).high;
+  if (table.low != table.high || size <= 0)
+    return report (data, values);
+  if ((ncx_wide)trips.high - trips.low > NCX_WALK_LIMIT)
+    return false;
+
+  for (int64_t k = 0; k <= trips.high - trips.low; k++)
+    {
+      uintptr_t entry
+          = (uintptr_t)(table.low + (ncx_wide)(trips.low + k) * stride);
+      ncx_wide move
+          = (ncx_wide)scale * read_entry (load, &reporter->readable, entry);
+      struct ncx_range bytes
+          = { rest.low + move, rest.high + move + size - 1 };
+      struct ncx_extent extent
+          = bytes.low >= object.low && bytes.high < object.high
+                ? (struct ncx_extent){ bytes.low, bytes.high + 1 }
+                : ncx_extent_clip (bytes, object);
+      if (ncx_extent_is_everything (extent))
+        return false;
+      if (extent.low < extent.high)
+        reporter->visit (reporter->data, extent);
+    }
+  return true;
+}
+
+static int
+last_axis (uint64_t axes)
+{
+  return NCX_MAX_AXES - 1 - __builtin_clzll (axes);
+}
+
+/* Is REPORTER's access a gather?  It is if a loop moves it only through its
+   last load, on which no other axis depends.  */
+
+static bool
+find_gather (struct reporter *reporter)
+{
+  const struct ncx_forms *forms = reporter->forms;
+  const struct ncx_bound_access *access = reporter->access;
+  if (!forms->valid || !(access->needs & forms->loads))
+    return false;
+  reporter->load = last_axis (access->needs & forms->loads);
+  if (!forms->axes[reporter->load].a.axes)
+    return false;
+  reporter->loop = last_axis (forms->axes[reporter->load].a.axes);
+
+  uint64_t load = ncx_axis_bit (reporter->load);
+  uint64_t loop = ncx_axis_bit (reporter->loop);
+  uint64_t others = (access->domain & ~(load | loop))
+                    | (access->address.axes & loop) | access->size.axes;
+  return ncx_forms_countable (forms, loop)
+         && !(ncx_forms_closure (forms, others) & (load | loop));
+}
+
 bool
 ncx_footprint_walk (struct ncx_binding *binding, int access,
                     const struct ncx_box *box, ncx_extent_visitor *visit,
                     void *data)
 {
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
   struct reporter reporter
-      = { &ncx_binding_forms (binding)->accesses[access],
-          ncx_access_object (binding, access, true), visit, data };
+      = { .access = &forms->accesses[access],
+          .object = ncx_access_object (binding, access, true),
+          .visit = visit,
+          .data = data,
+          .forms = forms };
   struct ncx_walk walk = { .binding = binding,
                            .box = box,
                            .axes = reporter.access->domain,
@@ -287,6 +390,17 @@ ncx_footprint_walk (struct ncx_binding *binding, int access,
                            .budget = NCX_WALK_LIMIT,
                            .visit = report,
                            .data = &reporter };
+  if (!ncx_binding_may_read (binding, walk.reads))
+    return false;
+  if (find_gather (&reporter))
+    {
+      uint64_t needs = forms->axes[reporter.load].needs;
+      walk.reads &= forms->loads & ~ncx_axis_bit (reporter.load);
+      walk.pins
+          = ncx_forms_countable (forms, needs) & ~ncx_axis_bit (reporter.loop);
+      walk.visit = report_gather;
+      reporter.readable = known_readable (binding, reporter.load);
+    }
   return ncx_walk_run (&walk) == NCX_WALK_DONE;
 }
 
@@ -327,16 +441,11 @@ load_range (struct walker *walker, int index, struct ncx_range *range)
                                      false))
     return false;
 
-  int64_t least = INT64_MAX, greatest = INT64_MIN;
-  for (uintptr_t at = entries.low; at + axis->size <= entries.high;
-       at += axis->size)
-    {
-      int64_t value = ncx_integer_load ((void *)at, axis->size,
-                                        axis->kind == NCX_AXIS_LOAD_SIGNED);
-      least = value < least ? value : least;
-      greatest = value > greatest ? value : greatest;
-    }
-  *range = (struct ncx_range){ least, greatest };
+  struct ncx_interval seen = { INT64_MAX, INT64_MIN };
+  int64_t count = (int64_t)(entries.high - entries.low) / axis->size;
+  if (count > 0)
+    ncx_load_sweep (axis, entries.low, count, axis->size, &seen);
+  *range = (struct ncx_range){ seen.low, seen.high };
   return true;
 }
 
@@ -347,7 +456,8 @@ ncx_footprint_estimate (struct ncx_binding *binding, int access,
   const struct ncx_forms *forms = ncx_binding_forms (binding);
   struct ncx_walk walk = { .binding = binding, .box = box };
   struct walker walker = { .walk = &walk, .forms = forms };
-  if (!forms->valid)
+  if (!forms->valid
+      || !ncx_binding_may_read (binding, forms->accesses[access].domain))
     return false;
 
   for (uint64_t axes = forms->accesses[access].domain; axes; axes &= axes - 1)

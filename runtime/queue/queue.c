@@ -19,6 +19,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/environment.h"
 #include "core/fatal.h"
@@ -39,6 +40,7 @@ enum
   /* Each edge that is run early costs a walk over all tasks, and leaves their
      ends ragged.  */
   MOST_EDGES = 64,
+  LONGEST_CYCLE = 64, /* Of the nests of a time loop.  */
   /* In multiples of NCX_MIN_WORK: less does not repay being described.  */
   LEAST_WORK = 4,
   /* The operations that repay comparing an area of a task with one of the
@@ -304,6 +306,25 @@ has_current_tables (struct ncx_task *task)
   return true;
 }
 
+/* Does a call just like TASK wait?  Its tables have then not been written
+   since its safety test, which may have read all of them.  */
+
+static bool
+repeats_waiting_call (const struct ncx_task *task)
+{
+  size_t size = task->binding.nest->key_count * sizeof *task->args;
+  if (!queue || queue->edges > 0 || !task->binding.forms->loads)
+    return false;
+  for (int k = 1; k <= queue->count && k <= LONGEST_CYCLE; k++)
+    {
+      const struct ncx_task *earlier = queue->tasks[queue->count - k];
+      if (earlier->site == task->site
+          && memcmp (earlier->args, task->args, size) == 0)
+        return true;
+    }
+  return false;
+}
+
 /* Is TASK safe, and likely to gain from waiting?  If it starts a queue, hold
    signals back until that has run.  That may take long, so the program's own
    handlers, which are meant to be prompt, rule a queue out.  */
@@ -314,7 +335,9 @@ is_welcome (struct ncx_task *task)
   return !ncx_tiling_is_futile (task)
          && (queue || (ncx_tiling_is_promising (task) && !ncx_twins_exist ()))
          && has_current_tables (task)
-         && !ncx_safety_test (task->site, &task->binding, task->work).fallback
+         && (repeats_waiting_call (task)
+             || !ncx_safety_test (task->site, &task->binding, task->work)
+                     .fallback)
          && ncx_task_knows_objects (task)
          && (queue || ncx_handlers_hold_back_unless_near (task->kernel));
 }

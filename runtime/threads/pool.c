@@ -18,6 +18,7 @@
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "core/float-modes.h"
+#include "footprint/reach.h"
 #include "profile/sampler.h"
 #include "threads/team.h"
 #include "threads/jumps.h"
@@ -315,4 +316,10 @@ ncx_pool_for (int64_t count, void (*fn) (void *data, int64_t index),
     }
   else
     run_indices (&loop, 0, 0, items);
+}
+
+__attribute__ ((constructor)) static void
+share_long_sweeps (void)
+{
+  ncx_tables_for = ncx_pool_for;
 }
