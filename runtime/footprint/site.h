@@ -37,7 +37,7 @@ struct ncx_site
   atomic_int calls_to_time;
   _Atomic int64_t timed_work; /* Of the call that is being timed.  */
 
-  atomic_bool holds_signals, keeps_order; /* See targets/threads/launch.h.  */
+  atomic_bool holds_signals, keeps_order; /* See ncx_run_suits_handlers.  */
 
   struct ncx_site_spreading spreading;
   /* On ranks, for deciding when to compare its arguments.  */

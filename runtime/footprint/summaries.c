@@ -4,6 +4,7 @@
 #include <link.h>
 #include <string.h>
 
+#include "core/module.h"
 #include "ncx-abi-summary.h"
 
 enum
@@ -59,22 +60,13 @@ search_module (struct dl_phdr_info *module, size_t size, void *data)
   return search->found != NULL;
 }
 
-static int
-count_changes (struct dl_phdr_info *module, size_t size, void *changes)
-{
-  (void)size;
-  *(uint64_t *)changes = module->dlpi_adds + module->dlpi_subs;
-  return 1;
-}
-
 static const struct ncx_stored_summary *
 summary_of (uintptr_t function)
 {
   static _Thread_local struct search cache[CACHE_ENTRIES];
   struct search *search
       = &cache[function / FUNCTION_ALIGNMENT % CACHE_ENTRIES];
-  uint64_t changes = 0;
-  dl_iterate_phdr (count_changes, &changes);
+  uint64_t changes = ncx_module_changes ();
   if (search->function != function || search->changes != changes)
     {
       *search = (struct search){ function, changes, NULL };

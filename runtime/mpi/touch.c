@@ -18,6 +18,7 @@
 
 #include "mpi/rescue.h"
 #include "mpi/world/message.h"
+#include "mpi/libc/mappings.h"
 #include "mpi/pending.h"
 #include "mpi/readahead.h"
 #include "mpi/region.h"
@@ -27,6 +28,7 @@
 #include "mpi/world/world.h"
 #include "ncx-abi-signals.h"
 #include "core/unhooked.h"
+#include "storage/twins.h"
 
 /* In the unit of ncx_hook_credit.  */
 enum
@@ -321,7 +323,8 @@ ncx_coherence_overwrite (void *address, size_t size)
 bool
 ncx_memory_is_at_hand (void)
 {
-  if (ncx_signals_are_handled && ncx_world.size > 1)
+  if (ncx_world.size > 1 ? ncx_signals_are_handled || ncx_copies_may_change ()
+                         : ncx_twins_exist ())
     return false;
   if (ncx_coherence_observer || !ncx_region_is_spreading ())
     return !ncx_coherence_observer;

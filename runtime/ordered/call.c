@@ -15,6 +15,7 @@
 #include "threads/pool.h"
 #include "threads/run.h"
 #include "threads/stack.h"
+#include "threads/team.h"
 
 enum
 {
@@ -136,6 +137,16 @@ share (struct ncx_ordered_call *call)
   ncx_trace_event (line, "nest", start);
 }
 
+/* Undoing a chunk sets the state of rand back, from which other threads have
+   a right to draw.  */
+
+static bool
+may_disturb_rand (const struct ncx_ordered_call *call)
+{
+  return call->flags & NCX_ORDERED_UNDOES && call->flags & NCX_ORDERED_RANDOM
+         && ncx_team_has_company ();
+}
+
 /* In the user's loop, a processor hides much of a cheap tail behind the work,
    so only half of the serial time is credited.  Nor does it write logs.  */
 
@@ -144,12 +155,13 @@ ncx_ordered_run_locally (struct ncx_ordered_call *call)
 {
   if (!ncx_ordered_is_safe (call))
     return 0;
-  if (ncx_pool_acquire ())
-    {
-      share (call);
-      ncx_pool_release ();
-    }
-  else
+  bool has_pool = ncx_pool_acquire ();
+  bool is_shared = has_pool && !may_disturb_rand (call);
+  if (is_shared)
+    share (call);
+  if (has_pool)
+    ncx_pool_release ();
+  if (!is_shared)
     ncx_profile_count (call->site->line, NCX_COUNT_IN_PLACE, 1);
   const struct ncx_ordered_totals *totals = &call->totals;
   int64_t logging = ncx_least (totals->logged / BYTES_PER_NANOSECOND,

@@ -11,6 +11,7 @@
 #include <time.h>
 
 #include "ncx-abi-launch.h"
+#include "core/census.h"
 #include "profile/profile.h"
 
 /* Waking takes a core from the program for a moment, so the period grows with
@@ -64,7 +65,10 @@ stop (void *unused)
 {
   (void)unused;
   if (atomic_exchange (&is_running, false))
-    pthread_join (sampler, NULL);
+    {
+      ncx_own_threads--;
+      pthread_join (sampler, NULL);
+    }
 }
 
 static void
@@ -102,6 +106,7 @@ ncx_sampler_start (void)
   is_running = true;
   if (pthread_create (&sampler, NULL, sample, NULL) != 0)
     is_running = false;
+  ncx_own_threads += is_running;
   pthread_sigmask (SIG_SETMASK, &users_mask, NULL);
 }
 

@@ -110,6 +110,17 @@ apply_group (const struct ncx_group *group,
 }
 
 void
+ncx_partial_apply_groups (const struct ncx_layout *layout,
+                          const struct ncx_partial *partial)
+{
+  const struct ncx_nest *nest = layout->nest;
+  for (int g = 0; g < nest->groups.count; g++)
+    apply_group (&NCX_TABLE (nest, struct ncx_group, groups)[g],
+                 &layout->groups[g],
+                 ncx_partial_at (partial, layout->groups[g].offset));
+}
+
+void
 ncx_partial_apply (const struct ncx_layout *layout,
                    const struct ncx_partial *partial,
                    struct ncx_result *results)
@@ -124,10 +135,7 @@ ncx_partial_apply (const struct ncx_layout *layout,
     if (rules[k].merge == NCX_MERGE_SUM)
       add_to_element (&results[k].value.real, sizeof (double),
                       &sums[rules[k].terms]);
-  for (int g = 0; g < nest->groups.count; g++)
-    apply_group (&NCX_TABLE (nest, struct ncx_group, groups)[g],
-                 &layout->groups[g],
-                 ncx_partial_at (partial, layout->groups[g].offset));
+  ncx_partial_apply_groups (layout, partial);
 
   if (partial->exceptions
       && partial->exceptions & ~fetestexcept (FE_ALL_EXCEPT))

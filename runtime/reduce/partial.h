@@ -61,4 +61,8 @@ void ncx_partial_apply (const struct ncx_layout *layout,
                         const struct ncx_partial *partial,
                         struct ncx_result *results);
 
+/* Update only the user's arrays.  */
+void ncx_partial_apply_groups (const struct ncx_layout *layout,
+                               const struct ncx_partial *partial);
+
 #endif

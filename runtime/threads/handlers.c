@@ -7,13 +7,12 @@
 #include "threads/handlers.h"
 
 #include <errno.h>
-#include <link.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
 
 #include "core/module.h"
 #include "profile/profile.h"
+#include "threads/jump-targets.h"
 
 enum
 {
@@ -66,90 +65,42 @@ ncx_fault_handlers_are_near (const void *address)
   return false;
 }
 
-/* The name of some kind of longjmp among MODULE's dynamic symbols, or NULL. */
-
-static const void *
-find_jump_in (const struct link_map *module)
-{
-  uintptr_t names = 0, size = 0;
-  for (const ElfW (Dyn) *entry = module ? module->l_ld : NULL;
-       entry && entry->d_tag != DT_NULL; entry++)
-    if (entry->d_tag == DT_STRTAB)
-      names = entry->d_un.d_ptr;
-    else if (entry->d_tag == DT_STRSZ)
-      size = entry->d_un.d_val;
-  if (!names)
-    return NULL;
-
-  /* The loader relocates the entry on most machines.  */
-  if (names < module->l_addr)
-    names += module->l_addr;
-  return memmem ((const void *)names, size, "longjmp", strlen ("longjmp"));
-}
-
-/* An address in the executable, if that imports any kind of longjmp.  */
-static const void *jumper;
-
-/* The first definition of longjmp, which is a sanitizer's if there is one.  */
-static const void *first_longjmp;
-
-static __attribute__ ((constructor (101))) void
-find_jumper (void)
-{
-  jumper = find_jump_in (_r_debug.r_map);
-  first_longjmp = dlsym (RTLD_DEFAULT, "longjmp");
-}
-
-/* The handlers that have been noted, and what is known of those in shared
-   libraries.  */
-static const void *_Atomic noted[NSIG];
-static atomic_bool has_news;
-static _Atomic enum ncx_jumping_handlers in_libraries;
+bool ncx_handlers_are_deferred;
+static atomic_bool may_have_handlers;
 
 void
-ncx_handlers_note (int number, void (*handler) (int))
+ncx_handlers_expect (void)
 {
-  noted[number] = handler == SIG_DFL || handler == SIG_IGN ? NULL : handler;
-  has_news = true;
+  may_have_handlers = true;
 }
 
-static bool
-is_in_jumping_library (const void *handler)
-{
-  Dl_info found;
-  void *module = NULL;
-  return handler && dladdr1 (handler, &found, &module, RTLD_DL_LINKMAP)
-         && module != _r_debug.r_map && find_jump_in (module)
-         && !is_near (handler, first_longjmp) && !is_near (handler, &jumper);
-}
+/* The runtime's own handlers of faults stay within it.  Its others stand in
+   for the program's.  */
 
 static enum ncx_jumping_handlers
 kind_of (int number)
 {
-  return is_fault (number) ? NCX_FAULT_HANDLERS_JUMP
-                           : NCX_SIGNAL_HANDLERS_JUMP;
-}
-
-static void
-review_libraries (void)
-{
-  enum ncx_jumping_handlers found = NCX_NO_HANDLER_JUMPS;
-  has_news = false;
-  for (int number = 1; number < NSIG; number++)
-    if (is_in_jumping_library (noted[number]) && kind_of (number) > found)
-      found = kind_of (number);
-  in_libraries = found;
+  const void *handler = ncx_handlers_are_deferred && !is_fault (number)
+                            ? NULL
+                            : handler_of (number);
+  if (!handler || ncx_is_support_code (handler))
+    return NCX_NO_HANDLER_JUMPS;
+  return !is_fault (number)           ? NCX_SIGNAL_HANDLERS_JUMP
+         : is_near (handler, kind_of) ? NCX_NO_HANDLER_JUMPS
+                                      : NCX_FAULT_HANDLERS_JUMP;
 }
 
 enum ncx_jumping_handlers
 ncx_handlers_that_jump (void)
 {
-  if (has_news)
-    review_libraries ();
-  enum ncx_jumping_handlers found = in_libraries;
-  for (int number = 1; jumper && number < NSIG; number++)
-    if (kind_of (number) > found && is_near (handler_of (number), jumper))
-      found = kind_of (number);
+  enum ncx_jumping_handlers found = NCX_NO_HANDLER_JUMPS;
+  if (ncx_executable_sets_jumps ()
+      || (may_have_handlers && ncx_caller_sets_jumps ()))
+    for (int number = 1; number < NSIG; number++)
+      {
+        enum ncx_jumping_handlers kind = kind_of (number);
+        found = kind > found ? kind : found;
+      }
   return found;
 }
 

@@ -11,12 +11,16 @@
    library that has ADDRESS?  */
 bool ncx_fault_handlers_are_near (const void *address);
 
-/* The signal NUMBER has been given HANDLER.  A handler may call this.  */
-void ncx_handlers_note (int number, void (*handler) (int));
+/* Set by a target while it runs only the handlers of faults within a loop.  */
+extern bool ncx_handlers_are_deferred;
 
-/* The executable's handlers, if it calls longjmp anywhere, and likewise the
-   noted ones of a shared library.  The code after a jump must find that a loop
-   has run up to some point, and no further.  */
+/* A handler has been installed, or that may happen unseen.  A handler may call
+   this.  */
+void ncx_handlers_expect (void);
+
+/* All handlers count, wherever they are, if a caller may have called setjmp.
+   The code after a jump must find that a loop has run up to some point, and no
+   further.  */
 enum ncx_jumping_handlers
 {
   NCX_NO_HANDLER_JUMPS,
@@ -24,7 +28,7 @@ enum ncx_jumping_handlers
   NCX_FAULT_HANDLERS_JUMP
 };
 
-/* It is cheap to ask, unless the executable calls longjmp.  */
+/* It is cheap to ask, unless there is such a caller.  */
 enum ncx_jumping_handlers ncx_handlers_that_jump (void);
 
 /* Block this thread's signals that have handlers, and let them in again, which

@@ -5,7 +5,14 @@
 
 #include "core/environment.h"
 #include "footprint/safety.h"
+#include "threads/handlers.h"
 #include "threads/run.h"
+
+enum
+{
+  /* A signal may wait for an iteration of so many operations.  */
+  LONGEST_TRIP = 1 << 28
+};
 
 bool
 ncx_run_is_too_small (const struct ncx_nest *nest, int64_t work)
@@ -93,4 +100,49 @@ ncx_run_timed (struct ncx_site *site, const struct ncx_nest *nest,
       ncx_trace_event (site->line, alone ? "nest" : "declined", start);
     }
   return alone;
+}
+
+static bool
+has_scratch (const struct ncx_nest *nest)
+{
+  for (int g = 0; g < nest->groups.count; g++)
+    if (NCX_TABLE (nest, struct ncx_group, groups)[g].merge
+        == NCX_MERGE_SCRATCH)
+      return true;
+  return false;
+}
+
+/* Scratch reaches its array only when the whole nest has run.  */
+
+static bool
+can_run_in_slabs (const struct ncx_nest *nest, const int64_t *args,
+                  int64_t work)
+{
+  struct ncx_binding binding;
+  if (has_scratch (nest) || nest->flags & NCX_NEST_UNEVEN
+      || !ncx_binding_init (&binding, nest, args))
+    return false;
+  int64_t trips = binding.box.end[0];
+  ncx_binding_release (&binding);
+  return work / trips <= LONGEST_TRIP;
+}
+
+bool
+ncx_run_suits_handlers (struct ncx_site *site, const struct ncx_nest *nest,
+                        const int64_t *args, int64_t work)
+{
+  enum ncx_jumping_handlers handlers = ncx_handlers_that_jump ();
+  bool holds = handlers == NCX_SIGNAL_HANDLERS_JUMP
+               && can_run_in_slabs (nest, args, work);
+  if (site->holds_signals != holds)
+    site->holds_signals = holds;
+  bool keeps_order = handlers && !holds;
+  if (site->keeps_order != keeps_order)
+    site->keeps_order = keeps_order;
+  if (!keeps_order || (nest->flags & NCX_NEST_REORDERS && !nest->groups.count))
+    return true;
+  ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
+  ncx_site_fall_back (site, NCX_FALLBACK_HANDLER,
+                      (int[]){ nest->line, nest->line });
+  return false;
 }

@@ -26,6 +26,7 @@
 #include "ncx-abi-libm.h"
 #include "threads/chunks.h"
 #include "threads/handlers.h"
+#include "threads/jumps.h"
 #include "threads/pool.h"
 #include "threads/worker.h"
 
@@ -48,7 +49,7 @@ struct ncx_run
   int64_t work;
   int64_t saved; /* Nanoseconds that sharing has won, or lost.  */
   int users_errno;
-  bool shared, collected;
+  bool shared, collected, holds_signals;
   struct ncx_layout layout;
 
   /* Of the present call of ncx_run_boxes.  */
@@ -355,21 +356,57 @@ run_piece (void *data, const struct ncx_box *boxes, int64_t count)
   ncx_chunks_release (&run->chunks);
 }
 
-/* Run BOX in slabs of its outermost loop, and let signals in between them.  */
+/* Merge all threads' partial results into the first's, once, and return
+   that.  */
+
+static struct ncx_partial *
+merge_workers (struct ncx_run *run)
+{
+  struct ncx_partial *partial = worker_of (run, 0)->partial;
+  for (int k = 0; k < run->threads && !run->collected; k++)
+    if (run->workers[k])
+      {
+        ncx_worker_flush (run->workers[k]);
+        if (k > 0)
+          ncx_partial_merge (&run->layout, partial, run->workers[k]->partial);
+      }
+  run->collected = true;
+  return partial;
+}
+
+/* A handler jumps out of the run at DATA, between two slabs.  */
+
+static void
+keep_totals (void *data)
+{
+  struct ncx_run *run = data;
+  ncx_partial_apply_groups (&run->layout, merge_workers (run));
+  ncx_run_cancel (run);
+}
+
+/* Run BOX in slabs of its outermost loop, and let signals in between them.
+   After the last, they wait until the totals have been applied.  */
 
 static void
 run_slabs (struct ncx_run *run, const struct ncx_box *box)
 {
   int64_t trip_work = run->work / run->binding->box.end[0] + 1;
   int64_t trips = (SLAB_WORK / trip_work + 1) * run->threads;
+  struct _pthread_cleanup_buffer on_jump;
+  _pthread_cleanup_push (&on_jump, keep_totals, run);
   for (struct ncx_box slab = *box; slab.first[0] < box->end[0];
        slab.first[0] = slab.end[0])
     {
       slab.end[0] = ncx_min (slab.first[0] + trips, box->end[0]);
+      bool was_holding = run->holds_signals;
+      run->holds_signals = false;
+      if (was_holding)
+        ncx_handlers_admit ();
       ncx_handlers_hold_back ();
+      run->holds_signals = true;
       ncx_pieces_run (run->binding, run->site->line, &slab, 1, run_piece, run);
-      ncx_handlers_admit ();
     }
+  _pthread_cleanup_pop (&on_jump, false);
 }
 
 void
@@ -436,24 +473,6 @@ ncx_run_group_extent (const struct ncx_run *run, int group)
   return run->layout.groups[group].extent;
 }
 
-/* Merge all threads' partial results into the first's, once, and return
-   that.  */
-
-static struct ncx_partial *
-merge_workers (struct ncx_run *run)
-{
-  struct ncx_partial *partial = worker_of (run, 0)->partial;
-  for (int k = 0; k < run->threads && !run->collected; k++)
-    if (run->workers[k])
-      {
-        ncx_worker_flush (run->workers[k]);
-        if (k > 0)
-          ncx_partial_merge (&run->layout, partial, run->workers[k]->partial);
-      }
-  run->collected = true;
-  return partial;
-}
-
 void *
 ncx_run_collect (struct ncx_run *run, size_t *size)
 {
@@ -483,6 +502,9 @@ ncx_run_finish (struct ncx_run *run, const void *part,
 void
 ncx_run_cancel (struct ncx_run *run)
 {
+  bool holds_signals = run->holds_signals;
   ncx_layout_release (&run->layout);
   free (run);
+  if (holds_signals)
+    ncx_handlers_admit ();
 }

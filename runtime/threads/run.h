@@ -73,6 +73,15 @@ int64_t ncx_run_timed (struct ncx_site *site, const struct ncx_nest *nest,
                        ncx_kernel *kernel, const int64_t *args,
                        struct ncx_result *results, int64_t work);
 
+/* May NEST be launched, although a signal handler may jump out of it?  Signals
+   then wait for the end of a slab of its iterations, for which this prepares
+   SITE.  Faults cannot wait, and nor can signals if iterations may be long.
+   If such a nest needs its kernel for its bits, one thread runs that,
+   unless it has private arrays.  */
+bool ncx_run_suits_handlers (struct ncx_site *site,
+                             const struct ncx_nest *nest, const int64_t *args,
+                             int64_t work);
+
 /* Is the user's loop faster than a launch?  As a rule, generated code has made
    this test already.  */
 bool ncx_run_is_too_small (const struct ncx_nest *nest, int64_t work);

@@ -27,6 +27,7 @@
 #include <unistd.h>
 
 #include "profile/profile.h"
+#include "core/census.h"
 #include "core/fatal.h"
 #include "core/allocator.h"
 #include "threads/jumps.h"
@@ -72,6 +73,8 @@ static struct
   _Atomic uint32_t is_up;
   struct ncx_seat *_Atomic *seats; /* By worker; NULL until it arrives.  */
 } team;
+
+atomic_int ncx_own_threads;
 
 static void
 sleep_while (_Atomic uint32_t *word, uint32_t value)
@@ -253,11 +256,14 @@ host (void *unused)
       if (omp_get_thread_num () == 0)
         {
           exchange_default_stack (users_stack);
+          ncx_own_threads += omp_get_num_threads ();
           team.is_up = true;
           wake_all (&team.is_up);
         }
       while (!team.dismissed)
         sleep_while (&team.dismissed, 0);
+      if (omp_get_thread_num () == 0)
+        ncx_own_threads -= omp_get_num_threads ();
     }
   return unused;
 }
@@ -290,6 +296,20 @@ start_host (void)
   return is_started;
 }
 
+static void
+await_start (void)
+{
+  while (team.started && !team.is_up)
+    sleep_while (&team.is_up, false);
+}
+
+bool
+ncx_team_has_company (void)
+{
+  await_start ();
+  return ncx_census_take () != 1 + ncx_own_threads;
+}
+
 /* Starting threads calls malloc, so the program must not if it has its own. */
 
 void
@@ -305,8 +325,8 @@ ncx_team_start (int size)
   choose_sizes (size);
   team.dismissed = team.is_up = false;
   team.started = team.size > 1 && start_host ();
-  while (team.started && !team.is_up && ncx_allocator_is_programs ())
-    sleep_while (&team.is_up, false);
+  if (ncx_allocator_is_programs ())
+    await_start ();
   errno = error;
 }
 
@@ -327,6 +347,7 @@ ncx_team_forget (void)
 {
   team.started = false;
   team.gate = 0;
+  ncx_own_threads = 0;
 }
 
 void

@@ -4,9 +4,14 @@
 #ifndef NCX_THREADS_TEAM_H
 #define NCX_THREADS_TEAM_H
 
+#include <stdbool.h>
+
 /* Start workers 1 to SIZE - 1 unless they are running.  They arrive in their
    own time, and perhaps not all of them.  */
 void ncx_team_start (int size);
+
+/* May the program have another thread than the caller?  */
+bool ncx_team_has_company (void);
 
 /* End the workers.  */
 void ncx_team_stop (void);

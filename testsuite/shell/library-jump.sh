@@ -1,6 +1,7 @@
 #!/bin/bash
 # A shared library's handler jumps out of a loop of a program that has no
-# longjmp of its own.  The iterations that have run must be the first ones.
+# longjmp of its own.  The iterations that have run must be the first ones,
+# wherever the handler, the longjmp and the loop are.
 # shellcheck source=testsuite/lib/shell.sh
 . "$NCX_SRCDIR/testsuite/lib/shell.sh"
 
@@ -8,13 +9,26 @@ cat >guard.c <<'END'
 #include <setjmp.h>
 #include <signal.h>
 static sigjmp_buf top;
-static void leave (int number) { siglongjmp (top, number); }
+void leave (int number) { siglongjmp (top, number); }
+void handle (int);
 void guard (int number, void (*work) (void))
 {
-  signal (number, leave);
+  signal (number, handle);
   if (!sigsetjmp (top, 1))
     work ();
   signal (number, SIG_DFL);
+}
+END
+cat >handler.c <<'END'
+void leave (int);
+void handle (int number) { leave (number); }
+END
+cat >loader.c <<'END'
+#include <dlfcn.h>
+int main (void)
+{
+  void *library = dlopen ("./libmain.so", RTLD_NOW);
+  return ((int (*) (void)) dlsym (library, "main")) ();
 }
 END
 cat >main.c <<'END'
@@ -58,11 +72,27 @@ int main (void)
 }
 END
 
+"$NCX_GCC" -shared -fPIC guard.c -o libguard.so
+"$NCX_GCC" -shared -fPIC handler.c -o libhandler.so
+libraries=(-L. '-Wl,--no-as-needed' -lguard -lhandler "-Wl,-rpath=$PWD")
+
 leaves_no_gaps() {
-  "$NCX_GCC" -shared -fPIC guard.c -o libguard.so
-  ncxcc -O1 main.c -L. -lguard "-Wl,-rpath=$PWD" -o main
-  OMP_NUM_THREADS=3 NCX_PROFILE=profile.json ./main
+  OMP_NUM_THREADS=3 NCX_PROFILE=profile.json "$@"
   grep -q '"reason": *"handler"' profile.json
   grep -q '"parallel": *[12]' profile.json
 }
-check 'a handler in a library leaves no gaps' leaves_no_gaps
+
+linked() {
+  ncxcc -O1 "$@" main.c "${libraries[@]}" -o main
+  leaves_no_gaps ./main
+}
+
+loaded() {
+  ncxcc -O1 -shared -fPIC main.c "${libraries[@]}" -o libmain.so
+  "$NCX_GCC" loader.c -ldl -o loader
+  leaves_no_gaps ./loader
+}
+
+check 'a handler in a library leaves no gaps' linked
+check 'nor if the loop is loaded by dlopen' loaded
+[[ -z $MPIEXEC ]] || check 'nor on a lone rank' linked --ncx-target=mpi

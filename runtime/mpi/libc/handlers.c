@@ -15,6 +15,7 @@
 #include "mpi/world/isolation.h"
 #include "mpi/polls.h"
 #include "ncx-abi-signals.h"
+#include "threads/handlers.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -241,6 +242,9 @@ NCX_WRAPPER (int, sigaction,
     present = actions[number];
   else if (ncx_faults_are_reported_by (present.sa_handler))
     present = (struct sigaction){ .sa_handler = SIG_DFL };
+
+  if (action)
+    ncx_handlers_expect ();
 
   int outcome = !action ? 0
                 : ncx_handlers_run_together () && !ncx_signal_is_fault (number)

@@ -5,6 +5,7 @@
 #include "core/fatal.h"
 #include "mpi/alone.h"
 #include "mpi/libc/descriptors.h"
+#include "storage/twins.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -45,6 +46,15 @@ any_follows (void)
 {
   for (const struct copy *it = copies; it; it = it->next)
     if (it->follows_file)
+      return true;
+  return false;
+}
+
+bool
+ncx_copies_may_change (void)
+{
+  for (const struct copy *it = copies; it; it = it->next)
+    if (it->follows_file && it->inode)
       return true;
   return false;
 }
@@ -144,6 +154,8 @@ NCX_WRAPPER (void *, mmap,
     return map_copy (hint, size, protection, flags, fd, offset, &file);
 
   char *data = mmap (hint, size, protection, flags, fd, offset);
+  if (ncx_world.size == 1 && (flags & MAP_SHARED || !(flags & MAP_ANONYMOUS)))
+    ncx_twins_note_mapping (flags & MAP_SHARED);
   if ((flags & MAP_SHARED) && data != MAP_FAILED && ncx_call_begin ())
     remember (
         (struct copy){ .base = data, .size = size, .follows_file = true });

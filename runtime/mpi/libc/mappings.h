@@ -4,7 +4,11 @@
 #ifndef NCX_MPI_LIBC_MAPPINGS_H
 #define NCX_MPI_LIBC_MAPPINGS_H
 
+#include <stdbool.h>
 #include <sys/types.h>
+
+/* While there are other ranks: may writing to a file change memory?  */
+bool ncx_copies_may_change (void);
 
 /* COUNT bytes of the shared descriptor FD have been changed, from *OFFSET or,
    if that is NULL, up to its position.  Collective, if ranks are together.  */

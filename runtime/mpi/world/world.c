@@ -7,10 +7,13 @@
 
 #include "mpi/world/private.h"
 
+#include "core/census.h"
 #include "profile/profile.h"
 #include "mpi/alone.h"
 #include "mpi/window.h"
 #include "mpi/pending.h"
+#include "storage/twins.h"
+#include "threads/handlers.h"
 #include "threads/pool.h"
 
 #include <omp.h>
@@ -29,6 +32,7 @@ static _Thread_local bool on_main_thread
     __attribute__ ((tls_model ("initial-exec")));
 static int parted = 1; /* Until MPI has started.  */
 static atomic_int user_threads;
+static int mpi_threads;
 static cpu_set_t node_cores; /* Those that any rank of this node may use.  */
 
 bool
@@ -158,12 +162,16 @@ start (void)
 {
   on_main_thread = true;
 
+  int others = ncx_census_take () - ncx_own_threads;
   bool allows_threads = ncx_world_start_mpi ();
+  mpi_threads = ncx_census_take () - ncx_own_threads - others;
+  ncx_own_threads += mpi_threads;
   pthread_atfork (NULL, NULL, leave_in_child);
   watch_main_thread ();
   ncx_faults_start ();
   ncx_steps_start ();
   share_cores (allows_threads);
+  ncx_handlers_are_deferred = ncx_world.size > 1;
   parted = 0;
 }
 
@@ -175,6 +183,7 @@ finalize (void)
   if (ncx_world.comm == MPI_COMM_NULL || ncx_world_is_deserted)
     return;
   ncx_profile_gather (ncx_world_gather_texts);
+  ncx_own_threads -= mpi_threads;
   ncx_world_check (MPI_Finalize (), "stopping");
   ncx_world.comm = MPI_COMM_NULL;
 }
@@ -205,6 +214,8 @@ ncx_world_dissolve (void)
   ncx_steps_finish ();
   finalize ();
   ncx_world.size = ncx_world.node_ranks = 1;
+  ncx_handlers_are_deferred = false;
+  ncx_twins_note_mapping (true); /* Ranks together allow none.  */
   sched_setaffinity (0, sizeof node_cores, &node_cores);
   use_cores (CPU_COUNT (&node_cores));
 }

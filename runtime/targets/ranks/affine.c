@@ -19,6 +19,7 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
+#include "threads/handlers.h"
 #include "threads/stack.h"
 
 enum
@@ -279,6 +280,8 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
                                  .values = values,
                                  .work = work };
   ncx_threads_note_nest (work);
+  if (ncx_handlers_that_jump ())
+    return false;
   if (!ncx_region_is_spreading ())
     return run_alone (&call, state);
   if (work < ncx_settings.min_work || ncx_spread_is_needless (nest, work))

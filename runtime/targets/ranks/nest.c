@@ -35,6 +35,7 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
+#include "threads/handlers.h"
 #include "threads/pool.h"
 #include "threads/stack.h"
 
@@ -251,6 +252,23 @@ run_at_rest (struct ncx_call *call, const struct ncx_nest *nest,
   return ran;
 }
 
+/* With other ranks, only a fault's handler can run within a nest.  Its jump
+   would take one rank away from the rest.  */
+
+static bool
+suits_handlers (struct ncx_site *site, const struct ncx_nest *nest,
+                const int64_t *args, int64_t work)
+{
+  if (ncx_world.size == 1)
+    return ncx_run_suits_handlers (site, nest, args, work);
+  if (!ncx_handlers_that_jump ())
+    return true;
+  ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
+  ncx_site_fall_back (site, NCX_FALLBACK_HANDLER,
+                      (int[]){ nest->line, nest->line });
+  return false;
+}
+
 bool
 ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
               const int64_t *args, struct ncx_result *results, int64_t work)
@@ -264,6 +282,8 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
                            .error = error };
 
   ncx_threads_note_nest (work);
+  if (!suits_handlers (call.site, nest, args, work))
+    return false;
   if (!ncx_region_is_spreading ())
     return run_alone (&call, nest, args, NCX_COUNT_UNSPREAD_THREADS);
   if (ncx_spread_is_needless (nest, work))

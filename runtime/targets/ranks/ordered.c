@@ -15,6 +15,7 @@
 #include "ordered/chunk.h"
 #include "ordered/ranks-rounds.h"
 #include "profile/sampler.h"
+#include "threads/handlers.h"
 #include "threads/pool.h"
 
 /* The reaches of CALL, as a plan that has nothing else.  */
@@ -151,7 +152,9 @@ ncx_ordered_run (void **state, const struct ncx_nest *nest,
                                    .lead_results = lead_results };
   if (!ncx_ordered_begin (&call, state, nest, args))
     return 0;
-  if (ncx_world.size == 1)
+  if (ncx_handlers_that_jump ())
+    ncx_profile_count (call.site->line, NCX_COUNT_IN_PLACE, 1);
+  else if (ncx_world.size == 1)
     run_alone (&call);
   else if (ncx_region_is_spreading ())
     run_in_step (&call);

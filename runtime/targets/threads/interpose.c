@@ -69,7 +69,10 @@ find_successors (void)
   mapper *first = dlsym (RTLD_DEFAULT, "mmap");
   first (NULL, 0, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (!is_in_front)
-    ncx_twins_expect_unseen ();
+    {
+      ncx_twins_expect_unseen ();
+      ncx_handlers_expect ();
+    }
   errno = error;
 }
 
@@ -122,12 +125,11 @@ int
 sigaction (int number, const struct sigaction *action, struct sigaction *old)
 {
   changer *next = next_sigaction ? next_sigaction : __sigaction;
-  sighandler_t handler = action ? action->sa_handler : SIG_DFL;
   if (is_borrowed (number))
     ncx_fault_handlers_lock ();
   int outcome = next (number, action, old);
-  if (action && outcome == 0)
-    ncx_handlers_note (number, handler);
+  if (action)
+    ncx_handlers_expect ();
   if (is_borrowed (number))
     ncx_fault_handlers_unlock ();
   return outcome;
@@ -139,8 +141,7 @@ set_handler (setter *next, int number, sighandler_t handler)
   if (is_borrowed (number))
     ncx_fault_handlers_lock ();
   sighandler_t old = next (number, handler);
-  if (old != SIG_ERR)
-    ncx_handlers_note (number, handler);
+  ncx_handlers_expect ();
   if (is_borrowed (number))
     ncx_fault_handlers_unlock ();
   return old;

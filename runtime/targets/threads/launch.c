@@ -15,7 +15,6 @@
 #include "map/mapping.h"
 #include "ncx-abi-launch.h"
 #include "ncx-abi-queue.h"
-#include "threads/handlers.h"
 #include "threads/pool.h"
 #include "threads/run.h"
 
@@ -29,9 +28,7 @@ enum
      many launches, which the governor multiplies.  */
   TIMING_COST = 4,
   /* The set-up of a kernel may take this fraction of its time unnoticed.  */
-  TOLERANCE = 32,
-  /* A signal may wait for an iteration of so many operations.  */
-  LONGEST_TRIP = 1 << 28
+  TOLERANCE = 32
 };
 
 /* Is the runtime free to choose?  The user's loop would add in another order,
@@ -165,39 +162,4 @@ ncx_launch_judge (void **state, const struct ncx_nest *nest, int64_t work,
   if (record (state, work, spent, plain_time (site, nest, work, alone))
       && site->plain_work)
     site->calls_to_time = TIMED_CALLS;
-}
-
-/* Private copies reach their arrays only when the whole nest has run.  */
-
-static bool
-can_run_in_slabs (const struct ncx_nest *nest, const int64_t *args,
-                  int64_t work)
-{
-  struct ncx_binding binding;
-  if (nest->groups.count || nest->flags & NCX_NEST_UNEVEN
-      || !ncx_binding_init (&binding, nest, args))
-    return false;
-  int64_t trips = binding.box.end[0];
-  ncx_binding_release (&binding);
-  return work / trips <= LONGEST_TRIP;
-}
-
-bool
-ncx_launch_suits_handlers (struct ncx_site *site, const struct ncx_nest *nest,
-                           const int64_t *args, int64_t work)
-{
-  enum ncx_jumping_handlers handlers = ncx_handlers_that_jump ();
-  bool holds = handlers == NCX_SIGNAL_HANDLERS_JUMP
-               && can_run_in_slabs (nest, args, work);
-  if (site->holds_signals != holds)
-    site->holds_signals = holds;
-  bool keeps_order = handlers && !holds;
-  if (site->keeps_order != keeps_order)
-    site->keeps_order = keeps_order;
-  if (!keeps_order || nest->flags & NCX_NEST_REORDERS)
-    return true;
-  ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
-  ncx_site_fall_back (site, NCX_FALLBACK_HANDLER,
-                      (int[]){ nest->line, nest->line });
-  return false;
 }

@@ -23,12 +23,4 @@ bool ncx_launch_admit (void **state, const struct ncx_nest *nest,
 void ncx_launch_judge (void **state, const struct ncx_nest *nest, int64_t work,
                        int64_t start, int64_t alone);
 
-/* May NEST be launched, although a signal handler may jump out of it?  Signals
-   then wait for the end of a slab of its iterations, for which this prepares
-   SITE.  Faults cannot wait, and nor can signals if iterations may be long.
-   If such a nest needs its kernel for its bits, one thread runs that.  */
-bool ncx_launch_suits_handlers (struct ncx_site *site,
-                                const struct ncx_nest *nest,
-                                const int64_t *args, int64_t work);
-
 #endif

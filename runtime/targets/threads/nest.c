@@ -56,7 +56,7 @@ launch (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
       count_untried (site);
       return false;
     }
-  if (!ncx_launch_suits_handlers (site, nest, args, work))
+  if (!ncx_run_suits_handlers (site, nest, args, work))
     {
       ncx_touch_all (NULL, 0);
       return false;

@@ -1,6 +1,6 @@
 /* Handlers that jump out of a loop and out of tasks, from a time-out and from
    a fault on any thread.  The iterations that have run are the first ones, also
-   if the loop reorders a sum.  Nothing is written afterwards, and later loops
+   if the loop reorders a sum, and its private arrays lose nothing.  Nothing is written afterwards, and later loops
    have the workers again.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "threads=3" "-D_FORTIFY_SOURCE=2 threads=2" } */
@@ -79,6 +79,35 @@ mark_and_reduce (long count, long faulty)
   return sum;
 }
 
+static double bins[4];
+
+static __attribute__ ((noipa)) void
+mark_and_bin (long count, long trips, long faulty)
+{
+#pragma ncx parallel reduction(+ : bins[:4])
+  for (long i = 0; i < count; i++)
+    /* { dg-profile { here | .parallel == 1 and .causes[0].reason == "handler" } .-1 } */
+    {
+      unsigned long x = 1000 / (i - faulty);
+      for (long k = 0; k < trips; k++)
+        x = x * x + k;
+      marks[i] = x | 1;
+      bins[x % 4] += 1;
+    }
+}
+
+/* A time-out may come between the two stores of an iteration.  */
+
+static void
+check_bins (void)
+{
+  double lost = -(bins[0] + bins[1] + bins[2] + bins[3]);
+  for (int i = 0; i < LONG; i++)
+    lost += marks[i] != 0;
+  printf ("%d\n", -1 <= lost && lost <= 1);
+  memset (bins, 0, sizeof bins);
+}
+
 static void
 check_first (void)
 {
@@ -139,7 +168,22 @@ main (void)
   mark (10000, 100, -1);
   check_first ();
 
+  if (!sigsetjmp (top, 1))
+    {
+      ualarm (30000, 0);
+      mark_and_bin (LONG, 50000, -1);
+    }
+  check_bins ();
+  check_first ();
+  mark_and_bin (10000, 100, -1);
+  check_bins ();
+  check_first ();
+
   signal (SIGFPE, leave);
+  if (!sigsetjmp (top, 1))
+    mark_and_bin (10000, 100, 7000);
+  check_bins ();
+  check_first ();
   if (!sigsetjmp (top, 1))
     mark (10000, 100, 7000);
   check_first ();

@@ -1,6 +1,6 @@
 /* One piece of memory at two addresses, also as a ring buffer.  */
 /* { dg-same-as gcc } */
-/* { dg-runs threads } */
+/* { dg-runs threads "ranks=1 threads=3" } */
 
 #define _GNU_SOURCE
 #include <stdio.h>
