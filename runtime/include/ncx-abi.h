@@ -225,7 +225,13 @@ enum ncx_nest_flag
   NCX_NEST_PASSES_POINTERS = 1 << 23,
   /* The kernel takes a strip of points at a time, as in ncx-abi-libm.h, so a
      piece of a few points costs as much as a whole strip.  */
-  NCX_NEST_IN_STRIPS = 1 << 24
+  NCX_NEST_IN_STRIPS = 1 << 24,
+  /* The box has rows and columns, and a point must follow the earlier points
+     of its row, and those of earlier rows up to SKEW columns ahead.  So a pair
+     may meet at level 0 in that direction.  An access outside the loop over
+     the columns counts as made in the first, unless its pairs have no levels.
+   */
+  NCX_NEST_WAVEFRONT = 1 << 13
 };
 
 enum
@@ -256,6 +262,7 @@ struct ncx_nest
   /* If positive, the kernel never calls ncx_terms_flush, and adds at most
      this many terms to a buffer per point: boxes must be small enough.  */
   int32_t terms_per_point;
+  int16_t skew, row_state_size; /* Of an NCX_NEST_WAVEFRONT.  */
   /* Bit K is set if argument K is a number, which all ranks should share.  */
   uint64_t plain_args;
   struct ncx_table file; /* Of char, with its final NUL.  */
@@ -305,6 +312,9 @@ struct ncx_piece
   const int64_t *shifts;      /* Per group: own copy minus array, in bytes.  */
   struct ncx_terms *const *terms;
   int64_t step; /* Of the first counter; 1 unless NCX_NEST_STRIDED.  */
+  /* ROW_STATE_SIZE bytes for each row of the nest, in which the kernel keeps
+     the scalars that pass from one piece of a row to the next.  */
+  char *row_states;
 };
 
 typedef void ncx_kernel (const int64_t *args, const struct ncx_piece *piece);
