@@ -34,10 +34,8 @@ is_defined_in (const struct ncx_value *value, const struct ncx_loop *loop)
          && ncx_loop_contains (loop, value->definition->block->loop);
 }
 
-/* Does PHI just pass on a variable that the root carries?  */
-
-static bool
-relays_carried (const struct ncx_op *phi)
+bool
+ncx_phi_relays_carried (const struct ncx_op *phi)
 {
   const struct ncx_loop *outer = phi->block->loop->parent;
   if (!outer)
@@ -45,22 +43,26 @@ relays_carried (const struct ncx_op *phi)
   const struct ncx_op *source
       = ncx_value_defined_by (phi->operands.at[0], NCX_OP_PHI);
   return source && source->block == outer->header
-         && source->operands.at[1] == phi->result && relays_carried (source);
+         && source->operands.at[1] == phi->result
+         && ncx_phi_relays_carried (source);
 }
 
 /* What OUTER does beside running INNER is repeated by every piece, so it must
-   only prepare values for INNER.  */
+   only prepare values for INNER.  A wavefront may also open a row by stores.
+ */
 
 static bool
-only_prepares (const struct ncx_body *body, const struct ncx_loop *outer,
+only_prepares (const struct ncx_plan *plan, const struct ncx_loop *outer,
                const struct ncx_loop *inner)
 {
+  const struct ncx_body *body = plan->body;
   NCX_FOR_EACH (phi, outer->header->phis)
     {
       const struct ncx_op *next
           = ncx_value_defined_by (phi->operands.at[1], NCX_OP_PHI);
       if (!ncx_induction_of (phi) && next != phi
-          && !(next && next->block == inner->header && relays_carried (next)))
+          && !(next && next->block == inner->header
+               && ncx_phi_relays_carried (next)))
         return false;
     }
   NCX_FOR_EACH_PHI (phi, body)
@@ -72,7 +74,9 @@ only_prepares (const struct ncx_body *body, const struct ncx_loop *outer,
     {
       if (op->block->loop != outer)
         continue;
-      if (ncx_op_has_side_effect (op) && op->code != NCX_OP_END_OF_LIFE)
+      if (ncx_op_has_side_effect (op) && op->code != NCX_OP_END_OF_LIFE
+          && !(plan->wavefront && op->code == NCX_OP_STORE
+               && op->block != outer->header))
         return false;
       NCX_FOR_EACH (operand, op->operands)
         if (is_defined_in (operand, inner))
@@ -90,25 +94,31 @@ loads_pointers (const struct ncx_plan *plan)
   return false;
 }
 
-static bool
-can_join_box (const struct ncx_plan *plan, const struct ncx_loop *inner)
+bool
+ncx_box_can_cut (const struct ncx_plan *plan, const struct ncx_loop *inner)
 {
   const struct ncx_loop *outer = inner->parent;
   const struct ncx_trips *trips = inner->trips;
-  if (plan->box.count == NCX_MAX_BOX_RANK || plan->flags & NCX_NEST_ORDERED
-      || inner->is_serial || outer->children.count != 1 || !trips->is_exact
-      || trips->limits.at[0]->exit != inner->header
-      || !ncx_poly_is_invariant (trips->counter->b)
-      || !ncx_block_dominates (inner->header, ncx_loop_latch (outer))
-      || loads_pointers (plan))
+  return !(plan->flags & NCX_NEST_ORDERED) && !inner->is_serial
+         && outer->children.count == 1 && trips->is_exact
+         && trips->limits.at[0]->exit == inner->header
+         && ncx_poly_is_invariant (trips->counter->b)
+         && ncx_block_dominates (inner->header, ncx_loop_latch (outer))
+         && only_prepares (plan, outer, inner);
+}
+
+static bool
+can_join_box (const struct ncx_plan *plan, const struct ncx_loop *inner)
+{
+  if (plan->box.count == NCX_MAX_BOX_RANK || loads_pointers (plan))
     return false;
   NCX_FOR_EACH (array, plan->private_arrays)
     if (array->merge == NCX_MERGE_SCRATCH)
       return false;
   NCX_FOR_EACH (phi, inner->header->phis)
-    if (!ncx_induction_of (phi) && !relays_carried (phi))
+    if (!ncx_induction_of (phi) && !ncx_phi_relays_carried (phi))
       return false;
-  return only_prepares (plan->body, outer, inner);
+  return ncx_box_can_cut (plan, inner);
 }
 
 static void
@@ -126,7 +136,7 @@ add_to_box (struct ncx_plan *plan, struct ncx_loop *loop)
   /* A count of the points is part of a sum, so no piece starts it ahead.  */
   NCX_FOR_EACH (induction, loop->trips->inductions)
     induction->stride
-        = induction->phi->block && relays_carried (induction->phi)
+        = induction->phi->block && ncx_phi_relays_carried (induction->phi)
               ? ncx_constant_new (ncx_type_long, 0)
               : ncx_poly_evaluate (body, induction->step);
 }
@@ -210,7 +220,10 @@ ncx_plan_find_box (struct ncx_plan *plan)
 {
   struct ncx_loop *loop = plan->body->root;
   add_to_box (plan, loop);
-  while (loop->children.count && can_join_box (plan, loop->children.at[0])
+  if (plan->wavefront)
+    add_to_box (plan, plan->wavefront->columns);
+  while (!plan->wavefront && loop->children.count
+         && can_join_box (plan, loop->children.at[0])
          && ncx_plan_test_inner (plan, loop->children.at[0], true))
     {
       loop = loop->children.at[0];

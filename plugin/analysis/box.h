@@ -9,6 +9,14 @@
    and estimate the work.  */
 void ncx_plan_find_box (struct ncx_plan *plan);
 
+/* Could a kernel run any range of the trips of INNER, which lies just inside
+   the box so far, as far as its bounds and the code around it go?  */
+bool ncx_box_can_cut (const struct ncx_plan *plan,
+                      const struct ncx_loop *inner);
+
+/* Does PHI just pass on a variable that the root carries?  */
+bool ncx_phi_relays_carried (const struct ncx_op *phi);
+
 /* Make a box of the root alone, which need have no count, and estimate the
    work.  */
 void ncx_plan_box_root (struct ncx_plan *plan);

@@ -6,6 +6,7 @@
        trips.c                induction variables and trip counts
        references.c           each address as a polynomial (forms.c)
        carried/carried.c      how scalars that cross trips are merged
+       wavefront.c            if that is asked for, what a row's pieces share
        memory/conflicts.c     proofs or tests that trips are independent
        box.c                  inner loops that can be split too, and the work
 
@@ -27,6 +28,7 @@
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
+#include "analysis/wavefront.h"
 #include "model/verify.h"
 
 #include <string.h>
@@ -244,7 +246,9 @@ analyse (struct ncx_plan *plan, bool cautious)
   if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan))
     return false;
   ncx_body_check_step (body, "merging carried values");
-  if (!ncx_plan_test_root (plan) || !hides_nothing_from_calls (plan))
+  if (!(plan->wavefront ? ncx_plan_test_wavefront (plan)
+                        : ncx_plan_test_root (plan))
+      || !hides_nothing_from_calls (plan))
     return false;
   ncx_body_check_step (body, "testing dependences");
 
@@ -258,10 +262,12 @@ analyse (struct ncx_plan *plan, bool cautious)
 
 static struct ncx_plan *
 attempt (const struct ncx_function *function, struct ncx_loop *loop,
-         bool cautious)
+         bool is_wavefront, bool cautious)
 {
   struct ncx_plan *plan = NCX_NEW (struct ncx_plan);
   plan->body = ncx_body_copy (function, loop);
+  if (is_wavefront)
+    plan->wavefront = NCX_NEW (struct ncx_wavefront);
   analyse (plan, cautious);
   return plan;
 }
@@ -269,16 +275,30 @@ attempt (const struct ncx_function *function, struct ncx_loop *loop,
 /* An element that was taken for a scalar may belong to a scratch array or a
    histogram, so a refusal that involves one earns a second try.  */
 
-struct ncx_plan *
-ncx_plan_make (const struct ncx_function *function, struct ncx_loop *loop)
+static struct ncx_plan *
+make (const struct ncx_function *function, struct ncx_loop *loop,
+      bool is_wavefront)
 {
-  struct ncx_plan *plan = attempt (function, loop, false);
+  struct ncx_plan *plan = attempt (function, loop, is_wavefront, false);
   if (!plan->refusal.blames_hoisting)
     return plan;
-  struct ncx_plan *cautious = attempt (function, loop, true);
+  struct ncx_plan *cautious = attempt (function, loop, is_wavefront, true);
   if (!cautious->refusal.reason)
     return cautious;
   NCX_FOR_EACH (supposition, cautious->suppositions)
     NCX_PUSH (plan->suppositions, supposition);
   return plan;
+}
+
+struct ncx_plan *
+ncx_plan_make (const struct ncx_function *function, struct ncx_loop *loop)
+{
+  return make (function, loop, false);
+}
+
+struct ncx_plan *
+ncx_plan_make_wavefront (const struct ncx_function *function,
+                         struct ncx_loop *loop)
+{
+  return make (function, loop, true);
 }

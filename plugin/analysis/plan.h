@@ -72,7 +72,8 @@ struct ncx_reference
   const struct ncx_poly *home;
   int64_t home_size;
   bool is_write, is_conditional;
-  bool is_index; /* An index stands for what it reads.  */
+  bool is_index;    /* An index stands for what it reads.  */
+  bool is_repeated; /* By each piece of a wavefront's row.  */
   struct ncx_private_array *private_array;
   NCX_VECTOR (struct ncx_reference *) members; /* See hulls.h.  */
 };
@@ -108,6 +109,22 @@ struct ncx_carried
   /* If not NULL, a header phi with the bits of the part, or -1 for none; and
      whether a part can replace the initial value at all.  */
   struct ncx_value *magnitude, *can_change;
+};
+
+/* What a nest needs to run as a wavefront; see wavefront.c.  */
+struct ncx_wavefront
+{
+  struct ncx_loop *columns; /* The loop inside the root.  */
+  int skew;                 /* As in struct ncx_nest.  */
+  /* Header phis of COLUMNS that the pieces of a row hand on.  */
+  NCX_VECTOR (struct ncx_op *) row_states;
+  /* Operations of the root that only the first piece of a row runs.  */
+  NCX_VECTOR (struct ncx_op *) openers;
+};
+
+enum
+{
+  NCX_ROW_STATE_SIZE = 16 /* The room for each.  */
 };
 
 /* A clause that a plan lacks.  */
@@ -149,6 +166,7 @@ struct ncx_plan
   NCX_VECTOR (struct ncx_carried *) carried;
   NCX_VECTOR (struct ncx_private_array *) private_arrays;
   NCX_VECTOR (struct ncx_loop *) box; /* The root, and loops just inside.  */
+  struct ncx_wavefront *wavefront;    /* NULL if its points are independent. */
 
   int flags; /* A set of enum ncx_nest_flag.  */
   int buffer_count, terms_per_point;
@@ -172,6 +190,10 @@ ncx_plan_is_surely_parallel (const struct ncx_plan *plan)
 /* Plan LOOP as the root of a nest.  Look at the plan's refusal first.  */
 struct ncx_plan *ncx_plan_make (const struct ncx_function *function,
                                 struct ncx_loop *loop);
+
+/* Likewise, as a wavefront over LOOP and the one loop that is just inside.  */
+struct ncx_plan *ncx_plan_make_wavefront (const struct ncx_function *function,
+                                          struct ncx_loop *loop);
 
 /* Record a refusal, and return false.  OP and ROLE may be NULL.  */
 bool ncx_plan_refuse (struct ncx_plan *plan, const char *reason,

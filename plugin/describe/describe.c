@@ -393,6 +393,12 @@ pack (const struct tables *tables)
                            .nest_guard_count = plan->bounds.count,
                            .term_buffer_count = plan->buffer_count,
                            .terms_per_point = plan->terms_per_point };
+  if (plan->wavefront)
+    {
+      nest.skew = (int16_t)plan->wavefront->skew;
+      nest.row_state_size
+          = (int16_t)(NCX_ROW_STATE_SIZE * plan->wavefront->row_states.count);
+    }
   append (description, &nest, 1, sizeof nest);
   nest.file
       = append (description, place->file, (int)strlen (place->file) + 1, 1);

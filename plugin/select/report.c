@@ -73,7 +73,13 @@ details_of (const struct ncx_decision *decision)
 {
   const struct ncx_plan *plan = decision->plan;
   struct details details = { 0 };
-  if (plan->box.count > 1)
+  if (plan->wavefront && plan->wavefront->skew)
+    NCX_PUSH (details.phrases,
+              ncx_arena_format ("as a wavefront, skewed by %d",
+                                plan->wavefront->skew));
+  else if (plan->wavefront)
+    NCX_PUSH (details.phrases, "as a wavefront");
+  else if (plan->box.count > 1)
     NCX_PUSH (details.phrases,
               ncx_arena_format ("%d loops can be split", plan->box.count));
   NCX_FOR_EACH (carried, plan->carried)

@@ -309,6 +309,63 @@ adopt_stages (const struct walk *walk, int first,
   return true;
 }
 
+/* Is a wavefront the best hope for the loop of decision FIRST?  IS_SERVED says
+   that some loops inside run in parallel, and those of a time loop are left to
+   it.  Tiles of an affine nest interleave their points, which ranks may have
+   to forgo to keep a light nest's data at home.  */
+
+static bool
+wants_wavefront (const struct walk *walk, int first, bool is_served)
+{
+  const struct ncx_decisions *decisions = &walk->decisions;
+  const struct ncx_decision *rows = decisions->all.at[first];
+  const struct ncx_loop *loop = rows->loop;
+  if (loop->is_for_ranks || !rows->plan || rows->description || rows->inspected
+      || walk->tiled || loop->children.count != 1 || loop->is_independent
+      || loop->is_in_graph || !may_be_split (loop)
+      || (rows->tiling && ncx_tiling_is_parallel (rows->tiling)
+          && !loop->is_for_ranks)
+      || (is_served && ncx_loop_revisits_data (walk->function, loop)))
+    return false;
+  for (int i = first + 1; i < decisions->all.count; i++)
+    if (is_launched (decisions->all.at[i])
+        && decisions->all.at[i]->plan->flags & NCX_NEST_REORDERS)
+      return false;
+  const struct ncx_decision *columns = decisions->all.at[first + 1];
+  return !columns->is_short
+         && !(columns->description && !columns->plan->wavefront
+              && !columns->plan->is_doubtful);
+}
+
+/* Make a wavefront of the loop of decision FIRST and the one inside, if that
+   can be done.  Nests further in stay as its alternatives.  */
+
+static bool
+adopt_wavefront (const struct walk *walk, int first)
+{
+  const struct ncx_decisions *decisions = &walk->decisions;
+  struct ncx_decision *rows = decisions->all.at[first];
+  struct ncx_plan *plan = ncx_plan_make_wavefront (walk->function, rows->loop);
+  plan->flags |= walk->flags & ~NCX_NEST_STRIDED;
+  if (plan->refusal.reason
+      || (rows->is_alternative && plan->flags & NCX_NEST_REORDERS)
+      || !(rows->description = ncx_plan_describe (plan)))
+    return false;
+
+  rows->plan = plan;
+  if (rows->tiling && !ncx_tiling_is_parallel (rows->tiling))
+    rows->tiling = NULL;
+  rows->misses_tiles = false;
+  for (int i = first + 1; i < decisions->all.count; i++)
+    {
+      struct ncx_decision *inner = decisions->all.at[i];
+      inner->is_alternative = true;
+      inner->stays_sequential = false;
+      inner->ordered = NULL;
+    }
+  return true;
+}
+
 /* Returns whether the user got what they asked for somewhere in LOOP.  */
 
 static bool
@@ -336,10 +393,12 @@ visit (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
   NCX_FOR_EACH (child, loop->children)
     is_served |= visit (walk, child, is_alternative || is_parallel);
   walk->ordered -= is_sole;
-  is_served |= ordered && adopt_stages (walk, first, ordered);
+  walk->tiled -= tiling != NULL;
+  is_served |= (decision && wants_wavefront (walk, first, is_served)
+                && adopt_wavefront (walk, first))
+               || (ordered && adopt_stages (walk, first, ordered));
   if (is_served && loop->is_in_graph)
     excuse_in_order_parts (walk, first);
-  walk->tiled -= tiling != NULL;
   if (tiling && is_served)
     tiling->tables->flags |= NCX_BANDS_HAS_ALTERNATIVE;
   if (tiling && ncx_tiling_is_parallel (tiling))

@@ -1,14 +1,8 @@
 /* Running one stage of an affine nest in tiles, on the pool.
 
    Two dimensions are cut into rows and columns of tasks, each of which runs
-   its tiles in order.  Threads claim rows in order.  Where rows depend on each
-   other they make a pipeline, in which each follows the one before it a column
-   behind:
-
-     row 0, thread 0:   1  2  3  4
-     row 1, thread 1:      2  3  4  5      (the time at which each task runs)
-
-   So a thread only ever waits for one that is at work.  */
+   its tiles in order.  Where those dimensions are not parallel, the tasks make
+   a pipeline (threads/tile-grid.c).  */
 
 #include <errno.h>
 
@@ -16,12 +10,11 @@
 #include "threads/pool.h"
 #include "affine/micro-kernels.h"
 #include "affine/sizes.h"
-#include "threads/wait.h"
+#include "threads/tile-grid.h"
 
 enum
 {
-  TASKS_PER_THREAD = 16, /* At most, in each of the two dimensions.  */
-  ROWS_IN_FLIGHT = 64    /* Rows whose progress is kept.  */
+  TASKS_PER_THREAD = 16 /* At most, in each of the two dimensions.  */
 };
 
 struct stage_run
@@ -32,14 +25,6 @@ struct stage_run
   int order[NCX_MAX_BAND]; /* Of the dimensions, outermost first.  */
   int64_t sizes[NCX_MAX_BAND];
   int64_t task_sizes[2], rows, columns;
-
-  _Alignas(64) _Atomic int64_t next;
-  _Atomic int64_t busy; /* Nanoseconds in tasks, over all threads.  */
-  /* The tasks before this one, in row-major order, are done in its row.  */
-  struct
-  {
-    _Alignas(64) _Atomic int64_t task;
-  } progress[ROWS_IN_FLIGHT];
 };
 
 static int64_t
@@ -168,10 +153,11 @@ run_tiles (const struct stage_run *run, struct ncx_tile tile, int n,
 }
 
 static void
-run_task (struct stage_run *run, int64_t task, int worker)
+run_task (void *data, int worker, int64_t row, int64_t column)
 {
+  const struct stage_run *run = data;
   struct ncx_tile part = run->box;
-  int64_t places[] = { task / run->columns, task % run->columns };
+  int64_t places[] = { row, column };
   for (int n = 0; n < 2; n++)
     {
       int d = run->order[n];
@@ -183,52 +169,6 @@ run_task (struct stage_run *run, int64_t task, int worker)
   run_tiles (run, part, 0, worker);
   if (errno)
     run->call->error = errno;
-}
-
-static _Atomic int64_t *
-progress_of (struct stage_run *run, int64_t task)
-{
-  return &run->progress[task / run->columns % ROWS_IN_FLIGHT].task;
-}
-
-/* Wait until TASK is done, unless it is negative.  Rows end in order, so a
-   later one that shares the counter is as good.  */
-
-static void
-await (struct stage_run *run, int64_t task)
-{
-  for (int spins = 0; task >= 0 && *progress_of (run, task) <= task;)
-    ncx_wait_step (&spins, NCX_USUAL_SPINS);
-}
-
-/* One thread's loop: claim a row, or a single task if none depends on another,
-   and run it.  */
-
-static void
-work (void *data, int worker, int64_t first_item, int64_t end_item)
-{
-  (void)first_item, (void)end_item;
-  struct stage_run *run = data;
-  bool waits = !is_parallel (run, run->order[0]);
-  int64_t claim
-      = waits || !is_parallel (run, run->order[1]) ? run->columns : 1;
-  int64_t first, busy = 0;
-  while ((first = atomic_fetch_add (&run->next, claim))
-         < run->rows * run->columns)
-    for (int64_t task = first; task < first + claim; task++)
-      {
-        if (waits)
-          {
-            await (run, task - run->columns);
-            await (run, first - (ROWS_IN_FLIGHT - 1) * run->columns - 1);
-          }
-        int64_t start = ncx_clock ();
-        run_task (run, task, worker);
-        busy += ncx_clock () - start;
-        if (waits)
-          *progress_of (run, task) = task + 1;
-      }
-  run->busy += busy;
 }
 
 static bool
@@ -250,9 +190,17 @@ share (struct stage_run *run)
   struct ncx_bands_call *call = run->call;
   int64_t start = ncx_clock ();
   make_tasks (run, call->threads);
-  ncx_pool_share (call->threads, true, work, run);
+  bool waits = !is_parallel (run, run->order[0]);
+  struct ncx_tile_grid grid
+      = { .rows = run->rows,
+          .columns = run->columns,
+          .follows_above = waits,
+          .follows_left = waits || !is_parallel (run, run->order[1]),
+          .run = run_task,
+          .data = run };
+  int64_t busy = ncx_tile_grid_share (&grid, call->threads);
   ncx_governor_record (&call->site->sharing, call->values[run->stage->work],
-                       ncx_clock () - start, run->busy);
+                       ncx_clock () - start, busy);
   call->was_shared = true;
 }
 
@@ -274,7 +222,7 @@ ncx_band_run (struct ncx_bands_call *call, const struct ncx_tile_stage *stage,
     {
       make_tasks (&run, 1);
       ncx_pool_begin_solo ();
-      run_task (&run, 0, 0);
+      run_task (&run, 0, 0, 0);
       ncx_pool_end_solo ();
     }
   ncx_profile_count (call->site->line, NCX_COUNT_STAGES, 1);

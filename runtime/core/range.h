@@ -169,6 +169,17 @@ ncx_segment_covers (struct ncx_segment outer, struct ncx_segment inner)
   return outer.low <= inner.low && inner.high <= outer.high;
 }
 
+/* The Kth of COUNT nearly equal shares of RUN.  */
+static inline struct ncx_segment
+ncx_segment_share (struct ncx_segment run, int64_t k, int64_t count)
+{
+  ncx_wide length = run.high - run.low;
+  return (struct ncx_segment){
+    run.low + (int64_t)ncx_quotient (length * k, count),
+    run.low + (int64_t)ncx_quotient (length * (k + 1), count)
+  };
+}
+
 static inline int64_t
 ncx_segment_length (struct ncx_segment run)
 {

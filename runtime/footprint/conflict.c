@@ -32,7 +32,7 @@ struct problem
   const struct ncx_scope *scope;
   const struct ncx_forms *forms;
   int level;
-  int differing; /* The axis that is taken to differ; at first the level.  */
+  uint64_t differing; /* The axes whose terms are added after the others.  */
   int budget;
   bool exact; /* Were the last two cases?  */
   enum ncx_answer answer;
@@ -70,7 +70,7 @@ is_common (const struct problem *problem, int axis)
          && variable_of (&problem->second, axis) != NCX_NONE;
 }
 
-/* Set LATTICE to the first address minus the second, leaving out the axis in
+/* Set LATTICE to the first address minus the second, leaving out the axes in
    which the two points differ.  An axis with one value at both points gives
    one term, and any other a term for each side.  */
 
@@ -93,10 +93,10 @@ pose (const struct problem *problem, struct ncx_lattice *lattice)
                              - b->address.coefficient[w],
                          ncx_range_meet (values_of (a, v), values_of (b, w)));
       }
-    else if (a->one->axis[v] != problem->differing)
+    else if (!(problem->differing & ncx_axis_bit (a->one->axis[v])))
       ncx_lattice_add (lattice, a->address.coefficient[v], values_of (a, v));
   for (int w = 0; w < b->one->count; w++)
-    if (b->one->axis[w] != problem->differing
+    if (!(problem->differing & ncx_axis_bit (b->one->axis[w]))
         && !is_common (problem, b->one->axis[w]))
       ncx_lattice_add (lattice, -(ncx_wide)b->address.coefficient[w],
                        values_of (b, w));
@@ -123,7 +123,7 @@ solve_where_differs (struct problem *problem, int axis)
 {
   int v = variable_of (&problem->first, axis);
   int w = variable_of (&problem->second, axis);
-  problem->differing = axis;
+  problem->differing = ncx_axis_bit (axis);
   if (v == NCX_NONE || w == NCX_NONE)
     return NCX_MAYBE;
   struct ncx_range x = values_of (&problem->first, v);
@@ -139,6 +139,75 @@ solve_where_differs (struct problem *problem, int axis)
   struct ncx_range behind = { d.low, ncx_min (d.high, -1) };
   enum ncx_answer answer = solve_with (problem, p, ahead, p - q, y);
   return answer != NCX_NO ? answer : solve_with (problem, p, behind, p - q, y);
+}
+
+/* One side's term for an axis of a wavefront's box.  */
+struct motion
+{
+  ncx_wide slope;
+  struct ncx_range values;
+};
+
+static struct motion
+motion_of (const struct problem *problem, const struct side *side, int axis)
+{
+  const struct ncx_box *box = problem->scope->box;
+  int v = variable_of (side, axis);
+  if (v != NCX_NONE)
+    return (struct motion){ side->address.coefficient[v],
+                            values_of (side, v) };
+  if (side->access->domain & ncx_axis_bit (axis))
+    return (struct motion){ 0, { box->first[axis], box->end[axis] - 1 } };
+  return (struct motion){ 0, { 0, 0 } };
+}
+
+/* Add the terms of AXIS to LATTICE, where the first point's counter exceeds
+   the second's by LEAST or more; or if SIGN is -1, falls short by that.  */
+
+static void
+add_distance (const struct problem *problem, struct ncx_lattice *lattice,
+              int axis, int sign, int least)
+{
+  struct motion x = motion_of (problem, &problem->first, axis);
+  struct motion y = motion_of (problem, &problem->second, axis);
+  /* Putting x = y + d forgets the bounds of x, so let that matter least.  */
+  if (y.values.low < y.values.high
+      && (y.slope == 0 || x.values.low == x.values.high))
+    {
+      struct motion moving = x;
+      x = (struct motion){ -y.slope, y.values };
+      y = (struct motion){ -moving.slope, moving.values };
+      sign = -sign;
+    }
+  struct ncx_range d
+      = { x.values.low - y.values.high, x.values.high - y.values.low };
+  if (sign > 0)
+    d.low = ncx_max (d.low, least);
+  else
+    d.high = ncx_min (d.high, -least);
+  ncx_lattice_add (lattice, x.slope, d);
+  ncx_lattice_add (lattice, x.slope - y.slope, y.values);
+}
+
+/* Can the two meet where the point in the earlier row is further ahead than
+   the wavefront's skew?  */
+
+static enum ncx_answer
+solve_overtaking (struct problem *problem)
+{
+  int skew = problem->scope->binding->nest->skew;
+  problem->differing = ncx_axis_bit (0) | ncx_axis_bit (1);
+  problem->budget = BUDGET;
+  for (int sign = -1; sign <= 1; sign += 2)
+    {
+      struct ncx_lattice lattice;
+      pose (problem, &lattice);
+      add_distance (problem, &lattice, 0, sign, 1);
+      add_distance (problem, &lattice, 1, -sign, skew + 1);
+      if (ncx_lattice_solve (&lattice, &problem->budget) != NCX_NO)
+        return NCX_MAYBE;
+    }
+  return NCX_NO;
 }
 
 /* Is the dividend of DIVISION a multiple of AXIS, plus a constant?  */
@@ -229,6 +298,9 @@ solve_cases (struct problem *problem)
   if (problem->level == NCX_NONE)
     return solve_with (problem, 0, none, 0, none);
   enum ncx_answer answer = solve_where_differs (problem, problem->level);
+  if (answer != NCX_NO
+      && ncx_is_between_rows (problem->scope->binding, problem->level))
+    return solve_overtaking (problem);
   return answer == NCX_NO || is_apart_by_proxy (problem, problem->level)
              ? NCX_NO
              : answer;
@@ -260,6 +332,8 @@ is_apart_in_tiles (struct problem *problem)
   struct ncx_case first, second;
   uint64_t fixed = ~problem->forms->loops
                    | ncx_forms_nesting (problem->forms, problem->level);
+  if (ncx_is_between_rows (problem->scope->binding, problem->level))
+    fixed |= ncx_axis_bit (1);
   rebase (&tiled.first, &first, fixed);
   rebase (&tiled.second, &second, fixed);
   tiled.budget = BUDGET;
@@ -341,7 +415,6 @@ ncx_conflict_solve (const struct ncx_scope *scope,
   struct problem problem = { .scope = scope,
                              .forms = forms,
                              .level = level,
-                             .differing = level,
                              .budget = BUDGET,
                              .first.access = &forms->accesses[first],
                              .second.access = &forms->accesses[second] };

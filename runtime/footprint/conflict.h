@@ -1,5 +1,6 @@
 /* Can two accesses share a byte?  LEVEL is a loop axis in which their points
-   differ, agreeing in the loops around it, or NCX_NONE for any two points.  */
+   differ, agreeing in the loops around it, or NCX_NONE for any two points.
+   Points that a wavefront keeps in order do not count.  */
 
 #ifndef NCX_FOOTPRINT_CONFLICT_H
 #define NCX_FOOTPRINT_CONFLICT_H

@@ -122,6 +122,13 @@ ncx_axis_first (uint64_t axes)
   return __builtin_ctzll (axes);
 }
 
+/* Is LEVEL the rows of a wavefront, between which accesses may meet?  */
+static inline bool
+ncx_is_between_rows (const struct ncx_binding *binding, int level)
+{
+  return level == 0 && binding->nest->flags & NCX_NEST_WAVEFRONT;
+}
+
 static inline const struct ncx_access *
 ncx_binding_access (const struct ncx_binding *binding, int access)
 {

@@ -219,6 +219,65 @@ lists_collide (const struct ncx_listing *a, const struct ncx_listing *b)
   return false;
 }
 
+/* Does ACCESS of a wavefront only slide along its row, by *SLOPE bytes for
+   each column?  Its entries then tell what each column touches.  */
+
+static bool
+slides (struct ncx_binding *binding, int access, int64_t *slope)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  const struct ncx_access *described = ncx_binding_access (binding, access);
+  for (uint64_t rest = forms->accesses[access].domain & ~ncx_axis_bit (1);
+       rest; rest &= rest - 1)
+    {
+      const struct ncx_bound_axis *axis = &forms->axes[ncx_axis_first (rest)];
+      if ((axis->a.axes | axis->b.axes | axis->c.axes) & ncx_axis_bit (1))
+        return false;
+    }
+  *slope = ncx_binding_slope (binding, described->address, 1);
+  return !(described->flags & NCX_ACCESS_ANCHORED)
+         && !(forms->accesses[access].size.axes & ncx_axis_bit (1));
+}
+
+/* Can a row of EARLIER, further ahead than the skew, meet a later row of
+   LATER? An opener, which has no slope, is in the first column.  */
+
+static bool
+may_be_overtaken (struct ncx_inspector *inspector,
+                  const struct ncx_listing *earlier,
+                  const struct ncx_listing *later)
+{
+  struct ncx_binding *binding = inspector->binding;
+  const struct ncx_bound_access *accesses = binding->forms->accesses;
+  int64_t slope, its_slope;
+  if (!(accesses[earlier->access].domain & ncx_axis_bit (1)))
+    return false;
+  if (!slides (binding, earlier->access, &slope)
+      || !slides (binding, later->access, &its_slope)
+      || (its_slope != slope
+          && accesses[later->access].domain & ncx_axis_bit (1)))
+    return true;
+
+  uintptr_t lead = llabs (slope) * (binding->nest->skew + 1);
+  uintptr_t length = llabs (its_slope) * (binding->box.end[1] - 1);
+  const struct entry *first = later->entries, *end = first + later->count;
+  for (size_t k = 0; k < earlier->count; k++)
+    {
+      const struct entry *a = &earlier->entries[k];
+      while (first < end && first->bytes.high <= a->bytes.low)
+        first++;
+      for (const struct entry *b = first;
+           b < end && b->bytes.low < a->bytes.high; b++)
+        if (--inspector->budget < 0
+            || (a->iteration < b->iteration && a->bytes.low < b->bytes.high
+                && (slope >= 0
+                        ? a->bytes.low + lead < b->bytes.high - length
+                        : a->bytes.high - lead > b->bytes.low + length)))
+          return true;
+    }
+  return false;
+}
+
 enum ncx_fallback
 ncx_conflict_inspect (struct ncx_inspector *inspector, int first, int second,
                       int level)
@@ -229,7 +288,11 @@ ncx_conflict_inspect (struct ncx_inspector *inspector, int first, int second,
   const struct ncx_listing *b = listing_of (inspector, second, level);
   if (b->failure)
     return b->failure;
-  return lists_collide (a, b) ? NCX_FALLBACK_OVERLAP : NCX_FALLBACK_NONE;
+  bool conflicts = lists_collide (a, b)
+                   && (!ncx_is_between_rows (inspector->binding, level)
+                       || may_be_overtaken (inspector, a, b)
+                       || may_be_overtaken (inspector, b, a));
+  return conflicts ? NCX_FALLBACK_OVERLAP : NCX_FALLBACK_NONE;
 }
 
 void

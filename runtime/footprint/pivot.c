@@ -86,7 +86,8 @@ add_pivots (struct ncx_prover *prover, int moving, int fixed)
 bool
 ncx_prover_find_pivots (struct ncx_prover *prover, int first, int second)
 {
-  return !(prover->binding->nest->flags & NCX_NEST_REORDERS)
+  return !(prover->binding->nest->flags
+           & (NCX_NEST_REORDERS | NCX_NEST_WAVEFRONT))
          && prover->binding->box.end[0] > 2
          && (add_pivots (prover, first, second)
              || add_pivots (prover, second, first));

@@ -177,7 +177,8 @@ choose_cut (const struct walk *walk, const struct ncx_box *box)
   for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
     if (length_of (box, d) > 1)
       {
-        if (walk->binding->nest->flags & NCX_NEST_ORDERED)
+        if (walk->binding->nest->flags
+            & (NCX_NEST_ORDERED | NCX_NEST_WAVEFRONT))
           return d;
         struct ncx_box half = half_of (*box, d, true);
         size_t weight = weigh (walk, &half);

@@ -26,7 +26,8 @@ ncx_task_can_join (const struct ncx_nest *nest)
 {
   int neither = NCX_NEST_NO_FUSE | NCX_NEST_NO_TILE;
   return !(nest->flags
-           & (NCX_NEST_ORDERED | NCX_NEST_OPAQUE | NCX_NEST_SERIAL))
+           & (NCX_NEST_ORDERED | NCX_NEST_WAVEFRONT | NCX_NEST_OPAQUE
+              | NCX_NEST_SERIAL))
          && (nest->flags & neither) != neither && nest->groups.count == 0;
 }
 

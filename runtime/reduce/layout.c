@@ -134,6 +134,11 @@ ncx_layout_init (struct ncx_layout *layout, struct ncx_binding *binding)
   if (nest->groups.count)
     layout->groups = ncx_allocate (nest->groups.count, sizeof *layout->groups);
 
+  if (nest->row_state_size
+      && !(layout->row_states
+           = calloc (binding->box.end[0], nest->row_state_size)))
+    return NCX_FALLBACK_MEMORY;
+
   enum ncx_fallback fallback = NCX_FALLBACK_NONE;
   for (int g = 0; g < nest->groups.count && !fallback; g++)
     fallback = place_group (layout, binding, g);
@@ -144,4 +149,5 @@ void
 ncx_layout_release (struct ncx_layout *layout)
 {
   free (layout->groups);
+  free (layout->row_states);
 }

@@ -33,7 +33,8 @@ struct ncx_layout
   size_t sums;         /* The offset of a sum for each term buffer.  */
   size_t scratch_size; /* Of all scratch groups together.  */
   struct ncx_group_layout *groups;
-  locale_t locale; /* The launching thread's, if a kernel may need it.  */
+  locale_t locale;  /* The launching thread's, if a kernel may need it.  */
+  char *row_states; /* As in struct ncx_piece; all threads share them.  */
 };
 
 /* Measure the groups of BINDING, or say why that fails.  Release LAYOUT either

@@ -28,6 +28,7 @@
 #include "threads/handlers.h"
 #include "threads/jumps.h"
 #include "threads/pool.h"
+#include "threads/wavefront.h"
 #include "threads/worker.h"
 
 enum
@@ -55,6 +56,7 @@ struct ncx_run
   /* Of the present call of ncx_run_boxes.  */
   struct ncx_chunks chunks;
   int64_t origin, step;
+  struct ncx_segment phases;  /* Of a wavefront; empty for all.  */
   struct ncx_result *ordered; /* Each chunk's results, if order matters.  */
 
   /* A thread makes its worker when it first joins in.  */
@@ -241,6 +243,21 @@ end_ordered (struct ncx_run *run)
   run->ordered = NULL;
 }
 
+/* A shared call at WORK took ELAPSED, where one thread would have taken ALONE.
+ */
+
+static void
+record (struct ncx_run *run, int64_t work, int64_t elapsed, int64_t alone,
+        int64_t busy)
+{
+  run->shared = true;
+  run->saved += alone - elapsed;
+  ncx_governor_record (&run->site->sharing, work, elapsed, alone);
+  ncx_profile_count (run->site->line, NCX_COUNT_BUSY, busy);
+  ncx_profile_count (run->site->line, NCX_COUNT_IDLE,
+                     elapsed * run->threads - busy);
+}
+
 /* Judge a shared call that took ELAPSED.  A thread that lost its core seems
    busy for long, so the time alone is reckoned at the fastest thread's pace,
    unless the points differ in cost.  */
@@ -262,11 +279,7 @@ account (struct ncx_run *run, int64_t work, int64_t elapsed)
     }
   if (has_flag (run->layout.nest, NCX_NEST_UNEVEN))
     alone = busy;
-  run->saved += alone - elapsed;
-  ncx_governor_record (&run->site->sharing, work, elapsed, alone);
-  ncx_profile_count (run->site->line, NCX_COUNT_BUSY, busy);
-  ncx_profile_count (run->site->line, NCX_COUNT_IDLE,
-                     elapsed * run->threads - busy);
+  record (run, work, elapsed, alone, busy);
 }
 
 /* Run the present chunks on the pool, which the caller holds.  If the order of
@@ -277,7 +290,6 @@ share (struct ncx_run *run, int64_t work)
 {
   const struct ncx_nest *nest = run->layout.nest;
   int64_t start = ncx_clock ();
-  run->shared = true;
   run->chunks.count = chunk_count (run, work);
   if (has_flag (nest, NCX_NEST_ORDERED))
     begin_ordered (run);
@@ -333,6 +345,43 @@ strip_size (const struct ncx_run *run)
   return size;
 }
 
+static void
+run_box (void *data, int thread, const struct ncx_box *box)
+{
+  struct ncx_run *run = data;
+  struct ncx_worker *worker = worker_of (run, thread);
+  ncx_worker_run (worker, run->binding, run->kernel, box, 0,
+                  ncx_box_points (box), worker->partial->results);
+}
+
+/* Run BOX of a wavefront, which takes WORK, as far as it has the present
+   phases.  */
+
+static void
+run_wavefront (struct ncx_run *run, const struct ncx_box *box, int64_t work)
+{
+  struct ncx_wavefront wavefront
+      = { run->layout.nest, *box, ncx_wavefront_phases (run->layout.nest, box),
+          run_box, run };
+  if (!ncx_segment_is_empty (run->phases))
+    {
+      work = work / ncx_segment_length (wavefront.phases)
+             * ncx_segment_length (run->phases);
+      wavefront.phases = run->phases;
+    }
+  if (is_worth_sharing (run, work) && ncx_pool_acquire ())
+    {
+      int64_t start = ncx_clock ();
+      int64_t busy = ncx_wavefront_share (&wavefront, work, run->threads);
+      record (run, work, ncx_clock () - start, busy, busy);
+      ncx_pool_release ();
+      return;
+    }
+  ncx_pool_begin_solo ();
+  ncx_wavefront_run (&wavefront);
+  ncx_pool_end_solo ();
+}
+
 /* Run COUNT BOXES that fit in memory together, on the pool if that pays.
    Without mapped files they are all that ncx_run_boxes was given.  */
 
@@ -346,7 +395,10 @@ run_piece (void *data, const struct ncx_box *boxes, int64_t count)
   if (points != run->binding->points)
     work = (__int128)work * points / run->binding->points;
 
-  if (is_worth_sharing (run, work) && ncx_pool_acquire ())
+  if (has_flag (run->layout.nest, NCX_NEST_WAVEFRONT))
+    for (int64_t k = 0; k < count; k++)
+      run_wavefront (run, &boxes[k], work / count);
+  else if (is_worth_sharing (run, work) && ncx_pool_acquire ())
     {
       share (run, work);
       ncx_pool_release ();
@@ -438,8 +490,7 @@ ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_box *box,
   struct ncx_worker *worker = worker_of (run, thread);
   const int64_t *own = worker->piece.shifts;
   worker->piece.shifts = shifts ? shifts : own;
-  ncx_worker_run (worker, run->binding, run->kernel, box, 0,
-                  ncx_box_points (box), worker->partial->results);
+  run_box (run, thread, box);
   worker->piece.shifts = own;
 }
 
@@ -453,6 +504,17 @@ void
 ncx_run_note_shared (struct ncx_run *run)
 {
   run->shared = true;
+}
+
+void
+ncx_run_phases (struct ncx_run *run, const struct ncx_box *box,
+                struct ncx_segment phases)
+{
+  struct ncx_box narrow = *box;
+  run->phases = phases;
+  if (ncx_wavefront_narrow (run->layout.nest, &narrow, phases))
+    ncx_run_boxes (run, &narrow, 1);
+  run->phases = (struct ncx_segment){ 0, 0 };
 }
 
 void

@@ -25,8 +25,9 @@ struct ncx_run *ncx_run_begin (struct ncx_site *site,
                                struct ncx_binding *binding, ncx_kernel *kernel,
                                int64_t work);
 
-/* Run COUNT disjoint boxes, and wait for them.  In an NCX_NEST_ORDERED nest
-   each is contiguous, and they come in order, also from call to call.  */
+/* Run COUNT disjoint boxes, and wait for them.  In an NCX_NEST_ORDERED nest or
+   a wavefront each is contiguous, and they come in order, also from call to
+   call.  */
 void ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes,
                     int64_t count);
 
@@ -41,6 +42,11 @@ int64_t ncx_run_time_saved (const struct ncx_run *run);
 
 /* Count the call as parallel: its tiles were offered to several threads.  */
 void ncx_run_note_shared (struct ncx_run *run);
+
+/* Run the points of a wavefront's BOX that have one of PHASES, as in
+   wavefront.h.  All that they depend on outside these must have run.  */
+void ncx_run_phases (struct ncx_run *run, const struct ncx_box *box,
+                     struct ncx_segment phases);
 
 /* Run every STEPth plane of BOX.  The nest must be NCX_NEST_STRIDED.  */
 void ncx_run_strided (struct ncx_run *run, struct ncx_box box, int64_t step);

@@ -135,7 +135,9 @@ ncx_worker_init (void *memory, const struct ncx_layout *layout)
   const struct ncx_nest *nest = layout->nest;
   char *next = memory;
   struct ncx_worker *worker = carve (&next, sizeof *worker);
-  *worker = (struct ncx_worker){ .layout = layout, .piece.step = 1 };
+  *worker = (struct ncx_worker){ .layout = layout,
+                                 .piece.step = 1,
+                                 .piece.row_states = layout->row_states };
   worker->partial = carve (&next, layout->size);
   ncx_partial_clear (layout, worker->partial);
   worker->piece.results

@@ -21,6 +21,7 @@ import speed
 import steps
 import tissue
 from trial import Outcome, Run, Setting, attempt
+import wavefronts
 import wiring
 
 LEVELS = "2,0,3nr,1,3,s,g,2n,2r"
@@ -49,6 +50,7 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "speculate": (guesses.speculate, 1),
     "tasks": (guesses.tasks, 1),
     "hazards": (hazards.generate, 3),
+    "wavefronts": (wavefronts.generate, 0),
 }
 
 

@@ -79,13 +79,14 @@ ncx_references_can_conflict (const struct ncx_plan *plan,
   return ncx_references_may_alias (plan, a, b);
 }
 
-/* What is moved out of the loop, read ahead by the runtime or redirected must
-   not meet a write even within one trip.  */
+/* What is moved out of the loop, read ahead by the runtime, read again or
+   redirected must not meet a write even within one trip.  */
 
 bool
 ncx_reference_stands_apart (const struct ncx_reference *reference)
 {
-  return !reference->loop || reference->is_index || reference->private_array;
+  return !reference->loop || reference->is_index || reference->is_repeated
+         || reference->private_array;
 }
 
 static bool
@@ -369,7 +370,8 @@ ncx_plan_test_root (struct ncx_plan *plan)
         "make its pointers 'restrict', or split it into several loops", NULL,
         NULL);
   /* The lanes of a vector would share one copy of a private array.  */
-  plan->body->root->trips->is_independent = plan->private_arrays.count == 0;
+  plan->body->root->trips->is_independent
+      = plan->private_arrays.count == 0 && !plan->wavefront;
   return true;
 }
 

@@ -19,6 +19,7 @@ enum
 {
   MANY_TRIPS = 4096,
   FEW_TRIPS = 4,
+  MOST_SKEW = 8,
   FAR_BYTES = 1024 /* Addresses so far apart may be in different arrays.  */
 };
 
@@ -79,6 +80,43 @@ same_place (struct ncx_problem *problem, const struct question *question)
   return set;
 }
 
+static bool
+is_between_rows (const struct ncx_plan *plan, const struct ncx_loop *level)
+{
+  return plan->wavefront && level == plan->body->root;
+}
+
+/* An opener belongs to the first column.  */
+
+static const struct ncx_poly *
+column_of (const struct question *question, int side)
+{
+  const struct ncx_loop *columns = question->plan->wavefront->columns;
+  return ncx_loop_contains (columns, question->reference[side]->loop)
+             ? ncx_poly_index (columns->trips->counter)
+             : ncx_poly_constant (0);
+}
+
+/* Where the point of SIDE is in an earlier trip than the other, and yet might
+   run after it.  */
+
+static const struct ncx_set *
+may_be_overtaken (struct ncx_problem *problem, const struct question *question,
+                  int side)
+{
+  const struct ncx_poly *trip
+      = ncx_poly_index (question->level->trips->counter);
+  const struct ncx_set *is_earlier = ncx_problem_at_most (
+      problem, ncx_poly_shift (trip, 1), side, trip, !side);
+  if (!is_between_rows (question->plan, question->level))
+    return is_earlier;
+  const struct ncx_poly *beyond = ncx_poly_shift (
+      column_of (question, !side), question->plan->wavefront->skew + 1);
+  return ncx_set_intersect (
+      is_earlier, ncx_problem_at_most (problem, beyond, !side,
+                                       column_of (question, side), side));
+}
+
 static const struct ncx_set *
 conflicts (struct ncx_problem *problem, const struct question *question)
 {
@@ -87,13 +125,8 @@ conflicts (struct ncx_problem *problem, const struct question *question)
   if (!question->level)
     return set;
 
-  const struct ncx_poly *trip
-      = ncx_poly_index (question->level->trips->counter);
-  const struct ncx_poly *next = ncx_poly_shift (trip, 1);
-  const struct ncx_set *before
-      = ncx_problem_at_most (problem, next, 0, trip, 1);
-  const struct ncx_set *after
-      = ncx_problem_at_most (problem, next, 1, trip, 0);
+  const struct ncx_set *before = may_be_overtaken (problem, question, 0);
+  const struct ncx_set *after = may_be_overtaken (problem, question, 1);
   set = ncx_set_intersect (
       set, ncx_problem_same_trip (problem, question->level->parent));
   return ncx_set_intersect (set, ncx_set_union (before, after));
@@ -355,6 +388,31 @@ find (struct ncx_plan *plan, struct ncx_test *test,
                                                   : NCX_MAYBE_DEPENDENT;
 }
 
+/* Raise the skew as little as gives the best answer.  What held for other
+   pairs at a smaller one still does.  Rows behind pointers can have no proof,
+   so it is enough for them not to conflict as a rule.  */
+
+static enum ncx_dependence
+find_with_skew (struct ncx_plan *plan, struct ncx_test *test,
+                const struct ncx_loop *level)
+{
+  int *skew = &plan->wavefront->skew, least = *skew;
+  enum ncx_dependence dependence = find (plan, test, level);
+  if (dependence < (test->first->home ? NCX_MAYBE_DEPENDENT : NCX_DEPENDENT))
+    return dependence;
+  *skew = MOST_SKEW;
+  struct ncx_test copy = { .first = test->first, .second = test->second };
+  enum ncx_dependence best = find (plan, &copy, level);
+  if (!test->first->home && best < NCX_MAYBE_DEPENDENT)
+    best = NCX_MAYBE_DEPENDENT;
+  for (*skew = least; dependence > best && *skew < MOST_SKEW;)
+    {
+      ++*skew;
+      dependence = find (plan, test, level);
+    }
+  return dependence;
+}
+
 enum ncx_dependence
 ncx_dependence_find (struct ncx_plan *plan, struct ncx_test *test,
                      const struct ncx_loop *level)
@@ -362,7 +420,9 @@ ncx_dependence_find (struct ncx_plan *plan, struct ncx_test *test,
   const void *mark = ncx_arena_mark ();
   struct ncx_bound **old_bounds = test->bounds.at;
   int old_count = test->bounds.count;
-  enum ncx_dependence dependence = find (plan, test, level);
+  enum ncx_dependence dependence = is_between_rows (plan, level)
+                                       ? find_with_skew (plan, test, level)
+                                       : find (plan, test, level);
   if (test->bounds.at == old_bounds && test->bounds.count <= old_count)
     ncx_arena_rewind (mark);
   return dependence;
@@ -439,10 +499,11 @@ is_described_exactly (struct ncx_problem *problem,
 }
 
 /* The outermost loop in whose trip WRITE runs at all of its points, if
-   REFERENCE runs in that trip at all; or NULL.  */
+   REFERENCE runs in that trip at all; or NULL.  The trips of a wavefront's
+   columns may run apart, so none further out will do.  */
 
 static const struct ncx_loop *
-loop_filled_by (const struct ncx_reference *write,
+loop_filled_by (const struct ncx_plan *plan, const struct ncx_reference *write,
                 const struct ncx_reference *reference)
 {
   const struct ncx_block *gate = write->block;
@@ -451,7 +512,8 @@ loop_filled_by (const struct ncx_reference *write,
     {
       if (!loop->parent)
         return loop;
-      if (!loop->trips->is_exact)
+      if (!loop->trips->is_exact
+          || (plan->wavefront && loop == plan->wavefront->columns))
         break;
       gate = loop->header;
       loop = loop->parent;
@@ -466,7 +528,8 @@ static const struct ncx_set *
 covered_by (struct ncx_problem *problem, const struct ncx_reference *reference,
             const struct ncx_reference *write)
 {
-  const struct ncx_loop *within = loop_filled_by (write, reference);
+  const struct ncx_loop *within
+      = loop_filled_by (problem->plan, write, reference);
   if (!within)
     return ncx_set_empty ();
   const struct ncx_set *set = ncx_problem_domain (problem, 1, write->block,

@@ -15,14 +15,16 @@ enum ncx_dependence
 
 /* Do the related references of TEST, whose addresses are known, meet in two
    different trips of LEVEL; or at all, if LEVEL is NULL?  May fill in TEST's
-   bounds.  NCX_DEPENDENT is only given at the root.  */
+   bounds.  NCX_DEPENDENT is only given at the root.  There a wavefront ignores
+   the meetings that it keeps in order, and its skew is raised if that helps.
+ */
 enum ncx_dependence ncx_dependence_find (struct ncx_plan *plan,
                                          struct ncx_test *test,
                                          const struct ncx_loop *level);
 
-/* Within one trip of the root, is every byte that REFERENCE touches written
-   first, by one of the COUNT WRITES?  One under a branch counts only for what
-   is under that branch too.  */
+/* Within one trip of the root, or one point of a wavefront, is every byte that
+   REFERENCE touches written first, by one of the COUNT WRITES?  One under a
+   branch counts only for what is under that branch too.  */
 bool ncx_dependence_is_covered (struct ncx_plan *plan,
                                 const struct ncx_reference *reference,
                                 struct ncx_reference *const *writes,

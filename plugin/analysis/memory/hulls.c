@@ -40,8 +40,8 @@ can_merge (const struct ncx_plan *plan, const struct ncx_reference *reference)
 {
   int64_t size;
   return reference->loop && reference->loop == reference->block->loop
-         && !reference->is_index && !reference->private_array
-         && !reference->effect->is_bit_field
+         && !reference->is_index && !reference->is_repeated
+         && !reference->private_array && !reference->effect->is_bit_field
          && ncx_poly_is_constant (reference->size, &size)
          && ncx_poly_depends_on (reference->address,
                                  plan->body->root->trips->counter)

@@ -22,7 +22,8 @@ are_alike (const struct ncx_reference *a, const struct ncx_reference *b)
   return a->loop && a->loop == b->loop && a->block->loop == b->block->loop
          && a->anchor == b->anchor && a->is_write == b->is_write
          && a->is_conditional == b->is_conditional
-         && a->is_index == b->is_index && a->private_array == b->private_array
+         && a->is_index == b->is_index && a->is_repeated == b->is_repeated
+         && a->private_array == b->private_array
          && a->home_size == b->home_size && ncx_polys_equal (a->home, b->home)
          && ncx_polys_equal (a->address, b->address)
          && ncx_polys_equal (a->size, b->size)

@@ -50,6 +50,11 @@ private:
   tree entry_value (const ncx_op *phi, const box_loop &box);
   tree next_value (const ncx_op *phi, const box_loop &box);
   tree position ();
+  tree skip_unless_row_begins (bool begins);
+  tree row_state (int number);
+  void resume_row ();
+  void suspend_row ();
+  void add_shifted (const ncx_op *op);
   void add_term (const ncx_op *op);
   tree partial_result (const ncx_carried *carried);
   tree stamp_of (const ncx_carried *carried);
@@ -57,6 +62,7 @@ private:
 
   std::vector<buffer> m_buffers;
   std::map<int, tree> m_moves;
+  tree m_row_states = NULL_TREE;
 };
 
 #endif

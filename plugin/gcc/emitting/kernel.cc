@@ -59,6 +59,9 @@ ncx_kernel_emitter::ncx_kernel_emitter (const ncx_plan *plan,
           m_out.variable (type), ncx_long_tree (1) });
   if (plan->flags & NCX_NEST_STRIDED)
     m_box[0].step = fetch (piece, offsetof (ncx_piece, step), type);
+  if (plan->wavefront)
+    m_row_states
+        = fetch (piece, offsetof (ncx_piece, row_states), ptr_type_node);
   for (int i = 0; i < plan->private_arrays.count; i++)
     m_shifts.push_back (
         piece_entry (offsetof (ncx_piece, shifts), i, sizetype));
@@ -140,6 +143,46 @@ ncx_kernel_emitter::next_value (const ncx_op *phi, const box_loop &box)
                            value (induction->stride));
 }
 
+/* Go on if it is as BEGINS says that the piece has the first column.  */
+
+tree
+ncx_kernel_emitter::skip_unless_row_begins (bool begins)
+{
+  return m_out.skip_unless (build2 (begins ? EQ_EXPR : NE_EXPR,
+                                    boolean_type_node, m_box[1].first,
+                                    ncx_long_tree (0)));
+}
+
+/* Where the present row of a wavefront keeps its state of that NUMBER.  */
+
+tree
+ncx_kernel_emitter::row_state (int number)
+{
+  const auto &states = m_plan->wavefront->row_states;
+  tree offset
+      = build2 (MULT_EXPR, sizetype, fold_convert (sizetype, m_box[0].counter),
+                size_int (NCX_ROW_STATE_SIZE * states.count));
+  return ncx_slot_tree (fold_build_pointer_plus (m_row_states, offset),
+                        NCX_ROW_STATE_SIZE * number,
+                        ncx_type_tree (states.at[number]->result->type));
+}
+
+void
+ncx_kernel_emitter::resume_row ()
+{
+  tree resumed = skip_unless_row_begins (false);
+  NCX_FOR_EACH (phi, m_plan->wavefront->row_states)
+    m_out.assign (incoming (phi), row_state (phi_index));
+  m_out.land (resumed);
+}
+
+void
+ncx_kernel_emitter::suspend_row ()
+{
+  NCX_FOR_EACH (phi, m_plan->wavefront->row_states)
+    m_out.assign (row_state (phi_index), value (phi->result));
+}
+
 void
 ncx_kernel_emitter::go (const ncx_block *from, const ncx_block *to)
 {
@@ -155,6 +198,8 @@ ncx_kernel_emitter::go (const ncx_block *from, const ncx_block *to)
   if (box)
     m_out.assign (box->counter,
                   way ? long_sum (box->counter, box->step) : box->first);
+  if (!way && m_plan->wavefront && to == m_plan->wavefront->columns->header)
+    resume_row ();
   m_out.jump (label (to));
 }
 
@@ -211,6 +256,19 @@ ncx_kernel_emitter::visit (const ncx_op *op)
   if (op->code == NCX_OP_POSITION)
     return m_out.assign (value (op->result), position ());
 
+  tree opened = NULL_TREE;
+  if (m_plan->wavefront)
+    NCX_FOR_EACH (opener, m_plan->wavefront->openers)
+      if (opener == op)
+        opened = skip_unless_row_begins (true);
+  add_shifted (op);
+  if (opened)
+    m_out.land (opened);
+}
+
+void
+ncx_kernel_emitter::add_shifted (const ncx_op *op)
+{
   std::vector<tree> trees = operands (op);
   NCX_FOR_EACH (effect, op->effects)
     if (tree shift = effect->shift ? NULL_TREE : shift_of (effect->reference))
@@ -260,6 +318,8 @@ ncx_kernel_emitter::add_box_test (const ncx_block *header)
       loop, build2 (LT_EXPR, boolean_type_node, box->counter, box->end)));
   m_out.jump (body);
   m_out.land (done);
+  if (m_plan->wavefront && loop == m_plan->wavefront->columns)
+    suspend_row ();
   go (header, loop->parent ? successor (header, false) : m_body->exit);
   m_out.land (body);
 }
@@ -369,8 +429,9 @@ ncx_kernel_emitter::build ()
 tree
 ncx_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
 {
-  /* A lane could have no copy of an array that is redirected as a whole.  */
-  bool is_whole = false;
+  /* A lane could have no copy of an array that is redirected as a whole, and
+     the points of a wavefront's row depend on each other.  */
+  bool is_whole = plan->wavefront != nullptr;
   NCX_FOR_EACH (array, plan->private_arrays)
     is_whole |= array->shift != nullptr;
   tree in_strips

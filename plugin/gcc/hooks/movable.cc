@@ -59,7 +59,7 @@ ncx_hook_mark_movable (const ncx_decisions &decisions)
       if (!is_next_to_region (region))
         nests.clear ();
       NCX_FOR_EACH (decision, decisions.all)
-        if (decision->description
+        if (decision->description && !decision->plan->wavefront
             && region.blocks.count (
                 static_cast<class loop *> (decision->loop->native)->header))
           nests.push_back (decision);

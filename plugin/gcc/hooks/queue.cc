@@ -250,7 +250,7 @@ bool
 can_wait (const ncx_plan *plan)
 {
   return plan->carried.count == 0 && plan->private_arrays.count == 0
-         && !(plan->flags & NCX_NEST_OPAQUE);
+         && !(plan->flags & (NCX_NEST_OPAQUE | NCX_NEST_WAVEFRONT));
 }
 
 /* A nest waits if another may join it, or to learn which arrays are dead.  */
