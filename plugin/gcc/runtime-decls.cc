@@ -86,6 +86,7 @@ static const struct
   { "ncx_signals_poll", "v()" },
   { "ncx_clone_may_assume_apart", "b(p)" },
   { "ncx_clone_doubt", "v(p)" },
+  { "ncx_clone_close", "v(p)" },
   { "ncx_clone_find_block", "v(ppp)" },
 };
 static_assert (ARRAY_SIZE (symbols) == NCX_RT_COUNT,

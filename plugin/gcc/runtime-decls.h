@@ -83,6 +83,7 @@ enum ncx_runtime_symbol
   /* Reading without a log, in a clone.  */
   NCX_RT_CLONE_MAY_ASSUME_APART,
   NCX_RT_CLONE_DOUBT,
+  NCX_RT_CLONE_CLOSE,
   NCX_RT_CLONE_FIND_BLOCK,
 
   NCX_RT_COUNT

@@ -22,6 +22,7 @@ public:
 protected:
   ncx_emitter (location_t location,
                std::initializer_list<const char *> parameters);
+  explicit ncx_emitter (const ncx_outline &begun) : m_out (begun) {}
 
   /* What stands for VALUE, which is met for the first time.  */
   virtual tree declare (ncx_value *value) = 0;

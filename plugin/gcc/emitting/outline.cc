@@ -31,14 +31,21 @@ kernel_optimisation (bool is_large)
 
 ncx_outline::ncx_outline (location_t location,
                           std::initializer_list<const char *> names)
+    : ncx_outline (location, names, void_type_node, {})
+{
+}
+
+ncx_outline::ncx_outline (location_t location,
+                          std::initializer_list<const char *> names,
+                          tree result_type, const std::vector<tree> &more)
     : m_location (location)
 {
   tree parent = current_function_decl;
   std::vector<tree> types (names.size (), ptr_type_node);
-  m_function = build_decl (location, FUNCTION_DECL,
-                           clone_function_name_numbered (parent, "ncx"),
-                           build_function_type_array (
-                               void_type_node, types.size (), types.data ()));
+  types.insert (types.end (), more.begin (), more.end ());
+  m_function = build_decl (
+      location, FUNCTION_DECL, clone_function_name_numbered (parent, "ncx"),
+      build_function_type_array (result_type, types.size (), types.data ()));
   TREE_STATIC (m_function) = TREE_USED (m_function) = 1;
   TREE_NOTHROW (m_function) = DECL_UNINLINABLE (m_function) = 1;
   DECL_ARTIFICIAL (m_function) = 1;
@@ -48,17 +55,18 @@ ncx_outline::ncx_outline (location_t location,
   DECL_FUNCTION_SPECIFIC_TARGET (m_function)
       = DECL_FUNCTION_SPECIFIC_TARGET (parent);
 
-  tree result = build_decl (location, RESULT_DECL, NULL_TREE, void_type_node);
+  tree result = build_decl (location, RESULT_DECL, NULL_TREE, result_type);
   DECL_ARTIFICIAL (result) = DECL_IGNORED_P (result) = 1;
   DECL_CONTEXT (result) = m_function;
   DECL_RESULT (m_function) = result;
 
   tree *last = &DECL_ARGUMENTS (m_function);
-  for (const char *name : names)
+  for (size_t i = 0; i < types.size (); i++)
     {
-      *last = build_decl (location, PARM_DECL, get_identifier (name),
-                          ptr_type_node);
-      DECL_ARG_TYPE (*last) = ptr_type_node;
+      tree name
+          = i < names.size () ? get_identifier (names.begin ()[i]) : NULL_TREE;
+      *last = build_decl (location, PARM_DECL, name, types[i]);
+      DECL_ARG_TYPE (*last) = types[i];
       DECL_CONTEXT (*last) = m_function;
       DECL_ARTIFICIAL (*last) = TREE_USED (*last) = 1;
       last = &DECL_CHAIN (*last);

@@ -11,7 +11,15 @@ public:
   /* Begin `void f (void *, ...)' with the given parameters, named after the
      current function and compiled as it is.  */
   ncx_outline (location_t location, std::initializer_list<const char *> names);
+  /* The same with any RESULT, and parameters of the TYPES after the named.  */
+  ncx_outline (location_t location, std::initializer_list<const char *> names,
+               tree result, const std::vector<tree> &types);
 
+  tree
+  decl () const
+  {
+    return m_function;
+  }
   tree parameter (int number) const;
   /* A debugger shows it if it has a NAME.  */
   tree variable (tree type, const char *name = nullptr);
