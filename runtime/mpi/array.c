@@ -89,7 +89,7 @@ ncx_array_enter (struct ncx_array *array)
   by_address[at] = array;
   array->serial = ++last_serial;
   *link_to (NULL) = array;
-  ncx_watch_void_plans ();
+  ncx_watch_change (ncx_array_addresses (array));
 }
 
 void
@@ -101,8 +101,8 @@ ncx_array_remove (struct ncx_array *array)
            (--array_count - at) * sizeof *by_address);
   *link_to (array) = array->next;
   ncx_map_field_ends (ncx_array_addresses (array));
+  ncx_watch_change (ncx_array_addresses (array));
   ncx_array_free (array);
-  ncx_watch_void_plans ();
 }
 
 struct ncx_array *

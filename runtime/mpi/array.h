@@ -103,7 +103,7 @@ struct ncx_array *ncx_array_new (struct ncx_segment addresses,
 void ncx_array_free (struct ncx_array *array);
 
 /* Enter ARRAY, which overlaps no other, in the table; or remove and free it.
-   Either voids all plans.  */
+   Either voids the plans that rest on its addresses.  */
 void ncx_array_enter (struct ncx_array *array);
 void ncx_array_remove (struct ncx_array *array);
 

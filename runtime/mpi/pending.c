@@ -111,6 +111,12 @@ ncx_pending_gap (struct ncx_segment addresses, bool write)
   return ncx_set_gap (write ? &touched : &written, addresses);
 }
 
+const struct ncx_set *
+ncx_pending_written (void)
+{
+  return &written;
+}
+
 void
 ncx_pending_flush_unless_fields (void)
 {

@@ -24,7 +24,10 @@ void ncx_pending_flush_for (struct ncx_segment addresses, bool write);
 /* After that, the widest segment around them for which it would not.  */
 struct ncx_segment ncx_pending_gap (struct ncx_segment addresses, bool write);
 
-/* Do so if code without hooks could notice, which reaches no field.  */
+/* The addresses that pending nests may write.  */
+const struct ncx_set *ncx_pending_written (void);
+
+/* Flush if code without hooks could notice, which reaches no field.  */
 void ncx_pending_flush_unless_fields (void);
 
 /* Do so before NEST is planned, unless it may come to wait too.  */

@@ -4,7 +4,8 @@
 
    An entry keeps the epoch from before its plan was made.  Planning that
    changes the table of arrays therefore voids its own entry, and a hit stands
-   for planning that would have changed nothing.  */
+   for planning that would have changed nothing.  Ranks that vote on their hits
+   have no need of that.  */
 
 #include "mpi/plan/cache.h"
 
@@ -12,6 +13,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "footprint/forms.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/watch.h"
 #include "mpi/world/world.h"
@@ -86,10 +88,18 @@ survey (struct ncx_cached_plan *entry, struct ncx_binding *binding)
     }
 }
 
+static bool
+stands (const struct ncx_cached_plan *entry)
+{
+  return entry->epoch == ncx_watch_epoch
+         || (entry->rests_on_tables
+             && ncx_watch_has_spared (&entry->addresses, entry->epoch));
+}
+
 static int64_t
 worth (const struct ncx_cached_plan *entry)
 {
-  return !entry ? 0 : entry->epoch != ncx_watch_epoch ? -1 : entry->last_use;
+  return !entry ? 0 : stands (entry) ? entry->last_use : -1;
 }
 
 void
@@ -106,6 +116,9 @@ ncx_plan_cache_let_go (struct ncx_cached_plan *entry)
   if (entry->extra)
     entry->release_extra (entry->extra);
   ncx_plan_release (&entry->plan);
+  ncx_set_release (&entry->addresses);
+  ncx_snapshot_free (entry->snapshot);
+  free (entry->bounds);
   free (entry);
 }
 
@@ -137,7 +150,7 @@ static bool
 matches (const struct ncx_cached_plan *entry,
          const struct ncx_binding *binding, int64_t work)
 {
-  return entry->epoch == ncx_watch_epoch && entry->work == work
+  return stands (entry) && entry->work == work
          && (key_size (binding) == 0
              || memcmp (entry->key, binding->args, key_size (binding)) == 0);
 }
@@ -154,43 +167,59 @@ ncx_plan_cache_find (struct ncx_site *site, struct ncx_binding *binding,
   for (int i = 0; i < ENTRIES && cache->entries[i] && !entry; i++)
     if (matches (cache->entries[i], binding, work))
       entry = cache->entries[i];
-  if (!entry)
+  if (entry && entry->snapshot && !ncx_snapshot_is_current (entry->snapshot))
+    entry->epoch = 0;
+  if (!entry || entry->epoch == 0)
     entry = replace (cache, binding, work);
+  entry->epoch = ncx_watch_epoch;
   entry->last_use = ++cache->clock;
   return entry;
 }
 
-/* A static table that came as a pointer has no known size, but the tables that
-   index it, which are watched too, tell what REACH reads of it.  */
+static void
+collect (void *set, struct ncx_extent extent)
+{
+  ncx_set_append (set, ncx_addresses (extent.low, extent.high));
+}
+
+/* Append to TABLES the addresses of the read ACCESS.  Where its object has no
+   known size, the tables that index it, which are watched too, tell.  */
 
 static bool
-find_static_table (struct ncx_binding *binding, struct ncx_reach *reach)
+find_table (struct ncx_binding *binding, int access, struct ncx_set *tables)
 {
-  struct ncx_extent hull;
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  struct ncx_reach reach = ncx_reach_find (binding, access);
 
-  if (reach->anywhere || !ncx_address_is_static (reach->anchor)
-      || !ncx_footprint_scan (binding, reach->access, &binding->box, &hull))
-    return false;
-  reach->addresses = ncx_addresses (hull.low, hull.high);
+  if (reach.anywhere || !(reach.inside || forms->bounded == forms->loads))
+    return ncx_footprint_walk (binding, access, &binding->box, collect,
+                               tables);
+  ncx_set_append (tables, reach.addresses);
   return true;
 }
 
-/* Watch the nest's tables.  False if a change to one might go unnoticed.  */
+/* Watch the tables of ENTRY's call.  Writes to the stack may have no hooks, so
+   a table there is compared with a copy.  False if a change might go
+   unnoticed.  */
 
 static bool
-watch_tables (struct ncx_binding *binding)
+watch_tables (struct ncx_cached_plan *entry, struct ncx_binding *binding)
 {
+  static struct ncx_set tables;
+
+  tables.count = 0;
   for (int axis = 0; axis < binding->nest->axes.count; axis++)
     {
       int table = ncx_reach_table (binding->nest, axis);
-      if (table == NCX_NONE)
-        continue;
-
-      struct ncx_reach reach = ncx_reach_find (binding, table);
-      if (!(reach.inside || find_static_table (binding, &reach))
-          || ncx_address_is_on_stack (reach.addresses.low))
+      if (table != NCX_NONE && !find_table (binding, table, &tables))
         return false;
-      ncx_watch_table (reach.addresses);
+    }
+  ncx_set_sort (&tables);
+  for (int64_t i = 0; i < tables.count; i++)
+    {
+      if (ncx_address_is_on_stack (tables.runs[i].low))
+        return (entry->snapshot = ncx_snapshot_take (binding)) != NULL;
+      ncx_watch_table (tables.runs[i]);
     }
   return true;
 }
@@ -205,7 +234,32 @@ ncx_plan_cache_get (struct ncx_cached_plan *entry, struct ncx_binding *binding,
   make (&entry->plan, binding, entry->work, ncx_world.rank, ncx_world.size);
   ncx_message_charge (NCX_COUNT_PLANS, 1);
   entry->made = true;
-  if (entry->plan.scanned && !watch_tables (binding))
+  if (entry->plan.scanned && !watch_tables (entry, binding))
     entry->epoch = 0;
   return &entry->plan;
+}
+
+/* Only the room for a reduction's copies can still fail on one rank alone.  */
+
+void
+ncx_plan_cache_rest_on_tables (struct ncx_cached_plan *entry,
+                               struct ncx_binding *binding)
+{
+  const struct ncx_nest *nest = binding->nest;
+
+  survey (entry, binding);
+  for (int access = 0; access < nest->accesses.count; access++)
+    {
+      struct ncx_reach reach = ncx_reach_find (binding, access);
+      ncx_set_add (&entry->addresses, reach.anywhere
+                                          ? ncx_addresses (0, NCX_FAR)
+                                          : reach.addresses);
+    }
+  entry->bounded = binding->forms->bounded;
+  entry->bounds = ncx_allocate (nest->axes.count, sizeof *entry->bounds);
+  for (int axis = 0; axis < nest->axes.count; axis++)
+    entry->bounds[axis] = binding->forms->axes[axis].values;
+  entry->doubtful = nest->groups.count > 0;
+  entry->rests_on_tables = true;
+  entry->epoch = ncx_watch_epoch;
 }

@@ -1,10 +1,12 @@
 /* The plans that a nest has used lately.  Ranks may hit and miss at different
-   times, since keys hold addresses; nothing that is sent depends on it.  */
+   times, since keys hold addresses.  Nothing that is sent depends on it,
+   except for a nest with tables, where they vote (inspector.h).  */
 
 #ifndef NCX_MPI_PLAN_CACHE_H
 #define NCX_MPI_PLAN_CACHE_H
 
 #include "footprint/site.h"
+#include "footprint/snapshot.h"
 #include "mpi/plan/plan.h"
 
 struct ncx_cached_plan
@@ -15,6 +17,13 @@ struct ncx_cached_plan
   struct ncx_plan plan;
   void *extra; /* What else the caller has worked out from it, or NULL.  */
   void (*release_extra) (void *extra);
+
+  /* The plan and the verdict stand until something changes at ADDRESSES.  */
+  bool rests_on_tables;
+  struct ncx_set addresses;
+  uint64_t bounded;              /* The loads that have BOUNDS.  */
+  struct ncx_interval *bounds;   /* By axis.  */
+  struct ncx_snapshot *snapshot; /* Of the tables, if one is on the stack.  */
 
   int holds;      /* The cache's, and one for each pending call.  */
   int64_t serial; /* No other plan of this rank has had it.  */
@@ -32,6 +41,11 @@ struct ncx_cached_plan *ncx_plan_cache_find (struct ncx_site *site,
 const struct ncx_plan *ncx_plan_cache_get (struct ncx_cached_plan *entry,
                                            struct ncx_binding *binding,
                                            ncx_planner *make);
+
+/* All ranks have just made ENTRY's plan together, for a safe call with tables.
+   Keep its bounds, and let it outlive changes to other arrays.  */
+void ncx_plan_cache_rest_on_tables (struct ncx_cached_plan *entry,
+                                    struct ncx_binding *binding);
 
 /* Keep ENTRY as it is, even if the cache forgets it, until it is let go.  */
 void ncx_plan_cache_hold (struct ncx_cached_plan *entry);

@@ -7,6 +7,9 @@
    ranks: rank 0 of 8 tries {1}, {2, 3} and {4, ..., 7}, and links to the
    first.
 
+   That cannot be done for a use that goes through a table, whose links come
+   from requests (requests.h).
+
    The same search finds the interior: a box of this rank's points that needs
    nothing foreign, and so can run while messages travel.  */
 
@@ -16,16 +19,6 @@
 
 #include "core/fatal.h"
 #include "mpi/plan/comb.h"
-
-enum
-{
-  CHUNK_POINTS = 1024,
-  /* A use is taken to read all of its range if a sample, of at most this part
-     of its points, shows that it reads each byte this often.  */
-  SAMPLE_FRACTION = 4,
-  READS_PER_BYTE = 8,
-  BUCKETS = 64
-};
 
 /* A search for bytes that one use touches across ranks.  */
 struct search
@@ -46,7 +39,6 @@ struct search
   const struct ncx_array *array;
   int self[NCX_MAX_FIELD_RANK]; /* This rank in the array's grid.  */
   struct ncx_segment range;     /* The use's offsets.  */
-  struct ncx_segment dull;      /* Offsets known to be of no interest.  */
   int last_link;
 };
 
@@ -57,50 +49,69 @@ link_is (const struct ncx_link *link, const struct ncx_link *key)
          && link->round == key->round;
 }
 
-/* Peers tend to come in turn, so the search starts at the last link used.  */
+/* PLAN's link like KEY, which is added if need be.  Peers tend to come in
+   turn, so the search starts at *LAST, the last link used.  */
 
 static struct ncx_link *
-link_to (struct search *search, int peer)
+link_like (struct ncx_plan *plan, struct ncx_link key, int *last)
 {
-  struct ncx_plan *plan = search->plan;
-  bool defer = !(search->binding->nest->flags & NCX_NEST_NO_DEFER);
-  struct ncx_link key = { .round = defer ? 0 : search->use->reach.access,
-                          .peer = peer,
-                          .role = search->use->role };
-
   for (int tried = 0; tried < plan->link_count; tried++)
     {
-      if (link_is (&plan->links[search->last_link], &key))
-        return &plan->links[search->last_link];
-      search->last_link = (search->last_link + 1) % plan->link_count;
+      if (link_is (&plan->links[*last], &key))
+        return &plan->links[*last];
+      *last = (*last + 1) % plan->link_count;
     }
   plan->links = ncx_reallocate (plan->links, plan->link_count + 1,
                                 sizeof *plan->links);
-  search->last_link = plan->link_count++;
-  plan->links[search->last_link] = key;
-  return &plan->links[search->last_link];
+  *last = plan->link_count++;
+  plan->links[*last] = key;
+  return &plan->links[*last];
+}
+
+struct ncx_request
+ncx_plan_request (const struct ncx_plan *plan, const struct ncx_nest *nest,
+                  const struct ncx_use *use)
+{
+  return (struct ncx_request){ .rank = plan->rank,
+                               .round = nest->flags & NCX_NEST_NO_DEFER
+                                            ? use->reach.access
+                                            : 0,
+                               .role = use->role,
+                               .write = use->reach.write };
 }
 
 static void
-record (struct search *search, int peer, struct ncx_segment run)
+enter (struct ncx_plan *plan, const struct ncx_request *request,
+       int *last_link)
+{
+  bool is_ours = request->rank == plan->rank;
+  struct ncx_link *link = link_like (
+      plan,
+      (struct ncx_link){ .round = request->round,
+                         .peer = is_ours ? request->home : request->rank,
+                         .role = request->role },
+      last_link);
+  struct ncx_demand *demand = is_ours ? &link->ours : &link->theirs;
+
+  ncx_set_append (request->write ? &demand->written : &demand->read,
+                  request->run);
+}
+
+/* Record that the points of RANK touch RUN, of HOME.  */
+
+static void
+record (struct search *search, int rank, int home, struct ncx_segment run)
 {
   search->found = true;
   if (search->probe)
     return;
 
-  struct ncx_link *link = link_to (search, peer);
-  struct ncx_demand *demand = search->theirs ? &link->theirs : &link->ours;
-  ncx_set_append (search->use->reach.write ? &demand->written : &demand->read,
-                  run);
-}
-
-static int64_t
-pass_over (struct search *search, int64_t low, int64_t high)
-{
-  if (high == search->dull.high)
-    low = ncx_least (low, search->dull.low);
-  search->dull = (struct ncx_segment){ low, high };
-  return high;
+  struct ncx_request request
+      = ncx_plan_request (search->plan, search->binding->nest, search->use);
+  request.rank = rank;
+  request.home = home;
+  request.run = run;
+  enter (search->plan, &request, &search->last_link);
 }
 
 /* Record the start of RUN, which this rank's points touch, if its home is
@@ -113,9 +124,9 @@ step_ours (struct search *search, struct ncx_segment run)
   int home = ncx_grid_owner (&search->array->grid, run.low, &end);
 
   if (home == search->plan->rank)
-    return pass_over (search, run.low, end);
+    return end;
   run.high = ncx_least (run.high, end);
-  record (search, home, run);
+  record (search, search->plan->rank, home, run);
   return run.high;
 }
 
@@ -130,9 +141,9 @@ step_theirs (struct search *search, struct ncx_segment run)
                        (struct ncx_segment){ run.low, search->range.high });
 
   if (own.low > run.low)
-    return pass_over (search, run.low, own.low);
+    return own.low;
   run.high = ncx_least (run.high, own.high);
-  record (search, search->peer, run);
+  record (search, search->peer, search->plan->rank, run);
   return run.high;
 }
 
@@ -159,109 +170,6 @@ search_comb (struct search *search, const struct ncx_comb *comb)
 }
 
 static void
-search_extent (void *data, struct ncx_extent extent)
-{
-  struct search *search = data;
-  struct ncx_segment run = { (int64_t)(extent.low - search->array->base),
-                             (int64_t)(extent.high - search->array->base) };
-
-  if (!ncx_segment_covers (search->dull, run))
-    search_comb (search,
-                 &(struct ncx_comb){ .start = run.low,
-                                     .width = { run.high - run.low } });
-}
-
-/* Scan the tables behind BOX entry by entry, unless a quick estimate shows
-   that there is nothing to find.  */
-
-static void
-search_tables (struct search *search, const struct ncx_box *box)
-{
-  int access = search->use->reach.access;
-  struct ncx_extent hull
-      = { search->array->base, search->array->base + search->array->size };
-  struct ncx_extent estimate;
-
-  if (ncx_footprint_estimate (search->binding, access, box, &estimate))
-    {
-      struct search pilot = *search;
-      pilot.probe = true;
-      pilot.found = false;
-      hull = estimate;
-      search_extent (&pilot, hull);
-      if (!pilot.found)
-        return;
-    }
-  if (!ncx_footprint_walk (search->binding, access, box, search_extent,
-                           search))
-    search_extent (search, hull);
-}
-
-/* What some points read of a use's range.  */
-struct sample
-{
-  const struct search *search;
-  int64_t bytes;
-  uint64_t buckets; /* A bit for each equal part of the range.  */
-};
-
-static void
-add_to_sample (void *data, struct ncx_extent extent)
-{
-  struct sample *sample = data;
-  struct ncx_segment range = sample->search->range;
-  int64_t offset = (int64_t)(extent.low - sample->search->array->base);
-
-  if (offset < range.low || offset >= range.high)
-    return;
-  sample->bytes += (int64_t)(extent.high - extent.low);
-  sample->buckets |= UINT64_C (1) << (offset - range.low) * BUCKETS
-                                         / (range.high - range.low);
-}
-
-/* Does BOX read nearly all of the use's range, as the rows of a random sparse
-   matrix do of its vector?  Finding the few other bytes would take as long as
-   dozens of calls.  Both ends of a link walk the same STEP rows, and so agree.
-   The middle ones are taken, since the first may wrap around.  */
-
-static bool
-reads_everywhere (const struct search *search, const struct ncx_box *box,
-                  int64_t step)
-{
-  int64_t chunks = (box->end[0] - box->first[0]) / step;
-  struct sample sample = { .search = search };
-  struct ncx_box middle = *box;
-
-  middle.first[0] += chunks / 2 * step;
-  middle.end[0] = middle.first[0] + step;
-  return !search->use->reach.write && chunks >= SAMPLE_FRACTION
-         && ncx_footprint_walk (search->binding, search->use->reach.access,
-                                &middle, add_to_sample, &sample)
-         && sample.buckets == UINT64_MAX
-         && sample.bytes / READS_PER_BYTE
-                >= (search->range.high - search->range.low) / chunks;
-}
-
-static void
-search_in_chunks (struct search *search, const struct ncx_box *box)
-{
-  int64_t count = box->end[0] - box->first[0];
-  int64_t step = ncx_most (1, CHUNK_POINTS / (ncx_box_points (box) / count));
-  struct ncx_box chunk = *box;
-
-  if (reads_everywhere (search, box, step))
-    return search_comb (
-        search, &(struct ncx_comb){
-                    .start = search->range.low,
-                    .width = { search->range.high - search->range.low } });
-  for (; chunk.first[0] < box->end[0]; chunk.first[0] += step)
-    {
-      chunk.end[0] = ncx_least (chunk.first[0] + step, box->end[0]);
-      search_tables (search, &chunk);
-    }
-}
-
-static void
 search_box (struct search *search, const struct ncx_box *box)
 {
   const struct ncx_reach *reach = &search->use->reach;
@@ -269,11 +177,6 @@ search_box (struct search *search, const struct ncx_box *box)
   struct ncx_comb comb;
 
   search->plan->effort++;
-  if (reach->indirect)
-    {
-      search_in_chunks (search, box);
-      return;
-    }
   ncx_footprint_find (search->binding, reach->access, box, &footprint);
   for (int i = 0; i < footprint.count; i++)
     {
@@ -288,21 +191,17 @@ turn_to (struct search *search, const struct ncx_use *use)
   search->use = use;
   search->array = search->plan->roles[use->role].array;
   search->range = ncx_array_offsets (search->array, use->reach.addresses);
-  search->dull = (struct ncx_segment){ 0, 0 };
   ncx_grid_locate (&search->array->grid, search->plan->rank, search->self);
 }
 
-/* Search STAGE with the uses that are INDIRECT, or with the others.  */
-
 static void
-search_stage (struct search *search, const struct ncx_stage *stage,
-              bool indirect)
+search_stage (struct search *search, const struct ncx_stage *stage)
 {
   int64_t boxes = ncx_portion_count (stage->portion);
 
   search->binding = stage->binding;
   for (int u = 0; u < stage->use_count; u++)
-    if (stage->uses[u].reach.indirect == indirect)
+    if (!stage->uses[u].reach.indirect)
       {
         turn_to (search, &stage->uses[u]);
         for (int64_t i = 0; i < boxes && !is_over (search); i++)
@@ -314,10 +213,10 @@ search_stage (struct search *search, const struct ncx_stage *stage,
 }
 
 static void
-search_stages (struct search *search, bool indirect)
+search_stages (struct search *search)
 {
   for (int i = 0; i < search->stage_count; i++)
-    search_stage (search, &search->stages[i], indirect);
+    search_stage (search, &search->stages[i]);
 }
 
 /* Does SUBGRID touch this rank's bytes?  If it is the single rank PEER, record
@@ -325,13 +224,13 @@ search_stages (struct search *search, bool indirect)
 
 static bool
 search_subgrid (struct search *search, const struct ncx_subgrid *subgrid,
-                int peer, bool indirect)
+                int peer)
 {
   search->peer = peer;
   search->probe = peer == NCX_NONE;
   search->found = false;
   search->stager (search->data, subgrid);
-  search_stages (search, indirect);
+  search_stages (search);
   return search->found;
 }
 
@@ -370,9 +269,9 @@ find_peers (struct search *search, const struct ncx_subgrid *subgrid,
     rank = rank * placement->sides[k].cut.parts + subgrid->sides[k].low;
 
   if (wide == NCX_NONE && !has_self)
-    search_subgrid (search, subgrid, rank, false);
+    search_subgrid (search, subgrid, rank);
   else if (wide != NCX_NONE
-           && (has_self || search_subgrid (search, subgrid, NCX_NONE, false)))
+           && (has_self || search_subgrid (search, subgrid, NCX_NONE)))
     {
       struct ncx_subgrid below = *subgrid, above = *subgrid;
       below.sides[wide].high = above.sides[wide].low
@@ -381,19 +280,6 @@ find_peers (struct search *search, const struct ncx_subgrid *subgrid,
       find_peers (search, &above, self);
     }
 }
-
-static bool
-has_uses (const struct search *search, bool indirect)
-{
-  for (int i = 0; i < search->stage_count; i++)
-    for (int u = 0; u < search->stages[i].use_count; u++)
-      if (search->stages[i].uses[u].reach.indirect == indirect)
-        return true;
-  return false;
-}
-
-/* Scanning a subgrid's tables costs as much as scanning its members', so for
-   indirect uses every rank is tried once.  */
 
 static void
 find_theirs (struct search search)
@@ -406,15 +292,7 @@ find_theirs (struct search search)
   for (int k = 0; k < plan->placement.count; k++)
     all.sides[k]
         = (struct ncx_segment){ 0, plan->placement.sides[k].cut.parts };
-  if (has_uses (&search, false))
-    find_peers (&search, &all, &self);
-  for (int peer = 0; has_uses (&search, true) && peer < plan->size; peer++)
-    if (peer != plan->rank)
-      {
-        struct ncx_subgrid subgrid
-            = ncx_subgrid_of_rank (&plan->placement, peer);
-        search_subgrid (&search, &subgrid, peer, true);
-      }
+  find_peers (&search, &all, &self);
 }
 
 static int
@@ -463,8 +341,18 @@ ncx_plan_link_stages (struct ncx_plan *plan, const struct ncx_stage *stages,
 
   find_theirs (search);
   stager (data, &self);
-  search_stages (&search, false);
-  search_stages (&search, true);
+  search_stages (&search);
+  sort_links (plan);
+}
+
+void
+ncx_plan_link_requests (struct ncx_plan *plan,
+                        const struct ncx_request *requests, int64_t count)
+{
+  int last_link = 0;
+
+  for (int64_t i = 0; i < count; i++)
+    enter (plan, &requests[i], &last_link);
   sort_links (plan);
 }
 

@@ -13,6 +13,8 @@
 
 #include <stdlib.h>
 
+#include "footprint/forms.h"
+
 /* Chunks for each rank of a nest whose points differ in cost.  */
 enum
 {
@@ -199,10 +201,11 @@ ncx_placement_follow (struct ncx_placement *placement,
                       const struct ncx_reach *reach,
                       const struct ncx_array *array)
 {
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
   unsigned bent = access_dependence (binding->nest, reach->access).bent;
   int64_t slopes[NCX_MAX_BOX_RANK] = { 0 };
 
-  if (reach->indirect)
+  if (forms->accesses[reach->access].needs & forms->loads & ~forms->bounded)
     return false;
   for (int d = 0; d < binding->nest->box_rank; d++)
     {
@@ -249,7 +252,10 @@ ncx_placement_deal (struct ncx_placement *placement,
 
   if (!(binding->nest->flags & NCX_NEST_ORDERED))
     {
-      if (binding->nest->flags & NCX_NEST_UNEVEN)
+      /* The rows of a sparse matrix mostly need their neighbours' data.  */
+      if (binding->nest->flags & NCX_NEST_UNEVEN
+          && (!ncx_reach_has_tables (binding->nest)
+              || ncx_reach_has_pointers (binding->nest)))
         side.cut.cycle = ncx_most (1, count / size / UNEVEN_CHUNKS);
       if (guide != NCX_NONE && direct_slope (binding, guide, axis) < 0)
         side = (struct ncx_placement_side){ side.cut, axis, count - 1, -1 };

@@ -1,8 +1,9 @@
 /* Where a nest runs and what it needs from whom, for one rank.
 
    Planning sends no message, and gives answers that fit together on all ranks
-   whenever each does it.  A plan says what is wanted; what is sent depends on
-   who holds what when it is used.  */
+   whenever each does it.  Only the links of uses that go through tables take
+   messages, and are left to inspector.h.  A plan says what is wanted; what is
+   sent depends on who holds what when it is used.  */
 
 #ifndef NCX_MPI_PLAN_PLAN_H
 #define NCX_MPI_PLAN_PLAN_H
@@ -63,6 +64,16 @@ struct ncx_link
   struct ncx_demand ours, theirs;
 };
 
+/* The points of RANK touch the offsets RUN, whose home is another rank.  */
+struct ncx_request
+{
+  int home, rank;
+  int round;
+  int role : 31;
+  bool write : 1;
+  struct ncx_segment run;
+};
+
 struct ncx_plan
 {
   int rank, size;
@@ -87,9 +98,9 @@ struct ncx_plan
   int64_t effort; /* Footprints and runs looked at.  */
 };
 
-/* Fill the zeroed PLAN for RANK of SIZE.  The nest must be safe, and its
-   tables current.  Arrays that it writes enter the table, which is collective
-   if they grow.  */
+/* Fill the zeroed PLAN for RANK of SIZE, but for the links of indirect uses.
+   The nest must be safe.  Arrays that it writes enter the table, which is
+   collective if they grow.  */
 typedef void ncx_planner (struct ncx_plan *plan, struct ncx_binding *binding,
                           int64_t work, int rank, int size);
 ncx_planner ncx_plan_make;
@@ -105,6 +116,16 @@ void ncx_plan_release (struct ncx_plan *plan);
 
 /* The last step of planning: find the portion, the links and the interior.  */
 void ncx_plan_link (struct ncx_plan *plan, struct ncx_binding *binding);
+
+/* A request of PLAN's rank for USE, without its home and run.  */
+struct ncx_request ncx_plan_request (const struct ncx_plan *plan,
+                                     const struct ncx_nest *nest,
+                                     const struct ncx_use *use);
+
+/* Enter in PLAN's links COUNT REQUESTS, each by its rank or to it.  */
+void ncx_plan_link_requests (struct ncx_plan *plan,
+                             const struct ncx_request *requests,
+                             int64_t count);
 
 /* One of the nests that a plan's exchange serves.  */
 struct ncx_stage

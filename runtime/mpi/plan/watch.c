@@ -1,7 +1,8 @@
 /* Voiding cached plans when what they rest on changes.  It keeps the addresses
    of the storage and of the index tables that plans have used.  Freeing the
    first, or writing the second, raises the epoch, which voids all plans at
-   once.  */
+   once.  The last few changes are remembered, so that a plan which took long
+   to make can outlive those that are none of its business.  */
 
 #include "mpi/plan/watch.h"
 
@@ -9,15 +10,39 @@
 #include "mpi/checked.h"
 #include "storage/storage.h"
 
+enum
+{
+  REMEMBERED = 64
+};
+
 int64_t ncx_watch_epoch = 1;
 
+static struct ncx_segment
+    changes[REMEMBERED]; /* By the epoch that it ended.  */
 static struct ncx_set storage, tables;
 static bool has_table_outside_blocks;
 
 void
+ncx_watch_change (struct ncx_segment addresses)
+{
+  changes[ncx_watch_epoch++ % REMEMBERED] = addresses;
+}
+
+bool
+ncx_watch_has_spared (const struct ncx_set *addresses, int64_t epoch)
+{
+  if (epoch == 0 || ncx_watch_epoch - epoch > REMEMBERED)
+    return false;
+  for (; epoch < ncx_watch_epoch; epoch++)
+    if (ncx_set_meets (addresses, changes[epoch % REMEMBERED]))
+      return false;
+  return true;
+}
+
+void
 ncx_watch_void_plans (void)
 {
-  ncx_watch_epoch++;
+  ncx_watch_change ((struct ncx_segment){ 0, NCX_FAR });
   storage.count = tables.count = 0;
   has_table_outside_blocks = false;
 }
@@ -31,12 +56,33 @@ ncx_watch_storage (struct ncx_segment addresses)
 void
 ncx_watch_table (struct ncx_segment addresses)
 {
+  const struct ncx_array *array = ncx_array_find (addresses);
   struct ncx_extent block;
 
   ncx_set_add (&storage, addresses);
   ncx_set_add (&tables, addresses);
-  if (!ncx_storage_find (addresses.low, &block))
+  if (!ncx_storage_find (addresses.low, &block)
+      && !(array && array->is_field
+           && ncx_segment_covers (ncx_array_addresses (array), addresses)))
     has_table_outside_blocks = true;
+}
+
+/* Void the plans that rest on ADDRESSES, and stop watching all the tables that
+   they meet.  */
+
+static void
+forget (struct ncx_segment addresses)
+{
+  for (int64_t i = 0; i < tables.count; i++)
+    if (!ncx_segment_is_empty (ncx_segment_meet (tables.runs[i], addresses)))
+      addresses = (struct ncx_segment){
+        ncx_least (addresses.low, tables.runs[i].low),
+        ncx_most (addresses.high, tables.runs[i].high)
+      };
+  ncx_set_remove (&tables, addresses);
+  ncx_set_remove (&storage, addresses);
+  has_table_outside_blocks &= tables.count > 0;
+  ncx_watch_change (addresses);
 }
 
 void
@@ -44,7 +90,7 @@ ncx_watch_free (struct ncx_segment addresses)
 {
   ncx_set_remove (&ncx_checked, addresses);
   if (ncx_set_meets (&storage, addresses))
-    ncx_watch_void_plans ();
+    forget (addresses);
 }
 
 void
@@ -55,7 +101,7 @@ ncx_watch_write (struct ncx_segment addresses)
     array->is_written = true;
   ncx_checked_write (addresses);
   if (ncx_set_meets (&tables, addresses))
-    ncx_watch_void_plans ();
+    forget (addresses);
 }
 
 void

@@ -1,7 +1,7 @@
 /* Noticing when cached plans, and the checks of checked.h, stop being true.
 
-   Planning sends no message, so ranks need not agree on when to plan again,
-   and this file alone may work in addresses.  */
+   Ranks need not agree on when a plan is void, so this file alone may work in
+   addresses.  */
 
 #ifndef NCX_MPI_PLAN_WATCH_H
 #define NCX_MPI_PLAN_WATCH_H
@@ -12,6 +12,12 @@
 extern int64_t ncx_watch_epoch;
 
 void ncx_watch_void_plans (void);
+
+/* Raise the epoch because of a change at ADDRESSES only.  */
+void ncx_watch_change (struct ncx_segment addresses);
+
+/* Is it known that all changes since EPOCH were away from ADDRESSES?  */
+bool ncx_watch_has_spared (const struct ncx_set *addresses, int64_t epoch);
 
 /* A plan rests on ADDRESSES staying allocated.  */
 void ncx_watch_storage (struct ncx_segment addresses);

@@ -20,6 +20,7 @@
 #include "mpi/alone.h"
 #include "mpi/checked.h"
 #include "mpi/libc/call.h"
+#include "mpi/pending.h"
 #include "mpi/replicas/compare.h"
 #include "mpi/replicas/heap.h"
 #include "mpi/rescue.h"
@@ -207,7 +208,8 @@ remove_stale (struct ncx_set *addresses)
     }
 }
 
-/* List those of the ADDRESSES that need comparing.  */
+/* List those of the ADDRESSES that need comparing.  What a pending nest is to
+   write may still hold anything.  */
 
 static void
 list_set (const struct ncx_set *addresses, struct ncx_rules rules)
@@ -216,6 +218,7 @@ list_set (const struct ncx_set *addresses, struct ncx_rules rules)
 
   ncx_set_copy (&rest, addresses);
   ncx_set_subtract (&rest, &ncx_checked);
+  ncx_set_subtract (&rest, ncx_pending_written ());
   remove_stale (&rest);
   if (input_count + rest.count > input_capacity)
     {

@@ -3,6 +3,9 @@
 
 #include "mpi/world/collective.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "mpi/world/world.h"
@@ -145,6 +148,51 @@ ncx_collective_reduce (void *part, size_t size, ncx_folder *fold,
     ncx_message_send (&mine, self & (self - 1));
   ncx_message_wait ();
   broadcast_by_tree (&mine, 0);
+}
+
+/* Send OUT to the rank that is STEPS on, and receive IN from as far back.  */
+
+static void
+pass_on (struct iovec out, struct iovec in, int steps)
+{
+  struct ncx_message sent = message_of (&out), got = message_of (&in);
+
+  ncx_message_receive (&got, after (ncx_world.rank, -steps));
+  ncx_message_send (&sent, after (ncx_world.rank, steps));
+  ncx_message_wait ();
+}
+
+/* No rank knows who has records for it.  So they travel as in Bruck's
+   all-to-all: in round K each moves 2^K ranks on, if that bit is set in the
+   distance that it has left.  A rank sends two messages in each round.  */
+
+void *
+ncx_collective_route (void *records, int64_t *count, size_t size)
+{
+  char *held = records;
+
+  for (int steps = 1; steps < ncx_world.size; steps *= 2)
+    {
+      char *leaving = ncx_reallocate (NULL, *count + 1, size);
+      int64_t kept = 0, out = 0, in = 0;
+      for (int64_t i = 0; i < *count; i++)
+        {
+          const char *record = held + i * size;
+          bool leaves
+              = after (*(const int *)(const void *)record, -ncx_world.rank)
+                & steps;
+          memmove (leaves ? leaving + out++ * size : held + kept++ * size,
+                   record, size);
+        }
+      pass_on ((struct iovec){ &out, sizeof out },
+               (struct iovec){ &in, sizeof in }, steps);
+      held = ncx_reallocate (held, kept + in + 1, size);
+      pass_on ((struct iovec){ leaving, out * size },
+               (struct iovec){ held + kept * size, in * size }, steps);
+      *count = kept + in;
+      free (leaving);
+    }
+  return held;
 }
 
 static void

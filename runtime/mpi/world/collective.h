@@ -23,6 +23,11 @@ typedef void ncx_folder (const void *context, void *into, const void *later);
 void ncx_collective_reduce (void *part, size_t size, ncx_folder *fold,
                             const void *context);
 
+/* Send each of the *COUNT RECORDS, of SIZE bytes, to the rank that its first
+   int names.  Return those for this rank, and set *COUNT to their number.
+   Both arrays are from malloc, and the first is freed.  */
+void *ncx_collective_route (void *records, int64_t *count, size_t size);
+
 /* Is TRUTH true on every rank?  */
 bool ncx_collective_all (bool truth);
 

@@ -6,6 +6,7 @@
 
      mpi/gains.c            Has spreading been saving time?
      mpi/replicas/verify.c  Do the ranks have the same arguments and data?
+     mpi/plan/inspector.c   What do its index tables hold?
      footprint/safety.c     May the points run in any order?
      mpi/plan/plan.c        Who runs which points, and needs which bytes?
      mpi/pending.c          May it wait, to share an exchange with later nests?
@@ -20,12 +21,11 @@
 
 #include <errno.h>
 
-#include "footprint/safety.h"
 #include "map/mapping.h"
 #include "mpi/gains.h"
 #include "mpi/world/collective.h"
 #include "mpi/pending.h"
-#include "mpi/plan/cache.h"
+#include "mpi/plan/inspector.h"
 #include "mpi/region.h"
 #include "mpi/replicas/threads.h"
 #include "mpi/replicas/verify.h"
@@ -107,15 +107,15 @@ share_groups (const struct ncx_call *call)
       }
 }
 
-/* Test the nest, and set CALL->run if it is safe.  If the answer is DOUBTFUL,
-   it may depend on a rank's own addresses, so the ranks then take it only if
-   all can.  */
+/* Test the nest, and set CALL->run if it is safe.  If ENTRY says that the
+   answer may depend on a rank's own addresses, the ranks take it only if all
+   can.  */
 
 static bool
-begin (struct ncx_call *call, bool doubtful)
+begin (struct ncx_call *call, struct ncx_cached_plan *entry)
 {
   struct ncx_verdict verdict
-      = ncx_safety_test (call->site, &call->binding, call->work);
+      = ncx_inspector_test (entry, call->site, &call->binding);
 
   errno = call->error;
   if (verdict.fallback != NCX_FALLBACK_NONE)
@@ -123,7 +123,7 @@ begin (struct ncx_call *call, bool doubtful)
   else
     call->run
         = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
-  if (doubtful && !ncx_collective_all (call->run != NULL) && call->run)
+  if (entry->doubtful && !ncx_collective_all (call->run != NULL) && call->run)
     {
       ncx_run_cancel (call->run);
       call->run = NULL;
@@ -140,16 +140,16 @@ run_in_step (struct ncx_call *call)
   ncx_share_unpin (); /* It may void plans.  */
 
   struct ncx_cached_plan *entry
-      = ncx_plan_cache_find (call->site, &call->binding, call->work);
+      = ncx_inspector_find (call->site, &call->binding, call->work);
   const void *partial = NULL;
 
+  if (!entry)
+    return false;
   ncx_share_age ();
-  ncx_reach_share_tables (&call->binding);
-  if (!begin (call, entry->doubtful))
+  if (!begin (call, entry))
     return false;
 
-  const struct ncx_plan *plan
-      = ncx_plan_cache_get (entry, &call->binding, ncx_plan_make);
+  const struct ncx_plan *plan = ncx_inspector_plan (entry, &call->binding);
   enum ncx_unspread why = ncx_verify_pointers (&call->binding)
                               ? plan->unspread
                               : NCX_UNSPREAD_ADDRESSES;

@@ -1,5 +1,5 @@
 /* An indirect read fetches only what is indexed, and is planned again only
-   when an index changes.  */
+   when an index changes.  Each plan takes a few hundred bytes of requests.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "ranks=2 threads=2" } */
 
@@ -26,7 +26,7 @@ main (void)
       for (int i = 0; i < n; i++)
         y[i] = x[from[i]] % 1000;
       /* { dg-profile { here | .spread == 10 and .plans == 2 } .-2 } */
-      /* { dg-profile { here | .bytes == 8 * (10 * 10 + 5) } .-3 } */
+      /* { dg-profile { here | .bytes - 8 * (10 * 10 + 5) | . > 0 and . < 2 * 450 } .-3 } */
     }
   print_hash ("y", y, n * sizeof *y);
   return 0;

@@ -20,14 +20,13 @@ multiply (const int *far, const int *near, long *from, long *to)
 {
 #pragma ncx parallel
   for (int i = 0; i < N; i++)
-    /* { dg-profile { here | .spread == 3 and .bytes == 2 * 2 * 8 * 12288 } .-1 } */
+    /* { dg-profile { here | .spread == 3 and (.bytes - 2 * 2 * 8 * 12288 | fabs < 1000) } .-1 } */
     for (int k = i * WIDTH; k < (i + 1) * WIDTH; k++)
       to[i] += from[far[k]] % 9;
 
-      /* This one is also charged for making both vectors whole at the end.  */
 #pragma ncx parallel
   for (int i = 0; i < N; i++)
-    /* { dg-profile { here | .spread == 3 and .bytes < 2 * 2 * 8 * 12288 + 1000 } .-1 } */
+    /* { dg-profile { here | .spread == 3 and .bytes < 1000 } .-1 } */
     for (int k = i * WIDTH; k < (i + 1) * WIDTH; k++)
       from[i] += to[near[k]] % 7 + i;
 }
