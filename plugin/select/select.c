@@ -320,12 +320,12 @@ wants_wavefront (const struct walk *walk, int first, bool is_served)
   const struct ncx_decisions *decisions = &walk->decisions;
   const struct ncx_decision *rows = decisions->all.at[first];
   const struct ncx_loop *loop = rows->loop;
-  if (loop->is_for_ranks || !rows->plan || rows->description || rows->inspected
-      || walk->tiled || loop->children.count != 1 || loop->is_independent
-      || loop->is_in_graph || !may_be_split (loop)
-      || (rows->tiling && ncx_tiling_is_parallel (rows->tiling)
-          && !loop->is_for_ranks)
-      || (is_served && ncx_loop_revisits_data (walk->function, loop)))
+  bool is_tiled = rows->tiling && ncx_tiling_is_parallel (rows->tiling);
+  if (!rows->plan || rows->description || rows->inspected || walk->tiled
+      || loop->children.count != 1 || loop->is_independent || loop->is_in_graph
+      || !may_be_split (loop) || (is_tiled && !loop->is_for_ranks)
+      || ((is_served || is_tiled)
+          && ncx_loop_revisits_data (walk->function, loop)))
     return false;
   for (int i = first + 1; i < decisions->all.count; i++)
     if (is_launched (decisions->all.at[i])

@@ -5,6 +5,9 @@
      3. Wait for the halos, and run the rest.
      4. Send home what was written to other ranks' bytes.
 
+   A wavefront has no interior, and gets further messages as it goes
+   (plan/relays.c).
+
    The points run on the rank's threads, as on the threads target
    (threads/run.c).  This file also fetches the data of a nest that every rank
    repeats.  */
@@ -137,6 +140,46 @@ run_own_points (struct ncx_call *call, const struct ncx_plan *plan)
     run_portion (call, &plan->portion);
 }
 
+/* Start the messages of one SLAB that are sent, or else those that are
+   received.  */
+
+static void
+relay (const struct ncx_relays *relays, int64_t slab, bool is_sent)
+{
+  for (int i = 0; i < relays->count; i++)
+    if (relays->all[i].is_sent == is_sent)
+      (is_sent ? ncx_message_post : ncx_message_receive) (
+          &relays->all[i].messages[slab], relays->all[i].peer);
+}
+
+/* A slab waits only for earlier rows, and senders never wait.  */
+
+static void
+run_pipeline (struct ncx_call *call, const struct ncx_plan *plan)
+{
+  const struct ncx_relays *relays = &plan->relays;
+
+  ncx_exchange_wait (plan);
+  ncx_profile_count (call->site->line, NCX_COUNT_PIPELINED, 1);
+  if (ncx_portion_count (&plan->portion) == 0)
+    return;
+
+  struct ncx_box rows = ncx_portion_box (&plan->portion, 0);
+  for (int64_t slab = 0; slab < relays->slab_count; slab++)
+    {
+      relay (relays, slab, false);
+      ncx_message_wait ();
+      ncx_gains_separate (NCX_TIME_SPREAD);
+      ncx_run_phases (
+          call->run, &rows,
+          ncx_segment_share (relays->phases, slab, relays->slab_count));
+      ncx_gains_rejoin ();
+      relay (relays, slab, true);
+      ncx_message_push ();
+    }
+  ncx_message_drain ();
+}
+
 void
 ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
 {
@@ -145,7 +188,10 @@ ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
   for (int i = 0; i < plan->loose_count; i++)
     ncx_reach_share (&call->binding, plan->loose[i]);
   ncx_exchange_begin (plan);
-  run_own_points (call, plan);
+  if (call->binding.nest->flags & NCX_NEST_WAVEFRONT)
+    run_pipeline (call, plan);
+  else
+    run_own_points (call, plan);
   ncx_exchange_end (plan);
 }
 

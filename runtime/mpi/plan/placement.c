@@ -233,7 +233,7 @@ axis_to_deal (const struct ncx_binding *binding, int size)
   const int64_t *counts = binding->box.end;
   int axis = 0;
 
-  if (binding->nest->flags & NCX_NEST_ORDERED)
+  if (binding->nest->flags & (NCX_NEST_ORDERED | NCX_NEST_WAVEFRONT))
     return 0;
   for (int d = 1; d < NCX_MAX_BOX_RANK && counts[axis] < size; d++)
     if (counts[d] > counts[axis])
@@ -254,6 +254,7 @@ ncx_placement_deal (struct ncx_placement *placement,
     {
       /* The rows of a sparse matrix mostly need their neighbours' data.  */
       if (binding->nest->flags & NCX_NEST_UNEVEN
+          && !(binding->nest->flags & NCX_NEST_WAVEFRONT)
           && (!ncx_reach_has_tables (binding->nest)
               || ncx_reach_has_pointers (binding->nest)))
         side.cut.cycle = ncx_most (1, count / size / UNEVEN_CHUNKS);

@@ -439,6 +439,10 @@ ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
                int64_t work, int rank, int size)
 {
   ncx_plan_cast (plan, binding, work, rank, size);
+  if (plan->unspread == NCX_UNSPREAD_NONE
+      && binding->nest->flags & NCX_NEST_WAVEFRONT
+      && !ncx_relays_find (plan, binding, work))
+    plan->unspread = NCX_UNSPREAD_ORDERED;
   if (plan->unspread == NCX_UNSPREAD_NONE)
     ncx_plan_link (plan, binding);
 }
@@ -466,6 +470,7 @@ ncx_plan_release (struct ncx_plan *plan)
       release_demand (&plan->links[i].theirs);
     }
   ncx_portion_release (&plan->portion);
+  ncx_relays_release (&plan->relays);
   free (plan->roles);
   free (plan->reaches);
   free (plan->uses);

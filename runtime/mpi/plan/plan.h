@@ -10,6 +10,7 @@
 
 #include "mpi/plan/comb.h"
 #include "mpi/plan/portion.h"
+#include "mpi/plan/relays.h"
 
 enum
 {
@@ -94,6 +95,7 @@ struct ncx_plan
   /* The portion is one box, and this part of it needs nothing foreign.  */
   bool has_interior;
   struct ncx_box interior;
+  struct ncx_relays relays; /* Of a wavefront.  */
 
   int64_t effort; /* Footprints and runs looked at.  */
 };

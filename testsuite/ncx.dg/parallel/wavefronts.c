@@ -1,7 +1,7 @@
 /* Nests whose points follow those above and to the left, with bodies that are
    more than arithmetic on arrays.  Each refusal stands by a similar nest.  */
 /* { dg-same-as gcc } */
-/* { dg-runs threads } */
+/* { dg-runs threads ranks } */
 
 #include <math.h>
 #include <stdio.h>
