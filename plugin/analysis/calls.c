@@ -17,24 +17,6 @@
 #include "analysis/simplify.h"
 #include "libc/effects.h"
 
-/* May VALUE differ between iterations, if the loop leaves alone what it loads
-   from fixed places?  Values that have MARK are known not to.  */
-
-static bool
-varies (const struct ncx_body *body, struct ncx_value *value, int mark)
-{
-  const struct ncx_op *op = value->definition;
-  if (value->mark == mark || ncx_body_is_invariant (body, value))
-    return false;
-  if (!op || op->code == NCX_OP_PHI || op->code > NCX_OP_LOAD)
-    return true;
-  NCX_FOR_EACH (operand, op->operands)
-    if (varies (body, operand, mark))
-      return true;
-  value->mark = mark;
-  return false;
-}
-
 /* The function of the C library whose one state, a stream or a seed, all the
    calls that OP makes would share; or NULL.  */
 
@@ -44,10 +26,9 @@ ordered_callee (const struct ncx_body *body, const struct ncx_op *op)
   if (!op->summary->is_library || !op->name)
     return op->summary->stateful_callee;
   int state = ncx_libc_state_argument (op->name);
-  bool is_shared
-      = state == NCX_STATE_HIDDEN
-        || (state >= 0 && state < op->operands.count
-            && !varies (body, op->operands.at[state], ncx_mark_new ()));
+  bool is_shared = state == NCX_STATE_HIDDEN
+                   || (state >= 0 && state < op->operands.count
+                       && !ncx_value_varies (body, op->operands.at[state]));
   return is_shared ? op->name : NULL;
 }
 
@@ -60,7 +41,7 @@ looks_stateless (const struct ncx_body *body, const struct ncx_op *call)
   bool has_input = false, has_output = call->result || call->effects.count;
   NCX_FOR_EACH (operand, call->operands)
     {
-      bool is_own = varies (body, operand, ncx_mark_new ());
+      bool is_own = ncx_value_varies (body, operand);
       bool is_written = operand->type.kind == NCX_TYPE_POINTER
                         && operand_index < call->argument_count
                         && !(operand_index < 64
@@ -73,17 +54,14 @@ looks_stateless (const struct ncx_body *body, const struct ncx_op *call)
   return has_input && has_output;
 }
 
-/* Is it worth asking at the launch whether CALL's callee is confined?  */
-
-static bool
-may_be_confined (const struct ncx_body *body, const struct ncx_op *call)
+bool
+ncx_call_may_have_note (const struct ncx_body *body, const struct ncx_op *call)
 {
   return call->is_foreign && !body->root->is_automatic
          && call->argument_count <= NCX_SUMMARY_EXTENTS
          && (call->callee
-             || !varies (body, call->operands.at[call->argument_count],
-                         ncx_mark_new ()))
-         && looks_stateless (body, call);
+             || !ncx_value_varies (body,
+                                   call->operands.at[call->argument_count]));
 }
 
 static bool
@@ -131,12 +109,16 @@ ncx_plan_admit_calls (struct ncx_plan *plan)
   NCX_VECTOR (struct ncx_op *) confined = { 0 };
   NCX_FOR_EACH_OP (op, plan->body)
     if (op->code == NCX_OP_CALL
-        && (op->is_confined || may_be_confined (plan->body, op))
+        && (op->is_confined
+            || (ncx_call_may_have_note (plan->body, op)
+                && looks_stateless (plan->body, op)))
         && !plan->body->root->is_independent
         && !ordered_callee (plan->body, op))
       NCX_PUSH (confined, op);
   NCX_FOR_EACH (call, confined)
-    ncx_call_give_effects (plan->body, call);
+    ncx_call_give_effects (
+        plan->body, call,
+        (struct ncx_permission){ .reads = NCX_SUMMARY_ABORTS });
   NCX_FOR_EACH_OP (op, plan->body)
     if ((op->code == NCX_OP_CALL
          || (op->code == NCX_OP_RELEASE

@@ -5,6 +5,10 @@
 
 #include "analysis/plan.h"
 
+/* Is it worth asking at the launch whether CALL's callee is confined?  */
+bool ncx_call_may_have_note (const struct ncx_body *body,
+                             const struct ncx_op *call);
+
 /* False, with a refusal, unless the user's word covers every such call.  */
 bool ncx_plan_admit_calls (struct ncx_plan *plan);
 

@@ -15,6 +15,29 @@
 
 #include <string.h>
 
+/* Values that have MARK are known not to vary.  */
+
+static bool
+varies (const struct ncx_body *body, struct ncx_value *value, int mark)
+{
+  const struct ncx_op *op = value->definition;
+  if (value->mark == mark || ncx_body_is_invariant (body, value))
+    return false;
+  if (!op || op->code == NCX_OP_PHI || op->code > NCX_OP_LOAD)
+    return true;
+  NCX_FOR_EACH (operand, op->operands)
+    if (varies (body, operand, mark))
+      return true;
+  value->mark = mark;
+  return false;
+}
+
+bool
+ncx_value_varies (const struct ncx_body *body, struct ncx_value *value)
+{
+  return varies (body, value, ncx_mark_new ());
+}
+
 /* Can ADDRESS lead only to constants, nowhere, or to what lives in one trip?
  */
 
@@ -103,17 +126,11 @@ apply_roles (const struct ncx_body *body, struct ncx_op *call,
   call->returns_operand = reach->returns_operand;
 }
 
-/* The arguments through which a callee may read, and write.  */
-struct permission
-{
-  int64_t reads, writes;
-};
-
 /* Give CALL a further operand, ncx_callee_extent for ARGUMENT, and return its
    number.  */
 
 static int
-ask_callee (struct ncx_op *call, int argument, struct permission allowed)
+ask_callee (struct ncx_op *call, int argument, struct ncx_permission allowed)
 {
   struct ncx_op *question = ncx_op_new (
       NCX_OP_PURE,
@@ -157,42 +174,92 @@ is_passed_by_value (const struct ncx_op *call, int argument)
   return false;
 }
 
-/* Only what several iterations write needs an extent.  */
+/* Does BODY load members of the structure at ADDRESS, or with IS_WRITE store
+   to them?  */
+
+static bool
+uses_members (const struct ncx_body *body, struct ncx_value *address,
+              bool is_write)
+{
+  NCX_FOR_EACH_OP (op, body)
+    if (op->code == (is_write ? NCX_OP_STORE : NCX_OP_LOAD)
+        && op->effects.at[0]->is_member
+        && ncx_values_spelt_alike (ncx_address_anchor (op->operands.at[0]),
+                                   ncx_address_anchor (address)))
+      return true;
+  return false;
+}
+
+/* Is ADDRESS likely to be that of a table of settings, which the prototype
+   fails to call const?  */
+
+static bool
+looks_constant (const struct ncx_body *body, struct ncx_value *address)
+{
+  return !ncx_address_is_local (body, address)
+         && ncx_address_anchor (address) == ncx_value_strip (address)
+         && !ncx_value_varies (body, address)
+         && uses_members (body, address, false)
+         && !uses_members (body, address, true);
+}
+
+/* How far CALL may reach from its ARGUMENT.  Only what several iterations
+   write needs an extent.  A variable or an array that all of them pass is
+   taken whole, so the callee may use any subscripts.  */
+
+static struct ncx_effect
+bound_of (const struct ncx_body *body, struct ncx_op *call, int argument,
+          struct ncx_permission allowed)
+{
+  struct ncx_value *address = call->operands.at[argument];
+  int64_t offset;
+  const struct ncx_object *object
+      = ncx_address_split (address, &offset)->object;
+  if (is_unshared (body, address) || looks_constant (body, address)
+      || !is_array_written (body, address))
+    return (struct ncx_effect){ 0 };
+  if (object && object->size && !uses_members (body, address, false)
+      && !uses_members (body, address, true))
+    return (struct ncx_effect){ .offset = -offset, .size = object->size };
+  NCX_FOR_EACH (item, body->root->privates)
+    if (item->is_section
+        && ncx_values_spelt_alike (ncx_address_anchor (address),
+                                   ncx_address_anchor (item->address)))
+      return (struct ncx_effect){ 0 };
+  return (struct ncx_effect){ .size_operand
+                              = ask_callee (call, argument, allowed) };
+}
 
 static void
-apply_prototype (const struct ncx_body *body, struct ncx_op *call)
+apply_prototype (const struct ncx_body *body, struct ncx_op *call,
+                 struct ncx_permission allowed)
 {
-  struct permission allowed = { 0, 0 };
   for (int i = 0; i < call->argument_count; i++)
     if (call->operands.at[i]->type.kind == NCX_TYPE_POINTER
         && !is_passed_by_value (call, i))
-      allowed.reads |= INT64_C (1) << i;
-  allowed.writes = allowed.reads & ~(int64_t)call->const_operands;
+      {
+        allowed.reads |= INT64_C (1) << i;
+        if (!(call->const_operands >> i & 1)
+            && !looks_constant (body, call->operands.at[i]))
+          allowed.writes |= INT64_C (1) << i;
+      }
 
   for (int i = 0; i < call->argument_count; i++)
-    {
-      struct ncx_value *address = call->operands.at[i];
-      if (!(allowed.reads >> i & 1))
-        continue;
-      bool is_sized
-          = !is_unshared (body, address) && is_array_written (body, address);
-      add_effects (
-          body, call, i,
-          (struct ncx_effect){
-              .size_operand = is_sized ? ask_callee (call, i, allowed) : 0 },
-          allowed.writes >> i & 1);
-    }
+    if (allowed.reads >> i & 1)
+      add_effects (body, call, i, bound_of (body, call, i, allowed),
+                   allowed.writes >> i & 1);
   ask_callee (call, NCX_NONE, allowed);
 }
 
 void
-ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call)
+ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call,
+                       struct ncx_permission allowed)
 {
   uint32_t traits = call->summary->traits;
   struct ncx_libc_reach reach;
   if (call->is_foreign)
     {
-      apply_prototype (body, call);
+      apply_prototype (body, call, allowed);
       traits = 0;
     }
   else if (!call->summary->is_library)

@@ -5,8 +5,21 @@
 
 #include "model/body.h"
 
+/* What the note of a callee in another file may say, as in struct
+   ncx_stored_summary.  */
+struct ncx_permission
+{
+  int64_t reads, writes;
+};
+
+/* May VALUE differ between iterations, if the loop leaves alone what it loads
+   from fixed places?  */
+bool ncx_value_varies (const struct ncx_body *body, struct ncx_value *value);
+
 /* Turn the confined CALL into an access to what its arguments point into.  The
-   calls of BODY must be taken in their order.  */
-void ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call);
+   calls of BODY must be taken in their order.  A callee in another file is
+   ALLOWED so much beside that.  */
+void ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call,
+                            struct ncx_permission allowed);
 
 #endif

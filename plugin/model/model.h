@@ -189,6 +189,7 @@ struct ncx_op
   /* Of a call whose callee may have a summary in its object: its address, or
      if that is an operand, NULL; and how many operands are arguments.  */
   bool is_foreign;
+  bool has_state; /* That callee may use static variables of its own file.  */
   struct ncx_value *callee;
   int argument_count;
   bool is_quiet; /* A comparison that raises nothing for a NaN.  */

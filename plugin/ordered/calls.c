@@ -1,10 +1,16 @@
 /* The calls that an ordered stage may make: the C library's random generators
    and its output.  Their hidden state orders them among themselves, and what
    they do through a pointer is an access like any other.  Any stage may also
-   make confined calls.  */
+   make confined calls, and calls into other files whose notes the launch
+   checks.  Those may have a hidden state too:
+
+       u = uniform (&seed);     in order, because all trips write `seed'
+       u = uniform ();          in order, as it must keep a state in its file
+ */
 
 #include "ordered/steps.h"
 
+#include "analysis/calls.h"
 #include "analysis/confined-calls.h"
 #include "analysis/simplify.h"
 #include "libc/effects.h"
@@ -24,6 +30,19 @@ calls_library (const struct ncx_op *op)
          && op->summary->is_library && ncx_libc_find (op->name);
 }
 
+/* Has the CALL into another file nothing but a state to make its results
+   differ?  */
+
+static bool
+needs_state (const struct ncx_body *body, const struct ncx_op *call)
+{
+  NCX_FOR_EACH (operand, call->operands)
+    if (operand->type.kind == NCX_TYPE_POINTER
+        || ncx_value_varies (body, operand))
+      return false;
+  return call->callee && call->result;
+}
+
 /* Formatting into a buffer counts as output, since it follows the locale of
    the calling thread.  */
 
@@ -31,7 +50,7 @@ int
 ncx_op_ordered_state (const struct ncx_op *op)
 {
   if (!calls_library (op))
-    return 0;
+    return op->has_state ? NCX_ORDERED_STATE : 0;
   if (is_named (op, "rand") || is_named (op, "random"))
     return NCX_ORDERED_RANDOM;
   if (is_named (op, "drand48") || is_named (op, "lrand48")
@@ -95,10 +114,18 @@ admit_call (const struct ncx_body *body, struct ncx_op *call, bool has_output)
       add_effects (call);
       return true;
     }
-  if (!call->is_confined
-      || (has_output && call->summary->traits & NCX_MAY_ABORT))
+  if (call->is_confined ? has_output && call->summary->traits & NCX_MAY_ABORT
+                        : !ncx_call_may_have_note (body, call))
     return false;
-  ncx_call_give_effects (body, call);
+  call->has_state = call->is_foreign && needs_state (body, call);
+  ncx_call_give_effects (
+      body, call,
+      (struct ncx_permission){ has_output ? 0 : NCX_SUMMARY_ABORTS,
+                               call->has_state ? NCX_SUMMARY_STATE : 0 });
+  /* A callee that yields nothing is there for effects that no note allows.  */
+  if (call->is_foreign && !call->result && !ncx_op_writes (call))
+    return false;
+  call->sets_errno |= call->is_foreign;
   return !call->stores_address
          && !(call->result && call->result->type.kind == NCX_TYPE_POINTER);
 }

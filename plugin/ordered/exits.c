@@ -3,7 +3,9 @@
    An exit in the lead-in is known before any work is done for later trips.
    Any other is found while those are under way.  They are then undone from a
    log, which is enough only if they can do no harm: they must not fault on
-   data that the program would never have looked at.
+   data that the program would never have looked at.  So a subscript or a
+   divisor that comes from data is checked first, and the chunk is given up if
+   it is bad.  The user's loop then finds out whether that trip is reached.
 
    Tests: testsuite/ncx.dg/ordered/exits.c.  */
 
@@ -72,30 +74,68 @@ ignores_data (const struct ncx_body *body, struct ncx_value *value, int mark)
   return true;
 }
 
-/* Can OP run in a trip that the program never reaches?  The runtime checks the
-   bounds of shared accesses.  */
+static bool
+has_plain_counts (const struct ncx_loop *loop)
+{
+  return !loop->parent
+         || (ncx_loop_has_plain_count (loop)
+             && has_plain_counts (loop->parent));
+}
+
+/* The runtime bounds the shared accesses that need no check.  */
+
+bool
+ncx_effect_needs_check (const struct ncx_body *body, const struct ncx_op *op,
+                        const struct ncx_effect *effect)
+{
+  const struct ncx_reference *reference = effect->reference;
+  int mark = ncx_mark_new ();
+  if (ncx_effect_is_shared (effect))
+    return !ncx_poly_is_affine (reference->address)
+           || !ncx_poly_is_affine (reference->size)
+           || !has_plain_counts (op->block->loop);
+  return !(effect->size || effect->size_operand)
+         || !ignores_data (body, op->operands.at[effect->operand], mark)
+         || !ignores_data (body, op->operands.at[effect->size_operand], mark);
+}
+
+/* Is it known which storage EFFECT, of OP, has to stay in?  */
 
 static bool
-is_harmless (const struct ncx_body *body, const struct ncx_op *op)
+can_check (const struct ncx_op *op, const struct ncx_effect *effect)
 {
-  int mark = ncx_mark_new ();
-  if (op->code == NCX_OP_BULK && op->is_confined)
+  const struct ncx_reference *reference = effect->reference;
+  if (!effect->size)
+    return false;
+  if (reference)
+    return reference->home
+           && (!reference->private_array || reference->private_array->low);
+  const struct ncx_object *local
+      = ncx_address_anchor (op->operands.at[effect->operand])->object;
+  return local && local->size;
+}
+
+/* Can NODE run in a trip that the program never reaches, perhaps after a
+   check? A function of the user's might not end.  */
+
+static bool
+make_harmless (const struct ncx_body *body, struct ncx_node *node)
+{
+  const struct ncx_op *op = node->op;
+  if (op->is_foreign || (op->code == NCX_OP_BULK && op->is_confined))
     return false;
   NCX_FOR_EACH (effect, op->effects)
-    if (effect->reference
-            ? !ncx_poly_is_affine (effect->reference->address)
-                  || !ncx_poly_is_affine (effect->reference->size)
-            : !(effect->size || effect->size_operand)
-                  || !ignores_data (body, op->operands.at[effect->operand],
-                                    mark)
-                  || !ignores_data (
-                      body, op->operands.at[effect->size_operand], mark))
-      return false;
+    if (ncx_effect_needs_check (body, op, effect))
+      {
+        if (!can_check (op, effect))
+          return false;
+        node->is_checked = true;
+      }
   if (op->code == NCX_OP_DIVIDE || op->code == NCX_OP_REMAINDER)
-    return ncx_body_is_invariant (body, op->operands.at[1]);
+    node->is_checked = op->operands.at[1]->kind != NCX_VALUE_CONSTANT;
   if (op->code == NCX_OP_ALLOCATE)
-    return !op->result || ignores_data (body, op->result, mark);
-  return !op->is_call || op->name; /* A function of the user might not end.  */
+    return !op->result || ignores_data (body, op->result, ncx_mark_new ());
+  return !op->is_call || op->name;
 }
 
 /* Would the user's loop repeat an effect of the lead-in, if it took over at
@@ -109,13 +149,24 @@ follows_effect (const struct ncx_ordered_plan *ordered,
     {
       const struct ncx_op *op = node->op;
       if (node->stage == NCX_LEAD_IN
-          && (op->code == NCX_OP_CALL
+          && (op->code == NCX_OP_CALL || op->has_state
               || (ncx_op_writes (op)
                   && ncx_op_is_shared (ordered->plan->body, op)))
           && !ncx_op_precedes (exit->op, op))
         return true;
     }
   return false;
+}
+
+/* Does a stage before the tail write a log in BLOCK?  */
+
+static bool
+fills_log (const struct ncx_trip_block *block)
+{
+  NCX_FOR_EACH (node, block->ops)
+    if (node->op->code == NCX_OP_TERM && node->stage != NCX_TAIL)
+      return true;
+  return block->transfers.count > 0;
 }
 
 /* Can one trip fill a log of any length?  */
@@ -126,12 +177,25 @@ logs_without_bound (const struct ncx_ordered_plan *ordered)
   int64_t last;
   NCX_FOR_EACH (block, ordered->blocks)
     for (const struct ncx_loop *loop = block->block->loop;
-         block->transfers.count && loop->parent; loop = loop->parent)
+         loop->parent && fills_log (block); loop = loop->parent)
       if (!loop->trips->counter
           || !ncx_poly_is_constant (loop->trips->counter->b, &last)
           || block->frequency > NCX_TERM_CAPACITY)
         return true;
   return false;
+}
+
+/* Can NODE take part, now that it is known which stages may be undone?  */
+
+static bool
+can_take_part (const struct ncx_ordered_plan *ordered, struct ncx_node *node)
+{
+  int state = ncx_op_ordered_state (node->op);
+  if (node->stage == NCX_TAIL)
+    return !(ordered->logs_stores[NCX_TAIL] && state);
+  if (ordered->flags & NCX_ORDERED_UNDOES && state == NCX_ORDERED_STATE)
+    return false;
+  return !ordered->speculates || make_harmless (ordered->plan->body, node);
 }
 
 bool
@@ -155,10 +219,7 @@ ncx_ordered_settle_exits (struct ncx_ordered_plan *ordered)
     }
 
   NCX_FOR_EACH (node, ordered->nodes)
-    if (node->stage == NCX_TAIL
-            ? ordered->logs_stores[NCX_TAIL] && ncx_op_ordered_state (node->op)
-            : ordered->speculates
-                  && !is_harmless (ordered->plan->body, node->op))
+    if (!can_take_part (ordered, node))
       return false;
   return true;
 }

@@ -10,6 +10,7 @@
 #include "ordered/steps.h"
 
 #include "analysis/simplify.h"
+#include "model/cost.h"
 
 /* An exit is tested ahead, in the lead-in, if that takes at most this fraction
    of a trip.  */
@@ -39,8 +40,9 @@ link_controls (const struct ncx_trip_block *block, struct ncx_node *node)
     ncx_node_link (branch, node);
 }
 
-/* Any stage can compute the root's inductions, so they depend on nothing.  A
-   phi elsewhere depends on the way by which its block was reached.  */
+/* Any stage can compute the root's inductions, so they depend on nothing.  Nor
+   does a sum whose terms are logged.  A phi elsewhere depends on the way by
+   which its block was reached.  */
 
 static void
 link_inputs (struct ncx_ordered_plan *ordered, struct ncx_node *node)
@@ -48,7 +50,8 @@ link_inputs (struct ncx_ordered_plan *ordered, struct ncx_node *node)
   const struct ncx_body *body = ordered->plan->body;
   const struct ncx_op *op = node->op;
   bool is_carried = op->code == NCX_OP_PHI && op->block == body->root->header;
-  if (is_carried && ncx_induction_of (op))
+  if (is_carried
+      && (ncx_induction_of (op) || op->operands.at[1] == op->result))
     return;
   node->is_ordered |= is_carried;
   link_controls (ordered->blocks.at[op->block->order], node);
@@ -123,6 +126,22 @@ tie_locals (const struct ncx_body *body, struct first_users *users,
   return true;
 }
 
+/* So does a scratch array; and a log of terms, which keeps their order.  */
+
+static void
+tie_buffers (const struct ncx_ordered_plan *ordered, struct first_users *users,
+             struct ncx_node *node)
+{
+  if (node->op->code == NCX_OP_TERM)
+    tie_by_key (users, ordered->term_logs.at[node->op->buffer], node);
+  NCX_FOR_EACH (effect, node->op->effects)
+    if (effect->reference && effect->reference->private_array)
+      tie_by_key (users,
+                  ordered->swaps_scratch ? (const void *)ordered
+                                         : effect->reference->private_array,
+                  node);
+}
+
 bool
 ncx_ordered_link (struct ncx_ordered_plan *ordered)
 {
@@ -133,6 +152,7 @@ ncx_ordered_link (struct ncx_ordered_plan *ordered)
       link_inputs (ordered, node);
       if (!tie_locals (ordered->plan->body, &users, node))
         return false;
+      tie_buffers (ordered, &users, node);
       int state = ncx_op_ordered_state (node->op);
       node->is_ordered |= state != 0;
       if (state)
@@ -215,11 +235,17 @@ lead_with_exits (struct ncx_ordered_plan *ordered)
       move (node, NCX_LEAD_IN);
 }
 
-/* The lead-in is closed under sources, so no tail reaches into it.  */
+/* The lead-in is closed under sources, so no tail reaches into it.  A call
+   into another file that must keep its order is taken for a cheap generator;
+   the runtime finds out.  */
 
 void
 ncx_ordered_assign_stages (struct ncx_ordered_plan *ordered)
 {
+  NCX_FOR_EACH (node, ordered->nodes)
+    if (node->is_ordered && node->op->is_foreign)
+      node->cost = ordered->blocks.at[node->op->block->order]->frequency
+                   * NCX_COST_LIBRARY / 2;
   NCX_FOR_EACH (node, ordered->nodes)
     if (node->is_ordered && node->stage == NCX_WORK
         && can_lead (node, side_of (node, NCX_TAIL).cost - 1))

@@ -5,15 +5,14 @@
 #include "ordered/steps.h"
 
 #include "analysis/box.h"
+#include "analysis/calls.h"
 #include "analysis/carried/carried.h"
 #include "analysis/hoist.h"
+#include "analysis/memory/private-clause.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
 #include "model/verify.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 enum
 {
@@ -25,10 +24,9 @@ enum
   LEAST_WORK = 16,
   LEAST_RATIO = 2,
   LEAST_RATIO_ON_RANKS = 3, /* Where the logs travel too.  */
-  /* The cost of putting a store in the undo log, and of sending it too.  */
+  /* The cost of putting a store or a term in a log, and of sending a store. */
   LOGGING_COST = 2,
-  SENDING_COST = 8,
-  MOST_NAMES = 4 /* For one stage, in the report.  */
+  SENDING_COST = 8
 };
 
 static bool
@@ -45,7 +43,8 @@ admits_body (struct ncx_body *body)
          && ncx_ordered_admit_calls (body);
 }
 
-/* Would the serial stages leave enough to share, by the nodes so far?  */
+/* Would the serial stages and the logs, which the user's loop does without,
+   leave enough to share?  */
 
 static bool
 would_pay (const struct ncx_ordered_plan *ordered)
@@ -53,21 +52,31 @@ would_pay (const struct ncx_ordered_plan *ordered)
   int ratio = ordered->plan->body->root->is_for_ranks ? LEAST_RATIO_ON_RANKS
                                                       : LEAST_RATIO;
   return ordered->parallel_cost >= LEAST_WORK
-         && ordered->parallel_cost >= ratio * ordered->serial_cost;
+         && ordered->parallel_cost
+                >= ratio * (ordered->serial_cost + ordered->logging_cost);
 }
 
-/* What the logging of NODE's stores adds.  The user's loop has none of it, so
-   it counts as the serial stages do.  */
+/* Add to the costs those of NODE, which is in BLOCK.  The terms of a sum are
+   added one by one, and those of a scatter by many owners.  */
 
-static int64_t
-logging_cost (const struct ncx_ordered_plan *ordered,
-              const struct ncx_node *node)
+static void
+weigh_node (struct ncx_ordered_plan *ordered,
+            const struct ncx_trip_block *block, const struct ncx_node *node)
 {
-  const struct ncx_body *body = ordered->plan->body;
-  if (!ordered->logs_stores[node->stage] || node->op->code != NCX_OP_STORE
-      || !node->op->effects.at[0]->reference)
-    return 0;
-  return node->cost * (body->root->is_for_ranks ? SENDING_COST : LOGGING_COST);
+  const struct ncx_op *op = node->op;
+  if (node->stage == NCX_WORK)
+    ordered->parallel_cost += node->cost;
+  if (node->stage != NCX_WORK || node->runs_in[NCX_TAIL])
+    ordered->serial_cost += node->cost;
+  if (op->code == NCX_OP_TERM)
+    *(op->operands.count > 1 ? &ordered->logging_cost : &ordered->serial_cost)
+        += LOGGING_COST * block->frequency;
+  if (op->code == NCX_OP_STORE && ordered->logs_stores[node->stage]
+      && ncx_effect_is_shared (op->effects.at[0]))
+    ordered->logging_cost
+        += node->cost
+           * (ordered->plan->body->root->is_for_ranks ? SENDING_COST
+                                                      : LOGGING_COST);
 }
 
 /* Before the slices are made, this is the best that the costs can be.  */
@@ -75,19 +84,13 @@ logging_cost (const struct ncx_ordered_plan *ordered,
 static bool
 weigh (struct ncx_ordered_plan *ordered)
 {
-  ordered->parallel_cost = ordered->serial_cost = 0;
-  NCX_FOR_EACH (node, ordered->nodes)
-    if (node->stage == NCX_WORK)
-      {
-        ordered->parallel_cost += node->cost;
-        ordered->serial_cost += node->runs_in[NCX_TAIL] * node->cost;
-      }
-    else
-      ordered->serial_cost += node->cost;
-  NCX_FOR_EACH (node, ordered->nodes)
-    ordered->serial_cost += logging_cost (ordered, node);
+  ordered->parallel_cost = ordered->serial_cost = ordered->logging_cost = 0;
   NCX_FOR_EACH (block, ordered->blocks)
-    ordered->serial_cost += block->transfers.count * block->frequency;
+    {
+      NCX_FOR_EACH (node, block->ops)
+        weigh_node (ordered, block, node);
+      ordered->serial_cost += block->transfers.count * block->frequency;
+    }
   return would_pay (ordered);
 }
 
@@ -126,7 +129,8 @@ suit_ranks (struct ncx_ordered_plan *ordered)
   return true;
 }
 
-/* Is it known how many bytes to log, for each store that needs it?  */
+/* Is it known how many bytes to log, for each store that needs it?  The C
+   library may be told of more room than there is.  */
 
 static bool
 can_log_stores (const struct ncx_ordered_plan *ordered)
@@ -134,8 +138,9 @@ can_log_stores (const struct ncx_ordered_plan *ordered)
   NCX_FOR_EACH (node, ordered->nodes)
     NCX_FOR_EACH (effect, node->op->effects)
       if (ordered->logs_stores[node->stage] && effect->is_write
-          && effect->reference
-          && (effect->is_partial || !(effect->size || effect->size_operand)))
+          && ncx_effect_is_shared (effect)
+          && ((effect->is_partial && node->op->summary->is_library)
+              || !(effect->size || effect->size_operand)))
         return false;
   return true;
 }
@@ -157,10 +162,42 @@ add_results (struct ncx_ordered_plan *ordered, enum ncx_ordered_stage stage)
   return true;
 }
 
+/* The results of the sums come last.  */
+
+static void
+add_sums (struct ncx_ordered_plan *ordered)
+{
+  NCX_FOR_EACH (log, ordered->term_logs)
+    if (log->phi)
+      {
+        struct ncx_type type = log->phi->result->type;
+        struct ncx_carried *sum = ncx_carried_add (
+            ordered->plan, log->phi,
+            type.kind == NCX_TYPE_REAL ? NCX_MERGE_SUM : NCX_MERGE_ADD);
+        sum->buffer = log_index;
+        sum->take = type.size;
+      }
+}
+
+/* The flags that EFFECT of NODE gives to its access.  */
+
+static int
+access_flags (const struct ncx_ordered_plan *ordered,
+              const struct ncx_node *node, const struct ncx_effect *effect)
+{
+  if (!ordered->speculates || node->stage == NCX_TAIL)
+    return 0;
+  return ncx_effect_needs_check (ordered->plan->body, node->op, effect)
+             ? NCX_ACCESS_CHECKED
+             : NCX_ACCESS_SPECULATIVE;
+}
+
 static bool
 describe (struct ncx_ordered_plan *ordered)
 {
   struct ncx_plan *plan = ordered->plan;
+  add_sums (ordered);
+  plan->buffer_count = ordered->term_logs.count;
   ncx_plan_box_root (plan);
   ordered->description = ncx_plan_describe (plan);
   if (!ordered->description)
@@ -177,11 +214,33 @@ describe (struct ncx_ordered_plan *ordered)
       if (node->is_exit)
         nest->flags |= NCX_NEST_UNEVEN;
       NCX_FOR_EACH (effect, node->op->effects)
-        if (ordered->speculates && node->stage != NCX_TAIL
-            && effect->reference)
+        if (ncx_effect_is_shared (effect))
           accesses[ncx_plan_access_number (plan, effect->reference)].flags
-              |= NCX_ACCESS_SPECULATIVE;
+              |= access_flags (ordered, node, effect);
     }
+  return true;
+}
+
+/* Take out of the body the dependences that need no stage: those through
+   scratch, sums and scatters.  */
+
+static bool
+relieve_body (struct ncx_ordered_plan *ordered, bool is_counted)
+{
+  struct ncx_plan *plan = ordered->plan;
+  bool is_for_ranks = plan->body->root->is_for_ranks;
+  if (is_counted && !is_for_ranks)
+    ncx_privatise_named_scalars (plan);
+  if (!is_for_ranks)
+    ncx_ordered_log_sums (ordered);
+  ncx_plan_find_references (plan);
+  if (plan->references.count > MAX_REFERENCES
+      || !ncx_plan_require_callees (plan)
+      || !(is_for_ranks || ncx_ordered_privatise (ordered, is_counted)))
+    return false;
+  if (!is_for_ranks)
+    ncx_ordered_log_scatters (ordered);
+  ncx_body_check_step (plan->body, "logging terms");
   return true;
 }
 
@@ -203,12 +262,11 @@ analyse (struct ncx_ordered_plan *ordered, bool cautious)
       plan->body->may_end_at_once = true;
       return analyse (ordered, cautious);
     }
-  ncx_ordered_find_flow (ordered);
-  if (!weigh (ordered) || !ncx_ordered_link (ordered))
+  if (!relieve_body (ordered, is_counted))
     return false;
 
-  ncx_plan_find_references (plan);
-  if (plan->references.count > MAX_REFERENCES
+  ncx_ordered_find_flow (ordered);
+  if (!weigh (ordered) || !ncx_ordered_link (ordered)
       || !ncx_ordered_find_exits (ordered, is_counted)
       || !ncx_ordered_link_accesses (ordered, &pairs))
     return false;
@@ -240,51 +298,4 @@ ncx_ordered_plan_make (const struct ncx_function *function,
         break;
     }
   return NULL;
-}
-
-/* What the user calls the state that NODE keeps in order, or NULL.  */
-
-static const char *
-name_of (const struct ncx_node *node)
-{
-  const struct ncx_op *op = node->op;
-  if (op->code == NCX_OP_PHI && node->is_ordered)
-    return op->result->name ? ncx_value_describe (op->result) : NULL;
-  if (op->code == NCX_OP_CALL)
-    return op->text;
-  NCX_FOR_EACH (effect, op->effects)
-    if (effect->is_write && effect->reference)
-      return ncx_reference_describe (effect->reference);
-  return node->is_exit ? "an exit" : NULL;
-}
-
-/* TEXT, with the names of what is in STAGE after the words INTRODUCTION.  */
-
-static const char *
-add_names (const char *text, const struct ncx_ordered_plan *ordered,
-           enum ncx_ordered_stage stage, const char *introduction)
-{
-  const char *names = "";
-  int count = 0;
-  NCX_FOR_EACH (node, ordered->nodes)
-    {
-      const char *name = node->stage == stage ? name_of (node) : NULL;
-      if (name && !strstr (names, name) && count++ <= MOST_NAMES)
-        names = ncx_arena_format ("%s%s%s", names, *names ? ", " : "",
-                                  count > MOST_NAMES ? "and more" : name);
-    }
-  return count ? ncx_arena_format ("%s%s %s; ", text, introduction, names)
-               : text;
-}
-
-const char *
-ncx_ordered_plan_phrase (const struct ncx_ordered_plan *ordered)
-{
-  const char *text = add_names ("", ordered, NCX_LEAD_IN, "a lead-in has");
-  text = add_names (text, ordered, NCX_TAIL, "a tail has");
-  int64_t total = ordered->serial_cost + ordered->parallel_cost;
-  return ncx_arena_format (
-      "%s%sabout %" PRId64 "%% of it is serial", text,
-      ordered->speculates ? "iterations past an exit are undone; " : "",
-      (100 * ordered->serial_cost + total - 1) / total);
 }

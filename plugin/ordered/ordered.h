@@ -31,6 +31,9 @@ struct ncx_node
   enum ncx_ordered_stage stage;
   /* Its own stage, and later ones that repeat it to save a log entry.  */
   bool runs_in[NCX_ORDERED_STAGES];
+  /* Past an exit it might fault, so its addresses or its divisor are checked
+     first.  */
+  bool is_checked;
   int mark;
 };
 
@@ -56,19 +59,29 @@ struct ncx_transfer
   enum ncx_ordered_stage from, to;
 };
 
+/* The terms of one sum, or of the scatters to arrays of one element type.  */
+struct ncx_term_log
+{
+  struct ncx_op *phi;                /* Of a sum.  */
+  struct ncx_private_array *scatter; /* Otherwise.  */
+};
+
 struct ncx_ordered_plan
 {
   struct ncx_plan *plan; /* Its carried values are the stages' variables.  */
   struct ncx_description *description;
   NCX_VECTOR (struct ncx_trip_block *) blocks; /* By order.  */
   NCX_VECTOR (struct ncx_node *) nodes;
+  NCX_VECTOR (struct ncx_term_log *) term_logs; /* By buffer.  */
   int flags; /* A set of enum ncx_ordered_flag.  */
   int lead_results;
   bool has_stage[NCX_ORDERED_STAGES];
   bool logs_stores[NCX_ORDERED_STAGES]; /* In the undo log.  */
+  bool swaps_scratch;   /* An access may go to one of several such arrays.  */
   bool speculates;      /* The lead-in and the work may run past an exit.  */
   bool ends_in_lead_in; /* Whose exits come before all of its effects.  */
   int64_t parallel_cost, serial_cost;
+  int64_t logging_cost; /* Parallel too, but not in the user's loop.  */
 };
 
 /* NULL unless LOOP can be split so, with most of its time in the work.  */
@@ -79,6 +92,19 @@ ncx_ordered_plan_make (const struct ncx_function *function,
 /* The node of OP, which is in the loop.  */
 struct ncx_node *ncx_node_of (const struct ncx_ordered_plan *ordered,
                               const struct ncx_op *op);
+
+/* Does EFFECT go to memory that all chunks share?  */
+
+static inline bool
+ncx_effect_is_shared (const struct ncx_effect *effect)
+{
+  return effect->reference && !effect->reference->private_array;
+}
+
+/* Can EFFECT, of a checked node, go astray?  */
+bool ncx_effect_needs_check (const struct ncx_body *body,
+                             const struct ncx_op *op,
+                             const struct ncx_effect *effect);
 
 /* Is it known, without a look at any data, how often LOOP goes round?  */
 bool ncx_loop_has_plain_count (const struct ncx_loop *loop);

@@ -30,7 +30,7 @@ find_users (const struct ncx_ordered_plan *ordered)
       ((size_t)plan->references.count + 1) * sizeof *users);
   NCX_FOR_EACH (node, ordered->nodes)
     NCX_FOR_EACH (effect, node->op->effects)
-      if (effect->reference)
+      if (ncx_effect_is_shared (effect))
         {
           int number = ncx_plan_access_number (plan, effect->reference);
           NCX_PUSH (users[number].nodes, node);

@@ -14,6 +14,19 @@ bool ncx_ordered_admit_calls (struct ncx_body *body);
 /* The enum ncx_ordered_flag that names the hidden state of OP, or 0.  */
 int ncx_op_ordered_state (const struct ncx_op *op);
 
+/* scratch.c.  */
+
+/* Give each chunk its own copy of the scratch arrays.  IS_COUNTED says that
+   the loop has no exits but failed assertions.  */
+bool ncx_ordered_privatise (struct ncx_ordered_plan *ordered, bool is_counted);
+
+/* terms.c.  */
+
+/* Replace additions by terms for the runtime: those of the sums, and once the
+   references are known, those of the scatters.  */
+void ncx_ordered_log_sums (struct ncx_ordered_plan *ordered);
+void ncx_ordered_log_scatters (struct ncx_ordered_plan *ordered);
+
 /* flow.c.  */
 
 /* Make the blocks and the nodes, and find what controls each block.  */

@@ -260,7 +260,13 @@ try_stages (const struct walk *walk, const struct ncx_decision *decision)
       || walk->ordered || !may_be_split (decision->loop)
       || decision->plan->flags & NCX_NEST_REORDERS)
     return NULL;
-  return ncx_ordered_plan_make (walk->function, decision->loop);
+  struct ncx_ordered_plan *ordered
+      = ncx_ordered_plan_make (walk->function, decision->loop);
+  /* With nothing but work, they would fail just where the nest does.  */
+  return ordered && decision->description && !ordered->has_stage[NCX_LEAD_IN]
+                 && !ordered->has_stage[NCX_TAIL] && !ordered->term_logs.count
+             ? NULL
+             : ordered;
 }
 
 /* Might INNER, which is launched, keep many workers busy by itself?  */

@@ -8,6 +8,16 @@
        <advance the loop's variables by DONE trips, and take results>
        <the user's loop>
 
+   A value that the loop only adds to needs no tail.  A stage logs the terms,
+   and the runtime adds them in order.  The nest names each such log in the
+   TERMS of a result or of a group:
+
+     - A result whose MERGE is NCX_MERGE_SUM or NCX_MERGE_ADD is a sum.  Its
+       log has a union ncx_term_value for each term, and its TAKE is the size
+       of its variable, to which every step is rounded.
+     - A group with such a MERGE is the scatter to all arrays of one element
+       type.  Its log has a struct ncx_scatter_term for each.
+
    No stage ever takes an exit of the loop.  The run stops short of it, and the
    user's loop does the rest.  */
 
@@ -34,7 +44,25 @@ enum ncx_ordered_stage
 enum
 {
   NCX_UNDO_LOG = 3,
-  NCX_LOGS
+  NCX_FIRST_TERM_LOG /* The nest's TERM_BUFFER_COUNT logs of terms.  */
+};
+
+union ncx_term_value
+{
+  double real;
+  uint64_t integer;
+};
+
+struct ncx_scatter_term
+{
+  char *place;
+  union ncx_term_value value;
+};
+
+/* SIZE bytes from LOW.  */
+struct ncx_valid_addresses
+{
+  uintptr_t low, size;
 };
 
 struct ncx_undo
@@ -67,7 +95,9 @@ struct ncx_chunk
      past an exit gives up when that is below FIRST.  */
   const int64_t *void_from;
   int *errno_place; /* Of the thread that runs the stage.  */
-  struct ncx_log logs[NCX_LOGS];
+  struct ncx_log *logs;
+  const int64_t *shifts; /* Per group: its own scratch minus the array.  */
+  const struct ncx_valid_addresses *valid; /* Per NCX_ACCESS_CHECKED.  */
 };
 
 typedef void ncx_chunk_function (const int64_t *args, struct ncx_chunk *chunk);
@@ -80,14 +110,22 @@ enum ncx_ordered_flag
   NCX_ORDERED_PRINTS = 4, /* The tail must run on the calling thread.  */
   NCX_ORDERED_UNDOES = 8, /* A chunk may turn out void.  */
   /* Loops inside it are nests, which serve better if it has few trips.  */
-  NCX_ORDERED_HAS_NESTS = 16
+  NCX_ORDERED_HAS_NESTS = 16,
+  /* A stage calls a function of the user's that has a state of its own.  */
+  NCX_ORDERED_STATE = 32,
+  /* The user's loop may not run a whole trip afterwards, so the scratch of the
+     last chunk must be copied to its arrays.  */
+  NCX_ORDERED_KEEPS_SCRATCH = 64
 };
 
 enum
 {
   /* Beside enum ncx_access_flag: it may be made in trips past an exit, so all
      of its addresses must be shown to lie in one object.  */
-  NCX_ACCESS_SPECULATIVE = 256
+  NCX_ACCESS_SPECULATIVE = 1 << 16,
+  /* Likewise, but its addresses come from data.  The stage compares each with
+     the chunk's VALID, and gives the chunk up if it is not there.  */
+  NCX_ACCESS_CHECKED = 1 << 17
 };
 
 /* Run some first trips of NEST, and return how many.  STAGES has an entry for
@@ -99,8 +137,8 @@ int64_t ncx_ordered_run (void **state, const struct ncx_nest *nest,
                          int64_t work, int flags, int lead_results);
 
 /* Make room for SIZE bytes at NEXT in log number LOG, and return where NEXT
-   then is.  NULL, only under NCX_ORDERED_UNDOES, means that the log is too
-   long: the chunk is void.  */
+   then is.  NULL, only under NCX_ORDERED_UNDOES and before the tail, means
+   that the log is too long: the chunk is void.  */
 char *ncx_chunk_grow (struct ncx_chunk *chunk, int log, char *next,
                       size_t size);
 

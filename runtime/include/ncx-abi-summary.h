@@ -1,8 +1,9 @@
 /* The part of the contract in ncx-abi.h that concerns calls into other files.
 
-   A function that touches nothing but errno and what its arguments point into
-   gets an ELF note, which the linker gathers and the loader maps.  So a launch
-   can check a callee by its address alone, in any module.  */
+   A function that touches nothing but errno, what its arguments point into and
+   its file's static variables gets an ELF note, which the linker gathers and
+   the loader maps.  So a launch can check a callee by its address alone, in
+   any module.  */
 
 #ifndef NCX_ABI_SUMMARY_H
 #define NCX_ABI_SUMMARY_H
@@ -20,13 +21,17 @@ enum
 {
   NCX_NOTE_SUMMARY = 1, /* The note's type.  */
   NCX_SUMMARY_EXTENTS = 16,
-  NCX_ANY_EXTENT = 4096 /* This one, or more, says nothing.  */
+  /* Beside the arguments in WRITES: it uses static variables that only its own
+     file can reach, as a random generator does.  */
+  NCX_SUMMARY_STATE = 1 << 16,
+  NCX_SUMMARY_ABORTS = 1 << 16, /* In READS: it has assertions.  */
+  NCX_ANY_EXTENT = 4096         /* This one, or more, says nothing.  */
 };
 
 struct ncx_stored_summary
 {
   int32_t function;                      /* Its distance from this member.  */
-  uint16_t reads, writes;                /* A bit for each argument.  */
+  uint32_t reads, writes;                /* A bit for each argument.  */
   uint16_t extents[NCX_SUMMARY_EXTENTS]; /* The bytes from each.  */
 };
 

@@ -1,17 +1,23 @@
-/* What both targets do for one call of a loop with ordered stages: its safety
-   test, the choice of whether it is large enough to share, the limits on its
-   logs, and running it on this process's threads (pipeline.c).  */
+/* Where a loop with ordered stages enters the runtime, and what both targets
+   do for it: the safety test, the choice of whether it is large enough to
+   share, the limits on its logs, and running it on this process's threads
+   (pipeline.c).  */
 
 #include "ordered/call.h"
 
 #include <errno.h>
 #include <fenv.h>
+#include <stdlib.h>
 
 #include "core/environment.h"
+#include "core/fatal.h"
 #include "core/range.h"
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 #include "ordered/pipeline.h"
+#include "ordered/scratch.h"
+#include "profile/sampler.h"
+#include "threads/handlers.h"
 #include "threads/pool.h"
 #include "threads/run.h"
 #include "threads/stack.h"
@@ -49,29 +55,69 @@ stays_in_bounds (struct ncx_binding *binding, int index,
          && holds (bounds, bytes);
 }
 
-/* A loop with an exit may end long before its bound, so only some of its WORK
+/* The addresses at which the access at INDEX finds its array, or for a read,
+   any memory near it.  */
+
+static struct ncx_valid_addresses
+find_valid (struct ncx_binding *binding, int index)
+{
+  const struct ncx_access *access = ncx_binding_access (binding, index);
+  struct ncx_extent bounds = ncx_access_object (binding, index, true);
+  if (ncx_extent_is_everything (bounds)
+      && (access->flags & NCX_ACCESS_WRITE
+          || !ncx_storage_find_bounds (
+              ncx_binding_constant (binding, access->anchor), &bounds)))
+    return (struct ncx_valid_addresses){ 0, 0 };
+  return (struct ncx_valid_addresses){ bounds.low, bounds.high - bounds.low };
+}
+
+/* Can the access at INDEX do no harm past an exit?  */
+
+static bool
+is_harmless (struct ncx_ordered_call *call, int index,
+             const struct ncx_interval *values)
+{
+  int flags = ncx_binding_access (&call->binding, index)->flags;
+  if (flags & NCX_ACCESS_CHECKED)
+    call->valid[index] = find_valid (&call->binding, index);
+  return (!(flags & NCX_ACCESS_CHECKED) || call->valid[index].size)
+         && (!(flags & NCX_ACCESS_SPECULATIVE)
+             || stays_in_bounds (&call->binding, index, values));
+}
+
+static struct ncx_verdict
+unbounded_at (int line)
+{
+  return (struct ncx_verdict){ .fallback = NCX_FALLBACK_UNBOUNDED,
+                               .lines = { line, line } };
+}
+
+/* A loop with an exit may end long before its bound, so only some of its work
    is counted on to pay for the test.  */
 
 static struct ncx_verdict
-test (struct ncx_site *site, struct ncx_binding *binding, int64_t work)
+test (struct ncx_ordered_call *call)
 {
   const int64_t most_assumed = 1 << 25;
-  if (binding->nest->flags & NCX_NEST_UNEVEN)
-    work = ncx_min (work, most_assumed);
-  struct ncx_verdict verdict = ncx_safety_test (site, binding, work);
+  struct ncx_binding *binding = &call->binding;
+  const struct ncx_nest *nest = binding->nest;
+  struct ncx_verdict verdict = ncx_safety_test (
+      call->site, binding,
+      nest->flags & NCX_NEST_UNEVEN ? ncx_least (call->work, most_assumed)
+                                    : call->work);
   if (verdict.fallback)
     return verdict;
+
   struct ncx_interval values[NCX_MAX_AXES];
   ncx_walk_survey (binding, values);
-  for (int k = 0; k < binding->nest->accesses.count; k++)
-    {
-      const struct ncx_access *access = ncx_binding_access (binding, k);
-      if (access->flags & NCX_ACCESS_SPECULATIVE
-          && !stays_in_bounds (binding, k, values))
-        return (struct ncx_verdict){ .fallback = NCX_FALLBACK_UNBOUNDED,
-                                     .lines = { access->line, access->line } };
-    }
-  return verdict;
+  call->valid = ncx_allocate (nest->accesses.count + 1, sizeof *call->valid);
+  for (int k = 0; k < nest->accesses.count; k++)
+    if (!is_harmless (call, k, values))
+      return unbounded_at (ncx_binding_access (binding, k)->line);
+  return ncx_scratch_begin (&call->scratch, binding,
+                            call->flags & NCX_ORDERED_KEEPS_SCRATCH)
+             ? verdict
+             : unbounded_at (nest->line);
 }
 
 /* A floating-point trap would come in the wrong order, or past an exit.  */
@@ -84,7 +130,7 @@ ncx_ordered_is_safe (struct ncx_ordered_call *call)
       ncx_profile_count (call->site->line, NCX_COUNT_IN_PLACE, 1);
       return false;
     }
-  struct ncx_verdict verdict = test (call->site, &call->binding, call->work);
+  struct ncx_verdict verdict = test (call);
   if (verdict.fallback)
     ncx_site_fall_back (call->site, verdict.fallback, verdict.lines);
   return !verdict.fallback;
@@ -169,24 +215,36 @@ ncx_ordered_run_locally (struct ncx_ordered_call *call)
   return totals->parallel - logging + totals->serial / 2 + 1;
 }
 
-bool
-ncx_ordered_begin (struct ncx_ordered_call *call, void **state,
-                   const struct ncx_nest *nest, const int64_t *args)
-{
-  call->old_error = errno;
-  call->old_exceptions = fetestexcept (FE_ALL_EXCEPT);
-  call->site = ncx_site_get (state, nest);
-  ncx_profile_count (call->site->line, NCX_COUNT_CALLS, 1);
-  errno = call->old_error;
-  return ncx_binding_init (&call->binding, nest, args);
-}
-
 int64_t
-ncx_ordered_end (struct ncx_ordered_call *call)
+ncx_ordered_run (void **state, const struct ncx_nest *nest,
+                 ncx_chunk_function *const *stages, const int64_t *args,
+                 struct ncx_result *results, int64_t work, int flags,
+                 int lead_results)
 {
-  ncx_binding_release (&call->binding);
-  if (call->totals.exceptions)
-    fesetexcept (call->totals.exceptions);
-  errno = call->totals.error ? call->totals.error : call->old_error;
-  return call->totals.trips;
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
+  struct ncx_ordered_call call
+      = { .state = state,
+          .stages = stages,
+          .results = results,
+          .work = work,
+          .flags = flags,
+          .lead_results = lead_results,
+          .old_error = errno,
+          .old_exceptions = fetestexcept (FE_ALL_EXCEPT) };
+  call.site = ncx_site_get (state, nest);
+  ncx_profile_count (call.site->line, NCX_COUNT_CALLS, 1);
+  if (ncx_binding_init (&call.binding, nest, args))
+    {
+      if (ncx_handlers_that_jump ())
+        ncx_profile_count (call.site->line, NCX_COUNT_IN_PLACE, 1);
+      else
+        ncx_ordered_offer (&call);
+      ncx_scratch_end (call.scratch);
+      free (call.valid);
+      ncx_binding_release (&call.binding);
+    }
+  if (call.totals.exceptions)
+    fesetexcept (call.totals.exceptions);
+  errno = call.totals.error ? call.totals.error : call.old_error;
+  return call.totals.trips;
 }

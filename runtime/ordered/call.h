@@ -12,11 +12,13 @@ struct ncx_ordered_totals
   int64_t parallel, serial; /* Their nanoseconds in work, and otherwise.  */
   int64_t logged;           /* The bytes in their logs.  */
   int error, exceptions;    /* What they leave in errno, or 0; their flags.  */
+  int64_t error_trip;
 };
 
 struct ncx_ordered_call
 {
   /* As for ncx_ordered_run.  */
+  void **state;
   ncx_chunk_function *const *stages;
   struct ncx_result *results;
   int64_t work;
@@ -25,18 +27,17 @@ struct ncx_ordered_call
   struct ncx_site *site;
   struct ncx_binding binding;
   int old_error, old_exceptions;
+  /* Once it is known to be safe.  */
+  struct ncx_valid_addresses *valid;   /* By access.  */
+  struct ncx_ordered_scratch *scratch; /* NULL if it has none.  */
   /* If chunks can be undone, the most bytes in a log, and in an undo log.  */
   size_t most_logged, most_undone;
   struct ncx_ordered_totals totals;
 };
 
-/* Fill in the rest of CALL, which has its first members.  False if it has no
-   trips; otherwise end it.  */
-bool ncx_ordered_begin (struct ncx_ordered_call *call, void **state,
-                        const struct ncx_nest *nest, const int64_t *args);
-
-/* Hand the totals' errno and flags to the program, and return their trips.  */
-int64_t ncx_ordered_end (struct ncx_ordered_call *call);
+/* Run some first trips of CALL if that pays, and fill in its totals.  Each
+   target has its own.  */
+void ncx_ordered_offer (struct ncx_ordered_call *call);
 
 /* Has CALL enough to share among so many WORKERS?  */
 bool ncx_ordered_is_large (const struct ncx_ordered_call *call, int workers);

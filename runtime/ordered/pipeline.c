@@ -1,21 +1,31 @@
 /* Each thread opens the next chunk by running its lead-in, under a lock, and
-   then does its work.  Chunks are closed in order, by running their tails:
+   then does its work.  The chunks then pass a row of stations, each in order.
+   At the first they run their tails and add to their sums:
 
        thread 0:  L0 WWWWWW T0 L2 WWWWWW T2
        thread 1:     L1 WWWWWW T1 L3 WWWWWW T3
 
+   Each further station owns a share of the cache lines that scatters add to
+   (terms.c), so as many chunks can be adding as there are owners:
+
+       thread 0:  WWWWWW T A0 A1 A2
+       thread 1:   WWWWWW T   A0 A1 A2
+       thread 2:    WWWWWW T     A0 A1 A2
+
    So threads fall into step, and logs stay in the cache that they were written
-   to.  A thread whose turn is slow to come leaves its chunk for whoever closes
-   the one before, and opens another.  Output is the calling thread's alone.
+   to.  A thread whose turn is slow to come parks its chunk for whoever finds
+   that it has come, and opens another.  Output is the calling thread's alone.
 
    Tests: testsuite/ncx.dg/ordered.  */
 
 #include "ordered/pipeline.h"
 
+#include <string.h>
+
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "core/range.h"
-#include "ordered/chunk.h"
+#include "ordered/terms.h"
 #include "profile/profile.h"
 #include "threads/pool.h"
 #include "threads/wait.h"
@@ -29,17 +39,28 @@ enum
   HANDOVER_TIME = 4000,
   CHUNK_BYTES = 256 << 10, /* Of logs, which should stay in the cache.  */
   SHORT_LOG = 4096,        /* Not worth waiting for, to keep it local.  */
+  /* A thread spends less time on adding terms than on finding and logging
+     them, so this many keep one owner busy at most.  */
+  THREADS_PER_OWNER = 2,
   /* The serial share is judged after so many nanoseconds.  */
   EVIDENCE_TIME = 4000000
+};
+
+struct station
+{
+  _Alignas(
+      64) _Atomic int64_t turn; /* The number of the next chunk to pass. */
+  int64_t terms;                /* That have been added here.  */
 };
 
 struct pipeline
 {
   const struct ncx_ordered_call *call;
-  int threads, capacity;
+  int threads, capacity, owners;
+  struct station *stations;         /* One more than there are owners.  */
   struct ncx_chunk_record *records; /* CHUNKS_PER_THREAD for each thread.  */
-  /* By number, modulo CAPACITY: the open chunks whose work is done.  */
-  struct ncx_chunk_record *_Atomic *ready;
+  /* By number, modulo CAPACITY: the chunks that wait with no thread.  */
+  struct ncx_chunk_record *_Atomic *parked;
 
   _Alignas(64) _Atomic int64_t void_from;
   atomic_bool is_over; /* No more chunks are opened.  */
@@ -48,9 +69,7 @@ struct pipeline
   int64_t opened, next_trip;
   _Atomic int64_t chunk_trips;
 
-  _Alignas(64) atomic_bool is_closing;
-  _Atomic int64_t closed, closed_trips;
-  struct ncx_ordered_totals totals;
+  _Alignas(64) struct ncx_ordered_totals totals;
 };
 
 static bool
@@ -62,7 +81,7 @@ try_lock (atomic_bool *lock)
 static struct ncx_chunk_record *_Atomic *
 place_of (const struct pipeline *pipeline, int64_t number)
 {
-  return &pipeline->ready[number % pipeline->capacity];
+  return &pipeline->parked[number % pipeline->capacity];
 }
 
 /* Run a STAGE of RECORD, and tell the other threads if the loop ends in it. */
@@ -93,90 +112,163 @@ find_free_record (const struct pipeline *pipeline, int thread)
   return NULL;
 }
 
-/* Make RECORD the next chunk, run its lead-in, and return its number; or -1 if
-   that cannot be done now.  Chunks shrink at the end, to finish together.  */
+/* Make RECORD the next chunk and run its lead-in, if that can be done now.
+ * Chunks shrink at the end, to finish together.  */
 
-static int64_t
+static bool
 open_chunk (struct pipeline *pipeline, struct ncx_chunk_record *record)
 {
+  ncx_chunk_prepare (record, pipeline->call);
   if (!try_lock (&pipeline->is_opening))
-    return -1;
-  int64_t number = pipeline->is_over ? -1 : pipeline->opened++;
-  if (number >= 0)
+    return false;
+  bool opens = !pipeline->is_over;
+  if (opens)
     {
+      record->number = pipeline->opened++;
+      record->station = 0;
       int64_t first = pipeline->next_trip;
       int64_t left = pipeline->call->binding.points - first;
       pipeline->next_trip += (int64_t)ncx_min (
           pipeline->chunk_trips, (left - 1) / pipeline->threads / 2 + 1);
       record->is_in_use = true;
       record->chunk.void_from = (const int64_t *)&pipeline->void_from;
-      ncx_chunk_begin (record, pipeline->call, first, pipeline->next_trip);
+      ncx_chunk_begin (record, first, pipeline->next_trip);
       run_stage (pipeline, record, NCX_LEAD_IN);
       if (pipeline->next_trip == pipeline->call->binding.points)
         pipeline->is_over = true;
     }
   pipeline->is_opening = false;
-  return number;
+  return opens;
 }
 
-/* Add RECORD, which is closed, to the totals.  */
+/* Add RECORD, which is at the last station, to the totals.  */
 
 static void
 commit (struct pipeline *pipeline, const struct ncx_chunk_record *record)
 {
   struct ncx_ordered_totals *totals = &pipeline->totals;
   ncx_chunk_commit (record, totals);
-  pipeline->closed_trips = totals->trips;
   if (ncx_settings.min_work && totals->serial > 4 * totals->parallel
       && totals->serial > EVIDENCE_TIME)
     pipeline->is_over = true;
 }
 
-/* The chunk whose turn it is, if its work is done and it is not void.  */
-
-static struct ncx_chunk_record *
-next_to_close (const struct pipeline *pipeline)
+static bool
+has_turn (const struct pipeline *pipeline,
+          const struct ncx_chunk_record *record)
 {
-  struct ncx_chunk_record *record = *place_of (pipeline, pipeline->closed);
-  return record && record->chunk.first < pipeline->void_from ? record : NULL;
+  return pipeline->stations[record->station].turn == record->number;
 }
 
-/* Close all chunks that can be, unless another thread is doing so.  That one
-   looks again after it has let go of the lock.  */
+/* May THREAD take RECORD through its next station, once it has the turn?  */
 
-static void
-close_chunks (struct pipeline *pipeline)
+static bool
+may_serve (const struct pipeline *pipeline,
+           const struct ncx_chunk_record *record, int thread)
 {
-  while (pipeline->closed_trips != pipeline->void_from
-         && *place_of (pipeline, pipeline->closed)
-         && try_lock (&pipeline->is_closing))
+  return thread == 0 || record->station > 0
+         || !(pipeline->call->flags & NCX_ORDERED_PRINTS);
+}
+
+/* Do what RECORD has to do at its station.  The time of adding terms counts as
+   serial only if one owner has them all.  False if the chunk is void.  */
+
+static bool
+pass_station (struct pipeline *pipeline, struct ncx_chunk_record *record)
+{
+  int station = record->station;
+  if (station == 0)
+    run_stage (pipeline, record, NCX_TAIL);
+  if (record->chunk.outcome == NCX_CHUNK_VOID)
+    return false;
+
+  int64_t start = ncx_clock ();
+  if (station == 0)
+    ncx_sums_add (record);
+  else
+    pipeline->stations[station].terms
+        += ncx_scatters_add (record, station - 1, pipeline->owners);
+  ncx_chunk_charge (
+      record, station && pipeline->owners > 1 ? NCX_WORK : NCX_TAIL, start);
+  if (station == pipeline->owners)
+    commit (pipeline, record);
+  pipeline->stations[station].turn++;
+  return true;
+}
+
+/* Give the chunks before RECORD up to PATIENCE nanoseconds to pass its
+   station.  */
+
+static bool
+await_turn (const struct pipeline *pipeline,
+            const struct ncx_chunk_record *record, int64_t patience)
+{
+  if (has_turn (pipeline, record))
+    return true;
+  for (int64_t deadline = ncx_clock () + patience; ncx_clock () < deadline;)
+    if (has_turn (pipeline, record))
+      return true;
+  return false;
+}
+
+/* Take RECORD, which THREAD holds, through as many stations as it can pass,
+   and then free it or park it.  Return whether it has passed any.  */
+
+static bool
+advance (struct pipeline *pipeline, struct ncx_chunk_record *record,
+         int thread, int64_t patience)
+{
+  int first = record->station;
+  while (may_serve (pipeline, record, thread)
+         && await_turn (pipeline, record, patience)
+         && pass_station (pipeline, record))
     {
-      struct ncx_chunk_record *record = next_to_close (pipeline);
-      if (record)
-        run_stage (pipeline, record, NCX_TAIL);
-      if (record && record->chunk.outcome != NCX_CHUNK_VOID)
+      if (record->station == pipeline->owners)
         {
-          commit (pipeline, record);
-          *place_of (pipeline, pipeline->closed) = NULL;
-          pipeline->closed++;
           record->is_in_use = false;
+          return true;
         }
-      pipeline->is_closing = false;
+      /* Only now, since the tail may have logged terms too.  */
+      if (record->station++ == 0)
+        ncx_scatters_sort (record, pipeline->owners);
+    }
+  bool has_moved = record->station != first;
+  *place_of (pipeline, record->number) = record;
+  return has_moved;
+}
+
+/* Advance the parked chunks from NUMBER on, for as long as each can move.  */
+
+static bool
+resume (struct pipeline *pipeline, int64_t number, int thread)
+{
+  for (int64_t next = number;; next++)
+    {
+      struct ncx_chunk_record *_Atomic *place = place_of (pipeline, next);
+      struct ncx_chunk_record *record = *place;
+      if (!record || !has_turn (pipeline, record)
+          || !may_serve (pipeline, record, thread)
+          || !atomic_compare_exchange_strong (place, &record, NULL)
+          || !advance (pipeline, record, thread, 0))
+        return next > number;
     }
 }
 
-/* Give the chunks before NUMBER a little time to close.  */
+/* Do the work of RECORD, which THREAD has opened, and see it on its way.  */
 
 static void
-await_turn (const struct pipeline *pipeline,
-            const struct ncx_chunk_record *record, int64_t number)
+work_on (struct pipeline *pipeline, struct ncx_chunk_record *record,
+         int thread)
 {
-  if (ncx_chunk_logged (record) < SHORT_LOG
-      || pipeline->call->flags & NCX_ORDERED_PRINTS)
-    return;
-  int64_t deadline = ncx_clock () + record->times[NCX_WORK] / 4;
-  while (pipeline->closed != number && ncx_clock () < deadline)
-    continue;
+  int64_t number = record->number;
+  run_stage (pipeline, record, NCX_WORK);
+  pipeline->chunk_trips = ncx_chunk_fitting_trips (
+      record, CHUNK_TIME + (int64_t)HANDOVER_TIME * pipeline->threads,
+      CHUNK_BYTES);
+  advance (
+      pipeline, record, thread,
+      ncx_chunk_logged (record) < SHORT_LOG ? 0 : record->times[NCX_WORK] / 4);
+  resume (pipeline, number + 1, thread);
 }
 
 /* All that THREAD does.  No thread returns before the loop is over, and the
@@ -188,24 +280,16 @@ take_part (void *data, int thread, int64_t first_item, int64_t end_item)
   (void)first_item;
   (void)end_item;
   struct pipeline *pipeline = data;
-  bool closes = thread == 0 || !(pipeline->call->flags & NCX_ORDERED_PRINTS);
   for (int spins = 0; !pipeline->is_over;)
     {
       struct ncx_chunk_record *record = find_free_record (pipeline, thread);
-      int64_t number = record ? open_chunk (pipeline, record) : -1;
-      if (number >= 0)
-        {
-          run_stage (pipeline, record, NCX_WORK);
-          pipeline->chunk_trips = ncx_chunk_fitting_trips (
-              record, CHUNK_TIME + (int64_t)HANDOVER_TIME * pipeline->threads,
-              CHUNK_BYTES);
-          await_turn (pipeline, record, number);
-          *place_of (pipeline, number) = record;
-        }
-      int64_t closed = pipeline->closed;
-      if (closes)
-        close_chunks (pipeline);
-      if (number >= 0 || (closes && closed != pipeline->closed))
+      bool is_busy = record && open_chunk (pipeline, record);
+      if (is_busy)
+        work_on (pipeline, record, thread);
+      is_busy |= resume (pipeline, pipeline->stations[0].turn, thread);
+      is_busy |= resume (pipeline, pipeline->stations[pipeline->owners].turn,
+                         thread);
+      if (is_busy)
         spins = 0;
       else
         ncx_wait_step (&spins, NCX_USUAL_SPINS);
@@ -216,22 +300,27 @@ struct ncx_ordered_totals
 ncx_ordered_share (const struct ncx_ordered_call *call)
 {
   int threads = ncx_pool_size (), capacity = threads * CHUNKS_PER_THREAD;
+  int owners = ncx_nest_has_scatters (call->binding.nest)
+                   ? threads / THREADS_PER_OWNER
+                   : 0;
+  struct station stations[owners + 1];
+  memset (stations, 0, sizeof stations);
   struct pipeline pipeline
       = { .call = call,
           .threads = threads,
           .capacity = capacity,
-          .records = ncx_allocate (capacity, sizeof *pipeline.records),
-          .ready = ncx_allocate (capacity, sizeof *pipeline.ready),
+          .owners = owners,
+          .stations = stations,
+          .records = ncx_chunks_take (capacity),
+          .parked = ncx_allocate (capacity, sizeof *pipeline.parked),
           .void_from = INT64_MAX,
           .chunk_trips = ncx_ordered_first_trips (call, CHUNK_TIME) };
   ncx_pool_share (threads, true, take_part, &pipeline);
-  close_chunks (&pipeline);
+  resume (&pipeline, stations[owners].turn, 0);
 
-  while (pipeline.opened > pipeline.closed)
+  while (pipeline.opened > stations[owners].turn)
     ncx_chunk_undo (*place_of (&pipeline, --pipeline.opened));
-  for (int k = 0; k < capacity; k++)
-    ncx_chunk_release (&pipeline.records[k]);
-  free (pipeline.records);
-  free (pipeline.ready);
+  ncx_chunks_give_back ();
+  free (pipeline.parked);
   return pipeline.totals;
 }

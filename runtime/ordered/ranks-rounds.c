@@ -119,7 +119,8 @@ open_chunks (struct rounds *rounds)
       struct ncx_chunk_record *record
           = &rounds->chunks[rounds->opened++].record;
       record->chunk.void_from = &never;
-      ncx_chunk_begin (record, call, first, ncx_least (first + trips, end));
+      ncx_chunk_prepare (record, call);
+      ncx_chunk_begin (record, first, ncx_least (first + trips, end));
       ncx_chunk_run (record, NCX_LEAD_IN);
       if (record->chunk.outcome != NCX_CHUNK_WHOLE)
         break;
@@ -375,7 +376,10 @@ ncx_rounds_run (struct ncx_ordered_call *call)
 
   for (int k = 0; k < count; k++)
     {
-      ncx_chunk_release (&rounds.chunks[k].record);
+      for (int log = 0; log < rounds.chunks[k].record.log_count; log++)
+        free (rounds.chunks[k].record.chunk.logs[log].start);
+      free (rounds.chunks[k].record.chunk.logs);
+      free (rounds.chunks[k].record.old_results);
       free (rounds.chunks[k].runs);
     }
   for (int rank = 0; rank < ncx_world.size; rank++)

@@ -61,9 +61,9 @@ measure_access (struct ncx_binding *binding, int access,
          || hull->high - hull->low <= largest_guess;
 }
 
-static bool
-measure_group (struct ncx_binding *binding, int group,
-               struct ncx_extent *extent)
+bool
+ncx_group_measure (struct ncx_binding *binding, int group,
+                   struct ncx_extent *extent)
 {
   const struct ncx_nest *nest = binding->nest;
   *extent = (struct ncx_extent){ 0, 0 };
@@ -97,7 +97,7 @@ place_group (struct ncx_layout *layout, struct ncx_binding *binding, int g)
       = &NCX_TABLE (layout->nest, struct ncx_group, groups)[g];
   struct ncx_group_layout *place = &layout->groups[g];
   struct ncx_extent *extent = &place->extent;
-  if (!measure_group (binding, g, extent))
+  if (!ncx_group_measure (binding, g, extent))
     return NCX_FALLBACK_UNBOUNDED;
   if (group->merge == NCX_MERGE_SCRATCH)
     {

@@ -37,6 +37,11 @@ struct ncx_layout
   char *row_states; /* As in struct ncx_piece; all threads share them.  */
 };
 
+/* Find the bytes that the accesses of GROUP span.  False if they have no
+   bounds.  */
+bool ncx_group_measure (struct ncx_binding *binding, int group,
+                        struct ncx_extent *extent);
+
 /* Measure the groups of BINDING, or say why that fails.  Release LAYOUT either
    way.  */
 enum ncx_fallback ncx_layout_init (struct ncx_layout *layout,

@@ -13,23 +13,16 @@
 #include "analysis/memory/private-clause.h"
 #include "analysis/memory/redirect.h"
 #include "analysis/memory/trace.h"
+#include "analysis/memory/updates.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/carried/sums.h"
 
 #include <string.h>
 
-/* a[x] = a[x] OP term, perhaps computed in a wider type.  */
-struct update
-{
-  struct ncx_op *load, *operation, *store;
-  struct ncx_value *term;
-  NCX_VECTOR (struct ncx_op *) steps; /* The last is OPERATION.  */
-};
-
 struct updates
 {
-  NCX_VECTOR (struct update *) all;
+  NCX_VECTOR (struct ncx_element_update *) all;
   enum ncx_merge merge;
   struct ncx_type type;
 };
@@ -41,90 +34,8 @@ is_in (const struct ncx_effect *effect, const struct ncx_reference *sample)
          && ncx_references_share_home (effect->reference, sample);
 }
 
-/* The operation behind VALUE, through conversions that keep all of TYPE's
-   bits.  NULL if anything on the way has another user.  */
-
-static struct ncx_op *
-sole_source (const struct ncx_body *body, const struct ncx_value *value,
-             struct ncx_type type)
-{
-  for (;;)
-    {
-      struct ncx_op *op = value->definition;
-      if (!op || value->type.kind != type.kind || value->type.bits < type.bits
-          || ncx_body_is_invariant (body, value)
-          || ncx_body_count_uses (body, value) != 1)
-        return NULL;
-      if (op->code != NCX_OP_CONVERT)
-        return op;
-      value = op->operands.at[0];
-    }
-}
-
-/* Follow OPERATION down to UPDATE's load.  Integers may take several steps of
-   one kind, as in `a[x] + p - q'.  */
-
 static bool
-find_steps (const struct ncx_body *body, struct update *update,
-            struct ncx_op *operation)
-{
-  struct ncx_type type = update->load->result->type;
-  int merge = ncx_merge_of (operation);
-  if (merge < 0 || merge != ncx_merge_of (update->operation))
-    return false;
-  for (int side = 0; side < (operation->code == NCX_OP_SUBTRACT ? 1 : 2);
-       side++)
-    {
-      struct ncx_op *source
-          = sole_source (body, operation->operands.at[side], type);
-      if (source == update->load
-          || (source && merge < NCX_MERGE_MIN_SIGNED
-              && find_steps (body, update, source)))
-        {
-          NCX_PUSH (update->steps, operation);
-          update->term = operation->operands.at[!side];
-          return true;
-        }
-    }
-  return false;
-}
-
-/* Is there no loop on the way from FIRST to LAST?  Then what runs between them
-   also comes between them in the order of blocks.  */
-
-static bool
-leads_straight_to (const struct ncx_body *body, const struct ncx_block *first,
-                   const struct ncx_block *last)
-{
-  NCX_FOR_EACH (block, body->blocks)
-    if (block->order > first->order && block->order <= last->order
-        && block->loop != first->loop)
-      return false;
-  return ncx_block_dominates (first, last);
-}
-
-static struct update *
-match_update (const struct ncx_body *body, struct ncx_op *store,
-              struct ncx_op *load)
-{
-  struct ncx_type type = load->result->type;
-  struct ncx_op *operation = sole_source (body, store->operands.at[1], type);
-  if (!operation || !leads_straight_to (body, load->block, store->block)
-      || store->effects.at[0]->is_bit_field
-      || !ncx_types_equal (store->operands.at[1]->type, type)
-      || !ncx_values_same (load->operands.at[0], store->operands.at[0], NULL,
-                           NULL))
-    return NULL;
-
-  struct update *update = NCX_NEW (struct update);
-  *update = (struct update){ .load = load,
-                             .operation = operation,
-                             .store = store };
-  return find_steps (body, update, operation) ? update : NULL;
-}
-
-static bool
-add_update (struct updates *updates, struct update *update)
+add_update (struct updates *updates, struct ncx_element_update *update)
 {
   if (!update)
     return false;
@@ -157,7 +68,8 @@ find_updates (const struct ncx_body *body, const struct ncx_reference *sample,
         if (!is_in (effect, sample))
           continue;
         if (op->code != (load ? NCX_OP_STORE : NCX_OP_LOAD)
-            || (load && !add_update (updates, match_update (body, op, load))))
+            || (load
+                && !add_update (updates, ncx_update_match (body, op, load))))
           return false;
         load = load ? NULL : op;
       }
@@ -176,6 +88,17 @@ iterations_differ (const struct ncx_plan *plan, bool by_writes)
         && ncx_poly_depends_on (reference->address, counter))
       return true;
   return false;
+}
+
+/* Do the trips leave anything but their scratch behind?  */
+
+static bool
+has_other_results (const struct ncx_plan *plan)
+{
+  NCX_FOR_EACH (phi, plan->body->root->header->phis)
+    if (!ncx_induction_of (phi))
+      return true;
+  return iterations_differ (plan, true);
 }
 
 /* The bytes that ALLOCATION gives, or NULL.  */
@@ -436,7 +359,7 @@ privatise_scratch (struct ncx_plan *plan, const struct ncx_reference *sample)
                                          writes.count))
         return false;
     }
-  if (!is_read || !(iterations_differ (plan, true) || plan->carried.count))
+  if (!is_read || !has_other_results (plan))
     return false;
 
   make_private (plan, sample, NCX_MERGE_SCRATCH, 1);
@@ -453,9 +376,16 @@ ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample)
 static bool
 privatise_by_trace (struct ncx_plan *plan, const struct ncx_reference *sample)
 {
-  return sample->loop
-         && (iterations_differ (plan, true) || plan->carried.count)
+  return sample->loop && has_other_results (plan)
          && ncx_privatise_by_trace (plan, sample);
+}
+
+bool
+ncx_privatise_scratch (struct ncx_plan *plan,
+                       const struct ncx_reference *sample)
+{
+  return (sample->home && privatise_scratch (plan, sample))
+         || privatise_by_trace (plan, sample);
 }
 
 bool

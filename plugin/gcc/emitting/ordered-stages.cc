@@ -34,6 +34,13 @@ entry_size (const ncx_transfer *transfer)
   return ROUND_UP (transfer->value->type.size, 8);
 }
 
+size_t
+term_size (const ncx_op *term)
+{
+  return term->operands.count > 1 ? sizeof (ncx_scatter_term)
+                                  : sizeof (ncx_term_value);
+}
+
 /* How often a block of LOOP can run each time that LOOP is entered, if it is a
    short inner loop with few levels inside; otherwise 0.  */
 
@@ -70,6 +77,8 @@ public:
   tree build ();
 
 private:
+  tree declare (ncx_value *value) override;
+  tree shift (const ncx_private_array *array);
   tree member (size_t offset, tree type) const;
   tree log_member (int log, size_t offset) const;
   tree result_slot (const ncx_carried *carried) const;
@@ -79,11 +88,16 @@ private:
   void advance (int log, tree size);
   void reserve (int log, tree size);
   void read_logs (const ncx_trip_block *block);
-  void reserve_ahead (const ncx_loop *loop, int to);
+  size_t bytes_logged (const ncx_trip_block *block, int log) const;
+  void reserve_ahead (const ncx_loop *loop, int log);
   void write_logs (const ncx_trip_block *block);
   void log_store (const ncx_op *op, const ncx_effect *effect);
+  void log_term (const ncx_op *op);
+  void give_up_if (tree condition);
+  void check_address (const ncx_op *op, const ncx_effect *effect);
+  void check (const ncx_op *op);
   void track_heap (const ncx_op *op);
-  void visit (const ncx_op *op);
+  void visit (const ncx_node *node);
   void go (const ncx_block *from, const ncx_block *to) override;
   void give_up_if_void ();
   void add_ending (const ncx_trip_block *block);
@@ -95,11 +109,11 @@ private:
 
   const ncx_ordered_plan *m_ordered;
   ncx_ordered_stage m_stage;
-  tree m_trip, m_first, m_end, m_results;
+  tree m_trip, m_first, m_end, m_results, m_logs;
   /* Labels: before a trip and after it, after the last one, where the loop is
      left, and where the chunk is given up.  */
   tree m_top, m_bottom, m_done, m_left, m_void;
-  std::map<int, tree> m_cursors;
+  std::map<int, tree> m_cursors, m_shifts;
   /* The heap blocks of the present trip, or null once they are freed.  */
   std::vector<std::pair<const ncx_value *, tree>> m_heap;
   bool m_sets_errno = false;
@@ -117,9 +131,33 @@ stage_writer::stage_writer (const ncx_ordered_plan *ordered,
                     long_integer_type_node)),
       m_results (fetch (m_out.parameter (1), offsetof (ncx_chunk, results),
                         ptr_type_node)),
+      m_logs (fetch (m_out.parameter (1), offsetof (ncx_chunk, logs),
+                     ptr_type_node)),
       m_top (m_out.label ()), m_bottom (m_out.label ()),
       m_done (m_out.label ()), m_left (m_out.label ()), m_void (m_out.label ())
 {
+}
+
+/* How far the chunk's copy of the scratch ARRAY is from it.  */
+
+tree
+stage_writer::shift (const ncx_private_array *array)
+{
+  tree &known = m_shifts[array->number];
+  if (!known)
+    known = fetch (fetch (m_out.parameter (1), offsetof (ncx_chunk, shifts),
+                          ptr_type_node),
+                   8 * array->number, long_integer_type_node);
+  return known;
+}
+
+tree
+stage_writer::declare (ncx_value *value)
+{
+  NCX_FOR_EACH (array, m_ordered->plan->private_arrays)
+    if (array->shift == value)
+      return shift (array);
+  return ncx_body_emitter::declare (value);
 }
 
 tree
@@ -131,8 +169,8 @@ stage_writer::member (size_t offset, tree type) const
 tree
 stage_writer::log_member (int log, size_t offset) const
 {
-  return member (offsetof (ncx_chunk, logs) + log * sizeof (ncx_log) + offset,
-                 ptr_type_node);
+  return ncx_slot_tree (m_logs, log * sizeof (ncx_log) + offset,
+                        ptr_type_node);
 }
 
 tree
@@ -151,7 +189,7 @@ stage_writer::runs (const ncx_op *op) const
 bool
 stage_writer::writes (int log) const
 {
-  return log == NCX_UNDO_LOG || m_stage == NCX_LEAD_IN
+  return log >= NCX_UNDO_LOG || m_stage == NCX_LEAD_IN
          || (m_stage == NCX_WORK && log == log_between (NCX_WORK, NCX_TAIL));
 }
 
@@ -176,6 +214,14 @@ stage_writer::advance (int log, tree size)
   m_out.assign (cursor (log), fold_build_pointer_plus (cursor (log), size));
 }
 
+void
+stage_writer::give_up_if (tree condition)
+{
+  tree goes_on = m_out.skip_unless (condition);
+  m_out.jump (m_void);
+  m_out.land (goes_on);
+}
+
 /* Make room for SIZE more bytes in LOG, or give the chunk up.  */
 
 void
@@ -190,10 +236,7 @@ stage_writer::reserve (int log, tree size)
       ncx_runtime_decl (NCX_RT_CHUNK_GROW), 4, m_out.parameter (1),
       build_int_cst (integer_type_node, log), cursor (log),
       fold_convert (size_type_node, size)));
-  tree grown
-      = m_out.skip_unless (ncx_test_tree (EQ_EXPR, moved, null_pointer_node));
-  m_out.jump (m_void);
-  m_out.land (grown);
+  give_up_if (ncx_test_tree (EQ_EXPR, moved, null_pointer_node));
   m_out.assign (cursor (log), moved);
   m_out.land (has_room);
 }
@@ -212,27 +255,42 @@ stage_writer::read_logs (const ncx_trip_block *block)
       }
 }
 
-/* At the header of LOOP, make room for all that may go to the stage TO before
-   the next such header.  Short loops have no test, so GCC can unroll them.  */
+/* What one run of BLOCK adds to LOG, unless that is the undo log.  */
+
+size_t
+stage_writer::bytes_logged (const ncx_trip_block *block, int log) const
+{
+  size_t size = 0;
+  NCX_FOR_EACH (transfer, block->transfers)
+    if (transfer->from == m_stage
+        && log_between (m_stage, transfer->to) == log)
+      size += entry_size (transfer);
+  NCX_FOR_EACH (node, block->ops)
+    if (node->op->code == NCX_OP_TERM && node->runs_in[m_stage]
+        && NCX_FIRST_TERM_LOG + node->op->buffer == log)
+      size += term_size (node->op);
+  return size;
+}
+
+/* At the header of LOOP, make room for all that may go to LOG before the next
+   such header.  Short loops have no test, so GCC can unroll them.  */
 
 void
-stage_writer::reserve_ahead (const ncx_loop *loop, int to)
+stage_writer::reserve_ahead (const ncx_loop *loop, int log)
 {
   size_t size = 0;
   bool logs_within = false;
   NCX_FOR_EACH (block, m_ordered->blocks)
-    NCX_FOR_EACH (transfer, block->transfers)
-      if (transfer->from == m_stage && transfer->to == to)
-        {
-          size_t runs = 1;
-          for (const ncx_loop *around = block->block->loop; most_runs (around);
-               around = around->parent)
-            runs *= most_runs (around);
-          size += runs * entry_size (transfer);
-          logs_within |= ncx_loop_contains (loop, block->block->loop);
-        }
+    {
+      size_t bytes = bytes_logged (block, log);
+      for (const ncx_loop *around = block->block->loop; most_runs (around);
+           around = around->parent)
+        bytes *= most_runs (around);
+      size += bytes;
+      logs_within |= bytes && ncx_loop_contains (loop, block->block->loop);
+    }
   if (logs_within)
-    reserve (log_between (m_stage, to), size_int (size));
+    reserve (log, size_int (size));
 }
 
 void
@@ -260,6 +318,11 @@ stage_writer::log_store (const ncx_op *op, const ncx_effect *effect)
   tree size = effect->size_operand ? keep (fold_convert (
                   sizetype, value (op->operands.at[effect->size_operand])))
                                    : size_int (effect->size);
+  /* A callee may test for a null pointer.  */
+  if (effect->is_partial)
+    size = keep (build3 (COND_EXPR, sizetype,
+                         ncx_test_tree (EQ_EXPR, address, null_pointer_node),
+                         size_zero_node, size));
   tree padded = size_binop (
       BIT_AND_EXPR, size_binop (PLUS_EXPR, size, size_int (7)), size_int (-8));
   tree whole
@@ -281,6 +344,86 @@ stage_writer::log_store (const ncx_op *op, const ncx_effect *effect)
   advance (NCX_UNDO_LOG, size_int (sizeof (ncx_undo)));
 }
 
+void
+stage_writer::log_term (const ncx_op *op)
+{
+  int log = NCX_FIRST_TERM_LOG + op->buffer;
+  ncx_value *term = op->operands.at[0];
+  if (op->operands.count > 1)
+    m_out.assign (ncx_slot_tree (cursor (log),
+                                 offsetof (ncx_scatter_term, place),
+                                 ptr_type_node),
+                  value (op->operands.at[1]));
+  m_out.assign (ncx_slot_tree (
+                    cursor (log), term_size (op) - sizeof (ncx_term_value),
+                    term->type.kind == NCX_TYPE_REAL ? double_type_node
+                                                     : long_integer_type_node),
+                value (term));
+  advance (log, size_int (term_size (op)));
+}
+
+/* Give the chunk up unless EFFECT, of OP, stays in its array.  */
+
+void
+stage_writer::check_address (const ncx_op *op, const ncx_effect *effect)
+{
+  ncx_value *address = op->operands.at[effect->operand];
+  tree low, size;
+  if (ncx_effect_is_shared (effect))
+    {
+      tree all = fetch (m_out.parameter (1), offsetof (ncx_chunk, valid),
+                        ptr_type_node);
+      size_t own
+          = sizeof (ncx_valid_addresses)
+            * ncx_plan_access_number (m_ordered->plan, effect->reference);
+      low = fetch (all, own + offsetof (ncx_valid_addresses, low), sizetype);
+      size = fetch (all, own + offsetof (ncx_valid_addresses, size), sizetype);
+    }
+  else
+    {
+      const ncx_private_array *copy
+          = effect->reference ? effect->reference->private_array : nullptr;
+      ncx_value *start = copy ? copy->low : ncx_address_anchor (address);
+      size = copy ? value (copy->size) : ncx_long_tree (start->object->size);
+      low = value (start);
+    }
+  tree count = ncx_long_tree (
+      MAX_EXPR,
+      ncx_long_tree (MINUS_EXPR, size, ncx_long_tree (effect->size - 1)),
+      ncx_long_tree (0));
+  tree offset = size_binop (
+      MINUS_EXPR,
+      fold_convert (
+          sizetype,
+          fold_build_pointer_plus_hwi (
+              fold_convert (ptr_type_node, value (address)), effect->offset)),
+      fold_convert (sizetype, low));
+  give_up_if (ncx_test_tree (GE_EXPR, offset, fold_convert (sizetype, count)));
+}
+
+/* Past an exit, OP may get a subscript or a divisor that would make it fault.
+ */
+
+void
+stage_writer::check (const ncx_op *op)
+{
+  NCX_FOR_EACH (effect, op->effects)
+    if (ncx_effect_needs_check (m_body, op, effect))
+      check_address (op, effect);
+  if (op->effects.count)
+    return;
+  ncx_value *divisor = op->operands.at[1];
+  tree type = ncx_type_tree (divisor->type);
+  give_up_if (ncx_test_tree (EQ_EXPR, value (divisor), build_zero_cst (type)));
+  if (!divisor->type.is_signed)
+    return;
+  tree fits = m_out.skip_unless (ncx_test_tree (
+      EQ_EXPR, value (op->operands.at[0]), TYPE_MIN_VALUE (type)));
+  give_up_if (
+      ncx_test_tree (EQ_EXPR, value (divisor), build_minus_one_cst (type)));
+  m_out.land (fits);
+}
+
 /* A trip that is given up must not leak what it has allocated.  */
 
 void
@@ -300,14 +443,27 @@ stage_writer::track_heap (const ncx_op *op)
 }
 
 void
-stage_writer::visit (const ncx_op *op)
+stage_writer::visit (const ncx_node *node)
 {
+  const ncx_op *op = node->op;
   m_out.move_to (op->place.native);
+  if (op->code == NCX_OP_TERM)
+    return log_term (op);
+  if (node->is_checked)
+    check (op);
+
+  std::vector<tree> trees = operands (op);
   NCX_FOR_EACH (effect, op->effects)
-    if (m_ordered->logs_stores[m_stage] && effect->is_write
-        && effect->reference)
-      log_store (op, effect);
-  add_op (op, operands (op));
+    if (ncx_effect_is_shared (effect))
+      {
+        if (m_ordered->logs_stores[m_stage] && effect->is_write)
+          log_store (op, effect);
+      }
+    else if (effect->reference && !effect->shift)
+      trees[effect->operand]
+          = fold_build_pointer_plus (value (op->operands.at[effect->operand]),
+                                     shift (effect->reference->private_array));
+  add_op (op, trees);
   track_heap (op);
   m_sets_errno |= op->sets_errno || op->code == NCX_OP_CALL;
 }
@@ -333,9 +489,7 @@ stage_writer::give_up_if_void ()
   tree from = keep (
       volatile_slot (member (offsetof (ncx_chunk, void_from), ptr_type_node),
                      long_integer_type_node));
-  tree is_wanted = m_out.skip_unless (ncx_test_tree (LT_EXPR, from, m_first));
-  m_out.jump (m_void);
-  m_out.land (is_wanted);
+  give_up_if (ncx_test_tree (LT_EXPR, from, m_first));
 }
 
 void
@@ -366,12 +520,13 @@ stage_writer::add_block (const ncx_trip_block *block)
       && loop->parent && !ncx_loop_has_plain_count (loop))
     give_up_if_void ();
   if (source == loop->header && !most_runs (loop))
-    for (int to = m_stage + 1; to < NCX_ORDERED_STAGES; to++)
-      reserve_ahead (loop, to);
+    for (int log = 0; log < NCX_FIRST_TERM_LOG + m_ordered->term_logs.count;
+         log++)
+      reserve_ahead (loop, log);
   read_logs (block);
   NCX_FOR_EACH (node, block->ops)
     if (node->runs_in[m_stage] && node->op->code < NCX_OP_BRANCH)
-      visit (node->op);
+      visit (node);
   write_logs (block);
   add_ending (block);
 }

@@ -234,6 +234,8 @@ launcher::pass_results ()
 tree
 launcher::call_runtime (const ncx_ordered_plan *ordered)
 {
+  trace_scratch ();
+  fetch_scratch ();
   m_state = ncx_state_variable_new ();
   ncx_description *description = ordered->description;
   ncx_arguments arguments (description);

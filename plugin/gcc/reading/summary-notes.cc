@@ -9,6 +9,19 @@
 /* By assembler name.  */
 static std::map<std::string, ncx_stored_summary> chosen;
 
+/* Would SUMMARY be confined, but for variables that no other file reaches?  */
+
+static bool
+is_confined_but_for_statics (const ncx_summary *summary)
+{
+  for (int i = 0; i < summary->place_count; i++)
+    if (summary->places[i].variable && summary->places[i].is_pointed_at)
+      return false;
+  ncx_summary rest = *summary;
+  rest.place_count = 0;
+  return ncx_summary_is_confined (&rest);
+}
+
 void
 ncx_summary_notes_choose ()
 {
@@ -19,7 +32,7 @@ ncx_summary_notes_choose ()
           = TREE_PUBLIC (node->decl) || node->address_taken
                 ? ncx_function_summary (node->decl)
                 : nullptr;
-      if (!summary || !ncx_summary_is_confined (summary)
+      if (!summary || !is_confined_but_for_statics (summary)
           || summary->traits & NCX_MAY_KEEP_POINTERS
           || (summary->reads | summary->writes) >> NCX_SUMMARY_EXTENTS
           || MAIN_NAME_P (DECL_NAME (node->decl))
@@ -27,8 +40,12 @@ ncx_summary_notes_choose ()
         continue;
       ncx_stored_summary &stored
           = chosen[IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (node->decl))];
-      stored.reads = summary->reads;
-      stored.writes = summary->writes;
+      stored.reads
+          = summary->reads
+            | (summary->traits & NCX_MAY_ABORT ? NCX_SUMMARY_ABORTS : 0);
+      stored.writes
+          = summary->writes
+            | (ncx_summary_is_confined (summary) ? 0 : NCX_SUMMARY_STATE);
       memcpy (stored.extents, summary->extents, sizeof stored.extents);
     }
 }
@@ -46,12 +63,12 @@ write_note (const char *name, const ncx_stored_summary &stored, int number)
            "\t.long\t%zu, %zu, %d\n"
            "\t.string\t\"" NCX_NOTE_NAME "\"\n"
            "\t.long\t.Lncx_summarised%d - .\n"
-           "\t.short\t%d, %d",
+           "\t.long\t%u, %u\n",
            sizeof NCX_NOTE_NAME, sizeof stored, NCX_NOTE_SUMMARY, number,
            stored.reads, stored.writes);
   for (int extent : stored.extents)
-    fprintf (asm_out_file, ", %d", extent);
-  fputs ("\n\t.popsection\n", asm_out_file);
+    fprintf (asm_out_file, "\t.short\t%d\n", extent);
+  fputs ("\t.popsection\n", asm_out_file);
 }
 
 static void

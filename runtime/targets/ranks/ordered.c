@@ -138,27 +138,13 @@ run_in_step (struct ncx_ordered_call *call)
     ncx_profile_count (site->line, NCX_COUNT_UNSPREAD_LOSING, 1);
 }
 
-int64_t
-ncx_ordered_run (void **state, const struct ncx_nest *nest,
-                 ncx_chunk_function *const *stages, const int64_t *args,
-                 struct ncx_result *results, int64_t work, int flags,
-                 int lead_results)
+void
+ncx_ordered_offer (struct ncx_ordered_call *call)
 {
-  NCX_ACTIVITY (NCX_IN_RUNTIME);
-  struct ncx_ordered_call call = { .stages = stages,
-                                   .results = results,
-                                   .work = work,
-                                   .flags = flags,
-                                   .lead_results = lead_results };
-  if (!ncx_ordered_begin (&call, state, nest, args))
-    return 0;
-  if (ncx_handlers_that_jump ())
-    ncx_profile_count (call.site->line, NCX_COUNT_IN_PLACE, 1);
-  else if (ncx_world.size == 1)
-    run_alone (&call);
+  if (ncx_world.size == 1)
+    run_alone (call);
   else if (ncx_region_is_spreading ())
-    run_in_step (&call);
+    run_in_step (call);
   else
-    ncx_profile_count (call.site->line, NCX_COUNT_UNSPREAD_THREADS, 1);
-  return ncx_ordered_end (&call);
+    ncx_profile_count (call->site->line, NCX_COUNT_UNSPREAD_THREADS, 1);
 }
