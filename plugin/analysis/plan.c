@@ -29,6 +29,7 @@
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
 #include "analysis/wavefront.h"
+#include "analysis/widen.h"
 #include "model/verify.h"
 
 #include <string.h>
@@ -253,6 +254,7 @@ analyse (struct ncx_plan *plan, bool cautious)
   ncx_body_check_step (body, "testing dependences");
 
   relax_guarded_bounds (plan);
+  ncx_body_widen_subscripts (plan->body);
   ncx_body_remove_dead (plan->body);
   find_flags (plan);
   ncx_plan_find_box (plan);

@@ -120,6 +120,7 @@ struct ncx_lockstep_segment
   NCX_VECTOR (int) entries; /* The steps at which processors join it.  */
   bool is_masked;           /* Not all join it, or not all at one step.  */
   bool sets_mask;
+  int delay; /* The rows by which it must trail the first.  */
   const struct ncx_lockstep_conflict *cause; /* Of the cut before it.  */
 };
 
@@ -134,7 +135,7 @@ enum ncx_lockstep_shape
 {
   NCX_LOCKSTEP_WHOLE,  /* Vectors have an element for each processor.  */
   NCX_LOCKSTEP_BY_ROW, /* Each row runs all the segments before the next.  */
-  NCX_LOCKSTEP_ROLLING /* The second segment trails the first by LAG rows.  */
+  NCX_LOCKSTEP_ROLLING /* Each segment trails the first by its delay.  */
 };
 
 struct ncx_lockstep_schedule
@@ -148,7 +149,7 @@ struct ncx_lockstep_schedule
   bool has_mask;
   bool order_matters; /* A place may have writers in several rows.  */
   enum ncx_lockstep_shape shape;
-  int lag;
+  int delay; /* Of the last segment.  */
 
   /* What it assumes: that these invariants are true, and that each two
      anchors are in different blocks of the heap.  */

@@ -114,7 +114,7 @@ vector_fate (const struct ncx_lockstep_schedule *schedule)
   if (schedule->shape == NCX_LOCKSTEP_WHOLE)
     return "a vector";
   return ncx_arena_format ("a vector of %s",
-                           counted (schedule->lag + 1, "row"));
+                           counted (schedule->delay + 1, "row"));
 }
 
 static void

@@ -7,7 +7,7 @@
 /* The most rows that are worth keeping in place of a whole vector.  */
 enum
 {
-  MAX_LAG = 4
+  MAX_DELAY = 7
 };
 
 static bool
@@ -196,8 +196,40 @@ find_masks (const struct ncx_lockstep *lockstep,
     }
 }
 
+static struct ncx_lockstep_segment *
+segment_at (const struct ncx_lockstep_schedule *schedule, int step)
+{
+  NCX_FOR_EACH (segment, schedule->segments)
+    if (step < segment->end)
+      return segment;
+  return last_segment (schedule);
+}
+
+/* The conflicts are sorted by their second steps.  */
+
+static void
+find_delays (struct ncx_lockstep_schedule *schedule)
+{
+  int next = 0;
+  NCX_FOR_EACH (segment, schedule->segments)
+    {
+      for (; next < schedule->conflicts.count
+             && schedule->conflicts.at[next]->second < segment->end;
+           next++)
+        {
+          const struct ncx_lockstep_conflict *conflict
+              = schedule->conflicts.at[next];
+          int delay
+              = segment_at (schedule, conflict->first)->delay + conflict->rows;
+          if (delay > schedule->delay && schedule->delay < NCX_LOCKSTEP_FAR)
+            schedule->delay = delay;
+        }
+      segment->delay = schedule->delay;
+    }
+}
+
 /* Rolling runs the rows out of order, and the first segment of some rows after
-   the second of others.  */
+   the last of others.  */
 
 static bool
 can_roll (const struct ncx_lockstep *lockstep,
@@ -209,21 +241,19 @@ can_roll (const struct ncx_lockstep *lockstep,
   NCX_FOR_EACH (reduction, lockstep->reductions)
     if (reduction->is_ordered)
       return false;
-  return schedule->segments.count == 2 && !schedule->rounds.count
-         && !schedule->order_matters && schedule->lag <= MAX_LAG;
+  return !schedule->rounds.count && !schedule->order_matters
+         && schedule->delay <= MAX_DELAY;
 }
 
 static void
 choose_shape (const struct ncx_lockstep *lockstep,
               struct ncx_lockstep_schedule *schedule)
 {
-  NCX_FOR_EACH (conflict, schedule->conflicts)
-    if (conflict->rows > schedule->lag)
-      schedule->lag = conflict->rows;
+  find_delays (schedule);
   if (lockstep->is_naive || lockstep->levels.count == 1
       || schedule->segments.count == 1)
     return;
-  if (schedule->lag == 0)
+  if (schedule->delay == 0)
     schedule->shape = NCX_LOCKSTEP_BY_ROW;
   else if (can_roll (lockstep, schedule))
     schedule->shape = NCX_LOCKSTEP_ROLLING;

@@ -1,6 +1,7 @@
 /* From a lockstep plan to sequential loops.  lockstep/values.cc has what is
    computed outside the body, lockstep/body.cc one processor's part in one
-   emulation loop, and lockstep/loops.cc the loops around that.  */
+   emulation loop, and lockstep/loops.cc and rolling.cc the loops around that.
+ */
 
 #ifndef NCX_GCC_LOCKSTEP_EMITTER_H
 #define NCX_GCC_LOCKSTEP_EMITTER_H
@@ -76,6 +77,8 @@ private:
   void add_body ();
 
   location_t location_of (int level) const;
+  tree row_bytes (int depth, long size) const;
+  std::vector<const ncx_value *> vectors_and_mask () const;
   tree take (tree rows, int depth, long size, bool is_kept);
   void give (tree vector);
   frame take_frame (tree rows, bool is_kept);
@@ -84,13 +87,17 @@ private:
   void for_levels (int first, int end, const action &body);
   void add_innermost ();
   void add_row (const ncx_lockstep_segment *segment);
-  void add_row (int segment, tree row, const frame &vectors, tree slot);
   void add_segments (int first, int end, bool in_row);
   void add_round (const ncx_lockstep_cycle *cycle, bool in_row);
-  void add_strip (tree first, long rows);
-  void add_rolling ();
   void add_schedule (const ncx_lockstep_schedule *schedule);
   void add_schedules (basic_block done);
+
+  void add_row (const ncx_lockstep_segment *segment, tree row,
+                const frame &vectors, tree slot);
+  void copy_rows (const frame &to, tree slot, const frame &from, long rows);
+  void add_strip (tree strip, long period, const frame &bands);
+  void add_band (tree band, long period, const frame &bands);
+  void add_rolling ();
 
   ncx_lockstep *m_lockstep;
   int m_depth;

@@ -5,8 +5,7 @@
          a[i] = a[i - 1];     =>    for (i...) a[i] = t[i];
 
    Depending on its shape, a schedule runs each segment for all processors, or
-   all segments for a row at a time, or one segment some rows behind
-   another.  */
+   all segments for a row at a time, or rolls (rolling.cc).  */
 
 #include "gcc/lockstep/emitter.h"
 
@@ -15,24 +14,6 @@
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/emitting/translate.h"
-
-static tree
-plus (tree a, long b)
-{
-  return ncx_long_tree (PLUS_EXPR, a, ncx_long_tree (b));
-}
-
-static tree
-times (tree a, long b)
-{
-  return ncx_long_tree (MULT_EXPR, a, ncx_long_tree (b));
-}
-
-static tree
-sum (tree a, tree b)
-{
-  return ncx_long_tree (PLUS_EXPR, a, b);
-}
 
 static tree
 new_site ()
@@ -49,16 +30,25 @@ new_site ()
   return ncx_take_address (decl);
 }
 
-/* Room for ROWS rows, with SIZE bytes for each trip of the first DEPTH levels.
-   If IS_KEPT, the next run of the region may find it still there.  */
+/* A row that has SIZE bytes for each trip of the first DEPTH levels.  */
+
+tree
+ncx_lockstep_emitter::row_bytes (int depth, long size) const
+{
+  tree bytes = ncx_long_tree (size);
+  for (int level = 1; level < depth; level++)
+    bytes = ncx_long_tree (MULT_EXPR, bytes, m_extents[level]);
+  return bytes;
+}
+
+/* Room for ROWS such rows.  If IS_KEPT, the next run of the region may find it
+ * still there.  */
 
 tree
 ncx_lockstep_emitter::take (tree rows, int depth, long size, bool is_kept)
 {
   tree site = is_kept ? new_site () : null_pointer_node;
-  tree bytes = ncx_long_tree (size);
-  for (int level = 1; level < depth; level++)
-    bytes = ncx_long_tree (MULT_EXPR, bytes, m_extents[level]);
+  tree bytes = row_bytes (depth, size);
   tree vector = m_out.compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_VECTOR_TAKE), 5, site, rows, bytes,
       ncx_generic_file (location_of (0)), ncx_generic_line (location_of (0))));
@@ -73,24 +63,30 @@ ncx_lockstep_emitter::give (tree vector)
                               m_sites[vector]));
 }
 
+std::vector<const ncx_value *>
+ncx_lockstep_emitter::vectors_and_mask () const
+{
+  const auto &vectors = m_schedule->vectors;
+  std::vector<const ncx_value *> all (vectors.at, vectors.at + vectors.count);
+  if (m_schedule->has_mask)
+    all.push_back (nullptr);
+  return all;
+}
+
 ncx_lockstep_emitter::frame
 ncx_lockstep_emitter::take_frame (tree rows, bool is_kept)
 {
   frame vectors;
-  NCX_FOR_EACH (vector, m_schedule->vectors)
+  for (const ncx_value *vector : vectors_and_mask ())
     vectors[vector] = take (rows, m_depth, element_size (vector), is_kept);
-  if (m_schedule->has_mask)
-    vectors[nullptr] = take (rows, m_depth, element_size (nullptr), is_kept);
   return vectors;
 }
 
 void
 ncx_lockstep_emitter::give_frame (const frame &vectors)
 {
-  NCX_FOR_EACH (vector, m_schedule->vectors)
+  for (const ncx_value *vector : vectors_and_mask ())
     give (vectors.at (vector));
-  if (m_schedule->has_mask)
-    give (vectors.at (nullptr));
 }
 
 /* INDEX after one more STEP, in its own type, as the vectoriser likes it.  */
@@ -203,77 +199,6 @@ ncx_lockstep_emitter::add_segments (int first, int end, bool in_row)
         });
       first = cycle ? cycle->end : segment->end;
     }
-}
-
-/* The given SEGMENT for ROW, whose place in VECTORS is SLOT.  */
-
-void
-ncx_lockstep_emitter::add_row (int segment, tree row, const frame &vectors,
-                               tree slot)
-{
-  scope one_row (this);
-  m_frame = vectors;
-  m_row = m_out.compute (slot);
-  bind (0, row);
-  add_row (m_schedule->segments.at[segment]);
-}
-
-/* Both segments for ROWS rows from FIRST, the second a lag behind.  */
-
-void
-ncx_lockstep_emitter::add_strip (tree first, long rows)
-{
-  long lag = m_schedule->lag, size = 1L << ceil_log2 (lag + 1);
-  location_t where = location_of (0);
-  frame ring = take_frame (ncx_long_tree (size), false);
-  auto add = [&] (int segment, tree row) {
-    add_row (segment, sum (first, row), ring,
-             ncx_long_tree (BIT_AND_EXPR, row, ncx_long_tree (size - 1)));
-  };
-  m_out.repeat (where, ncx_long_tree (lag), [&] (tree row) { add (0, row); });
-  m_out.repeat (where, ncx_long_tree (rows - lag), [&] (tree row) {
-    add (0, plus (row, lag));
-    add (1, row);
-  });
-  m_out.repeat (where, ncx_long_tree (lag),
-                [&] (tree row) { add (1, plus (row, rows - lag)); });
-  give_frame (ring);
-}
-
-/* The rows are cut into strips, which can roll side by side because bands of
-   a lag's width keep them apart.  The bands, and the rows that are left over,
-   do the first segment before all strips and the second after them.  */
-
-void
-ncx_lockstep_emitter::add_rolling ()
-{
-  long lag = m_schedule->lag, period = lag * (m_depth == 2 ? 32 : 16);
-  location_t where = location_of (0);
-  tree periods = m_out.compute (
-      ncx_long_tree (TRUNC_DIV_EXPR, m_extents[0], ncx_long_tree (period)));
-  tree spare = m_out.compute (
-      ncx_long_tree (TRUNC_MOD_EXPR, m_extents[0], ncx_long_tree (period)));
-  frame bands = take_frame (times (periods, lag), true);
-  frame rest = take_frame (spare, true);
-  auto add_edges = [&] (int segment) {
-    m_out.repeat (where, periods, [&] (tree band) {
-      m_out.repeat (where, ncx_long_tree (lag), [&] (tree row) {
-        add_row (segment, sum (times (band, period), row), bands,
-                 sum (times (band, lag), row));
-      });
-    });
-    m_out.repeat (where, spare, [&] (tree row) {
-      add_row (segment, sum (times (periods, period), row), rest, row);
-    });
-  };
-
-  add_edges (0);
-  m_out.repeat (where, periods, [&] (tree strip) {
-    add_strip (plus (times (strip, period), lag), period - lag);
-  });
-  add_edges (1);
-  give_frame (rest);
-  give_frame (bands);
 }
 
 void

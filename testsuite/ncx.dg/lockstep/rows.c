@@ -67,6 +67,24 @@ within_rows (int n, int m, long (*u)[m])
   EXPECT (u[2][m - 1] == 3 * (m - 1) && u[1][0] == 1);
 }
 
+/* Both arms store, so there are four emulation loops, each a row behind.  */
+
+static void
+both_arms (int n, int m, long (*u)[m])
+{
+  fill (n, m, u);
+#pragma ncx lockstep /* { dg-optimized "4 emulation loops and 2 vectors, with a mask, rolling" } */
+  for (int i = 1; i < n - 1; i++) /* { dg-profile { [here | .parallel + .spread] | add > 0 } } */
+    for (int j = 0; j < m; j++)
+      if (u[i][j] % 2)
+        u[i][j] = u[i - 1][j] + u[i + 1][j];
+      else
+        u[i][j] = u[i - 1][j] - u[i + 1][j];
+  for (int i = 2; i < n - 2; i++)
+    for (int j = 0; j < m; j++)
+      EXPECT (u[i][j] == ((i + j) % 2 ? 2 * i * i + 2 + 6 * j : -8 * i));
+}
+
 int
 main (void)
 {
@@ -74,7 +92,10 @@ main (void)
   long (*u)[m] = malloc (n * sizeof *u);
 #pragma ncx field(u[:n][:m])
   for (int rows = n; rows > 2; rows -= 25)
-    stencil (rows, m, u);
+    {
+      stencil (rows, m, u);
+      both_arms (rows, m, u);
+    }
   with_residual (n, m, u);
   within_rows (n, m, u);
   free (u);
