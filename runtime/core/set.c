@@ -232,19 +232,18 @@ ncx_set_intersect (struct ncx_set *set, const struct ncx_set *other)
   ncx_set_copy (set, &scratch);
 }
 
-/* Append to OUT what OTHER leaves of RUN.  */
-
-static void
-push_rest (struct ncx_set *out, struct ncx_segment run,
-           const struct ncx_set *other)
+void
+ncx_set_append_outside (struct ncx_set *out, struct ncx_segment run,
+                        const struct ncx_set *other)
 {
   for (int64_t j = first_after (other, run.low);
        j < other->count && other->runs[j].low < run.high; j++)
     {
-      push (out, (struct ncx_segment){ run.low, other->runs[j].low });
+      ncx_set_append (out,
+                      (struct ncx_segment){ run.low, other->runs[j].low });
       run.low = other->runs[j].high;
     }
-  push (out, run);
+  ncx_set_append (out, run);
 }
 
 void
@@ -263,8 +262,21 @@ ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other)
   scratch.count = 0;
   reserve (&scratch, 1);
   for (int64_t i = runs.low; i < runs.high; i++)
-    push_rest (&scratch, set->runs[i], other);
+    ncx_set_append_outside (&scratch, set->runs[i], other);
   splice (set, runs.low, runs.high, scratch.runs, scratch.count);
+}
+
+void
+ncx_set_close_gaps (struct ncx_set *set, int64_t widest)
+{
+  int64_t last = 0;
+
+  for (int64_t i = 1; i < set->count; i++)
+    if (set->runs[i].low - set->runs[last].high <= widest)
+      set->runs[last].high = set->runs[i].high;
+    else
+      set->runs[++last] = set->runs[i];
+  set->count = ncx_least (set->count, last + 1);
 }
 
 struct ncx_segment

@@ -42,6 +42,10 @@ void ncx_set_release (struct ncx_set *set);
 void ncx_set_append (struct ncx_set *set, struct ncx_segment run);
 void ncx_set_sort (struct ncx_set *set);
 
+/* Likewise append to OUT what OTHER leaves of RUN.  */
+void ncx_set_append_outside (struct ncx_set *out, struct ncx_segment run,
+                             const struct ncx_set *other);
+
 void ncx_set_add (struct ncx_set *set, struct ncx_segment run);
 void ncx_set_remove (struct ncx_set *set, struct ncx_segment run);
 
@@ -50,6 +54,9 @@ void ncx_set_copy (struct ncx_set *set, const struct ncx_set *other);
 void ncx_set_unite (struct ncx_set *set, const struct ncx_set *other);
 void ncx_set_intersect (struct ncx_set *set, const struct ncx_set *other);
 void ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other);
+
+/* Join the runs that are at most WIDEST apart.  */
+void ncx_set_close_gaps (struct ncx_set *set, int64_t widest);
 
 /* The widest segment around RUN that is outside SET; empty if they meet.  */
 struct ncx_segment ncx_set_gap (const struct ncx_set *set,

@@ -144,21 +144,8 @@ list_marks (struct collector *collector)
   ncx_set_sort (&collector->runs);
 }
 
-static void
-close_short_gaps (struct ncx_set *set)
-{
-  int64_t last = 0;
-
-  for (int64_t i = 1; i < set->count; i++)
-    if (set->runs[i].low - set->runs[last].high <= SHORT_GAP)
-      set->runs[last].high = set->runs[i].high;
-    else
-      set->runs[++last] = set->runs[i];
-  set->count = last + 1;
-}
-
-static void
-append (struct ncx_requests *requests, struct ncx_request request)
+void
+ncx_requests_add (struct ncx_requests *requests, struct ncx_request request)
 {
   if (requests->count == requests->capacity)
     {
@@ -180,7 +167,7 @@ request_run (struct ncx_requests *requests, struct ncx_request request,
       request.home = ncx_grid_owner (grid, run.low, &end);
       request.run = (struct ncx_segment){ run.low, ncx_least (end, run.high) };
       if (request.home != request.rank)
-        append (requests, request);
+        ncx_requests_add (requests, request);
     }
 }
 
@@ -200,7 +187,7 @@ ncx_requests_find (struct ncx_requests *requests, struct ncx_plan *plan,
                  ncx_portion_box (&plan->portion, i));
   list_marks (&collector);
   if (!use->reach.write && collector.runs.count > MANY_RUNS)
-    close_short_gaps (&collector.runs);
+    ncx_set_close_gaps (&collector.runs, SHORT_GAP);
   for (int64_t i = 0; i < collector.runs.count; i++)
     request_run (requests, request, &array->grid, collector.runs.runs[i]);
   plan->effort += collector.visits;

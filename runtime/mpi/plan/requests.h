@@ -12,6 +12,9 @@ struct ncx_requests
   int64_t count, capacity;
 };
 
+void ncx_requests_add (struct ncx_requests *requests,
+                       struct ncx_request request);
+
 /* Add to REQUESTS the foreign bytes of the indirect USE in PLAN's portion.
    The entries of the tables that those points load must be current.  */
 void ncx_requests_find (struct ncx_requests *requests, struct ncx_plan *plan,
