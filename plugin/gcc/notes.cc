@@ -89,12 +89,13 @@ report (const ncx_decision *decision, const char *summary, bool is_explained)
 {
   location_t location = decision->loop->place.native;
   if (dump_enabled_p ())
-    dump_printf_loc (
-        decision->description || decision->inspected || decision->ordered
-                || decision->guessed_slices || decision->tiling
-            ? MSG_OPTIMIZED_LOCATIONS
-            : MSG_MISSED_OPTIMIZATION,
-        dump_user_location_t::from_location_t (location), "%s\n", summary);
+    dump_printf_loc (decision->description || decision->inspected
+                             || decision->ordered || decision->guessed_slices
+                             || decision->tiling || decision->is_graph_loop
+                         ? MSG_OPTIMIZED_LOCATIONS
+                         : MSG_MISSED_OPTIMIZATION,
+                     dump_user_location_t::from_location_t (location), "%s\n",
+                     summary);
   if (ncx_options.report_path)
     ncx_report_add (current_function_name (), decision);
   if (!ncx_options.report || is_explained)

@@ -149,18 +149,24 @@ ncx_decision_schedule (const struct ncx_decision *decision)
 const char *
 ncx_decision_summary (const struct ncx_decision *decision)
 {
+  const char *layout = decision->is_graph_loop
+                           ? ncx_arena_format ("; %s", graph_loop_phrase)
+                           : "";
   if (decision->ordered && !decision->description)
-    return ncx_arena_format ("loop runs in parallel with ordered stages: %s",
-                             stages_phrase (decision));
+    return ncx_arena_format ("loop runs in parallel with ordered stages: %s%s",
+                             stages_phrase (decision), layout);
   if (decision->tiling && !decision->description)
     return ncx_decision_schedule (decision);
   if (decision->inspected)
-    return ncx_arena_format ("loop runs in phases found at run time%s%s%s",
+    return ncx_arena_format ("loop runs in phases found at run time%s%s",
                              decision->inspected->scatters.count
                                  ? ", with its sums gathered in order"
                                  : "",
-                             decision->is_graph_loop ? "; " : "",
-                             decision->is_graph_loop ? graph_loop_phrase : "");
+                             layout);
+  if (!decision->description && decision->is_graph_loop)
+    return ncx_arena_format ("loop runs in parallel only in the layout of its "
+                             "graph; without one, %s",
+                             reason_of (decision));
   if (!decision->description && decision->guessed_slices)
     return ncx_arena_format (
         "loop runs ahead on guesses, in %d %s", decision->guessed_slices,
