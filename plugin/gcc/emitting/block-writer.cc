@@ -116,6 +116,38 @@ ncx_block_writer::require (tree condition, basic_block otherwise)
   m_block = onward;
 }
 
+basic_block
+ncx_block_writer::skip_unless (tree condition)
+{
+  basic_block past = label ();
+  require (condition, past);
+  return past;
+}
+
+/* Test the cases in turn.  GCC makes a table of them again where that pays. */
+
+void
+ncx_block_writer::jump_by_case (const gswitch *model, tree index,
+                                const std::vector<basic_block> &cases)
+{
+  tree type = unsigned_type_for (TREE_TYPE (index));
+  for (size_t k = 1; k < cases.size (); k++)
+    {
+      tree low = CASE_LOW (gimple_switch_label (model, k));
+      tree high = CASE_HIGH (gimple_switch_label (model, k));
+      auto from_low = [=] (tree x) {
+        return fold_build2 (MINUS_EXPR, type, fold_convert (type, x),
+                            fold_convert (type, low));
+      };
+      basic_block next = skip_unless (
+          high ? ncx_test_tree (LE_EXPR, from_low (index), from_low (high))
+               : ncx_test_tree (EQ_EXPR, index, low));
+      jump (cases[k]);
+      land (next);
+    }
+  jump (cases[0]);
+}
+
 void
 ncx_block_writer::repeat (location_t location, tree count,
                           const std::function<void (tree)> &body)

@@ -30,6 +30,11 @@ public:
   void land (basic_block block);
   /* Go on if CONDITION, a comparison, holds; else at OTHERWISE.  */
   void require (tree condition, basic_block otherwise);
+  /* The same, with a new block for that.  */
+  basic_block skip_unless (tree condition);
+  /* Go to CASES[K] if INDEX matches label K of MODEL.  */
+  void jump_by_case (const gswitch *model, tree index,
+                     const std::vector<basic_block> &cases);
 
   /* Run BODY for each long from 0 below COUNT.  */
   void repeat (location_t location, tree count,

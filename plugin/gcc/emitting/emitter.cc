@@ -9,7 +9,7 @@
 
 ncx_emitter::ncx_emitter (location_t location,
                           std::initializer_list<const char *> parameters)
-    : m_out (location, parameters)
+    : ncx_flow_emitter (ncx_outline (location, parameters))
 {
 }
 
@@ -67,13 +67,6 @@ ncx_emitter::keep (tree expression)
   return variable;
 }
 
-std::vector<tree>
-ncx_emitter::operands (const ncx_op *op)
-{
-  return ncx_operand_trees (op,
-                            [this] (ncx_value *each) { return value (each); });
-}
-
 void
 ncx_emitter::add_op (const ncx_op *op, const std::vector<tree> &operands)
 {
@@ -82,52 +75,6 @@ ncx_emitter::add_op (const ncx_op *op, const std::vector<tree> &operands)
     m_out.assign (value (op->result), expression);
   else
     m_out.add (expression);
-}
-
-tree
-ncx_emitter::condition (const ncx_op *branch)
-{
-  tree truth = value (branch->operands.at[0]);
-  return build2 (NE_EXPR, boolean_type_node, truth,
-                 build_zero_cst (TREE_TYPE (truth)));
-}
-
-void
-ncx_emitter::add_branch (const ncx_op *branch, tree condition)
-{
-  const ncx_block *block = branch->block;
-  m_out.move_to (branch->place.native);
-  tree otherwise = m_out.skip_unless (condition);
-  go (block, block->successors.at[0]);
-  m_out.land (otherwise);
-  go (block, block->successors.at[1]);
-}
-
-void
-ncx_emitter::add_switch (const ncx_op *op)
-{
-  const gswitch *stmt = static_cast<const gswitch *> (op->native);
-  tree type = TREE_TYPE (gimple_switch_index (stmt)), cases = NULL_TREE;
-  std::vector<tree> arms;
-  for (int i = 0; i < op->block->successors.count; i++)
-    arms.push_back (m_out.label ());
-  for (int i = 0; i < op->targets.count; i++)
-    {
-      tree original = gimple_switch_label (stmt, i);
-      append_to_statement_list_force (build_case_label (CASE_LOW (original),
-                                                        CASE_HIGH (original),
-                                                        m_out.label ()),
-                                      &cases);
-      append_to_statement_list_force (
-          build1 (GOTO_EXPR, void_type_node, arms[op->targets.at[i]]), &cases);
-    }
-  m_out.add (build2 (SWITCH_EXPR, type,
-                     fold_convert (type, value (op->operands.at[0])), cases));
-  NCX_FOR_EACH (to, op->block->successors)
-    {
-      m_out.land (arms[to_index]);
-      go (op->block, to);
-    }
 }
 
 tree
@@ -159,12 +106,7 @@ ncx_emitter::take_phis (const ncx_block *block)
 void
 ncx_emitter::add_ending (const ncx_block *block, tree end)
 {
-  if (const ncx_op *choice = ncx_block_ending (block, NCX_OP_SWITCH))
-    add_switch (choice);
-  else if (const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH))
-    add_branch (branch, condition (branch));
-  else if (block->successors.count)
-    go (block, block->successors.at[0]);
-  else
+  add_edges (block);
+  if (!block->successors.count)
     m_out.jump (end);
 }

@@ -163,6 +163,24 @@ ncx_outline::skip_unless (tree condition)
   return past;
 }
 
+void
+ncx_outline::jump_by_case (const gswitch *model, tree index,
+                           const std::vector<tree> &cases)
+{
+  tree type = TREE_TYPE (gimple_switch_index (model)), body = NULL_TREE;
+  for (size_t k = 0; k < cases.size (); k++)
+    {
+      tree original = gimple_switch_label (model, k);
+      append_to_statement_list_force (build_case_label (CASE_LOW (original),
+                                                        CASE_HIGH (original),
+                                                        label ()),
+                                      &body);
+      append_to_statement_list_force (
+          build1 (GOTO_EXPR, void_type_node, cases[k]), &body);
+    }
+  add (build2 (SWITCH_EXPR, type, fold_convert (type, index), body));
+}
+
 tree
 ncx_outline::finish ()
 {

@@ -35,6 +35,9 @@ public:
   void land (tree label);
   /* Go on if CONDITION holds, else to the label that is returned.  */
   tree skip_unless (tree condition);
+  /* Go to CASES[K] if INDEX matches label K of MODEL.  */
+  void jump_by_case (const gswitch *model, tree index,
+                     const std::vector<tree> &cases);
 
   tree finish ();
 

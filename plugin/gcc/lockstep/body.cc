@@ -93,12 +93,12 @@ ncx_lockstep_emitter::go (int from, int to)
 /* The phis take their values together, so all are read first.  */
 
 void
-ncx_lockstep_emitter::go (int from, const ncx_block *to)
+ncx_lockstep_emitter::go (const ncx_block *block, const ncx_block *to)
 {
   scope edge (this);
+  int from = m_lockstep->arrivals.at[block->order + 1] - 1;
   int step = ncx_lockstep_arrival (m_lockstep, to);
-  int way
-      = ncx_block_predecessor_index (to, m_lockstep->steps.at[from]->block);
+  int way = ncx_block_predecessor_index (to, block);
   std::vector<tree> values;
   for (int i = 0; step < m_lockstep->steps.count && i < to->phis.count; i++)
     values.push_back (value (to->phis.at[i]->operands.at[way]));
@@ -114,53 +114,6 @@ ncx_lockstep_emitter::go (int from, const ncx_block *to)
 }
 
 void
-ncx_lockstep_emitter::go_if (tree condition, int from, const ncx_block *to)
-{
-  basic_block otherwise = m_out.label ();
-  m_out.require (condition, otherwise);
-  go (from, to);
-  m_out.land (otherwise);
-}
-
-/* GCC makes a table of the tests again where that pays.  */
-
-void
-ncx_lockstep_emitter::add_switch (int from, const ncx_op *op)
-{
-  const gswitch *stmt = static_cast<const gswitch *> (op->native);
-  tree index = value (op->operands.at[0]);
-  tree type = unsigned_type_for (TREE_TYPE (index));
-  auto from_low = [type] (tree x, tree label) {
-    return fold_build2 (MINUS_EXPR, type, fold_convert (type, x),
-                        fold_convert (type, CASE_LOW (label)));
-  };
-  for (int i = 1; i < op->targets.count; i++)
-    {
-      tree label = gimple_switch_label (stmt, i);
-      go_if (CASE_HIGH (label)
-                 ? ncx_test_tree (LE_EXPR, from_low (index, label),
-                                  from_low (CASE_HIGH (label), label))
-                 : ncx_test_tree (EQ_EXPR, index, CASE_LOW (label)),
-             from, op->block->successors.at[op->targets.at[i]]);
-    }
-  go (from, op->block->successors.at[op->targets.at[0]]);
-}
-
-void
-ncx_lockstep_emitter::add_ending (int from)
-{
-  const ncx_block *block = m_lockstep->steps.at[from]->block;
-  const ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH);
-  if (const ncx_op *choice = ncx_block_ending (block, NCX_OP_SWITCH))
-    return add_switch (from, choice);
-  if (branch)
-    go_if (truth_test (value (branch->operands.at[0]), true), from,
-           block->successors.at[0]);
-  if (block->successors.count)
-    go (from, block->successors.at[branch != nullptr]);
-}
-
-void
 ncx_lockstep_emitter::add_step (int number)
 {
   const ncx_lockstep_step *step = m_lockstep->steps.at[number];
@@ -173,7 +126,7 @@ ncx_lockstep_emitter::add_step (int number)
     add_op (step->op);
 
   if (number + 1 == m_lockstep->arrivals.at[step->block->order + 1])
-    add_ending (number);
+    add_edges (step->block);
   else if (number + 1 == m_segment->end)
     go (number, number + 1);
 }

@@ -7,10 +7,11 @@
 #define NCX_GCC_LOCKSTEP_EMITTER_H
 
 #include "gcc/emitting/block-writer.h"
+#include "gcc/emitting/flow-emitter.h"
 
 #include "lockstep/lockstep.h"
 
-class ncx_lockstep_emitter
+class ncx_lockstep_emitter : ncx_flow_emitter<ncx_block_writer>
 {
 public:
   /* Code goes at the end of BLOCK, which has no successor.  */
@@ -44,7 +45,7 @@ private:
     std::map<const ncx_value *, tree> m_old;
   };
 
-  tree value (ncx_value *value);
+  tree value (ncx_value *value) override;
   tree address_of (ncx_object *object);
   tree operation (const ncx_op *op);
   tree slot (int depth, tree row);
@@ -68,10 +69,7 @@ private:
   basic_block arrival (int step);
   tree phi_variable (const ncx_op *phi);
   void go (int from, int to);
-  void go (int from, const ncx_block *to);
-  void go_if (tree condition, int from, const ncx_block *to);
-  void add_switch (int from, const ncx_op *op);
-  void add_ending (int from);
+  void go (const ncx_block *from, const ncx_block *to) override;
   void add_step (int number);
   void enter (int step);
   void add_body ();
@@ -101,7 +99,6 @@ private:
 
   ncx_lockstep *m_lockstep;
   int m_depth;
-  ncx_block_writer m_out;
   std::map<const ncx_value *, tree> m_known, m_saved;
   std::map<const ncx_lockstep_scalar *, tree> m_scalars;
   std::map<tree, tree> m_sites; /* By vector.  */

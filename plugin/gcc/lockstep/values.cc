@@ -11,8 +11,8 @@
 
 ncx_lockstep_emitter::ncx_lockstep_emitter (ncx_lockstep *lockstep,
                                             basic_block block)
-    : m_lockstep (lockstep), m_depth (lockstep->levels.count), m_out (block),
-      m_trips (m_depth)
+    : ncx_flow_emitter (ncx_block_writer (block)), m_lockstep (lockstep),
+      m_depth (lockstep->levels.count), m_trips (m_depth)
 {
   m_out.move_to (location_of (0));
 }
@@ -60,9 +60,7 @@ ncx_lockstep_emitter::address_of (ncx_object *object)
 tree
 ncx_lockstep_emitter::operation (const ncx_op *op)
 {
-  return ncx_op_tree (op, ncx_operand_trees (op, [this] (ncx_value *each) {
-                        return value (each);
-                      }));
+  return ncx_op_tree (op, operands (op));
 }
 
 tree
