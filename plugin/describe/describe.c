@@ -213,7 +213,7 @@ axis_number (struct tables *tables, struct ncx_index *index)
       axis.a = form_of (tables, index->a);
       if (index->b)
         axis.b = form_of (tables, index->b);
-      if (index->kind == NCX_AXIS_FIT)
+      if (index->c)
         axis.c = form_of (tables, index->c);
       if (index->kind >= NCX_AXIS_LOAD_SIGNED)
         axis.access = ncx_plan_access_number (

@@ -35,6 +35,8 @@ solve (double *y, const unsigned *list, int n, int logs)
 {
 #pragma ncx parallel
   for (int i = 0; i < n; i++) /* { dg-optimized "may run in parallel" } */
+    /* The list that repeats cells is found out.
+       { dg-profile { here | .calls == 3 and (.causes | length) == 1 } .-2 } */
     {
       unsigned cell = list ? list[i] : (unsigned)i;
       if (logs)
