@@ -1,6 +1,7 @@
 /* Items of clauses.  Sections follow the dimensions of the designator's type.
-   Those beyond its last dimension give a flat array a shape, as a[:n][:m]
-   does for a double *.  */
+   If there are more of them, they regroup its innermost elements, as
+   a[:n][:m] does for a double *, and r[:cells][:CAP][:3] for a
+   double (*)[3].  */
 
 #include "gcc/directives/storage-item.h"
 
@@ -59,11 +60,11 @@ parse_count (ncx_parser parser, const char *what)
   return error_mark_node;
 }
 
-/* [FIRST:EXTENT], for a dimension of LENGTH elements if that is not NULL_TREE.
-   Return the extent.  */
+/* [FIRST:EXTENT].  Return the extent, or NULL_TREE if it is left out and
+   MAY_OMIT.  */
 
 static tree
-parse_section (ncx_parser parser, tree length, tree *first)
+parse_section (ncx_parser parser, bool may_omit, tree *first)
 {
   ncx_tokens &tokens = parser.tokens;
   location_t opened = tokens.next ().where;
@@ -72,10 +73,9 @@ parse_section (ncx_parser parser, tree length, tree *first)
   if (*first == error_mark_node || !tokens.expect (CPP_COLON, "':'"))
     return error_mark_node;
 
-  tree extent
-      = tokens.at (CPP_CLOSE_SQUARE) && length
-            ? size_binop (MINUS_EXPR, length, fold_convert (sizetype, *first))
-            : parse_count (parser, "an extent");
+  tree extent = tokens.at (CPP_CLOSE_SQUARE) && may_omit
+                    ? NULL_TREE
+                    : parse_count (parser, "an extent");
   if (extent == error_mark_node
       || !tokens.expect_closing (CPP_CLOSE_SQUARE, opened))
     return error_mark_node;
@@ -94,33 +94,83 @@ parse_outer_section (ncx_parser parser, ncx_storage_item *item)
     return false;
   item->base = c_fully_fold (base, false, NULL);
   item->element_type = TREE_TYPE (TREE_TYPE (base));
+  tree length = length_of (type);
+  tree extent = parse_section (parser, length, &item->first);
   item->extents.push_back (
-      parse_section (parser, length_of (type), &item->first));
-  return item->extents.back () != error_mark_node;
+      extent ? extent
+             : size_binop (MINUS_EXPR, length,
+                           fold_convert (sizetype, item->first)));
+  return extent != error_mark_node;
 }
 
+/* Parse a section after the first, and add to LENGTHS that of the dimension of
+   the type which it steps into, if any.  */
+
 static bool
-parse_inner_section (ncx_parser parser, ncx_storage_item *item)
+parse_inner_section (ncx_parser parser, ncx_storage_item *item,
+                     std::vector<tree> *lengths)
 {
   if (POINTER_TYPE_P (item->element_type))
     return refuse (*item, "the rows of %qE are reached through pointers, so "
                           "it is not contiguous storage");
+  if (TREE_CODE (item->element_type) == ARRAY_TYPE)
+    {
+      lengths->push_back (length_of (item->element_type));
+      item->element_type = TREE_TYPE (item->element_type);
+    }
 
-  tree length = length_of (item->element_type), first;
-  tree extent = parse_section (parser, length, &first);
+  tree first;
+  tree extent
+      = parse_section (parser, !lengths->empty () && lengths->back (), &first);
   if (extent == error_mark_node)
     return false;
   if (!integer_zerop (first))
     return refuse (*item, "an inner section of %qE must start at 0");
-  if (is_constant (length) && is_constant (extent)
-      && !tree_int_cst_equal (length, extent))
-    return refuse (*item, "an inner extent of %qE must be the length that "
-                          "its type gives");
-
   item->extents.push_back (extent);
-  if (TREE_CODE (item->element_type) == ARRAY_TYPE)
-    item->element_type = TREE_TYPE (item->element_type);
   return true;
+}
+
+/* Can the EXTENTS up to *LAST make up a dimension of LENGTH elements?  Set
+ *LAST to the first that it takes, which is at least LEAST.  */
+
+static bool
+make_up (const std::vector<tree> &extents, size_t least, size_t *last,
+         tree length)
+{
+  widest_int product = 1;
+  for (; is_constant (length) && is_constant (extents[*last]); --*last)
+    {
+      product *= wi::to_widest (extents[*last]);
+      if (*last == least || wi::ges_p (product, wi::to_widest (length)))
+        return product == wi::to_widest (length);
+    }
+  return true;
+}
+
+/* Match the inner extents of ITEM with the LENGTHS of its type's inner
+   dimensions, from the last.  Extents to spare may split one of those, or the
+   outermost.  An extent that is left out takes a whole length.  */
+
+static bool
+match_lengths (ncx_storage_item *item, const std::vector<tree> &lengths)
+{
+  std::vector<tree> &extents = item->extents;
+  size_t last = extents.size () - 1;
+  bool is_aligned = true;
+  for (size_t left = lengths.size (); left > 0 && is_aligned; left--, last--)
+    {
+      tree length = lengths[left - 1];
+      if (!extents[last])
+        extents[last] = length;
+      else if (!make_up (extents, left, &last, length))
+        return refuse (*item, "an inner extent of %qE must be the length that "
+                              "its type gives");
+      else
+        is_aligned = last == left
+                     || (is_constant (length) && is_constant (extents[last]));
+    }
+  return std::count (extents.begin (), extents.end (), NULL_TREE) == 0
+         || refuse (*item, "an extent that regroups %qE cannot be left out");
 }
 
 /* Do constant sections reach past the end of an array variable?  A member
@@ -152,10 +202,11 @@ parse_sections (ncx_parser parser, ncx_storage_item *item)
 {
   if (!parse_outer_section (parser, item))
     return false;
+  std::vector<tree> lengths;
   while (parser.tokens.at (CPP_OPEN_SQUARE))
-    if (!parse_inner_section (parser, item))
+    if (!parse_inner_section (parser, item, &lengths))
       return false;
-  return true;
+  return match_lengths (item, lengths);
 }
 
 bool

@@ -54,6 +54,9 @@ f (double s, double *p, double **rows, const int fixed, volatile int shaky,
 #pragma ncx field(any[:n]) /* { dg-error "is not known" } */
 #pragma ncx field(rows[:n][:n]) /* { dg-error "not contiguous" } */
 #pragma ncx field(table[:4][:7]) /* { dg-error "the length that its type gives" } */
+#pragma ncx field(table[:2][:2][:7]) /* { dg-error "the length that its type gives" } */
+#pragma ncx field(table[:2][:][:8]) /* { dg-error "cannot be left out" } */
+#pragma ncx field(table[:2][:3][:]) /* { dg-error "larger than the array" } */
 #pragma ncx field(table[:5][:8]) /* { dg-error "larger than the array" } */
 #pragma ncx field(p[:1][:1][:1][:1][:1][:1][:1][:1][:1]) /* { dg-error "at most 8" } */
 #pragma ncx field(p[:n]) distribut(block) /* { dg-error "did you mean 'distribute'" } */

@@ -39,11 +39,11 @@ step (int cells, const int *count, long (*at)[3], long (*push)[3])
 int
 main (void)
 {
-  int cells = 1000, *count = malloc (cells * sizeof *count);
+  int cells = 1001, *count = malloc (cells * sizeof *count);
   long (*at)[3] = malloc (cells * CAP * sizeof *at);
   long (*push)[3] = calloc (cells * CAP, sizeof *push);
   long hash = 0;
-#pragma ncx field(count[:cells], at[:cells * CAP], push[:cells * CAP])
+#pragma ncx field(count[:cells], at[:cells][:CAP][:3], push[:cells][:CAP][:])
 
 #pragma ncx parallel
   for (int i = 0; i < cells * CAP; i++)
