@@ -1,9 +1,12 @@
 /* Reading and writing blocks of memory.  Spread memory goes through in
-   strips, so that no rank ever holds all of it.  */
+   strips, so that no rank ever holds all of it, unless its homes can reach the
+   file themselves (checkpoints.c).  */
 
 #include "core/fatal.h"
 #include "mpi/coherence.h"
+#include "mpi/libc/checkpoints.h"
 #include "mpi/libc/descriptors.h"
+#include "mpi/libc/streams.h"
 #include "ncx-abi.h"
 
 #include <errno.h>
@@ -20,6 +23,12 @@ struct channel
   int fd;
   off_t *offset; /* For pread and pwrite; it advances.  */
 };
+
+static int
+descriptor_of (const struct channel *channel)
+{
+  return channel->file ? fileno (channel->file) : channel->fd;
+}
 
 static size_t
 strip_size (size_t left)
@@ -115,8 +124,7 @@ static ssize_t
 give_strip (const struct channel *channel, char *data, size_t size)
 {
   int error = errno;
-  bool shared = ncx_descriptor_is_shared (
-      channel->file ? fileno (channel->file) : channel->fd);
+  bool shared = ncx_descriptor_is_shared (descriptor_of (channel));
 
   if (shared)
     ncx_coherence_fetch_to (0, data, size);
@@ -127,31 +135,55 @@ give_strip (const struct channel *channel, char *data, size_t size)
                size);
 }
 
-static ssize_t
-by_strips (ssize_t (*move) (const struct channel *, char *, size_t),
-           const struct channel *channel, char *data, size_t size)
-{
-  size_t done = 0;
+/* Flushing a stream hands its position over to the descriptor, whether it was
+   written or read.  */
 
-  while (done < size)
+static size_t
+by_homes (const struct channel *channel, const struct ncx_transfer *transfer)
+{
+  if (channel->file && fflush (channel->file) != 0)
+    return 0;
+  return (size_t)advance (channel, (ssize_t)ncx_checkpoint_move (transfer));
+}
+
+/* What the homes are to move starts with a short strip.  That meets the errors
+   of the call as a whole, and takes what has been pushed back on a stream.  */
+
+static ssize_t
+by_strips (const struct channel *channel, char *data, size_t size, bool writes)
+{
+  struct ncx_transfer rest
+      = { descriptor_of (channel), channel->offset, data, size, writes };
+
+  for (bool homes_can = true; rest.size > 0;
+       rest.size = data + size - rest.data)
     {
-      size_t strip = strip_size (size - done);
-      ssize_t moved = move (channel, data + done, strip);
+      size_t length = homes_can ? ncx_checkpoint_length (&rest) : 0;
+      size_t strip = length ? NCX_STREAM_BYTES : strip_size (rest.size);
+      ssize_t moved
+          = (writes ? give_strip : take_strip) (channel, rest.data, strip);
 
       if (moved < 0)
-        return done > 0 ? (ssize_t)done : moved;
-      done += (size_t)moved;
+        return rest.data > data ? rest.data - data : moved;
+      rest.data += moved;
       if ((size_t)moved < strip)
         break;
+      if (length)
+        {
+          rest.size = length - strip;
+          size_t more = by_homes (channel, &rest);
+          rest.data += more;
+          homes_can = more > 0;
+        }
     }
-  return (ssize_t)done;
+  return rest.data - data;
 }
 
 static ssize_t
 input (struct channel channel, void *data, size_t size)
 {
   return needs_strips (data, size, true)
-             ? by_strips (take_strip, &channel, data, size)
+             ? by_strips (&channel, data, size, false)
              : take (&channel, data, size);
 }
 
@@ -159,7 +191,7 @@ static ssize_t
 output (struct channel channel, const void *data, size_t size)
 {
   return needs_strips (data, size, false)
-             ? by_strips (give_strip, &channel, (char *)data, size)
+             ? by_strips (&channel, (char *)data, size, true)
              : give (&channel, data, size);
 }
 

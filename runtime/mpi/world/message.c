@@ -146,7 +146,13 @@ describe (const struct iovec *iovecs, int64_t count, int64_t bytes)
   return type;
 }
 
-/* Make TRANSFER move such runs.  */
+MPI_Datatype
+ncx_message_describe (const struct ncx_message *message)
+{
+  return describe (message->iovecs, message->count, message->bytes);
+}
+
+/* Make TRANSFER move the runs in IOVECS.  */
 
 static void
 aim (struct transfer *transfer, const struct iovec *iovecs, int64_t count,

@@ -4,6 +4,7 @@
 #ifndef NCX_MPI_WORLD_MESSAGE_H
 #define NCX_MPI_WORLD_MESSAGE_H
 
+#include <mpi.h>
 #include <sys/uio.h>
 
 #include "profile/profile.h"
@@ -26,6 +27,9 @@ void ncx_message_add_set (struct ncx_message *message, uintptr_t base,
 
 /* Copy MESSAGE's bytes to BUFFER, one after another.  */
 void ncx_message_pack (const struct ncx_message *message, char *buffer);
+
+/* A new datatype for the bytes of MESSAGE, which has some, from its first.  */
+MPI_Datatype ncx_message_describe (const struct ncx_message *message);
 
 /* Put the messages and waiting from now on down to LINE, which may be NULL; or
    to a place, which gets a record only if it is charged.  A null FILE stands
