@@ -5,6 +5,10 @@
 
 #include "analysis/plan.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Fill in the plan's references, hoisted ones first.  */
 void ncx_plan_find_references (struct ncx_plan *plan);
 
@@ -30,5 +34,9 @@ bool ncx_references_share_home (const struct ncx_reference *a,
 
 /* What the user calls the array, quoted.  */
 const char *ncx_reference_describe (const struct ncx_reference *reference);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -32,6 +32,7 @@
 #include "gcc/hooks/queue.h"
 #include "gcc/lockstep/lockstep.h"
 #include "gcc/notes.h"
+#include "gcc/reading/offset-pointers.h"
 #include "gcc/reading/reader.h"
 #include "gcc/reading/summary-notes.h"
 #include "gcc/region-pass.h"
@@ -245,7 +246,10 @@ struct region_pass : simple_ipa_opt_pass
   unsigned
   execute (function *) override
   {
-    if (!seen_error () && (ncx_directives_seen () || ncx_options.automatic))
+    bool has_regions = ncx_directives_seen () || ncx_options.automatic;
+    if (!seen_error ())
+      ncx_offset_pointers_note (has_regions);
+    if (!seen_error () && has_regions)
       {
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         ncx_address_views_find ();

@@ -6,20 +6,21 @@
 
    1. All addresses that the form allows lie in one block: that one.
    2. The access has a witness, an address that the nest certainly touches.
-      For x[col[k]] these are at the first and the last k.  If they lie in one
-      block, that one; otherwise none.
+      A dry run gives one for table[(int) x[i]].  For x[col[k]] they are at the
+      first and the last k.  If they lie in one block, that one; otherwise
+   none.
    3. Another access through the same pointer has a witness, whose block this
       one may reach: that one.
-   4. The pointer is what malloc gave, the addresses agree, and no array of the
-      nest's is reached from as far away: its block.
+   4. The pointer is what malloc gave, the addresses agree, and the program
+      offsets no pointers: its block.
 
    With no block, the access is bounded by its form and its tables alone.  */
 
-#include <stdatomic.h>
 #include <string.h>
 
 #include "footprint/reach.h"
 #include "footprint/walk.h"
+#include "ncx-abi-witness.h"
 
 struct end_sample
 {
@@ -143,43 +144,6 @@ bears_out (struct ncx_extent block, struct ncx_extent range,
                                             }));
 }
 
-/* The pointer of the last witnessed access that lay outside its block, and yet
-   named another.  */
-static _Atomic uintptr_t known_offset;
-
-/* May POINTER, which names a block, be an offset pointer that has landed there
-   by chance?  It is taken for one if it has been one before, or lies between
-   another access's pointer and the array which that leads to.  */
-
-static bool
-may_be_offset (struct ncx_binding *binding, uintptr_t pointer)
-{
-  for (int k = 0; k < binding->nest->accesses.count; k++)
-    {
-      const struct ncx_access *other = ncx_binding_access (binding, k);
-      if (!is_certain (other) || !(other->flags & NCX_ACCESS_ANCHORED))
-        continue;
-      const struct ncx_home *home = ncx_access_home (binding, k);
-      uintptr_t anchor = ncx_binding_constant (binding, other->anchor);
-      if (home->witness && home->block.low != pointer
-          && ncx_min (anchor, home->witness) <= pointer
-          && pointer <= ncx_max (anchor, home->witness))
-        return true;
-    }
-  return pointer == known_offset;
-}
-
-static void
-note_offset (uintptr_t pointer, const struct ncx_home *home)
-{
-  struct ncx_extent named;
-  if (home->witness && pointer != home->block.low
-      && ncx_storage_find_named (pointer, &named)
-      && !holds (named,
-                 (struct ncx_extent){ home->witness, home->witness + 1 }))
-    known_offset = pointer;
-}
-
 /* Does the RANGE of some addresses say nothing about the block NAMED?  */
 
 static bool
@@ -191,14 +155,13 @@ dwarfs (struct ncx_extent range, struct ncx_extent named)
 /* The home of an access whose pointer names the block NAMED, if any.  */
 
 static struct ncx_home
-home_by_name (struct ncx_binding *binding, struct ncx_extent named,
-              struct ncx_extent range, struct ncx_extent sample)
+home_by_name (struct ncx_extent named, struct ncx_extent range,
+              struct ncx_extent sample)
 {
-  if (ncx_extent_is_everything (named) || !bears_out (named, range, sample))
+  if (ncx_extent_is_everything (named) || !bears_out (named, range, sample)
+      || ncx_storage_has_offset_pointers ())
     return (struct ncx_home){ .block = NCX_ALL_MEMORY };
   bool is_presumed = dwarfs (range, named);
-  if (is_presumed && may_be_offset (binding, named.low))
-    return (struct ncx_home){ .block = NCX_ALL_MEMORY };
   return (struct ncx_home){ .block = named, .is_presumed = is_presumed };
 }
 
@@ -223,6 +186,14 @@ find_home (struct ncx_binding *binding, int index)
   if (!ncx_extent_is_everything (block) && holds (named, block))
     return (struct ncx_home){ .block = block };
 
+  uintptr_t seen = access->witness ? binding->args[access->witness - 1] : 0;
+  if (seen == NCX_IN_NO_BLOCK)
+    return (struct ncx_home){ .block = NCX_ALL_MEMORY };
+  if (seen)
+    return (struct ncx_home){ .block = block_holding (
+                                  (struct ncx_extent){ seen, seen + 1 }),
+                              .witness = seen };
+
   /* Tables on other ranks are worth asking for only to test a name.  */
   struct ncx_extent sample = { 0, 0 };
   if (!(binding->forms->accesses[index].domain & binding->absent)
@@ -235,7 +206,7 @@ find_home (struct ncx_binding *binding, int index)
                               .witness = sample.low };
   const struct ncx_home *relative
       = is_sure ? NULL : find_relative (binding, index, range);
-  return relative ? *relative : home_by_name (binding, named, range, sample);
+  return relative ? *relative : home_by_name (named, range, sample);
 }
 
 /* The search may come back to an access through the tables that it reads, and
@@ -252,10 +223,7 @@ ncx_access_home (struct ncx_binding *binding, int index)
   *home = (struct ncx_home){ .block = NCX_ALL_MEMORY };
   if (forms->valid && access->flags & NCX_ACCESS_ANCHORED
       && access->object_size <= 0)
-    {
-      *home = find_home (binding, index);
-      note_offset (ncx_binding_constant (binding, access->anchor), home);
-    }
+    *home = find_home (binding, index);
   return home;
 }
 

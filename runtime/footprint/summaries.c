@@ -1,10 +1,8 @@
 /* Find a function's summary among the notes of the loaded modules.  Each
    thread remembers its last answers until a module is loaded or unloaded.  */
 
-#include <link.h>
-#include <string.h>
-
 #include "core/module.h"
+#include "core/notes.h"
 #include "ncx-abi-summary.h"
 
 enum
@@ -20,44 +18,12 @@ struct search
   const struct ncx_stored_summary *found;
 };
 
-static size_t
-padded (size_t size, size_t alignment)
+static bool
+describes (const void *contents, size_t size, const void *function)
 {
-  return (size + alignment - 1) & -alignment;
-}
-
-static const struct ncx_stored_summary *
-find_in_notes (const char *at, const ElfW (Phdr) * segment, uintptr_t function)
-{
-  size_t alignment = segment->p_align == 8 ? 8 : 4;
-  for (const char *end = at + segment->p_memsz;
-       at + sizeof (ElfW (Nhdr)) <= end;)
-    {
-      const ElfW (Nhdr) *note = (const void *)at;
-      size_t head = padded (sizeof *note + note->n_namesz, alignment);
-      const struct ncx_stored_summary *summary = (const void *)(at + head);
-      at += head + padded (note->n_descsz, alignment);
-      if (at <= end && note->n_type == NCX_NOTE_SUMMARY
-          && note->n_namesz == sizeof NCX_NOTE_NAME
-          && note->n_descsz == sizeof *summary
-          && memcmp (note + 1, NCX_NOTE_NAME, sizeof NCX_NOTE_NAME) == 0
-          && (uintptr_t)&summary->function + summary->function == function)
-        return summary;
-    }
-  return NULL;
-}
-
-static int
-search_module (struct dl_phdr_info *module, size_t size, void *data)
-{
-  struct search *search = data;
-  (void)size;
-  for (int k = 0; k < module->dlpi_phnum && !search->found; k++)
-    if (module->dlpi_phdr[k].p_type == PT_NOTE)
-      search->found = find_in_notes (
-          (const char *)(module->dlpi_addr + module->dlpi_phdr[k].p_vaddr),
-          &module->dlpi_phdr[k], search->function);
-  return search->found != NULL;
+  const struct ncx_stored_summary *summary = contents;
+  return size == sizeof *summary
+         && (const char *)&summary->function + summary->function == function;
 }
 
 static const struct ncx_stored_summary *
@@ -68,10 +34,9 @@ summary_of (uintptr_t function)
       = &cache[function / FUNCTION_ALIGNMENT % CACHE_ENTRIES];
   uint64_t changes = ncx_module_changes ();
   if (search->function != function || search->changes != changes)
-    {
-      *search = (struct search){ function, changes, NULL };
-      dl_iterate_phdr (search_module, search);
-    }
+    *search = (struct search){ function, changes,
+                               ncx_note_find (NCX_NOTE_SUMMARY, describes,
+                                              (const void *)function) };
   return search->found;
 }
 

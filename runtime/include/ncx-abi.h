@@ -110,6 +110,9 @@ struct ncx_access
   int32_t group; /* The group that redirects it, or NCX_NONE.  */
   int32_t flags;
   int32_t line;
+  /* If positive, argument WITNESS - 1 is what a dry run has found for ANCHOR;
+     see ncx-abi-witness.h.  */
+  int64_t witness;
 };
 
 /* LOW <= VALUE <= HIGH at every point of LOOP (once, for NCX_NONE).  */

@@ -6,13 +6,17 @@
        double *x = (double *) malloc (n * sizeof *x) - 1900;
 
    So a pointer into a heap block says nothing, and neither does one outside
-   every block.  Only the very address that malloc gave names its block.  */
+   every block.  Only the very address that malloc gave names its block, and an
+   offset pointer may equal even that; see ncx-abi-witness.h.  */
 
 #include <link.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 
+#include "core/notes.h"
+#include "core/module.h"
 #include "core/range.h"
+#include "ncx-abi-witness.h"
 #include "storage/blocks.h"
 
 enum
@@ -124,13 +128,31 @@ ncx_storage_find_bounds (uintptr_t address, struct ncx_extent *bounds)
   return dl_iterate_phdr (widen_to_segment, bounds);
 }
 
-/* No array is taken to lie further than this from a pointer to it.  That still
-   tells static data from the stack and from mappings.  */
+bool
+ncx_storage_has_offset_pointers (void)
+{
+  static _Atomic uint64_t known_changes;
+  static atomic_bool is_noted;
+  uint64_t changes = ncx_module_changes ();
+  if (known_changes != changes)
+    {
+      if (ncx_note_find (NCX_NOTE_OFFSETS, NULL, NULL))
+        is_noted = true;
+      known_changes = changes;
+    }
+  return is_noted;
+}
+
+/* Without offset pointers, no array is taken to lie further than this from a
+   pointer to it.  That still tells static data from the stack and from
+   mappings.  */
 
 bool
 ncx_storage_find_reach (uintptr_t pointer, struct ncx_extent *reach)
 {
   const uintptr_t furthest = (uintptr_t)1 << 40;
+  if (ncx_storage_has_offset_pointers ())
+    return false;
   if (!find_any_named (pointer, reach))
     *reach = (struct ncx_extent){ ncx_max (pointer, furthest) - furthest,
                                   pointer + furthest };

@@ -26,6 +26,9 @@ bool ncx_storage_find_holder (uintptr_t address, struct ncx_extent *block);
 /* Find the one that starts at POINTER, if the registry is trusted.  */
 bool ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block);
 
+/* May a pointer that equals a block's start be meant for another array?  */
+bool ncx_storage_has_offset_pointers (void);
+
 /* Find BOUNDS around ADDRESS within which all can be read: the block that it
    names, or else the main stack or the static data that it lies in.  */
 bool ncx_storage_find_bounds (uintptr_t address, struct ncx_extent *bounds);

@@ -76,6 +76,7 @@ ncx_blocks_differ (const void *a, const void *b)
 {
   struct ncx_extent first, second;
   return a != b && ncx_storage_is_current ()
+         && !ncx_storage_has_offset_pointers ()
          && ncx_storage_find_named ((uintptr_t)a, &first)
          && ncx_storage_find_named ((uintptr_t)b, &second);
 }

@@ -29,6 +29,7 @@
 #include "gcc/graph/inspected-kernels.h"
 #include "gcc/affine/tile-kernels.h"
 #include "gcc/emitting/tracer.h"
+#include "gcc/launch/dry-run.h"
 #include "gcc/emitting/translate.h"
 
 namespace
@@ -65,6 +66,7 @@ private:
   tree pass_list (const std::vector<tree> &items, tree type);
   void pass_results ();
   void trace_scratch ();
+  void find_witnesses (ncx_description *description);
   void fetch_scratch ();
   tree call_runtime (const ncx_graph_loop_plan *graph_loop, tree state);
   void require_trips ();
@@ -348,6 +350,46 @@ launcher::trace_scratch ()
     }
 }
 
+/* Make a dry run, and add the blocks that it finds to DESCRIPTION's keys.  */
+
+void
+launcher::find_witnesses (ncx_description *description)
+{
+  ncx_arguments arguments (NCX_NEW (ncx_description));
+  ncx_dry_run_code code = ncx_dry_run_build (m_plan, arguments);
+  if (code.homes.empty ())
+    return;
+  tree blocks = ncx_stack_words ("ncx_blocks", 8 * code.homes.size ());
+  gimple_seq call = nullptr;
+  gimple_seq_add_stmt (
+      &call, gimple_build_call (ncx_runtime_decl (NCX_RT_DRY_RUN), 5,
+                                compute (ncx_take_address (code.trip)),
+                                compute (ncx_take_address (pass (arguments))),
+                                code.has_only_first_trip
+                                    ? ncx_long_tree (1)
+                                    : value (m_plan->body->root->trips->count),
+                                compute (ncx_take_address (blocks)),
+                                ncx_long_tree (code.homes.size ())));
+  add (call);
+
+  ncx_nest *nest = description->nest;
+  ncx_access *accesses = reinterpret_cast<ncx_access *> (
+      reinterpret_cast<char *> (nest) + nest->accesses.offset);
+  for (size_t k = 0; k < code.homes.size (); k++)
+    {
+      ncx_value *block
+          = ncx_value_new (NCX_VALUE_INPUT, { NCX_TYPE_POINTER, 64, 8, false,
+                                              true, ptr_type_node });
+      m_values[block] = compute (
+          ncx_slot_tree (ncx_take_address (blocks), 8 * k, ptr_type_node));
+      NCX_PUSH (description->keys, block);
+      nest->key_count = description->keys.count;
+      NCX_FOR_EACH (reference, m_plan->references)
+        if (ncx_polys_equal (reference->home, code.homes[k]))
+          accesses[reference_index].witness = nest->key_count;
+    }
+}
+
 /* On ranks, make current the arrays whose copies start with their contents. */
 
 void
@@ -374,6 +416,7 @@ launcher::call_runtime (ncx_description *description)
 {
   trace_scratch ();
   fetch_scratch ();
+  find_witnesses (description);
   m_state = ncx_state_variable_new ();
   ncx_arguments arguments (description);
   tree kernel = ncx_kernel_build (m_plan, arguments);

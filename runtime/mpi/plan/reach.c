@@ -103,7 +103,8 @@ is_placed (const struct ncx_reach *reach, const struct ncx_home *home)
 
   return home->witness
          || reach->addresses.high - reach->addresses.low <= 2 * NCX_SMALL_BLOCK
-         || (array && array->is_field && array->base == reach->anchor)
+         || (array && array->is_field && array->base == reach->anchor
+             && !ncx_storage_has_offset_pointers ())
          || ncx_address_is_on_stack (reach->anchor)
          || ncx_address_is_static (reach->anchor);
 }

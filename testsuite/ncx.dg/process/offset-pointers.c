@@ -71,6 +71,44 @@ look_up_later (double *to, double *source, const double *table, long low)
     }
 }
 
+/* Only a dry run can tell where the table is.  It reads its own store, and must
+   get past the first trips.  */
+
+static __attribute__ ((noipa)) void
+advance (double *to, double *x, const double *table, long low)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++)
+    /* { dg-profile { here | .calls == 15 and .parallel == 10 } .-1 } */
+    {
+      x[i] = i * 0.7 + (double)low;
+      if (i > 2)
+        to[i] = table[(long)x[i]] * 0.5 + i;
+    }
+}
+
+static __attribute__ ((noipa)) void
+rotate (double *to, const double *from, long low)
+{
+#pragma ncx lockstep
+  for (int i = 0; i < N; i++)
+    to[i] = from[N - 1 - (long)((N - 1 - i) * 0.7) + low] + 1;
+}
+
+static __attribute__ ((noipa)) double
+overlap (double *to, const double *from, long low)
+{
+  double sum = 0;
+#pragma ncx tasks
+  {
+    for (int i = 0; i < 20 * N; i++)
+      to[i % N] = to[i % N] * 0.5 + i;
+    for (int i = 0; i < 20 * N; i++)
+      sum = sum * 0.999 + from[(long)(i * 0.04) + low];
+  }
+  return sum;
+}
+
 static __attribute__ ((noipa)) unsigned
 rare_stores (unsigned *to, const unsigned *from, long low)
 {
@@ -92,7 +130,7 @@ int
 main (void)
 {
   double *before = calloc (N, sizeof *before), *a = calloc (N, sizeof *a);
-  double *b = calloc (N, sizeof *b);
+  double *b = calloc (N, sizeof *b), *x = calloc (N, sizeof *x);
   long *pick = calloc (N, sizeof *pick);
   unsigned *words = calloc (N, sizeof *words);
   const long lows[] = { 1, 1900, -2500, 1L << 33, a - before };
@@ -109,6 +147,11 @@ main (void)
       shift (b - low, b - low, low);
       look_up (a - low, a - low, low);
       look_up_later (b, a, a - low, low);
+      advance (a, x, before, 0);
+      advance (a, x, a - low, low);
+      advance (b, x, a - low, low);
+      rotate (a, a - low, low);
+      sum += overlap (b, b - low, low) + overlap (a, a - low, low);
       for (int i = 0; i < N; i++)
         sum = sum * 0.999 + a[i] + b[i] + before[i];
       printf ("%a %u\n", sum, rare_stores (words - low, words, low));

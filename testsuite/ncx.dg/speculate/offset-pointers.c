@@ -26,7 +26,7 @@ static u64 total;
 
 static __attribute__ ((noipa)) void
 apart (u64 *in, int from, u64 *out, int to){
-  SCAN (in) /* { dg-profile { here | .guesses_kept > 200 and .logged_accesses == 0 } } */
+  SCAN (in) /* { dg-profile { here | .guesses_kept > 200 } } */
 }
 
 /* Each call is the first of its loop, which has met no overlap yet.  */
