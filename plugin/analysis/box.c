@@ -22,7 +22,6 @@
 /* Guesses at trips.  */
 enum
 {
-  UNKNOWN_TRIPS = 1000,
   MOST_TRIPS = 1 << 30, /* That are offered of a loop with no count.  */
   INDEXED_TRIPS = 8
 };
@@ -148,12 +147,12 @@ estimate_trips (struct ncx_plan *plan, const struct ncx_loop *loop)
   if (trips->count)
     return trips->limits.count
                ? trips->count
-               : ncx_constant_new (ncx_type_long, UNKNOWN_TRIPS);
+               : ncx_constant_new (ncx_type_long, NCX_GENEROUS_TRIPS);
   plan->flags |= trips->is_exact && ncx_poly_is_invariant (trips->counter->b)
                      ? 0
                      : NCX_NEST_UNEVEN;
   if (!trips->counter)
-    return ncx_constant_new (ncx_type_long, UNKNOWN_TRIPS);
+    return ncx_constant_new (ncx_type_long, NCX_GENEROUS_TRIPS);
   if (ncx_poly_is_invariant (trips->counter->b))
     return ncx_trips_evaluate (plan->body, loop);
   if (!ncx_poly_is_affine (trips->counter->b))

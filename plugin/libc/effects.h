@@ -59,7 +59,8 @@ struct ncx_libc_reach
      or 0.  */
   int size, factor;
   bool returns_operand; /* Its result points into its first argument.  */
-  int callback;         /* The argument that is a function to call, or 0.  */
+  bool is_exact; /* SIZE is that of all it points at, and all is touched.  */
+  int callback;  /* The argument that is a function to call, or 0.  */
 };
 
 /* False unless the function NAME is so confined, and any thread may call it.

@@ -16,7 +16,10 @@ enum
   NCX_COST_LIBRARY = 20, /* A call of libm, or of a string function.  */
   NCX_COST_UNSEEN = 1000,
   NCX_COST_MOST = 1000000000,
-  NCX_UNKNOWN_TRIPS = 100
+  NCX_UNKNOWN_TRIPS = 100,
+  /* In their place where the work decides on a launch.  The governor mends a
+     launch too many, but never sees one that was not made.  */
+  NCX_GENEROUS_TRIPS = 10 * NCX_UNKNOWN_TRIPS
 };
 
 /* Of running OP once.  Arithmetic on integers is free: most of it computes

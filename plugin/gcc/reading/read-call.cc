@@ -84,7 +84,6 @@ is_mathematical (const gcall *stmt)
 bool
 ncx_reader::read_math_builtin (gcall *stmt, built_in_function builtin)
 {
-  ncx_op *op;
   /* clang-format off */
   switch (builtin)
     {
@@ -93,15 +92,6 @@ ncx_reader::read_math_builtin (gcall *stmt, built_in_function builtin)
       return true;
     CASE_FLT_FN (BUILT_IN_FMAX):
       emit_call (NCX_OP_FMAX, stmt);
-      return true;
-    CASE_FLT_FN (BUILT_IN_SINCOS):
-    CASE_FLT_FN (BUILT_IN_FREXP):
-    CASE_FLT_FN (BUILT_IN_MODF):
-      op = emit_call (NCX_OP_BULK, stmt);
-      op->sets_errno = flag_errno_math;
-      for (int i = 1; i < op->operands.count; i++)
-        add_effect (op, i, true)->size = int_size_in_bytes (
-            TREE_TYPE (type_argument_type (gimple_call_fntype (stmt), i + 1)));
       return true;
     CASE_FLT_FN (BUILT_IN_LGAMMA):
     CASE_FLT_FN (BUILT_IN_GAMMA):
@@ -116,42 +106,48 @@ ncx_reader::read_math_builtin (gcall *stmt, built_in_function builtin)
   /* clang-format on */
 }
 
-bool
-ncx_reader::read_bulk_builtin (gcall *stmt, built_in_function builtin)
+/* Does EFFECT's function write just the elements that it is pointed at, as
+   frexp does?  */
+
+static bool
+writes_elements (const ncx_libc_effect *effect)
 {
-  tree result = gimple_call_lhs (stmt);
-  ncx_op *op;
-  switch (builtin)
+  return effect->uses && strchr (effect->uses, NCX_USE_ELEMENT)
+         && !strchr (effect->roles, NCX_ROLE_SEED);
+}
+
+/* Read a builtin that only reads what it is given, or whose writes the table
+   of libc gives exactly.  */
+
+bool
+ncx_reader::read_bulk_builtin (gcall *stmt)
+{
+  const char *name = callee_name (stmt);
+  const ncx_libc_effect *effect = ncx_libc_find (name);
+  ncx_libc_reach reach;
+  if (!effect || effect->summary.traits || !ncx_libc_reach_find (name, &reach)
+      || !(reach.is_exact || writes_elements (effect)
+           || !(effect->summary.writes || reach.returns_operand)))
+    return false;
+
+  ncx_op *op = emit_call (NCX_OP_BULK, stmt);
+  for (int i = 0; reach.roles[i]; i++)
     {
-    case BUILT_IN_MEMSET:
-    case BUILT_IN_MEMSET_CHK:
-    case BUILT_IN_MEMCPY:
-    case BUILT_IN_MEMCPY_CHK:
-    case BUILT_IN_MEMMOVE:
-    case BUILT_IN_MEMMOVE_CHK:
-      op = emit_call (NCX_OP_BULK, stmt);
-      op->result = nullptr;
-      add_effect (op, 0, true)->size_operand = 2;
-      if (builtin != BUILT_IN_MEMSET && builtin != BUILT_IN_MEMSET_CHK)
-        {
-          add_effect (op, 1, false)->size_operand = 2;
-          op->stores_address = ncx_may_copy_address (stmt);
-        }
-      if (result)
-        define (emit (NCX_OP_COPY, op->operands.at[0]), result);
-      return true;
-    case BUILT_IN_MEMCMP:
-    case BUILT_IN_STRCMP:
-    case BUILT_IN_STRNCMP:
-    case BUILT_IN_STRLEN:
-      op = emit_call (NCX_OP_BULK, stmt);
-      for (int i = 0; i < MIN (op->operands.count, 2); i++)
-        add_effect (op, i, false)->size_operand
-            = builtin == BUILT_IN_MEMCMP ? 2 : 0;
-      return true;
-    default:
-      return false;
+      if (reach.roles[i] == NCX_ROLE_NONE)
+        continue;
+      ncx_effect *added
+          = add_effect (op, i, reach.roles[i] == NCX_ROLE_WRITTEN);
+      added->size_operand = reach.size;
+      if (writes_elements (effect))
+        added->size = int_size_in_bytes (
+            TREE_TYPE (type_argument_type (gimple_call_fntype (stmt), i + 1)));
     }
+  op->sets_errno = flag_errno_math && writes_elements (effect);
+  op->stores_address
+      = startswith (reach.roles, "wr") && ncx_may_copy_address (stmt);
+  if (reach.returns_operand && std::exchange (op->result, nullptr))
+    define (emit (NCX_OP_COPY, op->operands.at[0]), gimple_call_lhs (stmt));
+  return true;
 }
 
 /* False, with nothing read, if the model has no form for the builtin.  */
@@ -192,8 +188,7 @@ ncx_reader::read_builtin (gcall *stmt)
       emit_call (NCX_OP_RELEASE, stmt);
       return true;
     default:
-      return read_bulk_builtin (stmt, builtin)
-             || read_math_builtin (stmt, builtin);
+      return read_bulk_builtin (stmt) || read_math_builtin (stmt, builtin);
     }
 }
 

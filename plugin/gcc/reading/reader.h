@@ -68,7 +68,7 @@ private:
   void read_operation (gassign *stmt);
   void read_call (gcall *stmt);
   bool read_builtin (gcall *stmt);
-  bool read_bulk_builtin (gcall *stmt, built_in_function builtin);
+  bool read_bulk_builtin (gcall *stmt);
   bool read_math_builtin (gcall *stmt, built_in_function builtin);
   ncx_op *emit_call (ncx_opcode code, gcall *stmt);
   void read_condition (gcond *stmt);
