@@ -12,6 +12,7 @@ import affine
 from case import Case, Statement, program
 import guesses
 import hazards
+import irregular
 import lockstep
 import nests
 import ordered
@@ -51,6 +52,7 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "tasks": (guesses.tasks, 1),
     "hazards": (hazards.generate, 3),
     "wavefronts": (wavefronts.generate, 0),
+    "irregular": (irregular.generate, 0),
 }
 
 
