@@ -215,8 +215,7 @@ bound_of (const struct ncx_body *body, struct ncx_op *call, int argument,
   int64_t offset;
   const struct ncx_object *object
       = ncx_address_split (address, &offset)->object;
-  if (is_unshared (body, address) || looks_constant (body, address)
-      || !is_array_written (body, address))
+  if (is_unshared (body, address) || !is_array_written (body, address))
     return (struct ncx_effect){ 0 };
   if (object && object->size && !uses_members (body, address, false)
       && !uses_members (body, address, true))

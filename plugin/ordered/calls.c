@@ -125,7 +125,6 @@ admit_call (const struct ncx_body *body, struct ncx_op *call, bool has_output)
   /* A callee that yields nothing is there for effects that no note allows.  */
   if (call->is_foreign && !call->result && !ncx_op_writes (call))
     return false;
-  call->sets_errno |= call->is_foreign;
   return !call->stores_address
          && !(call->result && call->result->type.kind == NCX_TYPE_POINTER);
 }

@@ -235,21 +235,30 @@ lead_with_exits (struct ncx_ordered_plan *ordered)
       move (node, NCX_LEAD_IN);
 }
 
-/* The lead-in is closed under sources, so no tail reaches into it.  A call
-   into another file that must keep its order is taken for a cheap generator;
-   the runtime finds out.  */
+/* A call into another file that runs in order is taken for a cheap generator.
+   The runtime finds out if it is not.  */
+
+static void
+discount_generators (struct ncx_ordered_plan *ordered)
+{
+  NCX_FOR_EACH (block, ordered->blocks)
+    NCX_FOR_EACH (node, block->ops)
+      if (node->op->is_foreign
+          && (node->is_ordered || node->stage == NCX_LEAD_IN))
+        node->cost = block->frequency * NCX_COST_LIBRARY / 2;
+}
+
+/* The lead-in is closed under sources, so no tail reaches into it.  */
 
 void
 ncx_ordered_assign_stages (struct ncx_ordered_plan *ordered)
 {
-  NCX_FOR_EACH (node, ordered->nodes)
-    if (node->is_ordered && node->op->is_foreign)
-      node->cost = ordered->blocks.at[node->op->block->order]->frequency
-                   * NCX_COST_LIBRARY / 2;
+  discount_generators (ordered);
   NCX_FOR_EACH (node, ordered->nodes)
     if (node->is_ordered && node->stage == NCX_WORK
         && can_lead (node, side_of (node, NCX_TAIL).cost - 1))
       move (node, NCX_LEAD_IN);
+  discount_generators (ordered);
   lead_with_exits (ordered);
   NCX_FOR_EACH (node, ordered->nodes)
     if (node->is_ordered)

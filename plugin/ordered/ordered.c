@@ -139,7 +139,8 @@ can_log_stores (const struct ncx_ordered_plan *ordered)
     NCX_FOR_EACH (effect, node->op->effects)
       if (ordered->logs_stores[node->stage] && effect->is_write
           && ncx_effect_is_shared (effect)
-          && ((effect->is_partial && node->op->summary->is_library)
+          && ((effect->is_partial && node->op->summary->is_library
+               && !node->op->is_foreign)
               || !(effect->size || effect->size_operand)))
         return false;
   return true;

@@ -26,24 +26,36 @@ term_log (const struct ncx_chunk_record *record, int buffer)
   return &record->chunk.logs[NCX_FIRST_TERM_LOG + buffer];
 }
 
-static void
-add_to_sum (struct ncx_result *result, const struct ncx_result_rule *rule,
-            const struct ncx_log *log)
+static double
+real_sum (double sum, bool is_float, const double *term, const double *end)
 {
-  const union ncx_term_value *term = (const void *)log->start,
-                             *end = (const void *)log->next;
-  union ncx_term_value sum;
-  memcpy (&sum, &result->value, sizeof sum);
-  if (rule->merge == NCX_MERGE_ADD)
+  if (is_float)
     for (; term != end; term++)
-      sum.integer += term->integer;
-  else if (rule->take == sizeof (float))
-    for (; term != end; term++)
-      sum.real = (float)(sum.real + term->real);
+      sum = (float)(sum + *term);
   else
     for (; term != end; term++)
-      sum.real += term->real;
-  memcpy (&result->value, &sum, sizeof sum);
+      sum += *term;
+  return sum;
+}
+
+static uint64_t
+integer_sum (uint64_t sum, const uint64_t *term, const uint64_t *end)
+{
+  for (; term != end; term++)
+    sum += *term;
+  return sum;
+}
+
+static void
+add_to_sum (struct ncx_result *sum, const struct ncx_result_rule *rule,
+            const struct ncx_log *log)
+{
+  const void *first = log->start, *end = log->next;
+  if (rule->merge == NCX_MERGE_ADD)
+    sum->value.integer = (int64_t)integer_sum (sum->value.integer, first, end);
+  else
+    sum->value.real
+        = real_sum (sum->value.real, rule->take == sizeof (float), first, end);
 }
 
 void

@@ -10,12 +10,12 @@
 #include "analysis/memory/redirect.h"
 #include "analysis/simplify.h"
 
-/* Does ITEM name all of the structure at ANCHOR?  */
+/* Does ITEM name all of the variable at ANCHOR?  */
 
 static bool
 is_whole_of (const struct ncx_summand *item, struct ncx_value *anchor)
 {
-  return item->address && !item->is_section && anchor->object
+  return item->address && anchor->object
          && ncx_value_strip (item->address) == anchor
          && ncx_value_is_constant (item->size, anchor->object->size);
 }
@@ -158,7 +158,7 @@ check_member (struct ncx_plan *plan, const struct ncx_reference *member)
 {
   const struct ncx_summand *item
       = member->home ? item_for (plan, member->effect, member->anchor) : NULL;
-  if (!item)
+  if (!item || is_whole_of (item, member->anchor))
     return;
   struct ncx_value *base = fixed_base (
       plan->body, member->op->operands.at[member->effect->operand]);

@@ -61,6 +61,18 @@ most_runs (const ncx_loop *loop)
              : 0;
 }
 
+/* A stage never reads a log that it writes, so an entry may pass for any type.
+   With a rare one, GCC keeps the user's data in registers across it.  */
+
+tree
+log_slot (tree cursor, size_t offset, tree type)
+{
+  tree slot = ncx_slot_tree (cursor, offset, type);
+  TREE_OPERAND (slot, 1) = build_int_cst (
+      build_pointer_type (complex_long_double_type_node), offset);
+  return slot;
+}
+
 tree
 volatile_slot (tree address, tree type)
 {
@@ -89,7 +101,7 @@ private:
   void reserve (int log, tree size);
   void read_logs (const ncx_trip_block *block);
   size_t bytes_logged (const ncx_trip_block *block, int log) const;
-  void reserve_ahead (const ncx_loop *loop, int log);
+  void place_tests_for_room (int log);
   void write_logs (const ncx_trip_block *block);
   void log_store (const ncx_op *op, const ncx_effect *effect);
   void log_term (const ncx_op *op);
@@ -114,6 +126,9 @@ private:
      left, and where the chunk is given up.  */
   tree m_top, m_bottom, m_done, m_left, m_void;
   std::map<int, tree> m_cursors, m_shifts;
+  /* The logs in which a block makes room, and for how many bytes.  */
+  std::map<const ncx_block *, std::vector<std::pair<int, size_t>>>
+      m_room_needed;
   /* The heap blocks of the present trip, or null once they are freed.  */
   std::vector<std::pair<const ncx_value *, tree>> m_heap;
   bool m_sets_errno = false;
@@ -248,9 +263,9 @@ stage_writer::read_logs (const ncx_trip_block *block)
     if (transfer->to == m_stage)
       {
         int log = log_between (transfer->from, m_stage);
-        m_out.assign (value (transfer->value),
-                      ncx_slot_tree (cursor (log), 0,
-                                     ncx_type_tree (transfer->value->type)));
+        m_out.assign (
+            value (transfer->value),
+            log_slot (cursor (log), 0, ncx_type_tree (transfer->value->type)));
         advance (log, size_int (entry_size (transfer)));
       }
 }
@@ -272,25 +287,34 @@ stage_writer::bytes_logged (const ncx_trip_block *block, int log) const
   return size;
 }
 
-/* At the header of LOOP, make room for all that may go to LOG before the next
-   such header.  Short loops have no test, so GCC can unroll them.  */
+/* Short loops have no test for room, so that GCC can unroll them.  Any other
+   has one for each log, as far down as it still comes before all of the loop's
+   entries.  It makes room for all that may be logged before the next test.  */
 
 void
-stage_writer::reserve_ahead (const ncx_loop *loop, int log)
+stage_writer::place_tests_for_room (int log)
 {
   size_t size = 0;
-  bool logs_within = false;
+  std::map<const ncx_loop *, const ncx_block *> places;
   NCX_FOR_EACH (block, m_ordered->blocks)
     {
       size_t bytes = bytes_logged (block, log);
-      for (const ncx_loop *around = block->block->loop; most_runs (around);
-           around = around->parent)
-        bytes *= most_runs (around);
+      if (!bytes)
+        continue;
+      const ncx_loop *loop = block->block->loop;
+      for (; most_runs (loop); loop = loop->parent)
+        bytes *= most_runs (loop);
       size += bytes;
-      logs_within |= bytes && ncx_loop_contains (loop, block->block->loop);
+      const ncx_block *&place
+          = places.emplace (loop, block->block).first->second;
+      while (place != loop->header
+             && !(place->loop == loop
+                  && ncx_block_dominates (place, block->block)
+                  && m_ordered->blocks.at[place->order]->is_reached[m_stage]))
+        place = place->dominator;
     }
-  if (logs_within)
-    reserve (log, size_int (size));
+  for (const auto &[loop, place] : places)
+    m_room_needed[place].emplace_back (log, size);
 }
 
 void
@@ -300,9 +324,9 @@ stage_writer::write_logs (const ncx_trip_block *block)
     if (transfer->from == m_stage)
       {
         int log = log_between (m_stage, transfer->to);
-        m_out.assign (ncx_slot_tree (cursor (log), 0,
-                                     ncx_type_tree (transfer->value->type)),
-                      value (transfer->value));
+        m_out.assign (
+            log_slot (cursor (log), 0, ncx_type_tree (transfer->value->type)),
+            value (transfer->value));
         advance (log, size_int (entry_size (transfer)));
       }
 }
@@ -350,15 +374,14 @@ stage_writer::log_term (const ncx_op *op)
   int log = NCX_FIRST_TERM_LOG + op->buffer;
   ncx_value *term = op->operands.at[0];
   if (op->operands.count > 1)
-    m_out.assign (ncx_slot_tree (cursor (log),
-                                 offsetof (ncx_scatter_term, place),
-                                 ptr_type_node),
+    m_out.assign (log_slot (cursor (log), offsetof (ncx_scatter_term, place),
+                            ptr_type_node),
                   value (op->operands.at[1]));
-  m_out.assign (ncx_slot_tree (
-                    cursor (log), term_size (op) - sizeof (ncx_term_value),
-                    term->type.kind == NCX_TYPE_REAL ? double_type_node
-                                                     : long_integer_type_node),
-                value (term));
+  m_out.assign (
+      log_slot (cursor (log), term_size (op) - sizeof (ncx_term_value),
+                term->type.kind == NCX_TYPE_REAL ? double_type_node
+                                                 : long_integer_type_node),
+      value (term));
   advance (log, size_int (term_size (op)));
 }
 
@@ -519,10 +542,8 @@ stage_writer::add_block (const ncx_trip_block *block)
   if (m_ordered->speculates && m_stage != NCX_TAIL && source == loop->header
       && loop->parent && !ncx_loop_has_plain_count (loop))
     give_up_if_void ();
-  if (source == loop->header && !most_runs (loop))
-    for (int log = 0; log < NCX_FIRST_TERM_LOG + m_ordered->term_logs.count;
-         log++)
-      reserve_ahead (loop, log);
+  for (const auto &[log, size] : m_room_needed[source])
+    reserve (log, size_int (size));
   read_logs (block);
   NCX_FOR_EACH (node, block->ops)
     if (node->runs_in[m_stage] && node->op->code < NCX_OP_BRANCH)
@@ -611,6 +632,9 @@ stage_writer::add_epilogue ()
 tree
 stage_writer::build ()
 {
+  for (int log = 0; log < NCX_FIRST_TERM_LOG + m_ordered->term_logs.count;
+       log++)
+    place_tests_for_room (log);
   m_out.assign (m_trip, m_first);
   NCX_FOR_EACH (carried, m_ordered->plan->carried)
     if (runs (carried->phi))
