@@ -290,6 +290,15 @@ ncx_set_gap (const struct ncx_set *set, struct ncx_segment run)
   return gap.high >= run.high ? gap : (struct ncx_segment){ 0, 0 };
 }
 
+struct ncx_segment
+ncx_set_first (const struct ncx_set *set, struct ncx_segment within)
+{
+  int64_t next = first_after (set, within.low);
+
+  return next < set->count ? ncx_segment_meet (set->runs[next], within)
+                           : (struct ncx_segment){ 0, 0 };
+}
+
 bool
 ncx_set_covers (const struct ncx_set *set, struct ncx_segment run)
 {

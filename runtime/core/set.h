@@ -62,6 +62,19 @@ void ncx_set_close_gaps (struct ncx_set *set, int64_t widest);
 struct ncx_segment ncx_set_gap (const struct ncx_set *set,
                                 struct ncx_segment run);
 
+/* What the first run of SET that meets WITHIN has of it; empty if none does.
+ */
+struct ncx_segment ncx_set_first (const struct ncx_set *set,
+                                  struct ncx_segment within);
+
+/* Let RUN be what each run of SET has of the segment WITHIN, in order.  */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define NCX_FOR_EACH_RUN(run, set, within)                                    \
+  for (struct ncx_segment run##_left = (within), run;                         \
+       run = ncx_set_first (set, run##_left), run.low < run.high;             \
+       run##_left.low = run.high)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 bool ncx_set_covers (const struct ncx_set *set, struct ncx_segment run);
 bool ncx_set_meets (const struct ncx_set *set, struct ncx_segment run);
 

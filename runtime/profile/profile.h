@@ -10,33 +10,36 @@
 enum ncx_counter
 {
   NCX_COUNT_CALLS,
-  NCX_COUNT_PARALLEL,   /* Calls offered to several threads.  */
-  NCX_COUNT_IN_PLACE,   /* Calls left to one thread, though not unsafe.  */
-  NCX_COUNT_SPREAD,     /* Calls divided among ranks.  */
-  NCX_COUNT_QUEUED,     /* Calls that were put in the queue.  */
-  NCX_COUNT_TILED,      /* Calls run in tiles together with others.  */
-  NCX_COUNT_CONTRACTED, /* Calls that wrote a temporary to line buffers.  */
-  NCX_COUNT_TIME,       /* Nanoseconds, like the next four.  */
-  NCX_COUNT_SEQUENTIAL, /* In the loop as it was written, by sampling.  */
-  NCX_COUNT_BUSY,       /* In kernels of parallel calls, over all threads.  */
-  NCX_COUNT_IDLE,       /* The rest of those threads' time in those calls.  */
-  NCX_COUNT_WAIT,       /* Waiting for messages.  */
-  NCX_COUNT_MESSAGES,   /* Sent.  */
-  NCX_COUNT_BYTES,      /* Sent.  */
-  NCX_COUNT_GATHERS,    /* Whole fields brought to every rank.  */
-  NCX_COUNT_PLANS,      /* Times that communication was worked out.  */
-  NCX_COUNT_LAID_OUT,   /* Calls run on the layout of their graph.  */
-  NCX_COUNT_COPY_OUTS,  /* Times that all its values were put back.  */
-  NCX_COUNT_KEPT,       /* Slices that were taken from a guess.  */
-  NCX_COUNT_DROPPED,    /* Slices whose guess was wrong or missing.  */
-  NCX_COUNT_SECOND,     /* Those kept from the next likeliest guess.  */
-  NCX_COUNT_LOGGED,     /* The logged accesses of the slices kept.  */
-  NCX_COUNT_STOPPED,    /* Tasks stopped, as a branch went the other way.  */
-  NCX_COUNT_TASKS,      /* Costly tasks that ran in place on the pool.  */
-  NCX_COUNT_STAGES,     /* Of affine nests, run in tiles.  */
-  NCX_COUNT_PIPELINED,  /* Calls whose wavefront went from rank to rank.  */
-  NCX_COUNT_PIECES,     /* That calls were cut into, to fit NCX_MEMORY.  */
-  NCX_COUNT_FILE_READ,  /* Bytes of mapped files let into memory.  */
+  NCX_COUNT_PARALLEL,     /* Calls offered to several threads.  */
+  NCX_COUNT_IN_PLACE,     /* Calls left to one thread, though not unsafe.  */
+  NCX_COUNT_SPREAD,       /* Calls divided among ranks.  */
+  NCX_COUNT_QUEUED,       /* Calls that were put in the queue.  */
+  NCX_COUNT_TILED,        /* Calls run in tiles together with others.  */
+  NCX_COUNT_CONTRACTED,   /* Calls that wrote a temporary to line buffers.  */
+  NCX_COUNT_SLICES,       /* Of waiting calls, run ahead of the rest.  */
+  NCX_COUNT_PANELS,       /* Series of elimination steps that ran together.  */
+  NCX_COUNT_IN_REGISTERS, /* Calls among them that got register tiles.  */
+  NCX_COUNT_TIME,         /* Nanoseconds, like the next four.  */
+  NCX_COUNT_SEQUENTIAL,   /* In the loop as it was written, by sampling.  */
+  NCX_COUNT_BUSY,      /* In kernels of parallel calls, over all threads.  */
+  NCX_COUNT_IDLE,      /* The rest of those threads' time in those calls.  */
+  NCX_COUNT_WAIT,      /* Waiting for messages.  */
+  NCX_COUNT_MESSAGES,  /* Sent.  */
+  NCX_COUNT_BYTES,     /* Sent.  */
+  NCX_COUNT_GATHERS,   /* Whole fields brought to every rank.  */
+  NCX_COUNT_PLANS,     /* Times that communication was worked out.  */
+  NCX_COUNT_LAID_OUT,  /* Calls run on the layout of their graph.  */
+  NCX_COUNT_COPY_OUTS, /* Times that all its values were put back.  */
+  NCX_COUNT_KEPT,      /* Slices that were taken from a guess.  */
+  NCX_COUNT_DROPPED,   /* Slices whose guess was wrong or missing.  */
+  NCX_COUNT_SECOND,    /* Those kept from the next likeliest guess.  */
+  NCX_COUNT_LOGGED,    /* The logged accesses of the slices kept.  */
+  NCX_COUNT_STOPPED,   /* Tasks stopped, as a branch went the other way.  */
+  NCX_COUNT_TASKS,     /* Costly tasks that ran in place on the pool.  */
+  NCX_COUNT_STAGES,    /* Of affine nests, run in tiles.  */
+  NCX_COUNT_PIPELINED, /* Calls whose wavefront went from rank to rank.  */
+  NCX_COUNT_PIECES,    /* That calls were cut into, to fit NCX_MEMORY.  */
+  NCX_COUNT_FILE_READ, /* Bytes of mapped files let into memory.  */
   NCX_COUNT_FILE_WRITTEN, /* And handed back changed.  */
   /* Calls that every rank ran in full, by reason.  */
   NCX_COUNT_UNSPREAD_SMALL,
