@@ -42,6 +42,7 @@
 #include "gcc/speculate/speculation.h"
 #include "gcc/affine/tile-kernels.h"
 #include "gcc/inlining/time-steps.h"
+#include "gcc/graph/copies.h"
 #include "gcc/graph/unordered.h"
 #include "gcc/hooks/user-loops.h"
 #include "gcc/emitting/vector-math.h"
@@ -161,6 +162,7 @@ compile_regions ()
 {
   loop_optimizer_init (LOOPS_NORMAL);
   ncx_folded_math_keep ();
+  ncx_graph_split_copies ();
   ncx_lockstep_lower ();
   ncx_speculation_prepare ();
   ncx_decisions decisions = decide ();

@@ -45,7 +45,7 @@ static const struct
   { "ncx_step_assign", "p(p)" },
   { "ncx_inspected_run", "b(pppppl)" },
   { "ncx_inspected_note", "b(pip)" },
-  { "ncx_graph_loop_run", "i(ppppll)" },
+  { "ncx_graph_loop_run", "i(pppppll)" },
   { "ncx_graph_loop_note", "v(pilp)" },
   { "ncx_graph_loop_note_wiring", "v(pip)" },
   { "ncx_graph_loop_note_fixed", "v(pip)" },

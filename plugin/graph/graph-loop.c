@@ -1,18 +1,20 @@
-/* Plan the loops of a time loop that can share a layout.  A loop's accesses
+/* Plan a loop of a time loop for sharing a layout.  Its accesses
    are grouped into operands.  Its inspector reports their addresses, and its
    kernels reach them only through columns, so the runtime may move any
    variable.  */
 
 #include "graph/graph-loop.h"
 
+#include "analysis/hoist.h"
+#include "analysis/promote.h"
+#include "analysis/simplify.h"
 #include "graph/formulas.h"
+#include "graph/outputs.h"
 
 #include <string.h>
 
 enum
 {
-  /* With no more trips, a graph loop leaves its work to those inside it.  */
-  FEW_TRIPS = 64,
   MAX_ACCESSES = 4096
 };
 
@@ -20,7 +22,8 @@ struct ncx_graph_loop_operand *
 ncx_graph_loop_operand_of (const struct ncx_graph_loop_plan *graph_loop,
                            const struct ncx_op *op)
 {
-  if (op->code == NCX_OP_LOAD || op->code == NCX_OP_STORE)
+  if (op->code == NCX_OP_LOAD || op->code == NCX_OP_STORE
+      || op->code == NCX_OP_TERM)
     NCX_FOR_EACH (operand, graph_loop->operands)
       NCX_FOR_EACH (known, operand->ops)
         if (known == op)
@@ -34,15 +37,15 @@ static bool
 can_follow (const struct ncx_body *body, const struct ncx_op *first,
             const struct ncx_op *op)
 {
-  return first->block != body->prologue
+  return first->block != body->prologue && first->code != NCX_OP_TERM
          && first->effects.at[0]->size == op->effects.at[0]->size
          && ncx_loop_contains (first->block->loop, op->block->loop)
          && ncx_block_dominates (first->block, op->block)
          && ncx_values_match (body, first->operands.at[0], op->operands.at[0]);
 }
 
-static struct ncx_graph_loop_operand *
-add_operand (struct ncx_graph_loop_plan *graph_loop)
+struct ncx_graph_loop_operand *
+ncx_graph_loop_add_operand (struct ncx_graph_loop_plan *graph_loop)
 {
   struct ncx_graph_loop_operand *operand
       = NCX_NEW (struct ncx_graph_loop_operand);
@@ -57,7 +60,7 @@ operand_for (struct ncx_graph_loop_plan *graph_loop, const struct ncx_op *op)
   NCX_FOR_EACH (operand, graph_loop->operands)
     if (can_follow (graph_loop->inspected->plan->body, operand->ops.at[0], op))
       return operand;
-  return add_operand (graph_loop);
+  return ncx_graph_loop_add_operand (graph_loop);
 }
 
 static bool
@@ -87,7 +90,8 @@ make_inspector (struct ncx_graph_loop_plan *graph_loop)
       const struct ncx_op *first = operand->ops.at[0];
       if (first->block == body->prologue)
         continue;
-      ncx_slice_add_value (inspector, first->operands.at[0]);
+      if (!operand->result)
+        ncx_slice_add_value (inspector, first->operands.at[0]);
       ncx_slice_add_block (inspector, first->block->loop->header);
     }
   ncx_inspected_add_trip_end (graph_loop->inspected);
@@ -133,24 +137,25 @@ make_executor (struct ncx_graph_loop_plan *graph_loop)
     *place = hidden.at[place_index];
 }
 
-static bool
-is_sum (const struct ncx_body *body,
-        const struct ncx_graph_loop_operand *operand)
+/* The uses of OPERAND that say whether it is a sum.  */
+
+static int
+sum_uses (const struct ncx_body *body,
+          const struct ncx_graph_loop_operand *operand)
 {
   if (operand->ops.count != 2)
-    return false;
+    return 0;
   const struct ncx_op *load = operand->ops.at[0], *store = operand->ops.at[1];
-  return store->code == NCX_OP_STORE && load->block == store->block
-         && ncx_inspected_scatter_at (body, store) != NULL
-         && ncx_inspected_scatter_at (body, store)->load == load;
-}
-
-static bool
-is_always_stored (const struct ncx_graph_loop_plan *graph_loop,
-                  const struct ncx_op *store)
-{
-  return ncx_block_is_unconditional (store->block)
-         && store->block->loop == graph_loop->inspected->plan->body->root;
+  const struct ncx_scatter *scatter
+      = store->code == NCX_OP_STORE && load->block == store->block
+            ? ncx_inspected_scatter_at (body, store)
+            : NULL;
+  if (!scatter || scatter->load != load)
+    return 0;
+  return NCX_OPERAND_SUM
+         | (ncx_is_written_between (body, load, store)
+                ? NCX_OPERAND_INTERLEAVED
+                : 0);
 }
 
 /* Does the program reach BLOCK whenever the inspector does?  */
@@ -172,33 +177,44 @@ is_decided (const struct ncx_inspected_plan *inspected,
 }
 
 static int
-uses_of (const struct ncx_graph_loop_plan *graph_loop,
+uses_of (const struct ncx_inspected_plan *inspected,
          const struct ncx_graph_loop_operand *operand)
 {
-  const struct ncx_inspected_plan *inspected = graph_loop->inspected;
-  if (operand->ops.at[0]->block == inspected->plan->body->prologue)
-    return NCX_OPERAND_FIXED;
-  int uses = is_sum (inspected->plan->body, operand) ? NCX_OPERAND_SUM : 0;
+  const struct ncx_op *first = operand->ops.at[0];
+  if (operand->result)
+    return operand->uses
+           | (is_decided (inspected, first->block) ? 0 : NCX_OPERAND_UNSURE);
+  if (first->block == inspected->plan->body->prologue)
+    return NCX_OPERAND_FIXED
+           | (first->effects.at[0]->is_write ? NCX_OPERAND_PROMOTED : 0);
+  int uses = sum_uses (inspected->plan->body, operand);
   NCX_FOR_EACH (op, operand->ops)
     if (op->code == NCX_OP_STORE)
-      uses |= NCX_OPERAND_WRITE
-              | (is_always_stored (graph_loop, op) ? 0 : NCX_OPERAND_READ);
+      uses |= NCX_OPERAND_WRITE;
     else
       uses |= (ncx_slice_has (inspected->inspector, op) ? NCX_OPERAND_WIRING
                                                         : 0)
               | (ncx_slice_has (inspected->executor, op) ? NCX_OPERAND_READ
                                                          : 0);
-  if (uses & NCX_OPERAND_WRITE
-      && !is_decided (inspected, operand->ops.at[0]->block))
-    uses |= NCX_OPERAND_UNSURE;
-  return uses;
+  if (!(uses & NCX_OPERAND_WRITE))
+    return uses;
+  if (!is_decided (inspected, first->block))
+    return uses | NCX_OPERAND_READ | NCX_OPERAND_UNSURE;
+  return uses
+         | (first->code == NCX_OP_STORE ? NCX_OPERAND_DEFINED
+                                        : NCX_OPERAND_READ);
 }
 
 static int
 find_flags (const struct ncx_inspected_plan *inspected)
 {
   int flags
-      = inspected->executor->given.count ? NCX_GRAPH_LOOP_NEEDS_TRIPS : 0;
+      = inspected->executor->given.count || inspected->plan->carried.count
+            ? NCX_GRAPH_LOOP_NEEDS_TRIPS
+            : 0;
+  NCX_FOR_EACH (carried, inspected->plan->carried)
+    if (carried->phi->result->type.kind == NCX_TYPE_POINTER)
+      flags |= NCX_GRAPH_LOOP_ADDRESSES;
   NCX_FOR_EACH_OP (op, inspected->plan->body)
     {
       if (op->sets_errno)
@@ -216,7 +232,7 @@ find_uses (struct ncx_graph_loop_plan *graph_loop)
 {
   NCX_FOR_EACH (operand, graph_loop->operands)
     {
-      operand->uses = uses_of (graph_loop, operand);
+      operand->uses = uses_of (graph_loop->inspected, operand);
       graph_loop->is_wired |= operand->uses & NCX_OPERAND_WIRING;
       if (operand->uses & NCX_OPERAND_WIRING
           && operand->uses & NCX_OPERAND_WRITE)
@@ -229,20 +245,24 @@ static struct ncx_operand
 describe_operand (const struct ncx_graph_loop_operand *operand)
 {
   const struct ncx_op *op = operand->ops.at[0];
-  return (struct ncx_operand){ operand->uses, (int32_t)op->effects.at[0]->size,
-                               op->result
-                                   && op->result->type.kind == NCX_TYPE_REAL,
-                               op->place.line };
+  return (struct ncx_operand){
+    operand->uses, operand->result ? 8 : (int32_t)op->effects.at[0]->size,
+    op->result && op->result->type.kind == NCX_TYPE_REAL, op->place.line,
+    operand->result ? operand->result->number : NCX_NONE
+  };
 }
 
 static void
 describe (struct ncx_graph_loop_plan *graph_loop)
 {
-  const struct ncx_body *body = graph_loop->inspected->plan->body;
+  const struct ncx_plan *plan = graph_loop->inspected->plan;
+  const struct ncx_body *body = plan->body;
   const struct ncx_place *place = &body->root->place;
-  size_t file
+  size_t rules
       = sizeof (struct ncx_graph_loop)
         + (size_t)graph_loop->operands.count * sizeof (struct ncx_operand);
+  size_t file
+      = rules + (size_t)plan->carried.count * sizeof (struct ncx_result_rule);
   graph_loop->description_size = file + strlen (place->file) + 1;
   struct ncx_graph_loop *out
       = ncx_arena_allocate (graph_loop->description_size);
@@ -251,6 +271,7 @@ describe (struct ncx_graph_loop_plan *graph_loop)
   out->region_line = graph_loop->time_loop->place.line;
   out->cost = ncx_inspected_trip_cost (body);
   out->operand_count = graph_loop->operands.count;
+  out->result_count = plan->carried.count;
   out->flags = find_flags (graph_loop->inspected);
   out->formula_count = graph_loop->formulas.count;
   NCX_FOR_EACH (formula, graph_loop->formulas)
@@ -259,6 +280,12 @@ describe (struct ncx_graph_loop_plan *graph_loop)
   NCX_FOR_EACH (operand, graph_loop->operands)
     ((struct ncx_operand *)(out + 1))[operand_index]
         = describe_operand (operand);
+  NCX_FOR_EACH (carried, plan->carried)
+    ((struct ncx_result_rule *)((char *)out + rules))[carried_index]
+        = (struct ncx_result_rule){ (int32_t)carried->merge, carried->take,
+                                    carried->leader ? carried->leader->number
+                                                    : NCX_NONE,
+                                    NCX_NONE };
 }
 
 static bool
@@ -309,8 +336,8 @@ ends_at_once (const struct ncx_inspected_plan *inspected)
 {
   const struct ncx_body *body = inspected->plan->body;
   const struct ncx_block *header = body->root->header;
-  NCX_FOR_EACH (op, inspected->accesses)
-    if (op->block == header)
+  NCX_FOR_EACH (op, header->ops)
+    if (ncx_op_is_shared (body, op))
       return false;
   NCX_FOR_EACH (block, body->blocks)
     if (ncx_block_leaves (block, body->root) != (block == header))
@@ -318,9 +345,79 @@ ends_at_once (const struct ncx_inspected_plan *inspected)
   return true;
 }
 
-static struct ncx_graph_loop_plan *
-make_graph_loop (struct ncx_decision *decision,
-                 const struct ncx_loop *time_loop)
+/* Read a parameter such as `model->dt' once.  As a column it would be copied
+   for every trip, and again whenever it changes.  */
+
+static void
+hoist_parameters (struct ncx_body *body)
+{
+  NCX_FOR_EACH_OP (op, body)
+    if (op->code == NCX_OP_LOAD && op->result->type.kind == NCX_TYPE_REAL
+        && op->effects.at[0]->is_member
+        && ncx_body_is_invariant (body, op->operands.at[0])
+        && !ncx_is_in_walked_array (body, op))
+      {
+        op->safety = ncx_op_safety (body, op);
+        ncx_op_replace (op, ncx_body_hoist (body, op));
+      }
+  ncx_body_remove_dead (body);
+}
+
+/* Is the array of STORE first touched by a store?  */
+
+static bool
+begins_with_store (const struct ncx_inspected_plan *inspected,
+                   const struct ncx_op *store)
+{
+  const struct ncx_value *anchor = ncx_address_anchor (store->operands.at[0]);
+  NCX_FOR_EACH (op, inspected->accesses)
+    if (op->block != inspected->plan->body->prologue
+        && (!store->effects.at[0]->member
+            || op->effects.at[0]->member == store->effects.at[0]->member)
+        && ncx_values_match (inspected->plan->body, anchor,
+                             ncx_address_anchor (op->operands.at[0])))
+      return op->code == NCX_OP_STORE;
+  return true;
+}
+
+/* Do the trips go through data, rather than being steps in time?  What they
+   all store to must then be scratch, which the runtime makes sure of.  */
+
+static bool
+goes_through_data (const struct ncx_inspected_plan *inspected)
+{
+  bool has_effect = false;
+  NCX_FOR_EACH (op, inspected->accesses)
+    if (op->code == NCX_OP_STORE
+        || (inspected->plan->carried.count && !has_effect))
+      {
+        if (ncx_inspected_access_moves (inspected->plan->body, op))
+          has_effect = true;
+        else if (op->code == NCX_OP_STORE
+                 && !begins_with_store (inspected, op))
+          return false;
+      }
+  return has_effect;
+}
+
+/* Bring GRAPH_LOOP's body into shape, and find its operands.  */
+
+static bool
+admits (struct ncx_graph_loop_plan *graph_loop)
+{
+  struct ncx_inspected_plan *inspected = graph_loop->inspected;
+  if (!inspected || !ends_at_once (inspected)
+      || !ncx_graph_loop_find_outputs (graph_loop))
+    return false;
+  hoist_parameters (inspected->plan->body);
+  return ncx_inspected_find_accesses (inspected)
+         && inspected->accesses.count <= MAX_ACCESSES
+         && goes_through_data (inspected) && find_operands (graph_loop);
+}
+
+struct ncx_graph_loop_plan *
+ncx_graph_loop_plan_make (struct ncx_decision *decision,
+                          const struct ncx_loop *time_loop)
 {
   struct ncx_graph_loop_plan *graph_loop
       = NCX_NEW (struct ncx_graph_loop_plan);
@@ -328,9 +425,7 @@ make_graph_loop (struct ncx_decision *decision,
   graph_loop->time_loop = time_loop;
   graph_loop->inspected = ncx_inspected_plan_begin (
       decision->plan->body->function, (struct ncx_loop *)decision->loop);
-  if (!graph_loop->inspected
-      || graph_loop->inspected->accesses.count > MAX_ACCESSES
-      || !ends_at_once (graph_loop->inspected) || !find_operands (graph_loop))
+  if (!admits (graph_loop))
     return NULL;
   make_inspector (graph_loop);
   ncx_graph_loop_find_formulas (graph_loop);
@@ -342,90 +437,4 @@ make_graph_loop (struct ncx_decision *decision,
   ncx_inspected_prepare_launch (graph_loop->inspected,
                                 graph_loop->description->cost);
   return graph_loop;
-}
-
-/* A scratch array would make one chain of all trips.  */
-
-static bool
-is_candidate (const struct ncx_decision *decision)
-{
-  if (decision->tiling || (!decision->description && !decision->inspected))
-    return false;
-  NCX_FOR_EACH (array, decision->plan->private_arrays)
-    if (array->merge == NCX_MERGE_SCRATCH)
-      return false;
-  return true;
-}
-
-static bool
-has_wired_graph_loop (const struct ncx_graph_loops *graph_loops,
-                      const struct ncx_loop *time_loop)
-{
-  NCX_FOR_EACH (graph_loop, graph_loops->all)
-    if (graph_loop->time_loop == time_loop && graph_loop->is_wired)
-      return true;
-  return false;
-}
-
-/* Outer loops come first, so the last that fits is the nearest.  */
-
-static void
-add_graph_loop (struct ncx_graph_loops *graph_loops,
-                struct ncx_graph_loop_plan *graph_loop)
-{
-  NCX_FOR_EACH (other, graph_loops->all)
-    if (ncx_loop_contains (other->inspected->plan->body->source,
-                           graph_loop->inspected->plan->body->source))
-      graph_loop->outer = other;
-  if (graph_loop->outer)
-    graph_loop->outer->has_inner = true;
-  NCX_PUSH (graph_loops->all, graph_loop);
-}
-
-/* The outermost loop of the graph around LOOP, unless that is LOOP or is
-   itself one inspector-executor loop.  */
-
-static const struct ncx_loop *
-time_loop_of (const struct ncx_decisions *decisions,
-              const struct ncx_loop *loop)
-{
-  const struct ncx_loop *outer = NULL;
-  for (; loop->parent->is_in_graph; loop = outer)
-    outer = loop->parent;
-  NCX_FOR_EACH (decision, decisions->all)
-    if (decision->loop == outer && decision->inspected)
-      return NULL;
-  return outer;
-}
-
-struct ncx_graph_loops
-ncx_graph_loops_find (const struct ncx_decisions *decisions)
-{
-  struct ncx_graph_loops possible = { 0 }, graph_loops = { 0 };
-  NCX_FOR_EACH (decision, decisions->all)
-    {
-      const struct ncx_loop *time_loop
-          = time_loop_of (decisions, decision->loop);
-      struct ncx_graph_loop_plan *graph_loop
-          = time_loop && is_candidate (decision)
-                ? make_graph_loop (decision, time_loop)
-                : NULL;
-      if (graph_loop)
-        add_graph_loop (&possible, graph_loop);
-    }
-  NCX_FOR_EACH (graph_loop, possible.all)
-    if (has_wired_graph_loop (&possible, graph_loop->time_loop))
-      NCX_PUSH (graph_loops.all, graph_loop);
-  return graph_loops;
-}
-
-void
-ncx_graph_loop_adopt (struct ncx_graph_loop_plan *graph_loop)
-{
-  struct ncx_decision *decision = graph_loop->decision;
-  struct ncx_plan *other
-      = decision->inspected ? decision->inspected->plan : decision->plan;
-  decision->is_graph_loop = true;
-  if (graph_loop->has_inner)
-    graph_loop->inspected->plan->few_trips = other->few_trips = FEW_TRIPS;
 }

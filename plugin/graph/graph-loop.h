@@ -12,12 +12,14 @@
 extern "C" {
 #endif
 
-/* The loads and stores of one address.  The first dominates the others.  */
+/* The loads and stores of one address, of which the first dominates the
+   others; or the one operation that gives an output.  */
 struct ncx_graph_loop_operand
 {
   int number;
   int uses; /* A set of enum ncx_operand_use.  */
   NCX_VECTOR (const struct ncx_op *) ops;
+  const struct ncx_carried *result; /* Of an output, else NULL.  */
 };
 
 /* A branch that tells formulas apart.  Taking its Kth way adds K times WEIGHT
@@ -54,18 +56,13 @@ struct ncx_graph_loop_plan
   size_t description_size;
 };
 
-struct ncx_graph_loops
-{
-  NCX_VECTOR (struct ncx_graph_loop_plan *) all;
-};
+/* The plan for the loop of DECISION, or NULL if it cannot take part.  */
+struct ncx_graph_loop_plan *
+ncx_graph_loop_plan_make (struct ncx_decision *decision,
+                          const struct ncx_loop *time_loop);
 
-/* The nests and inspector-executor loops that can share a layout, in each time
-   loop where one of them has wiring.  */
-struct ncx_graph_loops
-ncx_graph_loops_find (const struct ncx_decisions *decisions);
-
-/* GRAPH_LOOP is going to be launched.  */
-void ncx_graph_loop_adopt (struct ncx_graph_loop_plan *graph_loop);
+struct ncx_graph_loop_operand *
+ncx_graph_loop_add_operand (struct ncx_graph_loop_plan *graph_loop);
 
 /* The operand that OP touches, or NULL.  */
 struct ncx_graph_loop_operand *

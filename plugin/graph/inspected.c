@@ -27,11 +27,6 @@ admits_ops (const struct ncx_body *body)
   NCX_FOR_EACH (block, body->blocks)
     if (block->has_abnormal_edge || !body->is_reducible)
       return false;
-  NCX_FOR_EACH (loop, body->loops)
-    NCX_FOR_EACH (summand, loop->summands)
-      NCX_FOR_EACH_OP (op, body)
-        if (op->code != NCX_OP_LOAD && ncx_summand_names (summand, op))
-          return false;
   NCX_FOR_EACH_OP (op, body)
     if (op->code == NCX_OP_CALL || op->code == NCX_OP_UNSUPPORTED
         || op->code == NCX_OP_ALLOCATE || op->code == NCX_OP_RELEASE
@@ -49,10 +44,26 @@ carries_only_counters (const struct ncx_plan *plan)
   return plan->scalars.count == 0;
 }
 
+/* Does BODY add in order to what a clause lets another launch reorder?  */
+
 static bool
-find_accesses (struct ncx_inspected_plan *inspected)
+sets_summand (const struct ncx_body *body)
+{
+  NCX_FOR_EACH (loop, body->loops)
+    NCX_FOR_EACH (summand, loop->summands)
+      NCX_FOR_EACH_OP (op, body)
+        if (op->code != NCX_OP_LOAD && ncx_summand_names (summand, op)
+            && (!op->result || op->result->type.kind != NCX_TYPE_INTEGER))
+          return true;
+  return false;
+}
+
+bool
+ncx_inspected_find_accesses (struct ncx_inspected_plan *inspected)
 {
   const struct ncx_body *body = inspected->plan->body;
+  if (sets_summand (body) || ncx_body_find_escape (body))
+    return false;
   NCX_FOR_EACH (op, body->prologue->ops)
     if (op->code == NCX_OP_LOAD)
       NCX_PUSH (inspected->accesses, op);
@@ -66,6 +77,15 @@ find_accesses (struct ncx_inspected_plan *inspected)
   return true;
 }
 
+bool
+ncx_inspected_access_moves (const struct ncx_body *body,
+                            const struct ncx_op *access)
+{
+  struct ncx_slice *address = ncx_slice_new (body, body->root, true);
+  ncx_slice_add_value (address, access->operands.at[0]);
+  return address->given.count > 0;
+}
+
 /* A time loop stores to the same places on every trip.  */
 
 static bool
@@ -76,9 +96,7 @@ stores_move (const struct ncx_inspected_plan *inspected)
   NCX_FOR_EACH (op, inspected->accesses)
     if (op->code == NCX_OP_STORE)
       {
-        struct ncx_slice *address = ncx_slice_new (body, body->root, true);
-        ncx_slice_add_value (address, op->operands.at[0]);
-        if (!address->given.count)
+        if (!ncx_inspected_access_moves (body, op))
           return false;
         stores = true;
       }
@@ -131,7 +149,6 @@ is_own_load (const struct ncx_body *body, const struct ncx_op *store,
 {
   const struct ncx_op *load = ncx_value_defined_by (value, NCX_OP_LOAD);
   return load && load->block->loop == store->block->loop
-         && !ncx_is_written_between (body, load, store)
          && ncx_body_count_uses (body, value) == 1
          && ncx_values_match (body, load->operands.at[0],
                               store->operands.at[0]);
@@ -173,6 +190,7 @@ find_scatters (struct ncx_inspected_plan *inspected)
                 ? ncx_inspected_scatter_at (inspected->plan->body, op)
                 : NULL;
       if (scatter
+          && !ncx_is_written_between (inspected->plan->body, scatter->load, op)
           && (!inspected->scatters.count
               || ncx_types_equal (scatter->term->type,
                                   inspected->scatters.at[0]->term->type)))
@@ -262,11 +280,7 @@ ncx_inspected_plan_begin (const struct ncx_function *function,
   if (!admits_ops (plan->body))
     return NULL;
   ncx_plan_hoist (plan, true);
-  if (!ncx_plan_count_trips (plan) || !carries_only_counters (plan)
-      || ncx_body_find_escape (plan->body) || !find_accesses (inspected)
-      || !stores_move (inspected))
-    return NULL;
-  return inspected;
+  return ncx_plan_count_trips (plan) ? inspected : NULL;
 }
 
 struct ncx_inspected_plan *
@@ -275,7 +289,8 @@ ncx_inspected_plan_make (const struct ncx_function *function,
 {
   struct ncx_inspected_plan *inspected
       = ncx_inspected_plan_begin (function, loop);
-  if (!inspected)
+  if (!inspected || !carries_only_counters (inspected->plan)
+      || !ncx_inspected_find_accesses (inspected) || !stores_move (inspected))
     return NULL;
   make_slices (inspected);
   if (!has_wiring (inspected))

@@ -41,12 +41,18 @@ ncx_inspected_plan_make (const struct ncx_function *function,
 
 /* The steps of that which graph loops take too.  */
 
-/* An inspector-executor loop with only its plan and its accesses, or NULL.  */
+/* An inspector-executor loop with only a plan whose trips are counted, or
+   NULL.  */
 struct ncx_inspected_plan *
 ncx_inspected_plan_begin (const struct ncx_function *function,
                           struct ncx_loop *loop);
+/* False if the inspector could not follow them.  */
+bool ncx_inspected_find_accesses (struct ncx_inspected_plan *inspected);
+/* Does the address of ACCESS depend on a counter of BODY's root?  */
+bool ncx_inspected_access_moves (const struct ncx_body *body,
+                                 const struct ncx_op *access);
 void ncx_inspected_add_trip_end (struct ncx_inspected_plan *inspected);
-/* The `+=' that ends in STORE, or NULL.  */
+/* The `+=' that ends in STORE, or NULL.  Other stores may come within it.  */
 struct ncx_scatter *ncx_inspected_scatter_at (const struct ncx_body *body,
                                               const struct ncx_op *store);
 int ncx_inspected_trip_cost (const struct ncx_body *body);

@@ -108,9 +108,12 @@ struct ncx_batch
 {
   int64_t first, end;
   const uint32_t *trips;
-  /* If there are TERMS, term J of trip K is not added to its place, but stored
-     in TERMS[SLOTS[K * term_count + J]].  */
+  /* The trips are independent, and TRIPS is there.  */
+  int64_t is_free;
+  /* If there are TERMS, term J of trip K is not added to its place but to
+   *NOTHING, and stored in TERMS[SLOTS[K * term_count + J]].  */
   void *terms;
+  const void *nothing;
   const uint32_t *slots;
   /* The thread's errno.  An executor stops after a trip that leaves it set,
      with FIRST just past that trip; or past more trips, if it says so.  */

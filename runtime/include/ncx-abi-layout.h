@@ -4,15 +4,19 @@
 
        outcome = NCX_GRAPH_LOOP_DECLINED;
        if (count > 0 && (state.is_watched || work >= ncx_launch_floor))
-         outcome = ncx_graph_loop_run (&state, &loop, kernels, args, count,
-                                       ahead);
+         outcome = ncx_graph_loop_run (&state, &loop, kernels, args, results,
+                                       count, ahead);
        if (outcome == NCX_GRAPH_LOOP_RAN)
-         <advance the loop's variables by count trips>;
+         <advance the loop's variables by count trips, and take results>;
        else if (outcome == NCX_GRAPH_LOOP_DECLINED)
          <the loop's other launch>
 
    Its kernels compute no addresses.  Each place that a trip touches is a
    column: an array with one element for every trip of a block.
+
+   Nor do they carry scalars.  Each trip is a piece of its own, in the sense of
+   ncx-abi.h, and leaves its part of each result in further columns, its
+   outputs, which the runtime merges.
 
    After a graph loop has run, values may be away from their places.  In-order
    code then makes the tests of ncx-abi-queue.h, as if nests were waiting, but
@@ -43,32 +47,56 @@ enum ncx_operand_use
   NCX_OPERAND_SUM = 16,
   /* Written under a branch that the inspector does not decide, so its address
      may be that of anything.  */
-  NCX_OPERAND_UNSURE = 32
+  NCX_OPERAND_UNSURE = 32,
+  NCX_OPERAND_DEFINED = 64, /* Surely written, before it is read.  */
+  /* A sum with other stores between its read and its write.  It is none in a
+     trip that touches the place in another way too.  */
+  NCX_OPERAND_INTERLEAVED = 128,
+  /* Fixed, and stored after the loop: no other operand may touch it.  */
+  NCX_OPERAND_PROMOTED = 256,
+  /* Outputs have no place.  They are the members of a struct ncx_result; for a
+     floating sum the value is a term, and may be unsure.  A value without a
+     stamp is set by every trip.  */
+  NCX_OPERAND_VALUE = 512,
+  NCX_OPERAND_STAMP = 1024,
+  NCX_OPERAND_RESTART = 2048,
+  NCX_OPERAND_OUTPUT
+  = NCX_OPERAND_VALUE | NCX_OPERAND_STAMP | NCX_OPERAND_RESTART
 };
 
-/* A place that a trip touches, however often.  */
+/* A place that a trip touches, however often; or an output.  */
 struct ncx_operand
 {
   int32_t uses; /* A set of enum ncx_operand_use.  */
   int32_t size; /* 1, 2, 4 or 8, unless it is fixed.  */
   int32_t is_real, line;
+  int32_t result; /* Of an output.  */
+};
+
+/* The TAKE of a floating sum's rule.  */
+enum ncx_sum_order
+{
+  NCX_SUM_ANY_ORDER,
+  NCX_SUM_IN_ORDER,
+  NCX_SUM_IN_ORDER_AS_FLOAT
 };
 
 enum ncx_graph_loop_flag
 {
-  NCX_GRAPH_LOOP_NEEDS_TRIPS
-  = 1, /* Kernels use their counters, or set errno.  */
+  /* Kernels use their counters, set errno, or have outputs.  */
+  NCX_GRAPH_LOOP_NEEDS_TRIPS = 1,
   NCX_GRAPH_LOOP_SETS_ERRNO = 2,
   NCX_GRAPH_LOOP_ADDRESSES = 4 /* As NCX_NEST_ADDRESSES.  */
 };
 
-/* Its operands follow it in memory, and then the name of its file.  */
+/* Its operands follow it in memory, then a struct ncx_result_rule for each
+   result, and then the name of its file.  */
 struct ncx_graph_loop
 {
   int32_t line, region_line;
   int32_t cost;      /* Operations in a trip, roughly.  */
   int32_t key_count; /* The inspector uses only so many arguments.  */
-  int32_t operand_count;
+  int32_t operand_count, result_count;
   int32_t flags; /* A set of enum ncx_graph_loop_flag.  */
   /* A formula is the body with one way through the branches that only the
      wiring decides, or one count for its inner loop.  The inspector calls it
@@ -103,11 +131,12 @@ enum ncx_graph_loop_outcome
 /* Run COUNT trips of GRAPH_LOOP, or put all values in their places.  Return an
    enum ncx_graph_loop_outcome.  The time loop has about AHEAD or -AHEAD trips
    left; 0 if that is unknown.  KERNELS are the inspector and then the
-   formulas'.  */
+   formulas'.  RESULTS are as for ncx_nest_run.  */
 int ncx_graph_loop_run (struct ncx_time_loop_state *state,
                         const struct ncx_graph_loop *graph_loop,
                         ncx_inspected_kernel *const *kernels,
-                        const int64_t *args, int64_t count, int64_t ahead);
+                        const int64_t *args, struct ncx_result *results,
+                        int64_t count, int64_t ahead);
 
 /* The program is about to read or WRITE SIZE bytes at ADDRESS; or anything at
    all, if SIZE is SIZE_MAX.  */
@@ -119,7 +148,8 @@ void ncx_graph_loop_print (void *stream);
 
 /* For inspectors.  When a plan is given up, these do not return.  */
 
-/* This trip may use ADDRESS as COLUMN, which is of OPERAND.  */
+/* This trip may use ADDRESS as COLUMN, which is of OPERAND.  An output's
+   ADDRESS is NULL.  */
 void ncx_graph_loop_note (struct ncx_batch *batch, int operand, int64_t column,
                           const void *address);
 /* The inspector is about to read ADDRESS.  */

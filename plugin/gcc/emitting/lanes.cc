@@ -214,11 +214,11 @@ void
 ncx_lane_writer::add_node (const ncx_trip_op *node)
 {
   m_code.move_to (node->op->place.native);
-  /* A slice's kernel finds shared addresses by itself.  */
+  /* A slice that does not compute a shared address finds it by itself.  */
   bool has_address
       = !m_course->slice || !ncx_op_is_shared (m_course->body, node->op);
   NCX_FOR_EACH (operand, node->op->operands)
-    if (operand_index || has_address)
+    if (operand_index || has_address || ncx_trip_node (m_course, operand))
       fetch_value (operand);
   write_op (node->op);
   m_strip.note_errno (node, NULL_TREE, m_lane, successor (m_lane));

@@ -6,7 +6,8 @@
 
 #include "gcc/emitting/block-writer.h"
 #include "gcc/runtime-decls.h"
-#include "gcc/graph/inspected-writer.h"
+#include "gcc/emitting/vector-math.h"
+#include "gcc/graph/batch-strips.h"
 #include "gcc/emitting/translate.h"
 
 namespace
@@ -28,7 +29,7 @@ public:
     NCX_FOR_EACH (op, m_inspected->accesses)
       if (op->block == m_body->prologue)
         m_out.add (note (op_index, value (op->operands.at[0])));
-    return add_batch ([] {});
+    return ncx_inspected_writer::build ();
   }
 
 private:
@@ -65,81 +66,114 @@ private:
   std::map<const ncx_op *, int> m_numbers;
 };
 
-class executor : ncx_inspected_writer
+class executor : public ncx_inspected_writer
 {
 public:
   executor (const ncx_inspected_plan *inspected, ncx_arguments &arguments)
       : ncx_inspected_writer (inspected, inspected->executor, arguments),
-        m_terms (
-            keep (batch_member (offsetof (ncx_batch, terms), ptr_type_node))),
-        m_slots (
-            keep (batch_member (offsetof (ncx_batch, slots), ptr_type_node)))
+        m_terms (pointer (offsetof (ncx_batch, terms))),
+        m_slots (pointer (offsetof (ncx_batch, slots))),
+        m_nothing (pointer (offsetof (ncx_batch, nothing)))
   {
   }
 
+  /* Hand independent trips to STRIPS, unless that is null.  */
   tree
-  build ()
+  build_with (tree strips)
   {
-    tree error
-        = keep (batch_member (offsetof (ncx_batch, error), ptr_type_node));
-    return add_batch ([&] {
-      if (m_sets_errno)
-        stop_if (ncx_test_tree (
-            NE_EXPR, element (error, integer_zero_node, integer_type_node),
-            integer_zero_node));
-    });
+    if (!strips)
+      return build ();
+    tree one_by_one = m_out.skip_unless (ncx_test_tree (
+        NE_EXPR,
+        batch_member (offsetof (ncx_batch, is_free), long_integer_type_node),
+        integer_zero_node));
+    m_out.add (
+        build_call_expr (strips, 2, m_out.parameter (0), m_out.parameter (1)));
+    m_out.add (build1 (RETURN_EXPR, void_type_node, NULL_TREE));
+    m_out.land (one_by_one);
+    return build ();
   }
 
-private:
-  /* A - B and A + -B round alike.  */
-  void
-  set_aside (const ncx_scatter *scatter, int number)
-  {
-    tree type = ncx_type_tree (scatter->term->type);
-    if (INTEGRAL_TYPE_P (type))
-      type = unsigned_type_for (type);
-    tree term = fold_convert (type, value (scatter->term));
-    if (scatter->operation->code == NCX_OP_SUBTRACT)
-      term = build1 (NEGATE_EXPR, type, term);
-    tree first = fold_build2 (
-        MULT_EXPR, long_integer_type_node, m_trip,
-        build_int_cst (long_integer_type_node, m_inspected->scatters.count));
-    tree slot = element (
-        m_slots, ncx_long_tree (PLUS_EXPR, first, ncx_long_tree (number)),
-        uint32_type_node);
-    m_out.assign (element (m_terms, slot, type), term);
-  }
-
-  /* Write OP, which is part of SCATTER, for when terms are added in place.  */
-  void
-  add_part (const ncx_op *op, const ncx_scatter *scatter, int number)
-  {
-    tree past = m_out.label ();
-    tree in_place = m_out.skip_unless (
-        ncx_test_tree (NE_EXPR, m_terms, integer_zero_node));
-    if (op == scatter->store)
-      set_aside (scatter, number);
-    m_out.jump (past);
-    m_out.land (in_place);
-    add_op (op);
-    m_out.land (past);
-  }
-
+protected:
   void
   visit (const ncx_op *op) override
   {
-    NCX_FOR_EACH (scatter, m_inspected->scatters)
-      if (op == scatter->load || op == scatter->operation
-          || op == scatter->store)
-        return add_part (op, scatter, scatter_index);
     m_sets_errno |= op->sets_errno;
+    NCX_FOR_EACH (scatter, m_inspected->scatters)
+      if (op == scatter->load || op == scatter->store)
+        return add_op (op, place_of (op, scatter_index));
     if (ncx_slice_has (m_slice, op))
       add_op (op);
   }
 
-  tree m_terms, m_slots;
-  bool m_sets_errno = false;
+private:
+  tree
+  pointer (size_t member)
+  {
+    return first_of_all (batch_member (member, ptr_type_node));
+  }
+
+  /* Where OP, the load or the store of the scatter NUMBER, goes.  A term that
+     is set aside is added to nothing.  */
+  tree
+  place_of (const ncx_op *op, int number)
+  {
+    tree place
+        = keep (fold_convert (ptr_type_node, value (op->operands.at[0])));
+    tree in_place = m_out.skip_unless (
+        ncx_test_tree (NE_EXPR, m_terms, integer_zero_node));
+    tree first = ncx_long_tree (MULT_EXPR, m_trip,
+                                ncx_long_tree (m_inspected->scatters.count));
+    tree slot = element (
+        m_slots, ncx_long_tree (PLUS_EXPR, first, ncx_long_tree (number)),
+        uint32_type_node);
+    tree bytes = ncx_long_tree (MULT_EXPR, slot,
+                                ncx_long_tree (op->effects.at[0]->size));
+    m_out.assign (place, op->code == NCX_OP_LOAD
+                             ? m_nothing
+                             : fold_build_pointer_plus (m_terms, bytes));
+    m_out.land (in_place);
+    return place;
+  }
+
+  tree m_terms, m_slots, m_nothing;
 };
+
+/* A strip would pass the first one's sum on to the second as its old value. */
+
+bool
+scatters_twice_to_one_place (const ncx_inspected_plan *inspected)
+{
+  NCX_FOR_EACH (first, inspected->scatters)
+    NCX_FOR_EACH (second, inspected->scatters)
+      if (first_index < second_index
+          && ncx_values_match (inspected->plan->body,
+                               first->store->operands.at[0],
+                               second->store->operands.at[0]))
+        return true;
+  return false;
+}
+
+/* An executor for trips that are independent, or null if it would gain
+   nothing.  */
+
+tree
+build_strips (const ncx_inspected_plan *inspected, ncx_arguments &arguments)
+{
+  ncx_bundler bundler;
+  if (!ncx_vector_bundler (&bundler)
+      || scatters_twice_to_one_place (inspected))
+    return NULL_TREE;
+  const ncx_stages *stages
+      = ncx_stages_of_slice (inspected->executor, nullptr, &bundler);
+  if (!ncx_stages_announce (stages))
+    return NULL_TREE;
+  tree kernel = ncx_batch_strips<executor> (stages, bundler.width, inspected,
+                                            arguments)
+                    .build ();
+  ncx_prefer_wide_vectors (kernel);
+  return kernel;
+}
 
 } // namespace
 
@@ -154,5 +188,6 @@ tree
 ncx_executor_build (const ncx_inspected_plan *inspected,
                     ncx_arguments &arguments)
 {
-  return executor (inspected, arguments).build ();
+  return executor (inspected, arguments)
+      .build_with (build_strips (inspected, arguments));
 }

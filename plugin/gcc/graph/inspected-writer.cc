@@ -17,7 +17,12 @@ ncx_inspected_writer::ncx_inspected_writer (
     ncx_arguments &arguments)
     : ncx_slice_writer (slice, arguments, { "ncx_args", "ncx_batch" }),
       m_inspected (inspected),
-      m_trip (m_out.variable (long_integer_type_node)), m_done (m_out.label ())
+      m_trip (m_out.variable (long_integer_type_node)),
+      m_done (m_out.label ()),
+      m_at (first_of_all (
+          batch_member (offsetof (ncx_batch, first), long_integer_type_node))),
+      m_last (first_of_all (
+          batch_member (offsetof (ncx_batch, end), long_integer_type_node)))
 {
 }
 
@@ -61,35 +66,73 @@ ncx_inspected_writer::confirm_count ()
                        value (m_inspected->trip_end->operands.at[phi_index])));
 }
 
+tree
+ncx_inspected_writer::first_of_all (tree expression)
+{
+  tree variable = m_out.variable (TREE_TYPE (expression));
+  m_out.assign_first (variable, expression);
+  return variable;
+}
+
+tree
+ncx_inspected_writer::trip_list ()
+{
+  return first_of_all (
+      batch_member (offsetof (ncx_batch, trips), ptr_type_node));
+}
+
 void
 ncx_inspected_writer::set_counters ()
 {
+  tree trips = trip_list (), is_set = NULL_TREE;
+  m_out.assign (m_trip, m_at);
+  if (may_lack_trips ())
+    is_set = m_out.skip_unless (
+        ncx_test_tree (NE_EXPR, trips, integer_zero_node));
+  m_out.assign (m_trip, element (trips, m_at, uint32_type_node));
+  if (is_set)
+    m_out.land (is_set);
   NCX_FOR_EACH (phi, m_body->root->header->phis)
     m_out.assign (value (phi->result), counter_at (phi, m_trip));
 }
 
-tree
-ncx_inspected_writer::add_batch (const std::function<void ()> &after_trip)
+void
+ncx_inspected_writer::begin_element ()
 {
-  tree type = long_integer_type_node, again = m_out.label ();
-  tree first = batch_member (offsetof (ncx_batch, first), type),
-       at = keep (first);
-  tree end = keep (batch_member (offsetof (ncx_batch, end), type));
-  tree trips
-      = keep (batch_member (offsetof (ncx_batch, trips), ptr_type_node));
-  m_out.land (again);
-  stop_if (ncx_test_tree (GE_EXPR, at, end));
-  m_out.assign (m_trip, at);
-  tree is_set
-      = m_out.skip_unless (ncx_test_tree (NE_EXPR, trips, integer_zero_node));
-  m_out.assign (m_trip, element (trips, at, uint32_type_node));
-  m_out.land (is_set);
   set_counters ();
+}
+
+void
+ncx_inspected_writer::add_elements ()
+{
+  begin_element ();
   add_trip ();
-  m_out.assign (at, successor (at));
-  after_trip ();
+  m_out.assign (m_at, successor (m_at));
+}
+
+tree
+ncx_inspected_writer::build ()
+{
+  tree again = m_out.label (), body = m_out.label ();
+  m_out.land (again);
+  m_out.add (build3 (COND_EXPR, void_type_node,
+                     annotated (ncx_test_tree (LT_EXPR, m_at, m_last)),
+                     build1 (GOTO_EXPR, void_type_node, body),
+                     build1 (GOTO_EXPR, void_type_node, m_done)));
+  m_out.land (body);
+  add_elements ();
+  if (m_sets_errno)
+    {
+      tree error = first_of_all (
+          batch_member (offsetof (ncx_batch, error), ptr_type_node));
+      stop_if (ncx_test_tree (
+          NE_EXPR, element (error, integer_zero_node, integer_type_node),
+          integer_zero_node));
+    }
   m_out.jump (again);
   m_out.land (m_done);
-  m_out.assign (unshare_expr (first), at);
+  m_out.assign (
+      batch_member (offsetof (ncx_batch, first), long_integer_type_node),
+      m_at);
   return m_out.finish ();
 }

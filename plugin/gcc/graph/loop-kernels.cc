@@ -8,18 +8,16 @@
 
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/kernel-emitter.h"
-#include "gcc/emitting/lanes.h"
 #include "gcc/emitting/vector-math.h"
 #include "gcc/runtime-decls.h"
-#include "ncx-abi-libm.h"
-#include "gcc/graph/inspected-writer.h"
+#include "gcc/graph/batch-strips.h"
 #include "gcc/emitting/translate.h"
 
 namespace
 {
 
 /* Inspector and kernels count the rounds of inner loops alike.  */
-class graph_loop_writer : protected ncx_inspected_writer
+class graph_loop_writer : public ncx_inspected_writer
 {
 protected:
   graph_loop_writer (const ncx_graph_loop_plan *graph_loop,
@@ -87,14 +85,14 @@ public:
     NCX_FOR_EACH (operand, m_graph_loop->operands)
       if (operand->uses & NCX_OPERAND_FIXED)
         note (NCX_RT_GRAPH_LOOP_NOTE_FIXED, operand);
-    begin_trip ();
-    return add_batch ([this] { begin_trip (); });
+    return graph_loop_writer::build ();
   }
 
 private:
   void
-  begin_trip ()
+  begin_element () override
   {
+    set_counters ();
     clear_rounds ();
     m_out.assign (m_code, integer_zero_node);
   }
@@ -107,8 +105,11 @@ private:
             build_int_cst (integer_type_node, operand->number) };
     if (symbol == NCX_RT_GRAPH_LOOP_NOTE)
       arguments.push_back (column_number (operand));
-    arguments.push_back (fold_convert (
-        ptr_type_node, value (operand->ops.at[0]->operands.at[0])));
+    arguments.push_back (
+        operand->result
+            ? null_pointer_node
+            : fold_convert (ptr_type_node,
+                            value (operand->ops.at[0]->operands.at[0])));
     m_out.add (
         build_call_expr_loc_array (UNKNOWN_LOCATION, ncx_runtime_decl (symbol),
                                    arguments.size (), arguments.data ()));
@@ -154,7 +155,7 @@ private:
     int uses = operand && operand->ops.at[0] == op ? operand->uses : 0;
     if (uses & NCX_OPERAND_WIRING)
       note (NCX_RT_GRAPH_LOOP_NOTE_WIRING, operand);
-    if (uses & (NCX_OPERAND_READ | NCX_OPERAND_WRITE))
+    if (uses & (NCX_OPERAND_READ | NCX_OPERAND_WRITE | NCX_OPERAND_OUTPUT))
       note (NCX_RT_GRAPH_LOOP_NOTE, operand);
     if (ncx_slice_has (m_slice, op))
       add_op (op);
@@ -163,7 +164,7 @@ private:
   tree m_code;
 };
 
-class formula_kernel : protected graph_loop_writer
+class formula_kernel : public graph_loop_writer
 {
 public:
   formula_kernel (const ncx_graph_loop_plan *graph_loop,
@@ -171,51 +172,15 @@ public:
       : graph_loop_writer (graph_loop, graph_loop->inspected->executor,
                            arguments),
         m_formula (formula),
-        m_at (fetch (offsetof (ncx_batch, first), long_integer_type_node)),
-        m_last (fetch (offsetof (ncx_batch, end), long_integer_type_node)),
-        m_table (fetch (offsetof (ncx_columns, columns), ptr_type_node))
+        m_table (first_of_all (
+            batch_member (offsetof (ncx_columns, columns), ptr_type_node)))
   {
-  }
-
-  tree
-  build ()
-  {
-    tree again = m_out.label (), body = m_out.label ();
-    m_out.land (again);
-    m_out.add (build3 (COND_EXPR, void_type_node,
-                       annotated (ncx_test_tree (LT_EXPR, m_at, m_last)),
-                       build1 (GOTO_EXPR, void_type_node, body),
-                       build1 (GOTO_EXPR, void_type_node, m_done)));
-    m_out.land (body);
-    add_elements ();
-    if (m_sets_errno)
-      stop_if (has_error ());
-    m_out.jump (again);
-    m_out.land (m_done);
-    m_out.assign (
-        batch_member (offsetof (ncx_batch, first), long_integer_type_node),
-        m_at);
-    return m_out.finish ();
   }
 
 protected:
-  tree
-  first_of_all (tree expression)
-  {
-    tree variable = m_out.variable (TREE_TYPE (expression));
-    m_out.assign_first (variable, expression);
-    return variable;
-  }
-
-  tree
-  fetch (size_t offset, tree type)
-  {
-    return first_of_all (batch_member (offset, type));
-  }
-
   /* The trips of a block share no memory, but for the kernel's own arrays.  */
   tree
-  annotated (tree condition) const
+  annotated (tree condition) const override
   {
     NCX_FOR_EACH_OP (op, m_body)
       if (op->effects.count && op->code != NCX_OP_END_OF_LIFE
@@ -224,35 +189,18 @@ protected:
     return ncx_independent_test (condition);
   }
 
-  tree
-  has_error ()
+  bool
+  may_lack_trips () const override
   {
-    tree error = fetch (offsetof (ncx_batch, error), ptr_type_node);
-    return ncx_test_tree (
-        NE_EXPR, element (error, integer_zero_node, integer_type_node),
-        integer_zero_node);
+    return false;
   }
 
-  /* Prepare the trip of the element M_AT.  */
   void
-  begin_element ()
+  begin_element () override
   {
     if (m_slice->given.count)
-      {
-        tree trips = fetch (offsetof (ncx_batch, trips), ptr_type_node);
-        m_out.assign (m_trip, element (trips, m_at, uint32_type_node));
-        set_counters ();
-      }
+      set_counters ();
     clear_rounds ();
-  }
-
-  /* Run one or more elements from M_AT, and advance that.  */
-  virtual void
-  add_elements ()
-  {
-    begin_element ();
-    add_trip ();
-    m_out.assign (m_at, ncx_long_tree (PLUS_EXPR, m_at, integer_one_node));
   }
 
   tree
@@ -281,6 +229,18 @@ protected:
                 build_int_cst (integer_type_node, NCX_MAX_FORMULAS)));
   }
 
+  /* A float that is only passed on keeps its type, in the first bytes.  */
+  void
+  add_output (const ncx_graph_loop_operand *output, ncx_value *given)
+  {
+    tree type = output->uses & NCX_OPERAND_VALUE
+                    ? ncx_result_type (output->result)
+                    : long_integer_type_node;
+    tree index = ncx_long_tree (MULT_EXPR, m_at,
+                                ncx_long_tree (8 / int_size_in_bytes (type)));
+    m_out.assign (element (column (output), index, type), value (given));
+  }
+
   void
   visit (const ncx_op *op) override
   {
@@ -291,6 +251,8 @@ protected:
         = ncx_graph_loop_operand_of (m_graph_loop, op);
     if (!operand)
       return add_op (op);
+    if (operand->result)
+      return add_output (operand, op->operands.at[0]);
     tree bytes = ncx_long_tree (MULT_EXPR, m_at,
                                 ncx_long_tree (op->effects.at[0]->size));
     add_op (op, keep (fold_build_pointer_plus (column (operand), bytes)));
@@ -309,87 +271,8 @@ protected:
   }
 
   const ncx_formula *m_formula;
-  tree m_at, m_last, m_table;
+  tree m_table;
   std::map<const ncx_graph_loop_operand *, tree> m_columns;
-  bool m_sets_errno = false;
-};
-
-/* A formula that calls libm takes its elements in strips.  Its inner loops
-   stay whole, so that their rounds need not be kept for each lane.  */
-class formula_strips : public formula_kernel, ncx_lane_writer
-{
-public:
-  formula_strips (const ncx_graph_loop_plan *graph_loop,
-                  const ncx_formula *formula, ncx_arguments &arguments,
-                  const ncx_stages *stages, int width)
-      : formula_kernel (graph_loop, formula, arguments),
-        ncx_lane_writer (*this, stages, width),
-        m_first (m_out.variable (long_integer_type_node))
-  {
-  }
-
-private:
-  void
-  add_elements () override
-  {
-    bool has_trips
-        = m_graph_loop->description->flags & NCX_GRAPH_LOOP_SETS_ERRNO;
-    tree trips = fetch (offsetof (ncx_batch, trips), ptr_type_node);
-    m_out.assign (m_first, m_at);
-    tree count = add_strip (ncx_long_tree (MINUS_EXPR, m_last, m_first),
-                            has_trips ? build_fold_addr_expr (
-                                element (trips, m_first, uint32_type_node))
-                                      : NULL_TREE,
-                            true);
-    m_out.assign (m_at, ncx_long_tree (PLUS_EXPR, m_first, count));
-    m_sets_errno = has_trips;
-    tree failed = m_strip.member (offsetof (ncx_libm_strip, failure.lane));
-    m_out.assign (
-        batch_member (offsetof (ncx_batch, trips_after_error),
-                      long_integer_type_node),
-        ncx_long_tree (MINUS_EXPR, count,
-                       ncx_long_tree (PLUS_EXPR, failed, integer_one_node)));
-  }
-
-  tree
-  declare (ncx_value *value) override
-  {
-    tree copy = declare_in_lane (value);
-    return copy ? copy : formula_kernel::declare (value);
-  }
-
-  void
-  go (const ncx_block *from, const ncx_block *to) override
-  {
-    go_in_lane (from, to);
-  }
-
-  void
-  enter_lane (tree lane) override
-  {
-    m_out.assign (m_at, ncx_long_tree (PLUS_EXPR, m_first, lane));
-    begin_element ();
-  }
-
-  void
-  enter_block (const ncx_block *block) override
-  {
-    enter (block);
-  }
-
-  void
-  write_op (const ncx_op *op) override
-  {
-    visit (op);
-  }
-
-  void
-  write_branch (const ncx_block *block) override
-  {
-    add_ending (block);
-  }
-
-  tree m_first; /* The element of the strip's first lane.  */
 };
 
 /* What FORMULA knows of its branches, as ncx_trip_make takes it.  */
@@ -406,6 +289,9 @@ ways_of (const ncx_graph_loop_plan *graph_loop, const ncx_formula *formula)
   return ways;
 }
 
+/* Inner loops stay whole, so that their rounds need not be kept for each lane
+   of a strip.  */
+
 tree
 build_formula (const ncx_graph_loop_plan *graph_loop,
                const ncx_formula *formula, ncx_arguments &arguments)
@@ -421,9 +307,9 @@ build_formula (const ncx_graph_loop_plan *graph_loop,
     }
   if (!ncx_stages_announce (stages))
     return formula_kernel (graph_loop, formula, arguments).build ();
-  tree kernel
-      = formula_strips (graph_loop, formula, arguments, stages, bundler.width)
-            .build ();
+  tree kernel = ncx_batch_strips<formula_kernel> (
+                    stages, bundler.width, graph_loop, formula, arguments)
+                    .build ();
   ncx_prefer_wide_vectors (kernel);
   return kernel;
 }

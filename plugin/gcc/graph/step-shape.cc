@@ -1,119 +1,13 @@
-/* Prepare an unordered step: split copies of structures into copies of their
-   scalars, and turn each jump out of the step into a marker and a jump that is
-   taken after it is solved.  */
+/* Prepare an unordered step: turn each jump out of the step into a marker and
+   a jump that is taken after it is solved.  */
 
 #include "gcc/graph/step-shape.h"
 
 #include "ncx-abi-graph.h"
 #include "gcc/reading/reader.h"
 #include "gcc/emitting/translate.h"
-#include "gcc/traversal.h"
 
 static const char exit_marker[] = "ncx_marker_exit";
-
-/* Each becomes an equation, with a function of its own.  */
-static const int max_graph_loops = 256;
-
-typedef std::vector<std::pair<tree, tree>> assignments;
-
-static bool list_members (tree to, tree from, assignments &found);
-
-static bool
-list_fields (tree to, tree from, assignments &found)
-{
-  for (tree field = TYPE_FIELDS (TREE_TYPE (to)); field;
-       field = DECL_CHAIN (field))
-    {
-      auto graph_loop = [field] (tree whole) {
-        return whole ? build3 (COMPONENT_REF, TREE_TYPE (field),
-                               unshare_expr (whole), field, NULL_TREE)
-                     : NULL_TREE;
-      };
-      if (TREE_CODE (field) == FIELD_DECL
-          && (DECL_BIT_FIELD_TYPE (field)
-              || !list_members (graph_loop (to), graph_loop (from), found)))
-        return false;
-    }
-  return true;
-}
-
-static bool
-list_elements (tree to, tree from, assignments &found)
-{
-  tree type = TREE_TYPE (TREE_TYPE (to));
-  HOST_WIDE_INT whole = int_size_in_bytes (TREE_TYPE (to));
-  HOST_WIDE_INT each = int_size_in_bytes (type);
-  for (HOST_WIDE_INT i = 0; each > 0 && i < whole / each; i++)
-    {
-      auto element = [&] (tree array) {
-        return array ? build4 (ARRAY_REF, type, unshare_expr (array),
-                               size_int (i), NULL_TREE, NULL_TREE)
-                     : NULL_TREE;
-      };
-      if (!list_members (element (to), element (from), found))
-        return false;
-    }
-  return whole >= 0;
-}
-
-/* Add the scalars of TO, each with that of FROM, which is null for zeros.  */
-
-static bool
-list_members (tree to, tree from, assignments &found)
-{
-  tree type = TREE_TYPE (to);
-  if (TREE_CODE (type) == RECORD_TYPE)
-    return list_fields (to, from, found);
-  if (TREE_CODE (type) == ARRAY_TYPE)
-    return list_elements (to, from, found);
-  found.emplace_back (to, from);
-  return is_gimple_reg_type (type) && found.size () <= max_graph_loops;
-}
-
-static void
-split_copy (gimple *copy)
-{
-  tree from = gimple_assign_rhs1 (copy);
-  assignments graph_loops;
-  if (TREE_CODE (from) == STRING_CST
-      || !list_members (gimple_assign_lhs (copy),
-                        TREE_CODE (from) == CONSTRUCTOR ? NULL_TREE : from,
-                        graph_loops))
-    return;
-  gimple_seq code = nullptr;
-  for (auto [place, source] : graph_loops)
-    {
-      tree type = TYPE_MAIN_VARIANT (TREE_TYPE (place));
-      tree value = source ? make_ssa_name (type) : build_zero_cst (type);
-      if (source)
-        gimple_seq_add_stmt (&code, gimple_build_assign (value, source));
-      gimple_seq_add_stmt (&code, gimple_build_assign (place, value));
-    }
-  gimple_seq_set_location (code, gimple_location (copy));
-  if (!code)
-    return;
-  gimple_stmt_iterator at = gsi_for_stmt (copy);
-  gsi_insert_seq_before (&at, code, GSI_SAME_STMT);
-  unlink_stmt_vdef (copy);
-  gsi_remove (&at, true);
-  release_defs (copy);
-  mark_virtual_operands_for_renaming (cfun);
-}
-
-void
-ncx_step_split_copies (class loop *step)
-{
-  for (basic_block block : ncx_loop_blocks (step))
-    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);)
-      {
-        gimple *stmt = gsi_stmt (at);
-        gsi_next (&at);
-        if (gimple_assign_single_p (stmt) && !gimple_clobber_p (stmt)
-            && !gimple_has_volatile_ops (stmt)
-            && AGGREGATE_TYPE_P (TREE_TYPE (gimple_assign_lhs (stmt))))
-          split_copy (stmt);
-      }
-}
 
 bool
 ncx_step_is_exit (const ncx_op *op)

@@ -8,9 +8,6 @@
 
 #include "model/model.h"
 
-/* Copy and clear structures in STEP member by member.  */
-void ncx_step_split_copies (class loop *step);
-
 /* The jumps out of a step, which are taken once it has been solved.
 
    Before each, a marker is called with the jump's number, from 1, and the

@@ -13,6 +13,7 @@
 #include "gcc/runtime-decls.h"
 #include "gcc/emitting/slice-writer.h"
 #include "gcc/directives/step-marker.h"
+#include "gcc/graph/copies.h"
 #include "gcc/graph/step-shape.h"
 #include "graph/equations.h"
 #include "gcc/emitting/translate.h"

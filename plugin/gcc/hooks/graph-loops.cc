@@ -143,16 +143,21 @@ only_reads (class loop *loop)
   return true;
 }
 
-/* The loop that STATEMENT offers for phases or tiles, or NULL.  Each test of a
-   launch goes on towards the loop when it fails.  */
+/* The loop that STATEMENT offers for phases, tiles or stages, or whose scratch
+   it prepares; or NULL.  Each test of a launch goes on towards the loop when
+   it fails.  */
 
 class loop *
 loop_offered_by (gimple *statement)
 {
   tree callee = is_gimple_call (statement) ? gimple_call_fndecl (statement)
                                            : NULL_TREE;
-  if (callee != ncx_runtime_decl (NCX_RT_INSPECTED_RUN)
-      && callee != ncx_runtime_decl (NCX_RT_BANDS_RUN))
+  auto symbols = { NCX_RT_INSPECTED_RUN, NCX_RT_BANDS_RUN, NCX_RT_ORDERED_RUN,
+                   NCX_RT_SCRATCH_TRACE, NCX_RT_TOUCH };
+  if (std::none_of (symbols.begin (), symbols.end (),
+                    [callee] (ncx_runtime_symbol symbol) {
+                      return callee == ncx_runtime_decl (symbol);
+                    }))
     return nullptr;
   basic_block block = gimple_bb (statement);
   do

@@ -5,6 +5,7 @@
 
 #include "gcc/hooks/needs.h"
 #include "gcc/hooks/queue.h"
+#include "select/layouts.h"
 
 /* Its functions are called in this order.  */
 class ncx_time_loops

@@ -297,10 +297,12 @@ launcher::call_runtime (const ncx_graph_loop_plan *graph_loop, tree state)
     ahead = size_binop (MINUS_EXPR,
                         fold_convert (sizetype, value (graph_loop->last_step)),
                         fold_convert (sizetype, value (graph_loop->step)));
+  pass_results ();
   return compute (build_call_expr (
-      ncx_runtime_decl (NCX_RT_GRAPH_LOOP_RUN), 6, ncx_take_address (state),
+      ncx_runtime_decl (NCX_RT_GRAPH_LOOP_RUN), 7, ncx_take_address (state),
       ncx_take_address (description), ncx_take_address (table),
-      ncx_take_address (slots), value (m_plan->body->root->trips->count),
+      ncx_take_address (slots), ncx_take_address (m_results),
+      value (m_plan->body->root->trips->count),
       fold_convert (long_integer_type_node, ahead)));
 }
 

@@ -4,16 +4,20 @@
    so the bits are those of the sequential loop.  */
 
 #include <errno.h>
+#include <fenv.h>
 #include <stdatomic.h>
 #include <string.h>
 
+#include "core/float-modes.h"
 #include "graph/errors.h"
 #include "graph/inspector/schedule.h"
+#include "graph/nothing.h"
 #include "threads/pool.h"
 
 enum
 {
-  COMPARED_AT_ONCE = 1 << 16
+  COMPARED_AT_ONCE = 1 << 16,
+  LISTED_AT_ONCE = 1024
 };
 
 struct comparison
@@ -81,7 +85,19 @@ run_trips (void *data, int worker, int64_t first, int64_t end)
   struct ncx_batch batch = run->phase;
   batch.first += first;
   batch.end = run->phase.first + end;
-  ncx_batch_run (run->call->execute, run->call->args, &batch, &run->error);
+  if (batch.trips || !batch.is_free)
+    return ncx_batch_run (run->call->execute, run->call->args, &batch,
+                          &run->error);
+
+  uint32_t trips[LISTED_AT_ONCE];
+  batch.trips = trips;
+  for (int64_t next = batch.first, stop = batch.end; next < stop;)
+    {
+      batch.first = batch.end = 0;
+      while (batch.end < LISTED_AT_ONCE && next < stop)
+        trips[batch.end++] = (uint32_t)next++;
+      ncx_batch_run (run->call->execute, run->call->args, &batch, &run->error);
+    }
 }
 
 #define DEFINE_GATHER(name, type)                                             \
@@ -113,13 +129,19 @@ void
 ncx_schedule_run (const struct ncx_schedule *schedule,
                   const struct ncx_inspected_call *call)
 {
+  if (schedule->gather.terms && ncx_float_flushes_only_results ())
+    return ncx_inspected_run_in_order (call);
   int before = errno;
   struct execution run = { .call = call,
                            .phase = { .trips = schedule->trips,
                                       .terms = schedule->gather.terms,
                                       .slots = schedule->gather.slots } };
+  run.phase.nothing
+      = ncx_nothing (call->inspected->terms_are_real, schedule->gather.size,
+                     fegetround () == FE_DOWNWARD);
   for (uint32_t i = 0; i < schedule->phase_count; i++)
     {
+      run.phase.is_free = schedule->phases[i].is_shared;
       int64_t width = schedule->phases[i].end - run.phase.first;
       if (schedule->phases[i].is_shared)
         ncx_pool_share (width, false, run_trips, &run);

@@ -28,6 +28,8 @@ enum
   INSPECTION_RUNS = 4,
   /* And this many, beside a loop that was too light or too much of a chain. */
   COSTLY_INSPECTION_RUNS = 256,
+  /* The first run in order finds the caches as the inspector left them.  */
+  RUNS_ALONE = 3,
   RUNS_TO_PAY = 64
 };
 
@@ -121,17 +123,19 @@ make_schedule (struct variant *variant, const struct ncx_inspected_call *call,
   return false;
 }
 
-/* The first run of a schedule is in order, to have a time to beat.  */
+/* The first runs of a schedule are in order, to have a time to beat.  */
 
 static void
 run_timed (struct variant *variant, const struct ncx_inspected_call *call,
            struct ncx_line *line, int64_t checking)
 {
   int64_t start = ncx_clock ();
-  if (!variant->alone && ncx_settings.min_work)
+  if (variant->calls < RUNS_ALONE && ncx_settings.min_work)
     {
       ncx_inspected_run_in_order (call);
-      variant->alone = ncx_clock () - start + 1;
+      int64_t spent = ncx_clock () - start + 1;
+      if (!variant->alone || spent < variant->alone)
+        variant->alone = spent;
       ncx_profile_count (line, NCX_COUNT_IN_PLACE, 1);
       return;
     }

@@ -12,8 +12,7 @@
 
 enum
 {
-  LARGEST_SHEET = NCX_SHEET_SCALARS << (NCX_SCALES - 1),
-  RENUMBERED_AT_ONCE = 1 << 16
+  LARGEST_SHEET = NCX_SHEET_SCALARS << (NCX_SCALES - 1)
 };
 
 static int
@@ -81,14 +80,14 @@ ncx_sheet_range (const struct ncx_sheet *sheet, struct ncx_extent bytes)
 
 bool
 ncx_graph_overlaps (const struct ncx_graph *graph, struct ncx_extent bytes,
-                    const uint64_t *scalars, int but_scale)
+                    const uint64_t *scalars)
 {
   int at, end = ncx_graph_find_sheets (graph, bytes, &at);
   for (; at < end; at++)
     {
       const struct ncx_sheet *sheet = graph->sheets[at];
       struct ncx_scalar_range range = ncx_sheet_range (sheet, bytes);
-      if (ncx_sheet_has_variables (graph, sheet) && sheet->scale != but_scale)
+      if (ncx_sheet_has_variables (graph, sheet))
         for (uint32_t scalar = range.first; scalar < range.end; scalar++)
           if (ncx_bits_have (scalars, sheet->first + scalar))
             return true;
@@ -192,7 +191,7 @@ list_claims (struct ncx_graph *graph, size_t *count)
         int uses = ncx_graph_loop_operands (call->graph_loop)[i].uses;
         call->spans[i].area = NCX_NONE;
         NCX_RESERVE (graph->arena, claims, *count + 1);
-        if (uses & ~NCX_OPERAND_FIXED && call->spans[i].hull.high)
+        if (!(uses & NCX_OPERAND_FIXED) && call->spans[i].hull.high)
           claims[(*count)++] = (struct area_claim){ &call->spans[i], uses };
       }
   qsort (claims, *count, sizeof *claims, compare_claims);
@@ -227,6 +226,8 @@ find_variables (const struct ncx_graph *graph,
   for (int k = 0; k < shape->width; k++)
     {
       struct ncx_reference *ref = &shape->refs[k];
+      if (ref->uses & NCX_OPERAND_OUTPUT)
+        continue;
       ref->is_constant
           = !graph->areas[call->spans[ref->operand].area].is_written;
       if (!ref->is_constant && ref->same == k)
@@ -255,12 +256,12 @@ struct renumbering
 };
 
 static void
-renumber_scalars (void *data, int64_t piece)
+renumber_scalars (void *data, int64_t number)
 {
   const struct renumbering *renumbering = data;
-  uint32_t *scalar = renumbering->call->scalars + piece * RENUMBERED_AT_ONCE;
-  size_t left = renumbering->call->scalar_count - piece * RENUMBERED_AT_ONCE;
-  for (size_t i = 0; i < left && i < RENUMBERED_AT_ONCE; i++)
+  uint32_t *scalar = renumbering->call->batches[number].scalars;
+  for (size_t i = 0, end = renumbering->call->batches[number].count; i < end;
+       i++)
     scalar[i] += renumbering->shifts[scalar[i] >> NCX_SHEET_BITS];
 }
 
@@ -272,6 +273,8 @@ number_constants_last (struct ncx_graph *graph)
   struct renumbering renumbering;
   uint32_t next = 0;
   NCX_TAKE (graph->arena, renumbering.shifts,
+            graph->scalar_count >> NCX_SHEET_BITS);
+  NCX_TAKE (graph->arena, graph->numbered,
             graph->scalar_count >> NCX_SHEET_BITS);
   for (int constants = 0; constants < 2; constants++)
     {
@@ -291,9 +294,8 @@ number_constants_last (struct ncx_graph *graph)
   for (renumbering.call = graph->calls;
        renumbering.call != graph->calls + graph->call_count;
        renumbering.call++)
-    ncx_pool_for ((int64_t)renumbering.call->scalar_count / RENUMBERED_AT_ONCE
-                      + 1,
-                  renumber_scalars, &renumbering);
+    ncx_pool_for (ncx_call_batch_count (renumbering.call), renumber_scalars,
+                  &renumbering);
   ncx_arena_give (graph->arena, renumbering.shifts);
 }
 

@@ -11,12 +11,15 @@
 
 #include "threads/pool.h"
 #include "core/allocator.h"
+#include "core/environment.h"
 
 enum
 {
   /* Large arrays are read at random, so they get huge pages.  */
   HUGE_PAGE = 2 << 20,
   HEADER = 64,
+  LEAST_SPAN = 1 << 14,
+  FORCED_SPAN = 32, /* Under NCX_MIN_WORK=0.  */
   TRAILER = NCX_PREFETCH_DISTANCE * 4
 };
 
@@ -89,6 +92,19 @@ touch_page (void *loan, int64_t page)
   ((volatile char *)loan)[page * HUGE_PAGE] = 0;
 }
 
+static void
+enter (struct ncx_arena *arena, struct ncx_loan *loan)
+{
+  loan->next = arena->loans;
+  loan->link = &arena->loans;
+  if (loan->next)
+    loan->next->link = &loan->next;
+  arena->loans = loan;
+  arena->held += loan->bytes;
+  if (arena->held > arena->peak)
+    arena->peak = arena->held;
+}
+
 /* Fresh pages can cost more than all that is done with them, so every thread
    helps to get them.  */
 
@@ -104,14 +120,8 @@ ncx_arena_take_room (struct ncx_arena *arena, size_t count, size_t used,
   if (!loan)
     ncx_arena_fail (arena, NCX_FALLBACK_MEMORY, 0, 0);
   ncx_pool_for ((int64_t)(used * size / HUGE_PAGE), touch_page, loan);
-  *loan
-      = (struct ncx_loan){ arena->loans, &arena->loans, count * size, bytes };
-  if (loan->next)
-    loan->next->link = &loan->next;
-  arena->loans = loan;
-  arena->held += bytes;
-  if (arena->held > arena->peak)
-    arena->peak = arena->held;
+  *loan = (struct ncx_loan){ .size = count * size, .bytes = bytes };
+  enter (arena, loan);
   return (char *)loan + HEADER;
 }
 
@@ -156,4 +166,77 @@ ncx_arena_clear (struct ncx_arena *arena)
 {
   while (arena->loans)
     ncx_arena_give (arena, (char *)arena->loans + HEADER);
+}
+
+struct sharing
+{
+  ncx_arena_task *task;
+  void *data;
+  struct ncx_arena *arenas; /* By worker.  */
+};
+
+static void
+run_items (void *data, int worker, int64_t first, int64_t end)
+{
+  const struct sharing *sharing = data;
+  struct ncx_arena *own = &sharing->arenas[worker];
+  if (own->why)
+    return;
+  if (setjmp (own->escape))
+    return;
+  for (int64_t index = first; index < end; index++)
+    sharing->task (sharing->data, own, worker, index);
+}
+
+/* Take over the blocks of a WORKER's arena, and its failure if any.  */
+
+static void
+adopt (struct ncx_arena *arena, const struct ncx_arena *worker)
+{
+  for (struct ncx_loan *loan = worker->loans, *next; loan; loan = next)
+    {
+      next = loan->next;
+      enter (arena, loan);
+    }
+  if (!worker->why)
+    return;
+  arena->why = worker->why;
+  memcpy (arena->lines, worker->lines, sizeof arena->lines);
+}
+
+/* Under -ffast-math a kernel's bits may depend on a trip's place in its block,
+   so the plan must then not depend on which thread was first.  */
+
+void
+ncx_arena_share (struct ncx_arena *arena, int64_t count, ncx_arena_task *task,
+                 void *data)
+{
+  struct sharing sharing = { task, data, NULL };
+  int workers = ncx_pool_size ();
+  if (count > 1 && !ncx_settings.repeats)
+    NCX_TAKE (arena, sharing.arenas, workers);
+  if (sharing.arenas && ncx_pool_acquire ())
+    {
+      for (int worker = 0; worker < workers; worker++)
+        sharing.arenas[worker].budget = arena->budget - arena->held;
+      ncx_pool_share (count, false, run_items, &sharing);
+      ncx_pool_release ();
+      for (int worker = 0; worker < workers; worker++)
+        adopt (arena, &sharing.arenas[worker]);
+    }
+  else
+    for (int64_t index = 0; index < count; index++)
+      task (data, arena, 0, index);
+  ncx_arena_give (arena, sharing.arenas);
+  if (arena->why)
+    longjmp (arena->escape, 1);
+  if (arena->held > arena->budget)
+    ncx_arena_fail (arena, NCX_FALLBACK_MEMORY, 0, 0);
+}
+
+int
+ncx_spans_for (size_t count)
+{
+  size_t most = count / (ncx_settings.min_work ? LEAST_SPAN : FORCED_SPAN) + 1;
+  return most < (size_t)ncx_pool_size () ? (int)most : ncx_pool_size ();
 }

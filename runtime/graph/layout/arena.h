@@ -1,4 +1,5 @@
-/* The memory of one plan, and giving up on it.  For one thread.
+/* The memory of one plan, and giving up on it.  An arena is for one
+   thread, and lends others their own.
 
        if (setjmp (arena->escape))
          <arena->why says why; ncx_arena_clear frees everything>  */
@@ -15,7 +16,8 @@ struct ncx_arena
 {
   jmp_buf escape;
   enum ncx_fallback why;
-  int lines[2]; /* To blame; 0 if unknown.  */
+  int lines[2];          /* To blame; 0 if unknown.  */
+  bool is_failure_known; /* To all ranks, which need not be told again.  */
   struct ncx_loan *loans;
   size_t held, peak, budget; /* Bytes.  */
 };
@@ -39,6 +41,27 @@ void *ncx_arena_reserve (struct ncx_arena *arena, void *items, size_t count,
                          size_t size);
 
 void ncx_arena_give (struct ncx_arena *arena, void *items);
+
+/* One item of some work.  WORKER is as in ncx_pool_task.  It may take from
+   ARENA and fail, but give back only what it has taken.  */
+typedef void ncx_arena_task (void *data, struct ncx_arena *arena, int worker,
+                             int64_t index);
+
+/* Run TASK for each index below COUNT, on all threads.  What
+   they have taken is then ARENA's, and so is a failure.  */
+void ncx_arena_share (struct ncx_arena *arena, int64_t count,
+                      ncx_arena_task *task, void *data);
+
+/* Into how many equal spans to cut COUNT cheap items: one for each thread, if
+   they are worth it.  */
+int ncx_spans_for (size_t count);
+
+/* Where the span INDEX of SPANS begins.  */
+static inline size_t
+ncx_span_start (size_t count, int spans, int64_t index)
+{
+  return count * index / spans;
+}
 
 enum
 {

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "core/float-modes.h"
+#include "graph/layout/results.h"
 #include "graph/layout/target.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
@@ -310,6 +311,8 @@ ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
   const struct ncx_graph_loop_call *call = schedule->call;
   if (plan->graph.border && ncx_graph_rank_count () == 1)
     return false; /* The other ranks have left.  */
+  if (schedule->tally && schedule->tally->worker_count < ncx_pool_size ())
+    return false;
   if (schedule->tiling.count && ncx_float_flushes_only_results ())
     return false; /* A tile adds each term to -0 first.  */
   for (int i = 0; i < call->graph_loop->operand_count; i++)

@@ -2,9 +2,12 @@
    of a block of trips is a column.  Variables are placed column by column, so
    a column that is the first to use its variables is contiguous, and its
    kernel needs no gather: the fields of an array of structs become separate
-   arrays.  */
+   arrays.
 
-#include "graph/layout/plan.h"
+   Threads look up the columns whose variables all have slots already, which
+   are most.  The others are placed in order, by one thread.  */
+
+#include "graph/layout/results.h"
 #include "threads/pool.h"
 
 enum
@@ -12,14 +15,13 @@ enum
   LINE_SLOTS = 16 /* Enough of any sum's size to fill a cache line.  */
 };
 
-/* Stands in the table for a sum that is another tile's business.  */
-#define FOREIGN UINT32_MAX
-
 struct building
 {
   struct ncx_graph_plan *plan;
   struct ncx_layout_schedule *schedule;
   uint32_t first_sink; /* Each tile has a slot for the terms of others.  */
+  bool *is_placed;     /* By column.  */
+  bool writes;         /* Which references are being placed.  */
 };
 
 static const struct ncx_shape *
@@ -29,7 +31,9 @@ shape_of (const struct ncx_layout_schedule *schedule,
   return &schedule->call->shapes[block->shape];
 }
 
-static void
+/* Returns the number of columns.  */
+
+static size_t
 measure_blocks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule)
 {
   size_t table = 0, columns = 0, constants = 0;
@@ -49,7 +53,11 @@ measure_blocks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule)
   NCX_TAKE (arena, schedule->table, table);
   NCX_TAKE (arena, schedule->columns, columns);
   NCX_TAKE_ROOM (arena, schedule->constants, constants, 0);
+  return columns;
 }
+
+/* Copy the scalars of a block's trips to its table.  A sum that is another
+   tile's business has none.  */
 
 static void
 list_scalars (void *data, int64_t number)
@@ -70,7 +78,7 @@ list_scalars (void *data, int64_t number)
         for (uint32_t i = 0; i < block->count; i++)
           if (ncx_tile_of (&in->plan->graph, &schedule->tiling, column[i])
               != block->stage)
-            column[i] = FOREIGN;
+            column[i] = NCX_NO_SCALAR;
     }
 }
 
@@ -79,31 +87,74 @@ place_column (const struct building *in, const struct ncx_trip_block *block,
               int k)
 {
   struct ncx_graph_plan *plan = in->plan;
-  int scale = shape_of (in->schedule, block)->refs[k].scale;
+  const struct ncx_reference *ref = &shape_of (in->schedule, block)->refs[k];
   uint32_t *column = ncx_block_table (in->schedule, block, k);
-  uint32_t sink = in->first_sink + block->stage * LINE_SLOTS, gaps = 0;
+  uint32_t sink = ref->uses & NCX_OPERAND_SUM
+                      ? in->first_sink + block->stage * LINE_SLOTS
+                      : 0;
+  uint32_t gaps = 0, any = 0;
   for (uint32_t i = 0; i < block->count; i++)
-    if (column[i] != FOREIGN)
-      __builtin_prefetch (&plan->slots[column[i]]);
+    __builtin_prefetch (&plan->slots[column[i]]);
   for (uint32_t i = 0; i < block->count; i++)
     {
-      column[i] = column[i] == FOREIGN
+      column[i] = column[i] == NCX_NO_SCALAR
                       ? sink
-                      : ncx_graph_plan_place (plan, column[i], scale);
+                      : ncx_graph_plan_place (plan, column[i], ref->scale);
       gaps |= column[i] - column[0] - i;
+      any |= column[i];
     }
-  in->schedule->columns[block->columns + k] = gaps ? 0 : column[0];
+  /* A trip that runs in two tiles must not read back the other's store.  */
+  gaps |= in->schedule->tiling.count && ref->uses & NCX_OPERAND_READ
+          && ref->uses & NCX_OPERAND_WRITE;
+  in->schedule->columns[block->columns + k] = !any   ? NCX_SCRATCH_COLUMN
+                                              : gaps ? 0
+                                                     : column[0];
+}
+
+static bool
+is_due (const struct building *in, const struct ncx_reference *ref)
+{
+  return ncx_reference_has_slot (ref)
+         && !(ref->uses & NCX_OPERAND_WRITE) == !in->writes;
+}
+
+static bool
+has_slots (const struct ncx_graph_plan *plan, const uint32_t *column,
+           uint32_t count)
+{
+  bool has_all = column[0] == NCX_NO_SCALAR || plan->slots[column[0]];
+  for (uint32_t i = 1, end = has_all ? count : 0; i < end; i++)
+    has_all &= column[i] == NCX_NO_SCALAR || plan->slots[column[i]];
+  return has_all;
+}
+
+static void
+look_up_block (void *data, int64_t number)
+{
+  const struct building *in = data;
+  const struct ncx_trip_block *block = &in->schedule->blocks[number];
+  const struct ncx_shape *shape = shape_of (in->schedule, block);
+  for (int k = 0; k < shape->width; k++)
+    if (is_due (in, &shape->refs[k])
+        && has_slots (in->plan, ncx_block_table (in->schedule, block, k),
+                      block->count))
+      {
+        place_column (in, block, k);
+        in->is_placed[block->columns + k] = true;
+      }
 }
 
 /* Reference by reference over each run of like blocks, so that a reference's
    new variables are consecutive.  */
 
 static void
-place_refs (const struct building *in, bool written)
+place_refs (struct building *in, bool writes)
 {
   const struct ncx_layout_schedule *schedule = in->schedule;
   const struct ncx_trip_block *all_end
       = schedule->blocks + schedule->block_count;
+  in->writes = writes;
+  ncx_pool_for (schedule->block_count, look_up_block, in);
   for (const struct ncx_trip_block *first = schedule->blocks, *end = first;
        first != all_end; first = end)
     {
@@ -112,11 +163,11 @@ place_refs (const struct building *in, bool written)
              && end->stage == first->stage)
         end++;
       for (int k = 0; k < shape->width; k++)
-        if (!shape->refs[k].is_constant
-            && !(shape->refs[k].uses & NCX_OPERAND_WRITE) == !written)
+        if (is_due (in, &shape->refs[k]))
           for (const struct ncx_trip_block *block = first; block != end;
                block++)
-            place_column (in, block, k);
+            if (!in->is_placed[block->columns + k])
+              place_column (in, block, k);
     }
 }
 
@@ -145,10 +196,14 @@ ncx_layout_schedule_build (struct ncx_graph_plan *plan,
   struct building in = { .plan = plan, .schedule = schedule };
   if (schedule->tiling.count)
     in.first_sink = add_sinks (plan, schedule);
-  measure_blocks (&plan->arena, schedule);
+  NCX_TAKE (&plan->arena, in.is_placed,
+            measure_blocks (&plan->arena, schedule));
   ncx_pool_for (schedule->block_count, list_scalars, &in);
+  if (schedule->call->graph_loop->result_count)
+    ncx_tally_plan (plan, schedule);
   place_refs (&in, true);
   place_refs (&in, false);
+  ncx_arena_give (&plan->arena, in.is_placed);
   NCX_TAKE (&plan->arena, schedule->versions,
             schedule->call->graph_loop->operand_count);
 }

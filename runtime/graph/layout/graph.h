@@ -20,8 +20,12 @@ enum
   NCX_SHEET_BITS = 15,
   NCX_SHEET_SCALARS = 1 << NCX_SHEET_BITS,
   NCX_SHEET_PAGE = 4096,
-  NCX_MAX_WIDTH = 1024 /* Scalars that one trip touches.  */
+  NCX_MAX_WIDTH = 1024, /* Scalars that one trip touches.  */
+  NCX_BATCH_TRIPS = 1024
 };
+
+/* Stands for a scalar whose value goes no further than its trip.  */
+#define NCX_NO_SCALAR UINT32_MAX
 
 /* NCX_SHEET_SCALARS consecutive scalars of one scale.  */
 struct ncx_sheet
@@ -42,13 +46,13 @@ struct ncx_graph_area
   bool is_unsure;  /* An operand in it is NCX_OPERAND_UNSURE.  */
 };
 
-/* One of the scalars that a trip touches.  */
+/* One of the scalars that a trip touches, or one of its outputs.  */
 struct ncx_reference
 {
   uint16_t column, operand;
   /* An earlier reference that is the same written scalar; else itself.  */
   uint16_t same;
-  uint8_t uses; /* As in struct ncx_operand, over all that are the same.  */
+  uint16_t uses; /* As in struct ncx_operand, over all that are the same.  */
   uint8_t scale;
   bool is_constant;
 };
@@ -60,7 +64,7 @@ struct ncx_shape
   bool has_repeats;
   int sum_count; /* References whose operand is a sum.  */
   struct ncx_reference *refs;
-  /* Those that are neither constant nor repeated, and then one of zeros.  */
+  /* Those that are no constant, repeat or output, and then one of zeros.  */
   struct ncx_reference *variables;
   int variable_count;
 };
@@ -79,6 +83,13 @@ struct ncx_operand_span
   int area; /* NCX_NONE if it is fixed or never touched.  */
 };
 
+/* The scalars of the references of NCX_BATCH_TRIPS trips, in order.  */
+struct ncx_recorded_batch
+{
+  uint32_t *scalars, count;
+  uint32_t *slab; /* The block that holds them, if they are its first.  */
+};
+
 /* The calls of a graph loop with the same count and keys.  */
 struct ncx_graph_loop_call
 {
@@ -90,11 +101,11 @@ struct ncx_graph_loop_call
   struct ncx_operand_span *spans; /* By operand.  */
   struct ncx_shape *shapes;
   int shape_count, column_count;
-  uint32_t *scalars; /* Of all trips' references, in order.  */
-  size_t scalar_count;
+  struct ncx_recorded_batch *batches;
+  int64_t reference_count;
   /* By trip; both NULL if there is one shape.  */
   uint16_t *shape_of;
-  uint32_t *starts;
+  uint32_t *starts; /* Within its batch.  */
 
   enum ncx_call_kind kind;
   int phase; /* Consecutive calls that do not conflict share one.  */
@@ -149,11 +160,33 @@ ncx_graph_loop_operands (const struct ncx_graph_loop *graph_loop)
   return (const struct ncx_operand *)(graph_loop + 1);
 }
 
+static inline const struct ncx_result_rule *
+ncx_graph_loop_rules (const struct ncx_graph_loop *graph_loop)
+{
+  return (const struct ncx_result_rule *)(ncx_graph_loop_operands (graph_loop)
+                                          + graph_loop->operand_count);
+}
+
 static inline const char *
 ncx_graph_loop_file (const struct ncx_graph_loop *graph_loop)
 {
-  return (const char *)(ncx_graph_loop_operands (graph_loop)
-                        + graph_loop->operand_count);
+  return (const char *)(ncx_graph_loop_rules (graph_loop)
+                        + graph_loop->result_count);
+}
+
+/* Does REF have a slot in the store, or share that of another?  */
+static inline bool
+ncx_reference_has_slot (const struct ncx_reference *ref)
+{
+  return !ref->is_constant && !(ref->uses & NCX_OPERAND_OUTPUT);
+}
+
+/* Does REF see a value that its trip did not store?  */
+static inline bool
+ncx_reference_is_exposed (const struct ncx_reference *ref)
+{
+  return (ref->uses & (NCX_OPERAND_READ | NCX_OPERAND_DEFINED))
+         == NCX_OPERAND_READ;
 }
 
 static inline const struct ncx_shape *
@@ -162,12 +195,26 @@ ncx_trip_shape (const struct ncx_graph_loop_call *call, uint32_t trip)
   return &call->shapes[call->shape_of ? call->shape_of[trip] : 0];
 }
 
-static inline const uint32_t *
+static inline uint32_t
+ncx_call_batch_count (const struct ncx_graph_loop_call *call)
+{
+  return (call->count + NCX_BATCH_TRIPS - 1) / NCX_BATCH_TRIPS;
+}
+
+/* Where the trips of the batch NUMBER end.  */
+static inline uint32_t
+ncx_call_batch_end (const struct ncx_graph_loop_call *call, int64_t number)
+{
+  int64_t end = (number + 1) * NCX_BATCH_TRIPS;
+  return end < call->count ? (uint32_t)end : call->count;
+}
+
+static inline uint32_t *
 ncx_trip_scalars (const struct ncx_graph_loop_call *call, uint32_t trip)
 {
-  return call->scalars
+  return call->batches[trip / NCX_BATCH_TRIPS].scalars
          + (call->starts ? call->starts[trip]
-                         : (size_t)trip * call->shapes->width);
+                         : trip % NCX_BATCH_TRIPS * call->shapes->width);
 }
 
 /* How far on in the scalars to prefetch; if it can be, to the same
@@ -180,6 +227,15 @@ ncx_call_prefetch_distance (const struct ncx_graph_loop_call *call)
                                              : NCX_PREFETCH_DISTANCE;
 }
 
+/* The first of the variables from REF on that has one of a trip's SCALARS. */
+static inline const struct ncx_reference *
+ncx_next_variable (const struct ncx_reference *ref, const uint32_t *scalars)
+{
+  while (scalars[ref->same] == NCX_NO_SCALAR && ref->uses)
+    ref++;
+  return ref;
+}
+
 /* Visit each variable SCALAR of TRIP once, with its REF.  */
 #define NCX_FOR_EACH_VARIABLE(ref, scalar, call, trip)                        \
   for (const uint32_t *scalar##_all = ncx_trip_scalars (call, trip),          \
@@ -187,7 +243,8 @@ ncx_call_prefetch_distance (const struct ncx_graph_loop_call *call)
        scalar##_all; scalar##_all = NULL)                                     \
     for (const struct ncx_reference *(ref)                                    \
          = ncx_trip_shape (call, trip)->variables;                            \
-         (ref)->uses && ((scalar) = scalar##_all + (ref)->same, true);        \
+         ((ref) = ncx_next_variable (ref, scalar##_all))->uses                \
+         && ((scalar) = scalar##_all + (ref)->same, true);                    \
          (ref)++)
 
 static inline const struct ncx_sheet *
@@ -246,6 +303,10 @@ ncx_scalar_copy (void *to, const void *from, int scale)
 /* record.c: run the inspectors.  */
 void ncx_graph_record (struct ncx_graph *graph);
 
+/* Give back what is kept for each trip of CALL.  */
+void ncx_call_forget_trips (struct ncx_arena *arena,
+                            struct ncx_graph_loop_call *call);
+
 /* areas.c: sort the sheets, find the areas, and copy the wiring.  */
 void ncx_graph_find_areas (struct ncx_graph *graph);
 
@@ -288,11 +349,9 @@ int ncx_graph_find_area (const struct ncx_graph *graph, uintptr_t address);
 struct ncx_scalar_range ncx_sheet_range (const struct ncx_sheet *sheet,
                                          struct ncx_extent bytes);
 
-/* Does BYTES overlap a scalar that is in the set SCALARS and, unless BUT_SCALE
-   is NCX_NONE, is of another scale than that?  */
+/* Does BYTES overlap a scalar that is in the set SCALARS?  */
 bool ncx_graph_overlaps (const struct ncx_graph *graph,
-                         struct ncx_extent bytes, const uint64_t *scalars,
-                         int but_scale);
+                         struct ncx_extent bytes, const uint64_t *scalars);
 
 /* Is the graph's memory within BYTES still there, with the same wiring?  */
 bool ncx_graph_holds (const struct ncx_graph *graph, struct ncx_extent bytes);

@@ -2,11 +2,15 @@
 
    A call is free if no trip depends on another, or has only sums in common, or
    else is sorted into levels, each trip above those that it conflicts with.
+   A scalar that several trips store, and none reads before it has, is scratch:
+   only the last of them keeps its value.
    Consecutive calls that do not conflict share a phase.  No plan is made for a
    step that writes its own wiring or is mostly a chain.  */
 
+#include "core/environment.h"
 #include "core/float-modes.h"
 #include "graph/layout/graph.h"
+#include "threads/pool.h"
 
 enum
 {
@@ -16,17 +20,27 @@ enum
   CHAIN_SHARE = 32
 };
 
+/* What some trips of a call do to 64 scalars.  What a trip stores before it
+   reads is not READ.  */
+struct usage
+{
+  uint64_t read, stored, summed;
+  uint64_t updated;            /* Stored after a read.  */
+  uint64_t restored, resummed; /* By several trips.  */
+};
+
 /* Sets of scalars.  */
 struct sets
 {
   size_t words;
-  uint64_t *stored, *summed, *read;        /* By the present call.  */
+  struct usage *usage;                     /* By the present call.  */
+  uint64_t *written;                       /* Likewise.  */
   uint64_t *phase_written, *phase_touched; /* By those before it.  */
   uint64_t *touched;                       /* By any.  */
 };
 
 /* Sums are added in order by one loop, which wants them all of one type.  A
-   trip may then run twice, so it must not read what it stores.  */
+   trip may then run twice, so it must not read a value that it replaces.  */
 
 static bool
 can_gather (const struct ncx_graph_loop_call *call)
@@ -44,60 +58,166 @@ can_gather (const struct ncx_graph_loop_call *call)
         if (ref->uses & NCX_OPERAND_SUM
                 ? operand->size != sum->size
                       || operand->is_real != sum->is_real
-                : ref->uses & NCX_OPERAND_READ
+                : ncx_reference_is_exposed (ref)
                       && ref->uses & NCX_OPERAND_WRITE)
           return false;
       }
   return true;
 }
 
-/* Enter CALL's reads, stores and sums in SETS, and tell from them how its
-   trips depend on each other.  */
-
-static enum ncx_call_kind
-find_kind (const struct sets *sets, const struct ncx_graph_loop_call *call)
+static uint64_t
+scratch_of (const struct usage *usage)
 {
-  bool stores_twice = false, adds_twice = false;
-  for (uint32_t trip = 0; trip < call->count; trip++)
-    NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
-      if (ref->uses & NCX_OPERAND_SUM)
-        {
-          adds_twice |= ncx_bits_have (sets->summed, *scalar);
-          ncx_bits_add (sets->summed, *scalar);
-        }
-      else if (ref->uses & NCX_OPERAND_WRITE)
-        {
-          stores_twice |= ncx_bits_have (sets->stored, *scalar);
-          ncx_bits_add (sets->stored, *scalar);
-        }
-      else
-        ncx_bits_add (sets->read, *scalar);
-
-  uint64_t crossed = 0;
-  for (size_t i = 0; i < sets->words; i++)
-    crossed |= (sets->stored[i] & sets->summed[i])
-               | ((sets->stored[i] | sets->summed[i]) & sets->read[i]);
-  if (crossed || stores_twice
-      || (adds_twice
-          && (!can_gather (call) || ncx_float_flushes_only_results ())))
-    return NCX_CALL_LEVELS;
-  return adds_twice ? NCX_CALL_SUMS : NCX_CALL_FREE;
+  return usage->restored & ~(usage->summed | usage->read | usage->updated);
 }
 
-/* Give up if CALL writes what it has read once, before its loop.  */
+/* Take the scratch scalars from all trips of CALL but the last that has
+   each.  */
 
 static void
-check_fixed (const struct ncx_graph *graph, const struct sets *sets,
+privatise (struct ncx_arena *arena, const struct sets *sets,
+           const struct ncx_graph_loop_call *call)
+{
+  uint64_t *kept;
+  NCX_TAKE (arena, kept, sets->words);
+  for (uint32_t trip = call->count; trip-- > 0;)
+    NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+      if (ncx_bits_have (kept, *scalar))
+        ncx_trip_scalars (call, trip)[ref->same] = NCX_NO_SCALAR;
+      else if (scratch_of (&sets->usage[*scalar / 64]) >> *scalar % 64 & 1)
+        ncx_bits_add (kept, *scalar);
+  ncx_arena_give (arena, kept);
+}
+
+/* Each span of a call's trips has sets of its own, until they are merged.  */
+struct census
+{
+  const struct sets *sets;
+  const struct ncx_graph_loop_call *call;
+  int spans;
+  struct usage *others; /* Those of all spans but the first.  */
+};
+
+static void
+count_span (void *data, int64_t span)
+{
+  const struct census *in = data;
+  const struct ncx_graph_loop_call *call = in->call;
+  struct usage *all
+      = span ? in->others + (span - 1) * in->sets->words : in->sets->usage;
+  for (uint32_t trip = ncx_span_start (call->count, in->spans, span),
+                end = ncx_span_start (call->count, in->spans, span + 1);
+       trip < end; trip++)
+    NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+      {
+        struct usage *usage = &all[*scalar / 64];
+        uint64_t bit = UINT64_C (1) << *scalar % 64;
+        if (ref->uses & NCX_OPERAND_SUM)
+          {
+            usage->resummed |= usage->summed & bit;
+            usage->summed |= bit;
+          }
+        else if (ref->uses & NCX_OPERAND_WRITE)
+          {
+            usage->restored |= usage->stored & bit;
+            usage->updated |= ncx_reference_is_exposed (ref) ? bit : 0;
+            usage->stored |= bit;
+          }
+        else
+          usage->read |= bit;
+      }
+}
+
+static void
+merge_span (void *data, int64_t span)
+{
+  const struct census *in = data;
+  size_t words = in->sets->words;
+  for (int copy = 0; copy < in->spans - 1; copy++)
+    for (size_t i = ncx_span_start (words, in->spans, span),
+                end = ncx_span_start (words, in->spans, span + 1);
+         i < end; i++)
+      {
+        struct usage *own = &in->sets->usage[i];
+        const struct usage *other = &in->others[copy * words + i];
+        own->restored |= other->restored | (own->stored & other->stored);
+        own->resummed |= other->resummed | (own->summed & other->summed);
+        own->read |= other->read;
+        own->stored |= other->stored;
+        own->summed |= other->summed;
+        own->updated |= other->updated;
+      }
+}
+
+/* Enter CALL's reads, stores and sums in SETS.  The threads' copies take no
+   more memory than its references.  */
+
+static void
+find_usage (struct ncx_arena *arena, const struct sets *sets,
+            const struct ncx_graph_loop_call *call)
+{
+  struct census census = { sets, call, ncx_spans_for (call->count), NULL };
+  size_t most = 1
+                + call->reference_count * sizeof (uint32_t)
+                      / (sets->words * sizeof (struct usage) + 1);
+  if ((size_t)census.spans > most && ncx_settings.min_work)
+    census.spans = (int)most;
+  NCX_TAKE (arena, census.others, (census.spans - 1) * sets->words);
+  ncx_pool_for (census.spans, count_span, &census);
+  ncx_pool_for (census.spans, merge_span, &census);
+  ncx_arena_give (arena, census.others);
+}
+
+/* Tell from SETS how the trips of CALL depend on each other.  */
+
+static enum ncx_call_kind
+find_kind (struct ncx_arena *arena, const struct sets *sets,
+           const struct ncx_graph_loop_call *call)
+{
+  uint64_t crossed = 0, scratch = 0, resummed = 0;
+  for (const struct usage *usage = sets->usage;
+       usage != sets->usage + sets->words; usage++)
+    {
+      crossed |= (usage->stored & usage->summed)
+                 | ((usage->stored | usage->summed) & usage->read)
+                 | (usage->restored & usage->updated);
+      scratch |= scratch_of (usage);
+      resummed |= usage->resummed;
+    }
+  if (scratch)
+    privatise (arena, sets, call);
+  if (crossed
+      || (resummed
+          && (!can_gather (call) || ncx_float_flushes_only_results ())))
+    return NCX_CALL_LEVELS;
+  return resummed ? NCX_CALL_SUMS : NCX_CALL_FREE;
+}
+
+static bool
+is_within_other_operand (const struct ncx_graph_loop_call *call, int operand)
+{
+  for (int i = 0; i < call->graph_loop->operand_count; i++)
+    if (i != operand
+        && ncx_extent_overlaps (call->spans[i].hull,
+                                call->spans[operand].hull))
+      return true;
+  return false;
+}
+
+/* Give up if CALL writes what it has read once, before its loop, or may touch
+   a scalar that it keeps in a register.  */
+
+static void
+check_fixed (const struct ncx_graph *graph, const uint64_t *written,
              const struct ncx_graph_loop_call *call)
 {
   const struct ncx_operand *operands
       = ncx_graph_loop_operands (call->graph_loop);
   for (int i = 0; i < call->graph_loop->operand_count; i++)
     if (operands[i].uses & NCX_OPERAND_FIXED
-        && (ncx_graph_overlaps (graph, call->spans[i].hull, sets->stored,
-                                NCX_NONE)
-            || ncx_graph_overlaps (graph, call->spans[i].hull, sets->summed,
-                                   NCX_NONE)))
+        && (ncx_graph_overlaps (graph, call->spans[i].hull, written)
+            || (operands[i].uses & NCX_OPERAND_PROMOTED
+                && is_within_other_operand (call, i))))
       ncx_arena_fail (graph->arena, NCX_FALLBACK_OVERLAP,
                       call->graph_loop->line, operands[i].line);
 }
@@ -110,21 +230,25 @@ end_call (struct ncx_graph *graph, const struct sets *sets,
 {
   uint64_t conflicts = !graph->phase_count;
   for (size_t i = 0; i < sets->words; i++)
-    conflicts |= ((sets->stored[i] | sets->summed[i]) & sets->phase_touched[i])
-                 | (sets->read[i] & sets->phase_written[i]);
+    {
+      sets->written[i] = sets->usage[i].stored | sets->usage[i].summed;
+      conflicts |= (sets->written[i] & sets->phase_touched[i])
+                   | (sets->usage[i].read & sets->phase_written[i]);
+    }
+  check_fixed (graph, sets->written, call);
   graph->phase_count += conflicts != 0;
   call->phase = graph->phase_count - 1;
 
   uint64_t kept = conflicts ? 0 : UINT64_MAX;
   for (size_t i = 0; i < sets->words; i++)
     {
-      uint64_t written = sets->stored[i] | sets->summed[i];
-      uint64_t touched = written | sets->read[i];
+      uint64_t written = sets->written[i];
+      uint64_t touched = written | sets->usage[i].read;
       sets->phase_written[i] = (sets->phase_written[i] & kept) | written;
       sets->phase_touched[i] = (sets->phase_touched[i] & kept) | touched;
       graph->written[i] |= written;
       sets->touched[i] |= touched;
-      sets->stored[i] = sets->summed[i] = sets->read[i] = 0;
+      sets->usage[i] = (struct usage){ 0 };
     }
 }
 
@@ -225,17 +349,17 @@ ncx_graph_find_levels (struct ncx_graph *graph)
 {
   size_t words = graph->scalar_count / 64;
   uint64_t *all;
-  NCX_TAKE (graph->arena, all, 6 * words);
+  struct usage *usage;
+  NCX_TAKE (graph->arena, usage, words);
+  NCX_TAKE (graph->arena, all, 4 * words);
   NCX_TAKE (graph->arena, graph->written, words);
-  const struct sets sets = { words,           all,
-                             all + words,     all + 2 * words,
-                             all + 3 * words, all + 4 * words,
-                             all + 5 * words };
+  const struct sets sets
+      = { words, usage, all, all + words, all + 2 * words, all + 3 * words };
   for (struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     {
-      call->kind = find_kind (&sets, call);
-      check_fixed (graph, &sets, call);
+      find_usage (graph->arena, &sets, call);
+      call->kind = find_kind (graph->arena, &sets, call);
       end_call (graph, &sets, call);
       call->level_count = 1;
       if (call->kind == NCX_CALL_LEVELS
@@ -247,4 +371,5 @@ ncx_graph_find_levels (struct ncx_graph *graph)
     if (ncx_sheet_has_variables (graph, graph->sheets[i]))
       check_sheet (graph, graph->sheets[i], sets.touched);
   ncx_arena_give (graph->arena, all);
+  ncx_arena_give (graph->arena, usage);
 }

@@ -14,9 +14,9 @@
 
 enum
 {
-  DIGIT_BITS = 11,
   BUCKET_BITS = 14,
-  SAMPLES = 1 << 16, /* Trips that tiles are balanced by.  */
+  LAST_VISIT = 1 << BUCKET_BITS, /* Above all tiles.  */
+  SAMPLES = 1 << 16,             /* Trips that tiles are balanced by.  */
   /* Clusters in a tile, so that their values fit a core's own cache.  */
   TILE_CLUSTERS = 1 << 15,
   /* Trips that are grouped by shape at once, so that all shapes visit a
@@ -25,71 +25,27 @@ enum
   FORCED_TILES = 5 /* Under NCX_MIN_WORK=0.  */
 };
 
-struct list
-{
-  uint32_t *items, *keys;
-};
+/* Group one neighbourhood of a schedule's trips by shape, within each
+   level.  */
 
 static void
-sort_by_digit (struct list to, struct list from, size_t count, int shift,
-               int bits)
+group_by_shape (void *data, struct ncx_arena *arena, int worker,
+                int64_t number)
 {
-  uint32_t next[(1 << DIGIT_BITS) + 1], mask = (1U << bits) - 1;
-  memset (next, 0, (mask + 2) * sizeof *next);
-  for (size_t i = 0; i < count; i++)
-    next[(from.keys[i] >> shift & mask) + 1]++;
-  for (uint32_t digit = 0; digit < mask; digit++)
-    next[digit + 1] += next[digit];
-  for (size_t i = 0; i < count; i++)
+  (void)worker;
+  const struct ncx_layout_schedule *schedule = data;
+  const struct ncx_graph_loop_call *call = schedule->call;
+  uint32_t *trips = schedule->trips + number * NEIGHBOURHOOD, *keys;
+  size_t count = ncx_least (NEIGHBOURHOOD,
+                            schedule->trip_count - number * NEIGHBOURHOOD);
+  NCX_TAKE (arena, keys, count);
+  for (size_t i = 0, level = 0; i < count; i++)
     {
-      uint32_t at = next[from.keys[i] >> shift & mask]++;
-      to.items[at] = from.items[i];
-      to.keys[at] = from.keys[i];
+      level += i && call->levels
+               && call->levels[trips[i]] != call->levels[trips[i - 1]];
+      keys[i] = level * call->shape_count + call->shape_of[trips[i]];
     }
-}
-
-void
-ncx_items_sort (struct ncx_arena *arena, uint32_t *items, uint32_t *keys,
-                size_t count)
-{
-  uint32_t all = 0, *spare;
-  bool is_sorted = true;
-  for (size_t i = 0; i < count; i++)
-    {
-      all |= keys[i];
-      is_sorted &= !i || keys[i - 1] <= keys[i];
-    }
-  if (is_sorted)
-    return;
-  NCX_TAKE (arena, spare, 2 * count);
-  const struct list lists[2] = { { items, keys }, { spare, spare + count } };
-  int width = 32 - __builtin_clz (all);
-  int passes = (width + DIGIT_BITS - 1) / DIGIT_BITS;
-  int bits = (width + passes - 1) / passes;
-  for (int pass = 0; pass < passes; pass++)
-    sort_by_digit (lists[!(pass % 2)], lists[pass % 2], count, pass * bits,
-                   bits);
-  if (passes % 2)
-    memcpy (items, spare, count * sizeof *items);
-  ncx_arena_give (arena, spare);
-}
-
-static void
-group_by_shape (struct ncx_arena *arena,
-                const struct ncx_graph_loop_call *call, uint32_t *trips,
-                uint32_t count)
-{
-  uint32_t *keys;
-  NCX_TAKE (arena, keys, NEIGHBOURHOOD);
-  for (uint32_t first = 0, end = 0; first < count; first = end)
-    {
-      for (; end < count && end - first < NEIGHBOURHOOD
-             && (!call->levels
-                 || call->levels[trips[end]] == call->levels[trips[first]]);
-           end++)
-        keys[end - first] = call->shape_of[trips[end]];
-      ncx_items_sort (arena, trips + first, keys, end - first);
-    }
+  ncx_items_sort (arena, trips, keys, count);
   ncx_arena_give (arena, keys);
 }
 
@@ -125,7 +81,8 @@ sort_trips (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
   if (call->levels)
     sort_by_level (arena, call, trips, count);
   if (call->shape_of)
-    group_by_shape (arena, call, trips, count);
+    ncx_arena_share (arena, (count + NEIGHBOURHOOD - 1) / NEIGHBOURHOOD,
+                     group_by_shape, schedule);
 }
 
 static uint32_t
@@ -167,59 +124,91 @@ cut_tiles (const struct ncx_graph *graph,
   return tiling;
 }
 
-/* A list of trips with the tiles that they run in.  */
+/* The tiles that a span of a schedule's trips run in, trip by trip.  Each
+   trip's last has the bit LAST_VISIT.  */
 struct visits
 {
-  struct list list;
+  uint16_t *tiles;
   size_t count, room;
 };
 
-static inline void
-add_visit (struct ncx_arena *arena, struct visits *visits, uint32_t trip,
-           uint32_t tile)
+struct dealing
 {
-  if (visits->count == visits->room)
-    {
-      if (visits->count > INT32_MAX)
-        ncx_arena_fail (arena, NCX_FALLBACK_MEMORY, 0, 0);
-      NCX_RESERVE (arena, visits->list.items, visits->count + 1);
-      NCX_RESERVE (arena, visits->list.keys, visits->count + 1);
-      visits->room = 2 * (visits->count + 1);
-    }
-  visits->list.items[visits->count] = trip;
-  visits->list.keys[visits->count++] = tile;
+  const struct ncx_graph *graph;
+  const struct ncx_layout_schedule *schedule;
+  int spans;
+  struct visits *visits; /* By span.  */
+  uint32_t *next;        /* By span and tile: where its next trip goes.  */
+  size_t stride;         /* Of that, with a cache line to spare.  */
+  uint32_t *trips;
+};
+
+/* Add the tiles of TRIP to VISITS, which has room.  */
+
+static inline void
+add_visits (const struct dealing *in, uint32_t trip, struct visits *visits)
+{
+  const struct ncx_graph_loop_call *call = in->schedule->call;
+  const struct ncx_sum_tiling *tiling = &in->schedule->tiling;
+  size_t first = visits->count;
+  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+    if (ref->uses & NCX_OPERAND_SUM)
+      {
+        uint32_t tile = ncx_tile_of (in->graph, tiling, *scalar);
+        __builtin_prefetch (
+            &in->graph->positions[scalar[ncx_call_prefetch_distance (call)]]);
+        bool is_new = tile != NCX_NO_TILE;
+        for (size_t at = first; at < visits->count; at++)
+          is_new &= visits->tiles[at] != tile;
+        visits->tiles[visits->count] = (uint16_t)tile;
+        visits->count += is_new;
+      }
+  if (visits->count == first)
+    visits->tiles[visits->count++]
+        = (uint16_t)((uint64_t)trip * tiling->count / call->count);
 }
 
-static struct visits
-list_visits (const struct ncx_graph *graph,
-             const struct ncx_layout_schedule *schedule)
+static void
+list_visits (void *data, struct ncx_arena *arena, int worker, int64_t span)
 {
-  const struct ncx_graph_loop_call *call = schedule->call;
-  struct visits visits = { .room = (size_t)schedule->trip_count * 3 / 2 };
-  uint32_t *latest; /* By tile: one more than the last index that it got.  */
-  NCX_TAKE (graph->arena, latest, schedule->tiling.count);
-  NCX_TAKE (graph->arena, visits.list.items, visits.room);
-  NCX_TAKE (graph->arena, visits.list.keys, visits.room);
-  for (uint32_t i = 0; i < schedule->trip_count; i++)
+  (void)worker;
+  const struct dealing *in = data;
+  const struct ncx_layout_schedule *schedule = in->schedule;
+  uint32_t *counts = in->next + span * in->stride;
+  size_t i = ncx_span_start (schedule->trip_count, in->spans, span);
+  size_t end = ncx_span_start (schedule->trip_count, in->spans, span + 1);
+  struct visits visits = { 0 };
+  for (; i < end; i++)
     {
-      uint32_t trip = schedule->trips[i];
-      if (!ncx_trip_shape (call, trip)->sum_count)
-        add_visit (graph->arena, &visits, trip,
-                   (uint64_t)trip * schedule->tiling.count / call->count);
-      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
-        if (ref->uses & NCX_OPERAND_SUM)
-          {
-            uint32_t tile = ncx_tile_of (graph, &schedule->tiling, *scalar);
-            __builtin_prefetch (
-                &graph->positions[scalar[ncx_call_prefetch_distance (call)]]);
-            if (tile == NCX_NO_TILE || latest[tile] == i + 1)
-              continue;
-            add_visit (graph->arena, &visits, trip, tile);
-            latest[tile] = i + 1;
-          }
+      size_t first = visits.count;
+      if (first + NCX_MAX_WIDTH >= visits.room)
+        {
+          visits.room = first + (end - i) + NCX_MAX_WIDTH;
+          NCX_RESERVE (arena, visits.tiles, visits.room);
+        }
+      add_visits (in, schedule->trips[i], &visits);
+      visits.tiles[visits.count - 1] |= LAST_VISIT;
     }
-  ncx_arena_give (graph->arena, latest);
-  return visits;
+  for (size_t at = 0; at < visits.count; at++)
+    counts[visits.tiles[at] & ~LAST_VISIT]++;
+  in->visits[span] = visits;
+}
+
+static void
+deal_span (void *data, int64_t span)
+{
+  const struct dealing *in = data;
+  const struct ncx_layout_schedule *schedule = in->schedule;
+  const struct visits *visits = &in->visits[span];
+  uint32_t *next = in->next + span * in->stride;
+  const uint32_t *trip
+      = schedule->trips
+        + ncx_span_start (schedule->trip_count, in->spans, span);
+  for (size_t at = 0; at < visits->count; at++)
+    {
+      in->trips[next[visits->tiles[at] & ~LAST_VISIT]++] = *trip;
+      trip += !!(visits->tiles[at] & LAST_VISIT);
+    }
 }
 
 /* Returns where each tile's trips end.  */
@@ -228,21 +217,29 @@ static uint32_t *
 deal_to_tiles (const struct ncx_graph *graph,
                struct ncx_layout_schedule *schedule)
 {
-  uint32_t *ends;
+  struct ncx_arena *arena = graph->arena;
+  struct dealing in = { .graph = graph,
+                        .schedule = schedule,
+                        .spans = ncx_spans_for (schedule->trip_count) };
   schedule->tiling = cut_tiles (graph, schedule->call);
-  struct visits visits = list_visits (graph, schedule);
-  NCX_TAKE (graph->arena, ends, schedule->tiling.count);
-  for (size_t i = 0; i < visits.count; i++)
-    ends[visits.list.keys[i]]++;
-  for (uint32_t tile = 1; tile < schedule->tiling.count; tile++)
-    ends[tile] += ends[tile - 1];
-  ncx_arena_give (graph->arena, schedule->trips);
-  ncx_items_sort (graph->arena, visits.list.items, visits.list.keys,
-                  visits.count);
-  ncx_arena_give (graph->arena, visits.list.keys);
-  schedule->trips = visits.list.items;
-  schedule->trip_count = (uint32_t)visits.count;
-  return ends;
+  size_t tiles = in.stride = schedule->tiling.count + 16;
+  if (schedule->call->reference_count + schedule->trip_count > UINT32_MAX)
+    ncx_arena_fail (arena, NCX_FALLBACK_MEMORY, 0, 0);
+  NCX_TAKE (arena, in.visits, in.spans);
+  NCX_TAKE (arena, in.next, in.spans * tiles);
+  ncx_arena_share (arena, in.spans, list_visits, &in);
+  uint32_t count = ncx_counts_accumulate (in.next, in.spans, tiles);
+  NCX_TAKE (arena, in.trips, count);
+  ncx_pool_for (in.spans, deal_span, &in);
+
+  for (int span = 0; span < in.spans; span++)
+    ncx_arena_give (arena, in.visits[span].tiles);
+  ncx_arena_give (arena, in.visits);
+  ncx_arena_give (arena, schedule->trips);
+  schedule->trips = in.trips;
+  schedule->trip_count = count;
+  return memmove (in.next, in.next + (in.spans - 1) * tiles,
+                  tiles * sizeof *in.next);
 }
 
 static uint32_t

@@ -8,6 +8,7 @@
      order.c      order the trips, and cut them into blocks
      columns.c    give each variable a slot in the store
      tasks.c      cut the blocks into tasks for threads
+     results.h    put the terms of ordered sums in order
 
    In the default layout, trips go by their clusters, and variables where the
    trips that write them want them.  methods.c has the others.  */
@@ -15,8 +16,10 @@
 #include "graph/layout/plan.h"
 
 #include "core/environment.h"
+#include "graph/layout/results.h"
 #include "graph/layout/survey.h"
 #include "graph/layout/target.h"
+#include "threads/pool.h"
 
 enum
 {
@@ -92,6 +95,29 @@ leading_slot (const struct ncx_graph_plan *plan,
   return slot;
 }
 
+struct keying
+{
+  const struct ncx_graph_plan *plan;
+  const struct ncx_graph_loop_call *call;
+  uint32_t *keys;
+  uint32_t placed; /* Above all slots.  */
+};
+
+static void
+key_by_slots (void *data, int64_t batch)
+{
+  const struct keying *in = data;
+  for (uint32_t trip = batch * NCX_BATCH_TRIPS,
+                end = ncx_call_batch_end (in->call, batch);
+       trip < end; trip++)
+    {
+      if (!ncx_trip_is_own (in->call, trip))
+        continue;
+      uint32_t slot = leading_slot (in->plan, in->call, trip);
+      in->keys[trip] = slot ? slot : in->placed + in->keys[trip];
+    }
+}
+
 /* Order CALL's trips by the slots that their variables have already, and
    otherwise by their clusters.  */
 
@@ -107,13 +133,8 @@ order_for_locality (struct ncx_graph_plan *plan,
         placed += plan->slot_counts[scale];
       if (!keys)
         NCX_TAKE (&plan->arena, keys, call->count);
-      for (uint32_t trip = 0; trip < call->count; trip++)
-        {
-          if (!ncx_trip_is_own (call, trip))
-            continue;
-          uint32_t slot = leading_slot (plan, call, trip);
-          keys[trip] = slot ? slot : placed + keys[trip];
-        }
+      ncx_pool_for (ncx_call_batch_count (call), key_by_slots,
+                    &(struct keying){ plan, call, keys, placed });
     }
   ncx_layout_schedule_order (plan, schedule, keys);
   ncx_arena_give (&plan->arena, keys);
@@ -124,13 +145,7 @@ static void
 forget_trips (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
               struct ncx_graph_loop_call *call)
 {
-  ncx_arena_give (arena, call->scalars);
-  ncx_arena_give (arena, call->shape_of);
-  ncx_arena_give (arena, call->starts);
-  ncx_arena_give (arena, call->levels);
-  ncx_arena_give (arena, call->positions);
-  call->scalars = call->starts = call->levels = call->positions = NULL;
-  call->shape_of = NULL;
+  ncx_call_forget_trips (arena, call);
   if (call->graph_loop->flags & NCX_GRAPH_LOOP_NEEDS_TRIPS)
     return;
   ncx_arena_give (arena, schedule->trips);
@@ -267,7 +282,11 @@ lay_out (struct ncx_graph_plan *plan)
   if (graph->border)
     ncx_graph_plan_connect (plan);
   for (int i = 0; i < graph->call_count; i++)
-    ncx_layout_schedule_divide (plan, &plan->schedules[i]);
+    {
+      ncx_layout_schedule_divide (plan, &plan->schedules[i]);
+      if (plan->schedules[i].tally)
+        ncx_tally_order (plan, &plan->schedules[i]);
+    }
 }
 
 bool

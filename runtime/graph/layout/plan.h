@@ -16,6 +16,9 @@ enum
   NCX_NO_TILE = UINT16_MAX
 };
 
+/* In place of a column's first slot: none of its values is kept.  */
+#define NCX_SCRATCH_COLUMN UINT32_MAX
+
 /* Trips of one shape that do not depend on each other, sums aside.  */
 struct ncx_trip_block
 {
@@ -25,6 +28,7 @@ struct ncx_trip_block
   size_t table;     /* Where its COUNT entries for each reference start.  */
   size_t columns;   /* Where its column for each reference is.  */
   size_t constants; /* Where its constants start, in words.  */
+  size_t log;       /* Where its outputs start, if they are logged.  */
 };
 
 /* Blocks that one thread runs in order.  */
@@ -62,12 +66,13 @@ struct ncx_layout_schedule
   uint32_t block_count;
   struct ncx_block_task *tasks;
   uint32_t task_count, run_count;
-  /* The slots of variables, and the scalars of constants.  */
+  /* The slots of variables, 0 for scratch, and the scalars of constants.  */
   uint32_t *table;
   /* Of each column, its first slot if the others follow that; else 0.  */
   uint32_t *columns;
   uint64_t *constants;
-  uint32_t *versions; /* By operand: of its area, when it last ran.  */
+  uint32_t *versions;      /* By operand: of its area, when it last ran.  */
+  struct ncx_tally *tally; /* NULL if the loop has no results.  */
   struct ncx_pause *pauses;
   uint32_t pause_count;
   struct ncx_crossing *crossings;
@@ -145,11 +150,17 @@ ncx_graph_plan_place (struct ncx_graph_plan *plan, uint32_t scalar, int scale)
   return plan->slots[scalar];
 }
 
-/* order.c.  */
+/* sort.c.  */
 
 /* Sort COUNT ITEMS by their KEYS, which are lost, keeping ties in order.  */
 void ncx_items_sort (struct ncx_arena *arena, uint32_t *items, uint32_t *keys,
                      size_t count);
+
+/* COUNTS has how many items of each of KINDS each of SPANS has.  Make each the
+   place of the first such item, when they go by kind, and return the total. */
+uint32_t ncx_counts_accumulate (uint32_t *counts, int spans, size_t kinds);
+
+/* order.c.  */
 
 /* Choose SCHEDULE's trips and blocks.  Within a level and a shape they go by
    KEYS, which are by trip and are lost; without them, as in the source.  */
@@ -182,11 +193,13 @@ void ncx_layout_schedule_build (struct ncx_graph_plan *plan,
 void ncx_graph_plan_follow_method (struct ncx_graph_plan *plan,
                                    const char *name);
 
-/* run.c: run SCHEDULE, whose areas are in, with the ARGS of the present call.
-   Returns whether threads shared it, which IS_SOLITARY forbids.  */
+/* run.c: run SCHEDULE, whose areas are in, with the ARGS and RESULTS of the
+   present call.  Returns whether threads shared it, which IS_SOLITARY forbids.
+ */
 bool ncx_layout_schedule_run (const struct ncx_graph_plan *plan,
                               struct ncx_layout_schedule *schedule,
-                              const int64_t *args, bool is_solitary);
+                              const int64_t *args, struct ncx_result *results,
+                              bool is_solitary);
 
 /* coherence.c.  */
 

@@ -1,23 +1,22 @@
 /* Recording a step: running the inspector kernel of each call, which reports
    the address of every operand of every trip.  An address becomes the number
-   of a scalar.  Trips that take the same formula, with the same operands
-   coinciding, share a shape, so a trip is stored as just its shape and those
-   numbers.  */
+   of a scalar.  Threads take the trips in batches, and share only the tables
+   of sheets and of shapes, which they seldom add to.  */
 
 #include <string.h>
 
-#include "graph/layout/graph.h"
+#include "graph/layout/recorder.h"
+#include "threads/pool.h"
 
 enum
 {
   SHEET_BUCKETS = 1 << 15,
   MAX_SHEETS = SHEET_BUCKETS / 4 * 3,
   NEAR_SHEETS = 1 << 11,
-  SHAPE_BUCKETS = 1 << 13,
-  MAX_SHAPES = SHAPE_BUCKETS / 2,
-  SEEN_BITS = 12,
-  MAX_COLUMNS = 1 << 13,
-  SAMPLE = 4096 /* Trips after which the room for all is estimated.  */
+  /* Scalars in a thread's first slab for a call, and in one that all but fills
+     a huge page.  */
+  FIRST_SLAB = 2 * NCX_MAX_WIDTH,
+  FULL_SLAB = (1 << 19) - NCX_MAX_WIDTH
 };
 
 /* What a reference is for.  */
@@ -44,60 +43,54 @@ struct cursor
   uintptr_t low, high;
   uintptr_t misaligned; /* The bits that an address must not have.  */
   struct near_sheet *data, *wiring;
+  uint64_t *word, bits; /* Of a sheet's wiring, and what is yet to be set.  */
   int uses, scale, line;
+};
+
+/* What all threads share.  */
+struct recording
+{
+  struct ncx_graph_loop_call *call;
+  struct recorder **recorders; /* By worker; NULL until it has had a batch.  */
+  struct ncx_shape_table shapes;
+  struct ncx_sheet *_Atomic sheets[SHEET_BUCKETS];
+  atomic_uint sheet_count, numbered_count;
 };
 
 struct recorder
 {
   struct ncx_batch batch; /* First, for the entry points.  */
-  struct ncx_graph *graph;
-  struct ncx_graph_loop_call *call;
-  struct cursor *cursors;
-  size_t room; /* In the call's scalars.  */
-  uint32_t trip;
-
-  /* The present trip.  SAME is as in struct ncx_reference, if it
-     HAS_REPEATS.  */
-  size_t width;
-  uint32_t *scalars;
-  uint32_t columns[NCX_MAX_WIDTH];
-  uint16_t same[NCX_MAX_WIDTH];
-  bool has_repeats;
-  uint32_t stamp,
-      seen[1 << SEEN_BITS]; /* By a scalar's hash: a trip's stamp. */
-
-  uint16_t shapes[SHAPE_BUCKETS]; /* One more than their numbers.  */
-  struct ncx_sheet *sheets[SHEET_BUCKETS];
+  struct recording *all;
+  struct cursor *cursors; /* NULL until it has had a batch of the call.  */
+  uint32_t number;        /* Of the open trip.  */
+  struct ncx_recorded_batch recorded;
+  size_t slab_size;
+  uint32_t *slab_end;
+  struct ncx_open_trip trip;
   struct near_sheet near[PURPOSES][NCX_SCALES][NEAR_SHEETS];
 };
 
 static _Noreturn void
 fail (const struct recorder *in, enum ncx_fallback why, int line)
 {
-  ncx_arena_fail (in->graph->arena, why, in->call->graph_loop->line, line);
+  ncx_arena_fail (in->trip.arena, why, in->trip.call->graph_loop->line, line);
 }
 
+/* One that another thread turns out to have added too leaves a gap in the
+   numbers, which areas.c closes.  */
+
 static struct ncx_sheet *
-add_sheet (struct recorder *in, uintptr_t base, int scale, bool is_wiring)
+make_sheet (struct recorder *in, uintptr_t base, int scale, bool is_wiring)
 {
-  struct ncx_graph *graph = in->graph;
   struct ncx_sheet *sheet;
-  if (graph->sheet_count == MAX_SHEETS)
+  if (in->all->sheet_count++ >= MAX_SHEETS)
     fail (in, NCX_FALLBACK_MEMORY, 0);
-  *NCX_TAKE (graph->arena, sheet, 1)
+  *NCX_TAKE (in->trip.arena, sheet, 1)
       = (struct ncx_sheet){ .base = base, .scale = scale };
-  NCX_RESERVE (graph->arena, graph->sheets, graph->sheet_count + 1);
-  graph->sheets[graph->sheet_count++] = sheet;
   if (is_wiring)
-    {
-      NCX_TAKE (graph->arena, sheet->wired, NCX_SHEET_SCALARS / 64);
-      return sheet;
-    }
-  uint32_t number = graph->scalar_count >> NCX_SHEET_BITS;
-  NCX_RESERVE (graph->arena, graph->numbered, number + 1);
-  graph->numbered[number] = sheet;
-  sheet->first = graph->scalar_count;
-  graph->scalar_count += NCX_SHEET_SCALARS;
+    NCX_TAKE (in->trip.arena, sheet->wired, NCX_SHEET_SCALARS / 64);
+  else
+    sheet->first = in->all->numbered_count++ << NCX_SHEET_BITS;
   return sheet;
 }
 
@@ -108,10 +101,12 @@ find_sheet (struct recorder *in, uintptr_t address, int scale, bool is_wiring)
   uintptr_t base = number << (NCX_SHEET_BITS + scale);
   for (size_t at = 2 * number + is_wiring;; at += 2 * 1021 + 1)
     {
-      struct ncx_sheet **bucket = &in->sheets[at % SHEET_BUCKETS];
+      struct ncx_sheet *_Atomic *bucket = &in->all->sheets[at % SHEET_BUCKETS];
       struct ncx_sheet *sheet = *bucket;
       if (!sheet)
-        return *bucket = add_sheet (in, base, scale, is_wiring);
+        atomic_compare_exchange_strong (
+            bucket, &sheet, make_sheet (in, base, scale, is_wiring));
+      sheet = *bucket;
       if (sheet->base == base && sheet->scale == scale
           && !sheet->wired == !is_wiring)
         return sheet;
@@ -132,19 +127,19 @@ static __attribute__ ((cold, noinline)) void
 bring_near (struct recorder *in, const struct cursor *cursor,
             struct near_sheet *near, uintptr_t address, bool is_wiring)
 {
-  if (address & cursor->misaligned || in->width == NCX_MAX_WIDTH)
+  if (address & cursor->misaligned)
     fail (in, NCX_FALLBACK_COSTLY, cursor->line);
   struct ncx_sheet *sheet = find_sheet (in, address, cursor->scale, is_wiring);
   bool writes = cursor->uses & NCX_OPERAND_WRITE;
   uint64_t page = UINT64_C (1) << page_of (cursor, address);
-  if (!(sheet->pages[writes] & page)
+  if (!(__atomic_load_n (&sheet->pages[writes], __ATOMIC_RELAXED) & page)
       && !ncx_storage_is_accessible (address, 1, writes))
     fail (in, NCX_FALLBACK_UNBOUNDED, cursor->line);
-  sheet->pages[0] |= page;
-  sheet->pages[writes] |= page;
+  __atomic_fetch_or (&sheet->pages[0], page, __ATOMIC_RELAXED);
+  uint64_t pages
+      = __atomic_or_fetch (&sheet->pages[writes], page, __ATOMIC_RELAXED);
   *near = (struct near_sheet){ address >> cursor->scale >> NCX_SHEET_BITS,
-                               sheet->pages[writes], sheet->wired,
-                               sheet->first };
+                               pages, sheet->wired, sheet->first };
 }
 
 static inline void
@@ -176,11 +171,11 @@ static inline void
 add_ref (struct recorder *in, struct cursor *cursor,
          const struct near_sheet *near, int64_t column, uintptr_t address)
 {
-  size_t width = in->width++;
+  size_t width = in->trip.width++;
   widen (cursor, address);
-  in->scalars[width]
+  in->trip.scalars[width]
       = near->first + (address >> cursor->scale) % NCX_SHEET_SCALARS;
-  in->columns[width] = (uint32_t)column;
+  in->trip.columns[width] = (uint32_t)column;
 }
 
 /* The rare cases are kept out of line, so that the usual ones need no frame.
@@ -191,6 +186,14 @@ add_far_ref (struct recorder *in, struct cursor *cursor, int64_t column,
              uintptr_t address)
 {
   struct near_sheet *near = entry_for (cursor, cursor->data, address);
+  if (in->trip.width == NCX_MAX_WIDTH)
+    fail (in, NCX_FALLBACK_COSTLY, cursor->line);
+  if (cursor->uses & NCX_OPERAND_OUTPUT)
+    {
+      in->trip.scalars[in->trip.width] = 0;
+      in->trip.columns[in->trip.width++] = (uint32_t)column;
+      return;
+    }
   bring_near (in, cursor, near, address, false);
   add_ref (in, cursor, near, column, address);
 }
@@ -203,10 +206,19 @@ ncx_graph_loop_note (struct ncx_batch *batch, int operand, int64_t column,
   struct cursor *cursor = &in->cursors[operand];
   uintptr_t at = (uintptr_t)address;
   const struct near_sheet *near = entry_for (cursor, cursor->data, at);
-  if (is_near (cursor, near, at) && in->width != NCX_MAX_WIDTH)
+  if (is_near (cursor, near, at) && in->trip.width != NCX_MAX_WIDTH)
     add_ref (in, cursor, near, column, at);
   else
     add_far_ref (in, cursor, column, at);
+}
+
+static inline void
+flush_wiring (struct cursor *cursor)
+{
+  if (cursor->bits
+      && cursor->bits & ~__atomic_load_n (cursor->word, __ATOMIC_RELAXED))
+    __atomic_fetch_or (cursor->word, cursor->bits, __ATOMIC_RELAXED);
+  cursor->bits = 0;
 }
 
 static inline void
@@ -214,7 +226,13 @@ add_wiring (struct cursor *cursor, const struct near_sheet *near,
             uintptr_t address)
 {
   widen (cursor, address);
-  ncx_bits_add (near->wired, (address >> cursor->scale) % NCX_SHEET_SCALARS);
+  size_t number = (address >> cursor->scale) % NCX_SHEET_SCALARS;
+  if (cursor->word != &near->wired[number / 64])
+    {
+      flush_wiring (cursor);
+      cursor->word = &near->wired[number / 64];
+    }
+  cursor->bits |= UINT64_C (1) << number % 64;
 }
 
 static __attribute__ ((noinline)) void
@@ -246,184 +264,37 @@ ncx_graph_loop_note_fixed (struct ncx_batch *batch, int operand,
   widen (&((struct recorder *)batch)->cursors[operand], (uintptr_t)address);
 }
 
-static int
-operand_of (const struct recorder *in, size_t ref)
-{
-  return (int)(in->columns[ref] % in->call->graph_loop->operand_count);
-}
-
-/* References that are one scalar must share a column, if any of them
-   writes.  */
-
-static void
-join_repeats (struct recorder *in, size_t ref)
-{
-  size_t first = ref;
-  int uses = 0;
-  for (size_t k = ref + 1; k-- > 0;)
-    if (in->scalars[k] == in->scalars[ref])
-      {
-        first = k;
-        uses |= in->cursors[operand_of (in, k)].uses;
-      }
-  if (first == ref || !(uses & NCX_OPERAND_WRITE))
-    return;
-  for (size_t k = 0; !in->has_repeats && k < in->width; k++)
-    in->same[k] = (uint16_t)k;
-  in->has_repeats = true;
-  for (size_t k = first; k <= ref; k++)
-    if (in->scalars[k] == in->scalars[ref])
-      in->same[k] = (uint16_t)first;
-}
-
-static void
-find_repeats (struct recorder *in)
-{
-  const uint32_t *scalars = in->scalars, stamp = ++in->stamp;
-  in->has_repeats = false;
-  for (size_t ref = 0, width = in->width; ref < width; ref++)
-    {
-      uint32_t *seen
-          = &in->seen[scalars[ref] * 0x9e3779b1U >> (32 - SEEN_BITS)];
-      if (__builtin_expect (*seen == stamp, false))
-        join_repeats (in, ref);
-      *seen = stamp;
-    }
-}
-
-static inline bool
-has_shape (const struct recorder *in, const struct ncx_shape *shape,
-           int64_t code)
-{
-  if ((size_t)shape->width != in->width
-      || shape->has_repeats != in->has_repeats
-      || in->call->graph_loop->codes[shape->formula] != code)
-    return false;
-  uint32_t differences = 0;
-  for (size_t k = 0; k < in->width; k++)
-    differences |= shape->refs[k].column ^ in->columns[k];
-  for (size_t k = 0; in->has_repeats && k < in->width; k++)
-    differences |= shape->refs[k].same ^ in->same[k];
-  return !differences;
-}
-
-/* A shared column is a sum only if all of its references are.  */
-
-static void
-fill_ref (const struct recorder *in, struct ncx_shape *shape, int k)
-{
-  const struct cursor *cursor = &in->cursors[operand_of (in, k)];
-  struct ncx_reference *ref = &shape->refs[k];
-  int64_t round_end = (int64_t)in->columns[k] - operand_of (in, k)
-                      + in->call->graph_loop->operand_count;
-  if (round_end > MAX_COLUMNS)
-    fail (in, NCX_FALLBACK_COSTLY, cursor->line);
-  *ref = (struct ncx_reference){ .column = (uint16_t)in->columns[k],
-                                 .operand = (uint16_t)operand_of (in, k),
-                                 .same
-                                 = in->has_repeats ? in->same[k] : (uint16_t)k,
-                                 .uses = (uint8_t)cursor->uses,
-                                 .scale = (uint8_t)cursor->scale };
-  struct ncx_reference *first = &shape->refs[ref->same];
-  first->uses = ((first->uses | ref->uses) & ~NCX_OPERAND_SUM)
-                | (first->uses & ref->uses);
-  shape->sum_count += !!(ref->uses & NCX_OPERAND_SUM);
-  if (round_end > in->call->column_count)
-    in->call->column_count = (int)round_end;
-}
+/* Move the batch so far to a new slab.  */
 
 static __attribute__ ((cold)) void
-add_shape (struct recorder *in, int64_t code)
-{
-  struct ncx_graph_loop_call *call = in->call;
-  if (call->shape_count == MAX_SHAPES)
-    fail (in, NCX_FALLBACK_COSTLY, 0);
-  NCX_RESERVE (in->graph->arena, call->shapes, call->shape_count + 1);
-  struct ncx_shape *shape = &call->shapes[call->shape_count++];
-  shape->width = (int)in->width;
-  shape->has_repeats = in->has_repeats;
-  while (call->graph_loop->codes[shape->formula] != code)
-    shape->formula++;
-  NCX_TAKE (in->graph->arena, shape->refs, in->width);
-  for (int k = 0; k < shape->width; k++)
-    fill_ref (in, shape, k);
-}
-
-static int
-find_shape (struct recorder *in, int64_t code)
-{
-  uint32_t hash = (uint32_t)code;
-  for (size_t k = 0; k < in->width; k++)
-    hash = hash * 33 + in->columns[k];
-  for (size_t k = 0; in->has_repeats && k < in->width; k++)
-    hash = hash * 33 + in->same[k];
-  for (size_t at = hash * 0x9e3779b1U >> 16;; at++)
-    {
-      uint16_t *bucket = &in->shapes[at % SHAPE_BUCKETS];
-      if (!*bucket)
-        {
-          add_shape (in, code);
-          *bucket = (uint16_t)in->call->shape_count;
-        }
-      if (has_shape (in, &in->call->shapes[*bucket - 1], code))
-        return *bucket - 1;
-    }
-}
-
-/* Until now every trip had the first shape.  */
-
-static void
-begin_shapes (struct recorder *in)
-{
-  struct ncx_graph_loop_call *call = in->call;
-  NCX_TAKE (in->graph->arena, call->shape_of, call->count);
-  NCX_TAKE (in->graph->arena, call->starts, call->count);
-  for (uint32_t trip = 0; trip < in->trip; trip++)
-    call->starts[trip] = trip * call->shapes->width;
-}
-
-/* Room for the rest of the trips, if they are like those so far.  */
-
-static void
 make_room (struct recorder *in)
 {
-  struct ncx_graph_loop_call *call = in->call;
-  size_t used = call->scalar_count;
-  size_t expected
-      = in->trip < SAMPLE ? 2 * used : used * call->count / in->trip;
-  in->room = expected + (call->shape_of ? expected / 2 : 0)
-             + (size_t)2 * NCX_MAX_WIDTH;
-  if (in->room > UINT32_MAX)
-    fail (in, NCX_FALLBACK_MEMORY, 0);
-  uint32_t *old = call->scalars;
-  NCX_TAKE_ROOM (in->graph->arena, call->scalars, in->room, expected);
-  if (old)
-    memcpy (call->scalars, old, used * sizeof *old);
-  ncx_arena_give (in->graph->arena, old);
-  in->scalars = call->scalars + used;
+  struct ncx_recorded_batch *batch = &in->recorded;
+  size_t least = 2 * (size_t)batch->count + FIRST_SLAB;
+  size_t size = in->slab_size < FULL_SLAB / 8 ? 4 * in->slab_size : FULL_SLAB;
+  uint32_t *slab;
+  in->slab_size = size > least ? size : least;
+  NCX_TAKE (in->trip.arena, slab, in->slab_size);
+  if (batch->count)
+    memcpy (slab, batch->scalars, batch->count * sizeof *slab);
+  ncx_arena_give (in->trip.arena, batch->slab);
+  batch->scalars = batch->slab = slab;
+  in->trip.scalars = slab + batch->count;
+  in->slab_end = slab + in->slab_size;
 }
 
 void
 ncx_graph_loop_end_trip (struct ncx_batch *batch, int64_t code)
 {
   struct recorder *in = (struct recorder *)batch;
-  struct ncx_graph_loop_call *call = in->call;
-  find_repeats (in);
-  int shape = call->shape_count == 1 && has_shape (in, call->shapes, code)
-                  ? 0
-                  : find_shape (in, code);
-  if (shape && !call->shape_of)
-    begin_shapes (in);
-  if (call->shape_of)
-    {
-      call->shape_of[in->trip] = (uint16_t)shape;
-      call->starts[in->trip] = (uint32_t)call->scalar_count;
-    }
-  call->scalar_count += in->width;
-  in->scalars += in->width;
-  in->width = 0;
-  in->trip++;
-  if (call->scalar_count + NCX_MAX_WIDTH > in->room)
+  struct ncx_open_trip *trip = &in->trip;
+  trip->call->shape_of[in->number]
+      = (uint16_t)ncx_open_trip_find_shape (trip, code);
+  trip->call->starts[in->number++] = in->recorded.count;
+  in->recorded.count += trip->width;
+  trip->scalars += trip->width;
+  trip->width = 0;
+  if (in->slab_end - trip->scalars < NCX_MAX_WIDTH)
     make_room (in);
 }
 
@@ -442,50 +313,116 @@ begin_operand (struct recorder *in, const struct ncx_operand *operand)
 }
 
 static void
-begin_call (struct recorder *in, struct ncx_graph_loop_call *call)
+begin_call (struct recorder *in)
 {
-  const struct ncx_operand *operands
-      = ncx_graph_loop_operands (call->graph_loop);
-  in->call = call;
-  in->trip = 0;
-  in->batch = (struct ncx_batch){ .end = call->count };
-  memset (in->shapes, 0, sizeof in->shapes);
-  NCX_TAKE (in->graph->arena, in->cursors, call->graph_loop->operand_count);
-  for (int i = 0; i < call->graph_loop->operand_count; i++)
-    in->cursors[i] = begin_operand (in, &operands[i]);
-  call->column_count = call->graph_loop->operand_count;
+  const struct ncx_graph_loop *graph_loop = in->trip.call->graph_loop;
+  NCX_TAKE (in->trip.arena, in->cursors, graph_loop->operand_count);
+  for (int i = 0; i < graph_loop->operand_count; i++)
+    in->cursors[i]
+        = begin_operand (in, &ncx_graph_loop_operands (graph_loop)[i]);
+  in->slab_size = 0;
   make_room (in);
 }
 
 static void
-end_call (struct recorder *in)
+record_batch (void *data, struct ncx_arena *arena, int worker, int64_t number)
 {
-  struct ncx_graph_loop_call *call = in->call;
-  const struct ncx_operand *operands
-      = ncx_graph_loop_operands (call->graph_loop);
-  if (in->trip != call->count)
+  struct recording *all = data;
+  struct ncx_graph_loop_call *call = all->call;
+  struct recorder *in = all->recorders[worker];
+  if (!in)
+    all->recorders[worker] = NCX_TAKE (arena, in, 1);
+  in->all = all;
+  in->trip.arena = arena;
+  in->trip.call = call;
+  in->trip.shapes = &all->shapes;
+  in->recorded = (struct ncx_recorded_batch){ .scalars = in->trip.scalars };
+  if (!in->cursors)
+    begin_call (in);
+
+  uint32_t end = ncx_call_batch_end (call, number);
+  in->number = (uint32_t)number * NCX_BATCH_TRIPS;
+  in->batch = (struct ncx_batch){ .first = in->number, .end = end };
+  call->kernels[0](call->keys, &in->batch);
+  if (in->number != end)
     fail (in, NCX_FALLBACK_GUARD, 0);
-  NCX_TAKE (in->graph->arena, call->spans, call->graph_loop->operand_count);
+  call->batches[number] = in->recorded;
+}
+
+/* Enter in the call what the cursors of IN have found.  */
+
+static void
+end_call (struct ncx_arena *arena, struct recorder *in)
+{
+  struct ncx_graph_loop_call *call = in->trip.call;
   for (int i = 0; i < call->graph_loop->operand_count; i++)
-    if (in->cursors[i].low <= in->cursors[i].high)
-      call->spans[i].hull
-          = (struct ncx_extent){ in->cursors[i].low,
-                                 in->cursors[i].high + operands[i].size };
-  in->graph->reference_count += (int64_t)call->scalar_count;
-  ncx_arena_give (in->graph->arena, in->cursors);
+    {
+      struct cursor *cursor = &in->cursors[i];
+      int size = ncx_graph_loop_operands (call->graph_loop)[i].size;
+      flush_wiring (cursor);
+      if (cursor->low <= cursor->high)
+        call->spans[i].hull = ncx_extent_join (
+            call->spans[i].hull,
+            (struct ncx_extent){ cursor->low, cursor->high + size });
+    }
+  ncx_arena_give (arena, in->cursors);
+  in->cursors = NULL;
+}
+
+static void
+record_call (struct ncx_arena *arena, struct recording *all)
+{
+  struct ncx_graph_loop_call *call = all->call;
+  NCX_TAKE (arena, call->batches, ncx_call_batch_count (call));
+  NCX_TAKE (arena, call->shape_of, call->count);
+  NCX_TAKE (arena, call->starts, call->count);
+  NCX_TAKE (arena, call->spans, call->graph_loop->operand_count);
+  ncx_arena_share (arena, ncx_call_batch_count (call), record_batch, all);
+  for (int worker = 0; worker < ncx_pool_size (); worker++)
+    if (all->recorders[worker] && all->recorders[worker]->cursors)
+      end_call (arena, all->recorders[worker]);
+  ncx_shape_table_close (arena, &all->shapes, call);
+  for (uint32_t i = 0; i < ncx_call_batch_count (call); i++)
+    call->reference_count += call->batches[i].count;
 }
 
 void
 ncx_graph_record (struct ncx_graph *graph)
 {
-  struct recorder *in;
-  NCX_TAKE (graph->arena, in, 1)->graph = graph;
+  struct ncx_arena *arena = graph->arena;
+  struct recording *all;
+  NCX_TAKE (arena, all, 1);
+  NCX_TAKE (arena, all->recorders, ncx_pool_size ());
   for (int i = 0; i < graph->call_count; i++)
     {
-      struct ncx_graph_loop_call *call = &graph->calls[i];
-      begin_call (in, call);
-      call->kernels[0](call->keys, &in->batch);
-      end_call (in);
+      all->call = &graph->calls[i];
+      record_call (arena, all);
+      graph->reference_count += all->call->reference_count;
     }
-  ncx_arena_give (graph->arena, in);
+
+  graph->scalar_count = all->numbered_count << NCX_SHEET_BITS;
+  NCX_TAKE (arena, graph->sheets, all->sheet_count);
+  for (int i = 0; i < SHEET_BUCKETS; i++)
+    if (all->sheets[i])
+      graph->sheets[graph->sheet_count++] = all->sheets[i];
+  for (int worker = 0; worker < ncx_pool_size (); worker++)
+    ncx_arena_give (arena, all->recorders[worker]);
+  ncx_arena_give (arena, all->recorders);
+  ncx_arena_give (arena, all);
+}
+
+void
+ncx_call_forget_trips (struct ncx_arena *arena,
+                       struct ncx_graph_loop_call *call)
+{
+  for (uint32_t i = 0; i < ncx_call_batch_count (call); i++)
+    ncx_arena_give (arena, call->batches[i].slab);
+  ncx_arena_give (arena, call->batches);
+  ncx_arena_give (arena, call->shape_of);
+  ncx_arena_give (arena, call->starts);
+  ncx_arena_give (arena, call->levels);
+  ncx_arena_give (arena, call->positions);
+  call->batches = NULL;
+  call->starts = call->levels = call->positions = NULL;
+  call->shape_of = NULL;
 }

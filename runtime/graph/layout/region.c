@@ -74,6 +74,15 @@ struct region
   struct ncx_line *line;
 };
 
+/* What one call of a graph loop comes with, beside what is recorded.  */
+struct offer
+{
+  struct ncx_graph_loop_call call;
+  struct ncx_result *results;
+  int64_t ahead; /* Steps left, roughly; 0 if that is unknown.  */
+  int error;     /* The program's errno.  */
+};
+
 /* Whose hooks are on for this thread.  */
 static _Thread_local struct region *holder;
 
@@ -268,7 +277,7 @@ digest_plan (const struct ncx_graph *graph)
   uint64_t digest = 1;
   for (int i = 0; graph->border && i < graph->call_count; i++)
     digest = (digest * 31 + graph->calls[i].cut) * 31 + graph->cluster_count;
-  return digest;
+  return digest | 1;
 }
 
 static void
@@ -286,7 +295,8 @@ make_plan (struct region *region, struct ncx_call_record *leader)
                         ? digest_plan (&region->plan->graph)
                         : 0;
   region->is_unplannable = !digest;
-  if (!ncx_graph_agree (leader->call.graph_loop, digest) || !digest)
+  if ((region->plan && region->plan->arena.is_failure_known)
+      || !ncx_graph_agree (leader->call.graph_loop, digest) || !digest)
     drop_plan (region);
   else if (region->plan->survey)
     report (region, start);
@@ -315,16 +325,17 @@ judge_plan (struct region *region, const struct ncx_graph_loop *graph_loop)
 
 static void
 run_schedule (struct region *region, struct ncx_layout_schedule *schedule,
-              const int64_t *args, int *error)
+              struct offer *offer)
 {
   const struct ncx_graph_loop *graph_loop = schedule->call->graph_loop;
   NCX_ACTIVITY (region->plan->graph.border ? NCX_IN_PARALLEL : NCX_IN_RUNTIME);
   int64_t start = ncx_clock ();
   ncx_graph_plan_take_in (region->plan, schedule);
-  errno = *error;
-  bool is_shared = ncx_layout_schedule_run (region->plan, schedule, args,
-                                            region->times.is_solitary);
-  *error = errno;
+  errno = offer->error;
+  bool is_shared
+      = ncx_layout_schedule_run (region->plan, schedule, offer->call.keys,
+                                 offer->results, region->times.is_solitary);
+  offer->error = errno;
 
   struct ncx_line *line
       = ncx_profile_line (ncx_graph_loop_file (graph_loop), graph_loop->line);
@@ -414,9 +425,9 @@ prepare (struct region *region, struct ncx_call_record *record, int64_t ahead)
 }
 
 static enum ncx_graph_loop_outcome
-run_call (struct region *region, const struct ncx_graph_loop_call *call,
-          int64_t ahead, int *error)
+run_call (struct region *region, struct offer *offer)
 {
+  const struct ncx_graph_loop_call *call = &offer->call;
   struct ncx_call_record *record
       = ncx_call_history_add (&region->history, call);
   count_touches (region);
@@ -428,7 +439,7 @@ run_call (struct region *region, const struct ncx_graph_loop_call *call,
         region->steps = record->count;
       if (gives_up_watching (region))
         return NCX_GRAPH_LOOP_DECLINED;
-      if (!prepare (region, record, ahead))
+      if (!prepare (region, record, offer->ahead))
         return is_better_unshared (region, record) ? NCX_GRAPH_LOOP_AS_WRITTEN
                                                    : NCX_GRAPH_LOOP_DECLINED;
     }
@@ -439,7 +450,7 @@ run_call (struct region *region, const struct ncx_graph_loop_call *call,
     judge_plan (region, call->graph_loop);
   if (!record->schedule)
     return NCX_GRAPH_LOOP_DECLINED;
-  run_schedule (region, record->schedule, call->keys, error);
+  run_schedule (region, record->schedule, offer);
   return NCX_GRAPH_LOOP_RAN;
 }
 
@@ -491,14 +502,14 @@ set_hold (struct region *region, bool holds)
    another is put off.  */
 
 static enum ncx_graph_loop_outcome
-offer (struct ncx_time_loop_state *state,
-       const struct ncx_graph_loop_call *call, int64_t ahead, int *error)
+consider (struct ncx_time_loop_state *state, struct offer *offer)
 {
+  const struct ncx_graph_loop_call *call = &offer->call;
   struct region *region = state->region;
   int64_t work = (int64_t)call->count * call->graph_loop->cost;
   enum ncx_graph_loop_outcome outcome
       = ncx_governor_allows (&region->planning, work) || region->plan
-            ? run_call (region, call, ahead, error)
+            ? run_call (region, offer)
             : NCX_GRAPH_LOOP_DECLINED;
   state->is_watched = region->plan || !region->planning.rest;
   set_hold (region,
@@ -520,19 +531,22 @@ int
 ncx_graph_loop_run (struct ncx_time_loop_state *state,
                     const struct ncx_graph_loop *graph_loop,
                     ncx_inspected_kernel *const *kernels, const int64_t *args,
-                    int64_t count, int64_t ahead)
+                    struct ncx_result *results, int64_t count, int64_t ahead)
 {
   if (ncx_stack_is_tight ())
     return NCX_STACK_CALL (ncx_graph_loop_run, state, graph_loop, kernels,
-                           args, count, ahead);
-  int error = errno;
+                           args, results, count, ahead);
+  struct offer offer
+      = { .call = { .graph_loop = graph_loop,
+                    .kernels = kernels,
+                    .keys = args,
+                    .count = (uint32_t)count },
+          .results = results,
+          .ahead = ahead == (int32_t)ahead ? labs (ahead) : INT32_MAX,
+          .error = errno };
   if (ncx_handlers_are_due ())
     release ();
   NCX_ACTIVITY (NCX_IN_RUNTIME);
-  const struct ncx_graph_loop_call call = { .graph_loop = graph_loop,
-                                            .kernels = kernels,
-                                            .keys = args,
-                                            .count = (uint32_t)count };
   struct region *region
       = count < INT32_MAX && !ncx_map_is_over_budget && ncx_graph_rank_count ()
             ? find_region (&state->region, graph_loop, count)
@@ -540,14 +554,12 @@ ncx_graph_loop_run (struct ncx_time_loop_state *state,
   enum ncx_graph_loop_outcome outcome = NCX_GRAPH_LOOP_DECLINED;
   if (region
       && (region == holder || !atomic_exchange (&region->is_busy, true)))
-    outcome
-        = offer (state, &call,
-                 ahead == (int32_t)ahead ? labs (ahead) : INT32_MAX, &error);
+    outcome = consider (state, &offer);
   else
     release ();
   if (outcome == NCX_GRAPH_LOOP_AS_WRITTEN)
     count_as_written (graph_loop);
-  errno = error;
+  errno = offer.error;
   return outcome;
 }
 

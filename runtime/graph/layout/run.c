@@ -7,7 +7,9 @@
 
 #include "graph/errors.h"
 #include "graph/layout/moves.h"
+#include "graph/layout/results.h"
 #include "graph/layout/target.h"
+#include "graph/nothing.h"
 #include "threads/pool.h"
 #include "threads/wait.h"
 
@@ -29,19 +31,11 @@ struct schedule_run
   _Alignas(64) _Atomic uint32_t next_task;
 };
 
-/* A tile's kernel adds each term to nothing, and the terms then go to their
-   slots.  Nothing is -0, except when rounding down, where it is +0.  */
+_Static_assert((int)NCX_NOTHING_COUNT >= NCX_MAX_BLOCK,
+               "nothing fills a column");
 
-static const void *
-nothing (const struct schedule_run *run, const struct ncx_block_sums *sums)
-{
-  static const uint64_t zeros[NCX_MAX_BLOCK];
-  static const float floats[] = { [0 ... NCX_MAX_BLOCK - 1] = -0.0F };
-  static const double doubles[] = { [0 ... NCX_MAX_BLOCK - 1] = -0.0 };
-  if (!sums->are_real || run->rounds_down)
-    return zeros;
-  return sums->scale == 3 ? (const void *)doubles : floats;
-}
+/* A tile's kernel adds each term to nothing, and the terms then go to their
+   slots.  */
 
 static void
 add_sum (const struct ncx_layout_schedule *schedule,
@@ -95,8 +89,26 @@ scatter (const struct schedule_run *run, const struct ncx_trip_block *block,
     }
 }
 
+/* Where the kernel puts the output REF of COUNT trips: in SPARE, or at *LOG,
+   which is then advanced.  */
+
+static void *
+begin_output (const struct schedule_run *run, const struct ncx_reference *ref,
+              size_t count, uint64_t *spare, size_t *log)
+{
+  const struct ncx_tally *tally = run->schedule->tally;
+  uint64_t *column = spare;
+  if (tally->is_logged[ref->operand])
+    column = tally->log + (*log += count) - count;
+  if (ref->uses & NCX_OPERAND_UNSURE)
+    memcpy (column, ncx_nothing (true, sizeof *column, run->rounds_down),
+            count * sizeof *column);
+  return column;
+}
+
 static void
-run_block (struct schedule_run *run, const struct ncx_trip_block *block)
+run_block (struct schedule_run *run, int worker,
+           const struct ncx_trip_block *block)
 {
   const struct ncx_layout_schedule *schedule = run->schedule;
   const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
@@ -106,6 +118,7 @@ run_block (struct schedule_run *run, const struct ncx_trip_block *block)
   void *columns[schedule->call->column_count];
   const char *coming = (const char *)constants;
   struct ncx_block_sums sums;
+  size_t log = block->log;
   sums.count = 0;
   for (int k = 0; k < shape->width; k++)
     {
@@ -118,16 +131,21 @@ run_block (struct schedule_run *run, const struct ncx_trip_block *block)
       *column = spare;
       if (ref->is_constant)
         *column = (constants += words) - words;
+      else if (ref->uses & NCX_OPERAND_OUTPUT)
+        *column = begin_output (run, ref, block->count, spare, &log);
       else if (is_tiled_sum (schedule, ref))
         {
           add_sum (schedule, &sums, ref, spare, slots);
-          memcpy (spare, nothing (run, &sums), block->count << ref->scale);
+          memcpy (
+              spare,
+              ncx_nothing (sums.are_real, 1 << ref->scale, run->rounds_down),
+              block->count << ref->scale);
         }
       else if (ref->same != k)
         *column = columns[shape->refs[ref->same].column];
-      else if (first)
+      else if (first && first != NCX_SCRATCH_COLUMN)
         *column = store + (first << ref->scale);
-      else if (ref->uses & NCX_OPERAND_READ)
+      else if (ncx_reference_is_exposed (ref))
         ncx_gatherers[ref->scale](spare, store, slots, block->count, &coming);
       spare += *column == spare ? words : 0;
     }
@@ -135,18 +153,19 @@ run_block (struct schedule_run *run, const struct ncx_trip_block *block)
   scatter (run, block, columns);
   if (sums.count)
     ncx_block_sums_add (run->plan->stores[sums.scale], &sums, block->count);
+  if (schedule->tally)
+    ncx_tally_add (schedule, worker, block, columns);
 }
 
 static void
 run_tasks (void *data, int worker, int64_t first, int64_t end)
 {
-  (void)worker;
   struct schedule_run *run = data;
   const struct ncx_layout_schedule *schedule = run->schedule;
   first += run->first_task, end += run->first_task;
   for (uint32_t i = first ? schedule->tasks[first - 1].end : 0;
        i < schedule->tasks[end - 1].end; i++)
-    run_block (run, &schedule->blocks[i]);
+    run_block (run, worker, &schedule->blocks[i]);
 }
 
 static void
@@ -171,9 +190,9 @@ prefetch_results (const struct schedule_run *run, uint32_t task)
          = schedule->call->shapes[block->shape].variables;
          ref->uses; ref++)
       {
-        if (!(ref->uses & NCX_OPERAND_WRITE))
-          continue;
         size_t first = schedule->columns[block->columns + ref->same];
+        if (!(ref->uses & NCX_OPERAND_WRITE) || first == NCX_SCRATCH_COLUMN)
+          continue;
         const char *values
             = run->plan->stores[ref->scale] + (first << ref->scale);
         for (size_t at = 0; first && at < block->count << ref->scale;
@@ -237,7 +256,8 @@ run_through (struct schedule_run *run, uint32_t level)
 bool
 ncx_layout_schedule_run (const struct ncx_graph_plan *plan,
                          struct ncx_layout_schedule *schedule,
-                         const int64_t *args, bool is_solitary)
+                         const int64_t *args, struct ncx_result *results,
+                         bool is_solitary)
 {
   struct schedule_run run = { .plan = plan,
                               .schedule = schedule,
@@ -247,6 +267,8 @@ ncx_layout_schedule_run (const struct ncx_graph_plan *plan,
   int before = errno;
   bool is_shared = false;
   schedule->run_count++;
+  if (schedule->tally)
+    ncx_tally_begin (schedule);
   for (uint32_t pause = 0; pause < schedule->pause_count; pause++)
     {
       is_shared |= run_through (&run, schedule->pauses[pause].level);
@@ -256,6 +278,8 @@ ncx_layout_schedule_run (const struct ncx_graph_plan *plan,
   if (plan->graph.border
       && schedule->call->graph_loop->flags & NCX_GRAPH_LOOP_SETS_ERRNO)
     run.error = ncx_graph_merge_errors (run.error);
+  if (schedule->tally)
+    ncx_tally_end (schedule, plan->graph.border, results);
   errno = ncx_error_value (run.error, before);
   return is_shared;
 }

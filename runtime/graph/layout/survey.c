@@ -145,7 +145,7 @@ draw_schedule (struct pen *pen, const struct ncx_layout_schedule *schedule,
           {
             const struct ncx_reference *ref = &shape->refs[k];
             uint64_t slot = ncx_block_table (schedule, block, k)[i];
-            if (!ref->is_constant && ref->same == k)
+            if (ncx_reference_has_slot (ref) && ref->same == k)
               draw (pen, ref, starts[ref->scale] + (slot << ref->scale));
           }
     }

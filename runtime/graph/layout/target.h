@@ -1,5 +1,5 @@
 /* What layouts ask of the target.  With several ranks these are collective,
-   except for the steps of planning: all ranks work those out alike.  */
+   unless they say otherwise.  */
 
 #ifndef NCX_GRAPH_LAYOUT_TARGET_H
 #define NCX_GRAPH_LAYOUT_TARGET_H
@@ -20,12 +20,27 @@ void ncx_graph_fetch_all (void);
 /* Not collective.  */
 bool ncx_graph_meets_field (const struct ncx_graph *graph);
 
-/* Planning.  Divide a graph whose links are known, if that is allowed and
-   pays; and once a divided one has its stores, find the schedules' pauses.  */
+/* Not collective, since all ranks work these out alike.  Divide a graph whose
+   links are known, if that is allowed and pays; and once a divided one has its
+   stores, find the schedules' pauses.  */
 void ncx_graph_divide (struct ncx_graph *graph);
 void ncx_graph_plan_connect (struct ncx_graph_plan *plan);
 
 /* The rest is only for divided graphs.  */
+
+/* Before ranks communicate while they make a plan.  If one has given up, or is
+   not dividing the graph, this gives up too.  */
+void ncx_graph_meet (const struct ncx_graph *graph);
+
+/* Give all ranks every rank's ITEMS of SIZE bytes.  Those of rank R are from
+   STARTS[R] up to STARTS[R + 1]; without STARTS, each has one.  */
+void ncx_graph_share (void *items, const size_t *starts, size_t size);
+
+/* As ncx_collective_reduce.  */
+void ncx_graph_reduce (void *part, size_t size,
+                       void (*fold) (const void *context, void *into,
+                                     const void *later),
+                       const void *context);
 
 /* Send and receive the values of one of SCHEDULE's pauses.  */
 void ncx_layout_schedule_exchange (const struct ncx_layout_schedule *schedule,

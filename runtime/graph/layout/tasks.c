@@ -78,7 +78,9 @@ visit_marks (const struct ncx_layout_schedule *schedule,
     {
       const uint32_t *slots = ncx_block_table (schedule, block, ref->same);
       for (uint32_t i = 0; i < block->count; i++)
-        if (after)
+        if (!slots[i])
+          continue;
+        else if (after)
           *after = ncx_marks_raise (&marks[ref->scale][slots[i]], ref->uses,
                                     *after);
         else

@@ -3,6 +3,7 @@
    whole graph.  */
 
 #include "core/environment.h"
+#include "graph/layout/results.h"
 #include "graph/ranks/cut.h"
 #include "graph/ranks/ranks.h"
 #include "mpi/array.h"
@@ -13,6 +14,7 @@ enum
   /* In operations.  */
   PAUSE_COST = 2000,
   VALUE_COST = 32,
+  TERM_COST = 8, /* Every rank gets all the terms of an ordered sum.  */
   /* Of a call's sums, one trip in so many is weighed.  */
   SUM_SAMPLE = 8
 };
@@ -91,17 +93,19 @@ find_owners (struct ncx_graph *graph)
 static bool
 pays (const struct ncx_graph *graph)
 {
-  int64_t work = 0, values = 0, pauses = 0;
+  int64_t work = 0, values = 0, pauses = 0, terms = 0;
   for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     {
       int64_t levels = call->kind == NCX_CALL_LEVELS ? call->level_count : 1;
       work += (int64_t)call->count * call->graph_loop->cost;
       values += call->cut;
-      pauses += ncx_least (levels, call->cut);
+      pauses += ncx_least (levels, call->cut)
+                + (call->graph_loop->result_count > 0);
+      terms += ncx_tally_count_ordered (call);
     }
   int64_t span = (work + 2 * values * VALUE_COST) / ncx_world.size
-                 + pauses * PAUSE_COST;
+                 + pauses * PAUSE_COST + terms * TERM_COST;
   return 5 * span < 4 * work || !ncx_settings.min_work;
 }
 

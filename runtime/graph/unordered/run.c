@@ -1,7 +1,8 @@
 /* The entry point of `graph unordered', which runs one step.  The first is
    solved on demand (solve.c), which gives each place its level.  Later ones
-   take the levels in turn, wide ones on the pool.  A place that then reads
-   something new is put off, solved on demand, and given a higher level.  */
+   take the levels in turn, wide ones on the pool while that pays.  A place
+   that then reads something new is put off, solved on demand, and given a
+   higher level.  */
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -16,10 +17,11 @@
 #include "threads/pool.h"
 #include "threads/stack.h"
 
-/* Fewer places take less time than waking a thread.  */
 enum
 {
-  MIN_SHARED_PLACES = 1024
+  /* Fewer places take less time than waking a thread.  */
+  MIN_SHARED_PLACES = 1024,
+  STEPS_ALONE = 3 /* Before the first on threads.  */
 };
 
 struct step_run
@@ -150,6 +152,26 @@ has_outgrown (const struct ncx_equations *all)
   return all->level_count > 2 * all->places.count + 16;
 }
 
+static bool
+may_share (struct ncx_equations *all)
+{
+  return all->has_levels
+         && (all->steps_alone >= STEPS_ALONE || !ncx_settings.min_work)
+         && ncx_governor_allows (&all->sharing, 1);
+}
+
+/* A step that went by level has taken SPENT nanoseconds.  */
+
+static void
+judge_threads (const struct step_run *run, int64_t spent)
+{
+  struct ncx_equations *all = run->all;
+  if (run->used_pool)
+    ncx_governor_record (&all->sharing, 1, spent, all->alone);
+  else if (!all->steps_alone++ || spent < all->alone)
+    all->alone = spent;
+}
+
 static void
 run_step (struct step_run *run, struct ncx_line *line)
 {
@@ -160,7 +182,9 @@ run_step (struct step_run *run, struct ncx_line *line)
       ncx_equations_list (all, run->call);
       ncx_profile_count (line, NCX_COUNT_PLANS, 1);
     }
-  run->has_pool = all->has_levels && ncx_pool_acquire ();
+  bool is_timed = all->has_levels && all->places.count >= MIN_SHARED_PLACES;
+  int64_t start = is_timed ? ncx_clock () : 0;
+  run->has_pool = may_share (all) && ncx_pool_acquire ();
   if (!all->has_levels || !solve_by_level (run))
     {
       ncx_equations_solve (all, run->call->args);
@@ -168,6 +192,8 @@ run_step (struct step_run *run, struct ncx_line *line)
       all->order = NULL;
     }
   store (run, true, !run->call->observe);
+  if (is_timed)
+    judge_threads (run, ncx_clock () - start);
   if (run->call->observe)
     {
       run->call->observe (run->call->args);

@@ -3,6 +3,7 @@
 #ifndef NCX_GRAPH_UNORDERED_STEP_H
 #define NCX_GRAPH_UNORDERED_STEP_H
 
+#include "core/governor.h"
 #include "graph/mapped.h"
 #include "ncx-abi-graph.h"
 
@@ -93,6 +94,11 @@ struct ncx_equations
   int64_t *ends;
   uint32_t level_count;
   struct ncx_step_source *sources;
+
+  /* The steps that have gone by level on one thread, and the fastest's
+     nanoseconds, which threads must beat.  */
+  int64_t steps_alone, alone;
+  struct ncx_governor sharing;
 };
 
 /* One thread's work on a step.  */

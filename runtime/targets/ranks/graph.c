@@ -47,6 +47,41 @@ ncx_graph_agree (const struct ncx_graph_loop *graph_loop, uint64_t digest)
   return pair[0] == ~pair[1];
 }
 
+/* The digest of a finished plan is odd, and that of a failed one is 0.  */
+
+void
+ncx_graph_meet (const struct ncx_graph *graph)
+{
+  if (ncx_graph_agree (graph->calls->graph_loop, 2))
+    return;
+  graph->arena->is_failure_known = true;
+  ncx_arena_fail (graph->arena, NCX_FALLBACK_MEMORY, 0, 0);
+}
+
+void
+ncx_graph_share (void *items, const size_t *starts, size_t size)
+{
+  struct iovec iovecs[ncx_world.size];
+  struct ncx_message messages[ncx_world.size];
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      size_t first = starts ? starts[rank] : (size_t)rank;
+      size_t bytes = (starts ? starts[rank + 1] - first : 1) * size;
+      iovecs[rank] = (struct iovec){ (char *)items + first * size, bytes };
+      messages[rank] = (struct ncx_message){ .iovecs = &iovecs[rank],
+                                             .count = bytes > 0,
+                                             .bytes = (int64_t)bytes };
+    }
+  ncx_collective_gather (messages);
+}
+
+void
+ncx_graph_reduce (void *part, size_t size, ncx_folder *fold,
+                  const void *context)
+{
+  ncx_collective_reduce (part, size, fold, context);
+}
+
 int64_t
 ncx_graph_merge_errors (int64_t error)
 {

@@ -54,6 +54,26 @@ ncx_layout_schedule_exchange (const struct ncx_layout_schedule *schedule,
   (void)schedule, (void)pause;
 }
 
+void
+ncx_graph_meet (const struct ncx_graph *graph)
+{
+  (void)graph;
+}
+
+void
+ncx_graph_share (void *items, const size_t *starts, size_t size)
+{
+  (void)items, (void)starts, (void)size;
+}
+
+void
+ncx_graph_reduce (void *part, size_t size,
+                  void (*fold) (const void *, void *, const void *),
+                  const void *context)
+{
+  (void)part, (void)size, (void)fold, (void)context;
+}
+
 int64_t
 ncx_graph_merge_errors (int64_t error)
 {

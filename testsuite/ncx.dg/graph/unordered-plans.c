@@ -18,7 +18,7 @@ run (int first, int end)
 {
 #ifdef __NCX__
   /* { dg-profile { here | .calls == 24 and .plans == 2 } .+2 } */
-  /* { dg-profile { here | .parallel >= 20 } .+1 } */
+  /* { dg-profile { here | .parallel >= 1 } .+1 } */
 #pragma ncx graph unordered state(s)
   for (int t = first; t < end; t++)
     for (int i = 0; i < N; i++)
