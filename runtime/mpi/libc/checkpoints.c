@@ -35,6 +35,8 @@ enum
 {
   LEAST_BYTES = 1 << 20, /* Fewer do not repay opening the file.  */
   LONG_RUN = 16 << 10,
+  /* MPI takes as long over one run as rank 0 does to pass on this much.  */
+  RUN_COST = 128,
   LONGEST_CALL = 1 << 30, /* MPI 3 counts in an int.  */
   /* The span of a collective call.  ROMIO takes up to 16 MiB in one round, and
      a rank that fails leaves it before the next, while the others wait.  */
@@ -79,6 +81,20 @@ section_of (const struct ncx_transfer *transfer)
   return (struct section){ .array = array,
                            .offsets = offsets,
                            .writes = transfer->writes };
+}
+
+/* The length of SECTION's runs at one home, going by the first whole one.  */
+
+static int64_t
+run_length (const struct section *section)
+{
+  int64_t low, high;
+
+  ncx_grid_owner (&section->array->grid, section->offsets.low, &low);
+  if (low >= section->offsets.high)
+    return LONGEST_CALL;
+  ncx_grid_owner (&section->array->grid, low, &high);
+  return ncx_least (high - low, LONGEST_CALL);
 }
 
 static bool
@@ -137,9 +153,10 @@ is_suitable (const struct ncx_transfer *transfer)
 size_t
 ncx_checkpoint_length (const struct ncx_transfer *transfer)
 {
-  int64_t length = ncx_segment_length (section_of (transfer).offsets);
+  struct section section = section_of (transfer);
+  int64_t length = ncx_segment_length (section.offsets);
 
-  if (length < LEAST_BYTES
+  if (length < LEAST_BYTES || run_length (&section) * ncx_world.size < RUN_COST
       || ncx_descriptor_kind (transfer->fd) != NCX_FD_SHARED)
     return 0;
 
@@ -242,20 +259,6 @@ own_run (const struct section *section, struct ncx_segment range)
 
   ncx_grid_locate (&section->array->grid, ncx_world.rank, self);
   return ncx_grid_next (&section->array->grid, self, range);
-}
-
-/* All ranks judge by the first whole run in SECTION.  */
-
-static bool
-has_short_runs (const struct section *section)
-{
-  int64_t low, high;
-
-  ncx_grid_owner (&section->array->grid, section->offsets.low, &low);
-  if (low >= section->offsets.high)
-    return false;
-  ncx_grid_owner (&section->array->grid, low, &high);
-  return high - low < LONG_RUN;
 }
 
 static void *
@@ -365,7 +368,7 @@ move_short_runs (const struct section *section)
 static bool
 move_own (struct section *section, int fd)
 {
-  bool is_collective = has_short_runs (section);
+  bool is_collective = run_length (section) < LONG_RUN;
   char name[NAME_BYTES];
 
   if (!is_collective
