@@ -1,10 +1,9 @@
-/* The thread pool: who may use it, and how its threads divide a count of items
-   by work stealing.  team.c has the threads themselves.
+/* The thread pool: who may use it, and how a call runs on it.  team.c has the
+   threads themselves, and shares.c divides the items among them.
 
-   One caller at a time holds the pool, and works as thread 0.  Each thread is
-   dealt a contiguous share of the items and takes them from the front.  When
-   those are gone it takes from the back of the others' shares, so a thread
-   that is late or never comes delays nobody.  */
+   One caller at a time holds the pool, and works as thread 0.  It announces a
+   deal in one word, and waits until the items are done, not for the threads.
+   So a thread that is late or never comes delays nobody.  */
 
 #include "threads/pool.h"
 
@@ -14,32 +13,34 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "core/float-modes.h"
 #include "footprint/reach.h"
 #include "profile/sampler.h"
+#include "threads/shares.h"
 #include "threads/team.h"
 #include "threads/jumps.h"
 
-/* The unclaimed items of one thread: the first in the low half, the end in the
-   high.  The owner takes from the front, and helpers from the back, so that
-   each thread tends to meet the same data in every call.  */
-struct share
+/* Deals are numbered anew once they pass this.  */
+enum
 {
-  _Atomic uint64_t items;
-  char own_cache_line[56];
+  LAST_DEAL = INT32_MAX
 };
 
-/* The present call of ncx_pool_share.  */
+/* The present call of ncx_pool_share.  A worker may read more than the deal
+   only while it has items.  */
 static struct
 {
-  _Alignas(64) ncx_pool_task *task;
+  _Alignas(64) _Atomic uint64_t deal; /* Its number, and then its count.  */
+  struct ncx_share_node *tree;
+  ncx_pool_task *task;
   void *data;
-  struct share *shares;
+  int64_t count, unit; /* The deal counts in units of several items.  */
   int size;
-  bool singly;
+  atomic_bool singly;
   ncx_float_modes modes;
   int callers_exceptions;
   atomic_int new_exceptions;
@@ -79,11 +80,25 @@ is_crowded (void)
   return 2 * (soloists - (solo_depth > 0)) >= ncx_pool_size ();
 }
 
+/* Start afresh, with no workers about.  */
+
 static void
-make_shares (void)
+clear_tree (void)
 {
+  current.deal = 0;
+  memset (current.tree, 0, sizeof *current.tree * 2 * current.size);
+}
+
+static void
+make_tree (void)
+{
+  free (current.tree);
   current.size = ncx_pool_size ();
-  current.shares = ncx_allocate (current.size, sizeof *current.shares);
+  current.tree = aligned_alloc (sizeof *current.tree,
+                                sizeof *current.tree * 2 * current.size);
+  if (!current.tree)
+    ncx_fatal (NULL, 0, "out of memory for the thread pool");
+  clear_tree ();
 }
 
 void
@@ -93,11 +108,10 @@ ncx_pool_set_default (int count)
   if ((chosen && *chosen) || atomic_exchange (&held, true))
     return;
   pool_size = count > 1 ? count : 1;
-  if (current.shares)
+  if (current.tree)
     {
       ncx_team_stop ();
-      free (current.shares);
-      make_shares ();
+      make_tree ();
     }
   ncx_pool_release ();
 }
@@ -132,6 +146,7 @@ static void
 after_fork (void)
 {
   ncx_team_forget ();
+  clear_tree ();
   users = pthread_getspecific (user_key) != NULL;
   soloists = solo_depth > 0;
   held = false;
@@ -140,11 +155,13 @@ after_fork (void)
 static void
 prepare (void)
 {
-  make_shares ();
+  make_tree ();
   if (pthread_key_create (&user_key, user_exits) != 0)
     ncx_fatal (NULL, 0, "no thread-specific key is left for the thread pool");
   pthread_atfork (NULL, NULL, after_fork);
 }
+
+static void work (int worker);
 
 bool
 ncx_pool_acquire (void)
@@ -161,7 +178,12 @@ ncx_pool_acquire (void)
       pthread_setspecific (user_key, &users);
       users++;
     }
-  ncx_team_start (current.size);
+  if (current.deal >> 32 >= LAST_DEAL)
+    {
+      ncx_team_stop ();
+      clear_tree ();
+    }
+  ncx_team_start (current.size, work);
   return true;
 }
 
@@ -171,85 +193,67 @@ ncx_pool_release (void)
   atomic_store_explicit (&held, false, memory_order_release);
 }
 
-static uint64_t
-pack (uint64_t first, uint64_t end)
+static void
+run_claim (const struct ncx_claimant *claimant, int worker)
 {
-  return first | end << 32;
+  int64_t end = claimant->end * current.unit;
+  current.task (current.data, worker, claimant->first * current.unit,
+                end < current.count ? end : current.count);
 }
 
-/* Do some of OWNER's items, if any are left.  Taking a fraction of the rest
-   needs few claims, and still ends with small ones.  */
+/* The same on another thread: work in the caller's floating-point modes, and
+   report the exception flags that were raised.  Clearing and setting flags is
+   slow, and those that the caller already has need neither.  */
 
-static bool
-work_on (int owner, int worker)
+static void
+help (const struct ncx_claimant *claimant, int worker, bool is_first)
 {
-  _Atomic uint64_t *share = &current.shares[owner].items;
-  uint64_t items = *share, rest;
-  uint32_t first, end;
-  do
+  int unknown = FE_ALL_EXCEPT & ~current.callers_exceptions;
+  if (is_first)
     {
-      first = items;
-      end = items >> 32;
-      if (first == end)
-        return false;
-      uint32_t count = current.singly ? 1 : (end - first + 2) / 3;
-      rest = owner == worker ? pack (first + count, end)
-                             : pack (first, end - count);
-      first = owner == worker ? first : end - count;
-      end = first + count;
+      if (fetestexcept (unknown))
+        feclearexcept (unknown);
+      ncx_float_modes_set (current.modes);
     }
-  while (!atomic_compare_exchange_weak (share, &items, rest));
+  run_claim (claimant, worker);
 
-  current.task (current.data, worker, first, end);
-  return true;
+  int raised = fetestexcept (unknown);
+  if (raised && raised & ~current.new_exceptions)
+    current.new_exceptions |= raised;
 }
 
-/* Do WORKER's own items, and then steal from each other thread in turn.  */
+/* Do what WORKER can get of the latest deal.  A caller that finishes a small
+   loop before anyone joins it would run it almost in order, and hide a wrong
+   decision from tests.  So under NCX_MIN_WORK=0 it owns the last share.  */
 
 static void
 work (int worker)
 {
-  for (int k = 0; k < current.size; k++)
-    while (work_on ((worker + k) % current.size, worker))
-      continue;
-}
+  uint64_t word = current.deal;
+  struct ncx_deal deal = { current.tree, word >> 32, word, word };
+  if (deal.shares > (uint32_t)current.size)
+    deal.shares = current.size;
+  if ((uint32_t)worker >= deal.shares)
+    return;
 
-/* A worker's side of ncx_pool_share: work in the caller's floating-point
-   modes, and report the exception flags that were raised.  Clearing and
-   setting flags is slow, and those that the caller already has need
-   neither.  */
-
-static void
-help (int worker)
-{
-  int unknown = FE_ALL_EXCEPT & ~current.callers_exceptions;
-  if (fetestexcept (unknown))
-    feclearexcept (unknown);
-  ncx_float_modes_set (current.modes);
-  work (worker);
-
-  int raised = fetestexcept (unknown);
-  if (raised)
-    current.new_exceptions |= raised;
-}
-
-/* Give each thread an equal share of COUNT items.  A caller that finishes a
-   small loop before anyone joins it would run it almost in order, and hide a
-   wrong decision from tests.  So under NCX_MIN_WORK=0 it begins with the last
-   share.  */
-
-static void
-deal (int64_t count)
-{
-  for (int k = 0; k < current.size; k++)
-    {
-      int owner = ncx_settings.min_work ? k : current.size - 1 - k;
-      atomic_store_explicit (
-          &current.shares[owner].items,
-          pack ((count * k + current.size - 1) / current.size,
-                (count * (k + 1) + current.size - 1) / current.size),
-          memory_order_relaxed);
-    }
+  bool is_first = true, singly = current.singly;
+  struct ncx_claimant claimant = ncx_claimant_new (
+      &deal,
+      ncx_settings.min_work ? (uint32_t)worker : deal.shares - 1 - worker);
+  while (claimant.node)
+    if (ncx_claimant_step (&claimant, &deal, singly))
+      {
+        if (worker)
+          help (&claimant, worker, is_first);
+        else
+          run_claim (&claimant, 0);
+        is_first = false;
+        if (ncx_claimant_finish (&claimant, &deal))
+          {
+            ncx_team_finish ();
+            return;
+          }
+      }
 }
 
 /* A signal handler is jumping out of ncx_pool_share.  */
@@ -259,27 +263,36 @@ abandon (void *unused)
 {
   (void)unused;
   ncx_team_abandon ();
+  clear_tree ();
   ncx_pool_release ();
 }
 
 void
 ncx_pool_share (int64_t count, bool singly, ncx_pool_task *task, void *data)
 {
+  if (count <= 0)
+    return;
   NCX_ACTIVITY (NCX_IN_PARALLEL);
   current.task = task;
   current.data = data;
-  current.singly = singly;
+  current.count = count;
+  current.unit = (count - 1) / current.size / NCX_MOST_IN_SHARE + 1;
+  atomic_store_explicit (&current.singly, singly, memory_order_relaxed);
   current.modes = ncx_float_modes_get ();
   current.callers_exceptions = fetestexcept (FE_ALL_EXCEPT);
   atomic_store_explicit (&current.new_exceptions, 0, memory_order_relaxed);
-  deal (count);
 
   int saved_errno = errno;
   struct _pthread_cleanup_buffer on_jump;
   _pthread_cleanup_push (&on_jump, abandon, NULL);
-  ncx_team_open (help);
+  ncx_team_begin ();
+  atomic_store_explicit (&current.deal,
+                         ((current.deal >> 32) + 1) << 32
+                             | ((count - 1) / current.unit + 1),
+                         memory_order_release);
+  ncx_team_announce ();
   work (0);
-  ncx_team_close ();
+  ncx_team_await ();
   _pthread_cleanup_pop (&on_jump, false);
   errno = saved_errno;
   if (current.new_exceptions)
@@ -290,7 +303,6 @@ struct loop
 {
   void (*fn) (void *data, int64_t index);
   void *data;
-  int64_t count, per_item;
 };
 
 static void
@@ -298,8 +310,7 @@ run_indices (void *data, int worker, int64_t first, int64_t end)
 {
   (void)worker;
   const struct loop *loop = data;
-  for (int64_t index = first * loop->per_item;
-       index < end * loop->per_item && index < loop->count; index++)
+  for (int64_t index = first; index < end; index++)
     loop->fn (loop->data, index);
 }
 
@@ -307,15 +318,14 @@ void
 ncx_pool_for (int64_t count, void (*fn) (void *data, int64_t index),
               void *data)
 {
-  struct loop loop = { fn, data, count, (count >> 30) + 1 };
-  int64_t items = count > 0 ? (count - 1) / loop.per_item + 1 : 0;
-  if (items > 1 && ncx_pool_acquire ())
+  struct loop loop = { fn, data };
+  if (count > 1 && ncx_pool_acquire ())
     {
-      ncx_pool_share (items, false, run_indices, &loop);
+      ncx_pool_share (count, false, run_indices, &loop);
       ncx_pool_release ();
     }
   else
-    run_indices (&loop, 0, 0, items);
+    run_indices (&loop, 0, 0, count);
 }
 
 __attribute__ ((constructor)) static void

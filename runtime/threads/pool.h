@@ -28,7 +28,7 @@ void ncx_pool_end_solo (void);
 typedef void ncx_pool_task (void *data, int worker, int64_t first,
                             int64_t end);
 
-/* Run TASK over COUNT items, fewer than 2^31, on the pool, which the caller
+/* Run TASK over COUNT items on the pool, which the caller
    holds.  Each thread starts on its own contiguous share, claiming several
    items at a time unless SINGLY, and then helps the others.  Workers use the
    caller's floating-point modes, and their exception flags come back.  */

@@ -1,7 +1,5 @@
 /* The pool's worker threads: starting and stopping them, and how they wait for
-   work.  An idle worker spins, then yields, and then sleeps on a futex.  The
-   caller opens a gate, through which workers join in as they notice, and
-   closing it waits only for those who have.
+   work.  An idle worker spins, then yields, and then sleeps on a futex.
 
    The workers are one long-lived libgomp team, so OMP_PLACES, OMP_PROC_BIND
    and OMP_STACKSIZE apply to them.  A thread of our own hosts that team.  The
@@ -50,21 +48,23 @@ enum
   STACK_SHARE = 8
 };
 
-/* The gate counts the workers inside the body, beside these flags.  */
+/* How far the present work is.  */
 enum
 {
-  OPEN = 1 << 30,
-  CALLER_ASLEEP = 1 << 29
+  FINISHED,
+  BEGUN,
+  CALLER_ASLEEP
 };
 
 static struct
 {
   _Alignas(64) _Atomic uint32_t epoch; /* Changes when there is news.  */
-  _Atomic uint32_t gate;
   _Atomic uint32_t dismissed;
-  atomic_bool sleepers;
+  atomic_bool sleepers, is_abandoned;
   void (*body) (int worker);
   pthread_t caller;
+
+  _Alignas(64) _Atomic uint32_t progress;
 
   _Alignas(64) bool started;
   int size;
@@ -126,36 +126,25 @@ await_news (uint32_t seen)
 
 /* Tell the workers that there is news, and wake any that sleep.  */
 
-static void
-announce (void)
+void
+ncx_team_announce (void)
 {
   team.epoch++;
   if (team.sleepers && atomic_exchange (&team.sleepers, false))
     wake_all (&team.epoch);
 }
 
-static void
-step_out (struct ncx_seat *seat)
-{
-  seat->is_working = false;
-  if (--team.gate == CALLER_ASLEEP)
-    wake_all (&team.gate);
-}
-
-/* Run the present body as WORKER, if the gate is still open.  */
+/* Run the body as WORKER.  Either it sees that the work is abandoned, or
+   ncx_team_abandon sees it at work.  */
 
 static void
 join_in (int worker, struct ncx_seat *seat)
 {
-  uint32_t gate = team.gate;
-  do
-    if (!(gate & OPEN))
-      return;
-  while (!atomic_compare_exchange_weak (&team.gate, &gate, gate + 1));
-
   seat->is_working = true;
-  team.body (worker);
-  step_out (seat);
+  atomic_thread_fence (memory_order_seq_cst);
+  if (!team.is_abandoned)
+    team.body (worker);
+  seat->is_working = false;
 }
 
 /* A worker's life, until the team is dismissed.  One that is evicted (jumps.h)
@@ -168,8 +157,7 @@ serve (int worker)
   ncx_seat_take (&seat);
   team.seats[worker] = &seat;
   getcontext (&seat.way_out);
-  if (seat.is_working)
-    step_out (&seat);
+  seat.is_working = false;
   for (;;)
     {
       uint32_t seen = team.epoch;
@@ -313,7 +301,7 @@ ncx_team_has_company (void)
 /* Starting threads calls malloc, so the program must not if it has its own. */
 
 void
-ncx_team_start (int size)
+ncx_team_start (int size, void (*body) (int worker))
 {
   if (team.started || team.size == 1)
     return;
@@ -323,7 +311,8 @@ ncx_team_start (int size)
   for (int k = 0; k < size; k++)
     team.seats[k] = NULL;
   choose_sizes (size);
-  team.dismissed = team.is_up = false;
+  team.body = body;
+  team.dismissed = team.is_up = team.is_abandoned = false;
   team.started = team.size > 1 && start_host ();
   if (ncx_allocator_is_programs ())
     await_start ();
@@ -337,7 +326,7 @@ ncx_team_stop (void)
     return;
   team.dismissed = true;
   wake_all (&team.dismissed);
-  announce ();
+  ncx_team_announce ();
   pthread_join (team.host, NULL);
   team.started = false;
 }
@@ -346,40 +335,44 @@ void
 ncx_team_forget (void)
 {
   team.started = false;
-  team.gate = 0;
   ncx_own_threads = 0;
 }
 
 void
-ncx_team_open (void (*body) (int worker))
+ncx_team_begin (void)
 {
-  team.body = body;
   team.caller = pthread_self ();
-  atomic_store_explicit (&team.gate, OPEN, memory_order_release);
-  announce ();
+  atomic_store_explicit (&team.progress, BEGUN, memory_order_relaxed);
 }
 
 void
-ncx_team_close (void)
+ncx_team_finish (void)
 {
-  uint32_t gate = atomic_fetch_sub (&team.gate, OPEN) - OPEN;
-  int64_t start = gate ? ncx_clock () : 0;
-  for (; gate & ~CALLER_ASLEEP; gate = team.gate)
-    if (stays (&team.gate, gate) && ncx_clock () - start > CALLER_SPIN
-        && atomic_compare_exchange_strong (&team.gate, &gate,
-                                           gate | CALLER_ASLEEP))
-      sleep_while (&team.gate, gate | CALLER_ASLEEP);
+  if (atomic_exchange (&team.progress, FINISHED) == CALLER_ASLEEP)
+    wake_all (&team.progress);
 }
 
-/* Return how many have stopped.  */
+void
+ncx_team_await (void)
+{
+  int64_t start = team.progress == FINISHED ? 0 : ncx_clock ();
+  for (uint32_t seen; (seen = team.progress) != FINISHED;)
+    if (stays (&team.progress, seen) && ncx_clock () - start > CALLER_SPIN
+        && atomic_compare_exchange_strong (&team.progress, &seen,
+                                           CALLER_ASLEEP))
+      sleep_while (&team.progress, CALLER_ASLEEP);
+}
 
-static uint32_t
+/* Have all that are at work stopped?  */
+
+static bool
 stop_workers (void)
 {
-  uint32_t count = 0;
+  bool all = true;
   for (int k = 1; k < team.size; k++)
-    count += team.seats[k] && ncx_seat_stop (team.seats[k]);
-  return count;
+    if (team.seats[k] && !ncx_seat_stop (team.seats[k]))
+      all &= !team.seats[k]->is_working;
+  return all;
 }
 
 /* New workers will have none of the state that these were left in.  */
@@ -387,8 +380,8 @@ stop_workers (void)
 void
 ncx_team_abandon (void)
 {
-  team.gate &= ~(OPEN | CALLER_ASLEEP);
-  while (stop_workers () < team.gate)
+  team.is_abandoned = true;
+  while (!stop_workers ())
     continue;
   ncx_seats_vacate ();
   ncx_team_stop ();
