@@ -21,6 +21,9 @@ struct ncx_binding
   const int64_t *args;
   struct ncx_box box; /* The whole nest; unused dimensions are 0 to 1.  */
   int64_t points;     /* In BOX.  */
+  /* Tells apart the descriptions that one site has for the same arguments;
+     zero for the compiler's.  */
+  uint64_t variant;
   bool has_current_tables;
   uint64_t absent, missed; /* Sets of load axes.  */
 

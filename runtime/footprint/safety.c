@@ -45,6 +45,7 @@ struct ncx_verdict_cache
   struct ncx_verdict verdicts[CACHE_ENTRIES];
   /* What each rests on, unless it is lasting.  */
   struct ncx_snapshot *snapshots[CACHE_ENTRIES];
+  uint64_t variants[CACHE_ENTRIES];
   int64_t keys[]; /* The key arguments of each.  */
 };
 
@@ -211,7 +212,7 @@ recall (const struct ncx_verdict_cache *cache,
       int same = 0;
       while (same < length && key[same] == binding->args[same])
         same++;
-      if (same == length
+      if (same == length && cache->variants[entry] == binding->variant
           && (!cache->snapshots[entry]
               || ncx_snapshot_is_current (cache->snapshots[entry])))
         {
@@ -231,6 +232,7 @@ remember (struct ncx_verdict_cache *cache, const struct ncx_binding *binding,
   cache->oldest = (entry + 1) % CACHE_ENTRIES;
   cache->count += cache->count < CACHE_ENTRIES;
   cache->verdicts[entry] = verdict;
+  cache->variants[entry] = binding->variant;
   ncx_snapshot_free (cache->snapshots[entry]);
   cache->snapshots[entry] = snapshot;
   for (int k = 0; k < length; k++)

@@ -44,6 +44,7 @@ struct ncx_site
   uint64_t calls;
   bool was_large, has_unlike_arguments;
   void *target; /* For the MPI target's plans; NULL at first.  */
+  struct ncx_flat_nest *flat_nests; /* See mpi/plan/rows.c.  */
 };
 
 /* The site behind the STATE of ncx_nest_run.  Any thread may call it.  */

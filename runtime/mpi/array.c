@@ -40,6 +40,7 @@ ncx_array_free (struct ncx_array *array)
       ncx_set_release (&array->peers[i].got);
     }
   free (array->peers);
+  ncx_moves_let_go (array->grid.moves);
   ncx_set_release (&array->stale);
   ncx_set_release (&array->young);
   ncx_set_release (&array->old);

@@ -50,7 +50,8 @@ struct ncx_array
   int64_t size;
   int64_t serial; /* Orders arrays alike on all ranks, as addresses do not.  */
   bool is_field;
-  bool in_block; /* In a recorded heap block.  */
+  bool in_block;     /* In a recorded heap block.  */
+  bool is_scattered; /* Over many blocks, for the rows of plan/rows.c.  */
   struct ncx_grid grid;
 
   bool is_written; /* Perhaps, since the last spread nest that wrote it.  */

@@ -18,6 +18,7 @@
 #include "core/fatal.h"
 #include "mpi/world/message.h"
 #include "mpi/pages.h"
+#include "mpi/replicas/twin.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
 
@@ -160,18 +161,7 @@ ncx_exchange_wait (const struct ncx_plan *plan)
   ncx_message_wait ();
   for (int i = 0; i < channel_count; i++)
     turn_channel (plan, &channels[i]);
-}
-
-static void
-take_changes (char *restrict home, const char *restrict twin,
-              const char *restrict returned, size_t size)
-{
-#pragma omp simd
-  for (size_t i = 0; i < size; i++)
-    {
-      char kept = home[i], new = returned[i];
-      home[i] = new == twin[i] ? kept : new;
-    }
+  ncx_twin_take (plan);
 }
 
 static void
@@ -182,8 +172,8 @@ merge_channel (struct peer_channel *channel)
   for (int64_t i = 0; i < channel->in.count; i++)
     {
       const struct iovec *iovec = &channel->in.iovecs[i];
-      take_changes (iovec->iov_base, twin, twin + channel->in.bytes,
-                    iovec->iov_len);
+      ncx_twin_merge (iovec->iov_base, twin, twin + channel->in.bytes,
+                      iovec->iov_len);
       twin += iovec->iov_len;
     }
   free (channel->twin);
@@ -219,7 +209,7 @@ settle (const struct ncx_role *role)
   if (role->written.count == 0)
     return;
 
-  ncx_watch_write (ncx_array_addresses (array));
+  ncx_watch_spread_write (array->base, &role->written);
   ncx_array_invalidate (array, &role->written);
   if (role->transient)
     {
@@ -239,6 +229,7 @@ ncx_exchange_settle (const struct ncx_plan *plan)
 void
 ncx_exchange_end (const struct ncx_plan *plan)
 {
+  ncx_twin_exchange ();
   send_writes_home ();
   ncx_exchange_settle (plan);
 }

@@ -128,6 +128,28 @@ ncx_field_declare (void *base, size_t element_size, bool holds_addresses,
   errno = error;
 }
 
+/* The arrays that meet ADDRESSES lose them, once current if KEEP.  One of
+   scattered rows outlives them, since ranks need not all hear of a small
+   block's end.  */
+
+static void
+vacate (struct ncx_segment addresses, bool keep)
+{
+  struct ncx_array *array = ncx_array_find (addresses);
+
+  if (!array || !array->is_scattered
+      || ncx_segment_covers (addresses, ncx_array_addresses (array)))
+    return end_arrays (addresses, keep);
+
+  struct ncx_segment offsets = ncx_array_offsets (array, addresses);
+  if (keep)
+    ncx_share_run (array, offsets);
+  else
+    ncx_share_overwritten (array, offsets);
+  addresses.low = ncx_array_addresses (array).high;
+  vacate (addresses, keep);
+}
+
 /* A caller that is not in step finds everything whole, so sends nothing.  */
 
 static __attribute__ ((noinline)) void
@@ -147,7 +169,7 @@ forget_block (void *base, size_t size, bool keep)
   ncx_watch_free (addresses);
   if (keep && ncx_array_find (addresses))
     ncx_message_blame (NULL, 0);
-  end_arrays (addresses, keep);
+  vacate (addresses, keep);
   if (!alone)
     ncx_region_unlock ();
   errno = error;

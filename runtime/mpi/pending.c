@@ -50,6 +50,15 @@ ncx_pending_has_nests (void)
   return count > 0;
 }
 
+bool
+ncx_pending_has_nest (const struct ncx_nest *nest)
+{
+  for (int i = 0; i < count; i++)
+    if (calls[i].call.binding.nest == nest)
+      return true;
+  return false;
+}
+
 /* Rank 0 may be left alone with nests that no rank has run.  */
 
 static void
@@ -135,8 +144,7 @@ may_wait (const struct ncx_nest *nest)
            & (NCX_NEST_NO_FUSE | NCX_NEST_NO_DEFER | NCX_NEST_SETS_ERRNO
               | NCX_NEST_ADDRESSES | NCX_NEST_PASSES_POINTERS
               | NCX_NEST_TRUSTED))
-         && ncx_task_can_wait (nest) && !ncx_reach_has_tables (nest)
-         && !fegetexcept () && !ncx_mappings;
+         && ncx_task_can_wait (nest) && !fegetexcept () && !ncx_mappings;
 }
 
 void
@@ -224,6 +232,7 @@ ncx_pending_add (const struct ncx_call *call, struct ncx_cached_plan *entry)
   const struct ncx_plan *plan = &entry->plan;
 
   if (plan->unspread != NCX_UNSPREAD_NONE || !may_wait (call->binding.nest)
+      || ncx_reach_has_tables (call->binding.nest)
       || !reaches_are_watched (plan)
       || !ncx_overlap_admits (plan, &call->binding))
     return false;

@@ -13,6 +13,7 @@
 
 /* Not collective.  */
 bool ncx_pending_has_nests (void);
+bool ncx_pending_has_nest (const struct ncx_nest *nest);
 
 /* Run all that is pending.  Collective.  It does nothing for a caller that is
    not in step.  */
@@ -30,7 +31,8 @@ const struct ncx_set *ncx_pending_written (void);
 /* Flush if code without hooks could notice, which reaches no field.  */
 void ncx_pending_flush_unless_fields (void);
 
-/* Do so before NEST is planned, unless it may come to wait too.  */
+/* Do so before NEST is planned, unless it may come to wait too.  Its tables do
+   not count, since it may be described again without them.  */
 void ncx_pending_make_room (const struct ncx_nest *nest);
 
 /* Let the safe CALL wait, with the plan in ENTRY, if it can.  The caller has

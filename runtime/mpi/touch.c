@@ -131,8 +131,12 @@ touch_settled (struct ncx_segment addresses, bool write)
       struct ncx_segment open = { 0, 0 };
       NCX_RESCUABLE (open = touch_arrays (array, addresses));
       errno = error;
-      if (write)
-        ncx_watch_write (ncx_segment_is_empty (open) ? addresses : open);
+      if (!write)
+        return open;
+      /* Tables may lie between scattered rows.  */
+      ncx_watch_write (addresses);
+      open = ncx_segment_meet (open, ncx_watch_table_gap (addresses));
+      ncx_watch_write (open);
       return open;
     }
   if (!write)

@@ -1,6 +1,7 @@
 /* Keeping each nest's recent plans, under its key arguments, so that a time
    loop plans only in its first steps.  watch.c voids them all, by raising an
-   epoch, when memory that they rest on changes.
+   epoch, when memory that they rest on changes.  Where homes move from nest to
+   nest, a plan is kept for each way in which it has found them.
 
    An entry keeps the epoch from before its plan was made.  Planning that
    changes the table of arrays therefore voids its own entry, and a hit stands
@@ -15,6 +16,7 @@
 #include "core/fatal.h"
 #include "footprint/forms.h"
 #include "mpi/world/message.h"
+#include "mpi/plan/moves.h"
 #include "mpi/plan/watch.h"
 #include "mpi/world/world.h"
 
@@ -140,6 +142,7 @@ replace (struct plan_cache *cache, struct ncx_binding *binding, int64_t work)
   entry->serial = ++last_serial;
   entry->epoch = ncx_watch_epoch;
   entry->work = work;
+  entry->variant = binding->variant;
   if (key_size (binding) > 0)
     memcpy (entry->key, binding->args, key_size (binding));
   survey (entry, binding);
@@ -151,8 +154,10 @@ matches (const struct ncx_cached_plan *entry,
          const struct ncx_binding *binding, int64_t work)
 {
   return stands (entry) && entry->work == work
+         && entry->variant == binding->variant
          && (key_size (binding) == 0
-             || memcmp (entry->key, binding->args, key_size (binding)) == 0);
+             || memcmp (entry->key, binding->args, key_size (binding)) == 0)
+         && ncx_moves_fit (&entry->plan);
 }
 
 struct ncx_cached_plan *
@@ -229,7 +234,10 @@ ncx_plan_cache_get (struct ncx_cached_plan *entry, struct ncx_binding *binding,
                     ncx_planner *make)
 {
   if (entry->made)
-    return &entry->plan;
+    {
+      ncx_moves_make (&entry->plan);
+      return &entry->plan;
+    }
 
   make (&entry->plan, binding, entry->work, ncx_world.rank, ncx_world.size);
   ncx_message_charge (NCX_COUNT_PLANS, 1);

@@ -28,6 +28,7 @@ struct ncx_cached_plan
   int holds;      /* The cache's, and one for each pending call.  */
   int64_t serial; /* No other plan of this rank has had it.  */
   int64_t epoch, work, last_use;
+  uint64_t variant;
   int64_t key[];
 };
 
@@ -36,8 +37,8 @@ struct ncx_cached_plan *ncx_plan_cache_find (struct ncx_site *site,
                                              struct ncx_binding *binding,
                                              int64_t work);
 
-/* ENTRY's plan, from MAKE if need be.  The caller must then
-   shut all windows if the nest has tables.  */
+/* ENTRY's plan, from MAKE if need be, with the homes moved for it.  The caller
+   must then shut all windows if the nest has tables.  */
 const struct ncx_plan *ncx_plan_cache_get (struct ncx_cached_plan *entry,
                                            struct ncx_binding *binding,
                                            ncx_planner *make);

@@ -8,6 +8,9 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
+#include "footprint/reach.h"
+#include "footprint/walk.h"
+
 static int64_t
 common_divisor (int64_t a, int64_t b)
 {
@@ -184,14 +187,17 @@ ncx_comb_close (struct ncx_comb *open, struct ncx_set *set)
 }
 
 void
-ncx_comb_append_written (struct ncx_binding *binding, int access,
-                         uintptr_t base, struct ncx_segment range,
+ncx_comb_append_written (const struct ncx_target *target,
                          struct ncx_comb *open, struct ncx_set *set)
 {
-  struct ncx_comb comb, sieve = sieve_for (binding, access, base, range);
+  uintptr_t base = target->base;
+  struct ncx_segment range = target->range;
+  struct ncx_comb comb,
+      sieve = sieve_for (target->binding, target->access, base, range);
   struct ncx_footprint footprint;
 
-  ncx_footprint_find (binding, access, &binding->box, &footprint);
+  ncx_footprint_find (target->binding, target->access, target->box,
+                      &footprint);
   for (int i = 0; i < footprint.count; i++)
     {
       ncx_comb_init (&comb, &footprint.spans[i], base);
@@ -211,4 +217,92 @@ ncx_comb_append_written (struct ncx_binding *binding, int access,
                                 (struct ncx_segment){ run.high, range.high }))
         ncx_comb_append (&sieve, run, set);
     }
+}
+
+/* Would the comb of SPAN have no more bytes than that?  */
+
+static bool
+is_faithful (const struct ncx_span *span)
+{
+  int64_t width = span->size;
+
+  for (int d = 0; d < span->rank; d++)
+    {
+      if (span->repeat[d].stride < width)
+        return false;
+      width += span->repeat[d].stride * (span->repeat[d].count - 1);
+    }
+  return true;
+}
+
+void
+ncx_comb_append_certain (const struct ncx_target *target, struct ncx_set *set)
+{
+  struct ncx_footprint footprint;
+  struct ncx_comb comb;
+
+  ncx_footprint_find (target->binding, target->access, target->box,
+                      &footprint);
+  for (int i = 0; footprint.exact && i < footprint.count; i++)
+    if (is_faithful (&footprint.spans[i]))
+      {
+        ncx_comb_init (&comb, &footprint.spans[i], target->base);
+        ncx_comb_append (&comb, target->range, set);
+      }
+}
+
+struct walked
+{
+  const struct ncx_target *target;
+  const struct ncx_bound_access *access;
+  struct ncx_set *set;
+};
+
+/* Append what is touched for one entry, which gave the axes these VALUES.  */
+
+static bool
+append_entry (void *data, const struct ncx_interval *values)
+{
+  const struct walked *walked = data;
+  const struct ncx_affine *address = &walked->access->address;
+  struct ncx_extent hull
+      = ncx_walk_extent (walked->access, values, NCX_ALL_MEMORY);
+  struct ncx_interval moving[NCX_MAX_VARIABLES];
+  int64_t slopes[NCX_MAX_VARIABLES];
+  struct ncx_comb comb;
+
+  if (ncx_extent_is_everything (hull) || address->count > NCX_MAX_VARIABLES)
+    return false;
+  if (hull.low == hull.high)
+    return true;
+  for (int k = 0; k < address->count; k++)
+    {
+      slopes[k] = address->slopes[k].coefficient;
+      moving[k] = values[address->slopes[k].axis];
+    }
+
+  struct ncx_span span
+      = { .start = (uintptr_t)ncx_affine_range (address, values).low,
+          .size
+          = (int64_t)ncx_affine_range (&walked->access->size, values).high };
+  ncx_span_repeat (&span, slopes, moving, address->count);
+  ncx_comb_init (&comb, &span, walked->target->base);
+  ncx_comb_append (&comb, walked->target->range, walked->set);
+  return true;
+}
+
+bool
+ncx_comb_append_walked (const struct ncx_target *target, struct ncx_set *set)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (target->binding);
+  struct walked walked = { target, &forms->accesses[target->access], set };
+  struct ncx_walk walk = { .binding = target->binding,
+                           .box = target->box,
+                           .axes = walked.access->domain,
+                           .reads = walked.access->needs,
+                           .budget = NCX_WALK_LIMIT,
+                           .visit = append_entry,
+                           .data = &walked };
+
+  return ncx_walk_run (&walk) == NCX_WALK_DONE;
 }

@@ -36,16 +36,35 @@ void ncx_comb_add_touched (struct ncx_binding *binding, int access,
                            uintptr_t base, struct ncx_segment range,
                            struct ncx_set *set);
 
-/* Likewise for a write, but SET is left for the caller to sort, once for all
-   the members of a wide struct.  What lies between the elements written may be
-   pointers, which must never travel to another rank, so gaps are kept unless
-   they cannot hold one.
+/* An access over one box, as far as it touches RANGE, which is in offsets from
+   BASE.  */
+struct ncx_target
+{
+  struct ncx_binding *binding;
+  int access;
+  const struct ncx_box *box;
+  uintptr_t base;
+  struct ncx_segment range;
+};
+
+/* Append to SET the offsets that the write TARGET may touch.  SET is left for
+   the caller to sort, once for all the members of a wide struct.  What lies
+   between the elements written may be pointers, which must never travel to
+   another rank, so gaps are kept unless they cannot hold one.
 
    Writes to neighbouring members gather in OPEN, which starts as zeros, so
    that their runs are listed once.  */
-void ncx_comb_append_written (struct ncx_binding *binding, int access,
-                              uintptr_t base, struct ncx_segment range,
+void ncx_comb_append_written (const struct ncx_target *target,
                               struct ncx_comb *open, struct ncx_set *set);
+
+/* Likewise through tables, which are read entry by entry.  False if they do
+   not tell.  */
+bool ncx_comb_append_walked (const struct ncx_target *target,
+                             struct ncx_set *set);
+
+/* Append only offsets that TARGET is sure to touch, though perhaps not all. */
+void ncx_comb_append_certain (const struct ncx_target *target,
+                              struct ncx_set *set);
 
 /* Append what has gathered in OPEN to SET, and empty it.  */
 void ncx_comb_close (struct ncx_comb *open, struct ncx_set *set);

@@ -7,6 +7,8 @@
 
 #include "mpi/plan/grid.h"
 
+#include <stdlib.h>
+
 static const struct ncx_segment nowhere = { NCX_FAR, NCX_FAR };
 
 /* The first index of block PART.  The outer blocks take in all indices beyond
@@ -157,7 +159,7 @@ ncx_grid_of_field (struct ncx_grid *grid, const struct ncx_field *field,
 {
   int64_t period = field->extent.high - field->extent.low;
 
-  grid->count = 0;
+  *grid = (struct ncx_grid){ 0 };
   for (int d = 0; d < field->rank; d++)
     {
       const struct ncx_dimension *dimension = &field->dimensions[d];
@@ -210,12 +212,53 @@ next_at (const struct ncx_cut *cut, int coordinate, int64_t offset)
                        offset);
 }
 
+void
+ncx_moves_let_go (struct ncx_moves *moves)
+{
+  if (moves && --moves->holds == 0)
+    free (moves);
+}
+
+void
+ncx_grid_set_moves (struct ncx_grid *grid, struct ncx_moves *moves)
+{
+  if (moves)
+    moves->holds++;
+  ncx_moves_let_go (grid->moves);
+  grid->moves = moves;
+}
+
+/* The first of GRID's moves that ends after OFFSET.  */
+
+static struct ncx_move
+move_after (const struct ncx_grid *grid, int64_t offset)
+{
+  int64_t count = grid->moves ? grid->moves->count : 0, low = 0;
+
+  for (int64_t high = count; low < high;)
+    if (grid->moves->runs[(low + high) / 2].offsets.high > offset)
+      high = (low + high) / 2;
+    else
+      low = (low + high) / 2 + 1;
+  return low < count ? grid->moves->runs[low]
+                     : (struct ncx_move){ nowhere, NCX_NONE };
+}
+
+bool
+ncx_grid_has_moves (const struct ncx_grid *grid, struct ncx_segment offsets)
+{
+  return move_after (grid, offsets.low).offsets.low < offsets.high;
+}
+
 int
 ncx_grid_owner (const struct ncx_grid *grid, int64_t offset, int64_t *end)
 {
+  struct ncx_move move = move_after (grid, offset);
   int rank = 0;
 
-  *end = NCX_FAR;
+  *end = move.offsets.low > offset ? move.offsets.low : move.offsets.high;
+  if (move.offsets.low <= offset)
+    return move.home;
   for (int k = 0; k < grid->count; k++)
     {
       const struct ncx_cut *cut = &grid->cuts[k];
@@ -226,11 +269,30 @@ ncx_grid_owner (const struct ncx_grid *grid, int64_t offset, int64_t *end)
   return rank;
 }
 
+/* ncx_grid_next by going from one home to the next.  */
+
+static struct ncx_segment
+next_with_moves (const struct ncx_grid *grid, const int *coordinates,
+                 struct ncx_segment range)
+{
+  int rank = 0;
+
+  for (int k = 0; k < grid->count; k++)
+    rank = rank * grid->cuts[k].parts + coordinates[k];
+  for (int64_t end; range.low < range.high; range.low = end)
+    if (ncx_grid_owner (grid, range.low, &end) == rank)
+      return (struct ncx_segment){ range.low, ncx_least (end, range.high) };
+  return range;
+}
+
 struct ncx_segment
 ncx_grid_next (const struct ncx_grid *grid, const int *coordinates,
                struct ncx_segment range)
 {
   struct ncx_segment run = range;
+
+  if (ncx_grid_has_moves (grid, range))
+    return next_with_moves (grid, coordinates, range);
 
   /* Whenever a cut moves the start, the others must agree again.  */
   for (int k = 0; k < grid->count && run.low < range.high;)

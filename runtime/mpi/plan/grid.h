@@ -23,11 +23,27 @@ struct ncx_cut
   int parts;
 };
 
+struct ncx_move
+{
+  struct ncx_segment offsets;
+  int home;
+};
+
+/* The runs whose homes are not what the cuts say, in order (moves.c).  A table
+   never changes, and is freed by the last who holds it.  */
+struct ncx_moves
+{
+  int64_t holds, count;
+  uint64_t hash;
+  struct ncx_move runs[];
+};
+
 /* Ranks fill the grid in row-major order.  */
 struct ncx_grid
 {
   int count;
   struct ncx_cut cuts[NCX_MAX_FIELD_RANK];
+  struct ncx_moves *moves; /* NULL if none, as in every field.  */
 };
 
 static inline int64_t
@@ -59,6 +75,20 @@ void ncx_grid_of_field (struct ncx_grid *grid, const struct ncx_field *field,
 
 bool ncx_cut_equal (const struct ncx_cut *a, const struct ncx_cut *b);
 bool ncx_grid_equal (const struct ncx_grid *a, const struct ncx_grid *b);
+
+/* Have GRID hold MOVES, which may be NULL, in place of its own.  */
+void ncx_grid_set_moves (struct ncx_grid *grid, struct ncx_moves *moves);
+void ncx_moves_let_go (struct ncx_moves *moves);
+
+/* Has any of OFFSETS been moved from the home that the cuts give it?  */
+bool ncx_grid_has_moves (const struct ncx_grid *grid,
+                         struct ncx_segment offsets);
+
+static inline uint64_t
+ncx_grid_moves_hash (const struct ncx_grid *grid)
+{
+  return grid->moves ? grid->moves->hash : 0;
+}
 
 /* Set COORDINATES to RANK's, one for each cut.  */
 void ncx_grid_locate (const struct ncx_grid *grid, int rank, int *coordinates);

@@ -365,7 +365,8 @@ has_indirect_use (const struct ncx_plan *plan)
   return false;
 }
 
-/* Bytes that will be sent home must be copied before any point runs.  */
+/* Bytes that will be sent home, or compared, must be copied before any point
+ * runs.  */
 
 static bool
 may_overlap (const struct ncx_plan *plan, const struct ncx_nest *nest)
@@ -373,6 +374,9 @@ may_overlap (const struct ncx_plan *plan, const struct ncx_nest *nest)
   for (int i = 0; i < plan->link_count; i++)
     if (plan->links[i].ours.written.count
         || plan->links[i].theirs.written.count)
+      return false;
+  for (int i = 0; i < plan->role_count; i++)
+    if (plan->roles[i].twinned.count)
       return false;
   return plan->link_count > 0 && ncx_portion_count (&plan->portion) == 1
          && !has_indirect_use (plan)

@@ -99,7 +99,9 @@ admits_write (const struct ncx_plan *plan, const struct ncx_binding *binding,
   int64_t slope;
 
   if (plan->roles[write->role].transient
-      || !fits_grid (array, &plan->placement))
+      || !fits_grid (array, &plan->placement)
+      || ncx_grid_has_moves (
+          &array->grid, ncx_array_offsets (array, write->reach.addresses)))
     return false;
   for (int k = 0; k < plan->placement.count; k++)
     if (plan->placement.sides[k].cut.cycle
@@ -115,6 +117,9 @@ ncx_overlap_admits (const struct ncx_plan *plan,
 {
   bool writes = false;
 
+  for (int i = 0; i < plan->role_count; i++)
+    if (plan->roles[i].twinned.count)
+      return false;
   for (int u = 0; u < use_total (plan); u++)
     if (use_at (plan, u)->reach.write)
       {

@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 #include "footprint/forms.h"
+#include "mpi/plan/balance.h"
 
 /* Chunks for each rank of a nest whose points differ in cost.  */
 enum
@@ -243,7 +244,7 @@ axis_to_deal (const struct ncx_binding *binding, int size)
 
 void
 ncx_placement_deal (struct ncx_placement *placement,
-                    const struct ncx_binding *binding, int guide, int size)
+                    struct ncx_binding *binding, int guide, int size)
 {
   int axis = axis_to_deal (binding, size);
   int64_t count = binding->box.end[axis];
@@ -252,11 +253,7 @@ ncx_placement_deal (struct ncx_placement *placement,
 
   if (!(binding->nest->flags & NCX_NEST_ORDERED))
     {
-      /* The rows of a sparse matrix mostly need their neighbours' data.  */
-      if (binding->nest->flags & NCX_NEST_UNEVEN
-          && !(binding->nest->flags & NCX_NEST_WAVEFRONT)
-          && (!ncx_reach_has_tables (binding->nest)
-              || ncx_reach_has_pointers (binding->nest)))
+      if (ncx_balance_is_skewed (binding))
         side.cut.cycle = ncx_most (1, count / size / UNEVEN_CHUNKS);
       if (guide != NCX_NONE && direct_slope (binding, guide, axis) < 0)
         side = (struct ncx_placement_side){ side.cut, axis, count - 1, -1 };
@@ -304,7 +301,7 @@ ncx_placement_is_balanced (const struct ncx_placement *placement,
       const struct ncx_placement_side *side = &placement->sides[k];
       if (side->axis == NCX_NONE
           || llabs (side->slope) * box->end[side->axis] / side->cut.stride
-                 < side->cut.extent / 2)
+                 < side->cut.extent * 3 / 4)
         return false;
     }
   return true;

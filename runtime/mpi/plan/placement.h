@@ -31,8 +31,7 @@ bool ncx_placement_follow (struct ncx_placement *placement,
 /* Deal one axis out to SIZE ranks, in the direction of the write GUIDE, which
    may be NCX_NONE.  */
 void ncx_placement_deal (struct ncx_placement *placement,
-                         const struct ncx_binding *binding, int guide,
-                         int size);
+                         struct ncx_binding *binding, int guide, int size);
 
 bool ncx_placement_equal (const struct ncx_placement *a,
                           const struct ncx_placement *b);

@@ -4,10 +4,11 @@
      1. Find which arrays each access may reach (reach.c).
      2. Choose which rank runs each point (placement.c): the home of what it
         writes, if that has one, and otherwise by dealing out a loop.
-     3. Give homes to the written bytes that have none, to match.
+     3. Give homes to the written bytes that have none, to match (adopt.c).
      4. Sort the accesses of each array into those that all ranks make alike,
         those that stay at home, and those that may leave their rank.
-     5. Find what the last kind needs from whom (links.c).
+     5. Move the homes of what is written far from them (moves.c).
+     6. Find what the last kind needs from whom (links.c).
 
    For b[i] = a[i - 1] + a[i + 1] + c[0], with a and b in blocks, point i runs
    at the home of b[i].  Then c[0] is broadcast if it is stale, and each rank
@@ -19,13 +20,18 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
-#include "mpi/plan/comb.h"
-#include "mpi/share.h"
+#include "footprint/forms.h"
+#include "mpi/plan/adopt.h"
+#include "mpi/plan/balance.h"
+#include "mpi/plan/moves.h"
 
 enum
 {
   /* How much an uneven nest's work is likely to be underrated.  */
-  UNEVEN_FACTOR = 16
+  UNEVEN_FACTOR = 16,
+  /* The operations that pay for planning one entry of a table behind a write,
+     within a few calls.  */
+  WORK_PER_ENTRY = 128
 };
 
 struct planner
@@ -33,6 +39,7 @@ struct planner
   struct ncx_plan *plan;
   struct ncx_binding *binding;
   int64_t work;
+  bool takes_blurred; /* Its caller can carry out such writes.  */
 };
 
 typedef bool leader_test (const struct planner *planner,
@@ -58,9 +65,51 @@ survey (struct planner *planner)
       }
 }
 
+static int64_t
+breadth (const struct ncx_reach *reach)
+{
+  return reach->addresses.high - reach->addresses.low;
+}
+
+/* About how many entries of tables lie behind REACH.  */
+
+static int64_t
+count_entries (const struct planner *planner, const struct ncx_reach *reach)
+{
+  const struct ncx_binding *binding = planner->binding;
+  const struct ncx_forms *forms = binding->forms;
+  uint64_t loops
+      = forms->loops
+        & ncx_forms_closure (forms, forms->accesses[reach->access].needs
+                                        & forms->loads);
+  int64_t entries = 1;
+
+  if (loops >> binding->nest->box_rank && !reach->scattered)
+    return breadth (reach) / (int64_t)sizeof (double);
+  for (int d = 0; d < binding->nest->box_rank; d++)
+    entries *= loops & ncx_axis_bit (d) ? binding->box.end[d] : 1;
+  return entries;
+}
+
+/* Has the nest the work to pay for finding out what the blurred REACH writes?
+ */
+
+static bool
+affords (const struct planner *planner, const struct ncx_reach *reach)
+{
+  bool uneven = planner->binding->nest->flags & NCX_NEST_UNEVEN;
+  ncx_wide work = (ncx_wide)planner->work * (uneven ? UNEVEN_FACTOR : 1);
+
+  return ncx_settings.min_work == 0
+         || (ncx_reach_is_wild (planner->binding, reach)
+                 ? work / NCX_WORK_PER_BYTE >= breadth (reach)
+                 : work / WORK_PER_ENTRY >= count_entries (planner, reach));
+}
+
 /* Can the nest's writes be sent between ranks?  Bytes that are only perhaps
    written travel too.  They must exist and, unless they are a field's, lie at
-   strides that leave out any pointers between.  */
+   strides that leave out any pointers between.  Where a footprint has lost
+   those, the tables or a twin must tell.  */
 
 static bool
 writes_are_bounded (const struct planner *planner)
@@ -70,16 +119,11 @@ writes_are_bounded (const struct planner *planner)
       const struct ncx_reach *reach = &planner->plan->reaches[i];
       if (reach->write
           && (!reach->inside
-              || (reach->blurred && !ncx_reach_lies_in_field (reach))))
+              || (reach->blurred && !ncx_reach_lies_in_field (reach)
+                  && !(planner->takes_blurred && affords (planner, reach)))))
         return false;
     }
   return true;
-}
-
-static int64_t
-breadth (const struct ncx_reach *reach)
-{
-  return reach->addresses.high - reach->addresses.low;
 }
 
 static bool
@@ -116,10 +160,9 @@ is_well_laid_output (const struct planner *planner,
                      const struct ncx_reach *reach,
                      const struct ncx_array *array)
 {
-  bool uneven = planner->binding->nest->flags & NCX_NEST_UNEVEN;
-
   return reach->write && !is_small (planner)
-         && (!uneven || array->grid.cuts[0].cycle)
+         && (array->grid.cuts[0].cycle
+             || !ncx_balance_is_skewed (planner->binding))
          && ncx_placement_is_balanced (&planner->plan->placement,
                                        &planner->binding->box);
 }
@@ -168,17 +211,6 @@ first_write (const struct planner *planner)
   return NCX_NONE;
 }
 
-/* Memory can be tracked only if its end would be noticed.  */
-
-static bool
-can_track (struct ncx_segment addresses)
-{
-  struct ncx_extent block;
-
-  return ncx_storage_find (addresses.low, &block)
-         || ncx_address_is_static (addresses.low);
-}
-
 /* Would making the outputs whole at once cost more than computing them?  */
 
 static bool
@@ -187,7 +219,7 @@ is_cheaper_to_repeat (const struct planner *planner)
   for (int i = 0; i < planner->plan->reach_count; i++)
     {
       const struct ncx_reach *reach = &planner->plan->reaches[i];
-      if (reach->write && !can_track (reach->addresses)
+      if (reach->write && !ncx_adopt_can_track (reach)
           && planner->work / NCX_WORK_PER_BYTE < breadth (reach))
         return ncx_settings.min_work > 0;
     }
@@ -220,100 +252,10 @@ ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array)
       return i;
   plan->roles = ncx_reallocate (plan->roles, plan->role_count + 1,
                                 sizeof *plan->roles);
-  plan->roles[plan->role_count] = (struct ncx_role){ .array = array };
+  plan->roles[plan->role_count]
+      = (struct ncx_role){ .array = array,
+                           .old_homes = ncx_grid_moves_hash (&array->grid) };
   return plan->role_count++;
-}
-
-static struct ncx_array *
-new_array (const struct planner *planner, int access,
-           struct ncx_segment addresses)
-{
-  struct ncx_grid grid;
-
-  ncx_placement_mirror (&planner->plan->placement, planner->binding, access,
-                        addresses, planner->plan->size, &grid);
-  return ncx_array_new (addresses, &grid);
-}
-
-/* Widen ADDRESSES by the other writes that overlap them, such as those to
-   other members of the same structs.  */
-
-static struct ncx_segment
-join_writes (const struct planner *planner, struct ncx_segment addresses)
-{
-  for (int i = 0; i < planner->plan->reach_count; i++)
-    {
-      struct ncx_segment other = planner->plan->reaches[i].addresses;
-      if (planner->plan->reaches[i].write
-          && !ncx_segment_covers (addresses, other)
-          && !ncx_segment_is_empty (ncx_segment_meet (addresses, other)))
-        {
-          addresses.low = ncx_least (addresses.low, other.low);
-          addresses.high = ncx_most (addresses.high, other.high);
-          i = -1;
-        }
-    }
-  return addresses;
-}
-
-/* Set REST to ADDRESSES without the fields and, if ALL, the other arrays.  */
-
-static void
-find_rest (const struct ncx_plan *plan, struct ncx_segment addresses, bool all,
-           struct ncx_set *rest)
-{
-  struct ncx_set whole = ncx_set_view (&addresses);
-
-  ncx_set_copy (rest, &whole);
-  for (const struct ncx_array *array = ncx_array_find (addresses); array;
-       array = ncx_array_find_next (array, addresses))
-    if (all || array->is_field)
-      ncx_set_remove (rest, ncx_array_addresses (array));
-  for (int i = 0; i < plan->role_count; i++)
-    ncx_set_remove (rest, ncx_array_addresses (plan->roles[i].array));
-}
-
-/* Have one array in the table for all of ADDRESSES, which meet no field.  */
-
-static void
-track (const struct planner *planner, int access, struct ncx_segment addresses)
-{
-  struct ncx_array *old = ncx_array_find (addresses);
-
-  if (old && ncx_segment_covers (ncx_array_addresses (old), addresses))
-    return;
-  for (; old; old = ncx_array_find (addresses))
-    {
-      addresses.low = ncx_least (addresses.low, old->base);
-      addresses.high
-          = ncx_most (addresses.high, ncx_array_addresses (old).high);
-      ncx_share_retire (old);
-    }
-  ncx_array_enter (new_array (planner, access, addresses));
-}
-
-/* Give a home to every byte that REACH writes.  What one rank writes alone is
-   not worth tracking, since no later nest could follow it.  */
-
-static void
-adopt (const struct planner *planner, const struct ncx_reach *reach)
-{
-  static struct ncx_set rest;
-  struct ncx_plan *plan = planner->plan;
-  struct ncx_segment addresses = join_writes (planner, reach->addresses);
-  bool lasting = ncx_placement_sole_rank (&plan->placement) == NCX_NONE
-                 && can_track (addresses);
-
-  find_rest (plan, addresses, !lasting, &rest);
-  for (int64_t i = 0; i < rest.count; i++)
-    if (lasting)
-      track (planner, reach->access, rest.runs[i]);
-    else
-      {
-        int role = ncx_plan_role (
-            plan, new_array (planner, reach->access, rest.runs[i]));
-        plan->roles[role].transient = true;
-      }
 }
 
 static struct ncx_use *
@@ -343,6 +285,52 @@ add_use (const struct planner *planner, const struct ncx_reach *reach,
   plan->scanned |= reach->indirect;
 }
 
+/* Make uses of the accesses that stay at home only by the grid's cuts, since
+   those homes have moved.  */
+
+static void
+heed_moves (struct ncx_plan *plan)
+{
+  int kept = 0;
+
+  for (int i = 0; i < plan->local_count; i++)
+    {
+      struct ncx_use use = plan->locals[i];
+      const struct ncx_array *array = plan->roles[use.role].array;
+      if (ncx_grid_has_moves (&array->grid,
+                              ncx_array_offsets (array, use.reach.addresses)))
+        plan->uses = append_use (plan->uses, &plan->use_count, use);
+      else
+        plan->locals[kept++] = use;
+    }
+  plan->local_count = kept;
+}
+
+/* Add the OFFSETS that REACH may write to ROLE.  False if only a twin can tell
+   which are written, for which all ranks need them.  */
+
+static bool
+cast_write (const struct planner *planner, const struct ncx_reach *reach,
+            struct ncx_role *role, struct ncx_segment offsets)
+{
+  struct ncx_target target
+      = { planner->binding, reach->access, &planner->binding->box,
+          role->array->base, offsets };
+
+  if (role->array->is_field)
+    ncx_set_add (&role->written, offsets);
+  else if (!reach->blurred)
+    ncx_comb_append_written (&target, &role->open, &role->written);
+  else if (ncx_reach_is_wild (planner->binding, reach)
+           || !ncx_comb_append_walked (&target, &role->written))
+    {
+      ncx_set_add (&role->twinned, offsets);
+      ncx_set_add (&role->common, offsets);
+      return false;
+    }
+  return true;
+}
+
 /* Add REACH to the role of ARRAY, as a read that all ranks make alike or else
    as a use.  */
 
@@ -362,12 +350,8 @@ cast (const struct planner *planner, const struct ncx_reach *reach,
                             offsets, &role->common);
       return;
     }
-  if (reach->write && array->is_field)
-    ncx_set_add (&role->written, offsets);
-  else if (reach->write)
-    ncx_comb_append_written (planner->binding, reach->access, array->base,
-                             offsets, &role->open, &role->written);
-  add_use (planner, reach, index);
+  if (!reach->write || cast_write (planner, reach, role, offsets))
+    add_use (planner, reach, index);
 }
 
 /* Do that for each array that REACH may touch.  Transient arrays are current
@@ -402,7 +386,7 @@ spread (const struct planner *planner)
 {
   for (int i = 0; i < planner->plan->reach_count; i++)
     if (planner->plan->reaches[i].write)
-      adopt (planner, &planner->plan->reaches[i]);
+      ncx_adopt (planner->plan, planner->binding, &planner->plan->reaches[i]);
   for (int i = 0; i < planner->plan->reach_count; i++)
     cast_all (planner, &planner->plan->reaches[i]);
   for (int i = 0; i < planner->plan->role_count; i++)
@@ -411,13 +395,14 @@ spread (const struct planner *planner)
       ncx_comb_close (&role->open, &role->written);
       ncx_set_sort (&role->written);
     }
+  heed_moves (planner->plan);
 }
 
-void
-ncx_plan_cast (struct ncx_plan *plan, struct ncx_binding *binding,
-               int64_t work, int rank, int size)
+static void
+cast_nest (struct planner planner, int rank, int size)
 {
-  struct planner planner = { .plan = plan, .binding = binding, .work = work };
+  struct ncx_plan *plan = planner.plan;
+  const struct ncx_binding *binding = planner.binding;
 
   plan->rank = rank;
   plan->size = size;
@@ -435,16 +420,27 @@ ncx_plan_cast (struct ncx_plan *plan, struct ncx_binding *binding,
 }
 
 void
+ncx_plan_cast (struct ncx_plan *plan, struct ncx_binding *binding,
+               int64_t work, int rank, int size)
+{
+  cast_nest ((struct planner){ plan, binding, work, false }, rank, size);
+}
+
+void
 ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
                int64_t work, int rank, int size)
 {
-  ncx_plan_cast (plan, binding, work, rank, size);
+  cast_nest ((struct planner){ plan, binding, work, true }, rank, size);
   if (plan->unspread == NCX_UNSPREAD_NONE
       && binding->nest->flags & NCX_NEST_WAVEFRONT
       && !ncx_relays_find (plan, binding, work))
     plan->unspread = NCX_UNSPREAD_ORDERED;
-  if (plan->unspread == NCX_UNSPREAD_NONE)
-    ncx_plan_link (plan, binding);
+  if (plan->unspread != NCX_UNSPREAD_NONE)
+    return;
+  ncx_moves_plan (plan, binding);
+  ncx_moves_make (plan);
+  heed_moves (plan);
+  ncx_plan_link (plan, binding);
 }
 
 static void
@@ -463,12 +459,17 @@ ncx_plan_release (struct ncx_plan *plan)
         ncx_array_free (plan->roles[i].array);
       ncx_set_release (&plan->roles[i].common);
       ncx_set_release (&plan->roles[i].written);
+      ncx_set_release (&plan->roles[i].twinned);
+      ncx_moves_let_go (plan->roles[i].new_homes);
     }
   for (int i = 0; i < plan->link_count; i++)
     {
       release_demand (&plan->links[i].ours);
       release_demand (&plan->links[i].theirs);
     }
+  if (plan->moving)
+    ncx_plan_release (plan->moving);
+  free (plan->moving);
   ncx_portion_release (&plan->portion);
   ncx_relays_release (&plan->relays);
   free (plan->roles);

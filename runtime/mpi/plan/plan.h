@@ -39,6 +39,9 @@ struct ncx_role
   bool transient;
   struct ncx_set common;  /* Read alike by all ranks.  */
   struct ncx_set written; /* By any rank.  */
+  struct ncx_set twinned; /* Instead, may be; see replicas/twin.c.  */
+  uint64_t old_homes;     /* The hash of its moves when the plan was begun.  */
+  struct ncx_moves *new_homes; /* In a MOVING plan.  */
   struct ncx_comb open; /* While planning: writes that have yet to join it.  */
 };
 
@@ -92,6 +95,9 @@ struct ncx_plan
   int *loose; /* Reads that have to be shared afresh each time.  */
   int role_count, reach_count, use_count, local_count, link_count, loose_count;
 
+  /* The arrays whose homes move first, and the links for that; or NULL.  */
+  struct ncx_plan *moving;
+
   /* The portion is one box, and this part of it needs nothing foreign.  */
   bool has_interior;
   struct ncx_box interior;
@@ -102,12 +108,12 @@ struct ncx_plan
 
 /* Fill the zeroed PLAN for RANK of SIZE, but for the links of indirect uses.
    The nest must be safe.  Arrays that it writes enter the table, which is
-   collective if they grow.  */
+   collective if they grow, and their homes may move, which is too.  */
 typedef void ncx_planner (struct ncx_plan *plan, struct ncx_binding *binding,
                           int64_t work, int rank, int size);
 ncx_planner ncx_plan_make;
 
-/* Likewise, but stop at the roles and the uses.  */
+/* Likewise, but stop at the roles and the uses, and move no homes.  */
 ncx_planner ncx_plan_cast;
 
 /* The index of ARRAY's role, which is added if PLAN lacks it.  */

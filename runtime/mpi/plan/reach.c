@@ -5,15 +5,11 @@
 #include "mpi/plan/reach.h"
 
 #include "footprint/reach.h"
+#include "footprint/walk.h"
 #include "mpi/plan/comb.h"
+#include "mpi/replicas/heap.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
-
-struct offset_collector
-{
-  const struct ncx_array *array;
-  struct ncx_set *offsets;
-};
 
 bool
 ncx_reach_matters (const struct ncx_nest *nest, int access)
@@ -43,34 +39,33 @@ ncx_reach_has_tables (const struct ncx_nest *nest)
   return false;
 }
 
-static bool
-has_axis (const struct ncx_nest *nest, enum ncx_axis_kind kind)
+bool
+ncx_reach_has_pointers (const struct ncx_nest *nest)
 {
   const struct ncx_axis *axes = NCX_TABLE (nest, struct ncx_axis, axes);
 
   for (int axis = 0; axis < nest->axes.count; axis++)
-    if (axes[axis].kind == (int32_t)kind)
+    if (axes[axis].kind == NCX_AXIS_LOAD_POINTER)
       return true;
   return false;
 }
 
 bool
-ncx_reach_has_pointers (const struct ncx_nest *nest)
+ncx_reach_is_wild (struct ncx_binding *binding, const struct ncx_reach *reach)
 {
-  return has_axis (nest, NCX_AXIS_LOAD_POINTER);
-}
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  const struct ncx_bound_access *access = &forms->accesses[reach->access];
+  struct ncx_interval values[NCX_MAX_AXES];
+  bool has_unknown = false;
 
-/* May FOOTPRINT have lost the strides of its access?  An index that may be
-   anything gives all of the object, as one run.  */
+  for (uint64_t axes = access->needs; axes; axes &= axes - 1)
+    has_unknown |= forms->axes[ncx_axis_first (axes)].kind == NCX_AXIS_UNKNOWN;
+  if (!has_unknown || reach->scattered)
+    return false;
+  ncx_walk_survey (binding, values);
 
-static bool
-is_blurred (const struct ncx_binding *binding, const struct ncx_reach *reach,
-            const struct ncx_footprint *footprint)
-{
-  return footprint->indirect
-         || (!footprint->exact && footprint->spans[0].rank == 0
-             && footprint->hull.low <= reach->anchor
-             && has_axis (binding->nest, NCX_AXIS_UNKNOWN));
+  struct ncx_range range = ncx_affine_range (&access->address, values);
+  return (range.high - range.low) / 2 > ncx_segment_length (reach->addresses);
 }
 
 /* Bound the write REACH by the field that it is anchored in, if any.  A
@@ -138,31 +133,100 @@ ncx_reach_find (struct ncx_binding *binding, int access)
                                .write = reach.write,
                                .anywhere = true,
                                .indirect = reach.indirect };
-  reach.blurred = is_blurred (binding, &reach, &footprint);
+  reach.scattered = it->flags & NCX_ACCESS_SCATTERED;
+  reach.blurred
+      = reach.indirect || (reach.write && ncx_reach_is_wild (binding, &reach));
   if (reach.write && !reach.inside)
     clip_to_field (&reach);
   return reach;
+}
+
+/* What the entries of some tables lead to.  */
+struct rows
+{
+  struct ncx_extent hull;
+  bool are_supplied;  /* All lie in the ranks' heap.  */
+  bool are_in_blocks; /* None leaves its block.  */
+};
+
+static void
+add_row (void *data, struct ncx_extent row)
+{
+  struct rows *rows = data;
+  struct ncx_extent block;
+
+  rows->hull = ncx_extent_join (rows->hull, row);
+  rows->are_supplied &= ncx_storage_is_supplied ((const void *)row.low);
+  rows->are_in_blocks = rows->are_in_blocks
+                        && ncx_heap_find_block (row.low, &block)
+                        && row.high <= block.high;
+}
+
+/* Does the nest load all the entries that a walk of ACCESS reads?  Others may
+   hold anything, and something else on another rank.  */
+
+static bool
+loads_all_entries (struct ncx_binding *binding, int access)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+
+  for (uint64_t loads = forms->accesses[access].needs & forms->loads; loads;
+       loads &= loads - 1)
+    {
+      int table = forms->axes[ncx_axis_first (loads)].access;
+      if (ncx_nest_access (binding->nest, table)->flags
+              & NCX_ACCESS_CONDITIONAL
+          || forms->accesses[table].domain & forms->guesses)
+        return false;
+    }
+  return true;
+}
+
+/* Is HULL part of one heap block?  Or of static data, if ACCESS is sure not to
+   leave its variable there?  */
+
+static bool
+lies_in_one_object (struct ncx_binding *binding, int access,
+                    struct ncx_extent hull)
+{
+  struct ncx_extent object;
+  bool is_sure = !(ncx_nest_access (binding->nest, access)->flags
+                   & NCX_ACCESS_CONDITIONAL)
+                 && !(binding->forms->accesses[access].domain
+                      & binding->forms->guesses);
+
+  return (ncx_storage_find_holder (hull.low, &object)
+          || (is_sure && ncx_address_is_static (hull.low)
+              && ncx_storage_find_bounds (hull.low, &object)))
+         && hull.high <= object.high;
 }
 
 void
 ncx_reach_follow_pointers (struct ncx_binding *binding,
                            struct ncx_reach *reach)
 {
-  struct ncx_extent hull;
+  struct rows rows = { .are_supplied = true, .are_in_blocks = reach->write };
+  struct ncx_reach found = *reach;
 
-  if (!reach->anywhere || !ncx_reach_has_tables (binding->nest)
-      || !ncx_footprint_scan (binding, reach->access, &binding->box, &hull))
+  if (!(reach->anywhere || (reach->write && reach->indirect && !reach->inside))
+      || !ncx_reach_has_tables (binding->nest)
+      || !ncx_footprint_walk (binding, reach->access, &binding->box, add_row,
+                              &rows))
     return;
-
-  struct ncx_segment addresses = ncx_addresses (hull.low, hull.high);
-  const struct ncx_array *array = ncx_array_find (addresses);
-  if (array && array->is_field
-      && ncx_segment_covers (ncx_array_addresses (array), addresses))
+  found.anywhere = false;
+  found.indirect = found.inside = found.blurred = true;
+  found.addresses = ncx_addresses (rows.hull.low, rows.hull.high);
+  if (!ncx_reach_lies_in_field (&found))
     {
-      reach->anywhere = false;
-      reach->indirect = reach->inside = true;
-      reach->addresses = addresses;
+      if (!loads_all_entries (binding, reach->access))
+        return;
+      found.scattered
+          = !lies_in_one_object (binding, reach->access, rows.hull);
     }
+  if (!found.scattered
+      || (rows.are_supplied && ncx_heap_is_alike ()
+          && (rows.are_in_blocks || !reach->write)))
+    *reach = found;
 }
 
 bool
@@ -200,30 +264,36 @@ ncx_reach_next (const struct ncx_reach *reach, const struct ncx_array *after)
 }
 
 static void
-collect (void *data, struct ncx_extent extent)
+collect (void *set, struct ncx_extent extent)
 {
-  const struct offset_collector *collector = data;
-
-  ncx_set_append (collector->offsets,
-                  ncx_array_offsets (collector->array,
-                                     ncx_addresses (extent.low, extent.high)));
+  ncx_set_append (set, ncx_addresses (extent.low, extent.high));
 }
 
-/* Share what the tables say that ACCESS touches of ARRAY, if they do say.  */
+/* The addresses that ACCESS touches by its tables, until the next call; or
+   NULL if they do not say.  */
 
-static bool
-share_walked (struct ncx_binding *binding, int access, struct ncx_array *array)
+static const struct ncx_set *
+walk_addresses (struct ncx_binding *binding, int access)
+{
+  static struct ncx_set addresses;
+
+  addresses.count = 0;
+  if (!ncx_footprint_walk (binding, access, &binding->box, collect,
+                           &addresses))
+    return NULL;
+  ncx_set_sort (&addresses);
+  return &addresses;
+}
+
+static void
+share_addresses (const struct ncx_set *addresses, struct ncx_array *array)
 {
   static struct ncx_set offsets;
-  struct offset_collector collector = { array, &offsets };
 
   offsets.count = 0;
-  if (!ncx_footprint_walk (binding, access, &binding->box, collect,
-                           &collector))
-    return false;
-  ncx_set_sort (&offsets);
+  for (int64_t i = 0; i < addresses->count; i++)
+    ncx_set_append (&offsets, ncx_array_offsets (array, addresses->runs[i]));
   ncx_share_set (array, &offsets);
-  return true;
 }
 
 static void
@@ -246,6 +316,38 @@ needs_sharing (const struct ncx_array *array)
   return array->is_field || array->stale.count > 0;
 }
 
+static void
+note_writes (const struct ncx_set *addresses)
+{
+  for (int64_t i = 0; i < addresses->count; i++)
+    ncx_watch_write (addresses->runs[i]);
+}
+
+/* Make current all that the unbounded REACH may touch.  Rows that are reached
+   through pointers lie in their objects, unless a condition is what keeps them
+   there.  */
+
+static void
+share_anywhere (struct ncx_binding *binding, const struct ncx_reach *reach)
+{
+  const struct ncx_set *rows = NULL;
+
+  if (ncx_reach_has_pointers (binding->nest)
+      && !(ncx_nest_access (binding->nest, reach->access)->flags
+           & NCX_ACCESS_CONDITIONAL)
+      && ncx_arrays)
+    rows = walk_addresses (binding, reach->access);
+  if (reach->write && rows)
+    note_writes (rows);
+  else if (reach->write)
+    ncx_watch_write (ncx_addresses (0, NCX_FAR));
+  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
+    if (needs_sharing (array) && rows)
+      share_addresses (rows, array);
+    else if (needs_sharing (array))
+      ncx_share_whole (array);
+}
+
 void
 ncx_reach_share_tables (struct ncx_binding *binding)
 {
@@ -257,7 +359,7 @@ ncx_reach_share_tables (struct ncx_binding *binding)
 
       struct ncx_reach reach = ncx_reach_find (binding, table);
       if (reach.anywhere)
-        ncx_share_all (true);
+        share_anywhere (binding, &reach);
       for (struct ncx_array *array = NULL;
            (array = ncx_reach_next (&reach, array));)
         if (needs_sharing (array))
@@ -265,36 +367,40 @@ ncx_reach_share_tables (struct ncx_binding *binding)
     }
 }
 
-/* Make current all that an unbounded ACCESS may touch.  Rows that are reached
-   through pointers lie in their objects, unless a condition is what keeps them
-   there.  */
+/* Tables may lie between scattered rows.  */
 
 static void
-share_anywhere (struct ncx_binding *binding, int access)
+note_write (struct ncx_binding *binding, const struct ncx_reach *reach)
 {
-  bool walk = ncx_reach_has_pointers (binding->nest)
-              && !(ncx_nest_access (binding->nest, access)->flags
-                   & NCX_ACCESS_CONDITIONAL);
+  static struct ncx_set rows;
 
-  for (struct ncx_array *array = ncx_arrays; array; array = array->next)
-    if (needs_sharing (array)
-        && !(walk && share_walked (binding, access, array)))
-      ncx_share_whole (array);
+  if (!reach->scattered)
+    return ncx_watch_write (reach->addresses);
+  rows.count = 0;
+  ncx_comb_add_touched (binding, reach->access, 0, reach->addresses, &rows);
+  note_writes (&rows);
 }
 
 void
 ncx_reach_share (struct ncx_binding *binding, int access)
 {
   struct ncx_reach reach = ncx_reach_find (binding, access);
+  const struct ncx_set *walked = NULL;
 
-  if (reach.write)
-    ncx_watch_write (reach.anywhere ? ncx_addresses (0, NCX_FAR)
-                                    : reach.addresses);
   if (reach.anywhere)
-    share_anywhere (binding, access);
+    return share_anywhere (binding, &reach);
+  if (reach.write)
+    note_write (binding, &reach);
   for (struct ncx_array *array = NULL;
        (array = ncx_reach_next (&reach, array));)
-    if (needs_sharing (array)
-        && !(reach.indirect && share_walked (binding, access, array)))
-      share_found (binding, &reach, array);
+    {
+      if (!needs_sharing (array))
+        continue;
+      if (reach.indirect && !walked)
+        walked = walk_addresses (binding, access);
+      if (walked)
+        share_addresses (walked, array);
+      else
+        share_found (binding, &reach, array);
+    }
 }

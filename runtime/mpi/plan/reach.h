@@ -10,14 +10,21 @@
 #include "footprint/footprint.h"
 #include "mpi/array.h"
 
+/* A flag of the accesses that rows.c describes, for a scattered reach.  */
+enum
+{
+  NCX_ACCESS_SCATTERED = 1 << 30
+};
+
 struct ncx_reach
 {
   int access;
   bool write;
-  bool anywhere; /* Nothing below is known.  */
-  bool indirect; /* Only ncx_footprint_walk tells what it touches.  */
-  bool inside;   /* ADDRESSES lie within one object.  */
-  bool blurred;  /* The footprint may have lost the strides of the access.  */
+  bool anywhere;  /* Nothing below is known.  */
+  bool indirect;  /* Only ncx_footprint_walk tells what it touches.  */
+  bool inside;    /* ADDRESSES lie within one object.  */
+  bool blurred;   /* The footprint may take in pointers that lie nearby.  */
+  bool scattered; /* That object is rows in many blocks of the ranks' heap. */
   uintptr_t anchor; /* A byte of the object.  */
   struct ncx_segment addresses;
 };
@@ -41,10 +48,15 @@ int ncx_reach_table (const struct ncx_nest *nest, int axis);
 /* The reach of ACCESS over the whole nest.  Reads no table.  */
 struct ncx_reach ncx_reach_find (struct ncx_binding *binding, int access);
 
-/* Bound REACH if it goes through row pointers that all point into one field.
-   The nest must be safe, and its tables current.  */
+/* Bound REACH by reading its tables, if it lies in no known object but all
+   that they lead to does.  The nest must be safe, and its tables current.  */
 void ncx_reach_follow_pointers (struct ncx_binding *binding,
                                 struct ncx_reach *reach);
+
+/* May the bounded REACH be anywhere in its object, whatever its tables hold?
+ */
+bool ncx_reach_is_wild (struct ncx_binding *binding,
+                        const struct ncx_reach *reach);
 
 bool ncx_reach_lies_in_field (const struct ncx_reach *reach);
 

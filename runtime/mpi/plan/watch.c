@@ -104,6 +104,24 @@ ncx_watch_write (struct ncx_segment addresses)
     forget (addresses);
 }
 
+/* Tables may lie between the runs.  */
+
+void
+ncx_watch_spread_write (uintptr_t base, const struct ncx_set *offsets)
+{
+  struct ncx_segment hull = ncx_set_hull (offsets);
+  int64_t start = (int64_t)base;
+
+  if (!ncx_set_meets (&tables, (struct ncx_segment){ start + hull.low,
+                                                     start + hull.high }))
+    return;
+  for (int64_t i = tables.count; i-- > 0;)
+    if (ncx_set_meets (offsets,
+                       (struct ncx_segment){ tables.runs[i].low - start,
+                                             tables.runs[i].high - start }))
+      forget (tables.runs[i]);
+}
+
 void
 ncx_watch_write_unknown (void)
 {
@@ -113,9 +131,15 @@ ncx_watch_write_unknown (void)
 }
 
 struct ncx_segment
+ncx_watch_table_gap (struct ncx_segment addresses)
+{
+  return ncx_set_gap (&tables, addresses);
+}
+
+struct ncx_segment
 ncx_watch_gap (struct ncx_segment addresses)
 {
-  return ncx_segment_meet (ncx_set_gap (&tables, addresses),
+  return ncx_segment_meet (ncx_watch_table_gap (addresses),
                            ncx_set_gap (&ncx_checked, addresses));
 }
 

@@ -29,12 +29,19 @@ void ncx_watch_table (struct ncx_segment addresses);
 void ncx_watch_free (struct ncx_segment addresses);
 void ncx_watch_write (struct ncx_segment addresses);
 
+/* A nest has written the OFFSETS from BASE.  They are stale or are alike
+   everywhere, so what was checked stays so.  */
+void ncx_watch_spread_write (uintptr_t base, const struct ncx_set *offsets);
+
 /* Some object outside the recorded heap blocks may be about to be written.  */
 void ncx_watch_write_unknown (void);
 
 /* The widest segment around ADDRESSES that has no table, and nothing that
    ranks have checked; empty if they have either.  */
 struct ncx_segment ncx_watch_gap (struct ncx_segment addresses);
+
+/* Likewise for tables alone.  */
+struct ncx_segment ncx_watch_table_gap (struct ncx_segment addresses);
 
 /* The size of all tables that plans rest on.  */
 int64_t ncx_watch_table_bytes (void);

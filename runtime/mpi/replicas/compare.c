@@ -221,8 +221,7 @@ bool
 ncx_compare_words (const struct ncx_compared *inputs, int64_t count)
 {
   static struct batch batch;
-  bool is_heap_alike
-      = !ncx_compare_values (&(uint64_t){ ncx_heap_digest () }, 1);
+  bool is_heap_alike = ncx_heap_compare ();
   bool is_settled = true;
 
   for (const struct ncx_compared *input = inputs; input < inputs + count;

@@ -13,7 +13,9 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
+#include "mpi/plan/watch.h"
 #include "mpi/region.h"
+#include "mpi/replicas/compare.h"
 #include "mpi/world/world.h"
 
 enum
@@ -52,6 +54,7 @@ static struct zone zones[CLASSES];
 static struct ncx_set taken;              /* By large blocks.  */
 static struct ncx_segment spares[SPARES]; /* Oldest first; some are empty.  */
 static uint64_t digest;
+static bool has_differed;
 
 static size_t
 round_up (size_t size, size_t unit)
@@ -334,10 +337,43 @@ offer_heap (void)
   ncx_storage_hooks.supplied = (struct ncx_extent){ start, end };
 }
 
-uint64_t
-ncx_heap_digest (void)
+bool
+ncx_heap_compare (void)
 {
-  return digest;
+  if (!has_differed && ncx_compare_values (&digest, 1))
+    {
+      has_differed = true;
+      ncx_watch_void_plans ();
+    }
+  return !has_differed;
+}
+
+bool
+ncx_heap_is_alike (void)
+{
+  return !has_differed;
+}
+
+bool
+ncx_heap_find_block (uintptr_t address, struct ncx_extent *block)
+{
+  const struct zone *zone = zone_of ((const void *)address);
+
+  if (ncx_storage_find_holder (address, block))
+    return true;
+  if (!zone || address - zone_start (zone) >= zone->used)
+    return false;
+  address -= (address - zone_start (zone)) % zone->stride;
+  *block = (struct ncx_extent){ address, address + zone->stride };
+  return true;
+}
+
+bool
+ncx_heap_are_akin (uintptr_t a, uintptr_t b)
+{
+  return ncx_storage_is_supplied ((const void *)a)
+         && ncx_storage_is_supplied ((const void *)b)
+         && zone_of ((const void *)a) == zone_of ((const void *)b);
 }
 
 void

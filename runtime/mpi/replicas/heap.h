@@ -11,8 +11,18 @@
 #include "core/set.h"
 #include "storage/storage.h"
 
-/* A hash of the addresses given out so far.  */
-uint64_t ncx_heap_digest (void);
+/* Have all ranks been given the same addresses so far?  Collective.  */
+bool ncx_heap_compare (void);
+
+/* Had they, when last asked?  */
+bool ncx_heap_is_alike (void);
+
+/* Find the recorded block that holds the byte at ADDRESS, or else the room of
+   a small one, free or not.  */
+bool ncx_heap_find_block (uintptr_t address, struct ncx_extent *block);
+
+/* Are A and B both in the heap, and in blocks of about one size?  */
+bool ncx_heap_are_akin (uintptr_t a, uintptr_t b);
 
 /* Append the heap's mapped pages to SET.  */
 void ncx_heap_list (struct ncx_set *set);

@@ -350,22 +350,39 @@ collect_row (void *rows, struct ncx_extent row)
     ncx_set_append (rows, ncx_addresses (row.low, row.high));
 }
 
+/* Add to ROWS what REACH is sure to read of the heap, if it goes through
+   pointers.  A conditional read may stray from its row.  */
+
+static void
+find_rows (struct ncx_binding *binding, const struct ncx_reach *reach,
+           struct ncx_set *rows)
+{
+  int flags = ncx_nest_access (binding->nest, reach->access)->flags;
+
+  if (flags & (NCX_ACCESS_CONDITIONAL | NCX_ACCESS_WRITE))
+    return;
+  if (reach->scattered && !reach->indirect)
+    ncx_comb_append_certain (&(struct ncx_target){ binding, reach->access,
+                                                   &binding->box, 0,
+                                                   reach->addresses },
+                             rows);
+  else if (reach->scattered || reach->anywhere)
+    ncx_footprint_walk (binding, reach->access, &binding->box, collect_row,
+                        rows);
+}
+
 /* List what PLAN reads through pointers that it loads.  Only the heap has such
-   rows in the same order on all ranks, and a conditional read may stray from
-   its row.  */
+   rows in the same order on all ranks.  */
 
 static void
 add_rows (struct ncx_binding *binding, const struct ncx_plan *plan)
 {
   struct ncx_set rows = { 0 };
 
-  if (ncx_compare_values (&(uint64_t){ ncx_heap_digest () }, 1))
+  if (!ncx_heap_compare ())
     return;
-  for (int i = 0; i < plan->loose_count; i++)
-    if (!(ncx_nest_access (binding->nest, plan->loose[i])->flags
-          & NCX_ACCESS_CONDITIONAL))
-      ncx_footprint_walk (binding, plan->loose[i], &binding->box, collect_row,
-                          &rows);
+  for (int i = 0; i < plan->reach_count; i++)
+    find_rows (binding, &plan->reaches[i], &rows);
   ncx_set_sort (&rows);
   list_set (&rows,
             (struct ncx_rules){ .is_used = true, .may_be_pointer = true });
@@ -389,13 +406,14 @@ list_reaches (const void *data)
     for (int i = 0; i < call->plan->reach_count; i++)
       {
         const struct ncx_reach *reach = &call->plan->reaches[i];
-        if (reach->write == writes && reach->inside
+        if (reach->write == writes && reach->inside && !reach->scattered
             && !ncx_segment_is_empty (reach->addresses)
             && !ncx_set_covers (&ncx_checked, reach->addresses))
           add_reach (call->binding, call->plan, reach);
       }
-  if (are_rows_due && call->plan->loose_count > 0
-      && ncx_reach_has_pointers (call->binding->nest))
+  if (are_rows_due
+      && (call->binding->variant
+          || ncx_reach_has_pointers (call->binding->nest)))
     add_rows (call->binding, call->plan);
 }
 

@@ -6,6 +6,7 @@
 
      mpi/gains.c            Has spreading been saving time?
      mpi/replicas/verify.c  Do the ranks have the same arguments and data?
+     mpi/plan/rows.c        Can it be described without its row pointers?
      mpi/plan/inspector.c   What do its index tables hold?
      footprint/safety.c     May the points run in any order?
      mpi/plan/plan.c        Who runs which points, and needs which bytes?
@@ -26,6 +27,7 @@
 #include "mpi/world/collective.h"
 #include "mpi/pending.h"
 #include "mpi/plan/inspector.h"
+#include "mpi/plan/rows.h"
 #include "mpi/region.h"
 #include "mpi/replicas/threads.h"
 #include "mpi/replicas/verify.h"
@@ -138,6 +140,9 @@ static bool
 run_in_step (struct ncx_call *call)
 {
   ncx_share_unpin (); /* It may void plans.  */
+  ncx_rows_flatten (call->site, &call->binding, call->work);
+  if (ncx_reach_has_tables (call->binding.nest))
+    ncx_pending_flush ();
 
   struct ncx_cached_plan *entry
       = ncx_inspector_find (call->site, &call->binding, call->work);

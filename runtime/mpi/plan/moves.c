@@ -1,0 +1,374 @@
+/* Letting homes follow the nests.
+
+   A rank that writes another's bytes fetches them and sends them back.  If the
+   array is no field, the writer can become their home instead, and then they
+   travel only when some other rank needs them.  In
+
+       b[j][i] += a[i][j];  a[i][j] += 1;
+
+   the rank that has row j of b takes over column j of a in the first step, and
+   later steps send nothing.  Solves along each axis in turn become transposes.
+
+   Every rank works out what each will write, so all know the new homes without
+   a message.  Bytes that two ranks may write stay where they are.  The result
+   is a table of exceptions to the array's grid (grid.h), which is empty again
+   once the array has been written as the grid has it.  */
+
+#include "mpi/plan/moves.h"
+
+#include <stdlib.h>
+
+#include "core/fatal.h"
+#include "core/scramble.h"
+#include "mpi/exchange.h"
+#include "mpi/pending.h"
+#include "mpi/plan/requests.h"
+#include "mpi/rescue.h"
+#include "mpi/world/message.h"
+
+/* Nests on an array without exceptions can share exchanges (overlap.c), so a
+   face or a misaligned rim is sent home.  An array gets its first exceptions
+   from a nest that writes this fraction of it, and that of those bytes away
+   from home.  */
+enum
+{
+  WRITTEN_FRACTION = 16,
+  FOREIGN_FRACTION = 32,
+  /* Gaps up to this size go with the runs around them, such as the other
+     members of a struct, which keeps the table short.  */
+  SHORT_GAP = 256
+};
+
+/* What one rank's points do to an array.  */
+struct writer
+{
+  struct ncx_set taken;       /* To have their home there.  */
+  struct ncx_set overwritten; /* Their old values are of no use.  */
+};
+
+struct mover
+{
+  struct ncx_plan *plan;
+  struct ncx_binding *binding;
+  const struct ncx_role *role;
+  struct writer *writers; /* By rank.  */
+  struct ncx_set taken;   /* By any.  */
+
+  struct ncx_move *runs; /* The new exceptions, in no order.  */
+  int64_t count, capacity;
+  struct ncx_requests transfers;
+};
+
+static bool
+is_write_of (const struct mover *mover, const struct ncx_use *use)
+{
+  return use->reach.write && &mover->plan->roles[use->role] == mover->role;
+}
+
+static void
+add_write (const struct mover *mover, const struct ncx_reach *reach,
+           const struct ncx_box *box, struct writer *writer)
+{
+  const struct ncx_array *array = mover->role->array;
+  struct ncx_target target = { mover->binding, reach->access, box, array->base,
+                               ncx_array_offsets (array, reach->addresses) };
+  struct ncx_comb open = { 0 };
+
+  if (reach->indirect)
+    {
+      ncx_comb_append_walked (&target, &writer->taken);
+      return;
+    }
+  ncx_comb_append_written (&target, &open, &writer->taken);
+  ncx_comb_close (&open, &writer->taken);
+}
+
+static void
+find_writer (const struct mover *mover, int rank, struct writer *writer)
+{
+  static struct ncx_portion portion;
+  const struct ncx_plan *plan = mover->plan;
+  struct ncx_subgrid subgrid = ncx_subgrid_of_rank (&plan->placement, rank);
+
+  ncx_portion_find (&portion, &plan->placement, &mover->binding->box,
+                    &subgrid);
+  for (int u = 0; u < plan->use_count; u++)
+    for (int64_t i = 0; is_write_of (mover, &plan->uses[u])
+                        && i < ncx_portion_count (&portion);
+         i++)
+      {
+        struct ncx_box box = ncx_portion_box (&portion, i);
+        add_write (mover, &plan->uses[u].reach, &box, writer);
+      }
+  ncx_set_sort (&writer->taken);
+  ncx_set_sort (&writer->overwritten);
+  ncx_set_intersect (&writer->taken, &mover->role->written);
+}
+
+/* Give WRITER those of its short gaps that nobody has taken.  */
+
+static void
+take_gaps (struct mover *mover, struct writer *writer, struct ncx_set *gaps)
+{
+  ncx_set_copy (gaps, &writer->taken);
+  ncx_set_close_gaps (gaps, SHORT_GAP);
+  ncx_set_subtract (gaps, &mover->taken);
+  ncx_set_unite (&writer->taken, gaps);
+  ncx_set_unite (&mover->taken, gaps);
+}
+
+static void
+find_writers (struct mover *mover)
+{
+  struct ncx_set contested = { 0 }, both = { 0 };
+
+  for (int rank = 0; rank < mover->plan->size; rank++)
+    {
+      struct writer *writer = &mover->writers[rank];
+      find_writer (mover, rank, writer);
+      ncx_set_copy (&both, &writer->taken);
+      ncx_set_intersect (&both, &mover->taken);
+      ncx_set_unite (&contested, &both);
+      ncx_set_unite (&mover->taken, &writer->taken);
+    }
+  for (int rank = 0; rank < mover->plan->size; rank++)
+    {
+      ncx_set_subtract (&mover->writers[rank].taken, &contested);
+      take_gaps (mover, &mover->writers[rank], &both);
+    }
+  ncx_set_subtract (&mover->taken, &contested);
+  ncx_set_release (&contested);
+  ncx_set_release (&both);
+}
+
+typedef void stray_visitor (struct mover *mover, struct ncx_move move,
+                            int old_home);
+
+/* VISIT the runs that are taken by another rank than their home in GRID, if
+   VISIT is not NULL.  Return their size.  */
+
+static int64_t
+visit_strays (struct mover *mover, const struct ncx_grid *grid,
+              stray_visitor *visit)
+{
+  int64_t bytes = 0;
+
+  for (int rank = 0; rank < mover->plan->size; rank++)
+    {
+      const struct ncx_set *taken = &mover->writers[rank].taken;
+      int64_t end = -NCX_FAR;
+      int home = rank;
+      for (int64_t i = 0; i < taken->count; i++)
+        for (struct ncx_segment run = taken->runs[i]; run.low < run.high;
+             run.low = end)
+          {
+            if (run.low >= end)
+              home = ncx_grid_owner (grid, run.low, &end);
+            struct ncx_move move
+                = { { run.low, ncx_least (end, run.high) }, rank };
+            if (home != rank)
+              bytes += ncx_segment_length (move.offsets);
+            if (home != rank && visit)
+              visit (mover, move, home);
+          }
+    }
+  return bytes;
+}
+
+static void
+add_exception (struct mover *mover, struct ncx_move move, int old_home)
+{
+  (void)old_home;
+  if (mover->count == mover->capacity)
+    {
+      mover->capacity = 2 * mover->capacity + 64;
+      mover->runs
+          = ncx_reallocate (mover->runs, mover->capacity, sizeof *mover->runs);
+    }
+  mover->runs[mover->count++] = move;
+}
+
+/* Keep what the nest leaves of the exceptions OLD.  */
+
+static void
+keep_exceptions (struct mover *mover, const struct ncx_moves *old)
+{
+  static struct ncx_set rest;
+
+  for (int64_t i = 0; old && i < old->count; i++)
+    {
+      rest.count = 0;
+      ncx_set_append_outside (&rest, old->runs[i].offsets, &mover->taken);
+      for (int64_t k = 0; k < rest.count; k++)
+        add_exception (mover,
+                       (struct ncx_move){ rest.runs[k], old->runs[i].home },
+                       NCX_NONE);
+    }
+}
+
+static int
+compare_moves (const void *a, const void *b)
+{
+  const struct ncx_move *x = a, *y = b;
+
+  return (x->offsets.low > y->offsets.low) - (x->offsets.low < y->offsets.low);
+}
+
+/* The exceptions after the move; NULL if there are none.  Runs that touch are
+   joined, so that equal homes have equal hashes.  */
+
+static struct ncx_moves *
+make_table (struct mover *mover)
+{
+  struct ncx_grid plain = mover->role->array->grid;
+
+  keep_exceptions (mover, plain.moves);
+  plain.moves = NULL;
+  visit_strays (mover, &plain, add_exception);
+  if (mover->count == 0)
+    return NULL;
+  qsort (mover->runs, mover->count, sizeof *mover->runs, compare_moves);
+
+  struct ncx_moves *table
+      = ncx_allocate (1, sizeof *table + mover->count * sizeof *table->runs);
+  for (int64_t i = 0; i < mover->count; i++)
+    {
+      struct ncx_move move = mover->runs[i];
+      while (i + 1 < mover->count && mover->runs[i + 1].home == move.home
+             && mover->runs[i + 1].offsets.low == move.offsets.high)
+        move.offsets.high = mover->runs[++i].offsets.high;
+      table->runs[table->count++] = move;
+      table->hash = ncx_scramble (ncx_scramble (table->hash + move.offsets.low)
+                                  + move.offsets.high)
+                    + move.home;
+    }
+  table->holds = 1;
+  return table;
+}
+
+/* Have the values of MOVE go from OLD_HOME to the new one, if this rank is
+   either.  The array is the last that the moving plan has been given.  */
+
+static void
+add_transfer (struct mover *mover, struct ncx_move move, int old_home)
+{
+  static struct ncx_set needed;
+  const struct ncx_plan *moving = mover->plan->moving;
+
+  if (move.home != moving->rank && old_home != moving->rank)
+    return;
+  needed.count = 0;
+  ncx_set_append_outside (&needed, move.offsets,
+                          &mover->writers[move.home].overwritten);
+  for (int64_t i = 0; i < needed.count; i++)
+    ncx_requests_add (&mover->transfers,
+                      (struct ncx_request){ .home = old_home,
+                                            .rank = move.home,
+                                            .role = moving->role_count - 1,
+                                            .run = needed.runs[i] });
+}
+
+static void
+record_move (struct mover *mover)
+{
+  struct ncx_plan *plan = mover->plan;
+  struct ncx_array *array = mover->role->array;
+
+  if (!plan->moving)
+    {
+      plan->moving = ncx_allocate (1, sizeof *plan->moving);
+      plan->moving->rank = plan->rank;
+    }
+
+  int role = ncx_plan_role (plan->moving, array);
+  plan->moving->roles[role].new_homes = make_table (mover);
+  visit_strays (mover, &array->grid, add_transfer);
+  ncx_plan_link_requests (plan->moving, mover->transfers.list,
+                          mover->transfers.count);
+  free (mover->transfers.list);
+}
+
+/* Do homes move only if that saves many bytes?  */
+
+static bool
+is_reluctant (const struct mover *mover)
+{
+  for (int u = 0; u < mover->plan->use_count; u++)
+    if (is_write_of (mover, &mover->plan->uses[u])
+        && mover->plan->uses[u].reach.indirect)
+      return false;
+  return !ncx_grid_has_moves (&mover->role->array->grid,
+                              ncx_set_hull (&mover->role->written));
+}
+
+static bool
+may_write_away (const struct mover *mover)
+{
+  for (int u = 0; u < mover->plan->use_count; u++)
+    if (is_write_of (mover, &mover->plan->uses[u]))
+      return true;
+  return false;
+}
+
+static void
+plan_role (struct mover *mover)
+{
+  const struct ncx_array *array = mover->role->array;
+  int64_t written = ncx_set_size (&mover->role->written);
+  bool reluctant = is_reluctant (mover);
+
+  if (reluctant && written < array->size / WRITTEN_FRACTION)
+    return;
+  mover->writers = ncx_allocate (mover->plan->size, sizeof *mover->writers);
+  find_writers (mover);
+  if (visit_strays (mover, &array->grid, NULL)
+      > (reluctant ? written / FOREIGN_FRACTION : 0))
+    record_move (mover);
+  for (int rank = 0; rank < mover->plan->size; rank++)
+    {
+      ncx_set_release (&mover->writers[rank].taken);
+      ncx_set_release (&mover->writers[rank].overwritten);
+    }
+  ncx_set_release (&mover->taken);
+  free (mover->writers);
+  free (mover->runs);
+}
+
+void
+ncx_moves_plan (struct ncx_plan *plan, struct ncx_binding *binding)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    {
+      const struct ncx_role *role = &plan->roles[i];
+      struct mover mover = { .plan = plan, .binding = binding, .role = role };
+      if (!role->array->is_field && !role->transient
+          && may_write_away (&mover))
+        plan_role (&mover);
+    }
+}
+
+void
+ncx_moves_make (const struct ncx_plan *plan)
+{
+  const struct ncx_plan *moving = plan->moving;
+
+  if (!moving)
+    return;
+  ncx_pending_flush ();
+  ncx_rescue_note_change ();
+  ncx_exchange_begin (moving);
+  ncx_message_wait ();
+  for (int i = 0; i < moving->role_count; i++)
+    ncx_grid_set_moves (&moving->roles[i].array->grid,
+                        moving->roles[i].new_homes);
+}
+
+bool
+ncx_moves_fit (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    if (plan->roles[i].old_homes
+        != ncx_grid_moves_hash (&plan->roles[i].array->grid))
+      return false;
+  return true;
+}
