@@ -147,15 +147,13 @@ sum_uses (const struct ncx_body *body,
     return 0;
   const struct ncx_op *load = operand->ops.at[0], *store = operand->ops.at[1];
   const struct ncx_scatter *scatter
-      = store->code == NCX_OP_STORE && load->block == store->block
-            ? ncx_inspected_scatter_at (body, store)
-            : NULL;
+      = store->code == NCX_OP_STORE ? ncx_inspected_scatter_at (body, store)
+                                    : NULL;
   if (!scatter || scatter->load != load)
     return 0;
-  return NCX_OPERAND_SUM
-         | (ncx_is_written_between (body, load, store)
-                ? NCX_OPERAND_INTERLEAVED
-                : 0);
+  bool is_interleaved = load->block != store->block
+                        || ncx_is_written_between (body, load, store);
+  return NCX_OPERAND_SUM | (is_interleaved ? NCX_OPERAND_INTERLEAVED : 0);
 }
 
 /* Does the program reach BLOCK whenever the inspector does?  */
@@ -363,6 +361,29 @@ hoist_parameters (struct ncx_body *body)
   ncx_body_remove_dead (body);
 }
 
+/* BLOCK, or the header of the loop just inside OUTER that holds it.  */
+
+static const struct ncx_block *
+block_within (const struct ncx_loop *outer, const struct ncx_block *block)
+{
+  for (const struct ncx_loop *loop = block->loop; loop != outer;
+       loop = loop->parent)
+    block = loop->header;
+  return block;
+}
+
+/* The order of blocks alone may put a loop's body after what follows it.  */
+
+static bool
+comes_before (const struct ncx_op *a, const struct ncx_op *b)
+{
+  const struct ncx_loop *both
+      = ncx_loop_common (a->block->loop, b->block->loop);
+  return a->block == b->block ? ncx_op_position (a) < ncx_op_position (b)
+                              : block_within (both, a->block)->order
+                                    < block_within (both, b->block)->order;
+}
+
 /* Is the array of STORE first touched by a store?  */
 
 static bool
@@ -370,14 +391,16 @@ begins_with_store (const struct ncx_inspected_plan *inspected,
                    const struct ncx_op *store)
 {
   const struct ncx_value *anchor = ncx_address_anchor (store->operands.at[0]);
+  const struct ncx_op *first = store;
   NCX_FOR_EACH (op, inspected->accesses)
     if (op->block != inspected->plan->body->prologue
         && (!store->effects.at[0]->member
             || op->effects.at[0]->member == store->effects.at[0]->member)
         && ncx_values_match (inspected->plan->body, anchor,
-                             ncx_address_anchor (op->operands.at[0])))
-      return op->code == NCX_OP_STORE;
-  return true;
+                             ncx_address_anchor (op->operands.at[0]))
+        && comes_before (op, first))
+      first = op;
+  return first->code == NCX_OP_STORE;
 }
 
 /* Do the trips go through data, rather than being steps in time?  What they

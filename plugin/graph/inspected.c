@@ -164,7 +164,7 @@ ncx_inspected_scatter_at (const struct ncx_body *body,
       || (sum->type.kind != NCX_TYPE_REAL
           && sum->type.kind != NCX_TYPE_INTEGER)
       || (sum->type.bits != 32 && sum->type.bits != 64)
-      || op->block != store->block || ncx_body_count_uses (body, sum) != 1)
+      || ncx_body_count_uses (body, sum) != 1)
     return NULL;
   for (int side = 0; side < (op->code == NCX_OP_ADD ? 2 : 1); side++)
     if (is_own_load (body, store, op->operands.at[side]))
@@ -189,7 +189,7 @@ find_scatters (struct ncx_inspected_plan *inspected)
                     && ncx_block_is_unconditional (op->block)
                 ? ncx_inspected_scatter_at (inspected->plan->body, op)
                 : NULL;
-      if (scatter
+      if (scatter && scatter->operation->block == op->block
           && !ncx_is_written_between (inspected->plan->body, scatter->load, op)
           && (!inspected->scatters.count
               || ncx_types_equal (scatter->term->type,
