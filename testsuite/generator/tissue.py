@@ -37,18 +37,22 @@ class Tissue:
         self.array(cell, "c", n.high)
         self.array(self.gap, "gaps", self.m.high)
         self.array("double", "x", n.high)
+        self.array("double", "tmp", 4)
+        case.setup.append("memset (tmp, 0, 4 * sizeof *tmp);")
         near = case.pick(["scramble (r + 1)", "r + scramble (r) % 5", "r / 2"])
         peer = f", .peer = c + scramble (r + 9) % {n}" * self.has_pointers
         case.setup += [
             f"for (int r = 0; r < {n}; r++) x[r] = r % 5, c[r] = ({cell}) {{ .v = r % 7, .u = r % 3,"
             f" .g = 0.5, .w = {{ 1, r % 4, 3 }}, .type = scramble (r) % 4, .next = ({near}) % {n}{peer} }};",
             f"for (int r = 0; r < {self.m}; r++) gaps[r] = ({self.gap}) {{ r % {n}, ({near}) % {n}, r % 3, 0 }};",
-            f"int live = {n};",
+            f"int live = {n}, at = 0, least = 0; long hits = 0;",
+            "double best = 0, total = 0, kept[24] = { 0 }; float small = 0;",
         ]
         seen = "".join(f"see_real (c[r].{m}), " for m in sorted(set(MEMBERS)))
         case.finish[:0] = [
             f"for (int r = 0; r < {n}; r++) {seen}see (c[r].beats), see_real (x[r]);",
             f"for (int r = 0; r < {self.m}; r++) see_real (gaps[r].flow);",
+            "for (int r = 0; r < 4; r++) see_real (tmp[r]);",
         ]
 
     def member(self, avoided: str = "") -> str:
@@ -71,6 +75,36 @@ class Tissue:
         if case.chance(0.15):
             terms[0] = f"{case.pick(['cos', 'tanh', 'fabs'])} ({terms[0]})"
         return f"({' + '.join(terms)}) / {len(terms)}.25"
+
+    def carry(self, value: str, index: str) -> str:
+        """Scalars and scratch that pass from one iteration to the next."""
+        case = self.case
+        odd = [f"floor ({value})", f"({value} - 1) * 0", f"fabs ({value})"]
+        odd += [f"({index} % 29 == t ? NAN : {value})"]
+        test = f"y {case.pick(['<', '<=', '>', '>='])} best"
+        use = case.pick(
+            [
+                f"if ({test}) best = y;",
+                f"if ({test}) best = y, at = {index};",
+                f"best = {test} ? best : y;",
+                f"best = {case.pick(['fmin', 'fmax'])} (best, y);",
+                "total += y / 3;",
+                "if (y > 1) total -= y / 3;",
+                "for (int k = 0; k < 2; k++) total += y / (k + 3);",
+                "small += y;",
+                "hits += y > 1;",
+                f"if (y > 1) at = {index};",
+                f"if ({index} % 50 - 9 < least) least = {index} % 50 - 9;",
+                "for (int k = 0; k < 3; k++) tmp[k] = y + k; hits += tmp[1] > 2;",
+                "tmp[3] = y; total += tmp[3];",
+                "if (y > 1) tmp[0] = y; hits += tmp[0] > 2;",
+            ]
+        )
+        return f"{{ double y = {case.pick([value] * 3 + odd)}; {use} }}"
+
+    def carries(self, value: str, index: str) -> str:
+        count = self.case.pick([0, 0, 0, 1, 1, 2])
+        return " ".join(self.carry(value, index) for _ in range(count))
 
     def update(self) -> str:
         case, target = self.case, self.member()
@@ -98,7 +132,7 @@ class Tissue:
                 f"for (long i = {n} - 1; i > 0; i -= 2) {{ {self.cell} *p = &c[i];",
             ]
         )
-        return f"{start} {body} }}"
+        return f"{start} {body} {self.carries(f'p->{self.member()}', '(p - c)')} }}"
 
     def gap_loop(self) -> str:
         case, target = self.case, self.member()
@@ -114,7 +148,7 @@ class Tissue:
         ]
         body = " ".join(case.random.sample(uses, case.between(1, 3)))
         flow = f"double f = gaps[e].g * ({a}.{source} - {b}.{source}) / 64;"
-        return f"for (int e = 0; e < {self.m}; e++) {{ {flow} {body} }}"
+        return f"for (int e = 0; e < {self.m}; e++) {{ {flow} {body} {self.carries('f * 64', 'e')} }}"
 
     def somewhere(self) -> str:
         return f"c[{self.case.pick(['0', '3', f'{self.n} - 1', f't * 5 % {self.n}'])}]"
@@ -182,8 +216,12 @@ def grow(tissue: Tissue) -> None:
         "#pragma ncx graph",
         f"for (int t = 0; t < {case.size(case.between(3, 24))}; t++) {{",
         *map(Statement, body),
+        "hash += at + least + hits; kept[t % 24] = best;",
+        "if (t % 3 == 1) best = total = t % 2;",
         "}",
         "done:;",
+        "for (int r = 0; r < 24; r++) see_real (kept[r]);",
+        "see_real (total), see_real (small);",
         Statement(f"{{ int t = again; {tissue.change()} }}"),
         "}",
     ]

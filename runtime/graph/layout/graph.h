@@ -96,7 +96,8 @@ struct ncx_graph_loop_call
   const struct ncx_graph_loop *graph_loop;
   ncx_inspected_kernel *const *kernels;
   const int64_t *keys;
-  uint32_t count;
+  uint32_t total; /* The loop's trips.  */
+  uint32_t count; /* Those in the graph.  */
 
   struct ncx_operand_span *spans; /* By operand.  */
   struct ncx_shape *shapes;
@@ -108,6 +109,7 @@ struct ncx_graph_loop_call
   uint32_t *starts; /* Within its batch.  */
 
   enum ncx_call_kind kind;
+  uint32_t touched_count; /* Of variables.  */
   int phase; /* Consecutive calls that do not conflict share one.  */
   /* By trip, from 0: above that of any earlier trip it conflicts with.  NULL
      if no order needs them.  */

@@ -247,6 +247,7 @@ end_call (struct ncx_graph *graph, const struct sets *sets,
       sets->phase_written[i] = (sets->phase_written[i] & kept) | written;
       sets->phase_touched[i] = (sets->phase_touched[i] & kept) | touched;
       graph->written[i] |= written;
+      call->touched_count += touched ? __builtin_popcountll (touched) : 0;
       sets->touched[i] |= touched;
       sets->usage[i] = (struct usage){ 0 };
     }
@@ -277,7 +278,8 @@ sort_into_levels (const struct ncx_graph *graph,
 }
 
 /* Give up if too many of the step's trips could only run one after
-   another.  */
+   another.  The first few rows of a grid have nearly as many levels as all, so
+   a sample must have hardly any width to fail.  */
 
 static void
 check_chains (const struct ncx_graph *graph)
@@ -289,7 +291,9 @@ check_chains (const struct ncx_graph *graph)
     {
       all += call->count;
       if (call->kind == NCX_CALL_LEVELS
-          && call->level_count > call->count / CHAIN_WIDTH)
+          && call->level_count > (call->count < call->total
+                                      ? call->count - call->count / 3
+                                      : call->count / CHAIN_WIDTH))
         {
           chained += call->count;
           line = call->graph_loop->line;

@@ -17,8 +17,8 @@ enum
   BUCKET_BITS = 14,
   LAST_VISIT = 1 << BUCKET_BITS, /* Above all tiles.  */
   SAMPLES = 1 << 16,             /* Trips that tiles are balanced by.  */
-  /* Clusters in a tile, so that their values fit a core's own cache.  */
-  TILE_CLUSTERS = 1 << 15,
+  /* Variables in a tile, so that they fit a core's own cache.  */
+  TILE_VARIABLES = 1 << 16,
   /* Trips that are grouped by shape at once, so that all shapes visit a
      neighbourhood while it is in the cache.  */
   NEIGHBOURHOOD = 1 << 13,
@@ -86,11 +86,12 @@ sort_trips (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
 }
 
 static uint32_t
-count_tiles (const struct ncx_graph *graph)
+count_tiles (const struct ncx_graph *graph,
+             const struct ncx_graph_loop_call *call)
 {
   uint32_t threads = (uint32_t)ncx_pool_size ();
   uint32_t ranks = graph->owners ? ncx_graph_rank_count () : 1;
-  uint32_t each = graph->cluster_count / ranks / threads / TILE_CLUSTERS + 1;
+  uint32_t each = call->touched_count / ranks / threads / TILE_VARIABLES + 1;
   if (!ncx_settings.min_work)
     return FORCED_TILES;
   return each * threads < 1 << BUCKET_BITS ? each * threads : 1 << BUCKET_BITS;
@@ -102,7 +103,7 @@ static struct ncx_sum_tiling
 cut_tiles (const struct ncx_graph *graph,
            const struct ncx_graph_loop_call *call)
 {
-  struct ncx_sum_tiling tiling = { .count = count_tiles (graph) };
+  struct ncx_sum_tiling tiling = { .count = count_tiles (graph, call) };
   uint32_t *terms;
   uint64_t total = 0, before = 0;
   while (graph->cluster_count >> tiling.shift >= 1 << BUCKET_BITS)

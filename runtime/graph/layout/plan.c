@@ -26,7 +26,11 @@ enum
   FIRST_SLOT = 64, /* 0 means none, and this keeps the alignment.  */
   /* A numbering is poor if more than one reference in so many jumps.  */
   JUMPS = 16,
-  JUMP = 1 << 20, /* Bytes; about what a core's own cache holds.  */
+  /* A jump is longer than a core's own cache holds; or than this share of its
+     array, since it then often lands on what another core writes.  */
+  LONG_JUMP = 1 << 20,
+  JUMP_SHARE = 32,
+  SHORT_JUMP = 4096,
   JUMP_SAMPLES = 1024,
   /* A pilot looks at this fraction of each call, if that is at least so many
      trips, to give up early on a chain or on what would not fit.  */
@@ -196,10 +200,13 @@ count_jumps (const struct ncx_graph *graph,
   NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
     {
       bool is_far = ncx_trip_shape (call, trip - 1)->variable_count;
-      uintptr_t low = ncx_scalar_address (graph, *scalar) - JUMP;
+      struct ncx_extent all
+          = graph->areas[call->spans[ref->operand].area].extent;
+      uintptr_t jump = ncx_least (
+          LONG_JUMP, SHORT_JUMP + (int64_t)(all.high - all.low) / JUMP_SHARE);
+      uintptr_t low = ncx_scalar_address (graph, *scalar) - jump;
       NCX_FOR_EACH_VARIABLE (other, last, call, trip - 1)
-        is_far
-            &= ncx_scalar_address (graph, *last) - low > (uintptr_t)2 * JUMP;
+        is_far &= ncx_scalar_address (graph, *last) - low > 2 * jump;
       jumps += is_far;
     }
   return jumps;

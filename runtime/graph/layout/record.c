@@ -176,6 +176,7 @@ add_ref (struct recorder *in, struct cursor *cursor,
   in->trip.scalars[width]
       = near->first + (address >> cursor->scale) % NCX_SHEET_SCALARS;
   in->trip.columns[width] = (uint32_t)column;
+  in->trip.uses[width] = (uint16_t)cursor->uses;
 }
 
 /* The rare cases are kept out of line, so that the usual ones need no frame.
@@ -191,6 +192,7 @@ add_far_ref (struct recorder *in, struct cursor *cursor, int64_t column,
   if (cursor->uses & NCX_OPERAND_OUTPUT)
     {
       in->trip.scalars[in->trip.width] = 0;
+      in->trip.uses[in->trip.width] = (uint16_t)cursor->uses;
       in->trip.columns[in->trip.width++] = (uint32_t)column;
       return;
     }

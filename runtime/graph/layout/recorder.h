@@ -32,10 +32,9 @@ struct ncx_open_trip
   size_t width;
   uint32_t *scalars;
   uint32_t columns[NCX_MAX_WIDTH];
-  /* As in struct ncx_reference, if it HAS_REPEATS.  */
-  uint16_t same[NCX_MAX_WIDTH];
+  uint16_t uses[NCX_MAX_WIDTH], same[NCX_MAX_WIDTH]; /* As in a reference.  */
   bool has_repeats;
-  /* By a scalar's hash: the stamp of the last trip that had it.  */
+  /* A hash table of the trip's scalars: STAMP plus the first reference.  */
   uint32_t stamp, seen[1 << NCX_SEEN_BITS];
   int bucket; /* Of the trip before, or any other.  */
 };

@@ -53,7 +53,9 @@ enum
   WORK_PER_TOUCH = 32,
   TOUCH_TIME = 20, /* Nanoseconds.  */
   /* Ends of a hold that show a time loop to need its values at home.  */
-  LEAST_RELEASES = 4
+  LEAST_RELEASES = 4,
+  /* A plan that was timed as slower rests like this many that went stale.  */
+  LOST_PLANS = 8
 };
 
 struct region
@@ -320,7 +322,10 @@ judge_plan (struct region *region, const struct ncx_graph_loop *graph_loop)
   if (outcome == NCX_LAYOUT_PAID)
     ncx_governor_forgive (&region->planning);
   else if (outcome == NCX_LAYOUT_LOSING)
-    give_up (region, graph_loop, NCX_FALLBACK_COSTLY);
+    {
+      region->plan_cost *= LOST_PLANS;
+      give_up (region, graph_loop, NCX_FALLBACK_COSTLY);
+    }
 }
 
 static void
@@ -540,6 +545,7 @@ ncx_graph_loop_run (struct ncx_time_loop_state *state,
       = { .call = { .graph_loop = graph_loop,
                     .kernels = kernels,
                     .keys = args,
+                    .total = (uint32_t)count,
                     .count = (uint32_t)count },
           .results = results,
           .ahead = ahead == (int32_t)ahead ? labs (ahead) : INT32_MAX,

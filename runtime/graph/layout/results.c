@@ -108,21 +108,21 @@ find_winner_by (enum ncx_merge merge, const struct finished_block *block,
   const uint32_t *trips = block->trips;
   int64_t flip = (rule->take & NCX_LESS ? -1 : 0)
                  ^ (rule->merge == NCX_MERGE_BEST_UNSIGNED ? INT64_MIN : 0);
-  bool takes_later = merge == NCX_MERGE_LAST || rule->take & NCX_EQUAL;
+  uint32_t turn
+      = merge == NCX_MERGE_LAST || rule->take & NCX_EQUAL ? 0 : UINT32_MAX;
+  /* Among equals the highest TIE wins.  It has the element in its low half. */
   int64_t best = INT64_MIN;
-  int winner = NCX_NONE;
+  uint64_t tie = 0;
   for (int i = 0, count = block->count; i < count; i++)
     {
       int64_t own = merit (merge, values[i], flip);
-      if (__builtin_expect (own < best, merge != NCX_MERGE_LAST)
-          || (stamps && !stamps[i]) || trips[i] < from)
+      if (own < best || (stamps && !stamps[i]) || trips[i] < from)
         continue;
-      if (winner == NCX_NONE || own > best
-          || (trips[i] > trips[winner]) == takes_later)
-        winner = i;
+      uint64_t own_tie = (uint64_t)(trips[i] ^ turn) << 32 | (i + 1);
+      tie = own > best || own_tie > tie ? own_tie : tie;
       best = own;
     }
-  return winner;
+  return (int)(uint32_t)tie - 1;
 }
 
 static int

@@ -17,58 +17,52 @@ operand_of (const struct ncx_open_trip *in, size_t ref)
   return (int)(in->columns[ref] % in->call->graph_loop->operand_count);
 }
 
-static int
-uses_of (const struct ncx_open_trip *in, size_t ref)
-{
-  return ncx_graph_loop_operands (in->call->graph_loop)[operand_of (in, ref)]
-      .uses;
-}
+/* The first reference of the trip that has the scalar of REF.  */
 
-static bool
-is_same (const struct ncx_open_trip *in, size_t a, size_t b)
+static inline size_t
+find_first (struct ncx_open_trip *in, size_t ref, uint32_t stamp)
 {
-  return in->scalars[a] == in->scalars[b]
-         && !((uses_of (in, a) | uses_of (in, b)) & NCX_OPERAND_OUTPUT);
+  for (uint32_t at = in->scalars[ref] * 0x9e3779b1U >> (32 - NCX_SEEN_BITS);;
+       at = (at + 1) % (1 << NCX_SEEN_BITS))
+    {
+      uint32_t seen = in->seen[at] - stamp;
+      if (__builtin_expect (seen >= NCX_MAX_WIDTH, true))
+        {
+          in->seen[at] = stamp + (uint32_t)ref;
+          return ref;
+        }
+      if (in->scalars[seen] == in->scalars[ref])
+        return seen;
+    }
 }
 
 /* References that are one scalar must share a column, if any of them
    writes.  */
 
 static void
-join_repeats (struct ncx_open_trip *in, size_t ref)
-{
-  size_t first = ref;
-  int uses = 0;
-  for (size_t k = ref + 1; k-- > 0;)
-    if (is_same (in, k, ref))
-      {
-        first = k;
-        uses |= uses_of (in, k);
-      }
-  if (first == ref || !(uses & NCX_OPERAND_WRITE))
-    return;
-  for (size_t k = 0; !in->has_repeats && k < in->width; k++)
-    in->same[k] = (uint16_t)k;
-  in->has_repeats = true;
-  for (size_t k = first; k <= ref; k++)
-    if (is_same (in, k, ref))
-      in->same[k] = (uint16_t)first;
-}
-
-static void
 find_repeats (struct ncx_open_trip *in)
 {
-  const uint32_t *scalars = in->scalars, stamp = ++in->stamp;
-  in->has_repeats = false;
+  bool has_any = false;
+  if (!(in->stamp += NCX_MAX_WIDTH))
+    {
+      memset (in->seen, 0, sizeof in->seen);
+      in->stamp = NCX_MAX_WIDTH;
+    }
   for (size_t ref = 0, width = in->width; ref < width; ref++)
     {
-      uint32_t *seen
-          = &in->seen[scalars[ref] * 0x9e3779b1U >> (32 - NCX_SEEN_BITS)];
-      if (__builtin_expect (*seen == stamp, false)
-          && (scalars[ref] || !(uses_of (in, ref) & NCX_OPERAND_OUTPUT)))
-        join_repeats (in, ref);
-      *seen = stamp;
+      size_t first = in->uses[ref] & NCX_OPERAND_OUTPUT
+                         ? ref
+                         : find_first (in, ref, in->stamp);
+      in->same[ref] = (uint16_t)first;
+      in->uses[first] |= in->uses[ref];
+      has_any |= first != ref;
     }
+  in->has_repeats = false;
+  for (size_t ref = 0; has_any && ref < in->width; ref++)
+    if (in->uses[in->same[ref]] & NCX_OPERAND_WRITE)
+      in->has_repeats |= in->same[ref] != ref;
+    else
+      in->same[ref] = (uint16_t)ref;
 }
 
 static inline bool

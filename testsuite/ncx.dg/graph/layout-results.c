@@ -73,7 +73,8 @@ main (void)
             last = i, model.residual += flow[i] / 7;
           model.residual -= u[i] / 3;
           settled = settled && whole < 1;
-          odd[i] = t == 3 && i % 1000 == 400 ? NAN : i == 7 ? 99 : whole;
+          odd[i] = t == 3 && i % 1000 == 400 ? NAN : i == 7 ? 99
+                                                            : whole;
           flow[i] = 0;
         }
 
