@@ -10,10 +10,10 @@
 
 enum
 {
-  LONG_LOOP = 1000, /* Trips, if they are not known.  */
-  THREADS = 2,
-  LANES = 4,
-  REAL_LATENCY = 4 /* A division waits about this many times its issue.  */
+  LONG_LOOP = 1000,   /* Trips, if they are not known.  */
+  FEW_THREADS = 2,    /* A schedule has to suit all from here...  */
+  MANY_THREADS = 128, /* ...to here.  */
+  REAL_LATENCY = 4    /* A division waits about this many times its issue.  */
 };
 
 /* Cycles lost by an access.  */
@@ -182,8 +182,23 @@ loss_of (const struct ncx_statement *statement, const struct ncx_move *move,
   return loss + (is_tiled ? across_rows_in_tile : across_rows);
 }
 
+/* How many points of STATEMENT fit in one of the target's vectors.  */
+
+static int
+lanes_of (const struct ncx_tiling *tiling,
+          const struct ncx_statement *statement)
+{
+  int64_t widest = 1;
+  NCX_FOR_EACH (element, statement->elements)
+    widest = element->size > widest ? element->size : widest;
+  return tiling->options.vector_size > widest
+             ? (int)(tiling->options.vector_size / widest)
+             : 1;
+}
+
 static double
-point_cost (const struct ncx_statement *statement, const struct ncx_move *move,
+point_cost (const struct ncx_tiling *tiling,
+            const struct ncx_statement *statement, const struct ncx_move *move,
             bool is_carried, bool is_tiled)
 {
   double issue = 0, loss = 0;
@@ -204,7 +219,7 @@ point_cost (const struct ncx_statement *statement, const struct ncx_move *move,
 
   double chain = is_carried ? chain_of (statement, move) : 0;
   if (is_vector)
-    issue /= LANES;
+    issue /= lanes_of (tiling, statement);
   return (issue > chain ? issue : chain) + loss;
 }
 
@@ -229,28 +244,55 @@ source_point_cost (struct ncx_polyhedra *polyhedra,
   struct ncx_move move;
   ncx_rows_add_source (&rows, polyhedra->tiling, statement, 0);
   int innermost = ncx_move_innermost (statement, &rows, &move);
-  return point_cost (statement, &move,
+  return point_cost (polyhedra->tiling, statement, &move,
                      is_carried_by (polyhedra, statement, &rows, innermost),
                      false);
+}
+
+void
+ncx_cycles_add (struct ncx_cycles *cycles, double more, bool is_shared)
+{
+  *(is_shared ? &cycles->shared : &cycles->serial) += more;
+}
+
+static double
+time_on (struct ncx_cycles cycles, int threads)
+{
+  return cycles.serial + cycles.shared / threads;
+}
+
+bool
+ncx_cycles_beat (struct ncx_cycles a, struct ncx_cycles b, double gain)
+{
+  return time_on (a, FEW_THREADS) * time_on (a, MANY_THREADS) * gain * gain
+         < time_on (b, FEW_THREADS) * time_on (b, MANY_THREADS);
+}
+
+bool
+ncx_cycles_ever_exceed (struct ncx_cycles a, struct ncx_cycles b)
+{
+  return time_on (a, FEW_THREADS) > time_on (b, FEW_THREADS)
+         || time_on (a, MANY_THREADS) > time_on (b, MANY_THREADS);
 }
 
 /* The plain plan may be parallel where isl sees dependences, as under a
    condition that keeps trips apart.  */
 
-double
+struct ncx_cycles
 ncx_cost_of_source (struct ncx_polyhedra *polyhedra)
 {
   const struct ncx_plan *plain = polyhedra->tiling->options.plain;
-  double cost = 0;
+  struct ncx_cycles cost = { 0, 0 };
   NCX_FOR_EACH (statement, polyhedra->tiling->statements)
     {
       bool is_shared = ncx_plan_is_surely_parallel (plain);
       for (int level = 0; level < statement->depth && !is_shared; level++)
         is_shared = (level == 0 || level < statement->depth - 1)
                     && ncx_source_is_parallel (polyhedra, statement, level);
-      cost += points_of (polyhedra->tiling, statement)
-              * source_point_cost (polyhedra, statement)
-              / (is_shared ? THREADS : 1);
+      ncx_cycles_add (&cost,
+                      points_of (polyhedra->tiling, statement)
+                          * source_point_cost (polyhedra, statement),
+                      is_shared);
     }
   return cost;
 }
@@ -263,7 +305,8 @@ ncx_cost_may_fall (struct ncx_polyhedra *polyhedra)
   NCX_FOR_EACH (statement, polyhedra->tiling->statements)
     if (statement->depth > 2
         || source_point_cost (polyhedra, statement)
-               > point_cost (statement, &(struct ncx_move){ 0 }, false, true))
+               > point_cost (polyhedra->tiling, statement,
+                             &(struct ncx_move){ 0 }, false, true))
       return true;
   return false;
 }
@@ -290,13 +333,14 @@ ncx_cost_of_stage (struct ncx_polyhedra *polyhedra, struct ncx_band *stage)
           = ncx_move_innermost (statement, &member->order, &move);
       member->is_carried = is_carried_by (polyhedra, statement, &member->order,
                                           member->innermost);
-      double each = point_cost (statement, &move, member->is_carried,
+      double each = point_cost (polyhedra->tiling, statement, &move,
+                                member->is_carried,
                                 is_innermost_tiled (stage, member));
       if (member->has_micro_kernel)
         each = 0.25 * statement->ops.count / stage->lanes;
       cost += points_of (polyhedra->tiling, statement) * each;
     }
-  return cost / (ncx_band_is_shared (stage) ? THREADS : 1);
+  return cost;
 }
 
 bool

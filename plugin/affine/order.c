@@ -267,8 +267,10 @@ ncx_schedule_jam (struct ncx_polyhedra *polyhedra)
   give_role (stage, 0, is_vector ? NCX_TILE_VECTOR : NCX_TILE_STRIP,
              is_vector ? VECTOR_GRAIN : STRIP_WIDTH);
   NCX_PUSH (schedule.stages, stage);
-  schedule.cost = ncx_cost_of_stage (polyhedra, stage);
-  if (is_vector && stage->members.count == 1)
-    schedule.cost *= rigid_columns;
+  ncx_cycles_add (
+      &schedule.cost,
+      ncx_cost_of_stage (polyhedra, stage)
+          * (is_vector && stage->members.count == 1 ? rigid_columns : 1),
+      true);
   return schedule;
 }

@@ -273,6 +273,9 @@ ncx_schedule_find (struct ncx_polyhedra *polyhedra, bool fuses)
   add_stages (polyhedra, &schedule, isl_schedule_get_root (tree));
   isl_schedule_free (tree);
   NCX_FOR_EACH (stage, schedule.stages)
-    schedule.cost += ncx_band_order (polyhedra, stage);
+    {
+      double cost = ncx_band_order (polyhedra, stage);
+      ncx_cycles_add (&schedule.cost, cost, ncx_band_is_shared (stage));
+    }
   return schedule;
 }

@@ -49,9 +49,16 @@ struct ncx_schedule ncx_schedule_jam (struct ncx_polyhedra *polyhedra);
 void ncx_band_find_micro_kernels (struct ncx_polyhedra *polyhedra,
                                   struct ncx_band *stage);
 
-/* cost.c: cycles for the source's order, and for a stage.  The second notes
+/* cost.c: the number of threads is not known, so costs are compared on few and
+   on many.  Is A faster than B by GAIN, as a geometric mean of the two?  Is it
+   slower on either?  */
+void ncx_cycles_add (struct ncx_cycles *cycles, double more, bool is_shared);
+bool ncx_cycles_beat (struct ncx_cycles a, struct ncx_cycles b, double gain);
+bool ncx_cycles_ever_exceed (struct ncx_cycles a, struct ncx_cycles b);
+
+/* Cycles for the source's order, and for a stage.  The second notes
    each member's innermost loop.  */
-double ncx_cost_of_source (struct ncx_polyhedra *polyhedra);
+struct ncx_cycles ncx_cost_of_source (struct ncx_polyhedra *polyhedra);
 double ncx_cost_of_stage (struct ncx_polyhedra *polyhedra,
                           struct ncx_band *stage);
 

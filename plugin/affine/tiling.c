@@ -189,15 +189,20 @@ is_time_loop (struct ncx_polyhedra *polyhedra)
   return !tiling->root_is_parallel;
 }
 
-/* Keep SCHEDULE if it is clearly the best so far.  Returns whether its search
-   came to an end.  */
+/* Keep SCHEDULE if it is clearly the best so far, and nowhere slower than the
+   SOURCE.  Returns whether its search came to an end.  */
 
 static bool
-consider (struct ncx_polyhedra *polyhedra, struct ncx_schedule schedule)
+consider (struct ncx_polyhedra *polyhedra, struct ncx_cycles source,
+          struct ncx_schedule schedule)
 {
   struct ncx_schedule *best = &polyhedra->tiling->schedule;
   bool is_whole = !ncx_budget_is_spent ();
-  if (is_whole && schedule.stages.count && schedule.cost < 0.98 * best->cost)
+  if (is_whole && schedule.stages.count
+      && !ncx_cycles_ever_exceed (schedule.cost, source)
+      && (best->stages.count
+              ? ncx_cycles_beat (schedule.cost, best->cost, 1.02)
+              : ncx_cycles_beat (schedule.cost, source, least_gain)))
     *best = schedule;
   ncx_polyhedra_renew_budget (polyhedra, 1);
   return is_whole;
@@ -213,8 +218,9 @@ choose_schedule (struct ncx_polyhedra *polyhedra)
       = ncx_source_is_parallel (polyhedra, tiling->statements.at[0], 0);
   bool repeats = is_time_loop (polyhedra);
   bool may_gain = !repeats && ncx_cost_may_fall (polyhedra);
+  struct ncx_cycles source = { 0, 0 };
   if (may_gain)
-    tiling->schedule.cost = ncx_cost_of_source (polyhedra) / least_gain;
+    source = ncx_cost_of_source (polyhedra);
   if (ncx_budget_is_spent ())
     return ncx_tiling_hinder (tiling, spent);
   if (repeats)
@@ -223,12 +229,14 @@ choose_schedule (struct ncx_polyhedra *polyhedra)
   bool is_whole = true, is_affordable = ncx_schedule_is_affordable (polyhedra);
   if (may_gain)
     {
-      is_whole = consider (polyhedra, ncx_schedule_jam (polyhedra))
+      is_whole = consider (polyhedra, source, ncx_schedule_jam (polyhedra))
                  && is_affordable
-                 && consider (polyhedra, ncx_schedule_find (polyhedra, false));
+                 && consider (polyhedra, source,
+                              ncx_schedule_find (polyhedra, false));
       if (is_whole && tiling->statements.count > 1
           && !(tiling->options.flags & NCX_NEST_NO_FUSE))
-        is_whole = consider (polyhedra, ncx_schedule_find (polyhedra, true));
+        is_whole = consider (polyhedra, source,
+                             ncx_schedule_find (polyhedra, true));
     }
   if (tiling->schedule.stages.count)
     return true;

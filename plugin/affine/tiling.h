@@ -133,10 +133,16 @@ struct ncx_band
   struct ncx_code *code;
 };
 
+/* The cost of an order: what one thread has to do, and what all share.  */
+struct ncx_cycles
+{
+  double serial, shared;
+};
+
 struct ncx_schedule
 {
   NCX_VECTOR (struct ncx_band *) stages;
-  double cost;
+  struct ncx_cycles cost;
 };
 
 /* What a tiling depends on beside its loop.  */
