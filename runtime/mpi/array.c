@@ -12,6 +12,7 @@
 #include "core/fatal.h"
 #include "mpi/mapped.h"
 #include "mpi/plan/watch.h"
+#include "mpi/readahead.h"
 
 struct ncx_array *ncx_arrays;
 
@@ -45,6 +46,8 @@ ncx_array_free (struct ncx_array *array)
   ncx_set_release (&array->young);
   ncx_set_release (&array->old);
   ncx_set_release (&array->litter);
+  ncx_set_release (&array->history.probes);
+  ncx_set_release (&array->expected);
   free (array);
 }
 
@@ -168,7 +171,7 @@ ncx_array_invalidate (struct ncx_array *array, const struct ncx_set *written)
       ncx_set_subtract (&array->peers[i].sent, written);
       ncx_set_subtract (&array->peers[i].got, written);
     }
-  array->history = (struct ncx_history){ 0 };
+  ncx_readahead_restart (array);
   array->is_written = false;
 }
 

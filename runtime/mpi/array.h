@@ -42,6 +42,7 @@ struct ncx_history
   int64_t fetches;
   int64_t misses, last_miss; /* Of those that continued no series.  */
   struct ncx_stream streams[NCX_STREAMS];
+  struct ncx_set probes; /* The few bytes here and there that it used.  */
 };
 
 struct ncx_array
@@ -59,6 +60,7 @@ struct ncx_array
   struct ncx_peer *peers; /* By rank.  */
   int peer_count;
   struct ncx_history history; /* Since a nest last wrote the array.  */
+  struct ncx_set expected;    /* The probes of the last history with any.  */
 
   /* Fields only: what was made current everywhere in this generation and in
      the last; see share.h.  */

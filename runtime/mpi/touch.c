@@ -91,6 +91,7 @@ touch_within (struct ncx_array *array, struct ncx_segment offsets)
   if (array->is_field && !array->pinned
       && offsets.high - offsets.low <= NCX_STRIP_BYTES)
     ncx_share_age ();
+  ncx_readahead_note (array, offsets);
   if (ncx_set_meets (&array->stale, offsets))
     fetch (array, offsets);
   open = ncx_segment_meet (open, ncx_set_gap (&array->stale, offsets));

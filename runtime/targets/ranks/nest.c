@@ -28,6 +28,7 @@
 #include "mpi/pending.h"
 #include "mpi/plan/inspector.h"
 #include "mpi/plan/rows.h"
+#include "mpi/readahead.h"
 #include "mpi/region.h"
 #include "mpi/replicas/threads.h"
 #include "mpi/replicas/verify.h"
@@ -140,6 +141,11 @@ static bool
 run_in_step (struct ncx_call *call)
 {
   ncx_share_unpin (); /* It may void plans.  */
+  if (ncx_readahead_suits (&call->binding, call->work))
+    {
+      ncx_profile_count (call->site->line, NCX_COUNT_UNSPREAD_SMALL, 1);
+      return false;
+    }
   ncx_rows_flatten (call->site, &call->binding, call->work);
   if (ncx_reach_has_tables (call->binding.nest))
     ncx_pending_flush ();
