@@ -100,17 +100,6 @@ ncx_alone_take_over (const char *why)
   announce (place, why);
 }
 
-void
-ncx_alone_desert (const char *why)
-{
-  char place[NCX_PLACE_SIZE];
-
-  ncx_steps_describe (place);
-  ncx_world_is_deserted = true;
-  ncx_world.size = 1;
-  announce (place, why);
-}
-
 /* The first rank's reason wins.  */
 
 static void

@@ -21,10 +21,6 @@ void ncx_alone_vote (const char *why);
 /* The last steps of going on alone: gather the arrays, and stop MPI.  */
 void ncx_alone_take_over (const char *why);
 
-/* Go on alone without a word to the other ranks, which the launcher then ends
-   when the program exits.  For a handler on rank 0, when no data are stale. */
-void ncx_alone_desert (const char *why);
-
 /* Ask to go on alone at the next vote: when the last thread is joined, or when
    the arguments of a nest are compared.  Any thread or handler of any rank
    may. WHY must last.  */

@@ -77,11 +77,30 @@ next_own (struct ncx_segment addresses)
   return ncx_world.rank == 0 ? addresses : (struct ncx_segment){ 0, 0 };
 }
 
+/* While rank 0 takes over, the addresses that this rank writes instead.  */
+static const struct ncx_set *entrusted;
+
+static struct ncx_segment
+next_entrusted (struct ncx_segment addresses)
+{
+  int64_t low = 0, high = entrusted->count;
+
+  while (low < high)
+    if (entrusted->runs[(low + high) / 2].high <= addresses.low)
+      low = (low + high) / 2 + 1;
+    else
+      high = (low + high) / 2;
+  return low < entrusted->count
+             ? ncx_segment_meet (entrusted->runs[low], addresses)
+             : (struct ncx_segment){ 0, 0 };
+}
+
 static int
 write_own (const struct ncx_mapping *mapping, struct ncx_segment addresses)
 {
   for (struct ncx_segment run;
-       !ncx_segment_is_empty (run = next_own (addresses));)
+       !ncx_segment_is_empty (run = entrusted ? next_entrusted (addresses)
+                                              : next_own (addresses));)
     {
       ssize_t done = TEMP_FAILURE_RETRY (
           pwrite (mapping->fd, (char *)run.low, run.high - run.low,
@@ -201,6 +220,46 @@ int
 ncx_map_write_own (const struct ncx_mapping *mapping)
 {
   return treat (mapping, addresses_of (mapping, 0, mapping->size), false);
+}
+
+/* Set STALE to those of ADDRESSES that only their homes have.  */
+
+static void
+find_stale (struct ncx_segment addresses, struct ncx_set *stale)
+{
+  for (const struct ncx_array *array = ncx_array_find (addresses); array;
+       array = ncx_array_find_next (array, addresses))
+    for (int64_t k = 0; k < array->stale.count; k++)
+      ncx_set_append (stale,
+                      ncx_addresses (array->base + array->stale.runs[k].low,
+                                     array->base + array->stale.runs[k].high));
+  ncx_set_sort (stale);
+}
+
+int
+ncx_map_write_rank_0s_view (const struct ncx_mapping *mapping)
+{
+  struct ncx_segment all = addresses_of (mapping, 0, mapping->size);
+  struct ncx_set stale = { 0 }, own = { 0 }, current = { 0 };
+
+  find_stale (all, &stale);
+  for (struct ncx_segment rest = all, run;
+       !ncx_segment_is_empty (run = next_own (rest)); rest.low = run.high)
+    ncx_set_append (&own, run);
+  ncx_set_sort (&own);
+  ncx_set_intersect (&own, &stale);
+  if (ncx_world.rank == 0)
+    ncx_set_add (&current, all);
+  ncx_set_subtract (&current, &stale);
+  ncx_set_unite (&own, &current);
+
+  entrusted = &own;
+  int error = ncx_map_write_own (mapping);
+  entrusted = NULL;
+  ncx_set_release (&stale);
+  ncx_set_release (&own);
+  ncx_set_release (&current);
+  return error;
 }
 
 void

@@ -19,6 +19,10 @@ int ncx_map_keeper_start (void);
 /* Write what has changed of this rank's part.  Return 0 or an errno value.  */
 int ncx_map_write_own (const struct ncx_mapping *mapping);
 
+/* Likewise, but leave to rank 0 all that it has a copy of: the other ranks may
+   have diverged, and changed theirs.  */
+int ncx_map_write_rank_0s_view (const struct ncx_mapping *mapping);
+
 /* End the job, since writing has failed with ERROR and nobody can be told.  */
 _Noreturn void ncx_map_fail (const struct ncx_mapping *mapping, int error);
 

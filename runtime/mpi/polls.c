@@ -17,6 +17,7 @@
 #include "mpi/polls.h"
 
 #include "mpi/libc/call.h"
+#include "mpi/libc/overdue.h"
 #include "mpi/libc/process.h"
 #include "mpi/rescue.h"
 #include "mpi/world/collective.h"
@@ -66,17 +67,6 @@ static MPI_Request requests[2 * NEIGHBOURS + 1];
 static int request_count;
 static int64_t joined_at, quiet_until;
 
-/* It ticks every few milliseconds, and is cheap to read.  */
-
-static int64_t
-coarse_clock (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_MONOTONIC_COARSE, &now);
-  return now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
-}
-
 /* The kernel names the process itself as the sender of the two signals that
    come from a write, which only rank 0 makes.  */
 
@@ -95,7 +85,7 @@ ncx_signal_is_common (const siginfo_t *info)
 bool
 ncx_signal_take_if_late (int number)
 {
-  return atomic_exchange (&late_until[number], 0) > coarse_clock ();
+  return atomic_exchange (&late_until[number], 0) > ncx_coarse_clock ();
 }
 
 static uint64_t
@@ -200,7 +190,20 @@ wait_for_decision (void)
   is_decided = true;
 }
 
-/* Handlers run once all signals are pending, since one may not return.  */
+/* Take a pending signal NUMBER, and say whether there was one.  */
+
+static bool
+discard (int number)
+{
+  sigset_t only;
+
+  sigemptyset (&only);
+  sigaddset (&only, number);
+  return sigtimedwait (&only, NULL, &(struct timespec){ 0 }) > 0;
+}
+
+/* Handlers run once all signals are pending, since one may not return.  A tick
+   that is pending with the same number would swallow the signal.  */
 
 static void
 send_to_self (const struct ballot *ballot)
@@ -209,6 +212,7 @@ send_to_self (const struct ballot *ballot)
 
   sigfillset (&all);
   pthread_sigmask (SIG_BLOCK, &all, &users_mask);
+  ncx_overdue_forget ();
   for (int number = 1; number < NSIG; number++)
     if (ballot->senders[number])
       {
@@ -219,6 +223,8 @@ send_to_self (const struct ballot *ballot)
         info.si_pid = (pid_t)ballot->senders[number];
         info.si_uid = getuid ();
         info.si_value.sival_ptr = (void *)ballot->values[number];
+        if (number < SIGRTMIN)
+          discard (number);
         syscall (SYS_rt_tgsigqueueinfo, getpid (), syscall (SYS_gettid),
                  number, &info);
       }
@@ -231,13 +237,8 @@ send_to_self (const struct ballot *ballot)
 static void
 drop_copy (int number)
 {
-  sigset_t only;
-
-  sigemptyset (&only);
-  sigaddset (&only, number);
-  late_until[number] = coarse_clock () + SKEW;
-  if (atomic_exchange (&senders[number], 0)
-      || sigtimedwait (&only, NULL, &(struct timespec){ 0 }) > 0)
+  late_until[number] = ncx_coarse_clock () + SKEW;
+  if (atomic_exchange (&senders[number], 0) || discard (number))
     late_until[number] = 0;
 }
 
@@ -261,7 +262,7 @@ static bool
 is_time_to_probe (void)
 {
   static int64_t last_tick;
-  int64_t tick = coarse_clock ();
+  int64_t tick = ncx_coarse_clock ();
   bool has_ticked = tick != last_tick;
 
   last_tick = tick;

@@ -57,6 +57,14 @@ ncx_rescue_note_change (void)
   ncx_rescue_point = NULL;
 }
 
+bool
+ncx_rescue_meet (uint64_t digest, const char *file, int line)
+{
+  NCX_RESCUABLE (ncx_world_step (digest, file, line);
+                 ncx_collective_all (true));
+  return ncx_world.size > 1;
+}
+
 void
 ncx_rescue_forgo_data (void)
 {
@@ -122,7 +130,7 @@ static struct ncx_array *
 skip_whole (struct ncx_array *array)
 {
   while (array && ncx_world.rank == 0
-         && (forgoes_data || array->stale.count == 0))
+         && ((forgoes_data && !ncx_mappings) || array->stale.count == 0))
     array = array->next;
   return array;
 }
@@ -183,8 +191,8 @@ silence_transport (void)
 }
 
 /* Take part in a rescue for the CAUSE that this rank knows, and return if it
-   fails.  Mapped files and the layouts of graph loops keep data elsewhere than
-   in arrays, and change them without steps.  */
+   fails.  The layouts of graph loops keep data elsewhere than in arrays, and
+   change them without steps.  */
 
 static void
 take_part (struct rescue_cause *cause)
@@ -197,7 +205,7 @@ take_part (struct rescue_cause *cause)
   ncx_message_abandon ();
   ncx_steps_restart ();
   ncx_collective_reduce (cause, sizeof *cause, fold_causes, NULL);
-  if (!ncx_collective_all (agree_on_stale (is_at_rest) && !ncx_mappings
+  if (!ncx_collective_all (agree_on_stale (is_at_rest)
                            && (ncx_world.rank != 0
                                || (point && !ncx_graph_loop_has_layout ()))))
     return;

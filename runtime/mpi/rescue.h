@@ -5,6 +5,7 @@
 #define NCX_MPI_RESCUE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Where rank 0 resumes.  */
 struct ncx_rescue_point
@@ -35,6 +36,10 @@ extern struct ncx_rescue_point *ncx_rescue_point;
    such a change too.  Within it, the rest of the statement is not
    rescuable.  */
 void ncx_rescue_note_change (void);
+
+/* Take a step, and wait until all ranks have, before a change that costs much
+   more.  False if they never come, and rank 0 is now alone.  */
+bool ncx_rescue_meet (uint64_t digest, const char *file, int line);
 
 /* The program has ended, so rank 0 will need no data.  */
 void ncx_rescue_forgo_data (void);

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "core/module.h"
@@ -32,22 +33,29 @@ static _Thread_local struct ncx_seat *own
     __attribute__ ((tls_model ("initial-exec")));
 static _Thread_local int refusals __attribute__ ((tls_model ("initial-exec")));
 
-/* Was the thread interrupted where it may hold a lock of the C library's or of
-   the runtime's?  */
+/* The library whose malloc the runtime's passes calls on to.  */
+static const void *allocator;
 
-static bool
-may_hold_lock (const ucontext_t *interrupted)
+static __attribute__ ((constructor (101))) void
+find_allocator (void)
+{
+  allocator = ncx_module_of (dlsym (RTLD_NEXT, "malloc"));
+}
+
+bool
+ncx_may_hold_lock (const ucontext_t *interrupted)
 {
 #if defined __x86_64__
   uintptr_t place = interrupted->uc_mcontext.gregs[REG_RIP];
 #elif defined __aarch64__
   uintptr_t place = interrupted->uc_mcontext.pc;
 #else
-  uintptr_t place = ((void)interrupted, (uintptr_t)may_hold_lock);
+  uintptr_t place = ((void)interrupted, (uintptr_t)ncx_may_hold_lock);
 #endif
   const void *module = ncx_module_of ((const void *)place);
-  return module == ncx_module_of (may_hold_lock)
-         || module == ncx_module_of (_pthread_cleanup_push);
+  return module == ncx_module_of (ncx_may_hold_lock)
+         || module == ncx_module_of (_pthread_cleanup_push)
+         || module == ncx_module_of (qsort) || module == allocator;
 }
 
 static void
@@ -77,7 +85,7 @@ obey (int number, siginfo_t *info, void *interrupted)
   if (own ? !own->is_working || own->has_stopped
           : is_evicting || !wanted_target)
     return;
-  if (may_hold_lock (interrupted) && ++refusals < PATIENCE)
+  if (ncx_may_hold_lock (interrupted) && ++refusals < PATIENCE)
     return;
   refusals = 0;
   if (own)

@@ -23,6 +23,10 @@ void _pthread_cleanup_pop (struct _pthread_cleanup_buffer *buffer,
                            int execute);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 
+/* Was a thread INTERRUPTED where it may hold a lock of the C library's, of the
+   allocator's or of the runtime's?  */
+bool ncx_may_hold_lock (const ucontext_t *interrupted);
+
 /* A worker's place.  It starts as zeros, on the worker's stack.  */
 struct ncx_seat
 {

@@ -23,6 +23,7 @@ terminated() {
   rm -f pids ready
   gives "${@:2}" &
   while [[ ! -e ready ]] && kill -0 $!; do sleep 0.05; done
+  sleep 0.1
   mapfile -t pids < <(tail -n "$1" pids)
   kill -TERM "${pids[@]}"
   wait $!
@@ -35,7 +36,9 @@ check 'a handler that jumps' gives leap 0 1
 check 'a handler that ends an endless loop' gives watchdog 3 1
 check 'a sleep is cut short' gives doze 0 1
 check 'a handler runs during a read' gives blocked 0 1
-check 'and during a library call that never returns' gives stuck 3 1
+check 'and during a library call that never returns' gives stuck 0 1
+check "another rank's signal ends a read" terminated 1 interrupted 0 1
+check 'and a poll' terminated 1 polling 0 1
 for ranks in 1 4; do
   check "a checkpoint, for $ranks" terminated $ranks checkpoint 3 1
   check "a handler runs once, for $ranks" terminated $ranks once 0 1

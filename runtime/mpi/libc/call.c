@@ -4,9 +4,9 @@
 
 #include "core/fatal.h"
 #include "mpi/alone.h"
+#include "mpi/libc/handlers.h"
 #include "mpi/libc/process.h"
 #include "mpi/rescue.h"
-#include "mpi/polls.h"
 #include "mpi/world/private.h"
 #include "ncx-abi-signals.h"
 #include "ncx-abi.h"
@@ -174,8 +174,9 @@ ncx_call_share (const char *name, int64_t result, void *data, size_t size)
   /* The handler that interrupted rank 0's call runs before that returns.  */
   if (ncx_signals_are_handled
       && (ncx_call_has_failed (reply.result, EINTR)
-          || ncx_call_has_failed (reply.result, ERESTART)))
-    ncx_signals_settle ();
+          || ncx_call_has_failed (reply.result, ERESTART)
+          || ncx_call_has_failed (reply.result, NCX_ETICK)))
+    ncx_handlers_run_after_failure ();
   return reply.result;
 }
 

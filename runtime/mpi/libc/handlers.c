@@ -24,6 +24,8 @@
 static struct sigaction actions[NSIG];
 static pid_t own_pid; /* A child of a fork is no rank.  */
 static volatile unsigned run_count;
+/* Has one of those runs been of a handler without SA_RESTART?  */
+static volatile bool has_interrupted;
 /* Has a handler without SA_RESTART been deferred during this blocking call? */
 static volatile bool is_interrupted;
 
@@ -102,7 +104,7 @@ catch_signal (int number, siginfo_t *info, void *context)
 {
   bool is_rank = ncx_world.size > 1 && getpid () == own_pid;
 
-  if (ncx_overdue_take_tick (info))
+  if (ncx_overdue_take_tick (info, context))
     return;
   if (!has_handler (&actions[number]))
     take_default_action (number, info, is_rank);
@@ -119,6 +121,7 @@ catch_signal (int number, siginfo_t *info, void *context)
     {
       ncx_overdue_forget ();
       run_count += ncx_world_in_step ();
+      has_interrupted |= !(actions[number].sa_flags & SA_RESTART);
       run_handler (number, info, context);
     }
 }
@@ -141,7 +144,8 @@ install_catcher (int number, const struct sigaction *action)
   return sigaction (number, &catcher, NULL);
 }
 
-/* Give the catcher RESTART wherever the program asked for SA_RESTART.  */
+/* Give the catcher RESTART wherever the program asked for SA_RESTART, and
+   for ticks.  */
 
 static void
 set_restart (int restart)
@@ -149,7 +153,8 @@ set_restart (int restart)
   struct sigaction catcher;
 
   for (int number = 1; number < NSIG; number++)
-    if (actions[number].sa_flags & SA_RESTART && has_handler (&actions[number])
+    if ((has_handler (&actions[number]) ? actions[number].sa_flags & SA_RESTART
+                                        : number == NCX_TICK)
         && sigaction (number, NULL, &catcher) == 0
         && catcher.sa_sigaction == catch_signal)
       {
@@ -176,6 +181,7 @@ ncx_handlers_begin_blocking (void)
     return true;
   is_interrupted = false;
   set_restart (0);
+  ncx_overdue_begin_blocking ();
   was_put_off = !was_put_off && ncx_signals_are_deferred ();
   if (was_put_off)
     errno = EINTR;
@@ -187,10 +193,30 @@ ncx_handlers_end_blocking (int64_t result)
 {
   if (!defers_handlers ())
     return result;
+  bool has_ticked = ncx_overdue_end_blocking ();
   set_restart (SA_RESTART);
   if (ncx_call_has_failed (result, EINTR) && !is_interrupted)
-    errno = ERESTART;
+    errno = has_ticked ? NCX_ETICK : ERESTART;
   return result;
+}
+
+void
+ncx_handlers_run_after_failure (void)
+{
+  has_interrupted = false;
+  ncx_signals_settle ();
+  if (errno == NCX_ETICK)
+    errno = has_interrupted ? EINTR : ERESTART;
+}
+
+__attribute__ ((constructor (NCX_WORLD_PRIORITY + 1))) static void
+catch_ticks (void)
+{
+  struct sigaction action;
+
+  if (ncx_world.size > 1 && sigaction (NCX_TICK, NULL, &action) == 0
+      && install_catcher (NCX_TICK, &action) == 0)
+    ncx_overdue_start ();
 }
 
 void
@@ -215,7 +241,7 @@ static int
 change_together (int number, const struct sigaction *action)
 {
   bool is_caught
-      = has_handler (action)
+      = has_handler (action) || number == NCX_TICK
         || (action->sa_handler == SIG_DFL && ends_by_default (number));
 
   if (ncx_signals_are_handled)
@@ -225,7 +251,10 @@ change_together (int number, const struct sigaction *action)
   int outcome = is_caught ? install_catcher (number, action)
                           : sigaction (number, action, NULL);
   if (outcome == 0 && has_handler (action))
-    ncx_signals_are_handled = true;
+    {
+      ncx_signals_are_handled = true;
+      ncx_overdue_expect_signals ();
+    }
   ncx_signals_settle ();
   return outcome;
 }

@@ -20,6 +20,13 @@ unsigned ncx_handlers_count (void);
 bool ncx_handlers_begin_blocking (void);
 int64_t ncx_handlers_end_blocking (int64_t result);
 
+/* Or it fails with this, if a tick has interrupted it (overdue.h).  */
+#define NCX_ETICK EL2HLT
+
+/* A shared call has failed with EINTR or one of those two.  Run the handlers
+   that are due, and turn NCX_ETICK into one of the others.  Collective.  */
+void ncx_handlers_run_after_failure (void);
+
 /* From now on, call ncx_world_at_end before dying of a signal.  */
 void ncx_handlers_catch_deaths (void);
 

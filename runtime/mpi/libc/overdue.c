@@ -1,10 +1,15 @@
-/* While rank 0 has a deferred signal, a timer sends it that signal again at
-   intervals.  If the program has taken no step between two ticks, rank 0 goes
-   on alone and runs the handler.
+/* Three timers, of which the first two may start a rescue (mpi/rescue.c):
 
-   In a shared call it is then blocked in the kernel, and the other ranks are
-   waiting for it, so it can use MPI for a rescue.  Elsewhere they are probably
-   stuck as it is, and it leaves without a word, provided it has all data.  */
+     overdue  While rank 0 has a deferred signal, that is sent again.  If the
+              program takes no step for long, rank 0 goes on alone and runs the
+              handler.
+     busy     The other ranks tick as they use the processor.  One that takes
+   no step joins a rescue, or starts one if its neighbour got through the same
+   code far sooner. wall     They also tick while they are blocked, once the
+   program has handlers.  Rank 0 then ticks during its shared calls that block.
+
+   A tick calls MPI only if it has interrupted the program's own work, at a
+   place where that holds no lock which MPI may need.  */
 
 #include "mpi/libc/overdue.h"
 
@@ -15,7 +20,6 @@
 #include <unistd.h>
 
 #include "core/unhooked.h"
-#include "mpi/alone.h"
 #include "mpi/array.h"
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
@@ -24,52 +28,135 @@
 #include "mpi/world/private.h"
 #include "mpi/polls.h"
 #include "profile/sampler.h"
+#include "threads/jumps.h"
 
-/* Well within the time that a batch system leaves after SIGTERM.  */
 enum
 {
-  TICK_SECONDS = 4
+  TICKS_PER_SECOND = 4,
+  PERIOD = 1000000000 / TICKS_PER_SECOND, /* Nanoseconds.  */
+  /* Well within the time that a batch system leaves after SIGTERM.  */
+  OVERDUE_TICKS = 4 * TICKS_PER_SECOND,
+  /* A thread that uses so little of a period is blocked in the kernel.  */
+  IDLE_TIME = PERIOD / 200
 };
 
-static atomic_bool is_watching;
-static int timer;
-static uint64_t last_steps;
+struct ticker
+{
+  atomic_bool exists;
+  int timer;
+  uint64_t steps;   /* Their hash at the last tick.  */
+  int64_t cpu_time; /* The thread's, likewise.  */
+  int quiet_ticks;  /* Since the last step.  */
+};
+
+static struct ticker overdue, busy, wall;
+static volatile bool has_ticked;
+
+static void
+set_period (const struct ticker *ticker, long period)
+{
+  struct itimerspec ticks = { { 0, period }, { 0, period } };
+
+  if (ticker->exists)
+    syscall (SYS_timer_settime, ticker->timer, 0, &ticks, NULL);
+}
 
 /* glibc's timer_create may not be called from a handler, and before 2.34 is in
    another library.  */
 
-void
-ncx_overdue_watch (int number)
+static void
+start_ticker (struct ticker *ticker, clockid_t clock, int number, long period)
 {
   struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
                             .sigev_signo = number,
-                            .sigev_value.sival_ptr = &timer };
-  struct itimerspec ticks = { { TICK_SECONDS, 0 }, { TICK_SECONDS, 0 } };
+                            .sigev_value.sival_ptr = ticker };
   int error = errno;
 
-  if (ncx_world.rank != 0 || atomic_exchange (&is_watching, true))
+  if (atomic_exchange (&ticker->exists, true))
     return;
   event._sigev_un._tid = getpid ();
-  last_steps = ncx_steps_hash ();
-  is_watching
-      = syscall (SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0
-        && syscall (SYS_timer_settime, timer, 0, &ticks, NULL) == 0;
+  ticker->quiet_ticks = 0;
+  ticker->exists
+      = syscall (SYS_timer_create, clock, &event, &ticker->timer) == 0;
+  set_period (ticker, period);
   errno = error;
+}
+
+void
+ncx_overdue_watch (int number)
+{
+  if (ncx_world.rank == 0)
+    start_ticker (&overdue, CLOCK_MONOTONIC, number, PERIOD);
 }
 
 void
 ncx_overdue_forget (void)
 {
-  if (atomic_exchange (&is_watching, false))
-    syscall (SYS_timer_delete, timer);
+  if (atomic_exchange (&overdue.exists, false))
+    syscall (SYS_timer_delete, overdue.timer);
+}
+
+void
+ncx_overdue_start (void)
+{
+  if (ncx_world.rank != 0)
+    start_ticker (&busy, CLOCK_THREAD_CPUTIME_ID, NCX_TICK, PERIOD);
+}
+
+void
+ncx_overdue_expect_signals (void)
+{
+  start_ticker (&wall, CLOCK_MONOTONIC, NCX_TICK,
+                ncx_world.rank == 0 ? 0 : PERIOD);
+}
+
+void
+ncx_overdue_begin_blocking (void)
+{
+  has_ticked = false;
+  if (ncx_world.rank == 0)
+    set_period (&wall, PERIOD);
+}
+
+bool
+ncx_overdue_end_blocking (void)
+{
+  int error = errno;
+
+  if (ncx_world.rank == 0)
+    set_period (&wall, 0);
+  errno = error;
+  return has_ticked;
 }
 
 static bool
 runs_users_code (void)
 {
-  return (ncx_world_in_step () || ncx_once_is_running ()) && ncx_own_depth == 0
-         && ncx_activity == NCX_AS_WRITTEN && !ncx_rescue_point
-         && !ncx_world_is_waiting;
+  return ncx_world.size > 1 && (ncx_world_in_step () || ncx_once_is_running ())
+         && ncx_own_depth == 0 && ncx_activity == NCX_AS_WRITTEN
+         && !ncx_rescue_point && !ncx_world_is_waiting
+         && !ncx_rescue_has_begun ();
+}
+
+/* Count a tick of TICKER, and say whether MPI may be called from it after so
+   many QUIET ticks without a step.  */
+
+static bool
+count_tick (struct ticker *ticker, int quiet, const void *context)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+
+  int64_t cpu_time = now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
+  bool is_blocked = cpu_time - ticker->cpu_time < IDLE_TIME;
+
+  ticker->quiet_ticks
+      = ticker->steps == ncx_steps_hash () ? ticker->quiet_ticks + 1 : 0;
+  ticker->steps = ncx_steps_hash ();
+  ticker->cpu_time = cpu_time;
+  return ticker->quiet_ticks >= quiet && context && runs_users_code ()
+         && (is_blocked || !ncx_may_hold_lock (context));
 }
 
 static bool
@@ -78,36 +165,48 @@ has_all_data (void)
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
     if (array->stale.count > 0)
       return false;
-  return !ncx_pending_has_nests () && !ncx_graph_loop_has_layout ()
-         && !ncx_world_at_end;
+  return !ncx_pending_has_nests ();
+}
+
+/* In a shared call, the other ranks are waiting for rank 0.  Elsewhere they
+   may have gone ahead, and changed data that it would need.  */
+
+static void
+take_overdue_tick (const void *context)
+{
+  if (count_tick (&overdue, OVERDUE_TICKS, context) && overdue.exists
+      && !ncx_graph_loop_has_layout ()
+      && ((ncx_world_in_step () && ncx_call_is_under_way ())
+          || has_all_data ()))
+    NCX_RESCUABLE (ncx_rescue_begin (
+        "a signal's handler has waited too long for a call"));
+  if (ncx_world.size == 1)
+    ncx_signals_release ();
 }
 
 static void
-leave_job (void)
+take_other_tick (struct ticker *ticker, const void *context)
 {
-  static const char why[]
-      = "a signal's handler has waited too long for a call";
-
-  if (ncx_world_in_step () && ncx_call_is_under_way () && !ncx_world_at_end
-      && !ncx_graph_loop_has_layout ())
-    NCX_RESCUABLE (ncx_rescue_begin (why));
-  else if (has_all_data ())
-    ncx_alone_desert (why);
+  has_ticked = true;
+  if (ncx_world.rank != 0 && count_tick (ticker, TICKS_PER_SECOND, context))
+    NCX_RESCUABLE (ncx_steps_answer (); if (ticker == &busy)
+                       ncx_steps_compare_pace ((double)busy.quiet_ticks
+                                               / TICKS_PER_SECOND));
 }
 
 bool
-ncx_overdue_take_tick (const siginfo_t *info)
+ncx_overdue_take_tick (const siginfo_t *info, const void *context)
 {
-  if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &timer)
+  struct ticker *ticker
+      = info->si_code == SI_TIMER ? info->si_value.sival_ptr : NULL;
+  int error = errno;
+
+  if (ticker == &overdue)
+    take_overdue_tick (context);
+  else if (ticker == &busy || ticker == &wall)
+    take_other_tick (ticker, context);
+  else
     return false;
-  if (is_watching && ncx_world.size > 1 && last_steps == ncx_steps_hash ()
-      && runs_users_code ())
-    leave_job ();
-  if (ncx_world.size == 1)
-    {
-      ncx_overdue_forget ();
-      ncx_signals_release ();
-    }
-  last_steps = ncx_steps_hash ();
+  errno = error;
   return true;
 }

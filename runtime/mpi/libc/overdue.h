@@ -1,5 +1,6 @@
-/* Running a handler although the program reaches no poll, because it is stuck
-   in a library or in a call that blocks.  Handlers may call all of these.  */
+/* Acting although the program reaches no poll and no step, because it is in a
+   library, in a call that blocks, or in a loop without end.  Timers interrupt
+   it with ticks.  Handlers may call all of these.  */
 
 #ifndef NCX_MPI_LIBC_OVERDUE_H
 #define NCX_MPI_LIBC_OVERDUE_H
@@ -7,11 +8,25 @@
 #include <signal.h>
 #include <stdbool.h>
 
+/* The signal of most ticks.  Programs seldom use it, and it is ignored by
+   default.  */
+#define NCX_TICK SIGURG
+
 /* The signal NUMBER has been deferred; or is not deferred any more.  */
 void ncx_overdue_watch (int number);
 void ncx_overdue_forget (void);
 
-/* If INFO describes a tick of the watch, act on it and return true.  */
-bool ncx_overdue_take_tick (const siginfo_t *info);
+/* The job has started; and the program has installed a handler.  */
+void ncx_overdue_start (void);
+void ncx_overdue_expect_signals (void);
+
+/* Bracket a call that may block.  Ticks interrupt it, so that signals which
+   reach only other ranks can be settled.  The end tells whether one did.  */
+void ncx_overdue_begin_blocking (void);
+bool ncx_overdue_end_blocking (void);
+
+/* If INFO describes a tick, act on it and return true.  CONTEXT is what it has
+   interrupted, or NULL if the tick was waited for.  */
+bool ncx_overdue_take_tick (const siginfo_t *info, const void *context);
 
 #endif

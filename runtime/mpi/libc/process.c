@@ -32,24 +32,10 @@ static pthread_t main_thread;
 static atomic_bool exits_alone;
 static atomic_int exit_status;
 
-/* Only the launcher can end ranks that rank 0 has deserted.  */
-
-static void
-note_exit (int status, void *unused)
-{
-  (void)unused;
-  if (ncx_world_is_deserted && getpid () == own_pid)
-    {
-      exit_status = status;
-      exits_alone = true;
-    }
-}
-
 __attribute__ ((constructor (NCX_WORLD_PRIORITY + 1))) static void
 start_process (void)
 {
   main_thread = pthread_self ();
-  on_exit (note_exit, NULL);
   own_pid = getpid ();
   shared_pid = (pid_t)ncx_call_share ("getpid", own_pid, NULL, 0);
 }
@@ -144,7 +130,7 @@ prepare_exit (int status)
   ncx_process_stand_down ();
   if (ncx_once_is_running () && ncx_world_on_main_thread ())
     ncx_once_exit (status);
-  if ((ncx_world_in_step () && !ncx_world_is_deserted) || getpid () != own_pid)
+  if (ncx_world_in_step () || getpid () != own_pid)
     return true;
 
   if (ncx_world.rank != 0 && ncx_process_has_threads ())

@@ -50,6 +50,28 @@
     return result;                                                            \
   }
 
+/* Likewise for one that any handler ends.  It may block if IS_ENDLESS;
+   otherwise another rank's signal can wait for its time limit.  */
+#define WAITING_RULE(name, is_endless, finish)                                \
+  NCX_WRAPPER (ncx_word, name, (NCX_WORDS))                                   \
+  {                                                                           \
+    unsigned handled = ncx_handlers_count ();                                 \
+    ncx_word result;                                                          \
+    do                                                                        \
+      {                                                                       \
+        result = !ncx_call_asks () ? 0                                        \
+                 : (is_endless)                                               \
+                     ? NCX_BLOCKING (__wrap_##name (a, b, c, d, e, f))        \
+                     : __wrap_##name (a, b, c, d, e, f);                      \
+        result = (finish);                                                    \
+      }                                                                       \
+    while (ncx_call_has_failed (result, ERESTART)                             \
+           && handled == ncx_handlers_count ());                              \
+    if (ncx_call_has_failed (result, ERESTART))                               \
+      errno = EINTR;                                                          \
+    return result;                                                            \
+  }
+
 #define SHARE(name, data, size)                                               \
   ncx_call_share (#name, result, (void *)(data), (size_t)(size))
 
@@ -104,10 +126,11 @@ ASK (arc4random_buf, a, b)
 /* std::random_device, which asks the processor where it can.  */
 ASK (_ZNSt13random_device9_M_getvalEv, 0, 0)
 
-ASK (poll, a, b * sizeof (struct pollfd))
-ASK (ppoll, a, b * sizeof (struct pollfd))
-ASK (__poll_chk, a, b * sizeof (struct pollfd))
-ASK (__ppoll_chk, a, b * sizeof (struct pollfd))
+#define POLL(name, is_endless)                                                \
+  WAITING_RULE (name, is_endless, SHARE (name, a, b * sizeof (struct pollfd)))
+
+POLL (poll, (int)c < 0) POLL (__poll_chk, (int)c < 0)
+POLL (ppoll, !c) POLL (__ppoll_chk, !c)
 
 /* Calls on the descriptor FD.  */
 
@@ -213,10 +236,10 @@ RESIZE (fallocate, c) RESIZE (fallocate64, c)
 COPY (sendfile, a, c, 0) COPY (sendfile64, a, c, 0)
 COPY (copy_file_range, c, b, d) COPY (splice, c, b, d)
 
-RULE (select, ncx_call_asks (),
+WAITING_RULE (select, !e,
       and_share (share_sets (result, (int)a, (ncx_word[]){ b, c, d }), e,
                  sizeof (struct timeval)))
-RULE (pselect, ncx_call_asks (),
+WAITING_RULE (pselect, !e,
       share_sets (result, (int)a, (ncx_word[]){ b, c, d }))
 RULE (memfd_create, ncx_descriptor_opens ("memfd_create", true),
       ncx_descriptor_adopt ("memfd_create", called, (int)result))

@@ -5,6 +5,7 @@
 #include "core/range.h"
 #include "mpi/libc/call.h"
 #include "mpi/libc/handlers.h"
+#include "mpi/libc/overdue.h"
 #include "mpi/world/collective.h"
 #include "mpi/polls.h"
 #include "ncx-abi-signals.h"
@@ -147,7 +148,7 @@ take_common (const sigset_t *set, siginfo_t *info)
   while (sigtimedwait (set, info, &(struct timespec){ 0 }) > 0)
     if (ncx_signal_is_common (info))
       return info->si_signo;
-    else
+    else if (!ncx_overdue_take_tick (info, NULL))
       ncx_signal_defer (info);
   return 0;
 }

@@ -110,7 +110,7 @@ tell_launcher (int status)
 void
 ncx_world_abort (int status)
 {
-  if (ncx_world.size > 1 || ncx_world_is_deserted)
+  if (ncx_world.size > 1)
     {
       pause_for (DRAIN_NANOSECONDS);
       close (STDERR_FILENO);
@@ -178,7 +178,7 @@ leave_job_to_rank_0 (const char *cause)
   if (!ncx_world_on_main_thread ())
     ncx_process_stand_down ();
   else if (ncx_world_in_step () && ncx_activity == NCX_AS_WRITTEN
-           && !ncx_world_at_end && !ncx_rescue_has_begun ())
+           && !ncx_rescue_has_begun ())
     ncx_rescue_crashed (cause);
 }
 

@@ -3,6 +3,8 @@
 #ifndef NCX_MPI_WORLD_PRIVATE_H
 #define NCX_MPI_WORLD_PRIVATE_H
 
+#include <time.h>
+
 #include "mpi/world/world.h"
 
 /* Room for a source position as text.  */
@@ -18,9 +20,6 @@ enum
   NCX_TAG_ANSWER,
   NCX_TAG_RESCUE
 };
-
-/* Has rank 0 left the other ranks without stopping MPI?  */
-extern bool ncx_world_is_deserted;
 
 /* Is the main thread waiting for another rank?  */
 extern volatile bool ncx_world_is_waiting;
@@ -51,6 +50,16 @@ void ncx_world_dissolve (void);
 /* An ncx_text_gatherer, for when the ranks have taken their last step.  */
 char **ncx_world_gather_texts (char *text, int *count);
 
+/* Nanoseconds.  It ticks every few milliseconds, and is cheap to read.  */
+static inline int64_t
+ncx_coarse_clock (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_MONOTONIC_COARSE, &now);
+  return now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
+}
+
 void ncx_steps_start (void);
 
 /* Forget all steps.  Ranks that do so agree again.  */
@@ -69,6 +78,10 @@ uint64_t ncx_steps_hash (void);
    serve such requests.  If they differ a rescue begins.  */
 void ncx_steps_ask (void);
 void ncx_steps_answer (void);
+
+/* After those: begin a rescue if this rank has worked for SECONDS since its
+   last step, where the neighbour that waits needed far less.  */
+void ncx_steps_compare_pace (double seconds);
 
 /* Write where this rank was last seen, such as "after heat.c:12".  */
 void ncx_steps_describe (char place[NCX_PLACE_SIZE]);

@@ -19,7 +19,11 @@
 enum
 {
   INTERVAL = 1024,
-  HISTORY = 4 * INTERVAL
+  HISTORY = 4 * INTERVAL,
+  /* A rank has diverged if it spends this many times as long between two steps
+     as its neighbour did, and some seconds more.  */
+  SLOWEST_PACE = 8,
+  SPARE_SECONDS = 3
 };
 
 /* Step N is at index N % HISTORY.  */
@@ -27,6 +31,7 @@ struct history
 {
   uint64_t count;
   uint64_t hash[HISTORY];
+  uint32_t time[HISTORY]; /* In whole seconds.  */
 };
 
 struct place
@@ -52,6 +57,7 @@ static MPI_Request tokens[4];
 static int token_count;
 
 static struct history question; /* MPI may read it until it is received.  */
+static struct history other;    /* The last question that came.  */
 static uint64_t asked_until;
 static MPI_Request question_request = MPI_REQUEST_NULL;
 
@@ -97,6 +103,7 @@ record (uint64_t digest, const char *file, int line)
   else
     last_place.exact = false;
   places[own.count % HISTORY] = last_place;
+  own.time[own.count % HISTORY] = (uint32_t)(ncx_coarse_clock () / 1000000000);
   own.hash[own.count++ % HISTORY] = hash;
 }
 
@@ -225,7 +232,6 @@ report (const struct divergence *divergence)
 void
 ncx_steps_answer (void)
 {
-  static struct history other;
   static struct divergence own_divergence, divergence;
   static MPI_Request request = MPI_REQUEST_NULL;
 
@@ -247,6 +253,25 @@ ncx_steps_answer (void)
   if (ncx_steps_receive (&divergence, sizeof divergence, neighbour (1),
                          NCX_TAG_ANSWER))
     report (&divergence);
+}
+
+void
+ncx_steps_compare_pace (double seconds)
+{
+  char place[NCX_PLACE_SIZE], cause[2 * NCX_PLACE_SIZE];
+
+  if (other.count <= own.count || other.count - own.count >= HISTORY)
+    return;
+
+  uint32_t taken = other.time[own.count % HISTORY]
+                   - other.time[(own.count - 1) % HISTORY];
+  if (seconds <= (double)SLOWEST_PACE * taken + SPARE_SECONDS)
+    return;
+  ncx_steps_describe (place);
+  snprintf (cause, sizeof cause,
+            "ranks diverged: rank %d does not get past the code %s",
+            ncx_world.rank, place);
+  ncx_rescue_begin (cause);
 }
 
 /* MPI must not be left with a question on its way.  Once every rank's own has

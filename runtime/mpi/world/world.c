@@ -25,7 +25,7 @@
 _Thread_local int ncx_own_depth __attribute__ ((tls_model ("initial-exec")));
 
 struct ncx_world ncx_world = { .size = 1, .node_ranks = 1 };
-bool ncx_world_crowded, ncx_world_is_deserted;
+bool ncx_world_crowded;
 void (*ncx_world_at_end) (bool orderly);
 
 static _Thread_local bool on_main_thread
@@ -180,7 +180,7 @@ start (void)
 static void
 finalize (void)
 {
-  if (ncx_world.comm == MPI_COMM_NULL || ncx_world_is_deserted)
+  if (ncx_world.comm == MPI_COMM_NULL)
     return;
   ncx_profile_gather (ncx_world_gather_texts);
   ncx_own_threads -= mpi_threads;

@@ -13,6 +13,7 @@
 #include "mpi/world/collective.h"
 #include "mpi/libc/call.h"
 #include "mpi/region.h"
+#include "mpi/rescue.h"
 #include "mpi/libc/handlers.h"
 #include "mpi/window.h"
 
@@ -40,14 +41,33 @@ fold_errors (const void *context, void *into, const void *later)
     *(int *)into = *(const int *)later;
 }
 
-/* Wait for all ranks, and return the first of their ERRORs.  */
+/* Wait for all ranks, and return the first of their ERRORs.  When rank 0 takes
+   over, they may have come from different calls.  */
 
 static int
-agree (const char *name, int error)
+agree (int error)
 {
-  ncx_call_step (name, 0);
+  ncx_world_step (0, NULL, 0);
   ncx_collective_reduce (&error, sizeof error, fold_errors, NULL);
   return error;
+}
+
+/* Wait for all ranks before doing WHAT: until then, one may still be reading
+   from a file what another is to write.  False if there is only one.  */
+
+static bool
+meet (uint64_t digest, const char *what)
+{
+  int error = errno;
+
+  if (ncx_world.size > 1 && !ncx_call_is_together ())
+    ncx_call_refuse (what);
+  ncx_message_blame (NULL, 0);
+
+  bool has_others = ncx_world.size > 1 && ncx_call_begin ()
+                    && ncx_rescue_meet (digest, NULL, 0);
+  errno = error;
+  return has_others;
 }
 
 static int
@@ -70,18 +90,16 @@ ncx_map (const char *path, size_t bytes)
   struct ncx_mapping *mapping = NULL;
   int users_errno = errno, error = 0;
 
-  if (ncx_world.size <= 1)
+  if (!meet ('m', "map a file"))
     return ncx_map_locally (path, bytes);
-  if (!ncx_call_is_together ())
-    ncx_call_refuse ("map a file");
 
   mapper = getpid ();
   ncx_world_at_end = write_at_end;
   ncx_handlers_catch_deaths ();
-  if (ncx_call_changes ("ncx_map"))
+  if (ncx_world.rank == 0)
     error = ncx_file_prepare (&file, path, bytes);
-  if (!(error = agree ("ncx_map", error)))
-    error = agree ("ncx_map", open_and_map (&file, path, bytes, &mapping));
+  if (!(error = agree (error)))
+    error = agree (open_and_map (&file, path, bytes, &mapping));
   if (error && mapping)
     ncx_mapping_discard (ncx_mapping_take (mapping->base));
   if (error)
@@ -90,14 +108,9 @@ ncx_map (const char *path, size_t bytes)
   return error || !mapping ? NULL : mapping->base;
 }
 
-/* Until all have come, a rank may still be reading from the file what another
-   is to write.  */
-
 static int
 end_together (struct ncx_mapping *mapping)
 {
-  ncx_message_blame (NULL, 0);
-  agree ("ncx_unmap", 0);
   ncx_region_lock ();
   int error = ncx_map_write_own (mapping);
   ncx_region_unlock ();
@@ -105,7 +118,7 @@ end_together (struct ncx_mapping *mapping)
   ncx_storage_hooks.release (mapping->base, mapping->size, false);
   ncx_window_shut_all ();
   int late_error = ncx_mapping_finish (mapping);
-  return agree ("ncx_unmap", error ? error : late_error);
+  return agree (error ? error : late_error);
 }
 
 int
@@ -113,10 +126,8 @@ ncx_unmap (void *base)
 {
   int users_errno = errno;
 
-  if (ncx_world.size <= 1)
+  if (!meet ('u', "unmap a file"))
     return ncx_unmap_locally (base);
-  if (!ncx_call_is_together ())
-    ncx_call_refuse ("unmap a file");
 
   struct ncx_mapping *mapping = ncx_mapping_take (base);
   int error = mapping ? end_together (mapping) : EINVAL;
@@ -130,15 +141,15 @@ hand_over (struct ncx_mapping *mapping)
   uintptr_t base = (uintptr_t)mapping->base;
   struct ncx_segment addresses = ncx_addresses (base, base + mapping->size);
 
-  agree ("hand over", 0);
-  int error = ncx_map_write_own (mapping);
+  agree (0);
+  int error = ncx_map_write_rank_0s_view (mapping);
   if (!error && fdatasync (mapping->fd) != 0)
     error = errno;
   if (error)
     ncx_map_fail (mapping, error);
   for (struct ncx_array *array; (array = ncx_array_find (addresses));)
     ncx_array_remove (array);
-  agree ("hand over", 0);
+  agree (0);
   if (mmap (mapping->base, mapping->size, PROT_READ | PROT_WRITE,
             MAP_SHARED | MAP_FIXED, mapping->fd, 0)
       == MAP_FAILED)

@@ -11,6 +11,7 @@
 #include "mpi/world/message.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
+#include "mpi/rescue.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
 #include "mpi/world/private.h"
@@ -162,7 +163,8 @@ sort_in_step (const struct ncx_sort_call *call)
 
   if (ncx_callee_is_foreign (call->order.compare))
     ncx_touch_all (NULL, 0);
-  share_elements (call);
+  NCX_RESCUABLE (ncx_pending_flush (); ncx_world_step (call->count, NULL, 0);
+                 share_elements (call));
   ncx_serial_sort (&call->order, memcpy (data, call->base, bytes), spare,
                    call->count, false);
   ncx_coherence_overwrite (call->base, bytes);
@@ -171,23 +173,37 @@ sort_in_step (const struct ncx_sort_call *call)
   ncx_profile_count (call->line, NCX_COUNT_UNSPREAD_SMALL, 1);
 }
 
-static void
-sort_together (const struct ncx_sort_call *call)
+/* The field that all of CALL's elements lie in, or NULL.  */
+
+static struct ncx_array *
+field_of (const struct ncx_sort_call *call)
 {
   struct ncx_segment addresses = addresses_of (call);
   struct ncx_array *field = ncx_array_find (addresses);
 
-  if (field
-      && !(field->is_field
-           && ncx_segment_covers (ncx_array_addresses (field), addresses)))
-    field = NULL;
-  ncx_pending_flush ();
+  return field && field->is_field
+                 && ncx_segment_covers (ncx_array_addresses (field), addresses)
+             ? field
+             : NULL;
+}
+
+/* False if the ranks have diverged, and rank 0 is left to sort alone.  */
+
+static bool
+sort_together (const struct ncx_sort_call *call)
+{
   ncx_message_blame_line (call->line);
+  if (!ncx_runs_are_worth_sharing (call->count, ncx_world.size))
+    {
+      sort_in_step (call);
+      return true;
+    }
+  if (!ncx_rescue_meet (call->count, NULL, 0))
+    return false;
+  ncx_pending_flush ();
   ncx_world_step (call->count, NULL, 0);
-  if (ncx_runs_are_worth_sharing (call->count, ncx_world.size))
-    sort_spread (call, field);
-  else
-    sort_in_step (call);
+  sort_spread (call, field_of (call));
+  return true;
 }
 
 void
@@ -200,9 +216,7 @@ ncx_sort (void *base, size_t n, size_t size,
   if (!ncx_sort_begin (&call, base, n, size, cmp,
                        together ? ncx_sort_by_sample : ncx_sort_by_merge))
     return;
-  if (together)
-    sort_together (&call);
-  else
+  if (!together || !sort_together (&call))
     {
       ncx_world_separate ();
       ncx_sort_locally (&call);

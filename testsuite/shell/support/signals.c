@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ncx.h>
+#include <poll.h>
 #include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -221,22 +223,51 @@ blocked (void)
   step ();
 }
 
-/* A call that never returns, and that NCX does not stand in front of.  */
+/* Any handler ends an endless poll, and one without SA_RESTART a read.  */
+
+static void
+interrupted (void)
+{
+  char byte;
+
+  if (pipe (ends))
+    abort ();
+  sigaction (SIGTERM, &(struct sigaction){ .sa_handler = note }, NULL);
+  step ();
+  fclose (fopen ("ready", "w"));
+  if (read (ends[0], &byte, 1) != -1 || errno != EINTR)
+    abort ();
+}
+
+static void
+polling (void)
+{
+  signal (SIGTERM, note);
+  step ();
+  fclose (fopen ("ready", "w"));
+  if (poll (NULL, 0, -1) != -1 || errno != EINTR)
+    abort ();
+}
+
+/* A call that never returns, and that NCX does not stand in front of.  The
+   file is mapped meanwhile.  */
 
 static void
 stuck (void)
 {
+  int *kept = ncx_map ("kept", sizeof a);
   sem_t never;
 
   sem_init (&never, 0, 0);
   signal (SIGALRM, jump);
   step ();
+  memcpy (kept, a, sizeof a);
   ualarm (100000, 0);
   if (!sigsetjmp (escape, 1))
     sem_wait (&never);
+  ncx_unmap (kept);
+  memcpy (a, ncx_map ("kept", sizeof a), sizeof a);
   step ();
-  report (a);
-  exit (3);
 }
 
 int
@@ -251,7 +282,8 @@ main (int argc, char **argv)
                { "doze", doze },         { "checkpoint", checkpoint },
                { "once", once },         { "collect", collect },
                { "defaults", defaults }, { "blocked", blocked },
-               { "stuck", stuck } };
+               { "stuck", stuck },       { "interrupted", interrupted },
+               { "polling", polling } };
 
   for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
     if (!strcmp (uses[i].name, argv[argc - 1]))
