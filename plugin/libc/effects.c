@@ -85,7 +85,7 @@ static const struct row rows[] = {
   { "vfprintf", "s", "-V", PRINT | COLLECTIVE | OPAQUE },
   { "fwprintf __fprintf_chk __vfprintf_chk", "s", NULL, PRINT | OPAQUE },
   { "vscanf __uflow", "", NULL, INPUT | STATE | OPAQUE },
-  { "pread clock", "", "", INPUT | COLLECTIVE | OPAQUE },
+  { "pread readv preadv clock", "", "", INPUT | COLLECTIVE | OPAQUE },
   { "clock_gettime", "", "-e", INPUT | COLLECTIVE | OPAQUE },
   { "time", "", "e", INPUT | COLLECTIVE | OPAQUE },
   { "gettimeofday", "", "ee", INPUT | COLLECTIVE | OPAQUE },
@@ -105,7 +105,7 @@ static const struct row rows[] = {
   { "fclose pclose tmpfile setlinebuf pwrite close fsync fdatasync "
     "ftruncate posix_fallocate fchmod flock isatty dup dup2 arc4random "
     "arc4random_uniform getpid kill omp_get_wtime mmap closedir rewinddir "
-    "ncx_sort ncx_unmap",
+    "writev pwritev ncx_sort ncx_unmap",
     "", "", COLLECTIVE | OPAQUE },
   { "fcntl", "", "--o", COLLECTIVE | OPAQUE },
   { "getrusage fstat fgetpos fsetpos pthread_join thrd_join", "", "-e",

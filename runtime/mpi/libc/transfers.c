@@ -10,6 +10,7 @@
 #include "ncx-abi.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -234,15 +235,62 @@ NCX_WRAPPER (ssize_t, pwrite,
   return output ((struct channel){ .fd = fd, .offset = &offset }, data, size);
 }
 
-/* The compiler takes the functions of vectors for foreign, so nothing is
-   spread.  */
+/* Should the COUNT buffers of VECTOR move one by one, since one of them is a
+   checkpoint?  If not, make them all current for a single call, which on a
+   pipe or a socket would behave otherwise than several.  */
+
+static bool
+has_checkpoint (int fd, const struct iovec *vector, int count, off_t *offset,
+                bool writes)
+{
+  bool is_spread = false;
+
+  if (count <= 0 || count > IOV_MAX)
+    return false;
+  ncx_touch (NULL, vector, count * sizeof *vector, false);
+  for (int i = 0; i < count; i++)
+    if (needs_strips (vector[i].iov_base, vector[i].iov_len, !writes))
+      {
+        if (ncx_checkpoint_length (&(struct ncx_transfer){
+                fd, offset, vector[i].iov_base, vector[i].iov_len, writes }))
+          return true;
+        is_spread = true;
+      }
+  if (is_spread)
+    ncx_touch_all (NULL, 0);
+  return false;
+}
 
 static ssize_t
-write_vector (int fd, const struct iovec *vector, int count,
-              const off_t *offset)
+one_by_one (struct channel channel, const struct iovec *vector, int count,
+            bool writes)
+{
+  ssize_t done = 0;
+
+  for (int i = 0; i < count; i++)
+    {
+      ncx_touch (NULL, &vector[i], sizeof *vector, false);
+      struct iovec buffer = vector[i];
+      ssize_t moved = writes
+                          ? output (channel, buffer.iov_base, buffer.iov_len)
+                          : input (channel, buffer.iov_base, buffer.iov_len);
+      if (moved < 0)
+        return done > 0 ? done : moved;
+      done += moved;
+      if ((size_t)moved < buffer.iov_len)
+        break;
+    }
+  return done;
+}
+
+static ssize_t
+write_vector (int fd, const struct iovec *vector, int count, off_t *offset)
 {
   size_t size = 0;
 
+  if (has_checkpoint (fd, vector, count, offset, true))
+    return one_by_one ((struct channel){ NULL, fd, offset }, vector, count,
+                       true);
   for (int i = 0; i < count; i++)
     size += vector[i].iov_len;
 
@@ -254,11 +302,13 @@ write_vector (int fd, const struct iovec *vector, int count,
 }
 
 static ssize_t
-read_vector (int fd, const struct iovec *vector, int count,
-             const off_t *offset)
+read_vector (int fd, const struct iovec *vector, int count, off_t *offset)
 {
   ssize_t result = 0;
 
+  if (has_checkpoint (fd, vector, count, offset, false))
+    return one_by_one ((struct channel){ NULL, fd, offset }, vector, count,
+                       false);
   if (ncx_descriptor_acts (fd))
     result = offset ? preadv (fd, vector, count, *offset)
                     : readv (fd, vector, count);

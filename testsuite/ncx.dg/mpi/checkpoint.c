@@ -1,14 +1,15 @@
 /* Fields go to files and come back at their homes, with the positions, counts
-   and bytes of one process.  Of the 16 MiB that pass, only a few pages are
+   and bytes of one process.  Of the 20 MiB that pass, only a few pages are
    sent between ranks.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "ranks=2 threads=2" "ranks=4 threads=1" } */
 /* { dg-profile { [.lines[].bytes] | add < 100000 } } */
-/* { dg-profile { [.lines[].file_bytes_written] | add == 4 * (8 * 512 * 513 - 4096) } } */
-/* { dg-profile { [.lines[].file_bytes_read] | add == 4 * (8 * 512 * 513 - 4096) - 1000 } } */
+/* { dg-profile { [.lines[].file_bytes_written] | add == 5 * (8 * 512 * 513 - 4096) } } */
+/* { dg-profile { [.lines[].file_bytes_read] | add == 5 * (8 * 512 * 513 - 4096) - 1000 } } */
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum
@@ -78,6 +79,12 @@ main (void)
   lseek (fd, 7 + sizeof rows, SEEK_SET);
   count = read (fd, dealt, sizeof dealt);
   show ("read", count, lseek (fd, 0, SEEK_CUR));
+  struct iovec parts[] = { { &count, sizeof count }, { dealt, sizeof dealt } };
+  count = pwritev (fd, parts, 2, 7);
+  parts[1].iov_base = rows;
+  lseek (fd, 7, SEEK_SET);
+  long more = readv (fd, parts, 2);
+  show ("vectors", count + more, lseek (fd, 0, SEEK_CUR));
   close (fd);
 
   file = fopen ("at 12:00", "r");
