@@ -14,6 +14,7 @@
 
 #include "analysis/box.h"
 
+#include "analysis/carried/sums.h"
 #include "analysis/memory/conflicts.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
@@ -200,7 +201,7 @@ terms_per_point (const struct ncx_plan *plan)
   NCX_FOR_EACH_OP (op, plan->body)
     if (op->code == NCX_OP_TERM
         && (op->block->loop != plan->box.at[plan->box.count - 1]
-            || ++terms > NCX_TERM_CAPACITY / 8))
+            || (terms += ncx_term_entries (plan, op)) > NCX_TERM_CAPACITY / 8))
       return 0;
   return terms;
 }

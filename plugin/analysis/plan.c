@@ -22,6 +22,7 @@
 #include "analysis/memory/conflicts.h"
 #include "analysis/memory/dependence.h"
 #include "analysis/memory/private-clause.h"
+#include "analysis/memory/row-sums.h"
 #include "analysis/forms.h"
 #include "analysis/hoist.h"
 #include "analysis/carried/keys.h"
@@ -243,8 +244,10 @@ analyse (struct ncx_plan *plan, bool cautious)
     }
   ncx_body_check_step (body, "counting trips");
   ncx_privatise_named_scalars (plan);
+  struct ncx_row_sums row_sums = ncx_row_sums_flatten (plan);
   ncx_plan_find_references (plan);
-  if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan))
+  if (!shares_no_scalar_with_calls (plan) || !ncx_plan_find_carried (plan)
+      || !ncx_row_sums_privatise (plan, row_sums))
     return false;
   ncx_body_check_step (body, "merging carried values");
   if (!(plan->wavefront ? ncx_plan_test_wavefront (plan)
@@ -268,6 +271,7 @@ attempt (const struct ncx_function *function, struct ncx_loop *loop,
 {
   struct ncx_plan *plan = NCX_NEW (struct ncx_plan);
   plan->body = ncx_body_copy (function, loop);
+  plan->merges_long_doubles = true;
   if (is_wavefront)
     plan->wavefront = NCX_NEW (struct ncx_wavefront);
   analyse (plan, cautious);

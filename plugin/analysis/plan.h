@@ -56,6 +56,7 @@ struct ncx_private_array
      far the copy is from there.  A trace gives the first two if IS_TRACED.  */
   struct ncx_value *low, *size, *shift;
   bool is_traced;
+  bool has_rows; /* See memory/row-sums.c.  */
 };
 
 /* An access to shared memory.  */
@@ -170,6 +171,7 @@ struct ncx_plan
 
   int flags; /* A set of enum ncx_nest_flag.  */
   int buffer_count, terms_per_point;
+  bool merges_long_doubles; /* Whoever runs it can.  */
   struct ncx_value *work;
   int few_trips; /* With no more than these, it is not launched.  */
   /* The user's loop runs the last trip, to leave its scratch arrays behind. */

@@ -243,6 +243,18 @@ ncx_references_related (const struct ncx_reference *a,
 }
 
 bool
+ncx_references_differ_in_member (const struct ncx_reference *a,
+                                 const struct ncx_reference *b)
+{
+  for (int i = 0; i < a->effect->fields.count; i++)
+    for (int j = 0; j < b->effect->fields.count; j++)
+      if (a->effect->fields.at[i].record == b->effect->fields.at[j].record
+          && a->effect->fields.at[i].field != b->effect->fields.at[j].field)
+        return true;
+  return false;
+}
+
+bool
 ncx_references_share_home (const struct ncx_reference *a,
                            const struct ncx_reference *b)
 {

@@ -28,6 +28,10 @@ bool ncx_references_may_alias (const struct ncx_plan *plan,
 bool ncx_references_related (const struct ncx_reference *a,
                              const struct ncx_reference *b);
 
+/* Do they go to different members of the same kind of structure?  */
+bool ncx_references_differ_in_member (const struct ncx_reference *a,
+                                      const struct ncx_reference *b);
+
 /* Are both in one array at an invariant address?  */
 bool ncx_references_share_home (const struct ncx_reference *a,
                                 const struct ncx_reference *b);

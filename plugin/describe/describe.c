@@ -257,6 +257,8 @@ describe_reference (struct tables *tables,
                  | (reference->is_conditional ? NCX_ACCESS_CONDITIONAL : 0)
                  | (reference->home ? NCX_ACCESS_ANCHORED : 0)
                  | (reference->loop ? 0 : NCX_ACCESS_HOISTED);
+  if (reference->private_array && reference->private_array->has_rows)
+    access.flags |= NCX_ACCESS_ROWS;
   if (!reference->is_write && only_copies (tables->plan->body, reference->op))
     access.flags |= NCX_ACCESS_COPIED;
   NCX_PUSH (tables->accesses, access);

@@ -25,6 +25,7 @@
 #include "options.h"
 #include "gcc/reading/address-copies.h"
 #include "gcc/inlining/callees.h"
+#include "gcc/reading/complex-sums.h"
 #include "gcc/reading/folded-math.h"
 #include "gcc/inlining/frames.h"
 #include "gcc/inlining/kept-calls.h"
@@ -158,10 +159,26 @@ decide ()
 }
 
 static void
+split_complex_sums ()
+{
+  for (const ncx_region &region : ncx_regions_find ())
+    if (region.is (NCX_DIRECTIVE_PARALLEL) || region.is (NCX_DIRECTIVE_GRAPH))
+      ncx_complex_sums_split (
+          region.blocks,
+          std::any_of (region.directive->variables.begin (),
+                       region.directive->variables.end (),
+                       [] (const ncx_clause_variable &variable) {
+                         return variable.is_compound
+                                && variable.code == PLUS_EXPR;
+                       }));
+}
+
+static void
 compile_regions ()
 {
   loop_optimizer_init (LOOPS_NORMAL);
   ncx_folded_math_keep ();
+  split_complex_sums ();
   ncx_graph_split_copies ();
   ncx_lockstep_lower ();
   ncx_speculation_prepare ();

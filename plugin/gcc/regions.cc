@@ -71,6 +71,10 @@ ncx_region::summand (ncx_reader &reader,
 {
   ncx_summand *item = NCX_NEW (ncx_summand);
   item->is_section = variable.is_section;
+  item->is_compound = variable.is_compound;
+  if (variable.has_rows)
+    item->rows
+        = reader.value_aside (gimple_call_arg (begin, variable.argument + 2));
   if (variable.argument < 0)
     item->variable = variable.uid;
   else

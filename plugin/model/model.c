@@ -106,6 +106,13 @@ ncx_type_is_discrete (struct ncx_type type)
 }
 
 bool
+ncx_type_is_long_double (struct ncx_type type)
+{
+  return type.kind == NCX_TYPE_REAL
+         && type.bits == (__LDBL_MANT_DIG__ == 64 ? 80 : 128);
+}
+
+bool
 ncx_type_includes (struct ncx_type wide, struct ncx_type narrow)
 {
   if (wide.kind != narrow.kind || wide.kind == NCX_TYPE_OTHER)

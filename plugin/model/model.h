@@ -135,6 +135,12 @@ enum ncx_opcode
   NCX_OP_SWITCH
 };
 
+/* Identifies a member of a structure, and that structure's type.  */
+struct ncx_field_name
+{
+  const void *record, *field;
+};
+
 /* What an operation does to the memory behind one of its operands.  */
 struct ncx_effect
 {
@@ -151,7 +157,8 @@ struct ncx_effect
   struct ncx_value *member;
   int64_t member_size;
   NCX_VECTOR (int64_t) rows; /* The sizes that its array declares for them.  */
-  const char *text;          /* As the source spells it.  */
+  NCX_VECTOR (struct ncx_field_name) fields; /* On the way to it.  */
+  const char *text;                          /* As the source spells it.  */
   void *native;
   struct ncx_reference *reference; /* See analysis/plan.h.  */
   struct ncx_value *shift; /* Added to the operand: see memory/redirect.c.  */
@@ -223,7 +230,10 @@ struct ncx_summand
   int variable;              /* Or 0, and then: */
   struct ncx_value *address; /* where it is,  */
   struct ncx_value *size;    /* and its bytes.  */
+  /* If not NULL, ADDRESS is a table of so many pointers to SIZE bytes.  */
+  struct ncx_value *rows;
   bool is_section;
+  bool is_compound; /* Of structures or complex numbers.  */
 };
 
 /* A natural loop.  Its header has two predecessors, the second the latch.  */
@@ -277,6 +287,7 @@ struct ncx_value *ncx_address_split (struct ncx_value *value, int64_t *offset);
 bool ncx_types_equal (struct ncx_type a, struct ncx_type b);
 /* Is it an integer or a pointer of at most 64 bits?  */
 bool ncx_type_is_discrete (struct ncx_type type);
+bool ncx_type_is_long_double (struct ncx_type type);
 /* Can WIDE hold every value of NARROW?  */
 bool ncx_type_includes (struct ncx_type wide, struct ncx_type narrow);
 

@@ -68,6 +68,18 @@ struct details
   NCX_VECTOR (const char *) phrases;
 };
 
+/* A complex variable is carried as two real ones.  */
+
+static bool
+is_second_part (const struct ncx_plan *plan, const struct ncx_carried *carried)
+{
+  const struct ncx_carried *first
+      = plan->carried.at[carried->number - (carried->number > 0)];
+  return first != carried && first->merge == carried->merge
+         && first->phi->result->name
+         && strcmp (first->phi->result->name, carried->phi->result->name) == 0;
+}
+
 static struct details
 details_of (const struct ncx_decision *decision)
 {
@@ -83,7 +95,7 @@ details_of (const struct ncx_decision *decision)
     NCX_PUSH (details.phrases,
               ncx_arena_format ("%d loops can be split", plan->box.count));
   NCX_FOR_EACH (carried, plan->carried)
-    if (carried->phi->result->name)
+    if (carried->phi->result->name && !is_second_part (plan, carried))
       NCX_PUSH (details.phrases,
                 ncx_arena_format ("'%s' is %s", carried->phi->result->name,
                                   merge_name (carried->merge, carried->take)));
@@ -397,8 +409,8 @@ static void
 dump_footprints (FILE *out, const struct ncx_plan *plan)
 {
   static const char *const kinds[]
-      = { "loop",   "range", "mod",  "div",  "min",  "max",
-          "choice", "fit",   "load", "load", "load", "unknown" };
+      = { "loop",   "range", "mod",  "div",  "min",  "max",    "choice",
+          "select", "fit",   "load", "load", "load", "unknown" };
   NCX_FOR_EACH (index, plan->indices)
     {
       fprintf (out, "  index x%d %s", index->id, kinds[index->kind]);

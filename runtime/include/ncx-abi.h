@@ -96,6 +96,9 @@ enum ncx_access_flag
   /* Made by the caller before or after the kernel: it is in pairs, but needs
      no communication.  */
   NCX_ACCESS_HOISTED = 8,
+  /* The one access of its group, to each row of a table of pointers.  The
+     kernel takes the rows to lie end to end, from the table's address.  */
+  NCX_ACCESS_ROWS = 1 << 12,
   /* A read of bytes that are only stored again, or that include padding.  The
      program need not have set them.  */
   NCX_ACCESS_COPIED = 16
@@ -171,7 +174,9 @@ enum ncx_outcome
   NCX_GREATER = 4,
   /* Only in an NCX_NEST_ORDERED nest, where a value that has RESTARTED always
      replaces what came before.  */
-  NCX_UNORDERED = 8
+  NCX_UNORDERED = 8,
+  /* No outcome: the result is a long double, as are the terms of a sum.  */
+  NCX_LONG_DOUBLE = 16
 };
 
 /* A scalar that the nest computes.  */
@@ -292,8 +297,9 @@ struct ncx_result
   int64_t restarted; /* The piece met a NaN; see NCX_UNORDERED.  */
 };
 
-/* Terms of a floating sum that the runtime has yet to add.  The kernel
-   appends.  The runtime may keep its accumulator behind this struct.  */
+/* Terms of a floating sum that the runtime has yet to add.  A long double
+   takes two entries, the first of which has its place.  The kernel appends.
+   The runtime may keep its accumulator behind this struct.  */
 struct ncx_terms
 {
   int64_t count;

@@ -90,6 +90,49 @@ is_aligned (struct ncx_binding *binding, int group, int size)
   return true;
 }
 
+/* The access to the rows of GROUP, or NCX_NONE.  */
+
+static int
+access_to_rows (const struct ncx_binding *binding, int group)
+{
+  for (int k = 0; k < binding->nest->accesses.count; k++)
+    if (ncx_binding_access (binding, k)->group == group
+        && ncx_binding_access (binding, k)->flags & NCX_ACCESS_ROWS)
+      return k;
+  return NCX_NONE;
+}
+
+/* ACCESS goes through a pointer that a loop's counter selects.  */
+
+static bool
+measure_rows (struct ncx_binding *binding, int access,
+              struct ncx_group_layout *place)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+
+  const struct ncx_bound_access *row = &forms->accesses[access];
+  const struct ncx_affine *entry
+      = &forms->axes[ncx_axis_first (row->address.axes)].a;
+  int64_t rows = forms->axes[ncx_axis_first (entry->axes)].b.constant + 1;
+  ncx_wide size = (ncx_wide)rows * row->size.constant;
+  place->rows = rows;
+  place->extent
+      = (struct ncx_extent){ entry->constant, entry->constant + size };
+  return rows > 0 && size >= 0 && size <= (ncx_wide)largest_extent;
+}
+
+struct ncx_extent
+ncx_layout_row (const struct ncx_layout *layout, int group, size_t row)
+{
+  const struct ncx_group_layout *place = &layout->groups[group];
+  if (!place->has_rows)
+    return place->extent;
+  uintptr_t low = (uintptr_t)((void *const *)place->extent.low)[row];
+  return (struct ncx_extent){
+    low, low + (place->extent.high - place->extent.low) / place->rows
+  };
+}
+
 static enum ncx_fallback
 place_group (struct ncx_layout *layout, struct ncx_binding *binding, int g)
 {
@@ -97,7 +140,11 @@ place_group (struct ncx_layout *layout, struct ncx_binding *binding, int g)
       = &NCX_TABLE (layout->nest, struct ncx_group, groups)[g];
   struct ncx_group_layout *place = &layout->groups[g];
   struct ncx_extent *extent = &place->extent;
-  if (!ncx_group_measure (binding, g, extent))
+  int rows = access_to_rows (binding, g);
+  place->has_rows = rows != NCX_NONE;
+  place->rows = 1;
+  if (!(place->has_rows ? measure_rows (binding, rows, place)
+                        : ncx_group_measure (binding, g, extent)))
     return NCX_FALLBACK_UNBOUNDED;
   if (group->merge == NCX_MERGE_SCRATCH)
     {
@@ -106,10 +153,14 @@ place_group (struct ncx_layout *layout, struct ncx_binding *binding, int g)
     }
 
   uintptr_t step = group->element_size;
-  if (!ncx_integer_has_size (step) || !is_aligned (binding, g, step))
-    return NCX_FALLBACK_OVERLAP;
-  extent->low &= -step;
-  extent->high = (extent->high + step - 1) & -step;
+  if (!place->has_rows)
+    {
+      if (!(ncx_integer_has_size (step) || group->merge == NCX_MERGE_SUM)
+          || !is_aligned (binding, g, step))
+        return NCX_FALLBACK_OVERLAP;
+      extent->low &= -step;
+      extent->high = (extent->high + step - 1) & -step;
+    }
   place->offset = layout->size;
   place->size = extent->high - extent->low;
   if (group->merge == NCX_MERGE_SUM)

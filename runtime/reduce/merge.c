@@ -83,18 +83,26 @@ ncx_results_clear (const struct ncx_nest *nest, struct ncx_result *results)
     }
 }
 
+#define COMPARE_REALS(x, y)                                                   \
+  (isunordered (x, y) ? NCX_UNORDERED                                         \
+   : (x) < (y)        ? NCX_LESS                                              \
+   : (x) > (y)        ? NCX_GREATER                                           \
+                      : NCX_EQUAL)
+
 static enum ncx_outcome
-compare (enum ncx_merge merge, const struct ncx_result *a,
+compare (const struct ncx_result_rule *rule, const struct ncx_result *a,
          const struct ncx_result *b)
 {
-  if (merge == NCX_MERGE_BEST_REAL)
+  enum ncx_merge merge = rule->merge;
+  if (merge == NCX_MERGE_BEST_REAL && rule->take & NCX_LONG_DOUBLE)
     {
-      double x = a->value.real, y = b->value.real;
-      return isunordered (x, y) ? NCX_UNORDERED
-             : x < y            ? NCX_LESS
-             : x > y            ? NCX_GREATER
-                                : NCX_EQUAL;
+      long double x, y;
+      memcpy (&x, a->value.bytes, sizeof x);
+      memcpy (&y, b->value.bytes, sizeof y);
+      return COMPARE_REALS (x, y);
     }
+  if (merge == NCX_MERGE_BEST_REAL)
+    return COMPARE_REALS (a->value.real, b->value.real);
   uint64_t bias = merge == NCX_MERGE_BEST_SIGNED ? UINT64_C (1) << 63 : 0;
   uint64_t x = a->value.integer ^ bias, y = b->value.integer ^ bias;
   return x < y ? NCX_LESS : x > y ? NCX_GREATER : NCX_EQUAL;
@@ -106,9 +114,9 @@ replaces (const struct ncx_result_rule *rule, const struct ncx_result *later,
 {
   if (rule->merge == NCX_MERGE_LAST
       || (rule->take & NCX_UNORDERED && later->restarted)
-      || (rule->merge == NCX_MERGE_BEST_REAL && isnan (earlier->value.real)))
+      || compare (rule, earlier, earlier) == NCX_UNORDERED)
     return true;
-  return rule->take & compare (rule->merge, later, earlier);
+  return rule->take & compare (rule, later, earlier);
 }
 
 static bool

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fenv.h>
+#include <float.h>
 #include <string.h>
 
 #include "reduce/merge.h"
@@ -78,11 +79,19 @@ add_to_element (void *place, int size, const struct ncx_sum *sum)
 {
   float narrow;
   double wide;
+  long double widest;
   if (size == sizeof narrow)
     {
       memcpy (&narrow, place, sizeof narrow);
       narrow = (float)ncx_sum_total (sum, narrow);
       memcpy (place, &narrow, sizeof narrow);
+    }
+  else if (size > (int)sizeof wide)
+    {
+      memcpy (&widest, place, sizeof widest);
+      widest = ncx_sum_total_long (sum, widest);
+      /* All ranks should have the same padding.  */
+      memcpy (place, &widest, LDBL_MANT_DIG == 64 ? 10 : sizeof widest);
     }
   else
     {
@@ -92,18 +101,19 @@ add_to_element (void *place, int size, const struct ncx_sum *sum)
     }
 }
 
+/* Apply to ARRAY the SIZE bytes of its COPY or its sums.  */
+
 static void
-apply_group (const struct ncx_group *group,
-             const struct ncx_group_layout *layout, const void *copy)
+apply_row (const struct ncx_group *group, char *array, const void *copy,
+           size_t size)
 {
-  char *array = (char *)layout->extent.low;
   if (group->merge != NCX_MERGE_SUM)
     {
-      merge_group (group, array, copy, layout->size);
+      merge_group (group, array, copy, size);
       return;
     }
   const struct ncx_sum *sums = copy;
-  for (size_t k = 0; k < layout->size / sizeof *sums; k++)
+  for (size_t k = 0; k < size / sizeof *sums; k++)
     if (!ncx_sum_is_empty (&sums[k]))
       add_to_element (array + k * group->element_size, group->element_size,
                       &sums[k]);
@@ -115,9 +125,14 @@ ncx_partial_apply_groups (const struct ncx_layout *layout,
 {
   const struct ncx_nest *nest = layout->nest;
   for (int g = 0; g < nest->groups.count; g++)
-    apply_group (&NCX_TABLE (nest, struct ncx_group, groups)[g],
-                 &layout->groups[g],
-                 ncx_partial_at (partial, layout->groups[g].offset));
+    {
+      const struct ncx_group_layout *place = &layout->groups[g];
+      size_t size = place->size / place->rows;
+      for (size_t row = 0; row < place->rows; row++)
+        apply_row (&NCX_TABLE (nest, struct ncx_group, groups)[g],
+                   (char *)ncx_layout_row (layout, g, row).low,
+                   ncx_partial_at (partial, place->offset + row * size), size);
+    }
 }
 
 void
@@ -133,7 +148,9 @@ ncx_partial_apply (const struct ncx_layout *layout,
   ncx_results_merge (nest, results, partial->results);
   for (int k = 0; k < nest->results.count; k++)
     if (rules[k].merge == NCX_MERGE_SUM)
-      add_to_element (&results[k].value.real, sizeof (double),
+      add_to_element (results[k].value.bytes,
+                      rules[k].take & NCX_LONG_DOUBLE ? sizeof (long double)
+                                                      : sizeof (double),
                       &sums[rules[k].terms]);
   ncx_partial_apply_groups (layout, partial);
 

@@ -24,6 +24,10 @@ struct ncx_group_layout
 {
   struct ncx_extent extent; /* Of the user's array.  */
   size_t offset, size;      /* Of its copy or its sums; none for scratch.  */
+  /* If the group has rows, EXTENT starts at their table, and this many make it
+     up.  Otherwise 1.  */
+  size_t rows;
+  bool has_rows;
 };
 
 struct ncx_layout
@@ -47,6 +51,10 @@ bool ncx_group_measure (struct ncx_binding *binding, int group,
 enum ncx_fallback ncx_layout_init (struct ncx_layout *layout,
                                    struct ncx_binding *binding);
 void ncx_layout_release (struct ncx_layout *layout);
+
+/* The user's bytes in that ROW of GROUP.  */
+struct ncx_extent ncx_layout_row (const struct ncx_layout *layout, int group,
+                                  size_t row);
 
 static inline void *
 ncx_partial_at (const struct ncx_partial *partial, size_t offset)

@@ -1,5 +1,9 @@
 /* Binned sums, after Demmel and Nguyen, but with integer bins, which need no
-   renormalising.  Bin K counts units of 2^(50 K - 1074).  */
+   renormalising.  Bin K counts units of 2^(50 K - 1074).
+
+   A sum of long doubles numbers its bins from LONG_BINS further down.  Its
+   terms are scaled by whole bins into the middle of double's range, where each
+   is split into two doubles.  */
 
 #include "reduce/sum.h"
 
@@ -7,8 +11,10 @@
 #include <fenv.h>
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "core/vector-units.h"
+#include "ncx-abi.h"
 
 enum
 {
@@ -16,7 +22,9 @@ enum
   FRACTION_BITS = 52,
   LEAST_EXPONENT = -1074,
   LOWEST_TOP = NCX_SUM_BINS - 1,
-  HIGHEST_TOP = 41 /* Its rounding constant would overflow.  */
+  HIGHEST_TOP = 41, /* Its rounding constant would overflow.  */
+  MIDDLE_TOP = 21,
+  LONG_BINS = 320
 };
 
 enum seen
@@ -202,6 +210,65 @@ ncx_sum_add (struct ncx_sum *sum, const double *terms, int count)
   fesetmode (&users_mode);
 }
 
+static long double
+long_term (const double *terms)
+{
+  long double term;
+  memcpy (&term, terms, sizeof term);
+  return term;
+}
+
+/* Make room for the finite terms, even once they are rounded to doubles.  */
+
+static void
+fit_long_block (struct ncx_sum *sum, const double *terms, int count)
+{
+  long double largest = 0;
+  for (int k = 0; k < count; k += 2)
+    {
+      long double magnitude = fabsl (long_term (&terms[k]));
+      if (isfinite (magnitude) && magnitude > largest)
+        largest = magnitude;
+    }
+  if (largest != 0)
+    raise_top (sum, (ilogbl (largest) + 2 - LEAST_EXPONENT + LONG_BINS * WIDTH)
+                        / WIDTH);
+}
+
+static void
+add_long_block (struct ncx_sum *sum, const double *terms, int count)
+{
+  fit_long_block (sum, terms, count);
+  /* The whole factor may be out of range.  */
+  int shift = sum->top ? sum->top - LONG_BINS - MIDDLE_TOP : 0;
+  long double root = shift ? scalbnl (1, -shift * (WIDTH / 2)) : 1;
+  double halves[NCX_TERM_CAPACITY];
+  for (int k = 0; k < count; k += 2)
+    {
+      long double term = long_term (&terms[k]) * root * root;
+      halves[k] = (double)term;
+      halves[k + 1]
+          = isnormal (halves[k]) ? (double)(term - halves[k]) : halves[k];
+    }
+
+  int top = sum->top;
+  sum->top = top ? MIDDLE_TOP : 0;
+  if (count == 2 || !add_block_quickly (sum, halves, count))
+    for (int k = 0; k < count; k++)
+      add_term (sum, halves[k]);
+  sum->top = top;
+}
+
+void
+ncx_sum_add_long (struct ncx_sum *sum, const double *terms, int count)
+{
+  femode_t users_mode;
+  fegetmode (&users_mode);
+  fesetmode (FE_DFL_MODE);
+  add_long_block (sum, terms, count);
+  fesetmode (&users_mode);
+}
+
 void
 ncx_sum_scatter (struct ncx_sum *sums, uintptr_t base, size_t element_size,
                  const double *terms, void *const *places, int count)
@@ -210,8 +277,13 @@ ncx_sum_scatter (struct ncx_sum *sums, uintptr_t base, size_t element_size,
   femode_t users_mode;
   fegetmode (&users_mode);
   fesetmode (FE_DFL_MODE);
-  for (int k = 0; k < count; k++)
-    add_term (&sums[((uintptr_t)places[k] - base) >> shift], terms[k]);
+  if (element_size > sizeof (double))
+    for (int k = 0; k < count; k += 2)
+      add_long_block (&sums[((uintptr_t)places[k] - base) >> shift], &terms[k],
+                      2);
+  else
+    for (int k = 0; k < count; k++)
+      add_term (&sums[((uintptr_t)places[k] - base) >> shift], terms[k]);
   fesetmode (&users_mode);
 }
 
@@ -236,10 +308,11 @@ signed_zero (const struct ncx_sum *sum)
 }
 
 /* The bins make an integer that may be too wide for 128 bits.  Any bits that
-   must go are folded into the lowest, which leaves the rounding as it was.  */
+   must go are folded into the lowest, which leaves the rounding as it was.  It
+   counts units of 2 to the power *EXPONENT.  */
 
-static double
-round_bins (const struct ncx_sum *sum)
+static __int128
+join_bins (const struct ncx_sum *sum, int *exponent)
 {
   const __int128 unit = (__int128)1 << WIDTH, room = 1 << 26;
   __int128 middle = sum->bins[1] + (sum->bins[2] >> WIDTH);
@@ -252,14 +325,37 @@ round_bins (const struct ncx_sum *sum)
   __int128 kept = high * ((__int128)1 << (2 * WIDTH - dropped));
   kept += low >> dropped;
   kept |= (low & (((__int128)1 << dropped) - 1)) != 0;
-  if (kept == 0)
-    return signed_zero (sum);
+  *exponent = WIDTH * (sum->top - LOWEST_TOP) + LEAST_EXPONENT + dropped;
+  return kept;
+}
 
-  int saved_errno = errno;
-  double total = scalbn ((double)kept, WIDTH * (sum->top - LOWEST_TOP)
-                                           + LEAST_EXPONENT + dropped);
+/* The total of SUM, which is a zero, an infinity or a NaN.  */
+
+static double
+special_total (const struct ncx_sum *sum)
+{
+  uint32_t infinities = sum->seen & (PLUS_INFINITY | MINUS_INFINITY);
+  if (sum->seen & NOT_A_NUMBER
+      || infinities == (PLUS_INFINITY | MINUS_INFINITY))
+    return NAN;
+  if (infinities)
+    return infinities == PLUS_INFINITY ? INFINITY : -INFINITY;
+  return signed_zero (sum);
+}
+
+static long double
+total (const struct ncx_sum *sum, bool is_long)
+{
+  int exponent, saved_errno = errno;
+  __int128 units = join_bins (sum, &exponent);
+  if (units == 0
+      || sum->seen & (NOT_A_NUMBER | PLUS_INFINITY | MINUS_INFINITY))
+    return special_total (sum);
+  long double rounded
+      = is_long ? scalbnl ((long double)units, exponent - LONG_BINS * WIDTH)
+                : scalbn ((double)units, exponent);
   errno = saved_errno;
-  return total;
+  return rounded;
 }
 
 double
@@ -267,12 +363,15 @@ ncx_sum_total (const struct ncx_sum *sum, double initial)
 {
   struct ncx_sum all = *sum;
   ncx_sum_add (&all, &initial, 1);
+  return (double)total (&all, false);
+}
 
-  uint32_t infinities = all.seen & (PLUS_INFINITY | MINUS_INFINITY);
-  if (all.seen & NOT_A_NUMBER
-      || infinities == (PLUS_INFINITY | MINUS_INFINITY))
-    return NAN;
-  if (infinities)
-    return infinities == PLUS_INFINITY ? INFINITY : -INFINITY;
-  return round_bins (&all);
+long double
+ncx_sum_total_long (const struct ncx_sum *sum, long double initial)
+{
+  struct ncx_sum all = *sum;
+  double term[2];
+  memcpy (term, &initial, sizeof initial);
+  ncx_sum_add_long (&all, term, 2);
+  return total (&all, true);
 }

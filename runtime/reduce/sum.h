@@ -29,7 +29,7 @@ struct ncx_sum
 void ncx_sum_add (struct ncx_sum *sum, const double *terms, int count);
 
 /* Add each term to the sum for its place.  SUMS has one for each element of an
-   array at BASE, whose elements have the size of a float or a double.  */
+   array at BASE, whose elements have the size of a floating type.  */
 void ncx_sum_scatter (struct ncx_sum *sums, uintptr_t base,
                       size_t element_size, const double *terms,
                       void *const *places, int count);
@@ -38,6 +38,12 @@ void ncx_sum_merge (struct ncx_sum *into, const struct ncx_sum *other);
 
 /* INITIAL plus the terms of SUM, rounded once, in the current mode.  */
 double ncx_sum_total (const struct ncx_sum *sum, double initial);
+
+/* The same for a sum of long doubles, each of which takes two of the COUNT
+   entries of TERMS.  It merges likewise, but must get no other terms.  */
+void ncx_sum_add_long (struct ncx_sum *sum, const double *terms, int count);
+long double ncx_sum_total_long (const struct ncx_sum *sum,
+                                long double initial);
 
 static inline bool
 ncx_sum_is_empty (const struct ncx_sum *sum)

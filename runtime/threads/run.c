@@ -529,10 +529,10 @@ ncx_run_strided (struct ncx_run *run, struct ncx_box box, int64_t step)
   run->step = 1;
 }
 
-struct ncx_extent
-ncx_run_group_extent (const struct ncx_run *run, int group)
+const struct ncx_layout *
+ncx_run_layout (const struct ncx_run *run)
 {
-  return run->layout.groups[group].extent;
+  return &run->layout;
 }
 
 void *

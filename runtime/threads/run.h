@@ -14,7 +14,7 @@
 
 #include "footprint/binding.h"
 #include "footprint/site.h"
-#include "storage/storage.h"
+#include "reduce/partial.h"
 
 struct ncx_run;
 
@@ -51,8 +51,8 @@ void ncx_run_phases (struct ncx_run *run, const struct ncx_box *box,
 /* Run every STEPth plane of BOX.  The nest must be NCX_NEST_STRIDED.  */
 void ncx_run_strided (struct ncx_run *run, struct ncx_box box, int64_t step);
 
-/* The bytes within which ncx_run_finish updates GROUP's array.  */
-struct ncx_extent ncx_run_group_extent (const struct ncx_run *run, int group);
+/* It tells the bytes within which ncx_run_finish updates the groups.  */
+const struct ncx_layout *ncx_run_layout (const struct ncx_run *run);
 
 /* After the last box: all that this process adds to the results, the groups,
    errno and the exception flags, as SIZE bytes that hold no addresses.  The

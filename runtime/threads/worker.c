@@ -25,8 +25,9 @@ struct buffer
   struct ncx_sum *sums;
   uintptr_t base;      /* For a group, its array.  */
   size_t element_size; /* Zero for a scalar.  */
+  int64_t is_long;     /* For a scalar.  */
   /* This puts the terms at the start of a cache line.  */
-  char padding[CACHE_LINE - 4 * sizeof (int64_t)];
+  char padding[CACHE_LINE - 5 * sizeof (int64_t)];
   struct ncx_terms terms;
 };
 
@@ -43,6 +44,8 @@ ncx_terms_flush (struct ncx_terms *terms)
   if (buffer->element_size)
     ncx_sum_scatter (buffer->sums, buffer->base, buffer->element_size,
                      terms->term, terms->place, terms->count);
+  else if (buffer->is_long)
+    ncx_sum_add_long (buffer->sums, terms->term, terms->count);
   else
     ncx_sum_add (buffer->sums, terms->term, terms->count);
   terms->count = 0;
@@ -93,10 +96,16 @@ make_buffers (struct ncx_worker *worker, char **next)
     {
       struct buffer *buffer = carve (next, sizeof *buffer);
       buffer->sums = &sums[k];
-      buffer->element_size = 0;
+      buffer->element_size = buffer->is_long = 0;
       buffer->terms.count = 0;
       terms[k] = &buffer->terms;
     }
+  const struct ncx_result_rule *rules
+      = NCX_TABLE (layout->nest, struct ncx_result_rule, results);
+  for (int k = 0; k < layout->nest->results.count; k++)
+    if (rules[k].merge == NCX_MERGE_SUM)
+      buffer_of (terms[rules[k].terms])->is_long
+          = rules[k].take & NCX_LONG_DOUBLE;
   worker->piece.terms = terms;
 }
 

@@ -26,6 +26,8 @@ ncx_carried_add (struct ncx_plan *plan, struct ncx_op *phi,
                                    .merge = merge,
                                    .buffer = NCX_NONE,
                                    .start = phi->operands.at[0] };
+  if (ncx_type_is_long_double (phi->result->type))
+    carried->take = NCX_LONG_DOUBLE;
   NCX_PUSH (plan->carried, carried);
   return carried;
 }
@@ -216,7 +218,10 @@ classify (struct ncx_plan *plan, const struct ncx_web *plain)
            || refuse (plan, plain);
 
   if (!ncx_web_is_linear (plan->body, web)
-      || operation->result->type.size > (int)sizeof (double))
+      || !ncx_plan_merges (plan, operation->result->type)
+      || (merge == NCX_MERGE_BEST_REAL
+          && ncx_type_is_long_double (operation->result->type)
+          && !ncx_type_is_long_double (web->phi->result->type)))
     return refuse (plan, plain);
   if (merge == NCX_MERGE_BEST_REAL)
     ncx_settle_real_extremum (plan, web, operation);

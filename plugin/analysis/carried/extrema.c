@@ -14,6 +14,7 @@
 #include "analysis/carried/branches.h"
 #include "analysis/carried/carried.h"
 #include "analysis/carried/magnitudes.h"
+#include "analysis/carried/sums.h"
 #include "analysis/simplify.h"
 
 static struct ncx_op *
@@ -311,7 +312,7 @@ ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web)
 {
   struct ncx_type type = web->phi->result->type;
   struct search search = { .plan = plan, .key = web };
-  if (type.kind == NCX_TYPE_OTHER || type.size > (int)sizeof (double)
+  if (type.kind == NCX_TYPE_OTHER || !ncx_plan_merges (plan, type)
       || !is_search (&search))
     return false;
   if (type.kind == NCX_TYPE_INTEGER && type.bits == 8 * type.size
@@ -327,7 +328,7 @@ ncx_settle_extremum (struct ncx_plan *plan, const struct ncx_web *web)
                          is_real          ? NCX_MERGE_BEST_REAL
                          : type.is_signed ? NCX_MERGE_BEST_SIGNED
                                           : NCX_MERGE_BEST_UNSIGNED);
-  key->take = is_real ? search.take : search.take & ~NCX_UNORDERED;
+  key->take |= is_real ? search.take : search.take & ~NCX_UNORDERED;
   NCX_FOR_EACH (follower, search.followers)
     ncx_carried_add (plan, follower->phi, NCX_MERGE_FOLLOW)->leader = key;
   if (key->take & NCX_UNORDERED)
@@ -381,7 +382,7 @@ ncx_settle_real_extremum (struct ncx_plan *plan, const struct ncx_web *web,
 
   struct ncx_carried *carried
       = ncx_carried_add (plan, web->phi, NCX_MERGE_BEST_REAL);
-  carried->take = outcomes_of (beats, true);
+  carried->take |= outcomes_of (beats, true);
   web = ncx_web_find (plan->body, web->phi, passes_on);
   NCX_VECTOR (struct ncx_meeting) meetings = { 0 };
   NCX_FOR_EACH (update, web->updates)

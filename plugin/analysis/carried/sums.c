@@ -45,6 +45,13 @@ ncx_merge_of (const struct ncx_op *op)
 }
 
 bool
+ncx_plan_merges (const struct ncx_plan *plan, struct ncx_type type)
+{
+  return type.size <= (int)sizeof (double)
+         || (plan->merges_long_doubles && ncx_type_is_long_double (type));
+}
+
+bool
 ncx_section_holds (struct ncx_value *section, const struct ncx_effect *effect,
                    struct ncx_value *anchor)
 {
@@ -57,6 +64,39 @@ ncx_section_holds (struct ncx_value *section, const struct ncx_effect *effect,
               && ncx_address_split (section, &offset) != section);
 }
 
+/* Does EFFECT, at ADDRESS, go to a member of the compound SUMMAND?  */
+
+static bool
+holds_member (const struct ncx_summand *summand,
+              const struct ncx_effect *effect, struct ncx_value *address)
+{
+  int64_t first, offset;
+  struct ncx_value *base = ncx_address_split (summand->address, &first);
+  if (ncx_values_spelt_alike (
+          ncx_address_split (effect->member ? effect->member : address,
+                             &offset),
+          base))
+    return offset >= first
+           && (summand->size->kind == NCX_VALUE_CONSTANT
+                   ? offset - first < summand->size->constant
+                   : first == 0);
+  return summand->is_section
+         && ncx_values_spelt_alike (ncx_address_anchor (address),
+                                    ncx_address_anchor (base));
+}
+
+/* Is ADDRESS in a row of SUMMAND's table?  */
+
+static bool
+holds_row (const struct ncx_summand *summand, struct ncx_value *address)
+{
+  const struct ncx_op *load
+      = ncx_value_defined_by (ncx_address_anchor (address), NCX_OP_LOAD);
+  return load
+         && ncx_values_spelt_alike (ncx_address_anchor (load->operands.at[0]),
+                                    summand->address);
+}
+
 bool
 ncx_summand_names (const struct ncx_summand *summand, const struct ncx_op *op)
 {
@@ -64,7 +104,13 @@ ncx_summand_names (const struct ncx_summand *summand, const struct ncx_op *op)
     return summand->variable && op->result
            && summand->variable == op->result->variable;
   struct ncx_value *address = op->operands.at[0];
-  const struct ncx_object *object = ncx_value_strip (address)->object;
+  if (summand->rows)
+    return holds_row (summand, address)
+           || ncx_values_spelt_alike (ncx_address_anchor (address),
+                                      summand->address);
+  if (summand->is_compound && !summand->variable)
+    return holds_member (summand, op->effects.at[0], address);
+  const struct ncx_object *object = ncx_address_anchor (address)->object;
   return summand->variable ? object && object->variable == summand->variable
          : summand->is_section
              ? ncx_section_holds (summand->address, op->effects.at[0],
@@ -106,6 +152,12 @@ ncx_summand_spell (const struct ncx_op *access, bool is_section)
   struct ncx_value *address = ncx_value_strip (access->operands.at[0]);
   struct ncx_value *anchor = ncx_address_anchor (address);
   const char *name = effect->text ? effect->text : "SUM";
+  const char *whole = anchor->object ? anchor->object->name : anchor->name;
+  int64_t offset;
+  if (is_section && effect->fields.count && whole
+      && ncx_address_split (effect->member ? effect->member : address, &offset)
+             != anchor)
+    return ncx_arena_format (anchor->object ? "%s" : "%s[:LENGTH]", whole);
   if (effect->member_size || (anchor->object && anchor->object->size)
       || (effect->is_member && !is_section))
     return name;
@@ -133,4 +185,17 @@ ncx_term_insert (struct ncx_op *next, const struct ncx_op *operation,
   struct ncx_op *op = ncx_op_new (NCX_OP_TERM, term, place, NULL);
   op->buffer = buffer;
   ncx_op_insert_before (next, op);
+}
+
+int
+ncx_term_entries (const struct ncx_plan *plan, const struct ncx_op *term)
+{
+  NCX_FOR_EACH (carried, plan->carried)
+    if (carried->buffer == term->buffer && carried->take & NCX_LONG_DOUBLE)
+      return 2;
+  NCX_FOR_EACH (array, plan->private_arrays)
+    if (array->buffer == term->buffer
+        && array->element_size > (int)sizeof (double))
+      return 2;
+  return 1;
 }

@@ -5,6 +5,13 @@
 
 #include "analysis/plan.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Can PLAN merge the partial values of a floating variable of TYPE?  */
+bool ncx_plan_merges (const struct ncx_plan *plan, struct ncx_type type);
+
 /* The enum ncx_merge of a reduction that repeats OP, or -1.  A floating
    minimum or maximum gives NCX_MERGE_BEST_REAL.  */
 int ncx_merge_of (const struct ncx_op *op);
@@ -25,8 +32,8 @@ bool ncx_loop_reduces (const struct ncx_loop *loop, const struct ncx_op *op);
 /* The advice for a variable of a reduction clause that keeps its loop in
    order.  */
 #define NCX_REDUCTION_LIMITS                                                  \
-  "'reduction' cannot be honoured here: it takes sums of float, double or "   \
-  "integers that the loop only adds to"
+  "'reduction' cannot be honoured here: it takes sums that the loop only "    \
+  "adds to"
 
 /* Does a reduction(+) clause name what ACCESS loads or stores?  */
 bool ncx_address_is_summand (const struct ncx_plan *plan,
@@ -48,5 +55,12 @@ int ncx_plan_add_buffer (struct ncx_plan *plan);
 void ncx_term_insert (struct ncx_op *next, const struct ncx_op *operation,
                       struct ncx_value *term, struct ncx_value *place,
                       int buffer);
+
+/* How many entries of its buffer the TERM takes.  */
+int ncx_term_entries (const struct ncx_plan *plan, const struct ncx_op *term);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

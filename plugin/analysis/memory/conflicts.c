@@ -63,6 +63,13 @@ is_promotable (const struct ncx_reference *reference)
   return !reference->loop && reference->is_write;
 }
 
+static bool
+is_merged (const struct ncx_reference *reference)
+{
+  return reference->private_array
+         && reference->private_array->merge != NCX_MERGE_SCRATCH;
+}
+
 bool
 ncx_references_can_conflict (const struct ncx_plan *plan,
                              const struct ncx_reference *a,
@@ -70,6 +77,12 @@ ncx_references_can_conflict (const struct ncx_plan *plan,
 {
   if ((!a->is_write && !b->is_write) || (a == b && is_promotable (a))
       || (a->private_array && a->private_array == b->private_array))
+    return false;
+  /* A reduction's subscript is often unknown, but its member never is.  */
+  if ((is_merged (a) || is_merged (b)) && a->anchor == b->anchor
+      && !a->members.count && !b->members.count
+
+      && ncx_references_differ_in_member (a, b))
     return false;
   /* Members of one bit-field group that are both kept in registers.  */
   if (!a->loop && !b->loop && a->effect->is_bit_field

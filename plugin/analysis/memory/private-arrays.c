@@ -18,6 +18,7 @@
 #include "analysis/simplify.h"
 #include "analysis/carried/sums.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 struct updates
@@ -26,6 +27,49 @@ struct updates
   enum ncx_merge merge;
   struct ncx_type type;
 };
+
+/* The first store to the member that REFERENCE goes to, or NULL.  */
+
+static const struct ncx_op *
+store_to_member (const struct ncx_plan *plan,
+                 const struct ncx_reference *reference)
+{
+  NCX_FOR_EACH (write, plan->references)
+    if (write->op->code == NCX_OP_STORE
+        && ncx_references_share_home (write, reference)
+        && !ncx_references_differ_in_member (write, reference))
+      return write->op;
+  return NULL;
+}
+
+static int
+merge_stored_by (const struct ncx_op *store)
+{
+  const struct ncx_op *source = store->operands.at[1]->definition;
+  while (source && source->code == NCX_OP_CONVERT)
+    source = source->operands.at[0]->definition;
+  return source ? ncx_merge_of (source) : -1;
+}
+
+/* Would REFERENCE be in one reduction with SAMPLE?  In an array of structures,
+   the members that are updated alike make one, and the rest stay out.  */
+
+static bool
+is_reduced_with (const struct ncx_plan *plan,
+                 const struct ncx_reference *reference,
+                 const struct ncx_reference *sample)
+{
+  if (!reference || !ncx_references_share_home (reference, sample))
+    return false;
+  if (!ncx_references_differ_in_member (reference, sample))
+    return true;
+  const struct ncx_op *own = store_to_member (plan, reference);
+  const struct ncx_op *other = store_to_member (plan, sample);
+  return own && other && !reference->private_array
+         && merge_stored_by (own) == merge_stored_by (other)
+         && ncx_types_equal (own->operands.at[1]->type,
+                             other->operands.at[1]->type);
+}
 
 static bool
 is_in (const struct ncx_effect *effect, const struct ncx_reference *sample)
@@ -42,8 +86,9 @@ add_update (struct updates *updates, struct ncx_element_update *update)
   struct ncx_type type = update->load->result->type;
   int merge = ncx_merge_of (update->operation);
   bool compares = merge >= NCX_MERGE_MIN_SIGNED && merge < NCX_MERGE_SUM;
-  if (merge < 0 || merge > NCX_MERGE_SUM || type.bits != 8 * type.size
-      || type.size > 8
+  if (merge < 0 || merge > NCX_MERGE_SUM
+      || !(ncx_type_is_long_double (type)
+           || (type.bits == 8 * type.size && type.size <= 8))
       || (compares && !ncx_types_equal (update->operation->result->type, type))
       || (updates->all.count
           && (merge != (int)updates->merge
@@ -55,25 +100,44 @@ add_update (struct updates *updates, struct ncx_element_update *update)
   return true;
 }
 
+/* Do the loads FIRST and SECOND fetch two parts of one element?  Both parts of
+ * a complex number are loaded before either is stored.  */
+
+static bool
+is_next_part (const struct ncx_op *first, const struct ncx_op *second)
+{
+  int64_t low, high;
+  return ncx_values_same (ncx_address_split (first->operands.at[0], &low),
+                          ncx_address_split (second->operands.at[0], &high),
+                          NULL, NULL)
+         && imaxabs (high - low) >= first->result->type.size;
+}
+
 /* Is the array of SAMPLE touched by nothing but updates of one kind?  */
 
 static bool
-find_updates (const struct ncx_body *body, const struct ncx_reference *sample,
+find_updates (const struct ncx_plan *plan, const struct ncx_reference *sample,
               struct updates *updates)
 {
-  struct ncx_op *load = NULL;
+  const struct ncx_body *body = plan->body;
+  NCX_VECTOR (struct ncx_op *) loads = { 0 };
+  int stores = 0;
   NCX_FOR_EACH_OP (op, body)
     NCX_FOR_EACH (effect, op->effects)
       {
-        if (!is_in (effect, sample))
+        if (!is_reduced_with (plan, effect->reference, sample))
           continue;
-        if (op->code != (load ? NCX_OP_STORE : NCX_OP_LOAD)
-            || (load
-                && !add_update (updates, ncx_update_match (body, op, load))))
+        if (op->code == NCX_OP_LOAD
+            && (stores == loads.count
+                || (stores + 1 == loads.count
+                    && is_next_part (loads.at[stores], op))))
+          NCX_PUSH (loads, op);
+        else if (op->code != NCX_OP_STORE || stores == loads.count
+                 || !add_update (
+                     updates, ncx_update_match (body, op, loads.at[stores++])))
           return false;
-        load = load ? NULL : op;
       }
-  return !load && updates->all.count;
+  return stores == loads.count && stores > 0;
 }
 
 /* In a time loop every array looks like scratch or like a sum.  The loops
@@ -130,7 +194,8 @@ bound_by_stated_size (const struct ncx_plan *plan,
   const struct ncx_poly *size = allocated_size (
       ncx_value_defined_by (reference->anchor, NCX_OP_ALLOCATE));
   NCX_FOR_EACH (item, plan->body->root->reductions)
-    if (item->is_section && ncx_summand_names (item, reference->op)
+    if (item->is_section && !item->rows
+        && ncx_summand_names (item, reference->op)
         && ncx_value_strip (item->address)
                == ncx_address_anchor (item->address))
       size = ncx_poly_invariant (item->size);
@@ -154,7 +219,9 @@ make_private (struct ncx_plan *plan, const struct ncx_reference *sample,
                                     .name = ncx_reference_describe (sample) };
   NCX_PUSH (plan->private_arrays, array);
   NCX_FOR_EACH (reference, plan->references)
-    if (ncx_references_share_home (reference, sample))
+    if (merge == NCX_MERGE_SCRATCH
+            ? ncx_references_share_home (reference, sample)
+            : is_reduced_with (plan, reference, sample))
       {
         reference->private_array = array;
         if (!reference->address && merge != NCX_MERGE_SCRATCH)
@@ -172,16 +239,6 @@ is_summand (const struct ncx_plan *plan, const struct updates *updates)
   return true;
 }
 
-/* A clause cannot name one member of each structure in an array.  */
-
-static bool
-suppose_summand (struct ncx_plan *plan, const struct ncx_reference *sample)
-{
-  return !sample->effect->is_member
-         && ncx_plan_suppose (plan, ncx_summand_spell (sample->op, true),
-                              NULL);
-}
-
 static void
 make_sum (struct ncx_plan *plan, const struct ncx_reference *sample,
           const struct updates *updates)
@@ -197,15 +254,18 @@ make_sum (struct ncx_plan *plan, const struct ncx_reference *sample,
     }
 }
 
-static bool
-privatise_updates (struct ncx_plan *plan, const struct ncx_reference *sample)
+bool
+ncx_privatise_updates (struct ncx_plan *plan,
+                       const struct ncx_reference *sample)
 {
   struct updates updates = { 0 };
-  if (!find_updates (plan->body, sample, &updates))
+  if (!find_updates (plan, sample, &updates))
     return false;
   if (updates.merge == NCX_MERGE_SUM)
     {
-      if (!is_summand (plan, &updates) && !suppose_summand (plan, sample))
+      if (!is_summand (plan, &updates)
+          && !ncx_plan_suppose (plan, ncx_summand_spell (sample->op, true),
+                                NULL))
         return false;
       make_sum (plan, sample, &updates);
       return true;
@@ -370,7 +430,8 @@ privatise_scratch (struct ncx_plan *plan, const struct ncx_reference *sample)
 bool
 ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample)
 {
-  return privatise_updates (plan, sample) || privatise_scratch (plan, sample);
+  return ncx_privatise_updates (plan, sample)
+         || privatise_scratch (plan, sample);
 }
 
 static bool
@@ -437,7 +498,7 @@ ncx_privatise_summands (struct ncx_plan *plan)
     if (reference->loop && reference->is_write && !reference->private_array
         && !ncx_poly_is_affine (reference->address)
         && ncx_address_is_summand (plan, reference->op)
-        && !privatise_updates (plan, reference))
+        && !ncx_privatise_updates (plan, reference))
       return ncx_plan_refuse (
           plan,
           ncx_arena_format ("iterations may conflict through %s",

@@ -13,6 +13,10 @@ bool ncx_privatise (struct ncx_plan *plan, const struct ncx_reference *sample);
 bool ncx_privatise_for (struct ncx_plan *plan,
                         const struct ncx_test *conflict);
 
+/* Likewise, but only as a reduction.  */
+bool ncx_privatise_updates (struct ncx_plan *plan,
+                            const struct ncx_reference *sample);
+
 /* Likewise, but only as scratch.  */
 bool ncx_privatise_scratch (struct ncx_plan *plan,
                             const struct ncx_reference *sample);

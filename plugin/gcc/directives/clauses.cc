@@ -50,6 +50,13 @@ innermost_element (tree type)
 static bool
 operator_applies (tree_code code, tree type)
 {
+  if (TREE_CODE (type) == RECORD_TYPE)
+    {
+      for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
+        if (operator_applies (code, innermost_element (TREE_TYPE (field))))
+          return true;
+      return false;
+    }
   if (code == BIT_AND_EXPR || code == BIT_IOR_EXPR || code == BIT_XOR_EXPR)
     return INTEGRAL_TYPE_P (type);
   if (TREE_CODE (type) == COMPLEX_TYPE)
@@ -91,6 +98,9 @@ add_by_address (const ncx_storage_item &item, ncx_clause_variable variable,
   variable.argument = request->operands.size () + 1;
   request->operands.push_back (address);
   request->operands.push_back (ncx_item_size (item));
+  if (item.has_rows)
+    request->operands.push_back (
+        fold_convert (size_type_node, item.extents[0]));
   request->directive->variables.safe_push (variable);
   return true;
 }
@@ -114,13 +124,21 @@ static bool
 parse_variable (ncx_tokens &tokens, tree_code code, ncx_request *request)
 {
   ncx_storage_item item;
-  if (!ncx_item_parse ({ tokens, NCX_EVALUATE_HARMLESSLY }, &item)
+  bool is_reduced = code != ERROR_MARK && code != NOP_EXPR;
+  if (!ncx_item_parse ({ tokens, NCX_EVALUATE_HARMLESSLY }, &item, is_reduced)
       || !check_item (item, code))
     return false;
 
   bool is_section
       = !item.extents.empty () || TREE_CODE (item.element_type) == ARRAY_TYPE;
-  ncx_clause_variable variable = { code, -1, -1, is_section };
+  tree_code kind = TREE_CODE (innermost_element (item.element_type));
+  ncx_clause_variable variable
+      = { code,
+          -1,
+          -1,
+          is_section,
+          is_reduced && (kind == RECORD_TYPE || kind == COMPLEX_TYPE),
+          item.has_rows };
   if (!request->is_once && !is_section && POINTER_TYPE_P (item.element_type))
     warning_at (item.where, 0,
                 "%s is the pointer itself; add extents, as in "

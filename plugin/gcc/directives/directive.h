@@ -38,6 +38,10 @@ struct ncx_clause_variable
      ncx_address_probe returns for its address.  */
   int argument;
   bool is_section;
+  bool is_compound; /* It is made of structures or complex numbers.  */
+  /* The address is that of a table of pointers, the size that of one row, and
+     a third argument the number of rows.  */
+  bool has_rows;
 };
 
 /* Holds no trees, so the garbage collector need not know of it.  */

@@ -198,10 +198,16 @@ overruns (const ncx_storage_item &item)
 }
 
 static bool
-parse_sections (ncx_parser parser, ncx_storage_item *item)
+parse_sections (ncx_parser parser, ncx_storage_item *item, bool may_have_rows)
 {
   if (!parse_outer_section (parser, item))
     return false;
+  item->has_rows = may_have_rows && POINTER_TYPE_P (item->element_type)
+                   && parser.tokens.at (CPP_OPEN_SQUARE);
+  if (item->has_rows && !integer_zerop (item->first))
+    return refuse (*item, "a section of the rows of %qE must start at 0");
+  if (item->has_rows)
+    item->element_type = TREE_TYPE (item->element_type);
   std::vector<tree> lengths;
   while (parser.tokens.at (CPP_OPEN_SQUARE))
     if (!parse_inner_section (parser, item, &lengths))
@@ -210,7 +216,7 @@ parse_sections (ncx_parser parser, ncx_storage_item *item)
 }
 
 bool
-ncx_item_parse (ncx_parser parser, ncx_storage_item *item)
+ncx_item_parse (ncx_parser parser, ncx_storage_item *item, bool may_have_rows)
 {
   *item = {};
   item->where = parser.tokens.peek ().where;
@@ -220,14 +226,14 @@ ncx_item_parse (ncx_parser parser, ncx_storage_item *item)
   item->element_type = TREE_TYPE (item->designator);
 
   bool has_sections = parser.tokens.at (CPP_OPEN_SQUARE);
-  if (has_sections && !parse_sections (parser, item))
+  if (has_sections && !parse_sections (parser, item, may_have_rows))
     return false;
   if (!has_sections && !lvalue_p (item->designator))
     return refuse (*item, "%qE is not a variable or a part of one");
   if (!COMPLETE_TYPE_P (item->element_type)
       || FUNC_OR_METHOD_TYPE_P (item->element_type))
     return refuse (*item, "the size of what %qE holds is not known");
-  if (has_sections && overruns (*item))
+  if (has_sections && !item->has_rows && overruns (*item))
     return refuse (*item, "the section is larger than the array %qE");
   return true;
 }
@@ -256,8 +262,8 @@ ncx_item_size (const ncx_storage_item &item)
 {
   tree size = fold_convert (size_type_node,
                             unshare_expr (TYPE_SIZE_UNIT (item.element_type)));
-  for (tree extent : item.extents)
+  for (size_t k = item.has_rows; k < item.extents.size (); k++)
     size = fold_build2 (MULT_EXPR, size_type_node, size,
-                        fold_convert (size_type_node, extent));
+                        fold_convert (size_type_node, item.extents[k]));
   return size;
 }

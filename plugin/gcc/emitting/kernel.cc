@@ -11,6 +11,7 @@
 
 #include "gcc/emitting/kernel.h"
 
+#include "analysis/carried/sums.h"
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/kernel-emitter.h"
 #include "gcc/emitting/strip-kernel.h"
@@ -224,12 +225,14 @@ ncx_kernel_emitter::add_term (const ncx_op *op)
     return ncx_slot_tree (fold_build_pointer_plus (to.terms, bytes), array,
                           type);
   };
-  m_out.assign (entry (offsetof (ncx_terms, term), double_type_node),
+  int entries = ncx_term_entries (m_plan, op);
+  m_out.assign (entry (offsetof (ncx_terms, term),
+                       entries > 1 ? long_double_type_node : double_type_node),
                 value (op->operands.at[0]));
   if (op->operands.count > 1)
     m_out.assign (entry (offsetof (ncx_terms, place), ptr_type_node),
                   value (op->operands.at[1]));
-  m_out.assign (to.count, long_sum (to.count, ncx_long_tree (1)));
+  m_out.assign (to.count, long_sum (to.count, ncx_long_tree (entries)));
   if (m_plan->terms_per_point)
     return;
 

@@ -114,8 +114,9 @@ ncx_argument_type (const ncx_value *value)
 tree
 ncx_result_type (const ncx_carried *carried)
 {
-  return carried->merge == NCX_MERGE_SUM
-                 || carried->merge == NCX_MERGE_BEST_REAL
+  return (carried->merge == NCX_MERGE_SUM
+          || carried->merge == NCX_MERGE_BEST_REAL)
+                 && !(carried->take & NCX_LONG_DOUBLE)
              ? double_type_node
              : ncx_argument_type (carried->phi->result);
 }

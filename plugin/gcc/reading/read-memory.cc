@@ -306,6 +306,21 @@ find_rows (ncx_effect *effect, tree reference)
     }
 }
 
+static void
+find_fields (ncx_effect *effect, tree reference)
+{
+  for (; handled_component_p (reference);
+       reference = TREE_OPERAND (reference, 0))
+    if (TREE_CODE (reference) == COMPONENT_REF)
+      {
+        tree field = TREE_OPERAND (reference, 1);
+        if (TREE_CODE (DECL_CONTEXT (field)) == RECORD_TYPE
+            && !DECL_BIT_FIELD_TYPE (field))
+          NCX_PUSH (effect->fields,
+                    ncx_field_name{ DECL_CONTEXT (field), field });
+      }
+}
+
 /* Give OP the address of REFERENCE as its next operand, and the effect.  */
 
 void
@@ -321,6 +336,7 @@ ncx_reader::access (ncx_op *op, tree reference, bool is_write)
   effect->member = way.member;
   effect->member_size = way.member_size;
   find_rows (effect, reference);
+  find_fields (effect, reference);
   effect->text = name_of (reference);
   effect->native = reference;
   if (is_bit_field (reference))

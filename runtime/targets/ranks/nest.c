@@ -90,10 +90,21 @@ spread (struct ncx_call *call, const struct ncx_plan *plan)
   return merge_partials (call, plan);
 }
 
+static void
+share_written (struct ncx_extent extent)
+{
+  struct ncx_segment addresses = ncx_addresses (extent.low, extent.high);
+
+  ncx_watch_write (addresses);
+  for (struct ncx_array *array = ncx_array_find (addresses); array;
+       array = ncx_array_find_next (array, addresses))
+    ncx_share_run (array, ncx_array_offsets (array, addresses));
+}
+
 /* Every rank is about to merge the same totals into the groups' arrays.  */
 
 static void
-share_groups (const struct ncx_call *call)
+share_groups (struct ncx_call *call)
 {
   const struct ncx_nest *nest = call->binding.nest;
   const struct ncx_group *groups = NCX_TABLE (nest, struct ncx_group, groups);
@@ -101,12 +112,11 @@ share_groups (const struct ncx_call *call)
   for (int group = 0; group < nest->groups.count; group++)
     if (groups[group].merge != NCX_MERGE_SCRATCH)
       {
-        struct ncx_extent extent = ncx_run_group_extent (call->run, group);
-        struct ncx_segment addresses = ncx_addresses (extent.low, extent.high);
-        ncx_watch_write (addresses);
-        for (struct ncx_array *array = ncx_array_find (addresses); array;
-             array = ncx_array_find_next (array, addresses))
-          ncx_share_run (array, ncx_array_offsets (array, addresses));
+        const struct ncx_layout *layout = ncx_run_layout (call->run);
+        if (layout->groups[group].has_rows)
+          ncx_reach_share_tables (&call->binding);
+        for (size_t row = 0; row < layout->groups[group].rows; row++)
+          share_written (ncx_layout_row (layout, group, row));
       }
 }
 

@@ -29,7 +29,7 @@ f (double s, double *p, double **rows, const int fixed, volatile int shaky,
 #pragma ncx parallel reduction(+ : total) /* { dg-error "undeclared" } */
 #pragma ncx parallel reduction(+ : s) reduction(* : s) /* { dg-error "named twice" } */
 #pragma ncx parallel reduction(^ : s) /* { dg-error "does not apply to 'double'" } */
-#pragma ncx parallel reduction(+ : *g) /* { dg-error "does not apply to 'struct grid'" } */
+#pragma ncx parallel reduction(+ : rows[1:n][:n]) /* { dg-error "must start at 0" } */
 #pragma ncx parallel reduction(+ : p) /* { dg-error {as in 'p\[:n\]'} } */
 #pragma ncx parallel reduction(+ : fixed) /* { dg-error "read-only" } */
 #pragma ncx parallel reduction(+ : g->bits) /* { dg-error "bit-field" } */

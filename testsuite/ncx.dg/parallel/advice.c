@@ -39,7 +39,7 @@ clauses (int n, double *a, double *b, int *count, const int *key,
     { /* { dg-note "'reduction' cannot be honoured" .-1 } */
       for (int j = 0; j < n; j++)
         b[j] *= 2;
-      wide += b[i];
+      wide += b[i] * wide;
     }
   return s + t + wide;
 }

@@ -29,7 +29,7 @@ main (void)
     count[key[i]]++; /* { dg-profile { here | .parallel == 1 } .-1 } */
 #pragma ncx parallel independent reduction(+: weight)
   for (int i = 0; i < N; i++) /* { dg-warning "through 'weight'" } */
-    weight[key[i]] += i;
+    weight[key[i]] = weight[key[i]] / 2 + i;
 #pragma ncx parallel independent
   for (int i = 0; i < 26; i++) /* { dg-warning "'fprintf', whose calls must" } */
     fprintf (stdout, "%d %Lg\n", count[i], weight[i]);
