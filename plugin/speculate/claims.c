@@ -1,6 +1,6 @@
 /* What a macrotask may touch, in terms of what is known before it starts.  A
-   loop is described as a nest is; any other access by its address, or else by
-   the object that it lies in.  */
+   loop is described as a nest is; a call by its ranges; any other access by
+   its address, or else by the object that it lies in.  */
 
 #include "analysis/hoist.h"
 #include "analysis/references.h"
@@ -110,6 +110,8 @@ bytes (int64_t count)
   return ncx_constant_new (ncx_type_long, count);
 }
 
+/* Claim all of what ADDRESS points into.  */
+
 static void
 claim_object (struct claimer *claimer, struct ncx_value *address,
               bool is_write)
@@ -141,10 +143,39 @@ claim_effect (struct claimer *claimer, const struct ncx_op *op,
     claim_object (claimer, address, effect->is_write);
 }
 
+/* Claim the RANGES of CALL.  False if an argument is not known in time.  */
+
+static bool
+claim_ranges (struct claimer *claimer, const struct ncx_op *call,
+              const struct ncx_call_ranges *ranges)
+{
+  NCX_FOR_EACH (operand, call->operands)
+    if (ncx_type_is_discrete (operand->type) && !foresees (claimer, operand))
+      return false;
+  for (int i = 0; i < ranges->range_count; i++)
+    if (!ranges->ranges[i].low_count
+        && ranges->ranges[i].input < call->operands.count)
+      claim_object (claimer, call->operands.at[ranges->ranges[i].input],
+                    ranges->ranges[i].is_write);
+  struct ncx_ranged_call *added = NCX_NEW (struct ncx_ranged_call);
+  *added = (struct ncx_ranged_call){ call, ranges };
+  NCX_PUSH (claimer->unit->ranged_calls, added);
+  return true;
+}
+
 static void
 claim_call (struct claimer *claimer, const struct ncx_op *call)
 {
+  const struct ncx_call_ranges *ranges = claimer->guesses->ranges_of (call);
   int reach = claimer->guesses->reach_of (call);
+  if (ranges && claim_ranges (claimer, call, ranges))
+    return;
+  if (reach == NCX_REACH_UNKNOWN)
+    {
+      add_claim (claimer,
+                 (struct ncx_claim){ .size = bytes (0), .is_write = true });
+      return;
+    }
   if (reach & NCX_REACH_READS_ALL)
     add_claim (claimer, (struct ncx_claim){ .size = bytes (0) });
   if (reach & ~NCX_REACH_READS_ALL)
@@ -279,6 +310,8 @@ ncx_unit_claim (const struct ncx_guesses *guesses, struct ncx_unit *unit)
   return claimer.needed;
 }
 
+/* Do the walks A and B start within a few elements of each other?  */
+
 static bool
 start_together (const struct ncx_reference *a, const struct ncx_reference *b)
 {
@@ -322,9 +355,53 @@ meets_whole_object (const struct ncx_unit *unit, const struct ncx_unit *other)
   return false;
 }
 
+/* What RANGE of CALL is in: a global variable, or an argument's anchor.  */
+
+static const void *
+storage_of (const struct ncx_ranged_call *call,
+            const struct ncx_call_range *range)
+{
+  return range->input < call->op->operands.count
+             ? ncx_address_anchor (call->op->operands.at[range->input])
+             : call->ranges->inputs[range->input].variable;
+}
+
+/* Does RANGE start at a place that no argument of CALL moves?  */
+
+static bool
+has_fixed_start (const struct ncx_ranged_call *call,
+                 const struct ncx_call_range *range)
+{
+  for (int i = 0; i < call->op->operands.count; i++)
+    for (int low = 0; low < range->low_count; low++)
+      if (range->lows[low].factors[i])
+        return false;
+  return true;
+}
+
+/* Does A write in an array that B uses from a fixed place on, or throughout?
+ */
+
+static bool
+calls_meet (const struct ncx_ranged_call *a, const struct ncx_ranged_call *b)
+{
+  for (int i = 0; i < a->ranges->range_count; i++)
+    for (int j = 0; j < b->ranges->range_count; j++)
+      if (a->ranges->ranges[i].is_write
+          && has_fixed_start (b, &b->ranges->ranges[j])
+          && storage_of (a, &a->ranges->ranges[i])
+                 == storage_of (b, &b->ranges->ranges[j]))
+        return true;
+  return false;
+}
+
 bool
 ncx_units_likely_meet (const struct ncx_unit *a, const struct ncx_unit *b)
 {
+  NCX_FOR_EACH (first, a->ranged_calls)
+    NCX_FOR_EACH (second, b->ranged_calls)
+      if (calls_meet (first, second) || calls_meet (second, first))
+        return true;
   NCX_FOR_EACH (first, a->plans)
     NCX_FOR_EACH (second, b->plans)
       if (walks_meet (first, second))

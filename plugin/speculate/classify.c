@@ -103,7 +103,7 @@ find_input_exit (struct ncx_class *class, const struct ncx_function *function,
     }
 }
 
-/* What OP adds to a path.  An inner loop that has a part in it
+/* What OP adds to a path.  An inner loop that lies on it
    counts whole, at the phis of its header, and once.  */
 
 static int64_t

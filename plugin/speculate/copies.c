@@ -95,6 +95,8 @@ ncx_effect_is_in_copy (const struct ncx_guessed_slice *slice,
          || ncx_effect_span (slice, effect, NULL);
 }
 
+/* Make the variables that EFFECT of OP may be on candidates for copies.  */
+
 static void
 note_access (const struct ncx_guesses *guesses,
              struct ncx_guessed_slice *slice, const struct ncx_op *op,
@@ -267,6 +269,14 @@ drop_exposed (struct ncx_guessed_slice *slice)
 }
 
 void
+ncx_slice_drop_copy (struct ncx_guessed_slice *slice,
+                     const struct ncx_copy *copy)
+{
+  drop (slice, copy);
+  drop_exposed (slice);
+}
+
+void
 ncx_slice_choose_copies (const struct ncx_guesses *guesses,
                          struct ncx_guessed_slice *slice)
 {
@@ -335,6 +345,18 @@ is_aliased (const struct ncx_guesses *guesses, const struct ncx_op *op,
   return false;
 }
 
+/* Might the clone of a callee need to see what the loop stores in OBJECT?  */
+
+static bool
+is_seen_by_callees (const struct ncx_guesses *guesses,
+                    const struct ncx_object *object)
+{
+  NCX_FOR_EACH (slice, guesses->slices)
+    if (slice->calls_clones)
+      return !ncx_object_is_confined (guesses, object);
+  return false;
+}
+
 void
 ncx_guesses_copy_state (struct ncx_guesses *guesses)
 {
@@ -348,7 +370,8 @@ ncx_guesses_copy_state (struct ncx_guesses *guesses)
           && !is_aliased (guesses, op, effect))
         note_access (guesses, between, op, effect);
   for (int i = between->copies.count - 1; i >= 0; i--)
-    if (between->copies.at[i]->object->size > MOST_STATE)
+    if (between->copies.at[i]->object->size > MOST_STATE
+        || is_seen_by_callees (guesses, between->copies.at[i]->object))
       drop (between, between->copies.at[i]);
   drop_exposed (between);
 }

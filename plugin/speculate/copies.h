@@ -30,6 +30,10 @@ bool ncx_op_uses_scratch (const struct ncx_guesses *guesses,
 void ncx_slice_choose_copies (const struct ncx_guesses *guesses,
                               struct ncx_guessed_slice *slice);
 
+/* Take COPY from SLICE, and any others that a pointer shares with it.  */
+void ncx_slice_drop_copy (struct ncx_guessed_slice *slice,
+                          const struct ncx_copy *copy);
+
 /* Give copies to the small variables that a loop writes and no slice uses,
    such as a random generator's state.  They are never stored back.  */
 void ncx_guesses_copy_state (struct ncx_guesses *guesses);

@@ -29,8 +29,8 @@ has_marked_operand (const struct ncx_op *op, int mark)
 
 /* A pointer in a global variable is loaded anew for each access.  */
 
-static bool
-share_array (const struct ncx_op *a, const struct ncx_op *b)
+bool
+ncx_ops_share_array (const struct ncx_op *a, const struct ncx_op *b)
 {
   struct ncx_value *first = ncx_address_anchor (a->operands.at[0]);
   struct ncx_value *second = ncx_address_anchor (b->operands.at[0]);
@@ -44,11 +44,13 @@ reads_marked_memory (const struct spread *spread, const struct ncx_op *op)
     if (op->code != NCX_OP_STORE
         && ncx_op_may_overwrite (spread->guesses, writer, op)
         && (spread->flow == NCX_FLOW_TRIPS
-                ? share_array (writer, op)
+                ? ncx_ops_share_array (writer, op)
                 : writer->block->order <= op->block->order))
       return true;
   return false;
 }
+
+/* Does OP depend on something that has the mark?  */
 
 static bool
 is_marked (const struct spread *spread, const struct ncx_op *op)
@@ -60,7 +62,8 @@ is_marked (const struct spread *spread, const struct ncx_op *op)
              && op->block->order > spread->first_test);
 }
 
-/* Returns whether that is news.  */
+/* Mark the result of OP, and what it writes or decides.  Returns whether that
+   is news.  */
 
 static bool
 pass_on (struct spread *spread, struct ncx_op *op)
@@ -110,6 +113,8 @@ ncx_mark_spread (const struct ncx_guesses *guesses, int mark,
 {
   run_spread (&(struct spread){ .guesses = guesses, mark, flow });
 }
+
+/* List the values on the ways from PHI to its next value.  */
 
 static void
 add_recurrence (struct ncx_guesses *guesses, const struct ncx_op *phi)
@@ -191,13 +196,15 @@ ncx_slice_has_nest (const struct ncx_guesses *guesses,
 }
 
 static bool
-is_in_slice (const struct ncx_guesses *guesses, const struct ncx_block *block)
+is_in_any_slice (const struct ncx_guesses *guesses, const struct ncx_op *op)
 {
   NCX_FOR_EACH (slice, guesses->slices)
-    if (ncx_slice_includes (slice, block, block->ops.count - 1))
+    if (ncx_slice_includes (slice, op->block, ncx_op_position (op)))
       return true;
   return false;
 }
+
+/* Find the branches of a block that wait for the result of a slice.  */
 
 static void
 list_branches (struct ncx_guesses *guesses)
@@ -214,7 +221,8 @@ list_branches (struct ncx_guesses *guesses)
     {
       struct ncx_op *branch = ncx_block_ending (block, NCX_OP_BRANCH);
       if (branch && block->loop == guesses->level
-          && has_marked_operand (branch, mark) && !is_in_slice (guesses, block)
+          && has_marked_operand (branch, mark)
+          && !is_in_any_slice (guesses, branch)
           && guesses->open_branches.count < NCX_MAX_BRANCHES)
         NCX_PUSH (guesses->open_branches, branch);
     }
@@ -241,6 +249,8 @@ ncx_guesses_find_needs (struct ncx_guesses *guesses)
     }
 }
 
+/* Does slice NUMBER feed itself or an earlier one, in a later trip?  */
+
 static bool
 is_carried (const struct ncx_guesses *guesses, int number)
 {
@@ -263,7 +273,7 @@ feeds_another (const struct ncx_guesses *guesses,
   return false;
 }
 
-/* A lesser part that mostly moves memory, such as the update of a table with
+/* A lesser slice that mostly moves memory, such as the update of a table with
    a costly result, is best passed over by all clones.  */
 
 static void
@@ -312,6 +322,8 @@ plan_distances (struct ncx_guess_plan *plan, const struct ncx_class *class,
                     : UINT8_MAX;
 }
 
+/* Tell the runtime which slices are carried, how far, and with what delay.  */
+
 static void
 plan_loop (struct ncx_guesses *guesses, const struct ncx_class *class)
 {
@@ -340,7 +352,7 @@ follows_unseen_effect (const struct ncx_guesses *guesses,
   NCX_FOR_EACH_COVERED (block, guesses)
     NCX_FOR_EACH (op, block->ops)
       if (op->code >= NCX_OP_ALLOCATE && op->code <= NCX_OP_UNSUPPORTED
-          && op->code != NCX_OP_END_OF_LIFE
+          && op->code != NCX_OP_END_OF_LIFE && !is_in_any_slice (guesses, op)
           && ncx_block_reaches (guesses, block, slice->start.block))
         return true;
   return false;
@@ -358,7 +370,8 @@ ncx_guesses_plan (struct ncx_guesses *guesses, const struct ncx_class *class)
     {
       plan->slices[slice_index] = (struct ncx_slice_shape){
         (uint8_t)slice->inputs.count, (uint8_t)slice->outputs.count,
-        slice->is_floating, (uint8_t)slice->needs
+        slice->is_floating,           (uint8_t)slice->needs,
+        slice->is_mirrored,           slice->calls_clones
       };
       plan->touching |= slice->touches_memory << slice_index;
       plan->left |= (slice->why_left != NULL) << slice_index;

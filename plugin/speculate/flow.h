@@ -27,6 +27,9 @@ void ncx_mark_spread (const struct ncx_guesses *guesses, int mark,
    one.  */
 void ncx_guesses_find_recurrences (struct ncx_guesses *guesses);
 
+/* Do the accesses A and B seem to be to one array?  */
+bool ncx_ops_share_array (const struct ncx_op *a, const struct ncx_op *b);
+
 /* A new mark, on all that SLICE computes.  */
 int ncx_slice_mark_results (const struct ncx_guessed_slice *slice);
 

@@ -4,6 +4,7 @@
 #include "speculate/growth.h"
 
 #include "analysis/simplify.h"
+#include "speculate/calls.h"
 #include "speculate/copies.h"
 #include "speculate/cost.h"
 #include "speculate/flow.h"
@@ -15,6 +16,8 @@ enum
 {
   STATE_BYTES = 64 /* A local variable this small is seldom scratch.  */
 };
+
+/* Can a clone do exactly what OP does?  */
 
 static bool
 may_be_in_slice (const struct ncx_guesses *guesses, const struct ncx_op *op)
@@ -33,17 +36,19 @@ may_be_in_slice (const struct ncx_guesses *guesses, const struct ncx_op *op)
     case NCX_OP_BULK:
       return ncx_op_imitation (op) != NCX_IMITATE_NOTHING;
     case NCX_OP_CALL:
-      return ncx_op_is_stable_call (guesses, op);
+      return ncx_call_may_be_guessed (guesses, op);
     default:
       return op->code == NCX_OP_END_OF_LIFE || op->code >= NCX_OP_BRANCH;
     }
 }
 
+/* Is OP a call that a slice is worth starting or going on for?  */
+
 static bool
 is_costly_call (const struct ncx_guesses *guesses, const struct ncx_op *op)
 {
   if (op->code == NCX_OP_CALL)
-    return ncx_op_is_stable_call (guesses, op);
+    return ncx_call_may_be_guessed (guesses, op);
   return op->code == NCX_OP_PURE && op->is_call && op->result
          && !ncx_op_finds_locale (op);
 }
@@ -84,6 +89,8 @@ block_count (const struct ncx_guesses *guesses)
   return (size_t)guesses->function->blocks.count;
 }
 
+/* The slice may end before operation OP of BLOCK.  */
+
 static void
 keep_as_best (struct growth *growth, struct ncx_block *block, int op)
 {
@@ -94,6 +101,8 @@ keep_as_best (struct growth *growth, struct ncx_block *block, int op)
       = memcpy (ncx_arena_allocate (size), growth->now.blocks, size);
   growth->is_due = false;
 }
+
+/* The automatic variable that EFFECT of OP is on, or NULL.  */
 
 static const struct ncx_object *
 local_behind (const struct ncx_op *op, const struct ncx_effect *effect)
@@ -178,6 +187,7 @@ static bool
 take_phis (struct growth *growth, struct ncx_block *block)
 {
   if (growth->guesses->bars[block->order]
+      || (growth->guesses->closes && growth->guesses->closes[block->order])
       || (block->successors.count > 1
           && !ncx_block_ending (block, NCX_OP_BRANCH)
           && !ncx_block_ending (block, NCX_OP_SWITCH)))
@@ -209,7 +219,9 @@ take_block (struct growth *growth, struct ncx_block *block, int first,
           |= is_costly_call (growth->guesses, op)
              || (growth->best.end.block && !growth->limit
                  && ncx_op_uses_scratch (growth->guesses, op, false));
-      if (is_neck && growth->is_due && op->result && op->result->native)
+      if (is_neck && growth->is_due
+          && (op->result ? op->result->native != NULL
+                         : op->code == NCX_OP_CALL))
         keep_as_best (growth, block, i + 1);
     }
   return !is_at_limit (growth, block, block->ops.count);

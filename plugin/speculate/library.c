@@ -155,6 +155,8 @@ ncx_op_imitation (const struct ncx_op *op)
     [NCX_IMITATE_STRNCMP] = { " strncmp ", 3 },
     [NCX_IMITATE_MEMCMP] = { " memcmp ", 3 },
     [NCX_IMITATE_STRCPY] = { " strcpy ", 2 },
+    [NCX_IMITATE_SPRINTF] = { " sprintf ", -2 },
+    [NCX_IMITATE_SNPRINTF] = { " snprintf ", -3 },
     [NCX_IMITATE_STRTOK] = { " strtok ", 2 },
     [NCX_IMITATE_STRTOK_R] = { " strtok_r ", 3 },
     [NCX_IMITATE_TOLOWER] = { " tolower ", 1 },
@@ -180,6 +182,33 @@ ncx_op_imitation (const struct ncx_op *op)
       return i;
   return NCX_IMITATE_NOTHING;
 }
+
+/* Does OP print no floating-point number, by a constant FORMAT?  */
+
+static bool
+prints_plainly (const struct ncx_op *op, int format)
+{
+  const struct ncx_object *object
+      = ncx_address_anchor (op->operands.at[format])->object;
+  NCX_FOR_EACH (operand, op->operands)
+    if (!ncx_type_is_discrete (operand->type))
+      return false;
+  return object && object->is_read_only;
+}
+
+bool
+ncx_op_is_imitated_exactly (const struct ncx_op *op)
+{
+  enum ncx_imitation function = ncx_op_imitation (op);
+  if (op->is_call && !op->summary->is_library)
+    return false;
+  if (function == NCX_IMITATE_SPRINTF || function == NCX_IMITATE_SNPRINTF)
+    return prints_plainly (op, function == NCX_IMITATE_SPRINTF ? 1 : 2);
+  return function == NCX_IMITATE_STRCPY || function == NCX_IMITATE_STRCHR
+         || (op->code == NCX_OP_BULK && function != NCX_IMITATE_NOTHING);
+}
+
+/* Has FORMAT a %n?  */
 
 static bool
 stores_count (const char *format)

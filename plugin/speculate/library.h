@@ -49,6 +49,9 @@ bool ncx_value_is_word (const struct ncx_value *value);
 /* How a clone can stand in for OP, a call or a bulk operation.  */
 enum ncx_imitation ncx_op_imitation (const struct ncx_op *op);
 
+/* Does it then do exactly what OP does, so that OP can be in a slice?  */
+bool ncx_op_is_imitated_exactly (const struct ncx_op *op);
+
 #ifdef __cplusplus
 }
 #endif

@@ -4,10 +4,12 @@
 
 #include "speculate/slices.h"
 
+#include "speculate/calls.h"
 #include "speculate/copies.h"
 #include "speculate/cost.h"
 #include "speculate/flow.h"
 #include "speculate/growth.h"
+#include "speculate/rare-writes.h"
 #include "speculate/spans.h"
 #include "speculate/stability.h"
 
@@ -15,7 +17,8 @@
 
 enum
 {
-  MAX_BLOCKS = 4000
+  MAX_BLOCKS = 4000,
+  STORES_PER_ENTRY = 8 /* Mirrored stores that cost as much as a logged one. */
 };
 
 bool
@@ -101,6 +104,8 @@ ncx_slice_defines (const struct ncx_guessed_slice *slice,
                                                        : ncx_op_position (op));
 }
 
+/* The values with the mark INSIDE that other code uses.  */
+
 static void
 find_outputs (const struct ncx_guesses *guesses,
               struct ncx_guessed_slice *slice, int inside)
@@ -134,6 +139,8 @@ ncx_slice_connect (const struct ncx_guesses *guesses,
   find_outputs (guesses, slice, inside);
 }
 
+/* Is OP an access that SLICE must make through the runtime?  */
+
 static bool
 is_logged (const struct ncx_guesses *guesses,
            const struct ncx_guessed_slice *slice, const struct ncx_op *op)
@@ -144,6 +151,8 @@ is_logged (const struct ncx_guesses *guesses,
       return true;
   return false;
 }
+
+/* Fill in what SLICE touches, and estimate its log.  */
 
 static void
 note_effects (const struct ncx_guesses *guesses,
@@ -157,19 +166,27 @@ note_effects (const struct ncx_guesses *guesses,
           |= op->is_call
              || (op->result && !ncx_type_is_discrete (op->result->type));
       slice->touches_memory |= op->effects.count || op->code == NCX_OP_CALL;
-      if (!is_logged (guesses, slice, op))
+      if (op->code == NCX_OP_CALL || !is_logged (guesses, slice, op))
         continue;
       int64_t cost = ncx_op_cost (op, guesses->level);
-      slice->logging += cost;
+      bool is_mirrored
+          = op->block->loop != guesses->level && !guesses->is_sanitized;
+      slice->is_mirrored |= is_mirrored;
+      slice->logging += is_mirrored && op->code == NCX_OP_STORE
+                            ? cost / STORES_PER_ENTRY + 1
+                            : cost;
       if (!slice->most_logged
           || cost > ncx_op_cost (slice->most_logged, guesses->level))
         slice->most_logged = op;
     }
+  slice->is_mirrored |= slice->calls_clones;
   NCX_FOR_EACH (copy, slice->copies)
     slice->logging += ncx_copy_traffic (copy);
   NCX_FOR_EACH (span, slice->spans)
     slice->logging += ncx_span_traffic (span);
 }
+
+/* Fill in the rest of a SLICE that has been grown.  False if it is unfit.  */
 
 static bool
 complete (const struct ncx_guesses *guesses, struct ncx_guessed_slice *slice)
@@ -181,6 +198,8 @@ complete (const struct ncx_guesses *guesses, struct ncx_guessed_slice *slice)
   ncx_slice_connect (guesses, slice);
   ncx_slice_choose_copies (guesses, slice);
   ncx_slice_choose_spans (guesses, slice);
+  if (!ncx_slice_choose_calls (guesses, slice))
+    return false;
   note_effects (guesses, slice);
   return are_words (slice->inputs.at, slice->inputs.count)
          && are_words (slice->outputs.at, slice->outputs.count);
@@ -204,6 +223,8 @@ choose_loops_and_calls (struct ncx_guesses *guesses, int64_t least_cost)
           NCX_PUSH (guesses->slices, slice);
       }
 }
+
+/* A loop with no other slice may have one long run of assignments.  */
 
 static void
 choose_assignments (struct ncx_guesses *guesses, int64_t least_cost)
@@ -306,12 +327,9 @@ why_unfit (const struct ncx_function *function)
                                              : NULL;
 }
 
-void
-ncx_guesses_choose (struct ncx_guesses *guesses)
+static void
+choose_slices (struct ncx_guesses *guesses)
 {
-  guesses->why_unfit = why_unfit (guesses->function);
-  if (guesses->why_unfit)
-    return;
   ncx_guesses_find_writers (guesses);
   ncx_guesses_find_scratch (guesses);
   ncx_guesses_find_recurrences (guesses);
@@ -324,10 +342,32 @@ ncx_guesses_choose (struct ncx_guesses *guesses)
       choose_loops_and_calls (guesses, 1);
       choose_assignments (guesses, 1);
     }
+}
+
+/* What is stable shapes the slices, so they are chosen anew if some writes are
+   to close the window.  */
+
+void
+ncx_guesses_choose (struct ncx_guesses *guesses)
+{
+  guesses->why_unfit = why_unfit (guesses->function);
+  if (guesses->why_unfit)
+    return;
+  ncx_guesses_find_calls (guesses);
+  struct ncx_guesses closing = *guesses;
+  choose_slices (guesses);
+  closing.closes = ncx_guesses_find_rare_writes (guesses);
+  if (closing.closes)
+    {
+      choose_slices (&closing);
+      if (ncx_guesses_gain_by_closing (guesses, &closing))
+        *guesses = closing;
+    }
   ncx_guesses_find_needs (guesses);
   if (guesses->is_block)
     fuse_tasks (guesses);
   else
     ncx_guesses_copy_state (guesses);
   ncx_guesses_assume_apart (guesses);
+  ncx_guesses_choose_pins (guesses);
 }

@@ -5,9 +5,10 @@
 #ifndef NCX_SPECULATE_SLICES_H
 #define NCX_SPECULATE_SLICES_H
 
-#include "model/model.h"
+#include "model/callee.h"
 #include "ncx-guess-abi.h"
 #include "speculate/library.h"
+#include "speculate/ranges/ranges.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -40,7 +41,7 @@ struct ncx_point
 struct ncx_guessed_slice
 {
   struct ncx_point start, end;
-  bool *blocks; /* By order: those that it has a part of.  */
+  bool *blocks; /* By order: those that it has operations in.  */
   NCX_VECTOR (struct ncx_op *) ops; /* With the phis.  */
   NCX_VECTOR (struct ncx_value *) inputs;
   NCX_VECTOR (struct ncx_value *) outputs;
@@ -51,6 +52,7 @@ struct ncx_guessed_slice
   int64_t logging; /* How many accesses it logs.  */
   const struct ncx_op *most_logged;
   bool is_floating, touches_memory;
+  bool is_mirrored, calls_clones; /* As in struct ncx_slice_shape.  */
   unsigned needs; /* A bit for each earlier slice whose results it uses.  */
   int fused;      /* How many others were merged into it.  */
   /* Why only the user's code runs it, or NULL.  */
@@ -76,17 +78,11 @@ enum ncx_call_reach
   NCX_REACH_UNKNOWN = 8
 };
 
-/* What a function reads, if it writes nothing but variables of its own.  */
-struct ncx_call_read
+/* What a function may do that only computes.  */
+enum
 {
-  int variable; /* As in struct ncx_object; 0 if through a pointer.  */
-  bool is_pointed_at;
-  int alias_set;
-};
-
-struct ncx_call_reads
-{
-  NCX_VECTOR (struct ncx_call_read) all;
+  NCX_ONLY_COMPUTES
+  = NCX_MAY_READ_ANYWHERE | NCX_MAY_DEREFERENCE | NCX_MAY_SET_ERRNO
 };
 
 struct ncx_guesses
@@ -103,14 +99,21 @@ struct ncx_guesses
   bool has_cookies;    /* A stream may call the functions of this file.  */
   enum ncx_call_freedom (*freedom_of) (const struct ncx_op *call);
   enum ncx_call_reach (*reach_of) (const struct ncx_op *call);
-  /* False if CALL cannot be made on a guess.  */
-  bool (*find_reads) (const struct ncx_op *call, struct ncx_call_reads *reads);
+  /* NULL unless they are known.  */
+  const struct ncx_call_ranges *(*ranges_of) (const struct ncx_op *call);
+  /* A guess may run the file's functions, or clones of them; see calls.h.  */
+  bool may_call_callees, may_clone_callees;
+  bool has_plain_copy; /* Of this function, without its directives.  */
+  ncx_callee_finder *find_callee;
   ncx_text_finder *text_of;
 
   /* Filled in by ncx_guesses_choose.  */
   NCX_VECTOR (struct ncx_guessed_slice *) slices;
   const char *why_unfit; /* NULL, unless nothing may run ahead.  */
   bool is_light;         /* It cannot gain, and guesses only for tests.  */
+  NCX_VECTOR (struct ncx_user_call *) calls;
+  struct ncx_values pins; /* The addresses of pinned variables.  */
+  bool *closes;           /* By order, or NULL; see rare-writes.h.  */
 
   /* Filled in by stability.h and copies.h.  */
   NCX_VECTOR (struct ncx_writer *) writers;

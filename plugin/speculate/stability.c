@@ -5,12 +5,15 @@
 #include "speculate/stability.h"
 
 #include "analysis/simplify.h"
+#include "speculate/calls.h"
 #include "speculate/copies.h"
 #include "speculate/library.h"
+#include "speculate/rare-writes.h"
 #include "analysis/references.h"
 
 enum
 {
+  MANY_PLACES = 100,
   MAX_DEPTH = 8 /* Of an expression that the clone computes at its start.  */
 };
 
@@ -40,7 +43,7 @@ ncx_op_goes_through (const struct ncx_op *op, int number)
 {
   NCX_FOR_EACH (effect, op->effects)
     if (effect->operand == number)
-      return op->code <= NCX_OP_BULK;
+      return op->code <= NCX_OP_BULK || effect->is_partial;
   return op->code == NCX_OP_END_OF_LIFE;
 }
 
@@ -216,6 +219,8 @@ is_foreseen (const struct ncx_guesses *guesses, const struct ncx_value *value)
   return foresight (guesses, value, 0) != NCX_UNSTABLE;
 }
 
+/* Might WRITER change what is read through ORIGIN?  */
+
 static bool
 is_rival (const struct ncx_guesses *guesses, const struct ncx_writer *writer,
           struct ncx_value *origin, int alias_set)
@@ -302,9 +307,11 @@ ncx_op_is_stable_load (const struct ncx_guesses *guesses,
                 == NCX_STABLE;
 }
 
+/* Might WRITER change the place that a callee READs?  */
+
 static bool
 may_change (const struct ncx_guesses *guesses, const struct ncx_writer *writer,
-            struct ncx_call_read read)
+            struct ncx_summary_place read)
 {
   const struct ncx_object *object = writer->origin->object;
   if (writer->is_stream
@@ -319,22 +326,30 @@ may_change (const struct ncx_guesses *guesses, const struct ncx_writer *writer,
 }
 
 bool
-ncx_op_is_stable_call (const struct ncx_guesses *guesses,
-                       const struct ncx_op *op)
+ncx_place_is_stable (const struct ncx_guesses *guesses,
+                     struct ncx_summary_place place)
 {
-  struct ncx_call_reads reads = { 0 };
-  if (op->code != NCX_OP_CALL || !op->result || op->effects.count
-      || guesses->is_block || guesses->has_unseen_effect || guesses->recycles
-      || !guesses->find_reads (op, &reads))
-    return false;
-  NCX_FOR_EACH (read, reads.all)
-    if (guesses->writes_file && read.is_pointed_at)
-      return false;
   NCX_FOR_EACH (writer, guesses->writers)
-    NCX_FOR_EACH (read, reads.all)
-      if (may_change (guesses, writer, read))
-        return false;
-  return true;
+    if (may_change (guesses, writer, place))
+      return false;
+  return !(guesses->writes_file && place.is_pointed_at);
+}
+
+bool
+ncx_op_may_change_reads (const struct ncx_guesses *guesses,
+                         const struct ncx_op *writer,
+                         const struct ncx_summary *summary)
+{
+  NCX_FOR_EACH (effect, writer->effects)
+    for (int i = 0; effect->is_write && i < summary->place_count; i++)
+      if (may_change (
+              guesses,
+              &(struct ncx_writer){ .origin = ncx_address_anchor (
+                                        writer->operands.at[effect->operand]),
+                                    .alias_set = effect->alias_set },
+              summary->places[i]))
+        return true;
+  return false;
 }
 
 static void
@@ -345,6 +360,7 @@ add_writer (struct ncx_guesses *guesses, struct ncx_writer writer)
         && old->is_stream == writer.is_stream)
       {
         old->is_fixed &= writer.is_fixed;
+        old->is_foreseen &= writer.is_foreseen;
         old->low = writer.low < old->low ? writer.low : old->low;
         old->high = writer.high > old->high ? writer.high : old->high;
         return;
@@ -381,13 +397,75 @@ add_writers (struct ncx_guesses *guesses, struct ncx_value *address,
     }
 }
 
+/* The address of the variable at PLACE.  If the function does not mention
+   that, a stand-in; and for a place behind a pointer, an unknown pointer.  */
+
+static struct ncx_value *
+address_of (const struct ncx_guesses *guesses, struct ncx_summary_place place)
+{
+  struct ncx_type pointer = { NCX_TYPE_POINTER, .bits = 64, .size = 8 };
+  if (!place.variable)
+    return ncx_value_new (NCX_VALUE_INPUT, pointer);
+  NCX_FOR_EACH (block, guesses->function->blocks)
+    for (int i = -block->phis.count; i < block->ops.count; i++)
+      NCX_FOR_EACH (operand, ncx_block_op (block, i)->operands)
+        if (operand->object && operand->object->variable == place.variable)
+          return operand;
+  struct ncx_object *object = NCX_NEW (struct ncx_object);
+  object->variable = place.variable;
+  object->is_pointed_at = place.is_pointed_at;
+  object->address = ncx_value_new (NCX_VALUE_ADDRESS, pointer);
+  object->address->object = object;
+  return object->address;
+}
+
+/* CALL writes PLACE, by name or through any of its pointers.  No clone checks
+   that a callee's stores stay in their block, so only a variable that is an
+   argument counts as foreseen.  */
+
 static void
-read_call (struct ncx_guesses *guesses, const struct ncx_op *call)
+add_callees_writers (struct ncx_guesses *guesses, const struct ncx_op *call,
+                     struct ncx_summary_place place)
+{
+  struct ncx_writer writer = { .alias_set = place.alias_set };
+  if (place.variable || call->summary->traits & NCX_MAY_WRITE_ANYWHERE)
+    {
+      writer.origin = address_of (guesses, place);
+      add_writer (guesses, writer);
+    }
+  NCX_FOR_EACH (operand, call->operands)
+    if (!place.variable && call->summary->writes >> operand_index & 1)
+      {
+        struct ncx_values origins = ncx_address_origins (operand, NULL);
+        NCX_FOR_EACH (origin, origins.all)
+          {
+            writer.origin = origin;
+            writer.is_foreseen = origin->object != NULL;
+            add_writer (guesses, writer);
+          }
+      }
+}
+
+/* A clone ends at a callee's output, but the real loop goes on.  A summary
+   with very many places may lack some.  */
+
+static void
+read_user_call (struct ncx_guesses *guesses, const struct ncx_op *call)
+{
+  const struct ncx_summary *summary = call->summary;
+  guesses->has_unseen_effect
+      |= summary->traits & (NCX_MAY_PRINT | NCX_MAY_DO_ANYTHING)
+         || summary->place_count >= MANY_PLACES;
+  for (int i = 0; i < summary->place_count; i++)
+    if (summary->places[i].is_write && !ncx_op_is_closing (guesses, call))
+      add_callees_writers (guesses, call, summary->places[i]);
+}
+
+static void
+read_library_call (struct ncx_guesses *guesses, const struct ncx_op *call)
 {
   struct ncx_library_call known = ncx_library_call (call, guesses->text_of);
-  guesses->has_unseen_effect
-      |= !known.is_known
-         && !guesses->find_reads (call, &(struct ncx_call_reads){ 0 });
+  guesses->has_unseen_effect |= !known.is_known;
   guesses->has_unseen_effect |= guesses->has_cookies && known.streams;
   guesses->writes_file |= known.writes_file;
   guesses->reads_lines |= known.reads_line;
@@ -411,10 +489,13 @@ ncx_guesses_find_writers (struct ncx_guesses *guesses)
         guesses->has_unseen_effect |= op->code == NCX_OP_UNSUPPORTED;
         guesses->recycles
             |= op->code == NCX_OP_ALLOCATE || op->code == NCX_OP_RELEASE;
-        if (op->code == NCX_OP_CALL)
-          read_call (guesses, op);
+        if (ncx_user_call_of (guesses, op))
+          read_user_call (guesses, op);
+        else if (op->code == NCX_OP_CALL)
+          read_library_call (guesses, op);
         NCX_FOR_EACH (effect, op->effects)
-          if (effect->is_write)
+          if (effect->is_write && !effect->is_partial
+              && !ncx_op_is_closing (guesses, op))
             add_writers (guesses, op->operands.at[effect->operand], effect,
                          false);
       }
@@ -429,6 +510,8 @@ ncx_guesses_find_writers (struct ncx_guesses *guesses)
           }
     }
 }
+
+/* Are the foreseen values A and B computed alike?  */
 
 static bool
 are_same (const struct ncx_guesses *guesses, const struct ncx_value *a,

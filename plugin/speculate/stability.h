@@ -71,9 +71,14 @@ enum ncx_stability ncx_effect_stability (const struct ncx_guesses *guesses,
 bool ncx_op_is_stable_load (const struct ncx_guesses *guesses,
                             const struct ncx_op *op);
 
-/* Is OP a call in a loop that only reads, and nothing that the loop writes? */
-bool ncx_op_is_stable_call (const struct ncx_guesses *guesses,
-                            const struct ncx_op *op);
+/* Does the region leave alone the PLACE that one of its callees reads?  */
+bool ncx_place_is_stable (const struct ncx_guesses *guesses,
+                          struct ncx_summary_place place);
+
+/* Might WRITER change what the function with that SUMMARY reads?  */
+bool ncx_op_may_change_reads (const struct ncx_guesses *guesses,
+                              const struct ncx_op *writer,
+                              const struct ncx_summary *summary);
 
 /* If nothing is written through ALIAS_CHECK's pointer with a subscript, find
    the offsets from LOW up to HIGH that the writes stay within.  */

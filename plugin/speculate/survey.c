@@ -91,6 +91,8 @@ ncx_slice_text (const struct ncx_guessed_slice *slice)
   const char *text
       = ncx_arena_format ("from here about %lld operations are computed ahead",
                           (long long)slice->cost);
+  if (slice->calls_clones)
+    return ncx_arena_format ("%s, with clones of the functions called", text);
   if (!slice->logging)
     return ncx_arena_format ("%s, with no log", text);
   text = ncx_arena_format ("%s, logging %lld accesses", text,

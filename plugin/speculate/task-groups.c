@@ -29,6 +29,8 @@ take_loop (const struct ncx_guesses *guesses, const struct ncx_loop *loop,
                && ncx_loop_contains (loop, block->predecessors.at[0]->loop));
 }
 
+/* Do all ways into BLOCK, but for its own latch, come from those TAKEN?  */
+
 static bool
 is_entered_only_from (const bool *taken, const struct ncx_block *block)
 {
@@ -94,7 +96,8 @@ admit (const struct ncx_guesses *guesses, struct ncx_unit *unit,
   else if (op->code == NCX_OP_CALL)
     {
       unit->has_call = true;
-      return guesses->reach_of (op) != NCX_REACH_UNKNOWN;
+      return guesses->ranges_of (op)
+             || guesses->reach_of (op) != NCX_REACH_UNKNOWN;
     }
   else if (op->is_call && op->code < NCX_OP_ALLOCATE
            && guesses->freedom_of (op) != NCX_CALL_ANYWHERE
@@ -111,6 +114,8 @@ is_costly_call (const struct ncx_op *op)
          && (op->code == NCX_OP_CALL || !op->name);
 }
 
+/* Does a costly loop start at BLOCK, or has it a costly call?  */
+
 static bool
 heads_work (const struct ncx_guesses *guesses, const struct ncx_block *block)
 {
@@ -124,7 +129,7 @@ heads_work (const struct ncx_guesses *guesses, const struct ncx_block *block)
   return false;
 }
 
-/* An `if' is one task, unless that would keep two costly parts of it in order
+/* An `if' is one task, unless that would keep two costly pieces of it in order
    or hide a branch that is worth guessing.  */
 
 static bool
@@ -197,6 +202,8 @@ cut_unit (const struct ncx_guesses *guesses, struct ncx_block *first)
       }
   return unit;
 }
+
+/* The units of GROUP that compute any of the COUNT VALUES.  */
 
 static uint64_t
 definers_of (const struct ncx_task_group_plan *group,
@@ -291,7 +298,7 @@ cut_group (const struct ncx_guesses *guesses, struct ncx_block *at, bool *used)
 static bool
 touches_memory (const struct ncx_unit *unit)
 {
-  return unit->claims.count || unit->nests.count;
+  return unit->claims.count || unit->nests.count || unit->ranged_calls.count;
 }
 
 static bool
@@ -323,6 +330,8 @@ may_pass_output (const struct ncx_guesses *guesses,
       return false;
   return !unit->has_open_loop && !guesses->is_sanitized;
 }
+
+/* Find each unit's claims, and the earlier units that it may wait for.  */
 
 static void
 relate (const struct ncx_guesses *guesses, struct ncx_task_group_plan *group)

@@ -23,6 +23,13 @@ struct ncx_claim
   struct ncx_value *whole; /* If it is for all of an object, its anchor.  */
 };
 
+/* A call whose claims are computed from its arguments.  */
+struct ncx_ranged_call
+{
+  const struct ncx_op *op;
+  const struct ncx_call_ranges *ranges;
+};
+
 /* A run of assignments, a loop, a call, or an `if' with all its arms.  */
 struct ncx_unit
 {
@@ -32,6 +39,7 @@ struct ncx_unit
   bool has_open_loop; /* One with no known bound.  Found with the claims.  */
 
   NCX_VECTOR (struct ncx_claim *) claims;
+  NCX_VECTOR (struct ncx_ranged_call *) ranged_calls;
   NCX_VECTOR (struct ncx_description *) nests;
   NCX_VECTOR (struct ncx_plan *) plans;    /* Of those nests.  */
   NCX_VECTOR (struct ncx_object *) locals; /* Of its loops' trips.  */
@@ -74,7 +82,8 @@ bool ncx_task_group_has_pair (const struct ncx_task_group_plan *group,
 struct ncx_values ncx_unit_claim (const struct ncx_guesses *guesses,
                                   struct ncx_unit *unit);
 
-/* Do A and B seem to use the same part of an array, and one to write it?  */
+/* Do A and B seem to use the same elements of an array, and one to write it?
+ */
 bool ncx_units_likely_meet (const struct ncx_unit *a,
                             const struct ncx_unit *b);
 

@@ -26,20 +26,24 @@ is_in_group (const struct ncx_task_group_plan *group,
 }
 
 /* Clones can overlap a group with the tasks around it, and log nothing if
-   its tasks only compute.  */
+   its tasks only compute.  They can also overlap searches that meet on one
+   board, each on a mirror of it.  */
 
 static bool
 is_better_guessed (const struct ncx_guesses *guesses,
                    const struct ncx_task_group_plan *group)
 {
   bool has_others = false;
+  bool meets = !ncx_task_group_has_pair (group, NCX_WAITS_LIKELY);
   NCX_FOR_EACH (slice, guesses->slices)
-    has_others |= !is_in_group (group, slice) && !slice->why_left;
+    has_others |= is_in_group (group, slice) ? meets && slice->calls_clones
+                                             : !slice->why_left;
   NCX_FOR_EACH (unit, group->units)
     {
       bool is_served = !(unit->shape.flags & NCX_MACROTASK_COSTLY);
       NCX_FOR_EACH (slice, guesses->slices)
-        is_served |= !slice->logging && overlap (slice, &unit->code);
+        is_served |= (slice->calls_clones ? meets : !slice->logging)
+                     && overlap (slice, &unit->code);
       if (!is_served)
         return false;
     }

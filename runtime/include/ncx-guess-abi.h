@@ -37,6 +37,9 @@ struct ncx_slice_shape
   uint8_t input_count, output_count;
   uint8_t is_floating; /* Depends on, and changes, the floating-point state. */
   uint8_t needs;       /* A bit for each slice that its inputs come from.  */
+  uint8_t is_mirrored; /* See struct ncx_mirror_entry.  */
+  /* It calls clones of functions, whose own variables are mirrored too.  */
+  uint8_t calls_clones;
 };
 
 /* The slices of a region, and what tells the runtime which guesses are worth
@@ -106,6 +109,47 @@ uint64_t ncx_clone_load (struct ncx_clone *clone, const void *address,
 void ncx_clone_store (struct ncx_clone *clone, void *address, size_t size,
                       uint64_t bits);
 
+/* A slice that accesses memory in its loops or callees works on a mirror of
+   each page that it touches, so that a byte is logged only once.  Each byte
+   has a state.  A struct ncx_clone starts with a
+   table of these entries, in which generated code looks before it calls the
+   two functions above:
+
+       entry = entries[address / NCX_MIRROR_PAGE % NCX_MIRROR_ENTRIES];
+       byte = address + entry.shift;
+       if (<the access is aligned, and in the page entry.readable>
+           && !(byte[NCX_TO_STATE] & NCX_BYTE_UNKNOWN))
+         value = *byte;  */
+struct ncx_mirror_entry
+{
+  uintptr_t readable, writable, shift;
+  struct ncx_mirror_page *pages; /* All that belong to the entry.  */
+};
+
+enum
+{
+  NCX_MIRROR_PAGE = 512,
+  NCX_MIRROR_ENTRIES = 512,
+  NCX_MIRROR_PAGES = 1 << 14,
+  /* From a byte to its state, which is in another set of the cache.  */
+  NCX_TO_STATE = NCX_MIRROR_PAGES * NCX_MIRROR_PAGE + 2048,
+  NCX_BYTE_UNKNOWN = 1,
+  NCX_BYTE_WRITTEN = 2,
+  NCX_MAX_PINS = 15
+};
+
+/* Small variables may be pinned: mirrored in one piece when the slice starts,
+   so that a load needs only their shift and the state.  */
+struct ncx_mirror_table
+{
+  struct ncx_mirror_entry entries[NCX_MIRROR_ENTRIES];
+  uintptr_t pinned_shifts[NCX_MAX_PINS];
+};
+
+/* The trip is about to change what slices read without a log.  The user's code
+   clears is_open there.  */
+void ncx_clone_close (struct ncx_clone *clone);
+
 /* A clone may read without a log what it finds apart from all that the region
    writes, until it has once doubted that.  Doubting ends it.  */
 bool ncx_clone_may_assume_apart (struct ncx_clone *clone);
@@ -120,7 +164,7 @@ void ncx_clone_find_block (struct ncx_clone *clone, const void *address,
    own variables.  */
 enum ncx_imitation
 {
-  NCX_IMITATE_NOTHING,
+  NCX_IMITATE_NOTHING, /* It ends the clone.  */
   NCX_IMITATE_MEMMOVE,
   NCX_IMITATE_MEMSET,
   NCX_IMITATE_STRLEN,
@@ -145,7 +189,11 @@ enum ncx_imitation
   NCX_IMITATE_STRNCMP,
   NCX_IMITATE_MEMCMP,
   NCX_IMITATE_FETCH, /* memmove, into a variable of the clone's own.  */
+  NCX_IMITATE_PIN,   /* A count of variables, and the address and size of each.
+                      */
   NCX_IMITATE_STRCPY,
+  NCX_IMITATE_SPRINTF,
+  NCX_IMITATE_SNPRINTF,
   NCX_IMITATE_STRTOK,
   NCX_IMITATE_STRTOK_R,
   NCX_IMITATE_TOLOWER,

@@ -17,6 +17,9 @@ gap_between (struct ncx_extent a, struct ncx_extent b)
   return a.high < b.low ? b.low - a.high : b.high < a.low ? a.low - b.high : 0;
 }
 
+/* Claim BYTES, joined to a claim that they touch, or to the nearest if there
+   is no room for another.  */
+
 static void
 add (struct ncx_claims *claims, int kind, struct ncx_extent bytes)
 {

@@ -16,6 +16,8 @@
 #include "speculate/fork.h"
 #include "threads/wait.h"
 
+/* Take the next chunk of trips, or of chains.  False if none is left.  */
+
 static bool
 claim (struct ncx_clone *clone)
 {
@@ -38,6 +40,9 @@ owns_trip (const struct ncx_clone *clone)
 }
 
 const struct ncx_record ncx_no_record;
+
+/* CLONE has finished a trip of its own, and will make no more records of it.
+ */
 
 static void
 release_waiters (const struct ncx_clone *clone)
@@ -64,6 +69,15 @@ ncx_clone_step (struct ncx_clone *clone)
     ncx_shield_escape ();
 }
 
+/* In another's trip, it has only guessed that the trip comes here.  */
+
+void
+ncx_clone_close (struct ncx_clone *clone)
+{
+  if (owns_trip (clone))
+    ncx_shield_escape ();
+}
+
 /* The trip has been claimed, so its owner is at work, and ends the window if
    it cannot finish.  */
 
@@ -80,6 +94,9 @@ await_record (const struct ncx_clone *clone, int slice)
       ncx_wait_step (&spins, NCX_USUAL_SPINS);
   return record;
 }
+
+/* Put in VALUES the outputs of a SLICE that CLONE does not run: its owner's,
+   or a guess.  False if there is nothing to guess from yet.  */
 
 static bool
 pass_over (struct ncx_clone *clone, int slice, uint64_t *values)

@@ -7,22 +7,18 @@
 
 #include <stdatomic.h>
 
+#include "core/range.h"
 #include "ncx-guess-abi.h"
 #include "speculate/generators.h"
 #include "speculate/input.h"
+#include "speculate/mirror.h"
 #include "speculate/shield.h"
 
 enum
 {
   NCX_MAX_TRIPS = 2048,
+  NCX_MAX_COVERS = 32,
   NCX_VARIANTS = 2 /* The likeliest guess, and the next.  */
-};
-
-/* A logged access is two words: its address with these above, and its bits. */
-enum
-{
-  NCX_LOG_SIZE_SHIFT = 56,
-  NCX_LOG_STORE_SHIFT = 63
 };
 
 /* What one run of a slice did.  */
@@ -31,7 +27,7 @@ struct ncx_record
   int32_t access_count;
   int16_t error, exceptions; /* What it leaves in errno, and newly raises.  */
   int64_t nanoseconds;       /* In a block only.  */
-  uint64_t words[];          /* Inputs, outputs, accesses.  */
+  uint64_t words[];          /* Inputs, outputs, and the log (log.h).  */
 };
 
 /* Tells those who await a slice that its trip did not reach it.  */
@@ -87,6 +83,14 @@ struct ncx_shadow
   uint8_t stored, stored_in_slice; /* A bit for each byte.  */
 };
 
+/* Bytes in a log that stand for a long run of stores.  */
+struct ncx_cover
+{
+  struct ncx_extent extent;
+  const char *bytes;
+  uint32_t slice; /* When it was made.  */
+};
+
 /* A pass through a block; see fork.c.  */
 struct ncx_pass
 {
@@ -99,6 +103,7 @@ struct ncx_pass
 
 struct ncx_clone
 {
+  struct ncx_mirror mirror; /* It comes first.  */
   struct ncx_speculation_state *speculation;
   int trip, first, end, variant;
   int stride; /* From one of its chunks to the next, or 0 to claim them.  */
@@ -107,9 +112,14 @@ struct ncx_clone
 
   struct ncx_record *record; /* Of the slice that it is in, or NULL.  */
   uint64_t *words, *free, *words_end;
-  struct ncx_shadow *shadows;
+  uint64_t *last_run; /* The log's last entry, if that is a run of stores. */
+  struct ncx_shadow *shadows, **used_shadows;
   int shadow_bits, shadow_count;
-  bool is_full; /* It ended for lack of words or shadows.  */
+  struct ncx_cover covers[NCX_MAX_COVERS]; /* A ring.  */
+  int cover_count;
+  int doublings; /* Of its memory.  */
+  bool is_full;  /* It ended for lack of words, shadows or pages.  */
+  bool was_full; /* In any walk of this window.  */
   uint32_t run, slice;
 
   uint64_t after_token; /* As strtok keeps it.  */
@@ -122,6 +132,10 @@ struct ncx_clone
 void ncx_clone_init (struct ncx_clone *clone,
                      struct ncx_speculation_state *speculation);
 void ncx_clone_release (struct ncx_clone *clone);
+
+/* Forget the records of the last window.  If they filled CLONE's memory, give
+   it more.  */
+void ncx_clone_clear (struct ncx_clone *clone);
 
 /* Run the code once from its start, in the clone's shelter.  */
 void ncx_clone_walk (struct ncx_clone *clone);
@@ -138,13 +152,6 @@ const struct ncx_record *ncx_record_close (struct ncx_clone *clone, int slice,
 /* Go on as if CLONE had made RECORD, of SLICE.  */
 void ncx_record_adopt (struct ncx_clone *clone, int slice,
                        const struct ncx_record *record, uint64_t *outputs);
-
-static inline const uint64_t *
-ncx_record_accesses (const struct ncx_record *record,
-                     const struct ncx_slice_shape *shape)
-{
-  return record->words + shape->input_count + shape->output_count;
-}
 
 static inline void *
 ncx_word_pointer (uint64_t word)
@@ -168,17 +175,33 @@ ncx_words_equal (const uint64_t *a, const uint64_t *b, int count)
   return true;
 }
 
-/* The next COUNT words for records.  The clone ends if there are none.  */
-uint64_t *ncx_clone_reserve (struct ncx_clone *clone, int count);
+/* End CLONE, for lack of memory.  */
+_Noreturn void ncx_clone_overflow (struct ncx_clone *clone);
 
-/* If memory still holds what the COUNT ACCESSES read, make their stores and
-   return true.  */
-bool ncx_accesses_replay (const uint64_t *accesses, int count);
+/* The next COUNT words for records.  */
+static inline uint64_t *
+ncx_clone_reserve (struct ncx_clone *clone, size_t count)
+{
+  if ((size_t)(clone->words_end - clone->free) < count)
+    ncx_clone_overflow (clone);
+  clone->free += count;
+  return clone->free - count;
+}
 
-/* The two halves of that, in the memory that CLONE sees.  */
-bool ncx_accesses_hold (struct ncx_clone *clone, const uint64_t *accesses,
-                        int count);
-void ncx_accesses_adopt (struct ncx_clone *clone, const uint64_t *accesses,
-                         int count);
+/* Loads and stores that pass by the mirror; see memory.c.  */
+uint64_t ncx_shadow_load (struct ncx_clone *clone, const void *address,
+                          size_t size);
+void ncx_shadow_store (struct ncx_clone *clone, void *address, size_t size,
+                       uint64_t bits);
+
+/* Load SIZE bytes at once, with one entry in the log, if that is cheaper than
+   word by word.  Returns whether it was.  */
+bool ncx_shadow_fetch (struct ncx_clone *clone, char *to, const char *from,
+                       size_t size);
+
+/* Let CLONE see the SIZE BYTES at ADDRESS, between slices.  They are not
+   copied, and may be forgotten.  */
+void ncx_shadow_cover (struct ncx_clone *clone, const char *address,
+                       const char *bytes, size_t size);
 
 #endif

@@ -15,6 +15,7 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
+#include "speculate/log.h"
 
 enum
 {
@@ -142,9 +143,7 @@ find_attempt (struct ncx_clone *clone, int slice, const uint64_t *inputs)
       const struct ncx_record *record = attempt->record;
       if (attempt->slice == slice
           && ncx_words_equal (attempt->inputs, inputs, shape->input_count)
-          && (!record
-              || ncx_accesses_hold (clone, ncx_record_accesses (record, shape),
-                                    record->access_count)))
+          && (!record || ncx_log_holds (clone, record, shape)))
         return attempt;
     }
   return NULL;

@@ -24,7 +24,7 @@ void ncx_fork_conclude (struct ncx_fork *fork, struct ncx_line *line);
 /* Run attempts in the clone's shelter until none is left or running.  */
 void ncx_fork_serve (struct ncx_clone *clone);
 
-/* A block's part of ncx_clone_begin and ncx_clone_end.  */
+/* What ncx_clone_begin and ncx_clone_end do in a block.  */
 bool ncx_fork_begin (struct ncx_clone *clone, int slice, uint64_t *values);
 _Noreturn void ncx_fork_end (struct ncx_clone *clone,
                              const struct ncx_record *record);

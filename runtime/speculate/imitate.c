@@ -1,12 +1,15 @@
-/* The C library as clones see it.  Only the functions of memory and the
-   comparisons can be in a slice; what the others give is just a guess.  */
+/* The C library as clones see it.  Only the functions of memory and of
+   strings can be in a slice; what the others give is just a guess.  */
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "speculate/print.h"
 #include "speculate/scan.h"
 #include "speculate/view.h"
+
+/* Like strlen.  */
 
 static size_t
 measure (struct ncx_clone *clone, const char *text)
@@ -57,16 +60,18 @@ read_bytes (struct ncx_clone *clone, struct ncx_input *input, char *to,
   for (const char *found = NULL; done < size && !found;)
     {
       ncx_input_foresee (input, 1);
-      size_t part = input->end - input->next;
-      part = part < size - done ? part : size - done;
-      if (delimiter != EOF && (found = memchr (input->next, delimiter, part)))
-        part = found + 1 - input->next;
-      ncx_view_put (clone, to + done, input->next, part);
-      input->next += part;
-      done += part;
+      size_t count = input->end - input->next;
+      count = count < size - done ? count : size - done;
+      if (delimiter != EOF && (found = memchr (input->next, delimiter, count)))
+        count = found + 1 - input->next;
+      ncx_view_put (clone, to + done, input->next, count);
+      input->next += count;
+      done += count;
     }
   return done;
 }
+
+/* Like fgets with any DELIMITER; returns the length.  */
 
 static size_t
 read_line (struct ncx_clone *clone, const FILE *file, char *line, size_t size,
@@ -124,6 +129,8 @@ find_any (struct ncx_clone *clone, uint64_t from, const char *set)
   return from;
 }
 
+/* Like strchr.  */
+
 static uint64_t
 find_byte (struct ncx_clone *clone, uint64_t from, char byte)
 {
@@ -150,6 +157,8 @@ cut_token (struct ncx_clone *clone, uint64_t from, uint64_t delimiters,
   return end > start ? start : 0;
 }
 
+/* Like strtok_r, with the arguments A.  */
+
 static uint64_t
 cut_token_at (struct ncx_clone *clone, const uint64_t *a)
 {
@@ -171,6 +180,8 @@ started (struct ncx_clone *clone, enum ncx_generator generator)
   ncx_shield_escape ();
 }
 
+/* The next number of random, lrand48 or drand48, as FUNCTION says.  */
+
 static uint64_t
 draw (struct ncx_clone *clone, int function)
 {
@@ -191,6 +202,8 @@ draw (struct ncx_clone *clone, int function)
   drand48_r (state, &fraction);
   return bits_of (fraction);
 }
+
+/* Like rand_r.  */
 
 static uint64_t
 draw_from (struct ncx_clone *clone, unsigned *place)
@@ -261,6 +274,11 @@ imitate_parsing (struct ncx_clone *clone, int function, const uint64_t *a)
       ncx_view_move (clone, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
                      measure (clone, ncx_word_pointer (a[1])) + 1);
       return a[0];
+    case NCX_IMITATE_SPRINTF:
+      return ncx_imitate_print (clone, ncx_word_pointer (a[0]), SIZE_MAX,
+                                a + 1);
+    case NCX_IMITATE_SNPRINTF:
+      return ncx_imitate_print (clone, ncx_word_pointer (a[0]), a[1], a + 2);
     case NCX_IMITATE_STRTOK:
       return cut_token (clone, a[0], a[1], &clone->after_token);
     case NCX_IMITATE_STRTOK_R:
@@ -289,6 +307,9 @@ ncx_clone_imitate (struct ncx_clone *clone, int function,
       ncx_view_get (clone, ncx_word_pointer (a[0]), ncx_word_pointer (a[1]),
                     a[2]);
       return a[0];
+    case NCX_IMITATE_PIN:
+      ncx_mirror_pin (&clone->mirror, (int)a[0], a + 1);
+      return 0;
     case NCX_IMITATE_MEMSET:
       ncx_view_fill (clone, ncx_word_pointer (a[0]), a[1], a[2]);
       return a[0];

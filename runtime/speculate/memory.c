@@ -1,59 +1,23 @@
-/* A clone's view of memory, and the log of what a slice does to it.
+/* A clone's view of memory.
 
    A clone's stores go to a hash table of shadow words, which its own loads see
-   first, so the program's memory never changes.  Within a slice, loads and
-   stores are also logged.  Replaying a log checks that each load would still
-   give the same value, and then makes the stores.  Words are
-   little-endian.  */
+   first, so the program's memory never changes.  Long runs of stores are only
+   noted as covers.  Within a slice, loads and stores are also logged (log.h).
+   What earlier slices stored is a guess like any other, so only the slice's
+   own stores must be seen exactly.  Words are little-endian.  */
 
 #include <string.h>
 
-#include "speculate/clone.h"
-#include "core/unhooked.h"
+#include "speculate/log.h"
 #include "storage/storage.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the first byte of a word must be its lowest");
 
-/* Null unless the program has AddressSanitizer.  */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
-extern void *__asan_region_is_poisoned (void *start, size_t size)
-    __attribute__ ((weak, visibility ("default")));
-
-static inline uint64_t
-read_bits (const void *address, size_t size)
+enum
 {
-  uint64_t whole;
-  uint32_t half;
-  uint16_t quarter;
-  switch (size)
-    {
-    case 8:
-      memcpy (&whole, address, 8);
-      return whole;
-    case 4:
-      memcpy (&half, address, 4);
-      return half;
-    case 2:
-      memcpy (&quarter, address, 2);
-      return quarter;
-    default:
-      return *(const uint8_t *)address;
-    }
-}
-
-static inline void
-write_bits (void *address, size_t size, uint64_t bits)
-{
-  if (size == 8)
-    memcpy (address, &bits, 8);
-  else if (size == 4)
-    memcpy (address, &bits, 4);
-  else if (size == 2)
-    memcpy (address, &bits, 2);
-  else
-    memcpy (address, &bits, 1);
-}
+  LEAST_FETCH = 128 /* Bytes that are worth loading as one run.  */
+};
 
 /* The shadow of the word at ADDRESS, or the free entry where it belongs.  */
 
@@ -70,19 +34,16 @@ find_shadow (struct ncx_clone *clone, const void *address)
   return &clone->shadows[at];
 }
 
-static inline void
-log_access (struct ncx_clone *clone, const void *address, uint64_t size,
-            bool is_store, uint64_t bits)
+/* The latest cover that has some of BYTES, or NULL.  */
+
+static inline const struct ncx_cover *
+find_cover (const struct ncx_clone *clone, struct ncx_extent bytes)
 {
-  if (!clone->record)
-    return;
-  if ((uintptr_t)address >> NCX_LOG_SIZE_SHIFT)
-    ncx_shield_escape ();
-  uint64_t *entry = ncx_clone_reserve (clone, 2);
-  entry[0] = (uintptr_t)address | size << NCX_LOG_SIZE_SHIFT
-             | (uint64_t)is_store << NCX_LOG_STORE_SHIFT;
-  entry[1] = bits;
-  clone->record->access_count++;
+  for (int i = clone->cover_count - 1;
+       i >= 0 && i >= clone->cover_count - NCX_MAX_COVERS; i--)
+    if (ncx_extent_overlaps (clone->covers[i % NCX_MAX_COVERS].extent, bytes))
+      return &clone->covers[i % NCX_MAX_COVERS];
+  return NULL;
 }
 
 static uint64_t
@@ -90,32 +51,40 @@ load_bytewise (struct ncx_clone *clone, const char *address, size_t size)
 {
   uint64_t bits = 0;
   for (size_t i = 0; i < size; i++)
-    bits |= ncx_clone_load (clone, address + i, 1) << 8 * i;
+    bits |= ncx_shadow_load (clone, address + i, 1) << 8 * i;
   return bits;
 }
 
 /* What the slice has stored itself is not one of its inputs.  */
 
 uint64_t
-ncx_clone_load (struct ncx_clone *clone, const void *address, size_t size)
+ncx_shadow_load (struct ncx_clone *clone, const void *address, size_t size)
 {
+  struct ncx_extent bytes = ncx_extent_at (address, size);
+  const struct ncx_cover *cover = find_cover (clone, bytes);
   size_t offset = (uintptr_t)address % 8;
   const struct ncx_shadow *shadow = find_shadow (clone, address);
   unsigned wanted = ((1u << size) - 1) << offset, stored = 0, own = 0;
-  if (shadow->run == clone->run)
+  if (shadow->run == clone->run && !(cover && cover->slice >= shadow->slice))
     {
       stored = shadow->stored & wanted;
       own = shadow->slice == clone->slice ? shadow->stored_in_slice & wanted
                                           : 0;
     }
   if (offset + size > 8 || (stored && stored != wanted)
-      || (own && own != wanted))
+      || (own && own != wanted)
+      || (cover
+          && (bytes.low < cover->extent.low
+              || bytes.high > cover->extent.high)))
     return load_bytewise (clone, address, size);
 
-  uint64_t bits = read_bits (
-      stored ? (const char *)&shadow->bits + offset : address, size);
-  if (!own)
-    log_access (clone, address, size, false, bits);
+  uint64_t bits
+      = ncx_bits_read (stored  ? (const char *)&shadow->bits + offset
+                       : cover ? cover->bytes + (bytes.low - cover->extent.low)
+                               : address,
+                       size);
+  if (!own && clone->record)
+    ncx_log_word (clone, address, size, false, bits);
   return bits;
 }
 
@@ -125,23 +94,23 @@ make_shadow (struct ncx_clone *clone, const void *address)
   struct ncx_shadow *shadow = find_shadow (clone, address);
   if (shadow->run == clone->run)
     return shadow;
-  clone->is_full = ++clone->shadow_count > 1 << (clone->shadow_bits - 1);
-  if (clone->is_full)
-    ncx_shield_escape ();
+  if (clone->shadow_count == 1 << (clone->shadow_bits - 1))
+    ncx_clone_overflow (clone);
+  clone->used_shadows[clone->shadow_count++] = shadow;
   *shadow = (struct ncx_shadow){ .index = (uintptr_t)address / 8,
                                  .run = clone->run };
   return shadow;
 }
 
 void
-ncx_clone_store (struct ncx_clone *clone, void *address, size_t size,
-                 uint64_t bits)
+ncx_shadow_store (struct ncx_clone *clone, void *address, size_t size,
+                  uint64_t bits)
 {
   size_t offset = (uintptr_t)address % 8;
   if (offset + size > 8)
     {
       for (size_t i = 0; i < size; i++)
-        ncx_clone_store (clone, (char *)address + i, 1, bits >> 8 * i);
+        ncx_shadow_store (clone, (char *)address + i, 1, bits >> 8 * i);
       return;
     }
 
@@ -152,74 +121,59 @@ ncx_clone_store (struct ncx_clone *clone, void *address, size_t size,
   shadow->slice = clone->slice;
   shadow->stored |= bytes;
   shadow->stored_in_slice |= bytes;
-  write_bits ((char *)&shadow->bits + offset, size, bits);
-  log_access (clone, address, size, true, bits);
+  ncx_bits_write ((char *)&shadow->bits + offset, size, bits);
+  if (clone->record)
+    ncx_log_word (clone, address, size, true, bits);
 }
 
-static void *
-address_in (uint64_t word)
+uint64_t
+ncx_clone_load (struct ncx_clone *clone, const void *address, size_t size)
 {
-  return ncx_word_pointer (word & ((UINT64_C (1) << NCX_LOG_SIZE_SHIFT) - 1));
+  return clone->mirror.is_open ? ncx_mirror_load (clone, address, size)
+                               : ncx_shadow_load (clone, address, size);
 }
 
-static size_t
-size_in (uint64_t word)
+void
+ncx_clone_store (struct ncx_clone *clone, void *address, size_t size,
+                 uint64_t bits)
 {
-  return word >> NCX_LOG_SIZE_SHIFT & 15;
+  if (clone->mirror.is_open)
+    ncx_mirror_store (clone, address, size, bits);
+  else
+    ncx_shadow_store (clone, address, size, bits);
 }
 
-static bool
-is_store (uint64_t word)
-{
-  return word >> NCX_LOG_STORE_SHIFT;
-}
-
-/* Loads are checked in order, so each is one that the slice would make.  An
-   access that AddressSanitizer objects to is left for the user's code to
-   make, where it is reported.  */
+/* Copy the real bytes, and go through the shadows instead of looking up each
+   word.  */
 
 bool
-ncx_accesses_replay (const uint64_t *accesses, int count)
+ncx_shadow_fetch (struct ncx_clone *clone, char *to, const char *from,
+                  size_t size)
 {
-  const uint64_t *end = accesses + 2 * (size_t)count;
-  struct ncx_extent written = { 0, 0 };
-  for (const uint64_t *at = accesses; at < end; at += 2)
-    if ((__asan_region_is_poisoned
-         && __asan_region_is_poisoned (address_in (*at), size_in (*at)))
-        || (!is_store (*at)
-            && read_bits (address_in (*at), size_in (*at)) != at[1]))
-      return false;
-  for (const uint64_t *at = accesses; at < end; at += 2)
-    if (is_store (*at))
-      {
-        uintptr_t low = (uintptr_t)address_in (*at);
-        write_bits (address_in (*at), size_in (*at), at[1]);
-        written = ncx_extent_join (
-            written, (struct ncx_extent){ low, low + size_in (*at) });
-      }
-  if (written.high)
-    ncx_memory_note_write (written);
-  return true;
-}
-
-bool
-ncx_accesses_hold (struct ncx_clone *clone, const uint64_t *accesses,
-                   int count)
-{
-  for (const uint64_t *at = accesses; count-- > 0; at += 2)
-    if (!is_store (*at)
-        && ncx_clone_load (clone, address_in (*at), size_in (*at)) != at[1])
-      return false;
+  if (size < LEAST_FETCH || (size_t)clone->shadow_count > size / 4
+      || clone->mirror.count || find_cover (clone, ncx_extent_at (from, size)))
+    return false;
+  memcpy (to, from, size);
+  for (int i = 0; i < clone->shadow_count; i++)
+    {
+      const struct ncx_shadow *shadow = clone->used_shadows[i];
+      size_t start = shadow->index * 8 - (uintptr_t)from;
+      for (size_t byte = 0; start + 7 < size + 7 && byte < 8; byte++)
+        if (shadow->stored >> byte & 1 && start + byte < size)
+          to[start + byte] = (char)(shadow->bits >> 8 * byte);
+    }
+  if (clone->record)
+    ncx_log_run (clone, from, to, size, false);
   return true;
 }
 
 void
-ncx_accesses_adopt (struct ncx_clone *clone, const uint64_t *accesses,
-                    int count)
+ncx_shadow_cover (struct ncx_clone *clone, const char *address,
+                  const char *bytes, size_t size)
 {
-  for (const uint64_t *at = accesses; count-- > 0; at += 2)
-    if (is_store (*at))
-      ncx_clone_store (clone, address_in (*at), size_in (*at), at[1]);
+  clone->covers[clone->cover_count++ % NCX_MAX_COVERS]
+      = (struct ncx_cover){ ncx_extent_at (address, size), bytes,
+                            clone->slice++ };
 }
 
 bool

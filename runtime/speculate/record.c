@@ -8,49 +8,84 @@
 
 #include "core/fatal.h"
 #include "profile/profile.h"
-#include "speculate/clone.h"
+#include "speculate/log.h"
 
-/* A window of a loop just ends when it is full, whereas a task is lost.  Only
-   the pages that are used take up memory.  */
+/* A window of a loop just ends when it is full, and the next has twice the
+   room.  A task would be lost, so a block has it all at once.  Only the pages
+   that are used take up memory.  */
 enum
 {
-  LOOP_SHADOW_BITS = 14,
-  LOOP_WORDS = 1 << 17,
-  BLOCK_SHADOW_BITS = 19,
-  BLOCK_WORDS = 1 << 22
+  FIRST_SHADOW_BITS = 14,
+  FIRST_WORDS = 1 << 17,
+  MOST_DOUBLINGS = 5
 };
+
+static bool
+has_mirrored_slice (const struct ncx_guess_plan *plan)
+{
+  bool has = false;
+  for (int i = 0; i < plan->slice_count; i++)
+    has |= plan->slices[i].is_mirrored;
+  return has;
+}
+
+static void
+allocate (struct ncx_clone *clone)
+{
+  size_t words = (size_t)FIRST_WORDS << clone->doublings;
+  clone->words = ncx_allocate (words, sizeof *clone->words);
+  clone->words_end = clone->words + words;
+
+  clone->shadow_bits = FIRST_SHADOW_BITS + clone->doublings;
+  size_t shadows = (size_t)1 << clone->shadow_bits;
+  clone->shadows = ncx_allocate (shadows, sizeof *clone->shadows);
+  clone->used_shadows = ncx_allocate (shadows / 2, sizeof (void *));
+}
+
+static void
+deallocate (struct ncx_clone *clone)
+{
+  free (clone->words);
+  free (clone->shadows);
+  free ((void *)clone->used_shadows);
+}
 
 void
 ncx_clone_init (struct ncx_clone *clone,
                 struct ncx_speculation_state *speculation)
 {
-  size_t words = speculation->fork ? BLOCK_WORDS : LOOP_WORDS;
   clone->speculation = speculation;
-  clone->words = ncx_allocate (words, sizeof *clone->words);
-  clone->words_end = clone->words + words;
-  clone->shadow_bits
-      = speculation->fork ? BLOCK_SHADOW_BITS : LOOP_SHADOW_BITS;
-  clone->shadows
-      = ncx_allocate ((size_t)1 << clone->shadow_bits, sizeof *clone->shadows);
+  clone->doublings = speculation->fork ? MOST_DOUBLINGS : 0;
+  allocate (clone);
+  if (has_mirrored_slice (&speculation->plan))
+    ncx_mirror_init (&clone->mirror);
 }
 
 void
 ncx_clone_release (struct ncx_clone *clone)
 {
-  free (clone->words);
-  free (clone->shadows);
+  deallocate (clone);
+  ncx_mirror_release (&clone->mirror);
 }
 
-uint64_t *
-ncx_clone_reserve (struct ncx_clone *clone, int count)
+void
+ncx_clone_clear (struct ncx_clone *clone)
 {
-  if (clone->words_end - clone->free < count)
+  if (clone->was_full && clone->doublings < MOST_DOUBLINGS)
     {
-      clone->is_full = true;
-      ncx_shield_escape ();
+      deallocate (clone);
+      clone->doublings++;
+      allocate (clone);
     }
-  clone->free += count;
-  return clone->free - count;
+  clone->was_full = false;
+  clone->free = clone->words;
+}
+
+void
+ncx_clone_overflow (struct ncx_clone *clone)
+{
+  clone->is_full = clone->was_full = true;
+  ncx_shield_escape ();
 }
 
 static void
@@ -71,13 +106,15 @@ ncx_clone_walk (struct ncx_clone *clone)
       clone->run = clone->slice = 0;
     }
   clone->run++;
-  clone->shadow_count = clone->inputs.count = 0;
+  clone->shadow_count = clone->cover_count = clone->inputs.count = 0;
   clone->generators.started = 0;
   clone->after_token = 0;
   clone->is_full = false;
   clone->record = NULL;
   if (!ncx_shelter_attempt (&clone->shelter, run_code, clone))
     clone->speculation->timed_out = true;
+  if (clone->record && clone->mirror.pages)
+    ncx_mirror_abandon (&clone->mirror);
 }
 
 /* Clear the flags that the user's thread lacks, and return those that were
@@ -99,9 +136,12 @@ ncx_record_open (struct ncx_clone *clone, int slice, const uint64_t *inputs)
   const struct ncx_slice_shape *shape = &speculation->plan.slices[slice];
   clone->slice++;
   clone->record = (struct ncx_record *)ncx_clone_reserve (
-      clone, (int)(sizeof *clone->record / 8) + shape->input_count
-                 + shape->output_count);
+      clone,
+      sizeof *clone->record / 8 + shape->input_count + shape->output_count);
   clone->record->access_count = 0;
+  clone->last_run = NULL;
+  clone->mirror.is_open = shape->is_mirrored;
+  clone->mirror.holds_frames = shape->calls_clones;
   clone->record->nanoseconds = speculation->fork ? ncx_clock () : 0;
   ncx_words_copy (clone->record->words, inputs, shape->input_count);
   if (shape->is_floating)
@@ -115,6 +155,8 @@ ncx_record_close (struct ncx_clone *clone, int slice, const uint64_t *outputs)
   const struct ncx_speculation_state *speculation = clone->speculation;
   const struct ncx_slice_shape *shape = &speculation->plan.slices[slice];
   struct ncx_record *record = clone->record;
+  if (shape->is_mirrored)
+    ncx_mirror_close (clone);
   clone->record = NULL;
   record->error = errno;
   record->exceptions = shape->is_floating ? new_exceptions (speculation) : 0;
@@ -122,6 +164,8 @@ ncx_record_close (struct ncx_clone *clone, int slice, const uint64_t *outputs)
     record->nanoseconds = ncx_clock () - record->nanoseconds;
   ncx_words_copy (record->words + shape->input_count, outputs,
                   shape->output_count);
+  if (shape->is_mirrored)
+    ncx_log_adopt (clone, record, shape);
   return record;
 }
 
@@ -133,6 +177,5 @@ ncx_record_adopt (struct ncx_clone *clone, int slice,
       = &clone->speculation->plan.slices[slice];
   ncx_words_copy (outputs, record->words + shape->input_count,
                   shape->output_count);
-  ncx_accesses_adopt (clone, ncx_record_accesses (record, shape),
-                      record->access_count);
+  ncx_log_adopt (clone, record, shape);
 }

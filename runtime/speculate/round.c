@@ -26,7 +26,7 @@ enum
   FIRST_SPARE_LEVELS = 8,
   MOST_SPARE_LEVELS = 10,
   LEAST_TASK = 100000, /* Nanoseconds.  */
-  NAP = 16 /* Executions between looks at the clock while resting.  */
+  NAP = 16 /* Executions between readings of the clock while resting.  */
 };
 
 struct state
@@ -79,6 +79,8 @@ bit (int task)
        task##_rest &= task##_rest - 1)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* The tasks of GROUP that have FLAG.  */
+
 static uint64_t
 flagged (const struct ncx_task_group *group, int flag)
 {
@@ -116,6 +118,8 @@ find_claims (struct round *round, int task)
   round->claimed |= bit (task);
 }
 
+/* The tasks that may start now.  Claims are made as soon as they can be.  */
+
 static uint64_t
 ready_tasks (struct round *round)
 {
@@ -148,6 +152,8 @@ make_attempt (void *data)
   attempt->error = errno;
 }
 
+/* Run TASK, over the net if it passes output.  */
+
 static struct attempt
 run (const struct round *round, int task)
 {
@@ -177,6 +183,8 @@ finish (struct round *round, struct attempt attempt)
       round->barred |= ~(bit (task) - 1);
     }
 }
+
+/* Run TASK beside others.  The lock is held, but not meanwhile.  */
 
 static void
 run_shared (struct round *round, int task)
@@ -220,6 +228,8 @@ run_any (struct round *own)
   return false;
 }
 
+/* Run tasks until ROUND has none that is ready or running.  */
+
 static void
 serve (struct round *round)
 {
@@ -238,6 +248,8 @@ serve_as_worker (void *data, int worker, int64_t first, int64_t end)
   serve (data);
   pthread_mutex_unlock (&lock);
 }
+
+/* Offer the tasks of ROUND to the threads of the rounds around it.  */
 
 static void
 serve_nested (struct round *round)
@@ -350,6 +362,9 @@ log2_of (int64_t number)
   return 63 - __builtin_clzll ((uint64_t)number | 1);
 }
 
+/* The cut-off: how deeply rounds may nest in an outermost one.  It grows with
+   the threads, and is lower once the work is known to be short.  */
+
 static int
 levels_for (const struct state *state)
 {
@@ -360,6 +375,8 @@ levels_for (const struct state *state)
   int most = for_threads + MOST_SPARE_LEVELS;
   return affordable < most ? affordable : most;
 }
+
+/* Run what can be run of ROUND, and tell the governor what that gained.  */
 
 static void
 hold_round (struct state *state, struct round *round, int64_t start)

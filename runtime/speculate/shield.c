@@ -6,10 +6,11 @@
 #include "speculate/shield.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "threads/wait.h"
 
 enum
 {
@@ -36,18 +37,13 @@ static _Atomic pid_t locked_in;
 static _Thread_local int lock_depth
     __attribute__ ((tls_model ("initial-exec")));
 
-static void
-pause_briefly (void)
-{
-  nanosleep (&(struct timespec){ .tv_nsec = 10000 }, NULL);
-}
-
 void
 ncx_fault_handlers_lock (void)
 {
+  int spins = 0;
   if (lock_depth++ == 0)
     for (pid_t self = getpid (); atomic_exchange (&locked_in, self) == self;)
-      pause_briefly ();
+      ncx_wait_step (&spins, NCX_USUAL_SPINS);
 }
 
 void
@@ -57,6 +53,9 @@ ncx_fault_handlers_unlock (void)
     locked_in = 0;
   lock_depth--;
 }
+
+/* Set ACTION for all signals of faults, and keep the user's.  The lock stays
+   taken.  */
 
 static void
 take_faults (const struct sigaction *action)
@@ -73,6 +72,8 @@ give_faults_back (void)
     sigaction (faults[i], &users_actions[i], NULL);
 }
 
+/* Jump out of this thread's attempt.  */
+
 static _Noreturn void
 leave (int why)
 {
@@ -86,6 +87,8 @@ ncx_shield_escape (void)
 {
   leave (ESCAPED);
 }
+
+/* Does the shield hold back a signal that the user's thread would take?  */
 
 static bool
 is_signal_waiting (void)
@@ -123,8 +126,8 @@ handle (int number, siginfo_t *info, void *context)
   else if (is_in_attempt)
     leave (ESCAPED);
   else
-    while (is_raised)
-      pause_briefly ();
+    for (int spins = 0; is_raised;)
+      ncx_wait_step (&spins, NCX_USUAL_SPINS);
 }
 
 void
@@ -272,8 +275,8 @@ ncx_shelter_stop (struct ncx_shelter *shelter)
 void
 ncx_shelter_await_stop (struct ncx_shelter *shelter)
 {
-  while (!shelter->was_stopped)
-    sched_yield ();
+  for (int spins = 0; !shelter->was_stopped;)
+    ncx_wait_step (&spins, NCX_USUAL_SPINS);
   shelter->was_stopped = false;
 }
 
@@ -335,6 +338,8 @@ ncx_net_spread (void)
       = { .sa_sigaction = catch_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK };
   take_faults (&action);
 }
+
+/* Call CODE.  Returns 0, or the signal of a fault that ended it.  */
 
 static int
 attempt_over_net (void (*code) (void *), void *data)

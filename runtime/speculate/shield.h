@@ -60,7 +60,7 @@ void ncx_shelter_allow (struct ncx_shelter *shelter, int64_t timeout);
 bool ncx_shelter_attempt (struct ncx_shelter *shelter, void (*code) (void *),
                           void *data);
 
-/* Bracket a part of an attempt that cannot fault, and must not be stopped.  */
+/* Bracket code in an attempt that cannot fault, and must not be stopped.  */
 sigjmp_buf *ncx_shelter_pause (struct ncx_shelter *shelter);
 void ncx_shelter_resume (struct ncx_shelter *shelter, sigjmp_buf *way_out);
 

@@ -3,13 +3,14 @@
 
 #include "speculate/view.h"
 
-#include <string.h>
+#include "speculate/log.h"
 
 uint64_t
 ncx_view_load (struct ncx_clone *clone, const void *address, size_t size)
 {
   uint64_t bits = 0;
-  if (!ncx_shelter_holds (&clone->shelter, address))
+  if (clone->mirror.holds_frames
+      || !ncx_shelter_holds (&clone->shelter, address))
     return ncx_clone_load (clone, address, size);
   memcpy (&bits, address, size);
   return bits;
@@ -23,12 +24,26 @@ unit_for (uintptr_t all)
   return (size_t)1 << __builtin_ctzll (all | 8);
 }
 
+/* The most of the LEFT bytes at ADDRESS that can go at once.  */
+
+static size_t
+unit_at (const char *address, size_t left)
+{
+  size_t unit = unit_for ((uintptr_t)address);
+  while (unit > left)
+    unit /= 2;
+  return unit;
+}
+
 void
 ncx_view_get (struct ncx_clone *clone, char *to, const char *from, size_t size)
 {
+  if (!ncx_shelter_holds (&clone->shelter, from)
+      && ncx_shadow_fetch (clone, to, from, size))
+    return;
   for (size_t at = 0, unit; at < size; at += unit)
     {
-      unit = size - at < 8 ? 1 : unit_for ((uintptr_t)from + at);
+      unit = unit_at (from + at, size - at);
       uint64_t bits = ncx_view_load (clone, from + at, unit);
       memcpy (to + at, &bits, unit);
     }
@@ -74,10 +89,8 @@ ncx_view_put (struct ncx_clone *clone, char *to, const void *from, size_t size)
 {
   for (size_t at = 0, unit; at < size; at += unit)
     {
-      uint64_t bits = ((const uint8_t *)from)[at];
-      unit = (uintptr_t)(to + at) % 8 == 0 && size - at >= 8 ? 8 : 1;
-      if (unit == 8)
-        memcpy (&bits, (const char *)from + at, 8);
-      ncx_clone_store (clone, to + at, unit, bits);
+      unit = unit_at (to + at, size - at);
+      ncx_clone_store (clone, to + at, unit,
+                       ncx_bits_read ((const char *)from + at, unit));
     }
 }

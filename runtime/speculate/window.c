@@ -23,7 +23,9 @@
 #include "core/governor.h"
 #include "profile/profile.h"
 #include "speculate/fork.h"
+#include "speculate/log.h"
 #include "speculate/output.h"
+#include "speculate/plain.h"
 #include "speculate/tactic.h"
 #include "core/unhooked.h"
 #include "threads/pool.h"
@@ -33,28 +35,22 @@
 enum
 {
   WINDOW_TIME = 1000000,
+  LONGEST_WINDOW
+  = 100000000, /* For which signals wait, unless one trip is longer.  */
+  BALANCED_TRIPS = 16, /* For each thread, to even out unequal trips.  */
   LEAST_TIMEOUT = 2000000,
   BLOCK_TIMEOUT = 50000000,
   MOST_BLOCK_TIMEOUT = 2000000000,
   ACCESS_TIME = 10, /* What logging adds to a slice.  */
   FIRST_LENGTH = 32,
+  NOMINAL_TRIP = 10000,
   PREFETCH_TRIPS = 6,
   MOST_BAD_TRIPS = 6, /* Iterations in a row with only wrong guesses.  */
   LEAST_TRIP = 100,   /* Shorter iterations cannot pay for their records.  */
-  SAMPLE = 20000,     /* Enough of the plain loop to time it by.  */
-  MOST_WINDOWS_PER_SAMPLE = 16,
-  /* Between looks at the clock while resting: the time of a loop, and the
+  /* Between readings of the clock while resting: the time of a loop, and the
      executions of a block.  */
   NAP = 1000000,
   BLOCK_NAP = 16
-};
-
-/* The speed of the loop without guesses.  */
-struct plain_loop
-{
-  int64_t trip_time; /* 0 until it has been measured.  */
-  int64_t trips;     /* That were left to it at the last turn.  */
-  int samples, windows_to_sample;
 };
 
 struct ncx_window_of_guesses
@@ -62,7 +58,7 @@ struct ncx_window_of_guesses
   struct ncx_speculation_state speculation;
   struct ncx_governor governor; /* Its unit of work is the nanosecond.  */
   int64_t last_turn;
-  struct plain_loop plain;
+  struct ncx_plain_loop plain;
   struct ncx_tactics tactics;
   struct ncx_line *line;
   struct ncx_clone *clones; /* One for each thread of the pool.  */
@@ -73,12 +69,15 @@ struct ncx_window_of_guesses
   bool is_unsettled;
   bool had_memory; /* Its clones read what the user's code would have.  */
   int trip, next_length;
+  int least_share; /* Trips for each thread, however long they are.  */
   ncx_float_modes modes;
   int64_t start, ready; /* When its clones began, and ended.  */
   int64_t kept, dropped, saved_time;
   bool second_was_right;
+  bool was_closed; /* By a trip that changed what slices read.  */
   int last_bad_trip, bad_trips;
   const struct ncx_record *last_kept[NCX_MAX_SLICES];
+  const struct ncx_record *kept_before[NCX_MAX_SLICES];
   const struct ncx_record *_Atomic records[];
 };
 
@@ -93,6 +92,8 @@ publish_floor (void)
 }
 
 static pthread_key_t windows_key;
+
+/* A thread ends, whose windows start with FIRST.  */
 
 static void
 free_windows (void *first)
@@ -132,6 +133,7 @@ window_new (struct ncx_guess_state *state, const struct ncx_guess_plan *plan,
   window->speculation.records = window->records;
   window->speculation.timeout = BLOCK_TIMEOUT;
   window->next_length = FIRST_LENGTH;
+  window->least_share = 2;
   window->line = ncx_profile_line (file, line);
   pthread_once (&once, make_key);
   window->next = pthread_getspecific (windows_key);
@@ -140,7 +142,8 @@ window_new (struct ncx_guess_state *state, const struct ncx_guess_plan *plan,
 }
 
 /* The outputs of the last right guesses stand for those not yet computed, and
-   the ones before are the next likeliest.  A pair that has worked stays.  */
+   the ones before are the next likeliest.  A pair that has worked stays.  A
+   trip that closes its window is an exception, and is not learnt from.  */
 
 static void
 train_predictors (window_t *window)
@@ -148,7 +151,8 @@ train_predictors (window_t *window)
   const struct ncx_guess_plan *plan = &window->speculation.plan;
   for (int i = 0; i < plan->slice_count && !window->second_was_right; i++)
     {
-      const struct ncx_record *record = window->last_kept[i];
+      const struct ncx_record *record
+          = window->was_closed ? window->kept_before[i] : window->last_kept[i];
       struct ncx_predictor *predictor = &window->speculation.predictors[0][i];
       if (!record)
         continue;
@@ -166,7 +170,8 @@ train_predictors (window_t *window)
 static double
 hit_rate (const window_t *window, bool was_entered)
 {
-  double used = was_entered || window->trip >= window->speculation.length
+  double used = was_entered || window->was_closed
+                        || window->trip >= window->speculation.length
                     ? 1
                     : (window->trip + 1.0) / window->speculation.length;
   int64_t met = window->kept + window->dropped;
@@ -190,6 +195,23 @@ gain_of (const window_t *window, bool was_entered, int64_t now)
              : -ahead;
 }
 
+/* Size the next window by how much of this one was used.  */
+
+static void
+plan_next_length (window_t *window)
+{
+  window->next_length = 2 * (window->trip + 1) > window->next_length / 2
+                            ? 2 * (window->trip + 1)
+                            : window->next_length / 2;
+  if (window->dropped || window->trip + 1 < window->speculation.length
+      || window->was_closed)
+    window->least_share = 2;
+  else if (window->least_share < BALANCED_TRIPS)
+    window->least_share *= 2;
+}
+
+/* Learn from a window that has ended.  */
+
 static void
 settle (window_t *window, bool was_entered, int64_t now)
 {
@@ -201,25 +223,32 @@ settle (window_t *window, bool was_entered, int64_t now)
   train_predictors (window);
   if (!window->speculation.fork)
     ncx_tactics_learn (&window->tactics, hit_rate (window, was_entered));
-  window->next_length = 2 * (window->trip + 1) > window->next_length / 2
-                            ? 2 * (window->trip + 1)
-                            : window->next_length / 2;
+  plan_next_length (window);
+  if (window->speculation.timed_out)
+    window->plain.windows_to_sample = 0;
   if (window->speculation.timed_out
       && window->speculation.timeout < MOST_BLOCK_TIMEOUT / 2)
     window->speculation.timeout *= 2;
 }
 
+/* Choose the length, time limit and tactic of a loop's window.  Under
+   NCX_MIN_WORK=0 only the limit goes by the clock, so that every run makes the
+   same guesses.  */
+
 static void
 size_window (window_t *window)
 {
   struct ncx_speculation_state *speculation = &window->speculation;
-  int64_t threads = window->clone_count, trip_time = window->plain.trip_time;
+  int64_t threads = window->clone_count;
+  int64_t trip_time
+      = ncx_settings.min_work ? window->plain.trip_time : NOMINAL_TRIP;
   int64_t length = WINDOW_TIME * threads / trip_time;
   length = length < window->next_length ? length : window->next_length;
-  length = length > 2 * threads ? length : 2 * threads;
+  int64_t share = ncx_least (window->least_share, LONGEST_WINDOW / trip_time);
+  length = ncx_most (length, threads * ncx_most (share, 2));
   length = length < NCX_MAX_TRIPS ? length : NCX_MAX_TRIPS;
   speculation->length = (int)length;
-  speculation->timeout = LEAST_TIMEOUT + 4 * length * trip_time;
+  speculation->timeout = LEAST_TIMEOUT + 4 * length * window->plain.trip_time;
   ncx_tactics_apply (&window->tactics, speculation, window->clone_count,
                      trip_time);
   memset ((void *)window->records, 0,
@@ -236,6 +265,8 @@ make_clones (window_t *window)
     ncx_clone_init (&window->clones[i], &window->speculation);
 }
 
+/* Make all ready for the clones of a new window.  */
+
 static void
 reset (window_t *window)
 {
@@ -243,7 +274,7 @@ reset (window_t *window)
   if (!window->clones)
     make_clones (window);
   for (int i = 0; i < window->clone_count; i++)
-    window->clones[i].free = window->clones[i].words;
+    ncx_clone_clear (&window->clones[i]);
   speculation->length = 1;
   if (speculation->fork)
     ncx_fork_reset (speculation->fork);
@@ -254,6 +285,7 @@ reset (window_t *window)
   ncx_seeds_peek (&speculation->seeds, speculation->generators);
   speculation->exceptions = fetestexcept (FE_ALL_EXCEPT);
   memset (window->last_kept, 0, sizeof window->last_kept);
+  memset (window->kept_before, 0, sizeof window->kept_before);
   window->modes = ncx_float_modes_get ();
   window->kept = window->dropped = window->saved_time = 0;
   window->trip = window->bad_trips = 0;
@@ -300,30 +332,6 @@ look_ahead (window_t *window)
   ncx_shield_admit_signals (&mask);
 }
 
-/* A page fault or a lost core only ever adds time, so a rise in the time of a
-   trip is believed slowly.  */
-
-static void
-learn_trip_time (struct plain_loop *plain, int64_t elapsed)
-{
-  int64_t trip_time = elapsed / plain->trips + 1;
-  int64_t most = plain->trip_time ? 2 * plain->trip_time : INT64_MAX;
-  plain->trip_time = trip_time < most ? trip_time : most;
-}
-
-/* Is the plain loop to be timed again?  Often at first, and then once in many
-   windows.  */
-
-static bool
-is_sample_due (struct plain_loop *plain)
-{
-  if (plain->windows_to_sample-- > 0)
-    return false;
-  plain->samples += plain->samples < MOST_WINDOWS_PER_SAMPLE;
-  plain->windows_to_sample = plain->samples - 1;
-  return true;
-}
-
 /* How many trips, or executions of a block, make a nap.  */
 
 static int64_t
@@ -339,18 +347,21 @@ nap_length (const window_t *window)
 static int64_t
 plain_length (window_t *window, bool was_entered, int64_t elapsed)
 {
-  struct plain_loop *plain = &window->plain;
+  struct ncx_plain_loop *plain = &window->plain;
   bool is_allowed = ncx_governor_allows (&window->governor, elapsed);
   if (window->speculation.fork)
     return is_allowed ? 0 : nap_length (window);
-  if (plain->trips && !was_entered)
-    learn_trip_time (plain, elapsed);
+  if (was_entered)
+    plain->hasty = 0;
+  else if (plain->trips)
+    ncx_plain_learn (plain, elapsed);
   if (!plain->trip_time)
     return 1;
   if (ncx_settings.min_work == 0)
     return 0;
-  if (is_sample_due (plain))
-    return SAMPLE / plain->trip_time + 1;
+  int64_t sample = ncx_plain_sample_length (plain);
+  if (sample)
+    return sample;
   return is_allowed && plain->trip_time >= LEAST_TRIP ? 0
                                                       : nap_length (window);
 }
@@ -368,6 +379,7 @@ turn (struct ncx_guess_state *state)
   window_t *window = state->window;
   int64_t now = ncx_clock ();
   bool was_entered = state->was_entered;
+  window->was_closed = !state->is_open && !was_entered;
   state->was_entered = state->is_open = false;
   if (window->is_unsettled)
     settle (window, was_entered, now);
@@ -454,10 +466,11 @@ replay (const window_t *window, int slice, const struct ncx_record *record,
   if (plan->touching & 1u << slice
       && !(window->had_memory && ncx_memory_is_at_hand ()))
     return false;
-  return !record->access_count
-         || ncx_accesses_replay (ncx_record_accesses (record, shape),
-                                 record->access_count);
+  return !record->access_count || ncx_log_replay (record, shape);
 }
+
+/* Replay a record of SLICE that was made from these INPUTS, and return it.
+   NULL if there is none.  */
 
 static const struct ncx_record *
 find_record (window_t *window, int slice, const uint64_t *inputs)
@@ -480,6 +493,8 @@ find_record (window_t *window, int slice, const uint64_t *inputs)
     }
   return NULL;
 }
+
+/* Count a slice that the user's code must compute, and return false.  */
 
 static bool
 drop (window_t *window)
@@ -509,6 +524,7 @@ ncx_guess_take (struct ncx_guess_state *state, int slice, uint64_t *values)
   if (record->exceptions
       && fetestexcept (record->exceptions) != record->exceptions)
     fesetexcept (record->exceptions);
+  window->kept_before[slice] = window->last_kept[slice];
   window->last_kept[slice] = record;
   window->saved_time
       += record->nanoseconds - (int64_t)ACCESS_TIME * record->access_count;

@@ -35,20 +35,67 @@ class Work:
         )
         return name
 
+    def recursive(self, parameters: str, body: str) -> str:
+        """A function that calls itself by the name SELF."""
+        name = f"work{self.case.names + 1}_{self.case.seed}"
+        return self.function("static", parameters, body.replace("SELF", name))
+
+    def search(self, out: str, key: str) -> str:
+        """A recursion that writes: a count, a board that it restores or not, or its own arrays."""
+        deeper = "x = SELF (x + 1, d - 1, p, n) * 3 + SELF (x * 5, d - 1, p, n);"
+        bodies = [
+            f"{deeper} *p += x % 3;",
+            f"unsigned old = p[d % n]; p[d % n] = x + p[(d + 1) % n]; {deeper} p[d % n] = old;",
+            f"p[d % n] = x; {deeper} x += p[d % n] + p[(d + x % 2) % n];",
+            "unsigned own[3] = { x, p[x % n], 7 }; own[x % 3]++; x = SELF (x, d - 1, own, 3) + SELF (own[1], d - 1, p, n);",
+            f"{deeper} x += p[x % n];",
+        ]
+        f = self.recursive(
+            "unsigned x, int d, unsigned *p, int n",
+            f"if (d == 0) return x; {self.case.pick(bodies)} return x;",
+        )
+        if self.case.chance(0.3):
+            return f"{{ unsigned own = 1; {out} = {f} ({key}, 5, &own, 1); {out} += own; }}"
+        return f"{out} = {f} ({key}, 5, {self.pointer()}, {self.n});"
+
+    def printed(self, out: str, key: str) -> str:
+        """A hash of text from snprintf, which may be cut short."""
+        conversion = self.case.pick(["%u", "%08x", "%-12d|", "%hhu%%", "%.3o"])
+        call = f'snprintf (text, {self.case.pick([6, 24])}, "k%s{conversion}", "ey", (unsigned) {key})'
+        return f"{{ char text[24]; {out} = {call}; for (int q = 0; text[q]; q++) {out} = scramble ({out} + text[q]); }}"
+
+    def divided(self, key: str) -> str:
+        """Two calls on ranges of one array, which touch or overlap by an element."""
+        case = self.case
+        low, high = case.pick(["0", "0", "1"]), case.pick(["n", "n", "n - 1"])
+        merges = [
+            f"for (int r = {low}; r < {high}; r++) p[r] = x = scramble (x + p[r]);",
+            "for (unsigned *q = p, *e = p + n - 1; q < e; q++, e--) { x = *q; *q = *e + 1; *e = x; }",
+            "if (n > 1) { unsigned v = p[n / 2]; int i = 0, j = n - 1; while (i <= j) { while (p[i] < v) i++; while (p[j] > v) j--; if (i <= j) { x = p[i]; p[i++] = p[j]; p[j--] = x; } } }",
+            "for (int r = 0; r < n; r++) p[r] += p[r + 1];",
+        ]
+        f = self.recursive(
+            "unsigned *p, int n, unsigned x",
+            f"if (n > 40) {{ x = SELF (p, n / 2, x); x += SELF (p + n / 2, n - n / 2, x); }} {case.pick(merges)} return x;",
+        )
+        start, half = self.pointer(), f"({self.n} - 2) / 2"
+        other = case.pick([start, start, self.pointer()])
+        return f"{f} ({start}, {half} + {case.between(0, 1)}, {key}); {f} ({other} + {half}, {half}, {key});"
+
     def costly(self, out: str, key: str) -> str:
         """A statement that computes OUT from KEY, and perhaps from memory."""
-        case, kind = self.case, self.case.between(0, 6)
+        case, kind = self.case, self.case.between(0, 10)
+        if kind > 6:
+            return self.search(out, key) if kind < 10 else self.printed(out, key)
         trips = f"for (int q = 0; q < {case.between(60, 200)}; q++)"
         if kind == 0:
             return f"{out} = {key}; {trips} {out} = scramble ({out} + {self.element(out)});"
         if kind == 1:
             return f"{out} = {key} | 1; for (int q = 0; {out} > 1 && q < 300; q++) {out} = {out} & 1 ? 3 * {out} + 1 : {out} / 2 + (q == 99) * {case.pick(self.scalars)};"
         if kind == 2:
-            name = f"work{case.names + 1}_{case.seed}"
-            self.function(
-                "static",
+            name = self.recursive(
                 "unsigned x, int d",
-                f"return d ? {name} (x + 1, d - 1) * 3 + {name} (x * 5, d - 1) : x;",
+                "return d ? SELF (x + 1, d - 1) * 3 + SELF (x * 5, d - 1) : x;",
             )
             return f"{out} = {name} ({key}, 6);"
         body = [
@@ -132,7 +179,7 @@ def speculate(case: Case) -> None:
 
 
 def task(work: Work) -> str:
-    case, kind = work.case, work.case.between(0, 6)
+    case, kind = work.case, work.case.between(0, 8)
     out, key = case.pick(work.scalars), case.pick([*work.scalars, "round", "7", "9"])
     target, source = case.pick(work.arrays), case.pick(work.arrays)
     r = Index("r", 1, work.n.high - 1)
@@ -151,6 +198,8 @@ def task(work: Work) -> str:
             "static", "unsigned *to, const unsigned *from, int n, unsigned x", loop
         )
         return f"{case.pick([f'{out} = ', ''])}{f} ({work.pointer()}, {work.pointer()}, {work.n}, {key});"
+    if kind > 6:
+        return work.divided(key)
     return f"{{ unsigned x; {work.costly('x', key)} {out} = x; }}"
 
 

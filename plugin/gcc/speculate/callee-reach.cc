@@ -1,31 +1,22 @@
-/* Where a call may run, going by its summary: on another thread as a task, or
-   ahead of its turn on guessed arguments.  */
+/* Where a call may run, going by its summary or its ranges: on another thread
+   as a task, or ahead of its turn on guessed arguments.  */
 
 #include "gcc/speculate/callee-reach.h"
 
 #include "options.h"
+#include "gcc/reading/summaries.h"
+#include "gcc/speculate/callee-models.h"
 
-/* What a function that only computes may do.  */
-static const uint32_t harmless
-    = NCX_MAY_READ_ANYWHERE | NCX_MAY_DEREFERENCE | NCX_MAY_SET_ERRNO;
+/* By DECL_UID; null if they are not known.  */
+static std::map<unsigned, std::unique_ptr<ncx_call_ranges>> known_ranges;
 
 /* A sanitizer or a profiler would see a wrong guess in the user's function,
    and --ncx-auto may yet give it a nest.  */
 
-static bool
-may_run_on_guess (const ncx_summary *summary)
+bool
+ncx_callees_may_be_guessed ()
 {
-  return !(summary->traits & ~harmless) && !flag_sanitize && !profile_arc_flag
-         && !ncx_options.automatic;
-}
-
-/* Under MPI, a function that accesses memory has hooks, which all ranks must
-   run.  */
-
-static bool
-is_own_and_unhooked (const ncx_summary *summary)
-{
-  return !summary->is_library && !ncx_options.target.is_distributed;
+  return !flag_sanitize && !profile_arc_flag && !ncx_options.automatic;
 }
 
 ncx_call_freedom
@@ -35,20 +26,24 @@ ncx_call_freedom_of (const ncx_op *op)
   if (gimple_call_internal_p (call) || gimple_call_builtin_p (call))
     return NCX_CALL_ANYWHERE;
   if (ncx_summary_is_self_contained (op->summary))
-    return may_run_on_guess (op->summary) ? NCX_CALL_ANYWHERE
-                                          : NCX_CALL_NOWHERE;
+    return !op->summary->traits && ncx_callees_may_be_guessed ()
+               ? NCX_CALL_ANYWHERE
+               : NCX_CALL_NOWHERE;
   return DECL_IN_SYSTEM_HEADER (gimple_call_fndecl (call))
              ? NCX_CALL_OUTSIDE_SLICES
              : NCX_CALL_NOWHERE;
 }
 
+/* Under MPI, a function that accesses memory has hooks, which all ranks must
+   run.  */
+
 ncx_call_reach
 ncx_call_reach_of (const ncx_op *call)
 {
   const ncx_summary *summary = call->summary;
-  if (!is_own_and_unhooked (summary)
+  if (summary->is_library || ncx_options.target.is_distributed
       || summary->traits
-             & ~(harmless | NCX_MAY_ALLOCATE | NCX_MAY_LAUNCH
+             & ~(NCX_ONLY_COMPUTES | NCX_MAY_ALLOCATE | NCX_MAY_LAUNCH
                  | NCX_MAY_DO_HARM)
       || ncx_summary_reaches_further (summary, true))
     return NCX_REACH_UNKNOWN;
@@ -60,15 +55,31 @@ ncx_call_reach_of (const ncx_op *call)
   return ncx_call_reach (reach);
 }
 
-bool
-ncx_call_find_reads (const ncx_op *call, ncx_call_reads *reads)
+/* A function that writes nothing is served well enough by its summary.  */
+
+void
+ncx_call_prepare_ranges (const gcall *call)
 {
-  const ncx_summary *summary = call->summary;
-  if (!is_own_and_unhooked (summary) || !may_run_on_guess (summary))
-    return false;
-  for (int i = 0; i < summary->place_count; i++)
-    NCX_PUSH (reads->all, ncx_call_read{ summary->places[i].variable,
-                                         summary->places[i].is_pointed_at,
-                                         summary->places[i].alias_set });
-  return true;
+  tree function = gimple_call_fndecl (call);
+  const ncx_summary *summary = ncx_call_summary (call);
+  if (summary->is_library || ncx_options.target.is_distributed
+      || (!summary->writes && !ncx_summary_reaches_further (summary, true))
+      || known_ranges.count (DECL_UID (function)))
+    return;
+  auto &ranges = known_ranges[DECL_UID (function)];
+  ranges.reset (new ncx_call_ranges);
+  const ncx_callee_model *callee = ncx_callee_read (function);
+  if (!callee
+      || !ncx_call_ranges_find (callee, ncx_callee_find, ranges.get ()))
+    ranges.reset ();
+  ncx_callees_forget ();
+}
+
+const ncx_call_ranges *
+ncx_call_ranges_of (const ncx_op *call)
+{
+  tree function = ncx_callee_decl (call);
+  auto at = function ? known_ranges.find (DECL_UID (function))
+                     : known_ranges.end ();
+  return at == known_ranges.end () ? nullptr : at->second.get ();
 }

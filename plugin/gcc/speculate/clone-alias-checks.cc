@@ -88,8 +88,9 @@ ncx_clone_emitter::assume_apart ()
   return otherwise;
 }
 
-/* Note, with no branch, if EFFECT of OP is a read within TARGET or a write
-   outside it.  */
+/* Note if EFFECT of OP is a read within TARGET or a write outside it.  A
+   branch is cheaper, but would keep a loop that has no others from being
+   vectorised.  */
 
 void
 ncx_clone_emitter::check_address (const ncx_op *op, const ncx_effect *effect,
@@ -104,6 +105,8 @@ ncx_clone_emitter::check_address (const ncx_op *op, const ncx_effect *effect,
                                    : size_int (MAX (effect->size, 1));
   tree is_within = meets (address, size, target);
   tree is_wrong = effect->is_write ? invert_truthvalue (is_within) : is_within;
+  if (is_mirrored (op))
+    return jump_if (is_wrong, m_doubt);
   m_out.assign (m_has_met, size_binop (BIT_IOR_EXPR, m_has_met,
                                        fold_convert (sizetype, is_wrong)));
 }

@@ -5,16 +5,15 @@
 #ifndef NCX_GCC_SPECULATE_CLONE_EMITTER_H
 #define NCX_GCC_SPECULATE_CLONE_EMITTER_H
 
-#include "gcc/emitting/emitter.h"
-#include "gcc/speculate/clone.h"
-#include "gcc/runtime-decls.h"
+#include "gcc/speculate/callee-clones.h"
+#include "gcc/speculate/logging-emitter.h"
 #include "speculate/spans.h"
 
 /* TO less FROM, and LEFT <= RIGHT, as sizetype.  */
 tree ncx_distance_tree (tree from, tree to);
 tree ncx_at_most_tree (tree left, tree right);
 
-class ncx_clone_emitter : ncx_emitter
+class ncx_clone_emitter : ncx_logging_emitter
 {
 public:
   ncx_clone_emitter (const ncx_guesses *guesses, location_t location);
@@ -32,13 +31,6 @@ private:
 
   tree argument (const ncx_value *value);
   tree declare (ncx_value *value) override;
-  template <typename... types>
-  tree
-  call (ncx_runtime_symbol symbol, types... arguments)
-  {
-    return build_call_expr (ncx_runtime_decl (symbol), 1 + sizeof...(types),
-                            m_out.parameter (1), arguments...);
-  }
 
   tree outcome (const ncx_op *op);
   void visit (const ncx_op *op);
@@ -55,15 +47,16 @@ private:
   const ncx_guessed_slice *present_slice () const;
   tree value (ncx_value *value) override;
   tree copy_address (const ncx_object *object);
-  void jump_if (tree condition, tree label);
-  tree imitate (ncx_imitation function, const std::vector<tree> &arguments);
+  using ncx_logging_emitter::imitate;
   tree imitate (const ncx_op *op);
   tree load (const ncx_op *op);
-  void store (const ncx_op *op);
+  bool is_mirrored (const ncx_op *op) const;
+  tree call_user (const ncx_op *op);
   bool is_direct (const ncx_op *op) const;
   void check_bounds (const ncx_op *op, const ncx_effect *effect);
   void access_directly (const ncx_op *op);
   void fetch_copies (const ncx_guessed_slice *slice);
+  void pin_variables ();
   void enter (const ncx_guessed_slice *slice);
   void leave (const ncx_guessed_slice *slice);
 
@@ -85,7 +78,8 @@ private:
   const ncx_guesses *m_guesses;
   ncx_clone_function m_result = {};
   std::map<int, tree> m_past_slice;
-  tree m_words, m_end;
+  ncx_callee_clones m_callees;
+  tree m_end;
 
   const ncx_guessed_slice *m_slice = nullptr; /* The one being written.  */
   std::map<const ncx_object *, tree> m_copies;

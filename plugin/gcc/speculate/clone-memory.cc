@@ -23,13 +23,6 @@ ncx_at_most_tree (tree left, tree right)
                       fold_convert (sizetype, right));
 }
 
-void
-ncx_clone_emitter::jump_if (tree condition, tree label)
-{
-  m_out.add (build3 (COND_EXPR, void_type_node, condition,
-                     build1 (GOTO_EXPR, void_type_node, label), NULL_TREE));
-}
-
 tree
 ncx_clone_emitter::copy_address (const ncx_object *object)
 {
@@ -39,7 +32,8 @@ ncx_clone_emitter::copy_address (const ncx_object *object)
   return ncx_take_address (known);
 }
 
-/* The part of the region that is being written, for its copies.  */
+/* The slice, or the code between slices, that is being written, for its
+ * copies.  */
 
 const ncx_guessed_slice *
 ncx_clone_emitter::present_slice () const
@@ -56,27 +50,9 @@ ncx_clone_emitter::value (ncx_value *value)
 }
 
 tree
-ncx_clone_emitter::imitate (ncx_imitation function,
-                            const std::vector<tree> &arguments)
-{
-  for (size_t i = 0; i < arguments.size (); i++)
-    m_out.assign (ncx_word_tree (m_words, i), ncx_to_bits (arguments[i]));
-  return call (NCX_RT_CLONE_IMITATE,
-               build_int_cst (integer_type_node, function),
-               ncx_take_address (m_words));
-}
-
-/* An assignment of a structure is a memmove or a memset.  */
-
-tree
 ncx_clone_emitter::imitate (const ncx_op *op)
 {
-  std::vector<tree> arguments = operands_in_spans (op);
-  if (!op->is_call)
-    {
-      arguments.resize (2, integer_zero_node);
-      arguments.push_back (size_int (op->effects.at[0]->size));
-    }
+  std::vector<tree> arguments = imitated (op, operands_in_spans (op));
   if (!op->effects.count || !ncx_op_writes (op)
       || !ncx_effect_is_in_copy (present_slice (), op, op->effects.at[0]))
     return imitate (ncx_op_imitation (op), arguments);
@@ -84,26 +60,33 @@ ncx_clone_emitter::imitate (const ncx_op *op)
   return imitate (NCX_IMITATE_FETCH, arguments);
 }
 
+/* The fast path is worth its code only in a loop.  */
+
+bool
+ncx_clone_emitter::is_mirrored (const ncx_op *op) const
+{
+  return m_slice && m_slice->is_mirrored
+         && op->block->loop != m_guesses->level;
+}
+
 tree
 ncx_clone_emitter::load (const ncx_op *op)
 {
-  if (!ncx_access_is_word (op))
-    return ncx_op_tree (op, operands (op));
-  return ncx_from_bits (
-      ncx_type_tree (op->result->type),
-      call (NCX_RT_CLONE_LOAD,
-            fold_convert (ptr_type_node, value (op->operands.at[0])),
-            build_int_cst (size_type_node, op->effects.at[0]->size)));
+  return ncx_access_is_word (op) ? logged_load (op, is_mirrored (op))
+                                 : ncx_op_tree (op, operands (op));
 }
 
-void
-ncx_clone_emitter::store (const ncx_op *op)
+/* A slice's call of one of the file's functions; see speculate/calls.h.  */
+
+tree
+ncx_clone_emitter::call_user (const ncx_op *op)
 {
-  if (ncx_access_is_word (op))
-    m_out.add (call (NCX_RT_CLONE_STORE,
-                     fold_convert (ptr_type_node, value (op->operands.at[0])),
-                     build_int_cst (size_type_node, op->effects.at[0]->size),
-                     ncx_to_bits (value (op->operands.at[1]))));
+  if (m_slice->calls_clones)
+    return m_callees.call (op, m_clone, operands (op));
+  NCX_FOR_EACH (effect, op->effects)
+    if (effect->is_write)
+      check_bounds (op, effect);
+  return ncx_op_tree (op, operands (op));
 }
 
 /* Only the reads of slices have run-time alias checks.  */
@@ -171,9 +154,23 @@ ncx_clone_emitter::fetch_copies (const ncx_guessed_slice *slice)
 }
 
 void
+ncx_clone_emitter::pin_variables ()
+{
+  std::vector<tree> arguments = { size_int (m_guesses->pins.all.count) };
+  NCX_FOR_EACH (pin, m_guesses->pins.all)
+    {
+      arguments.push_back (ncx_emitter::value (pin));
+      arguments.push_back (size_int (pin->object->size));
+    }
+  m_out.add (imitate (NCX_IMITATE_PIN, arguments));
+}
+
+void
 ncx_clone_emitter::enter (const ncx_guessed_slice *slice)
 {
   m_slice = slice;
+  if (slice->calls_clones && m_guesses->pins.all.count)
+    pin_variables ();
   fetch_copies (slice);
   NCX_FOR_EACH (span, slice->spans)
     open_span (span);

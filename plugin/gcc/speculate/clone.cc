@@ -5,6 +5,7 @@
 #include "gcc/speculate/clone-emitter.h"
 
 #include "gcc/reading/reader.h"
+#include "speculate/calls.h"
 #include "speculate/classify.h"
 #include "speculate/cost.h"
 #include "speculate/library.h"
@@ -42,12 +43,12 @@ ncx_word_tree (tree words, int number)
 
 ncx_clone_emitter::ncx_clone_emitter (const ncx_guesses *guesses,
                                       location_t location)
-    : ncx_emitter (location, { "ncx_args", "ncx_clone" }), m_guesses (guesses)
+    : ncx_logging_emitter ({ location, { "ncx_args", "ncx_clone" } }, 1),
+      m_guesses (guesses), m_callees (guesses), m_end (m_out.label ())
 {
-  m_words = m_out.variable (
-      build_array_type_nelts (uint64_type_node, NCX_MAX_SLICE_VALUES));
-  m_end = m_out.label ();
 }
+
+/* Have the user's code pass VALUE, and return where.  */
 
 tree
 ncx_clone_emitter::argument (const ncx_value *value)
@@ -83,9 +84,10 @@ ncx_clone_emitter::outcome (const ncx_op *op)
   if (ncx_op_finds_locale (op))
     return argument (op->result);
   if (ncx_op_is_pure (op)
-          ? !op->is_call || m_guesses->freedom_of (op) != NCX_CALL_NOWHERE
-          : m_slice && op->code == NCX_OP_CALL)
+      && (!op->is_call || m_guesses->freedom_of (op) != NCX_CALL_NOWHERE))
     return ncx_op_tree (op, operands (op));
+  if (m_slice && ncx_user_call_of (m_guesses, op))
+    return call_user (op);
   if (op->code == NCX_OP_LOAD)
     return load (op);
   if (ncx_op_imitation (op) != NCX_IMITATE_NOTHING)
@@ -102,10 +104,12 @@ ncx_clone_emitter::visit (const ncx_op *op)
     m_out.jump (m_end);
   else if (is_direct (op))
     access_directly (op);
-  else if (op->code == NCX_OP_STORE)
-    store (op);
+  else if (op->code == NCX_OP_STORE && ncx_access_is_word (op))
+    logged_store (op, is_mirrored (op));
   else if (op->result)
     m_out.assign (value (op->result), outcome (op));
+  else if (m_slice && ncx_user_call_of (m_guesses, op))
+    m_out.add (call_user (op));
   else if (ncx_op_imitation (op) != NCX_IMITATE_NOTHING)
     m_out.add (imitate (op));
 }
@@ -143,6 +147,8 @@ ncx_clone_emitter::end_slice (int number)
                   ncx_from_bits (ncx_type_tree (output->type),
                                  ncx_word_tree (m_words, output_index)));
 }
+
+/* End and begin the slices that do so before operation OP of BLOCK.  */
 
 void
 ncx_clone_emitter::add_borders (const ncx_block *block, int op)
@@ -223,6 +229,8 @@ ncx_clone_emitter::add_block (const ncx_block *block)
       NCX_FOR_EACH (phi, block->phis)
         prefetch_next_node (phi);
     }
+  if (m_guesses->closes && m_guesses->closes[block->order])
+    m_out.add (call (NCX_RT_CLONE_CLOSE));
   NCX_FOR_EACH (op, block->ops)
     {
       add_borders (block, op_index);
@@ -262,12 +270,7 @@ ncx_clone_emitter::build ()
     }
   add_blocks ();
   m_out.land (m_end);
-  m_result.decl = m_out.finish ();
-
-  tree all = build_int_cst (unsigned_type_node, UINT_MAX);
-  DECL_ATTRIBUTES (m_result.decl) = tree_cons (
-      get_identifier ("no_sanitize"), all, DECL_ATTRIBUTES (m_result.decl));
-  DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT (m_result.decl) = true;
+  m_result.decl = finish ();
   return m_result;
 }
 

@@ -194,6 +194,7 @@ public:
 private:
   tree state (size_t member) const;
   void require_guessing (basic_block otherwise);
+  void add_closings ();
   void add_entry ();
   void add_step (const ncx_clone_function &clone);
   void add_bypass (int number);
@@ -214,6 +215,19 @@ replayer::require_guessing (basic_block otherwise)
   if (m_floor)
     require (EQ_EXPR, m_floor, build_zero_cst (TREE_TYPE (m_floor)),
              otherwise);
+}
+
+/* No slice has any of a block that closes the window.  */
+
+void
+replayer::add_closings ()
+{
+  NCX_FOR_EACH_COVERED (block, m_guesses)
+    if (m_guesses->closes && m_guesses->closes[block->order])
+      {
+        m_block = split_edge (edge_into (block));
+        store (state (offsetof (ncx_guess_state, is_open)), integer_zero_node);
+      }
 }
 
 void
@@ -288,6 +302,7 @@ replayer::insert (const ncx_clone_function &clone)
 {
   add_entry ();
   add_step (clone);
+  add_closings ();
   NCX_FOR_EACH (slice, m_guesses->slices)
     if (!slice->why_left)
       add_bypass (slice_index);

@@ -7,7 +7,7 @@
 #include "gcc/speculate/clone.h"
 #include "gcc/speculate/task-group-code.h"
 
-/* BLOCKS are the model's, by their order.  Each is kept at the part that has
+/* BLOCKS are the model's, by their order.  Each is kept at the piece that has
    its statements.  Groups come after the guesses of their block.  */
 void ncx_replay_insert (const ncx_guesses *guesses,
                         const ncx_clone_function &clone,

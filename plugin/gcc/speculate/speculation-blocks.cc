@@ -3,6 +3,7 @@
 #include "gcc/speculate/speculation.h"
 
 #include "gcc/regions.h"
+#include "gcc/speculate/callee-reach.h"
 #include "gcc/speculate/task-blocks.h"
 #include "gcc/speculate/task-recursion.h"
 #include "gcc/speculate/task-switches.h"
@@ -51,6 +52,10 @@ ncx_speculation_begin ()
       ncx_tasks_lower_switches (region);
   if (loops_state_satisfies_p (LOOPS_NEED_FIXUP))
     cleanup_tree_cfg ();
+  for (const ncx_region &region : ncx_regions_find ())
+    if (region.is (NCX_DIRECTIVE_TASKS))
+      for (const gcall *call : region.calls)
+        ncx_call_prepare_ranges (call);
 }
 
 /* Put each marker in a block of its own, so that regions are whole blocks.  */

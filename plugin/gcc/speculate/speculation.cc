@@ -6,10 +6,12 @@
 #include "gcc/speculate/speculation.h"
 
 #include "options.h"
+#include "gcc/speculate/callee-models.h"
 #include "gcc/speculate/callee-reach.h"
 #include "gcc/notes.h"
 #include "gcc/regions.h"
 #include "gcc/speculate/replay.h"
+#include "speculate/calls.h"
 #include "speculate/cost.h"
 #include "speculate/flow.h"
 #include "speculate/survey.h"
@@ -207,7 +209,12 @@ speculator::choose (ncx_block *entry, const ncx_region *tasks)
   guesses->is_block = tasks;
   guesses->freedom_of = ncx_call_freedom_of;
   guesses->reach_of = ncx_call_reach_of;
-  guesses->find_reads = ncx_call_find_reads;
+  guesses->ranges_of = ncx_call_ranges_of;
+  guesses->find_callee = ncx_callee_find;
+  guesses->may_clone_callees = ncx_callees_may_be_guessed ();
+  guesses->may_call_callees
+      = guesses->may_clone_callees && !ncx_options.target.is_distributed;
+  guesses->has_plain_copy = ncx_recursion_has_copy ();
   guesses->text_of = text_of;
   guesses->is_distributed = ncx_options.target.is_distributed;
   guesses->has_cookies = has_cookies ();
@@ -374,6 +381,9 @@ speculator::run ()
           = ncx_replay_insert (group, *code++, m_blocks, tasks->place.native);
   if (codes.size () == 1 && clones.empty () && !launches_nests ())
     ncx_recursion_bypass (state);
+  for (const auto &[guesses, location] : m_adopted)
+    if (ncx_guesses_recur (guesses))
+      ncx_recursion_cut_off ();
 }
 
 } // namespace
@@ -382,6 +392,7 @@ void
 ncx_speculation_run (ncx_reader &reader, ncx_decisions &decisions)
 {
   speculator (reader, decisions).run ();
+  ncx_callees_forget ();
 }
 
 void

@@ -32,6 +32,11 @@ private:
   tree foresee (ncx_value *value);
   void add_claim (const ncx_claim *claim);
   void add_claims (const ncx_description *nest);
+  void claim (tree address, tree size, bool is_write);
+  std::vector<tree> inputs_of (const ncx_ranged_call *ranged);
+  void add_range (const ncx_call_range &range,
+                  const std::vector<tree> &inputs);
+  void add_claims (const ncx_ranged_call *ranged);
 
   const ncx_guesses *m_guesses;
   const ncx_task_group_plan *m_group;
@@ -165,15 +170,114 @@ group_emitter::foresee (ncx_value *value)
 }
 
 void
-group_emitter::add_claim (const ncx_claim *claim)
+group_emitter::claim (tree address, tree size, bool is_write)
 {
-  tree address = claim->address
-                     ? fold_convert (ptr_type_node, foresee (claim->address))
+  m_out.add (call (NCX_RT_CLAIM_BYTES, fold_convert (ptr_type_node, address),
+                   fold_convert (size_type_node, size),
+                   constant_boolean_node (is_write, boolean_type_node)));
+}
+
+void
+group_emitter::add_claim (const ncx_claim *wanted)
+{
+  tree address = wanted->address
+                     ? fold_convert (ptr_type_node, foresee (wanted->address))
                      : null_pointer_node;
-  tree size = fold_convert (size_type_node, foresee (claim->size));
-  m_out.add (call (
-      NCX_RT_CLAIM_BYTES, fold_build_pointer_plus_hwi (address, claim->offset),
-      size, constant_boolean_node (claim->is_write, boolean_type_node)));
+  claim (fold_build_pointer_plus_hwi (address, wanted->offset),
+         foresee (wanted->size), wanted->is_write);
+}
+
+/* No bound overflows in this.  */
+
+tree
+wide_type ()
+{
+  return build_nonstandard_integer_type (128, false);
+}
+
+tree
+widen (tree value)
+{
+  return fold_convert (wide_type (), POINTER_TYPE_P (TREE_TYPE (value))
+                                         ? fold_convert (sizetype, value)
+                                         : value);
+}
+
+/* The values of the inputs of RANGED, in the wide type.  */
+
+std::vector<tree>
+group_emitter::inputs_of (const ncx_ranged_call *ranged)
+{
+  std::vector<tree> inputs;
+  NCX_FOR_EACH (operand, ranged->op->operands)
+    inputs.push_back (ncx_type_is_discrete (operand->type)
+                          ? keep (widen (foresee (operand)))
+                          : NULL_TREE);
+  for (int i = inputs.size (); i < ranged->ranges->input_count; i++)
+    {
+      const ncx_call_input &input = ranged->ranges->inputs[i];
+      tree value = fold_convert (
+          ptr_type_node,
+          ncx_take_address (static_cast<tree> (input.variable)));
+      if (input.is_content)
+        value = call (NCX_RT_CLAIM_BASIS, value,
+                      build_int_cst (size_type_node, sizeof (void *)));
+      inputs.push_back (keep (widen (value)));
+    }
+  return inputs;
+}
+
+/* The greatest or least, as CODE says, of FIRST and the COUNT BOUNDS.  */
+
+tree
+tightest (tree_code code, int64_t first, const ncx_call_bound *bounds,
+          int count, const std::vector<tree> &inputs)
+{
+  tree type = wide_type (), result = build_int_cst (type, first);
+  for (const ncx_call_bound *bound = bounds; bound < bounds + count; bound++)
+    {
+      tree sum = build_int_cst (type, bound->constant);
+      for (size_t i = 0; i < inputs.size (); i++)
+        if (bound->factors[i])
+          sum = build2 (PLUS_EXPR, type, sum,
+                        build2 (MULT_EXPR, type, inputs[i],
+                                build_int_cst (type, bound->factors[i])));
+      result = build2 (code, type, result, sum);
+    }
+  return result;
+}
+
+void
+group_emitter::add_range (const ncx_call_range &range,
+                          const std::vector<tree> &inputs)
+{
+  tree low
+      = keep (tightest (MAX_EXPR, 0, range.lows, range.low_count, inputs));
+  tree high = keep (
+      tightest (MIN_EXPR, INT64_MAX, range.highs, range.high_count, inputs));
+  tree if_empty
+      = m_out.skip_unless (build2 (LT_EXPR, boolean_type_node, low, high));
+  claim (fold_convert (sizetype, low),
+         build2 (MINUS_EXPR, wide_type (), high, low), range.is_write);
+  m_out.land (if_empty);
+}
+
+/* An argument without bounds has an ordinary claim.  */
+
+void
+group_emitter::add_claims (const ncx_ranged_call *ranged)
+{
+  std::vector<tree> inputs = inputs_of (ranged);
+  for (int i = 0; i < ranged->ranges->range_count; i++)
+    {
+      const ncx_call_range &range = ranged->ranges->ranges[i];
+      const ncx_call_input &input = ranged->ranges->inputs[range.input];
+      if (range.low_count)
+        add_range (range, inputs);
+      else if (input.variable)
+        claim (fold_convert (sizetype, inputs[range.input]),
+               size_int (input.is_content ? 0 : input.size), range.is_write);
+    }
 }
 
 void
@@ -209,8 +313,10 @@ group_emitter::build ()
         add_task ();
       m_out.jump (m_end);
       m_out.land (claiming);
-      NCX_FOR_EACH (claim, unit->claims)
-        add_claim (claim);
+      NCX_FOR_EACH (each, unit->claims)
+        add_claim (each);
+      NCX_FOR_EACH (ranged, unit->ranged_calls)
+        add_claims (ranged);
       NCX_FOR_EACH (nest, unit->nests)
         add_claims (nest);
       m_out.jump (m_end);

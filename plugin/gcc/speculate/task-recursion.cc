@@ -1,5 +1,6 @@
-/* Copy a function that calls itself from a `tasks' block, and send its calls
-   to the plain copy while no thread is free to take tasks.  */
+/* Copy a function that calls itself from a `tasks' block or a `speculate'
+   loop, and send its calls to the plain copy while no thread is free to take
+   tasks, or while its guesses cover whole calls.  */
 
 #include "gcc/speculate/task-recursion.h"
 
@@ -18,12 +19,13 @@ std::map<unsigned, cgraph_node *> copies; /* By the original's DECL_UID.  */
 /* Other directives may change what the function computes.  */
 
 bool
-recurs_in_tasks ()
+recurs_in_region ()
 {
   bool recurs = false;
   for (const ncx_region &region : ncx_regions_find ())
     {
-      if (!region.is (NCX_DIRECTIVE_TASKS))
+      if (!region.is (NCX_DIRECTIVE_TASKS)
+          && !region.is (NCX_DIRECTIVE_SPECULATE))
         return false;
       for (const gcall *call : region.calls)
         recurs |= gimple_call_fndecl (call) == current_function_decl;
@@ -43,15 +45,23 @@ can_pass_on_arguments (tree function)
          && !DECL_STATIC_CHAIN (function);
 }
 
+/* In the current function, call COPY instead of ORIGINAL.  */
+
+void
+redirect_calls (tree original, tree copy)
+{
+  for (gcall *call : ncx_function_calls (cfun))
+    if (gimple_call_fndecl (call) == original)
+      gimple_call_set_fndecl (call, copy);
+}
+
 /* In the copy, which is the current function.  */
 
 void
 make_plain (tree original)
 {
   ncx_regions_close ();
-  for (gcall *call : ncx_function_calls (cfun))
-    if (gimple_call_fndecl (call) == original)
-      gimple_call_set_fndecl (call, current_function_decl);
+  redirect_calls (original, current_function_decl);
   cleanup_tree_cfg (TODO_update_ssa);
   free_dominance_info (CDI_DOMINATORS);
   cgraph_edge::rebuild_edges ();
@@ -114,7 +124,7 @@ ncx_recursion_copy ()
 {
   tree original = current_function_decl;
   if (!ncx_options.target.is_parallel || ncx_options.target.is_distributed
-      || ncx_options.vector_math || profile_arc_flag || !recurs_in_tasks ()
+      || ncx_options.vector_math || profile_arc_flag || !recurs_in_region ()
       || !can_pass_on_arguments (original)
       || !tree_versionable_function_p (original))
     return;
@@ -133,4 +143,17 @@ ncx_recursion_bypass (tree state)
   auto at = copies.find (DECL_UID (current_function_decl));
   if (at != copies.end ())
     forwarder ().insert (state, at->second->decl);
+}
+
+bool
+ncx_recursion_has_copy ()
+{
+  return copies.count (DECL_UID (current_function_decl));
+}
+
+void
+ncx_recursion_cut_off ()
+{
+  redirect_calls (current_function_decl,
+                  copies.at (DECL_UID (current_function_decl))->decl);
 }

@@ -1,5 +1,5 @@
-/* A function that calls itself from a `tasks' block has a plain copy, for the
-   calls that have no thread to offer their tasks to:
+/* A function that calls itself from a `tasks' block or a `speculate' loop has
+   a plain copy, for the calls that have no thread to offer their tasks to:
 
        f (x) { if (ncx_task_group_rests (&state)) return f.ncx_plain (x); ... }
  */
@@ -15,5 +15,11 @@ void ncx_recursion_copy ();
 
 /* Have it call its copy, if any, while the group with STATE rests.  */
 void ncx_recursion_bypass (tree state);
+
+bool ncx_recursion_has_copy ();
+
+/* Have it always call its copy, so that no region is entered from within
+   itself, where it would find the outer one's window.  */
+void ncx_recursion_cut_off ();
 
 #endif

@@ -28,7 +28,7 @@ sentinel (void)
     a[i] = i + 1;
   u64 x = 0;
 #pragma ncx speculate
-  for (int i = 0; x != 7 * N + 3; i++) /* { dg-profile { here | .guesses_kept > 0 } } */
+  for (int i = 0; x != 7 * N + 3; i++) /* { dg-profile { here | .guesses_kept == 993 } } */
     out[i] = x = 7 * a[i] + 3;
   show (out, N);
 }
@@ -44,13 +44,13 @@ main (void)
       to[i] = i + 1;
     }
 #pragma ncx speculate
-  for (int i = 0; i < 2 * N; i++) /* { dg-profile { here | .guesses_kept > 900 } } */
+  for (int i = 0; i < 2 * N; i++) /* { dg-profile { here | .guesses_kept == 999 } } */
     if ((out[i] = 5000 / divisors[i]) == 5000)
       break;
   show (out, N);
 
 #pragma ncx speculate
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .guesses_kept > 0 } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .guesses_kept == 1005 - 6 * $threads } } */
     out[to[i]] = out[from[i]] * 31 + i;
   show (out, N);
 

@@ -48,7 +48,7 @@ static void
 shared_members (void)
 {
 #pragma ncx speculate
-  for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .guesses_kept > 0 and .logged_accesses > 200 * .guesses_kept } } */
+  for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .guesses_kept > 0 and .logged_accesses <= 8 * .guesses_kept } } */
     for (int k = 0; k < STEPS; k++)
       {
         p->marks = p->marks * 31 + k;

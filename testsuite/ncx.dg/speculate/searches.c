@@ -1,5 +1,5 @@
-/* A recursive call that only reads is a slice, unless the loop may write what
-   it reads.  */
+/* A recursive call that only reads is a slice with no log, unless the loop may
+   write what it reads.  Then guesses that read old values are dropped.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "-O0 threads=3" "-g -fchecking=2 threads=2" } */
 
@@ -45,13 +45,13 @@ static void
 changes (struct tree *root, u64 *key)
 {
 #pragma ncx speculate
-  for (int i = 0; i < N; i++) /* { dg-warning "stays sequential" } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .guesses_dropped > 0 } } */
     salt = search (root, i);
 #pragma ncx speculate
-  for (int i = 0; i < N; i++) /* { dg-warning "stays sequential" } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .logged_accesses > 100 * .guesses_kept } } */
     nodes[i % 256].key = search (root, i);
 #pragma ncx speculate
-  for (int i = 0; i < N; i++) /* { dg-warning "stays sequential" } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .logged_accesses > 100 * .guesses_kept } } */
     *key = search (root, i);
 }
 
