@@ -36,6 +36,8 @@ enum
 {
   /* Operations in one argument.  */
   MAX_SIZE = 200,
+  /* Copies and calls that an address is followed through.  */
+  MAX_DEPTH = 8,
   /* An address that is not null.  */
   NOWHERE = 4096
 };
@@ -530,15 +532,83 @@ hiding_place (tree constant)
   return variable;
 }
 
+bool is_only_read_through (tree pointer, int depth);
+
+/* The parameter for the ARGUMENT-th of CALL, if GCC will inline that because
+   it is its callee's only use; else NULL.  */
+
+tree
+parameter_once_inlined (const gcall *call, unsigned argument)
+{
+  tree callee = gimple_call_fndecl (call);
+  cgraph_node *node = callee ? cgraph_node::get (callee) : nullptr;
+  if (!node || !node->has_gimple_body_p () || !node->only_called_directly_p ()
+      || !node->callers || node->callers->next_caller
+      || DECL_UNINLINABLE (callee) || !flag_inline_functions_called_once)
+    return NULL_TREE;
+  tree parameter = DECL_ARGUMENTS (callee);
+  while (parameter && argument--)
+    parameter = DECL_CHAIN (parameter);
+  return parameter && is_gimple_reg (parameter)
+             ? ssa_default_def (node->get_fun (), parameter)
+             : NULL_TREE;
+}
+
+/* Does STMT at most load through those of its operands that are IS_POINTER? */
+
+bool
+only_reads (gimple *stmt, const std::function<bool (tree)> &is_pointer,
+            int depth)
+{
+  if (is_gimple_debug (stmt) || is_a<gcond *> (stmt))
+    return true;
+  if (const gcall *call = dyn_cast<gcall *> (stmt))
+    {
+      tree result = gimple_call_lhs (call);
+      for (unsigned i = 0; i < gimple_call_num_args (call); i++)
+        if (is_pointer (gimple_call_arg (call, i))
+            && !is_only_read_through (parameter_once_inlined (call, i), depth))
+          return false;
+      return gimple_call_fndecl (call) && !gimple_call_chain (call)
+             && (!result || TREE_CODE (result) == SSA_NAME);
+    }
+  return is_gimple_assign (stmt) && !gimple_store_p (stmt)
+         && (gimple_assign_load_p (stmt)
+             || is_only_read_through (gimple_assign_lhs (stmt), depth));
+}
+
+bool
+is_only_read_through (tree pointer, int depth)
+{
+  imm_use_iterator each;
+  use_operand_p use;
+  if (!pointer || TREE_CODE (pointer) != SSA_NAME || depth > MAX_DEPTH)
+    return false;
+  FOR_EACH_IMM_USE_FAST (use, each, pointer)
+    if (!only_reads (
+            USE_STMT (use), [&] (tree operand) { return operand == pointer; },
+            depth + 1))
+      return false;
+  return true;
+}
+
+/* GCC finds that an address is only read through once it has inlined.  */
+
 bool
 is_only_read (varpool_node *variable)
 {
   if (!variable->all_refs_explicit_p () || variable->alias
       || variable->get_section () || TREE_THIS_VOLATILE (variable->decl))
     return false;
+  auto is_address = [&] (tree operand) {
+    return TREE_CODE (operand) == ADDR_EXPR
+           && get_base_address (TREE_OPERAND (operand, 0)) == variable->decl;
+  };
   ipa_ref *use;
   for (int i = 0; variable->iterate_referring (i, use); i++)
-    if (use->use != IPA_REF_LOAD)
+    if (use->use != IPA_REF_LOAD
+        && (use->use != IPA_REF_ADDR || !use->stmt
+            || !only_reads (use->stmt, is_address, 0)))
       return false;
   return true;
 }

@@ -43,6 +43,16 @@ power (double base, double exponent)
   return pow (base, exponent);
 }
 
+static struct gas air = { 2 };
+
+static void
+in_air (const struct gas *gas)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
+    y[i] = pow (x[i], gas->gamma);
+}
+
 int
 main (void)
 {
@@ -52,6 +62,9 @@ main (void)
   struct gas gas = { 2 };
   struct model model = { &gas };
   state (N, &model, y);
+  for (int i = 0; i < N; i++)
+    wrong += y[i] != x[i] * x[i];
+  in_air (&air);
   for (int i = 0; i < N; i++)
     wrong += y[i] != x[i] * x[i];
 
