@@ -95,6 +95,21 @@ ncx_graph_overlaps (const struct ncx_graph *graph, struct ncx_extent bytes,
   return false;
 }
 
+void
+ncx_graph_mark (const struct ncx_graph *graph, struct ncx_extent bytes,
+                uint64_t *scalars)
+{
+  int at, end = ncx_graph_find_sheets (graph, bytes, &at);
+  for (; bytes.low < bytes.high && at < end; at++)
+    {
+      const struct ncx_sheet *sheet = graph->sheets[at];
+      struct ncx_scalar_range range = ncx_sheet_range (sheet, bytes);
+      if (ncx_sheet_has_variables (graph, sheet))
+        for (uint32_t scalar = range.first; scalar < range.end; scalar++)
+          ncx_bits_add (scalars, sheet->first + scalar);
+    }
+}
+
 /* Compare the wiring in RANGE with its snapshot, or else TAKE that.  Runs of
    scalars go at once.  */
 

@@ -15,7 +15,7 @@ enum
 struct ncx_call_record
 {
   struct ncx_call_record *next;         /* In its bucket.  */
-  struct ncx_graph_loop_call call;      /* Its first four fields.  */
+  struct ncx_graph_loop_call call;      /* Its members up to COUNT.  */
   struct ncx_layout_schedule *schedule; /* In the present plan, or NULL.  */
   /* Since the last plan was made or dropped.  */
   int64_t count, first_time, first_work;

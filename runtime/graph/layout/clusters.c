@@ -14,6 +14,14 @@
 
 enum
 {
+  /* A numbering is poor if more than one reference in so many jumps.  */
+  JUMPS = 16,
+  /* A jump is longer than a core's own cache holds; or than this share of its
+     array, since it then often lands on what another core writes.  */
+  LONG_JUMP = 1 << 20,
+  JUMP_SHARE = 32,
+  SHORT_JUMP = 4096,
+  JUMP_SAMPLES = 1024,
   CLUSTER_TRIPS = 32,
   /* A cluster with more links is near everything, which says nothing.  */
   HUB_LINKS = 2048
@@ -338,4 +346,41 @@ ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
   for (int i = 0; i < graph->call_count; i++)
     renumber (graph->calls[i].positions, graph->calls[i].count, numbers);
   ncx_arena_give (graph->arena, numbers);
+}
+
+/* How many variables of TRIP are far from all those of the trip before?  */
+
+static int
+count_jumps (const struct ncx_graph *graph,
+             const struct ncx_graph_loop_call *call, uint32_t trip)
+{
+  int jumps = 0;
+  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+    {
+      bool is_far = ncx_trip_shape (call, trip - 1)->variable_count;
+      struct ncx_extent all
+          = graph->areas[call->spans[ref->operand].area].extent;
+      uintptr_t jump = ncx_least (
+          LONG_JUMP, SHORT_JUMP + (int64_t)(all.high - all.low) / JUMP_SHARE);
+      uintptr_t low = ncx_scalar_address (graph, *scalar) - jump;
+      NCX_FOR_EACH_VARIABLE (other, last, call, trip - 1)
+        is_far &= ncx_scalar_address (graph, *last) - low > 2 * jump;
+      jumps += is_far;
+    }
+  return jumps;
+}
+
+bool
+ncx_graph_is_poorly_numbered (const struct ncx_graph *graph)
+{
+  int64_t jumps = 0, references = 0;
+  uint32_t step = (uint32_t)(graph->reference_count / JUMP_SAMPLES / 4) | 1;
+  for (const struct ncx_graph_loop_call *call = graph->calls;
+       call != graph->calls + graph->call_count; call++)
+    for (uint32_t trip = 1; trip < call->count; trip += step)
+      {
+        jumps += count_jumps (graph, call, trip);
+        references += ncx_trip_shape (call, trip)->variable_count;
+      }
+  return jumps * JUMPS > references;
 }

@@ -321,6 +321,18 @@ ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
   return true;
 }
 
+bool
+ncx_graph_plan_is_current (const struct ncx_graph_plan *plan,
+                           const struct ncx_layout_schedule *schedule)
+{
+  const struct ncx_graph_loop_call *call = schedule->call;
+  for (int i = 0; i < call->graph_loop->operand_count; i++)
+    if (call->spans[i].area != NCX_NONE
+        && !plan->coherence_states[call->spans[i].area].is_in)
+      return false;
+  return !plan->patch_count;
+}
+
 uint64_t
 ncx_graph_plan_digest (const struct ncx_graph_plan *plan,
                        const struct ncx_layout_schedule *schedule)

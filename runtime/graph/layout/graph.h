@@ -97,7 +97,9 @@ struct ncx_graph_loop_call
   ncx_inspected_kernel *const *kernels;
   const int64_t *keys;
   uint32_t total; /* The loop's trips.  */
-  uint32_t count; /* Those in the graph.  */
+  /* Those in the graph, which are numbered from 0.  If they are not all,
+     NUMBERS has the loop's number of each, ascending.  */
+  uint32_t count, *numbers;
 
   struct ncx_operand_span *spans; /* By operand.  */
   struct ncx_shape *shapes;
@@ -108,8 +110,8 @@ struct ncx_graph_loop_call
   uint16_t *shape_of;
   uint32_t *starts; /* Within its batch.  */
 
-  enum ncx_call_kind kind;
-  uint32_t touched_count; /* Of variables.  */
+  enum ncx_call_kind kind; /* The least that it can be, until it is found. */
+  uint32_t touched_count;  /* Of variables.  */
   int phase; /* Consecutive calls that do not conflict share one.  */
   /* By trip, from 0: above that of any earlier trip it conflicts with.  NULL
      if no order needs them.  */
@@ -150,10 +152,16 @@ struct ncx_graph
   struct ncx_cluster_link *links; /* Kept only for dividing.  */
   size_t link_count;
 
+  /* It has only this rank's trips, and some of their neighbours.  */
+  bool is_partial;
+  bool keeps_scratch; /* It is not going to be laid out.  */
+  int rank, rank_count;
   /* NULL unless it is divided among ranks.  */
-  uint16_t *owners; /* By position.  */
   struct ncx_border *border;
-  int rank;
+  uint16_t *owners; /* By position; NULL too if it is partial.  */
+  /* By scalar: one more than a rank that stores it and, for a sum, adds its
+     terms; or 0 if nobody writes it.  */
+  uint16_t *homes;
 };
 
 static inline const struct ncx_operand *
@@ -282,6 +290,12 @@ ncx_bits_add (uint64_t *bits, size_t number)
   bits[number / 64] |= UINT64_C (1) << number % 64;
 }
 
+static inline uint32_t
+ncx_trip_number (const struct ncx_graph_loop_call *call, uint32_t trip)
+{
+  return call->numbers ? call->numbers[trip] : trip;
+}
+
 static inline bool
 ncx_trip_is_own (const struct ncx_graph_loop_call *call, uint32_t trip)
 {
@@ -300,7 +314,7 @@ ncx_scalar_copy (void *to, const void *from, int scale)
 }
 
 /* The steps that make a graph, in order.  It starts with its arena and its
-   calls, and they with their first four fields.  */
+   calls, and they with their members up to NUMBERS.  */
 
 /* record.c: run the inspectors.  */
 void ncx_graph_record (struct ncx_graph *graph);
@@ -320,6 +334,10 @@ void ncx_graph_find_levels (struct ncx_graph *graph);
    BY_NEIGHBOURS.  */
 void ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
                               bool keeps_links);
+
+/* Do consecutive trips, in a sample, often touch variables that lie far
+   apart?  */
+bool ncx_graph_is_poorly_numbered (const struct ncx_graph *graph);
 
 /* The neighbours of vertex V are from STARTS[V] up to STARTS[V + 1].  */
 struct ncx_adjacency
@@ -354,6 +372,10 @@ struct ncx_scalar_range ncx_sheet_range (const struct ncx_sheet *sheet,
 /* Does BYTES overlap a scalar that is in the set SCALARS?  */
 bool ncx_graph_overlaps (const struct ncx_graph *graph,
                          struct ncx_extent bytes, const uint64_t *scalars);
+
+/* Add to SCALARS those that BYTES, which may be empty, overlap.  */
+void ncx_graph_mark (const struct ncx_graph *graph, struct ncx_extent bytes,
+                     uint64_t *scalars);
 
 /* Is the graph's memory within BYTES still there, with the same wiring?  */
 bool ncx_graph_holds (const struct ncx_graph *graph, struct ncx_extent bytes);

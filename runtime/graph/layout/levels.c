@@ -171,10 +171,10 @@ find_usage (struct ncx_arena *arena, const struct sets *sets,
 /* Tell from SETS how the trips of CALL depend on each other.  */
 
 static enum ncx_call_kind
-find_kind (struct ncx_arena *arena, const struct sets *sets,
+find_kind (const struct ncx_graph *graph, const struct sets *sets,
            const struct ncx_graph_loop_call *call)
 {
-  uint64_t crossed = 0, scratch = 0, resummed = 0;
+  uint64_t crossed = 0, scratch = 0, resummed = call->kind == NCX_CALL_SUMS;
   for (const struct usage *usage = sets->usage;
        usage != sets->usage + sets->words; usage++)
     {
@@ -184,8 +184,8 @@ find_kind (struct ncx_arena *arena, const struct sets *sets,
       scratch |= scratch_of (usage);
       resummed |= usage->resummed;
     }
-  if (scratch)
-    privatise (arena, sets, call);
+  if (scratch && !graph->keeps_scratch)
+    privatise (graph->arena, sets, call);
   if (crossed
       || (resummed
           && (!can_gather (call) || ncx_float_flushes_only_results ())))
@@ -363,7 +363,7 @@ ncx_graph_find_levels (struct ncx_graph *graph)
        call != graph->calls + graph->call_count; call++)
     {
       find_usage (graph->arena, &sets, call);
-      call->kind = find_kind (graph->arena, &sets, call);
+      call->kind = find_kind (graph, &sets, call);
       end_call (graph, &sets, call);
       call->level_count = 1;
       if (call->kind == NCX_CALL_LEVELS

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "core/environment.h"
-#include "graph/layout/target.h"
+#include "graph/layout/plan.h"
 #include "threads/pool.h"
 
 enum
@@ -90,7 +90,7 @@ count_tiles (const struct ncx_graph *graph,
              const struct ncx_graph_loop_call *call)
 {
   uint32_t threads = (uint32_t)ncx_pool_size ();
-  uint32_t ranks = graph->owners ? ncx_graph_rank_count () : 1;
+  uint32_t ranks = graph->owners ? graph->rank_count : 1;
   uint32_t each = call->touched_count / ranks / threads / TILE_VARIABLES + 1;
   if (!ncx_settings.min_work)
     return FORCED_TILES;

@@ -4,7 +4,8 @@
      areas.c      find the arrays, and copy the wiring
      levels.c     find the dependences
      clusters.c   find which trips are neighbours
-     target.h     on ranks, divide the graph
+     target.h     on ranks, divide the graph, unless each has inspected only
+                  its own trips
      order.c      order the trips, and cut them into blocks
      columns.c    give each variable a slot in the store
      tasks.c      cut the blocks into tasks for threads
@@ -24,14 +25,6 @@
 enum
 {
   FIRST_SLOT = 64, /* 0 means none, and this keeps the alignment.  */
-  /* A numbering is poor if more than one reference in so many jumps.  */
-  JUMPS = 16,
-  /* A jump is longer than a core's own cache holds; or than this share of its
-     array, since it then often lands on what another core writes.  */
-  LONG_JUMP = 1 << 20,
-  JUMP_SHARE = 32,
-  SHORT_JUMP = 4096,
-  JUMP_SAMPLES = 1024,
   /* A pilot looks at this fraction of each call, if that is at least so many
      trips, to give up early on a chain or on what would not fit.  */
   PILOT_FRACTION = 64,
@@ -39,41 +32,51 @@ enum
   BYTES_PER_REFERENCE = 12
 };
 
+void
+ncx_graph_begin (struct ncx_graph *graph,
+                 const struct ncx_graph_loop_call *calls, int count)
+{
+  *graph = (struct ncx_graph){ .arena = graph->arena,
+                               .call_count = count,
+                               .rank = graph->rank,
+                               .rank_count = graph->rank_count };
+  memcpy (NCX_TAKE (graph->arena, graph->calls, count), calls,
+          count * sizeof *calls);
+}
+
 static void
-inspect (struct ncx_graph_plan *plan, const struct ncx_graph_loop_call *calls,
+inspect (struct ncx_graph *graph, const struct ncx_graph_loop_call *calls,
          int count, uint32_t fraction)
 {
-  struct ncx_graph *graph = &plan->graph;
-  *graph = (struct ncx_graph){ .arena = &plan->arena, .call_count = count };
-  NCX_TAKE (&plan->arena, graph->calls, count);
+  ncx_graph_begin (graph, calls, count);
   for (int i = 0; i < count; i++)
-    {
-      graph->calls[i] = calls[i];
-      graph->calls[i].count = (calls[i].count + fraction - 1) / fraction;
-    }
+    graph->calls[i].count = (calls[i].count + fraction - 1) / fraction;
   ncx_graph_record (graph);
   ncx_graph_find_areas (graph);
   ncx_graph_find_levels (graph);
 }
 
-static void
-run_pilot (struct ncx_graph_plan *plan,
-           const struct ncx_graph_loop_call *calls, int count)
+bool
+ncx_graph_run_pilot (struct ncx_graph *graph,
+                     const struct ncx_graph_loop_call *calls, int count)
 {
+  struct ncx_arena *arena = graph->arena;
   int64_t trips = 0;
   for (int i = 0; i < count; i++)
     trips += calls[i].count;
   if (trips / count < (int64_t)PILOT_FRACTION * PILOT_TRIPS)
-    return;
-  inspect (plan, calls, count, PILOT_FRACTION);
-  ncx_arena_clear (&plan->arena);
+    return true;
+  inspect (graph, calls, count, PILOT_FRACTION);
+  bool is_plain = !ncx_graph_is_poorly_numbered (graph);
+  for (int i = 0; i < count; i++)
+    is_plain &= graph->calls[i].kind != NCX_CALL_LEVELS;
+  ncx_arena_clear (arena);
   /* Asking for that much tests the limits of the process too.  */
-  ncx_arena_give (
-      &plan->arena,
-      ncx_arena_take_room (&plan->arena,
-                           plan->graph.reference_count * PILOT_FRACTION, 0,
-                           BYTES_PER_REFERENCE));
-  plan->arena.peak = 0;
+  ncx_arena_give (arena, ncx_arena_take_room (
+                             arena, graph->reference_count * PILOT_FRACTION, 0,
+                             BYTES_PER_REFERENCE));
+  arena->peak = 0;
+  return is_plain;
 }
 
 /* The slot of a variable of TRIP that is placed already, or 0.  Going by it
@@ -150,10 +153,16 @@ forget_trips (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
               struct ncx_graph_loop_call *call)
 {
   ncx_call_forget_trips (arena, call);
-  if (call->graph_loop->flags & NCX_GRAPH_LOOP_NEEDS_TRIPS)
-    return;
-  ncx_arena_give (arena, schedule->trips);
-  schedule->trips = NULL;
+  if (!(call->graph_loop->flags & NCX_GRAPH_LOOP_NEEDS_TRIPS))
+    {
+      ncx_arena_give (arena, schedule->trips);
+      schedule->trips = NULL;
+    }
+  for (uint32_t i = 0;
+       call->numbers && schedule->trips && i < schedule->trip_count; i++)
+    schedule->trips[i] = call->numbers[schedule->trips[i]];
+  ncx_arena_give (arena, call->numbers);
+  call->numbers = NULL;
 }
 
 /* Calls with the least freedom place their variables first.  */
@@ -190,57 +199,18 @@ drop_positions (struct ncx_graph *graph)
   graph->positions = NULL;
 }
 
-/* How many variables of TRIP are far from all those of the trip before?  */
-
-static int
-count_jumps (const struct ncx_graph *graph,
-             const struct ncx_graph_loop_call *call, uint32_t trip)
-{
-  int jumps = 0;
-  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
-    {
-      bool is_far = ncx_trip_shape (call, trip - 1)->variable_count;
-      struct ncx_extent all
-          = graph->areas[call->spans[ref->operand].area].extent;
-      uintptr_t jump = ncx_least (
-          LONG_JUMP, SHORT_JUMP + (int64_t)(all.high - all.low) / JUMP_SHARE);
-      uintptr_t low = ncx_scalar_address (graph, *scalar) - jump;
-      NCX_FOR_EACH_VARIABLE (other, last, call, trip - 1)
-        is_far &= ncx_scalar_address (graph, *last) - low > 2 * jump;
-      jumps += is_far;
-    }
-  return jumps;
-}
-
-/* Do consecutive trips, in a sample, often touch variables that lie far
-   apart?  */
-
-static bool
-is_poorly_numbered (const struct ncx_graph *graph)
-{
-  int64_t jumps = 0, references = 0;
-  uint32_t step = (uint32_t)(graph->reference_count / JUMP_SAMPLES / 4) | 1;
-  for (const struct ncx_graph_loop_call *call = graph->calls;
-       call != graph->calls + graph->call_count; call++)
-    for (uint32_t trip = 1; trip < call->count; trip += step)
-      {
-        jumps += count_jumps (graph, call, trip);
-        references += ncx_trip_shape (call, trip)->variable_count;
-      }
-  return jumps * JUMPS > references;
-}
-
-/* Tiles need positions even if the source's order is kept.  Ranks must not
-   go by addresses.  */
+/* Tiles need positions even if the source's order is kept.  Ranks that divide
+   a whole graph must not go by addresses.  */
 
 static void
 find_positions (struct ncx_graph *graph)
 {
-  bool has_sums = false, has_ranks = ncx_graph_rank_count () > 1;
-  bool reorders
-      = has_ranks
-        || (!ncx_settings.layout
-            && (is_poorly_numbered (graph) || !ncx_settings.min_work));
+  bool has_sums = false,
+       has_ranks = graph->rank_count > 1 && !graph->is_partial;
+  bool reorders = has_ranks
+                  || (!ncx_settings.layout
+                      && (ncx_graph_is_poorly_numbered (graph)
+                          || !ncx_settings.min_work));
   for (int i = 0; i < graph->call_count; i++)
     has_sums |= graph->calls[i].kind == NCX_CALL_SUMS;
   if (reorders || has_sums)
@@ -300,11 +270,20 @@ bool
 ncx_graph_plan_make (struct ncx_graph_plan *plan,
                      const struct ncx_graph_loop_call *calls, int count)
 {
+  struct ncx_graph *graph = &plan->graph;
+  graph->arena = &plan->arena;
+  graph->rank = ncx_graph_rank ();
+  graph->rank_count = ncx_graph_rank_count ();
+  ncx_arena_open (&plan->arena);
+  bool has_own
+      = graph->rank_count > 1 && ncx_graph_inspect_own (graph, calls, count);
   if (setjmp (plan->arena.escape))
     return false;
-  ncx_arena_open (&plan->arena);
-  run_pilot (plan, calls, count);
-  inspect (plan, calls, count, 1);
+  if (!has_own)
+    {
+      ncx_graph_run_pilot (graph, calls, count);
+      inspect (graph, calls, count, 1);
+    }
   if (ncx_settings.profile || ncx_settings.plot)
     ncx_survey_source (plan);
   lay_out (plan);

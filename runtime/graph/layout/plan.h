@@ -138,6 +138,16 @@ ncx_block_table (const struct ncx_layout_schedule *schedule,
 bool ncx_graph_plan_make (struct ncx_graph_plan *plan,
                           const struct ncx_graph_loop_call *calls, int count);
 
+/* Start GRAPH, whose arena is set, afresh with COUNT CALLS.  */
+void ncx_graph_begin (struct ncx_graph *graph,
+                      const struct ncx_graph_loop_call *calls, int count);
+
+/* Try the first few trips of each of COUNT CALLS, if they are many, and fail
+   early where all would.  Returns false if those show levels or a poor
+   numbering.  It clears GRAPH's arena.  */
+bool ncx_graph_run_pilot (struct ncx_graph *graph,
+                          const struct ncx_graph_loop_call *calls, int count);
+
 /* The slot of SCALAR, which gets the next one if it has none.  */
 static inline uint32_t
 ncx_graph_plan_place (struct ncx_graph_plan *plan, uint32_t scalar, int scale)
@@ -173,10 +183,9 @@ static inline uint32_t
 ncx_tile_of (const struct ncx_graph *graph,
              const struct ncx_sum_tiling *tiling, uint32_t scalar)
 {
-  uint32_t position = graph->positions[scalar];
-  if (graph->owners && graph->owners[position] != graph->rank)
+  if (graph->homes && graph->homes[scalar] != graph->rank + 1)
     return NCX_NO_TILE;
-  return tiling->tiles[position >> tiling->shift];
+  return tiling->tiles[graph->positions[scalar] >> tiling->shift];
 }
 
 /* tasks.c: cut a built SCHEDULE into tasks.  */
@@ -207,7 +216,11 @@ bool ncx_layout_schedule_run (const struct ncx_graph_plan *plan,
 bool ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
                            const struct ncx_layout_schedule *schedule);
 
-/* If so, a number that all ranks must share.  A rank sends a value of an
+/* Has other code left all of that memory alone since it was taken in?  */
+bool ncx_graph_plan_is_current (const struct ncx_graph_plan *plan,
+                                const struct ncx_layout_schedule *schedule);
+
+/* If it holds, a number that all ranks must share.  A rank sends a value of an
    unsure area only if it has changed, so the others must start with the same
    one, which is not so in fresh memory.  */
 uint64_t ncx_graph_plan_digest (const struct ncx_graph_plan *plan,

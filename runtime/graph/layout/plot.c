@@ -230,7 +230,7 @@ ncx_survey_plot (const struct ncx_graph_plan *plan)
 {
   pthread_mutex_lock (&lock);
   if (plan->survey->source.references > drawn_references
-      && ncx_graph_is_first_rank ())
+      && ncx_graph_rank () == 0)
     {
       drawn_references = plan->survey->source.references;
       write_file (plan);
@@ -250,7 +250,7 @@ static __attribute__ ((destructor)) void
 explain_absence (void)
 {
   if (!ncx_settings.plot || drawn_references || getpid () != first_process
-      || !ncx_graph_is_first_rank ())
+      || ncx_graph_rank () != 0)
     return;
   fputs ("ncx: NCX_PLOT is empty: no graph was laid out\n", stderr);
   write_file (NULL);

@@ -344,7 +344,9 @@ record_batch (void *data, struct ncx_arena *arena, int worker, int64_t number)
 
   uint32_t end = ncx_call_batch_end (call, number);
   in->number = (uint32_t)number * NCX_BATCH_TRIPS;
-  in->batch = (struct ncx_batch){ .first = in->number, .end = end };
+  in->batch = (struct ncx_batch){ .first = in->number,
+                                  .end = end,
+                                  .trips = call->numbers };
   call->kernels[0](call->keys, &in->batch);
   if (in->number != end)
     fail (in, NCX_FALLBACK_GUARD, 0);

@@ -227,7 +227,7 @@ count_cuts (const struct ncx_graph *graph)
 {
   for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
-    if (call->cut && ncx_graph_is_first_rank ())
+    if (call->cut && graph->rank == 0)
       ncx_profile_count (
           ncx_profile_line (ncx_graph_loop_file (call->graph_loop),
                             call->graph_loop->line),
@@ -278,7 +278,8 @@ digest_plan (const struct ncx_graph *graph)
 {
   uint64_t digest = 1;
   for (int i = 0; graph->border && i < graph->call_count; i++)
-    digest = (digest * 31 + graph->calls[i].cut) * 31 + graph->cluster_count;
+    digest = (digest * 31 + graph->calls[i].cut) * 31
+             + (graph->is_partial ? 0 : graph->cluster_count);
   return digest | 1;
 }
 
@@ -429,6 +430,20 @@ prepare (struct region *region, struct ncx_call_record *record, int64_t ahead)
   return record->schedule;
 }
 
+/* Is the wiring of RECORD's schedule unchanged?  In a partial graph a rank
+   knows only its own, so they must compare if there is any doubt.  */
+
+static bool
+still_holds (const struct ncx_graph_plan *plan,
+             const struct ncx_call_record *record)
+{
+  bool holds = ncx_graph_plan_holds (plan, record->schedule);
+  return (!plan->graph.is_partial
+          || ncx_graph_plan_is_current (plan, record->schedule)
+          || ncx_graph_agree (record->call.graph_loop, holds))
+         && holds;
+}
+
 static enum ncx_graph_loop_outcome
 run_call (struct region *region, struct offer *offer)
 {
@@ -448,7 +463,7 @@ run_call (struct region *region, struct offer *offer)
         return is_better_unshared (region, record) ? NCX_GRAPH_LOOP_AS_WRITTEN
                                                    : NCX_GRAPH_LOOP_DECLINED;
     }
-  else if (!ncx_graph_plan_holds (region->plan, record->schedule))
+  else if (!still_holds (region->plan, record))
     drop_plan (region);
   if (record->schedule && record == region->times.leader && !is_forced ()
       && !ncx_settings.strict)

@@ -39,7 +39,7 @@ ncx_tally_count_ordered (const struct ncx_graph_loop_call *call)
   int64_t count = 0;
   for (int k = 0; k < call->graph_loop->result_count; k++)
     count += is_ordered (&ncx_graph_loop_rules (call->graph_loop)[k]);
-  return count * call->count;
+  return count * call->total;
 }
 
 /* A trip counts in the tile of its first sum.  */
@@ -162,14 +162,12 @@ find_starts (struct ncx_graph_plan *plan, size_t length, int ranks)
 {
   size_t *starts;
   NCX_TAKE (&plan->arena, starts, ranks + 1);
-  starts[1 + (ranks > 1 ? plan->graph.rank : 0)] = length;
+  starts[1] = length;
   if (ranks > 1)
     {
       ncx_graph_meet (&plan->graph);
-      ncx_graph_share (starts + 1, NULL, sizeof *starts);
+      ncx_graph_line_up (length, starts);
     }
-  for (int rank = 0; rank < ranks; rank++)
-    starts[rank + 1] += starts[rank];
   if (starts[ranks] >= NO_TRIP)
     ncx_arena_fail (&plan->arena, NCX_FALLBACK_MEMORY, 0, 0);
   return starts;

@@ -183,7 +183,7 @@ describe_loop (const struct ncx_layout_schedule *schedule)
   const struct ncx_graph_loop_call *call = schedule->call;
   return json_pack (
       "{s:i,s:I,s:i,s:I,s:I,s:I}", "line", call->graph_loop->line,
-      "iterations", (json_int_t)call->count, "shapes", call->shape_count,
+      "iterations", (json_int_t)call->total, "shapes", call->shape_count,
       "levels", (json_int_t)(schedule->tiling.count ? 1 : call->level_count),
       "tiles", (json_int_t)schedule->tiling.count, "tasks",
       (json_int_t)schedule->task_count);
@@ -209,13 +209,17 @@ ncx_survey_report (const struct ncx_graph_plan *plan, struct ncx_line *line,
                    int64_t nanoseconds)
 {
   json_t *phases = json_array ();
+  json_int_t inspected = 0;
+  for (int i = 0; i < plan->graph.call_count; i++)
+    inspected += plan->graph.calls[i].count;
   for (int phase = 0; phase < plan->graph.phase_count; phase++)
     json_array_append_new (phases, describe_phase (plan, phase));
   ncx_profile_describe (
       line, "graph",
       json_pack (
-          "{s:s,s:o,s:I,s:f,s:I,s:I,s:I,s:o}", "layout",
-          ncx_settings.layout ? ncx_settings.layout : "auto", "focus",
+          "{s:I,s:s,s:o,s:I,s:f,s:I,s:I,s:I,s:o}", "inspected", inspected,
+          "layout", ncx_settings.layout ? ncx_settings.layout : "auto",
+          "focus",
           plan->focus == NCX_NONE ? json_null () : json_integer (plan->focus),
           "variables", (json_int_t)plan->variable_count, "setup_seconds",
           (double)nanoseconds / 1e9, "bytes", (json_int_t)plan->arena.held,

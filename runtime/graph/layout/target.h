@@ -9,7 +9,7 @@
 /* How many ranks are running the caller's code together; 0 if it can have no
    layout just now.  */
 int ncx_graph_rank_count (void);
-bool ncx_graph_is_first_rank (void);
+int ncx_graph_rank (void);
 
 /* Do all ranks have this DIGEST, at a call of GRAPH_LOOP?  */
 bool ncx_graph_agree (const struct ncx_graph_loop *graph_loop,
@@ -19,6 +19,13 @@ bool ncx_graph_agree (const struct ncx_graph_loop *graph_loop,
 void ncx_graph_fetch_all (void);
 /* Not collective.  */
 bool ncx_graph_meets_field (const struct ncx_graph *graph);
+
+/* Make GRAPH, whose arena and rank are set, the partial graph of COUNT CALLS,
+   with its border.  False, with nothing held, if the loops cannot well be
+   divided in the order of their trips.  */
+bool ncx_graph_inspect_own (struct ncx_graph *graph,
+                            const struct ncx_graph_loop_call *calls,
+                            int count);
 
 /* Not collective, since all ranks work these out alike.  Divide a graph whose
    links are known, if that is allowed and pays; and once a divided one has its
@@ -32,8 +39,12 @@ void ncx_graph_plan_connect (struct ncx_graph_plan *plan);
    not dividing the graph, this gives up too.  */
 void ncx_graph_meet (const struct ncx_graph *graph);
 
+/* Store in STARTS where each rank's COUNT items begin if all are put together,
+   and after those where they end.  */
+void ncx_graph_line_up (size_t count, size_t *starts);
+
 /* Give all ranks every rank's ITEMS of SIZE bytes.  Those of rank R are from
-   STARTS[R] up to STARTS[R + 1]; without STARTS, each has one.  */
+   STARTS[R] up to STARTS[R + 1].  */
 void ncx_graph_share (void *items, const size_t *starts, size_t size);
 
 /* As ncx_collective_reduce.  */

@@ -3,89 +3,35 @@
    written.  exchange.c makes the messages from that.  */
 
 #include "graph/ranks/ranks.h"
-#include "mpi/world/world.h"
-
-enum
-{
-  /* The home of a written scalar that is in no cluster, until it is
-     touched.  */
-  HOMELESS = UINT16_MAX
-};
-
-/* The ranks that run one trip.  */
-struct rank_set
-{
-  int count;
-  int ranks[NCX_MAX_WIDTH];
-};
-
-static inline void
-add_rank (struct rank_set *runners, int rank)
-{
-  for (int i = 0; i < runners->count; i++)
-    if (runners->ranks[i] == rank)
-      return;
-  runners->ranks[runners->count++] = rank;
-}
-
-static inline bool
-is_gathered (const struct ncx_graph_loop_call *call,
-             const struct ncx_reference *ref)
-{
-  return call->kind == NCX_CALL_SUMS && ref->uses & NCX_OPERAND_SUM;
-}
-
-static inline void
-find_runners (const struct ncx_graph *graph,
-              const struct ncx_graph_loop_call *call, uint32_t trip,
-              struct rank_set *runners)
-{
-  runners->count = 0;
-  if (call->kind != NCX_CALL_SUMS)
-    return add_rank (runners, graph->owners[call->positions[trip]]);
-  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
-    if (is_gathered (call, ref))
-      add_rank (runners, graph->border->homes[*scalar] - 1);
-  if (!runners->count)
-    add_rank (runners, (int)((uint64_t)trip * ncx_world.size / call->count));
-}
-
-static void
-find_homes (const struct ncx_graph *graph, struct ncx_border *border)
-{
-  NCX_TAKE (graph->arena, border->homes, graph->scalar_count);
-  for (uint32_t word = 0; word < graph->scalar_count / 64; word++)
-    for (uint64_t bits = graph->written[word]; bits; bits &= bits - 1)
-      {
-        uint32_t scalar = word * 64 + __builtin_ctzll (bits);
-        uint32_t position = graph->positions[scalar];
-        border->homes[scalar]
-            = position ? graph->owners[position] + 1 : HOMELESS;
-      }
-}
 
 static void
 mark_shared (const struct ncx_graph *graph, struct ncx_graph_loop_call *call)
 {
   struct ncx_border *border = graph->border;
-  struct rank_set runners;
+  struct ncx_runners runners;
   int ahead = ncx_call_prefetch_distance (call);
   NCX_TAKE (graph->arena, call->own, call->count / 64 + 1);
   for (uint32_t trip = 0; trip < call->count; trip++)
     {
-      find_runners (graph, call, trip, &runners);
+      bool is_own = false;
+      ncx_runners_find (&runners, graph, call, trip);
       for (int i = 0; i < runners.count; i++)
-        if (runners.ranks[i] == ncx_world.rank)
-          ncx_bits_add (call->own, trip);
+        is_own |= runners.ranks[i] == graph->rank;
+      call->own[trip / 64] |= (uint64_t)is_own << trip % 64;
       NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
         {
-          uint16_t *home = &border->homes[*scalar];
-          __builtin_prefetch (&border->homes[scalar[ahead]]);
-          if (*home == HOMELESS)
+          uint16_t *home = &graph->homes[*scalar];
+          bool is_gathered = ncx_reference_is_gathered (call, ref);
+          __builtin_prefetch (&graph->homes[scalar[ahead]]);
+          if (*home == NCX_HOMELESS)
             *home = (uint16_t)(runners.ranks[0] + 1);
           if ((runners.count > 1 || *home != runners.ranks[0] + 1) && *home
-              && !is_gathered (call, ref))
+              && !is_gathered)
             ncx_bits_add (border->shared, *scalar);
+          if (ref->uses & NCX_OPERAND_WRITE)
+            border->stored[*scalar / 64]
+                |= (uint64_t)(is_gathered ? *home == graph->rank + 1 : is_own)
+                   << *scalar % 64;
         }
     }
 }
@@ -100,7 +46,7 @@ number_shared (const struct ncx_graph *graph, struct ncx_border *border)
       border->before[word] = count;
       count += __builtin_popcountll (border->shared[word]);
     }
-  border->set_words = (ncx_world.size + 63) / 64;
+  border->set_words = (graph->rank_count + 63) / 64;
   NCX_TAKE (graph->arena, border->sharers, count * border->set_words);
   return count;
 }
@@ -132,16 +78,16 @@ list_writes (struct listing *list, const struct ncx_graph_loop_call *call)
 {
   const struct ncx_border *border = list->graph->border;
   uint32_t first = list->count;
-  struct rank_set runners;
+  struct ncx_runners runners;
   for (uint32_t trip = 0; trip < call->count; trip++)
     NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
       {
         if (!ncx_bits_have (border->shared, *scalar))
           continue;
         runners.count = 1;
-        runners.ranks[0] = border->homes[*scalar] - 1;
-        if (!is_gathered (call, ref))
-          find_runners (list->graph, call, trip, &runners);
+        runners.ranks[0] = list->graph->homes[*scalar] - 1;
+        if (!ncx_reference_is_gathered (call, ref))
+          ncx_runners_find (&runners, list->graph, call, trip);
         for (int i = 0; i < runners.count; i++)
           ncx_bits_add (ncx_border_sharers (border, *scalar),
                         runners.ranks[i]);
@@ -162,6 +108,8 @@ count_cut (struct ncx_graph *graph)
   for (uint32_t at = 0, k = 0; k < (uint32_t)graph->call_count; k++)
     for (; at < border->ends[k]; at++)
       {
+        if (graph->is_partial && border->writes[at].rank != graph->rank)
+          continue;
         const uint64_t *set
             = ncx_border_sharers (border, border->writes[at].scalar);
         for (size_t word = 0; word < border->set_words; word++)
@@ -175,7 +123,7 @@ ncx_graph_find_border (struct ncx_graph *graph)
 {
   struct ncx_border *border = NCX_TAKE (graph->arena, graph->border, 1);
   struct listing list = { .graph = graph };
-  find_homes (graph, border);
+  NCX_TAKE (graph->arena, border->stored, graph->scalar_count / 64);
   NCX_TAKE (graph->arena, border->shared, graph->scalar_count / 64);
   for (int k = 0; k < graph->call_count; k++)
     mark_shared (graph, &graph->calls[k]);

@@ -7,7 +7,6 @@
 #include "graph/ranks/cut.h"
 #include "graph/ranks/ranks.h"
 #include "mpi/array.h"
-#include "mpi/world/world.h"
 
 enum
 {
@@ -37,8 +36,8 @@ is_one_object (const struct ncx_graph_area *area)
 /* Small blocks are not recorded, but a constant area holds no variable
    wherever it is, as long as it meets no written one.  */
 
-static bool
-may_divide (const struct ncx_graph *graph)
+bool
+ncx_graph_may_divide (const struct ncx_graph *graph)
 {
   for (int i = 0; i < graph->call_count; i++)
     if (graph->calls[i].graph_loop->flags & NCX_GRAPH_LOOP_ADDRESSES)
@@ -46,7 +45,8 @@ may_divide (const struct ncx_graph *graph)
   for (int i = 0; i < graph->area_count; i++)
     if (graph->areas[i].is_written && !is_one_object (&graph->areas[i]))
       return false;
-  return ncx_world.size < UINT16_MAX && graph->cluster_count < INT32_MAX;
+  return graph->rank_count < UINT16_MAX - 1
+         && graph->cluster_count < INT32_MAX;
 }
 
 static void
@@ -79,6 +79,20 @@ weigh_clusters (const struct ncx_graph *graph)
 }
 
 static void
+find_homes (struct ncx_graph *graph)
+{
+  NCX_TAKE (graph->arena, graph->homes, graph->scalar_count);
+  for (uint32_t word = 0; word < graph->scalar_count / 64; word++)
+    for (uint64_t bits = graph->written[word]; bits; bits &= bits - 1)
+      {
+        uint32_t scalar = word * 64 + __builtin_ctzll (bits);
+        uint32_t position = graph->positions[scalar];
+        graph->homes[scalar]
+            = position ? graph->owners[position] + 1 : NCX_HOMELESS;
+      }
+}
+
+static void
 find_owners (struct ncx_graph *graph)
 {
   struct ncx_cut_graph cut = { .vertex_count = graph->cluster_count + 1,
@@ -86,34 +100,43 @@ find_owners (struct ncx_graph *graph)
                                .links = graph->links,
                                .link_count = graph->link_count };
   NCX_TAKE (graph->arena, graph->owners, cut.vertex_count);
-  ncx_cut_graph_divide (graph->arena, &cut, ncx_world.size, graph->owners);
+  ncx_cut_graph_divide (graph->arena, &cut, graph->rank_count, graph->owners);
   ncx_arena_give (graph->arena, cut.weights);
 }
 
-static bool
-pays (const struct ncx_graph *graph)
+struct ncx_step_costs
+ncx_graph_estimate (const struct ncx_graph *graph)
 {
-  int64_t work = 0, values = 0, pauses = 0, terms = 0;
+  struct ncx_step_costs costs = { 0 };
   for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     {
       int64_t levels = call->kind == NCX_CALL_LEVELS ? call->level_count : 1;
-      work += (int64_t)call->count * call->graph_loop->cost;
-      values += call->cut;
-      pauses += ncx_least (levels, call->cut)
-                + (call->graph_loop->result_count > 0);
-      terms += ncx_tally_count_ordered (call);
+      int64_t pauses = ncx_least (levels, call->cut)
+                       + (call->graph_loop->result_count > 0);
+      costs.work += (int64_t)call->total * call->graph_loop->cost;
+      costs.traffic += 2 * call->cut * VALUE_COST;
+      costs.fixed
+          += pauses * PAUSE_COST + ncx_tally_count_ordered (call) * TERM_COST;
     }
-  int64_t span = (work + 2 * values * VALUE_COST) / ncx_world.size
-                 + pauses * PAUSE_COST + terms * TERM_COST;
-  return 5 * span < 4 * work || !ncx_settings.min_work;
+  return costs;
+}
+
+bool
+ncx_graph_division_pays (const struct ncx_graph *graph)
+{
+  struct ncx_step_costs costs = ncx_graph_estimate (graph);
+  int64_t span
+      = (costs.work + costs.traffic) / graph->rank_count + costs.fixed;
+  return 5 * span < 4 * costs.work || !ncx_settings.min_work;
 }
 
 static void
 undo (struct ncx_graph *graph)
 {
   ncx_arena_give (graph->arena, graph->owners);
-  ncx_arena_give (graph->arena, graph->border->homes);
+  ncx_arena_give (graph->arena, graph->homes);
+  graph->homes = NULL;
   graph->owners = NULL;
   graph->border = NULL;
   for (int i = 0; i < graph->call_count; i++)
@@ -126,11 +149,11 @@ undo (struct ncx_graph *graph)
 void
 ncx_graph_divide (struct ncx_graph *graph)
 {
-  if (!may_divide (graph))
+  if (!ncx_graph_may_divide (graph))
     return;
-  graph->rank = ncx_world.rank;
   find_owners (graph);
+  find_homes (graph);
   ncx_graph_find_border (graph);
-  if (!pays (graph))
+  if (!ncx_graph_division_pays (graph))
     undo (graph);
 }

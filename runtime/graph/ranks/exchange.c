@@ -2,7 +2,6 @@
    has written something that the neighbour touches.  */
 
 #include "graph/ranks/ranks.h"
-#include "mpi/world/world.h"
 
 /* The values that this rank sends or receives in one call.  */
 struct traffic
@@ -34,9 +33,13 @@ list_traffic (const struct ncx_graph *graph, int call)
       const uint64_t *sharers = ncx_border_sharers (border, write->scalar);
       if (write->rank == graph->rank)
         {
-          for (int peer = 0; peer < ncx_world.size; peer++)
-            if (peer != graph->rank && ncx_bits_have (sharers, peer))
-              add_value (graph->arena, &all, at, peer, true);
+          for (size_t word = 0; word < border->set_words; word++)
+            for (uint64_t bits = sharers[word]; bits; bits &= bits - 1)
+              {
+                int peer = (int)word * 64 + __builtin_ctzll (bits);
+                if (peer != graph->rank)
+                  add_value (graph->arena, &all, at, peer, true);
+              }
         }
       else if (ncx_bits_have (sharers, graph->rank))
         add_value (graph->arena, &all, at, write->rank, false);
@@ -44,7 +47,9 @@ list_traffic (const struct ncx_graph *graph, int call)
   return all;
 }
 
-/* The indices of ALL by level, then by route, then as in the source.  */
+/* The indices of ALL by level, then by route, then as in the source.  Partial
+   graphs do not have the same trips, but they do have the same addresses, so
+   they go by scale and address instead.  */
 
 static uint32_t *
 sort_traffic (const struct ncx_graph *graph, const struct traffic *all)
@@ -53,7 +58,15 @@ sort_traffic (const struct ncx_graph *graph, const struct traffic *all)
   NCX_TAKE (graph->arena, order, all->count);
   NCX_TAKE (graph->arena, keys, all->count);
   for (uint32_t i = 0; i < all->count; i++)
-    keys[i] = all->routes[order[i] = i];
+    keys[i] = graph->border->writes[all->writes[order[i] = i]].scalar;
+  if (graph->is_partial)
+    ncx_items_sort (graph->arena, order, keys, all->count);
+  for (uint32_t i = 0; i < all->count; i++)
+    {
+      uint32_t scalar = graph->border->writes[all->writes[order[i]]].scalar;
+      keys[i] = all->routes[order[i]] * NCX_SCALES
+                + ncx_scalar_sheet (graph, scalar)->scale;
+    }
   ncx_items_sort (graph->arena, order, keys, all->count);
   for (uint32_t i = 0; i < all->count; i++)
     keys[i] = graph->border->writes[all->writes[order[i]]].level;

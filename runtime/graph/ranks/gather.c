@@ -1,105 +1,112 @@
-/* Bringing a divided graph's variables back to every rank's memory.  Each
-   travels behind a byte that says whether to store it: a store that was never
-   made may have the address of something that differs between ranks.  */
+/* Bringing a divided graph's variables back to every rank's memory.  A rank
+   sends those that its trips write, in runs that each say where they go, so no
+   rank needs to know another's.  In an unsure area it sends only what has
+   changed: a store that was never made may have the address of something that
+   differs between ranks.  */
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/fatal.h"
 #include "core/scramble.h"
 #include "graph/ranks/ranks.h"
-#include "mpi/world/collective.h"
-#include "mpi/world/world.h"
 
 enum
 {
-  PIECE = 1 << 19 /* Bytes of the program's that go at once.  */
+  /* A run's header has its offset above its size.  */
+  SIZE_BITS = 10,
+  PIECE = 1 << 21, /* Bytes of the program's that go at once.  */
+  MARGIN = 8       /* A scalar may begin before them.  */
 };
 
-enum pass
+struct packing
 {
-  MEASURE,
-  PACK,
-  PACK_CHANGES,
-  UNPACK
+  const struct ncx_graph_plan *plan;
+  uintptr_t origin; /* Of offsets.  */
+  bool is_unsure;
+  char *runs;
+  size_t size;
+  size_t last;     /* Where the last run is.  */
+  uint32_t header; /* Its header, or 0.  */
 };
 
-/* Each of IOVECS, by rank, is advanced past the scalars that it has.  */
+static inline void
+add_scalar (struct packing *out, uint32_t offset, const void *value, int scale)
+{
+  uint32_t size = out->header % (1U << SIZE_BITS);
+  if (!size || (out->header >> SIZE_BITS) + size != offset
+      || size >= (1U << SIZE_BITS) - MARGIN)
+    {
+      out->header = offset << SIZE_BITS;
+      out->last = out->size;
+      out->size += sizeof out->header;
+    }
+  out->header += 1U << scale;
+  memcpy (out->runs + out->last, &out->header, sizeof out->header);
+  ncx_scalar_copy (out->runs + out->size, value, scale);
+  out->size += 1U << scale;
+}
 
 static void
-visit_range (const struct ncx_graph_plan *plan, struct ncx_scalar_range range,
-             enum pass pass, struct iovec *iovecs)
+pack_range (struct packing *out, struct ncx_scalar_range range)
 {
+  const struct ncx_graph_plan *plan = out->plan;
   const struct ncx_sheet *sheet = range.sheet;
-  const uint16_t *homes = plan->graph.border->homes + sheet->first;
+  const uint32_t *slots = plan->slots + sheet->first;
   int scale = sheet->scale;
+  size_t most = (range.end - range.first) * (sizeof out->header + MARGIN);
+  out->runs = ncx_reallocate (out->runs, out->size + most + 1, 1);
   for (uint32_t k = range.first; k < range.end; k++)
     {
-      if (!homes[k])
-        continue;
-      struct iovec *iovec = &iovecs[homes[k] - 1];
-      size_t at = iovec->iov_len;
-      char *buffer = iovec->iov_base,
-           *home = (char *)sheet->base + (k << scale);
-      iovec->iov_len += 1 + (1U << scale);
-      if (pass == UNPACK && buffer[at])
-        ncx_scalar_copy (home, buffer + at + 1, scale);
-      else if (pass != MEASURE && pass != UNPACK
-               && homes[k] == ncx_world.rank + 1)
-        {
-          size_t slot = plan->slots[sheet->first + k];
-          ncx_scalar_copy (buffer + at + 1,
-                           plan->stores[scale] + (slot << scale), scale);
-          buffer[at] = (char)(pass == PACK
-                              || ncx_slot_take_change (plan, slot, scale));
-        }
+      __builtin_prefetch (
+          plan->stores[scale]
+          + ((size_t)slots[k + NCX_PREFETCH_DISTANCE / 4] << scale));
+      if (ncx_bits_have (plan->graph.border->stored, sheet->first + k)
+          && (!out->is_unsure || ncx_slot_take_change (plan, slots[k], scale)))
+        add_scalar (out, (uint32_t)(sheet->base + (k << scale) - out->origin),
+                    plan->stores[scale] + ((size_t)slots[k] << scale), scale);
     }
 }
 
-/* Sheets of different scales interleave differently on each rank.  */
-
 static void
-visit (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
-       enum pass pass, struct iovec *iovecs)
+unpack (const char *runs, size_t size, uintptr_t origin)
 {
-  int first, end = ncx_graph_find_sheets (&plan->graph, bytes, &first);
-  for (int rank = 0; rank < ncx_world.size; rank++)
-    iovecs[rank].iov_len = 0;
-  for (int scale = 0; scale < NCX_SCALES; scale++)
-    for (int at = first; at < end; at++)
-      {
-        const struct ncx_sheet *sheet = plan->graph.sheets[at];
-        if (sheet->scale == scale
-            && ncx_sheet_has_variables (&plan->graph, sheet))
-          visit_range (plan, ncx_sheet_range (sheet, bytes), pass, iovecs);
-      }
+  for (const char *end = runs + size; runs != end;)
+    {
+      uint32_t header;
+      memcpy (&header, runs, sizeof header);
+      size_t length = header % (1U << SIZE_BITS);
+      memcpy ((char *)origin + (header >> SIZE_BITS), runs + sizeof header,
+              length);
+      runs += sizeof header + length;
+    }
 }
 
 static void
 gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
-              enum pass packing, char *buffer)
+              bool is_unsure)
 {
-  struct iovec iovecs[ncx_world.size];
-  struct ncx_message messages[ncx_world.size];
-  memset (iovecs, 0, sizeof iovecs);
-  visit (plan, bytes, MEASURE, iovecs);
-  for (int rank = 0; rank < ncx_world.size; rank++)
-    {
-      iovecs[rank].iov_base = buffer;
-      buffer += iovecs[rank].iov_len;
-      messages[rank]
-          = (struct ncx_message){ .iovecs = &iovecs[rank],
-                                  .count = iovecs[rank].iov_len > 0,
-                                  .bytes = (int64_t)iovecs[rank].iov_len };
-    }
-  visit (plan, bytes, packing, iovecs);
-  ncx_collective_gather (messages);
-  visit (plan, bytes, UNPACK, iovecs);
+  const struct ncx_graph *graph = &plan->graph;
+  struct packing out
+      = { .plan = plan, .origin = bytes.low - MARGIN, .is_unsure = is_unsure };
+  int at, end = ncx_graph_find_sheets (graph, bytes, &at);
+  for (; at < end; at++)
+    if (ncx_sheet_has_variables (graph, graph->sheets[at]))
+      pack_range (&out, ncx_sheet_range (graph->sheets[at], bytes));
+
+  size_t starts[graph->rank_count + 1];
+  ncx_graph_line_up (out.size, starts);
+  char *all = ncx_reallocate (out.runs, starts[graph->rank_count] + 1, 1);
+  memmove (all + starts[graph->rank], all, out.size);
+  ncx_graph_share (all, starts, 1);
+  unpack (all, starts[graph->rank_count], out.origin);
+  free (all);
 }
 
 void
 ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
                        struct ncx_extent bytes, bool is_unsure)
 {
-  static char buffer[2 * (PIECE + 16)];
   const struct ncx_graph_loop *graph_loop = plan->graph.calls->graph_loop;
   ncx_message_blame (ncx_graph_loop_file (graph_loop),
                      graph_loop->region_line);
@@ -108,14 +115,31 @@ ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
                   (struct ncx_extent){ low, bytes.high - low < PIECE
                                                 ? bytes.high
                                                 : low + PIECE },
-                  is_unsure ? PACK_CHANGES : PACK, buffer);
+                  is_unsure);
 }
 
-/* A sum, since the sheets of ranks begin at different scalars.  */
+static uint64_t
+digest_bytes (struct ncx_extent bytes)
+{
+  uint64_t digest = 0;
+  for (uintptr_t at = bytes.low; at < bytes.high; at += sizeof digest)
+    {
+      uint64_t word = 0;
+      memcpy (&word, (const void *)at,
+              ncx_least (sizeof word, (int64_t)(bytes.high - at)));
+      digest += ncx_scramble (word + at);
+    }
+  return digest;
+}
+
+/* A sum, since the sheets of ranks begin at different scalars.  Partial graphs
+   have different variables, and so take all the bytes.  */
 
 uint64_t
 ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
 {
+  if (graph->is_partial)
+    return digest_bytes (bytes);
   uint64_t digest = 0;
   int at, end = ncx_graph_find_sheets (graph, bytes, &at);
   for (; at < end; at++)
@@ -125,7 +149,7 @@ ncx_graph_digest_home (const struct ncx_graph *graph, struct ncx_extent bytes)
       if (!ncx_sheet_has_variables (graph, sheet))
         continue;
       for (uint32_t k = range.first; k < range.end; k++)
-        if (graph->border->homes[sheet->first + k])
+        if (graph->homes[sheet->first + k])
           {
             uintptr_t home = sheet->base + (k << sheet->scale);
             uint64_t value = 0;

@@ -1,8 +1,10 @@
 /* A graph that is divided among ranks.
 
-   Each cluster has a rank.  That runs the cluster's trips, and adds all terms
-   of its sums, in order; a trip that adds on both sides of the cut runs on
-   both.  A rank stores only what its trips touch, and always has that current,
+   Each trip has a rank, and so has each sum, whose terms that rank adds in
+   order; a trip that adds on both sides of the cut runs on both.  The ranks
+   are those of the graph's clusters (divide.c), or else follow the order of
+   trips and of addresses, and then each inspects only its own (partial.c).
+  A rank stores only what its trips touch, and always has that current,
    because whoever writes a shared variable sends it to the others.  */
 
 #ifndef NCX_GRAPH_RANKS_RANKS_H
@@ -20,9 +22,7 @@ struct ncx_border_write
 
 struct ncx_border
 {
-  /* By scalar: one more than a rank that stores it, or 0 if nobody writes
-     it.  */
-  uint16_t *homes;
+  uint64_t *stored;  /* The scalars that this rank's trips write.  */
   uint64_t *shared;  /* The scalars that other ranks touch too.  */
   uint32_t *before;  /* By word of SHARED: how many are in earlier words.  */
   uint64_t *sharers; /* For each of those scalars, a set of ranks.  */
@@ -57,8 +57,140 @@ struct ncx_crossing
   struct ncx_message message;
 };
 
-/* ranks/border.c: given the owners, find the border and each call's own trips
-   and cut.  */
+/* The ranks that run one trip.  */
+struct ncx_runners
+{
+  int count;
+  int ranks[NCX_MAX_WIDTH];
+};
+
+/* Does only the home of REF's scalar add to it?  */
+static inline bool
+ncx_reference_is_gathered (const struct ncx_graph_loop_call *call,
+                           const struct ncx_reference *ref)
+{
+  return call->kind == NCX_CALL_SUMS && ref->uses & NCX_OPERAND_SUM;
+}
+
+/* Who has item INDEX, when COUNT are cut as by ncx_span_start.  */
+static inline int
+ncx_span_holder (uint64_t count, int spans, uint64_t index)
+{
+  return (int)(((index + 1) * spans - 1) / count);
+}
+
+static inline void
+ncx_runners_add (struct ncx_runners *runners, int rank)
+{
+  for (int i = 0; i < runners->count; i++)
+    if (runners->ranks[i] == rank)
+      return;
+  runners->ranks[runners->count++] = rank;
+}
+
+static inline void
+ncx_runners_find (struct ncx_runners *runners, const struct ncx_graph *graph,
+                  const struct ncx_graph_loop_call *call, uint32_t trip)
+{
+  runners->count = 0;
+  if (call->kind == NCX_CALL_SUMS)
+    {
+      NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+        if (ref->uses & NCX_OPERAND_SUM)
+          ncx_runners_add (runners, graph->homes[*scalar] - 1);
+    }
+  else if (graph->owners)
+    ncx_runners_add (runners, graph->owners[call->positions[trip]]);
+  if (!runners->count)
+    ncx_runners_add (runners, ncx_span_holder (call->total, graph->rank_count,
+                                               ncx_trip_number (call, trip)));
+}
+
+enum
+{
+  /* The home of a written scalar that is no sum and in no cluster, until it is
+     touched.  */
+  NCX_HOMELESS = UINT16_MAX
+};
+
+/* border.c: given the homes, find the border and each call's own trips and
+   cut.  In a partial graph that is what this rank sends.  */
 void ncx_graph_find_border (struct ncx_graph *graph);
+
+/* divide.c.  */
+
+/* Can the values of GRAPH, whose areas are known, be exchanged?  */
+bool ncx_graph_may_divide (const struct ncx_graph *graph);
+
+/* Operations in one step, roughly: for a rank that runs it whole, in the
+   exchanges of all ranks, and in what each must do however many they are.  */
+struct ncx_step_costs
+{
+  int64_t work, traffic, fixed;
+};
+
+struct ncx_step_costs ncx_graph_estimate (const struct ncx_graph *graph);
+bool ncx_graph_division_pays (const struct ncx_graph *graph);
+
+/* neighbours.c: how ranks that have each inspected a span of the trips learn
+   which others concern them.  None of it communicates.  */
+
+/* RUNNER's trip, the TRIP of the loop of CALL, has USES for a scalar.  */
+struct ncx_notice
+{
+  int to; /* First, for ncx_collective_route.  */
+  uint16_t runner, call;
+  uint32_t trip;
+  uint16_t uses, scale;
+  uintptr_t address; /* 0 if the trip is for TO to inspect.  */
+};
+
+/* They are from malloc.  */
+struct ncx_notices
+{
+  struct ncx_notice *all;
+  int64_t count, room;
+};
+
+/* Give each sum of a partial GRAPH the home that its address has.  */
+void ncx_graph_home_by_address (struct ncx_graph *graph);
+
+/* Then add to NOTICES what the other ranks must hear of GRAPH's trips.  It
+   fails if that is more work than inspecting them all.  */
+void ncx_graph_give_notice (const struct ncx_graph *graph,
+                            struct ncx_notices *notices);
+
+/* Given the NOTICES for this rank, which are used up, add to REPLIES the trips
+   that ranks must inspect.  */
+void ncx_graph_reply (const struct ncx_graph *graph,
+                      struct ncx_notices *notices,
+                      struct ncx_notices *replies);
+
+/* partial.c: the steps between which ranks communicate.  */
+
+/* What a rank knows of a step between them.  The arrays are from malloc.  */
+struct ncx_own_trips
+{
+  struct ncx_graph_loop_call *calls;
+  int call_count;
+  /* By call and operand, over all ranks once they have been joined.  */
+  struct ncx_extent *hulls;
+  size_t hull_count;
+  struct ncx_notices notices, replies;
+};
+
+/* Record this rank's span of each of COUNT CALLS in GRAPH, and its hulls.  */
+void ncx_own_trips_record (struct ncx_own_trips *own, struct ncx_graph *graph,
+                           const struct ncx_graph_loop_call *calls, int count);
+
+/* Given the hulls, find GRAPH's areas and kinds.  */
+void ncx_own_trips_analyse (const struct ncx_own_trips *own,
+                            struct ncx_graph *graph);
+
+/* Given the kinds in GRAPH and the replies, make it afresh from the span and
+   the trips that those name, and find its border.  */
+void ncx_own_trips_widen (struct ncx_own_trips *own, struct ncx_graph *graph);
+
+void ncx_own_trips_release (struct ncx_own_trips *own);
 
 #endif

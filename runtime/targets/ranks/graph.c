@@ -17,10 +17,10 @@ ncx_graph_rank_count (void)
                                                            : 0;
 }
 
-bool
-ncx_graph_is_first_rank (void)
+int
+ncx_graph_rank (void)
 {
-  return ncx_world.rank == 0;
+  return ncx_world.rank;
 }
 
 static void
@@ -58,6 +58,25 @@ ncx_graph_meet (const struct ncx_graph *graph)
   ncx_arena_fail (graph->arena, NCX_FALLBACK_MEMORY, 0, 0);
 }
 
+static void
+fold_counts (const void *context, void *into, const void *later)
+{
+  (void)context;
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    ((size_t *)into)[rank] += ((const size_t *)later)[rank];
+}
+
+void
+ncx_graph_line_up (size_t count, size_t *starts)
+{
+  memset (starts, 0, (ncx_world.size + 1) * sizeof *starts);
+  starts[ncx_world.rank + 1] = count;
+  ncx_collective_reduce (starts + 1, ncx_world.size * sizeof *starts,
+                         fold_counts, NULL);
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    starts[rank + 1] += starts[rank];
+}
+
 void
 ncx_graph_share (void *items, const size_t *starts, size_t size)
 {
@@ -65,8 +84,7 @@ ncx_graph_share (void *items, const size_t *starts, size_t size)
   struct ncx_message messages[ncx_world.size];
   for (int rank = 0; rank < ncx_world.size; rank++)
     {
-      size_t first = starts ? starts[rank] : (size_t)rank;
-      size_t bytes = (starts ? starts[rank + 1] - first : 1) * size;
+      size_t first = starts[rank], bytes = (starts[rank + 1] - first) * size;
       iovecs[rank] = (struct iovec){ (char *)items + first * size, bytes };
       messages[rank] = (struct ncx_message){ .iovecs = &iovecs[rank],
                                              .count = bytes > 0,

@@ -10,10 +10,10 @@ ncx_graph_rank_count (void)
   return 1;
 }
 
-bool
-ncx_graph_is_first_rank (void)
+int
+ncx_graph_rank (void)
 {
-  return true;
+  return 0;
 }
 
 bool
@@ -32,6 +32,14 @@ bool
 ncx_graph_meets_field (const struct ncx_graph *graph)
 {
   (void)graph;
+  return false;
+}
+
+bool
+ncx_graph_inspect_own (struct ncx_graph *graph,
+                       const struct ncx_graph_loop_call *calls, int count)
+{
+  (void)graph, (void)calls, (void)count;
   return false;
 }
 
@@ -58,6 +66,13 @@ void
 ncx_graph_meet (const struct ncx_graph *graph)
 {
   (void)graph;
+}
+
+void
+ncx_graph_line_up (size_t count, size_t *starts)
+{
+  starts[0] = 0;
+  starts[1] = count;
 }
 
 void
