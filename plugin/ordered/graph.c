@@ -200,8 +200,8 @@ side_of (struct ncx_node *start, enum ncx_ordered_stage stage)
   return side;
 }
 
-static void
-move (struct ncx_node *start, enum ncx_ordered_stage stage)
+void
+ncx_node_move (struct ncx_node *start, enum ncx_ordered_stage stage)
 {
   struct side side = side_of (start, stage);
   NCX_FOR_EACH (node, side.nodes)
@@ -232,7 +232,7 @@ lead_with_exits (struct ncx_ordered_plan *ordered)
   NCX_FOR_EACH (node, ordered->nodes)
     if (node->is_exit && (all_can || !node->op->block->loop->parent)
         && can_lead (node, total / EXIT_SHARE))
-      move (node, NCX_LEAD_IN);
+      ncx_node_move (node, NCX_LEAD_IN);
 }
 
 /* A call into another file that runs in order is taken for a cheap generator.
@@ -257,10 +257,10 @@ ncx_ordered_assign_stages (struct ncx_ordered_plan *ordered)
   NCX_FOR_EACH (node, ordered->nodes)
     if (node->is_ordered && node->stage == NCX_WORK
         && can_lead (node, side_of (node, NCX_TAIL).cost - 1))
-      move (node, NCX_LEAD_IN);
+      ncx_node_move (node, NCX_LEAD_IN);
   discount_generators (ordered);
   lead_with_exits (ordered);
   NCX_FOR_EACH (node, ordered->nodes)
     if (node->is_ordered)
-      move (node, NCX_TAIL);
+      ncx_node_move (node, NCX_TAIL);
 }

@@ -24,9 +24,7 @@ enum
   LEAST_WORK = 16,
   LEAST_RATIO = 2,
   LEAST_RATIO_ON_RANKS = 3, /* Where the logs travel too.  */
-  /* The cost of putting a store or a term in a log, and of sending a store. */
-  LOGGING_COST = 2,
-  SENDING_COST = 8
+  LOGGING_COST = 2          /* Of putting a store or a term in a log.  */
 };
 
 static bool
@@ -43,14 +41,27 @@ admits_body (struct ncx_body *body)
          && ncx_ordered_admit_calls (body);
 }
 
+/* A graph's scatter may be light.  That gains on many threads, and the runtime
+   finds out whether it has enough.  */
+
+static bool
+is_scatter_of_graph (const struct ncx_ordered_plan *ordered)
+{
+  const struct ncx_loop *root = ordered->plan->body->root;
+  return root->is_in_graph && !root->is_for_ranks
+         && ncx_ordered_only_scatters (ordered);
+}
+
 /* Would the serial stages and the logs, which the user's loop does without,
    leave enough to share?  */
 
 static bool
 would_pay (const struct ncx_ordered_plan *ordered)
 {
-  int ratio = ordered->plan->body->root->is_for_ranks ? LEAST_RATIO_ON_RANKS
-                                                      : LEAST_RATIO;
+  if (is_scatter_of_graph (ordered))
+    return true;
+  int ratio = ordered->flags & NCX_ORDERED_REPEATS_TAIL ? LEAST_RATIO_ON_RANKS
+                                                        : LEAST_RATIO;
   return ordered->parallel_cost >= LEAST_WORK
          && ordered->parallel_cost
                 >= ratio * (ordered->serial_cost + ordered->logging_cost);
@@ -73,10 +84,7 @@ weigh_node (struct ncx_ordered_plan *ordered,
         += LOGGING_COST * block->frequency;
   if (op->code == NCX_OP_STORE && ordered->logs_stores[node->stage]
       && ncx_effect_is_shared (op->effects.at[0]))
-    ordered->logging_cost
-        += node->cost
-           * (ordered->plan->body->root->is_for_ranks ? SENDING_COST
-                                                      : LOGGING_COST);
+    ordered->logging_cost += node->cost * LOGGING_COST;
 }
 
 /* Before the slices are made, this is the best that the costs can be.  */
@@ -92,41 +100,6 @@ weigh (struct ncx_ordered_plan *ordered)
       ordered->serial_cost += block->transfers.count * block->frequency;
     }
   return would_pay (ordered);
-}
-
-/* Can the work of NODE be done by one rank for all?  A store is sent as an
-   offset in its array.  No rank is told to give up a loop past an exit.  */
-
-static bool
-can_be_sent (const struct ncx_ordered_plan *ordered,
-             const struct ncx_node *node)
-{
-  const struct ncx_op *op = node->op;
-  const struct ncx_loop *loop = op->block->loop;
-  NCX_FOR_EACH (effect, op->effects)
-    if (node->stage == NCX_WORK && effect->is_write && effect->reference
-        && !effect->reference->home)
-      return false;
-  return !ncx_op_exposes_address (ordered->plan->body, op)
-         && !(ordered->speculates && node->stage != NCX_TAIL && loop->parent
-              && !ncx_loop_has_plain_count (loop));
-}
-
-/* Prepare for the ranks to exchange what their work stores and logs.  */
-
-static bool
-suit_ranks (struct ncx_ordered_plan *ordered)
-{
-  ordered->logs_stores[NCX_WORK] = true;
-  NCX_FOR_EACH (node, ordered->nodes)
-    if (!can_be_sent (ordered, node))
-      return false;
-  NCX_FOR_EACH (block, ordered->blocks)
-    NCX_FOR_EACH (transfer, block->transfers)
-      if (transfer->from == NCX_WORK
-          && transfer->value->type.kind == NCX_TYPE_POINTER)
-        return false;
-  return true;
 }
 
 /* Is it known how many bytes to log, for each store that needs it?  The C
@@ -186,11 +159,16 @@ static int
 access_flags (const struct ncx_ordered_plan *ordered,
               const struct ncx_node *node, const struct ncx_effect *effect)
 {
-  if (!ordered->speculates || node->stage == NCX_TAIL)
-    return 0;
-  return ncx_effect_needs_check (ordered->plan->body, node->op, effect)
-             ? NCX_ACCESS_CHECKED
-             : NCX_ACCESS_SPECULATIVE;
+  int flags = node->stage == NCX_LEAD_IN
+                      || (node->stage == NCX_TAIL
+                          && ordered->flags & NCX_ORDERED_REPEATS_TAIL)
+                  ? NCX_ACCESS_REPEATED
+                  : 0;
+  if (ordered->speculates && node->stage != NCX_TAIL)
+    flags |= ncx_effect_needs_check (ordered->plan->body, node->op, effect)
+                 ? NCX_ACCESS_CHECKED
+                 : NCX_ACCESS_SPECULATIVE;
+  return flags;
 }
 
 static bool
@@ -229,18 +207,15 @@ static bool
 relieve_body (struct ncx_ordered_plan *ordered, bool is_counted)
 {
   struct ncx_plan *plan = ordered->plan;
-  bool is_for_ranks = plan->body->root->is_for_ranks;
-  if (is_counted && !is_for_ranks)
+  if (is_counted)
     ncx_privatise_named_scalars (plan);
-  if (!is_for_ranks)
-    ncx_ordered_log_sums (ordered);
+  ncx_ordered_log_sums (ordered);
   ncx_plan_find_references (plan);
   if (plan->references.count > MAX_REFERENCES
       || !ncx_plan_require_callees (plan)
-      || !(is_for_ranks || ncx_ordered_privatise (ordered, is_counted)))
+      || !ncx_ordered_privatise (ordered, is_counted))
     return false;
-  if (!is_for_ranks)
-    ncx_ordered_log_scatters (ordered);
+  ncx_ordered_log_scatters (ordered);
   ncx_body_check_step (plan->body, "logging terms");
   return true;
 }
@@ -272,10 +247,13 @@ analyse (struct ncx_ordered_plan *ordered, bool cautious)
       || !ncx_ordered_link_accesses (ordered, &pairs))
     return false;
   ncx_ordered_assign_stages (ordered);
+  if (plan->body->root->is_for_ranks)
+    ncx_ordered_stage_for_ranks (ordered);
   ncx_ordered_add_tests (plan, &pairs);
   ncx_ordered_slice (ordered);
   return ncx_ordered_settle_exits (ordered)
-         && (!plan->body->root->is_for_ranks || suit_ranks (ordered))
+         && (!plan->body->root->is_for_ranks
+             || ncx_ordered_suits_ranks (ordered))
          && can_log_stores (ordered) && weigh (ordered)
          && add_results (ordered, NCX_LEAD_IN)
          && add_results (ordered, NCX_TAIL) && describe (ordered);

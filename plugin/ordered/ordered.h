@@ -89,6 +89,9 @@ struct ncx_ordered_plan *
 ncx_ordered_plan_make (const struct ncx_function *function,
                        struct ncx_loop *loop);
 
+/* Has it scatters for owners, and neither a lead-in nor a tail?  */
+bool ncx_ordered_only_scatters (const struct ncx_ordered_plan *ordered);
+
 /* The node of OP, which is in the loop.  */
 struct ncx_node *ncx_node_of (const struct ncx_ordered_plan *ordered,
                               const struct ncx_op *op);

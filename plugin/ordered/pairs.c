@@ -213,7 +213,10 @@ ncx_ordered_add_tests (struct ncx_plan *plan,
         NCX_FOR_EACH (b, pair->second->nodes)
           {
             across_trips |= a->stage != b->stage || a->stage == NCX_WORK;
-            within_trips |= is_reversed (a, b) || is_reversed (b, a);
+            within_trips |= is_reversed (a, b) || is_reversed (b, a)
+                            || (plan->body->root->is_for_ranks
+                                && (ncx_store_is_needed_everywhere (a, b)
+                                    || ncx_store_is_needed_everywhere (b, a)));
           }
       if (within_trips)
         ncx_test_record (plan, &pair->test, NULL, NCX_MAYBE_DEPENDENT);

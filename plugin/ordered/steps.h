@@ -43,6 +43,8 @@ bool ncx_ordered_link (struct ncx_ordered_plan *ordered);
 void ncx_node_link (struct ncx_node *source, struct ncx_node *user);
 /* Keep A and B in one stage.  */
 void ncx_node_tie (struct ncx_node *a, struct ncx_node *b);
+/* Move START from the work to STAGE, with all that must go along.  */
+void ncx_node_move (struct ncx_node *start, enum ncx_ordered_stage stage);
 /* Once all edges are there: give each node its stage.  */
 void ncx_ordered_assign_stages (struct ncx_ordered_plan *ordered);
 
@@ -60,6 +62,17 @@ bool ncx_ordered_link_accesses (struct ncx_ordered_plan *ordered,
 /* Once the stages are known: add those tests to the plan.  */
 void ncx_ordered_add_tests (struct ncx_plan *plan,
                             const struct ncx_access_pairs *pairs);
+
+/* ranks.c.  */
+
+/* Would ranks differ, if WRITER's rank alone stored to what OTHER touches?  */
+bool ncx_store_is_needed_everywhere (const struct ncx_node *writer,
+                                     const struct ncx_node *other);
+/* Once the stages are assigned: move such stores to the tail, and decide
+   whether all ranks repeat that.  */
+void ncx_ordered_stage_for_ranks (struct ncx_ordered_plan *ordered);
+/* Once the exits are settled: can ranks run the stages?  */
+bool ncx_ordered_suits_ranks (const struct ncx_ordered_plan *ordered);
 
 /* exits.c.  */
 

@@ -192,6 +192,8 @@ addition_at (const struct ncx_body *body, struct ncx_op *store)
   return NULL;
 }
 
+/* Ranks must know the array in which a term's place lies.  */
+
 static void
 find_candidates (struct survey *survey)
 {
@@ -200,7 +202,9 @@ find_candidates (struct survey *survey)
       struct ncx_element_update *update
           = op->code == NCX_OP_STORE ? addition_at (survey->plan->body, op)
                                      : NULL;
-      if (!update)
+      if (!update
+          || (survey->plan->body->root->is_for_ranks
+              && !op->effects.at[0]->reference->home))
         continue;
       struct candidate *fresh = NCX_NEW (struct candidate);
       *fresh = (struct candidate){ .update = update,
@@ -340,4 +344,13 @@ ncx_ordered_log_scatters (struct ncx_ordered_plan *ordered)
     if (each->leader->is_carried && !each->leader->is_spoilt)
       log_scatter (ordered, each);
   ncx_body_remove_dead (ordered->plan->body);
+}
+
+bool
+ncx_ordered_only_scatters (const struct ncx_ordered_plan *ordered)
+{
+  NCX_FOR_EACH (log, ordered->term_logs)
+    if (log->scatter)
+      return !ordered->has_stage[NCX_LEAD_IN] && !ordered->has_stage[NCX_TAIL];
+  return false;
 }

@@ -251,31 +251,36 @@ may_be_split (const struct ncx_loop *loop)
 }
 
 /* Ordered stages for the loop of DECISION, which is not surely parallel; or
-   NULL.  */
+   NULL.  In a graph they take a scatter from the inspector, which is left the
+   loops whose trips need each other's results.  */
 
 static struct ncx_ordered_plan *
 try_stages (const struct walk *walk, const struct ncx_decision *decision)
 {
-  if (!decision || !decision->plan || decision->inspected || decision->tiling
-      || walk->ordered || !may_be_split (decision->loop)
+  if (!decision || !decision->plan || decision->tiling || walk->ordered
+      || !may_be_split (decision->loop)
       || decision->plan->flags & NCX_NEST_REORDERS)
     return NULL;
   struct ncx_ordered_plan *ordered
       = ncx_ordered_plan_make (walk->function, decision->loop);
+  if (!ordered
+      || (decision->inspected && !ncx_ordered_only_scatters (ordered)))
+    return NULL;
   /* With nothing but work, they would fail just where the nest does.  */
-  return ordered && decision->description && !ordered->has_stage[NCX_LEAD_IN]
+  return decision->description && !ordered->has_stage[NCX_LEAD_IN]
                  && !ordered->has_stage[NCX_TAIL] && !ordered->term_logs.count
              ? NULL
              : ordered;
 }
 
-/* Might INNER, which is launched, keep many workers busy by itself?  */
+/* Might INNER, which is launched, keep many workers busy by itself?  Its own
+   ordered stages would do no better than those around it.  */
 
 static bool
 is_rival (const struct ncx_decision *inner)
 {
   if (!inner->description)
-    return true;
+    return !inner->ordered;
   const struct ncx_loop *root = inner->plan->body->root;
   int64_t last;
   return !inner->plan->is_doubtful
@@ -285,7 +290,8 @@ is_rival (const struct ncx_decision *inner)
 }
 
 /* Give the loop of decision FIRST its ORDERED stages, unless the nests inside
-   serve better.  One that reorders a sum has to run, or bits would vary.  */
+   serve better.  One that reorders a sum has to run, or bits would vary.  So
+   do those of a graph's time loop, which may share a layout.  */
 
 static bool
 adopt_stages (const struct walk *walk, int first,
@@ -293,12 +299,14 @@ adopt_stages (const struct walk *walk, int first,
 {
   const struct ncx_decisions *decisions = &walk->decisions;
   struct ncx_decision *outer = decisions->all.at[first];
+  bool is_time_loop = outer->loop->is_in_graph
+                      && ncx_loop_revisits_data (walk->function, outer->loop);
   for (int i = first + 1; i < decisions->all.count; i++)
     {
       const struct ncx_decision *inner = decisions->all.at[i];
       if (!is_launched (inner))
         continue;
-      if (inner->plan->flags & NCX_NEST_REORDERS || outer->loop->is_in_graph)
+      if (inner->plan->flags & NCX_NEST_REORDERS || is_time_loop)
         return false;
       if (is_rival (inner))
         ordered->flags |= NCX_ORDERED_HAS_NESTS;
@@ -309,6 +317,7 @@ adopt_stages (const struct walk *walk, int first,
     return false;
 
   outer->ordered = ordered;
+  outer->inspected = NULL;
   ordered->description->nest->flags |= walk->flags;
   for (int i = first; i < decisions->all.count; i++)
     decisions->all.at[i]->stays_sequential = false;

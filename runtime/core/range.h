@@ -214,4 +214,11 @@ ncx_extent_join (struct ncx_extent a, struct ncx_extent b)
                               a.high > b.high ? a.high : b.high };
 }
 
+/* The greatest common divisor of A and B, which are not negative.  */
+static inline int64_t
+ncx_gcd (int64_t a, int64_t b)
+{
+  return b ? ncx_gcd (b, a % b) : a;
+}
+
 #endif

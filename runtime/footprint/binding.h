@@ -24,6 +24,7 @@ struct ncx_binding
   /* Tells apart the descriptions that one site has for the same arguments;
      zero for the compiler's.  */
   uint64_t variant;
+  int64_t cycle; /* If not 0, ranks are dealt so many trips at a time.  */
   bool has_current_tables;
   uint64_t absent, missed; /* Sets of load axes.  */
 

@@ -60,12 +60,6 @@ ncx_lattice_add (struct ncx_lattice *lattice, ncx_wide coefficient,
     insert (lattice, (struct ncx_multiple){ step, values.high - values.low });
 }
 
-static int64_t
-gcd (int64_t a, int64_t b)
-{
-  return b ? gcd (b, a % b) : a;
-}
-
 /* Can the terms from K on add up to between LOW and HIGH?  */
 
 static enum ncx_answer
@@ -117,7 +111,7 @@ ncx_lattice_solve (const struct ncx_lattice *lattice, int *budget)
       if (reach >= limit)
         return NCX_MAYBE;
       search.reach[k] = reach;
-      search.divisor[k] = gcd (term.step, search.divisor[k + 1]);
+      search.divisor[k] = ncx_gcd (term.step, search.divisor[k + 1]);
     }
   return search_from (&search, 0, target.low, target.high);
 }

@@ -40,7 +40,7 @@ enum ncx_ordered_stage
 
 /* The log from stage A to a later stage B is number A + B - 1.  An entry of
    the undo log is the old bytes of a store, padded to a multiple of 8, and
-   then a struct ncx_undo.  For ranks, the work always writes that log.  */
+   then a struct ncx_undo.  */
 enum
 {
   NCX_UNDO_LOG = 3,
@@ -69,7 +69,6 @@ struct ncx_undo
 {
   void *address;
   int64_t size;
-  int64_t access; /* Its number in the nest.  */
 };
 
 struct ncx_log
@@ -115,7 +114,10 @@ enum ncx_ordered_flag
   NCX_ORDERED_STATE = 32,
   /* The user's loop may not run a whole trip afterwards, so the scratch of the
      last chunk must be copied to its arrays.  */
-  NCX_ORDERED_KEEPS_SCRATCH = 64
+  NCX_ORDERED_KEEPS_SCRATCH = 64,
+  /* For ranks: the tail stores, prints or may end the loop, so each rank runs
+     all of it.  Otherwise a chunk's tail runs where its work did.  */
+  NCX_ORDERED_REPEATS_TAIL = 128
 };
 
 enum
@@ -125,7 +127,9 @@ enum
   NCX_ACCESS_SPECULATIVE = 1 << 16,
   /* Likewise, but its addresses come from data.  The stage compares each with
      the chunk's VALID, and gives the chunk up if it is not there.  */
-  NCX_ACCESS_CHECKED = 1 << 17
+  NCX_ACCESS_CHECKED = 1 << 17,
+  /* Every rank makes it in every trip, so it is no part of a plan.  */
+  NCX_ACCESS_REPEATED = 1 << 18
 };
 
 /* Run some first trips of NEST, and return how many.  STAGES has an entry for

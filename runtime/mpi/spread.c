@@ -181,13 +181,19 @@ run_pipeline (struct ncx_call *call, const struct ncx_plan *plan)
 }
 
 void
+ncx_spread_fetch (struct ncx_binding *binding, const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->loose_count; i++)
+    ncx_reach_share (binding, plan->loose[i]);
+  ncx_exchange_begin (plan);
+}
+
+void
 ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
 {
   NCX_ACTIVITY (NCX_IN_PARALLEL);
   ncx_rescue_note_change ();
-  for (int i = 0; i < plan->loose_count; i++)
-    ncx_reach_share (&call->binding, plan->loose[i]);
-  ncx_exchange_begin (plan);
+  ncx_spread_fetch (&call->binding, plan);
   if (call->binding.nest->flags & NCX_NEST_WAVEFRONT)
     run_pipeline (call, plan);
   else
@@ -230,5 +236,11 @@ ncx_spread_prepare_repeat (struct ncx_site *site, struct ncx_binding *binding,
           retire_written_fields (binding, access);
         ncx_reach_share (binding, access);
       }
+  ncx_spread_count_repeat (site, why);
+}
+
+void
+ncx_spread_count_repeat (struct ncx_site *site, enum ncx_unspread why)
+{
   ncx_profile_count (site->line, unspread_counters[why], 1);
 }

@@ -22,6 +22,10 @@ struct ncx_call
    nest, so the others must not change anything that ranks agree on.  */
 bool ncx_spread_is_needless (const struct ncx_nest *nest, int64_t work);
 
+/* Start fetching what PLAN wants, for ncx_exchange_wait.  Collective.  */
+void ncx_spread_fetch (struct ncx_binding *binding,
+                       const struct ncx_plan *plan);
+
 /* Fetch what PLAN wants, run its portion, and settle what was written.
    Collective.  */
 void ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan);
@@ -31,5 +35,8 @@ void ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan);
 void ncx_spread_prepare_repeat (struct ncx_site *site,
                                 struct ncx_binding *binding,
                                 enum ncx_unspread why);
+
+/* Only count it.  */
+void ncx_spread_count_repeat (struct ncx_site *site, enum ncx_unspread why);
 
 #endif

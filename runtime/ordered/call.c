@@ -92,22 +92,24 @@ unbounded_at (int line)
                                .lines = { line, line } };
 }
 
-/* A loop with an exit may end long before its bound, so only some of its work
-   is counted on to pay for the test.  */
+/* A loop with an exit may end long before its bound.  */
 
-static struct ncx_verdict
-test (struct ncx_ordered_call *call)
+int64_t
+ncx_ordered_assured_work (const struct ncx_ordered_call *call)
 {
   const int64_t most_assumed = 1 << 25;
+  return call->binding.nest->flags & NCX_NEST_UNEVEN
+             ? ncx_least (call->work, most_assumed)
+             : call->work;
+}
+
+/* Find the bounds that the stages rely on, beside the safety test.  */
+
+static struct ncx_verdict
+measure (struct ncx_ordered_call *call)
+{
   struct ncx_binding *binding = &call->binding;
   const struct ncx_nest *nest = binding->nest;
-  struct ncx_verdict verdict = ncx_safety_test (
-      call->site, binding,
-      nest->flags & NCX_NEST_UNEVEN ? ncx_least (call->work, most_assumed)
-                                    : call->work);
-  if (verdict.fallback)
-    return verdict;
-
   struct ncx_interval values[NCX_MAX_AXES];
   ncx_walk_survey (binding, values);
   call->valid = ncx_allocate (nest->accesses.count + 1, sizeof *call->valid);
@@ -116,21 +118,22 @@ test (struct ncx_ordered_call *call)
       return unbounded_at (ncx_binding_access (binding, k)->line);
   return ncx_scratch_begin (&call->scratch, binding,
                             call->flags & NCX_ORDERED_KEEPS_SCRATCH)
-             ? verdict
+             ? (struct ncx_verdict){ .fallback = NCX_FALLBACK_NONE }
              : unbounded_at (nest->line);
 }
 
 /* A floating-point trap would come in the wrong order, or past an exit.  */
 
 bool
-ncx_ordered_is_safe (struct ncx_ordered_call *call)
+ncx_ordered_is_safe (struct ncx_ordered_call *call, struct ncx_verdict verdict)
 {
   if (fegetexcept () > 0 || ncx_stack_is_tight ())
     {
       ncx_profile_count (call->site->line, NCX_COUNT_IN_PLACE, 1);
       return false;
     }
-  struct ncx_verdict verdict = test (call);
+  if (!verdict.fallback)
+    verdict = measure (call);
   if (verdict.fallback)
     ncx_site_fall_back (call->site, verdict.fallback, verdict.lines);
   return !verdict.fallback;
@@ -148,20 +151,13 @@ ncx_ordered_is_large (const struct ncx_ordered_call *call, int workers)
          && !ncx_run_is_too_small (nest, call->work);
 }
 
-/* An operation takes well under a nanosecond, but the estimate is rough.  */
-
-int64_t
-ncx_ordered_first_trips (const struct ncx_ordered_call *call, int64_t time)
+int
+ncx_ordered_take_exceptions (const struct ncx_ordered_call *call)
 {
-  if (!ncx_settings.min_work || call->binding.nest->flags & NCX_NEST_UNEVEN)
-    return 1;
-  return time / 2 / (call->work / call->binding.points + 1) + 1;
-}
-
-void
-ncx_ordered_limit_logs (struct ncx_ordered_call *call, int workers)
-{
-  call->most_logged = call->most_undone = LOGS_PER_CALL / workers;
+  int raised = fetestexcept (FE_ALL_EXCEPT & ~call->old_exceptions);
+  if (raised)
+    feclearexcept (raised);
+  return raised;
 }
 
 /* Run CALL on the pool, which is held, and count it.  */
@@ -171,7 +167,7 @@ share (struct ncx_ordered_call *call)
 {
   struct ncx_line *line = call->site->line;
   int64_t start = ncx_clock ();
-  ncx_ordered_limit_logs (call, ncx_pool_size ());
+  call->most_logged = LOGS_PER_CALL / ncx_pool_size ();
   call->totals = ncx_ordered_share (call);
 
   int64_t elapsed = ncx_clock () - start;
@@ -199,7 +195,9 @@ may_disturb_rand (const struct ncx_ordered_call *call)
 int64_t
 ncx_ordered_run_locally (struct ncx_ordered_call *call)
 {
-  if (!ncx_ordered_is_safe (call))
+  if (!ncx_ordered_is_safe (call,
+                            ncx_safety_test (call->site, &call->binding,
+                                             ncx_ordered_assured_work (call))))
     return 0;
   bool has_pool = ncx_pool_acquire ();
   bool is_shared = has_pool && !may_disturb_rand (call);

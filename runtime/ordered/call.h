@@ -30,8 +30,7 @@ struct ncx_ordered_call
   /* Once it is known to be safe.  */
   struct ncx_valid_addresses *valid;   /* By access.  */
   struct ncx_ordered_scratch *scratch; /* NULL if it has none.  */
-  /* If chunks can be undone, the most bytes in a log, and in an undo log.  */
-  size_t most_logged, most_undone;
+  size_t most_logged; /* If chunks can be undone, the most bytes in a log.  */
   struct ncx_ordered_totals totals;
 };
 
@@ -42,15 +41,17 @@ void ncx_ordered_offer (struct ncx_ordered_call *call);
 /* Has CALL enough to share among so many WORKERS?  */
 bool ncx_ordered_is_large (const struct ncx_ordered_call *call, int workers);
 
-/* The trips for a first chunk, which should not take over TIME nanoseconds. */
-int64_t ncx_ordered_first_trips (const struct ncx_ordered_call *call,
-                                 int64_t time);
+/* The work that may be counted on to pay for CALL's safety test.  */
+int64_t ncx_ordered_assured_work (const struct ncx_ordered_call *call);
 
-/* Set the limits of the logs for so many WORKERS.  */
-void ncx_ordered_limit_logs (struct ncx_ordered_call *call, int workers);
+/* May CALL run, given the VERDICT of that test?  If not, its fallback has been
+   counted.  */
+bool ncx_ordered_is_safe (struct ncx_ordered_call *call,
+                          struct ncx_verdict verdict);
 
-/* May CALL run?  If not, its fallback has been counted.  */
-bool ncx_ordered_is_safe (struct ncx_ordered_call *call);
+/* Clear and return the floating-point flags that this thread has raised for
+   CALL.  */
+int ncx_ordered_take_exceptions (const struct ncx_ordered_call *call);
 
 /* Test CALL, and run it on this process's pool if that is free.  Return about
    what the user's loop would take for the same trips, or 0 if it is unsafe. */

@@ -7,7 +7,6 @@
 #include "ordered/chunk.h"
 
 #include <errno.h>
-#include <fenv.h>
 #include <string.h>
 
 #include "core/fatal.h"
@@ -54,9 +53,8 @@ ncx_chunk_grow (struct ncx_chunk *chunk, int number, char *next, size_t size)
   const struct ncx_ordered_call *call = record->call;
   struct ncx_log *log = &chunk->logs[number];
   size_t used = (uintptr_t)next - (uintptr_t)log->start;
-  size_t most = number == NCX_UNDO_LOG ? call->most_undone : call->most_logged;
   if (call->flags & NCX_ORDERED_UNDOES && record->stage != NCX_TAIL
-      && used + size > most)
+      && used + size > call->most_logged)
     return NULL;
   ncx_log_enlarge (log, used + size);
   return log->start + used;
@@ -128,10 +126,7 @@ void
 ncx_chunk_charge (struct ncx_chunk_record *record,
                   enum ncx_ordered_stage stage, int64_t start)
 {
-  int raised = fetestexcept (FE_ALL_EXCEPT & ~record->call->old_exceptions);
-  if (raised)
-    feclearexcept (raised);
-  record->exceptions |= raised;
+  record->exceptions |= ncx_ordered_take_exceptions (record->call);
   record->times[stage] += ncx_clock () - start;
 }
 
@@ -171,25 +166,6 @@ ncx_chunk_fitting_trips (const struct ncx_chunk_record *record, int64_t time,
 }
 
 void
-ncx_chunk_store (struct ncx_chunk_record *record, void *place,
-                 const void *values, int64_t size)
-{
-  struct ncx_log *log = &record->chunk.logs[NCX_UNDO_LOG];
-  if (record->call->flags & NCX_ORDERED_UNDOES)
-    {
-      int64_t used = log->next - log->start;
-      int64_t whole = ((size + 7) & -8) + (int64_t)sizeof (struct ncx_undo);
-      if (log->limit - log->next < whole)
-        ncx_log_enlarge (log, used + whole);
-      memcpy (log->start + used, place, size);
-      log->next = log->start + used + whole;
-      ((struct ncx_undo *)log->next)[-1]
-          = (struct ncx_undo){ place, size, NCX_NONE };
-    }
-  memcpy (place, values, size);
-}
-
-void
 ncx_chunk_commit (const struct ncx_chunk_record *record,
                   struct ncx_ordered_totals *totals)
 {
@@ -213,7 +189,8 @@ ncx_chunk_undo (const struct ncx_chunk_record *record)
   const struct ncx_log *log = &record->chunk.logs[NCX_UNDO_LOG];
   for (const char *end = log->next; end != log->start;)
     {
-      const struct ncx_undo *undo = ncx_undo_pop (&end);
+      const struct ncx_undo *undo = (const struct ncx_undo *)end - 1;
+      end = (const char *)undo - ((undo->size + 7) & -8);
       memcpy (undo->address, end, undo->size);
     }
   ncx_seeds_write (&record->seeds);

@@ -64,10 +64,6 @@ int64_t ncx_chunk_logged (const struct ncx_chunk_record *record);
 int64_t ncx_chunk_fitting_trips (const struct ncx_chunk_record *record,
                                  int64_t time, int64_t bytes);
 
-/* Copy SIZE bytes from VALUES to PLACE, as a store of the chunk's.  */
-void ncx_chunk_store (struct ncx_chunk_record *record, void *place,
-                      const void *values, int64_t size);
-
 /* Add it to TOTALS, once its tail has run and its terms are added.  */
 void ncx_chunk_commit (const struct ncx_chunk_record *record,
                        struct ncx_ordered_totals *totals);
@@ -80,14 +76,5 @@ void ncx_log_enlarge (struct ncx_log *log, size_t size);
 
 /* Likewise unless it does, and return its start.  */
 void *ncx_log_reserve (struct ncx_log *log, size_t size);
-
-/* The entry of an undo log that ends at *END, which moves to its old bytes. */
-static inline const struct ncx_undo *
-ncx_undo_pop (const char **end)
-{
-  const struct ncx_undo *undo = (const struct ncx_undo *)*end - 1;
-  *end = (const char *)undo - ((undo->size + 7) & -8);
-  return undo;
-}
 
 #endif

@@ -296,6 +296,30 @@ take_part (void *data, int thread, int64_t first_item, int64_t end_item)
     }
 }
 
+static void
+count_terms (const struct pipeline *pipeline)
+{
+  struct ncx_line *line = pipeline->call->site->line;
+  int64_t most = 0;
+  for (int k = 1; k <= pipeline->owners; k++)
+    {
+      ncx_profile_count (line, NCX_COUNT_SCATTERED,
+                         pipeline->stations[k].terms);
+      most = ncx_most (most, pipeline->stations[k].terms);
+    }
+  ncx_profile_count (line, NCX_COUNT_BUSIEST_OWNER, most);
+}
+
+/* An operation takes well under a nanosecond, but the estimate is rough.  */
+
+static int64_t
+first_trips (const struct ncx_ordered_call *call)
+{
+  if (!ncx_settings.min_work || call->binding.nest->flags & NCX_NEST_UNEVEN)
+    return 1;
+  return CHUNK_TIME / 2 / (call->work / call->binding.points + 1) + 1;
+}
+
 struct ncx_ordered_totals
 ncx_ordered_share (const struct ncx_ordered_call *call)
 {
@@ -314,12 +338,13 @@ ncx_ordered_share (const struct ncx_ordered_call *call)
           .records = ncx_chunks_take (capacity),
           .parked = ncx_allocate (capacity, sizeof *pipeline.parked),
           .void_from = INT64_MAX,
-          .chunk_trips = ncx_ordered_first_trips (call, CHUNK_TIME) };
+          .chunk_trips = first_trips (call) };
   ncx_pool_share (threads, true, take_part, &pipeline);
   resume (&pipeline, stations[owners].turn, 0);
 
   while (pipeline.opened > stations[owners].turn)
     ncx_chunk_undo (*place_of (&pipeline, --pipeline.opened));
+  count_terms (&pipeline);
   ncx_chunks_give_back ();
   free (pipeline.parked);
   return pipeline.totals;

@@ -1,351 +1,256 @@
-/* The loop runs in rounds, each with a chunk for every thread of every rank:
+/* The loop is cut into runs of trips, each with its work on one rank.  A round
+   is some runs in a row, on different ranks.  In it:
 
    1. Every rank runs all the lead-ins.
-   2. Each does the work of its own chunks.
-   3. They exchange the logs for the tails, and the bytes that the work stored.
-   4. Every rank applies those, and runs all the tails.
+   2. Each does the work of its own run, in chunks on its threads.
+   3. If a run can be void, they agree on the first that is.
+   4. If the tail is repeated, each run's log for it is broadcast.
+   5. The token (ranks-token.h) goes from run to run, and its holder adds its
+      terms and runs a tail that is not repeated.
+   6. The terms of large scatters go to their owners (ranks-owners.h).
 
-   So the ranks stay alike, and make their output together.  A store travels as
-   an offset from its array, whose address may differ between ranks.  Every
-   decision rests on figures that were exchanged.
+   With only the first two steps and the token, no rank waits for a round to
+   end:
+
+       rank 0:  WWWWWW T WWWWWW T
+       rank 1:  WWWWWW   T WWWWWW T
+
+   A run is committed or undone as a whole.
 
    Tests: testsuite/ncx.dg/ordered.  */
 
 #include "ordered/ranks-rounds.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/environment.h"
 #include "core/fatal.h"
-#include "core/range.h"
 #include "mpi/gains.h"
-#include "mpi/plan/reach.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"
-#include "ordered/chunk.h"
+#include "ordered/ranks-token.h"
+#include "ordered/terms.h"
 #include "threads/pool.h"
 
 enum
 {
-  /* A chunk should take this many nanoseconds, and for each rank many times
-     the latency of a message; but its logs should stay in the cache.  */
-  CHUNK_TIME = 1000000,
-  TIME_PER_RANK = 50000,
-  CHUNK_BYTES = 256 << 10,
-  LEAST_LOSS = 5000000 /* Nanoseconds that must be lost, to give up.  */
+  CHUNK_WORK = 1 << 18,     /* Its logs should stay in the cache.  */
+  LEAST_RUN_WORK = 1 << 14, /* To be worth a message.  */
+  CHUNKS_PER_THREAD = 4,
+  MOST_CHUNKS_PER_THREAD = 32,
+  LOGS_PER_RUN = 1 << 30, /* Bytes in one log of each chunk, together.  */
+  /* With no count, a round adds this fraction to the trips so far.  */
+  GROWTH = 2
 };
 
-/* SIZE bytes at OFFSET from the anchor of ACCESS.  */
-struct stored_run
+struct run
 {
-  int64_t access, offset, size;
-};
-
-/* What a chunk's owner tells the others first.  */
-struct header
-{
-  int64_t is_void;
-  int64_t trips_next; /* The size that it suggests for the next chunks.  */
-  int64_t work_time, exchange_time; /* The latter of the round before.  */
-  int64_t list_time;                /* Of listing the stores.  */
-  int64_t error, error_trip, exceptions;
-  int64_t log_bytes, run_count, stored_bytes;
-};
-
-struct chunk
-{
-  struct ncx_chunk_record record;
-  /* The stores of its work: the runs, and then all their bytes.  */
-  struct stored_run *runs;
-  size_t capacity;
+  int rank;
+  int64_t first, end;
+  struct ncx_chunk_record *chunks; /* Just one, if it is another rank's.  */
+  int count;
 };
 
 struct rounds
 {
   struct ncx_ordered_call *call;
-  int per_rank, count; /* Chunks in a round; of all ranks.  */
-  int opened;          /* Those that the present one has.  */
-  struct chunk *chunks;
-  struct header *headers;
-  struct ncx_message *messages; /* One from each rank.  */
-  int64_t chunk_trips, exchange_time;
-  int64_t balance; /* Nanoseconds won so far.  */
+  const struct ncx_ordered_division *division;
+  struct ncx_token *token;
+  bool is_lockstep; /* A round has collective steps.  */
+  int most_chunks;  /* In this rank's run.  */
+  struct ncx_chunk_record *records;
+
+  struct run next;        /* The first that has not been opened.  */
+  struct run *runs, *own; /* Of this round.  */
+  int count;
+  int64_t number;        /* Of this round, from 1.  */
+  int64_t *latest_round; /* By rank: the last in which it had a run.  */
 };
 
+/* Runs.  */
+
+/* Do the trips from FIRST to LAST have one coordinate on SIDE?  */
+
 static bool
-is_own (const struct rounds *rounds, int number)
+stays_put (const struct ncx_placement_side *side, int64_t first, int64_t last)
 {
-  return number / rounds->per_rank == ncx_world.rank;
+  int64_t from = side->origin + side->slope * first,
+          to = side->origin + side->slope * last;
+  int64_t low = ncx_least (from, to);
+  int part = ncx_cut_coordinate (&side->cut, low);
+  return ncx_cut_next (&side->cut, (struct ncx_segment){ part, part + 1 }, low)
+             .high
+         > ncx_most (from, to);
 }
 
-static struct ncx_log *
-tail_log (struct chunk *chunk)
+/* The run from FIRST, and before END, by PLACEMENT.  */
+
+static struct run
+placed_run (const struct ncx_placement *placement, int64_t first, int64_t end)
 {
-  return &chunk->record.chunk.logs[NCX_WORK + NCX_TAIL - 1];
+  struct run run = { .first = first, .end = end };
+  for (int k = 0; k < placement->count; k++)
+    {
+      const struct ncx_placement_side *side = &placement->sides[k];
+      run.rank = run.rank * side->cut.parts
+                 + ncx_cut_coordinate (&side->cut,
+                                       side->origin + side->slope * first);
+      for (int64_t known = first + 1; known < run.end;)
+        {
+          int64_t middle = known + (run.end - known) / 2;
+          if (stays_put (side, first, middle))
+            known = middle + 1;
+          else
+            run.end = middle;
+        }
+    }
+  return run;
 }
 
-static char *
-anchor_of (const struct rounds *rounds, int64_t access)
+/* The run after LAST.  It is empty at the end of the loop.  */
+
+static struct run
+run_after (const struct ncx_ordered_call *call,
+           const struct ncx_ordered_division *division, struct run last)
 {
-  const struct ncx_binding *binding = &rounds->call->binding;
-  return (char *)ncx_binding_constant (
-      binding, ncx_nest_access (binding->nest, (int)access)->anchor);
+  int64_t first = last.end, left = call->binding.points - first;
+  if (!left)
+    return (struct run){ .rank = last.rank, .first = first, .end = first };
+  if (division->placement)
+    return placed_run (division->placement, first, first + left);
+  int64_t trips
+      = ncx_least (division->cycle, first / GROWTH / ncx_world.size + 1);
+  return (struct run){ .rank = first ? (last.rank + 1) % ncx_world.size : 0,
+                       .first = first,
+                       .end = first + ncx_least (trips, left) };
 }
 
-/* Make CHUNK's runs hold SIZE bytes.  */
+/* The first run may be the rest of a block.  */
 
-static void
-reserve (struct chunk *chunk, size_t size)
+bool
+ncx_rounds_are_too_short (const struct ncx_ordered_call *call,
+                          const struct ncx_ordered_division *division)
 {
-  if (size <= chunk->capacity)
-    return;
-  chunk->capacity = 2 * size;
-  chunk->runs = ncx_reallocate (chunk->runs, chunk->capacity, 1);
+  struct run first = run_after (call, division, (struct run){ 0 });
+  return ncx_settings.min_work && division->placement
+         && run_after (call, division, first).end
+                < LEAST_RUN_WORK / division->trip_work;
 }
 
-/* Run the lead-ins of a round, up to one in which the loop ends.  */
+static const struct ncx_chunk *
+last_chunk (const struct run *run)
+{
+  return &run->chunks[run->count - 1].chunk;
+}
 
-static void
-open_chunks (struct rounds *rounds)
+static bool
+is_void (const struct run *run)
+{
+  for (int k = 0; k < run->count; k++)
+    if (run->chunks[k].chunk.outcome == NCX_CHUNK_VOID)
+      return true;
+  return false;
+}
+
+/* Lead-ins and work.  */
+
+static int
+chunks_for (const struct rounds *rounds, const struct run *run)
+{
+  int64_t trips = run->end - run->first;
+  int64_t least
+      = ncx_pool_size () > 1 ? CHUNKS_PER_THREAD * ncx_pool_size () : 1;
+  int64_t fitting = trips / (CHUNK_WORK / rounds->division->trip_work + 1);
+  return (int)ncx_least (ncx_least (trips, rounds->most_chunks),
+                         ncx_most (least, fitting));
+}
+
+/* Cut RUN into chunks and run their lead-ins.  False if the loop ends in one.
+ */
+
+static bool
+open_run (struct rounds *rounds, struct run *run)
 {
   static const int64_t never = INT64_MAX;
-  struct ncx_ordered_call *call = rounds->call;
-  int64_t first = call->totals.trips, end = call->binding.points;
-  int64_t trips
-      = ncx_least (rounds->chunk_trips, (end - first - 1) / rounds->count + 1);
-  for (rounds->opened = 0; rounds->opened < rounds->count && first < end;
-       first += trips)
+  bool is_own = run->rank == ncx_world.rank;
+  int count = is_own ? chunks_for (rounds, run) : 1;
+  ncx_wide trips = run->end - run->first;
+  run->chunks = rounds->records
+                + (is_own ? 0 : rounds->most_chunks + (run - rounds->runs));
+  for (; run->count < count; run->count++)
     {
-      struct ncx_chunk_record *record
-          = &rounds->chunks[rounds->opened++].record;
+      struct ncx_chunk_record *record = &run->chunks[run->count];
+      if (run->count && last_chunk (run)->outcome != NCX_CHUNK_WHOLE)
+        break;
       record->chunk.void_from = &never;
-      ncx_chunk_prepare (record, call);
-      ncx_chunk_begin (record, first, ncx_least (first + trips, end));
+      ncx_chunk_prepare (record, rounds->call);
+      ncx_chunk_begin (
+          record, run->first + (int64_t)(trips * run->count / count),
+          run->first + (int64_t)(trips * (run->count + 1) / count));
+      rounds->call->most_logged = LOGS_PER_RUN / count;
       ncx_chunk_run (record, NCX_LEAD_IN);
-      if (record->chunk.outcome != NCX_CHUNK_WHOLE)
-        break;
     }
+  return last_chunk (run)->outcome == NCX_CHUNK_WHOLE;
 }
 
-/* Join RUN to LAST, of the same access, if they touch.  */
+/* Open the runs of a round.  False if the loop ends in one.  */
 
 static bool
-join (struct stored_run *last, struct stored_run run)
+open_round (struct rounds *rounds)
 {
-  int64_t end = last->offset + last->size, run_end = run.offset + run.size;
-  if (run.offset > end || run_end < last->offset)
-    return false;
-  last->offset = ncx_least (last->offset, run.offset);
-  last->size = (end > run_end ? end : run_end) - last->offset;
-  return true;
+  rounds->number++;
+  rounds->count = 0;
+  rounds->own = NULL;
+  while (rounds->next.first < rounds->next.end
+         && rounds->latest_round[rounds->next.rank] != rounds->number)
+    {
+      struct run *run = &rounds->runs[rounds->count++];
+      *run = rounds->next;
+      rounds->next = run_after (rounds->call, rounds->division, *run);
+      rounds->latest_round[run->rank] = rounds->number;
+      if (run->rank == ncx_world.rank)
+        rounds->own = run;
+      if (!open_run (rounds, run))
+        return false;
+    }
+  return rounds->next.first < rounds->next.end;
 }
 
-/* List in CHUNK what its undo log has from byte FROM on, with the values that
-   are there now.  Neighbours are joined, so a sweep is one run.  */
+/* Terms are sifted while they are in the cache, unless a tail may add more. */
 
 static void
-list_stores (const struct rounds *rounds, struct chunk *chunk, size_t from,
-             struct header *header)
+work_on (void *data, int64_t index)
 {
-  const struct ncx_log *log = &chunk->record.chunk.logs[NCX_UNDO_LOG];
-  struct open_run
-  {
-    char *anchor;
-    int64_t end; /* One past its number, or 0.  */
-  } *open = ncx_allocate (rounds->call->binding.nest->accesses.count + 1,
-                          sizeof *open);
-  reserve (chunk, (size_t)(log->next - log->start) - from);
-  for (const char *end = log->next; (size_t)(end - log->start) != from;)
-    {
-      const struct ncx_undo *undo = ncx_undo_pop (&end);
-      struct open_run *own = &open[undo->access];
-      if (!own->end)
-        own->anchor = anchor_of (rounds, undo->access);
-      struct stored_run run
-          = { undo->access, (char *)undo->address - own->anchor, undo->size };
-      if (own->end && join (&chunk->runs[own->end - 1], run))
-        continue;
-      chunk->runs[header->run_count++] = run;
-      own->end = header->run_count;
-    }
-
-  char *values = (char *)(chunk->runs + header->run_count);
-  for (int64_t k = 0; k < header->run_count; k++)
-    {
-      struct stored_run run = chunk->runs[k];
-      memcpy (values + header->stored_bytes,
-              open[run.access].anchor + run.offset, run.size);
-      header->stored_bytes += run.size;
-    }
-  free (open);
-}
-
-/* Do the work of this rank's chunk number OWN, and fill in its header.  */
-
-static void
-work_on (void *data, int64_t own)
-{
-  struct rounds *rounds = data;
-  int64_t number = (int64_t)ncx_world.rank * rounds->per_rank + own;
-  if (number >= rounds->opened)
-    return;
-  struct chunk *chunk = &rounds->chunks[number];
-  struct ncx_chunk_record *record = &chunk->record;
-  const struct ncx_log *undo = &record->chunk.logs[NCX_UNDO_LOG];
-  size_t from = undo->next - undo->start;
+  const struct rounds *rounds = data;
+  struct ncx_chunk_record *record = &rounds->own->chunks[index];
   ncx_chunk_run (record, NCX_WORK);
-
-  struct header *header = &rounds->headers[number];
-  *header = (struct header){
-    .is_void = record->chunk.outcome == NCX_CHUNK_VOID,
-    .trips_next = ncx_chunk_fitting_trips (
-        record, CHUNK_TIME + (int64_t)TIME_PER_RANK * ncx_world.size,
-        CHUNK_BYTES),
-    .work_time = record->times[NCX_WORK],
-    .exchange_time = rounds->exchange_time,
-    .error = record->error,
-    .error_trip = record->error_trip,
-    .exceptions = record->exceptions
-  };
-  if (header->is_void)
-    return;
-  header->log_bytes = tail_log (chunk)->next - tail_log (chunk)->start;
-  int64_t start = ncx_clock ();
-  list_stores (rounds, chunk, from, header);
-  header->list_time = ncx_clock () - start;
+  if (rounds->division->owners && !rounds->call->stages[NCX_TAIL]
+      && record->chunk.outcome != NCX_CHUNK_VOID)
+    ncx_owners_sift (rounds->division->owners, record);
 }
 
-/* Give all ranks the bytes that ADD lists for each chunk.  */
+/* A long token leaves only while MPI is called, so one thread does that
+   between its chunks.  */
 
 static void
-gather (struct rounds *rounds,
-        void (*add) (struct ncx_message *, struct chunk *, struct header *))
+do_work (struct rounds *rounds)
 {
-  const struct ncx_nest *nest = rounds->call->binding.nest;
-  for (int rank = 0; rank < ncx_world.size; rank++)
-    ncx_message_clear (&rounds->messages[rank]);
-  for (int k = 0; k < rounds->opened; k++)
-    add (&rounds->messages[k / rounds->per_rank], &rounds->chunks[k],
-         &rounds->headers[k]);
-  ncx_world_step (rounds->opened, ncx_nest_file (nest), nest->line);
-  ncx_collective_gather (rounds->messages);
-}
-
-static void
-add_header (struct ncx_message *message, struct chunk *chunk,
-            struct header *header)
-{
-  (void)chunk;
-  ncx_message_add (message, (uintptr_t)header, sizeof *header);
-}
-
-/* Where the chunk is another rank's, this makes room too.  */
-
-static void
-add_contents (struct ncx_message *message, struct chunk *chunk,
-              struct header *header)
-{
-  struct ncx_log *log = tail_log (chunk);
-  int64_t stores = header->run_count * (int64_t)sizeof *chunk->runs
-                   + header->stored_bytes;
-  reserve (chunk, stores);
-  if (log->limit - log->start < header->log_bytes)
-    ncx_log_enlarge (log, header->log_bytes);
-  if (header->log_bytes)
-    ncx_message_add (message, (uintptr_t)log->start, header->log_bytes);
-  if (stores)
-    ncx_message_add (message, (uintptr_t)chunk->runs, stores);
-}
-
-/* Make it as if this rank had done the work of chunk NUMBER.  */
-
-static void
-adopt (const struct rounds *rounds, int number)
-{
-  struct chunk *chunk = &rounds->chunks[number];
-  const struct header *header = &rounds->headers[number];
-  const char *values = (const char *)(chunk->runs + header->run_count);
-  for (int64_t k = 0; k < header->run_count; k++)
+  int count = rounds->own->count, batch = ncx_pool_size () > 1 ? count : 1;
+  rounds->call->most_logged = LOGS_PER_RUN / count;
+  for (int k = 0; k < count; k += batch)
     {
-      struct stored_run run = chunk->runs[k];
-      ncx_chunk_store (&chunk->record,
-                       anchor_of (rounds, run.access) + run.offset, values,
-                       run.size);
-      values += run.size;
+      ncx_message_push ();
+      ncx_gains_separate (NCX_TIME_SPREAD);
+      if (batch > 1)
+        ncx_pool_for (count, work_on, rounds);
+      else
+        work_on (rounds, k);
+      ncx_gains_rejoin ();
     }
-  chunk->record.error = (int)header->error;
-  chunk->record.error_trip = header->error_trip;
-  chunk->record.exceptions = (int)header->exceptions;
 }
 
-/* Run the tails of a round, and undo from the first void chunk on.  Returns
-   whether the loop goes on.  Output is collective.  */
-
-static bool
-close_chunks (struct rounds *rounds)
-{
-  struct ncx_ordered_call *call = rounds->call;
-  int closed = 0;
-  ncx_gains_switch (NCX_TIME_REPEATED);
-  for (; closed < rounds->opened && !rounds->headers[closed].is_void; closed++)
-    {
-      struct ncx_chunk_record *record = &rounds->chunks[closed].record;
-      if (!is_own (rounds, closed))
-        adopt (rounds, closed);
-      ncx_chunk_run (record, NCX_TAIL);
-      if (record->chunk.outcome == NCX_CHUNK_VOID)
-        break;
-      ncx_chunk_commit (record, &call->totals);
-    }
-  for (int k = rounds->opened - 1; k >= closed; k--)
-    ncx_chunk_undo (&rounds->chunks[k].record);
-  ncx_gains_switch (NCX_TIME_OVERHEAD);
-  return closed == rounds->opened
-         && rounds->chunks[closed - 1].record.chunk.outcome == NCX_CHUNK_WHOLE
-         && call->totals.trips < call->binding.points;
-}
-
-/* Size the next chunks, and book what this round saved.  The rank that came
-   last to an exchange has spent the least in it, and did not wait.  The user's
-   loop would not log its stores, which takes about as long as listing them. */
-
-static void
-take_stock (struct rounds *rounds)
-{
-  int64_t longest = 0, exchange = INT64_MAX, trips = 0;
-  for (int k = 0; k < rounds->opened; k++)
-    {
-      const struct header *header = &rounds->headers[k];
-      rounds->balance += header->work_time - header->list_time;
-      longest = ncx_most (longest, header->work_time + header->list_time);
-      exchange = ncx_least (exchange, header->exchange_time);
-      trips += header->trips_next;
-    }
-  rounds->balance -= longest + exchange;
-  rounds->chunk_trips = trips / rounds->opened;
-}
-
-/* Only the work may overflow an undo log, which differs from rank to rank.  */
-
-static bool
-run_round (struct rounds *rounds)
-{
-  struct ncx_ordered_call *call = rounds->call;
-  ncx_gains_separate (NCX_TIME_REPEATED);
-  open_chunks (rounds);
-  ncx_gains_switch (NCX_TIME_SPREAD);
-  call->most_undone = call->most_logged;
-  ncx_pool_for (rounds->per_rank, work_on, rounds);
-  call->most_undone = SIZE_MAX;
-  ncx_gains_rejoin ();
-
-  int64_t start = ncx_clock () - ncx_world_overtime;
-  gather (rounds, add_header);
-  gather (rounds, add_contents);
-  rounds->exchange_time = ncx_clock () - ncx_world_overtime - start;
-  take_stock (rounds);
-  return close_chunks (rounds);
-}
+/* Closing.  */
 
 static void
 fold_least (const void *context, void *into, const void *later)
@@ -354,38 +259,210 @@ fold_least (const void *context, void *into, const void *later)
   *(int *)into = (int)ncx_least (*(int *)into, *(const int *)later);
 }
 
-bool
-ncx_rounds_run (struct ncx_ordered_call *call)
+/* How many of the round's runs come before the first that any rank finds void?
+ */
+
+static int
+agree_on_sound_runs (const struct rounds *rounds)
 {
-  int per_rank = ncx_pool_size ();
-  ncx_collective_reduce (&per_rank, sizeof per_rank, fold_least, NULL);
-  int count = per_rank * ncx_world.size;
+  int sound = 0;
+  while (sound < rounds->count && !is_void (&rounds->runs[sound]))
+    sound++;
+  if (rounds->call->flags & NCX_ORDERED_UNDOES)
+    ncx_collective_reduce (&sound, sizeof sound, fold_least, NULL);
+  return sound;
+}
+
+static struct ncx_log *
+tail_log (struct ncx_chunk_record *record)
+{
+  return &record->chunk.logs[NCX_WORK + NCX_TAIL - 1];
+}
+
+/* Give all ranks what RUN's work has logged for the tail.  Logs can be joined,
+   so the others take it for that of one chunk.  */
+
+static void
+broadcast_log (const struct run *run)
+{
+  static struct ncx_message message;
+  ncx_message_clear (&message);
+  for (int k = 0; k < run->count && run->rank == ncx_world.rank; k++)
+    {
+      const struct ncx_log *log = tail_log (&run->chunks[k]);
+      if (log->next != log->start)
+        ncx_message_add (&message, (uintptr_t)log->start,
+                         log->next - log->start);
+    }
+  int64_t bytes = message.bytes;
+  ncx_collective_broadcast_bytes (&bytes, sizeof bytes, run->rank);
+  if (bytes && run->rank != ncx_world.rank)
+    ncx_message_add (
+        &message, (uintptr_t)ncx_log_reserve (tail_log (run->chunks), bytes),
+        bytes);
+  ncx_collective_broadcast (&message, run->rank);
+}
+
+/* Run the tail of RUN on every rank.  False if it meets an exit.  Output is
+   collective.  */
+
+static bool
+repeat_tail (struct ncx_ordered_call *call, const struct run *run)
+{
+  int count = call->binding.nest->results.count - call->lead_results;
+  struct ncx_result *results = call->results + call->lead_results,
+                    old[count + 1];
+  memcpy (old, results, count * sizeof *old);
+  broadcast_log (run);
+  ncx_gains_switch (NCX_TIME_REPEATED);
+  bool is_sound = true;
+  for (int k = 0; k < run->count && is_sound; k++)
+    {
+      ncx_chunk_run (&run->chunks[k], NCX_TAIL);
+      is_sound = run->chunks[k].chunk.outcome != NCX_CHUNK_VOID;
+    }
+  ncx_gains_switch (NCX_TIME_OVERHEAD);
+  if (!is_sound)
+    memcpy (results, old, count * sizeof *old);
+  return is_sound;
+}
+
+/* Do what this rank's run does with the token.  */
+
+static void
+take_turn (const struct rounds *rounds)
+{
+  ncx_token_open (rounds->token);
+  ncx_gains_separate (NCX_TIME_REPEATED);
+  for (int k = 0; k < rounds->own->count; k++)
+    {
+      struct ncx_chunk_record *record = &rounds->own->chunks[k];
+      if (!(rounds->call->flags & NCX_ORDERED_REPEATS_TAIL))
+        ncx_chunk_run (record, NCX_TAIL);
+      int64_t start = ncx_clock ();
+      ncx_sums_add (record);
+      if (!rounds->division->owners)
+        ncx_scatters_add (record, 0, 1);
+      ncx_chunk_charge (record, NCX_TAIL, start);
+    }
+  ncx_gains_rejoin ();
+  ncx_token_close (rounds->token);
+}
+
+/* Take the token through the first SOUND runs.  If the loop GOES_ON and no
+   other message can come between, it is sent ahead to the next round.  */
+
+static void
+pass_token (const struct rounds *rounds, int sound, bool goes_on)
+{
+  for (int k = 0; k < sound; k++)
+    {
+      ncx_token_pass (rounds->token, rounds->runs[k].rank);
+      if (&rounds->runs[k] == rounds->own)
+        take_turn (rounds);
+    }
+  if (goes_on && !rounds->is_lockstep)
+    ncx_token_pass (rounds->token, rounds->next.rank);
+}
+
+/* OWN is this rank's run, or NULL.  */
+
+static void
+add_at_owners (const struct rounds *rounds, const struct run *own)
+{
+  static const struct run none;
+  struct ncx_owners *owners = rounds->division->owners;
+  own = own ? own : &none;
+  for (int k = 0; k < own->count && rounds->call->stages[NCX_TAIL]; k++)
+    ncx_owners_sift (owners, &own->chunks[k]);
+  ncx_owners_add (owners, own->chunks, own->count, own->first);
+  rounds->call->totals.exceptions
+      |= ncx_ordered_take_exceptions (rounds->call);
+}
+
+/* Commit the first SOUND runs, and undo the rest.  A rank knows all that its
+   own trips did to errno, so its word on them outranks the others'.  */
+
+static void
+settle_runs (const struct rounds *rounds, int sound)
+{
+  for (const struct run *run = rounds->runs; run < rounds->runs + sound; run++)
+    for (int k = 0; k < run->count; k++)
+      {
+        run->chunks[k].error_trip
+            = 2 * run->chunks[k].error_trip + (run == rounds->own);
+        ncx_chunk_commit (&run->chunks[k], &rounds->call->totals);
+      }
+  for (int r = rounds->count - 1; r >= sound; r--)
+    for (int k = rounds->runs[r].count - 1; k >= 0; k--)
+      ncx_chunk_undo (&rounds->runs[r].chunks[k]);
+}
+
+/* Returns whether the loop goes on.  */
+
+static bool
+run_round (struct rounds *rounds)
+{
+  ncx_gains_separate (NCX_TIME_REPEATED);
+  bool goes_on = open_round (rounds);
+  ncx_gains_rejoin ();
+  if (rounds->own)
+    do_work (rounds);
+
+  int sound = agree_on_sound_runs (rounds);
+  for (int k = 0; k < sound && rounds->call->flags & NCX_ORDERED_REPEATS_TAIL;
+       k++)
+    if (!repeat_tail (rounds->call, &rounds->runs[k]))
+      sound = k;
+  goes_on &= sound == rounds->count;
+  pass_token (rounds, sound, goes_on);
+  if (rounds->division->owners)
+    add_at_owners (rounds, rounds->own && rounds->own < rounds->runs + sound
+                               ? rounds->own
+                               : NULL);
+  settle_runs (rounds, sound);
+  return goes_on;
+}
+
+static void
+fold_totals (const void *context, void *into, const void *later)
+{
+  (void)context;
+  struct ncx_ordered_totals *all = into;
+  const struct ncx_ordered_totals *more = later;
+  all->exceptions |= more->exceptions;
+  if (more->error && (!all->error || more->error_trip > all->error_trip))
+    {
+      all->error = more->error;
+      all->error_trip = more->error_trip;
+    }
+}
+
+void
+ncx_rounds_run (struct ncx_ordered_call *call,
+                const struct ncx_ordered_division *division)
+{
+  int most_chunks = MOST_CHUNKS_PER_THREAD * ncx_pool_size ();
   struct rounds rounds
       = { .call = call,
-          .per_rank = per_rank,
-          .count = count,
-          .chunks = ncx_allocate (count, sizeof *rounds.chunks),
-          .headers = ncx_allocate (count, sizeof *rounds.headers),
-          .messages = ncx_allocate (ncx_world.size, sizeof *rounds.messages),
-          .chunk_trips = ncx_ordered_first_trips (call, CHUNK_TIME) };
-  ncx_ordered_limit_logs (call, count);
-  call->most_undone = SIZE_MAX;
-  while (run_round (&rounds)
-         && (rounds.balance > -LEAST_LOSS || !ncx_settings.min_work))
+          .division = division,
+          .is_lockstep
+          = division->owners
+            || call->flags & (NCX_ORDERED_UNDOES | NCX_ORDERED_REPEATS_TAIL),
+          .most_chunks = most_chunks,
+          .records = ncx_chunks_take (most_chunks + ncx_world.size),
+          .next = run_after (call, division, (struct run){ 0 }),
+          .runs = ncx_allocate (ncx_world.size, sizeof *rounds.runs),
+          .latest_round
+          = ncx_allocate (ncx_world.size, sizeof *rounds.latest_round) };
+  rounds.token = ncx_token_new (
+      call, division->owners ? NULL : division->targets, rounds.next.rank);
+  while (run_round (&rounds))
     continue;
-
-  for (int k = 0; k < count; k++)
-    {
-      for (int log = 0; log < rounds.chunks[k].record.log_count; log++)
-        free (rounds.chunks[k].record.chunk.logs[log].start);
-      free (rounds.chunks[k].record.chunk.logs);
-      free (rounds.chunks[k].record.old_results);
-      free (rounds.chunks[k].runs);
-    }
-  for (int rank = 0; rank < ncx_world.size; rank++)
-    free (rounds.messages[rank].iovecs);
-  free (rounds.chunks);
-  free (rounds.headers);
-  free (rounds.messages);
-  return rounds.balance >= 0;
+  ncx_token_end (rounds.token);
+  ncx_collective_reduce (&call->totals, sizeof call->totals, fold_totals,
+                         NULL);
+  ncx_chunks_give_back ();
+  free (rounds.runs);
+  free (rounds.latest_round);
 }

@@ -3,11 +3,28 @@
 #ifndef NCX_ORDERED_RANKS_ROUNDS_H
 #define NCX_ORDERED_RANKS_ROUNDS_H
 
-#include "ordered/call.h"
+#include "mpi/plan/placement.h"
+#include "ordered/ranks-owners.h"
 
-/* Run CALL, which is safe and whose data are current everywhere, and fill in
-   its totals.  False if it stopped early because the exchanges cost more than
-   they saved.  Collective.  */
-bool ncx_rounds_run (struct ncx_ordered_call *call);
+/* How the ranks divide a call.  */
+struct ncx_ordered_division
+{
+  /* Who does the work of each trip.  If this is NULL they take turns, with
+     runs of trips that grow up to CYCLE.  */
+  const struct ncx_placement *placement;
+  int64_t cycle;
+  int64_t trip_work; /* The estimate for one trip.  */
+  const struct ncx_targets *targets;
+  struct ncx_owners *owners; /* NULL if the targets go with the token.  */
+};
+
+/* Are the ranks' runs of trips too short for the messages between them?  */
+bool ncx_rounds_are_too_short (const struct ncx_ordered_call *call,
+                               const struct ncx_ordered_division *division);
+
+/* Run CALL, which is safe and has the data that each rank needs, and fill in
+   its totals.  Collective.  */
+void ncx_rounds_run (struct ncx_ordered_call *call,
+                     const struct ncx_ordered_division *division);
 
 #endif

@@ -83,6 +83,8 @@ static const struct
   = { "unspread_unpartitioned", false, false },
   [NCX_COUNT_UNSPREAD_LOSING] = { "unspread_losing", false, false },
   [NCX_COUNT_CUT] = { "cut", false, false },
+  [NCX_COUNT_SCATTERED] = { "scattered", false, true },
+  [NCX_COUNT_BUSIEST_OWNER] = { "busiest_owner", false, true },
 };
 
 static const char *const reasons[NCX_FALLBACKS] = {

@@ -51,6 +51,8 @@ enum ncx_counter
   NCX_COUNT_UNSPREAD_UNPARTITIONED,
   NCX_COUNT_UNSPREAD_LOSING,
   NCX_COUNT_CUT, /* Values that one run of a divided graph's loop sends.  */
+  NCX_COUNT_SCATTERED,     /* Terms that owners on threads added to arrays.  */
+  NCX_COUNT_BUSIEST_OWNER, /* The most of them that one added in each call.  */
   NCX_COUNTERS
 };
 

@@ -1,5 +1,5 @@
-"""Loops with costly work among lead-ins, tails and exits, in any order and under
-branches and inner loops.  Some arrays overlap, so that a test has to fail."""
+"""Loops with costly work among lead-ins, tails, scatters, scratch and exits, in any order
+and under branches and inner loops.  Some arrays overlap, so that a test has to fail."""
 
 from typing import Callable
 
@@ -14,22 +14,68 @@ class Body:
         self.arrays: list[str] = []
         self.room = 20 * trips + 8  # More than all appends to one array.
         self.has_exits = case.chance(0.5)
+        self.privates: list[str] = []
+
+    def storage(self, ctype: str, count: int) -> str:
+        """A new array, which is seen after the loop."""
+        case, name = self.case, self.case.name("a", True)
+        if case.chance(0.3):
+            case.file_scope.append(f"static {ctype} {name}[{count}];")
+        else:
+            case.setup.append(f"{ctype} *{name} = {case.allocate(name, count)};")
+        case.setup.append(f"FILL ({ctype}, {name}, {count}, {case.between(0, 9) * 4 + 2});")
+        case.finish.insert(0, f"DIGEST ({ctype}, {name}, {count});")
+        return name
 
     def array(self) -> str:
-        case, name = self.case, self.case.name("a", True)
+        case = self.case
         if self.arrays and case.chance(0.06):
+            name = case.name("a", True)
             target = f"hide ({case.pick(self.arrays)} + {case.between(0, 1)})"
             case.setup.append(f"double *{name} = {target};")
             return name
-        count = self.room + 1
-        if case.chance(0.3):
-            case.file_scope.append(f"static double {name}[{count}];")
-        else:
-            case.setup.append(f"double *{name} = {case.allocate(name, count)};")
-        case.setup.append(f"FILL (double, {name}, {count}, {case.between(0, 9) * 4 + 2});")
-        case.finish.insert(0, f"DIGEST (double, {name}, {count});")
-        self.arrays.append(name)
+        self.arrays.append(self.storage("double", self.room + 1))
+        return self.arrays[-1]
+
+    def table(self) -> str:
+        """Subscripts for any array, mostly near their own."""
+        case, name = self.case, self.case.name("to")
+        case.setup.append(f"int *{name} = {case.allocate(name, self.trips)};")
+        entry = f"(k * {case.pick([1, 20])} + scramble (k) % {case.pick([3, 50, 9999])})"
+        case.setup.append(f"for (int k = 0; k < {self.trips}; k++) {name}[k] = {entry} % {self.room};")
         return name
+
+    def scatter(self) -> str:
+        case = self.case
+        ctype = case.pick(["double"] * 3 + ["float", "unsigned", "unsigned short"])
+        target = self.some_array() if ctype == "double" else self.storage(ctype, self.room)
+        places = ["i", "h % 8", f"h % {self.room}", f"{self.table()}[i]"]
+        terms = ["u", "v", "w", "(float) u"] if ctype in REAL else ["1", "h", "u > 0.5"]
+        return " ".join(
+            f"{target}[{case.pick(places)}] {case.pick('+-')}= {case.pick(terms)};"
+            for _ in range(case.between(1, 3))
+        )
+
+    def scratch(self) -> str:
+        """All of it is filled, by subscripts that may need a trace or a clause."""
+        case, name, to = self.case, self.storage("double", 6), self.real()
+        place = case.pick(["k", "k", "k * 5 % 6", "(k + h % 6) % 6"])
+        if "h" in place or case.chance(0.2):
+            self.privates.append(f"{name}[:6]")
+        return (
+            f"for (int k = 0; k < 6; k++) {name}[{place}] = sin ({self.real()} + k);"
+            f" {to} += {name}[1] - {name}[4];"
+        )
+
+    def generator(self) -> str:
+        """A call that is not inlined, on a seed of the loop's or of the trip's."""
+        case, name = self.case, self.case.name("draw", True)
+        case.functions.append(
+            f"static unsigned {name} (unsigned *seed, int depth) {{"
+            f" *seed = scramble (*seed + 1); return depth ? {name} (seed, depth - 1) : *seed; }}"
+        )
+        seed = case.variable("s", "unsigned", "5")
+        return f"{f'{seed} = i;' * case.chance(0.5)} h += {name} (&{seed}, 2);"
 
     def some_array(self) -> str:
         is_old = self.arrays and self.case.chance(0.15)
@@ -47,6 +93,8 @@ class Body:
             lambda: f"for (unsigned k = h % 7; k; k--) {to} = {wave};",
             lambda: f"{to} += {self.some_array()}[i];",
             lambda: f"{self.some_array()}[i] {case.pick(['=', '+='])} {x};",
+            lambda: f"{to} += {self.some_array()}[{self.table()}[i]];",
+            lambda: f"h += i / (1 + h % 5);",
             lambda: f"h = scramble (h + ({x} > 0.5));",
             lambda: f"{to} = fmax (0, sqrt ({x} + 1.5));",
             lambda: f"{{ double t[3]; for (int k = 0; k < 3; k++) t[k] = {wave} * k;"
@@ -56,7 +104,7 @@ class Body:
 
     def lead_in(self) -> str:
         case, to = self.case, self.real()
-        way = case.between(0, 5)
+        way = case.between(0, 6)
         if way == 0:
             x = case.variable("x", case.pick(REAL), "0.5")
             return f"{x} += 0.1; {to} += {x};"
@@ -68,6 +116,8 @@ class Body:
             return f"h += rand_r (&{seed});"
         if way == 3:
             return f"do {to} = drand48 (); while ({to} > 0.7);"
+        if way == 4:
+            return self.generator()
         return case.pick([f"{to} += drand48 ();", "h += rand ();"])
 
     def tail(self) -> str:
@@ -75,7 +125,7 @@ class Body:
         way = case.between(0, 7)
         if way <= 1:
             total = case.variable("sum", case.pick(REAL), "1")
-            return case.pick([f"{total} += {x};", f"{total} = {total} / 2 + {x};"])
+            return case.pick([f"{total} += {x};", f"{total} -= {x};", f"{total} = {total} / 2 + {x};"])
         if way == 2:
             count = case.variable("c", case.pick(["int", "long", "unsigned"]), "0")
             guard = f"if ({count} < {case.between(1, self.room - 1)}) "
@@ -84,7 +134,7 @@ class Body:
             sums = self.some_array()
             return f"{sums}[i + 1] = {sums}[i] + {x};"
         if way == 4:
-            return f"{self.some_array()}[h % 8] += {x};"
+            return f"{case.variable('c', case.pick(['unsigned', 'long']), '0')} += h % 3;"
         if way == 5:
             return f'printf ("{case.seed} %d %a\\n", i, {x});'
         if way == 6:
@@ -113,7 +163,8 @@ class Body:
             heads = ["if (i % 3)", f"if ({self.real()} > 0.3)", "if (h & 4)"]
             heads += ["for (int j = 0; j < 2; j++)", "for (int j = h % 4; j > 0; j--)"]
             return f"{case.pick(heads)} {{ {inner} }}"
-        ways = [self.work] * 3 + [self.tail] * 2 + [self.exit] * self.has_exits
+        ways = [self.work] * 3 + [self.tail] * 2 + [self.scatter] * 2
+        ways += [self.exit] * self.has_exits
         return case.pick(ways)()
 
 
@@ -131,14 +182,16 @@ def generate(case: Case) -> None:
     trips = case.between(3, 400)
     body = Body(case, trips)
     first = [body.lead_in() for _ in range(case.between(0, 2))]
+    first += [body.scratch() for _ in range(case.pick([0, 0, 1, 2]))]
     first.append("for (int k = 0; k < 30; k++) u = sin (u + v) + cos (w + h % 5);")
     lines = first + [body.statement() for _ in range(case.between(2, 7))]
     if case.chance(0.15):
         case.random.shuffle(lines)
     case.setup.append(f"int number_{case.seed} = number ({case.between(0, trips)});")
     case.setup.append(f"srand ({case.seed}); srand48 ({case.seed}); errno = 0;")
+    clause = f"private({', '.join(body.privates)})" if body.privates else ""
     case.body = [
-        f"#pragma ncx {case.pick(['parallel'] * 4 + ['graph'])}",
+        f"#pragma ncx {case.pick(['parallel'] * 4 + ['graph'])} {clause}",
         head(case, trips) + " {",
         "double u = i, v = 0.25, w = -1; unsigned h = scramble (i);",
         *map(Statement, lines),

@@ -361,10 +361,6 @@ stage_writer::log_store (const ncx_op *op, const ncx_effect *effect)
       address);
   m_out.assign (ncx_slot_tree (next, offsetof (ncx_undo, size), sizetype),
                 size);
-  m_out.assign (ncx_slot_tree (next, offsetof (ncx_undo, access),
-                               long_integer_type_node),
-                ncx_long_tree (ncx_plan_access_number (m_ordered->plan,
-                                                       effect->reference)));
   advance (NCX_UNDO_LOG, size_int (sizeof (ncx_undo)));
 }
 

@@ -253,7 +253,10 @@ ncx_placement_deal (struct ncx_placement *placement,
 
   if (!(binding->nest->flags & NCX_NEST_ORDERED))
     {
-      if (ncx_balance_is_skewed (binding))
+      if (binding->cycle)
+        side.cut.cycle
+            = binding->cycle < (count - 1) / size + 1 ? binding->cycle : 0;
+      else if (ncx_balance_is_skewed (binding))
         side.cut.cycle = ncx_most (1, count / size / UNEVEN_CHUNKS);
       if (guide != NCX_NONE && direct_slope (binding, guide, axis) < 0)
         side = (struct ncx_placement_side){ side.cut, axis, count - 1, -1 };

@@ -9,6 +9,7 @@
 #include "mpi/plan/comb.h"
 #include "mpi/replicas/heap.h"
 #include "mpi/share.h"
+#include "ncx-abi-ordered.h"
 #include "mpi/plan/watch.h"
 
 bool
@@ -16,7 +17,8 @@ ncx_reach_matters (const struct ncx_nest *nest, int access)
 {
   const struct ncx_access *it = ncx_nest_access (nest, access);
 
-  return !(it->flags & NCX_ACCESS_HOISTED) && it->group == NCX_NONE;
+  return !(it->flags & (NCX_ACCESS_HOISTED | NCX_ACCESS_REPEATED))
+         && it->group == NCX_NONE;
 }
 
 int

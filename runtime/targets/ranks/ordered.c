@@ -1,46 +1,102 @@
-/* ncx_ordered_run for ranks.  All that the loop touches is brought to every
-   rank, and stays there: only its work is divided.  */
+/* Loops with ordered stages on ranks.  The work is tested and planned as a
+   nest is (nest.c), so it gets its halos and leaves its results at their
+   homes.  What the lead-in and a repeated tail touch is brought to every rank.
+   The targets of scatters stay with their owners, unless they are small.
+   ordered/ranks-rounds.c runs the stages.  */
+
+#include <stdlib.h>
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "mpi/exchange.h"
 #include "mpi/gains.h"
 #include "mpi/pending.h"
+#include "mpi/plan/inspector.h"
 #include "mpi/region.h"
 #include "mpi/replicas/compare.h"
 #include "mpi/replicas/verify.h"
+#include "mpi/rescue.h"
 #include "mpi/share.h"
+#include "mpi/spread.h"
 #include "mpi/window.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"
-#include "ordered/chunk.h"
 #include "ordered/ranks-rounds.h"
-#include "profile/sampler.h"
-#include "threads/handlers.h"
 #include "threads/pool.h"
 
-/* The reaches of CALL, as a plan that has nothing else.  */
+enum
+{
+  /* The operations in a run of trips.  Its logs wait in memory for its turn.
+     With owners, long runs keep the terms near their homes.  */
+  RUN_WORK = 1 << 22,
+  OWNERS_RUN_WORK = 1 << 29,
+  WORK_PER_TOKEN_BYTE = 64,
+  UNEVEN_ROUNDS = 8,  /* The fewest, where trips may differ in cost.  */
+  MOST_ROUNDS = 4096, /* That a plan lists.  */
+  /* A loop with an exit and so many trips is taken to have no count.  The
+     estimate of its work is for UNCOUNTED_TRIPS, if it really has none.  */
+  FAR_BOUND = 1 << 30,
+  UNCOUNTED_TRIPS = 1000
+};
 
-static struct ncx_plan
-find_reaches (struct ncx_ordered_call *call)
+struct spreading
+{
+  struct ncx_ordered_call *call;
+  struct ncx_cached_plan *entry; /* NULL if there is no plan.  */
+  const struct ncx_plan *plan;
+  struct ncx_targets targets;
+  struct ncx_ordered_division division;
+  /* Only its reaches: first those that every rank makes, and then the targets.
+   */
+  struct ncx_plan unplanned;
+};
+
+/* Has CALL footprints that are worth a plan?  Where it has no count, the
+   compiler leaves no store in the work.  */
+
+static bool
+wants_plan (const struct ncx_ordered_call *call)
 {
   const struct ncx_nest *nest = call->binding.nest;
-  struct ncx_plan plan = { .reaches = ncx_allocate (nest->accesses.count + 1,
-                                                    sizeof *plan.reaches) };
-  for (int access = 0; access < nest->accesses.count; access++)
-    if (ncx_reach_matters (nest, access))
-      plan.reaches[plan.reach_count++]
-          = ncx_reach_find (&call->binding, access);
-  return plan;
+  for (int k = 0; k < nest->accesses.count; k++)
+    if (ncx_reach_matters (nest, k)
+        && ncx_nest_access (nest, k)->flags & NCX_ACCESS_WRITE)
+      return true;
+  return call->binding.points < FAR_BOUND
+         || !(nest->flags & (NCX_NEST_UNEVEN | NCX_NEST_UNCOUNTED));
+}
+
+static bool
+is_repeated (const struct spreading *spreading, int access)
+{
+  const struct ncx_nest *nest = spreading->call->binding.nest;
+  return ncx_nest_access (nest, access)->flags & NCX_ACCESS_REPEATED
+         || (!spreading->entry && ncx_reach_matters (nest, access));
+}
+
+static void
+find_unplanned (struct spreading *spreading)
+{
+  struct ncx_binding *binding = &spreading->call->binding;
+  struct ncx_plan *list = &spreading->unplanned;
+  list->reaches = ncx_allocate (binding->nest->accesses.count + 1,
+                                sizeof *list->reaches);
+  for (int access = 0; access < binding->nest->accesses.count; access++)
+    if (is_repeated (spreading, access))
+      list->reaches[list->reach_count++] = ncx_reach_find (binding, access);
+  for (int k = 0; k < spreading->targets.reach_count; k++)
+    list->reaches[list->reach_count++] = spreading->targets.reaches[k];
 }
 
 /* The user's loop can go through a field in little memory.  */
 
 static bool
-has_room (const struct ncx_plan *plan)
+has_room (const struct spreading *spreading)
 {
-  for (int i = 0; i < plan->reach_count; i++)
-    if (plan->reaches[i].anywhere
-        || ncx_reach_lies_in_field (&plan->reaches[i]))
+  const struct ncx_plan *list = &spreading->unplanned;
+  for (int i = 0; i < list->reach_count - spreading->targets.reach_count; i++)
+    if (list->reaches[i].anywhere
+        || ncx_reach_lies_in_field (&list->reaches[i]))
       return ncx_share_has_room ();
   return true;
 }
@@ -59,46 +115,157 @@ have_same_seeds (const struct ncx_ordered_call *call)
   return !seeds.known || !ncx_compare_values (&hash, 1);
 }
 
-/* Bring all that CALL touches to every rank, if all find it safe and have the
-   same data.  */
-
-static bool
-prepare (struct ncx_ordered_call *call)
+static struct ncx_verdict
+make_test (struct spreading *spreading)
 {
-  struct ncx_binding *binding = &call->binding;
-  if (!ncx_verify_launch (call->site, binding, call->work))
-    return false;
-  ncx_pending_flush ();
-  ncx_share_unpin ();
-  ncx_share_age ();
-  ncx_reach_share_tables (binding);
-  bool is_safe = ncx_ordered_is_safe (call);
-  struct ncx_plan plan = find_reaches (call);
-  bool is_ready = ncx_collective_all (is_safe && has_room (&plan))
-                  && have_same_seeds (call)
-                  && ncx_verify_inputs (binding, &plan);
-  if (ncx_world.size > 1)
-    ncx_window_shut_all ();
-  for (int i = 0; is_ready && i < plan.reach_count; i++)
-    ncx_reach_share (binding, plan.reaches[i].access);
-  free (plan.reaches);
-  return is_ready;
+  struct ncx_ordered_call *call = spreading->call;
+  if (spreading->entry)
+    return ncx_inspector_test (spreading->entry, call->site, &call->binding);
+  ncx_reach_share_tables (&call->binding);
+  return ncx_safety_test (call->site, &call->binding,
+                          ncx_ordered_assured_work (call));
 }
 
-/* The governor sees only what all ranks agree on.  */
+/* Do all ranks find the call safe, and have the same data for it?  */
+
+static bool
+test (struct spreading *spreading)
+{
+  struct ncx_ordered_call *call = spreading->call;
+  struct ncx_binding *binding = &call->binding;
+  ncx_pending_flush ();
+  ncx_share_unpin ();
+  if (wants_plan (call)
+      && !(spreading->entry = ncx_inspector_find (
+               call->site, binding,
+               binding->points < FAR_BOUND ? call->work
+                                           : ncx_ordered_assured_work (call))))
+    return false;
+  ncx_share_age ();
+  bool is_safe = ncx_ordered_is_safe (call, make_test (spreading));
+  if (is_safe && !ncx_targets_find (&spreading->targets, binding))
+    {
+      ncx_profile_count (call->site->line, NCX_COUNT_UNSPREAD_UNBOUNDED, 1);
+      is_safe = false;
+    }
+  find_unplanned (spreading);
+  return ncx_collective_all (is_safe && has_room (spreading))
+         && have_same_seeds (call)
+         && ncx_verify_inputs (binding, &spreading->unplanned);
+}
+
+/* Would the targets be a burden to a token that visits every rank?  */
+
+static bool
+wants_owners (const struct spreading *spreading)
+{
+  return spreading->targets.bytes
+         > spreading->call->work / WORK_PER_TOKEN_BYTE / ncx_world.size;
+}
+
+/* The trips in a run, unless the plan follows some array.  Without a least
+   work, as in tests, even a short loop gets a few rounds.  */
+
+static int64_t
+choose_cycle (const struct spreading *spreading)
+{
+  const struct ncx_binding *binding = &spreading->call->binding;
+  int64_t block = (binding->points - 1) / ncx_world.size + 1, rounds = 1;
+  int64_t work = OWNERS_RUN_WORK;
+  if (!wants_owners (spreading))
+    {
+      work = ncx_most (RUN_WORK,
+                       spreading->targets.bytes * WORK_PER_TOKEN_BYTE);
+      if (binding->nest->flags & NCX_NEST_UNEVEN || !ncx_settings.min_work)
+        rounds = UNEVEN_ROUNDS;
+    }
+  int64_t trips = work / spreading->division.trip_work + 1;
+  if (!spreading->entry)
+    return trips;
+  rounds = ncx_least (ncx_most (rounds, block / trips), MOST_ROUNDS);
+  return (block - 1) / rounds + 1;
+}
+
+/* Decide who runs which trips.  False if spreading them is impossible or
+   useless.  */
+
+static bool
+divide (struct spreading *spreading)
+{
+  struct ncx_ordered_call *call = spreading->call;
+  struct ncx_ordered_division *division = &spreading->division;
+  bool is_counted = !(call->binding.nest->flags & NCX_NEST_UNCOUNTED);
+  division->targets = &spreading->targets;
+  division->trip_work
+      = call->work
+            / (is_counted ? ncx_least (call->binding.points, INT32_MAX)
+                          : UNCOUNTED_TRIPS)
+        + 1;
+  division->cycle = call->binding.cycle = choose_cycle (spreading);
+  if (!spreading->entry)
+    return true;
+
+  spreading->plan = ncx_inspector_plan (spreading->entry, &call->binding);
+  division->placement = &spreading->plan->placement;
+  enum ncx_unspread why = spreading->plan->unspread;
+  if (why == NCX_UNSPREAD_NONE && ncx_rounds_are_too_short (call, division))
+    why = NCX_UNSPREAD_ORDERED;
+  if (why != NCX_UNSPREAD_NONE)
+    ncx_spread_count_repeat (call->site, why);
+  return why == NCX_UNSPREAD_NONE
+         && ncx_verify_inputs (&call->binding, spreading->plan);
+}
+
+/* Fetch what each rank needs, run the stages, and record what they have
+ * written.  */
+
+static void
+run (struct spreading *spreading)
+{
+  struct ncx_binding *binding = &spreading->call->binding;
+  struct ncx_ordered_division *division = &spreading->division;
+  const struct ncx_plan *list = &spreading->unplanned;
+  if (wants_owners (spreading))
+    division->owners = ncx_owners_new (binding, &spreading->targets);
+  int shared = list->reach_count
+               - (division->owners ? spreading->targets.reach_count : 0);
+  for (int i = 0; i < shared; i++)
+    ncx_reach_share (binding, list->reaches[i].access);
+
+  ncx_rescue_note_change ();
+  if (spreading->plan)
+    {
+      ncx_spread_fetch (binding, spreading->plan);
+      ncx_exchange_wait (spreading->plan);
+    }
+  ncx_rounds_run (spreading->call, division);
+  if (spreading->plan)
+    ncx_exchange_end (spreading->plan);
+  if (division->owners)
+    ncx_owners_end (division->owners);
+}
+
+/* Whether spreading pays is for mpi/gains.c to say.  The site's own governor
+   rests a loop that cannot be spread.  */
 
 static void
 spread (struct ncx_ordered_call *call)
 {
   struct ncx_site *site = call->site;
+  struct spreading spreading = { .call = call };
   int64_t start = ncx_clock ();
   ncx_gains_switch (NCX_TIME_OVERHEAD);
   ncx_message_blame_line (site->line);
-  bool is_ready = prepare (call);
-  if (is_ready && ncx_rounds_run (call))
-    ncx_governor_forgive (&site->launching);
-  else if (ncx_settings.min_work)
-    ncx_governor_back_off (&site->launching, call->work);
+  bool is_ready = ncx_verify_launch (site, &call->binding, call->work)
+                  && test (&spreading) && divide (&spreading);
+  if (ncx_world.size > 1)
+    ncx_window_shut_all ();
+  if (is_ready)
+    run (&spreading);
+  if (ncx_settings.min_work)
+    ncx_governor_count (&site->launching, call->work, call->totals.trips > 0);
+  ncx_targets_release (&spreading.targets);
+  free (spreading.unplanned.reaches);
   ncx_gains_switch (NCX_TIME_REPEATED);
   ncx_profile_count (site->line, NCX_COUNT_SPREAD, is_ready);
   ncx_profile_count (site->line, NCX_COUNT_TIME, ncx_clock () - start);

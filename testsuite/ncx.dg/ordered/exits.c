@@ -17,6 +17,7 @@ enum
 
 static double x[N], y[N];
 static const double *rows[N];
+static int picks[N];
 
 static double
 orbit (double t)
@@ -96,6 +97,19 @@ main (void)
       y[i] = fabs (orbit (y[i]));
       sum += y[i];
       if (sum > 400)
+        break;
+    }
+  show ();
+
+  /* Past this one, so are the subscripts and the divisors.  */
+  for (int i = 0; i < N; i++)
+    picks[i] = i <= 700 ? N - 1 - i : i % 2 ? 0
+                                            : -123456789;
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
+    {
+      y[i] = orbit (x[picks[i] % (N + 1000000000)] + i / picks[i]);
+      if (y[i] == orbit (x[N - 701]))
         break;
     }
   show ();

@@ -71,8 +71,8 @@ main (void)
   for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel + .spread == 1 } } */
     area += orbit (p->value);
 #pragma ncx parallel
-  for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel == 1 } { target threads } } */
-    p->value = orbit (p->value); /* { dg-warning "stays sequential" .-1 { target mpi } } */
+  for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel + .spread == 1 } } */
+    p->value = orbit (p->value);
 
   /* This walk meets its nodes again.  */
   struct node *ring = nodes;

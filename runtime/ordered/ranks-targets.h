@@ -1,0 +1,24 @@
+/* The targets of a loop's scatters: the arrays that its terms are added to. */
+
+#ifndef NCX_ORDERED_RANKS_TARGETS_H
+#define NCX_ORDERED_RANKS_TARGETS_H
+
+#include "mpi/plan/reach.h"
+
+struct ncx_targets
+{
+  struct ncx_reach *reaches; /* Of the scatters' writes.  */
+  /* The addresses that those span.  None overlap, and they have the same order
+     and sizes on all ranks.  */
+  struct ncx_segment *spans;
+  int reach_count, span_count;
+  int64_t bytes;
+};
+
+/* Fill TARGETS, which must be released in any case.  False if one is not known
+   to lie in an object.  */
+bool ncx_targets_find (struct ncx_targets *targets,
+                       struct ncx_binding *binding);
+void ncx_targets_release (struct ncx_targets *targets);
+
+#endif
