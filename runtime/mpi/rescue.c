@@ -191,8 +191,8 @@ silence_transport (void)
 }
 
 /* Take part in a rescue for the CAUSE that this rank knows, and return if it
-   fails.  The layouts of graph loops keep data elsewhere than in arrays, and
-   change them without steps.  */
+   fails.  A layout that is divided keeps data elsewhere than in arrays, and
+   changes them without steps.  */
 
 static void
 take_part (struct rescue_cause *cause)
@@ -207,7 +207,7 @@ take_part (struct rescue_cause *cause)
   ncx_collective_reduce (cause, sizeof *cause, fold_causes, NULL);
   if (!ncx_collective_all (agree_on_stale (is_at_rest)
                            && (ncx_world.rank != 0
-                               || (point && !ncx_graph_loop_has_layout ()))))
+                               || (point && !ncx_graph_loop_is_divided ()))))
     return;
   silence_transport ();
   ncx_alone_take_over (cause->text);

@@ -623,7 +623,7 @@ ncx_graph_loop_print (void *stream)
 }
 
 bool
-ncx_graph_loop_has_layout (void)
+ncx_graph_loop_is_divided (void)
 {
-  return holder != NULL;
+  return holder && holder->plan && holder->plan->graph.border;
 }

@@ -175,7 +175,7 @@ static void
 take_overdue_tick (const void *context)
 {
   if (count_tick (&overdue, OVERDUE_TICKS, context) && overdue.exists
-      && !ncx_graph_loop_has_layout ()
+      && !ncx_graph_loop_is_divided ()
       && ((ncx_world_in_step () && ncx_call_is_under_way ())
           || has_all_data ()))
     NCX_RESCUABLE (ncx_rescue_begin (

@@ -7,6 +7,7 @@
 #include "mpi/world/collective.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
+#include "mpi/rescue.h"
 #include "mpi/share.h"
 #include "mpi/world/world.h"
 
@@ -33,6 +34,16 @@ fold_greatest (const void *context, void *into, const void *later)
     pair[i] = pair[i] > other[i] ? pair[i] : other[i];
 }
 
+static void
+compare (const struct ncx_graph_loop *graph_loop, uint64_t pair[2])
+{
+  ncx_world_step (graph_loop->line, ncx_graph_loop_file (graph_loop),
+                  graph_loop->line);
+  ncx_collective_reduce (pair, 2 * sizeof *pair, fold_greatest, NULL);
+}
+
+/* If the ranks have diverged, rank 0 finds that they disagree and is alone. */
+
 bool
 ncx_graph_agree (const struct ncx_graph_loop *graph_loop, uint64_t digest)
 {
@@ -41,10 +52,8 @@ ncx_graph_agree (const struct ncx_graph_loop *graph_loop, uint64_t digest)
     return true;
   ncx_message_blame (ncx_graph_loop_file (graph_loop),
                      graph_loop->region_line);
-  ncx_world_step (graph_loop->line, ncx_graph_loop_file (graph_loop),
-                  graph_loop->line);
-  ncx_collective_reduce (pair, sizeof pair, fold_greatest, NULL);
-  return pair[0] == ~pair[1];
+  NCX_RESCUABLE (compare (graph_loop, pair));
+  return ncx_world.size > 1 && pair[0] == ~pair[1];
 }
 
 /* The digest of a finished plan is odd, and that of a failed one is 0.  */
