@@ -37,10 +37,14 @@ can_be_read (const struct ncx_guesses *guesses, const struct ncx_op *call)
              || (callee->is_caller && guesses->has_plain_copy));
 }
 
+/* Clones run in the locale of the user's thread.  */
+
 static enum ncx_cloning
 call_cloning (const struct ncx_guesses *guesses, const struct ncx_op *op)
 {
-  if (ncx_op_is_pure (op) && guesses->freedom_of (op) == NCX_CALL_ANYWHERE)
+  if (ncx_op_uses_ctype (op)
+      || (ncx_op_is_pure (op)
+          && guesses->freedom_of (op) == NCX_CALL_ANYWHERE))
     return NCX_CLONING_KEEPS;
   if (ncx_op_is_imitated_exactly (op))
     return NCX_CLONING_IMITATES;
@@ -124,7 +128,8 @@ writes_fixed_places (const struct ncx_op *op)
   if (!op->is_call)
     return !ncx_op_writes (op) || is_fixed (op->operands.at[0], true);
   if (op->summary->is_library)
-    return !op->summary->writes && !ncx_op_writes (op);
+    return op->code == NCX_OP_CALL ? !op->summary->writes
+                                   : !ncx_op_writes (op);
   NCX_FOR_EACH (operand, op->operands)
     if (op->summary->writes >> operand_index & 1 && !is_fixed (operand, false))
       return false;
@@ -158,7 +163,8 @@ takes_copies (const struct ncx_guesses *guesses,
 {
   const struct ncx_op *outermost = call->op;
   if (!guesses->may_call_callees || guesses->is_block || !call->callees.count
-      || outermost->summary->traits & ~(NCX_ONLY_COMPUTES | NCX_MAY_DO_HARM)
+      || outermost->summary->traits
+             & ~(NCX_ONLY_COMPUTES | NCX_MAY_DO_HARM | NCX_MAY_USE_THREAD)
       || ncx_summary_reaches_further (outermost->summary, true)
       || (outermost->result
           && outermost->result->type.kind == NCX_TYPE_POINTER))
@@ -299,6 +305,8 @@ is_direct (const struct ncx_guesses *guesses,
   return true;
 }
 
+/* Code that cannot be seen may change the locale within a window.  */
+
 bool
 ncx_call_may_be_guessed (const struct ncx_guesses *guesses,
                          const struct ncx_op *op)
@@ -306,6 +314,8 @@ ncx_call_may_be_guessed (const struct ncx_guesses *guesses,
   const struct ncx_user_call *call = ncx_user_call_of (guesses, op);
   if (!call)
     return ncx_op_is_imitated_exactly (op) && !guesses->is_sanitized;
+  if (guesses->has_unseen_effect && op->summary->traits & NCX_MAY_USE_THREAD)
+    return false;
   return call->callees.count
          || (op->result && is_direct (guesses, NULL, call));
 }
@@ -378,6 +388,19 @@ is_written_by_clones (const struct ncx_guesses *guesses, int alias_set)
   return false;
 }
 
+/* Is a variable that may change given to a call that takes copies?  No other
+   pointer leads to it, but the callee's do.  */
+
+static bool
+lends_unstable (const struct ncx_guesses *guesses)
+{
+  NCX_FOR_EACH (call, guesses->calls)
+    NCX_FOR_EACH (effect, call->op->effects)
+      if (ncx_effect_stability (guesses, call->op, effect) != NCX_STABLE)
+        return true;
+  return false;
+}
+
 bool
 ncx_cloned_load_is_stable (const struct ncx_guesses *guesses,
                            const struct ncx_op *load)
@@ -386,7 +409,8 @@ ncx_cloned_load_is_stable (const struct ncx_guesses *guesses,
       = ncx_address_anchor (load->operands.at[0])->object;
   struct ncx_summary_place place
       = { .alias_set = load->effects.at[0]->alias_set, .is_pointed_at = true };
-  if (object && object->is_read_only)
+  if ((object && object->is_read_only)
+      || ncx_value_is_in_locale (ncx_address_anchor (load->operands.at[0])))
     return true;
   if (guesses->has_unseen_effect || guesses->recycles
       || (object && (object->is_automatic || object->is_alias)))
@@ -397,7 +421,9 @@ ncx_cloned_load_is_stable (const struct ncx_guesses *guesses,
       place.is_pointed_at = object->is_pointed_at;
     }
   return ncx_place_is_stable (guesses, place)
-         && (object || !is_written_by_clones (guesses, place.alias_set));
+         && (object
+             || !(is_written_by_clones (guesses, place.alias_set)
+                  || lends_unstable (guesses)));
 }
 
 int

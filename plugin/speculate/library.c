@@ -57,6 +57,13 @@ ncx_op_finds_locale (const struct ncx_op *op)
 }
 
 bool
+ncx_op_uses_ctype (const struct ncx_op *op)
+{
+  return ncx_op_finds_locale (op)
+         || (calls (op, " tolower toupper ") && op->summary->is_library);
+}
+
+bool
 ncx_value_is_in_locale (const struct ncx_value *value)
 {
   const struct ncx_op *op = value->definition;

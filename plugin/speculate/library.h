@@ -25,7 +25,10 @@ bool ncx_op_forgets_pointers (const struct ncx_op *op);
 /* Does OP find one of the thread's tables for <ctype.h>?  */
 bool ncx_op_finds_locale (const struct ncx_op *op);
 
-/* Is VALUE the result of that, or the table?  */
+/* Does it do that, or is it tolower or toupper?  */
+bool ncx_op_uses_ctype (const struct ncx_op *op);
+
+/* Is VALUE the result of finding a table, or the table?  */
 bool ncx_value_is_in_locale (const struct ncx_value *value);
 
 /* The characters of OBJECT if it is a string literal, else NULL.  */

@@ -79,11 +79,8 @@ enum ncx_call_reach
 };
 
 /* What a function may do that only computes.  */
-enum
-{
-  NCX_ONLY_COMPUTES
-  = NCX_MAY_READ_ANYWHERE | NCX_MAY_DEREFERENCE | NCX_MAY_SET_ERRNO
-};
+#define NCX_ONLY_COMPUTES                                                     \
+  (NCX_MAY_READ_ANYWHERE | NCX_MAY_DEREFERENCE | NCX_MAY_SET_ERRNO)
 
 struct ncx_guesses
 {

@@ -4,7 +4,7 @@
 #ifndef NCX_SPECULATE_STABILITY_H
 #define NCX_SPECULATE_STABILITY_H
 
-#include "speculate/slices.h"
+#include "speculate/origins.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,40 +27,8 @@ struct ncx_alias_check
   const struct ncx_guessed_slice *slice;
 };
 
-/* The pointers that ADDRESS may have been derived from.  Unless WITHIN is
-   NULL, the search stops at that slice's inputs.  */
-struct ncx_values ncx_address_origins (struct ncx_value *address,
-                                       const struct ncx_guessed_slice *within);
-
-/* Is OP's result the pointer that is its operand NUMBER, perhaps moved?  */
-bool ncx_op_derives_pointer (const struct ncx_op *op, int number);
-
-/* Does OP use its operand NUMBER only to reach memory?  */
-bool ncx_op_goes_through (const struct ncx_op *op, int number);
-
 /* It comes before the rest.  */
 void ncx_guesses_find_writers (struct ncx_guesses *guesses);
-
-/* Is OBJECT reached only by pointers that have its address as an origin?  */
-bool ncx_object_is_confined (const struct ncx_guesses *guesses,
-                             const struct ncx_object *object);
-
-/* As ncx_anchors_may_meet, knowing which variables are confined.  */
-bool ncx_origins_may_meet (const struct ncx_guesses *guesses,
-                           const struct ncx_value *a,
-                           const struct ncx_value *b);
-
-/* Might EFFECT of OP and OTHER of OTHER_OP be on the same variable bytes?  */
-bool ncx_effects_may_meet (const struct ncx_guesses *guesses,
-                           const struct ncx_op *op,
-                           const struct ncx_effect *effect,
-                           const struct ncx_op *other_op,
-                           const struct ncx_effect *other);
-
-/* Might FIRST write memory that SECOND accesses?  */
-bool ncx_op_may_overwrite (const struct ncx_guesses *guesses,
-                           const struct ncx_op *first,
-                           const struct ncx_op *second);
 
 /* Of EFFECT, one of OP's.  A write is unstable.  */
 enum ncx_stability ncx_effect_stability (const struct ncx_guesses *guesses,

@@ -95,12 +95,14 @@ run_code (void *data)
   clone->speculation->code (clone->speculation->args, clone);
 }
 
-/* The stamps start afresh long before they could wrap.  */
+/* The stamps start afresh long before they could wrap.  A loop's first walk
+   clears the table too, to have all its page faults at once: spread over the
+   first windows, they would make each a loss, and the rests grow.  */
 
 void
 ncx_clone_walk (struct ncx_clone *clone)
 {
-  if ((clone->run | clone->slice) >> 31)
+  if ((clone->run | clone->slice) >> 31 || (!clone->run && !clone->doublings))
     {
       memset (clone->shadows, 0, sizeof *clone->shadows << clone->shadow_bits);
       clone->run = clone->slice = 0;
@@ -113,7 +115,7 @@ ncx_clone_walk (struct ncx_clone *clone)
   clone->record = NULL;
   if (!ncx_shelter_attempt (&clone->shelter, run_code, clone))
     clone->speculation->timed_out = true;
-  if (clone->record && clone->mirror.pages)
+  if (clone->mirror.pages)
     ncx_mirror_abandon (&clone->mirror);
 }
 

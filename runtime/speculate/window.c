@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <fenv.h>
+#include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,7 @@ struct ncx_window_of_guesses
   int trip, next_length;
   int least_share; /* Trips for each thread, however long they are.  */
   ncx_float_modes modes;
+  locale_t locale;
   int64_t start, ready; /* When its clones began, and ended.  */
   int64_t kept, dropped, saved_time;
   bool second_was_right;
@@ -287,11 +289,15 @@ reset (window_t *window)
   memset (window->last_kept, 0, sizeof window->last_kept);
   memset (window->kept_before, 0, sizeof window->kept_before);
   window->modes = ncx_float_modes_get ();
+  window->locale = uselocale (0);
   window->kept = window->dropped = window->saved_time = 0;
   window->trip = window->bad_trips = 0;
   window->last_bad_trip = -1;
   window->second_was_right = false;
 }
+
+/* Setting a locale, even the global one, renews the thread's tables for
+   <ctype.h>.  */
 
 static void
 run_clone (void *data, int worker, int64_t first, int64_t end)
@@ -301,10 +307,12 @@ run_clone (void *data, int worker, int64_t first, int64_t end)
   struct ncx_clone *clone = &window->clones[worker];
   if (!ncx_shelter_enter (&clone->shelter))
     return;
+  locale_t own = uselocale (window->locale);
   if (window->speculation.fork)
     ncx_fork_serve (clone);
   else
     ncx_clone_run (clone, (int)first, window->clone_count);
+  uselocale (own);
   ncx_shelter_leave (&clone->shelter);
 }
 
@@ -507,6 +515,18 @@ drop (window_t *window)
   return false;
 }
 
+/* What the user's code would have needed for RECORD.  The clone of a function
+   takes about half as long again as the function.  */
+
+static int64_t
+plain_time_of (const struct ncx_record *record,
+               const struct ncx_slice_shape *shape)
+{
+  int64_t time
+      = record->nanoseconds - (int64_t)ACCESS_TIME * record->access_count;
+  return shape->calls_clones ? time * 3 / 5 : time;
+}
+
 bool
 ncx_guess_take (struct ncx_guess_state *state, int slice, uint64_t *values)
 {
@@ -526,8 +546,7 @@ ncx_guess_take (struct ncx_guess_state *state, int slice, uint64_t *values)
     fesetexcept (record->exceptions);
   window->kept_before[slice] = window->last_kept[slice];
   window->last_kept[slice] = record;
-  window->saved_time
-      += record->nanoseconds - (int64_t)ACCESS_TIME * record->access_count;
+  window->saved_time += plain_time_of (record, shape);
   window->bad_trips = 0;
   window->kept++;
   if (window->line)

@@ -6,6 +6,7 @@
 
 #include "support/work.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,9 +89,9 @@ match (const char *pattern, const char *text, int *literals)
   if (*pattern == '*')
     return match (pattern + 1, text, literals)
            || (*text && match (pattern, text + 1, literals));
-  if (*pattern && (*pattern != *text || !match (pattern + 1, text + 1, literals)))
+  if (*pattern && (tolower (*pattern) != *text || !match (pattern + 1, text + 1, literals)))
     return 0;
-  *literals += *pattern != 0;
+  *literals += isalpha (*pattern) != 0;
   return 1;
 }
 
@@ -113,6 +114,28 @@ count_matches (const char *pattern)
   return total;
 }
 
+static u64
+weigh (const int *weights, int count)
+{
+  return count ? weigh (weights + 1, count - 1) * 3 + *weights : 1;
+}
+
+/* WEIGHTS is too large to copy, and only the argument leads to it.  */
+
+static u64
+weigh_all (void)
+{
+  int weights[70000] = { 0 };
+  u64 total = 0;
+#pragma ncx speculate
+  for (int i = 0; i < 100; i++) /* { dg-profile { here | .guesses_kept >= 99 } } */
+    {
+      weights[i % 30] = i;
+      total = total * 31 + weigh (weights, 30);
+    }
+  return total;
+}
+
 /* A clone ends where its function would print.  */
 
 static void
@@ -127,7 +150,7 @@ list_subsets (int count, int sum)
 int
 main (void)
 {
-  u64 total = count_matches ("*a*1*f") + queens_from_within (0);
+  u64 total = count_matches ("*A*1*f") + queens_from_within (0) + weigh_all ();
 #pragma ncx speculate
   for (int start = 0; start < N * N; start++) /* { dg-profile { here | .guesses_kept >= 63 and .logged_accesses < 5 * 63 } } */
     {
