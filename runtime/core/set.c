@@ -221,29 +221,53 @@ ncx_set_unite (struct ncx_set *set, const struct ncx_set *other)
   splice (set, runs.low, runs.high, scratch.runs, scratch.count);
 }
 
+/* As first_after, given that it is the run FROM or a later one, and mostly a
+   near one.  */
+
+static int64_t
+skip_to (const struct ncx_set *set, int64_t from, int64_t point)
+{
+  for (int64_t j = from; j < from + FEW_RUNS; j++)
+    if (j == set->count || set->runs[j].high > point)
+      return j;
+  return first_after (set, point);
+}
+
 void
 ncx_set_intersect (struct ncx_set *set, const struct ncx_set *other)
 {
   scratch.count = 0;
-  for (int64_t i = 0; i < set->count; i++)
-    for (int64_t j = first_after (other, set->runs[i].low);
-         j < other->count && other->runs[j].low < set->runs[i].high; j++)
-      push (&scratch, ncx_segment_meet (set->runs[i], other->runs[j]));
+  for (int64_t i = 0, from = 0; i < set->count; i++)
+    {
+      from = skip_to (other, from, set->runs[i].low);
+      for (int64_t j = from;
+           j < other->count && other->runs[j].low < set->runs[i].high; j++)
+        push (&scratch, ncx_segment_meet (set->runs[i], other->runs[j]));
+    }
   ncx_set_copy (set, &scratch);
+}
+
+/* Append to OUT what OTHER leaves of RUN.  Its run FROM is the first that ends
+   after RUN starts.  */
+
+static void
+append_rest (struct ncx_set *out, struct ncx_segment run,
+             const struct ncx_set *other, int64_t from)
+{
+  for (; from < other->count && other->runs[from].low < run.high; from++)
+    {
+      ncx_set_append (out,
+                      (struct ncx_segment){ run.low, other->runs[from].low });
+      run.low = other->runs[from].high;
+    }
+  ncx_set_append (out, run);
 }
 
 void
 ncx_set_append_outside (struct ncx_set *out, struct ncx_segment run,
                         const struct ncx_set *other)
 {
-  for (int64_t j = first_after (other, run.low);
-       j < other->count && other->runs[j].low < run.high; j++)
-    {
-      ncx_set_append (out,
-                      (struct ncx_segment){ run.low, other->runs[j].low });
-      run.low = other->runs[j].high;
-    }
-  ncx_set_append (out, run);
+  append_rest (out, run, other, first_after (other, run.low));
 }
 
 void
@@ -261,8 +285,11 @@ ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other)
     return;
   scratch.count = 0;
   reserve (&scratch, 1);
-  for (int64_t i = runs.low; i < runs.high; i++)
-    ncx_set_append_outside (&scratch, set->runs[i], other);
+  for (int64_t i = runs.low, from = 0; i < runs.high; i++)
+    {
+      from = skip_to (other, from, set->runs[i].low);
+      append_rest (&scratch, set->runs[i], other, from);
+    }
   splice (set, runs.low, runs.high, scratch.runs, scratch.count);
 }
 

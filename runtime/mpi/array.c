@@ -43,6 +43,7 @@ ncx_array_free (struct ncx_array *array)
   free (array->peers);
   ncx_moves_let_go (array->grid.moves);
   ncx_set_release (&array->stale);
+  ncx_set_release (&array->refreshed);
   ncx_set_release (&array->young);
   ncx_set_release (&array->old);
   ncx_set_release (&array->litter);
@@ -165,7 +166,30 @@ ncx_array_peer (struct ncx_array *array, int rank)
 void
 ncx_array_invalidate (struct ncx_array *array, const struct ncx_set *written)
 {
-  ncx_set_unite (&array->stale, written);
+  ncx_array_invalidate_for (array, 0, written);
+}
+
+void
+ncx_array_refresh (struct ncx_array *array, const struct ncx_set *offsets)
+{
+  ncx_set_subtract (&array->stale, offsets);
+  if (array->refreshed.count + offsets->count > array->stale.count)
+    array->writer = 0;
+  else if (array->writer)
+    ncx_set_unite (&array->refreshed, offsets);
+}
+
+void
+ncx_array_invalidate_for (struct ncx_array *array, int64_t writer,
+                          const struct ncx_set *written)
+{
+  bool repeats = writer && writer == array->writer;
+
+  if (repeats)
+    ncx_set_intersect (&array->refreshed, written);
+  ncx_set_unite (&array->stale, repeats ? &array->refreshed : written);
+  array->writer = writer;
+  array->refreshed.count = 0;
   for (int i = 0; i < array->peer_count; i++)
     {
       ncx_set_subtract (&array->peers[i].sent, written);

@@ -57,6 +57,10 @@ struct ncx_array
 
   bool is_written; /* Perhaps, since the last spread nest that wrote it.  */
   struct ncx_set stale;
+  /* All that the role with this serial writes is stale, but for what has been
+     REFRESHED since.  Zero if there is no such role.  */
+  int64_t writer;
+  struct ncx_set refreshed;
   struct ncx_peer *peers; /* By rank.  */
   int peer_count;
   struct ncx_history history; /* Since a nest last wrote the array.  */
@@ -127,6 +131,15 @@ struct ncx_peer *ncx_array_peer (struct ncx_array *array, int rank);
 /* A nest has changed the bytes WRITTEN, and they are at their homes.  */
 void ncx_array_invalidate (struct ncx_array *array,
                            const struct ncx_set *written);
+
+/* Likewise for those of the role WRITER.  The members of a million structs
+   are a million runs, which are not gone through again while it repeats.  */
+void ncx_array_invalidate_for (struct ncx_array *array, int64_t writer,
+                               const struct ncx_set *written);
+
+/* OFFSETS have become current on every rank.  */
+void ncx_array_refresh (struct ncx_array *array,
+                        const struct ncx_set *offsets);
 
 /* About how much memory the bytes of SET keep resident.  */
 int64_t ncx_set_weight (const struct ncx_set *set);

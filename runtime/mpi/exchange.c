@@ -210,7 +210,7 @@ settle (const struct ncx_role *role)
     return;
 
   ncx_watch_spread_write (array->base, &role->written);
-  ncx_array_invalidate (array, &role->written);
+  ncx_array_invalidate_for (array, role->serial, &role->written);
   if (role->transient)
     {
       ncx_share_whole (array);

@@ -39,6 +39,13 @@ advise (const struct ncx_array *field, struct ncx_segment run, int advice)
 }
 
 void
+ncx_pages_enlarge (const struct ncx_array *array)
+{
+  if (array->size >= MIN_HUGE_RUN)
+    advise (array, (struct ncx_segment){ 0, array->size }, MADV_HUGEPAGE);
+}
+
+void
 ncx_pages_prepare (const struct ncx_array *field)
 {
   struct ncx_segment all = { 0, field->size };

@@ -10,6 +10,10 @@
    long.  Elsewhere one would pin megabytes of foreign parts.  */
 void ncx_pages_prepare (const struct ncx_array *field);
 
+/* Ask for them in all of a large ARRAY that is no field.  A rank first touches
+   much of one when it is sent that, while the others wait.  */
+void ncx_pages_enlarge (const struct ncx_array *array);
+
 /* Give back the pages that meet NEAR, if this rank has no use for them.  */
 void ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near);
 

@@ -151,7 +151,7 @@ ncx_share_set (struct ncx_array *array, const struct ncx_set *offsets)
       if (array->is_field && ncx_set_size (offsets) == array->size)
         ncx_message_charge (NCX_COUNT_GATHERS, 1);
       deliver (array, &missing, NCX_NONE);
-      ncx_set_subtract (&array->stale, &missing);
+      ncx_array_refresh (array, &missing);
     }
   lend (array, offsets);
 }
@@ -175,7 +175,7 @@ ncx_share_overwritten (struct ncx_array *array, struct ncx_segment offsets)
 {
   struct ncx_set view = ncx_set_view (&offsets);
 
-  ncx_set_subtract (&array->stale, &view);
+  ncx_array_refresh (array, &view);
   lend (array, &view);
 }
 

@@ -1,18 +1,23 @@
 /* Entering what a nest writes in the table of arrays.
 
    The addresses that a write spans become an array whose grid puts that write
-   at home.  An array that they overlap is made whole and taken in.  Memory
-   that cannot be tracked gets a transient array, which belongs to the plan. */
+   at home.  An array that they overlap is made whole and taken in, unless it
+   is large: then only the rim around it is new.  Memory that cannot be tracked
+   gets a transient array, which belongs to the plan. */
 
 #include "mpi/plan/adopt.h"
 
+#include "mpi/pages.h"
 #include "mpi/share.h"
 
-/* Scattered rows that lie further apart than this go into different arrays,
-   so as not to take in the blocks of other sizes.  */
 enum
 {
-  WIDEST_GAP = 1 << 30
+  /* Scattered rows that lie further apart than this go into different arrays,
+     so as not to take in the blocks of other sizes.  */
+  WIDEST_GAP = 1 << 30,
+  /* An array of these bytes, and this fraction of the new addresses, stays. */
+  LARGE_ARRAY = 1 << 20,
+  LARGE_FRACTION = 4
 };
 
 struct adopter
@@ -69,7 +74,8 @@ join_writes (const struct ncx_plan *plan, struct ncx_segment addresses)
   return addresses;
 }
 
-/* Set REST to ADDRESSES without the fields and, if ALL, the other arrays.  */
+/* Set REST to ADDRESSES without the fields and the large arrays, or without
+   ALL arrays.  */
 
 static void
 find_rest (const struct ncx_plan *plan, struct ncx_segment addresses, bool all,
@@ -80,7 +86,9 @@ find_rest (const struct ncx_plan *plan, struct ncx_segment addresses, bool all,
   ncx_set_copy (rest, &whole);
   for (const struct ncx_array *array = ncx_array_find (addresses); array;
        array = ncx_array_find_next (array, addresses))
-    if (all || array->is_field)
+    if (all || array->is_field
+        || array->size >= ncx_most (LARGE_ARRAY, ncx_segment_length (addresses)
+                                                     / LARGE_FRACTION))
       ncx_set_remove (rest, ncx_array_addresses (array));
   for (int i = 0; i < plan->role_count; i++)
     ncx_set_remove (rest, ncx_array_addresses (plan->roles[i].array));
@@ -110,6 +118,8 @@ track (const struct adopter *adopter, struct ncx_segment addresses)
                              && addresses.high <= (int64_t)block.high);
   array->in_block &= !array->is_scattered;
   ncx_array_enter (array);
+  if (!adopter->reach->blurred)
+    ncx_pages_enlarge (array);
 }
 
 /* What one rank writes alone is not worth tracking, since no later nest could

@@ -14,22 +14,29 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/scramble.h"
 #include "footprint/forms.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/moves.h"
 #include "mpi/plan/watch.h"
 #include "mpi/world/world.h"
 
-/* Enough for the levels of a multigrid cycle, each with two arrays.  */
 enum
 {
-  ENTRIES = 24
+  /* Enough for the levels of a multigrid cycle, each with two arrays.  */
+  FIRST_ENTRIES = 24,
+  /* A cache grows while calls come back that it has forgotten, as when each
+     step solves plane by plane.  */
+  MOST_ENTRIES = 1024
 };
 
 struct plan_cache
 {
   int64_t clock;
-  struct ncx_cached_plan *entries[ENTRIES];
+  int count;
+  struct ncx_cached_plan **entries;
+  uint64_t forgotten; /* The hash of the key of one such call.  */
+  int64_t losses;     /* Of entries that still stood.  */
 };
 
 /* The last epoch in which a plan rested on a small block.  */
@@ -124,15 +131,53 @@ ncx_plan_cache_let_go (struct ncx_cached_plan *entry)
   free (entry);
 }
 
+static uint64_t
+hash_key (const int64_t *key, int count)
+{
+  uint64_t hash = 1;
+
+  for (int k = 0; k < count; k++)
+    hash = ncx_scramble (hash) + key[k];
+  return hash;
+}
+
+static void
+grow (struct plan_cache *cache, int count)
+{
+  cache->entries = ncx_reallocate (cache->entries, count,
+                                   sizeof (struct ncx_cached_plan *));
+  while (cache->count < count)
+    cache->entries[cache->count++] = NULL;
+  cache->forgotten = cache->losses = 0;
+}
+
+/* The place for a new entry.  The forgotten call is chosen anew after ever
+   more losses, so that a cycle of any length comes round to it.  */
+
+static struct ncx_cached_plan **
+find_room (struct plan_cache *cache, const struct ncx_binding *binding)
+{
+  int length = binding->nest->key_count;
+
+  if (cache->count < MOST_ENTRIES
+      && cache->forgotten == hash_key (binding->args, length))
+    grow (cache, (int)ncx_least (4 * cache->count, MOST_ENTRIES));
+
+  struct ncx_cached_plan **slot = &cache->entries[0];
+  for (int i = 1; i < cache->count && *slot; i++)
+    if (worth (cache->entries[i]) < worth (*slot))
+      slot = &cache->entries[i];
+  if (worth (*slot) > 0 && __builtin_popcountll (++cache->losses) == 1)
+    cache->forgotten = hash_key ((*slot)->key, length);
+  return slot;
+}
+
 static struct ncx_cached_plan *
 replace (struct plan_cache *cache, struct ncx_binding *binding, int64_t work)
 {
   static int64_t last_serial;
-  struct ncx_cached_plan **slot = &cache->entries[0];
+  struct ncx_cached_plan **slot = find_room (cache, binding);
 
-  for (int i = 1; i < ENTRIES; i++)
-    if (worth (cache->entries[i]) < worth (*slot))
-      slot = &cache->entries[i];
   if (*slot)
     ncx_plan_cache_let_go (*slot);
 
@@ -157,7 +202,7 @@ matches (const struct ncx_cached_plan *entry,
          && entry->variant == binding->variant
          && (key_size (binding) == 0
              || memcmp (entry->key, binding->args, key_size (binding)) == 0)
-         && ncx_moves_fit (&entry->plan);
+         && ncx_plan_fits (&entry->plan);
 }
 
 struct ncx_cached_plan *
@@ -165,11 +210,12 @@ ncx_plan_cache_find (struct ncx_site *site, struct ncx_binding *binding,
                      int64_t work)
 {
   if (!site->target)
-    site->target = ncx_allocate (1, sizeof (struct plan_cache));
+    grow (site->target = ncx_allocate (1, sizeof (struct plan_cache)),
+          FIRST_ENTRIES);
 
   struct plan_cache *cache = site->target;
   struct ncx_cached_plan *entry = NULL;
-  for (int i = 0; i < ENTRIES && cache->entries[i] && !entry; i++)
+  for (int i = 0; i < cache->count && cache->entries[i] && !entry; i++)
     if (matches (cache->entries[i], binding, work))
       entry = cache->entries[i];
   if (entry && entry->snapshot && !ncx_snapshot_is_current (entry->snapshot))

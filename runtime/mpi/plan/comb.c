@@ -11,6 +11,13 @@
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 
+/* Listing runs at a stride of up to a cache line takes longer than sending the
+   gaps.  */
+enum
+{
+  SHORT_STRIDE = 64
+};
+
 static int64_t
 common_divisor (int64_t a, int64_t b)
 {
@@ -56,22 +63,44 @@ is_odd (int64_t stride)
   return stride % (int64_t)alignof (void *) != 0;
 }
 
+/* Make one run of each of COMB's innermost LEVELS, and of any more that leave
+   no gap.  */
+
+static void
+merge_runs (struct ncx_comb *comb, int levels)
+{
+  struct ncx_comb old = *comb;
+
+  comb->rank = 0;
+  comb->width[0] = old.width[levels];
+  for (int d = levels; d < old.rank; d++)
+    wrap (comb, old.repeat[d]);
+}
+
 /* Fill in those gaps of COMB that cannot hold a pointer, so that it has fewer
    runs.  */
 
 static void
 fill_gaps (struct ncx_comb *comb)
 {
-  struct ncx_comb old = *comb;
   int filled = 0;
 
-  for (int d = 0; d < old.rank; d++)
-    if (is_odd (old.repeat[d].stride))
+  for (int d = 0; d < comb->rank; d++)
+    if (is_odd (comb->repeat[d].stride))
       filled = d + 1;
-  comb->rank = 0;
-  comb->width[0] = old.width[filled];
-  for (int d = filled; d < old.rank; d++)
-    wrap (comb, old.repeat[d]);
+  merge_runs (comb, filled);
+}
+
+void
+ncx_comb_init_read (struct ncx_comb *comb, const struct ncx_span *span,
+                    uintptr_t base)
+{
+  int filled = 0;
+
+  ncx_comb_init (comb, span, base);
+  while (filled < comb->rank && comb->repeat[filled].stride <= SHORT_STRIDE)
+    filled++;
+  merge_runs (comb, filled);
 }
 
 struct ncx_segment
@@ -119,7 +148,7 @@ ncx_comb_add_touched (struct ncx_binding *binding, int access, uintptr_t base,
   ncx_footprint_find (binding, access, &binding->box, &footprint);
   for (int i = 0; i < footprint.count; i++)
     {
-      ncx_comb_init (&comb, &footprint.spans[i], base);
+      ncx_comb_init_read (&comb, &footprint.spans[i], base);
       ncx_comb_append (&comb, range, &runs);
       ncx_set_unite (set, &runs);
       runs.count = 0;
@@ -162,12 +191,14 @@ hull_of (const struct ncx_comb *comb)
                                comb->start + comb->width[comb->rank] };
 }
 
-/* Widen OPEN by NEXT, if each run of that starts where one of OPEN ends.  */
+/* Widen OPEN by NEXT, if each run of that adjoins one of OPEN.  */
 
 static bool
 widen (struct ncx_comb *open, const struct ncx_comb *next)
 {
-  if (next->rank != open->rank || next->start != open->start + open->width[0])
+  if (next->rank != open->rank
+      || (next->start != open->start + open->width[0]
+          && next->start + next->width[0] != open->start))
     return false;
   for (int d = 0; d < open->rank; d++)
     if (next->repeat[d].stride != open->repeat[d].stride
@@ -176,12 +207,16 @@ widen (struct ncx_comb *open, const struct ncx_comb *next)
       return false;
   for (int d = 0; d <= open->rank; d++)
     open->width[d] += next->width[0];
+  open->start = ncx_least (open->start, next->start);
   return true;
 }
+
+/* The members of OPEN may have come to fill its innermost gaps.  */
 
 void
 ncx_comb_close (struct ncx_comb *open, struct ncx_set *set)
 {
+  merge_runs (open, 0);
   ncx_comb_append (open, hull_of (open), set);
   *open = (struct ncx_comb){ 0 };
 }
@@ -244,7 +279,8 @@ ncx_comb_append_certain (const struct ncx_target *target, struct ncx_set *set)
   ncx_footprint_find (target->binding, target->access, target->box,
                       &footprint);
   for (int i = 0; footprint.exact && i < footprint.count; i++)
-    if (is_faithful (&footprint.spans[i]))
+    if (is_faithful (&footprint.spans[i])
+        && footprint.spans[i].size >= SHORT_STRIDE)
       {
         ncx_comb_init (&comb, &footprint.spans[i], target->base);
         ncx_comb_append (&comb, target->range, set);

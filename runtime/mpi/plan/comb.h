@@ -22,6 +22,11 @@ struct ncx_comb
 void ncx_comb_init (struct ncx_comb *comb, const struct ncx_span *span,
                     uintptr_t base);
 
+/* Likewise for bytes that are only to be made current.  Short gaps may be
+   filled in, since only stale bytes travel, and those hold no pointers.  */
+void ncx_comb_init_read (struct ncx_comb *comb, const struct ncx_span *span,
+                         uintptr_t base);
+
 /* COMB's first run within RANGE, cut to fit; empty if there is none.  */
 struct ncx_segment ncx_comb_next (const struct ncx_comb *comb,
                                   struct ncx_segment range);
@@ -62,7 +67,7 @@ void ncx_comb_append_written (const struct ncx_target *target,
 bool ncx_comb_append_walked (const struct ncx_target *target,
                              struct ncx_set *set);
 
-/* Append only offsets that TARGET is sure to touch, though perhaps not all. */
+/* Append only offsets that TARGET is sure to touch, leaving out short runs. */
 void ncx_comb_append_certain (const struct ncx_target *target,
                               struct ncx_set *set);
 

@@ -180,7 +180,8 @@ search_box (struct search *search, const struct ncx_box *box)
   ncx_footprint_find (search->binding, reach->access, box, &footprint);
   for (int i = 0; i < footprint.count; i++)
     {
-      ncx_comb_init (&comb, &footprint.spans[i], search->array->base);
+      (reach->write ? ncx_comb_init : ncx_comb_init_read) (
+          &comb, &footprint.spans[i], search->array->base);
       search_comb (search, &comb);
     }
 }

@@ -28,11 +28,12 @@
 
 /* Nests on an array without exceptions can share exchanges (overlap.c), so a
    face or a misaligned rim is sent home.  An array gets its first exceptions
-   from a nest that writes this fraction of it, and that of those bytes away
-   from home.  */
+   from a nest that writes these bytes or this fraction of it, and that
+   fraction of them away from home.  */
 enum
 {
-  WRITTEN_FRACTION = 16,
+  WRITTEN_BYTES = 256 << 10,
+  WRITTEN_FRACTION = 64,
   FOREIGN_FRACTION = 32,
   /* Gaps up to this size go with the runs around them, such as the other
      members of a struct, which keeps the table short.  */
@@ -66,20 +67,25 @@ is_write_of (const struct mover *mover, const struct ncx_use *use)
 }
 
 static void
-add_write (const struct mover *mover, const struct ncx_reach *reach,
-           const struct ncx_box *box, struct writer *writer)
+add_writes (const struct mover *mover, const struct ncx_box *box,
+            struct writer *writer)
 {
   const struct ncx_array *array = mover->role->array;
-  struct ncx_target target = { mover->binding, reach->access, box, array->base,
-                               ncx_array_offsets (array, reach->addresses) };
   struct ncx_comb open = { 0 };
 
-  if (reach->indirect)
+  for (int u = 0; u < mover->plan->use_count; u++)
     {
-      ncx_comb_append_walked (&target, &writer->taken);
-      return;
+      const struct ncx_reach *reach = &mover->plan->uses[u].reach;
+      struct ncx_target target
+          = { mover->binding, reach->access, box, array->base,
+              ncx_array_offsets (array, reach->addresses) };
+      if (!is_write_of (mover, &mover->plan->uses[u]))
+        continue;
+      if (reach->indirect)
+        ncx_comb_append_walked (&target, &writer->taken);
+      else
+        ncx_comb_append_written (&target, &open, &writer->taken);
     }
-  ncx_comb_append_written (&target, &open, &writer->taken);
   ncx_comb_close (&open, &writer->taken);
 }
 
@@ -92,14 +98,11 @@ find_writer (const struct mover *mover, int rank, struct writer *writer)
 
   ncx_portion_find (&portion, &plan->placement, &mover->binding->box,
                     &subgrid);
-  for (int u = 0; u < plan->use_count; u++)
-    for (int64_t i = 0; is_write_of (mover, &plan->uses[u])
-                        && i < ncx_portion_count (&portion);
-         i++)
-      {
-        struct ncx_box box = ncx_portion_box (&portion, i);
-        add_write (mover, &plan->uses[u].reach, &box, writer);
-      }
+  for (int64_t i = 0; i < ncx_portion_count (&portion); i++)
+    {
+      struct ncx_box box = ncx_portion_box (&portion, i);
+      add_writes (mover, &box, writer);
+    }
   ncx_set_sort (&writer->taken);
   ncx_set_sort (&writer->overwritten);
   ncx_set_intersect (&writer->taken, &mover->role->written);
@@ -317,7 +320,9 @@ plan_role (struct mover *mover)
   int64_t written = ncx_set_size (&mover->role->written);
   bool reluctant = is_reluctant (mover);
 
-  if (reluctant && written < array->size / WRITTEN_FRACTION)
+  if (reluctant
+      && (written < ncx_least (WRITTEN_BYTES, array->size / WRITTEN_FRACTION)
+          || ncx_placement_sole_rank (&mover->plan->placement) != NCX_NONE))
     return;
   mover->writers = ncx_allocate (mover->plan->size, sizeof *mover->writers);
   find_writers (mover);
@@ -361,14 +366,4 @@ ncx_moves_make (const struct ncx_plan *plan)
   for (int i = 0; i < moving->role_count; i++)
     ncx_grid_set_moves (&moving->roles[i].array->grid,
                         moving->roles[i].new_homes);
-}
-
-bool
-ncx_moves_fit (const struct ncx_plan *plan)
-{
-  for (int i = 0; i < plan->role_count; i++)
-    if (plan->roles[i].old_homes
-        != ncx_grid_moves_hash (&plan->roles[i].array->grid))
-      return false;
-  return true;
 }

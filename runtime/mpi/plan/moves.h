@@ -13,7 +13,4 @@ void ncx_moves_plan (struct ncx_plan *plan, struct ncx_binding *binding);
 /* Move them, after running the pending nests.  Collective.  */
 void ncx_moves_make (const struct ncx_plan *plan);
 
-/* Are the homes of PLAN's arrays where they were before it was made?  */
-bool ncx_moves_fit (const struct ncx_plan *plan);
-
 #endif

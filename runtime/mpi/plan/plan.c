@@ -21,6 +21,7 @@
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "footprint/forms.h"
+#include "mpi/pending.h"
 #include "mpi/plan/adopt.h"
 #include "mpi/plan/balance.h"
 #include "mpi/plan/moves.h"
@@ -29,9 +30,11 @@ enum
 {
   /* How much an uneven nest's work is likely to be underrated.  */
   UNEVEN_FACTOR = 16,
+  /* How much less work is worth spreading if repeating it needs a gather.  */
+  GATHER_FACTOR = 16,
   /* The operations that pay for planning one entry of a table behind a write,
      within a few calls.  */
-  WORK_PER_ENTRY = 128
+  WORK_PER_ENTRY = 64
 };
 
 struct planner
@@ -127,12 +130,57 @@ writes_are_bounded (const struct planner *planner)
 }
 
 static bool
-is_small (const struct planner *planner)
+is_less_than (const struct planner *planner, int64_t work)
 {
   bool uneven = planner->binding->nest->flags & NCX_NEST_UNEVEN;
 
   return ncx_settings.min_work > 0
-         && planner->work < NCX_MIN_SPREAD_WORK / (uneven ? UNEVEN_FACTOR : 1);
+         && planner->work < work / (uneven ? UNEVEN_FACTOR : 1);
+}
+
+/* Is any of what PLAN reaches stale outside the fields, or about to be?  */
+
+static bool
+meets_spread_data (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->reach_count; i++)
+    {
+      const struct ncx_reach *reach = &plan->reaches[i];
+      for (const struct ncx_array *array = NULL;
+           (array = ncx_reach_next (reach, array));)
+        if (!array->is_field
+            && (ncx_set_meets (&array->stale,
+                               ncx_array_offsets (array, reach->addresses))
+                || ncx_set_meets (
+                    ncx_pending_written (),
+                    ncx_segment_meet (ncx_array_addresses (array),
+                                      reach->addresses))))
+          return true;
+    }
+  return false;
+}
+
+static void
+weigh (const struct planner *planner)
+{
+  struct ncx_plan *plan = planner->plan;
+
+  plan->is_small = is_less_than (planner, NCX_MIN_SPREAD_WORK);
+  plan->is_marginal
+      = plan->is_small
+        && !is_less_than (planner, NCX_MIN_SPREAD_WORK / GATHER_FACTOR);
+  if (plan->is_marginal)
+    plan->is_small = !meets_spread_data (plan);
+}
+
+bool
+ncx_plan_fits (const struct ncx_plan *plan)
+{
+  for (int i = 0; i < plan->role_count; i++)
+    if (plan->roles[i].old_homes
+        != ncx_grid_moves_hash (&plan->roles[i].array->grid))
+      return false;
+  return !plan->is_marginal || plan->is_small != meets_spread_data (plan);
 }
 
 static bool
@@ -160,7 +208,7 @@ is_well_laid_output (const struct planner *planner,
                      const struct ncx_reach *reach,
                      const struct ncx_array *array)
 {
-  return reach->write && !is_small (planner)
+  return reach->write && !planner->plan->is_small
          && (array->grid.cuts[0].cycle
              || !ncx_balance_is_skewed (planner->binding))
          && ncx_placement_is_balanced (&planner->plan->placement,
@@ -177,7 +225,7 @@ is_lightly_used_field (const struct planner *planner,
                        const struct ncx_array *array)
 {
   return array->is_field
-         && (is_small (planner)
+         && (planner->plan->is_small
              || planner->work / NCX_WORK_PER_BYTE <= breadth (reach));
 }
 
@@ -237,7 +285,7 @@ place (const struct planner *planner)
       || follow (planner, is_well_laid_output)
       || follow (planner, is_lightly_used_field))
     return NCX_UNSPREAD_NONE;
-  if (is_small (planner) || is_cheaper_to_repeat (planner))
+  if (planner->plan->is_small || is_cheaper_to_repeat (planner))
     return NCX_UNSPREAD_SMALL;
   ncx_placement_deal (&planner->plan->placement, planner->binding,
                       first_write (planner), planner->plan->size);
@@ -247,6 +295,8 @@ place (const struct planner *planner)
 int
 ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array)
 {
+  static int64_t last_serial;
+
   for (int i = 0; i < plan->role_count; i++)
     if (plan->roles[i].array == array)
       return i;
@@ -254,6 +304,7 @@ ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array)
                                 sizeof *plan->roles);
   plan->roles[plan->role_count]
       = (struct ncx_role){ .array = array,
+                           .serial = ++last_serial,
                            .old_homes = ncx_grid_moves_hash (&array->grid) };
   return plan->role_count++;
 }
@@ -413,6 +464,7 @@ cast_nest (struct planner planner, int rank, int size)
   else
     {
       survey (&planner);
+      weigh (&planner);
       plan->unspread = place (&planner);
     }
   if (plan->unspread == NCX_UNSPREAD_NONE)

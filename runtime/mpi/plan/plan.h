@@ -34,6 +34,7 @@ enum ncx_unspread
 struct ncx_role
 {
   struct ncx_array *array;
+  int64_t serial; /* No other role of this rank has had it.  */
   /* The array is the plan's own, for memory that cannot be tracked.  It is
      made whole as soon as the nest ends.  */
   bool transient;
@@ -82,7 +83,9 @@ struct ncx_plan
 {
   int rank, size;
   enum ncx_unspread unspread;
-  bool scanned; /* It rests on the contents of the nest's tables.  */
+  bool is_small;    /* Not worth spreading for its own sake.  */
+  bool is_marginal; /* That depends on whether its data are spread.  */
+  bool scanned;     /* It rests on the contents of the nest's tables.  */
 
   struct ncx_placement placement;
   struct ncx_portion portion;
@@ -115,6 +118,9 @@ ncx_planner ncx_plan_make;
 
 /* Likewise, but stop at the roles and the uses, and move no homes.  */
 ncx_planner ncx_plan_cast;
+
+/* Are PLAN's arrays laid out as they were before it was made?  */
+bool ncx_plan_fits (const struct ncx_plan *plan);
 
 /* The index of ARRAY's role, which is added if PLAN lacks it.  */
 int ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array);

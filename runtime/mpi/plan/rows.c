@@ -33,8 +33,8 @@ enum
   ENTRIES = 32,     /* Enough for the levels of a multigrid cycle.  */
   FREE_ROWS = 4096, /* Pointers that a nest may check, whatever its work.  */
   WORK_PER_ROW = 4,
-  /* The terms of an access's address, beyond the old ones; and its anchor.  */
-  NEW_TERMS = NCX_SPACING_AXES + 2
+  /* What one term may become; or an anchor.  */
+  NEW_TERMS = NCX_SPACING_AXES + 1
 };
 
 /* The description for one set of key arguments.  Its memory is used again but
@@ -85,10 +85,15 @@ size_of (const struct ncx_nest *nest)
 static struct ncx_nest *
 allocate_copy (const struct ncx_nest *nest)
 {
+  const struct ncx_guard *guards = NCX_TABLE (nest, struct ncx_guard, guards);
   size_t terms = nest->terms.count;
 
-  for (int access = 0; access < nest->accesses.count; access++)
-    terms += ncx_nest_access (nest, access)->address.count + NEW_TERMS;
+  for (int k = 0; k < nest->accesses.count; k++)
+    terms += ncx_nest_access (nest, k)->address.count + 2 * NEW_TERMS;
+  for (int k = 0; k < nest->guards.count; k++)
+    terms += (size_t)NEW_TERMS
+             * (guards[k].value.count + guards[k].low.count
+                + guards[k].high.count + 3);
   return ncx_allocate (1, size_of (nest) + terms * sizeof (struct ncx_term));
 }
 
@@ -104,39 +109,48 @@ copy_nest (struct ncx_nest *copy, const struct ncx_nest *nest)
 /* Add COEFFICIENT times AXIS to FORM, which is the last of NEST's.  */
 
 static void
-add_term (struct ncx_nest *nest, struct ncx_form *form, int64_t coefficient,
+add_term (struct ncx_nest *nest, struct ncx_form *form, uint64_t coefficient,
           int axis)
 {
   struct ncx_term *term
       = (struct ncx_term *)NCX_TABLE (nest, struct ncx_term, terms)
         + nest->terms.count;
 
-  *term = (struct ncx_term){ .constant = coefficient, .axis = axis };
+  *term = (struct ncx_term){ .constant = (int64_t)coefficient, .axis = axis };
   for (int k = 0; k < NCX_MAX_FACTORS; k++)
     term->factor[k] = NCX_NONE;
   form->first = nest->terms.count++ - form->count++;
 }
 
-/* The form of ADDRESS, with SPACING in place of the axis BASE.  */
+/* Put the spacings in place of any pointers in FORM.  */
 
-static struct ncx_form
-flat_address (struct ncx_nest *nest, const struct ncx_affine *address,
-              int base, const struct ncx_spacing *spacing)
+static void
+flatten_form (const struct flattener *flattener, struct ncx_form *form)
 {
-  struct ncx_form form = { 0, 0 };
+  struct ncx_slope slopes[NCX_MAX_AXES];
+  struct ncx_affine old;
 
-  add_term (nest, &form,
-            (int64_t)((uint64_t)address->constant + spacing->origin),
-            NCX_NONE);
-  for (int k = 0; k < address->count; k++)
-    if (address->slopes[k].axis != base)
-      add_term (nest, &form, address->slopes[k].coefficient,
-                address->slopes[k].axis);
-  for (int k = 0; k < spacing->count; k++)
-    if (spacing->steps[k].coefficient)
-      add_term (nest, &form, spacing->steps[k].coefficient,
-                spacing->steps[k].axis);
-  return form;
+  ncx_affine_bind (flattener->binding, *form, slopes, &old);
+  if (!(old.axes & flattener->forms->pointers))
+    return;
+  *form = (struct ncx_form){ 0, 0 };
+  add_term (flattener->nest, form, old.constant, NCX_NONE);
+  for (int k = 0; k < old.count; k++)
+    {
+      const struct ncx_spacing *spacing = &flattener->spacings[slopes[k].axis];
+      uint64_t factor = slopes[k].coefficient;
+      if (!(flattener->forms->pointers & ncx_axis_bit (slopes[k].axis)))
+        {
+          add_term (flattener->nest, form, factor, slopes[k].axis);
+          continue;
+        }
+      add_term (flattener->nest, form, factor * spacing->origin, NCX_NONE);
+      for (int i = 0; i < spacing->count; i++)
+        if (spacing->steps[i].coefficient)
+          add_term (flattener->nest, form,
+                    factor * spacing->steps[i].coefficient,
+                    spacing->steps[i].axis);
+    }
 }
 
 /* The bytes that ACCESS may touch, counted from its row pointer BASE.  */
@@ -251,7 +265,7 @@ find_object (struct flattener *flattener, int access, int base,
     return false;
   flat->flags |= NCX_ACCESS_ANCHORED;
   flat->anchor = (struct ncx_form){ 0, 0 };
-  add_term (flattener->nest, &flat->anchor, (int64_t)anchor, NCX_NONE);
+  add_term (flattener->nest, &flat->anchor, anchor, NCX_NONE);
   return true;
 }
 
@@ -270,8 +284,7 @@ flatten_access (struct flattener *flattener, int access)
     return false;
   if (base == NCX_NONE)
     return true;
-  flat->address = flat_address (flattener->nest, &it->address, base,
-                                &flattener->spacings[base]);
+  flatten_form (flattener, &flat->address);
   if (flattener->spacings[base].pointers.high == 0)
     flat->size = (struct ncx_form){ 0, 0 };
   return flat->group == NCX_NONE
@@ -279,30 +292,28 @@ flatten_access (struct flattener *flattener, int access)
              || find_object (flattener, access, base, flat));
 }
 
-static bool
-has_pointers (const struct flattener *flattener, struct ncx_form form)
+static void
+flatten_guards (const struct flattener *flattener)
 {
-  for (uint64_t rest = flattener->forms->pointers; rest; rest &= rest - 1)
-    if (ncx_binding_slope (flattener->binding, form, ncx_axis_first (rest)))
-      return true;
-  return false;
+  struct ncx_guard *guards = (struct ncx_guard *)NCX_TABLE (
+      flattener->nest, struct ncx_guard, guards);
+
+  for (int k = 0; k < flattener->nest->guards.count; k++)
+    {
+      flatten_form (flattener, &guards[k].value);
+      flatten_form (flattener, &guards[k].low);
+      flatten_form (flattener, &guards[k].high);
+    }
 }
 
-/* Do pointers go into anything but addresses?  */
+/* Does a pointer go into another axis than a load, such as a choice?  */
 
 static bool
-computes_with_pointers (const struct flattener *flattener)
+computes_with_pointers (const struct ncx_binding *binding)
 {
-  const struct ncx_nest *nest = flattener->binding->nest;
-  const struct ncx_guard *guards = NCX_TABLE (nest, struct ncx_guard, guards);
-  const struct ncx_forms *forms = flattener->forms;
+  const struct ncx_forms *forms = binding->forms;
 
-  for (int k = 0; k < nest->guards.count; k++)
-    if (has_pointers (flattener, guards[k].value)
-        || has_pointers (flattener, guards[k].low)
-        || has_pointers (flattener, guards[k].high))
-      return true;
-  for (int k = 0; k < nest->axes.count; k++)
+  for (int k = 0; k < binding->nest->axes.count; k++)
     if (!(forms->loads & ncx_axis_bit (k))
         && (forms->axes[k].a.axes | forms->axes[k].b.axes
             | forms->axes[k].c.axes)
@@ -324,7 +335,7 @@ flatten (struct ncx_flat_nest *entry, struct ncx_binding *binding,
   flattener.binding = binding;
   flattener.forms = forms;
   flattener.nest = entry->nest;
-  if (!forms->valid || computes_with_pointers (&flattener))
+  if (!forms->valid || computes_with_pointers (binding))
     return false;
   ncx_walk_survey (binding, flattener.values);
 
@@ -336,6 +347,7 @@ flatten (struct ncx_flat_nest *entry, struct ncx_binding *binding,
   for (int access = 0; is_even && access < entry->nest->accesses.count;
        access++)
     is_even = flatten_access (&flattener, access);
+  flatten_guards (&flattener);
   for (uint64_t rest = forms->pointers; rest; rest &= rest - 1)
     ((struct ncx_axis *)NCX_TABLE (entry->nest, struct ncx_axis,
                                    axes))[ncx_axis_first (rest)]
