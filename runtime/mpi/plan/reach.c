@@ -7,7 +7,7 @@
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 #include "mpi/plan/comb.h"
-#include "mpi/replicas/heap.h"
+#include "mpi/heap.h"
 #include "mpi/share.h"
 #include "ncx-abi-ordered.h"
 #include "mpi/plan/watch.h"

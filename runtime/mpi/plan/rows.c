@@ -18,12 +18,12 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "core/scramble.h"
 #include "footprint/walk.h"
 #include "mpi/pending.h"
 #include "mpi/plan/spacing.h"
 #include "mpi/plan/watch.h"
-#include "mpi/replicas/compare.h"
-#include "mpi/replicas/heap.h"
+#include "mpi/heap.h"
 #include "mpi/rescue.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
@@ -397,19 +397,29 @@ take_entry (struct ncx_site *site, const struct ncx_binding *binding)
   return site->flat_nests = entry;
 }
 
+/* Of a description whose terms come last.  Never zero.  */
+
+static uint64_t
+hash_of (const struct ncx_nest *nest)
+{
+  const void *end
+      = NCX_TABLE (nest, struct ncx_term, terms) + nest->terms.count;
+  uint64_t hash = 0, word;
+
+  for (const char *at = (const char *)nest; at != end; at += sizeof word)
+    {
+      memcpy (&word, at, sizeof word);
+      hash = ncx_scramble (hash) + word;
+    }
+  return hash | 1;
+}
+
 static void
 fill (struct ncx_flat_nest *entry, struct ncx_binding *binding, int64_t work)
 {
   entry->epoch = ncx_watch_epoch;
   memcpy (entry->key, binding->args, key_size (binding));
-  entry->hash = 0;
-  if (flatten (entry, binding, work))
-    entry->hash
-        = 1
-          | ncx_compare_hash (ncx_addresses (
-              (uintptr_t)entry->nest,
-              (uintptr_t)(NCX_TABLE (entry->nest, struct ncx_term, terms)
-                          + entry->nest->terms.count)));
+  entry->hash = flatten (entry, binding, work) ? hash_of (entry->nest) : 0;
 }
 
 void

@@ -1,7 +1,7 @@
 /* Fitting a line to the row pointers that a nest loads.
 
    Rows that a loop allocates one by one lie at even distances, since the
-   ranks' heap keeps blocks of a size together (replicas/heap.c).  So do rows
+   ranks' heap keeps blocks of a size together (mpi/heap.c).  So do rows
    that were cut from one block.  For g[i][j], the steps along i and j are
    taken from the middle of the nest, and then every entry is compared with
    them.
@@ -13,7 +13,7 @@
 
 #include "core/integer.h"
 #include "mpi/plan/watch.h"
-#include "mpi/replicas/heap.h"
+#include "mpi/heap.h"
 #include "mpi/share.h"
 
 struct fitter

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "mpi/replicas/heap.h"
+#include "mpi/heap.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"
 

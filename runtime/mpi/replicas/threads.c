@@ -21,7 +21,7 @@
 #include "mpi/libc/call.h"
 #include "mpi/libc/process.h"
 #include "mpi/replicas/compare.h"
-#include "mpi/replicas/heap.h"
+#include "mpi/heap.h"
 #include "mpi/window.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/private.h"

@@ -22,7 +22,7 @@
 #include "mpi/libc/call.h"
 #include "mpi/pending.h"
 #include "mpi/replicas/compare.h"
-#include "mpi/replicas/heap.h"
+#include "mpi/heap.h"
 #include "mpi/rescue.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"

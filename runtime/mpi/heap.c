@@ -5,7 +5,7 @@
    first fit.  Address space is mapped only as it is needed, so a limit on it
    is met no sooner than with malloc.  */
 
-#include "mpi/replicas/heap.h"
+#include "mpi/heap.h"
 
 #include <errno.h>
 #include <string.h>

@@ -5,8 +5,8 @@
    `once' statements allocate meanwhile.  Nothing relies on that: where the
    addresses are taken, or another allocator is in front, malloc serves.  */
 
-#ifndef NCX_MPI_REPLICAS_HEAP_H
-#define NCX_MPI_REPLICAS_HEAP_H
+#ifndef NCX_MPI_HEAP_H
+#define NCX_MPI_HEAP_H
 
 #include "core/set.h"
 #include "storage/storage.h"
