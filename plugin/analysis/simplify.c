@@ -159,24 +159,37 @@ ncx_body_count_uses (const struct ncx_body *body,
   return uses;
 }
 
+/* Do all ways back from the first COUNT operations of BLOCK lead to FIRST,
+   past no store and no loop's header?  They may fork *FORKS more times.  */
+
+static bool
+leads_back_to (const struct ncx_op *first, const struct ncx_block *block,
+               int count, int *forks)
+{
+  while (count-- > 0)
+    if (block->ops.at[count] == first)
+      return true;
+    else if (ncx_op_writes (block->ops.at[count]))
+      return false;
+  *forks -= block->predecessors.count - 1;
+  if (!block->predecessors.count || *forks < 0)
+    return false;
+  NCX_FOR_EACH (from, block->predecessors)
+    if (from->order >= block->order
+        || !leads_back_to (first, from, from->ops.count, forks))
+      return false;
+  return true;
+}
+
 /* Does control always go from FIRST to SECOND without a store?  */
 
 static bool
 nothing_stored_between (const struct ncx_op *first,
                         const struct ncx_op *second)
 {
-  const struct ncx_block *block = second->block;
-  for (int i = ncx_op_position (second);; i = block->ops.count)
-    {
-      while (i-- > 0)
-        if (block->ops.at[i] == first)
-          return true;
-        else if (ncx_op_writes (block->ops.at[i]))
-          return false;
-      if (block->predecessors.count != 1)
-        return false;
-      block = block->predecessors.at[0];
-    }
+  int forks = 8;
+  return leads_back_to (first, second->block, ncx_op_position (second),
+                        &forks);
 }
 
 /* Expressions are compared as trees, which takes exponential time on shared

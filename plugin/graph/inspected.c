@@ -1,7 +1,5 @@
 /* Plan an inspector-executor loop.  The inspector is the slice that computes
-   the addresses, and the executor is the whole trip.  A scatter such as
-   `y[to[i]] += x[i]' is noted, so that the runtime can gather its terms in
-   order.  */
+   the addresses, and the executor is the whole trip.  */
 
 #include "graph/inspected.h"
 
@@ -178,26 +176,6 @@ ncx_inspected_scatter_at (const struct ncx_body *body,
   return NULL;
 }
 
-static void
-find_scatters (struct ncx_inspected_plan *inspected)
-{
-  NCX_FOR_EACH (op, inspected->accesses)
-    {
-      struct ncx_scatter *scatter
-          = op->code == NCX_OP_STORE
-                    && op->block->loop == inspected->plan->body->root
-                    && ncx_block_is_unconditional (op->block)
-                ? ncx_inspected_scatter_at (inspected->plan->body, op)
-                : NULL;
-      if (scatter && scatter->operation->block == op->block
-          && !ncx_is_written_between (inspected->plan->body, scatter->load, op)
-          && (!inspected->scatters.count
-              || ncx_types_equal (scatter->term->type,
-                                  inspected->scatters.at[0]->term->type)))
-        NCX_PUSH (inspected->scatters, scatter);
-    }
-}
-
 static enum ncx_inspected_role
 role_of (const struct ncx_inspected_plan *inspected, const struct ncx_op *op)
 {
@@ -205,9 +183,6 @@ role_of (const struct ncx_inspected_plan *inspected, const struct ncx_op *op)
     return NCX_INSPECTED_FIXED;
   if (op->code == NCX_OP_LOAD && ncx_slice_has (inspected->inspector, op))
     return NCX_INSPECTED_WIRING;
-  NCX_FOR_EACH (scatter, inspected->scatters)
-    if (op == scatter->load || op == scatter->store)
-      return op == scatter->load ? NCX_INSPECTED_SUM : NCX_INSPECTED_TERM;
   return op->code == NCX_OP_LOAD ? NCX_INSPECTED_READ : NCX_INSPECTED_WRITE;
 }
 
@@ -235,10 +210,6 @@ describe (struct ncx_inspected_plan *inspected)
   out->line = place->line;
   out->cost = ncx_inspected_trip_cost (inspected->plan->body);
   out->access_count = inspected->accesses.count;
-  out->term_count = inspected->scatters.count;
-  out->terms_are_real
-      = out->term_count
-        && inspected->scatters.at[0]->term->type.kind == NCX_TYPE_REAL;
   struct ncx_inspected_access *accesses
       = (struct ncx_inspected_access *)(out + 1);
   NCX_FOR_EACH (op, inspected->accesses)
@@ -295,7 +266,6 @@ ncx_inspected_plan_make (const struct ncx_function *function,
   make_slices (inspected);
   if (!has_wiring (inspected))
     return NULL;
-  find_scatters (inspected);
   describe (inspected);
   ncx_inspected_prepare_launch (inspected, inspected->description->cost);
   return inspected;

@@ -80,10 +80,7 @@ enum ncx_inspected_role
   NCX_INSPECTED_FIXED,  /* Read once, before the loop.  */
   NCX_INSPECTED_WIRING, /* A read that the inspector itself makes.  */
   NCX_INSPECTED_READ,
-  NCX_INSPECTED_WRITE,
-  /* The read and the write of a `+=' that happens once in every trip.  */
-  NCX_INSPECTED_SUM,
-  NCX_INSPECTED_TERM
+  NCX_INSPECTED_WRITE
 };
 
 struct ncx_inspected_access
@@ -99,8 +96,6 @@ struct ncx_inspected_loop
   /* The inspector uses only the first KEY_COUNT arguments.  */
   int32_t key_count;
   int32_t access_count;
-  /* Accesses that are NCX_INSPECTED_TERM.  All have one size, 4 or 8.  */
-  int32_t term_count, terms_are_real;
 };
 
 /* TRIPS[FIRST] up to TRIPS[END], or without TRIPS those numbers themselves. */
@@ -110,11 +105,6 @@ struct ncx_batch
   const uint32_t *trips;
   /* The trips are independent, and TRIPS is there.  */
   int64_t is_free;
-  /* If there are TERMS, term J of trip K is not added to its place but to
-   *NOTHING, and stored in TERMS[SLOTS[K * term_count + J]].  */
-  void *terms;
-  const void *nothing;
-  const uint32_t *slots;
   /* The thread's errno.  An executor stops after a trip that leaves it set,
      with FIRST just past that trip; or past more trips, if it says so.  */
   const int *error;

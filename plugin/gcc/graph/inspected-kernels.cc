@@ -70,10 +70,7 @@ class executor : public ncx_inspected_writer
 {
 public:
   executor (const ncx_inspected_plan *inspected, ncx_arguments &arguments)
-      : ncx_inspected_writer (inspected, inspected->executor, arguments),
-        m_terms (pointer (offsetof (ncx_batch, terms))),
-        m_slots (pointer (offsetof (ncx_batch, slots))),
-        m_nothing (pointer (offsetof (ncx_batch, nothing)))
+      : ncx_inspected_writer (inspected, inspected->executor, arguments)
   {
   }
 
@@ -99,60 +96,10 @@ protected:
   visit (const ncx_op *op) override
   {
     m_sets_errno |= op->sets_errno;
-    NCX_FOR_EACH (scatter, m_inspected->scatters)
-      if (op == scatter->load || op == scatter->store)
-        return add_op (op, place_of (op, scatter_index));
     if (ncx_slice_has (m_slice, op))
       add_op (op);
   }
-
-private:
-  tree
-  pointer (size_t member)
-  {
-    return first_of_all (batch_member (member, ptr_type_node));
-  }
-
-  /* Where OP, the load or the store of the scatter NUMBER, goes.  A term that
-     is set aside is added to nothing.  */
-  tree
-  place_of (const ncx_op *op, int number)
-  {
-    tree place
-        = keep (fold_convert (ptr_type_node, value (op->operands.at[0])));
-    tree in_place = m_out.skip_unless (
-        ncx_test_tree (NE_EXPR, m_terms, integer_zero_node));
-    tree first = ncx_long_tree (MULT_EXPR, m_trip,
-                                ncx_long_tree (m_inspected->scatters.count));
-    tree slot = element (
-        m_slots, ncx_long_tree (PLUS_EXPR, first, ncx_long_tree (number)),
-        uint32_type_node);
-    tree bytes = ncx_long_tree (MULT_EXPR, slot,
-                                ncx_long_tree (op->effects.at[0]->size));
-    m_out.assign (place, op->code == NCX_OP_LOAD
-                             ? m_nothing
-                             : fold_build_pointer_plus (m_terms, bytes));
-    m_out.land (in_place);
-    return place;
-  }
-
-  tree m_terms, m_slots, m_nothing;
 };
-
-/* A strip would pass the first one's sum on to the second as its old value. */
-
-bool
-scatters_twice_to_one_place (const ncx_inspected_plan *inspected)
-{
-  NCX_FOR_EACH (first, inspected->scatters)
-    NCX_FOR_EACH (second, inspected->scatters)
-      if (first_index < second_index
-          && ncx_values_match (inspected->plan->body,
-                               first->store->operands.at[0],
-                               second->store->operands.at[0]))
-        return true;
-  return false;
-}
 
 /* An executor for trips that are independent, or null if it would gain
    nothing.  */
@@ -161,8 +108,7 @@ tree
 build_strips (const ncx_inspected_plan *inspected, ncx_arguments &arguments)
 {
   ncx_bundler bundler;
-  if (!ncx_vector_bundler (&bundler)
-      || scatters_twice_to_one_place (inspected))
+  if (!ncx_vector_bundler (&bundler))
     return NULL_TREE;
   const ncx_stages *stages
       = ncx_stages_of_slice (inspected->executor, nullptr, &bundler);

@@ -1,17 +1,12 @@
 /* The executor of an inspector-executor loop: checking that the wiring is
-   unchanged, and running the schedule's phases on the pool.  Terms of
-   scattered sums are stored by the trips and added afterwards, in loop order,
-   so the bits are those of the sequential loop.  */
+   unchanged, and running the schedule's phases on the pool.  */
 
 #include <errno.h>
-#include <fenv.h>
 #include <stdatomic.h>
 #include <string.h>
 
-#include "core/float-modes.h"
 #include "graph/errors.h"
 #include "graph/inspector/schedule.h"
-#include "graph/nothing.h"
 #include "threads/pool.h"
 
 enum
@@ -100,45 +95,12 @@ run_trips (void *data, int worker, int64_t first, int64_t end)
     }
 }
 
-#define DEFINE_GATHER(name, type)                                             \
-  static void name (void *data, int worker, int64_t first, int64_t end)       \
-  {                                                                           \
-    (void)worker;                                                             \
-    const struct ncx_gather *gather = data;                                   \
-    __typeof__ (type) *array = gather->array, *terms = gather->terms;         \
-    const uint32_t *places = gather->places, stop = gather->start[end];       \
-    for (uint32_t slot = gather->start[first]; slot < stop; slot++)           \
-      array[places[slot]] += terms[slot];                                     \
-  }
-
-DEFINE_GATHER (gather_floats, float)
-DEFINE_GATHER (gather_doubles, double)
-DEFINE_GATHER (gather_ints, uint32_t)
-DEFINE_GATHER (gather_longs, uint64_t)
-
-static void
-add_terms (const struct ncx_gather *gather, bool are_real)
-{
-  static ncx_pool_task *const tasks[2][2]
-      = { { gather_ints, gather_longs }, { gather_floats, gather_doubles } };
-  ncx_pool_share (NCX_GATHER_PARTS, false, tasks[are_real][gather->size == 8],
-                  (void *)gather);
-}
-
 void
 ncx_schedule_run (const struct ncx_schedule *schedule,
                   const struct ncx_inspected_call *call)
 {
-  if (schedule->gather.terms && ncx_float_flushes_only_results ())
-    return ncx_inspected_run_in_order (call);
   int before = errno;
-  struct execution run = { .call = call,
-                           .phase = { .trips = schedule->trips,
-                                      .terms = schedule->gather.terms,
-                                      .slots = schedule->gather.slots } };
-  run.phase.nothing
-      = ncx_nothing (call->inspected->terms_are_real, schedule->gather.size,
-                     fegetround () == FE_DOWNWARD);
+  struct execution run = { .call = call, .phase.trips = schedule->trips };
   for (uint32_t i = 0; i < schedule->phase_count; i++)
     {
       run.phase.is_free = schedule->phases[i].is_shared;
@@ -149,8 +111,6 @@ ncx_schedule_run (const struct ncx_schedule *schedule,
         run_trips (&run, 0, 0, width);
       run.phase.first += width;
     }
-  if (schedule->gather.terms)
-    add_terms (&schedule->gather, call->inspected->terms_are_real);
   errno = ncx_error_value (run.error, before);
 }
 

@@ -39,10 +39,9 @@ struct inspector
   int access_count;
   struct ncx_inspection *found;
   enum ncx_fallback failure;
-  int64_t trip, term;
+  int64_t trip;
   struct ncx_mapped mapped;
   int *writers, writer_count;
-  bool has_misaligned_term;
 
   /* In the second run only.  */
   struct level_shadow *shadows;
@@ -51,18 +50,6 @@ struct inspector
   struct touch *touches;
   size_t touch_count, touch_capacity;
 };
-
-static bool
-writes (int role)
-{
-  return role == NCX_INSPECTED_WRITE || role == NCX_INSPECTED_TERM;
-}
-
-static bool
-is_scatter (int role)
-{
-  return role == NCX_INSPECTED_SUM || role == NCX_INSPECTED_TERM;
-}
 
 static bool
 fail (struct inspector *in, enum ncx_fallback why)
@@ -95,8 +82,6 @@ bound (struct inspector *in, int access, struct ncx_extent bytes)
   if (bytes.high < bytes.low)
     return fail (in, NCX_FALLBACK_UNBOUNDED);
   *hull = ncx_extent_join (*hull, bytes);
-  if (in->accesses[access].role == NCX_INSPECTED_TERM)
-    in->has_misaligned_term |= bytes.low & (bytes.high - bytes.low - 1);
   if (in->accesses[access].role != NCX_INSPECTED_WIRING)
     return true;
   return ncx_mapped_has (&in->mapped, bytes.low, bytes.high - bytes.low)
@@ -135,21 +120,16 @@ touch_shadow (struct inspector *in, const struct level_shadow *shadow,
   return true;
 }
 
-/* In the second run, note the shadow entries that BYTES cover, or the place of
-   a term.  */
+/* In the second run, note the shadow entries that BYTES cover.  */
 
 static bool
 order (struct inspector *in, int role, struct ncx_extent bytes)
 {
-  struct ncx_inspection *found = in->found;
-  if (found->term_places && role == NCX_INSPECTED_TERM)
-    found->term_places[in->term++]
-        = (uint32_t)((bytes.low - found->term_hull.low) / found->term_size);
-  if (role <= NCX_INSPECTED_WIRING
-      || (found->term_places && is_scatter (role)))
+  if (role <= NCX_INSPECTED_WIRING)
     return true;
   for (int i = 0; i < in->shadow_count; i++)
-    if (!touch_shadow (in, &in->shadows[i], bytes, writes (role)))
+    if (!touch_shadow (in, &in->shadows[i], bytes,
+                       role == NCX_INSPECTED_WRITE))
       return false;
   return true;
 }
@@ -219,27 +199,6 @@ wiring_is_fixed (struct inspector *in)
   return true;
 }
 
-/* Does nothing else touch the array that terms are added to?  They can then be
-   added afterwards, and need no levels.  */
-
-static bool
-terms_stand_apart (const struct inspector *in)
-{
-  struct ncx_inspection *found = in->found;
-  for (int i = 0; i < in->access_count; i++)
-    if (is_scatter (in->accesses[i].role))
-      {
-        found->term_hull = ncx_extent_join (found->term_hull, found->hulls[i]);
-        found->term_size = in->accesses[i].size;
-      }
-  for (int i = 0; i < in->access_count; i++)
-    if (!is_scatter (in->accesses[i].role)
-        && ncx_extent_overlaps (found->term_hull, found->hulls[i]))
-      return false;
-  return found->term_size && !in->has_misaligned_term
-         && found->term_hull.high - found->term_hull.low <= UINT32_MAX;
-}
-
 /* Keep the shadows disjoint, so that a byte has one entry.  */
 
 static void
@@ -265,8 +224,7 @@ make_shadows (struct inspector *in)
           = &in->accesses[in->writers[i]];
       while (1 << in->shift > access->size)
         in->shift--;
-      if (!in->found->term_places || !is_scatter (access->role))
-        add_shadow (in, in->found->hulls[in->writers[i]]);
+      add_shadow (in, in->found->hulls[in->writers[i]]);
     }
   for (int i = 0; i < in->shadow_count; i++)
     {
@@ -286,9 +244,6 @@ static bool
 prepare_levels (struct inspector *in, const struct ncx_inspected_call *call)
 {
   struct ncx_inspection *found = in->found;
-  size_t terms = (size_t)call->count * (size_t)call->inspected->term_count;
-  if (terms <= UINT32_MAX && terms_stand_apart (in))
-    found->term_places = calloc (terms, sizeof (uint32_t));
   found->levels = calloc ((size_t)call->count, sizeof (uint32_t));
   in->shadows = calloc ((size_t)in->access_count, sizeof *in->shadows);
   return (found->levels && in->shadows && make_shadows (in))
@@ -305,7 +260,7 @@ ncx_inspected_inspect (const struct ncx_inspected_call *call,
                           .found = found,
                           .writers = writers };
   for (int i = 0; i < count; i++)
-    if (writes (in.accesses[i].role))
+    if (in.accesses[i].role == NCX_INSPECTED_WRITE)
       writers[in.writer_count++] = i;
   found->hulls = calloc ((size_t)count, sizeof *found->hulls);
   if (!found->hulls)
@@ -326,5 +281,4 @@ ncx_inspection_release (struct ncx_inspection *found)
 {
   free (found->hulls);
   free (found->levels);
-  free (found->term_places);
 }

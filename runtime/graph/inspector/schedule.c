@@ -79,39 +79,6 @@ make_phases (struct ncx_schedule *schedule,
   return 2 * shared > call->count ? NCX_FALLBACK_NONE : NCX_FALLBACK_COSTLY;
 }
 
-/* Sort the COUNT terms by the part of the array that they go to, so that
-   threads can add different parts, each in loop order.  */
-
-static bool
-make_gather (struct ncx_gather *gather, const struct ncx_inspection *found,
-             size_t count)
-{
-  gather->array = (void *)found->term_hull.low;
-  gather->size = found->term_size;
-  gather->slots = calloc (count, sizeof *gather->slots);
-  gather->places = calloc (count, sizeof *gather->places);
-  gather->terms = calloc (count, (size_t)gather->size);
-  if (!gather->slots || !gather->places || !gather->terms)
-    return false;
-
-  uint32_t part_length
-      = (uint32_t)(found->term_hull.high - found->term_hull.low)
-            / (uint32_t)gather->size / NCX_GATHER_PARTS
-        + 1;
-  uint32_t next[NCX_GATHER_PARTS];
-  for (size_t term = 0; term < count; term++)
-    gather->start[found->term_places[term] / part_length + 1]++;
-  for (int part = 0; part < NCX_GATHER_PARTS; part++)
-    gather->start[part + 1] += next[part] = gather->start[part];
-  for (size_t term = 0; term < count; term++)
-    {
-      uint32_t place = found->term_places[term];
-      gather->slots[term] = next[place / part_length]++;
-      gather->places[gather->slots[term]] = place;
-    }
-  return true;
-}
-
 static bool
 is_covered (const struct ncx_schedule *schedule, struct ncx_extent extent)
 {
@@ -170,10 +137,6 @@ ncx_schedule_make (struct ncx_schedule *schedule,
     why = make_phases (schedule, call, &found);
   if (!why)
     why = copy_wiring (schedule, call, &found);
-  if (!why && found.term_places
-      && !make_gather (&schedule->gather, &found,
-                       (size_t)(call->count * call->inspected->term_count)))
-    why = NCX_FALLBACK_MEMORY;
   memcpy (lines, found.lines, sizeof found.lines);
   ncx_inspection_release (&found);
   return why;
@@ -200,8 +163,5 @@ ncx_schedule_release (struct ncx_schedule *schedule)
   free (schedule->wiring);
   free (schedule->trips);
   free (schedule->phases);
-  free (schedule->gather.slots);
-  free (schedule->gather.terms);
-  free (schedule->gather.places);
   *schedule = (struct ncx_schedule){ 0 };
 }

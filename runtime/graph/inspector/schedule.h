@@ -30,11 +30,6 @@ struct ncx_inspection
   /* Of each trip, from 0: above that of any earlier trip it conflicts with. */
   uint32_t *levels;
   uint32_t level_count;
-  /* If nothing else touches the places that terms are added to, each term's
-     distance from TERM_HULL.LOW in elements, and the levels ignore them.  */
-  uint32_t *term_places;
-  struct ncx_extent term_hull;
-  int term_size;
   int lines[2]; /* To blame for a failure.  */
 };
 
@@ -56,28 +51,11 @@ struct ncx_wiring_copy
   void *bytes;
 };
 
-enum
-{
-  NCX_GATHER_PARTS = 64
-};
-
-/* Terms sorted by the part of the array that they go to, in loop order.  */
-struct ncx_gather
-{
-  void *array;
-  int size;
-  uint32_t *slots;
-  void *terms; /* By slot, like PLACES.  */
-  uint32_t *places;
-  uint32_t start[NCX_GATHER_PARTS + 1];
-};
-
 struct ncx_schedule
 {
   uint32_t *trips; /* By level; NULL if there is only one.  */
   struct ncx_phase *phases;
   uint32_t phase_count;
-  struct ncx_gather gather; /* Without terms, they are added in place.  */
   struct ncx_wiring_copy *wiring;
   int wiring_count;
 };

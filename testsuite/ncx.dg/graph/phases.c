@@ -44,14 +44,14 @@ run (const int *start, double *solution, int n)
 #pragma ncx graph
   for (int t = 0; t < 6; t++)
     {
-      for (int e = 0; e < E; e++) /* { dg-optimized "gathered in order" } */
+      for (int e = 0; e < E; e++) /* { dg-optimized "owners add to .flow." } */
         {
-          /* { dg-profile { here | .parallel == 6 and .plans == 1 } .-2 } */
+          /* { dg-profile { here | .parallel == 6 } .-2 } */
           double f = 0.013 * x[from[e]] - 0.011 * x[to[e]];
           flow[to[e]] += f > 0 ? f : 2 * f;
           flow[from[e]] -= f;
         }
-      for (int e = E - 1; e >= 0; e -= 3) /* { dg-optimized "gathered" } */
+      for (int e = E - 1; e >= 0; e -= 3) /* { dg-optimized "in phases" } */
         {
           /* { dg-profile { here | .parallel == 6 } .-2 } */
           single[to[e]] -= (float)flow[from[e]];
