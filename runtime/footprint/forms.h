@@ -61,6 +61,10 @@ struct ncx_forms
   uint64_t loops, loads, pointers; /* Pointers are loads too.  */
   uint64_t guesses; /* Axes of which at most a range is known.  */
   uint64_t bounded; /* Loads whose values are known better than by type.  */
+  /* Of absent tables: the loads whose entries are known never to fall, and
+     whether those of the nest's first and last points are here.  */
+  uint64_t ascending;
+  bool has_current_ends;
   struct ncx_bound_axis *axes;
   struct ncx_bound_access *accesses;
   struct ncx_home *homes; /* Per access; see ncx_access_home.  */

@@ -68,13 +68,17 @@ sample_ends (struct ncx_binding *binding, int index)
   const struct ncx_forms *forms = binding->forms;
   struct end_sample sample = { .access = &forms->accesses[index] };
   uint64_t domain = sample.access->domain;
+  uint64_t absent = binding->absent;
   if (domain & forms->guesses
-      || (domain & forms->loads && !binding->has_current_tables))
+      || (domain & forms->loads && !binding->has_current_tables)
+      || (domain & absent && !forms->has_current_ends))
     return sample.bytes;
 
-  struct ncx_box ends[] = { binding->box, binding->box };
-  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
-    ends[1].first[d] = ends[1].end[d] - 1;
+  /* Start at the first point, and go on as far as the tables are here.  */
+  struct ncx_box ends[]
+      = { domain & absent ? ncx_box_end (&binding->box, false) : binding->box,
+          ncx_box_end (&binding->box, true) };
+  binding->absent &= ~domain;
   for (int k = 0; k < 2; k++)
     ncx_walk_run (
         &(struct ncx_walk){ .binding = binding,
@@ -85,6 +89,7 @@ sample_ends (struct ncx_binding *binding, int index)
                             .budget = INT64_MAX,
                             .visit = take_point,
                             .data = &sample });
+  binding->absent = absent;
   return sample.bytes;
 }
 
@@ -194,12 +199,12 @@ find_home (struct ncx_binding *binding, int index)
                                   (struct ncx_extent){ seen, seen + 1 }),
                               .witness = seen };
 
+  struct ncx_extent sample = sample_ends (binding, index);
   /* Tables on other ranks are worth asking for only to test a name.  */
-  struct ncx_extent sample = { 0, 0 };
-  if (!(binding->forms->accesses[index].domain & binding->absent)
-      || (!ncx_extent_is_everything (named)
-          && (is_sure || dwarfs (range, named))))
-    sample = sample_ends (binding, index);
+  if (sample.low == sample.high && binding->has_current_tables
+      && !ncx_extent_is_everything (named)
+      && (is_sure || dwarfs (range, named)))
+    ncx_binding_may_read (binding, binding->forms->accesses[index].domain);
   if (is_sure && sample.low < sample.high
       && !ncx_extent_is_everything (sample))
     return (struct ncx_home){ .block = block_holding (sample),

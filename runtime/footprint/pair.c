@@ -5,9 +5,11 @@
      2. The compiler proved it under guards, and those hold (guard.c).
      3. The integer test on the strides (conflict.c).
      4. Tighter hulls, clipped to the heap blocks that they lie in (objects.c).
-     5. Steps 3 and 4 with the bounds of the index tables (tables.c).
+     5. Steps 3 and 4 with the bounds of the index tables (tables.c), or the
+        order of a table of offsets (offsets.c).
      6. Listing what every iteration touches (inspect.c).  */
 
+#include "footprint/offsets.h"
 #include "footprint/prover.h"
 #include "footprint/walk.h"
 
@@ -126,6 +128,21 @@ wants_registry (const struct ncx_prover *prover, int index)
              || prover->forms->accesses[index].needs & ~prover->forms->loops);
 }
 
+/* Take the outermost level out of CLAIM if a table of offsets settles it.  Is
+   nothing left?  */
+
+static bool
+apart_by_offsets (struct ncx_prover *prover, struct claim *claim)
+{
+  if (!(claim->levels & ncx_axis_bit (0)))
+    return false;
+  int load = ncx_offsets_find (prover->binding, claim->accesses[0],
+                               claim->accesses[1]);
+  if (load != NCX_NONE && ncx_tables_ascend (&prover->tables, load))
+    claim->levels &= ~ncx_axis_bit (0);
+  return !claim->levels;
+}
+
 /* Steps 4 to 6, which consult the heap's registry and the contents of memory.
    A verdict that rests on either is not cached.  */
 
@@ -153,7 +170,8 @@ look_further (struct ncx_prover *prover, struct claim *claim)
       ncx_prover_rely_on (prover, needs);
       ncx_tables_scan (&prover->tables, needs);
       if (tightly_apart (prover, claim, true)
-          || solve (prover, claim) == NCX_NO)
+          || solve (prover, claim) == NCX_NO
+          || apart_by_offsets (prover, claim))
         return NCX_FALLBACK_NONE;
       if (claim->levels & ncx_axis_bit (0)
           && ncx_tables_find_distinct (

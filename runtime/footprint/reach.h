@@ -17,6 +17,19 @@ ncx_extent_is_everything (struct ncx_extent extent)
   return extent.low == 0 && extent.high == NCX_ALL_MEMORY.high;
 }
 
+/* The first point of BOX, or the LAST.  */
+static inline struct ncx_box
+ncx_box_end (const struct ncx_box *box, bool last)
+{
+  struct ncx_box point;
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    {
+      point.first[d] = last ? box->end[d] - 1 : box->first[d];
+      point.end[d] = point.first[d] + 1;
+    }
+  return point;
+}
+
 /* The object of ACCESS, if the nest names it or, given REGISTRY, if it is a
    recorded block.  Otherwise NCX_ALL_MEMORY.  */
 struct ncx_extent ncx_access_object (struct ncx_binding *binding, int access,
@@ -52,7 +65,7 @@ void ncx_footprint_within (const struct ncx_scope *scope, int access,
 struct ncx_tables
 {
   struct ncx_scope scope; /* The whole nest, and what is known so far.  */
-  uint64_t tried, tried_distinct;
+  uint64_t tried, tried_distinct, ascending;
   int64_t budget; /* Entries that may still be read.  */
   struct ncx_interval loaded[NCX_MAX_AXES];
 };
@@ -81,5 +94,9 @@ void ncx_tables_scan (struct ncx_tables *tables, uint64_t axes);
 /* Find which of the loads among AXES, once scanned, give another value in each
    trip of the outermost loop.  False if no more of them are found.  */
 bool ncx_tables_find_distinct (struct ncx_tables *tables, uint64_t axes);
+
+/* Is the table of LOAD, a result of ncx_offsets_find, known never to fall?  It
+   must have been scanned.  */
+bool ncx_tables_ascend (struct ncx_tables *tables, int load);
 
 #endif

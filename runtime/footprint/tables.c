@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/integer.h"
+#include "footprint/offsets.h"
 #include "footprint/reach.h"
 #include "core/vector-units.h"
 
@@ -39,6 +40,7 @@ ncx_tables_init (struct ncx_tables *tables, struct ncx_binding *binding,
                                       .loaded = tables->loaded };
   tables->tried = forms->bounded;
   tables->tried_distinct = 0;
+  tables->ascending = forms->ascending;
   tables->budget = budget;
   for (uint64_t rest = forms->bounded; rest; rest &= rest - 1)
     tables->loaded[ncx_axis_first (rest)]
@@ -293,4 +295,19 @@ ncx_tables_find_distinct (struct ncx_tables *tables, uint64_t axes)
     if (is_distinct (tables, ncx_axis_first (loads)))
       tables->scope.distinct |= ncx_axis_bit (ncx_axis_first (loads));
   return tables->scope.distinct != known;
+}
+
+bool
+ncx_tables_ascend (struct ncx_tables *tables, int index)
+{
+  struct ncx_binding *binding = tables->scope.binding;
+  const struct ncx_bound_axis *load = &binding->forms->axes[index];
+  struct ncx_extent entries = ncx_extent_at ((const void *)load->a.constant,
+                                             binding->box.end[0] * load->size);
+  uint64_t self = ncx_axis_bit (index);
+  if (!(tables->ascending & self) && tables->scope.scanned & self
+      && ncx_binding_may_read (binding, self)
+      && ncx_offsets_ascend (load, entries, &(int64_t){ INT64_MIN }))
+    tables->ascending |= self;
+  return tables->ascending & self;
 }

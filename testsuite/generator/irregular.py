@@ -69,6 +69,7 @@ def nests(case: Case) -> list[str]:
         f"{rows} {{ unsigned long s = 0; {entries} s += value[k] * x[col[k]]; y[i] = s; }}",
         f"{rows} {entries} y[i] += x[order[col[k]]] % 99;",
         f"{rows} {entries} value[k] += x[col[k]] % 5;",
+        f"{rows} {entries} {{ slot[k] = slot[k] * 3 + i; value[k] ^= slot[k + {case.pick([0, 0, 1])}]; }}",
         f"{rows} {used} y[i] ^= x[list{slot}] + k;",
         f"{rows} for (int k = 0; k < {WIDTH}; k++)"
         f" if (list{slot} >= 0 && list{slot} < n) y[i] += x[list{slot}];",
@@ -91,7 +92,7 @@ def changes(case: Case, n: int) -> list[str]:
         f"col[{case.between(0, n * WIDTH - 9)}] = {case.between(0, n - 1)};",
         f"{rows} col[i * {WIDTH} + 1] = (i * 3 + t) % n;",
         f"{rows} count[i] -= count[i] > 2;",
-        f"start[{case.between(1, n - 1)}]--;",
+        f"start[{case.pick([n // 2, n // 2 + 1, case.between(4, n - 1)])}] -= {case.pick([1, 13])};",
         f"order[{case.between(1, n - 1)}] = order[0];",
         "memmove (order, order + 1, n / 2 * sizeof *order);",
         "{ unsigned long *old = x; x = y; y = old; }",

@@ -15,4 +15,8 @@ bool ncx_bounds_sweep (struct ncx_tables *tables, int load, int rank, int size,
    and all ranks get the same bounds.  */
 void ncx_bounds_find (struct ncx_binding *binding, int64_t work);
 
+/* Find which of the bounded LOADS never fall, of those that the safety test
+   may ask that of (footprint/offsets.h).  Likewise collective.  */
+void ncx_bounds_find_ascending (struct ncx_binding *binding, uint64_t loads);
+
 #endif

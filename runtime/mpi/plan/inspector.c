@@ -140,6 +140,24 @@ loads_behind_homeless_writes (struct ncx_binding *binding)
   return loads;
 }
 
+/* Make current everywhere what the first and the last point load of the absent
+   tables.  That shows which objects the accesses stay in, where the bounds are
+   too loose, as when lists are padded with -1.  */
+
+static void
+bring_ends (struct ncx_binding *binding)
+{
+  for (int last = 0; last < 2; last++)
+    {
+      struct ncx_binding point = *binding;
+      point.box = ncx_box_end (&binding->box, last);
+      point.absent = 0;
+      for (uint64_t loads = binding->absent; loads; loads &= loads - 1)
+        ncx_reach_share (&point, table_of (binding, loads));
+    }
+  binding->forms->has_current_ends = true;
+}
+
 /* Bound the tables, and leave the stale ones where they are if that works.  */
 
 static void
@@ -151,7 +169,11 @@ survey_tables (struct ncx_binding *binding, int64_t work)
   for (uint64_t loads = binding->forms->loads; loads; loads &= loads - 1)
     if (meets_stale (binding, table_of (binding, loads)))
       binding->absent |= ncx_axis_bit (ncx_axis_first (loads));
-  bring (binding, loads_behind_homeless_writes (binding));
+
+  uint64_t needed = loads_behind_homeless_writes (binding);
+  ncx_bounds_find_ascending (binding, binding->absent & ~needed);
+  bring_ends (binding);
+  bring (binding, needed);
 }
 
 /* Can PLAN be carried out with no rank reading another's entries?  */

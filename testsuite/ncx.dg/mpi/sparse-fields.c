@@ -54,6 +54,18 @@ update (int n)
   free (scratch);
 }
 
+/* Rows overlap once a start falls, here where one rank's part ends.  */
+
+static __attribute__ ((noipa)) void
+scale (void)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++)
+    /* { dg-profile { here | .calls == 2 and .spread == 1 and (.causes | length) == 1 } .-1 } */
+    for (int k = start[i]; k < start[i + 1]; k++)
+      value[k] = 3 * value[k] + i;
+}
+
 int
 main (void)
 {
@@ -63,11 +75,13 @@ main (void)
   {
     for (int i = 0; i <= N; i++)
       start[i] = i * WIDTH + (i % 2 ? i % 7 - 3 : 0);
-    for (int k = 0; k < ENTRIES; k++)
-      {
-        column[k] = (k / WIDTH + k % 5 - 2 + N) % N;
-        value[k] = k % 11;
-      }
+    for (int i = 0; i < N; i++)
+      /* { dg-profile { here | .spread == 1 and .bytes < $ranks * 1000 } .-1 } */
+      for (int k = start[i]; k < start[i + 1]; k++)
+        {
+          column[k] = (i + k % 5 - 2 + N) % N;
+          value[k] = k % 11;
+        }
     for (int i = 0; i < N; i++)
       x[i] = i;
   }
@@ -78,9 +92,12 @@ main (void)
       multiply (N, start, column, value, x, y);
       update (N);
     }
+  scale ();
+  start[N / 3 + 1] -= 2 * WIDTH;
+  scale ();
 #pragma ncx parallel
   for (int i = 0; i < N; i++)
-    hash += x[i] * (i + 1);
+    hash += (x[i] + value[i * WIDTH]) * (i + 1);
   printf ("%lu\n", hash);
   return 0;
 }
