@@ -80,8 +80,8 @@ add_pivots (struct ncx_prover *prover, int moving, int fixed)
   return true;
 }
 
-/* Only threads split a nest, and a reordered sum must not depend on the
-   target.  */
+/* Ranks do not split a nest with results, and a reordered sum must not depend
+   on the target.  */
 
 bool
 ncx_prover_find_pivots (struct ncx_prover *prover, int first, int second)

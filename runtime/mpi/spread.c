@@ -16,6 +16,7 @@
 
 #include "core/environment.h"
 #include "core/unhooked.h"
+#include "footprint/reach.h"
 #include "mpi/exchange.h"
 #include "mpi/gains.h"
 #include "mpi/rescue.h"
@@ -140,6 +141,78 @@ run_own_points (struct ncx_call *call, const struct ncx_plan *plan)
     run_portion (call, &plan->portion);
 }
 
+/* Run the points of PORTION whose outermost counter is from FIRST up to END.
+ */
+
+static void
+run_trips (struct ncx_call *call, struct ncx_portion portion, int64_t first,
+           int64_t end)
+{
+  static struct ncx_set counters;
+  struct ncx_segment trips = { first, end };
+  struct ncx_set view = ncx_set_view (&trips);
+
+  ncx_set_copy (&counters, &portion.counters[0]);
+  ncx_set_intersect (&counters, &view);
+  portion.counters[0] = counters;
+  run_portion (call, &portion);
+}
+
+static struct ncx_box
+trips_of (struct ncx_box box, int64_t first, int64_t end)
+{
+  box.first[0] = first;
+  box.end[0] = end;
+  return box;
+}
+
+/* Give every rank what the pivots of CALL read.  */
+
+static void
+share_pivots (struct ncx_call *call, const struct ncx_plan *plan)
+{
+  static struct ncx_set offsets;
+
+  /* The objects are those of the whole nest.  */
+  for (int i = 0; i < plan->reach_count; i++)
+    ncx_access_home (&call->binding, plan->reaches[i].access);
+
+  struct ncx_binding pivots = call->binding;
+  pivots.box = trips_of (pivots.box, call->pivots.first, call->pivots.end);
+  for (int i = 0; i < plan->reach_count; i++)
+    {
+      const struct ncx_reach *reach = &plan->reaches[i];
+      for (struct ncx_array *array = NULL;
+           !reach->write && (array = ncx_reach_next (reach, array));)
+        {
+          offsets.count = 0;
+          ncx_comb_add_touched (&pivots, reach->access, array->base,
+                                ncx_array_offsets (array, reach->addresses),
+                                &offsets);
+          ncx_share_set (array, &offsets);
+        }
+    }
+}
+
+/* The pivots write what all other trips read (footprint/pivot.c).  Every rank
+   runs them between its own earlier and later trips, so none waits for them.
+ */
+
+static void
+run_around_pivots (struct ncx_call *call, const struct ncx_plan *plan)
+{
+  ncx_exchange_wait (plan);
+  run_trips (call, plan->portion, 0, call->pivots.first);
+  ncx_gains_separate (NCX_TIME_REPEATED);
+  for (int64_t trip = call->pivots.first; trip < call->pivots.end; trip++)
+    {
+      struct ncx_box box = trips_of (call->binding.box, trip, trip + 1);
+      ncx_run_boxes (call->run, &box, 1);
+    }
+  ncx_gains_rejoin ();
+  run_trips (call, plan->portion, call->pivots.end, NCX_FAR);
+}
+
 /* Start the messages of one SLAB that are sent, or else those that are
    received.  */
 
@@ -193,8 +266,12 @@ ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
 {
   NCX_ACTIVITY (NCX_IN_PARALLEL);
   ncx_rescue_note_change ();
+  if (call->pivots.end)
+    share_pivots (call, plan);
   ncx_spread_fetch (&call->binding, plan);
-  if (call->binding.nest->flags & NCX_NEST_WAVEFRONT)
+  if (call->pivots.end)
+    run_around_pivots (call, plan);
+  else if (call->binding.nest->flags & NCX_NEST_WAVEFRONT)
     run_pipeline (call, plan);
   else
     run_own_points (call, plan);

@@ -3,6 +3,7 @@
 #ifndef NCX_MPI_SPREAD_H
 #define NCX_MPI_SPREAD_H
 
+#include "footprint/safety.h"
 #include "mpi/plan/plan.h"
 #include "threads/run.h"
 
@@ -15,6 +16,7 @@ struct ncx_call
   int64_t work;
   int error; /* The program's errno, which MPI's own calls may change.  */
   struct ncx_run *run;
+  struct ncx_pivots pivots;
 };
 
 /* Is NEST tiny, with nothing spread?  The user's loop then runs it faster than

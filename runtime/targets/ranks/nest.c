@@ -120,6 +120,17 @@ share_groups (struct ncx_call *call)
       }
 }
 
+/* Could every rank run some of the nest's trips, and agree on which?  */
+
+static bool
+may_repeat_trips (const struct ncx_nest *nest,
+                  const struct ncx_cached_plan *entry)
+{
+  return !entry->doubtful && nest->results.count == 0
+         && nest->groups.count == 0 && !ncx_reach_has_tables (nest)
+         && !(nest->flags & NCX_NEST_WAVEFRONT);
+}
+
 /* Test the nest, and set CALL->run if it is safe.  If ENTRY says that the
    answer may depend on a rank's own addresses, the ranks take it only if all
    can.  */
@@ -131,7 +142,9 @@ begin (struct ncx_call *call, struct ncx_cached_plan *entry)
       = ncx_inspector_test (entry, call->site, &call->binding);
 
   errno = call->error;
-  if (verdict.fallback != NCX_FALLBACK_NONE)
+  if (may_repeat_trips (call->binding.nest, entry))
+    call->pivots = verdict.pivots;
+  if (verdict.fallback != NCX_FALLBACK_NONE && !call->pivots.end)
     ncx_site_fall_back (call->site, verdict.fallback, verdict.lines);
   else
     call->run
@@ -174,14 +187,17 @@ run_in_step (struct ncx_call *call)
   enum ncx_unspread why = ncx_verify_pointers (&call->binding)
                               ? plan->unspread
                               : NCX_UNSPREAD_ADDRESSES;
-  if (why == NCX_UNSPREAD_NONE && !ncx_verify_inputs (&call->binding, plan))
+  if (why != NCX_UNSPREAD_NONE && call->pivots.end)
+    ncx_spread_count_repeat (call->site, why);
+  if (why == NCX_UNSPREAD_NONE ? !ncx_verify_inputs (&call->binding, plan)
+                               : call->pivots.end)
     {
       ncx_run_cancel (call->run);
       return false;
     }
   if (why == NCX_UNSPREAD_NONE || plan->scanned)
     ncx_window_shut_all ();
-  if (ncx_pending_add (call, entry))
+  if (!call->pivots.end && ncx_pending_add (call, entry))
     {
       ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
       ncx_profile_count (call->site->line, NCX_COUNT_QUEUED, 1);

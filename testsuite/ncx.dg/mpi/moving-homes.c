@@ -94,6 +94,17 @@ update_tiles (int first, int tile)
     }
 }
 
+/* Row K changes midway, and only that row travels.  */
+
+static void
+close_over (int k)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 6 and .bytes <= 6 * 512 * ($ranks - 1) } } */
+    for (int j = 0; j < N; j++)
+      b[i][j] = b[i][j] % 991 * 3 + b[k][j];
+}
+
 int
 main (void)
 {
@@ -109,6 +120,8 @@ main (void)
     }
   for (int t = 0; t < STEPS; t++)
     update_tiles (7 * t, 5);
+  for (int t = 0; t < STEPS; t++)
+    close_over (t * 63 / 5);
   print_hash ("c", c, sizeof c);
   fill (c);
   fill_columns ();
