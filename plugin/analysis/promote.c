@@ -16,7 +16,8 @@
 /* The most that a struct ncx_result, or a probe, can hold.  */
 enum
 {
-  MAX_PROMOTED_BYTES = 32
+  MAX_PROMOTED_BYTES = 32,
+  MANY_ELEMENTS = 16
 };
 
 struct location
@@ -246,6 +247,23 @@ promote_scalar (struct ncx_plan *plan, struct ncx_op *store)
   NCX_PUSH (plan->scalars, scalar);
 }
 
+/* Is STORE one of many to fixed places behind one pointer, as a cell model
+   makes to its `rates'?  Those are better taken as a scratch array: a scalar
+   costs a pass over the body, a result, and a test against all else.  */
+
+static bool
+fills_array (const struct ncx_body *body, const struct ncx_op *store)
+{
+  const struct ncx_value *anchor = ncx_address_anchor (store->operands.at[0]);
+  int count = 0;
+  NCX_FOR_EACH_OP (op, body)
+    if (op->code == NCX_OP_STORE
+        && ncx_address_anchor (op->operands.at[0]) == anchor
+        && !same_location (op, store) && ++count >= MANY_ELEMENTS)
+      return true;
+  return false;
+}
+
 bool
 ncx_promote_scalars (struct ncx_plan *plan, bool cautious)
 {
@@ -254,6 +272,7 @@ ncx_promote_scalars (struct ncx_plan *plan, bool cautious)
     if (op->code == NCX_OP_STORE
         && ncx_body_is_invariant (body, op->operands.at[0])
         && op->effects.at[0]->size <= MAX_PROMOTED_BYTES
+        && !fills_array (body, op)
         && !(cautious && ncx_is_in_walked_array (body, op)))
       {
         promote_scalar (plan, op);

@@ -217,6 +217,50 @@ pass_node (struct forwarder *forwarder, struct nodes *known,
   return true;
 }
 
+static bool
+is_scratch (const struct ncx_trip_op *store)
+{
+  const struct ncx_reference *reference = store->op->effects.at[0]->reference;
+  return reference && reference->private_array
+             ? reference->private_array->merge == NCX_MERGE_SCRATCH
+             : store->locations.at[0]->region != NULL;
+}
+
+static bool
+is_dead_store (const struct ncx_trip_op *node, const struct nodes *readers)
+{
+  if (node->op->code != NCX_OP_STORE || !is_plain (node->op)
+      || !is_scratch (node))
+    return false;
+  NCX_FOR_EACH (reader, readers->all)
+    if (ncx_trip_op_may_change (node, reader))
+      return false;
+  return true;
+}
+
+/* Drop the stores to scratch whose loads have all been dropped.  Code around
+   the trip's loop might read them too, unless that is the root.  */
+
+static void
+drop_dead_stores (struct ncx_trip *trip)
+{
+  struct nodes readers = { 0 };
+  NCX_FOR_EACH (block, trip->blocks)
+    NCX_FOR_EACH (node, block->nodes)
+      if (node->op->code == NCX_OP_CALL || trip->loop != trip->body->root)
+        return;
+      else if (node->locations.count && node->op->code != NCX_OP_STORE)
+        NCX_PUSH (readers.all, node);
+  NCX_FOR_EACH (block, trip->blocks)
+    {
+      int kept = 0;
+      NCX_FOR_EACH (node, block->nodes)
+        if (!is_dead_store (node, &readers))
+          block->nodes.at[kept++] = node;
+      block->nodes.count = kept;
+    }
+}
+
 /* Every way from one block to another of the same loop keeps to the blocks
    between them.  Nothing is remembered into an inner loop or out of it.  */
 
@@ -239,4 +283,5 @@ ncx_trip_forward (struct ncx_trip *trip)
           block->nodes.at[kept++] = node;
       block->nodes.count = kept;
     }
+  drop_dead_stores (trip);
 }

@@ -30,6 +30,13 @@ ncx_body_emitter::declare (ncx_value *value)
   if (value->object && ncx_body_owns (m_body, value->object))
     return ncx_take_address (own_copy (value->object));
 
+  /* A model may have thousands of these, which GCC can fold into accesses.  */
+  const ncx_op *step = ncx_value_defined_by (value, NCX_OP_ADD);
+  if (step && value->type.kind == NCX_TYPE_POINTER
+      && step->operands.at[1]->kind == NCX_VALUE_CONSTANT
+      && ncx_body_is_invariant (m_body, value))
+    return ncx_op_tree (step, operands (step));
+
   bool is_shown = value->variable && m_names.insert (value->name).second;
   tree variable = m_out.variable (ncx_type_tree (value->type),
                                   is_shown ? value->name : nullptr);

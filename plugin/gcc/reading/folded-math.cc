@@ -111,6 +111,36 @@ add_conjunction (gimple_seq *code, tree first, tree second)
   return add_operation (code, boolean_type_node, BIT_AND_EXPR, first, second);
 }
 
+/* A variable or a pointer, and a number of bytes from there.  */
+using fixed_place = std::pair<tree, HOST_WIDE_INT>;
+
+/* Where REFERENCE is, past copies and constant steps of its pointer.  The
+   first member is null if its offset varies.  */
+
+fixed_place
+fixed_place_of (tree reference)
+{
+  poly_int64 bytes = 0;
+  tree base = get_addr_base_and_unit_offset (reference, &bytes);
+  HOST_WIDE_INT offset = bytes.to_constant ();
+  if (!base || TREE_CODE (base) != MEM_REF)
+    return { base, offset };
+  offset += int_cst_value (TREE_OPERAND (base, 1));
+  base = TREE_OPERAND (base, 0);
+  while (TREE_CODE (base) == SSA_NAME)
+    {
+      gimple *stmt = SSA_NAME_DEF_STMT (base);
+      if (is_gimple_assign (stmt)
+          && gimple_assign_rhs_code (stmt) == POINTER_PLUS_EXPR
+          && TREE_CODE (gimple_assign_rhs2 (stmt)) == INTEGER_CST)
+        offset += int_cst_value (gimple_assign_rhs2 (stmt));
+      else if (!gimple_assign_ssa_name_copy_p (stmt))
+        break;
+      base = gimple_assign_rhs1 (stmt);
+    }
+  return { base, offset };
+}
+
 /* Whether GCC knows a value in front of the loop, and if so the value.  */
 struct answer
 {
@@ -120,7 +150,7 @@ struct answer
 class asker
 {
 public:
-  explicit asker (class loop *loop) : m_loop (loop) {}
+  explicit asker (class loop *loop);
   void prepare (gcall *call);
 
 private:
@@ -143,11 +173,20 @@ private:
                   tree by_libm);
 
   class loop *m_loop;
+  std::set<fixed_place> m_stored; /* What the loop itself assigns.  */
   int m_size = 0;
   bool m_may_change = false; /* Something that the present question reads.  */
   std::map<tree, tree> m_safe_pointers;
   std::vector<std::pair<tree, answer>> m_answers;
 };
+
+asker::asker (class loop *loop) : m_loop (loop)
+{
+  for (basic_block block : ncx_loop_blocks (loop))
+    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
+      if (gimple_store_p (gsi_stmt (at)) && !gimple_clobber_p (gsi_stmt (at)))
+        m_stored.insert (fixed_place_of (gimple_get_lhs (gsi_stmt (at))));
+}
 
 bool
 asker::is_in_loop (const gimple *stmt) const
@@ -286,6 +325,9 @@ asker::never_null (tree pointer)
 tree
 asker::place_in_front (tree reference)
 {
+  fixed_place fixed = fixed_place_of (reference);
+  if (fixed.first && m_stored.count (fixed))
+    return NULL_TREE;
   tree place = unshare_expr (reference), *base = &place;
   for (; handled_component_p (*base); base = &TREE_OPERAND (*base, 0))
     if (TREE_CODE (*base) == ARRAY_REF
