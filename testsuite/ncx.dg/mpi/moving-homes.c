@@ -120,6 +120,8 @@ main (void)
     }
   for (int t = 0; t < STEPS; t++)
     update_tiles (7 * t, 5);
+  print_hash ("b", b, sizeof b);
+  fill (b);
   for (int t = 0; t < STEPS; t++)
     close_over (t * 63 / 5);
   print_hash ("c", c, sizeof c);
