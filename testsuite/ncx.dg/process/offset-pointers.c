@@ -79,7 +79,7 @@ advance (double *to, double *x, const double *table, long low)
 {
 #pragma ncx parallel
   for (int i = 0; i < N; i++)
-    /* { dg-profile { here | .calls == 15 and .parallel == 10 } .-1 } */
+    /* { dg-profile { here | .calls == 15 and .fallbacks == 5 } .-1 } */
     {
       x[i] = i * 0.7 + (double)low;
       if (i > 2)

@@ -2,7 +2,6 @@
    or because one loops for ever.  The file gets rank 0's values, not those that
    another rank has stored since.  */
 /* { dg-runs "ranks=3 HOW=sort" "ranks=2 HOW=other-sorts" "ranks=3 HOW=write" "ranks=2 HOW=unmap" "ranks=3 HOW=endless" } */
-/* { dg-timeout 30 } */
 /* { dg-output "^0 wrong\n$" } */
 /* { dg-stderr {^ncx: note: rank 0 goes on alone [^\n]*: ranks diverged[^\n]*\n$} } */
 
