@@ -24,7 +24,8 @@
 
 enum
 {
-  ALIGNMENT = 8 /* No element is larger.  */
+  ALIGNMENT = 8, /* No element is larger.  */
+  SINKS = 8      /* With one, its additions would wait for each other.  */
 };
 
 struct ncx_owners
@@ -260,33 +261,51 @@ keep_for_home (struct ncx_log *log, struct foreign_term term)
   log->next = log->start + used + sizeof term;
 }
 
-/* Most terms go where the last own or foreign one went, or near there.  */
+/* The first of the terms from TERM up to END whose place is not in RUN.  */
+
+static struct ncx_scatter_term *
+skip_run (struct homed_run run, struct ncx_scatter_term *term,
+          const struct ncx_scatter_term *end)
+{
+  while (end - term >= 4
+         && (has (&run, term[0].place) & has (&run, term[1].place)
+             & has (&run, term[2].place) & has (&run, term[3].place)))
+    term += 4;
+  while (term != end && has (&run, term->place))
+    term++;
+  return term;
+}
+
+/* Most terms go near the last own one, or the last foreign one.  A foreign
+   term is left in the log, as a zero that is added to a zero.  */
 
 static void
 sift_group (const struct ncx_owners *owners, struct ncx_chunk_record *record,
             int group)
 {
+  static union ncx_term_value zeros[SINKS];
   struct ncx_scatter_terms terms = ncx_scatter_terms_of (record, group);
-  struct ncx_scatter_term *kept = terms.first;
   struct homed_run own = { 0 }, other = { 0 };
-  for (const struct ncx_scatter_term *term = terms.first; term != terms.end;
-       term++)
+  for (struct ncx_scatter_term *term = terms.first;
+       (term = skip_run (own, term, terms.end)) != terms.end;)
     {
-      if (!has (&own, term->place) && !has (&other, term->place))
+      struct homed_run run
+          = has (&other, term->place) ? other : run_from (owners, term->place);
+      if (run.home == ncx_world.rank)
         {
-          struct homed_run run = run_from (owners, term->place);
-          *(run.home == ncx_world.rank ? &own : &other) = run;
+          own = run;
+          continue;
         }
-      if (has (&own, term->place))
-        *kept++ = *term;
-      else
-        keep_for_home (
-            &record->sorted,
-            (struct foreign_term){
-                other.home,
-                { (int64_t)term->place + other.bias, group, term->value } });
+      other = run;
+      keep_for_home (&record->sorted,
+                     (struct foreign_term){ run.home,
+                                            { (int64_t)term->place + run.bias,
+                                              group, term->value } });
+      *term = (struct ncx_scatter_term){
+        .place = (char *)&zeros[(term - terms.first) % SINKS]
+      };
+      term++;
     }
-  ncx_scatter_terms_cut (record, group, kept);
 }
 
 void

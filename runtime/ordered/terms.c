@@ -20,7 +20,7 @@ enum
   CACHE_LINE = 64
 };
 
-static struct ncx_log *
+static const struct ncx_log *
 term_log (const struct ncx_chunk_record *record, int buffer)
 {
   return &record->chunk.logs[NCX_FIRST_TERM_LOG + buffer];
@@ -100,14 +100,6 @@ ncx_scatter_terms_of (const struct ncx_chunk_record *record, int group)
     return (struct ncx_scatter_terms){ NULL, NULL };
   const struct ncx_log *log = term_log (record, group_at (nest, group)->terms);
   return (struct ncx_scatter_terms){ (void *)log->start, (void *)log->next };
-}
-
-void
-ncx_scatter_terms_cut (struct ncx_chunk_record *record, int group,
-                       struct ncx_scatter_term *end)
-{
-  term_log (record, group_at (record->call->binding.nest, group)->terms)->next
-      = (char *)end;
 }
 
 /* The members of a packed structure may lie anywhere.  */

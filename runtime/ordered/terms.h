@@ -22,10 +22,6 @@ bool ncx_nest_has_scatters (const struct ncx_nest *nest);
 struct ncx_scatter_terms
 ncx_scatter_terms_of (const struct ncx_chunk_record *record, int group);
 
-/* Drop those from END on.  */
-void ncx_scatter_terms_cut (struct ncx_chunk_record *record, int group,
-                            struct ncx_scatter_term *end);
-
 /* Add TERMS, of NEST's GROUP, to their places.  */
 void ncx_scatter_add (const struct ncx_nest *nest, int group,
                       struct ncx_scatter_terms terms);
