@@ -89,6 +89,7 @@ private:
   void bar_nested_regions (ncx_guesses *guesses) const;
   bool is_flattened (const ncx_region &region) const;
   void serve (const ncx_guesses *guesses, const bool *blocks);
+  bool take_stages (ncx_decision *decision, const ncx_guesses *guesses);
   const ncx_guesses *speculate (ncx_decision *decision,
                                 const ncx_class *found);
   void visit (ncx_loop *loop);
@@ -132,7 +133,7 @@ speculator::is_in_nest (const ncx_loop *loop) const
 bool
 is_launched (const ncx_decision *decision)
 {
-  return decision->description || decision->inspected
+  return decision->description || decision->inspected || decision->ordered
          || (decision->tiling
              && (ncx_options.target.is_distributed
                  || ncx_tiling_is_parallel (decision->tiling)));
@@ -255,6 +256,25 @@ speculator::serve (const ncx_guesses *guesses, const bool *blocks)
     }
 }
 
+/* Give the loop of DECISION ordered stages, if it has no launches or
+   directives inside.  They need no guess, and so pay in far lighter loops.  */
+
+bool
+speculator::take_stages (ncx_decision *decision, const ncx_guesses *guesses)
+{
+  NCX_FOR_EACH (block, m_function->blocks)
+    if (ncx_loop_contains (decision->loop, block->loop)
+        && (guesses->bars[block_index] || guesses->heads_nest[block_index]))
+      return false;
+  decision->ordered = ncx_ordered_plan_make (m_function, decision->loop);
+  if (!decision->ordered)
+    return false;
+  decision->ordered->description->nest->flags
+      |= decision->plan->flags & NCX_NEST_SERIAL;
+  serve (guesses, guesses->covers);
+  return true;
+}
+
 /* A loop that cannot gain still guesses under NCX_MIN_WORK=0.  */
 
 const ncx_guesses *
@@ -270,9 +290,12 @@ speculator::speculate (ncx_decision *decision, const ncx_class *found)
   decision->stays_sequential = false;
   guesses->is_light |= is_chain;
   ncx_guesses_plan (guesses, found);
+  bool gains = guesses->slices.count && !guesses->is_light;
+  if (!gains && take_stages (decision, guesses))
+    return nullptr;
   if (guesses->slices.count)
     m_adopted.emplace_back (guesses, loop->place.native);
-  if (guesses->slices.count && !guesses->is_light)
+  if (gains)
     {
       decision->tiling = nullptr;
       decision->guessed_slices = guesses->slices.count;

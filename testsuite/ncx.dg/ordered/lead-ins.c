@@ -74,6 +74,11 @@ main (void)
   for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel + .spread == 1 } } */
     p->value = orbit (p->value);
 
+    /* These trips are too light for guesses.  */
+#pragma ncx speculate
+  for (struct node *p = nodes; p; p = p->next) /* { dg-profile { here | .parallel + .spread == 1 } } */
+    area += sin (p->value);
+
   /* This walk meets its nodes again.  */
   struct node *ring = nodes;
   nodes[70].next = nodes;
