@@ -44,7 +44,7 @@ enum
    */
   LOSS_FACTOR = 8,
   TESTS_PER_NANOSECOND = 2,
-  /* Nanoseconds to gather a stale byte.  A field's is priced higher, since its
+  /* Nanoseconds to gather a byte.  A field's is priced higher, since its
      pages must be faulted in, and its owner asked for them to stay away.  */
   ARRAY_BYTE_PRICE = 1,
   FIELD_BYTE_PRICE = 8,
@@ -216,7 +216,9 @@ record (struct account account)
                                        2 * account.loss, account.loss);
 }
 
-/* What must have been lost before a rest is worth its gather.  */
+/* What must have been lost before a rest is worth its gather.  Arrays that
+   are whole count too: a sequential phase that has just gathered them says
+   little about the nests to come.  */
 
 static int64_t
 price_of_resting (void)
@@ -224,7 +226,7 @@ price_of_resting (void)
   int64_t price = LEAST_LOSS;
 
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
-    price += ncx_set_size (&array->stale)
+    price += array->size
              * (array->is_field ? FIELD_BYTE_PRICE : ARRAY_BYTE_PRICE);
   return price;
 }

@@ -31,7 +31,7 @@ enum
   /* How much an uneven nest's work is likely to be underrated.  */
   UNEVEN_FACTOR = 16,
   /* How much less work is worth spreading if repeating it needs a gather.  */
-  GATHER_FACTOR = 16,
+  GATHER_FACTOR = 64,
   /* The operations that pay for planning one entry of a table behind a write,
      within a few calls.  */
   WORK_PER_ENTRY = 64
