@@ -132,7 +132,7 @@ add_to_box (struct ncx_plan *plan, struct ncx_loop *loop)
   if (!loop->parent && plan->spares_last_trip)
     loop->trips->count = ncx_body_compute (
         body, NCX_OP_ADD, ncx_type_long, loop->trips->count,
-        ncx_constant_new (ncx_type_long, -1));
+        ncx_constant_new (ncx_type_long, -1 - plan->spares_full_tile));
   /* A count of the points is part of a sum, so no piece starts it ahead.  */
   NCX_FOR_EACH (induction, loop->trips->inductions)
     induction->stride

@@ -3,6 +3,7 @@
    The steps rewrite a private copy of the loop, in this order:
 
        hoist.c, promote.c     invariants move out, and scalars out of memory
+       checks.c               so do exits that depend on invariants alone
        trips.c                induction variables and trip counts
        references.c           each address as a polynomial (forms.c)
        carried/carried.c      how scalars that cross trips are merged
@@ -19,8 +20,10 @@
 #include "analysis/box.h"
 #include "analysis/calls.h"
 #include "analysis/carried/carried.h"
+#include "analysis/checks.h"
 #include "analysis/memory/conflicts.h"
 #include "analysis/memory/dependence.h"
+#include "analysis/memory/own-scratch.h"
 #include "analysis/memory/private-clause.h"
 #include "analysis/memory/row-sums.h"
 #include "analysis/forms.h"
@@ -234,6 +237,8 @@ analyse (struct ncx_plan *plan, bool cautious)
   if (!admits_body (plan))
     return false;
   ncx_plan_hoist (plan, cautious);
+  if (!body->root->keeps_body_whole)
+    ncx_plan_lift_checks (plan);
   ncx_body_check_step (body, "hoisting");
   ncx_plan_carry_keys (plan);
   ncx_body_check_step (body, "carrying keys");
@@ -242,6 +247,7 @@ analyse (struct ncx_plan *plan, bool cautious)
       plan->refusal.other_directive = NCX_TRY_SPECULATE;
       return false;
     }
+  ncx_plan_require_checks (plan);
   ncx_body_check_step (body, "counting trips");
   ncx_privatise_named_scalars (plan);
   struct ncx_row_sums row_sums = ncx_row_sums_flatten (plan);
@@ -261,6 +267,7 @@ analyse (struct ncx_plan *plan, bool cautious)
   ncx_body_remove_dead (plan->body);
   find_flags (plan);
   ncx_plan_find_box (plan);
+  ncx_plan_own_scratch (plan);
   ncx_body_check_step (body, "finding the box");
   return true;
 }

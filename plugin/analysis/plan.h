@@ -56,7 +56,8 @@ struct ncx_private_array
      far the copy is from there.  A trace gives the first two if IS_TRACED.  */
   struct ncx_value *low, *size, *shift;
   bool is_traced;
-  bool has_rows; /* See memory/row-sums.c.  */
+  bool has_rows;                  /* See memory/row-sums.c.  */
+  struct ncx_object *dead_object; /* That it is, if nothing else reads it.  */
 };
 
 /* An access to shared memory.  */
@@ -162,6 +163,7 @@ struct ncx_plan
   NCX_VECTOR (struct ncx_promoted_scalar *) scalars;
   NCX_VECTOR (struct ncx_index *) indices;
   NCX_VECTOR (struct ncx_bound *) bounds;
+  NCX_VECTOR (struct ncx_value *) checks; /* Invariants that must be false.  */
   NCX_VECTOR (struct ncx_reference *) references;
   NCX_VECTOR (struct ncx_test *) tests;
   NCX_VECTOR (struct ncx_carried *) carried;
@@ -176,6 +178,7 @@ struct ncx_plan
   int few_trips; /* With no more than these, it is not launched.  */
   /* The user's loop runs the last trip, to leave its scratch arrays behind. */
   bool spares_last_trip;
+  bool spares_full_tile; /* The trip before too, as the last may write less. */
   /* A test compares an array with itself, and may well fail.  */
   bool is_doubtful;
   const struct ncx_reference *doubted; /* A write of the first such test.  */

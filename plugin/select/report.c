@@ -126,8 +126,10 @@ details_of (const struct ncx_decision *decision)
     NCX_PUSH (details.phrases,
               ncx_arena_format ("it then runs with ordered stages: %s",
                                 stages_phrase (decision)));
-  if (plan->bounds.count && !is_traced && !plan->checked_call
-      && !plan->body->root->privates.count)
+  if (plan->checks.count)
+    NCX_PUSH (details.phrases, "its checks of invariants are made once");
+  else if (plan->bounds.count && !is_traced && !plan->checked_call
+           && !plan->spares_full_tile && !plan->body->root->privates.count)
     NCX_PUSH (details.phrases, "wrap-around is tested at run time");
   if (decision->is_graph_loop)
     NCX_PUSH (details.phrases, graph_loop_phrase);

@@ -22,8 +22,9 @@
 
 enum
 {
-  /* Enough for swapped pointers and the levels of a multigrid.  */
-  CACHE_ENTRIES = 8,
+  /* Enough for the levels of a multigrid, and for the planes of a grid that is
+     so small that its tests would show.  */
+  CACHE_ENTRIES = 64,
   /* The operations of the nest that pay for one step of a walk, and for one
      entry of a table that is swept.  */
   WORK_PER_STEP = 256,

@@ -36,6 +36,9 @@ struct ncx_site
   struct ncx_governor timing;
   atomic_int calls_to_time;
   _Atomic int64_t timed_work; /* Of the call that is being timed.  */
+  /* When it was last offered, and how long after the time before; see
+   * targets/threads/steps.c.  */
+  _Atomic int64_t last_offer, last_gap;
 
   atomic_bool holds_signals, keeps_order; /* See ncx_run_suits_handlers.  */
 

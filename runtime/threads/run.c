@@ -50,6 +50,7 @@ struct ncx_run
   int64_t work;
   int64_t saved; /* Nanoseconds that sharing has won, or lost.  */
   int users_errno;
+  bool falls; /* Its first write moves down in memory.  */
   bool shared, collected, holds_signals;
   struct ncx_layout layout;
 
@@ -127,6 +128,18 @@ allocate_run_for (const struct ncx_layout *layout, int64_t work)
   return run;
 }
 
+static bool
+falls (const struct ncx_binding *binding)
+{
+  const struct ncx_access *accesses
+      = NCX_TABLE (binding->nest, struct ncx_access, accesses);
+  for (int k = 0; k < binding->nest->accesses.count; k++)
+    if (accesses[k].flags & NCX_ACCESS_WRITE && accesses[k].loop != NCX_NONE
+        && accesses[k].group == NCX_NONE)
+      return ncx_binding_slope (binding, accesses[k].address, 0) < 0;
+  return false;
+}
+
 struct ncx_run *
 ncx_run_begin (struct ncx_site *site, struct ncx_binding *binding,
                ncx_kernel *kernel, int64_t work)
@@ -152,6 +165,7 @@ ncx_run_begin (struct ncx_site *site, struct ncx_binding *binding,
   run->binding = binding;
   run->kernel = kernel;
   run->work = work;
+  run->falls = falls (binding);
   run->users_errno = users_errno;
   return run;
 }
@@ -186,12 +200,15 @@ run_points (const struct ncx_run *run, struct ncx_worker *worker,
     }
 }
 
-/* The pool's task: run some chunks on THREAD, and time them.  */
+/* The pool's task: run some chunks on THREAD, and time them.  Items go up in
+ * memory, so that a thread has the same rows in a loop that counts down.  */
 
 static void
-run_chunks (void *data, int thread, int64_t first_chunk, int64_t end_chunk)
+run_chunks (void *data, int thread, int64_t first_item, int64_t end_item)
 {
   struct ncx_run *run = data;
+  int64_t first_chunk = run->falls ? run->chunks.count - end_item : first_item;
+  int64_t end_chunk = first_chunk + end_item - first_item;
   struct ncx_worker *worker = worker_of (run, thread);
   struct ncx_result *results
       = run->ordered
@@ -360,9 +377,10 @@ run_box (void *data, int thread, const struct ncx_box *box)
 static void
 run_wavefront (struct ncx_run *run, const struct ncx_box *box, int64_t work)
 {
-  struct ncx_wavefront wavefront
-      = { run->layout.nest, *box, ncx_wavefront_phases (run->layout.nest, box),
-          run_box, run };
+  struct ncx_wavefront wavefront = {
+    run->layout.nest, *box,    ncx_wavefront_phases (run->layout.nest, box),
+    run->falls,       run_box, run
+  };
   if (!ncx_segment_is_empty (run->phases))
     {
       work = work / ncx_segment_length (wavefront.phases)

@@ -16,6 +16,11 @@
 #include "threads/pool.h"
 #include "threads/wait.h"
 
+enum
+{
+  COURTESY_TIME = 4000 /* In nanoseconds.  */
+};
+
 /* Tiles are numbered in row-major order.  */
 struct progress
 {
@@ -26,7 +31,7 @@ struct sharing
 {
   const struct ncx_tile_grid *grid;
   struct progress *progress;
-  int rows_in_flight; /* Whose progress is kept.  */
+  int threads; /* The progress of one more row is kept.  */
   _Alignas(64) _Atomic int64_t next;
   _Atomic int64_t busy;
 };
@@ -35,7 +40,7 @@ static _Atomic int64_t *
 progress_of (const struct sharing *sharing, int64_t tile)
 {
   int64_t row = tile / sharing->grid->columns;
-  return &sharing->progress[row % sharing->rows_in_flight].tile;
+  return &sharing->progress[row % (sharing->threads + 1)].tile;
 }
 
 /* Wait until TILE is done, unless it is negative.  Rows end in order, so a
@@ -46,6 +51,20 @@ await (const struct sharing *sharing, int64_t tile)
 {
   for (int spins = 0; tile >= 0 && *progress_of (sharing, tile) <= tile;)
     ncx_wait_step (&spins, NCX_USUAL_SPINS);
+}
+
+/* Give the threads that should have the rows before THREAD's a moment to claim
+ * them.  Each then meets the data that it has had in other nests.  */
+
+static void
+give_way (const struct sharing *sharing, int thread)
+{
+  const struct ncx_tile_grid *grid = sharing->grid;
+  int64_t row = grid->falls ? sharing->threads - 1 - thread : thread;
+  int64_t start = ncx_clock ();
+  while (sharing->next < row * grid->columns
+         && ncx_clock () - start < COURTESY_TIME)
+    continue;
 }
 
 /* One thread's loop: claim a row, or a single tile if none depends on another,
@@ -60,6 +79,8 @@ work (void *data, int thread, int64_t first_item, int64_t end_item)
   const struct ncx_tile_grid *grid = sharing->grid;
   int64_t claim = grid->follows_left ? grid->columns : 1;
   int64_t first, busy = 0;
+  if (grid->follows_above)
+    give_way (sharing, thread);
   while ((first = atomic_fetch_add (&sharing->next, claim))
          < grid->rows * grid->columns)
     for (int64_t tile = first; tile < first + claim; tile++)
@@ -84,7 +105,7 @@ ncx_tile_grid_share (const struct ncx_tile_grid *grid, int threads)
   for (int k = 0; k <= threads; k++)
     atomic_init (&progress[k].tile, 0);
   struct sharing sharing
-      = { .grid = grid, .progress = progress, .rows_in_flight = threads + 1 };
+      = { .grid = grid, .progress = progress, .threads = threads };
   ncx_pool_share (threads, true, work, &sharing);
   return sharing.busy;
 }

@@ -12,6 +12,7 @@ struct ncx_tile_grid
   /* Must a tile follow the one above it, and the one to its left?  The first
      implies the second.  */
   bool follows_above, follows_left;
+  bool falls; /* The last thread should have the first row.  */
   void (*run) (void *data, int thread, int64_t row, int64_t column);
   void *data;
 };

@@ -21,8 +21,8 @@ enum
 {
   TILES_PER_DELAY = 24, /* A thread's tiles, for each that it starts late.  */
   MOST_TURNS = 8,       /* Rows of tiles for each thread.  */
-  TURN_WORK = 1 << 20,
-  TILE_WORK = 1 << 14, /* Enough to hide the cost of waiting.  */
+  TURN_WORK = 1 << 24,  /* Less is likely to fit in its cache.  */
+  TILE_WORK = 1 << 14,  /* Enough to hide the cost of waiting.  */
   /* Under a skew, the grid of a tall box would be mostly empty.  So it is run
      in bands, whose rows add at most this many times to its phases.  */
   MOST_SLANT = 16
@@ -125,6 +125,7 @@ make_grid (struct band *band, int64_t width, int64_t work, int threads)
     .columns = ncx_least (across * ncx_ceiling (phases, width), phases),
     .follows_above = true,
     .follows_left = true,
+    .falls = band->wavefront->falls,
     .run = run_grid_tile,
     .data = band
   };

@@ -15,6 +15,7 @@ struct ncx_wavefront
   const struct ncx_nest *nest;
   struct ncx_box box;
   struct ncx_segment phases;
+  bool falls; /* Its later rows lie lower in memory.  */
   /* Run BOX in row-major order, on THREAD of the pool or else 0.  */
   void (*run) (void *data, int thread, const struct ncx_box *box);
   void *data;

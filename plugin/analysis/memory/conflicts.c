@@ -337,6 +337,23 @@ find_conflict (struct ncx_plan *plan)
   return NULL;
 }
 
+/* What every trip stores to the same places conflicts, although bounds that
+ * are not affine may hide that.  Make one such array private, if there is one.
+ */
+
+static bool
+privatise_doubted (struct ncx_plan *plan)
+{
+  NCX_FOR_EACH (write, plan->references)
+    if (plan->is_doubtful && write->is_write && !write->private_array
+        && write->loop && ncx_poly_is_affine (write->address)
+        && !ncx_poly_slope (write->address, plan->body->root->trips->counter)
+                ->count
+        && ncx_privatise_scratch (plan, write))
+      return true;
+  return false;
+}
+
 /* A callee may have no summary, and a trace may fail or not be worth its cost.
  */
 
@@ -365,6 +382,8 @@ ncx_plan_test_root (struct ncx_plan *plan)
   for (;;)
     {
       const struct ncx_test *conflict = find_conflict (plan);
+      if (!conflict && privatise_doubted (plan))
+        continue;
       if (!conflict)
         break;
       if (ncx_plan_open_hulls (plan, conflict))

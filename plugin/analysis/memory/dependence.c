@@ -11,6 +11,7 @@
 #include "analysis/carried/sums.h"
 #include "analysis/memory/domain.h"
 #include "analysis/memory/subscripts.h"
+#include "analysis/memory/tile-scratch.h"
 
 #include <inttypes.h>
 
@@ -546,11 +547,29 @@ covered_by (struct ncx_problem *problem, const struct ncx_reference *reference,
   return ncx_problem_forget_second (set);
 }
 
+static bool
+is_plainly_covered_by (const struct ncx_plan *plan,
+                       const struct ncx_reference *reference,
+                       const struct ncx_reference *write)
+{
+  const struct ncx_loop *within = loop_filled_by (plan, write, reference);
+  return within && write->loop == write->block->loop
+         && reference->loop == reference->block->loop
+         && ncx_loop_contains (within,
+                               ncx_loop_common (write->loop, reference->loop))
+         && ncx_op_comes_first (write->op, reference->op)
+         && (write->op != reference->op || write == reference)
+         && ncx_references_sweep_alike (plan, write, reference);
+}
+
 bool
 ncx_dependence_is_covered (struct ncx_plan *plan,
                            const struct ncx_reference *reference,
                            struct ncx_reference *const *writes, int count)
 {
+  for (int i = 0; i < count; i++)
+    if (is_plainly_covered_by (plan, reference, writes[i]))
+      return true;
   struct ncx_problem problem = { .plan = plan };
   bool is_known = ncx_problem_admits (&problem, reference->address)
                   && ncx_problem_admits (&problem, reference->size);

@@ -12,6 +12,8 @@
 #include "analysis/memory/dependence.h"
 #include "analysis/memory/private-clause.h"
 #include "analysis/memory/redirect.h"
+#include "analysis/indices.h"
+#include "analysis/memory/tile-scratch.h"
 #include "analysis/memory/trace.h"
 #include "analysis/memory/updates.h"
 #include "analysis/references.h"
@@ -350,20 +352,50 @@ is_same_in_every_trip (const struct ncx_plan *plan,
                        const struct ncx_reference *write)
 {
   const struct ncx_index *counter = plan->body->root->trips->counter;
-  return !ncx_poly_depends_on (write->address, counter)
+  return (ncx_poly_is_affine (write->address)
+              ? !ncx_poly_slope (write->address, counter)->count
+              : !ncx_poly_depends_on (write->address, counter))
          && !ncx_poly_depends_on (write->size, counter);
 }
 
 static bool
-has_fixed_loops (const struct ncx_plan *plan,
-                 const struct ncx_reference *write)
+varies_with_root (const struct ncx_plan *plan, const struct ncx_loop *loop)
+{
+  return ncx_poly_depends_on (loop->trips->counter->b,
+                              plan->body->root->trips->counter);
+}
+
+/* A last tile may be short.  */
+
+static bool
+has_fixed_loops (struct ncx_plan *plan, const struct ncx_reference *write)
 {
   for (const struct ncx_loop *loop = write->loop; loop->parent;
        loop = loop->parent)
-    if (ncx_poly_depends_on (loop->trips->counter->b,
-                             plan->body->root->trips->counter))
+    if (varies_with_root (plan, loop)
+        && !ncx_loop_walks_tile (plan, loop, NULL))
       return false;
   return true;
+}
+
+/* Have the user's loop run a trip in which WRITE does all that it can.  */
+
+static void
+spare_full_trip (struct ncx_plan *plan, const struct ncx_reference *write)
+{
+  plan->spares_last_trip = true;
+  for (const struct ncx_loop *loop = write->loop; loop->parent;
+       loop = loop->parent)
+    {
+      const struct ncx_poly *room;
+      if (!varies_with_root (plan, loop)
+          || !ncx_loop_walks_tile (plan, loop, &room))
+        continue;
+      plan->spares_full_tile = true;
+      ncx_plan_require (plan, (struct ncx_bound){ room, ncx_poly_constant (0),
+                                                  ncx_poly_constant (NCX_HUGE),
+                                                  NULL, write->op });
+    }
 }
 
 /* Is SAMPLE's array also reached through a pointer that may go elsewhere, or
@@ -422,8 +454,12 @@ privatise_scratch (struct ncx_plan *plan, const struct ncx_reference *sample)
   if (!is_read || !has_other_results (plan))
     return false;
 
-  make_private (plan, sample, NCX_MERGE_SCRATCH, 1);
-  plan->spares_last_trip |= !is_dead;
+  struct ncx_private_array *array
+      = make_private (plan, sample, NCX_MERGE_SCRATCH, 1);
+  if (is_dead)
+    array->dead_object = sample->anchor->object;
+  for (int i = 0; !is_dead && i < writes.count; i++)
+    spare_full_trip (plan, writes.at[i]);
   return true;
 }
 

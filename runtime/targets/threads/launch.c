@@ -15,6 +15,7 @@
 #include "map/mapping.h"
 #include "ncx-abi-launch.h"
 #include "ncx-abi-queue.h"
+#include "targets/threads/steps.h"
 #include "threads/pool.h"
 #include "threads/run.h"
 
@@ -22,6 +23,9 @@ enum
 {
   /* Only calls of fewer operations are given up for the sake of timing.  */
   BRIEF_WORK = 1 << 22,
+  /* A larger nest outgrows the caches, and is launched whatever the others
+     gain.  */
+  CACHED_WORK = 1 << 25,
   /* The first of them finds the data in other cores' caches.  */
   TIMED_CALLS = 4,
   /* Each may cost a call for every thread, so they wait for this many times as
@@ -114,6 +118,25 @@ is_timing_due (struct ncx_site *site)
   return site->calls_to_time > 0 && site->calls_to_time-- > 0;
 }
 
+static int64_t
+drain (void)
+{
+  ncx_touch_all (NULL, 0);
+  return ncx_clock ();
+}
+
+/* Is the program as a whole faster without launches such as this?  */
+
+static bool
+is_program_resting (struct ncx_site *site, int64_t work)
+{
+  static _Thread_local struct ncx_steps steps;
+  if (ncx_settings.repeats || ncx_pool_size () == 1)
+    return false;
+  ncx_steps_note (&steps, site, ncx_most (work, 1), ncx_clock (), drain);
+  return steps.is_resting && work < CACHED_WORK;
+}
+
 bool
 ncx_launch_admit (void **state, const struct ncx_nest *nest, int64_t work)
 {
@@ -122,7 +145,8 @@ ncx_launch_admit (void **state, const struct ncx_nest *nest, int64_t work)
   struct ncx_site *site = ncx_site_get (state, nest);
   if (launch_of (state)->rest)
     launch_of (state)->rest = 0;
-  if (!ncx_governor_allows (&site->launching, work))
+  if (is_program_resting (site, work)
+      || !ncx_governor_allows (&site->launching, work))
     return false;
   if (!may_be_timed (nest, work) || !is_timing_due (site))
     return true;
