@@ -37,6 +37,7 @@ enum
   CHUNK_WORK = 32768, /* Enough to hide the cost of claiming it.  */
   EVEN_CHUNKS = 64,   /* At most, per thread.  */
   UNEVEN_CHUNKS = 256,
+  CACHED_WORK = 1 << 21, /* Of one thread.  */
   TURNING_CHUNKS = 128,
   MIN_TURNING_WORK = 1 << 20,
   SLAB_WORK = 1 << 24 /* Of one thread, while signals are held back.  */
@@ -208,14 +209,16 @@ run_chunks (void *data, int thread, int64_t first_item, int64_t end_item)
 {
   struct ncx_run *run = data;
   int64_t first_chunk = run->falls ? run->chunks.count - end_item : first_item;
-  int64_t end_chunk = first_chunk + end_item - first_item;
+
   struct ncx_worker *worker = worker_of (run, thread);
   struct ncx_result *results
       = run->ordered
             ? &run->ordered[first_chunk * run->layout.nest->results.count]
             : worker->partial->results;
-  int64_t first = ncx_chunks_boundary (&run->chunks, first_chunk);
-  int64_t end = ncx_chunks_boundary (&run->chunks, end_chunk);
+  int64_t low = ncx_chunks_boundary (&run->chunks, first_item);
+  int64_t high = ncx_chunks_boundary (&run->chunks, end_item);
+  int64_t first = run->falls ? run->chunks.points - high : low;
+  int64_t end = first + high - low;
 
   int64_t start = ncx_clock ();
   run_points (run, worker, first, end, results);
@@ -225,7 +228,8 @@ run_chunks (void *data, int thread, int64_t first_item, int64_t end_item)
 }
 
 /* Into how many chunks to cut WORK.  A nest whose points differ in cost gets
-   more, to balance the threads.  */
+   more, to balance the threads.  A brief one gets one for each, since a stolen
+   chunk would take its data to another core's cache, and later back.  */
 
 static int64_t
 chunk_count (const struct ncx_run *run, int64_t work)
@@ -234,6 +238,8 @@ chunk_count (const struct ncx_run *run, int64_t work)
   int64_t most = uneven ? UNEVEN_CHUNKS : EVEN_CHUNKS, least = uneven ? 16 : 2;
   int64_t each = work / run->threads / CHUNK_WORK;
   each = each < least ? least : each > most ? most : each;
+  if (!uneven && ncx_settings.min_work && work / run->threads < CACHED_WORK)
+    each = 1;
   int64_t count = each * run->threads;
   int64_t strips = (run->chunks.points - 1) / run->chunks.strip + 1;
   return count < strips ? count : strips;

@@ -96,10 +96,13 @@ run_grid_tile (void *data, int thread, int64_t row, int64_t column)
 {
   const struct band *band = data;
   struct ncx_box box = band->box;
+  /* Rows are shared out from the lowest in memory, as run.c does.  */
+  bool falls = band->grid.falls;
   struct ncx_segment rows = ncx_segment_share (
-      (struct ncx_segment){ box.first[0], box.end[0] }, row, band->grid.rows);
-  box.first[0] = rows.low;
-  box.end[0] = rows.high;
+      (struct ncx_segment){ 0, box.end[0] - box.first[0] },
+      falls ? band->grid.rows - 1 - row : row, band->grid.rows);
+  box.first[0] = falls ? box.end[0] - rows.high : box.first[0] + rows.low;
+  box.end[0] = box.first[0] + ncx_segment_length (rows);
   run_tile (band->wavefront, thread, box,
             ncx_segment_share (band->phases, column, band->grid.columns));
 }
