@@ -43,5 +43,11 @@ main (void)
   assert (steps.is_resting);
   simulate (8000, 25000, 50000);
   assert (!steps.is_resting);
+
+  simulate (40000, 70000, 50000);
+  assert (steps.is_resting);
+  struct ncx_site fresh = { 0 };
+  ncx_steps_note (&steps, &fresh, 1000, now, drain);
+  assert (!steps.is_resting);
   return 0;
 }

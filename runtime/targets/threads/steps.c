@@ -119,6 +119,10 @@ void
 ncx_steps_note (struct ncx_steps *steps, struct ncx_site *site, int64_t work,
                 int64_t now, ncx_steps_drain *drain)
 {
+  /* What was found says nothing about a nest that had not yet run.  */
+  if (!site->last_offer)
+    *steps = (struct ncx_steps){ .comparing = steps->comparing };
+
   int64_t gap = now - site->last_offer;
   int64_t interval = ncx_least (gap, site->last_gap);
   site->last_offer = now;
