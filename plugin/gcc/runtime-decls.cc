@@ -23,6 +23,7 @@ static const struct
   { "ncx_current_loop", "p thread" },
   { "ncx_nest_queue", "b(pppppl)" },
   { "ncx_queues_in_use", "i" },
+  { "ncx_touch_walk", "v(pzlzb)" },
   { "ncx_queue_forget", "v(pz)" },
   { "ncx_terms_flush", "v(p)" },
   { "ncx_scratch_trace", "v(ppplpll)" },

@@ -13,6 +13,7 @@
 #include "select/select.h"
 
 #include "analysis/carried/sums.h"
+#include "describe/update.h"
 #include "select/advice.h"
 #include "select/short-loops.h"
 #include "speculate/library.h"
@@ -83,6 +84,18 @@ wants_inspected (const struct ncx_decision *decision)
   return decision->loop->is_in_graph && !ncx_plan_is_surely_parallel (plan);
 }
 
+/* Is the nest a rank-1 update that a loop around it repeats?  Register tiles
+   across those calls (runtime/queue/panel.c) beat any tiling of one.  */
+
+static bool
+is_elimination_step (const struct walk *walk,
+                     const struct ncx_decision *decision)
+{
+  return decision->description && decision->loop->parent->header
+         && !(walk->flags & NCX_NEST_NO_TILE)
+         && ncx_update_shape_suits_tiles (decision->plan);
+}
+
 static void
 try_tiles (const struct walk *walk, struct ncx_decision *decision)
 {
@@ -128,7 +141,8 @@ decide (struct walk *walk, struct ncx_loop *loop, bool is_alternative)
     decision->inspected = ncx_inspected_plan_make (walk->function, loop);
   if (!decision->inspected && !decision->plan->refusal.reason)
     decision->description = ncx_plan_describe (decision->plan);
-  if (loop->children.count && !walk->tiled && !decision->inspected)
+  if (loop->children.count && !walk->tiled && !decision->inspected
+      && !is_elimination_step (walk, decision))
     try_tiles (walk, decision);
   return decision;
 }

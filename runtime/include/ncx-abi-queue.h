@@ -28,10 +28,16 @@ extern "C" {
 /* How many threads have nests waiting, or a graph's values away.  */
 extern int ncx_queues_in_use;
 
-/* As ncx_nest_run, but it may return true before the nest has run.  */
+/* As ncx_nest_run, but it may return true with nests waiting: this one too,
+   unless it has results.  */
 bool ncx_nest_queue (void **state, const struct ncx_nest *nest,
                      ncx_kernel *kernel, const int64_t *args,
                      struct ncx_result *results, int64_t work);
+
+/* Before a loop that has no tests, for one of its accesses: it will read, or
+   WRITE, SIZE bytes at each STEP from FIRST on, COUNT times at most.  */
+void ncx_touch_walk (const void *first, size_t size, int64_t step,
+                     size_t count, bool write);
 
 /* Before the waiting nests are run: nothing will read what they leave in the
    SIZE bytes at ADDRESS or, if SIZE is 0, in the heap block there.  */

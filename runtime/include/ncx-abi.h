@@ -101,7 +101,12 @@ enum ncx_access_flag
   NCX_ACCESS_ROWS = 1 << 12,
   /* A read of bytes that are only stored again, or that include padding.  The
      program need not have set them.  */
-  NCX_ACCESS_COPIED = 16
+  NCX_ACCESS_COPIED = 16,
+  /* In an NCX_NEST_UPDATES nest: the read and the write of its target, the
+     read of its source, and any other in or after the inner loop.  */
+  NCX_ACCESS_TARGET = 1 << 8,
+  NCX_ACCESS_SOURCE = 1 << 9,
+  NCX_ACCESS_LATE = 1 << 10
 };
 
 struct ncx_access
@@ -239,7 +244,11 @@ enum ncx_nest_flag
      may meet at level 0 in that direction.  An access outside the loop over
      the columns counts as made in the first, unless its pairs have no levels.
    */
-  NCX_NEST_WAVEFRONT = 1 << 13
+  NCX_NEST_WAVEFRONT = 1 << 13,
+  /* A rank-1 update.  Its one inner loop does only `target[j] -= factor *
+     source[j]' in float or double, or `+=' with the second flag.  */
+  NCX_NEST_UPDATES = 1 << 26,
+  NCX_NEST_ADDS_PRODUCTS = 1 << 27
 };
 
 enum
@@ -321,6 +330,11 @@ struct ncx_piece
   const int64_t *shifts;      /* Per group: own copy minus array, in bytes.  */
   struct ncx_terms *const *terms;
   int64_t step; /* Of the first counter; 1 unless NCX_NEST_STRIDED.  */
+  /* Unless these are NULL, an update skips its inner loop, which must have
+     trips.  If the Kth trip of the piece comes to it, it stores the factor in
+     FACTORS[K] and sets REACHED[K].  */
+  void *factors;
+  bool *reached;
   /* ROW_STATE_SIZE bytes for each row of the nest, in which the kernel keeps
      the scalars that pass from one piece of a row to the next.  */
   char *row_states;

@@ -7,10 +7,12 @@
 #include "footprint/site.h"
 #include "ncx-abi-queue.h"
 
-/* Put the call in the queue and return true; it has run by then unless it
-   MAY_WAIT.  Or else run all that waits, and return false.  */
+/* Run the call or put it in the queue, and return true.  Nests are left
+   waiting only if the code behind it HAS_HOOKS.  Or else run all that waits,
+   and return false.  */
 bool ncx_queue_offer (struct ncx_site *site, const struct ncx_nest *nest,
                       ncx_kernel *kernel, const int64_t *args,
-                      struct ncx_result *results, int64_t work, bool may_wait);
+                      struct ncx_result *results, int64_t work,
+                      bool has_hooks);
 
 #endif

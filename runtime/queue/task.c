@@ -59,7 +59,8 @@ struct builder
   struct ncx_patch blank; /* All of the object, at every point.  */
 };
 
-/* Buffers move each access, and tables are looked up by theirs.  */
+/* Buffers move each access, updates take some over, and tables are looked up
+ * by theirs.  */
 
 static bool
 needs_own_patch (struct ncx_task *task, int access)
@@ -68,7 +69,7 @@ needs_own_patch (struct ncx_task *task, int access)
   for (uint64_t loads = forms->loads; loads; loads &= loads - 1)
     if (forms->axes[ncx_axis_first (loads)].access == access)
       return true;
-  return task->binding.nest->flags & NCX_NEST_MOVABLE;
+  return task->binding.nest->flags & (NCX_NEST_MOVABLE | NCX_NEST_UPDATES);
 }
 
 /* Widen OLD by PATCH if they move together, at most one step apart: the
@@ -78,7 +79,7 @@ static bool
 absorb (struct ncx_patch *old, const struct ncx_patch *patch)
 {
   if (old->write != patch->write || old->object.low != patch->object.low
-      || old->object.high != patch->object.high
+      || old->object.high != patch->object.high || old->stride != patch->stride
       || memcmp (old->slope, patch->slope, sizeof old->slope) != 0
       || memcmp (&old->box, &patch->box, sizeof old->box) != 0)
     return false;
@@ -93,6 +94,11 @@ absorb (struct ncx_patch *old, const struct ncx_patch *patch)
         - start;
   if (length - old->length - patch->length > step)
     return false;
+  old->width
+      = old->stride
+            ? ncx_most ((old->start - start) % old->stride + old->width,
+                        (patch->start - start) % old->stride + patch->width)
+            : length;
   old->start = start;
   old->length = length;
   return true;
@@ -126,6 +132,36 @@ add_blank (const struct builder *builder)
     return false;
   append (builder->task, &builder->blank);
   return true;
+}
+
+/* Find the runs that PATCH has in the case ONE at ADDRESS, from the loops that
+   are not in the box.  INNER is the innermost around it.  */
+
+static void
+find_runs (struct ncx_patch *patch, const struct ncx_case *one,
+           const struct ncx_linear *address, int box_rank, int inner)
+{
+  int64_t stride = 0, steps = 0;
+  bool has_others = false;
+  for (int v = 0; v < one->count; v++)
+    {
+      int64_t slope = address->coefficient[v];
+      int64_t span = one->values[v].high - one->values[v].low;
+      if (one->axis[v] == inner)
+        patch->inner_slope = slope;
+      if (one->axis[v] < box_rank || !slope || !span)
+        continue;
+      has_others |= one->axis[v] != inner;
+      if (llabs (slope) > stride)
+        {
+          stride = llabs (slope);
+          steps = span;
+        }
+    }
+  patch->inner_slope = has_others ? 0 : patch->inner_slope;
+  patch->width = patch->length - stride * steps;
+  patch->stride = stride > patch->width ? stride : 0;
+  patch->width = patch->stride ? patch->width : patch->length;
 }
 
 /* Add the patch for the case ONE of an access.  The counters of the box give
@@ -168,6 +204,8 @@ add_case (void *data, const struct ncx_case *one)
 
   patch.start = (int64_t)bytes.low;
   patch.length = (int64_t)(bytes.high - bytes.low + 1);
+  find_runs (&patch, one, &address, binding->nest->box_rank,
+             ncx_binding_access (binding, patch.access)->loop);
   append (builder->task, &patch);
   return true;
 }
@@ -184,6 +222,7 @@ add_access (struct ncx_task *task, const struct ncx_scope *scope, int access)
   struct builder builder = { task,
                              { .start = (int64_t)object.low,
                                .length = (int64_t)(object.high - object.low),
+                               .width = (int64_t)(object.high - object.low),
                                .box = task->box,
                                .object = object,
                                .access = access,
@@ -212,19 +251,61 @@ ncx_task_knows_objects (struct ncx_task *task)
   return true;
 }
 
-void
-ncx_task_narrow (struct ncx_task *task, const struct ncx_box *box)
+const struct ncx_patch *
+ncx_task_lead (const struct ncx_task *task)
 {
-  task->box = *box;
-  task->areas.count = 0;
+  const struct ncx_patch *lead = NULL;
+  uintptr_t best = 0;
+  for (int k = 0; k < task->patch_count; k++)
+    {
+      const struct ncx_patch *patch = &task->patches[k];
+      struct ncx_extent hull = ncx_patch_hull (patch, &task->box);
+      uintptr_t size = hull.high - hull.low;
+      if (size
+          && (!lead || patch->write > lead->write
+              || (patch->write == lead->write && size > best)))
+        {
+          lead = patch;
+          best = size;
+        }
+    }
+  return lead;
+}
+
+static void
+find_areas (struct ncx_task *task)
+{
   for (int k = 0; k < task->patch_count; k++)
     {
       struct ncx_area area
-          = { .touched = ncx_patch_hull (&task->patches[k], box) };
+          = { .touched = ncx_patch_hull (&task->patches[k], &task->box) };
       if (task->patches[k].write)
         area.written = area.touched;
       ncx_areas_add (&task->areas, area);
     }
+}
+
+struct ncx_task *
+ncx_task_borrow (struct ncx_task *task, const struct ncx_box *box)
+{
+  if (memcmp (box, &task->box, sizeof *box) == 0)
+    return task;
+  struct ncx_task *borrowed = ncx_reallocate (NULL, 1, sizeof *borrowed);
+  *borrowed = *task;
+  borrowed->box = *box;
+  borrowed->areas = (struct ncx_areas){ 0 };
+  find_areas (borrowed);
+  return borrowed;
+}
+
+void
+ncx_task_give_back (struct ncx_task *task, struct ncx_task *borrowed)
+{
+  if (borrowed == task)
+    return;
+  task->was_tiled |= borrowed->was_tiled;
+  ncx_areas_release (&borrowed->areas);
+  free (borrowed);
 }
 
 static void
@@ -271,7 +352,7 @@ describe (struct ncx_task *task, bool may_read)
   for (int k = 0; k < task->binding.nest->accesses.count; k++)
     if (!add_access (task, &scope, k))
       return false;
-  ncx_task_narrow (task, &task->box);
+  find_areas (task);
   /* The last errno can be told only from pieces that are contiguous.  */
   if (!(task->binding.nest->flags & NCX_NEST_SETS_ERRNO))
     find_grain (task);

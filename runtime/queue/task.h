@@ -18,10 +18,15 @@
 /* At each point X of BOX, an access stays within LENGTH bytes from START plus
    the sum of SLOPE[d] * X[d].  An access has one patch, or a few if its
    subscripts wrap round or are clamped.  Unless it loads from a table or its
-   nest is movable, it may share that of a neighbour.  */
+   nest is movable or an update, it may share that of a neighbour.  */
 struct ncx_patch
 {
   int64_t start, length;
+  /* Of those, only runs of WIDTH that are STRIDE apart; all if that is 0.  */
+  int64_t width, stride;
+  /* Its step in the innermost loop, or 0 if more than that and the box's loops
+     move it.  */
+  int64_t inner_slope;
   int64_t slope[NCX_MAX_BOX_RANK];
   struct ncx_box box;
   struct ncx_extent object; /* It also stays within this.  */
@@ -36,7 +41,7 @@ struct ncx_task
   ncx_kernel *kernel;
   struct ncx_run *run;
   int64_t work;       /* Of the whole nest.  */
-  struct ncx_box box; /* What is still to run.  */
+  struct ncx_box box; /* What is to run.  */
   bool was_tiled;
   /* Its stores start a cache line at each trip X of its innermost loop with
      (X + PHASE) % GRAIN == 0.  GRAIN is 0 if there is no such rule.  */
@@ -75,8 +80,15 @@ struct ncx_extent ncx_patch_hull (const struct ncx_patch *patch,
    pointer may lie anywhere?  Ask once its safety test has been passed.  */
 bool ncx_task_knows_objects (struct ncx_task *task);
 
-/* From now on only BOX, a part of its box, is still to run.  */
-void ncx_task_narrow (struct ncx_task *task, const struct ncx_box *box);
+/* The patch that says where TASK is: its largest write, or else read.  NULL if
+   it touches nothing.  */
+const struct ncx_patch *ncx_task_lead (const struct ncx_task *task);
+
+/* A task for only BOX, a part of TASK's, which is given back once it has
+   run.  */
+struct ncx_task *ncx_task_borrow (struct ncx_task *task,
+                                  const struct ncx_box *box);
+void ncx_task_give_back (struct ncx_task *task, struct ncx_task *borrowed);
 
 /* Run BOX, a part of a tile, with SHIFTS as in ncx_run_tile.  */
 void ncx_task_run_tile (const struct ncx_task *task, int thread,

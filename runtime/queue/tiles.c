@@ -25,14 +25,6 @@
 #include "queue/tiling.h"
 #include "threads/pool.h"
 
-enum
-{
-  /* An edge reaches this many bytes past what was asked for, which the next
-     questions are likely to be about.  */
-  EDGE_MARGIN = 1 << 16,
-  LARGEST_EDGE = NCX_LAST_PLACE / 8
-};
-
 struct tiled_batch
 {
   struct ncx_tiling tiling;
@@ -280,87 +272,4 @@ ncx_tiles_run (struct ncx_task *const *tasks, int count,
       count -= length;
     }
   return planning;
-}
-
-/* Would running ZONE let BYTES of ARRAY be read, or written if WRITE?  It must
-   also take one end of each task, or nothing, so that the rest is a box.  */
-
-static bool
-is_enough (const struct ncx_zone *zone, const struct ncx_track *rows,
-           int array, struct ncx_extent bytes, bool write)
-{
-  for (int k = 0; k < rows->count; k++)
-    if (ncx_segment_length (zone->trips[k])
-        && zone->trips[k].low > rows->projections[k].trips.low
-        && zone->trips[k].high < rows->projections[k].trips.high)
-      return false;
-  struct ncx_segment room
-      = write ? zone->bounds[array].untouched : zone->bounds[array].unwritten;
-  return room.low <= (int64_t)bytes.low && (int64_t)bytes.high <= room.high;
-}
-
-/* Run ZONE, which is at one end of each task, and narrow the tasks to what is
-   left.  */
-
-static void
-run_end (const struct ncx_zone *zone, const struct ncx_track *rows)
-{
-  for (int k = 0; k < rows->count; k++)
-    {
-      const struct ncx_projection *projection = &rows->projections[k];
-      struct ncx_task *task = rows->tasks[k];
-      struct ncx_segment taken = zone->trips[k], left = projection->trips;
-      struct ncx_box box = task->box, rest = task->box;
-      if (!ncx_projection_restrict (projection, taken, &box))
-        continue;
-      run_box (task, &box);
-      if (taken.low == left.low)
-        left.low = taken.high;
-      else
-        left.high = taken.low;
-      if (!ncx_projection_restrict (projection, left, &rest))
-        rest.end[0] = rest.first[0];
-      ncx_task_narrow (task, &rest);
-    }
-}
-
-/* Try ever wider zones at the end of ARRAY that BYTES are near.  */
-
-static bool
-run_near (const struct ncx_track *rows, int array, struct ncx_extent bytes,
-          bool write)
-{
-  struct ncx_segment all = rows->arrays[array];
-  int64_t from_top = (int64_t)bytes.high - all.low;
-  int64_t from_bottom = all.high - (int64_t)bytes.low;
-  ncx_wide reach = ncx_min (from_top, from_bottom)
-                   + ncx_min (EDGE_MARGIN, ncx_segment_length (all) / 64);
-  bool is_done = false;
-  for (ncx_wide width = reach * NCX_LAST_PLACE / ncx_segment_length (all) + 1;
-       width <= LARGEST_EDGE && !is_done; width *= 2)
-    {
-      int64_t from = from_top < from_bottom ? 0 : NCX_LAST_PLACE - width;
-      struct ncx_zone zone;
-      ncx_zone_cut (&zone, rows, from, from + (int64_t)width, NULL);
-      is_done = is_enough (&zone, rows, array, bytes, write);
-      if (is_done)
-        run_end (&zone, rows);
-      ncx_zone_release (&zone);
-    }
-  return is_done;
-}
-
-bool
-ncx_tiles_run_edge (struct ncx_task *const *tasks, int count,
-                    struct ncx_extent bytes, bool write)
-{
-  struct ncx_track rows;
-  ncx_track_rows (&rows, tasks, count);
-  int array = ncx_areas_find (&rows.areas, bytes);
-  bool is_done = array != NCX_NONE
-                 && rows.arrays[array].low <= (int64_t)bytes.low
-                 && (int64_t)bytes.high <= rows.arrays[array].high
-                 && run_near (&rows, array, bytes, write);
-  ncx_track_release (&rows);
-  return is_done;
 }

@@ -11,10 +11,4 @@
 int64_t ncx_tiles_run (struct ncx_task *const *tasks, int count,
                        const struct ncx_areas *dead);
 
-/* Run enough of the tasks that BYTES can be read, and written if WRITE, and
-   narrow them to the rest.  False, with nothing run, unless that is a small
-   part at one end of the arrays.  Changes errno.  */
-bool ncx_tiles_run_edge (struct ncx_task *const *tasks, int count,
-                         struct ncx_extent bytes, bool write);
-
 #endif

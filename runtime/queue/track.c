@@ -35,28 +35,6 @@ array_of (const struct ncx_track *track, const struct ncx_task *task,
   return ncx_areas_find (&track->areas, ncx_patch_hull (patch, &task->box));
 }
 
-/* The patch that says where TASK is: its largest write, or else read.  */
-
-static const struct ncx_patch *
-lead_of (const struct ncx_task *task)
-{
-  const struct ncx_patch *lead = NULL;
-  uintptr_t best = 0;
-  for (int k = 0; k < task->patch_count; k++)
-    {
-      const struct ncx_patch *patch = &task->patches[k];
-      uintptr_t size = size_of (task, patch);
-      if (size
-          && (!lead || patch->write > lead->write
-              || (patch->write == lead->write && size > best)))
-        {
-          lead = patch;
-          best = size;
-        }
-    }
-  return lead;
-}
-
 static int64_t
 slope_in (const struct view *view, const struct ncx_patch *patch, int d)
 {
@@ -86,6 +64,22 @@ steepest (const struct view *view, const struct ncx_task *task,
    only in its outermost, since the last errno can be told only from contiguous
    pieces.  */
 
+static int
+dimension_for (const struct view *view, const struct ncx_task *task,
+               const struct ncx_patch *lead)
+{
+  int d = steepest (view, task, lead);
+  return d > 0 && task->binding.nest->flags & NCX_NEST_SETS_ERRNO ? NCX_NONE
+                                                                  : d;
+}
+
+int
+ncx_track_dimension (const struct ncx_task *task)
+{
+  const struct ncx_patch *lead = ncx_task_lead (task);
+  return lead ? dimension_for (&(struct view){ 0 }, task, lead) : NCX_NONE;
+}
+
 static struct ncx_projection
 projection_for (const struct ncx_track *track, const struct view *views,
                 const struct ncx_task *task)
@@ -93,14 +87,12 @@ projection_for (const struct ncx_track *track, const struct view *views,
   struct ncx_projection projection
       = { .trips = { 0, ncx_box_points (&task->box) > 0 },
           .dimension = NCX_NONE };
-  const struct ncx_patch *lead = lead_of (task);
+  const struct ncx_patch *lead = ncx_task_lead (task);
   if (!lead)
     return projection;
 
-  const struct view *view = &views[array_of (track, task, lead)];
-  int d = steepest (view, task, lead);
-  if (d == NCX_NONE
-      || (d > 0 && task->binding.nest->flags & NCX_NEST_SETS_ERRNO))
+  int d = dimension_for (&views[array_of (track, task, lead)], task, lead);
+  if (d == NCX_NONE)
     return projection;
   projection.dimension = d;
   projection.is_reversed = lead->slope[d] < 0;
@@ -232,7 +224,7 @@ find_arrays (struct ncx_track *track, struct ncx_task *const *tasks, int count)
       add_positions (track, a);
   for (int k = 0; k < count; k++)
     {
-      const struct ncx_patch *lead = lead_of (tasks[k]);
+      const struct ncx_patch *lead = ncx_task_lead (tasks[k]);
       if (lead && !lead->write)
         add_positions (track, array_of (track, tasks[k], lead));
     }

@@ -62,6 +62,9 @@ void ncx_track_rows (struct ncx_track *track, struct ncx_task *const *tasks,
    either way.  */
 bool ncx_track_columns (struct ncx_track *track, const struct ncx_track *rows);
 
+/* The dimension in which TASK is cut along the rows, or NCX_NONE.  */
+int ncx_track_dimension (const struct ncx_task *task);
+
 void ncx_track_release (struct ncx_track *track);
 
 /* Cut BOX, a part of PROJECTION's task, down to TRIPS.  False if it is

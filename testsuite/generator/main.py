@@ -10,6 +10,7 @@ from typing import Callable
 
 import affine
 from case import Case, Statement, program
+import eliminations
 import guesses
 import hazards
 import irregular
@@ -31,7 +32,8 @@ LEVEL_FLAGS = {"n": "-march=native", "r": "-frounding-math"}
 LAYOUTS = ["source", "first-read", "p1", "p2", "p3", "p1+p2", "p2+p3", "p1+p2+p3"]
 
 # Counters of the profile that show which mechanisms a program reached.
-COUNTERS = """queued tiled contracted stages laid_out cut guesses_kept guesses_dropped
+COUNTERS = """queued tiled contracted slices panels register_tiled
+stages laid_out cut guesses_kept guesses_dropped
 tasks_in_place pipelined messages fallbacks""".split()
 
 # Each kind of program, and its share.
@@ -43,6 +45,7 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "steps": (steps.generate, 5),
     "pipelines": (pipelines.generate, 1),
     "affine": (affine.generate, 5),
+    "eliminations": (eliminations.generate, 0),
     "lockstep": (lockstep.generate, 1),
     "graph": (wiring.generate, 3),
     "tissue": (tissue.generate, 3),

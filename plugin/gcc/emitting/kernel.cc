@@ -18,8 +18,10 @@
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/emitting/translate.h"
+#include "gcc/emitting/update-kernel.h"
 
 ncx_arguments::ncx_arguments (const ncx_description *description)
+    : nest (description->nest)
 {
   NCX_FOR_EACH (key, description->keys)
     offset_of (key);
@@ -437,7 +439,8 @@ ncx_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
   bool is_whole = plan->wavefront != nullptr;
   NCX_FOR_EACH (array, plan->private_arrays)
     is_whole |= array->shift != nullptr;
-  tree in_strips
-      = is_whole ? NULL_TREE : ncx_strip_kernel_build (plan, arguments);
-  return in_strips ? in_strips : ncx_kernel_emitter (plan, arguments).build ();
+  tree special = ncx_update_kernel_build (plan, arguments);
+  if (!special && !is_whole)
+    special = ncx_strip_kernel_build (plan, arguments);
+  return special ? special : ncx_kernel_emitter (plan, arguments).build ();
 }

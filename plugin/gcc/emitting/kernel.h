@@ -21,6 +21,7 @@ public:
   size_t offset_of (ncx_value *value);
 
   std::vector<std::pair<ncx_value *, size_t>> values;
+  ncx_nest *nest; /* Whose they are; null if they are no nest's.  */
   size_t size = 0;
   int nest_flags = 0; /* What the kernel adds to those of the description.  */
 };

@@ -129,6 +129,18 @@ std::set<class loop *> ncx_hook_find_brief_loops (const ncx_hooks &hooks);
 /* Give innermost loops a copy that needs none of HOOKS.  */
 void ncx_hook_version_loops (ncx_hooks &hooks);
 
+/* CALLS tell the queue, on entry, all that a loop with one EXIT touches.  */
+struct ncx_announcement
+{
+  edge exit;
+  std::vector<ncx_guarded_call> calls;
+};
+
+/* Those of LOOPS, which are innermost and call nothing, whose accesses all
+   advance by fixed steps.  */
+std::map<class loop *, ncx_announcement>
+ncx_hook_announce_loops (const std::vector<class loop *> &loops);
+
 /* hooks/pass.cc.  */
 
 /* Is FUNCTION of a kind that gets hooks?  */

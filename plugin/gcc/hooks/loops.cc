@@ -9,7 +9,9 @@
        else
          <the loop as written>;
 
-   The first test is the first iteration's, made early.  */
+   The first test is the first iteration's, made early.  On threads, such a
+   loop gets no tests at all: it tells the queue on entry what it will touch.
+ */
 
 #include "gcc/hooks/hooks.h"
 
@@ -106,16 +108,23 @@ either (tree first, tree second)
   return build2 (BIT_IOR_EXPR, boolean_type_node, first, second);
 }
 
+static bool
+follows_exit_test (class loop *loop, const walk &each)
+{
+  basic_block block = gimple_bb (each.access.statement);
+  basic_block test = single_exit (loop)->src;
+
+  return block != test && dominated_by_p (CDI_DOMINATORS, block, test);
+}
+
 /* The latch runs TRIPS times, and what precedes the exit test once more.  */
 
 static tree
 last_address (gimple *at, class loop *loop, const walk &each, tree trips)
 {
   tree word = pointer_sized_int_node;
-  basic_block block = gimple_bb (each.access.statement);
-  basic_block test = single_exit (loop)->src;
 
-  if (block != test && dominated_by_p (CDI_DOMINATORS, block, test))
+  if (follows_exit_test (loop, each))
     trips = fold_build2 (MINUS_EXPR, word, trips, build_one_cst (word));
   return fold_build2 (PLUS_EXPR, word, word_value (at, each.address.base),
                       fold_build2 (MULT_EXPR, word, trips,
@@ -264,4 +273,65 @@ ncx_hook_version_loops (ncx_hooks &hooks)
     }
   free_numbers_of_iterations_estimates (cfun);
   loop_optimizer_finalize ();
+}
+
+/* The calls for FOUND.  What precedes the exit test runs once more than the
+   latch.  */
+
+static std::vector<ncx_guarded_call>
+announce (const candidate &found)
+{
+  tree word = pointer_sized_int_node;
+  gimple *at = ncx_hook_point_before (
+      found.loop, gimple_location (found.walks[0].access.statement));
+  tree is_entered
+      = ncx_hook_value (at, invert_truthvalue (fold_convert (
+                                boolean_type_node, found.trips.may_be_zero)));
+  tree trips = ncx_hook_value (
+      at, fold_build2 (MULT_EXPR, word, word_value (at, found.trips.niter),
+                       fold_convert (word, is_entered)));
+  tree is_waiting = ncx_hook_value (at, ncx_hook_is_waiting ());
+  std::vector<ncx_guarded_call> calls;
+  for (const walk &each : found.walks)
+    {
+      tree count = fold_build2 (
+          PLUS_EXPR, word, trips,
+          build_int_cst (word, !follows_exit_test (found.loop, each)));
+      auto as = [at] (tree type, tree value) {
+        return ncx_hook_value (at,
+                               fold_convert (type, word_value (at, value)));
+      };
+      calls.push_back (
+          { at, is_waiting,
+            gimple_build_call (ncx_runtime_decl (NCX_RT_TOUCH_WALK), 5,
+                               as (ptr_type_node, each.address.base),
+                               each.access.size,
+                               as (long_integer_type_node, each.address.step),
+                               as (size_type_node, count),
+                               constant_boolean_node (each.access.write,
+                                                      boolean_type_node)) });
+    }
+  return calls;
+}
+
+std::map<class loop *, ncx_announcement>
+ncx_hook_announce_loops (const std::vector<class loop *> &loops)
+{
+  std::map<class loop *, ncx_announcement> announced;
+  if (loops.empty ())
+    return announced;
+
+  ncx_hooks unused;
+  for (class loop *loop : loops)
+    for (gimple *statement : list_body (loop))
+      ncx_hook_operands (unused, statement);
+  calculate_dominance_info (CDI_DOMINATORS);
+  record_loop_exits ();
+  scev_initialize ();
+  for (const candidate &found : find_candidates (unused))
+    announced[found.loop] = { single_exit (found.loop), announce (found) };
+  scev_finalize ();
+  free_numbers_of_iterations_estimates (cfun);
+  release_recorded_exits (cfun);
+  return announced;
 }

@@ -12,8 +12,8 @@
 
    Nests never wait beyond their function, or through a call that could tell.
    So no other function needs hooks, nor does any entry point of the runtime.
-   Nor do they wait through a loop that has no launch in it, which therefore
-   runs as written.
+   A loop that has no launch in it runs as written: it announces all its
+   accesses on entry (loops.cc), or else the queue runs first.
 
    Needs: the launches, the markers and the loop tree.
    Tests: testsuite/ncx.dg/queue.  */
@@ -42,7 +42,7 @@ struct reach
   std::set<gimple *> seen;
   std::vector<gimple *> statements; /* Those that need something.  */
   std::vector<class loop *> loops;  /* They must start with an empty queue.  */
-  std::vector<class loop *> idle_loops;
+  std::vector<class loop *> idle_loops, announced_loops;
   std::vector<const ncx_launch *> launches;
   bool meets_call = false; /* Of a launch.  */
 };
@@ -63,11 +63,14 @@ public:
 
 private:
   ncx_need need_of (gimple *statement) const;
-  bool needs_hooks (class loop *loop) const;
+  unsigned needs_of (class loop *loop) const;
   bool scan (gimple_stmt_iterator at, reach &found) const;
   basic_block follow (edge e, reach &found) const;
   void flood (gimple *start, reach &found) const;
+  void find_announced_loops ();
   void find_barriers ();
+  bool may_leave_waiting (const ncx_decision *decision,
+                          const ncx_launch &launch) const;
   void hook (const reach &found);
 
   const ncx_launch_list &m_launches;
@@ -75,6 +78,7 @@ private:
   std::set<const gimple *> m_barriers; /* Markers that empty the queue.  */
   std::map<class loop *, edge> m_idle; /* See hooks/idle.h.  */
   std::set<class loop *> m_launching;  /* Loops with a launch in them.  */
+  std::map<class loop *, ncx_announcement> m_announced;
   ncx_hooks m_hooks;
 };
 
@@ -90,7 +94,25 @@ hooker::hooker (const ncx_launch_list &launches) : m_launches (launches)
            loop = loop_outer (loop))
         m_launching.insert (loop);
     }
+  find_announced_loops ();
   find_barriers ();
+}
+
+/* Only the innermost loops between the launches of a time loop are worth
+   it.  */
+
+void
+hooker::find_announced_loops ()
+{
+  std::vector<class loop *> plain;
+  for (class loop *loop : loops_list (cfun, LI_ONLY_INNERMOST))
+    {
+      class loop *outer = loop_outer (loop);
+      if (outer && loop_outer (outer) && m_launching.count (outer)
+          && !m_idle.count (loop) && needs_of (loop) == 1 << NCX_NEED_OPERANDS)
+        plain.push_back (loop);
+    }
+  m_announced = ncx_hook_announce_loops (plain);
 }
 
 /* Other directives have their own ideas of where data are.  And behind the
@@ -126,14 +148,16 @@ hooker::need_of (gimple *statement) const
                                    : ncx_hook_need (statement);
 }
 
-bool
-hooker::needs_hooks (class loop *loop) const
+/* A bit for each kind of need in LOOP, other than NCX_NEED_NOTHING.  */
+
+unsigned
+hooker::needs_of (class loop *loop) const
 {
-  bool needs = false;
+  unsigned needs = 0;
   for (basic_block block : ncx_loop_blocks (loop))
     for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      needs |= need_of (gsi_stmt (at)) != NCX_NEED_NOTHING;
-  return needs;
+      needs |= 1 << need_of (gsi_stmt (at));
+  return needs & ~(1 << NCX_NEED_NOTHING);
 }
 
 /* Add the statements from AT on.  Can nests wait past the end of the block? */
@@ -177,7 +201,12 @@ hooker::follow (edge e, reach &found) const
       add_once (found.idle_loops, loop);
       return follow (m_idle.at (loop), found);
     }
-  if (m_launching.count (loop) || !needs_hooks (loop))
+  if (m_announced.count (loop))
+    {
+      add_once (found.announced_loops, loop);
+      return follow (m_announced.at (loop).exit, found);
+    }
+  if (m_launching.count (loop) || !needs_of (loop))
     return e->dest;
   add_once (found.loops, loop);
   return nullptr;
@@ -241,40 +270,59 @@ hooker::hook (const reach &found)
   free_dominance_info (CDI_DOMINATORS);
   for (class loop *loop : found.idle_loops)
     ncx_hook_guard_idle (m_hooks, loop);
+  for (class loop *loop : found.announced_loops)
+    for (const ncx_guarded_call &call : m_announced[loop].calls)
+      m_hooks.calls.push_back (call);
   for (const ncx_launch *launch : found.launches)
     lower_floor (*launch);
   ncx_hooks_emit (m_hooks);
 }
 
+/* Is it worth hooking the code behind LAUNCH?  It is if another nest may join
+   those that wait, or to learn which arrays are dead.  */
+
 bool
-can_wait (const ncx_plan *plan)
+hooker::may_leave_waiting (const ncx_decision *decision,
+                           const ncx_launch &launch) const
 {
-  return plan->carried.count == 0 && plan->private_arrays.count == 0
-         && !(plan->flags & (NCX_NEST_OPAQUE | NCX_NEST_WAVEFRONT));
+  const ncx_plan *plan = decision->plan;
+  if (plan->private_arrays.count || plan->flags & NCX_NEST_OPAQUE
+      || !m_idle.count (launch.loop))
+    return false;
+  reach own;
+  flood (launch.call, own);
+  return (own.meets_call || plan->flags & NCX_NEST_MOVABLE)
+         && own.statements.size () <= most_hooks;
 }
 
-/* A nest waits if another may join it, or to learn which arrays are dead.  */
+/* A nest with results does not wait, but those that reach it may wait on.  */
 
 void
 hooker::run ()
 {
   reach all;
+  std::map<const ncx_launch *, const ncx_decision *> with_results;
+  auto leave_waiting = [&] (const ncx_launch &launch) {
+    gimple_call_set_fndecl (launch.call, ncx_runtime_decl (NCX_RT_NEST_QUEUE));
+    flood (launch.call, all);
+  };
   for (const auto &[decision, launch] : m_launches)
+    if (decision->plan->carried.count)
+      with_results[&launch] = decision;
+    else if (may_leave_waiting (decision, launch))
+      {
+        decision->waits = true;
+        /* Tiles are neither limited by memory nor mostly scalar.  */
+        ncx_prefer_wide_vectors (
+            gimple_call_addr_fndecl (gimple_call_arg (launch.call, 2)));
+        leave_waiting (launch);
+      }
+  for (size_t k = 0; k < all.launches.size (); k++)
     {
-      if (!can_wait (decision->plan) || !m_idle.count (launch.loop))
-        continue;
-      reach own;
-      flood (launch.call, own);
-      if ((!own.meets_call && !(decision->plan->flags & NCX_NEST_MOVABLE))
-          || own.statements.size () > most_hooks)
-        continue;
-      decision->waits = true;
-      gimple_call_set_fndecl (launch.call,
-                              ncx_runtime_decl (NCX_RT_NEST_QUEUE));
-      /* Tiles are neither limited by memory nor mostly scalar.  */
-      ncx_prefer_wide_vectors (
-          gimple_call_addr_fndecl (gimple_call_arg (launch.call, 2)));
-      flood (launch.call, all);
+      const ncx_launch *launch = all.launches[k];
+      if (with_results.count (launch)
+          && may_leave_waiting (with_results[launch], *launch))
+        leave_waiting (*launch);
     }
   hook (all);
 }

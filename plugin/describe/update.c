@@ -1,0 +1,219 @@
+/* Recognising a rank-1 update: a nest with one inner loop, which adds a
+   multiple of one vector to another.  The rest of a trip may do anything.
+
+       for (j = k + 1; j < n; j++)
+         {
+           t = a[j][p], a[j][p] = a[j][k], a[j][k] = t;
+           for (i = k + 1; i < n; i++)
+             a[j][i] -= t * a[k][i];
+         }
+
+   Only the form is checked here.  What depends on addresses is left to
+   runtime/queue/update.c.
+
+   Tests: testsuite/ncx.dg/queue/panels.c.  */
+
+#include "describe/update.h"
+
+static bool
+is_in (const struct ncx_loop *loop, const struct ncx_value *value)
+{
+  return value->definition && value->definition->block
+         && value->definition->block->loop == loop;
+}
+
+/* The operation with CODE in LOOP that gives VALUE, or NULL.  */
+
+static struct ncx_op *
+made_in (const struct ncx_loop *loop, const struct ncx_value *value,
+         enum ncx_opcode code)
+{
+  while (ncx_value_defined_by (value, NCX_OP_COPY))
+    value = value->definition->operands.at[0];
+  return is_in (loop, value) ? ncx_value_defined_by (value, code) : NULL;
+}
+
+/* Find the store of a counted loop that has no branch and no other effect, and
+   leaves no value behind.  */
+
+static bool
+find_store (const struct ncx_body *body, struct ncx_update_shape *shape)
+{
+  const struct ncx_loop *loop = shape->loop;
+  if (!loop->trips->is_exact
+      || loop->trips->limits.at[0]->exit != loop->header)
+    return false;
+  NCX_FOR_EACH_PHI (phi, body)
+    {
+      if (phi->block->loop == loop && !ncx_induction_of (phi))
+        return false;
+      NCX_FOR_EACH (operand, phi->operands)
+        if (phi->block->loop != loop && is_in (loop, operand))
+          return false;
+    }
+  NCX_FOR_EACH_OP (op, body)
+    if (op->block->loop != loop)
+      {
+        NCX_FOR_EACH (operand, op->operands)
+          if (is_in (loop, operand))
+            return false;
+      }
+    else if (op->code == NCX_OP_STORE && !shape->store
+             && op->block != loop->header)
+      shape->store = op;
+    else if (op->code >= NCX_OP_BRANCH ? op->block != loop->header
+                                       : ncx_op_has_side_effect (op))
+      return false;
+  NCX_FOR_EACH (to, loop->header->successors)
+    if (to->loop != loop)
+      shape->exit = to;
+  return shape->store;
+}
+
+/* The address that OP, a load or a store, has to itself; or NULL.  */
+
+static const struct ncx_poly *
+address_of (const struct ncx_op *op)
+{
+  const struct ncx_reference *reference
+      = op ? op->effects.at[0]->reference : NULL;
+  return reference && reference->op == op && !reference->members.count
+             ? reference->address
+             : NULL;
+}
+
+/* Is VALUE the same in all trips of the loop?  List what computes it there. */
+
+static bool
+add_factor_ops (struct ncx_update_shape *shape, struct ncx_value *value)
+{
+  if (!is_in (shape->loop, value))
+    return true;
+  struct ncx_op *op = value->definition;
+  NCX_FOR_EACH (known, shape->factor_ops)
+    if (known == op)
+      return true;
+  if (op->code == NCX_OP_PHI)
+    return false;
+  NCX_FOR_EACH (operand, op->operands)
+    if (!add_factor_ops (shape, operand))
+      return false;
+  NCX_PUSH (shape->factor_ops, op);
+  return true;
+}
+
+/* Is PRODUCT an invariant times an element?  */
+
+static bool
+match_product (struct ncx_update_shape *shape, const struct ncx_op *product)
+{
+  for (int side = 0; product && side < 2; side++)
+    {
+      shape->source
+          = made_in (shape->loop, product->operands.at[side], NCX_OP_LOAD);
+      shape->factor = product->operands.at[!side];
+      shape->factor_ops.count = 0;
+      if (address_of (shape->source) && add_factor_ops (shape, shape->factor))
+        return true;
+    }
+  return false;
+}
+
+/* Does operand SIDE of SUM read the stored element, and the other a
+   product?  */
+
+static bool
+match_sum (struct ncx_update_shape *shape, const struct ncx_op *sum, int side)
+{
+  if (!sum)
+    return false;
+  shape->adds = sum->code == NCX_OP_ADD;
+  shape->target = made_in (shape->loop, sum->operands.at[side], NCX_OP_LOAD);
+  return ncx_polys_equal (address_of (shape->target),
+                          address_of (shape->store))
+         && match_product (
+             shape,
+             made_in (shape->loop, sum->operands.at[!side], NCX_OP_MULTIPLY))
+         && shape->source != shape->target;
+}
+
+static bool
+match_store (struct ncx_update_shape *shape)
+{
+  const struct ncx_value *value = shape->store->operands.at[1];
+  const struct ncx_op *sum = made_in (shape->loop, value, NCX_OP_ADD);
+  return value->type.kind == NCX_TYPE_REAL
+         && (value->type.size == sizeof (float)
+             || value->type.size == sizeof (double))
+         && (match_sum (shape, made_in (shape->loop, value, NCX_OP_SUBTRACT),
+                        0)
+             || match_sum (shape, sum, 0) || match_sum (shape, sum, 1));
+}
+
+const struct ncx_update_shape *
+ncx_update_shape_find (const struct ncx_plan *plan)
+{
+  const struct ncx_body *body = plan->body;
+  if (body->loops.count != 2 || plan->wavefront || plan->carried.count
+      || plan->private_arrays.count
+      || plan->flags & (NCX_NEST_SETS_ERRNO | NCX_NEST_OPAQUE))
+    return NULL;
+  struct ncx_update_shape *shape = NCX_NEW (struct ncx_update_shape);
+  shape->loop = body->root->children.at[0];
+  return find_store (body, shape) && match_store (shape) ? shape : NULL;
+}
+
+/* The step of the address of OP in LOOP, as the runtime will see it.  */
+
+static const struct ncx_poly *
+step_of (const struct ncx_plan *plan, const struct ncx_op *op,
+         const struct ncx_loop *loop)
+{
+  return ncx_poly_slope (ncx_poly_from_origins (plan, address_of (op)),
+                         loop->trips->counter);
+}
+
+bool
+ncx_update_shape_suits_tiles (const struct ncx_plan *plan)
+{
+  const struct ncx_update_shape *shape = ncx_update_shape_find (plan);
+  return shape
+         && ncx_polys_equal (step_of (plan, shape->store, shape->loop),
+                             ncx_poly_constant (shape->factor->type.size))
+         && ncx_polys_equal (step_of (plan, shape->source, plan->body->root),
+                             ncx_poly_constant (0));
+}
+
+/* May REFERENCE, which can stand for several accesses, be made in or after the
+   inner loop?  */
+
+static bool
+is_late (const struct ncx_update_shape *shape, const struct ncx_plan *plan,
+         const struct ncx_reference *reference)
+{
+  NCX_FOR_EACH_OP (op, plan->body)
+    NCX_FOR_EACH (effect, op->effects)
+      if (effect->reference == reference
+          && op->block->order >= shape->loop->header->order)
+        return true;
+  return reference->members.count;
+}
+
+void
+ncx_update_shape_describe (const struct ncx_update_shape *shape,
+                           const struct ncx_plan *plan, struct ncx_nest *nest)
+{
+  struct ncx_access *accesses
+      = (struct ncx_access *)(void *)((char *)nest + nest->accesses.offset);
+  nest->flags |= NCX_NEST_UPDATES | (shape->adds ? NCX_NEST_ADDS_PRODUCTS : 0);
+  NCX_FOR_EACH (reference, plan->references)
+    {
+      const struct ncx_op *op = reference->op;
+      if (op == shape->store || op == shape->target)
+        accesses[reference_index].flags |= NCX_ACCESS_TARGET;
+      else if (op == shape->source)
+        accesses[reference_index].flags |= NCX_ACCESS_SOURCE;
+      else if (is_late (shape, plan, reference))
+        accesses[reference_index].flags |= NCX_ACCESS_LATE;
+    }
+}

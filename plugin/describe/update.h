@@ -1,0 +1,43 @@
+/* Recognising a nest that is a rank-1 update, for the queue's register
+   tiles.  */
+
+#ifndef NCX_DESCRIBE_UPDATE_H
+#define NCX_DESCRIBE_UPDATE_H
+
+#include "describe/describe.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The inner LOOP does only `target[j] = target[j] - FACTOR * source[j]', or
+   likewise with a plus if it ADDS.  */
+struct ncx_update_shape
+{
+  struct ncx_loop *loop;
+  struct ncx_block *exit;
+  struct ncx_op *store, *target, *source; /* The last two are loads.  */
+  struct ncx_value *factor;
+  /* Those in LOOP that compute it, in order.  */
+  NCX_VECTOR (struct ncx_op *) factor_ops;
+  bool adds;
+};
+
+/* NULL if PLAN has another shape.  */
+const struct ncx_update_shape *
+ncx_update_shape_find (const struct ncx_plan *plan);
+
+/* Has it that shape, with a target that lies along memory and a source that
+   all trips share?  */
+bool ncx_update_shape_suits_tiles (const struct ncx_plan *plan);
+
+/* Set the flags of NEST that tell the runtime of SHAPE.  */
+void ncx_update_shape_describe (const struct ncx_update_shape *shape,
+                                const struct ncx_plan *plan,
+                                struct ncx_nest *nest);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

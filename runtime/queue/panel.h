@@ -1,0 +1,20 @@
+/* Running slices of the steps of an elimination, so that each row gets many
+   steps while it is in the cache.  */
+
+#ifndef NCX_QUEUE_PANEL_H
+#define NCX_QUEUE_PANEL_H
+
+#include "queue/entry.h"
+
+/* Is TASK like such a step?  */
+bool ncx_panel_admits (const struct ncx_task *task);
+
+/* How many steps like TASK should a panel have at most?  */
+int ncx_panel_depth (const struct ncx_task *task);
+
+/* Run COUNT SLICES as if one after another.  Their entries have trails in
+   VIEW.  Changes errno.  */
+void ncx_panel_run (struct ncx_view view, const struct ncx_slice *slices,
+                    int count);
+
+#endif

@@ -1,0 +1,198 @@
+/* The plain loops of factorisations run by panels, by rows or by columns: a
+   pivot search or a norm runs only a slice of the waiting steps.  Rank-1
+   updates also get register tiles.  */
+/* { dg-same-as gcc } */
+/* { dg-runs "-O0 threads=3" "-O3 -march=native threads=2" } */
+/* { dg-additional-options "--ncx-quiet -lm" } */
+
+#include "support/factorisations.h"
+
+static void
+lu_by_columns (int n, double a[n][n])
+{
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      int p = k;
+      for (int i = k + 1; i < n; i++)
+        if (fabs (a[k][i]) > fabs (a[k][p]))
+          p = i;
+      double pivot = a[k][p];
+      a[k][p] = a[k][k];
+      a[k][k] = pivot;
+      for (int i = k + 1; i < n; i++)
+        a[k][i] /= pivot;
+      for (int j = k + 1; j < n; j++) /* { dg-profile { here | .register_tiled > 130 and .panels < 12 } } */
+        {
+          double t = a[j][p];
+          a[j][p] = a[j][k];
+          a[j][k] = t;
+          for (int i = k + 1; i < n; i++)
+            a[j][i] -= t * a[k][i];
+        }
+    }
+}
+
+/* With row pointers, a right-hand side, and rows that are skipped.  */
+
+static void
+lu_by_rows (int n, double **a, double *b)
+{
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      int p = k;
+      double big = 0;
+      for (int i = k; i < n; i++)
+        if (fabs (a[i][k]) > big)
+          big = fabs (a[i][k]), p = i;
+      if (p != k)
+        {
+          for (int j = 0; j < n; j++)
+            SWAP (double, a[k][j], a[p][j]);
+          SWAP (double, b[k], b[p]);
+        }
+      double pivot = a[k][k], right = b[k];
+      for (int i = k + 1; i < n; i++) /* { dg-profile { here | .register_tiled > 110 and .panels < 25 } } */
+        if (i % 7 != k % 5)
+          {
+            double l = a[i][k] / pivot;
+            for (int j = k + 1; j < n; j++)
+              a[i][j] -= l * a[k][j];
+            a[i][k] = l;
+            b[i] -= l * right;
+          }
+    }
+}
+
+static void
+gauss_jordan (int n, float *a)
+{
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      int p = k;
+      float big = 0;
+      for (int i = k; i < n; i++)
+        if (fabsf (a[i * n + k]) > big)
+          big = fabsf (a[i * n + k]), p = i;
+      if (p != k)
+        for (int j = 0; j < n; j++)
+          SWAP (float, a[k * n + j], a[p * n + j]);
+      float r = 1 / a[k * n + k];
+      a[k * n + k] = 1;
+      for (int j = 0; j < n; j++)
+        a[k * n + j] *= r;
+      for (int i = 0; i < n; i++) /* { dg-profile { here | .register_tiled > 140 and .panels < 8 } } */
+        if (i != k)
+          {
+            float f = -a[i * n + k];
+            a[i * n + k] = 0;
+            for (int j = 0; j < n; j++)
+              a[i * n + j] += a[k * n + j] * f;
+          }
+    }
+}
+
+static bool
+cholesky_by_columns (int n, double a[n][n])
+{
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      if (a[k][k] <= 0)
+        return false;
+      double root = a[k][k] = sqrt (a[k][k]);
+      for (int i = k + 1; i < n; i++)
+        a[k][i] /= root;
+      for (int j = k + 1; j < n; j++) /* { dg-profile { here | .register_tiled > 130 and .panels < 12 } } */
+        for (int i = j; i < n; i++)
+          a[j][i] -= a[k][i] * a[k][j];
+    }
+  return true;
+}
+
+static bool
+cholesky_by_rows (int n, double a[n][n])
+{
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      if (a[k][k] <= 0)
+        return false;
+      double root = a[k][k] = sqrt (a[k][k]);
+      for (int i = k + 1; i < n; i++)
+        a[i][k] /= root;
+      for (int i = k + 1; i < n; i++) /* { dg-profile { here | .register_tiled > 110 and .panels < 25 } } */
+        for (int j = k + 1; j <= i; j++)
+          a[i][j] -= a[i][k] * a[j][k];
+    }
+  return true;
+}
+
+/* Householder's reflections, whose norm is a sequential loop.  */
+
+#define QR(A)                                    \
+  double sum = 0;                                \
+  for (int i = k; i < n; i++)                    \
+    sum += A (i, k) * A (i, k);                  \
+  if (sum == 0)                                  \
+    return;                                      \
+  double norm = copysign (sqrt (sum), A (k, k)); \
+  for (int i = k; i < n; i++)                    \
+    A (i, k) /= norm;                            \
+  double head = A (k, k) += 1;                   \
+  for (int j = k + 1; j < n; j++)                \
+    {                                            \
+      double s = 0;                              \
+      for (int i = k; i < n; i++)                \
+        s += A (i, k) * A (i, j);                \
+      for (int i = k; i < n; i++)                \
+        A (i, j) -= s / head * A (i, k);         \
+    }
+#define BY_COLUMNS(i, j) a[j][i]
+#define BY_ROWS(i, j) a[i][j]
+
+static void
+qr (int n, double a[n][n])
+{
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      QR (BY_COLUMNS)
+    }
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      QR (BY_ROWS)
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  int n = argc > 1 ? atoi (argv[1]) : 157;
+  double (*a)[n] = malloc (n * sizeof *a), *b = calloc (n, sizeof *b);
+  double **rows = malloc (n * sizeof *rows);
+  float *f = malloc (n * n * sizeof *f);
+  for (int i = 0; i < n; i++)
+    rows[i] = a[i], b[i] = i;
+
+  lu_by_columns (n, fill (n, a, 0));
+  show ("LU by columns", a, n * sizeof *a);
+  fill (n, a, 0);
+  for (int i = 0; i < n * n; i++)
+    f[i] = (float)a[i / n][i % n];
+  lu_by_rows (n, rows, b);
+  show ("LU by rows", a, n * sizeof *a);
+  show ("right-hand side", b, n * sizeof *b);
+  gauss_jordan (n, f);
+  show ("Gauss-Jordan", f, n * n * sizeof *f);
+  if (cholesky_by_columns (n, fill (n, a, n)))
+    show ("Cholesky by columns", a, n * sizeof *a);
+  if (cholesky_by_rows (n, fill (n, a, n)))
+    show ("Cholesky by rows", a, n * sizeof *a);
+  qr (n, fill (n, a, 0));
+  show ("QR", a, n * sizeof *a);
+  return 0;
+}

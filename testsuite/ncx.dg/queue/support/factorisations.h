@@ -1,0 +1,40 @@
+/* Matrices for the tests of panels.  */
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SWAP(type, x, y) \
+  do                     \
+    {                    \
+      type kept = (x);   \
+      (x) = (y);         \
+      (y) = kept;        \
+    }                    \
+  while (0)
+
+/* Make A symmetric and random, with DIAGONAL added, and return it.  */
+
+static void *
+fill (int n, double a[n][n], double diagonal)
+{
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      {
+        uint64_t bits = (uint64_t)(i * j + 3 * (i + j) + 1) * 0x9e3779b97f4a7c15;
+        bits = (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9;
+        a[i][j] = (double)(bits >> 11) / 0x1p53 - 0.5 + (i == j) * diagonal;
+      }
+  return a;
+}
+
+static void
+show (const char *name, const void *data, size_t size)
+{
+  uint64_t hash = 0;
+  for (size_t k = 0; k < size; k++)
+    hash = hash * 1000003 + ((const unsigned char *)data)[k];
+  printf ("%s: %016llx\n", name, (unsigned long long)hash);
+}
