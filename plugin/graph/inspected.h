@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-/* `place += term', once in every trip.  */
+/* `place += term'.  */
 struct ncx_scatter
 {
   const struct ncx_op *load, *store;
@@ -28,7 +28,6 @@ struct ncx_inspected_plan
   /* Ends a full trip.  Its operands are the inductions' next values.  */
   const struct ncx_op *trip_end;
   NCX_VECTOR (const struct ncx_op *) accesses; /* Hoisted loads first.  */
-  NCX_VECTOR (struct ncx_scatter *) scatters;  /* All of one type.  */
   struct ncx_inspected_loop *description;
   size_t description_size;
 };

@@ -172,10 +172,7 @@ ncx_decision_summary (const struct ncx_decision *decision)
   if (decision->tiling && !decision->description)
     return ncx_decision_schedule (decision);
   if (decision->inspected)
-    return ncx_arena_format ("loop runs in phases found at run time%s%s",
-                             decision->inspected->scatters.count
-                                 ? ", with its sums gathered in order"
-                                 : "",
+    return ncx_arena_format ("loop runs in phases found at run time%s",
                              layout);
   if (!decision->description && decision->is_graph_loop)
     return ncx_arena_format ("loop runs in parallel only in the layout of its "

@@ -51,8 +51,9 @@ merge_group (const struct ncx_group *group, void *into, const void *other,
 }
 
 void
-ncx_partial_merge (const struct ncx_layout *layout, struct ncx_partial *into,
-                   const struct ncx_partial *later)
+ncx_partial_merge_scalars (const struct ncx_layout *layout,
+                           struct ncx_partial *into,
+                           const struct ncx_partial *later)
 {
   const struct ncx_nest *nest = layout->nest;
   if (later->errno_stamp > into->errno_stamp)
@@ -64,14 +65,37 @@ ncx_partial_merge (const struct ncx_layout *layout, struct ncx_partial *into,
   ncx_results_merge (nest, into->results, later->results);
   merge_sums (ncx_partial_at (into, layout->sums),
               ncx_partial_at (later, layout->sums), nest->term_buffer_count);
+}
 
-  for (int g = 0; g < nest->groups.count; g++)
+void
+ncx_partial_merge_elements (const struct ncx_layout *layout,
+                            struct ncx_partial *into,
+                            const struct ncx_partial *later, int owner,
+                            int owners)
+{
+  for (int g = 0; g < layout->nest->groups.count; g++)
     {
-      size_t offset = layout->groups[g].offset;
-      merge_group (&NCX_TABLE (nest, struct ncx_group, groups)[g],
-                   ncx_partial_at (into, offset),
-                   ncx_partial_at (later, offset), layout->groups[g].size);
+      const struct ncx_group *group
+          = &NCX_TABLE (layout->nest, struct ncx_group, groups)[g];
+      if (group->merge == NCX_MERGE_SCRATCH)
+        continue;
+      size_t step = group->merge == NCX_MERGE_SUM
+                        ? sizeof (struct ncx_sum)
+                        : (size_t)group->element_size;
+      size_t all = layout->groups[g].size / step, first = all * owner / owners;
+      size_t offset = layout->groups[g].offset + first * step;
+      merge_group (group, ncx_partial_at (into, offset),
+                   ncx_partial_at (later, offset),
+                   (all * (owner + 1) / owners - first) * step);
     }
+}
+
+void
+ncx_partial_merge (const struct ncx_layout *layout, struct ncx_partial *into,
+                   const struct ncx_partial *later)
+{
+  ncx_partial_merge_scalars (layout, into, later);
+  ncx_partial_merge_elements (layout, into, later, 0, 1);
 }
 
 static void

@@ -70,6 +70,16 @@ void ncx_partial_merge (const struct ncx_layout *layout,
                         struct ncx_partial *into,
                         const struct ncx_partial *later);
 
+/* The two halves of that.  The groups' elements are dealt to so many OWNERS,
+   and each can merge its own at the same time.  */
+void ncx_partial_merge_scalars (const struct ncx_layout *layout,
+                                struct ncx_partial *into,
+                                const struct ncx_partial *later);
+void ncx_partial_merge_elements (const struct ncx_layout *layout,
+                                 struct ncx_partial *into,
+                                 const struct ncx_partial *later, int owner,
+                                 int owners);
+
 /* Update RESULTS, the user's arrays, errno and the exception flags.  */
 void ncx_partial_apply (const struct ncx_layout *layout,
                         const struct ncx_partial *partial,

@@ -432,20 +432,45 @@ run_piece (void *data, const struct ncx_box *boxes, int64_t count)
   ncx_chunks_release (&run->chunks);
 }
 
-/* Merge all threads' partial results into the first's, once, and return
-   that.  */
+/* The threads that share the merging of RUN's groups.  */
+
+static int
+owner_count (const struct ncx_run *run)
+{
+  const size_t least_bytes = 64 << 10;
+  return run->shared && run->layout.size >= least_bytes ? run->threads : 1;
+}
+
+static void
+merge_owned_elements (void *data, int64_t owner)
+{
+  const struct ncx_run *run = data;
+  for (int k = 1; k < run->threads; k++)
+    if (run->workers[k])
+      ncx_partial_merge_elements (&run->layout, run->workers[0]->partial,
+                                  run->workers[k]->partial, (int)owner,
+                                  owner_count (run));
+}
+
+/* Merge all threads' partial results into the first's, once, and return that.
+   Each thread owns a range of a large histogram, so that the time does not
+   grow with their number.  */
 
 static struct ncx_partial *
 merge_workers (struct ncx_run *run)
 {
   struct ncx_partial *partial = worker_of (run, 0)->partial;
-  for (int k = 0; k < run->threads && !run->collected; k++)
+  if (run->collected)
+    return partial;
+  for (int k = 0; k < run->threads; k++)
     if (run->workers[k])
       {
         ncx_worker_flush (run->workers[k]);
         if (k > 0)
-          ncx_partial_merge (&run->layout, partial, run->workers[k]->partial);
+          ncx_partial_merge_scalars (&run->layout, partial,
+                                     run->workers[k]->partial);
       }
+  ncx_pool_for (owner_count (run), merge_owned_elements, run);
   run->collected = true;
   return partial;
 }
@@ -456,6 +481,7 @@ static void
 keep_totals (void *data)
 {
   struct ncx_run *run = data;
+  run->shared = false; /* A handler does without the pool.  */
   ncx_partial_apply_groups (&run->layout, merge_workers (run));
   ncx_run_cancel (run);
 }
