@@ -11,7 +11,7 @@
 #include "gcc/emitting/ordered-stages.h"
 
 #include "gcc/emitting/block-writer.h"
-#include "gcc/emitting/body-emitter.h"
+#include "gcc/emitting/ordered-logs.h"
 #include "gcc/emitting/translate.h"
 #include "gcc/runtime-decls.h"
 
@@ -22,57 +22,6 @@ extern "C" {
 namespace
 {
 
-int
-log_between (int from, int to)
-{
-  return from + to - 1;
-}
-
-size_t
-entry_size (const ncx_transfer *transfer)
-{
-  return ROUND_UP (transfer->value->type.size, 8);
-}
-
-size_t
-term_size (const ncx_op *term)
-{
-  return term->operands.count > 1 ? sizeof (ncx_scatter_term)
-                                  : sizeof (ncx_term_value);
-}
-
-/* How often a block of LOOP can run each time that LOOP is entered, if it is a
-   short inner loop with few levels inside; otherwise 0.  */
-
-size_t
-most_runs (const ncx_loop *loop)
-{
-  static const int64_t most_trips = 8;
-  const ncx_index *counter = loop->trips->counter;
-  int64_t last, step;
-  NCX_FOR_EACH (child, loop->children)
-    NCX_FOR_EACH (grandchild, child->children)
-      if (grandchild->children.count)
-        return 0;
-  return loop->parent && counter && ncx_poly_is_constant (counter->b, &last)
-                 && ncx_poly_is_constant (counter->c, &step) && step > 0
-                 && last >= 0 && last / step < most_trips
-             ? last / step + 2
-             : 0;
-}
-
-/* A stage never reads a log that it writes, so an entry may pass for any type.
-   With a rare one, GCC keeps the user's data in registers across it.  */
-
-tree
-log_slot (tree cursor, size_t offset, tree type)
-{
-  tree slot = ncx_slot_tree (cursor, offset, type);
-  TREE_OPERAND (slot, 1) = build_int_cst (
-      build_pointer_type (complex_long_double_type_node), offset);
-  return slot;
-}
-
 tree
 volatile_slot (tree address, tree type)
 {
@@ -81,7 +30,7 @@ volatile_slot (tree address, tree type)
   return slot;
 }
 
-class stage_writer : ncx_body_emitter
+class stage_writer : ncx_log_writer
 {
 public:
   stage_writer (const ncx_ordered_plan *ordered, ncx_ordered_stage stage,
@@ -92,20 +41,8 @@ private:
   tree declare (ncx_value *value) override;
   tree shift (const ncx_private_array *array);
   tree member (size_t offset, tree type) const;
-  tree log_member (int log, size_t offset) const;
   tree result_slot (const ncx_carried *carried) const;
   bool runs (const ncx_op *op) const;
-  bool writes (int log) const;
-  tree cursor (int log);
-  void advance (int log, tree size);
-  void reserve (int log, tree size);
-  void read_logs (const ncx_trip_block *block);
-  size_t bytes_logged (const ncx_trip_block *block, int log) const;
-  void place_tests_for_room (int log);
-  void write_logs (const ncx_trip_block *block);
-  void log_store (const ncx_op *op, const ncx_effect *effect);
-  void log_term (const ncx_op *op);
-  void give_up_if (tree condition);
   void check_address (const ncx_op *op, const ncx_effect *effect);
   void check (const ncx_op *op);
   void track_heap (const ncx_op *op);
@@ -119,16 +56,11 @@ private:
   void set_outcome (ncx_chunk_outcome outcome);
   void add_epilogue ();
 
-  const ncx_ordered_plan *m_ordered;
-  ncx_ordered_stage m_stage;
-  tree m_trip, m_first, m_end, m_results, m_logs;
-  /* Labels: before a trip and after it, after the last one, where the loop is
-     left, and where the chunk is given up.  */
-  tree m_top, m_bottom, m_done, m_left, m_void;
-  std::map<int, tree> m_cursors, m_shifts;
-  /* The logs in which a block makes room, and for how many bytes.  */
-  std::map<const ncx_block *, std::vector<std::pair<int, size_t>>>
-      m_room_needed;
+  tree m_trip, m_first, m_end, m_results;
+  /* Labels: before a trip and after it, after the last one, and where the loop
+     is left.  */
+  tree m_top, m_bottom, m_done, m_left;
+  std::map<int, tree> m_shifts;
   /* The heap blocks of the present trip, or null once they are freed.  */
   std::vector<std::pair<const ncx_value *, tree>> m_heap;
   bool m_sets_errno = false;
@@ -136,9 +68,7 @@ private:
 
 stage_writer::stage_writer (const ncx_ordered_plan *ordered,
                             ncx_ordered_stage stage, ncx_arguments &arguments)
-    : ncx_body_emitter (ordered->plan->body, arguments,
-                        { "ncx_args", "ncx_chunk" }),
-      m_ordered (ordered), m_stage (stage),
+    : ncx_log_writer (ordered, stage, arguments),
       m_trip (m_out.variable (long_integer_type_node)),
       m_first (fetch (m_out.parameter (1), offsetof (ncx_chunk, first),
                       long_integer_type_node)),
@@ -146,10 +76,8 @@ stage_writer::stage_writer (const ncx_ordered_plan *ordered,
                     long_integer_type_node)),
       m_results (fetch (m_out.parameter (1), offsetof (ncx_chunk, results),
                         ptr_type_node)),
-      m_logs (fetch (m_out.parameter (1), offsetof (ncx_chunk, logs),
-                     ptr_type_node)),
       m_top (m_out.label ()), m_bottom (m_out.label ()),
-      m_done (m_out.label ()), m_left (m_out.label ()), m_void (m_out.label ())
+      m_done (m_out.label ()), m_left (m_out.label ())
 {
 }
 
@@ -182,13 +110,6 @@ stage_writer::member (size_t offset, tree type) const
 }
 
 tree
-stage_writer::log_member (int log, size_t offset) const
-{
-  return ncx_slot_tree (m_logs, log * sizeof (ncx_log) + offset,
-                        ptr_type_node);
-}
-
-tree
 stage_writer::result_slot (const ncx_carried *carried) const
 {
   return ncx_slot_tree (m_results, carried->number * sizeof (ncx_result),
@@ -199,186 +120,6 @@ bool
 stage_writer::runs (const ncx_op *op) const
 {
   return ncx_node_of (m_ordered, op)->runs_in[m_stage];
-}
-
-bool
-stage_writer::writes (int log) const
-{
-  return log >= NCX_UNDO_LOG || m_stage == NCX_LEAD_IN
-         || (m_stage == NCX_WORK && log == log_between (NCX_WORK, NCX_TAIL));
-}
-
-/* Where the next entry of LOG is written, or read.  */
-
-tree
-stage_writer::cursor (int log)
-{
-  tree &known = m_cursors[log];
-  if (known)
-    return known;
-  known = m_out.variable (ptr_type_node);
-  m_out.assign_first (
-      known, log_member (log, writes (log) ? offsetof (ncx_log, next)
-                                           : offsetof (ncx_log, start)));
-  return known;
-}
-
-void
-stage_writer::advance (int log, tree size)
-{
-  m_out.assign (cursor (log), fold_build_pointer_plus (cursor (log), size));
-}
-
-void
-stage_writer::give_up_if (tree condition)
-{
-  tree goes_on = m_out.skip_unless (condition);
-  m_out.jump (m_void);
-  m_out.land (goes_on);
-}
-
-/* Make room for SIZE more bytes in LOG, or give the chunk up.  */
-
-void
-stage_writer::reserve (int log, tree size)
-{
-  tree room = build2 (
-      MINUS_EXPR, sizetype,
-      fold_convert (sizetype, log_member (log, offsetof (ncx_log, limit))),
-      fold_convert (sizetype, cursor (log)));
-  tree has_room = m_out.skip_unless (ncx_test_tree (LT_EXPR, room, size));
-  tree moved = keep (build_call_expr (
-      ncx_runtime_decl (NCX_RT_CHUNK_GROW), 4, m_out.parameter (1),
-      build_int_cst (integer_type_node, log), cursor (log),
-      fold_convert (size_type_node, size)));
-  give_up_if (ncx_test_tree (EQ_EXPR, moved, null_pointer_node));
-  m_out.assign (cursor (log), moved);
-  m_out.land (has_room);
-}
-
-void
-stage_writer::read_logs (const ncx_trip_block *block)
-{
-  NCX_FOR_EACH (transfer, block->transfers)
-    if (transfer->to == m_stage)
-      {
-        int log = log_between (transfer->from, m_stage);
-        m_out.assign (
-            value (transfer->value),
-            log_slot (cursor (log), 0, ncx_type_tree (transfer->value->type)));
-        advance (log, size_int (entry_size (transfer)));
-      }
-}
-
-/* What one run of BLOCK adds to LOG, unless that is the undo log.  */
-
-size_t
-stage_writer::bytes_logged (const ncx_trip_block *block, int log) const
-{
-  size_t size = 0;
-  NCX_FOR_EACH (transfer, block->transfers)
-    if (transfer->from == m_stage
-        && log_between (m_stage, transfer->to) == log)
-      size += entry_size (transfer);
-  NCX_FOR_EACH (node, block->ops)
-    if (node->op->code == NCX_OP_TERM && node->runs_in[m_stage]
-        && NCX_FIRST_TERM_LOG + node->op->buffer == log)
-      size += term_size (node->op);
-  return size;
-}
-
-/* Short loops have no test for room, so that GCC can unroll them.  Any other
-   has one for each log, as far down as it still comes before all of the loop's
-   entries.  It makes room for all that may be logged before the next test.  */
-
-void
-stage_writer::place_tests_for_room (int log)
-{
-  size_t size = 0;
-  std::map<const ncx_loop *, const ncx_block *> places;
-  NCX_FOR_EACH (block, m_ordered->blocks)
-    {
-      size_t bytes = bytes_logged (block, log);
-      if (!bytes)
-        continue;
-      const ncx_loop *loop = block->block->loop;
-      for (; most_runs (loop); loop = loop->parent)
-        bytes *= most_runs (loop);
-      size += bytes;
-      const ncx_block *&place
-          = places.emplace (loop, block->block).first->second;
-      while (place != loop->header
-             && !(place->loop == loop
-                  && ncx_block_dominates (place, block->block)
-                  && m_ordered->blocks.at[place->order]->is_reached[m_stage]))
-        place = place->dominator;
-    }
-  for (const auto &[loop, place] : places)
-    m_room_needed[place].emplace_back (log, size);
-}
-
-void
-stage_writer::write_logs (const ncx_trip_block *block)
-{
-  NCX_FOR_EACH (transfer, block->transfers)
-    if (transfer->from == m_stage)
-      {
-        int log = log_between (m_stage, transfer->to);
-        m_out.assign (
-            log_slot (cursor (log), 0, ncx_type_tree (transfer->value->type)),
-            value (transfer->value));
-        advance (log, size_int (entry_size (transfer)));
-      }
-}
-
-/* Put the bytes that EFFECT of OP is about to overwrite in the undo log.  */
-
-void
-stage_writer::log_store (const ncx_op *op, const ncx_effect *effect)
-{
-  tree address = keep (fold_build_pointer_plus_hwi (
-      fold_convert (ptr_type_node, value (op->operands.at[effect->operand])),
-      effect->offset));
-  tree size = effect->size_operand ? keep (fold_convert (
-                  sizetype, value (op->operands.at[effect->size_operand])))
-                                   : size_int (effect->size);
-  /* A callee may test for a null pointer.  */
-  if (effect->is_partial)
-    size = keep (build3 (COND_EXPR, sizetype,
-                         ncx_test_tree (EQ_EXPR, address, null_pointer_node),
-                         size_zero_node, size));
-  tree padded = size_binop (
-      BIT_AND_EXPR, size_binop (PLUS_EXPR, size, size_int (7)), size_int (-8));
-  tree whole
-      = keep (size_binop (PLUS_EXPR, padded, size_int (sizeof (ncx_undo))));
-  reserve (NCX_UNDO_LOG, whole);
-  tree next = cursor (NCX_UNDO_LOG);
-  m_out.add (build_call_expr (builtin_decl_explicit (BUILT_IN_MEMCPY), 3, next,
-                              address, fold_convert (size_type_node, size)));
-  advance (NCX_UNDO_LOG, unshare_expr (padded));
-  m_out.assign (
-      ncx_slot_tree (next, offsetof (ncx_undo, address), ptr_type_node),
-      address);
-  m_out.assign (ncx_slot_tree (next, offsetof (ncx_undo, size), sizetype),
-                size);
-  advance (NCX_UNDO_LOG, size_int (sizeof (ncx_undo)));
-}
-
-void
-stage_writer::log_term (const ncx_op *op)
-{
-  int log = NCX_FIRST_TERM_LOG + op->buffer;
-  ncx_value *term = op->operands.at[0];
-  if (op->operands.count > 1)
-    m_out.assign (log_slot (cursor (log), offsetof (ncx_scatter_term, place),
-                            ptr_type_node),
-                  value (op->operands.at[1]));
-  m_out.assign (
-      log_slot (cursor (log), term_size (op) - sizeof (ncx_term_value),
-                term->type.kind == NCX_TYPE_REAL ? double_type_node
-                                                 : long_integer_type_node),
-      value (term));
-  advance (log, size_int (term_size (op)));
 }
 
 /* Give the chunk up unless EFFECT, of OP, stays in its array.  */
@@ -538,8 +279,7 @@ stage_writer::add_block (const ncx_trip_block *block)
   if (m_ordered->speculates && m_stage != NCX_TAIL && source == loop->header
       && loop->parent && !ncx_loop_has_plain_count (loop))
     give_up_if_void ();
-  for (const auto &[log, size] : m_room_needed[source])
-    reserve (log, size_int (size));
+  make_room (block);
   read_logs (block);
   NCX_FOR_EACH (node, block->ops)
     if (node->runs_in[m_stage] && node->op->code < NCX_OP_BRANCH)
@@ -620,17 +360,12 @@ stage_writer::add_epilogue ()
     if (runs (carried->phi))
       m_out.assign (result_slot (carried), value (carried->phi->result));
   m_out.land (end);
-  for (const auto &[log, next] : m_cursors)
-    if (writes (log))
-      m_out.assign (log_member (log, offsetof (ncx_log, next)), next);
+  store_cursors ();
 }
 
 tree
 stage_writer::build ()
 {
-  for (int log = 0; log < NCX_FIRST_TERM_LOG + m_ordered->term_logs.count;
-       log++)
-    place_tests_for_room (log);
   m_out.assign (m_trip, m_first);
   NCX_FOR_EACH (carried, m_ordered->plan->carried)
     if (runs (carried->phi))

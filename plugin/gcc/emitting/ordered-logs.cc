@@ -1,0 +1,285 @@
+/* Write the code with which a stage reads and fills its logs
+   (ncx-abi-ordered.h). Each log's cursor stays in a variable, and one test
+   makes room for several entries:
+
+       if (limit - next < 32)
+         next = ncx_chunk_grow (chunk, log, next, 32);
+       next[0] = &f[i], next[1] = pull, next[2] = &f[j], next[3] = -pull;
+       next += 4;  */
+
+#include "gcc/emitting/ordered-logs.h"
+
+#include "gcc/emitting/block-writer.h"
+#include "gcc/emitting/translate.h"
+#include "gcc/runtime-decls.h"
+
+namespace
+{
+
+int
+log_between (int from, int to)
+{
+  return from + to - 1;
+}
+
+size_t
+entry_size (const ncx_transfer *transfer)
+{
+  return ROUND_UP (transfer->value->type.size, 8);
+}
+
+size_t
+term_size (const ncx_op *term)
+{
+  return term->operands.count > 1 ? sizeof (ncx_scatter_term)
+                                  : sizeof (ncx_term_value);
+}
+
+/* How often a block of LOOP can run each time that LOOP is entered, if it is a
+   short inner loop with few levels inside; otherwise 0.  */
+
+size_t
+most_runs (const ncx_loop *loop)
+{
+  static const int64_t most_trips = 8;
+  const ncx_index *counter = loop->trips->counter;
+  int64_t last, step;
+  NCX_FOR_EACH (child, loop->children)
+    NCX_FOR_EACH (grandchild, child->children)
+      if (grandchild->children.count)
+        return 0;
+  return loop->parent && counter && ncx_poly_is_constant (counter->b, &last)
+                 && ncx_poly_is_constant (counter->c, &step) && step > 0
+                 && last >= 0 && last / step < most_trips
+             ? last / step + 2
+             : 0;
+}
+
+/* A stage never reads a log that it writes, so an entry may pass for any type.
+   With a rare one, GCC keeps the user's data in registers across it.  */
+
+tree
+log_slot (tree cursor, size_t offset, tree type)
+{
+  tree slot = ncx_slot_tree (cursor, offset, type);
+  TREE_OPERAND (slot, 1) = build_int_cst (
+      build_pointer_type (complex_long_double_type_node), offset);
+  return slot;
+}
+
+} // namespace
+
+ncx_log_writer::ncx_log_writer (const ncx_ordered_plan *ordered,
+                                ncx_ordered_stage stage,
+                                ncx_arguments &arguments)
+    : ncx_body_emitter (ordered->plan->body, arguments,
+                        { "ncx_args", "ncx_chunk" }),
+      m_ordered (ordered), m_stage (stage), m_void (m_out.label ()),
+      m_logs (fetch (m_out.parameter (1), offsetof (ncx_chunk, logs),
+                     ptr_type_node))
+{
+  for (int log = 0; log < NCX_FIRST_TERM_LOG + ordered->term_logs.count; log++)
+    place_tests_for_room (log);
+}
+
+tree
+ncx_log_writer::log_member (int log, size_t offset) const
+{
+  return ncx_slot_tree (m_logs, log * sizeof (ncx_log) + offset,
+                        ptr_type_node);
+}
+
+bool
+ncx_log_writer::writes (int log) const
+{
+  return log >= NCX_UNDO_LOG || m_stage == NCX_LEAD_IN
+         || (m_stage == NCX_WORK && log == log_between (NCX_WORK, NCX_TAIL));
+}
+
+/* Where the next entry of LOG is written, or read.  */
+
+tree
+ncx_log_writer::cursor (int log)
+{
+  tree &known = m_cursors[log];
+  if (known)
+    return known;
+  known = m_out.variable (ptr_type_node);
+  m_out.assign_first (
+      known, log_member (log, writes (log) ? offsetof (ncx_log, next)
+                                           : offsetof (ncx_log, start)));
+  return known;
+}
+
+void
+ncx_log_writer::advance (int log, tree size)
+{
+  m_out.assign (cursor (log), fold_build_pointer_plus (cursor (log), size));
+}
+
+void
+ncx_log_writer::give_up_if (tree condition)
+{
+  tree goes_on = m_out.skip_unless (condition);
+  m_out.jump (m_void);
+  m_out.land (goes_on);
+}
+
+/* Make room for SIZE more bytes in LOG, or give the chunk up.  */
+
+void
+ncx_log_writer::reserve (int log, tree size)
+{
+  tree room = build2 (
+      MINUS_EXPR, sizetype,
+      fold_convert (sizetype, log_member (log, offsetof (ncx_log, limit))),
+      fold_convert (sizetype, cursor (log)));
+  tree has_room = m_out.skip_unless (ncx_test_tree (LT_EXPR, room, size));
+  tree moved = keep (build_call_expr (
+      ncx_runtime_decl (NCX_RT_CHUNK_GROW), 4, m_out.parameter (1),
+      build_int_cst (integer_type_node, log), cursor (log),
+      fold_convert (size_type_node, size)));
+  give_up_if (ncx_test_tree (EQ_EXPR, moved, null_pointer_node));
+  m_out.assign (cursor (log), moved);
+  m_out.land (has_room);
+}
+
+void
+ncx_log_writer::read_logs (const ncx_trip_block *block)
+{
+  NCX_FOR_EACH (transfer, block->transfers)
+    if (transfer->to == m_stage)
+      {
+        int log = log_between (transfer->from, m_stage);
+        m_out.assign (
+            value (transfer->value),
+            log_slot (cursor (log), 0, ncx_type_tree (transfer->value->type)));
+        advance (log, size_int (entry_size (transfer)));
+      }
+}
+
+/* What one run of BLOCK adds to LOG, unless that is the undo log.  */
+
+size_t
+ncx_log_writer::bytes_logged (const ncx_trip_block *block, int log) const
+{
+  size_t size = 0;
+  NCX_FOR_EACH (transfer, block->transfers)
+    if (transfer->from == m_stage
+        && log_between (m_stage, transfer->to) == log)
+      size += entry_size (transfer);
+  NCX_FOR_EACH (node, block->ops)
+    if (node->op->code == NCX_OP_TERM && node->runs_in[m_stage]
+        && NCX_FIRST_TERM_LOG + node->op->buffer == log)
+      size += term_size (node->op);
+  return size;
+}
+
+/* Short loops have no test for room, so that GCC can unroll them.  Any other
+   has one for each log, as far down as it still comes before all of the loop's
+   entries.  It makes room for all that may be logged before the next test.  */
+
+void
+ncx_log_writer::place_tests_for_room (int log)
+{
+  size_t size = 0;
+  std::map<const ncx_loop *, const ncx_block *> places;
+  NCX_FOR_EACH (block, m_ordered->blocks)
+    {
+      size_t bytes = bytes_logged (block, log);
+      if (!bytes)
+        continue;
+      const ncx_loop *loop = block->block->loop;
+      for (; most_runs (loop); loop = loop->parent)
+        bytes *= most_runs (loop);
+      size += bytes;
+      const ncx_block *&place
+          = places.emplace (loop, block->block).first->second;
+      while (place != loop->header
+             && !(place->loop == loop
+                  && ncx_block_dominates (place, block->block)
+                  && m_ordered->blocks.at[place->order]->is_reached[m_stage]))
+        place = place->dominator;
+    }
+  for (const auto &[loop, place] : places)
+    m_room_needed[place].emplace_back (log, size);
+}
+
+void
+ncx_log_writer::write_logs (const ncx_trip_block *block)
+{
+  NCX_FOR_EACH (transfer, block->transfers)
+    if (transfer->from == m_stage)
+      {
+        int log = log_between (m_stage, transfer->to);
+        m_out.assign (
+            log_slot (cursor (log), 0, ncx_type_tree (transfer->value->type)),
+            value (transfer->value));
+        advance (log, size_int (entry_size (transfer)));
+      }
+}
+
+/* Put the bytes that EFFECT of OP is about to overwrite in the undo log.  */
+
+void
+ncx_log_writer::log_store (const ncx_op *op, const ncx_effect *effect)
+{
+  tree address = keep (fold_build_pointer_plus_hwi (
+      fold_convert (ptr_type_node, value (op->operands.at[effect->operand])),
+      effect->offset));
+  tree size = effect->size_operand ? keep (fold_convert (
+                  sizetype, value (op->operands.at[effect->size_operand])))
+                                   : size_int (effect->size);
+  /* A callee may test for a null pointer.  */
+  if (effect->is_partial)
+    size = keep (build3 (COND_EXPR, sizetype,
+                         ncx_test_tree (EQ_EXPR, address, null_pointer_node),
+                         size_zero_node, size));
+  tree padded = size_binop (
+      BIT_AND_EXPR, size_binop (PLUS_EXPR, size, size_int (7)), size_int (-8));
+  tree whole
+      = keep (size_binop (PLUS_EXPR, padded, size_int (sizeof (ncx_undo))));
+  reserve (NCX_UNDO_LOG, whole);
+  tree next = cursor (NCX_UNDO_LOG);
+  m_out.add (build_call_expr (builtin_decl_explicit (BUILT_IN_MEMCPY), 3, next,
+                              address, fold_convert (size_type_node, size)));
+  advance (NCX_UNDO_LOG, unshare_expr (padded));
+  m_out.assign (
+      ncx_slot_tree (next, offsetof (ncx_undo, address), ptr_type_node),
+      address);
+  m_out.assign (ncx_slot_tree (next, offsetof (ncx_undo, size), sizetype),
+                size);
+  advance (NCX_UNDO_LOG, size_int (sizeof (ncx_undo)));
+}
+
+void
+ncx_log_writer::log_term (const ncx_op *op)
+{
+  int log = NCX_FIRST_TERM_LOG + op->buffer;
+  ncx_value *term = op->operands.at[0];
+  if (op->operands.count > 1)
+    m_out.assign (log_slot (cursor (log), offsetof (ncx_scatter_term, place),
+                            ptr_type_node),
+                  value (op->operands.at[1]));
+  m_out.assign (
+      log_slot (cursor (log), term_size (op) - sizeof (ncx_term_value),
+                term->type.kind == NCX_TYPE_REAL ? double_type_node
+                                                 : long_integer_type_node),
+      value (term));
+  advance (log, size_int (term_size (op)));
+}
+
+void
+ncx_log_writer::make_room (const ncx_trip_block *block)
+{
+  for (const auto &[log, size] : m_room_needed[block->block])
+    reserve (log, size_int (size));
+}
+
+void
+ncx_log_writer::store_cursors ()
+{
+  for (const auto &[log, next] : m_cursors)
+    if (writes (log))
+      m_out.assign (log_member (log, offsetof (ncx_log, next)), next);
+}

@@ -1,0 +1,47 @@
+/* The part of writing an ordered stage that deals with its logs.  */
+
+#ifndef NCX_GCC_EMITTING_ORDERED_LOGS_H
+#define NCX_GCC_EMITTING_ORDERED_LOGS_H
+
+#include "gcc/emitting/body-emitter.h"
+#include "ordered/ordered.h"
+
+class ncx_log_writer : public ncx_body_emitter
+{
+protected:
+  ncx_log_writer (const ncx_ordered_plan *ordered, ncx_ordered_stage stage,
+                  ncx_arguments &arguments);
+
+  /* At the start of BLOCK.  */
+  void make_room (const ncx_trip_block *block);
+  void read_logs (const ncx_trip_block *block);
+  /* At its end.  */
+  void write_logs (const ncx_trip_block *block);
+
+  void log_store (const ncx_op *op, const ncx_effect *effect);
+  void log_term (const ncx_op *op);
+  void give_up_if (tree condition);
+  /* Last of all: tell the runtime how far the logs are filled.  */
+  void store_cursors ();
+
+  const ncx_ordered_plan *m_ordered;
+  ncx_ordered_stage m_stage;
+  tree m_void; /* The label at which the chunk is given up.  */
+
+private:
+  tree log_member (int log, size_t offset) const;
+  bool writes (int log) const;
+  tree cursor (int log);
+  void advance (int log, tree size);
+  void reserve (int log, tree size);
+  size_t bytes_logged (const ncx_trip_block *block, int log) const;
+  void place_tests_for_room (int log);
+
+  tree m_logs;
+  std::map<int, tree> m_cursors;
+  /* The logs in which a block makes room, and for how many bytes.  */
+  std::map<const ncx_block *, std::vector<std::pair<int, size_t>>>
+      m_room_needed;
+};
+
+#endif
