@@ -26,6 +26,7 @@
 #include "ncx-abi-libm.h"
 #include "threads/chunks.h"
 #include "threads/handlers.h"
+#include "threads/join.h"
 #include "threads/jumps.h"
 #include "threads/pool.h"
 #include "threads/wavefront.h"
@@ -288,21 +289,11 @@ record (struct ncx_run *run, int64_t work, int64_t elapsed, int64_t alone,
 static void
 account (struct ncx_run *run, int64_t work, int64_t elapsed)
 {
-  int64_t busy = 0, alone = INT64_MAX;
-  for (int k = 0; k < run->threads; k++)
-    {
-      struct ncx_worker *worker = run->workers[k];
-      if (!worker || !worker->points)
-        continue;
-      __int128 whole
-          = (__int128)worker->busy * run->chunks.points / worker->points;
-      alone = whole < alone ? whole : alone;
-      busy += worker->busy;
-      worker->busy = worker->points = 0;
-    }
-  if (has_flag (run->layout.nest, NCX_NEST_UNEVEN))
-    alone = busy;
-  record (run, work, elapsed, alone, busy);
+  struct ncx_call_times times
+      = ncx_workers_time (run->workers, run->threads, run->chunks.points);
+  bool has_pace = times.busy && !has_flag (run->layout.nest, NCX_NEST_UNEVEN);
+  record (run, work, elapsed, has_pace ? times.fastest : times.busy,
+          times.busy);
 }
 
 /* Run the present chunks on the pool, which the caller holds.  If the order of
@@ -432,45 +423,15 @@ run_piece (void *data, const struct ncx_box *boxes, int64_t count)
   ncx_chunks_release (&run->chunks);
 }
 
-/* The threads that share the merging of RUN's groups.  */
-
-static int
-owner_count (const struct ncx_run *run)
-{
-  const size_t least_bytes = 64 << 10;
-  return run->shared && run->layout.size >= least_bytes ? run->threads : 1;
-}
-
-static void
-merge_owned_elements (void *data, int64_t owner)
-{
-  const struct ncx_run *run = data;
-  for (int k = 1; k < run->threads; k++)
-    if (run->workers[k])
-      ncx_partial_merge_elements (&run->layout, run->workers[0]->partial,
-                                  run->workers[k]->partial, (int)owner,
-                                  owner_count (run));
-}
-
-/* Merge all threads' partial results into the first's, once, and return that.
-   Each thread owns a range of a large histogram, so that the time does not
-   grow with their number.  */
+/* Merge all threads' partial results into the first's, once, and return
+   that.  */
 
 static struct ncx_partial *
 merge_workers (struct ncx_run *run)
 {
   struct ncx_partial *partial = worker_of (run, 0)->partial;
-  if (run->collected)
-    return partial;
-  for (int k = 0; k < run->threads; k++)
-    if (run->workers[k])
-      {
-        ncx_worker_flush (run->workers[k]);
-        if (k > 0)
-          ncx_partial_merge_scalars (&run->layout, partial,
-                                     run->workers[k]->partial);
-      }
-  ncx_pool_for (owner_count (run), merge_owned_elements, run);
+  if (!run->collected)
+    ncx_workers_merge (run->workers, run->threads, run->shared);
   run->collected = true;
   return partial;
 }
