@@ -261,6 +261,10 @@ describe_reference (struct tables *tables,
     access.flags |= NCX_ACCESS_ROWS;
   if (!reference->is_write && only_copies (tables->plan->body, reference->op))
     access.flags |= NCX_ACCESS_COPIED;
+  if (reference->op->code == NCX_OP_STORE && reference->is_write
+      && !reference->is_conditional && !reference->effect->is_bit_field
+      && !(tables->plan->flags & NCX_NEST_UNCOUNTED))
+    access.flags |= NCX_ACCESS_OVERWRITES;
   NCX_PUSH (tables->accesses, access);
 }
 

@@ -185,6 +185,9 @@ describe (struct ncx_ordered_plan *ordered)
   struct ncx_nest *nest = ordered->description->nest;
   struct ncx_access *accesses
       = (struct ncx_access *)((char *)nest + nest->accesses.offset);
+  /* The stages may stop short of the last trip.  */
+  for (int k = 0; k < nest->accesses.count; k++)
+    accesses[k].flags &= ~NCX_ACCESS_OVERWRITES;
   NCX_FOR_EACH (node, ordered->nodes)
     {
       int state = ncx_op_ordered_state (node->op);

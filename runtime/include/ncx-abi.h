@@ -102,6 +102,8 @@ enum ncx_access_flag
   /* A read of bytes that are only stored again, or that include padding.  The
      program need not have set them.  */
   NCX_ACCESS_COPIED = 16,
+  /* A write that is sure to set every bit, at every point of its loops.  */
+  NCX_ACCESS_OVERWRITES = 32,
   /* In an NCX_NEST_UPDATES nest: the read and the write of its target, the
      read of its source, and any other in or after the inner loop.  */
   NCX_ACCESS_TARGET = 1 << 8,

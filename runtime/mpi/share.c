@@ -8,6 +8,7 @@
 
 #include "mpi/share.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "core/fatal.h"
@@ -23,6 +24,11 @@
 enum
 {
   BATCH_RUNS = 1 << 16,
+  /* MPI moves one run several times as fast as many.  So in a delivery of so
+     many bytes, a gap is sent too if it is this fraction of the next run.  */
+  BRIDGED_BYTES = 128 << 10,
+  GAP_FRACTION = 4,
+  WIDEST_GAP = 2048,
   /* More than the large accesses of one statement or call, which must all
      stay current until it has run.  */
   MIN_GENERATION_CALLS = 4,
@@ -34,6 +40,8 @@ enum
 /* A batch of runs, sorted by home.  */
 static struct ncx_message *messages;
 static int *homes, home_count;
+/* What it sends only to join runs.  Each rank puts back what it had there.  */
+static struct ncx_message gaps;
 
 static struct ncx_set missing;
 static int64_t young_weight, generation_calls;
@@ -50,6 +58,19 @@ add_to_batch (int home, uintptr_t address, int64_t size)
   if (messages[home].count == 0)
     homes[home_count++] = home;
   ncx_message_add (&messages[home], address, size);
+}
+
+/* Likewise for a run that comes GAP bytes after HOME's last, with no other
+   between.  */
+
+static void
+bridge (int home, int64_t gap, int64_t size)
+{
+  struct iovec *last = &messages[home].iovecs[messages[home].count - 1];
+
+  ncx_message_add (&gaps, (uintptr_t)last->iov_base + last->iov_len, gap);
+  last->iov_len += gap + size;
+  messages[home].bytes += gap + size;
 }
 
 static void
@@ -79,15 +100,21 @@ clear_batch (void)
 {
   while (home_count > 0)
     ncx_message_clear (&messages[homes[--home_count]]);
+  ncx_message_clear (&gaps);
 }
 
 static void
 send_batch (int to)
 {
+  char *saved = gaps.count ? ncx_reallocate (NULL, gaps.bytes, 1) : NULL;
+
+  ncx_message_pack (&gaps, saved);
   if (to == NCX_NONE)
     send_batch_to_all ();
   else if (home_count > 0)
     send_batch_to (to);
+  ncx_message_unpack (&gaps, saved);
+  free (saved);
   clear_batch ();
 }
 
@@ -97,7 +124,9 @@ static void
 deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
 {
   enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
-  int64_t batched = 0, end;
+  bool bridges = !array->is_field && ncx_set_size (offsets) >= BRIDGED_BYTES;
+  int64_t batched = 0, end = 0;
+  int last_home = NCX_NONE;
 
   clear_batch (); /* A rescue may have cut the last one short.  */
   ncx_world_step (offsets->runs[0].low + 31 * ncx_set_size (offsets), NULL, 0);
@@ -105,9 +134,15 @@ deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
     for (int64_t at = offsets->runs[i].low; at < offsets->runs[i].high;
          at = end)
       {
+        int64_t gap = at - end;
         int home = ncx_grid_owner (&array->grid, at, &end);
         end = ncx_least (end, offsets->runs[i].high);
-        add_to_batch (home, array->base + at, end - at);
+        if (bridges && home == last_home && home_count > 0
+            && gap <= ncx_least (WIDEST_GAP, (end - at) / GAP_FRACTION))
+          bridge (home, gap, end - at);
+        else
+          add_to_batch (home, array->base + at, end - at);
+        last_home = home;
         if (++batched % BATCH_RUNS == 0)
           send_batch (to);
       }

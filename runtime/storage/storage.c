@@ -74,16 +74,16 @@ erase (struct ncx_block *block)
 bool
 ncx_block_add (struct ncx_block block)
 {
-  struct ncx_block *copy = malloc (sizeof *copy), *stale;
+  struct ncx_block *copy = malloc (sizeof *copy), **node;
   if (!copy)
     return false;
   *copy = block;
 
   lock ();
   /* Unless the registry is current, a block may have been freed unseen.  */
-  while ((stale = overlapping (block.extent.low, block.extent.high)))
-    erase (stale);
-  bool added = tsearch (copy, &tree, compare);
+  while ((node = tsearch (copy, &tree, compare)) && *node != copy)
+    erase (*node);
+  bool added = node;
   *starts_like (block.extent.low) += added;
   unlock ();
   if (!added)

@@ -13,6 +13,7 @@ from case import Case, Statement, program
 import eliminations
 import guesses
 import hazards
+import homes
 import irregular
 import lockstep
 import nests
@@ -56,6 +57,7 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "hazards": (hazards.generate, 3),
     "wavefronts": (wavefronts.generate, 0),
     "irregular": (irregular.generate, 0),
+    "homes": (homes.generate, 0),
 }
 
 

@@ -270,6 +270,25 @@ is_faithful (const struct ncx_span *span)
   return true;
 }
 
+bool
+ncx_comb_is_exact (const struct ncx_target *target)
+{
+  struct ncx_footprint footprint;
+
+  ncx_footprint_find (target->binding, target->access, target->box,
+                      &footprint);
+  for (int i = 0; i < footprint.count; i++)
+    {
+      const struct ncx_span *span = &footprint.spans[i];
+      for (int d = 0; d < span->rank; d++)
+        if (is_odd (span->repeat[d].stride))
+          return false;
+      if (!is_faithful (span))
+        return false;
+    }
+  return footprint.exact;
+}
+
 void
 ncx_comb_append_certain (const struct ncx_target *target, struct ncx_set *set)
 {

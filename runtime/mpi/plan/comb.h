@@ -62,8 +62,11 @@ struct ncx_target
 void ncx_comb_append_written (const struct ncx_target *target,
                               struct ncx_comb *open, struct ncx_set *set);
 
-/* Likewise through tables, which are read entry by entry.  False if they do
-   not tell.  */
+/* Would that append only offsets that TARGET is sure to touch?  */
+bool ncx_comb_is_exact (const struct ncx_target *target);
+
+/* As ncx_comb_append_written, but through tables, which are read entry by
+   entry.  False if they do not tell.  */
 bool ncx_comb_append_walked (const struct ncx_target *target,
                              struct ncx_set *set);
 

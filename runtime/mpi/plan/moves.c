@@ -66,12 +66,31 @@ is_write_of (const struct mover *mover, const struct ncx_use *use)
   return use->reach.write && &mover->plan->roles[use->role] == mover->role;
 }
 
-static void
+/* May the nest use the old value of a byte that it is sure to write?  */
+
+static bool
+needs_old_values (const struct mover *mover)
+{
+  const struct ncx_plan *plan = mover->plan;
+
+  for (int i = 0; i < plan->reach_count; i++)
+    if (plan->reaches[i].anywhere
+        || (!plan->reaches[i].write
+            && !ncx_segment_is_empty (ncx_array_offsets (
+                mover->role->array, plan->reaches[i].addresses))))
+      return true;
+  return false;
+}
+
+/* Add to WRITER what BOX may write.  Is it sure to overwrite all of that?  */
+
+static bool
 add_writes (const struct mover *mover, const struct ncx_box *box,
             struct writer *writer)
 {
   const struct ncx_array *array = mover->role->array;
   struct ncx_comb open = { 0 };
+  bool overwrites = true;
 
   for (int u = 0; u < mover->plan->use_count; u++)
     {
@@ -81,12 +100,18 @@ add_writes (const struct mover *mover, const struct ncx_box *box,
               ncx_array_offsets (array, reach->addresses) };
       if (!is_write_of (mover, &mover->plan->uses[u]))
         continue;
+      overwrites
+          = overwrites
+            && ncx_nest_access (mover->binding->nest, reach->access)->flags
+                   & NCX_ACCESS_OVERWRITES
+            && ncx_comb_is_exact (&target);
       if (reach->indirect)
         ncx_comb_append_walked (&target, &writer->taken);
       else
         ncx_comb_append_written (&target, &open, &writer->taken);
     }
   ncx_comb_close (&open, &writer->taken);
+  return overwrites;
 }
 
 static void
@@ -95,17 +120,19 @@ find_writer (const struct mover *mover, int rank, struct writer *writer)
   static struct ncx_portion portion;
   const struct ncx_plan *plan = mover->plan;
   struct ncx_subgrid subgrid = ncx_subgrid_of_rank (&plan->placement, rank);
+  bool overwrites = !needs_old_values (mover);
 
   ncx_portion_find (&portion, &plan->placement, &mover->binding->box,
                     &subgrid);
   for (int64_t i = 0; i < ncx_portion_count (&portion); i++)
     {
       struct ncx_box box = ncx_portion_box (&portion, i);
-      add_writes (mover, &box, writer);
+      overwrites &= add_writes (mover, &box, writer);
     }
   ncx_set_sort (&writer->taken);
-  ncx_set_sort (&writer->overwritten);
   ncx_set_intersect (&writer->taken, &mover->role->written);
+  if (overwrites)
+    ncx_set_copy (&writer->overwritten, &writer->taken);
 }
 
 /* Give WRITER those of its short gaps that nobody has taken.  */

@@ -350,6 +350,20 @@ collect_row (void *rows, struct ncx_extent row)
     ncx_set_append (rows, ncx_addresses (row.low, row.high));
 }
 
+/* Rows that spread nests have written are not worth listing for the few bytes
+   that they have left alone.  */
+
+static bool
+is_mostly_stale (const struct ncx_reach *reach)
+{
+  int64_t stale = 0;
+
+  for (const struct ncx_array *array = NULL;
+       (array = ncx_reach_next (reach, array));)
+    stale += ncx_set_size (&array->stale);
+  return stale > ncx_segment_length (reach->addresses) / 4 * 3;
+}
+
 /* Add to ROWS what REACH is sure to read of the heap, if it goes through
    pointers.  A conditional read may stray from its row.  */
 
@@ -359,7 +373,8 @@ find_rows (struct ncx_binding *binding, const struct ncx_reach *reach,
 {
   int flags = ncx_nest_access (binding->nest, reach->access)->flags;
 
-  if (flags & (NCX_ACCESS_CONDITIONAL | NCX_ACCESS_WRITE))
+  if (flags & (NCX_ACCESS_CONDITIONAL | NCX_ACCESS_WRITE)
+      || is_mostly_stale (reach))
     return;
   if (reach->scattered && !reach->indirect)
     ncx_comb_append_certain (&(struct ncx_target){ binding, reach->access,

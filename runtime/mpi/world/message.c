@@ -110,8 +110,8 @@ ncx_message_pack (const struct ncx_message *message, char *buffer)
                       message->iovecs[i].iov_len);
 }
 
-static void
-unpack (const struct ncx_message *message, const char *buffer)
+void
+ncx_message_unpack (const struct ncx_message *message, const char *buffer)
 {
   for (int64_t i = 0; i < message->count; i++)
     {
@@ -279,7 +279,7 @@ static void
 finish (struct transfer *transfer)
 {
   if (transfer->to_unpack)
-    unpack (transfer->to_unpack, transfer->buffer);
+    ncx_message_unpack (transfer->to_unpack, transfer->buffer);
   if (transfer->type != MPI_BYTE)
     ncx_world_check (MPI_Type_free (&transfer->type), "ending a message");
   if (transfer->buffer_size > KEPT_BUFFER)

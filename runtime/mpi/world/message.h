@@ -25,8 +25,10 @@ void ncx_message_add (struct ncx_message *message, uintptr_t address,
 void ncx_message_add_set (struct ncx_message *message, uintptr_t base,
                           const struct ncx_set *offsets);
 
-/* Copy MESSAGE's bytes to BUFFER, one after another.  */
+/* Copy MESSAGE's bytes to BUFFER, one after another; or back.  */
 void ncx_message_pack (const struct ncx_message *message, char *buffer);
+void ncx_message_unpack (const struct ncx_message *message,
+                         const char *buffer);
 
 /* A new datatype for the bytes of MESSAGE, which has some, from its first.  */
 MPI_Datatype ncx_message_describe (const struct ncx_message *message);

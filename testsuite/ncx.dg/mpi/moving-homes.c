@@ -60,7 +60,7 @@ static void
 fill_columns (void)
 {
 #pragma ncx parallel
-  for (int j = 0; j < N; j++) /* { dg-profile { here | .spread == 1 } } */
+  for (int j = 0; j < N; j++) /* { dg-profile { here | .spread == 1 and .bytes == 0 } } */
     for (long i = 0, sum = j; i < N; i++)
       c[i][j] = sum = sum * 5 % 1019;
 }
