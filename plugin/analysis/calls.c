@@ -118,7 +118,8 @@ ncx_plan_admit_calls (struct ncx_plan *plan)
   NCX_FOR_EACH (call, confined)
     ncx_call_give_effects (
         plan->body, call,
-        (struct ncx_permission){ .reads = NCX_SUMMARY_ABORTS });
+        (struct ncx_permission){ .reads
+                                 = NCX_SUMMARY_ABORTS | NCX_SUMMARY_NEEDS });
   NCX_FOR_EACH_OP (op, plan->body)
     if ((op->code == NCX_OP_CALL
          || (op->code == NCX_OP_RELEASE
@@ -144,6 +145,9 @@ ncx_plan_require_callees (struct ncx_plan *plan)
                                 call->text),
               "load the pointer in front of the loop", call,
               "the call is here");
+        if (answer->definition->operands.at[1]->constant
+            >= NCX_SUMMARY_EXTENTS)
+          continue;
         ncx_plan_require (
             plan, (struct ncx_bound){
                       ncx_poly_invariant (answer), ncx_poly_constant (0),

@@ -229,6 +229,26 @@ bound_of (const struct ncx_body *body, struct ncx_op *call, int argument,
                               = ask_callee (call, argument, allowed) };
 }
 
+/* Have CALL read the spans in which its callee's variables lie.  */
+
+static void
+read_variables (struct ncx_op *call, struct ncx_permission allowed)
+{
+  for (int k = 0; k < NCX_SUMMARY_SPANS; k++)
+    {
+      struct ncx_effect *effect = NCX_NEW (struct ncx_effect);
+      effect->operand
+          = ask_callee (call, NCX_SUMMARY_EXTENTS + 2 * k, allowed);
+      effect->size_operand
+          = ask_callee (call, NCX_SUMMARY_EXTENTS + 2 * k + 1, allowed);
+      effect->is_partial = true;
+      effect->text = "what the function reads";
+      struct ncx_value *address = call->operands.at[effect->operand];
+      address->type = address->definition->operands.at[0]->type;
+      NCX_PUSH (call->effects, effect);
+    }
+}
+
 static void
 apply_prototype (const struct ncx_body *body, struct ncx_op *call,
                  struct ncx_permission allowed)
@@ -248,6 +268,8 @@ apply_prototype (const struct ncx_body *body, struct ncx_op *call,
       add_effects (body, call, i, bound_of (body, call, i, allowed),
                    allowed.writes >> i & 1);
   ask_callee (call, NCX_NONE, allowed);
+  if (allowed.reads & NCX_SUMMARY_NEEDS)
+    read_variables (call, allowed);
 }
 
 void

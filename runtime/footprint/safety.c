@@ -25,6 +25,8 @@ enum
   /* Enough for the levels of a multigrid, and for the planes of a grid that is
      so small that its tests would show.  */
   CACHE_ENTRIES = 64,
+  /* So many tests whose verdicts are kept do not count against launches.  */
+  FREE_TESTS = 8,
   /* The operations of the nest that pay for one step of a walk, and for one
      entry of a table that is swept.  */
   WORK_PER_STEP = 256,
@@ -294,7 +296,14 @@ ncx_safety_test (struct ncx_site *site, struct ncx_binding *binding,
   if (!has_cache)
     verdict = decide (binding, work, &(bool){ false });
   else if (!recall (cache_of (site, binding->nest), binding, &verdict))
-    verdict = decide_for (site->cache, binding, work);
+    {
+      int known = site->cache->count;
+      int64_t start = ncx_clock ();
+      verdict = decide_for (site->cache, binding, work);
+      if (known < FREE_TESTS && site->cache->count > known
+          && !verdict.fallback)
+        site->invested = ncx_clock () - start;
+    }
   errno = saved_errno;
   if (has_cache)
     atomic_flag_clear_explicit (&site->cache_busy, memory_order_release);

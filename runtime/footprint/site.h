@@ -39,6 +39,8 @@ struct ncx_site
   /* When it was last offered, and how long after the time before; see
    * targets/threads/steps.c.  */
   _Atomic int64_t last_offer, last_gap;
+  /* The time of a safety test that later launches need not repeat.  */
+  _Atomic int64_t invested;
 
   atomic_bool holds_signals, keeps_order; /* See ncx_run_suits_handlers.  */
 

@@ -57,6 +57,7 @@ class Case:
         self.has_large_frame = False
         self.file_scope: list[str] = []
         self.functions: list[str] = []
+        self.other_file: list[str] = []
         self.setup: list[str] = []
         self.late_setup: list[str] = []  # Once the arrays exist.
         self.body: list[str] = []
@@ -145,6 +146,11 @@ class Case:
 
 def see(ctype: str, place: str) -> Statement:
     return Statement(f"{'see_real' if ctype in REAL else 'see'} ({place});")
+
+
+def other_file(cases: Sequence[Case]) -> str:
+    """The source that is linked with the program."""
+    return "".join(line + "\n" for case in cases for line in case.other_file)
 
 
 def program(cases: Sequence[Case], is_timed: bool = False) -> str:

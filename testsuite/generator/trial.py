@@ -10,9 +10,10 @@ import shlex
 import subprocess
 from typing import Sequence
 
-from case import Case, program
+from case import Case, other_file, program
 
 FLAGS = ["-w", "-ffp-contract=off"]
+SOURCES = ["case.c", "other.c"]
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Setting:
 class Outcome:
     failure: str = ""
     suspects: list[Case] = field(default_factory=list)
-    # For each seed, the counters of the profile that are not zero.
+#For each seed, the counters of the profile that are not zero.
     counters: dict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
 
 
@@ -68,7 +69,7 @@ def complaint(what: str, result: subprocess.CompletedProcess[str]) -> str:
 
 def reference(folder: Path, setting: Setting) -> list[str]:
     gcc = [os.environ.get("NCX_GCC", "gcc"), *FLAGS, *setting.gcc_flags]
-    for command in [*gcc, "case.c", "-o", "plain", "-lm"], ["./plain"]:
+    for command in [*gcc, *SOURCES, "-o", "plain", "-lm"], ["./plain"]:
         result = execute(command, folder, setting)
         if result.returncode:
             what = f"The generator is at fault: in {folder}, {command[0]}"
@@ -89,9 +90,10 @@ def note_counters(outcome: Outcome, cases: Sequence[Case], profile: Path) -> Non
 
 def attempt(cases: list[Case], setting: Setting, folder: Path) -> Outcome:
     (folder / "case.c").write_text(program(cases))
+    (folder / "other.c").write_text(other_file(cases))
     expected = reference(folder, setting)
     compiler = [os.environ.get("NCXCC", "ncxcc"), *FLAGS, *setting.flags]
-    result = execute([*compiler, "case.c", "-o", "ncx", "-lm"], folder, setting)
+    result = execute([*compiler, *SOURCES, "-o", "ncx", "-lm"], folder, setting)
     if result.returncode:
         seeds = re.findall(r"In function \W\w+_(\d+)", result.stderr)
         named = [case for case in cases if str(case.seed) in seeds]

@@ -180,6 +180,7 @@ ncx_launch_judge (void **state, const struct ncx_nest *nest, int64_t work,
   int64_t spent = ncx_clock () - start;
   if (!alone)
     return begin_timing (state, work, spent);
+  spent = ncx_most (spent - atomic_exchange (&site->invested, 0), 1);
 
   /* After a rest, the next attempt is held against a fresh timing.  */
   site->last_fallback = NCX_FALLBACK_NONE;

@@ -31,3 +31,24 @@ counted (unsigned x)
 {
   return x + calls++;
 }
+
+extern unsigned weight (unsigned x), tick (void);
+unsigned scale = 3, shift = 5, mask = 255, bias = 9;
+
+unsigned
+weighed (unsigned x)
+{
+  return ((x * scale << shift) & mask) + bias;
+}
+
+unsigned
+relayed (unsigned x)
+{
+  return weight (x + 28) + scale;
+}
+
+unsigned
+relayed_count (unsigned x)
+{
+  return x + tick ();
+}
