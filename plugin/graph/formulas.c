@@ -42,9 +42,9 @@ looks_like (const struct ncx_function *function, const struct ncx_effect *read,
              || !strcmp (last_name (read->text), last_name (write->text)));
 }
 
-static bool
-seems_stored (const struct ncx_graph_loop_plan *graph_loop,
-              const struct ncx_op *load)
+bool
+ncx_graph_loop_seems_stored (const struct ncx_graph_loop_plan *graph_loop,
+                             const struct ncx_op *load)
 {
   const struct ncx_function *function
       = graph_loop->inspected->plan->body->function;
@@ -73,7 +73,7 @@ is_steady (const struct ncx_graph_loop_plan *graph_loop,
     return true;
   if (depth == MAX_DEPTH || !ncx_type_is_discrete (value->type))
     return false;
-  if (op->code == NCX_OP_LOAD ? seems_stored (graph_loop, op)
+  if (op->code == NCX_OP_LOAD ? ncx_graph_loop_seems_stored (graph_loop, op)
                               : !ncx_op_is_pure (op) || op->is_call)
     return false;
   NCX_FOR_EACH (operand, op->operands)

@@ -10,4 +10,8 @@
    written.  */
 void ncx_graph_loop_find_formulas (struct ncx_graph_loop_plan *graph_loop);
 
+/* Does the time loop seem to store to what LOAD reads?  */
+bool ncx_graph_loop_seems_stored (const struct ncx_graph_loop_plan *graph_loop,
+                                  const struct ncx_op *load);
+
 #endif

@@ -54,13 +54,44 @@ ncx_graph_loop_add_operand (struct ncx_graph_loop_plan *graph_loop)
   return operand;
 }
 
+/* If OP reads an array that does not change, at a subscript that is computed
+   from the model's variables, the start of that array; else NULL.  */
+
+static struct ncx_value *
+table_of (const struct ncx_graph_loop_plan *graph_loop,
+          const struct ncx_op *op)
+{
+  const struct ncx_body *body = graph_loop->inspected->plan->body;
+  struct ncx_value *start = ncx_address_anchor (op->operands.at[0]);
+  if (op->code != NCX_OP_LOAD || op->block == body->prologue
+      || !ncx_body_is_invariant (body, start)
+      || (start->object && start->object->size > INT32_MAX))
+    return NULL;
+  struct ncx_slice *address = ncx_slice_new (body, body->root, true);
+  ncx_slice_add_value (address, op->operands.at[0]);
+  NCX_FOR_EACH (source, graph_loop->inspected->accesses)
+    if (source->code == NCX_OP_LOAD && source->block != body->prologue
+        && source->result->type.kind == NCX_TYPE_REAL
+        && ncx_slice_has (address, source)
+        && ncx_graph_loop_seems_stored (graph_loop, source))
+      return start;
+  return NULL;
+}
+
 static struct ncx_graph_loop_operand *
 operand_for (struct ncx_graph_loop_plan *graph_loop, const struct ncx_op *op)
 {
+  struct ncx_value *table = table_of (graph_loop, op);
   NCX_FOR_EACH (operand, graph_loop->operands)
-    if (can_follow (graph_loop->inspected->plan->body, operand->ops.at[0], op))
+    if (table || operand->table
+            ? table == operand->table
+            : can_follow (graph_loop->inspected->plan->body,
+                          operand->ops.at[0], op))
       return operand;
-  return ncx_graph_loop_add_operand (graph_loop);
+  struct ncx_graph_loop_operand *operand
+      = ncx_graph_loop_add_operand (graph_loop);
+  operand->table = table;
+  return operand;
 }
 
 static bool
@@ -88,7 +119,7 @@ make_inspector (struct ncx_graph_loop_plan *graph_loop)
   NCX_FOR_EACH (operand, graph_loop->operands)
     {
       const struct ncx_op *first = operand->ops.at[0];
-      if (first->block == body->prologue)
+      if (first->block == body->prologue || operand->table)
         continue;
       if (!operand->result)
         ncx_slice_add_value (inspector, first->operands.at[0]);
@@ -108,7 +139,7 @@ slice_effects (struct ncx_graph_loop_plan *graph_loop)
     if (op->code != NCX_OP_END_OF_LIFE && ncx_op_has_side_effect (op))
       ncx_slice_add_op (executor, op);
   NCX_FOR_EACH (operand, graph_loop->operands)
-    if (operand->ops.at[0]->block != body->prologue)
+    if (operand->ops.at[0]->block != body->prologue && !operand->table)
       ncx_slice_add_block (executor, operand->ops.at[0]->block->loop->header);
   ncx_slice_close (executor);
 }
@@ -121,8 +152,10 @@ make_executor (struct ncx_graph_loop_plan *graph_loop)
 {
   NCX_VECTOR (struct ncx_value **) places = { 0 };
   NCX_VECTOR (struct ncx_value *) hidden = { 0 };
-  NCX_FOR_EACH (op, graph_loop->inspected->accesses)
-    NCX_PUSH (places, &op->operands.at[0]);
+  NCX_FOR_EACH (operand, graph_loop->operands)
+    NCX_FOR_EACH (op, operand->ops)
+      if (!operand->table && !operand->result)
+        NCX_PUSH (places, &op->operands.at[0]);
   NCX_FOR_EACH (choice, graph_loop->choices)
     NCX_PUSH (
         places,
@@ -179,6 +212,8 @@ uses_of (const struct ncx_inspected_plan *inspected,
          const struct ncx_graph_loop_operand *operand)
 {
   const struct ncx_op *first = operand->ops.at[0];
+  if (operand->table)
+    return NCX_OPERAND_TABLE;
   if (operand->result)
     return operand->uses
            | (is_decided (inspected, first->block) ? 0 : NCX_OPERAND_UNSURE);
@@ -223,7 +258,7 @@ find_flags (const struct ncx_inspected_plan *inspected)
   return flags;
 }
 
-/* False if the loop stores to its own wiring.  */
+/* False if the loop stores to its own wiring, or looks that up.  */
 
 static bool
 find_uses (struct ncx_graph_loop_plan *graph_loop)
@@ -235,8 +270,21 @@ find_uses (struct ncx_graph_loop_plan *graph_loop)
       if (operand->uses & NCX_OPERAND_WIRING
           && operand->uses & NCX_OPERAND_WRITE)
         return false;
+      NCX_FOR_EACH (op, operand->ops)
+        if (operand->table
+            && ncx_slice_has (graph_loop->inspected->inspector, op))
+          return false;
     }
   return true;
+}
+
+static int32_t
+size_of (const struct ncx_graph_loop_operand *operand)
+{
+  if (operand->table)
+    return operand->table->object ? (int32_t)operand->table->object->size : 0;
+  return operand->result ? 8
+                         : (int32_t)operand->ops.at[0]->effects.at[0]->size;
 }
 
 static struct ncx_operand
@@ -244,7 +292,7 @@ describe_operand (const struct ncx_graph_loop_operand *operand)
 {
   const struct ncx_op *op = operand->ops.at[0];
   return (struct ncx_operand){
-    operand->uses, operand->result ? 8 : (int32_t)op->effects.at[0]->size,
+    operand->uses, size_of (operand),
     op->result && op->result->type.kind == NCX_TYPE_REAL, op->place.line,
     operand->result ? operand->result->number : NCX_NONE
   };

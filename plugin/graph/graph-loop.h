@@ -19,6 +19,7 @@ struct ncx_graph_loop_operand
   int number;
   int uses; /* A set of enum ncx_operand_use.  */
   NCX_VECTOR (const struct ncx_op *) ops;
+  struct ncx_value *table; /* The start of a lookup table, else NULL.  */
   const struct ncx_carried *result; /* Of an output, else NULL.  */
 };
 

@@ -1,5 +1,6 @@
 /* Choose the loops of each time loop that share a layout.  A time loop has one
-   only if some of them has wiring, since nests serve the others as well.
+   only if some of them has wiring, since nests serve the others as well; or,
+   on ranks, if it steps wide cells, whose structures nests would cut up.
 
    Tests: testsuite/ncx.dg/graph/layout-*.c.  */
 
@@ -11,7 +12,8 @@
 enum
 {
   /* With no more trips, a graph loop leaves its work to those inside it.  */
-  FEW_TRIPS = 64
+  FEW_TRIPS = 64,
+  WIDE_CELL = 16 /* Stores in a trip.  */
 };
 
 /* Is the loop of DECISION one of the steps of TIME_LOOP, and not the work on a
@@ -48,11 +50,22 @@ is_candidate (const struct ncx_decisions *decisions,
 }
 
 static bool
-has_wired_graph_loop (const struct ncx_graph_loops *graph_loops,
-                      const struct ncx_loop *time_loop)
+needs_layout (const struct ncx_graph_loop_plan *graph_loop)
+{
+  int stores = 0;
+  NCX_FOR_EACH (operand, graph_loop->operands)
+    stores += !!(operand->uses & NCX_OPERAND_WRITE);
+  return graph_loop->is_wired
+         || (graph_loop->time_loop->is_for_ranks && stores >= WIDE_CELL
+             && !graph_loop->has_inner);
+}
+
+static bool
+gets_layout (const struct ncx_graph_loops *graph_loops,
+             const struct ncx_loop *time_loop)
 {
   NCX_FOR_EACH (graph_loop, graph_loops->all)
-    if (graph_loop->time_loop == time_loop && graph_loop->is_wired)
+    if (graph_loop->time_loop == time_loop && needs_layout (graph_loop))
       return true;
   return false;
 }
@@ -104,7 +117,7 @@ ncx_graph_loops_find (const struct ncx_decisions *decisions)
         add_graph_loop (&possible, graph_loop);
     }
   NCX_FOR_EACH (graph_loop, possible.all)
-    if (has_wired_graph_loop (&possible, graph_loop->time_loop))
+    if (gets_layout (&possible, graph_loop->time_loop))
       NCX_PUSH (graph_loops.all, graph_loop);
   return graph_loops;
 }

@@ -11,8 +11,9 @@
        else if (outcome == NCX_GRAPH_LOOP_DECLINED)
          <the loop's other launch>
 
-   Its kernels compute no addresses.  Each place that a trip touches is a
-   column: an array with one element for every trip of a block.
+   Its kernels compute no addresses, bar those in lookup tables.  Each place
+   that a trip touches is a column: an array with one element for every trip of
+   a block.
 
    Nor do they carry scalars.  Each trip is a piece of its own, in the sense of
    ncx-abi.h, and leaves its part of each result in further columns, its
@@ -60,6 +61,10 @@ enum ncx_operand_use
   NCX_OPERAND_VALUE = 512,
   NCX_OPERAND_STAMP = 1024,
   NCX_OPERAND_RESTART = 2048,
+  /* A lookup table, whose subscripts depend on the variables.  Kernels read it
+     where it is.  It is noted as fixed, at its start, and its size is 0 if it
+     is a block of the heap.  */
+  NCX_OPERAND_TABLE = 4096,
   NCX_OPERAND_OUTPUT
   = NCX_OPERAND_VALUE | NCX_OPERAND_STAMP | NCX_OPERAND_RESTART
 };
@@ -68,7 +73,7 @@ enum ncx_operand_use
 struct ncx_operand
 {
   int32_t uses; /* A set of enum ncx_operand_use.  */
-  int32_t size; /* 1, 2, 4 or 8, unless it is fixed.  */
+  int32_t size; /* 1, 2, 4 or 8, unless it is fixed or a table.  */
   int32_t is_real, line;
   int32_t result; /* Of an output.  */
 };
@@ -106,8 +111,8 @@ struct ncx_graph_loop
 
 /* One call of a formula's kernel: elements BATCH.FIRST up to BATCH.END of the
    columns, which are the trips BATCH.TRIPS[...].  An operand in an inner loop
-   has a column for each round of it: COLUMNS[round * operand_count + operand].
-   Columns may be the same, but never overlap otherwise.  */
+   has a column for each round of it, under the numbers that the inspector
+   gave. Columns may be the same, but never overlap otherwise.  */
 struct ncx_columns
 {
   struct ncx_batch batch;

@@ -72,15 +72,32 @@ combine (enum ncx_merge merge, uint64_t a, uint64_t b)
 }
 
 void
+ncx_integers_fold (enum ncx_merge merge, struct ncx_result *into,
+                   const uint64_t *values, const bool *is_skipped, int count)
+{
+  uint64_t all = into->value.integer;
+  for (int i = 0; i < count; i++)
+    if (!is_skipped || !is_skipped[i])
+      all = merge == NCX_MERGE_ADD ? all + values[i]
+                                   : combine (merge, all, values[i]);
+  into->value.integer = (int64_t)all;
+}
+
+struct ncx_result
+ncx_result_empty (const struct ncx_result_rule *rule)
+{
+  struct ncx_result empty = { .value.bytes = { 0 } };
+  empty.value.integer = identity (rule->merge, sizeof (int64_t));
+  return empty;
+}
+
+void
 ncx_results_clear (const struct ncx_nest *nest, struct ncx_result *results)
 {
   const struct ncx_result_rule *rules
       = NCX_TABLE (nest, struct ncx_result_rule, results);
   for (int k = 0; k < nest->results.count; k++)
-    {
-      results[k] = (struct ncx_result){ .value.bytes = { 0 } };
-      results[k].value.integer = identity (rules[k].merge, sizeof (int64_t));
-    }
+    results[k] = ncx_result_empty (&rules[k]);
 }
 
 #define COMPARE_REALS(x, y)                                                   \
@@ -129,23 +146,21 @@ other_wins (const struct ncx_result_rule *rule, const struct ncx_result *own,
                                    : !replaces (rule, own, other);
 }
 
-/* Settle the stamped result K, and those that follow it.  */
-
-static void
-choose (const struct ncx_nest *nest, int k, struct ncx_result *into,
-        const struct ncx_result *later)
+bool
+ncx_result_merge (const struct ncx_result_rule *rule, struct ncx_result *into,
+                  const struct ncx_result *later)
 {
-  const struct ncx_result_rule *rules
-      = NCX_TABLE (nest, struct ncx_result_rule, results);
-  if (!other_wins (&rules[k], &into[k], &later[k]))
-    return;
+  if (is_arithmetic (rule->merge))
+    into->value.integer
+        = combine (rule->merge, into->value.integer, later->value.integer);
+  if (is_arithmetic (rule->merge) || rule->merge == NCX_MERGE_SUM
+      || rule->merge == NCX_MERGE_FOLLOW || !other_wins (rule, into, later))
+    return false;
 
-  bool restarted = into[k].restarted || later[k].restarted;
-  into[k] = later[k];
-  into[k].restarted = restarted;
-  for (int f = 0; f < nest->results.count; f++)
-    if (rules[f].merge == NCX_MERGE_FOLLOW && rules[f].leader == k)
-      into[f] = later[f];
+  bool restarted = into->restarted || later->restarted;
+  *into = *later;
+  into->restarted = restarted;
+  return true;
 }
 
 void
@@ -155,14 +170,10 @@ ncx_results_merge (const struct ncx_nest *nest, struct ncx_result *into,
   const struct ncx_result_rule *rules
       = NCX_TABLE (nest, struct ncx_result_rule, results);
   for (int k = 0; k < nest->results.count; k++)
-    {
-      enum ncx_merge merge = rules[k].merge;
-      if (is_arithmetic (merge))
-        into[k].value.integer
-            = combine (merge, into[k].value.integer, later[k].value.integer);
-      else if (merge != NCX_MERGE_SUM && merge != NCX_MERGE_FOLLOW)
-        choose (nest, k, into, later);
-    }
+    if (ncx_result_merge (&rules[k], &into[k], &later[k]))
+      for (int f = 0; f < nest->results.count; f++)
+        if (rules[f].merge == NCX_MERGE_FOLLOW && rules[f].leader == k)
+          into[f] = later[f];
 }
 
 void

@@ -27,6 +27,9 @@ protected:
   {
     NCX_FOR_EACH (loop, m_body->loops)
       m_rounds[loop] = m_out.variable (long_integer_type_node);
+    NCX_FOR_EACH (operand, graph_loop->operands)
+      if (operand->ops.at[0]->block->loop != m_body->root)
+        m_inner.emplace (operand, m_inner.size ());
   }
 
   tree
@@ -35,16 +38,19 @@ protected:
     return m_rounds[loop];
   }
 
+  /* Each round has a row of columns, for the operands of inner loops, after
+     one for all operands.  */
   tree
   column_number (const ncx_graph_loop_operand *operand)
   {
     const ncx_loop *loop = operand->ops.at[0]->block->loop;
-    tree round = loop == m_body->root ? integer_zero_node : round_of (loop);
+    if (loop == m_body->root)
+      return ncx_long_tree (operand->number);
     return ncx_long_tree (
         PLUS_EXPR,
-        ncx_long_tree (MULT_EXPR, round,
-                       ncx_long_tree (m_graph_loop->operands.count)),
-        ncx_long_tree (operand->number));
+        ncx_long_tree (MULT_EXPR, round_of (loop),
+                       ncx_long_tree (m_inner.size ())),
+        ncx_long_tree (m_graph_loop->operands.count + m_inner.at (operand)));
   }
 
   void
@@ -67,6 +73,7 @@ protected:
 
 private:
   std::map<const ncx_loop *, tree> m_rounds;
+  std::map<const ncx_graph_loop_operand *, size_t> m_inner;
 };
 
 class inspector : graph_loop_writer
@@ -83,7 +90,7 @@ public:
   build ()
   {
     NCX_FOR_EACH (operand, m_graph_loop->operands)
-      if (operand->uses & NCX_OPERAND_FIXED)
+      if (operand->uses & (NCX_OPERAND_FIXED | NCX_OPERAND_TABLE))
         note (NCX_RT_GRAPH_LOOP_NOTE_FIXED, operand);
     return graph_loop_writer::build ();
   }
@@ -109,7 +116,9 @@ private:
         operand->result
             ? null_pointer_node
             : fold_convert (ptr_type_node,
-                            value (operand->ops.at[0]->operands.at[0])));
+                            value (operand->table
+                                       ? operand->table
+                                       : operand->ops.at[0]->operands.at[0])));
     m_out.add (
         build_call_expr_loc_array (UNKNOWN_LOCATION, ncx_runtime_decl (symbol),
                                    arguments.size (), arguments.data ()));
@@ -249,7 +258,7 @@ protected:
     m_sets_errno |= op->sets_errno;
     const ncx_graph_loop_operand *operand
         = ncx_graph_loop_operand_of (m_graph_loop, op);
-    if (!operand)
+    if (!operand || operand->table)
       return add_op (op);
     if (operand->result)
       return add_output (operand, op->operands.at[0]);

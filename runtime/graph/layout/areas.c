@@ -229,6 +229,10 @@ merge_hulls (struct ncx_graph *graph)
       area->is_unsure |= !!(claims[i].uses & NCX_OPERAND_UNSURE);
       span->area = graph->area_count - 1;
     }
+  for (size_t i = 0; i < count; i++)
+    if (claims[i].uses & NCX_OPERAND_TABLE
+        && graph->areas[claims[i].span->area].is_written)
+      ncx_arena_fail (graph->arena, NCX_FALLBACK_OVERLAP, 0, 0);
   ncx_arena_give (graph->arena, claims);
 }
 

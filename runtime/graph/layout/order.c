@@ -14,6 +14,10 @@
 
 enum
 {
+  BLOCK_SCALARS = 4096, /* So that a block's columns stay in the cache.  */
+  /* Wide trips get more, since each column costs as much as a few elements. */
+  WIDE_BLOCK = 64,
+  MOST_BLOCK_SCALARS = 16 * NCX_MAX_WIDTH,
   BUCKET_BITS = 14,
   LAST_VISIT = 1 << BUCKET_BITS, /* Above all tiles.  */
   SAMPLES = 1 << 16,             /* Trips that tiles are balanced by.  */
@@ -246,10 +250,11 @@ deal_to_tiles (const struct ncx_graph *graph,
 static uint32_t
 block_length (const struct ncx_shape *shape)
 {
-  uint32_t length = NCX_BLOCK_SCALARS / (shape->width ? shape->width : 1);
-  return length > NCX_MAX_BLOCK ? NCX_MAX_BLOCK
-         : length > 16          ? length & -16U
-                                : length;
+  int width = shape->width ? shape->width : 1;
+  int64_t length
+      = ncx_most (BLOCK_SCALARS / width,
+                  ncx_least (WIDE_BLOCK, MOST_BLOCK_SCALARS / width));
+  return (uint32_t)ncx_least (length, NCX_MAX_BLOCK) & -16U;
 }
 
 static void

@@ -10,8 +10,7 @@
 
 enum
 {
-  NCX_BLOCK_SCALARS = 4096, /* So that a block's columns stay in the cache.  */
-  NCX_MAX_BLOCK = 256,      /* Trips.  */
+  NCX_MAX_BLOCK = 256, /* Trips.  */
   NCX_MAX_PATCHES = 256,
   NCX_NO_TILE = UINT16_MAX
 };

@@ -44,7 +44,7 @@ struct cursor
   uintptr_t misaligned; /* The bits that an address must not have.  */
   struct near_sheet *data, *wiring;
   uint64_t *word, bits; /* Of a sheet's wiring, and what is yet to be set.  */
-  int uses, scale, line;
+  int operand, uses, scale, line;
 };
 
 /* What all threads share.  */
@@ -177,6 +177,7 @@ add_ref (struct recorder *in, struct cursor *cursor,
       = near->first + (address >> cursor->scale) % NCX_SHEET_SCALARS;
   in->trip.columns[width] = (uint32_t)column;
   in->trip.uses[width] = (uint16_t)cursor->uses;
+  in->trip.operands[width] = (uint16_t)cursor->operand;
 }
 
 /* The rare cases are kept out of line, so that the usual ones need no frame.
@@ -192,6 +193,7 @@ add_far_ref (struct recorder *in, struct cursor *cursor, int64_t column,
   if (cursor->uses & NCX_OPERAND_OUTPUT)
     {
       in->trip.scalars[in->trip.width] = 0;
+      in->trip.operands[in->trip.width] = (uint16_t)cursor->operand;
       in->trip.uses[in->trip.width] = (uint16_t)cursor->uses;
       in->trip.columns[in->trip.width++] = (uint32_t)column;
       return;
@@ -303,15 +305,19 @@ ncx_graph_loop_end_trip (struct ncx_batch *batch, int64_t code)
 static struct cursor
 begin_operand (struct recorder *in, const struct ncx_operand *operand)
 {
-  int scale = __builtin_ctz (operand->size) % NCX_SCALES;
+  int scale = __builtin_ctz (operand->size | 8);
   bool writes = operand->uses & NCX_OPERAND_WRITE;
-  return (struct cursor){ .low = UINTPTR_MAX,
-                          .misaligned = operand->size - 1,
-                          .data = in->near[writes ? WRITING : READING][scale],
-                          .wiring = in->near[WIRING][scale],
-                          .uses = operand->uses,
-                          .scale = scale,
-                          .line = operand->line };
+  return (struct cursor){
+    .low = UINTPTR_MAX,
+    .misaligned = operand->size - 1,
+    .data = in->near[writes ? WRITING : READING][scale],
+    .wiring = in->near[WIRING][scale],
+    .operand
+    = (int)(operand - ncx_graph_loop_operands (in->trip.call->graph_loop)),
+    .uses = operand->uses,
+    .scale = scale,
+    .line = operand->line
+  };
 }
 
 static void
@@ -353,6 +359,19 @@ record_batch (void *data, struct ncx_arena *arena, int worker, int64_t number)
   call->batches[number] = in->recorded;
 }
 
+/* The bytes that CURSOR has been through, for an OPERAND of IN's call.  */
+
+static struct ncx_extent
+hull_of (struct ncx_arena *arena, const struct recorder *in,
+         const struct cursor *cursor, const struct ncx_operand *operand)
+{
+  struct ncx_extent hull = { cursor->low, cursor->high + operand->size };
+  if (!operand->size && !ncx_storage_find_named (cursor->low, &hull))
+    ncx_arena_fail (arena, NCX_FALLBACK_UNBOUNDED,
+                    in->trip.call->graph_loop->line, operand->line);
+  return hull;
+}
+
 /* Enter in the call what the cursors of IN have found.  */
 
 static void
@@ -362,12 +381,12 @@ end_call (struct ncx_arena *arena, struct recorder *in)
   for (int i = 0; i < call->graph_loop->operand_count; i++)
     {
       struct cursor *cursor = &in->cursors[i];
-      int size = ncx_graph_loop_operands (call->graph_loop)[i].size;
       flush_wiring (cursor);
       if (cursor->low <= cursor->high)
         call->spans[i].hull = ncx_extent_join (
             call->spans[i].hull,
-            (struct ncx_extent){ cursor->low, cursor->high + size });
+            hull_of (arena, in, cursor,
+                     &ncx_graph_loop_operands (call->graph_loop)[i]));
     }
   ncx_arena_give (arena, in->cursors);
   in->cursors = NULL;

@@ -32,6 +32,7 @@ struct ncx_open_trip
   size_t width;
   uint32_t *scalars;
   uint32_t columns[NCX_MAX_WIDTH];
+  uint16_t operands[NCX_MAX_WIDTH];
   uint16_t uses[NCX_MAX_WIDTH], same[NCX_MAX_WIDTH]; /* As in a reference.  */
   bool has_repeats;
   /* A hash table of the trip's scalars: STAMP plus the first reference.  */

@@ -47,6 +47,7 @@ enum
   /* Operations before a plan, so that there is a warm step to beat.  */
   LEAST_SEEN = 1 << 20,
   TINY_STEP = 200000, /* Nanoseconds.  */
+  FEW_RANKS = 16,
   FREE_TOUCHES = 1000,
   REFERENCES_PER_TOUCH = 12,
   WORK_PER_REFERENCE = 4, /* A guess, for when there is no plan.  */
@@ -389,6 +390,18 @@ is_better_unshared (const struct region *region,
          && !is_forced () && ncx_graph_rank_count () == 1;
 }
 
+/* Spreading a step as nests takes plans and a gather, which a few ranks do not
+   win back in the one step before a layout.  */
+
+static bool
+is_about_to_be_divided (const struct region *region, const struct offer *offer)
+{
+  int ranks = ncx_graph_rank_count ();
+  return ranks > 1 && ranks <= FEW_RANKS && !region->plan_cost
+         && region->steps == 1 && !region->releases && !is_forced ()
+         && offer->ahead >= STEPS_AHEAD;
+}
+
 /* Could the program reach values that are away from home, past all hooks?  */
 
 static bool
@@ -460,8 +473,10 @@ run_call (struct region *region, struct offer *offer)
       if (gives_up_watching (region))
         return NCX_GRAPH_LOOP_DECLINED;
       if (!prepare (region, record, offer->ahead))
-        return is_better_unshared (region, record) ? NCX_GRAPH_LOOP_AS_WRITTEN
-                                                   : NCX_GRAPH_LOOP_DECLINED;
+        return is_better_unshared (region, record)
+                       || is_about_to_be_divided (region, offer)
+                   ? NCX_GRAPH_LOOP_AS_WRITTEN
+                   : NCX_GRAPH_LOOP_DECLINED;
     }
   else if (!still_holds (region->plan, record))
     drop_plan (region);

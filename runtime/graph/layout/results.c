@@ -36,52 +36,6 @@ struct finished_block
   int count;
 };
 
-/* A nest with nothing but one result, by which that is merged.  */
-struct lone_result
-{
-  struct ncx_nest nest;
-  struct ncx_result_rule rule;
-};
-
-static struct lone_result
-lone_result (const struct ncx_result_rule *rule)
-{
-  return (struct lone_result){
-    { .results = { offsetof (struct lone_result, rule), 1 } }, *rule
-  };
-}
-
-static struct ncx_result
-ncx_result_empty (const struct ncx_result_rule *rule)
-{
-  struct lone_result lone = lone_result (rule);
-  struct ncx_result empty;
-  ncx_results_clear (&lone.nest, &empty);
-  return empty;
-}
-
-/* Returns whether LATER won, so that its followers must go along.  */
-
-static bool
-ncx_result_merge (const struct ncx_result_rule *rule, struct ncx_result *into,
-                  const struct ncx_result *later)
-{
-  struct lone_result lone = lone_result (rule);
-  int64_t stamp = into->stamp;
-  ncx_results_merge (&lone.nest, into, later);
-  return into->stamp != stamp;
-}
-
-static void
-ncx_integers_fold (enum ncx_merge merge, struct ncx_result *into,
-                   const uint64_t *values, const bool *is_skipped, int count)
-{
-  const struct ncx_group group = { merge, sizeof *values, NCX_NONE };
-  for (int i = 0; i < count; i++)
-    if (!is_skipped || !is_skipped[i])
-      ncx_elements_merge (&group, &into->value, &values[i], sizeof *values);
-}
-
 /* A number that is higher for a better VALUE, and the same for equal ones.
    Whatever follows a NaN replaces it, so that is worst.  */
 
@@ -221,11 +175,23 @@ enter_output (const struct finished_block *block,
   return k;
 }
 
+static bool
+has_last_trip (const struct ncx_layout_schedule *schedule,
+               const struct ncx_trip_block *block)
+{
+  for (uint32_t i = block->first; i < block->first + block->count; i++)
+    if (schedule->trips[i] == schedule->call->total - 1)
+      return true;
+  return false;
+}
+
 void
 ncx_tally_add (const struct ncx_layout_schedule *schedule, int worker,
                const struct ncx_trip_block *block, void *const *columns)
 {
   const struct ncx_tally *tally = schedule->tally;
+  if (tally->is_last_only && !has_last_trip (schedule, block))
+    return;
   const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
   struct ncx_contribution *all = tally->contributions + worker * tally->stride;
   struct outputs outputs[schedule->call->graph_loop->result_count];

@@ -112,7 +112,7 @@ run_block (struct schedule_run *run, int worker,
 {
   const struct ncx_layout_schedule *schedule = run->schedule;
   const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
-  _Alignas(64) uint64_t buffer[NCX_BLOCK_SCALARS];
+  _Alignas(64) uint64_t buffer[shape->width * block->count + 1];
   uint64_t *spare = buffer,
            *constants = schedule->constants + block->constants;
   void *columns[schedule->call->column_count];

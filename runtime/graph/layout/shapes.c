@@ -11,12 +11,6 @@ enum
   MAX_COLUMNS = 1 << 13
 };
 
-static int
-operand_of (const struct ncx_open_trip *in, size_t ref)
-{
-  return (int)(in->columns[ref] % in->call->graph_loop->operand_count);
-}
-
 /* The first reference of the trip that has the scalar of REF.  */
 
 static inline size_t
@@ -98,13 +92,13 @@ static void
 fill_ref (const struct ncx_open_trip *in, struct ncx_shape *shape, int k)
 {
   const struct ncx_operand *operand
-      = &ncx_graph_loop_operands (in->call->graph_loop)[operand_of (in, k)];
+      = &ncx_graph_loop_operands (in->call->graph_loop)[in->operands[k]];
   struct ncx_reference *ref = &shape->refs[k];
   if (in->columns[k] >= MAX_COLUMNS)
     ncx_arena_fail (in->arena, NCX_FALLBACK_COSTLY, in->call->graph_loop->line,
                     operand->line);
   *ref = (struct ncx_reference){ .column = (uint16_t)in->columns[k],
-                                 .operand = (uint16_t)operand_of (in, k),
+                                 .operand = in->operands[k],
                                  .same
                                  = in->has_repeats ? in->same[k] : (uint16_t)k,
                                  .uses = (uint16_t)operand->uses,
@@ -188,20 +182,6 @@ renumber_batch (void *data, int64_t number)
     shape_of[trip] = in->numbers[shape_of[trip]];
 }
 
-/* A kernel may fetch the columns of a whole round that it has begun.  */
-
-static void
-count_columns (struct ncx_graph_loop_call *call, const struct ncx_shape *shape)
-{
-  for (int k = 0; k < shape->width; k++)
-    {
-      int round_end = shape->refs[k].column - shape->refs[k].operand
-                      + call->graph_loop->operand_count;
-      if (round_end > call->column_count)
-        call->column_count = round_end;
-    }
-}
-
 void
 ncx_shape_table_close (struct ncx_arena *arena, struct ncx_shape_table *table,
                        struct ncx_graph_loop_call *call)
@@ -215,7 +195,9 @@ ncx_shape_table_close (struct ncx_arena *arena, struct ncx_shape_table *table,
           = atomic_exchange (&table->buckets[table->used[i]], NULL);
       table->numbers[table->used[i]] = (uint16_t)i;
       call->shapes[i] = *shape;
-      count_columns (call, shape);
+      for (int k = 0; k < shape->width; k++)
+        if (shape->refs[k].column >= call->column_count)
+          call->column_count = shape->refs[k].column + 1;
       ncx_arena_give (arena, shape);
     }
   if (call->shape_count > 1)

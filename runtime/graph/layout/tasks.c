@@ -7,7 +7,10 @@
 
 enum
 {
-  TASK_SIZE = 1 /* In units of NCX_MIN_WORK.  */
+  /* In units of NCX_MIN_WORK.  A level's values must also cross to the threads
+     that need them, so a shared one has several tasks.  */
+  TASK_SIZE = 1,
+  WIDE_LEVEL = 4
 };
 
 static int64_t
@@ -30,7 +33,7 @@ is_thin (const struct ncx_layout_schedule *schedule, uint32_t first)
        && schedule->blocks[i].stage == schedule->blocks[first].stage;
        i++)
     work += work_of (schedule, &schedule->blocks[i]);
-  return work < ncx_settings.min_work;
+  return work / WIDE_LEVEL < ncx_settings.min_work;
 }
 
 static void
