@@ -8,8 +8,10 @@
 #include "analysis/hoist.h"
 #include "analysis/promote.h"
 #include "analysis/simplify.h"
+#include "analysis/trips.h"
 #include "graph/formulas.h"
 #include "graph/outputs.h"
+#include "graph/unroll.h"
 
 #include <string.h>
 
@@ -477,8 +479,15 @@ static bool
 admits (struct ncx_graph_loop_plan *graph_loop)
 {
   struct ncx_inspected_plan *inspected = graph_loop->inspected;
-  if (!inspected || !ends_at_once (inspected)
-      || !ncx_graph_loop_find_outputs (graph_loop))
+  if (!inspected || !ends_at_once (inspected))
+    return false;
+  if (ncx_body_unroll (inspected->plan->body))
+    {
+      ncx_plan_hoist (inspected->plan, true);
+      if (!ncx_plan_count_trips (inspected->plan))
+        return false;
+    }
+  if (!ncx_graph_loop_find_outputs (graph_loop))
     return false;
   hoist_parameters (inspected->plan->body);
   return ncx_inspected_find_accesses (inspected)

@@ -114,14 +114,6 @@ send_home (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
   transfer (copying);
 }
 
-static bool
-writes_in (const struct ncx_graph_loop_call *call, int operand, int area)
-{
-  return call->spans[operand].area == area
-         && ncx_graph_loop_operands (call->graph_loop)[operand].uses
-                & NCX_OPERAND_WRITE;
-}
-
 /* Is there a call that writes AREA, and has not run since the area was taken
    in?  */
 
@@ -131,7 +123,7 @@ has_idle_writer (const struct ncx_graph_plan *plan, int area)
   for (const struct ncx_layout_schedule *schedule = plan->schedules;
        schedule != plan->schedules + plan->graph.call_count; schedule++)
     for (int i = 0; i < schedule->call->graph_loop->operand_count; i++)
-      if (writes_in (schedule->call, i, area)
+      if (ncx_call_writes_in (schedule->call, i, area)
           && schedule->versions[i] != plan->coherence_states[area].version)
         return true;
   return false;
@@ -148,7 +140,7 @@ mark_stored (const struct ncx_graph_plan *plan,
       const uint32_t *slots = schedule->table + block->table;
       for (const struct ncx_reference *ref = shape->refs;
            ref != shape->refs + shape->width; ref++, slots += block->count)
-        if (writes_in (schedule->call, ref->operand, area)
+        if (ncx_call_writes_in (schedule->call, ref->operand, area)
             && schedule->versions[ref->operand]
                    == plan->coherence_states[area].version)
           for (uint32_t i = 0; i < block->count; i++)
@@ -430,6 +422,7 @@ ncx_graph_plan_take_in (struct ncx_graph_plan *plan,
       if (area == NCX_NONE)
         continue;
       schedule->versions[i] = plan->coherence_states[area].version;
-      plan->coherence_states[area].is_home &= !writes_in (call, i, area);
+      plan->coherence_states[area].is_home
+          &= !ncx_call_writes_in (call, i, area);
     }
 }

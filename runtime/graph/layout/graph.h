@@ -184,6 +184,15 @@ ncx_graph_loop_file (const struct ncx_graph_loop *graph_loop)
                         + graph_loop->result_count);
 }
 
+static inline bool
+ncx_call_writes_in (const struct ncx_graph_loop_call *call, int operand,
+                    int area)
+{
+  return call->spans[operand].area == area
+         && ncx_graph_loop_operands (call->graph_loop)[operand].uses
+                & NCX_OPERAND_WRITE;
+}
+
 /* Does REF have a slot in the store, or share that of another?  */
 static inline bool
 ncx_reference_has_slot (const struct ncx_reference *ref)

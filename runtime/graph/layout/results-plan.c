@@ -85,15 +85,9 @@ ncx_tally_plan (struct ncx_graph_plan *plan,
   NCX_TAKE (&plan->arena, tally->contributions,
             tally->worker_count * tally->stride);
   NCX_TAKE (&plan->arena, tally->is_logged, graph_loop->operand_count);
-  tally->is_last_only = true;
   for (int i = 0; i < graph_loop->operand_count; i++)
-    if (operands[i].uses & NCX_OPERAND_OUTPUT)
-      {
-        tally->is_logged[i] = needs_log (rules, operands[i].result);
-        tally->is_last_only
-            &= operands[i].uses & NCX_OPERAND_VALUE
-               && rules[operands[i].result].merge == NCX_MERGE_LAST;
-      }
+    tally->is_logged[i] = operands[i].uses & NCX_OPERAND_OUTPUT
+                          && needs_log (rules, operands[i].result);
   if (schedule->tiling.count)
     find_repeats (&plan->arena, schedule);
 }

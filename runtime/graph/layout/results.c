@@ -124,13 +124,29 @@ note_restarts (const struct finished_block *block, const uint64_t *restarts,
       into->restart = block->trips[i] + 1;
 }
 
+static bool
+has_last_trip (const struct finished_block *block)
+{
+  bool has = false;
+  for (int i = 0; i < block->count; i++)
+    has |= block->trips[i] == block->schedule->call->total - 1;
+  return has;
+}
+
+/* What every trip sets anew, such as scratch, matters only in the last.  */
+
 static void
 add_block (const struct finished_block *block, struct ncx_contribution *all)
 {
+  int is_last = NCX_NONE;
   for (int k = 0; k < block->schedule->call->graph_loop->result_count; k++)
     {
       enum ncx_merge merge = block->rules[k].merge;
       const struct outputs *own = &block->outputs[k];
+      if (merge == NCX_MERGE_LAST && !own->stamps
+          && !(is_last
+               = is_last == NCX_NONE ? has_last_trip (block) : is_last))
+        continue;
       if (merge < NCX_MERGE_SUM)
         ncx_integers_fold (merge, &all[k].result, own->values,
                            block->is_repeat, block->count);
@@ -175,23 +191,11 @@ enter_output (const struct finished_block *block,
   return k;
 }
 
-static bool
-has_last_trip (const struct ncx_layout_schedule *schedule,
-               const struct ncx_trip_block *block)
-{
-  for (uint32_t i = block->first; i < block->first + block->count; i++)
-    if (schedule->trips[i] == schedule->call->total - 1)
-      return true;
-  return false;
-}
-
 void
 ncx_tally_add (const struct ncx_layout_schedule *schedule, int worker,
                const struct ncx_trip_block *block, void *const *columns)
 {
   const struct ncx_tally *tally = schedule->tally;
-  if (tally->is_last_only && !has_last_trip (schedule, block))
-    return;
   const struct ncx_shape *shape = &schedule->call->shapes[block->shape];
   struct ncx_contribution *all = tally->contributions + worker * tally->stride;
   struct outputs outputs[schedule->call->graph_loop->result_count];

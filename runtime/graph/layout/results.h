@@ -37,7 +37,6 @@ struct ncx_tally
   size_t *starts;
   struct ncx_term_list *terms; /* By result; empty unless it is ordered.  */
   bool has_ordered_sum;
-  bool is_last_only; /* Every trip sets every result anew.  */
 };
 
 /* results-plan.c.  */

@@ -33,6 +33,28 @@ is_one_object (const struct ncx_graph_area *area)
          && ncx_address_is_static (extent.high - 1);
 }
 
+/* Is AREA a small array, such as scratch, that only one call surely writes?
+   It is there whenever that has run, and has the same shape on all ranks.  */
+
+static bool
+is_small_and_sure (const struct ncx_graph *graph, int area)
+{
+  struct ncx_extent extent = graph->areas[area].extent;
+  int writers = 0;
+  for (int k = 0; k < graph->call_count; k++)
+    {
+      const struct ncx_graph_loop_call *call = &graph->calls[k];
+      bool writes = false;
+      for (int i = 0; i < call->graph_loop->operand_count; i++)
+        writes |= ncx_call_writes_in (call, i, area);
+      writers += writes;
+    }
+  return writers == 1 && !graph->areas[area].is_unsure
+         && extent.high - extent.low < NCX_SMALL_BLOCK
+         && (ncx_address_is_on_stack (extent.low)
+             || ncx_storage_is_supplied ((const void *)extent.low));
+}
+
 /* Small blocks are not recorded, but a constant area holds no variable
    wherever it is, as long as it meets no written one.  */
 
@@ -43,7 +65,8 @@ ncx_graph_may_divide (const struct ncx_graph *graph)
     if (graph->calls[i].graph_loop->flags & NCX_GRAPH_LOOP_ADDRESSES)
       return false;
   for (int i = 0; i < graph->area_count; i++)
-    if (graph->areas[i].is_written && !is_one_object (&graph->areas[i]))
+    if (graph->areas[i].is_written && !is_one_object (&graph->areas[i])
+        && !is_small_and_sure (graph, i))
       return false;
   return graph->rank_count < UINT16_MAX - 1
          && graph->cluster_count < INT32_MAX;
