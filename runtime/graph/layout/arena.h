@@ -63,6 +63,13 @@ ncx_span_start (size_t count, int spans, int64_t index)
   return count * index / spans;
 }
 
+/* The span that has the item INDEX.  */
+static inline int
+ncx_span_holder (uint64_t count, int spans, uint64_t index)
+{
+  return (int)(((index + 1) * spans - 1) / count);
+}
+
 enum
 {
   NCX_PREFETCH_DISTANCE

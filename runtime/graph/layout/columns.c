@@ -144,8 +144,22 @@ look_up_block (void *data, int64_t number)
       }
 }
 
+/* The thread that begins with BLOCK among its own, in a call without levels or
+   tiles.  */
+
+static int
+share_of (const struct ncx_layout_schedule *schedule,
+          const struct ncx_trip_block *block)
+{
+  return schedule->call->kind == NCX_CALL_FREE ? ncx_span_holder (
+             schedule->block_count, ncx_pool_size (), block - schedule->blocks)
+                                               : 0;
+}
+
 /* Reference by reference over each run of like blocks, so that a reference's
-   new variables are consecutive.  */
+   new variables are consecutive.  A run stays within one thread's share: in a
+   small graph, the processor would prefetch the rest of each column from under
+   the other threads.  */
 
 static void
 place_refs (struct building *in, bool writes)
@@ -160,7 +174,8 @@ place_refs (struct building *in, bool writes)
     {
       const struct ncx_shape *shape = shape_of (schedule, first);
       while (end != all_end && end->shape == first->shape
-             && end->stage == first->stage)
+             && end->stage == first->stage
+             && share_of (schedule, end) == share_of (schedule, first))
         end++;
       for (int k = 0; k < shape->width; k++)
         if (is_due (in, &shape->refs[k]))

@@ -18,6 +18,9 @@ enum
   /* Wide trips get more, since each column costs as much as a few elements. */
   WIDE_BLOCK = 64,
   MOST_BLOCK_SCALARS = 16 * NCX_MAX_WIDTH,
+  BLOCK_UNIT = 8,
+  LEAST_EVEN_BLOCK = 16,
+  COSTLY_TRIP = 100, /* Operations.  A few blocks of such are worth sharing. */
   BUCKET_BITS = 14,
   LAST_VISIT = 1 << BUCKET_BITS, /* Above all tiles.  */
   SAMPLES = 1 << 16,             /* Trips that tiles are balanced by.  */
@@ -257,6 +260,19 @@ block_length (const struct ncx_shape *shape)
   return (uint32_t)ncx_least (length, NCX_MAX_BLOCK) & -16U;
 }
 
+/* At most LENGTH, such that each thread gets equally many blocks of COUNT
+   trips.  One with less would take over a block in every run, and the block's
+   variables would cross between cores.  */
+
+static uint32_t
+even_length (uint32_t length, uint32_t count)
+{
+  int64_t threads = ncx_pool_size ();
+  int64_t blocks = ((count - 1) / (threads * length) + 1) * threads;
+  int64_t even = ((count - 1) / blocks / BLOCK_UNIT + 1) * BLOCK_UNIT;
+  return (uint32_t)ncx_least (length, ncx_most (even, LEAST_EVEN_BLOCK));
+}
+
 static void
 cut_blocks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
             const uint32_t *tile_ends)
@@ -281,6 +297,9 @@ cut_blocks (struct ncx_arena *arena, struct ncx_layout_schedule *schedule,
                                             .shape = shape,
                                             .stage = stage };
           length = block_length (&call->shapes[shape]);
+          if (call->kind == NCX_CALL_FREE
+              && call->graph_loop->cost >= COSTLY_TRIP)
+            length = even_length (length, schedule->trip_count);
         }
       block->count++;
     }

@@ -72,13 +72,6 @@ ncx_reference_is_gathered (const struct ncx_graph_loop_call *call,
   return call->kind == NCX_CALL_SUMS && ref->uses & NCX_OPERAND_SUM;
 }
 
-/* Who has item INDEX, when COUNT are cut as by ncx_span_start.  */
-static inline int
-ncx_span_holder (uint64_t count, int spans, uint64_t index)
-{
-  return (int)(((index + 1) * spans - 1) / count);
-}
-
 static inline void
 ncx_runners_add (struct ncx_runners *runners, int rank)
 {
