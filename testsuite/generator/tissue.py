@@ -38,6 +38,7 @@ class Tissue:
         self.array(self.gap, "gaps", self.m.high)
         self.array("double", "x", n.high)
         self.array("double", "tmp", 4)
+        case.setup.append("static double lookup[4] = { 1, 0.5, 3, 2 };")
         case.setup.append("memset (tmp, 0, 4 * sizeof *tmp);")
         near = case.pick(["scramble (r + 1)", "r + scramble (r) % 5", "r / 2"])
         peer = f", .peer = c + scramble (r + 9) % {n}" * self.has_pointers
@@ -118,6 +119,7 @@ class Tissue:
                 f"for (int k = 0; k < {case.pick(['3', 'p->type'])}; k++) p->w[k] = p->w[k] / 2 + {self.value('p', 'w[0]')} / 4;",
                 f"{{ double own[2] = {{ p->v, {self.value('p', target)} }}; p->{target} = own[p->type & 1]; }}",
                 f"x[p - c] = p->{target};",
+                f"p->{target} = lookup[(p->v > 2) + 2 * (p->u > 1)] + p->u / 2;",
                 f"if (t & 1) {store}",
             ]
         )
@@ -185,6 +187,7 @@ class Tissue:
                 f"{cell}.type = t % 4;",
                 f"{cell}.next = t % {n};",
                 f"gaps[1].to = t % {n};",
+                "lookup[t % 4] = t % 3;",
                 f"live = {n} - t % 3;",
             ]
         )

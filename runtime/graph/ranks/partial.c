@@ -17,6 +17,7 @@
 #include "core/fatal.h"
 #include "core/scramble.h"
 #include "graph/ranks/ranks.h"
+#include "mpi/array.h"
 #include "mpi/world/collective.h"
 
 enum
@@ -24,6 +25,32 @@ enum
   /* A cut is worth improving if it costs more than this share of the work.  */
   GOOD_CUT = 4
 };
+
+/* A fixed operand is the same place in every trip, so each rank knows it.  */
+
+static bool
+is_fixed (const struct ncx_graph_loop_call *call, int operand)
+{
+  return ncx_graph_loop_operands (call->graph_loop)[operand].uses
+         & NCX_OPERAND_FIXED;
+}
+
+/* Copy the hulls of GRAPH.  Stacks lie elsewhere on each rank.  */
+
+static void
+list_hulls (struct ncx_own_trips *own, const struct ncx_graph *graph)
+{
+  struct ncx_extent *hull = own->hulls
+      = ncx_allocate (own->hull_count, sizeof *hull);
+  for (int k = 0; k < graph->call_count; k++)
+    for (int i = 0; i < graph->calls[k].graph_loop->operand_count; i++, hull++)
+      {
+        *hull = graph->calls[k].spans[i].hull;
+        if (!is_fixed (&graph->calls[k], i)
+            && ncx_address_is_on_stack (hull->low))
+          ncx_arena_fail (graph->arena, NCX_FALLBACK_UNBOUNDED, 0, 0);
+      }
+}
 
 void
 ncx_own_trips_record (struct ncx_own_trips *own, struct ncx_graph *graph,
@@ -49,12 +76,7 @@ ncx_own_trips_record (struct ncx_own_trips *own, struct ncx_graph *graph,
   ncx_graph_begin (graph, own->calls, count);
   graph->keeps_scratch = true;
   ncx_graph_record (graph);
-
-  struct ncx_extent *hull = own->hulls
-      = ncx_allocate (own->hull_count, sizeof *hull);
-  for (int k = 0; k < count; k++)
-    for (int i = 0; i < calls[k].graph_loop->operand_count; i++)
-      *hull++ = graph->calls[k].spans[i].hull;
+  list_hulls (own, graph);
 }
 
 void
@@ -63,8 +85,9 @@ ncx_own_trips_analyse (const struct ncx_own_trips *own,
 {
   const struct ncx_extent *hull = own->hulls;
   for (int k = 0; k < graph->call_count; k++)
-    for (int i = 0; i < graph->calls[k].graph_loop->operand_count; i++)
-      graph->calls[k].spans[i].hull = *hull++;
+    for (int i = 0; i < graph->calls[k].graph_loop->operand_count; i++, hull++)
+      if (!is_fixed (&graph->calls[k], i))
+        graph->calls[k].spans[i].hull = *hull;
   graph->is_partial = true;
   ncx_graph_find_areas (graph);
   ncx_graph_find_levels (graph);
@@ -205,7 +228,8 @@ have_same_keys (const struct ncx_graph_loop_call *calls, int count)
   uint64_t digest = ncx_storage_hooks.supplied.high;
   for (int k = 0; k < count; k++)
     for (int i = 0; i < calls[k].graph_loop->key_count; i++)
-      digest = ncx_scramble (digest + (uint64_t)calls[k].keys[i]);
+      if (!ncx_address_is_on_stack ((uintptr_t)calls[k].keys[i]))
+        digest = ncx_scramble (digest + (uint64_t)calls[k].keys[i]);
   return ncx_graph_agree (calls->graph_loop, digest);
 }
 
