@@ -39,6 +39,8 @@ class Side:
     flags: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=lambda: {"OMP_NUM_THREADS": "1"})
     ranks: int = 0
+    libraries: list[str] = field(default_factory=list)
+    rounds_otherwise: bool = False
 
 
 @dataclass
@@ -64,7 +66,11 @@ def parse_side(text: str, example: str) -> Side:
     side.flags += OPTIMISERS.get(compiler, [])
     for word in words:
         name, _, value = word.partition("=")
-        if word.startswith("-"):
+        if word == "inexact":
+            side.rounds_otherwise = True
+        elif word.startswith("-l"):
+            side.libraries.append(word)
+        elif word.startswith("-"):
             side.flags.append(word)
         elif word.endswith(".c"):
             side.sources = [BENCH / "baselines" / word]
@@ -90,10 +96,11 @@ def plain_compiler(side: Side) -> str:
 
 
 def is_available(side: Side) -> bool:
-    """Compilers may be built without their loop optimisers."""
-    if side.compiler not in OPTIMISERS:
+    """Compilers may be built without their loop optimisers, and libraries be missing."""
+    if side.compiler not in OPTIMISERS and not side.libraries:
         return True
-    command = [plain_compiler(side), *FLAGS, *side.flags, *map(str, side.sources), "-o", os.devnull]
+    command = [plain_compiler(side), *FLAGS, *side.flags, *map(str, side.sources), "-o", os.devnull,
+               *side.libraries, "-lm"]
     return (shutil.which(command[0]) is not None
             and subprocess.run(command, capture_output=True, check=False).returncode == 0)
 
@@ -104,7 +111,7 @@ def build(side: Side, program: Path) -> None:
     else:
         compiler, mpi_flags = plain_compiler(side), os.environ["MPI_FLAGS"]
     command = [compiler, *FLAGS, *side.flags, *map(str, side.sources), "-o", str(program),
-               "-lm", *shlex.split(mpi_flags if side.ranks else "")]
+               *side.libraries, "-lm", *shlex.split(mpi_flags if side.ranks else "")]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode:
         raise RowError(f"does not build:\n{result.stderr}")
@@ -152,7 +159,7 @@ def run_both(row: Row, repeats: int) -> tuple[list[Run], list[Run]]:
         for _ in range(repeats):
             ours.append(run(row.ours, Path(folder, "ours"), row.arguments))
             theirs.append(run(row.theirs, Path(folder, "theirs"), row.arguments))
-            if ours[-1].digests != theirs[-1].digests:
+            if ours[-1].digests != theirs[-1].digests and not row.theirs.rounds_otherwise:
                 raise RowError("the outputs differ")
     return ours, theirs
 
@@ -195,7 +202,7 @@ def main() -> int:
         if (row.ours.ranks or row.theirs.ranks) and not os.environ["MPIEXEC"]:
             result = "skipped: built without MPI"
         elif not is_available(row.theirs):
-            result = f"skipped: no {row.theirs.compiler} here"
+            result = f"skipped: no {' '.join(row.theirs.libraries) or row.theirs.compiler} here"
         else:
             try:
                 result = measure(row, options.repeats)
