@@ -163,25 +163,61 @@ ncx_update_shape_find (const struct ncx_plan *plan)
   return find_store (body, shape) && match_store (shape) ? shape : NULL;
 }
 
-/* The step of the address of OP in LOOP, as the runtime will see it.  */
+/* Does REFERENCE move by BYTES in each trip of LOOP, as the runtime will see
+   it?  */
 
-static const struct ncx_poly *
-step_of (const struct ncx_plan *plan, const struct ncx_op *op,
-         const struct ncx_loop *loop)
+static bool
+steps_by (const struct ncx_plan *plan, const struct ncx_reference *reference,
+          const struct ncx_loop *loop, int64_t bytes)
 {
-  return ncx_poly_slope (ncx_poly_from_origins (plan, address_of (op)),
-                         loop->trips->counter);
+  return reference->address && loop->trips->counter
+         && ncx_polys_equal (
+             ncx_poly_slope (ncx_poly_from_origins (plan, reference->address),
+                             loop->trips->counter),
+             ncx_poly_constant (bytes));
+}
+
+/* Is it in a loop just inside the root, which takes it along memory?  */
+
+static bool
+walks_row (const struct ncx_plan *plan, const struct ncx_reference *reference)
+{
+  return reference->loop && reference->loop->parent == plan->body->root
+         && steps_by (plan, reference, reference->loop,
+                      reference->effect->size);
+}
+
+/* Does every trip read one row of the array that WRITE is in?  */
+
+static bool
+reads_common_row (const struct ncx_plan *plan,
+                  const struct ncx_reference *write)
+{
+  NCX_FOR_EACH (read, plan->references)
+    if (!read->is_write && walks_row (plan, read)
+        && steps_by (plan, read, plan->body->root, 0)
+        && ncx_polys_equal (read->home, write->home))
+      return true;
+  return false;
 }
 
 bool
 ncx_update_shape_suits_tiles (const struct ncx_plan *plan)
 {
+  const struct ncx_loop *root = plan->body->root;
   const struct ncx_update_shape *shape = ncx_update_shape_find (plan);
-  return shape
-         && ncx_polys_equal (step_of (plan, shape->store, shape->loop),
-                             ncx_poly_constant (shape->factor->type.size))
-         && ncx_polys_equal (step_of (plan, shape->source, plan->body->root),
-                             ncx_poly_constant (0));
+  if (shape)
+    return walks_row (plan, shape->store->effects.at[0]->reference)
+           && steps_by (plan, shape->source->effects.at[0]->reference, root,
+                        0);
+  if (plan->carried.count || plan->private_arrays.count
+      || plan->body->loops.count > 1 + root->children.count)
+    return false;
+  NCX_FOR_EACH (write, plan->references)
+    if (write->is_write && walks_row (plan, write)
+        && reads_common_row (plan, write))
+      return true;
+  return false;
 }
 
 /* May REFERENCE, which can stand for several accesses, be made in or after the

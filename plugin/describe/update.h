@@ -27,8 +27,8 @@ struct ncx_update_shape
 const struct ncx_update_shape *
 ncx_update_shape_find (const struct ncx_plan *plan);
 
-/* Has it that shape, with a target that lies along memory and a source that
-   all trips share?  */
+/* Would the queue run repeated calls of PLAN by panels, with rows that lie
+   along memory?  It need not have that shape.  */
 bool ncx_update_shape_suits_tiles (const struct ncx_plan *plan);
 
 /* Set the flags of NEST that tell the runtime of SHAPE.  */

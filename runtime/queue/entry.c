@@ -46,6 +46,7 @@ ncx_entry_trace (struct ncx_entry *entry, struct ncx_view view)
     return;
   entry->trails
       = ncx_reallocate (NULL, task->patch_count + 1, sizeof *entry->trails);
+  entry->trail_count = task->patch_count;
   for (int k = 0; k < task->patch_count; k++)
     entry->trails[k]
         = ncx_trail_of (view, task, entry->numbering, &task->patches[k]);

@@ -14,9 +14,11 @@ struct ncx_entry
   struct ncx_numbering numbering;
   struct ncx_set trips; /* Those that are still to run.  */
   int64_t trip_work;
-  /* One for each of the task's patches, or NULL until they are needed.  Those
-     of an update's target and source are empty: see update.h.  */
+  /* One for each of the task's patches, or NULL until they are needed.  An
+     update keeps only those of the heads that have yet to run.  */
   struct ncx_trail *trails;
+  int trail_count;
+  struct ncx_segment bytes;  /* Their hull over TRIPS; empty until needed.  */
   struct ncx_update *update; /* Or NULL.  */
 };
 

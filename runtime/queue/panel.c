@@ -25,10 +25,12 @@
 enum
 {
   CACHE_LINE = 64,
-  /* Register tiles pass over memory once for so many steps.  More would add to
-     the special columns, whose work grows with the square.  */
+  /* With one pass over memory for so many steps, arithmetic is the limit.  */
   DEEPEST = 48,
   SHALLOWEST = 4,
+  /* Describing a step and its slices takes some microseconds, which is repaid
+     if it fills the threads' own caches so many times.  */
+  LEAST_CACHES = 2,
   SPILL
   = 8, /* So shallow a panel may overfill a core's cache so many times. */
   /* The rows that other kernels take together should fit the first cache.  */
@@ -102,14 +104,35 @@ ncx_panel_admits (const struct ncx_task *task)
          && room_for_steps (task, d) >= SHALLOWEST;
 }
 
+/* The special columns of register tiles cost a row the square of the depth,
+   and a pass over it costs its length.  */
+
 int
 ncx_panel_depth (const struct ncx_task *task)
 {
-  int64_t room = room_for_steps (task, ncx_track_dimension (task));
-  if (!ncx_map_is_over_budget
-      && !(task->binding.nest->flags & NCX_NEST_UPDATES))
+  int d = ncx_track_dimension (task), depth = SHALLOWEST;
+  int64_t room = room_for_steps (task, d), length = INT64_MAX;
+  if (!ncx_map_is_over_budget && ncx_settings.min_work
+      && task->binding.nest->flags & NCX_NEST_UPDATES)
+    length = trip_bytes (task, ncx_task_lead (task), d);
+  else if (!ncx_map_is_over_budget
+           && !(task->binding.nest->flags & NCX_NEST_UPDATES))
     room /= SPILL;
-  return (int)ncx_most (SHALLOWEST, ncx_least (room, DEEPEST));
+  while (depth < ncx_least (room, DEEPEST)
+         && depth * depth * sizeof (double) < (uint64_t)length)
+    depth++;
+  return depth;
+}
+
+bool
+ncx_panel_is_promising (const struct ncx_task *task)
+{
+  int d = ncx_track_dimension (task);
+  return !ncx_settings.min_work || ncx_map_is_over_budget
+         || (ncx_wide)trip_bytes (task, ncx_task_lead (task), d)
+                    * (task->box.end[d] - task->box.first[d])
+                > (ncx_wide)LEAST_CACHES * ncx_settings.cache
+                      * ncx_pool_size ();
 }
 
 /* Accesses that move alike from row to row, or that stand still.  */
@@ -230,8 +253,7 @@ add_accesses (struct series *series)
   struct ncx_segment trips = ncx_set_hull (&slice->trips);
   int64_t shift = series->shifts[series->count]
       = row_shift (series->view, entry);
-  for (int k = 0;
-       k < entry->task->patch_count && !(update && update->has_factors); k++)
+  for (int k = 0; k < entry->trail_count; k++)
     if (!add_trail (series, &entry->trails[k],
                     ncx_trail_over (&entry->trails[k], trips), shift))
       return false;
@@ -422,6 +444,9 @@ ncx_panel_run (struct ncx_view view, const struct ncx_slice *slices, int count)
       int ran = run_some (view, slices + k, count - k);
       for (; ran > 0; ran--, k++)
         if (slices[k].has_all_trips && slices[k].entry->update)
-          slices[k].entry->update->has_factors = true;
+          {
+            slices[k].entry->update->has_factors = true;
+            slices[k].entry->trail_count = 0;
+          }
     }
 }

@@ -12,6 +12,9 @@ bool ncx_panel_admits (const struct ncx_task *task);
 /* How many steps like TASK should a panel have at most?  */
 int ncx_panel_depth (const struct ncx_task *task);
 
+/* Would their data, step by step, not stay in the threads' own caches?  */
+bool ncx_panel_is_promising (const struct ncx_task *task);
+
 /* Run COUNT SLICES as if one after another.  Their entries have trails in
    VIEW.  Changes errno.  */
 void ncx_panel_run (struct ncx_view view, const struct ncx_slice *slices,

@@ -402,7 +402,10 @@ static bool
 is_welcome (struct ncx_task *task, bool is_step)
 {
   return (is_step || (!ncx_map_is_over_budget && !ncx_tiling_is_futile (task)))
-         && (queue || (ncx_tiling_is_promising (task) && !ncx_twins_exist ()))
+         && (queue
+             || ((is_step ? ncx_panel_is_promising (task)
+                          : ncx_tiling_is_promising (task))
+                 && !ncx_twins_exist ()))
          && is_safe (task)
          && (queue || ncx_handlers_hold_back_unless_near (task->kernel));
 }

@@ -78,8 +78,7 @@ static void
 find_touched (const struct ncx_entry *entry, struct ncx_rectangle targets,
               struct ncx_set *touched)
 {
-  for (int k = 0; k < entry->task->patch_count && !entry->update->has_factors;
-       k++)
+  for (int k = 0; k < entry->trail_count; k++)
     {
       struct ncx_rectangle rectangle
           = ncx_trail_over (&entry->trails[k], ncx_set_hull (&entry->trips));

@@ -21,8 +21,12 @@
 
 enum
 {
-  /* An element of a column costs as much as so many of a row.  */
-  COLUMN_COST = 4
+  /* An element of a column counts as so many of a row: it takes a cache line,
+     and leaves the register tiles.  */
+  COLUMN_COST = 16,
+  /* The rows after the first that is left of an update will be wanted next, so
+     it gives up so many together.  */
+  ROWS_AHEAD = 4
 };
 
 void
@@ -50,16 +54,6 @@ ncx_needs_add (struct ncx_needs *needs, struct ncx_rectangle rectangle,
     needs->at[needs->count - 1] = (struct ncx_need){ rectangle, write };
 }
 
-/* How many of ENTRY's trails still count.  */
-
-static int
-trail_count (const struct ncx_entry *entry)
-{
-  return entry->update && entry->update->has_factors
-             ? 0
-             : entry->task->patch_count;
-}
-
 /* Add what SLICE touches in TRIPS.  Writes come first, to cover reads.  */
 
 static void
@@ -78,7 +72,7 @@ add_trips (struct ncx_needs *needs, const struct ncx_slice *slice,
                    ncx_update_rectangle (entry->update, trips,
                                          ncx_set_hull (&slice->columns)),
                    true);
-  for (int k = trail_count (entry) - 1; k >= 0; k--)
+  for (int k = entry->trail_count - 1; k >= 0; k--)
     ncx_needs_add (needs, ncx_trail_over (&entry->trails[k], trips),
                    entry->trails[k].write);
 }
@@ -119,13 +113,24 @@ want_of_update (struct wanted *wanted, struct ncx_segment trips,
 {
   const struct ncx_entry *entry = wanted->entry;
   const struct ncx_set *left = &entry->update->columns;
+  int64_t shift = entry->update->row_shift;
   if ((ncx_wide)ncx_segment_length (trips)
           * ncx_segment_length (ncx_set_hull (left))
       <= (ncx_wide)ncx_most (ncx_segment_length (columns), 1) * COLUMN_COST
              * ncx_segment_length (ncx_set_hull (&entry->trips)))
-    return add_within (&wanted->trips, &entry->trips, trips);
-  add_within (&wanted->columns, left, columns);
-  wanted->needs_heads = true;
+    {
+      if (trips.low == entry->trips.runs[0].low)
+        trips.high
+            = ROWS_AHEAD
+                  * (int64_t)ncx_ceiling (trips.high + shift, ROWS_AHEAD)
+              - shift;
+      add_within (&wanted->trips, &entry->trips, trips);
+    }
+  else
+    {
+      add_within (&wanted->columns, left, columns);
+      wanted->needs_heads = true;
+    }
 }
 
 static void
@@ -222,6 +227,38 @@ reverse (struct ncx_slices *slices)
     }
 }
 
+static void
+widen (struct ncx_segment *hull, struct ncx_segment run)
+{
+  if (ncx_segment_is_empty (*hull))
+    *hull = run;
+  else if (!ncx_segment_is_empty (run))
+    *hull = (struct ncx_segment){ ncx_least (hull->low, run.low),
+                                  ncx_most (hull->high, run.high) };
+}
+
+/* A quick test: may what is left of ENTRY meet NEEDS?  */
+
+static bool
+may_meet (struct ncx_entry *entry, const struct ncx_needs *needs)
+{
+  struct ncx_segment left = ncx_set_hull (&entry->trips);
+  if (ncx_segment_is_empty (entry->bytes))
+    {
+      ncx_entry_trace (entry, needs->view);
+      for (int k = 0; k < entry->trail_count; k++)
+        widen (&entry->bytes, ncx_trail_over (&entry->trails[k], left).bytes);
+      if (entry->update)
+        widen (&entry->bytes,
+               ncx_trail_over (&entry->update->target, left).bytes);
+    }
+  for (int n = 0; n < needs->count; n++)
+    if (!ncx_segment_is_empty (
+            ncx_segment_meet (entry->bytes, needs->at[n].rectangle.bytes)))
+      return true;
+  return false;
+}
+
 bool
 ncx_slices_find (struct ncx_slices *slices, struct ncx_entry *entries,
                  int count, struct ncx_needs *needs, ncx_wide most_work)
@@ -235,14 +272,14 @@ ncx_slices_find (struct ncx_slices *slices, struct ncx_entry *entries,
       struct ncx_entry *entry = wanted.entry = &entries[--count];
       wanted.trips.count = wanted.columns.count = 0;
       wanted.needs_heads = false;
-      if (!entry->trips.count)
+      slices->comparisons++;
+      if (!entry->trips.count || !may_meet (entry, needs))
         continue;
-      ncx_entry_trace (entry, needs->view);
       for (int n = 0; n < needs->count && entry->update; n++)
         compare_target (&wanted, &needs->at[n]);
-      for (int k = 0; k < trail_count (entry); k++)
+      for (int k = 0; k < entry->trail_count; k++)
         compare_trail (&wanted, &entry->trails[k], needs);
-      slices->comparisons += trail_count (entry) + needs->count;
+      slices->comparisons += entry->trail_count + needs->count;
       take (slices, &wanted, needs);
     }
   ncx_set_release (&wanted.trips);
@@ -274,6 +311,8 @@ ncx_slices_retire (const struct ncx_slices *slices)
         ncx_set_subtract (&entry->update->columns, &slice->columns);
       if (entry->update && !entry->update->columns.count)
         entry->trips.count = 0;
+      if (!slice->has_all_trips)
+        entry->bytes = (struct ncx_segment){ 0, 0 };
     }
 }
 

@@ -235,6 +235,36 @@ describe (struct ncx_update *update, const struct ncx_entry *entry,
          && may_read (task, source) && copy_source (update, source, count);
 }
 
+static bool
+move_alike (const struct ncx_trail *a, const struct ncx_trail *b)
+{
+  return memcmp (a, b, offsetof (struct ncx_trail, write)) == 0;
+}
+
+/* Drop the trails of ENTRY's target and source, and join each read with a
+   write of the same bytes.  */
+
+static void
+keep_heads (struct ncx_entry *entry)
+{
+  struct ncx_trail *trails = entry->trails;
+  entry->trail_count = 0;
+  for (int k = 0; k < entry->task->patch_count; k++)
+    {
+      if (flags_of (entry->task, k) & (NCX_ACCESS_TARGET | NCX_ACCESS_SOURCE))
+        continue;
+      int same = 0;
+      while (same < entry->trail_count
+             && !move_alike (&trails[same], &trails[k]))
+        same++;
+      if (same == entry->trail_count)
+        trails[entry->trail_count++] = trails[k];
+      else
+        trails[same].write |= trails[k].write;
+    }
+  entry->bytes = (struct ncx_segment){ 0, 0 };
+}
+
 void
 ncx_update_prepare (struct ncx_entry *entry, struct ncx_view view)
 {
@@ -250,9 +280,7 @@ ncx_update_prepare (struct ncx_entry *entry, struct ncx_view view)
 
   make_room_for_factors (update);
   entry->update = update;
-  for (int k = 0; k < task->patch_count; k++)
-    if (flags_of (task, k) & (NCX_ACCESS_TARGET | NCX_ACCESS_SOURCE))
-      entry->trails[k] = (struct ncx_trail){ 0 };
+  keep_heads (entry);
 }
 
 void

@@ -130,7 +130,8 @@ cholesky_by_rows (int n, double a[n][n])
   return true;
 }
 
-/* Householder's reflections, whose norm is a sequential loop.  */
+/* Householder's reflections, whose norm is a sequential loop.  By rows, each
+   step is interchanged and tiled instead, so that it goes along memory.  */
 
 #define QR(A)                                    \
   double sum = 0;                                \
@@ -159,12 +160,12 @@ qr (int n, double a[n][n])
 #pragma ncx parallel
   for (int k = 0; k < n; k++)
     {
-      QR (BY_COLUMNS)
+      QR (BY_COLUMNS) /* { dg-profile { here | .tiled > 120 and .panels < 12 } } */
     }
 #pragma ncx parallel
   for (int k = 0; k < n; k++)
     {
-      QR (BY_ROWS)
+      QR (BY_ROWS) /* { dg-profile { here | .stages > 120 } } */
     }
 }
 
