@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "mpi/mapped.h"
+#include "mpi/panels/delayed.h"
 #include "mpi/world/world.h"
 
 enum
@@ -91,6 +92,7 @@ ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near)
   ncx_set_intersect (&unused, &field->stale);
   for (int i = 0; i < field->peer_count; i++)
     ncx_set_subtract (&unused, &field->peers[i].got);
+  ncx_delayed_clear_set (field->base, &unused);
   for (int64_t i = 0; i < unused.count; i++)
     {
       drop_foreign (field, unused.runs[i]);

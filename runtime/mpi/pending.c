@@ -14,6 +14,7 @@
 #include "core/float-modes.h"
 #include "map/mapping.h"
 #include "mpi/gains.h"
+#include "mpi/panels/delayed.h"
 #include "mpi/rescue.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
@@ -47,7 +48,7 @@ forget (struct ncx_pending_call *it)
 bool
 ncx_pending_has_nests (void)
 {
-  return count > 0;
+  return count > 0 || ncx_delayed_steps () > 0;
 }
 
 bool
@@ -76,7 +77,10 @@ run_whole (struct ncx_call *call)
 void
 ncx_pending_flush (void)
 {
-  if (!ncx_world_in_step () || count == 0)
+  if (!ncx_world_in_step ())
+    return;
+  ncx_delayed_flush ();
+  if (count == 0)
     return;
   if (ncx_stack_is_tight ())
     {
@@ -110,6 +114,8 @@ ncx_pending_flush (void)
 void
 ncx_pending_flush_for (struct ncx_segment addresses, bool write)
 {
+  if (ncx_delayed_steps () > 0 && ncx_world_in_step ())
+    ncx_delayed_clear (addresses, write);
   if (ncx_set_meets (write ? &touched : &written, addresses))
     ncx_pending_flush ();
 }
@@ -117,7 +123,9 @@ ncx_pending_flush_for (struct ncx_segment addresses, bool write)
 struct ncx_segment
 ncx_pending_gap (struct ncx_segment addresses, bool write)
 {
-  return ncx_set_gap (write ? &touched : &written, addresses);
+  return ncx_segment_meet (
+      ncx_set_gap (write ? &touched : &written, addresses),
+      ncx_delayed_gap (addresses, write));
 }
 
 const struct ncx_set *
@@ -129,7 +137,7 @@ ncx_pending_written (void)
 void
 ncx_pending_flush_unless_fields (void)
 {
-  if (!only_fields)
+  if (count > 0 && !only_fields)
     ncx_pending_flush ();
 }
 

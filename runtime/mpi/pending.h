@@ -4,7 +4,8 @@
    could tell in another way that they have not.  Until then the table of
    arrays describes memory as it was before the first of them.  Whether to wait
    and when to run depend only on offsets within objects, so all ranks agree.
- */
+
+   These functions also see to the steps in panels/delayed.h.  */
 
 #ifndef NCX_MPI_PENDING_H
 #define NCX_MPI_PENDING_H

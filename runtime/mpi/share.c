@@ -16,6 +16,7 @@
 #include "mpi/world/collective.h"
 #include "mpi/gains.h"
 #include "mpi/pages.h"
+#include "mpi/panels/delayed.h"
 #include "mpi/pending.h"
 #include "mpi/replicas/verify.h"
 #include "mpi/window.h"
@@ -128,6 +129,7 @@ deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
   int64_t batched = 0, end = 0;
   int last_home = NCX_NONE;
 
+  ncx_delayed_clear_set (array->base, offsets);
   clear_batch (); /* A rescue may have cut the last one short.  */
   ncx_world_step (offsets->runs[0].low + 31 * ncx_set_size (offsets), NULL, 0);
   for (int64_t i = 0; i < offsets->count; i++)

@@ -20,6 +20,7 @@
 #include "mpi/exchange.h"
 #include "mpi/gains.h"
 #include "mpi/rescue.h"
+#include "mpi/world/collective.h"
 #include "mpi/world/message.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
@@ -276,6 +277,25 @@ ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
   else
     run_own_points (call, plan);
   ncx_exchange_end (plan);
+}
+
+static void
+fold_partials (const void *run, void *into, const void *later)
+{
+  ncx_run_merge (run, into, later);
+}
+
+const void *
+ncx_spread_merge (struct ncx_run *run, int sole)
+{
+  size_t size;
+  void *partial = ncx_run_collect (run, &size);
+
+  if (sole != NCX_NONE)
+    ncx_collective_broadcast_bytes (partial, size, sole);
+  else
+    ncx_collective_reduce (partial, size, fold_partials, run);
+  return partial;
 }
 
 /* A field that turns out to hold addresses can never be spread again.  */

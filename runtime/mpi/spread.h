@@ -32,6 +32,10 @@ void ncx_spread_fetch (struct ncx_binding *binding,
    Collective.  */
 void ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan);
 
+/* Replace RUN's partial result by that of all ranks, or of the SOLE one that
+   had points unless that is NCX_NONE, and return it.  Collective.  */
+const void *ncx_spread_merge (struct ncx_run *run, int sole);
+
 /* Bring to every rank all that a nest touches, since each is going to run all
    of it, and count WHY.  Collective.  */
 void ncx_spread_prepare_repeat (struct ncx_site *site,

@@ -8,6 +8,7 @@
      mpi/replicas/verify.c  Do the ranks have the same arguments and data?
      mpi/plan/rows.c        Can it be described without its row pointers?
      mpi/plan/inspector.c   What do its index tables hold?
+     mpi/panels/panels.c    Is it part of an elimination, which needs no plan?
      footprint/safety.c     May the points run in any order?
      mpi/plan/plan.c        Who runs which points, and needs which bytes?
      mpi/pending.c          May it wait, to share an exchange with later nests?
@@ -25,6 +26,7 @@
 #include "map/mapping.h"
 #include "mpi/gains.h"
 #include "mpi/world/collective.h"
+#include "mpi/panels/panels.h"
 #include "mpi/pending.h"
 #include "mpi/plan/inspector.h"
 #include "mpi/plan/rows.h"
@@ -56,38 +58,17 @@ has_shared_totals (const struct ncx_nest *nest)
   return nest->results.count > 0 || nest->flags & NCX_NEST_SETS_ERRNO;
 }
 
-static void
-fold_partials (const void *run, void *into, const void *later)
-{
-  ncx_run_merge (run, into, later);
-}
-
-/* All ranks' partial results of the results, merged; NULL if the nest has
-   none.  */
-
-static const void *
-merge_partials (struct ncx_call *call, const struct ncx_plan *plan)
-{
-  int sole = ncx_placement_sole_rank (&plan->placement);
-  size_t size;
-
-  if (!has_shared_totals (call->binding.nest))
-    return NULL;
-
-  void *partial = ncx_run_collect (call->run, &size);
-  if (sole != NCX_NONE)
-    ncx_collective_broadcast_bytes (partial, size, sole);
-  else
-    ncx_collective_reduce (partial, size, fold_partials, call->run);
-  return partial;
-}
+/* Return all ranks' partial results, merged; NULL if the nest has none.  */
 
 static const void *
 spread (struct ncx_call *call, const struct ncx_plan *plan)
 {
   ncx_spread_run (call, plan);
   ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
-  return merge_partials (call, plan);
+  if (!has_shared_totals (call->binding.nest))
+    return NULL;
+  return ncx_spread_merge (call->run,
+                           ncx_placement_sole_rank (&plan->placement));
 }
 
 static void
@@ -164,6 +145,10 @@ static bool
 run_in_step (struct ncx_call *call)
 {
   ncx_share_unpin (); /* It may void plans.  */
+  if (ncx_panels_offer (call))
+    return true;
+  if (ncx_world.size == 1)
+    return false;
   if (ncx_readahead_suits (&call->binding, call->work))
     {
       ncx_profile_count (call->site->line, NCX_COUNT_UNSPREAD_SMALL, 1);
