@@ -9,7 +9,8 @@ import sys
 from typing import Callable
 
 import affine
-from case import Case, Statement, program
+import callees
+from case import Case, Statement, other_file, program
 import eliminations
 import guesses
 import hazards
@@ -22,6 +23,7 @@ import pipelines
 import scratch
 import speed
 import steps
+import sums
 import tissue
 from trial import Outcome, Run, Setting, attempt
 import wavefronts
@@ -56,6 +58,8 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "tasks": (guesses.tasks, 1),
     "hazards": (hazards.generate, 3),
     "wavefronts": (wavefronts.generate, 0),
+    "sums": (sums.generate, 0),
+    "callees": (callees.generate, 0),
     "irregular": (irregular.generate, 0),
     "homes": (homes.generate, 0),
 }
@@ -139,6 +143,8 @@ def report(outcome: Outcome, setting: Setting, options: argparse.Namespace) -> N
             print("\n".join(cases[0].lines()))
     path = options.folder / f"failure-{cases[0].seed}.c"
     path.write_text(program(cases))
+    if others := other_file(cases):
+        path.with_suffix(".other.c").write_text(others)
     print(f"The reproducer is {path}", flush=True)
 
 

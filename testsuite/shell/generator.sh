@@ -14,6 +14,8 @@ check guesses compare --seed 100 --levels 0 --kind={speculate,hazards} \
   --reach={guesses_kept,guesses_dropped,tasks_in_place}
 check ordered compare --seed 400 --programs 12 --levels 1 --kind=ordered
 check scratch compare --seed 600 --programs 12 --levels 1 --kind=scratch
+check 'waves, sums and callees' compare --seed 700 --programs 12 --levels 1 \
+  --kind={wavefronts,sums,callees}
 if have_mpi; then
   check ranks compare --seed 50 --target mpi --levels 0 --reach={messages,cut}
   check 'ordered on ranks' compare --seed 412 --programs 8 --target mpi \
