@@ -13,6 +13,7 @@
 
    A step may assume what it cannot prove, if it adds the run-time test.  When
    a hoisted load is what conflicts, the plan is made again with less hoisting.
+   One that calls libm is also tried with its short inner loops unrolled.
    describe/describe.c then writes the plan as tables for the runtime.  */
 
 #include "analysis/plan.h"
@@ -32,9 +33,11 @@
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
+#include "analysis/unroll.h"
 #include "analysis/wavefront.h"
 #include "analysis/widen.h"
 #include "model/verify.h"
+#include "ncx-abi-libm.h"
 
 #include <string.h>
 
@@ -272,16 +275,26 @@ analyse (struct ncx_plan *plan, bool cautious)
   return true;
 }
 
+enum variant
+{
+  AS_WRITTEN,
+  UNROLLED,
+  WAVEFRONT
+};
+
 static struct ncx_plan *
 attempt (const struct ncx_function *function, struct ncx_loop *loop,
-         bool is_wavefront, bool cautious)
+         enum variant variant, bool cautious)
 {
   struct ncx_plan *plan = NCX_NEW (struct ncx_plan);
   plan->body = ncx_body_copy (function, loop);
   plan->merges_long_doubles = true;
-  if (is_wavefront)
+  if (variant == WAVEFRONT)
     plan->wavefront = NCX_NEW (struct ncx_wavefront);
-  analyse (plan, cautious);
+  if (variant == UNROLLED && !ncx_body_unroll_for_libm (plan->body))
+    ncx_plan_refuse (plan, "it has nothing to unroll", NULL, NULL, NULL);
+  else
+    analyse (plan, cautious);
   return plan;
 }
 
@@ -290,12 +303,12 @@ attempt (const struct ncx_function *function, struct ncx_loop *loop,
 
 static struct ncx_plan *
 make (const struct ncx_function *function, struct ncx_loop *loop,
-      bool is_wavefront)
+      enum variant variant)
 {
-  struct ncx_plan *plan = attempt (function, loop, is_wavefront, false);
+  struct ncx_plan *plan = attempt (function, loop, variant, false);
   if (!plan->refusal.blames_hoisting)
     return plan;
-  struct ncx_plan *cautious = attempt (function, loop, is_wavefront, true);
+  struct ncx_plan *cautious = attempt (function, loop, variant, true);
   if (!cautious->refusal.reason)
     return cautious;
   NCX_FOR_EACH (supposition, cautious->suppositions)
@@ -303,15 +316,35 @@ make (const struct ncx_function *function, struct ncx_loop *loop,
   return plan;
 }
 
+/* Strips go along the last loop of the box.  Could they do better if short
+   loops, inside it or that one itself, were unrolled?  */
+
+static bool
+may_gain_unrolled (const struct ncx_plan *plan)
+{
+  const struct ncx_loop *last = plan->box.at[plan->box.count - 1];
+  const struct ncx_value *trips = last->trips->count;
+  return last->children.count
+         || (last->parent && trips->kind == NCX_VALUE_CONSTANT
+             && trips->constant < NCX_MIN_LANES);
+}
+
 struct ncx_plan *
 ncx_plan_make (const struct ncx_function *function, struct ncx_loop *loop)
 {
-  return make (function, loop, false);
+  struct ncx_plan *plan = make (function, loop, AS_WRITTEN);
+  if (!ncx_plan_is_surely_parallel (plan) || !may_gain_unrolled (plan))
+    return plan;
+  struct ncx_plan *unrolled = make (function, loop, UNROLLED);
+  return ncx_plan_is_surely_parallel (unrolled)
+                 && !((unrolled->flags ^ plan->flags) & NCX_NEST_REORDERS)
+             ? unrolled
+             : plan;
 }
 
 struct ncx_plan *
 ncx_plan_make_wavefront (const struct ncx_function *function,
                          struct ncx_loop *loop)
 {
-  return make (function, loop, true);
+  return make (function, loop, WAVEFRONT);
 }

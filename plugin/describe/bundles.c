@@ -1,5 +1,5 @@
-/* A bundle is begun for the first call that has none.  An attempt picks a
-   place for it, and goes through the code after that place to give each node
+/* A bundle is begun for the first costly call that has none.  An attempt picks
+   a place for it, and goes through the code after that place to give each node
    the role that it could have.  The bundle then takes either all the
    arithmetic that can be done there or only what the calls need, whichever
    is estimated to be faster.  */
@@ -66,6 +66,12 @@ form_of (const struct attempt *attempt, const struct ncx_trip_op *node)
 
 static bool
 is_call (const struct attempt *attempt, const struct ncx_trip_op *node)
+{
+  return form_of (attempt, node) >= NCX_VECTOR_LIGHT_CALL;
+}
+
+static bool
+is_costly (const struct attempt *attempt, const struct ncx_trip_op *node)
 {
   return form_of (attempt, node) >= NCX_VECTOR_ROOT;
 }
@@ -209,7 +215,8 @@ movable_source (const struct attempt *attempt, struct ncx_value *operand)
   return source && source->attempt == attempt->number ? source : NULL;
 }
 
-/* Mark the calls, with all other arithmetic if IS_WIDE, and what they need. */
+/* Mark the costly calls, with all else that has a vector form if IS_WIDE, and
+   what they need.  */
 
 static void
 mark_needed (const struct attempt *attempt, bool is_wide)
@@ -218,7 +225,7 @@ mark_needed (const struct attempt *attempt, bool is_wide)
     {
       node->vector_uses = 0;
       node->is_needed = node->role == NCX_BUNDLE_VECTOR
-                        && (is_wide || is_call (attempt, node));
+                        && (is_wide || is_costly (attempt, node));
     }
   for (int i = attempt->movable.count - 1; i >= 0; i--)
     NCX_FOR_EACH (operand, attempt->movable.at[i]->op->operands)
@@ -236,11 +243,10 @@ mark_needed (const struct attempt *attempt, bool is_wide)
 static int
 gain_of (enum ncx_vector_form form, int width)
 {
-  static const int gains[] = { [NCX_VECTOR_ARITHMETIC] = 4,
-                               [NCX_VECTOR_DIVISION] = 40,
-                               [NCX_VECTOR_ROOT] = 45,
-                               [NCX_VECTOR_CALL] = 80,
-                               [NCX_VECTOR_POWER] = 220 };
+  static const int gains[]
+      = { [NCX_VECTOR_ARITHMETIC] = 4, [NCX_VECTOR_DIVISION] = 40,
+          [NCX_VECTOR_LIGHT_CALL] = 4, [NCX_VECTOR_ROOT] = 45,
+          [NCX_VECTOR_CALL] = 80,      [NCX_VECTOR_POWER] = 220 };
   return form < NCX_VECTOR_ROOT ? gains[form] * (width - 1) / width
                                 : gains[form];
 }
@@ -425,7 +431,7 @@ ncx_trip_bundle (struct ncx_trip *trip, const struct ncx_bundler *bundler)
         continue;
       attempt.home = block;
       for (int at = 0, start = 0, after; at < block->nodes.count; at++)
-        if (is_call (&attempt, block->nodes.at[at])
+        if (is_costly (&attempt, block->nodes.at[at])
             && (after = try_bundle (&attempt, start, at)))
           {
             has_bundle = true;

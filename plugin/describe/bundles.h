@@ -25,7 +25,8 @@ enum ncx_vector_form
   NCX_VECTOR_NONE,
   NCX_VECTOR_ARITHMETIC, /* Operands that are not real must be invariant.  */
   NCX_VECTOR_DIVISION,
-  NCX_VECTOR_ROOT, /* This and the rest are calls.  */
+  NCX_VECTOR_LIGHT_CALL, /* This and the rest are calls.  */
+  NCX_VECTOR_ROOT,       /* This and the rest are worth a bundle.  */
   NCX_VECTOR_CALL,
   NCX_VECTOR_POWER
 };

@@ -177,6 +177,8 @@ node_varies (const struct forwarder *forwarder, const struct ncx_trip_op *node)
   const struct ncx_op *op = node->op;
   if (op->code == NCX_OP_LOAD)
     return load_varies (forwarder, node);
+  if (op->is_volatile && op->result)
+    return true;
   NCX_FOR_EACH (operand, op->operands)
     if ((op->code != NCX_OP_STORE || operand_index == 1)
         && ncx_trip_varies (forwarder->trip, operand))

@@ -57,9 +57,25 @@ find_base (const struct ncx_reference *reference, int64_t range[2])
 }
 
 static struct ncx_lane_scratch *
+new_scratch (const struct ncx_private_array *array, struct ncx_value *low,
+             int64_t size)
+{
+  struct ncx_lane_scratch *scratch = NCX_NEW (struct ncx_lane_scratch);
+  *scratch = (struct ncx_lane_scratch){ array, low, size };
+  return scratch;
+}
+
+/* The bytes of ARRAY that a trip may touch, or NULL if their number is not
+   constant.  */
+
+static struct ncx_lane_scratch *
 measure_scratch (const struct ncx_plan *plan,
                  const struct ncx_private_array *array)
 {
+  if (array->shift)
+    return array->size->kind == NCX_VALUE_CONSTANT && array->size->constant > 0
+               ? new_scratch (array, array->low, array->size->constant)
+               : NULL;
   const struct ncx_poly *base = NULL;
   int64_t low = INT64_MAX, high = INT64_MIN, range[2];
   NCX_FOR_EACH (reference, plan->references)
@@ -72,12 +88,9 @@ measure_scratch (const struct ncx_plan *plan,
         low = range[0] < low ? range[0] : low;
         high = range[1] > high ? range[1] : high;
       }
-  struct ncx_lane_scratch *scratch = NCX_NEW (struct ncx_lane_scratch);
-  *scratch = (struct ncx_lane_scratch){
-    array, ncx_poly_evaluate (plan->body, ncx_poly_shift (base, low)),
-    high - low
-  };
-  return scratch;
+  return new_scratch (
+      array, ncx_poly_evaluate (plan->body, ncx_poly_shift (base, low)),
+      high - low);
 }
 
 /* A worker's one copy will do if no lane leaves anything there for a later
@@ -104,6 +117,10 @@ stays_within_stages (const struct ncx_stages *stages,
 const char *
 ncx_stages_copy_arrays (const struct ncx_plan *plan, struct ncx_stages *stages)
 {
+  NCX_FOR_EACH_OP (op, plan->body)
+    NCX_FOR_EACH (effect, op->effects)
+      if (effect->shift)
+        return "it swaps scratch arrays";
   NCX_FOR_EACH (array, plan->private_arrays)
     {
       if (array->merge == NCX_MERGE_SUM || stays_within_stages (stages, array))
@@ -117,6 +134,27 @@ ncx_stages_copy_arrays (const struct ncx_plan *plan, struct ncx_stages *stages)
       stages->lane_bytes += scratch->size;
     }
   return NULL;
+}
+
+static bool
+may_touch (const struct ncx_trip *trip, const struct ncx_object *local)
+{
+  NCX_FOR_EACH (block, trip->blocks)
+    NCX_FOR_EACH (node, block->nodes)
+      NCX_FOR_EACH (location, node->locations)
+        if (location->region == local || location->is_anywhere)
+          return true;
+  return false;
+}
+
+void
+ncx_stages_copy_locals (struct ncx_stages *stages)
+{
+  NCX_FOR_EACH (local, stages->trip->body->locals)
+    if (!local->size)
+      stages->lane_bytes += NCX_MAX_LANE_BYTES + 1;
+    else if (may_touch (stages->trip, local))
+      stages->lane_bytes += local->size;
 }
 
 /* The bytes that a trip touches from REFERENCE's address up to STRIDE further;

@@ -10,6 +10,9 @@
 const char *ncx_stages_copy_arrays (const struct ncx_plan *plan,
                                     struct ncx_stages *stages);
 
+/* Add to the bytes of a lane the body's own variables that it still uses.  */
+void ncx_stages_copy_locals (struct ncx_stages *stages);
+
 void ncx_stages_find_streams (const struct ncx_plan *plan,
                               struct ncx_stages *stages);
 

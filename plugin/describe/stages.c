@@ -68,7 +68,7 @@ add_stage (struct cutter *cutter, const struct ncx_listed_block *block,
 {
   struct ncx_stage *stage = NCX_NEW (struct ncx_stage);
   stage->bundle = bundle;
-  stage->is_dense = block->is_passed_once;
+  stage->is_dense = stage->keeps_order = block->is_passed_once;
   NCX_PUSH (cutter->stages->all, stage);
   struct ncx_stage_segment *segment = add_segment (stage, block, first);
   int64_t gain = -(stage->is_dense ? NCX_PRICE_DENSE : NCX_PRICE_LISTED);
@@ -115,8 +115,10 @@ cut_block (struct cutter *cutter, const struct ncx_listed_block *block)
     else
       {
         segment->end = node_index;
-        segment = segment->next
+        segment->next
             = add_stage (cutter, block, node_index + 1, node->bundle);
+        segment->next->stage->keeps_order |= segment->stage->keeps_order;
+        segment = segment->next;
       }
   NCX_FOR_EACH (edge, block->edges)
     if (edge->landing)
@@ -268,10 +270,13 @@ static const char *
 find_obstacle (const struct cutter *cutter)
 {
   const struct ncx_trip *trip = cutter->stages->trip;
-  NCX_FOR_EACH_OP (op, trip->body)
-    if (op->code == NCX_OP_CALL || op->code == NCX_OP_ALLOCATE
-        || op->code == NCX_OP_RELEASE)
-      return ncx_arena_format ("it calls %s", op->text);
+  NCX_FOR_EACH (block, trip->blocks)
+    NCX_FOR_EACH (node, block->nodes)
+      if (node->op
+          && (node->op->code == NCX_OP_CALL
+              || node->op->code == NCX_OP_ALLOCATE
+              || node->op->code == NCX_OP_RELEASE))
+        return ncx_arena_format ("it calls %s", node->op->text);
   NCX_FOR_EACH (phi, cutter->carried)
     if (ncx_trip_node (trip, phi->result)->is_passed)
       return ncx_arena_format ("%s is carried past a call",
@@ -315,8 +320,7 @@ static struct ncx_stages *
 finish (const struct cutter *cutter, const struct ncx_bundler *bundler)
 {
   struct ncx_stages *stages = cutter->stages;
-  NCX_FOR_EACH (object, stages->trip->body->locals)
-    stages->lane_bytes += object->size ? object->size : NCX_MAX_LANE_BYTES + 1;
+  ncx_stages_copy_locals (stages);
   if (!stages->obstacle && stages->lane_bytes > NCX_MAX_LANE_BYTES)
     stages->obstacle = "its scratch arrays are too large";
   if (!stages->obstacle && bundler->is_exact && cutter->gain <= 0)
@@ -379,6 +383,22 @@ charge_inner_accesses (struct cutter *cutter)
                    : 0;
 }
 
+/* The stages of TRIP, which is one of PLAN.  */
+
+static struct ncx_stages *
+cut_plan (struct cutter *cutter, const struct ncx_plan *plan,
+          struct ncx_trip *trip, const struct ncx_bundler *bundler)
+{
+  struct ncx_stages *stages = cutter->stages;
+  if (!cut (cutter, trip, bundler))
+    return NULL;
+  if (!stages->obstacle)
+    stages->obstacle = ncx_stages_copy_arrays (plan, stages);
+  ncx_stages_find_streams (plan, stages);
+  charge_inner_accesses (cutter);
+  return finish (cutter, bundler);
+}
+
 struct ncx_stages *
 ncx_stages_of_nest (const struct ncx_plan *plan,
                     const struct ncx_bundler *bundler)
@@ -393,13 +413,23 @@ ncx_stages_of_nest (const struct ncx_plan *plan,
       NCX_PUSH (stages->inductions, phi);
     else
       NCX_PUSH (cutter.carried, phi);
-  if (!cut (&cutter, ncx_trip_make (plan->body, loop, NULL, NULL), bundler))
+  return cut_plan (&cutter, plan, ncx_trip_make (plan->body, loop, NULL, NULL),
+                   bundler);
+}
+
+struct ncx_stages *
+ncx_stages_of_excerpts (const struct ncx_plan *plan,
+                        const struct ncx_block *excerpts,
+                        const struct ncx_bundler *bundler)
+{
+  const struct ncx_body *body = plan->body;
+  if (!may_gain (body, body->root, bundler))
     return NULL;
-  if (!stages->obstacle)
-    stages->obstacle = ncx_stages_copy_arrays (plan, stages);
-  ncx_stages_find_streams (plan, stages);
-  charge_inner_accesses (&cutter);
-  return finish (&cutter, bundler);
+  struct cutter cutter = { .stages = NCX_NEW (struct ncx_stages) };
+  NCX_FOR_EACH (phi, excerpts[0].phis)
+    NCX_PUSH (cutter.stages->inductions, phi);
+  return cut_plan (&cutter, plan, ncx_trip_of_excerpts (body, excerpts),
+                   bundler);
 }
 
 struct ncx_stages *

@@ -39,7 +39,8 @@ struct ncx_stage
   /* The header stages of the inner loops that end with it, inner ones first.
    */
   NCX_VECTOR (struct ncx_stage *) repeats;
-  bool is_dense; /* All lanes pass it, once.  */
+  bool is_dense;    /* All lanes pass it, once.  */
+  bool keeps_order; /* Those that pass it do so once, and in order.  */
 };
 
 /* Every lane has its own copy of these SIZE bytes from LOW.  */
@@ -75,6 +76,12 @@ struct ncx_stages
    bundle.  */
 struct ncx_stages *ncx_stages_of_nest (const struct ncx_plan *plan,
                                        const struct ncx_bundler *bundler);
+
+/* The same for a trip of PLAN's root that is cut down to EXCERPTS, as for
+   ncx_trip_of_excerpts, and carries nothing to the next.  */
+struct ncx_stages *ncx_stages_of_excerpts (const struct ncx_plan *plan,
+                                           const struct ncx_block *excerpts,
+                                           const struct ncx_bundler *bundler);
 
 /* The same for a trip of SLICE, which carries nothing to the next.  WAYS is as
    for ncx_trip_make.  */

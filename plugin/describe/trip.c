@@ -8,6 +8,7 @@ struct lister
 {
   struct ncx_trip *trip;
   const struct ncx_block *const *ways;
+  const struct ncx_block *excerpts;
   struct ncx_listed_block **by_order; /* Those that have been reached.  */
   int rank;
 };
@@ -69,10 +70,10 @@ is_ignored_failure (const struct ncx_trip *trip, const struct ncx_block *to)
 /* All ways out of a branch that is left out lead to the same live block.  */
 
 static void
-add_edges (struct lister *lister, struct ncx_listed_block *from)
+add_edges (struct lister *lister, struct ncx_listed_block *from,
+           const struct ncx_block *block)
 {
   const struct ncx_trip *trip = lister->trip;
-  const struct ncx_block *block = from->block;
   const struct ncx_block *way
       = lister->ways ? lister->ways[block->order] : NULL;
   if (way && way != block)
@@ -93,16 +94,19 @@ static void
 add_block (struct lister *lister, struct ncx_listed_block *listed)
 {
   struct ncx_trip *trip = lister->trip;
+  const struct ncx_block *block = lister->excerpts
+                                      ? &lister->excerpts[listed->block->order]
+                                      : listed->block;
   listed->position = trip->blocks.count;
   NCX_PUSH (trip->blocks, listed);
-  NCX_FOR_EACH (phi, listed->block->phis)
+  NCX_FOR_EACH (phi, block->phis)
     if (has (trip, phi))
       NCX_PUSH (listed->phis, make_node (lister, phi));
-  NCX_FOR_EACH (op, listed->block->ops)
+  NCX_FOR_EACH (op, block->ops)
     if (op->code != NCX_OP_END_OF_LIFE && op->code < NCX_OP_BRANCH
         && has (trip, op))
       NCX_PUSH (listed->nodes, make_node (lister, op));
-  add_edges (lister, listed);
+  add_edges (lister, listed, block);
 }
 
 static void
@@ -135,24 +139,38 @@ find_passed_once (struct ncx_trip *trip)
     }
 }
 
-struct ncx_trip *
-ncx_trip_make (const struct ncx_body *body, const struct ncx_loop *loop,
-               const struct ncx_slice *slice,
-               const struct ncx_block *const *ways)
+static struct ncx_trip *
+list (const struct ncx_body *body, const struct ncx_loop *loop,
+      const struct ncx_slice *slice, struct lister lister)
 {
   struct ncx_trip *trip = NCX_NEW (struct ncx_trip);
   *trip = (struct ncx_trip){ .body = body, .loop = loop, .slice = slice };
   trip->id_count = ncx_body_count_ids (body, &trip->first_id);
   trip->by_id = ncx_arena_allocate ((size_t)trip->id_count * sizeof (void *));
 
-  struct lister lister
-      = { trip, ways,
-          ncx_arena_allocate ((size_t)body->blocks.count * sizeof (void *)),
-          0 };
+  lister.trip = trip;
+  lister.by_order
+      = ncx_arena_allocate ((size_t)body->blocks.count * sizeof (void *));
   reach (&lister, loop->header);
   add_loop (&lister, loop);
   find_passed_once (trip);
   return trip;
+}
+
+struct ncx_trip *
+ncx_trip_make (const struct ncx_body *body, const struct ncx_loop *loop,
+               const struct ncx_slice *slice,
+               const struct ncx_block *const *ways)
+{
+  return list (body, loop, slice, (struct lister){ .ways = ways });
+}
+
+struct ncx_trip *
+ncx_trip_of_excerpts (const struct ncx_body *body,
+                      const struct ncx_block *excerpts)
+{
+  return list (body, body->root, NULL,
+               (struct lister){ .excerpts = excerpts });
 }
 
 struct ncx_trip_op *

@@ -97,6 +97,11 @@ struct ncx_trip *ncx_trip_make (const struct ncx_body *body,
                                 const struct ncx_slice *slice,
                                 const struct ncx_block *const *ways);
 
+/* A trip of BODY's root in which each block does only what its stand-in in
+   EXCERPTS, by order, has: its phis, operations and successors.  */
+struct ncx_trip *ncx_trip_of_excerpts (const struct ncx_body *body,
+                                       const struct ncx_block *excerpts);
+
 /* The node that gives VALUE, or NULL if the trip does not compute it.  */
 struct ncx_trip_op *ncx_trip_node (const struct ncx_trip *trip,
                                    const struct ncx_value *value);

@@ -183,10 +183,20 @@ ncx_body_is_invariant (const struct ncx_body *body,
   return block && !ncx_loop_contains (body->root, block->loop);
 }
 
-/* OP's result if that is plain from its constant operands, else NULL.  */
+/* Does the comparison CODE hold of A and B?  */
 
-static struct ncx_value *
-fold (const struct ncx_op *op)
+static bool
+holds (enum ncx_opcode code, int64_t a, int64_t b)
+{
+  return a < b   ? code <= NCX_OP_LESS_EQUAL || code == NCX_OP_NOT_EQUAL
+         : a > b ? code == NCX_OP_GREATER || code == NCX_OP_GREATER_EQUAL
+                       || code == NCX_OP_NOT_EQUAL
+                 : code == NCX_OP_LESS_EQUAL || code == NCX_OP_GREATER_EQUAL
+                       || code == NCX_OP_EQUAL;
+}
+
+struct ncx_value *
+ncx_op_fold (const struct ncx_op *op)
 {
   struct ncx_type type = op->result->type;
   if (!ncx_type_is_discrete (type) || op->operands.count == 0)
@@ -219,8 +229,19 @@ fold (const struct ncx_op *op)
       return ncx_constant_new (type, (int64_t)(a - b));
     case NCX_OP_MULTIPLY:
       return ncx_constant_new (type, (int64_t)(a * b));
+    case NCX_OP_AND:
+      return ncx_constant_new (type, (int64_t)(a & b));
+    case NCX_OP_DIVIDE:
+    case NCX_OP_REMAINDER:
+      return first->constant >= 0 && last->constant > 0 ? ncx_constant_new (
+                 type, (int64_t)(op->code == NCX_OP_DIVIDE ? a / b : a % b))
+                                                        : NULL;
     default:
-      return NULL;
+      return ncx_op_is_comparison (op)
+                     && (first->type.is_signed || (int64_t)(a | b) >= 0)
+                 ? ncx_constant_new (
+                     type, holds (op->code, first->constant, last->constant))
+                 : NULL;
     }
 }
 
@@ -238,7 +259,7 @@ same_computation (const struct ncx_op *a, const struct ncx_op *b)
 struct ncx_value *
 ncx_body_hoist (struct ncx_body *body, struct ncx_op *op)
 {
-  struct ncx_value *folded = fold (op);
+  struct ncx_value *folded = ncx_op_fold (op);
   if (folded)
     return folded;
 

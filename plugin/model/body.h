@@ -45,6 +45,10 @@ bool ncx_body_owns (const struct ncx_body *body,
 bool ncx_body_is_invariant (const struct ncx_body *body,
                             const struct ncx_value *value);
 
+/* The result that OP has, if that is plain from its constant operands; else
+   NULL.  */
+struct ncx_value *ncx_op_fold (const struct ncx_op *op);
+
 /* The result of OP, a function of invariants, in the prologue.  Folds
    constants, and reuses an operation that is there already.  */
 struct ncx_value *ncx_body_hoist (struct ncx_body *body, struct ncx_op *op);

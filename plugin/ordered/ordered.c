@@ -12,6 +12,7 @@
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
+#include "analysis/unroll.h"
 #include "model/verify.h"
 
 enum
@@ -265,19 +266,34 @@ analyse (struct ncx_ordered_plan *ordered, bool cautious)
 /* As in ncx_plan_make, an element that was taken for a scalar earns a second
    try.  */
 
-struct ncx_ordered_plan *
-ncx_ordered_plan_make (const struct ncx_function *function,
-                       struct ncx_loop *loop)
+static struct ncx_ordered_plan *
+make (const struct ncx_function *function, struct ncx_loop *loop, bool unrolls)
 {
   for (int cautious = 0; cautious < 2; cautious++)
     {
       struct ncx_ordered_plan *ordered = NCX_NEW (struct ncx_ordered_plan);
       ordered->plan = NCX_NEW (struct ncx_plan);
       ordered->plan->body = ncx_body_copy (function, loop);
+      if (unrolls && !ncx_body_unroll_for_libm (ordered->plan->body))
+        break;
       if (analyse (ordered, cautious))
         return ordered;
       if (!ordered->plan->refusal.blames_hoisting)
         break;
     }
   return NULL;
+}
+
+/* Work that is never undone may go in strips, which like straight code.  */
+
+struct ncx_ordered_plan *
+ncx_ordered_plan_make (const struct ncx_function *function,
+                       struct ncx_loop *loop)
+{
+  struct ncx_ordered_plan *ordered = make (function, loop, false);
+  struct ncx_ordered_plan *unrolled
+      = ordered && !(ordered->flags & NCX_ORDERED_UNDOES)
+            ? make (function, loop, true)
+            : NULL;
+  return unrolled && unrolled->flags == ordered->flags ? unrolled : ordered;
 }

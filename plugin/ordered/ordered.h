@@ -96,6 +96,14 @@ bool ncx_ordered_only_scatters (const struct ncx_ordered_plan *ordered);
 struct ncx_node *ncx_node_of (const struct ncx_ordered_plan *ordered,
                               const struct ncx_op *op);
 
+/* The log that takes values FROM one stage TO a later one.  */
+
+static inline int
+ncx_log_between (enum ncx_ordered_stage from, enum ncx_ordered_stage to)
+{
+  return (int)from + (int)to - 1;
+}
+
 /* Does EFFECT go to memory that all chunks share?  */
 
 static inline bool

@@ -23,8 +23,14 @@ enum ncx_libm_function
 {
   NCX_LIBM_EXP,
   NCX_LIBM_LOG,
-  NCX_LIBM_POW,
   NCX_LIBM_SQRT,
+  NCX_LIBM_FLOOR,
+  NCX_LIBM_CEIL,
+  NCX_LIBM_TRUNC,
+  NCX_LIBM_ROUND,
+  NCX_LIBM_POW, /* This and the next two have a second argument.  */
+  NCX_LIBM_FMIN,
+  NCX_LIBM_FMAX,
   NCX_LIBM_FLOAT, /* Added to one of the above, for its form in float.  */
   NCX_LIBM_FUNCTIONS = 2 * NCX_LIBM_FLOAT
 };
@@ -75,8 +81,8 @@ void ncx_strip_pad (const struct ncx_libm_strip *strip, void *rows,
                     int64_t width);
 
 /* Replace each of the COUNT values of ROW_COUNT adjacent ROWS by what libm's
-   FUNCTION gives for it, and pad the rows.  For pow, as many rows of exponents
-   follow.  RANKS has an unaligned int32_t for each row.  */
+   FUNCTION gives for it, and pad the rows.  As many rows of second arguments
+   follow, if it has them.  RANKS has an unaligned int32_t for each row.  */
 void ncx_strip_call (struct ncx_libm_strip *strip, int64_t function,
                      void *rows, int64_t row_count, int64_t count,
                      const int32_t *list, const void *ranks);

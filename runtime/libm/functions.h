@@ -1,4 +1,5 @@
-/* exp, log, pow and sqrt on vectors of any width, with the bits of glibc.
+/* exp, log, pow and the exact functions, such as sqrt, floor and fmin, on
+   vectors of any width, with the bits of glibc.
 
    glibc computes a result to within a small fraction of an ulp, and then
    rounds it.  So does this file, by other means.  If every number within the
@@ -225,7 +226,7 @@ settle_floats (floats *place, struct estimate estimate, reals relative,
   float_masks is_sure
       = __builtin_convertvector(estimate.is_ordinary, float_masks)
         & (above == below);
-  *place = (floats)(((float_masks)above & is_sure)
+  *place = (floats)(((float_masks)below & is_sure)
                     | ((float_masks)*place & ~is_sure));
   return (unsigned)SIGNS (__builtin_convertvector(~is_sure, masks));
 }
@@ -238,11 +239,11 @@ widen (floats x)
 {
   float_masks size = (float_masks)x & INT32_MAX;
   float_masks infinity = (float_masks)((floats){ 0 } + INFINITY);
-  float_masks is_plain = (size == 0)
+  float_masks is_usual = (size == 0)
                          | ((size >= (float_masks)((floats){ 0 } + FLT_MIN))
                             & (size < infinity));
   return __builtin_convertvector(
-      (floats)(((float_masks)x & is_plain) | (infinity & ~is_plain)), reals);
+      (floats)(((float_masks)x & is_usual) | (infinity & ~is_usual)), reals);
 }
 
 HELPER struct estimate
@@ -251,6 +252,63 @@ exact_root (reals x)
   masks is_ordinary = is_within (x, DBL_MIN, DBL_MAX) | ((words)x == 0);
   return (struct estimate){ ROOT (choose (is_ordinary, x, all (1))), all (0),
                             (words){ 0 }, is_ordinary };
+}
+
+/* Is X zero, or is its magnitude a normal number up to MOST?  */
+
+HELPER masks
+is_plain (reals x, double most)
+{
+  return is_within (magnitude (x), DBL_MIN, most) | ((words)x << 1 == 0);
+}
+
+/* The magnitude SIZE with the sign of X.  Zeros keep it too, as it takes no
+   part in a sum.  */
+
+HELPER struct estimate
+signed_like (reals size, reals x, masks is_ordinary)
+{
+  return (struct estimate){ size, all (0), (words)x & sign_bit, is_ordinary };
+}
+
+/* X made an integer by FUNCTION, which is one of floor to round.  */
+
+HELPER struct estimate
+exact_integer (int function, reals x)
+{
+  masks is_ordinary = is_plain (x, 0x1p50);
+  reals size = choose (is_ordinary, magnitude (x), all (0));
+  reals nearest = size + integer_shift - integer_shift;
+  reals whole = choose (nearest > size, nearest - 1, nearest);
+  masks is_negative = (masks)x < 0, has_fraction = whole < size;
+  masks grows = function == NCX_LIBM_FLOOR   ? has_fraction & is_negative
+                : function == NCX_LIBM_CEIL  ? has_fraction & ~is_negative
+                : function == NCX_LIBM_ROUND ? size - whole >= 0.5
+                                             : (masks){ 0 };
+  return signed_like (choose (grows, whole + 1, whole), x, is_ordinary);
+}
+
+/* fmin or fmax.  libm chooses between zeros of different signs.  */
+
+HELPER struct estimate
+exact_extreme (int function, reals x, reals y)
+{
+  masks is_ordinary = is_plain (x, DBL_MAX) & is_plain (y, DBL_MAX);
+  x = choose (is_ordinary, x, all (0));
+  y = choose (is_ordinary, y, all (0));
+  reals best = choose (function == NCX_LIBM_FMIN ? x < y : x > y, x, y);
+  return signed_like (magnitude (best), best,
+                      is_ordinary & ((x != y) | ((words)x == (words)y)));
+}
+
+/* A FUNCTION that libm computes without an error, of X and perhaps Y.  */
+
+HELPER struct estimate
+exact (int function, reals x, reals y)
+{
+  return function == NCX_LIBM_SQRT ? exact_root (x)
+         : function < NCX_LIBM_POW ? exact_integer (function, x)
+                                   : exact_extreme (function, x, y);
 }
 
 /* FUNCTION of the vectors at X and Y, as settle does it.  */
@@ -279,7 +337,7 @@ compute_doubles (int function, reals *x, const reals *y)
                  all ((own_log_error + libm_pow_log_error) * DBL_EPSILON),
                  all ((own_exp_error + libm_pow_error) * DBL_EPSILON)));
     default:
-      return settle (x, exact_root (*x), all (0));
+      return settle (x, exact (function, *x, *y), all (0));
     }
 }
 
@@ -307,7 +365,8 @@ compute_floats (int function, floats *x, const floats *y)
           FUSED (growth, all (libm_powf_log_error), all (libm_expf_error)),
           DBL_MAX);
     default:
-      return settle_floats (x, exact_root (widen (*x)), all (0), 0);
+      return settle_floats (x, exact (function, widen (*x), widen (*y)),
+                            all (0), 0);
     }
 }
 
@@ -315,12 +374,12 @@ HELPER void
 compute_rows (int function, struct ncx_libm_rows rows, uint64_t *doubts)
 {
   int64_t row_size = rows.lanes * NCX_ROW_BYTES_PER_LANE;
-  int64_t to_exponents = function % NCX_LIBM_FLOAT == NCX_LIBM_POW
-                             ? rows.row_count * row_size
-                             : 0;
+  int64_t to_second = function % NCX_LIBM_FLOAT >= NCX_LIBM_POW
+                          ? rows.row_count * row_size
+                          : 0;
   for (int64_t row = 0; row < rows.row_count; row++)
     {
-      void *x = rows.first + row * row_size, *y = (char *)x + to_exponents;
+      void *x = rows.first + row * row_size, *y = (char *)x + to_second;
       uint64_t left = 0, first_bit = (uint64_t)(row * rows.lanes);
       for (int64_t v = 0; v * WIDTH < rows.count; v++)
         left |= (uint64_t)(function < NCX_LIBM_FLOAT
@@ -339,7 +398,7 @@ TARGET void
 UNIT (int function, const struct ncx_libm_rows *rows, uint64_t *doubts)
 {
   /* Unrolled, this gives each function a loop of its own.  */
-#pragma GCC unroll 8
+#pragma GCC unroll 32
   for (int each = 0; each < NCX_LIBM_FUNCTIONS; each++)
     if (function == each)
       compute_rows (each, *rows, doubts);

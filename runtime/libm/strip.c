@@ -95,23 +95,22 @@ ncx_strip_pad (const struct ncx_libm_strip *strip, void *rows,
 static void
 call_libm (int function, void *x, const void *y, int64_t at)
 {
+  static double (*const unary[]) (double)
+      = { exp, log, sqrt, floor, ceil, trunc, round };
+  static float (*const unary_float[]) (float)
+      = { expf, logf, sqrtf, floorf, ceilf, truncf, roundf };
+  static double (*const binary[]) (double, double) = { pow, fmin, fmax };
+  static float (*const binary_float[]) (float, float) = { powf, fminf, fmaxf };
   double *value = (double *)x + at;
   float *narrow = (float *)x + at;
-  /* clang-format off */
-  switch (function)
-    {
-    case NCX_LIBM_EXP: *value = exp (*value); break;
-    case NCX_LIBM_LOG: *value = log (*value); break;
-    case NCX_LIBM_POW: *value = pow (*value, ((const double *)y)[at]); break;
-    case NCX_LIBM_SQRT: *value = sqrt (*value); break;
-    case NCX_LIBM_FLOAT + NCX_LIBM_EXP: *narrow = expf (*narrow); break;
-    case NCX_LIBM_FLOAT + NCX_LIBM_LOG: *narrow = logf (*narrow); break;
-    case NCX_LIBM_FLOAT + NCX_LIBM_POW:
-      *narrow = powf (*narrow, ((const float *)y)[at]);
-      break;
-    default: *narrow = sqrtf (*narrow);
-    }
-  /* clang-format on */
+  int kind = function % NCX_LIBM_FLOAT, second = kind - NCX_LIBM_POW;
+  if (function < NCX_LIBM_FLOAT)
+    *value = second < 0 ? unary[kind](*value)
+                        : binary[second](*value, ((const double *)y)[at]);
+  else
+    *narrow = second < 0
+                  ? unary_float[kind](*narrow)
+                  : binary_float[second](*narrow, ((const float *)y)[at]);
 }
 
 /* As an ncx_libm_unit, with whatever unit may be used now, or with none.  */

@@ -99,6 +99,10 @@ class Body:
             lambda: f"{to} = fmax (0, sqrt ({x} + 1.5));",
             lambda: f"{{ double t[3]; for (int k = 0; k < 3; k++) t[k] = {wave} * k;"
             f" {to} = t[1] - t[2]; }}",
+            lambda: f"{to} = exp (fmin ({x}, 2)) + log (1 + fabs (floor (3 * {to})));",
+            lambda: f"{{ double t[3]; for (int k = 0; k < 3; k++)"
+            f" t[k] = 1 / (1 + exp ((k == 1 ? 2 : -1) * ({x} - k)));"
+            f" {to} = pow (t[0] + t[1], t[2]); }}",
         ]
         return case.pick(ways)()
 

@@ -45,15 +45,19 @@ put (int function, union row *row, int at, double value)
 static void
 call_libm (int function, union row *x, const union row *y, int at)
 {
-  static double (*const wide[]) (double) = { exp, log, NULL, sqrt };
-  static float (*const narrow[]) (float) = { expf, logf, NULL, sqrtf };
-  int kind = function % NCX_LIBM_FLOAT;
+  static double (*const wide[]) (double)
+      = { exp, log, sqrt, floor, ceil, trunc, round };
+  static float (*const narrow[]) (float)
+      = { expf, logf, sqrtf, floorf, ceilf, truncf, roundf };
+  static double (*const wide_pair[]) (double, double) = { pow, fmin, fmax };
+  static float (*const narrow_pair[]) (float, float) = { powf, fminf, fmaxf };
+  int kind = function % NCX_LIBM_FLOAT, pair = kind - NCX_LIBM_POW;
   if (function < NCX_LIBM_FLOAT)
-    x->wide[at] = wide[kind] ? wide[kind](x->wide[at])
-                             : pow (x->wide[at], y->wide[at]);
+    x->wide[at] = pair < 0 ? wide[kind](x->wide[at])
+                           : wide_pair[pair](x->wide[at], y->wide[at]);
   else
-    x->narrow[at] = narrow[kind] ? narrow[kind](x->narrow[at])
-                                 : powf (x->narrow[at], y->narrow[at]);
+    x->narrow[at] = pair < 0 ? narrow[kind](x->narrow[at])
+                             : narrow_pair[pair](x->narrow[at], y->narrow[at]);
 }
 
 /* Check UNIT on a row and its exponents.  Returns how many it left.  */

@@ -434,13 +434,9 @@ ncx_kernel_emitter::build ()
 tree
 ncx_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
 {
-  /* A lane could have no copy of an array that is redirected as a whole, and
-     the points of a wavefront's row depend on each other.  */
-  bool is_whole = plan->wavefront != nullptr;
-  NCX_FOR_EACH (array, plan->private_arrays)
-    is_whole |= array->shift != nullptr;
   tree special = ncx_update_kernel_build (plan, arguments);
-  if (!special && !is_whole)
+  /* The points of a wavefront's row depend on each other.  */
+  if (!special && !plan->wavefront)
     special = ncx_strip_kernel_build (plan, arguments);
   return special ? special : ncx_kernel_emitter (plan, arguments).build ();
 }

@@ -99,6 +99,36 @@ ncx_lane_writer::declare_in_lane (const ncx_value *value)
              : NULL_TREE;
 }
 
+/* The copies of an array that is redirected as a whole begin with its
+   contents, as the worker's does.  */
+
+void
+ncx_lane_writer::adopt_scratch (
+    const std::function<tree (const ncx_private_array *)> &shift_of)
+{
+  NCX_FOR_EACH (scratch, m_stages->scratch)
+    {
+      tree low = m_emitter.value (scratch->low);
+      tree shift = shift_of (scratch->array);
+      tree own = ncx_long_tree (
+          MINUS_EXPR, lane_copy (scratch->size + NCX_ROW_ALIGNMENT),
+          ncx_long_tree (BIT_AND_EXPR, low,
+                         ncx_long_tree (-NCX_ROW_ALIGNMENT)));
+      m_lane_shifts.emplace_back (shift, own);
+      auto shifted = [low] (tree by) {
+        return fold_convert (
+            ptr_type_node, unshare_expr (ncx_long_tree (PLUS_EXPR, low, by)));
+      };
+      if (scratch->array->shift)
+        m_strip.repeat (
+            m_lane, ncx_long_tree (m_stages->lanes), 1, false, [&] {
+              m_code.add (build_call_expr (
+                  builtin_decl_explicit (BUILT_IN_MEMCPY), 3, shifted (own),
+                  shifted (shift), size_int (scratch->size)));
+            });
+    }
+}
+
 tree
 ncx_lane_writer::list_address (const ncx_stage *stage)
 {
@@ -280,6 +310,8 @@ ncx_lane_writer::add_lane (const ncx_stage *stage)
   const queue &own = m_queues[stage];
   m_code.assign (m_lane, own.list ? listed_lane (own.list, m_index) : m_index);
   enter_lane (m_lane);
+  for (const auto &[shift, own] : m_lane_shifts)
+    m_code.assign (shift, unshare_expr (own));
   for (int i = 0; own.list && own.bundle && i < stage->bundle->nodes.count;
        i++)
     if (const ncx_trip_op *node = stage->bundle->nodes.at[i]; node->is_passed)

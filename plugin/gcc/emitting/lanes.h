@@ -42,8 +42,10 @@ protected:
 
   /* If VALUE is the address of a local, the lane's own copy; else null.  */
   tree declare_in_lane (const ncx_value *value);
-  /* The address of SIZE bytes that the present lane has to itself.  */
-  tree lane_copy (int64_t size);
+  /* Before the first strip.  SHIFT_OF gives the variable that has the distance
+     from a private array to its copy, which each lane then sets to its own. */
+  void adopt_scratch (
+      const std::function<tree (const ncx_private_array *)> &shift_of);
   /* Take an edge within a strip.  False if none is being written.  */
   bool go_in_lane (const ncx_block *from, const ncx_block *to);
   /* Does a stage begin at the header of LOOP?  */
@@ -60,6 +62,8 @@ private:
     std::unique_ptr<ncx_bundle_writer> bundle;
   };
 
+  /* The address of SIZE bytes that the present lane has to itself.  */
+  tree lane_copy (int64_t size);
   tree list_address (const ncx_stage *stage);
   tree waiting (const ncx_trip_op *node);
   tree fetch_value (ncx_value *value);
@@ -76,6 +80,8 @@ private:
   const ncx_trip *m_course;
   std::map<const ncx_stage *, queue> m_queues;
   std::map<const ncx_trip_op *, tree> m_waiting;
+  /* The variables of adopt_scratch, each with its value for a lane.  */
+  std::vector<std::pair<tree, tree>> m_lane_shifts;
   tree m_count;         /* The strip's lanes.  */
   tree m_index, m_lane; /* In the stage's list, and in the strip.  */
 

@@ -16,16 +16,10 @@
 namespace
 {
 
-int
-log_between (int from, int to)
-{
-  return from + to - 1;
-}
-
 size_t
-entry_size (const ncx_transfer *transfer)
+entry_size (const ncx_value *value)
 {
-  return ROUND_UP (transfer->value->type.size, 8);
+  return ROUND_UP (value->type.size, 8);
 }
 
 size_t
@@ -75,11 +69,77 @@ ncx_log_writer::ncx_log_writer (const ncx_ordered_plan *ordered,
     : ncx_body_emitter (ordered->plan->body, arguments,
                         { "ncx_args", "ncx_chunk" }),
       m_ordered (ordered), m_stage (stage), m_void (m_out.label ()),
+      m_trip (m_out.variable (long_integer_type_node)),
+      m_first (fetch (m_out.parameter (1), offsetof (ncx_chunk, first),
+                      long_integer_type_node)),
+      m_end (fetch (m_out.parameter (1), offsetof (ncx_chunk, end),
+                    long_integer_type_node)),
       m_logs (fetch (m_out.parameter (1), offsetof (ncx_chunk, logs),
                      ptr_type_node))
 {
   for (int log = 0; log < NCX_FIRST_TERM_LOG + ordered->term_logs.count; log++)
     place_tests_for_room (log);
+}
+
+/* How far the chunk's copy of the scratch ARRAY is from it.  */
+
+tree
+ncx_log_writer::shift (const ncx_private_array *array)
+{
+  tree &known = m_shifts[array->number];
+  if (!known)
+    known = fetch (fetch (m_out.parameter (1), offsetof (ncx_chunk, shifts),
+                          ptr_type_node),
+                   8 * array->number, long_integer_type_node);
+  return known;
+}
+
+tree
+ncx_log_writer::declare (ncx_value *value)
+{
+  NCX_FOR_EACH (array, m_ordered->plan->private_arrays)
+    if (array->shift == value)
+      return shift (array);
+  return ncx_body_emitter::declare (value);
+}
+
+/* OP's operands, with its scratch moved to the chunk's copies.  */
+
+std::vector<tree>
+ncx_log_writer::shifted_operands (const ncx_op *op)
+{
+  std::vector<tree> trees = operands (op);
+  NCX_FOR_EACH (effect, op->effects)
+    if (effect->reference && !ncx_effect_is_shared (effect) && !effect->shift)
+      trees[effect->operand]
+          = fold_build_pointer_plus (value (op->operands.at[effect->operand]),
+                                     shift (effect->reference->private_array));
+  return trees;
+}
+
+void
+ncx_log_writer::set_inductions (tree trip)
+{
+  NCX_FOR_EACH (induction, m_body->root->trips->inductions)
+    if (ncx_node_of (m_ordered, induction->phi)->runs_in[m_stage])
+      m_out.assign (value (induction->phi->result),
+                    ncx_advance_tree (value (induction->phi->operands.at[0]),
+                                      trip, value (induction->stride)));
+}
+
+void
+ncx_log_writer::note_errno (tree trip)
+{
+  tree place = fetch (m_out.parameter (1), offsetof (ncx_chunk, errno_place),
+                      ptr_type_node);
+  tree slot = build2 (MEM_REF, integer_type_node, place,
+                      build_int_cst (integer_ptr_type_node, 0));
+  TREE_THIS_VOLATILE (slot) = TREE_SIDE_EFFECTS (slot) = true;
+  tree is_clear = m_out.skip_unless (
+      ncx_test_tree (NE_EXPR, keep (slot), integer_zero_node));
+  m_out.add (build_call_expr (ncx_runtime_decl (NCX_RT_CHUNK_NOTE_ERRNO), 2,
+                              m_out.parameter (1), trip));
+  m_out.land (is_clear);
 }
 
 tree
@@ -93,7 +153,8 @@ bool
 ncx_log_writer::writes (int log) const
 {
   return log >= NCX_UNDO_LOG || m_stage == NCX_LEAD_IN
-         || (m_stage == NCX_WORK && log == log_between (NCX_WORK, NCX_TAIL));
+         || (m_stage == NCX_WORK
+             && log == ncx_log_between (NCX_WORK, NCX_TAIL));
 }
 
 /* Where the next entry of LOG is written, or read.  */
@@ -145,17 +206,19 @@ ncx_log_writer::reserve (int log, tree size)
 }
 
 void
+ncx_log_writer::read_log (int log, ncx_value *entry)
+{
+  m_out.assign (value (entry),
+                log_slot (cursor (log), 0, ncx_type_tree (entry->type)));
+  advance (log, size_int (entry_size (entry)));
+}
+
+void
 ncx_log_writer::read_logs (const ncx_trip_block *block)
 {
   NCX_FOR_EACH (transfer, block->transfers)
     if (transfer->to == m_stage)
-      {
-        int log = log_between (transfer->from, m_stage);
-        m_out.assign (
-            value (transfer->value),
-            log_slot (cursor (log), 0, ncx_type_tree (transfer->value->type)));
-        advance (log, size_int (entry_size (transfer)));
-      }
+      read_log (ncx_log_between (transfer->from, m_stage), transfer->value);
 }
 
 /* What one run of BLOCK adds to LOG, unless that is the undo log.  */
@@ -166,8 +229,8 @@ ncx_log_writer::bytes_logged (const ncx_trip_block *block, int log) const
   size_t size = 0;
   NCX_FOR_EACH (transfer, block->transfers)
     if (transfer->from == m_stage
-        && log_between (m_stage, transfer->to) == log)
-      size += entry_size (transfer);
+        && ncx_log_between (m_stage, transfer->to) == log)
+      size += entry_size (transfer->value);
   NCX_FOR_EACH (node, block->ops)
     if (node->op->code == NCX_OP_TERM && node->runs_in[m_stage]
         && NCX_FIRST_TERM_LOG + node->op->buffer == log)
@@ -206,17 +269,19 @@ ncx_log_writer::place_tests_for_room (int log)
 }
 
 void
+ncx_log_writer::write_log (int log, ncx_value *entry)
+{
+  m_out.assign (log_slot (cursor (log), 0, ncx_type_tree (entry->type)),
+                value (entry));
+  advance (log, size_int (entry_size (entry)));
+}
+
+void
 ncx_log_writer::write_logs (const ncx_trip_block *block)
 {
   NCX_FOR_EACH (transfer, block->transfers)
     if (transfer->from == m_stage)
-      {
-        int log = log_between (m_stage, transfer->to);
-        m_out.assign (
-            log_slot (cursor (log), 0, ncx_type_tree (transfer->value->type)),
-            value (transfer->value));
-        advance (log, size_int (entry_size (transfer)));
-      }
+      write_log (ncx_log_between (m_stage, transfer->to), transfer->value);
 }
 
 /* Put the bytes that EFFECT of OP is about to overwrite in the undo log.  */

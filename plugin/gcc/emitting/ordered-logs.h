@@ -1,4 +1,5 @@
-/* The part of writing an ordered stage that deals with its logs.  */
+/* The part of writing an ordered stage that deals with its chunk and its
+   logs.  */
 
 #ifndef NCX_GCC_EMITTING_ORDERED_LOGS_H
 #define NCX_GCC_EMITTING_ORDERED_LOGS_H
@@ -12,12 +13,22 @@ protected:
   ncx_log_writer (const ncx_ordered_plan *ordered, ncx_ordered_stage stage,
                   ncx_arguments &arguments);
 
+  tree declare (ncx_value *value) override;
+  tree shift (const ncx_private_array *array);
+  std::vector<tree> shifted_operands (const ncx_op *op);
+  void set_inductions (tree trip);
+  /* Tell the runtime that TRIP has set errno, if that is not 0.  */
+  void note_errno (tree trip);
+
   /* At the start of BLOCK.  */
   void make_room (const ncx_trip_block *block);
   void read_logs (const ncx_trip_block *block);
   /* At its end.  */
   void write_logs (const ncx_trip_block *block);
 
+  void reserve (int log, tree size);
+  void read_log (int log, ncx_value *entry);
+  void write_log (int log, ncx_value *entry);
   void log_store (const ncx_op *op, const ncx_effect *effect);
   void log_term (const ncx_op *op);
   void give_up_if (tree condition);
@@ -27,18 +38,18 @@ protected:
   const ncx_ordered_plan *m_ordered;
   ncx_ordered_stage m_stage;
   tree m_void; /* The label at which the chunk is given up.  */
+  tree m_trip, m_first, m_end;
 
 private:
   tree log_member (int log, size_t offset) const;
   bool writes (int log) const;
   tree cursor (int log);
   void advance (int log, tree size);
-  void reserve (int log, tree size);
   size_t bytes_logged (const ncx_trip_block *block, int log) const;
   void place_tests_for_room (int log);
 
   tree m_logs;
-  std::map<int, tree> m_cursors;
+  std::map<int, tree> m_cursors, m_shifts;
   /* The logs in which a block makes room, and for how many bytes.  */
   std::map<const ncx_block *, std::vector<std::pair<int, size_t>>>
       m_room_needed;

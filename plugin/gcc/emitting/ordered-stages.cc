@@ -12,6 +12,7 @@
 
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/ordered-logs.h"
+#include "gcc/emitting/ordered-strips.h"
 #include "gcc/emitting/translate.h"
 #include "gcc/runtime-decls.h"
 
@@ -38,8 +39,6 @@ public:
   tree build ();
 
 private:
-  tree declare (ncx_value *value) override;
-  tree shift (const ncx_private_array *array);
   tree member (size_t offset, tree type) const;
   tree result_slot (const ncx_carried *carried) const;
   bool runs (const ncx_op *op) const;
@@ -56,11 +55,10 @@ private:
   void set_outcome (ncx_chunk_outcome outcome);
   void add_epilogue ();
 
-  tree m_trip, m_first, m_end, m_results;
+  tree m_results;
   /* Labels: before a trip and after it, after the last one, and where the loop
      is left.  */
   tree m_top, m_bottom, m_done, m_left;
-  std::map<int, tree> m_shifts;
   /* The heap blocks of the present trip, or null once they are freed.  */
   std::vector<std::pair<const ncx_value *, tree>> m_heap;
   bool m_sets_errno = false;
@@ -69,38 +67,11 @@ private:
 stage_writer::stage_writer (const ncx_ordered_plan *ordered,
                             ncx_ordered_stage stage, ncx_arguments &arguments)
     : ncx_log_writer (ordered, stage, arguments),
-      m_trip (m_out.variable (long_integer_type_node)),
-      m_first (fetch (m_out.parameter (1), offsetof (ncx_chunk, first),
-                      long_integer_type_node)),
-      m_end (fetch (m_out.parameter (1), offsetof (ncx_chunk, end),
-                    long_integer_type_node)),
       m_results (fetch (m_out.parameter (1), offsetof (ncx_chunk, results),
                         ptr_type_node)),
       m_top (m_out.label ()), m_bottom (m_out.label ()),
       m_done (m_out.label ()), m_left (m_out.label ())
 {
-}
-
-/* How far the chunk's copy of the scratch ARRAY is from it.  */
-
-tree
-stage_writer::shift (const ncx_private_array *array)
-{
-  tree &known = m_shifts[array->number];
-  if (!known)
-    known = fetch (fetch (m_out.parameter (1), offsetof (ncx_chunk, shifts),
-                          ptr_type_node),
-                   8 * array->number, long_integer_type_node);
-  return known;
-}
-
-tree
-stage_writer::declare (ncx_value *value)
-{
-  NCX_FOR_EACH (array, m_ordered->plan->private_arrays)
-    if (array->shift == value)
-      return shift (array);
-  return ncx_body_emitter::declare (value);
 }
 
 tree
@@ -212,18 +183,11 @@ stage_writer::visit (const ncx_node *node)
   if (node->is_checked)
     check (op);
 
-  std::vector<tree> trees = operands (op);
   NCX_FOR_EACH (effect, op->effects)
-    if (ncx_effect_is_shared (effect))
-      {
-        if (m_ordered->logs_stores[m_stage] && effect->is_write)
-          log_store (op, effect);
-      }
-    else if (effect->reference && !effect->shift)
-      trees[effect->operand]
-          = fold_build_pointer_plus (value (op->operands.at[effect->operand]),
-                                     shift (effect->reference->private_array));
-  add_op (op, trees);
+    if (ncx_effect_is_shared (effect) && effect->is_write
+        && m_ordered->logs_stores[m_stage])
+      log_store (op, effect);
+  add_op (op, shifted_operands (op));
   track_heap (op);
   m_sets_errno |= op->sets_errno || op->code == NCX_OP_CALL;
 }
@@ -298,11 +262,7 @@ stage_writer::add_trip_start ()
   tree goes_on = m_out.skip_unless (ncx_test_tree (GE_EXPR, m_trip, m_end));
   m_out.jump (m_done);
   m_out.land (goes_on);
-  NCX_FOR_EACH (induction, m_body->root->trips->inductions)
-    if (runs (induction->phi))
-      m_out.assign (value (induction->phi->result),
-                    ncx_advance_tree (value (induction->phi->operands.at[0]),
-                                      m_trip, value (induction->stride)));
+  set_inductions (m_trip);
 }
 
 void
@@ -311,18 +271,7 @@ stage_writer::add_trip_end ()
   m_out.move_to (m_body->root->place.native);
   m_out.land (m_bottom);
   if (m_sets_errno)
-    {
-      tree place = fetch (m_out.parameter (1),
-                          offsetof (ncx_chunk, errno_place), ptr_type_node);
-      tree slot = build2 (MEM_REF, integer_type_node, place,
-                          build_int_cst (integer_ptr_type_node, 0));
-      TREE_THIS_VOLATILE (slot) = TREE_SIDE_EFFECTS (slot) = true;
-      tree is_clear = m_out.skip_unless (
-          ncx_test_tree (NE_EXPR, keep (slot), integer_zero_node));
-      m_out.add (build_call_expr (ncx_runtime_decl (NCX_RT_CHUNK_NOTE_ERRNO),
-                                  2, m_out.parameter (1), m_trip));
-      m_out.land (is_clear);
-    }
+    note_errno (m_trip);
   m_out.assign (m_trip, ncx_long_tree (PLUS_EXPR, m_trip, ncx_long_tree (1)));
   m_out.jump (m_top);
 }
@@ -385,5 +334,9 @@ tree
 ncx_ordered_stage_build (const ncx_ordered_plan *ordered,
                          ncx_ordered_stage stage, ncx_arguments &arguments)
 {
-  return stage_writer (ordered, stage, arguments).build ();
+  tree in_strips = stage == NCX_WORK
+                       ? ncx_ordered_strips_build (ordered, arguments)
+                       : NULL_TREE;
+  return in_strips ? in_strips
+                   : stage_writer (ordered, stage, arguments).build ();
 }

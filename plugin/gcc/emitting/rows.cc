@@ -156,7 +156,7 @@ ncx_bundle_writer::place_calls ()
         m_rows[node->op->result] = m_row_count++;
       for (const ncx_trip_op *node : calls)
         if (node->op->operands.count > 1)
-          m_exponent_rows[node] = m_row_count++;
+          m_second_rows[node] = m_row_count++;
       m_groups.push_back (calls);
     }
 }
@@ -262,6 +262,17 @@ ncx_bundle_writer::pad_inputs (tree count)
   m_out.land (is_whole);
 }
 
+/* Of two zeros, fmin and fmax return the second.  GCC takes them to commute,
+   and puts a constant last.  */
+
+static bool
+is_commuted (const ncx_trip *trip, const ncx_op *op)
+{
+  return (op->code == NCX_OP_FMIN || op->code == NCX_OP_FMAX)
+         && ncx_trip_resolve (trip, op->operands.at[0])->kind
+                == NCX_VALUE_LITERAL;
+}
+
 void
 ncx_bundle_writer::add_arithmetic (int level)
 {
@@ -274,14 +285,16 @@ ncx_bundle_writer::add_arithmetic (int level)
       m_out.move_to (op->place.native);
       std::vector<tree> operands = ncx_operand_trees (
           op, [this] (ncx_value *each) { return vector (each); });
+      if (is_commuted (m_trip, op))
+        std::swap (operands[0], operands[1]);
       tree type = vector_type (op->result), result = operands[0];
       if (!node->is_vector_call)
         m_out.assign (result = m_vectors[op->result] = m_out.variable (type),
                       ncx_vector_arithmetic (op, type, operands));
       if (m_rows.count (op->result))
         m_out.assign (at (m_rows[op->result], m_index, type), result);
-      if (m_exponent_rows.count (node))
-        m_out.assign (at (m_exponent_rows[node], m_index, type), operands[1]);
+      if (m_second_rows.count (node))
+        m_out.assign (at (m_second_rows[node], m_index, type), operands[1]);
     }
 }
 
@@ -293,8 +306,8 @@ ncx_bundle_writer::add_libmvec_call (const ncx_trip_op *node, tree count)
   tree type = ncx_vector_math_type (statement_of (node));
   int width = TYPE_VECTOR_SUBPARTS (type).to_constant ();
   std::vector<int> rows = { m_rows[node->op->result] };
-  if (m_exponent_rows.count (node))
-    rows.push_back (m_exponent_rows[node]);
+  if (m_second_rows.count (node))
+    rows.push_back (m_second_rows[node]);
   for (int row : rows)
     if (width > m_strip.width)
       call (m_out, "ncx_strip_pad",

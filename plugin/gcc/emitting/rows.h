@@ -75,8 +75,7 @@ private:
   const ncx_trip *m_trip;
   const ncx_bundle *m_bundle;
   std::map<const ncx_value *, int> m_rows;
-  std::map<const ncx_trip_op *, int>
-      m_exponent_rows; /* Of a second argument.  */
+  std::map<const ncx_trip_op *, int> m_second_rows; /* Of a second argument. */
   std::vector<group> m_groups;
   int m_row_count = 0;
   tree m_storage, m_index;

@@ -35,9 +35,10 @@ class strip_kernel : public ncx_kernel_emitter, ncx_lane_writer
 public:
   strip_kernel (const ncx_plan *plan, ncx_arguments &arguments,
                 const ncx_stages *stages, int width);
-  void defer_to (tree plain);
+  tree build (tree plain);
 
 private:
+  void defer_to (tree plain);
   tree declare (ncx_value *value) override;
   void go (const ncx_block *from, const ncx_block *to) override;
   void add_block (const ncx_block *block) override;
@@ -65,7 +66,6 @@ private:
   tree trips_from (tree first) const;
   tree induction_at (const ncx_op *phi, tree trips);
 
-  std::vector<tree> m_scratch;
   tree m_first; /* The counter of the strip's first lane.  */
 };
 
@@ -75,8 +75,6 @@ strip_kernel::strip_kernel (const ncx_plan *plan, ncx_arguments &arguments,
       ncx_lane_writer (*this, stages, width),
       m_first (m_out.variable (long_integer_type_node))
 {
-  NCX_FOR_EACH (scratch, stages->scratch)
-    m_scratch.push_back (lane_copy (scratch->size + NCX_ROW_ALIGNMENT));
 }
 
 /* The trips of the innermost loop from the counter FIRST on.  */
@@ -102,6 +100,19 @@ strip_kernel::defer_to (tree plain)
       build_call_expr (plain, 2, m_out.parameter (0), m_out.parameter (1)));
   m_out.add (build1 (RETURN_EXPR, void_type_node, NULL_TREE));
   m_out.land (onward);
+}
+
+/* PLAIN, unless it is null, is the kernel for when strips do not pay.  */
+
+tree
+strip_kernel::build (tree plain)
+{
+  if (plain)
+    defer_to (plain);
+  adopt_scratch ([this] (const ncx_private_array *array) {
+    return m_shifts[array->number];
+  });
+  return ncx_kernel_emitter::build ();
 }
 
 tree
@@ -135,12 +146,6 @@ strip_kernel::enter_lane (tree lane)
   m_out.assign (box.counter, plus (m_first, trips));
   NCX_FOR_EACH (phi, m_stages->inductions)
     m_out.assign (value (phi->result), induction_at (phi, trips));
-  NCX_FOR_EACH (scratch, m_stages->scratch)
-    m_out.assign (
-        m_shifts[scratch->array->number],
-        ncx_long_tree (MINUS_EXPR, unshare_expr (m_scratch[scratch_index]),
-                       ncx_long_tree (BIT_AND_EXPR, value (scratch->low),
-                                      ncx_long_tree (-NCX_ROW_ALIGNMENT))));
 }
 
 /* After each stage, ask for a share of what the next strip touches.  */
@@ -219,10 +224,8 @@ ncx_strip_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
   tree plain = bundler.is_exact && is_small (plan->body)
                    ? ncx_kernel_emitter (plan, arguments).build ()
                    : NULL_TREE;
-  strip_kernel emitter (plan, arguments, stages, bundler.width);
-  if (plain)
-    emitter.defer_to (plain);
-  tree kernel = emitter.build ();
+  tree kernel
+      = strip_kernel (plan, arguments, stages, bundler.width).build (plain);
   /* A bundle would stall on loading one vector from two stores.  */
   ncx_prefer_wide_vectors (kernel);
   return kernel;

@@ -189,8 +189,11 @@ static int
 exact_function (const gcall *stmt)
 {
   static const built_in_function known[NCX_LIBM_FUNCTIONS]
-      = { BUILT_IN_EXP,  BUILT_IN_LOG,  BUILT_IN_POW,  BUILT_IN_SQRT,
-          BUILT_IN_EXPF, BUILT_IN_LOGF, BUILT_IN_POWF, BUILT_IN_SQRTF };
+      = { BUILT_IN_EXP,    BUILT_IN_LOG,    BUILT_IN_SQRT,  BUILT_IN_FLOOR,
+          BUILT_IN_CEIL,   BUILT_IN_TRUNC,  BUILT_IN_ROUND, BUILT_IN_POW,
+          BUILT_IN_FMIN,   BUILT_IN_FMAX,   BUILT_IN_EXPF,  BUILT_IN_LOGF,
+          BUILT_IN_SQRTF,  BUILT_IN_FLOORF, BUILT_IN_CEILF, BUILT_IN_TRUNCF,
+          BUILT_IN_ROUNDF, BUILT_IN_POWF,   BUILT_IN_FMINF, BUILT_IN_FMAXF };
   for (int function = 0; function < NCX_LIBM_FUNCTIONS; function++)
     if (gimple_call_builtin_p (stmt, known[function]))
       return function;
@@ -224,8 +227,10 @@ form_of_call (const gcall *stmt)
       return NCX_VECTOR_POWER;
     case NCX_LIBM_SQRT:
       return NCX_VECTOR_ROOT;
-    default:
+    case -1:
       return NCX_VECTOR_NONE;
+    default:
+      return NCX_VECTOR_LIGHT_CALL;
     }
 }
 

@@ -1,0 +1,141 @@
+/* The work goes in strips as a nest does.  Its trip has the operations that
+   it runs, and one more for each entry that it reads from a log or writes to
+   one:
+
+       u = drand48 ();               u = read the lead-in's log;
+       y = exp (u);          =>      y = exp (u);
+       printf ("%g", y);             write y to the tail's log;
+
+   A log has its entries in the order of the trips, so all that concern one log
+   must fall into one stage, which takes its lanes in order.
+
+   Tests: testsuite/ncx.dg/ordered/strips.c.  */
+
+#include "ordered/strips.h"
+
+/* An operation for TRANSFER, at BLOCK, that nothing moves.  */
+
+static struct ncx_op *
+transfer_op (const struct ncx_transfer *transfer, struct ncx_block *block)
+{
+  bool reads = transfer->to == NCX_WORK;
+  struct ncx_op *op
+      = ncx_op_new (NCX_OP_BULK, reads ? NULL : transfer->value, NULL, NULL);
+  op->result = reads ? transfer->value : NULL;
+  op->block = block;
+  op->place = block->loop->place;
+  op->is_volatile = true;
+  return op;
+}
+
+/* What the work does in BLOCK.  A branch that it has no use for becomes a jump
+   to where the arms meet again.  */
+
+static struct ncx_block
+excerpt_of (const struct ncx_body *body, const struct ncx_trip_block *block)
+{
+  struct ncx_block excerpt = { .order = block->block->order };
+  struct ncx_op *branch = NULL;
+  NCX_FOR_EACH (phi, block->phis)
+    if (phi->runs_in[NCX_WORK])
+      NCX_PUSH (excerpt.phis, phi->op);
+  NCX_FOR_EACH (transfer, block->transfers)
+    if (transfer->to == NCX_WORK)
+      NCX_PUSH (excerpt.ops, transfer_op (transfer, block->block));
+  NCX_FOR_EACH (node, block->ops)
+    if (node->runs_in[NCX_WORK] && node->op->code >= NCX_OP_BRANCH)
+      branch = node->op;
+    else if (node->runs_in[NCX_WORK])
+      NCX_PUSH (excerpt.ops, node->op);
+  NCX_FOR_EACH (transfer, block->transfers)
+    if (transfer->from == NCX_WORK)
+      NCX_PUSH (excerpt.ops, transfer_op (transfer, block->block));
+
+  if (branch)
+    {
+      NCX_PUSH (excerpt.ops, branch);
+      excerpt.successors = block->block->successors;
+    }
+  else if (block->successors.count > 1)
+    NCX_PUSH (excerpt.successors, block->postdominator->block);
+  else
+    NCX_PUSH (excerpt.successors, block->successors.count
+                                      ? block->successors.at[0]->block
+                                      : body->root->header);
+  return excerpt;
+}
+
+/* The log that OP reads or writes, or NCX_NONE.  */
+
+static int
+log_of (const struct ncx_op *op)
+{
+  if (op->code == NCX_OP_TERM)
+    return NCX_FIRST_TERM_LOG + op->buffer;
+  if (!ncx_op_is_transfer (op))
+    return NCX_NONE;
+  return op->result ? ncx_log_between (NCX_LEAD_IN, NCX_WORK)
+                    : ncx_log_between (NCX_WORK, NCX_TAIL);
+}
+
+static bool
+keeps_logs_in_order (const struct ncx_ordered_plan *ordered,
+                     const struct ncx_trip *trip)
+{
+  const struct ncx_stage **users = ncx_arena_allocate (
+      (size_t)(NCX_FIRST_TERM_LOG + ordered->term_logs.count)
+      * sizeof (void *));
+  NCX_FOR_EACH (block, trip->blocks)
+    NCX_FOR_EACH (node, block->nodes)
+      {
+        int log = node->op ? log_of (node->op) : NCX_NONE;
+        if (log == NCX_NONE)
+          continue;
+        if (!node->stage->keeps_order
+            || (users[log] && users[log] != node->stage))
+          return false;
+        users[log] = node->stage;
+      }
+  return true;
+}
+
+/* A trip has one node for a value, so none may be read in two places.  */
+
+static bool
+reads_values_once (const struct ncx_ordered_plan *ordered)
+{
+  int mark = ncx_mark_new ();
+  NCX_FOR_EACH (block, ordered->blocks)
+    NCX_FOR_EACH (transfer, block->transfers)
+      if (transfer->to == NCX_WORK)
+        {
+          if (transfer->value->mark == mark)
+            return false;
+          transfer->value->mark = mark;
+        }
+  return true;
+}
+
+/* Lanes cannot be given up or undone one by one, and the runtime expects the
+   last trip's scratch in the chunk's copy if it keeps that.  */
+
+struct ncx_stages *
+ncx_stages_of_work (const struct ncx_ordered_plan *ordered,
+                    const struct ncx_bundler *bundler)
+{
+  const struct ncx_body *body = ordered->plan->body;
+  if (ordered->flags & (NCX_ORDERED_UNDOES | NCX_ORDERED_KEEPS_SCRATCH)
+      || !reads_values_once (ordered))
+    return NULL;
+  struct ncx_block *excerpts
+      = ncx_arena_allocate ((size_t)body->blocks.count * sizeof *excerpts);
+  NCX_FOR_EACH (block, ordered->blocks)
+    excerpts[block_index] = excerpt_of (body, block);
+  struct ncx_stages *stages
+      = ncx_stages_of_excerpts (ordered->plan, excerpts, bundler);
+  if (stages && !stages->obstacle
+      && !keeps_logs_in_order (ordered, stages->trip))
+    stages->obstacle = "values pass between its ordered stages on both sides "
+                       "of a call";
+  return stages;
+}
