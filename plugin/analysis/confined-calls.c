@@ -280,6 +280,7 @@ ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call,
   struct ncx_libc_reach reach;
   if (call->is_foreign)
     {
+      allowed.writes |= NCX_SUMMARY_VARIES;
       apply_prototype (body, call, allowed);
       traits = 0;
     }

@@ -27,6 +27,8 @@ enum
   /* Beside the arguments in WRITES: it uses static variables that only its own
      file can reach, as a random generator does.  */
   NCX_SUMMARY_STATE = 1 << 16,
+  /* In WRITES: data may decide which bytes it writes.  */
+  NCX_SUMMARY_VARIES = 1 << 17,
   NCX_SUMMARY_ABORTS = 1 << 16, /* In READS: it has assertions.  */
   /* In READS: only the list of its needs tells all that it does.  A caller
      that allows this must heed the spans below.  */

@@ -4,6 +4,7 @@
 
 #include "gcc/reading/summary-notes.h"
 
+#include "gcc/reading/fixed-writes.h"
 #include "gcc/reading/summary-local.h"
 
 /* As in struct ncx_stored_need, by assembler name.  */
@@ -96,7 +97,8 @@ hope_of (tree function, std::map<tree, hope> &known)
       if (summary.traits & NCX_MAY_DO_ANYTHING && is_far (callee))
         {
           summary = summarise_far (callee);
-          self.callees[symbol_of (callee)] = ~summary.writes;
+          self.callees[symbol_of (callee)]
+              = ~(summary.writes | NCX_SUMMARY_VARIES);
         }
       else if (summary.traits & NCX_MAY_DO_ANYTHING
                && ncx_function_summary (callee))
@@ -199,7 +201,9 @@ ncx_summary_notes_choose ()
             | (summary->traits & NCX_MAY_ABORT ? NCX_SUMMARY_ABORTS : 0);
       stored.writes
           = summary->writes
-            | (ncx_summary_is_confined (summary) ? 0 : NCX_SUMMARY_STATE);
+            | (ncx_summary_is_confined (summary) ? 0 : NCX_SUMMARY_STATE)
+            | (ncx_has_fixed_writes (node->get_fun ()) ? 0
+                                                       : NCX_SUMMARY_VARIES);
       memcpy (stored.extents, summary->extents, sizeof stored.extents);
     }
 }

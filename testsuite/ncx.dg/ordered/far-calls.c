@@ -10,6 +10,8 @@
 double draw (unsigned long *seed), draw_hidden (void), draw_visible (void);
 double costly (double t);
 void draw_many (int n, unsigned long *seed, double *values);
+void fill (int n, unsigned long *seed, double *values);
+void fill_some (int n, unsigned long *seed, double *values);
 extern double visible_state;
 
 enum
@@ -54,6 +56,23 @@ main (void)
       sum += costly (values[i % M]);
     }
   printf ("%a %lx %a\n", sum, seed, values[2]);
+
+  /* The first of these always writes the same elements, and needs no clause.  */
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .parallel + .spread == 1 } } */
+    {
+      seed = i;
+      fill (M - 1, &seed, values);
+      sum += costly (values[i % M]);
+    }
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .causes[0].reason == "guard" } } */
+    {
+      seed = i;
+      fill_some (M, &seed, values);
+      sum += costly (values[i % M]);
+    }
+  printf ("%a %a\n", sum, values[2]);
 
   until_large (&seed);
   printf ("%lx %a\n", seed, y[3]);

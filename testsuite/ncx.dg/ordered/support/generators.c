@@ -16,6 +16,21 @@ draw_many (int n, unsigned long *seed, double *values)
     values[k] = draw (seed);
 }
 
+void
+fill (int n, unsigned long *seed, double *values)
+{
+  for (int k = 0; k < n; k++)
+    values[k] = (*seed = *seed * 69069 + 1) % 1000;
+}
+
+void
+fill_some (int n, unsigned long *seed, double *values)
+{
+  for (int k = 0; k < n; k++)
+    if (*seed >> k & 1)
+      values[k] = *seed;
+}
+
 double
 draw_hidden (void)
 {
