@@ -43,6 +43,9 @@ enum
      known to come.  */
   STEPS_SEEN = 16,
   STEPS_AHEAD = 32,
+  /* A loop that runs to convergence may end at any step, and its steps are
+     light: a plan for conjugate gradients costs about this many.  */
+  STEPS_UNCOUNTED = 64,
   LEAST_WORK = 1 << 23, /* Operations that those steps must make.  */
   /* Operations before a plan, so that there is a warm step to beat.  */
   LEAST_SEEN = 1 << 20,
@@ -219,7 +222,8 @@ is_due (const struct region *region, const struct ncx_call_record *record,
   if (is_forced ())
     return true;
   if (region->plan_cost || ahead < STEPS_AHEAD)
-    return seen >= STEPS_SEEN && work >= LEAST_WORK;
+    return seen >= (ahead ? STEPS_SEEN : STEPS_UNCOUNTED)
+           && work >= LEAST_WORK;
   return work >= LEAST_SEEN && work / seen >= LEAST_WORK / (seen + ahead);
 }
 
