@@ -1,8 +1,10 @@
 /* What a graph's set-up and its steps cost a rank must not grow with the
    number of ranks.  The real planner plans for one rank among 4 to 4,096, each
    of which has the same share of a mesh, and for the neighbours that it hears
-   from.  The arrays are never touched.  */
+   from.  The arrays are never touched.  It has one thread, since each thread
+   that happens to help takes memory of its own.  */
 /* { dg-unit mpi } */
+/* { dg-runs "ranks=1 threads=1" } */
 
 #include <inttypes.h>
 #include <stdlib.h>
