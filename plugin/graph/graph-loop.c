@@ -9,9 +9,9 @@
 #include "analysis/promote.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
+#include "analysis/unroll.h"
 #include "graph/formulas.h"
 #include "graph/outputs.h"
-#include "graph/unroll.h"
 
 #include <string.h>
 
