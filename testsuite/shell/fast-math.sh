@@ -56,7 +56,8 @@ int main (void)
 #pragma ncx parallel
       for (int i = 0; i < N; i++)
         a[i] = a[i] * .3f + t;
-      a[t] += a[N - 1 - t];
+      for (int i = t % 64; i < N; i += 64)
+        a[t] = a[t] * .5f + a[i];
     }
   printf ("%a\n", a[5] + a[N - 5]);
 }
