@@ -202,7 +202,7 @@ reads_common_row (const struct ncx_plan *plan,
 }
 
 bool
-ncx_update_shape_suits_tiles (const struct ncx_plan *plan)
+ncx_plan_suits_panels (const struct ncx_plan *plan)
 {
   const struct ncx_loop *root = plan->body->root;
   const struct ncx_update_shape *shape = ncx_update_shape_find (plan);

@@ -29,7 +29,7 @@ ncx_update_shape_find (const struct ncx_plan *plan);
 
 /* Would the queue run repeated calls of PLAN by panels, with rows that lie
    along memory?  It need not have that shape.  */
-bool ncx_update_shape_suits_tiles (const struct ncx_plan *plan);
+bool ncx_plan_suits_panels (const struct ncx_plan *plan);
 
 /* Set the flags of NEST that tell the runtime of SHAPE.  */
 void ncx_update_shape_describe (const struct ncx_update_shape *shape,

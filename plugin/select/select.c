@@ -84,8 +84,8 @@ wants_inspected (const struct ncx_decision *decision)
   return decision->loop->is_in_graph && !ncx_plan_is_surely_parallel (plan);
 }
 
-/* Is the nest a rank-1 update that a loop around it repeats?  Register tiles
-   across those calls (runtime/queue/panel.c) beat any tiling of one.  */
+/* Is the nest a step of an elimination, which a loop around it repeats?
+   Panels across those calls (runtime/queue/panel.c) beat any tiling of one. */
 
 static bool
 is_elimination_step (const struct walk *walk,
@@ -93,7 +93,7 @@ is_elimination_step (const struct walk *walk,
 {
   return decision->description && decision->loop->parent->header
          && !(walk->flags & NCX_NEST_NO_TILE)
-         && ncx_update_shape_suits_tiles (decision->plan);
+         && ncx_plan_suits_panels (decision->plan);
 }
 
 static void

@@ -32,7 +32,8 @@ sole_patch (const struct ncx_task *task, int flags)
     if ((flags_of (task, k) & flags) == flags)
       {
         if (found != NCX_NONE
-            || memcmp (&task->patches[k].box, &task->box, sizeof task->box))
+            || memcmp (&task->patches[k].box, &task->box, sizeof task->box)
+                   != 0)
           return NCX_NONE;
         found = k;
       }
