@@ -13,6 +13,7 @@ struct ncx_ordered_totals
   int64_t logged;           /* The bytes in their logs.  */
   int error, exceptions;    /* What they leave in errno, or 0; their flags.  */
   int64_t error_trip;
+  int64_t elapsed; /* On ranks: the least that one of them has spent.  */
 };
 
 struct ncx_ordered_call

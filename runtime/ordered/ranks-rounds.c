@@ -430,6 +430,8 @@ fold_totals (const void *context, void *into, const void *later)
   (void)context;
   struct ncx_ordered_totals *all = into;
   const struct ncx_ordered_totals *more = later;
+  all->parallel += more->parallel;
+  all->elapsed = ncx_least (all->elapsed, more->elapsed);
   all->exceptions |= more->exceptions;
   if (more->error && (!all->error || more->error_trip > all->error_trip))
     {
@@ -460,6 +462,7 @@ ncx_rounds_run (struct ncx_ordered_call *call,
   while (run_round (&rounds))
     continue;
   ncx_token_end (rounds.token);
+  call->totals.elapsed = ncx_clock () - ncx_world_overtime - division->start;
   ncx_collective_reduce (&call->totals, sizeof call->totals, fold_totals,
                          NULL);
   ncx_chunks_give_back ();

@@ -13,6 +13,7 @@ struct ncx_ordered_division
      runs of trips that grow up to CYCLE.  */
   const struct ncx_placement *placement;
   int64_t cycle;
+  int64_t start; /* The clock, less overtime, before the data were fetched.  */
   int64_t trip_work; /* The estimate for one trip.  */
   const struct ncx_targets *targets;
   struct ncx_owners *owners; /* NULL if the targets go with the token.  */

@@ -225,6 +225,7 @@ run (struct spreading *spreading)
   struct ncx_binding *binding = &spreading->call->binding;
   struct ncx_ordered_division *division = &spreading->division;
   const struct ncx_plan *list = &spreading->unplanned;
+  division->start = ncx_clock () - ncx_world_overtime;
   if (wants_owners (spreading))
     division->owners = ncx_owners_new (binding, &spreading->targets);
   int shared = list->reach_count
@@ -245,8 +246,7 @@ run (struct spreading *spreading)
     ncx_owners_end (division->owners);
 }
 
-/* Whether spreading pays is for mpi/gains.c to say.  The site's own governor
-   rests a loop that cannot be spread.  */
+/* The governor sees only the totals, which all ranks share.  */
 
 static void
 spread (struct ncx_ordered_call *call)
@@ -262,8 +262,11 @@ spread (struct ncx_ordered_call *call)
     ncx_window_shut_all ();
   if (is_ready)
     run (&spreading);
-  if (ncx_settings.min_work)
-    ncx_governor_count (&site->launching, call->work, call->totals.trips > 0);
+  if (call->totals.trips)
+    ncx_governor_record (&site->launching, call->work, call->totals.elapsed,
+                         call->totals.parallel + call->totals.serial);
+  else if (ncx_settings.min_work)
+    ncx_governor_back_off (&site->launching, call->work);
   ncx_targets_release (&spreading.targets);
   free (spreading.unplanned.reaches);
   ncx_gains_switch (NCX_TIME_REPEATED);

@@ -56,8 +56,8 @@ neighbours (double *y, int n)
       E80 (EVEN)
     }
 #pragma ncx parallel
-  for (int c = 0; c < n; c++) /* { dg-warning "depends on another" { target mpi } } */
-    { /* { dg-optimized "a tail has 'y'" .-1 { target threads } } */
+  for (int c = 0; c < n; c++) /* { dg-optimized "a tail has 'y'" } */
+    {
       E80 (NEXT)
     }
 }

@@ -23,7 +23,7 @@ large (unsigned x, int n)
   X8 (X8 (X8 (HALVE HALVE HALVE HALVE)))
 #pragma ncx speculate
   for (int i = 0; i < n; i++) /* { dg-warning "more than 4000 basic blocks" } */
-    x = x * 3 + work (i);
+    x = x * 3 + work (x + i);
   return x;
 }
 

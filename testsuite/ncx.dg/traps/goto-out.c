@@ -13,7 +13,7 @@ int main(void) {
     for (int k = 0; k < N * N; k++) a[k / N][k % N] = k % 1000;
     a[250][17] = a[400][3] = -1;
     #pragma ncx parallel
-    for (i = 0; i < N; i++) /* { dg-warning "stays sequential: it may be left early" { target mpi } } */
+    for (i = 0; i < N; i++) /* { dg-optimized "ordered stages" } */
         for (j = 0; j < N; j++) { /* { dg-profile { here | .parallel == 1 } .-1 { target threads } } */
             if (a[i][j] < 0) goto bad;
             b[i][j] = a[i][j] * 2 + 1;
