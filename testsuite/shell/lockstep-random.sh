@@ -12,12 +12,13 @@ agrees() {
 covers() {
   local phrase
   for phrase in 'with a mask' 'row by row' rolling 'loop together' 'arrays overlap'; do
-    grep -q "$phrase" threads.json
+    grep -rq "$phrase" reports
   done
 }
 
+mkdir reports
 check 'on threads' agrees --seed 104 --programs 16 --levels 0 \
-  --flags=--ncx-report=threads.json
+  --flags=--ncx-report=reports
 check 'all translations occur' covers
 check 'without scalarising' agrees --seed 120 --programs 4 --levels 1 \
   --flags=--ncx-disable=scalarise

@@ -163,8 +163,9 @@ test_scalars (bool ordered)
 
   struct ncx_result wanted[RESULTS],
       got[RESULTS] = { [TOTAL].value.integer = 5 };
-  scalar_kernel (
-      NULL, &(struct ncx_piece){ { { 0 }, { N, 1, 1 } }, wanted, 0, 0, 1, 0 });
+  scalar_kernel (NULL, &(struct ncx_piece){ .box = { { 0 }, { N, 1, 1 } },
+                                            .results = wanted,
+                                            .step = 1 });
   wanted[TOTAL].value.integer += 5;
   run (scalar_kernel, got);
   for (int k = 0; k < RESULTS; k++)
