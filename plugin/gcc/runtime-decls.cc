@@ -26,6 +26,7 @@ static const struct
   { "ncx_touch_walk", "v(pzlzb)" },
   { "ncx_queue_forget", "v(pz)" },
   { "ncx_terms_flush", "v(p)" },
+  { "ncx_rows_overrun", "v(pi)" },
   { "ncx_scratch_trace", "v(ppplpll)" },
   { "ncx_scratch_note", "v(plpzb)" },
   { "ncx_dry_run", "v(pplpl)" },

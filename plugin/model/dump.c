@@ -4,15 +4,15 @@
 
 #include <inttypes.h>
 
-static const char *const op_names[] = {
-  "phi",      "copy",   "convert",     "bitcast",   "add",     "subtract",
-  "multiply", "negate", "divide",      "remainder", "shl",     "shr",
-  "not",      "and",    "or",          "xor",       "min",     "max",
-  "fmin",     "fmax",   "lt",          "le",        "gt",      "ge",
-  "eq",       "ne",     "select",      "subscript", "pure",    "position",
-  "load",     "store",  "bulk",        "allocate",  "release", "end",
-  "abort",    "call",   "unsupported", "term",      "branch",  "switch"
-};
+static const char *const op_names[]
+    = { "phi",      "copy",   "convert", "bitcast",     "add",     "subtract",
+        "multiply", "negate", "divide",  "remainder",   "shl",     "shr",
+        "not",      "and",    "or",      "xor",         "min",     "max",
+        "fmin",     "fmax",   "lt",      "le",          "gt",      "ge",
+        "eq",       "ne",     "select",  "subscript",   "pure",    "position",
+        "load",     "store",  "bulk",    "allocate",    "release", "end",
+        "check",    "abort",  "call",    "unsupported", "term",    "branch",
+        "switch" };
 _Static_assert(sizeof op_names / sizeof *op_names == NCX_OP_SWITCH + 1,
                "every operation has a name");
 

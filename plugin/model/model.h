@@ -126,6 +126,7 @@ enum ncx_opcode
   NCX_OP_ALLOCATE, /* Gives fresh storage.  */
   NCX_OP_RELEASE,
   NCX_OP_END_OF_LIFE, /* Of the object whose address is the operand.  */
+  NCX_OP_CHECK,       /* In a kernel: fatal unless 0 <= first < second.  */
   NCX_OP_ABORT,       /* A failed assertion.  */
   NCX_OP_CALL,        /* Of code that cannot be seen.  */
   NCX_OP_UNSUPPORTED,

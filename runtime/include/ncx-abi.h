@@ -359,6 +359,10 @@ bool ncx_nest_run (void **state, const struct ncx_nest *nest,
 /* Add the terms and set COUNT to zero.  Called by kernels.  */
 void ncx_terms_flush (struct ncx_terms *terms);
 
+/* End the program, whose access at LINE lies outside the rows that its
+   reduction names.  Called by kernels.  */
+void ncx_rows_overrun (const char *file, int line);
+
 /* ADDRESS if SIZE bytes there can be read, and written if WRITE; otherwise
    zeroed scratch of the calling thread.  It lets generated code fetch ahead a
    scalar of at most 32 bytes that the loop might never reach.  */

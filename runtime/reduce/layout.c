@@ -133,6 +133,13 @@ ncx_layout_row (const struct ncx_layout *layout, int group, size_t row)
   };
 }
 
+void
+ncx_rows_overrun (const char *file, int line)
+{
+  ncx_fatal (file, line,
+             "this access lies outside the rows that 'reduction' names");
+}
+
 static enum ncx_fallback
 place_group (struct ncx_layout *layout, struct ncx_binding *binding, int g)
 {

@@ -7,12 +7,18 @@
 
    That array is made private like any other, and is never touched itself.  In
    the plan, its references then give way to one for all the true rows, which
-   the runtime tests and finally adds to.  */
+   the runtime tests and finally adds to.
+
+   A subscript outside the clause's sections would reach another row, or leave
+   the private array.  So each is checked: by the launch if the loops' bounds
+   decide it, and otherwise by the kernel, which can only end the program.
+
+   Tests: testsuite/ncx.dg/parallel/wide-reductions.c and rows-overrun.c.  */
 
 #include "analysis/memory/row-sums.h"
 
 #include "analysis/carried/sums.h"
-#include "analysis/indices.h"
+#include "analysis/forms.h"
 #include "analysis/memory/private-arrays.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
@@ -63,6 +69,47 @@ table_read_by (const struct ncx_body *body, const struct ncx_summand *item,
 }
 
 static void
+check_below (struct ncx_op *next, struct ncx_value *value,
+             struct ncx_value *limit)
+{
+  ncx_op_insert_before (next, ncx_op_new (NCX_OP_CHECK, value, limit, NULL));
+}
+
+/* How far ADDRESS is from the pointer ROW, computed before the access NEXT. */
+
+static struct ncx_value *
+offset_in_row (struct ncx_op *next, const struct ncx_value *address,
+               const struct ncx_value *row)
+{
+  if (address == row)
+    return ncx_constant_new (ncx_type_long, next->effects.at[0]->offset);
+  const struct ncx_op *step = address->definition;
+  struct ncx_value *offset = offset_in_row (next, step->operands.at[0], row);
+  if (step->code != NCX_OP_ADD)
+    return offset;
+  return ncx_value_insert (next, NCX_OP_ADD, ncx_type_long, offset,
+                           ncx_value_insert (next, NCX_OP_CONVERT,
+                                             ncx_type_long,
+                                             step->operands.at[1], NULL));
+}
+
+/* Every update of an element of ROW begins with a load.  */
+
+static void
+check_columns (const struct ncx_body *body, const struct ncx_row_sum *sum,
+               const struct ncx_value *row)
+{
+  NCX_VECTOR (struct ncx_op *) loads = { 0 };
+  NCX_FOR_EACH_OP (op, body)
+    if (op->code == NCX_OP_LOAD
+        && ncx_address_anchor (op->operands.at[0]) == row)
+      NCX_PUSH (loads, op);
+  NCX_FOR_EACH (load, loads)
+    check_below (load, offset_in_row (load, load->operands.at[0], row),
+                 sum->item->size);
+}
+
+static void
 flatten (const struct ncx_row_sum *sum, struct ncx_op *load)
 {
   struct ncx_value *row = ncx_value_insert (
@@ -70,6 +117,7 @@ flatten (const struct ncx_row_sum *sum, struct ncx_op *load)
       ncx_value_insert (load, NCX_OP_SUBTRACT, ncx_type_long,
                         load->operands.at[0], sum->table),
       ncx_constant_new (ncx_type_long, __builtin_ctz (sizeof (void *))));
+  check_below (load, row, sum->item->rows);
   struct ncx_value *offset = ncx_value_insert (
       load, NCX_OP_MULTIPLY, ncx_type_long, row, sum->item->size);
   ncx_op_replace (load, ncx_value_insert (load, NCX_OP_ADD, load->result->type,
@@ -95,7 +143,10 @@ flatten_all (struct ncx_body *body, const struct ncx_summand *item)
       NCX_PUSH (loads, op);
     }
   NCX_FOR_EACH (load, loads)
-    flatten (sum, load);
+    {
+      check_columns (body, sum, load->result);
+      flatten (sum, load);
+    }
   ncx_body_simplify (body);
   return loads.count ? sum : NULL;
 }
@@ -205,6 +256,45 @@ next_flat (const struct ncx_plan *plan, const struct ncx_row_sum *sum)
   return NULL;
 }
 
+/* Does OP run at every point of a rectangular nest?  */
+
+static bool
+is_certain (const struct ncx_op *op)
+{
+  for (const struct ncx_loop *loop = op->block->loop; loop;
+       loop = loop->parent)
+    if (!loop->trips->is_exact
+        || !ncx_poly_is_invariant (loop->trips->counter->b))
+      return false;
+  return ncx_block_is_unconditional (op->block);
+}
+
+/* Leave to the launch the checks that it can make exactly.  */
+
+static void
+lift_checks (struct ncx_plan *plan)
+{
+  NCX_VECTOR (struct ncx_op *) checks = { 0 };
+  NCX_FOR_EACH_OP (op, plan->body)
+    if (op->code == NCX_OP_CHECK && is_certain (op))
+      NCX_PUSH (checks, op);
+  NCX_FOR_EACH (check, checks)
+    {
+      struct ncx_loop *loop = ncx_op_loop (check);
+      const struct ncx_poly *value
+          = ncx_form_tolerant (plan, check->operands.at[0], loop);
+      if (!value || !ncx_poly_is_affine (value))
+        continue;
+      ncx_plan_require (
+          plan,
+          (struct ncx_bound){
+              value, ncx_poly_constant (0),
+              ncx_poly_shift (ncx_poly_invariant (check->operands.at[1]), -1),
+              loop, check });
+      ncx_op_replace (check, NULL);
+    }
+}
+
 bool
 ncx_row_sums_privatise (struct ncx_plan *plan, struct ncx_row_sums sums)
 {
@@ -219,5 +309,6 @@ ncx_row_sums_privatise (struct ncx_plan *plan, struct ncx_row_sums sums)
               NCX_REDUCTION_LIMITS, flat->op, "it is used here");
         describe_rows (plan, sum, flat);
       }
+  lift_checks (plan);
   return true;
 }

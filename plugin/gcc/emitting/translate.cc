@@ -4,6 +4,7 @@
 
 #include "gcc/emitting/translate.h"
 
+#include "gcc/generic.h"
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/emitting/vector-math.h"
@@ -297,6 +298,21 @@ native (const ncx_op *op, const std::vector<tree> &operands)
                            ncx_type_tree (op->result->type));
 }
 
+static tree
+check (location_t where, tree value, tree limit)
+{
+  tree fail = build2 (
+      COMPOUND_EXPR, void_type_node,
+      build_call_expr (ncx_runtime_decl (NCX_RT_ROWS_OVERRUN), 2,
+                       ncx_generic_file (where), ncx_generic_line (where)),
+      build_call_expr (builtin_decl_explicit (BUILT_IN_UNREACHABLE), 0));
+  return build3 (COND_EXPR, void_type_node,
+                 build2 (GE_EXPR, boolean_type_node,
+                         fold_convert (size_type_node, value),
+                         fold_convert (size_type_node, limit)),
+                 fail, NULL_TREE);
+}
+
 tree
 ncx_op_tree (const ncx_op *op, const std::vector<tree> &operands)
 {
@@ -320,6 +336,8 @@ ncx_op_tree (const ncx_op *op, const std::vector<tree> &operands)
     case NCX_OP_STORE:
       return assignment (ncx_effect_tree (op->effects.at[0], operands[0]),
                          operands[1]);
+    case NCX_OP_CHECK:
+      return check (op->place.native, operands[0], operands[1]);
     default:
       return op->code <= NCX_OP_NOT_EQUAL && !op->is_call
                  ? arithmetic (op, operands)

@@ -104,6 +104,20 @@ rows (int n, int k, int d, double **centre, double **sum, int **hits)
     }
 }
 
+/* The count lies behind the columns that the clause names.  */
+
+APART void
+rows_too_short (int n, int d, double **sum)
+{
+#pragma ncx parallel reduction(+: sum[:K][:d])
+  for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel" } */
+    { /* { dg-profile { here | .fallbacks == 1 } .-1 } */
+      for (int j = 0; j < d; j++)
+        sum[bin[i]][j] += x[i];
+      sum[bin[i]][d]++;
+    }
+}
+
 APART double
 rows_that_are_read (int n, double **sum)
 {
@@ -143,6 +157,7 @@ main (void)
   rows (N, K, D, centre, sum, hits);
   centre[3] = sum[2] + 1;
   rows (N, K, D, centre, sum, hits);
+  rows_too_short (N, D - 1, sum);
   printf ("%a\n", rows_that_are_read (N, sum));
   for (int k = 0; k < K; k++)
     printf ("%a %a %a %d %d %a %d\n", clusters[k].sum[1], clusters[k].mass, clusters[k].error,
