@@ -28,6 +28,7 @@
 #include "gcc/reading/complex-sums.h"
 #include "gcc/reading/folded-math.h"
 #include "gcc/inlining/frames.h"
+#include "gcc/inlining/hidden-arguments.h"
 #include "gcc/inlining/kept-calls.h"
 #include "gcc/hooks/graph-loops.h"
 #include "gcc/hooks/queue.h"
@@ -273,6 +274,7 @@ struct region_pass : simple_ipa_opt_pass
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         ncx_address_views_find ();
         ncx_folded_math_find_constants ();
+        ncx_hidden_arguments_find ();
         for_each (nodes, ncx_inline_callees);
         for_each (nodes, ncx_sanitizer_checks_drop);
         for_each (nodes, ncx_speculation_begin);

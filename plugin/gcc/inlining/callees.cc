@@ -4,8 +4,8 @@
 #include "gcc/inlining/callees.h"
 
 #include "gcc/dispatch.h"
-#include "gcc/reading/folded-math.h"
 #include "gcc/inlining/frames.h"
+#include "gcc/inlining/hidden-arguments.h"
 #include "gcc/inlining/inlining-choice.h"
 #include "gcc/inlining/kept-calls.h"
 #include "gcc/reading/summaries.h"
@@ -152,7 +152,7 @@ inline_once (allowance &left, ncx_step_finder &steps)
     if (chosen.count (call))
       {
         ncx_call_keep (call->call_stmt);
-        ncx_folded_math_hide_arguments (call->call_stmt);
+        ncx_hidden_arguments_hide (call->call_stmt);
         call->inline_failed = CIF_OK;
         clone_inlined_nodes (call, true, false, nullptr);
       }

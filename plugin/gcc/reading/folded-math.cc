@@ -17,8 +17,7 @@
    GCC also turns pow (x, 2) into x * x and pow (x, -1) into 1 / x, so such an
    exponent is asked about likewise.
 
-   The reverse also happens: inlining a `noipa' function would show libm's call
-   a constant that GCC never saw there.  Such an argument is read from memory.
+   For the reverse, see inlining/hidden-arguments.cc.
 
    Tests: testsuite/ncx.dg/regressions/libm-*.c.  */
 
@@ -498,7 +497,7 @@ asker::prepare (gcall *call)
   m_size = 0;
   m_may_change = false;
   tree whole = call_in_front (call);
-  tree exponent = !whole && calls (call, { BUILT_IN_POW })
+  tree exponent = !whole && ncx_math_is_power (call)
                       ? in_front (gimple_call_arg (call, 1))
                       : NULL_TREE;
   if (!whole && (!exponent || CONSTANT_CLASS_P (exponent)))
@@ -536,42 +535,6 @@ loop_around (const ncx_region &region, const gcall *call)
     if (region.blocks.count (loop->header))
       outermost = loop;
   return outermost;
-}
-
-/* With --ncx-vector-math or -ffast-math the last bits are not promised.  */
-
-bool
-bits_matter ()
-{
-  return optimize && !ncx_options.vector_math
-         && !flag_unsafe_math_optimizations;
-}
-
-/* Does GCC compile CALLEE without regard to its callers?  */
-
-bool
-is_compiled_alone (tree callee)
-{
-  tree attributes = DECL_ATTRIBUTES (callee);
-  return lookup_attribute ("noipa", attributes)
-         || (lookup_attribute ("noinline", attributes)
-             && (!flag_ipa_cp || lookup_attribute ("noclone", attributes)
-                 || (TREE_PUBLIC (callee) && !flag_ipa_cp_clone)));
-}
-
-/* A variable that holds CONSTANT, though GCC cannot count on that.  */
-
-tree
-hiding_place (tree constant)
-{
-  tree variable = build_decl (UNKNOWN_LOCATION, VAR_DECL,
-                              create_tmp_var_name ("ncx_argument"),
-                              TYPE_MAIN_VARIANT (TREE_TYPE (constant)));
-  TREE_STATIC (variable) = DECL_ARTIFICIAL (variable) = 1;
-  DECL_IGNORED_P (variable) = DECL_PRESERVE_P (variable) = 1;
-  DECL_INITIAL (variable) = constant;
-  varpool_node::add (variable);
-  return variable;
 }
 
 bool is_only_read_through (tree pointer, int depth);
@@ -666,39 +629,35 @@ ncx_folded_math_find_constants ()
       TREE_READONLY (variable->decl) = 1;
 }
 
-void
-ncx_folded_math_hide_arguments (gcall *call)
+bool
+ncx_math_bits_matter ()
 {
-  if (!bits_matter () || !is_compiled_alone (gimple_call_fndecl (call)))
-    return;
-  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-    {
-      tree value = gimple_call_arg (call, i);
-      while (TREE_CODE (value) == SSA_NAME
-             && gimple_assign_single_p (SSA_NAME_DEF_STMT (value)))
-        value = gimple_assign_rhs1 (SSA_NAME_DEF_STMT (value));
-      if (TREE_CODE (value) != REAL_CST)
-        continue;
-      tree hidden = make_ssa_name (TREE_TYPE (value));
-      gassign *load = gimple_build_assign (hidden, hiding_place (value));
-      gimple_set_vuse (load, gimple_vuse (call));
-      gimple_stmt_iterator at = gsi_for_stmt (call);
-      gsi_insert_before (&at, load, GSI_SAME_STMT);
-      gimple_call_set_arg (call, i, hidden);
-      update_stmt (call);
-    }
+  return optimize && !ncx_options.vector_math
+         && !flag_unsafe_math_optimizations;
+}
+
+bool
+ncx_math_is_inexact (const gcall *call)
+{
+  return is_mathematical (call) && !is_exact (call);
+}
+
+bool
+ncx_math_is_power (const gcall *call)
+{
+  return is_mathematical (call) && calls (call, { BUILT_IN_POW });
 }
 
 void
 ncx_folded_math_keep ()
 {
-  if (!bits_matter ())
+  if (!ncx_math_bits_matter ())
     return;
   std::map<class loop *, asker> askers;
   std::set<gcall *> seen;
   for (const ncx_region &region : ncx_regions_find ())
     for (gcall *call : region.calls)
-      if (region.is_parallel () && is_mathematical (call) && !is_exact (call))
+      if (region.is_parallel () && ncx_math_is_inexact (call))
         if (class loop *loop = loop_around (region, call))
           if (seen.insert (call).second)
             askers.try_emplace (loop, loop).first->second.prepare (call);

@@ -10,9 +10,12 @@
    before any function is rewritten.  */
 void ncx_folded_math_find_constants ();
 
-/* CALL is about to be inlined.  If GCC would have kept its constant arguments
-   from the callee, keep them from it still.  */
-void ncx_folded_math_hide_arguments (gcall *call);
+/* With --ncx-vector-math or -ffast-math the last bits are not promised.  */
+bool ncx_math_bits_matter ();
+
+/* Might GCC round CALL otherwise than libm does?  */
+bool ncx_math_is_inexact (const gcall *call);
+bool ncx_math_is_power (const gcall *call);
 
 /* Prepare the calls in the regions of the current function, whose loops must
    have preheaders.  */

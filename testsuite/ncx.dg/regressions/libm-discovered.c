@@ -58,14 +58,34 @@ in_heap (void)
   free (power);
 }
 
+#define FOUR(step) step, step, step, step
+
+/* Too large for GCC to inline, so it knows neither constant here.  */
+
+static double
+rate (double v, int order, double volume)
+{
+  FOUR (FOUR (FOUR (v = v * 0.99 + 0.01)));
+  return pow (v, order) * cbrt (volume);
+}
+
+static __attribute__ ((noipa)) void
+never_found (void)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-optimized "runs in parallel" } */
+    x[i] = rate (i / 7.0, 2, 27), y[i][1] = rate (i / 9.0, -1, 1);
+}
+
 int
 main (int argc, char **argv)
 {
   fill (9, -1, argc);
   printf ("%a %a %a\n", x[1], x[3], y[5][0]);
   in_heap ();
+  never_found ();
   for (int i = 0; i < N; i++)
-    printf ("%a %a %a\n", z[i], y[i][2], y[i][3]);
+    printf ("%a %a %a %a %a\n", x[i], z[i], y[i][1], y[i][2], y[i][3]);
   feclearexcept (FE_ALL_EXCEPT);
   errno = 0;
   guarded (NULL, 0, 0);
