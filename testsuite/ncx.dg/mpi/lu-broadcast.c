@@ -1,5 +1,7 @@
 /* One owner's column reaches each other rank once, by a tree or by a ring.
    unit/mpi-broadcast.c checks who sends to whom.  */
+/* Without tiles there are no panels, so every step is planned.  */
+/* { dg-additional-options "--ncx-disable=tile" } */
 /* { dg-same-as gcc } */
 /* { dg-runs "ranks=4 threads=1 NCX_BCAST=tree" "ranks=4 threads=1 NCX_BCAST=ring" } */
 /* { dg-runs "ranks=3 threads=2" } */
