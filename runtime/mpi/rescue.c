@@ -40,7 +40,8 @@ struct rescue_cause
   {
     UNKNOWN,
     DIVERGED,
-    CRASHED
+    CRASHED,
+    FATAL /* The job ends, and only mapped files are to be saved.  */
   } kind;
   char text[CAUSE_BYTES];
 };
@@ -190,9 +191,10 @@ silence_transport (void)
     set_option ("LOG_LEVEL", "error");
 }
 
-/* Take part in a rescue for the CAUSE that this rank knows, and return if it
-   fails.  A layout that is divided keeps data elsewhere than in arrays, and
-   changes them without steps.  */
+/* Take part in a rescue for the CAUSE that this rank knows.  If it fails,
+   return once all ranks have saved their mapped files.  A layout that is
+   divided keeps data elsewhere than in arrays, and changes them without
+   steps.  */
 
 static void
 take_part (struct rescue_cause *cause)
@@ -205,10 +207,15 @@ take_part (struct rescue_cause *cause)
   ncx_message_abandon ();
   ncx_steps_restart ();
   ncx_collective_reduce (cause, sizeof *cause, fold_causes, NULL);
-  if (!ncx_collective_all (agree_on_stale (is_at_rest)
-                           && (ncx_world.rank != 0
-                               || (point && !ncx_graph_loop_is_divided ()))))
-    return;
+  if (cause->kind == FATAL
+      || !ncx_collective_all (
+          agree_on_stale (is_at_rest)
+          && (ncx_world.rank != 0
+              || (point && !ncx_graph_loop_is_divided ()))))
+    {
+      ncx_faults_save_with_others ();
+      return;
+    }
   silence_transport ();
   ncx_alone_take_over (cause->text);
   ncx_world_is_waiting = false;
@@ -221,11 +228,8 @@ static _Noreturn void
 take_part_or_fail (struct rescue_cause *cause)
 {
   take_part (cause);
-  while (cause->kind == CRASHED)
-    {
-      ncx_faults_save ();
-      pause ();
-    }
+  while (cause->kind >= CRASHED)
+    pause ();
   ncx_world_fail ("%s, and data that rank 0 needs are lost; does the program "
                   "depend on an address or on uninitialised memory?",
                   cause->text);
@@ -249,6 +253,13 @@ ncx_rescue_crashed (const char *text)
   snprintf (cause.text, sizeof cause.text, "%s", text);
   alert_others ();
   take_part (&cause);
+}
+
+void
+ncx_rescue_files (void)
+{
+  alert_others ();
+  take_part (&(struct rescue_cause){ .kind = FATAL });
 }
 
 void

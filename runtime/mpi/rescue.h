@@ -54,6 +54,10 @@ _Noreturn void ncx_rescue_begin (const char *cause);
    fails, and the other ranks then wait for the caller to end the job.  */
 void ncx_rescue_crashed (const char *cause);
 
+/* For a rank whose fault is to end the job: return once all ranks have saved
+   their mapped files.  */
+void ncx_rescue_files (void);
+
 /* While a wait drags on: join a rescue that another rank has started.  */
 void ncx_rescue_answer (void);
 

@@ -3,6 +3,7 @@
 
 #include "mpi/world/private.h"
 #include "mpi/rescue.h"
+#include "mpi/world/collective.h"
 
 #include "core/fatal.h"
 #include "profile/sampler.h"
@@ -21,6 +22,7 @@ enum
   MESSAGE_BYTES = 2048,
   SIGNAL_STACK_BYTES = 1 << 20, /* A rescue calls MPI on it.  */
   SAVE_NANOSECONDS = 900000000, /* For the other ranks to save too.  */
+  ANSWER_SECONDS = 60,          /* For them to hear of a fault.  */
   TURN_NANOSECONDS = 700000000,
   DRAIN_NANOSECONDS = 50000000
 };
@@ -77,6 +79,16 @@ ncx_faults_save (void)
     return;
   ncx_world_at_end (false);
   pause_for (SAVE_NANOSECONDS);
+}
+
+void
+ncx_faults_save_with_others (void)
+{
+  alarm (0);
+  if (ncx_world_at_end)
+    ncx_world_at_end (false);
+  ncx_world_at_end = NULL;
+  ncx_collective_all (true);
 }
 
 void
@@ -182,6 +194,27 @@ leave_job_to_rank_0 (const char *cause)
     ncx_rescue_crashed (cause);
 }
 
+/* The launcher kills the other ranks once this one has died, so they must save
+   their parts of mapped files first.  The fault may have left a lock held that
+   MPI needs; an alarm then ends the wait.  */
+
+static void
+have_others_save (void)
+{
+  sigset_t alarms;
+
+  if (!ncx_world_at_end || ncx_world.size == 1 || ncx_own_depth > 0
+      || !ncx_world_on_main_thread () || ncx_rescue_has_begun ())
+    return;
+  ncx_world_at_end (false);
+  sigemptyset (&alarms);
+  sigaddset (&alarms, SIGALRM);
+  sigaction (SIGALRM, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
+  pthread_sigmask (SIG_UNBLOCK, &alarms, NULL);
+  alarm (ANSWER_SECONDS);
+  ncx_rescue_files ();
+}
+
 static void
 report_signal (int number)
 {
@@ -191,6 +224,7 @@ report_signal (int number)
   snprintf (message, sizeof message, "ncx: rank %d of %d died %s: %s",
             ncx_world.rank, ncx_world.size, place, strsignal (number));
   leave_job_to_rank_0 (message + strlen ("ncx: "));
+  have_others_save ();
   ncx_faults_take_turn ();
 
   size_t length = strlen (message);

@@ -107,6 +107,9 @@ void ncx_faults_forget (void);
    others time to do the same.  */
 void ncx_faults_save (void);
 
+/* Likewise on all ranks, which wait for each other.  Collective.  */
+void ncx_faults_save_with_others (void);
+
 /* Before ending the job from one rank: do that, give rank 0,
    which may be about to do the same, time to speak for all, and then print the
    text held back.  */

@@ -8,12 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum
 {
   N = 50021
 };
+
+extern int ncx_world[]; /* The rank comes first.  */
 
 static int *
 map_by_hand (const char *path)
@@ -50,6 +53,14 @@ main (int argc, char **argv)
     pthread_exit (NULL);
   if (!strcmp (how, "raise"))
     raise (SIGTERM);
+  if (!strcmp (how, "kernel"))
+    {
+#pragma ncx parallel
+      for (int i = 0; i < N; i++)
+        assert (field[i] < N);
+    }
+  if (!strcmp (how, "late") && ncx_world[0] != 0)
+    syscall (SYS_nanosleep, &(struct timespec){ .tv_sec = 2 }, NULL);
   assert (!strcmp (how, "return"));
   return 0;
 }
