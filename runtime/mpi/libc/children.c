@@ -5,11 +5,46 @@
 #include "mpi/alone.h"
 #include "mpi/libc/call.h"
 #include "mpi/libc/mappings.h"
+#include "mpi/libc/process.h"
 #include "ncx-abi.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <unistd.h>
+
+/* The end of what standard output holds, while that is hidden; or NULL.  */
+static _Thread_local char *hidden_end;
+
+/* UCX, which MPI may use, flushes standard output before each fork, and would
+   so put it ahead of the child's.  The stream therefore seems empty meanwhile,
+   unless another thread may be using it.  */
+
+static void
+hide_output (void)
+{
+  if (ncx_process_has_threads ())
+    return;
+  hidden_end = stdout->_IO_write_ptr;
+  stdout->_IO_write_ptr = stdout->_IO_write_base;
+}
+
+static void
+reveal_output (void)
+{
+  if (hidden_end)
+    stdout->_IO_write_ptr = hidden_end;
+  hidden_end = NULL;
+}
+
+/* These handlers run between the program's and MPI's.  */
+
+__attribute__ ((constructor (NCX_WORLD_PRIORITY + 1))) static void
+shield_output (void)
+{
+  pthread_atfork (hide_output, reveal_output, reveal_output);
+}
 
 /* The child is a job of one rank that has all data.  */
 

@@ -21,6 +21,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 _Thread_local int ncx_own_depth __attribute__ ((tls_model ("initial-exec")));
 
@@ -189,7 +190,9 @@ finalize (void)
 }
 
 /* A rank that exits out of step leaves without a word to MPI, and the launcher
-   ends the others.  */
+   ends the others.  In step, the job's status is left to rank 0: for a failing
+   one of another rank, a launcher may kill rank 0 before it has flushed its
+   files.  */
 
 void
 ncx_world_stop (void)
@@ -205,6 +208,8 @@ ncx_world_stop (void)
   finalize ();
   ncx_own_depth++; /* Jansson opens the file.  */
   ncx_profile_finish ();
+  if (ncx_world.rank != 0)
+    _exit (0);
   ncx_own_depth--;
 }
 

@@ -87,10 +87,18 @@ fill (int bad)
     }
 }
 
+/* With this mark, a call of the function gathers nothing.  */
+void *library_malloc (size_t size) __asm__("__libc_malloc");
+const char library_mark __asm__("ncx.built.__libc_malloc") = 1;
+
+/* MPI may have left much of the C library's heap free.  */
+
 static void
 exhaust_memory (void)
 {
   setrlimit (RLIMIT_AS, &(struct rlimit){ 1 << 20, 1 << 20 });
+  while (library_malloc (16 << 10))
+    continue;
 }
 
 int
