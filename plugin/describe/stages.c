@@ -11,6 +11,7 @@ enum
 {
   /* What a strip's own data should take: half of a first-level cache.  */
   STRIP_BYTES = 24576,
+  CACHE_LINE = 64,
   INNER_TRIPS = 8, /* Assumed, in weighing an inner loop's gain.  */
   MAX_WEIGHT = 4096
 };
@@ -395,6 +396,9 @@ cut_plan (struct cutter *cutter, const struct ncx_plan *plan,
   if (!stages->obstacle)
     stages->obstacle = ncx_stages_copy_arrays (plan, stages);
   ncx_stages_find_streams (plan, stages);
+  /* Each of their lines costs a request, which a plain kernel does without. */
+  NCX_FOR_EACH (stream, stages->streams)
+    cutter->gain -= NCX_PRICE_ROW * (stream->stride / CACHE_LINE);
   charge_inner_accesses (cutter);
   return finish (cutter, bundler);
 }

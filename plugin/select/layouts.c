@@ -1,6 +1,7 @@
 /* Choose the loops of each time loop that share a layout.  A time loop has one
    only if some of them has wiring, since nests serve the others as well; or,
    on ranks, if it steps wide cells, whose structures nests would cut up.
+   On threads, nests also serve a model with shared scratch better.
 
    Tests: testsuite/ncx.dg/graph/layout-*.c.  */
 
@@ -60,14 +61,38 @@ needs_layout (const struct ncx_graph_loop_plan *graph_loop)
              && !graph_loop->has_inner);
 }
 
+/* Does PLAN call libm, and have scratch that all trips fill?  A nest keeps
+   that in registers and makes the calls together.  A layout has a column for
+   each element, and every store to one ends a bundle.  */
+
+static bool
+has_scratch_among_calls (const struct ncx_plan *plan)
+{
+  int elements = 0;
+  NCX_FOR_EACH_OP (op, plan->body)
+    NCX_FOR_EACH (effect, op->effects)
+      elements
+          += effect->is_write && effect->reference
+             && effect->reference->private_array
+             && effect->reference->private_array->merge == NCX_MERGE_SCRATCH;
+  return elements >= WIDE_CELL && plan->flags & NCX_NEST_SETS_ERRNO;
+}
+
 static bool
 gets_layout (const struct ncx_graph_loops *graph_loops,
              const struct ncx_loop *time_loop)
 {
+  bool is_needed = false, are_nests = true, has_model = false;
   NCX_FOR_EACH (graph_loop, graph_loops->all)
-    if (graph_loop->time_loop == time_loop && needs_layout (graph_loop))
-      return true;
-  return false;
+    if (graph_loop->time_loop == time_loop)
+      {
+        const struct ncx_decision *decision = graph_loop->decision;
+        is_needed |= needs_layout (graph_loop);
+        are_nests &= decision->description != NULL;
+        has_model |= decision->description
+                     && has_scratch_among_calls (decision->plan);
+      }
+  return is_needed && (time_loop->is_for_ranks || !are_nests || !has_model);
 }
 
 /* Outer loops come first, so the last that fits is the nearest.  */

@@ -42,6 +42,10 @@ struct ncx_site
   /* The time of a safety test that later launches need not repeat.  */
   _Atomic int64_t invested;
 
+  /* With ordered stages: a thread's share of the trips goes as one chunk if it
+     has no more than these.  See ordered/pipeline.c.  */
+  _Atomic int64_t brief_trips;
+
   atomic_bool holds_signals, keeps_order; /* See ncx_run_suits_handlers.  */
 
   struct ncx_site_spreading spreading;

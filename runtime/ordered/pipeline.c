@@ -38,7 +38,8 @@ enum
   CHUNK_TIME = 100000,
   HANDOVER_TIME = 4000,
   CHUNK_BYTES = 256 << 10, /* Of logs, which should stay in the cache.  */
-  SHORT_LOG = 4096,        /* Not worth waiting for, to keep it local.  */
+  LAST_SHRINKING = 16, /* The most by which the last chunks are smaller.  */
+  SHORT_LOG = 4096,    /* Not worth waiting for, to keep it local.  */
   /* A thread spends less time on adding terms than on finding and logging
      them, so this many keep one owner busy at most.  */
   THREADS_PER_OWNER = 2,
@@ -57,6 +58,7 @@ struct pipeline
 {
   const struct ncx_ordered_call *call;
   int threads, capacity, owners;
+  bool is_brief;                    /* Each thread gets one chunk.  */
   struct station *stations;         /* One more than there are owners.  */
   struct ncx_chunk_record *records; /* CHUNKS_PER_THREAD for each thread.  */
   /* By number, modulo CAPACITY: the chunks that wait with no thread.  */
@@ -112,8 +114,22 @@ find_free_record (const struct pipeline *pipeline, int thread)
   return NULL;
 }
 
-/* Make RECORD the next chunk and run its lead-in, if that can be done now.
- * Chunks shrink at the end, to finish together.  */
+/* The trips of the next chunk, when so many are LEFT.  Chunks shrink at the
+   end, to finish together.  */
+
+static int64_t
+next_trips (const struct pipeline *pipeline, int64_t left)
+{
+  int64_t usual = pipeline->chunk_trips;
+  if (pipeline->is_brief)
+    return ncx_least (usual, left);
+  int64_t fair = (left - 1) / pipeline->threads + 1;
+  return ncx_least (
+      usual,
+      ncx_most ((fair + 1) / 2, ncx_least (fair, usual / LAST_SHRINKING)));
+}
+
+/* Make RECORD the next chunk and run its lead-in, if that can be done now.  */
 
 static bool
 open_chunk (struct pipeline *pipeline, struct ncx_chunk_record *record)
@@ -128,8 +144,7 @@ open_chunk (struct pipeline *pipeline, struct ncx_chunk_record *record)
       record->station = 0;
       int64_t first = pipeline->next_trip;
       int64_t left = pipeline->call->binding.points - first;
-      pipeline->next_trip += (int64_t)ncx_min (
-          pipeline->chunk_trips, (left - 1) / pipeline->threads / 2 + 1);
+      pipeline->next_trip += next_trips (pipeline, left);
       record->is_in_use = true;
       record->chunk.void_from = (const int64_t *)&pipeline->void_from;
       ncx_chunk_begin (record, first, pipeline->next_trip);
@@ -254,6 +269,12 @@ resume (struct pipeline *pipeline, int64_t number, int thread)
     }
 }
 
+static int64_t
+chunk_time (const struct pipeline *pipeline)
+{
+  return CHUNK_TIME + (int64_t)HANDOVER_TIME * pipeline->threads;
+}
+
 /* Do the work of RECORD, which THREAD has opened, and see it on its way.  */
 
 static void
@@ -262,9 +283,9 @@ work_on (struct pipeline *pipeline, struct ncx_chunk_record *record,
 {
   int64_t number = record->number;
   run_stage (pipeline, record, NCX_WORK);
-  pipeline->chunk_trips = ncx_chunk_fitting_trips (
-      record, CHUNK_TIME + (int64_t)HANDOVER_TIME * pipeline->threads,
-      CHUNK_BYTES);
+  if (!pipeline->is_brief)
+    pipeline->chunk_trips
+        = ncx_chunk_fitting_trips (record, chunk_time (pipeline), CHUNK_BYTES);
   advance (
       pipeline, record, thread,
       ncx_chunk_logged (record) < SHORT_LOG ? 0 : record->times[NCX_WORK] / 4);
@@ -320,6 +341,27 @@ first_trips (const struct ncx_ordered_call *call)
   return CHUNK_TIME / 2 / (call->work / call->binding.points + 1) + 1;
 }
 
+/* Up to how many trips should a thread's share go as one chunk in the next
+   call?  That spares a brief loop most of its handovers, and keeps its data
+   where the nests around it have them.  But nothing is balanced then, and the
+   serial stages overlap nothing.  */
+
+static int64_t
+brief_trips (const struct pipeline *pipeline)
+{
+  const struct ncx_ordered_call *call = pipeline->call;
+  const struct ncx_ordered_totals *totals = &pipeline->totals;
+  if (!ncx_settings.min_work || pipeline->owners
+      || call->flags & NCX_ORDERED_UNDOES
+      || call->binding.nest->flags & NCX_NEST_UNEVEN
+      || 2 * pipeline->threads * totals->serial > totals->parallel)
+    return 0;
+  ncx_wide trips = totals->trips;
+  return (int64_t)ncx_min (trips * 2 * chunk_time (pipeline)
+                               / (totals->parallel + 1),
+                           trips * CHUNK_BYTES / (totals->logged + 1));
+}
+
 struct ncx_ordered_totals
 ncx_ordered_share (const struct ncx_ordered_call *call)
 {
@@ -327,6 +369,8 @@ ncx_ordered_share (const struct ncx_ordered_call *call)
   int owners = ncx_nest_has_scatters (call->binding.nest)
                    ? threads / THREADS_PER_OWNER
                    : 0;
+  int64_t share = (call->binding.points - 1) / threads + 1;
+  bool is_brief = share <= call->site->brief_trips;
   struct station stations[owners + 1];
   memset (stations, 0, sizeof stations);
   struct pipeline pipeline
@@ -334,17 +378,19 @@ ncx_ordered_share (const struct ncx_ordered_call *call)
           .threads = threads,
           .capacity = capacity,
           .owners = owners,
+          .is_brief = is_brief,
           .stations = stations,
           .records = ncx_chunks_take (capacity),
           .parked = ncx_allocate (capacity, sizeof *pipeline.parked),
           .void_from = INT64_MAX,
-          .chunk_trips = first_trips (call) };
+          .chunk_trips = is_brief ? share : first_trips (call) };
   ncx_pool_share (threads, true, take_part, &pipeline);
   resume (&pipeline, stations[owners].turn, 0);
 
   while (pipeline.opened > stations[owners].turn)
     ncx_chunk_undo (*place_of (&pipeline, --pipeline.opened));
   count_terms (&pipeline);
+  call->site->brief_trips = brief_trips (&pipeline);
   ncx_chunks_give_back ();
   free (pipeline.parked);
   return pipeline.totals;

@@ -379,10 +379,13 @@ ncx_plan_test_root (struct ncx_plan *plan)
   if (plan->body->root->is_independent)
     privatise_before_trusting (plan);
   ncx_plan_make_hulls (plan);
-  for (;;)
+  for (bool has_merged = false;;)
     {
       const struct ncx_test *conflict = find_conflict (plan);
       if (!conflict && privatise_doubted (plan))
+        continue;
+      if (!conflict && !has_merged
+          && (has_merged = ncx_plan_merge_scratch (plan)))
         continue;
       if (!conflict)
         break;

@@ -557,9 +557,9 @@ is_plainly_covered_by (const struct ncx_plan *plan,
          && reference->loop == reference->block->loop
          && ncx_loop_contains (within,
                                ncx_loop_common (write->loop, reference->loop))
-         && ncx_op_comes_first (write->op, reference->op)
          && (write->op != reference->op || write == reference)
-         && ncx_references_sweep_alike (plan, write, reference);
+         && ncx_references_sweep_alike (plan, write, reference)
+         && ncx_op_comes_first (write->op, reference->op);
 }
 
 bool

@@ -33,26 +33,33 @@ struct group
   bool is_open; /* To further members.  */
 };
 
-/* Scratch does not move with the root, and must be seen element by element. */
+/* Scratch does not move with the root, and must be seen element by element
+   until it is private.  From then on its hulls are made, OF_SCRATCH.  */
 
 static bool
-can_merge (const struct ncx_plan *plan, const struct ncx_reference *reference)
+can_merge (const struct ncx_plan *plan, const struct ncx_reference *reference,
+           bool of_scratch)
 {
+  const struct ncx_private_array *array = reference->private_array;
   int64_t size;
   return reference->loop && reference->loop == reference->block->loop
          && !reference->is_index && !reference->is_repeated
-         && !reference->private_array && !reference->effect->is_bit_field
+         && !reference->effect->is_bit_field && reference->address
          && ncx_poly_is_constant (reference->size, &size)
-         && ncx_poly_depends_on (reference->address,
-                                 plan->body->root->trips->counter)
-         && reference->address;
+         && (of_scratch ? array && array->merge == NCX_MERGE_SCRATCH
+                              && !array->shift && !reference->members.count
+                              && ncx_poly_is_invariant (reference->address)
+                        : !array
+                              && ncx_poly_depends_on (
+                                  reference->address,
+                                  plan->body->root->trips->counter));
 }
 
 static bool
 are_alike (const struct ncx_reference *a, const struct ncx_reference *b)
 {
   return a->anchor == b->anchor && a->loop == b->loop
-         && a->is_write == b->is_write
+         && a->is_write == b->is_write && a->private_array == b->private_array
          && a->effect->alias_set == b->effect->alias_set
          && a->effect->is_member == b->effect->is_member
          && ncx_polys_equal (a->size, b->size)
@@ -188,32 +195,37 @@ is_array_written (const struct ncx_plan *plan, const struct group *group)
   return false;
 }
 
-/* A range takes one of a description's few axes.  */
+/* A range takes one of a description's few axes.  A hull of scratch has no
+   gaps, in which the loop might use other data.  */
 
 static bool
 is_worth_hull (const struct ncx_plan *plan, const struct group *group)
 {
+  const struct ncx_reference *first = group->members.at[0];
+  int64_t size;
+  if (first->private_array)
+    return group->members.count >= FEWEST_MEMBERS && !group->unit.degree
+           && ncx_poly_is_constant (first->size, &size) && size > 0
+           && is_dense (group, size);
   return group->members.count >= FEWEST_MEMBERS
          && plan->indices.count < NCX_MAX_AXES - 1
          && !(overruns_record (group) && is_array_written (plan, group));
 }
 
-void
-ncx_plan_make_hulls (struct ncx_plan *plan)
+static void
+merge (struct ncx_plan *plan, bool of_scratch)
 {
-  if (plan->references.count < MANY_REFERENCES)
-    return;
   NCX_VECTOR (struct group *) groups = { 0 };
   NCX_FOR_EACH (reference, plan->references)
     {
-      int i = can_merge (plan, reference) ? 0 : groups.count;
+      int i = can_merge (plan, reference, of_scratch) ? 0 : groups.count;
       while (i < groups.count
              && !(groups.at[i]->is_open && join (groups.at[i], reference)))
         i++;
       if (i < groups.count)
         continue;
       NCX_PUSH (groups, NCX_NEW (struct group));
-      groups.at[i]->is_open = can_merge (plan, reference);
+      groups.at[i]->is_open = can_merge (plan, reference, of_scratch);
       join (groups.at[i], reference);
     }
 
@@ -225,6 +237,22 @@ ncx_plan_make_hulls (struct ncx_plan *plan)
       NCX_FOR_EACH (member, group->members)
         NCX_PUSH (merged, member);
   plan->references = merged;
+}
+
+void
+ncx_plan_make_hulls (struct ncx_plan *plan)
+{
+  if (plan->references.count >= MANY_REFERENCES)
+    merge (plan, false);
+}
+
+bool
+ncx_plan_merge_scratch (struct ncx_plan *plan)
+{
+  int before = plan->references.count;
+  if (plan->private_arrays.count)
+    merge (plan, true);
+  return plan->references.count < before;
 }
 
 static bool

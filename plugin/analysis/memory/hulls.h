@@ -13,4 +13,8 @@ void ncx_plan_make_hulls (struct ncx_plan *plan);
    if there are none.  */
 bool ncx_plan_open_hulls (struct ncx_plan *plan, const struct ncx_test *test);
 
+/* Likewise for the elements of private scratch, which the runtime would
+   measure one by one in every launch.  Returns whether any were merged.  */
+bool ncx_plan_merge_scratch (struct ncx_plan *plan);
+
 #endif

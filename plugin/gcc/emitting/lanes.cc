@@ -37,6 +37,18 @@ listed_lane (tree list, tree index)
   return lane;
 }
 
+/* That also holds of a loop over large structures.  */
+
+static bool
+has_wide_stream (const ncx_stages *stages)
+{
+  static const int64_t wide_stride = 512;
+  NCX_FOR_EACH (stream, stages->streams)
+    if (stream->stride >= wide_stride)
+      return true;
+  return false;
+}
+
 static tree
 successor (tree number)
 {
@@ -309,6 +321,12 @@ ncx_lane_writer::add_lane (const ncx_stage *stage)
 {
   const queue &own = m_queues[stage];
   m_code.assign (m_lane, own.list ? listed_lane (own.list, m_index) : m_index);
+  if (!own.list && has_wide_stream (m_stages))
+    {
+      tree hidden = m_strip.array (long_integer_type_node, 1);
+      m_code.assign (element (hidden, integer_zero_node), m_lane);
+      m_code.assign (m_lane, listed_lane (hidden, integer_zero_node));
+    }
   enter_lane (m_lane);
   for (const auto &[shift, own] : m_lane_shifts)
     m_code.assign (shift, unshare_expr (own));

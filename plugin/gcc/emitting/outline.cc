@@ -11,7 +11,9 @@ static const int large_size = 300, huge_size = 10000;
    kernel's.  It gets the cost model of -O3, unless the user chose one.
 
    A large kernel does without the passes that compare all pairs of its
-   accesses, and without a second vector loop for the remainder.  A huge one
+   accesses, and without a second vector loop for the remainder.  Nor does it
+   move each expression to its one use: the whole chain of a long sum would go
+   to its end, and all its terms would be spilled.  A huge one
    also does without what is quadratic in its size and finds little in it.  */
 
 static tree
@@ -25,7 +27,7 @@ kernel_optimisation (int statements)
         = options.x_flag_tree_loop_distribute_patterns
         = options.x_flag_loop_interchange = options.x_flag_unroll_jam
         = options.x_flag_predictive_commoning
-        = options.x_flag_gcse_after_reload
+        = options.x_flag_gcse_after_reload = options.x_flag_tree_ter
         = options.x_param_vect_epilogues_nomask = 0;
   if (statements >= huge_size)
     {

@@ -37,7 +37,8 @@ main (void)
     states[i] = i % 17 * 0.1;
 #pragma ncx parallel
   for (long i = 0; i < CELLS; i++) /* { dg-optimized "'rates' is private scratch" } */
-    /* { dg-profile { [here | .parallel + .spread] | add > 0 } .-1 } */
+    /* { dg-optimized "several iterations at a time" .-1 } */
+    /* { dg-profile { [here | .parallel + .spread] | add > 0 } .-2 } */
     {
       double *y = states + i * STATES;
       compute_rates (y, rates, variables);
