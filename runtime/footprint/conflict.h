@@ -30,7 +30,12 @@ struct ncx_inspector
 /* Decide by listing what each iteration touches.  Return why the two may
    conflict, or NCX_FALLBACK_NONE.  */
 enum ncx_fallback ncx_conflict_inspect (struct ncx_inspector *inspector,
-                                        int first, int second, int level);
+                                        const int accesses[2], int level);
+
+/* Do the hulls of whole tables of rows show that there is no conflict?  That
+   costs far less.  LEVEL is 0 or NCX_NONE.  */
+bool ncx_conflict_rule_out (struct ncx_inspector *inspector,
+                            const int accesses[2], int level);
 
 void ncx_inspector_release (struct ncx_inspector *inspector);
 

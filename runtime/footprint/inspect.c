@@ -4,14 +4,25 @@
    For each of two accesses it lists the hull of bytes that each iteration
    touches, and sorts the list by address.  One merging pass through both lists
    then finds any two hulls that overlap and belong to different iterations.
-   So y[perm[i]] = x[i] passes if no entry of perm repeats.  */
+   So y[perm[i]] = x[i] passes if no entry of perm repeats.
+
+   A rough listing has one hull for all trips of a gather (gather.h), such as a
+   whole plane of a `double ***'.  Rows that were allocated in order pass with
+   that, at the price of one sweep through their pointers.  */
 
 #include <stdlib.h>
 
 #include "footprint/conflict.h"
 #include "core/fatal.h"
+#include "footprint/gather.h"
 #include "footprint/reach.h"
-#include "footprint/walk.h"
+
+/* The trips of a gather that cost as much as one step of a walk.  */
+enum
+{
+  LISTED_PER_STEP = 4,
+  SWEPT_PER_STEP = 64
+};
 
 struct entry
 {
@@ -25,6 +36,7 @@ struct entry
 struct ncx_listing
 {
   int access, level;
+  bool is_rough;
   enum ncx_fallback failure;
   struct entry *entries;
   size_t count, capacity;
@@ -35,9 +47,11 @@ struct ncx_listing
 struct lister
 {
   struct ncx_listing *listing;
-  const struct ncx_bound_access *access;
-  struct ncx_extent object;
+  struct ncx_walk walk;
+  struct ncx_gather gather; /* Unless IS_GATHER, only its access and object. */
+  bool is_gather;
   uint64_t outer_loops;
+  struct entry entry; /* For the present point, without its bytes.  */
 };
 
 static int
@@ -65,7 +79,7 @@ grow (struct ncx_listing *listing)
 /* Add ENTRY to LISTING, or extend the last entry if they adjoin in one
    iteration.  False if memory runs out.  */
 
-static bool
+static inline bool
 append (struct ncx_listing *listing, struct entry entry)
 {
   if (listing->count > 0)
@@ -86,26 +100,68 @@ append (struct ncx_listing *listing, struct entry entry)
   return true;
 }
 
-static bool
-list_point (void *data, const struct ncx_interval *values)
+static void
+list_extent (void *data, struct ncx_extent bytes)
 {
   const struct lister *lister = data;
   struct ncx_listing *listing = lister->listing;
-  struct entry entry
-      = { .bytes = ncx_walk_extent (lister->access, values, lister->object) };
-  if (entry.bytes.low == entry.bytes.high)
-    return true;
-
-  if (listing->level != NCX_NONE)
-    entry.iteration = values[listing->level].low;
-  for (uint64_t loops = lister->outer_loops; loops; loops &= loops - 1)
-    entry.outer = entry.outer * UINT64_C (4294967311)
-                  + values[ncx_axis_first (loops)].low;
-  if (ncx_extent_is_everything (entry.bytes))
+  struct entry entry = { lister->entry.outer, bytes, lister->entry.iteration };
+  if (lister->is_gather && lister->gather.loop == listing->level)
+    entry.iteration = lister->gather.trip;
+  if (ncx_extent_is_everything (bytes))
     listing->failure = NCX_FALLBACK_UNBOUNDED;
-  else if (!append (listing, entry))
+  else if (bytes.low < bytes.high && !append (listing, entry))
     listing->failure = NCX_FALLBACK_MEMORY;
-  return !listing->failure;
+}
+
+/* List the trips of a gather, if the walk can pay for them.  */
+
+static void
+list_gather (struct lister *lister, const struct ncx_interval *values)
+{
+  struct ncx_listing *listing = lister->listing;
+  struct ncx_interval trips = values[lister->gather.loop];
+  int64_t steps = ncx_saturate ((ncx_wide)trips.high - trips.low)
+                  / (listing->is_rough ? SWEPT_PER_STEP : LISTED_PER_STEP);
+  if (steps >= lister->walk.budget)
+    {
+      listing->failure = NCX_FALLBACK_COSTLY;
+      return;
+    }
+  lister->walk.budget -= steps + 1;
+  if (listing->is_rough)
+    list_extent (lister, ncx_gather_hull (&lister->gather, values));
+  else if (!ncx_gather_visit (&lister->gather, values, list_extent, lister))
+    listing->failure = NCX_FALLBACK_UNBOUNDED;
+}
+
+static bool
+list_point (void *data, const struct ncx_interval *values)
+{
+  struct lister *lister = data;
+  const struct ncx_gather *gather = &lister->gather;
+  int level = lister->listing->level;
+  uint64_t outer = 0;
+  for (uint64_t loops = lister->outer_loops; loops; loops &= loops - 1)
+    outer = outer * UINT64_C (4294967311) + values[ncx_axis_first (loops)].low;
+  lister->entry.outer = outer;
+  lister->entry.iteration = level == NCX_NONE ? 0 : values[level].low;
+  if (lister->is_gather)
+    list_gather (lister, values);
+  else
+    list_extent (lister,
+                 ncx_walk_extent (gather->access, values, gather->object));
+  return !lister->listing->failure;
+}
+
+static bool
+find_gather (const struct ncx_inspector *inspector, int access,
+             struct ncx_gather *gather)
+{
+  struct ncx_binding *binding = inspector->binding;
+  return ncx_gather_find (
+      gather, binding, access,
+      ncx_access_object (binding, access, inspector->registry));
 }
 
 /* Walk the nest to list what LISTING's access touches, and sort that.  */
@@ -117,28 +173,33 @@ fill (struct ncx_inspector *inspector, struct ncx_listing *listing)
   const struct ncx_forms *forms = ncx_binding_forms (binding);
   const struct ncx_bound_access *access = &forms->accesses[listing->access];
   uint64_t pins = ncx_forms_nesting (forms, listing->level);
-  struct lister lister
-      = { listing, access,
-          ncx_access_object (binding, listing->access, inspector->registry),
-          listing->level == NCX_NONE ? 0
-                                     : pins & ~ncx_axis_bit (listing->level) };
+  struct lister lister = { .listing = listing };
 
   /* Between any two points, the outermost loop still separates the hulls.  */
   if (listing->level == NCX_NONE)
     pins = access->needs & ncx_axis_bit (0);
+  else
+    lister.outer_loops = pins & ~ncx_axis_bit (listing->level);
   uint64_t bounds = ncx_forms_closure (forms, pins);
   int64_t budget = ncx_min (inspector->budget, inspector->most_for_one);
-  struct ncx_walk walk = { .binding = binding,
-                           .box = &binding->box,
-                           .axes = access->domain | bounds,
-                           .reads = access->needs | bounds,
-                           .pins = pins,
-                           .budget = budget,
-                           .visit = list_point,
-                           .data = &lister };
-  if (ncx_walk_run (&walk) != NCX_WALK_DONE && !listing->failure)
+  lister.walk = (struct ncx_walk){ .binding = binding,
+                                   .box = &binding->box,
+                                   .axes = access->domain | bounds,
+                                   .reads = access->needs | bounds,
+                                   .pins = pins,
+                                   .budget = budget,
+                                   .visit = list_point,
+                                   .data = &lister };
+  lister.is_gather
+      = find_gather (inspector, listing->access, &lister.gather)
+        && !(bounds & ~access->domain)
+        && !(lister.outer_loops & ncx_axis_bit (lister.gather.loop));
+  if (lister.is_gather)
+    ncx_gather_adapt (&lister.gather, &lister.walk);
+
+  if (ncx_walk_run (&lister.walk) != NCX_WALK_DONE && !listing->failure)
     listing->failure = NCX_FALLBACK_COSTLY;
-  inspector->budget -= budget - walk.budget;
+  inspector->budget -= budget - lister.walk.budget;
   if (!listing->failure && listing->unsorted)
     qsort (listing->entries, listing->count, sizeof *listing->entries,
            compare_entries);
@@ -147,10 +208,13 @@ fill (struct ncx_inspector *inspector, struct ncx_listing *listing)
 /* The listing of ACCESS at LEVEL, which is made on first use.  */
 
 static const struct ncx_listing *
-listing_of (struct ncx_inspector *inspector, int access, int level)
+listing_of (struct ncx_inspector *inspector, int access, int level,
+            bool is_rough)
 {
   struct ncx_listing *listing = inspector->listings;
-  while (listing && (listing->access != access || listing->level != level))
+  while (listing
+         && (listing->access != access || listing->level != level
+             || listing->is_rough != is_rough))
     listing = listing->next;
   if (listing)
     return listing;
@@ -158,6 +222,7 @@ listing_of (struct ncx_inspector *inspector, int access, int level)
   listing = ncx_allocate (1, sizeof *listing);
   *listing = (struct ncx_listing){ .access = access,
                                    .level = level,
+                                   .is_rough = is_rough,
                                    .next = inspector->listings };
   fill (inspector, listing);
   return inspector->listings = listing;
@@ -278,14 +343,18 @@ may_be_overtaken (struct ncx_inspector *inspector,
   return false;
 }
 
-enum ncx_fallback
-ncx_conflict_inspect (struct ncx_inspector *inspector, int first, int second,
-                      int level)
+/* Compare the listings of two ACCESSES, each of which may be ROUGH.  */
+
+static enum ncx_fallback
+compare (struct ncx_inspector *inspector, const int accesses[2],
+         const bool rough[2], int level)
 {
-  const struct ncx_listing *a = listing_of (inspector, first, level);
+  const struct ncx_listing *a
+      = listing_of (inspector, accesses[0], level, rough[0]);
   if (a->failure)
     return a->failure;
-  const struct ncx_listing *b = listing_of (inspector, second, level);
+  const struct ncx_listing *b
+      = listing_of (inspector, accesses[1], level, rough[1]);
   if (b->failure)
     return b->failure;
   bool conflicts = lists_collide (a, b)
@@ -293,6 +362,28 @@ ncx_conflict_inspect (struct ncx_inspector *inspector, int first, int second,
                        || may_be_overtaken (inspector, a, b)
                        || may_be_overtaken (inspector, b, a));
   return conflicts ? NCX_FALLBACK_OVERLAP : NCX_FALLBACK_NONE;
+}
+
+enum ncx_fallback
+ncx_conflict_inspect (struct ncx_inspector *inspector, const int accesses[2],
+                      int level)
+{
+  return compare (inspector, accesses, (bool[]){ false, false }, level);
+}
+
+/* The trips of the outermost loop are always listed one by one.  */
+
+bool
+ncx_conflict_rule_out (struct ncx_inspector *inspector, const int accesses[2],
+                       int level)
+{
+  bool rough[2];
+  struct ncx_gather gather;
+  for (int k = 0; k < 2; k++)
+    rough[k]
+        = find_gather (inspector, accesses[k], &gather) && gather.loop > 0;
+  return (rough[0] || rough[1])
+         && !compare (inspector, accesses, rough, level);
 }
 
 void

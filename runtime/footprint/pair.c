@@ -7,7 +7,8 @@
      4. Tighter hulls, clipped to the heap blocks that they lie in (objects.c).
      5. Steps 3 and 4 with the bounds of the index tables (tables.c), or the
         order of a table of offsets (offsets.c).
-     6. Listing what every iteration touches (inspect.c).  */
+     6. Listing what every iteration touches (inspect.c), first by whole tables
+        of rows and then row by row.  */
 
 #include "footprint/offsets.h"
 #include "footprint/prover.h"
@@ -94,25 +95,46 @@ solve (const struct ncx_prover *prover, struct claim *claim)
   return claim->levels ? NCX_MAYBE : NCX_NO;
 }
 
-static enum ncx_fallback
-inspect (struct ncx_prover *prover, const struct claim *claim)
-{
-  int first = claim->accesses[0], second = claim->accesses[1];
-  enum ncx_fallback fallback = NCX_FALLBACK_NONE;
+/* Is it better to try first whether the accesses of CLAIM never meet, as two
+   arrays do not?  That takes one listing of their rows.  So does a level that
+   selects rows, while one within them lists every point.  */
 
-  /* An inner level lists every point; two arrays differ by whole rows.  */
-  if (claim->anywhere || (first != second && claim->levels > ncx_axis_bit (0)))
+static bool
+may_differ_by_rows (const struct ncx_forms *forms, const struct claim *claim)
+{
+  uint64_t selecting = ~UINT64_C (0);
+  for (int k = 0; k < 2; k++)
+    selecting &= ncx_forms_closure (
+        forms, forms->accesses[claim->accesses[k]].needs & forms->loads);
+  return claim->accesses[0] != claim->accesses[1]
+         && (__builtin_popcountll (claim->levels) > 1
+             || claim->levels & ~(selecting | ncx_axis_bit (0)));
+}
+
+static enum ncx_fallback
+inspect (struct ncx_prover *prover, struct claim *claim)
+{
+  struct ncx_inspector *inspector = &prover->inspector;
+  const int *accesses = claim->accesses;
+  if (accesses[0] != accesses[1]
+      && ncx_conflict_rule_out (inspector, accesses, NCX_NONE))
+    return NCX_FALLBACK_NONE;
+  if (claim->levels & ncx_axis_bit (0)
+      && ncx_conflict_rule_out (inspector, accesses, 0))
+    claim->levels &= ~ncx_axis_bit (0);
+
+  enum ncx_fallback fallback = NCX_FALLBACK_NONE;
+  if (claim->anywhere || may_differ_by_rows (prover->forms, claim))
     {
-      fallback
-          = ncx_conflict_inspect (&prover->inspector, first, second, NCX_NONE);
+      fallback = ncx_conflict_inspect (inspector, accesses, NCX_NONE);
       if (claim->anywhere || fallback != NCX_FALLBACK_OVERLAP)
         return fallback;
     }
 
   fallback = NCX_FALLBACK_NONE;
   for (uint64_t rest = claim->levels; rest && !fallback; rest &= rest - 1)
-    fallback = ncx_conflict_inspect (&prover->inspector, first, second,
-                                     ncx_axis_first (rest));
+    fallback
+        = ncx_conflict_inspect (inspector, accesses, ncx_axis_first (rest));
   return fallback;
 }
 

@@ -36,7 +36,8 @@ enum
   /* The steps that a test may take anyway, with NCX_MIN_WORK=0.  */
   FREE_STEPS = 1 << 22,
   /* A test of row pointers is made once for many calls.  Each time that it has
-     run out of budget, it gets this many times as much.  */
+     run out of budget, it gets this many times as much, up to that of
+     MOST_PATIENCE calls.  */
   PATIENCE_GROWTH = 4,
   MOST_PATIENCE = 256
 };
@@ -44,7 +45,9 @@ enum
 struct ncx_verdict_cache
 {
   int count, oldest;
-  int patience; /* What multiplies the budget of a test.  */
+  /* The work that may pay for a test.  It is no multiple of the call's own, so
+     that what small calls have earned does not license a huge test.  */
+  int64_t patience;
   struct ncx_verdict verdicts[CACHE_ENTRIES];
   /* What each rests on, unless it is lasting.  */
   struct ncx_snapshot *snapshots[CACHE_ENTRIES];
@@ -246,12 +249,9 @@ static struct ncx_verdict_cache *
 cache_of (struct ncx_site *site, const struct ncx_nest *nest)
 {
   if (!site->cache)
-    {
-      site->cache = ncx_allocate (1, sizeof *site->cache
-                                         + sizeof (int64_t) * CACHE_ENTRIES
-                                               * nest->key_count);
-      site->cache->patience = 1;
-    }
+    site->cache = ncx_allocate (1, sizeof *site->cache
+                                       + sizeof (int64_t) * CACHE_ENTRIES
+                                             * nest->key_count);
   return site->cache;
 }
 
@@ -264,18 +264,19 @@ decide_for (struct ncx_verdict_cache *cache, struct ncx_binding *binding,
             int64_t work)
 {
   bool needs_registry = false;
-  struct ncx_verdict verdict
-      = decide (binding, ncx_saturate ((ncx_wide)work * cache->patience),
-                &needs_registry);
+  int64_t means = ncx_most (
+      work, ncx_min (cache->patience, (ncx_wide)work * MOST_PATIENCE));
+  struct ncx_verdict verdict = decide (binding, means, &needs_registry);
   struct ncx_snapshot *snapshot = NULL;
   if (!verdict.lasting && !needs_registry && binding->forms->pointers)
     {
       if (!verdict.fallback)
         snapshot = ncx_snapshot_take (binding);
       if (verdict.fallback != NCX_FALLBACK_COSTLY)
-        cache->patience = snapshot ? cache->patience : 1;
-      else if (cache->patience < MOST_PATIENCE)
-        cache->patience *= PATIENCE_GROWTH;
+        cache->patience = snapshot ? cache->patience : 0;
+      else
+        cache->patience = ncx_most (
+            cache->patience, ncx_saturate ((ncx_wide)means * PATIENCE_GROWTH));
     }
   if (verdict.lasting || snapshot)
     remember (cache, binding, verdict, snapshot);

@@ -13,7 +13,6 @@
 
 #include "footprint/walk.h"
 
-#include "core/integer.h"
 #include "footprint/reach.h"
 
 enum
@@ -114,10 +113,9 @@ ncx_walk_survey (struct ncx_binding *binding, struct ncx_interval *values)
   return empty;
 }
 
-/* Can SIZE bytes at ADDRESS be read?  Then let KNOWN cover them.  */
-
-static bool
-learn_readable (struct ncx_extent *known, uintptr_t address, int size)
+bool
+ncx_walk_learn_readable (struct ncx_extent *known, uintptr_t address,
+                         size_t size)
 {
   if (!ncx_storage_is_accessible (address, size, false))
     return false;
@@ -129,26 +127,8 @@ learn_readable (struct ncx_extent *known, uintptr_t address, int size)
   return true;
 }
 
-/* What the load AXIS finds at ADDRESS, given that KNOWN can be read.
-
-   A walk may reach a load that the program skips, or find a wild address in a
-   table that the nest was going to overwrite.  So every load is checked.  The
-   program cannot make one that fails either, so any value will then do.  */
-
-static inline int64_t
-read_entry (const struct ncx_bound_axis *axis, struct ncx_extent *known,
-            uintptr_t address)
-{
-  if ((address >= known->low && address < known->high
-       && address + axis->size <= known->high)
-      || learn_readable (known, address, axis->size))
-    return ncx_integer_load ((void *)address, axis->size,
-                             axis->kind == NCX_AXIS_LOAD_SIGNED);
-  return 0;
-}
-
-static struct ncx_extent
-known_readable (struct ncx_binding *binding, int load)
+struct ncx_extent
+ncx_walk_readable (struct ncx_binding *binding, int load)
 {
   int access = binding->forms->axes[load].access;
   return ncx_access_is_readable (binding, access)
@@ -165,7 +145,7 @@ load (struct walker *walker, int index)
     return axis->values;
 
   int64_t value
-      = read_entry (axis, &walker->readable[index], (uintptr_t)address.low);
+      = ncx_walk_read (axis, &walker->readable[index], (uintptr_t)address.low);
   return (struct ncx_interval){ value, value };
 }
 
@@ -241,7 +221,7 @@ ncx_walk_run (struct ncx_walk *walk)
         | ncx_forms_countable (forms, ncx_forms_closure (forms, walker.reads));
   for (uint64_t rest = walker.reads; rest; rest &= rest - 1)
     walker.readable[ncx_axis_first (rest)]
-        = known_readable (walk->binding, ncx_axis_first (rest));
+        = ncx_walk_readable (walk->binding, ncx_axis_first (rest));
   return descend (&walker, walk->axes);
 }
 
@@ -255,168 +235,6 @@ ncx_walk_extent (const struct ncx_bound_access *access,
     return (struct ncx_extent){ 0, 0 };
   bytes.high += size - 1;
   return ncx_extent_clip (bytes, object);
-}
-
-struct reporter
-{
-  const struct ncx_bound_access *access;
-  struct ncx_extent object;
-  ncx_extent_visitor *visit;
-  void *data;
-
-  /* For a gather, such as x[col[k]]: the LOAD of col[k], and the LOOP of k,
-     which is not pinned.  */
-  const struct ncx_forms *forms;
-  int load, loop;
-  struct ncx_extent readable;
-};
-
-static bool
-report (void *data, const struct ncx_interval *values)
-{
-  const struct reporter *reporter = data;
-  struct ncx_extent extent
-      = ncx_walk_extent (reporter->access, values, reporter->object);
-  if (ncx_extent_is_everything (extent))
-    return false;
-  if (extent.low < extent.high)
-    reporter->visit (reporter->data, extent);
-  return true;
-}
-
-/* The values of AFFINE without its term in AXIS, whose coefficient goes to
- *SLOPE.  */
-
-static struct ncx_range
-range_without (const struct ncx_affine *affine,
-               const struct ncx_interval *values, int axis, int64_t *slope)
-{
-  struct ncx_range range = { affine->constant, affine->constant };
-  for (int k = 0; k < affine->count; k++)
-    if (affine->slopes[k].axis == axis)
-      *slope = affine->slopes[k].coefficient;
-    else
-      ncx_range_add (&range, affine->slopes[k].coefficient,
-                     values[affine->slopes[k].axis]);
-  return range;
-}
-
-/* Report each trip of a gather's loop.  That takes a tenth of the time of
-   pinning it.  */
-
-static bool
-report_gather (void *data, const struct ncx_interval *values)
-{
-  struct reporter *reporter = data;
-  const struct ncx_bound_axis *load = &reporter->forms->axes[reporter->load];
-  struct ncx_interval trips = values[reporter->loop];
-  struct ncx_extent object = reporter->object;
-  int64_t stride = 0, scale = 0;
-  struct ncx_range table
-      = range_without (&load->a, values, reporter->loop, &stride);
-  struct ncx_range rest = range_without (&reporter->access->address, values,
-                                         reporter->load, &scale);
-  ncx_wide size = ncx_affine_range (&reporter->access->size, values).high;
-  if (table.low != table.high || size <= 0)
-    return report (data, values);
-  if ((ncx_wide)trips.high - trips.low > NCX_WALK_LIMIT)
-    return false;
-
-  for (int64_t k = 0; k <= trips.high - trips.low; k++)
-    {
-      uintptr_t entry
-          = (uintptr_t)(table.low + (ncx_wide)(trips.low + k) * stride);
-      ncx_wide move
-          = (ncx_wide)scale * read_entry (load, &reporter->readable, entry);
-      struct ncx_range bytes
-          = { rest.low + move, rest.high + move + size - 1 };
-      struct ncx_extent extent
-          = bytes.low >= object.low && bytes.high < object.high
-                ? (struct ncx_extent){ bytes.low, bytes.high + 1 }
-                : ncx_extent_clip (bytes, object);
-      if (ncx_extent_is_everything (extent))
-        return false;
-      if (extent.low < extent.high)
-        reporter->visit (reporter->data, extent);
-    }
-  return true;
-}
-
-static int
-last_axis (uint64_t axes)
-{
-  return NCX_MAX_AXES - 1 - __builtin_clzll (axes);
-}
-
-/* Is REPORTER's access a gather?  It is if a loop moves it only through its
-   last load, on which no other axis depends.  */
-
-static bool
-find_gather (struct reporter *reporter)
-{
-  const struct ncx_forms *forms = reporter->forms;
-  const struct ncx_bound_access *access = reporter->access;
-  if (!forms->valid || !(access->needs & forms->loads))
-    return false;
-  reporter->load = last_axis (access->needs & forms->loads);
-  if (!forms->axes[reporter->load].a.axes)
-    return false;
-  reporter->loop = last_axis (forms->axes[reporter->load].a.axes);
-
-  uint64_t load = ncx_axis_bit (reporter->load);
-  uint64_t loop = ncx_axis_bit (reporter->loop);
-  uint64_t others = (access->domain & ~(load | loop))
-                    | (access->address.axes & loop) | access->size.axes;
-  return ncx_forms_countable (forms, loop)
-         && !(ncx_forms_closure (forms, others) & (load | loop));
-}
-
-bool
-ncx_footprint_walk (struct ncx_binding *binding, int access,
-                    const struct ncx_box *box, ncx_extent_visitor *visit,
-                    void *data)
-{
-  const struct ncx_forms *forms = ncx_binding_forms (binding);
-  struct reporter reporter
-      = { .access = &forms->accesses[access],
-          .object = ncx_access_object (binding, access, true),
-          .visit = visit,
-          .data = data,
-          .forms = forms };
-  struct ncx_walk walk = { .binding = binding,
-                           .box = box,
-                           .axes = reporter.access->domain,
-                           .reads = reporter.access->needs,
-                           .budget = NCX_WALK_LIMIT,
-                           .visit = report,
-                           .data = &reporter };
-  if (!ncx_binding_may_read (binding, walk.reads))
-    return false;
-  if (find_gather (&reporter))
-    {
-      uint64_t needs = forms->axes[reporter.load].needs;
-      walk.reads &= forms->loads & ~ncx_axis_bit (reporter.load);
-      walk.pins
-          = ncx_forms_countable (forms, needs) & ~ncx_axis_bit (reporter.loop);
-      walk.visit = report_gather;
-      reporter.readable = known_readable (binding, reporter.load);
-    }
-  return ncx_walk_run (&walk) == NCX_WALK_DONE;
-}
-
-static void
-widen (void *hull, struct ncx_extent extent)
-{
-  *(struct ncx_extent *)hull
-      = ncx_extent_join (*(struct ncx_extent *)hull, extent);
-}
-
-bool
-ncx_footprint_scan (struct ncx_binding *binding, int access,
-                    const struct ncx_box *box, struct ncx_extent *hull)
-{
-  *hull = (struct ncx_extent){ 0, 0 };
-  return ncx_footprint_walk (binding, access, box, widen, hull);
 }
 
 /* Find the range of what the load INDEX may read, from all the entries of its

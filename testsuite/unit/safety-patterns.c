@@ -12,6 +12,7 @@
 enum
 {
   N = 1000,
+  SIDE = 128,
   A = 1 << 30, /* An imaginary array.  */
   LITTLE = 0,  /* Work that pays for no scanning.  */
   PLENTY = 1 << 30
@@ -151,6 +152,68 @@ test_row_pointers (void)
   CHECK (verdict.lines[0] == 100 + write && verdict.lines[1] == 100 + write);
 }
 
+/* u[i][j][k] = v[i + 1][j][k], where any I and J may be split.  */
+
+static enum ncx_fallback
+copy_planes (intptr_t *const *u, intptr_t *const *v, int64_t work)
+{
+  begin_sketch (2, 0);
+  int i = add_loop (NCX_NONE, SIDE - 1), j = add_loop (i, SIDE), rows[2];
+  for (int k = 0; k < 2; k++)
+    {
+      int table = add_load (NCX_AXIS_LOAD_POINTER, j,
+                            line ((intptr_t)(k ? v + 1 : u), 8, i), 8);
+      rows[k]
+          = add_load (NCX_AXIS_LOAD_POINTER, j, plane (0, 1, table, 8, j), 8);
+    }
+  int k = add_loop (j, 100);
+  int write = add_write (k, plane (0, 1, rows[0], 8, k), 8);
+  add_pair (write, add_access (k, plane (0, 1, rows[1], 8, k), 8, 0), 3);
+  add_pair (write, write, 3);
+  return verdict_with (work).fallback;
+}
+
+/* Place row K of array A at K * STEP + A * GAP rows.  */
+
+static void
+place_rows (intptr_t *planes[2][SIDE], int step, int gap)
+{
+  static intptr_t rows[2][SIDE * SIDE];
+  for (int a = 0; a < 2; a++)
+    for (int k = 0; k < SIDE * SIDE; k++)
+      {
+        rows[a][k] = A + (k * step + a * gap) * 816;
+        planes[a][k / SIDE] = &rows[a][k - k % SIDE];
+      }
+}
+
+static void
+test_tables_of_tables (void)
+{
+  static intptr_t *planes[2][SIDE];
+  intptr_t **u = planes[0], **v = planes[1];
+  /* This pays for one step of a walk for each row, over all listings.  */
+  const int64_t modest = 256 * SIDE * SIDE;
+  place_rows (planes, 1, SIDE * SIDE);
+  CHECK (!copy_planes (u, v, modest));
+  CHECK (copy_planes (u, u, PLENTY) == NCX_FALLBACK_OVERLAP);
+
+  /* Rows may fall, or take turns with those of another array.  */
+  for (int step = -2; step <= 2; step++)
+    {
+      place_rows (planes, step, step % 2 ? 2 * SIDE * SIDE : 1);
+      CHECK (!copy_planes (u, v, PLENTY) == (step != 0));
+      intptr_t *const twins[] = { &u[7][8], &u[8][9], &v[8][10], &v[30][9] };
+      for (int k = 0; k < 4; k++)
+        {
+          intptr_t row = *twins[k];
+          *twins[k] = u[7][9] + 792;
+          CHECK (copy_planes (u, v, PLENTY) == NCX_FALLBACK_OVERLAP);
+          *twins[k] = row;
+        }
+    }
+}
+
 /* A sparse matrix's rows: the loop k, and the load of where the row starts. */
 
 static int starts[N + 1], columns[3 * N];
@@ -274,6 +337,7 @@ main (void)
   test_arithmetic ();
   test_guards ();
   test_row_pointers ();
+  test_tables_of_tables ();
   test_sparse_writes ();
   test_sparse_reads ();
   test_permutation ();
