@@ -23,17 +23,21 @@ enum
 {
   /* Only calls of fewer operations are given up for the sake of timing.  */
   BRIEF_WORK = 1 << 22,
-  /* A larger nest outgrows the caches, and is launched whatever the others
-     gain.  */
-  CACHED_WORK = 1 << 25,
   /* The first of them finds the data in other cores' caches.  */
   TIMED_CALLS = 4,
   /* Each may cost a call for every thread, so they wait for this many times as
      many launches, which the governor multiplies.  */
   TIMING_COST = 4,
+  /* A larger nest outgrows the caches, and is launched whatever the others
+     gain.  */
+  CACHED_WORK = 1 << 25,
+  /* A smaller one would notice even entering the runtime.  */
+  TINY_WORK = 1 << 15,
   /* The set-up of a kernel may take this fraction of its time unnoticed.  */
   TOLERANCE = 32
 };
+
+static _Thread_local struct ncx_steps steps;
 
 /* Is the runtime free to choose?  The user's loop would add in another order,
    and pays no heed to NCX_MEMORY.  */
@@ -61,7 +65,8 @@ launch_of (void **state)
 }
 
 /* Enter a call in SITE's governor, and tell whether a rest begins.  Generated
-   code counts that rest, unless the profile needs every call.  */
+   code counts that rest, unless the profile needs every call, or the nest may
+   yet be launched with all the others.  */
 
 static bool
 record (void **state, int64_t work, int64_t spent, int64_t plain)
@@ -70,7 +75,9 @@ record (void **state, int64_t work, int64_t spent, int64_t plain)
   if (!ncx_governor_record (&site->launching, work, spent, plain))
     return false;
   ncx_governor_take_rest (&site->sharing);
-  if (!site->line)
+  bool is_dropout = !site->last_fallback && work >= TINY_WORK;
+  steps.has_dropout |= is_dropout;
+  if (!site->line && !is_dropout)
     launch_of (state)->rest = ncx_governor_take_rest (&site->launching);
   return true;
 }
@@ -125,16 +132,17 @@ drain (void)
   return ncx_clock ();
 }
 
-/* Is the program as a whole faster without launches such as this?  */
+/* The way that the program as a whole has chosen for a nest of WORK.  One that
+   is not safe has nothing to gain from the others.  */
 
-static bool
-is_program_resting (struct ncx_site *site, int64_t work)
+static enum ncx_steps_way
+way_for (const struct ncx_site *site, int64_t work)
 {
-  static _Thread_local struct ncx_steps steps;
-  if (ncx_settings.repeats || ncx_pool_size () == 1)
-    return false;
-  ncx_steps_note (&steps, site, ncx_most (work, 1), ncx_clock (), drain);
-  return steps.is_resting && work < CACHED_WORK;
+  return work >= CACHED_WORK
+                 || (steps.way == NCX_LAUNCH_ALL
+                     && (site->last_fallback || work < TINY_WORK))
+             ? NCX_LAUNCH_EACH
+             : steps.way;
 }
 
 bool
@@ -145,8 +153,15 @@ ncx_launch_admit (void **state, const struct ncx_nest *nest, int64_t work)
   struct ncx_site *site = ncx_site_get (state, nest);
   if (launch_of (state)->rest)
     launch_of (state)->rest = 0;
-  if (is_program_resting (site, work)
-      || !ncx_governor_allows (&site->launching, work))
+  if (!ncx_settings.repeats && ncx_pool_size () > 1)
+    ncx_steps_note (&steps, site, ncx_most (work, 1), ncx_clock (), drain);
+  enum ncx_steps_way way = way_for (site, work);
+  if (way == NCX_LAUNCH_ALL)
+    {
+      ncx_governor_take_rest (&site->sharing);
+      return true;
+    }
+  if (way == NCX_LAUNCH_NONE || !ncx_governor_allows (&site->launching, work))
     return false;
   if (!may_be_timed (nest, work) || !is_timing_due (site))
     return true;
@@ -182,8 +197,11 @@ ncx_launch_judge (void **state, const struct ncx_nest *nest, int64_t work,
     return begin_timing (state, work, spent);
   spent = ncx_most (spent - atomic_exchange (&site->invested, 0), 1);
 
-  /* After a rest, the next attempt is held against a fresh timing.  */
   site->last_fallback = NCX_FALLBACK_NONE;
+  if (way_for (site, work) == NCX_LAUNCH_ALL)
+    return;
+
+  /* After a rest, the next attempt is held against a fresh timing.  */
   if (record (state, work, spent, plain_time (site, nest, work, alone))
       && site->plain_work)
     site->calls_to_time = TIMED_CALLS;

@@ -1,12 +1,14 @@
 /* Each nest is held against its own loop (launch.c).  But that loop is timed
    while the other nests keep its data in other cores' caches, and the code
    between nests pays for fetching them too.  So every launch may seem to gain,
-   and yet the program be slower than with none.
+   and yet the program be slower than with none.  The reverse happens too.  A
+   nest that rests draws its data to one core, which makes its neighbours lose
+   and rest in turn, although they would all gain if launched together.
 
    A program that repeats itself shows that by the time of its steps.  A step
    lasts from one call to the next of the marker, the nest that is called least
-   often.  Now and then some steps are timed, and some more with launches
-   turned off; or on, if they were off.  The faster way is kept:
+   often.  Now and then some steps are timed, and some more in another of
+   the three ways in steps.h.  The faster way is kept:
 
        settled --> timing --> turning --> comparing --> settled
 
@@ -39,25 +41,41 @@ begin_phase (struct ncx_steps *steps, enum ncx_steps_phase phase, int64_t now)
   steps->phase_work = steps->phase_steps = 0;
 }
 
-/* Has the present phase, with WORK, taken over SIXTEENTHS of the settled way's
-   time?  */
+/* SIXTEENTHS of the time that the way which was last timed takes for WORK.  */
+
+static int64_t
+yardstick (const struct ncx_steps *steps, int64_t work, int sixteenths)
+{
+  return ncx_saturate ((ncx_wide)steps->settled_time * work * sixteenths
+                       / steps->settled_work / 16);
+}
+
+/* Has the present phase, with WORK, taken longer than that?  */
 
 static bool
 is_slower (const struct ncx_steps *steps, int64_t now, int64_t work,
            int sixteenths)
 {
-  return (ncx_wide)(now - steps->phase_start) * 16
-         > (ncx_wide)steps->settled_time * work / steps->settled_work
-               * sixteenths;
+  return now - steps->phase_start > yardstick (steps, work, sixteenths);
 }
 
-/* End a comparison, keeping the other way if it HAS_WON.  */
+static void
+swap_ways (struct ncx_steps *steps)
+{
+  enum ncx_steps_way way = steps->way;
+  steps->way = steps->other;
+  steps->other = way;
+}
+
+/* End a comparison, keeping the rival if it HAS_WON.  */
 
 static void
 settle (struct ncx_steps *steps, bool has_won, int64_t now)
 {
-  steps->is_resting ^= !has_won;
-  ncx_governor_back_off (&steps->comparing, 4 * steps->settled_time);
+  if (!has_won)
+    swap_ways (steps);
+  ncx_governor_back_off (&steps->rivals[steps->other],
+                         4 * steps->settled_time);
   begin_phase (steps, NCX_STEPS_SETTLED, now);
 }
 
@@ -66,8 +84,37 @@ turn (struct ncx_steps *steps, int64_t now)
 {
   steps->settled_time = now - steps->phase_start;
   steps->settled_work = steps->phase_work;
-  steps->is_resting = !steps->is_resting;
+  swap_ways (steps);
   begin_phase (steps, NCX_STEPS_TURNING, now);
+}
+
+/* Count the last step towards the rests of the other ways, and make the first
+   whose rest is over the rival.  False if there is none.  */
+
+static bool
+find_rival (struct ncx_steps *steps)
+{
+  bool is_found = false;
+  for (int way = NCX_LAUNCH_WAYS - 1; way >= 0; way--)
+    if (way != (int)steps->way && (way != NCX_LAUNCH_ALL || steps->has_dropout)
+        && ncx_governor_allows (&steps->rivals[way], steps->step_time))
+      {
+        steps->other = way;
+        is_found = true;
+      }
+  return is_found;
+}
+
+/* Nothing else checks launches while all are made.  So give that up if steps
+   of WORK become clearly slower, as when other programs take the cores.  */
+
+static void
+watch_all (struct ncx_steps *steps, int64_t work)
+{
+  int64_t limit = yardstick (steps, work, LOSING);
+  if (ncx_governor_record (&steps->rivals[NCX_LAUNCH_ALL], limit,
+                           steps->step_time, limit))
+    steps->way = NCX_LAUNCH_EACH;
 }
 
 /* A step has ended, and the marker is offered WORK for the next.  */
@@ -79,13 +126,14 @@ advance (struct ncx_steps *steps, int64_t work, int64_t now,
   steps->step_time = now - steps->step_start;
   steps->step_start = now;
   steps->phase_work += steps->step_work;
+  if (steps->phase == NCX_STEPS_SETTLED && steps->way == NCX_LAUNCH_ALL)
+    watch_all (steps, steps->step_work);
   steps->step_work = work;
   bool is_over = ++steps->phase_steps >= PHASE_STEPS
                  && now - steps->phase_start >= PHASE_TIME;
   if (steps->phase == NCX_STEPS_SETTLED)
     {
-      if (ncx_governor_allows (&steps->comparing, steps->step_time) && is_over
-          && steps->step_time < LONGEST_STEP)
+      if (find_rival (steps) && is_over && steps->step_time < LONGEST_STEP)
         begin_phase (steps, NCX_STEPS_TIMING, drain ());
     }
   else if (steps->phase == NCX_STEPS_TURNING)
@@ -121,7 +169,11 @@ ncx_steps_note (struct ncx_steps *steps, struct ncx_site *site, int64_t work,
 {
   /* What was found says nothing about a nest that had not yet run.  */
   if (!site->last_offer)
-    *steps = (struct ncx_steps){ .comparing = steps->comparing };
+    {
+      steps->way = NCX_LAUNCH_EACH;
+      steps->phase = NCX_STEPS_SETTLED;
+      steps->marker = NULL;
+    }
 
   int64_t gap = now - site->last_offer;
   int64_t interval = ncx_least (gap, site->last_gap);
@@ -136,6 +188,9 @@ ncx_steps_note (struct ncx_steps *steps, struct ncx_site *site, int64_t work,
     advance (steps, work, now, drain);
   else if (!is_comparing (steps) && marks_better (steps, interval, now))
     {
+      /* The yardstick was in the old marker's work.  */
+      if (steps->way == NCX_LAUNCH_ALL)
+        steps->way = NCX_LAUNCH_EACH;
       steps->marker = site;
       steps->step_time = ncx_least (interval, LONGEST_STEP);
       steps->step_work = work;
