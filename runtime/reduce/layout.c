@@ -13,6 +13,9 @@
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 
+/* Scratch in an object this small is given all of it.  */
+static const uintptr_t small_scratch = 1 << 12;
+
 /* A bound this small is taken as it is; scanning could gain little.  */
 static const uintptr_t small_extent = 1 << 16;
 
@@ -76,6 +79,22 @@ ncx_group_measure (struct ncx_binding *binding, int group,
         *extent = ncx_extent_join (*extent, hull);
       }
   return extent->high - extent->low <= largest_extent;
+}
+
+/* Does the scratch GROUP lie in a small object that the nest names?  Then set
+   *EXTENT to that.  Measuring each of its accesses could take as long as a
+   brief nest runs.  */
+
+static bool
+is_small_scratch (struct ncx_binding *binding, int group,
+                  struct ncx_extent *extent)
+{
+  *extent = (struct ncx_extent){ 0, 0 };
+  for (int k = 0; k < binding->nest->accesses.count; k++)
+    if (ncx_binding_access (binding, k)->group == group)
+      *extent
+          = ncx_extent_join (*extent, ncx_access_object (binding, k, false));
+  return extent->high - extent->low <= small_scratch;
 }
 
 /* The members of a packed struct may not be.  */
@@ -150,10 +169,12 @@ place_group (struct ncx_layout *layout, struct ncx_binding *binding, int g)
   int rows = access_to_rows (binding, g);
   place->has_rows = rows != NCX_NONE;
   place->rows = 1;
+  bool is_scratch = group->merge == NCX_MERGE_SCRATCH;
   if (!(place->has_rows ? measure_rows (binding, rows, place)
-                        : ncx_group_measure (binding, g, extent)))
+                        : (is_scratch && is_small_scratch (binding, g, extent))
+                              || ncx_group_measure (binding, g, extent)))
     return NCX_FALLBACK_UNBOUNDED;
-  if (group->merge == NCX_MERGE_SCRATCH)
+  if (is_scratch)
     {
       layout->scratch_size += extent->high - extent->low;
       return NCX_FALLBACK_NONE;
