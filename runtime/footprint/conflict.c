@@ -406,18 +406,69 @@ survey_settles (struct problem *problem, const struct ncx_interval *survey)
   return settled;
 }
 
+/* Do the axes X and Y always have the same value?  Two loads from the same
+   address do.  */
+
+static bool
+are_equal (const struct ncx_forms *forms, int x, int y)
+{
+  const struct ncx_bound_axis *a = &forms->axes[x], *b = &forms->axes[y];
+  if (x == y)
+    return true;
+  if (!(forms->loads & ncx_axis_bit (x)) || a->kind != b->kind
+      || a->size != b->size || a->a.constant != b->a.constant
+      || a->a.count != b->a.count)
+    return false;
+  for (int k = 0; k < a->a.count; k++)
+    if (a->a.slopes[k].coefficient != b->a.slopes[k].coefficient
+        || !are_equal (forms, a->a.slopes[k].axis, b->a.slopes[k].axis))
+      return false;
+  return true;
+}
+
+/* ACCESS, with its address written in the loads of OTHER where they equal its
+   own.  So r[i][j] and v[i][j] are known to share their rows when r == v.
+   SLOPES has room for one per axis.  */
+
+static struct ncx_bound_access
+with_loads_of (const struct ncx_forms *forms, struct ncx_bound_access access,
+               const struct ncx_bound_access *other, struct ncx_slope *slopes)
+{
+  struct ncx_affine *address = &access.address;
+  for (int k = 0; k < address->count; k++)
+    {
+      slopes[k] = address->slopes[k];
+      for (uint64_t rest = other->address.axes & forms->loads & ~address->axes;
+           rest; rest &= rest - 1)
+        {
+          int load = ncx_axis_first (rest);
+          if (!are_equal (forms, load, slopes[k].axis))
+            continue;
+          address->axes ^= ncx_axis_bit (slopes[k].axis) | ncx_axis_bit (load);
+          access.needs |= forms->axes[load].needs;
+          access.domain |= forms->axes[load].needs;
+          slopes[k].axis = load;
+        }
+    }
+  address->slopes = slopes;
+  return access;
+}
+
 enum ncx_answer
 ncx_conflict_solve (const struct ncx_scope *scope,
                     const struct ncx_interval *survey, int first, int second,
                     int level)
 {
   const struct ncx_forms *forms = ncx_binding_forms (scope->binding);
+  struct ncx_slope slopes[NCX_MAX_AXES];
+  struct ncx_bound_access rewritten = with_loads_of (
+      forms, forms->accesses[second], &forms->accesses[first], slopes);
   struct problem problem = { .scope = scope,
                              .forms = forms,
                              .level = level,
                              .budget = BUDGET,
                              .first.access = &forms->accesses[first],
-                             .second.access = &forms->accesses[second] };
+                             .second.access = &rewritten };
   if (survey_settles (&problem, survey)
       || ncx_cases_visit (scope, problem.first.access->domain, visit_first,
                           &problem))

@@ -152,7 +152,7 @@ test_row_pointers (void)
   CHECK (verdict.lines[0] == 100 + write && verdict.lines[1] == 100 + write);
 }
 
-/* u[i][j][k] = v[i + 1][j][k], where any I and J may be split.  */
+/* u[i][j][k] = v[i][j][k], with all three loops parallel.  */
 
 static enum ncx_fallback
 copy_planes (intptr_t *const *u, intptr_t *const *v, int64_t work)
@@ -162,14 +162,15 @@ copy_planes (intptr_t *const *u, intptr_t *const *v, int64_t work)
   for (int k = 0; k < 2; k++)
     {
       int table = add_load (NCX_AXIS_LOAD_POINTER, j,
-                            line ((intptr_t)(k ? v + 1 : u), 8, i), 8);
+                            line ((intptr_t)(k ? v : u), 8, i), 8);
       rows[k]
           = add_load (NCX_AXIS_LOAD_POINTER, j, plane (0, 1, table, 8, j), 8);
     }
   int k = add_loop (j, 100);
   int write = add_write (k, plane (0, 1, rows[0], 8, k), 8);
-  add_pair (write, add_access (k, plane (0, 1, rows[1], 8, k), 8, 0), 3);
-  add_pair (write, write, 3);
+  add_pair (write, add_access (k, plane (0, 1, rows[1], 8, k), 8, 0),
+            3 | 1 << k);
+  add_pair (write, write, 3 | 1 << k);
   return verdict_with (work).fallback;
 }
 
@@ -196,7 +197,8 @@ test_tables_of_tables (void)
   const int64_t modest = 256 * SIDE * SIDE;
   place_rows (planes, 1, SIDE * SIDE);
   CHECK (!copy_planes (u, v, modest));
-  CHECK (copy_planes (u, u, PLENTY) == NCX_FALLBACK_OVERLAP);
+  CHECK (!copy_planes (u, u, 2 * modest));
+  CHECK (copy_planes (u, u + 1, PLENTY) == NCX_FALLBACK_OVERLAP);
 
   /* Rows may fall, or take turns with those of another array.  */
   for (int step = -2; step <= 2; step++)
