@@ -25,6 +25,7 @@
 
 #include "core/environment.h"
 #include "footprint/safety.h"
+#include "map/mapping.h"
 #include "mpi/panels/delayed.h"
 #include "mpi/gains.h"
 #include "mpi/pending.h"
@@ -71,11 +72,15 @@ struct placed
 /* The offsets that all ranks must have for the present call.  */
 static struct ncx_set common;
 
+/* A mapped file must hold every step whenever it is unmapped or the job ends,
+   so its rows cannot wait.  */
+
 static bool
 has_rows (const struct ncx_array *array)
 {
   return array->is_field && array->grid.count == 1
-         && !array->grid.cuts[0].period && !array->grid.cuts[0].shift;
+         && !array->grid.cuts[0].period && !array->grid.cuts[0].shift
+         && !ncx_mapping_at (array->base);
 }
 
 /* A quick test that spares most nests the rest.  */
