@@ -23,5 +23,5 @@ for how in return exit _exit quick_exit pthread_exit; do
   check "$how" keeps $how 0
 done
 check 'a fatal signal' keeps raise '[1-9][0-9]*'
-check 'a failed assertion, to which some ranks come late' keeps late '[1-9][0-9]*'
+check 'a failed assertion' keeps assert '[1-9][0-9]*'
 check 'one in a loop' keeps kernel '[1-9][0-9]*'

@@ -64,6 +64,8 @@ take_default_action (int number, const siginfo_t *info, bool is_rank)
       || (is_rank && !ncx_signal_is_common (info)
           && ncx_signal_take_if_late (number)))
     return;
+  if (is_rank && ncx_signal_is_common (info))
+    ncx_faults_have_all_save ();
   if (is_rank)
     ncx_faults_save ();
   sigaction (number, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);

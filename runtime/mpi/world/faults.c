@@ -194,12 +194,11 @@ leave_job_to_rank_0 (const char *cause)
     ncx_rescue_crashed (cause);
 }
 
-/* The launcher kills the other ranks once this one has died, so they must save
-   their parts of mapped files first.  The fault may have left a lock held that
-   MPI needs; an alarm then ends the wait.  */
+/* A fault may have left a lock held that MPI needs; an alarm then ends the
+   wait.  */
 
-static void
-have_others_save (void)
+void
+ncx_faults_have_all_save (void)
 {
   sigset_t alarms;
 
@@ -224,7 +223,7 @@ report_signal (int number)
   snprintf (message, sizeof message, "ncx: rank %d of %d died %s: %s",
             ncx_world.rank, ncx_world.size, place, strsignal (number));
   leave_job_to_rank_0 (message + strlen ("ncx: "));
-  have_others_save ();
+  ncx_faults_have_all_save ();
   ncx_faults_take_turn ();
 
   size_t length = strlen (message);

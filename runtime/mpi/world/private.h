@@ -107,7 +107,11 @@ void ncx_faults_forget (void);
    others time to do the same.  */
 void ncx_faults_save (void);
 
-/* Likewise on all ranks, which wait for each other.  Collective.  */
+/* Before that, where MPI may be called: have all ranks save, and wait for
+   them.  The launcher kills them once this one has died.  */
+void ncx_faults_have_all_save (void);
+
+/* Save on all ranks, which wait for each other.  Collective.  */
 void ncx_faults_save_with_others (void);
 
 /* Before ending the job from one rank: do that, give rank 0,

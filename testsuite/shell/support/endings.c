@@ -1,4 +1,5 @@
-/* Fill three mapped files, and end in the way that the argument names.  */
+/* Fill three mapped files, and end in the way that the argument names.  To a
+   signal or an assertion, all ranks but the first come late.  */
 
 #include <assert.h>
 #include <fcntl.h>
@@ -51,6 +52,8 @@ main (int argc, char **argv)
     quick_exit (0);
   if (!strcmp (how, "pthread_exit"))
     pthread_exit (NULL);
+  if ((!strcmp (how, "raise") || !strcmp (how, "assert")) && ncx_world[0] != 0)
+    syscall (SYS_nanosleep, &(struct timespec){ .tv_sec = 2 }, NULL);
   if (!strcmp (how, "raise"))
     raise (SIGTERM);
   if (!strcmp (how, "kernel"))
@@ -59,8 +62,6 @@ main (int argc, char **argv)
       for (int i = 0; i < N; i++)
         assert (field[i] < N);
     }
-  if (!strcmp (how, "late") && ncx_world[0] != 0)
-    syscall (SYS_nanosleep, &(struct timespec){ .tv_sec = 2 }, NULL);
   assert (!strcmp (how, "return"));
   return 0;
 }
