@@ -80,6 +80,15 @@ is_second_part (const struct ncx_plan *plan, const struct ncx_carried *carried)
          && strcmp (first->phi->result->name, carried->phi->result->name) == 0;
 }
 
+static bool
+checks_rows (const struct ncx_plan *plan)
+{
+  NCX_FOR_EACH (array, plan->private_arrays)
+    if (array->has_rows)
+      return true;
+  return false;
+}
+
 static struct details
 details_of (const struct ncx_decision *decision)
 {
@@ -128,6 +137,8 @@ details_of (const struct ncx_decision *decision)
                                 stages_phrase (decision)));
   if (plan->checks.count)
     NCX_PUSH (details.phrases, "its checks of invariants are made once");
+  else if (checks_rows (plan))
+    NCX_PUSH (details.phrases, "subscripts of rows are tested at run time");
   else if (plan->bounds.count && !is_traced && !plan->checked_call
            && !plan->spares_full_tile && !plan->body->root->privates.count)
     NCX_PUSH (details.phrases, "wrap-around is tested at run time");

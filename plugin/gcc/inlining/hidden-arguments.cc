@@ -102,15 +102,22 @@ reaches_libm (tree parameter)
   return false;
 }
 
-/* The most statements that GCC inlines of CALLEE, with both of its hints.  */
+/* About the most statements that GCC inlines of CALLEE.  It allows more where
+   arguments may decide a branch, for each of two hints.  */
 
 int64_t
-inlining_limit (tree callee)
+inlining_limit (cgraph_node *callee)
 {
-  int64_t hint = param_inline_heuristics_hint_percent / 100;
-  return hint * hint
-         * (DECL_DECLARED_INLINE_P (callee) ? param_max_inline_insns_single
-                                            : param_max_inline_insns_auto);
+  const int call_size = 6; /* What inlining saves, and copies.  */
+  int64_t growth = optimize_size || optimize_debug ? 0
+                   : DECL_DECLARED_INLINE_P (callee->decl)
+                       ? param_max_inline_insns_single
+                   : flag_inline_small_functions ? param_max_inline_insns_auto
+                                                 : 0;
+  bool has_branches
+      = n_basic_blocks_for_fn (callee->get_fun ()) > NUM_FIXED_BLOCKS + 2;
+  int64_t hint = has_branches ? param_inline_heuristics_hint_percent / 100 : 1;
+  return call_size + hint * hint * growth;
 }
 
 bool
@@ -122,7 +129,7 @@ may_be_inlined (cgraph_node *callee)
          && (DECL_DISREGARD_INLINE_LIMITS (callee->decl)
              || (is_called_once && flag_inline_functions_called_once)
              || ncx_expansion_of (callee->decl).own_size
-                    <= inlining_limit (callee->decl));
+                    <= inlining_limit (callee));
 }
 
 /* Might GCC make a copy of CALLEE for a value of its ARGUMENT?  Without

@@ -110,7 +110,7 @@ APART void
 rows_too_short (int n, int d, double **sum)
 {
 #pragma ncx parallel reduction(+: sum[:K][:d])
-  for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "runs in parallel: .*subscripts of rows are tested" } */
     { /* { dg-profile { here | .fallbacks == 1 } .-1 } */
       for (int j = 0; j < d; j++)
         sum[bin[i]][j] += x[i];

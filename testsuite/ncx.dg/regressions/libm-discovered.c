@@ -65,7 +65,7 @@ in_heap (void)
 static double
 rate (double v, int order, double volume)
 {
-  FOUR (FOUR (FOUR (v = v * 0.99 + 0.01)));
+  FOUR (FOUR (v = v * 0.99 + 0.01));
   return pow (v, order) * cbrt (volume);
 }
 
