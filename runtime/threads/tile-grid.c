@@ -18,7 +18,9 @@
 
 enum
 {
-  COURTESY_TIME = 4000 /* In nanoseconds.  */
+  /* In nanoseconds.  A worker that was yielding, on a distant core, may need
+     several thousand to arrive.  */
+  COURTESY_TIME = 16000
 };
 
 /* Tiles are numbered in row-major order.  */

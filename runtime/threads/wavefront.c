@@ -22,7 +22,9 @@ enum
   TILES_PER_DELAY = 24, /* A thread's tiles, for each that it starts late.  */
   MOST_TURNS = 8,       /* Rows of tiles for each thread.  */
   TURN_WORK = 1 << 24,  /* Less is likely to fit in its cache.  */
-  TILE_WORK = 1 << 14,  /* Enough to hide the cost of waiting.  */
+  /* Enough to hide the cost of waiting, and of fetching a tile's edge from a
+     distant core.  */
+  TILE_WORK = 1 << 16,
   /* Under a skew, the grid of a tall box would be mostly empty.  So it is run
      in bands, whose rows add at most this many times to its phases.  */
   MOST_SLANT = 16
