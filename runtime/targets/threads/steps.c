@@ -67,7 +67,8 @@ swap_ways (struct ncx_steps *steps)
   steps->other = way;
 }
 
-/* End a comparison, keeping the rival if it HAS_WON.  */
+/* End a comparison, keeping the rival if it HAS_WON.  The loser rests in
+   proportion to the time of both, since a slow rival is dear to try.  */
 
 static void
 settle (struct ncx_steps *steps, bool has_won, int64_t now)
@@ -75,7 +76,7 @@ settle (struct ncx_steps *steps, bool has_won, int64_t now)
   if (!has_won)
     swap_ways (steps);
   ncx_governor_back_off (&steps->rivals[steps->other],
-                         4 * steps->settled_time);
+                         4 * (steps->settled_time + now - steps->turn_start));
   begin_phase (steps, NCX_STEPS_SETTLED, now);
 }
 
@@ -84,18 +85,19 @@ turn (struct ncx_steps *steps, int64_t now)
 {
   steps->settled_time = now - steps->phase_start;
   steps->settled_work = steps->phase_work;
+  steps->turn_start = now;
   swap_ways (steps);
   begin_phase (steps, NCX_STEPS_TURNING, now);
 }
 
-/* Count the last step towards the rests of the other ways, and make the first
+/* Count the last step towards the rests of the other ways, and make the last
    whose rest is over the rival.  False if there is none.  */
 
 static bool
 find_rival (struct ncx_steps *steps)
 {
   bool is_found = false;
-  for (int way = NCX_LAUNCH_WAYS - 1; way >= 0; way--)
+  for (int way = 0; way < NCX_LAUNCH_WAYS; way++)
     if (way != (int)steps->way && (way != NCX_LAUNCH_ALL || steps->has_dropout)
         && ncx_governor_allows (&steps->rivals[way], steps->step_time))
       {

@@ -35,7 +35,7 @@ struct ncx_steps
   int64_t step_start, step_work; /* The marker's work.  */
   int64_t step_time;             /* Of the one before.  */
   int64_t phase_start, phase_work, phase_steps;
-  int64_t settled_time, settled_work;
+  int64_t settled_time, settled_work, turn_start;
   struct ncx_governor rivals[NCX_LAUNCH_WAYS];
 };
 
