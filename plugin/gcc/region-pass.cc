@@ -204,7 +204,7 @@ compile_regions ()
     }
   ncx_hook_queue (time_loops.outside (launches));
   time_loops.hook ();
-  ncx_calls_restore ();
+  ncx_calls_restore (decisions);
   ncx_user_loops_finish (decisions);
   NCX_FOR_EACH (decision, decisions.all)
     ncx_decision_announce (decision);

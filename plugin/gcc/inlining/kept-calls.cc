@@ -44,7 +44,7 @@ has_no_inner_names (tree operand)
 }
 
 /* Under --ncx-vector-math the user's loop must call libmvec as its kernel
-   does.  Other directives rewrite the user's own statements.  */
+   does.  Layouts and other directives rewrite the user's own statements.  */
 
 bool
 may_keep (gcall *call)
@@ -61,11 +61,15 @@ may_keep (gcall *call)
 }
 
 bool
-is_rewritten_in_place ()
+is_rewritten_in_place (const ncx_decisions &decisions)
 {
+  NCX_FOR_EACH (decision, decisions.all)
+    if (decision->is_graph_loop)
+      return true;
   for (const ncx_region &region : ncx_regions_find ())
     if (region.directive && !region.is (NCX_DIRECTIVE_PARALLEL)
-        && !region.is (NCX_DIRECTIVE_SERIAL))
+        && !region.is (NCX_DIRECTIVE_SERIAL)
+        && !(region.is (NCX_DIRECTIVE_GRAPH) && !region.directive->unordered))
       return true;
   return false;
 }
@@ -240,10 +244,10 @@ ncx_call_keep (gcall *call)
 /* Memory's SSA form must know of the calls before the dead arms go.  */
 
 void
-ncx_calls_restore ()
+ncx_calls_restore (const ncx_decisions &decisions)
 {
   auto found = kept_by_function.extract (current_function_decl);
-  if (!found || is_rewritten_in_place ())
+  if (!found || is_rewritten_in_place (decisions))
     return;
   free_dominance_info (CDI_DOMINATORS);
   for (const kept_call &kept : found.mapped ())

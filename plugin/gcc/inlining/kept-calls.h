@@ -6,11 +6,13 @@
 
 #include "gcc/compat.h"
 
+#include "describe/decision.h"
+
 /* CALL is about to be inlined: remember it, if that may be worth undoing.  */
 void ncx_call_keep (gcall *call);
 
 /* In the current function, put each call back whose inlined body has gained
    no launch or hook.  The caller cleans up the flow graph.  */
-void ncx_calls_restore ();
+void ncx_calls_restore (const ncx_decisions &decisions);
 
 #endif
