@@ -55,11 +55,15 @@ can_merge (const struct ncx_plan *plan, const struct ncx_reference *reference,
                                   plan->body->root->trips->counter));
 }
 
+/* May B join the group that A leads?  The reads of scratch go with its writes,
+   which cover them.  */
+
 static bool
 are_alike (const struct ncx_reference *a, const struct ncx_reference *b)
 {
   return a->anchor == b->anchor && a->loop == b->loop
-         && a->is_write == b->is_write && a->private_array == b->private_array
+         && a->private_array == b->private_array
+         && (a->is_write == b->is_write || (a->private_array && a->is_write))
          && a->effect->alias_set == b->effect->alias_set
          && a->effect->is_member == b->effect->is_member
          && ncx_polys_equal (a->size, b->size)

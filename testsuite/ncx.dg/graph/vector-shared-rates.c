@@ -45,6 +45,24 @@ main (void)
       for (int k = 0; k < STATES; k++)
         y[k] += 0.01 * rates[k];
     }
+
+  static int next[CELLS];
+  static double gap[CELLS];
+  for (int i = 0; i < CELLS; i++)
+    next[i] = (7 * i + 1) % CELLS;
+#pragma ncx graph
+  for (int t = 0; t < 3; t++)
+    {
+      for (long i = 0; i < CELLS; i++) /* { dg-bogus "layout" { target threads } } */
+        gap[i] = states[(long)next[i] * STATES];
+      for (long i = 0; i < CELLS; i++) /* { dg-optimized "several iterations at a time" { target threads } } */
+        {
+          double *y = states + i * STATES;
+          compute_rates (y, rates, variables);
+          for (int k = 0; k < STATES; k++)
+            y[k] += 0.01 * (rates[k] + gap[i]);
+        }
+    }
   for (int i = 0; i < CELLS * STATES; i += 7)
     printf ("%a %a %a\n", states[i], rates[i % STATES], variables[i % STATES]);
   free (states);
