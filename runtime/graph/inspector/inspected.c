@@ -23,14 +23,16 @@ enum
 {
   MIN_TRIPS = 256,
   MAX_VARIANTS = 64,
-  /* An inspection costs about this many runs, so the same call must come as
+  /* An inspection costs at least this many runs, so the same call must come as
      often first.  */
   INSPECTION_RUNS = 4,
   /* And this many, beside a loop that was too light or too much of a chain. */
   COSTLY_INSPECTION_RUNS = 256,
   /* The first run in order finds the caches as the inspector left them.  */
   RUNS_ALONE = 3,
-  RUNS_TO_PAY = 64
+  RUNS_TO_PAY = 64,
+  /* An inspection of this fraction of the time used may be lost.  */
+  SMALL_SHARE = 16
 };
 
 /* The calls of one loop that have the same count and keys.  */
@@ -40,6 +42,9 @@ struct variant
   int64_t count;
   int64_t calls; /* Since its schedule was last made or dropped.  */
   bool was_costly;
+  /* Nanoseconds: when the second of those calls came, and what an inspection
+     is expected to take, or 0 until a pilot has run.  */
+  int64_t start, forecast;
   struct ncx_schedule schedule; /* Without phases if there is none.  */
   int64_t alone;                /* Nanoseconds in order; 0 until measured.  */
   struct ncx_governor inspecting, sharing;
@@ -89,17 +94,46 @@ drop_schedule (struct variant *variant, int runs)
   if (variant->schedule.phases && variant->calls >= RUNS_TO_PAY)
     ncx_governor_forgive (&variant->inspecting);
   ncx_schedule_release (&variant->schedule);
-  variant->calls = variant->alone = 0;
+  variant->calls = variant->alone = variant->forecast = 0;
   ncx_governor_back_off (&variant->inspecting, runs);
+}
+
+/* An inspection that takes as long as N calls waits for N * N of them, or
+   until it is a small share of the time used: the lighter a loop is beside its
+   inspection, the less its schedule can gain in each run.  */
+
+static bool
+is_affordable (const struct variant *variant)
+{
+  ncx_wide used = ncx_clock () - variant->start + 1;
+  ncx_wide runs = variant->forecast * (ncx_wide)(variant->calls - 2) / used;
+  return runs * runs <= variant->calls
+         || variant->forecast <= used / SMALL_SHARE;
+}
+
+/* Is it time to inspect CALL?  The pilot may show that it IS_CHAIN.  */
+
+static bool
+is_due (struct variant *variant, const struct ncx_inspected_call *call,
+        bool *is_chain)
+{
+  if (variant->calls == 2)
+    variant->start = ncx_clock ();
+  if (!ncx_governor_allows (&variant->inspecting, 1)
+      || variant->calls < INSPECTION_RUNS)
+    return false;
+  if (!variant->forecast)
+    *is_chain = ncx_inspected_run_pilot (call, &variant->forecast)
+                && !variant->was_costly;
+  return *is_chain || ncx_settings.strict || is_affordable (variant);
 }
 
 static bool
 make_schedule (struct variant *variant, const struct ncx_inspected_call *call,
                struct ncx_line *line)
 {
-  if (ncx_settings.min_work
-      && (!ncx_governor_allows (&variant->inspecting, 1)
-          || variant->calls < INSPECTION_RUNS))
+  bool is_chain = false;
+  if (ncx_settings.min_work && !is_due (variant, call, &is_chain))
     {
       ncx_profile_count (line, NCX_COUNT_IN_PLACE, 1);
       return false;
@@ -107,10 +141,8 @@ make_schedule (struct variant *variant, const struct ncx_inspected_call *call,
   variant->calls = 0;
   int lines[2] = { 0, 0 };
   enum ncx_fallback why
-      = ncx_settings.min_work && !variant->was_costly
-                && ncx_inspected_starts_as_chain (call)
-            ? NCX_FALLBACK_COSTLY
-            : ncx_schedule_make (&variant->schedule, call, lines);
+      = is_chain ? NCX_FALLBACK_COSTLY
+                 : ncx_schedule_make (&variant->schedule, call, lines);
   ncx_profile_count (line, NCX_COUNT_PLANS, 1);
   if (!why)
     return true;

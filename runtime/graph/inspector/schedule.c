@@ -143,14 +143,17 @@ ncx_schedule_make (struct ncx_schedule *schedule,
 }
 
 bool
-ncx_inspected_starts_as_chain (const struct ncx_inspected_call *call)
+ncx_inspected_run_pilot (const struct ncx_inspected_call *call,
+                         int64_t *forecast)
 {
   struct ncx_inspected_call pilot = *call;
   struct ncx_inspection found = { 0 };
   pilot.count = call->count / PILOT_SHARE + LEAST_PILOT;
+  int64_t start = ncx_clock ();
   bool is_chain = pilot.count < call->count
                   && !ncx_inspected_inspect (&pilot, &found)
                   && found.level_count > pilot.count - pilot.count / 8;
+  *forecast = (ncx_clock () - start) * call->count / pilot.count + 1;
   ncx_inspection_release (&found);
   return is_chain;
 }

@@ -65,8 +65,10 @@ struct ncx_schedule
 enum ncx_fallback ncx_schedule_make (struct ncx_schedule *schedule,
                                      const struct ncx_inspected_call *call,
                                      int lines[2]);
-/* Does nearly each of the first few trips need the one before?  */
-bool ncx_inspected_starts_as_chain (const struct ncx_inspected_call *call);
+/* Inspect the first few trips, and store in FORECAST the nanoseconds that all
+   would take.  Returns whether nearly each needs the one before.  */
+bool ncx_inspected_run_pilot (const struct ncx_inspected_call *call,
+                              int64_t *forecast);
 /* Leaves zeros.  */
 void ncx_schedule_release (struct ncx_schedule *schedule);
 

@@ -71,7 +71,7 @@ add_new (struct ncx_call_history *all, const struct ncx_graph_loop_call *call,
 static void
 time_call (const struct ncx_call_history *all, struct ncx_call_record *record)
 {
-  int64_t now = ncx_clock ();
+  int64_t now = ncx_clock () - all->untimed;
   if (record->count == 1)
     {
       record->first_time = now;
@@ -137,6 +137,7 @@ ncx_call_history_list (const struct ncx_call_history *all,
 void
 ncx_call_history_restart (struct ncx_call_history *all)
 {
+  all->untimed = 0;
   for (int i = 0; i < NCX_CALL_HISTORY_BUCKETS; i++)
     for (struct ncx_call_record *each = all->buckets[i]; each;
          each = each->next)

@@ -33,6 +33,7 @@ struct ncx_call_history
   int count;
   int64_t tick, last_full;
   int64_t work;    /* Operations in all calls.  */
+  int64_t untimed; /* Nanoseconds that are left out of the times.  */
   bool is_overrun; /* Most calls have been new ones.  */
 };
 

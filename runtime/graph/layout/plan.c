@@ -17,6 +17,7 @@
 #include "graph/layout/plan.h"
 
 #include "core/environment.h"
+#include "core/range.h"
 #include "graph/layout/results.h"
 #include "graph/layout/survey.h"
 #include "graph/layout/target.h"
@@ -29,6 +30,7 @@ enum
      trips, to give up early on a chain or on what would not fit.  */
   PILOT_FRACTION = 64,
   PILOT_TRIPS = 256,
+  SAMPLE_TRIPS = 32, /* A sample of short calls has about this many.  */
   BYTES_PER_REFERENCE = 12
 };
 
@@ -56,17 +58,32 @@ inspect (struct ncx_graph *graph, const struct ncx_graph_loop_call *calls,
   ncx_graph_find_levels (graph);
 }
 
+static int64_t
+mean_trips (const struct ncx_graph_loop_call *calls, int count)
+{
+  int64_t trips = 0;
+  for (int i = 0; i < count; i++)
+    trips += calls[i].count;
+  return trips / count;
+}
+
+void
+ncx_graph_sample (struct ncx_graph *graph,
+                  const struct ncx_graph_loop_call *calls, int count)
+{
+  inspect (graph, calls, count,
+           (uint32_t)ncx_min (mean_trips (calls, count) / SAMPLE_TRIPS + 1,
+                              PILOT_FRACTION));
+}
+
 bool
 ncx_graph_run_pilot (struct ncx_graph *graph,
                      const struct ncx_graph_loop_call *calls, int count)
 {
   struct ncx_arena *arena = graph->arena;
-  int64_t trips = 0;
-  for (int i = 0; i < count; i++)
-    trips += calls[i].count;
-  if (trips / count < (int64_t)PILOT_FRACTION * PILOT_TRIPS)
+  if (mean_trips (calls, count) < (int64_t)PILOT_FRACTION * PILOT_TRIPS)
     return true;
-  inspect (graph, calls, count, PILOT_FRACTION);
+  ncx_graph_sample (graph, calls, count);
   bool is_plain = !ncx_graph_is_poorly_numbered (graph);
   for (int i = 0; i < count; i++)
     is_plain &= graph->calls[i].kind != NCX_CALL_LEVELS;

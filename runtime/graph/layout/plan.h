@@ -141,6 +141,11 @@ bool ncx_graph_plan_make (struct ncx_graph_plan *plan,
 void ncx_graph_begin (struct ncx_graph *graph,
                       const struct ncx_graph_loop_call *calls, int count);
 
+/* Make GRAPH, whose arena is set, that of the first few trips of each of COUNT
+   CALLS, with their levels.  */
+void ncx_graph_sample (struct ncx_graph *graph,
+                       const struct ncx_graph_loop_call *calls, int count);
+
 /* Try the first few trips of each of COUNT CALLS, if they are many, and fail
    early where all would.  Returns false if those show levels or a poor
    numbering.  It clears GRAPH's arena.  */
@@ -187,7 +192,12 @@ ncx_tile_of (const struct ncx_graph *graph,
   return tiling->tiles[graph->positions[scalar] >> tiling->shift];
 }
 
-/* tasks.c: cut a built SCHEDULE into tasks.  */
+/* tasks.c.  */
+
+/* Is a level of WORK too small to share?  */
+bool ncx_level_is_thin (int64_t work);
+
+/* Cut a built SCHEDULE into tasks.  */
 void ncx_layout_schedule_divide (struct ncx_graph_plan *plan,
                                  struct ncx_layout_schedule *schedule);
 

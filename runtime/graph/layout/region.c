@@ -2,12 +2,13 @@
    and whether that is used.
 
    The first steps run as ordinary loops and are only recorded
-   (call-history.c).  Once enough are seen or known to come, a plan is made
-   from the calls of one step (plan.c).  Those calls then run on the plan's own
-   store (run.c), while hooks keep other code's view current (coherence.c),
-   until the wiring changes or the plan proves slower (step-times.c).
+   (call-history.c).  Once enough are seen or known to come (forecast.c), a
+   plan is made from the calls of one step (plan.c).  Those calls then run on
+   the plan's own store (run.c), while hooks keep other code's view current
+   (coherence.c), until the wiring changes or the plan proves slower
+   (step-times.c).
 
-   When a time loop gets a plan, and whether that is used.  While a plan holds
+   While a plan holds
    values, its thread's in-order code is hooked and no other thread uses it.
 
    The hooks are also on while the first steps are only watched.  That shows
@@ -26,6 +27,8 @@
 
 #include "core/environment.h"
 #include "graph/layout/call-history.h"
+#include "graph/layout/forecast.h"
+#include "graph/layout/launch-times.h"
 #include "graph/layout/step-times.h"
 #include "graph/layout/survey.h"
 #include "core/unhooked.h"
@@ -66,8 +69,10 @@ struct region
 {
   atomic_bool is_busy;
   struct ncx_call_history history;
+  struct ncx_forecast forecast;
   struct ncx_graph_plan *plan;
   struct ncx_step_times times;
+  struct ncx_launch_times launches;
   /* Watching and planning, by counts of operations, so alike on all ranks.  */
   struct ncx_governor planning;
   int64_t plan_cost; /* Of the last plan, in operations; 0 before the first. */
@@ -155,6 +160,7 @@ drop_plan (struct region *region)
       ncx_governor_back_off (&region->planning, region->plan_cost);
     }
   region->plan = NULL;
+  region->forecast = (struct ncx_forecast){ 0 };
   ncx_call_history_restart (&region->history);
   region->first_work = region->history.work;
   region->steps = region->releases = region->all_touches = 0;
@@ -211,20 +217,40 @@ gives_up_watching (struct region *region)
   return true;
 }
 
+/* Are enough of RECORD's steps seen or AHEAD, by counts alone?  */
+
 static bool
-is_due (const struct region *region, const struct ncx_call_record *record,
-        int64_t ahead)
+has_enough_steps (const struct region *region,
+                  const struct ncx_call_record *record, int64_t ahead)
 {
   int64_t seen = record->count - 1;
   int64_t work = region->history.work - record->first_work;
-  if (seen < 1 || region->planning.rest || is_mostly_home (region))
-    return false;
-  if (is_forced ())
-    return true;
   if (region->plan_cost || ahead < STEPS_AHEAD)
     return seen >= (ahead ? STEPS_SEEN : STEPS_UNCOUNTED)
            && work >= LEAST_WORK;
   return work >= LEAST_SEEN && work / seen >= LEAST_WORK / (seen + ahead);
+}
+
+/* May times decide what is attempted?  Ranks cannot go by their own clocks,
+   and NCX_STRICT must find the same reasons in every run.  */
+
+static bool
+goes_by_clock (void)
+{
+  return ncx_graph_rank_count () == 1 && !is_forced () && !ncx_settings.strict;
+}
+
+static bool
+is_due (struct region *region, const struct ncx_call_record *record,
+        int64_t ahead)
+{
+  if (record->count < 2 || region->planning.rest || is_mostly_home (region))
+    return false;
+  return is_forced ()
+         || (has_enough_steps (region, record, ahead)
+             && (!goes_by_clock ()
+                 || ncx_forecast_favours (&region->forecast, &region->history,
+                                          record, ahead)));
 }
 
 static void
@@ -546,10 +572,14 @@ consider (struct ncx_time_loop_state *state, struct offer *offer)
   const struct ncx_graph_loop_call *call = &offer->call;
   struct region *region = state->region;
   int64_t work = (int64_t)call->count * call->graph_loop->cost;
+  ncx_launch_times_stop (&region->launches);
   enum ncx_graph_loop_outcome outcome
       = ncx_governor_allows (&region->planning, work) || region->plan
             ? run_call (region, offer)
             : NCX_GRAPH_LOOP_DECLINED;
+  if (outcome == NCX_GRAPH_LOOP_DECLINED && goes_by_clock ()
+      && ncx_launch_times_start (&region->launches, call, offer->ahead))
+    outcome = NCX_GRAPH_LOOP_AS_WRITTEN;
   state->is_watched = region->plan || !region->planning.rest;
   set_hold (region,
             outcome == NCX_GRAPH_LOOP_RAN

@@ -22,6 +22,12 @@ work_of (const struct ncx_layout_schedule *schedule,
          * (call->shapes[block->shape].width + call->graph_loop->cost / 4 + 1);
 }
 
+bool
+ncx_level_is_thin (int64_t work)
+{
+  return work / WIDE_LEVEL < ncx_settings.min_work;
+}
+
 /* Is the level that starts with block FIRST too small to share?  */
 
 static bool
@@ -33,7 +39,7 @@ is_thin (const struct ncx_layout_schedule *schedule, uint32_t first)
        && schedule->blocks[i].stage == schedule->blocks[first].stage;
        i++)
     work += work_of (schedule, &schedule->blocks[i]);
-  return work / WIDE_LEVEL < ncx_settings.min_work;
+  return ncx_level_is_thin (work);
 }
 
 static void
