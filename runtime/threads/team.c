@@ -312,7 +312,8 @@ ncx_team_start (int size, void (*body) (int worker))
     team.seats[k] = NULL;
   choose_sizes (size);
   team.body = body;
-  team.dismissed = team.is_up = team.is_abandoned = false;
+  team.dismissed = team.is_up = false;
+  team.is_abandoned = false;
   team.started = team.size > 1 && start_host ();
   if (ncx_allocator_is_programs ())
     await_start ();

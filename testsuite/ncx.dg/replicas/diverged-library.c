@@ -49,6 +49,7 @@ main (void)
   if (how == 'w' && a[N - 1] > 0)
     a[N - 1] = -1 - rank;
   if (how == 'e')
+    /* NOLINTNEXTLINE(bugprone-infinite-loop): it is meant to be.  */
     for (volatile int turns = 0; rank != 0; turns ^= 1)
       continue;
   if (how == 'u' ? rank != 0 : how != 'e' && rank == (how == 's'))
