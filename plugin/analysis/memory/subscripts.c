@@ -176,6 +176,36 @@ lies_between (int64_t row, const struct strides *strides,
   return false;
 }
 
+/* Does SUBSCRIPT start at or below 0, and fall as the loops go on?  */
+
+static bool
+only_falls (const struct ncx_poly *subscript)
+{
+  bool moves = false;
+  for (int i = 0; subscript && i < subscript->count; i++)
+    {
+      const struct ncx_product *term = &subscript->term[i];
+      if (term->constant > 0
+          || (term->index && term->index->kind != NCX_AXIS_LOOP))
+        return false;
+      moves |= term->index != NULL;
+    }
+  return moves;
+}
+
+/* A mirrored row, a[i][n - 1 - j], is at first split as a[i + 1][-1 - j].  Put
+   such subscripts back in their rows.  */
+
+static struct ncx_subscripts
+unmirror (struct ncx_subscripts subscripts)
+{
+  for (int side = 0; side < 2; side++)
+    for (int d = 1; d < subscripts.strides.count; d++)
+      if (only_falls (subscripts.of[side].at[d]))
+        ncx_subscripts_borrow (&subscripts, side, d);
+  return subscripts;
+}
+
 struct ncx_subscripts
 ncx_delinearise_declared (const struct ncx_poly *const addresses[2],
                           const struct ncx_effect *effect)
@@ -195,7 +225,7 @@ ncx_delinearise_declared (const struct ncx_poly *const addresses[2],
   for (int i = 0; i < rows.count; i++)
     if (lies_between (rows.at[i], &strides, distance))
       note_stride (&strides, (struct ncx_product){ .constant = rows.at[i] });
-  return split (strides, addresses);
+  return unmirror (split (strides, addresses));
 }
 
 /* Is the constant STRIDE a few of the others and a few elements, like the
