@@ -133,14 +133,14 @@ drain (void)
 }
 
 /* The way that the program as a whole has chosen for a nest of WORK.  One that
-   is not safe has nothing to gain from the others.  */
+   fails its test has no part in the comparison, and is left to its own
+   governor.  */
 
 static enum ncx_steps_way
 way_for (const struct ncx_site *site, int64_t work)
 {
-  return work >= CACHED_WORK
-                 || (steps.way == NCX_LAUNCH_ALL
-                     && (site->last_fallback || work < TINY_WORK))
+  return work >= CACHED_WORK || site->last_fallback
+                 || (steps.way == NCX_LAUNCH_ALL && work < TINY_WORK)
              ? NCX_LAUNCH_EACH
              : steps.way;
 }
