@@ -7,6 +7,7 @@
 
 #include "analysis/promote.h"
 #include "analysis/simplify.h"
+#include "ncx-abi-graph.h"
 #include "speculate/library.h"
 
 static bool
@@ -162,6 +163,50 @@ add_to_listing (struct ncx_slice *listing, const struct ncx_equation *equation)
     ncx_slice_add_block (listing, loop->header);
 }
 
+bool
+ncx_equation_reads (const struct ncx_equation *equation,
+                    const struct ncx_op *op)
+{
+  return op->code == NCX_OP_LOAD && op != equation->sum
+         && ncx_slice_has (equation->slice, op)
+         && ncx_op_is_shared (equation->slice->body, op);
+}
+
+/* Slice out the addresses that EQUATION reads.  Returns whether that needs no
+   more than an instance is given.  */
+
+static bool
+make_trace (const struct ncx_body *body, struct ncx_equation *equation)
+{
+  struct ncx_slice *trace = equation->trace
+      = ncx_slice_new (body, equation->store->block->loop, true);
+  trace->ignores_failures = true;
+  NCX_FOR_EACH_OP (op, body)
+    if (ncx_equation_reads (equation, op))
+      {
+        ncx_slice_add_value (trace, op->operands.at[0]);
+        for (const struct ncx_loop *loop = op->block->loop;
+             !ncx_slice_pins (trace, loop); loop = loop->parent)
+          ncx_slice_add_block (trace, loop->header);
+      }
+  ncx_slice_close (trace);
+  NCX_FOR_EACH (given, trace->given)
+    if (!ncx_slice_has (equation->slice, given->definition))
+      return false;
+  return true;
+}
+
+static bool
+make_traces (const struct ncx_system *system, const struct ncx_body *body)
+{
+  if (system->equations.count > NCX_MAX_PASS_EQUATIONS)
+    return false;
+  NCX_FOR_EACH (equation, system->equations)
+    if (!make_trace (body, equation))
+      return false;
+  return true;
+}
+
 static void
 make_observer (struct ncx_system *system, const struct ncx_body *body)
 {
@@ -217,5 +262,6 @@ ncx_system_make (struct ncx_body *body,
   ncx_slice_close (system->listing);
   if (needs_no_output (system, system->listing))
     make_observer (system, body);
+  system->has_passes = !system->obstacle && make_traces (system, body);
   return system;
 }

@@ -15,7 +15,8 @@ struct ncx_step;
 
 enum
 {
-  NCX_STEP_SLOT = 16 /* Bytes that hold any scalar.  */
+  NCX_STEP_SLOT = 16, /* Bytes that hold any scalar.  */
+  NCX_MAX_PASS_EQUATIONS = 64
 };
 
 struct ncx_state_variable
@@ -31,6 +32,14 @@ typedef void ncx_step_lister (const int64_t *args, struct ncx_step *step);
 typedef void ncx_step_evaluator (const int64_t *args, struct ncx_step *step,
                                  const void *given);
 
+/* Calls ncx_step_trace for all that the equation may read, on any arm.  */
+typedef void ncx_step_tracer (const int64_t *keys, struct ncx_step *step,
+                              const void *given);
+
+/* Runs the step's loops as they are written, with only those equations whose
+   bits are set in *EQUATIONS.  These read and assign the program's memory.  */
+typedef void ncx_step_pass (const int64_t *args, const uint64_t *equations);
+
 /* Does the step's output and finds how it is left, when all but the `state'
    variables have their new values.  */
 typedef void ncx_step_observer (const int64_t *args);
@@ -42,7 +51,11 @@ struct ncx_step_call
   ncx_step_observer *observe; /* Or NULL.  */
   const int64_t *keys;        /* The lister's arguments.  */
   int64_t key_count;
-  const int64_t *args; /* Those of the evaluators and the observer.  */
+  const int64_t *args; /* Those of the evaluators, passes and the observer.  */
+  /* NULL if the step has over NCX_MAX_PASS_EQUATIONS, and so no tracers.  */
+  ncx_step_pass *run_pass;
+  const int64_t *trace_keys; /* The tracers' arguments.  */
+  int64_t trace_key_count;
   const struct ncx_state_variable *state;
   int64_t state_count;
   const char *file;
@@ -54,14 +67,20 @@ struct ncx_step_call
    for as long as the keys and the wiring stay the same.  */
 void ncx_step_solve (void **plan, const struct ncx_step_call *call);
 
-/* For listers.  Returns GIVEN_COUNT slots to fill in for EVALUATE.  */
-void *ncx_step_add (struct ncx_step *step, ncx_step_evaluator *evaluate,
+/* For listers: an instance of the EQUATION of that number.  Returns
+   GIVEN_COUNT slots to fill in for EVALUATE and TRACE.  */
+void *ncx_step_add (struct ncx_step *step, int equation,
+                    ncx_step_evaluator *evaluate, ncx_step_tracer *trace,
                     void *address, size_t size, bool is_term, int given_count,
                     const char *file, int line);
 
-/* For listers: where to read in place of ADDRESS, which need not be mapped. */
+/* For listers and tracers: where to read in place of ADDRESS, which need not
+   be mapped.  */
 const void *ncx_step_wiring (struct ncx_step *step, const void *address,
                              size_t size, const char *file, int line);
+
+/* For tracers.  */
+void ncx_step_trace (struct ncx_step *step, const void *address, size_t size);
 
 /* For evaluators: where to read in place of ADDRESS.  On NULL the evaluator
    must return, and is called again later.  */

@@ -62,6 +62,7 @@ static const struct
   [NCX_COUNT_PLANS] = { "plans", false, false },
   [NCX_COUNT_LAID_OUT] = { "laid_out", false, false },
   [NCX_COUNT_COPY_OUTS] = { "copy_outs", false, false },
+  [NCX_COUNT_PASSES] = { "passes", false, false },
   [NCX_COUNT_KEPT] = { "guesses_kept", false, true },
   [NCX_COUNT_DROPPED] = { "guesses_dropped", false, true },
   [NCX_COUNT_SECOND] = { "second_guesses_kept", false, true },

@@ -30,6 +30,7 @@ enum ncx_counter
   NCX_COUNT_PLANS,     /* Times that communication was worked out.  */
   NCX_COUNT_LAID_OUT,  /* Calls run on the layout of their graph.  */
   NCX_COUNT_COPY_OUTS, /* Times that all its values were put back.  */
+  NCX_COUNT_PASSES,    /* Of unordered steps, run as plain loops.  */
   NCX_COUNT_KEPT,      /* Slices that were taken from a guess.  */
   NCX_COUNT_DROPPED,   /* Slices whose guess was wrong or missing.  */
   NCX_COUNT_SECOND,    /* Those kept from the next likeliest guess.  */

@@ -48,24 +48,57 @@ given_slot (tree slots, int number, const ncx_value *given)
                         ncx_type_tree (given->type));
 }
 
-class evaluator : ncx_slice_writer
+tree
+as_pointer (tree address)
+{
+  return fold_convert (ptr_type_node, address);
+}
+
+/* Where STEP's lister or tracer is to make LOAD, which is from ADDRESS.  */
+
+tree
+ask_wiring (tree step, const ncx_op *load, tree address)
+{
+  return build_call_expr (ncx_runtime_decl (NCX_RT_STEP_WIRING), 5, step,
+                          as_pointer (address), size_of (load),
+                          file_of (load->place), integer (load->place.line));
+}
+
+/* A function for one instance of an equation, whose third parameter points to
+   what the instance is given.  */
+
+class instance_writer : protected ncx_slice_writer
 {
 public:
-  evaluator (const ncx_equation *equation, ncx_arguments &arguments)
-      : ncx_slice_writer (equation->slice, arguments,
-                          { "ncx_args", "ncx_step", "ncx_given" }),
+  tree
+  build ()
+  {
+    NCX_FOR_EACH (given, m_equation->slice->given)
+      if (ncx_slice_has (m_slice, given->definition))
+        m_out.assign (value (given),
+                      given_slot (m_out.parameter (2), given_index, given));
+    add_trip ();
+    return m_out.finish ();
+  }
+
+protected:
+  instance_writer (const ncx_equation *equation, const ncx_slice *slice,
+                   ncx_arguments &arguments, const char *second = "ncx_step")
+      : ncx_slice_writer (slice, arguments,
+                          { "ncx_args", second, "ncx_given" }),
         m_equation (equation)
   {
   }
 
-  tree
-  build ()
+  const ncx_equation *m_equation;
+};
+
+class evaluator : public instance_writer
+{
+public:
+  evaluator (const ncx_equation *equation, ncx_arguments &arguments)
+      : instance_writer (equation, equation->slice, arguments)
   {
-    NCX_FOR_EACH (given, m_slice->given)
-      m_out.assign (value (given),
-                    given_slot (m_out.parameter (2), given_index, given));
-    add_trip ();
-    return m_out.finish ();
   }
 
 private:
@@ -107,22 +140,62 @@ private:
     else
       add_op (op);
   }
-
-  const ncx_equation *m_equation;
 };
 
-class lister : ncx_slice_writer
+/* The equation as a pass runs it, with the place that it assigns.  */
+
+class plain_equation : public instance_writer
 {
 public:
-  lister (const ncx_system *system, ncx_arguments &keys,
-          ncx_arguments &arguments)
-      : ncx_slice_writer (system->listing, keys, { "ncx_args", "ncx_step" })
+  plain_equation (const ncx_equation *equation, ncx_arguments &arguments)
+      : instance_writer (equation, equation->slice, arguments, "ncx_place")
   {
-    NCX_FOR_EACH (equation, system->equations)
-      m_equations[equation->store]
-          = { equation, evaluator (equation, arguments).build () };
   }
 
+private:
+  void
+  visit (const ncx_op *op) override
+  {
+    if (op == m_equation->store || op == m_equation->sum)
+      add_op (op, m_out.parameter (1));
+    else if (ncx_slice_has (m_slice, op))
+      add_op (op);
+    if (op == m_equation->store)
+      m_out.jump (m_end);
+  }
+};
+
+class tracer : public instance_writer
+{
+public:
+  tracer (const ncx_equation *equation, ncx_arguments &keys)
+      : instance_writer (equation, equation->trace, keys)
+  {
+  }
+
+private:
+  void
+  visit (const ncx_op *op) override
+  {
+    bool is_needed = ncx_slice_has (m_slice, op);
+    if (is_needed && ncx_op_is_shared (m_body, op))
+      add_op (op, keep (ask_wiring (m_out.parameter (1), op,
+                                    value (op->operands.at[0]))));
+    else if (is_needed)
+      add_op (op);
+    else if (ncx_equation_reads (m_equation, op))
+      m_out.add (build_call_expr (
+          ncx_runtime_decl (NCX_RT_STEP_TRACE), 3, m_out.parameter (1),
+          as_pointer (value (op->operands.at[0])), size_of (op)));
+  }
+};
+
+/* A function that goes through the step's loops, and comes to every instance
+   that may apply.  */
+
+class listing_writer : protected ncx_slice_writer
+{
+public:
   tree
   build ()
   {
@@ -130,45 +203,129 @@ public:
     return m_out.finish ();
   }
 
-private:
-  tree
-  address_of (const ncx_op *access)
+protected:
+  listing_writer (const ncx_system *system, ncx_arguments &arguments,
+                  const char *second)
+      : ncx_slice_writer (system->listing, arguments, { "ncx_args", second }),
+        m_system (system)
   {
-    return fold_convert (ptr_type_node, value (access->operands.at[0]));
+    NCX_FOR_EACH (equation, system->equations)
+      m_numbers[equation->store] = equation_index;
   }
 
+  virtual void add_instance (int number, tree address) = 0;
+  virtual void add_wiring (const ncx_op *load) = 0;
+
   void
-  add_instance (const ncx_equation *equation, tree function)
+  give (const ncx_equation *equation, tree slots)
   {
-    const ncx_op *store = equation->store;
-    tree slots = keep (build_call_expr (
-        ncx_runtime_decl (NCX_RT_STEP_ADD), 8, m_out.parameter (1),
-        ncx_take_address (function), address_of (store), size_of (store),
-        equation->sum ? boolean_true_node : boolean_false_node,
-        integer (equation->slice->given.count), file_of (store->place),
-        integer (store->place.line)));
     NCX_FOR_EACH (given, equation->slice->given)
       m_out.assign (given_slot (slots, given_index, given), value (given));
   }
 
+  const ncx_system *m_system;
+
+private:
   void
   visit (const ncx_op *op) override
   {
-    auto found = m_equations.find (op);
-    if (found != m_equations.end ())
-      add_instance (found->second.first, found->second.second);
+    auto found = m_numbers.find (op);
+    if (found != m_numbers.end ())
+      add_instance (found->second, as_pointer (value (op->operands.at[0])));
     else if (!ncx_slice_has (m_slice, op))
       return;
     else if (ncx_op_is_shared (m_body, op))
-      add_op (op, keep (build_call_expr (
-                      ncx_runtime_decl (NCX_RT_STEP_WIRING), 5,
-                      m_out.parameter (1), address_of (op), size_of (op),
-                      file_of (op->place), integer (op->place.line))));
+      add_wiring (op);
     else
       add_op (op);
   }
 
-  std::map<const ncx_op *, std::pair<const ncx_equation *, tree>> m_equations;
+  std::map<const ncx_op *, int> m_numbers;
+};
+
+class lister : public listing_writer
+{
+public:
+  lister (const ncx_system *system, ncx_arguments &keys,
+          ncx_arguments &arguments, ncx_arguments &trace_keys)
+      : listing_writer (system, keys, "ncx_step")
+  {
+    NCX_FOR_EACH (equation, system->equations)
+      {
+        m_evaluators.push_back (
+            ncx_take_address (evaluator (equation, arguments).build ()));
+        m_tracers.push_back (system->has_passes ? ncx_take_address (
+                                 tracer (equation, trace_keys).build ())
+                                                : null_pointer_node);
+      }
+  }
+
+private:
+  void
+  add_instance (int number, tree address) override
+  {
+    const ncx_equation *equation = m_system->equations.at[number];
+    const ncx_op *store = equation->store;
+    give (equation,
+          keep (build_call_expr (
+              ncx_runtime_decl (NCX_RT_STEP_ADD), 10, m_out.parameter (1),
+              integer (number), m_evaluators[number], m_tracers[number],
+              address, size_of (store),
+              equation->sum ? boolean_true_node : boolean_false_node,
+              integer (equation->slice->given.count), file_of (store->place),
+              integer (store->place.line))));
+  }
+
+  void
+  add_wiring (const ncx_op *load) override
+  {
+    add_op (load, keep (ask_wiring (m_out.parameter (1), load,
+                                    value (load->operands.at[0]))));
+  }
+
+  std::vector<tree> m_evaluators, m_tracers;
+};
+
+/* Each plain equation has this one caller, into which GCC inlines it.  */
+
+class pass_writer : public listing_writer
+{
+public:
+  pass_writer (const ncx_system *system, ncx_arguments &arguments)
+      : listing_writer (system, arguments, "ncx_equations"),
+        m_chosen (fetch (m_out.parameter (1), 0, long_unsigned_type_node))
+  {
+    NCX_FOR_EACH (equation, system->equations)
+      m_functions.push_back (plain_equation (equation, arguments).build ());
+  }
+
+private:
+  void
+  add_instance (int number, tree address) override
+  {
+    const ncx_equation *equation = m_system->equations.at[number];
+    tree type = long_unsigned_type_node;
+    tree bit = build2 (BIT_AND_EXPR, type, m_chosen,
+                       build_int_cstu (type, HOST_WIDE_INT_1U << number));
+    tree past = m_out.skip_unless (
+        build2 (NE_EXPR, boolean_type_node, bit, build_zero_cst (type)));
+    tree slots = m_out.variable (build_array_type_nelts (
+        long_double_type_node, equation->slice->given.count + 1));
+    give (equation, ncx_take_address (slots));
+    m_out.add (build_call_expr (m_functions[number], 3, m_out.parameter (0),
+                                address,
+                                as_pointer (ncx_take_address (slots))));
+    m_out.land (past);
+  }
+
+  void
+  add_wiring (const ncx_op *load) override
+  {
+    add_op (load);
+  }
+
+  tree m_chosen;
+  std::vector<tree> m_functions;
 };
 
 /* It records in OUTCOME how the step is left: see step-shape.h.  */
@@ -277,12 +434,17 @@ tree
 pass_call (gimple_seq *code, const ncx_region &region,
            const ncx_system *system, tree outcome)
 {
-  ncx_arguments keys (NCX_NEW (ncx_description)), arguments (keys);
+  ncx_arguments keys (NCX_NEW (ncx_description)), arguments (keys),
+      trace_keys (keys);
   ncx_value *address
       = ncx_value_new (NCX_VALUE_INPUT, { NCX_TYPE_POINTER, 64, 8, false, true,
                                           ptr_type_node });
   address->native = ncx_take_address (outcome);
-  tree list = lister (system, keys, arguments).build ();
+  tree list = lister (system, keys, arguments, trace_keys).build ();
+  tree run_pass
+      = system->has_passes
+            ? ncx_take_address (pass_writer (system, arguments).build ())
+            : null_pointer_node;
   tree observe
       = system->observer
             ? ncx_take_address (observer (system, arguments, address).build ())
@@ -296,6 +458,9 @@ pass_call (gimple_seq *code, const ncx_region &region,
         { pass_arguments (code, keys), AT (keys) },
         { size_int (keys.size / 8), AT (key_count) },
         { pass_arguments (code, arguments), AT (args) },
+        { run_pass, AT (run_pass) },
+        { pass_arguments (code, trace_keys), AT (trace_keys) },
+        { size_int (trace_keys.size / 8), AT (trace_key_count) },
         { pass_state (code, region.begin), AT (state) },
         { size_int (region.directive->variables.length ()), AT (state_count) },
         { file_of (place), AT (file) },

@@ -9,21 +9,14 @@
 #include "core/fatal.h"
 #include "graph/unordered/step.h"
 
-static void *
-grow (void *items, int64_t needed, int64_t *capacity, size_t size)
+void *
+ncx_list_grow (void *items, int64_t needed, int64_t *capacity, size_t size)
 {
   if (items && needed <= *capacity)
     return items;
   *capacity = 2 * needed + 16;
   return ncx_reallocate (items, (size_t)*capacity, size);
 }
-
-/* The first of MORE new items at the end of LIST.  */
-#define EXTEND(list, more)                                                    \
-  ((list).count += (more),                                                    \
-   (list).at                                                                  \
-   = grow ((list).at, (list).count, &(list).capacity, sizeof *(list).at),     \
-   (list).at + (list).count - (more))
 
 bool
 ncx_equations_is_state (const struct ncx_equations *all, const void *address)
@@ -57,14 +50,19 @@ find_bucket (const struct ncx_equations *all, const void *address, size_t size)
 }
 
 struct ncx_step_place *
+ncx_equations_overlap (const struct ncx_equations *all, const void *address,
+                       size_t size)
+{
+  int64_t entry = all->buckets ? *find_bucket (all, address, size) : 0;
+  return entry ? &all->places.at[entry - 1] : NULL;
+}
+
+struct ncx_step_place *
 ncx_equations_find (const struct ncx_equations *all, const void *address,
                     size_t size, struct ncx_source source)
 {
-  int64_t entry = all->buckets ? *find_bucket (all, address, size) : 0;
-  if (!entry)
-    return NULL;
-  struct ncx_step_place *place = &all->places.at[entry - 1];
-  if (place->address != address || (size_t)place->size != size)
+  struct ncx_step_place *place = ncx_equations_overlap (all, address, size);
+  if (place && (place->address != address || (size_t)place->size != size))
     ncx_fatal (source.file, source.line,
                "this uses only some bytes of what the equation on line %d "
                "assigns, or more than those",
@@ -92,7 +90,7 @@ add_place (struct ncx_equations *all, void *address, size_t size,
   if (2 * all->places.count + 2 > (int64_t)1 << all->bucket_bits)
     rehash (all);
   *find_bucket (all, address, size) = all->places.count + 1;
-  *EXTEND (all->places, 1)
+  *NCX_EXTEND (all->places, 1)
       = (struct ncx_step_place){ .address = address,
                                  .size = (uint8_t)size,
                                  .is_state
@@ -104,16 +102,19 @@ add_place (struct ncx_equations *all, void *address, size_t size,
 }
 
 void *
-ncx_step_add (struct ncx_step *step, ncx_step_evaluator *evaluate,
+ncx_step_add (struct ncx_step *step, int equation,
+              ncx_step_evaluator *evaluate, ncx_step_tracer *trace,
               void *address, size_t size, bool is_term, int given_count,
               const char *file, int line)
 {
   struct ncx_equations *all = step->all;
   int64_t number = all->instances.count;
-  struct ncx_instance *instance = EXTEND (all->instances, 1);
-  *instance = (struct ncx_instance){
-    evaluate, { file, line }, all->slots.count, NCX_NONE, is_term
-  };
+  struct ncx_instance *instance = NCX_EXTEND (all->instances, 1);
+  *instance
+      = (struct ncx_instance){ evaluate, { file, line }, all->slots.count,
+                               NCX_NONE, equation,       is_term };
+  if (trace)
+    all->tracers[equation] = trace;
   struct ncx_step_place *place
       = ncx_equations_find (all, address, size, instance->source);
   if (!place)
@@ -128,7 +129,7 @@ ncx_step_add (struct ncx_step *step, ncx_step_evaluator *evaluate,
       instance->next = place->current;
       place->first = place->current = number;
     }
-  return EXTEND (all->slots, given_count);
+  return NCX_EXTEND (all->slots, given_count);
 }
 
 /* The lister also visits equations that turn out not to apply, whose wiring
@@ -138,33 +139,32 @@ const void *
 ncx_step_wiring (struct ncx_step *step, const void *address, size_t size,
                  const char *file, int line)
 {
-  static const struct ncx_slot zero;
+  if (step->trace)
+    return ncx_trace_wiring (step->trace, address, size);
   struct ncx_equations *all = step->all;
-  struct ncx_wire *wire = EXTEND (all->wires, 1);
-  *wire = (struct ncx_wire){
-    .address = address,
-    .source = { file, line },
-    .size = (uint8_t)size,
-    .is_mapped = ncx_mapped_has (&all->mapped, (uintptr_t)address, size),
-    .is_state = ncx_equations_is_state (all, address)
-  };
-  if (!wire->is_mapped)
-    return &zero;
-  memcpy (&wire->value, address, size);
-  return address;
+  const void *read
+      = ncx_wiring_note (&all->wiring, &all->mapped, address, size);
+  if (read == address)
+    *NCX_EXTEND (all->wires, 1)
+        = (struct ncx_wire){ address, { file, line }, (uint8_t)size };
+  return read;
 }
 
 static void
-check_wiring (const struct ncx_equations *all)
+check_wiring (struct ncx_equations *all)
 {
   for (int64_t i = 0; i < all->wires.count; i++)
     {
       const struct ncx_wire *wire = &all->wires.at[i];
+      if (ncx_equations_is_state (all, wire->address))
+        {
+          all->assigns_wiring
+              |= ncx_equations_overlap (all, wire->address, wire->size)
+                 != NULL;
+          continue;
+        }
       const struct ncx_step_place *place
-          = wire->is_state || !wire->is_mapped
-                ? NULL
-                : ncx_equations_find (all, wire->address, wire->size,
-                                      wire->source);
+          = ncx_equations_find (all, wire->address, wire->size, wire->source);
       if (!place)
         continue;
       struct ncx_source source = all->instances.at[place->first].source;
@@ -180,57 +180,40 @@ void
 ncx_equations_list (struct ncx_equations *all,
                     const struct ncx_step_call *call)
 {
-  for (int64_t i = 0; i < call->key_count; i++)
-    *EXTEND (all->keys, 1) = call->keys[i];
   for (int64_t i = 0; i < call->state_count; i++)
-    *EXTEND (all->state, 1) = call->state[i];
+    *NCX_EXTEND (all->state, 1) = call->state[i];
   call->list (call->keys, &(struct ncx_step){ .all = all });
   check_wiring (all);
+  free (all->wires.at);
+  memset (&all->wires, 0, sizeof all->wires);
+  ncx_wiring_seal (&all->wiring, call->keys, call->key_count);
   all->open = ncx_allocate ((size_t)all->places.count, sizeof (void *));
 }
 
-static bool
-are_equal (const void *a, const void *b, int64_t count, size_t size)
-{
-  return count == 0 || memcmp (a, b, (size_t)count * size) == 0;
-}
-
-/* Wires are in the order of their reads, so a changed pointer is seen before
-   what it pointed at.  */
+/* Memory may have been unmapped since the last step.  */
 
 bool
 ncx_equations_hold (struct ncx_equations *all,
                     const struct ncx_step_call *call)
 {
-  if (!all->open
-      || !are_equal (all->keys.at, call->keys, call->key_count,
-                     sizeof *call->keys)
-      || !are_equal (all->state.at, call->state, call->state_count,
-                     sizeof *call->state))
-    return false;
-  if (all->wires.count)
+  if (all->wiring.spans.count || all->passes.wiring.spans.count)
     memset (&all->mapped, 0, sizeof all->mapped);
-  for (int64_t i = 0; i < all->wires.count; i++)
-    {
-      const struct ncx_wire *wire = &all->wires.at[i];
-      if (ncx_mapped_has (&all->mapped, (uintptr_t)wire->address, wire->size)
-              != wire->is_mapped
-          || !are_equal (&wire->value, wire->address, wire->is_mapped,
-                         wire->size))
-        return false;
-    }
-  return true;
+  return ncx_wiring_holds (&all->wiring, &all->mapped, call->keys,
+                           call->key_count)
+         && (!call->state_count
+             || !memcmp (all->state.at, call->state,
+                         (size_t)call->state_count * sizeof *call->state));
 }
 
 void
 ncx_equations_release (struct ncx_equations *all)
 {
-  free (all->keys.at);
+  ncx_wiring_release (&all->wiring);
+  ncx_wiring_release (&all->passes.wiring);
   free (all->state.at);
   free (all->instances.at);
   free (all->places.at);
   free (all->slots.at);
-  free (all->wires.at);
   free (all->buckets);
   free (all->open);
   free (all->order);

@@ -2,7 +2,8 @@
    solved on demand (solve.c), which gives each place its level.  Later ones
    take the levels in turn, wide ones on the pool while that pays.  A place
    that then reads something new is put off, solved on demand, and given a
-   higher level.  */
+   higher level.  On one thread, steps run as plain loops if they can
+   (passes.c).  */
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -21,14 +22,16 @@ enum
 {
   /* Fewer places take less time than waking a thread.  */
   MIN_SHARED_PLACES = 1024,
-  STEPS_ALONE = 3 /* Before the first on threads.  */
+  STEPS_ALONE = 3, /* Before the first on threads.  */
+  /* Nanoseconds that an instance takes by level, at the least.  */
+  INSTANCE_TIME = 10
 };
 
 struct step_run
 {
   struct ncx_equations *all;
   const struct ncx_step_call *call;
-  bool has_pool, used_pool;
+  bool has_passes, has_pool, used_pool;
   int64_t first;  /* Of the places that are being taken, in their order.  */
   bool stores[2]; /* Other places, and those of `state' variables.  */
   atomic_bool is_put_off;
@@ -71,11 +74,16 @@ sort_places (struct ncx_equations *all)
     all->order[all->ends[all->places.at[i].level]++] = &all->places.at[i];
 }
 
+static bool
+is_wide (int64_t places)
+{
+  return places >= (ncx_settings.min_work ? MIN_SHARED_PLACES : 2);
+}
+
 static void
 share (struct step_run *run, int64_t count, ncx_pool_task *task)
 {
-  int64_t least = ncx_settings.min_work ? MIN_SHARED_PLACES : 2;
-  bool is_shared = run->has_pool && count >= least && count < INT32_MAX;
+  bool is_shared = run->has_pool && is_wide (count) && count < INT32_MAX;
   run->used_pool |= is_shared;
   if (is_shared)
     ncx_pool_share (count, false, task, run);
@@ -152,24 +160,76 @@ has_outgrown (const struct ncx_equations *all)
   return all->level_count > 2 * all->places.count + 16;
 }
 
+/* Threads go by level, which light equations in passes may beat anyway.  */
+
 static bool
-may_share (struct ncx_equations *all)
+may_share (const struct step_run *run)
 {
-  return all->has_levels
-         && (all->steps_alone >= STEPS_ALONE || !ncx_settings.min_work)
-         && ncx_governor_allows (&all->sharing, 1);
+  struct ncx_equations *all = run->all;
+  if (!all->has_levels || !is_wide (all->places.count))
+    return false;
+  return !ncx_settings.min_work
+         || (all->steps_alone >= STEPS_ALONE
+             && (!run->has_passes || ncx_settings.repeats
+                 || all->alone * ncx_pool_size ()
+                        > all->instances.count * INSTANCE_TIME)
+             && ncx_governor_allows (&all->sharing, 1));
 }
 
-/* A step that went by level has taken SPENT nanoseconds.  */
+/* A step after the first has taken SPENT nanoseconds.  */
 
 static void
 judge_threads (const struct step_run *run, int64_t spent)
 {
   struct ncx_equations *all = run->all;
-  if (run->used_pool)
+  if (run->used_pool || (run->has_pool && run->has_passes))
     ncx_governor_record (&all->sharing, 1, spent, all->alone);
   else if (!all->steps_alone++ || spent < all->alone)
     all->alone = spent;
+}
+
+static bool
+goes_by_passes (const struct step_run *run)
+{
+  return run->has_passes && !run->has_pool;
+}
+
+/* Give all places their values, except that those of `state' variables wait
+   for the output, if there is any.  */
+
+static void
+solve (struct step_run *run)
+{
+  struct ncx_equations *all = run->all;
+  const struct ncx_passes *passes = &all->passes;
+  if (goes_by_passes (run))
+    return ncx_passes_run (passes, run->call, 0,
+                           run->call->observe ? passes->before_output
+                                              : passes->count);
+  if (!all->has_levels || !solve_by_level (run))
+    {
+      ncx_equations_solve (all, run->call->args);
+      free (all->order);
+      all->order = NULL;
+    }
+  store (run, true, !run->call->observe);
+}
+
+/* Do the output and then the rest.  Returns the nanoseconds of the output, if
+   the step IS_TIMED.  */
+
+static int64_t
+observe (struct step_run *run, bool is_timed)
+{
+  const struct ncx_passes *passes = &run->all->passes;
+  int64_t start = is_timed ? ncx_clock () : 0;
+  run->call->observe (run->call->args);
+  int64_t spent = is_timed ? ncx_clock () - start : 0;
+  if (goes_by_passes (run))
+    ncx_passes_run (passes, run->call, passes->before_output, passes->count);
+  else
+    store (run, false, true);
+  return spent;
 }
 
 static void
@@ -182,23 +242,18 @@ run_step (struct step_run *run, struct ncx_line *line)
       ncx_equations_list (all, run->call);
       ncx_profile_count (line, NCX_COUNT_PLANS, 1);
     }
+  bool had_passes = all->passes.steps;
+  run->has_passes = all->has_levels && ncx_passes_prepare (all, run->call);
+  if (run->has_passes != had_passes)
+    all->steps_alone = 0;
   bool is_timed = all->has_levels && all->places.count >= MIN_SHARED_PLACES;
   int64_t start = is_timed ? ncx_clock () : 0;
-  run->has_pool = may_share (all) && ncx_pool_acquire ();
-  if (!all->has_levels || !solve_by_level (run))
-    {
-      ncx_equations_solve (all, run->call->args);
-      free (all->order);
-      all->order = NULL;
-    }
-  store (run, true, !run->call->observe);
+  run->has_pool = may_share (run) && ncx_pool_acquire ();
+  solve (run);
+  if (run->call->observe)
+    start += observe (run, is_timed);
   if (is_timed)
     judge_threads (run, ncx_clock () - start);
-  if (run->call->observe)
-    {
-      run->call->observe (run->call->args);
-      store (run, false, true);
-    }
   if (run->has_pool)
     ncx_pool_release ();
 }
@@ -222,6 +277,7 @@ ncx_step_solve (void **plan, const struct ncx_step_call *call)
   if (!run.all)
     run.all = ncx_allocate (1, sizeof *run.all);
   run_step (&run, line);
+  int passes = goes_by_passes (&run) ? run.all->passes.count : 0;
   struct ncx_equations *other
       = __atomic_exchange_n (plan, run.all, __ATOMIC_ACQ_REL);
   if (other)
@@ -232,5 +288,6 @@ ncx_step_solve (void **plan, const struct ncx_step_call *call)
   ncx_profile_count (line, NCX_COUNT_CALLS, 1);
   ncx_profile_count (
       line, run.used_pool ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE, 1);
+  ncx_profile_count (line, NCX_COUNT_PASSES, passes);
   ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
 }

@@ -20,6 +20,7 @@ struct ncx_instance
   struct ncx_source source;
   int64_t given; /* Its first slot.  */
   int64_t next;  /* For the same place, or NCX_NONE.  */
+  int equation;
   bool is_term;
 };
 
@@ -57,16 +58,6 @@ struct ncx_step_source
   const struct ncx_step_place *place;
 };
 
-/* A read on which the list of equations depends.  */
-struct ncx_wire
-{
-  struct ncx_slot value;
-  const void *address;
-  struct ncx_source source;
-  uint8_t size;
-  bool is_mapped, is_state;
-};
-
 #define NCX_LIST(type)                                                        \
   struct                                                                      \
   {                                                                           \
@@ -74,15 +65,62 @@ struct ncx_wire
     int64_t count, capacity;                                                  \
   }
 
+/* ITEMS, with room for NEEDED of SIZE bytes.  */
+void *ncx_list_grow (void *items, int64_t needed, int64_t *capacity,
+                     size_t size);
+
+/* The first of MORE new items at the end of LIST.  */
+#define NCX_EXTEND(list, more)                                                \
+  ((list).count += (more),                                                    \
+   (list).at = ncx_list_grow ((list).at, (list).count, &(list).capacity,      \
+                              sizeof *(list).at),                             \
+   (list).at + (list).count - (more))
+
+/* A read of the lister's, until it is known that no equation assigns it.  */
+struct ncx_wire
+{
+  const void *address;
+  struct ncx_source source;
+  uint8_t size;
+};
+
+/* Up to a page of bytes that were read.  */
+struct ncx_wiring_span
+{
+  const void *address;
+  uint32_t size;
+  bool is_mapped;
+};
+
+/* All that the lister, or the tracers, depend on.  */
+struct ncx_wiring
+{
+  NCX_LIST (struct ncx_wiring_span) spans;
+  NCX_LIST (char) bytes; /* The keys, and then each mapped span.  */
+  bool has_unmapped;
+};
+
+struct ncx_passes
+{
+  uint64_t equations[NCX_MAX_PASS_EQUATIONS]; /* Of each, as bits.  */
+  int count, before_output;
+  int64_t steps; /* For which they have held; 0 if there are none.  */
+  struct ncx_wiring wiring;
+  struct ncx_governor tracing;
+};
+
 /* What lasts from step to step.  */
 struct ncx_equations
 {
-  NCX_LIST (int64_t) keys;
   NCX_LIST (struct ncx_state_variable) state;
   NCX_LIST (struct ncx_instance) instances;
   NCX_LIST (struct ncx_step_place) places;
   NCX_LIST (struct ncx_slot) slots;
   NCX_LIST (struct ncx_wire) wires;
+  struct ncx_wiring wiring;
+  bool assigns_wiring; /* Which is `state'.  */
+  ncx_step_tracer *tracers[NCX_MAX_PASS_EQUATIONS];
+  struct ncx_passes passes;
   int64_t *buckets; /* Open addressing: one more than a place's number.  */
   int bucket_bits;
   struct ncx_mapped mapped;
@@ -95,8 +133,8 @@ struct ncx_equations
   uint32_t level_count;
   struct ncx_step_source *sources;
 
-  /* The steps that have gone by level on one thread, and the fastest's
-     nanoseconds, which threads must beat.  */
+  /* The steps that have run in passes or by level on one thread, and the
+     fastest's nanoseconds, which threads must beat.  */
   int64_t steps_alone, alone;
   struct ncx_governor sharing;
 };
@@ -107,6 +145,7 @@ struct ncx_step
   struct ncx_equations *all;
   const int64_t *args;
   struct ncx_step_place *place; /* Whose equation is running.  */
+  struct ncx_trace *trace;      /* NULL unless that is a tracer.  */
 
   /* While places are solved on demand.  */
   int64_t open_count;
@@ -127,6 +166,10 @@ bool ncx_equations_hold (struct ncx_equations *all,
 /* Leaves zeros.  */
 void ncx_equations_release (struct ncx_equations *all);
 
+/* A place that has any of SIZE bytes at ADDRESS, or NULL.  */
+struct ncx_step_place *ncx_equations_overlap (const struct ncx_equations *all,
+                                              const void *address,
+                                              size_t size);
 /* The place at ADDRESS if it has equations, else NULL.  SOURCE is blamed if
    the bytes are only partly those of a place.  */
 struct ncx_step_place *ncx_equations_find (const struct ncx_equations *all,
@@ -142,6 +185,33 @@ void ncx_equations_solve (struct ncx_equations *all, const int64_t *args);
 /* Solve PLACE from those of lower levels, or leave it waiting and return
    false.  */
 bool ncx_step_try (struct ncx_step *step, struct ncx_step_place *place);
+
+/* wiring.c.  */
+
+/* Add a read to WIRING, and return where to make it instead.  */
+const void *ncx_wiring_note (struct ncx_wiring *wiring,
+                             struct ncx_mapped *mapped, const void *address,
+                             size_t size);
+/* After the last of those, copy what was read, and the reader's KEYS.  */
+void ncx_wiring_seal (struct ncx_wiring *wiring, const int64_t *keys,
+                      int64_t key_count);
+/* Was WIRING sealed, and is all of it as it was then?  */
+bool ncx_wiring_holds (const struct ncx_wiring *wiring,
+                       struct ncx_mapped *mapped, const int64_t *keys,
+                       int64_t key_count);
+/* Leaves zeros.  */
+void ncx_wiring_release (struct ncx_wiring *wiring);
+
+/* passes.c.  */
+
+/* Can this step, whose equations hold, run in passes?  Ask once a step.  */
+bool ncx_passes_prepare (struct ncx_equations *all,
+                         const struct ncx_step_call *call);
+void ncx_passes_run (const struct ncx_passes *passes,
+                     const struct ncx_step_call *call, int first, int end);
+/* As ncx_step_wiring, for a tracer.  */
+const void *ncx_trace_wiring (struct ncx_trace *trace, const void *address,
+                              size_t size);
 
 static inline void
 ncx_step_place_reset (struct ncx_step_place *place)
