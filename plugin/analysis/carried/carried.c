@@ -233,6 +233,18 @@ classify (struct ncx_plan *plan, const struct ncx_web *plain)
   return true;
 }
 
+/* Settle a variable that is only written.  Its old value is no argument of the
+   kernel: it may never have been set, and ranks compare their arguments.  */
+
+static void
+keep_last (struct ncx_plan *plan, const struct ncx_web *web)
+{
+  struct ncx_carried *carried
+      = ncx_carried_add (plan, web->phi, NCX_MERGE_LAST);
+  carried->stamp = ncx_web_stamp (web);
+  carried->start = ncx_value_new (NCX_VALUE_UNDEFINED, web->phi->result->type);
+}
+
 /* Variables that are only written go last, since an extremum may claim them as
    its index.  Phis added meanwhile are stamps.  */
 
@@ -253,8 +265,7 @@ ncx_plan_find_carried (struct ncx_plan *plan)
         if (web->users.count && !classify (plan, web))
           return false;
         if (pass == 1)
-          ncx_carried_add (plan, phi, NCX_MERGE_LAST)->stamp
-              = ncx_web_stamp (web);
+          keep_last (plan, web);
       }
   return true;
 }
