@@ -53,7 +53,7 @@ first_after (const struct ncx_set *set, int64_t point)
 
 /* Append RUN, which starts no earlier than the last run.  */
 
-static void
+static inline void
 push (struct ncx_set *set, struct ncx_segment run)
 {
   if (ncx_segment_is_empty (run))
@@ -86,13 +86,22 @@ static void
 merge (struct ncx_set *out, const struct ncx_set *a, struct ncx_segment i,
        const struct ncx_set *b, struct ncx_segment j)
 {
-  out->count = 0;
-  while (i.low < i.high || j.low < j.high)
-    if (j.low == j.high
-        || (i.low < i.high && a->runs[i.low].low < b->runs[j.low].low))
-      push (out, a->runs[i.low++]);
-    else
-      push (out, b->runs[j.low++]);
+  const struct ncx_segment *left = a->runs, *right = b->runs;
+  int64_t count = 0, end = INT64_MIN;
+
+  reserve (out, ncx_segment_length (i) + ncx_segment_length (j));
+  for (struct ncx_segment *runs = out->runs; i.low < i.high || j.low < j.high;)
+    {
+      struct ncx_segment run
+          = j.low == j.high
+                    || (i.low < i.high && left[i.low].low < right[j.low].low)
+                ? left[i.low++]
+                : right[j.low++];
+      if (count == 0 || run.low > end)
+        runs[count++].low = run.low;
+      runs[count - 1].high = end = ncx_most (end, run.high);
+    }
+  out->count = count;
 }
 
 /* Each access appends its runs in order, so there are few sorted sequences,
@@ -136,6 +145,24 @@ ncx_set_append (struct ncx_set *set, struct ncx_segment run)
       reserve (set, 2 * set->count);
     }
   set->runs[set->count++] = run;
+}
+
+void
+ncx_set_append_strided (struct ncx_set *set, struct ncx_segment run,
+                        int64_t stride, int64_t count)
+{
+  ncx_set_append (set, run);
+  reserve (set, set->count + count);
+
+  bool is_last = set->runs[set->count - 1].high == run.high;
+  for (int64_t k = 1; k < count; k++)
+    {
+      run = (struct ncx_segment){ run.low + stride, run.high + stride };
+      if (is_last)
+        set->runs[set->count++] = run;
+      else
+        ncx_set_append (set, run);
+    }
 }
 
 /* Put the COUNT runs at WITH in place of those from FIRST up to END.  */

@@ -42,6 +42,11 @@ void ncx_set_release (struct ncx_set *set);
 void ncx_set_append (struct ncx_set *set, struct ncx_segment run);
 void ncx_set_sort (struct ncx_set *set);
 
+/* Likewise append COUNT copies of RUN, which is nonempty and shorter than the
+   STRIDE between them.  */
+void ncx_set_append_strided (struct ncx_set *set, struct ncx_segment run,
+                             int64_t stride, int64_t count);
+
 /* Likewise append to OUT what OTHER leaves of RUN.  */
 void ncx_set_append_outside (struct ncx_set *out, struct ncx_segment run,
                              const struct ncx_set *other);

@@ -123,15 +123,36 @@ ncx_comb_next (const struct ncx_comb *comb, struct ncx_segment range)
       range, (struct ncx_segment){ start, start + comb->width[0] });
 }
 
+/* How many whole runs of COMB's innermost repeat there are from RUN on, and
+   before END; or 1, if RUN has been cut.  */
+
+static int64_t
+count_in_a_row (const struct ncx_comb *comb, struct ncx_segment run,
+                int64_t end)
+{
+  int64_t offset = run.low - comb->start;
+
+  if (comb->rank == 0 || ncx_segment_length (run) < comb->width[0])
+    return 1;
+  for (int d = comb->rank - 1; d > 0; d--)
+    offset %= comb->repeat[d].stride;
+  return ncx_least (comb->width[1] - offset - comb->width[0], end - run.high)
+             / comb->repeat[0].stride
+         + 1;
+}
+
 void
 ncx_comb_append (const struct ncx_comb *comb, struct ncx_segment range,
                  struct ncx_set *set)
 {
+  int64_t stride = comb->rank > 0 ? comb->repeat[0].stride : 0;
+
   for (struct ncx_segment run = ncx_comb_next (comb, range);
        !ncx_segment_is_empty (run); run = ncx_comb_next (comb, range))
     {
-      ncx_set_append (set, run);
-      range.low = run.high;
+      int64_t count = count_in_a_row (comb, run, range.high);
+      ncx_set_append_strided (set, run, stride, count);
+      range.low = run.high + (count - 1) * stride;
     }
 }
 
@@ -221,6 +242,27 @@ ncx_comb_close (struct ncx_comb *open, struct ncx_set *set)
   *open = (struct ncx_comb){ 0 };
 }
 
+/* Drop the outermost copies in COMB that lie outside RANGE.  Is any left?  */
+
+static bool
+clip (struct ncx_comb *comb, struct ncx_segment range)
+{
+  struct ncx_segment inside = ncx_segment_meet (range, hull_of (comb));
+
+  if (ncx_segment_is_empty (inside) || comb->rank == 0)
+    return !ncx_segment_is_empty (inside);
+
+  int64_t stride = comb->repeat[--comb->rank].stride;
+  int64_t first
+      = (inside.low - comb->start - comb->width[comb->rank] + stride) / stride;
+  int64_t count = (inside.high - 1 - comb->start) / stride + 1 - first;
+  comb->start += first * stride;
+  if (count <= 1)
+    return count == 1 && clip (comb, range);
+  wrap (comb, (struct ncx_repeat){ stride, count });
+  return true;
+}
+
 void
 ncx_comb_append_written (const struct ncx_target *target,
                          struct ncx_comb *open, struct ncx_set *set)
@@ -237,6 +279,8 @@ ncx_comb_append_written (const struct ncx_target *target,
     {
       ncx_comb_init (&comb, &footprint.spans[i], base);
       fill_gaps (&comb);
+      if (!clip (&comb, range))
+        continue;
       if (footprint.exact && ncx_segment_covers (range, hull_of (&comb)))
         {
           if (!widen (open, &comb))
