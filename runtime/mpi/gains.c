@@ -44,10 +44,9 @@ enum
    */
   LOSS_FACTOR = 8,
   TESTS_PER_NANOSECOND = 2,
-  /* Nanoseconds to gather a byte.  A field's is priced higher, since its
-     pages must be faulted in, and its owner asked for them to stay away.  */
-  ARRAY_BYTE_PRICE = 1,
-  FIELD_BYTE_PRICE = 8,
+  /* Gathering a field is priced higher, since its pages must be faulted in,
+     and its owner asked for them to stay away.  */
+  FIELD_FACTOR = 8,
   /* The model.  */
   STEP_TIME = 500, /* Each time that overhead begins.  */
   BYTES_PER_NANOSECOND = 4,
@@ -226,8 +225,8 @@ price_of_resting (void)
   int64_t price = LEAST_LOSS;
 
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
-    price += array->size
-             * (array->is_field ? FIELD_BYTE_PRICE : ARRAY_BYTE_PRICE);
+    price += array->size * NCX_GATHER_BYTE_TIME
+             * (array->is_field ? FIELD_FACTOR : 1);
   return price;
 }
 

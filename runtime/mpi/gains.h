@@ -6,6 +6,12 @@
 
 #include "footprint/site.h"
 
+/* About how many nanoseconds it takes to gather a byte.  */
+enum
+{
+  NCX_GATHER_BYTE_TIME = 1
+};
+
 /* Is it worth planning this call, of WORK operations, with the other ranks?
    If not, all data are whole, hooks are off, and each rank should run the nest
    as a single process would.  Collective.  */

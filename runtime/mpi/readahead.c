@@ -172,18 +172,15 @@ ncx_readahead_is_losing (struct ncx_array *array)
          == FREE_FETCHES + array->size / MESSAGE_BYTES;
 }
 
-/* The stale bytes among those that REACH may touch, if they could exceed
-   LIMIT.  */
-
-static int64_t
-stale_within (const struct ncx_reach *reach, int64_t limit)
+bool
+ncx_readahead_exceeds (const struct ncx_reach *reach, int64_t limit)
 {
   struct ncx_segment addresses
       = reach->anywhere ? ncx_addresses (0, NCX_FAR) : reach->addresses;
   int64_t bytes = 0;
 
   if (ncx_segment_length (addresses) <= limit)
-    return 0;
+    return false;
   ncx_pending_flush_for (addresses, false);
   for (const struct ncx_array *array = ncx_array_find (addresses); array;
        array = ncx_array_find_next (array, addresses))
@@ -191,7 +188,7 @@ stale_within (const struct ncx_reach *reach, int64_t limit)
       bytes += ncx_least (
           ncx_set_size (&array->stale),
           ncx_segment_length (ncx_array_offsets (array, addresses)));
-  return bytes;
+  return bytes > limit;
 }
 
 /* Most nests have none, and need not be bound to see that.  */
@@ -229,7 +226,7 @@ ncx_readahead_suits (struct ncx_binding *binding, int64_t work)
         && forms->accesses[access].needs & forms->guesses)
       {
         struct ncx_reach reach = ncx_reach_find (binding, access);
-        if (stale_within (&reach, limit) > limit)
+        if (ncx_readahead_exceeds (&reach, limit))
           return true;
       }
   return false;

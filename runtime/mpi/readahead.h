@@ -30,4 +30,9 @@ void ncx_readahead_restart (struct ncx_array *array);
    more stale bytes to every rank than it can use?  Collective.  */
 bool ncx_readahead_suits (struct ncx_binding *binding, int64_t work);
 
+struct ncx_reach;
+
+/* Are more than LIMIT of the bytes that REACH may touch stale?  */
+bool ncx_readahead_exceeds (const struct ncx_reach *reach, int64_t limit);
+
 #endif

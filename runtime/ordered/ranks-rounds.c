@@ -341,9 +341,13 @@ take_turn (const struct rounds *rounds)
         ncx_chunk_run (record, NCX_TAIL);
       int64_t start = ncx_clock ();
       ncx_sums_add (record);
-      if (!rounds->division->owners)
-        ncx_scatters_add (record, 0, 1);
       ncx_chunk_charge (record, NCX_TAIL, start);
+      if (rounds->division->owners)
+        continue;
+      /* The user's loop hides these additions behind its work.  */
+      ncx_gains_switch (NCX_TIME_OVERHEAD);
+      ncx_scatters_add (record, 0, 1);
+      ncx_gains_switch (NCX_TIME_REPEATED);
     }
   ncx_gains_rejoin ();
   ncx_token_close (rounds->token);

@@ -12,6 +12,7 @@
 #include "mpi/gains.h"
 #include "mpi/pending.h"
 #include "mpi/plan/inspector.h"
+#include "mpi/readahead.h"
 #include "mpi/region.h"
 #include "mpi/replicas/compare.h"
 #include "mpi/replicas/verify.h"
@@ -27,10 +28,15 @@
 enum
 {
   /* The operations in a run of trips.  Its logs wait in memory for its turn.
-     With owners, long runs keep the terms near their homes.  */
+     Long runs keep terms near their owners, and trips near spread inputs.  */
   RUN_WORK = 1 << 22,
-  OWNERS_RUN_WORK = 1 << 29,
+  LONG_RUN_WORK = 1 << 29,
   WORK_PER_TOKEN_BYTE = 64,
+  WORK_PER_INPUT_BYTE = 8,
+  /* Inner loops of unknown length multiply the estimate by a guess each.  A
+     scatter's targets travel with every run, so there it is believed only so
+     far.  */
+  MOST_GUESSED_TRIP_WORK = 1 << 16,
   UNEVEN_ROUNDS = 8,  /* The fewest, where trips may differ in cost.  */
   MOST_ROUNDS = 4096, /* That a plan lists.  */
   /* A loop with an exit and so many trips is taken to have no count.  The
@@ -154,13 +160,54 @@ test (struct spreading *spreading)
          && ncx_verify_inputs (binding, &spreading->unplanned);
 }
 
+/* The trips that the estimate of CALL's work is for.  */
+
+static int64_t
+estimated_trips (const struct ncx_ordered_call *call)
+{
+  return call->binding.nest->flags & NCX_NEST_UNCOUNTED
+             ? UNCOUNTED_TRIPS
+             : ncx_least (call->binding.points, INT32_MAX);
+}
+
+static int64_t
+believed_work (const struct spreading *spreading)
+{
+  const struct ncx_ordered_call *call = spreading->call;
+  return call->binding.nest->flags & NCX_NEST_UNEVEN
+                 && spreading->targets.bytes
+                        > MOST_GUESSED_TRIP_WORK / WORK_PER_TOKEN_BYTE
+             ? ncx_least (call->work,
+                          estimated_trips (call) * MOST_GUESSED_TRIP_WORK)
+             : call->work;
+}
+
 /* Would the targets be a burden to a token that visits every rank?  */
 
 static bool
 wants_owners (const struct spreading *spreading)
 {
   return spreading->targets.bytes
-         > spreading->call->work / WORK_PER_TOKEN_BYTE / ncx_world.size;
+         > believed_work (spreading) / WORK_PER_TOKEN_BYTE / ncx_world.size;
+}
+
+/* Would short runs, which most ranks must fetch their inputs for, spend more
+   time on that than on the work?  */
+
+static bool
+has_bulky_input (struct ncx_ordered_call *call)
+{
+  const struct ncx_nest *nest = call->binding.nest;
+  for (int k = 0; k < nest->accesses.count; k++)
+    if (ncx_reach_matters (nest, k) && ncx_settings.min_work)
+      {
+        struct ncx_reach reach = ncx_reach_find (&call->binding, k);
+        if (!reach.write
+            && ncx_readahead_exceeds (&reach,
+                                      call->work / WORK_PER_INPUT_BYTE))
+          return true;
+      }
+  return false;
 }
 
 /* The trips in a run, unless the plan follows some array.  Without a least
@@ -171,8 +218,9 @@ choose_cycle (const struct spreading *spreading)
 {
   const struct ncx_binding *binding = &spreading->call->binding;
   int64_t block = (binding->points - 1) / ncx_world.size + 1, rounds = 1;
-  int64_t work = OWNERS_RUN_WORK;
-  if (!wants_owners (spreading))
+  int64_t work = LONG_RUN_WORK;
+  if (!wants_owners (spreading)
+      && !(spreading->entry && has_bulky_input (spreading->call)))
     {
       work = ncx_most (RUN_WORK,
                        spreading->targets.bytes * WORK_PER_TOKEN_BYTE);
@@ -194,13 +242,8 @@ divide (struct spreading *spreading)
 {
   struct ncx_ordered_call *call = spreading->call;
   struct ncx_ordered_division *division = &spreading->division;
-  bool is_counted = !(call->binding.nest->flags & NCX_NEST_UNCOUNTED);
   division->targets = &spreading->targets;
-  division->trip_work
-      = call->work
-            / (is_counted ? ncx_least (call->binding.points, INT32_MAX)
-                          : UNCOUNTED_TRIPS)
-        + 1;
+  division->trip_work = believed_work (spreading) / estimated_trips (call) + 1;
   division->cycle = call->binding.cycle = choose_cycle (spreading);
   if (!spreading->entry)
     return true;
@@ -246,7 +289,27 @@ run (struct spreading *spreading)
     ncx_owners_end (division->owners);
 }
 
-/* The governor sees only the totals, which all ranks share.  */
+/* The bytes that other nests have left spread, and the user's loop would have
+   to gather.  */
+
+static int64_t
+spread_inputs (const struct ncx_plan *plan)
+{
+  int64_t bytes = 0;
+  for (int r = 0; plan && r < plan->role_count; r++)
+    {
+      const struct ncx_role *role = &plan->roles[r];
+      int64_t widest = 0;
+      for (int k = 0; k < plan->reach_count && !role->written.count; k++)
+        widest
+            = ncx_most (widest, ncx_segment_length (ncx_array_offsets (
+                                    role->array, plan->reaches[k].addresses)));
+      bytes += ncx_least (widest, ncx_set_size (&role->array->stale));
+    }
+  return bytes;
+}
+
+/* The governor sees only figures that all ranks share.  */
 
 static void
 spread (struct ncx_ordered_call *call)
@@ -260,11 +323,13 @@ spread (struct ncx_ordered_call *call)
                   && test (&spreading) && divide (&spreading);
   if (ncx_world.size > 1)
     ncx_window_shut_all ();
+  int64_t gather
+      = is_ready ? spread_inputs (spreading.plan) * NCX_GATHER_BYTE_TIME : 0;
   if (is_ready)
     run (&spreading);
   if (call->totals.trips)
     ncx_governor_record (&site->launching, call->work, call->totals.elapsed,
-                         call->totals.parallel + call->totals.serial);
+                         call->totals.parallel + call->totals.serial + gather);
   else if (ncx_settings.min_work)
     ncx_governor_back_off (&site->launching, call->work);
   ncx_targets_release (&spreading.targets);
