@@ -80,6 +80,18 @@ put_plug (int fd)
   return dup3 (plug, fd, O_CLOEXEC) >= 0;
 }
 
+/* Have the kernel enlarge its table of descriptors before MPI starts a thread.
+   After that, each enlargement waits milliseconds for an RCU grace period.  */
+
+__attribute__ ((constructor (NCX_WORLD_PRIORITY - 1))) static void
+make_room (void)
+{
+  int error = errno;
+
+  close (fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, MAX_RESERVED));
+  errno = error;
+}
+
 /* Rank 0 plugs for good the numbers that MPI has taken on any rank. Descriptor
    2 stays open everywhere, for the last words of MPI and of glibc.  */
 
