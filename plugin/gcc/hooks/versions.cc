@@ -2,24 +2,24 @@
    runs while the runtime wants none.  Both versions are in the one function,
    so control can cross between them with all variables in place:
 
-       if (ncx_hooks_are_on) goto hooked;
-       for (...)                        hooked:
-         {                                for (...)
-         plain:                             {
-                                              if (ncx_hook_credit < 0
-                                                  && !ncx_hooks_review ())
-                                                goto plain;
-           x = a[i];                          <hook>; x = a[i];
-           f (x);                             f (x);
-           if (ncx_hooks_are_on)            after_f:
-             goto after_f;                  }
+       for (...)
+         {
+           if (ncx_hooks_are_on)          hooked:
+             goto hooked;                   if (ncx_hook_credit < 0
+                                                && !ncx_hooks_review ())
+         plain:                               goto plain;
+           x = a[i];                        <hook>; x = a[i];
+           f (x);                           f (x);
+           if (ncx_hooks_are_on)          after_f:
+             goto after_f;                  continue;
          }
 
    Hooks come on only in a call that may spread data, so the plain version
    tests after each of those.  A loop without such calls is quiet.  A nest of
    quiet loops is entered only at its top and has no test, so GCC optimises it
-   as it would without NCX.  Other loops may become irreducible, which costs
-   little, since their calls are opaque anyway.  */
+   as it would without NCX.  Any other loop has one header for both versions,
+   which chooses between them.  With two it would be irreducible, and GCC would
+   take the code in and after it for cold.  */
 
 #include "gcc/hooks/hooks.h"
 
@@ -154,7 +154,8 @@ add_gate (crossings &found, basic_block gate)
 }
 
 /* A label's address cannot name two blocks, so the function's start and every
-   target of a computed goto is a gate.  GCC has left one such goto.  */
+   target of a computed goto is a gate.  GCC has left one such goto.  The
+   header of each loop that is not quiet is a gate too.  */
 
 void
 prepare_gates (crossings &found)
@@ -171,6 +172,14 @@ prepare_gates (crossings &found)
         for (edge jump : gimple_bb (statement)->succs)
           add_gate (found, split_block_after_labels (jump->dest)->src);
       }
+
+  std::set<class loop *> unquiet;
+  for (gcall *call : ncx_function_calls (cfun))
+    if (ncx_hook_call_may_spread (call))
+      add_loops_around (unquiet, gimple_bb (call));
+  for (class loop *loop : loops_list (cfun, 0))
+    if (unquiet.count (loop) && !found.common_loops.count (loop))
+      add_gate (found, split_block_after_labels (loop->header)->src);
 }
 
 /* Hooked code may leave at the top of every loop but those inside a quiet
@@ -182,14 +191,11 @@ prepare_crossings (const std::set<class loop *> &brief)
   crossings found;
 
   prepare_gates (found);
-  std::set<class loop *> unquiet = found.common_loops;
-  for (gcall *call : ncx_function_calls (cfun))
-    if (ncx_hook_call_may_spread (call))
-      add_loops_around (unquiet, gimple_bb (call));
   for (class loop *loop : loops_list (cfun, 0))
-    if (!unquiet.count (loop_outer (loop)) || found.common_loops.count (loop))
+    if (!found.common_loops.count (loop_outer (loop))
+        || found.common_loops.count (loop))
       continue;
-    else if (brief.count (loop) && !unquiet.count (loop))
+    else if (brief.count (loop))
       add_start (found, loop_preheader_edge (loop));
     else
       {
