@@ -61,3 +61,17 @@ ncx_site_learn (struct ncx_site *site, int64_t work, int64_t time)
   site->plain_time = time;
   site->plain_work = work;
 }
+
+void
+ncx_site_count_untried (struct ncx_site *site)
+{
+  if (!site->line)
+    return;
+  enum ncx_fallback why = site->last_fallback;
+  ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
+  if (why)
+    ncx_profile_fallback (site->line, why,
+                          (int[]){ site->last_lines[0], site->last_lines[1] });
+  else
+    ncx_profile_count (site->line, NCX_COUNT_IN_PLACE, 1);
+}

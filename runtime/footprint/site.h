@@ -63,6 +63,9 @@ struct ncx_site *ncx_site_get (void **state, const struct ncx_nest *nest);
 void ncx_site_fall_back (struct ncx_site *site, enum ncx_fallback why,
                          const int lines[2]);
 
+/* A call that is not even tested counts as what the last one tested was.  */
+void ncx_site_count_untried (struct ncx_site *site);
+
 /* The user's loop took TIME for WORK.  */
 void ncx_site_learn (struct ncx_site *site, int64_t work, int64_t time);
 

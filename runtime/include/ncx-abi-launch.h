@@ -1,8 +1,8 @@
 /* The part of the contract in ncx-abi.h that concerns the user's own loop:
    leaving a nest to it, timing it, and naming it in the profile.
 
-   On the threads target, a nest that does not reorder is launched like this,
-   by ncx_nest_run, ncx_nest_queue or ncx_bands_run:
+   A nest that does not reorder is launched like this, by ncx_nest_run,
+   ncx_nest_queue or ncx_bands_run:
 
        if (count > 0 && work >= ncx_launch_floor)
          {
@@ -25,7 +25,8 @@ extern "C" {
 #endif
 
 /* What the STATE of those functions points to.  It starts as zeros.  Threads
-   may race for the numbers, which only steer where a nest runs.  */
+   may race for the numbers, which only steer where a nest runs.  With several
+   ranks they stay zero, since all must make the same calls.  */
 struct ncx_launch_state
 {
   void *site;

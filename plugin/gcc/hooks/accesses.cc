@@ -5,18 +5,18 @@
 #include "options.h"
 #include "gcc/runtime-decls.h"
 
-/* Is DECL a local that carries a kernel's arguments or results, or a
-   thread's state of speculation?  */
+/* Is DECL a local that carries a kernel's arguments or results, the state of a
+   launch, or a thread's state of speculation?  */
 
 static bool
 is_own_temporary (tree decl)
 {
-  return DECL_ARTIFICIAL (decl) && DECL_NAME (decl)
-         && (is_global_var (decl)
-                 ? strstr (IDENTIFIER_POINTER (DECL_NAME (decl)),
-                           ".ncx_guesses.")
-                       != NULL
-                 : startswith (IDENTIFIER_POINTER (DECL_NAME (decl)), "ncx_"));
+  if (!DECL_ARTIFICIAL (decl) || !DECL_NAME (decl))
+    return false;
+  const char *name = IDENTIFIER_POINTER (DECL_NAME (decl));
+  return is_global_var (decl)
+             ? strstr (name, ".ncx_guesses.") || strstr (name, ".ncx_state.")
+             : startswith (name, "ncx_");
 }
 
 /* A kernel reaches a variable by its address, which another file may have

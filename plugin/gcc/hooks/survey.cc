@@ -219,6 +219,7 @@ ncx_hook_call_may_spread (const gcall *call)
 
   if (gimple_call_internal_p (call)
       || callee == ncx_runtime_decl (NCX_RT_CALL_NOTE)
+      || callee == ncx_runtime_decl (NCX_RT_NEST_END)
       || gimple_call_flags (call) & (ECF_CONST | ECF_NORETURN))
     return false;
   if (const facts *found = facts_of (callee))

@@ -6,7 +6,6 @@
 #include "gcc/hooks/user-loops.h"
 
 #include "ncx-abi-launch.h"
-#include "options.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/reading/reader.h"
 #include "gcc/emitting/block-writer.h"
@@ -184,8 +183,6 @@ namer::visit (const ncx_decision *decision)
 
 } // namespace
 
-/* Ranks must all make the same calls, and only they can tell that they do.  */
-
 void
 ncx_user_loops_finish (const ncx_decisions &decisions)
 {
@@ -193,14 +190,12 @@ ncx_user_loops_finish (const ncx_decisions &decisions)
   free_dominance_info (CDI_DOMINATORS);
   calculate_dominance_info (CDI_DOMINATORS);
   for (const ncx_launch &launch : added.launches)
-    if (launch.state && launch.floor_test
-        && !ncx_options.target.is_distributed)
+    if (launch.state && launch.floor_test)
       govern (launch, added);
 
   namer names (added);
   NCX_FOR_EACH (decision, decisions.all)
     names.visit (decision);
   free_dominance_info (CDI_DOMINATORS);
-  if (!ncx_options.target.is_distributed)
-    ncx_unswitch_loops (added);
+  ncx_unswitch_loops (added);
 }

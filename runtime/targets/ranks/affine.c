@@ -19,6 +19,7 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
+#include "targets/threads/launch.h"
 #include "threads/handlers.h"
 #include "threads/stack.h"
 
@@ -248,6 +249,19 @@ run_alone (struct ncx_bands_call *call, void **state)
   return ran;
 }
 
+static bool
+run_on_one_rank (struct ncx_bands_call *call, void **state)
+{
+  if (!ncx_launch_admit (state, call->nest, call->work))
+    return false;
+
+  int64_t start = ncx_clock ();
+  bool ran = run_alone (call, state);
+  ncx_launch_judge (state, call->nest, call->work, start,
+                    ran ? ncx_clock () - start : 0);
+  return ran;
+}
+
 /* Spreading is at rest.  Tiles still pay, but tests that fail do not.  */
 
 static bool
@@ -282,6 +296,8 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
   ncx_threads_note_nest (work);
   if (ncx_handlers_that_jump ())
     return false;
+  if (ncx_world.size == 1)
+    return run_on_one_rank (&call, state);
   if (!ncx_region_is_spreading ())
     return run_alone (&call, state);
   if (work < ncx_settings.min_work || ncx_spread_is_needless (nest, work))

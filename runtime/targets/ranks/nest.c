@@ -40,6 +40,7 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
+#include "targets/threads/launch.h"
 #include "threads/handlers.h"
 #include "threads/pool.h"
 #include "threads/stack.h"
@@ -238,19 +239,38 @@ leave (struct ncx_site *site, enum ncx_counter why)
 }
 
 /* Run all of the nest as a single process would, without any message, and
-   count WHY.  */
+   count WHY.  Return as ncx_run_timed does.  */
 
-static bool
+static int64_t
 run_alone (struct ncx_call *call, const struct ncx_nest *nest,
            const int64_t *args, enum ncx_counter why)
 {
   if (ncx_world.size > 1 && ncx_world_in_step ())
     ncx_profile_count (call->site->line, why, 1);
   ncx_world_separate ();
-  bool ran = ncx_run_timed (call->site, nest, call->kernel, args,
-                            call->results, call->work);
+  int64_t time = ncx_run_timed (call->site, nest, call->kernel, args,
+                                call->results, call->work);
   ncx_world_rejoin ();
-  return ran;
+  return time;
+}
+
+/* With no other rank to keep in step with, launches are governed as on the
+   threads target.  */
+
+static bool
+run_on_one_rank (struct ncx_call *call, void **state,
+                 const struct ncx_nest *nest, const int64_t *args)
+{
+  if (!ncx_launch_admit (state, nest, call->work))
+    {
+      ncx_site_count_untried (call->site);
+      return false;
+    }
+
+  int64_t start = ncx_clock ();
+  int64_t time = run_alone (call, nest, args, NCX_COUNT_UNSPREAD_THREADS);
+  ncx_launch_judge (state, nest, call->work, start, time);
+  return time;
 }
 
 /* Run a nest while the governor has suspended spreading.  Only the rank's
@@ -306,6 +326,8 @@ ncx_nest_run (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
   ncx_threads_note_nest (work);
   if (!suits_handlers (call.site, nest, args, work))
     return false;
+  if (ncx_world.size == 1)
+    return run_on_one_rank (&call, state, nest, args);
   if (!ncx_region_is_spreading ())
     return run_alone (&call, nest, args, NCX_COUNT_UNSPREAD_THREADS);
   if (ncx_spread_is_needless (nest, work))

@@ -21,22 +21,6 @@
 #include "threads/stack.h"
 #include "storage/twins.h"
 
-/* A call that is not even tested counts as what the last one tested was.  */
-
-static void
-count_untried (struct ncx_site *site)
-{
-  if (!site->line)
-    return;
-  enum ncx_fallback why = site->last_fallback;
-  ncx_profile_count (site->line, NCX_COUNT_CALLS, 1);
-  if (why)
-    ncx_profile_fallback (site->line, why,
-                          (int[]){ site->last_lines[0], site->last_lines[1] });
-  else
-    ncx_profile_count (site->line, NCX_COUNT_IN_PLACE, 1);
-}
-
 /* Take a call through the steps above.  True if it has run or, when it
    MAY_WAIT, has been queued.  */
 
@@ -53,7 +37,7 @@ launch (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
   if (!ncx_launch_admit (state, nest, work))
     {
       ncx_touch_all (NULL, 0);
-      count_untried (site);
+      ncx_site_count_untried (site);
       return false;
     }
   if (!ncx_run_suits_handlers (site, nest, args, work))

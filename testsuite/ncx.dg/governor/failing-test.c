@@ -1,7 +1,7 @@
 /* A costly test that always fails is seldom made again, the time of the loop
    is shown, and the nest runs in parallel once it has become safe.  */
 /* { dg-same-as gcc } */
-/* { dg-runs "threads=2 NCX_MIN_WORK=" } */
+/* { dg-runs "threads=2 NCX_MIN_WORK=" "ranks=1 threads=2 NCX_MIN_WORK=" } */
 
 #include <stdio.h>
 
