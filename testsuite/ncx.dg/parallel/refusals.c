@@ -34,7 +34,7 @@ run (int n, double *a, double *b, const int *to, volatile int *port)
   for (int i = 0; i < n; i++) /* { dg-optimized "on trust" } */
     unseen (&a[i]);
 #pragma ncx parallel independent
-  for (int i = 0; i < n; i++) /* { dg-warning "pass the address of 't'" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "private scratch is 't'" } */
     {
       unseen (&t);
       a[i] = t;
