@@ -24,7 +24,7 @@ enum
 };
 
 void
-ncx_backlog_add (struct ncx_backlog *backlog, struct ncx_entry entry)
+ncx_backlog_add (struct ncx_backlog *backlog, struct ncx_backlog_entry entry)
 {
   if (backlog->count == backlog->capacity)
     {
@@ -34,14 +34,14 @@ ncx_backlog_add (struct ncx_backlog *backlog, struct ncx_entry entry)
     }
   if (backlog->count == 0)
     backlog->view = ncx_view_for (entry.task);
-  struct ncx_entry *added = &backlog->entries[backlog->count++];
+  struct ncx_backlog_entry *added = &backlog->entries[backlog->count++];
   *added = entry;
   backlog->work += (ncx_wide)entry.trip_work * ncx_set_size (&entry.trips);
   if (!backlog->is_panel || !entry.trips.count)
     return;
 
   struct ncx_rectangle source;
-  ncx_entry_trace (added, backlog->view);
+  ncx_backlog_entry_trace (added, backlog->view);
   if (entry.task->binding.nest->flags & NCX_NEST_UPDATES
       && ncx_update_find_source (added, &source)
       && ncx_backlog_clear_rectangle (backlog, source, false))
@@ -62,7 +62,7 @@ run_slices (struct ncx_backlog *backlog)
     ncx_panel_run (backlog->view, slices->at, slices->count);
   else
     for (int k = 0; k < slices->count; k++)
-      ncx_entry_run (slices->at[k].entry, &slices->at[k].trips);
+      ncx_backlog_entry_run (slices->at[k].entry, &slices->at[k].trips);
   ncx_slices_retire (slices);
   if (line)
     ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
@@ -87,12 +87,13 @@ ncx_backlog_clear (struct ncx_backlog *backlog, struct ncx_needs *needs)
 }
 
 bool
-ncx_backlog_clear_for (struct ncx_backlog *backlog, struct ncx_entry *entry)
+ncx_backlog_clear_for (struct ncx_backlog *backlog,
+                       struct ncx_backlog_entry *entry)
 {
   struct ncx_needs needs;
   needs.view = backlog->view;
   needs.count = 0;
-  ncx_entry_trace (entry, backlog->view);
+  ncx_backlog_entry_trace (entry, backlog->view);
   ncx_needs_add_slice (&needs, &(struct ncx_slice){ .entry = entry,
                                                     .trips = entry->trips,
                                                     .has_all_trips = true });
@@ -136,8 +137,9 @@ run_tiles (struct ncx_backlog *backlog, const struct ncx_areas *dead)
   for (int k = 0, made = 0; k < backlog->count; k++)
     for (int64_t run = 0; run < backlog->entries[k].trips.count; run++)
       {
-        const struct ncx_entry *entry = &backlog->entries[k];
-        struct ncx_box box = ncx_entry_box (entry, entry->trips.runs[run]);
+        const struct ncx_backlog_entry *entry = &backlog->entries[k];
+        struct ncx_box box
+            = ncx_backlog_entry_box (entry, entry->trips.runs[run]);
         tasks[made++] = ncx_task_borrow (entry->task, &box);
       }
 
@@ -164,7 +166,7 @@ ncx_backlog_release (struct ncx_backlog *backlog)
   for (int k = 0; k < backlog->count; k++)
     {
       ncx_update_free (backlog->entries[k].update);
-      ncx_entry_release (&backlog->entries[k]);
+      ncx_backlog_entry_release (&backlog->entries[k]);
     }
   free (backlog->entries);
   ncx_slices_release (&backlog->slices);

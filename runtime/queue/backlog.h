@@ -17,7 +17,7 @@ struct ncx_backlog
   /* Its tasks are steps of an elimination (panel.h).  Otherwise they run in
      tiles (tiles.h).  Set it before the first is added.  */
   bool is_panel;
-  struct ncx_entry *entries;
+  struct ncx_backlog_entry *entries;
   int count, capacity;
   struct ncx_view view;
   ncx_wide work, sliced_work;
@@ -25,7 +25,8 @@ struct ncx_backlog
 };
 
 /* Let ENTRY wait behind the others.  Some slices may run.  */
-void ncx_backlog_add (struct ncx_backlog *backlog, struct ncx_entry entry);
+void ncx_backlog_add (struct ncx_backlog *backlog,
+                      struct ncx_backlog_entry entry);
 
 /* Run the slices that NEEDS, which are in its view, depend on.  False, with
    nothing run, if running all would be better.  Changes errno.  */
@@ -33,7 +34,7 @@ bool ncx_backlog_clear (struct ncx_backlog *backlog, struct ncx_needs *needs);
 
 /* Likewise for what ENTRY, which is not in it, touches.  */
 bool ncx_backlog_clear_for (struct ncx_backlog *backlog,
-                            struct ncx_entry *entry);
+                            struct ncx_backlog_entry *entry);
 
 /* Likewise for one RECTANGLE.  */
 bool ncx_backlog_clear_rectangle (struct ncx_backlog *backlog,

@@ -9,22 +9,25 @@
 #include "queue/track.h"
 
 void
-ncx_entry_init_empty (struct ncx_entry *entry, struct ncx_task *task,
-                      struct ncx_numbering numbering)
+ncx_backlog_entry_init_empty (struct ncx_backlog_entry *entry,
+                              struct ncx_task *task,
+                              struct ncx_numbering numbering)
 {
   struct ncx_box trip = task->box;
   if (numbering.dimension != NCX_NONE)
     trip.end[numbering.dimension] = trip.first[numbering.dimension] + 1;
-  *entry = (struct ncx_entry){ .task = task,
-                               .numbering = numbering,
-                               .trip_work = ncx_task_work (task, &trip) + 1 };
+  *entry = (struct ncx_backlog_entry){ .task = task,
+                                       .numbering = numbering,
+                                       .trip_work
+                                       = ncx_task_work (task, &trip) + 1 };
 }
 
 void
-ncx_entry_init (struct ncx_entry *entry, struct ncx_task *task)
+ncx_backlog_entry_init (struct ncx_backlog_entry *entry, struct ncx_task *task)
 {
   int d = ncx_track_dimension (task);
-  ncx_entry_init_empty (entry, task, (struct ncx_numbering){ d, 0, 1 });
+  ncx_backlog_entry_init_empty (entry, task,
+                                (struct ncx_numbering){ d, 0, 1 });
   ncx_set_add (&entry->trips, d == NCX_NONE
                                   ? (struct ncx_segment){ 0, 1 }
                                   : (struct ncx_segment){ task->box.first[d],
@@ -32,14 +35,14 @@ ncx_entry_init (struct ncx_entry *entry, struct ncx_task *task)
 }
 
 void
-ncx_entry_release (struct ncx_entry *entry)
+ncx_backlog_entry_release (struct ncx_backlog_entry *entry)
 {
   ncx_set_release (&entry->trips);
   free (entry->trails);
 }
 
 void
-ncx_entry_trace (struct ncx_entry *entry, struct ncx_view view)
+ncx_backlog_entry_trace (struct ncx_backlog_entry *entry, struct ncx_view view)
 {
   const struct ncx_task *task = entry->task;
   if (entry->trails)
@@ -53,7 +56,8 @@ ncx_entry_trace (struct ncx_entry *entry, struct ncx_view view)
 }
 
 struct ncx_box
-ncx_entry_box (const struct ncx_entry *entry, struct ncx_segment trips)
+ncx_backlog_entry_box (const struct ncx_backlog_entry *entry,
+                       struct ncx_segment trips)
 {
   struct ncx_numbering numbering = entry->numbering;
   struct ncx_box box = entry->task->box;
@@ -67,25 +71,26 @@ ncx_entry_box (const struct ncx_entry *entry, struct ncx_segment trips)
 }
 
 void
-ncx_entry_run_here (const struct ncx_entry *entry, int thread,
-                    struct ncx_segment trips)
+ncx_backlog_entry_run_here (const struct ncx_backlog_entry *entry, int thread,
+                            struct ncx_segment trips)
 {
   int64_t together
       = entry->numbering.step == 1 ? ncx_segment_length (trips) : 1;
   for (int64_t x = trips.low; x < trips.high; x += together)
     {
-      struct ncx_box box
-          = ncx_entry_box (entry, (struct ncx_segment){ x, x + together });
+      struct ncx_box box = ncx_backlog_entry_box (
+          entry, (struct ncx_segment){ x, x + together });
       ncx_task_run_tile (entry->task, thread, &box, NULL);
     }
 }
 
 void
-ncx_entry_run (const struct ncx_entry *entry, const struct ncx_set *trips)
+ncx_backlog_entry_run (const struct ncx_backlog_entry *entry,
+                       const struct ncx_set *trips)
 {
   for (int64_t k = 0; k < trips->count; k++)
     {
-      struct ncx_box box = ncx_entry_box (entry, trips->runs[k]);
+      struct ncx_box box = ncx_backlog_entry_box (entry, trips->runs[k]);
       if (entry->numbering.step == 1)
         ncx_run_boxes (entry->task->run, &box, 1);
       else

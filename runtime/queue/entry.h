@@ -8,7 +8,7 @@
 
 struct ncx_update;
 
-struct ncx_entry
+struct ncx_backlog_entry
 {
   struct ncx_task *task;
   struct ncx_numbering numbering;
@@ -25,34 +25,37 @@ struct ncx_entry
 /* Some of what is left of an entry: TRIPS, and of an update only COLUMNS.  */
 struct ncx_slice
 {
-  struct ncx_entry *entry;
+  struct ncx_backlog_entry *entry;
   struct ncx_set trips, columns;
   bool has_all_trips;
 };
 
 /* Begin ENTRY with all of TASK's box.  */
-void ncx_entry_init (struct ncx_entry *entry, struct ncx_task *task);
+void ncx_backlog_entry_init (struct ncx_backlog_entry *entry,
+                             struct ncx_task *task);
 
 /* Begin it with no trips yet, for the caller to add.  */
-void ncx_entry_init_empty (struct ncx_entry *entry, struct ncx_task *task,
-                           struct ncx_numbering numbering);
+void ncx_backlog_entry_init_empty (struct ncx_backlog_entry *entry,
+                                   struct ncx_task *task,
+                                   struct ncx_numbering numbering);
 
 /* Free all that it has but its task.  */
-void ncx_entry_release (struct ncx_entry *entry);
+void ncx_backlog_entry_release (struct ncx_backlog_entry *entry);
 
 /* Give it its trails, unless it has them.  */
-void ncx_entry_trace (struct ncx_entry *entry, struct ncx_view view);
+void ncx_backlog_entry_trace (struct ncx_backlog_entry *entry,
+                              struct ncx_view view);
 
 /* The hull of the points of TRIPS.  */
-struct ncx_box ncx_entry_box (const struct ncx_entry *entry,
-                              struct ncx_segment trips);
+struct ncx_box ncx_backlog_entry_box (const struct ncx_backlog_entry *entry,
+                                      struct ncx_segment trips);
 
 /* Have the kernel run TRIPS on the caller, which is worker THREAD or 0.  */
-void ncx_entry_run_here (const struct ncx_entry *entry, int thread,
-                         struct ncx_segment trips);
+void ncx_backlog_entry_run_here (const struct ncx_backlog_entry *entry,
+                                 int thread, struct ncx_segment trips);
 
 /* Have it run them on as many threads as pays.  */
-void ncx_entry_run (const struct ncx_entry *entry,
-                    const struct ncx_set *trips);
+void ncx_backlog_entry_run (const struct ncx_backlog_entry *entry,
+                            const struct ncx_set *trips);
 
 #endif

@@ -222,7 +222,7 @@ add_trail (struct series *series, const struct ncx_trail *trail,
 }
 
 static const struct ncx_trail *
-lead_of (const struct ncx_entry *entry)
+lead_of (const struct ncx_backlog_entry *entry)
 {
   if (entry->update)
     return &entry->update->target;
@@ -232,7 +232,7 @@ lead_of (const struct ncx_entry *entry)
 /* What to add to ENTRY's trips to number its rows.  Any value is valid.  */
 
 static int64_t
-row_shift (struct ncx_view view, const struct ncx_entry *entry)
+row_shift (struct ncx_view view, const struct ncx_backlog_entry *entry)
 {
   const struct ncx_trail *lead = lead_of (entry);
   if (lead->column_slope > 0)
@@ -248,7 +248,7 @@ static bool
 add_accesses (struct series *series)
 {
   const struct ncx_slice *slice = &series->slices[series->count];
-  const struct ncx_entry *entry = slice->entry;
+  const struct ncx_backlog_entry *entry = slice->entry;
   const struct ncx_update *update = entry->update;
   struct ncx_segment trips = ncx_set_hull (&slice->trips);
   int64_t shift = series->shifts[series->count]
@@ -307,7 +307,7 @@ run_kernels (const struct series *series, int thread, struct ncx_segment rows)
       struct ncx_segment wanted
           = { rows.low - series->shifts[k], rows.high - series->shifts[k] };
       NCX_FOR_EACH_RUN (trips, &series->slices[k].trips, wanted)
-        ncx_entry_run_here (series->slices[k].entry, thread, trips);
+        ncx_backlog_entry_run_here (series->slices[k].entry, thread, trips);
     }
 }
 
@@ -380,7 +380,7 @@ run_piece (void *data, const struct ncx_box *boxes, int64_t count)
 }
 
 static int64_t
-block_rows (const struct ncx_entry *entry)
+block_rows (const struct ncx_backlog_entry *entry)
 {
   const struct ncx_trail *lead = lead_of (entry);
   if (entry->update)
@@ -393,9 +393,9 @@ block_rows (const struct ncx_entry *entry)
 static void
 run_series (struct series *series)
 {
-  const struct ncx_entry *entry = series->slices->entry;
+  const struct ncx_backlog_entry *entry = series->slices->entry;
   struct ncx_box box
-      = ncx_entry_box (entry, ncx_set_hull (&series->slices->trips));
+      = ncx_backlog_entry_box (entry, ncx_set_hull (&series->slices->trips));
   series->block_rows = block_rows (entry);
   series->first_block
       = (int64_t)ncx_floor (series->rows.low, series->block_rows);
@@ -432,7 +432,7 @@ run_some (struct ncx_view view, const struct ncx_slice *slices, int count)
   else if (slices->entry->update)
     ncx_update_run_rows (slices);
   else
-    ncx_entry_run (slices->entry, &slices->trips);
+    ncx_backlog_entry_run (slices->entry, &slices->trips);
   return series.count ? series.count : 1;
 }
 

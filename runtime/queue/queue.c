@@ -314,8 +314,8 @@ push (struct ncx_task *task, bool is_step)
       queue->backlog.is_panel = is_step;
       __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
     }
-  struct ncx_entry entry;
-  ncx_entry_init (&entry, task);
+  struct ncx_backlog_entry entry;
+  ncx_backlog_entry_init (&entry, task);
   struct pause pause = begin_pause ();
   ncx_backlog_add (&pause.taken->backlog, entry);
   end_pause (pause);
@@ -424,12 +424,12 @@ run_ahead (struct ncx_task *task, struct ncx_result *results)
 {
   if (!is_small_beside_queue (task) || !is_safe (task))
     return false;
-  struct ncx_entry entry;
+  struct ncx_backlog_entry entry;
   struct ncx_line *line = task->site->line;
-  ncx_entry_init (&entry, task);
+  ncx_backlog_entry_init (&entry, task);
   struct pause pause = begin_pause ();
   bool is_clear = ncx_backlog_clear_for (&pause.taken->backlog, &entry);
-  ncx_entry_release (&entry);
+  ncx_backlog_entry_release (&entry);
   if (is_clear)
     {
       int64_t start = line ? ncx_clock () : 0;

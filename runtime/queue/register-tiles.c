@@ -75,8 +75,8 @@ update_at (const struct ncx_register_tiles *tiles, int number)
    TARGETS.  */
 
 static void
-find_touched (const struct ncx_entry *entry, struct ncx_rectangle targets,
-              struct ncx_set *touched)
+find_touched (const struct ncx_backlog_entry *entry,
+              struct ncx_rectangle targets, struct ncx_set *touched)
 {
   for (int k = 0; k < entry->trail_count; k++)
     {

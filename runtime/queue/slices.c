@@ -60,7 +60,7 @@ static void
 add_trips (struct ncx_needs *needs, const struct ncx_slice *slice,
            struct ncx_segment trips)
 {
-  const struct ncx_entry *entry = slice->entry;
+  const struct ncx_backlog_entry *entry = slice->entry;
   if (entry->update && slice->has_all_trips)
     for (int64_t k = 0; k < slice->columns.count; k++)
       ncx_needs_add (
@@ -91,7 +91,7 @@ ncx_needs_add_slice (struct ncx_needs *needs, const struct ncx_slice *slice)
    all trips, with COLUMNS.  */
 struct wanted
 {
-  struct ncx_entry *entry;
+  struct ncx_backlog_entry *entry;
   struct ncx_set trips, columns;
   bool needs_heads;
 };
@@ -111,7 +111,7 @@ static void
 want_of_update (struct wanted *wanted, struct ncx_segment trips,
                 struct ncx_segment columns)
 {
-  const struct ncx_entry *entry = wanted->entry;
+  const struct ncx_backlog_entry *entry = wanted->entry;
   const struct ncx_set *left = &entry->update->columns;
   int64_t shift = entry->update->row_shift;
   if ((ncx_wide)ncx_segment_length (trips)
@@ -136,7 +136,7 @@ want_of_update (struct wanted *wanted, struct ncx_segment trips,
 static void
 compare_target (struct wanted *wanted, const struct ncx_need *need)
 {
-  const struct ncx_entry *entry = wanted->entry;
+  const struct ncx_backlog_entry *entry = wanted->entry;
   const struct ncx_update *update = entry->update;
   struct ncx_segment trips = ncx_trail_meeting (
       &update->target, ncx_set_hull (&entry->trips), &need->rectangle);
@@ -153,7 +153,7 @@ static void
 compare_trail (struct wanted *wanted, const struct ncx_trail *trail,
                const struct ncx_needs *needs)
 {
-  const struct ncx_entry *entry = wanted->entry;
+  const struct ncx_backlog_entry *entry = wanted->entry;
   struct ncx_segment left = ncx_set_hull (&entry->trips);
   struct ncx_rectangle all = ncx_trail_over (trail, left);
   for (int n = 0; n < needs->count; n++)
@@ -174,7 +174,7 @@ compare_trail (struct wanted *wanted, const struct ncx_trail *trail,
 /* A new slice of ENTRY, which may have sets left from an earlier one.  */
 
 static struct ncx_slice *
-append (struct ncx_slices *slices, struct ncx_entry *entry,
+append (struct ncx_slices *slices, struct ncx_backlog_entry *entry,
         const struct ncx_set *trips, const struct ncx_set *columns)
 {
   if (slices->count == slices->capacity)
@@ -240,12 +240,12 @@ widen (struct ncx_segment *hull, struct ncx_segment run)
 /* A quick test: may what is left of ENTRY meet NEEDS?  */
 
 static bool
-may_meet (struct ncx_entry *entry, const struct ncx_needs *needs)
+may_meet (struct ncx_backlog_entry *entry, const struct ncx_needs *needs)
 {
   struct ncx_segment left = ncx_set_hull (&entry->trips);
   if (ncx_segment_is_empty (entry->bytes))
     {
-      ncx_entry_trace (entry, needs->view);
+      ncx_backlog_entry_trace (entry, needs->view);
       for (int k = 0; k < entry->trail_count; k++)
         widen (&entry->bytes, ncx_trail_over (&entry->trails[k], left).bytes);
       if (entry->update)
@@ -260,7 +260,7 @@ may_meet (struct ncx_entry *entry, const struct ncx_needs *needs)
 }
 
 bool
-ncx_slices_find (struct ncx_slices *slices, struct ncx_entry *entries,
+ncx_slices_find (struct ncx_slices *slices, struct ncx_backlog_entry *entries,
                  int count, struct ncx_needs *needs, ncx_wide most_work)
 {
   struct wanted wanted = { 0 };
@@ -269,7 +269,7 @@ ncx_slices_find (struct ncx_slices *slices, struct ncx_entry *entries,
   while (count > 0 && needs->count <= NCX_MOST_NEEDS
          && slices->work <= most_work)
     {
-      struct ncx_entry *entry = wanted.entry = &entries[--count];
+      struct ncx_backlog_entry *entry = wanted.entry = &entries[--count];
       wanted.trips.count = wanted.columns.count = 0;
       wanted.needs_heads = false;
       slices->comparisons++;
@@ -289,8 +289,8 @@ ncx_slices_find (struct ncx_slices *slices, struct ncx_entry *entries,
 }
 
 void
-ncx_slices_take_all (struct ncx_slices *slices, struct ncx_entry *entries,
-                     int count)
+ncx_slices_take_all (struct ncx_slices *slices,
+                     struct ncx_backlog_entry *entries, int count)
 {
   slices->count = 0;
   for (int k = 0; k < count; k++)
@@ -304,7 +304,7 @@ ncx_slices_retire (const struct ncx_slices *slices)
   for (int k = 0; k < slices->count; k++)
     {
       const struct ncx_slice *slice = &slices->at[k];
-      struct ncx_entry *entry = slice->entry;
+      struct ncx_backlog_entry *entry = slice->entry;
       if (!entry->update || !slice->has_all_trips)
         ncx_set_subtract (&entry->trips, &slice->trips);
       else

@@ -41,12 +41,13 @@ struct ncx_slices
 
 /* Find the SLICES of COUNT ENTRIES that NEEDS depend on, and spoil NEEDS.
    False if they would have more than MOST_WORK.  */
-bool ncx_slices_find (struct ncx_slices *slices, struct ncx_entry *entries,
-                      int count, struct ncx_needs *needs, ncx_wide most_work);
+bool ncx_slices_find (struct ncx_slices *slices,
+                      struct ncx_backlog_entry *entries, int count,
+                      struct ncx_needs *needs, ncx_wide most_work);
 
 /* Take all that is left of them.  */
-void ncx_slices_take_all (struct ncx_slices *slices, struct ncx_entry *entries,
-                          int count);
+void ncx_slices_take_all (struct ncx_slices *slices,
+                          struct ncx_backlog_entry *entries, int count);
 
 /* SLICES have run, so remove them from their entries.  */
 void ncx_slices_retire (const struct ncx_slices *slices);

@@ -41,7 +41,7 @@ sole_patch (const struct ncx_task *task, int flags)
 }
 
 bool
-ncx_update_find_source (const struct ncx_entry *entry,
+ncx_update_find_source (const struct ncx_backlog_entry *entry,
                         struct ncx_rectangle *source)
 {
   int patch = sole_patch (entry->task, NCX_ACCESS_SOURCE);
@@ -75,7 +75,7 @@ limit_of (const struct ncx_affine *bound, struct ncx_numbering numbering)
    hull.  It is empty if they are not affine, or a row has no columns.  */
 
 static struct ncx_segment
-find_limits (struct ncx_update *update, const struct ncx_entry *entry,
+find_limits (struct ncx_update *update, const struct ncx_backlog_entry *entry,
              const struct ncx_patch *target)
 {
   const struct ncx_task *task = entry->task;
@@ -143,7 +143,7 @@ place (struct ncx_update *update, struct ncx_view view,
 /* Would the heads touch TARGET too early?  */
 
 static bool
-has_late_conflict (const struct ncx_entry *entry,
+has_late_conflict (const struct ncx_backlog_entry *entry,
                    const struct ncx_trail *target)
 {
   struct ncx_rectangle all = ncx_trail_over (target, target->trips);
@@ -214,7 +214,7 @@ may_read (const struct ncx_task *task, const struct ncx_patch *patch)
 /* Fill in UPDATE from the patch number TARGET of ENTRY.  */
 
 static bool
-describe (struct ncx_update *update, const struct ncx_entry *entry,
+describe (struct ncx_update *update, const struct ncx_backlog_entry *entry,
           struct ncx_view view, int target)
 {
   const struct ncx_task *task = entry->task;
@@ -246,7 +246,7 @@ move_alike (const struct ncx_trail *a, const struct ncx_trail *b)
    write of the same bytes.  */
 
 static void
-keep_heads (struct ncx_entry *entry)
+keep_heads (struct ncx_backlog_entry *entry)
 {
   struct ncx_trail *trails = entry->trails;
   entry->trail_count = 0;
@@ -267,7 +267,7 @@ keep_heads (struct ncx_entry *entry)
 }
 
 void
-ncx_update_prepare (struct ncx_entry *entry, struct ncx_view view)
+ncx_update_prepare (struct ncx_backlog_entry *entry, struct ncx_view view)
 {
   const struct ncx_task *task = entry->task;
   int target = sole_patch (task, NCX_ACCESS_TARGET | NCX_ACCESS_WRITE);
@@ -337,7 +337,7 @@ ncx_slice_work (const struct ncx_slice *slice)
 /* Run the heads of TRIPS, whose rows lie in one block.  */
 
 static void
-run_heads (const struct ncx_entry *entry, struct ncx_segment trips)
+run_heads (const struct ncx_backlog_entry *entry, struct ncx_segment trips)
 {
   const struct ncx_update *update = entry->update;
   int64_t row = trips.low + update->row_shift;
@@ -346,7 +346,7 @@ run_heads (const struct ncx_entry *entry, struct ncx_segment trips)
   char *factors = ncx_update_factor (update, row);
   entry->task->kernel (
       entry->task->args,
-      &(struct ncx_piece){ .box = ncx_entry_box (entry, trips),
+      &(struct ncx_piece){ .box = ncx_backlog_entry_box (entry, trips),
                            .shifts = update->shifts,
                            .step = entry->numbering.step,
                            .factors = factors,
@@ -365,7 +365,7 @@ run_heads (const struct ncx_entry *entry, struct ncx_segment trips)
 }
 
 void
-ncx_update_run_heads (const struct ncx_entry *entry, int64_t block)
+ncx_update_run_heads (const struct ncx_backlog_entry *entry, int64_t block)
 {
   int64_t first = block * NCX_BLOCK_ROWS - entry->update->row_shift;
   struct ncx_segment all = { first, first + NCX_BLOCK_ROWS };

@@ -54,11 +54,12 @@ struct ncx_update
 
 /* If ENTRY may be an update, set *SOURCE to what must be final before
    ncx_update_prepare.  */
-bool ncx_update_find_source (const struct ncx_entry *entry,
+bool ncx_update_find_source (const struct ncx_backlog_entry *entry,
                              struct ncx_rectangle *source);
 
 /* Make it one if it qualifies, with a copy of its source.  */
-void ncx_update_prepare (struct ncx_entry *entry, struct ncx_view view);
+void ncx_update_prepare (struct ncx_backlog_entry *entry,
+                         struct ncx_view view);
 
 void ncx_update_free (struct ncx_update *update);
 
@@ -75,7 +76,8 @@ struct ncx_segment ncx_update_columns (const struct ncx_update *update,
 ncx_wide ncx_slice_work (const struct ncx_slice *slice);
 
 /* Run the heads of those trips of ENTRY that are left in BLOCK.  */
-void ncx_update_run_heads (const struct ncx_entry *entry, int64_t block);
+void ncx_update_run_heads (const struct ncx_backlog_entry *entry,
+                           int64_t block);
 
 /* Update those of COLUMNS that lie in WITHIN in ROW, whose head has run and
    reached the inner loop.  */

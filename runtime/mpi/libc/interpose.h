@@ -9,6 +9,7 @@
    The runtime's link gives each entry its public name, and sends the runtime's
    own calls of that name to the stub; see local.am.  So a wrapper calls the
    real function as any code would, and unit tests get glibc unwrapped.
+   Every function named ncx_entry_NAME is exported so, whatever it is for.
 
    Entries and stubs pass on six words, whatever the prototype.  That suits
    every function of up to six integers or pointers on the 64-bit ABIs.  */

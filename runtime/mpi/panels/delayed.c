@@ -80,12 +80,12 @@ static bool
 add (void *entry)
 {
   backlog.is_panel = true;
-  ncx_backlog_add (&backlog, *(struct ncx_entry *)entry);
+  ncx_backlog_add (&backlog, *(struct ncx_backlog_entry *)entry);
   return true;
 }
 
 void
-ncx_delayed_add (struct ncx_entry entry, struct ncx_segment addresses,
+ncx_delayed_add (struct ncx_backlog_entry entry, struct ncx_segment addresses,
                  int64_t pitch)
 {
   if (ncx_float_modes_get () != modes)
@@ -104,7 +104,7 @@ clear_for (void *entry)
 }
 
 void
-ncx_delayed_clear_for (struct ncx_entry *entry)
+ncx_delayed_clear_for (struct ncx_backlog_entry *entry)
 {
   if (backlog.count > 0 && entry->trips.count > 0)
     perform (clear_for, entry);

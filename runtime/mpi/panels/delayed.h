@@ -15,14 +15,14 @@ int ncx_delayed_steps (void);
 
 /* Let ENTRY, a step on the rows of PITCH bytes at ADDRESSES, wait.  Its task
    is finished once it has run.  */
-void ncx_delayed_add (struct ncx_entry entry, struct ncx_segment addresses,
-                      int64_t pitch);
+void ncx_delayed_add (struct ncx_backlog_entry entry,
+                      struct ncx_segment addresses, int64_t pitch);
 
 /* Run all that waits.  All ranks must do so, though not at the same time.  */
 void ncx_delayed_flush (void);
 
 /* Run what must come before ENTRY.  */
-void ncx_delayed_clear_for (struct ncx_entry *entry);
+void ncx_delayed_clear_for (struct ncx_backlog_entry *entry);
 
 /* Likewise before reading or writing ADDRESSES.  */
 void ncx_delayed_clear (struct ncx_segment addresses, bool write);

@@ -254,7 +254,7 @@ share_common (const struct placed *call)
 /* Begin ENTRY with those trips of CALL whose rows are at home here.  */
 
 static void
-find_own_trips (struct ncx_entry *entry, const struct placed *call)
+find_own_trips (struct ncx_backlog_entry *entry, const struct placed *call)
 {
   struct ncx_segment self = { ncx_world.rank, ncx_world.rank + 1 };
   int64_t stride = call->cut->stride, top = call->rows.low;
@@ -264,7 +264,7 @@ find_own_trips (struct ncx_entry *entry, const struct placed *call)
       && call->task->binding.nest->flags & NCX_NEST_STRIDED)
     {
       int64_t first = run.low / stride - top;
-      ncx_entry_init_empty (
+      ncx_backlog_entry_init_empty (
           entry, call->task,
           (struct ncx_numbering){ 0, first, call->cut->parts });
       ncx_set_add (&entry->trips,
@@ -273,7 +273,8 @@ find_own_trips (struct ncx_entry *entry, const struct placed *call)
                        (struct ncx_segment){ 0, call->rows.high - top }));
       return;
     }
-  ncx_entry_init_empty (entry, call->task, (struct ncx_numbering){ 0, 0, 1 });
+  ncx_backlog_entry_init_empty (entry, call->task,
+                                (struct ncx_numbering){ 0, 0, 1 });
   for (; run.low < call->rows.high * stride;
        run = ncx_cut_next (call->cut, self, run.high))
     ncx_set_add (&entry->trips,
@@ -283,13 +284,13 @@ find_own_trips (struct ncx_entry *entry, const struct placed *call)
 }
 
 static void
-run_now (struct ncx_entry *entry, enum ncx_time_use use)
+run_now (struct ncx_backlog_entry *entry, enum ncx_time_use use)
 {
   ncx_delayed_clear_for (entry);
   ncx_gains_separate (use);
-  ncx_entry_run (entry, &entry->trips);
+  ncx_backlog_entry_run (entry, &entry->trips);
   ncx_gains_rejoin ();
-  ncx_entry_release (entry);
+  ncx_backlog_entry_release (entry);
 }
 
 /* Run the TRIPS of CALL, as all ranks do.  */
@@ -297,11 +298,12 @@ run_now (struct ncx_entry *entry, enum ncx_time_use use)
 static void
 repeat (const struct placed *call, struct ncx_segment trips)
 {
-  struct ncx_entry entry;
+  struct ncx_backlog_entry entry;
 
   if (ncx_segment_is_empty (trips))
     return;
-  ncx_entry_init_empty (&entry, call->task, (struct ncx_numbering){ 0, 0, 1 });
+  ncx_backlog_entry_init_empty (&entry, call->task,
+                                (struct ncx_numbering){ 0, 0, 1 });
   ncx_set_add (&entry.trips, trips);
   run_now (&entry, NCX_TIME_REPEATED);
 }
@@ -341,7 +343,7 @@ invalidate (const struct placed *call, struct ncx_segment repeated)
 }
 
 static void
-delay (const struct placed *call, struct ncx_entry own)
+delay (const struct placed *call, struct ncx_backlog_entry own)
 {
   state.step_rows = call->rows;
   state.depth = ncx_panel_depth (call->task);
@@ -355,7 +357,7 @@ static void
 run_by_rows (const struct placed *call, struct ncx_result *results)
 {
   struct ncx_segment repeated = trips_in_panel (call);
-  struct ncx_entry own;
+  struct ncx_backlog_entry own;
 
   ncx_profile_count (call->task->site->line, NCX_COUNT_SPREAD, 1);
   if (call->writes)
