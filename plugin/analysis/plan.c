@@ -5,11 +5,14 @@
        hoist.c, promote.c     invariants move out, and scalars out of memory
        checks.c               so do exits that depend on invariants alone
        trips.c                induction variables and trip counts
+       memory/row-sums.c      a clause's rows are addressed as one flat array
        references.c           each address as a polynomial (forms.c)
        carried/carried.c      how scalars that cross trips are merged
        wavefront.c            if that is asked for, what a row's pieces share
        memory/conflicts.c     proofs or tests that trips are independent
+       widen.c                subscripts under branches in 64 bits
        box.c                  inner loops that can be split too, and the work
+       memory/own-scratch.c   small private arrays become locals of the kernel
 
    A step may assume what it cannot prove, if it adds the run-time test.  When
    a hoisted load is what conflicts, the plan is made again with less hoisting.

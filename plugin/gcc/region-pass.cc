@@ -10,7 +10,7 @@
        analysis/plan.c             plan each, or refuse it
        describe/describe.c         write the plan as tables
        emitting/kernel.cc          write its body as a function
-       launch.cc                   offer both to the runtime, before the loop
+       launch/launch.cc            offer both to the runtime, before the loop
 
    A plan works on a copy of its loop, and no launch is inserted until all are
    decided.  Under MPI, hooks/pass.cc then hooks the code that stays in order.

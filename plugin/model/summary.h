@@ -6,9 +6,9 @@
    the summary says that it reads through argument 1, writes through argument
    0, reads the variable `gain' and may set errno.
 
-   libc.h has the C library's summaries, and gcc/reading/summaries.h those of
-   the file's functions.  Those that other files can use are stored in the
-   object, by gcc/reading/summary-notes.h.  */
+   libc/effects.h has the C library's summaries, and gcc/reading/summaries.h
+   those of the file's functions.  Those that other files can use are stored in
+   the object, by gcc/reading/summary-notes.h.  */
 
 #ifndef NCX_MODEL_SUMMARY_H
 #define NCX_MODEL_SUMMARY_H

@@ -1,4 +1,6 @@
-/* The work goes in strips as a nest does.  Its trip has the operations that
+/* Cut the work of ordered stages up for strips, to vectorise its libm calls.
+
+   The work goes in strips as a nest does.  Its trip has the operations that
    it runs, and one more for each entry that it reads from a log or writes to
    one:
 

@@ -1,8 +1,10 @@
 /* Choose the loops that become nests, and the loops to blame.
 
    Loops are planned from the outside in, and the first that can run in
-   parallel is taken.  Work that stays in order is blamed on one loop, which
-   gets the warning:
+   parallel is taken.  Each is also offered to affine/ for tiles.  One that is
+   not parallel may still be inspected under `graph', or, once the loops inside
+   it are decided, become a wavefront or get ordered stages.  Work that stays
+   in order is blamed on one loop, which gets the warning:
 
        for (t = 0; t < steps; t++)      a time loop: never blamed for the next
          for (i = 0; i < n; i++)        blamed

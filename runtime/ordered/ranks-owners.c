@@ -1,4 +1,6 @@
-/* A large scatter stays with its owners, the homes of its targets.  In a round
+/* Sending a scatter's terms to their owners, and adding them there.
+
+   A large scatter stays with its owners, the homes of its targets.  In a round
    each rank has one run of trips.  It sends the terms for other ranks'
    elements to those, and adds what it has and gets in the order of the runs:
 

@@ -1,4 +1,6 @@
-/* The targets travel as the exclusive or of their present and their first
+/* Passing the running values of ordered stages from rank to rank.
+
+   The targets travel as the exclusive or of their present and their first
    contents.  So a byte that no term has changed keeps each rank's own value,
    even if it is stale there, or belongs to a pointer.  */
 

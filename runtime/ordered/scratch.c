@@ -1,4 +1,6 @@
-/* Each chunk has a copy of the bytes that a scratch group spans.  Those may
+/* Giving each chunk of ordered stages its own scratch.
+
+   Each chunk has a copy of the bytes that a scratch group spans.  Those may
    include other data, such as further members of the same structures.  So
    where the last copy has to be kept, it is compared with a twin of the first
    contents, and only the bytes that differ go to the array.  */

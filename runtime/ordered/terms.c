@@ -1,4 +1,6 @@
-/* The terms of a sum, or of one element, are added in the order of the loop
+/* Adding a chunk's logged terms to their sums and scatters.
+
+   The terms of a sum, or of one element, are added in the order of the loop
    and rounded as they are there.  Different elements need no order among
    themselves, so a stable sort by owner lets several threads add at once:
 

@@ -1,4 +1,6 @@
-/* Each worker that the caller reads costs it a miss in the cache, so it reads
+/* Collecting the results and times of a nest's workers.
+
+   Each worker that the caller reads costs it a miss in the cache, so it reads
    only a few.  Times come from a sample.  Scalar results are merged up a tree,
    and each thread merges one range of a large array.  */
 

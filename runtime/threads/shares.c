@@ -1,4 +1,6 @@
-/* Each thread owns a contiguous share of the items, at a leaf of a binary
+/* Dividing items among threads, with stealing, in logarithmic time.
+
+   Each thread owns a contiguous share of the items, at a leaf of a binary
    tree, and claims from its front.  So it meets the same data in every call,
    the pages that it touched first among them.
 

@@ -8,19 +8,20 @@
 
    On a conflict the array is made private if it can be, and the comparison
    starts again; otherwise the loop is refused.  dependence.c judges one pair.
-   Hulls and twins let one comparison stand for many in a large body.  */
+   Hulls and equivalent references let one comparison stand for many in a
+   large body.  */
 
 #include "analysis/memory/conflicts.h"
 
 #include "analysis/calls.h"
 #include "analysis/carried/sums.h"
 #include "analysis/memory/dependence.h"
+#include "analysis/memory/equivalents.h"
 #include "analysis/memory/hulls.h"
 #include "analysis/memory/private-arrays.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/memory/subscripts.h"
-#include "analysis/memory/twins.h"
 
 /* Pairs grow with the square of the references, so these keep a loop to a few
    seconds.  */
@@ -34,10 +35,10 @@ enum
 struct survey
 {
   struct ncx_plan *plan;
-  struct ncx_twins twins;
+  struct ncx_equivalents equivalents;
   int proofs;
-  /* For each first twin, and each later one: does their answer speak for all
-     of their twins?  NULL until one does.  */
+  /* For the first reference of each class, and that of each later one: does
+     their answer speak for both classes?  NULL until one does.  */
   bool **speaks_for_all;
 };
 
@@ -45,14 +46,15 @@ static struct survey
 begin_survey (struct ncx_plan *plan)
 {
   size_t count = (size_t)plan->references.count;
-  return (struct survey){ plan, ncx_twins_find (plan), 0,
+  return (struct survey){ plan, ncx_equivalents_find (plan), 0,
                           ncx_arena_allocate (count * sizeof (bool *)) };
 }
 
 static bool
 is_spoken_for (const struct survey *survey, int a, int b)
 {
-  int first = survey->twins.first[a], second = survey->twins.first[b];
+  int first = survey->equivalents.first[a],
+      second = survey->equivalents.first[b];
   const bool *row = survey->speaks_for_all[first < second ? first : second];
   return row && row[first < second ? second : first];
 }
@@ -227,15 +229,15 @@ ncx_test_is_in_doubt (const struct ncx_test *test,
 }
 
 /* Judge TEST, of references number A and B.  If they are the first of their
-   twins, try to do without their branches.  */
+   classes, try to do without their branches.  */
 
 static enum ncx_dependence
 judge_pair (struct survey *survey, struct ncx_test *test, int a, int b,
             const struct ncx_loop *level)
 {
-  const struct ncx_twins *twins = &survey->twins;
-  if (twins->first[a] != a || twins->first[b] != b
-      || !(twins->has_others[a] || twins->has_others[b]))
+  const struct ncx_equivalents *equivalents = &survey->equivalents;
+  if (equivalents->first[a] != a || equivalents->first[b] != b
+      || !(equivalents->has_others[a] || equivalents->has_others[b]))
     return judge (survey, test, level);
 
   struct ncx_test wide = *test;

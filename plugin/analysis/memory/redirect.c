@@ -161,21 +161,21 @@ shift_of (struct redirection *how, const struct ncx_reference *reference,
     if (old->op == op)
       return old->shift;
 
-  struct ncx_op *twin = ncx_op_new (op->code, NULL, NULL, NULL);
+  struct ncx_op *choice = ncx_op_new (op->code, NULL, NULL, NULL);
   struct fork *fork = NCX_NEW (struct fork);
-  *fork = (struct fork){ op, ncx_op_give_result (twin, ncx_type_long) };
+  *fork = (struct fork){ op, ncx_op_give_result (choice, ncx_type_long) };
   NCX_PUSH (how->forks, fork);
-  twin->place = op->place;
+  choice->place = op->place;
   if (op->code == NCX_OP_PHI)
-    ncx_op_append (op->block, twin);
+    ncx_op_append (op->block, choice);
   else
-    ncx_op_insert_before (op, twin);
+    ncx_op_insert_before (op, choice);
   NCX_FOR_EACH (operand, op->operands)
     {
       bool is_condition = op->code == NCX_OP_SELECT && operand_index == 0;
       struct ncx_value *part
           = is_condition ? operand : shift_of (how, reference, operand);
-      NCX_PUSH (twin->operands, part);
+      NCX_PUSH (choice->operands, part);
     }
   return fork->shift;
 }

@@ -1,4 +1,6 @@
-/* Hand-blocked code copies a tile into a buffer, and then uses the copy:
+/* Recognise the buffer of a hand-blocked loop as scratch.
+
+   Hand-blocked code copies a tile into a buffer, and then uses the copy:
 
        for (jj = 0; jj < n; jj += size)
          {

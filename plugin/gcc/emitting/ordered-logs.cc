@@ -181,9 +181,7 @@ ncx_log_writer::advance (int log, tree size)
 void
 ncx_log_writer::give_up_if (tree condition)
 {
-  tree goes_on = m_out.skip_unless (condition);
-  m_out.jump (m_void);
-  m_out.land (goes_on);
+  m_out.jump_if (condition, m_void);
 }
 
 /* Make room for SIZE more bytes in LOG, or give the chunk up.  */

@@ -259,9 +259,7 @@ stage_writer::add_trip_start ()
   NCX_FOR_EACH (carried, m_ordered->plan->carried)
     if (runs (carried->phi))
       m_out.assign (value (carried->phi->result), incoming (carried->phi));
-  tree goes_on = m_out.skip_unless (ncx_test_tree (GE_EXPR, m_trip, m_end));
-  m_out.jump (m_done);
-  m_out.land (goes_on);
+  m_out.jump_if (ncx_test_tree (GE_EXPR, m_trip, m_end), m_done);
   set_inductions (m_trip);
 }
 

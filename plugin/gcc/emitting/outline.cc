@@ -176,6 +176,14 @@ ncx_outline::skip_unless (tree condition)
 }
 
 void
+ncx_outline::jump_if (tree condition, tree label)
+{
+  tree onward = skip_unless (condition);
+  jump (label);
+  land (onward);
+}
+
+void
 ncx_outline::jump_by_case (const gswitch *model, tree index,
                            const std::vector<tree> &cases)
 {

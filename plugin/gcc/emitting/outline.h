@@ -35,6 +35,7 @@ public:
   void land (tree label);
   /* Go on if CONDITION holds, else to the label that is returned.  */
   tree skip_unless (tree condition);
+  void jump_if (tree condition, tree label);
   /* Go to CASES[K] if INDEX matches label K of MODEL.  */
   void jump_by_case (const gswitch *model, tree index,
                      const std::vector<tree> &cases);

@@ -1,7 +1,7 @@
 /* The innermost loop of the box goes a strip at a time.  A small kernel first
    asks the runtime whether strips pay, and otherwise calls a plain one.  A
-   large one has no such twin, which would double the time to compile it for
-   no gain: beside its work, the start of a strip costs little.  */
+   large one has no plain version, which would double the time to compile it
+   for no gain: beside its work, the start of a strip costs little.  */
 
 #include "gcc/emitting/strip-kernel.h"
 

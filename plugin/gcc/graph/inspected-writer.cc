@@ -52,9 +52,7 @@ ncx_inspected_writer::counter_at (const ncx_op *phi, tree trip)
 void
 ncx_inspected_writer::stop_if (tree condition)
 {
-  tree onward = m_out.skip_unless (condition);
-  m_out.jump (m_done);
-  m_out.land (onward);
+  m_out.jump_if (condition, m_done);
 }
 
 void

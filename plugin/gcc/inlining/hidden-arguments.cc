@@ -1,4 +1,6 @@
-/* A kernel inlines functions that GCC would have compiled by themselves.  That
+/* Hide constant arguments from callees that only a kernel inlines.
+
+   A kernel inlines functions that GCC would have compiled by themselves.  That
    would show their calls of libm constants which GCC never saw there, and it
    would compute those calls itself, with other last bits:
 

@@ -1,4 +1,6 @@
-/* A kernel needs its callees inlined, and the user's loop does not.  GCC would
+/* Turn large inlined bodies in the user's loop back into calls.
+
+   A kernel needs its callees inlined, and the user's loop does not.  GCC would
    compile a large body there once for each call, and again for each copy of
    the loop, so the call is put back when the kernels are written:
 

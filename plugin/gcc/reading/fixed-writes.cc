@@ -1,4 +1,6 @@
-/* A value is data if it comes from memory, a call or a floating argument.  A
+/* Find out whether a function always writes the same bytes.
+
+   A value is data if it comes from memory, a call or a floating argument.  A
    function writes the same bytes in each call with the same other arguments if
    no branch and no address of a store depends on data:
 

@@ -75,17 +75,17 @@ is_exact (const gcall *call)
                         BUILT_IN_FMOD, BUILT_IN_FLOOR, BUILT_IN_CEIL });
 }
 
-/* A twin of CALLEE that sets no errno, so that an unused call goes.  */
+/* A copy of CALLEE that sets no errno, so that an unused call goes.  */
 
 tree
-constant_twin (tree callee)
+constant_version (tree callee)
 {
   if (TREE_READONLY (callee))
     return callee;
-  tree twin = copy_node (callee);
-  TREE_READONLY (twin) = 1;
-  DECL_PURE_P (twin) = 0;
-  return twin;
+  tree copy = copy_node (callee);
+  TREE_READONLY (copy) = 1;
+  DECL_PURE_P (copy) = 0;
+  return copy;
 }
 
 tree
@@ -410,8 +410,8 @@ asker::ask_about_parts (tree question)
     return whole;
   bool is_call = TREE_CODE (question) == CALL_EXPR;
   if (is_call)
-    CALL_EXPR_FN (whole.value)
-        = build_fold_addr_expr (constant_twin (get_callee_fndecl (question)));
+    CALL_EXPR_FN (whole.value) = build_fold_addr_expr (
+        constant_version (get_callee_fndecl (question)));
   int count
       = is_call ? call_expr_nargs (question) : TREE_OPERAND_LENGTH (question);
   gimple_seq code = nullptr;

@@ -1,4 +1,6 @@
-/* A layout's set-up, and the moves in each of its steps, take time in
+/* Predicting whether a layout would repay its set-up on threads.
+
+   A layout's set-up, and the moves in each of its steps, take time in
    proportion to a step's references, which a sample of the trips gives.  So a
    layout can gain only where the plain step spends much longer on each
    reference, in cache misses or in arithmetic.

@@ -1,4 +1,6 @@
-/* A loop without a layout is launched as a nest, in ordered stages or in
+/* Resting the launches of a time loop that are slower than its own loops.
+
+   A loop without a layout is launched as a nest, in ordered stages or in
    phases.  Each of those has a governor, which can only estimate what the
    user's own loop would take.  In a time loop that can be measured: a rare
    call, the probe, runs as written, and launches that are slower rest.

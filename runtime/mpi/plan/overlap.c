@@ -39,19 +39,6 @@ array_of (const struct ncx_plan *plan, const struct ncx_use *use)
   return plan->roles[use->role].array;
 }
 
-static int
-use_total (const struct ncx_plan *plan)
-{
-  return plan->use_count + plan->local_count;
-}
-
-static const struct ncx_use *
-use_at (const struct ncx_plan *plan, int index)
-{
-  return index < plan->use_count ? &plan->uses[index]
-                                 : &plan->locals[index - plan->use_count];
-}
-
 /* Is ARRAY in blocks, on the process grid of PLACEMENT?  */
 
 static bool
@@ -120,10 +107,10 @@ ncx_overlap_admits (const struct ncx_plan *plan,
   for (int i = 0; i < plan->role_count; i++)
     if (plan->roles[i].twinned.count)
       return false;
-  for (int u = 0; u < use_total (plan); u++)
-    if (use_at (plan, u)->reach.write)
+  for (int u = 0; u < ncx_plan_all_uses (plan); u++)
+    if (ncx_plan_use (plan, u)->reach.write)
       {
-        if (!admits_write (plan, binding, use_at (plan, u)))
+        if (!admits_write (plan, binding, ncx_plan_use (plan, u)))
           return false;
         writes = true;
       }
@@ -400,9 +387,9 @@ ncx_overlap_step_back (struct ncx_overlap *overlap,
 
   ncx_portion_find (portion, &plan->placement, &binding->box,
                     &overlap->subgrid);
-  for (int u = 0; u < use_total (plan); u++)
+  for (int u = 0; u < ncx_plan_all_uses (plan); u++)
     {
-      const struct ncx_use *use = use_at (plan, u);
+      const struct ncx_use *use = ncx_plan_use (plan, u);
       if (!use->reach.write)
         continue;
 
@@ -413,9 +400,10 @@ ncx_overlap_step_back (struct ncx_overlap *overlap,
           plain = false;
         }
     }
-  for (int u = 0; u < (plain ? plan->use_count : use_total (plan)); u++)
+  for (int u = 0; u < (plain ? plan->use_count : ncx_plan_all_uses (plan));
+       u++)
     {
-      const struct ncx_use *use = use_at (plan, u);
+      const struct ncx_use *use = ncx_plan_use (plan, u);
       if (!use->reach.write
           && fits_grid (array_of (plan, use), &plan->placement))
         add_read (need_of (overlap, array_of (plan, use)), binding,

@@ -1,5 +1,6 @@
 /* Deciding whether and how to spread a nest over ranks.  Every rank makes its
-   own plan, without a message, and the plans fit together.
+   own plan, and the plans fit together.  They need not agree by messages,
+   except on what index tables hold (inspector.c).
 
      1. Find which arrays each access may reach (reach.c).
      2. Choose which rank runs each point (placement.c): the home of what it

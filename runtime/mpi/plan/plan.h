@@ -109,6 +109,23 @@ struct ncx_plan
   int64_t effort; /* Footprints and runs looked at.  */
 };
 
+/* How many uses PLAN has, with the local ones.  */
+
+static inline int
+ncx_plan_all_uses (const struct ncx_plan *plan)
+{
+  return plan->use_count + plan->local_count;
+}
+
+/* The Kth of those.  The local ones come last.  */
+
+static inline const struct ncx_use *
+ncx_plan_use (const struct ncx_plan *plan, int k)
+{
+  return k < plan->use_count ? &plan->uses[k]
+                             : &plan->locals[k - plan->use_count];
+}
+
 /* Fill the zeroed PLAN for RANK of SIZE, but for the links of indirect uses.
    The nest must be safe.  Arrays that it writes enter the table, which is
    collective if they grow, and their homes may move, which is too.  */

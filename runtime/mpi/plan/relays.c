@@ -35,19 +35,6 @@ struct finder
   struct ncx_box *boxes; /* By rank; zeros if it has no points.  */
 };
 
-static int
-use_count (const struct ncx_plan *plan)
-{
-  return plan->use_count + plan->local_count;
-}
-
-static const struct ncx_use *
-use_at (const struct ncx_plan *plan, int k)
-{
-  return k < plan->use_count ? &plan->uses[k]
-                             : &plan->locals[k - plan->use_count];
-}
-
 /* The offsets within which the points of BOX write the array of ROLE.  */
 
 static struct ncx_segment
@@ -57,9 +44,10 @@ written_hull (const struct finder *finder, int role, const struct ncx_box *box)
   struct ncx_extent hull = { 0, 0 };
   struct ncx_footprint footprint;
 
-  for (int k = 0; k < use_count (finder->plan) && ncx_box_points (box); k++)
+  for (int k = 0; k < ncx_plan_all_uses (finder->plan) && ncx_box_points (box);
+       k++)
     {
-      const struct ncx_use *use = use_at (finder->plan, k);
+      const struct ncx_use *use = ncx_plan_use (finder->plan, k);
       if (use->role != role || !use->reach.write)
         continue;
       ncx_footprint_find (finder->binding, use->reach.access, box, &footprint);
@@ -82,9 +70,9 @@ append_touched (const struct finder *finder, int role, bool write,
   struct ncx_footprint footprint;
   struct ncx_comb comb;
 
-  for (int k = 0; k < use_count (finder->plan); k++)
+  for (int k = 0; k < ncx_plan_all_uses (finder->plan); k++)
     {
-      const struct ncx_use *use = use_at (finder->plan, k);
+      const struct ncx_use *use = ncx_plan_use (finder->plan, k);
       if (use->role != role || use->reach.write != write)
         continue;
       struct ncx_segment range

@@ -1,4 +1,6 @@
-/* Each nest is held against its own loop (launch.c).  But that loop is timed
+/* Judging all brief launches together, by the time of the program's steps.
+
+   Each nest is held against its own loop (launch.c).  But that loop is timed
    while the other nests keep its data in other cores' caches, and the code
    between nests pays for fetching them too.  So every launch may seem to gain,
    and yet the program be slower than with none.  The reverse happens too.  A

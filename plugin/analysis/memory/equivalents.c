@@ -1,7 +1,7 @@
 /* Group the references that have the same address, size and effect, and differ
    only in the branch that they stand in.  */
 
-#include "analysis/memory/twins.h"
+#include "analysis/memory/equivalents.h"
 
 /* With fewer references every pair is looked at, branches and all.  */
 enum
@@ -30,22 +30,23 @@ are_alike (const struct ncx_reference *a, const struct ncx_reference *b)
          && effects_alike (a->effect, b->effect);
 }
 
-struct ncx_twins
-ncx_twins_find (const struct ncx_plan *plan)
+struct ncx_equivalents
+ncx_equivalents_find (const struct ncx_plan *plan)
 {
   size_t count = (size_t)plan->references.count;
-  struct ncx_twins twins = { ncx_arena_allocate (count * sizeof (int)),
-                             ncx_arena_allocate (count * sizeof (bool)) };
+  struct ncx_equivalents equivalents
+      = { ncx_arena_allocate (count * sizeof (int)),
+          ncx_arena_allocate (count * sizeof (bool)) };
   NCX_FOR_EACH (reference, plan->references)
     {
       int first = count < MANY_REFERENCES ? reference_index : 0;
       while (first < reference_index
              && !are_alike (plan->references.at[first], reference))
         first++;
-      twins.first[reference_index] = first;
-      twins.has_others[first] = first < reference_index;
+      equivalents.first[reference_index] = first;
+      equivalents.has_others[first] = first < reference_index;
     }
-  return twins;
+  return equivalents;
 }
 
 struct ncx_reference *
