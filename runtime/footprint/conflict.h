@@ -25,6 +25,7 @@ struct ncx_inspector
   int64_t most_for_one; /* The part of that which one access may take.  */
   bool registry;        /* May recorded blocks bound the accesses?  */
   struct ncx_listing *listings;
+  const struct ncx_box *box; /* The trips to list; NULL for all.  */
 };
 
 /* Decide by listing what each iteration touches.  Return why the two may
@@ -36,6 +37,11 @@ enum ncx_fallback ncx_conflict_inspect (struct ncx_inspector *inspector,
    costs far less.  LEVEL is 0 or NCX_NONE.  */
 bool ncx_conflict_rule_out (struct ncx_inspector *inspector,
                             const int accesses[2], int level);
+
+/* Do the two ACCESSES conflict within the first few trips of the outermost
+   loop?  That spares a large test which is sure to fail.  */
+bool ncx_conflict_shows_early (const struct ncx_inspector *inspector,
+                               const int accesses[2]);
 
 void ncx_inspector_release (struct ncx_inspector *inspector);
 

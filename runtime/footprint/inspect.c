@@ -24,6 +24,13 @@ enum
   SWEPT_PER_STEP = 64
 };
 
+/* A pilot has this fraction of the trips, if that is at least so many.  */
+enum
+{
+  PILOT_SHARE = 64,
+  PILOT_TRIPS = 64
+};
+
 struct entry
 {
   /* A hash of the outer counters.  A collision can only add a conflict.  */
@@ -183,7 +190,8 @@ fill (struct ncx_inspector *inspector, struct ncx_listing *listing)
   uint64_t bounds = ncx_forms_closure (forms, pins);
   int64_t budget = ncx_min (inspector->budget, inspector->most_for_one);
   lister.walk = (struct ncx_walk){ .binding = binding,
-                                   .box = &binding->box,
+                                   .box = inspector->box ? inspector->box
+                                                         : &binding->box,
                                    .axes = access->domain | bounds,
                                    .reads = access->needs | bounds,
                                    .pins = pins,
@@ -384,6 +392,28 @@ ncx_conflict_rule_out (struct ncx_inspector *inspector, const int accesses[2],
         = find_gather (inspector, accesses[k], &gather) && gather.loop > 0;
   return (rough[0] || rough[1])
          && !compare (inspector, accesses, rough, level);
+}
+
+bool
+ncx_conflict_shows_early (const struct ncx_inspector *inspector,
+                          const int accesses[2])
+{
+  const struct ncx_binding *binding = inspector->binding;
+  struct ncx_box box = binding->box;
+  int64_t trips = binding->nest->box_rank
+                      ? (box.end[0] - box.first[0]) / PILOT_SHARE
+                      : 0;
+  if (trips < PILOT_TRIPS || ncx_is_between_rows (inspector->binding, 0))
+    return false;
+  box.end[0] = box.first[0] + trips;
+  struct ncx_inspector pilot = *inspector;
+  pilot.listings = NULL;
+  pilot.box = &box;
+  pilot.most_for_one = inspector->most_for_one / (PILOT_SHARE / 4);
+  bool conflicts
+      = ncx_conflict_inspect (&pilot, accesses, 0) == NCX_FALLBACK_OVERLAP;
+  ncx_inspector_release (&pilot);
+  return conflicts;
 }
 
 void

@@ -116,6 +116,9 @@ inspect (struct ncx_prover *prover, struct claim *claim)
 {
   struct ncx_inspector *inspector = &prover->inspector;
   const int *accesses = claim->accesses;
+  if (claim->levels & ncx_axis_bit (0)
+      && ncx_conflict_shows_early (inspector, accesses))
+    return NCX_FALLBACK_OVERLAP;
   if (accesses[0] != accesses[1]
       && ncx_conflict_rule_out (inspector, accesses, NCX_NONE))
     return NCX_FALLBACK_NONE;
