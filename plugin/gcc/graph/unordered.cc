@@ -296,7 +296,11 @@ public:
         m_chosen (fetch (m_out.parameter (1), 0, long_unsigned_type_node))
   {
     NCX_FOR_EACH (equation, system->equations)
-      m_functions.push_back (plain_equation (equation, arguments).build ());
+      {
+        m_functions.push_back (plain_equation (equation, arguments).build ());
+        DECL_UNINLINABLE (m_functions.back ()) = false;
+        DECL_DECLARED_INLINE_P (m_functions.back ()) = true;
+      }
   }
 
 private:

@@ -14,7 +14,10 @@ enum
   /* Bytes of wiring that are worth comparing, per operation of the loop.  */
   WIRING_PER_OPERATION = 16,
   PILOT_SHARE = 256,
-  LEAST_PILOT = 64
+  LEAST_PILOT = 64,
+  /* A whole inspection takes this many times as long for each trip as a pilot,
+     which stays in the cache and sorts and copies nothing.  */
+  BEYOND_PILOT = 2
 };
 
 /* Returns where each level ends in TRIPS.  */
@@ -153,7 +156,8 @@ ncx_inspected_run_pilot (const struct ncx_inspected_call *call,
   bool is_chain = pilot.count < call->count
                   && !ncx_inspected_inspect (&pilot, &found)
                   && found.level_count > pilot.count - pilot.count / 8;
-  *forecast = (ncx_clock () - start) * call->count / pilot.count + 1;
+  *forecast
+      = BEYOND_PILOT * (ncx_clock () - start) * call->count / pilot.count + 1;
   ncx_inspection_release (&found);
   return is_chain;
 }
