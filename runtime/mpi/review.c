@@ -3,7 +3,7 @@
    It can at once if no hook has anything to do.  Otherwise this is the ski
    rental problem: hooks are paid for access by access, until they have cost
    as much as making everything whole would, and then that is done.  So an
-   interpreter that runs beside a spread array of 8 MB makes about 8 million
+   interpreter that runs beside a spread array of 8 MB makes about 4 million
    accesses with hooks, and the rest at gcc's speed.
 
    Ranks need not count alike, as when the program hashes an address, so they
@@ -28,8 +28,8 @@ enum
 {
   REVIEW_INTERVAL = 1 << 14,
   LEAST_PRICE = 1 << 17,
+  SENT_BYTES_PER_UNIT = 2,
   HASHED_BYTES_PER_UNIT = 4,
-  PRICE_PER_SENT_BYTE = 1,
   PRICE_PER_TABLE_BYTE = 16 /* Of making its plans again.  */
 };
 
@@ -49,7 +49,7 @@ price_of_gathering (void)
 
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
     if (array->stale.count > 0 || ncx_pending_has_nests ())
-      price += array->size * PRICE_PER_SENT_BYTE;
+      price += array->size / SENT_BYTES_PER_UNIT;
   return price;
 }
 
