@@ -36,8 +36,10 @@ enum
   /* A set-up of this fraction of the run may be lost.  */
   SMALL_SHARE = 16,
   /* The first step also pays for page faults, starting threads and failed
-     attempts, so it is believed only to this fraction.  */
+     attempts, and the second finds the caches cold.  They are believed only to
+     these fractions.  */
   FIRST_STEP = 8,
+  SECOND_STEP = 2,
   /* A layout must beat the plain steps at their best, so up to this many are
      timed, as long as they are this fraction of those to come.  */
   WARM_STEPS = 16,
@@ -145,8 +147,8 @@ ncx_forecast_favours (struct ncx_forecast *forecast,
       history->untimed += ncx_clock () - start;
     }
   ncx_wide plain = leader->fastest - leader->fastest / (seen + 1);
-  if (seen == 1)
-    plain = leader->fastest / FIRST_STEP;
+  if (seen <= 2)
+    plain = leader->fastest / (seen == 1 ? FIRST_STEP : SECOND_STEP);
   ncx_wide work = (history->work - leader->first_work) / seen;
   ncx_wide gain
       = plain - plain / REMAINING - forecast->moves * work / forecast->work;

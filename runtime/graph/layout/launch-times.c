@@ -23,6 +23,8 @@ enum
   SHARE_OF_SEEN = 8,
   SHARE_OF_AHEAD = 32,
   PROBE_SPACING = 8, /* The calls grow by this factor between two.  */
+  /* One slow call as written raises the time to beat by only this fraction. */
+  PLAIN_GROWTH = 8,
   /* A loss of this fraction may be noise.  One of N times as much rests like N
      wasted rounds.  */
   TOLERANCE = 16
@@ -54,7 +56,8 @@ ncx_launch_times_stop (struct ncx_launch_times *times)
   times->running = NULL;
   if (times->is_as_written)
     {
-      loop->plain = spent;
+      int64_t most = loop->plain + loop->plain / PLAIN_GROWTH;
+      loop->plain = most && most < spent ? most : spent;
       loop->launches = 0;
     }
   else
@@ -81,12 +84,15 @@ find_loop (struct ncx_launch_times *times,
   return NULL;
 }
 
-/* The first call pays for page faults, so it is no probe.  */
+/* The first call pays for page faults, so it is no probe.  The second still
+   finds the caches cold, so a probe there is repeated.  */
 
 static bool
 is_probe_due (const struct ncx_timed_loop *loop, int64_t ahead)
 {
   int threads = ncx_pool_size ();
+  if (loop->probed == 2)
+    return true;
   return loop->calls > 1 && loop->calls > loop->probed * PROBE_SPACING
          && (loop->calls / SHARE_OF_SEEN >= threads
              || (!loop->probed && ahead / SHARE_OF_AHEAD >= threads));

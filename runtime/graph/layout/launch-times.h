@@ -20,7 +20,7 @@ struct ncx_timed_loop
   uint32_t count;
   int64_t calls;
   int64_t probed; /* How many those were at the last probe; 0 before it.  */
-  int64_t plain;  /* Of the last call as written.  */
+  int64_t plain;  /* Of the latest calls as written.  */
   int launches;   /* In the present round, and the fastest of them.  */
   int64_t fastest;
   struct ncx_governor launching;
