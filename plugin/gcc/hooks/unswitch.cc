@@ -18,7 +18,6 @@
 
 #include "gcc/hooks/unswitch.h"
 
-#include "options.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/hooks/hooks.h"
 #include "gcc/runtime-decls.h"
@@ -196,7 +195,6 @@ private:
   std::vector<const ncx_launch *> launches_in (const class loop *loop) const;
   bool has_hooked_part (const class loop *loop) const;
   bool gains (class loop *loop) const;
-  bool keeps_ranks_in_step (const class loop *loop) const;
   void choose (class loop *outer);
   void make_plain (const class loop *loop) const;
 
@@ -244,41 +242,6 @@ unswitcher::gains (class loop *loop) const
   return !has_hooked_part (loop);
 }
 
-/* Is CALL made only if one of the LAUNCHES has work enough?  */
-
-bool
-serves_launch (const gcall *call,
-               const std::vector<const ncx_launch *> &launches)
-{
-  for (const ncx_launch *launch : launches)
-    {
-      edge enough, too_little;
-      extract_true_false_edges_from_block (gimple_bb (launch->floor_test),
-                                           &enough, &too_little);
-      if (single_pred_p (enough->dest)
-          && dominated_by_p (CDI_DOMINATORS, gimple_bb (call), enough->dest))
-        return true;
-    }
-  return gimple_call_fndecl (call) == ncx_runtime_decl (NCX_RT_NEST_END);
-}
-
-/* Ranks may have different floors while nothing is spread, and so choose
-   different copies.  That is harmless unless some other call spreads data, for
-   then all must launch even the smallest nest.  */
-
-bool
-unswitcher::keeps_ranks_in_step (const class loop *loop) const
-{
-  std::vector<const ncx_launch *> launches = launches_in (loop);
-  for (gimple *statement : statements_of (loop))
-    if (const gcall *call = dyn_cast<gcall *> (statement))
-      if (!gimple_call_internal_p (call)
-          && !(gimple_call_flags (call) & ECF_CONST)
-          && !serves_launch (call, launches))
-        return false;
-  return true;
-}
-
 bool
 can_copy (const class loop *loop)
 {
@@ -297,9 +260,7 @@ unswitcher::choose (class loop *outer)
   for (class loop *loop = outer->inner; loop; loop = loop->next)
     {
       hoister tests (loop);
-      bool is_chosen = gains (loop) && can_copy (loop)
-                       && (!ncx_options.target.is_distributed
-                           || keeps_ranks_in_step (loop));
+      bool is_chosen = gains (loop) && can_copy (loop);
       for (const ncx_launch *launch : launches_in (loop))
         is_chosen = is_chosen && tests.add (launch->floor_test);
       if (is_chosen)
