@@ -13,9 +13,8 @@
 
 #include "analysis/unroll.h"
 
+#include "libc/families.h"
 #include "analysis/simplify.h"
-
-#include <string.h>
 
 enum
 {
@@ -281,11 +280,8 @@ ncx_body_unroll (struct ncx_body *body)
 bool
 ncx_body_unroll_for_libm (struct ncx_body *body)
 {
-  static const char *const names[]
-      = { "exp", "log", "pow", "expf", "logf", "powf" };
   NCX_FOR_EACH_OP (op, body)
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-      if (op->is_call && op->name && strcmp (op->name, names[i]) == 0)
-        return ncx_body_unroll (body);
+    if (op->is_call && op->name && ncx_libc_is_in (op->name, NCX_LIBC_VECTOR))
+      return ncx_body_unroll (body);
   return false;
 }

@@ -21,25 +21,14 @@ enum
   MAX_COPIES = 20000, /* Operations in all formulas together.  */
 };
 
-/* "type" for both `cell[].type' and `c->type'.  */
-
-static const char *
-last_name (const char *text)
-{
-  for (const char *at = text; *at; at++)
-    if (*at == '.' || *at == '>')
-      text = at + 1;
-  return text;
-}
-
 static bool
 looks_like (const struct ncx_function *function, const struct ncx_effect *read,
             const struct ncx_effect *write)
 {
   return write->is_write && write->size == read->size
          && function->alias_sets_conflict (read->alias_set, write->alias_set)
-         && (!read->text || !write->text
-             || !strcmp (last_name (read->text), last_name (write->text)));
+         && (!read->last_name || !write->last_name
+             || !strcmp (read->last_name, write->last_name));
 }
 
 bool

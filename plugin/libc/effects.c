@@ -2,6 +2,7 @@
 
 #include "libc/effects.h"
 
+#include "libc/families.h"
 #include "model/cost.h"
 
 #include <stdio.h>
@@ -189,18 +190,6 @@ drop_suffix (char *name, const char *suffix)
     name[length - tail] = '\0';
 }
 
-static bool
-lists (const char *names, const char *name)
-{
-  size_t length = strlen (name);
-
-  for (const char *at = names; (at = strstr (at, name)); at++)
-    if ((at == names || at[-1] == ' ')
-        && (at[length] == ' ' || at[length] == '\0'))
-      return true;
-  return false;
-}
-
 /* Write NAME into PLAIN as the table has it.  */
 
 static void
@@ -253,7 +242,7 @@ ncx_libc_find (const char *name)
 
   make_plain (name, plain);
   for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-    if (lists (rows[i].names, plain))
+    if (ncx_names_include (rows[i].names, plain))
       {
         effects[i] = effect_of (&rows[i]);
         return &effects[i];
@@ -274,7 +263,7 @@ bool
 ncx_libc_reach_find (const char *name, struct ncx_libc_reach *reach)
 {
   for (size_t i = 0; i < sizeof reaches / sizeof *reaches; i++)
-    if (lists (reaches[i].names, name))
+    if (ncx_names_include (reaches[i].names, name))
       {
         *reach = reaches[i].reach;
         return true;

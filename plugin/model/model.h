@@ -160,6 +160,7 @@ struct ncx_effect
   NCX_VECTOR (int64_t) rows; /* The sizes that its array declares for them.  */
   NCX_VECTOR (struct ncx_field_name) fields; /* On the way to it.  */
   const char *text;                          /* As the source spells it.  */
+  const char *last_name; /* Its array or member: `type' in `c->type'.  */
   void *native;
   struct ncx_reference *reference; /* See analysis/plan.h.  */
   struct ncx_value *shift; /* Added to the operand: see memory/redirect.c.  */

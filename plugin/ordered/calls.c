@@ -14,14 +14,9 @@
 #include "analysis/confined-calls.h"
 #include "analysis/simplify.h"
 #include "libc/effects.h"
+#include "libc/families.h"
 
 #include <string.h>
-
-static bool
-is_named (const struct ncx_op *call, const char *name)
-{
-  return strcmp (call->name, name) == 0;
-}
 
 static bool
 calls_library (const struct ncx_op *op)
@@ -51,14 +46,13 @@ ncx_op_ordered_state (const struct ncx_op *op)
 {
   if (!calls_library (op))
     return op->has_state ? NCX_ORDERED_STATE : 0;
-  if (is_named (op, "rand") || is_named (op, "random"))
+  if (ncx_libc_is_in (op->name, NCX_LIBC_RANDOM))
     return NCX_ORDERED_RANDOM;
-  if (is_named (op, "drand48") || is_named (op, "lrand48")
-      || is_named (op, "mrand48"))
+  if (ncx_libc_is_in (op->name, NCX_LIBC_RAND48))
     return NCX_ORDERED_RAND48;
   uint32_t traits = op->summary->traits;
   return (traits & NCX_MAY_PRINT && !(traits & NCX_MAY_DO_ANYTHING))
-                 || is_named (op, "sprintf") || is_named (op, "snprintf")
+                 || ncx_libc_is_in (op->name, NCX_LIBC_FORMATTING)
              ? NCX_ORDERED_PRINTS
              : 0;
 }
@@ -109,7 +103,8 @@ static bool
 admit_call (const struct ncx_body *body, struct ncx_op *call, bool has_output)
 {
   if (ncx_op_ordered_state (call)
-      || (calls_library (call) && is_named (call, "rand_r")))
+      || (calls_library (call)
+          && strchr (ncx_libc_find (call->name)->roles, NCX_ROLE_SEED)))
     {
       add_effects (call);
       return true;

@@ -166,8 +166,8 @@ home_by_name (struct ncx_extent named, struct ncx_extent range,
   if (ncx_extent_is_everything (named) || !bears_out (named, range, sample)
       || ncx_storage_has_offset_pointers ())
     return (struct ncx_home){ .block = NCX_ALL_MEMORY };
-  bool is_presumed = dwarfs (range, named);
-  return (struct ncx_home){ .block = named, .is_presumed = is_presumed };
+  bool is_by_pointer = dwarfs (range, named);
+  return (struct ncx_home){ .block = named, .is_by_pointer = is_by_pointer };
 }
 
 /* An access that never happens may seem to lie in whatever follows its block

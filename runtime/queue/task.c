@@ -245,7 +245,7 @@ ncx_task_knows_objects (struct ncx_task *task)
           = ncx_access_home (&task->binding, patch->access);
       if (ncx_binding_access (&task->binding, patch->access)->object_size <= 0
           && !ncx_extent_is_everything (patch->object)
-          && (home->is_presumed || home->block.low != patch->object.low))
+          && (home->is_by_pointer || home->block.low != patch->object.low))
         return false;
     }
   return true;

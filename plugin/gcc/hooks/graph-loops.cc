@@ -22,6 +22,8 @@
 #include "gcc/emitting/inserter.h"
 #include "gcc/notes.h"
 #include "gcc/runtime-decls.h"
+#include "libc/effects.h"
+#include "libc/families.h"
 
 namespace
 {
@@ -50,35 +52,13 @@ statements_of (basic_block block)
   return statements;
 }
 
-/* A function of the C library that sees only its arguments and its stream.  */
-struct blind_function
-{
-  const char *name;
-  int stream; /* Its argument's number, or one of these: */
-};
-
+/* What a function prints to: an argument's number, or one of these.  */
 enum
 {
   STANDARD_OUTPUT = -1,
-  NO_STREAM = -2
+  NO_STREAM = -2,
+  NOT_BLIND = -3
 };
-
-const blind_function blind_functions[] = { { "printf", STANDARD_OUTPUT },
-                                           { "puts", STANDARD_OUTPUT },
-                                           { "putchar", STANDARD_OUTPUT },
-                                           { "fprintf", 0 },
-                                           { "fputs", 1 },
-                                           { "fputc", 1 },
-                                           { "putc", 1 },
-                                           { "fwrite", 3 },
-                                           { "fflush", 0 },
-                                           { "__printf_chk", STANDARD_OUTPUT },
-                                           { "__fprintf_chk", 0 },
-                                           { "rand", NO_STREAM },
-                                           { "random", NO_STREAM },
-                                           { "drand48", NO_STREAM },
-                                           { "clock", NO_STREAM },
-                                           { "omp_get_wtime", NO_STREAM } };
 
 bool
 passes_pointer (gcall *call, int but)
@@ -97,26 +77,30 @@ passes_pointer (gcall *call, int but)
   return false;
 }
 
-/* Pacing and logging would otherwise bring everything back at each step.  */
+/* The stream of STATEMENT, if it calls a function that sees only that and its
+   arguments.  Pacing and logging would otherwise bring everything back at each
+   step.  */
 
-const blind_function *
-blind_callee (gimple *statement)
+int
+blind_stream (gimple *statement)
 {
   gcall *call = dyn_cast<gcall *> (statement);
   tree callee = call ? gimple_call_fndecl (call) : NULL_TREE;
   if (!callee || !DECL_EXTERNAL (callee)
       || !(DECL_IN_SYSTEM_HEADER (callee) || fndecl_built_in_p (callee))
       || stmt_ends_bb_p (call))
-    return nullptr;
+    return NOT_BLIND;
   const char *name = IDENTIFIER_POINTER (DECL_NAME (callee));
   if (startswith (name, "__builtin_"))
     name += strlen ("__builtin_");
-  for (const blind_function &known : blind_functions)
-    if (!strcmp (name, known.name)
-        && known.stream < static_cast<int> (gimple_call_num_args (call))
-        && !passes_pointer (call, known.stream))
-      return &known;
-  return nullptr;
+  int stream = ncx_libc_is_in (name, NCX_LIBC_PRINTING)
+                   ? MAX (ncx_libc_state_argument (name), STANDARD_OUTPUT)
+               : ncx_libc_is_in (name, NCX_LIBC_BLIND) ? NO_STREAM
+                                                       : NOT_BLIND;
+  return stream < static_cast<int> (gimple_call_num_args (call))
+                 && !passes_pointer (call, stream)
+             ? stream
+             : NOT_BLIND;
 }
 
 /* Nothing waits to be computed, so an array that dies is only written.  */
@@ -126,8 +110,8 @@ need_of (gimple *statement)
 {
   if (gimple_clobber_p (statement))
     return NCX_NEED_CLOBBER;
-  return blind_callee (statement) ? NCX_NEED_OPERANDS
-                                  : ncx_hook_need (statement);
+  return blind_stream (statement) != NOT_BLIND ? NCX_NEED_OPERANDS
+                                               : ncx_hook_need (statement);
 }
 
 bool
@@ -314,14 +298,14 @@ ncx_time_loops::hook (gimple *statement)
   if (launch != m_calls.end ())
     return touch_all_before (statement, launch->second == WRITER);
 
-  const blind_function *callee = blind_callee (statement);
-  if (callee && callee->stream != NO_STREAM)
+  int stream = blind_stream (statement);
+  if (stream >= STANDARD_OUTPUT)
     ncx_hook_call_if_waiting (
         m_hooks, statement,
         gimple_build_call (ncx_runtime_decl (NCX_RT_GRAPH_LOOP_PRINT), 1,
-                           callee->stream == STANDARD_OUTPUT
+                           stream == STANDARD_OUTPUT
                                ? null_pointer_node
-                               : gimple_call_arg (statement, callee->stream)));
+                               : gimple_call_arg (statement, stream)));
   ncx_need need = need_of (statement);
   if (need == NCX_NEED_EMPTY)
     return touch_all_before (statement, true);

@@ -272,7 +272,8 @@ ncx_reader::add_effect (ncx_op *op, int operand, bool is_write)
   effect->operand = operand;
   effect->is_write = is_write;
   if (pointer->native)
-    effect->text = name_of (static_cast<tree> (pointer->native));
+    effect->text = effect->last_name
+        = name_of (static_cast<tree> (pointer->native));
   NCX_PUSH (op->effects, effect);
   return effect;
 }
@@ -338,6 +339,13 @@ ncx_reader::access (ncx_op *op, tree reference, bool is_write)
   find_rows (effect, reference);
   find_fields (effect, reference);
   effect->text = name_of (reference);
+  tree last = reference;
+  while (TREE_CODE (last) == ARRAY_REF)
+    last = TREE_OPERAND (last, 0);
+  tree member = TREE_CODE (last) == COMPONENT_REF
+                    ? DECL_NAME (TREE_OPERAND (last, 1))
+                    : NULL_TREE;
+  effect->last_name = member ? IDENTIFIER_POINTER (member) : effect->text;
   effect->native = reference;
   if (is_bit_field (reference))
     describe_bit_field (effect, TREE_OPERAND (reference, 1));

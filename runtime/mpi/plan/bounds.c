@@ -93,7 +93,7 @@ find_share (struct ncx_binding *binding, int load, int rank, int size)
   struct ncx_reach reach = ncx_reach_find (binding, axis->access);
 
   if (reach.anywhere || reach.addresses.low % axis->size != 0
-      || ncx_access_home (binding, axis->access)->is_presumed)
+      || ncx_access_home (binding, axis->access)->is_by_pointer)
     return NULL;
   share.count = 0;
   ncx_set_add (&share, equal_share (reach.addresses, axis->size, rank, size));

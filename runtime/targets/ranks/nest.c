@@ -6,9 +6,9 @@
 
      mpi/gains.c            Has spreading been saving time?
      mpi/replicas/verify.c  Do the ranks have the same arguments and data?
+     mpi/panels/panels.c    Is it part of an elimination, which needs no plan?
      mpi/plan/rows.c        Can it be described without its row pointers?
      mpi/plan/inspector.c   What do its index tables hold?
-     mpi/panels/panels.c    Is it part of an elimination, which needs no plan?
      footprint/safety.c     May the points run in any order?
      mpi/plan/plan.c        Who runs which points, and needs which bytes?
      mpi/pending.c          May it wait, to share an exchange with later nests?
