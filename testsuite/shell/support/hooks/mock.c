@@ -183,7 +183,7 @@ ncx_call_note (const char *file, int line)
   (void)file, (void)line;
 }
 
-const char ncx_target_mpi_abi_2;
+const char ncx_target_mpi_abi_3;
 
 /* Calls of the mock itself announce nothing.  */
 const char spread_mark __asm__("ncx.built.mock_spread");
