@@ -167,3 +167,13 @@ ncx_jump_forward (sigjmp_buf target, int value)
       nudge (*own->caller);
   leave_work ();
 }
+
+void
+ncx_fault_forward (int number)
+{
+  if (!own || !own->is_working)
+    return;
+  pthread_kill (*own->caller, number);
+  for (;;)
+    pause_briefly ();
+}

@@ -52,4 +52,8 @@ void ncx_evictions_end (void);
    not its own, have the user's thread jump there, and never return.  */
 void ncx_jump_forward (sigjmp_buf target, int value);
 
+/* If the calling thread is a worker at work, have the thread that it works for
+   take the fatal signal NUMBER, and never return.  */
+void ncx_fault_forward (int number);
+
 #endif

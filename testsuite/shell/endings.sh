@@ -25,3 +25,4 @@ done
 check 'a fatal signal' keeps raise '[1-9][0-9]*'
 check 'a failed assertion' keeps assert '[1-9][0-9]*'
 check 'one in a loop' keeps kernel '[1-9][0-9]*'
+OMP_NUM_THREADS=4 check 'one on a worker' keeps kernel '[1-9][0-9]*'

@@ -7,6 +7,7 @@
 
 #include "core/fatal.h"
 #include "profile/sampler.h"
+#include "threads/jumps.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -214,11 +215,15 @@ ncx_faults_have_all_save (void)
   ncx_rescue_files ();
 }
 
+/* Only the main thread can have the other ranks save their mapped files.  */
+
 static void
 report_signal (int number)
 {
   char place[NCX_PLACE_SIZE], message[MESSAGE_BYTES];
 
+  if (ncx_world_at_end)
+    ncx_fault_forward (number);
   ncx_steps_describe (place);
   snprintf (message, sizeof message, "ncx: rank %d of %d died %s: %s",
             ncx_world.rank, ncx_world.size, place, strsignal (number));
