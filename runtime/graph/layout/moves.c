@@ -3,18 +3,23 @@
 
 #include "graph/layout/moves.h"
 
+#include <string.h>
+
 enum
 {
   GROUP = 8,  /* Slots that are read at once.  */
+  HELD = 32,  /* Values that a gather loads before it stores any.  */
   AHEAD = 512 /* Entries of a table.  */
 };
 
 #define PREFETCH(address) __builtin_prefetch (address, 0, 2)
-#define UNROLLED _Pragma ("GCC unroll 8")
+#define UNROLLED _Pragma ("GCC unroll 16")
 
 /* Where speculative store bypass is off, as in many virtual machines, a load
    waits for the addresses of all earlier stores.  Reading a group of slots
-   before any of its stores makes that wait three times shorter.  */
+   before any of its stores makes that wait three times shorter.  For the same
+   reason a gather fills vector registers first, which halves its time when the
+   values come from the second cache.  */
 
 static inline size_t
 read_early (const uint32_t *slot)
@@ -24,25 +29,43 @@ read_early (const uint32_t *slot)
   return number;
 }
 
+/* gather_group moves LENGTH values, a constant.  A table also has columns for
+   the constants, so it is prefetched at twice the pace.  */
+
 #define DEFINE_MOVES(name, type)                                              \
+  static inline __attribute__ ((always_inline)) void gather_group_##name (    \
+      char *column, const void *store, const uint32_t *slots, size_t i,       \
+      size_t length, const char **next)                                       \
+  {                                                                           \
+    typedef __typeof__ (type) __attribute__ ((may_alias)) element;            \
+    typedef __typeof__ (type)                                                 \
+        __attribute__ ((vector_size (2 * sizeof (type)))) pair;               \
+    const element *all = store;                                               \
+    pair held[HELD / 2];                                                      \
+    UNROLLED for (size_t k = 0; k < length; k += GROUP)                       \
+    {                                                                         \
+      PREFETCH (slots + 2 * (i + k) + AHEAD);                                 \
+      PREFETCH (*next += 64);                                                 \
+    }                                                                         \
+    UNROLLED for (size_t k = 0; k < length; k += 2) held[k / 2]               \
+        = (pair){ all[slots[i + k]], all[slots[i + k + 1]] };                 \
+    UNROLLED for (size_t k = 0; k < length; k += 2) memcpy (                  \
+        column + (i + k) * sizeof (type), &held[k / 2], sizeof (pair));       \
+  }                                                                           \
+                                                                              \
   static void gather_##name (void *column, const void *store,                 \
                              const uint32_t *slots, size_t count,             \
                              const char **coming)                             \
   {                                                                           \
     typedef __typeof__ (type) __attribute__ ((may_alias)) element;            \
-    const element *all = store;                                               \
-    element *near = column;                                                   \
     const char *next = *coming;                                               \
     size_t i = 0;                                                             \
+    for (; i + HELD <= count; i += HELD)                                      \
+      gather_group_##name (column, store, slots, i, HELD, &next);             \
     for (; i + GROUP <= count; i += GROUP)                                    \
-      {                                                                       \
-        PREFETCH (slots + i + AHEAD);                                         \
-        PREFETCH (next += 64);                                                \
-        UNROLLED for (size_t k = 0; k < GROUP; k++) near[i + k]               \
-            = all[slots[i + k]];                                              \
-      }                                                                       \
+      gather_group_##name (column, store, slots, i, GROUP, &next);            \
     for (; i < count; i++)                                                    \
-      near[i] = all[slots[i]];                                                \
+      ((element *)column)[i] = ((const element *)store)[slots[i]];            \
     *coming = next;                                                           \
   }                                                                           \
                                                                               \

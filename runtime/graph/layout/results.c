@@ -11,6 +11,8 @@
 
 #include "graph/layout/results.h"
 
+#include "core/range.h"
+#include "core/vector-units.h"
 #include "graph/layout/target.h"
 #include "reduce/merge.h"
 
@@ -36,6 +38,15 @@ struct finished_block
   int count;
 };
 
+/* The lowest number if IS_OUT, else NUMBER.  It has no branch, nor has merit,
+   so that loops over them are vectorised.  */
+
+static inline __attribute__ ((always_inline)) int64_t
+unless (bool is_out, int64_t number)
+{
+  return number ^ ((number ^ INT64_MIN) & -(int64_t)is_out);
+}
+
 /* A number that is higher for a better VALUE, and the same for equal ones.
    Whatever follows a NaN replaces it, so that is worst.  */
 
@@ -43,33 +54,60 @@ static inline __attribute__ ((always_inline)) int64_t
 merit (enum ncx_merge merge, uint64_t value, int64_t flip)
 {
   int64_t sign = (int64_t)value >> 63, size = (int64_t)(value & INT64_MAX);
-  if (merge == NCX_MERGE_BEST_REAL)
-    return size > INT64_C (0x7ff) << 52 ? INT64_MIN
-                                        : ((size ^ sign) - sign) ^ flip;
-  return merge == NCX_MERGE_LAST ? 0 : (int64_t)value ^ flip;
+  int64_t real
+      = unless (size > INT64_C (0x7ff) << 52, ((size ^ sign) - sign) ^ flip);
+  int64_t is_real = -(int64_t)(merge == NCX_MERGE_BEST_REAL);
+  int64_t is_integer = ~is_real & -(int64_t)(merge != NCX_MERGE_LAST);
+  return (real & is_real) | (((int64_t)value ^ flip) & is_integer);
+}
+
+/* What merit takes for RULE.  */
+
+static int64_t
+flip_of (const struct ncx_result_rule *rule)
+{
+  return (rule->take & NCX_LESS ? -1 : 0)
+         ^ (rule->merge == NCX_MERGE_BEST_UNSIGNED ? INT64_MIN : 0);
+}
+
+/* The highest merit that one of the COUNT elements of OWN has under RULE.  */
+
+NCX_FOR_EACH_VECTOR_UNIT static int64_t
+highest_merit (const struct ncx_result_rule *rule, const struct outputs *own,
+               int count)
+{
+  const uint64_t *values = own->values, *stamps = own->stamps;
+  int64_t flip = flip_of (rule), best = INT64_MIN;
+  if (!stamps)
+    for (int i = 0; i < count; i++)
+      best = ncx_most (best, merit (rule->merge, values[i], flip));
+  else
+    for (int i = 0; i < count; i++)
+      best = ncx_most (
+          best, unless (!stamps[i], merit (rule->merge, values[i], flip)));
+  return best;
 }
 
 /* The element that wins result K among the trips from FROM on, or NCX_NONE.
-   MERGE is a constant.  */
+   None with less merit than BEST does.  */
 
-static inline __attribute__ ((always_inline)) int
-find_winner_by (enum ncx_merge merge, const struct finished_block *block,
-                int k, int64_t from)
+static int
+find_winner (const struct finished_block *block, int k, int64_t from,
+             int64_t best)
 {
   const struct ncx_result_rule *rule = &block->rules[k];
   const uint64_t *values = block->outputs[k].values;
   const uint64_t *stamps = block->outputs[k].stamps;
   const uint32_t *trips = block->trips;
-  int64_t flip = (rule->take & NCX_LESS ? -1 : 0)
-                 ^ (rule->merge == NCX_MERGE_BEST_UNSIGNED ? INT64_MIN : 0);
-  uint32_t turn
-      = merge == NCX_MERGE_LAST || rule->take & NCX_EQUAL ? 0 : UINT32_MAX;
+  int64_t flip = flip_of (rule);
+  uint32_t turn = rule->merge == NCX_MERGE_LAST || rule->take & NCX_EQUAL
+                      ? 0
+                      : UINT32_MAX;
   /* Among equals the highest TIE wins.  It has the element in its low half. */
-  int64_t best = INT64_MIN;
   uint64_t tie = 0;
   for (int i = 0, count = block->count; i < count; i++)
     {
-      int64_t own = merit (merge, values[i], flip);
+      int64_t own = merit (rule->merge, values[i], flip);
       if (own < best || (stamps && !stamps[i]) || trips[i] < from)
         continue;
       uint64_t own_tie = (uint64_t)(trips[i] ^ turn) << 32 | (i + 1);
@@ -79,36 +117,33 @@ find_winner_by (enum ncx_merge merge, const struct finished_block *block,
   return (int)(uint32_t)tie - 1;
 }
 
-static int
-find_winner (const struct finished_block *block, int k, int64_t from)
-{
-  enum ncx_merge merge = block->rules[k].merge;
-  return merge == NCX_MERGE_BEST_REAL
-             ? find_winner_by (NCX_MERGE_BEST_REAL, block, k, from)
-         : merge == NCX_MERGE_LAST
-             ? find_winner_by (NCX_MERGE_LAST, block, k, from)
-             : find_winner_by (NCX_MERGE_BEST_SIGNED, block, k, from);
-}
-
 static bool
 follows (const struct ncx_result_rule *rule, int leader)
 {
   return rule->merge == NCX_MERGE_FOLLOW && rule->leader == leader;
 }
 
-/* Let BLOCK's trips from FROM on compete for the stamped result K of ALL.  */
+/* Let BLOCK's trips from FROM on compete for the stamped result K of ALL.
+   Few blocks hold a new best, and vectors tell that of the others.  */
 
 static void
 compete (const struct finished_block *block, int k, int64_t from,
          struct ncx_contribution *all)
 {
-  int winner = find_winner (block, k, from);
+  const struct ncx_result_rule *rule = &block->rules[k];
+  int64_t held
+      = all[k].result.stamp
+            ? merit (rule->merge, all[k].result.value.integer, flip_of (rule))
+            : INT64_MIN;
+  if (highest_merit (rule, &block->outputs[k], block->count) < held)
+    return;
+  int winner = find_winner (block, k, from, held);
   if (winner == NCX_NONE)
     return;
   struct ncx_result best
       = { .value.integer = (int64_t)block->outputs[k].values[winner],
           .stamp = block->trips[winner] + 1 };
-  if (!ncx_result_merge (&block->rules[k], &all[k].result, &best))
+  if (!ncx_result_merge (rule, &all[k].result, &best))
     return;
   for (int f = 0; f < block->schedule->call->graph_loop->result_count; f++)
     if (follows (&block->rules[f], k))
