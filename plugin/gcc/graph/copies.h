@@ -8,8 +8,7 @@
 /* All those in the unordered STEP.  */
 void ncx_step_split_copies (class loop *step);
 
-/* Those without padding, in the loops of the current function that may share
-   a layout.  */
+/* Those in the loops of the current function that may share a layout.  */
 void ncx_graph_split_copies ();
 
 #endif
