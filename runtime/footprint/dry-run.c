@@ -73,7 +73,7 @@ ncx_dry_run_witness (struct ncx_dry_run *run, int64_t number,
   struct ncx_extent block;
   if (run->blocks[number])
     return;
-  run->blocks[number] = ncx_storage_find_holder ((uintptr_t)address, &block)
+  run->blocks[number] = ncx_storage_find_object ((uintptr_t)address, &block)
                             ? block.low
                             : NCX_IN_NO_BLOCK;
   if (--run->missing == 0)

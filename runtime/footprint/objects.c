@@ -34,14 +34,14 @@ holds (struct ncx_extent outer, struct ncx_extent inner)
   return outer.low <= inner.low && inner.high <= outer.high;
 }
 
-/* The recorded block that holds all of BYTES, or NCX_ALL_MEMORY.  */
+/* The known object that holds all of BYTES, or NCX_ALL_MEMORY.  */
 
 static struct ncx_extent
 block_holding (struct ncx_extent bytes)
 {
   struct ncx_extent block;
   return bytes.low < bytes.high && ncx_storage_is_trusted ()
-                 && ncx_storage_find_holder (bytes.low, &block)
+                 && ncx_storage_find_object (bytes.low, &block)
                  && holds (block, bytes)
              ? block
              : NCX_ALL_MEMORY;

@@ -443,6 +443,9 @@ void ncx_call_note (const char *file, int line);
 /* FUNCTION announces its own accesses.  Not collective.  */
 void ncx_callee_register (const void *function);
 
+/* A static variable has SIZE bytes at BASE.  Not collective.  */
+void ncx_variable_register (const void *base, size_t size);
+
 /* Before a call of code that announces nothing: all is made whole.  For a call
    through a pointer, nothing is done if CALLEE was registered, except that it
    is stored in *KNOWN.  For other calls both are NULL.  */

@@ -324,6 +324,27 @@ reclaim (void *base, size_t size)
   errno = error;
 }
 
+/* Find the room of the small block at ADDRESS, free or not.  */
+
+static bool
+find_room (uintptr_t address, struct ncx_extent *room)
+{
+  const struct zone *zone = zone_of ((const void *)address);
+
+  if (!zone || address - zone_start (zone) >= zone->used)
+    return false;
+  address -= (address - zone_start (zone)) % zone->stride;
+  *room = (struct ncx_extent){ address, address + zone->stride };
+  return true;
+}
+
+static bool
+find_small (uintptr_t address, struct ncx_extent *room)
+{
+  return !has_differed && find_room (address, room)
+         && room->high - room->low <= NCX_SMALL_BLOCK;
+}
+
 /* Some processors have a smaller address space.  */
 
 __attribute__ ((constructor)) static void
@@ -332,6 +353,7 @@ offer_heap (void)
   if ((int64_t)__builtin_frame_address (0) < 4 * end || ncx_world.size == 1)
     return;
   ncx_storage_hooks.capacity = capacity;
+  ncx_storage_hooks.find_small = find_small;
   ncx_storage_hooks.reclaim = reclaim;
   ncx_storage_hooks.supply = supply;
   ncx_storage_hooks.supplied = (struct ncx_extent){ start, end };
@@ -357,15 +379,8 @@ ncx_heap_is_alike (void)
 bool
 ncx_heap_find_block (uintptr_t address, struct ncx_extent *block)
 {
-  const struct zone *zone = zone_of ((const void *)address);
-
-  if (ncx_storage_find_holder (address, block))
-    return true;
-  if (!zone || address - zone_start (zone) >= zone->used)
-    return false;
-  address -= (address - zone_start (zone)) % zone->stride;
-  *block = (struct ncx_extent){ address, address + zone->stride };
-  return true;
+  return ncx_storage_find_holder (address, block)
+         || find_room (address, block);
 }
 
 bool

@@ -12,6 +12,9 @@ struct ncx_block
   struct ncx_extent extent;
 };
 
+/* For a search tree of disjoint extents: those that overlap compare equal.  */
+int ncx_extent_compare (const void *left, const void *right);
+
 /* False if there is no memory to record it.  */
 bool ncx_block_add (struct ncx_block block);
 

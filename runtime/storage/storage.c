@@ -46,10 +46,8 @@ survive_fork (void)
   pthread_atfork (lock, unlock, unlock);
 }
 
-/* Extents that overlap compare equal.  */
-
-static int
-compare (const void *left, const void *right)
+int
+ncx_extent_compare (const void *left, const void *right)
 {
   const struct ncx_extent *a = left, *b = right;
   return a->high <= b->low ? -1 : a->low >= b->high;
@@ -59,7 +57,7 @@ static struct ncx_block *
 overlapping (uintptr_t low, uintptr_t high)
 {
   struct ncx_extent key = { low, high };
-  struct ncx_block **node = tfind (&key, &tree, compare);
+  struct ncx_block **node = tfind (&key, &tree, ncx_extent_compare);
   return node ? *node : NULL;
 }
 
@@ -67,7 +65,7 @@ static void
 erase (struct ncx_block *block)
 {
   --*starts_like (block->extent.low);
-  tdelete (block, &tree, compare);
+  tdelete (block, &tree, ncx_extent_compare);
   free (block);
 }
 
@@ -81,7 +79,7 @@ ncx_block_add (struct ncx_block block)
 
   lock ();
   /* Unless the registry is current, a block may have been freed unseen.  */
-  while ((node = tsearch (copy, &tree, compare)) && *node != copy)
+  while ((node = tsearch (copy, &tree, ncx_extent_compare)) && *node != copy)
     erase (*node);
   bool added = node;
   *starts_like (block.extent.low) += added;

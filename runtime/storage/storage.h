@@ -23,7 +23,11 @@ bool ncx_storage_find (uintptr_t address, struct ncx_extent *block);
 /* Find the one that holds the byte at ADDRESS.  */
 bool ncx_storage_find_holder (uintptr_t address, struct ncx_extent *block);
 
-/* Find the one that starts at POINTER, if the registry is trusted.  */
+/* Likewise, or on ranks the static variable or the room of the small block
+   that holds it.  Those may adjoin.  */
+bool ncx_storage_find_object (uintptr_t address, struct ncx_extent *object);
+
+/* Find the block that starts at POINTER, if the registry is trusted.  */
 bool ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block);
 
 /* May a pointer that equals a block's start be meant for another array?  */
@@ -84,6 +88,9 @@ struct ncx_storage_hooks
   /* The bytes that such a block has, if it was asked for with SIZE.  For one
      that is small, SIZE may be 0.  */
   size_t (*capacity) (const void *base, size_t size);
+
+  /* Find the room of the small block at ADDRESS, if all ranks would.  */
+  bool (*find_small) (uintptr_t address, struct ncx_extent *room);
 
   /* Take back what SUPPLY gave, after RELEASE.  */
   void (*reclaim) (void *base, size_t size);

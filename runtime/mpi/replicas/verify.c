@@ -296,14 +296,13 @@ settle_inputs (void (*list) (const void *data), const void *data)
    than memory.  */
 
 static bool
-is_comparable (const struct ncx_nest *nest, const struct ncx_reach *reach,
+is_comparable (const struct ncx_reach *reach,
                const struct ncx_footprint *footprint)
 {
   struct ncx_extent block;
 
   return !ncx_mapping_at (reach->addresses.low)
-         && (footprint->exact
-             || ncx_nest_access (nest, reach->access)->object_size > 0
+         && (footprint->exact || footprint->clipped
              || ncx_reach_lies_in_field (reach)
              || ncx_storage_find (reach->addresses.low, &block));
 }
@@ -338,8 +337,7 @@ add_reach (struct ncx_binding *binding, const struct ncx_plan *plan,
   struct ncx_rules rules
       = { is_dense && !may_read_unset (binding->nest, plan, reach),
           !is_dense || ncx_reach_has_pointers (binding->nest) };
-  if (!(reach->write && is_dense)
-      && is_comparable (binding->nest, reach, &footprint))
+  if (!(reach->write && is_dense) && is_comparable (reach, &footprint))
     add_inputs (reach->addresses, rules);
 }
 
