@@ -182,12 +182,27 @@ namer::visit (const ncx_decision *decision)
     m_added.stores.push_back (edge_writer (exit, location).name_loop (before));
 }
 
+/* GCC inlines any function that is called once, and several of its passes are
+   quadratic in what results.  Next to so many launches a call costs nothing.
+ */
+
+void
+keep_large_function_apart ()
+{
+  const int many_blocks = 100;
+  if (n_basic_blocks_for_fn (cfun) > many_blocks
+      && !DECL_DISREGARD_INLINE_LIMITS (current_function_decl))
+    DECL_UNINLINABLE (current_function_decl) = 1;
+}
+
 } // namespace
 
 void
 ncx_user_loops_finish (const ncx_decisions &decisions)
 {
   ncx_additions added = { ncx_launches_take (), {}, {} };
+  if (!added.launches.empty ())
+    keep_large_function_apart ();
   free_dominance_info (CDI_DOMINATORS);
   calculate_dominance_info (CDI_DOMINATORS);
   for (const ncx_launch &launch : added.launches)

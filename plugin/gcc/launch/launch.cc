@@ -65,6 +65,8 @@ private:
   tree pass (const ncx_arguments &arguments);
   tree pass_list (const std::vector<tree> &items, tree type);
   void pass_results ();
+  tree pass_to_nest (ncx_description *description,
+                     const ncx_arguments &arguments);
   void trace_scratch ();
   void find_witnesses (ncx_description *description);
   void fetch_scratch ();
@@ -83,19 +85,6 @@ private:
   tree m_done = boolean_false_node;
 };
 
-/* GCC inlines any function that is called once, and several of its passes are
-   quadratic in what results.  Next to so many launches a call costs nothing.
- */
-
-void
-keep_large_function_apart ()
-{
-  const int many_blocks = 100;
-  if (n_basic_blocks_for_fn (cfun) > many_blocks
-      && !DECL_DISREGARD_INLINE_LIMITS (current_function_decl))
-    DECL_UNINLINABLE (current_function_decl) = 1;
-}
-
 launcher::launcher (const ncx_plan *plan)
     : ncx_inserter (split_edge (loop_preheader_edge (
                         static_cast<class loop *> (plan->body->root->native))),
@@ -103,7 +92,6 @@ launcher::launcher (const ncx_plan *plan)
       m_plan (plan)
 {
   ncx_summary_note_launch ();
-  keep_large_function_apart ();
   m_join = split_edge (single_succ_edge (m_block));
   m_results = ncx_stack_words ("ncx_results",
                                plan->carried.count * sizeof (ncx_result));
@@ -233,6 +221,26 @@ launcher::pass_results ()
     }
 }
 
+/* Enter ARGUMENTS in DESCRIPTION, which is then complete, and pass them and
+   the results.  Return their address.  */
+
+tree
+launcher::pass_to_nest (ncx_description *description,
+                        const ncx_arguments &arguments)
+{
+  describe_arguments (description->nest, arguments);
+  tree slots = pass (arguments);
+  pass_results ();
+  return ncx_take_address (slots);
+}
+
+tree
+nest_address (const ncx_description *description)
+{
+  return ncx_take_address (
+      ncx_static_bytes ("ncx_nest", description->nest, description->size));
+}
+
 tree
 launcher::call_runtime (const ncx_ordered_plan *ordered)
 {
@@ -249,14 +257,10 @@ launcher::call_runtime (const ncx_ordered_plan *ordered)
     stages.push_back (ordered->has_stage[stage] ? ncx_take_address (
                           ncx_ordered_stage_build (ordered, stage, arguments))
                                                 : null_pointer_node);
-  describe_arguments (description->nest, arguments);
-  tree slots = pass (arguments);
-  pass_results ();
+  tree slots = pass_to_nest (description, arguments);
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_ORDERED_RUN), 8, ncx_take_address (m_state),
-      ncx_take_address (
-          ncx_static_bytes ("ncx_nest", description->nest, description->size)),
-      pass_list (stages, ptr_type_node), ncx_take_address (slots),
+      nest_address (description), pass_list (stages, ptr_type_node), slots,
       ncx_take_address (m_results), value (m_plan->work),
       build_int_cst (integer_type_node, ordered->flags),
       build_int_cst (integer_type_node, ordered->lead_results)));
@@ -422,14 +426,10 @@ launcher::call_runtime (ncx_description *description)
   m_state = ncx_state_variable_new ();
   ncx_arguments arguments (description);
   tree kernel = ncx_kernel_build (m_plan, arguments);
-  describe_arguments (description->nest, arguments);
-  tree slots = pass (arguments);
-  pass_results ();
+  tree slots = pass_to_nest (description, arguments);
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_NEST_RUN), 6, ncx_take_address (m_state),
-      ncx_take_address (
-          ncx_static_bytes ("ncx_nest", description->nest, description->size)),
-      ncx_take_address (kernel), ncx_take_address (slots),
+      nest_address (description), ncx_take_address (kernel), slots,
       ncx_take_address (m_results), value (m_plan->work)));
 }
 
@@ -448,17 +448,16 @@ launcher::call_runtime (const ncx_tiling *tiling)
         kernels.push_back (ncx_take_address (
             ncx_micro_kernel_build (tiling, stage, micro_kernel, arguments)));
     }
-  describe_arguments (description->nest, arguments);
+  tree slots = pass_to_nest (description, arguments);
   NCX_FOR_EACH (each, tiling->values)
     values.push_back (value (each));
 
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_BANDS_RUN), 7, ncx_take_address (m_state),
-      ncx_take_address (
-          ncx_static_bytes ("ncx_nest", description->nest, description->size)),
+      nest_address (description),
       ncx_take_address (
           ncx_static_bytes ("ncx_nest", tiling->tables, tiling->tables_size)),
-      pass_list (kernels, ptr_type_node), ncx_take_address (pass (arguments)),
+      pass_list (kernels, ptr_type_node), slots,
       pass_list (values, long_integer_type_node), value (m_plan->work)));
 }
 
