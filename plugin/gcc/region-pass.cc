@@ -30,6 +30,7 @@
 #include "gcc/inlining/frames.h"
 #include "gcc/inlining/hidden-arguments.h"
 #include "gcc/inlining/kept-calls.h"
+#include "gcc/hooks/bulk.h"
 #include "gcc/hooks/graph-loops.h"
 #include "gcc/hooks/queue.h"
 #include "gcc/lockstep/lockstep.h"
@@ -205,6 +206,7 @@ compile_regions ()
   ncx_hook_queue (time_loops.outside (launches));
   time_loops.hook ();
   ncx_calls_restore (decisions);
+  ncx_hook_fetch_in_bulk (launches);
   ncx_user_loops_finish (decisions);
   NCX_FOR_EACH (decision, decisions.all)
     ncx_decision_announce (decision);

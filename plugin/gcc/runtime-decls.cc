@@ -75,6 +75,7 @@ static const struct
   { "ncx_hooks_review", "b()" },
   { "ncx_touch", "v(ppzb)" },
   { "ncx_touch_object", "v(ppi)" },
+  { "ncx_touch_nest", "v(pppl)" },
   { "ncx_touch_all", "v(pi)" },
   { "ncx_touch_format", "v(papi)" },
   { "ncx_stream_copy", "z(ppzpi)" },

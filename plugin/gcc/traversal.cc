@@ -45,3 +45,13 @@ ncx_function_calls (function *body)
       calls.push_back (call);
   return calls;
 }
+
+std::vector<gimple *>
+ncx_loop_statements (const class loop *loop)
+{
+  std::vector<gimple *> statements;
+  for (basic_block block : ncx_loop_blocks (loop))
+    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
+      statements.push_back (gsi_stmt (at));
+  return statements;
+}

@@ -9,6 +9,8 @@
 std::vector<basic_block> ncx_ordered_blocks ();
 
 std::vector<basic_block> ncx_loop_blocks (const class loop *loop);
+/* With debug statements, but no phis.  */
+std::vector<gimple *> ncx_loop_statements (const class loop *loop);
 
 /* BODY's, without phis and debug statements.  */
 std::vector<gimple *> ncx_function_statements (function *body);

@@ -38,6 +38,12 @@ struct ncx_launch_state
 /* The loop that is being timed has ended.  No nest is left waiting.  */
 void ncx_nest_end (void **state);
 
+/* On ranks, while hooks are on: the user's loop of NEST has trips left, and is
+   about to run them without hooks.  ARGS and WORK are those of the
+   ncx_nest_run that declined it, or zero if there was none.  Collective.  */
+void ncx_touch_nest (void **state, const struct ncx_nest *nest,
+                     const int64_t *args, int64_t work);
+
 struct ncx_loop_name
 {
   int32_t line;

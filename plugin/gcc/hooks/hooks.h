@@ -163,9 +163,12 @@ void ncx_hook_choose_window_tests (ncx_hooks &hooks);
 
 /* hooks/versions.cc.  */
 
-bool ncx_hook_wants_plain_version ();
+/* BULK are the loops of bulk.h.  */
+bool ncx_hook_wants_plain_version (const std::set<class loop *> &bulk);
 /* Copy the function's body.  The original statements are the ones to hook.
-   Control does not cross between versions within BRIEF loops.  */
-void ncx_hook_add_plain_version (const std::set<class loop *> &brief);
+   Control does not cross between versions within BRIEF loops, and BULK loops
+   are not copied.  */
+void ncx_hook_add_plain_version (const std::set<class loop *> &brief,
+                                 const std::set<class loop *> &bulk);
 
 #endif

@@ -45,7 +45,7 @@ rename_operand (tree *operand, int *, void *data)
 /* Do before POINT what LOOP's header will do first, and return its test.  */
 
 static tree
-rehearse_header (ncx_hooks &hooks, class loop *loop, gimple *point)
+rehearse_header (ncx_hooks *hooks, class loop *loop, gimple *point)
 {
   renaming names;
   for (auto at = gsi_start_nonvirtual_phis (loop->header); !gsi_end_p (at);
@@ -67,7 +67,8 @@ rehearse_header (ncx_hooks &hooks, class loop *loop, gimple *point)
         gimple_set_vuse (copy, NULL_TREE);
         gimple_set_lhs (copy, names[name] = make_ssa_name (TREE_TYPE (name)));
         ncx_hook_insert (point, copy);
-        ncx_hook_meet (hooks, copy, ncx_hook_need (copy));
+        if (hooks)
+          ncx_hook_meet (*hooks, copy, ncx_hook_need (copy));
       }
 
   gcond *test = as_a<gcond *> (last_nondebug_stmt (loop->header));
@@ -78,15 +79,21 @@ rehearse_header (ncx_hooks &hooks, class loop *loop, gimple *point)
   return ncx_hook_value (point, value);
 }
 
+tree
+ncx_hook_has_trips (ncx_hooks *hooks, class loop *loop, gimple *point)
+{
+  bool stays_if = ncx_hook_idle_exit (loop)->flags & EDGE_FALSE_VALUE;
+  return build2 (EQ_EXPR, boolean_type_node,
+                 rehearse_header (hooks, loop, point),
+                 constant_boolean_node (stays_if, boolean_type_node));
+}
+
 void
 ncx_hook_guard_idle (ncx_hooks &hooks, class loop *loop)
 {
-  bool stays_if = ncx_hook_idle_exit (loop)->flags & EDGE_FALSE_VALUE;
   gimple *point = ncx_hook_point_before (
       loop, gimple_location (last_nondebug_stmt (loop->header)));
-  tree stays = build2 (EQ_EXPR, boolean_type_node,
-                       rehearse_header (hooks, loop, point),
-                       constant_boolean_node (stays_if, boolean_type_node));
+  tree stays = ncx_hook_has_trips (&hooks, loop, point);
   hooks.calls.push_back (
       { point,
         ncx_hook_value (point, build2 (BIT_AND_EXPR, boolean_type_node,

@@ -18,6 +18,7 @@
 #include "gcc/hooks/pass.h"
 
 #include "options.h"
+#include "gcc/hooks/bulk.h"
 #include "gcc/hooks/needs.h"
 #include "gcc/traversal.h"
 
@@ -60,17 +61,22 @@ static void
 hook_function ()
 {
   ncx_hooks hooks;
-  std::vector<gcall *> calls = ncx_function_calls (cfun);
-  bool wants_plain_version = ncx_hook_wants_plain_version ();
+  std::vector<gcall *> calls;
+  std::set<class loop *> bulk = ncx_hook_bulk_loops ();
+  bool wants_plain_version = ncx_hook_wants_plain_version (bulk);
 
-  for (gimple *statement : ncx_function_statements (cfun))
-    ncx_hook_operands (hooks, statement);
+  for (gimple *statement : ncx_hook_statements (bulk))
+    {
+      ncx_hook_operands (hooks, statement);
+      if (gcall *call = dyn_cast<gcall *> (statement))
+        calls.push_back (call);
+    }
   ncx_hook_entry (hooks, calls);
   ncx_hook_repair_ssa ();
   ncx_hook_choose_window_tests (hooks);
   std::set<class loop *> brief = ncx_hook_find_brief_loops (hooks);
   if (wants_plain_version)
-    ncx_hook_add_plain_version (brief);
+    ncx_hook_add_plain_version (brief, bulk);
   for (gcall *call : calls)
     ncx_hook_call (hooks, call);
   ncx_hook_repair_ssa ();

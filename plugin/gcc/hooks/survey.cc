@@ -11,6 +11,7 @@
 
 #include "gcc/hooks/hooks.h"
 
+#include "gcc/hooks/bulk.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/traversal.h"
 
@@ -71,7 +72,7 @@ read_function (facts &found, std::vector<unsigned> &groups)
 {
   std::map<int, unsigned> by_loop;
 
-  for (gimple *statement : ncx_function_statements (cfun))
+  for (gimple *statement : ncx_hook_statements (ncx_hook_bulk_loops ()))
     {
       found.statements++;
       found.has_hooks |= gimple_code (statement) == GIMPLE_ASM;
@@ -220,6 +221,7 @@ ncx_hook_call_may_spread (const gcall *call)
   if (gimple_call_internal_p (call)
       || callee == ncx_runtime_decl (NCX_RT_CALL_NOTE)
       || callee == ncx_runtime_decl (NCX_RT_NEST_END)
+      || callee == ncx_runtime_decl (NCX_RT_TOUCH_NEST)
       || gimple_call_flags (call) & (ECF_CONST | ECF_NORETURN))
     return false;
   if (const facts *found = facts_of (callee))

@@ -33,16 +33,6 @@ is_inside (const gimple *statement, const class loop *loop)
          && flow_bb_inside_loop_p (loop, gimple_bb (statement));
 }
 
-std::vector<gimple *>
-statements_of (const class loop *loop)
-{
-  std::vector<gimple *> statements;
-  for (basic_block block : ncx_loop_blocks (loop))
-    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      statements.push_back (gsi_stmt (at));
-  return statements;
-}
-
 /* Is STATEMENT the load with which a hook begins?  */
 
 bool
@@ -56,7 +46,7 @@ is_hook (gimple *statement)
 bool
 has_hooks (const class loop *loop)
 {
-  std::vector<gimple *> statements = statements_of (loop);
+  std::vector<gimple *> statements = ncx_loop_statements (loop);
   return std::any_of (statements.begin (), statements.end (), is_hook);
 }
 
@@ -91,7 +81,7 @@ hoister::may_change (tree place) const
   tree base = get_base_address (place);
   if (DECL_P (base) && DECL_ARTIFICIAL (base) && is_global_var (base))
     return false;
-  for (gimple *statement : statements_of (m_loop))
+  for (gimple *statement : ncx_loop_statements (m_loop))
     if (gimple_vdef (statement)
         && !(is_gimple_call (statement)
              && ncx_is_runtime_decl (gimple_call_fndecl (statement)))
@@ -284,7 +274,7 @@ unswitcher::make_plain (const class loop *loop) const
         gimple_cond_make_false (test);
         update_stmt (test);
       }
-  for (gimple *statement : statements_of (loop))
+  for (gimple *statement : ncx_loop_statements (loop))
     if (is_hook (statement))
       {
         gimple_assign_set_rhs1 (statement, integer_zero_node);

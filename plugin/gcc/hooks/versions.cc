@@ -19,7 +19,10 @@
    quiet loops is entered only at its top and has no test, so GCC optimises it
    as it would without NCX.  Any other loop has one header for both versions,
    which chooses between them.  With two it would be irreducible, and GCC would
-   take the code in and after it for cold.  */
+   take the code in and after it for cold.
+
+   A loop whose data are fetched in bulk has no hooks, and is in both versions.
+ */
 
 #include "gcc/hooks/hooks.h"
 
@@ -37,6 +40,8 @@ const int hooks_on_at_gate = 10, hooks_on_after_call = 2, review_is_due = 2,
 /* But in a function with more SSA names, in both versions, GCC is told that
    hooked code never runs, and so spends little time on it.  */
 const unsigned max_names_for_speed = 8000;
+
+const size_t many_launches = 8;
 
 tree
 value_at_end (basic_block block, tree expression)
@@ -114,7 +119,8 @@ struct crossings
   std::vector<basic_block> starts; /* Behind gates, and before some loops.  */
   std::vector<class loop *> loops; /* Their headers hold only phis.  */
 
-  /* Gates and computed gotos belong to both versions, as do their loops.  */
+  /* Gates, computed gotos and bulk loops belong to both versions, as do the
+     loops around them.  */
   std::set<basic_block> common_blocks;
   std::set<class loop *> common_loops;
 };
@@ -158,7 +164,7 @@ add_gate (crossings &found, basic_block gate)
    header of each loop that is not quiet is a gate too.  */
 
 void
-prepare_gates (crossings &found)
+prepare_gates (crossings &found, const std::set<class loop *> &bulk)
 {
   add_gate (found,
             split_edge (single_succ_edge (ENTRY_BLOCK_PTR_FOR_FN (cfun))));
@@ -174,6 +180,8 @@ prepare_gates (crossings &found)
       }
 
   std::set<class loop *> unquiet;
+  for (class loop *loop : bulk)
+    add_loops_around (unquiet, loop_preheader_edge (loop)->src);
   for (gcall *call : ncx_function_calls (cfun))
     if (ncx_hook_call_may_spread (call))
       add_loops_around (unquiet, gimple_bb (call));
@@ -182,15 +190,31 @@ prepare_gates (crossings &found)
       add_gate (found, split_block_after_labels (loop->header)->src);
 }
 
+/* Both versions enter LOOP, and a version is chosen again behind it.  */
+
+void
+share_loop (crossings &found, class loop *loop)
+{
+  add_common_block (found, split_edge (loop_preheader_edge (loop)));
+  for (basic_block block : ncx_loop_blocks (loop))
+    add_common_block (found, block);
+  for (edge exit : get_loop_exit_edges (loop))
+    add_gate (found, split_edge (exit));
+}
+
 /* Hooked code may leave at the top of every loop but those inside a quiet
    one.  BRIEF loops are left only before their first iteration.  */
 
 crossings
-prepare_crossings (const std::set<class loop *> &brief)
+prepare_crossings (const std::set<class loop *> &brief,
+                   const std::set<class loop *> &bulk)
 {
   crossings found;
 
-  prepare_gates (found);
+  prepare_gates (found, bulk);
+  for (class loop *loop : loops_list (cfun, 0))
+    if (bulk.count (loop))
+      share_loop (found, loop);
   for (class loop *loop : loops_list (cfun, 0))
     if (!found.common_loops.count (loop_outer (loop))
         || found.common_loops.count (loop))
@@ -329,6 +353,23 @@ is_brief_helper ()
                           ncx_hook_call_has_hooks);
 }
 
+/* Is the function long, and are all its loops BULK ones, or around or within
+   those?  It then has hooks only beside launches, where they cost little.  */
+
+bool
+only_launches (const std::set<class loop *> &bulk)
+{
+  std::set<class loop *> loops;
+
+  for (class loop *loop : bulk)
+    for (class loop *inner : loops_list (cfun, LI_INCLUDE_ROOT, loop))
+      add_loops_around (loops, inner->header);
+  size_t others = 0;
+  for (class loop *loop : loops_list (cfun, 0))
+    others += !loops.count (loop);
+  return bulk.size () >= many_launches && others == 0;
+}
+
 /* With two versions GCC can no longer see that a variable is set on every
    path that reads it.  It also takes all that is not certain to run in main
    for cold, unless main is marked hot; and it drops that mark if it finds out
@@ -354,19 +395,21 @@ prevent_misjudgements ()
 } // namespace
 
 bool
-ncx_hook_wants_plain_version ()
+ncx_hook_wants_plain_version (const std::set<class loop *> &bulk)
 {
   std::vector<basic_block> blocks = ncx_ordered_blocks ();
 
   return !cfun->has_simduid_loops && !is_brief_helper ()
+         && !only_launches (bulk)
          && std::all_of (blocks.begin (), blocks.end (), can_copy);
 }
 
 void
-ncx_hook_add_plain_version (const std::set<class loop *> &brief)
+ncx_hook_add_plain_version (const std::set<class loop *> &brief,
+                            const std::set<class loop *> &bulk)
 {
   loop_optimizer_init (LOOPS_NORMAL);
-  crossings at = prepare_crossings (brief);
+  crossings at = prepare_crossings (brief, bulk);
   free_dominance_info (CDI_DOMINATORS);
   initialize_original_copy_tables ();
   copy_loops (at);

@@ -1,0 +1,18 @@
+/* Launched loops that need no hooks on ranks, and so only one copy.  */
+
+#ifndef NCX_GCC_HOOKS_BULK_H
+#define NCX_GCC_HOOKS_BULK_H
+
+#include "gcc/hooks/queue.h"
+
+/* Choose among LAUNCHES, once their loops have all their calls, and have the
+   runtime fetch the data of the chosen loops before they run.  */
+void ncx_hook_fetch_in_bulk (const ncx_launch_list &launches);
+
+/* In the hook pass: those loops of the current function.  */
+std::set<class loop *> ncx_hook_bulk_loops ();
+/* The function's statements that are in none of those LOOPS.  */
+std::vector<gimple *>
+ncx_hook_statements (const std::set<class loop *> &loops);
+
+#endif
