@@ -7,17 +7,11 @@
 
 #include <stdatomic.h>
 
-#include "core/governor.h"
+#include "core/ways.h"
 #include "profile/profile.h"
 #include "ncx-abi.h"
 
 struct ncx_verdict_cache;
-
-/* On ranks, its calls in one of the program's attempts at spreading.  */
-struct ncx_site_spreading
-{
-  int64_t attempt, calls;
-};
 
 struct ncx_site
 {
@@ -36,9 +30,7 @@ struct ncx_site
   struct ncx_governor timing;
   atomic_int calls_to_time;
   _Atomic int64_t timed_work; /* Of the call that is being timed.  */
-  /* When it was last offered, and how long after the time before; see
-   * targets/threads/steps.c.  */
-  _Atomic int64_t last_offer, last_gap;
+  struct ncx_rhythm rhythm;
   /* The time of a safety test that later launches need not repeat.  */
   _Atomic int64_t invested;
 
@@ -48,7 +40,7 @@ struct ncx_site
 
   atomic_bool holds_signals, keeps_order; /* See ncx_run_suits_handlers.  */
 
-  struct ncx_site_spreading spreading;
+  int64_t offers; /* To mpi/gains.c.  */
   /* On ranks, for deciding when to compare its arguments.  */
   uint64_t calls;
   bool was_large, has_unlike_arguments;

@@ -1,17 +1,19 @@
-/* Deciding whether spreading nests over ranks saves time.
+/* Measuring spreading over ranks, for the governor of whole steps
+   (core/ways.h), and carrying out its last resort: everything is made whole,
+   and the program runs as one process would, without hooks.
 
-   There is one account for the whole program, not one for each nest: a nest
-   that stopped alone would gather, in every step, what its neighbours spread.
+   That governor compares steps with and without spreading.  A program with few
+   steps or large arrays can seldom afford that, so an account is kept too,
+   which tells of a loss for nothing.  Each rank times its shares of nests, and
+   the overhead around them.  After some calls the ranks add these up.
+   Spreading saved the sum of the shares less the longest, and cost the mean
+   overhead, hooks included.  It is abandoned when losses recur, and exceed the
+   price of making everything whole.  The account is of the whole program: a
+   nest that stopped alone would gather, in every step, what its neighbours
+   spread.
 
-   Each rank times its shares of nests, and the overhead around them.  After
-   some calls the ranks add these up, so all have the same figures.  Spreading
-   saved the sum of the shares less the longest, and cost the mean overhead,
-   hooks included.  When losses recur, and exceed the price of making
-   everything whole, that is done, and the program runs as one process until
-   the governor allows another attempt.
-
-   Costs that will not recur are left out: those of a nest's first calls, which
-   make its plans, and for the time being those of the worst period.
+   Costs that will not recur are left out: those of a nest's first call, which
+   makes its plan, and for the time being those of the worst period.
 
    Under -ffast-math a kernel may round otherwise than the user's loop, so the
    same choices must be made in every run.  The times then come from a model,
@@ -26,10 +28,14 @@
 #include "core/range.h"
 #include "core/unhooked.h"
 #include "mpi/pending.h"
+#include "mpi/rescue.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
+#include "mpi/world/collective.h"
 #include "mpi/world/world.h"
+#include "targets/threads/launch.h"
 #include "threads/pool.h"
+#include "threads/run.h"
 
 enum
 {
@@ -38,7 +44,7 @@ enum
   PERIOD_CALLS = 32,
   PERIOD_WORK = 1 << 19,
   MAX_DOUBLINGS = 6,
-  FIRST_CALLS = 3,      /* Of each nest, in each attempt.  */
+  FIRST_CALLS = 1,
   LEAST_LOSS = 3000000, /* Nanoseconds.  */
   /* An attempt costs more than its account shows: first calls, and a gather.
    */
@@ -56,15 +62,7 @@ enum
 /* Keeps the model's sums from overflowing.  */
 #define MOST_WORK (INT64_C (1) << 44)
 
-/* Times in nanoseconds, and the work that was offered meanwhile.  */
-struct account
-{
-  int64_t work, elapsed, loss;
-};
-
-static struct ncx_governor governor;
 static bool is_resting;
-static int attempt;
 
 static enum ncx_time_use use;
 static int64_t times[NCX_TIME_USES], switched_at;
@@ -73,13 +71,13 @@ static bool is_exempt; /* The present time is left out of the account.  */
 
 /* What the model has yet to account for.  */
 static int64_t offered_work, bytes_sent;
+static int64_t modelled_clock = 1;
 
 static int64_t period_calls, period_work;
 static int doublings;
 
 /* Of the periods since the last that left a gain.  */
-static struct account unsettled;
-static int64_t worst_loss;
+static int64_t unsettled_loss, worst_loss;
 
 /* Enter the time since the last switch, of which HOOKS may have been theirs.
  */
@@ -92,7 +90,8 @@ enter_measured (int64_t hooks)
   if (switched_at && !is_exempt)
     {
       int64_t spent = now - switched_at - (ncx_world_overtime - overtime);
-      hooks = use == NCX_TIME_REPEATED ? ncx_min (hooks, spent / 2) : 0;
+      hooks
+          = use == NCX_TIME_REPEATED ? ncx_min (hooks, spent - spent / 8) : 0;
       times[use] += spent - hooks;
       times[NCX_TIME_OVERHEAD] += hooks;
     }
@@ -100,18 +99,26 @@ enter_measured (int64_t hooks)
   overtime = ncx_world_overtime;
 }
 
+static void
+add_modelled (enum ncx_time_use kind, int64_t time)
+{
+  modelled_clock += time;
+  times[kind] += is_exempt ? 0 : time;
+}
+
 /* All work that was offered counts as spread once a share has been run.  */
 
 static void
 enter_modelled (int64_t hooks)
 {
-  if (!is_exempt)
-    times[NCX_TIME_OVERHEAD] += hooks + bytes_sent / BYTES_PER_NANOSECOND
-                                + (use == NCX_TIME_OVERHEAD ? STEP_TIME : 0);
+  add_modelled (NCX_TIME_OVERHEAD,
+                hooks + bytes_sent / BYTES_PER_NANOSECOND
+                    + (use == NCX_TIME_OVERHEAD ? STEP_TIME : 0));
   bytes_sent = 0;
   if (use == NCX_TIME_SPREAD)
     {
-      times[use] += ncx_governor_estimate (offered_work) / ncx_world.size;
+      add_modelled (use,
+                    ncx_governor_estimate (offered_work) / ncx_world.size);
       offered_work = 0;
     }
 }
@@ -127,7 +134,7 @@ offer_to_model (const struct ncx_nest *nest, int64_t work)
     work /= NCX_LIGHT_FACTOR;
   if (!ncx_pending_has_nests ())
     {
-      times[NCX_TIME_REPEATED] += ncx_governor_estimate (offered_work);
+      add_modelled (NCX_TIME_REPEATED, ncx_governor_estimate (offered_work));
       offered_work = 0;
     }
   offered_work = ncx_min (offered_work + (ncx_wide)work * factor, MOST_WORK);
@@ -169,9 +176,9 @@ ncx_gains_rejoin (void)
   ncx_gains_switch (NCX_TIME_OVERHEAD);
 }
 
-/* End the period, and return its account over all ranks.  */
+/* End the period, and return what spreading has lost in it.  */
 
-static struct account
+static int64_t
 close_period (void)
 {
   int64_t sums[NCX_TIME_USES], longest;
@@ -187,42 +194,20 @@ close_period (void)
                    "adding up times");
   ncx_world_wait (2, requests, 0);
 
-  int64_t cost = sums[NCX_TIME_OVERHEAD] / ncx_world.size;
-  struct account period
-      = { period_work,
-          sums[NCX_TIME_REPEATED] / ncx_world.size + longest + cost,
-          cost - (sums[NCX_TIME_SPREAD] - longest) };
   memset (times, 0, sizeof times);
   period_calls = period_work = 0;
-  return period;
+  return sums[NCX_TIME_OVERHEAD] / ncx_world.size
+         - (sums[NCX_TIME_SPREAD] - longest);
 }
 
-/* Tell the governor of ACCOUNT.  Does a rest begin?  A loss is given as the
-   work that one process would do in that time, since that sets the rest.  */
-
-static bool
-record (struct account account)
-{
-  int64_t plain = ncx_max (account.elapsed - account.loss, 1);
-
-  if (account.loss <= 0)
-    return ncx_governor_record_modelled (&governor, account.work,
-                                         account.elapsed, plain);
-
-  ncx_wide wasted = (ncx_wide)account.work * account.loss / plain;
-  return ncx_governor_record_modelled (&governor,
-                                       ncx_saturate (wasted * LOSS_FACTOR),
-                                       2 * account.loss, account.loss);
-}
-
-/* What must have been lost before a rest is worth its gather.  Arrays that
-   are whole count too: a sequential phase that has just gathered them says
-   little about the nests to come.  */
+/* The time that making everything whole may take.  Arrays that are whole count
+   too: a sequential phase that has just gathered them says little about the
+   nests to come.  */
 
 static int64_t
 price_of_resting (void)
 {
-  int64_t price = LEAST_LOSS;
+  int64_t price = 0;
 
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
     price += array->size * NCX_GATHER_BYTE_TIME
@@ -230,23 +215,48 @@ price_of_resting (void)
   return price;
 }
 
-static bool
-is_losing (void)
+/* Rank 0 folds last, so it reads its clock when all ranks have come.  */
+
+static void
+fold_readings (const void *context, void *into, const void *later)
 {
-  struct account period = close_period ();
+  struct ncx_reading *reading = into;
 
-  doublings = period.loss > 0 ? 0 : ncx_min (doublings + 1, MAX_DOUBLINGS);
-  unsettled.work = ncx_saturate ((ncx_wide)unsettled.work + period.work);
-  unsettled.elapsed += period.elapsed;
-  unsettled.loss += period.loss;
-  worst_loss = ncx_max (worst_loss, period.loss);
-  if (unsettled.loss > 0 && unsettled.loss - worst_loss < price_of_resting ())
-    return false;
+  (void)context;
+  reading->now = ncx_settings.repeats ? modelled_clock : ncx_clock ();
+  reading->has_threads |= ((const struct ncx_reading *)later)->has_threads;
+}
 
-  bool loses = record (unsettled);
-  unsettled = (struct account){ 0 };
-  worst_loss = 0;
-  return loses;
+struct ncx_reading
+ncx_gains_meter (bool drains)
+{
+  struct ncx_reading reading
+      = { .price = price_of_resting (),
+          .workers = (int64_t)ncx_world.size * ncx_pool_size (),
+          .has_threads = ncx_pool_size () > 1 };
+
+  if (drains)
+    ncx_pending_flush ();
+  ncx_message_blame_line (NULL);
+  if (ncx_world.size > 1)
+    NCX_RESCUABLE (ncx_world_step (0, NULL, 0); ncx_collective_reduce (
+                       &reading, sizeof reading, fold_readings, NULL));
+  return ncx_world.size > 1 ? reading : ncx_launch_meter (false);
+}
+
+static void
+judge_period (void)
+{
+  int64_t loss = close_period ();
+
+  doublings = loss > 0 ? 0 : ncx_min (doublings + 1, MAX_DOUBLINGS);
+  unsettled_loss += loss;
+  worst_loss = ncx_max (worst_loss, loss);
+  if (unsettled_loss - worst_loss >= LEAST_LOSS + price_of_resting ())
+    ncx_ways_abandon (ncx_gains_meter, unsettled_loss * LOSS_FACTOR);
+  else if (unsettled_loss > 0)
+    return;
+  unsettled_loss = worst_loss = 0;
 }
 
 /* Nests that wait have cost something, and have yet to gain.  */
@@ -271,64 +281,55 @@ stop_spreading (void)
       ncx_touch_all (NULL, 0);
       ncx_window_turn_hooks_off ();
     }
-  if (ncx_pool_size () == 1)
-    ncx_launch_floor = ncx_max (ncx_launch_floor, NCX_MIN_SPREAD_WORK);
   return true;
 }
 
-/* Does the rest go on through this call?  A rank with one thread does not even
-   launch small nests meanwhile, so no rank may count those.  */
-
-static bool
-keeps_resting (const struct ncx_nest *nest, int64_t work)
-{
-  int factor = nest->flags & NCX_NEST_LIGHT ? NCX_LIGHT_FACTOR : 1;
-
-  return (work / factor < NCX_MIN_SPREAD_WORK
-          || !ncx_governor_allows (&governor, work))
-         && stop_spreading ();
-}
+/* Put the governor's way into effect.  */
 
 static void
-begin_attempt (void)
+follow_way (void)
 {
-  ncx_governor_take_rest (&governor);
-  ncx_window_shut_all (); /* That also resets the launch floor.  */
-  is_resting = false;
-  attempt++;
-}
-
-static void
-count_call (struct ncx_site *site, int64_t work)
-{
-  if (site->spreading.attempt != attempt)
-    site->spreading = (struct ncx_site_spreading){ attempt, 0 };
-  is_exempt = site->spreading.calls++ < FIRST_CALLS;
-  if (is_exempt)
+  if (ncx_ways.way == NCX_WAY_PLAIN && ncx_world.size > 1
+      && !stop_spreading ())
+    ncx_ways_abandon (ncx_gains_meter, price_of_resting ());
+  is_resting = ncx_ways.way == NCX_WAY_PLAIN;
+  if (!is_resting)
     return;
-  period_calls++;
-  period_work = ncx_saturate ((ncx_wide)period_work + work);
+  is_exempt = true;
+  unsettled_loss = worst_loss = period_calls = period_work = 0;
+  memset (times, 0, sizeof times);
 }
+
+enum ncx_way
+ncx_gains_choose_way (struct ncx_rhythm *rhythm, int64_t work, int64_t ahead)
+{
+  ncx_ways_note (ncx_gains_meter, rhythm, work, ahead);
+  follow_way ();
+  return ncx_ways.way;
+}
+
+/* Whether a nest that is too small gets here depends on the hooks, which ranks
+   need not turn off alike.  */
 
 static bool
 allow (struct ncx_site *site, const struct ncx_nest *nest, int64_t work)
 {
   if (!is_resting)
-    {
-      ncx_gains_switch (use);
-      is_resting = is_period_over () && is_losing ();
-    }
-  if (is_resting)
-    {
-      is_exempt = true;
-      if (keeps_resting (nest, work))
-        return false;
-      begin_attempt ();
-      ncx_gains_switch (use);
-    }
-  count_call (site, work);
+    ncx_gains_switch (use);
+  if (!is_resting && is_period_over ())
+    judge_period ();
+  if (!ncx_run_is_too_small (nest, work))
+    ncx_ways_note (ncx_gains_meter, &site->rhythm, ncx_most (work, 1), 0);
+  follow_way ();
   if (ncx_settings.repeats)
     offer_to_model (nest, work);
+  if (is_resting || ncx_world.size == 1)
+    return false;
+
+  ncx_gains_switch (use);
+  is_exempt = site->offers++ < FIRST_CALLS;
+  period_calls += !is_exempt;
+  period_work = ncx_saturate ((ncx_wide)period_work + (is_exempt ? 0 : work));
   return true;
 }
 

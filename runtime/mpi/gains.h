@@ -18,6 +18,15 @@ enum
 bool ncx_gains_allow (struct ncx_site *site, const struct ncx_nest *nest,
                       int64_t work);
 
+/* The ncx_meter of the job, which gives every rank the figures of rank 0.
+   Collective.  */
+struct ncx_reading ncx_gains_meter (bool drains);
+
+/* As ncx_ways_note.  For the plain way, make all data whole and turn hooks
+   off.  Collective.  */
+enum ncx_way ncx_gains_choose_way (struct ncx_rhythm *rhythm, int64_t work,
+                                   int64_t ahead);
+
 /* What the time is being spent on.  */
 enum ncx_time_use
 {

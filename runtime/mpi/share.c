@@ -124,7 +124,6 @@ send_batch (int to)
 static void
 deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
 {
-  enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
   bool bridges = !array->is_field && ncx_set_size (offsets) >= BRIDGED_BYTES;
   int64_t batched = 0, end = 0;
   int last_home = NCX_NONE;
@@ -149,7 +148,6 @@ deliver (const struct ncx_array *array, const struct ncx_set *offsets, int to)
           send_batch (to);
       }
   send_batch (to);
-  ncx_gains_switch (interrupted);
 }
 
 /* Set MISSING to those of the OFFSETS that are stale; are there any?  */
@@ -185,10 +183,12 @@ ncx_share_set (struct ncx_array *array, const struct ncx_set *offsets)
 {
   if (find_missing (array, offsets))
     {
+      enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
       if (array->is_field && ncx_set_size (offsets) == array->size)
         ncx_message_charge (NCX_COUNT_GATHERS, 1);
       deliver (array, &missing, NCX_NONE);
       ncx_array_refresh (array, &missing);
+      ncx_gains_switch (interrupted);
     }
   lend (array, offsets);
 }
@@ -228,7 +228,9 @@ ncx_share_with (int rank, struct ncx_array *array, struct ncx_segment offsets)
       ncx_pages_reclaim (array);
       ncx_set_unite (&array->litter, &missing);
     }
+  enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
   deliver (array, &missing, rank);
+  ncx_gains_switch (interrupted);
 }
 
 void

@@ -1,4 +1,4 @@
-/* Predicting whether a layout would repay its set-up on threads.
+/* Predicting whether a layout would repay its set-up.
 
    A layout's set-up, and the moves in each of its steps, take time in
    proportion to a step's references, which a sample of the trips gives.  So a
@@ -8,7 +8,7 @@
    On two threads, a mesh solver that takes 0.25 ns a reference would need 100
    steps' time for the set-up, and be no faster after it.  One that takes 2 ns
    has won the set-up back in 20 steps.  The first kind is still given its
-   chance once the set-up is a small share of the run; step-times.c then
+   chance once the set-up is a small share of the run; core/ways.c then
    judges it.  */
 
 #include "graph/layout/forecast.h"
@@ -16,15 +16,17 @@
 #include <stdlib.h>
 
 #include "core/range.h"
+#include "graph/layout/target.h"
 #include "threads/pool.h"
 
 enum
 {
   /* Picoseconds of set-up for a reference: on one thread, shared among all,
-     and more on one where there are levels.  */
+     more on one where there are levels, and more to divide those.  */
   SERIAL_SET_UP = 8000,
   SHARED_SET_UP = 32000,
   LEVELS_SET_UP = 10000,
+  DIVIDED_LEVELS_SET_UP = 80000,
   /* And of a step: for one in a consecutive column, one that is gathered, one
      that is gathered from other levels, and a term of a tiled sum.  */
   STREAMED = 100,
@@ -41,7 +43,8 @@ enum
   FIRST_STEP = 8,
   SECOND_STEP = 2,
   /* A layout must beat the plain steps at their best, so up to this many are
-     timed, as long as they are this fraction of those to come.  */
+     timed, as long as they are this fraction of those to come.  Ranks would
+     have to plan those steps as nests.  */
   WARM_STEPS = 16,
   WARM_SHARE = 128
 };
@@ -68,7 +71,20 @@ threads_for (const struct ncx_graph_loop_call *sample, int64_t count,
   return sample->kind == NCX_CALL_LEVELS
                  && ncx_level_is_thin (work / sample->level_count)
              ? 1
-             : ncx_pool_size ();
+             : ncx_pool_size () * ncx_graph_rank_count ();
+}
+
+/* Ranks share the set-up only if there are no levels, and then each does about
+   twice its part.  */
+
+static int
+set_up_cost (const struct ncx_graph_loop_call *call)
+{
+  int ranks = ncx_graph_rank_count ();
+  int cost = SERIAL_SET_UP + SHARED_SET_UP / ncx_pool_size ();
+  if (call->kind == NCX_CALL_LEVELS)
+    return cost + LEVELS_SET_UP + (ranks > 1 ? DIVIDED_LEVELS_SET_UP : 0);
+  return ranks > 1 ? 2 * cost / ranks : cost;
 }
 
 static void
@@ -85,9 +101,7 @@ add_call (struct ncx_forecast *forecast,
     }
   references = references / sample->count * count;
   moves = moves / sample->count * count;
-  int set_up = SERIAL_SET_UP + SHARED_SET_UP / ncx_pool_size ()
-               + (sample->kind == NCX_CALL_LEVELS ? LEVELS_SET_UP : 0);
-  forecast->set_up += references * set_up / 1000;
+  forecast->set_up += references * set_up_cost (sample) / 1000;
   forecast->moves += moves / threads_for (sample, count, references) / 1000;
 }
 
@@ -138,7 +152,8 @@ ncx_forecast_favours (struct ncx_forecast *forecast,
                       const struct ncx_call_record *leader, int64_t ahead)
 {
   int64_t seen = leader->count - 1;
-  if (seen < WARM_STEPS && seen < ahead / WARM_SHARE)
+  if (seen < WARM_STEPS && seen < ahead / WARM_SHARE
+      && ncx_graph_rank_count () == 1)
     return false;
   if (!forecast->work)
     {

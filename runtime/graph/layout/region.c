@@ -6,10 +6,8 @@
    plan is made from the calls of one step (plan.c).  Those calls then run on
    the plan's own store (run.c), while hooks keep other code's view current
    (coherence.c), until the wiring changes or the plan proves slower
-   (step-times.c).
-
-   While a plan holds
-   values, its thread's in-order code is hooked and no other thread uses it.
+   (core/ways.c).  While a plan holds values, its thread's in-order code is
+   hooked and no other thread uses it.
 
    The hooks are also on while the first steps are only watched.  That shows
    whether the code between the loops would send all values home in every step,
@@ -28,8 +26,6 @@
 #include "core/environment.h"
 #include "graph/layout/call-history.h"
 #include "graph/layout/forecast.h"
-#include "graph/layout/launch-times.h"
-#include "graph/layout/step-times.h"
 #include "graph/layout/survey.h"
 #include "core/unhooked.h"
 #include "graph/layout/target.h"
@@ -54,15 +50,22 @@ enum
   LEAST_SEEN = 1 << 20,
   TINY_STEP = 200000, /* Nanoseconds.  */
   FEW_RANKS = 16,
+  FORECAST_STEPS = 3, /* A forecast believes a step's time after these.  */
   FREE_TOUCHES = 1000,
   REFERENCES_PER_TOUCH = 12,
   WORK_PER_REFERENCE = 4, /* A guess, for when there is no plan.  */
   WORK_PER_TOUCH = 32,
-  TOUCH_TIME = 20, /* Nanoseconds.  */
   /* Ends of a hold that show a time loop to need its values at home.  */
   LEAST_RELEASES = 4,
   /* A plan that was timed as slower rests like this many that went stale.  */
-  LOST_PLANS = 8
+  LOST_PLANS = 8,
+  MOST_RHYTHMS = 32
+};
+
+struct loop_rhythm
+{
+  const struct ncx_graph_loop *graph_loop;
+  struct ncx_rhythm rhythm;
 };
 
 struct region
@@ -71,8 +74,8 @@ struct region
   struct ncx_call_history history;
   struct ncx_forecast forecast;
   struct ncx_graph_plan *plan;
-  struct ncx_step_times times;
-  struct ncx_launch_times launches;
+  bool has_paid; /* The plan has run as many steps as it cost.  */
+  struct loop_rhythm rhythms[MOST_RHYTHMS];
   /* Watching and planning, by counts of operations, so alike on all ranks.  */
   struct ncx_governor planning;
   int64_t plan_cost; /* Of the last plan, in operations; 0 before the first. */
@@ -92,6 +95,7 @@ struct offer
   struct ncx_result *results;
   int64_t ahead; /* Steps left, roughly; 0 if that is unknown.  */
   int error;     /* The program's errno.  */
+  enum ncx_way way;
 };
 
 /* Whose hooks are on for this thread.  */
@@ -111,17 +115,13 @@ is_forced (void)
 static void
 send_all_home (struct region *region)
 {
-  if (!region->plan || !region->plan->coherence_states)
-    return;
-  int64_t start = ncx_clock ();
-  ncx_graph_plan_touch_all (region->plan, true);
-  region->times.spent += ncx_clock () - start;
+  if (region->plan && region->plan->coherence_states)
+    ncx_graph_plan_touch_all (region->plan, true);
 }
 
 static void
 count_touches (struct region *region)
 {
-  region->times.spent += region->touches * TOUCH_TIME;
   region->all_touches += region->touches;
   region->touches = 0;
 }
@@ -157,9 +157,14 @@ drop_plan (struct region *region)
       send_all_home (region);
       ncx_arena_clear (&region->plan->arena);
       free (region->plan);
+      if (region->has_paid)
+        ncx_governor_forgive (&region->planning);
       ncx_governor_back_off (&region->planning, region->plan_cost);
     }
   region->plan = NULL;
+  region->has_paid = false;
+  for (int i = 0; i < MOST_RHYTHMS; i++)
+    region->rhythms[i].rhythm.has_layout = false;
   region->forecast = (struct ncx_forecast){ 0 };
   ncx_call_history_restart (&region->history);
   region->first_work = region->history.work;
@@ -231,13 +236,22 @@ has_enough_steps (const struct region *region,
   return work >= LEAST_SEEN && work / seen >= LEAST_WORK / (seen + ahead);
 }
 
-/* May times decide what is attempted?  Ranks cannot go by their own clocks,
-   and NCX_STRICT must find the same reasons in every run.  */
+/* May times decide what is attempted?  NCX_STRICT must find the same reasons
+   in every run.  */
 
 static bool
 goes_by_clock (void)
 {
-  return ncx_graph_rank_count () == 1 && !is_forced () && !ncx_settings.strict;
+  return !is_forced () && !ncx_settings.strict;
+}
+
+static bool
+all_favour (struct region *region, const struct ncx_call_record *record,
+            int64_t ahead)
+{
+  bool favours = ncx_forecast_favours (&region->forecast, &region->history,
+                                       record, ahead);
+  return ncx_graph_agree (record->call.graph_loop, favours) && favours;
 }
 
 static bool
@@ -248,9 +262,7 @@ is_due (struct region *region, const struct ncx_call_record *record,
     return false;
   return is_forced ()
          || (has_enough_steps (region, record, ahead)
-             && (!goes_by_clock ()
-                 || ncx_forecast_favours (&region->forecast, &region->history,
-                                          record, ahead)));
+             && (!goes_by_clock () || all_favour (region, record, ahead)));
 }
 
 static void
@@ -314,13 +326,27 @@ digest_plan (const struct ncx_graph *graph)
   return digest | 1;
 }
 
+/* The time of a step so far.  LEADER may come only once in several of them, as
+   when two arrays are swapped; STEP has the COUNT calls that come meanwhile.
+ */
+
+static int64_t
+step_time (const struct ncx_call_record *leader,
+           struct ncx_call_record *const *step, int count)
+{
+  int steps = 1;
+  for (int i = 1; i < count; i++)
+    steps += step[i]->call.graph_loop == leader->call.graph_loop;
+  return leader->fastest / steps;
+}
+
 static void
 make_plan (struct region *region, struct ncx_call_record *leader)
 {
   struct ncx_call_record *step[NCX_MAX_CALL_RECORDS];
   int count = ncx_call_history_list (&region->history, leader, step);
   int64_t start = ncx_clock ();
-  ncx_step_times_start (&region->times, leader, count);
+  int64_t before = step_time (leader, step, count);
   region->plan_cost = (region->history.work - leader->first_work)
                       / (leader->count - 1) * (is_forced () ? 1 : STEPS_AHEAD);
   drop_plan (region);
@@ -336,6 +362,12 @@ make_plan (struct region *region, struct ncx_call_record *leader)
     report (region, start);
   ncx_profile_count (region->line, NCX_COUNT_TIME, ncx_clock () - start);
   ncx_trace_event (region->line, "plan", start);
+  if (!region->plan || !goes_by_clock ())
+    return;
+  const struct ncx_graph_loop *graph_loop = leader->call.graph_loop;
+  int64_t set_up = ncx_graph_longest (graph_loop, ncx_clock () - start);
+  ncx_ways_adopt_layout (ncx_graph_meter, set_up,
+                         ncx_graph_longest (graph_loop, before));
 }
 
 static void
@@ -348,19 +380,6 @@ give_up (struct region *region, const struct ncx_graph_loop *graph_loop,
 }
 
 static void
-judge_plan (struct region *region, const struct ncx_graph_loop *graph_loop)
-{
-  enum ncx_layout_outcome outcome = ncx_step_times_next (&region->times);
-  if (outcome == NCX_LAYOUT_PAID)
-    ncx_governor_forgive (&region->planning);
-  else if (outcome == NCX_LAYOUT_LOSING)
-    {
-      region->plan_cost *= LOST_PLANS;
-      give_up (region, graph_loop, NCX_FALLBACK_COSTLY);
-    }
-}
-
-static void
 run_schedule (struct region *region, struct ncx_layout_schedule *schedule,
               struct offer *offer)
 {
@@ -369,15 +388,14 @@ run_schedule (struct region *region, struct ncx_layout_schedule *schedule,
   int64_t start = ncx_clock ();
   ncx_graph_plan_take_in (region->plan, schedule);
   errno = offer->error;
-  bool is_shared
-      = ncx_layout_schedule_run (region->plan, schedule, offer->call.keys,
-                                 offer->results, region->times.is_solitary);
+  bool is_shared = ncx_layout_schedule_run (region->plan, schedule,
+                                            offer->call.keys, offer->results,
+                                            offer->way == NCX_WAY_SOLO_LAYOUT);
   offer->error = errno;
 
   struct ncx_line *line
       = ncx_profile_line (ncx_graph_loop_file (graph_loop), graph_loop->line);
   int64_t elapsed = ncx_clock () - start;
-  region->times.spent += elapsed;
   ncx_profile_count (line, NCX_COUNT_CALLS, 1);
   ncx_profile_count (line, NCX_COUNT_LAID_OUT, 1);
   ncx_profile_count (line, is_shared ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE,
@@ -421,15 +439,15 @@ is_better_unshared (const struct region *region,
 }
 
 /* Spreading a step as nests takes plans and a gather, which a few ranks do not
-   win back in the one step before a layout.  */
+   win back in the steps before a layout.  */
 
 static bool
 is_about_to_be_divided (const struct region *region, const struct offer *offer)
 {
   int ranks = ncx_graph_rank_count ();
   return ranks > 1 && ranks <= FEW_RANKS && !region->plan_cost
-         && region->steps == 1 && !region->releases && !is_forced ()
-         && offer->ahead >= STEPS_AHEAD;
+         && region->steps <= FORECAST_STEPS && !region->releases
+         && !is_forced () && offer->ahead >= STEPS_AHEAD;
 }
 
 /* Could the program reach values that are away from home, past all hooks?  */
@@ -510,11 +528,9 @@ run_call (struct region *region, struct offer *offer)
     }
   else if (!still_holds (region->plan, record))
     drop_plan (region);
-  if (record->schedule && record == region->times.leader && !is_forced ()
-      && !ncx_settings.strict)
-    judge_plan (region, call->graph_loop);
   if (!record->schedule)
     return NCX_GRAPH_LOOP_DECLINED;
+  region->has_paid |= record->count >= STEPS_AHEAD;
   run_schedule (region, record->schedule, offer);
   return NCX_GRAPH_LOOP_RAN;
 }
@@ -563,8 +579,49 @@ set_hold (struct region *region, bool holds)
     }
 }
 
+/* GRAPH_LOOP's entry, or NULL if there is no room.  */
+
+static struct ncx_rhythm *
+find_rhythm (struct region *region, const struct ncx_graph_loop *graph_loop)
+{
+  for (struct loop_rhythm *each = region->rhythms;
+       each != region->rhythms + MOST_RHYTHMS; each++)
+    if (!each->graph_loop || each->graph_loop == graph_loop)
+      {
+        each->graph_loop = graph_loop;
+        each->rhythm.is_graph = true;
+        each->rhythm.has_layout = region->plan;
+        return &each->rhythm;
+      }
+  return NULL;
+}
+
+/* Ask the governor how to run OFFER, of WORK, and drop a plan that it has
+   given up.  Ranks need not all be offered the smallest loops.  */
+
+static enum ncx_way
+choose_way (struct region *region, const struct offer *offer, int64_t work)
+{
+  const struct ncx_graph_loop *graph_loop = offer->call.graph_loop;
+  if (!goes_by_clock ())
+    return NCX_WAY_USUAL;
+  struct ncx_rhythm *rhythm = work >= ncx_settings.min_work
+                                  ? find_rhythm (region, graph_loop)
+                                  : NULL;
+  enum ncx_way way = rhythm ? ncx_graph_choose_way (rhythm, work, offer->ahead)
+                            : ncx_ways.way;
+  if (region->plan && ncx_ways_reject_layout ())
+    {
+      region->plan_cost *= LOST_PLANS;
+      region->has_paid = false;
+      give_up (region, graph_loop, NCX_FALLBACK_COSTLY);
+    }
+  return way;
+}
+
 /* The caller has made REGION busy.  A plan goes on running while the making of
-   another is put off.  */
+   another is put off.  In the plain way of ranks, their threads may still
+   share the loop as a nest.  */
 
 static enum ncx_graph_loop_outcome
 consider (struct ncx_time_loop_state *state, struct offer *offer)
@@ -572,13 +629,14 @@ consider (struct ncx_time_loop_state *state, struct offer *offer)
   const struct ncx_graph_loop_call *call = &offer->call;
   struct region *region = state->region;
   int64_t work = (int64_t)call->count * call->graph_loop->cost;
-  ncx_launch_times_stop (&region->launches);
+  offer->way = choose_way (region, offer, work);
+  bool may_plan = ncx_governor_allows (&region->planning, work);
   enum ncx_graph_loop_outcome outcome
-      = ncx_governor_allows (&region->planning, work) || region->plan
+      = (region->plan ? ncx_way_has_layouts (offer->way) : may_plan)
             ? run_call (region, offer)
             : NCX_GRAPH_LOOP_DECLINED;
-  if (outcome == NCX_GRAPH_LOOP_DECLINED && goes_by_clock ()
-      && ncx_launch_times_start (&region->launches, call, offer->ahead))
+  if (outcome == NCX_GRAPH_LOOP_DECLINED && offer->way == NCX_WAY_PLAIN
+      && ncx_graph_rank_count () == 1)
     outcome = NCX_GRAPH_LOOP_AS_WRITTEN;
   state->is_watched = region->plan || !region->planning.rest;
   set_hold (region,

@@ -4,6 +4,7 @@
 #ifndef NCX_GRAPH_LAYOUT_TARGET_H
 #define NCX_GRAPH_LAYOUT_TARGET_H
 
+#include "core/ways.h"
 #include "graph/layout/plan.h"
 
 /* How many ranks are running the caller's code together; 0 if it can have no
@@ -14,6 +15,17 @@ int ncx_graph_rank (void);
 /* Do all ranks have this DIGEST, at a call of GRAPH_LOOP?  */
 bool ncx_graph_agree (const struct ncx_graph_loop *graph_loop,
                       uint64_t digest);
+
+/* The greatest of all ranks' TIME there.  */
+int64_t ncx_graph_longest (const struct ncx_graph_loop *graph_loop,
+                           int64_t time);
+
+/* The target's ncx_meter.  */
+struct ncx_reading ncx_graph_meter (bool drains);
+
+/* As ncx_ways_note, and leave memory as that way needs it.  */
+enum ncx_way ncx_graph_choose_way (struct ncx_rhythm *rhythm, int64_t work,
+                                   int64_t ahead);
 
 /* Make the program's memory current, fields aside.  */
 void ncx_graph_fetch_all (void);

@@ -5,11 +5,13 @@
 
 #include "graph/layout/target.h"
 #include "mpi/world/collective.h"
+#include "mpi/gains.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
 #include "mpi/rescue.h"
 #include "mpi/share.h"
 #include "mpi/world/world.h"
+#include "targets/threads/launch.h"
 
 int
 ncx_graph_rank_count (void)
@@ -42,18 +44,51 @@ compare (const struct ncx_graph_loop *graph_loop, uint64_t pair[2])
   ncx_collective_reduce (pair, 2 * sizeof *pair, fold_greatest, NULL);
 }
 
-/* If the ranks have diverged, rank 0 finds that they disagree and is alone. */
+/* Replace each of PAIR by the greatest of all ranks'.  If they have diverged,
+   rank 0 is then alone.  */
+
+static void
+find_greatest (const struct ncx_graph_loop *graph_loop, uint64_t pair[2])
+{
+  if (ncx_world.size == 1)
+    return;
+  ncx_message_blame (ncx_graph_loop_file (graph_loop),
+                     graph_loop->region_line);
+  NCX_RESCUABLE (compare (graph_loop, pair));
+}
+
+/* A rank that is left alone finds that the ranks disagreed.  */
 
 bool
 ncx_graph_agree (const struct ncx_graph_loop *graph_loop, uint64_t digest)
 {
   uint64_t pair[2] = { digest, ~digest };
-  if (ncx_world.size == 1)
-    return true;
-  ncx_message_blame (ncx_graph_loop_file (graph_loop),
-                     graph_loop->region_line);
-  NCX_RESCUABLE (compare (graph_loop, pair));
-  return ncx_world.size > 1 && pair[0] == ~pair[1];
+  int ranks = ncx_world.size;
+  find_greatest (graph_loop, pair);
+  return ncx_world.size == ranks && pair[0] == ~pair[1];
+}
+
+int64_t
+ncx_graph_longest (const struct ncx_graph_loop *graph_loop, int64_t time)
+{
+  uint64_t pair[2] = { time };
+  find_greatest (graph_loop, pair);
+  return (int64_t)pair[0];
+}
+
+struct ncx_reading
+ncx_graph_meter (bool drains)
+{
+  return ncx_world.size == 1 ? ncx_launch_meter (drains)
+                             : ncx_gains_meter (drains);
+}
+
+enum ncx_way
+ncx_graph_choose_way (struct ncx_rhythm *rhythm, int64_t work, int64_t ahead)
+{
+  return ncx_world.size == 1
+             ? ncx_ways_note (ncx_launch_meter, rhythm, work, ahead)
+             : ncx_gains_choose_way (rhythm, work, ahead);
 }
 
 /* The digest of a finished plan is odd, and that of a failed one is 0.  */

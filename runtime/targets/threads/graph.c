@@ -3,6 +3,7 @@
    so every answer is trivial.  */
 
 #include "graph/layout/target.h"
+#include "targets/threads/launch.h"
 
 int
 ncx_graph_rank_count (void)
@@ -21,6 +22,25 @@ ncx_graph_agree (const struct ncx_graph_loop *graph_loop, uint64_t digest)
 {
   (void)graph_loop, (void)digest;
   return true;
+}
+
+int64_t
+ncx_graph_longest (const struct ncx_graph_loop *graph_loop, int64_t time)
+{
+  (void)graph_loop;
+  return time;
+}
+
+struct ncx_reading
+ncx_graph_meter (bool drains)
+{
+  return ncx_launch_meter (drains);
+}
+
+enum ncx_way
+ncx_graph_choose_way (struct ncx_rhythm *rhythm, int64_t work, int64_t ahead)
+{
+  return ncx_ways_note (ncx_launch_meter, rhythm, work, ahead);
 }
 
 void

@@ -15,7 +15,6 @@
 #include "map/mapping.h"
 #include "ncx-abi-launch.h"
 #include "ncx-abi-queue.h"
-#include "targets/threads/steps.h"
 #include "threads/pool.h"
 #include "threads/run.h"
 
@@ -36,8 +35,6 @@ enum
   /* The set-up of a kernel may take this fraction of its time unnoticed.  */
   TOLERANCE = 32
 };
-
-static _Thread_local struct ncx_steps steps;
 
 /* Is the runtime free to choose?  The user's loop would add in another order,
    and pays no heed to NCX_MEMORY.  */
@@ -76,7 +73,7 @@ record (void **state, int64_t work, int64_t spent, int64_t plain)
     return false;
   ncx_governor_take_rest (&site->sharing);
   bool is_dropout = !site->last_fallback && work >= TINY_WORK;
-  steps.has_dropout |= is_dropout;
+  ncx_ways.has_dropout |= is_dropout;
   if (!site->line && !is_dropout)
     launch_of (state)->rest = ncx_governor_take_rest (&site->launching);
   return true;
@@ -125,24 +122,27 @@ is_timing_due (struct ncx_site *site)
   return site->calls_to_time > 0 && site->calls_to_time-- > 0;
 }
 
-static int64_t
-drain (void)
+struct ncx_reading
+ncx_launch_meter (bool drains)
 {
-  ncx_touch_all (NULL, 0);
-  return ncx_clock ();
+  if (drains)
+    ncx_touch_all (NULL, 0);
+  return (struct ncx_reading){ .now = ncx_clock (),
+                               .workers = ncx_pool_size (),
+                               .has_threads = ncx_pool_size () > 1 };
 }
 
 /* The way that the program as a whole has chosen for a nest of WORK.  One that
    fails its test has no part in the comparison, and is left to its own
    governor.  */
 
-static enum ncx_steps_way
+static enum ncx_way
 way_for (const struct ncx_site *site, int64_t work)
 {
   return work >= CACHED_WORK || site->last_fallback
-                 || (steps.way == NCX_LAUNCH_ALL && work < TINY_WORK)
-             ? NCX_LAUNCH_EACH
-             : steps.way;
+                 || (ncx_ways.way == NCX_WAY_ALL && work < TINY_WORK)
+             ? NCX_WAY_USUAL
+             : ncx_ways.way;
 }
 
 bool
@@ -154,14 +154,14 @@ ncx_launch_admit (void **state, const struct ncx_nest *nest, int64_t work)
   if (launch_of (state)->rest)
     launch_of (state)->rest = 0;
   if (!ncx_settings.repeats && ncx_pool_size () > 1)
-    ncx_steps_note (&steps, site, ncx_most (work, 1), ncx_clock (), drain);
-  enum ncx_steps_way way = way_for (site, work);
-  if (way == NCX_LAUNCH_ALL)
+    ncx_ways_note (ncx_launch_meter, &site->rhythm, ncx_most (work, 1), 0);
+  enum ncx_way way = way_for (site, work);
+  if (way == NCX_WAY_ALL)
     {
       ncx_governor_take_rest (&site->sharing);
       return true;
     }
-  if (way == NCX_LAUNCH_NONE || !ncx_governor_allows (&site->launching, work))
+  if (way == NCX_WAY_PLAIN || !ncx_governor_allows (&site->launching, work))
     return false;
   if (!may_be_timed (nest, work) || !is_timing_due (site))
     return true;
@@ -198,7 +198,7 @@ ncx_launch_judge (void **state, const struct ncx_nest *nest, int64_t work,
   spent = ncx_most (spent - atomic_exchange (&site->invested, 0), 1);
 
   site->last_fallback = NCX_FALLBACK_NONE;
-  if (way_for (site, work) == NCX_LAUNCH_ALL)
+  if (way_for (site, work) == NCX_WAY_ALL)
     return;
 
   /* After a rest, the next attempt is held against a fresh timing.  */

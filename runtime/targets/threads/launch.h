@@ -13,6 +13,9 @@
 
 #include "footprint/site.h"
 
+/* The ncx_meter of a single process.  */
+struct ncx_reading ncx_launch_meter (bool drains);
+
 /* False if this call is left to the user's loop: because launches have not
    paid lately, or so that the loop can be timed.  */
 bool ncx_launch_admit (void **state, const struct ncx_nest *nest,
