@@ -43,6 +43,7 @@
 #include "ncx-abi-libm.h"
 
 #include <string.h>
+#include "ncx-abi-queue.h"
 
 /* Analysis is quadratic in places, so this keeps a nest to seconds.  */
 enum
@@ -200,11 +201,31 @@ only_passes_pointers (const struct ncx_plan *plan)
   return plan->body->locals.count == 0;
 }
 
+/* Does OP end normally, whatever it finds in arrays?  */
+
+static bool
+is_total (const struct ncx_body *body, const struct ncx_op *op)
+{
+  NCX_FOR_EACH (operand, op->operands)
+    if (ncx_type_is_long_double (operand->type))
+      return false;
+  if (op->code == NCX_OP_DIVIDE || op->code == NCX_OP_REMAINDER)
+    return ncx_body_is_invariant (body, op->operands.at[1]);
+  if (op->code == NCX_OP_PURE)
+    return op->name && !op->effects.count;
+  return op->code <= NCX_OP_STORE || op->code >= NCX_OP_TERM
+         || op->code == NCX_OP_END_OF_LIFE;
+}
+
 static void
 find_flags (struct ncx_plan *plan)
 {
+  if (plan->body->locals.count == 0)
+    plan->flags |= NCX_NEST_TOTAL;
   NCX_FOR_EACH_OP (op, plan->body)
     {
+      if (!is_total (plan->body, op))
+        plan->flags &= ~NCX_NEST_TOTAL;
       if (op->sets_errno)
         plan->flags |= NCX_NEST_SETS_ERRNO;
       if (op->code == NCX_OP_CALL)

@@ -25,7 +25,15 @@
 extern "C" {
 #endif
 
-/* How many threads have nests waiting, or a graph's values away.  */
+/* More of enum ncx_nest_flag.  */
+enum
+{
+  /* No operation of the kernel can fail, whatever the arrays hold, and its
+     arguments have no padding.  So calls may run before they are made.  */
+  NCX_NEST_TOTAL = 1 << 30
+};
+
+/* How many threads have nests waiting or ahead, or a graph's values away.  */
 extern int ncx_queues_in_use;
 
 /* As ncx_nest_run, but it may return true with nests waiting: this one too,

@@ -10,6 +10,7 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
+#include "mpi/ahead.h"
 #include "mpi/mapped.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"
@@ -61,6 +62,7 @@ check_room (const char *why)
 static void
 gather_arrays (const char *why)
 {
+  ncx_ahead_rewind ();
   ncx_region_lock ();
   ncx_map_hand_over ();
   if (ncx_world.rank == 0)

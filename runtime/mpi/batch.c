@@ -19,6 +19,7 @@
 #include "core/range.h"
 #include "mpi/exchange.h"
 #include "mpi/gains.h"
+#include "mpi/rescue.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"
@@ -53,6 +54,7 @@ struct series
   struct batch *batch;
 };
 
+int64_t ncx_batch_time_charged;
 static struct ncx_overlap overlap;
 
 static const struct ncx_plan *
@@ -292,24 +294,93 @@ run_alone (struct ncx_pending_call *it)
 {
   struct ncx_call *call = &it->call;
 
+  if (call->run)
+    return ncx_spread_run (call, plan_of (it));
   call->run
       = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
-  ncx_spread_run (call, plan_of (it));
-  ncx_run_finish (call->run, NULL, NULL);
+  if (ncx_world.size > 1)
+    ncx_spread_run (call, plan_of (it));
+  else
+    {
+      ncx_gains_separate (NCX_TIME_REPEATED);
+      ncx_run_boxes (call->run, &call->binding.box, 1);
+      ncx_gains_rejoin ();
+    }
+  if (call->binding.nest->results.count)
+    ncx_run_cancel (call->run);
+  else
+    ncx_run_finish (call->run, NULL, NULL);
+  call->run = NULL;
 }
+
+/* The tasks of a batch, and for each the run that wants its results, if any.
+ */
+struct task_list
+{
+  struct ncx_task **tasks;
+  struct ncx_run **totals;
+  int count;
+};
 
 /* What waits lies within known objects, so every box makes a task.  */
 
-static struct ncx_task *
-make_task (const struct ncx_call *call, struct ncx_box box)
+static void
+add_tasks (struct task_list *list, const struct ncx_call *call,
+           const struct ncx_portion *portion, struct ncx_run *total)
 {
-  struct ncx_task *task = ncx_task_make (call->site, &call->binding,
-                                         call->kernel, call->work, &box);
+  int64_t more = ncx_portion_count (portion);
 
-  if (!task)
-    ncx_fatal (ncx_nest_file (call->binding.nest), call->binding.nest->line,
-               "out of memory");
-  return task;
+  list->tasks = ncx_reallocate (list->tasks, list->count + more + 1,
+                                sizeof (struct ncx_task *));
+  list->totals = ncx_reallocate (list->totals, list->count + more + 1,
+                                 sizeof (struct ncx_run *));
+  for (int64_t k = 0; k < more; k++)
+    {
+      struct ncx_box box = ncx_portion_box (portion, k);
+      list->totals[list->count] = total;
+      if (!(list->tasks[list->count++] = ncx_task_make (
+                call->site, &call->binding, call->kernel, call->work, &box)))
+        ncx_fatal (ncx_nest_file (call->binding.nest),
+                   call->binding.nest->line, "out of memory");
+    }
+}
+
+/* Add the points ALL of the call IT.  Those that are repeated for a neighbour
+   must not count in its results, so they get tasks of their own.  */
+
+static void
+add_call (struct task_list *list, const struct ncx_pending_call *it,
+          const struct ncx_portion *all)
+{
+  static struct ncx_set outside;
+  const struct ncx_portion *own = &plan_of (it)->portion;
+  struct ncx_portion rest = *all;
+
+  for (int d = 0; it->call.run && d < NCX_MAX_BOX_RANK; d++)
+    {
+      ncx_set_copy (&outside, &all->counters[d]);
+      ncx_set_subtract (&outside, &own->counters[d]);
+      rest.counters[d] = outside;
+      add_tasks (list, &it->call, &rest, NULL);
+      rest.counters[d] = own->counters[d];
+    }
+  add_tasks (list, &it->call, &rest, it->call.run);
+}
+
+static void
+finish_task (struct ncx_task *task, struct ncx_run *total)
+{
+  size_t size;
+
+  if (!task->binding.nest->results.count)
+    return ncx_task_finish (task, NULL);
+  if (total)
+    {
+      ncx_run_merge (total, ncx_run_collect (total, &size),
+                     ncx_run_collect (task->run, &size));
+      ncx_profile_count (task->site->line, NCX_COUNT_TILED, task->was_tiled);
+    }
+  ncx_task_cancel (task);
 }
 
 /* Run this rank's points of all calls in SERIES, as tasks that may be tiled
@@ -318,24 +389,19 @@ make_task (const struct ncx_call *call, struct ncx_box box)
 static void
 run_portions (const struct series *series)
 {
-  const struct ncx_portion *portions = series->batch->portions;
-  int count = 0;
+  struct task_list list = { 0 };
 
   for (int i = 0; i < series->batch->count; i++)
-    count += ncx_portion_count (&portions[i]);
-
-  struct ncx_task **tasks
-      = ncx_allocate (count + 1, sizeof (struct ncx_task *));
-  for (int i = 0, made = 0; i < series->batch->count; i++)
-    for (int64_t k = 0; k < ncx_portion_count (&portions[i]); k++)
-      tasks[made++] = make_task (&series->calls[i].call,
-                                 ncx_portion_box (&portions[i], k));
+    add_call (&list, &series->calls[i], &series->batch->portions[i]);
   ncx_gains_separate (NCX_TIME_SPREAD);
-  ncx_tiles_run (tasks, count, NULL);
+  int64_t start = ncx_clock ();
+  ncx_tiles_run (list.tasks, list.count, NULL);
+  ncx_batch_time_charged += ncx_clock () - start;
   ncx_gains_rejoin ();
-  for (int i = 0; i < count; i++)
-    ncx_task_finish (tasks[i], NULL);
-  free (tasks);
+  for (int i = 0; i < list.count; i++)
+    finish_task (list.tasks[i], list.totals[i]);
+  free (list.tasks);
+  free (list.totals);
 }
 
 static void
@@ -379,14 +445,58 @@ run_batch (struct ncx_pending_call *calls, int end)
     run_together (&series);
 }
 
-void
-ncx_batch_run_all (struct ncx_pending_call *calls, int count)
+static void
+run_batches (struct ncx_pending_call *calls, int count)
 {
-  NCX_ACTIVITY (NCX_IN_PARALLEL);
   int ends[count], batches = 0;
 
   for (int end = count; end > 0; end -= find_batch (calls, end)->count)
     ends[batches++] = end;
   while (batches > 0)
     run_batch (calls, ends[--batches]);
+}
+
+/* Rank 0 may be left alone with nests that no rank has run.  */
+
+void
+ncx_batch_run_all (struct ncx_pending_call *calls, int count)
+{
+  NCX_ACTIVITY (NCX_IN_PARALLEL);
+  struct ncx_blame blamed = ncx_message_blamed;
+
+  if (count == 0)
+    return;
+  ncx_rescue_note_change ();
+  if (ncx_world.size > 1)
+    run_batches (calls, count);
+  else
+    for (int i = 0; i < count; i++)
+      run_alone (&calls[i]);
+  ncx_message_blamed = blamed;
+}
+
+void
+ncx_batch_keep (struct ncx_pending_call *it, const struct ncx_cycle_call *call)
+{
+  const struct ncx_nest *nest = call->nest;
+  int64_t *args = ncx_allocate (nest->arg_count + 1, sizeof *args);
+
+  memcpy (args, call->args, nest->arg_count * sizeof *args);
+  *it = (struct ncx_pending_call){
+    { .site = call->site, .kernel = call->kernel, .work = call->work },
+    call->plan
+  };
+  ncx_binding_init (&it->call.binding, nest, args);
+  ncx_plan_cache_hold (it->entry);
+}
+
+void
+ncx_batch_forget (struct ncx_pending_call *calls, int count)
+{
+  for (int i = 0; i < count; i++)
+    {
+      free ((void *)calls[i].call.binding.args);
+      ncx_binding_release (&calls[i].call.binding);
+      ncx_plan_cache_let_go (calls[i].entry);
+    }
 }

@@ -7,16 +7,13 @@
 
 #include <errno.h>
 #include <fenv.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "core/fatal.h"
 #include "core/float-modes.h"
 #include "map/mapping.h"
+#include "mpi/ahead.h"
 #include "mpi/gains.h"
 #include "mpi/panels/delayed.h"
 #include "mpi/rescue.h"
-#include "mpi/world/message.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/world/world.h"
 #include "ncx-abi-signals.h"
@@ -37,18 +34,24 @@ static struct ncx_set touched, written; /* Addresses.  */
 static bool only_fields;
 static ncx_float_modes modes;
 
-static void
-forget (struct ncx_pending_call *it)
+/* TOUCHED and WRITTEN also cover the calls of a series that have run.  */
+
+static bool
+is_in_use (void)
 {
-  free ((void *)it->call.binding.args);
-  ncx_binding_release (&it->call.binding);
-  ncx_plan_cache_let_go (it->entry);
+  return count > 0 || ncx_ahead_has_series ();
+}
+
+bool
+ncx_pending_is_idle (void)
+{
+  return !is_in_use () && ncx_delayed_steps () == 0;
 }
 
 bool
 ncx_pending_has_nests (void)
 {
-  return count > 0 || ncx_delayed_steps () > 0;
+  return count > 0 || ncx_delayed_steps () > 0 || ncx_ahead_has_block ();
 }
 
 bool
@@ -57,21 +60,19 @@ ncx_pending_has_nest (const struct ncx_nest *nest)
   for (int i = 0; i < count; i++)
     if (calls[i].call.binding.nest == nest)
       return true;
-  return false;
+  return ncx_ahead_has_nest (nest);
 }
 
-/* Rank 0 may be left alone with nests that no rank has run.  */
-
 static void
-run_whole (struct ncx_call *call)
+run_waiting (void)
 {
-  struct ncx_run *run
-      = ncx_run_begin (call->site, &call->binding, call->kernel, call->work);
+  int taken = count;
 
-  ncx_gains_separate (NCX_TIME_REPEATED);
-  ncx_run_boxes (run, &call->binding.box, 1);
-  ncx_gains_rejoin ();
-  ncx_run_finish (run, NULL, NULL);
+  count = 0;
+  if (!ncx_ahead_has_series ())
+    touched.count = written.count = 0;
+  ncx_batch_run_all (calls, taken);
+  ncx_batch_forget (calls, taken);
 }
 
 void
@@ -80,7 +81,7 @@ ncx_pending_flush (void)
   if (!ncx_world_in_step ())
     return;
   ncx_delayed_flush ();
-  if (count == 0)
+  if (!is_in_use ())
     return;
   if (ncx_stack_is_tight ())
     {
@@ -88,26 +89,17 @@ ncx_pending_flush (void)
       return;
     }
 
-  int error = errno, taken = count;
-  struct ncx_blame blamed = ncx_message_blamed;
+  int error = errno;
   struct ncx_rescue_point *point = ncx_rescue_point;
   ncx_float_modes present = ncx_float_modes_get ();
 
-  count = touched.count = written.count = 0;
   ncx_float_modes_set (modes);
   enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
-  ncx_rescue_note_change ();
-  if (ncx_world.size > 1)
-    ncx_batch_run_all (calls, taken);
-  else
-    for (int i = 0; i < taken; i++)
-      run_whole (&calls[i].call);
+  ncx_ahead_stop ();
+  run_waiting ();
   ncx_rescue_point = point;
   ncx_gains_switch (interrupted);
   ncx_float_modes_set (present);
-  for (int i = 0; i < taken; i++)
-    forget (&calls[i]);
-  ncx_message_blamed = blamed;
   errno = error;
 }
 
@@ -137,31 +129,32 @@ ncx_pending_written (void)
 void
 ncx_pending_flush_unless_fields (void)
 {
-  if (count > 0 && !only_fields)
+  if (is_in_use () && !only_fields)
     ncx_pending_flush ();
 }
 
-/* Could NEST be put off at all?  Not with mapped files, which are run through
-   in pieces, one nest at a time; nor with floating-point traps, which must
-   come before what follows the nest.  */
+/* Could NEST run in a batch at all?  Not with mapped files, which are run
+   through in pieces, one nest at a time; nor with floating-point traps, which
+   must come before what follows the nest.  */
 
 static bool
-may_wait (const struct ncx_nest *nest)
+may_join (const struct ncx_nest *nest)
 {
   return !(nest->flags
            & (NCX_NEST_NO_FUSE | NCX_NEST_NO_DEFER | NCX_NEST_SETS_ERRNO
               | NCX_NEST_ADDRESSES | NCX_NEST_PASSES_POINTERS
               | NCX_NEST_TRUSTED))
-         && ncx_task_can_wait (nest) && !fegetexcept () && !ncx_mappings;
+         && (ncx_task_can_join (nest) || ncx_cycle_admits (nest))
+         && !fegetexcept () && !ncx_mappings;
 }
 
 void
 ncx_pending_make_room (const struct ncx_nest *nest)
 {
-  if (count > 0
+  if (is_in_use ()
       && (count >= (ncx_signals_are_handled ? MAX_PENDING_WITH_HANDLERS
                                             : MAX_PENDING)
-          || !may_wait (nest) || ncx_float_modes_get () != modes))
+          || !may_join (nest) || ncx_float_modes_get () != modes))
     ncx_pending_flush ();
 }
 
@@ -219,19 +212,43 @@ note_reaches (const struct ncx_plan *plan)
     }
 }
 
+static struct ncx_cycle_call
+describe (const struct ncx_call *call, struct ncx_cached_plan *entry)
+{
+  return (struct ncx_cycle_call){ call->site,   call->binding.nest,
+                                  call->kernel, call->binding.args,
+                                  call->work,   entry };
+}
+
+bool
+ncx_pending_take (const struct ncx_call *call)
+{
+  struct ncx_cycle_call described = describe (call, NULL);
+
+  if (count == 0 && ncx_ahead_take (&described, call->results))
+    return true;
+  if (ncx_ahead_has_block ())
+    ncx_pending_flush ();
+  return false;
+}
+
+/* A run merges the pieces of an ordered nest in order, and tiles do not.  */
+
 static void
 append (const struct ncx_call *call, struct ncx_cached_plan *entry)
 {
-  const struct ncx_nest *nest = call->binding.nest;
-  int64_t *args = ncx_allocate (nest->arg_count + 1, sizeof *args);
-  struct ncx_pending_call *it = &calls[count++];
+  struct ncx_cycle_call described = describe (call, entry);
+  const struct ncx_nest *nest = described.nest;
 
-  memcpy (args, call->binding.args, nest->arg_count * sizeof *args);
-  *it = (struct ncx_pending_call){
-    { .site = call->site, .kernel = call->kernel, .work = call->work }, entry
-  };
-  ncx_binding_init (&it->call.binding, nest, args);
-  ncx_plan_cache_hold (entry);
+  if (nest->flags & NCX_NEST_ORDERED)
+    run_waiting ();
+  note_reaches (&entry->plan);
+  ncx_ahead_note (&described);
+  ncx_batch_keep (&calls[count++], &described);
+  if (nest->results.count == 0)
+    return;
+  calls[count - 1].call.run = call->run;
+  run_waiting ();
 }
 
 bool
@@ -239,21 +256,19 @@ ncx_pending_add (const struct ncx_call *call, struct ncx_cached_plan *entry)
 {
   const struct ncx_plan *plan = &entry->plan;
 
-  if (plan->unspread != NCX_UNSPREAD_NONE || !may_wait (call->binding.nest)
+  if (plan->unspread != NCX_UNSPREAD_NONE || !may_join (call->binding.nest)
       || ncx_reach_has_tables (call->binding.nest)
       || !reaches_are_watched (plan)
       || !ncx_overlap_admits (plan, &call->binding))
     return false;
-  if (count > 0
-      && (!ncx_overlap_joins (&calls->entry->plan, plan)
-          || reads_pending_in_common (plan)))
+  if ((count > 0 && !ncx_overlap_joins (&calls->entry->plan, plan))
+      || reads_pending_in_common (plan))
     ncx_pending_flush ();
-  if (count == 0)
+  if (!is_in_use ())
     {
       only_fields = true;
       modes = ncx_float_modes_get ();
     }
-  note_reaches (plan);
   append (call, entry);
   return true;
 }

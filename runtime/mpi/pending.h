@@ -5,7 +5,8 @@
    arrays describes memory as it was before the first of them.  Whether to wait
    and when to run depend only on offsets within objects, so all ranks agree.
 
-   These functions also see to the steps in panels/delayed.h.  */
+   These functions also see to the steps in panels/delayed.h, and to those
+   that have run ahead (ahead.h).  */
 
 #ifndef NCX_MPI_PENDING_H
 #define NCX_MPI_PENDING_H
@@ -14,6 +15,7 @@
 
 /* Not collective.  */
 bool ncx_pending_has_nests (void);
+bool ncx_pending_is_idle (void); /* A flush would change nothing.  */
 bool ncx_pending_has_nest (const struct ncx_nest *nest);
 
 /* Run all that is pending.  Collective.  It does nothing for a caller that is
@@ -36,8 +38,13 @@ void ncx_pending_flush_unless_fields (void);
    not count, since it may be described again without them.  */
 void ncx_pending_make_room (const struct ncx_nest *nest);
 
-/* Let the safe CALL wait, with the plan in ENTRY, if it can.  The caller has
-   shut all windows.  */
+/* If CALL has run ahead, or can now, give it its results and return true.
+   Collective.  */
+bool ncx_pending_take (const struct ncx_call *call);
+
+/* Let the safe CALL wait, with the plan in ENTRY, if it can.  If it has
+   results it runs at once with those that wait, and its run gets this rank's
+   part.  The caller has shut all windows.  */
 bool ncx_pending_add (const struct ncx_call *call,
                       struct ncx_cached_plan *entry);
 

@@ -333,7 +333,7 @@ ncx_memory_is_at_hand (void)
     return false;
   if (ncx_coherence_observer || !ncx_region_is_spreading ())
     return !ncx_coherence_observer;
-  if (ncx_pending_has_nests ())
+  if (!ncx_pending_is_idle ())
     return false;
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
     if ((array->is_field && !array->pinned)

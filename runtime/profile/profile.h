@@ -19,6 +19,9 @@ enum ncx_counter
   NCX_COUNT_SLICES,       /* Of waiting calls, run ahead of the rest.  */
   NCX_COUNT_PANELS,       /* Series of elimination steps that ran together.  */
   NCX_COUNT_IN_REGISTERS, /* Calls among them that got register tiles.  */
+  NCX_COUNT_AHEAD,        /* Calls that had run before they were made.  */
+  NCX_COUNT_ROLLBACKS,    /* Times that such calls were undone.  */
+  NCX_COUNT_LOOKAHEAD,    /* Steps made before the last panel had run.  */
   NCX_COUNT_TIME,         /* Nanoseconds, like the next four.  */
   NCX_COUNT_SEQUENTIAL,   /* In the loop as it was written, by sampling.  */
   NCX_COUNT_BUSY,      /* In kernels of parallel calls, over all threads.  */

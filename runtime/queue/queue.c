@@ -29,6 +29,7 @@
 #include "footprint/safety.h"
 #include "map/mapping.h"
 #include "profile/sampler.h"
+#include "queue/ahead/threads.h"
 #include "queue/backlog.h"
 #include "queue/panel.h"
 #include "queue/tiling.h"
@@ -224,17 +225,18 @@ static void
 touch_runs (uintptr_t start, size_t size, int64_t step, size_t count,
             bool write)
 {
-  if (!queue)
+  if (!queue && !ncx_ahead_has_series ())
     return;
   struct ncx_range range = { start, (ncx_wide)start + size - 1 };
   ncx_range_add (&range, step,
                  (struct ncx_interval){ 0, ncx_saturate (count - 1) });
   if (range.low < 0 || range.high >= NCX_ALL_MEMORY.high)
-    return flush (NULL);
+    return ncx_touch_all (NULL, 0);
   struct ncx_extent bytes = { range.low, range.high + 1 };
   if (ncx_extent_overlaps (bytes, extent_of (&errno, sizeof errno)))
-    return flush (NULL);
-  if (!ncx_areas_conflict (&queue->areas, bytes, write))
+    return ncx_touch_all (NULL, 0);
+  ncx_ahead_touch (bytes, write);
+  if (!queue || !ncx_areas_conflict (&queue->areas, bytes, write))
     return;
   struct ncx_rectangle rectangle
       = ncx_view_walk (queue->backlog.view, (int64_t)start, (int64_t)size,
@@ -270,6 +272,7 @@ ncx_touch_all (const char *file, int line)
 {
   (void)file;
   (void)line;
+  ncx_ahead_stop ();
   flush (NULL);
 }
 
@@ -327,11 +330,15 @@ push (struct ncx_task *task, bool is_step)
   ncx_profile_count (task->site->line, NCX_COUNT_QUEUED, 1);
 }
 
+/* A small nest that is left to the user's loop would end a series of steps
+   (ahead/threads.c).  */
+
 static bool
 may_begin_queue (struct ncx_site *site, int64_t work)
 {
   return work / LEAST_WORK >= ncx_settings.min_work
-         && ncx_governor_allows (&site->queueing, work);
+             ? ncx_governor_allows (&site->queueing, work)
+             : ncx_ahead_has_series ();
 }
 
 /* The time from START on was spent on describing a call of SITE.  */
@@ -344,23 +351,6 @@ charge_bookkeeping (struct ncx_site *site, int64_t work, int64_t start)
     queue->bookkeeping += spent;
   else
     ncx_governor_record (&site->queueing, work, plain + spent, plain);
-}
-
-/* The task and the safety test rest on the tables behind the nest's
-   subscripts, so those must not be waiting to be written.  */
-
-static bool
-has_current_tables (struct ncx_task *task)
-{
-  const struct ncx_forms *forms = ncx_binding_forms (&task->binding);
-  for (uint64_t loads = forms->loads; queue && loads; loads &= loads - 1)
-    for (int k = 0; k < task->patch_count; k++)
-      if (task->patches[k].access == forms->axes[ncx_axis_first (loads)].access
-          && ncx_areas_conflict (
-              &queue->areas, ncx_patch_hull (&task->patches[k], &task->box),
-              false))
-        return false;
-  return true;
 }
 
 /* Does a call just like TASK wait?  Its tables have then not been written
@@ -383,10 +373,13 @@ repeats_waiting_call (const struct ncx_task *task)
   return false;
 }
 
+/* The task and the safety test rest on the tables behind the nest's
+   subscripts, so those must not be waiting to be written.  */
+
 static bool
 is_safe (struct ncx_task *task)
 {
-  return has_current_tables (task)
+  return !(queue && ncx_task_tables_meet (task, &queue->areas))
          && (repeats_waiting_call (task)
              || !ncx_safety_test (task->site, &task->binding, task->work)
                      .fallback)
@@ -404,7 +397,8 @@ is_welcome (struct ncx_task *task, bool is_step)
   return (is_step || (!ncx_map_is_over_budget && !ncx_tiling_is_futile (task)))
          && (queue
              || ((is_step ? ncx_panel_is_promising (task)
-                          : ncx_tiling_is_promising (task))
+                          : ncx_tiling_is_promising (task)
+                                || ncx_ahead_has_series ())
                  && !ncx_twins_exist ()))
          && is_safe (task)
          && (queue || ncx_handlers_hold_back_unless_near (task->kernel));

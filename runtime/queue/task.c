@@ -251,6 +251,19 @@ ncx_task_knows_objects (struct ncx_task *task)
   return true;
 }
 
+bool
+ncx_task_tables_meet (struct ncx_task *task, const struct ncx_areas *areas)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (&task->binding);
+  for (uint64_t loads = forms->loads; loads; loads &= loads - 1)
+    for (int k = 0; k < task->patch_count; k++)
+      if (task->patches[k].access == forms->axes[ncx_axis_first (loads)].access
+          && ncx_areas_conflict (
+              areas, ncx_patch_hull (&task->patches[k], &task->box), false))
+        return true;
+  return false;
+}
+
 const struct ncx_patch *
 ncx_task_lead (const struct ncx_task *task)
 {

@@ -80,6 +80,10 @@ struct ncx_extent ncx_patch_hull (const struct ncx_patch *patch,
    pointer may lie anywhere?  Ask once its safety test has been passed.  */
 bool ncx_task_knows_objects (struct ncx_task *task);
 
+/* Do AREAS write a table behind TASK's subscripts?  */
+bool ncx_task_tables_meet (struct ncx_task *task,
+                           const struct ncx_areas *areas);
+
 /* The patch that says where TASK is: its largest write, or else read.  NULL if
    it touches nothing.  */
 const struct ncx_patch *ncx_task_lead (const struct ncx_task *task);

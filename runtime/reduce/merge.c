@@ -154,13 +154,15 @@ ncx_result_merge (const struct ncx_result_rule *rule, struct ncx_result *into,
     into->value.integer
         = combine (rule->merge, into->value.integer, later->value.integer);
   if (is_arithmetic (rule->merge) || rule->merge == NCX_MERGE_SUM
-      || rule->merge == NCX_MERGE_FOLLOW || !other_wins (rule, into, later))
+      || rule->merge == NCX_MERGE_FOLLOW)
     return false;
 
   bool restarted = into->restarted || later->restarted;
-  *into = *later;
+  bool wins = other_wins (rule, into, later);
+  if (wins)
+    *into = *later;
   into->restarted = restarted;
-  return true;
+  return wins;
 }
 
 void

@@ -35,7 +35,7 @@ LEVEL_FLAGS = {"n": "-march=native", "r": "-frounding-math"}
 LAYOUTS = ["source", "first-read", "p1", "p2", "p3", "p1+p2", "p2+p3", "p1+p2+p3"]
 
 # Counters of the profile that show which mechanisms a program reached.
-COUNTERS = """queued tiled contracted slices panels register_tiled
+COUNTERS = """queued tiled contracted slices panels register_tiled ahead rollbacks lookahead
 stages laid_out cut guesses_kept guesses_dropped
 tasks_in_place pipelined messages fallbacks""".split()
 
@@ -46,6 +46,7 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "ordered": (ordered.generate, 0),
     "scratch": (scratch.generate, 3),
     "steps": (steps.generate, 5),
+    "convergence": (steps.converging, 0),
     "pipelines": (pipelines.generate, 1),
     "affine": (affine.generate, 5),
     "eliminations": (eliminations.generate, 0),

@@ -14,8 +14,9 @@ LAYOUTS = {
 
 
 class Simulation:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, measuring: float) -> None:
         self.case = case
+        self.measuring = measuring  # The share of the sweeps that yield a scalar.
         rank = self.rank = case.pick([1, 1, 2, 2, 2, 2, 3])
         largest = case.pick({1: [60, 3000], 2: [24, 50, 90], 3: [12, 22]}[rank])
         self.sizes = [case.size(case.between(7, largest)) for _ in range(rank)]
@@ -84,9 +85,20 @@ class Simulation:
             if self.ctype in REAL
             else f"{place} % 999"
         )
-        inside = case.pick([f"if ({place} > {s}) {s} = {place};", f"{s} += {level};"])
+        inside = case.pick(
+            [
+                f"if ({place} > {s}) {s} = {place};",
+                f"{s} = {s} > {place} ? {s} : {place};",
+                f"{s} += {level};",
+                f"{s} += {place} > 3;",
+            ]
+        )
         self.clauses += [f"reduction(+: {s})"] * ("+=" in inside)
         after = [f"see_real ({s});", f"if (t > 3 && fmod ({s}, 5) < 1) break;", ""]
+        if self.measuring > 0.5:
+            total = case.variable("s", "double", "0")
+            stop = f"if ({total} > {case.between(5, 400)}) break;"
+            return f"{s} = 0;", inside, f"{total} += 1 + 1 / (2 + fabs ({s})); {stop}"
         return case.pick([f"{s} = 0;", ""]), inside, case.pick(after)
 
     def sweep(self, target: Array, sources: list[Array]) -> list[str]:
@@ -108,7 +120,7 @@ class Simulation:
         )
         if self.rank > 1 and case.chance(0.15):
             return [self.with_pivot(case.pick([target, *sources]), heads, point, body)]
-        if case.chance(0.12):
+        if case.chance(self.measuring):
             before, inside, after = self.measure(place)
             return [Statement(f"{before} {loops} {{ {body} {inside} }} {after}")]
         return [Statement(self.perhaps_called(f"{loops} {body}"))]
@@ -206,9 +218,21 @@ class Simulation:
 
 
 def generate(case: Case) -> None:
-    simulation = Simulation(case)
+    simulation = Simulation(case, 0.12)
     steps = case.size(case.between(1, case.pick([6, 24, 24, 70])))
-    body = [f"for (int t = 0; t < {steps}; t++) {{", *simulation.step(), "}"]
+    finish(case, simulation, [f"for (int t = 0; t < {steps}; t++) {{"])
+
+
+def converging(case: Case) -> None:
+    """Steps that repeat for a while, and whose results decide when to stop."""
+    simulation = Simulation(case, 0.7)
+    head = f"for (int step = 0; step < {case.size(case.between(9, 90))}; step++) {{"
+    clock = f"int t = step / {case.pick([13, 29, 100, 100])};"
+    finish(case, simulation, [head, clock])
+
+
+def finish(case: Case, simulation: Simulation, opening: list[str]) -> None:
+    body = [*opening, *simulation.step(), "}"]
     region = enclose(case, body, simulation.clauses, ["graph"])
     case.body = [*region, "done:;", in_order(case, simulation.grids[0])]
     for grid in simulation.grids:

@@ -20,6 +20,7 @@
 
 #include "gcc/hooks/queue.h"
 
+#include "ncx-abi-queue.h"
 #include "options.h"
 #include "gcc/hooks/idle.h"
 #include "gcc/hooks/needs.h"
@@ -71,6 +72,8 @@ private:
   void find_barriers ();
   bool may_leave_waiting (const ncx_decision *decision,
                           const ncx_launch &launch) const;
+  bool may_repeat (const ncx_decision *decision,
+                   const ncx_launch &launch) const;
   void hook (const reach &found);
 
   const ncx_launch_list &m_launches;
@@ -295,6 +298,25 @@ hooker::may_leave_waiting (const ncx_decision *decision,
          && own.statements.size () <= most_hooks;
 }
 
+/* Can LAUNCH be reached from itself with nothing but hooks in between?  Its
+   steps may then run ahead of a convergence test.  */
+
+bool
+hooker::may_repeat (const ncx_decision *decision,
+                    const ncx_launch &launch) const
+{
+  if (!(decision->plan->flags & NCX_NEST_TOTAL))
+    return false;
+  reach found;
+  flood (launch.call, found);
+  for (size_t k = 0; k < found.launches.size (); k++)
+    if (found.launches[k] == &launch)
+      return true;
+    else
+      flood (found.launches[k]->call, found);
+  return false;
+}
+
 /* A nest with results does not wait, but those that reach it may wait on.  */
 
 void
@@ -307,11 +329,11 @@ hooker::run ()
     flood (launch.call, all);
   };
   for (const auto &[decision, launch] : m_launches)
-    if (decision->plan->carried.count)
+    if (decision->plan->carried.count && !may_repeat (decision, launch))
       with_results[&launch] = decision;
     else if (may_leave_waiting (decision, launch))
       {
-        decision->waits = true;
+        decision->waits = !decision->plan->carried.count;
         /* Tiles are neither limited by memory nor mostly scalar.  */
         ncx_prefer_wide_vectors (
             gimple_call_addr_fndecl (gimple_call_arg (launch.call, 2)));

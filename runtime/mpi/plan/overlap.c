@@ -114,7 +114,7 @@ ncx_overlap_admits (const struct ncx_plan *plan,
           return false;
         writes = true;
       }
-  return writes;
+  return writes || binding->nest->results.count > 0;
 }
 
 bool

@@ -8,6 +8,7 @@
      mpi/replicas/verify.c  Do the ranks have the same arguments and data?
      mpi/panels/panels.c    Is it part of an elimination, which needs no plan?
      mpi/plan/rows.c        Can it be described without its row pointers?
+     mpi/ahead.c            Has it run already, ahead of a convergence test?
      mpi/plan/inspector.c   What do its index tables hold?
      footprint/safety.c     May the points run in any order?
      mpi/plan/plan.c        Who runs which points, and needs which bytes?
@@ -59,12 +60,12 @@ has_shared_totals (const struct ncx_nest *nest)
   return nest->results.count > 0 || nest->flags & NCX_NEST_SETS_ERRNO;
 }
 
-/* Return all ranks' partial results, merged; NULL if the nest has none.  */
+/* This rank has run its points.  Return all ranks' partial results, merged;
+   NULL if the nest has none.  */
 
 static const void *
-spread (struct ncx_call *call, const struct ncx_plan *plan)
+merge_spread (struct ncx_call *call, const struct ncx_plan *plan)
 {
-  ncx_spread_run (call, plan);
   ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
   if (!has_shared_totals (call->binding.nest))
     return NULL;
@@ -156,6 +157,8 @@ run_in_step (struct ncx_call *call)
       return false;
     }
   ncx_rows_flatten (call->site, &call->binding, call->work);
+  if (ncx_pending_take (call))
+    return true;
   if (ncx_reach_has_tables (call->binding.nest))
     ncx_pending_flush ();
 
@@ -183,16 +186,20 @@ run_in_step (struct ncx_call *call)
     }
   if (why == NCX_UNSPREAD_NONE || plan->scanned)
     ncx_window_shut_all ();
-  if (!call->pivots.end && ncx_pending_add (call, entry))
+  bool has_joined = !call->pivots.end && ncx_pending_add (call, entry);
+  if (has_joined && call->binding.nest->results.count == 0)
     {
       ncx_profile_count (call->site->line, NCX_COUNT_SPREAD, 1);
       ncx_profile_count (call->site->line, NCX_COUNT_QUEUED, 1);
       ncx_run_cancel (call->run);
       return true;
     }
-  ncx_pending_flush ();
+  if (!has_joined)
+    ncx_pending_flush ();
+  if (!has_joined && why == NCX_UNSPREAD_NONE)
+    ncx_spread_run (call, plan);
   if (why == NCX_UNSPREAD_NONE)
-    partial = spread (call, plan);
+    partial = merge_spread (call, plan);
   else
     {
       ncx_spread_prepare_repeat (call->site, &call->binding, why);
@@ -215,14 +222,15 @@ run_collectively (struct ncx_call *call)
     return NCX_STACK_CALL (run_collectively, call);
   struct ncx_line *line = call->site->line;
 
-  int64_t start = line ? ncx_clock () : 0;
+  int64_t start = line ? ncx_clock () : 0, charged = ncx_batch_time_charged;
   ncx_message_blame_line (line);
   bool ran = ncx_verify_launch (call->site, &call->binding, call->work)
              && run_in_step (call);
   ncx_profile_count (line, NCX_COUNT_CALLS, ncx_world.size > 1);
   if (line && ran)
     {
-      ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start);
+      charged = ncx_batch_time_charged - charged;
+      ncx_profile_count (line, NCX_COUNT_TIME, ncx_clock () - start - charged);
       ncx_trace_event (line, "nest", start);
     }
   return ran;

@@ -6,6 +6,7 @@
    call then goes through these steps, any of which may decline it.  A declined
    call is run by the user's own loop.
 
+     queue/ahead          Has it run already, ahead of a convergence test?
      launch.c             Have launches of this nest been saving time?
      queue/queue.c        May it wait, to be tiled with the nests after it?
      threads/local.c      Otherwise run it now:
@@ -13,6 +14,7 @@
      threads/run.c          cut it into chunks for the thread pool.  */
 
 #include "storage/storage.h"
+#include "queue/ahead/threads.h"
 #include "queue/queue.h"
 #include "core/unhooked.h"
 #include "profile/sampler.h"
@@ -21,18 +23,13 @@
 #include "threads/stack.h"
 #include "storage/twins.h"
 
-/* Take a call through the steps above.  True if it has run or, when it
-   MAY_WAIT, has been queued.  */
+/* Take a call that has not run ahead through the other steps.  */
 
 static bool
-launch (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
-        const int64_t *args, struct ncx_result *results, int64_t work,
-        bool may_wait)
+offer (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+       const int64_t *args, struct ncx_result *results, int64_t work,
+       bool may_wait)
 {
-  if (ncx_stack_is_tight ())
-    return NCX_STACK_CALL (launch, state, nest, kernel, args, results, work,
-                           may_wait);
-  NCX_ACTIVITY (NCX_IN_RUNTIME);
   struct ncx_site *site = ncx_site_get (state, nest);
   if (!ncx_launch_admit (state, nest, work))
     {
@@ -52,6 +49,32 @@ launch (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
   int64_t alone = ncx_run_timed (site, nest, kernel, args, results, work);
   ncx_launch_judge (state, nest, work, start, alone);
   return alone;
+}
+
+/* True if the call has run or, when it MAY_WAIT, has been queued.  */
+
+static bool
+launch (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
+        const int64_t *args, struct ncx_result *results, int64_t work,
+        bool may_wait)
+{
+  if (ncx_stack_is_tight ())
+    return NCX_STACK_CALL (launch, state, nest, kernel, args, results, work,
+                           may_wait);
+  NCX_ACTIVITY (NCX_IN_RUNTIME);
+  struct ncx_cycle_call call
+      = { ncx_site_get (state, nest), nest, kernel, args, work, NULL };
+  if (!may_wait)
+    ncx_ahead_stop ();
+  if (ncx_ahead_take (&call, results))
+    return true;
+
+  bool has_run = offer (state, nest, kernel, args, results, work, may_wait);
+  if (has_run && may_wait)
+    ncx_ahead_note (&call);
+  else
+    ncx_ahead_stop ();
+  return has_run;
 }
 
 bool
