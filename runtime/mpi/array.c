@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "mpi/libc/handlers.h"
 #include "mpi/mapped.h"
 #include "mpi/plan/watch.h"
 #include "mpi/readahead.h"
@@ -94,6 +95,8 @@ ncx_array_enter (struct ncx_array *array)
   by_address[at] = array;
   array->serial = ++last_serial;
   *link_to (NULL) = array;
+  if (ncx_mapping_at (array->base))
+    ncx_handlers_defer_deaths (true);
   ncx_watch_change (ncx_array_addresses (array));
 }
 
@@ -105,7 +108,7 @@ ncx_array_remove (struct ncx_array *array)
   memmove (by_address + at, by_address + at + 1,
            (--array_count - at) * sizeof *by_address);
   *link_to (array) = array->next;
-  ncx_map_field_ends (ncx_array_addresses (array));
+  ncx_map_make_private (ncx_array_addresses (array));
   ncx_watch_change (ncx_array_addresses (array));
   ncx_array_free (array);
 }

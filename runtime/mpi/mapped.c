@@ -55,12 +55,15 @@ addresses_of (const struct ncx_mapping *mapping, size_t low, size_t high)
                         (uintptr_t)mapping->base + high);
 }
 
-/* The first run of ADDRESSES that this rank writes; empty if there is none. */
+/* The first run of ADDRESSES that this rank writes; empty if there is none.
+   While the program has threads, rank 0 has all data and no rank waits for
+   another, so it writes them all.  */
 
 static struct ncx_segment
 next_own (struct ncx_segment addresses)
 {
-  for (const struct ncx_array *array; (array = ncx_array_find (addresses));)
+  for (const struct ncx_array *array;
+       !ncx_world_has_user_threads () && (array = ncx_array_find (addresses));)
     {
       int64_t base = array->base;
       int self[NCX_MAX_FIELD_RANK];
@@ -360,17 +363,14 @@ ncx_map_field_starts (struct ncx_segment addresses)
 }
 
 void
-ncx_map_field_ends (struct ncx_segment addresses)
+ncx_map_make_private (struct ncx_segment addresses)
 {
   if (!ncx_set_meets (&shared_runs, addresses))
     return;
-
-  const struct ncx_mapping *mapping = ncx_mapping_at (addresses.low);
-  for (int64_t k = 0; mapping && k < shared_runs.count; k++)
+  NCX_FOR_EACH_RUN (run, &shared_runs, addresses)
     {
-      struct ncx_segment run
-          = ncx_segment_meet (shared_runs.runs[k], addresses);
-      if (!ncx_segment_is_empty (run))
+      const struct ncx_mapping *mapping = ncx_mapping_at (run.low);
+      if (mapping)
         remap (mapping, run, MAP_PRIVATE | MAP_NORESERVE);
     }
   ncx_set_remove (&shared_runs, addresses);

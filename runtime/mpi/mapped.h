@@ -3,7 +3,8 @@
    What a rank receives or computes never reaches the file by itself.  A byte
    is written by its home if it is in a spread array, and otherwise by rank 0.
    So no rank needs to see what another has written, and one that is dying can
-   write its part without a message.  For the main thread.  */
+   write its part without a message; see world/saving.c.  For the main
+   thread.  */
 
 #ifndef NCX_MPI_MAPPED_H
 #define NCX_MPI_MAPPED_H
@@ -26,11 +27,13 @@ int ncx_map_write_rank_0s_view (const struct ncx_mapping *mapping);
 /* End the job, since writing has failed with ERROR and nobody can be told.  */
 _Noreturn void ncx_map_fail (const struct ncx_mapping *mapping, int error);
 
-/* The field at ADDRESSES has entered the table, or is leaving it.  Meanwhile
-   long runs of pages that are wholly this rank's are mapped shared, which
-   saves copying them in and out.  The first is collective.  */
+/* The field at ADDRESSES has entered the table.  Long runs of pages that are
+   wholly this rank's are mapped shared, which saves copying them in and out.
+   Collective.  */
 void ncx_map_field_starts (struct ncx_segment addresses);
-void ncx_map_field_ends (struct ncx_segment addresses);
+
+/* Undo that within ADDRESSES, which this rank is no longer to write.  */
+void ncx_map_make_private (struct ncx_segment addresses);
 
 /* Write all files, take their arrays out of the table, and give rank 0 the
    shared mappings of a single process.  Collective.  */

@@ -27,6 +27,7 @@
 #include "mpi/pending.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/private.h"
+#include "mpi/world/saving.h"
 
 enum
 {
@@ -213,7 +214,7 @@ take_part (struct rescue_cause *cause)
           && (ncx_world.rank != 0
               || (point && !ncx_graph_loop_is_divided ()))))
     {
-      ncx_faults_save_with_others ();
+      ncx_saving_write_together ();
       return;
     }
   silence_transport ();

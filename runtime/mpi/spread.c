@@ -24,6 +24,7 @@
 #include "mpi/world/message.h"
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
+#include "mpi/world/saving.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
 
@@ -277,6 +278,7 @@ ncx_spread_run (struct ncx_call *call, const struct ncx_plan *plan)
   else
     run_own_points (call, plan);
   ncx_exchange_end (plan);
+  ncx_saving_keep_pace ();
 }
 
 static void

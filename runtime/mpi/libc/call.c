@@ -8,6 +8,7 @@
 #include "mpi/libc/process.h"
 #include "mpi/rescue.h"
 #include "mpi/world/private.h"
+#include "mpi/world/saving.h"
 #include "ncx-abi-signals.h"
 #include "ncx-abi.h"
 
@@ -94,6 +95,7 @@ ncx_call_begin (void)
     ncx_alone_vote ("the program uses files or clocks while threads run");
   if (!ncx_call_is_together ())
     return false;
+  ncx_saving_catch_up ();
   began_at = ncx_steps_hash ();
   return true;
 }

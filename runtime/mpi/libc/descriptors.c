@@ -185,6 +185,13 @@ ncx_descriptor_acts (int fd)
   return ncx_world.rank == 0;
 }
 
+bool
+ncx_descriptor_acts_on_bytes (int fd)
+{
+  ncx_copies_note_use (fd);
+  return ncx_descriptor_acts (fd);
+}
+
 int64_t
 ncx_descriptor_share (const char *name, int fd, int64_t result, void *data,
                       size_t size)
@@ -208,11 +215,12 @@ ncx_descriptor_read (int fd, void *data, size_t size, const off_t *offset)
 
   ssize_t result;
   do
-    result = ncx_call_share_bytes ("read",
-                                   ncx_descriptor_acts (fd) ? NCX_BLOCKING (
-                                       read_at (fd, data, size, offset))
-                                                            : 0,
-                                   data);
+    {
+      result = ncx_descriptor_acts_on_bytes (fd)
+                   ? NCX_BLOCKING (read_at (fd, data, size, offset))
+                   : 0;
+      result = ncx_call_share_bytes ("read", result, data);
+    }
   while (ncx_call_has_failed (result, ERESTART));
   return result;
 }
@@ -221,7 +229,7 @@ bool
 ncx_descriptor_writes (int fd, const void *text, size_t size)
 {
   if (ncx_descriptor_kind (fd) != NCX_FD_OUTPUT)
-    return ncx_descriptor_acts (fd);
+    return ncx_descriptor_acts_on_bytes (fd);
   if (ncx_world.rank != 0 && fd == STDERR_FILENO && text)
     ncx_faults_hold (text, size);
   return ncx_world.rank == 0;

@@ -38,6 +38,9 @@ int ncx_descriptor_adopt (const char *name, bool called, int fd);
 /* Begin a call on FD, and say whether this rank must make it.  */
 bool ncx_descriptor_acts (int fd);
 
+/* Likewise for one that reads or changes the file's bytes.  */
+bool ncx_descriptor_acts_on_bytes (int fd);
+
 /* ncx_call_share, if FD is shared.  */
 int64_t ncx_descriptor_share (const char *name, int fd, int64_t result,
                               void *data, size_t size);

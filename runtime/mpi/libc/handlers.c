@@ -12,8 +12,10 @@
 #include "mpi/libc/process.h"
 #include "mpi/libc/overdue.h"
 #include "mpi/world/private.h"
+#include "mpi/world/saving.h"
 #include "mpi/world/isolation.h"
 #include "mpi/polls.h"
+#include "mpi/rescue.h"
 #include "ncx-abi-signals.h"
 #include "threads/handlers.h"
 
@@ -23,6 +25,7 @@
 /* What the program has asked for, wherever the kernel has the catcher.  */
 static struct sigaction actions[NSIG];
 static pid_t own_pid; /* A child of a fork is no rank.  */
+static bool has_had_handler, defers_deaths;
 static volatile unsigned run_count;
 /* Has one of those runs been of a handler without SA_RESTART?  */
 static volatile bool has_interrupted;
@@ -58,18 +61,66 @@ ends_by_default (int number)
 /* The signal is blocked until the catcher returns.  */
 
 static void
-take_default_action (int number, const siginfo_t *info, bool is_rank)
+die_of (int number)
 {
-  if (!ends_by_default (number)
-      || (is_rank && !ncx_signal_is_common (info)
-          && ncx_signal_take_if_late (number)))
-    return;
-  if (is_rank && ncx_signal_is_common (info))
-    ncx_faults_have_all_save ();
-  if (is_rank)
-    ncx_faults_save ();
   sigaction (number, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
   raise (number);
+}
+
+static void
+defer (const siginfo_t *info)
+{
+  ncx_signal_defer (info);
+  if (ncx_signals_are_deferred ())
+    ncx_overdue_watch (info->si_signo);
+}
+
+/* Should a signal from outside wait, so that it ends all ranks at one place?
+   The two that come from a write end the program at that write.  */
+
+static bool
+may_defer_death (int number)
+{
+  return defers_deaths && ncx_saving_is_on () && !ncx_process_has_threads ()
+         && number != SIGPIPE && number != SIGXFSZ;
+}
+
+/* End the job with a signal that all ranks have here.  */
+
+static void
+die_together (int number)
+{
+  if (!ncx_saving_is_on () || !ncx_handlers_run_together ())
+    ncx_saving_have_all_write ();
+  else if (ncx_rescue_meet (number, NULL, 0))
+    ncx_saving_write_together ();
+  die_of (number);
+}
+
+static void
+take_default_action (int number, const siginfo_t *info, bool is_rank)
+{
+  if (!ends_by_default (number))
+    return;
+  if (!is_rank || ncx_signal_is_common (info))
+    die_together (number);
+  else if (may_defer_death (number))
+    defer (info);
+  else if (!ncx_signal_take_if_late (number))
+    {
+      ncx_saving_write_own ();
+      die_of (number);
+    }
+}
+
+bool
+ncx_handlers_die_if_fatal (int number)
+{
+  if (has_handler (&actions[number]))
+    return false;
+  ncx_saving_have_all_write ();
+  die_of (number);
+  return true;
 }
 
 static void
@@ -106,7 +157,7 @@ catch_signal (int number, siginfo_t *info, void *context)
 {
   bool is_rank = ncx_world.size > 1 && getpid () == own_pid;
 
-  if (ncx_overdue_take_tick (info, context))
+  if (ncx_overdue_take_tick (info, context) || ncx_saving_take_request (info))
     return;
   if (!has_handler (&actions[number]))
     take_default_action (number, info, is_rank);
@@ -115,9 +166,7 @@ catch_signal (int number, siginfo_t *info, void *context)
   else if (is_rank && !ncx_signal_is_common (info))
     {
       is_interrupted |= !(actions[number].sa_flags & SA_RESTART);
-      ncx_signal_defer (info);
-      if (ncx_signals_are_deferred ())
-        ncx_overdue_watch (number);
+      defer (info);
     }
   else
     {
@@ -232,6 +281,25 @@ ncx_handlers_catch_deaths (void)
           && action.sa_handler == SIG_DFL)
         install_catcher (number, &action);
     }
+  ncx_signals_settle ();
+}
+
+static void
+switch_polls (void)
+{
+  ncx_signals_are_handled = has_had_handler || defers_deaths;
+  ncx_overdue_expect_signals (ncx_signals_are_handled);
+}
+
+void
+ncx_handlers_defer_deaths (bool defers)
+{
+  if (defers == defers_deaths)
+    return;
+  defers_deaths = defers;
+  if (!defers)
+    ncx_signals_settle ();
+  switch_polls ();
 }
 
 /* The catcher stays for the default action too: a late copy of a signal must
@@ -254,8 +322,8 @@ change_together (int number, const struct sigaction *action)
                           : sigaction (number, action, NULL);
   if (outcome == 0 && has_handler (action))
     {
-      ncx_signals_are_handled = true;
-      ncx_overdue_expect_signals ();
+      has_had_handler = true;
+      switch_polls ();
     }
   ncx_signals_settle ();
   return outcome;

@@ -27,7 +27,16 @@ int64_t ncx_handlers_end_blocking (int64_t result);
    that are due, and turn NCX_ETICK into one of the others.  Collective.  */
 void ncx_handlers_run_after_failure (void);
 
-/* From now on, call ncx_world_at_end before dying of a signal.  */
+/* From now on, write mapped files before dying of a signal.  Collective.  */
 void ncx_handlers_catch_deaths (void);
+
+/* After that: say whether such a signal must end all ranks at one place, since
+   several write parts of a file.  All ranks call it alike; to stop deferring
+   is collective.  */
+void ncx_handlers_defer_deaths (bool defers);
+
+/* The deferred signal NUMBER has waited too long.  Unless it has a handler,
+   end the job with it once the caller's handler returns, and return true.  */
+bool ncx_handlers_die_if_fatal (int number);
 
 #endif

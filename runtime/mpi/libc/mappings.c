@@ -3,6 +3,7 @@
 #include "mpi/libc/mappings.h"
 
 #include "core/fatal.h"
+#include "map/mapping.h"
 #include "mpi/alone.h"
 #include "mpi/libc/descriptors.h"
 #include "storage/twins.h"
@@ -78,10 +79,52 @@ ncx_copies_note_write (int fd, const off_t *offset, ssize_t count)
     ncx_alone_begin ("the program writes to a file that it has mapped");
 }
 
+static bool
+is_from_ncx_map (const struct stat *file)
+{
+  struct stat mapped;
+
+  for (const struct ncx_mapping *it = ncx_mappings; it; it = it->next)
+    if (fstat (it->fd, &mapped) == 0 && mapped.st_dev == file->st_dev
+        && mapped.st_ino == file->st_ino)
+      return true;
+  return false;
+}
+
+void
+ncx_copies_note_use (int fd)
+{
+  if (!ncx_mappings || !ncx_descriptor_is_shared (fd) || !ncx_call_begin ())
+    return;
+
+  int error = errno;
+  struct stat file;
+  bool is_mapped = ncx_world.rank == 0 && fstat (fd, &file) == 0
+                   && is_from_ncx_map (&file);
+
+  errno = error;
+  if (ncx_call_share ("mapped", is_mapped, NULL, 0))
+    ncx_alone_begin ("the program uses a file that ncx_map has mapped");
+}
+
+void
+ncx_copies_note_map (const char *path)
+{
+  int error = errno;
+  struct stat file;
+  bool is_mapped
+      = ncx_world.rank == 0 && path && stat (path, &file) == 0
+        && (is_from_ncx_map (&file) || is_followed (&file, 0, SIZE_MAX));
+
+  errno = error;
+  if (ncx_call_share ("mapped", is_mapped, NULL, 0))
+    ncx_alone_begin ("the program maps the same bytes of a file twice");
+}
+
 void
 ncx_copies_note_child (void)
 {
-  if (ncx_call_is_together () && any_follows ())
+  if (ncx_call_is_together () && (ncx_mappings || any_follows ()))
     ncx_alone_begin ("a shared mapping may change on rank 0 only");
 }
 
@@ -131,6 +174,7 @@ map_copy (void *hint, size_t size, int protection, int flags, int fd,
 static bool
 can_copy (int fd, int flags, off_t offset, size_t size, struct stat *file)
 {
+  ncx_copies_note_use (fd);
   if (!ncx_call_begin ())
     return false;
 

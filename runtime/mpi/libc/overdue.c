@@ -2,11 +2,12 @@
 
      overdue  While rank 0 has a deferred signal, that is sent again.  If the
               program takes no step for long, rank 0 goes on alone and runs the
-              handler.
-     busy     The other ranks tick as they use the processor.  One that takes
-   no step joins a rescue, or starts one if its neighbour got through the same
-   code far sooner. wall     They also tick while they are blocked, once the
-   program has handlers.  Rank 0 then ticks during its shared calls that block.
+              handler, or ends the job if there is none.
+     busy     The other ranks tick as they use the processor.  One that
+              takes no step joins a rescue, or starts one if its neighbour
+              got through the same code far sooner.
+     wall     They also tick while they are blocked, if signals may be
+              deferred.  Rank 0 then ticks during its shared calls that block.
 
    A tick calls MPI only if it has interrupted the program's own work, at a
    place where that holds no lock which MPI may need.  */
@@ -22,6 +23,7 @@
 #include "core/unhooked.h"
 #include "mpi/array.h"
 #include "mpi/libc/call.h"
+#include "mpi/libc/handlers.h"
 #include "mpi/libc/process.h"
 #include "mpi/pending.h"
 #include "mpi/rescue.h"
@@ -104,10 +106,10 @@ ncx_overdue_start (void)
 }
 
 void
-ncx_overdue_expect_signals (void)
+ncx_overdue_expect_signals (bool expects)
 {
-  start_ticker (&wall, CLOCK_MONOTONIC, NCX_TICK,
-                ncx_world.rank == 0 ? 0 : PERIOD);
+  start_ticker (&wall, CLOCK_MONOTONIC, NCX_TICK, 0);
+  set_period (&wall, expects && ncx_world.rank != 0 ? PERIOD : 0);
 }
 
 void
@@ -172,10 +174,10 @@ has_all_data (void)
    may have gone ahead, and changed data that it would need.  */
 
 static void
-take_overdue_tick (const void *context)
+take_overdue_tick (int number, const void *context)
 {
   if (count_tick (&overdue, OVERDUE_TICKS, context) && overdue.exists
-      && !ncx_graph_loop_is_divided ()
+      && !ncx_handlers_die_if_fatal (number) && !ncx_graph_loop_is_divided ()
       && ((ncx_world_in_step () && ncx_call_is_under_way ())
           || has_all_data ()))
     NCX_RESCUABLE (ncx_rescue_begin (
@@ -202,7 +204,7 @@ ncx_overdue_take_tick (const siginfo_t *info, const void *context)
   int error = errno;
 
   if (ticker == &overdue)
-    take_overdue_tick (context);
+    take_overdue_tick (info->si_signo, context);
   else if (ticker == &busy || ticker == &wall)
     take_other_tick (ticker, context);
   else

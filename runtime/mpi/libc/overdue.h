@@ -16,9 +16,11 @@
 void ncx_overdue_watch (int number);
 void ncx_overdue_forget (void);
 
-/* The job has started; and the program has installed a handler.  */
+/* The job has started.  */
 void ncx_overdue_start (void);
-void ncx_overdue_expect_signals (void);
+
+/* Say whether signals may be deferred.  */
+void ncx_overdue_expect_signals (bool expects);
 
 /* Bracket a call that may block.  Ticks interrupt it, so that signals which
    reach only other ranks can be settled.  The end tells whether one did.  */

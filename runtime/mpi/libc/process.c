@@ -19,7 +19,7 @@
 
 enum
 {
-  /* How long other ranks wait for the same thread of rank 0 to end the job. */
+  /* How long other ranks wait for rank 0 to end the job too.  */
   THREAD_EXIT_SECONDS = 10,
   /* How long they run on after a made-up result.  */
   MISLED_SECONDS = 2
@@ -100,6 +100,10 @@ ncx_process_note_misled (void)
 void
 ncx_process_stand_down (void)
 {
+  if (ncx_world.rank != 0 && ncx_process_has_threads ()
+      && !ncx_world_on_main_thread () && !ncx_faults_in_handler
+      && getpid () == own_pid)
+    ncx_call_needs_alone ("a thread ends the program on another rank");
   if (ncx_world.rank == 0 || !ncx_call_was_unshared ())
     return;
   if (ncx_world_on_main_thread ())

@@ -221,20 +221,28 @@ starts_child (const char *name)
   return ncx_call_changes (name);
 }
 
+static bool
+starts_copy (const char *name, ncx_word from, ncx_word to)
+{
+  ncx_copies_note_use ((int)from);
+  ncx_copies_note_use ((int)to);
+  return ncx_call_changes (name);
+}
+
 /* clang-format off */
 #define RESIZE(name, offset)                                                  \
-  RULE (name, ncx_descriptor_acts ((int)a),                                   \
+  RULE (name, ncx_descriptor_acts_on_bytes ((int)a),                          \
         share_change (#name, (int)a, result, offset))
-#define COPY(name, to, offset, other_offset)                                  \
-  RULE (name, ncx_call_changes (#name),                                       \
+#define COPY(name, from, to, offset, other_offset)                            \
+  RULE (name, starts_copy (#name, from, to),                                  \
         and_share (and_share (share_change (#name, (int)(to), result, 0),     \
                               offset, sizeof (off_t)),                        \
                    other_offset, sizeof (off_t)))
 
 RESIZE (ftruncate, b) RESIZE (ftruncate64, b)
 RESIZE (fallocate, c) RESIZE (fallocate64, c)
-COPY (sendfile, a, c, 0) COPY (sendfile64, a, c, 0)
-COPY (copy_file_range, c, b, d) COPY (splice, c, b, d)
+COPY (sendfile, b, a, c, 0) COPY (sendfile64, b, a, c, 0)
+COPY (copy_file_range, a, c, b, d) COPY (splice, a, c, b, d)
 
 WAITING_RULE (select, !e,
       and_share (share_sets (result, (int)a, (ncx_word[]){ b, c, d }), e,

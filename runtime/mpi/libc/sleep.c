@@ -7,6 +7,7 @@
 #include "mpi/libc/handlers.h"
 #include "mpi/libc/overdue.h"
 #include "mpi/world/collective.h"
+#include "mpi/world/saving.h"
 #include "mpi/polls.h"
 #include "ncx-abi-signals.h"
 #include "profile/profile.h"
@@ -54,6 +55,7 @@ nap (int64_t deadline)
   struct timespec length = timespec_of (
       ncx_max (0, ncx_min (deadline - ncx_clock (), longest_nap)));
 
+  ncx_saving_catch_up ();
   nanosleep (&length, NULL);
   ncx_signals_settle ();
   return ncx_call_share ("sleep", ncx_max (0, deadline - ncx_clock ()), NULL,

@@ -309,7 +309,7 @@ read_vector (int fd, const struct iovec *vector, int count, off_t *offset)
   if (has_checkpoint (fd, vector, count, offset, false))
     return one_by_one ((struct channel){ NULL, fd, offset }, vector, count,
                        false);
-  if (ncx_descriptor_acts (fd))
+  if (ncx_descriptor_acts_on_bytes (fd))
     result = offset ? preadv (fd, vector, count, *offset)
                     : readv (fd, vector, count);
   result = ncx_descriptor_share ("readv", fd, result, NULL, 0);

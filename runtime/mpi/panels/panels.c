@@ -33,6 +33,7 @@
 #include "mpi/rescue.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
+#include "mpi/world/saving.h"
 #include "mpi/world/world.h"
 #include "queue/panel.h"
 #include "queue/track.h"
@@ -72,15 +73,11 @@ struct placed
 /* The offsets that all ranks must have for the present call.  */
 static struct ncx_set common;
 
-/* A mapped file must hold every step whenever it is unmapped or the job ends,
-   so its rows cannot wait.  */
-
 static bool
 has_rows (const struct ncx_array *array)
 {
-  return array->is_field && array->grid.count == 1
-         && !array->grid.cuts[0].period && !array->grid.cuts[0].shift
-         && !ncx_mapping_at (array->base);
+  return array->is_field && array->grid.count == 1 && !array->grid.moves
+         && !array->grid.cuts[0].period && !array->grid.cuts[0].shift;
 }
 
 /* A quick test that spares most nests the rest.  */
@@ -178,6 +175,16 @@ follows_rows (struct placed *call, const struct ncx_trail *trail)
   return call->rows.low == first.low;
 }
 
+/* The rows of CALL turn stale before it has run, and a mapped file's stale
+   pages may be evicted at any time.  Might it still need copies of them?  */
+
+static bool
+may_lose_common (const struct placed *call)
+{
+  return call->writes && ncx_mapping_at (call->field->base)
+         && ncx_set_meets (&common, offsets_of (call, call->rows));
+}
+
 /* Find CALL's rows, and COMMON.  False if it is of neither kind.  */
 
 static bool
@@ -202,7 +209,7 @@ sort_accesses (struct placed *call)
   ncx_set_sort (&common);
   if (ncx_segment_is_empty (call->rows))
     return task->work <= NCX_MIN_SPREAD_WORK + 2 * call->cut->stride;
-  return !writes_common && call->rows.low >= 0
+  return !writes_common && !may_lose_common (call) && call->rows.low >= 0
          && call->rows.high * call->cut->stride <= call->field->size;
 }
 
@@ -324,6 +331,19 @@ trips_in_panel (const struct placed *call)
                                rows.high - call->rows.low };
 }
 
+/* Run the waiting steps that read copies of the OFFSETS of a mapped FIELD,
+   before those can be evicted.  */
+
+static void
+use_up_copies (const struct ncx_array *field, const struct ncx_set *offsets)
+{
+  static struct ncx_set copies;
+
+  ncx_set_copy (&copies, offsets);
+  ncx_set_subtract (&copies, &field->stale);
+  ncx_delayed_clear_set (field->base, &copies);
+}
+
 /* The rows of CALL are now current only at home, but for those of the
    REPEATED trips.  */
 
@@ -338,6 +358,8 @@ invalidate (const struct placed *call, struct ncx_segment repeated)
                   offsets_of (call, (struct ncx_segment){
                                         call->rows.low + repeated.low,
                                         call->rows.low + repeated.high }));
+  if (ncx_mapping_at (call->field->base))
+    use_up_copies (call->field, &written);
   ncx_array_invalidate (call->field, &written);
   ncx_window_shut_all ();
 }
@@ -405,6 +427,7 @@ try_call (struct placed *placed, struct ncx_result *results)
     share_common (placed);
   if (ncx_world.size > 1)
     run (placed, results);
+  ncx_saving_keep_pace ();
   return ncx_world.size > 1;
 }
 

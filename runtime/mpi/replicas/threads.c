@@ -22,9 +22,12 @@
 #include "mpi/libc/process.h"
 #include "mpi/replicas/compare.h"
 #include "mpi/heap.h"
+#include "mpi/mapped.h"
+#include "mpi/rescue.h"
 #include "mpi/window.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/private.h"
+#include "mpi/world/saving.h"
 #include "ncx-abi.h"
 
 enum
@@ -182,6 +185,8 @@ count_start (const void *routine)
   else if (threads++ == 0)
     {
       ncx_touch_all (NULL, 0);
+      ncx_map_make_private ((struct ncx_segment){ 0, NCX_FAR });
+      NCX_RESCUABLE (ncx_saving_keep_pace ());
       ncx_world_count_user_threads (1);
       repeated_work = 0;
       remember_state ();

@@ -25,6 +25,7 @@
 #include "mpi/heap.h"
 #include "mpi/rescue.h"
 #include "mpi/world/collective.h"
+#include "mpi/world/saving.h"
 #include "mpi/world/world.h"
 
 enum
@@ -105,14 +106,15 @@ settle_arguments (struct ncx_site *site, const struct ncx_binding *binding)
 
 /* Whether to compare rests on earlier calls only, on which ranks agree.
    After calls of the C library, which cost as much, it also keeps a rank that
-   has made other ones from overwriting data that a rescue will need.  */
+   has made other ones from overwriting data that a rescue will need.  With
+   mapped files it is where ranks meet before a nest (world/saving.c).  */
 
 static bool
 launch_alike (struct ncx_site *site, const struct ncx_binding *binding,
               int64_t work)
 {
   const struct ncx_nest *nest = binding->nest;
-  bool is_due = site->was_large || ncx_call_was_made
+  bool is_due = site->was_large || ncx_call_was_made || ncx_mappings
                 || site->has_unlike_arguments
                 || !(site->calls & (site->calls + 1));
 
@@ -463,8 +465,9 @@ list_runs (const void *data)
 void
 ncx_verify_field (const struct ncx_array *field, const struct ncx_set *offsets)
 {
-  if (!ncx_mapping_at (field->base)
-      && !settle_inputs (
-          list_runs, &(struct field_runs){ (int64_t)field->base, offsets }))
+  if (ncx_mapping_at (field->base))
+    ncx_saving_keep_pace ();
+  else if (!settle_inputs (list_runs, &(struct field_runs){
+                                          (int64_t)field->base, offsets }))
     ncx_alone_request ("the ranks wrote different parts of a field");
 }

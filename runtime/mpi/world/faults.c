@@ -3,7 +3,7 @@
 
 #include "mpi/world/private.h"
 #include "mpi/rescue.h"
-#include "mpi/world/collective.h"
+#include "mpi/world/saving.h"
 
 #include "core/fatal.h"
 #include "profile/sampler.h"
@@ -22,8 +22,6 @@ enum
   HELD_BYTES = 2048,
   MESSAGE_BYTES = 2048,
   SIGNAL_STACK_BYTES = 1 << 20, /* A rescue calls MPI on it.  */
-  SAVE_NANOSECONDS = 900000000, /* For the other ranks to save too.  */
-  ANSWER_SECONDS = 60,          /* For them to hear of a fault.  */
   TURN_NANOSECONDS = 700000000,
   DRAIN_NANOSECONDS = 50000000
 };
@@ -74,28 +72,9 @@ pause_for (long nanoseconds)
 }
 
 void
-ncx_faults_save (void)
-{
-  if (!ncx_world_at_end)
-    return;
-  ncx_world_at_end (false);
-  pause_for (SAVE_NANOSECONDS);
-}
-
-void
-ncx_faults_save_with_others (void)
-{
-  alarm (0);
-  if (ncx_world_at_end)
-    ncx_world_at_end (false);
-  ncx_world_at_end = NULL;
-  ncx_collective_all (true);
-}
-
-void
 ncx_faults_take_turn (void)
 {
-  ncx_faults_save ();
+  ncx_saving_have_all_write ();
   if (ncx_world.rank == 0)
     return;
 
@@ -195,26 +174,6 @@ leave_job_to_rank_0 (const char *cause)
     ncx_rescue_crashed (cause);
 }
 
-/* A fault may have left a lock held that MPI needs; an alarm then ends the
-   wait.  */
-
-void
-ncx_faults_have_all_save (void)
-{
-  sigset_t alarms;
-
-  if (!ncx_world_at_end || ncx_world.size == 1 || ncx_own_depth > 0
-      || !ncx_world_on_main_thread () || ncx_rescue_has_begun ())
-    return;
-  ncx_world_at_end (false);
-  sigemptyset (&alarms);
-  sigaddset (&alarms, SIGALRM);
-  sigaction (SIGALRM, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
-  pthread_sigmask (SIG_UNBLOCK, &alarms, NULL);
-  alarm (ANSWER_SECONDS);
-  ncx_rescue_files ();
-}
-
 /* Only the main thread can have the other ranks save their mapped files.  */
 
 static void
@@ -222,13 +181,12 @@ report_signal (int number)
 {
   char place[NCX_PLACE_SIZE], message[MESSAGE_BYTES];
 
-  if (ncx_world_at_end)
+  if (ncx_saving_is_on ())
     ncx_fault_forward (number);
   ncx_steps_describe (place);
   snprintf (message, sizeof message, "ncx: rank %d of %d died %s: %s",
             ncx_world.rank, ncx_world.size, place, strsignal (number));
   leave_job_to_rank_0 (message + strlen ("ncx: "));
-  ncx_faults_have_all_save ();
   ncx_faults_take_turn ();
 
   size_t length = strlen (message);

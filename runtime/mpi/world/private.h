@@ -87,7 +87,8 @@ void ncx_steps_compare_pace (double seconds);
 void ncx_steps_describe (char place[NCX_PLACE_SIZE]);
 
 /* Before the program ends itself or dies.  After a made-up result that is no
-   reason to end the job, so the rank leaves it to rank 0.  */
+   reason to end the job, and a thread of the program's may be far ahead of
+   rank 0's.  In those cases the rank leaves it to rank 0.  */
 void ncx_process_stand_down (void);
 
 /* Report fatal signals.  */
@@ -103,20 +104,9 @@ extern _Thread_local volatile int ncx_faults_in_handler
 void ncx_faults_hold (const char *text, size_t size);
 void ncx_faults_forget (void);
 
-/* This rank is about to die: save what must outlive the job, and give the
-   others time to do the same.  */
-void ncx_faults_save (void);
-
-/* Before that, where MPI may be called: have all ranks save, and wait for
-   them.  The launcher kills them once this one has died.  */
-void ncx_faults_have_all_save (void);
-
-/* Save on all ranks, which wait for each other.  Collective.  */
-void ncx_faults_save_with_others (void);
-
-/* Before ending the job from one rank: do that, give rank 0,
-   which may be about to do the same, time to speak for all, and then print the
-   text held back.  */
+/* Before ending the job from one rank: have all write their mapped files, give
+   rank 0, which may be about to do the same, time to speak for all, and then
+   print the text held back.  */
 void ncx_faults_take_turn (void);
 
 #endif

@@ -12,6 +12,7 @@
 #include "mpi/alone.h"
 #include "mpi/window.h"
 #include "mpi/pending.h"
+#include "mpi/world/saving.h"
 #include "storage/twins.h"
 #include "threads/handlers.h"
 #include "threads/pool.h"
@@ -27,7 +28,6 @@ _Thread_local int ncx_own_depth __attribute__ ((tls_model ("initial-exec")));
 
 struct ncx_world ncx_world = { .size = 1, .node_ranks = 1 };
 bool ncx_world_crowded;
-void (*ncx_world_at_end) (bool orderly);
 
 static _Thread_local bool on_main_thread
     __attribute__ ((tls_model ("initial-exec")));
@@ -202,8 +202,7 @@ ncx_world_stop (void)
 
   ncx_pending_flush ();
   ncx_steps_finish ();
-  if (ncx_world_at_end)
-    ncx_world_at_end (true);
+  ncx_saving_finish ();
   ncx_world_separate ();
   finalize ();
   ncx_own_depth++; /* Jansson opens the file.  */

@@ -52,11 +52,6 @@ enum
    have diverged cannot receive each other's data.  */
 int ncx_world_tag (void);
 
-/* If set, it saves this rank's part of what must outlive the job, however that
-   ends.  It sends nothing.  Unless ORDERLY it may be in a signal's handler,
-   and other ranks may still be running.  */
-extern void (*ncx_world_at_end) (bool orderly);
-
 /* End the job with STATUS, whatever the other ranks are doing.  Any thread may
    call it.  */
 _Noreturn void ncx_world_abort (int status);

@@ -17,6 +17,7 @@
 #include "mpi/share.h"
 #include "mpi/spread.h"
 #include "mpi/window.h"
+#include "mpi/world/saving.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
 #include "targets/threads/launch.h"
@@ -236,6 +237,8 @@ run_collectively (struct ncx_bands_call *call, void **state)
 
   ncx_gains_switch (NCX_TIME_OVERHEAD);
   bool ran = run_in_step (call);
+  if (ran)
+    ncx_saving_keep_pace ();
   ncx_gains_switch (NCX_TIME_REPEATED);
   return ncx_bands_end (call, ran);
 }

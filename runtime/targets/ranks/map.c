@@ -15,23 +15,10 @@
 #include "mpi/region.h"
 #include "mpi/rescue.h"
 #include "mpi/libc/handlers.h"
+#include "mpi/libc/mappings.h"
+#include "mpi/panels/delayed.h"
 #include "mpi/window.h"
-
-static pid_t mapper; /* A child of a fork has copies of the pages.  */
-
-/* One process that ends without unmapping loses nothing, so ranks must not. */
-
-static void
-write_at_end (bool orderly)
-{
-  for (const struct ncx_mapping *it = ncx_mappings; it; it = it->next)
-    if (it->keeper && getpid () == mapper)
-      {
-        int error = ncx_map_write_own (it);
-        if (error && orderly)
-          ncx_map_fail (it, error);
-      }
-}
+#include "mpi/world/saving.h"
 
 static void
 fold_errors (const void *context, void *into, const void *later)
@@ -76,11 +63,23 @@ open_and_map (struct ncx_file *file, const char *path, size_t bytes,
 {
   int error = ncx_world.rank == 0 ? 0 : ncx_file_join (file, path, bytes);
 
-  if (error || (error = ncx_map_keeper_start ()))
+  if (error || (error = ncx_map_keeper_start ())
+      || (error = ncx_saving_start ()))
     return error;
   *mapping
       = ncx_mapping_start (file, bytes, &ncx_map_keeper, ncx_world.node_ranks);
   return *mapping ? 0 : errno;
+}
+
+/* Once no file is mapped, the job may end as it likes.  Collective.  */
+
+static void
+relax_if_none (void)
+{
+  if (ncx_mappings)
+    return;
+  ncx_saving_stop ();
+  ncx_handlers_defer_deaths (false);
 }
 
 void *
@@ -90,12 +89,13 @@ ncx_map (const char *path, size_t bytes)
   struct ncx_mapping *mapping = NULL;
   int users_errno = errno, error = 0;
 
-  if (!meet ('m', "map a file"))
+  if (meet ('m', "map a file"))
+    ncx_copies_note_map (path);
+  if (ncx_world.size > 1)
+    ncx_handlers_catch_deaths ();
+  if (ncx_world.size == 1)
     return ncx_map_locally (path, bytes);
 
-  mapper = getpid ();
-  ncx_world_at_end = write_at_end;
-  ncx_handlers_catch_deaths ();
   if (ncx_world.rank == 0)
     error = ncx_file_prepare (&file, path, bytes);
   if (!(error = agree (error)))
@@ -104,17 +104,29 @@ ncx_map (const char *path, size_t bytes)
     ncx_mapping_discard (ncx_mapping_take (mapping->base));
   if (error)
     ncx_file_undo (&file);
+  relax_if_none ();
   errno = error ? error : users_errno;
   return error || !mapping ? NULL : mapping->base;
 }
 
 static int
-end_together (struct ncx_mapping *mapping)
+write_own (const struct ncx_mapping *mapping)
 {
+  ncx_delayed_flush ();
   ncx_region_lock ();
   int error = ncx_map_write_own (mapping);
   ncx_region_unlock ();
+  return error;
+}
 
+/* MAPPING stays on the list until it is written, for the guard to find.  */
+
+static int
+end_together (struct ncx_mapping *mapping)
+{
+  int error = write_own (mapping);
+
+  ncx_mapping_take (mapping->base);
   ncx_storage_hooks.release (mapping->base, mapping->size, false);
   ncx_window_shut_all ();
   int late_error = ncx_mapping_finish (mapping);
@@ -129,9 +141,28 @@ ncx_unmap (void *base)
   if (!meet ('u', "unmap a file"))
     return ncx_unmap_locally (base);
 
-  struct ncx_mapping *mapping = ncx_mapping_take (base);
-  int error = mapping ? end_together (mapping) : EINVAL;
+  struct ncx_mapping *mapping = ncx_mapping_at ((uintptr_t)base);
+  int error
+      = mapping && mapping->base == base ? end_together (mapping) : EINVAL;
+  relax_if_none ();
   errno = error ? error : users_errno;
+  return error ? -1 : 0;
+}
+
+/* The kernel would leave private pages where they are.  */
+
+NCX_WRAPPER (int, msync, (void *address, size_t size, int flags))
+{
+  const struct ncx_mapping *mapping = ncx_mapping_at ((uintptr_t)address);
+
+  if (!mapping || !ncx_call_is_together () || !meet ('s', "write a file"))
+    return msync (address, size, flags);
+
+  int error = msync (address, size, flags) ? errno : write_own (mapping);
+  if (!error && flags & MS_SYNC && fdatasync (mapping->fd) != 0)
+    error = errno;
+  if ((error = agree (error)))
+    errno = error;
   return error ? -1 : 0;
 }
 
@@ -160,6 +191,8 @@ hand_over (struct ncx_mapping *mapping)
 void
 ncx_map_hand_over (void)
 {
+  ncx_saving_catch_up ();
   for (struct ncx_mapping *it = ncx_mappings; it; it = it->next)
     hand_over (it);
+  ncx_saving_stop ();
 }

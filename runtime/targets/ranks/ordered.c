@@ -21,6 +21,7 @@
 #include "mpi/spread.h"
 #include "mpi/window.h"
 #include "mpi/world/collective.h"
+#include "mpi/world/saving.h"
 #include "mpi/world/world.h"
 #include "ordered/ranks-rounds.h"
 #include "threads/pool.h"
@@ -287,6 +288,7 @@ run (struct spreading *spreading)
     ncx_exchange_end (spreading->plan);
   if (division->owners)
     ncx_owners_end (division->owners);
+  ncx_saving_keep_pace ();
 }
 
 /* The bytes that other nests have left spread, and the user's loop would have

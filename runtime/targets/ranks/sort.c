@@ -15,6 +15,7 @@
 #include "mpi/share.h"
 #include "mpi/plan/watch.h"
 #include "mpi/world/private.h"
+#include "mpi/world/saving.h"
 #include "profile/sampler.h"
 #include "sort/local.h"
 #include "sort/ranks.h"
@@ -203,6 +204,7 @@ sort_together (const struct ncx_sort_call *call)
   ncx_pending_flush ();
   ncx_world_step (call->count, NULL, 0);
   sort_spread (call, field_of (call));
+  ncx_saving_keep_pace ();
   return true;
 }
 

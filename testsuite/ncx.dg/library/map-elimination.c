@@ -1,5 +1,5 @@
 /* A file that is unmapped in the middle of an elimination holds all its steps,
-   though on other storage they would still be waiting for a panel.  */
+   though the last were still waiting for a panel.  */
 /* { dg-runs "threads=2" "ranks=3 threads=1" } */
 /* { dg-output "^0 wrong\n$" } */
 
@@ -30,7 +30,7 @@ main (void)
   for (int k = 0; k < STEPS; k++)
     {
 #pragma ncx parallel
-      for (int i = k + 1; i < N; i++) /* { dg-profile { here | .spread == 21 } { target mpi } } */
+      for (int i = k + 1; i < N; i++) /* { dg-profile { here | .queued == 21 } { target mpi } } */
         for (int j = k + 1; j < N; j++)
           a[i][j] -= a[i][k] * a[k][j];
     }

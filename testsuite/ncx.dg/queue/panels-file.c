@@ -1,12 +1,11 @@
 /* Out of core, a panel of steps makes one pass over the file.  The 500 steps
-   would each read a third of its 2 MB on average: 333 MB in all.
-   Ranks use no panels there, since one that waits would be lost in a crash.  */
+   would each read a third of its 2 MB on average: 333 MB in all.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "threads=2" "ranks=2 threads=1" } */
 /* { dg-env NCX_MEMORY=768K } */
 /* { dg-additional-options "-lm" } */
-/* { dg-profile { [.lines[].file_bytes_read] | add | . > 4e6 and . < 40e6 } { target threads } } */
-/* { dg-profile { [.lines[].panels] | add | . > 8 and . < 40 } { target threads } } */
+/* { dg-profile { [.lines[].file_bytes_read] | add | . > 4e6 and . < 40e6 } } */
+/* { dg-profile { [.lines[].panels] | add / $ranks | . > 8 and . < 40 } } */
 
 #include "support/factorisations.h"
 
