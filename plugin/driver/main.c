@@ -43,6 +43,8 @@ add_runtime (struct ncx_words *command, const struct ncx_request *request)
   ncx_words_add (command, "-L%s", ncx_layout.library_dir);
   ncx_words_add (command, "-Xlinker");
   ncx_words_add (command, "-rpath=%s", ncx_layout.library_dir);
+  if (request->mpi && !request->links_library)
+    ncx_words_add (command, "-Wl,-l:ncx-front.o,-ldl");
   ncx_words_add (command, "%s",
                  request->mpi ? ncx_layout.link_mpi : ncx_layout.link_threads);
 #if __GLIBC_PREREQ(2, 32) /* Earlier, dlopen fails on such a library.  */

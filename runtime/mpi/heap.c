@@ -272,7 +272,7 @@ supply (size_t alignment, size_t size, bool zeroed)
   void *base = NULL;
 
   if (!ncx_region_is_spreading ()
-      || (!ncx_storage_is_current () && !exceeds_node (size)))
+      || (!ncx_storage_is_in_front () && !exceeds_node (size)))
     return NULL;
   /* Blocks are not empty, and recorded ones do not adjoin.  */
   size_t least = size + (size == 0 || size == NCX_SMALL_BLOCK);

@@ -161,11 +161,8 @@ ncx_storage_find_holder (uintptr_t address, struct ncx_extent *block)
   return found;
 }
 
-/* Ranks track their arrays by the records, current or not, and without them
-   would each decide by their own addresses.  */
-
 bool
 ncx_storage_is_trusted (void)
 {
-  return ncx_storage_is_current () || ncx_storage_hooks.release;
+  return ncx_storage_is_current ();
 }

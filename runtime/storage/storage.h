@@ -41,12 +41,15 @@ bool ncx_storage_find_bounds (uintptr_t address, struct ncx_extent *bounds);
    else the part of the address space around it, mapped or not.  */
 bool ncx_storage_find_reach (uintptr_t pointer, struct ncx_extent *reach);
 
-/* Does every free in the process reach the registry?  If not, as under a
-   preloaded allocator, a record may have outlived its block.  */
+/* Does every free in the process reach the registry?  If not, as when the
+   program has its own, a record may have outlived its block, and no decision
+   on safety may rest on it.  */
 bool ncx_storage_is_current (void);
 
-/* May decisions rest on the records?  */
 bool ncx_storage_is_trusted (void);
+
+/* Do the allocator's other calls too?  */
+bool ncx_storage_is_in_front (void);
 
 /* Record or forget a block that does not come from malloc, such as a mapped
    file.  */

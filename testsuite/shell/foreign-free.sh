@@ -62,10 +62,54 @@ in_library() {
   ./plain | diff expected -
 }
 
-# As under jemalloc or AddressSanitizer.  The subscript could reach past X.
+# As under jemalloc or AddressSanitizer.
+cat >free.c <<'END'
+void __libc_free (void *), *__libc_realloc (void *, unsigned long);
+void free (void *p) { __libc_free (p); }
+void *realloc (void *p, unsigned long n) { return __libc_realloc (p, n); }
+END
+"$NCX_GCC" -shared -fPIC free.c -o free.so
+
+# A field lasts through a library's calls, until one of them frees it.
+cat >field.c <<'END'
+#include <stdlib.h>
+enum { N = 1 << 17 };
+void *merge_by_free (void *, void *, size_t);
+int main (void)
+{
+  long *a = malloc (N * sizeof *a), wrong = 0;
+#pragma ncx field(a[:N]) distribute(cyclic(4096))
+  for (int t = 0; t < 3; t++)
+    {
+#pragma ncx parallel
+      for (int i = 0; i < N; i++)
+        a[i] = i;
+      free (merge_by_free (NULL, NULL, 1));
+    }
+  a = merge_by_free (a, NULL, 2 * N * sizeof *a);
+#pragma ncx field(a[:2 * N])
+#pragma ncx parallel
+  for (int i = 0; i < 2 * N; i++)
+    a[i] = -i;
+  for (int i = 0; i < 2 * N; i++)
+    wrong += a[i] != -i;
+  return wrong != 0;
+}
+END
+
+field_behind_another_free() {
+  ncxcc -O1 --ncx-target=mpi field.c "${libraries[@]}" -o field
+  NCX_PROFILE=profile.json on_ranks 2 env LD_PRELOAD=./free.so ./field
+  jq -e '[.lines[] | select(.line == 13) | .gathers] | add == 3' profile.json
+}
+
+own_free() {
+  ncxcc -O1 --ncx-target=mpi user.c main.c free.c "${libraries[@]}" -o own
+  on_ranks 2 ./own | diff expected -
+}
+
+# The subscript could reach past X.
 behind_another_free() {
-  echo 'void __libc_free (void *); void free (void *p) { __libc_free (p); }' >free.c
-  "$NCX_GCC" -shared -fPIC free.c -o free.so
   local source=$NCX_SRCDIR/testsuite/ncx.dg/mpi/indirect.c
   "$NCX_GCC" "$source" -o alone
   ncxcc --ncx-target=mpi "$source" -o spread
@@ -76,5 +120,8 @@ check 'in a program' in_program openmp
 check 'in a library of a plain program' in_library
 if have_mpi; then
   check 'on ranks' in_program mpi on_ranks 2
-  check 'on ranks, behind another free' behind_another_free
+  check 'behind another free' in_program mpi on_ranks 2 env LD_PRELOAD=./free.so
+  check 'a field there' field_behind_another_free
+  check 'an index table there' behind_another_free
+  check "behind the program's own free" own_free
 fi
