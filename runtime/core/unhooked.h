@@ -14,8 +14,4 @@ bool ncx_memory_is_at_hand (void);
 /* Some of BYTES are written in that way.  */
 void ncx_memory_note_write (struct ncx_extent bytes);
 
-/* For the target to ask in turn: may values of a layout of this thread's be
-   on other ranks only?  */
-bool ncx_graph_loop_is_divided (void);
-
 #endif

@@ -20,7 +20,7 @@
 #include <unistd.h>
 
 #include "core/fatal.h"
-#include "core/unhooked.h"
+#include "graph/ranks/rescue.h"
 #include "map/mapping.h"
 #include "mpi/alone.h"
 #include "mpi/array.h"
@@ -180,6 +180,36 @@ agree_on_stale (bool is_at_rest)
     }
 }
 
+/* Does rank 0 lack values of a divided graph?  If so, clear *CAN unless this
+   rank has its share of them, and IS_AT_REST.  */
+
+static bool
+agree_on_graph (bool is_at_rest, bool *can)
+{
+  uint64_t change = !forgoes_data && ncx_graph_is_divided () ? last_change : 0;
+
+  ncx_world_broadcast (&change, sizeof change, 0);
+  if (change)
+    *can &= is_at_rest && change == last_change && ncx_graph_has_store ();
+  return change;
+}
+
+/* Can rank 0 get all that it lacks, and then go on from POINT?  If so, this
+   brings a graph's values.  */
+
+static bool
+prepare_take_over (const struct ncx_rescue_point *point, bool is_at_rest)
+{
+  bool can = agree_on_stale (is_at_rest) && (ncx_world.rank != 0 || point);
+  bool needs_graph = agree_on_graph (is_at_rest, &can);
+
+  if (!ncx_collective_all (can))
+    return false;
+  if (needs_graph)
+    ncx_graph_hand_over ();
+  return true;
+}
+
 /* When MPI stops, UCX would list the dropped messages on standard output.  */
 
 static void
@@ -193,9 +223,7 @@ silence_transport (void)
 }
 
 /* Take part in a rescue for the CAUSE that this rank knows.  If it fails,
-   return once all ranks have saved their mapped files.  A layout that is
-   divided keeps data elsewhere than in arrays, and changes them without
-   steps.  */
+   return once all ranks have saved their mapped files.  */
 
 static void
 take_part (struct rescue_cause *cause)
@@ -208,11 +236,7 @@ take_part (struct rescue_cause *cause)
   ncx_message_abandon ();
   ncx_steps_restart ();
   ncx_collective_reduce (cause, sizeof *cause, fold_causes, NULL);
-  if (cause->kind == FATAL
-      || !ncx_collective_all (
-          agree_on_stale (is_at_rest)
-          && (ncx_world.rank != 0
-              || (point && !ncx_graph_loop_is_divided ()))))
+  if (cause->kind == FATAL || !prepare_take_over (point, is_at_rest))
     {
       ncx_saving_write_together ();
       return;

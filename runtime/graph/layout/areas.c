@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "graph/layout/graph.h"
+#include "map/mapping.h"
 #include "threads/pool.h"
 
 enum
@@ -213,6 +214,9 @@ list_claims (struct ncx_graph *graph, size_t *count)
   return claims;
 }
 
+/* A mapped file must have its values however the program ends, so they cannot
+   stay in a layout.  */
+
 static void
 merge_hulls (struct ncx_graph *graph)
 {
@@ -233,6 +237,9 @@ merge_hulls (struct ncx_graph *graph)
     if (claims[i].uses & NCX_OPERAND_TABLE
         && graph->areas[claims[i].span->area].is_written)
       ncx_arena_fail (graph->arena, NCX_FALLBACK_OVERLAP, 0, 0);
+    else if (claims[i].uses & NCX_OPERAND_WRITE
+             && ncx_mapping_at (claims[i].span->hull.low))
+      ncx_arena_fail (graph->arena, NCX_FALLBACK_UNBOUNDED, 0, 0);
   ncx_arena_give (graph->arena, claims);
 }
 

@@ -301,8 +301,6 @@ ncx_graph_plan_holds (const struct ncx_graph_plan *plan,
                       const struct ncx_layout_schedule *schedule)
 {
   const struct ncx_graph_loop_call *call = schedule->call;
-  if (plan->graph.border && ncx_graph_rank_count () == 1)
-    return false; /* The other ranks have left.  */
   if (schedule->tally && schedule->tally->worker_count < ncx_pool_size ())
     return false;
   if (schedule->tiling.count && ncx_float_flushes_only_results ())

@@ -155,6 +155,7 @@ drop_plan (struct region *region)
   if (region->plan)
     {
       send_all_home (region);
+      ncx_graph_end_calls (region->plan);
       ncx_arena_clear (&region->plan->arena);
       free (region->plan);
       if (region->has_paid)
@@ -528,6 +529,9 @@ run_call (struct region *region, struct offer *offer)
     }
   else if (!still_holds (region->plan, record))
     drop_plan (region);
+  if (record->schedule && region->plan->graph.border
+      && !ncx_graph_begin_call (region->plan, record->schedule))
+    drop_plan (region);
   if (!record->schedule)
     return NCX_GRAPH_LOOP_DECLINED;
   region->has_paid |= record->count >= STEPS_AHEAD;
@@ -727,10 +731,4 @@ ncx_graph_loop_print (void *stream)
   if (fileno (stream ? stream : stdout) < 0)
     release ();
   errno = error;
-}
-
-bool
-ncx_graph_loop_is_divided (void)
-{
-  return holder && holder->plan && holder->plan->graph.border;
 }

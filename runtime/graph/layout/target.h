@@ -65,6 +65,14 @@ void ncx_graph_reduce (void *part, size_t size,
                                      const void *later),
                        const void *context);
 
+/* SCHEDULE of PLAN is to run next.  False if the ranks have diverged, and rank
+   0 is alone with all values at home.  */
+bool ncx_graph_begin_call (struct ncx_graph_plan *plan,
+                           const struct ncx_layout_schedule *schedule);
+
+/* PLAN is about to be freed.  Not collective.  */
+void ncx_graph_end_calls (const struct ncx_graph_plan *plan);
+
 /* Send and receive the values of one of SCHEDULE's pauses.  */
 void ncx_layout_schedule_exchange (const struct ncx_layout_schedule *schedule,
                                    uint32_t pause);

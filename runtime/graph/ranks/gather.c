@@ -10,6 +10,8 @@
 #include "core/fatal.h"
 #include "core/scramble.h"
 #include "graph/ranks/ranks.h"
+#include "mpi/rescue.h"
+#include "mpi/world/world.h"
 
 enum
 {
@@ -84,7 +86,7 @@ unpack (const char *runs, size_t size, uintptr_t origin)
 
 static void
 gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
-              bool is_unsure)
+              bool is_unsure, bool keeps)
 {
   const struct ncx_graph *graph = &plan->graph;
   struct packing out
@@ -99,23 +101,55 @@ gather_piece (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
   char *all = ncx_reallocate (out.runs, starts[graph->rank_count] + 1, 1);
   memmove (all + starts[graph->rank], all, out.size);
   ncx_graph_share (all, starts, 1);
-  unpack (all, starts[graph->rank_count], out.origin);
+  if (keeps)
+    unpack (all, starts[graph->rank_count], out.origin);
   free (all);
 }
+
+/* Send BYTES round, and store them at home if this rank KEEPS them.  */
+
+static void
+gather (const struct ncx_graph_plan *plan, struct ncx_extent bytes,
+        bool is_unsure, bool keeps)
+{
+  for (uintptr_t low = bytes.low; low < bytes.high; low += PIECE)
+    gather_piece (plan,
+                  (struct ncx_extent){ low, bytes.high - low < PIECE
+                                                ? bytes.high
+                                                : low + PIECE },
+                  is_unsure, keeps);
+}
+
+/* A rank forgets the changes of an unsure area as it packs them, so that waits
+   until all ranks have come.  A rescue leaves all values at home.  */
 
 void
 ncx_graph_plan_gather (const struct ncx_graph_plan *plan,
                        struct ncx_extent bytes, bool is_unsure)
 {
   const struct ncx_graph_loop *graph_loop = plan->graph.calls->graph_loop;
-  ncx_message_blame (ncx_graph_loop_file (graph_loop),
-                     graph_loop->region_line);
-  for (uintptr_t low = bytes.low; low < bytes.high; low += PIECE)
-    gather_piece (plan,
-                  (struct ncx_extent){ low, bytes.high - low < PIECE
-                                                ? bytes.high
-                                                : low + PIECE },
-                  is_unsure);
+  const char *file = ncx_graph_loop_file (graph_loop);
+  int line = graph_loop->region_line;
+  const struct ncx_graph_area *area
+      = &plan->graph.areas[ncx_graph_find_area (&plan->graph, bytes.low)];
+  uint64_t digest
+      = ncx_scramble (bytes.low - area->extent.low) + (bytes.high - bytes.low);
+
+  if (ncx_world.size == 1)
+    return;
+  ncx_message_blame (file, line);
+  if (!is_unsure)
+    NCX_RESCUABLE (ncx_world_step (digest, file, line);
+                   gather (plan, bytes, false, true));
+  else if (ncx_rescue_meet (digest, file, line))
+    gather (plan, bytes, true, true);
+}
+
+void
+ncx_graph_gather_on_rank_0 (const struct ncx_graph_plan *plan,
+                            const struct ncx_graph_area *area)
+{
+  gather (plan, area->extent, area->is_unsure, ncx_world.rank == 0);
 }
 
 static uint64_t

@@ -125,6 +125,11 @@ struct ncx_step_costs
 struct ncx_step_costs ncx_graph_estimate (const struct ncx_graph *graph);
 bool ncx_graph_division_pays (const struct ncx_graph *graph);
 
+/* gather.c: as ncx_graph_plan_gather for all of AREA, in a rescue.  The other
+   ranks may have freed its memory.  */
+void ncx_graph_gather_on_rank_0 (const struct ncx_graph_plan *plan,
+                                 const struct ncx_graph_area *area);
+
 /* neighbours.c: how ranks that have each inspected a span of the trips learn
    which others concern them.  None of it communicates.  */
 

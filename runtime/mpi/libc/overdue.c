@@ -20,7 +20,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/unhooked.h"
+#include "graph/ranks/rescue.h"
 #include "mpi/array.h"
 #include "mpi/libc/call.h"
 #include "mpi/libc/handlers.h"
@@ -167,7 +167,7 @@ has_all_data (void)
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
     if (array->stale.count > 0)
       return false;
-  return !ncx_pending_has_nests ();
+  return !ncx_pending_has_nests () && !ncx_graph_is_divided ();
 }
 
 /* In a shared call, the other ranks are waiting for rank 0.  Elsewhere they
@@ -177,7 +177,7 @@ static void
 take_overdue_tick (int number, const void *context)
 {
   if (count_tick (&overdue, OVERDUE_TICKS, context) && overdue.exists
-      && !ncx_handlers_die_if_fatal (number) && !ncx_graph_loop_is_divided ()
+      && !ncx_handlers_die_if_fatal (number)
       && ((ncx_world_in_step () && ncx_call_is_under_way ())
           || has_all_data ()))
     NCX_RESCUABLE (ncx_rescue_begin (

@@ -75,6 +75,20 @@ ncx_graph_plan_connect (struct ncx_graph_plan *plan)
   (void)plan;
 }
 
+bool
+ncx_graph_begin_call (struct ncx_graph_plan *plan,
+                      const struct ncx_layout_schedule *schedule)
+{
+  (void)plan, (void)schedule;
+  return true;
+}
+
+void
+ncx_graph_end_calls (const struct ncx_graph_plan *plan)
+{
+  (void)plan;
+}
+
 void
 ncx_layout_schedule_exchange (const struct ncx_layout_schedule *schedule,
                               uint32_t pause)
