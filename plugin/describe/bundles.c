@@ -2,7 +2,8 @@
    a place for it, and goes through the code after that place to give each node
    the role that it could have.  The bundle then takes either all the
    arithmetic that can be done there or only what the calls need, whichever
-   is estimated to be faster.  */
+   is estimated to be faster.  In a trip over wide structures, the arithmetic
+   that is left may get bundles without a call.  */
 
 #include "describe/bundles.h"
 
@@ -19,7 +20,8 @@ struct attempt
       *home; /* The bundle goes before HOME's node START.  */
   int start;
   NCX_VECTOR (struct ncx_trip_op *) movable; /* In order.  */
-  NCX_VECTOR (struct ncx_trip_op *) writers;
+  NCX_VECTOR (struct ncx_trip_op *) writers, accesses;
+  bool has_call; /* In some bundle so far.  */
 };
 
 static struct ncx_trip_op *
@@ -116,6 +118,27 @@ uses_bundle (const struct attempt *attempt, const struct ncx_op *op)
   return false;
 }
 
+/* Can STORE, of a member, go before the accesses that precede it?  A load that
+   it would overwrite must then go first.  */
+
+static bool
+clear_way (const struct attempt *attempt, const struct ncx_trip_op *store)
+{
+  const struct ncx_location *own = store->locations.at[0];
+  NCX_FOR_EACH (earlier, attempt->accesses)
+    {
+      const struct ncx_location *other = earlier->locations.at[0];
+      if (!ncx_trip_op_may_change (store, earlier))
+        continue;
+      if (earlier->role == NCX_BUNDLE_EARLY)
+        earlier->is_overwritten = true;
+      else if (earlier->role != NCX_BUNDLE_VECTOR || other->base != own->base
+               || other->size != own->size)
+        return false;
+    }
+  return true;
+}
+
 static enum ncx_bundle_role
 find_role (const struct attempt *attempt, const struct ncx_trip_op *node)
 {
@@ -135,7 +158,8 @@ find_role (const struct attempt *attempt, const struct ncx_trip_op *node)
       && (op->result->type.kind == NCX_TYPE_REAL
           || op->result->type.bits == 1))
     return NCX_BUNDLE_UNIFORM;
-  if (is_vector)
+  if (is_vector
+      || (node->is_member && !op->result && clear_way (attempt, node)))
     return NCX_BUNDLE_VECTOR;
   if (uses_bundle (attempt, op) || !op->result || op->is_volatile)
     return NCX_BUNDLE_NONE;
@@ -158,8 +182,11 @@ pass_block (struct attempt *attempt, const struct ncx_listed_block *block,
       struct ncx_trip_op *node = block->nodes.at[i];
       node->role = may_move ? find_role (attempt, node) : NCX_BUNDLE_NONE;
       node->attempt = attempt->number;
+      node->is_overwritten = false;
       if (node->role != NCX_BUNDLE_NONE)
         NCX_PUSH (attempt->movable, node);
+      if (node->locations.count)
+        NCX_PUSH (attempt->accesses, node);
       if (ncx_op_writes (node->op))
         NCX_PUSH (attempt->writers, node);
     }
@@ -177,6 +204,7 @@ find_roles (struct attempt *attempt)
   int farthest = 0;
   attempt->number++;
   attempt->movable.count = attempt->writers.count = 0;
+  attempt->accesses.count = 0;
   for (int at = attempt->home->position; at < trip->blocks.count; at++)
     {
       const struct ncx_listed_block *block = trip->blocks.at[at];
@@ -215,27 +243,59 @@ movable_source (const struct attempt *attempt, struct ncx_value *operand)
   return source && source->attempt == attempt->number ? source : NULL;
 }
 
+/* Operand K of NODE as its role needs it.  A transposed member is found from
+   its structure.  */
+
+static struct ncx_value *
+operand_of (const struct attempt *attempt, const struct ncx_trip_op *node,
+            int k)
+{
+  return k == 0 && node->is_member && node->role == NCX_BUNDLE_VECTOR
+             ? ncx_trip_structure (attempt->trip, node)
+             : ncx_trip_resolve (attempt->trip, node->op->operands.at[k]);
+}
+
+static void
+mark_sources (const struct attempt *attempt, const struct ncx_trip_op *node)
+{
+  for (int k = 0; k < node->op->operands.count; k++)
+    {
+      struct ncx_trip_op *source
+          = movable_source (attempt, operand_of (attempt, node, k));
+      if (!source)
+        continue;
+      source->is_needed = true;
+      source->has_early_user |= node->role == NCX_BUNDLE_EARLY;
+      source->vector_uses++;
+    }
+}
+
 /* Mark the costly calls, with all else that has a vector form if IS_WIDE, and
-   what they need.  */
+   what they need.  The bundle itself loads a member that no early node uses.
+ */
 
 static void
 mark_needed (const struct attempt *attempt, bool is_wide)
 {
   NCX_FOR_EACH (node, attempt->movable)
     {
+      if (node->is_member && node->op->result)
+        node->role = NCX_BUNDLE_EARLY;
       node->vector_uses = 0;
+      node->has_early_user = false;
       node->is_needed = node->role == NCX_BUNDLE_VECTOR
-                        && (is_wide || is_costly (attempt, node));
+                            ? is_wide || is_costly (attempt, node)
+                            : is_wide && node->is_overwritten;
     }
   for (int i = attempt->movable.count - 1; i >= 0; i--)
-    NCX_FOR_EACH (operand, attempt->movable.at[i]->op->operands)
-      {
-        struct ncx_trip_op *source = movable_source (attempt, operand);
-        if (!source || !attempt->movable.at[i]->is_needed)
-          continue;
-        source->is_needed = true;
-        source->vector_uses++;
-      }
+    {
+      struct ncx_trip_op *node = attempt->movable.at[i];
+      if (!node->is_needed)
+        continue;
+      if (node->is_member && !node->has_early_user)
+        node->role = NCX_BUNDLE_VECTOR;
+      mark_sources (attempt, node);
+    }
 }
 
 /* The time that vectors save on an operation of the given FORM.  */
@@ -255,13 +315,19 @@ static void
 add_inputs (const struct attempt *attempt, struct ncx_bundle *bundle,
             const struct ncx_trip_op *node, int mark)
 {
-  NCX_FOR_EACH (operand, node->op->operands)
+  for (int k = 0; k < node->op->operands.count; k++)
     {
-      struct ncx_value *value = ncx_trip_resolve (attempt->trip, operand);
-      if (role_of_operand (attempt, value) == NCX_BUNDLE_EARLY
-          && value->mark != mark)
-        NCX_PUSH (bundle->inputs, value);
+      struct ncx_value *value = operand_of (attempt, node, k);
+      const struct ncx_trip_op *source = ncx_trip_node (attempt->trip, value);
+      if (role_of_operand (attempt, value) != NCX_BUNDLE_EARLY
+          || value->mark == mark)
+        continue;
       value->mark = mark;
+      if (source && source->role == NCX_BUNDLE_VECTOR && bundle->is_dense
+          && source->bundle->is_dense)
+        NCX_PUSH (bundle->borrowed, value);
+      else
+        NCX_PUSH (bundle->inputs, value);
     }
 }
 
@@ -272,6 +338,7 @@ draft (const struct attempt *attempt, bool is_wide)
 {
   struct ncx_bundle *bundle = NCX_NEW (struct ncx_bundle);
   int mark = ncx_mark_new (), outputs = 0;
+  bundle->is_dense = attempt->home->is_passed_once;
   mark_needed (attempt, is_wide);
   NCX_FOR_EACH (node, attempt->movable)
     {
@@ -366,35 +433,68 @@ move_nodes (const struct attempt *attempt, struct ncx_bundle *bundle)
   return after;
 }
 
+/* Make the bundle for which the roles have been found, if it pays.  Returns
+   the position after it, or 0.  */
+
+static int
+make_bundle (struct attempt *attempt)
+{
+  int64_t narrow_gain = draft (attempt, false)->gain;
+  struct ncx_bundle *bundle = draft (attempt, true);
+  if (bundle->gain < narrow_gain)
+    bundle = draft (attempt, false);
+  bool has_call = false;
+  NCX_FOR_EACH (node, bundle->nodes)
+    has_call |= node->role == NCX_BUNDLE_VECTOR && is_costly (attempt, node);
+  if ((attempt->bundler->is_exact || !has_call)
+      && bundle->gain <= (bundle->is_dense ? NCX_PRICE_DENSE + NCX_PRICE_ROW
+                                           : NCX_PRICE_LISTED))
+    {
+      clear_roles (attempt);
+      return 0;
+    }
+  attempt->has_call |= has_call;
+  find_levels (attempt, bundle);
+  return move_nodes (attempt, bundle);
+}
+
 /* Try to make a bundle with the home's node number AT, at the place START or
    else just before that node.  Returns the position after it, or 0.  */
 
 static int
 try_bundle (struct attempt *attempt, int start, int at)
 {
-  const struct ncx_trip_op *call = attempt->home->nodes.at[at];
+  const struct ncx_trip_op *seed = attempt->home->nodes.at[at];
   attempt->start = start;
   find_roles (attempt);
-  if (call->role != NCX_BUNDLE_VECTOR)
-    {
-      bool may_fit = start < at && call->role != NCX_BUNDLE_UNIFORM;
-      clear_roles (attempt);
-      return may_fit ? try_bundle (attempt, at, at) : 0;
-    }
-  int64_t narrow_gain = draft (attempt, false)->gain;
-  struct ncx_bundle *bundle = draft (attempt, true);
-  if (bundle->gain < narrow_gain)
-    bundle = draft (attempt, false);
-  if (attempt->bundler->is_exact
-      && bundle->gain <= (attempt->home->is_passed_once
-                              ? NCX_PRICE_DENSE + NCX_PRICE_ROW
-                              : NCX_PRICE_LISTED))
-    {
-      clear_roles (attempt);
-      return 0;
-    }
-  find_levels (attempt, bundle);
-  return move_nodes (attempt, bundle);
+  if (seed->role == NCX_BUNDLE_VECTOR)
+    return make_bundle (attempt);
+  bool may_fit = start < at && seed->role != NCX_BUNDLE_UNIFORM;
+  clear_roles (attempt);
+  return may_fit ? try_bundle (attempt, at, at) : 0;
+}
+
+/* Bundle the calls of the home, and then what is left of its work on members.
+ */
+
+static void
+bundle_block (struct attempt *attempt)
+{
+  const struct ncx_listed_block *home = attempt->home;
+  int start = 0, after;
+  for (int at = 0; at < home->nodes.count; at++)
+    if (is_costly (attempt, home->nodes.at[at])
+        && (after = try_bundle (attempt, start, at)))
+      {
+        start = after;
+        at = after - 1;
+      }
+  for (int at = start; home->is_passed_once && at < home->nodes.count; at++)
+    if (home->nodes.at[at]->is_member && !home->nodes.at[at]->op->result)
+      {
+        try_bundle (attempt, start, at);
+        break;
+      }
 }
 
 static void
@@ -423,21 +523,13 @@ bool
 ncx_trip_bundle (struct ncx_trip *trip, const struct ncx_bundler *bundler)
 {
   struct attempt attempt = { .trip = trip, .bundler = bundler };
-  bool has_bundle = false;
   count_uses (trip);
   NCX_FOR_EACH (block, trip->blocks)
     {
       if (bundler->spares_inner_loops && block->block->loop != trip->loop)
         continue;
       attempt.home = block;
-      for (int at = 0, start = 0, after; at < block->nodes.count; at++)
-        if (is_costly (&attempt, block->nodes.at[at])
-            && (after = try_bundle (&attempt, start, at)))
-          {
-            has_bundle = true;
-            start = after;
-            at = after - 1;
-          }
+      bundle_block (&attempt);
     }
-  return has_bundle;
+  return attempt.has_call;
 }

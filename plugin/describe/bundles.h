@@ -7,6 +7,9 @@
                                         q = 1 / (1 + a);    bundle, level 1
                                         c->x = q; c->y = b; in place
 
+   The members of a wide structure need no rows: the bundle loads and stores
+   them itself, several adjacent ones at a time.
+
    An operation moves only to a place that the same trips pass, and never past
    a store that it depends on, an inner loop or an assertion.  */
 
@@ -46,6 +49,9 @@ struct ncx_bundle
      and uses those of earlier levels.  */
   NCX_VECTOR (struct ncx_trip_op *) nodes;
   NCX_VECTOR (struct ncx_value *) inputs; /* Those that differ by lane.  */
+  /* Further inputs, which it reads from the rows of earlier bundles.  */
+  NCX_VECTOR (struct ncx_value *) borrowed;
+  bool is_dense; /* All lanes pass it, once.  */
   int levels;
   int rows;     /* About how many values it keeps for each lane.  */
   int64_t gain; /* For each lane, in the unit below.  */
@@ -59,7 +65,7 @@ enum
   NCX_PRICE_LISTED = 35, /* Any other.  */
 };
 
-/* Make TRIP's bundles, and move their nodes.  Returns whether there is one.
+/* Make TRIP's bundles, and move their nodes.  Returns whether one has a call.
  */
 bool ncx_trip_bundle (struct ncx_trip *trip,
                       const struct ncx_bundler *bundler);

@@ -9,6 +9,12 @@
 #include "analysis/plan.h"
 #include "analysis/simplify.h"
 
+enum
+{
+  /* GCC itself vectorises a loop over structures with fewer accesses.  */
+  MIN_MEMBERS = 8
+};
+
 struct nodes
 {
   NCX_VECTOR (struct ncx_trip_op *) all;
@@ -52,12 +58,28 @@ locate (struct forwarder *forwarder, const struct ncx_op *op,
   else if (anchor->object && ncx_address_is_local (body, address))
     location->region = anchor->object;
   else
-    location->is_anywhere = !effect->reference && !forwarder->trip->slice;
+    location->is_anywhere
+        = !effect->reference && !forwarder->trip->lacks_addresses;
+  if (ncx_value_defined_by (anchor, NCX_OP_ALLOCATE)
+      && ncx_trip_node (forwarder->trip, anchor))
+    location->region = anchor;
+  /* Either may be reached by way of another pointer too.  */
+  location->is_anywhere |= effect->shift || location->region == anchor;
   location->base = unique_base (
       forwarder, ncx_address_split (address, &location->offset));
   location->offset += effect->offset;
   location->size = effect->size;
   location->is_write = effect->is_write;
+  return location;
+}
+
+/* What a call of unseen code touches.  */
+
+static struct ncx_location *
+locate_anywhere (void)
+{
+  struct ncx_location *location = NCX_NEW (struct ncx_location);
+  location->is_write = location->is_anywhere = true;
   return location;
 }
 
@@ -130,8 +152,8 @@ ncx_trip_varies (const struct ncx_trip *trip, struct ncx_value *value)
   return node && node->varies;
 }
 
-/* GCC may forward a constant where this file could not.  A slice's loads have
-   no addresses: each trip has its own element.  */
+/* GCC may forward a constant where this file could not.  Where loads have no
+   addresses, each trip has its own element.  */
 
 static bool
 load_varies (const struct forwarder *forwarder, const struct ncx_trip_op *load)
@@ -139,7 +161,7 @@ load_varies (const struct forwarder *forwarder, const struct ncx_trip_op *load)
   const struct ncx_location *read = load->locations.at[0];
   bool varies
       = !read->region
-        && (forwarder->trip->slice
+        && (forwarder->trip->lacks_addresses
             || ncx_trip_varies (forwarder->trip, load->op->operands.at[0]));
   NCX_FOR_EACH (writer, forwarder->writers.all)
     if (ncx_trip_op_may_change (writer, load)
@@ -177,7 +199,7 @@ node_varies (const struct forwarder *forwarder, const struct ncx_trip_op *node)
   const struct ncx_op *op = node->op;
   if (op->code == NCX_OP_LOAD)
     return load_varies (forwarder, node);
-  if (op->is_volatile && op->result)
+  if ((op->is_volatile || op->is_foreign) && op->result)
     return true;
   NCX_FOR_EACH (operand, op->operands)
     if ((op->code != NCX_OP_STORE || operand_index == 1)
@@ -196,6 +218,8 @@ pass_node (struct forwarder *forwarder, struct nodes *known,
   const struct ncx_op *op = node->op;
   NCX_FOR_EACH (effect, op->effects)
     NCX_PUSH (node->locations, locate (forwarder, op, effect));
+  if (op->code == NCX_OP_CALL)
+    NCX_PUSH (node->locations, locate_anywhere ());
   struct ncx_value *same = NULL;
   if (op->code == NCX_OP_LOAD && is_plain (op))
     same = find_known (known, node);
@@ -223,9 +247,10 @@ static bool
 is_scratch (const struct ncx_trip_op *store)
 {
   const struct ncx_reference *reference = store->op->effects.at[0]->reference;
+  const struct ncx_location *location = store->locations.at[0];
   return reference && reference->private_array
              ? reference->private_array->merge == NCX_MERGE_SCRATCH
-             : store->locations.at[0]->region != NULL;
+             : location->region && !location->is_anywhere;
 }
 
 static bool
@@ -263,6 +288,42 @@ drop_dead_stores (struct ncx_trip *trip)
     }
 }
 
+static bool
+may_be_member (const struct ncx_trip *trip, const struct ncx_trip_op *node)
+{
+  if (!is_plain (node->op))
+    return false;
+  const struct ncx_location *location = node->locations.at[0];
+  struct ncx_type type = value_of (node->op)->type;
+  struct ncx_value *structure = ncx_trip_structure (trip, node);
+  return !location->region && type.kind == NCX_TYPE_REAL
+         && (type.size == sizeof (double) || type.size == sizeof (float))
+         && location->offset % type.size == 0
+         && structure->type.kind == NCX_TYPE_POINTER
+         && structure->type.size == sizeof (double)
+         && ncx_trip_varies (trip, structure);
+}
+
+static void
+find_members (const struct forwarder *forwarder)
+{
+  const struct ncx_trip *trip = forwarder->trip;
+  struct nodes candidates = { 0 };
+  NCX_FOR_EACH (block, trip->blocks)
+    NCX_FOR_EACH (node, block->nodes)
+      if (may_be_member (trip, node))
+        NCX_PUSH (candidates.all, node);
+  NCX_FOR_EACH (base, forwarder->bases)
+    {
+      int count = 0;
+      NCX_FOR_EACH (node, candidates.all)
+        count += node->locations.at[0]->base == base;
+      NCX_FOR_EACH (node, candidates.all)
+        node->is_member
+            |= count >= MIN_MEMBERS && node->locations.at[0]->base == base;
+    }
+}
+
 /* Every way from one block to another of the same loop keeps to the blocks
    between them.  Nothing is remembered into an inner loop or out of it.  */
 
@@ -285,5 +346,8 @@ ncx_trip_forward (struct ncx_trip *trip)
           block->nodes.at[kept++] = node;
       block->nodes.count = kept;
     }
-  drop_dead_stores (trip);
+  if (!trip->keeps_scratch)
+    drop_dead_stores (trip);
+  if (!trip->lacks_addresses && !trip->may_be_undone)
+    find_members (&forwarder);
 }

@@ -7,7 +7,8 @@
 
 /* Drop TRIP's copies, and the loads whose values an earlier access has at
    hand.  GCC would do so in a plain kernel, but cannot see from one stage to
-   the next.  Also sets each node's locations, and whether it varies.  */
+   the next.  Also sets each node's locations, whether it varies, and
+   whether it is a member.  */
 void ncx_trip_forward (struct ncx_trip *trip);
 
 /* May WRITER change what READER touches?  */

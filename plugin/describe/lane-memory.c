@@ -5,7 +5,9 @@
 
 #include "describe/lane-memory.h"
 
-#include <stdlib.h>
+#include "ncx-abi-libm.h"
+
+#include <string.h>
 
 enum
 {
@@ -13,84 +15,187 @@ enum
   MAX_STREAM_STRIDE = 4096
 };
 
-/* Add to *RANGE the least and the greatest value of TERM, which has an index.
- */
+/* From LOW to HIGH, as invariants.  */
+struct interval
+{
+  struct ncx_value *low, *high;
+};
+
+static struct ncx_value *
+compute (struct ncx_body *body, enum ncx_opcode code, struct ncx_value *a,
+         struct ncx_value *b)
+{
+  if ((code == NCX_OP_MIN || code == NCX_OP_MAX)
+      && a->kind == NCX_VALUE_CONSTANT && b->kind == NCX_VALUE_CONSTANT)
+    return (a->constant < b->constant) == (code == NCX_OP_MIN) ? a : b;
+  return ncx_body_compute (body, code, ncx_type_long, a, b);
+}
+
+static struct interval
+join (struct ncx_body *body, struct interval a, struct interval b)
+{
+  return (struct interval){ compute (body, NCX_OP_MIN, a.low, b.low),
+                            compute (body, NCX_OP_MAX, a.high, b.high) };
+}
+
+static bool bound_poly (struct ncx_body *body, const struct ncx_poly *poly,
+                        struct interval *bounds);
+
+/* Find BOUNDS of INDEX.  False unless it follows from counters.  */
 
 static bool
-add_range (const struct ncx_product *term, int64_t range[2])
+bound_index (struct ncx_body *body, const struct ncx_index *index,
+             struct interval *bounds)
 {
-  const struct ncx_index *index = term->index;
-  int64_t low, high, step;
-  if (term->degree || index->kind != NCX_AXIS_LOOP
-      || !ncx_poly_is_constant (index->a, &low)
-      || !ncx_poly_is_constant (index->b, &high)
-      || !ncx_poly_is_constant (index->c, &step) || step <= 0 || low < 0
-      || high < 0 || high / step > NCX_MAX_LANE_BYTES
-      || llabs (term->constant) > NCX_MAX_LANE_BYTES)
+  struct interval a, b;
+  int64_t step = 1;
+  if (index->kind == NCX_AXIS_LOOP
+          ? !ncx_poly_is_constant (index->c, &step) || step <= 0
+          : index->kind != NCX_AXIS_RANGE && index->kind != NCX_AXIS_MIN
+                && index->kind != NCX_AXIS_MAX
+                && index->kind != NCX_AXIS_CHOICE)
     return false;
-  range[term->constant < 0] += term->constant * low;
-  range[term->constant >= 0] += term->constant * (high / step);
+  if (!bound_poly (body, index->a, &a) || !bound_poly (body, index->b, &b))
+    return false;
+  if (index->kind == NCX_AXIS_LOOP)
+    b = (struct interval){ a.low,
+                           compute (body, NCX_OP_DIVIDE, b.high,
+                                    ncx_constant_new (ncx_type_long, step)) };
+  *bounds = join (body, a, b);
   return true;
 }
 
-/* The invariant that REFERENCE's bytes are at offsets RANGE from, or NULL.  */
+static bool
+bound_poly (struct ncx_body *body, const struct ncx_poly *poly,
+            struct interval *bounds)
+{
+  bounds->low = bounds->high = ncx_constant_new (ncx_type_long, 0);
+  for (int i = 0; poly && i < poly->count; i++)
+    {
+      struct ncx_product factor = poly->term[i];
+      struct interval own;
+      own.low = own.high = ncx_constant_new (ncx_type_long, 1);
+      if (factor.index && !bound_index (body, factor.index, &own))
+        return false;
+      factor.index = NULL;
+      struct ncx_value *by = ncx_poly_evaluate (body, ncx_poly_term (factor));
+      struct ncx_value *low = compute (body, NCX_OP_MULTIPLY, by, own.low);
+      struct ncx_value *high = compute (body, NCX_OP_MULTIPLY, by, own.high);
+      own = join (body, (struct interval){ low, low },
+                  (struct interval){ high, high });
+      bounds->low = compute (body, NCX_OP_ADD, bounds->low, own.low);
+      bounds->high = compute (body, NCX_OP_ADD, bounds->high, own.high);
+    }
+  return poly != NULL;
+}
+
+/* The terms of ADDRESS that are invariant but not constant.  */
 
 static const struct ncx_poly *
-find_base (const struct ncx_reference *reference, int64_t range[2])
+base_of (const struct ncx_poly *address)
 {
   const struct ncx_poly *base = ncx_poly_constant (0);
-  range[0] = 0;
-  if (!reference->address
-      || !ncx_poly_is_constant (reference->size, range + 1))
-    return NULL;
-  for (int i = 0; i < reference->address->count; i++)
-    {
-      const struct ncx_product *term = &reference->address->term[i];
-      if (term->index && !add_range (term, range))
-        return NULL;
-      if (!term->index && term->degree)
-        base = ncx_poly_add (base, ncx_poly_term (*term));
-      for (int end = 0; !term->index && !term->degree && end < 2; end++)
-        range[end] += term->constant;
-    }
+  for (int i = 0; address && i < address->count; i++)
+    if (!address->term[i].index && address->term[i].degree)
+      base = ncx_poly_add (base, ncx_poly_term (address->term[i]));
   return base;
 }
 
-static struct ncx_lane_scratch *
-new_scratch (const struct ncx_private_array *array, struct ncx_value *low,
-             int64_t size)
+/* Set the bytes of SCRATCH to those of its array that a trip may touch.  False
+   if nothing bounds them.  */
+
+static bool
+measure (const struct ncx_plan *plan, struct ncx_lane_scratch *scratch)
 {
-  struct ncx_lane_scratch *scratch = NCX_NEW (struct ncx_lane_scratch);
-  *scratch = (struct ncx_lane_scratch){ array, low, size };
-  return scratch;
+  struct ncx_body *body = plan->body;
+  const struct ncx_poly *base = NULL;
+  struct interval all = { 0 }, first, end;
+  NCX_FOR_EACH (reference, plan->references)
+    if (reference->private_array == scratch->array)
+      {
+        base = base ? base : base_of (reference->address);
+        const struct ncx_poly *offset
+            = ncx_poly_subtract (reference->address, base);
+        if (!bound_poly (body, offset, &first)
+            || !bound_poly (body, ncx_poly_add (offset, reference->size),
+                            &end))
+          return false;
+        struct interval own = { first.low, end.high };
+        all = all.low ? join (body, all, own) : own;
+      }
+  scratch->low
+      = compute (body, NCX_OP_ADD, ncx_poly_evaluate (body, base), all.low);
+  scratch->size = compute (body, NCX_OP_SUBTRACT, all.high, all.low);
+  return true;
 }
 
-/* The bytes of ARRAY that a trip may touch, or NULL if their number is not
-   constant.  */
-
-static struct ncx_lane_scratch *
-measure_scratch (const struct ncx_plan *plan,
-                 const struct ncx_private_array *array)
+static void
+add_scratch (struct ncx_body *body, struct ncx_stages *stages,
+             struct ncx_lane_scratch wanted)
 {
-  if (array->shift)
-    return array->size->kind == NCX_VALUE_CONSTANT && array->size->constant > 0
-               ? new_scratch (array, array->low, array->size->constant)
-               : NULL;
-  const struct ncx_poly *base = NULL;
-  int64_t low = INT64_MAX, high = INT64_MIN, range[2];
-  NCX_FOR_EACH (reference, plan->references)
-    if (reference->private_array == array)
+  struct ncx_lane_scratch *scratch = NCX_NEW (struct ncx_lane_scratch);
+  *scratch = wanted;
+  NCX_PUSH (stages->scratch, scratch);
+  struct ncx_value *size = scratch->size;
+  if (size->kind == NCX_VALUE_CONSTANT)
+    {
+      stages->lane_bytes += (uint64_t)size->constant > NCX_MAX_LANE_BYTES
+                                ? NCX_MAX_LANE_BYTES + 1
+                                : size->constant;
+      return;
+    }
+  /* A negative size counts as too large, and no sum overflows.  */
+  struct ncx_type wrapping = ncx_type_long;
+  wrapping.is_signed = false;
+  size
+      = ncx_body_compute (body, NCX_OP_MIN, wrapping, size,
+                          ncx_constant_new (wrapping, NCX_MAX_LANE_BYTES + 1));
+  stages->further_bytes = compute (
+      body, NCX_OP_ADD,
+      stages->further_bytes ? stages->further_bytes
+                            : ncx_constant_new (ncx_type_long, 0),
+      ncx_body_compute (body, NCX_OP_CONVERT, ncx_type_long, size, NULL));
+}
+
+/* A trip that is undone must free its blocks, and it knows of only one for
+   each call.  */
+
+bool
+ncx_lanes_may_allocate (const struct ncx_trip *trip,
+                        const struct ncx_op *allocation)
+{
+  if (ncx_op_marks_stack (allocation))
+    return true;
+  NCX_FOR_EACH (operand, allocation->operands)
+    if (!ncx_body_is_invariant (trip->body, operand))
+      return false;
+  if (trip->slice || allocation->block->loop != trip->loop
+      || !allocation->result || !allocation->name)
+    return false;
+  if (ncx_op_allocates_stack (allocation))
+    return allocation->operands.at[1]->constant <= 8 * NCX_ROW_ALIGNMENT;
+  return !trip->may_be_undone
+         && (!strcmp (allocation->name, "malloc")
+             || !strcmp (allocation->name, "calloc"));
+}
+
+static void
+add_allocations (struct ncx_body *body, struct ncx_stages *stages)
+{
+  NCX_FOR_EACH (block, stages->trip->blocks)
+    NCX_FOR_EACH (node, block->nodes)
       {
-        const struct ncx_poly *own = find_base (reference, range);
-        if (!own || (base && !ncx_polys_equal (base, own)))
-          return NULL;
-        base = own;
-        low = range[0] < low ? range[0] : low;
-        high = range[1] > high ? range[1] : high;
+        const struct ncx_op *op = node->op;
+        if (!op || op->code != NCX_OP_ALLOCATE || ncx_op_marks_stack (op))
+          continue;
+        struct ncx_value *size = op->operands.at[0];
+        if (!strcmp (op->name, "calloc"))
+          size = ncx_body_compute (body, NCX_OP_MULTIPLY, size->type, size,
+                                   op->operands.at[1]);
+        add_scratch (
+            body, stages,
+            (struct ncx_lane_scratch){ .allocation = op, .size = size });
       }
-  return new_scratch (
-      array, ncx_poly_evaluate (plan->body, ncx_poly_shift (base, low)),
-      high - low);
 }
 
 /* A worker's one copy will do if no lane leaves anything there for a later
@@ -114,25 +219,35 @@ stays_within_stages (const struct ncx_stages *stages,
   return array->merge != NCX_MERGE_SCRATCH || !before || before->is_dense;
 }
 
+/* Nobody knows which array a swapped pointer leads to.  */
+
+static bool
+swaps_arrays (const struct ncx_body *body)
+{
+  NCX_FOR_EACH_OP (op, body)
+    NCX_FOR_EACH (effect, op->effects)
+      if (effect->shift)
+        return true;
+  return false;
+}
+
 const char *
 ncx_stages_copy_arrays (const struct ncx_plan *plan, struct ncx_stages *stages)
 {
-  NCX_FOR_EACH_OP (op, plan->body)
-    NCX_FOR_EACH (effect, op->effects)
-      if (effect->shift)
-        return "it swaps scratch arrays";
+  bool swaps = swaps_arrays (plan->body);
   NCX_FOR_EACH (array, plan->private_arrays)
     {
-      if (array->merge == NCX_MERGE_SUM || stays_within_stages (stages, array))
+      if (array->merge == NCX_MERGE_SUM
+          || (!(swaps && array->shift) && stays_within_stages (stages, array)))
         continue;
-      struct ncx_lane_scratch *scratch = array->merge == NCX_MERGE_SCRATCH
-                                             ? measure_scratch (plan, array)
-                                             : NULL;
-      if (!scratch)
+      struct ncx_lane_scratch scratch
+          = { .array = array, .low = array->low, .size = array->size };
+      if (array->merge != NCX_MERGE_SCRATCH
+          || !(array->shift || measure (plan, &scratch)))
         return ncx_arena_format ("%s is in use during a call", array->name);
-      NCX_PUSH (stages->scratch, scratch);
-      stages->lane_bytes += scratch->size;
+      add_scratch (plan->body, stages, scratch);
     }
+  add_allocations (plan->body, stages);
   return NULL;
 }
 

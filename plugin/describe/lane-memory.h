@@ -5,8 +5,12 @@
 
 #include "describe/stages.h"
 
-/* List the private arrays of PLAN that each lane of STAGES needs a copy of.
-   Returns why that cannot be done, or NULL.  */
+/* Can all lanes of TRIP hold what the ALLOCATION gives them at once?  */
+bool ncx_lanes_may_allocate (const struct ncx_trip *trip,
+                             const struct ncx_op *allocation);
+
+/* List the private arrays of PLAN that each lane of STAGES needs a copy of,
+   and its allocations.  Returns why that cannot be done, or NULL.  */
 const char *ncx_stages_copy_arrays (const struct ncx_plan *plan,
                                     struct ncx_stages *stages);
 

@@ -76,7 +76,10 @@ add_stage (struct cutter *cutter, const struct ncx_listed_block *block,
   if (bundle)
     {
       NCX_FOR_EACH (node, bundle->nodes)
-        node->stage = stage;
+        {
+          node->stage = stage;
+          cutter->stages->transposes |= node->is_member;
+        }
       gain += bundle->gain;
       cutter->stages->lane_bytes
           += (int64_t)bundle->rows * NCX_ROW_BYTES_PER_LANE;
@@ -275,8 +278,8 @@ find_obstacle (const struct cutter *cutter)
     NCX_FOR_EACH (node, block->nodes)
       if (node->op
           && (node->op->code == NCX_OP_CALL
-              || node->op->code == NCX_OP_ALLOCATE
-              || node->op->code == NCX_OP_RELEASE))
+              || (node->op->code == NCX_OP_ALLOCATE
+                  && !ncx_lanes_may_allocate (trip, node->op))))
         return ncx_arena_format ("it calls %s", node->op->text);
   NCX_FOR_EACH (phi, cutter->carried)
     if (ncx_trip_node (trip, phi->result)->is_passed)
@@ -327,7 +330,7 @@ finish (const struct cutter *cutter, const struct ncx_bundler *bundler)
   if (!stages->obstacle && bundler->is_exact && cutter->gain <= 0)
     stages->obstacle = "taking several together would cost more than it saves";
 
-  int64_t bytes = stages->lane_bytes;
+  int64_t bytes = stages->further_bytes ? STRIP_BYTES : stages->lane_bytes;
   NCX_FOR_EACH (stream, stages->streams)
     bytes += stream->stride;
   stages->lanes = NCX_MAX_LANES;
@@ -398,7 +401,8 @@ cut_plan (struct cutter *cutter, const struct ncx_plan *plan,
   ncx_stages_find_streams (plan, stages);
   /* Each of their lines costs a request, which a plain kernel does without. */
   NCX_FOR_EACH (stream, stages->streams)
-    cutter->gain -= NCX_PRICE_ROW * (stream->stride / CACHE_LINE);
+    if (!stages->transposes)
+      cutter->gain -= NCX_PRICE_ROW * (stream->stride / CACHE_LINE);
   charge_inner_accesses (cutter);
   return finish (cutter, bundler);
 }
@@ -422,18 +426,15 @@ ncx_stages_of_nest (const struct ncx_plan *plan,
 }
 
 struct ncx_stages *
-ncx_stages_of_excerpts (const struct ncx_plan *plan,
-                        const struct ncx_block *excerpts,
-                        const struct ncx_bundler *bundler)
+ncx_stages_of_trip (const struct ncx_plan *plan, struct ncx_trip *trip,
+                    const struct ncx_bundler *bundler)
 {
-  const struct ncx_body *body = plan->body;
-  if (!may_gain (body, body->root, bundler))
+  if (!may_gain (plan->body, trip->loop, bundler))
     return NULL;
   struct cutter cutter = { .stages = NCX_NEW (struct ncx_stages) };
-  NCX_FOR_EACH (phi, excerpts[0].phis)
-    NCX_PUSH (cutter.stages->inductions, phi);
-  return cut_plan (&cutter, plan, ncx_trip_of_excerpts (body, excerpts),
-                   bundler);
+  NCX_FOR_EACH (phi, trip->blocks.at[0]->phis)
+    NCX_PUSH (cutter.stages->inductions, (struct ncx_op *)phi->op);
+  return cut_plan (&cutter, plan, trip, bundler);
 }
 
 struct ncx_stages *

@@ -11,6 +11,8 @@
 #include "analysis/plan.h"
 #include "describe/bundles.h"
 
+#include <string.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -43,12 +45,13 @@ struct ncx_stage
   bool keeps_order; /* Those that pass it do so once, and in order.  */
 };
 
-/* Every lane has its own copy of these SIZE bytes from LOW.  */
+/* Every lane has SIZE bytes to itself: for its copy of ARRAY from LOW, or else
+   for what ALLOCATION gives.  */
 struct ncx_lane_scratch
 {
   const struct ncx_private_array *array;
-  struct ncx_value *low;
-  int64_t size;
+  const struct ncx_op *allocation;
+  struct ncx_value *low, *size;
 };
 
 /* An array of large structures, one for each trip, from FIRST.  */
@@ -67,7 +70,11 @@ struct ncx_stages
   NCX_VECTOR (struct ncx_op *) inductions;
   NCX_VECTOR (struct ncx_lane_scratch *) scratch;
   NCX_VECTOR (struct ncx_lane_stream *) streams;
-  int64_t lane_bytes;
+  int64_t lane_bytes; /* As far as they are constant.  */
+  /* If not NULL, how many bytes of scratch there are beside those.  Only a
+     kernel can then tell whether they fit.  */
+  struct ncx_value *further_bytes;
+  bool transposes;      /* Some bundle loads or stores members.  */
   int lanes;            /* Of a full strip.  */
   const char *obstacle; /* If not NULL, why trips do not go together.  */
 };
@@ -77,17 +84,36 @@ struct ncx_stages
 struct ncx_stages *ncx_stages_of_nest (const struct ncx_plan *plan,
                                        const struct ncx_bundler *bundler);
 
-/* The same for a trip of PLAN's root that is cut down to EXCERPTS, as for
-   ncx_trip_of_excerpts, and carries nothing to the next.  */
-struct ncx_stages *ncx_stages_of_excerpts (const struct ncx_plan *plan,
-                                           const struct ncx_block *excerpts,
-                                           const struct ncx_bundler *bundler);
+/* The same for TRIP, which is of PLAN's body and carries nothing to the next.
+ */
+struct ncx_stages *ncx_stages_of_trip (const struct ncx_plan *plan,
+                                       struct ncx_trip *trip,
+                                       const struct ncx_bundler *bundler);
 
 /* The same for a trip of SLICE, which carries nothing to the next.  WAYS is as
    for ncx_trip_make.  */
 struct ncx_stages *ncx_stages_of_slice (const struct ncx_slice *slice,
                                         const struct ncx_block *const *ways,
                                         const struct ncx_bundler *bundler);
+
+/* Does OP allocate a variable-length array?  */
+
+static inline bool
+ncx_op_allocates_stack (const struct ncx_op *op)
+{
+  return op->code == NCX_OP_ALLOCATE && op->name
+         && !strncmp (op->name, "alloca_", strlen ("alloca_"));
+}
+
+/* Does OP save or restore the stack pointer around such arrays?  A strip has
+   no need to, as each lane has a place for them.  */
+
+static inline bool
+ncx_op_marks_stack (const struct ncx_op *op)
+{
+  return (op->code == NCX_OP_ALLOCATE || op->code == NCX_OP_RELEASE)
+         && op->name && !strncmp (op->name, "stack_", strlen ("stack_"));
+}
 
 /* Do other stages compute NODE again, rather than have it passed?  */
 bool ncx_stages_recompute (const struct ncx_stages *stages,

@@ -162,15 +162,29 @@ ncx_trip_make (const struct ncx_body *body, const struct ncx_loop *loop,
                const struct ncx_slice *slice,
                const struct ncx_block *const *ways)
 {
-  return list (body, loop, slice, (struct lister){ .ways = ways });
+  struct ncx_trip *trip
+      = list (body, loop, slice, (struct lister){ .ways = ways });
+  trip->lacks_addresses = slice != NULL;
+  return trip;
 }
 
 struct ncx_trip *
-ncx_trip_of_excerpts (const struct ncx_body *body,
+ncx_trip_of_excerpts (const struct ncx_body *body, const struct ncx_loop *loop,
                       const struct ncx_block *excerpts)
 {
-  return list (body, body->root, NULL,
-               (struct lister){ .excerpts = excerpts });
+  return list (body, loop, NULL, (struct lister){ .excerpts = excerpts });
+}
+
+struct ncx_op *
+ncx_opaque_op (struct ncx_block *block, struct ncx_value *operand,
+               struct ncx_value *result)
+{
+  struct ncx_op *op = ncx_op_new (NCX_OP_BULK, operand, NULL, NULL);
+  op->result = result;
+  op->block = block;
+  op->place = block->loop->place;
+  op->is_volatile = true;
+  return op;
 }
 
 struct ncx_trip_op *
@@ -185,6 +199,15 @@ ncx_trip_resolve (const struct ncx_trip *trip, struct ncx_value *value)
 {
   const struct ncx_trip_op *node = ncx_trip_node (trip, value);
   return node && node->same_as ? node->same_as : value;
+}
+
+struct ncx_value *
+ncx_trip_structure (const struct ncx_trip *trip,
+                    const struct ncx_trip_op *node)
+{
+  int64_t offset;
+  return ncx_trip_resolve (
+      trip, ncx_address_split (node->op->operands.at[0], &offset));
 }
 
 bool

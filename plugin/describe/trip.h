@@ -46,12 +46,17 @@ struct ncx_trip_op
   NCX_VECTOR (struct ncx_location *) locations;
   struct ncx_value *same_as; /* If not NULL, the node is dropped.  */
   bool varies; /* GCC cannot find it constant, however it unrolls.  */
+  /* It loads or stores a real member of a wide structure that is the trip's
+     own, so a bundle can transpose it with its neighbours.  */
+  bool is_member;
 
   /* Set by bundles.c.  */
   enum ncx_bundle_role role;
   struct ncx_bundle *bundle;
   int level, uses, attempt, vector_uses;
   bool is_needed, is_vector_call;
+  bool has_early_user;
+  bool is_overwritten; /* A load, by a store that may move to the bundle.  */
 
   /* Set by stages.c.  */
   struct ncx_stage *stage;
@@ -86,6 +91,11 @@ struct ncx_trip
   NCX_VECTOR (struct ncx_listed_block *) blocks;
   struct ncx_trip_op **by_id; /* Less FIRST_ID.  */
   int first_id, id_count;
+
+  /* Set by the trip's maker.  */
+  bool lacks_addresses; /* Its kernel knows where each trip's elements are. */
+  bool keeps_scratch;   /* What the last trip leaves there is wanted.  */
+  bool may_be_undone;   /* So its kernel must see each access by itself.  */
 };
 
 /* A trip of BODY's LOOP, with only the operations of SLICE unless that is
@@ -97,10 +107,23 @@ struct ncx_trip *ncx_trip_make (const struct ncx_body *body,
                                 const struct ncx_slice *slice,
                                 const struct ncx_block *const *ways);
 
-/* A trip of BODY's root in which each block does only what its stand-in in
+/* A trip of BODY's LOOP in which each block does only what its stand-in in
    EXCERPTS, by order, has: its phis, operations and successors.  */
 struct ncx_trip *ncx_trip_of_excerpts (const struct ncx_body *body,
+                                       const struct ncx_loop *loop,
                                        const struct ncx_block *excerpts);
+
+/* An operation for an excerpt of BLOCK, whose meaning only its kernel knows.
+   It stays where it is.  OPERAND and RESULT may be NULL.  */
+struct ncx_op *ncx_opaque_op (struct ncx_block *block,
+                              struct ncx_value *operand,
+                              struct ncx_value *result);
+
+static inline bool
+ncx_op_is_opaque (const struct ncx_op *op)
+{
+  return op->code == NCX_OP_BULK && !op->native;
+}
 
 /* The node that gives VALUE, or NULL if the trip does not compute it.  */
 struct ncx_trip_op *ncx_trip_node (const struct ncx_trip *trip,
@@ -109,6 +132,10 @@ struct ncx_trip_op *ncx_trip_node (const struct ncx_trip *trip,
 /* VALUE, or what stands for it if its node was dropped.  */
 struct ncx_value *ncx_trip_resolve (const struct ncx_trip *trip,
                                     struct ncx_value *value);
+
+/* The pointer that NODE, which is a member, has a constant offset from.  */
+struct ncx_value *ncx_trip_structure (const struct ncx_trip *trip,
+                                      const struct ncx_trip_op *node);
 
 /* Is NODE a phi of the loop's own header?  */
 bool ncx_trip_begins_with (const struct ncx_trip *trip,

@@ -9,24 +9,22 @@
        printf ("%g", y);             write y to the tail's log;
 
    A log has its entries in the order of the trips, so all that concern one log
-   must fall into one stage, which takes its lanes in order.
+   must fall into one stage, which takes its lanes in order.  An exit is
+   an operation too, since the first lane to take one voids the whole chunk.
 
    Tests: testsuite/ncx.dg/ordered/strips.c.  */
 
 #include "ordered/strips.h"
 
-/* An operation for TRANSFER, at BLOCK, that nothing moves.  */
+/* An operation for BRANCH, which leaves the loop unless it goes to ONWARD. Its
+   target is the number of the successor that leaves.  */
 
 static struct ncx_op *
-transfer_op (const struct ncx_transfer *transfer, struct ncx_block *block)
+exit_op (const struct ncx_op *branch, const struct ncx_block *onward)
 {
-  bool reads = transfer->to == NCX_WORK;
   struct ncx_op *op
-      = ncx_op_new (NCX_OP_BULK, reads ? NULL : transfer->value, NULL, NULL);
-  op->result = reads ? transfer->value : NULL;
-  op->block = block;
-  op->place = block->loop->place;
-  op->is_volatile = true;
+      = ncx_opaque_op (branch->block, branch->operands.at[0], NULL);
+  NCX_PUSH (op->targets, branch->block->successors.at[0] == onward);
   return op;
 }
 
@@ -37,33 +35,38 @@ static struct ncx_block
 excerpt_of (const struct ncx_body *body, const struct ncx_trip_block *block)
 {
   struct ncx_block excerpt = { .order = block->block->order };
-  struct ncx_op *branch = NULL;
+  const struct ncx_node *branch = NULL;
+  struct ncx_block *onward = block->successors.count
+                                 ? block->successors.at[0]->block
+                                 : body->root->header;
   NCX_FOR_EACH (phi, block->phis)
     if (phi->runs_in[NCX_WORK])
       NCX_PUSH (excerpt.phis, phi->op);
   NCX_FOR_EACH (transfer, block->transfers)
     if (transfer->to == NCX_WORK)
-      NCX_PUSH (excerpt.ops, transfer_op (transfer, block->block));
+      NCX_PUSH (excerpt.ops,
+                ncx_opaque_op (block->block, NULL, transfer->value));
   NCX_FOR_EACH (node, block->ops)
     if (node->runs_in[NCX_WORK] && node->op->code >= NCX_OP_BRANCH)
-      branch = node->op;
+      branch = node;
     else if (node->runs_in[NCX_WORK])
       NCX_PUSH (excerpt.ops, node->op);
   NCX_FOR_EACH (transfer, block->transfers)
     if (transfer->from == NCX_WORK)
-      NCX_PUSH (excerpt.ops, transfer_op (transfer, block->block));
+      NCX_PUSH (excerpt.ops,
+                ncx_opaque_op (block->block, transfer->value, NULL));
 
-  if (branch)
+  if (branch && branch->is_exit)
+    NCX_PUSH (excerpt.ops, exit_op (branch->op, onward));
+  if (branch && !branch->is_exit)
     {
-      NCX_PUSH (excerpt.ops, branch);
+      NCX_PUSH (excerpt.ops, branch->op);
       excerpt.successors = block->block->successors;
     }
-  else if (block->successors.count > 1)
-    NCX_PUSH (excerpt.successors, block->postdominator->block);
   else
-    NCX_PUSH (excerpt.successors, block->successors.count
-                                      ? block->successors.at[0]->block
-                                      : body->root->header);
+    NCX_PUSH (excerpt.successors, block->successors.count > 1
+                                      ? block->postdominator->block
+                                      : onward);
   return excerpt;
 }
 
@@ -74,7 +77,7 @@ log_of (const struct ncx_op *op)
 {
   if (op->code == NCX_OP_TERM)
     return NCX_FIRST_TERM_LOG + op->buffer;
-  if (!ncx_op_is_transfer (op))
+  if (!ncx_op_is_opaque (op) || ncx_op_is_exit (op))
     return NCX_NONE;
   return op->result ? ncx_log_between (NCX_LEAD_IN, NCX_WORK)
                     : ncx_log_between (NCX_WORK, NCX_TAIL);
@@ -118,23 +121,22 @@ reads_values_once (const struct ncx_ordered_plan *ordered)
   return true;
 }
 
-/* Lanes cannot be given up or undone one by one, and the runtime expects the
-   last trip's scratch in the chunk's copy if it keeps that.  */
-
 struct ncx_stages *
 ncx_stages_of_work (const struct ncx_ordered_plan *ordered,
                     const struct ncx_bundler *bundler)
 {
   const struct ncx_body *body = ordered->plan->body;
-  if (ordered->flags & (NCX_ORDERED_UNDOES | NCX_ORDERED_KEEPS_SCRATCH)
-      || !reads_values_once (ordered))
+  if (!reads_values_once (ordered))
     return NULL;
   struct ncx_block *excerpts
       = ncx_arena_allocate ((size_t)body->blocks.count * sizeof *excerpts);
   NCX_FOR_EACH (block, ordered->blocks)
     excerpts[block_index] = excerpt_of (body, block);
+  struct ncx_trip *trip = ncx_trip_of_excerpts (body, body->root, excerpts);
+  trip->keeps_scratch = ordered->flags & NCX_ORDERED_KEEPS_SCRATCH;
+  trip->may_be_undone = ordered->flags & NCX_ORDERED_UNDOES;
   struct ncx_stages *stages
-      = ncx_stages_of_excerpts (ordered->plan, excerpts, bundler);
+      = ncx_stages_of_trip (ordered->plan, trip, bundler);
   if (stages && !stages->obstacle
       && !keeps_logs_in_order (ordered, stages->trip))
     stages->obstacle = "values pass between its ordered stages on both sides "

@@ -14,13 +14,16 @@ extern "C" {
 struct ncx_stages *ncx_stages_of_work (const struct ncx_ordered_plan *ordered,
                                        const struct ncx_bundler *bundler);
 
-/* Does OP, in such stages, read its result from the lead-in's log, or write
-   its operand to the tail's?  */
+/* Beside the work's own operations, such stages have opaque ones.  One with a
+   result reads that from the lead-in's log.  Any other writes its operand to
+   the tail's, unless it is an exit.  */
+
+/* Is OP an exit?  Its operand is the condition of its block's branch.  */
 
 static inline bool
-ncx_op_is_transfer (const struct ncx_op *op)
+ncx_op_is_exit (const struct ncx_op *op)
 {
-  return op->code == NCX_OP_BULK && !op->native;
+  return ncx_op_is_opaque (op) && op->targets.count;
 }
 
 #ifdef __cplusplus

@@ -17,6 +17,7 @@ import hazards
 import homes
 import irregular
 import lockstep
+import models
 import nests
 import ordered
 import pipelines
@@ -61,6 +62,7 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "wavefronts": (wavefronts.generate, 0),
     "sums": (sums.generate, 0),
     "callees": (callees.generate, 0),
+    "models": (models.generate, 0),
     "irregular": (irregular.generate, 0),
     "homes": (homes.generate, 0),
 }

@@ -23,6 +23,7 @@ protected:
 
   tree declare (ncx_value *value) override;
   void go (const ncx_block *from, const ncx_block *to) override;
+  tree shift_of (const ncx_reference *reference);
   void visit (const ncx_op *op);
   void add_box_test (const ncx_block *header);
   void add_ending (const ncx_block *block);
@@ -45,7 +46,6 @@ private:
   };
 
   tree piece_entry (size_t member, int number, tree type);
-  tree shift_of (const ncx_reference *reference);
   const box_loop *box_of (const ncx_loop *loop) const;
   tree entry_value (const ncx_op *phi, const box_loop &box);
   tree next_value (const ncx_op *phi, const box_loop &box);

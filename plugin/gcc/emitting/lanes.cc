@@ -70,6 +70,12 @@ ncx_stages_announce (const ncx_stages *stages)
   return !stages->obstacle;
 }
 
+bool
+ncx_stages_may_fail (const ncx_stages *stages)
+{
+  return stages->further_bytes;
+}
+
 ncx_lane_writer::ncx_lane_writer (ncx_emitter &emitter,
                                   const ncx_stages *stages, int width)
     : m_stages (stages), m_strip (emitter.m_out, stages->lanes, width),
@@ -84,6 +90,12 @@ ncx_lane_writer::ncx_lane_writer (ncx_emitter &emitter,
       if (stage->bundle)
         own.bundle = std::make_unique<ncx_bundle_writer> (m_strip, m_course,
                                                           stage->bundle);
+      for (int i = 0; stage->bundle && i < stage->bundle->borrowed.count; i++)
+        {
+          const ncx_value *value = stage->bundle->borrowed.at[i];
+          own.bundle->borrow (
+              value, *m_queues[ncx_trip_node (m_course, value)->stage].bundle);
+        }
       if (stage->is_dense)
         continue;
       own.list = m_strip.array (integer_type_node, stages->lanes);
@@ -92,53 +104,113 @@ ncx_lane_writer::ncx_lane_writer (ncx_emitter &emitter,
     }
 }
 
-tree
-ncx_lane_writer::lane_copy (int64_t size)
+void
+ncx_lane_writer::defer_to (tree plain, tree reason)
 {
-  size = ROUND_UP (size, NCX_ROW_ALIGNMENT);
-  tree copies = m_strip.array (build_array_type_nelts (char_type_node, size),
-                               m_stages->lanes);
-  return fold_build_pointer_plus (
-      ncx_take_address (copies),
-      ncx_long_tree (MULT_EXPR, m_lane, ncx_long_tree (size)));
+  tree deferred = m_code.label (), onward = m_code.label ();
+  if (reason)
+    m_code.jump_if (reason, deferred);
+  if (m_stages->further_bytes)
+    m_code.jump_if (
+        ncx_test_tree (
+            GT_EXPR, m_emitter.value (m_stages->further_bytes),
+            ncx_long_tree (NCX_MAX_LANE_BYTES - m_stages->lane_bytes)),
+        deferred);
+  m_code.jump (onward);
+  m_code.land (deferred);
+  m_code.add (
+      build_call_expr (plain, 2, m_code.parameter (0), m_code.parameter (1)));
+  m_code.add (build1 (RETURN_EXPR, void_type_node, NULL_TREE));
+  m_code.land (onward);
+}
+
+/* Unless SIZE is constant, the room is made here and now.  */
+
+tree
+ncx_lane_writer::lane_copy (tree size)
+{
+  size = ncx_long_tree (
+      BIT_AND_EXPR,
+      ncx_long_tree (PLUS_EXPR, size, ncx_long_tree (NCX_ROW_ALIGNMENT - 1)),
+      ncx_long_tree (-NCX_ROW_ALIGNMENT));
+  tree all = fold_convert (
+      sizetype,
+      ncx_long_tree (MULT_EXPR, size, ncx_long_tree (m_stages->lanes)));
+  tree copies;
+  if (TREE_CODE (all) == INTEGER_CST)
+    copies = ncx_take_address (
+        m_strip.array (char_type_node, tree_to_shwi (all)));
+  else
+    {
+      copies = m_emitter.keep (build_call_expr (
+          builtin_decl_explicit (BUILT_IN_ALLOCA_WITH_ALIGN), 2, all,
+          size_int (NCX_ROW_ALIGNMENT * BITS_PER_UNIT)));
+      size = m_emitter.keep (unshare_expr (size));
+    }
+  return fold_build_pointer_plus (copies,
+                                  ncx_long_tree (MULT_EXPR, m_lane, size));
 }
 
 tree
 ncx_lane_writer::declare_in_lane (const ncx_value *value)
 {
   return value->object && ncx_body_owns (m_course->body, value->object)
-             ? lane_copy (value->object->size)
+             ? lane_copy (ncx_long_tree (value->object->size))
              : NULL_TREE;
 }
 
 /* The copies of an array that is redirected as a whole begin with its
-   contents, as the worker's does.  */
+   contents, as the worker's does.  If the last trip's scratch is wanted, the
+   last lane has the worker's own copy.  */
+
+void
+ncx_lane_writer::adopt_array (const ncx_lane_scratch *scratch, tree shift)
+{
+  tree low = m_emitter.value (scratch->low);
+  tree size = m_emitter.value (scratch->size);
+  tree own = ncx_long_tree (
+      MINUS_EXPR,
+      lane_copy (
+          ncx_long_tree (PLUS_EXPR, size, ncx_long_tree (NCX_ROW_ALIGNMENT))),
+      ncx_long_tree (BIT_AND_EXPR, low, ncx_long_tree (-NCX_ROW_ALIGNMENT)));
+  auto shifted = [low] (tree by) {
+    return fold_convert (ptr_type_node,
+                         unshare_expr (ncx_long_tree (PLUS_EXPR, low, by)));
+  };
+  if (scratch->array->shift)
+    m_strip.repeat (m_lane, ncx_long_tree (m_stages->lanes), 1, false, [&] {
+      m_code.add (build_call_expr (builtin_decl_explicit (BUILT_IN_MEMCPY), 3,
+                                   shifted (own), shifted (shift),
+                                   fold_convert (sizetype, size)));
+    });
+  if (m_course->keeps_scratch)
+    own = build3 (COND_EXPR, long_integer_type_node,
+                  ncx_test_tree (LT_EXPR, successor (m_lane), m_count), own,
+                  m_emitter.keep (fold_convert (TREE_TYPE (own), shift)));
+  m_lane_shifts.emplace_back (shift, own);
+}
 
 void
 ncx_lane_writer::adopt_scratch (
     const std::function<tree (const ncx_private_array *)> &shift_of)
 {
   NCX_FOR_EACH (scratch, m_stages->scratch)
-    {
-      tree low = m_emitter.value (scratch->low);
-      tree shift = shift_of (scratch->array);
-      tree own = ncx_long_tree (
-          MINUS_EXPR, lane_copy (scratch->size + NCX_ROW_ALIGNMENT),
-          ncx_long_tree (BIT_AND_EXPR, low,
-                         ncx_long_tree (-NCX_ROW_ALIGNMENT)));
-      m_lane_shifts.emplace_back (shift, own);
-      auto shifted = [low] (tree by) {
-        return fold_convert (
-            ptr_type_node, unshare_expr (ncx_long_tree (PLUS_EXPR, low, by)));
-      };
-      if (scratch->array->shift)
-        m_strip.repeat (
-            m_lane, ncx_long_tree (m_stages->lanes), 1, false, [&] {
-              m_code.add (build_call_expr (
-                  builtin_decl_explicit (BUILT_IN_MEMCPY), 3, shifted (own),
-                  shifted (shift), size_int (scratch->size)));
-            });
-    }
+    if (scratch->array)
+      adopt_array (scratch, shift_of (scratch->array));
+    else if (ncx_op_allocates_stack (scratch->allocation))
+      m_allocations[scratch->allocation]
+          = lane_copy (m_emitter.value (scratch->size));
+}
+
+/* A copy of NUMBER that GCC knows nothing about.  If it knew that a bundle has
+   only two vectors, it would write the bundle twice.  */
+
+tree
+ncx_lane_writer::hide (tree number)
+{
+  tree hidden = m_strip.array (long_integer_type_node, 1);
+  m_code.assign (element (hidden, integer_zero_node), number);
+  return m_emitter.keep (listed_lane (hidden, integer_zero_node));
 }
 
 tree
@@ -255,6 +327,8 @@ ncx_lane_writer::go_in_lane (const ncx_block *from, const ncx_block *to)
 void
 ncx_lane_writer::add_node (const ncx_trip_op *node)
 {
+  if (ncx_op_marks_stack (node->op))
+    return;
   m_code.move_to (node->op->place.native);
   /* A slice that does not compute a shared address finds it by itself.  */
   bool has_address
@@ -262,7 +336,11 @@ ncx_lane_writer::add_node (const ncx_trip_op *node)
   NCX_FOR_EACH (operand, node->op->operands)
     if (operand_index || has_address || ncx_trip_node (m_course, operand))
       fetch_value (operand);
-  write_op (node->op);
+  if (m_allocations.count (node->op))
+    m_code.assign (m_emitter.value (node->op->result),
+                   unshare_expr (m_allocations[node->op]));
+  else
+    write_op (node->op);
   m_strip.note_errno (node, NULL_TREE, m_lane, successor (m_lane));
   defined (node);
 }
@@ -313,7 +391,9 @@ ncx_lane_writer::add_bundle (const ncx_stage *stage, tree count)
         m_strip.note_errno (node, list_address (stage), integer_zero_node,
                             count);
       }
-  m_queues[stage].bundle->write (count, list_address (stage), scalar);
+  m_queues[stage].bundle->write (
+      count, list_address (stage), scalar,
+      [this] (const ncx_effect *effect) { return shift_for (effect); });
 }
 
 void
@@ -322,11 +402,7 @@ ncx_lane_writer::add_lane (const ncx_stage *stage)
   const queue &own = m_queues[stage];
   m_code.assign (m_lane, own.list ? listed_lane (own.list, m_index) : m_index);
   if (!own.list && has_wide_stream (m_stages))
-    {
-      tree hidden = m_strip.array (long_integer_type_node, 1);
-      m_code.assign (element (hidden, integer_zero_node), m_lane);
-      m_code.assign (m_lane, listed_lane (hidden, integer_zero_node));
-    }
+    m_code.assign (m_lane, hide (m_lane));
   enter_lane (m_lane);
   for (const auto &[shift, own] : m_lane_shifts)
     m_code.assign (shift, unshare_expr (own));
@@ -362,7 +438,7 @@ ncx_lane_writer::add_stage (const ncx_stage *stage, bool is_free)
   if (own.list)
     m_code.assign (own.count, integer_zero_node);
   if (stage->bundle)
-    add_bundle (stage, count);
+    add_bundle (stage, hide (count));
   m_strip.repeat (m_index, count, 1, is_free && stage->is_dense,
                   [&] { add_lane (stage); });
   m_code.land (is_empty);

@@ -10,8 +10,10 @@
  */
 bool ncx_stages_announce (const ncx_stages *stages);
 
-/* A base for an emitter, beside ncx_emitter.  The emitter's `declare' and `go'
-   must defer to those here.  */
+/* May a kernel find that it cannot run STAGES?  It then needs a plain one.  */
+bool ncx_stages_may_fail (const ncx_stages *stages);
+
+/* A base for an emitter, beside ncx_emitter.  See ncx_in_strips below.  */
 class ncx_lane_writer
 {
 public:
@@ -25,6 +27,12 @@ protected:
   /* Write OP, or BLOCK's branch, as without strips.  */
   virtual void write_op (const ncx_op *op) = 0;
   virtual void write_branch (const ncx_block *block) = 0;
+  /* How far the kernel has moved what EFFECT touches, or null.  */
+  virtual tree
+  shift_for (const ncx_effect *)
+  {
+    return NULL_TREE;
+  }
   /* Called at the top of every block, and after every stage.  */
   virtual void
   enter_block (const ncx_block *)
@@ -40,6 +48,9 @@ protected:
      IS_FREE, trips share no memory.  */
   tree add_strip (tree left, tree order, bool is_free);
 
+  /* Before the first strip: leave the work to PLAIN, which has the same
+     parameters, if strips cannot run or if REASON holds.  That may be null. */
+  void defer_to (tree plain, tree reason);
   /* If VALUE is the address of a local, the lane's own copy; else null.  */
   tree declare_in_lane (const ncx_value *value);
   /* Before the first strip.  SHIFT_OF gives the variable that has the distance
@@ -63,7 +74,9 @@ private:
   };
 
   /* The address of SIZE bytes that the present lane has to itself.  */
-  tree lane_copy (int64_t size);
+  tree lane_copy (tree size);
+  void adopt_array (const ncx_lane_scratch *scratch, tree shift);
+  tree hide (tree number);
   tree list_address (const ncx_stage *stage);
   tree waiting (const ncx_trip_op *node);
   tree fetch_value (ncx_value *value);
@@ -82,13 +95,53 @@ private:
   std::map<const ncx_trip_op *, tree> m_waiting;
   /* The variables of adopt_scratch, each with its value for a lane.  */
   std::vector<std::pair<tree, tree>> m_lane_shifts;
-  tree m_count;         /* The strip's lanes.  */
+  std::map<const ncx_op *, tree> m_allocations; /* Those on the stack.  */
+  tree m_count;                                 /* The strip's lanes.  */
   tree m_index, m_lane; /* In the stage's list, and in the strip.  */
 
   /* What is being written.  */
   const ncx_stage *m_stage = nullptr;
   const ncx_listed_block *m_block = nullptr;
   tree m_next = NULL_TREE; /* The label after this lane's stage.  */
+};
+
+/* EMITTER, writing its trips in strips.  It has `visit' for an operation and
+   `add_ending' for a branch.  */
+template <typename Emitter>
+class ncx_in_strips : public Emitter, protected ncx_lane_writer
+{
+protected:
+  template <typename... Arguments>
+  ncx_in_strips (const ncx_stages *stages, int width, Arguments &&...others)
+      : Emitter (others...), ncx_lane_writer (*this, stages, width)
+  {
+  }
+
+  tree
+  declare (ncx_value *value) override
+  {
+    tree copy = declare_in_lane (value);
+    return copy ? copy : Emitter::declare (value);
+  }
+
+  void
+  go (const ncx_block *from, const ncx_block *to) override
+  {
+    if (!go_in_lane (from, to))
+      Emitter::go (from, to);
+  }
+
+  void
+  write_op (const ncx_op *op) override
+  {
+    this->visit (op);
+  }
+
+  void
+  write_branch (const ncx_block *block) override
+  {
+    this->add_ending (block);
+  }
 };
 
 #endif

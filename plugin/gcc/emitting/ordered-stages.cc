@@ -6,15 +6,21 @@
                                     tail:  for (i = first; i < end; i++)
                                              sum += *log++;
 
+   Work that calls libm goes in strips, whose stages come from
+   ordered/strips.c.
+
    Tests: testsuite/ncx.dg/ordered.  */
 
 #include "gcc/emitting/ordered-stages.h"
 
 #include "gcc/emitting/block-writer.h"
+#include "gcc/emitting/lanes.h"
 #include "gcc/emitting/ordered-logs.h"
-#include "gcc/emitting/ordered-strips.h"
 #include "gcc/emitting/translate.h"
+#include "gcc/emitting/vector-math.h"
 #include "gcc/runtime-decls.h"
+#include "ncx-abi-libm.h"
+#include "ordered/strips.h"
 
 extern "C" {
 #include "analysis/simplify.h"
@@ -31,24 +37,24 @@ volatile_slot (tree address, tree type)
   return slot;
 }
 
-class stage_writer : ncx_log_writer
+class stage_writer : protected ncx_log_writer
 {
 public:
   stage_writer (const ncx_ordered_plan *ordered, ncx_ordered_stage stage,
                 ncx_arguments &arguments);
   tree build ();
 
-private:
+protected:
   tree member (size_t offset, tree type) const;
   tree result_slot (const ncx_carried *carried) const;
   bool runs (const ncx_op *op) const;
   void check_address (const ncx_op *op, const ncx_effect *effect);
   void check (const ncx_op *op);
   void track_heap (const ncx_op *op);
-  void visit (const ncx_node *node);
+  void visit (const ncx_op *op);
   void go (const ncx_block *from, const ncx_block *to) override;
-  void give_up_if_void ();
-  void add_ending (const ncx_trip_block *block);
+  void give_up_if_void (const ncx_block *block);
+  void add_ending (const ncx_block *source);
   void add_block (const ncx_trip_block *block);
   void add_trip_start ();
   void add_trip_end ();
@@ -174,13 +180,12 @@ stage_writer::track_heap (const ncx_op *op)
 }
 
 void
-stage_writer::visit (const ncx_node *node)
+stage_writer::visit (const ncx_op *op)
 {
-  const ncx_op *op = node->op;
   m_out.move_to (op->place.native);
   if (op->code == NCX_OP_TERM)
     return log_term (op);
-  if (node->is_checked)
+  if (ncx_node_of (m_ordered, op)->is_checked)
     check (op);
 
   NCX_FOR_EACH (effect, op->effects)
@@ -205,11 +210,16 @@ stage_writer::go (const ncx_block *from, const ncx_block *to)
   m_out.jump (ends_trip ? m_bottom : label (to));
 }
 
-/* Past an exit, a loop that runs on data might never end.  */
+/* At the top of BLOCK.  Past an exit, a loop that runs on data might never
+   end.  */
 
 void
-stage_writer::give_up_if_void ()
+stage_writer::give_up_if_void (const ncx_block *block)
 {
+  const ncx_loop *loop = block->loop;
+  if (!m_ordered->speculates || m_stage == NCX_TAIL || block != loop->header
+      || !loop->parent || ncx_loop_has_plain_count (loop))
+    return;
   tree from = keep (
       volatile_slot (member (offsetof (ncx_chunk, void_from), ptr_type_node),
                      long_integer_type_node));
@@ -217,9 +227,9 @@ stage_writer::give_up_if_void ()
 }
 
 void
-stage_writer::add_ending (const ncx_trip_block *block)
+stage_writer::add_ending (const ncx_block *source)
 {
-  const ncx_block *source = block->block;
+  const ncx_trip_block *block = m_ordered->blocks.at[source->order];
   const ncx_op *last
       = source->ops.count ? source->ops.at[source->ops.count - 1] : nullptr;
   if (last && last->code >= NCX_OP_BRANCH && runs (last))
@@ -235,21 +245,18 @@ void
 stage_writer::add_block (const ncx_trip_block *block)
 {
   const ncx_block *source = block->block;
-  const ncx_loop *loop = source->loop;
   m_out.land (label (source));
   NCX_FOR_EACH (phi, block->phis)
     if (phi->runs_in[m_stage] && source != m_body->root->header)
       m_out.assign (value (phi->op->result), incoming (phi->op));
-  if (m_ordered->speculates && m_stage != NCX_TAIL && source == loop->header
-      && loop->parent && !ncx_loop_has_plain_count (loop))
-    give_up_if_void ();
+  give_up_if_void (source);
   make_room (block);
   read_logs (block);
   NCX_FOR_EACH (node, block->ops)
     if (node->runs_in[m_stage] && node->op->code < NCX_OP_BRANCH)
-      visit (node);
+      visit (node->op);
   write_logs (block);
-  add_ending (block);
+  add_ending (source);
 }
 
 void
@@ -326,15 +333,106 @@ stage_writer::build ()
   return m_out.finish ();
 }
 
+class strip_writer : ncx_in_strips<stage_writer>
+{
+public:
+  strip_writer (const ncx_ordered_plan *ordered, ncx_arguments &arguments,
+                const ncx_stages *stages, int width)
+      : ncx_in_strips (stages, width, ordered, NCX_WORK, arguments)
+  {
+  }
+
+  /* PLAIN, unless it is null, is the work for when strips cannot run.  */
+  tree build (tree plain);
+
+private:
+  void
+  enter_lane (tree lane) override
+  {
+    set_inductions (keep (ncx_long_tree (PLUS_EXPR, m_trip, lane)));
+  }
+
+  void
+  enter_block (const ncx_block *block) override
+  {
+    give_up_if_void (block);
+  }
+
+  tree
+  shift_for (const ncx_effect *effect) override
+  {
+    return effect->reference && !ncx_effect_is_shared (effect)
+                   && !effect->shift
+               ? shift (effect->reference->private_array)
+               : NULL_TREE;
+  }
+
+  void write_op (const ncx_op *op) override;
+};
+
+/* Other stages come between a block's entries, so each makes its own room. */
+
+void
+strip_writer::write_op (const ncx_op *op)
+{
+  if (op->code == NCX_OP_TERM)
+    reserve (NCX_FIRST_TERM_LOG + op->buffer,
+             size_int (sizeof (ncx_scatter_term)));
+  if (!ncx_op_is_opaque (op))
+    visit (op);
+  else if (ncx_op_is_exit (op))
+    give_up_if (ncx_test_tree (op->targets.at[0] ? EQ_EXPR : NE_EXPR,
+                               value (op->operands.at[0]), integer_zero_node));
+  else if (op->result)
+    read_log (ncx_log_between (NCX_LEAD_IN, NCX_WORK), op->result);
+  else
+    {
+      int log = ncx_log_between (NCX_WORK, NCX_TAIL);
+      reserve (log, size_int (ROUND_UP (op->operands.at[0]->type.size, 8)));
+      write_log (log, op->operands.at[0]);
+    }
+}
+
+tree
+strip_writer::build (tree plain)
+{
+  if (plain)
+    defer_to (plain, NULL_TREE);
+  adopt_scratch (
+      [this] (const ncx_private_array *array) { return shift (array); });
+  m_out.assign (m_trip, m_first);
+  m_out.land (m_top);
+  m_out.jump_if (ncx_test_tree (GE_EXPR, m_trip, m_end), m_done);
+  tree count = add_strip (ncx_long_tree (MINUS_EXPR, m_end, m_trip), NULL_TREE,
+                          false);
+  note_errno (ncx_long_tree (
+      PLUS_EXPR, m_trip,
+      m_strip.member (offsetof (ncx_libm_strip, failure.lane))));
+  m_out.assign (m_trip, ncx_long_tree (PLUS_EXPR, m_trip, count));
+  m_out.jump (m_top);
+  m_heap.clear (); /* Work that may be undone has none.  */
+  add_epilogue ();
+  return m_out.finish ();
+}
+
 } // namespace
 
 tree
 ncx_ordered_stage_build (const ncx_ordered_plan *ordered,
                          ncx_ordered_stage stage, ncx_arguments &arguments)
 {
-  tree in_strips = stage == NCX_WORK
-                       ? ncx_ordered_strips_build (ordered, arguments)
-                       : NULL_TREE;
-  return in_strips ? in_strips
-                   : stage_writer (ordered, stage, arguments).build ();
+  ncx_bundler bundler;
+  const ncx_stages *stages = stage == NCX_WORK && ncx_vector_bundler (&bundler)
+                                 ? ncx_stages_of_work (ordered, &bundler)
+                                 : nullptr;
+  bool has_strips = ncx_stages_announce (stages);
+  tree plain = !has_strips || ncx_stages_may_fail (stages)
+                   ? stage_writer (ordered, stage, arguments).build ()
+                   : NULL_TREE;
+  if (!has_strips)
+    return plain;
+  tree work
+      = strip_writer (ordered, arguments, stages, bundler.width).build (plain);
+  ncx_prefer_wide_vectors (work);
+  return work;
 }

@@ -176,7 +176,7 @@ ncx_bundle_writer::place_others ()
       }
   NCX_FOR_EACH (node, m_bundle->nodes)
     if (node->role == NCX_BUNDLE_VECTOR && !node->is_vector_call
-        && node->uses > uses_at_level[node->op->result])
+        && node->op->result && node->uses > uses_at_level[node->op->result])
       m_rows[node->op->result] = m_row_count++;
 }
 
@@ -211,7 +211,9 @@ scalar_type (const ncx_value *value)
 tree
 ncx_bundle_writer::element (const ncx_value *value, tree index) const
 {
-  return at (m_rows.at (value), index, scalar_type (value));
+  return at (m_rows.at (value), index,
+             value->type.kind == NCX_TYPE_POINTER ? ptr_type_node
+                                                  : scalar_type (value));
 }
 
 tree
@@ -231,10 +233,12 @@ ncx_bundle_writer::vector (ncx_value *value)
   tree type = vector_type (value), &known = m_vectors[value];
   if (known)
     return known;
+  const ncx_bundle_writer *owner
+      = m_owners.count (value) ? m_owners[value] : this;
   m_out.assign (
       known = m_out.variable (type),
-      m_rows.count (value)
-          ? at (m_rows[value], m_index, type)
+      owner->m_rows.count (value)
+          ? owner->at (owner->m_rows.at (value), m_index, type)
           : build_vector_from_val (
               type, fold_convert (TREE_TYPE (type), m_scalar (value))));
   return known;
@@ -273,28 +277,70 @@ is_commuted (const ncx_trip *trip, const ncx_op *op)
                 == NCX_VALUE_LITERAL;
 }
 
+/* The address of MEMBER's structure in each of the lanes at hand.  */
+
+std::vector<tree>
+ncx_bundle_writer::structures (const ncx_trip_op *member)
+{
+  std::vector<tree> addresses;
+  tree shift = m_shift (member->op->effects.at[0]);
+  for (int lane = 0; lane < m_strip.width; lane++)
+    {
+      tree address
+          = element (ncx_trip_structure (m_trip, member),
+                     ncx_long_tree (PLUS_EXPR, m_index, ncx_long_tree (lane)));
+      addresses.push_back (m_out.variable (ptr_type_node));
+      m_out.assign (addresses.back (),
+                    shift ? fold_build_pointer_plus (address, shift)
+                          : address);
+    }
+  return addresses;
+}
+
+/* Compute NODE, or put the arguments of its call in their rows.  */
+
+void
+ncx_bundle_writer::add_node (const ncx_trip_op *node)
+{
+  const ncx_op *op = node->op;
+  std::vector<tree> operands = ncx_operand_trees (
+      op, [this] (ncx_value *each) { return vector (each); });
+  if (is_commuted (m_trip, op))
+    std::swap (operands[0], operands[1]);
+  tree type = vector_type (op->result);
+  if (node->is_vector_call)
+    m_out.assign (at (m_rows[op->result], m_index, type), operands[0]);
+  else
+    m_out.assign (m_vectors[op->result] = m_out.variable (type),
+                  ncx_vector_arithmetic (op, type, operands));
+  if (m_second_rows.count (node))
+    m_out.assign (at (m_second_rows[node], m_index, type), operands[1]);
+}
+
 void
 ncx_bundle_writer::add_arithmetic (int level)
 {
-  m_vectors.clear ();
+  std::vector<const ncx_trip_op *> nodes;
   NCX_FOR_EACH (node, m_bundle->nodes)
+    if (node->role == NCX_BUNDLE_VECTOR && node->level == level)
+      nodes.push_back (node);
+  ncx_transposer members (m_out, m_strip.width, nodes, [this] (auto *member) {
+    return structures (member);
+  });
+  m_vectors.clear ();
+  for (const ncx_trip_op *node : nodes)
     {
-      if (node->role != NCX_BUNDLE_VECTOR || node->level != level)
-        continue;
-      const ncx_op *op = node->op;
-      m_out.move_to (op->place.native);
-      std::vector<tree> operands = ncx_operand_trees (
-          op, [this] (ncx_value *each) { return vector (each); });
-      if (is_commuted (m_trip, op))
-        std::swap (operands[0], operands[1]);
-      tree type = vector_type (op->result), result = operands[0];
-      if (!node->is_vector_call)
-        m_out.assign (result = m_vectors[op->result] = m_out.variable (type),
-                      ncx_vector_arithmetic (op, type, operands));
-      if (m_rows.count (op->result))
-        m_out.assign (at (m_rows[op->result], m_index, type), result);
-      if (m_second_rows.count (node))
-        m_out.assign (at (m_second_rows[node], m_index, type), operands[1]);
+      const ncx_value *result = node->op->result;
+      m_out.move_to (node->op->place.native);
+      if (!node->is_member)
+        add_node (node);
+      else if (result)
+        m_vectors[result] = members.load (node);
+      else
+        members.store (node, vector (node->op->operands.at[1]));
+      if (m_rows.count (result) && !node->is_vector_call)
+        m_out.assign (at (m_rows[result], m_index, vector_type (result)),
+                      m_vectors[result]);
     }
 }
 
@@ -346,10 +392,12 @@ ncx_bundle_writer::add_calls (const group &calls, tree count, tree list)
 }
 
 void
-ncx_bundle_writer::write (tree count, tree list,
-                          const std::function<tree (ncx_value *)> &scalar)
+ncx_bundle_writer::write (
+    tree count, tree list, const std::function<tree (ncx_value *)> &scalar,
+    const std::function<tree (const ncx_effect *)> &shift)
 {
   m_scalar = scalar;
+  m_shift = shift;
   pad_inputs (count);
   for (int level = 0; level < m_bundle->levels; level++)
     {

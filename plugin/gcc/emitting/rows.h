@@ -5,7 +5,7 @@
 #define NCX_GCC_EMITTING_ROWS_H
 
 #include "describe/stages.h"
-#include "gcc/emitting/outline.h"
+#include "gcc/emitting/transposes.h"
 
 /* The state that a kernel shares with the runtime during a strip.  */
 class ncx_strip_state
@@ -49,10 +49,19 @@ public:
      outside the bundle.  */
   tree element (const ncx_value *value, tree index) const;
 
+  /* Read VALUE from its row in OWNER.  */
+  void
+  borrow (const ncx_value *value, const ncx_bundle_writer &owner)
+  {
+    m_owners[value] = &owner;
+  }
+
   /* Compute the bundle's vector nodes for COUNT lanes, which are in LIST.
-     SCALAR gives the uniform values.  */
+     SCALAR gives the uniform values, and SHIFT how far the kernel has moved a
+     structure, or null.  */
   void write (tree count, tree list,
-              const std::function<tree (ncx_value *)> &scalar);
+              const std::function<tree (ncx_value *)> &scalar,
+              const std::function<tree (const ncx_effect *)> &shift);
 
 private:
   /* The calls of one function at one level, in adjacent rows.  */
@@ -66,6 +75,8 @@ private:
   tree vector_type (const ncx_value *value) const;
   tree vector (ncx_value *value);
   void pad_inputs (tree count);
+  std::vector<tree> structures (const ncx_trip_op *member);
+  void add_node (const ncx_trip_op *node);
   void add_arithmetic (int level);
   void add_libmvec_call (const ncx_trip_op *node, tree count);
   void add_calls (const group &calls, tree count, tree list);
@@ -76,12 +87,14 @@ private:
   const ncx_bundle *m_bundle;
   std::map<const ncx_value *, int> m_rows;
   std::map<const ncx_trip_op *, int> m_second_rows; /* Of a second argument. */
+  std::map<const ncx_value *, const ncx_bundle_writer *> m_owners;
   std::vector<group> m_groups;
   int m_row_count = 0;
   tree m_storage, m_index;
 
   /* While it is written.  */
   std::function<tree (ncx_value *)> m_scalar;
+  std::function<tree (const ncx_effect *)> m_shift;
   std::map<const ncx_value *, tree> m_vectors;
 };
 

@@ -30,17 +30,14 @@ times (tree a, tree b)
   return ncx_long_tree (MULT_EXPR, a, b);
 }
 
-class strip_kernel : public ncx_kernel_emitter, ncx_lane_writer
+class strip_kernel : ncx_in_strips<ncx_kernel_emitter>
 {
 public:
   strip_kernel (const ncx_plan *plan, ncx_arguments &arguments,
                 const ncx_stages *stages, int width);
-  tree build (tree plain);
+  tree build (tree plain, bool is_exact);
 
 private:
-  void defer_to (tree plain);
-  tree declare (ncx_value *value) override;
-  void go (const ncx_block *from, const ncx_block *to) override;
   void add_block (const ncx_block *block) override;
   void enter_lane (tree lane) override;
   void leave_stage (int number) override;
@@ -51,16 +48,10 @@ private:
     return !is_cut (loop);
   }
 
-  void
-  write_op (const ncx_op *op) override
+  tree
+  shift_for (const ncx_effect *effect) override
   {
-    visit (op);
-  }
-
-  void
-  write_branch (const ncx_block *block) override
-  {
-    add_ending (block);
+    return effect->shift ? NULL_TREE : shift_of (effect->reference);
   }
 
   tree trips_from (tree first) const;
@@ -71,8 +62,7 @@ private:
 
 strip_kernel::strip_kernel (const ncx_plan *plan, ncx_arguments &arguments,
                             const ncx_stages *stages, int width)
-    : ncx_kernel_emitter (plan, arguments),
-      ncx_lane_writer (*this, stages, width),
+    : ncx_in_strips (stages, width, plan, arguments),
       m_first (m_out.variable (long_integer_type_node))
 {
 }
@@ -87,46 +77,22 @@ strip_kernel::trips_from (tree first) const
                         ncx_long_tree (MINUS_EXPR, box.end, first), box.step);
 }
 
-/* Leave the work to the kernel PLAIN unless strips pay.  */
+/* PLAIN, unless it is null, is the kernel for when strips cannot run.  If
+   they are there only for speed, as IS_EXACT says, they must also pay.  */
 
-void
-strip_kernel::defer_to (tree plain)
+tree
+strip_kernel::build (tree plain, bool is_exact)
 {
   tree pays = ncx_library_call ("ncx_strips_pay", boolean_type_node,
                                 { trips_from (m_box.back ().first) });
-  tree onward
-      = m_out.skip_unless (ncx_test_tree (EQ_EXPR, pays, integer_zero_node));
-  m_out.add (
-      build_call_expr (plain, 2, m_out.parameter (0), m_out.parameter (1)));
-  m_out.add (build1 (RETURN_EXPR, void_type_node, NULL_TREE));
-  m_out.land (onward);
-}
-
-/* PLAIN, unless it is null, is the kernel for when strips do not pay.  */
-
-tree
-strip_kernel::build (tree plain)
-{
   if (plain)
-    defer_to (plain);
+    defer_to (plain, is_exact
+                         ? ncx_test_tree (EQ_EXPR, pays, integer_zero_node)
+                         : NULL_TREE);
   adopt_scratch ([this] (const ncx_private_array *array) {
     return m_shifts[array->number];
   });
   return ncx_kernel_emitter::build ();
-}
-
-tree
-strip_kernel::declare (ncx_value *value)
-{
-  tree copy = declare_in_lane (value);
-  return copy ? copy : ncx_kernel_emitter::declare (value);
-}
-
-void
-strip_kernel::go (const ncx_block *from, const ncx_block *to)
-{
-  if (!go_in_lane (from, to))
-    ncx_kernel_emitter::go (from, to);
 }
 
 /* The induction PHI, TRIPS after the start of the strip.  */
@@ -148,11 +114,14 @@ strip_kernel::enter_lane (tree lane)
     m_out.assign (value (phi->result), induction_at (phi, trips));
 }
 
-/* After each stage, ask for a share of what the next strip touches.  */
+/* After each stage, ask for a share of what the next strip touches.  The
+   processor needs no help with bundles that go through structures in order. */
 
 void
 strip_kernel::leave_stage (int number)
 {
+  if (m_stages->transposes)
+    return;
   NCX_FOR_EACH (stream, m_stages->streams)
     {
       int64_t size = m_stages->lanes * stream->stride;
@@ -221,11 +190,12 @@ ncx_strip_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
   if (!ncx_stages_announce (stages))
     return NULL_TREE;
   arguments.nest_flags |= NCX_NEST_IN_STRIPS;
-  tree plain = bundler.is_exact && is_small (plan->body)
+  tree plain = ncx_stages_may_fail (stages)
+                       || (bundler.is_exact && is_small (plan->body))
                    ? ncx_kernel_emitter (plan, arguments).build ()
                    : NULL_TREE;
-  tree kernel
-      = strip_kernel (plan, arguments, stages, bundler.width).build (plain);
+  tree kernel = strip_kernel (plan, arguments, stages, bundler.width)
+                    .build (plain, bundler.is_exact);
   /* A bundle would stall on loading one vector from two stores.  */
   ncx_prefer_wide_vectors (kernel);
   return kernel;

@@ -11,12 +11,12 @@
 
 /* KERNEL is an ncx_inspected_writer whose trips share no memory.  */
 template <typename Kernel>
-class ncx_batch_strips : public Kernel, ncx_lane_writer
+class ncx_batch_strips : public ncx_in_strips<Kernel>
 {
 public:
   template <typename... Arguments>
   ncx_batch_strips (const ncx_stages *stages, int width, Arguments &...others)
-      : Kernel (others...), ncx_lane_writer (*this, stages, width),
+      : ncx_in_strips<Kernel> (stages, width, others...),
         m_first (this->m_out.variable (long_integer_type_node))
   {
   }
@@ -33,28 +33,16 @@ private:
       trips = build_fold_addr_expr (
           this->element (this->trip_list (), m_first, uint32_type_node));
     out.assign (m_first, this->m_at);
-    tree count = add_strip (ncx_long_tree (MINUS_EXPR, this->m_last, m_first),
-                            trips, true);
+    tree count = this->add_strip (
+        ncx_long_tree (MINUS_EXPR, this->m_last, m_first), trips, true);
     out.assign (this->m_at, ncx_long_tree (PLUS_EXPR, m_first, count));
-    tree failed = m_strip.member (offsetof (ncx_libm_strip, failure.lane));
+    tree failed
+        = this->m_strip.member (offsetof (ncx_libm_strip, failure.lane));
     out.assign (
         this->batch_member (offsetof (ncx_batch, trips_after_error),
                             long_integer_type_node),
         ncx_long_tree (MINUS_EXPR, count,
                        ncx_long_tree (PLUS_EXPR, failed, integer_one_node)));
-  }
-
-  tree
-  declare (ncx_value *value) override
-  {
-    tree copy = declare_in_lane (value);
-    return copy ? copy : Kernel::declare (value);
-  }
-
-  void
-  go (const ncx_block *from, const ncx_block *to) override
-  {
-    go_in_lane (from, to);
   }
 
   void
@@ -68,18 +56,6 @@ private:
   enter_block (const ncx_block *block) override
   {
     this->enter (block);
-  }
-
-  void
-  write_op (const ncx_op *op) override
-  {
-    this->visit (op);
-  }
-
-  void
-  write_branch (const ncx_block *block) override
-  {
-    this->add_ending (block);
   }
 
   tree m_first; /* The element of the strip's first lane.  */

@@ -80,6 +80,29 @@ logged_on_both_sides (void)
     }
 }
 
+/* The work finds the exit, so later chunks are undone.  WORK must end as the
+   last trip left it, which only threads see to.  */
+/* { dg-prune-output "it may be left early" } */
+
+static void
+until_large (int count, double limit)
+{
+  int i;
+#pragma ncx parallel
+  for (i = 0; i < N; i++)
+    /* { dg-optimized "several iterations at a" .-1 { target threads } } */
+    {
+      for (int k = 0; k < count; k++)
+        work[k] = x[i] + k;
+      double term = exp (work[0]) + pow (2 + x[i] * x[i], 0.3);
+      y[i][2] += term * work[count - 1];
+      if (term + i > limit)
+        break;
+      y[i][0] += log (term) + exp (-term);
+    }
+  printf ("%d %a %a\n", i, work[0], work[count - 1]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -90,6 +113,8 @@ main (int argc, char **argv)
   drawn_and_summed ();
   scattered (4 + argc);
   logged_on_both_sides ();
+  until_large (4 + argc, 700);
+  until_large (4 + argc, 1e9);
   for (int i = 0; i < N; i += 3)
     printf ("%a %a %a %a\n", y[i][0], y[i][1], y[i][2], bins[i % 7]);
   return 0;
