@@ -58,6 +58,12 @@ static pthread_key_t user_key;
 static _Alignas(64) atomic_int soloists;
 static _Thread_local int solo_depth;
 
+bool
+ncx_pool_is_held (void)
+{
+  return held;
+}
+
 void
 ncx_pool_begin_solo (void)
 {

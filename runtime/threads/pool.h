@@ -19,6 +19,9 @@ int ncx_pool_size (void);
 bool ncx_pool_acquire (void);
 void ncx_pool_release (void);
 
+/* Does any thread have it?  */
+bool ncx_pool_is_held (void);
+
 /* Bracket working alone, so that other callers know of it.  Calls nest.  */
 void ncx_pool_begin_solo (void);
 void ncx_pool_end_solo (void);
