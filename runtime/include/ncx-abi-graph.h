@@ -54,10 +54,15 @@ struct ncx_step_call
   const int64_t *args; /* Those of the evaluators, passes and the observer.  */
   /* NULL if the step has over NCX_MAX_PASS_EQUATIONS, and so no tracers.  */
   ncx_step_pass *run_pass;
+  /* NULL, or for each equation a pass that runs just that one, and ignores its
+     second argument.  */
+  ncx_step_pass *const *single_passes;
   const int64_t *trace_keys; /* The tracers' arguments.  */
   int64_t trace_key_count;
   const struct ncx_state_variable *state;
   int64_t state_count;
+  /* Since the last step, the caller has stored nothing and made no call.  */
+  int64_t follows_closely;
   const char *file;
   int64_t line;
 };

@@ -11,6 +11,7 @@
 #include "gcc/reading/reader.h"
 #include "gcc/regions.h"
 #include "gcc/runtime-decls.h"
+#include "gcc/traversal.h"
 #include "gcc/emitting/slice-writer.h"
 #include "gcc/directives/step-marker.h"
 #include "gcc/graph/copies.h"
@@ -20,6 +21,9 @@
 
 namespace
 {
+
+/* Each pass for a single equation is a copy of the step's loops.  */
+const int max_single_passes = 16;
 
 tree
 integer (int value)
@@ -286,27 +290,36 @@ private:
   std::vector<tree> m_evaluators, m_tracers;
 };
 
-/* Each plain equation has this one caller, into which GCC inlines it.  */
+/* Each plain equation has this one caller, into which GCC inlines it.  In a
+   pass for ONLY one equation, GCC also drops the other loops and can
+   vectorise.  */
 
 class pass_writer : public listing_writer
 {
 public:
-  pass_writer (const ncx_system *system, ncx_arguments &arguments)
+  pass_writer (const ncx_system *system, ncx_arguments &arguments,
+               const ncx_equation *only = nullptr)
       : listing_writer (system, arguments, "ncx_equations"),
-        m_chosen (fetch (m_out.parameter (1), 0, long_unsigned_type_node))
+        m_chosen (
+            only ? build_all_ones_cst (long_unsigned_type_node)
+                 : fetch (m_out.parameter (1), 0, long_unsigned_type_node))
   {
     NCX_FOR_EACH (equation, system->equations)
-      {
-        m_functions.push_back (plain_equation (equation, arguments).build ());
-        DECL_UNINLINABLE (m_functions.back ()) = false;
-        DECL_DECLARED_INLINE_P (m_functions.back ()) = true;
-      }
+      if (!only || equation == only)
+        {
+          tree function = plain_equation (equation, arguments).build ();
+          DECL_UNINLINABLE (function) = false;
+          DECL_DECLARED_INLINE_P (function) = true;
+          m_functions[equation_index] = function;
+        }
   }
 
 private:
   void
   add_instance (int number, tree address) override
   {
+    if (!m_functions.count (number))
+      return;
     const ncx_equation *equation = m_system->equations.at[number];
     tree type = long_unsigned_type_node;
     tree bit = build2 (BIT_AND_EXPR, type, m_chosen,
@@ -329,7 +342,7 @@ private:
   }
 
   tree m_chosen;
-  std::vector<tree> m_functions;
+  std::map<int, tree> m_functions; /* By equation.  */
 };
 
 /* It records in OUTCOME how the step is left: see step-shape.h.  */
@@ -435,8 +448,54 @@ pass_state (gimple_seq *code, const gcall *begin)
 }
 
 tree
+pass_single_passes (gimple_seq *code, const ncx_system *system,
+                    ncx_arguments &arguments)
+{
+  if (!system->has_passes || system->equations.count > max_single_passes)
+    return null_pointer_node;
+  std::vector<std::pair<tree, size_t>> passes;
+  NCX_FOR_EACH (equation, system->equations)
+    passes.emplace_back (
+        ncx_take_address (pass_writer (system, arguments, equation).build ()),
+        8 * equation_index);
+  return pass_in_slots (code, passes, 8 * passes.size ());
+}
+
+/* Does nothing in LOOP write memory, outside STEP?  */
+
+bool
+is_quiet_around (const class loop *loop, const class loop *step)
+{
+  for (basic_block block : ncx_loop_blocks (loop))
+    for (auto at = gsi_start_bb (block);
+         !gsi_end_p (at) && !flow_bb_inside_loop_p (step, block);
+         gsi_next (&at))
+      if (gimple_vdef (gsi_stmt (at)) && !gimple_clobber_p (gsi_stmt (at)))
+        return false;
+  return true;
+}
+
+/* The value of ncx_step_call's follows_closely, for STEP.  */
+
+tree
+follows_closely (class loop *step)
+{
+  class loop *time_loop = loop_outer (step);
+  calculate_dominance_info (CDI_DOMINATORS);
+  if (!loop_outer (time_loop) || !is_quiet_around (time_loop, step)
+      || !dominated_by_p (CDI_DOMINATORS, time_loop->latch, step->header))
+    return size_zero_node;
+  gphi *phi = create_phi_node (make_ssa_name (sizetype), time_loop->header);
+  add_phi_arg (phi, size_zero_node, loop_preheader_edge (time_loop),
+               UNKNOWN_LOCATION);
+  add_phi_arg (phi, size_one_node, loop_latch_edge (time_loop),
+               UNKNOWN_LOCATION);
+  return gimple_phi_result (phi);
+}
+
+tree
 pass_call (gimple_seq *code, const ncx_region &region,
-           const ncx_system *system, tree outcome)
+           const ncx_system *system, class loop *step, tree outcome)
 {
   ncx_arguments keys (NCX_NEW (ncx_description)), arguments (keys),
       trace_keys (keys);
@@ -449,6 +508,7 @@ pass_call (gimple_seq *code, const ncx_region &region,
       = system->has_passes
             ? ncx_take_address (pass_writer (system, arguments).build ())
             : null_pointer_node;
+  tree single_passes = pass_single_passes (code, system, arguments);
   tree observe
       = system->observer
             ? ncx_take_address (observer (system, arguments, address).build ())
@@ -463,6 +523,8 @@ pass_call (gimple_seq *code, const ncx_region &region,
         { size_int (keys.size / 8), AT (key_count) },
         { pass_arguments (code, arguments), AT (args) },
         { run_pass, AT (run_pass) },
+        { single_passes, AT (single_passes) },
+        { follows_closely (step), AT (follows_closely) },
         { pass_arguments (code, trace_keys), AT (trace_keys) },
         { size_int (trace_keys.size / 8), AT (trace_key_count) },
         { pass_state (code, region.begin), AT (state) },
@@ -486,7 +548,7 @@ insert_launch (const ncx_region &region, const ncx_system *system,
                          ncx_slot_tree (ncx_take_address (exits.outcome), 0,
                                         long_integer_type_node),
                          build_zero_cst (long_integer_type_node)));
-  tree call = pass_call (&code, region, system, exits.outcome);
+  tree call = pass_call (&code, region, system, step, exits.outcome);
   append (&code, build_call_expr (ncx_runtime_decl (NCX_RT_STEP_SOLVE), 2,
                                   ncx_take_address (ncx_state_variable_new ()),
                                   call));

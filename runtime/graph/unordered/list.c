@@ -196,10 +196,14 @@ bool
 ncx_equations_hold (struct ncx_equations *all,
                     const struct ncx_step_call *call)
 {
-  if (all->wiring.spans.count || all->passes.wiring.spans.count)
+  bool may_differ = ncx_step_may_be_rewired (call) || all->assigns_wiring;
+  if (may_differ
+      && (all->wiring.spans.count || all->passes.wiring.spans.count))
     memset (&all->mapped, 0, sizeof all->mapped);
-  return ncx_wiring_holds (&all->wiring, &all->mapped, call->keys,
-                           call->key_count)
+  return (may_differ ? ncx_wiring_holds (&all->wiring, &all->mapped,
+                                         call->keys, call->key_count)
+                     : ncx_wiring_has_keys (&all->wiring, call->keys,
+                                            call->key_count))
          && (!call->state_count
              || !memcmp (all->state.at, call->state,
                          (size_t)call->state_count * sizeof *call->state));

@@ -11,14 +11,20 @@
    their own order.  Where the source has such a pair of instances the right
    way round, their equations may share a pass; otherwise one needs a later
    pass than the other.  If that goes round in a circle there are no passes,
-   and the step is left to solve.c, which also reports all errors.  */
+   and the step is left to solve.c, which also reports all errors.
+
+   Loops with a single equation are far quicker than a pass, which tests for
+   each, unless that has to fetch the same data from memory again.  So where a
+   pass can be separated, the first steps time both.  */
 
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/environment.h"
 #include "core/fatal.h"
 #include "graph/unordered/step.h"
+#include "profile/profile.h"
 
 enum
 {
@@ -26,7 +32,8 @@ enum
   TRACE_STEPS = 2,
   /* A search that fails will mostly fail again, so it rests like this many. */
   FAILED_TRACE_STEPS = 32,
-  STEPS_TO_PAY = 16
+  STEPS_TO_PAY = 16,
+  TIMED_STEPS = 4
 };
 
 /* The instances that may assign a place.  */
@@ -162,15 +169,41 @@ next_pass (const struct ncx_trace *trace, uint64_t left)
   return pass;
 }
 
+/* Put the equations of PASS in ORDER, each after the others that must not
+   follow it.  False if they need each other.  */
+
+static bool
+separate (const struct ncx_trace *trace, uint64_t pass, uint8_t *order)
+{
+  for (uint64_t rest = pass; rest;)
+    {
+      int equation = __builtin_ctzll (rest);
+      uint64_t others = pass & ~(UINT64_C (1) << equation);
+      if (trace->before[equation] & others)
+        rest &= rest - 1;
+      else
+        {
+          *order++ = (uint8_t)equation;
+          rest = pass = others;
+        }
+    }
+  return !pass;
+}
+
 static bool
 sort_equations (const struct ncx_trace *trace, struct ncx_passes *passes)
 {
+  uint8_t *order = passes->order;
   passes->count = passes->before_output = 0;
+  passes->separable = passes->times[0] = passes->times[1] = 0;
   for (uint64_t left = trace->of_state | trace->of_others; left;)
     {
       uint64_t pass = next_pass (trace, left);
       if (!pass)
         return false;
+      passes->separable |= (uint64_t)separate (trace, pass, order)
+                           << passes->count;
+      order += __builtin_popcountll (pass);
       passes->equations[passes->count++] = pass;
       if (pass & trace->of_others)
         passes->before_output = passes->count;
@@ -216,8 +249,11 @@ ncx_passes_prepare (struct ncx_equations *all,
 {
   struct ncx_passes *passes = &all->passes;
   if (passes->steps
-      && !ncx_wiring_holds (&passes->wiring, &all->mapped, call->trace_keys,
-                            call->trace_key_count))
+      && !(ncx_step_may_be_rewired (call)
+               ? ncx_wiring_holds (&passes->wiring, &all->mapped,
+                                   call->trace_keys, call->trace_key_count)
+               : ncx_wiring_has_keys (&passes->wiring, call->trace_keys,
+                                      call->trace_key_count)))
     drop_passes (passes, TRACE_STEPS);
   if (!passes->steps
       && (!call->run_pass || !ncx_governor_allows (&passes->tracing, 1)))
@@ -229,10 +265,36 @@ ncx_passes_prepare (struct ncx_equations *all,
   return passes->steps;
 }
 
-void
-ncx_passes_run (const struct ncx_passes *passes,
-                const struct ncx_step_call *call, int first, int end)
+static void
+run_passes (const struct ncx_passes *passes, const struct ncx_step_call *call,
+            int first, int end, bool separates)
 {
-  for (int i = first; i < end; i++)
-    call->run_pass (call->args, &passes->equations[i]);
+  const uint8_t *order = passes->order;
+  for (int i = 0; i < end; i++)
+    {
+      int count = __builtin_popcountll (passes->equations[i]);
+      if (i >= first && separates && passes->separable >> i & 1)
+        for (int k = 0; k < count; k++)
+          call->single_passes[order[k]](call->args, NULL);
+      else if (i >= first)
+        call->run_pass (call->args, &passes->equations[i]);
+      order += count;
+    }
+}
+
+/* Under -ffast-math the two may round differently, so no clock chooses.  */
+
+void
+ncx_passes_run (struct ncx_passes *passes, const struct ncx_step_call *call,
+                int first, int end)
+{
+  if (!call->single_passes || ncx_settings.repeats)
+    return run_passes (passes, call, first, end, call->single_passes);
+  if (passes->steps > TIMED_STEPS)
+    return run_passes (passes, call, first, end,
+                       passes->times[true] <= passes->times[false]);
+  bool separates = passes->steps % 2;
+  int64_t start = ncx_clock ();
+  run_passes (passes, call, first, end, separates);
+  passes->times[separates] += ncx_clock () - start;
 }

@@ -201,7 +201,7 @@ static void
 solve (struct step_run *run)
 {
   struct ncx_equations *all = run->all;
-  const struct ncx_passes *passes = &all->passes;
+  struct ncx_passes *passes = &all->passes;
   if (goes_by_passes (run))
     return ncx_passes_run (passes, run->call, 0,
                            run->call->observe ? passes->before_output
@@ -221,7 +221,7 @@ solve (struct step_run *run)
 static int64_t
 observe (struct step_run *run, bool is_timed)
 {
-  const struct ncx_passes *passes = &run->all->passes;
+  struct ncx_passes *passes = &run->all->passes;
   int64_t start = is_timed ? ncx_clock () : 0;
   run->call->observe (run->call->args);
   int64_t spent = is_timed ? ncx_clock () - start : 0;

@@ -104,7 +104,12 @@ struct ncx_passes
 {
   uint64_t equations[NCX_MAX_PASS_EQUATIONS]; /* Of each, as bits.  */
   int count, before_output;
-  int64_t steps; /* For which they have held; 0 if there are none.  */
+  /* The passes, as bits, whose equations can also run one after another; and
+     all equations in such an order, pass by pass.  */
+  uint64_t separable;
+  uint8_t order[NCX_MAX_PASS_EQUATIONS];
+  int64_t times[2]; /* Of the first steps: as whole passes, and separated.  */
+  int64_t steps;    /* For which they have held; 0 if there are none.  */
   struct ncx_wiring wiring;
   struct ncx_governor tracing;
 };
@@ -163,6 +168,13 @@ void ncx_equations_list (struct ncx_equations *all,
 /* Would that give what ALL has?  */
 bool ncx_equations_hold (struct ncx_equations *all,
                          const struct ncx_step_call *call);
+/* Could anything but the step's equations have changed the wiring since the
+   step before CALL?  */
+static inline bool
+ncx_step_may_be_rewired (const struct ncx_step_call *call)
+{
+  return !call->follows_closely || call->observe;
+}
 /* Leaves zeros.  */
 void ncx_equations_release (struct ncx_equations *all);
 
@@ -199,6 +211,9 @@ void ncx_wiring_seal (struct ncx_wiring *wiring, const int64_t *keys,
 bool ncx_wiring_holds (const struct ncx_wiring *wiring,
                        struct ncx_mapped *mapped, const int64_t *keys,
                        int64_t key_count);
+/* Likewise for its keys alone.  */
+bool ncx_wiring_has_keys (const struct ncx_wiring *wiring, const int64_t *keys,
+                          int64_t key_count);
 /* Leaves zeros.  */
 void ncx_wiring_release (struct ncx_wiring *wiring);
 
@@ -207,7 +222,7 @@ void ncx_wiring_release (struct ncx_wiring *wiring);
 /* Can this step, whose equations hold, run in passes?  Ask once a step.  */
 bool ncx_passes_prepare (struct ncx_equations *all,
                          const struct ncx_step_call *call);
-void ncx_passes_run (const struct ncx_passes *passes,
+void ncx_passes_run (struct ncx_passes *passes,
                      const struct ncx_step_call *call, int first, int end);
 /* As ncx_step_wiring, for a tracer.  */
 const void *ncx_trace_wiring (struct ncx_trace *trace, const void *address,

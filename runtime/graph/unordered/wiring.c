@@ -64,13 +64,20 @@ ncx_wiring_seal (struct ncx_wiring *wiring, const int64_t *keys,
 }
 
 bool
+ncx_wiring_has_keys (const struct ncx_wiring *wiring, const int64_t *keys,
+                     int64_t key_count)
+{
+  return wiring->bytes.at
+         && !memcmp (wiring->bytes.at, keys, (size_t)key_count * sizeof *keys);
+}
+
+bool
 ncx_wiring_holds (const struct ncx_wiring *wiring, struct ncx_mapped *mapped,
                   const int64_t *keys, int64_t key_count)
 {
-  const char *bytes = wiring->bytes.at;
-  if (!bytes || memcmp (bytes, keys, (size_t)key_count * sizeof *keys) != 0)
+  if (!ncx_wiring_has_keys (wiring, keys, key_count))
     return false;
-  bytes += key_count * (int64_t)sizeof *keys;
+  const char *bytes = wiring->bytes.at + key_count * (int64_t)sizeof *keys;
   for (int64_t i = 0; i < wiring->spans.count; i++)
     {
       const struct ncx_wiring_span *span = &wiring->spans.at[i];
