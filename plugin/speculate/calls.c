@@ -16,14 +16,8 @@
 
 enum
 {
-  MOST_PINNED = 4096,     /* Bytes of a variable.  */
   MOST_OPERATIONS = 20000 /* Of the clones for one call.  */
 };
-
-#define FOR_EACH_CALLED_OP(op, callee, call)                                  \
-  NCX_FOR_EACH (callee, (call)->callees)                                      \
-    NCX_FOR_EACH (block, (callee)->function->blocks)                          \
-      NCX_FOR_EACH (op, block->ops)
 
 /* A function with a directive may have been rewritten.  The region's own has
    not, and has a plain copy to recur into.  */
@@ -94,15 +88,15 @@ find_callees (const struct ncx_guesses *guesses, struct ncx_user_call *call)
   if (!guesses->may_clone_callees || !can_be_read (guesses, call->op))
     return false;
   add_callee (call, guesses->find_callee (call->op));
-  FOR_EACH_CALLED_OP (op, callee, call)
-  {
-    enum ncx_cloning cloning = ncx_op_cloning (guesses, callee, op);
-    if (cloning == NCX_CLONING_FAILS || block->has_abnormal_edge
-        || ++operations > MOST_OPERATIONS)
-      return false;
-    if (cloning == NCX_CLONING_CALLS)
-      add_callee (call, guesses->find_callee (op));
-  }
+  NCX_FOR_EACH_CALLED_OP (op, callee, call)
+    {
+      enum ncx_cloning cloning = ncx_op_cloning (guesses, callee, op);
+      if (cloning == NCX_CLONING_FAILS || block->has_abnormal_edge
+          || ++operations > MOST_OPERATIONS)
+        return false;
+      if (cloning == NCX_CLONING_CALLS)
+        add_callee (call, guesses->find_callee (op));
+    }
   return true;
 }
 
@@ -169,9 +163,9 @@ takes_copies (const struct ncx_guesses *guesses,
       || (outermost->result
           && outermost->result->type.kind == NCX_TYPE_POINTER))
     return false;
-  FOR_EACH_CALLED_OP (op, callee, call)
-  if (!writes_fixed_places (op) || sees_address (op))
-    return false;
+  NCX_FOR_EACH_CALLED_OP (op, callee, call)
+    if (!writes_fixed_places (op) || sees_address (op))
+      return false;
   return true;
 }
 
@@ -374,17 +368,17 @@ static bool
 is_written_by_clones (const struct ncx_guesses *guesses, int alias_set)
 {
   NCX_FOR_EACH (call, guesses->calls)
-    FOR_EACH_CALLED_OP (op, callee, call)
-    {
-      if (op->code == NCX_OP_CALL && op->summary->is_library
-          && op->summary->writes)
-        return true;
-      NCX_FOR_EACH (effect, op->effects)
-        if (effect->is_write
-            && guesses->function->alias_sets_conflict (effect->alias_set,
-                                                       alias_set))
+    NCX_FOR_EACH_CALLED_OP (op, callee, call)
+      {
+        if (op->code == NCX_OP_CALL && op->summary->is_library
+            && op->summary->writes)
           return true;
-    }
+        NCX_FOR_EACH (effect, op->effects)
+          if (effect->is_write
+              && guesses->function->alias_sets_conflict (effect->alias_set,
+                                                         alias_set))
+            return true;
+      }
   return false;
 }
 
@@ -424,32 +418,4 @@ ncx_cloned_load_is_stable (const struct ncx_guesses *guesses,
          && (object
              || !(is_written_by_clones (guesses, place.alias_set)
                   || lends_unstable (guesses)));
-}
-
-int
-ncx_load_pin (const struct ncx_guesses *guesses, const struct ncx_op *load)
-{
-  const struct ncx_object *object
-      = ncx_address_anchor (load->operands.at[0])->object;
-  NCX_FOR_EACH (pin, guesses->pins.all)
-    if (object && pin->object->native == object->native)
-      return pin_index;
-  return -1;
-}
-
-void
-ncx_guesses_choose_pins (struct ncx_guesses *guesses)
-{
-  NCX_FOR_EACH (call, guesses->calls)
-    FOR_EACH_CALLED_OP (op, callee, call)
-    {
-      if (op->code != NCX_OP_LOAD || guesses->pins.all.count == NCX_MAX_PINS)
-        continue;
-      struct ncx_value *anchor = ncx_address_anchor (op->operands.at[0]);
-      const struct ncx_object *object = anchor->object;
-      if (object && !object->is_automatic && object->size
-          && object->size <= MOST_PINNED && ncx_load_pin (guesses, op) < 0
-          && !ncx_cloned_load_is_stable (guesses, op))
-        NCX_PUSH (guesses->pins.all, anchor);
-    }
 }

@@ -23,6 +23,11 @@ struct ncx_user_call
   bool takes_copies; /* Its arguments may be moved into copies.  */
 };
 
+#define NCX_FOR_EACH_CALLED_OP(op, callee, call)                              \
+  NCX_FOR_EACH (callee, (call)->callees)                                      \
+    NCX_FOR_EACH (block, (callee)->function->blocks)                          \
+      NCX_FOR_EACH (op, block->ops)
+
 /* List the region's calls whose effects are known.  One that takes copies is
    given an effect for each argument that points into a variable.  */
 void ncx_guesses_find_calls (struct ncx_guesses *guesses);
@@ -62,13 +67,6 @@ enum ncx_cloning ncx_op_cloning (const struct ncx_guesses *guesses,
 /* May the clone of a function make LOAD without the mirror?  */
 bool ncx_cloned_load_is_stable (const struct ncx_guesses *guesses,
                                 const struct ncx_op *load);
-
-/* Choose the small variables that clones of functions load from the mirror. */
-void ncx_guesses_choose_pins (struct ncx_guesses *guesses);
-
-/* The number of the pinned variable that LOAD reads, or -1.  */
-int ncx_load_pin (const struct ncx_guesses *guesses,
-                  const struct ncx_op *load);
 
 #ifdef __cplusplus
 }

@@ -9,6 +9,8 @@
 #include "speculate/cost.h"
 #include "speculate/flow.h"
 #include "speculate/growth.h"
+#include "speculate/library.h"
+#include "speculate/pins.h"
 #include "speculate/rare-writes.h"
 #include "speculate/spans.h"
 #include "speculate/stability.h"
@@ -163,7 +165,7 @@ note_effects (const struct ncx_guesses *guesses,
       NCX_FOR_EACH (operand, op->operands)
         slice->is_floating |= !ncx_type_is_discrete (operand->type);
       slice->is_floating
-          |= op->is_call
+          |= (op->is_call && !ncx_op_is_imitated_exactly (op))
              || (op->result && !ncx_type_is_discrete (op->result->type));
       slice->touches_memory |= op->effects.count || op->code == NCX_OP_CALL;
       if (op->code == NCX_OP_CALL || !is_logged (guesses, slice, op))

@@ -109,8 +109,8 @@ struct ncx_guesses
   const char *why_unfit; /* NULL, unless nothing may run ahead.  */
   bool is_light;         /* It cannot gain, and guesses only for tests.  */
   NCX_VECTOR (struct ncx_user_call *) calls;
-  struct ncx_values pins; /* The addresses of pinned variables.  */
-  bool *closes;           /* By order, or NULL; see rare-writes.h.  */
+  NCX_VECTOR (struct ncx_pin *) pins;
+  bool *closes; /* By order, or NULL; see rare-writes.h.  */
 
   /* Filled in by stability.h and copies.h.  */
   NCX_VECTOR (struct ncx_writer *) writers;

@@ -138,12 +138,17 @@ enum
   NCX_MAX_PINS = 15
 };
 
-/* Small variables may be pinned: mirrored in one piece when the slice starts,
-   so that a load needs only their shift and the state.  */
+/* Some bytes may be pinned: mirrored in one piece when the slice starts, so
+   that an access to them needs no entry.  */
+struct ncx_mirror_pin
+{
+  uintptr_t start, shift;
+};
+
 struct ncx_mirror_table
 {
   struct ncx_mirror_entry entries[NCX_MIRROR_ENTRIES];
-  uintptr_t pinned_shifts[NCX_MAX_PINS];
+  struct ncx_mirror_pin pins[NCX_MAX_PINS];
 };
 
 /* The trip is about to change what slices read without a log.  The user's code

@@ -308,7 +308,7 @@ ncx_clone_imitate (struct ncx_clone *clone, int function,
                     a[2]);
       return a[0];
     case NCX_IMITATE_PIN:
-      ncx_mirror_pin (&clone->mirror, (int)a[0], a + 1);
+      ncx_mirror_pin_all (clone, (int)a[0], a + 1);
       return 0;
     case NCX_IMITATE_MEMSET:
       ncx_view_fill (clone, ncx_word_pointer (a[0]), a[1], a[2]);

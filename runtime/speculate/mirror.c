@@ -84,12 +84,29 @@ find_page (struct ncx_mirror *mirror, uintptr_t address, bool is_store)
   return page;
 }
 
+/* Stores to pinned bytes do not come here, so their pages are taken to be
+   written.  A wrong guess may pin any address: one in the kernel's half,
+   whose bytes might wrap round, is replaced by 0.  */
+
+static struct ncx_mirror_pin
+pin (struct ncx_clone *clone, uintptr_t start, size_t size)
+{
+  start = start > UINTPTR_MAX / 2 ? 0 : start;
+  for (uintptr_t at = start; at < start + size;
+       at += NCX_MIRROR_PAGE - at % NCX_MIRROR_PAGE)
+    find_page (&clone->mirror, at, true)->has_frames
+        |= ncx_shelter_holds (&clone->shelter, ncx_word_pointer (at));
+  return (struct ncx_mirror_pin){ start,
+                                  entry_for (&clone->mirror, start)->shift };
+}
+
 /* Pages are added from the lowest up, so that neighbours stay neighbours.  */
 
 void
-ncx_mirror_pin (struct ncx_mirror *mirror, int count,
-                const uint64_t *variables)
+ncx_mirror_pin_all (struct ncx_clone *clone, int count,
+                    const uint64_t *variables)
 {
+  struct ncx_mirror *mirror = &clone->mirror;
   for (unsigned left = (1u << count) - 1; left;)
     {
       size_t lowest = __builtin_ctz (left);
@@ -97,11 +114,8 @@ ncx_mirror_pin (struct ncx_mirror *mirror, int count,
         if (left >> i & 1 && variables[2 * i] < variables[2 * lowest])
           lowest = i;
       left &= ~(1u << lowest);
-      uintptr_t start = variables[2 * lowest];
-      for (uintptr_t at = start - start % NCX_MIRROR_PAGE;
-           at < start + variables[2 * lowest + 1]; at += NCX_MIRROR_PAGE)
-        find_page (mirror, at, false);
-      mirror->table.pinned_shifts[lowest] = entry_for (mirror, start)->shift;
+      mirror->table.pins[lowest]
+          = pin (clone, variables[2 * lowest], variables[2 * lowest + 1]);
     }
 }
 

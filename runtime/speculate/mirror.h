@@ -28,9 +28,9 @@ struct ncx_mirror
 void ncx_mirror_init (struct ncx_mirror *mirror);
 void ncx_mirror_release (struct ncx_mirror *mirror);
 
-/* Pin COUNT VARIABLES, each an address and a size, in an empty MIRROR.  */
-void ncx_mirror_pin (struct ncx_mirror *mirror, int count,
-                     const uint64_t *variables);
+/* Pin COUNT VARIABLES, each an address and a size, in an empty mirror.  */
+void ncx_mirror_pin_all (struct ncx_clone *clone, int count,
+                         const uint64_t *variables);
 
 uint64_t ncx_mirror_load (struct ncx_clone *clone, const void *address,
                           size_t size);

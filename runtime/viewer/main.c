@@ -191,12 +191,13 @@ print_cause (const json_t *line, const json_t *cause)
   double first = json_number_value (json_array_get (lines, 0));
   double second = json_number_value (json_array_get (lines, 1));
   print_place (line);
-  printf (": %.0f of %.0f calls, because of ", number (cause, "count"),
+  printf (": %.0f of %.0f calls", number (cause, "count"),
           number (line, "calls"));
-  if (first == second)
-    printf ("line %.0f\n", first);
-  else
-    printf ("lines %.0f and %.0f\n", first, second);
+  if (first != second)
+    printf (", because of lines %.0f and %.0f", first, second);
+  else if (first)
+    printf (", because of line %.0f", first);
+  putchar ('\n');
 
   for (size_t k = 0; k < sizeof explanations / sizeof *explanations; k++)
     if (strcmp (text (cause, "reason"), explanations[k].reason) == 0)

@@ -55,7 +55,6 @@ private:
   tree declare (ncx_value *value) override;
   void go (const ncx_block *from, const ncx_block *to) override;
   void give (const ncx_op *op, tree expression);
-  tree pinned_shift (const ncx_op *load);
   void access (const ncx_op *op);
   void visit (const ncx_op *op);
   void add_return (ncx_value *result);
@@ -63,7 +62,6 @@ private:
   const ncx_guesses *m_guesses;
   const ncx_callee_model *m_callee;
   ncx_callee_clones &m_clones;
-  std::map<int, tree> m_shifts; /* Of the pinned variables.  */
 };
 
 tree
@@ -94,34 +92,15 @@ callee_emitter::give (const ncx_op *op, tree expression)
     m_out.add (expression);
 }
 
-/* The shift for LOAD if it reads a pinned variable, or else null.  */
-
-tree
-callee_emitter::pinned_shift (const ncx_op *load)
-{
-  int pin = ncx_load_pin (m_guesses, load);
-  if (pin < 0)
-    return NULL_TREE;
-  tree &shift = m_shifts[pin];
-  if (!shift)
-    m_out.assign_first (
-        shift = m_out.variable (sizetype),
-        ncx_slot_tree (m_clone,
-                       offsetof (ncx_mirror_table, pinned_shifts)
-                           + pin * sizeof (uintptr_t),
-                       sizetype));
-  return shift;
-}
-
 void
 callee_emitter::access (const ncx_op *op)
 {
   if (op->code == NCX_OP_STORE)
-    logged_store (op, true);
+    logged_store (op, true, ncx_access_pin (m_guesses, op));
   else if (ncx_cloned_load_is_stable (m_guesses, op))
     add_op (op, operands (op));
   else
-    give (op, logged_load (op, true, pinned_shift (op)));
+    give (op, logged_load (op, true, ncx_access_pin (m_guesses, op)));
 }
 
 void

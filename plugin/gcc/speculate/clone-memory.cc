@@ -5,6 +5,7 @@
 
 #include "gcc/reading/reader.h"
 #include "speculate/copies.h"
+#include "speculate/pins.h"
 #include "speculate/stability.h"
 #include "gcc/emitting/translate.h"
 
@@ -156,11 +157,15 @@ ncx_clone_emitter::fetch_copies (const ncx_guessed_slice *slice)
 void
 ncx_clone_emitter::pin_variables ()
 {
-  std::vector<tree> arguments = { size_int (m_guesses->pins.all.count) };
-  NCX_FOR_EACH (pin, m_guesses->pins.all)
+  std::vector<tree> arguments = { size_int (m_guesses->pins.count) };
+  NCX_FOR_EACH (pin, m_guesses->pins)
     {
-      arguments.push_back (ncx_emitter::value (pin));
-      arguments.push_back (size_int (pin->object->size));
+      int64_t offset;
+      ncx_value *start = ncx_pin_start (m_guesses, m_slice, pin, &offset);
+      arguments.push_back (
+          start ? fold_build_pointer_plus_hwi (value (start), offset)
+                : null_pointer_node);
+      arguments.push_back (size_int (pin->size));
     }
   m_out.add (imitate (NCX_IMITATE_PIN, arguments));
 }
@@ -169,7 +174,7 @@ void
 ncx_clone_emitter::enter (const ncx_guessed_slice *slice)
 {
   m_slice = slice;
-  if (slice->calls_clones && m_guesses->pins.all.count)
+  if (slice->calls_clones && m_guesses->pins.count)
     pin_variables ();
   fetch_copies (slice);
   NCX_FOR_EACH (span, slice->spans)

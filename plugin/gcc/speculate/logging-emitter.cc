@@ -78,14 +78,16 @@ bits_at (const ncx_op *op, tree pointer, size_t offset)
                  build_int_cst (build_pointer_type (char_type_node), offset));
 }
 
-/* The place in the mirror for OP's address.  Go to MISSED unless that is
-   aligned, and the member TAG of its entry has its page.  */
+/* The place in the mirror for OP's ADDRESS.  Go to MISSED unless that is
+   aligned, and its entry has its page.  */
 
 tree
-ncx_logging_emitter::find_in_mirror (const ncx_op *op, size_t tag, tree missed)
+ncx_logging_emitter::find_page (const ncx_op *op, tree address, tree missed)
 {
   const uint64_t size = sizeof (ncx_mirror_entry);
-  tree address = keep (fold_convert (sizetype, value (op->operands.at[0])));
+  size_t tag = op->code == NCX_OP_STORE
+                   ? offsetof (ncx_mirror_entry, writable)
+                   : offsetof (ncx_mirror_entry, readable);
   tree place = masked (
       size_binop (TRUNC_DIV_EXPR, address, size_int (NCX_MIRROR_PAGE / size)),
       (NCX_MIRROR_ENTRIES - 1) * size);
@@ -99,6 +101,51 @@ ncx_logging_emitter::find_in_mirror (const ncx_op *op, size_t tag, tree missed)
   return keep (shifted (address, shift));
 }
 
+/* The MEMBER of PIN's entry in the table, which is loaded once.  */
+
+tree
+ncx_logging_emitter::pin_member (const ncx_pin *pin, size_t member)
+{
+  size_t offset = offsetof (ncx_mirror_table, pins)
+                  + pin->number * sizeof (ncx_mirror_pin) + member;
+  tree &known = m_pin_members[offset];
+  if (!known)
+    m_out.assign_first (known = m_out.variable (sizetype),
+                        ncx_slot_tree (m_clone, offset, sizetype));
+  return known;
+}
+
+/* As find_page, which is spared if OP lies in PIN.  A load that strays from a
+   variable does no harm, so that is not tested.  */
+
+tree
+ncx_logging_emitter::find_in_mirror (const ncx_op *op, const ncx_pin *pin,
+                                     tree missed)
+{
+  tree address = keep (fold_convert (sizetype, value (op->operands.at[0])));
+  int64_t size = op->effects.at[0]->size;
+  if (!pin || size > pin->size)
+    return find_page (op, address, missed);
+  tree byte = keep (
+      shifted (address, pin_member (pin, offsetof (ncx_mirror_pin, shift))));
+  if (pin->variable && op->code == NCX_OP_LOAD)
+    return byte;
+  tree start = pin_member (pin, offsetof (ncx_mirror_pin, start));
+  tree found = m_out.label (), place = m_out.variable (ptr_type_node);
+  m_out.assign (place, byte);
+  jump_if (build2 (LE_EXPR, boolean_type_node,
+                   fold_build2 (MINUS_EXPR, sizetype, address, start),
+                   size_int (pin->size - size)),
+           found);
+  m_out.add (build_predict_expr (PRED_COLD_LABEL, NOT_TAKEN));
+  if (pin->variable)
+    m_out.jump (missed);
+  else
+    m_out.assign (place, find_page (op, address, missed));
+  m_out.land (found);
+  return place;
+}
+
 /* STATE in each byte.  */
 
 static uint64_t
@@ -109,16 +156,14 @@ repeated (int state)
 
 tree
 ncx_logging_emitter::logged_load (const ncx_op *op, bool is_mirrored,
-                                  tree shift)
+                                  const ncx_pin *pin)
 {
   tree type = ncx_type_tree (op->result->type);
   tree result = m_out.variable (type), done = m_out.label ();
   if (is_mirrored)
     {
       tree missed = m_out.label ();
-      tree byte = shift ? keep (shifted (value (op->operands.at[0]), shift))
-                        : find_in_mirror (
-                            op, offsetof (ncx_mirror_entry, readable), missed);
+      tree byte = find_in_mirror (op, pin, missed);
       tree unknown = masked (bits_at (op, byte, NCX_TO_STATE),
                              repeated (NCX_BYTE_UNKNOWN));
       jump_if (differ (unknown, build_zero_cst (TREE_TYPE (unknown))), missed);
@@ -139,15 +184,15 @@ ncx_logging_emitter::logged_load (const ncx_op *op, bool is_mirrored,
 }
 
 void
-ncx_logging_emitter::logged_store (const ncx_op *op, bool is_mirrored)
+ncx_logging_emitter::logged_store (const ncx_op *op, bool is_mirrored,
+                                   const ncx_pin *pin)
 {
   tree bits = keep (ncx_to_bits (value (op->operands.at[1])));
   tree done = m_out.label ();
   if (is_mirrored)
     {
       tree missed = m_out.label ();
-      tree byte
-          = find_in_mirror (op, offsetof (ncx_mirror_entry, writable), missed);
+      tree byte = find_in_mirror (op, pin, missed);
       m_out.assign (bits_at (op, byte, 0), bits);
       m_out.assign (
           bits_at (op, byte, NCX_TO_STATE),

@@ -7,6 +7,7 @@
 #include "gcc/emitting/emitter.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/speculate/clone.h"
+#include "speculate/pins.h"
 
 class ncx_logging_emitter : protected ncx_emitter
 {
@@ -28,18 +29,23 @@ protected:
   static std::vector<tree> imitated (const ncx_op *op,
                                      std::vector<tree> operands);
 
-  /* OP is an access of a word.  If IS_MIRRORED, try the mirror first;
-     for a pinned variable, that is SHIFT away.  */
+  /* OP is an access of a word.  If IS_MIRRORED, try the mirror first, and
+     before that the PIN that it may have.  */
   tree logged_load (const ncx_op *op, bool is_mirrored,
-                    tree shift = NULL_TREE);
-  void logged_store (const ncx_op *op, bool is_mirrored);
+                    const ncx_pin *pin = nullptr);
+  void logged_store (const ncx_op *op, bool is_mirrored,
+                     const ncx_pin *pin = nullptr);
 
   tree finish ();
 
   tree m_clone, m_words;
 
 private:
-  tree find_in_mirror (const ncx_op *op, size_t tag, tree missed);
+  tree pin_member (const ncx_pin *pin, size_t member);
+  tree find_page (const ncx_op *op, tree address, tree missed);
+  tree find_in_mirror (const ncx_op *op, const ncx_pin *pin, tree missed);
+
+  std::map<size_t, tree> m_pin_members; /* By offset in the table.  */
 };
 
 #endif
