@@ -5,6 +5,10 @@
 
 #include "model/body.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Remove OP, and have its users take VALUE from the next simplification on.
    VALUE is NULL if OP has no result.  */
 void ncx_op_replace (struct ncx_op *op, struct ncx_value *value);
@@ -42,5 +46,9 @@ struct ncx_origins ncx_address_anchors (const struct ncx_body *body,
 /* Does ADDRESS lie in storage that belongs to one iteration?  */
 bool ncx_address_is_local (const struct ncx_body *body,
                            struct ncx_value *address);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -11,6 +11,7 @@
 
 #include "describe/describe.h"
 
+#include "ncx-abi-witness.h"
 #include "analysis/simplify.h"
 
 #include <string.h>
@@ -257,6 +258,10 @@ describe_reference (struct tables *tables,
                  | (reference->is_conditional ? NCX_ACCESS_CONDITIONAL : 0)
                  | (reference->home ? NCX_ACCESS_ANCHORED : 0)
                  | (reference->loop ? 0 : NCX_ACCESS_HOISTED);
+  if (reference->home && reference->anchor->is_unmoved
+      && ncx_polys_equal (reference->home,
+                          ncx_poly_invariant (reference->anchor)))
+    access.flags |= NCX_ACCESS_UNMOVED;
   if (reference->private_array && reference->private_array->has_rows)
     access.flags |= NCX_ACCESS_ROWS;
   if (!reference->is_write && only_copies (tables->plan->body, reference->op))

@@ -16,6 +16,7 @@ struct ncx_description
   /* The first arguments of the nest.  The caller may add more, and then sets
      the nest's ARG_COUNT.  */
   NCX_VECTOR (struct ncx_value *) keys;
+  const struct ncx_dry_run_plan *dry_run; /* Once it is planned.  */
 };
 
 /* NULL, with a refusal in PLAN, if it is beyond the runtime's limits.  */

@@ -269,12 +269,11 @@ struct region_pass : simple_ipa_opt_pass
   execute (function *) override
   {
     bool has_regions = ncx_directives_seen () || ncx_options.automatic;
-    if (!seen_error ())
-      ncx_offset_pointers_note (has_regions);
     if (!seen_error () && has_regions)
       {
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         ncx_address_views_find ();
+        ncx_unmoved_pointers_find ();
         ncx_folded_math_find_constants ();
         ncx_hidden_arguments_find ();
         for_each (nodes, ncx_inline_callees);

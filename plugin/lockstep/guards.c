@@ -3,6 +3,8 @@
 
 #include "lockstep/stages.h"
 
+#include <string.h>
+
 static void
 require (struct ncx_lockstep_schedule *schedule, struct ncx_value *truth)
 {
@@ -192,19 +194,75 @@ lies_below (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
   return gap ? is_not_negative (body, gap) : NULL;
 }
 
-static bool
-require_different_blocks (struct ncx_body *body,
-                          struct ncx_lockstep_schedule *schedule,
-                          struct ncx_value *a, struct ncx_value *b)
+/* An address that REFERENCE is sure to touch, or NULL.  */
+
+static const struct ncx_poly *
+sure_address (struct ncx_body *body, struct ncx_lockstep_schedule *schedule,
+              const struct ncx_reference *reference)
 {
-  if (a->object || b->object || !ncx_body_is_invariant (body, a)
-      || !ncx_body_is_invariant (body, b))
+  if (!reference->loop || reference->is_conditional
+      || !ncx_poly_is_affine (reference->address))
+    return NULL;
+  for (const struct ncx_loop *loop = reference->loop; loop;
+       loop = loop->parent)
+    if (!require_not_negative (body, schedule, loop->trips->counter->b))
+      return NULL;
+  return least (body, schedule, reference->address);
+}
+
+/* Put in BYTES the first and the last of some bytes that either lie in the
+   object of REFERENCE or include all that it touches.  Its pointer will not
+   do, since that may be an offset one.  */
+
+static bool
+locate (struct ncx_lockstep *lockstep, struct ncx_lockstep_schedule *schedule,
+        const struct ncx_reference *reference, struct ncx_value *bytes[2])
+{
+  struct ncx_body *body = lockstep->body;
+  struct ncx_value *anchor = reference->anchor;
+  if (anchor->object || !ncx_body_is_invariant (body, anchor))
     return false;
-  for (int i = 0; i < schedule->anchors.count; i++)
-    if (schedule->anchors.at[i] == a && schedule->anchors.at[i ^ 1] == b)
+  const struct ncx_poly *first
+      = anchor->is_unmoved ? ncx_poly_invariant (anchor) : NULL;
+  NCX_FOR_EACH (other, lockstep->plan.references)
+    if (!first && other->anchor == anchor)
+      first = sure_address (body, schedule, other);
+  const struct ncx_poly *last = first;
+  if (!first)
+    {
+      const struct ncx_poly *end
+          = ncx_poly_add (reference->address, reference->size);
+      first = least (body, schedule, reference->address);
+      last = ncx_poly_scale (
+          least_gap (body, schedule, end, ncx_poly_constant (1)), -1);
+    }
+  if (!first || !last)
+    return false;
+  bytes[0] = ncx_poly_evaluate (body, first);
+  bytes[1] = ncx_poly_evaluate (body, last);
+  return true;
+}
+
+static bool
+require_different_blocks (struct ncx_lockstep *lockstep,
+                          struct ncx_lockstep_schedule *schedule,
+                          const struct ncx_reference *a,
+                          const struct ncx_reference *b)
+{
+  struct ncx_value *bytes[4];
+  int old_guards = schedule->guards.count;
+  if (!locate (lockstep, schedule, a, bytes)
+      || !locate (lockstep, schedule, b, bytes + 2))
+    {
+      schedule->guards.count = old_guards;
+      return false;
+    }
+  for (int i = 0; i < schedule->anchors.count; i += 4)
+    if (!memcmp ((void *)&schedule->anchors.at[i], (void *)bytes,
+                 sizeof bytes))
       return true;
-  NCX_PUSH (schedule->anchors, a);
-  NCX_PUSH (schedule->anchors, b);
+  for (int k = 0; k < 4; k++)
+    NCX_PUSH (schedule->anchors, bytes[k]);
   return true;
 }
 
@@ -232,7 +290,7 @@ ncx_lockstep_guard_apart (struct ncx_lockstep *lockstep,
   struct ncx_body *body = lockstep->body;
   struct ncx_value *apart = lie_apart (body, schedule, a, b);
   if (!apart)
-    return require_different_blocks (body, schedule, a->anchor, b->anchor);
+    return require_different_blocks (lockstep, schedule, a, b);
   require (schedule, apart);
   return true;
 }

@@ -151,8 +151,8 @@ struct ncx_lockstep_schedule
   enum ncx_lockstep_shape shape;
   int delay; /* Of the last segment.  */
 
-  /* What it assumes: that these invariants are true, and that each two
-     anchors are in different blocks of the heap.  */
+  /* What it assumes: that these invariants are true, and so is
+     ncx_blocks_differ of each four anchors.  */
   NCX_VECTOR (struct ncx_value *) guards;
   NCX_VECTOR (struct ncx_value *) anchors;
 };

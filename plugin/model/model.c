@@ -154,6 +154,7 @@ ncx_op_copy (const struct ncx_op *op)
       ncx_op_give_result (copy, op->result->type);
       copy->result->variable = op->result->variable;
       copy->result->name = op->result->name;
+      copy->result->is_unmoved = op->result->is_unmoved;
     }
   return copy;
 }

@@ -77,6 +77,7 @@ struct ncx_value
   int variable; /* As in struct ncx_object; 0 for a temporary.  */
   const char *name;
   bool is_sole_pointer; /* A restrict parameter, or fresh from malloc.  */
+  bool is_unmoved;      /* A pointer to the very start of its object.  */
   void *native;
 
   struct ncx_value *replacement; /* Pending until ncx_simplify.  */

@@ -6,6 +6,7 @@
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "analysis/trips.h"
+#include "describe/dry-run.h"
 #include "speculate/library.h"
 #include "speculate/task-groups.h"
 
@@ -110,7 +111,8 @@ bytes (int64_t count)
   return ncx_constant_new (ncx_type_long, count);
 }
 
-/* Claim all of what ADDRESS points into.  */
+/* Claim all of what ADDRESS points into: all memory, if it may derive from an
+   offset pointer.  */
 
 static void
 claim_object (struct claimer *claimer, struct ncx_value *address,
@@ -121,10 +123,10 @@ claim_object (struct claimer *claimer, struct ncx_value *address,
   if (ncx_unit_owns (claimer->unit, object)
       || (object && object->is_read_only))
     return;
-  add_claim (claimer,
-             (struct ncx_claim){ foresees (claimer, anchor) ? anchor : NULL, 0,
-                                 bytes (object ? object->size : 0), is_write,
-                                 anchor });
+  bool is_named = (object || anchor->is_unmoved) && foresees (claimer, anchor);
+  add_claim (claimer, (struct ncx_claim){ is_named ? anchor : NULL, 0,
+                                          bytes (object ? object->size : 0),
+                                          is_write, anchor });
 }
 
 static void
@@ -250,6 +252,36 @@ is_bounded (const struct ncx_loop *loop)
   return loop->trips && loop->trips->limits.count;
 }
 
+/* Does UNIT run LOOP at once, on memory as it finds it?  */
+
+static bool
+starts_with (const struct ncx_unit *unit, const struct ncx_loop *loop)
+{
+  NCX_FOR_EACH (op, unit->code.ops)
+    if (op->block->order < loop->header->order && op->code > NCX_OP_LOAD
+        && op->code != NCX_OP_END_OF_LIFE)
+      return false;
+  return true;
+}
+
+/* Plan a dry run for DESCRIPTION, if all that it needs is known in time.  */
+
+static void
+foresee_witnesses (struct claimer *claimer, const struct ncx_plan *plan,
+                   struct ncx_description *description)
+{
+  const struct ncx_dry_run_plan *dry
+      = starts_with (claimer->unit, plan->body->source)
+            ? ncx_dry_run_prepare (plan, description, NCX_WITNESS_EARLY)
+            : NULL;
+  if (!dry)
+    return;
+  struct ncx_origins inputs = ncx_dry_run_inputs (dry);
+  NCX_FOR_EACH (input, inputs.all)
+    if (!foresees (claimer, input))
+      description->dry_run = NULL;
+}
+
 /* A hoisted load is an invariant only if the loop leaves it alone, which the
    runtime checks of every load that a key is computed from.  */
 
@@ -282,6 +314,7 @@ claim_loop (struct claimer *claimer, struct ncx_loop *loop)
       return false;
   if (plan->references.count)
     {
+      foresee_witnesses (claimer, plan, description);
       NCX_PUSH (claimer->unit->nests, description);
       NCX_PUSH (claimer->unit->plans, plan);
     }

@@ -22,6 +22,7 @@ struct ncx_writer
   int alias_set;
   bool is_stream; /* Whose state only the same pointer is taken to reach.  */
   bool is_foreseen;
+  bool is_watchable; /* Each of its addresses is seen to come from ORIGIN.  */
   /* If it has no subscripts, the bytes from ORIGIN that it stays within.  */
   bool is_fixed;
   int64_t low, high;
@@ -211,6 +212,7 @@ add_writer (struct ncx_guesses *guesses, struct ncx_writer writer)
       {
         old->is_fixed &= writer.is_fixed;
         old->is_foreseen &= writer.is_foreseen;
+        old->is_watchable &= writer.is_watchable;
         old->low = writer.low < old->low ? writer.low : old->low;
         old->high = writer.high > old->high ? writer.high : old->high;
         return;
@@ -240,6 +242,8 @@ add_writers (struct ncx_guesses *guesses, struct ncx_value *address,
   NCX_FOR_EACH (origin, origins.all)
     {
       writer.origin = origin;
+      writer.is_watchable = effect ? origins.all.count == 1
+                                   : ncx_value_strip (address) == origin;
       writer.is_fixed
           = writer.low < writer.high && base == ncx_value_strip (origin);
       if (!ncx_value_is_constant (origin, 0))
@@ -405,17 +409,15 @@ ncx_alias_check_concerns (const struct ncx_guesses *guesses,
                           const struct ncx_op *op,
                           const struct ncx_effect *effect)
 {
-  if (effect->is_write && alias_check->slice)
-    return false;
-  struct ncx_values origins = ncx_address_origins (
-      op->operands.at[effect->operand], alias_check->slice);
-  if (effect->is_write && origins.all.count > 1)
-    return false;
+  struct ncx_values origins
+      = ncx_address_origins (op->operands.at[effect->operand],
+                             effect->is_write ? NULL : alias_check->slice);
+  if (effect->is_write)
+    return origins.all.count == 1
+           && are_same (guesses, origins.all.at[0], alias_check->written);
   NCX_FOR_EACH (origin, origins.all)
     if (alias_check->slice ? origin == alias_check->read
-                           : are_same (guesses, origin,
-                                       effect->is_write ? alias_check->written
-                                                        : alias_check->read))
+                           : are_same (guesses, origin, alias_check->read))
       return true;
   return false;
 }
@@ -440,6 +442,32 @@ assume_value_apart (struct ncx_guesses *guesses, const struct ncx_value *value)
     assume_value_apart (guesses, operand);
 }
 
+/* The number under which the user's loop is to show the runtime its stores
+   through the pointer of ALIAS_CHECK, or NCX_NONE.  The tasks of a block may
+   store from other threads.  */
+
+static int
+watch (const struct ncx_guesses *guesses,
+       const struct ncx_alias_check *alias_check)
+{
+  const struct ncx_value *written = alias_check->written;
+  int64_t low, high;
+  int next = 0;
+  if (guesses->is_block || written->object || written->is_unmoved
+      || ncx_alias_check_find_offsets (guesses, alias_check, &low, &high))
+    return NCX_NONE;
+  NCX_FOR_EACH (writer, guesses->writers)
+    if (writer->is_foreseen && !writer->is_watchable
+        && are_same (guesses, writer->origin, written))
+      return NCX_NONE;
+  NCX_FOR_EACH (old, guesses->alias_checks)
+    if (are_same (guesses, old->written, written))
+      return old->watched;
+    else if (old->watched == next)
+      next++;
+  return next < NCX_MAX_WATCHED ? next : NCX_NONE;
+}
+
 static void
 assume_apart (struct ncx_guesses *guesses, struct ncx_alias_check alias_check)
 {
@@ -451,6 +479,7 @@ assume_apart (struct ncx_guesses *guesses, struct ncx_alias_check alias_check)
       return;
   struct ncx_alias_check *added = NCX_NEW (struct ncx_alias_check);
   *added = alias_check;
+  added->watched = watch (guesses, added);
   NCX_PUSH (guesses->alias_checks, added);
   assume_value_apart (guesses, added->written);
   if (!added->slice)
@@ -474,12 +503,15 @@ assume_read_apart (struct ncx_guesses *guesses,
         if (!is_rival (guesses, writer, origin, effect->alias_set))
           continue;
         else if (is_early)
-          assume_apart (guesses, (struct ncx_alias_check){
-                                     origin, writer->origin, NULL });
+          assume_apart (guesses,
+                        (struct ncx_alias_check){ .read = origin,
+                                                  .written = writer->origin });
         else
           NCX_FOR_EACH (pointer, late.all)
-            assume_apart (guesses, (struct ncx_alias_check){
-                                       pointer, writer->origin, slice });
+            assume_apart (guesses,
+                          (struct ncx_alias_check){ .read = pointer,
+                                                    .written = writer->origin,
+                                                    .slice = slice });
     }
 }
 

@@ -25,6 +25,7 @@ struct ncx_alias_check
   /* The slice that READ is computed in or given to, or NULL if it is known at
      the start too.  */
   const struct ncx_guessed_slice *slice;
+  int watched; /* As for ncx_clone_find_block.  */
 };
 
 /* It comes before the rest.  */

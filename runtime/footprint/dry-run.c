@@ -1,37 +1,51 @@
-/* Running the first trips of a loop with no effect, to see an address of each
-   array whose subscripts come from data; see ncx-abi-witness.h.  The trips go
-   in order and read their own stores, so they take the real loop's course.  */
+/* Running the start of a loop with no effect, to see an address in each array
+   that the description does not place; see ncx-abi-witness.h.  The trips go in
+   order and read their own stores, so they take the real loop's course.  The
+   latest stores are kept.  Of the others only a hull for each statement is,
+   and a load from there ends the run.  */
 
-#include "ncx-abi-witness.h"
+#include "footprint/dry-run.h"
 
 #include <errno.h>
 #include <fenv.h>
 #include <string.h>
 
+#include "core/environment.h"
+#include "footprint/reach.h"
+#include "speculate/generators.h"
 #include "storage/storage.h"
 
 enum
 {
   MAX_STORES = 64,
   MAX_STORE_SIZE = 32,
-  /* A run may take a few trips, and this share of the rest.  */
-  FREE_TRIPS = 4,
-  TRIP_SHARE = 256,
-  MAX_ACCESSES = 1 << 14
+  HULLS = 16,
+  /* A run may take so many operations, and this share of the nest's.  */
+  FREE_WORK = 1 << 16,
+  WORK_SHARE = 8,
+  /* In place of the first with NCX_MIN_WORK=0.  */
+  AMPLE_WORK = 1 << 22,
+  WANTED = -1 /* In place of a witness.  */
 };
 
 struct kept_store
 {
   _Alignas(MAX_STORE_SIZE) char bytes[MAX_STORE_SIZE];
   struct ncx_extent place;
+  int64_t site;
 };
 
 struct ncx_dry_run
 {
   void *way_out[5];
-  uintptr_t *blocks;
-  int64_t missing;
-  int accesses, store_count;
+  int64_t *args;
+  int missing;
+  bool has_ended;
+  ncx_read_test *may_read; /* NULL at a launch.  */
+  void *data;
+  struct ncx_extent spoilt[HULLS];
+  int64_t store_count;
+  struct ncx_seeds seeds;
   struct kept_store stores[MAX_STORES];
 };
 
@@ -41,70 +55,188 @@ stop (struct ncx_dry_run *run)
   __builtin_longjmp (run->way_out, 1);
 }
 
-void *
-ncx_dry_run_place (struct ncx_dry_run *run, void *address, size_t size,
-                   bool write)
+static void
+spoil (struct ncx_dry_run *run, int64_t site, struct ncx_extent place)
 {
-  struct ncx_extent place = ncx_extent_at (address, size);
-  if (++run->accesses > MAX_ACCESSES)
-    stop (run);
-  for (struct kept_store *it = run->stores;
-       it < run->stores + run->store_count; it++)
-    if (it->place.low == place.low && it->place.high == place.high)
-      return it->bytes;
-    else if (ncx_extent_overlaps (it->place, place))
-      stop (run);
-
-  if (!write)
-    {
-      ncx_touch (NULL, address, size, false);
-      return address;
-    }
-  if (run->store_count == MAX_STORES || size > MAX_STORE_SIZE)
-    stop (run);
-  run->stores[run->store_count].place = place;
-  return run->stores[run->store_count++].bytes;
+  struct ncx_extent *hull = &run->spoilt[site % HULLS];
+  *hull = ncx_extent_join (*hull, place);
 }
 
-void
-ncx_dry_run_witness (struct ncx_dry_run *run, int64_t number,
-                     const void *address)
+/* The store to just that PLACE, or NULL if none has touched it.  */
+
+static struct kept_store *
+find_store (struct ncx_dry_run *run, struct ncx_extent place)
+{
+  for (int k = 0; k < run->store_count && k < MAX_STORES; k++)
+    if (ncx_extent_overlaps (run->stores[k].place, place))
+      {
+        if (memcmp (&run->stores[k].place, &place, sizeof place) != 0)
+          stop (run);
+        return &run->stores[k];
+      }
+  return NULL;
+}
+
+static void *
+load (struct ncx_dry_run *run, void *address, size_t size)
+{
+  struct ncx_extent place = ncx_extent_at (address, size);
+  for (int k = 0; k < HULLS; k++)
+    if (ncx_extent_overlaps (run->spoilt[k], place))
+      stop (run);
+  struct kept_store *kept = find_store (run, place);
+  if (kept)
+    return kept->bytes;
+  if (!run->may_read)
+    ncx_touch (NULL, address, size, false);
+  else if (!run->may_read (run->data, place))
+    stop (run);
+  return address;
+}
+
+static void *
+store (struct ncx_dry_run *run, int64_t site, struct ncx_extent place)
+{
+  struct kept_store *kept = find_store (run, place);
+  if (kept)
+    return kept->bytes;
+  if (place.high - place.low > MAX_STORE_SIZE)
+    stop (run);
+  kept = &run->stores[run->store_count % MAX_STORES];
+  if (run->store_count++ >= MAX_STORES)
+    spoil (run, kept->site, kept->place);
+  kept->place = place;
+  kept->site = site;
+  return kept->bytes;
+}
+
+/* A launch gives the block, so that calls with other data have equal keys.  */
+
+static void
+note_witness (struct ncx_dry_run *run, int64_t number, uintptr_t address)
 {
   struct ncx_extent block;
-  if (run->blocks[number])
+  if (run->args[number] != WANTED)
     return;
-  run->blocks[number] = ncx_storage_find_object ((uintptr_t)address, &block)
-                            ? block.low
-                            : NCX_IN_NO_BLOCK;
+  if (!run->may_read)
+    address = ncx_storage_find_object (address, &block) ? block.low
+                                                        : NCX_IN_NO_BLOCK;
+  run->args[number] = (int64_t)address;
   if (--run->missing == 0)
     stop (run);
 }
 
+void *
+ncx_dry_run_note (struct ncx_dry_run *run, int event, int64_t number,
+                  void *address, size_t size)
+{
+  switch ((enum ncx_dry_event)event)
+    {
+    case NCX_DRY_LOAD:
+      return load (run, address, size);
+    case NCX_DRY_STORE:
+      return store (run, number, ncx_extent_at (address, size));
+    case NCX_DRY_COPY:
+      if (load (run, address, size) != address)
+        stop (run);
+      break;
+    case NCX_DRY_SPOIL:
+      spoil (run, number, ncx_extent_at (address, size));
+      break;
+    case NCX_DRY_SPOIL_ALL:
+      spoil (run, number, NCX_ALL_MEMORY);
+      break;
+    case NCX_DRY_WITNESS:
+      note_witness (run, number, (uintptr_t)address);
+      break;
+    case NCX_DRY_DRAWS:
+      ncx_seeds_read (&run->seeds, (unsigned)number);
+      break;
+    case NCX_DRY_END:
+      run->has_ended = true;
+      break;
+    }
+  return address;
+}
+
+/* The stores need no clearing.  */
+
+static void
+begin (struct ncx_dry_run *run, int64_t *args, ncx_read_test *may_read,
+       void *data)
+{
+  memset (run, 0, offsetof (struct ncx_dry_run, seeds.table));
+  run->args = args;
+  run->may_read = may_read;
+  run->data = data;
+}
+
+static void
+want (struct ncx_dry_run *run, const struct ncx_access *access)
+{
+  if (access->witness && run->args[access->witness - 1] != WANTED)
+    {
+      run->args[access->witness - 1] = WANTED;
+      run->missing++;
+    }
+}
+
 static __attribute__ ((noinline)) void
-run_trips (struct ncx_dry_run *run, ncx_dry_trip *trip, const int64_t *args,
-           int64_t count)
+call (struct ncx_dry_run *run, ncx_dry_run_code *code, const int64_t *inputs,
+      int64_t budget)
 {
   if (!__builtin_setjmp (run->way_out))
-    for (int64_t number = 0; number < count; number++)
-      trip (args, run, &number);
+    code (inputs, run, &budget);
+}
+
+/* Run CODE for the wanted witnesses of NEST, and leave no trace of that.  */
+
+static void
+finish (struct ncx_dry_run *run, ncx_dry_run_code *code, const int64_t *inputs,
+        const struct ncx_nest *nest, int64_t budget)
+{
+  if (run->missing && fegetexcept () <= 0)
+    {
+      int error = errno, old_flags = fetestexcept (FE_ALL_EXCEPT);
+      call (run, code, inputs, budget);
+      int raised = fetestexcept (FE_ALL_EXCEPT & ~old_flags);
+      if (raised)
+        feclearexcept (raised);
+      ncx_seeds_write (&run->seeds);
+      errno = error;
+    }
+  const struct ncx_access *all = NCX_TABLE (nest, struct ncx_access, accesses);
+  for (int k = 0; k < nest->accesses.count; k++)
+    if (all[k].witness && run->args[all[k].witness - 1] == WANTED)
+      run->args[all[k].witness - 1] = run->has_ended ? NCX_NEVER_ACCESSED : 0;
 }
 
 void
-ncx_dry_run (ncx_dry_trip *trip, const int64_t *args, int64_t trips,
-             uintptr_t *blocks, int64_t count)
+ncx_dry_run (ncx_dry_run_code *code, const int64_t *inputs,
+             const struct ncx_nest *nest, int64_t *args, int64_t work)
 {
   struct ncx_dry_run run;
-  run.blocks = memset (blocks, 0, count * sizeof *blocks);
-  run.missing = count;
-  run.accesses = run.store_count = 0;
-  if (fegetexcept () > 0)
-    return;
+  struct ncx_binding binding;
+  ncx_nest_check_version (nest);
+  begin (&run, args, NULL, NULL);
+  if (ncx_binding_init (&binding, nest, args))
+    for (int k = 0; k < nest->accesses.count; k++)
+      if (ncx_access_lacks_witness (&binding, k))
+        want (&run, ncx_binding_access (&binding, k));
+  ncx_binding_release (&binding);
+  finish (&run, code, inputs, nest,
+          (ncx_settings.min_work ? FREE_WORK : AMPLE_WORK)
+              + work / WORK_SHARE);
+}
 
-  int error = errno, old_flags = fetestexcept (FE_ALL_EXCEPT);
-  run_trips (&run, trip, args,
-             ncx_min (trips, FREE_TRIPS + trips / TRIP_SHARE));
-  int raised = fetestexcept (FE_ALL_EXCEPT & ~old_flags);
-  if (raised)
-    feclearexcept (raised);
-  errno = error;
+void
+ncx_dry_run_early (ncx_dry_run_code *code, const int64_t *inputs,
+                   const struct ncx_nest *nest, int64_t *args,
+                   ncx_read_test *may_read, void *data)
+{
+  struct ncx_dry_run run;
+  begin (&run, args, may_read, data);
+  for (int k = 0; k < nest->accesses.count; k++)
+    want (&run, &NCX_TABLE (nest, struct ncx_access, accesses)[k]);
+  finish (&run, code, inputs, nest, FREE_WORK);
 }

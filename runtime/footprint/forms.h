@@ -50,7 +50,7 @@ struct ncx_home
 {
   struct ncx_extent block; /* All memory if unknown; empty until sought.  */
   uintptr_t witness;       /* A byte of the object, or 0 if none is sure.  */
-  bool is_by_pointer; /* Its pointer names BLOCK; its addresses say nothing. */
+  bool is_by_pointer;      /* BLOCK is presumed, until tables can be read.  */
 };
 
 struct ncx_forms

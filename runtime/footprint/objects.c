@@ -7,12 +7,12 @@
    1. All addresses that the form allows lie in one block: that one.
    2. The access has a witness, an address that the nest certainly touches.
       A dry run gives one for table[(int) x[i]].  For x[col[k]] they are at the
-      first and the last k.  If they lie in one block, that one; otherwise
-   none.
+      first and the last k.  Its block, or none if it is in none.
    3. Another access through the same pointer has a witness, whose block this
       one may reach: that one.
-   4. The pointer is what malloc gave, the addresses agree, and the program
-      offsets no pointers: its block.
+
+   A pointer that the compiler has traced to malloc is its own witness.  While
+   tables cannot be read, the block that a pointer names stands in for theirs.
 
    With no block, the access is bounded by its form and its tables alone.  */
 
@@ -21,6 +21,9 @@
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 #include "ncx-abi-witness.h"
+
+/* The object of an access that never happens, if its pointer names none.  */
+static max_align_t nowhere;
 
 struct end_sample
 {
@@ -131,43 +134,53 @@ find_relative (struct ncx_binding *binding, int index, struct ncx_extent range)
   return NULL;
 }
 
-/* Is BLOCK, which the pointer of an access names, borne out by the RANGE of
-   its addresses and a SAMPLE of them?  A condition may guard against
-   subscripts that are somewhat out of bounds.  */
-
-static bool
-bears_out (struct ncx_extent block, struct ncx_extent range,
-           struct ncx_extent sample)
+uintptr_t
+ncx_access_witness (struct ncx_binding *binding, int index)
 {
-  uintptr_t middle = range.low + (range.high - range.low) / 2;
-  return (range.low <= block.low ? block.low < range.high
-                                 : middle < block.high)
-         && (sample.low == sample.high
-             || ncx_extent_overlaps (block, (struct ncx_extent){
-                                                sample.low,
-                                                sample.high + NCX_SMALL_BLOCK,
-                                            }));
+  const struct ncx_access *access = ncx_binding_access (binding, index);
+  return access->flags & NCX_ACCESS_UNMOVED
+             ? ncx_binding_constant (binding, access->anchor)
+         : access->witness ? binding->args[access->witness - 1]
+                           : 0;
 }
 
-/* Does the RANGE of some addresses say nothing about the block NAMED?  */
-
-static bool
-dwarfs (struct ncx_extent range, struct ncx_extent named)
+static struct ncx_extent
+range_of (struct ncx_binding *binding, int index)
 {
-  return (range.high - range.low) / 2 > named.high - named.low;
+  struct ncx_interval values[NCX_MAX_AXES];
+  ncx_walk_survey (binding, values);
+  return ncx_walk_extent (&binding->forms->accesses[index], values,
+                          NCX_ALL_MEMORY);
 }
 
-/* The home of an access whose pointer names the block NAMED, if any.  */
+/* The form of a subscript without data is a close bound.  That is worth
+   narrowing only if the pointer suggests a block which it sticks out of.  */
+
+bool
+ncx_access_lacks_witness (struct ncx_binding *binding, int index)
+{
+  const struct ncx_access *access = ncx_binding_access (binding, index);
+  struct ncx_extent named;
+  if (!access->witness || !ncx_binding_forms (binding)->valid)
+    return false;
+  return ncx_extent_is_everything (block_holding (range_of (binding, index)))
+         && (binding->forms->accesses[index].needs & ~binding->forms->loops
+             || ncx_storage_find_named (
+                 ncx_binding_constant (binding, access->anchor), &named));
+}
+
+/* The home of an access whose tables might show it to be in the block NAMED,
+   but cannot be read for now.  Those on other ranks are asked for.  */
 
 static struct ncx_home
-home_by_name (struct ncx_extent named, struct ncx_extent range,
-              struct ncx_extent sample)
+presume_home (struct ncx_binding *binding, int index, struct ncx_extent named)
 {
-  if (ncx_extent_is_everything (named) || !bears_out (named, range, sample)
-      || ncx_storage_has_offset_pointers ())
+  uint64_t domain = binding->forms->accesses[index].domain;
+  if (ncx_extent_is_everything (named) || !(domain & binding->forms->loads)
+      || (binding->has_current_tables
+          && ncx_binding_may_read (binding, domain)))
     return (struct ncx_home){ .block = NCX_ALL_MEMORY };
-  bool is_by_pointer = dwarfs (range, named);
-  return (struct ncx_home){ .block = named, .is_by_pointer = is_by_pointer };
+  return (struct ncx_home){ .block = named, .is_by_pointer = true };
 }
 
 /* An access that never happens may seem to lie in whatever follows its block
@@ -178,10 +191,7 @@ static struct ncx_home
 find_home (struct ncx_binding *binding, int index)
 {
   const struct ncx_access *access = ncx_binding_access (binding, index);
-  struct ncx_interval values[NCX_MAX_AXES];
-  ncx_walk_survey (binding, values);
-  struct ncx_extent range = ncx_walk_extent (&binding->forms->accesses[index],
-                                             values, NCX_ALL_MEMORY);
+  struct ncx_extent range = range_of (binding, index);
   struct ncx_extent block = block_holding (range), named = NCX_ALL_MEMORY;
   bool is_sure = is_certain (access);
   if (is_sure && !ncx_extent_is_everything (block))
@@ -191,7 +201,12 @@ find_home (struct ncx_binding *binding, int index)
   if (!ncx_extent_is_everything (block) && holds (named, block))
     return (struct ncx_home){ .block = block };
 
-  uintptr_t seen = access->witness ? binding->args[access->witness - 1] : 0;
+  uintptr_t seen = ncx_access_witness (binding, index);
+  if (seen == NCX_NEVER_ACCESSED)
+    return (struct ncx_home){ .block
+                              = ncx_extent_is_everything (named)
+                                    ? ncx_extent_at (&nowhere, sizeof nowhere)
+                                    : named };
   if (seen == NCX_IN_NO_BLOCK)
     return (struct ncx_home){ .block = NCX_ALL_MEMORY };
   if (seen)
@@ -199,19 +214,14 @@ find_home (struct ncx_binding *binding, int index)
                                   (struct ncx_extent){ seen, seen + 1 }),
                               .witness = seen };
 
-  struct ncx_extent sample = sample_ends (binding, index);
-  /* Tables on other ranks are worth asking for only to test a name.  */
-  if (sample.low == sample.high && binding->has_current_tables
-      && !ncx_extent_is_everything (named)
-      && (is_sure || dwarfs (range, named)))
-    ncx_binding_may_read (binding, binding->forms->accesses[index].domain);
-  if (is_sure && sample.low < sample.high
-      && !ncx_extent_is_everything (sample))
+  struct ncx_extent sample
+      = is_sure ? sample_ends (binding, index) : (struct ncx_extent){ 0, 0 };
+  if (sample.low < sample.high && !ncx_extent_is_everything (sample))
     return (struct ncx_home){ .block = block_holding (sample),
                               .witness = sample.low };
   const struct ncx_home *relative
       = is_sure ? NULL : find_relative (binding, index, range);
-  return relative ? *relative : home_by_name (named, range, sample);
+  return relative ? *relative : presume_home (binding, index, named);
 }
 
 /* The search may come back to an access through the tables that it reads, and

@@ -40,6 +40,11 @@ struct ncx_extent ncx_access_object (struct ncx_binding *binding, int access,
 const struct ncx_home *ncx_access_home (struct ncx_binding *binding,
                                         int access);
 
+/* What the compiler or a dry run has found for ACCESS, or 0; and is a dry run
+   needed?  See ncx-abi-witness.h.  */
+uintptr_t ncx_access_witness (struct ncx_binding *binding, int access);
+bool ncx_access_lacks_witness (struct ncx_binding *binding, int access);
+
 /* Can all of the object of ACCESS be read without asking the system?  */
 bool ncx_access_is_readable (struct ncx_binding *binding, int access);
 

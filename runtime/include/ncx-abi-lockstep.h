@@ -25,8 +25,10 @@ void *ncx_vector_take (struct ncx_vector_site *site, int64_t rows,
                        int64_t row_size, const char *file, int line);
 void ncx_vector_give (void *vector, struct ncx_vector_site *site);
 
-/* Are A and B known to be in different blocks of the heap?  */
-bool ncx_blocks_differ (const void *a, const void *b);
+/* Are the bytes from A_FIRST to A_LAST in or around one block of the heap, and
+   those of B in another, out of each other's reach?  */
+bool ncx_blocks_differ (uintptr_t a_first, uintptr_t a_last, uintptr_t b_first,
+                        uintptr_t b_last);
 
 /* End the program: the loop there would have no last processor.  */
 void ncx_lockstep_endless (const char *file, int line);

@@ -18,6 +18,8 @@
 
 #include "ncx-abi.h"
 
+#include "ncx-abi-witness.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -80,7 +82,8 @@ bool ncx_task_group_take (struct ncx_task_group_state *state,
                           ncx_task_group_code *code, struct ncx_frame *frame,
                           int task, const char *file);
 
-/* A SIZE of 0 stands for the heap block around ADDRESS, or all memory.  */
+/* A SIZE of 0 stands for the object that starts at ADDRESS, or if that is
+   null, for all memory.  */
 void ncx_claim_bytes (struct ncx_claims *claims, const void *address,
                       size_t size, bool write);
 
@@ -89,9 +92,11 @@ void ncx_claim_bytes (struct ncx_claims *claims, const void *address,
 uint64_t ncx_claim_basis (struct ncx_claims *claims, const void *address,
                           size_t size);
 
-/* All accesses of a loop that is described as a nest, with the keys ARGS.  */
+/* All accesses of a loop that is described as a nest, with the keys ARGS.
+   DRY_RUN may be null; it adds the witnesses to those.  */
 void ncx_claim_loop (struct ncx_claims *claims, const struct ncx_nest *nest,
-                     const int64_t *args);
+                     int64_t *args, ncx_dry_run_code *dry_run,
+                     const int64_t *inputs);
 
 #ifdef __cplusplus
 }

@@ -1,20 +1,18 @@
 /* The part of the contract in ncx-abi.h that tells which heap block a pointer
    leads to.  One that has been offset, as in `malloc (size) - low', may equal
-   the start of another block, so only an address that is accessed can tell.
+   the start of another block.  So only a witness can tell: an address that is
+   accessed, or a pointer that the compiler has traced back to malloc.
 
-   For a subscript that comes from data, the launch makes a dry run.  That is
-   the slice of a trip which computes the address, with its stores kept aside:
+   Where the description gives none, the launch makes a dry run.  That is the
+   slice of the loop which computes the address, with its stores kept aside:
 
-       x[i] += v[i];              *place (&x[i], write) = *place (&x[i]) + ...
-       y[i] = table[(int) x[i]];  witness (0, &table[(int) *place (&x[i])]);
-
-   Where there is no witness, a pointer to a block's start is taken to lead
-   into it only if no loaded object has a note that it offsets pointers.  */
+       x[i] += v[i];              *note (STORE, &x[i]) = *note (LOAD, &x[i])...
+       y[i] = table[(int) x[i]];  note (WITNESS, &table[(int) *note (LOAD... */
 
 #ifndef NCX_ABI_WITNESS_H
 #define NCX_ABI_WITNESS_H
 
-#include "ncx-abi-summary.h"
+#include "ncx-abi.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,29 +20,42 @@ extern "C" {
 
 enum
 {
-  NCX_NOTE_OFFSETS = 16, /* The type of that note, which is empty.  */
-  NCX_IN_NO_BLOCK = 1
+  /* A flag of an access: its anchor is the start of its object.  */
+  NCX_ACCESS_UNMOVED = 1 << 24,
+
+  /* What a nest's argument for a witness has, if not an address in the object
+     or 0 for none.  */
+  NCX_NEVER_ACCESSED = 1,
+  NCX_IN_NO_BLOCK = 2
 };
 
 struct ncx_dry_run;
 
-typedef void ncx_dry_trip (const int64_t *args, struct ncx_dry_run *run,
-                           const int64_t *number);
+/* It gives up after BUDGET operations.  */
+typedef void ncx_dry_run_code (const int64_t *inputs, struct ncx_dry_run *run,
+                               const int64_t *budget);
 
-/* Call TRIP for the first of so many TRIPS, until each of COUNT pointers has a
-   witness.  Set BLOCKS[K] to the start of the block that holds the witness of
-   pointer K, to NCX_IN_NO_BLOCK, or to 0 if there was none.  Collective.  */
-void ncx_dry_run (ncx_dry_trip *trip, const int64_t *args, int64_t trips,
-                  uintptr_t *blocks, int64_t count);
+/* Run CODE until there are in ARGS the witnesses that NEST needs, each as the
+   start of its block.  WORK is the nest's.  Collective.  */
+void ncx_dry_run (ncx_dry_run_code *code, const int64_t *inputs,
+                  const struct ncx_nest *nest, int64_t *args, int64_t work);
 
-/* Where to read or WRITE the SIZE bytes at ADDRESS.  Neither this function nor
-   the next need return.  */
-void *ncx_dry_run_place (struct ncx_dry_run *run, void *address, size_t size,
-                         bool write);
+/* The NUMBER of a store tells it from the loop's other stores.  */
+enum ncx_dry_event
+{
+  NCX_DRY_LOAD, /* The answer is where to make it, as for a store.  */
+  NCX_DRY_STORE,
+  NCX_DRY_COPY,  /* A read that must be made in place.  */
+  NCX_DRY_SPOIL, /* A store whose value is not computed.  */
+  NCX_DRY_SPOIL_ALL,
+  NCX_DRY_WITNESS, /* For argument NUMBER.  */
+  NCX_DRY_DRAWS,   /* The set NUMBER of generators will be drawn from.  */
+  NCX_DRY_END      /* Of the loop, with every access of those arrays shown.  */
+};
 
-/* The loop would access ADDRESS through pointer NUMBER.  */
-void ncx_dry_run_witness (struct ncx_dry_run *run, int64_t number,
-                          const void *address);
+/* The loop comes to EVENT, at SIZE bytes from ADDRESS.  It need not return. */
+void *ncx_dry_run_note (struct ncx_dry_run *run, int event, int64_t number,
+                        void *address, size_t size);
 
 #ifdef __cplusplus
 }

@@ -28,6 +28,7 @@ extern "C" {
 enum
 {
   NCX_MAX_SLICES = 8,
+  NCX_MAX_WATCHED = 8,
   NCX_MAX_BRANCHES = 16,
   NCX_MAX_SLICE_VALUES = 32 /* Inputs, and likewise outputs.  */
 };
@@ -70,6 +71,9 @@ struct ncx_guess_state
 {
   int64_t countdown, is_open, was_entered;
   struct ncx_window_of_guesses *window;
+  /* An address at which the user's loop has stored through each watched
+     pointer, or 0; see ncx_clone_find_block.  */
+  uintptr_t stores[NCX_MAX_WATCHED];
 };
 
 /* NCX_MIN_WORK.  A loop that cannot gain guesses only if this is 0.  */
@@ -160,10 +164,12 @@ void ncx_clone_close (struct ncx_clone *clone);
 bool ncx_clone_may_assume_apart (struct ncx_clone *clone);
 void ncx_clone_doubt (struct ncx_clone *clone);
 
-/* Put in BOUNDS the start and the size of the storage that subscripts of the
-   pointer ADDRESS stay in.  If that is unknown, leave BOUNDS as they are.  */
-void ncx_clone_find_block (struct ncx_clone *clone, const void *address,
-                           uint64_t *bounds);
+/* Put in BOUNDS the start and the size of the storage that subscripts of
+   POINTER are taken to stay in.  If it may be an offset pointer, it has a
+   number among the WATCHED, and no guess is kept once the user's loop has
+   stored elsewhere through it.  Otherwise that is NCX_NONE.  */
+void ncx_clone_find_block (struct ncx_clone *clone, const void *pointer,
+                           int watched, uint64_t *bounds);
 
 /* The functions of the C library that a clone can imitate.  They may read its
    own variables.  */

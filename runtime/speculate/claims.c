@@ -7,9 +7,11 @@
 
 #include <string.h>
 
+#include "footprint/dry-run.h"
 #include "footprint/footprint.h"
 #include "footprint/reach.h"
 #include "footprint/safety.h"
+#include "storage/pointers.h"
 
 static uintptr_t
 gap_between (struct ncx_extent a, struct ncx_extent b)
@@ -43,9 +45,10 @@ ncx_claim_bytes (struct ncx_claims *claims, const void *address, size_t size,
                  bool write)
 {
   struct ncx_extent bytes = { (uintptr_t)address, (uintptr_t)address + size };
-  if (size ? bytes.high < bytes.low
-           : !ncx_storage_find_reach (bytes.low, &bytes))
+  if (size ? bytes.high < bytes.low : !address)
     bytes = NCX_ALL_MEMORY;
+  else if (!size)
+    bytes = ncx_storage_reach_of (bytes.low);
   add (claims, write ? NCX_CLAIM_WRITE : NCX_CLAIM_READ, bytes);
 }
 
@@ -77,30 +80,69 @@ guards_hold (struct ncx_binding *binding)
   return !verdict.fallback && verdict.lasting;
 }
 
-/* The hull of an access.  Unless its form IS_EXACT, go by its pointer.  */
+/* The hull of an access, by its form if that IS_EXACT, and within its object.
+   Tables are not read here, so a block that only they could confirm does not
+   count.  */
 
 static struct ncx_extent
 hull_of (struct ncx_binding *binding, int index, bool is_exact)
 {
   const struct ncx_access *access = ncx_binding_access (binding, index);
-  struct ncx_footprint footprint;
-  if (is_exact)
+  struct ncx_footprint footprint = { .hull = NCX_ALL_MEMORY };
+  if (is_exact && !ncx_access_home (binding, index)->is_by_pointer)
     ncx_footprint_find (binding, index, &binding->box, &footprint);
-  else if (!(access->flags & NCX_ACCESS_ANCHORED) || access->object_size > 0
-           || !ncx_storage_find_reach (
-               ncx_binding_constant (binding, access->anchor),
-               &footprint.hull))
-    return ncx_access_object (binding, index, false);
-  return footprint.hull;
+  if (!(access->flags & NCX_ACCESS_ANCHORED) || access->object_size > 0)
+    return is_exact ? footprint.hull
+                    : ncx_access_object (binding, index, false);
+
+  uintptr_t pointer = ncx_binding_constant (binding, access->anchor);
+  uintptr_t witness = ncx_access_witness (binding, index);
+  if (witness <= NCX_NEVER_ACCESSED)
+    return witness ? (struct ncx_extent){ 0, 0 } : footprint.hull;
+  struct ncx_extent reach = ncx_storage_reach_of (pointer);
+  return ncx_reach_is_borne_out (reach, witness) && !is_exact ? reach
+                                                              : footprint.hull;
+}
+
+/* Is an earlier task yet to write what CLAIMS rest on?  */
+
+static bool
+are_premature (const struct ncx_claims *claims)
+{
+  for (uint64_t rest = claims->rivals; rest; rest &= rest - 1)
+    if (ncx_claims_overwrite (&claims->all[__builtin_ctzll (rest)], claims,
+                              NCX_CLAIM_BASIS))
+      return true;
+  return false;
+}
+
+/* A dry run keeps the task's own stores aside, so its BYTES stay a basis only
+   if they are the reason to try again later.  An earlier task may be about to
+   fault, and so keep the program from getting here.  */
+
+static bool
+may_read (void *data, struct ncx_extent bytes)
+{
+  struct ncx_claims *claims = data, probe = *claims;
+  probe.counts[NCX_CLAIM_BASIS] = 0;
+  add (&probe, NCX_CLAIM_BASIS, bytes);
+  if (!are_premature (&probe))
+    return ncx_storage_is_accessible (bytes.low, bytes.high - bytes.low,
+                                      false);
+  add (claims, NCX_CLAIM_BASIS, bytes);
+  return false;
 }
 
 void
 ncx_claim_loop (struct ncx_claims *claims, const struct ncx_nest *nest,
-                const int64_t *args)
+                int64_t *args, ncx_dry_run_code *dry_run,
+                const int64_t *inputs)
 {
   const struct ncx_access *all = NCX_TABLE (nest, struct ncx_access, accesses);
   struct ncx_binding binding;
   ncx_nest_check_version (nest);
+  if (dry_run && !are_premature (claims))
+    ncx_dry_run_early (dry_run, inputs, nest, args, may_read, claims);
   bool is_exact
       = ncx_binding_init (&binding, nest, args) && guards_hold (&binding);
   for (int i = 0; i < nest->accesses.count; i++)
@@ -114,8 +156,10 @@ ncx_claim_loop (struct ncx_claims *claims, const struct ncx_nest *nest,
 
 void
 ncx_claims_find (struct ncx_claims *claims, ncx_task_group_code *code,
-                 struct ncx_frame *frame, int task)
+                 struct ncx_frame *frame, int task, uint64_t rivals)
 {
+  claims->all = claims - task;
+  claims->rivals = rivals;
   memset (claims->counts, 0, sizeof claims->counts);
   code (frame, task, claims);
   if (ncx_claims_overwrite (claims, claims, NCX_CLAIM_BASIS))

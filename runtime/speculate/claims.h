@@ -23,11 +23,15 @@ struct ncx_claims
 {
   int counts[NCX_CLAIM_KINDS];
   struct ncx_extent extents[NCX_CLAIM_KINDS][NCX_MAX_EXTENTS];
+  /* Those of all the group's tasks, and which of them are yet to end first. */
+  const struct ncx_claims *all;
+  uint64_t rivals;
 };
 
-/* Ask CODE for the claims of TASK.  */
+/* Ask CODE for the claims of TASK.  They follow those of its RIVALS in one
+   array.  */
 void ncx_claims_find (struct ncx_claims *claims, ncx_task_group_code *code,
-                      struct ncx_frame *frame, int task);
+                      struct ncx_frame *frame, int task, uint64_t rivals);
 
 /* Does WRITER write where OTHER has a claim of KIND?  */
 bool ncx_claims_overwrite (const struct ncx_claims *writer,

@@ -63,6 +63,11 @@ struct ncx_speculation_state
   atomic_int claimed[NCX_VARIANTS];
   atomic_bool timed_out, was_doubted;
   atomic_uint generators; /* Those that a clone has ever wanted.  */
+  /* Where they take the stores through each watched pointer to stay.  */
+  struct
+  {
+    atomic_uintptr_t low, high;
+  } assumed[NCX_MAX_WATCHED];
   char also_apart[64];
   atomic_int length; /* Falls when a clone cannot go on.  */
 };

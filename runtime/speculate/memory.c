@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "speculate/log.h"
-#include "storage/storage.h"
+#include "storage/pointers.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the first byte of a word must be its lowest");
@@ -192,15 +192,17 @@ ncx_clone_doubt (struct ncx_clone *clone)
 /* The registry has a lock.  */
 
 void
-ncx_clone_find_block (struct ncx_clone *clone, const void *address,
-                      uint64_t *bounds)
+ncx_clone_find_block (struct ncx_clone *clone, const void *pointer,
+                      int watched, uint64_t *bounds)
 {
-  struct ncx_extent found;
   sigjmp_buf *way_out = ncx_shelter_pause (&clone->shelter);
-  if (ncx_storage_find_reach ((uintptr_t)address, &found))
+  struct ncx_extent reach = ncx_storage_reach_of ((uintptr_t)pointer);
+  bounds[0] = reach.low;
+  bounds[1] = reach.high - reach.low;
+  if (watched != NCX_NONE)
     {
-      bounds[0] = found.low;
-      bounds[1] = found.high - found.low;
+      clone->speculation->assumed[watched].low = reach.low;
+      clone->speculation->assumed[watched].high = reach.high;
     }
   ncx_shelter_resume (&clone->shelter, way_out);
 }

@@ -101,7 +101,7 @@ find_claims (struct round *round, int task)
   uint64_t rivals = tasks[task].may_meet & ~round->ended;
   if (tasks[task].claims_need & ~round->ended || rivals & ~round->claimed)
     return;
-  ncx_claims_find (claims, round->code, round->frame, task);
+  ncx_claims_find (claims, round->code, round->frame, task, rivals);
   round->conflicts[task] = tasks[task].needs;
   FOR_EACH_TASK (rival, rivals)
     if (ncx_claims_overwrite (&round->claims[rival], claims, NCX_CLAIM_BASIS))

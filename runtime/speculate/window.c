@@ -24,6 +24,7 @@
 #include "core/governor.h"
 #include "profile/profile.h"
 #include "speculate/fork.h"
+#include "storage/pointers.h"
 #include "speculate/log.h"
 #include "speculate/output.h"
 #include "speculate/plain.h"
@@ -283,6 +284,7 @@ reset (window_t *window)
   else
     size_window (window);
   speculation->timed_out = false;
+  memset (speculation->assumed, 0, sizeof speculation->assumed);
   speculation->is_doubtful = speculation->was_doubted;
   ncx_seeds_peek (&speculation->seeds, speculation->generators);
   speculation->exceptions = fetestexcept (FE_ALL_EXCEPT);
@@ -527,12 +529,29 @@ plain_time_of (const struct ncx_record *record,
   return shape->calls_clones ? time * 3 / 5 : time;
 }
 
+/* Doubt the clones' alias checks if the user's loop has stored where they took
+   it not to.  */
+
+static void
+compare_stores (struct ncx_speculation_state *speculation,
+                const uintptr_t *stores)
+{
+  for (int k = 0; k < NCX_MAX_WATCHED; k++)
+    if (stores[k] && speculation->assumed[k].high
+        && !ncx_reach_is_borne_out (
+            (struct ncx_extent){ speculation->assumed[k].low,
+                                 speculation->assumed[k].high },
+            stores[k]))
+      speculation->was_doubted = true;
+}
+
 bool
 ncx_guess_take (struct ncx_guess_state *state, int slice, uint64_t *values)
 {
   window_t *window = state->window;
   const struct ncx_slice_shape *shape
       = &window->speculation.plan.slices[slice];
+  compare_stores (&window->speculation, state->stores);
   const struct ncx_record *record = find_record (window, slice, values);
   if (!record)
     return drop (window);

@@ -9,14 +9,13 @@
    every block.  Only the very address that malloc gave names its block, and an
    offset pointer may equal even that; see ncx-abi-witness.h.  */
 
+#include "storage/pointers.h"
+
 #include <link.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 
-#include "core/notes.h"
-#include "core/module.h"
 #include "core/range.h"
-#include "ncx-abi-witness.h"
 #include "storage/blocks.h"
 
 enum
@@ -25,6 +24,8 @@ enum
   GRAIN = 16, /* Between the starts of blocks.  */
   DEEPEST_STACK = 1 << 30
 };
+
+#define FURTHEST ((uintptr_t)1 << 40)
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
 extern void *__libc_stack_end;
@@ -128,33 +129,24 @@ ncx_storage_find_bounds (uintptr_t address, struct ncx_extent *bounds)
   return dl_iterate_phdr (widen_to_segment, bounds);
 }
 
-bool
-ncx_storage_has_offset_pointers (void)
+/* An object outside the blocks is far smaller than FURTHEST.  That still tells
+   static data from the stack and from mappings.  */
+
+struct ncx_extent
+ncx_storage_reach_of (uintptr_t pointer)
 {
-  static _Atomic uint64_t known_changes;
-  static atomic_bool is_noted;
-  uint64_t changes = ncx_module_changes ();
-  if (known_changes != changes)
-    {
-      if (ncx_note_find (NCX_NOTE_OFFSETS, NULL, NULL))
-        is_noted = true;
-      known_changes = changes;
-    }
-  return is_noted;
+  struct ncx_extent block;
+  if (find_any_named (pointer, &block))
+    return block;
+  return (struct ncx_extent){ ncx_max (pointer, FURTHEST) - FURTHEST,
+                              ncx_min (pointer, UINTPTR_MAX - FURTHEST)
+                                  + FURTHEST };
 }
 
-/* Without offset pointers, no array is taken to lie further than this from a
-   pointer to it.  That still tells static data from the stack and from
-   mappings.  */
-
 bool
-ncx_storage_find_reach (uintptr_t pointer, struct ncx_extent *reach)
+ncx_reach_is_borne_out (struct ncx_extent reach, uintptr_t witness)
 {
-  const uintptr_t furthest = (uintptr_t)1 << 40;
-  if (ncx_storage_has_offset_pointers ())
-    return false;
-  if (!find_any_named (pointer, reach))
-    *reach = (struct ncx_extent){ ncx_max (pointer, furthest) - furthest,
-                                  pointer + furthest };
-  return reach->low <= reach->high;
+  uintptr_t margin = reach.high - reach.low < FURTHEST ? 0 : FURTHEST / 2;
+  return (!reach.low || reach.low + margin <= witness)
+         && witness < reach.high - margin;
 }

@@ -30,16 +30,9 @@ bool ncx_storage_find_object (uintptr_t address, struct ncx_extent *object);
 /* Find the block that starts at POINTER, if the registry is trusted.  */
 bool ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block);
 
-/* May a pointer that equals a block's start be meant for another array?  */
-bool ncx_storage_has_offset_pointers (void);
-
 /* Find BOUNDS around ADDRESS within which all can be read: the block that it
    names, or else the main stack or the static data that it lies in.  */
 bool ncx_storage_find_bounds (uintptr_t address, struct ncx_extent *bounds);
-
-/* Find all that subscripts of POINTER may REACH: the block that it names, or
-   else the part of the address space around it, mapped or not.  */
-bool ncx_storage_find_reach (uintptr_t pointer, struct ncx_extent *reach);
 
 /* Does every free in the process reach the registry?  If not, as when the
    program has its own, a record may have outlived its block, and no decision

@@ -71,14 +71,26 @@ ncx_vector_give (void *vector, struct ncx_vector_site *site)
   __atomic_store_n (&site->is_taken, 0, __ATOMIC_RELEASE);
 }
 
-bool
-ncx_blocks_differ (const void *a, const void *b)
+/* Put in BYTES those from FIRST to LAST, with the block at their middle.  */
+
+static bool
+widen_to_block (uintptr_t first, uintptr_t last, struct ncx_extent *bytes)
 {
-  struct ncx_extent first, second;
-  return a != b && ncx_storage_is_current ()
-         && !ncx_storage_has_offset_pointers ()
-         && ncx_storage_find_named ((uintptr_t)a, &first)
-         && ncx_storage_find_named ((uintptr_t)b, &second);
+  if (last < first
+      || !ncx_storage_find_holder (first + (last - first) / 2, bytes))
+    return false;
+  *bytes = ncx_extent_join (*bytes, (struct ncx_extent){ first, last + 1 });
+  return true;
+}
+
+bool
+ncx_blocks_differ (uintptr_t a_first, uintptr_t a_last, uintptr_t b_first,
+                   uintptr_t b_last)
+{
+  struct ncx_extent a, b;
+  return ncx_storage_is_current () && widen_to_block (a_first, a_last, &a)
+         && widen_to_block (b_first, b_last, &b)
+         && !ncx_extent_overlaps (a, b);
 }
 
 void

@@ -1,242 +1,179 @@
-/* A dry run is one trip's slice for the addresses that need a witness,
-   together with the stores that the slice's loads may read.  Each access of
-   shared memory asks the runtime for its place, and private arrays are not
-   shifted.
+/* Write the slice of a dry run as a loop of its own.  Each access of shared
+   memory asks the runtime for its place, and each block is paid for from the
+   run's budget.
 
    Test: testsuite/ncx.dg/process/offset-pointers.c.  */
 
+#include "gcc/compat.h"
+
 #include "gcc/launch/dry-run.h"
 
-#include "analysis/references.h"
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/slice-writer.h"
 #include "gcc/emitting/translate.h"
 #include "gcc/runtime-decls.h"
+#include "model/cost.h"
+#include "ncx-abi-witness.h"
 
 namespace
 {
 
-typedef std::map<const ncx_op *, const ncx_reference *> sought_accesses;
-
-/* Is REFERENCE's subscript bounded neither by the loops' counters nor by a
-   declaration, with no certain access of the same array beside it?  */
-
-bool
-needs_witness (const ncx_plan *plan, const ncx_reference *reference)
+enum
 {
-  if (!reference->home || reference->home_size > 0 || !reference->loop
-      || !reference->op->block || reference->effect->is_partial
-      || !reference->effect->size || reference->op->code > NCX_OP_STORE
-      || (reference->address && ncx_poly_is_affine (reference->address)))
-    return false;
-  NCX_FOR_EACH (other, plan->references)
-    if (other->address && !other->is_conditional
-        && ncx_references_share_home (reference, other))
-      return false;
-  return true;
-}
+  ACCESS_COST = 16
+};
 
-/* Ranks must know where every array is, and threads only those that are tested
-   or copied.  */
-
-bool
-is_asked_about (const ncx_plan *plan, const ncx_reference *reference)
-{
-  NCX_FOR_EACH (test, plan->tests)
-    if (test->first == reference || test->second == reference)
-      return true;
-  return plan->body->root->is_for_ranks || reference->private_array;
-}
-
-bool
-may_feed (const ncx_plan *plan, const ncx_effect *write,
-          const std::vector<const ncx_op *> &loads)
-{
-  for (const ncx_op *load : loads)
-    {
-      const ncx_reference *read = load->effects.at[0]->reference;
-      if (!read || !write->reference
-          || ncx_references_may_alias (plan, write->reference, read))
-        return true;
-    }
-  return false;
-}
-
-/* Close SLICE, with the stores that it may read.  False if it then does
-   anything that cannot be kept aside.  */
-
-bool
-close_over_stores (const ncx_plan *plan, ncx_slice *slice)
-{
-  for (bool has_grown = true; has_grown;)
-    {
-      ncx_slice_close (slice);
-      std::vector<const ncx_op *> loads;
-      NCX_FOR_EACH_OP (op, plan->body)
-        if (!ncx_slice_has (slice, op) || ncx_op_is_pure (op)
-            || op->code >= NCX_OP_BRANCH)
-          continue;
-        else if (op->code != NCX_OP_LOAD && op->code != NCX_OP_STORE)
-          return false;
-        else if (!ncx_op_is_shared (plan->body, op))
-          continue;
-        else if (op->effects.at[0]->is_bit_field || !op->effects.at[0]->size)
-          return false;
-        else if (op->code == NCX_OP_LOAD)
-          loads.push_back (op);
-
-      has_grown = false;
-      NCX_FOR_EACH_OP (op, plan->body)
-        NCX_FOR_EACH (effect, op->effects)
-          if (effect->is_write && !ncx_slice_has (slice, op)
-              && ncx_op_is_shared (plan->body, op)
-              && may_feed (plan, effect, loads))
-            {
-              ncx_slice_add_op (slice, op);
-              has_grown = true;
-            }
-    }
-  return true;
-}
-
-/* The slice for the addresses of ACCESSES, or null if it cannot be run.  */
-
-ncx_slice *
-find_slice (const ncx_plan *plan, const sought_accesses &accesses)
-{
-  ncx_slice *slice = ncx_slice_new (plan->body, plan->body->root, false);
-  NCX_FOR_EACH_OP (op, plan->body)
-    if (accesses.count (op))
-      {
-        ncx_slice_add_block (slice, op->block);
-        ncx_slice_add_value (slice, op->operands.at[0]);
-      }
-  return close_over_stores (plan, slice) ? slice : nullptr;
-}
-
-class dry_trip_writer : ncx_slice_writer
+class dry_run_writer : ncx_slice_writer
 {
 public:
-  dry_trip_writer (const ncx_plan *plan, const ncx_slice *slice,
-                   const sought_accesses &accesses, ncx_arguments &arguments)
-      : ncx_slice_writer (slice, arguments,
-                          { "ncx_args", "ncx_run", "ncx_number" }),
-        m_plan (plan), m_accesses (accesses)
+  dry_run_writer (const ncx_dry_run_plan *dry, ncx_arguments &inputs)
+      : ncx_slice_writer (dry->slice, inputs,
+                          { "ncx_args", "ncx_run", "ncx_budget" }),
+        m_dry (dry), m_top (m_out.label ()), m_stop (m_out.label ()),
+        m_budget (fetch (m_out.parameter (2), 0, long_integer_type_node))
   {
   }
 
-  /* Of a variable that is no induction, only the first value is known.  */
-  ncx_dry_run_code
+  tree
   build ()
   {
-    tree number = fetch (m_out.parameter (2), 0, long_integer_type_node);
+    if (m_dry->generators)
+      m_out.add (tell (NCX_DRY_DRAWS, m_dry->generators));
+    pass_given (0);
+    m_out.land (m_top);
     NCX_FOR_EACH (given, m_slice->given)
-      {
-        const ncx_induction *induction = ncx_induction_of (given->definition);
-        tree first = value (given->definition->operands.at[0]);
-        m_code.has_only_first_trip |= !induction;
-        m_out.assign (value (given),
-                      induction ? ncx_advance_tree (first, number,
-                                                    value (induction->stride))
-                                : first);
-      }
+      m_out.assign (value (given), incoming (given->definition));
     add_trip ();
-    m_code.trip = m_out.finish ();
-    return m_code;
+    if (m_dry->sees_all)
+      m_out.add (tell (NCX_DRY_END, 0));
+    m_out.land (m_stop);
+    return m_out.finish ();
   }
 
 private:
   tree
-  declare (ncx_value *value) override
+  tell (ncx_dry_event event, long number, tree address = null_pointer_node,
+        tree size = size_zero_node)
   {
-    NCX_FOR_EACH (array, m_plan->private_arrays)
-      if (array->shift == value)
-        return build_zero_cst (ncx_type_tree (value->type));
-    return ncx_slice_writer::declare (value);
-  }
-
-  long
-  number_of (const ncx_poly *home)
-  {
-    for (size_t k = 0; k < m_code.homes.size (); k++)
-      if (ncx_polys_equal (m_code.homes[k], home))
-        return k;
-    m_code.homes.push_back (home);
-    return m_code.homes.size () - 1;
+    return build_call_expr (
+        ncx_runtime_decl (NCX_RT_DRY_RUN_NOTE), 5, m_out.parameter (1),
+        build_int_cst (integer_type_node, event), ncx_long_tree (number),
+        address, fold_convert (size_type_node, size));
   }
 
   tree
-  first_byte (const ncx_op *op)
+  first_byte (const ncx_op *op, const ncx_effect *effect)
   {
     return fold_build_pointer_plus_hwi (
-        fold_convert (ptr_type_node, value (op->operands.at[0])),
-        op->effects.at[0]->offset);
+        fold_convert (ptr_type_node, value (op->operands.at[effect->operand])),
+        effect->offset);
   }
 
-  /* What takes the place of the address of the load or store OP.  */
   tree
-  redirect (const ncx_op *op)
+  tell_of (ncx_dry_event event, const ncx_op *op, const ncx_effect *effect)
   {
-    const ncx_effect *effect = op->effects.at[0];
-    tree place = keep (build_call_expr (
-        ncx_runtime_decl (NCX_RT_DRY_RUN_PLACE), 4, m_out.parameter (1),
-        first_byte (op), size_int (effect->size),
-        constant_boolean_node (effect->is_write, boolean_type_node)));
-    return keep (
-        fold_convert (ncx_type_tree (op->operands.at[0]->type),
-                      fold_build_pointer_plus_hwi (place, -effect->offset)));
+    return tell (
+        event, effect->is_write ? m_store_sites++ : 0, first_byte (op, effect),
+        effect->size_operand ? value (op->operands.at[effect->size_operand])
+                             : size_int (effect->size));
+  }
+
+  /* Have the loop's variables take the values of the header's edge WAY.  */
+  void
+  pass_given (int way)
+  {
+    NCX_FOR_EACH (given, m_slice->given)
+      m_out.assign (incoming (given->definition),
+                    value (given->definition->operands.at[way]));
+  }
+
+  void
+  add_ending (const ncx_block *block) override
+  {
+    if (block != ncx_loop_latch (m_body->root))
+      return ncx_slice_writer::add_ending (block);
+    pass_given (1);
+    m_out.jump (m_top);
+  }
+
+  void
+  enter (const ncx_block *block) override
+  {
+    long cost = 1;
+    NCX_FOR_EACH (op, block->ops)
+      if (ncx_slice_has (m_slice, op))
+        cost += op->effects.count && ncx_op_is_shared (m_body, op)
+                    ? int64_t (ACCESS_COST)
+                    : ncx_op_work (op);
+      else if (is_spoiler (op))
+        cost += ACCESS_COST;
+    m_out.assign (m_budget,
+                  ncx_long_tree (MINUS_EXPR, m_budget, ncx_long_tree (cost)));
+    m_out.jump_if (ncx_test_tree (LT_EXPR, m_budget, ncx_long_tree (0)),
+                   m_stop);
+  }
+
+  bool
+  is_spoiler (const ncx_op *op) const
+  {
+    const auto &all = m_dry->spoilers;
+    return std::count (all.at, all.at + all.count, op);
+  }
+
+  void
+  add_spoiler (const ncx_op *op)
+  {
+    if (!ncx_op_has_known_extents (op))
+      return m_out.add (tell (NCX_DRY_SPOIL_ALL, 0));
+    NCX_FOR_EACH (effect, op->effects)
+      if (effect->is_write)
+        m_out.add (tell_of (NCX_DRY_SPOIL, op, effect));
+  }
+
+  /* A load or a store goes to the place that the runtime names.  */
+  void
+  add_member (const ncx_op *op)
+  {
+    if (!ncx_dry_run_admits (m_dry, op))
+      return m_out.jump (m_stop);
+    tree address = NULL_TREE;
+    NCX_FOR_EACH (effect, op->effects)
+      if (ncx_address_is_local (m_body, op->operands.at[effect->operand]))
+        continue;
+      else if (op->code == NCX_OP_BULK)
+        m_out.add (tell_of (NCX_DRY_COPY, op, effect));
+      else
+        address = keep (fold_convert (
+            ncx_type_tree (op->operands.at[0]->type),
+            fold_build_pointer_plus_hwi (
+                keep (tell_of (effect->is_write ? NCX_DRY_STORE : NCX_DRY_LOAD,
+                               op, effect)),
+                -effect->offset)));
+    add_op (op, address);
   }
 
   void
   visit (const ncx_op *op) override
   {
-    if (m_accesses.count (op))
-      m_out.add (build_call_expr (
-          ncx_runtime_decl (NCX_RT_DRY_RUN_WITNESS), 3, m_out.parameter (1),
-          ncx_long_tree (number_of (m_accesses.at (op)->home)),
-          first_byte (op)));
+    NCX_FOR_EACH (access, m_dry->sought)
+      if (access->op == op)
+        m_out.add (tell (NCX_DRY_WITNESS, access->slot,
+                         first_byte (op, access->effect)));
     if (ncx_slice_has (m_slice, op))
-      add_op (op, ncx_op_is_shared (m_body, op) ? redirect (op) : NULL_TREE);
+      add_member (op);
+    else if (is_spoiler (op))
+      add_spoiler (op);
   }
 
-  const ncx_plan *m_plan;
-  const sought_accesses &m_accesses;
-  ncx_dry_run_code m_code = {};
+  const ncx_dry_run_plan *m_dry;
+  tree m_top, m_stop, m_budget;
+  long m_store_sites = 0;
 };
-
-/* An unseen call may write what the slice reads.  */
-
-bool
-can_be_sliced (const ncx_plan *plan)
-{
-  return !(plan->flags & NCX_NEST_OPAQUE)
-         && !ncx_body_find_escape (plan->body);
-}
 
 } // namespace
 
-/* One access of each array is enough if every trip makes it.  */
-
-ncx_dry_run_code
-ncx_dry_run_build (const ncx_plan *plan, ncx_arguments &arguments)
+tree
+ncx_dry_run_build (const ncx_dry_run_plan *dry, ncx_arguments &inputs)
 {
-  sought_accesses accesses;
-  std::vector<const ncx_reference *> certain;
-  NCX_FOR_EACH (reference, plan->references)
-    if (needs_witness (plan, reference) && is_asked_about (plan, reference)
-        && std::none_of (certain.begin (), certain.end (),
-                         [&] (const ncx_reference *old) {
-                           return ncx_references_share_home (old, reference);
-                         }))
-      {
-        accesses[reference->op] = reference;
-        if (ncx_block_is_unconditional (reference->op->block))
-          certain.push_back (reference);
-      }
-
-  const ncx_slice *slice = !accesses.empty () && can_be_sliced (plan)
-                               ? find_slice (plan, accesses)
-                               : nullptr;
-  return slice ? dry_trip_writer (plan, slice, accesses, arguments).build ()
-               : ncx_dry_run_code ();
+  return dry_run_writer (dry, inputs).build ();
 }

@@ -68,7 +68,7 @@ private:
   tree pass_to_nest (ncx_description *description,
                      const ncx_arguments &arguments);
   void trace_scratch ();
-  void find_witnesses (ncx_description *description);
+  void find_witnesses (const ncx_dry_run_plan *dry, tree slots);
   void fetch_scratch ();
   tree call_runtime (const ncx_graph_loop_plan *graph_loop, tree state);
   void require_trips ();
@@ -82,6 +82,7 @@ private:
   std::map<const ncx_op *, tree> m_addresses;
   tree m_results;
   tree m_state = NULL_TREE;
+  tree m_nest = NULL_TREE; /* Its tables, once pass_to_nest has made them.  */
   tree m_done = boolean_false_node;
 };
 
@@ -229,16 +230,12 @@ launcher::pass_to_nest (ncx_description *description,
                         const ncx_arguments &arguments)
 {
   describe_arguments (description->nest, arguments);
+  m_nest = ncx_static_bytes ("ncx_nest", description->nest, description->size);
   tree slots = pass (arguments);
+  if (description->dry_run)
+    find_witnesses (description->dry_run, slots);
   pass_results ();
   return ncx_take_address (slots);
-}
-
-tree
-nest_address (const ncx_description *description)
-{
-  return ncx_take_address (
-      ncx_static_bytes ("ncx_nest", description->nest, description->size));
 }
 
 tree
@@ -248,6 +245,7 @@ launcher::call_runtime (const ncx_ordered_plan *ordered)
   fetch_scratch ();
   m_state = ncx_state_variable_new ();
   ncx_description *description = ordered->description;
+  ncx_dry_run_prepare (m_plan, description, NCX_WITNESS_ALL);
   ncx_arguments arguments (description);
   /* As arguments, the lead-in's first values are compared between ranks.  */
   for (int k = 0; k < ordered->lead_results; k++)
@@ -260,7 +258,7 @@ launcher::call_runtime (const ncx_ordered_plan *ordered)
   tree slots = pass_to_nest (description, arguments);
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_ORDERED_RUN), 8, ncx_take_address (m_state),
-      nest_address (description), pass_list (stages, ptr_type_node), slots,
+      ncx_take_address (m_nest), pass_list (stages, ptr_type_node), slots,
       ncx_take_address (m_results), value (m_plan->work),
       build_int_cst (integer_type_node, ordered->flags),
       build_int_cst (integer_type_node, ordered->lead_results)));
@@ -356,44 +354,22 @@ launcher::trace_scratch ()
     }
 }
 
-/* Make a dry run, and add the blocks that it finds to DESCRIPTION's keys.  */
+/* Have the DRY run add the witnesses to the nest's arguments in SLOTS.  */
 
 void
-launcher::find_witnesses (ncx_description *description)
+launcher::find_witnesses (const ncx_dry_run_plan *dry, tree slots)
 {
-  ncx_arguments arguments (NCX_NEW (ncx_description));
-  ncx_dry_run_code code = ncx_dry_run_build (m_plan, arguments);
-  if (code.homes.empty ())
-    return;
-  tree blocks = ncx_stack_words ("ncx_blocks", 8 * code.homes.size ());
+  ncx_arguments inputs (NCX_NEW (ncx_description));
+  tree code = ncx_dry_run_build (dry, inputs);
   gimple_seq call = nullptr;
   gimple_seq_add_stmt (
       &call, gimple_build_call (ncx_runtime_decl (NCX_RT_DRY_RUN), 5,
-                                compute (ncx_take_address (code.trip)),
-                                compute (ncx_take_address (pass (arguments))),
-                                code.has_only_first_trip
-                                    ? ncx_long_tree (1)
-                                    : value (m_plan->body->root->trips->count),
-                                compute (ncx_take_address (blocks)),
-                                ncx_long_tree (code.homes.size ())));
+                                compute (ncx_take_address (code)),
+                                compute (ncx_take_address (pass (inputs))),
+                                compute (ncx_take_address (m_nest)),
+                                compute (ncx_take_address (slots)),
+                                value (m_plan->work)));
   add (call);
-
-  ncx_nest *nest = description->nest;
-  ncx_access *accesses = reinterpret_cast<ncx_access *> (
-      reinterpret_cast<char *> (nest) + nest->accesses.offset);
-  for (size_t k = 0; k < code.homes.size (); k++)
-    {
-      ncx_value *block
-          = ncx_value_new (NCX_VALUE_INPUT, { NCX_TYPE_POINTER, 64, 8, false,
-                                              true, ptr_type_node });
-      m_values[block] = compute (
-          ncx_slot_tree (ncx_take_address (blocks), 8 * k, ptr_type_node));
-      NCX_PUSH (description->keys, block);
-      nest->key_count = description->keys.count;
-      NCX_FOR_EACH (reference, m_plan->references)
-        if (ncx_polys_equal (reference->home, code.homes[k]))
-          accesses[reference_index].witness = nest->key_count;
-    }
 }
 
 /* On ranks, make current the arrays whose copies start with their contents. */
@@ -422,14 +398,14 @@ launcher::call_runtime (ncx_description *description)
 {
   trace_scratch ();
   fetch_scratch ();
-  find_witnesses (description);
+  ncx_dry_run_prepare (m_plan, description, NCX_WITNESS_TESTED);
   m_state = ncx_state_variable_new ();
   ncx_arguments arguments (description);
   tree kernel = ncx_kernel_build (m_plan, arguments);
   tree slots = pass_to_nest (description, arguments);
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_NEST_RUN), 6, ncx_take_address (m_state),
-      nest_address (description), ncx_take_address (kernel), slots,
+      ncx_take_address (m_nest), ncx_take_address (kernel), slots,
       ncx_take_address (m_results), value (m_plan->work)));
 }
 
@@ -438,6 +414,7 @@ launcher::call_runtime (const ncx_tiling *tiling)
 {
   m_state = ncx_state_variable_new ();
   ncx_description *description = tiling->description;
+  ncx_dry_run_prepare (m_plan, description, NCX_WITNESS_TESTED);
   ncx_arguments arguments (description);
   std::vector<tree> kernels, values;
   NCX_FOR_EACH (stage, tiling->schedule.stages)
@@ -454,7 +431,7 @@ launcher::call_runtime (const ncx_tiling *tiling)
 
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_BANDS_RUN), 7, ncx_take_address (m_state),
-      nest_address (description),
+      ncx_take_address (m_nest),
       ncx_take_address (
           ncx_static_bytes ("ncx_nest", tiling->tables, tiling->tables_size)),
       pass_list (kernels, ptr_type_node), slots,

@@ -236,11 +236,15 @@ ncx_lockstep_emitter::add_schedules (basic_block done)
     require (value (guard));
   {
     scope guarded (this);
-    for (int i = 0; i < best->anchors.count; i += 2)
+    for (int i = 0; i < best->anchors.count; i += 4)
       {
-        tree first = value (best->anchors.at[i]);
-        require (build_call_expr (ncx_runtime_decl (NCX_RT_BLOCKS_DIFFER), 2,
-                                  first, value (best->anchors.at[i + 1])));
+        tree bytes[4];
+        for (int k = 0; k < 4; k++)
+          bytes[k] = fold_convert (long_integer_type_node,
+                                   value (best->anchors.at[i + k]));
+        require (build_call_expr_loc_array (
+            UNKNOWN_LOCATION, ncx_runtime_decl (NCX_RT_BLOCKS_DIFFER), 4,
+            bytes));
       }
     add_schedule (best);
   }

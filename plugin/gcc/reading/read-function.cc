@@ -4,6 +4,7 @@
 
 #include "gcc/reading/reader.h"
 
+#include "gcc/reading/offset-pointers.h"
 #include "gcc/traversal.h"
 
 ncx_type
@@ -218,6 +219,7 @@ ncx_reader::name_value (tree name)
   known->native = name;
   known->is_sole_pointer
       = kind == NCX_VALUE_INPUT && TYPE_RESTRICT (TREE_TYPE (variable));
+  known->is_unmoved = ncx_pointer_is_unmoved (name);
   if (variable && DECL_NAME (variable) && !DECL_ARTIFICIAL (variable))
     {
       known->name = IDENTIFIER_POINTER (DECL_NAME (variable));

@@ -215,6 +215,7 @@ ncx_reader::read_statement (gimple *stmt)
       return;
     }
 
+  int known = m_block->ops.count;
   mention_all (stmt);
   if (gimple_has_volatile_ops (stmt))
     unsupported (stmt, "a volatile access");
@@ -230,4 +231,7 @@ ncx_reader::read_statement (gimple *stmt)
     unsupported (stmt, gimple_code (stmt) == GIMPLE_ASM
                            ? "inline assembly"
                            : "a statement of an unusual kind");
+  for (int i = known; i < m_block->ops.count; i++)
+    if (m_block->ops.at[i]->code == NCX_OP_STORE)
+      m_block->ops.at[i]->native = stmt;
 }

@@ -2,9 +2,9 @@
    region writes.
 
    The real loop may make stores that no clone does, so the storage behind each
-   written pointer must be known at the start.  A pointer that is read through
-   may lie far from its array, as `a - 1900' does, so each read is tested by
-   its address.  */
+   written pointer must be named at the start.  Any pointer may lie far from
+   its array, as `a - 1900' does, so each access is tested by its address: here
+   if a clone makes it, and by the runtime if the real loop stores.  */
 
 #include "gcc/speculate/clone-emitter.h"
 
@@ -41,14 +41,16 @@ ncx_clone_emitter::written_bounds (const ncx_alias_check *alias_check)
     return known = { address, size_int (pointer->object->size) };
 
   int64_t low, high;
-  bool is_fixed
-      = ncx_alias_check_find_offsets (m_guesses, alias_check, &low, &high);
-  m_out.assign (ncx_word_tree (m_words, 0),
-                is_fixed ? size_binop (PLUS_EXPR, address, size_int (low))
-                         : size_zero_node);
-  m_out.assign (ncx_word_tree (m_words, 1), size_int (high - low));
+  if (ncx_alias_check_find_offsets (m_guesses, alias_check, &low, &high))
+    return known = { keep (size_binop (PLUS_EXPR, address, size_int (low))),
+                     size_int (high - low) };
+  if (!pointer->object && !pointer->is_unmoved
+      && alias_check->watched == NCX_NONE)
+    return known = { size_zero_node, size_zero_node };
+
   m_out.add (call (NCX_RT_CLONE_FIND_BLOCK,
                    fold_convert (ptr_type_node, address),
+                   build_int_cst (integer_type_node, alias_check->watched),
                    ncx_take_address (m_words)));
   return known
          = { keep (fold_convert (sizetype, ncx_word_tree (m_words, 0))),
@@ -116,7 +118,10 @@ ncx_clone_emitter::check_addresses (const ncx_op *op)
 {
   NCX_FOR_EACH (effect, op->effects)
     NCX_FOR_EACH (alias_check, m_guesses->alias_checks)
-      if (m_doubt && (!alias_check->slice || alias_check->slice == m_slice)
+      if (m_doubt
+          && (!alias_check->slice
+              || (effect->is_write ? alias_check->watched != NCX_NONE
+                                   : alias_check->slice == m_slice))
           && (effect->is_write || !m_slice || is_direct (op))
           && !ncx_effect_is_in_copy (present_slice (), op, effect)
           && ncx_alias_check_concerns (m_guesses, alias_check, op, effect))

@@ -9,6 +9,7 @@
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/emitting/translate.h"
+#include "speculate/stability.h"
 
 namespace
 {
@@ -194,6 +195,8 @@ public:
 private:
   tree state (size_t member) const;
   void require_guessing (basic_block otherwise);
+  void watch (gimple *statement, const ncx_effect *effect, int number);
+  void watch_stores ();
   void add_closings ();
   void add_entry ();
   void add_step (const ncx_clone_function &clone);
@@ -201,6 +204,9 @@ private:
 
   const ncx_guesses *m_guesses;
   tree m_words, m_floor = NULL_TREE;
+  /* By the number of a watched pointer, a word with its last store's address.
+     GCC can keep that in a register.  */
+  std::map<int, tree> m_stores;
 };
 
 tree
@@ -215,6 +221,46 @@ replayer::require_guessing (basic_block otherwise)
   if (m_floor)
     require (EQ_EXPR, m_floor, build_zero_cst (TREE_TYPE (m_floor)),
              otherwise);
+}
+
+/* Before STATEMENT, note the address of its write EFFECT.  */
+
+void
+replayer::watch (gimple *statement, const ncx_effect *effect, int number)
+{
+  tree &words = m_stores[number];
+  if (!words)
+    words = ncx_stack_words ("ncx_store", 8);
+  tree place
+      = gimple_store_p (statement) ? gimple_get_lhs (statement) : nullptr;
+  while (place && handled_component_p (place)
+         && TREE_CODE (place) != ARRAY_REF)
+    place = TREE_OPERAND (place, 0);
+  tree address = place ? build_fold_addr_expr (unshare_expr (place))
+                       : gimple_call_arg (statement, effect->operand);
+  tree word = ncx_word_tree (words, 0);
+  gimple_stmt_iterator at = gsi_for_stmt (statement);
+  tree bits = force_gimple_operand_gsi (
+      &at, fold_convert (TREE_TYPE (word), unshare_expr (address)), true,
+      NULL_TREE, true, GSI_SAME_STMT);
+  gsi_insert_before (&at, gimple_build_assign (word, bits), GSI_SAME_STMT);
+}
+
+void
+replayer::watch_stores ()
+{
+  NCX_FOR_EACH_COVERED (block, m_guesses)
+    NCX_FOR_EACH (op, block->ops)
+      NCX_FOR_EACH (effect, op->effects)
+        NCX_FOR_EACH (check, m_guesses->alias_checks)
+          if (effect->is_write && !effect->is_partial
+              && check->watched != NCX_NONE
+              && ncx_alias_check_concerns (m_guesses, check, op, effect))
+            {
+              watch (static_cast<gimple *> (op->native), effect,
+                     check->watched);
+              break;
+            }
 }
 
 /* No slice has any of a block that closes the window.  */
@@ -236,6 +282,8 @@ replayer::add_entry ()
   auto *loop = static_cast<class loop *> (m_guesses->level->native);
   m_block = split_edge (m_guesses->is_block ? edge_into (m_guesses->entry)
                                             : loop_preheader_edge (loop));
+  for (const auto &[number, words] : m_stores)
+    store (ncx_word_tree (words, 0), integer_zero_node);
   if (m_guesses->is_light)
     {
       m_floor = compute (ncx_runtime_decl (NCX_RT_GUESS_FLOOR));
@@ -283,6 +331,9 @@ replayer::add_bypass (int number)
   require_guessing (plain);
   require_nonzero (state (offsetof (ncx_guess_state, is_open)), plain);
 
+  for (const auto &[number, words] : m_stores)
+    store (state (offsetof (ncx_guess_state, stores) + 8 * number),
+           ncx_word_tree (words, 0));
   NCX_FOR_EACH (input, slice->inputs)
     store (ncx_word_tree (m_words, input_index),
            ncx_to_bits (name_of (input)));
@@ -300,6 +351,7 @@ replayer::add_bypass (int number)
 void
 replayer::insert (const ncx_clone_function &clone)
 {
+  watch_stores ();
   add_entry ();
   add_step (clone);
   add_closings ();

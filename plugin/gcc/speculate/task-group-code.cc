@@ -6,6 +6,8 @@
 #include "gcc/emitting/emitter.h"
 #include "gcc/speculate/clone.h"
 #include "gcc/emitting/inserter.h"
+#include "gcc/launch/dry-run.h"
+#include "gcc/reading/offset-pointers.h"
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/emitting/translate.h"
@@ -31,6 +33,7 @@ private:
   template <typename... types> tree call (ncx_runtime_symbol, types...);
   tree foresee (ncx_value *value);
   void add_claim (const ncx_claim *claim);
+  tree pass (const ncx_arguments &arguments);
   void add_claims (const ncx_description *nest);
   void claim (tree address, tree size, bool is_write);
   std::vector<tree> inputs_of (const ncx_ranged_call *ranged);
@@ -274,15 +277,36 @@ group_emitter::add_claims (const ncx_ranged_call *ranged)
       const ncx_call_input &input = ranged->ranges->inputs[range.input];
       if (range.low_count)
         add_range (range, inputs);
+      else if (input.is_content
+               && !ncx_pointer_is_unmoved (static_cast<tree> (input.variable)))
+        claim (null_pointer_node, size_zero_node, range.is_write);
       else if (input.variable)
         claim (fold_convert (sizetype, inputs[range.input]),
                size_int (input.is_content ? 0 : input.size), range.is_write);
     }
 }
 
+/* The address of a block with the ARGUMENTS of a dry run.  */
+
+tree
+group_emitter::pass (const ncx_arguments &arguments)
+{
+  tree slots = ncx_take_address (m_out.variable (build_array_type_nelts (
+      long_integer_type_node, arguments.size / 8 + 1)));
+  for (const auto &[argument, offset] : arguments.values)
+    m_out.assign (ncx_slot_tree (slots, offset, ncx_argument_type (argument)),
+                  foresee (argument));
+  return slots;
+}
+
 void
 group_emitter::add_claims (const ncx_description *nest)
 {
+  ncx_arguments inputs (NCX_NEW (ncx_description));
+  tree dry_run
+      = nest->dry_run
+            ? ncx_take_address (ncx_dry_run_build (nest->dry_run, inputs))
+            : null_pointer_node;
   tree keys = m_out.variable (
       build_array_type_nelts (long_integer_type_node, nest->keys.count + 1));
   NCX_FOR_EACH (key, nest->keys)
@@ -290,7 +314,7 @@ group_emitter::add_claims (const ncx_description *nest)
   m_out.add (call (
       NCX_RT_CLAIM_LOOP,
       ncx_take_address (ncx_static_bytes ("ncx_nest", nest->nest, nest->size)),
-      ncx_take_address (keys)));
+      ncx_take_address (keys), dry_run, pass (inputs)));
 }
 
 tree

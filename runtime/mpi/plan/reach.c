@@ -95,13 +95,8 @@ clip_to_field (struct ncx_reach *reach)
 static bool
 is_placed (const struct ncx_reach *reach, const struct ncx_home *home)
 {
-  const struct ncx_array *array
-      = ncx_array_find (ncx_addresses (reach->anchor, reach->anchor + 1));
-
   return home->witness
          || reach->addresses.high - reach->addresses.low <= 2 * NCX_SMALL_BLOCK
-         || (array && array->is_field && array->base == reach->anchor
-             && !ncx_storage_has_offset_pointers ())
          || ncx_address_is_on_stack (reach->anchor)
          || ncx_address_is_static (reach->anchor);
 }

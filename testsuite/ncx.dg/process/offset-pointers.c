@@ -126,6 +126,34 @@ rare_stores (unsigned *to, const unsigned *from, long low)
   return total;
 }
 
+/* The bins come from a generator, which the dry run must put back.  */
+
+static __attribute__ ((noipa)) void
+deposit (double *bins, const double *weights, long low)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++)
+    /* { dg-profile { here | .calls == 10 and .fallbacks == 5 } .-1 { target threads } } */
+    {
+      double w = weights[i];
+      long bin = low + rand () % N;
+      for (int k = 0; k < 200; k++)
+        w = w * 0.99 + 0.01;
+      bins[bin] += w;
+    }
+}
+
+/* The table is used late or never.  */
+
+static __attribute__ ((noipa)) void
+patch (double *to, const double *table, long low, int first)
+{
+#pragma ncx parallel
+  for (int i = 0; i < N; i++)
+    /* { dg-profile { here | .calls == 15 and .fallbacks == 5 } .-1 { target threads } } */
+    to[i] = i >= first ? table[(long)(i * 0.7) + low] + 1 : i;
+}
+
 int
 main (void)
 {
@@ -150,6 +178,11 @@ main (void)
       advance (a, x, before, 0);
       advance (a, x, a - low, low);
       advance (b, x, a - low, low);
+      deposit (a - low, a, low);
+      deposit (b - low, a, low);
+      patch (a, a - low, low, N / 2);
+      patch (b, a - low, low, N / 2);
+      patch (x, x - low, low, N);
       rotate (a, a - low, low);
       sum += overlap (b, b - low, low) + overlap (a, a - low, low);
       for (int i = 0; i < N; i++)

@@ -1,20 +1,66 @@
-/* Everyday arithmetic on pointers leaves no note that the program offsets them,
-   so `speculate', `tasks' and `lockstep' still tell its blocks apart.  */
-/* { dg-final { scan-assembler-not {\.long\t4, 0, 16} } } */
+/* A pointer that is traced back to malloc needs no witness, so its block is
+   known even where only a callee touches it.  One that may have been moved
+   gets a dry run, also in a task.  */
+/* { dg-same-as gcc } */
+/* { dg-runs "threads=2" } */
 
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-void use (double *);
+enum
+{
+  N = 500
+};
+
+static unsigned *kept;
+
+static unsigned *
+make (void)
+{
+  return calloc (N, sizeof (unsigned));
+}
+
+static void
+stir (unsigned *table, unsigned x, int depth)
+{
+  table[x % N] += x;
+  for (int k = 0; depth && k < 2; k++)
+    stir (table, x * 31 + table[(x + k) % N], depth - 1);
+}
+
+static __attribute__ ((noinline)) void
+traced (unsigned *table)
+{
+#pragma ncx tasks /* { dg-profile { here | .tasks_in_place == 2 } } */
+  {
+    stir (table, 1, 14);
+    stir (kept, 2, 14);
+  }
+}
 
 void
-mirror (double *a, double *b, double **rows, int n, int low, int high)
+untraced (unsigned *a, unsigned *b, const int *keys)
 {
-#pragma ncx parallel
-  for (int i = 0; i < n; i++) /* { dg-optimized "in parallel" } */
-    b[i] = a[n - i];
-  for (int i = 0; i < n; i++)
-    rows[i] = a + (i - 1) * n;
-  memcpy (a + n - low, b, sizeof *a * (high - low));
-  use (&a[n - 1]);
-  use (a + (high - low) / 2);
+#pragma ncx tasks /* { dg-profile { here | .tasks_in_place == 2 } } */
+  {
+    for (int i = 0; i < 100 * N; i++)
+      a[(int)(i * 0.01)] = a[(int)(i * 0.005)] * 3 + i;
+    for (int i = 0; i < 100 * N; i++)
+      b[keys[i % N]] = b[keys[i % N]] * 5 + i;
+  }
+}
+
+int
+main (void)
+{
+  static int keys[N];
+  unsigned *table = make (), sum = 0;
+  kept = make ();
+  for (int i = 0; i < N; i++)
+    keys[i] = i * 7 % N;
+  traced (table);
+  untraced (table, kept, keys);
+  for (int i = 0; i < N; i++)
+    sum = sum * 31 + table[i] + kept[i];
+  printf ("%u\n", sum);
 }
