@@ -44,14 +44,13 @@ enum
   PERIOD_CALLS = 32,
   PERIOD_WORK = 1 << 19,
   MAX_DOUBLINGS = 6,
-  FIRST_CALLS = 1,
   LEAST_LOSS = 3000000, /* Nanoseconds.  */
-  /* An attempt costs more than its account shows: first calls, and a gather.
-   */
+  /* Spreading costs more than its account shows: first calls, and a gather. */
   LOSS_FACTOR = 8,
   TESTS_PER_NANOSECOND = 2,
-  /* Gathering a field is priced higher, since its pages must be faulted in,
-     and its owner asked for them to stay away.  */
+  /* Beyond this size, gathering a field is priced higher, since its pages must
+     be faulted in, and its owner asked for them to stay away.  */
+  SMALL_FIELD = 4 << 20,
   FIELD_FACTOR = 8,
   /* The model.  */
   STEP_TIME = 500, /* Each time that overhead begins.  */
@@ -210,9 +209,11 @@ price_of_resting (void)
   int64_t price = 0;
 
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
-    price += array->size * NCX_GATHER_BYTE_TIME
-             * (array->is_field ? FIELD_FACTOR : 1);
-  return price;
+    price += array->size
+             + (array->is_field ? ncx_most (array->size - SMALL_FIELD, 0)
+                                      * (FIELD_FACTOR - 1)
+                                : 0);
+  return price * NCX_GATHER_BYTE_TIME;
 }
 
 /* Rank 0 folds last, so it reads its clock when all ranks have come.  */
@@ -327,7 +328,7 @@ allow (struct ncx_site *site, const struct ncx_nest *nest, int64_t work)
     return false;
 
   ncx_gains_switch (use);
-  is_exempt = site->offers++ < FIRST_CALLS;
+  is_exempt = site->offers++ == 0;
   period_calls += !is_exempt;
   period_work = ncx_saturate ((ncx_wide)period_work + (is_exempt ? 0 : work));
   return true;

@@ -216,8 +216,6 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.batch < 1 or options.programs < 1 or options.seed < 0:
         parser.error("--batch and --programs start from 1, and --seed from 0")
-    if options.slower is not None and options.target == "mpi":
-        parser.error("--slower times threads only")
     return options
 
 

@@ -18,6 +18,7 @@
 
 #include "gcc/hooks/unswitch.h"
 
+#include "options.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/hooks/hooks.h"
 #include "gcc/runtime-decls.h"
@@ -225,6 +226,10 @@ unswitcher::gains (class loop *loop) const
   std::vector<const ncx_launch *> launches = launches_in (loop);
   if (launches.empty ())
     return has_hooks (loop);
+  /* Ranks must all make the same calls, and only they can tell that they do.
+   */
+  if (ncx_options.target.is_distributed)
+    return false;
   for (const ncx_launch *launch : launches)
     if (!launch->floor_test || launch->loop->inner
         || loop_outer (launch->loop) != loop_outer (launches[0]->loop))
