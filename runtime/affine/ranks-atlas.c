@@ -203,24 +203,27 @@ ncx_atlas_list (const struct ncx_atlas *atlas, const struct ncx_set *places,
     }
 }
 
-/* The offsets of PLACES in the array with that ROLE, if it is a field; good
-   until the next call.  */
+void
+ncx_atlas_offsets (const struct ncx_atlas *atlas, const struct ncx_set *places,
+                   int role, struct ncx_set *offsets)
+{
+  offsets->count = 0;
+  NCX_FOR_EACH_RUN (run, places, ncx_atlas_places (atlas, role))
+    ncx_set_append (offsets, moved (run, -atlas->starts[role]));
+}
+
+/* Those offsets if the array is a field, and else none; good until the next
+   call.  */
 
 static const struct ncx_set *
 in_field (const struct ncx_atlas *atlas, const struct ncx_set *places,
           int role)
 {
-  static struct ncx_set part, offsets;
-  struct ncx_segment all = { atlas->starts[role], atlas->starts[role + 1] };
-  struct ncx_set view = ncx_set_view (&all);
+  static struct ncx_set offsets;
 
   offsets.count = 0;
   if (atlas->plan->roles[role].array->is_field)
-    {
-      ncx_set_copy (&part, &view);
-      ncx_set_intersect (&part, places);
-      append_moved (&offsets, &part, -all.low);
-    }
+    ncx_atlas_offsets (atlas, places, role, &offsets);
   return &offsets;
 }
 

@@ -42,6 +42,19 @@ void ncx_atlas_list (const struct ncx_atlas *atlas,
                      const struct ncx_set *places,
                      struct ncx_message *message);
 
+/* The places of the array with that ROLE.  */
+
+static inline struct ncx_segment
+ncx_atlas_places (const struct ncx_atlas *atlas, int role)
+{
+  return (struct ncx_segment){ atlas->starts[role], atlas->starts[role + 1] };
+}
+
+/* Set OFFSETS to those of PLACES in that array.  */
+void ncx_atlas_offsets (const struct ncx_atlas *atlas,
+                        const struct ncx_set *places, int role,
+                        struct ncx_set *offsets);
+
 /* About how much memory those of PLACES that are in fields keep resident.  */
 int64_t ncx_atlas_field_weight (const struct ncx_atlas *atlas,
                                 const struct ncx_set *places);

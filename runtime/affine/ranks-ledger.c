@@ -14,6 +14,7 @@
 #include "affine/ranks-points.h"
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "mpi/plan/moves.h"
 #include "mpi/world/world.h"
 
 /* In operations.  */
@@ -110,6 +111,7 @@ ncx_ledger_release (struct ncx_ledger *ledger)
   for (int rank = 0; rank < ncx_world.size; rank++)
     ncx_set_release (&ledger->homes[rank]);
   free (ledger->homes);
+  ncx_plan_release (&ledger->moving);
   ncx_set_release (&ledger->stale);
   ncx_atlas_release (&ledger->atlas);
 }
@@ -233,12 +235,60 @@ ncx_ledger_add (struct ncx_ledger *ledger, int rank, int stage,
     ncx_set_release (&task.written);
 }
 
+/* Leave what has been written of ROLE's array with its last writers, if that
+   is worth moving its homes.  */
+
+static void
+leave_results (struct ncx_ledger *ledger, int role)
+{
+  const struct ncx_plan *plan = ledger->atlas.plan;
+  struct ncx_set *held = ncx_allocate (ncx_world.size, sizeof *held);
+
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      ncx_atlas_offsets (&ledger->atlas, &ledger->now.accounts[rank].owns,
+                         role, &held[rank]);
+      ncx_set_intersect (&held[rank], &plan->roles[role].written);
+    }
+
+  bool stay = ncx_moves_plan_staying (&ledger->moving, plan, role, held);
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    {
+      if (stay)
+        ncx_set_remove (&ledger->homes[rank],
+                        ncx_atlas_places (&ledger->atlas, role));
+      ncx_set_release (&held[rank]);
+    }
+  free (held);
+}
+
 void
 ncx_ledger_close (struct ncx_ledger *ledger)
 {
+  for (int role = 0; role < ledger->atlas.plan->role_count; role++)
+    if (ledger->atlas.plan->roles[role].written.count > 0)
+      leave_results (ledger, role);
   for (int rank = 0; rank < ncx_world.size; rank++)
     enter (ledger, (struct ncx_tile_task){ .rank = rank, .stage = NCX_NONE },
            &ledger->homes[rank], 0);
+}
+
+void
+ncx_ledger_keep_copies (const struct ncx_ledger *ledger)
+{
+  static struct ncx_set everywhere, offsets;
+  const struct ncx_plan *plan = ledger->atlas.plan;
+
+  ncx_set_copy (&everywhere, &ledger->stale);
+  ncx_set_subtract (&everywhere, &ledger->atlas.written);
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    ncx_set_subtract (&everywhere, &ledger->now.accounts[rank].lacks);
+  for (int role = 0; role < plan->role_count; role++)
+    {
+      ncx_atlas_offsets (&ledger->atlas, &everywhere, role, &offsets);
+      if (offsets.count > 0 && !plan->roles[role].array->is_field)
+        ncx_array_refresh (plan->roles[role].array, &offsets);
+    }
 }
 
 int64_t

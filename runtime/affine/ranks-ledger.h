@@ -49,8 +49,9 @@ struct ncx_balance
 struct ncx_ledger
 {
   struct ncx_atlas atlas;
-  struct ncx_set stale;  /* At the start.  */
-  struct ncx_set *homes; /* By rank.  */
+  struct ncx_set stale;   /* At the start.  */
+  struct ncx_set *homes;  /* By rank.  */
+  struct ncx_plan moving; /* The arrays whose results stay where they are.  */
   struct ncx_tile_task *tasks;
   struct ncx_balance now, saved;
   int64_t effort; /* The time that planning has taken.  */
@@ -66,8 +67,13 @@ void ncx_ledger_release (struct ncx_ledger *ledger);
 void ncx_ledger_add (struct ncx_ledger *ledger, int rank, int stage,
                      const struct ncx_tile *tile, int64_t work);
 
-/* Add the last tasks, after which every home is current.  */
+/* Decide which homes move to the last writers, and add the tasks after which
+   all other homes are current.  */
 void ncx_ledger_close (struct ncx_ledger *ledger);
+
+/* Record that every rank now holds the stale inputs that all have fetched,
+   unless they are a field's.  */
+void ncx_ledger_keep_copies (const struct ncx_ledger *ledger);
 
 /* About when all would be over if that came next.  */
 int64_t ncx_ledger_estimate (const struct ncx_ledger *ledger);

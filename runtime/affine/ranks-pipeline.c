@@ -14,6 +14,7 @@
 #include "core/fatal.h"
 #include "mpi/exchange.h"
 #include "mpi/gains.h"
+#include "mpi/plan/moves.h"
 #include "mpi/world/world.h"
 
 static void
@@ -130,5 +131,7 @@ ncx_pipeline_run (const struct ncx_pipeline *pipeline,
       serve (ledger, k);
     }
   ncx_message_drain ();
+  ncx_ledger_keep_copies (ledger);
+  ncx_moves_make (&ledger->moving);
   ncx_exchange_settle (ledger->atlas.plan);
 }

@@ -169,13 +169,14 @@ ncx_array_peer (struct ncx_array *array, int rank)
 void
 ncx_array_invalidate (struct ncx_array *array, const struct ncx_set *written)
 {
-  ncx_array_invalidate_for (array, 0, written);
+  ncx_array_invalidate_for (array, &(struct ncx_writer){ 0 }, written);
 }
 
 void
 ncx_array_refresh (struct ncx_array *array, const struct ncx_set *offsets)
 {
   ncx_set_subtract (&array->stale, offsets);
+  array->refreshes++;
   if (array->refreshed.count + offsets->count > array->stale.count)
     array->writer = 0;
   else if (array->writer)
@@ -183,15 +184,17 @@ ncx_array_refresh (struct ncx_array *array, const struct ncx_set *offsets)
 }
 
 void
-ncx_array_invalidate_for (struct ncx_array *array, int64_t writer,
+ncx_array_invalidate_for (struct ncx_array *array, struct ncx_writer *writer,
                           const struct ncx_set *written)
 {
-  bool repeats = writer && writer == array->writer;
+  bool repeats = writer->serial && writer->serial == array->writer;
 
   if (repeats)
     ncx_set_intersect (&array->refreshed, written);
-  ncx_set_unite (&array->stale, repeats ? &array->refreshed : written);
-  array->writer = writer;
+  if (writer->refreshes != array->refreshes + 1)
+    ncx_set_unite (&array->stale, repeats ? &array->refreshed : written);
+  writer->refreshes = array->refreshes + 1;
+  array->writer = writer->serial;
   array->refreshed.count = 0;
   for (int i = 0; i < array->peer_count; i++)
     {

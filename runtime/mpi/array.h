@@ -57,10 +57,11 @@ struct ncx_array
 
   bool is_written; /* Perhaps, since the last spread nest that wrote it.  */
   struct ncx_set stale;
-  /* All that the role with this serial writes is stale, but for what has been
-     REFRESHED since.  Zero if there is no such role.  */
+  /* All that the writer with this serial writes is stale, but for what has
+     been REFRESHED since.  Zero if there is no such role.  */
   int64_t writer;
   struct ncx_set refreshed;
+  int64_t refreshes;      /* How often stale bytes have become current.  */
   struct ncx_peer *peers; /* By rank.  */
   int peer_count;
   struct ncx_history history; /* Since a nest last wrote the array.  */
@@ -70,8 +71,9 @@ struct ncx_array
      the last; see share.h.  */
   struct ncx_set young, old;
   int64_t young_weight;
-  bool pinned;           /* Code without hooks may be using all of it.  */
-  struct ncx_set litter; /* Foreign bytes that may keep pages in memory.  */
+  bool pinned;            /* Code without hooks may be using all of it.  */
+  struct ncx_set litter;  /* Foreign bytes that may keep pages in memory.  */
+  uint64_t earlier_homes; /* The hash of its moves before the last change.  */
 
   struct ncx_array *next; /* By serial.  */
 };
@@ -132,9 +134,17 @@ struct ncx_peer *ncx_array_peer (struct ncx_array *array, int rank);
 void ncx_array_invalidate (struct ncx_array *array,
                            const struct ncx_set *written);
 
-/* Likewise for those of the role WRITER.  The members of a million structs
-   are a million runs, which are not gone through again while it repeats.  */
-void ncx_array_invalidate_for (struct ncx_array *array, int64_t writer,
+/* A nest that writes the same bytes of an array in each call.  */
+struct ncx_writer
+{
+  int64_t serial;    /* No other of this rank has had it.  */
+  int64_t refreshes; /* One more than the array's at its last call, or 0.  */
+};
+
+/* Likewise for those of WRITER.  The members of a million structs are a
+   million runs, which are not gone through again while they stay stale.  */
+void ncx_array_invalidate_for (struct ncx_array *array,
+                               struct ncx_writer *writer,
                                const struct ncx_set *written);
 
 /* OFFSETS have become current on every rank.  */

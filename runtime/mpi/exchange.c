@@ -65,9 +65,9 @@ open_channels (const struct ncx_plan *plan)
 }
 
 /* Return the bytes of DEMAND that must travel, given the copies that the
-   receiver has HELD, and add them to those.  Both ends of a link work this out
-   from equal sets.  Bytes to be written travel even if they are not stale, for
-   uninitialised ones differ.  */
+   receiver has HELD.  Both ends of a link work this out from equal sets. Bytes
+   to be written travel even if they are not stale, for uninitialised ones
+   differ.  */
 
 static const struct ncx_set *
 choose (const struct ncx_array *array, const struct ncx_demand *demand,
@@ -82,7 +82,6 @@ choose (const struct ncx_array *array, const struct ncx_demand *demand,
       && ncx_set_weight (held) > 2 * ncx_set_weight (&due) + NCX_SPARE_WEIGHT)
     ncx_set_intersect (held, &due);
   ncx_set_subtract (&due, held);
-  ncx_set_unite (held, &due);
   return &due;
 }
 
@@ -91,13 +90,18 @@ load_link (struct peer_channel *channel, const struct ncx_link *link,
            const struct ncx_role *role)
 {
   struct ncx_array *array = role->array;
+  bool are_copies = !role->is_moving;
   struct ncx_peer *peer = ncx_array_peer (array, link->peer);
   const struct ncx_set *due = choose (array, &link->theirs, &peer->sent);
 
   ncx_message_add_set (&channel->out, array->base, due);
+  if (are_copies)
+    ncx_set_unite (&peer->sent, due);
   due = choose (array, &link->ours, &peer->got);
+  if (are_copies)
+    ncx_set_unite (&peer->got, due);
   ncx_message_add_set (&channel->in, array->base, due);
-  if (array->is_field)
+  if (are_copies && array->is_field)
     ncx_set_unite (&array->litter, due);
 }
 
@@ -200,7 +204,7 @@ send_writes_home (void)
    homes.  */
 
 static void
-settle (const struct ncx_role *role)
+settle (struct ncx_role *role)
 {
   struct ncx_array *array = role->array;
 
@@ -210,7 +214,7 @@ settle (const struct ncx_role *role)
     return;
 
   ncx_watch_spread_write (array->base, &role->written);
-  ncx_array_invalidate_for (array, role->serial, &role->written);
+  ncx_array_invalidate_for (array, &role->writer, &role->written);
   if (role->transient)
     {
       ncx_share_whole (array);

@@ -101,6 +101,17 @@ ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near)
     }
 }
 
+/* A field that goes back and forth, as under solves along each axis in turn,
+   keeps the pages of both its parts.  */
+
+void
+ncx_pages_follow_homes (struct ncx_array *field, uint64_t old_homes)
+{
+  if (ncx_grid_moves_hash (&field->grid) != field->earlier_homes)
+    ncx_set_add (&field->litter, (struct ncx_segment){ 0, field->size });
+  field->earlier_homes = old_homes;
+}
+
 void
 ncx_pages_reclaim (struct ncx_array *field)
 {

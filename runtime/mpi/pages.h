@@ -20,4 +20,7 @@ void ncx_pages_give_back (struct ncx_array *field, const struct ncx_set *near);
 /* Do so for FIELD's litter, once that far outweighs the current copies.  */
 void ncx_pages_reclaim (struct ncx_array *field);
 
+/* FIELD's homes have moved, from those with the hash OLD_HOMES.  */
+void ncx_pages_follow_homes (struct ncx_array *field, uint64_t old_homes);
+
 #endif

@@ -281,7 +281,7 @@ ncx_plan_cache_get (struct ncx_cached_plan *entry, struct ncx_binding *binding,
 {
   if (entry->made)
     {
-      ncx_moves_make (&entry->plan);
+      ncx_moves_make (entry->plan.moving);
       return &entry->plan;
     }
 

@@ -43,7 +43,7 @@ struct ncx_grid
 {
   int count;
   struct ncx_cut cuts[NCX_MAX_FIELD_RANK];
-  struct ncx_moves *moves; /* NULL if none, as in every field.  */
+  struct ncx_moves *moves; /* NULL if none.  */
 };
 
 static inline int64_t

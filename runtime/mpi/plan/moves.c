@@ -1,8 +1,8 @@
 /* Letting homes follow the nests.
 
-   A rank that writes another's bytes fetches them and sends them back.  If the
-   array is no field, the writer can become their home instead, and then they
-   travel only when some other rank needs them.  In
+   A rank that writes another's bytes fetches them and sends them back.  If
+   they are many, the writer becomes their home instead, and then they travel
+   only when some other rank needs them.  In
 
        b[j][i] += a[i][j];  a[i][j] += 1;
 
@@ -20,7 +20,9 @@
 
 #include "core/fatal.h"
 #include "core/scramble.h"
+#include "map/mapping.h"
 #include "mpi/exchange.h"
+#include "mpi/pages.h"
 #include "mpi/pending.h"
 #include "mpi/plan/requests.h"
 #include "mpi/rescue.h"
@@ -35,6 +37,11 @@ enum
   WRITTEN_BYTES = 256 << 10,
   WRITTEN_FRACTION = 64,
   FOREIGN_FRACTION = 32,
+  /* A field's distribution is the user's, so this fraction must move.  */
+  FIELD_FRACTION = 4,
+  /* When the homes go back to the grid's, exceptions of up to this fraction of
+     those bytes go with them, such as a border that the nest leaves out.  */
+  REST_FRACTION = 4,
   /* Gaps up to this size go with the runs around them, such as the other
      members of a struct, which keeps the table short.  */
   SHORT_GAP = 256
@@ -49,11 +56,14 @@ struct writer
 
 struct mover
 {
-  struct ncx_plan *plan;
+  const struct ncx_plan *plan;
   struct ncx_binding *binding;
   const struct ncx_role *role;
-  struct writer *writers; /* By rank.  */
-  struct ncx_set taken;   /* By any.  */
+  struct ncx_plan *moving; /* Gets the new homes.  */
+  bool needs_old_values;
+  struct writer *writers;   /* By rank.  */
+  struct ncx_set taken;     /* By any.  */
+  struct ncx_set contested; /* Two may write them, so they stay.  */
 
   struct ncx_move *runs; /* The new exceptions, in no order.  */
   int64_t count, capacity;
@@ -66,19 +76,26 @@ is_write_of (const struct mover *mover, const struct ncx_use *use)
   return use->reach.write && &mover->plan->roles[use->role] == mover->role;
 }
 
-/* May the nest use the old value of a byte that it is sure to write?  */
-
 static bool
-needs_old_values (const struct mover *mover)
+meets (const struct ncx_reach *reach, const struct ncx_array *array)
 {
-  const struct ncx_plan *plan = mover->plan;
+  return !ncx_segment_is_empty (ncx_array_offsets (array, reach->addresses));
+}
 
+bool
+ncx_moves_need_old_values (const struct ncx_plan *plan,
+                           struct ncx_binding *binding,
+                           const struct ncx_array *array)
+{
   for (int i = 0; i < plan->reach_count; i++)
-    if (plan->reaches[i].anywhere
-        || (!plan->reaches[i].write
-            && !ncx_segment_is_empty (ncx_array_offsets (
-                mover->role->array, plan->reaches[i].addresses))))
-      return true;
+    {
+      const struct ncx_reach *reach = &plan->reaches[i];
+      if (reach->anywhere
+          || (meets (reach, array)
+              && !(ncx_nest_access (binding->nest, reach->access)->flags
+                   & NCX_ACCESS_OVERWRITES)))
+        return true;
+    }
   return false;
 }
 
@@ -100,11 +117,7 @@ add_writes (const struct mover *mover, const struct ncx_box *box,
               ncx_array_offsets (array, reach->addresses) };
       if (!is_write_of (mover, &mover->plan->uses[u]))
         continue;
-      overwrites
-          = overwrites
-            && ncx_nest_access (mover->binding->nest, reach->access)->flags
-                   & NCX_ACCESS_OVERWRITES
-            && ncx_comb_is_exact (&target);
+      overwrites = overwrites && ncx_comb_is_exact (&target);
       if (reach->indirect)
         ncx_comb_append_walked (&target, &writer->taken);
       else
@@ -120,7 +133,7 @@ find_writer (const struct mover *mover, int rank, struct writer *writer)
   static struct ncx_portion portion;
   const struct ncx_plan *plan = mover->plan;
   struct ncx_subgrid subgrid = ncx_subgrid_of_rank (&plan->placement, rank);
-  bool overwrites = !needs_old_values (mover);
+  bool overwrites = !mover->needs_old_values;
 
   ncx_portion_find (&portion, &plan->placement, &mover->binding->box,
                     &subgrid);
@@ -135,22 +148,29 @@ find_writer (const struct mover *mover, int rank, struct writer *writer)
     ncx_set_copy (&writer->overwritten, &writer->taken);
 }
 
-/* Give WRITER those of its short gaps that nobody has taken.  */
+/* Give each writer those of its short gaps that nobody may write.  */
 
 static void
-take_gaps (struct mover *mover, struct writer *writer, struct ncx_set *gaps)
+take_gaps (struct mover *mover)
 {
-  ncx_set_copy (gaps, &writer->taken);
-  ncx_set_close_gaps (gaps, SHORT_GAP);
-  ncx_set_subtract (gaps, &mover->taken);
-  ncx_set_unite (&writer->taken, gaps);
-  ncx_set_unite (&mover->taken, gaps);
+  struct ncx_set gaps = { 0 };
+
+  for (int rank = 0; rank < mover->plan->size; rank++)
+    {
+      ncx_set_copy (&gaps, &mover->writers[rank].taken);
+      ncx_set_close_gaps (&gaps, SHORT_GAP);
+      ncx_set_subtract (&gaps, &mover->taken);
+      ncx_set_subtract (&gaps, &mover->contested);
+      ncx_set_unite (&mover->writers[rank].taken, &gaps);
+      ncx_set_unite (&mover->taken, &gaps);
+    }
+  ncx_set_release (&gaps);
 }
 
 static void
 find_writers (struct mover *mover)
 {
-  struct ncx_set contested = { 0 }, both = { 0 };
+  struct ncx_set both = { 0 };
 
   for (int rank = 0; rank < mover->plan->size; rank++)
     {
@@ -158,16 +178,12 @@ find_writers (struct mover *mover)
       find_writer (mover, rank, writer);
       ncx_set_copy (&both, &writer->taken);
       ncx_set_intersect (&both, &mover->taken);
-      ncx_set_unite (&contested, &both);
+      ncx_set_unite (&mover->contested, &both);
       ncx_set_unite (&mover->taken, &writer->taken);
     }
   for (int rank = 0; rank < mover->plan->size; rank++)
-    {
-      ncx_set_subtract (&mover->writers[rank].taken, &contested);
-      take_gaps (mover, &mover->writers[rank], &both);
-    }
-  ncx_set_subtract (&mover->taken, &contested);
-  ncx_set_release (&contested);
+    ncx_set_subtract (&mover->writers[rank].taken, &mover->contested);
+  ncx_set_subtract (&mover->taken, &mover->contested);
   ncx_set_release (&both);
 }
 
@@ -283,7 +299,7 @@ static void
 add_transfer (struct mover *mover, struct ncx_move move, int old_home)
 {
   static struct ncx_set needed;
-  const struct ncx_plan *moving = mover->plan->moving;
+  const struct ncx_plan *moving = mover->moving;
 
   if (move.home != moving->rank && old_home != moving->rank)
     return;
@@ -298,72 +314,174 @@ add_transfer (struct mover *mover, struct ncx_move move, int old_home)
                                             .run = needed.runs[i] });
 }
 
+/* Give the rest of the exceptions to the homes that the grid names, if the
+   writers are those homes and leave little.  Later nests can then share
+   exchanges again.  */
+
 static void
-record_move (struct mover *mover)
+restore_rest (struct mover *mover, int64_t moved)
 {
-  struct ncx_plan *plan = mover->plan;
-  struct ncx_array *array = mover->role->array;
+  struct ncx_grid plain = mover->role->array->grid;
+  const struct ncx_moves *old = plain.moves;
+  struct ncx_set rest = { 0 };
 
-  if (!plan->moving)
+  plain.moves = NULL;
+  if (!old || visit_strays (mover, &plain, NULL) > 0)
+    return;
+  for (int64_t i = 0; i < old->count; i++)
+    ncx_set_append_outside (&rest, old->runs[i].offsets, &mover->taken);
+  if (ncx_set_size (&rest) <= moved / REST_FRACTION)
     {
-      plan->moving = ncx_allocate (1, sizeof *plan->moving);
-      plan->moving->rank = plan->rank;
+      for (int64_t i = 0, end; i < rest.count; i++)
+        for (int64_t at = rest.runs[i].low; at < rest.runs[i].high; at = end)
+          {
+            int home = ncx_grid_owner (&plain, at, &end);
+            end = ncx_least (end, rest.runs[i].high);
+            ncx_set_append (&mover->writers[home].taken,
+                            (struct ncx_segment){ at, end });
+          }
+      for (int rank = 0; rank < mover->plan->size; rank++)
+        ncx_set_sort (&mover->writers[rank].taken);
+      ncx_set_unite (&mover->taken, &rest);
     }
+  ncx_set_release (&rest);
+}
 
-  int role = ncx_plan_role (plan->moving, array);
-  plan->moving->roles[role].new_homes = make_table (mover);
-  visit_strays (mover, &array->grid, add_transfer);
-  ncx_plan_link_requests (plan->moving, mover->transfers.list,
+/* Enter the array with its new homes in the moving plan.  */
+
+static void
+record_homes (struct mover *mover)
+{
+  int role = ncx_plan_role (mover->moving, mover->role->array);
+
+  mover->moving->roles[role].is_moving = true;
+  mover->moving->roles[role].new_homes = make_table (mover);
+}
+
+static void
+record_transfers (struct mover *mover)
+{
+  visit_strays (mover, &mover->role->array->grid, add_transfer);
+  ncx_plan_link_requests (mover->moving, mover->transfers.list,
                           mover->transfers.count);
   free (mover->transfers.list);
 }
 
-/* Do homes move only if that saves many bytes?  */
+/* If the job died in the nest, a new home would save old bytes to a mapped
+   file.  The rows of a cyclic field are dealt for the balance of an
+   elimination.  */
 
 static bool
-is_reluctant (const struct mover *mover)
+is_fixed (const struct ncx_array *array)
 {
-  for (int u = 0; u < mover->plan->use_count; u++)
-    if (is_write_of (mover, &mover->plan->uses[u])
-        && mover->plan->uses[u].reach.indirect)
-      return false;
-  return !ncx_grid_has_moves (&mover->role->array->grid,
-                              ncx_set_hull (&mover->role->written));
+  for (int k = 0; array->is_field && k < array->grid.count; k++)
+    if (array->grid.cuts[k].cycle)
+      return true;
+  return ncx_mapping_at (array->base);
+}
+
+bool
+ncx_moves_follow (const struct ncx_array *array, struct ncx_segment hull,
+                  int64_t bytes)
+{
+  int64_t least = array->is_field ? array->size / FIELD_FRACTION
+                                  : ncx_least (WRITTEN_BYTES,
+                                               array->size / WRITTEN_FRACTION);
+
+  return !is_fixed (array)
+         && (bytes >= least || ncx_grid_has_moves (&array->grid, hull));
 }
 
 static bool
-may_write_away (const struct mover *mover)
+has_moves (const struct mover *mover)
 {
-  for (int u = 0; u < mover->plan->use_count; u++)
-    if (is_write_of (mover, &mover->plan->uses[u]))
-      return true;
-  return false;
+  return ncx_grid_has_moves (&mover->role->array->grid,
+                             ncx_set_hull (&mover->role->written));
+}
+
+/* The bytes that the writers take from other homes; or zero if the homes had
+   better stay.  They do for a few bytes, unless the nest IS_EAGER.  */
+
+static int64_t
+count_moved (struct mover *mover, bool is_eager)
+{
+  const struct ncx_array *array = mover->role->array;
+  int64_t taken = ncx_set_size (&mover->taken);
+  int64_t moved = visit_strays (mover, &array->grid, NULL);
+  bool is_large = ncx_moves_follow (array, (struct ncx_segment){ 0, 0 },
+                                    array->is_field ? moved : taken);
+
+  return is_eager || (is_large && moved > taken / FOREIGN_FRACTION) ? moved
+                                                                    : 0;
 }
 
 static void
-plan_role (struct mover *mover)
+release_mover (struct mover *mover)
 {
-  const struct ncx_array *array = mover->role->array;
-  int64_t written = ncx_set_size (&mover->role->written);
-  bool reluctant = is_reluctant (mover);
-
-  if (reluctant
-      && (written < ncx_least (WRITTEN_BYTES, array->size / WRITTEN_FRACTION)
-          || ncx_placement_sole_rank (&mover->plan->placement) != NCX_NONE))
-    return;
-  mover->writers = ncx_allocate (mover->plan->size, sizeof *mover->writers);
-  find_writers (mover);
-  if (visit_strays (mover, &array->grid, NULL)
-      > (reluctant ? written / FOREIGN_FRACTION : 0))
-    record_move (mover);
   for (int rank = 0; rank < mover->plan->size; rank++)
     {
       ncx_set_release (&mover->writers[rank].taken);
       ncx_set_release (&mover->writers[rank].overwritten);
     }
   ncx_set_release (&mover->taken);
+  ncx_set_release (&mover->contested);
   free (mover->writers);
   free (mover->runs);
+}
+
+/* Is any of the writes that may leave their rank made through a table; or, if
+   not INDIRECT, is there any at all?  */
+
+static bool
+writes_away (const struct mover *mover, bool indirect)
+{
+  for (int u = 0; u < mover->plan->use_count; u++)
+    if (is_write_of (mover, &mover->plan->uses[u])
+        && (mover->plan->uses[u].reach.indirect || !indirect))
+      return true;
+  return false;
+}
+
+/* Is it worth finding out what each rank writes?  The tables behind a write
+   to a field are not at hand.  */
+
+static bool
+may_move (const struct mover *mover)
+{
+  const struct ncx_role *role = mover->role;
+
+  if (role->transient || is_fixed (role->array) || !writes_away (mover, false))
+    return false;
+  if (writes_away (mover, true))
+    return !role->array->is_field;
+  return ncx_moves_follow (role->array, ncx_set_hull (&role->written),
+                           ncx_set_size (&role->written))
+         && (has_moves (mover)
+             || ncx_placement_sole_rank (&mover->plan->placement) == NCX_NONE);
+}
+
+static void
+plan_role (struct mover *mover, struct ncx_plan *plan)
+{
+  mover->writers = ncx_allocate (plan->size, sizeof *mover->writers);
+  mover->needs_old_values
+      = ncx_moves_need_old_values (plan, mover->binding, mover->role->array);
+  find_writers (mover);
+
+  int64_t moved
+      = count_moved (mover, has_moves (mover) || writes_away (mover, true));
+  if (moved > 0)
+    {
+      if (!plan->moving)
+        plan->moving = ncx_allocate (1, sizeof *plan->moving);
+      mover->moving = plan->moving;
+      mover->moving->rank = plan->rank;
+      take_gaps (mover);
+      restore_rest (mover, moved);
+      record_homes (mover);
+      record_transfers (mover);
+    }
+  release_mover (mover);
 }
 
 void
@@ -371,26 +489,51 @@ ncx_moves_plan (struct ncx_plan *plan, struct ncx_binding *binding)
 {
   for (int i = 0; i < plan->role_count; i++)
     {
-      const struct ncx_role *role = &plan->roles[i];
-      struct mover mover = { .plan = plan, .binding = binding, .role = role };
-      if (!role->array->is_field && !role->transient
-          && may_write_away (&mover))
-        plan_role (&mover);
+      struct mover mover
+          = { .plan = plan, .binding = binding, .role = &plan->roles[i] };
+      if (may_move (&mover))
+        plan_role (&mover, plan);
     }
 }
 
-void
-ncx_moves_make (const struct ncx_plan *plan)
+bool
+ncx_moves_plan_staying (struct ncx_plan *moving, const struct ncx_plan *plan,
+                        int role, const struct ncx_set *held)
 {
-  const struct ncx_plan *moving = plan->moving;
+  struct mover mover
+      = { .plan = plan, .role = &plan->roles[role], .moving = moving };
 
-  if (!moving)
+  if (mover.role->transient)
+    return false;
+  mover.writers = ncx_allocate (plan->size, sizeof *mover.writers);
+  for (int rank = 0; rank < plan->size; rank++)
+    {
+      ncx_set_copy (&mover.writers[rank].taken, &held[rank]);
+      ncx_set_unite (&mover.taken, &held[rank]);
+    }
+
+  bool moves = count_moved (&mover, has_moves (&mover)) > 0;
+  if (moves)
+    record_homes (&mover);
+  release_mover (&mover);
+  return moves;
+}
+
+void
+ncx_moves_make (const struct ncx_plan *moving)
+{
+  if (!moving || moving->role_count == 0)
     return;
   ncx_pending_flush ();
   ncx_rescue_note_change ();
   ncx_exchange_begin (moving);
   ncx_message_wait ();
   for (int i = 0; i < moving->role_count; i++)
-    ncx_grid_set_moves (&moving->roles[i].array->grid,
-                        moving->roles[i].new_homes);
+    {
+      struct ncx_array *array = moving->roles[i].array;
+      uint64_t old_homes = ncx_grid_moves_hash (&array->grid);
+      ncx_grid_set_moves (&array->grid, moving->roles[i].new_homes);
+      if (array->is_field)
+        ncx_pages_follow_homes (array, old_homes);
+    }
 }

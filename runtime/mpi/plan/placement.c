@@ -14,7 +14,7 @@
 #include <stdlib.h>
 
 #include "footprint/forms.h"
-#include "mpi/plan/balance.h"
+#include "mpi/plan/choice/balance.h"
 
 /* Chunks for each rank of a nest whose points differ in cost.  */
 enum
@@ -246,7 +246,15 @@ void
 ncx_placement_deal (struct ncx_placement *placement,
                     struct ncx_binding *binding, int guide, int size)
 {
-  int axis = axis_to_deal (binding, size);
+  ncx_placement_deal_axis (placement, binding, axis_to_deal (binding, size),
+                           guide, size);
+}
+
+void
+ncx_placement_deal_axis (struct ncx_placement *placement,
+                         struct ncx_binding *binding, int axis, int guide,
+                         int size)
+{
   int64_t count = binding->box.end[axis];
   struct ncx_placement_side side
       = { { .stride = 1, .extent = count, .parts = size }, axis, 0, 1 };
@@ -280,19 +288,29 @@ ncx_placement_equal (const struct ncx_placement *a,
 }
 
 int
-ncx_placement_sole_rank (const struct ncx_placement *placement)
+ncx_placement_rank (const struct ncx_placement *placement,
+                    const int64_t *counters)
 {
   int rank = 0;
 
   for (int k = 0; k < placement->count; k++)
     {
       const struct ncx_placement_side *side = &placement->sides[k];
+      int64_t offset = side->origin;
       if (side->axis != NCX_NONE)
-        return NCX_NONE;
-      rank = rank * side->cut.parts
-             + ncx_cut_coordinate (&side->cut, side->origin);
+        offset += side->slope * counters[side->axis];
+      rank = rank * side->cut.parts + ncx_cut_coordinate (&side->cut, offset);
     }
   return rank;
+}
+
+int
+ncx_placement_sole_rank (const struct ncx_placement *placement)
+{
+  for (int k = 0; k < placement->count; k++)
+    if (placement->sides[k].axis != NCX_NONE)
+      return NCX_NONE;
+  return ncx_placement_rank (placement, (int64_t[NCX_MAX_BOX_RANK]){ 0 });
 }
 
 bool

@@ -33,8 +33,17 @@ bool ncx_placement_follow (struct ncx_placement *placement,
 void ncx_placement_deal (struct ncx_placement *placement,
                          struct ncx_binding *binding, int guide, int size);
 
+/* Likewise for a given AXIS.  */
+void ncx_placement_deal_axis (struct ncx_placement *placement,
+                              struct ncx_binding *binding, int axis, int guide,
+                              int size);
+
 bool ncx_placement_equal (const struct ncx_placement *a,
                           const struct ncx_placement *b);
+
+/* The rank that runs the point with COUNTERS.  */
+int ncx_placement_rank (const struct ncx_placement *placement,
+                        const int64_t *counters);
 
 /* The rank that runs all points, or NCX_NONE if several share them.  */
 int ncx_placement_sole_rank (const struct ncx_placement *placement);

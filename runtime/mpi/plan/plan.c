@@ -3,8 +3,8 @@
    except on what index tables hold (inspector.c).
 
      1. Find which arrays each access may reach (reach.c).
-     2. Choose which rank runs each point (placement.c): the home of what it
-        writes, if that has one, and otherwise by dealing out a loop.
+     2. Choose which rank runs each point (choice.c), so that few bytes
+        move.
      3. Give homes to the written bytes that have none, to match (adopt.c).
      4. Sort the accesses of each array into those that all ranks make alike,
         those that stay at home, and those that may leave their rank.
@@ -24,7 +24,7 @@
 #include "footprint/forms.h"
 #include "mpi/pending.h"
 #include "mpi/plan/adopt.h"
-#include "mpi/plan/balance.h"
+#include "mpi/plan/choice/choice.h"
 #include "mpi/plan/moves.h"
 
 enum
@@ -46,10 +46,6 @@ struct planner
   bool takes_blurred; /* Its caller can carry out such writes.  */
 };
 
-typedef bool leader_test (const struct planner *planner,
-                          const struct ncx_reach *reach,
-                          const struct ncx_array *array);
-
 /* Find the reach of each access that the kernel makes to shared memory.  */
 
 static void
@@ -69,12 +65,6 @@ survey (struct planner *planner)
       }
 }
 
-static int64_t
-breadth (const struct ncx_reach *reach)
-{
-  return reach->addresses.high - reach->addresses.low;
-}
-
 /* About how many entries of tables lie behind REACH.  */
 
 static int64_t
@@ -89,7 +79,7 @@ count_entries (const struct planner *planner, const struct ncx_reach *reach)
   int64_t entries = 1;
 
   if (loops >> binding->nest->box_rank && !reach->scattered)
-    return breadth (reach) / (int64_t)sizeof (double);
+    return ncx_segment_length (reach->addresses) / (int64_t)sizeof (double);
   for (int d = 0; d < binding->nest->box_rank; d++)
     entries *= loops & ncx_axis_bit (d) ? binding->box.end[d] : 1;
   return entries;
@@ -106,7 +96,8 @@ affords (const struct planner *planner, const struct ncx_reach *reach)
 
   return ncx_settings.min_work == 0
          || (ncx_reach_is_wild (planner->binding, reach)
-                 ? work / NCX_WORK_PER_BYTE >= breadth (reach)
+                 ? work / NCX_WORK_PER_BYTE
+                       >= ncx_segment_length (reach->addresses)
                  : work / WORK_PER_ENTRY >= count_entries (planner, reach));
 }
 
@@ -184,97 +175,6 @@ ncx_plan_fits (const struct ncx_plan *plan)
   return !plan->is_marginal || plan->is_small != meets_spread_data (plan);
 }
 
-static bool
-is_written_field (const struct planner *planner, const struct ncx_reach *reach,
-                  const struct ncx_array *array)
-{
-  (void)planner;
-  return reach->write && array->is_field;
-}
-
-static bool
-is_shared_field (const struct planner *planner, const struct ncx_reach *reach,
-                 const struct ncx_array *array)
-{
-  (void)reach;
-  return array->is_field
-         && ncx_placement_sole_rank (&planner->plan->placement) == NCX_NONE;
-}
-
-/* May the nest follow an output that is no field?  Its distribution is only
-   what some earlier nest found handy, so it must also balance this one.  */
-
-static bool
-is_well_laid_output (const struct planner *planner,
-                     const struct ncx_reach *reach,
-                     const struct ncx_array *array)
-{
-  return reach->write && !planner->plan->is_small
-         && (array->grid.cuts[0].cycle
-             || !ncx_balance_is_skewed (planner->binding))
-         && ncx_placement_is_balanced (&planner->plan->placement,
-                                       &planner->binding->box);
-}
-
-/* May the nest follow a field even if one rank then runs it all?  That beats
-   sending the data when there is little work, as in the search for a
-   pivot.  */
-
-static bool
-is_lightly_used_field (const struct planner *planner,
-                       const struct ncx_reach *reach,
-                       const struct ncx_array *array)
-{
-  return array->is_field
-         && (planner->plan->is_small
-             || planner->work / NCX_WORK_PER_BYTE <= breadth (reach));
-}
-
-/* Follow the first access that passes TEST, if there is one.  */
-
-static bool
-follow (const struct planner *planner, leader_test *test)
-{
-  struct ncx_placement *placement = &planner->plan->placement;
-  bool ordered = planner->binding->nest->flags & NCX_NEST_ORDERED;
-
-  for (int i = 0; i < planner->plan->reach_count; i++)
-    {
-      const struct ncx_reach *reach = &planner->plan->reaches[i];
-      for (const struct ncx_array *array = NULL;
-           (array = ncx_reach_next (reach, array));)
-        if (ncx_placement_follow (placement, planner->binding, reach, array)
-            && (!ordered || ncx_placement_keeps_order (placement))
-            && test (planner, reach, array))
-          return true;
-    }
-  return false;
-}
-
-static int
-first_write (const struct planner *planner)
-{
-  for (int i = 0; i < planner->plan->reach_count; i++)
-    if (planner->plan->reaches[i].write)
-      return planner->plan->reaches[i].access;
-  return NCX_NONE;
-}
-
-/* Would making the outputs whole at once cost more than computing them?  */
-
-static bool
-is_cheaper_to_repeat (const struct planner *planner)
-{
-  for (int i = 0; i < planner->plan->reach_count; i++)
-    {
-      const struct ncx_reach *reach = &planner->plan->reaches[i];
-      if (reach->write && !ncx_adopt_can_track (reach)
-          && planner->work / NCX_WORK_PER_BYTE < breadth (reach))
-        return ncx_settings.min_work > 0;
-    }
-  return false;
-}
-
 /* Choose the placement, or return why every rank should repeat the nest.  */
 
 static enum ncx_unspread
@@ -282,15 +182,9 @@ place (const struct planner *planner)
 {
   if (!writes_are_bounded (planner))
     return NCX_UNSPREAD_UNBOUNDED;
-  if (follow (planner, is_written_field) || follow (planner, is_shared_field)
-      || follow (planner, is_well_laid_output)
-      || follow (planner, is_lightly_used_field))
-    return NCX_UNSPREAD_NONE;
-  if (planner->plan->is_small || is_cheaper_to_repeat (planner))
-    return NCX_UNSPREAD_SMALL;
-  ncx_placement_deal (&planner->plan->placement, planner->binding,
-                      first_write (planner), planner->plan->size);
-  return NCX_UNSPREAD_NONE;
+  return ncx_choose_placement (planner->plan, planner->binding, planner->work)
+             ? NCX_UNSPREAD_NONE
+             : NCX_UNSPREAD_SMALL;
 }
 
 int
@@ -305,7 +199,7 @@ ncx_plan_role (struct ncx_plan *plan, struct ncx_array *array)
                                 sizeof *plan->roles);
   plan->roles[plan->role_count]
       = (struct ncx_role){ .array = array,
-                           .serial = ++last_serial,
+                           .writer.serial = ++last_serial,
                            .old_homes = ncx_grid_moves_hash (&array->grid) };
   return plan->role_count++;
 }
@@ -407,12 +301,16 @@ cast (const struct planner *planner, const struct ncx_reach *reach,
 }
 
 /* Do that for each array that REACH may touch.  Transient arrays are current
-   everywhere beforehand, so reads ignore them.  */
+   everywhere beforehand, so only a wavefront's reads heed them.  */
 
 static void
 cast_all (const struct planner *planner, const struct ncx_reach *reach)
 {
   struct ncx_plan *plan = planner->plan;
+  bool heeds_transients
+      = reach->write
+        || (planner->binding->nest->flags & NCX_NEST_WAVEFRONT
+            && ncx_address_is_on_stack (reach->anchor));
 
   if (reach->anywhere)
     {
@@ -423,7 +321,7 @@ cast_all (const struct planner *planner, const struct ncx_reach *reach)
   for (struct ncx_array *array = NULL;
        (array = ncx_reach_next (reach, array));)
     cast (planner, reach, array);
-  for (int i = 0; reach->write && i < plan->role_count; i++)
+  for (int i = 0; heeds_transients && i < plan->role_count; i++)
     if (plan->roles[i].transient
         && !ncx_segment_is_empty (
             ncx_array_offsets (plan->roles[i].array, reach->addresses)))
@@ -491,7 +389,7 @@ ncx_plan_make (struct ncx_plan *plan, struct ncx_binding *binding,
   if (plan->unspread != NCX_UNSPREAD_NONE)
     return;
   ncx_moves_plan (plan, binding);
-  ncx_moves_make (plan);
+  ncx_moves_make (plan->moving);
   heed_moves (plan);
   ncx_plan_link (plan, binding);
 }

@@ -34,7 +34,7 @@ enum ncx_unspread
 struct ncx_role
 {
   struct ncx_array *array;
-  int64_t serial; /* No other role of this rank has had it.  */
+  struct ncx_writer writer;
   /* The array is the plan's own, for memory that cannot be tracked.  It is
      made whole as soon as the nest ends.  */
   bool transient;
@@ -42,7 +42,8 @@ struct ncx_role
   struct ncx_set written; /* By any rank.  */
   struct ncx_set twinned; /* Instead, may be; see replicas/twin.c.  */
   uint64_t old_homes;     /* The hash of its moves when the plan was begun.  */
-  struct ncx_moves *new_homes; /* In a MOVING plan.  */
+  bool is_moving;         /* In a MOVING plan, which gives it NEW_HOMES.  */
+  struct ncx_moves *new_homes;
   struct ncx_comb open; /* While planning: writes that have yet to join it.  */
 };
 

@@ -140,8 +140,8 @@ has_sole_writers (const struct finder *finder, int role)
   return are_apart;
 }
 
-/* Are the reads and writes of all that changes known without any table?  A
-   transient array has no reads listed.  */
+/* Are the reads and writes of all that changes known without any table?  The
+   reads of a transient array are listed only if it is on the stack.  */
 
 static bool
 is_plain (const struct finder *finder)
@@ -153,7 +153,9 @@ is_plain (const struct finder *finder)
         && plan->roles[plan->uses[k].role].written.count)
       return false;
   for (int role = 0; role < plan->role_count; role++)
-    if (plan->roles[role].transient || !has_sole_writers (finder, role))
+    if ((plan->roles[role].transient
+         && !ncx_address_is_on_stack (plan->roles[role].array->base))
+        || !has_sole_writers (finder, role))
       return false;
   return plan->loose_count == 0;
 }

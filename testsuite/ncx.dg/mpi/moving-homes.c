@@ -16,7 +16,7 @@ enum
   STEPS = 6
 };
 
-static long a[N][N], b[N][N], c[N][N];
+static long a[N][N], b[N][N], c[N][N], turned[N][N];
 static double u[M][M][M];
 
 static void
@@ -63,6 +63,22 @@ fill_columns (void)
   for (int j = 0; j < N; j++) /* { dg-profile { here | .spread == 1 and .bytes == 0 } } */
     for (long i = 0, sum = j; i < N; i++)
       c[i][j] = sum = sum * 5 % 1019;
+}
+
+/* C is at home by columns, but it is the inputs that would have to move.  Nor
+   does the order of the loops decide.  */
+
+static void
+add_rows (void)
+{
+#pragma ncx parallel
+  for (int j = 0; j < N; j++) /* { dg-profile { here | .spread == 1 and .bytes == 0 } } */
+    for (int i = 0; i < N; i++)
+      c[i][j] = a[i][j] + b[i][j];
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 1 and .bytes == 0 } } */
+    for (int j = 0; j < N; j++)
+      turned[j][i] = a[i][j] * c[i][j];
 }
 
 /* One plane goes each way.  */
@@ -131,5 +147,10 @@ main (void)
   print_hash ("b", b, sizeof b);
   print_hash ("c", c, sizeof c);
   print_hash ("u", u, sizeof u);
+  fill (turned);
+  fill (a);
+  fill (b);
+  add_rows ();
+  print_hash ("turned", turned, sizeof turned);
   return 0;
 }

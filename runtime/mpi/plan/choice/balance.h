@@ -1,7 +1,7 @@
 /* Whether blocks of a nest's points would give the ranks equal work.  */
 
-#ifndef NCX_MPI_PLAN_BALANCE_H
-#define NCX_MPI_PLAN_BALANCE_H
+#ifndef NCX_MPI_PLAN_CHOICE_BALANCE_H
+#define NCX_MPI_PLAN_CHOICE_BALANCE_H
 
 #include "footprint/binding.h"
 

@@ -6,7 +6,7 @@
    at MIN (i + 32, n).  So the loops' lengths are found at some points of the
    outermost one, and summed by quarters.  */
 
-#include "mpi/plan/balance.h"
+#include "mpi/plan/choice/balance.h"
 
 #include "footprint/walk.h"
 #include "mpi/plan/reach.h"
