@@ -184,16 +184,47 @@ ncx_atlas_sort_by_home (const struct ncx_atlas *atlas,
     }
 }
 
+/* Take out of PLACES the inputs that have passed between this rank and PEER
+   before, and record the others.  Copies of a field would keep its pages.  */
+
+static void
+spare_copies (const struct ncx_atlas *atlas, struct ncx_set *places, int peer,
+              bool sends)
+{
+  static struct ncx_set inputs, spared;
+
+  spared.count = 0;
+  for (int i = 0; i < atlas->plan->role_count; i++)
+    {
+      const struct ncx_role *role = &atlas->plan->roles[i];
+      if (role->array->is_field)
+        continue;
+
+      struct ncx_peer *record = ncx_array_peer (role->array, peer);
+      struct ncx_set *held = sends ? &record->sent : &record->got;
+      ncx_atlas_offsets (atlas, places, i, &inputs);
+      ncx_set_subtract (&inputs, &role->written);
+      for (int64_t k = 0; k < inputs.count; k++)
+        NCX_FOR_EACH_RUN (run, held, inputs.runs[k])
+          ncx_set_append (&spared, moved (run, atlas->starts[i]));
+      ncx_set_unite (held, &inputs);
+    }
+  ncx_set_subtract (places, &spared);
+}
+
 void
 ncx_atlas_list (const struct ncx_atlas *atlas, const struct ncx_set *places,
-                struct ncx_message *message)
+                int peer, bool sends, struct ncx_message *message)
 {
+  static struct ncx_set due;
   int index = 0, roles = atlas->plan->role_count;
 
+  ncx_set_copy (&due, places);
+  spare_copies (atlas, &due, peer, sends);
   ncx_message_clear (message);
-  for (int64_t i = 0; i < places->count; i++)
+  for (int64_t i = 0; i < due.count; i++)
     {
-      struct ncx_segment run = places->runs[i];
+      struct ncx_segment run = due.runs[i];
       index = advance (atlas, index, run);
       uintptr_t base = index < roles
                            ? atlas->plan->roles[index].array->base

@@ -37,9 +37,11 @@ void ncx_atlas_sort_by_home (const struct ncx_atlas *atlas,
                              const struct ncx_set *places,
                              struct ncx_set *homes);
 
-/* Make MESSAGE of this rank's bytes at PLACES.  */
+/* Make MESSAGE of this rank's bytes at PLACES, which it SENDS to PEER or else
+   receives from there.  Inputs of which the receiver has kept a copy are left
+   out, and it keeps the others.  */
 void ncx_atlas_list (const struct ncx_atlas *atlas,
-                     const struct ncx_set *places,
+                     const struct ncx_set *places, int peer, bool sends,
                      struct ncx_message *message);
 
 /* The places of the array with that ROLE.  */

@@ -273,24 +273,6 @@ ncx_ledger_close (struct ncx_ledger *ledger)
            &ledger->homes[rank], 0);
 }
 
-void
-ncx_ledger_keep_copies (const struct ncx_ledger *ledger)
-{
-  static struct ncx_set everywhere, offsets;
-  const struct ncx_plan *plan = ledger->atlas.plan;
-
-  ncx_set_copy (&everywhere, &ledger->stale);
-  ncx_set_subtract (&everywhere, &ledger->atlas.written);
-  for (int rank = 0; rank < ncx_world.size; rank++)
-    ncx_set_subtract (&everywhere, &ledger->now.accounts[rank].lacks);
-  for (int role = 0; role < plan->role_count; role++)
-    {
-      ncx_atlas_offsets (&ledger->atlas, &everywhere, role, &offsets);
-      if (offsets.count > 0 && !plan->roles[role].array->is_field)
-        ncx_array_refresh (plan->roles[role].array, &offsets);
-    }
-}
-
 int64_t
 ncx_ledger_estimate (const struct ncx_ledger *ledger)
 {

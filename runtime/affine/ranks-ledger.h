@@ -71,10 +71,6 @@ void ncx_ledger_add (struct ncx_ledger *ledger, int rank, int stage,
    all other homes are current.  */
 void ncx_ledger_close (struct ncx_ledger *ledger);
 
-/* Record that every rank now holds the stale inputs that all have fetched,
-   unless they are a field's.  */
-void ncx_ledger_keep_copies (const struct ncx_ledger *ledger);
-
 /* About when all would be over if that came next.  */
 int64_t ncx_ledger_estimate (const struct ncx_ledger *ledger);
 

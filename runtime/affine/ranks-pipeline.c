@@ -87,7 +87,8 @@ serve (const struct ncx_ledger *ledger, int after)
         const struct ncx_fetch *fetch = &ledger->tasks[k].fetches[i];
         if (fetch->from != ncx_world.rank || fetch->after != after)
           continue;
-        ncx_atlas_list (&ledger->atlas, &fetch->places, &message);
+        ncx_atlas_list (&ledger->atlas, &fetch->places, ledger->tasks[k].rank,
+                        true, &message);
         ncx_message_post (&message, ledger->tasks[k].rank);
       }
   ncx_message_push ();
@@ -100,7 +101,8 @@ receive (const struct ncx_atlas *atlas, const struct ncx_tile_task *task)
 
   for (int i = 0; i < task->fetch_count; i++)
     {
-      ncx_atlas_list (atlas, &task->fetches[i].places, &message);
+      ncx_atlas_list (atlas, &task->fetches[i].places, task->fetches[i].from,
+                      false, &message);
       ncx_message_receive (&message, task->fetches[i].from);
       ncx_message_wait ();
       ncx_atlas_litter (atlas, &task->fetches[i].places);
@@ -131,7 +133,6 @@ ncx_pipeline_run (const struct ncx_pipeline *pipeline,
       serve (ledger, k);
     }
   ncx_message_drain ();
-  ncx_ledger_keep_copies (ledger);
   ncx_moves_make (&ledger->moving);
   ncx_exchange_settle (ledger->atlas.plan);
 }

@@ -38,7 +38,7 @@ def matrix(case: Case, n: int, has_rows: bool) -> str:
         case.file_scope.append(f"static unsigned long {name}[{n}][{n}];")
     else:
         case.setup.append(f"unsigned long (*{name})[{n}] = {case.allocate(name, n)};")
-    if not has_rows and case.chance(0.15):
+    if not has_rows and case.chance(0.4):
         case.setup.append(Statement(f"#pragma ncx field({name}[:{n}][:{n}])"))
     each = f"for (int i = 0; i < {n}; i++)"
     case.setup.append(
@@ -62,6 +62,11 @@ def nest(case: Case) -> str:
             f"{columns} {inner} {a}[i][j] = {a}[i][j] * 3 + {a}[i - 1][j];",
             f"{rows} for (int j = 1; j < n; j++) {a}[i][j] += {a}[i][j - 1] / 3;",
             f"{columns} {{ unsigned long s = t; {rows} {a}[i][j] = s = s * 5 + {b}[i][j]; }}",
+            f"{columns} {{ {rows} {a}[i][j] = {b}[i][j] + t;"
+            f" {inner} {c}[i][j] = {a}[i + 1][j] - {a}[i - 1][j]; }}",
+            f"{columns} {{ {inner} {c}[i][j] = {a}[i + 1][j]; {rows} {a}[i][j] = i + t; }}",
+            f"{rows} {columns} for (int k = 0; k < n; k += 9)"
+            f" {a}[j][i] += {b}[i][k] * {c}[k][j];",
             f"{inner} {columns} {a}[i][j] = {b}[i - 1][j] + 3 * {b}[i + 1][j];",
             f"{rows} {columns} {a}[i][j] = (i ? {b}[i - 1][j] : 1) ^ {b}[(i + 1) % n][j];",
             f"{inner} for (int j = 1 + (i + t) % 2; j < n - 1; j += 2)"

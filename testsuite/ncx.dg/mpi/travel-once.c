@@ -58,14 +58,14 @@ smooth (void)
       h[i][j] = h[i][j] / 2 + j;
 }
 
-/* The tiles of R are cut across its homes.  It crosses once, and Q is sent
+/* The tiles of R are cut across its homes.  It and P cross once at most, and Q is sent
    to every rank once.  */
 
 static void
 multiply (void)
 {
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .stages > 0 and .spread == 6 and .bytes <= 32768 * ($ranks - 1) * ($ranks + 1) / $ranks + 100 } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .stages > 0 and .spread == 6 and .bytes <= 32768 * ($ranks - 1) * ($ranks + 2) / $ranks + 100 } } */
     for (int j = 0; j < N; j++)
       for (int k = 0; k < N; k++)
         r[i][j] += p[i][k] * q[k][j];
