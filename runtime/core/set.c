@@ -321,6 +321,16 @@ ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other)
 }
 
 void
+ncx_set_shift (struct ncx_set *set, int64_t distance)
+{
+  for (int64_t i = 0; i < set->count; i++)
+    {
+      set->runs[i].low += distance;
+      set->runs[i].high += distance;
+    }
+}
+
+void
 ncx_set_close_gaps (struct ncx_set *set, int64_t widest)
 {
   int64_t last = 0;

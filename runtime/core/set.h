@@ -60,6 +60,8 @@ void ncx_set_unite (struct ncx_set *set, const struct ncx_set *other);
 void ncx_set_intersect (struct ncx_set *set, const struct ncx_set *other);
 void ncx_set_subtract (struct ncx_set *set, const struct ncx_set *other);
 
+void ncx_set_shift (struct ncx_set *set, int64_t distance);
+
 /* Join the runs that are at most WIDEST apart.  */
 void ncx_set_close_gaps (struct ncx_set *set, int64_t widest);
 

@@ -42,7 +42,8 @@ struct ncx_history
   int64_t fetches;
   int64_t misses, last_miss; /* Of those that continued no series.  */
   struct ncx_stream streams[NCX_STREAMS];
-  struct ncx_set probes; /* The few bytes here and there that it used.  */
+  bool has_unfetched_reads; /* A loop was told to fetch its own.  */
+  struct ncx_set probes;    /* The few bytes here and there that it used.  */
 };
 
 struct ncx_array
@@ -53,6 +54,7 @@ struct ncx_array
   bool is_field;
   bool in_block;     /* In a recorded heap block.  */
   bool is_scattered; /* Over many blocks, for the rows of plan/rows.c.  */
+  bool was_gathered; /* So every rank has its pages.  */
   struct ncx_grid grid;
 
   bool is_written; /* Perhaps, since the last spread nest that wrote it.  */

@@ -7,26 +7,43 @@
    Footprints can be relied on only if the nest passes its test.  Otherwise
    everything is made whole.
 
+   A simple loop with hooks tells instead of each access's walk through memory.
+   What that reads comes in one message from each home, and what it only
+   overwrites does not come at all.
+
    Ranks may differ in whether their hooks are on while memory is at hand
    (review.c), so then nothing here is collective.  */
 
 #include <errno.h>
+#include <stdlib.h>
 
 #include "core/unhooked.h"
 #include "footprint/safety.h"
+#include "map/mapping.h"
+#include "mpi/coherence.h"
 #include "mpi/pending.h"
 #include "mpi/plan/reach.h"
+#include "mpi/readahead.h"
 #include "mpi/region.h"
 #include "mpi/rescue.h"
 #include "mpi/share.h"
+#include "mpi/window.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/message.h"
 #include "ncx-abi-launch.h"
+#include "ncx-abi-queue.h"
+#include "ncx-abi-signals.h"
+#include "threads/handlers.h"
 
-/* Of finding one footprint, in the unit of ncx_hook_credit.  */
 enum
 {
-  ACCESS_COST = 256
+  /* Of finding one footprint, in the unit of ncx_hook_credit.  */
+  ACCESS_COST = 256,
+  SHORT_STEP = 256, /* A walk with steps up to this takes the gaps too.  */
+  /* Cutting a walk out of the stale set moves its later runs.  That pays for
+     so many, and one more for each few bytes that need not be sent.  */
+  FEW_RUNS = 256,
+  BYTES_PER_RUN = 2
 };
 
 /* False if BINDING's footprints may leave something out.  The arrays of its
@@ -75,5 +92,114 @@ ncx_touch_nest (void **state, const struct ncx_nest *nest, const int64_t *args,
     }
   if (!is_done)
     ncx_touch_all (ncx_nest_file (nest), nest->line);
+  errno = error;
+}
+
+/* A walk in the offsets of one array.  */
+struct walk
+{
+  struct ncx_segment first, hull;
+  int64_t step, count; /* Upwards.  */
+};
+
+static bool
+is_dense (const struct walk *walk)
+{
+  return walk->step <= ncx_segment_length (walk->first);
+}
+
+/* Set OFFSETS to what WALK touches of ARRAY.  */
+
+static void
+list_walk (const struct ncx_array *array, const struct walk *walk,
+           struct ncx_set *offsets)
+{
+  struct ncx_segment all = { 0, array->size };
+  struct ncx_set whole = ncx_set_view (&all);
+
+  offsets->count = 0;
+  if (is_dense (walk) || walk->step <= SHORT_STEP)
+    ncx_set_append (offsets, walk->hull);
+  else
+    ncx_set_append_strided (offsets, walk->first, walk->step, walk->count);
+  ncx_set_intersect (offsets, &whole);
+}
+
+/* May the loop's promise to overwrite the OFFSETS of WALK be relied on?  A
+   handler might see them first, or leave the loop.  */
+
+static bool
+may_skip (const struct ncx_array *array, const struct walk *walk,
+          const struct ncx_set *offsets)
+{
+  return (is_dense (walk) || walk->step > SHORT_STEP)
+         && array->stale.count
+                <= FEW_RUNS + ncx_set_size (offsets) / BYTES_PER_RUN
+         && !array->history.has_unfetched_reads && !ncx_signals_are_handled
+         && !ncx_handlers_that_jump () && !ncx_mapping_at (array->base);
+}
+
+/* A long walk through a field is left to the loop's hooks, which take it a
+   strip at a time.  */
+
+static void
+share_walk (struct ncx_array *array, const struct walk *walk, bool overwrites)
+{
+  static struct ncx_set offsets, wanted;
+
+  list_walk (array, walk, &offsets);
+  if (!ncx_set_meets (&array->stale, ncx_set_hull (&offsets)))
+    return;
+
+  bool is_long
+      = array->is_field && ncx_set_weight (&offsets) > NCX_STRIP_BYTES;
+  bool skips = overwrites && may_skip (array, walk, &offsets);
+  if (skips)
+    ncx_share_promise (array, &offsets);
+  array->history.has_unfetched_reads |= is_long && !overwrites;
+  if (is_long)
+    return;
+  if (!skips && offsets.count == 1)
+    {
+      ncx_readahead_choose (array, offsets.runs[0], &wanted);
+      ncx_set_unite (&offsets, &wanted);
+    }
+  ncx_message_blame (NULL, 0);
+  ncx_share_set (array, &offsets);
+}
+
+static void
+share_walks (struct ncx_segment first, int64_t step, int64_t count,
+             bool overwrites)
+{
+  struct ncx_segment hull = { first.low, first.high + step * (count - 1) };
+
+  ncx_pending_flush_for (hull, overwrites);
+  for (struct ncx_array *array = ncx_array_find (hull); array;
+       array = ncx_array_find_next (array, hull))
+    {
+      int64_t base = (int64_t)array->base;
+      struct walk walk = { { first.low - base, first.high - base },
+                           { hull.low - base, hull.high - base },
+                           step,
+                           count };
+      share_walk (array, &walk, overwrites);
+    }
+}
+
+void
+ncx_touch_walk (const void *first, size_t size, int64_t step, size_t count,
+                bool write)
+{
+  int error = errno;
+  ncx_wide distance = (ncx_wide)step * (ncx_wide)(count - 1);
+  ncx_wide low = (ncx_wide)(uintptr_t)first + ncx_min (distance, 0);
+
+  if (ncx_coherence_observer || !ncx_region_is_spreading ()
+      || ncx_window_hooks_are_off () || count > NCX_FAR || low < 0
+      || low + ncx_max (distance, -distance) >= NCX_FAR)
+    return;
+  NCX_RESCUABLE (share_walks (ncx_addresses (low, low + size), llabs (step),
+                              (int64_t)count, write));
   errno = error;
 }

@@ -29,6 +29,7 @@ enum
   REVIEW_INTERVAL = 1 << 14,
   LEAST_PRICE = 1 << 17,
   SENT_BYTES_PER_UNIT = 2,
+  PRICE_PER_NEW_BYTE = 2, /* Of faulting its page in.  */
   HASHED_BYTES_PER_UNIT = 4,
   PRICE_PER_TABLE_BYTE = 16 /* Of making its plans again.  */
 };
@@ -49,7 +50,8 @@ price_of_gathering (void)
 
   for (const struct ncx_array *array = ncx_arrays; array; array = array->next)
     if (array->stale.count > 0 || ncx_pending_has_nests ())
-      price += array->size / SENT_BYTES_PER_UNIT;
+      price += array->size / SENT_BYTES_PER_UNIT
+               + (array->was_gathered ? 0 : array->size * PRICE_PER_NEW_BYTE);
   return price;
 }
 

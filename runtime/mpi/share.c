@@ -45,6 +45,7 @@ static int *homes, home_count;
 static struct ncx_message gaps;
 
 static struct ncx_set missing;
+static struct ncx_set promised; /* Addresses, all of them stale.  */
 static int64_t young_weight, generation_calls;
 static bool any_pinned;
 
@@ -179,6 +180,33 @@ lend (struct ncx_array *array, const struct ncx_set *offsets)
 }
 
 void
+ncx_share_promise (const struct ncx_array *array,
+                   const struct ncx_set *offsets)
+{
+  find_missing (array, offsets);
+  ncx_set_shift (&missing, (int64_t)array->base);
+  ncx_set_unite (&promised, &missing);
+}
+
+/* Deliver what is missing of ARRAY to all, but for what has been promised.  */
+
+static void
+deliver_missing (const struct ncx_array *array)
+{
+  static struct ncx_set due;
+
+  if (promised.count == 0)
+    return deliver (array, &missing, NCX_NONE);
+  ncx_set_copy (&due, &missing);
+  ncx_set_shift (&promised, -(int64_t)array->base);
+  ncx_set_subtract (&due, &promised);
+  ncx_set_subtract (&promised, &missing);
+  ncx_set_shift (&promised, (int64_t)array->base);
+  if (due.count > 0)
+    deliver (array, &due, NCX_NONE);
+}
+
+void
 ncx_share_set (struct ncx_array *array, const struct ncx_set *offsets)
 {
   if (find_missing (array, offsets))
@@ -186,7 +214,7 @@ ncx_share_set (struct ncx_array *array, const struct ncx_set *offsets)
       enum ncx_time_use interrupted = ncx_gains_switch (NCX_TIME_OVERHEAD);
       if (array->is_field && ncx_set_size (offsets) == array->size)
         ncx_message_charge (NCX_COUNT_GATHERS, 1);
-      deliver (array, &missing, NCX_NONE);
+      deliver_missing (array);
       ncx_array_refresh (array, &missing);
       ncx_gains_switch (interrupted);
     }
@@ -205,6 +233,7 @@ void
 ncx_share_whole (struct ncx_array *array)
 {
   ncx_share_run (array, (struct ncx_segment){ 0, array->size });
+  array->was_gathered = true;
 }
 
 void

@@ -18,7 +18,12 @@ void ncx_share_whole (struct ncx_array *array);
 void ncx_share_overwritten (struct ncx_array *array,
                             struct ncx_segment offsets);
 
-/* Make them current on RANK only, until the next such call.  */
+/* Every rank will overwrite the OFFSETS in the loop that it is about to run,
+   so their old values need not travel when they are shared.  */
+void ncx_share_promise (const struct ncx_array *array,
+                        const struct ncx_set *offsets);
+
+/* Make OFFSETS current on RANK only, until the next such call.  */
 void ncx_share_with (int rank, struct ncx_array *array,
                      struct ncx_segment offsets);
 

@@ -151,15 +151,13 @@ emit_guarded_call (const ncx_guarded_call &guarded)
   gsi_insert_after (&at, guarded.call, GSI_NEW_STMT);
 }
 
-/* Tell GCC that ncx_touch does not keep or follow the address, which spares
-   its alias analysis much work.  Whatever is spread has escaped to a launch,
-   so the call still counts as changing it.  */
+/* That spares GCC's alias analysis much work.  Whatever is spread has escaped
+   to a launch, so the call still counts as changing it.  */
 
-static tree
-touch_decl ()
+tree
+ncx_hook_unescaping (ncx_runtime_symbol symbol, const char *spec)
 {
-  static const char spec[] = ". . X ";
-  tree decl = ncx_runtime_decl (NCX_RT_TOUCH);
+  tree decl = ncx_runtime_decl (symbol);
 
   if (!TYPE_ATTRIBUTES (TREE_TYPE (decl)))
     TREE_TYPE (decl) = build_type_attribute_variant (
@@ -178,8 +176,9 @@ emit_access (const ncx_hooked_access &access)
   tree misses = window ? ncx_hook_misses (window, access.address)
                        : ncx_hook_is_waiting ();
   gcall *touch = gimple_build_call (
-      window ? touch_decl () : ncx_runtime_decl (NCX_RT_TOUCH), 4,
-      window ? build_fold_addr_expr (window) : null_pointer_node,
+      window ? ncx_hook_unescaping (NCX_RT_TOUCH, ". . X ")
+             : ncx_runtime_decl (NCX_RT_TOUCH),
+      4, window ? build_fold_addr_expr (window) : null_pointer_node,
       unshare_expr (access.address), access.size,
       constant_boolean_node (access.write, boolean_type_node));
 

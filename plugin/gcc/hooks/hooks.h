@@ -55,6 +55,9 @@ tree ncx_hook_misses (tree window, tree address);
 tree ncx_hook_is_waiting ();
 /* The calling thread's ncx_hook_credit.  */
 tree ncx_hook_credit_decl ();
+/* The function SYMBOL, with a "fn spec" SPEC which says that it does not keep
+   or follow the address that it is given.  */
+tree ncx_hook_unescaping (ncx_runtime_symbol symbol, const char *spec);
 void ncx_hooks_emit (ncx_hooks &hooks);
 
 /* hooks/accesses.cc.  */

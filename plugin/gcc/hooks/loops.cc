@@ -2,6 +2,8 @@
    a fixed step, and its window holds both its first and its last address,
    then every test in the loop would pass, and a copy without them runs.
 
+       if (n >= 4 && <a[0] or a[n - 1] is outside the window>)
+         ncx_touch_walk (...);
        if (n >= 4 && <a[0] is outside the window>)
          ncx_touch (...);
        if (n < 4 || <a[0] or a[n - 1] is outside the window>)
@@ -9,7 +11,8 @@
        else
          <the loop as written>;
 
-   The first test is the first iteration's, made early.  On threads, such a
+   The first call fetches all that the access needs, and the second is the
+   first iteration's, made early.  On threads, such a
    loop gets no tests at all: it tells the queue on entry what it will touch.
  */
 
@@ -17,7 +20,7 @@
 
 /* Shorter loops do not repay the extra tests, nor longer ones the code.  */
 static const int min_trips = 4;
-static const unsigned max_statements = 400;
+static const unsigned max_statements = 400, max_announced_walks = 8;
 static const unsigned max_unrolled_trips = 16, max_brief_trips = 1 << 22;
 
 struct walk
@@ -131,14 +134,88 @@ last_address (gimple *at, class loop *loop, const walk &each, tree trips)
                                    word_value (at, each.address.step)));
 }
 
+static bool
+is_in_every_trip (const candidate &found, const walk &each)
+{
+  return dominated_by_p (CDI_DOMINATORS, found.loop->latch,
+                         gimple_bb (each.access.statement));
+}
+
+/* A call, to be made before AT, that tells of EACH in TRIPS of the latch.  */
+
+static gcall *
+walk_call (gimple *at, tree callee, class loop *loop, const walk &each,
+           tree trips, bool write)
+{
+  tree word = pointer_sized_int_node;
+  tree count
+      = fold_build2 (PLUS_EXPR, word, trips,
+                     build_int_cst (word, !follows_exit_test (loop, each)));
+  auto as = [at] (tree type, tree value) {
+    return ncx_hook_value (at, fold_convert (type, word_value (at, value)));
+  };
+
+  return gimple_build_call (callee, 5, as (ptr_type_node, each.address.base),
+                            each.access.size,
+                            as (long_integer_type_node, each.address.step),
+                            as (size_type_node, count),
+                            constant_boolean_node (write, boolean_type_node));
+}
+
+/* Does ACCESS set every bit of its bytes?  */
+
+static bool
+is_whole_store (const ncx_hooked_access &access)
+{
+  if (!access.write || !gimple_assign_single_p (access.statement))
+    return false;
+
+  tree place = gimple_assign_lhs (access.statement);
+  return is_gimple_reg_type (TREE_TYPE (place))
+         && !contains_bitfld_component_ref_p (place)
+         && TREE_CODE (place) != BIT_FIELD_REF
+         && tree_to_uhwi (access.size) <= UNITS_PER_WORD;
+}
+
+/* Tell ranks, before AT, of the walks that may leave their windows.  Stores
+   come last, and count as such only if all reads have been told of.  */
+
+static void
+announce_to_ranks (ncx_hooks &hooks, const candidate &found, gimple *at,
+                   tree trips, tree guard)
+{
+  bool knows_reads = std::all_of (
+      found.walks.begin (), found.walks.end (), [&] (const walk &each) {
+        return each.access.write || is_in_every_trip (found, each);
+      });
+
+  for (bool stores : { false, true })
+    for (const walk &each : found.walks)
+      if (is_in_every_trip (found, each)
+          && stores == (knows_reads && is_whole_store (each.access)))
+        {
+          tree window = each.access.window;
+          tree misses = either (
+              ncx_hook_misses (window, word_value (at, each.address.base)),
+              ncx_hook_misses (
+                  window, ncx_hook_value (at, last_address (at, found.loop,
+                                                            each, trips))));
+          tree test = ncx_hook_value (
+              at, build2 (BIT_AND_EXPR, boolean_type_node, misses, guard));
+          hooks.calls.push_back (
+              { at, test,
+                walk_call (at, ncx_hook_unescaping (NCX_RT_TOUCH_WALK, ". X "),
+                           found.loop, each, trips, stores) });
+        }
+}
+
 /* Open, before AT, the windows of the accesses that every iteration makes.  */
 
 static void
 prime (ncx_hooks &hooks, const candidate &found, gimple *at, tree guard)
 {
   for (const walk &each : found.walks)
-    if (dominated_by_p (CDI_DOMINATORS, found.loop->latch,
-                        gimple_bb (each.access.statement)))
+    if (is_in_every_trip (found, each))
       {
         ncx_hooked_access first = each.access;
         first.statement = at;
@@ -154,17 +231,20 @@ static void
 compute_test (ncx_hooks &hooks, candidate &found)
 {
   location_t location = gimple_location (found.walks[0].access.statement);
+  gimple *announcing = ncx_hook_point_before (found.loop, location);
   gimple *priming = ncx_hook_point_before (found.loop, location);
   gimple *testing = ncx_hook_point_before (found.loop, location);
-  tree trips = word_value (priming, found.trips.niter);
+  tree trips = word_value (announcing, found.trips.niter);
   tree test = ncx_hook_value (
-      priming,
+      announcing,
       either (fold_convert (boolean_type_node, found.trips.may_be_zero),
               build2 (LT_EXPR, boolean_type_node, trips,
                       build_int_cst (pointer_sized_int_node, min_trips))));
+  tree is_long = ncx_hook_value (announcing, invert_truthvalue (test));
 
-  prime (hooks, found, priming,
-         ncx_hook_value (priming, invert_truthvalue (test)));
+  if (found.walks.size () <= max_announced_walks)
+    announce_to_ranks (hooks, found, announcing, trips, is_long);
+  prime (hooks, found, priming, is_long);
   for (const walk &each : found.walks)
     for (tree address : { word_value (testing, each.address.base),
                           last_address (testing, found.loop, each, trips) })
@@ -293,24 +373,10 @@ announce (const candidate &found)
   tree is_waiting = ncx_hook_value (at, ncx_hook_is_waiting ());
   std::vector<ncx_guarded_call> calls;
   for (const walk &each : found.walks)
-    {
-      tree count = fold_build2 (
-          PLUS_EXPR, word, trips,
-          build_int_cst (word, !follows_exit_test (found.loop, each)));
-      auto as = [at] (tree type, tree value) {
-        return ncx_hook_value (at,
-                               fold_convert (type, word_value (at, value)));
-      };
-      calls.push_back (
-          { at, is_waiting,
-            gimple_build_call (ncx_runtime_decl (NCX_RT_TOUCH_WALK), 5,
-                               as (ptr_type_node, each.address.base),
-                               each.access.size,
-                               as (long_integer_type_node, each.address.step),
-                               as (size_type_node, count),
-                               constant_boolean_node (each.access.write,
-                                                      boolean_type_node)) });
-    }
+    calls.push_back (
+        { at, is_waiting,
+          walk_call (at, ncx_runtime_decl (NCX_RT_TOUCH_WALK), found.loop,
+                     each, trips, each.access.write) });
   return calls;
 }
 
