@@ -33,7 +33,6 @@
 #include "mpi/window.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"
-#include "targets/threads/launch.h"
 #include "threads/pool.h"
 #include "threads/run.h"
 
@@ -242,7 +241,9 @@ ncx_gains_meter (bool drains)
   if (ncx_world.size > 1)
     NCX_RESCUABLE (ncx_world_step (0, NULL, 0); ncx_collective_reduce (
                        &reading, sizeof reading, fold_readings, NULL));
-  return ncx_world.size > 1 ? reading : ncx_launch_meter (false);
+  if (ncx_world.size == 1) /* The others have diverged, and left.  */
+    reading.now = ncx_clock ();
+  return reading;
 }
 
 static void

@@ -153,7 +153,7 @@ def report(outcome: Outcome, setting: Setting, options: argparse.Namespace) -> N
 
 def compare_speed(seeds: range, options: argparse.Namespace) -> int:
     """A slowdown counts if it shows again in a program of its own."""
-    found = 0
+    found = timed = 0
     for first in seeds[:: options.batch]:
         batch = range(first, min(first + options.batch, seeds.stop))
         setting = setting_of(first, options)
@@ -161,7 +161,11 @@ def compare_speed(seeds: range, options: argparse.Namespace) -> int:
         def slowdowns(cases: list[Case]) -> list[tuple[Case, int, int]]:
             return speed.slowdowns(cases, setting, options.folder, options.slower)
 
-        for suspect, _, _ in slowdowns([generate(s, options.kind) for s in batch]):
+        cases = [generate(seed, options.kind) for seed in batch]
+        # gcc's build of a lockstep region is told the answer.
+        cases = [case for case in cases if case.kind != "lockstep"]
+        timed += len(cases)
+        for suspect, _, _ in slowdowns(cases):
             for case, plain, ours in slowdowns([suspect]):
                 if not options.no_reduce:
                     reduce(case, lambda cases: bool(slowdowns(cases)))
@@ -173,7 +177,7 @@ def compare_speed(seeds: range, options: argparse.Namespace) -> int:
                     flush=True,
                 )
                 found += 1
-    print(f"{len(seeds) - found} of {len(seeds)} programs keep gcc's speed")
+    print(f"{timed - found} of {timed} programs keep gcc's speed")
     return int(found > 0)
 
 

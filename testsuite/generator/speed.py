@@ -12,6 +12,9 @@ from trial import FLAGS, Run, Setting, complaint, execute
 SLACK = 100
 # On ranks, each reading of the clock is a message too.
 RANKS_SLACK = 3000
+# Milliseconds for each of many regions.  One alone gets those of stopwatch.h, in
+# which the governor has time to compare whole steps.
+BATCH_ROUNDS = 10
 
 
 def times_of(
@@ -35,6 +38,7 @@ def slowdowns(
     (folder / "case.c").write_text(program(cases, is_timed=True))
     (folder / "other.c").write_text(other_file(cases))
     own = [flag for flag in setting.flags if not flag.startswith("-fchecking")]
+    own += [f"-DSTOPWATCH_ROUNDS={BATCH_ROUNDS}"] * (len(cases) > 1)
     shared = [flag for flag in own if not flag.startswith("--ncx-")]
     gcc = [os.environ.get("NCX_GCC", "gcc"), *shared, *setting.gcc_flags]
     plain = times_of(gcc, ["./plain"], folder, setting)

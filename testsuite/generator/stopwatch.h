@@ -2,6 +2,10 @@
 
 #include <time.h>
 
+#ifndef STOPWATCH_ROUNDS
+#define STOPWATCH_ROUNDS 200
+#endif
+
 static long stopwatch_start, stopwatch_sum;
 
 static long
@@ -32,7 +36,7 @@ OPAQUE void
 stopwatch_measure (int seed, void (*run) (void))
 {
   long best = -1;
-  for (int round = 0; round < 10; round++)
+  for (int round = 0; round < STOPWATCH_ROUNDS; round++)
     {
       long calls = 0;
       long end = stopwatch_clock (CLOCK_THREAD_CPUTIME_ID) + 1000000;
