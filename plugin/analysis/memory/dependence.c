@@ -156,7 +156,8 @@ worth_sharing (struct ncx_problem *problem, const struct question *question)
       {
         const struct ncx_index *counter = loop->trips->counter;
         if (!counter || !ncx_poly_is_invariant (counter->b)
-            || (loop->parent && !question->subscripts))
+            || (loop->parent && loop != question->level
+                && !question->subscripts))
           continue;
         const struct ncx_set *is_long = ncx_set_intersect (
             set,
@@ -357,6 +358,31 @@ typically_conflict (struct question question)
   return always_conflict (&question);
 }
 
+/* Do the accesses always conflict within one trip of the loops around an inner
+   level?  The terms of those loops are then the same on both sides, and may be
+   all that is not linear.  So a[i * (m + 1) + j] meets a[i * (m + 1) + m - j],
+   although delinearising, by the stride m, would put them in different rows.
+ */
+
+static bool
+conflict_within_row (struct question question)
+{
+  const struct ncx_poly *first = question.address[0];
+  for (int i = 0; i < first->count; i++)
+    {
+      const struct ncx_index *index = first->term[i].index;
+      if (index && index->kind == NCX_AXIS_LOOP
+          && ncx_loop_contains (index->loop, question.level->parent))
+        for (int side = 0; side < 2; side++)
+          question.address[side] = ncx_poly_subtract (
+              question.address[side], ncx_poly_term (first->term[i]));
+    }
+  return ncx_poly_is_affine (question.address[0])
+         && ncx_poly_is_affine (question.address[1]) && is_linear (&question)
+         && !ncx_polys_equal (question.address[0], question.address[1])
+         && has_affine_loops (&question) && always_conflict (&question);
+}
+
 static enum ncx_dependence
 find (struct ncx_plan *plan, struct ncx_test *test,
       const struct ncx_loop *level)
@@ -376,6 +402,8 @@ find (struct ncx_plan *plan, struct ncx_test *test,
           && has_affine_loops (&question) && always_conflict (&question))
         return NCX_DEPENDENT;
     }
+  else if (!at_root && conflict_within_row (question))
+    return NCX_MAYBE_DEPENDENT;
 
   struct ncx_subscripts subscripts = ncx_delinearise_declared (
       question.address, question.reference[0]->effect);

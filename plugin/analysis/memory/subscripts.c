@@ -252,12 +252,15 @@ ncx_delinearise_among (const struct ncx_poly *const *addresses, int count,
                        int which, int64_t size)
 {
   struct strides strides = { 1, { { .constant = size } }, true };
+  int *varying = ncx_arena_allocate ((size_t)count * sizeof *varying);
+  for (int k = 0; k < count; k++)
+    varying[k] = ncx_poly_count_varying (addresses[k]);
   for (int counters = MAX_STRIDES; counters > 0; counters--)
     for (int k = 0; k < count; k++)
-      for (int i = 0; i < addresses[k]->count; i++)
+      for (int i = 0; varying[k] == counters && i < addresses[k]->count; i++)
         {
           struct ncx_product term = addresses[k]->term[i];
-          if (term.index && ncx_poly_count_varying (addresses[k]) == counters
+          if (term.index
               && (term.degree
                   || !is_diagonal (&strides, imaxabs (term.constant), size)))
             note_stride (&strides, term);
