@@ -59,6 +59,20 @@ user_loop_keeps_calls() {
 
 check "the user's loop keeps its large calls" user_loop_keeps_calls
 
+# Under MPI no loop has hooks, and no launch a second copy.
+launches_have_one_copy() {
+  large nests 30
+  ncxcc --ncx-target=mpi -O0 -S large.c
+  sed -n '/^run:/,/\.size\s*run,/p' large.s >run.s
+  (($(grep -cE '(call|bl)\s+ncx_nest_run\b' run.s) == 30))
+  (($(grep -cE '(call|bl)\s+ncx_touch_nest\b' run.s) == 30))
+  (($(grep -cE '(call|bl)\s+ncx_touch\b' run.s) == 0))
+}
+
+if [[ $MPIEXEC ]]; then
+  check "many launches have one copy" launches_have_one_copy
+fi
+
 is_reproducible() {
   large nests 6
   ncxcc -O2 -c large.c -o first.o

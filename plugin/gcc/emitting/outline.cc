@@ -4,42 +4,7 @@
 
 #include "gcc/emitting/outline.h"
 
-/* Statements from which on a function is large, and huge.  */
-static const int large_size = 300, huge_size = 10000;
-
-/* -O2 vectorises only loops that need no remainder loop, which rules out a
-   kernel's.  It gets the cost model of -O3, unless the user chose one.
-
-   A large kernel does without the passes that compare all pairs of its
-   accesses, and without a second vector loop for the remainder.  Nor does it
-   move each expression to its one use: the whole chain of a long sum would go
-   to its end, and all its terms would be spilled.  A huge one
-   also does without what is quadratic in its size and finds little in it.  */
-
-static tree
-kernel_optimisation (int statements)
-{
-  gcc_options options = global_options;
-  if (!global_options_set.x_flag_vect_cost_model && !optimize_size)
-    options.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
-  if (statements >= large_size)
-    options.x_flag_tree_loop_distribution
-        = options.x_flag_tree_loop_distribute_patterns
-        = options.x_flag_loop_interchange = options.x_flag_unroll_jam
-        = options.x_flag_predictive_commoning
-        = options.x_flag_gcse_after_reload = options.x_flag_tree_ter
-        = options.x_param_vect_epilogues_nomask = 0;
-  if (statements >= huge_size)
-    {
-      options.x_flag_gcse = options.x_flag_tree_pre
-          = options.x_flag_code_hoisting = 0;
-      options.x_flag_expensive_optimizations = 0;
-      options.x_flag_ira_region = IRA_REGION_ONE;
-      options.x_param_sccvn_max_alias_queries_per_access = 100;
-      options.x_param_dse_max_alias_queries_per_store = 32;
-    }
-  return build_optimization_node (&options, &global_options_set);
-}
+#include "gcc/effort.h"
 
 ncx_outline::ncx_outline (location_t location,
                           std::initializer_list<const char *> names)
@@ -208,7 +173,7 @@ ncx_outline::finish ()
   for (auto at = tsi_start (m_rest); !tsi_end_p (at); tsi_next (&at))
     statements += TREE_CODE (tsi_stmt (at)) != DEBUG_BEGIN_STMT;
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION (m_function)
-      = kernel_optimisation (statements);
+      = ncx_kernel_optimisation (statements);
   append_to_statement_list_force (m_rest, &m_first);
   tree scope = make_node (BLOCK);
   BLOCK_VARS (scope) = nreverse (m_variables);

@@ -31,30 +31,53 @@
 namespace
 {
 
-/* In statements: of the launched loops of a file that may have hooks, and of
-   a loop that is large.  */
-const int hooked_per_file = 500, large_size = 300;
+/* The statements of a file's launched loops that may have hooks.  */
+const int hooked_per_file = 400;
 
-/* Loop numbers by DECL_UID.  */
-std::map<unsigned, std::set<int>> chosen;
+/* The numbers of the chosen loops, by the DECL_UID of their launch's state. */
+std::map<unsigned, int> chosen;
 
-/* LOOP's statements, or 0 if it calls code that may have hooks.  */
+unsigned
+state_of (const gcall *call)
+{
+  return DECL_UID (TREE_OPERAND (gimple_call_arg (call, 0), 0));
+}
+
+/* LOOP's statements, or 0 if it has a call that MAY_NEED_HOOKS.  */
 
 int
-size_without_hooks (const class loop *loop)
+size_of (const class loop *loop, bool (*may_need_hooks) (const gcall *))
 {
   int size = 0;
   for (gimple *statement : ncx_loop_statements (loop))
     {
       gcall *call = dyn_cast<gcall *> (statement);
-      if (call && !gimple_call_internal_p (call)
-          && (!gimple_call_fndecl (call)
-              || !ncx_hook_is_library (gimple_call_fndecl (call))
-              || ncx_hook_call_may_spread (call)))
+      if (call && may_need_hooks (call))
         return 0;
       size += !is_gimple_debug (statement);
     }
   return size;
+}
+
+/* Before the file is surveyed, its own functions are presumed innocent.  */
+
+bool
+leaves_file (const gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  return !(callee && gimple_has_body_p (callee))
+         && ncx_hook_call_may_spread (call);
+}
+
+/* A hook may drop pages of a field that were fetched for the loop.  */
+
+bool
+reaches_hooks (const gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  return ncx_hook_call_may_spread (call)
+         || (ncx_hook_call_has_hooks (call) && !ncx_hook_has_plain_clone (callee)
+             && !ncx_hook_is_library (callee));
 }
 
 /* Does DECISION's nest describe all of its loop, and leave it either all trips
@@ -72,20 +95,30 @@ describes_loop (const ncx_decision *decision)
          && !(decision->tiling && decision->tiling->plan->spares_last_trip);
 }
 
-/* A graph's loop may be left to itself without a call of its nest, and then
+/* The loops of a function all keep their hooks or all lose them, since a
+   function with no hooks in its loops may need only one version.
+
+   A graph's loop may be left to itself without a call of its nest, and then
    all is made whole.  Only a large one is likely to need that anyway.  */
 
-bool
-wants_bulk (const ncx_decision *decision, class loop *loop)
+std::vector<ncx_launch>
+choose (const ncx_launch_list &launches)
 {
   static int hooked_left = hooked_per_file;
-  int size = size_without_hooks (loop);
-  if (!size || !describes_loop (decision) || !ncx_hook_idle_exit (loop))
-    return false;
-  if (size >= large_size)
-    return true;
-  hooked_left -= size;
-  return hooked_left < 0 && !decision->is_graph_loop;
+  std::vector<ncx_launch> fit;
+  int total = 0;
+  for (const auto &[decision, launch] : launches)
+    if (int size = size_of (launch.loop, leaves_file))
+      if (describes_loop (decision) && ncx_hook_idle_exit (launch.loop)
+          && (!decision->is_graph_loop || size > hooked_per_file))
+        {
+          fit.push_back (launch);
+          total += size;
+        }
+  if (total > hooked_left)
+    return fit;
+  hooked_left -= total;
+  return {};
 }
 
 /* The argument at INDEX of the launch CALL if that was declined, and else
@@ -136,12 +169,11 @@ ncx_hook_fetch_in_bulk (const ncx_launch_list &launches)
 
   ncx_hooks hooks;
   calculate_dominance_info (CDI_DOMINATORS);
-  for (const auto &[decision, launch] : launches)
-    if (wants_bulk (decision, launch.loop))
-      {
-        chosen[DECL_UID (current_function_decl)].insert (launch.loop->num);
-        fetch_before (hooks, launch);
-      }
+  for (const ncx_launch &launch : choose (launches))
+    {
+      chosen[state_of (launch.call)] = launch.loop->num;
+      fetch_before (hooks, launch);
+    }
   free_dominance_info (CDI_DOMINATORS);
   ncx_hooks_emit (hooks);
 }
@@ -149,14 +181,28 @@ ncx_hook_fetch_in_bulk (const ncx_launch_list &launches)
 /* A loop may since have gone, or have got a poll for signals.  */
 
 std::set<class loop *>
-ncx_hook_bulk_loops ()
+ncx_hook_settle_bulk_loops ()
 {
   std::set<class loop *> loops;
   calculate_dominance_info (CDI_DOMINATORS);
-  for (int number : chosen[DECL_UID (current_function_decl)])
-    if (class loop *loop = get_loop (cfun, number))
-      if (size_without_hooks (loop))
-        loops.insert (loop);
+  for (gcall *call : ncx_function_calls (cfun))
+    if (gimple_call_fndecl (call) == ncx_runtime_decl (NCX_RT_TOUCH_NEST))
+      {
+        class loop *loop = get_loop (cfun, chosen.at (state_of (call)));
+        if (loop && size_of (loop, reaches_hooks))
+          loops.insert (loop);
+        else
+          {
+            gimple_stmt_iterator at = gsi_for_stmt (call);
+            unlink_stmt_vdef (call);
+            gsi_remove (&at, true);
+            release_defs (call);
+          }
+      }
+  for (class loop *loop : loops)
+    for (gimple *statement : ncx_loop_statements (loop))
+      if (gcall *call = dyn_cast<gcall *> (statement))
+        ncx_hook_call_plain_clone (call);
   free_dominance_info (CDI_DOMINATORS);
   return loops;
 }

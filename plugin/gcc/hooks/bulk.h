@@ -9,8 +9,9 @@
    runtime fetch the data of the chosen loops before they run.  */
 void ncx_hook_fetch_in_bulk (const ncx_launch_list &launches);
 
-/* In the hook pass: those loops of the current function.  */
-std::set<class loop *> ncx_hook_bulk_loops ();
+/* In the hook pass, after the survey: return those loops of the current
+   function that can indeed do without hooks, and undo the choice of others. */
+std::set<class loop *> ncx_hook_settle_bulk_loops ();
 /* The function's statements that are in none of those LOOPS.  */
 std::vector<gimple *>
 ncx_hook_statements (const std::set<class loop *> &loops);

@@ -20,6 +20,7 @@
 #include "options.h"
 #include "gcc/hooks/bulk.h"
 #include "gcc/hooks/needs.h"
+#include "gcc/hooks/warnings.h"
 #include "gcc/traversal.h"
 
 static bool
@@ -62,7 +63,7 @@ hook_function ()
 {
   ncx_hooks hooks;
   std::vector<gcall *> calls;
-  std::set<class loop *> bulk = ncx_hook_bulk_loops ();
+  std::set<class loop *> bulk = ncx_hook_settle_bulk_loops ();
   bool wants_plain_version = ncx_hook_wants_plain_version (bulk);
 
   for (gimple *statement : ncx_hook_statements (bulk))
@@ -181,4 +182,5 @@ ncx_hook_pass_register (const char *plugin_name, const char *after)
 
   register_pass_info info = { new hook_pass, after, 1, PASS_POS_INSERT_AFTER };
   register_callback (plugin_name, PLUGIN_PASS_MANAGER_SETUP, NULL, &info);
+  ncx_hook_warnings_register (plugin_name);
 }

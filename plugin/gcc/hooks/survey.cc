@@ -11,7 +11,7 @@
 
 #include "gcc/hooks/hooks.h"
 
-#include "gcc/hooks/bulk.h"
+#include "gcc/hooks/warnings.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/traversal.h"
 
@@ -72,7 +72,7 @@ read_function (facts &found, std::vector<unsigned> &groups)
 {
   std::map<int, unsigned> by_loop;
 
-  for (gimple *statement : ncx_hook_statements (ncx_hook_bulk_loops ()))
+  for (gimple *statement : ncx_function_statements (cfun))
     {
       found.statements++;
       found.has_hooks |= gimple_code (statement) == GIMPLE_ASM;
@@ -135,12 +135,28 @@ is_worth_cloning (tree function)
 {
   const facts *found = facts_of (function);
 
-  return found && found->has_hooks && !found->may_spread
-         && !found->callers.empty ()
+  return found && !found->may_spread && !found->callers.empty ()
          && found->statements <= max_cloned_statements
-         && ncx_hook_is_wanted (function) && opt_for_fn (function, optimize)
-         && !DECL_STATIC_CHAIN (function) && !stdarg_p (TREE_TYPE (function))
+         && opt_for_fn (function, optimize) && !DECL_STATIC_CHAIN (function)
+         && !stdarg_p (TREE_TYPE (function))
          && tree_versionable_function_p (function);
+}
+
+/* A copy of NODE without hooks, which gets its warnings; or null.  */
+
+cgraph_node *
+clone_of (cgraph_node *node)
+{
+  if (!ncx_hook_is_wanted (node->decl)
+      || !ncx_hook_function_has_hooks (node->decl))
+    return nullptr;
+  if (!is_worth_cloning (node->decl))
+    return ncx_hook_warning_clone (node);
+
+  cgraph_node *clone = node->create_version_clone_with_body (
+      vNULL, nullptr, nullptr, nullptr, nullptr, "plain");
+  facts_of (node->decl)->clone = clone->decl;
+  return clone;
 }
 
 void
@@ -149,11 +165,11 @@ make_clones (const std::vector<cgraph_node *> &nodes)
   std::vector<cgraph_node *> clones;
 
   for (cgraph_node *node : nodes)
-    if (is_worth_cloning (node->decl))
+    if (cgraph_node *clone = clone_of (node))
       {
-        clones.push_back (node->create_version_clone_with_body (
-            vNULL, nullptr, nullptr, nullptr, nullptr, "plain"));
-        facts_of (node->decl)->clone = clones.back ()->decl;
+        DECL_NAME (clone->decl) = DECL_NAME (node->decl);
+        ncx_hook_silence (node->get_fun ());
+        clones.push_back (clone);
       }
   for (cgraph_node *clone : clones)
     {
@@ -198,7 +214,9 @@ ncx_hook_function_has_hooks (tree function)
 bool
 ncx_hook_has_plain_clone (tree function)
 {
-  return functions.at (DECL_UID (function)).clone;
+  const facts *found = facts_of (function);
+
+  return found && found->clone;
 }
 
 bool

@@ -7,6 +7,7 @@
 
 #include "ncx-abi-launch.h"
 #include "options.h"
+#include "gcc/effort.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/reading/reader.h"
 #include "gcc/emitting/block-writer.h"
@@ -182,27 +183,12 @@ namer::visit (const ncx_decision *decision)
     m_added.stores.push_back (edge_writer (exit, location).name_loop (before));
 }
 
-/* GCC inlines any function that is called once, and several of its passes are
-   quadratic in what results.  Next to so many launches a call costs nothing.
- */
-
-void
-keep_large_function_apart ()
-{
-  const int many_blocks = 100;
-  if (n_basic_blocks_for_fn (cfun) > many_blocks
-      && !DECL_DISREGARD_INLINE_LIMITS (current_function_decl))
-    DECL_UNINLINABLE (current_function_decl) = 1;
-}
-
 } // namespace
 
 void
 ncx_user_loops_finish (const ncx_decisions &decisions)
 {
   ncx_additions added = { ncx_launches_take (), {}, {} };
-  if (!added.launches.empty ())
-    keep_large_function_apart ();
   free_dominance_info (CDI_DOMINATORS);
   calculate_dominance_info (CDI_DOMINATORS);
   for (const ncx_launch &launch : added.launches)
@@ -217,4 +203,5 @@ ncx_user_loops_finish (const ncx_decisions &decisions)
    */
   if (!ncx_options.target.is_distributed)
     ncx_unswitch_loops (added);
+  ncx_effort_limit ();
 }

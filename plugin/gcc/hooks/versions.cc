@@ -26,6 +26,9 @@
 
 #include "gcc/hooks/hooks.h"
 
+#include "gcc/effort.h"
+#include "gcc/hooks/bulk.h"
+#include "gcc/hooks/warnings.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/traversal.h"
 
@@ -41,7 +44,7 @@ const int hooks_on_at_gate = 10, hooks_on_after_call = 2, review_is_due = 2,
    hooked code never runs, and so spends little time on it.  */
 const unsigned max_names_for_speed = 8000;
 
-const size_t many_launches = 8;
+const int many_launches = 16;
 
 tree
 value_at_end (basic_block block, tree expression)
@@ -353,21 +356,30 @@ is_brief_helper ()
                           ncx_hook_call_has_hooks);
 }
 
-/* Is the function long, and are all its loops BULK ones, or around or within
-   those?  It then has hooks only beside launches, where they cost little.  */
+/* Has the function many launches, and hooks only beside them, where they cost
+   little?  BULK loops have none.  */
 
 bool
 only_launches (const std::set<class loop *> &bulk)
 {
-  std::set<class loop *> loops;
+  std::set<class loop *> hooked, launching = { current_loops->tree_root };
+  int launches = 0;
 
-  for (class loop *loop : bulk)
-    for (class loop *inner : loops_list (cfun, LI_INCLUDE_ROOT, loop))
-      add_loops_around (loops, inner->header);
-  size_t others = 0;
-  for (class loop *loop : loops_list (cfun, 0))
-    others += !loops.count (loop);
-  return bulk.size () >= many_launches && others == 0;
+  for (gimple *statement : ncx_hook_statements (bulk))
+    {
+      gcall *call = dyn_cast<gcall *> (statement);
+      if (call && ncx_is_launch (call))
+        {
+          launches++;
+          add_loops_around (launching, gimple_bb (call));
+        }
+      else if (call ? ncx_hook_call_has_hooks (call)
+                    : gimple_vuse (statement) && !gimple_clobber_p (statement))
+        hooked.insert (gimple_bb (statement)->loop_father);
+    }
+  return launches >= many_launches
+         && std::includes (launching.begin (), launching.end (),
+                           hooked.begin (), hooked.end ());
 }
 
 /* With two versions GCC can no longer see that a variable is set on every
@@ -378,12 +390,9 @@ only_launches (const std::set<class loop *> &bulk)
 void
 prevent_misjudgements ()
 {
-  unsigned i;
-  tree name, function = current_function_decl;
+  tree function = current_function_decl;
 
-  FOR_EACH_SSA_NAME (i, name, cfun)
-    if (SSA_NAME_IS_DEFAULT_DEF (name) && VAR_P (SSA_NAME_VAR (name)))
-      suppress_warning (SSA_NAME_VAR (name), OPT_Wmaybe_uninitialized);
+  ncx_hook_silence (cfun);
   if (EDGE_COUNT (EXIT_BLOCK_PTR_FOR_FN (cfun)->preds) == 0
       && MAIN_NAME_P (DECL_NAME (function)))
     TREE_THIS_VOLATILE (function) = true;

@@ -9,7 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-#define FOUR(x) x x x x
+#define FIVE(x) x x x x x
 
 enum
 {
@@ -34,7 +34,7 @@ mix (long *to, const long *from, int n)
 #pragma ncx parallel
   for (int i = 1; i < n; i++) /* { dg-profile { here | .spread == 1 } } */
     {
-      FOUR (FOUR (to[i] = (to[i] * 3 + from[i - 1] + c[order[i]]) % 1009;))
+      FIVE (FIVE (to[i] = (to[i] * 3 + from[i - 1] + c[order[i]]) % 1009;))
       total += to[i];
     }
 }
