@@ -76,7 +76,8 @@ reaches_hooks (const gcall *call)
 {
   tree callee = gimple_call_fndecl (call);
   return ncx_hook_call_may_spread (call)
-         || (ncx_hook_call_has_hooks (call) && !ncx_hook_has_plain_clone (callee)
+         || (ncx_hook_call_has_hooks (call)
+             && !ncx_hook_has_plain_clone (callee)
              && !ncx_hook_is_library (callee));
 }
 

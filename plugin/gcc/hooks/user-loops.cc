@@ -6,7 +6,6 @@
 #include "gcc/hooks/user-loops.h"
 
 #include "ncx-abi-launch.h"
-#include "options.h"
 #include "gcc/effort.h"
 #include "gcc/emitting/inserter.h"
 #include "gcc/reading/reader.h"
@@ -199,9 +198,6 @@ ncx_user_loops_finish (const ncx_decisions &decisions)
   NCX_FOR_EACH (decision, decisions.all)
     names.visit (decision);
   free_dominance_info (CDI_DOMINATORS);
-  /* Ranks must all make the same calls, and only they can tell that they do.
-   */
-  if (!ncx_options.target.is_distributed)
-    ncx_unswitch_loops (added);
+  ncx_unswitch_loops (added);
   ncx_effort_limit ();
 }
