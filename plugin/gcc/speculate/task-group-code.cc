@@ -271,6 +271,12 @@ void
 group_emitter::add_claims (const ncx_ranged_call *ranged)
 {
   std::vector<tree> inputs = inputs_of (ranged);
+  tree least = tightest (MIN_EXPR, 0, ranged->ranges->premises,
+                         ranged->ranges->premise_count, inputs);
+  tree if_held = m_out.skip_unless (build2 (LT_EXPR, boolean_type_node, least,
+                                            build_zero_cst (wide_type ())));
+  claim (null_pointer_node, size_zero_node, true);
+  m_out.land (if_held);
   for (int i = 0; i < ranged->ranges->range_count; i++)
     {
       const ncx_call_range &range = ranged->ranges->ranges[i];

@@ -130,6 +130,7 @@ static void
 walk_trip (struct search *search)
 {
   struct ncx_path start = search->entry->path;
+  ncx_path_blur (&start);
   NCX_FOR_EACH (variable, search->variables)
     if (variable->phi)
       {
@@ -140,6 +141,8 @@ walk_trip (struct search *search)
       }
     else
       start.sentinels[variable->scan] = present (variable);
+  NCX_FOR_EACH (phi, search->entry->to->phis)
+    ncx_scans_define (search->walker, &start, phi->result);
   search->ends.all.count = 0;
   if (search->guard)
     walk_side (search, start, ALWAYS, ncx_fact_negate (search->guard));

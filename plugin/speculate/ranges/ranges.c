@@ -9,7 +9,12 @@
 
        sort (a, lo, hi) { ... sort (a, lo, mid); sort (a, mid + 1, hi); ... }
 
-   `a + 4 lo' remains as a low bound, and `a + 4 hi + 4' as a high one.  */
+   `a + 4 lo' remains as a low bound, and `a + 4 hi + 4' as a high one.
+
+   Unsigned arithmetic such as `hi - lo' or `lo + hi' may wrap.  If that leaves
+   a write unbounded, the proof is made again on the premises that unsigned
+   arguments ascend and are small.  Those that the recursive calls do not keep
+   are dropped, and the rest are tested when the program runs.  */
 
 #include "speculate/ranges/walk.h"
 
@@ -41,6 +46,7 @@ struct induction
   const struct ncx_callee_model *callee;
   NCX_VECTOR (struct hypothesis *) hypotheses;
   bool has_changed;
+  const struct ncx_poly *premises[NCX_MAX_CALL_BOUNDS]; /* Or NULL.  */
 };
 
 static bool
@@ -278,10 +284,61 @@ write_range (const struct ncx_walker *walker,
     range->low_count = range->high_count = 0;
 }
 
-/* Walk the callee, with a symbol for each parameter.  */
+/* List the premises whose bits are in WANTED, and return them as facts.  */
+
+static const struct ncx_fact *
+assume (struct induction *induction, const struct ncx_symbolic *arguments,
+        unsigned wanted)
+{
+  const struct ncx_fact *facts = NULL;
+  const struct ncx_poly *before = NULL;
+  int count = 0;
+  NCX_FOR_EACH (parameter, induction->callee->parameters)
+    {
+      struct ncx_type type = parameter->type;
+      const struct ncx_poly *own = arguments[parameter_index].poly;
+      if (type.kind != NCX_TYPE_INTEGER || type.is_signed || type.bits < 32
+          || count == NCX_MAX_CALL_BOUNDS)
+        continue;
+      int64_t small = type.bits == 32 ? INT32_MAX : INT64_C (1) << 60;
+      induction->premises[count++]
+          = ncx_poly_subtract (ncx_poly_constant (small), own);
+      induction->premises[count++] = ncx_poly_subtract (own, before);
+      before = own;
+    }
+  for (int i = 0; i < count; i++)
+    if (wanted >> i & 1)
+      facts = ncx_facts_add (facts, induction->premises[i]);
+    else
+      induction->premises[i] = NULL;
+  return facts;
+}
+
+/* The premises that hold of every recursive call too, as bits.  */
+
+static unsigned
+kept_premises (struct induction *induction)
+{
+  unsigned kept = 0;
+  for (int i = 0; i < NCX_MAX_CALL_BOUNDS; i++)
+    {
+      bool is_kept = induction->premises[i];
+      NCX_FOR_EACH (visit, induction->walker.visits)
+        is_kept = is_kept
+                  && (!visit->arguments
+                      || ncx_walker_proves (
+                          &induction->walker, visit->facts,
+                          instantiate (induction, induction->premises[i],
+                                       visit->arguments)));
+      kept |= (unsigned)is_kept << i;
+    }
+  return kept;
+}
+
+/* Walk the callee, with a symbol for each parameter, on some PREMISES.  */
 
 static void
-walk (struct induction *induction)
+walk (struct induction *induction, unsigned premises)
 {
   struct ncx_walker *walker = &induction->walker;
   struct ncx_symbolic arguments[NCX_MAX_CALL_INPUTS];
@@ -296,7 +353,52 @@ walk (struct induction *induction)
       if (is_pointer (induction, parameter_index))
         form->base = parameter_index;
     }
-  ncx_walk_call (walker, (struct ncx_path){ 0 }, induction->callee, arguments);
+  ncx_walk_call (
+      walker,
+      (struct ncx_path){ .facts = assume (induction, arguments, premises) },
+      induction->callee, arguments);
+}
+
+/* As ncx_call_ranges_find, on those of the PREMISES that are inductive.  */
+
+static bool
+find_on (const struct ncx_callee_model *callee, ncx_callee_finder *find_callee,
+         unsigned premises, struct ncx_call_ranges *ranges)
+{
+  struct induction induction
+      = { { .find_callee = find_callee, .ranges = ranges }, .callee = callee };
+  memset (ranges, 0, sizeof *ranges);
+  walk (&induction, premises);
+  unsigned kept = kept_premises (&induction);
+  for (int i = 0; i < NCX_MAX_CALL_BOUNDS; i++)
+    if (induction.premises[i] && !(kept >> i & 1))
+      return kept && find_on (callee, find_callee, kept, ranges);
+    else if (induction.premises[i])
+      ranges->premises[ranges->premise_count++]
+          = write_bound (&induction.walker, induction.premises[i]);
+  prove (&induction);
+  NCX_FOR_EACH (hypothesis, induction.hypotheses)
+    write_range (&induction.walker, hypothesis,
+                 &ranges->ranges[ranges->range_count++]);
+  return !induction.walker.has_failed;
+}
+
+static int
+count_unbounded (const struct ncx_call_ranges *ranges)
+{
+  int count = 0;
+  for (int i = 0; i < ranges->range_count; i++)
+    count += ranges->ranges[i].is_write && !ranges->ranges[i].low_count;
+  return count;
+}
+
+static bool
+has_unsigned_parameter (const struct ncx_callee_model *callee)
+{
+  NCX_FOR_EACH (parameter, callee->parameters)
+    if (parameter->type.kind == NCX_TYPE_INTEGER && !parameter->type.is_signed)
+      return true;
+  return false;
 }
 
 bool
@@ -304,15 +406,13 @@ ncx_call_ranges_find (const struct ncx_callee_model *callee,
                       ncx_callee_finder *find_callee,
                       struct ncx_call_ranges *ranges)
 {
-  struct induction induction
-      = { { .find_callee = find_callee, .ranges = ranges }, .callee = callee };
-  memset (ranges, 0, sizeof *ranges);
-  if (callee->parameters.count > NCX_MAX_CALL_INPUTS)
+  if (callee->parameters.count > NCX_MAX_CALL_INPUTS
+      || !find_on (callee, find_callee, 0, ranges))
     return false;
-  walk (&induction);
-  prove (&induction);
-  NCX_FOR_EACH (hypothesis, induction.hypotheses)
-    write_range (&induction.walker, hypothesis,
-                 &ranges->ranges[ranges->range_count++]);
-  return !induction.walker.has_failed;
+  struct ncx_call_ranges *better = NCX_NEW (struct ncx_call_ranges);
+  if (count_unbounded (ranges) && has_unsigned_parameter (callee)
+      && find_on (callee, find_callee, ~0u, better)
+      && count_unbounded (better) < count_unbounded (ranges))
+    *ranges = *better;
+  return true;
 }

@@ -47,6 +47,9 @@ struct ncx_call_ranges
   int input_count, range_count;
   struct ncx_call_input inputs[NCX_MAX_CALL_INPUTS];
   struct ncx_call_range ranges[2 * NCX_MAX_CALL_INPUTS];
+  /* If one of these is negative, the call may touch anything.  */
+  int premise_count;
+  struct ncx_call_bound premises[NCX_MAX_CALL_BOUNDS];
 };
 
 /* Fill in the RANGES of CALLEE.  False if it may do more than compute,

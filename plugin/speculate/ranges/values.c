@@ -202,6 +202,7 @@ convert (struct ncx_walker *walker, const struct ncx_path *path,
       = to.bits > from.bits ? ncx_symbolic_make_exact (walker, path, value)
                             : ncx_symbolic_of (walker, path, value);
   form.stops = 0;
+  form.source = NULL;
   if (to.kind == NCX_TYPE_POINTER || ncx_type_includes (to, from))
     return form;
   bool was_exact = !form.may_be_low && !form.may_be_high;
@@ -230,7 +231,11 @@ combine (struct ncx_walker *walker, const struct ncx_path *path,
     : op->code == NCX_OP_SUBTRACT ? ncx_poly_subtract (a.poly, b.poly)
     : op->code == NCX_OP_NEGATE   ? ncx_poly_scale (a.poly, -1)
                                   : ncx_poly_multiply (a.poly, b.poly),
-    is_pointer ? a.base : NCX_BASE_UNKNOWN, may_wrap, may_wrap, 0
+    is_pointer ? a.base : NCX_BASE_UNKNOWN,
+    may_wrap,
+    may_wrap,
+    0,
+    NULL
   };
 }
 

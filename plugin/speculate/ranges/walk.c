@@ -70,8 +70,7 @@ load (struct ncx_walker *walker, struct ncx_path *path,
     }
   struct ncx_symbolic form = ncx_symbolic_unknown (walker, op->result->type);
   note_effects (walker, path, op);
-  form.stops = ncx_scans_load (
-      walker, path, op, ncx_symbolic_of (walker, path, op->operands.at[0]));
+  ncx_scans_load (walker, path, op, &form);
   ncx_path_define (path, op->result, form);
 }
 
@@ -98,6 +97,8 @@ ncx_walk_call (struct ncx_walker *walker, struct ncx_path path,
     ncx_path_define (&path, parameter, arguments[parameter_index]);
   NCX_PUSH (walker->stack, callee);
   ncx_scans_find (walker, callee->function);
+  NCX_FOR_EACH (parameter, callee->parameters)
+    ncx_scans_define (walker, &path, parameter);
   ncx_walk_from (walker, path, callee->function->blocks.at[0], &ends);
   walker->stack.count--;
   walker->scan_count = scan_count;
@@ -115,6 +116,8 @@ come_back (struct ncx_walker *walker, struct ncx_path path,
       = ncx_callee_return (callee, end->from)->value;
   path.facts = end->path.facts;
   path.lacks_memory = end->path.lacks_memory;
+  if (path.version != end->path.version)
+    ncx_path_blur (&path);
   memcpy (path.sentinels, end->path.sentinels,
           walker->scan_count * sizeof *path.sentinels);
   if (op->result && result)
@@ -229,7 +232,8 @@ pass (struct ncx_walker *walker, struct ncx_path path, const struct ncx_op *op,
     call (walker, path, op, out);
   else if (ncx_op_is_pure (op))
     ncx_path_compute (walker, path, op, out);
-  else if (op->code == NCX_OP_STORE)
+  else if (op->code == NCX_OP_STORE
+           || (op->code == NCX_OP_BULK && !op->is_call))
     {
       note_effects (walker, &path, op);
       ncx_scans_store (walker, path, op, out);
@@ -284,6 +288,8 @@ walk_block (struct ncx_walker *walker, struct ncx_paths paths,
       struct ncx_paths next = { 0 };
       for (int i = 0; i < paths.all.count; i++)
         pass (walker, paths.all.at[i], op, &next);
+      for (int i = 0; i < next.all.count; i++)
+        ncx_scans_define (walker, &next.all.at[i], op->result);
       paths = next;
     }
   for (int i = 0; i < paths.all.count; i++)
@@ -302,9 +308,15 @@ join (struct ncx_walker *walker, const struct ncx_arrival *arrival,
     ncx_path_define (
         &path, phi->result,
         ncx_symbolic_of (walker, &arrival->path, phi->operands.at[way]));
+  NCX_FOR_EACH (phi, arrival->to->phis)
+    ncx_scans_define (walker, &path, phi->result);
   for (int i = 0; i < paths->all.count; i++)
     if (ncx_paths_agree (&paths->all.at[i], &path))
-      return;
+      {
+        if (paths->all.at[i].version != path.version)
+          ncx_path_blur (&paths->all.at[i]);
+        return;
+      }
   NCX_PUSH (paths->all, path);
 }
 

@@ -27,6 +27,21 @@ struct ncx_symbolic
   int base; /* Of a pointer: the input that it derives from, or the above.  */
   bool may_be_low, may_be_high; /* POLY may lie outside of the type.  */
   unsigned stops;               /* A bit for each scan that it would stop.  */
+  const struct ncx_source *source; /* If it was loaded, and is unchanged.  */
+};
+
+/* Where a value still is while memory has this VERSION.  */
+struct ncx_source
+{
+  struct ncx_symbolic address;
+  int version;
+};
+
+/* OFFSET bytes into a local variable.  */
+struct ncx_cell
+{
+  const struct ncx_object *object;
+  int64_t offset;
 };
 
 struct ncx_path
@@ -35,6 +50,9 @@ struct ncx_path
   const struct ncx_known_value *values;
   /* For each scan, an address that stops it; or a null poly.  */
   struct ncx_symbolic sentinels[NCX_MAX_SCANS];
+  /* And a cell whose value stops it, as in a swap; or a null object.  */
+  struct ncx_cell cells[NCX_MAX_SCANS];
+  int version;       /* Of memory: a new one after each store.  */
   bool lacks_memory; /* An allocation has failed.  */
 };
 
@@ -69,7 +87,8 @@ struct ncx_visit
 /* A test such as `a[i] < pivot'.  */
 struct ncx_scan
 {
-  const struct ncx_op *test, *element, *pivot; /* The last two are loads.  */
+  const struct ncx_op *test, *element; /* The second is a load.  */
+  const struct ncx_value *pivot;
 };
 
 struct ncx_walker
@@ -172,14 +191,20 @@ void ncx_walk_loop (struct ncx_walker *walker, const struct ncx_arrival *entry,
 void ncx_scans_find (struct ncx_walker *walker,
                      const struct ncx_function *function);
 
-/* PATH makes LOAD from ADDRESS.  Returns the scans that the value stops.  */
-unsigned ncx_scans_load (const struct ncx_walker *walker,
-                         struct ncx_path *path, const struct ncx_op *load,
-                         struct ncx_symbolic address);
+/* PATH makes LOAD, of a value whose form is to be FORM.  */
+void ncx_scans_load (struct ncx_walker *walker, struct ncx_path *path,
+                     const struct ncx_op *load, struct ncx_symbolic *form);
 
-/* Add to OUT how PATH goes on past STORE.  */
+/* PATH has just defined VALUE, which may be null.  */
+void ncx_scans_define (struct ncx_walker *walker, struct ncx_path *path,
+                       const struct ncx_value *value);
+
+/* Add to OUT how PATH goes on past STORE, which may also copy a structure.  */
 void ncx_scans_store (struct ncx_walker *walker, struct ncx_path path,
                       const struct ncx_op *store, struct ncx_paths *out);
+
+/* PATH also stands for others, which may have made other stores.  */
+void ncx_path_blur (struct ncx_path *path);
 
 /* PATH may have written anywhere.  */
 void ncx_scans_forget (const struct ncx_walker *walker, struct ncx_path *path);
