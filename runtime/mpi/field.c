@@ -18,6 +18,12 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 
+enum
+{
+  LEAST_TURNS
+  = 4 /* For each rank, if rows are dealt out in place of columns.  */
+};
+
 /* Stop tracking the arrays that meet ADDRESSES.  What they have outside, and
    if KEEP inside, is first made current everywhere.  */
 
@@ -90,15 +96,36 @@ start_field (struct ncx_segment addresses, const struct ncx_grid *grid)
     }
 }
 
+/* Runs of columns that are shorter than a page would leave every rank with all
+   pages, and its kernels with a call for each run.  Rows that are dealt out in
+   their place balance the same loops, and lie together.  */
+
+static struct ncx_field
+without_thin_columns (struct ncx_field field)
+{
+  struct ncx_dimension *rows = field.dimensions;
+  struct ncx_dimension *columns = &field.dimensions[field.rank - 1];
+
+  if (field.rank != 2 || columns->distribution != NCX_CYCLIC
+      || columns->cycle >= NCX_RUN_WEIGHT / (int64_t)field.element_size
+      || rows->extent / columns->cycle / ncx_world.size < LEAST_TURNS)
+    return field;
+  if (rows->distribution != NCX_CYCLIC)
+    *rows = (struct ncx_dimension){ rows->extent, NCX_CYCLIC, columns->cycle };
+  columns->distribution = NCX_WHOLE;
+  return field;
+}
+
 static void
 declare (const struct ncx_field *field)
 {
   struct ncx_segment addresses
       = ncx_addresses (field->extent.low, field->extent.high);
   struct ncx_grid grid = { 0 };
+  struct ncx_field dealt = without_thin_columns (*field);
 
   if (is_worth_spreading (field))
-    ncx_grid_of_field (&grid, field, ncx_world.size);
+    ncx_grid_of_field (&grid, &dealt, ncx_world.size);
   if (is_declared_already (addresses, &grid))
     return;
   ncx_pending_flush_for (addresses, true);

@@ -8,6 +8,7 @@
 #include "queue/backlog.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/environment.h"
 #include "core/fatal.h"
@@ -32,7 +33,7 @@ ncx_backlog_add (struct ncx_backlog *backlog, struct ncx_backlog_entry entry)
       backlog->entries
           = ncx_reallocate (backlog->entries, backlog->capacity, sizeof entry);
     }
-  if (backlog->count == 0)
+  if (backlog->count == 0 && !backlog->earlier)
     backlog->view = ncx_view_for (entry.task);
   struct ncx_backlog_entry *added = &backlog->entries[backlog->count++];
   *added = entry;
@@ -48,6 +49,28 @@ ncx_backlog_add (struct ncx_backlog *backlog, struct ncx_backlog_entry entry)
     ncx_update_prepare (added, backlog->view);
 }
 
+static void
+finish_earlier (struct ncx_backlog *backlog)
+{
+  if (backlog->earlier)
+    ncx_backlog_run (backlog->earlier, NULL);
+  backlog->earlier = NULL;
+}
+
+/* Do NEEDS depend on any of BACKLOG?  */
+
+static bool
+meets (struct ncx_backlog *backlog, const struct ncx_needs *needs)
+{
+  struct ncx_needs copy;
+  memcpy (&copy, needs,
+          offsetof (struct ncx_needs, at)
+              + ncx_least (needs->count, NCX_MOST_NEEDS) * sizeof *needs->at);
+  return !ncx_slices_find (&backlog->slices, backlog->entries, backlog->count,
+                           &copy, 0)
+         || backlog->slices.count > 0;
+}
+
 /* Run the slices that BACKLOG has found.  */
 
 static void
@@ -56,6 +79,7 @@ run_slices (struct ncx_backlog *backlog)
   const struct ncx_slices *slices = &backlog->slices;
   if (slices->count == 0)
     return;
+  finish_earlier (backlog);
   struct ncx_line *line = slices->at->entry->task->site->line;
   int64_t start = line ? ncx_clock () : 0;
   if (backlog->is_panel)
@@ -75,6 +99,8 @@ ncx_backlog_clear (struct ncx_backlog *backlog, struct ncx_needs *needs)
                    ? SHARES_PER_THREAD * (ncx_pool_size () + 1)
                    : TEST_SHARES;
   struct ncx_slices *slices = &backlog->slices;
+  if (backlog->earlier && meets (backlog->earlier, needs))
+    finish_earlier (backlog);
   if (!ncx_slices_find (slices, backlog->entries, backlog->count, needs,
                         backlog->work / shares - backlog->sliced_work))
     return false;
@@ -109,6 +135,23 @@ ncx_backlog_clear_rectangle (struct ncx_backlog *backlog,
   needs.count = 0;
   ncx_needs_add (&needs, rectangle, write);
   return ncx_backlog_clear (backlog, &needs);
+}
+
+bool
+ncx_backlog_run_first_rows (struct ncx_backlog *backlog, int64_t rows,
+                            int fraction)
+{
+  struct ncx_slices *slices = &backlog->slices;
+  int64_t start = ncx_clock ();
+  ncx_slices_take_all (slices, backlog->entries, backlog->count);
+  if (slices->count == 0
+      || !ncx_panel_run_first_rows (backlog->view, slices->at, slices->count,
+                                    rows, fraction))
+    return false;
+  ncx_slices_retire (slices);
+  ncx_profile_count (slices->at->entry->task->site->line, NCX_COUNT_TIME,
+                     ncx_clock () - start);
+  return true;
 }
 
 static void
@@ -154,6 +197,7 @@ run_tiles (struct ncx_backlog *backlog, const struct ncx_areas *dead)
 int64_t
 ncx_backlog_run (struct ncx_backlog *backlog, const struct ncx_areas *dead)
 {
+  finish_earlier (backlog);
   if (!backlog->is_panel)
     return run_tiles (backlog, dead);
   run_panel (backlog);

@@ -22,6 +22,9 @@ struct ncx_backlog
   struct ncx_view view;
   ncx_wide work, sliced_work;
   struct ncx_slices slices;
+  /* Unless it is NULL, a panel in the same view that comes first.  All of it
+     runs once anything needs some, or before any of these tasks.  */
+  struct ncx_backlog *earlier;
 };
 
 /* Let ENTRY wait behind the others.  Some slices may run.  */
@@ -39,6 +42,11 @@ bool ncx_backlog_clear_for (struct ncx_backlog *backlog,
 /* Likewise for one RECTANGLE.  */
 bool ncx_backlog_clear_rectangle (struct ncx_backlog *backlog,
                                   struct ncx_rectangle rectangle, bool write);
+
+/* Of a panel with no earlier one, run some rows as ncx_panel_run_first_rows
+   does.  */
+bool ncx_backlog_run_first_rows (struct ncx_backlog *backlog, int64_t rows,
+                                 int fraction);
 
 /* Run all that is left.  What that leaves in DEAD, which may be NULL, will
    never be read.  Return the nanoseconds spent on planning.  */

@@ -283,12 +283,22 @@ are_alike (const struct ncx_slice *first, const struct ncx_slice *later)
          && (a && b ? ncx_updates_are_alike (a, b) : !a && !b);
 }
 
-/* Give SERIES as many of the COUNT slices as can run row by row.  The first
-   can on its own, since its nest is safe.  */
+/* Give SERIES as many of the COUNT SLICES as can run row by row.  The first
+   can on its own if it has all its trips, since its nest is safe.  SERIES is
+   large, so only what is read before it is written is set.  */
 
 static void
-find_series (struct series *series, int count)
+find_series (struct series *series, struct ncx_view view,
+             const struct ncx_slice *slices, int count)
 {
+  series->view = view;
+  series->slices = slices;
+  series->count = series->group_count = 0;
+  series->rows = (struct ncx_segment){ INT64_MAX, INT64_MIN };
+  series->work = 0;
+  if (!slices->has_all_trips)
+    return;
+
   bool may_grow = add_accesses (series);
   add_slice (series);
   while (may_grow && series->count < ncx_least (count, NCX_MOST_UPDATES)
@@ -390,8 +400,10 @@ block_rows (const struct ncx_backlog_entry *entry)
   return BLOCK_BYTES / (ncx_segment_length (lead->at_zero.bytes) + 1) + 1;
 }
 
+/* Run the blocks of SERIES that have rows before END.  */
+
 static void
-run_series (struct series *series)
+run_series (struct series *series, int64_t end)
 {
   const struct ncx_backlog_entry *entry = series->slices->entry;
   struct ncx_box box
@@ -402,10 +414,10 @@ run_series (struct series *series)
   series->tiles = entry->update ? ncx_register_tiles_begin (series->slices,
                                                             series->count)
                                 : NULL;
-  ncx_pieces_run (&entry->task->binding, entry->task->site->line, &box, 1,
-                  run_piece, series);
-  run_up_to (series,
-             (int64_t)ncx_ceiling (series->rows.high, series->block_rows));
+  if (end == series->rows.high)
+    ncx_pieces_run (&entry->task->binding, entry->task->site->line, &box, 1,
+                    run_piece, series);
+  run_up_to (series, (int64_t)ncx_ceiling (end, series->block_rows));
   if (series->tiles)
     ncx_register_tiles_end (series->tiles);
   for (int k = 0; k < series->count && series->count > 1; k++)
@@ -418,17 +430,10 @@ run_series (struct series *series)
 static int
 run_some (struct ncx_view view, const struct ncx_slice *slices, int count)
 {
-  struct series series; /* It is large, and is written before it is read.  */
-  series.view = view;
-  series.slices = slices;
-  series.count = series.group_count = 0;
-  series.rows = (struct ncx_segment){ INT64_MAX, INT64_MIN };
-  series.work = 0;
-  if (slices->has_all_trips)
-    find_series (&series, count);
-
+  struct series series;
+  find_series (&series, view, slices, count);
   if (series.count > !slices->entry->update)
-    run_series (&series);
+    run_series (&series, series.rows.high);
   else if (slices->entry->update)
     ncx_update_run_rows (slices);
   else
@@ -449,4 +454,27 @@ ncx_panel_run (struct ncx_view view, const struct ncx_slice *slices, int count)
             slices[k].entry->trail_count = 0;
           }
     }
+}
+
+bool
+ncx_panel_run_first_rows (struct ncx_view view, struct ncx_slice *slices,
+                          int count, int64_t rows, int fraction)
+{
+  struct series series;
+  find_series (&series, view, slices, count);
+  int64_t size = block_rows (slices->entry);
+  rows = ncx_most (rows, ncx_segment_length (series.rows) / fraction);
+  int64_t end = size * (int64_t)ncx_ceiling (series.rows.low + rows, size);
+  if (series.count < count || end >= series.rows.high
+      || ncx_map_is_over_budget)
+    return false;
+
+  run_series (&series, end);
+  for (int k = 0; k < count; k++)
+    {
+      slices[k].has_all_trips = false;
+      ncx_set_remove (&slices[k].trips,
+                      (struct ncx_segment){ end - series.shifts[k], NCX_FAR });
+    }
+  return true;
 }

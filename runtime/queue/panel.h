@@ -20,4 +20,11 @@ bool ncx_panel_is_promising (const struct ncx_task *task);
 void ncx_panel_run (struct ncx_view view, const struct ncx_slice *slices,
                     int count);
 
+/* Of SLICES that have all their trips, run the first ROWS or, if that is more,
+   the first FRACTIONth, in whole blocks.  Cut them down to what has run.
+   False, with nothing run, if rows depend on each other or none would be left.
+ */
+bool ncx_panel_run_first_rows (struct ncx_view view, struct ncx_slice *slices,
+                               int count, int64_t rows, int fraction);
+
 #endif

@@ -1,20 +1,40 @@
 /* A rank's backlog of elimination steps (queue/backlog.h).  Whatever is about
    to use this rank's memory asks here first: a kernel, sequential code, a
-   message, or giving back pages.  As on threads, only a slice then runs.  */
+   message, or giving back pages.  As on threads, only a slice then runs.
+
+   A panel that is closed does not run at once.  Its update waits as the
+   earlier backlog while the next panel is sent and factored, which is a
+   lookahead of one panel:
+
+       close panel 1           run the rest of update 0
+       run update 1 on this rank's rows of panel 2
+       share panel 2           run more of update 1 while that is awaited
+       factor panel 2          its steps join the backlog
+       close panel 2           run the rest of update 1  */
 
 #include "mpi/panels/delayed.h"
 
 #include <errno.h>
+#include <limits.h>
 
 #include "core/float-modes.h"
 #include "mpi/gains.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
 #include "queue/backlog.h"
+#include "queue/update-units.h"
+#include "threads/pool.h"
 #include "threads/stack.h"
 
-static struct ncx_backlog backlog;
-static int steps;
+enum
+{
+  /* MPI moves data only when it is called, so a wait runs this fraction of
+     the earlier update at a time.  */
+  WAITING_FRACTION = 16
+};
+
+static struct ncx_backlog backlog, earlier;
+static int steps, closed_steps;
 static struct ncx_segment field;
 static int64_t row_size;
 static ncx_float_modes modes;
@@ -30,12 +50,25 @@ give_up (void *data)
 }
 
 static void
+release (struct ncx_backlog *done)
+{
+  for (int k = 0; k < done->count; k++)
+    ncx_task_finish (done->entries[k].task, NULL);
+  ncx_backlog_release (done);
+}
+
+static bool
+is_waiting (void)
+{
+  return backlog.count > 0 || backlog.earlier;
+}
+
+static void
 run_all (void)
 {
-  ncx_backlog_run (&backlog, NULL);
-  for (int k = 0; k < backlog.count; k++)
-    ncx_task_finish (backlog.entries[k].task, NULL);
-  ncx_backlog_release (&backlog);
+  ncx_backlog_run (backlog.count > 0 ? &backlog : &earlier, NULL);
+  release (&earlier);
+  release (&backlog);
 }
 
 /* Do ACT on this rank's own, in the floating-point modes of the steps.  */
@@ -71,9 +104,58 @@ ncx_delayed_steps (void)
 void
 ncx_delayed_flush (void)
 {
-  steps = 0;
-  if (backlog.count > 0)
+  steps = closed_steps = 0;
+  if (is_waiting ())
     perform (give_up, NULL);
+  release (&earlier);
+}
+
+static bool
+close_panel (void *rows)
+{
+  if (backlog.earlier)
+    ncx_backlog_run (&earlier, NULL);
+  release (&earlier);
+  earlier = backlog;
+  earlier.earlier = NULL;
+  backlog = (struct ncx_backlog){ .is_panel = true,
+                                  .view = earlier.view,
+                                  .earlier = &earlier };
+  return *(int64_t *)rows == 0
+         || ncx_backlog_run_first_rows (&earlier, *(int64_t *)rows, INT_MAX);
+}
+
+void
+ncx_delayed_close (int64_t rows)
+{
+  closed_steps = steps;
+  if (backlog.count > 0)
+    perform (close_panel, &rows);
+}
+
+int
+ncx_delayed_open_steps (void)
+{
+  return steps - closed_steps;
+}
+
+static bool
+run_some_rows (void *has_run)
+{
+  *(bool *)has_run = ncx_backlog_run_first_rows (
+      &earlier, (int64_t)NCX_BLOCK_ROWS * (ncx_pool_size () - 1) + 1,
+      WAITING_FRACTION);
+  return true;
+}
+
+bool
+ncx_delayed_run_meanwhile (void)
+{
+  bool has_run = false;
+
+  if (backlog.earlier)
+    perform (run_some_rows, &has_run);
+  return has_run;
 }
 
 static bool
@@ -94,6 +176,8 @@ ncx_delayed_add (struct ncx_backlog_entry entry, struct ncx_segment addresses,
   field = addresses;
   row_size = pitch;
   steps++;
+  ncx_profile_count (entry.task->site->line, NCX_COUNT_LOOKAHEAD,
+                     backlog.earlier != NULL);
   perform (add, &entry);
 }
 
@@ -106,7 +190,7 @@ clear_for (void *entry)
 void
 ncx_delayed_clear_for (struct ncx_backlog_entry *entry)
 {
-  if (backlog.count > 0 && entry->trips.count > 0)
+  if (is_waiting () && entry->trips.count > 0)
     perform (clear_for, entry);
 }
 
@@ -125,7 +209,7 @@ clear_runs (uintptr_t base, const struct ncx_set *offsets, bool write)
   struct ncx_segment within
       = { field.low - (int64_t)base, field.high - (int64_t)base };
 
-  if (backlog.count == 0)
+  if (!is_waiting ())
     return;
   needs.view = backlog.view;
   needs.count = 0;
@@ -159,7 +243,7 @@ void
 ncx_delayed_clear (struct ncx_segment addresses, bool write)
 {
   addresses = ncx_segment_meet (addresses, field);
-  if (backlog.count == 0 || ncx_segment_is_empty (addresses))
+  if (!is_waiting () || ncx_segment_is_empty (addresses))
     return;
   if (write)
     addresses = ncx_delayed_gap (addresses, true);

@@ -18,6 +18,15 @@ int ncx_delayed_steps (void);
 void ncx_delayed_add (struct ncx_backlog_entry entry,
                       struct ncx_segment addresses, int64_t pitch);
 
+/* End the panel.  Run its update on this rank's first ROWS, and let the rest
+   wait while the next panel's steps are added.  All ranks must do so.  The
+   open steps are those since.  */
+void ncx_delayed_close (int64_t rows);
+int ncx_delayed_open_steps (void);
+
+/* Run some more of that update, and say whether there was any.  */
+bool ncx_delayed_run_meanwhile (void);
+
 /* Run all that waits.  All ranks must do so, though not at the same time.  */
 void ncx_delayed_flush (void);
 

@@ -11,7 +11,8 @@
    too.  These are the panel, and every rank keeps them up to date.  So all
    factor it, none waits for another to, and nothing is sent until the next
    panel.  A rank's other rows of each step wait, and run together in register
-   tiles (delayed.c).
+   tiles, partly while the next panel travels and partly after it has been
+   factored (delayed.c).
 
    The nests here are of two kinds.  One is by rows: each trip writes only its
    own row, and runs at that row's home.  The other touches a few rows, which
@@ -33,10 +34,12 @@
 #include "mpi/rescue.h"
 #include "mpi/share.h"
 #include "mpi/window.h"
+#include "mpi/world/message.h"
 #include "mpi/world/saving.h"
 #include "mpi/world/world.h"
 #include "queue/panel.h"
 #include "queue/track.h"
+#include "queue/update-units.h"
 
 enum
 {
@@ -235,6 +238,42 @@ place (struct placed *call)
          && ncx_task_knows_objects (task);
 }
 
+/* The first rows of the last step, which are likely to be wanted next.  */
+
+static struct ncx_segment
+next_panel (void)
+{
+  struct ncx_segment rows = state.step_rows;
+  int64_t most
+      = ncx_segment_length (rows) / ncx_world.size / PANEL_FRACTION + 1;
+
+  return (struct ncx_segment){ rows.low,
+                               rows.low + ncx_least (state.depth, most) };
+}
+
+static bool
+is_in_panel (int64_t row)
+{
+  return state.panel.low <= row && row < state.panel.high;
+}
+
+/* End the open steps' panel, and run them on this rank's rows of the next.  A
+   mapped file must not fall further behind than it has to.  */
+
+static void
+close_panel (const struct placed *call)
+{
+  struct ncx_segment next = next_panel ();
+  int64_t own = 0;
+
+  if (ncx_mapping_at (call->field->base))
+    return ncx_delayed_flush ();
+  for (int64_t row = next.low; row < next.high; row++)
+    own += ncx_cut_coordinate (call->cut, row * call->cut->stride)
+           == ncx_world.rank;
+  ncx_delayed_close (own);
+}
+
 /* Make COMMON current on all ranks, and begin a panel if it is time.  */
 
 static void
@@ -245,17 +284,15 @@ share_common (const struct placed *call)
       = offsets_of (call, (struct ncx_segment){ rows.low, rows.low + 1 });
 
   if (!ncx_segment_is_empty (rows) && ncx_set_meets (&common, first)
-      && !(state.panel.low <= rows.low && rows.low < state.panel.high))
+      && !is_in_panel (rows.low))
     {
-      int64_t most
-          = ncx_segment_length (rows) / ncx_world.size / PANEL_FRACTION + 1;
-      state.panel
-          = (struct ncx_segment){ rows.low,
-                                  rows.low + ncx_least (state.depth, most) };
+      state.panel = next_panel ();
       ncx_set_add (&common, offsets_of (call, state.panel));
-      ncx_delayed_flush ();
+      close_panel (call);
+      ncx_message_meanwhile = ncx_delayed_run_meanwhile;
     }
   NCX_RESCUABLE (ncx_share_set (call->field, &common));
+  ncx_message_meanwhile = NULL;
 }
 
 /* Begin ENTRY with those trips of CALL whose rows are at home here.  */
@@ -367,12 +404,17 @@ invalidate (const struct placed *call, struct ncx_segment repeated)
 static void
 delay (const struct placed *call, struct ncx_backlog_entry own)
 {
+  int64_t previous = state.step_rows.low;
+
   state.step_rows = call->rows;
   state.depth = ncx_panel_depth (call->task);
   ncx_profile_count (call->task->site->line, NCX_COUNT_QUEUED, 1);
   ncx_delayed_add (own, ncx_array_addresses (call->field), call->cut->stride);
-  if (ncx_delayed_steps () >= state.depth)
-    ncx_delayed_flush ();
+  if ((is_in_panel (previous) && !is_in_panel (call->rows.low))
+      || ncx_delayed_open_steps () >= (is_in_panel (call->rows.low)
+                                           ? NCX_MOST_UPDATES
+                                           : state.depth))
+    close_panel (call);
 }
 
 static void

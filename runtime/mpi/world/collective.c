@@ -71,12 +71,20 @@ broadcast_by_ring (const struct ncx_message *message, int root)
   ncx_message_wait ();
 }
 
+/* For messages of BYTES from each sender.  */
+
+static bool
+uses_ring (int64_t bytes)
+{
+  return wanted == RING
+         || (wanted == EITHER && bytes >= RING_MIN_BYTES
+             && ncx_world.size <= RING_MAX_RANKS);
+}
+
 void
 ncx_collective_broadcast (const struct ncx_message *message, int root)
 {
-  if (wanted == RING
-      || (wanted == EITHER && message->bytes >= RING_MIN_BYTES
-          && ncx_world.size <= RING_MAX_RANKS))
+  if (uses_ring (message->bytes))
     broadcast_by_ring (message, root);
   else
     broadcast_by_tree (message, root);
@@ -99,8 +107,8 @@ ncx_collective_broadcast_bytes (void *data, size_t size, int root)
   ncx_collective_broadcast (&message, root);
 }
 
-void
-ncx_collective_gather (const struct ncx_message *messages)
+static void
+gather_by_ring (const struct ncx_message *messages)
 {
   int self = ncx_world.rank;
 
@@ -111,6 +119,55 @@ ncx_collective_gather (const struct ncx_message *messages)
       ncx_message_send (&messages[after (self, -hops)], after (self, 1));
       ncx_message_wait ();
     }
+}
+
+/* Make JOINED of the MESSAGES of COUNT ranks from FIRST on.  */
+
+static void
+join (struct ncx_message *joined, const struct ncx_message *messages,
+      int first, int count)
+{
+  ncx_message_clear (joined);
+  for (int k = 0; k < count; k++)
+    {
+      const struct ncx_message *one = &messages[after (first, k)];
+      for (int64_t i = 0; i < one->count; i++)
+        ncx_message_add (joined, (uintptr_t)one->iovecs[i].iov_base,
+                         one->iovecs[i].iov_len);
+    }
+}
+
+/* Every rank's binomial tree at once, as in Bruck's all-gather: each round
+   doubles the messages that a rank has.  */
+
+static void
+gather_by_trees (const struct ncx_message *messages)
+{
+  static struct ncx_message in, out;
+  int self = ncx_world.rank;
+
+  for (int held = 1; held < ncx_world.size; held *= 2)
+    {
+      int count = (int)ncx_least (held, ncx_world.size - held);
+      join (&in, messages, after (self, held), count);
+      join (&out, messages, self, count);
+      ncx_message_receive (&in, after (self, held));
+      ncx_message_send (&out, after (self, -held));
+      ncx_message_wait ();
+    }
+}
+
+void
+ncx_collective_gather (const struct ncx_message *messages)
+{
+  int64_t bytes = 0;
+
+  for (int rank = 0; rank < ncx_world.size; rank++)
+    bytes += messages[rank].bytes;
+  if (uses_ring (bytes / ncx_world.size))
+    gather_by_ring (messages);
+  else
+    gather_by_trees (messages);
 }
 
 static void *

@@ -12,7 +12,7 @@
 void ncx_collective_broadcast (const struct ncx_message *message, int root);
 void ncx_collective_broadcast_bytes (void *data, size_t size, int root);
 
-/* Give all ranks every MESSAGES[r], which rank r has.  */
+/* Give all ranks every MESSAGES[r], which rank r has; likewise.  */
 void ncx_collective_gather (const struct ncx_message *messages);
 
 /* Fold LATER, the part of some higher ranks, into INTO.  */

@@ -16,6 +16,8 @@ enum
   SHORT_MESSAGE = 64 << 10,
   SHORT_RUN = 256,
   KEPT_BUFFER = 1 << 20,
+  LATENCY = 50000, /* Nanoseconds.  */
+  BYTES_PER_NANOSECOND = 2,
   LONGEST_RUN = 1 << 30 /* MPI 3 counts in an int.  */
 };
 
@@ -31,6 +33,7 @@ struct transfer
 };
 
 struct ncx_blame ncx_message_blamed;
+bool (*ncx_message_meanwhile) (void);
 
 static struct transfer *transfers;
 static MPI_Request *requests;
@@ -304,6 +307,22 @@ wait_for (int count, MPI_Request *awaited, int64_t bytes)
     }
 }
 
+/* A long message moves only while both ends call MPI.  So other work must wait
+   until the transfers have had the time that their BYTES should take.  */
+
+static bool
+is_late (int64_t bytes)
+{
+  int64_t start = ncx_clock (), waited = 0;
+  bool has_arrived;
+
+  while (!(has_arrived = ncx_message_poll ())
+         && waited < LATENCY + bytes / BYTES_PER_NANOSECOND)
+    waited = ncx_clock () - start;
+  ncx_message_charge (NCX_COUNT_WAIT, waited);
+  return !has_arrived;
+}
+
 void
 ncx_message_wait (void)
 {
@@ -315,6 +334,8 @@ ncx_message_wait (void)
     bytes += transfers[i].bytes;
   for (int i = 0; i < post_count; i++)
     bytes += posts[i].transfer.bytes;
+  while (ncx_message_meanwhile && is_late (bytes) && ncx_message_meanwhile ())
+    continue;
   wait_for (pending, requests, bytes);
   for (int i = 0; i < pending; i++)
     finish (&transfers[i]);
@@ -326,6 +347,7 @@ ncx_message_abandon (void)
 {
   transfers = NULL; /* MPI may yet use their buffers.  */
   pending = capacity = post_count = 0;
+  ncx_message_meanwhile = NULL;
 }
 
 void

@@ -65,6 +65,10 @@ bool ncx_message_poll (void);
 /* Finish all transfers.  */
 void ncx_message_wait (void);
 
+/* Unless it is NULL, that calls this while the transfers are late, until it
+   has no more work and returns false.  It must not communicate.  */
+extern bool (*ncx_message_meanwhile) (void);
+
 /* Forget all messages that are under way.  */
 void ncx_message_abandon (void);
 

@@ -26,22 +26,8 @@ main (void)
 #pragma ncx parallel
   for (int k = 0; k < n; k++)
     {
-      int p = k;
-      for (int i = k + 1; i < n; i++)
-        if (fabs (a[k][i]) > fabs (a[k][p]))
-          p = i;
-      double pivot = a[k][p];
-      a[k][p] = a[k][k];
-      a[k][k] = pivot;
-      for (int i = k + 1; i < n; i++)
-        a[k][i] /= pivot;
-      for (int j = k + 1; j < n; j++)
-        {
-          SWAP (double, a[j][p], a[j][k]);
-          double t = a[j][k];
-          for (int i = k + 1; i < n; i++)
-            a[j][i] -= t * a[k][i];
-        }
+      LU_PIVOT
+      LU_UPDATE
     }
   show ("LU", a, n * sizeof *a);
   return 0;

@@ -1,12 +1,14 @@
 /* On ranks, one exchange serves a panel of an elimination, and no step needs a
-   plan, whether the rows are dealt out singly, in groups or in blocks.  */
+   plan, whether the rows are dealt out singly, in groups or in blocks, or
+   columns are dealt out in their place.  A panel is factored before the last
+   one's update has finished.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "ranks=2 threads=2 NCX_BCAST=tree" "ranks=3 threads=1 NCX_BCAST=ring" } */
 /* { dg-additional-options "--ncx-quiet -lm" } */
 
 #include "support/factorisations.h"
 
-/* Its three calls have 630 steps.  */
+/* Its four calls have 840 steps.  */
 
 static void
 lu_by_columns (int n, double a[n][n])
@@ -14,22 +16,8 @@ lu_by_columns (int n, double a[n][n])
 #pragma ncx parallel
   for (int k = 0; k < n; k++)
     {
-      int p = k;
-      for (int i = k + 1; i < n; i++) /* { dg-profile { here | .messages < 150 * ($ranks - 1) * $ranks and .plans < 40 } } */
-        if (fabs (a[k][i]) > fabs (a[k][p]))
-          p = i;
-      double pivot = a[k][p];
-      a[k][p] = a[k][k];
-      a[k][k] = pivot;
-      for (int i = k + 1; i < n; i++)
-        a[k][i] /= pivot;
-      for (int j = k + 1; j < n; j++) /* { dg-profile { here | .register_tiled > 450 and .messages < 50 and .plans < 40 } } */
-        {
-          SWAP (double, a[j][p], a[j][k]);
-          double t = a[j][k];
-          for (int i = k + 1; i < n; i++)
-            a[j][i] -= t * a[k][i];
-        }
+      LU_PIVOT /* { dg-profile { here | .messages < 200 * ($ranks - 1) * $ranks and .plans < 50 } } */
+          LU_UPDATE /* { dg-profile { here | .register_tiled > 600 and .lookahead > 100 and .messages < 50 and .plans < 50 } } */
     }
 }
 
@@ -68,12 +56,7 @@ cholesky_by_rows (int n, double a[n][n])
 #pragma ncx parallel
   for (int k = 0; k < n && a[k][k] > 0; k++)
     {
-      double root = a[k][k] = sqrt (a[k][k]);
-      for (int i = k + 1; i < n; i++)
-        a[i][k] /= root;
-      for (int i = k + 1; i < n; i++) /* { dg-profile { here | .register_tiled > 150 } } */
-        for (int j = k + 1; j <= i; j++)
-          a[i][j] -= a[i][k] * a[j][k];
+      CHOLESKY_STEP_BY_ROWS /* { dg-profile { here | .register_tiled > 150 } } */
     }
 }
 
@@ -82,12 +65,13 @@ main (void)
 {
   int n = 211;
   double (*a)[n] = malloc (n * sizeof *a), (*b)[n] = malloc (n * sizeof *b);
-  double (*c)[n] = malloc (n * sizeof *c);
+  double (*c)[n] = malloc (n * sizeof *c), (*d)[n] = malloc (n * sizeof *d);
 #pragma ncx field(a[:n][:n]) distribute(cyclic, *)
 #pragma ncx field(b[:n][:n]) distribute(cyclic(8), *)
 #pragma ncx field(c[:n][:n]) distribute(block, *)
-  void *matrices[] = { a, b, c };
-  for (int k = 0; k < 3; k++)
+#pragma ncx field(d[:n][:n]) distribute(*, cyclic)
+  void *matrices[] = { a, b, c, d };
+  for (int k = 0; k < 4; k++)
     {
       lu_by_columns (n, fill (n, matrices[k], 0));
       show ("LU", matrices[k], n * sizeof *a);

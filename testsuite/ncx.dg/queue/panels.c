@@ -13,23 +13,8 @@ lu_by_columns (int n, double a[n][n])
 #pragma ncx parallel
   for (int k = 0; k < n; k++)
     {
-      int p = k;
-      for (int i = k + 1; i < n; i++)
-        if (fabs (a[k][i]) > fabs (a[k][p]))
-          p = i;
-      double pivot = a[k][p];
-      a[k][p] = a[k][k];
-      a[k][k] = pivot;
-      for (int i = k + 1; i < n; i++)
-        a[k][i] /= pivot;
-      for (int j = k + 1; j < n; j++) /* { dg-profile { here | .register_tiled > 130 and .panels < 12 } } */
-        {
-          double t = a[j][p];
-          a[j][p] = a[j][k];
-          a[j][k] = t;
-          for (int i = k + 1; i < n; i++)
-            a[j][i] -= t * a[k][i];
-        }
+      LU_PIVOT
+      LU_UPDATE /* { dg-profile { here | .register_tiled > 130 and .panels < 12 } } */
     }
 }
 
@@ -120,12 +105,7 @@ cholesky_by_rows (int n, double a[n][n])
     {
       if (a[k][k] <= 0)
         return false;
-      double root = a[k][k] = sqrt (a[k][k]);
-      for (int i = k + 1; i < n; i++)
-        a[i][k] /= root;
-      for (int i = k + 1; i < n; i++) /* { dg-profile { here | .register_tiled > 110 and .panels < 25 } } */
-        for (int j = k + 1; j <= i; j++)
-          a[i][j] -= a[i][k] * a[j][k];
+      CHOLESKY_STEP_BY_ROWS /* { dg-profile { here | .register_tiled > 110 and .panels < 25 } } */
     }
   return true;
 }

@@ -1,4 +1,5 @@
-/* Matrices for the tests of panels.  */
+/* Matrices and steps for the tests of panels.  The steps are macros, so that
+   the profile puts their nests down to a test's own lines.  */
 
 #include <math.h>
 #include <stdbool.h>
@@ -14,6 +15,35 @@
       (y) = kept;        \
     }                    \
   while (0)
+
+/* Step k of LU by columns, in two halves.  */
+
+#define LU_PIVOT                         \
+  int p = k;                             \
+  for (int i = k + 1; i < n; i++)        \
+    if (fabs (a[k][i]) > fabs (a[k][p])) \
+      p = i;                             \
+  SWAP (double, a[k][p], a[k][k]);       \
+  double pivot = a[k][k];                \
+  for (int i = k + 1; i < n; i++)        \
+    a[k][i] /= pivot;
+
+#define LU_UPDATE                      \
+  for (int j = k + 1; j < n; j++)      \
+    {                                  \
+      SWAP (double, a[j][p], a[j][k]); \
+      double t = a[j][k];              \
+      for (int i = k + 1; i < n; i++)  \
+        a[j][i] -= t * a[k][i];        \
+    }
+
+#define CHOLESKY_STEP_BY_ROWS             \
+  double root = a[k][k] = sqrt (a[k][k]); \
+  for (int i = k + 1; i < n; i++)         \
+    a[i][k] /= root;                      \
+  for (int i = k + 1; i < n; i++)         \
+    for (int j = k + 1; j <= i; j++)      \
+      a[i][j] -= a[i][k] * a[j][k];
 
 /* Make A symmetric and random, with DIAGONAL added, and return it.  */
 
