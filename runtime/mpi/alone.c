@@ -10,7 +10,7 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
-#include "mpi/ahead.h"
+#include "mpi/batches/ahead.h"
 #include "mpi/mapped.h"
 #include "mpi/pending.h"
 #include "mpi/region.h"

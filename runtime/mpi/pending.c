@@ -10,7 +10,7 @@
 
 #include "core/float-modes.h"
 #include "map/mapping.h"
-#include "mpi/ahead.h"
+#include "mpi/batches/ahead.h"
 #include "mpi/gains.h"
 #include "mpi/panels/delayed.h"
 #include "mpi/rescue.h"

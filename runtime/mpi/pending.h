@@ -11,7 +11,7 @@
 #ifndef NCX_MPI_PENDING_H
 #define NCX_MPI_PENDING_H
 
-#include "mpi/batch.h"
+#include "mpi/batches/batch.h"
 
 /* Not collective.  */
 bool ncx_pending_has_nests (void);

@@ -14,7 +14,7 @@
    calls that it has made of the block run again.
 
    This file finds the period and chooses the length of a block.  The blocks
-   run in threads.c and mpi/ahead.c.  */
+   run in threads.c and mpi/batches/ahead.c.  */
 
 #include "queue/ahead/cycle.h"
 

@@ -1,7 +1,7 @@
 /* Running pending nests in batches, each of which has one exchange.  */
 
-#ifndef NCX_MPI_BATCH_H
-#define NCX_MPI_BATCH_H
+#ifndef NCX_MPI_BATCHES_BATCH_H
+#define NCX_MPI_BATCHES_BATCH_H
 
 #include "mpi/plan/cache.h"
 #include "mpi/spread.h"

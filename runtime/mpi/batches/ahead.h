@@ -2,8 +2,8 @@
    pending.c sees to it that nothing else meets their data.  All
    ranks make the same calls.  */
 
-#ifndef NCX_MPI_AHEAD_H
-#define NCX_MPI_AHEAD_H
+#ifndef NCX_MPI_BATCHES_AHEAD_H
+#define NCX_MPI_BATCHES_AHEAD_H
 
 #include "queue/ahead/cycle.h"
 

@@ -10,7 +10,7 @@
    cheap.  Every rank judges that for the same few ranks, so all cut alike
    without a message.  */
 
-#include "mpi/batch.h"
+#include "mpi/batches/batch.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,13 +4,13 @@
    reduction merges the results of all.  Each rank's checkpoint has the bytes
    whose home it is.  Its copies of other bytes are stale after a rollback.  */
 
-#include "mpi/ahead.h"
+#include "mpi/batches/ahead.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/fatal.h"
-#include "mpi/batch.h"
+#include "mpi/batches/batch.h"
 #include "mpi/plan/overlap.h"
 #include "mpi/rescue.h"
 #include "mpi/window.h"
