@@ -240,6 +240,21 @@ only_copies (const struct ncx_body *body, const struct ncx_op *op)
   return false;
 }
 
+/* The order of struct ncx_access: that of the outermost loop around REFERENCE
+   that is not in PLAN's box.  */
+
+static int64_t
+order_of (const struct ncx_plan *plan, const struct ncx_reference *reference)
+{
+  const struct ncx_loop *innermost = plan->box.at[plan->box.count - 1];
+
+  for (const struct ncx_loop *loop = reference->loop; loop;
+       loop = loop->parent)
+    if (loop->parent == innermost)
+      return loop->header->order + 1;
+  return 0;
+}
+
 static void
 describe_reference (struct tables *tables,
                     const struct ncx_reference *reference)
@@ -247,6 +262,8 @@ describe_reference (struct tables *tables,
   struct ncx_access access = { .object_size = reference->home_size,
                                .line = reference->op->place.line };
   access.loop = loop_axis (tables, reference->loop);
+  access.order
+      = tables->plan->box.count ? order_of (tables->plan, reference) : 0;
   access.address = form_of (tables, reference->address);
   access.size = form_of (tables, reference->address ? reference->size
                                                     : ncx_poly_constant (1));

@@ -123,6 +123,9 @@ struct ncx_access
   /* If positive, argument WITNESS - 1 is what a dry run has found for ANCHOR;
      see ncx-abi-witness.h.  */
   int64_t witness;
+  /* If positive, a point makes it after the accesses with a lower positive
+     order.  */
+  int64_t order;
 };
 
 /* LOW <= VALUE <= HIGH at every point of LOOP (once, for NCX_NONE).  */
@@ -286,7 +289,7 @@ struct ncx_nest
   uint64_t plain_args;
   struct ncx_table file; /* Of char, with its final NUL.  */
   struct ncx_table terms, axes;
-  struct ncx_table accesses; /* Every shared access, in program order.  */
+  struct ncx_table accesses; /* Every shared access.  */
   struct ncx_table guards, pairs, results, groups;
 };
 

@@ -82,20 +82,49 @@ meets (const struct ncx_reach *reach, const struct ncx_array *array)
   return !ncx_segment_is_empty (ncx_array_offsets (array, reach->addresses));
 }
 
+/* Does READ see only new values of what writes up to that ORDER overwrite?
+   Another point does not read those bytes at all, unless it is a wavefront's
+   or reads a pivot.  So it is enough that each point writes first, as in
+
+       for (i ...) flux[i][j] = ...;
+       for (i ...) ... flux[i + 1][j] - flux[i - 1][j];  */
+
+static bool
+comes_after (struct ncx_binding *binding, int read, int64_t order)
+{
+  struct ncx_target target
+      = { .binding = binding, .access = read, .box = &binding->box };
+  int64_t slope;
+
+  return ncx_nest_access (binding->nest, read)->order > order
+         && !(binding->nest->flags & NCX_NEST_WAVEFRONT)
+         && ncx_placement_slides (binding, read, 0, &slope) && slope != 0
+         && ncx_comb_is_exact (&target);
+}
+
 bool
 ncx_moves_need_old_values (const struct ncx_plan *plan,
                            struct ncx_binding *binding,
                            const struct ncx_array *array)
 {
-  for (int i = 0; i < plan->reach_count; i++)
-    {
-      const struct ncx_reach *reach = &plan->reaches[i];
-      if (reach->anywhere
-          || (meets (reach, array)
-              && !(ncx_nest_access (binding->nest, reach->access)->flags
-                   & NCX_ACCESS_OVERWRITES)))
-        return true;
-    }
+  const struct ncx_reach *end = plan->reaches + plan->reach_count;
+  int64_t last = 0;
+
+  for (const struct ncx_reach *reach = plan->reaches; reach < end; reach++)
+    if (reach->anywhere)
+      return true;
+    else if (reach->write && meets (reach, array))
+      {
+        const struct ncx_access *it
+            = ncx_nest_access (binding->nest, reach->access);
+        if (!(it->flags & NCX_ACCESS_OVERWRITES))
+          return true;
+        last = ncx_most (last, it->order > 0 ? it->order : NCX_FAR);
+      }
+  for (const struct ncx_reach *reach = plan->reaches; reach < end; reach++)
+    if (!reach->write && meets (reach, array)
+        && !(last > 0 && comes_after (binding, reach->access, last)))
+      return true;
   return false;
 }
 

@@ -65,6 +65,21 @@ fill_columns (void)
       c[i][j] = sum = sum * 5 % 1019;
 }
 
+/* Nor does what each column writes before it reads it.  */
+
+static void
+smooth_columns (void)
+{
+#pragma ncx parallel
+  for (int j = 0; j < N; j++) /* { dg-profile { here | .spread == 1 and .bytes == 0 } } */
+    {
+      for (long i = 0, sum = j; i < N; i++)
+        c[i][j] = sum = sum * 5 % 1019;
+      for (int i = 1; i < N; i++)
+        turned[i][j] = c[i][j] - c[i - 1][j];
+    }
+}
+
 /* C is at home by columns, but it is the inputs that would have to move.  Nor
    does the order of the loops decide.  */
 
@@ -147,6 +162,10 @@ main (void)
   print_hash ("b", b, sizeof b);
   print_hash ("c", c, sizeof c);
   print_hash ("u", u, sizeof u);
+  fill (turned);
+  fill (c);
+  smooth_columns ();
+  print_hash ("turned", turned, sizeof turned);
   fill (turned);
   fill (a);
   fill (b);
