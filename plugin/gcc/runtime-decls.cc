@@ -81,6 +81,7 @@ static const struct
   { "ncx_stream_fill", "z(pizpi)" },
   { "ncx_call_note", "v(pi)" },
   { "ncx_callee_register", "v(p)" },
+  { "ncx_variable_register", "v(pz)" },
   { "ncx_foreign_call", "v(pppi)" },
   { "ncx_callee", "p" },
   { "ncx_spreads", "l" },

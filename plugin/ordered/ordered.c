@@ -165,6 +165,9 @@ access_flags (const struct ncx_ordered_plan *ordered,
                           && ordered->flags & NCX_ORDERED_REPEATS_TAIL)
                   ? NCX_ACCESS_REPEATED
                   : 0;
+  if (node->stage == NCX_TAIL && effect->is_write
+      && ordered->flags & NCX_ORDERED_LOGS_TAIL)
+    flags |= NCX_ACCESS_LOGGED;
   if (ordered->speculates && node->stage != NCX_TAIL)
     flags |= ncx_effect_needs_check (ordered->plan->body, node->op, effect)
                  ? NCX_ACCESS_CHECKED
@@ -173,10 +176,26 @@ access_flags (const struct ncx_ordered_plan *ordered,
 }
 
 static bool
+can_add_early (const struct ncx_ordered_plan *ordered)
+{
+  bool has_scatter = false;
+  NCX_FOR_EACH (term, ordered->terms)
+    if (term->write && ncx_node_of (ordered, term->op)->stage != NCX_WORK)
+      return false;
+    else
+      has_scatter |= term->write != NULL;
+  return has_scatter && !ordered->speculates && !ordered->has_stage[NCX_TAIL]
+         && (!ordered->has_stage[NCX_LEAD_IN]
+             || ordered->flags & NCX_ORDERED_UNDOES);
+}
+
+static bool
 describe (struct ncx_ordered_plan *ordered)
 {
   struct ncx_plan *plan = ordered->plan;
   add_sums (ordered);
+  if (can_add_early (ordered))
+    ordered->flags |= NCX_ORDERED_ADDS_EARLY;
   plan->buffer_count = ordered->term_logs.count;
   ncx_plan_box_root (plan);
   ordered->description = ncx_plan_describe (plan);
@@ -253,7 +272,7 @@ analyse (struct ncx_ordered_plan *ordered, bool cautious)
   ncx_ordered_assign_stages (ordered);
   if (plan->body->root->is_for_ranks)
     ncx_ordered_stage_for_ranks (ordered);
-  ncx_ordered_add_tests (plan, &pairs);
+  ncx_ordered_add_tests (ordered, &pairs);
   ncx_ordered_slice (ordered);
   return ncx_ordered_settle_exits (ordered)
          && (!plan->body->root->is_for_ranks

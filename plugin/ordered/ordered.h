@@ -25,6 +25,10 @@ struct ncx_node
 {
   struct ncx_op *op;
   NCX_VECTOR (struct ncx_node *) sources, users;
+  /* Those of them that may touch the same memory, and whether in other trips.
+   */
+  NCX_VECTOR (struct ncx_node *) rivals;
+  bool meets_other_trips;
   int64_t cost;    /* In one trip of the root.  */
   bool is_ordered; /* It depends on an earlier trip, or a later one on it.  */
   bool is_exit;    /* A branch that may end the loop before its count does.  */
@@ -66,6 +70,16 @@ struct ncx_term_log
   struct ncx_private_array *scatter; /* Otherwise.  */
 };
 
+/* An NCX_OP_TERM, and the operation that it stands for.  */
+struct ncx_logged_term
+{
+  const struct ncx_op *op;
+  bool is_subtracted;
+  /* Only of a scatter.  */
+  const struct ncx_reference *write;
+  struct ncx_type element;
+};
+
 struct ncx_ordered_plan
 {
   struct ncx_plan *plan; /* Its carried values are the stages' variables.  */
@@ -73,6 +87,7 @@ struct ncx_ordered_plan
   NCX_VECTOR (struct ncx_trip_block *) blocks; /* By order.  */
   NCX_VECTOR (struct ncx_node *) nodes;
   NCX_VECTOR (struct ncx_term_log *) term_logs; /* By buffer.  */
+  NCX_VECTOR (struct ncx_logged_term *) terms;
   int flags; /* A set of enum ncx_ordered_flag.  */
   int lead_results;
   bool has_stage[NCX_ORDERED_STAGES];

@@ -133,6 +133,10 @@ link_pair (const struct ncx_access_pair *pair, bool is_carried)
     NCX_FOR_EACH (b, pair->second->nodes)
       {
         a->is_ordered |= is_carried;
+        a->meets_other_trips |= is_carried;
+        b->meets_other_trips |= is_carried;
+        NCX_PUSH (a->rivals, b);
+        NCX_PUSH (b->rivals, a);
         if (is_carried || !ncx_op_precedes (b->op, a->op))
           ncx_node_link (a, b);
         if (is_carried || !ncx_op_precedes (a->op, b->op))
@@ -203,16 +207,18 @@ is_reversed (const struct ncx_node *a, const struct ncx_node *b)
 }
 
 void
-ncx_ordered_add_tests (struct ncx_plan *plan,
+ncx_ordered_add_tests (const struct ncx_ordered_plan *ordered,
                        const struct ncx_access_pairs *pairs)
 {
+  struct ncx_plan *plan = ordered->plan;
   NCX_FOR_EACH (pair, pairs->all)
     {
       bool across_trips = false, within_trips = false;
       NCX_FOR_EACH (a, pair->first->nodes)
         NCX_FOR_EACH (b, pair->second->nodes)
           {
-            across_trips |= a->stage != b->stage || a->stage == NCX_WORK;
+            across_trips |= a->stage != b->stage || a->stage == NCX_WORK
+                            || ncx_tail_may_be_apart (ordered, a, b);
             within_trips |= is_reversed (a, b) || is_reversed (b, a)
                             || (plan->body->root->is_for_ranks
                                 && (ncx_store_is_needed_everywhere (a, b)

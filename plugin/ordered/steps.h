@@ -60,7 +60,7 @@ struct ncx_access_pairs
 bool ncx_ordered_link_accesses (struct ncx_ordered_plan *ordered,
                                 struct ncx_access_pairs *pairs);
 /* Once the stages are known: add those tests to the plan.  */
-void ncx_ordered_add_tests (struct ncx_plan *plan,
+void ncx_ordered_add_tests (const struct ncx_ordered_plan *ordered,
                             const struct ncx_access_pairs *pairs);
 
 /* ranks.c.  */
@@ -71,6 +71,11 @@ bool ncx_store_is_needed_everywhere (const struct ncx_node *writer,
 /* Once the stages are assigned: move such stores to the tail, and decide
    whether all ranks repeat that.  */
 void ncx_ordered_stage_for_ranks (struct ncx_ordered_plan *ordered);
+/* After that: might A and B, of one stage, miss each other's stores because
+   that is a tail and their trips are on different ranks?  */
+bool ncx_tail_may_be_apart (const struct ncx_ordered_plan *ordered,
+                            const struct ncx_node *a,
+                            const struct ncx_node *b);
 /* Once the exits are settled: can ranks run the stages?  */
 bool ncx_ordered_suits_ranks (const struct ncx_ordered_plan *ordered);
 

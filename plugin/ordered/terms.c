@@ -35,37 +35,22 @@ is_plain_number (struct ncx_type type)
              || (type.kind == NCX_TYPE_REAL && type.size >= 4));
 }
 
-/* Minus TERM, computed before NEXT.  A subtraction leaves a NaN's sign.  */
-
-static struct ncx_value *
-negated (struct ncx_op *next, struct ncx_value *term)
-{
-  struct ncx_value *minus
-      = ncx_value_insert (next, NCX_OP_NEGATE, term->type, term, NULL);
-  minus->definition->must_wrap = term->type.kind == NCX_TYPE_INTEGER;
-  if (term->type.kind == NCX_TYPE_INTEGER)
-    return minus;
-  struct ncx_op *choice = ncx_op_new (
-      NCX_OP_SELECT,
-      ncx_value_insert (next, NCX_OP_EQUAL, ncx_type_truth, term, term), minus,
-      term);
-  ncx_op_insert_before (next, choice);
-  return ncx_op_give_result (choice, term->type);
-}
-
 /* Before NEXT, put in log number LOG the TERM that OPERATION adds or
-   subtracts. PLACE is NULL for a sum.  */
+   subtracts.  PLACE is NULL for a sum.  */
 
-static void
-log_term (struct ncx_op *next, const struct ncx_op *operation,
-          struct ncx_value *term, struct ncx_value *place, int log)
+static struct ncx_logged_term *
+log_term (struct ncx_ordered_plan *ordered, struct ncx_op *next,
+          const struct ncx_op *operation, struct ncx_value *term,
+          struct ncx_value *place, int log)
 {
-  struct ncx_op *op = ncx_op_new (
-      NCX_OP_TERM,
-      operation->code == NCX_OP_SUBTRACT ? negated (next, term) : term, place,
-      NULL);
+  struct ncx_op *op = ncx_op_new (NCX_OP_TERM, term, place, NULL);
+  struct ncx_logged_term *logged = NCX_NEW (struct ncx_logged_term);
   op->buffer = log;
   ncx_op_insert_before (next, op);
+  logged->op = op;
+  logged->is_subtracted = operation->code == NCX_OP_SUBTRACT;
+  NCX_PUSH (ordered->terms, logged);
+  return logged;
 }
 
 static int
@@ -134,7 +119,7 @@ ncx_ordered_log_sums (struct ncx_ordered_plan *ordered)
       int log = add_log (ordered, (struct ncx_term_log){ .phi = phi });
       NCX_FOR_EACH (node, web->nodes)
         if (adds (node))
-          log_term (node, node,
+          log_term (ordered, node, node,
                     node->operands.at[ncx_web_has (web, node->operands.at[0])],
                     NULL, log);
       phi->operands.at[1] = phi->result;
@@ -329,8 +314,11 @@ log_scatter (struct ncx_ordered_plan *ordered,
       = scatter_for (ordered, element_of (candidate));
   candidate->write->private_array = scatter;
   update->load->effects.at[0]->reference->private_array = scatter;
-  log_term (update->store, update->operation, update->term,
-            update->store->operands.at[0], scatter->buffer);
+  struct ncx_logged_term *term
+      = log_term (ordered, update->store, update->operation, update->term,
+                  update->store->operands.at[0], scatter->buffer);
+  term->write = candidate->write;
+  term->element = element_of (candidate);
   ncx_op_replace (update->store, NULL);
 }
 

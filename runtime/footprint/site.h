@@ -37,6 +37,7 @@ struct ncx_site
   /* With ordered stages: a thread's share of the trips goes as one chunk if it
      has no more than these.  See ordered/pipeline.c.  */
   _Atomic int64_t brief_trips;
+  struct ncx_early *early; /* See ordered/early.h.  */
 
   atomic_bool holds_signals, keeps_order; /* See ncx_run_suits_handlers.  */
 
@@ -45,7 +46,8 @@ struct ncx_site
   uint64_t calls;
   bool was_large, has_unlike_arguments;
   void *target; /* For the MPI target's plans; NULL at first.  */
-  struct ncx_flat_nest *flat_nests; /* See mpi/plan/rows.c.  */
+  struct ncx_flat_nest *flat_nests;  /* See mpi/plan/rows.c.  */
+  struct ncx_replanning *replanning; /* See targets/ranks/replanning.c.  */
 };
 
 /* The site behind the STATE of ncx_nest_run.  Any thread may call it.  */

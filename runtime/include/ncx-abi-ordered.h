@@ -76,6 +76,17 @@ struct ncx_log
   char *start, *next, *limit;
 };
 
+/* The work adds a scatter's term at once, and does not log it, if
+
+       ((const uint16_t *) tables[access])[place >> shift] == run
+
+   It raises LATEST to each other entry that it finds there.  */
+struct ncx_early_terms
+{
+  const uintptr_t *tables;
+  int64_t shift, run, latest;
+};
+
 enum ncx_chunk_outcome
 {
   NCX_CHUNK_WHOLE,
@@ -97,6 +108,7 @@ struct ncx_chunk
   struct ncx_log *logs;
   const int64_t *shifts; /* Per group: its own scratch minus the array.  */
   const struct ncx_valid_addresses *valid; /* Per NCX_ACCESS_CHECKED.  */
+  struct ncx_early_terms early;
 };
 
 typedef void ncx_chunk_function (const int64_t *args, struct ncx_chunk *chunk);
@@ -115,9 +127,17 @@ enum ncx_ordered_flag
   /* The user's loop may not run a whole trip afterwards, so the scratch of the
      last chunk must be copied to its arrays.  */
   NCX_ORDERED_KEEPS_SCRATCH = 64,
-  /* For ranks: the tail stores, prints or may end the loop, so each rank runs
-     all of it.  Otherwise a chunk's tail runs where its work did.  */
-  NCX_ORDERED_REPEATS_TAIL = 128
+  /* For ranks: the tail prints, may end the loop, or has stores that cannot be
+     planned, so each rank runs all of it.  Otherwise a chunk's tail runs where
+     its work did.  */
+  NCX_ORDERED_REPEATS_TAIL = 128,
+  /* The work has all terms of its scatters, and heeds the chunk's struct
+     ncx_early_terms.  It runs past no exit, there is no tail, and any lead-in
+     can be undone.  */
+  NCX_ORDERED_ADDS_EARLY = 256,
+  /* The tail need not be repeated if its stores are sent to their homes.  It
+     puts them in the undo log, and the loop reads none of them.  */
+  NCX_ORDERED_LOGS_TAIL = 512
 };
 
 enum
@@ -129,7 +149,9 @@ enum
      the chunk's VALID, and gives the chunk up if it is not there.  */
   NCX_ACCESS_CHECKED = 1 << 17,
   /* Every rank makes it in every trip, so it is no part of a plan.  */
-  NCX_ACCESS_REPEATED = 1 << 18
+  NCX_ACCESS_REPEATED = 1 << 18,
+  /* Beside that: a store of a tail that has NCX_ORDERED_LOGS_TAIL.  */
+  NCX_ACCESS_LOGGED = 1 << 19
 };
 
 /* Run some first trips of NEST, and return how many.  STAGES has an entry for

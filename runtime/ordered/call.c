@@ -1,7 +1,7 @@
 /* Where a loop with ordered stages enters the runtime, and what both targets
    do for it: the safety test, the choice of whether it is large enough to
    share, the limits on its logs, and running it on this process's threads
-   (pipeline.c).  */
+   (blocks.c, pipeline.c).  */
 
 #include "ordered/call.h"
 
@@ -14,7 +14,7 @@
 #include "core/range.h"
 #include "footprint/reach.h"
 #include "footprint/walk.h"
-#include "ordered/pipeline.h"
+#include "ordered/blocks.h"
 #include "ordered/scratch.h"
 #include "profile/sampler.h"
 #include "threads/handlers.h"
@@ -108,11 +108,16 @@ ncx_ordered_assured_work (const struct ncx_ordered_call *call)
 static struct ncx_verdict
 measure (struct ncx_ordered_call *call)
 {
+  static const uint16_t nobody[2]; /* By the top bit of a place.  */
   struct ncx_binding *binding = &call->binding;
   const struct ncx_nest *nest = binding->nest;
   struct ncx_interval values[NCX_MAX_AXES];
   ncx_walk_survey (binding, values);
   call->valid = ncx_allocate (nest->accesses.count + 1, sizeof *call->valid);
+  call->no_first_runs
+      = ncx_allocate (nest->accesses.count + 1, sizeof *call->no_first_runs);
+  for (int k = 0; k < nest->accesses.count; k++)
+    call->no_first_runs[k] = (uintptr_t)nobody;
   for (int k = 0; k < nest->accesses.count; k++)
     if (!is_harmless (call, k, values))
       return unbounded_at (ncx_binding_access (binding, k)->line);
@@ -168,7 +173,7 @@ share (struct ncx_ordered_call *call)
   struct ncx_line *line = call->site->line;
   int64_t start = ncx_clock ();
   call->most_logged = LOGS_PER_CALL / ncx_pool_size ();
-  call->totals = ncx_ordered_share (call);
+  ncx_blocks_share (call);
 
   int64_t elapsed = ncx_clock () - start;
   int64_t busy = call->totals.parallel + call->totals.serial;
@@ -239,6 +244,7 @@ ncx_ordered_run (void **state, const struct ncx_nest *nest,
         ncx_ordered_offer (&call);
       ncx_scratch_end (call.scratch);
       free (call.valid);
+      free (call.no_first_runs);
       ncx_binding_release (&call.binding);
     }
   if (call.totals.exceptions)

@@ -8,6 +8,8 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/fatal.h"
 #include "core/range.h"
@@ -17,7 +19,8 @@
 enum
 {
   LEAST_LOG = 4096,
-  GROWTH = 4, /* The most by which chunks grow at a time.  */
+  HUGE_LOG = 4 << 20, /* From this size on it asks for huge pages.  */
+  GROWTH = 4,         /* The most by which chunks grow at a time.  */
   /* The bytes that a record keeps for later calls, and that all keep beside
      that.  Fresh pages cost about as much as filling them many times.  */
   KEPT_BY_EACH = 1 << 20,
@@ -35,6 +38,9 @@ ncx_log_enlarge (struct ncx_log *log, size_t size)
   size_t capacity = 2 * size + LEAST_LOG;
   log->start = log->next = ncx_reallocate (log->start, capacity, 1);
   log->limit = log->start + capacity;
+  char *page = log->start - (uintptr_t)log->start % getpagesize ();
+  if (capacity >= HUGE_LOG)
+    madvise (page, log->limit - page, MADV_HUGEPAGE);
   errno = users_errno;
 }
 
@@ -113,6 +119,9 @@ ncx_chunk_begin (struct ncx_chunk_record *record, int64_t first, int64_t end)
   chunk->first = first;
   chunk->end = end;
   chunk->outcome = NCX_CHUNK_WHOLE;
+  chunk->early = (struct ncx_early_terms){
+    .tables = record->call->no_first_runs, .shift = 63, .run = 1
+  };
   for (int k = 0; k < record->log_count; k++)
     chunk->logs[k].next = chunk->logs[k].start;
   record->error = record->exceptions = 0;
@@ -190,12 +199,19 @@ ncx_chunk_undo (const struct ncx_chunk_record *record)
   for (const char *end = log->next; end != log->start;)
     {
       const struct ncx_undo *undo = (const struct ncx_undo *)end - 1;
-      end = (const char *)undo - ((undo->size + 7) & -8);
+      end = ncx_undo_bytes (undo);
       memcpy (undo->address, end, undo->size);
     }
   ncx_seeds_write (&record->seeds);
   memcpy (record->call->results, record->old_results,
           record->call->lead_results * sizeof *record->old_results);
+}
+
+void
+ncx_chunk_take_back (const struct ncx_chunk_record *record)
+{
+  if (record->call->flags & NCX_ORDERED_UNDOES)
+    ncx_chunk_undo (record);
 }
 
 static struct ncx_chunk_record *records;
@@ -242,6 +258,7 @@ ncx_chunks_give_back (void)
         trim (&record->chunk.logs[k], &room);
       trim (&record->scratch, &room);
       trim (&record->sorted, &room);
+      trim (&record->saved, &room);
       free (record->old_results);
       record->old_results = NULL;
       record->call = NULL;

@@ -13,9 +13,10 @@ struct ncx_chunk_record
 {
   struct ncx_chunk chunk;
   const struct ncx_ordered_call *call;
-  enum ncx_ordered_stage stage;   /* The one that is running.  */
-  int log_count;                  /* That CHUNK has room for.  */
-  struct ncx_log scratch, sorted; /* Memory for scratch.h and for terms.h.  */
+  enum ncx_ordered_stage stage; /* The one that is running.  */
+  int log_count;                /* That CHUNK has room for.  */
+  /* Memory for scratch.h, terms.h, and early.h or ranks-logs.h.  */
+  struct ncx_log scratch, sorted, saved;
   int64_t times[NCX_ORDERED_STAGES]; /* In nanoseconds.  */
 
   /* What it adds to errno and to the floating-point flags.  */
@@ -68,8 +69,19 @@ int64_t ncx_chunk_fitting_trips (const struct ncx_chunk_record *record,
 void ncx_chunk_commit (const struct ncx_chunk_record *record,
                        struct ncx_ordered_totals *totals);
 
+/* The old bytes of the entry UNDO.  The entry before it ends there.  */
+
+static inline const char *
+ncx_undo_bytes (const struct ncx_undo *undo)
+{
+  return (const char *)undo - ((undo->size + 7) & -8);
+}
+
 /* Put back all that it changed.  Later chunks must be undone first.  */
 void ncx_chunk_undo (const struct ncx_chunk_record *record);
+
+/* Likewise if its call can be undone, for work that will be done again.  */
+void ncx_chunk_take_back (const struct ncx_chunk_record *record);
 
 /* Make LOG hold at least SIZE bytes.  Its NEXT is then void.  */
 void ncx_log_enlarge (struct ncx_log *log, size_t size);

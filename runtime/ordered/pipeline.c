@@ -40,9 +40,6 @@ enum
   CHUNK_BYTES = 256 << 10, /* Of logs, which should stay in the cache.  */
   LAST_SHRINKING = 16, /* The most by which the last chunks are smaller.  */
   SHORT_LOG = 4096,    /* Not worth waiting for, to keep it local.  */
-  /* A thread spends less time on adding terms than on finding and logging
-     them, so this many keep one owner busy at most.  */
-  THREADS_PER_OWNER = 2,
   /* The serial share is judged after so many nanoseconds.  */
   EVIDENCE_TIME = 4000000
 };
@@ -57,6 +54,8 @@ struct station
 struct pipeline
 {
   const struct ncx_ordered_call *call;
+  ncx_chunk_observer *observer;
+  void *data;
   int threads, capacity, owners;
   bool is_brief;                    /* Each thread gets one chunk.  */
   struct station *stations;         /* One more than there are owners.  */
@@ -283,6 +282,8 @@ work_on (struct pipeline *pipeline, struct ncx_chunk_record *record,
 {
   int64_t number = record->number;
   run_stage (pipeline, record, NCX_WORK);
+  if (pipeline->observer)
+    pipeline->observer (pipeline->data, record);
   if (!pipeline->is_brief)
     pipeline->chunk_trips
         = ncx_chunk_fitting_trips (record, chunk_time (pipeline), CHUNK_BYTES);
@@ -363,11 +364,12 @@ brief_trips (const struct pipeline *pipeline)
 }
 
 struct ncx_ordered_totals
-ncx_ordered_share (const struct ncx_ordered_call *call)
+ncx_ordered_share (const struct ncx_ordered_call *call,
+                   ncx_chunk_observer *observer, void *data)
 {
   int threads = ncx_pool_size (), capacity = threads * CHUNKS_PER_THREAD;
   int owners = ncx_nest_has_scatters (call->binding.nest)
-                   ? threads / THREADS_PER_OWNER
+                   ? threads / NCX_THREADS_PER_OWNER
                    : 0;
   int64_t share = (call->binding.points - 1) / threads + 1;
   bool is_brief = share <= call->site->brief_trips;
@@ -375,6 +377,8 @@ ncx_ordered_share (const struct ncx_ordered_call *call)
   memset (stations, 0, sizeof stations);
   struct pipeline pipeline
       = { .call = call,
+          .observer = observer,
+          .data = data,
           .threads = threads,
           .capacity = capacity,
           .owners = owners,

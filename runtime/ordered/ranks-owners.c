@@ -26,8 +26,7 @@
 
 enum
 {
-  ALIGNMENT = 8, /* No element is larger.  */
-  SINKS = 8      /* With one, its additions would wait for each other.  */
+  SINKS = 8 /* With one, its additions would wait for each other.  */
 };
 
 struct ncx_owners
@@ -83,29 +82,6 @@ stride_of (struct ncx_binding *binding, const struct ncx_reach *reach)
   return stride ? stride : element_size (binding, reach);
 }
 
-/* Deal out in blocks the ADDRESSES that are in no array yet.  */
-
-static void
-give_homes (struct ncx_segment addresses)
-{
-  for (int64_t low = addresses.low; low < addresses.high;)
-    {
-      const struct ncx_array *next
-          = ncx_array_find ((struct ncx_segment){ low, addresses.high });
-      struct ncx_segment gap
-          = { low, next ? (int64_t)next->base : addresses.high };
-      int64_t block
-          = (gap.high - gap.low - 1) / ncx_world.size / ALIGNMENT + 1;
-      struct ncx_grid grid = { .count = 1,
-                               .cuts[0] = { .stride = block * ALIGNMENT,
-                                            .extent = ncx_world.size,
-                                            .parts = ncx_world.size } };
-      low = next ? ncx_array_addresses (next).high : addresses.high;
-      if (!ncx_segment_is_empty (gap))
-        ncx_array_enter (ncx_array_new (gap, &grid));
-    }
-}
-
 /* Does no aligned element of SIZE bytes lie across a border of ARRAY's homes?
  */
 
@@ -134,7 +110,7 @@ can_have_owners (struct ncx_binding *binding, const struct ncx_reach *reach)
           || !ncx_adopt_can_track (reach)
           || !ncx_access_is_aligned (binding, reach->access, size)))
     return false;
-  give_homes (reach->addresses);
+  ncx_targets_give_homes (reach->addresses);
   for (const struct ncx_array *array = NULL;
        (array = ncx_reach_next (reach, array));)
     if (!keeps_elements_whole (array, size))
@@ -243,6 +219,14 @@ run_from (const struct ncx_owners *owners, const char *place)
                                  before - (int64_t)array->base };
     }
   return (struct homed_run){ (uintptr_t)place, 1, ncx_world.rank, 0 };
+}
+
+bool
+ncx_owners_are_here (const void *owners, struct ncx_segment addresses)
+{
+  struct homed_run run = run_from (owners, (const char *)addresses.low);
+  return run.home == ncx_world.rank
+         && has (&run, (const char *)addresses.high - 1);
 }
 
 static char *

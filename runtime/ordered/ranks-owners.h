@@ -13,6 +13,9 @@ struct ncx_owners;
 struct ncx_owners *ncx_owners_new (struct ncx_binding *binding,
                                    const struct ncx_targets *targets);
 
+/* Are all ADDRESSES at home on this rank?  For ncx_early_restrict.  */
+bool ncx_owners_are_here (const void *owners, struct ncx_segment addresses);
+
 /* Take the terms for other ranks out of RECORD's logs, and keep them with it.
    Any thread may call it.  */
 void ncx_owners_sift (const struct ncx_owners *owners,

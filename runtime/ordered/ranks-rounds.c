@@ -6,8 +6,11 @@
    3. If a run can be void, they agree on the first that is.
    4. If the tail is repeated, each run's log for it is broadcast.
    5. The token (ranks-token.h) goes from run to run, and its holder adds its
-      terms and runs a tail that is not repeated.
-   6. The terms of large scatters go to their owners (ranks-owners.h).
+      terms and runs a tail that is not repeated.  That one's stores are
+   planned, or else sent home at once (ranks-stores.h).
+   6. The terms of large scatters go to their owners (ranks-owners.h).  If
+      they have none, each run in turn adds its own and publishes the changes.
+      Either way the work may have added most of them already (ranks-early.h).
 
    With only the first two steps and the token, no rank waits for a round to
    end:
@@ -27,8 +30,11 @@
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "mpi/gains.h"
+#include "mpi/replicas/twin.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"
+#include "ordered/ranks-early.h"
+#include "ordered/ranks-logs.h"
 #include "ordered/ranks-token.h"
 #include "ordered/terms.h"
 #include "threads/pool.h"
@@ -57,6 +63,10 @@ struct rounds
   struct ncx_ordered_call *call;
   const struct ncx_ordered_division *division;
   struct ncx_token *token;
+  struct ncx_early *early;    /* NULL if all terms are logged.  */
+  struct ncx_twin_list twins; /* Of targets that are published.  */
+  int position; /* Of this rank's run in the round, from 1, if it adds early.
+                 */
   bool is_lockstep; /* A round has collective steps.  */
   int most_chunks;  /* In this rank's run.  */
   struct ncx_chunk_record *records;
@@ -153,11 +163,27 @@ is_void (const struct run *run)
   return false;
 }
 
+/* How many of the round's runs come before the first that is void here?  */
+
+static int
+count_sound_runs (const struct rounds *rounds)
+{
+  int sound = 0;
+  while (sound < rounds->count && !is_void (&rounds->runs[sound]))
+    sound++;
+  return sound;
+}
+
 /* Lead-ins and work.  */
+
+/* One thread needs several chunks only to sift terms while they are in the
+   cache, or to let a long token leave.  One long log has fewer page faults. */
 
 static int
 chunks_for (const struct rounds *rounds, const struct run *run)
 {
+  if (ncx_pool_size () == 1 && !rounds->division->targets->bytes)
+    return 1;
   int64_t trips = run->end - run->first;
   int64_t least
       = ncx_pool_size () > 1 ? CHUNKS_PER_THREAD * ncx_pool_size () : 1;
@@ -224,7 +250,11 @@ work_on (void *data, int64_t index)
 {
   const struct rounds *rounds = data;
   struct ncx_chunk_record *record = &rounds->own->chunks[index];
+  if (rounds->position)
+    ncx_early_allow (rounds->early, rounds->position, &record->chunk);
   ncx_chunk_run (record, NCX_WORK);
+  if (rounds->position && record->chunk.early.latest > rounds->position)
+    ncx_early_note (rounds->early, rounds->position, record);
   if (rounds->division->owners && !rounds->call->stages[NCX_TAIL]
       && record->chunk.outcome != NCX_CHUNK_VOID)
     ncx_owners_sift (rounds->division->owners, record);
@@ -250,6 +280,59 @@ do_work (struct rounds *rounds)
     }
 }
 
+/* Undo all runs of the round, so that it can be opened again.  */
+
+static void
+take_back_round (struct rounds *rounds)
+{
+  for (int r = rounds->count - 1; r >= 0; r--)
+    for (int k = rounds->runs[r].count - 1; k >= 0; k--)
+      ncx_chunk_take_back (&rounds->runs[r].chunks[k]);
+  rounds->next = rounds->runs[0];
+  rounds->next.count = 0;
+}
+
+/* Do the round's work, adding terms at once where no earlier run is expected
+   to.  False if the round has had to be taken back.  */
+
+static bool
+work_early (struct rounds *rounds)
+{
+  struct ncx_log *saved = &rounds->records->saved;
+  int position = rounds->own ? (int)(rounds->own - rounds->runs) + 1 : 0;
+  if (position)
+    {
+      ncx_early_begin_run (rounds->early, position, rounds->division->owners,
+                           saved);
+      rounds->position = position;
+      do_work (rounds);
+      rounds->position = 0;
+    }
+  if (ncx_early_end_round (rounds->early, rounds->call,
+                           count_sound_runs (rounds) < rounds->count))
+    return true;
+  if (position)
+    ncx_early_restore (rounds->early, position, saved);
+  ncx_early_learn (rounds->early);
+  take_back_round (rounds);
+  return false;
+}
+
+/* Open a round and do its work.  False if the loop ends in it.  */
+
+static bool
+start_round (struct rounds *rounds, bool adds_early)
+{
+  ncx_gains_separate (NCX_TIME_REPEATED);
+  bool goes_on = open_round (rounds);
+  ncx_gains_rejoin ();
+  if (adds_early && !work_early (rounds))
+    return start_round (rounds, false);
+  if (!adds_early && rounds->own)
+    do_work (rounds);
+  return goes_on;
+}
+
 /* Closing.  */
 
 static void
@@ -265,42 +348,10 @@ fold_least (const void *context, void *into, const void *later)
 static int
 agree_on_sound_runs (const struct rounds *rounds)
 {
-  int sound = 0;
-  while (sound < rounds->count && !is_void (&rounds->runs[sound]))
-    sound++;
+  int sound = count_sound_runs (rounds);
   if (rounds->call->flags & NCX_ORDERED_UNDOES)
     ncx_collective_reduce (&sound, sizeof sound, fold_least, NULL);
   return sound;
-}
-
-static struct ncx_log *
-tail_log (struct ncx_chunk_record *record)
-{
-  return &record->chunk.logs[NCX_WORK + NCX_TAIL - 1];
-}
-
-/* Give all ranks what RUN's work has logged for the tail.  Logs can be joined,
-   so the others take it for that of one chunk.  */
-
-static void
-broadcast_log (const struct run *run)
-{
-  static struct ncx_message message;
-  ncx_message_clear (&message);
-  for (int k = 0; k < run->count && run->rank == ncx_world.rank; k++)
-    {
-      const struct ncx_log *log = tail_log (&run->chunks[k]);
-      if (log->next != log->start)
-        ncx_message_add (&message, (uintptr_t)log->start,
-                         log->next - log->start);
-    }
-  int64_t bytes = message.bytes;
-  ncx_collective_broadcast_bytes (&bytes, sizeof bytes, run->rank);
-  if (bytes && run->rank != ncx_world.rank)
-    ncx_message_add (
-        &message, (uintptr_t)ncx_log_reserve (tail_log (run->chunks), bytes),
-        bytes);
-  ncx_collective_broadcast (&message, run->rank);
 }
 
 /* Run the tail of RUN on every rank.  False if it meets an exit.  Output is
@@ -313,7 +364,7 @@ repeat_tail (struct ncx_ordered_call *call, const struct run *run)
   struct ncx_result *results = call->results + call->lead_results,
                     old[count + 1];
   memcpy (old, results, count * sizeof *old);
-  broadcast_log (run);
+  ncx_logs_broadcast (run->chunks, run->count, run->rank);
   ncx_gains_switch (NCX_TIME_REPEATED);
   bool is_sound = true;
   for (int k = 0; k < run->count && is_sound; k++)
@@ -327,6 +378,12 @@ repeat_tail (struct ncx_ordered_call *call, const struct run *run)
   return is_sound;
 }
 
+static bool
+carries_targets (const struct ncx_ordered_division *division)
+{
+  return !division->owners && !division->are_published;
+}
+
 /* Do what this rank's run does with the token.  */
 
 static void
@@ -337,12 +394,14 @@ take_turn (const struct rounds *rounds)
   for (int k = 0; k < rounds->own->count; k++)
     {
       struct ncx_chunk_record *record = &rounds->own->chunks[k];
-      if (!(rounds->call->flags & NCX_ORDERED_REPEATS_TAIL))
+      if (rounds->division->stores)
+        ncx_stores_run_tail (rounds->division->stores, record);
+      else if (!(rounds->call->flags & NCX_ORDERED_REPEATS_TAIL))
         ncx_chunk_run (record, NCX_TAIL);
       int64_t start = ncx_clock ();
       ncx_sums_add (record);
       ncx_chunk_charge (record, NCX_TAIL, start);
-      if (rounds->division->owners)
+      if (!carries_targets (rounds->division))
         continue;
       /* The user's loop hides these additions behind its work.  */
       ncx_gains_switch (NCX_TIME_OVERHEAD);
@@ -364,6 +423,8 @@ pass_token (const struct rounds *rounds, int sound, bool goes_on)
       ncx_token_pass (rounds->token, rounds->runs[k].rank);
       if (&rounds->runs[k] == rounds->own)
         take_turn (rounds);
+      if (rounds->division->stores)
+        ncx_stores_deliver (rounds->division->stores, rounds->runs[k].rank);
     }
   if (goes_on && !rounds->is_lockstep)
     ncx_token_pass (rounds->token, rounds->next.rank);
@@ -380,6 +441,22 @@ add_at_owners (const struct rounds *rounds, const struct run *own)
   for (int k = 0; k < own->count && rounds->call->stages[NCX_TAIL]; k++)
     ncx_owners_sift (owners, &own->chunks[k]);
   ncx_owners_add (owners, own->chunks, own->count, own->first);
+  rounds->call->totals.exceptions
+      |= ncx_ordered_take_exceptions (rounds->call);
+}
+
+/* Let each of the first SOUND runs add its terms, and tell all ranks what it
+   has changed.  */
+
+static void
+publish (const struct rounds *rounds, int sound)
+{
+  for (const struct run *run = rounds->runs; run < rounds->runs + sound; run++)
+    {
+      for (int k = 0; run == rounds->own && k < run->count; k++)
+        ncx_scatters_add (&run->chunks[k], 0, 1);
+      ncx_twin_publish (&rounds->twins, run->rank);
+    }
   rounds->call->totals.exceptions
       |= ncx_ordered_take_exceptions (rounds->call);
 }
@@ -407,12 +484,7 @@ settle_runs (const struct rounds *rounds, int sound)
 static bool
 run_round (struct rounds *rounds)
 {
-  ncx_gains_separate (NCX_TIME_REPEATED);
-  bool goes_on = open_round (rounds);
-  ncx_gains_rejoin ();
-  if (rounds->own)
-    do_work (rounds);
-
+  bool goes_on = start_round (rounds, rounds->early != NULL);
   int sound = agree_on_sound_runs (rounds);
   for (int k = 0; k < sound && rounds->call->flags & NCX_ORDERED_REPEATS_TAIL;
        k++)
@@ -424,6 +496,8 @@ run_round (struct rounds *rounds)
     add_at_owners (rounds, rounds->own && rounds->own < rounds->runs + sound
                                ? rounds->own
                                : NULL);
+  if (rounds->division->are_published)
+    publish (rounds, sound);
   settle_runs (rounds, sound);
   return goes_on;
 }
@@ -453,7 +527,7 @@ ncx_rounds_run (struct ncx_ordered_call *call,
       = { .call = call,
           .division = division,
           .is_lockstep
-          = division->owners
+          = !carries_targets (division) || division->stores
             || call->flags & (NCX_ORDERED_UNDOES | NCX_ORDERED_REPEATS_TAIL),
           .most_chunks = most_chunks,
           .records = ncx_chunks_take (most_chunks + ncx_world.size),
@@ -462,10 +536,17 @@ ncx_rounds_run (struct ncx_ordered_call *call,
           .latest_round
           = ncx_allocate (ncx_world.size, sizeof *rounds.latest_round) };
   rounds.token = ncx_token_new (
-      call, division->owners ? NULL : division->targets, rounds.next.rank);
+      call, carries_targets (division) ? division->targets : NULL,
+      rounds.next.rank);
+  if (!carries_targets (division))
+    rounds.early = ncx_early_agree (call);
+  for (int k = 0; division->are_published && k < division->targets->span_count;
+       k++)
+    ncx_twin_add (&rounds.twins, division->targets->spans[k]);
   while (run_round (&rounds))
     continue;
   ncx_token_end (rounds.token);
+  ncx_twin_drop (&rounds.twins);
   call->totals.elapsed = ncx_clock () - ncx_world_overtime - division->start;
   ncx_collective_reduce (&call->totals, sizeof call->totals, fold_totals,
                          NULL);

@@ -5,6 +5,7 @@
 
 #include "mpi/plan/placement.h"
 #include "ordered/ranks-owners.h"
+#include "ordered/ranks-stores.h"
 
 /* How the ranks divide a call.  */
 struct ncx_ordered_division
@@ -16,7 +17,11 @@ struct ncx_ordered_division
   int64_t start; /* The clock, less overtime, before the data were fetched.  */
   int64_t trip_work; /* The estimate for one trip.  */
   const struct ncx_targets *targets;
-  struct ncx_owners *owners; /* NULL if the targets go with the token.  */
+  /* The targets stay with OWNERS; or every rank has them and ARE_PUBLISHED the
+     changes of each run; or else they go with the token.  */
+  struct ncx_owners *owners;
+  bool are_published;
+  struct ncx_stores *stores; /* NULL unless the tail's are sent home.  */
 };
 
 /* Are the ranks' runs of trips too short for the messages between them?  */

@@ -104,6 +104,18 @@ ncx_scatter_terms_of (const struct ncx_chunk_record *record, int group)
   return (struct ncx_scatter_terms){ (void *)log->start, (void *)log->next };
 }
 
+int64_t
+ncx_scatters_count (const struct ncx_chunk_record *record)
+{
+  int64_t count = 0;
+  for (int g = 0; g < record->call->binding.nest->groups.count; g++)
+    {
+      struct ncx_scatter_terms terms = ncx_scatter_terms_of (record, g);
+      count += terms.end - terms.first;
+    }
+  return count;
+}
+
 /* The members of a packed structure may lie anywhere.  */
 
 #define ADD_TERMS(type, member)                                               \

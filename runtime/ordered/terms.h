@@ -5,6 +5,13 @@
 
 #include "ordered/chunk.h"
 
+enum
+{
+  /* A thread spends less time on adding terms than on finding and logging
+     them, so this many keep one owner busy at most.  */
+  NCX_THREADS_PER_OWNER = 2
+};
+
 /* Terms from FIRST up to END.  */
 struct ncx_scatter_terms
 {
@@ -21,6 +28,9 @@ bool ncx_nest_has_scatters (const struct ncx_nest *nest);
 /* What RECORD has logged for GROUP, which need not be a scatter.  */
 struct ncx_scatter_terms
 ncx_scatter_terms_of (const struct ncx_chunk_record *record, int group);
+
+/* How many terms it has logged for all scatters.  */
+int64_t ncx_scatters_count (const struct ncx_chunk_record *record);
 
 /* Add TERMS, of NEST's GROUP, to their places.  */
 void ncx_scatter_add (const struct ncx_nest *nest, int group,

@@ -134,6 +134,10 @@ class Body:
             count = case.variable("c", case.pick(["int", "long", "unsigned"]), "0")
             guard = f"if ({count} < {case.between(1, self.room - 1)}) "
             return f"{guard}{self.some_array()}[{count}++] = {x};"
+        if way == 3 and case.chance(0.5):
+            total = case.variable("sum", "double", "0")
+            place = case.pick(["i", "2 * i + 1", f"h % {self.room}", f"{self.table()}[i]"])
+            return f"{total} += {x}; {self.some_array()}[{place}] = {total};"
         if way == 3:
             sums = self.some_array()
             return f"{sums}[i + 1] = {sums}[i] + {x};"
@@ -182,7 +186,43 @@ def head(case: Case, trips: int) -> str:
     return case.pick(heads + [f"for (int i = 0; {x} < {trips / 11}; i++, {x} += 0.1)"])
 
 
+def mesh(case: Case) -> None:
+    """Many calls of a loop that adds near its own trip, until it is rewired."""
+    trips = case.between(200, 900)
+    body = Body(case, trips)
+    body.has_exits, body.room = False, 4 * trips
+    near = case.name("near")
+    case.setup.append(f"int *{near} = {case.allocate(near, trips)};")
+    entry = f"(4 * k + scramble (k) % {case.pick([2, 9, 70])}) % {body.room}"
+    case.setup.append(f"for (int k = 0; k < {trips}; k++) {near}[k] = {entry};")
+    lines = [body.lead_in() for _ in range(case.pick([0, 0, 0, 1]))]
+    lines.append("for (int k = 0; k < 30; k++) u = sin (u + v) + cos (w + h % 5);")
+    lines += [body.work() for _ in range(case.between(0, 2))]
+    for _ in range(case.between(1, 3)):
+        ctype = case.pick(["double"] * 3 + ["float", "unsigned", "unsigned short"])
+        target = body.storage(ctype, body.room)
+        places = ["4 * i", f"{near}[i]", "(int) (3 * i + step * (1 + sin (u)))"]
+        term = case.pick(["u", "(float) v"] if ctype in REAL else ["1", "h"])
+        adds = " ".join(f"{target}[{case.pick(places)}] {sign}= {term};" for sign in "+-")
+        lines.append(case.pick([adds, f"for (int j = h % 4; j > 0; j--) {{ {adds} }}"]))
+    lines += [f"{case.variable('sum', 'double', '1')} -= u;"] * case.between(0, 1)
+    case.setup.append(f"srand ({case.seed}); srand48 ({case.seed}); errno = 0;")
+    far = f"{near}[scramble (step) % {trips}] = scramble (step + 9) % {body.room};"
+    case.body = [
+        "for (int step = 0; step < 9; step++) {",
+        Statement(f"if (step % {case.between(2, 9)} == 1) {far}"),
+        "#pragma ncx parallel",
+        head(case, trips) + " {",
+        "double u = i + step, v = 0.25, w = -1; unsigned h = scramble (i);",
+        *map(Statement, lines),
+        "} }",
+        "see (errno); see (rand ()); see_real (drand48 ());",
+    ]
+
+
 def generate(case: Case) -> None:
+    if case.chance(0.25):
+        return mesh(case)
     trips = case.between(3, 400)
     body = Body(case, trips)
     first = [body.lead_in() for _ in range(case.between(0, 2))]

@@ -61,6 +61,42 @@ log_slot (tree cursor, size_t offset, tree type)
   return slot;
 }
 
+const ncx_logged_term *
+find_term (const ncx_ordered_plan *ordered, const ncx_op *op)
+{
+  NCX_FOR_EACH (term, ordered->terms)
+    if (term->op == op)
+      return term;
+  gcc_unreachable ();
+}
+
+/* Minus TERM.  A subtraction leaves a NaN's sign.  */
+
+tree
+negated (tree term)
+{
+  tree type = TREE_TYPE (term);
+  if (!SCALAR_FLOAT_TYPE_P (type))
+    return fold_build1 (NEGATE_EXPR, long_unsigned_type_node,
+                        fold_convert (long_unsigned_type_node, term));
+  return build3 (COND_EXPR, type, ncx_test_tree (EQ_EXPR, term, term),
+                 build1 (NEGATE_EXPR, type, term), term);
+}
+
+/* A comparison that mostly holds.  */
+
+tree
+likely (tree_code code, tree left, tree right)
+{
+  return ncx_test_tree (
+      NE_EXPR,
+      build_call_expr (builtin_decl_explicit (BUILT_IN_EXPECT), 2,
+                       fold_convert (long_integer_type_node,
+                                     ncx_test_tree (code, left, right)),
+                       ncx_long_tree (1)),
+      ncx_long_tree (0));
+}
+
 } // namespace
 
 ncx_log_writer::ncx_log_writer (const ncx_ordered_plan *ordered,
@@ -269,6 +305,10 @@ ncx_log_writer::place_tests_for_room (int log)
 void
 ncx_log_writer::write_log (int log, ncx_value *entry)
 {
+  /* Ranks pack the words that are 0 or 1 (ordered/ranks-logs.c).  */
+  if (m_ordered->flags & NCX_ORDERED_REPEATS_TAIL && entry->type.size < 8)
+    m_out.assign (log_slot (cursor (log), 0, long_integer_type_node),
+                  ncx_long_tree (0));
   m_out.assign (log_slot (cursor (log), 0, ncx_type_tree (entry->type)),
                 value (entry));
   advance (log, size_int (entry_size (entry)));
@@ -315,11 +355,79 @@ ncx_log_writer::log_store (const ncx_op *op, const ncx_effect *effect)
   advance (NCX_UNDO_LOG, size_int (sizeof (ncx_undo)));
 }
 
+tree
+ncx_log_writer::early_member (size_t offset, tree type)
+{
+  return fetch (m_out.parameter (1), offsetof (ncx_chunk, early) + offset,
+                type);
+}
+
+/* Add TERM to its element, rounding as the runtime does (ordered/terms.c). The
+   work never reads a target, so that may pass for a log.  */
+
+void
+ncx_log_writer::add_term (const ncx_logged_term *term)
+{
+  bool is_real = term->element.kind == NCX_TYPE_REAL;
+  tree type = ncx_type_tree (term->element);
+  tree wide = is_real ? double_type_node : long_unsigned_type_node;
+  tree element = log_slot (value (term->op->operands.at[1]), 0,
+                           build_aligned_type (type, BITS_PER_UNIT));
+  tree sum
+      = fold_build2 (term->is_subtracted ? MINUS_EXPR : PLUS_EXPR, wide,
+                     fold_convert (wide, unshare_expr (element)),
+                     fold_convert (wide, value (term->op->operands.at[0])));
+  m_out.assign (element, fold_convert (type, sum));
+}
+
+/* Add TERM at once if the chunk may (struct ncx_early_terms), and then jump to
+   the label that is returned.  */
+
+tree
+ncx_log_writer::add_if_early (const ncx_logged_term *term)
+{
+  if (!m_latest)
+    {
+      m_early_tables
+          = early_member (offsetof (ncx_early_terms, tables), ptr_type_node);
+      m_early_shift
+          = early_member (offsetof (ncx_early_terms, shift), sizetype);
+      m_run = early_member (offsetof (ncx_early_terms, run), sizetype);
+      m_latest = early_member (offsetof (ncx_early_terms, latest), sizetype);
+    }
+  tree table
+      = fetch (m_early_tables,
+               sizeof (uintptr_t)
+                   * ncx_plan_access_number (m_ordered->plan, term->write),
+               ptr_type_node);
+  tree granule
+      = build2 (RSHIFT_EXPR, sizetype,
+                fold_convert (sizetype, value (term->op->operands.at[1])),
+                m_early_shift);
+  tree entry = keep (fold_build_pointer_plus (
+      table, size_binop (MULT_EXPR, granule, size_int (sizeof (uint16_t)))));
+  tree first = keep (fold_convert (
+      sizetype,
+      build2 (MEM_REF, uint16_type_node, entry,
+              build_int_cst (build_pointer_type (uint16_type_node), 0))));
+  tree done = m_out.label ();
+  tree is_late = m_out.skip_unless (likely (EQ_EXPR, first, m_run));
+  add_term (term);
+  m_out.jump (done);
+  m_out.land (is_late);
+  m_out.assign (m_latest, build2 (MAX_EXPR, sizetype, m_latest, first));
+  return done;
+}
+
 void
 ncx_log_writer::log_term (const ncx_op *op)
 {
   int log = NCX_FIRST_TERM_LOG + op->buffer;
   ncx_value *term = op->operands.at[0];
+  const ncx_logged_term *logged = find_term (m_ordered, op);
+  tree done = logged->write && m_ordered->flags & NCX_ORDERED_ADDS_EARLY
+                  ? add_if_early (logged)
+                  : NULL_TREE;
   if (op->operands.count > 1)
     m_out.assign (log_slot (cursor (log), offsetof (ncx_scatter_term, place),
                             ptr_type_node),
@@ -328,8 +436,10 @@ ncx_log_writer::log_term (const ncx_op *op)
       log_slot (cursor (log), term_size (op) - sizeof (ncx_term_value),
                 term->type.kind == NCX_TYPE_REAL ? double_type_node
                                                  : long_integer_type_node),
-      value (term));
+      logged->is_subtracted ? negated (value (term)) : value (term));
   advance (log, size_int (term_size (op)));
+  if (done)
+    m_out.land (done);
 }
 
 void
@@ -345,4 +455,8 @@ ncx_log_writer::store_cursors ()
   for (const auto &[log, next] : m_cursors)
     if (writes (log))
       m_out.assign (log_member (log, offsetof (ncx_log, next)), next);
+  if (m_latest)
+    m_out.assign (ncx_slot_tree (m_out.parameter (1),
+                                 offsetof (ncx_chunk, early.latest), sizetype),
+                  m_latest);
 }

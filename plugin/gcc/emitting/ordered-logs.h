@@ -47,8 +47,14 @@ private:
   void advance (int log, tree size);
   size_t bytes_logged (const ncx_trip_block *block, int log) const;
   void place_tests_for_room (int log);
+  tree early_member (size_t offset, tree type);
+  void add_term (const ncx_logged_term *term);
+  tree add_if_early (const ncx_logged_term *term);
 
   tree m_logs;
+  /* The members of the chunk's ncx_early_terms, once a term needs them.  */
+  tree m_early_tables = NULL_TREE, m_early_shift = NULL_TREE;
+  tree m_run = NULL_TREE, m_latest = NULL_TREE;
   std::map<int, tree> m_cursors, m_shifts;
   /* The logs in which a block makes room, and for how many bytes.  */
   std::map<const ncx_block *, std::vector<std::pair<int, size_t>>>

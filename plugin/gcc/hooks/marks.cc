@@ -1,7 +1,8 @@
 /* Telling which functions have hooks.  A file defines the symbol ncx.built.F
    for each public function F, and callers refer to it weakly.  For calls
    through pointers, a constructor names to the runtime each function whose
-   address the file takes.  */
+   address the file takes.  It also names the file's static arrays, which a
+   nest may know only by a pointer.  */
 
 #include "gcc/hooks/hooks.h"
 
@@ -91,6 +92,32 @@ build_registration (tree function)
                  call, NULL_TREE);
 }
 
+/* Is NODE a variable of this file that a nest may write through a pointer? The
+   linker may give a weak or common one another size.  */
+
+static bool
+is_worth_naming (varpool_node *node)
+{
+  tree decl = node->decl;
+
+  return node->definition && !node->alias && !DECL_EXTERNAL (decl)
+         && (TREE_PUBLIC (decl) || TREE_ADDRESSABLE (decl))
+         && AGGREGATE_TYPE_P (TREE_TYPE (decl)) && !TREE_READONLY (decl)
+         && !DECL_ARTIFICIAL (decl) && !DECL_THREAD_LOCAL_P (decl)
+         && !DECL_HARD_REGISTER (decl) && !DECL_WEAK (decl)
+         && !DECL_COMMON (decl) && DECL_SIZE_UNIT (decl)
+         && integer_nonzerop (DECL_SIZE_UNIT (decl));
+}
+
+static tree
+build_naming (tree variable)
+{
+  return build_call_expr (
+      ncx_runtime_decl (NCX_RT_VARIABLE_REGISTER), 2,
+      build_fold_addr_expr_with_type (variable, ptr_type_node),
+      fold_convert (size_type_node, DECL_SIZE_UNIT (variable)));
+}
+
 /* A program may give its own function or variable the name `getline' or
    `getdelim'.  The linker will send other files' uses of it to __wrap_NAME, so
    that must be the program's too.  */
@@ -153,6 +180,7 @@ ncx_hook_publish ()
 {
   tree registrations = NULL_TREE;
   cgraph_node *node;
+  varpool_node *variable;
   symtab_node *symbol;
 
   FOR_EACH_FUNCTION (node)
@@ -166,6 +194,9 @@ ncx_hook_publish ()
       if (node->address_taken && !DECL_STATIC_CHAIN (decl))
         append_to_statement_list (build_registration (decl), &registrations);
     }
+  FOR_EACH_VARIABLE (variable)
+    if (is_worth_naming (variable))
+      append_to_statement_list (build_naming (variable->decl), &registrations);
   FOR_EACH_SYMBOL (symbol)
     {
       keep_from_wrapping (symbol);

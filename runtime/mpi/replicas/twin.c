@@ -22,7 +22,7 @@ enum
   WORD = sizeof (void *)
 };
 
-struct twin
+struct ncx_twin
 {
   char *memory, *copy;
   int64_t size;
@@ -35,8 +35,21 @@ struct change
   int32_t twin, size;
 };
 
-static struct twin *twins;
-static int twin_count;
+/* Those of the nest that is running.  */
+static struct ncx_twin_list planned;
+
+void
+ncx_twin_add (struct ncx_twin_list *twins, struct ncx_segment addresses)
+{
+  struct ncx_twin twin = { .memory = (char *)addresses.low,
+                           .size = ncx_segment_length (addresses) };
+
+  twin.copy
+      = memcpy (ncx_reallocate (NULL, twin.size, 1), twin.memory, twin.size);
+  twins->all
+      = ncx_reallocate (twins->all, twins->count + 1, sizeof *twins->all);
+  twins->all[twins->count++] = twin;
+}
 
 void
 ncx_twin_take (const struct ncx_plan *plan)
@@ -45,13 +58,9 @@ ncx_twin_take (const struct ncx_plan *plan)
     for (int64_t k = 0; k < plan->roles[i].twinned.count; k++)
       {
         struct ncx_segment run = plan->roles[i].twinned.runs[k];
-        struct twin twin
-            = { .memory = (char *)plan->roles[i].array->base + run.low,
-                .size = ncx_segment_length (run) };
-        twin.copy = memcpy (ncx_reallocate (NULL, twin.size, 1), twin.memory,
-                            twin.size);
-        twins = ncx_reallocate (twins, twin_count + 1, sizeof *twins);
-        twins[twin_count++] = twin;
+        uintptr_t base = plan->roles[i].array->base;
+        ncx_twin_add (&planned,
+                      ncx_addresses (base + run.low, base + run.high));
       }
 }
 
@@ -71,7 +80,7 @@ ncx_twin_merge (char *restrict home, const char *restrict twin,
    or else LIMIT.  */
 
 static int64_t
-seek (const struct twin *twin, int64_t at, int64_t limit, bool changed)
+seek (const struct ncx_twin *twin, int64_t at, int64_t limit, bool changed)
 {
   for (; at + WORD <= limit; at += WORD)
     if ((memcmp (twin->memory + at, twin->copy + at, WORD) != 0) == changed)
@@ -100,23 +109,31 @@ append (struct list *list, const void *data, int64_t size)
   list->size += size;
 }
 
-static void
-list_changes (struct list *list, int index)
+static struct list
+list_changes (const struct ncx_twin_list *twins)
 {
-  const struct twin *twin = &twins[index];
+  struct list list = { 0 };
 
-  for (int64_t at = 0, end;
-       (at = seek (twin, at, twin->size, true)) < twin->size; at = end)
+  for (int index = 0; index < twins->count; index++)
     {
-      end = seek (twin, at, ncx_least (twin->size, at + (1 << 30)), false);
-      append (list, &(struct change){ at, index, (int32_t)(end - at) },
-              sizeof (struct change));
-      append (list, twin->memory + at, end - at);
+      const struct ncx_twin *twin = &twins->all[index];
+      for (int64_t at = 0, end;
+           (at = seek (twin, at, twin->size, true)) < twin->size; at = end)
+        {
+          end = seek (twin, at, ncx_least (twin->size, at + (1 << 30)), false);
+          append (&list, &(struct change){ at, index, (int32_t)(end - at) },
+                  sizeof (struct change));
+          append (&list, twin->memory + at, end - at);
+        }
     }
+  return list;
 }
 
+/* Make the changes of LIST in memory, and if RENEWS, in the TWINS too.  */
+
 static void
-apply_changes (const struct list *list)
+apply_changes (const struct ncx_twin_list *twins, const struct list *list,
+               bool renews)
 {
   struct change change;
 
@@ -124,16 +141,20 @@ apply_changes (const struct list *list)
     {
       memcpy (&change, list->bytes + at, sizeof change);
       at += sizeof change;
-      ncx_twin_merge (twins[change.twin].memory + change.offset,
-                      twins[change.twin].copy + change.offset,
+
+      const struct ncx_twin *twin = &twins->all[change.twin];
+      ncx_twin_merge (twin->memory + change.offset, twin->copy + change.offset,
                       list->bytes + at, change.size);
+      if (renews)
+        memcpy (twin->copy + change.offset, list->bytes + at, change.size);
     }
 }
 
-/* Give the others ROOT's OWN list, and apply it there.  */
+/* Give the others ROOT's OWN list, and apply it.  */
 
 static void
-share_changes (const struct list *own, int root)
+share_changes (const struct ncx_twin_list *twins, const struct list *own,
+               int root, bool renews)
 {
   struct list list = *own;
 
@@ -143,29 +164,44 @@ share_changes (const struct list *own, int root)
   if (root != ncx_world.rank)
     list.bytes = ncx_reallocate (NULL, list.size, 1);
   ncx_collective_broadcast_bytes (list.bytes, list.size, root);
+  if (root != ncx_world.rank || renews)
+    apply_changes (twins, &list, renews);
   if (root != ncx_world.rank)
-    {
-      apply_changes (&list);
-      free (list.bytes);
-    }
+    free (list.bytes);
 }
 
 void
-ncx_twin_exchange (void)
+ncx_twin_publish (const struct ncx_twin_list *twins, int root)
 {
-  struct list own = { 0 };
+  struct list own
+      = root == ncx_world.rank ? list_changes (twins) : (struct list){ 0 };
 
-  for (int i = 0; i < twin_count; i++)
-    list_changes (&own, i);
-  for (int root = 0; twin_count > 0 && root < ncx_world.size; root++)
-    share_changes (&own, root);
+  share_changes (twins, &own, root, true);
   free (own.bytes);
-  while (twin_count > 0)
+}
+
+void
+ncx_twin_drop (struct ncx_twin_list *twins)
+{
+  for (int index = 0; index < twins->count; index++)
     {
-      const struct twin *twin = &twins[--twin_count];
+      const struct ncx_twin *twin = &twins->all[index];
       struct ncx_segment all = { 0, twin->size };
       struct ncx_set view = ncx_set_view (&all);
       ncx_watch_spread_write ((uintptr_t)twin->memory, &view);
       free (twin->copy);
     }
+  free (twins->all);
+  *twins = (struct ncx_twin_list){ 0 };
+}
+
+void
+ncx_twin_exchange (void)
+{
+  struct list own = list_changes (&planned);
+
+  for (int root = 0; planned.count > 0 && root < ncx_world.size; root++)
+    share_changes (&planned, &own, root, false);
+  free (own.bytes);
+  ncx_twin_drop (&planned);
 }

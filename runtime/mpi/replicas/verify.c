@@ -34,7 +34,13 @@ enum
   LARGE_WORK = 1 << 21
 };
 
+struct input_hash
+{
+  uint64_t value, difference; /* The second is zero if ranks agree.  */
+};
+
 static struct ncx_compared *inputs;
+static struct input_hash *hashes; /* By input.  */
 static int64_t input_count, input_capacity;
 
 /* Ranks may have forgotten different parts of ncx_checked.  */
@@ -226,6 +232,7 @@ list_set (const struct ncx_set *addresses, struct ncx_rules rules)
     {
       input_capacity = 2 * (input_count + rest.count);
       inputs = ncx_reallocate (inputs, input_capacity, sizeof *inputs);
+      hashes = ncx_reallocate (hashes, input_capacity, sizeof *hashes);
     }
   for (int64_t i = 0; i < rest.count; i++)
     inputs[input_count++] = (struct ncx_compared){ rest.runs[i], rules };
@@ -262,10 +269,37 @@ compare_inputs (uint64_t checked_size)
     {
       struct ncx_segment run = inputs[i].addresses;
       values[INPUT_SIZES] = values[INPUT_SIZES] * 65599 + (run.high - run.low);
-      values[INPUT_HASH]
-          = ncx_scramble (values[INPUT_HASH]) + ncx_compare_hash (run);
+      hashes[i] = (struct input_hash){ .value = ncx_compare_hash (run) };
+      values[INPUT_HASH] = ncx_scramble (values[INPUT_HASH]) + hashes[i].value;
     }
   return ncx_compare_values (values, VALUE_COUNT);
+}
+
+static void
+fold_hashes (const void *context, void *into, const void *later)
+{
+  struct input_hash *own = into;
+  const struct input_hash *other = later;
+
+  (void)context;
+  for (int64_t i = 0; i < input_count; i++)
+    own[i].difference |= other[i].difference | (own[i].value ^ other[i].value);
+}
+
+/* A structure with a pointer to the stack differs at every check.  That is no
+   reason to send the arrays that are checked with it.  */
+
+static void
+keep_differing_inputs (void)
+{
+  int64_t kept = 0;
+
+  ncx_collective_reduce (hashes, input_count * sizeof *hashes, fold_hashes,
+                         NULL);
+  for (int64_t i = 0; i < input_count; i++)
+    if (hashes[i].difference)
+      inputs[kept++] = inputs[i];
+  input_count = kept;
 }
 
 /* Are the inputs alike that LIST adds for DATA, or could they be made so?  */
@@ -290,6 +324,7 @@ settle_inputs (void (*list) (const void *data), const void *data)
     }
   if (differing != 1U << INPUT_HASH)
     return !differing;
+  keep_differing_inputs ();
   return ncx_collective_all (ncx_compare_words (inputs, input_count));
 }
 

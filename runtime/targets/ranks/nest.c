@@ -41,6 +41,7 @@
 #include "mpi/window.h"
 #include "mpi/world/world.h"
 #include "profile/sampler.h"
+#include "targets/ranks/replanning.h"
 #include "targets/threads/launch.h"
 #include "threads/handlers.h"
 #include "threads/pool.h"
@@ -172,7 +173,7 @@ run_in_step (struct ncx_call *call)
   if (!begin (call, entry))
     return false;
 
-  const struct ncx_plan *plan = ncx_inspector_plan (entry, &call->binding);
+  const struct ncx_plan *plan = ncx_replanning_plan (call, entry);
   enum ncx_unspread why = ncx_verify_pointers (&call->binding)
                               ? plan->unspread
                               : NCX_UNSPREAD_ADDRESSES;
@@ -197,7 +198,7 @@ run_in_step (struct ncx_call *call)
   if (!has_joined)
     ncx_pending_flush ();
   if (!has_joined && why == NCX_UNSPREAD_NONE)
-    ncx_spread_run (call, plan);
+    ncx_replanning_run (call, plan);
   if (why == NCX_UNSPREAD_NONE)
     partial = merge_spread (call, plan);
   else

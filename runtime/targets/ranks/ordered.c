@@ -38,6 +38,7 @@ enum
      scatter's targets travel with every run, so there it is believed only so
      far.  */
   MOST_GUESSED_TRIP_WORK = 1 << 16,
+  FEW_RANKS = 4,
   UNEVEN_ROUNDS = 8,  /* The fewest, where trips may differ in cost.  */
   MOST_ROUNDS = 4096, /* That a plan lists.  */
   /* A loop with an exit and so many trips is taken to have no count.  The
@@ -77,7 +78,10 @@ static bool
 is_repeated (const struct spreading *spreading, int access)
 {
   const struct ncx_nest *nest = spreading->call->binding.nest;
-  return ncx_nest_access (nest, access)->flags & NCX_ACCESS_REPEATED
+  int flags = ncx_nest_access (nest, access)->flags;
+  if (flags & NCX_ACCESS_LOGGED)
+    return !spreading->division.stores;
+  return flags & NCX_ACCESS_REPEATED
          || (!spreading->entry && ncx_reach_matters (nest, access));
 }
 
@@ -155,6 +159,8 @@ test (struct spreading *spreading)
       ncx_profile_count (call->site->line, NCX_COUNT_UNSPREAD_UNBOUNDED, 1);
       is_safe = false;
     }
+  if ((spreading->division.stores = ncx_stores_new (call)))
+    call->flags &= ~NCX_ORDERED_REPEATS_TAIL;
   find_unplanned (spreading);
   return ncx_collective_all (is_safe && has_room (spreading))
          && have_same_seeds (call)
@@ -260,6 +266,25 @@ divide (struct spreading *spreading)
          && ncx_verify_inputs (&call->binding, spreading->plan);
 }
 
+/* Has other code made the targets whole since the last call?  It will again,
+   so on a few ranks their changes may as well go to all, in place of the terms
+   to their owners.  */
+
+static bool
+are_gathered_anyway (const struct spreading *spreading)
+{
+  const struct ncx_targets *targets = &spreading->targets;
+  for (int k = 0; k < targets->span_count; k++)
+    for (const struct ncx_array *array = ncx_array_find (targets->spans[k]);
+         array; array = ncx_array_find_next (array, targets->spans[k]))
+      if (array->is_field
+          || ncx_set_meets (&array->stale,
+                            ncx_array_offsets (array, targets->spans[k])))
+        return false;
+  return spreading->call->site->calls > 1 && ncx_world.size <= FEW_RANKS
+         && targets->bytes <= believed_work (spreading) / WORK_PER_INPUT_BYTE;
+}
+
 /* Fetch what each rank needs, run the stages, and record what they have
  * written.  */
 
@@ -270,8 +295,9 @@ run (struct spreading *spreading)
   struct ncx_ordered_division *division = &spreading->division;
   const struct ncx_plan *list = &spreading->unplanned;
   division->start = ncx_clock () - ncx_world_overtime;
-  if (wants_owners (spreading))
+  if (wants_owners (spreading) && !are_gathered_anyway (spreading))
     division->owners = ncx_owners_new (binding, &spreading->targets);
+  division->are_published = wants_owners (spreading) && !division->owners;
   int shared = list->reach_count
                - (division->owners ? spreading->targets.reach_count : 0);
   for (int i = 0; i < shared; i++)
@@ -334,6 +360,8 @@ spread (struct ncx_ordered_call *call)
                          call->totals.parallel + call->totals.serial + gather);
   else if (ncx_settings.min_work)
     ncx_governor_back_off (&site->launching, call->work);
+  if (spreading.division.stores)
+    ncx_stores_end (spreading.division.stores);
   ncx_targets_release (&spreading.targets);
   free (spreading.unplanned.reaches);
   ncx_gains_switch (NCX_TIME_REPEATED);

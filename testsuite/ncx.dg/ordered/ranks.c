@@ -14,7 +14,7 @@ enum
   BINS = 32
 };
 
-static double x[N], force[N], bins[BINS], kept[N];
+static double x[N], force[N], bins[BINS], kept[N], totals[N];
 static int partner[N];
 
 static double
@@ -60,18 +60,37 @@ main (void)
       force[partner[i]] -= pull;
     }
 
-  /* All ranks store and print what this tail does, from its log.  */
+  /* All ranks store and print what this tail does, from its log, in which a
+     condition takes two bits.  */
   int count = 0;
 #pragma ncx parallel
-  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 1 and .bytes < 10 * 40000 * ($ranks - 1) } } */
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 1 and .bytes < (40000 / 4 + 3000 * $ranks) * ($ranks - 1) } } */
     {
       double y = wave (i) + wave (2 * i);
       if (y > 6.2)
         printf ("%d\n", i), kept[count++] = y;
     }
 
+    /* What a tail stores in each trip stays where it was computed.  */
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 1 and .bytes < 1500 * $ranks } } */
+    {
+      sum += wave (i) + wave (2 * i);
+      totals[i] = sum;
+    }
+
+    /* What it stores elsewhere goes home, and so travels at most once.  Here
+     that is under half of the values.  */
+#pragma ncx parallel
+  for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 1 and .bytes < 4 * 40000 + 1500 * $ranks * $ranks } } */
+    {
+      double y = wave (i) + wave (3 * i);
+      if (y > 3.3)
+        kept[count++] = y;
+    }
+
   for (int i = 0; i < N; i++)
-    sum = sum / 2 + x[i] * force[i] + kept[i];
+    sum = sum / 2 + x[i] * force[i] + kept[i] + totals[i];
   printf ("%a\n", sum);
   return 0;
 }
