@@ -43,7 +43,7 @@ static struct ncx_extent
 block_holding (struct ncx_extent bytes)
 {
   struct ncx_extent block;
-  return bytes.low < bytes.high && ncx_storage_is_trusted ()
+  return bytes.low < bytes.high && ncx_storage_is_current ()
                  && ncx_storage_find_object (bytes.low, &block)
                  && holds (block, bytes)
              ? block

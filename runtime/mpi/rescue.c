@@ -20,7 +20,6 @@
 #include <unistd.h>
 
 #include "core/fatal.h"
-#include "graph/ranks/rescue.h"
 #include "map/mapping.h"
 #include "mpi/alone.h"
 #include "mpi/array.h"

@@ -61,4 +61,16 @@ void ncx_rescue_files (void);
 /* While a wait drags on: join a rescue that another rank has started.  */
 void ncx_rescue_answer (void);
 
+/* What a rescue asks of a divided graph (graph/ranks/rescue.c).  */
+
+/* Does this rank's memory lack values that are in the ranks' stores?  */
+bool ncx_graph_is_divided (void);
+
+/* Does this rank still have the store of its last call?  */
+bool ncx_graph_has_store (void);
+
+/* Give rank 0 all that it lacks.  Collective, for ranks that have their stores
+   and have run the same calls.  */
+void ncx_graph_hand_over (void);
+
 #endif

@@ -99,7 +99,7 @@ bool
 ncx_storage_find_named (uintptr_t pointer, struct ncx_extent *block)
 {
   struct ncx_block found;
-  if (!ncx_storage_is_trusted () || !ncx_block_find ((void *)pointer, &found))
+  if (!ncx_storage_is_current () || !ncx_block_find ((void *)pointer, &found))
     return false;
   *block = found.extent;
   return true;

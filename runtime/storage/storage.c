@@ -160,9 +160,3 @@ ncx_storage_find_holder (uintptr_t address, struct ncx_extent *block)
   unlock ();
   return found;
 }
-
-bool
-ncx_storage_is_trusted (void)
-{
-  return ncx_storage_is_current ();
-}

@@ -39,8 +39,6 @@ bool ncx_storage_find_bounds (uintptr_t address, struct ncx_extent *bounds);
    on safety may rest on it.  */
 bool ncx_storage_is_current (void);
 
-bool ncx_storage_is_trusted (void);
-
 /* Do the allocator's other calls too?  */
 bool ncx_storage_is_in_front (void);
 

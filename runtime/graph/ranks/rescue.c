@@ -6,8 +6,6 @@
    rank 0 lacks.  To keep it so, they meet before a call where that is cheap:
    one that has gone elsewhere then stops the others before they run it.  */
 
-#include "graph/ranks/rescue.h"
-
 #include <string.h>
 
 #include "graph/ranks/ranks.h"

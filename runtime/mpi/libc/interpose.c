@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "mpi/world/world.h"
+#include "mpi/world/private.h"
 
 /* The linker marks the ends of the section.  */
 extern struct ncx_symbol __start_ncx_symbols[]
@@ -62,6 +62,7 @@ run_own_thread (void *boxed)
   struct thread_start start = *(struct thread_start *)boxed;
 
   ncx_own_depth = 1;
+  ncx_world_excuse_leaks ();
   free (boxed);
   return start.run (start.argument);
 }

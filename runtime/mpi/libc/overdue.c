@@ -20,7 +20,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "graph/ranks/rescue.h"
 #include "mpi/array.h"
 #include "mpi/libc/call.h"
 #include "mpi/libc/handlers.h"

@@ -8,10 +8,6 @@
 #include <signal.h>
 #include <stdbool.h>
 
-/* The signal of most ticks.  Programs seldom use it, and it is ignored by
-   default.  */
-#define NCX_TICK SIGURG
-
 /* The signal NUMBER has been deferred; or is not deferred any more.  */
 void ncx_overdue_watch (int number);
 void ncx_overdue_forget (void);

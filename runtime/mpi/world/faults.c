@@ -29,7 +29,6 @@ enum
 _Thread_local volatile int ncx_faults_in_handler
     __attribute__ ((tls_model ("initial-exec")));
 
-static int launcher_fd = -1; /* If it speaks PMI.  */
 static char held[HELD_BYTES];
 static _Atomic size_t held_size;
 
@@ -90,10 +89,9 @@ static void
 tell_launcher (int status)
 {
   char command[64];
-  int length
-      = snprintf (command, sizeof command, "cmd=abort exitcode=%d\n", status);
 
-  if (launcher_fd >= 0 && write (launcher_fd, command, length) > 0)
+  snprintf (command, sizeof command, "cmd=abort exitcode=%d\n", status);
+  if (ncx_world_tell_launcher (command))
     pause_for (TURN_NANOSECONDS);
 }
 
@@ -215,9 +213,6 @@ ncx_faults_start (void)
       = { .sa_handler = ncx_world.size > 1 ? report_signal : SIG_DFL,
           .sa_flags = SA_ONSTACK };
 
-  const char *fd = getenv ("PMI_FD");
-
-  launcher_fd = fd ? (int)strtol (fd, NULL, 10) : -1;
   ncx_fatal_hook = end_with;
   sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);
   for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)

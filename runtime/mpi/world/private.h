@@ -21,6 +21,10 @@ enum
   NCX_TAG_RESCUE
 };
 
+/* The signal of most ticks (libc/overdue.h).  Programs seldom use it, and it
+   is ignored by default.  */
+#define NCX_TICK SIGURG
+
 /* Is the main thread waiting for another rank?  */
 extern volatile bool ncx_world_is_waiting;
 
@@ -39,6 +43,16 @@ bool ncx_callee_is_foreign (const void *callee);
 
 /* Start MPI and fill in ncx_world.  May the process have other threads?  */
 bool ncx_world_start_mpi (void);
+
+/* Stop MPI.  Collective.  */
+void ncx_world_stop_mpi (void);
+
+/* What this thread leaks from now on is not the program's fault.  */
+void ncx_world_excuse_leaks (void);
+
+/* Send the launcher COMMAND, if it speaks PMI, and say whether that was done.
+   A handler may call it.  */
+bool ncx_world_tell_launcher (const char *command);
 
 /* Leave the job in good order.  Collective; afterwards nobody is in step.  */
 void ncx_world_stop (void);

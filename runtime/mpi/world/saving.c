@@ -23,9 +23,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "mpi/libc/overdue.h"
 #include "mpi/mapped.h"
-#include "mpi/panels/delayed.h"
+#include "mpi/pending.h"
 #include "mpi/rescue.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/private.h"
@@ -128,7 +127,7 @@ void
 ncx_saving_catch_up (void)
 {
   if (guard)
-    ncx_delayed_flush ();
+    ncx_pending_flush ();
 }
 
 void
@@ -147,8 +146,7 @@ ncx_saving_write_together (void)
   if (!ncx_saving_is_on ())
     return;
   alarm (0);
-  if (ncx_world_in_step ())
-    ncx_delayed_flush ();
+  ncx_pending_flush ();
   write_each (ncx_map_write_own);
   ncx_saving_stop ();
   ncx_collective_all (true);

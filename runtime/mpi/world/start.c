@@ -1,5 +1,5 @@
-/* Starting MPI so that the program cannot tell, and making sure that the
-   launcher is the one that belongs to it.  */
+/* Starting MPI so that the program cannot tell, making sure that the launcher
+   is the one that belongs to it, and stopping it.  */
 
 #include "mpi/world/private.h"
 
@@ -7,6 +7,7 @@
 #include "mpi/world/isolation.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,6 +28,9 @@
 void __lsan_disable (void) __attribute__ ((weak, visibility ("default")));
 void __lsan_enable (void) __attribute__ ((weak, visibility ("default")));
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+static int launcher_fd = -1; /* If it speaks PMI.  */
+static bool is_launched_by_hydra;
 
 static bool
 is_in_transport (const void *code)
@@ -116,6 +120,13 @@ skip_devices_on_one_node (void)
     setenv ("HWLOC_COMPONENTS", "-pci,-linuxio", false);
 }
 
+void
+ncx_world_excuse_leaks (void)
+{
+  if (__lsan_disable)
+    __lsan_disable ();
+}
+
 /* What MPI leaks as it starts is not the program's fault.  */
 
 bool
@@ -123,13 +134,15 @@ ncx_world_start_mpi (void)
 {
   static char **users_environment;
   struct ncx_isolation isolation;
+  const char *fd = getenv ("PMI_FD");
   int provided;
 
+  launcher_fd = fd ? (int)strtol (fd, NULL, 10) : -1;
+  is_launched_by_hydra = getenv ("MPI_LOCALNRANKS");
   remove_transport_handlers ();
   users_environment = copy_environment ();
   ncx_isolation_begin (&isolation);
-  if (__lsan_disable)
-    __lsan_disable ();
+  ncx_world_excuse_leaks ();
   skip_devices_on_one_node ();
   int error = MPI_Init_thread (NULL, NULL, MPI_THREAD_FUNNELED, &provided);
   if (__lsan_enable)
@@ -145,4 +158,45 @@ ncx_world_start_mpi (void)
   if (ncx_world.size == 1)
     check_launcher ();
   return provided >= MPI_THREAD_FUNNELED;
+}
+
+bool
+ncx_world_tell_launcher (const char *command)
+{
+  return launcher_fd >= 0
+         && TEMP_FAILURE_RETRY (write (launcher_fd, command, strlen (command)))
+                > 0;
+}
+
+/* In MPICH before 4.2, MPI_Finalize over UCX has each peer confirm a
+   disconnection, and then waits at the launcher, where it answers nobody.  A
+   rank that confirms while still in an earlier call so lets its peer stop
+   answering too soon, and over TCP then waits for ever.  The default PMI is
+   the one that ncx_world_tell_launcher speaks.  */
+
+static bool
+may_hang_in_finalize (void)
+{
+#if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40200000
+  char version[MPI_MAX_LIBRARY_VERSION_STRING];
+  int length;
+
+  ncx_world_check (MPI_Get_library_version (version, &length), "stopping");
+  return strstr (version, "ch4:ucx") && !strstr (version, "--with-pmi");
+#else
+  return false;
+#endif
+}
+
+/* Meeting at the launcher first gets all ranks out of their earlier calls.  */
+
+void
+ncx_world_stop_mpi (void)
+{
+  if (ncx_world.size > 1 && is_launched_by_hydra && may_hang_in_finalize ()
+      && ncx_world_tell_launcher ("cmd=barrier_in\n"))
+    for (char last = 0; last != '\n';)
+      if (TEMP_FAILURE_RETRY (read (launcher_fd, &last, 1)) != 1)
+        break;
+  ncx_world_check (MPI_Finalize (), "stopping");
 }

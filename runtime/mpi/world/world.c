@@ -185,7 +185,7 @@ finalize (void)
     return;
   ncx_profile_gather (ncx_world_gather_texts);
   ncx_own_threads -= mpi_threads;
-  ncx_world_check (MPI_Finalize (), "stopping");
+  ncx_world_stop_mpi ();
   ncx_world.comm = MPI_COMM_NULL;
 }
 

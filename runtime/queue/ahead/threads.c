@@ -105,7 +105,7 @@ lies_in_one_object (const struct ncx_task *task, const struct ncx_patch *patch,
 {
   struct ncx_extent block;
   return ncx_binding_access (&task->binding, patch->access)->object_size > 0
-         || (ncx_storage_is_trusted ()
+         || (ncx_storage_is_current ()
              && ncx_storage_find_holder (hull.low, &block)
              && hull.high <= block.high);
 }

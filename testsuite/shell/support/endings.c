@@ -93,15 +93,15 @@ store_and_exit (void *late)
   exit (3);
 }
 
-/* Have another process send the signal NUMBER to RANK alone.  */
+/* Send the signal NUMBER to RANK alone, as if from another process.  */
 
 static void
 get_signal (int rank, int number)
 {
-  pid_t pid = (pid_t)syscall (SYS_getpid);
+  siginfo_t info = { .si_signo = number, .si_code = SI_QUEUE };
 
-  if (ncx_world[0] == rank && syscall (SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0)
-    syscall (SYS_exit, syscall (SYS_kill, pid, number));
+  if (ncx_world[0] == rank)
+    syscall (SYS_rt_sigqueueinfo, syscall (SYS_getpid), number, &info);
 }
 
 static void
