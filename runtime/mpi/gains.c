@@ -198,9 +198,9 @@ close_period (void)
          - (sums[NCX_TIME_SPREAD] - longest);
 }
 
-/* The time that making everything whole may take.  Arrays that are whole count
-   too: a sequential phase that has just gathered them says little about the
-   nests to come.  */
+/* The time that a rank may take to get all but its own part.  Arrays that are
+   whole count too: a sequential phase that has just gathered them says little
+   about the nests to come.  */
 
 static int64_t
 price_of_resting (void)
@@ -212,7 +212,7 @@ price_of_resting (void)
              + (array->is_field ? ncx_most (array->size - SMALL_FIELD, 0)
                                       * (FIELD_FACTOR - 1)
                                 : 0);
-  return price * NCX_GATHER_BYTE_TIME;
+  return (price - price / ncx_world.size) * NCX_GATHER_BYTE_TIME;
 }
 
 /* Rank 0 folds last, so it reads its clock when all ranks have come.  */

@@ -3,9 +3,15 @@
 
    A vector is an ordinary block of the heap, so under MPI its elements stay on
    the ranks that computed them.  A region that runs again and again keeps its
-   blocks, since fresh pages cost more than the loops that fill them.  */
+   blocks, since fresh pages cost more than the loops that fill them.
+
+   A small vector that is not kept, such as the ring of a few rows, may be
+   wanted every microsecond.  It is cut from a block of the thread's own, and
+   like the stack is known to no other part of the runtime.  */
 
 #include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
 
 #include "storage/blocks.h"
 #include "core/fatal.h"
@@ -13,8 +19,56 @@
 
 enum
 {
-  ALIGNMENT = 64
+  ALIGNMENT = 64,
+  SHELF_BYTES = 32 << 10
 };
+
+/* The thread's block.  It is all free again when no vector is left in it.  */
+static _Thread_local struct
+{
+  char *bytes;
+  size_t used;
+  int vectors;
+} shelf;
+
+static pthread_key_t shelf_key;
+
+static void
+free_shelf (void *block)
+{
+  free (block);
+  shelf.bytes = NULL;
+}
+
+static __attribute__ ((constructor)) void
+free_shelves_when_threads_end (void)
+{
+  pthread_key_create (&shelf_key, free_shelf);
+}
+
+static void *
+take_from_shelf (size_t size)
+{
+  if (!shelf.bytes)
+    {
+      int error = errno;
+      void *block = ncx_allocate (1, SHELF_BYTES + ALIGNMENT);
+      pthread_setspecific (shelf_key, block);
+      shelf.bytes = (char *)block + -(uintptr_t)block % ALIGNMENT;
+      errno = error;
+    }
+  void *vector = shelf.bytes + shelf.used;
+  shelf.used += (size + ALIGNMENT - 1) & -ALIGNMENT;
+  shelf.vectors++;
+  return vector;
+}
+
+static bool
+is_on_shelf (const void *vector)
+{
+  return shelf.bytes
+         && (uintptr_t)vector - (uintptr_t)shelf.bytes < SHELF_BYTES;
+}
 
 static void *
 allocate (size_t size, const char *file, int line)
@@ -43,6 +97,8 @@ ncx_vector_take (struct ncx_vector_site *site, int64_t rows, int64_t row_size,
   size_t size;
   if (__builtin_mul_overflow (rows, row_size, &size))
     ncx_fatal (file, line, "a lockstep region has too many processors");
+  if (!site && size < SHELF_BYTES - shelf.used)
+    return take_from_shelf (size);
   if (!site || __atomic_exchange_n (&site->is_taken, 1, __ATOMIC_ACQUIRE))
     return allocate (size, file, line);
 
@@ -59,6 +115,11 @@ ncx_vector_take (struct ncx_vector_site *site, int64_t rows, int64_t row_size,
 void
 ncx_vector_give (void *vector, struct ncx_vector_site *site)
 {
+  if (is_on_shelf (vector))
+    {
+      shelf.used = --shelf.vectors ? shelf.used : 0;
+      return;
+    }
   if (!site || vector != __atomic_load_n (&site->block, __ATOMIC_RELAXED))
     {
       ncx_block_free_aligned (vector);
