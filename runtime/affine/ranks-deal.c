@@ -169,12 +169,15 @@ list_pipelines (const struct dealer *dealer, bool cuts_steps, struct way *ways)
 static int
 list_ways (const struct dealer *dealer, struct way *ways)
 {
-  int count = 0;
+  bool crosses_rows
+      = ncx_points_cross_rows (dealer->ledger->atlas.call, dealer->number);
+  int count = crosses_rows ? list_pipelines (dealer, false, ways) : 0;
 
   for (int d = 0; d < dealer->stage->rank; d++)
     if (dealer->stage->dimensions[d].is_parallel)
       ways[count++] = (struct way){ d, d, ncx_world.size, 1 };
-  count += list_pipelines (dealer, false, ways + count);
+  if (!crosses_rows)
+    count += list_pipelines (dealer, false, ways + count);
   count += list_pipelines (dealer, true, ways + count);
   ways[count++] = (struct way){ 0, 0, 1, 1 };
   return count;

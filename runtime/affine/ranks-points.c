@@ -8,6 +8,8 @@
 
 #include "affine/ranks-points.h"
 
+#include <stdlib.h>
+
 #include "core/fatal.h"
 #include "core/range.h"
 #include "footprint/reach.h"
@@ -155,6 +157,52 @@ add_element (const struct ncx_atlas *atlas,
   ncx_atlas_append (atlas, element, &span, &own);
   ncx_set_sort (&own);
   ncx_set_unite (places, &own);
+}
+
+/* Does a parallel coordinate of STAGE move with the counter along which
+   STATEMENT's ELEMENT takes the longest steps?  */
+
+static bool
+has_parallel_rows (const struct ncx_bands_call *call,
+                   const struct ncx_tile_stage *stage,
+                   const struct ncx_tile_statement *statement,
+                   const struct ncx_tile_element *element)
+{
+  struct linear address = evaluate (call, &element->address, statement->depth);
+  int widest = 0;
+
+  for (int level = 1; level < statement->depth; level++)
+    if (llabs (address.slope[level]) > llabs (address.slope[widest]))
+      widest = level;
+  for (int d = 0; d < stage->rank; d++)
+    if (stage->dimensions[d].is_parallel
+        && evaluate (call, &statement->coordinates[d], statement->depth)
+               .slope[widest])
+      return true;
+  return false;
+}
+
+bool
+ncx_points_cross_rows (const struct ncx_bands_call *call, int stage)
+{
+  const struct ncx_bands *bands = call->bands;
+  const struct ncx_tile_stage *it = ncx_bands_stage (bands, stage);
+  const struct ncx_tile_element *elements
+      = NCX_TABLE (bands, struct ncx_tile_element, elements);
+  bool has_lines = false, crosses = false;
+
+  for (int d = 0; d < it->rank; d++)
+    has_lines |= it->dimensions[d].is_parallel;
+  for (int k = 0; k < bands->statements.count; k++)
+    {
+      const struct ncx_tile_statement *statement
+          = &NCX_TABLE (bands, struct ncx_tile_statement, statements)[k];
+      for (int e = statement->first_element; e < statement->end_element; e++)
+        crosses |= statement->stage == stage && statement->depth > 1
+                   && elements[e].is_write && elements[e].scratch == NCX_NONE
+                   && !has_parallel_rows (call, it, statement, &elements[e]);
+    }
+  return has_lines && crosses && !it->micro_kernel_count;
 }
 
 bool

@@ -23,6 +23,11 @@ struct ncx_samples
 struct ncx_samples ncx_points_sample (const struct ncx_bands_call *call,
                                       int stage);
 
+/* Does STAGE solve independent lines that run across the rows of what it
+   writes?  If the rows lie on different ranks, a pipeline sends one row at
+   each border, where dealing out the lines would transpose the array.  */
+bool ncx_points_cross_rows (const struct ncx_bands_call *call, int stage);
+
 /* Set TOUCHED and WRITTEN to places in ATLAS that hold all that TILE of STAGE
    touches and writes, and perhaps more.  False if it plainly has no point.  */
 bool ncx_points_touch (const struct ncx_atlas *atlas, int stage,

@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/environment.h"
 #include "core/fatal.h"
 #include "core/range.h"
 #include "mpi/exchange.h"
@@ -35,6 +36,10 @@ enum
   /* An overlap may add this fraction, and these bytes, to a rank's part.  */
   PART_FRACTION = 8,
   SPARE_BYTES = 16 << 10,
+  /* Making an access's patches, for tiles, costs so many operations; and a
+     rank's data are likely to fit its cache if it has no more than these.  */
+  PATCH_WORK = 512,
+  CACHED_WORK = 1 << 21,
   SAMPLES = 3, /* The first rank, a middle one and the last.  */
   KEPT_BATCHES = 16
 };
@@ -429,10 +434,11 @@ leader_of (const struct series *series)
   return &series->calls->call;
 }
 
+/* Run BATCH, which ends before CALLS[END].  */
+
 static void
-run_batch (struct ncx_pending_call *calls, int end)
+run_batch (struct batch *batch, struct ncx_pending_call *calls, int end)
 {
-  struct batch *batch = find_batch (calls, end);
   struct series series = { calls + end - batch->count, batch };
   const struct ncx_call *leader = leader_of (&series);
   const struct ncx_nest *nest = leader->binding.nest;
@@ -445,15 +451,38 @@ run_batch (struct ncx_pending_call *calls, int end)
     run_together (&series);
 }
 
+/* Would the COUNT CALLS gain less from batches than those cost?  They gain
+   nothing from tiles if their data stay in the cache anyway.  */
+
+static bool
+are_better_alone (const struct ncx_pending_call *calls, int count)
+{
+  int64_t work = 0, gain = -EXCHANGE_WORK;
+
+  for (int i = 0; i < count && work < CACHED_WORK; i++)
+    {
+      work += calls[i].call.work / ncx_world.size;
+      gain += (plan_of (&calls[i])->use_count > 0 ? EXCHANGE_WORK : 0)
+              - (int64_t)PATCH_WORK * plan_of (&calls[i])->reach_count;
+    }
+  return ncx_settings.min_work > 0 && work < CACHED_WORK && gain < 0;
+}
+
 static void
 run_batches (struct ncx_pending_call *calls, int count)
 {
   int ends[count], batches = 0;
 
+  if (are_better_alone (calls, count))
+    {
+      for (int end = 1; end <= count; end++)
+        run_batch (&(struct batch){ .count = 1 }, calls, end);
+      return;
+    }
   for (int end = count; end > 0; end -= find_batch (calls, end)->count)
     ends[batches++] = end;
-  while (batches > 0)
-    run_batch (calls, ends[--batches]);
+  while (batches-- > 0)
+    run_batch (find_batch (calls, ends[batches]), calls, ends[batches]);
 }
 
 /* Rank 0 may be left alone with nests that no rank has run.  */

@@ -228,20 +228,30 @@ ncx_grid_set_moves (struct ncx_grid *grid, struct ncx_moves *moves)
   grid->moves = moves;
 }
 
-/* The first of GRID's moves that ends after OFFSET.  */
+/* The first of GRID's moves that ends after OFFSET.  Planning goes upwards, so
+   that is mostly the last answer or the next.  */
 
 static struct ncx_move
 move_after (const struct ncx_grid *grid, int64_t offset)
 {
-  int64_t count = grid->moves ? grid->moves->count : 0, low = 0;
+  static _Thread_local int64_t last;
 
-  for (int64_t high = count; low < high;)
-    if (grid->moves->runs[(low + high) / 2].offsets.high > offset)
+  if (!grid->moves)
+    return (struct ncx_move){ nowhere, NCX_NONE };
+
+  const struct ncx_move *runs = grid->moves->runs;
+  int64_t count = grid->moves->count, low = 0, high = count;
+  if (last > 0 && last < count && runs[last - 1].offsets.high <= offset)
+    low = last;
+  if (low + 1 < count && runs[low + 1].offsets.high > offset)
+    high = low + 1;
+  while (low < high)
+    if (runs[(low + high) / 2].offsets.high > offset)
       high = (low + high) / 2;
     else
       low = (low + high) / 2 + 1;
-  return low < count ? grid->moves->runs[low]
-                     : (struct ncx_move){ nowhere, NCX_NONE };
+  last = low;
+  return low < count ? runs[low] : (struct ncx_move){ nowhere, NCX_NONE };
 }
 
 bool

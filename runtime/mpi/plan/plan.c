@@ -328,6 +328,32 @@ cast_all (const struct planner *planner, const struct ncx_reach *reach)
       cast (planner, reach, plan->roles[i].array);
 }
 
+/* Enter REACH in the plan's inputs on the stack, if it is of that kind.  A
+   write that leaves nothing as it was has no inputs.  */
+
+static void
+list_on_stack (const struct planner *planner, struct ncx_reach *reach)
+{
+  struct ncx_footprint footprint;
+
+  if (!reach->inside || !ncx_address_is_on_stack (reach->addresses.low))
+    return;
+  ncx_footprint_find (planner->binding, reach->access, &planner->binding->box,
+                      &footprint);
+  reach->is_listed
+      = footprint.exact && footprint.count > 0 && footprint.spans[0].rank > 0
+        && (!reach->write
+            || (ncx_nest_access (planner->binding->nest, reach->access)->flags
+                    & NCX_ACCESS_OVERWRITES
+                && ncx_comb_is_exact (
+                    &(struct ncx_target){ .binding = planner->binding,
+                                          .access = reach->access,
+                                          .box = &planner->binding->box })));
+  if (reach->is_listed && !reach->write)
+    ncx_comb_add_touched (planner->binding, reach->access, 0, reach->addresses,
+                          &planner->plan->stack_inputs);
+}
+
 /* With the placement chosen, give homes to what is written, and find every
    array's role.  */
 
@@ -338,7 +364,10 @@ spread (const struct planner *planner)
     if (planner->plan->reaches[i].write)
       ncx_adopt (planner->plan, planner->binding, &planner->plan->reaches[i]);
   for (int i = 0; i < planner->plan->reach_count; i++)
-    cast_all (planner, &planner->plan->reaches[i]);
+    {
+      cast_all (planner, &planner->plan->reaches[i]);
+      list_on_stack (planner, &planner->plan->reaches[i]);
+    }
   for (int i = 0; i < planner->plan->role_count; i++)
     {
       struct ncx_role *role = &planner->plan->roles[i];
@@ -421,6 +450,7 @@ ncx_plan_release (struct ncx_plan *plan)
   if (plan->moving)
     ncx_plan_release (plan->moving);
   free (plan->moving);
+  ncx_set_release (&plan->stack_inputs);
   ncx_portion_release (&plan->portion);
   ncx_relays_release (&plan->relays);
   free (plan->roles);

@@ -99,6 +99,10 @@ struct ncx_plan
   int *loose; /* Reads that have to be shared afresh each time.  */
   int role_count, reach_count, use_count, local_count, link_count, loose_count;
 
+  /* The addresses of the exact but gapped reads of the stack.  Ranks compare
+     those in every call, so they are listed once.  */
+  struct ncx_set stack_inputs;
+
   /* The arrays whose homes move first, and the links for that; or NULL.  */
   struct ncx_plan *moving;
 

@@ -25,6 +25,7 @@ struct ncx_reach
   bool inside;    /* ADDRESSES lie within one object.  */
   bool blurred;   /* The footprint may take in pointers that lie nearby.  */
   bool scattered; /* That object is rows in many blocks of the ranks' heap. */
+  bool is_listed; /* It needs no more than the plan's STACK_INPUTS.  */
   uintptr_t anchor; /* A byte of the object.  */
   struct ncx_segment addresses;
 };

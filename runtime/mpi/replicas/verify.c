@@ -193,16 +193,6 @@ ncx_verify_resume (void)
 }
 
 static void
-shift (struct ncx_set *set, int64_t distance)
-{
-  for (int64_t i = 0; i < set->count; i++)
-    {
-      set->runs[i].low += distance;
-      set->runs[i].high += distance;
-    }
-}
-
-static void
 remove_stale (struct ncx_set *addresses)
 {
   struct ncx_segment hull = ncx_set_hull (addresses);
@@ -210,9 +200,9 @@ remove_stale (struct ncx_set *addresses)
   for (const struct ncx_array *array = ncx_array_find (hull); array;
        array = ncx_array_find_next (array, hull))
     {
-      shift (addresses, -(int64_t)array->base);
+      ncx_set_shift (addresses, -(int64_t)array->base);
       ncx_set_subtract (addresses, &array->stale);
-      shift (addresses, (int64_t)array->base);
+      ncx_set_shift (addresses, (int64_t)array->base);
     }
 }
 
@@ -457,10 +447,12 @@ list_reaches (const void *data)
       {
         const struct ncx_reach *reach = &call->plan->reaches[i];
         if (reach->write == writes && reach->inside && !reach->scattered
-            && !ncx_segment_is_empty (reach->addresses)
+            && !reach->is_listed && !ncx_segment_is_empty (reach->addresses)
             && !ncx_set_covers (&ncx_checked, reach->addresses))
           add_reach (call->binding, call->plan, reach);
       }
+  list_set (&call->plan->stack_inputs,
+            (struct ncx_rules){ .may_be_pointer = true });
   if (are_rows_due
       && (call->binding->variant
           || ncx_reach_has_pointers (call->binding->nest)))

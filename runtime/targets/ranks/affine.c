@@ -6,6 +6,7 @@
    fields.  */
 
 #include "affine/ranks-pipeline.h"
+#include "affine/ranks-points.h"
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "mpi/gains.h"
@@ -30,7 +31,10 @@ enum
   /* What a wavefront may borrow of fields: a fraction of the rank's own part,
      and some bytes more.  */
   LOAN_FRACTION = 4,
-  SMALL_LOAN = 8 << 20
+  SMALL_LOAN = 8 << 20,
+  /* A transpose sends at least half of what is written.  A pipeline is taken
+     instead if its messages cost as much as this fraction.  */
+  PIPELINED_FRACTION = 4
 };
 
 /* Bring the nest's data to every rank, run all of it on each, and count
@@ -121,17 +125,45 @@ borrows_too_much (const struct ncx_pipeline *pipeline, int64_t fields)
   return false;
 }
 
-/* Does it compute its output in less time than sending that would take?  Then
-   planning tiles would cost more than they could save.  */
-
-static bool
-is_light (const struct ncx_bands_call *call, const struct ncx_plan *plan)
+static int64_t
+written_bytes (const struct ncx_plan *plan)
 {
   int64_t written = 0;
 
   for (int i = 0; i < plan->role_count; i++)
     written += ncx_set_size (&plan->roles[i].written);
-  return ncx_settings.min_work > 0 && call->work / NCX_WORK_PER_BYTE < written;
+  return written;
+}
+
+/* Is it a line solve whose pipeline sends less than transposing would?  */
+
+static bool
+pipeline_sends_less (struct ncx_bands_call *call,
+                     struct ncx_cached_plan *entry)
+{
+  bool crosses_rows = false;
+
+  for (int stage = 0; stage < call->bands->stage_count; stage++)
+    crosses_rows |= ncx_points_cross_rows (call, stage);
+  if (!crosses_rows)
+    return false;
+
+  const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
+  return pipeline->has_wavefront
+         && pipeline->ledger.now.traffic / NCX_WORK_PER_BYTE
+                < written_bytes (&entry->plan) / PIPELINED_FRACTION;
+}
+
+/* Does it compute its output in less time than sending that would take?  Then
+   planning tiles would cost more than they could save, unless they spare it a
+   transpose.  */
+
+static bool
+is_light (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
+{
+  return ncx_settings.min_work > 0
+         && call->work / NCX_WORK_PER_BYTE < written_bytes (&entry->plan)
+         && !pipeline_sends_less (call, entry);
 }
 
 static bool
@@ -155,7 +187,7 @@ prefers_plain_plan (struct ncx_bands_call *call, struct ncx_cached_plan *entry,
     return false;
   if (!can_spread)
     return touches_field (plan);
-  if (is_light (call, plan) || writes_cyclic_field (plan))
+  if (writes_cyclic_field (plan) || is_light (call, entry))
     return true;
   if (!field_bytes (plan))
     return false;
@@ -199,7 +231,7 @@ run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
     return false;
   if (why != NCX_UNSPREAD_NONE)
     return repeat (call, why);
-  if (is_light (call, plan) && !field_bytes (plan))
+  if (is_light (call, entry) && !field_bytes (plan))
     return repeat (call, NCX_UNSPREAD_ORDERED);
 
   const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
