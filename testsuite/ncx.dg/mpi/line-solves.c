@@ -13,24 +13,16 @@ enum
 
 static double x[N][N];
 
-static void
-sweep_stack (void)
+static __attribute__ ((noipa)) void
+sweep (long (*d)[M])
 {
-  long d[M][M], best = 0;
+  int hot = 0;
 
-#pragma ncx parallel
-  for (int i = 0; i < M; i++)
-    for (int j = 0; j < M; j++)
-      d[i][j] = i + j * j;
 #pragma ncx parallel
   for (int i = 1; i < M; i++) /* { dg-profile { here | .pipelined == 1 or $ranks == 2 } } */
     for (int j = 1; j < M; j++)
-      {
-        d[i][j] = (d[i - 1][j] * 3 + d[i][j - 1]) % 1009;
-        best = d[i][j] > best ? d[i][j] : best;
-      }
-  print_hash ("d", d, sizeof d);
-  printf ("%ld\n", best);
+      hot += 60 < (d[i][j] = (d[i - 1][j] + d[i][j - 1] + d[i][j]) / 2);
+  printf ("%d\n", hot);
 }
 
 int
@@ -52,6 +44,12 @@ main (void)
           x[i][j] = (x[i][j] + x[i][j - 1]) * 0.5;
     }
   print_hash ("x", x[N - 1], sizeof *x);
-  sweep_stack ();
+
+  long d[M][M];
+  for (int i = 0; i < M; i++)
+    for (int j = 0; j < M; j++)
+      d[i][j] = i + j * j;
+  sweep (d);
+  print_hash ("d", d, sizeof d);
   return 0;
 }
