@@ -8,7 +8,7 @@
 enum
 {
   N = 1024, /* A row has 8,192 bytes.  */
-  M = 40
+  M = 120
 };
 
 static double x[N][N];
