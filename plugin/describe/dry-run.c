@@ -199,6 +199,16 @@ add_spoiler (struct ncx_dry_run_plan *dry, const struct ncx_op *op)
       }
 }
 
+static bool
+comes_too_late (const struct ncx_dry_run_plan *dry, const struct ncx_op *op)
+{
+  const struct ncx_op *last = dry->sought.at[dry->sought.count - 1]->op;
+  return dry->is_brief
+         && (op->block == last->block
+                 ? ncx_op_position (op) > ncx_op_position (last)
+                 : op->block->order > last->block->order);
+}
+
 /* Add OP, which is not in the slice, if it bears on what that computes: by a
    store, or by moving a generator on.  */
 
@@ -211,7 +221,8 @@ add_if_feeding (struct ncx_dry_run_plan *dry, const struct ncx_op *op)
                   && op->summary->traits & NCX_MAY_USE_STATE;
   if (op->code == NCX_OP_UNSUPPORTED || generator_of (op) & dry->generators
       || (may_draw && dry->generators)
-      || (overlap == SAME_ARRAY && ncx_dry_run_admits (dry, op)))
+      || (overlap == SAME_ARRAY && ncx_dry_run_admits (dry, op)
+          && !comes_too_late (dry, op)))
     ncx_slice_add_op (dry->slice, op);
   else if (overlap != APART)
     add_spoiler (dry, op);
@@ -318,6 +329,22 @@ ncx_dry_run_prepare (const struct ncx_plan *plan,
     return NULL;
   close_slice (dry);
   return description->dry_run = dry;
+}
+
+const struct ncx_dry_run_plan *
+ncx_dry_run_for_load (const struct ncx_plan *plan, const struct ncx_op *load)
+{
+  struct ncx_dry_run_plan *dry = begin (plan);
+  if (dry)
+    seek (dry,
+          &(struct ncx_reference){ .op = (struct ncx_op *)load,
+                                   .effect = load->effects.at[0] },
+          0);
+  if (!dry || !dry->sought.count)
+    return NULL;
+  dry->is_brief = true;
+  close_slice (dry);
+  return dry;
 }
 
 static void

@@ -35,6 +35,7 @@ struct ncx_dry_run_plan
   NCX_VECTOR (struct ncx_sought_access *) sought;
   /* Operations outside the slice whose stores it might read.  */
   NCX_VECTOR (const struct ncx_op *) spoilers;
+  bool is_brief;  /* See ncx_dry_run_for_load.  */
   bool sees_all;  /* Each access of those arrays is sought.  */
   int generators; /* That it draws from, as in enum ncx_ordered_flag.  */
 };
@@ -45,6 +46,11 @@ const struct ncx_dry_run_plan *
 ncx_dry_run_prepare (const struct ncx_plan *plan,
                      struct ncx_description *description,
                      enum ncx_witness_need need);
+
+/* One for the address of LOAD, of PLAN's body, alone; or NULL.  It computes no
+   store that comes later in a trip, and so needs few inputs.  */
+const struct ncx_dry_run_plan *
+ncx_dry_run_for_load (const struct ncx_plan *plan, const struct ncx_op *load);
 
 /* Can OP, of the slice, run with no lasting effect?  Else the run ends there.
  */

@@ -189,32 +189,63 @@ call (struct ncx_dry_run *run, ncx_dry_run_code *code, const int64_t *inputs,
     code (inputs, run, &budget);
 }
 
-/* Run CODE for the wanted witnesses of NEST, and leave no trace of that.  */
+/* Run CODE for the wanted witnesses, and leave no trace of that.  */
 
 static void
-finish (struct ncx_dry_run *run, ncx_dry_run_code *code, const int64_t *inputs,
-        const struct ncx_nest *nest, int64_t budget)
+seek (struct ncx_dry_run *run, ncx_dry_run_code *code, const int64_t *inputs,
+      int64_t budget)
 {
-  if (run->missing && fegetexcept () <= 0)
-    {
-      int error = errno, old_flags = fetestexcept (FE_ALL_EXCEPT);
-      call (run, code, inputs, budget);
-      int raised = fetestexcept (FE_ALL_EXCEPT & ~old_flags);
-      if (raised)
-        feclearexcept (raised);
-      ncx_seeds_write (&run->seeds);
-      errno = error;
-    }
+  if (!run->missing || fegetexcept () > 0)
+    return;
+  int error = errno, old_flags = fetestexcept (FE_ALL_EXCEPT);
+  call (run, code, inputs, budget);
+  int raised = fetestexcept (FE_ALL_EXCEPT & ~old_flags);
+  if (raised)
+    feclearexcept (raised);
+  ncx_seeds_write (&run->seeds);
+  errno = error;
+}
+
+static void
+finish (struct ncx_dry_run *run, const struct ncx_nest *nest)
+{
   const struct ncx_access *all = NCX_TABLE (nest, struct ncx_access, accesses);
   for (int k = 0; k < nest->accesses.count; k++)
     if (all[k].witness && run->args[all[k].witness - 1] == WANTED)
       run->args[all[k].witness - 1] = run->has_ended ? NCX_NEVER_ACCESSED : 0;
 }
 
+static bool
+is_mapped (void *data, struct ncx_extent bytes)
+{
+  (void)data;
+  return ncx_storage_is_accessible (bytes.low, bytes.high - bytes.low, false);
+}
+
+/* The start of the block of CODE's one witness, or 0.  */
+
+static uintptr_t
+find_block (ncx_dry_run_code *code, const int64_t *inputs)
+{
+  struct ncx_dry_run run;
+  struct ncx_extent block;
+  int64_t witness = WANTED;
+  begin (&run, &witness, is_mapped, NULL);
+  run.missing = 1;
+  seek (&run, code, inputs, FREE_WORK);
+  return !run.missing && ncx_storage_find_holder (witness, &block) ? block.low
+                                                                   : 0;
+}
+
 void
 ncx_dry_run (ncx_dry_run_code *code, const int64_t *inputs,
              const struct ncx_nest *nest, int64_t *args, int64_t work)
 {
+  if (!nest)
+    {
+      args[0] = (int64_t)find_block (code, inputs);
+      return;
+    }
   struct ncx_dry_run run;
   struct ncx_binding binding;
   ncx_nest_check_version (nest);
@@ -224,9 +255,9 @@ ncx_dry_run (ncx_dry_run_code *code, const int64_t *inputs,
       if (ncx_access_lacks_witness (&binding, k))
         want (&run, ncx_binding_access (&binding, k));
   ncx_binding_release (&binding);
-  finish (&run, code, inputs, nest,
-          (ncx_settings.min_work ? FREE_WORK : AMPLE_WORK)
-              + work / WORK_SHARE);
+  seek (&run, code, inputs,
+        (ncx_settings.min_work ? FREE_WORK : AMPLE_WORK) + work / WORK_SHARE);
+  finish (&run, nest);
 }
 
 void
@@ -238,5 +269,6 @@ ncx_dry_run_early (ncx_dry_run_code *code, const int64_t *inputs,
   begin (&run, args, may_read, data);
   for (int k = 0; k < nest->accesses.count; k++)
     want (&run, &NCX_TABLE (nest, struct ncx_access, accesses)[k]);
-  finish (&run, code, inputs, nest, FREE_WORK);
+  seek (&run, code, inputs, FREE_WORK);
+  finish (&run, nest);
 }

@@ -36,7 +36,9 @@ typedef void ncx_dry_run_code (const int64_t *inputs, struct ncx_dry_run *run,
                                const int64_t *budget);
 
 /* Run CODE until there are in ARGS the witnesses that NEST needs, each as the
-   start of its block.  WORK is the nest's.  Collective.  */
+   start of its block.  WORK is the nest's.  Collective.
+
+   With no NEST, find just ARGS[0], on memory as it is.  Any thread may.  */
 void ncx_dry_run (ncx_dry_run_code *code, const int64_t *inputs,
                   const struct ncx_nest *nest, int64_t *args, int64_t work);
 

@@ -42,6 +42,13 @@ class Memory:
     def far_pointer(self) -> str:
         """An offset pointer, in an expression that leads back to its array."""
         name, distance = self.case.name("far"), self.case.pick(DISTANCES)
+        if self.case.chance(0.5):  # It equals the start of any block.
+            other = self.case.pick(self.blocks)
+            self.case.setup += [
+                f"unsigned *{name} = hide ({other});",
+                f"long {name}_gap = ((long) {self.start()} - (long) {name}) / 4;",
+            ]
+            return f"({name} + {name}_gap)"
         self.case.setup.append(f"unsigned *{name} = hide ({self.start()} - {distance}L);")
         return f"({name} + {distance}L)"
 

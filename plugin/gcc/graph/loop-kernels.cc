@@ -9,6 +9,8 @@
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/kernel-emitter.h"
 #include "gcc/emitting/vector-math.h"
+#include "gcc/launch/dry-run.h"
+#include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/graph/batch-strips.h"
 #include "gcc/emitting/translate.h"
@@ -82,7 +84,7 @@ public:
   inspector (const ncx_graph_loop_plan *graph_loop, ncx_arguments &arguments)
       : graph_loop_writer (graph_loop, graph_loop->inspected->inspector,
                            arguments),
-        m_code (m_out.variable (long_integer_type_node))
+        m_keys (arguments), m_code (m_out.variable (long_integer_type_node))
   {
   }
 
@@ -104,6 +106,26 @@ private:
     m_out.assign (m_code, integer_zero_node);
   }
 
+  /* The pointer to a lookup table may be an offset one.  */
+  tree
+  start_of_table (const ncx_graph_loop_operand *operand)
+  {
+    tree pointer = value (operand->table); /* It is a key in any case.  */
+    if (operand->table->object || operand->table->is_unmoved)
+      return pointer;
+    const ncx_dry_run_plan *dry = ncx_dry_run_for_load (
+        m_graph_loop->inspected->plan, operand->ops.at[0]);
+    if (!dry)
+      return null_pointer_node;
+    tree start = m_out.variable (long_integer_type_node);
+    m_out.add (
+        build_call_expr (ncx_runtime_decl (NCX_RT_DRY_RUN), 5,
+                         ncx_take_address (ncx_dry_run_build (dry, m_keys)),
+                         m_out.parameter (0), null_pointer_node,
+                         ncx_take_address (start), ncx_long_tree (0)));
+    return start;
+  }
+
   void
   note (ncx_runtime_symbol symbol, const ncx_graph_loop_operand *operand)
   {
@@ -112,13 +134,11 @@ private:
             build_int_cst (integer_type_node, operand->number) };
     if (symbol == NCX_RT_GRAPH_LOOP_NOTE)
       arguments.push_back (column_number (operand));
-    arguments.push_back (
-        operand->result
-            ? null_pointer_node
-            : fold_convert (ptr_type_node,
-                            value (operand->table
-                                       ? operand->table
-                                       : operand->ops.at[0]->operands.at[0])));
+    arguments.push_back (fold_convert (
+        ptr_type_node, operand->result ? null_pointer_node
+                       : operand->table
+                           ? start_of_table (operand)
+                           : value (operand->ops.at[0]->operands.at[0])));
     m_out.add (
         build_call_expr_loc_array (UNKNOWN_LOCATION, ncx_runtime_decl (symbol),
                                    arguments.size (), arguments.data ()));
@@ -170,6 +190,7 @@ private:
       add_op (op);
   }
 
+  ncx_arguments &m_keys;
   tree m_code;
 };
 

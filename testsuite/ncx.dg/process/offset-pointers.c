@@ -154,6 +154,22 @@ patch (double *to, const double *table, long low, int first)
     to[i] = i >= first ? table[(long)(i * 0.7) + low] + 1 : i;
 }
 
+/* A lookup table is read where it is, so it must not be laid out.  */
+
+static __attribute__ ((noipa)) void
+network (double *v, double *flow, const long *next, const double *table, long low)
+{
+#pragma ncx graph
+  for (int t = 0; t < 6; t++)
+    {
+      for (int i = 0; i < N; i++)
+        flow[i] = v[next[i] - low] * 0.5 + t;
+      for (int i = 0; i < N; i++)
+        /* { dg-profile { here | .laid_out > 0 } .-1 { target threads } } */
+        v[i] = table[((long)v[i] & 1023) + low] * 0.25 + flow[i];
+    }
+}
+
 int
 main (void)
 {
@@ -183,6 +199,8 @@ main (void)
       patch (a, a - low, low, N / 2);
       patch (b, a - low, low, N / 2);
       patch (x, x - low, low, N);
+      network (b, a, pick, a - low, low);
+      network (b, a, pick, x - low, low);
       rotate (a, a - low, low);
       sum += overlap (b, b - low, low) + overlap (a, a - low, low);
       for (int i = 0; i < N; i++)
