@@ -28,7 +28,7 @@
 #include "gcc/reading/complex-sums.h"
 #include "gcc/reading/folded-math.h"
 #include "gcc/inlining/frames.h"
-#include "gcc/inlining/hidden-arguments.h"
+#include "gcc/reading/plain-build.h"
 #include "gcc/inlining/kept-calls.h"
 #include "gcc/hooks/bulk.h"
 #include "gcc/hooks/graph-loops.h"
@@ -179,7 +179,6 @@ static void
 compile_regions ()
 {
   loop_optimizer_init (LOOPS_NORMAL);
-  ncx_folded_math_keep ();
   split_complex_sums ();
   ncx_graph_split_copies ();
   ncx_lockstep_lower ();
@@ -269,14 +268,15 @@ struct region_pass : simple_ipa_opt_pass
   execute (function *) override
   {
     bool has_regions = ncx_directives_seen () || ncx_options.automatic;
+    if (!seen_error () && has_regions && ncx_plain_build_fork ())
+      return 0;
     if (!seen_error () && has_regions)
       {
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         ncx_address_views_find ();
         ncx_unmoved_pointers_find ();
-        ncx_folded_math_find_constants ();
-        ncx_hidden_arguments_find ();
         for_each (nodes, ncx_inline_callees);
+        ncx_folded_math_match (nodes);
         for_each (nodes, ncx_sanitizer_checks_drop);
         for_each (nodes, ncx_speculation_begin);
         for_each (nodes, ncx_steps_compile);
@@ -299,4 +299,6 @@ ncx_region_pass_register (const char *plugin_name)
   register_pass_info where
       = { new region_pass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER };
   register_callback (plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &where);
+  ncx_plain_build_register (plugin_name);
+  ncx_folded_math_register (plugin_name);
 }

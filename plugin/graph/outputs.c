@@ -163,6 +163,19 @@ start_afresh (struct ncx_plan *plan)
   ncx_body_remove_dead (body);
 }
 
+/* Do some steps of a search take ties, and others not?  A layout knows only
+   one rule.  */
+
+static bool
+has_mixed_ties (const struct ncx_body *body)
+{
+  NCX_FOR_EACH_OP (op, body)
+    if (op->code == NCX_OP_NEGATE
+        && ncx_value_defined_by (op->operands.at[0], NCX_OP_POSITION))
+      return true;
+  return false;
+}
+
 /* A nest reorders the sums that have a clause, so the layout must do the same;
    and must not where the nest's test is likely to fail.  */
 
@@ -173,7 +186,8 @@ ncx_graph_loop_find_outputs (struct ncx_graph_loop_plan *graph_loop)
   struct ncx_plan *plan = graph_loop->inspected->plan;
   bool reorders
       = decision->description && decision->plan->flags & NCX_NEST_REORDERS;
-  if ((reorders && decision->plan->is_doubtful) || !classify (plan, reorders))
+  if ((reorders && decision->plan->is_doubtful) || !classify (plan, reorders)
+      || has_mixed_ties (plan->body))
     return false;
   plan->flags = reorders ? NCX_NEST_REORDERS : 0;
   NCX_FOR_EACH (carried, plan->carried)

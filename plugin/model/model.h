@@ -267,6 +267,9 @@ struct ncx_function
   NCX_VECTOR (struct ncx_block *) blocks; /* In reverse postorder.  */
   struct ncx_loop *body;                  /* Not a loop: it has no header.  */
   bool returns_pointer; /* What it returns is in no operation.  */
+  /* GCC would make `if (x > y) k = i' a conditional move, whose comparison
+     raises nothing for a NaN.  */
+  bool moves_quietly;
   bool (*alias_sets_conflict) (int, int);
 };
 

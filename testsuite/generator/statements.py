@@ -113,8 +113,9 @@ def extremum(scope: Scope) -> str:
         f"{m} = {m} {op} {x} ? {m} : {x};",
         f"{m} = {x} {op} {m} ? {x} : {m};",
     ]
-    if ctype in REAL:  # Which zero fmin gives is unspecified.
+    if ctype in REAL:
         forms.append(f"{m} = {case.pick(['fmin', 'fmax'])} ({m}, fabs ({x}) + 1);")
+        forms.append(f"{m} = {case.pick(['fmin', 'fmax'])} ({m}, (({x}) - 9.0) * 0.0);")
     return f"{{ {text} {case.pick(forms)} }}"
 
 

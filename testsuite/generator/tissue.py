@@ -88,8 +88,7 @@ class Tissue:
                 f"if ({test}) best = y;",
                 f"if ({test}) best = y, at = {index};",
                 f"best = {test} ? best : y;",
-                # Of two zeros, gcc gives either, depending on the -O level.
-                f"best = {case.pick(['fmin', 'fmax'])} (best, y == 0 ? 1 : y);",
+                f"best = {case.pick(['fmin', 'fmax'])} (best, y);",
                 "total += y / 3;",
                 "if (y > 1) total -= y / 3;",
                 "for (int k = 0; k < 2; k++) total += y / (k + 3);",

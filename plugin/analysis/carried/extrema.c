@@ -367,27 +367,51 @@ spell_out (struct ncx_op *node, bool best_is_left, enum ncx_opcode beats)
   NCX_PUSH (node->operands, best);
 }
 
+/* Of one search, some steps may take an equal candidate and others not.  So
+   the last of the former wins, or else the first of the latter: it is given a
+   stamp that falls with its position.  */
+
+static void
+reverse_strict_stamps (const struct ncx_web *web)
+{
+  NCX_FOR_EACH (update, web->updates)
+    {
+      struct ncx_op *shadow = update->node->result->shadow->definition;
+      const struct ncx_op *either = update->node->operands.at[0]->definition;
+      struct ncx_value **stamp = &shadow->operands.at[update->number];
+      if (!(outcomes_of (either->operands.at[0]->definition->code, true)
+            & NCX_EQUAL))
+        *stamp = ncx_value_insert (shadow, NCX_OP_NEGATE, ncx_type_long,
+                                   *stamp, NULL);
+    }
+}
+
 void
 ncx_settle_real_extremum (struct ncx_plan *plan, const struct ncx_web *web,
                           const struct ncx_op *operation)
 {
   bool is_minimum
       = operation->code == NCX_OP_MIN || operation->code == NCX_OP_FMIN;
-  bool takes_ties = ncx_web_has (web, operation->operands.at[0]);
-  enum ncx_opcode beats = (enum ncx_opcode) (
-      (is_minimum ? NCX_OP_LESS : NCX_OP_GREATER) + takes_ties);
-  NCX_FOR_EACH (node, web->nodes)
-    if (node->code >= NCX_OP_MIN && node->code <= NCX_OP_FMAX)
-      spell_out (node, ncx_web_has (web, node->operands.at[0]), beats);
-
   struct ncx_carried *carried
       = ncx_carried_add (plan, web->phi, NCX_MERGE_BEST_REAL);
-  carried->take |= outcomes_of (beats, true);
+  NCX_FOR_EACH (node, web->nodes)
+    if (node->code >= NCX_OP_MIN && node->code <= NCX_OP_FMAX)
+      {
+        bool takes_ties = ncx_web_has (web, node->operands.at[0]);
+        enum ncx_opcode beats = (enum ncx_opcode) (
+            (is_minimum ? NCX_OP_LESS : NCX_OP_GREATER) + takes_ties);
+        spell_out (node, takes_ties, beats);
+        carried->take |= outcomes_of (beats, true);
+      }
+
   web = ncx_web_find (plan->body, web->phi, passes_on);
   NCX_VECTOR (struct ncx_meeting) meetings = { 0 };
   NCX_FOR_EACH (update, web->updates)
     NCX_PUSH (meetings, (struct ncx_meeting){ update->node->operands.at[1],
                                               update->node });
-  if (!ncx_settle_magnitude (plan, carried, web, meetings.at))
-    carried->stamp = ncx_web_stamp (web);
+  if (ncx_settle_magnitude (plan, carried, web, meetings.at))
+    return;
+  carried->stamp = ncx_web_stamp (web);
+  if (carried->take & NCX_EQUAL)
+    reverse_strict_stamps (web);
 }

@@ -70,6 +70,9 @@ carry_key (struct ncx_body *body, const struct ncx_web *web,
     return false;
 
   NCX_VECTOR (struct ncx_value *) keys = { 0 };
+  bool is_quiet = body->function->moves_quietly
+                  && test->code <= NCX_OP_GREATER_EQUAL
+                  && test->block->successors.count == 2;
   NCX_FOR_EACH (update, web->updates)
     {
       const struct ncx_block *from
@@ -79,7 +82,9 @@ carry_key (struct ncx_body *body, const struct ncx_web *web,
                                update->node->operands.at[update->number]))
         return false;
       NCX_PUSH (keys, candidate);
+      is_quiet &= ncx_block_is_in_arm (test->block, 0, from);
     }
+  test->is_quiet |= is_quiet;
   ncx_web_shadow (web, initial_key (body, web, key), keys.at);
   test->operands.at[side] = argument->shadow;
   return true;

@@ -5,7 +5,7 @@
 
 #include "gcc/dispatch.h"
 #include "gcc/inlining/frames.h"
-#include "gcc/inlining/hidden-arguments.h"
+#include "gcc/reading/plain-build.h"
 #include "gcc/inlining/inlining-choice.h"
 #include "gcc/inlining/kept-calls.h"
 #include "gcc/reading/summaries.h"
@@ -152,13 +152,13 @@ inline_once (allowance &left, ncx_step_finder &steps)
     if (chosen.count (call))
       {
         ncx_call_keep (call->call_stmt);
-        ncx_hidden_arguments_hide (call->call_stmt);
         call->inline_failed = CIF_OK;
         clone_inlined_nodes (call, true, false, nullptr);
       }
   /* They would outlive the calls that make them, until the next round.  */
   node->remove_all_references ();
   free_dominance_info (CDI_DOMINATORS);
+  ncx_math_disguise unfolded; /* Until folded-math.cc has decided.  */
   inline_chosen_calls ();
   retype_names ();
   cleanup_tree_cfg (TODO_update_ssa);

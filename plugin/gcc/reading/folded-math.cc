@@ -1,31 +1,20 @@
-/* When its optimiser finds that the arguments of a libm call are constants,
-   GCC computes the call itself, and may round better than libm.  A kernel is
-   another function, where those constants are lost.  So the question is put to
-   GCC in front of the loop, and the answer travels as an ordinary invariant:
+/* Make each call of libm give what it does in plain gcc's build, as
+   plain-build.cc has found.  Kernels, launches and NCX's inlining would lead
+   GCC to other decisions, so none is left to it:
 
-       for (...)                 s = __builtin_constant_p (side) ? side : 0;
-         if (...)          =>    t = cbrt (3 * s);
-           x = cbrt (3 * side);  known = both s and t are constants;
-                                 v = known ? t : 0;
-                                 for (...)
-                                   if (...)
-                                     x = known ? v : cbrt (3 * side);
+       gcc computes every copy      x = 3.0;
+       it computes some copies      x = v == 27 ? 3.0 : cbrt (v);
+       it calls libm                x = cbrt (27 * one);
 
-   The lines in front fold away, so they neither raise a flag nor set errno.
-   Going through S keeps GCC from using them in place of the loop's own.
-
-   GCC also turns pow (x, 2) into x * x and pow (x, -1) into 1 / x, so such an
-   exponent is asked about likewise.
-
-   For the reverse, see inlining/hidden-arguments.cc.
+   ONE is read from memory, and is there only where an argument might turn out
+   constant.  The arguments of fmin and fmax get gcc's order, and the callee is
+   later replaced with one that GCC does not take to commute.
 
    Tests: testsuite/ncx.dg/regressions/libm-*.c.  */
 
-#include "gcc/compat.h"
-
-#include "options.h"
 #include "gcc/reading/folded-math.h"
-#include "gcc/regions.h"
+
+#include "gcc/reading/plain-build.h"
 #include "gcc/traversal.h"
 
 namespace
@@ -33,60 +22,11 @@ namespace
 
 enum
 {
-  /* Operations in one argument.  */
-  MAX_SIZE = 200,
-  /* Copies and calls that an address is followed through.  */
-  MAX_DEPTH = 8,
-  /* An address that is not null.  */
-  NOWHERE = 4096
+  MAX_SIZE = 200,   /* Operations in one argument.  */
+  MAX_UNROLLED = 64 /* Trips of a loop whose counter may become constant.  */
 };
 
-bool
-is_mathematical (const gcall *call)
-{
-  tree result = gimple_call_lhs (call);
-  if (!gimple_call_builtin_p (call, BUILT_IN_NORMAL) || !result
-      || TREE_CODE (result) != SSA_NAME || !FLOAT_TYPE_P (TREE_TYPE (result))
-      || stmt_ends_bb_p (const_cast<gcall *> (call)))
-    return false;
-  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-    if (POINTER_TYPE_P (TREE_TYPE (gimple_call_arg (call, i))))
-      return false;
-  return true;
-}
-
-/* Does CALL call one of FAMILIES, in any precision?  */
-
-bool
-calls (const gcall *call, std::initializer_list<built_in_function> families)
-{
-  tree type = TREE_TYPE (gimple_call_lhs (call));
-  for (built_in_function family : families)
-    if (tree member = mathfn_built_in (type, family))
-      if (gimple_call_builtin_p (call, DECL_FUNCTION_CODE (member)))
-        return true;
-  return false;
-}
-
-bool
-is_exact (const gcall *call)
-{
-  return calls (call, { BUILT_IN_SQRT, BUILT_IN_FMIN, BUILT_IN_FMAX,
-                        BUILT_IN_FMOD, BUILT_IN_FLOOR, BUILT_IN_CEIL });
-}
-
-/* A copy of CALLEE that sets no errno, so that an unused call goes.  */
-
-tree
-constant_version (tree callee)
-{
-  if (TREE_READONLY (callee))
-    return callee;
-  tree copy = copy_node (callee);
-  TREE_READONLY (copy) = 1;
-  DECL_PURE_P (copy) = 0;
-  return copy;
-}
+std::set<unsigned> matched; /* The DECL_UIDs of rewritten functions.  */
 
 tree
 add_operation (gimple_seq *code, tree type, tree_code operation, tree first,
@@ -99,566 +39,353 @@ add_operation (gimple_seq *code, tree type, tree_code operation, tree first,
 }
 
 tree
-add_choice (gimple_seq *code, tree truth, tree yes, tree no)
+past_copies (tree value)
 {
-  return add_operation (code, TREE_TYPE (yes), COND_EXPR, truth, yes, no);
-}
-
-tree
-add_conjunction (gimple_seq *code, tree first, tree second)
-{
-  return add_operation (code, boolean_type_node, BIT_AND_EXPR, first, second);
-}
-
-/* A variable or a pointer, and a number of bytes from there.  */
-using fixed_place = std::pair<tree, HOST_WIDE_INT>;
-
-/* Where REFERENCE is, past copies and constant steps of its pointer.  The
-   first member is null if its offset varies.  */
-
-fixed_place
-fixed_place_of (tree reference)
-{
-  poly_int64 bytes = 0;
-  tree base = get_addr_base_and_unit_offset (reference, &bytes);
-  HOST_WIDE_INT offset = bytes.to_constant ();
-  if (!base || TREE_CODE (base) != MEM_REF)
-    return { base, offset };
-  offset += int_cst_value (TREE_OPERAND (base, 1));
-  base = TREE_OPERAND (base, 0);
-  while (TREE_CODE (base) == SSA_NAME)
-    {
-      gimple *stmt = SSA_NAME_DEF_STMT (base);
-      if (is_gimple_assign (stmt)
-          && gimple_assign_rhs_code (stmt) == POINTER_PLUS_EXPR
-          && TREE_CODE (gimple_assign_rhs2 (stmt)) == INTEGER_CST)
-        offset += int_cst_value (gimple_assign_rhs2 (stmt));
-      else if (!gimple_assign_ssa_name_copy_p (stmt))
-        break;
-      base = gimple_assign_rhs1 (stmt);
-    }
-  return { base, offset };
-}
-
-/* Whether GCC knows a value in front of the loop, and if so the value.  */
-struct answer
-{
-  tree known, value;
-};
-
-class asker
-{
-public:
-  explicit asker (class loop *loop);
-  void prepare (gcall *call);
-
-private:
-  bool is_changed (tree reference) const;
-  bool is_in_loop (const gimple *stmt) const;
-  bool dies_in_loop (tree variable) const;
-  tree compute (tree expression);
-  bool was_followed (tree pointer) const;
-  tree never_null (tree pointer);
-  tree pointer_in_front (tree pointer);
-  tree place_in_front (tree reference);
-  tree in_front (tree operand);
-  tree call_in_front (const gcall *call);
-  tree operation_in_front (gassign *stmt);
-  answer ask_about_parts (tree question);
-  answer ask (tree question);
-  tree add_unchanged (gimple_seq *code, tree known, tree argument,
-                      tree question);
-  tree add_power (gimple_seq *code, const gcall *call, tree exponent,
-                  tree by_libm);
-
-  class loop *m_loop;
-  std::set<fixed_place> m_stored; /* What the loop itself assigns.  */
-  int m_size = 0;
-  bool m_may_change = false; /* Something that the present question reads.  */
-  std::map<tree, tree> m_safe_pointers;
-  std::vector<std::pair<tree, answer>> m_answers;
-};
-
-asker::asker (class loop *loop) : m_loop (loop)
-{
-  for (basic_block block : ncx_loop_blocks (loop))
-    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      if (gimple_store_p (gsi_stmt (at)) && !gimple_clobber_p (gsi_stmt (at)))
-        m_stored.insert (fixed_place_of (gimple_get_lhs (gsi_stmt (at))));
-}
-
-bool
-asker::is_in_loop (const gimple *stmt) const
-{
-  return gimple_bb (stmt) && flow_bb_inside_loop_p (m_loop, gimple_bb (stmt));
-}
-
-bool
-asker::is_changed (tree reference) const
-{
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    if (flow_bb_inside_loop_p (m_loop, block))
-      for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
-           gsi_next (&at))
-        if (gimple_vdef (gsi_stmt (at))
-            && !ncx_directive_begun_by (gsi_stmt (at))
-            && !ncx_directive_ended_by (gsi_stmt (at))
-            && stmt_may_clobber_ref_p (gsi_stmt (at), reference))
-          return true;
-  return false;
-}
-
-/* Such a variable has no value in front of the loop, and a mention there would
-   make it look shared by the iterations.  */
-
-bool
-asker::dies_in_loop (tree variable) const
-{
-  for (basic_block block : ncx_loop_blocks (m_loop))
-    for (auto at = gsi_start_bb (block); !gsi_end_p (at); gsi_next (&at))
-      if (gimple_clobber_p (gsi_stmt (at))
-          && gimple_assign_lhs (gsi_stmt (at)) == variable)
-        return true;
-  return false;
-}
-
-tree
-asker::call_in_front (const gcall *call)
-{
-  std::vector<tree> arguments;
-  for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-    {
-      arguments.push_back (in_front (gimple_call_arg (call, i)));
-      if (!arguments.back ())
-        return NULL_TREE;
-    }
-  return build_call_array (TREE_TYPE (gimple_call_lhs (call)),
-                           build_fold_addr_expr (gimple_call_fndecl (call)),
-                           arguments.size (), arguments.data ());
-}
-
-/* POINTER as a value in front of the loop, or NULL.  */
-
-tree
-asker::pointer_in_front (tree pointer)
-{
-  if (TREE_CODE (pointer) == ADDR_EXPR
-      && dies_in_loop (get_base_address (TREE_OPERAND (pointer, 0))))
-    return NULL_TREE;
-  if (TREE_CODE (pointer) != SSA_NAME)
-    return pointer;
-  gimple *stmt = SSA_NAME_DEF_STMT (pointer);
-  if (!is_in_loop (stmt))
-    return SSA_NAME_OCCURS_IN_ABNORMAL_PHI (pointer) ? NULL_TREE : pointer;
-  if (!is_gimple_assign (stmt) || gimple_has_volatile_ops (stmt)
-      || ++m_size > MAX_SIZE)
-    return NULL_TREE;
-
-  tree source = gimple_assign_rhs1 (stmt);
-  if (gimple_assign_load_p (stmt))
-    return compute (place_in_front (source));
-  if (!is_gimple_val (source) || !POINTER_TYPE_P (TREE_TYPE (source))
-      || !(source = pointer_in_front (source)))
-    return NULL_TREE;
-  if (gimple_assign_rhs_code (stmt) != POINTER_PLUS_EXPR)
-    return gimple_num_ops (stmt) == 2 ? source : NULL_TREE;
-  tree offset = in_front (gimple_assign_rhs2 (stmt));
-  return offset ? compute (fold_build_pointer_plus (source, offset))
-                : NULL_TREE;
-}
-
-/* EXPRESSION, which may be NULL, computed in front of the loop.  */
-
-tree
-asker::compute (tree expression)
-{
-  gimple_seq code = nullptr;
-  if (!expression)
-    return NULL_TREE;
-  tree value = force_gimple_operand (unshare_expr (expression), &code, true,
-                                     NULL_TREE);
-  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (m_loop), code);
+  while (TREE_CODE (value) == SSA_NAME
+         && (gimple_assign_ssa_name_copy_p (SSA_NAME_DEF_STMT (value))
+             || (gimple_assign_single_p (SSA_NAME_DEF_STMT (value))
+                 && is_gimple_min_invariant (
+                     gimple_assign_rhs1 (SSA_NAME_DEF_STMT (value))))))
+    value = gimple_assign_rhs1 (SSA_NAME_DEF_STMT (value));
   return value;
 }
 
-/* Has POINTER been dereferenced on every way to the loop?  */
+/* Might the loop with this HEADER be unrolled completely?  */
 
 bool
-asker::was_followed (tree pointer) const
+is_short (basic_block header)
 {
-  imm_use_iterator each;
+  gcond *test = safe_dyn_cast<gcond *> (last_nondebug_stmt (header));
+  tree bound = test ? past_copies (gimple_cond_rhs (test)) : NULL_TREE;
+  return bound && tree_fits_shwi_p (bound)
+         && abs_hwi (tree_to_shwi (bound)) <= MAX_UNROLLED;
+}
+
+/* Is REFERENCE in a constant or in a local variable?  */
+
+bool
+is_transparent (tree reference)
+{
+  tree base = get_base_address (reference);
+  if (TREE_CODE (base) == MEM_REF)
+    {
+      tree pointer = past_copies (TREE_OPERAND (base, 0));
+      if (TREE_CODE (pointer) != ADDR_EXPR)
+        return false;
+      base = get_base_address (TREE_OPERAND (pointer, 0));
+    }
+  return VAR_P (base) && (TREE_READONLY (base) || !is_global_var (base));
+}
+
+/* Might GCC find VALUE constant in a kernel?  SEEN has the names passed.  */
+
+bool
+may_be_constant (tree value, std::set<tree> &seen)
+{
+  if (TREE_CODE (value) != SSA_NAME || !seen.insert (value).second)
+    return true;
+  gimple *source = SSA_NAME_DEF_STMT (value);
+  basic_block block = gimple_bb (source);
+  if (SSA_NAME_IS_DEFAULT_DEF (value) || seen.size () > MAX_SIZE
+      || (gimple_assign_load_p (source)
+          && !is_transparent (gimple_assign_rhs1 (source)))
+      || (is_gimple_call (source) && !gimple_call_builtin_p (source))
+      || (is_a<gphi *> (source) && block == block->loop_father->header
+          && !is_short (block)))
+    return false;
+  ssa_op_iter each;
   use_operand_p use;
-  calculate_dominance_info (CDI_DOMINATORS);
-  FOR_EACH_IMM_USE_FAST (use, each, pointer)
-    if (gimple_bb (USE_STMT (use)) && !is_in_loop (USE_STMT (use))
-        && dominated_by_p (CDI_DOMINATORS, m_loop->header,
-                           gimple_bb (USE_STMT (use)))
-        && infer_nonnull_range_by_dereference (USE_STMT (use), pointer))
-      return true;
-  return false;
+  FOR_EACH_PHI_OR_STMT_USE (use, source, each, SSA_OP_USE)
+  if (!may_be_constant (USE_FROM_PTR (use), seen))
+    return false;
+  return true;
 }
 
-/* The loop may never follow POINTER, so a load in front of it must not tell
-   GCC that it is not null.  The load itself goes away with the question.  */
+bool
+may_be_constant (tree value)
+{
+  std::set<tree> seen;
+  return may_be_constant (value, seen);
+}
+
+/* A variable that holds 1 of TYPE, though GCC cannot count on that.  */
 
 tree
-asker::never_null (tree pointer)
+hidden_one (tree type)
 {
-  if (TREE_CODE (pointer) == ADDR_EXPR || was_followed (pointer))
-    return pointer;
-  tree &safe = m_safe_pointers[pointer], type = TREE_TYPE (pointer);
-  if (safe)
-    return safe;
+  tree variable
+      = build_decl (UNKNOWN_LOCATION, VAR_DECL,
+                    create_tmp_var_name ("ncx_one"), TYPE_MAIN_VARIANT (type));
+  TREE_STATIC (variable) = DECL_ARTIFICIAL (variable) = 1;
+  DECL_IGNORED_P (variable) = DECL_PRESERVE_P (variable) = 1;
+  DECL_INITIAL (variable) = build_one_cst (type);
+  varpool_node::add (variable);
+  return variable;
+}
+
+/* Keep GCC from computing CALL, or from making arithmetic of it.  */
+
+void
+hide (gcall *call)
+{
+  unsigned last = gimple_call_num_args (call) - 1;
+  tree argument = gimple_call_arg (call, last), type = TREE_TYPE (argument);
+  bool is_plain_power
+      = ncx_math_is_power (call)
+        && (TREE_CODE (past_copies (argument)) != REAL_CST
+            || real_minus_onep (past_copies (argument))
+            || real_equal (TREE_REAL_CST_PTR (past_copies (argument)),
+                           &dconst2));
+  if (!SCALAR_FLOAT_TYPE_P (type) || !may_be_constant (argument)
+      || !(is_plain_power || may_be_constant (gimple_call_arg (call, 0))))
+    return;
   gimple_seq code = nullptr;
-  tree is_set = add_operation (&code, boolean_type_node, NE_EXPR, pointer,
-                               build_zero_cst (type));
-  safe = add_choice (&code, is_set, pointer, build_int_cst (type, NOWHERE));
-  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (m_loop), code);
-  return safe;
+  tree one = make_ssa_name (type);
+  gimple_seq_add_stmt (&code, gimple_build_assign (one, hidden_one (type)));
+  gimple_call_set_arg (call, last,
+                       add_operation (&code, type, MULT_EXPR, argument, one));
+  annotate_all_with_location (code, gimple_location (call));
+  gimple_stmt_iterator at = gsi_for_stmt (call);
+  gsi_insert_seq_before (&at, code, GSI_SAME_STMT);
+  update_stmt (call);
 }
 
-/* REFERENCE as it is valid in front of the loop, or NULL if it moves or GCC
-   too would have to read it in every trip.  */
+tree
+constant_of (const gcall *call, const ncx_call_fate &fate, unsigned argument)
+{
+  return native_interpret_expr (TREE_TYPE (gimple_call_arg (call, argument)),
+                                fate.arguments[argument],
+                                sizeof fate.arguments[argument]);
+}
+
+/* What CALL gives in a copy with that FATE, where its first argument is BASE
+   if that is not constant.  */
 
 tree
-asker::place_in_front (tree reference)
+add_result (gimple_seq *code, const gcall *call, const ncx_call_fate &fate,
+            tree base)
 {
-  fixed_place fixed = fixed_place_of (reference);
-  if (fixed.first && m_stored.count (fixed))
-    return NULL_TREE;
-  tree place = unshare_expr (reference), *base = &place;
-  for (; handled_component_p (*base); base = &TREE_OPERAND (*base, 0))
-    if (TREE_CODE (*base) == ARRAY_REF
-        && !TREE_CONSTANT (TREE_OPERAND (*base, 1)))
-      return NULL_TREE;
-  if (TREE_CODE (*base) == MEM_REF)
+  tree type = gimple_call_return_type (call);
+  combined_fn function = gimple_call_combined_fn (call);
+  if (fate.outcome == ncx_call_fate::MULTIPLIED)
+    return real_minus_onep (constant_of (call, fate, 1))
+               ? add_operation (code, type, RDIV_EXPR, build_one_cst (type),
+                                base)
+               : add_operation (code, type, MULT_EXPR, base, base);
+  tree first = constant_of (call, fate, 0);
+  return gimple_call_num_args (call) == 1
+             ? fold_const_call (function, type, first)
+             : fold_const_call (function, type, first,
+                                constant_of (call, fate, 1));
+}
+
+/* That result if CALL has the arguments of FATE, and else OTHERWISE.  libm is
+   exact at zero, whose sign no comparison sees.  */
+
+tree
+add_choice (gimple_seq *code, const gcall *call, const ncx_call_fate &fate,
+            tree otherwise)
+{
+  tree type = TREE_TYPE (otherwise), is_same = boolean_true_node;
+  bool is_arithmetic = fate.outcome == ncx_call_fate::MULTIPLIED;
+  for (unsigned i = is_arithmetic; i < gimple_call_num_args (call); i++)
     {
-      tree pointer = pointer_in_front (TREE_OPERAND (*base, 0));
-      if (!pointer || TREE_CODE (pointer) == INTEGER_CST)
-        return NULL_TREE;
-      TREE_OPERAND (*base, 0) = never_null (pointer);
+      tree constant = constant_of (call, fate, i);
+      if (real_zerop (constant))
+        return otherwise;
+      is_same = add_operation (code, boolean_type_node, BIT_AND_EXPR, is_same,
+                               add_operation (code, boolean_type_node, EQ_EXPR,
+                                              gimple_call_arg (call, i),
+                                              constant));
     }
-  if (!is_changed (place))
-    return place;
-
-  /* Once it has inlined and has points-to sets, GCC can tell from the loop's
-     stores whatever it knows the value of, except for a global.  */
-  tree variable = get_base_address (place);
-  m_may_change = true;
-  return DECL_P (variable)
-                 && (is_global_var (variable) || dies_in_loop (variable))
-             ? NULL_TREE
-             : place;
+  tree base = is_arithmetic ? add_operation (code, type, COND_EXPR, is_same,
+                                             gimple_call_arg (call, 0),
+                                             build_one_cst (type))
+                            : NULL_TREE;
+  return add_operation (code, type, COND_EXPR, is_same,
+                        add_result (code, call, fate, base), otherwise);
 }
 
-tree
-asker::operation_in_front (gassign *stmt)
+/* Put in the place of CALL what all its copies become, by their FATE.  */
+
+void
+replace (gcall *call, const ncx_call_fate &fate)
 {
-  tree type = TREE_TYPE (gimple_assign_lhs (stmt));
-  if (gimple_has_volatile_ops (stmt)
-      || !(FLOAT_TYPE_P (type) || INTEGRAL_TYPE_P (type)))
-    return NULL_TREE;
-  if (gimple_assign_load_p (stmt))
-    return place_in_front (gimple_assign_rhs1 (stmt));
-  if (gimple_assign_single_p (stmt))
-    return is_gimple_val (gimple_assign_rhs1 (stmt))
-               ? in_front (gimple_assign_rhs1 (stmt))
-               : NULL_TREE;
-  if (INTEGRAL_TYPE_P (type)
-      && INTEGRAL_TYPE_P (TREE_TYPE (gimple_assign_rhs1 (stmt)))
-      && gimple_could_trap_p (stmt))
-    return NULL_TREE;
-
-  tree expression = gimple_assign_rhs_to_tree (stmt);
-  for (int i = 0; i < TREE_OPERAND_LENGTH (expression); i++)
-    {
-      tree &operand = TREE_OPERAND (expression, i);
-      if (!is_gimple_val (operand) || !(operand = in_front (operand)))
-        return NULL_TREE;
-    }
-  return expression;
-}
-
-/* OPERAND as an expression that is valid in front of the loop, or NULL.  */
-
-tree
-asker::in_front (tree operand)
-{
-  if (POINTER_TYPE_P (TREE_TYPE (operand)))
-    return NULL_TREE;
-  if (TREE_CODE (operand) != SSA_NAME)
-    return operand;
-  gimple *stmt = SSA_NAME_DEF_STMT (operand);
-  if (!is_in_loop (stmt))
-    return SSA_NAME_OCCURS_IN_ABNORMAL_PHI (operand) ? NULL_TREE : operand;
-  if (++m_size > MAX_SIZE)
-    return NULL_TREE;
-  if (gassign *assignment = dyn_cast<gassign *> (stmt))
-    return operation_in_front (assignment);
-  gcall *call = dyn_cast<gcall *> (stmt);
-  return call && is_mathematical (call) ? call_in_front (call) : NULL_TREE;
-}
-
-/* QUESTION's own operation, on the answers for its operands.  */
-
-answer
-asker::ask_about_parts (tree question)
-{
-  answer whole = { boolean_true_node, unshare_expr (question) };
-  if (!EXPR_P (question) || REFERENCE_CLASS_P (question))
-    return whole;
-  bool is_call = TREE_CODE (question) == CALL_EXPR;
-  if (is_call)
-    CALL_EXPR_FN (whole.value) = build_fold_addr_expr (
-        constant_version (get_callee_fndecl (question)));
-  int count
-      = is_call ? call_expr_nargs (question) : TREE_OPERAND_LENGTH (question);
   gimple_seq code = nullptr;
-  for (int i = 0; i < count; i++)
-    {
-      tree &operand = is_call ? CALL_EXPR_ARG (whole.value, i)
-                              : TREE_OPERAND (whole.value, i);
-      answer part = ask (operand);
-      operand = part.value;
-      whole.known = add_conjunction (&code, whole.known, part.known);
-    }
-  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (m_loop), code);
-  return whole;
-}
-
-/* Equal questions get one answer, so that equal expressions stay equal.  */
-
-answer
-asker::ask (tree question)
-{
-  if (CONSTANT_CLASS_P (question))
-    return { boolean_true_node, question };
-  for (const auto &[old, reply] : m_answers)
-    if (types_compatible_p (TREE_TYPE (old), TREE_TYPE (question))
-        && operand_equal_p (old, question, OEP_MATCH_SIDE_EFFECTS))
-      return reply;
-
-  answer parts = ask_about_parts (question);
-  gimple_seq code = nullptr;
-  tree value = force_gimple_operand (parts.value, &code, true, NULL_TREE);
-  gcall *test = gimple_build_call (builtin_decl_explicit (BUILT_IN_CONSTANT_P),
-                                   1, value);
-  gimple_call_set_lhs (test, make_ssa_name (integer_type_node));
-  gimple_seq_add_stmt (&code, test);
-  tree known = add_conjunction (&code, parts.known,
-                                add_operation (&code, boolean_type_node,
-                                               NE_EXPR, gimple_call_lhs (test),
-                                               integer_zero_node));
-  value = add_choice (&code, known, value, build_zero_cst (TREE_TYPE (value)));
-  gsi_insert_seq_on_edge_immediate (loop_preheader_edge (m_loop), code);
-  m_answers.push_back ({ question, { known, value } });
-  return { known, value };
-}
-
-/* KNOWN, and that ARGUMENT still has the value of QUESTION.  */
-
-tree
-asker::add_unchanged (gimple_seq *code, tree known, tree argument,
-                      tree question)
-{
-  if (!m_may_change)
-    return known;
-  return add_conjunction (code, known,
-                          add_operation (code, boolean_type_node, EQ_EXPR,
-                                         argument, ask (question).value));
-}
-
-/* What CALL of pow gives, if GCC may know its EXPONENT.  */
-
-tree
-asker::add_power (gimple_seq *code, const gcall *call, tree exponent,
-                  tree by_libm)
-{
-  tree type = TREE_TYPE (by_libm), one = build_one_cst (type);
-  tree known = ask (exponent).value, base = gimple_call_arg (call, 0);
-  tree squares = add_operation (code, boolean_type_node, EQ_EXPR, known,
-                                build_real (type, dconst2));
-  tree inverts = add_operation (code, boolean_type_node, EQ_EXPR, known,
-                                build_real (type, dconstm1));
-  squares = add_unchanged (code, squares, gimple_call_arg (call, 1), exponent);
-  inverts = add_unchanged (code, inverts, gimple_call_arg (call, 1), exponent);
-  tree factor = add_choice (code, squares, base, one);
-  tree square = add_operation (code, type, MULT_EXPR, factor, factor);
-  tree inverse = add_operation (code, type, RDIV_EXPR, one,
-                                add_choice (code, inverts, base, one));
-  return add_choice (code, squares, square,
-                     add_choice (code, inverts, inverse, by_libm));
+  tree value = add_result (&code, call, fate, gimple_call_arg (call, 0));
+  gimple_seq_add_stmt (&code,
+                       gimple_build_assign (gimple_call_lhs (call), value));
+  annotate_all_with_location (code, gimple_location (call));
+  gimple_stmt_iterator at = gsi_for_stmt (call);
+  ncx_call_drop_memory (call);
+  gsi_replace_with_seq (&at, code, true);
 }
 
 void
-asker::prepare (gcall *call)
+choose_among (gcall *call, const std::vector<ncx_call_fate> &folds)
 {
-  m_size = 0;
-  m_may_change = false;
-  tree whole = call_in_front (call);
-  tree exponent = !whole && ncx_math_is_power (call)
-                      ? in_front (gimple_call_arg (call, 1))
-                      : NULL_TREE;
-  if (!whole && (!exponent || CONSTANT_CLASS_P (exponent)))
-    return;
-
-  tree result = gimple_call_lhs (call), by_libm = copy_ssa_name (result), best;
   gimple_seq code = nullptr;
-  if (whole)
-    {
-      answer reply = ask (whole);
-      for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-        reply.known
-            = add_unchanged (&code, reply.known, gimple_call_arg (call, i),
-                             CALL_EXPR_ARG (whole, i));
-      best = add_choice (&code, reply.known, reply.value, by_libm);
-    }
-  else
-    best = add_power (&code, call, exponent, by_libm);
-  gimple_call_set_lhs (call, by_libm);
+  tree result = gimple_call_lhs (call), value = copy_ssa_name (result);
+  gimple_call_set_lhs (call, value);
   update_stmt (call);
-  gimple_seq_add_stmt (&code, gimple_build_assign (result, best));
+  for (const ncx_call_fate &fate : folds)
+    value = add_choice (&code, call, fate, value);
+  gimple_seq_add_stmt (&code, gimple_build_assign (result, value));
   annotate_all_with_location (code, gimple_location (call));
   gimple_stmt_iterator at = gsi_for_stmt (call);
   gsi_insert_seq_after (&at, code, GSI_SAME_STMT);
 }
 
-/* The outermost loop of REGION around CALL, or NULL.  */
+/* The different ways in which gcc does without libm, of FATES.  */
 
-class loop *
-loop_around (const ncx_region &region, const gcall *call)
+std::vector<ncx_call_fate>
+folds_of (const std::vector<ncx_call_fate> &fates)
 {
-  class loop *outermost = nullptr;
-  for (class loop *loop = gimple_bb (call)->loop_father; loop_outer (loop);
-       loop = loop_outer (loop))
-    if (region.blocks.count (loop->header))
-      outermost = loop;
-  return outermost;
+  std::vector<ncx_call_fate> folds;
+  for (const ncx_call_fate &fate : fates)
+    if (fate.outcome >= ncx_call_fate::COMPUTED
+        && std::none_of (folds.begin (), folds.end (),
+                         [&] (const ncx_call_fate &old) {
+                           return old.outcome == fate.outcome
+                                  && !memcmp (old.arguments, fate.arguments,
+                                              sizeof old.arguments);
+                         }))
+      folds.push_back (fate);
+  return folds;
 }
 
-bool is_only_read_through (tree pointer, int depth);
+/* Of the copies of a call, the one that was inlined furthest is the one that
+   runs.  */
 
-/* The parameter for the ARGUMENT-th of CALL, if GCC will inline that because
-   it is its callee's only use; else NULL.  */
+void
+order_arguments (gcall *call, const std::vector<ncx_call_fate> &fates)
+{
+  const ncx_call_fate *deepest = nullptr;
+  auto depth = [] (const ncx_call_fate *fate) {
+    return std::count_if (std::begin (fate->places), std::end (fate->places),
+                          [] (location_t place) { return place; });
+  };
+  for (const ncx_call_fate &fate : fates)
+    if (fate.outcome <= ncx_call_fate::COMMUTED
+        && (!deepest || depth (&fate) >= depth (deepest)))
+      deepest = &fate;
+  if (!deepest || deepest->outcome != ncx_call_fate::COMMUTED)
+    return;
+  tree first = gimple_call_arg (call, 0);
+  gimple_call_set_arg (call, 0, gimple_call_arg (call, 1));
+  gimple_call_set_arg (call, 1, first);
+  update_stmt (call);
+}
+
+void
+match (gcall *call)
+{
+  std::vector<ncx_call_fate> fates = ncx_call_fates (call);
+  std::vector<ncx_call_fate> folds = folds_of (fates);
+  bool is_called
+      = !optimize
+        || std::any_of (fates.begin (), fates.end (),
+                        [] (const ncx_call_fate &fate) {
+                          return fate.outcome <= ncx_call_fate::COMMUTED;
+                        });
+  if (!is_called && folds.size () == 1)
+    return replace (call, folds[0]);
+  if (ncx_math_is_extremum (call))
+    return order_arguments (call, fates);
+  if (!folds.empty ())
+    choose_among (call, folds);
+  if (is_called)
+    hide (call);
+}
+
+void
+match_function (cgraph_node *node)
+{
+  if (!node->has_gimple_body_p () || !gimple_in_ssa_p (node->get_fun ())
+      || !matched.insert (DECL_UID (node->decl)).second)
+    return;
+  std::vector<gcall *> calls = ncx_function_calls (node->get_fun ());
+  for (gcall *call : calls)
+    if (tree callee = gimple_call_fndecl (call))
+      if (cgraph_node *other = cgraph_node::get (callee))
+        match_function (other);
+
+  calls.erase (std::remove_if (calls.begin (), calls.end (),
+                               [] (const gcall *call) {
+                                 return !ncx_math_is_at_stake (call);
+                               }),
+               calls.end ());
+  if (calls.empty ())
+    return;
+  push_cfun (node->get_fun ());
+  for (gcall *call : calls)
+    match (call);
+  mark_virtual_operands_for_renaming (cfun);
+  update_ssa (TODO_update_ssa_only_virtuals);
+  free_dominance_info (CDI_DOMINATORS);
+  cgraph_edge::rebuild_edges ();
+  pop_cfun ();
+}
+
+/* A declaration of libm's CALLEE that is not built in.  */
 
 tree
-parameter_once_inlined (const gcall *call, unsigned argument)
+plain_declaration (tree callee)
 {
-  tree callee = gimple_call_fndecl (call);
-  cgraph_node *node = callee ? cgraph_node::get (callee) : nullptr;
-  if (!node || !node->has_gimple_body_p () || !node->only_called_directly_p ()
-      || !node->callers || node->callers->next_caller
-      || DECL_UNINLINABLE (callee) || !flag_inline_functions_called_once)
-    return NULL_TREE;
-  tree parameter = DECL_ARGUMENTS (callee);
-  while (parameter && argument--)
-    parameter = DECL_CHAIN (parameter);
-  return parameter && is_gimple_reg (parameter)
-             ? ssa_default_def (node->get_fun (), parameter)
-             : NULL_TREE;
+  tree copy = copy_node (callee);
+  set_decl_built_in_function (copy, NOT_BUILT_IN, 0);
+  SET_DECL_ASSEMBLER_NAME (copy, DECL_ASSEMBLER_NAME (callee));
+  return copy;
 }
 
-/* Does STMT at most load through those of its operands that are IS_POINTER? */
+const pass_data pin_pass_data
+    = { GIMPLE_PASS, "*ncx_pin", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0 };
 
-bool
-only_reads (gimple *stmt, const std::function<bool (tree)> &is_pointer,
-            int depth)
+/* Before GCC's first optimisation of a rewritten function, or of one that NCX
+   has made, keep it from commuting fmin and fmax.  */
+
+struct pin_pass : gimple_opt_pass
 {
-  if (is_gimple_debug (stmt) || is_a<gcond *> (stmt))
-    return true;
-  if (const gcall *call = dyn_cast<gcall *> (stmt))
-    {
-      tree result = gimple_call_lhs (call);
-      for (unsigned i = 0; i < gimple_call_num_args (call); i++)
-        if (is_pointer (gimple_call_arg (call, i))
-            && !is_only_read_through (parameter_once_inlined (call, i), depth))
-          return false;
-      return gimple_call_fndecl (call) && !gimple_call_chain (call)
-             && (!result || TREE_CODE (result) == SSA_NAME);
-    }
-  return is_gimple_assign (stmt) && !gimple_store_p (stmt)
-         && (gimple_assign_load_p (stmt)
-             || is_only_read_through (gimple_assign_lhs (stmt), depth));
-}
+  pin_pass () : gimple_opt_pass (pin_pass_data, g) {}
 
-bool
-is_only_read_through (tree pointer, int depth)
-{
-  imm_use_iterator each;
-  use_operand_p use;
-  if (!pointer || TREE_CODE (pointer) != SSA_NAME || depth > MAX_DEPTH)
-    return false;
-  FOR_EACH_IMM_USE_FAST (use, each, pointer)
-    if (!only_reads (
-            USE_STMT (use), [&] (tree operand) { return operand == pointer; },
-            depth + 1))
-      return false;
-  return true;
-}
+  bool
+  gate (function *body) override
+  {
+    return optimize && !matched.empty ()
+           && (DECL_ARTIFICIAL (body->decl)
+               || matched.count (DECL_UID (body->decl)));
+  }
 
-/* GCC finds that an address is only read through once it has inlined.  */
-
-bool
-is_only_read (varpool_node *variable)
-{
-  if (!variable->all_refs_explicit_p () || variable->alias
-      || variable->get_section () || TREE_THIS_VOLATILE (variable->decl))
-    return false;
-  auto is_address = [&] (tree operand) {
-    return TREE_CODE (operand) == ADDR_EXPR
-           && get_base_address (TREE_OPERAND (operand, 0)) == variable->decl;
-  };
-  ipa_ref *use;
-  for (int i = 0; variable->iterate_referring (i, use); i++)
-    if (use->use != IPA_REF_LOAD
-        && (use->use != IPA_REF_ADDR || !use->stmt
-            || !only_reads (use->stmt, is_address, 0)))
-      return false;
-  return true;
-}
+  unsigned
+  execute (function *body) override
+  {
+    std::map<tree, tree> plain;
+    for (gcall *call : ncx_function_calls (body))
+      if (ncx_math_is_at_stake (call) && ncx_math_is_extremum (call))
+        {
+          tree callee = gimple_call_fndecl (call), &known = plain[callee];
+          gimple_call_set_fndecl (
+              call, known = known ? known : plain_declaration (callee));
+        }
+    if (!plain.empty ())
+      cgraph_edge::rebuild_edges ();
+    return 0;
+  }
+};
 
 } // namespace
 
 void
-ncx_folded_math_find_constants ()
+ncx_folded_math_match (const std::vector<cgraph_node *> &nodes)
 {
-  varpool_node *variable;
-  FOR_EACH_VARIABLE (variable)
-    if (optimize && flag_ipa_reference_addressable && is_only_read (variable))
-      TREE_READONLY (variable->decl) = 1;
-}
-
-bool
-ncx_math_bits_matter ()
-{
-  return optimize && !ncx_options.vector_math
-         && !flag_unsafe_math_optimizations;
-}
-
-bool
-ncx_math_is_inexact (const gcall *call)
-{
-  return is_mathematical (call) && !is_exact (call);
-}
-
-bool
-ncx_math_is_power (const gcall *call)
-{
-  return is_mathematical (call) && calls (call, { BUILT_IN_POW });
+  for (cgraph_node *node : nodes)
+    match_function (node);
 }
 
 void
-ncx_folded_math_keep ()
+ncx_folded_math_register (const char *plugin_name)
 {
-  if (!ncx_math_bits_matter ())
-    return;
-  std::map<class loop *, asker> askers;
-  std::set<gcall *> seen;
-  for (const ncx_region &region : ncx_regions_find ())
-    for (gcall *call : region.calls)
-      if (region.is_parallel () && ncx_math_is_inexact (call))
-        if (class loop *loop = loop_around (region, call))
-          if (seen.insert (call).second)
-            askers.try_emplace (loop, loop).first->second.prepare (call);
+  register_pass_info where
+      = { new pin_pass, "local-fnsummary", 1, PASS_POS_INSERT_BEFORE };
+  register_callback (plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &where);
 }

@@ -183,6 +183,9 @@ ncx_reader::ncx_reader ()
   function->body = read_loop (current_loops->tree_root, nullptr);
   function->returns_pointer
       = POINTER_TYPE_P (TREE_TYPE (TREE_TYPE (current_function_decl)));
+#ifdef TARGET_80387
+  function->moves_quietly = optimize && optimize < 3 && !optimize_debug;
+#endif
   function->alias_sets_conflict
       = [] (int a, int b) -> bool { return alias_sets_conflict_p (a, b); };
 
