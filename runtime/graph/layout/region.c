@@ -80,7 +80,8 @@ struct region
   struct ncx_governor planning;
   int64_t plan_cost; /* Of the last plan, in operations; 0 before the first. */
   int64_t hold;      /* From 1; one more each time that all values go home.  */
-  int64_t touches;   /* Since a call last ran.  */
+  /* Since a call last ran; and most_touches, as it was then.  */
+  int64_t touches, touch_limit;
   /* Since watching last began: the history's work then, the calls of the most
      frequent loop, the holds that ended, and the touches.  */
   int64_t first_work, steps, releases, all_touches;
@@ -642,6 +643,7 @@ consider (struct ncx_time_loop_state *state, struct offer *offer)
   if (outcome == NCX_GRAPH_LOOP_DECLINED && offer->way == NCX_WAY_PLAIN
       && ncx_graph_rank_count () == 1)
     outcome = NCX_GRAPH_LOOP_AS_WRITTEN;
+  region->touch_limit = most_touches (region);
   state->is_watched = region->plan || !region->planning.rest;
   set_hold (region,
             outcome == NCX_GRAPH_LOOP_RAN
@@ -695,31 +697,41 @@ ncx_graph_loop_run (struct ncx_time_loop_state *state,
   return outcome;
 }
 
-void
-ncx_graph_loop_touch (const void *address, size_t size, bool write)
+/* Bring what is touched home from PLAN, or end the hold if that IS_OVER.  */
+
+static void
+serve_touch (struct ncx_graph_plan *plan, const void *address, size_t size,
+             bool write, bool is_over)
 {
   if (ncx_stack_is_tight ())
     {
-      NCX_STACK_CALL (ncx_graph_loop_touch, address, size, write);
+      NCX_STACK_CALL (serve_touch, plan, address, size, write, is_over);
       return;
     }
-  if (!holder || !size)
-    return;
   NCX_ACTIVITY (NCX_IN_RUNTIME);
   int error = errno;
-  struct ncx_graph_plan *plan = holder->plan;
-  if ((size == SIZE_MAX && write)
-      || (++holder->touches > FREE_TOUCHES
-          && holder->touches > most_touches (holder)))
+  if (is_over)
     release ();
-  else if (plan && size == SIZE_MAX)
+  else if (size == SIZE_MAX)
     ncx_graph_plan_touch_all (plan, false);
-  else if (plan)
+  else
     ncx_graph_plan_touch (
         plan,
         (struct ncx_extent){ (uintptr_t)address, (uintptr_t)address + size },
         write);
   errno = error;
+}
+
+void
+ncx_graph_loop_touch (const void *address, size_t size, bool write)
+{
+  struct region *region = holder;
+  if (!region || !size)
+    return;
+  bool is_over
+      = (size == SIZE_MAX && write) || ++region->touches > region->touch_limit;
+  if (is_over || region->plan)
+    serve_touch (region->plan, address, size, write, is_over);
 }
 
 /* A stream without a descriptor may be the program's own memory or code.  */
