@@ -9,11 +9,17 @@
          }
 
    Only the form is checked here.  What depends on addresses is left to
-   runtime/queue/update.c.
+   runtime/queue/update.c.  Other steps of factorisations, such as a reflection
+   with its inner product, are recognised too, but keep their arithmetic.
 
    Tests: testsuite/ncx.dg/queue/panels.c.  */
 
 #include "describe/update.h"
+
+enum
+{
+  MOST_INTERLEAVED = 150 /* Operations, since each is written many times.  */
+};
 
 static bool
 is_in (const struct ncx_loop *loop, const struct ncx_value *value)
@@ -187,16 +193,102 @@ walks_row (const struct ncx_plan *plan, const struct ncx_reference *reference)
                       reference->effect->size);
 }
 
-/* Does every trip read one row of the array that WRITE is in?  */
+/* Does every trip read one row, or column, of the array that WRITE is in?  */
 
 static bool
 reads_common_row (const struct ncx_plan *plan,
                   const struct ncx_reference *write)
 {
   NCX_FOR_EACH (read, plan->references)
-    if (!read->is_write && walks_row (plan, read)
+    if (!read->is_write && read->loop
+        && read->loop->parent == write->loop->parent
+        && walks_row (plan, read) == walks_row (plan, write)
         && steps_by (plan, read, plan->body->root, 0)
         && ncx_polys_equal (read->home, write->home))
+      return true;
+  return false;
+}
+
+/* Is it in a loop just inside the root, with its neighbour in memory in the
+   root's next trip?  */
+
+static bool
+walks_column (const struct ncx_plan *plan,
+              const struct ncx_reference *reference)
+{
+  return reference->loop && reference->loop->parent == plan->body->root
+         && steps_by (plan, reference, plan->body->root,
+                      reference->effect->size);
+}
+
+/* Does PLAN write as WALKS says, with the help of a row that all trips read?
+ */
+
+static bool
+changes_rows (const struct ncx_plan *plan,
+              bool walks (const struct ncx_plan *,
+                          const struct ncx_reference *))
+{
+  if (plan->carried.count || plan->private_arrays.count
+      || plan->body->loops.count > 1 + plan->body->root->children.count)
+    return false;
+  NCX_FOR_EACH (write, plan->references)
+    if (write->is_write && walks (plan, write)
+        && reads_common_row (plan, write))
+      return true;
+  return false;
+}
+
+bool
+ncx_plan_writes_across (const struct ncx_plan *plan)
+{
+  return changes_rows (plan, walks_column);
+}
+
+/* Do all trips of the root take the same way through BLOCK, and call
+   nothing?  */
+
+static bool
+is_uniform (const struct ncx_block *block)
+{
+  const struct ncx_trips *trips = block->loop->trips;
+  NCX_FOR_EACH (op, block->ops)
+    if (op->is_call || op->effects.count > 1
+        || (op->code > NCX_OP_STORE && op->code != NCX_OP_BRANCH))
+      return false;
+  if (block != block->loop->header)
+    return block->successors.count == 1;
+  return block->successors.count == 2 && trips->is_exact
+         && trips->limits.at[0]->exit == block
+         && ncx_poly_is_invariant (trips->counter->b);
+}
+
+bool
+ncx_block_has_chain (const struct ncx_block *header)
+{
+  NCX_FOR_EACH (phi, header->phis)
+    if (phi->result->type.kind == NCX_TYPE_REAL)
+      return true;
+  return false;
+}
+
+bool
+ncx_plan_interleaves (const struct ncx_plan *plan)
+{
+  const struct ncx_body *body = plan->body;
+  int ops = 0;
+  if (plan->box.count > 1 || plan->wavefront || body->locals.count
+      || plan->flags & NCX_NEST_NO_TILE || !ncx_plan_is_surely_parallel (plan)
+      || !(changes_rows (plan, walks_row) || ncx_plan_writes_across (plan)))
+    return false;
+  NCX_FOR_EACH (block, body->blocks)
+    if (!is_uniform (block) || (ops += block->ops.count) > MOST_INTERLEAVED)
+      return false;
+  NCX_FOR_EACH (phi, body->root->header->phis)
+    if (!ncx_induction_of (phi))
+      return false;
+  NCX_FOR_EACH (loop, body->loops)
+    if (ncx_block_has_chain (loop->header))
       return true;
   return false;
 }
@@ -210,14 +302,7 @@ ncx_plan_suits_panels (const struct ncx_plan *plan)
     return walks_row (plan, shape->store->effects.at[0]->reference)
            && steps_by (plan, shape->source->effects.at[0]->reference, root,
                         0);
-  if (plan->carried.count || plan->private_arrays.count
-      || plan->body->loops.count > 1 + root->children.count)
-    return false;
-  NCX_FOR_EACH (write, plan->references)
-    if (write->is_write && walks_row (plan, write)
-        && reads_common_row (plan, write))
-      return true;
-  return false;
+  return changes_rows (plan, walks_row) || ncx_plan_interleaves (plan);
 }
 
 /* May REFERENCE, which can stand for several accesses, be made in or after the

@@ -27,9 +27,19 @@ struct ncx_update_shape
 const struct ncx_update_shape *
 ncx_update_shape_find (const struct ncx_plan *plan);
 
-/* Would the queue run repeated calls of PLAN by panels, with rows that lie
-   along memory?  It need not have that shape.  */
+/* Would the queue run repeated calls of PLAN by panels, and fast?  It need
+   not have that shape.  */
 bool ncx_plan_suits_panels (const struct ncx_plan *plan);
+
+/* Is PLAN such a step whose trips each have a chain of floating operations,
+   and can go through their inner loops together?  */
+bool ncx_plan_interleaves (const struct ncx_plan *plan);
+
+/* Does the loop with this HEADER carry such a chain?  */
+bool ncx_block_has_chain (const struct ncx_block *header);
+
+/* Are its trips neighbours in memory?  */
+bool ncx_plan_writes_across (const struct ncx_plan *plan);
 
 /* Set the flags of NEST that tell the runtime of SHAPE.  */
 void ncx_update_shape_describe (const struct ncx_update_shape *shape,

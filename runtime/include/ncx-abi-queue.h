@@ -30,7 +30,14 @@ enum
 {
   /* No operation of the kernel can fail, whatever the arrays hold, and its
      arguments have no padding.  So calls may run before they are made.  */
-  NCX_NEST_TOTAL = 1 << 30
+  NCX_NEST_TOTAL = 1 << 30,
+  /* The kernel is much faster on NCX_INTERLEAVED_TRIPS trips together.  */
+  NCX_NEST_INTERLEAVED = 1 << 29
+};
+
+enum
+{
+  NCX_INTERLEAVED_TRIPS = 16
 };
 
 /* How many threads have nests waiting or ahead, or a graph's values away.  */

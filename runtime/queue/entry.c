@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
+#include "ncx-abi-queue.h"
 #include "queue/track.h"
 
 void
@@ -74,13 +75,23 @@ void
 ncx_backlog_entry_run_here (const struct ncx_backlog_entry *entry, int thread,
                             struct ncx_segment trips)
 {
+  const struct ncx_task *task = entry->task;
+  int flags = task->binding.nest->flags;
+  if (flags & NCX_NEST_INTERLEAVED && !(flags & NCX_NEST_MOVABLE))
+    return task->kernel (
+        task->args,
+        &(struct ncx_piece){ .box = ncx_backlog_entry_box (entry, trips),
+                             .step = entry->numbering.step });
+
   int64_t together
       = entry->numbering.step == 1 ? ncx_segment_length (trips) : 1;
   for (int64_t x = trips.low; x < trips.high; x += together)
     {
-      struct ncx_box box = ncx_backlog_entry_box (
-          entry, (struct ncx_segment){ x, x + together });
-      ncx_task_run_tile (entry->task, thread, &box, NULL);
+      struct ncx_piece piece
+          = { .box = ncx_backlog_entry_box (
+                  entry, (struct ncx_segment){ x, x + together }),
+              .step = 1 };
+      ncx_task_run_tile (task, thread, &piece);
     }
 }
 

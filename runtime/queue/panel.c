@@ -18,6 +18,7 @@
 #include "core/fatal.h"
 #include "map/mapping.h"
 #include "map/pieces.h"
+#include "ncx-abi-queue.h"
 #include "queue/register-tiles.h"
 #include "queue/track.h"
 #include "threads/pool.h"
@@ -71,6 +72,18 @@ reads_vector (const struct ncx_task *task, const struct ncx_patch *lead, int d,
   return false;
 }
 
+/* What the common vector PATCH adds to those of the steps before it.  Columns
+   that follow each other share their cache lines.  */
+
+static int64_t
+common_bytes (const struct ncx_task *task, const struct ncx_patch *patch,
+              int d)
+{
+  if (patch->stride && task->binding.nest->flags & NCX_NEST_INTERLEAVED)
+    return (patch->length / patch->stride + 1) * patch->width;
+  return trip_bytes (task, patch, d);
+}
+
 /* How many steps like TASK could share a panel.  Kernels read the common
    vectors in place, so those should stay in the cache; or if mapped files are
    passed through, in memory.  */
@@ -81,7 +94,7 @@ room_for_steps (const struct ncx_task *task, int d)
   int64_t bytes = CACHE_LINE;
   for (int k = 0; k < task->patch_count; k++)
     if (!task->patches[k].slope[d])
-      bytes = ncx_most (bytes, trip_bytes (task, &task->patches[k], d));
+      bytes = ncx_most (bytes, common_bytes (task, &task->patches[k], d));
   if (ncx_map_is_over_budget)
     return (int64_t)ncx_map_budget / 4 / bytes;
   return task->binding.nest->flags & NCX_NEST_UPDATES
@@ -229,14 +242,15 @@ lead_of (const struct ncx_backlog_entry *entry)
   return &entry->trails[ncx_task_lead (entry->task) - entry->task->patches];
 }
 
-/* What to add to ENTRY's trips to number its rows.  Any value is valid.  */
-
-static int64_t
-row_shift (struct ncx_view view, const struct ncx_backlog_entry *entry)
+int64_t
+ncx_panel_row_shift (struct ncx_view view,
+                     const struct ncx_backlog_entry *entry)
 {
   const struct ncx_trail *lead = lead_of (entry);
   if (lead->column_slope > 0)
-    return (int64_t)ncx_floor (lead->at_zero.columns.low, lead->column_slope);
+    return (int64_t)ncx_floor (lead->at_zero.columns.low
+                                   + view.origin % CACHE_LINE,
+                               lead->column_slope);
   return (int64_t)ncx_floor (lead->at_zero.bytes.low - view.origin,
                              ncx_most (lead->slope, 1));
 }
@@ -252,7 +266,7 @@ add_accesses (struct series *series)
   const struct ncx_update *update = entry->update;
   struct ncx_segment trips = ncx_set_hull (&slice->trips);
   int64_t shift = series->shifts[series->count]
-      = row_shift (series->view, entry);
+      = ncx_panel_row_shift (series->view, entry);
   for (int k = 0; k < entry->trail_count; k++)
     if (!add_trail (series, &entry->trails[k],
                     ncx_trail_over (&entry->trails[k], trips), shift))
@@ -395,6 +409,8 @@ block_rows (const struct ncx_backlog_entry *entry)
   const struct ncx_trail *lead = lead_of (entry);
   if (entry->update)
     return NCX_BLOCK_ROWS;
+  if (entry->task->binding.nest->flags & NCX_NEST_INTERLEAVED)
+    return NCX_INTERLEAVED_TRIPS;
   if (lead->column_slope > 0)
     return (int64_t)ncx_ceiling (CACHE_LINE, lead->column_slope);
   return BLOCK_BYTES / (ncx_segment_length (lead->at_zero.bytes) + 1) + 1;

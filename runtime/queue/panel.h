@@ -15,6 +15,11 @@ int ncx_panel_depth (const struct ncx_task *task);
 /* Would their data, step by step, not stay in the threads' own caches?  */
 bool ncx_panel_is_promising (const struct ncx_task *task);
 
+/* What to add to the trips of ENTRY, which has trails in VIEW, to number its
+   rows.  Any value is valid.  */
+int64_t ncx_panel_row_shift (struct ncx_view view,
+                             const struct ncx_backlog_entry *entry);
+
 /* Run COUNT SLICES as if one after another.  Their entries have trails in
    VIEW.  Changes errno.  */
 void ncx_panel_run (struct ncx_view view, const struct ncx_slice *slices,

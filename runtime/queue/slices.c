@@ -17,6 +17,8 @@
 #include <stdlib.h>
 
 #include "core/fatal.h"
+#include "ncx-abi-queue.h"
+#include "queue/panel.h"
 #include "queue/update.h"
 
 enum
@@ -104,6 +106,20 @@ add_within (struct ncx_set *set, const struct ncx_set *left,
     ncx_set_add (set, run);
 }
 
+/* Want TRIPS, and if they are the first that are left, the rest of their group
+   of so many ROWS, whose numbers are SHIFT more.  */
+
+static void
+want_trips (struct wanted *wanted, struct ncx_segment trips, int rows,
+            int64_t shift)
+{
+  const struct ncx_set *left = &wanted->entry->trips;
+  if (trips.low == left->runs[0].low && trips.high > trips.low)
+    trips.high
+        = rows * (int64_t)ncx_ceiling (trips.high + shift, rows) - shift;
+  add_within (&wanted->trips, left, trips);
+}
+
 /* TRIPS of an update are needed, but only in COLUMNS, which may be none.  Take
    the rows or the columns, whichever are less.  */
 
@@ -113,19 +129,11 @@ want_of_update (struct wanted *wanted, struct ncx_segment trips,
 {
   const struct ncx_backlog_entry *entry = wanted->entry;
   const struct ncx_set *left = &entry->update->columns;
-  int64_t shift = entry->update->row_shift;
   if ((ncx_wide)ncx_segment_length (trips)
           * ncx_segment_length (ncx_set_hull (left))
       <= (ncx_wide)ncx_most (ncx_segment_length (columns), 1) * COLUMN_COST
              * ncx_segment_length (ncx_set_hull (&entry->trips)))
-    {
-      if (trips.low == entry->trips.runs[0].low)
-        trips.high
-            = ROWS_AHEAD
-                  * (int64_t)ncx_ceiling (trips.high + shift, ROWS_AHEAD)
-              - shift;
-      add_within (&wanted->trips, &entry->trips, trips);
-    }
+    want_trips (wanted, trips, ROWS_AHEAD, entry->update->row_shift);
   else
     {
       add_within (&wanted->columns, left, columns);
@@ -164,7 +172,10 @@ compare_trail (struct wanted *wanted, const struct ncx_trail *trail,
         continue;
       struct ncx_segment trips
           = ncx_trail_meeting (trail, left, &need->rectangle);
-      if (!entry->update)
+      if (entry->task->binding.nest->flags & NCX_NEST_INTERLEAVED)
+        want_trips (wanted, trips, NCX_INTERLEAVED_TRIPS,
+                    ncx_panel_row_shift (needs->view, entry));
+      else if (!entry->update)
         add_within (&wanted->trips, &entry->trips, trips);
       else if (ncx_set_meets (&entry->trips, trips))
         want_of_update (wanted, trips, (struct ncx_segment){ 0, 0 });

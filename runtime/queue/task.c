@@ -411,20 +411,24 @@ ncx_task_make_whole (struct ncx_site *site, const struct ncx_binding *binding,
 
 /* Run the trips before the first cache line's start separately, so that the
    rest is aligned.  Within the cache, vectors that straddle its lines cost a
-   third more.  */
+   third more.  PIECE is changed in place: a copy of a box that has just been
+   written would wait for all the stores of the last tile.  */
 
 void
 ncx_task_run_tile (const struct ncx_task *task, int thread,
-                   const struct ncx_box *box, const int64_t *shifts)
+                   struct ncx_piece *piece)
 {
   int d = task->binding.nest->box_rank - 1;
-  struct ncx_box head = *box, body = *box;
-  if (task->grain && box->end[d] - box->first[d] >= LEAST_LINES * task->grain)
-    body.first[d] += -(box->first[d] + task->phase) & (task->grain - 1);
-  head.end[d] = body.first[d];
-  ncx_run_tile (task->run, thread, &body, shifts);
-  if (head.first[d] < head.end[d])
-    ncx_run_tile (task->run, thread, &head, shifts);
+  struct ncx_box *box = &piece->box;
+  int64_t first = box->first[d];
+  if (task->grain && box->end[d] - first >= LEAST_LINES * task->grain)
+    box->first[d] += -(first + task->phase) & (task->grain - 1);
+  ncx_run_tile (task->run, thread, piece);
+  if (first == box->first[d])
+    return;
+  box->end[d] = box->first[d];
+  box->first[d] = first;
+  ncx_run_tile (task->run, thread, piece);
 }
 
 int64_t

@@ -94,9 +94,9 @@ struct ncx_task *ncx_task_borrow (struct ncx_task *task,
                                   const struct ncx_box *box);
 void ncx_task_give_back (struct ncx_task *task, struct ncx_task *borrowed);
 
-/* Run BOX, a part of a tile, with SHIFTS as in ncx_run_tile.  */
+/* Run PIECE, a part of a tile, as ncx_run_tile does, and spoil its box.  */
 void ncx_task_run_tile (const struct ncx_task *task, int thread,
-                        const struct ncx_box *box, const int64_t *shifts);
+                        struct ncx_piece *piece);
 
 /* The operations in BOX, a part of the nest.  */
 int64_t ncx_task_work (const struct ncx_task *task, const struct ncx_box *box);

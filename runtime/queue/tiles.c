@@ -43,13 +43,16 @@ run_tile (const struct ncx_front *rows, const struct ncx_front *columns,
     {
       if (!ncx_segment_length (rows->trips[k]))
         continue;
-      struct ncx_box box = track->tasks[k]->box;
-      ncx_projection_restrict (&track->projections[k], rows->trips[k], &box);
+      struct ncx_piece piece
+          = { .box = track->tasks[k]->box,
+              .shifts = buffers ? ncx_buffers_shifts (buffers, k) : NULL,
+              .step = 1 };
+      ncx_projection_restrict (&track->projections[k], rows->trips[k],
+                               &piece.box);
       if (!columns
           || ncx_projection_restrict (&columns->track->projections[k],
-                                      columns->trips[k], &box))
-        ncx_task_run_tile (track->tasks[k], thread, &box,
-                           buffers ? ncx_buffers_shifts (buffers, k) : NULL);
+                                      columns->trips[k], &piece.box))
+        ncx_task_run_tile (track->tasks[k], thread, &piece);
     }
 }
 

@@ -24,6 +24,7 @@
 #include "reduce/merge.h"
 #include "map/pieces.h"
 #include "ncx-abi-libm.h"
+#include "ncx-abi-queue.h"
 #include "threads/chunks.h"
 #include "threads/handlers.h"
 #include "threads/join.h"
@@ -352,6 +353,8 @@ run_solo (struct ncx_run *run, int64_t work)
 static int64_t
 strip_size (const struct ncx_run *run)
 {
+  if (run->layout.nest->flags & NCX_NEST_INTERLEAVED)
+    return NCX_INTERLEAVED_TRIPS;
   int64_t size
       = has_flag (run->layout.nest, NCX_NEST_IN_STRIPS) ? NCX_MIN_LANES : 1;
   while (size > 1 && size * run->threads > run->chunks.points)
@@ -485,23 +488,17 @@ ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes, int64_t count)
 /* Tiles can be short, so a nest that returns nothing is called directly.  */
 
 void
-ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_box *box,
-              const int64_t *shifts)
+ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_piece *piece)
 {
   const struct ncx_nest *nest = run->layout.nest;
   if (!nest->results.count && !has_flag (nest, NCX_NEST_SETS_ERRNO)
-      && (shifts || !has_flag (nest, NCX_NEST_MOVABLE)))
-    {
-      run->kernel (
-          run->binding->args,
-          &(struct ncx_piece){ .box = *box, .shifts = shifts, .step = 1 });
-      return;
-    }
+      && (piece->shifts || !has_flag (nest, NCX_NEST_MOVABLE)))
+    return run->kernel (run->binding->args, piece);
 
   struct ncx_worker *worker = worker_of (run, thread);
   const int64_t *own = worker->piece.shifts;
-  worker->piece.shifts = shifts ? shifts : own;
-  run_box (run, thread, box);
+  worker->piece.shifts = piece->shifts ? piece->shifts : own;
+  run_box (run, thread, &piece->box);
   worker->piece.shifts = own;
 }
 

@@ -31,11 +31,12 @@ struct ncx_run *ncx_run_begin (struct ncx_site *site,
 void ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes,
                     int64_t count);
 
-/* Run BOX on the caller, which is worker THREAD of the pool or else 0.  The
-   nest has no groups and is not NCX_NEST_ORDERED.  SHIFTS, unless NULL, are
-   those of an NCX_NEST_MOVABLE nest.  */
-void ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_box *box,
-                   const int64_t *shifts);
+/* Run the box of PIECE, whose step is 1, on the caller, which is worker THREAD
+   of the pool or else 0.  The nest has no groups, and the order of its pieces
+   is not kept.  Its shifts, unless NULL, are those of an NCX_NEST_MOVABLE
+   nest.  */
+void ncx_run_tile (struct ncx_run *run, int thread,
+                   const struct ncx_piece *piece);
 
 /* About how much longer the boxes so far would have taken on one thread.  */
 int64_t ncx_run_time_saved (const struct ncx_run *run);

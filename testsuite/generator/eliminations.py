@@ -1,4 +1,4 @@
-"""Steps like those of a factorisation: rank-1 updates and other changes of each
+"""Steps like those of a factorisation: rank-1 updates, reflections and other changes of each
 row, with searches, swaps, norms and single accesses between them.  The steps need
 not factorise anything, and may well overflow."""
 
@@ -61,6 +61,28 @@ def update(a: Matrix) -> str:
     )
 
 
+def reflection(a: Matrix) -> str:
+    """A step with an inner product, along the rows or down the columns."""
+    case, is_across = a.case, a.case.chance(0.5)
+    outer, inner = (a.n, a.m) if is_across else (a.m, a.n)
+
+    def at(line: str, place: str) -> str:
+        return a.at(place, line) if is_across else a.at(line, place)
+
+    loop = f"for (int j = {case.pick(['k', 'k + 1', '0'])}; j < {inner}; j++)"
+    counter = case.pick(["int", "int", "long", "unsigned", "short"])
+    heads = ["t /= -4096;", "t /= 4096;", f"t /= 4096; {at('i', 'k')} -= t;"]
+    return " ".join(
+        [
+            f"for ({counter} i = k + 1; i < {outer}; i += {case.pick([1, 1, 1, 2])}) {{",
+            f"{a.ctype} t = {case.pick(['0', at('i', 'k')])};",
+            f"{loop} t += {at('k', 'j')} * {at('i', 'j')};",
+            case.pick(heads),
+            f"{loop} {at('i', 'j')} -= t * {at('k', 'j')} / 64; }}",
+        ]
+    )
+
+
 def swap(a: Matrix, loop: str, one: str, other: str) -> str:
     return f"{loop} {{ {a.ctype} s = {one}; {one} = {other}; {other} = s; }}"
 
@@ -89,7 +111,8 @@ def generate(case: Case) -> None:
         f"if (k == 20) {at('p', 'k')} = INFINITY;",
     ]
     chosen = [step for step in between if case.chance(0.25)]
-    chosen += [update(a) for _ in range(case.pick([1, 1, 1, 2]))]
+    change = case.pick([update, update, reflection])
+    chosen += [change(a) for _ in range(case.pick([1, 1, 1, 2]))]
     case.body += [
         "#pragma ncx parallel",
         f"for (int k = 0; k < {case.between(20, min(a.rows, a.columns))}; k++) {{",

@@ -13,6 +13,7 @@
 
 #include "analysis/carried/sums.h"
 #include "gcc/emitting/block-writer.h"
+#include "gcc/emitting/interleaved-kernel.h"
 #include "gcc/emitting/kernel-emitter.h"
 #include "gcc/emitting/strip-kernel.h"
 #include "gcc/reading/reader.h"
@@ -435,6 +436,8 @@ tree
 ncx_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
 {
   tree special = ncx_update_kernel_build (plan, arguments);
+  if (!special)
+    special = ncx_interleaved_kernel_build (plan, arguments);
   /* The points of a wavefront's row depend on each other.  */
   if (!special && !plan->wavefront)
     special = ncx_strip_kernel_build (plan, arguments);

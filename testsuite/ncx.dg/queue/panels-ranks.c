@@ -60,6 +60,16 @@ cholesky_by_rows (int n, double a[n][n])
     }
 }
 
+static void
+qr (int n, double a[n][n])
+{
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      QR (BY_COLUMNS) /* { dg-profile { here | .tiled > 150 and .lookahead > 50 } } */
+    }
+}
+
 int
 main (void)
 {
@@ -80,5 +90,7 @@ main (void)
   show ("Gauss-Jordan", a, n * sizeof *a);
   cholesky_by_rows (n, fill (n, a, n));
   show ("Cholesky", a, n * sizeof *a);
+  qr (n, fill (n, a, 0));
+  show ("QR", a, n * sizeof *a);
   return 0;
 }

@@ -110,29 +110,8 @@ cholesky_by_rows (int n, double a[n][n])
   return true;
 }
 
-/* Householder's reflections, whose norm is a sequential loop.  By rows, each
-   step is interchanged and tiled instead, so that it goes along memory.  */
-
-#define QR(A)                                    \
-  double sum = 0;                                \
-  for (int i = k; i < n; i++)                    \
-    sum += A (i, k) * A (i, k);                  \
-  if (sum == 0)                                  \
-    return;                                      \
-  double norm = copysign (sqrt (sum), A (k, k)); \
-  for (int i = k; i < n; i++)                    \
-    A (i, k) /= norm;                            \
-  double head = A (k, k) += 1;                   \
-  for (int j = k + 1; j < n; j++)                \
-    {                                            \
-      double s = 0;                              \
-      for (int i = k; i < n; i++)                \
-        s += A (i, k) * A (i, j);                \
-      for (int i = k; i < n; i++)                \
-        A (i, j) -= s / head * A (i, k);         \
-    }
-#define BY_COLUMNS(i, j) a[j][i]
-#define BY_ROWS(i, j) a[i][j]
+/* The interleaved kernel takes 16 trips at a time, and so do the slices.  One
+   at a time, they would be over 3,000.  */
 
 static void
 qr (int n, double a[n][n])
@@ -140,12 +119,12 @@ qr (int n, double a[n][n])
 #pragma ncx parallel
   for (int k = 0; k < n; k++)
     {
-      QR (BY_COLUMNS) /* { dg-profile { here | .tiled > 120 and .panels < 12 } } */
+      QR (BY_COLUMNS) /* { dg-profile { here | .tiled > 120 and .panels < 20 and .slices < 800 } } */
     }
 #pragma ncx parallel
   for (int k = 0; k < n; k++)
     {
-      QR (BY_ROWS) /* { dg-profile { here | .stages > 120 } } */
+      QR (BY_ROWS) /* { dg-profile { here | .tiled > 120 and .panels < 20 and .slices < 800 } } */
     }
 }
 

@@ -45,6 +45,29 @@
     for (int j = k + 1; j <= i; j++)      \
       a[i][j] -= a[i][k] * a[j][k];
 
+/* A step of Householder's QR, whose norm is a sequential loop.  */
+
+#define QR(A)                                    \
+  double sum = 0;                                \
+  for (int i = k; i < n; i++)                    \
+    sum += A (i, k) * A (i, k);                  \
+  if (sum == 0)                                  \
+    return;                                      \
+  double norm = copysign (sqrt (sum), A (k, k)); \
+  for (int i = k; i < n; i++)                    \
+    A (i, k) /= norm;                            \
+  double head = A (k, k) += 1;                   \
+  for (int j = k + 1; j < n; j++)                \
+    {                                            \
+      double s = 0;                              \
+      for (int i = k; i < n; i++)                \
+        s += A (i, k) * A (i, j);                \
+      for (int i = k; i < n; i++)                \
+        A (i, j) -= s / head * A (i, k);         \
+    }
+#define BY_COLUMNS(i, j) a[j][i]
+#define BY_ROWS(i, j) a[i][j]
+
 /* Make A symmetric and random, with DIAGONAL added, and return it.  */
 
 static void *
