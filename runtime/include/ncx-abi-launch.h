@@ -44,6 +44,14 @@ void ncx_nest_end (void **state);
 void ncx_touch_nest (void **state, const struct ncx_nest *nest,
                      const int64_t *args, int64_t work);
 
+/* What ncx_touch has made current stays so through one more than this many
+   further calls of it, though the window may be shut.  That is more than the
+   accesses of one statement.  */
+enum
+{
+  NCX_LASTING_TOUCHES = 4
+};
+
 struct ncx_loop_name
 {
   int32_t line;

@@ -21,6 +21,7 @@
 #include "mpi/replicas/verify.h"
 #include "mpi/window.h"
 #include "mpi/world/world.h"
+#include "ncx-abi-launch.h"
 
 enum
 {
@@ -30,9 +31,6 @@ enum
   BRIDGED_BYTES = 128 << 10,
   GAP_FRACTION = 4,
   WIDEST_GAP = 2048,
-  /* More than the large accesses of one statement or call, which must all
-     stay current until it has run.  */
-  MIN_GENERATION_CALLS = 4,
   /* Fields that are gathered only for speed may take this part of a rank's
      share of its node's memory.  */
   ROOM_FRACTION = 16
@@ -361,7 +359,7 @@ age_field (struct ncx_array *field)
 void
 ncx_share_age (void)
 {
-  if (++generation_calls <= MIN_GENERATION_CALLS
+  if (++generation_calls <= NCX_LASTING_TOUCHES
       || young_weight <= NCX_SPARE_WEIGHT)
     return;
 

@@ -69,7 +69,14 @@ launches_have_one_copy() {
   (($(grep -cE '(call|bl)\s+ncx_touch\b' run.s) == 0))
 }
 
+# Its loop has 864 accesses.
+neighbours_share_hooks() {
+  ncxcc --ncx-target=mpi -O0 -S "$NCX_SRCDIR/testsuite/ncx.dg/mpi/merged-hooks.c"
+  (($(grep -cE '(call|bl)\s+ncx_touch\b' merged-hooks.s) < 40))
+}
+
 if [[ $MPIEXEC ]]; then
+  check "neighbouring accesses share hooks" neighbours_share_hooks
   check "many launches have one copy" launches_have_one_copy
 fi
 

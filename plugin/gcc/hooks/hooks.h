@@ -126,6 +126,8 @@ void ncx_hook_hoist_invariants (class loop *loop,
 
 /* hooks/loops.cc.  */
 
+/* Might STATEMENT reach the runtime, or hooks of its own?  */
+bool ncx_hook_may_shut_windows (gimple *statement);
 /* The loops that hooks slow down little, or not for long.  It hoists the
    invariants that would hide them.  */
 std::set<class loop *> ncx_hook_find_brief_loops (const ncx_hooks &hooks);
@@ -143,6 +145,11 @@ struct ncx_announcement
    advance by fixed steps.  */
 std::map<class loop *, ncx_announcement>
 ncx_hook_announce_loops (const std::vector<class loop *> &loops);
+
+/* hooks/merging.cc.  */
+
+/* Let accesses with no window test in line share their calls.  */
+void ncx_hooks_merge (ncx_hooks &hooks);
 
 /* hooks/pass.cc.  */
 

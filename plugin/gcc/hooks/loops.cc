@@ -37,8 +37,8 @@ struct candidate
   tree needs_hooks; /* Computed before the loop.  */
 };
 
-static bool
-may_shut_windows (gimple *statement)
+bool
+ncx_hook_may_shut_windows (gimple *statement)
 {
   if (gimple_code (statement) == GIMPLE_ASM)
     return true;
@@ -65,7 +65,8 @@ static bool
 is_simple (const std::vector<gimple *> &body)
 {
   return body.size () <= max_statements
-         && std::none_of (body.begin (), body.end (), may_shut_windows);
+         && std::none_of (body.begin (), body.end (),
+                          ncx_hook_may_shut_windows);
 }
 
 static void

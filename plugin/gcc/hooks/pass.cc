@@ -75,6 +75,7 @@ hook_function ()
   ncx_hook_entry (hooks, calls);
   ncx_hook_repair_ssa ();
   ncx_hook_choose_window_tests (hooks);
+  ncx_hooks_merge (hooks);
   std::set<class loop *> brief = ncx_hook_find_brief_loops (hooks);
   if (wants_plain_version)
     ncx_hook_add_plain_version (brief, bulk);

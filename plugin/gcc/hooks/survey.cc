@@ -11,6 +11,7 @@
 
 #include "gcc/hooks/hooks.h"
 
+#include "gcc/effort.h"
 #include "gcc/hooks/warnings.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/traversal.h"
@@ -20,7 +21,12 @@ namespace
 
 /* A larger function would hardly be inlined, and can afford its own test.  */
 const unsigned max_cloned_statements = 250;
-const unsigned window_tests_per_file = 600;
+/* Only hooked code calls the original, and beside so many statements with
+   their hooks a call costs little.  */
+const unsigned max_inlined_statements = 30;
+/* Each launch has used up the time of a few, but some are left anyway.  */
+const int window_tests_per_file = 600, window_tests_per_launch = 5,
+          least_window_tests = 200;
 
 struct facts
 {
@@ -33,6 +39,7 @@ struct facts
 /* By DECL_UID, so that the order is the same in every build.  */
 std::map<unsigned, facts> functions;
 unsigned largest_tested_group;
+int launches;
 
 /* The facts about the body that a call of CALLEE runs, if that is known.  */
 
@@ -82,6 +89,7 @@ read_function (facts &found, std::vector<unsigned> &groups)
         by_loop[gimple_bb (statement)->loop_father->num]++;
 
       gcall *call = dyn_cast<gcall *> (statement);
+      launches += call && ncx_is_launch (call);
       if (facts *callee = call ? facts_of (gimple_call_fndecl (call)) : NULL)
         callee->callers.push_back (current_function_decl);
       else if (call)
@@ -122,11 +130,14 @@ void
 share_window_tests (std::vector<unsigned> groups)
 {
   unsigned total = 0;
+  unsigned budget
+      = MAX (window_tests_per_file - launches * window_tests_per_launch,
+             least_window_tests);
 
   largest_tested_group = UINT_MAX;
   std::sort (groups.begin (), groups.end ());
   for (unsigned size : groups)
-    if ((total += size) > window_tests_per_file)
+    if ((total += size) > budget)
       largest_tested_group = MIN (largest_tested_group, size - 1);
 }
 
@@ -156,6 +167,9 @@ clone_of (cgraph_node *node)
   cgraph_node *clone = node->create_version_clone_with_body (
       vNULL, nullptr, nullptr, nullptr, nullptr, "plain");
   facts_of (node->decl)->clone = clone->decl;
+  if (facts_of (node->decl)->statements > max_inlined_statements
+      && !DECL_DISREGARD_INLINE_LIMITS (node->decl))
+    DECL_UNINLINABLE (node->decl) = true;
   return clone;
 }
 
