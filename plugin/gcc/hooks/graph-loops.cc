@@ -128,8 +128,8 @@ only_reads (class loop *loop)
 }
 
 /* The loop that STATEMENT offers for phases, tiles or stages, or whose scratch
-   it prepares; or NULL.  Each test of a launch goes on towards the loop when
-   it fails.  */
+   or witnesses it prepares; or NULL.  Each test of a launch goes on towards
+   the loop when it fails.  */
 
 class loop *
 loop_offered_by (gimple *statement)
@@ -137,7 +137,7 @@ loop_offered_by (gimple *statement)
   tree callee = is_gimple_call (statement) ? gimple_call_fndecl (statement)
                                            : NULL_TREE;
   auto symbols = { NCX_RT_INSPECTED_RUN, NCX_RT_BANDS_RUN, NCX_RT_ORDERED_RUN,
-                   NCX_RT_SCRATCH_TRACE, NCX_RT_TOUCH };
+                   NCX_RT_SCRATCH_TRACE, NCX_RT_DRY_RUN,   NCX_RT_TOUCH };
   if (std::none_of (symbols.begin (), symbols.end (),
                     [callee] (ncx_runtime_symbol symbol) {
                       return callee == ncx_runtime_decl (symbol);
