@@ -9,7 +9,7 @@
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/kernel-emitter.h"
 #include "gcc/emitting/vector-math.h"
-#include "gcc/launch/dry-run.h"
+#include "gcc/emitting/dry-run.h"
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/graph/batch-strips.h"

@@ -29,7 +29,7 @@
 #include "gcc/graph/inspected-kernels.h"
 #include "gcc/affine/tile-kernels.h"
 #include "gcc/emitting/tracer.h"
-#include "gcc/launch/dry-run.h"
+#include "gcc/emitting/dry-run.h"
 #include "gcc/emitting/translate.h"
 
 namespace

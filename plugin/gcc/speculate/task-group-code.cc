@@ -6,7 +6,7 @@
 #include "gcc/emitting/emitter.h"
 #include "gcc/speculate/clone.h"
 #include "gcc/emitting/inserter.h"
-#include "gcc/launch/dry-run.h"
+#include "gcc/emitting/dry-run.h"
 #include "gcc/reading/offset-pointers.h"
 #include "gcc/reading/reader.h"
 #include "gcc/runtime-decls.h"

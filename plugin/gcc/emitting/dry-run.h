@@ -1,7 +1,7 @@
 /* The code of a dry run: see ncx-abi-witness.h.  */
 
-#ifndef NCX_GCC_LAUNCH_DRY_RUN_H
-#define NCX_GCC_LAUNCH_DRY_RUN_H
+#ifndef NCX_GCC_EMITTING_DRY_RUN_H
+#define NCX_GCC_EMITTING_DRY_RUN_H
 
 #include "describe/dry-run.h"
 #include "gcc/emitting/kernel.h"

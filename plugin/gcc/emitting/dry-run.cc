@@ -6,7 +6,7 @@
 
 #include "gcc/compat.h"
 
-#include "gcc/launch/dry-run.h"
+#include "gcc/emitting/dry-run.h"
 
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/slice-writer.h"
