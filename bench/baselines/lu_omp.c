@@ -1,6 +1,10 @@
 /* LU with partial pivoting, stored by columns, then a solve and its residual
    (args: n). OpenMP: column j belongs to thread j % threads throughout, one
-   barrier per step.  */
+   barrier per step.
+
+   With -DLAPACK, dgetrf and dgetrs do the work.  They may reorder sums and
+   fuse products into them, so the bits differ from the example's.  Either way
+   it fails unless the solution is close to all ones.  */
 
 #include <float.h>
 #include <inttypes.h>
@@ -33,6 +37,56 @@ matgen (int row, int col)
                 -53)
          - 0.5;
 }
+
+static double
+row_sum (int n, int i)
+{
+  double s = 0.0;
+  for (int j = 0; j < n; j++)
+    s += matgen (i, j);
+  return s;
+}
+
+static double
+row_residual (int n, int i, double r, const double *x)
+{
+  for (int j = 0; j < n; j++)
+    r -= matgen (i, j) * x[j];
+  return fabs (r);
+}
+
+static uint64_t
+column_hash (int n, int j, const double *col)
+{
+  uint64_t h = 0;
+  for (int i = 0; i < n; i++)
+    h += mix (col[i], (uint64_t)j * n + i);
+  return h;
+}
+
+#ifdef LAPACK
+
+void dgetrf_ (const int *rows, const int *columns, double *a, const int *lda,
+              int *pivots, int *info);
+void dgetrs_ (const char *transposed, const int *n, const int *sides,
+              const double *a, const int *lda, const int *pivots, double *b,
+              const int *ldb, int *info);
+
+static int
+factor (int n, double a[n][n], int ipvt[n])
+{
+  int info;
+  dgetrf_ (&n, &n, a[0], &n, ipvt, &info);
+  return info;
+}
+
+static void
+solve (int n, double a[n][n], const int ipvt[n], double x[n])
+{
+  dgetrs_ ("N", &n, &(int){ 1 }, a[0], &n, ipvt, x, &n, &(int){ 0 });
+}
+
+#else
 
 /* Turns column k into multipliers. Returns the pivot row, or -1 if the pivot
  * is zero. */
@@ -77,32 +131,6 @@ substitute (int k, double *restrict x, const double *restrict col)
     x[i] -= t * col[i];
 }
 
-static double
-row_sum (int n, int i)
-{
-  double s = 0.0;
-  for (int j = 0; j < n; j++)
-    s += matgen (i, j);
-  return s;
-}
-
-static double
-row_residual (int n, int i, double r, const double *x)
-{
-  for (int j = 0; j < n; j++)
-    r -= matgen (i, j) * x[j];
-  return fabs (r);
-}
-
-static uint64_t
-column_hash (int n, int j, const double *col)
-{
-  uint64_t h = 0;
-  for (int i = 0; i < n; i++)
-    h += mix (col[i], (uint64_t)j * n + i);
-  return h;
-}
-
 /* a[j] is column j. Returns 0, or k + 1 if pivot k is zero. */
 static int
 factor (int n, double a[n][n], int ipvt[n])
@@ -142,6 +170,8 @@ solve (int n, double a[n][n], const int ipvt[n], double x[n])
   for (int k = n - 1; k >= 0; k--)
     substitute (k, x, a[k]);
 }
+
+#endif
 
 int
 main (int argc, char **argv)
@@ -198,5 +228,5 @@ main (int argc, char **argv)
   printf ("hash of factors %016" PRIx64 "\n", hlu);
   printf ("hash of solution and pivots %016" PRIx64 "\n", hx);
   free (a);
-  return 0;
+  return error > 1e-6;
 }

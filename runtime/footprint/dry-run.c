@@ -41,6 +41,7 @@ struct ncx_dry_run
   int64_t *args;
   int missing;
   bool has_ended;
+  int error, flags;        /* The program's errno and exception flags.  */
   ncx_read_test *may_read; /* NULL at a launch.  */
   void *data;
   struct ncx_extent spoilt[HULLS];
@@ -77,6 +78,32 @@ find_store (struct ncx_dry_run *run, struct ncx_extent place)
   return NULL;
 }
 
+static void
+save_environment (struct ncx_dry_run *run)
+{
+  run->error = errno;
+  run->flags = fetestexcept (FE_ALL_EXCEPT);
+}
+
+static void
+restore_environment (const struct ncx_dry_run *run)
+{
+  int raised = fetestexcept (FE_ALL_EXCEPT & ~run->flags);
+  if (raised)
+    feclearexcept (raised);
+  errno = run->error;
+}
+
+/* Waiting nests may run here, and what they raise is the program's.  */
+
+static void
+announce (struct ncx_dry_run *run, const void *address, size_t size)
+{
+  restore_environment (run);
+  ncx_touch (NULL, address, size, false);
+  save_environment (run);
+}
+
 static void *
 load (struct ncx_dry_run *run, void *address, size_t size)
 {
@@ -88,7 +115,7 @@ load (struct ncx_dry_run *run, void *address, size_t size)
   if (kept)
     return kept->bytes;
   if (!run->may_read)
-    ncx_touch (NULL, address, size, false);
+    announce (run, address, size);
   else if (!run->may_read (run->data, place))
     stop (run);
   return address;
@@ -197,13 +224,10 @@ seek (struct ncx_dry_run *run, ncx_dry_run_code *code, const int64_t *inputs,
 {
   if (!run->missing || fegetexcept () > 0)
     return;
-  int error = errno, old_flags = fetestexcept (FE_ALL_EXCEPT);
+  save_environment (run);
   call (run, code, inputs, budget);
-  int raised = fetestexcept (FE_ALL_EXCEPT & ~old_flags);
-  if (raised)
-    feclearexcept (raised);
   ncx_seeds_write (&run->seeds);
-  errno = error;
+  restore_environment (run);
 }
 
 static void

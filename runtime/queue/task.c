@@ -11,8 +11,8 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "footprint/progressions.h"
 #include "footprint/reach.h"
-#include "queue/rows.h"
 
 enum
 {
@@ -361,7 +361,7 @@ describe (struct ncx_task *task, bool may_read)
   struct ncx_scope scope = { .binding = &task->binding, .box = &task->box };
   struct ncx_progression progressions[NCX_MAX_AXES];
   if (may_read)
-    ncx_rows_find (&scope, progressions, task->work);
+    ncx_progressions_find (&scope, progressions, task->work);
   for (int k = 0; k < task->binding.nest->accesses.count; k++)
     if (!add_access (task, &scope, k))
       return false;

@@ -55,11 +55,22 @@ moves_block (gcall *call)
          || gimple_call_builtin_p (call, BUILT_IN_MEMSET);
 }
 
+/* The dry run of a nest announces its own loads, and stores nothing.  */
+
+bool
+is_dry_run (gcall *call)
+{
+  tree callee = gimple_call_fndecl (call);
+  return ncx_is_runtime_decl (callee)
+         && callee == ncx_runtime_decl (NCX_RT_DRY_RUN)
+         && !integer_zerop (gimple_call_arg (call, 2));
+}
+
 ncx_need
 need_of_call (gcall *call)
 {
   if (ncx_directive_begun_by (call) || ncx_is_probe (call)
-      || ncx_directive_ended_by (call)
+      || ncx_directive_ended_by (call) || is_dry_run (call)
       || gimple_call_builtin_p (call, BUILT_IN_STACK_SAVE))
     return NCX_NEED_NOTHING;
   if (stmt_ends_bb_p (call) || gimple_has_volatile_ops (call))

@@ -12,6 +12,7 @@
 #include "mpi/plan/spacing.h"
 
 #include "core/integer.h"
+#include "footprint/progressions.h"
 #include "mpi/plan/watch.h"
 #include "mpi/heap.h"
 #include "mpi/share.h"
@@ -258,13 +259,14 @@ check_table (struct fitter *fitter, int axis, struct ncx_spacing *spacing,
 
   uintptr_t from = entry.address + stride * first;
   uintptr_t to = entry.address + stride * last;
-  uint64_t expected = predict (fitter, spacing), differences = 0;
+  uint64_t expected
+      = predict (fitter, spacing) + (uint64_t)step.coefficient * first;
+  struct ncx_progression found;
   rely_on (fitter, ncx_addresses (ncx_min (from, to),
                                   ncx_max (from, to) + sizeof (void *)));
-  for (int64_t k = first; k <= last; k++)
-    differences |= pointer_at (entry.address + stride * k)
-                   ^ (expected + (uint64_t)step.coefficient * k);
-  return !differences
+  return ncx_progression_fit (&found, from, stride, last - first + 1)
+         && (uint64_t)found.first == expected
+         && (first == last || found.step == step.coefficient)
          && note_pointers (spacing, pointer_at (from), pointer_at (to));
 }
 

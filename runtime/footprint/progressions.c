@@ -1,9 +1,10 @@
-/* Recognising tables of evenly spaced row pointers; see rows.h.  A table is
-   read in full, if the nest has enough work to pay for that.  */
+/* Recognising tables of evenly spaced row pointers; see progressions.h.  A
+   table is read in full, if the nest has enough work to pay for that.  */
 
-#include "queue/rows.h"
+#include "footprint/progressions.h"
 
 #include "core/environment.h"
+#include "core/integer.h"
 #include "footprint/reach.h"
 
 enum
@@ -12,18 +13,23 @@ enum
   WORK_PER_ROW = 64
 };
 
-static bool
-is_even (struct ncx_extent table, struct ncx_progression *progression)
+static uint64_t
+pointer_at (uintptr_t address)
 {
-  const uintptr_t *rows = (const uintptr_t *)table.low;
-  size_t count = (table.high - table.low) / sizeof *rows;
-  uintptr_t step = count > 1 ? rows[1] - rows[0] : 0;
-  for (size_t k = 2; k < count; k++)
-    if (rows[k] - rows[k - 1] != step)
-      return false;
+  return ncx_integer_load ((const void *)address, sizeof (void *), false);
+}
+
+bool
+ncx_progression_fit (struct ncx_progression *progression, uintptr_t table,
+                     int64_t stride, int64_t count)
+{
+  uint64_t first = pointer_at (table), differences = 0;
+  uint64_t step = count > 1 ? pointer_at (table + stride) - first : 0;
+  for (int64_t k = 2; k < count && !differences; k++)
+    differences = pointer_at (table + stride * k) ^ (first + step * k);
   *progression
-      = (struct ncx_progression){ table.low, (int64_t)rows[0], (int64_t)step };
-  return true;
+      = (struct ncx_progression){ table, (int64_t)first, (int64_t)step };
+  return !differences;
 }
 
 static bool
@@ -42,8 +48,8 @@ may_read (const struct ncx_footprint *footprint, int64_t work)
 /* A table that is reached through another comes after it.  */
 
 void
-ncx_rows_find (struct ncx_scope *scope, struct ncx_progression *progressions,
-               int64_t work)
+ncx_progressions_find (struct ncx_scope *scope,
+                       struct ncx_progression *progressions, int64_t work)
 {
   const struct ncx_forms *forms = ncx_binding_forms (scope->binding);
   scope->progressions = progressions;
@@ -55,7 +61,10 @@ ncx_rows_find (struct ncx_scope *scope, struct ncx_progression *progressions,
                             ncx_access_object (scope->binding, access, true),
                             &footprint);
       if (may_read (&footprint, work)
-          && is_even (footprint.hull, &progressions[axis]))
+          && ncx_progression_fit (
+              &progressions[axis], footprint.hull.low, sizeof (void *),
+              (int64_t)((footprint.hull.high - footprint.hull.low)
+                        / sizeof (void *))))
         scope->even |= ncx_axis_bit (axis);
     }
 }
