@@ -18,9 +18,10 @@ struct ncx_site
   struct ncx_line *line; /* NULL unless profiling or tracing.  */
   atomic_flag cache_busy;
   struct ncx_verdict_cache *cache;
-  struct ncx_governor sharing;   /* The pool, against one thread.  */
-  struct ncx_governor queueing;  /* Starting a queue, against running now.  */
-  struct ncx_governor launching; /* The runtime, against the user's loop.  */
+  struct ncx_governor sharing;    /* The pool, against one thread.  */
+  struct ncx_governor queueing;   /* Starting a queue, against running now.  */
+  struct ncx_governor launching;  /* The runtime, against the user's loop.  */
+  struct ncx_governor populating; /* Seeking pages that are fresh.  */
   _Atomic enum ncx_fallback last_fallback; /* Of the last launch.  */
   atomic_int last_lines[2];
 

@@ -12,8 +12,8 @@
    nest that stopped alone would gather, in every step, what its neighbours
    spread.
 
-   Costs that will not recur are left out: those of a nest's first call, which
-   makes its plan, and for the time being those of the worst period.
+   Costs that will not recur are left out: those of a nest's first call and
+   first plans, and for the time being those of the worst period.
 
    Under -ffast-math a kernel may round otherwise than the user's loop, so the
    same choices must be made in every run.  The times then come from a model,
@@ -43,9 +43,10 @@ enum
   PERIOD_CALLS = 32,
   PERIOD_WORK = 1 << 19,
   MAX_DOUBLINGS = 6,
+  FIRST_PLANS = 64,     /* For each nest, as for the planes of a grid.  */
   LEAST_LOSS = 3000000, /* Nanoseconds.  */
   /* Spreading costs more than its account shows: first calls, and a gather. */
-  LOSS_FACTOR = 8,
+  LOSS_FACTOR = 2,
   TESTS_PER_NANOSECOND = 2,
   /* Beyond this size, gathering a field is priced higher, since its pages must
      be faulted in, and its owner asked for them to stay away.  */
@@ -73,6 +74,7 @@ static int64_t modelled_clock = 1;
 
 static int64_t period_calls, period_work;
 static int doublings;
+static int64_t free_plans;
 
 /* Of the periods since the last that left a gain.  */
 static int64_t unsettled_loss, worst_loss;
@@ -152,6 +154,15 @@ ncx_gains_switch (enum ncx_time_use next)
   hook_tests = tests;
   use = next;
   return last;
+}
+
+enum ncx_time_use
+ncx_gains_begin_plan (void)
+{
+  bool is_free = free_plans > 0;
+
+  free_plans -= is_free;
+  return ncx_gains_switch (is_free ? NCX_TIME_SET_UP : use);
 }
 
 void
@@ -330,6 +341,7 @@ allow (struct ncx_site *site, const struct ncx_nest *nest, int64_t work)
 
   ncx_gains_switch (use);
   is_exempt = site->offers++ == 0;
+  free_plans += is_exempt ? FIRST_PLANS : 0;
   period_calls += !is_exempt;
   period_work = ncx_saturate ((ncx_wide)period_work + (is_exempt ? 0 : work));
   return true;

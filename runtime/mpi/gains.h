@@ -33,11 +33,15 @@ enum ncx_time_use
   NCX_TIME_REPEATED, /* What every rank does, as one process would.  */
   NCX_TIME_OVERHEAD, /* Tests, plans and messages.  */
   NCX_TIME_SPREAD,   /* This rank's share of a nest.  */
+  NCX_TIME_SET_UP,   /* Overhead that is not expected to recur.  */
   NCX_TIME_USES
 };
 
 /* Begin USE, and return the one that it interrupts.  */
 enum ncx_time_use ncx_gains_switch (enum ncx_time_use use);
+
+/* Likewise, for the making of a plan.  */
+enum ncx_time_use ncx_gains_begin_plan (void);
 
 /* Bracket kernels, in place of ncx_world_separate and ncx_world_rejoin.
    Overhead comes before and after.  */

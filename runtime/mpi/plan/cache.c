@@ -16,6 +16,7 @@
 #include "core/fatal.h"
 #include "core/scramble.h"
 #include "footprint/forms.h"
+#include "mpi/gains.h"
 #include "mpi/world/message.h"
 #include "mpi/plan/moves.h"
 #include "mpi/plan/watch.h"
@@ -285,7 +286,9 @@ ncx_plan_cache_get (struct ncx_cached_plan *entry, struct ncx_binding *binding,
       return &entry->plan;
     }
 
+  enum ncx_time_use interrupted = ncx_gains_begin_plan ();
   make (&entry->plan, binding, entry->work, ncx_world.rank, ncx_world.size);
+  ncx_gains_switch (interrupted);
   ncx_message_charge (NCX_COUNT_PLANS, 1);
   entry->made = true;
   if (entry->plan.scanned && !watch_tables (entry, binding))

@@ -3,6 +3,7 @@
 #include "affine/call.h"
 #include "profile/sampler.h"
 #include "targets/threads/launch.h"
+#include "threads/fresh-pages.h"
 #include "threads/handlers.h"
 
 bool
@@ -14,6 +15,7 @@ ncx_bands_run (void **state, const struct ncx_nest *nest,
   if (ncx_handlers_that_jump () || !ncx_launch_admit (state, nest, work))
     return false;
 
+  ncx_fresh_pages_prepare (ncx_site_get (state, nest), nest, args, work);
   struct ncx_bands_call call = { .nest = nest,
                                  .bands = bands,
                                  .kernels = kernels,

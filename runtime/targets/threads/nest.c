@@ -19,7 +19,7 @@
 #include "core/unhooked.h"
 #include "profile/sampler.h"
 #include "targets/threads/launch.h"
-#include "threads/huge-pages.h"
+#include "threads/fresh-pages.h"
 #include "threads/run.h"
 #include "threads/stack.h"
 #include "storage/twins.h"
@@ -43,7 +43,7 @@ offer (void **state, const struct ncx_nest *nest, ncx_kernel *kernel,
       ncx_touch_all (NULL, 0);
       return false;
     }
-  ncx_huge_pages_advise (nest, args, work);
+  ncx_fresh_pages_prepare (site, nest, args, work);
   if (ncx_queue_offer (site, nest, kernel, args, results, work, may_wait))
     return true;
 
