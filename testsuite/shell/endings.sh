@@ -16,8 +16,10 @@ mkdir expected
 keeps() {
   local status=0 file
   mkdir "$1-$OMP_NUM_THREADS" && cd "$_"
-  MPIEXEC_TIMEOUT=60 on_ranks 3 ../endings "$1" </dev/null || status=$?
+  MPIEXEC_TIMEOUT=60 on_ranks 3 ../endings "$1" </dev/null 2>log || status=$?
+  cat log
   [[ $status =~ ^($2)$ ]]
+  lacks diverged log
   for file in field array by-hand matrix; do
     cmp $file.bin ../expected/$file.bin
   done

@@ -5,7 +5,7 @@
 have_mpi || exit 77
 
 ncxcc --ncx-target=mpi -O2 "$NCX_SRCDIR/testsuite/shell/support/signals.c" \
-  -o signals
+  -pthread -o signals
 export MPIEXEC_TIMEOUT=20 OMP_NUM_THREADS=1
 
 # gives USE STATUS SIGNALS.  Each rank leaves its process's number in pids.

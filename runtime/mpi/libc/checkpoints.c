@@ -421,9 +421,9 @@ move_together (const struct ncx_transfer *transfer,
     invalidate (&section);
   if (is_done)
     {
-      ncx_own_depth++;
+      ncx_world_enter_mpi ();
       is_done = move_own (&section, fd);
-      ncx_own_depth--;
+      ncx_world_leave_mpi ();
       is_done = ncx_collective_all (is_done);
     }
   if (fd >= 0)

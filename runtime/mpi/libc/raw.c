@@ -42,7 +42,10 @@ reaches_outside (ncx_word number, ncx_word b, ncx_word c)
     case SYS_renameat:
 #endif
 #ifdef SYS_openat2
-    case SYS_openat2: case SYS_clone3: case SYS_io_uring_setup:
+    case SYS_openat2: case SYS_io_uring_setup:
+#endif
+#ifdef SYS_clone3
+    case SYS_clone3:
 #endif
     case SYS_mkdirat: case SYS_mknodat: case SYS_linkat: case SYS_symlinkat:
     case SYS_unlinkat: case SYS_renameat2: case SYS_truncate:

@@ -7,6 +7,7 @@
 #include "mpi/libc/streams.h"
 
 #include "mpi/libc/descriptors.h"
+#include "mpi/rescue.h"
 
 #include <errno.h>
 #include <link.h>
@@ -44,11 +45,14 @@ read_stream (FILE *file, void *data, ssize_t size)
              : _IO_file_read (file, data, size);
 }
 
-/* Other ranks do to FILE what glibc's function does on rank 0.  */
+/* Other ranks do to FILE what glibc's function does on rank 0.  After a
+   rescue, MPICH would warn of the messages that were dropped.  */
 
 static ssize_t
 write_stream (FILE *file, const void *data, ssize_t size)
 {
+  if (file == stderr && ncx_own_depth > 0 && ncx_rescue_has_begun ())
+    return size;
   if (!is_shared (file))
     return _IO_file_write (file, data, size);
 

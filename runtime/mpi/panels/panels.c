@@ -433,6 +433,8 @@ run_by_rows (const struct placed *call, struct ncx_result *results)
     return delay (call, own);
 
   run_now (&own, NCX_TIME_SPREAD);
+  if (call->writes)
+    ncx_saving_keep_pace ();
   if (call->task->binding.nest->results.count)
     ncx_spread_merge (call->task->run, NCX_NONE);
   ncx_task_finish (call->task, results);
@@ -469,7 +471,6 @@ try_call (struct placed *placed, struct ncx_result *results)
     share_common (placed);
   if (ncx_world.size > 1)
     run (placed, results);
-  ncx_saving_keep_pace ();
   return ncx_world.size > 1;
 }
 

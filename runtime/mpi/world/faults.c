@@ -141,7 +141,7 @@ ncx_world_fail (const char *format, ...)
 void
 ncx_world_check_result (int error, const char *doing)
 {
-  ncx_own_depth--;
+  ncx_world_leave_mpi ();
   if (error == MPI_SUCCESS)
     return;
 

@@ -21,6 +21,7 @@ ncx_isolation_begin (struct ncx_isolation *isolation)
   sigset_t sent;
 
   ncx_world_separate ();
+  feholdexcept (&isolation->arithmetic);
   sigemptyset (&sent);
   for (int number = 1; number < NSIG; number++)
     if (!ncx_signal_is_fault (number))
@@ -38,6 +39,7 @@ ncx_isolation_begin (struct ncx_isolation *isolation)
 void
 ncx_isolation_end (struct ncx_isolation *isolation)
 {
+  fesetenv (&isolation->arithmetic);
   setstate (isolation->users_random);
   for (int number = 1; number < NSIG; number++)
     {
@@ -51,4 +53,32 @@ ncx_isolation_end (struct ncx_isolation *isolation)
     }
   ncx_world_rejoin ();
   pthread_sigmask (SIG_SETMASK, &isolation->mask, NULL);
+}
+
+/* MPI is polled often, so this does far less than feholdexcept.  */
+
+static int mpi_depth, users_flags, users_traps;
+
+void
+ncx_world_enter_mpi (void)
+{
+  ncx_own_depth++;
+  if (mpi_depth++ > 0)
+    return;
+  users_flags = fetestexcept (FE_ALL_EXCEPT);
+  users_traps = fegetexcept ();
+  if (users_traps > 0)
+    fedisableexcept (users_traps);
+}
+
+void
+ncx_world_leave_mpi (void)
+{
+  int raised = fetestexcept (FE_ALL_EXCEPT) & ~users_flags;
+
+  if (--mpi_depth == 0 && raised)
+    feclearexcept (raised);
+  if (mpi_depth == 0 && users_traps > 0)
+    feenableexcept (users_traps);
+  ncx_own_depth--;
 }

@@ -1,15 +1,18 @@
 /* Isolating the program's state from a library that the runtime calls.  MPI
    and METIS install signal handlers, start threads that would take the
-   program's signals, and draw from rand.  For the main thread.  */
+   program's signals, draw from rand, and raise floating-point flags.  For the
+   main thread.  */
 
 #ifndef NCX_MPI_WORLD_ISOLATION_H
 #define NCX_MPI_WORLD_ISOLATION_H
 
+#include <fenv.h>
 #include <signal.h>
 #include <stdbool.h>
 
 struct ncx_isolation
 {
+  fenv_t arithmetic;
   sigset_t mask;
   struct sigaction actions[NSIG];
   char *users_random;

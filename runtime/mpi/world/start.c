@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -188,6 +189,46 @@ may_hang_in_finalize (void)
 #endif
 }
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+void __cxa_finalize (void *handle);
+
+/* For dl_iterate_phdr: if OBJECT is the LIBRARY, run its exit handlers.  They
+   are registered under its handle, which is a word of its data that points to
+   itself.  Any other such word has none.  */
+
+static int
+run_exit_handlers (struct dl_phdr_info *object, size_t size, void *library)
+{
+  (void)size;
+  if (strcmp (object->dlpi_name, ((const Dl_info *)library)->dli_fname) != 0)
+    return false;
+  for (const ElfW (Phdr) *segment = object->dlpi_phdr;
+       segment != object->dlpi_phdr + object->dlpi_phnum; segment++)
+    if (segment->p_type == PT_LOAD && segment->p_flags & PF_W)
+      {
+        uintptr_t low = object->dlpi_addr + segment->p_vaddr;
+        for (void **word = (void **)((low + sizeof word - 1) & -sizeof word);
+             (uintptr_t)(word + 1) <= low + segment->p_filesz; word++)
+          if (*word == word)
+            __cxa_finalize (word);
+      }
+  return true;
+}
+
+/* Newer MPICH takes leave of the launcher only in an exit handler.  The other
+   ranks skip those, and the launcher would then kill rank 0.  */
+
+static void
+leave_launcher (void)
+{
+  Dl_info library;
+
+  ncx_own_depth++;
+  if (!strcmp (MPI_NAME, "MPICH") && dladdr (PMPI_Finalize, &library))
+    dl_iterate_phdr (run_exit_handlers, &library);
+  ncx_own_depth--;
+}
+
 /* Meeting at the launcher first gets all ranks out of their earlier calls.  */
 
 void
@@ -199,4 +240,5 @@ ncx_world_stop_mpi (void)
       if (TEMP_FAILURE_RETRY (read (launcher_fd, &last, 1)) != 1)
         break;
   ncx_world_check (MPI_Finalize (), "stopping");
+  leave_launcher ();
 }

@@ -16,7 +16,9 @@ enum
   SPINS = 32,           /* Polls before the first yield.  */
   POLLS_PER_CLOCK = 64, /* Polls between looks at the time.  */
   NAP_NANOSECONDS = 200000,
-  SLOW_LATENCY = 10000, /* Nanoseconds, and one more for each byte.  */
+  SLOW_LATENCY = 10000,  /* Nanoseconds, and one more for each byte.  */
+  NAPS_AFTER = 20000000, /* Nanoseconds of a wait.  */
+  QUESTIONS_AFTER = 1000000000,
   SMALL_BYTES = 4096,
   CHUNK_BYTES = 1 << 30,
   MAX_CHILDREN = 32
@@ -24,18 +26,6 @@ enum
 
 int64_t ncx_world_overtime;
 volatile bool ncx_world_is_waiting;
-
-static const double seconds_before_naps = 0.02;
-static const double seconds_before_asking = 1;
-
-static double
-seconds (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static bool
 complete (int count, MPI_Request *requests)
@@ -73,13 +63,13 @@ poll_round (int count, MPI_Request *requests, bool nap)
 static void
 wait_long (int count, MPI_Request *requests, bool idly)
 {
-  double start = seconds (), waited = 0;
+  int64_t start = ncx_clock (), waited = 0;
 
-  while (!poll_round (count, requests, idly && waited > seconds_before_naps))
+  while (!poll_round (count, requests, idly && waited > NAPS_AFTER))
     {
-      waited = seconds () - start;
+      waited = ncx_clock () - start;
       ncx_signals_answer ();
-      if (waited > seconds_before_asking)
+      if (waited > QUESTIONS_AFTER)
         {
           ncx_steps_ask ();
           ncx_steps_answer ();

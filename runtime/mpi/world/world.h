@@ -65,10 +65,14 @@ _Noreturn void ncx_world_fail (const char *format, ...)
 extern _Thread_local int ncx_own_depth
     __attribute__ ((tls_model ("initial-exec")));
 
-/* Make CALL, of MPI, and end the job if it fails while DOING.  Every call of
-   MPI goes through here, so that its use of the C library is not shared.  */
+/* Bracket calls of MPI, so that its use of the C library is not shared, and
+   its arithmetic neither raises the program's flags nor traps.  They nest.  */
+void ncx_world_enter_mpi (void);
+void ncx_world_leave_mpi (void);
+
+/* Make CALL, of MPI, within those, and end the job if it fails while DOING. */
 #define ncx_world_check(call, doing)                                          \
-  (ncx_own_depth++, ncx_world_check_result (call, doing))
+  (ncx_world_enter_mpi (), ncx_world_check_result (call, doing))
 void ncx_world_check_result (int error, const char *doing);
 
 /* Complete the requests, which move BYTES in all, yielding the core meanwhile.

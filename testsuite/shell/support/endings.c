@@ -52,15 +52,20 @@ map_by_hand (const char *path, size_t size)
 #define ncx_map map_by_hand
 #endif
 
-/* Raw system calls are each rank's own.  */
+/* These calls are each rank's own.  Since the function is said to touch no
+   memory, ranks neither gather data for it nor pass a poll.  */
+
+long own_call (long number, ...) __asm__("syscall") __attribute__ ((const));
+static volatile long outcome;
 
 static void
 lag_if (bool is_late)
 {
-  struct timespec rest = { .tv_sec = 2 };
+  static struct timespec lengths[] = { { 0 }, { .tv_sec = 2 } };
+  static const long all_signals = -1;
 
-  while (is_late && syscall (SYS_nanosleep, &rest, &rest) != 0)
-    ;
+  outcome = own_call (SYS_ppoll, 0, 0, &lengths[is_late], &all_signals,
+                      sizeof all_signals);
 }
 
 static void
@@ -98,10 +103,10 @@ store_and_exit (void *late)
 static void
 get_signal (int rank, int number)
 {
-  siginfo_t info = { .si_signo = number, .si_code = SI_QUEUE };
+  static const siginfo_t info = { .si_code = SI_QUEUE };
 
-  if (ncx_world[0] == rank)
-    syscall (SYS_rt_sigqueueinfo, syscall (SYS_getpid), number, &info);
+  outcome = own_call (SYS_rt_sigqueueinfo, own_call (SYS_getpid),
+                      ncx_world[0] == rank ? number : 0, &info);
 }
 
 static void
