@@ -88,8 +88,11 @@ def swap(a: Matrix, loop: str, one: str, other: str) -> str:
 
 
 def generate(case: Case) -> None:
-    a = Matrix(case)
-    at, real = a.at, a.ctype
+    eliminate(Matrix(case))
+
+
+def eliminate(a: Matrix) -> None:
+    case, at, real = a.case, a.at, a.ctype
     total = case.variable("total", real, "0")
     down, along = (
         f"for (int i = k; i < {a.m}; i++)",

@@ -12,6 +12,7 @@ import affine
 import callees
 from case import Case, Statement, other_file, program
 import eliminations
+import files
 import guesses
 import hazards
 import homes
@@ -51,6 +52,7 @@ KINDS: dict[str, tuple[Callable[[Case], None], int]] = {
     "pipelines": (pipelines.generate, 1),
     "affine": (affine.generate, 5),
     "eliminations": (eliminations.generate, 0),
+    "files": (files.generate, 0),
     "lockstep": (lockstep.generate, 1),
     "graph": (wiring.generate, 3),
     "tissue": (tissue.generate, 3),
@@ -84,17 +86,21 @@ def runs_of(seed: int, options: argparse.Namespace) -> list[Run]:
     layout = f"NCX_LAYOUT={pick(LAYOUTS)}"
     small = "NCX_MIN_WORK=1", f"NCX_CACHE={pick([1, 4, 16])}K"
     usual = f"NCX_MIN_WORK={pick(['', '', 500])}", "NCX_PROFILE=", small[1]
+    memory = "NCX_MEMORY=64K"
     if options.target == "mpi":
         broadcast = f"NCX_BCAST={pick(['tree', 'ring'])}"
         others = pick([(layout,), (layout,), small, usual])
         if options.many_ranks:
             return [
-                Run(pick(range(5, 9)), 1),
+                Run(pick(range(5, 9)), 1, (memory,)),
                 Run(pick(range(9, 17)), 1, (broadcast, *others)),
             ]
-        return [Run(2, pick([1, 2])), Run(pick([3, 4]), 1, (broadcast, *others))]
+        return [
+            Run(2, pick([1, 2]), (memory,)),
+            Run(pick([3, 4]), 1, (broadcast, *others)),
+        ]
     return [
-        Run(0, 2),
+        Run(0, 2, (memory,)),
         Run(0, pick([1, 3, 7]), (layout,)),
         Run(0, pick([2, 3]), small),
         Run(0, 3, usual),

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __NCX__
+#include <ncx.h>
+#endif
+
 #define OPAQUE static __attribute__ ((noipa, unused))
 #define IS_REAL(x) _Generic((x), float : 1, double : 1, default : 0)
 #define FILL(T, p, count, seed)                                               \
@@ -73,6 +77,28 @@ OPAQUE void *
 hide (void *pointer)
 {
   return pointer;
+}
+
+/* The same file in every call.  gcc's build keeps it in memory.  */
+
+OPAQUE void *
+map_file (size_t size)
+{
+#ifdef __NCX__
+  return ncx_map ("matrix", size);
+#else
+  static void *kept;
+  return kept = realloc (kept, size);
+#endif
+}
+
+static inline void
+unmap_file (void *base)
+{
+#ifdef __NCX__
+  ncx_unmap (base);
+#endif
+  (void)base;
 }
 
 OPAQUE void
