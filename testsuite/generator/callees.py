@@ -30,10 +30,10 @@ def generate(case: Case) -> None:
         case.other_file.append(f"{head} {{ {' '.join(body)} return x; }}")
 
     target = case.pick([data] * 5 + [table])
-    places = [f"&{target}[i]", "&own"]
+    places = [f"&{target}[i]", "own"]
     case.body += [
         "#pragma ncx parallel",
-        f"for (int i = 0; i < {case.size(SIZE)}; i++) {{ unsigned h = i, own = 1;",
+        f"for (int i = 0; i < {case.size(SIZE)}; i++) {{ unsigned h = i, own[2] = {{ 1, 2 }};",
         *(Statement(f"h += {name} (h, {case.pick(places)});") for name in names),
-        f"{target}[i] += h + own; }}",
+        f"{target}[i] += h + own[0] + own[1]; }}",
     ]
