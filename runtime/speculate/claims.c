@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "footprint/dry-run.h"
+#include "speculate/dry-run.h"
 #include "footprint/footprint.h"
 #include "footprint/reach.h"
 #include "footprint/safety.h"

@@ -1,7 +1,7 @@
 /* Dry runs that are made before the loop's turn has come.  */
 
-#ifndef NCX_FOOTPRINT_DRY_RUN_H
-#define NCX_FOOTPRINT_DRY_RUN_H
+#ifndef NCX_SPECULATE_DRY_RUN_H
+#define NCX_SPECULATE_DRY_RUN_H
 
 #include "core/range.h"
 #include "ncx-abi-witness.h"

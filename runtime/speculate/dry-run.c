@@ -4,7 +4,7 @@
    latest stores are kept.  Of the others only a hull for each statement is,
    and a load from there ends the run.  */
 
-#include "footprint/dry-run.h"
+#include "speculate/dry-run.h"
 
 #include <errno.h>
 #include <fenv.h>
