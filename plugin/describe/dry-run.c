@@ -66,7 +66,8 @@ ncx_op_has_known_extents (const struct ncx_op *op)
   return op->code >= NCX_OP_LOAD && op->code <= NCX_OP_BULK;
 }
 
-/* Seek for SLOT what REFERENCE stands for in the user's loop.  */
+/* Seek for SLOT what REFERENCE stands for in the user's loop.  One member of a
+   hull that always runs speaks for the rest.  */
 
 static void
 seek (struct ncx_dry_run_plan *dry, const struct ncx_reference *reference,
@@ -74,7 +75,11 @@ seek (struct ncx_dry_run_plan *dry, const struct ncx_reference *reference,
 {
   int known = dry->sought.count;
   NCX_FOR_EACH (member, reference->members)
-    seek (dry, member, slot);
+    {
+      seek (dry, member, slot);
+      if (!member->is_conditional && dry->sought.count > known)
+        break;
+    }
   NCX_FOR_EACH_OP (op, dry->body)
     NCX_FOR_EACH (effect, op->effects)
       if (!reference->members.count
