@@ -19,6 +19,7 @@
 enum
 {
   MAX_COST_OF_ANALYSIS = 20000, /* Operations in a body.  */
+  MAX_PROOFS = 4000, /* Pairs of accesses; further ones may meet.  */
   MAX_CARRIES = 16,
   MAX_ROW_DISTANCE = 16
 };
@@ -333,7 +334,7 @@ distance_between (const struct ncx_body *body, const struct ncx_poly *a,
 
 static bool
 may_meet (struct ncx_plan *plan, struct ncx_reference *write,
-          struct ncx_reference *other)
+          struct ncx_reference *other, int *proofs)
 {
   if (!ncx_references_may_alias (plan, write, other)
       || !ncx_references_related (write, other)
@@ -341,7 +342,7 @@ may_meet (struct ncx_plan *plan, struct ncx_reference *write,
           && is_in_present_node (plan->body, other)))
     return false;
   struct ncx_test test = { .first = write, .second = other };
-  return !write->address || !other->address
+  return !write->address || !other->address || (*proofs)++ >= MAX_PROOFS
          || ncx_dependence_find (plan, &test,
                                  other->loop ? plan->body->root : NULL)
                 >= NCX_MAYBE_DEPENDENT;
@@ -392,12 +393,13 @@ is_in_scratch (const struct ncx_body *body,
 static void
 find_memory_carries (struct ncx_class *class, struct ncx_plan *plan)
 {
+  int proofs = 0;
   ncx_plan_find_references (plan);
   NCX_FOR_EACH (write, plan->references)
     if (write->is_write && write->loop && !is_in_scratch (plan->body, write))
       NCX_FOR_EACH (other, plan->references)
         if (class->carries.count < MAX_CARRIES
-            && may_meet (plan, write, other))
+            && may_meet (plan, write, other, &proofs))
           add_memory_carry (class, plan->body, write, other);
 }
 

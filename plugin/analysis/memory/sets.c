@@ -123,7 +123,8 @@ ncx_set_nonnegative (const struct ncx_linear *form)
 {
   int64_t divisor = 0;
   for (int i = 0; i < NCX_SET_VARIABLES; i++)
-    divisor = ncx_gcd (form->factor[i], divisor);
+    if (form->factor[i])
+      divisor = ncx_gcd (form->factor[i], divisor);
   if (divisor == 0)
     return form->constant >= 0 ? &universe : &empty;
 
