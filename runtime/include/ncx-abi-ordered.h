@@ -80,11 +80,11 @@ struct ncx_log
 
        ((const uint16_t *) tables[access])[place >> shift] == run
 
-   It raises LATEST to each other entry that it finds there.  */
+   It sets HAS_NEWS if it finds a greater entry there.  */
 struct ncx_early_terms
 {
   const uintptr_t *tables;
-  int64_t shift, run, latest;
+  int64_t shift, run, has_news;
 };
 
 enum ncx_chunk_outcome
@@ -131,9 +131,9 @@ enum ncx_ordered_flag
      planned, so each rank runs all of it.  Otherwise a chunk's tail runs where
      its work did.  */
   NCX_ORDERED_REPEATS_TAIL = 128,
-  /* The work has all terms of its scatters, and heeds the chunk's struct
-     ncx_early_terms.  It runs past no exit, there is no tail, and any lead-in
-     can be undone.  */
+  /* After the stages comes a copy of the work that heeds the chunk's struct
+     ncx_early_terms.  It has all terms of the scatters, and runs past no exit.
+     There is no tail, and any lead-in can be undone.  */
   NCX_ORDERED_ADDS_EARLY = 256,
   /* The tail need not be repeated if its stores are sent to their homes.  It
      puts them in the undo log, and the loop reads none of them.  */

@@ -85,7 +85,7 @@ work (void *data, int thread, int64_t first, int64_t end)
       ncx_chunk_run (record, NCX_WORK);
       if (record->chunk.outcome == NCX_CHUNK_VOID)
         blocks->is_cut_short = true;
-      if (record->chunk.early.latest > k + 1)
+      if (record->chunk.early.has_news)
         ncx_early_note (blocks->early, (int)k + 1, record);
       ncx_scatters_sort (record, blocks->owners);
     }

@@ -119,9 +119,7 @@ ncx_chunk_begin (struct ncx_chunk_record *record, int64_t first, int64_t end)
   chunk->first = first;
   chunk->end = end;
   chunk->outcome = NCX_CHUNK_WHOLE;
-  chunk->early = (struct ncx_early_terms){
-    .tables = record->call->no_first_runs, .shift = 63, .run = 1
-  };
+  chunk->early = (struct ncx_early_terms){ 0 };
   for (int k = 0; k < record->log_count; k++)
     chunk->logs[k].next = chunk->logs[k].start;
   record->error = record->exceptions = 0;
@@ -150,7 +148,8 @@ ncx_chunk_run (struct ncx_chunk_record *record, enum ncx_ordered_stage stage)
   record->chunk.errno_place = &errno;
   record->stage = stage;
   errno = 0;
-  call->stages[stage](call->binding.args, &record->chunk);
+  call->stages[record->chunk.early.run ? NCX_ORDERED_STAGES : stage](
+      call->binding.args, &record->chunk);
   ncx_chunk_charge (record, stage, start);
 }
 

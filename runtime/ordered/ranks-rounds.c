@@ -253,7 +253,7 @@ work_on (void *data, int64_t index)
   if (rounds->position)
     ncx_early_allow (rounds->early, rounds->position, &record->chunk);
   ncx_chunk_run (record, NCX_WORK);
-  if (rounds->position && record->chunk.early.latest > rounds->position)
+  if (record->chunk.early.has_news)
     ncx_early_note (rounds->early, rounds->position, record);
   if (rounds->division->owners && !rounds->call->stages[NCX_TAIL]
       && record->chunk.outcome != NCX_CHUNK_VOID)

@@ -83,20 +83,6 @@ negated (tree term)
                  build1 (NEGATE_EXPR, type, term), term);
 }
 
-/* A comparison that mostly holds.  */
-
-tree
-likely (tree_code code, tree left, tree right)
-{
-  return ncx_test_tree (
-      NE_EXPR,
-      build_call_expr (builtin_decl_explicit (BUILT_IN_EXPECT), 2,
-                       fold_convert (long_integer_type_node,
-                                     ncx_test_tree (code, left, right)),
-                       ncx_long_tree (1)),
-      ncx_long_tree (0));
-}
-
 } // namespace
 
 ncx_log_writer::ncx_log_writer (const ncx_ordered_plan *ordered,
@@ -386,14 +372,13 @@ ncx_log_writer::add_term (const ncx_logged_term *term)
 tree
 ncx_log_writer::add_if_early (const ncx_logged_term *term)
 {
-  if (!m_latest)
+  if (!m_run)
     {
       m_early_tables
           = early_member (offsetof (ncx_early_terms, tables), ptr_type_node);
       m_early_shift
           = early_member (offsetof (ncx_early_terms, shift), sizetype);
       m_run = early_member (offsetof (ncx_early_terms, run), sizetype);
-      m_latest = early_member (offsetof (ncx_early_terms, latest), sizetype);
     }
   tree table
       = fetch (m_early_tables,
@@ -411,11 +396,16 @@ ncx_log_writer::add_if_early (const ncx_logged_term *term)
       build2 (MEM_REF, uint16_type_node, entry,
               build_int_cst (build_pointer_type (uint16_type_node), 0))));
   tree done = m_out.label ();
-  tree is_late = m_out.skip_unless (likely (EQ_EXPR, first, m_run));
+  tree is_late = m_out.skip_unless (ncx_test_tree (EQ_EXPR, first, m_run));
   add_term (term);
   m_out.jump (done);
   m_out.land (is_late);
-  m_out.assign (m_latest, build2 (MAX_EXPR, sizetype, m_latest, first));
+  tree is_known = m_out.skip_unless (ncx_test_tree (GT_EXPR, first, m_run));
+  m_out.assign (log_slot (m_out.parameter (1),
+                          offsetof (ncx_chunk, early.has_news),
+                          long_integer_type_node),
+                ncx_long_tree (1));
+  m_out.land (is_known);
   return done;
 }
 
@@ -455,8 +445,4 @@ ncx_log_writer::store_cursors ()
   for (const auto &[log, next] : m_cursors)
     if (writes (log))
       m_out.assign (log_member (log, offsetof (ncx_log, next)), next);
-  if (m_latest)
-    m_out.assign (ncx_slot_tree (m_out.parameter (1),
-                                 offsetof (ncx_chunk, early.latest), sizetype),
-                  m_latest);
 }

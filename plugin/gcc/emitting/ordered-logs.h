@@ -54,7 +54,7 @@ private:
   tree m_logs;
   /* The members of the chunk's ncx_early_terms, once a term needs them.  */
   tree m_early_tables = NULL_TREE, m_early_shift = NULL_TREE;
-  tree m_run = NULL_TREE, m_latest = NULL_TREE;
+  tree m_run = NULL_TREE;
   std::map<int, tree> m_cursors, m_shifts;
   /* The logs in which a block makes room, and for how many bytes.  */
   std::map<const ncx_block *, std::vector<std::pair<int, size_t>>>

@@ -238,6 +238,25 @@ launcher::pass_to_nest (ncx_description *description,
   return ncx_take_address (slots);
 }
 
+/* The addresses of ORDERED's functions.  The tests for early terms would slow
+   the work that logs all of them, so they get a copy of it.  */
+
+std::vector<tree>
+build_stages (const ncx_ordered_plan *ordered, ncx_arguments &arguments)
+{
+  std::vector<tree> stages;
+  ncx_ordered_plan logging = *ordered;
+  logging.flags &= ~NCX_ORDERED_ADDS_EARLY;
+  for (ncx_ordered_stage stage : { NCX_LEAD_IN, NCX_WORK, NCX_TAIL })
+    stages.push_back (ordered->has_stage[stage] ? ncx_take_address (
+                          ncx_ordered_stage_build (&logging, stage, arguments))
+                                                : null_pointer_node);
+  if (ordered->flags & NCX_ORDERED_ADDS_EARLY)
+    stages.push_back (ncx_take_address (
+        ncx_ordered_stage_build (ordered, NCX_WORK, arguments)));
+  return stages;
+}
+
 tree
 launcher::call_runtime (const ncx_ordered_plan *ordered)
 {
@@ -250,11 +269,7 @@ launcher::call_runtime (const ncx_ordered_plan *ordered)
   /* As arguments, the lead-in's first values are compared between ranks.  */
   for (int k = 0; k < ordered->lead_results; k++)
     arguments.offset_of (m_plan->carried.at[k]->start);
-  std::vector<tree> stages;
-  for (ncx_ordered_stage stage : { NCX_LEAD_IN, NCX_WORK, NCX_TAIL })
-    stages.push_back (ordered->has_stage[stage] ? ncx_take_address (
-                          ncx_ordered_stage_build (ordered, stage, arguments))
-                                                : null_pointer_node);
+  std::vector<tree> stages = build_stages (ordered, arguments);
   tree slots = pass_to_nest (description, arguments);
   return compute (build_call_expr (
       ncx_runtime_decl (NCX_RT_ORDERED_RUN), 8, ncx_take_address (m_state),

@@ -471,6 +471,18 @@ writes_away (const struct mover *mover, bool indirect)
   return false;
 }
 
+/* Is there a write through a table that is known to keep near its homes?  */
+
+static bool
+writes_nearby (const struct mover *mover)
+{
+  for (const struct ncx_use *use = mover->plan->uses;
+       use < mover->plan->uses + mover->plan->use_count; use++)
+    if (is_write_of (mover, use) && use->reach.indirect && !use->reach.blurred)
+      return true;
+  return false;
+}
+
 /* Is it worth finding out what each rank writes?  The tables behind a write
    to a field are not at hand.  */
 
@@ -482,7 +494,7 @@ may_move (const struct mover *mover)
   if (role->transient || is_fixed (role->array) || !writes_away (mover, false))
     return false;
   if (writes_away (mover, true))
-    return !role->array->is_field;
+    return !role->array->is_field && !writes_nearby (mover);
   return ncx_moves_follow (role->array, ncx_set_hull (&role->written),
                            ncx_set_size (&role->written))
          && (has_moves (mover)

@@ -4,6 +4,8 @@
 
 #include "mpi/plan/reach.h"
 
+#include <stdlib.h>
+
 #include "footprint/reach.h"
 #include "footprint/walk.h"
 #include "mpi/plan/comb.h"
@@ -11,6 +13,12 @@
 #include "mpi/share.h"
 #include "ncx-abi-ordered.h"
 #include "mpi/plan/watch.h"
+#include "mpi/world/world.h"
+
+enum
+{
+  SLICES_PER_RANK = 32
+};
 
 bool
 ncx_reach_matters (const struct ncx_nest *nest, int access)
@@ -198,6 +206,52 @@ lies_in_one_object (struct ncx_binding *binding, int access,
          && hull.high <= object.high;
 }
 
+/* Has the indirect write REACH an element for each trip, and none to spare, as
+   y[perm[i]] has?  Then no pointer lies between.  */
+
+static bool
+fills_its_addresses (struct ncx_binding *binding,
+                     const struct ncx_reach *reach)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  const struct ncx_bound_access *access = &forms->accesses[reach->access];
+
+  return reach->inside && !reach->scattered && binding->nest->box_rank == 1
+         && (access->needs & forms->loops) == ncx_axis_bit (0)
+         && !(access->needs & (forms->guesses | forms->pointers))
+         && access->address.count == 1
+         && ncx_segment_length (reach->addresses) / binding->points
+                <= llabs (access->address.slopes[0].coefficient);
+}
+
+/* Does each slice of the trips write near the same slice of REACH?  Blocks of
+   both then leave only a rim away from home.  */
+
+static bool
+keeps_near (struct ncx_binding *binding, const struct ncx_reach *reach)
+{
+  int64_t slices
+      = ncx_least (SLICES_PER_RANK * ncx_world.size, binding->points);
+  struct ncx_segment trips = { 0, binding->points };
+  int64_t slack = ncx_segment_length (reach->addresses) / slices;
+  struct ncx_box box = binding->box;
+  struct ncx_extent hull;
+
+  for (int64_t k = 0; k < slices; k++)
+    {
+      struct ncx_segment own = ncx_segment_share (trips, k, slices);
+      struct ncx_segment near
+          = ncx_segment_share (reach->addresses, k, slices);
+      box.first[0] = own.low;
+      box.end[0] = own.high;
+      if (!ncx_footprint_estimate (binding, reach->access, &box, &hull)
+          || (int64_t)hull.low < near.low - slack
+          || (int64_t)hull.high > near.high + slack)
+        return false;
+    }
+  return true;
+}
+
 void
 ncx_reach_follow_pointers (struct ncx_binding *binding,
                            struct ncx_reach *reach)
@@ -205,6 +259,9 @@ ncx_reach_follow_pointers (struct ncx_binding *binding,
   struct rows rows = { .are_supplied = true, .are_in_blocks = reach->write };
   struct ncx_reach found = *reach;
 
+  if (reach->write && reach->indirect && fills_its_addresses (binding, reach)
+      && !ncx_reach_lies_in_field (reach) && keeps_near (binding, reach))
+    reach->blurred = false;
   if (!(reach->anywhere || (reach->write && reach->indirect && !reach->inside))
       || !ncx_reach_has_tables (binding->nest)
       || !ncx_footprint_walk (binding, reach->access, &binding->box, add_row,
