@@ -8,6 +8,12 @@
 #include <isl/id.h>
 #include <isl/val.h>
 
+enum
+{
+  JAMMED_ROWS = 4,
+  MOST_JAMMED_OPS = 24 /* A longer statement is not limited by memory.  */
+};
+
 struct reader
 {
   struct ncx_tiling *tiling;
@@ -315,6 +321,101 @@ atomic_loops (isl_ctx *context, int count)
       isl_space_set_tuple_name (space, isl_dim_out, "atomic")));
 }
 
+/* VALUE with REPLACEMENT for ITERATOR; VALUE itself if it has none.  */
+
+static struct ncx_value *
+substitute (struct ncx_value *value, const struct ncx_value *iterator,
+            struct ncx_value *replacement)
+{
+  if (value == iterator)
+    return replacement;
+  if (!value->definition || value->definition->block)
+    return value;
+  struct ncx_op *copy = ncx_op_copy (value->definition);
+  bool differs = false;
+  NCX_FOR_EACH (operand, value->definition->operands)
+    {
+      copy->operands.at[operand_index]
+          = substitute (operand, iterator, replacement);
+      differs |= copy->operands.at[operand_index] != operand;
+    }
+  return differs ? copy->result : value;
+}
+
+static struct ncx_code *
+copy_of (const struct ncx_code *code, struct ncx_code *child)
+{
+  struct ncx_code *copy = NCX_NEW (struct ncx_code);
+  *copy = *code;
+  copy->children = (struct ncx_code){ 0 }.children;
+  if (child)
+    NCX_PUSH (copy->children, child);
+  return copy;
+}
+
+/* Is ROWS a loop that carries a short statement down columns which are
+   independent, and have the same bounds in all rows?  */
+
+static bool
+runs_down_columns (const struct ncx_band *stage, const struct ncx_code *rows)
+{
+  if (stage->rank != 2 || rows->kind != NCX_CODE_FOR
+      || !ncx_value_is_constant (rows->step, 1)
+      || !rows->children.at[0]->is_independent)
+    return false;
+  const struct ncx_code *columns = rows->children.at[0];
+  const struct ncx_statement *statement = columns->children.at[0]->statement;
+  const struct ncx_placed *member = stage->members.at[0];
+  int d = stage->roles[1] == NCX_TILE_VECTOR;
+  return stage->members.count == 1 && statement->depth == 2
+         && stage->roles[d] == NCX_TILE_VECTOR && stage->is_parallel[d]
+         && member->order.all.at[member->innermost] == member->band[d]
+         && !stage->is_parallel[!d] && !statement->blocks.count
+         && statement->ops.count <= MOST_JAMMED_OPS
+         && substitute (columns->first, rows->iterator, NULL) == columns->first
+         && substitute (columns->last, rows->iterator, NULL) == columns->last;
+}
+
+/* Unroll the loop ROWS, and jam the copies of the loop in it.  One row at a
+   time is a single stream, which memory serves at half its speed:
+
+       for (i...)                     for (; i + 1 <= last; i += 2)
+         for (j...)             =>      for (j...)
+           y[j] += a[i][j];               y[j] += a[i][j], y[j] += a[i + 1][j];
+                                      <the rows that are left>  */
+
+static struct ncx_code *
+jam_rows (struct ncx_code *rows)
+{
+  const struct ncx_code *columns = rows->children.at[0];
+  const struct ncx_code *call = columns->children.at[0];
+  struct ncx_code *calls = NCX_NEW (struct ncx_code);
+  calls->kind = NCX_CODE_BLOCK;
+  struct ncx_code *both = copy_of (calls, NULL);
+  for (int k = 0; k < JAMMED_ROWS; k++)
+    {
+      struct ncx_code *copy = copy_of (call, NULL);
+      for (int level = 0; level < call->statement->depth; level++)
+        copy->counters[level] = substitute (
+            call->counters[level], rows->iterator,
+            operation (NCX_OP_ADD, rows->iterator, number (k), NULL));
+      NCX_PUSH (calls->children, copy);
+    }
+
+  struct ncx_code *jammed = copy_of (rows, copy_of (columns, calls));
+  struct ncx_value *end = operation (NCX_OP_ADD, rows->last, number (1), NULL);
+  jammed->step = number (JAMMED_ROWS);
+  jammed->last = operation (NCX_OP_SUBTRACT, end, jammed->step, NULL);
+  struct ncx_value *left = operation (
+      NCX_OP_REMAINDER, operation (NCX_OP_SUBTRACT, end, rows->first, NULL),
+      jammed->step, NULL);
+  rows->first = operation (NCX_OP_SUBTRACT, end, left, NULL);
+  both->jammed_rows = JAMMED_ROWS;
+  NCX_PUSH (both->children, jammed);
+  NCX_PUSH (both->children, rows);
+  return both;
+}
+
 struct ncx_code *
 ncx_band_generate (struct ncx_polyhedra *polyhedra,
                    const struct ncx_band *stage)
@@ -334,5 +435,7 @@ ncx_band_generate (struct ncx_polyhedra *polyhedra,
   struct ncx_code *code = read_code (
       &reader, isl_ast_build_node_from_schedule_map (build, order));
   isl_ast_build_free (build);
-  return reader.failed || ncx_budget_is_spent () ? NULL : code;
+  if (reader.failed || ncx_budget_is_spent ())
+    return NULL;
+  return runs_down_columns (stage, code) ? jam_rows (code) : code;
 }

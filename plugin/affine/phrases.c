@@ -86,6 +86,9 @@ add_tiles (struct ncx_phrases *phrases, const struct ncx_band *stage)
     if (stage->roles[d] == NCX_TILE_STRIP)
       add (phrases,
            ncx_arena_format ("%d trips interleaved", stage->grains[d]));
+  if (stage->code->jammed_rows)
+    add (phrases,
+         ncx_arena_format ("%d rows at a time", stage->code->jammed_rows));
   NCX_FOR_EACH (micro_kernel, stage->micro_kernels)
     {
       add (phrases,

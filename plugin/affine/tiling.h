@@ -114,6 +114,7 @@ struct ncx_code
   struct ncx_value *iterator, *first, *last, *step;
   bool is_independent; /* An innermost loop that carries nothing.  */
   int usual_trips;     /* If positive, worth a version of its own.  */
+  int jammed_rows;     /* Of a stage's whole code, if positive.  */
   const struct ncx_statement *statement;
   struct ncx_value *counters[NCX_MAX_DEPTH];
 };

@@ -14,7 +14,7 @@ columns (int n, double a[n][n], double *sums, const int *which)
 {
 #pragma ncx parallel
   {
-    /* { dg-note "in tiles: interchanged" .+1 } */
+    /* { dg-note "in tiles: interchanged.*4 rows at a time" .+1 } */
     for (int j = 0; j < n; j++)
       for (int i = 0; i < n; i++)
         sums[j] += a[i][j];
