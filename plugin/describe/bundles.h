@@ -10,6 +10,9 @@
    The members of a wide structure need no rows: the bundle loads and stores
    them itself, several adjacent ones at a time.
 
+   A call into another file is a bundle by itself, for its callee's vector
+   clone.
+
    An operation moves only to a place that the same trips pass, and never past
    a store that it depends on, an inner loop or an assertion.  */
 
@@ -37,6 +40,8 @@ enum ncx_vector_form
 struct ncx_bundler
 {
   enum ncx_vector_form (*form_of) (const struct ncx_op *);
+  /* May its callee have a vector clone?  */
+  bool (*may_have_clone) (const struct ncx_op *);
   /* Calls have libm's bits, so bundles are made only for speed.  */
   bool is_exact;
   bool spares_inner_loops;
@@ -52,6 +57,9 @@ struct ncx_bundle
   /* Further inputs, which it reads from the rows of earlier bundles.  */
   NCX_VECTOR (struct ncx_value *) borrowed;
   bool is_dense; /* All lanes pass it, once.  */
+  /* If not NULL, all that the bundle does; its inputs are the arguments.  */
+  const struct ncx_trip_op *cloned;
+  struct ncx_value *summary; /* As ncx_strip_call_clone takes it.  */
   int levels;
   int rows;     /* About how many values it keeps for each lane.  */
   int64_t gain; /* For each lane, in the unit below.  */
@@ -65,10 +73,15 @@ enum
   NCX_PRICE_LISTED = 35, /* Any other.  */
 };
 
-/* Make TRIP's bundles, and move their nodes.  Returns whether one has a call.
- */
+/* Make TRIP's bundles, and move their nodes.  Returns whether one calls
+   libm.  */
 bool ncx_trip_bundle (struct ncx_trip *trip,
                       const struct ncx_bundler *bundler);
+
+/* After that, give a bundle to each call whose callee may have a vector clone.
+   Returns whether there is one.  */
+bool ncx_trip_bundle_clones (struct ncx_trip *trip,
+                             const struct ncx_bundler *bundler);
 
 /* Has VALUE, which a node of a bundle uses, the same value in every lane?  */
 bool ncx_trip_is_uniform (const struct ncx_trip *trip,

@@ -53,6 +53,8 @@ locate (struct forwarder *forwarder, const struct ncx_op *op,
   struct ncx_location *location = NCX_NEW (struct ncx_location);
   if (anchor->object && !anchor->object->is_alias)
     location->object = anchor->object;
+  else if (anchor->is_sole_pointer && forwarder->trip->parts_pointers)
+    location->object = anchor;
   if (effect->reference && effect->reference->private_array)
     location->region = effect->reference->private_array;
   else if (anchor->object && ncx_address_is_local (body, address))

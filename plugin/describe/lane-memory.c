@@ -211,6 +211,8 @@ stays_within_stages (const struct ncx_stages *stages,
       NCX_FOR_EACH (location, node->locations)
         if (location->region == array)
           {
+            if (node->is_cloned)
+              return false;
             if (before && before != node->stage
                 && (location->is_write || array->merge == NCX_MERGE_SCRATCH))
               return false;
@@ -300,10 +302,10 @@ void
 ncx_stages_find_streams (const struct ncx_plan *plan,
                          struct ncx_stages *stages)
 {
-  struct ncx_index *counter = stages->trip->loop->trips->counter;
   int64_t stride;
   NCX_FOR_EACH (reference, plan->references)
     {
+      struct ncx_index *counter = stages->trip->loop->trips->counter;
       const struct ncx_poly *first = ncx_poly_substitute (
           reference->address, counter, ncx_poly_constant (0));
       if (reference->private_array || !ncx_poly_is_invariant (first)

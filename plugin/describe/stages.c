@@ -231,7 +231,8 @@ find_uses (struct cutter *cutter, const struct ncx_stage_segment *segment)
   struct ncx_stage *stage = segment->stage;
   for (int i = segment->first; i < segment->end; i++)
     NCX_FOR_EACH (operand, block->nodes.at[i]->op->operands)
-      use (cutter, stage, operand);
+      if (!block->nodes.at[i]->is_cloned)
+        use (cutter, stage, operand);
   if (segment->next)
     {
       NCX_FOR_EACH (input, segment->next->stage->bundle->inputs)
@@ -277,7 +278,7 @@ find_obstacle (const struct cutter *cutter)
   NCX_FOR_EACH (block, trip->blocks)
     NCX_FOR_EACH (node, block->nodes)
       if (node->op
-          && (node->op->code == NCX_OP_CALL
+          && ((node->op->code == NCX_OP_CALL && !node->is_cloned)
               || (node->op->code == NCX_OP_ALLOCATE
                   && !ncx_lanes_may_allocate (trip, node->op))))
         return ncx_arena_format ("it calls %s", node->op->text);
@@ -297,7 +298,8 @@ cut (struct cutter *cutter, struct ncx_trip *trip,
   NCX_FOR_EACH (phi, cutter->carried)
     ncx_trip_node (trip, phi->result)->is_carried = true;
   ncx_trip_forward (trip);
-  if (!ncx_trip_bundle (trip, bundler))
+  cutter->stages->calls_libm = ncx_trip_bundle (trip, bundler);
+  if (!ncx_trip_bundle_clones (trip, bundler) && !cutter->stages->calls_libm)
     return false;
 
   size_t blocks = (size_t)trip->blocks.count;
@@ -339,14 +341,16 @@ finish (const struct cutter *cutter, const struct ncx_bundler *bundler)
   return stages;
 }
 
-/* Does BODY have a call of the form LEAST, or of a costlier one?  */
+/* Does BODY have a call of the form LEAST, or of a costlier one; or one
+   for a vector clone?  */
 
 static bool
 has_call (const struct ncx_body *body, const struct ncx_bundler *bundler,
           enum ncx_vector_form least)
 {
   NCX_FOR_EACH_OP (op, body)
-    if (op->is_call && bundler->form_of (op) >= least)
+    if (op->is_call
+        && (bundler->form_of (op) >= least || bundler->may_have_clone (op)))
       return true;
   return false;
 }

@@ -74,6 +74,7 @@ struct ncx_stages
   /* If not NULL, how many bytes of scratch there are beside those.  Only a
      kernel can then tell whether they fit.  */
   struct ncx_value *further_bytes;
+  bool calls_libm;      /* Else all its calls are for vector clones.  */
   bool transposes;      /* Some bundle loads or stores members.  */
   int lanes;            /* Of a full strip.  */
   const char *obstacle; /* If not NULL, why trips do not go together.  */

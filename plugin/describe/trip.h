@@ -18,7 +18,7 @@ extern "C" {
 struct ncx_location
 {
   const void *region; /* A private or local array; NULL for shared memory.  */
-  const struct ncx_object *object; /* The variable, if it is known.  */
+  const void *object; /* The variable or the sole pointer, if it is known.  */
   const struct ncx_value *base;
   int64_t offset, size; /* A SIZE of 0 is unknown.  */
   bool is_write;
@@ -55,6 +55,7 @@ struct ncx_trip_op
   struct ncx_bundle *bundle;
   int level, uses, attempt, vector_uses;
   bool is_needed, is_vector_call;
+  bool is_cloned; /* A call that the bundle just before it has made.  */
   bool has_early_user;
   bool is_overwritten; /* A load, by a store that may move to the bundle.  */
 
@@ -95,7 +96,10 @@ struct ncx_trip
   /* Set by the trip's maker.  */
   bool lacks_addresses; /* Its kernel knows where each trip's elements are. */
   bool keeps_scratch;   /* What the last trip leaves there is wanted.  */
-  bool may_be_undone;   /* So its kernel must see each access by itself.  */
+  bool parts_pointers;  /* Different sole pointers lead to different bytes. */
+  /* GCC may find an invariant constant, and folded-math.cc has not asked. */
+  bool has_unasked_invariants;
+  bool may_be_undone; /* So its kernel must see each access by itself.  */
 };
 
 /* A trip of BODY's LOOP, with only the operations of SLICE unless that is

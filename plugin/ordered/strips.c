@@ -70,10 +70,8 @@ excerpt_of (const struct ncx_body *body, const struct ncx_trip_block *block)
   return excerpt;
 }
 
-/* The log that OP reads or writes, or NCX_NONE.  */
-
-static int
-log_of (const struct ncx_op *op)
+int
+ncx_log_of (const struct ncx_op *op)
 {
   if (op->code == NCX_OP_TERM)
     return NCX_FIRST_TERM_LOG + op->buffer;
@@ -93,7 +91,7 @@ keeps_logs_in_order (const struct ncx_ordered_plan *ordered,
   NCX_FOR_EACH (block, trip->blocks)
     NCX_FOR_EACH (node, block->nodes)
       {
-        int log = node->op ? log_of (node->op) : NCX_NONE;
+        int log = node->op ? ncx_log_of (node->op) : NCX_NONE;
         if (log == NCX_NONE)
           continue;
         if (!node->stage->keeps_order

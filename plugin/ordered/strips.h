@@ -26,6 +26,9 @@ ncx_op_is_exit (const struct ncx_op *op)
   return ncx_op_is_opaque (op) && op->targets.count;
 }
 
+/* The log that OP reads or writes, or NCX_NONE.  */
+int ncx_log_of (const struct ncx_op *op);
+
 #ifdef __cplusplus
 }
 #endif

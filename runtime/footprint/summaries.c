@@ -97,10 +97,21 @@ follow (struct survey *survey, const void *function, int64_t reads,
   return summary;
 }
 
+static const struct ncx_stored_summary *
+summary_with_clone (const void *function)
+{
+  const struct ncx_stored_summary *summary = summary_of ((uintptr_t)function);
+  return summary && summary->clone && summary->version == NCX_ABI_VERSION
+             ? summary
+             : NULL;
+}
+
 int64_t
 ncx_callee_extent (const void *function, int64_t argument, int64_t reads,
                    int64_t writes)
 {
+  if (argument == NCX_SUMMARY_CLONE)
+    return (intptr_t)summary_with_clone (function);
   struct survey survey = { 0 };
   const struct ncx_stored_summary *summary
       = follow (&survey, function, reads, writes);

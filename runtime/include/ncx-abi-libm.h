@@ -13,7 +13,7 @@
 #ifndef NCX_ABI_LIBM_H
 #define NCX_ABI_LIBM_H
 
-#include "ncx-abi.h"
+#include "ncx-abi-summary.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -91,6 +91,49 @@ void ncx_strip_call (struct ncx_libm_strip *strip, int64_t function,
    END of LIST, and it has set errno.  */
 void ncx_strip_note_failure (struct ncx_libm_strip *strip, int64_t rank,
                              const int32_t *list, int64_t first, int64_t end);
+
+/* A vector clone makes a strip of calls of one function.  Argument K of each
+   is in row K + 1, and the result goes to row 0.  These rows have 8 bytes for
+   each of NCX_MAX_LANES calls, whatever their types.
+
+   A clone takes for granted that what one call writes through a pointer, it
+   does not reach through another, as far as the summary has both extents.  */
+
+enum
+{
+  NCX_CLONE_ROW_BYTES = NCX_MAX_LANES * NCX_ROW_BYTES_PER_LANE
+};
+
+/* The functions above, in their order.  A clone is given them, because its
+   object may be linked without the runtime.  */
+enum ncx_strip_entry
+{
+  NCX_STRIP_BEGIN,
+  NCX_STRIP_END,
+  NCX_STRIP_PAD,
+  NCX_STRIP_CALL,
+  NCX_STRIP_NOTE_FAILURE,
+  NCX_STRIP_ENTRIES
+};
+
+struct ncx_clone_calls
+{
+  void (*const *entries) (void);
+  char *rows;            /* From the first call's element.  */
+  const uint32_t *order; /* As the TRIPS of ncx_strip_begin.  */
+  int64_t count;         /* In: the calls left.  Out: those that it made.  */
+  int64_t failed;        /* Out: the one that has set errno, if any has.  */
+};
+
+typedef void ncx_vector_clone (struct ncx_clone_calls *calls);
+
+/* Have the clone of SUMMARY make the call of RANK for the COUNT values of
+   LIST, with ROWS.  False, with nothing done, if SUMMARY is null or the clone
+   does not suit these calls.  */
+bool ncx_strip_call_clone (struct ncx_libm_strip *strip,
+                           const struct ncx_stored_summary *summary,
+                           void *rows, int64_t count, const int32_t *list,
+                           int64_t rank);
 
 #ifdef __cplusplus
 }

@@ -6,7 +6,10 @@
    any module.
 
    So does one that also reads other variables, or calls functions of a third
-   file.  Its note points to a list of those, which the launch follows.  */
+   file.  Its note points to a list of those, which the launch follows.
+
+   If the function calls libm, its note may also lead to a vector clone: see
+   ncx-abi-libm.h.  */
 
 #ifndef NCX_ABI_SUMMARY_H
 #define NCX_ABI_SUMMARY_H
@@ -34,6 +37,7 @@ enum
      that allows this must heed the spans below.  */
   NCX_SUMMARY_NEEDS = 1 << 17,
   NCX_SUMMARY_SPANS = 3,
+  NCX_SUMMARY_CLONE = NCX_SUMMARY_EXTENTS + 2 * NCX_SUMMARY_SPANS,
   NCX_ANY_EXTENT = 4096 /* This one, or more, says nothing.  */
 };
 
@@ -50,6 +54,8 @@ struct ncx_stored_summary
 {
   int32_t function; /* Its distance from this member.  */
   int32_t needs;    /* Likewise, or 0.  With these it writes no variable.  */
+  int32_t clone;    /* Likewise, or 0.  */
+  int32_t version;  /* The NCX_ABI_VERSION of the clone.  */
   uint32_t reads, writes;                /* A bit for each argument.  */
   uint16_t extents[NCX_SUMMARY_EXTENTS]; /* The bytes from each.  */
 };
@@ -61,7 +67,10 @@ struct ncx_stored_summary
 
    The variables that FUNCTION reads lie within NCX_SUMMARY_SPANS spans.  An
    ARGUMENT of NCX_SUMMARY_EXTENTS + 2 K asks for the address of span K, and
-   the next for its size.  Those are 0 where others would be -1.  */
+   the next for its size.  Those are 0 where others would be -1.
+
+   NCX_SUMMARY_CLONE asks for the address of the summary if it has a clone, and
+   else gives 0, whatever READS and WRITES are.  */
 int64_t ncx_callee_extent (const void *function, int64_t argument,
                            int64_t reads, int64_t writes);
 

@@ -1,11 +1,15 @@
 /* A stage's loops as a function that runs one tile.  Addresses are written
-   anew from their polynomials, in a form that GCC can vectorise.  */
+   anew from their polynomials, in a form that GCC can vectorise.  An innermost
+   loop whose statements call libm goes in strips.  */
 
 #include "gcc/affine/tile-kernels.h"
 
+#include "affine/strips.h"
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/kernel-emitter.h"
+#include "gcc/emitting/lanes.h"
 #include "gcc/emitting/translate.h"
+#include "gcc/emitting/vector-math.h"
 
 namespace
 {
@@ -17,6 +21,8 @@ public:
   tree build (const ncx_code *code);
 
 private:
+  class strip_writer;
+
   tree declare (ncx_value *value) override;
   void go (const ncx_block *from, const ncx_block *to) override;
 
@@ -26,8 +32,11 @@ private:
   tree temporary (const ncx_element *element);
   void add_own_op (const ncx_op *op);
   void add_block (const ncx_block *block);
+  void set_counters (const ncx_code *call);
   void add_call (const ncx_code *call);
-  void add_trips (const ncx_code *loop, tree first, tree count);
+  void add_trips (const ncx_code *loop, const ncx_code *body, tree first,
+                  tree count);
+  bool add_strips (const ncx_code *loop, tree first, tree count);
   void add_loop (const ncx_code *loop);
   void add_choice (tree condition, const std::function<void ()> &then,
                    const std::function<void ()> &otherwise);
@@ -41,7 +50,90 @@ private:
   std::map<const ncx_index *, tree> m_counters;
   std::map<const ncx_block *, tree> m_arrivals;
   tree m_done = NULL_TREE;
+  strip_writer *m_strips = nullptr;
+  bool m_has_strips = false;
 };
+
+/* The strips of one LOOP around the statement of CALL.  */
+class tile_emitter::strip_writer : ncx_lane_writer
+{
+public:
+  strip_writer (tile_emitter &tile, const ncx_code *loop, const ncx_code *call,
+                const ncx_stages *stages, int width)
+      : ncx_lane_writer (tile, stages, width), m_tile (tile), m_loop (loop),
+        m_call (call)
+  {
+  }
+
+  /* As add_trips.  */
+  void write (tree first, tree count);
+  using ncx_lane_writer::go_in_lane;
+
+private:
+  void enter_lane (tree lane) override;
+  void write_op (const ncx_op *op) override;
+
+  void
+  write_branch (const ncx_block *block) override
+  {
+    m_tile.add_edges (block);
+  }
+
+  tile_emitter &m_tile;
+  const ncx_code *m_loop, *m_call;
+  tree m_first; /* The iterator of the strip's first lane.  */
+};
+
+void
+tile_emitter::strip_writer::enter_lane (tree lane)
+{
+  m_tile.m_out.assign (
+      m_tile.value (m_loop->iterator),
+      ncx_long_tree (
+          PLUS_EXPR, m_first,
+          ncx_long_tree (MULT_EXPR, lane, m_tile.value (m_loop->step))));
+  m_tile.set_counters (m_call);
+}
+
+void
+tile_emitter::strip_writer::write_op (const ncx_op *op)
+{
+  const ncx_statement *statement = m_call->statement;
+  ncx_outline &out = m_tile.m_out;
+  const ncx_element *element = ncx_strip_element_of (statement, op);
+  if (!ncx_op_is_opaque (op))
+    m_tile.add_own_op (element ? element->op : op);
+  else if (element && element->is_write)
+    out.assign (m_tile.temporary (element), m_tile.value (element->value));
+  else if (element)
+    out.assign (m_tile.value (element->value), m_tile.temporary (element));
+  else
+    NCX_FOR_EACH (count, statement->counts)
+      if (count->value == op->result)
+        out.assign (m_tile.value (count->value),
+                    m_tile.polynomial (count->poly));
+}
+
+void
+tile_emitter::strip_writer::write (tree first, tree count)
+{
+  ncx_outline &out = m_tile.m_out;
+  tree step = m_tile.value (m_loop->step), again = out.label ();
+  tree left = m_tile.keep (ncx_long_tree (CEIL_DIV_EXPR, count, step));
+  m_first = m_tile.keep (first);
+  m_tile.forget_labels ();
+  m_tile.m_strips = this;
+  out.land (again);
+  tree done
+      = out.skip_unless (ncx_test_tree (GT_EXPR, left, integer_zero_node));
+  tree taken = add_strip (left, NULL_TREE, m_loop->is_independent);
+  out.assign (m_first, ncx_long_tree (PLUS_EXPR, m_first,
+                                      ncx_long_tree (MULT_EXPR, taken, step)));
+  out.assign (left, ncx_long_tree (MINUS_EXPR, left, taken));
+  out.jump (again);
+  out.land (done);
+  m_tile.m_strips = nullptr;
+}
 
 tile_emitter::tile_emitter (const ncx_tiling *tiling, ncx_arguments &arguments)
     : ncx_body_emitter (tiling->plan->body, arguments,
@@ -125,6 +217,8 @@ tile_emitter::temporary (const ncx_element *element)
 void
 tile_emitter::go (const ncx_block *from, const ncx_block *to)
 {
+  if (m_strips && m_strips->go_in_lane (from, to))
+    return;
   auto arrival = m_arrivals.find (to);
   if (arrival == m_arrivals.end ())
     return m_out.jump (m_done);
@@ -163,12 +257,19 @@ tile_emitter::add_block (const ncx_block *block)
 }
 
 void
-tile_emitter::add_call (const ncx_code *call)
+tile_emitter::set_counters (const ncx_code *call)
 {
   const ncx_statement *statement = m_statement = call->statement;
   for (int level = 0; level < statement->depth; level++)
     m_counters[statement->loops[level]->trips->counter]
         = expression (call->counters[level]);
+}
+
+void
+tile_emitter::add_call (const ncx_code *call)
+{
+  const ncx_statement *statement = call->statement;
+  set_counters (call);
   NCX_FOR_EACH (count, statement->counts)
     m_out.assign (value (count->value), polynomial (count->poly));
   NCX_FOR_EACH (element, statement->elements)
@@ -193,11 +294,12 @@ tile_emitter::add_call (const ncx_code *call)
       m_out.assign (temporary (element), value (element->value));
 }
 
-/* Run LOOP's body for the COUNT values from FIRST, less those it steps over.
+/* Run BODY for LOOP's COUNT values from FIRST, less those it steps over.
  */
 
 void
-tile_emitter::add_trips (const ncx_code *loop, tree first, tree count)
+tile_emitter::add_trips (const ncx_code *loop, const ncx_code *body,
+                         tree first, tree count)
 {
   tree trip = keep (ncx_long_tree (0)), again = m_out.label ();
   m_out.land (again);
@@ -206,10 +308,58 @@ tile_emitter::add_trips (const ncx_code *loop, tree first, tree count)
       loop->is_independent ? ncx_independent_test (test) : test);
   m_out.assign (value (loop->iterator),
                 ncx_long_tree (PLUS_EXPR, first, trip));
-  add_code (loop->children.at[0]);
+  add_code (body);
   m_out.assign (trip, ncx_long_tree (PLUS_EXPR, trip, value (loop->step)));
   m_out.jump (again);
   m_out.land (done);
+}
+
+/* The statements that are all of LOOP's body, if each may have a loop of its
+   own.  */
+
+std::vector<const ncx_code *>
+separable_calls (const ncx_code *loop)
+{
+  const ncx_code *body = loop->children.at[0];
+  if (body->kind == NCX_CODE_CALL)
+    return { body };
+  std::vector<const ncx_code *> calls;
+  if (body->kind != NCX_CODE_BLOCK || !loop->is_independent)
+    return {};
+  NCX_FOR_EACH (child, body->children)
+    {
+      if (child->kind != NCX_CODE_CALL)
+        return {};
+      calls.push_back (child);
+    }
+  return calls;
+}
+
+/* As add_trips for all of LOOP, if a statement of it gets strips.  Otherwise
+   return false.  */
+
+bool
+tile_emitter::add_strips (const ncx_code *loop, tree first, tree count)
+{
+  ncx_bundler bundler;
+  if (!ncx_vector_bundler (&bundler))
+    return false;
+  std::vector<const ncx_code *> calls = separable_calls (loop);
+  std::map<const ncx_code *, const ncx_stages *> cut;
+  for (const ncx_code *call : calls)
+    if (const ncx_stages *stages = ncx_stages_of_statement (
+            m_body, call->statement, loop->is_independent, &bundler);
+        ncx_stages_announce (stages))
+      cut[call] = stages;
+  if (cut.empty ())
+    return false;
+  for (const ncx_code *call : calls)
+    if (cut.count (call))
+      strip_writer (*this, loop, call, cut[call], bundler.width)
+          .write (first, count);
+    else
+      add_trips (loop, call, first, count);
+  return m_has_strips = true;
 }
 
 void
@@ -219,13 +369,16 @@ tile_emitter::add_loop (const ncx_code *loop)
   tree count = keep (ncx_long_tree (
       PLUS_EXPR, ncx_long_tree (MINUS_EXPR, expression (loop->last), first),
       integer_one_node));
+  const ncx_code *body = loop->children.at[0];
+  if (add_strips (loop, first, count))
+    return;
   if (!loop->usual_trips)
-    return add_trips (loop, first, count);
+    return add_trips (loop, body, first, count);
   tree usual = ncx_long_tree (loop->usual_trips);
   add_choice (
       ncx_test_tree (EQ_EXPR, count, usual),
-      [&] { add_trips (loop, first, usual); },
-      [&] { add_trips (loop, first, count); });
+      [&] { add_trips (loop, body, first, usual); },
+      [&] { add_trips (loop, body, first, count); });
 }
 
 void
@@ -269,7 +422,10 @@ tree
 tile_emitter::build (const ncx_code *code)
 {
   add_code (code);
-  return m_out.finish ();
+  tree kernel = m_out.finish ();
+  if (m_has_strips)
+    ncx_prefer_wide_vectors (kernel);
+  return kernel;
 }
 
 } // namespace

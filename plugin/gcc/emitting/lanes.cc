@@ -14,6 +14,7 @@
 
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/translate.h"
+#include "gcc/emitting/vector-math.h"
 #include "gcc/notes.h"
 #include "gcc/reading/reader.h"
 #include "ncx-abi-libm.h"
@@ -60,20 +61,24 @@ ncx_stages_announce (const ncx_stages *stages)
 {
   if (!stages)
     return false;
-  const char *library = ncx_options.vector_math ? "libmvec" : "libm";
+  const char *who = ncx_options.vector_math ? "libmvec" : "libm";
+  NCX_FOR_EACH (stage, stages->all)
+    if (!stages->calls_libm && stage->bundle && stage->bundle->cloned)
+      who = stage->bundle->cloned->op->text;
   ncx_note (stages->trip->loop->place.native,
             stages->obstacle
-                ? ncx_arena_format ("%s gets one iteration at a time: %s",
-                                    library, stages->obstacle)
-                : ncx_arena_format ("%s gets several iterations at a time",
-                                    library));
+                ? ncx_arena_format ("%s gets one iteration at a time: %s", who,
+                                    stages->obstacle)
+                : ncx_arena_format (
+                    "%s gets several iterations at a time%s", who,
+                    stages->calls_libm ? "" : ", if it has a vector clone"));
   return !stages->obstacle;
 }
 
 bool
 ncx_stages_may_fail (const ncx_stages *stages)
 {
-  return stages->further_bytes;
+  return stages->further_bytes || !stages->calls_libm;
 }
 
 ncx_lane_writer::ncx_lane_writer (ncx_emitter &emitter,
@@ -86,8 +91,11 @@ ncx_lane_writer::ncx_lane_writer (ncx_emitter &emitter,
 {
   NCX_FOR_EACH (stage, stages->all)
     {
-      queue &own = m_queues[stage] = { m_code.label (), {}, m_count, {} };
-      if (stage->bundle)
+      queue &own = m_queues[stage] = { m_code.label (), {}, m_count, {}, {} };
+      if (stage->bundle && stage->bundle->cloned)
+        own.clone_rows = m_strip.array (
+            char_type_node, stage->bundle->rows * NCX_CLONE_ROW_BYTES);
+      else if (stage->bundle)
         own.bundle = std::make_unique<ncx_bundle_writer> (m_strip, m_course,
                                                           stage->bundle);
       for (int i = 0; stage->bundle && i < stage->bundle->borrowed.count; i++)
@@ -116,7 +124,14 @@ ncx_lane_writer::defer_to (tree plain, tree reason)
             GT_EXPR, m_emitter.value (m_stages->further_bytes),
             ncx_long_tree (NCX_MAX_LANE_BYTES - m_stages->lane_bytes)),
         deferred);
-  m_code.jump (onward);
+  if (m_stages->calls_libm)
+    m_code.jump (onward);
+  NCX_FOR_EACH (stage, m_stages->all)
+    if (!m_stages->calls_libm && stage->bundle && stage->bundle->cloned)
+      m_code.jump_if (ncx_test_tree (NE_EXPR,
+                                     m_emitter.value (stage->bundle->summary),
+                                     null_pointer_node),
+                      onward);
   m_code.land (deferred);
   m_code.add (
       build_call_expr (plain, 2, m_code.parameter (0), m_code.parameter (1)));
@@ -272,11 +287,75 @@ ncx_lane_writer::defined (const ncx_trip_op *node)
       m_code.assign (m_emitter.incoming (phi), m_emitter.value (result));
 }
 
+/* Element INDEX of a ROW for the clone before STAGE, which holds VALUE.  */
+
+tree
+ncx_lane_writer::clone_slot (const ncx_stage *stage, int row, tree index,
+                             const ncx_value *value)
+{
+  return ncx_slot_tree (
+      fold_build_pointer_plus (
+          ncx_take_address (m_queues[stage].clone_rows),
+          ncx_long_tree (MULT_EXPR, index,
+                         ncx_long_tree (NCX_ROW_BYTES_PER_LANE))),
+      row * NCX_CLONE_ROW_BYTES, ncx_type_tree (value->type));
+}
+
+void
+ncx_lane_writer::pass_arguments (const ncx_stage *stage, tree index)
+{
+  NCX_FOR_EACH (input, stage->bundle->inputs)
+    {
+      tree argument = fetch_value (input), shift = NULL_TREE;
+      NCX_FOR_EACH (effect, stage->bundle->cloned->op->effects)
+        if (effect->operand == input_index)
+          shift = shift_for (effect);
+      m_code.assign (clone_slot (stage, 1 + input_index, index, input),
+                     shift ? fold_build_pointer_plus (argument, shift)
+                           : argument);
+    }
+}
+
+/* Where no clone makes the calls before STAGE, the function itself does.  */
+
+void
+ncx_lane_writer::add_clone_call (const ncx_stage *stage, tree count)
+{
+  const ncx_trip_op *node = stage->bundle->cloned;
+  const ncx_op *op = node->op;
+  tree list = list_address (stage);
+  m_code.move_to (op->place.native);
+  tree is_made = ncx_library_call (
+      "ncx_strip_call_clone", boolean_type_node,
+      { m_strip.address (), m_emitter.value (stage->bundle->summary),
+        ncx_take_address (m_queues[stage].clone_rows), count,
+        list ? list : null_pointer_node, ncx_long_tree (node->rank) });
+  tree done = m_code.skip_unless (
+      ncx_test_tree (EQ_EXPR, is_made, integer_zero_node));
+  m_strip.repeat (m_index, count, 1, false, [&] {
+    std::vector<tree> operands;
+    NCX_FOR_EACH (input, stage->bundle->inputs)
+      operands.push_back (clone_slot (stage, 1 + input_index, m_index, input));
+    if (!op->callee)
+      operands.push_back (
+          m_emitter.value (op->operands.at[op->argument_count]));
+    m_emitter.add_op (op, operands);
+    if (op->result)
+      m_code.assign (clone_slot (stage, 0, m_index, op->result),
+                     m_emitter.value (op->result));
+    m_strip.note_errno (node, list_address (stage), m_index,
+                        successor (m_index));
+  });
+  m_code.land (done);
+}
+
 void
 ncx_lane_writer::leave_for (const ncx_stage *stage)
 {
   const queue &to = m_queues[stage];
-  if (stage->bundle)
+  if (to.clone_rows)
+    pass_arguments (stage, to.list ? to.count : m_lane);
+  else if (stage->bundle)
     NCX_FOR_EACH (input, stage->bundle->inputs)
       {
         tree value = fetch_value (input);
@@ -330,6 +409,13 @@ ncx_lane_writer::add_node (const ncx_trip_op *node)
   if (ncx_op_marks_stack (node->op))
     return;
   m_code.move_to (node->op->place.native);
+  if (node->is_cloned)
+    {
+      if (ncx_value *result = node->op->result)
+        m_code.assign (m_emitter.value (result),
+                       clone_slot (m_stage, 0, m_index, result));
+      return defined (node);
+    }
   /* A slice that does not compute a shared address finds it by itself.  */
   bool has_address
       = !m_course->slice || !ncx_op_is_shared (m_course->body, node->op);
@@ -437,7 +523,9 @@ ncx_lane_writer::add_stage (const ncx_stage *stage, bool is_free)
       = m_code.skip_unless (ncx_test_tree (GT_EXPR, count, integer_zero_node));
   if (own.list)
     m_code.assign (own.count, integer_zero_node);
-  if (stage->bundle)
+  if (own.clone_rows)
+    add_clone_call (stage, count);
+  else if (stage->bundle)
     add_bundle (stage, hide (count));
   m_strip.repeat (m_index, count, 1, is_free && stage->is_dense,
                   [&] { add_lane (stage); });

@@ -63,7 +63,7 @@ protected:
   bool is_cut (const ncx_loop *loop) const;
 
   const ncx_stages *const m_stages;
-  const ncx_strip_state m_strip;
+  ncx_strip_state m_strip;
 
 private:
   /* The lanes that wait for a stage.  A dense one has no list.  */
@@ -71,6 +71,7 @@ private:
   {
     tree start, list, count;
     std::unique_ptr<ncx_bundle_writer> bundle;
+    tree clone_rows; /* Instead, for a vector clone.  */
   };
 
   /* The address of SIZE bytes that the present lane has to itself.  */
@@ -81,6 +82,10 @@ private:
   tree waiting (const ncx_trip_op *node);
   tree fetch_value (ncx_value *value);
   void defined (const ncx_trip_op *node);
+  tree clone_slot (const ncx_stage *stage, int row, tree index,
+                   const ncx_value *value);
+  void pass_arguments (const ncx_stage *stage, tree index);
+  void add_clone_call (const ncx_stage *stage, tree count);
   void leave_for (const ncx_stage *stage);
   void add_node (const ncx_trip_op *node);
   void add_segment (const ncx_stage_segment *segment);

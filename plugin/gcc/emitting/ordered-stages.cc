@@ -368,29 +368,54 @@ private:
   }
 
   void write_op (const ncx_op *op) override;
+  void make_room_for_strip ();
+
+  /* The logs that an inner loop writes, whose entries make their own room.  */
+  std::set<int> m_unbounded;
 };
 
-/* Other stages come between a block's entries, so each makes its own room. */
+/* The most that OP adds to a log.  */
+
+size_t
+bytes_logged_by (const ncx_op *op)
+{
+  return !op || op->result || ncx_log_of (op) == NCX_NONE ? 0
+         : op->code == NCX_OP_TERM
+             ? sizeof (ncx_scatter_term)
+             : ROUND_UP (op->operands.at[0]->type.size, 8);
+}
+
+void
+strip_writer::make_room_for_strip ()
+{
+  std::map<int, size_t> sizes;
+  NCX_FOR_EACH (block, m_stages->trip->blocks)
+    NCX_FOR_EACH (node, block->nodes)
+      if (size_t size = bytes_logged_by (node->op))
+        {
+          sizes[ncx_log_of (node->op)] += size;
+          if (block->block->loop != m_body->root)
+            m_unbounded.insert (ncx_log_of (node->op));
+        }
+  for (const auto &[log, size] : sizes)
+    if (!m_unbounded.count (log))
+      reserve (log, size_int (size * m_stages->lanes));
+}
 
 void
 strip_writer::write_op (const ncx_op *op)
 {
-  if (op->code == NCX_OP_TERM)
-    reserve (NCX_FIRST_TERM_LOG + op->buffer,
-             size_int (sizeof (ncx_scatter_term)));
+  if (m_unbounded.count (ncx_log_of (op)))
+    reserve (ncx_log_of (op), size_int (bytes_logged_by (op)));
   if (!ncx_op_is_opaque (op))
     visit (op);
   else if (ncx_op_is_exit (op))
     give_up_if (ncx_test_tree (op->targets.at[0] ? EQ_EXPR : NE_EXPR,
                                value (op->operands.at[0]), integer_zero_node));
   else if (op->result)
-    read_log (ncx_log_between (NCX_LEAD_IN, NCX_WORK), op->result);
+    read_log (ncx_log_of (op), op->result);
   else
-    {
-      int log = ncx_log_between (NCX_WORK, NCX_TAIL);
-      reserve (log, size_int (ROUND_UP (op->operands.at[0]->type.size, 8)));
-      write_log (log, op->operands.at[0]);
-    }
+    write_log (ncx_log_of (op), op->operands.at[0]);
 }
 
 tree
@@ -403,6 +428,7 @@ strip_writer::build (tree plain)
   m_out.assign (m_trip, m_first);
   m_out.land (m_top);
   m_out.jump_if (ncx_test_tree (GE_EXPR, m_trip, m_end), m_done);
+  make_room_for_strip ();
   tree count = add_strip (ncx_long_tree (MINUS_EXPR, m_end, m_trip), NULL_TREE,
                           false);
   note_errno (ncx_long_tree (
@@ -431,6 +457,8 @@ ncx_ordered_stage_build (const ncx_ordered_plan *ordered,
                    : NULL_TREE;
   if (!has_strips)
     return plain;
+  if (stages->calls_libm)
+    arguments.nest_flags |= NCX_NEST_IN_STRIPS;
   tree work
       = strip_writer (ordered, arguments, stages, bundler.width).build (plain);
   ncx_prefer_wide_vectors (work);

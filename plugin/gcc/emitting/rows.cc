@@ -16,21 +16,6 @@
 #include "gcc/emitting/translate.h"
 #include "gcc/emitting/vector-math.h"
 #include "gcc/reading/reader.h"
-#include "ncx-abi-libm.h"
-
-/* Call the runtime's NAME.  Integers are passed as longs, and NULL_TREE as a
-   null pointer.  */
-
-static void
-call (ncx_outline &out, const char *name, std::vector<tree> arguments)
-{
-  for (tree &argument : arguments)
-    argument = !argument ? null_pointer_node
-               : POINTER_TYPE_P (TREE_TYPE (argument))
-                   ? argument
-                   : fold_convert (long_integer_type_node, argument);
-  out.add (ncx_library_call (name, void_type_node, arguments));
-}
 
 ncx_strip_state::ncx_strip_state (ncx_outline &out, int lanes, int width)
     : out (out), lanes (lanes), width (width),
@@ -83,9 +68,28 @@ ncx_strip_state::repeat (tree index, tree end, int step, bool is_free,
 }
 
 void
+ncx_strip_state::call (ncx_strip_entry entry,
+                       std::vector<tree> arguments) const
+{
+  static const char *const names[NCX_STRIP_ENTRIES]
+      = { "ncx_strip_begin", "ncx_strip_end", "ncx_strip_pad",
+          "ncx_strip_call", "ncx_strip_note_failure" };
+  for (tree &argument : arguments)
+    argument = !argument ? null_pointer_node
+               : POINTER_TYPE_P (TREE_TYPE (argument))
+                   ? argument
+                   : fold_convert (long_integer_type_node, argument);
+  tree made = ncx_library_call (names[entry], void_type_node, arguments);
+  if (entries)
+    CALL_EXPR_FN (made) = ncx_slot_tree (entries, entry * sizeof (void *),
+                                         TREE_TYPE (CALL_EXPR_FN (made)));
+  out.add (made);
+}
+
+void
 ncx_strip_state::begin (tree order) const
 {
-  call (out, "ncx_strip_begin",
+  call (NCX_STRIP_BEGIN,
         { address (), ncx_long_tree (lanes), ncx_long_tree (width), order });
   out.assign (m_error,
               ncx_slot_tree (address (), offsetof (ncx_libm_strip, error),
@@ -95,20 +99,20 @@ ncx_strip_state::begin (tree order) const
 void
 ncx_strip_state::end () const
 {
-  call (out, "ncx_strip_end", { address () });
+  call (NCX_STRIP_END, { address () });
 }
 
 void
 ncx_strip_state::note_errno (const ncx_trip_op *node, tree list, tree first,
                              tree end) const
 {
-  if (!node->op->sets_errno)
+  if (!node->op->sets_errno && !node->op->is_foreign)
     return;
   tree error = build2 (MEM_REF, integer_type_node, m_error,
                        build_zero_cst (TREE_TYPE (m_error)));
   tree is_clear
       = out.skip_unless (ncx_test_tree (NE_EXPR, error, integer_zero_node));
-  call (out, "ncx_strip_note_failure",
+  call (NCX_STRIP_NOTE_FAILURE,
         { address (), ncx_long_tree (node->rank), list, first, end });
   out.land (is_clear);
 }
@@ -258,9 +262,10 @@ ncx_bundle_writer::pad_inputs (tree count)
       NCX_FOR_EACH (input, m_bundle->inputs)
         rows += input->type.size == size;
       if (rows)
-        call (m_out, "ncx_strip_pad",
-              { m_strip.address (), row_address (first), ncx_long_tree (rows),
-                count, ncx_long_tree (size), ncx_long_tree (m_strip.width) });
+        m_strip.call (NCX_STRIP_PAD,
+                      { m_strip.address (), row_address (first),
+                        ncx_long_tree (rows), count, ncx_long_tree (size),
+                        ncx_long_tree (m_strip.width) });
       first += rows;
     }
   m_out.land (is_whole);
@@ -356,9 +361,10 @@ ncx_bundle_writer::add_libmvec_call (const ncx_trip_op *node, tree count)
     rows.push_back (m_second_rows[node]);
   for (int row : rows)
     if (width > m_strip.width)
-      call (m_out, "ncx_strip_pad",
-            { m_strip.address (), row_address (row), ncx_long_tree (1), count,
-              ncx_long_tree (sizeof (float)), ncx_long_tree (width) });
+      m_strip.call (NCX_STRIP_PAD,
+                    { m_strip.address (), row_address (row), ncx_long_tree (1),
+                      count, ncx_long_tree (sizeof (float)),
+                      ncx_long_tree (width) });
   m_out.move_to (node->op->place.native);
   m_strip.repeat (m_index, count, width, false, [&] {
     std::vector<tree> vectors;
@@ -382,13 +388,13 @@ ncx_bundle_writer::add_calls (const group &calls, tree count, tree list)
   if (function < 0)
     return;
   m_out.move_to (calls[0]->op->place.native);
-  call (m_out, "ncx_strip_call",
-        { m_strip.address (), ncx_long_tree (function),
-          row_address (m_rows[calls[0]->op->result]),
-          ncx_long_tree (calls.size ()), count, list,
-          build_string_literal (
-              ranks.size () * sizeof (int32_t),
-              reinterpret_cast<const char *> (ranks.data ())) });
+  m_strip.call (NCX_STRIP_CALL,
+                { m_strip.address (), ncx_long_tree (function),
+                  row_address (m_rows[calls[0]->op->result]),
+                  ncx_long_tree (calls.size ()), count, list,
+                  build_string_literal (
+                      ranks.size () * sizeof (int32_t),
+                      reinterpret_cast<const char *> (ranks.data ())) });
 }
 
 void

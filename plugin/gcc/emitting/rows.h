@@ -6,6 +6,7 @@
 
 #include "describe/stages.h"
 #include "gcc/emitting/transposes.h"
+#include "ncx-abi-libm.h"
 
 /* The state that a kernel shares with the runtime during a strip.  */
 class ncx_strip_state
@@ -24,6 +25,8 @@ public:
   void repeat (tree index, tree end, int step, bool is_free,
                const std::function<void ()> &body) const;
 
+  /* Integers are passed as longs, and NULL_TREE as a null pointer.  */
+  void call (ncx_strip_entry entry, std::vector<tree> arguments) const;
   /* ORDER, if not null, points to each lane's trip; else they ascend.  */
   void begin (tree order) const;
   void end () const;
@@ -34,6 +37,7 @@ public:
 
   ncx_outline &out;
   const int lanes, width;
+  tree entries = NULL_TREE; /* In a vector clone, its way to the runtime.  */
 
 private:
   tree m_variable, m_error;

@@ -189,7 +189,9 @@ ncx_strip_kernel_build (const ncx_plan *plan, ncx_arguments &arguments)
   const ncx_stages *stages = ncx_stages_of_nest (plan, &bundler);
   if (!ncx_stages_announce (stages))
     return NULL_TREE;
-  arguments.nest_flags |= NCX_NEST_IN_STRIPS;
+  /* Without a clone, a few costly calls are better dealt out singly.  */
+  if (stages->calls_libm)
+    arguments.nest_flags |= NCX_NEST_IN_STRIPS;
   tree plain = ncx_stages_may_fail (stages)
                        || (bundler.is_exact && is_small (plan->body))
                    ? ncx_kernel_emitter (plan, arguments).build ()

@@ -234,6 +234,12 @@ form_of_call (const gcall *stmt)
     }
 }
 
+bool
+ncx_call_is_worth_strips (const gcall *call)
+{
+  return form_of_call (call) >= NCX_VECTOR_CALL;
+}
+
 /* GCC's code for OP, which is not a call; or ERROR_MARK.  */
 
 static tree_code
@@ -258,13 +264,32 @@ fits_row (const ncx_value *value)
   return mode == SFmode || mode == DFmode;
 }
 
+/* Is CALL a power whose exponent has turned out to be one that GCC has a
+   shortcut for?  */
+
+static bool
+has_late_shortcut (const ncx_op *call)
+{
+  const gcall *stmt = static_cast<const gcall *> (call->native);
+  if (ncx_options.vector_math
+      || exact_function (stmt) % NCX_LIBM_FLOAT != NCX_LIBM_POW
+      || CONSTANT_CLASS_P (gimple_call_arg (stmt, 1)))
+    return false;
+  tree exponent = ncx_constant_tree (call->operands.at[1]);
+  HOST_WIDE_INT whole;
+  return exponent && real_isinteger (TREE_REAL_CST_PTR (exponent), &whole)
+         && IN_RANGE (whole, -1, 2);
+}
+
 static ncx_vector_form
 form_of (const ncx_op *op)
 {
   if (!op->result || !ncx_op_is_pure (op) || !fits_row (op->result))
     return NCX_VECTOR_NONE;
   if (op->is_call)
-    return form_of_call (static_cast<const gcall *> (op->native));
+    return has_late_shortcut (op)
+               ? NCX_VECTOR_NONE
+               : form_of_call (static_cast<const gcall *> (op->native));
   switch (code_of (op))
     {
     CASE_CONVERT:
@@ -284,13 +309,45 @@ form_of (const ncx_op *op)
     }
 }
 
+static bool
+fits_slot (tree type)
+{
+  return (INTEGRAL_TYPE_P (type) || POINTER_TYPE_P (type)
+          || SCALAR_FLOAT_TYPE_P (type))
+         && int_size_in_bytes (type) <= NCX_ROW_BYTES_PER_LANE;
+}
+
+bool
+ncx_type_suits_clone (tree function_type)
+{
+  int count = 0;
+  tree type;
+  function_args_iterator each;
+  FOREACH_FUNCTION_ARGS (function_type, type, each)
+    if (!VOID_TYPE_P (type)
+        && (!fits_slot (type) || ++count > NCX_SUMMARY_EXTENTS))
+      return false;
+  return count && !stdarg_p (function_type)
+         && (VOID_TYPE_P (TREE_TYPE (function_type))
+             || fits_slot (TREE_TYPE (function_type)));
+}
+
+static bool
+may_have_clone (const ncx_op *op)
+{
+  const gcall *call = static_cast<const gcall *> (op->native);
+  return op->is_foreign && !op->has_state
+         && ncx_type_suits_clone (gimple_call_fntype (call))
+         && (op->result || !gimple_call_lhs (call));
+}
+
 /* The runtime has vector units only for x86-64.  With x87 arithmetic, values
    that wait in rows would lose precision.  */
 
 bool
 ncx_vector_bundler (ncx_bundler *bundler)
 {
-  *bundler = { form_of, !ncx_options.vector_math, false,
+  *bundler = { form_of, may_have_clone, !ncx_options.vector_math, false,
                widest_vectors ().first / 8 };
 #ifdef __x86_64__
   return ncx_options.vector_math

@@ -16,6 +16,12 @@
 /* Fill in BUNDLER for the current function.  False if that gets no strips.  */
 bool ncx_vector_bundler (ncx_bundler *bundler);
 
+/* Does CALL gain from strips even where they cost more than usual?  */
+bool ncx_call_is_worth_strips (const gcall *call);
+
+/* Can the rows of a vector clone pass the arguments and the result?  */
+bool ncx_type_suits_clone (tree function_type);
+
 /* OP, which is arithmetic or a division, on vectors; its result has TYPE.  */
 tree ncx_vector_arithmetic (const ncx_op *op, tree type,
                             const std::vector<tree> &operands);

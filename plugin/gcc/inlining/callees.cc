@@ -130,15 +130,26 @@ inline_chosen_calls ()
     callee->redefined_extern_inline = false;
 }
 
-/* Inline one level of calls, and say whether there were any.  */
+static std::vector<gcall *>
+all_calls ()
+{
+  std::vector<gcall *> calls;
+  for (cgraph_edge *call = cgraph_node::get (current_function_decl)->callees;
+       call; call = call->next_callee)
+    calls.push_back (call->call_stmt);
+  return calls;
+}
+
+/* Inline one level of calls, and say whether there were any.  Without STEPS,
+   all are wanted, and none will be put back.  */
 
 static bool
-inline_once (allowance &left, ncx_step_finder &steps)
+inline_once (allowance &left, ncx_step_finder *steps)
 {
   cgraph_node *node = cgraph_node::get (current_function_decl);
   cgraph_edge::rebuild_edges ();
   std::set<cgraph_edge *> chosen;
-  for (gcall *stmt : ncx_calls_to_inline (steps))
+  for (gcall *stmt : steps ? ncx_calls_to_inline (*steps) : all_calls ())
     {
       cgraph_edge *call = node->get_edge (stmt);
       if (call && call->callee && !chosen.count (call) && should_inline (call)
@@ -151,7 +162,8 @@ inline_once (allowance &left, ncx_step_finder &steps)
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
     if (chosen.count (call))
       {
-        ncx_call_keep (call->call_stmt);
+        if (steps)
+          ncx_call_keep (call->call_stmt);
         call->inline_failed = CIF_OK;
         clone_inlined_nodes (call, true, false, nullptr);
       }
@@ -175,8 +187,17 @@ ncx_inline_callees ()
   allowance left = { inlining_budget + ncx_file_size (), frame_budget, 0 };
   ncx_dispatch_unswitch ();
   ncx_step_finder steps;
-  while (inline_once (left, steps))
+  while (inline_once (left, &steps))
     continue;
   ncx_frame_mark_excess (own_variables, may_recur);
+  free_dominance_info (CDI_DOMINATORS);
+}
+
+void
+ncx_inline_all_callees ()
+{
+  allowance left = { inlining_budget, frame_budget, 0 };
+  while (inline_once (left, nullptr))
+    continue;
   free_dominance_info (CDI_DOMINATORS);
 }

@@ -9,4 +9,7 @@
    and the calls in those, as far as a loop may gain from it.  */
 void ncx_inline_callees ();
 
+/* Inline all that the current function calls, as far as that is possible.  */
+void ncx_inline_all_callees ();
+
 #endif

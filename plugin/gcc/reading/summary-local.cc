@@ -41,24 +41,110 @@ moved (ncx_origin origin, HOST_WIDE_INT bytes)
   return origin;
 }
 
-static HOST_WIDE_INT
-distance (tree bytes)
+static bool
+is_small (tree number)
 {
-  return TREE_CODE (bytes) == INTEGER_CST ? TREE_INT_CST_LOW (bytes) : -1;
+  return tree_fits_uhwi_p (number) && tree_to_uhwi (number) <= NCX_ANY_EXTENT;
 }
 
-/* Where REFERENCE starts in its base; negative if that varies.  A bit-field
-   shares its bytes with its neighbours.  */
+static const gassign *
+assignment_of (tree value)
+{
+  return TREE_CODE (value) == SSA_NAME
+             ? dyn_cast<gassign *> (SSA_NAME_DEF_STMT (value))
+             : nullptr;
+}
+
+/* GCC's own test works only in the current function.  */
+
+static bool
+is_inside (const class loop *loop, basic_block block)
+{
+  return block->loop_father == loop
+         || flow_loop_nested_p (loop, block->loop_father);
+}
+
+/* The greatest value of COUNTER in the block USER, if it counts up from a
+   constant that is not negative to a small one; else -1.  */
+
+static HOST_WIDE_INT
+last_count (const gphi *counter, basic_block user)
+{
+  basic_block header = gimple_bb (counter);
+  const class loop *loop = header->loop_father;
+  tree name = gimple_phi_result (counter);
+  const gcond *test
+      = safe_dyn_cast<gcond *> (gsi_stmt (gsi_last_nondebug_bb (header)));
+  if (!test || header != loop->header || user == header
+      || !is_inside (loop, user) || gimple_cond_lhs (test) != name
+      || (gimple_cond_code (test) != LT_EXPR
+          && gimple_cond_code (test) != LE_EXPR)
+      || !is_small (gimple_cond_rhs (test)))
+    return -1;
+  edge leave
+      = EDGE_SUCC (header, !(EDGE_SUCC (header, 0)->flags & EDGE_FALSE_VALUE));
+  for (unsigned i = 0; i < gimple_phi_num_args (counter); i++)
+    {
+      tree value = gimple_phi_arg_def (counter, i);
+      const gassign *step = assignment_of (value);
+      if (step && gimple_assign_rhs_code (step) == PLUS_EXPR
+              ? gimple_assign_rhs1 (step) != name || gimple_bb (step) == header
+                    || !is_inside (loop, gimple_bb (step))
+                    || !is_small (gimple_assign_rhs2 (step))
+              : !is_small (step && gimple_assign_single_p (step)
+                               ? gimple_assign_rhs1 (step)
+                               : value))
+        return -1;
+    }
+  return is_inside (loop, leave->dest)
+             ? -1
+             : tree_to_shwi (gimple_cond_rhs (test))
+                   - (gimple_cond_code (test) == LT_EXPR);
+}
+
+/* The greatest that the number BYTES can be in the block USER, if it is small
+   and never negative; else -1.  It looks through DEPTH operations.  */
+
+static HOST_WIDE_INT
+distance (tree bytes, basic_block user = nullptr, int depth = 6)
+{
+  if (TREE_CODE (bytes) == INTEGER_CST)
+    return is_small (bytes) ? tree_to_shwi (bytes) : -1;
+  if (TREE_CODE (bytes) != SSA_NAME || !INTEGRAL_TYPE_P (TREE_TYPE (bytes))
+      || TYPE_PRECISION (TREE_TYPE (bytes)) < 16 || !depth)
+    return -1;
+  if (const gphi *counter = dyn_cast<gphi *> (SSA_NAME_DEF_STMT (bytes)))
+    return last_count (counter, user);
+  const gassign *stmt = assignment_of (bytes);
+  tree_code code = stmt ? gimple_assign_rhs_code (stmt) : ERROR_MARK;
+  bool is_binary = code == PLUS_EXPR || code == MULT_EXPR;
+  if (!is_binary && !CONVERT_EXPR_CODE_P (code) && code != SSA_NAME)
+    return -1;
+  HOST_WIDE_INT a
+      = distance (gimple_assign_rhs1 (stmt), gimple_bb (stmt), depth - 1);
+  HOST_WIDE_INT b = is_binary ? distance (gimple_assign_rhs2 (stmt),
+                                          gimple_bb (stmt), depth - 1)
+                              : 0;
+  HOST_WIDE_INT most = code == MULT_EXPR ? a * b : a + b;
+  return a < 0 || b < 0 || most > NCX_ANY_EXTENT ? -1 : most;
+}
+
+/* The furthest that REFERENCE may start in its base; negative if that is
+   unknown.  A bit-field shares its bytes with its neighbours.  */
 
 static HOST_WIDE_INT
 offset_in_base (tree reference)
 {
-  poly_int64 offset;
-  bool is_bit_field = TREE_CODE (reference) == COMPONENT_REF
-                      && DECL_BIT_FIELD_TYPE (TREE_OPERAND (reference, 1));
-  return !is_bit_field && get_addr_base_and_unit_offset (reference, &offset)
-                 && offset.is_constant ()
-             ? offset.to_constant ()
+  poly_int64 offset, size, span;
+  bool is_reversed;
+  if (TREE_CODE (reference) == COMPONENT_REF
+      && DECL_BIT_FIELD_TYPE (TREE_OPERAND (reference, 1)))
+    return -1;
+  if (get_addr_base_and_unit_offset (reference, &offset))
+    return offset.to_constant ();
+  get_ref_base_and_extent (reference, &offset, &size, &span, &is_reversed);
+  return known_size_p (span) && known_size_p (size) && known_ge (offset, 0)
+             ? (offset + span - size).to_constant () / BITS_PER_UNIT
              : -1;
 }
 
@@ -101,7 +187,7 @@ ncx_summary_builder::origin_of_result (const gimple *stmt) const
           || gimple_assign_rhs_code (stmt) == POINTER_PLUS_EXPR))
     return moved (origin_of (gimple_assign_rhs1 (stmt)),
                   gimple_assign_rhs_code (stmt) == POINTER_PLUS_EXPR
-                      ? distance (gimple_assign_rhs2 (stmt))
+                      ? distance (gimple_assign_rhs2 (stmt), gimple_bb (stmt))
                       : 0);
   if (gimple_code (stmt) != GIMPLE_PHI)
     return allocates (stmt) ? own : anywhere;

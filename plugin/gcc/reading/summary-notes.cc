@@ -4,6 +4,7 @@
 
 #include "gcc/reading/summary-notes.h"
 
+#include "gcc/emitting/vector-clones.h"
 #include "gcc/reading/fixed-writes.h"
 #include "gcc/reading/summary-local.h"
 
@@ -14,6 +15,7 @@ struct note
 {
   ncx_stored_summary stored;
   need_list needs;
+  const char *clone; /* Its assembler name, or null.  */
 };
 
 /* By assembler name.  */
@@ -167,6 +169,7 @@ sized_variables ()
 void
 ncx_summary_notes_choose ()
 {
+  ncx_vector_clones_build ();
   std::map<tree, hope> hopes;
   std::map<int, tree> variables = sized_variables ();
   cgraph_node *node;
@@ -193,6 +196,7 @@ ncx_summary_notes_choose ()
           || lookup_attribute ("target_clones", DECL_ATTRIBUTES (node->decl)))
         continue;
       note &written = chosen[symbol_of (node->decl)];
+      written.clone = ncx_vector_clone_of (node->decl);
       if (is_listed)
         written.needs = needs;
       ncx_stored_summary &stored = written.stored;
@@ -245,6 +249,8 @@ write_note (const char *name, const note &written, int number)
       write_needs (written.needs, number);
       needs = ".Lncx_needs" + std::to_string (number) + " - .";
     }
+  std::string clone
+      = written.clone ? std::string (written.clone) + " - ." : "0";
   fprintf (asm_out_file, "\t.set\t.Lncx_summarised%d,", number);
   assemble_name_raw (asm_out_file, name);
   fprintf (asm_out_file,
@@ -254,9 +260,11 @@ write_note (const char *name, const note &written, int number)
            "\t.string\t\"" NCX_NOTE_NAME "\"\n"
            "\t.long\t.Lncx_summarised%d - .\n"
            "\t.long\t%s\n"
-           "\t.long\t%u, %u\n",
+           "\t.long\t%s\n"
+           "\t.long\t%d, %u, %u\n",
            sizeof NCX_NOTE_NAME, sizeof stored, NCX_NOTE_SUMMARY, number,
-           needs.c_str (), stored.reads, stored.writes);
+           needs.c_str (), clone.c_str (), NCX_ABI_VERSION, stored.reads,
+           stored.writes);
   for (int extent : stored.extents)
     fprintf (asm_out_file, "\t.short\t%d\n", extent);
   fputs ("\t.popsection\n", asm_out_file);

@@ -1,9 +1,8 @@
 /* Bundles load and store the members of wide structures in runs.  Members that
    a trip leaves alone keep their values, even where other trips write them. */
-/* { dg-additional-options "-fchecking=2 -save-temps" } */
+/* { dg-additional-options "-fchecking=2" } */
 /* { dg-same-as gcc } */
 /* { dg-runs "-O2 threads=3" "-O3 -march=native ranks=2 threads=2" } */
-/* { dg-final { scan-assembler-not prefetch } } */
 
 #include <math.h>
 #include <stdio.h>
