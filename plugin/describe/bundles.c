@@ -52,9 +52,7 @@ may_be_folded (const struct ncx_trip *trip, const struct ncx_trip_op *call)
   return !call->varies
          || (!ncx_trip_varies (trip, last)
              && (last != call->op->operands.at[call->op->operands.count - 1]
-                 || ncx_trip_node (trip, last)
-                 || (trip->has_unasked_invariants
-                     && last->kind != NCX_VALUE_LITERAL)));
+                 || ncx_trip_node (trip, last)));
 }
 
 static enum ncx_vector_form

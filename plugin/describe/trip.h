@@ -97,9 +97,7 @@ struct ncx_trip
   bool lacks_addresses; /* Its kernel knows where each trip's elements are. */
   bool keeps_scratch;   /* What the last trip leaves there is wanted.  */
   bool parts_pointers;  /* Different sole pointers lead to different bytes. */
-  /* GCC may find an invariant constant, and folded-math.cc has not asked. */
-  bool has_unasked_invariants;
-  bool may_be_undone; /* So its kernel must see each access by itself.  */
+  bool may_be_undone;   /* So its kernel must see each access by itself.  */
 };
 
 /* A trip of BODY's LOOP, with only the operations of SLICE unless that is

@@ -48,6 +48,7 @@
 #include "gcc/graph/copies.h"
 #include "gcc/graph/unordered.h"
 #include "gcc/hooks/user-loops.h"
+#include "gcc/inlining/vector-clones.h"
 #include "gcc/emitting/vector-math.h"
 #include "select/short-loops.h"
 
@@ -268,13 +269,20 @@ struct region_pass : simple_ipa_opt_pass
   execute (function *) override
   {
     bool has_regions = ncx_directives_seen () || ncx_options.automatic;
-    if (!seen_error () && has_regions && ncx_plain_build_fork ())
+    std::vector<cgraph_node *> models;
+    if (!seen_error ())
+      models = ncx_vector_clone_candidates ();
+    if (!seen_error () && (has_regions || !models.empty ())
+        && ncx_plain_build_fork ())
       return 0;
+    if (!has_regions)
+      ncx_vector_clones_build (models);
     if (!seen_error () && has_regions)
       {
         std::vector<cgraph_node *> nodes = functions_with_regions ();
         ncx_address_views_find ();
         ncx_unmoved_pointers_find ();
+        ncx_vector_clones_build (models);
         for_each (nodes, ncx_inline_callees);
         ncx_folded_math_match (nodes);
         for_each (nodes, ncx_sanitizer_checks_drop);

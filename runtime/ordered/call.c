@@ -14,8 +14,10 @@
 #include "core/range.h"
 #include "footprint/reach.h"
 #include "footprint/walk.h"
+#include "ncx-abi-libm.h"
 #include "ordered/blocks.h"
 #include "ordered/scratch.h"
+#include "ordered/terms.h"
 #include "profile/sampler.h"
 #include "threads/handlers.h"
 #include "threads/pool.h"
@@ -25,6 +27,7 @@
 
 enum
 {
+  SOLO_CHUNK_WORK = 1 << 18, /* Its logs should stay in the cache.  */
   TRIPS_PER_WORKER = 4,      /* With fewer, the nests inside serve better.  */
   BYTES_PER_NANOSECOND = 16, /* That a log is written at.  */
   LOGS_PER_CALL = 128 << 20  /* Bytes in one log of each worker, together.  */
@@ -216,6 +219,45 @@ ncx_ordered_run_locally (struct ncx_ordered_call *call)
   int64_t logging = ncx_least (totals->logged / BYTES_PER_NANOSECOND,
                                totals->parallel / 2);
   return totals->parallel - logging + totals->serial / 2 + 1;
+}
+
+static void
+run_chunk (struct ncx_ordered_call *call, struct ncx_chunk_record *record,
+           int64_t first, int64_t end)
+{
+  ncx_chunk_begin (record, first, end);
+  for (int stage = 0; stage < NCX_ORDERED_STAGES; stage++)
+    ncx_chunk_run (record, stage);
+  int64_t start = ncx_clock ();
+  ncx_sums_add (record);
+  ncx_scatters_add (record, 0, 1);
+  ncx_chunk_charge (record, NCX_TAIL, start);
+  ncx_chunk_commit (record, &call->totals);
+}
+
+bool
+ncx_ordered_run_solo (struct ncx_ordered_call *call)
+{
+  static const int64_t never = INT64_MAX;
+  int64_t points = call->binding.points;
+  if (!ncx_ordered_is_safe (call,
+                            ncx_safety_test (call->site, &call->binding,
+                                             ncx_ordered_assured_work (call))))
+    return false;
+  int64_t strips = SOLO_CHUNK_WORK / (call->work / points + 1) / NCX_MAX_LANES;
+  int64_t trips = (strips + 1) * NCX_MAX_LANES;
+  struct ncx_chunk_record *record = ncx_chunks_take (1);
+  record->chunk.void_from = &never;
+  ncx_chunk_prepare (record, call);
+  do
+    run_chunk (call, record, call->totals.trips,
+               call->totals.trips
+                   + ncx_least (trips, points - call->totals.trips));
+  while (record->chunk.outcome == NCX_CHUNK_WHOLE
+         && call->totals.trips < points);
+  ncx_chunks_give_back ();
+  ncx_profile_count (call->site->line, NCX_COUNT_IN_PLACE, 1);
+  return true;
 }
 
 int64_t

@@ -59,4 +59,9 @@ int ncx_ordered_take_exceptions (const struct ncx_ordered_call *call);
    what the user's loop would take for the same trips, or 0 if it is unsafe. */
 int64_t ncx_ordered_run_locally (struct ncx_ordered_call *call);
 
+/* Likewise, but on the calling thread alone, which only work in strips gains
+   from.  That thread must be in step with other ranks, and no chunk of CALL
+   may be void.  False if it is unsafe.  */
+bool ncx_ordered_run_solo (struct ncx_ordered_call *call);
+
 #endif

@@ -264,32 +264,13 @@ fits_row (const ncx_value *value)
   return mode == SFmode || mode == DFmode;
 }
 
-/* Is CALL a power whose exponent has turned out to be one that GCC has a
-   shortcut for?  */
-
-static bool
-has_late_shortcut (const ncx_op *call)
-{
-  const gcall *stmt = static_cast<const gcall *> (call->native);
-  if (ncx_options.vector_math
-      || exact_function (stmt) % NCX_LIBM_FLOAT != NCX_LIBM_POW
-      || CONSTANT_CLASS_P (gimple_call_arg (stmt, 1)))
-    return false;
-  tree exponent = ncx_constant_tree (call->operands.at[1]);
-  HOST_WIDE_INT whole;
-  return exponent && real_isinteger (TREE_REAL_CST_PTR (exponent), &whole)
-         && IN_RANGE (whole, -1, 2);
-}
-
 static ncx_vector_form
 form_of (const ncx_op *op)
 {
   if (!op->result || !ncx_op_is_pure (op) || !fits_row (op->result))
     return NCX_VECTOR_NONE;
   if (op->is_call)
-    return has_late_shortcut (op)
-               ? NCX_VECTOR_NONE
-               : form_of_call (static_cast<const gcall *> (op->native));
+    return form_of_call (static_cast<const gcall *> (op->native));
   switch (code_of (op))
     {
     CASE_CONVERT:

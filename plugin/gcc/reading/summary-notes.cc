@@ -4,7 +4,6 @@
 
 #include "gcc/reading/summary-notes.h"
 
-#include "gcc/emitting/vector-clones.h"
 #include "gcc/reading/fixed-writes.h"
 #include "gcc/reading/summary-local.h"
 
@@ -15,16 +14,22 @@ struct note
 {
   ncx_stored_summary stored;
   need_list needs;
-  const char *clone; /* Its assembler name, or null.  */
 };
 
 /* By assembler name.  */
 static std::map<std::string, note> chosen;
+static std::map<std::string, std::string> clones;
 
 static const char *
 symbol_of (tree decl)
 {
   return IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl));
+}
+
+void
+ncx_summary_note_clone (tree function, tree clone)
+{
+  clones[symbol_of (function)] = symbol_of (clone);
 }
 
 /* Would SUMMARY be confined, but for variables that no other file reaches?  */
@@ -169,7 +174,6 @@ sized_variables ()
 void
 ncx_summary_notes_choose ()
 {
-  ncx_vector_clones_build ();
   std::map<tree, hope> hopes;
   std::map<int, tree> variables = sized_variables ();
   cgraph_node *node;
@@ -196,7 +200,6 @@ ncx_summary_notes_choose ()
           || lookup_attribute ("target_clones", DECL_ATTRIBUTES (node->decl)))
         continue;
       note &written = chosen[symbol_of (node->decl)];
-      written.clone = ncx_vector_clone_of (node->decl);
       if (is_listed)
         written.needs = needs;
       ncx_stored_summary &stored = written.stored;
@@ -249,8 +252,7 @@ write_note (const char *name, const note &written, int number)
       write_needs (written.needs, number);
       needs = ".Lncx_needs" + std::to_string (number) + " - .";
     }
-  std::string clone
-      = written.clone ? std::string (written.clone) + " - ." : "0";
+  std::string clone = clones.count (name) ? clones[name] + " - ." : "0";
   fprintf (asm_out_file, "\t.set\t.Lncx_summarised%d,", number);
   assemble_name_raw (asm_out_file, name);
   fprintf (asm_out_file,

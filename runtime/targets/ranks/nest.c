@@ -283,9 +283,10 @@ run_on_one_rank (struct ncx_call *call, void **state,
 }
 
 /* Run a nest while the governor has suspended spreading.  Only the rank's
-   threads could then gain from a test, and only if it passes.  A nest that
-   reorders a sum or exceeds NCX_MEMORY needs its kernel all the same: the
-   user's loop would add in another order, and pays no heed to that limit.  */
+   threads or strips could then gain from a test, and only if it passes.  A
+   nest that reorders a sum or exceeds NCX_MEMORY needs its kernel all the
+   same: the user's loop would add in another order, and pays no heed to that
+   limit.  */
 
 static bool
 run_at_rest (struct ncx_call *call, const struct ncx_nest *nest,
@@ -294,7 +295,7 @@ run_at_rest (struct ncx_call *call, const struct ncx_nest *nest,
   struct ncx_governor *launching = &call->site->launching;
 
   if (!(nest->flags & NCX_NEST_REORDERS) && !ncx_map_is_over_budget
-      && (ncx_pool_size () == 1
+      && ((ncx_pool_size () == 1 && !(nest->flags & NCX_NEST_IN_STRIPS))
           || !ncx_governor_allows (launching, call->work)))
     return leave (call->site, NCX_COUNT_UNSPREAD_LOSING);
 

@@ -23,6 +23,7 @@
 #include "mpi/world/collective.h"
 #include "mpi/world/saving.h"
 #include "mpi/world/world.h"
+#include "ncx-abi-libm.h"
 #include "ordered/ranks-rounds.h"
 #include "threads/pool.h"
 
@@ -385,6 +386,24 @@ run_alone (struct ncx_ordered_call *call)
     ncx_governor_back_off (launching, call->work);
 }
 
+/* Spreading does not pay.  But strips beat the user's loop even on one thread,
+   so each rank runs them for itself if its data are whole.  */
+
+static void
+run_at_rest (struct ncx_ordered_call *call)
+{
+  struct ncx_governor *testing = &call->site->sharing;
+  ncx_profile_count (call->site->line, NCX_COUNT_UNSPREAD_LOSING, 1);
+  if (!(call->binding.nest->flags & NCX_NEST_IN_STRIPS)
+      || call->flags & (NCX_ORDERED_PRINTS | NCX_ORDERED_UNDOES)
+      || !ncx_window_hooks_are_off () || !ncx_strips_pay (call->binding.points)
+      || !ncx_governor_allows (testing, call->work))
+    return;
+  ncx_world_separate ();
+  ncx_governor_count (testing, call->work, ncx_ordered_run_solo (call));
+  ncx_world_rejoin ();
+}
+
 /* A rank that is resting does not even launch small loops, so those change
    nothing that the ranks agree on.  */
 
@@ -400,7 +419,7 @@ run_in_step (struct ncx_ordered_call *call)
            && ncx_gains_allow (site, nest, call->work))
     spread (call);
   else
-    ncx_profile_count (site->line, NCX_COUNT_UNSPREAD_LOSING, 1);
+    run_at_rest (call);
 }
 
 void

@@ -78,19 +78,19 @@ in_place (void)
   check (false);
 }
 
-static void
-with_scratch_and_sum (void)
+static __attribute__ ((noipa)) void
+with_scratch_and_sum (model *derive)
 {
   double slopes[3], sum = 0, own = 0;
   for (int i = 0; i < N; i++)
     {
-      far_rates (i, state[i], slopes);
+      derive (i % 5, state[i], slopes);
       own += expected[i][1] = exp (slopes[1]) + slopes[2];
     }
 #pragma ncx parallel private(slopes)
   for (int i = 0; i < N; i++) /* { dg-optimized "several iterations at a" } */
     {
-      far_rates (i, state[i], slopes);
+      derive (i % 5, state[i], slopes);
       sum += rates[i][1] = exp (slopes[1]) + slopes[2];
     }
   assert (sum == own);
@@ -125,7 +125,7 @@ main (void)
   step (far_rates);
   step (near_rates);
   in_place ();
-  with_scratch_and_sum ();
+  with_scratch_and_sum (near_rates);
   failing (0);
   failing (-1);
   return 0;

@@ -29,4 +29,3 @@ far_decay (float x, short sign)
 {
   return logf (x * sign) + expf (x) + expf (-x);
 }
-

@@ -13,18 +13,17 @@
 
    Test: testsuite/ncx.dg/graph/vector-clones.c.  */
 
-#include "gcc/emitting/vector-clones.h"
+#include "gcc/inlining/vector-clones.h"
 
 #include "gcc/emitting/block-writer.h"
 #include "gcc/emitting/lanes.h"
 #include "gcc/emitting/translate.h"
 #include "gcc/emitting/vector-math.h"
 #include "gcc/inlining/callees.h"
-#include "gcc/inlining/hidden-arguments.h"
 #include "gcc/reading/folded-math.h"
 #include "gcc/reading/reader.h"
 #include "gcc/reading/summaries.h"
-#include "gcc/regions.h"
+#include "gcc/reading/summary-notes.h"
 #include "options.h"
 
 extern "C" {
@@ -38,9 +37,6 @@ namespace
 /* In statements.  A clone takes GCC as long as its function's and so many
    more; and a file's clones may take so many beyond half of the file.  */
 const int64_t clone_overhead = 300, clone_budget = 12000;
-
-/* By the function's DECL_UID.  */
-std::map<int, std::string> clones;
 
 /* Does NODE call exp, log or pow, also through this file's functions?  */
 
@@ -372,7 +368,7 @@ write_clone (const ncx_summary *summary, ncx_bundler bundler)
     return NULL_TREE;
 
   ncx_trip *trip = ncx_trip_make (body, body->root, nullptr, nullptr);
-  trip->parts_pointers = trip->has_unasked_invariants = true;
+  trip->parts_pointers = true;
   bundler.may_have_clone = [] (const ncx_op *) { return false; };
   const ncx_stages *stages = ncx_stages_of_trip (&plan, trip, &bundler);
   return stages && !stages->obstacle
@@ -390,13 +386,13 @@ build_clone (tree function)
       tree wrapper = declare_wrapper (function);
       add_loop (function);
       ncx_inline_all_callees ();
+      ncx_folded_math_match ({ cgraph_node::get (wrapper) });
       loop_optimizer_init (LOOPS_NORMAL);
       if (tree clone = write_clone (ncx_function_summary (function), bundler))
         {
           ncx_prefer_wide_vectors (clone);
           cgraph_node::get (clone)->force_output = true;
-          clones[DECL_UID (function)]
-              = IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (clone));
+          ncx_summary_note_clone (function, clone);
         }
       ncx_arena_release ();
       loop_optimizer_finalize ();
@@ -421,21 +417,20 @@ options_allow_clones ()
 
 } // namespace
 
+std::vector<cgraph_node *>
+ncx_vector_clone_candidates ()
+{
+  return options_allow_clones () ? find_candidates ()
+                                 : std::vector<cgraph_node *> ();
+}
+
 /* The largest come first, as a model is worth more than its helpers.  */
 
 void
-ncx_vector_clones_build ()
+ncx_vector_clones_build (std::vector<cgraph_node *> nodes)
 {
-  std::vector<cgraph_node *> nodes;
-  if (options_allow_clones ())
-    nodes = find_candidates ();
   if (nodes.empty ())
     return;
-  if (!ncx_directives_seen () && !ncx_options.automatic)
-    {
-      ncx_folded_math_find_constants ();
-      ncx_hidden_arguments_find ();
-    }
   auto size_of = [] (const cgraph_node *node) {
     return ncx_expansion_of (node->decl).size + clone_overhead;
   };
@@ -450,11 +445,4 @@ ncx_vector_clones_build ()
         left -= size_of (node);
         build_clone (node->decl);
       }
-}
-
-const char *
-ncx_vector_clone_of (tree function)
-{
-  auto found = clones.find (DECL_UID (function));
-  return found == clones.end () ? nullptr : found->second.c_str ();
 }
