@@ -128,7 +128,7 @@ void
 ncx_early_forget (struct ncx_early *early)
 {
   for (int64_t g = 0; g < early->count; g++)
-    early->first[g] = early->told[g] = early->next[g] = NOBODY;
+    early->next[g] = early->first[g] = early->told[g] = NOBODY;
   early->margin = early->margin / 2 + 1;
   early->is_known = false;
 }
@@ -346,6 +346,6 @@ ncx_early_learn (struct ncx_early *early)
            near < ncx_least (g + early->margin + 1, early->count); near++)
         early->first[near] = ncx_least (early->first[near], early->next[g]);
   for (int64_t g = 0; g < early->count; g++)
-    early->told[g] = early->next[g] = early->first[g];
+    early->next[g] = early->told[g] = early->first[g];
   early->is_known = true;
 }
