@@ -287,6 +287,8 @@ is_period_over (void)
 static bool
 stop_spreading (void)
 {
+  if (is_resting && ncx_window_hooks_are_off ())
+    return true;
   if (!ncx_memory_is_at_hand () && !ncx_share_all_have_room ())
     return false;
   if (!ncx_window_hooks_are_off ())

@@ -26,7 +26,7 @@ enum
   SERIAL_SET_UP = 8000,
   SHARED_SET_UP = 32000,
   LEVELS_SET_UP = 10000,
-  DIVIDED_LEVELS_SET_UP = 80000,
+  DIVIDED_LEVELS_SET_UP = 160000,
   /* And of a step: for one in a consecutive column, one that is gathered, one
      that is gathered from other levels, and a term of a tiled sum.  */
   STREAMED = 100,
@@ -61,17 +61,17 @@ move_cost (const struct ncx_graph_loop_call *call,
 }
 
 /* How many threads can share the COUNT trips of which SAMPLE has the first?
-   They make REFERENCES, and have at least as many levels as the sample.  */
+   They make REFERENCES, and have at least as many levels as the sample.  Ranks
+   wait for each other after every level, and are not counted on for those.  */
 
 static int
 threads_for (const struct ncx_graph_loop_call *sample, int64_t count,
              int64_t references)
 {
   int64_t work = references + count * sample->graph_loop->cost / 4;
-  return sample->kind == NCX_CALL_LEVELS
-                 && ncx_level_is_thin (work / sample->level_count)
-             ? 1
-             : ncx_pool_size () * ncx_graph_rank_count ();
+  if (sample->kind != NCX_CALL_LEVELS)
+    return ncx_pool_size () * ncx_graph_rank_count ();
+  return ncx_level_is_thin (work / sample->level_count) ? 1 : ncx_pool_size ();
 }
 
 /* Ranks share the set-up only if there are no levels, and then each does about
