@@ -308,8 +308,8 @@ ncx_share_all_have_room (void)
   return ncx_collective_all (ncx_share_has_room ());
 }
 
-/* Behind a preloaded allocator a library's free is not seen.  Dropping the
-   pages of a field would then wipe whatever has taken its place.  */
+/* If the program has its own free, a library's calls are not seen.  Dropping
+   the pages of a field would then wipe whatever has taken its place.  */
 
 static bool
 may_be_freed_unseen (const struct ncx_array *array)
