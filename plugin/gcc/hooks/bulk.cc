@@ -32,7 +32,7 @@ namespace
 {
 
 /* The statements of a file's launched loops that may have hooks.  */
-const int hooked_per_file = 400;
+const int hooked_per_file = 250;
 
 /* The numbers of the chosen loops, by the DECL_UID of their launch's state. */
 std::map<unsigned, int> chosen;
@@ -96,11 +96,29 @@ describes_loop (const ncx_decision *decision)
          && !(decision->tiling && decision->tiling->plan->spares_last_trip);
 }
 
-/* The loops of a function all keep their hooks or all lose them, since a
-   function with no hooks in its loops may need only one version.
+/* Might a fetch for DECISION bring far more than hooks would?  A subscript
+   that is only guessed at stands for its whole array.  A graph's loop may be
+   left to itself without a call of its nest.  Then, as after a failed test,
+   all is made whole, for which fields may be too large.  */
 
-   A graph's loop may be left to itself without a call of its nest, and then
-   all is made whole.  Only a large one is likely to need that anyway.  */
+bool
+may_fetch_too_much (const ncx_decision *decision)
+{
+  const ncx_nest *nest = decision->description->nest;
+  auto axes = reinterpret_cast<const ncx_axis *> (
+      reinterpret_cast<const char *> (nest) + nest->axes.offset);
+  return decision->is_graph_loop
+         || cgraph_node::get (ncx_runtime_decl (NCX_RT_FIELD_DECLARE))
+         || std::any_of (axes, axes + nest->axes.count,
+                         [] (const ncx_axis &axis) {
+                           return axis.kind == NCX_AXIS_UNKNOWN
+                                  || axis.kind == NCX_AXIS_RANGE;
+                         });
+}
+
+/* The loops of a function all keep their hooks or all lose them, since a
+   function with no hooks in its loops may need only one version.  Only a
+   loop that exceeds the budget by itself is worth any risk.  */
 
 std::vector<ncx_launch>
 choose (const ncx_launch_list &launches)
@@ -111,7 +129,7 @@ choose (const ncx_launch_list &launches)
   for (const auto &[decision, launch] : launches)
     if (int size = size_of (launch.loop, leaves_file))
       if (describes_loop (decision) && ncx_hook_idle_exit (launch.loop)
-          && (!decision->is_graph_loop || size > hooked_per_file))
+          && (!may_fetch_too_much (decision) || size > hooked_per_file))
         {
           fit.push_back (launch);
           total += size;
