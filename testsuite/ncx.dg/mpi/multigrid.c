@@ -80,7 +80,9 @@ main (void)
       int n = side (l);
       u[l] = calloc (n * n, sizeof (double));
       spare[l] = calloc (n * n, sizeof (double));
+#ifndef NO_FIELD
 #pragma ncx field(u[l][:n][:n], spare[l][:n][:n])
+#endif
     }
   for (int k = 0; k < 5; k++)
     cycle (0);
