@@ -5,4 +5,4 @@
 /* { dg-profile { [.lines[] | select(.calls > 0)] | all(.spread == .calls) and (map(.bytes) | add) < 920000 } } */
 
 #define NO_FIELD
-#include "multigrid.c"
+#include "multigrid.c" /* NOLINT(bugprone-suspicious-include) */
