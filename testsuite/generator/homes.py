@@ -94,6 +94,9 @@ def change(case: Case, n: int, has_rows: bool) -> str:
     changes = [
         f"{a}[{i}][{j}] += {b}[{j}][{i}];",
         f"memcpy ({a}[{i}], {b}[{j}], n * sizeof **{a});",
+        f"for (int j = 1; j < n; j++) {a}[{i}][j] = {b}[{j}][j - 1] + j;",
+        f"for (int j = 0; j < n - 3; j++) {a}[{i}][j] = {a}[{i}][j + 3];",
+        f"for (int i = n - 1; i > 0; i--) {a}[i][{j}] = {a}[i - 1][{i}] + t;",
         f"for (int i = 0; i < n; i++) see ({a}[i][{j}]);",
         f"{{ int old = order[{i}]; order[{i}] = order[{j}]; order[{j}] = old; }}",
     ]

@@ -1,6 +1,7 @@
 /* Messages of scattered bytes.  One run travels from and to its own address.
-   Several long runs do too, described by a datatype.  Short runs go through a
-   buffer, since building a datatype would cost more than copying them.  */
+   Several go through a buffer: within a node MPICH moves that with one copy,
+   but a datatype in small fragments, at about half the speed.  Only a huge
+   message of long runs is described by a datatype, to spare the memory.  */
 
 #include "mpi/gains.h"
 #include "mpi/world/message.h"
@@ -13,9 +14,8 @@
 
 enum
 {
-  SHORT_MESSAGE = 64 << 10,
+  KEPT_BUFFER = 4 << 20, /* A larger one would be faulted in each time.  */
   SHORT_RUN = 256,
-  KEPT_BUFFER = 1 << 20,
   LATENCY = 50000, /* Nanoseconds.  */
   BYTES_PER_NANOSECOND = 2,
   LONGEST_RUN = 1 << 30 /* MPI 3 counts in an int.  */
@@ -200,7 +200,7 @@ needs_buffer (const struct ncx_message *message)
 {
   return message->changes
          || (message->count > 1
-             && (message->bytes <= SHORT_MESSAGE
+             && (message->bytes <= KEPT_BUFFER
                  || message->bytes / message->count < SHORT_RUN));
 }
 
