@@ -50,7 +50,10 @@ bool ncx_nest_queue (void **state, const struct ncx_nest *nest,
                      struct ncx_result *results, int64_t work);
 
 /* Before a loop that has no tests, for one of its accesses: it will read, or
-   WRITE, SIZE bytes at each STEP from FIRST on, COUNT times at most.  */
+   WRITE, SIZE bytes at each STEP from FIRST on, COUNT times at most.
+
+   On ranks it comes before the loop's first test, COUNT is exact, and WRITE
+   promises that every bit is set and that all reads have been told of.  */
 void ncx_touch_walk (const void *first, size_t size, int64_t step,
                      size_t count, bool write);
 

@@ -29,6 +29,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "footprint/walk.h"
 #include "mpi/gains.h"
 #include "mpi/replicas/twin.h"
 #include "mpi/world/collective.h"
@@ -43,6 +44,11 @@ enum
 {
   CHUNK_WORK = 1 << 18,     /* Its logs should stay in the cache.  */
   LEAST_RUN_WORK = 1 << 14, /* To be worth a message.  */
+  /* A trip is light if it has no more operations for each byte that it reads.
+     If a rank has so many bytes, a run of such trips has at most this work. */
+  LARGE_BLOCK = 16 << 20,
+  LIGHT_WORK_PER_BYTE = 3,
+  LIGHT_RUN_WORK = 1 << 22,
   CHUNKS_PER_THREAD = 4,
   MOST_CHUNKS_PER_THREAD = 32,
   LOGS_PER_RUN = 1 << 30, /* Bytes in one log of each chunk, together.  */
@@ -71,6 +77,7 @@ struct rounds
   int most_chunks;  /* In this rank's run.  */
   struct ncx_chunk_record *records;
 
+  int64_t longest;        /* The most trips in a placed run.  */
   struct run next;        /* The first that has not been opened.  */
   struct run *runs, *own; /* Of this round.  */
   int count;
@@ -118,17 +125,70 @@ placed_run (const struct ncx_placement *placement, int64_t first, int64_t end)
   return run;
 }
 
-/* The run after LAST.  It is empty at the end of the loop.  */
+/* The most bytes that one access of BINDING touches in a trip.  */
+
+static int64_t
+trip_bytes (struct ncx_binding *binding)
+{
+  const struct ncx_forms *forms = ncx_binding_forms (binding);
+  struct ncx_interval values[NCX_MAX_AXES];
+  int64_t most = 0;
+
+  ncx_walk_survey (binding, values);
+  for (int k = 0; k < binding->nest->accesses.count; k++)
+    {
+      int64_t bytes = ncx_binding_constant (
+          binding, ncx_nest_access (binding->nest, k)->size);
+      for (uint64_t loops
+           = forms->accesses[k].domain & forms->loops & ~ncx_axis_bit (0);
+           loops; loops &= loops - 1)
+        {
+          struct ncx_interval counters = values[ncx_axis_first (loops)];
+          bytes = ncx_saturate (
+              (ncx_wide)bytes
+              * ncx_saturate ((ncx_wide)counters.high - counters.low + 1));
+        }
+      most = ncx_most (most, bytes);
+    }
+  return most;
+}
+
+/* How many trips a placed run may have.  A light sum goes at the pace of its
+   additions, so ranks gain nothing by logging large blocks meanwhile, and
+   would fault in logs as large as their data.  */
+
+static int64_t
+longest_run (struct ncx_ordered_call *call,
+             const struct ncx_ordered_division *division)
+{
+  int64_t points = call->binding.points;
+
+  if (!division->placement || division->targets->bytes || division->stores
+      || call->stages[NCX_LEAD_IN] || call->flags & NCX_ORDERED_REPEATS_TAIL
+      || call->binding.nest->flags & NCX_NEST_UNEVEN)
+    return points;
+
+  int64_t bytes = trip_bytes (&call->binding);
+  return bytes >= division->trip_work / LIGHT_WORK_PER_BYTE
+                 && bytes > LARGE_BLOCK / (points / ncx_world.size + 1)
+             ? LIGHT_RUN_WORK / division->trip_work + 1
+             : points;
+}
+
+/* The run after LAST, of at most LONGEST trips if it is placed.  It is empty
+   at the end of the loop.  */
 
 static struct run
 run_after (const struct ncx_ordered_call *call,
-           const struct ncx_ordered_division *division, struct run last)
+           const struct ncx_ordered_division *division, struct run last,
+           int64_t longest)
 {
   int64_t first = last.end, left = call->binding.points - first;
   if (!left)
     return (struct run){ .rank = last.rank, .first = first, .end = first };
   if (division->placement)
-    return placed_run (division->placement, first, first + left);
+    return placed_run (division->placement, first,
+                       first + ncx_least (left, longest));
   int64_t trips
       = ncx_least (division->cycle, first / GROWTH / ncx_world.size + 1);
   return (struct run){ .rank = first ? (last.rank + 1) % ncx_world.size : 0,
@@ -142,9 +202,9 @@ bool
 ncx_rounds_are_too_short (const struct ncx_ordered_call *call,
                           const struct ncx_ordered_division *division)
 {
-  struct run first = run_after (call, division, (struct run){ 0 });
+  struct run first = run_after (call, division, (struct run){ 0 }, NCX_FAR);
   return ncx_settings.min_work && division->placement
-         && run_after (call, division, first).end
+         && run_after (call, division, first, NCX_FAR).end
                 < LEAST_RUN_WORK / division->trip_work;
 }
 
@@ -233,7 +293,8 @@ open_round (struct rounds *rounds)
     {
       struct run *run = &rounds->runs[rounds->count++];
       *run = rounds->next;
-      rounds->next = run_after (rounds->call, rounds->division, *run);
+      rounds->next
+          = run_after (rounds->call, rounds->division, *run, rounds->longest);
       rounds->latest_round[run->rank] = rounds->number;
       if (run->rank == ncx_world.rank)
         rounds->own = run;
@@ -523,6 +584,7 @@ ncx_rounds_run (struct ncx_ordered_call *call,
                 const struct ncx_ordered_division *division)
 {
   int most_chunks = MOST_CHUNKS_PER_THREAD * ncx_pool_size ();
+  int64_t longest = longest_run (call, division);
   struct rounds rounds
       = { .call = call,
           .division = division,
@@ -531,7 +593,8 @@ ncx_rounds_run (struct ncx_ordered_call *call,
             || call->flags & (NCX_ORDERED_UNDOES | NCX_ORDERED_REPEATS_TAIL),
           .most_chunks = most_chunks,
           .records = ncx_chunks_take (most_chunks + ncx_world.size),
-          .next = run_after (call, division, (struct run){ 0 }),
+          .longest = longest,
+          .next = run_after (call, division, (struct run){ 0 }, longest),
           .runs = ncx_allocate (ncx_world.size, sizeof *rounds.runs),
           .latest_round
           = ncx_allocate (ncx_world.size, sizeof *rounds.latest_round) };
