@@ -10,7 +10,6 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <string.h>
 
 enum
 {
@@ -49,7 +48,10 @@ near_rates (double time, const double *in, double *out)
 static void
 check (bool should_clone)
 {
-  assert (memcmp (rates, expected, sizeof rates) == 0);
+  for (int i = 0; i < N; i++)
+    for (int k = 0; k < 3; k++)
+      assert (rates[i][k] == expected[i][k]
+              || (isnan (rates[i][k]) && isnan (expected[i][k])));
   assert (atomic_exchange (&has_cloned, false)
           == (should_clone && ncx_strips_pay (N)));
 }

@@ -48,7 +48,8 @@ decay (double *work, int size, double v)
 static void
 check (int size)
 {
-  assert (memcmp (y, expected, sizeof y) == 0);
+  for (int i = 0; i < N; i++)
+    assert (y[i] == expected[i]);
   assert (made_calls () == (size < LARGE)
           || !has_vectors ());
   memset (y, 0, sizeof y);
