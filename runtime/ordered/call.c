@@ -111,16 +111,11 @@ ncx_ordered_assured_work (const struct ncx_ordered_call *call)
 static struct ncx_verdict
 measure (struct ncx_ordered_call *call)
 {
-  static const uint16_t nobody[2]; /* By the top bit of a place.  */
   struct ncx_binding *binding = &call->binding;
   const struct ncx_nest *nest = binding->nest;
   struct ncx_interval values[NCX_MAX_AXES];
   ncx_walk_survey (binding, values);
   call->valid = ncx_allocate (nest->accesses.count + 1, sizeof *call->valid);
-  call->no_first_runs
-      = ncx_allocate (nest->accesses.count + 1, sizeof *call->no_first_runs);
-  for (int k = 0; k < nest->accesses.count; k++)
-    call->no_first_runs[k] = (uintptr_t)nobody;
   for (int k = 0; k < nest->accesses.count; k++)
     if (!is_harmless (call, k, values))
       return unbounded_at (ncx_binding_access (binding, k)->line);
@@ -286,7 +281,6 @@ ncx_ordered_run (void **state, const struct ncx_nest *nest,
         ncx_ordered_offer (&call);
       ncx_scratch_end (call.scratch);
       free (call.valid);
-      free (call.no_first_runs);
       ncx_binding_release (&call.binding);
     }
   if (call.totals.exceptions)

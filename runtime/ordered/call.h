@@ -29,8 +29,7 @@ struct ncx_ordered_call
   struct ncx_binding binding;
   int old_error, old_exceptions;
   /* Once it is known to be safe.  */
-  struct ncx_valid_addresses *valid; /* By access.  */
-  uintptr_t *no_first_runs;          /* Tables that have all terms logged.  */
+  struct ncx_valid_addresses *valid;   /* By access.  */
   struct ncx_ordered_scratch *scratch; /* NULL if it has none.  */
   size_t most_logged; /* If chunks can be undone, the most bytes in a log.  */
   struct ncx_ordered_totals totals;
