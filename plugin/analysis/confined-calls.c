@@ -296,3 +296,64 @@ ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call,
       = call->summary->is_library
         || traits & (NCX_MAY_SET_ERRNO | NCX_MAY_ABORT | NCX_MAY_ALLOCATE);
 }
+
+/* The variable that ADDRESS points into, if a callee may change it.  */
+
+static const struct ncx_object *
+writable_variable (struct ncx_value *address, int64_t *offset)
+{
+  const struct ncx_object *object
+      = ncx_address_split (address, offset)->object;
+  return object && object->is_automatic && object->size ? object : NULL;
+}
+
+static void
+add_whole_effect (struct ncx_op *call, struct ncx_effect effect)
+{
+  struct ncx_effect *added = NCX_NEW (struct ncx_effect);
+  *added = effect;
+  NCX_PUSH (call->effects, added);
+}
+
+/* The last effect is on no memory.  Its size tells whether there is a note. */
+
+void
+ncx_call_give_exact_effects (struct ncx_op *call, bool may_abort)
+{
+  struct ncx_permission allowed
+      = { .reads = may_abort ? NCX_SUMMARY_ABORTS : 0,
+          .writes = NCX_SUMMARY_VARIES };
+  int64_t offset;
+  if (call->argument_count > NCX_SUMMARY_EXTENTS || call->effects.count)
+    return;
+  for (int i = 0; i < call->argument_count; i++)
+    if (call->operands.at[i]->type.kind == NCX_TYPE_POINTER)
+      {
+        allowed.reads |= INT64_C (1) << i;
+        if (writable_variable (call->operands.at[i], &offset))
+          allowed.writes |= INT64_C (1) << i;
+      }
+  for (int i = 0; i < call->argument_count; i++)
+    {
+      const struct ncx_object *variable
+          = writable_variable (call->operands.at[i], &offset);
+      for (int writes = 0; variable && writes < 2; writes++)
+        add_whole_effect (call, (struct ncx_effect){ .operand = i,
+                                                     .offset = -offset,
+                                                     .size = variable->size,
+                                                     .is_write = writes });
+      if (!variable && allowed.reads >> i & 1)
+        add_whole_effect (
+            call,
+            (struct ncx_effect){
+                .operand = i, .size_operand = ask_callee (call, i, allowed) });
+    }
+  int has_note = ask_callee (call, NCX_NONE, allowed);
+  NCX_PUSH (
+      call->operands,
+      ncx_constant_new (
+          call->operands.at[has_note]->definition->operands.at[0]->type, 0));
+  add_whole_effect (call, (struct ncx_effect){ .operand = has_note + 1,
+                                               .size_operand = has_note });
+  call->code = NCX_OP_BULK;
+}

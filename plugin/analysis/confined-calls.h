@@ -22,4 +22,9 @@ bool ncx_value_varies (const struct ncx_body *body, struct ncx_value *value);
 void ncx_call_give_effects (const struct ncx_body *body, struct ncx_op *call,
                             struct ncx_permission allowed);
 
+/* Likewise for a foreign CALL in a dry run, with every extent told: it may
+   write the automatic variables that it is given, and read elsewhere as far as
+   its note says.  A size is -1 if it might do more.  */
+void ncx_call_give_exact_effects (struct ncx_op *call, bool may_abort);
+
 #endif

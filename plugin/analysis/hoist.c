@@ -55,6 +55,21 @@ safer (enum ncx_safety a, enum ncx_safety b)
   return a > b ? a : b;
 }
 
+/* When BODY is sure to access some member of the structure at BASE.  */
+
+static enum ncx_safety
+structure_safety (const struct ncx_body *body, const struct ncx_value *base)
+{
+  enum ncx_safety safety = NCX_SAFE_AFTER_PROBE;
+  NCX_FOR_EACH (other, body->prologue->ops)
+    if (is_member_of (other, base))
+      safety = safer (safety, other->safety);
+  NCX_FOR_EACH_OP (other, body)
+    if (other->block && is_member_of (other, base))
+      safety = safer (safety, block_safety (body, other->block));
+  return safety;
+}
+
 enum ncx_safety
 ncx_op_safety (const struct ncx_body *body, const struct ncx_op *op)
 {
@@ -70,14 +85,15 @@ ncx_op_safety (const struct ncx_body *body, const struct ncx_op *op)
     return NCX_SAFE_ALWAYS;
   if (op->code == NCX_OP_STORE || !is_member_of (op, base))
     return safety;
+  return safer (safety, structure_safety (body, base));
+}
 
-  NCX_FOR_EACH (other, body->prologue->ops)
-    if (is_member_of (other, base))
-      safety = safer (safety, other->safety);
-  NCX_FOR_EACH_OP (other, body)
-    if (other->block && is_member_of (other, base))
-      safety = safer (safety, block_safety (body, other->block));
-  return safety;
+bool
+ncx_pointer_is_in_object (const struct ncx_body *body,
+                          const struct ncx_value *pointer)
+{
+  return pointer->is_unmoved
+         || structure_safety (body, pointer) >= NCX_SAFE_IF_ENTERED;
 }
 
 /* Mark what addresses and loop exits are computed from; and calls to libm,

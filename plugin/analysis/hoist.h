@@ -15,4 +15,9 @@ void ncx_plan_hoist (struct ncx_plan *plan, bool cautious);
 enum ncx_safety ncx_op_safety (const struct ncx_body *body,
                                const struct ncx_op *op);
 
+/* Is POINTER sure to point into the object that is reached through it, and
+   not to be offset from that?  So it is if BODY uses a member there.  */
+bool ncx_pointer_is_in_object (const struct ncx_body *body,
+                               const struct ncx_value *pointer);
+
 #endif

@@ -12,6 +12,7 @@
 #include "describe/describe.h"
 
 #include "ncx-abi-witness.h"
+#include "analysis/hoist.h"
 #include "analysis/simplify.h"
 
 #include <string.h>
@@ -275,7 +276,8 @@ describe_reference (struct tables *tables,
                  | (reference->is_conditional ? NCX_ACCESS_CONDITIONAL : 0)
                  | (reference->home ? NCX_ACCESS_ANCHORED : 0)
                  | (reference->loop ? 0 : NCX_ACCESS_HOISTED);
-  if (reference->home && reference->anchor->is_unmoved
+  if (reference->home
+      && ncx_pointer_is_in_object (tables->plan->body, reference->anchor)
       && ncx_polys_equal (reference->home,
                           ncx_poly_invariant (reference->anchor)))
     access.flags |= NCX_ACCESS_UNMOVED;

@@ -11,6 +11,8 @@
 
 #include "describe/dry-run.h"
 
+#include "analysis/confined-calls.h"
+#include "analysis/hoist.h"
 #include "analysis/references.h"
 #include "libc/families.h"
 #include "ncx-abi-ordered.h"
@@ -47,7 +49,7 @@ needs_witness (const struct ncx_plan *plan,
                enum ncx_witness_need need)
 {
   if (!reference->home || reference->home_size > 0 || !reference->loop
-      || reference->anchor->is_unmoved
+      || ncx_pointer_is_in_object (plan->body, reference->anchor)
       || (need == NCX_WITNESS_TESTED && !is_asked_about (plan, reference)))
     return false;
   NCX_FOR_EACH (other, plan->references)
@@ -120,6 +122,7 @@ ncx_dry_run_admits (const struct ncx_dry_run_plan *dry,
 {
   NCX_FOR_EACH (effect, op->effects)
     if (effect->is_write && is_shared (dry->body, op, effect)
+        && !op->is_foreign
         && (op->code != NCX_OP_STORE || effect->is_bit_field))
       return false;
   return !op->is_volatile
@@ -162,7 +165,7 @@ static bool
 may_write_unseen (const struct ncx_op *call)
 {
   const struct ncx_summary *summary = call->summary;
-  return call->code == NCX_OP_CALL
+  return (call->code == NCX_OP_CALL || call->is_foreign)
          && (!summary || summary->writes
              || summary->traits
                     & (NCX_MAY_WRITE_ANYWHERE | NCX_MAY_DO_ANYTHING)
@@ -221,7 +224,7 @@ static void
 add_if_feeding (struct ncx_dry_run_plan *dry, const struct ncx_op *op)
 {
   enum overlap overlap = overlap_with_slice (dry, op);
-  bool may_draw = op->code == NCX_OP_CALL && op->summary
+  bool may_draw = (op->code == NCX_OP_CALL || op->is_foreign) && op->summary
                   && !op->summary->is_library
                   && op->summary->traits & NCX_MAY_USE_STATE;
   if (op->code == NCX_OP_UNSUPPORTED || generator_of (op) & dry->generators
@@ -298,6 +301,25 @@ add_witness (struct ncx_dry_run_plan *dry, const struct ncx_plan *plan,
       accesses[reference_index].witness = nest->key_count;
 }
 
+/* Let the run call functions of other files.  An assertion that fails in one
+   would fail in the real loop too, but after what other calls print.  */
+
+static void
+admit_foreign_calls (struct ncx_body *body)
+{
+  NCX_VECTOR (struct ncx_op *) calls = { 0 };
+  bool may_print = false;
+  NCX_FOR_EACH_OP (op, body)
+    if (op->code == NCX_OP_CALL && op->is_foreign)
+      NCX_PUSH (calls, op);
+    else if (op->code == NCX_OP_CALL)
+      may_print
+          |= !op->summary
+             || op->summary->traits & (NCX_MAY_PRINT | NCX_MAY_DO_ANYTHING);
+  NCX_FOR_EACH (call, calls)
+    ncx_call_give_exact_effects (call, !may_print);
+}
+
 /* NULL if the stores to a trip's own variables cannot be told.  */
 
 static struct ncx_dry_run_plan *
@@ -305,6 +327,7 @@ begin (const struct ncx_plan *plan)
 {
   struct ncx_body *body
       = ncx_body_copy (plan->body->function, plan->body->source);
+  admit_foreign_calls (body);
   if (!body->is_reducible || ncx_loop_latch (body->root)->successors.count != 1
       || ncx_body_find_escape (body))
     return NULL;

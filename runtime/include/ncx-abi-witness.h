@@ -20,7 +20,7 @@ extern "C" {
 
 enum
 {
-  /* A flag of an access: its anchor is the start of its object.  */
+  /* A flag of an access: its anchor points into its object.  */
   NCX_ACCESS_UNMOVED = 1 << 24,
 
   /* What a nest's argument for a witness has, if not an address in the object
@@ -47,8 +47,10 @@ enum ncx_dry_event
 {
   NCX_DRY_LOAD, /* The answer is where to make it, as for a store.  */
   NCX_DRY_STORE,
-  NCX_DRY_COPY,  /* A read that must be made in place.  */
-  NCX_DRY_SPOIL, /* A store whose value is not computed.  */
+  NCX_DRY_COPY,   /* A read that must be made in place.  SIZE_MAX ends the run.
+                   */
+  NCX_DRY_BORROW, /* A callee's stores in place, which are undone.  */
+  NCX_DRY_SPOIL,  /* A store whose value is not computed.  */
   NCX_DRY_SPOIL_ALL,
   NCX_DRY_WITNESS, /* For argument NUMBER.  */
   NCX_DRY_DRAWS,   /* The set NUMBER of generators will be drawn from.  */

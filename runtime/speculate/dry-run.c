@@ -20,6 +20,8 @@ enum
   MAX_STORES = 64,
   MAX_STORE_SIZE = 32,
   HULLS = 16,
+  MAX_LOANS = 4,
+  MAX_LOAN_SIZE = 512,
   /* A run may take so many operations, and this share of the nest's.  */
   FREE_WORK = 1 << 16,
   WORK_SHARE = 8,
@@ -35,6 +37,14 @@ struct kept_store
   int64_t site;
 };
 
+/* A variable that a callee writes, with its bytes from before the run.  */
+struct loan
+{
+  void *address;
+  size_t size;
+  char bytes[MAX_LOAN_SIZE];
+};
+
 struct ncx_dry_run
 {
   void *way_out[5];
@@ -46,8 +56,10 @@ struct ncx_dry_run
   void *data;
   struct ncx_extent spoilt[HULLS];
   int64_t store_count;
+  int loan_count;
   struct ncx_seeds seeds;
   struct kept_store stores[MAX_STORES];
+  struct loan loans[MAX_LOANS];
 };
 
 static _Noreturn void
@@ -97,10 +109,11 @@ restore_environment (const struct ncx_dry_run *run)
 /* Waiting nests may run here, and what they raise is the program's.  */
 
 static void
-announce (struct ncx_dry_run *run, const void *address, size_t size)
+announce (struct ncx_dry_run *run, const void *address, size_t size,
+          bool write)
 {
   restore_environment (run);
-  ncx_touch (NULL, address, size, false);
+  ncx_touch (NULL, address, size, write);
   save_environment (run);
 }
 
@@ -115,7 +128,7 @@ load (struct ncx_dry_run *run, void *address, size_t size)
   if (kept)
     return kept->bytes;
   if (!run->may_read)
-    announce (run, address, size);
+    announce (run, address, size, false);
   else if (!run->may_read (run->data, place))
     stop (run);
   return address;
@@ -135,6 +148,23 @@ store (struct ncx_dry_run *run, int64_t site, struct ncx_extent place)
   kept->place = place;
   kept->site = site;
   return kept->bytes;
+}
+
+/* An early run may have other threads beside it, so it changes nothing.  */
+
+static void
+borrow (struct ncx_dry_run *run, void *address, size_t size)
+{
+  for (int k = 0; k < run->loan_count; k++)
+    if (run->loans[k].address == address)
+      return;
+  if (run->may_read || run->loan_count == MAX_LOANS || size > MAX_LOAN_SIZE)
+    stop (run);
+  announce (run, address, size, true);
+  struct loan *loan = &run->loans[run->loan_count++];
+  loan->address = address;
+  loan->size = size;
+  memcpy (loan->bytes, address, size);
 }
 
 /* A launch gives the block, so that calls with other data have equal keys.  */
@@ -164,8 +194,11 @@ ncx_dry_run_note (struct ncx_dry_run *run, int event, int64_t number,
     case NCX_DRY_STORE:
       return store (run, number, ncx_extent_at (address, size));
     case NCX_DRY_COPY:
-      if (load (run, address, size) != address)
+      if (size == SIZE_MAX || (size && load (run, address, size) != address))
         stop (run);
+      break;
+    case NCX_DRY_BORROW:
+      borrow (run, address, size);
       break;
     case NCX_DRY_SPOIL:
       spoil (run, number, ncx_extent_at (address, size));
@@ -226,6 +259,8 @@ seek (struct ncx_dry_run *run, ncx_dry_run_code *code, const int64_t *inputs,
     return;
   save_environment (run);
   call (run, code, inputs, budget);
+  for (int k = 0; k < run->loan_count; k++)
+    memcpy (run->loans[k].address, run->loans[k].bytes, run->loans[k].size);
   ncx_seeds_write (&run->seeds);
   restore_environment (run);
 }

@@ -123,7 +123,7 @@ private:
   void
   add_spoiler (const ncx_op *op)
   {
-    if (!ncx_op_has_known_extents (op))
+    if (op->is_foreign || !ncx_op_has_known_extents (op))
       return m_out.add (tell (NCX_DRY_SPOIL_ALL, 0));
     NCX_FOR_EACH (effect, op->effects)
       if (effect->is_write)
@@ -141,7 +141,8 @@ private:
       if (ncx_address_is_local (m_body, op->operands.at[effect->operand]))
         continue;
       else if (op->code == NCX_OP_BULK)
-        m_out.add (tell_of (NCX_DRY_COPY, op, effect));
+        m_out.add (tell_of (effect->is_write ? NCX_DRY_BORROW : NCX_DRY_COPY,
+                            op, effect));
       else
         address = keep (fold_convert (
             ncx_type_tree (op->operands.at[0]->type),
