@@ -42,8 +42,7 @@ struct ncx_history
   int64_t fetches;
   int64_t misses, last_miss; /* Of those that continued no series.  */
   struct ncx_stream streams[NCX_STREAMS];
-  bool has_unfetched_reads; /* A loop was told to fetch its own.  */
-  struct ncx_set probes;    /* The few bytes here and there that it used.  */
+  struct ncx_set probes; /* The few bytes here and there that it used.  */
 };
 
 struct ncx_array

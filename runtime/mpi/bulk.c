@@ -135,8 +135,8 @@ may_skip (const struct ncx_array *array, const struct walk *walk,
   return (is_dense (walk) || walk->step > SHORT_STEP)
          && array->stale.count
                 <= FEW_RUNS + ncx_set_size (offsets) / BYTES_PER_RUN
-         && !array->history.has_unfetched_reads && !ncx_signals_are_handled
-         && !ncx_handlers_that_jump () && !ncx_mapping_at (array->base);
+         && !ncx_signals_are_handled && !ncx_handlers_that_jump ()
+         && !ncx_mapping_at (array->base);
 }
 
 /* A long walk through a field is left to the loop's hooks, which take it a
@@ -156,7 +156,8 @@ share_walk (struct ncx_array *array, const struct walk *walk, bool overwrites)
   bool skips = overwrites && may_skip (array, walk, &offsets);
   if (skips)
     ncx_share_promise (array, &offsets);
-  array->history.has_unfetched_reads |= is_long && !overwrites;
+  if (is_long && !overwrites)
+    ncx_share_await (array);
   if (is_long)
     return;
   if (!skips && offsets.count == 1)

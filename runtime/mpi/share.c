@@ -44,6 +44,10 @@ static struct ncx_message gaps;
 
 static struct ncx_set missing;
 static struct ncx_set promised; /* Addresses, all of them stale.  */
+/* The addresses of arrays that ncx_share_await has been given since the last
+   ncx_share_age.  Nests that run between a loop's announcements make no such
+   call, and the loop's first miss in a field does.  */
+static struct ncx_set awaited;
 static int64_t young_weight, generation_calls;
 static bool any_pinned;
 
@@ -178,9 +182,17 @@ lend (struct ncx_array *array, const struct ncx_set *offsets)
 }
 
 void
+ncx_share_await (const struct ncx_array *array)
+{
+  ncx_set_add (&awaited, ncx_array_addresses (array));
+}
+
+void
 ncx_share_promise (const struct ncx_array *array,
                    const struct ncx_set *offsets)
 {
+  if (ncx_set_meets (&awaited, ncx_array_addresses (array)))
+    return;
   find_missing (array, offsets);
   ncx_set_shift (&missing, (int64_t)array->base);
   ncx_set_unite (&promised, &missing);
@@ -359,6 +371,7 @@ age_field (struct ncx_array *field)
 void
 ncx_share_age (void)
 {
+  awaited.count = 0;
   if (++generation_calls <= NCX_LASTING_TOUCHES
       || young_weight <= NCX_SPARE_WEIGHT)
     return;

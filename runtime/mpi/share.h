@@ -18,6 +18,10 @@ void ncx_share_whole (struct ncx_array *array);
 void ncx_share_overwritten (struct ncx_array *array,
                             struct ncx_segment offsets);
 
+/* The loop that is about to run will fetch what it reads of ARRAY as it goes,
+   so its promises for that array do not count.  */
+void ncx_share_await (const struct ncx_array *array);
+
 /* Every rank will overwrite the OFFSETS in the loop that it is about to run,
    so their old values need not travel when they are shared.  */
 void ncx_share_promise (const struct ncx_array *array,
