@@ -135,7 +135,7 @@ exported() {
 # on threads those that allocate, map or jump, and on ranks any.
 exports() {
   exported "$prefix/lib/libncx.so" |
-    sed -E '/^(ncx|__wrap)_/d; /^(free|(c|m|re|aligned_)alloc)$/d
+    sed -E '/^(ncx|__wrap)_/d; /^(free|(c|m|re|aligned_)alloc|f?(get|put)c)$/d
       /^(malloc_usable_size|(posix_)?memalign|mmap(64)?|shmat)$/d
       /^((_|sig)?longjmp|__longjmp_chk|sigaction|(__sysv_)?signal)$/d' | lacks .
   exported "$("$NCX_GCC" -print-file-name=libc.so.6)" \

@@ -89,14 +89,15 @@ forget (const struct ncx_cycle *cycle, struct ncx_cycle_call *call)
 }
 
 /* Compare CALL with those before it, and choose the period.  One counts only
-   once all of its calls have come twice.  */
+   once all of its calls have come twice.  It stays while a block lasts, since
+   the calls that are expected must be those that have run.  */
 
 static bool
 compare (struct ncx_cycle *cycle, const struct ncx_cycle_call *call)
 {
   bool is_known = false;
   int64_t most = 0;
-  cycle->period = 0;
+  int best = 0;
   for (int k = 1; k <= ncx_least (cycle->count, NCX_LONGEST_CYCLE); k++)
     {
       bool is_same = are_same (earlier (cycle, k), call);
@@ -105,9 +106,12 @@ compare (struct ncx_cycle *cycle, const struct ncx_cycle_call *call)
       if (cycle->matches[k] >= k && cycle->matches[k] + k > most)
         {
           most = cycle->matches[k] + k;
-          cycle->period = k;
+          best = k;
         }
     }
+  cycle->planned -= cycle->planned > 0;
+  if (!cycle->planned)
+    cycle->period = best;
   return is_known;
 }
 
@@ -215,12 +219,13 @@ ncx_cycle_plan (struct ncx_cycle *cycle)
   if (length < cycle->period)
     return 0;
   cycle->steps_ahead += found;
-  return length;
+  return cycle->planned = length;
 }
 
 void
 ncx_cycle_back_off (struct ncx_cycle *cycle)
 {
+  cycle->planned = 0;
   ncx_governor_back_off (&cycle->record->governor,
                          ncx_settings.min_work ? WARM_UP : 1);
 }
@@ -250,6 +255,7 @@ ncx_cycle_end (struct ncx_cycle *cycle, int undone)
       forget (cycle, &cycle->calls[k]);
       cycle->matches[k + 1] = 0;
     }
+  cycle->planned = 0;
   cycle->count = cycle->steps = cycle->steps_ahead = cycle->period = 0;
 }
 

@@ -43,7 +43,8 @@ struct ncx_cycle
   int64_t count, steps;
   /* So many of the latest calls were the same as the Kth before them.  */
   int64_t matches[NCX_LONGEST_CYCLE + 1];
-  int period; /* The K that explains most calls, or 0.  */
+  int period;  /* The K that explains most calls, or 0.  */
+  int planned; /* The calls of a block that are yet to be added.  */
   int64_t steps_ahead;
 
   struct ncx_loop_record records[NCX_KEPT_LOOPS], *record;

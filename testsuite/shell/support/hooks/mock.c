@@ -116,6 +116,21 @@ ncx_touch (struct ncx_window *window, const void *address, size_t size,
 }
 
 void
+ncx_touch_walk (const void *first, size_t size, int64_t step, size_t count,
+                bool write)
+{
+  (void)write;
+  for (size_t i = 0; i < count; i++)
+    restore ((uintptr_t)first + i * step, size);
+}
+
+void
+ncx_variable_register (const void *variable, size_t size)
+{
+  (void)variable, (void)size;
+}
+
+void
 ncx_touch_all (const char *file, int line)
 {
   (void)file, (void)line;
