@@ -217,6 +217,34 @@ is_total (const struct ncx_body *body, const struct ncx_op *op)
          || op->code == NCX_OP_END_OF_LIFE;
 }
 
+/* The assertions that OP may fail.  A callee is taken to have two.  */
+
+static int
+count_assertions (const struct ncx_op *op)
+{
+  if (op->code == NCX_OP_ABORT)
+    return op->operands.count > 0;
+  return op->code == NCX_OP_BULK && op->is_call && !op->is_foreign
+                 && op->summary->traits & NCX_MAY_ABORT
+             ? 2
+             : 0;
+}
+
+/* The runtime finds the first failure as it finds the last errno.  */
+
+static int
+assertion_flags (const struct ncx_body *body)
+{
+  int count = 0, flags = 0;
+  NCX_FOR_EACH_OP (op, body)
+    {
+      count += count_assertions (op);
+      flags |= op->is_foreign ? NCX_NEST_CALLS_OTHER_FILES : 0;
+    }
+  flags |= count > 1 ? NCX_NEST_ASSERTS : 0;
+  return flags ? flags | NCX_NEST_SETS_ERRNO : 0;
+}
+
 static void
 find_flags (struct ncx_plan *plan)
 {
@@ -242,6 +270,7 @@ find_flags (struct ncx_plan *plan)
       plan->flags |= NCX_NEST_ADDRESSES;
   if (plan->body->root->is_independent)
     plan->flags |= NCX_NEST_TRUSTED;
+  plan->flags |= assertion_flags (plan->body);
 }
 
 /* As in `if (i > 0) a[i - 1]' with an unsigned i.  */

@@ -1,6 +1,8 @@
 /* Find a function's summary among the notes of the loaded modules.  Each
    thread remembers its last answers until a module is loaded or unloaded.  */
 
+#include "footprint/summaries.h"
+
 #include "core/module.h"
 #include "core/notes.h"
 #include "core/range.h"
@@ -19,6 +21,16 @@ struct search
   uint64_t changes; /* Loads and unloads so far.  */
   const struct ncx_stored_summary *found;
 };
+
+/* Has any callee that a launch asked about an assertion?  */
+static _Atomic bool callees_assert;
+
+bool
+ncx_nest_has_assertions (const struct ncx_nest *nest)
+{
+  return nest->flags & NCX_NEST_ASSERTS
+         || (nest->flags & NCX_NEST_CALLS_OTHER_FILES && callees_assert);
+}
 
 static bool
 describes (const void *contents, size_t size, const void *function)
@@ -83,6 +95,8 @@ follow (struct survey *survey, const void *function, int64_t reads,
   if (!summary || ++survey->callees > MOST_CALLEES || summary->reads & ~reads
       || summary->writes & ~writes & ~(is_listed ? NCX_SUMMARY_STATE : 0))
     return NULL;
+  if (summary->reads & NCX_SUMMARY_ABORTS && !callees_assert)
+    callees_assert = true;
 
   const struct ncx_stored_need *need
       = (const void *)((const char *)&summary->needs + summary->needs);

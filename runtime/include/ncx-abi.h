@@ -253,7 +253,11 @@ enum ncx_nest_flag
   /* A rank-1 update.  Its one inner loop does only `target[j] -= factor *
      source[j]' in float or double, or `+=' with the second flag.  */
   NCX_NEST_UPDATES = 1 << 26,
-  NCX_NEST_ADDS_PRODUCTS = 1 << 27
+  NCX_NEST_ADDS_PRODUCTS = 1 << 27,
+  /* It has several assertions, or calls a function of another file, which may
+     have.  Either comes with NCX_NEST_SETS_ERRNO.  */
+  NCX_NEST_ASSERTS = 1 << 28,
+  NCX_NEST_CALLS_OTHER_FILES = 1 << 25
 };
 
 enum

@@ -13,6 +13,7 @@
 #include "core/fatal.h"
 #include "footprint/progressions.h"
 #include "footprint/reach.h"
+#include "footprint/summaries.h"
 
 enum
 {
@@ -28,7 +29,8 @@ ncx_task_can_join (const struct ncx_nest *nest)
   return !(nest->flags
            & (NCX_NEST_ORDERED | NCX_NEST_WAVEFRONT | NCX_NEST_OPAQUE
               | NCX_NEST_SERIAL))
-         && (nest->flags & neither) != neither && nest->groups.count == 0;
+         && (nest->flags & neither) != neither && nest->groups.count == 0
+         && !ncx_nest_has_assertions (nest);
 }
 
 bool

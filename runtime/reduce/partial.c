@@ -61,6 +61,9 @@ ncx_partial_merge_scalars (const struct ncx_layout *layout,
       into->errno_stamp = later->errno_stamp;
       into->errno_value = later->errno_value;
     }
+  if (later->failure_stamp
+      && (!into->failure_stamp || later->failure_stamp < into->failure_stamp))
+    into->failure_stamp = later->failure_stamp;
   into->exceptions |= later->exceptions;
   ncx_results_merge (nest, into->results, later->results);
   merge_sums (ncx_partial_at (into, layout->sums),

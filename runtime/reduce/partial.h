@@ -14,7 +14,8 @@
 
 struct ncx_partial
 {
-  int64_t errno_stamp; /* As in struct ncx_result, for the piece's start.  */
+  int64_t errno_stamp;   /* As in struct ncx_result, for the piece's start.  */
+  int64_t failure_stamp; /* Likewise, of the first failed assertion.  */
   int errno_value;
   int exceptions;
   struct ncx_result results[];

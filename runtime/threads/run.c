@@ -21,6 +21,7 @@
 #include "core/environment.h"
 #include "core/fatal.h"
 #include "core/range.h"
+#include "footprint/summaries.h"
 #include "reduce/merge.h"
 #include "map/pieces.h"
 #include "ncx-abi-libm.h"
@@ -56,6 +57,7 @@ struct ncx_run
   bool falls; /* Its first write moves down in memory.  */
   bool shared, collected, holds_signals;
   struct ncx_layout layout;
+  struct ncx_failure failure;
 
   /* Of the present call of ncx_run_boxes.  */
   struct ncx_chunks chunks;
@@ -177,8 +179,12 @@ static struct ncx_worker *
 worker_of (struct ncx_run *run, int thread)
 {
   if (!run->workers[thread])
-    run->workers[thread] = ncx_worker_init (
-        run->memory + thread * run->worker_size, &run->layout);
+    {
+      run->workers[thread] = ncx_worker_init (
+          run->memory + thread * run->worker_size, &run->layout);
+      if (ncx_nest_has_assertions (run->layout.nest))
+        run->workers[thread]->failure = &run->failure;
+    }
   return run->workers[thread];
 }
 
@@ -434,7 +440,10 @@ merge_workers (struct ncx_run *run)
 {
   struct ncx_partial *partial = worker_of (run, 0)->partial;
   if (!run->collected)
-    ncx_workers_merge (run->workers, run->threads, run->shared);
+    {
+      ncx_workers_merge (run->workers, run->threads, run->shared);
+      partial->failure_stamp = run->failure.stamp;
+    }
   run->collected = true;
   return partial;
 }
@@ -565,8 +574,13 @@ ncx_run_finish (struct ncx_run *run, const void *part,
   ncx_profile_count (run->site->line,
                      run->shared ? NCX_COUNT_PARALLEL : NCX_COUNT_IN_PLACE, 1);
   errno = run->users_errno;
-  ncx_partial_apply (&run->layout, part ? part : merge_workers (run), results);
+  const struct ncx_partial *total = part ? part : merge_workers (run);
+  struct ncx_failure own = run->failure;
+  int64_t failure_stamp = total->failure_stamp;
+  ncx_partial_apply (&run->layout, total, results);
   ncx_run_cancel (run);
+  if (failure_stamp)
+    ncx_failure_report (&own, failure_stamp);
 }
 
 void

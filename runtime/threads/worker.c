@@ -187,18 +187,44 @@ next_piece (const struct ncx_box *box, int64_t position, int64_t limit)
   return piece;
 }
 
+/* Where WORKER's piece starts in the nest's box WHOLE, counted from 1.  */
+
+static int64_t
+stamp_of (const struct ncx_worker *worker, const struct ncx_box *whole)
+{
+  int64_t position = 0;
+  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
+    position = position * whole->end[d] + worker->piece.box.first[d];
+  return position + 1;
+}
+
+/* How many points of BOX follow each other in WHOLE too, if its outermost loop
+   goes by STEP.  Only pieces within such runs are ordered by their stamps.  */
+
+static int64_t
+contiguous_points (const struct ncx_box *box, const struct ncx_box *whole,
+                   int64_t step)
+{
+  int64_t points = 1;
+  for (int d = NCX_MAX_BOX_RANK - 1; d >= (step > 1); d--)
+    {
+      points *= box->end[d] - box->first[d];
+      if (box->end[d] - box->first[d] < whole->end[d])
+        break;
+    }
+  return points;
+}
+
 /* The piece that has just run set errno.  Keep the value if no later piece of
    the nest's box WHOLE has.  */
 
 static void
 note_errno (struct ncx_worker *worker, const struct ncx_box *whole)
 {
-  int64_t position = 0;
-  for (int d = 0; d < NCX_MAX_BOX_RANK; d++)
-    position = position * whole->end[d] + worker->piece.box.first[d];
-  if (position >= worker->partial->errno_stamp)
+  int64_t stamp = stamp_of (worker, whole);
+  if (stamp > worker->partial->errno_stamp)
     {
-      worker->partial->errno_stamp = position + 1;
+      worker->partial->errno_stamp = stamp;
       worker->partial->errno_value = errno;
     }
 }
@@ -228,6 +254,8 @@ ncx_worker_run (struct ncx_worker *worker, const struct ncx_binding *binding,
   struct ncx_piece *piece = &worker->piece;
   int64_t per_point = nest->terms_per_point;
   int64_t most = per_point > 0 ? NCX_TERM_CAPACITY / per_point : INT64_MAX;
+  if (worker->failure)
+    most = ncx_min (most, contiguous_points (box, &binding->box, piece->step));
   /* A thread may have a locale of its own, which printf and strtod heed.  */
   locale_t own_locale = uselocale (worker->layout->locale);
   while (first < end)
@@ -243,7 +271,11 @@ ncx_worker_run (struct ncx_worker *worker, const struct ncx_binding *binding,
           = worker->origin + piece->step * (piece->box.end[0] - 1) + 1;
       ncx_results_clear (nest, piece->results);
       errno = 0;
-      kernel (binding->args, piece);
+      if (worker->failure)
+        ncx_failure_catch (worker->failure, stamp_of (worker, &binding->box),
+                           kernel, binding->args, piece);
+      else
+        kernel (binding->args, piece);
       if (errno)
         note_errno (worker, &binding->box);
       ncx_results_merge (nest, results, piece->results);

@@ -4,12 +4,14 @@
 #define NCX_THREADS_WORKER_H
 
 #include "reduce/partial.h"
+#include "threads/assertions.h"
 
 struct ncx_worker
 {
   const struct ncx_layout *layout;
   struct ncx_partial *partial;
   struct ncx_piece piece;
+  struct ncx_failure *failure; /* If assertions are to be caught.  */
   int64_t origin; /* A box's first counter C means ORIGIN + PIECE.STEP * C.  */
   int64_t busy,
       points; /* Nanoseconds and points in the present shared call.  */

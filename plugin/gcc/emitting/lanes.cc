@@ -81,6 +81,19 @@ ncx_stages_may_fail (const ncx_stages *stages)
   return stages->further_bytes || !stages->calls_libm;
 }
 
+/* Is OP a failed assertion, with the same text in every trip?  */
+
+static bool
+can_be_deferred (const ncx_trip *trip, const ncx_op *op)
+{
+  if (op->code != NCX_OP_ABORT)
+    return false;
+  NCX_FOR_EACH (operand, op->operands)
+    if (ncx_trip_node (trip, operand))
+      return false;
+  return true;
+}
+
 ncx_lane_writer::ncx_lane_writer (ncx_emitter &emitter,
                                   const ncx_stages *stages, int width)
     : m_stages (stages), m_strip (emitter.m_out, stages->lanes, width),
@@ -89,6 +102,16 @@ ncx_lane_writer::ncx_lane_writer (ncx_emitter &emitter,
       m_index (m_code.variable (long_integer_type_node)),
       m_lane (m_code.variable (long_integer_type_node))
 {
+  NCX_FOR_EACH (block, m_course->blocks)
+    NCX_FOR_EACH (node, block->nodes)
+      if (node->op && can_be_deferred (m_course, node->op))
+        m_assertions.push_back (node->op);
+  if (m_assertions.size () > 1)
+    {
+      m_failed_lane = m_code.variable (long_integer_type_node);
+      m_failure = m_code.variable (long_integer_type_node);
+      m_code.assign_first (m_failure, integer_zero_node);
+    }
   NCX_FOR_EACH (stage, stages->all)
     {
       queue &own = m_queues[stage] = { m_code.label (), {}, m_count, {}, {} };
@@ -403,10 +426,38 @@ ncx_lane_writer::go_in_lane (const ncx_block *from, const ncx_block *to)
   return true;
 }
 
+/* An earlier lane may yet fail in a later stage.  So a failure only stops the
+   lanes from its own on, and is reported at the end of the strip.  False
+   unless OP is one.  */
+
+bool
+ncx_lane_writer::defer_failure (const ncx_op *op)
+{
+  auto found = std::find (m_assertions.begin (), m_assertions.end (), op);
+  if (!m_failed_lane || found == m_assertions.end ())
+    return false;
+  m_code.jump_if (ncx_test_tree (GT_EXPR, m_lane, m_failed_lane), m_next);
+  m_code.assign (m_failed_lane, m_lane);
+  m_code.assign (m_failure, ncx_long_tree (found - m_assertions.begin () + 1));
+  return true;
+}
+
+void
+ncx_lane_writer::report_failure ()
+{
+  for (size_t k = 0; k < m_assertions.size (); k++)
+    {
+      tree other = m_code.skip_unless (
+          ncx_test_tree (EQ_EXPR, m_failure, ncx_long_tree (k + 1)));
+      write_op (m_assertions[k]);
+      m_code.land (other);
+    }
+}
+
 void
 ncx_lane_writer::add_node (const ncx_trip_op *node)
 {
-  if (ncx_op_marks_stack (node->op))
+  if (ncx_op_marks_stack (node->op) || defer_failure (node->op))
     return;
   m_code.move_to (node->op->place.native);
   if (node->is_cloned)
@@ -489,6 +540,8 @@ ncx_lane_writer::add_lane (const ncx_stage *stage)
   m_code.assign (m_lane, own.list ? listed_lane (own.list, m_index) : m_index);
   if (!own.list && has_wide_stream (m_stages))
     m_code.assign (m_lane, hide (m_lane));
+  if (own.list && m_failed_lane)
+    m_code.jump_if (ncx_test_tree (GE_EXPR, m_lane, m_failed_lane), m_next);
   enter_lane (m_lane);
   for (const auto &[shift, own] : m_lane_shifts)
     m_code.assign (shift, unshare_expr (own));
@@ -518,7 +571,8 @@ ncx_lane_writer::add_stage (const ncx_stage *stage, bool is_free)
   m_stage = stage;
   m_next = m_code.label ();
   m_code.land (own.start);
-  tree count = m_emitter.keep (own.count);
+  tree count = m_emitter.keep (m_failed_lane && !own.list ? m_failed_lane
+                                                          : own.count);
   tree is_empty
       = m_code.skip_unless (ncx_test_tree (GT_EXPR, count, integer_zero_node));
   if (own.list)
@@ -548,12 +602,16 @@ ncx_lane_writer::add_strip (tree left, tree order, bool is_free)
 {
   m_code.assign (m_count, ncx_long_tree (MIN_EXPR, left,
                                          ncx_long_tree (m_stages->lanes)));
+  if (m_failed_lane)
+    m_code.assign (m_failed_lane, m_count);
   m_strip.begin (order);
   NCX_FOR_EACH (stage, m_stages->all)
     {
       add_stage (stage, is_free && !m_course->loop->children.count);
       leave_stage (stage_index);
     }
+  if (m_failed_lane)
+    report_failure ();
   m_strip.end ();
   return m_count;
 }

@@ -88,6 +88,8 @@ private:
   void add_clone_call (const ncx_stage *stage, tree count);
   void leave_for (const ncx_stage *stage);
   void add_node (const ncx_trip_op *node);
+  bool defer_failure (const ncx_op *op);
+  void report_failure ();
   void add_segment (const ncx_stage_segment *segment);
   void add_bundle (const ncx_stage *stage, tree count);
   void add_lane (const ncx_stage *stage);
@@ -103,6 +105,10 @@ private:
   std::map<const ncx_op *, tree> m_allocations; /* Those on the stack.  */
   tree m_count;                                 /* The strip's lanes.  */
   tree m_index, m_lane; /* In the stage's list, and in the strip.  */
+  /* With several assertions: the first lane that has failed, or the number of
+     lanes; and which of the ASSERTIONS that was.  Otherwise null.  */
+  tree m_failed_lane = NULL_TREE, m_failure = NULL_TREE;
+  std::vector<const ncx_op *> m_assertions;
 
   /* What is being written.  */
   const ncx_stage *m_stage = nullptr;

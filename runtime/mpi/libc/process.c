@@ -7,6 +7,7 @@
 #include "mpi/rescue.h"
 #include "mpi/world/private.h"
 #include "ncx-abi.h"
+#include "threads/assertions.h"
 
 #include <assert.h>
 #include <pthread.h>
@@ -122,6 +123,7 @@ NCX_WRAPPER (_Noreturn void, __assert_fail,
              (const char *text, const char *file, unsigned line,
               const char *function))
 {
+  ncx_failure_forward (text, file, line, function);
   ncx_process_stand_down ();
   __assert_fail (text, file, line, function);
 }

@@ -4,6 +4,8 @@
 /* It would rename the jumps.  */
 #undef _FORTIFY_SOURCE
 
+#undef NDEBUG
+#include <assert.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <sys/mman.h>
@@ -13,6 +15,7 @@
 
 #include "speculate/shield.h"
 #include "storage/twins.h"
+#include "threads/assertions.h"
 #include "threads/handlers.h"
 #include "threads/jumps.h"
 
@@ -161,4 +164,14 @@ sighandler_t
 __sysv_signal (int number, sighandler_t handler) /* NOLINT */
 {
   return set_handler (sysv_signal, number, handler);
+}
+
+void
+__assert_fail (const char *text, const char *file, unsigned line,
+               const char *function)
+{
+  ncx_failure_forward (text, file, line, function);
+  __typeof__ (__assert_fail) *next = dlsym (RTLD_NEXT, "__assert_fail");
+  next (text, file, line, function);
+  __builtin_unreachable ();
 }
