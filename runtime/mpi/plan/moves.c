@@ -9,10 +9,10 @@
    the rank that has row j of b takes over column j of a in the first step, and
    later steps send nothing.  Solves along each axis in turn become transposes.
 
-   Every rank works out what each will write, so all know the new homes without
-   a message.  Bytes that two ranks may write stay where they are.  The result
-   is a table of exceptions to the array's grid (grid.h), which is empty again
-   once the array has been written as the grid has it.  */
+   Every rank works out what each will write (writes.c), so all know the new
+   homes without a message.  Bytes that two ranks may write stay where they
+   are.  The result is a table of exceptions to the array's grid (grid.h),
+   which is empty again once the array has been written as the grid has it.  */
 
 #include "mpi/plan/moves.h"
 
@@ -25,6 +25,7 @@
 #include "mpi/pages.h"
 #include "mpi/pending.h"
 #include "mpi/plan/requests.h"
+#include "mpi/plan/writes.h"
 #include "mpi/rescue.h"
 #include "mpi/world/message.h"
 
@@ -41,17 +42,7 @@ enum
   FIELD_FRACTION = 4,
   /* When the homes go back to the grid's, exceptions of up to this fraction of
      those bytes go with them, such as a border that the nest leaves out.  */
-  REST_FRACTION = 4,
-  /* Gaps up to this size go with the runs around them, such as the other
-     members of a struct, which keeps the table short.  */
-  SHORT_GAP = 256
-};
-
-/* What one rank's points do to an array.  */
-struct writer
-{
-  struct ncx_set taken;       /* To have their home there.  */
-  struct ncx_set overwritten; /* Their old values are of no use.  */
+  REST_FRACTION = 4
 };
 
 struct mover
@@ -60,161 +51,12 @@ struct mover
   struct ncx_binding *binding;
   const struct ncx_role *role;
   struct ncx_plan *moving; /* Gets the new homes.  */
-  bool needs_old_values;
-  struct writer *writers;   /* By rank.  */
-  struct ncx_set taken;     /* By any.  */
-  struct ncx_set contested; /* Two may write them, so they stay.  */
+  struct ncx_writes writes;
 
   struct ncx_move *runs; /* The new exceptions, in no order.  */
   int64_t count, capacity;
   struct ncx_requests transfers;
 };
-
-static bool
-is_write_of (const struct mover *mover, const struct ncx_use *use)
-{
-  return use->reach.write && &mover->plan->roles[use->role] == mover->role;
-}
-
-static bool
-meets (const struct ncx_reach *reach, const struct ncx_array *array)
-{
-  return !ncx_segment_is_empty (ncx_array_offsets (array, reach->addresses));
-}
-
-/* Does READ see only new values of what writes up to that ORDER overwrite?
-   Another point does not read those bytes at all, unless it is a wavefront's
-   or reads a pivot.  So it is enough that each point writes first, as in
-
-       for (i ...) flux[i][j] = ...;
-       for (i ...) ... flux[i + 1][j] - flux[i - 1][j];  */
-
-static bool
-comes_after (struct ncx_binding *binding, int read, int64_t order)
-{
-  struct ncx_target target
-      = { .binding = binding, .access = read, .box = &binding->box };
-  int64_t slope;
-
-  return ncx_nest_access (binding->nest, read)->order > order
-         && !(binding->nest->flags & NCX_NEST_WAVEFRONT)
-         && ncx_placement_slides (binding, read, 0, &slope) && slope != 0
-         && ncx_comb_is_exact (&target);
-}
-
-bool
-ncx_moves_need_old_values (const struct ncx_plan *plan,
-                           struct ncx_binding *binding,
-                           const struct ncx_array *array)
-{
-  const struct ncx_reach *end = plan->reaches + plan->reach_count;
-  int64_t last = 0;
-
-  for (const struct ncx_reach *reach = plan->reaches; reach < end; reach++)
-    if (reach->anywhere)
-      return true;
-    else if (reach->write && meets (reach, array))
-      {
-        const struct ncx_access *it
-            = ncx_nest_access (binding->nest, reach->access);
-        if (!(it->flags & NCX_ACCESS_OVERWRITES))
-          return true;
-        last = ncx_most (last, it->order > 0 ? it->order : NCX_FAR);
-      }
-  for (const struct ncx_reach *reach = plan->reaches; reach < end; reach++)
-    if (!reach->write && meets (reach, array)
-        && !(last > 0 && comes_after (binding, reach->access, last)))
-      return true;
-  return false;
-}
-
-/* Add to WRITER what BOX may write.  Is it sure to overwrite all of that?  */
-
-static bool
-add_writes (const struct mover *mover, const struct ncx_box *box,
-            struct writer *writer)
-{
-  const struct ncx_array *array = mover->role->array;
-  struct ncx_comb open = { 0 };
-  bool overwrites = true;
-
-  for (int u = 0; u < mover->plan->use_count; u++)
-    {
-      const struct ncx_reach *reach = &mover->plan->uses[u].reach;
-      struct ncx_target target
-          = { mover->binding, reach->access, box, array->base,
-              ncx_array_offsets (array, reach->addresses) };
-      if (!is_write_of (mover, &mover->plan->uses[u]))
-        continue;
-      overwrites = overwrites && ncx_comb_is_exact (&target);
-      if (reach->indirect)
-        ncx_comb_append_walked (&target, &writer->taken);
-      else
-        ncx_comb_append_written (&target, &open, &writer->taken);
-    }
-  ncx_comb_close (&open, &writer->taken);
-  return overwrites;
-}
-
-static void
-find_writer (const struct mover *mover, int rank, struct writer *writer)
-{
-  static struct ncx_portion portion;
-  const struct ncx_plan *plan = mover->plan;
-  struct ncx_subgrid subgrid = ncx_subgrid_of_rank (&plan->placement, rank);
-  bool overwrites = !mover->needs_old_values;
-
-  ncx_portion_find (&portion, &plan->placement, &mover->binding->box,
-                    &subgrid);
-  for (int64_t i = 0; i < ncx_portion_count (&portion); i++)
-    {
-      struct ncx_box box = ncx_portion_box (&portion, i);
-      overwrites &= add_writes (mover, &box, writer);
-    }
-  ncx_set_sort (&writer->taken);
-  ncx_set_intersect (&writer->taken, &mover->role->written);
-  if (overwrites)
-    ncx_set_copy (&writer->overwritten, &writer->taken);
-}
-
-/* Give each writer those of its short gaps that nobody may write.  */
-
-static void
-take_gaps (struct mover *mover)
-{
-  struct ncx_set gaps = { 0 };
-
-  for (int rank = 0; rank < mover->plan->size; rank++)
-    {
-      ncx_set_copy (&gaps, &mover->writers[rank].taken);
-      ncx_set_close_gaps (&gaps, SHORT_GAP);
-      ncx_set_subtract (&gaps, &mover->taken);
-      ncx_set_subtract (&gaps, &mover->contested);
-      ncx_set_unite (&mover->writers[rank].taken, &gaps);
-      ncx_set_unite (&mover->taken, &gaps);
-    }
-  ncx_set_release (&gaps);
-}
-
-static void
-find_writers (struct mover *mover)
-{
-  struct ncx_set both = { 0 };
-
-  for (int rank = 0; rank < mover->plan->size; rank++)
-    {
-      struct writer *writer = &mover->writers[rank];
-      find_writer (mover, rank, writer);
-      ncx_set_copy (&both, &writer->taken);
-      ncx_set_intersect (&both, &mover->taken);
-      ncx_set_unite (&mover->contested, &both);
-      ncx_set_unite (&mover->taken, &writer->taken);
-    }
-  for (int rank = 0; rank < mover->plan->size; rank++)
-    ncx_set_subtract (&mover->writers[rank].taken, &mover->contested);
-  ncx_set_subtract (&mover->taken, &mover->contested);
-  ncx_set_release (&both);
-}
 
 typedef void stray_visitor (struct mover *mover, struct ncx_move move,
                             int old_home);
@@ -230,7 +72,7 @@ visit_strays (struct mover *mover, const struct ncx_grid *grid,
 
   for (int rank = 0; rank < mover->plan->size; rank++)
     {
-      const struct ncx_set *taken = &mover->writers[rank].taken;
+      const struct ncx_set *taken = &mover->writes.by_rank[rank].taken;
       int64_t end = -NCX_FAR;
       int home = rank;
       for (int64_t i = 0; i < taken->count; i++)
@@ -273,7 +115,8 @@ keep_exceptions (struct mover *mover, const struct ncx_moves *old)
   for (int64_t i = 0; old && i < old->count; i++)
     {
       rest.count = 0;
-      ncx_set_append_outside (&rest, old->runs[i].offsets, &mover->taken);
+      ncx_set_append_outside (&rest, old->runs[i].offsets,
+                              &mover->writes.taken);
       for (int64_t k = 0; k < rest.count; k++)
         add_exception (mover,
                        (struct ncx_move){ rest.runs[k], old->runs[i].home },
@@ -334,7 +177,7 @@ add_transfer (struct mover *mover, struct ncx_move move, int old_home)
     return;
   needed.count = 0;
   ncx_set_append_outside (&needed, move.offsets,
-                          &mover->writers[move.home].overwritten);
+                          &mover->writes.by_rank[move.home].overwritten);
   for (int64_t i = 0; i < needed.count; i++)
     ncx_requests_add (&mover->transfers,
                       (struct ncx_request){ .home = old_home,
@@ -358,7 +201,7 @@ restore_rest (struct mover *mover, int64_t moved)
   if (!old || visit_strays (mover, &plain, NULL) > 0)
     return;
   for (int64_t i = 0; i < old->count; i++)
-    ncx_set_append_outside (&rest, old->runs[i].offsets, &mover->taken);
+    ncx_set_append_outside (&rest, old->runs[i].offsets, &mover->writes.taken);
   if (ncx_set_size (&rest) <= moved / REST_FRACTION)
     {
       for (int64_t i = 0, end; i < rest.count; i++)
@@ -366,12 +209,12 @@ restore_rest (struct mover *mover, int64_t moved)
           {
             int home = ncx_grid_owner (&plain, at, &end);
             end = ncx_least (end, rest.runs[i].high);
-            ncx_set_append (&mover->writers[home].taken,
+            ncx_set_append (&mover->writes.by_rank[home].taken,
                             (struct ncx_segment){ at, end });
           }
       for (int rank = 0; rank < mover->plan->size; rank++)
-        ncx_set_sort (&mover->writers[rank].taken);
-      ncx_set_unite (&mover->taken, &rest);
+        ncx_set_sort (&mover->writes.by_rank[rank].taken);
+      ncx_set_unite (&mover->writes.taken, &rest);
     }
   ncx_set_release (&rest);
 }
@@ -435,7 +278,7 @@ static int64_t
 count_moved (struct mover *mover, bool is_eager)
 {
   const struct ncx_array *array = mover->role->array;
-  int64_t taken = ncx_set_size (&mover->taken);
+  int64_t taken = ncx_set_size (&mover->writes.taken);
   int64_t moved = visit_strays (mover, &array->grid, NULL);
   bool is_large = ncx_moves_follow (array, (struct ncx_segment){ 0, 0 },
                                     array->is_field ? moved : taken);
@@ -447,14 +290,7 @@ count_moved (struct mover *mover, bool is_eager)
 static void
 release_mover (struct mover *mover)
 {
-  for (int rank = 0; rank < mover->plan->size; rank++)
-    {
-      ncx_set_release (&mover->writers[rank].taken);
-      ncx_set_release (&mover->writers[rank].overwritten);
-    }
-  ncx_set_release (&mover->taken);
-  ncx_set_release (&mover->contested);
-  free (mover->writers);
+  ncx_writes_release (&mover->writes);
   free (mover->runs);
 }
 
@@ -465,7 +301,7 @@ static bool
 writes_away (const struct mover *mover, bool indirect)
 {
   for (int u = 0; u < mover->plan->use_count; u++)
-    if (is_write_of (mover, &mover->plan->uses[u])
+    if (ncx_use_writes (mover->plan, mover->role, &mover->plan->uses[u])
         && (mover->plan->uses[u].reach.indirect || !indirect))
       return true;
   return false;
@@ -478,7 +314,8 @@ writes_nearby (const struct mover *mover)
 {
   for (const struct ncx_use *use = mover->plan->uses;
        use < mover->plan->uses + mover->plan->use_count; use++)
-    if (is_write_of (mover, use) && use->reach.indirect && !use->reach.blurred)
+    if (ncx_use_writes (mover->plan, mover->role, use) && use->reach.indirect
+        && !use->reach.blurred)
       return true;
   return false;
 }
@@ -504,10 +341,7 @@ may_move (const struct mover *mover)
 static void
 plan_role (struct mover *mover, struct ncx_plan *plan)
 {
-  mover->writers = ncx_allocate (plan->size, sizeof *mover->writers);
-  mover->needs_old_values
-      = ncx_moves_need_old_values (plan, mover->binding, mover->role->array);
-  find_writers (mover);
+  ncx_writes_find (&mover->writes, plan, mover->binding, mover->role);
 
   int64_t moved
       = count_moved (mover, has_moves (mover) || writes_away (mover, true));
@@ -517,7 +351,7 @@ plan_role (struct mover *mover, struct ncx_plan *plan)
         plan->moving = ncx_allocate (1, sizeof *plan->moving);
       mover->moving = plan->moving;
       mover->moving->rank = plan->rank;
-      take_gaps (mover);
+      ncx_writes_take_gaps (&mover->writes);
       restore_rest (mover, moved);
       record_homes (mover);
       record_transfers (mover);
@@ -546,12 +380,7 @@ ncx_moves_plan_staying (struct ncx_plan *moving, const struct ncx_plan *plan,
 
   if (mover.role->transient)
     return false;
-  mover.writers = ncx_allocate (plan->size, sizeof *mover.writers);
-  for (int rank = 0; rank < plan->size; rank++)
-    {
-      ncx_set_copy (&mover.writers[rank].taken, &held[rank]);
-      ncx_set_unite (&mover.taken, &held[rank]);
-    }
+  ncx_writes_assume (&mover.writes, plan->size, held);
 
   bool moves = count_moved (&mover, has_moves (&mover)) > 0;
   if (moves)

@@ -10,12 +10,6 @@
 bool ncx_moves_follow (const struct ncx_array *array, struct ncx_segment hull,
                        int64_t bytes);
 
-/* May PLAN's nest use or keep the old value of a byte of ARRAY that its
-   footprints say that it writes?  */
-bool ncx_moves_need_old_values (const struct ncx_plan *plan,
-                                struct ncx_binding *binding,
-                                const struct ncx_array *array);
-
 /* Decide which homes move before PLAN's nest runs.  Its uses are known, and
    its links are not.  */
 void ncx_moves_plan (struct ncx_plan *plan, struct ncx_binding *binding);

@@ -17,6 +17,7 @@
 #include "core/fatal.h"
 #include "core/scramble.h"
 #include "mpi/plan/moves.h"
+#include "mpi/plan/writes.h"
 
 /* What the nest does with one array.  */
 struct load
@@ -71,7 +72,7 @@ load_of (struct sampler *sampler, const struct ncx_array *array,
   sampler->loads[sampler->load_count]
       = (struct load){ .array = array,
                        .hull = addresses,
-                       .needs_old_values = ncx_moves_need_old_values (
+                       .needs_old_values = ncx_writes_need_old_values (
                            sampler->plan, sampler->binding, array) };
   return &sampler->loads[sampler->load_count++];
 }
