@@ -69,6 +69,22 @@ launches_have_one_copy() {
   (($(grep -cE '(call|bl)\s+ncx_touch\b' run.s) == 0))
 }
 
+# The flat loops alone exceed the file's budget, and each is the smaller.
+deep_loop_gets_window_tests() {
+  {
+    for k in {1..40}; do
+      echo "int flat$k (int **p) { int s = 0; while (*p++) s += $(printf 'p[%d][s] + ' {1..10}) 1; return s; }"
+    done
+    echo 'int deep (int **p, int n) { int s = 0;'
+    echo 'for (int i = 0; i < n; i++) for (int j = 0; j < n; j++)'
+    echo "s += $(printf 'p[%d][s] + ' {1..15}) 1; return s; }"
+  } >large.c
+  ncxcc --ncx-target=mpi -O0 -S -fdump-tree-optimized=dump large.c
+  (($(grep -c '= ncx_window.*\[0\]' dump) == 30))
+}
+
+check "a deep loop is the first to get window tests" deep_loop_gets_window_tests
+
 # Its loop has 864 accesses.
 neighbours_share_hooks() {
   ncxcc --ncx-target=mpi -O0 -S "$NCX_SRCDIR/testsuite/ncx.dg/mpi/merged-hooks.c"

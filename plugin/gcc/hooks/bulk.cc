@@ -36,6 +36,9 @@ const int hooked_per_file = 250;
 
 /* The numbers of the chosen loops, by the DECL_UID of their launch's state. */
 std::map<unsigned, int> chosen;
+/* All loops that have a launch: their function's DECL_UID, and their number.
+ */
+std::set<std::pair<unsigned, int>> launched;
 
 unsigned
 state_of (const gcall *call)
@@ -182,6 +185,8 @@ fetch_before (ncx_hooks &hooks, const ncx_launch &launch)
 void
 ncx_hook_fetch_in_bulk (const ncx_launch_list &launches)
 {
+  for (const auto &[decision, launch] : launches)
+    launched.emplace (DECL_UID (current_function_decl), launch.loop->num);
   if (!ncx_options.target.is_distributed || cfun->calls_setjmp
       || cfun->has_nonlocal_label)
     return;
@@ -195,6 +200,15 @@ ncx_hook_fetch_in_bulk (const ncx_launch_list &launches)
     }
   free_dominance_info (CDI_DOMINATORS);
   ncx_hooks_emit (hooks);
+}
+
+bool
+ncx_hook_is_behind_launch (class loop *loop)
+{
+  for (; loop; loop = loop_outer (loop))
+    if (launched.count ({ DECL_UID (current_function_decl), loop->num }))
+      return true;
+  return false;
 }
 
 /* A loop may since have gone, or have got a poll for signals.  */

@@ -6,12 +6,14 @@
    so GCC inlines it wherever it would have inlined the original.
 
    The survey also shares out the file's window tests.  These take GCC several
-   times as long to compile as the accesses themselves, so only the smallest
-   loops and functions get them, and other accesses just call the runtime.  */
+   times as long to compile as the accesses themselves, so they go to the
+   loops and functions that are smallest for how often they seem to run.  Other
+   accesses just call the runtime.  */
 
 #include "gcc/hooks/hooks.h"
 
 #include "gcc/effort.h"
+#include "gcc/hooks/bulk.h"
 #include "gcc/hooks/warnings.h"
 #include "gcc/runtime-decls.h"
 #include "gcc/traversal.h"
@@ -36,9 +38,16 @@ struct facts
   tree clone = NULL_TREE;
 };
 
+/* The accesses of one loop, or those outside loops, which get their window
+   tests together.  The lowest prices are served first.  */
+struct group
+{
+  unsigned price, size;
+};
+
 /* By DECL_UID, so that the order is the same in every build.  */
 std::map<unsigned, facts> functions;
-unsigned largest_tested_group;
+unsigned highest_tested_price;
 int launches;
 
 /* The facts about the body that a call of CALLEE runs, if that is known.  */
@@ -71,11 +80,22 @@ is_hooked_operand (gimple *, tree base, tree, void *)
   return ncx_hook_may_be_spread (base);
 }
 
-/* Note in FOUND what the current function does by itself, and add to GROUPS
-   the number of accesses in each of its loops, and outside them.  */
+/* The price of tests for the SIZE accesses of LOOP.  A deep loop is likely to
+   run often, unless a kernel runs in its place.  */
+
+unsigned
+price_of (class loop *loop, unsigned size)
+{
+  unsigned depth = ncx_hook_is_behind_launch (loop) ? 0 : loop_depth (loop);
+
+  return depth > 1 ? CEIL (size, depth * depth) : size;
+}
+
+/* Note in FOUND what the current function does by itself, and add its accesses
+   to GROUPS.  */
 
 void
-read_function (facts &found, std::vector<unsigned> &groups)
+read_function (facts &found, std::vector<group> &groups)
 {
   std::map<int, unsigned> by_loop;
 
@@ -99,8 +119,8 @@ read_function (facts &found, std::vector<unsigned> &groups)
         }
     }
   found.has_hooks |= !by_loop.empty ();
-  for (const auto &[loop, count] : by_loop)
-    groups.push_back (count);
+  for (const auto &[number, size] : by_loop)
+    groups.push_back ({ price_of (get_loop (cfun, number), size), size });
 }
 
 /* Give FACT to every function that can reach one that has it.  */
@@ -127,18 +147,19 @@ pass_to_callers (bool facts::*fact)
 }
 
 void
-share_window_tests (std::vector<unsigned> groups)
+share_window_tests (std::vector<group> groups)
 {
   unsigned total = 0;
   unsigned budget
       = MAX (window_tests_per_file - launches * window_tests_per_launch,
              least_window_tests);
 
-  largest_tested_group = UINT_MAX;
-  std::sort (groups.begin (), groups.end ());
-  for (unsigned size : groups)
-    if ((total += size) > budget)
-      largest_tested_group = MIN (largest_tested_group, size - 1);
+  highest_tested_price = UINT_MAX;
+  std::sort (groups.begin (), groups.end (),
+             [] (group a, group b) { return a.price < b.price; });
+  for (group each : groups)
+    if ((total += each.size) > budget)
+      highest_tested_price = MIN (highest_tested_price, each.price - 1);
 }
 
 bool
@@ -200,7 +221,7 @@ make_clones (const std::vector<cgraph_node *> &nodes)
 void
 ncx_hook_survey (const std::vector<cgraph_node *> &nodes)
 {
-  std::vector<unsigned> groups, unwanted;
+  std::vector<group> groups, unwanted;
 
   for (cgraph_node *node : nodes)
     if (!ncx_hook_is_library (node->decl))
@@ -282,6 +303,9 @@ ncx_hook_choose_window_tests (ncx_hooks &hooks)
   for (const ncx_hooked_access &access : hooks.accesses)
     by_loop[gimple_bb (access.statement)->loop_father]++;
   for (ncx_hooked_access &access : hooks.accesses)
-    access.is_tested = by_loop[gimple_bb (access.statement)->loop_father]
-                       <= largest_tested_group;
+    {
+      class loop *loop = gimple_bb (access.statement)->loop_father;
+      access.is_tested
+          = price_of (loop, by_loop[loop]) <= highest_tested_price;
+    }
 }
