@@ -10,6 +10,7 @@
 #include "analysis/memory/private-arrays.h"
 
 #include "analysis/memory/dependence.h"
+#include "analysis/memory/liveness.h"
 #include "analysis/memory/private-clause.h"
 #include "analysis/memory/redirect.h"
 #include "analysis/indices.h"
@@ -283,70 +284,6 @@ ncx_privatise_updates (struct ncx_plan *plan,
   return true;
 }
 
-/* Does OP, outside the loop, do no more with the block at ANCHOR than to fill,
-   test or free it?  */
-
-static bool
-leaves_unread (const struct ncx_op *op, const struct ncx_value *anchor)
-{
-  bool is_harmless = op->code == NCX_OP_RELEASE || ncx_op_is_comparison (op)
-                     || (op->result && ncx_op_is_pure (op) && !op->is_call
-                         && ncx_address_anchor (op->result) == anchor);
-  NCX_FOR_EACH (operand, op->operands)
-    if (operand->type.kind == NCX_TYPE_POINTER
-        && ncx_address_anchor (operand) == anchor && !is_harmless
-        && !(op->code == NCX_OP_STORE && operand_index == 0))
-      return false;
-  /* What the model does not support shows no operands; a return is such.  */
-  return op->code != NCX_OP_UNSUPPORTED
-         || (!op->block->successors.count
-             && ncx_block_ending (op->block, NCX_OP_UNSUPPORTED) == op);
-}
-
-/* Is ANCHOR a block that this function allocates, and that only the loop of
-   BODY can read?  */
-
-static bool
-is_block_of_loop (const struct ncx_body *body, const struct ncx_value *anchor)
-{
-  if (!ncx_value_defined_by (anchor, NCX_OP_ALLOCATE)
-      || body->function->returns_pointer)
-    return false;
-  NCX_FOR_EACH (block, body->function->blocks)
-    {
-      NCX_FOR_EACH (phi, block->phis)
-        if (!leaves_unread (phi, anchor))
-          return false;
-      NCX_FOR_EACH (op, block->ops)
-        if (!ncx_loop_contains (body->source, block->loop)
-            && !leaves_unread (op, anchor))
-          return false;
-    }
-  return true;
-}
-
-/* Only the loop names the array, and it lets no pointer to it out.  */
-
-static bool
-is_dead_afterwards (const struct ncx_plan *plan,
-                    const struct ncx_reference *sample)
-{
-  const struct ncx_object *object = sample->anchor->object;
-  NCX_FOR_EACH_PHI (phi, plan->body)
-    NCX_FOR_EACH (operand, phi->operands)
-      if (ncx_address_anchor (operand) == sample->anchor)
-        return false;
-  NCX_FOR_EACH_OP (op, plan->body)
-    NCX_FOR_EACH (operand, op->operands)
-      if (op->block && ncx_address_anchor (operand) == sample->anchor
-          && (op->code == NCX_OP_STORE ? operand_index == 1
-                                       : ncx_op_hands_back_pointer (op)))
-        return false;
-  return object ? object->is_automatic
-                      && ncx_loop_contains (plan->body->source, object->home)
-                : is_block_of_loop (plan->body, sample->anchor);
-}
-
 static bool
 is_same_in_every_trip (const struct ncx_plan *plan,
                        const struct ncx_reference *write)
@@ -430,7 +367,7 @@ privatise_scratch (struct ncx_plan *plan, const struct ncx_reference *sample)
 {
   if (has_indirect_access (plan, sample))
     return false;
-  bool is_dead = is_dead_afterwards (plan, sample);
+  bool is_dead = ncx_array_is_confined (plan, sample);
   NCX_VECTOR (struct ncx_reference *) writes = { 0 };
   NCX_FOR_EACH (write, plan->references)
     if (ncx_references_share_home (write, sample) && write->is_write

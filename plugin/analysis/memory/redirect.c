@@ -11,6 +11,7 @@
 
 #include "analysis/memory/redirect.h"
 
+#include "analysis/memory/liveness.h"
 #include "analysis/references.h"
 #include "analysis/simplify.h"
 #include "ncx-abi-scratch.h"
@@ -251,6 +252,7 @@ ncx_scratch_redirect (struct ncx_plan *plan, const struct ncx_scratch *scratch,
         .shift = ncx_value_new (NCX_VALUE_INPUT, ncx_type_long)
       };
       NCX_PUSH (plan->private_arrays, array);
+      plan->spares_last_trip |= !ncx_array_is_dead (plan, sample);
     }
 
   struct redirection how = { .plan = plan,
@@ -274,5 +276,4 @@ ncx_scratch_redirect (struct ncx_plan *plan, const struct ncx_scratch *scratch,
   NCX_FOR_EACH (sample, scratch->arrays)
     NCX_PUSH (plan->references,
               span_of (plan, sample, how.arrays[sample_index]));
-  plan->spares_last_trip = true;
 }

@@ -1,6 +1,6 @@
 /* Scratch arrays that are redirected as a whole, whatever their subscripts.
    Each worker's copy starts with the array's contents, and the user's loop
-   runs the last trip.  */
+   runs the last trip, unless nothing can read what that leaves.  */
 
 #ifndef NCX_ANALYSIS_MEMORY_REDIRECT_H
 #define NCX_ANALYSIS_MEMORY_REDIRECT_H
