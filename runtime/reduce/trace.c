@@ -84,24 +84,19 @@ mark (unsigned char *at, size_t count, bool is_write)
   return !(is_write && is_exposed);
 }
 
-void
-ncx_scratch_note (struct ncx_scratch_trace *trace, int64_t array,
-                  const void *address, size_t size, bool is_write)
+/* Enter in SHADOW an access of SIZE bytes at ADDRESS.  False if the trace then
+   fails.  */
+
+static __attribute__ ((noinline)) bool
+note (struct shadow *shadow, const void *address, size_t size, bool is_write)
 {
-  struct shadow *shadow = &trace->shadows[array];
   struct ncx_extent bytes = ncx_extent_at (address, size);
-  if (trace->has_failed || size == 0)
-    return;
   shadow->touched = ncx_extent_join (shadow->touched, bytes);
-  shadow->traffic += size;
   if (bytes.high < bytes.low
       || ((bytes.low < shadow->covered.low
            || bytes.high > shadow->covered.high)
           && !grow (shadow)))
-    {
-      trace->has_failed = true;
-      return;
-    }
+    return false;
 
   unsigned char *at = shadow->states + (bytes.low - shadow->covered.low);
   bool is_fine = true;
@@ -109,7 +104,26 @@ ncx_scratch_note (struct ncx_scratch_trace *trace, int64_t array,
     is_fine &= mark (at, 8, is_write);
   for (; size > 0; size--, at++)
     is_fine &= mark (at, 1, is_write);
-  trace->has_failed = !is_fine;
+  return is_fine;
+}
+
+/* Nearly all accesses are to a word among the bytes touched so far.  */
+
+void
+ncx_scratch_note (struct ncx_scratch_trace *trace, int64_t array,
+                  const void *address, size_t size, bool is_write)
+{
+  struct shadow *shadow = &trace->shadows[array];
+  uintptr_t low = (uintptr_t)address;
+  if (trace->has_failed || size == 0)
+    return;
+  shadow->traffic += size;
+  if (size == 8 && low >= shadow->touched.low && low < shadow->touched.high
+      && shadow->touched.high - low >= size)
+    trace->has_failed
+        = !mark (shadow->states + (low - shadow->covered.low), 8, is_write);
+  else
+    trace->has_failed = !note (shadow, address, size, is_write);
 }
 
 static void
