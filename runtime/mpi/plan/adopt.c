@@ -17,7 +17,8 @@ enum
   WIDEST_GAP = 1 << 30,
   /* An array of these bytes, and this fraction of the new addresses, stays. */
   LARGE_ARRAY = 1 << 20,
-  LARGE_FRACTION = 4
+  LARGE_FRACTION = 4,
+  ROWS_PER_RANK = 8 /* With so many, one more hardly upsets the balance.  */
 };
 
 struct adopter
@@ -36,6 +37,21 @@ ncx_adopt_can_track (const struct ncx_reach *reach)
          || ncx_address_is_static (reach->addresses.low);
 }
 
+/* Let CUT, which deals out the columns of SIZE bytes, deal out the rows, if
+   there are enough.  Each rank then has one run, and not one in every row,
+   which every plan on the array would have to list.  */
+
+static void
+turn_to_rows (struct ncx_cut *cut, int64_t size)
+{
+  int64_t rows = (size - 1) / cut->period + 1;
+
+  if (!cut->cycle && rows >= (int64_t)ROWS_PER_RANK * cut->parts)
+    *cut = (struct ncx_cut){ .stride = cut->period,
+                             .extent = rows,
+                             .parts = cut->parts };
+}
+
 static struct ncx_array *
 new_array (const struct adopter *adopter, struct ncx_segment addresses)
 {
@@ -44,6 +60,8 @@ new_array (const struct adopter *adopter, struct ncx_segment addresses)
   ncx_placement_mirror (&adopter->plan->placement, adopter->binding,
                         adopter->reach->access, addresses, adopter->plan->size,
                         &grid);
+  if (adopter->plan->prefers_rows && grid.count == 1 && grid.cuts[0].period)
+    turn_to_rows (&grid.cuts[0], ncx_segment_length (addresses));
   return ncx_array_new (addresses, &grid);
 }
 

@@ -84,9 +84,10 @@ struct ncx_plan
 {
   int rank, size;
   enum ncx_unspread unspread;
-  bool is_small;    /* Not worth spreading for its own sake.  */
-  bool is_marginal; /* That depends on whether its data are spread.  */
-  bool scanned;     /* It rests on the contents of the nest's tables.  */
+  bool is_small;     /* Not worth spreading for its own sake.  */
+  bool is_marginal;  /* That depends on whether its data are spread.  */
+  bool prefers_rows; /* To columns, for the arrays that it enters.  */
+  bool scanned;      /* It rests on the contents of the nest's tables.  */
 
   struct ncx_placement placement;
   struct ncx_portion portion;

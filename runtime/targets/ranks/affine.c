@@ -135,17 +135,22 @@ written_bytes (const struct ncx_plan *plan)
   return written;
 }
 
+static bool
+crosses_rows (const struct ncx_bands_call *call)
+{
+  for (int stage = 0; stage < call->bands->stage_count; stage++)
+    if (ncx_points_cross_rows (call, stage))
+      return true;
+  return false;
+}
+
 /* Is it a line solve whose pipeline sends less than transposing would?  */
 
 static bool
 pipeline_sends_less (struct ncx_bands_call *call,
                      struct ncx_cached_plan *entry)
 {
-  bool crosses_rows = false;
-
-  for (int stage = 0; stage < call->bands->stage_count; stage++)
-    crosses_rows |= ncx_points_cross_rows (call, stage);
-  if (!crosses_rows)
+  if (!crosses_rows (call))
     return false;
 
   const struct ncx_pipeline *pipeline = ncx_pipeline_get (entry, call);
@@ -213,13 +218,25 @@ allocate_on_all (struct ncx_bands_call *call)
   return true;
 }
 
+/* Tiles need not keep the user's order of loops, so an outer loop over columns
+   is no reason to distribute new arrays by columns.  */
+
+static void
+cast_by_rows (struct ncx_plan *plan, struct ncx_binding *binding, int64_t work,
+              int rank, int size)
+{
+  plan->prefers_rows = true;
+  ncx_plan_cast (plan, binding, work, rank, size);
+}
+
 /* Choose a safe nest's fate, and carry it out.  False declines the nest.  */
 
 static bool
 run_planned (struct ncx_bands_call *call, struct ncx_cached_plan *entry)
 {
-  const struct ncx_plan *plan
-      = ncx_plan_cache_get (entry, &call->binding, ncx_plan_cast);
+  const struct ncx_plan *plan = ncx_plan_cache_get (
+      entry, &call->binding,
+      entry->made || crosses_rows (call) ? ncx_plan_cast : cast_by_rows);
   enum ncx_unspread why
       = plan->unspread == NCX_UNSPREAD_NONE && plan->loose_count > 0
             ? NCX_UNSPREAD_UNBOUNDED
