@@ -254,6 +254,25 @@ functions_with_regions ()
   return nodes;
 }
 
+/* Give the calls of libm in NODES gcc's bits.  That may copy regions into
+   other functions, which are added.  */
+
+static void
+match_math (std::vector<cgraph_node *> &nodes)
+{
+  std::vector<cgraph_node *> callers = ncx_folded_math_separate (nodes);
+  for (cgraph_node *caller : callers)
+    {
+      push_cfun (caller->get_fun ());
+      if (!ncx_regions_find ().empty ()
+          && !std::count (nodes.begin (), nodes.end (), caller))
+        nodes.push_back (caller);
+      pop_cfun ();
+    }
+  ncx_folded_math_match (nodes);
+  ncx_folded_math_match (callers);
+}
+
 namespace
 {
 
@@ -284,7 +303,7 @@ struct region_pass : simple_ipa_opt_pass
         ncx_unmoved_pointers_find ();
         ncx_vector_clones_build (models);
         for_each (nodes, ncx_inline_callees);
-        ncx_folded_math_match (nodes);
+        match_math (nodes);
         for_each (nodes, ncx_sanitizer_checks_drop);
         for_each (nodes, ncx_speculation_begin);
         for_each (nodes, ncx_steps_compile);

@@ -231,7 +231,12 @@ prepare_crossings (const std::set<class loop *> &brief,
       }
   for (gcall *call : ncx_function_calls (cfun))
     if (ncx_hook_call_may_spread (call))
-      found.calls.push_back (split_block (gimple_bb (call), call)->src);
+      {
+        /* The flag outlives a call of setjmp that GCC has found dead.  */
+        if (!has_abnormal_or_eh_outgoing_edge_p (gimple_bb (call)))
+          gimple_call_set_ctrl_altering (call, false);
+        found.calls.push_back (split_block (gimple_bb (call), call)->src);
+      }
   return found;
 }
 

@@ -140,16 +140,16 @@ all_calls ()
   return calls;
 }
 
-/* Inline one level of calls, and say whether there were any.  Without STEPS,
-   all are wanted, and none will be put back.  */
+/* Inline the WANTED calls, and say whether there were any.  Those that
+   MAY_RETURN can be put back.  The function's edges must be up to date.  */
 
 static bool
-inline_once (allowance &left, ncx_step_finder *steps)
+inline_calls (allowance &left, const std::vector<gcall *> &wanted,
+              bool may_return)
 {
   cgraph_node *node = cgraph_node::get (current_function_decl);
-  cgraph_edge::rebuild_edges ();
   std::set<cgraph_edge *> chosen;
-  for (gcall *stmt : steps ? ncx_calls_to_inline (*steps) : all_calls ())
+  for (gcall *stmt : wanted)
     {
       cgraph_edge *call = node->get_edge (stmt);
       if (call && call->callee && !chosen.count (call) && should_inline (call)
@@ -162,8 +162,8 @@ inline_once (allowance &left, ncx_step_finder *steps)
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
     if (chosen.count (call))
       {
-        if (steps)
-          ncx_call_keep (call->call_stmt);
+        if (!may_return || !ncx_call_keep (call->call_stmt))
+          ncx_call_site_separate (call->call_stmt);
         call->inline_failed = CIF_OK;
         clone_inlined_nodes (call, true, false, nullptr);
       }
@@ -175,6 +175,27 @@ inline_once (allowance &left, ncx_step_finder *steps)
   retype_names ();
   cleanup_tree_cfg (TODO_update_ssa);
   return true;
+}
+
+/* Inline one level of calls.  Without STEPS, all are wanted, and for good.  */
+
+static bool
+inline_once (allowance &left, ncx_step_finder *steps)
+{
+  cgraph_edge::rebuild_edges ();
+  return inline_calls (
+      left, steps ? ncx_calls_to_inline (*steps) : all_calls (), steps);
+}
+
+bool
+ncx_inline_call (gcall *call)
+{
+  allowance left = { inlining_budget, frame_budget, 0 };
+  cgraph_edge::rebuild_edges ();
+  bool is_inlined = inline_calls (left, { call }, false);
+  free_dominance_info (CDI_DOMINATORS);
+  cgraph_edge::rebuild_edges ();
+  return is_inlined;
 }
 
 void

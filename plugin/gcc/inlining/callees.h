@@ -12,4 +12,7 @@ void ncx_inline_callees ();
 /* Inline all that the current function calls, as far as that is possible.  */
 void ncx_inline_all_callees ();
 
+/* Inline just CALL, of the current function, if that can be done.  */
+bool ncx_inline_call (gcall *call);
+
 #endif

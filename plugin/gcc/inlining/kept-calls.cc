@@ -206,11 +206,11 @@ restore (const kept_call &kept)
 
 } // namespace
 
-void
+bool
 ncx_call_keep (gcall *call)
 {
   if (!may_keep (call))
-    return;
+    return false;
   kept_call kept = { as_a<gcall *> (gimple_copy (call)),
                      {},
                      nullptr,
@@ -241,6 +241,7 @@ ncx_call_keep (gcall *call)
     }
   gsi_insert_after (&at, kept.end, GSI_SAME_STMT);
   kept_by_function[current_function_decl].push_back (kept);
+  return true;
 }
 
 /* Memory's SSA form must know of the calls before the dead arms go.  */

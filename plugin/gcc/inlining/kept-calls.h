@@ -8,8 +8,9 @@
 
 #include "describe/decision.h"
 
-/* CALL is about to be inlined: remember it, if that may be worth undoing.  */
-void ncx_call_keep (gcall *call);
+/* CALL is about to be inlined: remember it if that may be worth undoing, and
+   say so.  */
+bool ncx_call_keep (gcall *call);
 
 /* In the current function, put each call back whose inlined body has gained
    no launch or hook.  The caller cleans up the flow graph.  */

@@ -31,7 +31,8 @@ struct libm_function
 /* The functions at stake that the file calls, by DECL_UID.  */
 std::map<unsigned, libm_function> callees;
 std::multimap<location_t, ncx_call_fate> fates;
-FILE *to_parent; /* Null in the parent.  */
+std::set<location_t> separated; /* See ncx_call_site_separate.  */
+FILE *to_parent;                /* Null in the parent.  */
 
 const libm_function *
 function_of (const gcall *call)
@@ -78,18 +79,52 @@ may_be_at_stake (const gcall *call)
                    BUILT_IN_SCALBN, BUILT_IN_FABS, BUILT_IN_POWI });
 }
 
+location_t
+place_of (const gcall *call)
+{
+  return get_pure_location (gimple_location (call));
+}
+
 ncx_call_fate
 fate_at (const gcall *call)
 {
   ncx_call_fate fate = {};
   int depth = 0;
-  fate.places[depth++] = get_pure_location (gimple_location (call));
+  fate.places[depth++] = place_of (call);
   for (tree block = gimple_block (call);
        block && TREE_CODE (block) == BLOCK && depth < ncx_call_fate::MAX_DEPTH;
        block = BLOCK_SUPERCONTEXT (block))
     if (inlined_function_outer_scope_p (block))
       fate.places[depth++] = get_pure_location (BLOCK_SOURCE_LOCATION (block));
   return fate;
+}
+
+/* How many of FATE's places are in use.  */
+
+int
+depth_of (const ncx_call_fate &fate)
+{
+  return std::find (std::begin (fate.places), std::end (fate.places),
+                    UNKNOWN_LOCATION)
+         - fate.places;
+}
+
+/* A clone for constant arguments counts as inlined at each of its calls.  */
+
+void
+send (ncx_call_fate fate)
+{
+  const cgraph_node *node = cgraph_node::get (cfun->decl);
+  int depth = depth_of (fate);
+  if (!node->former_clone_of || !node->callers
+      || depth == ncx_call_fate::MAX_DEPTH)
+    fwrite (&fate, sizeof fate, 1, to_parent);
+  else
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+      {
+        fate.places[depth] = call->call_stmt ? place_of (call->call_stmt) : 0;
+        fwrite (&fate, sizeof fate, 1, to_parent);
+      }
 }
 
 void
@@ -101,7 +136,7 @@ report (const gcall *call, decltype (ncx_call_fate::outcome) outcome)
     if (CONSTANT_CLASS_P (gimple_call_arg (call, i)))
       native_encode_expr (gimple_call_arg (call, i), fate.arguments[i],
                           sizeof fate.arguments[i]);
-  fwrite (&fate, sizeof fate, 1, to_parent);
+  send (fate);
 }
 
 /* What GCC would put in the place of CALL, or NULL; which is reported.  */
@@ -407,6 +442,28 @@ ncx_plain_build_fork ()
   return child == 0;
 }
 
+/* Where was the function that has the call at OWN inlined, in a copy with that
+   FATE?  */
+
+static location_t
+site_of (const ncx_call_fate &fate, const ncx_call_fate &own)
+{
+  int depth = depth_of (own);
+  return depth < ncx_call_fate::MAX_DEPTH ? fate.places[depth] : 0;
+}
+
+/* Has the current function been inlined at SITE, wherever that is now?  */
+
+static bool
+has_own_copy (location_t site)
+{
+  for (cgraph_edge *call = cgraph_node::get (cfun->decl)->callers; call;
+       call = call->next_caller)
+    if (call->call_stmt && place_of (call->call_stmt) == site)
+      return false;
+  return site && separated.count (site);
+}
+
 /* GCC's splitting of a function adds calls that the source has not, so if no
    copy has the context of CALL, all count.  */
 
@@ -419,8 +476,31 @@ ncx_call_fates (const gcall *call)
   for (auto each = first; each != end; ++each)
     {
       all.push_back (each->second);
-      if (have_same_context (own, each->second))
+      if (have_same_context (own, each->second)
+          && !has_own_copy (site_of (each->second, own)))
         alike.push_back (each->second);
     }
   return alike.empty () ? all : alike;
+}
+
+bool
+ncx_call_is_folded_apart (const gcall *call, const gcall *site)
+{
+  std::vector<ncx_call_fate> copies = ncx_call_fates (call);
+  ncx_call_fate own = fate_at (call);
+  for (const ncx_call_fate &folded : copies)
+    for (const ncx_call_fate &called : copies)
+      if (folded.outcome >= ncx_call_fate::COMPUTED
+          && called.outcome == ncx_call_fate::CALLED
+          && gimple_has_location (site)
+          && site_of (folded, own) == place_of (site)
+          && memcmp (folded.places, called.places, sizeof own.places) != 0)
+        return true;
+  return false;
+}
+
+void
+ncx_call_site_separate (const gcall *site)
+{
+  separated.insert (place_of (site));
 }

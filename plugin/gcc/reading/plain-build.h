@@ -53,7 +53,15 @@ void ncx_plain_build_register (const char *plugin_name);
    process, with true; that must leave the functions to GCC.  */
 bool ncx_plain_build_fork ();
 
-/* The fates of the copies of CALL.  */
+/* The fates of the copies of CALL, which is in the current function.  */
 std::vector<ncx_call_fate> ncx_call_fates (const gcall *call);
+
+/* Does gcc fold a copy of CALL where its function is called at SITE, and leave
+   one in another context to libm?  */
+bool ncx_call_is_folded_apart (const gcall *call, const gcall *site);
+
+/* The callee at SITE is inlined for good, so its own body no longer stands for
+   the copies that gcc makes there.  */
+void ncx_call_site_separate (const gcall *site);
 
 #endif
