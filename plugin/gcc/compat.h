@@ -37,6 +37,7 @@
 #include "tree-pass.h"
 #include "pass_manager.h"
 #include "dumpfile.h"
+#include "dump-context.h"
 #include "gimple.h"
 #include "cfghooks.h"
 #include "ssa.h"

@@ -258,6 +258,7 @@ silence (int kept)
   signal (SIGXFSZ, SIG_IGN);
   setrlimit (RLIMIT_FSIZE, &nothing);
   global_dc->dc_inhibit_warnings = true;
+  dump_context::get ().set_json_writer (nullptr);
 }
 
 /* GCC knows of a built-in function that it writes only errno.  */
@@ -342,6 +343,24 @@ relocate (gcall *call, tree function)
   linemap_add (line_table, LC_LEAVE, false, nullptr, 0);
 }
 
+/* Do that for the calls of libm, and for those that may be inlined.  GCC gives
+   all calls in a list of arguments one location.  */
+
+void
+make_places_unique ()
+{
+  std::set<location_t> taken = { UNKNOWN_LOCATION };
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    for (gcall *call : ncx_function_calls (node->get_fun ()))
+      {
+        tree callee = gimple_call_fndecl (call);
+        if (callee && (function_of (call) || DECL_STRUCT_FUNCTION (callee))
+            && !taken.insert (place_of (call)).second)
+          relocate (call, node->decl);
+      }
+}
+
 /* Is one of the chains of inlined calls of A and B the start of the other?  */
 
 bool
@@ -415,18 +434,14 @@ ncx_plain_build_register (const char *plugin_name)
 bool
 ncx_plain_build_fork ()
 {
-  std::set<location_t> taken = { UNKNOWN_LOCATION };
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     for (gcall *call : ncx_function_calls (node->get_fun ()))
       if (ncx_math_bits_matter () && may_be_at_stake (call))
-        {
-          note_callee (call);
-          if (!taken.insert (fate_at (call).places[0]).second)
-            relocate (call, node->decl);
-        }
+        note_callee (call);
   if (callees.empty () || !optimize)
     return false;
+  make_places_unique ();
 
   int ends[2];
   pid_t child = pipe (ends) == 0 ? fork () : -1;

@@ -2,7 +2,7 @@
    libm for another.  */
 /* { dg-same-as gcc } */
 /* { dg-options "-O3" } */
-/* { dg-runs "-g -fchecking=2 threads=3" "ranks=2" } */
+/* { dg-runs "-g -fchecking=2 threads=3" "-fsave-optimization-record ranks=2" } */
 
 #include <math.h>
 #include <stdio.h>
@@ -54,6 +54,7 @@ main (void)
 {
   inlined (27), show (side (27));
   inlined (unknown), show (side (unknown));
+  printf ("%a %a\n", side (27), side (unknown));
   further (27), show (0);
   further (unknown), show (0);
   for (int k = 0; k < unknown; k++)
