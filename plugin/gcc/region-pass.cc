@@ -30,6 +30,7 @@
 #include "gcc/inlining/frames.h"
 #include "gcc/reading/plain-build.h"
 #include "gcc/inlining/kept-calls.h"
+#include "gcc/inlining/math-copies.h"
 #include "gcc/hooks/bulk.h"
 #include "gcc/hooks/graph-loops.h"
 #include "gcc/hooks/queue.h"
@@ -260,7 +261,7 @@ functions_with_regions ()
 static void
 match_math (std::vector<cgraph_node *> &nodes)
 {
-  std::vector<cgraph_node *> callers = ncx_folded_math_separate (nodes);
+  std::vector<cgraph_node *> callers = ncx_math_copies_make (nodes);
   for (cgraph_node *caller : callers)
     {
       push_cfun (caller->get_fun ());

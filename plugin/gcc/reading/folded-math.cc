@@ -10,14 +10,10 @@
    constant.  The arguments of fmin and fmax get gcc's order, and the callee is
    later replaced with one that GCC does not take to commute.
 
-   A test of values cannot tell `f (27)' from `f (n)' when n is 27.  So where
-   gcc folds a call only for some callers, those get copies of the function.
-
    Tests: testsuite/ncx.dg/regressions/libm-*.c.  */
 
 #include "gcc/reading/folded-math.h"
 
-#include "gcc/inlining/callees.h"
 #include "gcc/reading/plain-build.h"
 #include "gcc/traversal.h"
 
@@ -331,56 +327,6 @@ match_function (cgraph_node *node)
   pop_cfun ();
 }
 
-/* The calls of NODE for which gcc folds what it does not for others.  */
-
-std::vector<cgraph_edge *>
-calls_apart (cgraph_node *node)
-{
-  std::vector<gcall *> own = ncx_function_calls (node->get_fun ());
-  std::vector<cgraph_edge *> found;
-  push_cfun (node->get_fun ());
-  for (cgraph_edge *site = node->callers; site; site = site->next_caller)
-    if (site->call_stmt && gimple_in_ssa_p (site->caller->get_fun ())
-        && std::any_of (own.begin (), own.end (), [site] (const gcall *call) {
-             return ncx_math_is_at_stake (call) && !ncx_math_is_extremum (call)
-                    && ncx_call_is_folded_apart (call, site->call_stmt);
-           }))
-      found.push_back (site);
-  pop_cfun ();
-  return found;
-}
-
-/* Inline NODE at those calls, and then its callees and its new callers at
-   theirs.  Add the callers to CHANGED.  SEEN has the functions passed.  */
-
-void
-separate (cgraph_node *node, std::vector<cgraph_node *> &changed,
-          std::set<cgraph_node *> &seen)
-{
-  if (!node->has_gimple_body_p () || !gimple_in_ssa_p (node->get_fun ())
-      || !seen.insert (node).second)
-    return;
-  std::vector<cgraph_node *> next;
-  for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-    next.push_back (call->callee);
-  std::vector<std::pair<cgraph_node *, gcall *>> sites;
-  for (cgraph_edge *site : calls_apart (node))
-    sites.emplace_back (site->caller, site->call_stmt);
-  for (auto [caller, call] : sites)
-    {
-      push_cfun (caller->get_fun ());
-      bool is_inlined = gimple_bb (call) && ncx_inline_call (call);
-      pop_cfun ();
-      if (!is_inlined)
-        continue;
-      changed.push_back (caller);
-      next.push_back (caller);
-      seen.erase (caller);
-    }
-  for (cgraph_node *other : next)
-    separate (other, changed, seen);
-}
-
 /* A declaration of libm's CALLEE that is not built in.  */
 
 tree
@@ -428,16 +374,6 @@ struct pin_pass : gimple_opt_pass
 };
 
 } // namespace
-
-std::vector<cgraph_node *>
-ncx_folded_math_separate (const std::vector<cgraph_node *> &nodes)
-{
-  std::vector<cgraph_node *> changed;
-  std::set<cgraph_node *> seen;
-  for (cgraph_node *node : nodes)
-    separate (node, changed, seen);
-  return changed;
-}
 
 void
 ncx_folded_math_match (const std::vector<cgraph_node *> &nodes)

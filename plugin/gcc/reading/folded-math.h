@@ -5,11 +5,6 @@
 
 #include "gcc/compat.h"
 
-/* Where gcc folds a call in NODES or their callees only for some callers,
-   inline the function into those.  Return them.  */
-std::vector<cgraph_node *>
-ncx_folded_math_separate (const std::vector<cgraph_node *> &nodes);
-
 /* Rewrite the calls in NODES, which have had their inlining, and in all that
    they call.  */
 void ncx_folded_math_match (const std::vector<cgraph_node *> &nodes);
