@@ -168,7 +168,18 @@ ncx_ahead_rewind (void)
     ncx_checkpoint_restore (&checkpoint);
 }
 
-/* A rank that is alone has no arrays any more.  */
+/* Copies of what the block wrote would be wrong once it is undone, whether by
+   a rollback or by a rescue.  */
+
+static void
+invalidate_copies (void)
+{
+  for (int k = 0; k < cycle.period; k++)
+    for (int i = 0; i < plan_at (k)->role_count; i++)
+      if (plan_at (k)->roles[i].written.count > 0)
+        ncx_array_invalidate (plan_at (k)->roles[i].array,
+                              &plan_at (k)->roles[i].written);
+}
 
 static void
 roll_back (void)
@@ -177,13 +188,19 @@ roll_back (void)
   ncx_profile_count (block.calls[block.taken].call.site->line,
                      NCX_COUNT_ROLLBACKS, 1);
   ncx_checkpoint_restore (&checkpoint);
-  for (int k = 0; k < cycle.period && ncx_world.size > 1; k++)
-    for (int i = 0; i < plan_at (k)->role_count; i++)
-      if (plan_at (k)->roles[i].written.count > 0)
-        ncx_array_invalidate (plan_at (k)->roles[i].array,
-                              &plan_at (k)->roles[i].written);
   ncx_batch_run_all (block.calls, block.taken);
   end_block ();
+}
+
+/* Ranks send nothing while they take a block's results, and may diverge
+   unseen.  So they meet before they begin, keep or undo one, while all still
+   have the same data to give rank 0.  PLACE tells those apart.  False if that
+   is now alone; the series has then ended.  */
+
+static bool
+meet (uint64_t place)
+{
+  return ncx_rescue_meet (place, NULL, 0);
 }
 
 static bool
@@ -206,16 +223,20 @@ run_block (void)
   ncx_checkpoint_take (&checkpoint);
   ncx_batch_run_all (block.calls, block.length);
   ncx_checkpoint_hide_flags (&checkpoint);
+  invalidate_copies ();
   return merge_totals () || (roll_back (), false);
 }
 
 static bool
 begin_block (void)
 {
-  block.length = ncx_cycle_plan (&cycle);
+  int length = ncx_cycle_plan (&cycle);
+  if (length == 0 || !meet (0))
+    return false;
+  block.length = length;
   for (int k = 0; k < block.length; k++)
     ncx_batch_keep (&block.calls[k], ncx_cycle_at (&cycle, k));
-  if (block.length > 0 && !run_block ())
+  if (!run_block ())
     ncx_cycle_back_off (&cycle);
   return block.length > 0;
 }
@@ -231,7 +252,8 @@ bool
 ncx_ahead_take (const struct ncx_cycle_call *call, struct ncx_result *results)
 {
   if (!ncx_cycle_expects (&cycle, call)
-      || !(block.length > 0 || begin_block ()))
+      || !(block.length > 0 || begin_block ())
+      || (block.taken + 1 == block.length && !meet (block.length + 1)))
     return false;
 
   struct ncx_call *done = &block.calls[block.taken].call;
@@ -265,6 +287,8 @@ ncx_ahead_stop (void)
 {
   int undone = block.length;
 
+  if (undone > 0 && ncx_world.size > 1 && !meet (block.taken + 1))
+    return;
   if (undone > 0)
     roll_back ();
   ncx_cycle_end (&cycle, undone);

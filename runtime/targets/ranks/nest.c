@@ -160,6 +160,8 @@ run_in_step (struct ncx_call *call)
   ncx_rows_flatten (call->site, &call->binding, call->work);
   if (ncx_pending_take (call))
     return true;
+  if (ncx_world.size == 1)
+    return false;
   if (ncx_reach_has_tables (call->binding.nest))
     ncx_pending_flush ();
 
