@@ -353,6 +353,12 @@ copy_of (const struct ncx_code *code, struct ncx_code *child)
   return copy;
 }
 
+static bool
+depends_on (struct ncx_value *value, const struct ncx_value *iterator)
+{
+  return substitute (value, iterator, NULL) != value;
+}
+
 /* Is ROWS a loop that carries a short statement down columns which are
    independent, and have the same bounds in all rows?  */
 
@@ -372,8 +378,28 @@ runs_down_columns (const struct ncx_band *stage, const struct ncx_code *rows)
          && member->order.all.at[member->innermost] == member->band[d]
          && !stage->is_parallel[!d] && !statement->blocks.count
          && statement->ops.count <= MOST_JAMMED_OPS
-         && substitute (columns->first, rows->iterator, NULL) == columns->first
-         && substitute (columns->last, rows->iterator, NULL) == columns->last;
+         && !depends_on (columns->first, rows->iterator)
+         && !depends_on (columns->last, rows->iterator);
+}
+
+/* COUNT copies of CALL, with FIRST, FIRST + 1 and so on for ITERATOR.  */
+
+static struct ncx_code *
+unrolled (const struct ncx_code *call, const struct ncx_value *iterator,
+          struct ncx_value *first, int count)
+{
+  struct ncx_code *calls = NCX_NEW (struct ncx_code);
+  calls->kind = NCX_CODE_BLOCK;
+  for (int k = 0; k < count; k++)
+    {
+      struct ncx_code *copy = copy_of (call, NULL);
+      for (int level = 0; level < call->statement->depth; level++)
+        copy->counters[level]
+            = substitute (call->counters[level], iterator,
+                          operation (NCX_OP_ADD, first, number (k), NULL));
+      NCX_PUSH (calls->children, copy);
+    }
+  return calls;
 }
 
 /* Unroll the loop ROWS, and jam the copies of the loop in it.  One row at a
@@ -388,20 +414,9 @@ static struct ncx_code *
 jam_rows (struct ncx_code *rows)
 {
   const struct ncx_code *columns = rows->children.at[0];
-  const struct ncx_code *call = columns->children.at[0];
-  struct ncx_code *calls = NCX_NEW (struct ncx_code);
-  calls->kind = NCX_CODE_BLOCK;
+  struct ncx_code *calls = unrolled (columns->children.at[0], rows->iterator,
+                                     rows->iterator, JAMMED_ROWS);
   struct ncx_code *both = copy_of (calls, NULL);
-  for (int k = 0; k < JAMMED_ROWS; k++)
-    {
-      struct ncx_code *copy = copy_of (call, NULL);
-      for (int level = 0; level < call->statement->depth; level++)
-        copy->counters[level] = substitute (
-            call->counters[level], rows->iterator,
-            operation (NCX_OP_ADD, rows->iterator, number (k), NULL));
-      NCX_PUSH (calls->children, copy);
-    }
-
   struct ncx_code *jammed = copy_of (rows, copy_of (columns, calls));
   struct ncx_value *end = operation (NCX_OP_ADD, rows->last, number (1), NULL);
   jammed->step = number (JAMMED_ROWS);
@@ -414,6 +429,75 @@ jam_rows (struct ncx_code *rows)
   NCX_PUSH (both->children, jammed);
   NCX_PUSH (both->children, rows);
   return both;
+}
+
+/* Does ELEMENT of CALL move with ITERATOR?  */
+
+static bool
+moves_with (const struct ncx_code *call, const struct ncx_element *element,
+            const struct ncx_value *iterator)
+{
+  for (int level = 0; level < call->statement->depth; level++)
+    for (int k = 0; k < element->address->count; k++)
+      if (element->address->term[k].index
+              == call->statement->loops[level]->trips->counter
+          && depends_on (call->counters[level], iterator))
+        return true;
+  return false;
+}
+
+/* Does the loop ALONG add to one sum for each trip of a short loop in it?  */
+
+static bool
+interleaves_sums (const struct ncx_code *along)
+{
+  if (along->kind != NCX_CODE_FOR || !along->children.at[0]->usual_trips)
+    return false;
+  const struct ncx_code *strip = along->children.at[0],
+                        *call = strip->children.at[0];
+  if (!ncx_value_is_constant (strip->step, 1) || call->statement->blocks.count
+      || depends_on (strip->first, along->iterator)
+      || depends_on (strip->last, along->iterator))
+    return false;
+  NCX_FOR_EACH (op, call->statement->ops)
+    if (op->is_call)
+      return false;
+  NCX_FOR_EACH (element, call->statement->elements)
+    if (element->is_write && moves_with (call, element, along->iterator))
+      return false;
+  return true;
+}
+
+/* CODE, with such short loops unrolled where they have their usual trips.  GCC
+   would do that too late to keep the sums in registers:
+
+       for (j...)                       if (last - first == 1)
+         for (i = first...last)   =>      for (j...)
+           s[i] += a[i][j];                 s[first] += ..., s[first + 1] +=
+   ...; else <as before>  */
+
+static struct ncx_code *
+unroll_sums (struct ncx_code *code)
+{
+  if (!interleaves_sums (code))
+    {
+      NCX_FOR_EACH (child, code->children)
+        code->children.at[child_index] = unroll_sums (child);
+      return code;
+    }
+  struct ncx_code *strip = code->children.at[0],
+                  *choice = NCX_NEW (struct ncx_code);
+  choice->kind = NCX_CODE_IF;
+  choice->condition = operation (
+      NCX_OP_EQUAL,
+      operation (NCX_OP_SUBTRACT, strip->last, strip->first, NULL),
+      number (strip->usual_trips - 1), NULL);
+  NCX_PUSH (choice->children,
+            copy_of (code, unrolled (strip->children.at[0], strip->iterator,
+                                     strip->first, strip->usual_trips)));
+  NCX_PUSH (choice->children, code);
+  strip->usual_trips = 0;
+  return choice;
 }
 
 struct ncx_code *
@@ -437,5 +521,6 @@ ncx_band_generate (struct ncx_polyhedra *polyhedra,
   isl_ast_build_free (build);
   if (reader.failed || ncx_budget_is_spent ())
     return NULL;
-  return runs_down_columns (stage, code) ? jam_rows (code) : code;
+  return runs_down_columns (stage, code) ? jam_rows (code)
+                                         : unroll_sums (code);
 }

@@ -27,9 +27,8 @@ private:
   void go (const ncx_block *from, const ncx_block *to) override;
 
   tree expression (ncx_value *value);
-  tree polynomial (const ncx_poly *poly);
   tree address (const ncx_element *element);
-  tree temporary (const ncx_element *element);
+  tree memory (const ncx_element *element);
   void add_own_op (const ncx_op *op);
   void add_block (const ncx_block *block);
   void set_counters (const ncx_code *call);
@@ -44,6 +43,7 @@ private:
 
   const ncx_tiling *m_tiling;
   std::vector<tree> m_scratch;
+  std::map<const ncx_array *, tree> m_alias_types;
 
   /* Of the statement that is being written, which may be more than once.  */
   const ncx_statement *m_statement = nullptr;
@@ -104,14 +104,14 @@ tile_emitter::strip_writer::write_op (const ncx_op *op)
   if (!ncx_op_is_opaque (op))
     m_tile.add_own_op (element ? element->op : op);
   else if (element && element->is_write)
-    out.assign (m_tile.temporary (element), m_tile.value (element->value));
+    out.assign (m_tile.memory (element), m_tile.value (element->value));
   else if (element)
-    out.assign (m_tile.value (element->value), m_tile.temporary (element));
+    out.assign (m_tile.value (element->value), m_tile.memory (element));
   else
     NCX_FOR_EACH (count, statement->counts)
       if (count->value == op->result)
         out.assign (m_tile.value (count->value),
-                    m_tile.polynomial (count->poly));
+                    m_tile.polynomial (count->poly, m_tile.m_counters));
 }
 
 void
@@ -176,42 +176,41 @@ tile_emitter::expression (ncx_value *value)
 }
 
 tree
-tile_emitter::polynomial (const ncx_poly *poly)
-{
-  tree sum = ncx_long_tree (0);
-  for (int i = 0; i < poly->count; i++)
-    {
-      const ncx_product &term = poly->term[i];
-      tree product = ncx_long_tree (term.constant);
-      for (int k = 0; k < term.degree; k++)
-        product = ncx_long_tree (MULT_EXPR, value (term.factor[k]), product);
-      if (term.index)
-        product = ncx_long_tree (MULT_EXPR, m_counters[term.index], product);
-      sum = ncx_long_tree (PLUS_EXPR, sum, product);
-    }
-  return sum;
-}
-
-tree
 tile_emitter::address (const ncx_element *element)
 {
   const ncx_array *array = element->array;
   if (array->scratch != NCX_NONE)
     return fold_build_pointer_plus (m_scratch[array->scratch],
-                                    polynomial (element->address));
+                                    polynomial (element->address, m_counters));
   const ncx_poly *offset = ncx_poly_subtract (
       element->address, ncx_poly_invariant (array->anchor));
   return fold_build_pointer_plus (
       fold_convert (ptr_type_node, value (array->anchor)),
-      polynomial (offset));
+      polynomial (offset, m_counters));
 }
 
+/* The launch has made sure that arrays overlap only if neither is written.  So
+   each gets an alias set of its own, and GCC can keep a sum in a register.
+   Dependence cliques would not survive unrolling.  */
+
 tree
-tile_emitter::temporary (const ncx_element *element)
+tile_emitter::memory (const ncx_element *element)
 {
-  tree type = ncx_type_tree (element->value->type);
-  return build2 (MEM_REF, type, address (element),
-                 build_int_cst (build_pointer_type (type), 0));
+  tree &alias = m_alias_types[element->array];
+  if (!alias)
+    {
+      tree own = build_distinct_type_copy (long_integer_type_node);
+      TYPE_ALIAS_SET (own) = new_alias_set ();
+      alias = build_pointer_type (own);
+    }
+  tree offset = build_int_cst (alias, 0);
+  if (!element->op)
+    return build2 (MEM_REF, ncx_type_tree (element->value->type),
+                   address (element), offset);
+  tree memory
+      = ncx_effect_tree (element->op->effects.at[0], address (element));
+  TREE_OPERAND (memory, 1) = offset;
+  return memory;
 }
 
 void
@@ -235,12 +234,13 @@ tile_emitter::add_own_op (const ncx_op *op)
   if (op->code == NCX_OP_PHI || op->code == NCX_OP_BRANCH)
     return;
   const ncx_element *element = ncx_element_of (m_statement, op);
-  std::vector<tree> trees;
-  NCX_FOR_EACH (operand, op->operands)
-    trees.push_back (element && operand_index == 0 ? address (element)
-                                                   : value (operand));
   m_out.move_to (op->place.native);
-  add_op (op, trees);
+  if (!element)
+    add_op (op, operands (op));
+  else if (element->is_write)
+    m_out.assign (memory (element), value (op->operands.at[1]));
+  else
+    m_out.assign (value (op->result), memory (element));
 }
 
 void
@@ -271,10 +271,10 @@ tile_emitter::add_call (const ncx_code *call)
   const ncx_statement *statement = call->statement;
   set_counters (call);
   NCX_FOR_EACH (count, statement->counts)
-    m_out.assign (value (count->value), polynomial (count->poly));
+    m_out.assign (value (count->value), polynomial (count->poly, m_counters));
   NCX_FOR_EACH (element, statement->elements)
     if (!element->op && !element->is_write)
-      m_out.assign (value (element->value), temporary (element));
+      m_out.assign (value (element->value), memory (element));
   NCX_FOR_EACH (op, statement->borrowed)
     add_own_op (op);
 
@@ -291,7 +291,7 @@ tile_emitter::add_call (const ncx_code *call)
 
   NCX_FOR_EACH (element, statement->elements)
     if (!element->op && element->is_write)
-      m_out.assign (temporary (element), value (element->value));
+      m_out.assign (memory (element), value (element->value));
 }
 
 /* Run BODY for LOOP's COUNT values from FIRST, less those it steps over.

@@ -3,6 +3,7 @@
 
 #include "gcc/emitting/body-emitter.h"
 
+#include "gcc/emitting/block-writer.h"
 #include "gcc/reading/reader.h"
 #include "gcc/emitting/translate.h"
 
@@ -45,4 +46,22 @@ ncx_body_emitter::declare (ncx_value *value)
                                                  m_arguments.offset_of (value),
                                                  ncx_argument_type (value)));
   return variable;
+}
+
+tree
+ncx_body_emitter::polynomial (const ncx_poly *poly,
+                              const std::map<const ncx_index *, tree> &indices)
+{
+  tree sum = ncx_long_tree (0);
+  for (int i = 0; i < poly->count; i++)
+    {
+      const ncx_product &term = poly->term[i];
+      tree product = ncx_long_tree (term.constant);
+      for (int k = 0; k < term.degree; k++)
+        product = ncx_long_tree (MULT_EXPR, value (term.factor[k]), product);
+      if (term.index)
+        product = ncx_long_tree (MULT_EXPR, indices.at (term.index), product);
+      sum = ncx_long_tree (PLUS_EXPR, sum, product);
+    }
+  return sum;
 }

@@ -17,6 +17,9 @@ protected:
   tree declare (ncx_value *value) override;
   /* A variable that is read on entry, where no store can get in the way.  */
   tree fetch (tree base, size_t offset, tree type);
+  /* POLY as a long, for these values of its INDICES.  */
+  tree polynomial (const ncx_poly *poly,
+                   const std::map<const ncx_index *, tree> &indices);
 
   const ncx_body *m_body;
 
