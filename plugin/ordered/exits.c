@@ -185,6 +185,42 @@ logs_without_bound (const struct ncx_ordered_plan *ordered)
   return false;
 }
 
+/* Does the work store to shared memory in BLOCK?  */
+
+static bool
+work_stores_in (const struct ncx_trip_block *block)
+{
+  NCX_FOR_EACH (node, block->ops)
+    if (node->stage == NCX_WORK && node->op->code == NCX_OP_STORE
+        && ncx_effect_is_shared (node->op->effects.at[0]))
+      return true;
+  return false;
+}
+
+/* Is it a sweep that stores as it sums, in inner loops whose counts are known
+   at the launch?  An undo log would cost more than its work, and its estimate
+   bounds its logs as well.  */
+
+static bool
+is_even_sweep (const struct ncx_ordered_plan *ordered)
+{
+  bool stores = false;
+  NCX_FOR_EACH (term, ordered->terms)
+    if (term->write)
+      return false;
+  NCX_FOR_EACH (block, ordered->blocks)
+    for (const struct ncx_loop *loop = block->block->loop;
+         loop->parent && fills_log (block); loop = loop->parent)
+      {
+        if (block->transfers.count || !loop->trips->is_exact
+            || !loop->trips->counter
+            || !ncx_poly_is_invariant (loop->trips->counter->b))
+          return false;
+        stores |= work_stores_in (block);
+      }
+  return stores;
+}
+
 /* Can NODE take part, now that it is known which stages may be undone?  */
 
 static bool
@@ -210,8 +246,11 @@ ncx_ordered_settle_exits (struct ncx_ordered_plan *ordered)
         if (node->stage == NCX_LEAD_IN && follows_effect (ordered, node))
           ordered->ends_in_lead_in = false;
       }
-  if (ordered->speculates || !ordered->ends_in_lead_in
-      || logs_without_bound (ordered))
+  bool passes_exit = ordered->speculates || !ordered->ends_in_lead_in;
+  bool has_long_logs = logs_without_bound (ordered);
+  if (!passes_exit && has_long_logs && is_even_sweep (ordered))
+    ordered->flags |= NCX_ORDERED_LONG_LOGS;
+  else if (passes_exit || has_long_logs)
     {
       ordered->flags |= NCX_ORDERED_UNDOES;
       ordered->logs_stores[NCX_LEAD_IN] = true;

@@ -137,7 +137,10 @@ enum ncx_ordered_flag
   NCX_ORDERED_ADDS_EARLY = 256,
   /* The tail need not be repeated if its stores are sent to their homes.  It
      puts them in the undo log, and the loop reads none of them.  */
-  NCX_ORDERED_LOGS_TAIL = 512
+  NCX_ORDERED_LOGS_TAIL = 512,
+  /* A trip may log about a byte for each operation of its share of the work,
+     and cannot be undone.  */
+  NCX_ORDERED_LONG_LOGS = 1024
 };
 
 enum

@@ -151,6 +151,8 @@ ncx_ordered_is_large (const struct ncx_ordered_call *call, int workers)
                       : 2;
   return !(nest->flags & NCX_NEST_SERIAL) && workers > 1
          && call->binding.points >= least
+         && !(call->flags & NCX_ORDERED_LONG_LOGS
+              && call->work / call->binding.points > LOGS_PER_CALL / workers)
          && !ncx_run_is_too_small (nest, call->work);
 }
 

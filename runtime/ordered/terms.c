@@ -16,6 +16,7 @@
 #include <string.h>
 
 #include "core/fatal.h"
+#include "ordered/real-sums.h"
 
 enum
 {
@@ -26,18 +27,6 @@ static const struct ncx_log *
 term_log (const struct ncx_chunk_record *record, int buffer)
 {
   return &record->chunk.logs[NCX_FIRST_TERM_LOG + buffer];
-}
-
-static double
-real_sum (double sum, bool is_float, const double *term, const double *end)
-{
-  if (is_float)
-    for (; term != end; term++)
-      sum = (float)(sum + *term);
-  else
-    for (; term != end; term++)
-      sum += *term;
-  return sum;
 }
 
 static uint64_t
@@ -57,7 +46,8 @@ add_to_sum (struct ncx_result *sum, const struct ncx_result_rule *rule,
     sum->value.integer = (int64_t)integer_sum (sum->value.integer, first, end);
   else
     sum->value.real
-        = real_sum (sum->value.real, rule->take == sizeof (float), first, end);
+        = ncx_real_sum (sum->value.real, rule->take == sizeof (float), first,
+                        (log->next - log->start) / (int64_t)sizeof (double));
 }
 
 void

@@ -49,6 +49,23 @@ most_runs (const ncx_loop *loop)
              : 0;
 }
 
+/* Is LOOP a long innermost one whose blocks run as often as is known on
+   entry?  */
+
+bool
+is_straight (const ncx_body *body, const ncx_loop *loop)
+{
+  const ncx_trips *trips = loop->trips;
+  int64_t step;
+  int branches = 0;
+  NCX_FOR_EACH (block, body->blocks)
+    branches += block->loop == loop && block->successors.count > 1;
+  return branches == 1 && !loop->children.count && !most_runs (loop)
+         && trips->is_exact && trips->counter
+         && ncx_poly_is_invariant (trips->counter->b)
+         && ncx_poly_is_constant (trips->counter->c, &step) && step == 1;
+}
+
 /* A stage never reads a log that it writes, so an entry may pass for any type.
    With a rare one, GCC keeps the user's data in registers across it.  */
 
@@ -258,7 +275,8 @@ ncx_log_writer::bytes_logged (const ncx_trip_block *block, int log) const
   return size;
 }
 
-/* Short loops have no test for room, so that GCC can unroll them.  Any other
+/* Short loops have no test for room, so that GCC can unroll them, and straight
+   ones have it in front, so that it can vectorise them.  Any other
    has one for each log, as far down as it still comes before all of the loop's
    entries.  It makes room for all that may be logged before the next test.  */
 
@@ -267,12 +285,21 @@ ncx_log_writer::place_tests_for_room (int log)
 {
   size_t size = 0;
   std::map<const ncx_loop *, const ncx_block *> places;
+  std::map<const ncx_loop *, size_t> straight;
   NCX_FOR_EACH (block, m_ordered->blocks)
     {
       size_t bytes = bytes_logged (block, log);
       if (!bytes)
         continue;
       const ncx_loop *loop = block->block->loop;
+      if (is_straight (m_body, loop)
+          && (loop == m_body->root
+              || m_ordered->blocks.at[loop->header->dominator->order]
+                     ->is_reached[m_stage]))
+        {
+          straight[loop] += bytes;
+          continue;
+        }
       for (; most_runs (loop); loop = loop->parent)
         bytes *= most_runs (loop);
       size += bytes;
@@ -285,7 +312,10 @@ ncx_log_writer::place_tests_for_room (int log)
         place = place->dominator;
     }
   for (const auto &[loop, place] : places)
-    m_room_needed[place].emplace_back (log, size);
+    m_room_needed[place].push_back ({ log, size, nullptr, 0 });
+  for (const auto &[loop, bytes] : straight)
+    m_room_needed[loop == m_body->root ? nullptr : loop->header->dominator]
+        .push_back ({ log, size, loop, bytes });
 }
 
 void
@@ -432,11 +462,31 @@ ncx_log_writer::log_term (const ncx_op *op)
     m_out.land (done);
 }
 
-void
-ncx_log_writer::make_room (const ncx_trip_block *block)
+/* A bound on how often a block of the straight LOOP runs, once entered.  */
+
+tree
+ncx_log_writer::runs_of (const ncx_loop *loop)
 {
-  for (const auto &[log, size] : m_room_needed[block->block])
-    reserve (log, size_int (size));
+  tree last = loop == m_body->root ? ncx_long_tree (MINUS_EXPR, m_end, m_first)
+                                   : polynomial (loop->trips->counter->b, {});
+  return ncx_long_tree (PLUS_EXPR,
+                        ncx_long_tree (MAX_EXPR, last, ncx_long_tree (0)),
+                        ncx_long_tree (2));
+}
+
+void
+ncx_log_writer::make_room (const ncx_block *block)
+{
+  for (const room &needed : m_room_needed[block])
+    {
+      tree size = ncx_long_tree (needed.size);
+      if (needed.loop)
+        size
+            = ncx_long_tree (PLUS_EXPR, size,
+                             ncx_long_tree (MULT_EXPR, runs_of (needed.loop),
+                                            ncx_long_tree (needed.trip_size)));
+      reserve (needed.log, keep (fold_convert (sizetype, size)));
+    }
 }
 
 void

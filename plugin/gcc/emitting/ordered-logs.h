@@ -20,8 +20,9 @@ protected:
   /* Tell the runtime that TRIP has set errno, if that is not 0.  */
   void note_errno (tree trip);
 
+  /* At the start of BLOCK, or of the chunk if that is null.  */
+  void make_room (const ncx_block *block);
   /* At the start of BLOCK.  */
-  void make_room (const ncx_trip_block *block);
   void read_logs (const ncx_trip_block *block);
   /* At its end.  */
   void write_logs (const ncx_trip_block *block);
@@ -41,6 +42,17 @@ protected:
   tree m_trip, m_first, m_end;
 
 private:
+  /* SIZE bytes of LOG, and TRIP_SIZE for each trip of LOOP, if there is one.
+   */
+  struct room
+  {
+    int log;
+    size_t size;
+    const ncx_loop *loop;
+    size_t trip_size;
+  };
+
+  tree runs_of (const ncx_loop *loop);
   tree log_member (int log, size_t offset) const;
   bool writes (int log) const;
   tree cursor (int log);
@@ -56,9 +68,7 @@ private:
   tree m_early_tables = NULL_TREE, m_early_shift = NULL_TREE;
   tree m_run = NULL_TREE;
   std::map<int, tree> m_cursors, m_shifts;
-  /* The logs in which a block makes room, and for how many bytes.  */
-  std::map<const ncx_block *, std::vector<std::pair<int, size_t>>>
-      m_room_needed;
+  std::map<const ncx_block *, std::vector<room>> m_room_needed;
 };
 
 #endif

@@ -250,7 +250,7 @@ stage_writer::add_block (const ncx_trip_block *block)
     if (phi->runs_in[m_stage] && source != m_body->root->header)
       m_out.assign (value (phi->op->result), incoming (phi->op));
   give_up_if_void (source);
-  make_room (block);
+  make_room (source);
   read_logs (block);
   NCX_FOR_EACH (node, block->ops)
     if (node->runs_in[m_stage] && node->op->code < NCX_OP_BRANCH)
@@ -324,6 +324,7 @@ stage_writer::build ()
   NCX_FOR_EACH (carried, m_ordered->plan->carried)
     if (runs (carried->phi))
       m_out.assign (incoming (carried->phi), result_slot (carried));
+  make_room (nullptr);
   add_trip_start ();
   NCX_FOR_EACH (block, m_ordered->blocks)
     if (!ncx_block_ending (block->block, NCX_OP_ABORT))
