@@ -193,18 +193,42 @@ walks_row (const struct ncx_plan *plan, const struct ncx_reference *reference)
                       reference->effect->size);
 }
 
-/* Does every trip read one row, or column, of the array that WRITE is in?  */
+/* Does the inner LOOP carry a chain of floating operations, and store
+   nothing?  */
+
+static bool
+is_inner_product (const struct ncx_plan *plan, const struct ncx_loop *loop)
+{
+  NCX_FOR_EACH (reference, plan->references)
+    if (reference->is_write && reference->loop == loop)
+      return false;
+  return ncx_block_has_chain (loop->header);
+}
+
+/* Is READ the same in every trip, and in a loop beside that of WRITE?  */
+
+static bool
+is_common (const struct ncx_plan *plan, const struct ncx_reference *read,
+           const struct ncx_reference *write)
+{
+  return !read->is_write && read->loop
+         && read->loop->parent == write->loop->parent
+         && steps_by (plan, read, plan->body->root, 0);
+}
+
+/* Does every trip read one row, or column, of the array that WRITE is in; or
+   a copy of it, in an inner product?  */
 
 static bool
 reads_common_row (const struct ncx_plan *plan,
                   const struct ncx_reference *write)
 {
   NCX_FOR_EACH (read, plan->references)
-    if (!read->is_write && read->loop
-        && read->loop->parent == write->loop->parent
-        && walks_row (plan, read) == walks_row (plan, write)
-        && steps_by (plan, read, plan->body->root, 0)
-        && ncx_polys_equal (read->home, write->home))
+    if (is_common (plan, read, write)
+        && (ncx_polys_equal (read->home, write->home)
+                ? walks_row (plan, read) == walks_row (plan, write)
+                : walks_row (plan, read)
+                      && is_inner_product (plan, read->loop)))
       return true;
   return false;
 }
@@ -291,6 +315,19 @@ ncx_plan_interleaves (const struct ncx_plan *plan)
     if (ncx_block_has_chain (loop->header))
       return true;
   return false;
+}
+
+bool
+ncx_plan_has_separate_vector (const struct ncx_plan *plan)
+{
+  if (!ncx_plan_interleaves (plan))
+    return false;
+  NCX_FOR_EACH (read, plan->references)
+    NCX_FOR_EACH (write, plan->references)
+      if (write->is_write && write->loop && is_common (plan, read, write)
+          && ncx_polys_equal (read->home, write->home))
+        return false;
+  return true;
 }
 
 bool

@@ -35,6 +35,9 @@ bool ncx_plan_suits_panels (const struct ncx_plan *plan);
    and can go through their inner loops together?  */
 bool ncx_plan_interleaves (const struct ncx_plan *plan);
 
+/* Is it one whose common vector lies outside the array that it changes?  */
+bool ncx_plan_has_separate_vector (const struct ncx_plan *plan);
+
 /* Does the loop with this HEADER carry such a chain?  */
 bool ncx_block_has_chain (const struct ncx_block *header);
 

@@ -76,38 +76,6 @@ is_written (const struct written *written, const struct ncx_footprint *read)
   return !read->unbounded;
 }
 
-static bool
-is_in (const struct ncx_task *task, const struct ncx_patch *patch,
-       struct ncx_extent array)
-{
-  return ncx_extent_overlaps (ncx_patch_hull (patch, &task->box), array);
-}
-
-/* Can PATCH of TASK be redirected from ARRAY to a buffer?  A kernel shifts all
-   accesses that have one anchor together, so they must all lie in ARRAY.  */
-
-static bool
-can_move (const struct ncx_task *task, const struct ncx_patch *patch,
-          struct ncx_extent array)
-{
-  const struct ncx_binding *binding = &task->binding;
-  const struct ncx_access *own = ncx_binding_access (binding, patch->access);
-  if (!(binding->nest->flags & NCX_NEST_MOVABLE)
-      || binding->nest->flags & NCX_NEST_NO_FUSE
-      || !(own->flags & NCX_ACCESS_ANCHORED))
-    return false;
-  for (int k = 0; k < task->patch_count; k++)
-    {
-      const struct ncx_access *other
-          = ncx_binding_access (binding, task->patches[k].access);
-      if (ncx_binding_constant (binding, other->anchor)
-              == ncx_binding_constant (binding, own->anchor)
-          && !is_in (task, &task->patches[k], array))
-        return false;
-    }
-  return true;
-}
-
 /* Does TASK, after WRITTEN, let ARRAY be a temporary?  Add its own writes.  */
 
 static bool
@@ -118,12 +86,12 @@ admits (struct ncx_task *task, struct ncx_extent array,
   for (int k = 0; k < task->patch_count; k++)
     {
       const struct ncx_patch *patch = &task->patches[k];
-      if (!is_in (task, patch, array))
+      if (!ncx_patch_is_in (task, patch, array))
         continue;
       struct ncx_footprint footprint;
       ncx_footprint_find (&task->binding, patch->access, &task->box,
                           &footprint);
-      if (!can_move (task, patch, array)
+      if (!ncx_patch_can_move (task, patch, array)
           || (!patch->write && !is_written (&before, &footprint)))
         return false;
       for (int s = 0; patch->write && footprint.exact && s < footprint.count;

@@ -77,11 +77,13 @@ ncx_backlog_entry_run_here (const struct ncx_backlog_entry *entry, int thread,
 {
   const struct ncx_task *task = entry->task;
   int flags = task->binding.nest->flags;
-  if (flags & NCX_NEST_INTERLEAVED && !(flags & NCX_NEST_MOVABLE))
+  if (flags & NCX_NEST_INTERLEAVED
+      && (task->shifts || !(flags & NCX_NEST_MOVABLE)))
     return task->kernel (
         task->args,
         &(struct ncx_piece){ .box = ncx_backlog_entry_box (entry, trips),
-                             .step = entry->numbering.step });
+                             .step = entry->numbering.step,
+                             .shifts = task->shifts });
 
   int64_t together
       = entry->numbering.step == 1 ? ncx_segment_length (trips) : 1;

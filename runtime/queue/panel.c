@@ -102,6 +102,40 @@ room_for_steps (const struct ncx_task *task, int d)
              : ncx_settings.cache * SPILL / 2 / bytes;
 }
 
+/* The area that all trips of TASK read and none writes, if it can be copied.
+   D counts the trips.  Of several, the largest is the step's vector.  */
+
+static struct ncx_extent
+separate_vector (const struct ncx_task *task, int d)
+{
+  struct ncx_extent best = { 0, 0 };
+  if (!(task->binding.nest->flags & NCX_NEST_INTERLEAVED))
+    return best;
+  for (int a = 0; a < task->areas.count; a++)
+    {
+      struct ncx_extent area = task->areas.at[a].touched;
+      bool fits = area.high - area.low > best.high - best.low;
+      for (int k = 0; k < task->patch_count; k++)
+        {
+          const struct ncx_patch *patch = &task->patches[k];
+          fits &= !ncx_patch_is_in (task, patch, area)
+                  || (!patch->write && !patch->slope[d] && !patch->stride
+                      && ncx_patch_can_move (task, patch, area));
+        }
+      best = fits ? area : best;
+    }
+  return best;
+}
+
+void
+ncx_panel_copy_vector (struct ncx_task *task, const struct ncx_areas *waiting)
+{
+  struct ncx_extent vector
+      = separate_vector (task, ncx_track_dimension (task));
+  if (vector.low < vector.high && !ncx_areas_conflict (waiting, vector, false))
+    ncx_task_copy_vector (task, vector);
+}
+
 /* Each trip changes a row of its own, with the help of one that all read.  */
 
 bool
@@ -113,7 +147,8 @@ ncx_panel_admits (const struct ncx_task *task)
          && lead->write && lead->slope[d] > 0
          && reads_vector (task, lead, d, lead->slope[d])
          && (flags & NCX_NEST_UPDATES ? d == 0
-                                      : reads_vector (task, lead, d, 0))
+                                      : reads_vector (task, lead, d, 0)
+                                            || separate_vector (task, d).high)
          && room_for_steps (task, d) >= SHALLOWEST;
 }
 

@@ -9,6 +9,11 @@
 /* Is TASK like such a step?  */
 bool ncx_panel_admits (const struct ncx_task *task);
 
+/* If the step TASK has its common vector in a separate array, which the next
+   step would overwrite, give it a copy; unless WAITING tasks write there.  */
+void ncx_panel_copy_vector (struct ncx_task *task,
+                            const struct ncx_areas *waiting);
+
 /* How many steps like TASK should a panel have at most?  */
 int ncx_panel_depth (const struct ncx_task *task);
 

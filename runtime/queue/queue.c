@@ -317,6 +317,8 @@ push (struct ncx_task *task, bool is_step)
       queue->backlog.is_panel = is_step;
       __atomic_fetch_add (&ncx_queues_in_use, 1, __ATOMIC_RELAXED);
     }
+  if (is_step && queue->backlog.is_panel)
+    ncx_panel_copy_vector (task, &queue->areas);
   struct ncx_backlog_entry entry;
   ncx_backlog_entry_init (&entry, task);
   struct pause pause = begin_pause ();

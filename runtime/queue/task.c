@@ -55,6 +55,41 @@ ncx_patch_hull (const struct ncx_patch *patch, const struct ncx_box *box)
   return ncx_extent_clip (bytes, patch->object);
 }
 
+bool
+ncx_patch_is_in (const struct ncx_task *task, const struct ncx_patch *patch,
+                 struct ncx_extent array)
+{
+  return ncx_extent_overlaps (ncx_patch_hull (patch, &task->box), array);
+}
+
+static int64_t
+anchor_of (const struct ncx_binding *binding, int access)
+{
+  return ncx_binding_constant (binding,
+                               ncx_binding_access (binding, access)->anchor);
+}
+
+/* A kernel shifts all accesses that have one anchor together, so they must all
+   lie in ARRAY.  */
+
+bool
+ncx_patch_can_move (const struct ncx_task *task, const struct ncx_patch *patch,
+                    struct ncx_extent array)
+{
+  const struct ncx_binding *binding = &task->binding;
+  const struct ncx_access *own = ncx_binding_access (binding, patch->access);
+  if (!(binding->nest->flags & NCX_NEST_MOVABLE)
+      || binding->nest->flags & NCX_NEST_NO_FUSE
+      || !(own->flags & NCX_ACCESS_ANCHORED))
+    return false;
+  for (int k = 0; k < task->patch_count; k++)
+    if (anchor_of (binding, task->patches[k].access)
+            == anchor_of (binding, patch->access)
+        && !ncx_patch_is_in (task, &task->patches[k], array))
+      return false;
+  return true;
+}
+
 struct builder
 {
   struct ncx_task *task;
@@ -300,6 +335,38 @@ find_areas (struct ncx_task *task)
     }
 }
 
+/* The copy lies in its cache lines as the vector does, so it is as aligned. */
+
+void
+ncx_task_copy_vector (struct ncx_task *task, struct ncx_extent vector)
+{
+  const struct ncx_binding *binding = &task->binding;
+  int count = binding->nest->accesses.count;
+  size_t size = vector.high - vector.low;
+  task->shifts
+      = ncx_allocate (count * sizeof *task->shifts + CACHE_LINE + size, 1);
+  char *copy = (char *)(task->shifts + count);
+  copy += (vector.low - (uintptr_t)copy) % CACHE_LINE;
+  int64_t shift = (int64_t)((uintptr_t)memcpy (copy, (void *)vector.low, size)
+                            - vector.low);
+  for (int k = 0; k < task->patch_count; k++)
+    {
+      struct ncx_patch *patch = &task->patches[k];
+      if (!ncx_patch_is_in (task, patch, vector))
+        continue;
+      int64_t anchor = anchor_of (binding, patch->access);
+      for (int access = 0; access < count; access++)
+        if (anchor_of (binding, access) == anchor)
+          task->shifts[access] = shift;
+      patch->start += shift;
+      patch->object
+          = (struct ncx_extent){ vector.low + shift, vector.high + shift };
+    }
+  ncx_run_shift (task->run, task->shifts);
+  ncx_areas_release (&task->areas);
+  find_areas (task);
+}
+
 struct ncx_task *
 ncx_task_borrow (struct ncx_task *task, const struct ncx_box *box)
 {
@@ -329,6 +396,7 @@ release (struct ncx_task *task)
   ncx_binding_release (&task->binding);
   ncx_areas_release (&task->areas);
   free (task->patches);
+  free (task->shifts);
   free (task);
 }
 

@@ -50,6 +50,8 @@ struct ncx_task
   struct ncx_patch *patches;
   int patch_count;
   struct ncx_areas areas; /* What BOX touches.  */
+  /* By access, with the copy of a vector behind them; or NULL.  */
+  int64_t *shifts;
   int64_t args[];
 };
 
@@ -75,6 +77,19 @@ struct ncx_task *ncx_task_make_whole (struct ncx_site *site,
 /* The hull of PATCH over those of its points that are in BOX.  */
 struct ncx_extent ncx_patch_hull (const struct ncx_patch *patch,
                                   const struct ncx_box *box);
+
+/* Does PATCH of TASK meet ARRAY?  */
+bool ncx_patch_is_in (const struct ncx_task *task,
+                      const struct ncx_patch *patch, struct ncx_extent array);
+
+/* Can it be redirected from there to a buffer?  */
+bool ncx_patch_can_move (const struct ncx_task *task,
+                         const struct ncx_patch *patch,
+                         struct ncx_extent array);
+
+/* Have TASK, of which nothing has run, read a copy of VECTOR as it is now. All
+   of its patches that meet VECTOR are reads within it, and can move.  */
+void ncx_task_copy_vector (struct ncx_task *task, struct ncx_extent vector);
 
 /* Does TASK touch the objects that its patches are clipped to, for all that a
    pointer may lie anywhere?  Ask once its safety test has been passed.  */

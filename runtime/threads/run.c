@@ -58,6 +58,7 @@ struct ncx_run
   bool shared, collected, holds_signals;
   struct ncx_layout layout;
   struct ncx_failure failure;
+  const int64_t *shifts; /* Or NULL.  */
 
   /* Of the present call of ncx_run_boxes.  */
   struct ncx_chunks chunks;
@@ -184,6 +185,8 @@ worker_of (struct ncx_run *run, int thread)
           run->memory + thread * run->worker_size, &run->layout);
       if (ncx_nest_has_assertions (run->layout.nest))
         run->workers[thread]->failure = &run->failure;
+      if (run->shifts)
+        run->workers[thread]->piece.shifts = run->shifts;
     }
   return run->workers[thread];
 }
@@ -509,6 +512,12 @@ ncx_run_tile (struct ncx_run *run, int thread, const struct ncx_piece *piece)
   worker->piece.shifts = piece->shifts ? piece->shifts : own;
   run_box (run, thread, &piece->box);
   worker->piece.shifts = own;
+}
+
+void
+ncx_run_shift (struct ncx_run *run, const int64_t *shifts)
+{
+  run->shifts = shifts;
 }
 
 int64_t

@@ -38,6 +38,10 @@ void ncx_run_boxes (struct ncx_run *run, const struct ncx_box *boxes,
 void ncx_run_tile (struct ncx_run *run, int thread,
                    const struct ncx_piece *piece);
 
+/* Give the pieces that have none SHIFTS, which must outlast RUN.  Nothing of
+   it has run.  */
+void ncx_run_shift (struct ncx_run *run, const int64_t *shifts);
+
 /* About how much longer the boxes so far would have taken on one thread.  */
 int64_t ncx_run_time_saved (const struct ncx_run *run);
 

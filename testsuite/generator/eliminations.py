@@ -62,7 +62,8 @@ def update(a: Matrix) -> str:
 
 
 def reflection(a: Matrix) -> str:
-    """A step with an inner product, along the rows or down the columns."""
+    """A step with an inner product, along the rows or down the columns.  Its common
+    vector may first be copied out of the matrix."""
     case, is_across = a.case, a.case.chance(0.5)
     outer, inner = (a.n, a.m) if is_across else (a.m, a.n)
 
@@ -72,13 +73,15 @@ def reflection(a: Matrix) -> str:
     loop = f"for (int j = {case.pick(['k', 'k + 1', '0'])}; j < {inner}; j++)"
     counter = case.pick(["int", "int", "long", "unsigned", "short"])
     heads = ["t /= -4096;", "t /= 4096;", f"t /= 4096; {at('i', 'k')} -= t;"]
+    common = a.entry("j") if case.chance(0.4) else at("k", "j")
     return " ".join(
         [
+            f"{loop} {common} = {at('k', 'j')};" if common != at("k", "j") else "",
             f"for ({counter} i = k + 1; i < {outer}; i += {case.pick([1, 1, 1, 2])}) {{",
             f"{a.ctype} t = {case.pick(['0', at('i', 'k')])};",
-            f"{loop} t += {at('k', 'j')} * {at('i', 'j')};",
+            f"{loop} t += {common} * {at('i', 'j')};",
             case.pick(heads),
-            f"{loop} {at('i', 'j')} -= t * {at('k', 'j')} / 64; }}",
+            f"{loop} {at('i', 'j')} -= t * {common} / 64; }}",
         ]
     )
 

@@ -1,9 +1,11 @@
 /* Finding the nests whose temporaries may go to line buffers: those of
-   neighbouring regions, if an array dies soon after them.  */
+   neighbouring regions, if an array dies soon after them.  Also the steps of
+   panels whose common vector the runtime may have to copy.  */
 
 #include "gcc/hooks/queue.h"
 
 #include "options.h"
+#include "describe/update.h"
 #include "gcc/hooks/hooks.h"
 #include "gcc/regions.h"
 
@@ -47,11 +49,21 @@ is_next_to_region (const ncx_region &region)
   return !gsi_end_p (at) && ncx_directive_ended_by (gsi_stmt (at));
 }
 
+static void
+mark (ncx_decision *nest)
+{
+  nest->plan->flags |= NCX_NEST_MOVABLE;
+  nest->description->nest->flags |= NCX_NEST_MOVABLE;
+}
+
 void
 ncx_hook_mark_movable (const ncx_decisions &decisions)
 {
   if (!ncx_hook_is_queueing () || ncx_options.disabled & NCX_FEATURE_FUSE)
     return;
+  NCX_FOR_EACH (decision, decisions.all)
+    if (decision->description && ncx_plan_has_separate_vector (decision->plan))
+      mark (decision);
   calculate_dominance_info (CDI_DOMINATORS);
   std::vector<ncx_decision *> nests;
   for (const ncx_region &region : ncx_regions_find ())
@@ -67,10 +79,7 @@ ncx_hook_mark_movable (const ncx_decisions &decisions)
         if (nests.size () > 1
             && is_followed_by_death (
                 region, static_cast<class loop *> (nest->loop->native)))
-          {
-            nest->plan->flags |= NCX_NEST_MOVABLE;
-            nest->description->nest->flags |= NCX_NEST_MOVABLE;
-          }
+          mark (nest);
     }
   free_dominance_info (CDI_DOMINATORS);
 }

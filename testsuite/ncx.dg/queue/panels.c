@@ -128,6 +128,34 @@ qr (int n, double a[n][n])
     }
 }
 
+/* Each step overwrites the reflector U, so those that wait need copies.  */
+
+static void
+qr_with_vector (int n, double a[n][n], double *u)
+{
+#pragma ncx parallel
+  for (int k = 0; k < n; k++)
+    {
+      double sum = 0;
+      for (int i = k; i < n; i++)
+        u[i] = a[k][i], sum += u[i] * u[i];
+      if (sum == 0)
+        return;
+      double norm = copysign (sqrt (sum), u[k]);
+      u[k] += norm;
+      a[k][k] = -norm;
+      double scale = norm * u[k];
+      for (int j = k + 1; j < n; j++) /* { dg-profile { here | .tiled > 120 and .panels < 20 and .slices < 800 } } */
+        {
+          double s = 0;
+          for (int i = k; i < n; i++)
+            s += u[i] * a[j][i];
+          for (int i = k; i < n; i++)
+            a[j][i] -= s / scale * u[i];
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -154,5 +182,8 @@ main (int argc, char **argv)
     show ("Cholesky by rows", a, n * sizeof *a);
   qr (n, fill (n, a, 0));
   show ("QR", a, n * sizeof *a);
+  qr_with_vector (n, fill (n, a, 0), b);
+  show ("QR with a vector", a, n * sizeof *a);
+  show ("its last reflector", b, n * sizeof *b);
   return 0;
 }
