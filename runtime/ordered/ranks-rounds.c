@@ -32,6 +32,7 @@
 #include "footprint/walk.h"
 #include "mpi/gains.h"
 #include "mpi/replicas/twin.h"
+#include "mpi/share.h"
 #include "mpi/world/collective.h"
 #include "mpi/world/world.h"
 #include "ordered/ranks-early.h"
@@ -579,6 +580,24 @@ fold_totals (const void *context, void *into, const void *later)
     }
 }
 
+/* Changes are published in words, which may hold other members beside an
+   element.  So the gaps of SPAN must be current too.  Its words are aligned,
+   lest one take in half a pointer, which may differ between ranks.  */
+
+static void
+add_twins (struct rounds *rounds, struct ncx_segment span)
+{
+  int64_t aligned = ncx_least (
+      span.low + ncx_floor_modulo (-span.low, sizeof (void *)), span.high);
+  for (struct ncx_array *array = ncx_array_find (span); array;
+       array = ncx_array_find_next (array, span))
+    ncx_share_run (array, ncx_array_offsets (array, span));
+  if (aligned > span.low)
+    ncx_twin_add (&rounds->twins, (struct ncx_segment){ span.low, aligned });
+  if (aligned < span.high)
+    ncx_twin_add (&rounds->twins, (struct ncx_segment){ aligned, span.high });
+}
+
 void
 ncx_rounds_run (struct ncx_ordered_call *call,
                 const struct ncx_ordered_division *division)
@@ -605,7 +624,7 @@ ncx_rounds_run (struct ncx_ordered_call *call,
     rounds.early = ncx_early_agree (call);
   for (int k = 0; division->are_published && k < division->targets->span_count;
        k++)
-    ncx_twin_add (&rounds.twins, division->targets->spans[k]);
+    add_twins (&rounds, division->targets->spans[k]);
   while (run_round (&rounds))
     continue;
   ncx_token_end (rounds.token);
