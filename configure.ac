@@ -1,4 +1,4 @@
-AC_INIT([NCX], [0.4.0], [], [ncx])
+AC_INIT([NCX], [0.5.0], [], [ncx])
 AC_CONFIG_SRCDIR([runtime/include/ncx-abi.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

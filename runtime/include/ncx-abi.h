@@ -26,7 +26,7 @@ extern "C" {
 
 enum
 {
-  NCX_ABI_VERSION = 3,
+  NCX_ABI_VERSION = 4,
   NCX_NONE = -1,        /* An index that names nothing.  */
   NCX_MAX_BOX_RANK = 3, /* Loops of one nest that can be split.  */
   NCX_MAX_AXES = 64,

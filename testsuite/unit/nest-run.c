@@ -1,6 +1,6 @@
 /* Hand-written kernels go through ncx_nest_run, and through the steps by which
    ranks divide a nest, and must give what the plain loop gives.  */
-/* { dg-runs "threads=1" "threads=2" "threads=7" "threads=2 NCX_MIN_WORK=" } */
+/* { dg-runs "threads=1" "threads=2" "threads=7" "threads=2 NCX_MIN_WORK= NCX_STRICT=1" } */
 
 #include <errno.h>
 #include <fenv.h>

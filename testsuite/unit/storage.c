@@ -95,9 +95,12 @@ reclaim (void *base, size_t size)
 static void
 test_hooks (void)
 {
-  ncx_storage_hooks
-      = (struct ncx_storage_hooks){ release, supply, capacity, reclaim,
-                                    ncx_extent_at (slots, sizeof slots) };
+  ncx_storage_hooks = (struct ncx_storage_hooks){ .release = release,
+                                                  .supply = supply,
+                                                  .capacity = capacity,
+                                                  .reclaim = reclaim,
+                                                  .supplied = ncx_extent_at (
+                                                      slots, sizeof slots) };
   char *text = memcpy (__wrap_malloc (10), "contents", sizeof "contents");
   text = __wrap_realloc (text, BIG);
   CHECK (mappings == 1 && kept == 1);

@@ -3,6 +3,6 @@
 
 #include "ncx-abi.h"
 
-_Static_assert(NCX_ABI_VERSION == 3, "the symbol's name has the version");
+_Static_assert(NCX_ABI_VERSION == 4, "the symbol's name has the version");
 
-const char ncx_target_threads_abi_3 = 0;
+const char ncx_target_threads_abi_4 = 0;

@@ -198,7 +198,7 @@ ncx_call_note (const char *file, int line)
   (void)file, (void)line;
 }
 
-const char ncx_target_mpi_abi_3;
+const char ncx_target_mpi_abi_4;
 
 /* Calls of the mock itself announce nothing.  */
 const char spread_mark __asm__("ncx.built.mock_spread");
