@@ -42,15 +42,14 @@ admits_body (struct ncx_body *body)
          && ncx_ordered_admit_calls (body);
 }
 
-/* A graph's scatter may be light.  That gains on many threads, and the runtime
-   finds out whether it has enough.  */
+/* A graph's scatter may be light.  That gains on many threads, or where its
+   terms can be added early, and the runtime finds out whether it does.  */
 
 static bool
 is_scatter_of_graph (const struct ncx_ordered_plan *ordered)
 {
   const struct ncx_loop *root = ordered->plan->body->root;
-  return root->is_in_graph && !root->is_for_ranks
-         && ncx_ordered_only_scatters (ordered);
+  return root->is_in_graph && ncx_ordered_only_scatters (ordered);
 }
 
 /* Would the serial stages and the logs, which the user's loop does without,
@@ -59,8 +58,6 @@ is_scatter_of_graph (const struct ncx_ordered_plan *ordered)
 static bool
 would_pay (const struct ncx_ordered_plan *ordered)
 {
-  if (is_scatter_of_graph (ordered))
-    return true;
   int ratio = ordered->flags & NCX_ORDERED_REPEATS_TAIL ? LEAST_RATIO_ON_RANKS
                                                         : LEAST_RATIO;
   return ordered->parallel_cost >= LEAST_WORK
@@ -100,7 +97,7 @@ weigh (struct ncx_ordered_plan *ordered)
         weigh_node (ordered, block, node);
       ordered->serial_cost += block->transfers.count * block->frequency;
     }
-  return would_pay (ordered);
+  return is_scatter_of_graph (ordered) || would_pay (ordered);
 }
 
 /* Is it known how many bytes to log, for each store that needs it?  The C
@@ -194,6 +191,8 @@ describe (struct ncx_ordered_plan *ordered)
 {
   struct ncx_plan *plan = ordered->plan;
   add_sums (ordered);
+  if (!would_pay (ordered))
+    ordered->flags |= NCX_ORDERED_IS_LIGHT;
   if (can_add_early (ordered))
     ordered->flags |= NCX_ORDERED_ADDS_EARLY;
   plan->buffer_count = ordered->term_logs.count;

@@ -38,6 +38,7 @@ struct ncx_site
   /* With ordered stages: a thread's share of the trips goes as one chunk if it
      has no more than these.  See ordered/pipeline.c.  */
   _Atomic int64_t brief_trips;
+  int64_t light_calls;     /* See targets/ranks/ordered.c.  */
   struct ncx_early *early; /* See ordered/early.h.  */
 
   atomic_bool holds_signals, keeps_order; /* See ncx_run_suits_handlers.  */

@@ -140,7 +140,9 @@ enum ncx_ordered_flag
   NCX_ORDERED_LOGS_TAIL = 512,
   /* A trip may log about a byte for each operation of its share of the work,
      and cannot be undone.  */
-  NCX_ORDERED_LONG_LOGS = 1024
+  NCX_ORDERED_LONG_LOGS = 1024,
+  /* A graph's scatter, with little work beside its terms.  */
+  NCX_ORDERED_IS_LIGHT = 2048
 };
 
 enum

@@ -8,6 +8,7 @@
 
 #include "core/environment.h"
 #include "core/fatal.h"
+#include "core/unhooked.h"
 #include "mpi/exchange.h"
 #include "mpi/gains.h"
 #include "mpi/pending.h"
@@ -40,6 +41,7 @@ enum
      far.  */
   MOST_GUESSED_TRIP_WORK = 1 << 16,
   FEW_RANKS = 4,
+  CALLS_BEFORE_LAYOUT = 16,
   UNEVEN_ROUNDS = 8,  /* The fewest, where trips may differ in cost.  */
   MOST_ROUNDS = 4096, /* That a plan lists.  */
   /* A loop with an exit and so many trips is taken to have no count.  The
@@ -370,12 +372,12 @@ spread (struct ncx_ordered_call *call)
   ncx_profile_count (site->line, NCX_COUNT_TIME, ncx_clock () - start);
 }
 
-/* With one rank, its threads share the work.  */
+/* Let this rank's threads share the work, while LAUNCHING finds that faster.
+ */
 
 static void
-run_alone (struct ncx_ordered_call *call)
+run_alone (struct ncx_ordered_call *call, struct ncx_governor *launching)
 {
-  struct ncx_governor *launching = &call->site->launching;
   if (!ncx_ordered_is_large (call, ncx_pool_size ())
       || !ncx_governor_allows (launching, call->work))
     return ncx_profile_count (call->site->line, NCX_COUNT_IN_PLACE, 1);
@@ -386,6 +388,22 @@ run_alone (struct ncx_ordered_call *call)
     ncx_governor_back_off (launching, call->work);
 }
 
+/* A light scatter that is not spread may still gain from a rank's threads, if
+   its data are whole.  Each rank decides that for itself.  */
+
+static bool
+share_in_rank (struct ncx_ordered_call *call)
+{
+  if (!(call->flags & NCX_ORDERED_IS_LIGHT) || ncx_pool_size () == 1
+      || !ncx_memory_is_at_hand ())
+    return false;
+  ncx_world_separate ();
+  run_alone (call, &call->site->sharing);
+  ncx_world_rejoin ();
+  ncx_memory_note_write ((struct ncx_extent){ 0, INTPTR_MAX });
+  return true;
+}
+
 /* Spreading does not pay.  But strips beat the user's loop even on one thread,
    so each rank runs them for itself if its data are whole.  */
 
@@ -394,7 +412,7 @@ run_at_rest (struct ncx_ordered_call *call)
 {
   struct ncx_governor *testing = &call->site->sharing;
   ncx_profile_count (call->site->line, NCX_COUNT_UNSPREAD_LOSING, 1);
-  if (!(call->binding.nest->flags & NCX_NEST_IN_STRIPS)
+  if (share_in_rank (call) || !(call->binding.nest->flags & NCX_NEST_IN_STRIPS)
       || call->flags & (NCX_ORDERED_PRINTS | NCX_ORDERED_UNDOES)
       || !ncx_window_hooks_are_off () || !ncx_strips_pay (call->binding.points)
       || !ncx_governor_allows (testing, call->work))
@@ -402,6 +420,17 @@ run_at_rest (struct ncx_ordered_call *call)
   ncx_world_separate ();
   ncx_governor_count (testing, call->work, ncx_ordered_run_solo (call));
   ncx_world_rejoin ();
+}
+
+/* A light scatter gains only once it adds early, after a few calls.  Its graph
+   may well have a layout by then.  */
+
+static bool
+awaits_layout (const struct ncx_ordered_call *call)
+{
+  return call->flags & NCX_ORDERED_IS_LIGHT
+         && call->site->light_calls++
+                < (ncx_settings.min_work ? CALLS_BEFORE_LAYOUT : 1);
 }
 
 /* A rank that is resting does not even launch small loops, so those change
@@ -413,8 +442,12 @@ run_in_step (struct ncx_ordered_call *call)
   const struct ncx_nest *nest = call->binding.nest;
   struct ncx_site *site = call->site;
   if (!ncx_ordered_is_large (call, ncx_world.size)
-      || (ncx_settings.min_work && call->work < NCX_MIN_SPREAD_WORK))
-    ncx_profile_count (site->line, NCX_COUNT_UNSPREAD_SMALL, 1);
+      || (ncx_settings.min_work && call->work < NCX_MIN_SPREAD_WORK)
+      || awaits_layout (call))
+    {
+      ncx_profile_count (site->line, NCX_COUNT_UNSPREAD_SMALL, 1);
+      share_in_rank (call);
+    }
   else if (ncx_governor_allows (&site->launching, call->work)
            && ncx_gains_allow (site, nest, call->work))
     spread (call);
@@ -426,7 +459,7 @@ void
 ncx_ordered_offer (struct ncx_ordered_call *call)
 {
   if (ncx_world.size == 1)
-    run_alone (call);
+    run_alone (call, &call->site->launching);
   else if (ncx_region_is_spreading ())
     run_in_step (call);
   else
