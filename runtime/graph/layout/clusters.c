@@ -276,11 +276,9 @@ renumber (uint32_t *clusters, size_t count, const uint32_t *numbers)
     ncx_pool_for (in.spans, renumber_span, &in);
 }
 
-/* Replace the COUNT NUMBERS of clusters by their places in the search.  */
-
-static void
-line_up (struct ncx_graph *graph, bool keeps_links, uint32_t *numbers,
-         size_t count)
+void
+ncx_graph_line_up_clusters (struct ncx_graph *graph, bool keeps_links,
+                            uint32_t *numbers, size_t count)
 {
   struct ncx_adjacency all = ncx_links_sort (
       graph->arena, graph->links, graph->link_count, graph->cluster_count + 1);
@@ -341,7 +339,7 @@ ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
   gather_links (graph, lists, in.lists - lists, numbers);
   ncx_arena_give (graph->arena, lists);
   if (by_neighbours)
-    line_up (graph, keeps_links, numbers, in.first_trip);
+    ncx_graph_line_up_clusters (graph, keeps_links, numbers, in.first_trip);
   renumber (graph->positions, graph->scalar_count, numbers);
   for (int i = 0; i < graph->call_count; i++)
     renumber (graph->calls[i].positions, graph->calls[i].count, numbers);

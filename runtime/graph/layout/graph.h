@@ -158,7 +158,7 @@ struct ncx_graph
   int rank, rank_count;
   /* NULL unless it is divided among ranks.  */
   struct ncx_border *border;
-  uint16_t *owners; /* By position; NULL too if it is partial.  */
+  uint16_t *owners; /* By position; NULL too if ranks keep their spans.  */
   /* By scalar: one more than a rank that stores it and, for a sum, adds its
      terms; or 0 if nobody writes it.  */
   uint16_t *homes;
@@ -343,6 +343,11 @@ void ncx_graph_find_levels (struct ncx_graph *graph);
    BY_NEIGHBOURS.  */
 void ncx_graph_find_clusters (struct ncx_graph *graph, bool by_neighbours,
                               bool keeps_links);
+
+/* Search the clusters along GRAPH's links, and replace the COUNT NUMBERS of
+   clusters, and the links' if it KEEPS_LINKS, by their positions.  */
+void ncx_graph_line_up_clusters (struct ncx_graph *graph, bool keeps_links,
+                                 uint32_t *numbers, size_t count);
 
 /* Do consecutive trips, in a sample, often touch variables that lie far
    apart?  */

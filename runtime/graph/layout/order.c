@@ -97,7 +97,7 @@ count_tiles (const struct ncx_graph *graph,
              const struct ncx_graph_loop_call *call)
 {
   uint32_t threads = (uint32_t)ncx_pool_size ();
-  uint32_t ranks = graph->owners ? graph->rank_count : 1;
+  uint32_t ranks = graph->owners && !graph->is_partial ? graph->rank_count : 1;
   uint32_t each = call->touched_count / ranks / threads / TILE_VARIABLES + 1;
   if (!ncx_settings.min_work)
     return FORCED_TILES;

@@ -27,7 +27,7 @@ enum
 {
   FIRST_SLOT = 64, /* 0 means none, and this keeps the alignment.  */
   /* A pilot looks at this fraction of each call, if that is at least so many
-     trips, to give up early on a chain or on what would not fit.  */
+     trips, to give up early on a chain, a field or what would not fit.  */
   PILOT_FRACTION = 64,
   PILOT_TRIPS = 256,
   SAMPLE_TRIPS = 32, /* A sample of short calls has about this many.  */
@@ -84,7 +84,9 @@ ncx_graph_run_pilot (struct ncx_graph *graph,
   if (mean_trips (calls, count) < (int64_t)PILOT_FRACTION * PILOT_TRIPS)
     return true;
   ncx_graph_sample (graph, calls, count);
-  bool is_plain = !ncx_graph_is_poorly_numbered (graph);
+  if (ncx_graph_meets_field (graph))
+    ncx_arena_fail (arena, NCX_FALLBACK_UNBOUNDED, 0, 0);
+  bool is_plain = true;
   for (int i = 0; i < count; i++)
     is_plain &= graph->calls[i].kind != NCX_CALL_LEVELS;
   ncx_arena_clear (arena);
@@ -217,7 +219,8 @@ drop_positions (struct ncx_graph *graph)
 }
 
 /* Tiles need positions even if the source's order is kept.  Ranks that divide
-   a whole graph must not go by addresses.  */
+   a whole graph must not go by addresses.  Those that have dealt out the trips
+   have positions already.  */
 
 static void
 find_positions (struct ncx_graph *graph)
@@ -230,7 +233,7 @@ find_positions (struct ncx_graph *graph)
                           || !ncx_settings.min_work));
   for (int i = 0; i < graph->call_count; i++)
     has_sums |= graph->calls[i].kind == NCX_CALL_SUMS;
-  if (reorders || has_sums)
+  if (!graph->positions && (reorders || has_sums))
     ncx_graph_find_clusters (graph, reorders, has_ranks);
   if (has_ranks)
     ncx_graph_divide (graph);

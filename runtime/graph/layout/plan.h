@@ -147,8 +147,8 @@ void ncx_graph_sample (struct ncx_graph *graph,
                        const struct ncx_graph_loop_call *calls, int count);
 
 /* Try the first few trips of each of COUNT CALLS, if they are many, and fail
-   early where all would.  Returns false if those show levels or a poor
-   numbering.  It clears GRAPH's arena.  */
+   early where all would.  Returns false if those show levels.
+   It clears GRAPH's arena.  */
 bool ncx_graph_run_pilot (struct ncx_graph *graph,
                           const struct ncx_graph_loop_call *calls, int count);
 

@@ -34,7 +34,7 @@ bool ncx_graph_meets_field (const struct ncx_graph *graph);
 
 /* Make GRAPH, whose arena and rank are set, the partial graph of COUNT CALLS,
    with its border.  False, with nothing held, if the loops cannot well be
-   divided in the order of their trips.  */
+   divided without the whole graph.  */
 bool ncx_graph_inspect_own (struct ncx_graph *graph,
                             const struct ncx_graph_loop_call *calls,
                             int count);

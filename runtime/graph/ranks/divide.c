@@ -90,7 +90,7 @@ weigh_clusters (const struct ncx_graph *graph)
   int64_t *weights;
   NCX_TAKE (graph->arena, weights, graph->cluster_count + (size_t)1);
   for (uint32_t position = 0; position <= graph->cluster_count; position++)
-    weights[position] = 1;
+    weights[position] = !graph->is_partial || graph->rank == 0;
   for (const struct ncx_graph_loop_call *call = graph->calls;
        call != graph->calls + graph->call_count; call++)
     if (call->kind == NCX_CALL_SUMS)
@@ -101,8 +101,8 @@ weigh_clusters (const struct ncx_graph *graph)
   return weights;
 }
 
-static void
-find_homes (struct ncx_graph *graph)
+void
+ncx_graph_find_homes (struct ncx_graph *graph)
 {
   NCX_TAKE (graph->arena, graph->homes, graph->scalar_count);
   for (uint32_t word = 0; word < graph->scalar_count / 64; word++)
@@ -116,13 +116,26 @@ find_homes (struct ncx_graph *graph)
 }
 
 static void
-find_owners (struct ncx_graph *graph)
+add_weights (const void *graph, void *into, const void *later)
+{
+  uint32_t last = ((const struct ncx_graph *)graph)->cluster_count;
+  for (uint32_t position = 0; position <= last; position++)
+    ((int64_t *)into)[position] += ((const int64_t *)later)[position];
+}
+
+void
+ncx_graph_find_owners (struct ncx_graph *graph)
 {
   struct ncx_cut_graph cut = { .vertex_count = graph->cluster_count + 1,
                                .weights = weigh_clusters (graph),
                                .links = graph->links,
                                .link_count = graph->link_count };
-  NCX_TAKE (graph->arena, graph->owners, cut.vertex_count);
+  if (graph->is_partial)
+    {
+      ncx_graph_meet (graph);
+      ncx_graph_reduce (cut.weights, cut.vertex_count * sizeof *cut.weights,
+                        add_weights, graph);
+    }
   ncx_cut_graph_divide (graph->arena, &cut, graph->rank_count, graph->owners);
   ncx_arena_give (graph->arena, cut.weights);
 }
@@ -174,8 +187,9 @@ ncx_graph_divide (struct ncx_graph *graph)
 {
   if (!ncx_graph_may_divide (graph))
     return;
-  find_owners (graph);
-  find_homes (graph);
+  NCX_TAKE (graph->arena, graph->owners, graph->cluster_count + (size_t)1);
+  ncx_graph_find_owners (graph);
+  ncx_graph_find_homes (graph);
   ncx_graph_find_border (graph);
   if (!ncx_graph_division_pays (graph))
     undo (graph);

@@ -10,7 +10,10 @@
        rank 1 writes it in trip 500          to rank 0: trip 500
                                              to rank 1: trip 499
 
-   One trip of each kind is enough for border.c to find who sends what.  */
+   One trip of each kind is enough for border.c to find who sends what.
+
+   Where trips are dealt out (dealing.c), the ranks know which words concern
+   several of them, and give notice of all uses of those.  */
 
 #include <stdlib.h>
 
@@ -24,7 +27,8 @@ enum
   NO_CALL = UINT16_MAX,
   /* A notice costs as much as inspecting this many references.  */
   NOTICE_COST = 16,
-  FREE_NOTICES = 4096
+  FREE_NOTICES = 4096,
+  RUNNER_HASH = 20251 /* Odd, and about 0.618 of a sheet.  */
 };
 
 static uint64_t
@@ -123,11 +127,12 @@ struct pass
 {
   const struct ncx_graph *graph;
   struct ncx_notices *notices;
-  /* Of trips that it alone runs, only the scalars that are in this set, or
-     those that are not, are noted.  */
+  /* Of trips that it alone runs, or of all if they are dealt out, only the
+     scalars that are in this set, or those that are not, are noted.  */
   const uint64_t *scalars;
   bool is_replying;
-  uint32_t *latest; /* By scalar: one more than its last notice's index.  */
+  /* By a hash of scalar and runner: one more than the last notice's index.  */
+  uint32_t *latest;
 };
 
 /* Of the trips that use a scalar alike, only the last is kept.  */
@@ -135,16 +140,27 @@ struct pass
 static void
 note_use (const struct pass *pass, uint32_t scalar, struct ncx_notice notice)
 {
-  uint32_t *latest = &pass->latest[scalar];
+  uint32_t shift = (uint32_t)(notice.runner - pass->graph->rank) * RUNNER_HASH;
+  uint32_t *latest = &pass->latest[scalar ^ shift % NCX_SHEET_SCALARS];
   struct ncx_notice *last = *latest ? &pass->notices->all[*latest - 1] : NULL;
   if (last && last->runner == notice.runner && last->call == notice.call
-      && last->uses == notice.uses)
+      && last->uses == notice.uses && last->address == notice.address)
     last->trip = notice.trip;
   else
     {
       add_notice (pass->notices, notice);
       *latest = (uint32_t)pass->notices->count;
     }
+}
+
+static bool
+touches_any (const struct ncx_graph_loop_call *call, uint32_t trip,
+             const uint64_t *scalars)
+{
+  bool touches = false;
+  NCX_FOR_EACH_VARIABLE (ref, scalar, call, trip)
+    touches |= ncx_bits_have (scalars, *scalar);
+  return touches;
 }
 
 static void
@@ -154,7 +170,8 @@ note_trip (const struct pass *pass, const struct ncx_graph_loop_call *call,
   const struct ncx_graph *graph = pass->graph;
   struct ncx_runners runners;
   ncx_runners_find (&runners, graph, call, trip);
-  bool is_local = runners.count == 1 && runners.ranks[0] == graph->rank;
+  bool is_local = graph->owners
+                  || (runners.count == 1 && runners.ranks[0] == graph->rank);
   struct ncx_notice notice = { .call = (uint16_t)(call - graph->calls),
                                .trip = ncx_trip_number (call, trip) };
   if (pass->is_replying && !is_local)
@@ -173,7 +190,8 @@ note_trip (const struct pass *pass, const struct ncx_graph_loop_call *call,
       notice.to
           = directory_of (graph, area_of (graph, call, ref), notice.address);
       for (int i = 0; i < runners.count; i++)
-        if ((notice.runner = (uint16_t)runners.ranks[i]) == notice.to
+        if ((notice.runner = (uint16_t)runners.ranks[i])
+                == graph->homes[*scalar] - 1
             || !ncx_reference_is_gathered (call, ref))
           note_use (pass, *scalar, notice);
     }
@@ -190,7 +208,8 @@ note_trips (struct pass pass)
        call != graph->calls + graph->call_count; call++)
     for (uint32_t trip = 0; trip < call->count; trip++)
       {
-        note_trip (&pass, call, trip);
+        if (!pass.is_replying || touches_any (call, trip, pass.scalars))
+          note_trip (&pass, call, trip);
         if (pass.notices->count > most)
           ncx_arena_fail (graph->arena, NCX_FALLBACK_COSTLY, 0, 0);
       }
@@ -240,6 +259,13 @@ ncx_graph_give_notice (const struct ncx_graph *graph,
         note_wiring (graph, area, (struct ncx_extent){ mine.high, all.high },
                      notices);
       }
+}
+
+void
+ncx_graph_give_notice_of (const struct ncx_graph *graph,
+                          const uint64_t *scalars, struct ncx_notices *notices)
+{
+  note_trips ((struct pass){ graph, notices, scalars, true, NULL });
 }
 
 /* Add this rank's own uses of the scalars that NOTICES overlap, and pass on to
@@ -338,7 +364,8 @@ void
 ncx_graph_reply (const struct ncx_graph *graph, struct ncx_notices *notices,
                  struct ncx_notices *replies)
 {
-  add_own_uses (graph, notices, replies);
+  if (!graph->owners)
+    add_own_uses (graph, notices, replies);
   const struct ncx_notice *all = notices->all;
   if (notices->count)
     qsort (notices->all, notices->count, sizeof *all, compare_notices);

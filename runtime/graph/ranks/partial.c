@@ -1,16 +1,18 @@
 /* Letting each rank inspect and lay out only its own trips, so that its set-up
-   follows its share.  That serves a step without levels whose neighbours have
-   near numbers, as most meshes' do.
+   follows its share.  That serves a step without levels.
 
    1. Each rank records an equal span of every loop.  The ranks join the hulls
       of the operands, so that all have the same areas, and the calls' kinds.
-   2. They learn which other trips they run, because of a sum, or conflict
+   2. If neighbours have near numbers, as in most meshes, each keeps its span.
+      Otherwise they deal the trips out anew (dealing.c).
+   3. They learn which other trips they run, because of a sum, or conflict
       with (neighbours.c).
-   3. Each records those too.  It then has all that concerns its own variables,
+   4. Each records those too.  It then has all that concerns its own variables,
       and finds its border as it would in the whole graph.
 
-   If a rank cannot go on, or the cut is large, all go back to inspecting the
-   whole graph and cutting it by its clusters.  */
+   If keeping the spans fails or makes a large cut, they start again and deal.
+   If a rank cannot go on otherwise, all go back to inspecting the whole graph
+   and cutting it by its clusters.  */
 
 #include <stdlib.h>
 
@@ -90,6 +92,8 @@ ncx_own_trips_analyse (const struct ncx_own_trips *own,
         graph->calls[k].spans[i].hull = *hull;
   graph->is_partial = true;
   ncx_graph_find_areas (graph);
+  if (own->elements.positions)
+    ncx_elements_place_trips (&own->elements, graph);
   ncx_graph_find_levels (graph);
   for (int k = 0; k < graph->call_count; k++)
     if (graph->calls[k].kind == NCX_CALL_LEVELS)
@@ -123,6 +127,16 @@ add_trips (struct ncx_arena *arena, struct ncx_graph_loop_call *call,
     }
 }
 
+static void
+home_by_elements (const struct ncx_elements *elements, struct ncx_graph *graph)
+{
+  size_t count = elements->count + (size_t)1;
+  memcpy (NCX_TAKE (graph->arena, graph->owners, count), elements->owners,
+          count * sizeof *graph->owners);
+  ncx_elements_place_scalars (elements, graph);
+  ncx_graph_find_homes (graph);
+}
+
 /* A call that now proves to have sums would have had other runners.  */
 
 void
@@ -146,7 +160,10 @@ ncx_own_trips_widen (struct ncx_own_trips *own, struct ncx_graph *graph)
   for (int k = 0; k < own->call_count; k++)
     if (graph->calls[k].kind != own->calls[k].kind)
       ncx_arena_fail (graph->arena, NCX_FALLBACK_COSTLY, 0, 0);
-  ncx_graph_home_by_address (graph);
+  if (own->is_dealt)
+    home_by_elements (&own->elements, graph);
+  else
+    ncx_graph_home_by_address (graph);
   ncx_graph_find_border (graph);
 }
 
@@ -159,6 +176,10 @@ ncx_own_trips_release (struct ncx_own_trips *own)
   free (own->hulls);
   free (own->notices.all);
   free (own->replies.all);
+  free (own->elements.arrays);
+  free (own->elements.positions);
+  free (own->elements.owners);
+  free (own->outbox);
 }
 
 static void
@@ -245,6 +266,21 @@ have_same_unsure_areas (const struct ncx_graph *graph)
   return ncx_graph_agree (graph->calls->graph_loop, digest);
 }
 
+/* Decide whether the ranks keep their spans, and list the notices.  */
+
+static void
+find_runners (struct ncx_own_trips *own, struct ncx_graph *graph)
+{
+  ncx_graph_meet (graph);
+  own->keeps_span = ncx_collective_all (
+      !own->is_dealt && !ncx_graph_is_poorly_numbered (graph));
+  own->is_dealt = !own->keeps_span;
+  if (own->is_dealt)
+    return ncx_own_trips_deal (own, graph);
+  ncx_graph_home_by_address (graph);
+  ncx_graph_give_notice (graph, &own->notices);
+}
+
 static bool
 take_steps (struct ncx_own_trips *own, struct ncx_graph *graph,
             const struct ncx_graph_loop_call *calls, int count)
@@ -263,30 +299,40 @@ take_steps (struct ncx_own_trips *own, struct ncx_graph *graph,
   if (!ncx_graph_may_divide (graph))
     ncx_arena_fail (graph->arena, NCX_FALLBACK_UNBOUNDED, 0, 0);
   join_kinds (graph);
-  ncx_graph_home_by_address (graph);
-  ncx_graph_give_notice (graph, &own->notices);
+  find_runners (own, graph);
   route (graph, &own->notices);
   ncx_graph_reply (graph, &own->notices, &own->replies);
   route (graph, &own->replies);
   ncx_own_trips_widen (own, graph);
   join_cuts (graph);
   struct ncx_step_costs costs = ncx_graph_estimate (graph);
-  return costs.traffic <= costs.work / GOOD_CUT
+  return (own->is_dealt || costs.traffic <= costs.work / GOOD_CUT)
          && ncx_graph_division_pays (graph) && have_same_unsure_areas (graph);
+}
+
+/* Take the steps from OWN, and leave nothing held if they fail.  */
+
+static bool
+attempt (struct ncx_own_trips *own, struct ncx_graph *graph,
+         const struct ncx_graph_loop_call *calls, int count)
+{
+  struct ncx_arena *arena = graph->arena;
+  bool is_done = take_steps (own, graph, calls, count);
+  ncx_own_trips_release (own);
+  if (is_done)
+    return true;
+  ncx_arena_clear (arena);
+  *arena = (struct ncx_arena){ .budget = arena->budget };
+  return false;
 }
 
 bool
 ncx_graph_inspect_own (struct ncx_graph *graph,
                        const struct ncx_graph_loop_call *calls, int count)
 {
-  struct ncx_arena *arena = graph->arena;
-  struct ncx_own_trips own = { 0 };
-  bool is_done = have_same_keys (calls, count)
-                 && take_steps (&own, graph, calls, count);
-  ncx_own_trips_release (&own);
-  if (is_done)
-    return true;
-  ncx_arena_clear (arena);
-  *arena = (struct ncx_arena){ .budget = arena->budget };
-  return false;
+  struct ncx_own_trips first = { 0 }, second = { .is_dealt = true };
+  return have_same_keys (calls, count)
+         && (attempt (&first, graph, calls, count)
+             || (first.keeps_span && ncx_graph_rank_count () > 1
+                 && attempt (&second, graph, calls, count)));
 }

@@ -1,10 +1,10 @@
 /* A graph that is divided among ranks.
 
    Each trip has a rank, and so has each sum, whose terms that rank adds in
-   order; a trip that adds on both sides of the cut runs on both.  The ranks
-   are those of the graph's clusters (divide.c), or else follow the order of
-   trips and of addresses, and then each inspects only its own (partial.c).
-  A rank stores only what its trips touch, and always has that current,
+   order; a trip that adds on both sides of the cut runs on both.  Each rank
+   inspects only its own trips if it can (partial.c), and otherwise all cut the
+   whole graph by its clusters (divide.c).
+   A rank stores only what its trips touch, and always has that current,
    because whoever writes a shared variable sends it to the others.  */
 
 #ifndef NCX_GRAPH_RANKS_RANKS_H
@@ -115,6 +115,13 @@ void ncx_graph_find_border (struct ncx_graph *graph);
 /* Can the values of GRAPH, whose areas are known, be exchanged?  */
 bool ncx_graph_may_divide (const struct ncx_graph *graph);
 
+/* Fill in the owners of GRAPH's clusters from its links, which are used up.
+   In a partial graph that is collective.  */
+void ncx_graph_find_owners (struct ncx_graph *graph);
+
+/* Then give each written scalar the home that its cluster has.  */
+void ncx_graph_find_homes (struct ncx_graph *graph);
+
 /* Operations in one step, roughly: for a rank that runs it whole, in the
    exchanges of all ranks, and in what each must do however many they are.  */
 struct ncx_step_costs
@@ -158,11 +165,85 @@ void ncx_graph_home_by_address (struct ncx_graph *graph);
 void ncx_graph_give_notice (const struct ncx_graph *graph,
                             struct ncx_notices *notices);
 
+/* Likewise in a graph with owners, for all uses of the scalars in a set.  */
+void ncx_graph_give_notice_of (const struct ncx_graph *graph,
+                               const uint64_t *scalars,
+                               struct ncx_notices *notices);
+
 /* Given the NOTICES for this rank, which are used up, add to REPLIES the trips
    that ranks must inspect.  */
 void ncx_graph_reply (const struct ncx_graph *graph,
                       struct ncx_notices *notices,
                       struct ncx_notices *replies);
+
+/* elements.c.  */
+
+/* A written area, seen as an array.  */
+struct ncx_element_array
+{
+  uintptr_t origin, stride;
+  int64_t count;
+  uint32_t first;  /* The number of its first element, from 1.  */
+  bool is_scratch; /* It is too small to tell where a trip belongs.  */
+};
+
+/* The arrays are from malloc.  */
+struct ncx_elements
+{
+  struct ncx_element_array *arrays; /* By area.  */
+  uint32_t count;
+  uint32_t *positions; /* By element.  */
+  uint16_t *owners;    /* By position.  */
+};
+
+static inline const struct ncx_element_array *
+ncx_elements_array (const struct ncx_elements *elements,
+                    const struct ncx_graph_loop_call *call,
+                    const struct ncx_reference *ref)
+{
+  return &elements->arrays[call->spans[ref->operand].area];
+}
+
+static inline uint32_t
+ncx_element_at (const struct ncx_element_array *array, uintptr_t address)
+{
+  return array->first + (uint32_t)((address - array->origin) / array->stride);
+}
+
+/* By area, what a sample of GRAPH's trips says of its stride; 0 if nothing. */
+int64_t *ncx_elements_find_strides (const struct ncx_graph *graph);
+
+/* Given the STRIDES that all ranks have found, fill in arrays and count.  */
+void ncx_elements_number (struct ncx_elements *elements,
+                          const struct ncx_graph *graph,
+                          const int64_t *strides);
+
+/* Make GRAPH's links those between the elements that its trips couple.  */
+void ncx_elements_link (const struct ncx_elements *elements,
+                        struct ncx_graph *graph);
+
+/* Give the positions of their elements to GRAPH's trips, which must still have
+   their scratch; and to its written scalars.  */
+void ncx_elements_place_trips (const struct ncx_elements *elements,
+                               struct ncx_graph *graph);
+void ncx_elements_place_scalars (const struct ncx_elements *elements,
+                                 struct ncx_graph *graph);
+
+enum
+{
+  NCX_MEMBER_WORDS = 64
+};
+
+/* Sets of offsets within any element of an array.  Large ones wrap round.  */
+struct ncx_member_uses
+{
+  uint64_t wired[NCX_MEMBER_WORDS], written[NCX_MEMBER_WORDS];
+};
+
+/* By area, those of GRAPH.  */
+struct ncx_member_uses *
+ncx_elements_find_uses (const struct ncx_elements *elements,
+                        const struct ncx_graph *graph);
 
 /* partial.c: the steps between which ranks communicate.  */
 
@@ -175,6 +256,10 @@ struct ncx_own_trips
   struct ncx_extent *hulls;
   size_t hull_count;
   struct ncx_notices notices, replies;
+  /* The ranks have set out to keep their spans, or they deal the trips.  */
+  bool keeps_span, is_dealt;
+  struct ncx_elements elements; /* Only if they deal them.  */
+  void *outbox;                 /* Likewise.  */
 };
 
 /* Record this rank's span of each of COUNT CALLS in GRAPH, and its hulls.  */
@@ -185,8 +270,12 @@ void ncx_own_trips_record (struct ncx_own_trips *own, struct ncx_graph *graph,
 void ncx_own_trips_analyse (const struct ncx_own_trips *own,
                             struct ncx_graph *graph);
 
-/* Given the kinds in GRAPH and the replies, make it afresh from the span and
-   the trips that those name, and find its border.  */
+/* dealing.c, and collective: given the kinds in GRAPH, find the elements and
+   the notices, and replace the span by the trips that this rank runs.  */
+void ncx_own_trips_deal (struct ncx_own_trips *own, struct ncx_graph *graph);
+
+/* Given the kinds in GRAPH and the replies, make it afresh from the own trips
+   and those that the replies name, and find its border.  */
 void ncx_own_trips_widen (struct ncx_own_trips *own, struct ncx_graph *graph);
 
 void ncx_own_trips_release (struct ncx_own_trips *own);

@@ -1,5 +1,6 @@
-/* A shuffled mesh is divided among ranks, and only the cut travels: one
-   message each way in a step, after the loop that writes it.  */
+/* A shuffled mesh is divided among ranks.  Each inspects its own trips and
+   those at its border, and only the cut travels: one message each way in a
+   step, after the loop that writes it.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "ranks=2 threads=2" "-O0 ranks=5 threads=1" } */
 
@@ -42,6 +43,7 @@ main (void)
 
 #pragma ncx graph
   for (int t = 0; t < STEPS; t++)
+    /* { dg-profile { here | .plans == 1 and .graph.inspected < 1.25 * 4 * 3600 / $ranks } .-1 } */
     {
       /* { dg-profile { here | .spread == 19 and .messages == 0 } .+1 } */
       for (int e = 0; e < edges; e++)
