@@ -1,6 +1,6 @@
 /* No layout is made for a time loop whose other code would fetch all values
    back in every step.  The same loops without that code get one on ranks,
-   where no clock has a say.  */
+   with enough steps to repay it whatever the clock says.  */
 /* { dg-same-as gcc } */
 /* { dg-runs "threads=2 NCX_MIN_WORK=" "ranks=2 threads=1 NCX_MIN_WORK=" } */
 /* { dg-additional-options "--ncx-quiet" } */
@@ -45,7 +45,7 @@ static void
 run_alone (void)
 {
 #pragma ncx graph
-  for (int t = 0; t < STEPS; t++) /* { dg-profile { $ranks == 1 or (here | .plans > 0) } } */
+  for (int t = 0; t < 20 * STEPS; t++) /* { dg-profile { $ranks == 1 or (here | .plans > 0) } } */
     {
       step ();
       for (int i = 0; i < N; i++)
