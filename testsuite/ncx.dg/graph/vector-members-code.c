@@ -2,4 +2,4 @@
 /* { dg-final { scan-assembler unpckhpd } } */
 /* { dg-final { scan-assembler-not prefetch } } */
 
-#include "vector-members.c"
+#include "vector-members.c" /* NOLINT(bugprone-suspicious-include) */
