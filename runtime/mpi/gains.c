@@ -47,6 +47,9 @@ enum
   LEAST_LOSS = 3000000, /* Nanoseconds.  */
   /* Spreading costs more than its account shows: first calls, and a gather. */
   LOSS_FACTOR = 2,
+  /* This fraction of the account's gain is added to the price of comparing, so
+     a program that clearly gains is spared that, and the plans made anew.  */
+  TRUSTED_GAIN = 4,
   TESTS_PER_NANOSECOND = 2,
   /* Beyond this size, gathering a field is priced higher, since its pages must
      be faulted in, and its owner asked for them to stay away.  */
@@ -75,6 +78,7 @@ static int64_t modelled_clock = 1;
 static int64_t period_calls, period_work;
 static int doublings;
 static int64_t free_plans;
+static int64_t net_gain;
 
 /* Of the periods since the last that left a gain.  */
 static int64_t unsettled_loss, worst_loss;
@@ -242,7 +246,7 @@ struct ncx_reading
 ncx_gains_meter (bool drains)
 {
   struct ncx_reading reading
-      = { .price = price_of_resting (),
+      = { .price = price_of_resting () + net_gain / TRUSTED_GAIN,
           .workers = (int64_t)ncx_world.size * ncx_pool_size (),
           .has_threads = ncx_pool_size () > 1 };
 
@@ -263,6 +267,7 @@ judge_period (void)
   int64_t loss = close_period ();
 
   doublings = loss > 0 ? 0 : ncx_min (doublings + 1, MAX_DOUBLINGS);
+  net_gain = ncx_most (net_gain - loss, 0);
   unsettled_loss += loss;
   worst_loss = ncx_max (worst_loss, loss);
   if (unsettled_loss - worst_loss >= LEAST_LOSS + price_of_resting ())
