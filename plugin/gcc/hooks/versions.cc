@@ -162,6 +162,19 @@ add_gate (crossings &found, basic_block gate)
   add_start (found, single_succ_edge (gate));
 }
 
+/* The calls that may spread data.  BULK loops were chosen for having none.  */
+
+std::vector<gcall *>
+spreading_calls (const std::set<class loop *> &bulk)
+{
+  std::vector<gcall *> calls;
+  for (gimple *statement : ncx_hook_statements (bulk))
+    if (gcall *call = dyn_cast<gcall *> (statement))
+      if (ncx_hook_call_may_spread (call))
+        calls.push_back (call);
+  return calls;
+}
+
 /* A label's address cannot name two blocks, so the function's start and every
    target of a computed goto is a gate.  GCC has left one such goto.  The
    header of each loop that is not quiet is a gate too.  */
@@ -185,9 +198,8 @@ prepare_gates (crossings &found, const std::set<class loop *> &bulk)
   std::set<class loop *> unquiet;
   for (class loop *loop : bulk)
     add_loops_around (unquiet, loop_preheader_edge (loop)->src);
-  for (gcall *call : ncx_function_calls (cfun))
-    if (ncx_hook_call_may_spread (call))
-      add_loops_around (unquiet, gimple_bb (call));
+  for (gcall *call : spreading_calls (bulk))
+    add_loops_around (unquiet, gimple_bb (call));
   for (class loop *loop : loops_list (cfun, 0))
     if (unquiet.count (loop) && !found.common_loops.count (loop))
       add_gate (found, split_block_after_labels (loop->header)->src);
@@ -229,14 +241,13 @@ prepare_crossings (const std::set<class loop *> &brief,
         split_block_after_labels (loop->header);
         found.loops.push_back (loop);
       }
-  for (gcall *call : ncx_function_calls (cfun))
-    if (ncx_hook_call_may_spread (call))
-      {
-        /* The flag outlives a call of setjmp that GCC has found dead.  */
-        if (!has_abnormal_or_eh_outgoing_edge_p (gimple_bb (call)))
-          gimple_call_set_ctrl_altering (call, false);
-        found.calls.push_back (split_block (gimple_bb (call), call)->src);
-      }
+  for (gcall *call : spreading_calls (bulk))
+    {
+      /* The flag outlives a call of setjmp that GCC has found dead.  */
+      if (!has_abnormal_or_eh_outgoing_edge_p (gimple_bb (call)))
+        gimple_call_set_ctrl_altering (call, false);
+      found.calls.push_back (split_block (gimple_bb (call), call)->src);
+    }
   return found;
 }
 

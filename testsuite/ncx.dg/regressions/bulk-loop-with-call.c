@@ -1,0 +1,40 @@
+/* A loop without hooks calls the plain clone of a function of its file.  */
+/* { dg-same-as gcc } */
+/* { dg-runs "-O2 -fchecking ranks=2" } */
+
+#include <stdio.h>
+
+#define FIVE(x) x x x x x
+
+enum
+{
+  N = 3000
+};
+
+static long a[N], table[N];
+
+static __attribute__ ((noinline)) long
+look_up (const long *from, int count)
+{
+  long sum = 0;
+  for (int k = 0; k < count; k++)
+    sum = sum * 3 + from[k];
+  return sum;
+}
+
+int
+main (void)
+{
+  for (int round = 1; round < 4; round++)
+    {
+#pragma ncx parallel
+      for (int i = 0; i < N; i++) /* { dg-profile { here | .spread == 3 } } */
+        {
+          FIVE (FIVE (a[i] = (a[i] * 3 + table[i] + i) % 1009;
+                      a[i] ^= look_up (table, round) & 7;))
+        }
+      table[round] = a[round * 700];
+    }
+  printf ("%ld %ld\n", a[1], a[N - 1]);
+  return 0;
+}
