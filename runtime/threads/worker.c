@@ -254,7 +254,10 @@ ncx_worker_run (struct ncx_worker *worker, const struct ncx_binding *binding,
   struct ncx_piece *piece = &worker->piece;
   int64_t per_point = nest->terms_per_point;
   int64_t most = per_point > 0 ? NCX_TERM_CAPACITY / per_point : INT64_MAX;
-  if (worker->failure || nest->flags & NCX_NEST_SETS_ERRNO)
+  /* Strips need longer pieces than cyclic points would give.  */
+  if (worker->failure
+      || (nest->flags & NCX_NEST_SETS_ERRNO
+          && !(nest->flags & NCX_NEST_IN_STRIPS && piece->step > 1)))
     most = ncx_min (most, contiguous_points (box, &binding->box, piece->step));
   /* A thread may have a locale of its own, which printf and strtod heed.  */
   locale_t own_locale = uselocale (worker->layout->locale);

@@ -132,12 +132,13 @@ exported() {
 }
 
 # Beside its own names, a runtime may only stand in front of system functions:
-# on threads those that allocate, map or jump, and on ranks any.
+# on threads those that allocate, map, jump, assert or move a character, and on
+# ranks any.
 exports() {
   exported "$prefix/lib/libncx.so" |
     sed -E '/^(ncx|__wrap)_/d; /^(free|(c|m|re|aligned_)alloc|f?(get|put)c)$/d
       /^(malloc_usable_size|(posix_)?memalign|mmap(64)?|shmat)$/d
-      /^((_|sig)?longjmp|__longjmp_chk|sigaction|(__sysv_)?signal)$/d' | lacks .
+      /^((_|sig)?longjmp|__longjmp_chk|sigaction|(__sysv_)?signal|__assert_fail)$/d' | lacks .
   exported "$("$NCX_GCC" -print-file-name=libc.so.6)" \
     "$("$NCX_GCC" -print-file-name=libstdc++.so.6)" >system
   exported "$prefix"/lib/libncx*.so | comm -23 - system |
