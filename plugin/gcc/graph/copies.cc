@@ -269,21 +269,10 @@ is_structure_copy (const gimple *stmt)
          && AGGREGATE_TYPE_P (TREE_TYPE (gimple_assign_lhs (stmt)));
 }
 
-static std::vector<gimple *>
-statements_in (class loop *loop)
-{
-  std::vector<gimple *> statements;
-  for (basic_block block : ncx_loop_blocks (loop))
-    for (gimple_stmt_iterator at = gsi_start_bb (block); !gsi_end_p (at);
-         gsi_next (&at))
-      statements.push_back (gsi_stmt (at));
-  return statements;
-}
-
 void
 ncx_step_split_copies (class loop *step)
 {
-  for (gimple *stmt : statements_in (step))
+  for (gimple *stmt : ncx_loop_statements (step))
     if (is_structure_copy (stmt))
       split_copy (stmt, false);
 }
@@ -316,6 +305,6 @@ ncx_graph_split_copies ()
     for (class loop *loop : loops_list (cfun, 0))
       if (region.is (NCX_DIRECTIVE_GRAPH) && region.blocks.count (loop->header)
           && region.blocks.count (loop_outer (loop)->header))
-        for (gimple *stmt : statements_in (loop))
+        for (gimple *stmt : ncx_loop_statements (loop))
           split_for_layout (stmt);
 }
